@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(isolens VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A live isosurface viewer for 3D volumes")
+
+set(ISOLENS_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO when nvcc is found")
+set_property(CACHE ISOLENS_CUDA PROPERTY STRINGS AUTO ON OFF)
+option(ISOLENS_APP "Build the program; OFF builds the kernels and their tests alone" ON)
+option(ISOLENS_TESTS "Build the tests" ON)
+option(ISOLENS_WERROR "Treat warnings in the source as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(third_party/dependencies.cmake)
+
+# Every target rounds the same way: this is what makes the back ends agree bit for bit.
+add_library(isolens_exact_maths INTERFACE)
+target_compile_options(isolens_exact_maths INTERFACE
+  $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off -fno-math-errno -fno-trapping-math>
+  $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/fp:precise>
+  $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false -Xcompiler=-ffp-contract=off>)
+
+add_library(isolens_warnings INTERFACE)
+target_compile_options(isolens_warnings INTERFACE
+  $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers>
+  $<$<AND:$<BOOL:${ISOLENS_WERROR}>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>>:-Werror>
+  $<$<AND:$<BOOL:${ISOLENS_WERROR}>,$<COMPILE_LANGUAGE:CUDA>>:-Werror=all-warnings>)
+
+add_subdirectory(kernels)
+if(ISOLENS_APP)
+  add_subdirectory(src)
+endif()
+if(ISOLENS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,3 @@
+add_library(isolens_kernels INTERFACE)
+target_include_directories(isolens_kernels INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(isolens_kernels INTERFACE isolens_exact_maths)

@@ -1,0 +1,77 @@
+// The one interface that both back ends implement. They give bit-identical results.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "kernels/buffer.h"
+#include "kernels/draw_options.h"
+#include "kernels/error.h"
+#include "kernels/surface_options.h"
+
+namespace isolens::kernels {
+
+class DeviceMesh;
+class DeviceVolume;
+
+/// Calls queue work, and `finish` waits for it. Arrays are in `memory()`. One thread at a time may call.
+class Backend {
+ public:
+  static constexpr int timer_count = 4;
+
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  /// "cpu" or "cuda".
+  virtual std::string_view name() const = 0;
+  /// The hardware, in words.
+  virtual std::string device() const = 0;
+  virtual std::shared_ptr<Memory> memory() const = 0;
+  /// The cudaStream_t that work is queued on; null on the CPU.
+  virtual void* stream() const = 0;
+
+  /// Fills in the range of values of each brick. DeviceVolume's constructor calls this.
+  virtual void measure_bricks(DeviceVolume& volume) = 0;
+  /// Marching cubes. The mesh may be drawn at once; it and the volume must outlive the next `finish`.
+  virtual void extract(const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh) = 0;
+  /// The nearest primitive of one batch at each sample. Arrays hold one plane for each sample.
+  virtual void rasterize(const Batch& batch, const Viewport& viewport, const FragmentArrays& arrays) = 0;
+  /// Merges a batch into `fragments` by (depth, batch, id). Batches come in order, and batch 0 starts afresh.
+  virtual void draw(const Batch& batch, uint32_t batch_index, const Viewport& viewport,
+                    Fragment* fragments) = 0;
+  /// Lights the fragments with one material for each batch, and averages each pixel's samples.
+  virtual void shade(const Fragment* fragments, const Viewport& viewport, const Material* materials,
+                     const Backdrop& backdrop, Rgba8* pixels) = 0;
+
+  /// Waits for the queued work. False means that a mesh outgrew its arrays: they have grown, and
+  /// everything since the previous `finish` must be queued again.
+  [[nodiscard]] virtual bool finish() = 0;
+
+  /// Notes the time at which the work queued so far is done; read the timers after `finish`.
+  virtual void mark_time(int timer) = 0;
+  virtual double milliseconds_between(int first_timer, int second_timer) const = 0;
+
+  /// Calls `queue_work` and waits, again if need be, so that an overflow never shows.
+  template <class Function>
+  void run(Function queue_work) {
+    try {
+      queue_work();
+    } catch (...) {
+      // No queued work may be left pointing at arrays that the caller is about to release.
+      static_cast<void>(finish());
+      throw;
+    }
+    if (!finish()) run(queue_work);
+  }
+};
+
+/// Zero threads means every core.
+std::unique_ptr<Backend> make_cpu_backend(int threads = 0);
+/// Throws BackendError, with the reason, when there is no usable GPU or the build has no CUDA.
+std::unique_ptr<Backend> make_cuda_backend();
+
+}  // namespace isolens::kernels

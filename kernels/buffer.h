@@ -1,0 +1,74 @@
+// Memory that a back end's kernels can reach.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace isolens::kernels {
+
+/// Host memory for the CPU back end, device memory for CUDA. Safe to call from any thread.
+class Memory {
+ public:
+  Memory() = default;
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  virtual ~Memory() = default;
+
+  /// Throws BackendError when there is no room.
+  virtual void* allocate(size_t bytes) = 0;
+  virtual void release(void* block) noexcept = 0;
+  /// Copies in either direction, after the work queued so far, and returns when the copy is done.
+  virtual void copy(void* to, const void* from, size_t bytes) = 0;
+  virtual bool is_host() const = 0;
+};
+
+/// An array that only grows, so that a steady frame allocates nothing.
+template <class T>
+class Buffer {
+ public:
+  explicit Buffer(std::shared_ptr<Memory> memory) : memory_(std::move(memory)) {}
+  Buffer(std::shared_ptr<Memory> memory, size_t count) : Buffer(std::move(memory)) { reserve(count); }
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() { clear(); }
+
+  /// Growing discards the contents, and then takes `spare` more elements than were asked for.
+  void reserve(size_t count, size_t spare = 0) {
+    if (count <= capacity_) return;
+    clear();
+    data_ = static_cast<T*>(memory_->allocate((count + spare) * sizeof(T)));
+    capacity_ = count + spare;
+  }
+
+  void clear() noexcept {
+    memory_->release(std::exchange(data_, nullptr));
+    capacity_ = 0;
+  }
+
+  void upload(std::span<const T> values) {
+    reserve(values.size());
+    memory_->copy(data_, values.data(), values.size_bytes());
+  }
+
+  void download_to(std::span<T> values) const { memory_->copy(values.data(), data_, values.size_bytes()); }
+
+  std::vector<T> download(size_t count) const {
+    std::vector<T> values(count);
+    download_to(values);
+    return values;
+  }
+
+  T* data() const { return data_; }
+  size_t capacity() const { return capacity_; }
+  bool is_on_host() const { return memory_->is_host(); }
+
+ private:
+  std::shared_ptr<Memory> memory_;
+  T* data_ = nullptr;
+  size_t capacity_ = 0;
+};
+
+}  // namespace isolens::kernels

@@ -1,0 +1,124 @@
+// What to draw and where. docs/kernels.md defines screen space and each array.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/shared/vector.h"
+
+namespace isolens::kernels {
+
+inline constexpr int max_image_side = 16384;
+inline constexpr int max_samples = 16;
+
+/// Three vertex indices.
+using Face = Vec3<uint32_t>;
+
+/// Lives beside the arrays it counts, so that drawing need not wait for extraction.
+struct MeshSize {
+  uint32_t vertices = 0;
+  uint32_t faces = 0;
+};
+
+/// Arrays in the back end's memory.
+struct MeshView {
+  const Float3* positions = nullptr;
+  const Float3* normals = nullptr;
+  const Face* faces = nullptr;
+  const MeshSize* size = nullptr;
+  /// An upper bound of `*size` that the host knows.
+  MeshSize capacity;
+};
+
+/// Takes a position to NDC (x / w, y / w) and to its depth z. Unless set, positions are in NDC already.
+struct Projection {
+  LinearForm x{{1, 0, 0}, 0}, y{{0, 1, 0}, 0}, z{{0, 0, 1}, 0}, w{{0, 0, 0}, 1};
+  /// Nearer fragments are clipped. Not negative.
+  float near_plane = 0;
+  bool perspective_correct = false;
+
+  bool operator==(const Projection&) const = default;
+};
+
+enum class Primitive : uint8_t { triangles, points };
+
+/// One mesh, drawn as its triangles or as its vertices.
+struct Batch {
+  MeshView mesh;
+  Primitive primitive = Primitive::triangles;
+  Projection projection;
+  /// Takes a normal to view space, whose axes are those of NDC.
+  Matrix3<float> normal_to_view;
+  bool cull_backfaces = false;
+  /// In NDC. `point_radii`, when given, holds one for each point instead.
+  float point_radius = 0;
+  const float* point_radii = nullptr;
+  /// Brings a point nearer by this times its w, so that the surface it lies on does not cut it.
+  float point_lift = 0;
+};
+
+/// Columns [left, right) and rows [top, bottom).
+struct PixelRect {
+  int left = 0, top = 0, right = 0, bottom = 0;
+
+  ISOLENS_SHARED int width() const { return right - left; }
+  ISOLENS_SHARED int height() const { return bottom - top; }
+  ISOLENS_SHARED bool empty() const { return right <= left || bottom <= top; }
+  ISOLENS_SHARED size_t area() const { return static_cast<size_t>(width()) * static_cast<size_t>(height()); }
+  bool operator==(const PixelRect&) const = default;
+};
+
+/// The part of a full image that one call draws. Output arrays cover `rect` alone, row by row.
+struct Viewport {
+  int width = 0;
+  int height = 0;
+  PixelRect rect;
+  int samples = 1;
+
+  static Viewport whole(int width, int height, int samples = 1) {
+    return {width, height, {0, 0, width, height}, samples};
+  }
+  ISOLENS_SHARED size_t sample_count() const { return rect.area() * static_cast<size_t>(samples); }
+  bool operator==(const Viewport&) const = default;
+};
+
+/// PyTorch3D's arrays for the nearest primitive of each sample, -1 where there is none. Points have no
+/// `bary`.
+struct FragmentArrays {
+  int32_t* index = nullptr;
+  float* zbuf = nullptr;
+  Float3* bary = nullptr;
+  float* dists = nullptr;
+};
+
+/// What lighting needs to know of the nearest surface at one sample. It no longer refers to a mesh.
+struct Fragment {
+  /// Infinite where nothing was drawn.
+  float depth;
+  /// In view space, packed by `pack_normal`.
+  uint32_t normal;
+  /// Twice the batch's index, plus one on a back face.
+  uint32_t side;
+};
+
+/// Colours are in linear light.
+struct Material {
+  Float3 colour{};
+
+  bool operator==(const Material&) const = default;
+};
+
+struct Backdrop {
+  Float3 colour{};
+  float alpha = 1;
+
+  bool operator==(const Backdrop&) const = default;
+};
+
+/// sRGB with straight alpha.
+struct alignas(4) Rgba8 {
+  uint8_t red = 0, green = 0, blue = 0, alpha = 255;
+
+  bool operator==(const Rgba8&) const = default;
+};
+
+}  // namespace isolens::kernels

@@ -1,0 +1,68 @@
+// The types that voxels are stored in.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "kernels/shared/portable.h"
+
+namespace isolens::kernels {
+
+enum class ScalarType : uint8_t { u8, i8, u16, i16, u32, i32, f16, f32, f64 };
+
+/// An IEEE 754 binary16 value.
+struct Half {
+  uint16_t bits;
+};
+
+/// The narrowest floating-point type that holds every value of `Stored`.
+template <class Stored>
+using RealFor = std::conditional_t<sizeof(Stored) <= 2 || std::is_same_v<Stored, float>, float, double>;
+
+template <class Stored>
+ISOLENS_SHARED RealFor<Stored> to_real(Stored value) {
+  return static_cast<RealFor<Stored>>(value);
+}
+
+ISOLENS_SHARED float to_real(Half value) {
+  const uint32_t magnitude = (value.bits & 0x7fffU) << 13;
+  const uint32_t sign = (value.bits & 0x8000U) << 16;
+  const bool is_special = magnitude >= 0x0f800000U;
+  // The multiplication moves the exponent's bias, and normalises subnormals on the way.
+  const uint32_t widened =
+      is_special ? magnitude | 0x7f800000U : bits_of(float_from_bits(magnitude) * 0x1p112F);
+  return float_from_bits(widened | sign);
+}
+
+/// Calls `visit` with a value of the C++ type that `type` names.
+template <class Visitor>
+decltype(auto) with_stored_type(ScalarType type, Visitor visit) {
+  switch (type) {
+    case ScalarType::u8:
+      return visit(uint8_t{});
+    case ScalarType::i8:
+      return visit(int8_t{});
+    case ScalarType::u16:
+      return visit(uint16_t{});
+    case ScalarType::i16:
+      return visit(int16_t{});
+    case ScalarType::u32:
+      return visit(uint32_t{});
+    case ScalarType::i32:
+      return visit(int32_t{});
+    case ScalarType::f16:
+      return visit(Half{});
+    case ScalarType::f32:
+      return visit(float{});
+    case ScalarType::f64:
+      break;
+  }
+  return visit(double{});
+}
+
+inline size_t size_of(ScalarType type) {
+  return with_stored_type(type, [](auto stored) { return sizeof(stored); });
+}
+
+}  // namespace isolens::kernels

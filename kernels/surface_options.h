@@ -1,0 +1,50 @@
+// What to extract from a volume. docs/kernels.md defines each choice.
+#pragma once
+
+#include <climits>
+#include <cstdint>
+#include <optional>
+
+#include "kernels/shared/scalar_type.h"
+#include "kernels/shared/vector.h"
+
+namespace isolens::kernels {
+
+/// A grid of voxels, x fastest. A voxel's value is stored * slope + intercept.
+struct Voxels {
+  const void* data = nullptr;
+  ScalarType type = ScalarType::f32;
+  Int3 dims{};
+  double slope = 1;
+  double intercept = 0;
+};
+
+/// Which values the surface encloses.
+enum class Inside : uint8_t { above, below, label };
+
+/// The first and last voxel that is kept on each axis.
+struct CropBox {
+  Int3 first{0, 0, 0};
+  Int3 last{INT_MAX, INT_MAX, INT_MAX};
+
+  bool operator==(const CropBox&) const = default;
+};
+
+struct SurfaceOptions {
+  double level = 0;
+  Inside inside = Inside::above;
+  CropBox crop;
+  /// In voxel coordinates; voxels where it is negative are cut away.
+  std::optional<LinearForm> clip;
+  /// Closes the surface at the volume's borders and at the cuts.
+  bool cap = false;
+  /// Leaves out the cells that touch NaN, which otherwise counts as below the level.
+  bool drop_nan = false;
+  /// The linear part of index-to-world. It orients normals and winding; positions stay in voxel coordinates.
+  Matrix3<double> axes;
+  bool edge_ids = false;
+
+  bool operator==(const SurfaceOptions&) const = default;
+};
+
+}  // namespace isolens::kernels

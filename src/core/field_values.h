@@ -1,0 +1,23 @@
+// Parses the text of one scene field. Each function throws a UsageError that says what the field takes.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/scene_fields.h"
+
+namespace isolens {
+
+[[noreturn]] void reject_value(const SceneField& field, std::string_view text, std::string_view expected);
+
+double parse_number(const SceneField& field, std::string_view text);
+int parse_whole_number(const SceneField& field, std::string_view text);
+/// Splits at any of `separators` into exactly `count` parts.
+std::vector<std::string_view> split_value(const SceneField& field, std::string_view text,
+                                          std::string_view separators, size_t count);
+/// The position of `text` among the choices that the field's form lists, as in "a|b|c".
+size_t parse_choice(const SceneField& field, std::string_view text);
+/// #rrggbb, #rgb or a name; "transparent" only if allowed.
+Colour parse_colour(const SceneField& field, std::string_view text, bool allow_transparent);
+
+}  // namespace isolens

@@ -1,0 +1,62 @@
+#include "core/scene.h"
+
+#include <algorithm>
+#include <array>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <utility>
+
+namespace isolens {
+namespace {
+
+std::vector<glm::dvec3> volume_corners(const Scene& scene) {
+  std::vector<glm::dvec3> corners;
+  for (const auto& volume : scene.volumes) {
+    for (int corner = 0; corner < 8; ++corner) {
+      const glm::ivec3 index = glm::ivec3(corner & 1, (corner >> 1) & 1, corner >> 2) * (volume->dims - 1);
+      corners.emplace_back(volume->index_to_world * glm::dvec4(index, 1));
+    }
+  }
+  return corners;
+}
+
+}  // namespace
+
+Scene make_scene(std::shared_ptr<const Volume> volume) {
+  Scene scene;
+  for (const SuggestedSurface& suggested : volume->suggested_surfaces) {
+    scene.surfaces.push_back(
+        {.level = suggested.level,
+         .inside = suggested.inside,
+         .colour = suggested.colour.value_or(default_surface_colour(scene.surfaces.size()))});
+  }
+  scene.volumes.push_back(std::move(volume));
+  return scene;
+}
+
+Colour default_surface_colour(size_t surface) {
+  constexpr std::array<Colour, 6> palette{{{0xe6, 0xcf, 0xb4},
+                                           {0x58, 0x9c, 0xe0},
+                                           {0xe0, 0x6c, 0x58},
+                                           {0x6c, 0xc0, 0x84},
+                                           {0xb0, 0x84, 0xd8},
+                                           {0xe8, 0xc0, 0x48}}};
+  return palette[surface % palette.size()];
+}
+
+BoundingSphere bounding_sphere(const Scene& scene) {
+  const std::vector<glm::dvec3> corners = volume_corners(scene);
+  if (corners.empty()) return {};
+  glm::dvec3 low = corners.front();
+  glm::dvec3 high = low;
+  for (const glm::dvec3& corner : corners) {
+    low = glm::min(low, corner);
+    high = glm::max(high, corner);
+  }
+  const glm::dvec3 centre = (low + high) / 2.0;
+  double radius = 0;
+  for (const glm::dvec3& corner : corners) radius = std::max(radius, glm::distance(corner, centre));
+  return {centre, radius > 0 ? radius : 1};
+}
+
+}  // namespace isolens

@@ -1,0 +1,61 @@
+// Everything that decides a picture. The window and the command line both edit one Scene.
+#pragma once
+
+#include <glm/vec4.hpp>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/camera.h"
+#include "core/image.h"
+#include "core/volume.h"
+
+namespace isolens {
+
+struct Surface {
+  /// An index into Scene::volumes.
+  int volume = 0;
+  int frame = 0;
+  /// In the data's own units; the label when `inside` is Inside::label.
+  double level = 0;
+  Inside inside = Inside::above;
+  Colour colour;
+  /// In the voxels of this surface's volume.
+  kernels::CropBox crop;
+
+  bool operator==(const Surface&) const = default;
+};
+
+enum class DrawMode : uint8_t { surface, points, both };
+
+struct Scene {
+  std::vector<std::shared_ptr<const Volume>> volumes;
+  std::vector<Surface> surfaces;
+
+  /// (a, b, c, d) keeps the part of the world where ax + by + cz + d >= 0.
+  std::optional<glm::dvec4> clip_plane;
+  bool cap = false;
+  bool drop_nan = false;
+
+  Camera camera;
+  int width = 1920;
+  int height = 1080;
+  int samples = 4;
+  DrawMode mode = DrawMode::surface;
+  /// In pixels.
+  double point_radius = 1.5;
+  Colour background{0x17, 0x1a, 0x21, 0xff};
+
+  bool operator==(const Scene&) const = default;
+};
+
+/// Shows `volume` alone, with its suggested surfaces. The other settings are the defaults.
+Scene make_scene(std::shared_ptr<const Volume> volume);
+
+/// The colour that a scene's surface has until one is chosen.
+Colour default_surface_colour(size_t surface);
+
+/// Around the centres of all voxels of all volumes.
+BoundingSphere bounding_sphere(const Scene& scene);
+
+}  // namespace isolens

@@ -1,0 +1,46 @@
+// Each setting of a Scene, declared once. Flags, their help, sliders' limits and tooltips come from here.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/scene.h"
+
+namespace isolens {
+
+/// Fields that shape the mesh apply to every command; the others only to those that draw.
+enum class FieldScope : uint8_t { mesh, picture };
+
+enum class FieldArity : uint8_t { none, one, one_per_surface };
+
+struct SceneField {
+  /// The flag, without its dashes.
+  std::string_view name;
+  /// How the value is written, such as "WxH".
+  std::string_view form;
+  std::string_view help;
+  FieldScope scope;
+  FieldArity arity;
+  /// The limits of each number in the value, where it has any.
+  double min, max;
+  /// Throws UsageError, which names the flag and what it takes.
+  void (*apply)(const SceneField& field, std::span<const std::string> values, Scene& scene);
+};
+
+/// In the order in which they are applied.
+std::span<const SceneField> scene_fields();
+/// The name must be one of `scene_fields`.
+const SceneField& scene_field(std::string_view name);
+
+/// Text as typed, by field name. A field of FieldArity::none is set by being present.
+using SceneSettings = std::map<std::string, std::vector<std::string>, std::less<>>;
+
+/// Throws UsageError for a malformed value, with no need to load a volume first.
+void check_settings(const SceneSettings& settings);
+/// Also throws UsageError for a value that does not suit the scene's volume, such as a missing frame.
+void apply_settings(const SceneSettings& settings, Scene& scene);
+
+}  // namespace isolens

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/image.h"
+#include "kernels/surface_options.h"
+
+namespace isolens {
+
+using kernels::Inside;
+using kernels::ScalarType;
+
+/// Of the finite values in the first frame, after slope and intercept. All zero when there are none.
+struct Statistics {
+  double min = 0;
+  double max = 0;
+  double mean = 0;
+  uint64_t finite_count = 0;
+};
+
+/// A surface that makes a good first picture.
+struct SuggestedSurface {
+  double level = 0;
+  Inside inside = Inside::above;
+  std::optional<Colour> colour;
+};
+
+/// A loaded volume. It owns its voxels, and is shared as const once loaded.
+struct Volume {
+  /// The path or sample name that opens it again.
+  std::string source;
+  /// What to call it: the file's name, or the sample's.
+  std::string name;
+  std::string format;
+
+  /// x varies fastest.
+  glm::ivec3 dims{0};
+  int frames = 1;
+  ScalarType type = ScalarType::f32;
+  /// Frame after frame, in this machine's byte order.
+  std::unique_ptr<std::byte[]> data;
+  /// A voxel's value is stored * slope + intercept. The slope is finite and not zero.
+  double slope = 1;
+  double intercept = 0;
+
+  /// Takes (i, j, k, 1) to a voxel's centre. Finite and invertible.
+  glm::dmat4 index_to_world{1};
+  bool has_geometry = false;
+  /// World axes point to the patient's left, posterior and superior.
+  bool is_lps = false;
+  /// Of world coordinates, such as "mm"; empty when unknown.
+  std::string units;
+
+  Statistics statistics;
+  /// Never empty once loaded.
+  std::vector<SuggestedSurface> suggested_surfaces;
+  /// Flaws in the file that still left one way to read it.
+  std::vector<std::string> warnings;
+
+  size_t voxels_per_frame() const {
+    return static_cast<size_t>(dims.x) * static_cast<size_t>(dims.y) * static_cast<size_t>(dims.z);
+  }
+  size_t bytes_per_frame() const { return voxels_per_frame() * kernels::size_of(type); }
+  kernels::Voxels voxels(int frame) const {
+    return {data.get() + bytes_per_frame() * static_cast<size_t>(frame),
+            type,
+            {dims.x, dims.y, dims.z},
+            slope,
+            intercept};
+  }
+};
+
+}  // namespace isolens

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "core/scene_fields.h"
+#include "pipeline/backend_choice.h"
+
+namespace isolens::gui {
+
+/// How a picture reaches the screen.
+enum class PresentPath : uint8_t { automatic, interop, copy };
+
+struct ViewerOptions {
+  /// A file or a built-in sample.
+  std::string input;
+  /// Applied to the first scene.
+  SceneSettings settings;
+  BackendChoice backend;
+  PresentPath present = PresentPath::automatic;
+};
+
+/// There is no display, or it has no OpenGL 3.3. The message says which.
+class NoDisplay : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Returns when the window closes. Throws NoDisplay, or kernels::BackendError when a back end or
+/// a path that was asked for by name is not there.
+void run_viewer(const ViewerOptions& options);
+
+}  // namespace isolens::gui

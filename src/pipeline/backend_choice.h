@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "kernels/backend.h"
+
+namespace isolens {
+
+struct BackendChoice {
+  enum class Kind : uint8_t { automatic, cuda, cpu };
+
+  Kind kind = Kind::automatic;
+  /// Zero means every core.
+  int threads = 0;
+};
+
+struct OpenedBackend {
+  std::shared_ptr<kernels::Backend> backend;
+  /// Why an automatic choice fell back to the CPU; otherwise empty.
+  std::string why_not_cuda;
+};
+
+/// Throws kernels::BackendError when CUDA was asked for by name and is not there.
+OpenedBackend open_backend(const BackendChoice& choice);
+
+}  // namespace isolens

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "core/image.h"
+#include "kernels/buffer.h"
+
+namespace isolens {
+
+template <class T>
+struct PerStage {
+  T extract{};
+  T raster{};
+  T shade{};
+
+  bool operator==(const PerStage&) const = default;
+};
+
+/// A finished picture in the back end's memory. It never changes, and any thread may hold and read it.
+struct Frame {
+  int width = 0;
+  int height = 0;
+  /// Top row first, with no padding.
+  std::shared_ptr<const kernels::Buffer<Colour>> pixels;
+  /// Of all surfaces.
+  uint64_t vertices = 0;
+  uint64_t triangles = 0;
+  /// How long each stage took when it last ran.
+  PerStage<double> milliseconds;
+
+  Image download() const { return {width, height, pixels->download(static_cast<size_t>(width) * height)}; }
+};
+
+}  // namespace isolens

@@ -1,0 +1,32 @@
+// The only way from a scene to a picture: surfaces, then fragments, then pixels.
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <memory>
+#include <optional>
+
+#include "core/mesh.h"
+#include "core/scene.h"
+#include "kernels/backend.h"
+#include "pipeline/frame.h"
+
+namespace isolens {
+
+/// A stage reruns only when its inputs changed. One thread at a time may call. Each call may throw
+/// kernels::BackendError, which leaves the pipeline usable and earlier frames whole.
+class Pipeline {
+ public:
+  explicit Pipeline(std::shared_ptr<kernels::Backend> backend);
+  ~Pipeline();
+
+  Frame render(const Scene& scene);
+  /// One of the scene's surfaces, copied to the host.
+  Mesh mesh(const Scene& scene, size_t surface);
+  /// The world position of what the picture shows at a pixel; nothing on the background.
+  std::optional<glm::dvec3> pick(const Scene& scene, glm::ivec2 pixel);
+
+  /// How many times each stage has run.
+  PerStage<uint64_t> runs() const;
+};
+
+}  // namespace isolens
