@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <glm/vec3.hpp>
+#include <optional>
+
+#include "core/mesh.h"
+
+namespace isolens {
+
+/// In world units.
+struct MeshMeasures {
+  /// Edges that belong to exactly one face.
+  uint64_t boundary_edges = 0;
+  double area = 0;
+  /// Signed; only of a closed surface, which an empty one is.
+  std::optional<double> volume;
+  /// The least and the greatest corner; nothing when there is no vertex.
+  std::optional<std::array<glm::dvec3, 2>> bounds;
+};
+
+/// The result is the same at any thread count.
+MeshMeasures measure(const Mesh& mesh);
+
+}  // namespace isolens

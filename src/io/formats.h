@@ -1,0 +1,31 @@
+// The one list of volume formats. A new format is a file in readers/ and a line in formats.cpp.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+namespace isolens {
+
+class Source;
+struct Volume;
+
+struct Format {
+  std::string_view name;
+  /// In lower case, with their dots, separated by spaces. ".gz" may follow any of them.
+  std::string_view extensions;
+  /// Whether a file that starts with `head`, after any gzip layer, is of this format.
+  bool (*recognises)(std::string_view head);
+  /// Null for a format that is known only so that it can be refused by name.
+  Volume (*read)(Source& source);
+};
+
+std::span<const Format> volume_formats();
+
+/// Whether the name suggests a file that can be opened. Only the content decides.
+bool has_volume_extension(const std::filesystem::path& path);
+
+/// The format that reads `source`. Throws BadData, which says what the file is if that is known.
+const Format& choose_format(Source& source);
+
+}  // namespace isolens
