@@ -1,0 +1,167 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "cli/arguments.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <format>
+#include <functional>
+#include <memory>
+#include <utility>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/help.h"
+#include "core/errors.h"
+#include "core/field_values.h"
+
+namespace isolens::cli {
+namespace {
+
+constexpr int max_threads = 4096;
+constexpr int max_repeats = 1'000'000;
+
+using TakeValue = std::function<void(const std::string&)>;
+
+/// Each use of the flag takes exactly the next word, even one that starts with a minus sign.
+CLI::Option* add_value(CLI::App& app, const std::string& names, std::string_view form, std::string_view help,
+                       const TakeValue& take) {
+  return app.add_option_function<std::string>(names, take, std::string(help))
+      ->option_text(std::string(form))
+      ->trigger_on_parse();
+}
+
+CLI::Option* add_switch(CLI::App& app, const std::string& names, std::string_view help,
+                        std::function<void()> set) {
+  return app.add_flag_callback(names, std::move(set), std::string(help))->disable_flag_override();
+}
+
+/// `form` lists the enumerators' names in order, as in "a|b|c".
+template <class Enum>
+void add_choice(CLI::App& app, std::string_view name, std::string_view form, std::string_view help,
+                Enum& choice) {
+  add_value(app, std::format("--{}", name), form, help, [name, form, &choice](const std::string& text) {
+    choice = static_cast<Enum>(parse_choice({.name = name, .form = form}, text));
+  });
+}
+
+void add_count(CLI::App& app, std::string_view name, double max, std::string_view help, int& count) {
+  add_value(app, std::format("--{}", name), "N", help, [name, max, &count](const std::string& text) {
+    count = parse_whole_number({.name = name, .min = 1, .max = max}, text);
+  });
+}
+
+void add_scene_flags(CLI::App& app, FieldScope scope, const std::string& heading, SceneSettings& settings) {
+  for (const SceneField& field : scene_fields()) {
+    if (field.scope != scope) continue;
+    const std::string name(field.name);
+    const std::string names = "--" + name + (name == "colour" ? ",--color" : "");
+    CLI::Option* option =
+        field.arity == FieldArity::none
+            ? add_switch(app, names, field.help, [name, &settings] { settings.try_emplace(name); })
+            : add_value(app, names, field.form, field.help,
+                        [name, &settings](const std::string& text) { settings[name].push_back(text); });
+    option->group(heading);
+  }
+}
+
+void add_flags(CLI::App& app, const Command& command, Arguments& arguments) {
+  app.set_help_flag("-h,--help", "Show this help.");
+  app.set_version_flag("--version", "isolens " ISOLENS_VERSION, "Show the version.");
+  if (!command.output_help.empty()) {
+    add_value(app, "-o,--output", "FILE", command.output_help,
+              [&arguments](const std::string& text) { arguments.output = text; });
+  }
+  if (command.flags.json) {
+    add_switch(app, "--json", "Print one JSON object on stdout, and nothing else there.",
+               [&arguments] { arguments.json = true; });
+  }
+  if (command.flags.timing) {
+    add_value(app, "--stage", "NAME", "Time only this stage. Repeat it for more.",
+              [&arguments](const std::string& text) { arguments.stages.push_back(text); });
+    add_count(app, "repeats", max_repeats, "How many times to run each stage.", arguments.repeats);
+  }
+  if (command.flags.window) {
+    add_choice(app, "present", "auto|interop|copy",
+               "How pictures reach the screen: within the GPU, or through host memory.", arguments.present);
+  }
+  add_choice(app, "backend", "auto|cuda|cpu", "Where the kernels run. cuda fails rather than falls back.",
+             arguments.backend.kind);
+  add_count(app, "threads", max_threads, "The most threads that work at once; by default one for each core.",
+            arguments.backend.threads);
+  if (command.flags.surface) add_scene_flags(app, FieldScope::mesh, "SURFACE", arguments.settings);
+  if (command.flags.picture) add_scene_flags(app, FieldScope::picture, "PICTURE", arguments.settings);
+}
+
+std::string help_text(CLI::App& app, const Command& command) {
+  auto formatter = std::make_shared<CLI::Formatter>();
+  formatter->column_width(36);
+  formatter->right_column_width(64);
+  formatter->long_option_alignment_ratio(6.5F / 36);
+  app.formatter(formatter);
+  return help_opening(command) + formatter->make_groups(&app, CLI::AppFormatMode::Normal) +
+         help_closing(command);
+}
+
+[[noreturn]] void reject(const Command& command, std::string_view cause) {
+  throw UsageError(std::format("{}\nSee '{} --help'.", cause, command.invocation()));
+}
+
+void check_inputs(const Command& command, const std::vector<std::string>& inputs) {
+  if (inputs.size() < command.min_inputs) {
+    reject(command, std::format("{} needs an INPUT: a file or a built-in sample", command.name));
+  }
+  if (std::ranges::any_of(inputs, &std::string::empty)) reject(command, "INPUT is empty");
+  if (inputs.size() <= command.max_inputs) return;
+  if (!command.name.empty()) {
+    reject(command,
+           std::format("{} takes one INPUT, but got '{}' and '{}'", command.name, inputs[0], inputs[1]));
+  }
+  if (find_command(inputs[0]) != nullptr) {
+    reject(command, std::format("the command '{}' must come before any flag", inputs[0]));
+  }
+  reject(command, std::format("'{}' is not a command, and the window takes one INPUT", inputs[0]));
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(std::span<const std::string> words) {
+  const Command* named = words.empty() ? nullptr : find_command(words.front());
+  const Command& command = named != nullptr ? *named : view_command;
+  if (named != nullptr) words = words.subspan(1);
+  Arguments arguments{.command = &command};
+
+  // Inputs are whatever CLI11 leaves over: its positional lists would give "[a,b]" a meaning.
+  CLI::App app;
+  app.allow_extras();
+  add_flags(app, command, arguments);
+  const auto end_of_flags = std::ranges::find(words, "--");
+  try {
+    app.parse(std::vector<std::string>(std::make_reverse_iterator(end_of_flags), words.rend()));
+  } catch (const CLI::CallForHelp&) {
+    print_result(help_text(app, command));
+    return std::nullopt;
+  } catch (const CLI::CallForVersion& version) {
+    print_result(std::format("{}\n", version.what()));
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    reject(command, error.what());
+  }
+
+  for (std::string& word : app.remaining()) {
+    if (!word.starts_with('-')) {
+      arguments.inputs.push_back(std::move(word));
+    } else if (named == nullptr && std::ranges::any_of(words, find_command)) {
+      reject(command, "the command must come before any flag");
+    } else {
+      reject(command, std::format("'{}' has no flag {}", command.invocation(), word));
+    }
+  }
+  if (end_of_flags != words.end()) {
+    arguments.inputs.insert(arguments.inputs.end(), end_of_flags + 1, words.end());
+  }
+  check_inputs(command, arguments.inputs);
+  check_settings(arguments.settings);
+  return arguments;
+}
+
+}  // namespace isolens::cli

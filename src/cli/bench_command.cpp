@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <cstdint>
+#include <format>
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/job.h"
+#include "core/errors.h"
+#include "pipeline/benchmark.h"
+
+namespace isolens::cli {
+namespace {
+
+void check_stages(const std::vector<std::string>& stages) {
+  for (const std::string& stage : stages) {
+    if (std::ranges::find(benchmark_stages(), stage) != benchmark_stages().end()) continue;
+    std::string known;
+    for (const std::string_view name : benchmark_stages())
+      known.append(known.empty() ? "" : "|").append(name);
+    throw UsageError(std::format("--stage: expected {}, but got '{}'", known, stage));
+  }
+}
+
+std::string as_table(const std::string& input, const Scene& scene, const Benchmark& benchmark) {
+  std::string text = std::format("\n{} at level {}: {} vertices, {} triangles, {} x {} pixels\n", input,
+                                 scene.surfaces.front().level, with_commas(benchmark.vertices),
+                                 with_commas(benchmark.triangles), scene.width, scene.height);
+  text += std::format("  {:<20}{:>12}{:>12}{:>12}\n", "stage", "median ms", "fastest", "slowest");
+  for (const StageTiming& timing : benchmark.timings) {
+    text += std::format("  {:<20}{:>12.3f}{:>12.3f}{:>12.3f}\n", timing.stage, timing.milliseconds,
+                        timing.fastest, timing.slowest);
+  }
+  return text;
+}
+
+void append_results(Json& results, const std::string& input, const Benchmark& benchmark) {
+  for (const StageTiming& timing : benchmark.timings) {
+    results.push_back({{"input", input},
+                       {"stage", timing.stage},
+                       {"milliseconds", timing.milliseconds},
+                       {"fastest", timing.fastest},
+                       {"slowest", timing.slowest},
+                       {"vertices", benchmark.vertices},
+                       {"triangles", benchmark.triangles}});
+  }
+}
+
+void run(const Arguments& arguments) {
+  check_stages(arguments.stages);
+  std::vector<std::string> inputs = arguments.inputs;
+  if (inputs.empty()) inputs = {"sphere:512", "gyroid:512", "gyroid:256:32"};
+  const OpenedBackend opened = open_backend(arguments.backend);
+  if (!arguments.json) print_result(std::format("Back end: {}\n", describe_backend(opened)));
+
+  Json results = Json::array();
+  for (const std::string& input : inputs) {
+    Progress progress;
+    const Scene scene = load_scene(input, arguments.settings, progress);
+    const Benchmark benchmark = run_benchmark(opened.backend, scene, arguments.stages, arguments.repeats);
+    if (benchmark.triangles == 0) note_empty_surface(scene, scene.surfaces.front());
+    if (arguments.json) {
+      append_results(results, input, benchmark);
+    } else {
+      print_result(as_table(input, scene, benchmark));
+    }
+  }
+  if (arguments.json) {
+    print_json(
+        {{"device", opened.backend->device()}, {"backend", opened.backend->name()}, {"results", results}});
+  }
+}
+
+}  // namespace
+
+const Command bench_command{
+    .name = "bench",
+    .operands = "[INPUT...]",
+    .summary = "Time each stage from a fixed camera; with no INPUT, on three large samples.",
+    .examples =
+        "  isolens bench\n"
+        "  isolens bench brain.nii.gz --level 80.5 --stage extract --stage frame\n"
+        "  isolens bench gyroid:256 --backend cpu --threads 1 --json\n",
+    .min_inputs = 0,
+    .max_inputs = SIZE_MAX,
+    .flags = {.json = true, .surface = true, .picture = true, .timing = true},
+    .run = run,
+};
+
+}  // namespace isolens::cli

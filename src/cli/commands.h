@@ -1,0 +1,51 @@
+// The one list of commands. A new command is a file that defines its Command, and a line in commands.cpp.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cli/arguments.h"
+
+namespace isolens::cli {
+
+/// The groups of flags that a command takes, beyond --backend and --threads.
+struct FlagGroups {
+  bool json = false;
+  bool surface = false;
+  bool picture = false;
+  bool window = false;
+  bool timing = false;
+};
+
+struct Command {
+  /// Empty for the window.
+  std::string_view name;
+  std::string_view operands;
+  std::string_view summary;
+  /// Whole lines, for --help.
+  std::string_view examples;
+  size_t min_inputs = 1;
+  size_t max_inputs = 1;
+  /// Empty when there is no --output.
+  std::string_view output_help;
+  FlagGroups flags;
+  /// Reports a failure by throwing.
+  void (*run)(const Arguments& arguments) = nullptr;
+
+  std::string invocation() const { return name.empty() ? "isolens" : "isolens " + std::string(name); }
+};
+
+extern const Command view_command;
+extern const Command info_command;
+extern const Command mesh_command;
+extern const Command render_command;
+extern const Command bench_command;
+
+/// All but the window.
+std::span<const Command* const> named_commands();
+/// Null when there is none of that name.
+const Command* find_command(std::string_view name);
+
+}  // namespace isolens::cli

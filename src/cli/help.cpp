@@ -1,0 +1,47 @@
+#include "cli/help.h"
+
+#include <format>
+
+#include "io/formats.h"
+#include "io/samples.h"
+#include "pipeline/benchmark.h"
+
+namespace isolens::cli {
+namespace {
+
+std::string row(std::string_view term, std::string_view meaning) {
+  return std::format("  {:<12}{}\n", term, meaning);
+}
+
+std::string inputs_help() {
+  std::string text = "\nINPUT is a volume file:\n";
+  for (const Format& format : volume_formats()) {
+    if (format.read != nullptr) text += row(format.name, format.extensions);
+  }
+  text += "or a built-in sample, whose size may follow, as in sphere:128:\n";
+  for (const SampleInfo& sample : built_in_samples()) text += row(sample.name, sample.description);
+  return text;
+}
+
+}  // namespace
+
+std::string help_opening(const Command& command) {
+  std::string text =
+      std::format("{}\n\nUsage: {} {} [FLAGS]\n", command.summary, command.invocation(), command.operands);
+  if (command.name.empty()) {
+    text += "       isolens COMMAND ...\n\nCOMMANDS, each with its own --help:\n";
+    for (const Command* named : named_commands()) text += row(named->name, named->summary);
+  }
+  return text + inputs_help();
+}
+
+std::string help_closing(const Command& command) {
+  std::string text;
+  if (command.flags.timing) {
+    text += "\nSTAGES:\n";
+    for (const std::string_view stage : benchmark_stages()) text += std::format("  {}\n", stage);
+  }
+  return text + std::format("\nEXAMPLES:\n{}", command.examples);
+}
+
+}  // namespace isolens::cli

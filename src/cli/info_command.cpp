@@ -1,0 +1,104 @@
+#include <array>
+#include <format>
+#include <glm/geometric.hpp>
+#include <nlohmann/json.hpp>
+#include <type_traits>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/job.h"
+
+namespace isolens::cli {
+namespace {
+
+/// As NumPy names it.
+std::string type_name(ScalarType type) {
+  return kernels::with_stored_type(type, []<class Stored>(Stored) {
+    const char* const integer = std::is_signed_v<Stored> ? "int" : "uint";
+    return std::format("{}{}", std::is_integral_v<Stored> ? integer : "float", 8 * sizeof(Stored));
+  });
+}
+
+/// Adding zero turns -0 into 0.
+std::array<double, 4> matrix_row(const Volume& volume, int row) {
+  const glm::dmat4& matrix = volume.index_to_world;
+  return {matrix[0][row] + 0.0, matrix[1][row] + 0.0, matrix[2][row] + 0.0, matrix[3][row] + 0.0};
+}
+
+Json as_json(const Volume& volume) {
+  const auto if_any = [&](double value) { return volume.statistics.finite_count > 0 ? Json(value) : Json(); };
+  return {{"name", volume.name},
+          {"format", volume.format},
+          {"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
+          {"frames", volume.frames},
+          {"type", type_name(volume.type)},
+          {"min", if_any(volume.statistics.min)},
+          {"max", if_any(volume.statistics.max)},
+          {"mean", if_any(volume.statistics.mean)},
+          {"has_geometry", volume.has_geometry},
+          {"index_to_world", {matrix_row(volume, 0), matrix_row(volume, 1), matrix_row(volume, 2)}},
+          {"units", volume.units}};
+}
+
+std::string values_text(const Volume& volume) {
+  const Statistics& statistics = volume.statistics;
+  std::string text =
+      statistics.finite_count == 0
+          ? "none is finite"
+          : std::format("{:.7g} to {:.7g}, mean {:.7g}", statistics.min, statistics.max, statistics.mean);
+  if (volume.frames > 1) text += " (frame 0)";
+  const uint64_t others = volume.voxels_per_frame() - statistics.finite_count;
+  if (others > 0) text += std::format("; {} NaN or infinite", with_commas(others));
+  return text;
+}
+
+std::string geometry_text(const Volume& volume) {
+  if (!volume.has_geometry)
+    return labelled("Geometry", "none in the file; world coordinates are voxel indices");
+  const auto spacing = [&](int axis) { return glm::length(glm::dvec3(volume.index_to_world[axis])); };
+  std::string text = labelled("Spacing", std::format("{:.6g} x {:.6g} x {:.6g}{}", spacing(0), spacing(1),
+                                                     spacing(2), units_suffix(volume.units)));
+  if (volume.is_lps) text += labelled("World axes", "left, posterior, superior");
+  for (int row = 0; row < 3; ++row) {
+    std::string numbers;
+    for (const double number : matrix_row(volume, row)) numbers += std::format(" {:>12.6g}", number);
+    text += labelled(row == 0 ? "Index to world" : "", numbers.substr(1));
+  }
+  return text;
+}
+
+std::string as_text(const Volume& volume) {
+  std::string type = type_name(volume.type);
+  if (volume.slope != 1 || volume.intercept != 0) {
+    type += std::format(", with slope {:.7g} and intercept {:.7g}", volume.slope, volume.intercept);
+  }
+  return labelled("Name", volume.name) + labelled("Format", volume.format) +
+         labelled("Voxels", std::format("{} x {} x {}", volume.dims.x, volume.dims.y, volume.dims.z)) +
+         labelled("Frames", std::to_string(volume.frames)) + labelled("Type", type) +
+         labelled("Values", values_text(volume)) + geometry_text(volume);
+}
+
+void run(const Arguments& arguments) {
+  Progress progress;
+  const auto volume = load_volume(arguments.inputs.front(), progress);
+  if (arguments.json) {
+    print_json(as_json(*volume));
+  } else {
+    print_result(as_text(*volume));
+  }
+}
+
+}  // namespace
+
+const Command info_command{
+    .name = "info",
+    .operands = "INPUT",
+    .summary = "Describe a volume: its size, type, values and place in the world.",
+    .examples =
+        "  isolens info brain.nii.gz\n"
+        "  isolens info scan.nrrd --json\n",
+    .flags = {.json = true},
+    .run = run,
+};
+
+}  // namespace isolens::cli

@@ -1,0 +1,73 @@
+#include "cli/job.h"
+
+#include <format>
+#include <future>
+#include <utility>
+
+#include "cli/console.h"
+#include "io/open_volume.h"
+#include "pipeline/pipeline.h"
+
+namespace isolens::cli {
+
+std::shared_ptr<const Volume> load_volume(const std::string& input, Progress& progress) {
+  std::shared_ptr<const Volume> volume = open_volume(input, progress);
+  for (const std::string& warning : volume->warnings) {
+    print_note(std::format("warning: {}: {}", input, warning));
+  }
+  return volume;
+}
+
+Scene load_scene(const std::string& input, const SceneSettings& settings, Progress& progress) {
+  Scene scene = make_scene(load_volume(input, progress));
+  apply_settings(settings, scene);
+  return scene;
+}
+
+Job start_job(const std::string& input, const Arguments& arguments) {
+  Progress progress;
+  std::future<OpenedBackend> opening = std::async(std::launch::async, [&] {
+    try {
+      return open_backend(arguments.backend);
+    } catch (...) {
+      progress.cancel();
+      throw;
+    }
+  });
+  Scene scene;
+  try {
+    scene = load_scene(input, arguments.settings, progress);
+  } catch (...) {
+    opening.get();
+    throw;
+  }
+  return {std::move(scene), opening.get()};
+}
+
+Frame render_job(const Job& job) {
+  Frame frame = Pipeline(job.opened.backend).render(job.scene);
+  if (frame.triangles == 0) {
+    for (const Surface& surface : job.scene.surfaces) note_empty_surface(job.scene, surface);
+  }
+  return frame;
+}
+
+std::string describe_backend(const OpenedBackend& opened) {
+  std::string text = std::format("{} on {}", opened.backend->name(), opened.backend->device());
+  if (!opened.why_not_cuda.empty()) text += std::format(" ({})", opened.why_not_cuda);
+  return text;
+}
+
+void note_empty_surface(const Scene& scene, const Surface& surface) {
+  const Volume& volume = *scene.volumes[surface.volume];
+  const Statistics& statistics = volume.statistics;
+  const std::string subject = volume.frames > 1 ? "frame 0 of " + volume.name : volume.name;
+  const std::string values = statistics.finite_count == 0 ? "no finite value"
+                                                          : std::format("values from {:.7g} to {:.7g}",
+                                                                        statistics.min, statistics.max);
+  const bool is_cut = scene.clip_plane || surface.crop != kernels::CropBox{};
+  print_note(std::format("the surface at level {} is empty{}: {} holds {}", surface.level,
+                         is_cut ? " in the part that is kept" : "", subject, values));
+}
+
+}  // namespace isolens::cli

@@ -1,0 +1,33 @@
+// The steps that commands share, from an input's name to its picture.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "cli/arguments.h"
+#include "core/progress.h"
+#include "core/scene.h"
+#include "pipeline/frame.h"
+
+namespace isolens::cli {
+
+/// Prints the file's warnings.
+std::shared_ptr<const Volume> load_volume(const std::string& input, Progress& progress);
+Scene load_scene(const std::string& input, const SceneSettings& settings, Progress& progress);
+
+struct Job {
+  Scene scene;
+  OpenedBackend opened;
+};
+
+/// Starts the back end while the volume loads. When both fail, the back end's error is the one thrown.
+Job start_job(const std::string& input, const Arguments& arguments);
+/// Notes on stderr when there was nothing to draw.
+Frame render_job(const Job& job);
+
+/// Names the back end and its hardware, and why it is not CUDA.
+std::string describe_backend(const OpenedBackend& opened);
+/// Says on stderr that the surface is empty, and which values the data holds.
+void note_empty_surface(const Scene& scene, const Surface& surface);
+
+}  // namespace isolens::cli

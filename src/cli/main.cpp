@@ -1,0 +1,50 @@
+#include <tbb/global_control.h>
+
+#include <exception>
+#include <new>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "core/errors.h"
+
+namespace isolens::cli {
+namespace {
+
+void run(const std::vector<std::string>& words) {
+  const std::optional<Arguments> arguments = parse_arguments(words);
+  if (!arguments) return;
+  // Loading and writing use threads too, not only the CPU back end.
+  std::optional<tbb::global_control> thread_limit;
+  if (arguments->backend.threads > 0) {
+    thread_limit.emplace(tbb::global_control::max_allowed_parallelism, arguments->backend.threads);
+  }
+  arguments->command->run(*arguments);
+}
+
+int fail(ExitCode exit_code, const char* message) {
+  print_note(message);
+  return static_cast<int>(exit_code);
+}
+
+}  // namespace
+}  // namespace isolens::cli
+
+int main(int argc, char** argv) {
+  using isolens::ExitCode;
+  using isolens::cli::fail;
+  try {
+    isolens::cli::run({argv + 1, argv + argc});
+    return static_cast<int>(ExitCode::success);
+  } catch (const isolens::Error& error) {
+    return fail(error.exit_code(), error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(ExitCode::backend_unavailable, "out of memory");
+  } catch (const std::exception& error) {
+    // kernels::BackendError, or the system refusing something else that the work needs, such as a thread.
+    return fail(ExitCode::backend_unavailable, error.what());
+  }
+}
