@@ -24,6 +24,7 @@ dependencies:
   - nlohmann_json=3.12.0
   - libdeflate=1.26
   - libpng=1.6.59
+  - libzip=1.12.1
   - zlib=1.3.2
   # Window. ImGui's CMake package asks for the Vulkan headers.
   - imgui=1.92.8
