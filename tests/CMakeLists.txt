@@ -12,6 +12,7 @@ function(isolens_add_tests name)
 endfunction()
 
 add_subdirectory(kernels)
+add_subdirectory(scripts)
 if(ISOLENS_APP)
   add_subdirectory(core)
   add_subdirectory(io)
