@@ -15,8 +15,12 @@ class Progress {
  public:
   /// For the job. Throws Cancelled once `cancel` was called.
   void report(double fraction) {
-    if (cancelled_) throw Cancelled();
+    check();
     fraction_ = fraction;
+  }
+  /// The same, with nothing new to report.
+  void check() const {
+    if (cancelled_) throw Cancelled();
   }
 
   double fraction() const { return fraction_; }

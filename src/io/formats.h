@@ -15,9 +15,10 @@ struct Format {
   /// In lower case, with their dots, separated by spaces. ".gz" may follow any of them.
   std::string_view extensions;
   /// Whether a file that starts with `head`, after any gzip layer, is of this format.
-  bool (*recognises)(std::string_view head);
+  /// Null for a format that only its extension gives away.
+  bool (*recognises)(std::string_view head) = nullptr;
   /// Null for a format that is known only so that it can be refused by name.
-  Volume (*read)(Source& source);
+  Volume (*read)(Source& source) = nullptr;
 };
 
 std::span<const Format> volume_formats();

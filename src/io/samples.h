@@ -21,7 +21,7 @@ std::span<const SampleInfo> built_in_samples();
 
 inline constexpr std::string_view default_sample = "orbital";
 
-/// Nothing when `input` does not start with a sample's name. Throws InputError for a malformed size.
+/// Nothing when `input` does not start with a sample's name. Throws BadData for a malformed size.
 std::optional<Volume> make_sample(std::string_view input, Progress& progress);
 
 }  // namespace isolens

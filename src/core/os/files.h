@@ -9,7 +9,7 @@
 
 namespace isolens::os {
 
-/// A regular file. Failures throw std::system_error, whose code gives the cause.
+/// A regular file. Failures throw BadData.
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path);
@@ -28,10 +28,12 @@ class InputFile {
 };
 
 /// Written under a temporary name beside `path`, and removed unless it is committed. Throws OutputError.
-/// A symbolic link is followed; a pipe or a device cannot be replaced, and is written directly.
 class OutputFile {
  public:
-  explicit OutputFile(const std::filesystem::path& path);
+  /// `replace` follows a symbolic link, and writes straight into a pipe or a device.
+  enum class Mode : uint8_t { replace, add };
+
+  explicit OutputFile(const std::filesystem::path& path, Mode mode = Mode::replace);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -39,10 +41,14 @@ class OutputFile {
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
 
-  /// Replaces whatever has the name, in one step.
+  /// For Mode::replace: takes the place of whatever has the name, in one step.
   void commit();
+  /// For Mode::add: takes a name in the same folder, unless it is taken. Of racing callers only one succeeds.
+  bool commit_if_free(const std::filesystem::path& path);
 
  private:
+  void create_temporary();
+  void close();
   [[noreturn]] void fail(int error_number) const;
 
   std::filesystem::path shown_path_;
@@ -50,8 +56,5 @@ class OutputFile {
   std::filesystem::path temporary_;
   int descriptor_ = -1;
 };
-
-/// Creates an empty file, unless the name is taken. Of several callers only one succeeds. Throws OutputError.
-bool claim_file_name(const std::filesystem::path& path);
 
 }  // namespace isolens::os

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "core/volume.h"
+
+namespace isolens {
+
+// For the two signs of a field that swings about zero.
+inline constexpr Colour positive_colour{0xf2, 0x8c, 0x48};
+inline constexpr Colour negative_colour{0x48, 0x9c, 0xe8};
+
+/// One surface, or a pair for a signed field, from the first frame and the volume's statistics. Each level is
+/// a short number, and one that no voxel of an integer volume can equal. docs/formats.md gives the rules.
+std::vector<SuggestedSurface> suggest_surfaces(const Volume& volume);
+
+}  // namespace isolens

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <glm/vec3.hpp>
+#include <string_view>
+
+#include "io/streams/source.h"
+
+namespace isolens {
+
+/// The fields that the three layouts share, under the standard's names. Analyze leaves the later ones zero.
+struct NiftiHeader {
+  std::string_view format;
+  std::endian byte_order = std::endian::little;
+  bool has_voxels_attached = false;
+
+  std::array<int64_t, 8> dim{};
+  int datatype = 0;
+  std::array<double, 8> pixdim{};
+  double vox_offset = 0;
+  double scl_slope = 0;
+  double scl_inter = 0;
+
+  int xyzt_units = 0;
+  int qform_code = 0;
+  int sform_code = 0;
+  /// b, c and d, then the offset.
+  std::array<double, 6> quatern{};
+  /// Three rows of four.
+  std::array<double, 12> srow{};
+};
+
+/// 348 or 540, in either byte order, starts every header. Zero when `head` starts otherwise.
+size_t nifti_header_size(std::string_view head);
+
+NiftiHeader read_nifti_header(Source& source);
+
+}  // namespace isolens

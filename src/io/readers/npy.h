@@ -1,0 +1,18 @@
+// NumPy's .npy, versions 1 to 3. The last axis is x, and any before the last three count the frames.
+#pragma once
+
+#include <string_view>
+
+#include "core/volume.h"
+#include "io/stored_array.h"
+#include "io/streams/source.h"
+
+namespace isolens {
+
+bool is_npy(std::string_view head);
+Volume read_npy(Source& source);
+
+/// Leaves the source at the first voxel.
+StoredArray read_npy_header(Source& source);
+
+}  // namespace isolens

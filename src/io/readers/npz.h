@@ -1,0 +1,14 @@
+// NumPy's .npz: a zip archive of .npy files. The first that is a volume is read.
+#pragma once
+
+#include <string_view>
+
+#include "core/volume.h"
+#include "io/streams/source.h"
+
+namespace isolens {
+
+bool is_zip(std::string_view head);
+Volume read_npz(Source& source);
+
+}  // namespace isolens

@@ -1,0 +1,14 @@
+// NRRD, with its voxels attached or in other files.
+#pragma once
+
+#include <string_view>
+
+#include "core/volume.h"
+#include "io/streams/source.h"
+
+namespace isolens {
+
+bool is_nrrd(std::string_view head);
+Volume read_nrrd(Source& source);
+
+}  // namespace isolens

@@ -1,0 +1,51 @@
+// The text of an NRRD header, split into fields. Failures throw BadData.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/streams/source.h"
+
+namespace isolens {
+
+/// In lower case, with no spaces, hyphens or underscores: the form in which names are compared.
+std::string nrrd_keyword(std::string_view text);
+
+/// Fields are named as the specification spells them, such as "space origin".
+class NrrdHeader {
+ public:
+  /// Leaves the source at any attached data.
+  NrrdHeader(Source& source, std::vector<std::string>& warnings);
+
+  bool has(std::string_view field) const;
+  /// The field must be there.
+  const std::string& text(std::string_view field) const;
+  /// Words, quoted strings without their quotes, or vectors in brackets. Empty if the field is not there,
+  /// and otherwise exactly `count`.
+  std::vector<std::string> items(std::string_view field, size_t count) const;
+  /// NaN for each if the field is not there.
+  std::vector<double> numbers(std::string_view field, size_t count) const;
+  /// Zero if the field is not there.
+  int64_t whole_number(std::string_view field, int64_t min, int64_t max) const;
+  /// The lines after "data file: LIST".
+  const std::vector<std::string>& listed_files() const { return listed_files_; }
+
+  /// Names the field's line and its text.
+  [[noreturn]] void reject(std::string_view field, std::string_view cause) const;
+
+ private:
+  struct Field {
+    std::string text;
+    int line = 0;
+  };
+
+  void add_line(std::string_view line, int number, std::vector<std::string>& warnings);
+  bool lists_files() const;
+
+  std::map<std::string, Field> fields_;
+  std::vector<std::string> listed_files_;
+};
+
+}  // namespace isolens

@@ -1,0 +1,15 @@
+// Each takes the voxels along its longest side, and may throw BadData or Cancelled.
+#pragma once
+
+#include "core/progress.h"
+#include "core/volume.h"
+
+namespace isolens {
+
+Volume make_orbital(int size, Progress& progress);
+Volume make_head(int size, Progress& progress);
+Volume make_mandelbulb(int size, Progress& progress);
+Volume make_sphere(int size, Progress& progress);
+Volume make_gyroid(int size, int periods, Progress& progress);
+
+}  // namespace isolens

@@ -1,0 +1,42 @@
+// Approximate signed distances, negative inside, and ways to join them.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/vec3.hpp>
+
+namespace isolens::shapes {
+
+using Point = glm::vec3;
+
+inline float ellipsoid(const Point& point, const Point& centre, const Point& radii) {
+  const Point scaled = (point - centre) / radii;
+  const float level = glm::length(scaled);
+  const float slope = glm::length(scaled / radii);
+  return slope > 0 ? level * (level - 1) / slope : -std::min({radii.x, radii.y, radii.z});
+}
+
+/// A rod with round ends, whose radius changes evenly from one to the other.
+inline float rod(const Point& point, const Point& from, const Point& to, float from_radius, float to_radius) {
+  const Point axis = to - from;
+  const float along = std::clamp(glm::dot(point - from, axis) / glm::dot(axis, axis), 0.0F, 1.0F);
+  return glm::distance(point, from + axis * along) - (from_radius + (to_radius - from_radius) * along);
+}
+
+/// The union, with a fillet of about `width`.
+inline float blend(float a, float b, float width) {
+  const float overlap = std::max(width - std::abs(a - b), 0.0F);
+  return std::min(a, b) - overlap * overlap / (4 * width);
+}
+
+/// `solid` without `hole`, with the rim rounded.
+inline float carve(float solid, float hole, float width) { return -blend(-solid, hole, width); }
+
+/// From 1 inside to 0 outside, smoothly over `width` on each side.
+inline float coverage(float distance, float width) {
+  const float inside = std::clamp(0.5F - distance / (2 * width), 0.0F, 1.0F);
+  return inside * inside * (3 - 2 * inside);
+}
+
+}  // namespace isolens::shapes

@@ -1,0 +1,33 @@
+// Where a Source gets its bytes. Failures throw BadData.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace isolens {
+
+/// No deflate stream grows by more than this factor.
+inline constexpr uint64_t max_deflate_ratio = 1032;
+
+class ByteStream {
+ public:
+  ByteStream() = default;
+  ByteStream(const ByteStream&) = delete;
+  ByteStream& operator=(const ByteStream&) = delete;
+  virtual ~ByteStream() = default;
+
+  /// Returns fewer bytes than asked for only at the end, and by then any checksum has been checked.
+  virtual size_t read(std::span<std::byte> bytes) = 0;
+  /// Of the whole stream: exact for a plain file, and otherwise an upper bound.
+  virtual uint64_t max_size() const = 0;
+  virtual bool is_plain_file() const { return false; }
+
+  /// For a plain file only. It does not move the stream.
+  virtual size_t read_at(uint64_t /*offset*/, std::span<std::byte> /*bytes*/) const { return 0; }
+  /// A short cut to the whole stream from its start, checked, if it has exactly this size. Otherwise null.
+  virtual std::unique_ptr<std::byte[]> read_whole(uint64_t /*size*/) const { return nullptr; }
+};
+
+}  // namespace isolens

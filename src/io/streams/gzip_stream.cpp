@@ -1,0 +1,108 @@
+#include "io/streams/gzip_stream.h"
+
+#include <libdeflate.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <climits>
+#include <new>
+#include <utility>
+
+#include "core/bad_data.h"
+#include "core/os/large_memory.h"
+
+namespace isolens {
+namespace {
+
+constexpr size_t input_size = 1 << 16;
+
+// libdeflate is much faster than zlib, but needs all of its input in memory and cannot be interrupted.
+constexpr uint64_t max_whole_input = uint64_t{128} << 20;
+constexpr uint64_t max_whole_output = uint64_t{512} << 20;
+
+class GzipStream final : public ByteStream {
+ public:
+  GzipStream(std::unique_ptr<ByteStream> packed, uint64_t offset, std::string read_ahead)
+      : packed_(std::move(packed)), offset_(offset), input_(std::move(read_ahead)) {
+    constexpr int gzip_or_zlib = MAX_WBITS + 32;
+    if (inflateInit2(&state_, gzip_or_zlib) != Z_OK) throw std::bad_alloc();
+    point_at_input();
+  }
+  ~GzipStream() override { inflateEnd(&state_); }
+
+  size_t read(std::span<std::byte> bytes) override {
+    size_t done = 0;
+    while (done < bytes.size() && !has_ended_) {
+      if (!has_input()) throw BadData("the file is truncated: its gzip stream stops short");
+      const auto wanted = static_cast<uInt>(std::min<size_t>(bytes.size() - done, INT_MAX));
+      state_.next_out = reinterpret_cast<Bytef*>(bytes.data() + done);
+      state_.avail_out = wanted;
+      const int result = inflate(&state_, Z_NO_FLUSH);
+      done += wanted - state_.avail_out;
+      if (result == Z_STREAM_END) {
+        start_next_member();
+      } else if (result != Z_OK) {
+        throw BadData(std::string("its gzip stream is corrupt: ") +
+                      (state_.msg != nullptr ? state_.msg : zError(result)));
+      }
+    }
+    return done;
+  }
+
+  uint64_t max_size() const override {
+    return std::min(packed_size(), UINT64_MAX / max_deflate_ratio) * max_deflate_ratio;
+  }
+
+  std::unique_ptr<std::byte[]> read_whole(uint64_t size) const override {
+    if (!packed_->is_plain_file() || packed_size() > max_whole_input || size > max_whole_output)
+      return nullptr;
+    const auto input = os::allocate_large(packed_size());
+    const size_t length = packed_->read_at(offset_, {input.get(), packed_size()});
+    const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> decompressor(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    if (!decompressor) throw std::bad_alloc();
+    auto output = os::allocate_large(size);
+    size_t used = 0;
+    const libdeflate_result result = libdeflate_gzip_decompress_ex(decompressor.get(), input.get(), length,
+                                                                   output.get(), size, &used, nullptr);
+    return result == LIBDEFLATE_SUCCESS && used == length ? std::move(output) : nullptr;
+  }
+
+ private:
+  uint64_t packed_size() const { return packed_->max_size() - std::min(offset_, packed_->max_size()); }
+
+  void point_at_input() {
+    state_.next_in = reinterpret_cast<Bytef*>(input_.data());
+    state_.avail_in = static_cast<uInt>(input_.size());
+  }
+
+  bool has_input() {
+    if (state_.avail_in == 0) {
+      input_.resize(input_size);
+      input_.resize(packed_->read(std::as_writable_bytes(std::span(input_))));
+      point_at_input();
+    }
+    return state_.avail_in > 0;
+  }
+
+  /// Parallel compressors write many members. As gzip does, this ignores other bytes after the last.
+  void start_next_member() {
+    has_ended_ = !has_input() || *state_.next_in != 0x1f;
+    inflateReset(&state_);
+  }
+
+  std::unique_ptr<ByteStream> packed_;
+  uint64_t offset_;
+  std::string input_;
+  z_stream state_{};
+  bool has_ended_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<ByteStream> open_gzip_stream(std::unique_ptr<ByteStream> packed, uint64_t offset,
+                                             std::string read_ahead) {
+  return std::make_unique<GzipStream>(std::move(packed), offset, std::move(read_ahead));
+}
+
+}  // namespace isolens

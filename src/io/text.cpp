@@ -1,0 +1,93 @@
+#include "io/text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <memory>
+
+namespace isolens {
+namespace {
+
+/// The length of the printable UTF-8 character that starts `text`, or zero if none does.
+size_t character_length(std::string_view text) {
+  const auto byte = [&](size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
+  const unsigned lead = byte(0);
+  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
+  if (lead < 0xc2 || lead > 0xf4) return 0;
+  size_t length = 2;
+  if (lead >= 0xe0) ++length;
+  if (lead >= 0xf0) ++length;
+  unsigned code = lead & (0x7fU >> length);
+  for (size_t i = 1; i < length; ++i) {
+    if ((byte(i) & 0xc0) != 0x80) return 0;
+    code = code << 6 | (byte(i) & 0x3f);
+  }
+  const unsigned least = length == 2 ? 0xa0 : 1U << (5 * length - 4);
+  const bool is_surrogate = code >= 0xd800 && code < 0xe000;
+  return code >= least && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  const size_t first = text.find_first_not_of(white_space);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(white_space) + 1 - first);
+}
+
+std::string_view without_lead_in(std::string_view text) {
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  return text.substr(std::min(text.size(), text.find_first_not_of(white_space)));
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lowered(text);
+  for (char& letter : lowered) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lowered;
+}
+
+std::vector<std::string_view> split_words(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> words;
+  size_t first = text.find_first_not_of(separators);
+  while (first != std::string_view::npos) {
+    const size_t end = text.find_first_of(separators, first);
+    words.push_back(text.substr(first, end - first));
+    first = text.find_first_not_of(separators, end);
+  }
+  return words;
+}
+
+bool is_one_of(std::string_view word, std::string_view list) {
+  const std::vector<std::string_view> words = split_words(list);
+  return std::ranges::find(words, word) != words.end();
+}
+
+template <class Number>
+std::optional<Number> to_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  Number value{};
+  const char* const first = std::to_address(text.begin());
+  const auto [end, error] = std::from_chars(first, first + text.size(), value);
+  if (error != std::errc() || end != first + text.size()) return std::nullopt;
+  return value;
+}
+
+template std::optional<double> to_number(std::string_view text);
+template std::optional<int64_t> to_number(std::string_view text);
+template std::optional<uint64_t> to_number(std::string_view text);
+
+std::string printable(std::string_view text) {
+  constexpr size_t max_length = 120;
+  std::string shown;
+  while (!text.empty() && shown.size() < max_length) {
+    const size_t length = character_length(text);
+    shown += length > 0 ? text.substr(0, length) : "?";
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return text.empty() ? shown : shown + "...";
+}
+
+std::string in_quotes(std::string_view text) { return "'" + printable(text) + "'"; }
+
+}  // namespace isolens

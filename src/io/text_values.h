@@ -1,0 +1,17 @@
+// Voxels that are written out as text. Each function reads to the end of the source, and throws BadData.
+#pragma once
+
+#include <span>
+
+#include "io/stored_array.h"
+#include "io/streams/source.h"
+
+namespace isolens {
+
+/// Numbers between white space or commas, which must fit `element` and exactly fill `voxels`.
+void read_decimal_values(Source& source, ElementType element, std::span<std::byte> voxels, ProgressSpan span);
+
+/// Two digits for each byte, with white space anywhere.
+void read_hex_bytes(Source& source, std::span<std::byte> voxels, ProgressSpan span);
+
+}  // namespace isolens

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace isolens {
+
+struct LengthUnit {
+  /// What Volume::units calls it.
+  std::string_view symbol;
+  double millimetres;
+};
+
+/// Knows the usual spellings, such as "microns" for "um".
+std::optional<LengthUnit> find_length_unit(std::string_view name);
+
+}  // namespace isolens
