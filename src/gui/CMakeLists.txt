@@ -1,0 +1,84 @@
+# One line for each panel, in the order in which they are drawn. panels/NAME.cpp defines NAME_panel().
+set(panels
+  toolbar
+  volume
+  surfaces
+  image
+  view
+  screenshot
+  navigation
+  status
+  picture_notes
+  loading
+  notices
+  help
+  file_browser
+)
+
+# Everything that needs no display.
+add_library(isolens_gui_model STATIC
+  model/draft_policy.cpp
+  model/file_chooser.cpp
+  model/notices.cpp
+  model/placement.cpp
+  model/recent_files.cpp
+  model/render_worker.cpp
+  model/screenshots.cpp
+  model/slider_scale.cpp
+  model/text.cpp
+  model/volume_loader.cpp)
+target_link_libraries(isolens_gui_model PUBLIC isolens_core isolens_io isolens_pipeline PRIVATE isolens_warnings)
+
+add_library(isolens_gui STATIC
+  actions.cpp
+  layout.cpp
+  live_picture.cpp
+  presenters/image_painter.cpp
+  presenters/presenter.cpp
+  presenters/texture.cpp
+  shortcuts.cpp
+  ui/theme.cpp
+  ui/ui_report.cpp
+  ui/value_controls.cpp
+  ui/widgets.cpp
+  viewer.cpp
+  window.cpp)
+target_link_libraries(isolens_gui
+  PUBLIC isolens_gui_model
+  PRIVATE isolens_warnings imgui::imgui glfw glad::glad PNG::PNG)
+target_compile_definitions(isolens_gui PRIVATE
+  IMGUI_DEFINE_MATH_OPERATORS ISOLENS_GUI_CUDA=$<BOOL:${ISOLENS_HAS_CUDA}>)
+# Nothing here is hot, and it builds faster so.
+foreach(target isolens_gui isolens_gui_model)
+  target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O1>)
+endforeach()
+
+if(ISOLENS_HAS_CUDA)
+  target_sources(isolens_gui PRIVATE presenters/cuda_presenters.cpp)
+  target_link_libraries(isolens_gui PRIVATE CUDA::cudart_static)
+endif()
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(isolens_gui PRIVATE ${generated})
+
+foreach(panel IN LISTS panels)
+  target_sources(isolens_gui PRIVATE panels/${panel}.cpp)
+  string(APPEND panel_declarations "Panel ${panel}_panel();\n")
+  string(APPEND panel_calls "${panel}_panel(), ")
+endforeach()
+configure_file(panel_list.h.in ${generated}/gui/panel_list.h @ONLY)
+
+# Defines a function of embedded.h.
+function(isolens_embed name file)
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
+  add_custom_command(OUTPUT ${generated}/${name}.cpp DEPENDS ${file} ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=${file} -DOUTPUT=${generated}/${name}.cpp -P ${script})
+  target_sources(isolens_gui PRIVATE ${generated}/${name}.cpp)
+endfunction()
+
+include(fonts.cmake)
+isolens_embed(regular_font ${ISOLENS_REGULAR_FONT})
+isolens_embed(strong_font ${ISOLENS_STRONG_FONT})
+isolens_embed(icon_png ${PROJECT_SOURCE_DIR}/assets/icon.png)
+isolens_embed(present_vertex_shader ${PROJECT_SOURCE_DIR}/shaders/present.vert)
+isolens_embed(present_fragment_shader ${PROJECT_SOURCE_DIR}/shaders/present.frag)

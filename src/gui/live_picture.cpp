@@ -1,0 +1,71 @@
+#include "gui/live_picture.h"
+
+#include <algorithm>
+#include <format>
+
+namespace isolens::gui {
+namespace {
+
+/// Long enough for a GPU's picture to appear with the input that caused it; too short to be felt otherwise.
+constexpr std::chrono::milliseconds patience(5);
+constexpr double slow_seconds = 0.4;
+
+}  // namespace
+
+LivePicture::LivePicture(const std::shared_ptr<kernels::Backend>& backend, PresentPath path, Wake wake)
+    : presenter_(make_presenter(path, *backend)), worker_(backend, std::move(wake)) {}
+
+void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notices& notices,
+                         RedrawSchedule& redraws) {
+  if (scene.volumes.empty()) return;
+  const auto take_up = [&](const RenderWorker::Result& result) {
+    show(result, notices);
+    waiting_since_ = now;
+  };
+  worker_.collect({}, take_up);
+  const bool was_busy = worker_.is_busy();
+  if (!was_busy) waiting_since_ = now;
+
+  if (std::optional<Scene> next = drafts_.next(scene, in_gesture, was_busy, now)) {
+    if (std::max(scene.width, scene.height) > max_side_) {
+      notices.post(Notice::Kind::error, "display limit", "This image is too large for the display",
+                   std::format("It shows at most {} pixels a side. F12 still saves all {} × {}.", max_side_,
+                               scene.width, scene.height));
+    } else {
+      notices.dismiss("display limit");
+      worker_.request(std::move(*next));
+      if (!was_busy) worker_.collect(patience, take_up);
+    }
+  }
+
+  const bool is_waiting = worker_.is_busy();
+  is_slow_ = is_waiting && now >= waiting_since_ + slow_seconds;
+  if (is_waiting && !is_slow_) redraws.redraw_at(waiting_since_ + slow_seconds);
+  if (const auto refine_time = drafts_.refine_time(); refine_time && !is_waiting)
+    redraws.redraw_at(*refine_time);
+}
+
+void LivePicture::show(const RenderWorker::Result& result, Notices& notices) {
+  if (!result.frame) {
+    notices.post(Notice::Kind::error, "render", "The picture could not be updated", result.error);
+    return;
+  }
+  const Frame& frame = *result.frame;
+  try {
+    presenter_->present(frame);
+  } catch (const kernels::BackendError& error) {
+    // The texture may now hold anything.
+    shown_.reset();
+    notices.post(Notice::Kind::error, "render", "The picture could not be shown", error.what());
+    return;
+  }
+  painter_.image_changed();
+  shown_ = Shown{result.scene, frame.vertices, frame.triangles, frame.milliseconds};
+  notices.dismiss("render");
+}
+
+void LivePicture::paint(const Placement& placement, int checker_size, int framebuffer_height) {
+  if (shown_) painter_.paint(presenter_->texture(), placement, checker_size, framebuffer_height);
+}
+
+}  // namespace isolens::gui

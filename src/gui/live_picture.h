@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "gui/model/draft_policy.h"
+#include "gui/model/notices.h"
+#include "gui/model/redraw_schedule.h"
+#include "gui/model/render_worker.h"
+#include "gui/presenters/image_painter.h"
+#include "gui/presenters/presenter.h"
+
+namespace isolens::gui {
+
+/// Keeps the picture on the screen in step with the scene. The last good one stays up meanwhile.
+class LivePicture {
+ public:
+  /// The picture that is up.
+  struct Shown {
+    Scene scene;
+    uint64_t vertices = 0;
+    uint64_t triangles = 0;
+    PerStage<double> milliseconds;
+  };
+
+  LivePicture(const std::shared_ptr<kernels::Backend>& backend, PresentPath path, Wake wake);
+
+  /// Asks for the scene if it is new, and takes up a finished picture.
+  void update(const Scene& scene, bool in_gesture, double now, Notices& notices, RedrawSchedule& redraws);
+  void paint(const Placement& placement, int checker_size, int framebuffer_height);
+
+  const std::optional<Shown>& shown() const { return shown_; }
+  /// Whether a newer or a finer picture is on its way.
+  bool is_busy() const { return worker_.is_busy() || drafts_.refine_time(); }
+  /// Whether the wait has been long enough to be worth a word.
+  bool is_slow() const { return is_slow_; }
+
+  const Presenter& presenter() const { return *presenter_; }
+  RenderWorker& worker() { return worker_; }
+
+ private:
+  void show(const RenderWorker::Result& result, Notices& notices);
+
+  std::unique_ptr<Presenter> presenter_;
+  ImagePainter painter_;
+  int max_side_ = Texture::max_side();
+  DraftPolicy drafts_;
+  std::optional<Shown> shown_;
+  double waiting_since_ = 0;
+  bool is_slow_ = false;
+  /// Last, so that it has stopped before the presenter lets go of CUDA.
+  RenderWorker worker_;
+};
+
+}  // namespace isolens::gui

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "core/scene.h"
+
+namespace isolens::gui {
+
+/// Decides what to render next: one sample for each pixel during a gesture, and the exact scene at rest.
+class DraftPolicy {
+ public:
+  static constexpr double rest_seconds = 0.15;
+
+  /// Call once for each frame of the window. Returns the scene to render, if there is a new one.
+  std::optional<Scene> next(const Scene& scene, bool in_gesture, bool renderer_is_busy, double now);
+
+  /// When the draft should give way to the exact picture; nothing if the last request was exact.
+  std::optional<double> refine_time() const { return refine_time_; }
+
+ private:
+  std::optional<Scene> latest_;
+  std::optional<double> refine_time_;
+};
+
+}  // namespace isolens::gui

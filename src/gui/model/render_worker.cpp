@@ -1,0 +1,85 @@
+#include "gui/model/render_worker.h"
+
+namespace isolens::gui {
+
+RenderWorker::RenderWorker(std::shared_ptr<kernels::Backend> backend, Wake wake)
+    : pipeline_(std::move(backend)), wake_(std::move(wake)), thread_([this] { work(); }) {}
+
+RenderWorker::~RenderWorker() {
+  const std::scoped_lock lock(mutex_);
+  is_stopping_ = true;
+  changed_.notify_all();
+}
+
+void RenderWorker::request(Scene scene) {
+  const std::scoped_lock lock(mutex_);
+  request_ = std::move(scene);
+  changed_.notify_all();
+}
+
+void RenderWorker::add_task(std::function<void(Pipeline&)> task) {
+  const std::scoped_lock lock(mutex_);
+  tasks_.push_back(std::move(task));
+  changed_.notify_all();
+}
+
+void RenderWorker::collect(std::chrono::milliseconds patience,
+                           const std::function<void(const Result&)>& use) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, patience, [this] { return result_ || !(request_ || is_rendering_); });
+  std::optional<Result> result = std::exchange(result_, std::nullopt);
+  if (!result) return;
+  lock.unlock();
+  use(*result);
+  result.reset();  // The pipeline may now draw into the same pixels again.
+  lock.lock();
+  stream_is_lent_ = false;
+  changed_.notify_all();
+}
+
+bool RenderWorker::is_busy() const {
+  const std::scoped_lock lock(mutex_);
+  return request_ || is_rendering_ || result_;
+}
+
+void RenderWorker::work() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    changed_.wait(lock,
+                  [this] { return is_stopping_ || (!stream_is_lent_ && (request_ || !tasks_.empty())); });
+    if (!tasks_.empty()) {
+      run_next_task(lock);
+    } else if (std::optional<Scene> scene = std::exchange(request_, std::nullopt); scene && !is_stopping_) {
+      render_request(lock, std::move(*scene));
+    } else {
+      return;
+    }
+    wake_();
+  }
+}
+
+void RenderWorker::run_next_task(std::unique_lock<std::mutex>& lock) {
+  const auto task = std::move(tasks_.front());
+  tasks_.pop_front();
+  lock.unlock();
+  task(pipeline_);
+  lock.lock();
+}
+
+void RenderWorker::render_request(std::unique_lock<std::mutex>& lock, Scene scene) {
+  is_rendering_ = true;
+  lock.unlock();
+  Result result{.scene = std::move(scene)};
+  try {
+    result.frame = pipeline_.render(result.scene);
+  } catch (const std::exception& error) {
+    result.error = cause_of(error);
+  }
+  lock.lock();
+  is_rendering_ = false;
+  stream_is_lent_ = result.frame && !result.frame->pixels->is_on_host();
+  result_ = std::move(result);
+  changed_.notify_all();
+}
+
+}  // namespace isolens::gui

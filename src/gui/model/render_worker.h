@@ -1,0 +1,73 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <type_traits>
+
+#include "gui/model/background_job.h"
+#include "pipeline/pipeline.h"
+
+namespace isolens::gui {
+
+/// The one thread that uses the pipeline. Its methods are for the window's thread.
+class RenderWorker {
+ public:
+  struct Result {
+    Scene scene;
+    /// Nothing when it failed.
+    std::optional<Frame> frame;
+    std::string error;
+  };
+
+  RenderWorker(std::shared_ptr<kernels::Backend> backend, Wake wake);
+  RenderWorker(const RenderWorker&) = delete;
+  RenderWorker& operator=(const RenderWorker&) = delete;
+  /// Finishes every task, but no request that has not begun.
+  ~RenderWorker();
+
+  /// Replaces a request that has not begun.
+  void request(Scene scene);
+
+  /// Passes the newest result to `use`, waiting at most `patience` for one that is on its way. From when a
+  /// frame in device memory is finished until `use` returns, the worker stands still, so that `use` has the
+  /// back end's stream to itself: work queued by a second thread would end up in a graph being captured.
+  void collect(std::chrono::milliseconds patience, const std::function<void(const Result&)>& use);
+
+  /// Whether a request has yet to be collected.
+  bool is_busy() const;
+
+  /// Runs `function(pipeline)` ahead of any request. Tasks are never dropped.
+  template <class Function>
+  auto submit(Function function) {
+    using Task = std::packaged_task<std::invoke_result_t<Function, Pipeline&>(Pipeline&)>;
+    auto task = std::make_shared<Task>(std::move(function));
+    auto future = task->get_future();
+    add_task([task](Pipeline& pipeline) { (*task)(pipeline); });
+    return future;
+  }
+
+ private:
+  void add_task(std::function<void(Pipeline&)> task);
+  void work();
+  void run_next_task(std::unique_lock<std::mutex>& lock);
+  void render_request(std::unique_lock<std::mutex>& lock, Scene scene);
+
+  Pipeline pipeline_;
+  Wake wake_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<std::function<void(Pipeline&)>> tasks_;
+  std::optional<Scene> request_;
+  std::optional<Result> result_;
+  bool is_rendering_ = false;
+  bool stream_is_lent_ = false;
+  bool is_stopping_ = false;
+
+  std::jthread thread_;
+};
+
+}  // namespace isolens::gui

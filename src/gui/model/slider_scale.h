@@ -1,0 +1,22 @@
+#pragma once
+
+namespace isolens::gui {
+
+/// Maps a slider's travel, from 0 to 1, to values.
+struct SliderScale {
+  double min = 0;
+  double max = 1;
+  /// When above zero, the scale is linear this near to zero and logarithmic beyond.
+  double knee = 0;
+  bool whole_numbers = false;
+
+  /// Clamped to the travel.
+  double position_of(double value) const;
+  /// Rounded to the few digits that a pixel of travel can tell apart. The ends give `min` and `max` exactly.
+  double value_at(double position) const;
+};
+
+/// Linear, unless the level of interest would be lost beside zero, as in an electron density.
+SliderScale level_scale(double min, double max, double level_of_interest);
+
+}  // namespace isolens::gui

@@ -1,0 +1,39 @@
+#include "gui/model/volume_loader.h"
+
+#include "io/open_volume.h"
+
+namespace isolens::gui {
+
+VolumeLoader::Load::Load(std::string name, const Wake& wake)
+    : input(std::move(name)), job([this] { return open_volume(input, progress); }, wake) {}
+
+void VolumeLoader::open(const std::string& input) {
+  cancel();
+  loads_.emplace_back(input, wake_);
+}
+
+void VolumeLoader::cancel() {
+  if (loads_.empty()) return;
+  loads_.back().is_wanted = false;
+  loads_.back().progress.cancel();
+}
+
+std::optional<VolumeLoader::Status> VolumeLoader::status() const {
+  if (loads_.empty() || !loads_.back().is_wanted) return std::nullopt;
+  return Status{loads_.back().input, loads_.back().progress.fraction()};
+}
+
+std::optional<VolumeLoader::Outcome> VolumeLoader::take_outcome() {
+  loads_.remove_if([](const Load& load) { return !load.is_wanted && load.job.is_done(); });
+  if (loads_.empty() || !loads_.back().is_wanted || !loads_.back().job.is_done()) return std::nullopt;
+  Outcome outcome{.input = loads_.back().input};
+  try {
+    outcome.volume = loads_.back().job.take();
+  } catch (const std::exception& error) {
+    outcome.error = cause_of(error);
+  }
+  loads_.pop_back();
+  return outcome;
+}
+
+}  // namespace isolens::gui

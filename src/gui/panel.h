@@ -1,0 +1,33 @@
+// To add a panel, write panels/NAME.cpp with `Panel NAME_panel()`, and add NAME to the list in
+// CMakeLists.txt.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace isolens::gui {
+
+struct Workspace;
+
+enum class Place : uint8_t {
+  /// Above the sections of the side panel.
+  header,
+  /// A part of the side panel that folds away. It is drawn only while a volume is open.
+  section,
+  footer,
+  /// Over the picture, before it is updated: for input.
+  viewport,
+  status_bar,
+  /// After the picture is updated. It opens its own cards or dialogs.
+  overlay,
+};
+
+struct Panel {
+  Place place;
+  const char* title;
+  /// Called on each frame. A panel with state of its own keeps it in this function object.
+  std::function<void(Workspace&)> draw;
+  bool open_at_first = true;
+};
+
+}  // namespace isolens::gui

@@ -1,0 +1,80 @@
+#include <array>
+#include <cmath>
+#include <format>
+
+#include "gui/panel_list.h"
+#include "gui/ui/value_controls.h"
+#include "gui/ui/widgets.h"
+#include "gui/workspace.h"
+
+namespace isolens::gui {
+namespace {
+
+struct Preset {
+  int width, height;
+  std::string_view note;
+};
+
+constexpr auto presets = std::to_array<Preset>({{1280, 720, "HD"},
+                                                {1920, 1080, "Full HD"},
+                                                {3840, 2160, "4K"},
+                                                {1600, 1200, "4:3"},
+                                                {1024, 1024, "Square"},
+                                                {2048, 2048, "Large square"},
+                                                {1080, 1920, "Portrait"}});
+
+void draw_presets(Workspace& workspace) {
+  Scene& scene = workspace.scene;
+  for (const Preset& preset : presets) {
+    const bool is_current =
+        !workspace.fit_window && scene.width == preset.width && scene.height == preset.height;
+    if (menu_row(std::format("{} × {}", preset.width, preset.height).c_str(), preset.note, is_current)) {
+      scene.width = preset.width;
+      scene.height = preset.height;
+      workspace.fit_window = false;
+    }
+  }
+}
+
+void draw_side(Workspace& workspace, const char* name, int& side) {
+  const SceneField& field = scene_field("size");
+  // The knee gives everyday sizes the middle of the travel.
+  const ValueControl control{
+      .name = name,
+      .help = field.help,
+      .scale = {.min = field.min, .max = field.max, .knee = 400, .whole_numbers = true},
+      .colour = workspace.fit_window ? colours::faint : colours::accent};
+  if (const auto pixels = slider_row(control, side, workspace.notices)) {
+    side = static_cast<int>(*pixels);
+    workspace.fit_window = false;
+  }
+}
+
+void draw(Workspace& workspace) {
+  Scene& scene = workspace.scene;
+  const float swatch = ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x;
+  const float width = std::floor(shared_width(2) - swatch / 2);
+  if ((workspace.fit_window ? primary_button : button)("Fit window", width,
+                                                       "Keep the image at the size of the viewport.")) {
+    workspace.fit_window = !workspace.fit_window;
+  }
+  ImGui::SameLine();
+  if (begin_dropdown("Presets", ImGui::GetContentRegionAvail().x - swatch, "Common image sizes.")) {
+    draw_presets(workspace);
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine();
+  const Colour usual = Scene().background;
+  const std::array<Colour, 6> backgrounds{
+      {usual, {0, 0, 0}, {0x60, 0x66, 0x72}, {0xe4, 0xe7, 0xec}, {0xff, 0xff, 0xff}, {0, 0, 0, 0}}};
+  colour_control("Background", scene.background, backgrounds, "The background: a colour, or transparent.");
+
+  draw_side(workspace, "Width", scene.width);
+  draw_side(workspace, "Height", scene.height);
+}
+
+}  // namespace
+
+Panel image_panel() { return {Place::section, "Image", draw}; }
+
+}  // namespace isolens::gui

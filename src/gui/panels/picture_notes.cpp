@@ -1,0 +1,87 @@
+// What is said over the picture: that there is none, that it is empty, or how it is scaled.
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+#include "gui/layout.h"
+#include "gui/model/text.h"
+#include "gui/panel_list.h"
+#include "gui/ui/ui_report.h"
+#include "gui/ui/widgets.h"
+#include "gui/workspace.h"
+
+namespace isolens::gui {
+namespace {
+
+void draw_message(std::string_view title, std::string_view detail) {
+  const Area area = viewport_area();
+  begin_card("message", area.centre(), {0.5F, 0.5F}, std::min(px(340), area.size.x - px(24)),
+             ImGuiWindowFlags_NoInputs);
+  strong_text(title, text_size::title);
+  paragraph(detail, colours::muted);
+  ImGui::End();
+  report_value("message", std::format("{}: {}", title, detail));
+}
+
+void draw_empty_surface(const Scene& scene) {
+  if (scene.surfaces.empty()) return;
+  const Volume& volume = *scene.volumes[scene.surfaces.front().volume];
+  const std::string_view whose = volume.frames > 1 ? "The first frame's" : "The data's";
+  draw_message(scene.surfaces.size() == 1 ? "No surface at this level" : "No surface at these levels",
+               volume.statistics.finite_count == 0
+                   ? std::format("{} values are all NaN or infinite.", whose)
+                   : std::format("{} range is {}.", whose, format_range(volume.statistics)));
+}
+
+/// Marks the edges of an image that does not fill the viewport.
+void draw_outline(const Placement& placement) {
+  const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
+  const auto point = [&](int x, int y) {
+    return ImVec2(static_cast<float>(x), static_cast<float>(y)) / scale;
+  };
+  const PixelRect& whole = placement.whole;
+  ImGui::GetBackgroundDrawList()->AddRect(point(whole.left - 1, whole.top - 1),
+                                          point(whole.right + 1, whole.bottom + 1), colours::control_hovered);
+}
+
+void draw_scale(Workspace& workspace, const Placement& placement) {
+  const Area area = viewport_area();
+  const std::string label =
+      std::format("{} × {}  at {}%###scale", placement.image_size.x, placement.image_size.y,
+                  format_number(std::round(placement.magnification * 100)));
+  ImGui::SetNextWindowPos(area.corner + ImVec2(area.size.x - px(8), px(8)), ImGuiCond_Always, {1, 0});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
+  ImGui::Begin("scale", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleVar();
+  ImGui::PushFont(nullptr, text_size::caption);
+  if (ImGui::Button(label.c_str())) workspace.actual_size = !workspace.actual_size;
+  ImGui::PopFont();
+  report_control("Scale");
+  tooltip(workspace.actual_size ? "Click to scale the image to the window."
+                                : "Click to show the image pixel for pixel.");
+  ImGui::End();
+}
+
+void draw(Workspace& workspace) {
+  const auto& shown = workspace.picture.shown();
+  if (!workspace.has_volume() && !workspace.loader.status()) {
+    draw_message("No volume is open", "Drop a file here, press Ctrl+O, or pick one of the samples.");
+  }
+  if (!shown) return;
+  if (shown->vertices == 0) draw_empty_surface(shown->scene);
+
+  const Placement placement = picture_placement(workspace);
+  const PixelRect& whole = placement.whole;
+  report_value("picture", std::format("{} {} {} {}", whole.left, whole.top, whole.width(), whole.height()));
+  if (workspace.fit_window) return;
+  draw_outline(placement);
+  draw_scale(workspace, placement);
+}
+
+}  // namespace
+
+Panel picture_notes_panel() { return {Place::overlay, "Picture notes", draw}; }
+
+}  // namespace isolens::gui

@@ -1,0 +1,97 @@
+#include <algorithm>
+#include <format>
+
+#include "gui/layout.h"
+#include "gui/model/text.h"
+#include "gui/panel_list.h"
+#include "gui/ui/ui_report.h"
+#include "gui/ui/widgets.h"
+#include "gui/workspace.h"
+
+namespace isolens::gui {
+namespace {
+
+/// Columns are fixed, so that changing digits do not push their neighbours about.
+constexpr float count_column = 150;
+constexpr float stage_column = 122;
+
+void draw_pair(float x, std::string_view first, ImU32 first_colour, std::string_view second,
+               ImU32 second_colour, std::string_view help) {
+  ImGui::SameLine(std::max(x, 1.0F));
+  ImGui::BeginGroup();
+  text(first, first_colour);
+  ImGui::SameLine(0, px(5));
+  text(second, second_colour);
+  ImGui::EndGroup();
+  tooltip(help);
+}
+
+void draw_counts(const LivePicture::Shown& shown, float left) {
+  draw_pair(left, format_count(shown.vertices), colours::text, "vertices", colours::muted, "");
+  const float next = std::max(left + px(count_column) - px(8), ImGui::GetItemRectMax().x + px(10));
+  draw_pair(next, format_count(shown.triangles), colours::text, "triangles", colours::muted, "");
+  report_value("vertices", std::to_string(shown.vertices));
+  report_value("triangles", std::to_string(shown.triangles));
+}
+
+/// Returns where they end.
+float draw_stages(const PerStage<double>& milliseconds, float x, float limit) {
+  if (x + 3 * px(stage_column) > limit) return x;
+  const auto stage = [&](std::string_view name, double time, std::string_view work) {
+    draw_pair(x, name, colours::muted, format_milliseconds(time), colours::text,
+              std::format("The time that {} took when it last ran.", work));
+    report_value(name, format_milliseconds(time));
+    x += px(stage_column);
+  };
+  stage("extract", milliseconds.extract, "marching cubes");
+  stage("raster", milliseconds.raster, "the rasterizer");
+  stage("shade", milliseconds.shade, "lighting");
+  return x;
+}
+
+/// Returns where it starts.
+float draw_backend(const Workspace& workspace, float right) {
+  const Presenter& presenter = workspace.picture.presenter();
+  const float path_x = right - text_width(presenter.name()) - text_width("display") - px(5);
+  draw_pair(path_x, "display", colours::muted, presenter.name(), colours::text, presenter.description());
+  report_control("presentation");
+  report_value("presentation", presenter.name());
+
+  const BackendInfo& backend = workspace.backend;
+  const bool is_cuda = backend.name == "cuda";
+  const std::string_view name = is_cuda ? "CUDA" : "CPU";
+  const float room = ImGui::GetWindowWidth() - px(960);
+  const std::string device = room < px(80) ? "" : elided(printable(backend.device), room);
+  const float x = path_x - px(20) - text_width(device) - px(5) - text_width(name);
+  draw_pair(x, name, is_cuda ? colours::success : colours::text, device, colours::muted,
+            backend.device + (backend.why_not_cuda.empty() ? "" : "\nWhy not CUDA: " + backend.why_not_cuda));
+  report_control("backend");
+  report_value("backend", backend.name);
+  return x;
+}
+
+std::string_view activity_of(const Workspace& workspace) {
+  if (workspace.screenshots.is_busy()) return "Saving…";
+  return workspace.picture.is_slow() ? "Rendering…" : "";
+}
+
+void draw(Workspace& workspace) {
+  const float left = ImGui::GetCursorPosX();
+  const float right = left + ImGui::GetContentRegionAvail().x;
+  ImGui::Dummy({0, ImGui::GetFontSize()});
+  const float limit = draw_backend(workspace, right);
+  float x = viewport_area().corner.x + left;
+  if (const auto& shown = workspace.picture.shown()) {
+    draw_counts(*shown, left);
+    x = draw_stages(shown->milliseconds, std::max(x, ImGui::GetItemRectMax().x + px(12)), limit);
+  }
+  if (const std::string_view activity = activity_of(workspace); x + text_width(activity) < limit) {
+    text_over_item(x, activity, colours::accent);
+  }
+}
+
+}  // namespace
+
+Panel status_panel() { return {Place::status_bar, "Status", draw}; }
+
+}  // namespace isolens::gui

@@ -1,0 +1,35 @@
+#include <array>
+
+#include "gui/actions.h"
+#include "gui/panel_list.h"
+#include "gui/ui/widgets.h"
+
+namespace isolens::gui {
+namespace {
+
+void draw(Workspace& workspace) {
+  Camera& camera = workspace.scene.camera;
+  const float width = shared_width(4);
+  const auto view_button = [&](const char* label, StandardView view, std::string_view help) {
+    if (button(label, width, help)) look_from(camera, view, ImGui::GetIO().KeyCtrl);
+    ImGui::SameLine();
+  };
+  view_button("Front", StandardView::front, "Look along +y (1). With Ctrl, from behind.");
+  view_button("Side", StandardView::side, "Look along -x (3). With Ctrl, from the other side.");
+  view_button("Top", StandardView::top, "Look along -z (7). With Ctrl, from below.");
+  if (button("Reset", ImGui::GetContentRegionAvail().x, "Bring the whole volume back into view (Enter).")) {
+    reset_view(camera);
+  }
+
+  constexpr std::array projections{"Perspective", "Orthographic"};
+  if (const auto chosen = segmented(projections, camera.orthographic ? 1 : 0,
+                                    "In an orthographic view, size does not depend on distance (5).")) {
+    camera.orthographic = *chosen == 1;
+  }
+}
+
+}  // namespace
+
+Panel view_panel() { return {Place::section, "View", draw}; }
+
+}  // namespace isolens::gui

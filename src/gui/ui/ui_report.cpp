@@ -1,0 +1,48 @@
+#include "gui/ui/ui_report.h"
+
+#include <imgui.h>
+
+#include <cstdlib>
+#include <format>
+#include <utility>
+
+#include "core/os/files.h"
+
+namespace isolens::gui {
+
+UiReport::UiReport() {
+  const char* path =
+      std::getenv("ISOLENS_UI_REPORT");  // NOLINT(concurrency-mt-unsafe): nothing sets variables.
+  if (path == nullptr || *path == '\0') return;
+  path_ = path;
+  ImGui::GetIO().UserData = this;
+}
+
+UiReport::~UiReport() { ImGui::GetIO().UserData = nullptr; }
+
+void UiReport::add(std::string_view name, std::string_view value) {
+  lines_ += std::format("{}\t{}\n", name, value);
+}
+
+void UiReport::publish() {
+  std::string lines = std::exchange(lines_, {});
+  if (lines == published_) return;
+  os::OutputFile file(path_);
+  file.write(lines);
+  file.commit();
+  published_ = std::move(lines);
+}
+
+void report_value(std::string_view name, std::string_view value) {
+  if (auto* report = static_cast<UiReport*>(ImGui::GetIO().UserData)) report->add(name, value);
+}
+
+void report_control(std::string_view name) {
+  if (ImGui::GetIO().UserData == nullptr || !ImGui::IsItemVisible()) return;
+  const ImVec2 corner = ImGui::GetItemRectMin();
+  const ImVec2 size = ImGui::GetItemRectSize();
+  report_value(std::format("@{}", name),
+               std::format("{:.0f} {:.0f} {:.0f} {:.0f}", corner.x, corner.y, size.x, size.y));
+}
+
+}  // namespace isolens::gui

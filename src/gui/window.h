@@ -1,0 +1,72 @@
+// GLFW, the OpenGL context and Dear ImGui, each set up and torn down in order.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+struct GLFWwindow;
+
+namespace isolens::gui {
+
+/// The connection to the desktop. It must outlive every thread that calls `wake`.
+class Desktop {
+ public:
+  /// Throws NoDisplay.
+  Desktop();
+  Desktop(const Desktop&) = delete;
+  Desktop& operator=(const Desktop&) = delete;
+  ~Desktop();
+
+  /// Ends a `wait`, from any thread.
+  void wake();
+  /// Handles events, sleeping up to `seconds` for the first. Returns whether `wake` was called.
+  bool wait(double seconds);
+
+ private:
+  std::atomic<bool> is_woken_ = false;
+};
+
+/// Seconds since the desktop was opened.
+double seconds_now();
+
+class Window {
+ public:
+  /// Hidden until its first frame. Throws NoDisplay.
+  Window();
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  bool should_close() const;
+  bool is_minimised() const;
+  void set_title(const std::string& title);
+
+  /// Whether the window was resized, uncovered or dropped on since the last call.
+  bool take_change() { return std::exchange(has_changed_, false); }
+  std::vector<std::string> take_dropped_paths() { return std::exchange(dropped_paths_, {}); }
+
+  void begin_frame();
+  /// Clears the screen, calls `paint_beneath`, and draws the widgets over that.
+  void end_frame(const std::function<void()>& paint_beneath);
+
+ private:
+  void install_callbacks();
+
+  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> handle_;
+  std::string title_;
+  std::vector<std::string> dropped_paths_;
+  float content_scale_ = 0;
+  bool has_changed_ = false;
+  bool is_shown_ = false;
+};
+
+/// Dear ImGui takes input a step for each frame, so that a quick click is not lost in a slow one.
+bool has_queued_input();
+/// Whether Dear ImGui is in the middle of a fade.
+bool is_animating();
+
+}  // namespace isolens::gui

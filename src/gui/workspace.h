@@ -1,0 +1,51 @@
+#pragma once
+
+#include <future>
+#include <optional>
+#include <string>
+
+#include "core/scene.h"
+#include "gui/live_picture.h"
+#include "gui/model/recent_files.h"
+#include "gui/model/screenshots.h"
+#include "gui/model/volume_loader.h"
+
+namespace isolens::gui {
+
+struct BackendInfo {
+  std::string name;
+  std::string device;
+  std::string why_not_cuda;
+};
+
+/// What the panels show and edit. Changing `scene` is all that it takes to change the picture.
+struct Workspace {
+  /// It has no volume until the first has loaded.
+  Scene scene;
+  /// The image's size follows the viewport's.
+  bool fit_window = true;
+  /// An image of another size is shown pixel for pixel, and not scaled to fit.
+  bool actual_size = false;
+  bool is_browsing = false;
+  bool is_showing_help = false;
+  bool should_quit = false;
+
+  /// In framebuffer pixels.
+  PixelRect viewport;
+  /// From the command line, for the first volume.
+  SceneSettings first_settings;
+  BackendInfo backend;
+
+  Notices notices;
+  RedrawSchedule redraws;
+  RecentFiles recent_files;
+  VolumeLoader& loader;
+  std::future<std::optional<glm::dvec3>> new_centre;
+  /// Before `picture`, whose worker must finish their images before they can be waited for.
+  Screenshots screenshots;
+  LivePicture picture;
+
+  bool has_volume() const { return !scene.volumes.empty(); }
+};
+
+}  // namespace isolens::gui

@@ -1,0 +1,61 @@
+#include <catch2/catch_test_macros.hpp>
+
+#include "gui/model/draft_policy.h"
+#include "gui/model/notices.h"
+#include "gui/model/redraw_schedule.h"
+
+namespace isolens::gui {
+
+TEST_CASE("The window sleeps for good after three frames", "[gui]") {
+  RedrawSchedule redraws;
+  for (int frame = 0; frame < 3; ++frame) {
+    CHECK(redraws.seconds_to_sleep(0) == 0);
+    redraws.begin_frame();
+  }
+  CHECK(redraws.seconds_to_sleep(0) == RedrawSchedule::never);
+
+  redraws.redraw_at(5);
+  redraws.redraw_at(9);
+  CHECK(redraws.seconds_to_sleep(1) == 4);
+  redraws.begin_frame();
+  CHECK(redraws.seconds_to_sleep(5) == RedrawSchedule::never);
+}
+
+TEST_CASE("A gesture gets drafts, and a pause in it the exact picture", "[gui]") {
+  DraftPolicy policy;
+  Scene scene;
+  CHECK(policy.next(scene, false, false, 0) == scene);
+  CHECK_FALSE(policy.next(scene, true, false, 1));
+
+  scene.camera.azimuth += 1;
+  Scene draft = scene;
+  draft.samples = 1;
+  CHECK(policy.next(scene, true, false, 2) == draft);
+  CHECK_FALSE(policy.next(scene, true, false, 2.01));
+  CHECK_FALSE(policy.next(scene, true, true, 3));
+  CHECK(policy.next(scene, true, false, 4) == scene);
+  CHECK_FALSE(policy.refine_time());
+  CHECK_FALSE(policy.next(scene, true, false, 5));
+}
+
+TEST_CASE("A scene of one sample is never rendered twice", "[gui]") {
+  DraftPolicy policy;
+  const Scene scene{.samples = 1};
+  CHECK(policy.next(scene, true, false, 0) == scene);
+  CHECK_FALSE(policy.next(scene, false, false, 1));
+}
+
+TEST_CASE("Errors stay, other notices fade, and a topic has one notice", "[gui]") {
+  Notices notices;
+  notices.post(Notice::Kind::error, "open", "first", "");
+  notices.post(Notice::Kind::error, "open", "second", "a\nb");
+  notices.post(Notice::Kind::success, "screenshot", "saved", "");
+  CHECK(notices.expire(100) == 100 + Notices::lifetime_seconds);
+  CHECK(notices.all().size() == 2);
+  CHECK_FALSE(notices.expire(1000));
+  REQUIRE(notices.all().size() == 1);
+  CHECK(notices.all().front().title == "second");
+  CHECK(notices.all().front().detail == R"(a\x0ab)");
+}
+
+}  // namespace isolens::gui

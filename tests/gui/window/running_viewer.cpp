@@ -1,0 +1,178 @@
+#include "tests/gui/window/running_viewer.h"
+
+#include <catch2/catch_test_macros.hpp>
+#include <format>
+#include <sstream>
+
+#include "io/open_volume.h"
+#include "io/png_reader.h"
+#include "pipeline/pipeline.h"
+
+namespace isolens::test {
+namespace {
+
+Process start(const VirtualDisplay& display, const ScratchFolder& home, std::vector<std::string> arguments) {
+  const std::filesystem::path& top = home.path();
+  std::filesystem::create_directory(top / "work");
+  std::filesystem::remove(top / "report");
+  arguments.insert(arguments.begin(), ISOLENS_PROGRAM);
+  return {std::move(arguments),
+          {{"DISPLAY", display.name()},
+           {"XDG_SESSION_TYPE", "x11"},
+           {"WAYLAND_DISPLAY", (top / "none").string()},
+           {"XMODIFIERS", ""},
+           {"HOME", top.string()},
+           {"XDG_STATE_HOME", (top / "state").string()},
+           {"XDG_CACHE_HOME", (top / "cache").string()},
+           {"ISOLENS_UI_REPORT", (top / "report").string()}},
+          top / "work",
+          top / "log"};
+}
+
+std::string value_in(const std::string& report, const std::string& name) {
+  std::istringstream lines(report);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(name + '\t')) return line.substr(name.size() + 1);
+  }
+  return {};
+}
+
+}  // namespace
+
+RunningViewer::RunningViewer(VirtualDisplay& display, const ScratchFolder& home,
+                             const std::vector<std::string>& arguments)
+    : display_(display), home_(home), process_(start(display, home, arguments)) {
+  wait_for("busy", "no");
+  display_.move_pointer({4, 4});
+  settle();
+}
+
+void RunningViewer::wait_until(const std::function<bool()>& condition, const std::string& what) {
+  if (eventually([&] { return condition() || process_.exit_code(); }) && !process_.exit_code()) return;
+  FAIL("waited in vain for " << what << "\nexit code: " << process_.exit_code().value_or(-1) << "\n"
+                             << home_.read("log") << home_.read("report"));
+}
+
+void RunningViewer::wait_for(const std::string& name, const std::string& expected) {
+  wait_until([&] { return value(name) == expected; }, name + " to be " + expected);
+}
+
+void RunningViewer::settle() {
+  // Input is handled in order, so a nudge of the pointer marks the end of it. The report may be old, and show
+  // the pointer there by chance; it cannot also show it back again before both moves were handled.
+  const glm::ivec2 here = display_.pointer();
+  for (const glm::ivec2 point : {here + glm::ivec2(1, 0), here}) {
+    display_.move_pointer(point);
+    const std::string expected = std::format("{} {}", point.x, point.y);
+    wait_until(
+        [&] {
+          const std::string report = home_.read("report");
+          return value_in(report, "pointer") == expected &&
+                 (point != here || value_in(report, "busy") == "no");
+        },
+        "the window to rest");
+  }
+}
+
+void RunningViewer::click(const std::string& control_name) {
+  const glm::ivec2 centre = control(control_name).centre();
+  drag(centre, centre);
+}
+
+void RunningViewer::drag(glm::ivec2 from, glm::ivec2 to, Button button, const std::string& held_key) {
+  display_.move_pointer(from);
+  wait_for("pointer", std::format("{} {}", from.x, from.y));
+  if (!held_key.empty()) display_.set_key(held_key, true);
+  display_.set_button(button, true);
+  display_.move_pointer((from + to) / 2);
+  display_.move_pointer(to);
+  display_.set_button(button, false);
+  // Dear ImGui would take a modifier's release in the same frame as the press of the button.
+  if (!held_key.empty()) {
+    settle();
+    display_.set_key(held_key, false);
+  }
+  settle();
+}
+
+void RunningViewer::drag_slider(const std::string& name, double share) {
+  const Box slider = control(name + " slider");
+  drag(slider.centre(), {slider.corner.x + static_cast<int>(share * slider.size.x), slider.centre().y});
+}
+
+void RunningViewer::press(const std::string& key, const std::string& held_key) {
+  if (!held_key.empty()) display_.set_key(held_key, true);
+  display_.set_key(key, true);
+  display_.set_key(key, false);
+  if (!held_key.empty()) display_.set_key(held_key, false);
+  settle();
+}
+
+void RunningViewer::type(const std::string& text) {
+  display_.type(text);
+  settle();
+}
+
+void RunningViewer::enter_value(const std::string& name, const std::string& text) {
+  click(name + " field");
+  press("a", "Control_L");
+  display_.type(text);
+  press("Return");
+}
+
+int RunningViewer::quit() {
+  display_.set_key("Control_L", true);
+  display_.type("q");
+  display_.set_key("Control_L", false);
+  REQUIRE(eventually([&] { return process_.exit_code().has_value(); }));
+  return process_.exit_code().value_or(-1);
+}
+
+std::string RunningViewer::value(const std::string& name) const {
+  return value_in(home_.read("report"), name);
+}
+
+Box RunningViewer::box(const std::string& name) const {
+  Box box{};
+  std::istringstream numbers(value(name));
+  if (!(numbers >> box.corner.x >> box.corner.y >> box.size.x >> box.size.y)) {
+    FAIL(name << " is not on the screen\n" << home_.read("report"));
+  }
+  return box;
+}
+
+Camera RunningViewer::camera() const {
+  Camera camera;
+  std::istringstream numbers(value("camera"));
+  numbers >> camera.azimuth >> camera.elevation >> camera.roll >> camera.zoom >> camera.pan.x >>
+      camera.pan.y >> camera.pan.z;
+  return camera;
+}
+
+Image RunningViewer::screenshot() {
+  press("F12");
+  // The log is read and not the notice, which fades.
+  const std::string log = home_.read("log");
+  const std::string marker = "isolens: saved ";
+  const size_t found = log.rfind(marker);
+  if (found == std::string::npos) FAIL("no screenshot was saved\n" << log);
+  const size_t start = found + marker.size();
+  return read_png(log.substr(start, log.find('\n', start) - start));
+}
+
+Image RunningViewer::picture_on_screen() const {
+  const Box picture = box("picture");
+  return display_.grab(picture.corner, picture.size);
+}
+
+Scene scene_of(const std::string& input, glm::ivec2 size) {
+  Progress progress;
+  Scene scene = make_scene(open_volume(input, progress));
+  scene.width = size.x;
+  scene.height = size.y;
+  return scene;
+}
+
+Image render(const Scene& scene) { return Pipeline(kernels::make_cpu_backend()).render(scene).download(); }
+
+}  // namespace isolens::test

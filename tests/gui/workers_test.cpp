@@ -1,0 +1,113 @@
+#include <catch2/catch_test_macros.hpp>
+#include <semaphore>
+
+#include "gui/model/render_worker.h"
+#include "gui/model/volume_loader.h"
+#include "gui/presenters/presenter.h"
+#include "io/open_volume.h"
+
+namespace isolens::gui {
+namespace {
+
+Scene small_scene() {
+  Progress progress;
+  Scene scene = make_scene(open_volume("sphere:24", progress));
+  scene.width = 61;
+  scene.height = 40;
+  return scene;
+}
+
+/// Fails on frames wider than its limit.
+class NarrowPresenter final : public Presenter {
+ public:
+  NarrowPresenter(std::string_view name, int limit) : name_(name), limit_(limit) {}
+  std::string_view name() const override { return name_; }
+  std::string description() const override { return std::string(name_); }
+  void present(const Frame& frame) override {
+    if (frame.width > limit_) throw kernels::BackendError("too wide");
+  }
+  const Texture& texture() const override { throw std::logic_error("there is no OpenGL here"); }
+
+ private:
+  std::string_view name_;
+  int limit_;
+};
+
+}  // namespace
+
+TEST_CASE("The render worker renders only the latest of the requests that queued up", "[gui]") {
+  std::promise<void> gate;
+  RenderWorker worker(kernels::make_cpu_backend(1), [] {});
+  worker.submit([opened = gate.get_future()](Pipeline&) { opened.wait(); });
+  Scene scene = small_scene();
+  for (int level = 1; level <= 3; ++level) {
+    scene.surfaces.front().level = level;
+    worker.request(scene);
+  }
+  gate.set_value();
+
+  Image image;
+  while (worker.is_busy()) {
+    worker.collect(std::chrono::seconds(1),
+                   [&](const RenderWorker::Result& result) { image = result.frame->download(); });
+  }
+  CHECK(image == Pipeline(kernels::make_cpu_backend(1)).render(scene).download());
+  CHECK(worker.submit([](Pipeline& pipeline) { return pipeline.runs().extract; }).get() == 1);
+}
+
+TEST_CASE("The render worker outlives a failed task, and finishes its tasks before it stops", "[gui]") {
+  std::future<int> failed;
+  std::future<int> width;
+  {
+    RenderWorker worker(kernels::make_cpu_backend(1), [] {});
+    failed = worker.submit([](Pipeline&) -> int { throw kernels::BackendError("no room"); });
+    width =
+        worker.submit([scene = small_scene()](Pipeline& pipeline) { return pipeline.render(scene).width; });
+  }
+  CHECK_THROWS_AS(failed.get(), kernels::BackendError);
+  CHECK(width.get() == 61);
+}
+
+TEST_CASE("The loader delivers only what is still wanted", "[gui]") {
+  std::counting_semaphore<> finished(0);
+  VolumeLoader loader([&] { finished.release(); });
+
+  SECTION("the latest request wins") {
+    loader.open("gyroid:48");
+    loader.open("sphere:16");
+    finished.acquire();
+    finished.acquire();
+    const auto outcome = loader.take_outcome();
+    REQUIRE(outcome);
+    CHECK(outcome->volume->dims.x == 16);
+  }
+  SECTION("a cancelled load has no outcome") {
+    loader.open("sphere:16");
+    CHECK(loader.status()->input == "sphere:16");
+    loader.cancel();
+    finished.acquire();
+  }
+  SECTION("a failure names the file") {
+    loader.open("/no/such/volume.nii");
+    finished.acquire();
+    const auto outcome = loader.take_outcome();
+    REQUIRE(outcome);
+    CHECK_FALSE(outcome->volume);
+    CHECK(outcome->error.find("/no/such/volume.nii") != std::string::npos);
+  }
+  CHECK_FALSE(loader.status());
+  CHECK_FALSE(loader.take_outcome());
+}
+
+TEST_CASE("A presenter that fails gives way to its fallback, and the reason is kept", "[gui]") {
+  const auto presenter = with_fallback(std::make_unique<NarrowPresenter>("interop", 10),
+                                       std::make_unique<NarrowPresenter>("copy", 100));
+  presenter->present({.width = 5});
+  CHECK_THROWS_AS(presenter->present({.width = 500}), kernels::BackendError);
+  CHECK(presenter->name() == "interop");
+  presenter->present({.width = 50});
+  CHECK(presenter->name() == "copy");
+  CHECK(presenter->description() == "copy\nWhy not interop: too wide");
+}
+
+}  // namespace isolens::gui
