@@ -28,7 +28,7 @@ environments_folder() {
 
 # usage: create_environment FILE PREFIX
 create_environment() {
-  local file=$1 prefix=$2 manager
+  local file=$1 prefix=$2 manager packages
   # A shell that was set up for one of these may have it only as a function, which names it in a variable.
   for manager in micromamba mamba "${MAMBA_EXE:-}" conda "${CONDA_EXE:-}" ""; do
     if have "$manager"; then break; fi
@@ -40,9 +40,11 @@ create_environment() {
   fi
   say "installing ${file#"$root/"} into $prefix with ${manager##*/}"
   rm -rf -- "$prefix"
+  # Only as arguments do all three managers keep to conda-forge, whatever channels the user has set up.
+  mapfile -t packages < <(sed -nE '/^dependencies:/,$ s/^ +- ([^ ]+).*/\1/p' "$file")
   # The toolkit is only compiled with, so the solver need not mind which driver this machine has.
-  export CONDA_OVERRIDE_CUDA=13 CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true
-  "$manager" env create --prefix "$prefix" --file "$file" ||
+  CONDA_OVERRIDE_CUDA=13 "$manager" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
+    "${packages[@]}" ||
     die "${manager##*/} could not install ${file#"$root/"}; the cause is above"
 }
 
