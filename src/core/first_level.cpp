@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 #include "core/scramble.h"
 
@@ -84,6 +85,17 @@ void remove_padding(Values& values) {
   values = Values(is_padded_below ? first : values.begin(), is_padded_above ? end : values.end());
 }
 
+/// For a scan whose background was set to zero, such as a brain without its skull. A level in the gap would
+/// show the mask's steps, and one a little inside the values shows the object.
+std::optional<Estimate> inside_masked_scan(const Values& values) {
+  const Values object(std::ranges::upper_bound(values, 0.0), values.end());
+  if (values.front() != 0 || share_of(values, 0) < 0.25 || object.size() < 100) return std::nullopt;
+  const double gap = object.front();
+  const double spread = quantile(object, 0.99) - gap;
+  if (gap < spread / 4 || gap > spread * 1.5) return std::nullopt;
+  return Estimate{quantile(object, 0.15), spread / 16};
+}
+
 /// Pulls in both tails, so that a few hot voxels or a metal implant do not decide the level.
 void clip_tails(Values& values) {
   const Values raised(std::ranges::upper_bound(values, values.front()), values.end());
@@ -130,12 +142,14 @@ Estimate split_in_two(Values values) {
   return best;
 }
 
-/// Most values are near zero, with tails of a similar reach on both sides.
+/// Most values are near zero, with tails of a similar reach on both sides, and longer than noise's.
 bool swings_about_zero(const Values& values) {
   const double below = -quantile(values, 0.001);
   const double above = quantile(values, 0.999);
   const double nearer = std::min(below, above);
-  return nearer > std::max(below, above) / 3 && std::abs(quantile(values, 0.5)) < nearer / 50;
+  const double middle_half = quantile(values, 0.75) - quantile(values, 0.25);
+  return nearer > std::max(below, above) / 3 && nearer > middle_half * 4 &&
+         std::abs(quantile(values, 0.5)) < nearer / 50;
 }
 
 double with_digits(double value, int digits) {
@@ -191,6 +205,7 @@ std::vector<SuggestedSurface> suggest_surfaces(const Volume& volume) {
     return {{.level = level_for({std::midpoint(range.min, lowest_raised), 0})}};
   }
 
+  if (const auto estimate = inside_masked_scan(values)) return {{.level = level_for(*estimate)}};
   remove_padding(values);
   if (survey.is_whole || !swings_about_zero(values)) return {{.level = level_for(split_in_two(values))}};
 

@@ -30,18 +30,18 @@ float ear(const Point& p) {
 }
 
 float skin(const Point& p) {
-  float head = blend(cranium(p) - 6, ellipsoid(p, {0, -34, -14}, {61, 56, 62}), 12);
-  head = blend(head, rod(p, {44, -6, -50}, {8, -70, -78}, 15, 16), 16);
+  float head = blend(cranium(p) - 6, ellipsoid(p, {0, -31, -8}, {70, 59, 66}), 12);
+  head = blend(head, rod(p, {42, -10, -52}, {6, -72, -77}, 18, 18), 16);
   head = blend(head, rod(p, {0, 14, -20}, {0, 26, -130}, 48, 50), 12);
   // Nothing else reaches this far, and most of the volume is spared the details.
   if (head > 36) return head;
-  head = blend(head, ellipsoid(p, {42, -54, -8}, {22, 24, 18}), 12);
-  head = blend(head, rod(p, {10, -78, 30}, {42, -66, 30}, 9, 9), 10);
+  head = blend(head, ellipsoid(p, {40, -54, -8}, {22, 24, 20}), 8);
+  head = blend(head, rod(p, {10, -78, 30}, {44, -62, 27}, 9, 11), 10);
   head = carve(head, ellipsoid(p, {31, -93, 13}, {20, 13, 10}), 12);
   head = blend(head, ellipsoid(p, {30, -69, 12}, {16, 14, 11}), 3);
   head = blend(head, rod(p, {0, -83, 18}, {0, -99, -17}, 5, 9), 8);
   head = blend(head, ellipsoid(p, {11, -91, -21}, {8, 9, 7}), 4);
-  head = blend(head, ellipsoid(p, {0, -64, -46}, {33, 27, 26}), 10);
+  head = blend(head, ellipsoid(p, {0, -62, -48}, {37, 29, 30}), 10);
   const float upper_lip = rod(p, {4, -90, -43}, {22, -82, -47}, 5.5F, 2.5F);
   const float lower_lip = rod(p, {2, -88, -53}, {21, -82, -49}, 6, 2.5F);
   head = blend(head, std::min(upper_lip, lower_lip), 4);
@@ -52,7 +52,7 @@ float upper_skull(const Point& p) {
   const float outer = cranium(p);
   float skull = carve(outer, ellipsoid(p, {78, -32, 16}, {22, 30, 30}), 14);
   skull = blend(skull, ellipsoid(p, {0, -52, -4}, {42, 28, 28}), 10);
-  skull = blend(skull, ellipsoid(p, {0, -57, -30}, {28, 27, 15}), 10);
+  skull = blend(skull, ellipsoid(p, {0, -57, -27}, {28, 27, 16}), 10);
   skull = blend(skull, rod(p, {8, -77, 30}, {40, -65, 30}, 6, 6), 8);
   skull = blend(skull, rod(p, {49, -58, 24}, {48, -58, -6}, 5, 7), 8);
   skull = blend(skull, rod(p, {46, -60, -8}, {22, -72, -8}, 9, 7), 8);
@@ -63,8 +63,8 @@ float upper_skull(const Point& p) {
   skull = blend(skull, rod(p, {48, 20, 4}, {48, 16, -18}, 12, 5), 10);
 
   const float orbit = rod(p, {30, -76, 12}, {22, -48, 12}, 18, 11);
-  const float nose = rod(p, {1, -80, -2}, {5, -78, -17}, 4, 8);
-  const float nasal_passage = rod(p, {5, -78, -14}, {6, -44, -14}, 8, 7);
+  const float nose = rod(p, {1, -84, -2}, {5, -82, -16}, 5, 9);
+  const float nasal_passage = rod(p, {6, -78, -13}, {7, -40, -20}, 9, 9);
   const float ear_canal = rod(p, {66, 6, -4}, {46, 6, -4}, 4, 3);
   const float brain = carve(ellipsoid(p, {0, 10, 46}, {61, 80, 55}), std::min(orbit - 4, -skull - 6), 4);
   skull = carve(carve(skull, orbit, 5), blend(nose, nasal_passage, 4), 3);

@@ -1,3 +1,5 @@
+// Hydrogen's 6g orbital with m = 0: two shells, each of two lobes and three rings.
+#include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
 
@@ -7,15 +9,34 @@
 #include "kernels/shared/elementary.h"
 
 namespace isolens {
+namespace {
+
+constexpr double angstroms_per_bohr = 0.529177210903;
+
+/// Not normalised; `point` is in bohrs.
+double wave_function(const glm::dvec3& point) {
+  const double r_squared = glm::dot(point, point);
+  const double z_squared = point.z * point.z;
+  const double r = std::sqrt(r_squared);
+  const double harmonic = 35 * z_squared * z_squared - 30 * z_squared * r_squared + 3 * r_squared * r_squared;
+  return harmonic * (30 - r) * kernels::exponential(-r / 6);
+}
+
+}  // namespace
 
 Volume make_orbital(int size, Progress& progress) {
-  Volume volume = blank_volume(glm::ivec3(size), ScalarType::f32);
-  centre_volume(volume, 2 * 70.0 / (size - 1));
-  fill_field<float>(volume, progress, Symmetry::even_in_x, [](const glm::dvec3& p) {
-    const double r = glm::length(p);
-    return (p.x * p.x - p.y * p.y) * p.z * kernels::exponential(-r / 6);
+  constexpr double height = 144 * angstroms_per_bohr;
+  const int width = std::max(size * 5 / 6, 2);
+  Volume volume = blank_volume({width, width, size}, ScalarType::f32);
+  centre_volume(volume, height / size);
+  volume.units = "angstrom";
+
+  const double peak = wave_function({0, 0, 30 - std::sqrt(180.0)});
+  fill_field<float>(volume, progress, Symmetry::even_in_x, [=](const glm::dvec3& point) {
+    return wave_function(point / angstroms_per_bohr) / peak;
   });
-  volume.suggested_surfaces = {{1, Inside::above, positive_colour}, {-1, Inside::below, negative_colour}};
+  volume.suggested_surfaces = {{0.15, Inside::above, positive_colour},
+                               {-0.15, Inside::below, negative_colour}};
   return volume;
 }
 
