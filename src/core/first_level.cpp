@@ -136,9 +136,10 @@ Estimate split_in_two(Values values) {
 
   // Splitting a single bell curve explains 64% of its variance. That level would run through the noise.
   const bool has_one_class = best_between < 0.68 * (squares - sum * sum / count);
-  if (has_one_class && quantile(values, 0.95) < values.back()) {
-    best.level = std::max(best.level, quantile(values, 0.95));
-  }
+  // The middle half of a bell curve spans 1.35 deviations, so this is three above its peak.
+  const double above_noise = quantile(values, 0.5) + (quantile(values, 0.75) - quantile(values, 0.25)) * 2.2;
+  const double raised = std::min(above_noise, quantile(values, 0.99));
+  if (has_one_class && raised < values.back()) best.level = std::max(best.level, raised);
   return best;
 }
 

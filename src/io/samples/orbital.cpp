@@ -25,7 +25,7 @@ double wave_function(const glm::dvec3& point) {
 }  // namespace
 
 Volume make_orbital(int size, Progress& progress) {
-  constexpr double height = 144 * angstroms_per_bohr;
+  constexpr double height = 152 * angstroms_per_bohr;
   const int width = std::max(size * 5 / 6, 2);
   Volume volume = blank_volume({width, width, size}, ScalarType::f32);
   centre_volume(volume, height / size);
