@@ -115,8 +115,8 @@ size_t checked_size(const StoredArray& array) {
   const std::string shape = shape_text(array.sizes);
   if (std::ranges::count(array.sizes, 0) > 0) throw BadData(std::format("it has no voxels ({})", shape));
   if (array.sizes.size() < 3) reject_flat_array(array.sizes);
-  std::vector<uint64_t> sides;
-  for (const size_t axis : array.spatial_axes) sides.push_back(array.sizes[axis]);
+  const auto [x, y, z] = array.spatial_axes;
+  const std::vector<uint64_t> sides{array.sizes[x], array.sizes[y], array.sizes[z]};
   if (std::ranges::min(sides) < 2) reject_flat_array(sides);
   if (std::ranges::max(sides) > max_volume_side) {
     throw BadData(std::format("its size, {}, is past the limit of {} voxels a side", shape, max_volume_side));

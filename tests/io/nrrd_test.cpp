@@ -185,6 +185,8 @@ TEST_CASE("An NRRD that is ambiguous or wrong is refused, with the place and the
       {text + decimals(",5 "), "decimals need a point"},
       {text + decimals(".5 "), "value 1, '0.5'"},
       {text + decimals("0000 "), "value 5, '40000'"},
+      {with_fields(std::string(2000, '\n') + "kinds: space space space\n"), "1000 blank lines"},
+      {with_fields("content: " + std::string(70000, 'x') + "\n"), "line 7 is past the limit"},
       {"NRRD0006\n", "NRRD0005"}};
   for (const auto& [bytes, cause] : cases) CHECK_THAT(refusal_of_bytes(bytes), ContainsSubstring(cause));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 #include <optional>
+#include <ranges>
 
 #include "io/file_names.h"
 #include "io/text.h"
@@ -68,10 +69,10 @@ std::optional<std::vector<std::string>> numbered_names(const NrrdHeader& header)
 
 /// Each file holds the same number of whole rows, slices or slabs.
 bool divides_evenly(const std::vector<uint64_t>& sizes, uint64_t files) {
-  for (auto size = sizes.rbegin(); size != sizes.rend(); ++size) {
-    if (*size % files == 0) return true;
-    if (files % *size != 0) return false;
-    files /= *size;
+  for (const uint64_t size : std::views::reverse(sizes)) {
+    if (size % files == 0) return true;
+    if (files % size != 0) return false;
+    files /= size;
   }
   return false;
 }

@@ -10,6 +10,9 @@ namespace isolens {
 namespace {
 
 constexpr uint64_t max_header_size = 16 << 20;
+constexpr size_t max_field_size = 1 << 16;
+constexpr int max_lines = 1 << 18;
+constexpr int max_blank_lines = 1000;
 constexpr size_t max_warnings = 8;
 
 constexpr std::string_view known_fields =
@@ -74,18 +77,25 @@ std::string nrrd_keyword(std::string_view text) {
 
 NrrdHeader::NrrdHeader(Source& source, std::vector<std::string>& warnings) {
   read_magic(source);
+  bool is_in_list = false;
+  int blank_lines = 0;
   for (int number = 2; const std::optional<std::string> whole_line = source.read_line(); ++number) {
-    if (source.position() > max_header_size) throw BadData("its header is past the limit of 16 MiB");
+    if (source.position() > max_header_size || number > max_lines || blank_lines > max_blank_lines) {
+      throw BadData("its header is past the limit of 16 MiB, 262144 lines or 1000 blank lines");
+    }
     const std::string_view line = trimmed(*whole_line);
-    if (lists_files()) {
+    if (is_in_list) {
       if (!line.empty()) listed_files_.emplace_back(line);
     } else if (line.empty()) {
+      ++blank_lines;
       const bool is_complete = has("type") && has("sizes") && has("encoding");
       // Lines that are to be skipped may look like anything.
       const bool skips_lines = has("line skip") && text("line skip") != "0" && !has("data file");
       if ((is_complete && skips_lines) || !field_follows(source)) break;
     } else if (!line.starts_with('#')) {
+      const size_t field_count = fields_.size();
       add_line(line, number, warnings);
+      is_in_list = fields_.size() > field_count && lists_files();
     }
   }
 }
@@ -106,6 +116,7 @@ void NrrdHeader::add_line(std::string_view line, int number, std::vector<std::st
     }
     return;
   }
+  if (line.size() > max_field_size) throw BadData(std::format("line {} is past the limit of 64 KiB", number));
   const std::string value(trimmed(line.substr(colon + 1)));
   const Field& field = fields_.try_emplace(name, Field{value, number}).first->second;
   if (field.text != value) {
