@@ -88,7 +88,7 @@ void draw_status_bar(std::span<const Panel> panels, Workspace& workspace) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.PushClipRectFullScreen();
   canvas.AddRectFilled(area.corner, area.corner + ImVec2(area.size.x, px(1)), colours::line);
-  canvas.AddRectFilled({px(side_width) - px(1), 0}, {px(side_width), area.corner.y}, colours::line);
+
   canvas.PopClipRect();
   draw_panels(panels, Place::status_bar, workspace);
   ImGui::End();

@@ -73,6 +73,28 @@ void set_icon(GLFWwindow* window) {
   glfwSetWindowIcon(window, 1, &icon);
 }
 
+bool is_modifier(ImGuiKey key) {
+  return (key & ImGuiMod_Mask_) != 0 || (key >= ImGuiKey_LeftCtrl && key <= ImGuiKey_RightSuper);
+}
+
+/// Dear ImGui would apply a press and a later change of modifiers in one frame, and so turn a quick Ctrl+O
+/// into a plain O. Such a change, and what follows it, waits for the next frame.
+void start_frame_with_modifiers_as_pressed() {
+  ImVector<ImGuiInputEvent>& queue = ImGui::GetCurrentContext()->InputEventsQueue;
+  const auto* press = std::find_if(queue.begin(), queue.end(), [](const ImGuiInputEvent& event) {
+    return (event.Type == ImGuiInputEventType_Key && event.Key.Down && !is_modifier(event.Key.Key)) ||
+           (event.Type == ImGuiInputEventType_MouseButton && event.MouseButton.Down);
+  });
+  const ImGuiInputEvent* end = queue.end();
+  const auto* change = std::find_if(press, end, [](const ImGuiInputEvent& event) {
+    return event.Type == ImGuiInputEventType_Key && is_modifier(event.Key.Key);
+  });
+  const std::vector<ImGuiInputEvent> held(change, end);
+  queue.shrink(static_cast<int>(change - queue.begin()));
+  ImGui::NewFrame();
+  for (const ImGuiInputEvent& event : held) queue.push_back(event);
+}
+
 Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
 
 }  // namespace
@@ -175,7 +197,7 @@ void Window::begin_frame() {
   }
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
-  ImGui::NewFrame();
+  start_frame_with_modifiers_as_pressed();
 }
 
 void Window::end_frame(const std::function<void()>& paint_beneath) {

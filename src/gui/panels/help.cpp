@@ -31,7 +31,7 @@ void draw_row(std::string_view keys, std::string_view description, float keys_co
 }
 
 void draw(Workspace& workspace) {
-  if (!begin_dialog("Help", workspace.is_showing_help, {px(612), 0})) return;
+  if (!begin_dialog("Help", workspace.is_showing_help, {px(632), 0})) return;
   const bool is_pressed_again =
       ImGui::IsKeyPressed(ImGuiKey_H, false) || ImGui::IsKeyPressed(ImGuiKey_F1, false);
   const bool is_clicked_outside = ImGui::IsMouseClicked(ImGuiMouseButton_Left) &&
@@ -45,9 +45,9 @@ void draw(Workspace& workspace) {
 
   const float left = ImGui::GetCursorPosX();
   ImGui::BeginGroup();
-  for (const auto& [keys, description] : gestures) draw_row(keys, description, px(116));
+  for (const auto& [keys, description] : gestures) draw_row(keys, description, px(122));
   ImGui::EndGroup();
-  ImGui::SameLine(left + px(296));
+  ImGui::SameLine(left + px(300));
   ImGui::BeginGroup();
   for (const Shortcut& shortcut : shortcuts()) draw_row(shortcut.keys, shortcut.description, px(76));
   ImGui::EndGroup();

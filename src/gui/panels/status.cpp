@@ -12,8 +12,8 @@ namespace isolens::gui {
 namespace {
 
 /// Columns are fixed, so that changing digits do not push their neighbours about.
-constexpr float count_column = 150;
-constexpr float stage_column = 122;
+constexpr float count_column = 160;
+constexpr float stage_column = 126;
 
 void draw_pair(float x, std::string_view first, ImU32 first_colour, std::string_view second,
                ImU32 second_colour, std::string_view help) {

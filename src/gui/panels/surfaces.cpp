@@ -1,4 +1,5 @@
 #include <array>
+#include <cmath>
 #include <format>
 
 #include "gui/panel_list.h"
@@ -19,9 +20,11 @@ void draw_inside_choice(Surface& surface) {
   constexpr std::array labels{"Above", "Below", "Equal to"};
   constexpr std::array notes{"encloses higher values", "encloses lower values", "encloses one label"};
   const auto current = static_cast<size_t>(surface.inside);
-  if (!begin_dropdown(labels[current], px(88), scene_field("inside").help)) return;
+  if (!begin_dropdown(labels[current], px(92), scene_field("inside").help)) return;
   for (size_t i = 0; i < labels.size(); ++i) {
-    if (menu_row(labels[i], notes[i], i == current)) surface.inside = static_cast<Inside>(i);
+    if (!menu_row(labels[i], notes[i], i == current)) continue;
+    surface.inside = static_cast<Inside>(i);
+    if (surface.inside == Inside::label) surface.level = std::round(surface.level);
   }
   ImGui::EndPopup();
 }

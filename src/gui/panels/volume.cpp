@@ -12,12 +12,18 @@
 namespace isolens::gui {
 namespace {
 
+std::string symbol_of(const std::string& units) {
+  if (units == "angstrom") return "Å";
+  return units == "um" ? "µm" : printable(units);
+}
+
 std::string spacing_of(const Volume& volume) {
   if (!volume.has_geometry) return "not in the file";
   const auto along = [&](int axis) {
     return format_number(glm::length(glm::dvec3(volume.index_to_world[axis])), 4);
   };
-  return std::format("{} × {} × {} {}", along(0), along(1), along(2), printable(volume.units));
+  if (along(0) == along(1) && along(1) == along(2)) return along(0) + " " + symbol_of(volume.units);
+  return std::format("{} × {} × {} {}", along(0), along(1), along(2), symbol_of(volume.units));
 }
 
 void draw_fact(std::string_view label, const std::string& value, std::string_view help = {}) {

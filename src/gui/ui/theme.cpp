@@ -35,7 +35,7 @@ void set_colours(ImGuiStyle& style) {
                         ImGuiCol_NavCursor, ImGuiCol_TextLink});
   set(colours::accent_fill, {ImGuiCol_Header, ImGuiCol_TextSelectedBg});
   set(IM_COL32_BLACK_TRANS, {ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg});
-  set(IM_COL32(6, 7, 10, 160), {ImGuiCol_ModalWindowDimBg});
+  set(IM_COL32(6, 7, 10, 130), {ImGuiCol_ModalWindowDimBg});
 }
 
 }  // namespace

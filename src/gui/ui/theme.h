@@ -25,9 +25,9 @@ inline constexpr ImU32 error = IM_COL32(0xff, 0x7a, 0x72, 0xff);
 }  // namespace colours
 
 namespace text_size {
-inline constexpr float caption = 13;
-inline constexpr float body = 15;
-inline constexpr float title = 19;
+inline constexpr float caption = 14;
+inline constexpr float body = 16;
+inline constexpr float title = 20;
 }  // namespace text_size
 
 void load_fonts();

@@ -94,7 +94,7 @@ std::optional<double> number_field(const ValueControl& control, double value, fl
 }
 
 std::optional<double> slider_row(const ValueControl& control, double value, Notices& notices) {
-  const float field_width = px(60);
+  const float field_width = px(64);
   ImGui::AlignTextToFramePadding();
   row_label(control.name, control.help);
   const auto dragged = slider(

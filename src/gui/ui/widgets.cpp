@@ -9,7 +9,7 @@
 namespace isolens::gui {
 namespace {
 
-constexpr float label_column = 62;
+constexpr float label_column = 66;
 
 const char* end_of(std::string_view content) { return content.data() + content.size(); }
 
@@ -30,8 +30,15 @@ void draw_chevron(float inset, bool points_down, ImU32 colour) {
 }
 
 bool swatch(const char* id, Colour colour, float side) {
-  return ImGui::ColorButton(id, ImGui::ColorConvertU32ToFloat4(to_imgui(colour)),
-                            ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop, {side, side});
+  const bool is_clicked = ImGui::ColorButton(
+      id, ImGui::ColorConvertU32ToFloat4(to_imgui(colour)),
+      ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop | ImGuiColorEditFlags_NoBorder,
+      {side, side});
+  // A dark colour would otherwise pass for a hole in the panel.
+  ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                                      IM_COL32(255, 255, 255, ImGui::IsItemHovered() ? 200 : 80),
+                                      ImGui::GetStyle().FrameRounding);
+  return is_clicked;
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
+#include <cmath>
 #include <thread>
 
 #include "tests/gui/window/running_viewer.h"
@@ -10,6 +12,20 @@ const std::string sample = "gyroid:24:1";
 
 bool comes_to_show(const RunningViewer& viewer, const Image& image) {
   return eventually([&] { return viewer.picture_on_screen() == image; });
+}
+
+/// Against the root mean square of each four pixels of `large`.
+double largest_red_error_at_half_size(const Image& half, const Image& large) {
+  double largest = 0;
+  for (int y = 0; y < half.height; ++y) {
+    for (int x = 0; x < half.width; ++x) {
+      double sum = 0;
+      for (int i = 0; i < 4; ++i)
+        sum += std::pow(large.pixels[(2 * y + i / 2) * large.width + 2 * x + i % 2].red, 2);
+      largest = std::max(largest, std::abs(half.pixels[y * half.width + x].red - std::sqrt(sum / 4)));
+    }
+  }
+  return largest;
 }
 
 }  // namespace
@@ -27,6 +43,24 @@ TEST_CASE("The screen shows the pipeline's very pixels, and follows the window's
   CHECK(comes_to_show(viewer, render(scene_of(sample, viewer.control("viewport").size))));
   CHECK(viewer.quit() == 0);
   CHECK(std::filesystem::is_empty(home.path() / "work"));
+}
+
+TEST_CASE("A magnified image has square pixels, and a shrunken one is averaged", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home, {sample, "--size", "80x65"});
+  REQUIRE(viewer.box("picture").size == glm::ivec2(800, 650));
+  const Image small = render(scene_of(sample, {80, 65}));
+  Image magnified{800, 650};
+  for (int i = 0; i < 800 * 650; ++i)
+    magnified.pixels.push_back(small.pixels[i / 800 / 10 * 80 + i % 800 / 10]);
+  CHECK(comes_to_show(viewer, magnified));
+
+  viewer.enter_value("Width", "400");
+  viewer.enter_value("Height", "1300");
+  REQUIRE(viewer.box("picture").size == glm::ivec2(200, 650));
+  const Image large = render(scene_of(sample, {400, 1300}));
+  CHECK(eventually([&] { return largest_red_error_at_half_size(viewer.picture_on_screen(), large) < 1; }));
 }
 
 TEST_CASE("The sliders set the level and the size of the saved picture", "[window]") {
@@ -133,7 +167,11 @@ TEST_CASE("The mouse and the keys move the camera", "[window]") {
   viewer.press("Return");
   CHECK(viewer.camera() == Camera{});
 
-  viewer.press("3", "Control_L");
+  // The key and the release of Ctrl reach the window together.
+  display.set_key("Control_L", true);
+  viewer.settle();
+  display.type("3");
+  display.set_key("Control_L", false);
   viewer.press("5");
   Scene scene = scene_of("sphere:16", {160, 120});
   scene.camera = {.azimuth = -90, .elevation = 0, .orthographic = true};

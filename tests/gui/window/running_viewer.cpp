@@ -87,11 +87,7 @@ void RunningViewer::drag(glm::ivec2 from, glm::ivec2 to, Button button, const st
   display_.move_pointer((from + to) / 2);
   display_.move_pointer(to);
   display_.set_button(button, false);
-  // Dear ImGui would take a modifier's release in the same frame as the press of the button.
-  if (!held_key.empty()) {
-    settle();
-    display_.set_key(held_key, false);
-  }
+  if (!held_key.empty()) display_.set_key(held_key, false);
   settle();
 }
 
