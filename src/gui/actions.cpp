@@ -50,6 +50,12 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
     return;
   }
   workspace.notices.dismiss("open");
+  if (const auto& warnings = outcome.volume->warnings; !warnings.empty()) {
+    workspace.notices.post(Notice::Kind::hint, "open",
+                           warnings.size() == 1 ? "Opened with a warning"
+                                                : std::format("Opened with {} warnings", warnings.size()),
+                           warnings.front());
+  }
   workspace.new_centre = {};
   workspace.scene = scene_for(std::move(outcome.volume), workspace.scene);
   apply_first_settings(workspace);

@@ -12,7 +12,8 @@ namespace {
 constexpr float side_width = 320;
 constexpr float side_padding = 16;
 constexpr float status_height = 30;
-constexpr float image_margin = 20;
+/// Leaves room for the label that gives the scale.
+constexpr float image_margin = 26;
 constexpr float checker_size = 10;
 
 int to_pixels(float length) {

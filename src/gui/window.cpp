@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "gui/embedded.h"
 #include "gui/ui/theme.h"
@@ -21,7 +22,7 @@ namespace isolens::gui {
 namespace {
 
 constexpr ImVec2 preferred_size(1440, 900);
-constexpr ImVec2 smallest_size(640, 420);
+constexpr ImVec2 smallest_size(680, 450);
 
 std::string with_glfw_error(const std::string& message) {
   const char* description = nullptr;
@@ -100,6 +101,15 @@ Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindo
 }  // namespace
 
 Desktop::Desktop() {
+#ifdef GLFW_PLATFORM_X11
+  // Wayland's library prints a puzzling error when it is tried where there is no Wayland.
+  const bool has_wayland =
+      std::getenv("WAYLAND_DISPLAY") != nullptr || std::getenv("WAYLAND_SOCKET") != nullptr;
+  if (!has_wayland && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) {
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  }
+#endif
+
   if (glfwInit() == GLFW_FALSE) throw NoDisplay(with_glfw_error("there is no display"));
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 /// The XDG specification has relative paths ignored: they would lead into the working directory.
 std::filesystem::path absolute_path_in(const char* variable) {
-  const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets variables.
+  const char* value = std::getenv(variable);
   if (value == nullptr || !std::filesystem::path(value).is_absolute()) return {};
   return value;
 }

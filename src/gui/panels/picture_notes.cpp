@@ -47,16 +47,21 @@ void draw_outline(const Placement& placement) {
 void draw_scale(Workspace& workspace, const Placement& placement) {
   const Area area = viewport_area();
   const std::string label =
-      std::format("{} × {}  at {}%###scale", placement.image_size.x, placement.image_size.y,
+      std::format("{} × {}, shown at {}%###scale", placement.image_size.x, placement.image_size.y,
                   format_number(std::round(placement.magnification * 100)));
-  ImGui::SetNextWindowPos(area.corner + ImVec2(area.size.x - px(8), px(8)), ImGuiCond_Always, {1, 0});
+  ImGui::SetNextWindowPos(area.corner + ImVec2(area.size.x / 2, px(3)), ImGuiCond_Always, {0.5F, 0});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
   ImGui::Begin("scale", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
                    ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
   ImGui::PopStyleVar();
   ImGui::PushFont(nullptr, text_size::caption);
+  ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, px(3));
+  ImGui::PushStyleColor(ImGuiCol_Button, colours::backdrop);
+  ImGui::PushStyleColor(ImGuiCol_Text, colours::muted);
   if (ImGui::Button(label.c_str())) workspace.actual_size = !workspace.actual_size;
+  ImGui::PopStyleColor(2);
+  ImGui::PopStyleVar();
   ImGui::PopFont();
   report_control("Scale");
   tooltip(workspace.actual_size ? "Click to scale the image to the window."

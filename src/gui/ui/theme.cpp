@@ -12,7 +12,7 @@ void add_font(std::string_view file) {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   config.RasterizerMultiply = 1.15F;  // Light text on a dark ground looks thin when it is not hinted.
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): the atlas only reads what it does not own.
+  // The atlas only reads what it does not own.
   ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(file.data()), static_cast<int>(file.size()),
                                              text_size::body, &config);
 }

@@ -11,8 +11,7 @@
 namespace isolens::gui {
 
 UiReport::UiReport() {
-  const char* path =
-      std::getenv("ISOLENS_UI_REPORT");  // NOLINT(concurrency-mt-unsafe): nothing sets variables.
+  const char* path = std::getenv("ISOLENS_UI_REPORT");
   if (path == nullptr || *path == '\0') return;
   path_ = path;
   ImGui::GetIO().UserData = this;

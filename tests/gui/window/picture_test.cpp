@@ -48,18 +48,18 @@ TEST_CASE("The screen shows the pipeline's very pixels, and follows the window's
 TEST_CASE("A magnified image has square pixels, and a shrunken one is averaged", "[window]") {
   VirtualDisplay display;
   const ScratchFolder home;
-  RunningViewer viewer(display, home, {sample, "--size", "80x65"});
-  REQUIRE(viewer.box("picture").size == glm::ivec2(800, 650));
-  const Image small = render(scene_of(sample, {80, 65}));
-  Image magnified{800, 650};
-  for (int i = 0; i < 800 * 650; ++i)
-    magnified.pixels.push_back(small.pixels[i / 800 / 10 * 80 + i % 800 / 10]);
+  RunningViewer viewer(display, home, {sample, "--size", "80x58"});
+  REQUIRE(viewer.box("picture").size == glm::ivec2(880, 638));
+  const Image small = render(scene_of(sample, {80, 58}));
+  Image magnified{880, 638};
+  for (int i = 0; i < 880 * 638; ++i)
+    magnified.pixels.push_back(small.pixels[i / 880 / 11 * 80 + i % 880 / 11]);
   CHECK(comes_to_show(viewer, magnified));
 
   viewer.enter_value("Width", "400");
-  viewer.enter_value("Height", "1300");
-  REQUIRE(viewer.box("picture").size == glm::ivec2(200, 650));
-  const Image large = render(scene_of(sample, {400, 1300}));
+  viewer.enter_value("Height", "1276");
+  REQUIRE(viewer.box("picture").size == glm::ivec2(200, 638));
+  const Image large = render(scene_of(sample, {400, 1276}));
   CHECK(eventually([&] { return largest_red_error_at_half_size(viewer.picture_on_screen(), large) < 1; }));
 }
 
@@ -170,8 +170,11 @@ TEST_CASE("The mouse and the keys move the camera", "[window]") {
   // The key and the release of Ctrl reach the window together.
   display.set_key("Control_L", true);
   viewer.settle();
-  display.type("3");
-  display.set_key("Control_L", false);
+  viewer.process().while_paused([&] {
+    display.set_key("3", true);
+    display.set_key("Control_L", false);
+    display.set_key("3", false);
+  });
   viewer.press("5");
   Scene scene = scene_of("sphere:16", {160, 120});
   scene.camera = {.azimuth = -90, .elevation = 0, .orthographic = true};

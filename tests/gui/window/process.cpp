@@ -61,6 +61,7 @@ Process::Process(std::vector<std::string> command, const std::map<std::string, s
 Process::~Process() {
   if (exit_code()) return;
   kill(id_, SIGTERM);
+  kill(id_, SIGCONT);
   waitpid(id_, nullptr, 0);
 }
 
@@ -69,6 +70,13 @@ std::optional<int> Process::exit_code() {
     exit_code_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   }
   return exit_code_;
+}
+
+void Process::while_paused(const std::function<void()>& action) const {
+  kill(id_, SIGSTOP);
+  waitpid(id_, nullptr, WUNTRACED);
+  action();
+  kill(id_, SIGCONT);
 }
 
 long Process::context_switches() const {

@@ -24,6 +24,8 @@ class Process {
 
   /// Nothing while it runs; 128 plus the signal if one ended it.
   std::optional<int> exit_code();
+  /// What is sent to it meanwhile reaches it all at once, as in a slow frame.
+  void while_paused(const std::function<void()>& action) const;
   /// How many times its threads have been put on or off a core.
   long context_switches() const;
 
