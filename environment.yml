@@ -37,6 +37,9 @@ dependencies:
   - font-ttf-ubuntu=0.83
   # Tests and packing
   - catch2=3.16.0
+  - xorg-libx11=1.8.13
+  - xorg-libxtst=1.2.6
+  - xorg-xorgproto=2025.1
   - xdotool=4.20260303.1
   - patchelf=0.19.2
   - xz=5.8.3

@@ -112,14 +112,26 @@ void check_inputs(const Command& command, const std::vector<std::string>& inputs
   }
   if (std::ranges::any_of(inputs, &std::string::empty)) reject(command, "INPUT is empty");
   if (inputs.size() <= command.max_inputs) return;
-  if (!command.name.empty()) {
-    reject(command,
-           std::format("{} takes one INPUT, but got '{}' and '{}'", command.name, inputs[0], inputs[1]));
+  if (command.name.empty()) {
+    reject(command, std::format("'{}' is not a command, and the window takes one INPUT", inputs[0]));
   }
-  if (find_command(inputs[0]) != nullptr) {
-    reject(command, std::format("the command '{}' must come before any flag", inputs[0]));
+  reject(command,
+         std::format("{} takes one INPUT, but got '{}' and '{}'", command.name, inputs[0], inputs[1]));
+}
+
+/// Explains the likeliest slip first.
+void check_leftovers(const Command& command, const std::vector<std::string>& leftovers) {
+  const auto is_flag = [](const std::string& word) { return word.starts_with('-'); };
+  const auto flag = std::ranges::find_if(leftovers, is_flag);
+  if (command.name.empty()) {
+    const auto late = std::ranges::find_if(leftovers, find_command);
+    if (late != leftovers.end()) {
+      reject(command, std::format("the command '{}' must come before any flag or INPUT", *late));
+    }
+    check_inputs(command, {leftovers.begin(), flag});
   }
-  reject(command, std::format("'{}' is not a command, and the window takes one INPUT", inputs[0]));
+  if (flag != leftovers.end())
+    reject(command, std::format("'{}' has no flag {}", command.invocation(), *flag));
 }
 
 }  // namespace
@@ -147,15 +159,8 @@ std::optional<Arguments> parse_arguments(std::span<const std::string> words) {
     reject(command, error.what());
   }
 
-  for (std::string& word : app.remaining()) {
-    if (!word.starts_with('-')) {
-      arguments.inputs.push_back(std::move(word));
-    } else if (named == nullptr && std::ranges::any_of(words, find_command)) {
-      reject(command, "the command must come before any flag");
-    } else {
-      reject(command, std::format("'{}' has no flag {}", command.invocation(), word));
-    }
-  }
+  arguments.inputs = app.remaining();
+  check_leftovers(command, arguments.inputs);
   if (end_of_flags != words.end()) {
     arguments.inputs.insert(arguments.inputs.end(), end_of_flags + 1, words.end());
   }
