@@ -19,6 +19,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
+// On shaded surfaces, higher levels and other filters take up to three times as long and save little.
 constexpr int compression_level = 1;
 constexpr size_t max_chunk_size = 1 << 24;
 

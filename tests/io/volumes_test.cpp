@@ -1,0 +1,87 @@
+// Real files, against the answers in their folder's expected.json.
+#include <catch2/catch_approx.hpp>
+#include <catch2/catch_test_macros.hpp>
+#include <cstdlib>
+#include <glm/geometric.hpp>
+#include <nlohmann/json.hpp>
+
+#include "core/mesh_measures.h"
+#include "io/formats.h"
+#include "pipeline/backend_choice.h"
+#include "pipeline/pipeline.h"
+#include "tests/io/fixtures.h"
+
+namespace isolens::test {
+namespace {
+
+using Catch::Approx;
+using nlohmann::json;
+
+void check_volume(const Volume& volume, const json& expected) {
+  for (int axis = 0; axis < 3; ++axis) CHECK(volume.dims[axis] == expected.at("dims").at(axis).get<int>());
+  CHECK(volume.frames == expected.at("frames").get<int>());
+
+  const Statistics& found = volume.statistics;
+  const double margin = 1e-6 * std::max(std::abs(found.min), std::abs(found.max));
+  CHECK(found.min == Approx(expected.at("min").get<double>()).epsilon(0).margin(margin));
+  CHECK(found.max == Approx(expected.at("max").get<double>()).epsilon(0).margin(margin));
+  CHECK(found.mean == Approx(expected.at("mean").get<double>()).epsilon(0).margin(margin));
+
+  const json& rows = expected.at("index_to_world");
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 4; ++column) {
+      const double number = rows.is_null() ? double(row == column) : rows.at(row).at(column).get<double>();
+      const double length = glm::length(glm::dvec3(volume.index_to_world[column]));
+      CHECK(volume.index_to_world[column][row] == Approx(number).margin(1e-5 * length));
+    }
+  }
+}
+
+/// Area depends on the diagonals that split each polygon, and most so where the surface is blocky.
+double area_tolerance(const Volume& volume) {
+  const std::vector<double> values = values_of(volume);
+  const bool is_binary = std::ranges::all_of(
+      values, [&](double value) { return value == volume.statistics.min || value == volume.statistics.max; });
+  return is_binary || volume.voxels_per_frame() < 2000 ? 0.06 : 0.02;
+}
+
+void check_surface(const std::shared_ptr<const Volume>& volume, const json& expected) {
+  Scene scene = make_scene(volume);
+  scene.surfaces = {{.level = expected.at("level").get<double>()}};
+  const Mesh mesh = Pipeline(open_backend({.kind = BackendChoice::Kind::cpu}).backend).mesh(scene, 0);
+  CHECK(mesh.positions.size() == expected.at("crossings").get<size_t>());
+  CHECK(mesh.faces.size() == expected.at("triangles").get<size_t>());
+
+  const MeshMeasures measures = measure(mesh);
+  CHECK(measures.area == Approx(expected.at("area").get<double>()).epsilon(area_tolerance(*volume)));
+  REQUIRE(measures.bounds);
+  const double margin = 1e-5 * bounding_sphere(scene).radius;
+  for (int corner = 0; corner < 2; ++corner) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const double bound = expected.at("bounds").at(corner).at(axis).get<double>();
+      CHECK((*measures.bounds)[corner][axis] == Approx(bound).margin(margin));
+    }
+  }
+}
+
+TEST_CASE("Real volumes give their expected values and surfaces", "[io][volumes]") {
+  const char* const variable = std::getenv("ISOLENS_VOLUMES_DIR");
+  if (variable == nullptr || *variable == '\0') SKIP("ISOLENS_VOLUMES_DIR is not set");
+  const std::filesystem::path folder(variable);
+  const json entries = json::parse(std::ifstream(folder / "expected.json"));
+
+  bool found_any = false;
+  for (const auto& entry : entries.items()) {
+    if (!has_volume_extension(entry.key())) continue;
+    found_any = true;
+    DYNAMIC_SECTION(entry.key()) {
+      const auto volume = open((folder / entry.key()).string());
+      check_volume(*volume, entry.value());
+      check_surface(volume, entry.value());
+    }
+  }
+  if (!found_any) SKIP("expected.json lists no file of a format that is read");
+}
+
+}  // namespace
+}  // namespace isolens::test
