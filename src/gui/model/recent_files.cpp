@@ -23,11 +23,10 @@ RecentFiles::RecentFiles(const std::filesystem::path& folder) {
   load();
 }
 
-void RecentFiles::add(const std::filesystem::path& file) {
-  const std::filesystem::path newest = file;  // `file` may be one of `files_`.
-  load();                                     // Another window may have added some.
-  std::erase(files_, newest);
-  files_.insert(files_.begin(), newest);
+void RecentFiles::add(std::filesystem::path file) {
+  load();  // Another window may have added some.
+  std::erase(files_, file);
+  files_.insert(files_.begin(), std::move(file));
   files_.resize(std::min(files_.size(), limit));
   save();
 }

@@ -14,7 +14,7 @@ class RecentFiles {
   explicit RecentFiles(const std::filesystem::path& folder);
 
   /// `file` is absolute.
-  void add(const std::filesystem::path& file);
+  void add(std::filesystem::path file);
   void clear();
   const std::vector<std::filesystem::path>& files() const { return files_; }
 

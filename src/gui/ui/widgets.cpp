@@ -11,7 +11,11 @@ namespace {
 
 constexpr float label_column = 66;
 
-const char* end_of(std::string_view content) { return content.data() + content.size(); }
+// Dear ImGui takes a null end to mean that the text ends with a zero.
+const char* start_of(std::string_view content) { return content.empty() ? "" : content.data(); }
+const char* end_of(std::string_view content) {
+  return content.empty() ? nullptr : content.data() + content.size();
+}
 
 bool is_inside_character(std::string_view content, size_t index) {
   return index < content.size() && (static_cast<uint8_t>(content[index]) & 0xc0U) == 0x80;
@@ -45,7 +49,7 @@ bool swatch(const char* id, Colour colour, float side) {
 
 void text(std::string_view content, ImU32 colour) {
   ImGui::PushStyleColor(ImGuiCol_Text, colour);
-  ImGui::TextUnformatted(content.empty() ? "" : content.data(), content.empty() ? nullptr : end_of(content));
+  ImGui::TextUnformatted(start_of(content), end_of(content));
   ImGui::PopStyleColor();
 }
 
@@ -68,7 +72,7 @@ void single_line(std::string_view content, ImU32 colour) {
 }
 
 float text_width(std::string_view content) {
-  return content.empty() ? 0 : ImGui::CalcTextSize(content.data(), end_of(content)).x;
+  return ImGui::CalcTextSize(start_of(content), end_of(content)).x;
 }
 
 std::string elided(std::string_view content, float width) {
@@ -89,10 +93,9 @@ std::string elided(std::string_view content, float width) {
 }
 
 void text_over_item(float x, std::string_view content, ImU32 colour) {
-  if (content.empty()) return;
   const float y = (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y - ImGui::GetFontSize()) / 2;
   ImGui::GetWindowDrawList()->AddText({std::round(x), std::round(y)}, ImGui::GetColorU32(colour),
-                                      content.data(), end_of(content));
+                                      start_of(content), end_of(content));
 }
 
 void tooltip(std::string_view content) {

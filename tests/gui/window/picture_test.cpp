@@ -176,6 +176,7 @@ TEST_CASE("The mouse and the keys move the camera", "[window]") {
     display.set_key("3", false);
   });
   viewer.press("5");
+  CHECK(viewer.camera().azimuth == -90);
   Scene scene = scene_of("sphere:16", {160, 120});
   scene.camera = {.azimuth = -90, .elevation = 0, .orthographic = true};
   CHECK(viewer.screenshot() == render(scene));

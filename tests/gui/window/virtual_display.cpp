@@ -98,7 +98,7 @@ void VirtualDisplay::set_key(const std::string& key, bool is_down) {
 }
 
 void VirtualDisplay::type(const std::string& text) {
-  for (const char character : text) {
+  for (const unsigned char character : text) {
     const auto symbol = static_cast<KeySym>(character);
     int count = 0;
     KeySym* symbols = XGetKeyboardMapping(connection_->display(),
