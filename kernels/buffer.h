@@ -36,11 +36,12 @@ class Buffer {
   ~Buffer() { clear(); }
 
   /// Growing discards the contents, and then takes `spare` more elements than were asked for.
-  void reserve(size_t count, size_t spare = 0) {
-    if (count <= capacity_) return;
+  T* reserve(size_t count, size_t spare = 0) {
+    if (count <= capacity_) return data_;
     clear();
     data_ = static_cast<T*>(memory_->allocate((count + spare) * sizeof(T)));
     capacity_ = count + spare;
+    return data_;
   }
 
   void clear() noexcept {

@@ -17,6 +17,8 @@ using Face = Vec3<uint32_t>;
 struct MeshSize {
   uint32_t vertices = 0;
   uint32_t faces = 0;
+
+  bool operator==(const MeshSize&) const = default;
 };
 
 /// Arrays in the back end's memory.
@@ -27,6 +29,8 @@ struct MeshView {
   const MeshSize* size = nullptr;
   /// An upper bound of `*size` that the host knows.
   MeshSize capacity;
+
+  bool operator==(const MeshView&) const = default;
 };
 
 /// Takes a position to NDC (x / w, y / w) and to its depth z. Unless set, positions are in NDC already.
@@ -54,6 +58,8 @@ struct Batch {
   const float* point_radii = nullptr;
   /// Brings a point nearer by this times its w, so that the surface it lies on does not cut it.
   float point_lift = 0;
+
+  bool operator==(const Batch&) const = default;
 };
 
 /// Columns [left, right) and rows [top, bottom).
@@ -64,6 +70,10 @@ struct PixelRect {
   ISOLENS_SHARED int height() const { return bottom - top; }
   ISOLENS_SHARED bool empty() const { return right <= left || bottom <= top; }
   ISOLENS_SHARED size_t area() const { return static_cast<size_t>(width()) * static_cast<size_t>(height()); }
+  ISOLENS_SHARED PixelRect overlap(const PixelRect& other) const {
+    return {larger(left, other.left), larger(top, other.top), smaller(right, other.right),
+            smaller(bottom, other.bottom)};
+  }
   bool operator==(const PixelRect&) const = default;
 };
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <type_traits>
 
 #if defined(__CUDACC__)
 #define ISOLENS_SHARED __host__ __device__ __forceinline__
@@ -12,6 +13,13 @@
 #else
 // Inlined code takes on the instruction set of the Highway target that calls it.
 #define ISOLENS_SHARED [[gnu::always_inline]] inline
+#endif
+
+// For rare paths, which would otherwise crowd the registers of the common one.
+#if defined(__CUDACC__)
+#define ISOLENS_RARE __host__ __device__ __noinline__ inline
+#else
+#define ISOLENS_RARE inline
 #endif
 
 namespace isolens::kernels {
@@ -28,6 +36,14 @@ ISOLENS_SHARED int count_bits(uint32_t word) {
 ISOLENS_SHARED int lowest_bit(uint32_t word) {
 #ifdef __CUDA_ARCH__
   return __ffs(static_cast<int>(word)) - 1;
+#else
+  return std::countr_zero(word);
+#endif
+}
+
+ISOLENS_SHARED int lowest_bit(uint64_t word) {
+#ifdef __CUDA_ARCH__
+  return __ffsll(static_cast<int64_t>(word)) - 1;
 #else
   return std::countr_zero(word);
 #endif
@@ -67,6 +83,15 @@ ISOLENS_SHARED T clamped(T value, T low, T high) {
 
 ISOLENS_SHARED bool is_finite(float value) { return fabsf(value) <= 0x1.fffffep127F; }
 ISOLENS_SHARED bool is_finite(double value) { return fabs(value) <= 0x1.fffffffffffffp1023; }
+
+template <class T>
+ISOLENS_SHARED bool is_nan(T value) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return std::isnan(value);
+  } else {
+    return false;
+  }
+}
 
 /// Rounds to nearest, ties to even. The value must fit.
 ISOLENS_SHARED int round_to_int(float value) {

@@ -35,6 +35,19 @@ ISOLENS_SHARED float to_real(Half value) {
   return float_from_bits(widened | sign);
 }
 
+/// The cheapest type in which values of `Stored` can be ordered.
+template <class Stored>
+using ComparableFor = std::conditional_t<std::is_same_v<Stored, Half>, float, Stored>;
+
+template <class Stored>
+ISOLENS_SHARED ComparableFor<Stored> to_comparable(Stored value) {
+  if constexpr (std::is_same_v<Stored, Half>) {
+    return to_real(value);
+  } else {
+    return value;
+  }
+}
+
 /// Calls `visit` with a value of the C++ type that `type` names.
 template <class Visitor>
 decltype(auto) with_stored_type(ScalarType type, Visitor visit) {

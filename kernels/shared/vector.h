@@ -48,6 +48,19 @@ ISOLENS_SHARED T largest(const Vec3<T>& a) {
   return larger(larger(a.x, a.y), a.z);
 }
 
+/// `length` along one axis.
+template <class T>
+ISOLENS_SHARED Vec3<T> along(int axis, T length) {
+  return {axis == 0 ? length : T{0}, axis == 1 ? length : T{0}, axis == 2 ? length : T{0}};
+}
+template <class T>
+ISOLENS_SHARED T component(const Vec3<T>& a, int axis) {
+  if (axis == 0) return a.x;
+  return axis == 1 ? a.y : a.z;
+}
+/// Near-zero vectors stay short, and never turn into NaN.
+ISOLENS_SHARED Float3 normalised(const Float3& a) { return a * (1 / sqrtf(larger(dot(a, a), 1e-37F))); }
+
 /// A 3x3 matrix by rows; the identity unless set.
 template <class T>
 struct Matrix3 {

@@ -16,7 +16,13 @@ namespace isolens {
 /// kernels::BackendError, which leaves the pipeline usable and earlier frames whole.
 class Pipeline {
  public:
-  explicit Pipeline(std::shared_ptr<kernels::Backend> backend);
+  /// Enough for 3840 x 2160 pixels of four samples.
+  static constexpr size_t default_band_samples = size_t{1} << 25;
+
+  /// An image with more than `band_samples` samples is drawn in bands of rows, which gives the same pixels.
+  explicit Pipeline(std::shared_ptr<kernels::Backend> backend, size_t band_samples = default_band_samples);
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
   ~Pipeline();
 
   Frame render(const Scene& scene);
@@ -27,6 +33,10 @@ class Pipeline {
 
   /// How many times each stage has run.
   PerStage<uint64_t> runs() const;
+
+ private:
+  class Stages;
+  std::unique_ptr<Stages> stages_;
 };
 
 }  // namespace isolens

@@ -1,0 +1,213 @@
+#include "kernels/cpu/brick_kernels.h"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "kernels/shared/brick_count.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/brick_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace isolens::kernels::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class Stored>
+void measure_line(const BrickGrid& grid, const Stored* voxels, uint32_t first_brick, BrickRange* ranges) {
+  using Comparable = ComparableFor<Stored>;
+  const Int3 origin = grid.origin(first_brick);
+  const int length = grid.dims.x;
+  const auto row_at = [&](int row) {
+    return voxels + grid.offset(grid.nearest_voxel(window_row_start(origin, row)));
+  };
+
+  // Whole rows first, which streams through memory and vectorises; then along x.
+  std::vector<Comparable> extremes(2 * static_cast<size_t>(length));
+  Comparable* HWY_RESTRICT minima = extremes.data();
+  Comparable* HWY_RESTRICT maxima = minima + length;
+  for (int x = 0; x < length; ++x) minima[x] = maxima[x] = to_comparable(row_at(0)[x]);
+  for (int row = 1; row < window_rows; ++row) {
+    const Stored* HWY_RESTRICT values = row_at(row);
+    for (int x = 0; x < length; ++x) {
+      minima[x] = range_minimum(to_comparable(values[x]), minima[x]);
+      maxima[x] = range_maximum(to_comparable(values[x]), maxima[x]);
+    }
+  }
+  for (int brick = 0; brick < grid.bricks.x; ++brick) {
+    const int first = larger(brick * brick_length - 1, 0);
+    Comparable min = minima[first];
+    Comparable max = maxima[first];
+    for (int x = first + 1; x < smaller((brick + 1) * brick_length, length); ++x) {
+      min = range_minimum(minima[x], min);
+      max = range_maximum(maxima[x], max);
+    }
+    ranges[first_brick + brick] = {static_cast<double>(min), static_cast<double>(max)};
+  }
+}
+
+/// A bit for each of 32 values in [first, last].
+template <class T>
+HWY_INLINE uint64_t bits_within(const T* values, T first, T last) {
+  const hn::CappedTag<T, brick_length> tag;
+  uint64_t bits = 0;
+  for (size_t x = 0; x < brick_length; x += hn::Lanes(tag)) {
+    const auto vector = hn::LoadU(tag, values + x);
+    uint8_t bytes[8]{};
+    hn::StoreMaskBits(tag, hn::And(hn::Ge(vector, hn::Set(tag, first)), hn::Le(vector, hn::Set(tag, last))),
+                      bytes);
+    for (size_t byte = 0; byte * 8 < hn::Lanes(tag); ++byte) bits |= uint64_t{bytes[byte]} << (x + byte * 8);
+  }
+  return bits;
+}
+
+/// The window row that starts at `start`. Bits outside the volume are arbitrary.
+template <class Stored>
+HWY_INLINE uint64_t high_bits(const BrickGrid& grid, const Field<Stored>& field, Int3 start) {
+  const Int3 first = grid.nearest_voxel(start);
+  const Stored* rest = field.data + grid.offset({start.x + 1, first.y, first.z});
+  const Stored* volume_end = field.data + grid.offset({0, 0, grid.dims.z});
+  uint64_t bits = 0;
+  if (volume_end - rest < brick_length) {
+    for (int x = 0; x < volume_end - rest; ++x) bits |= uint64_t{field.is_high(rest[x])} << x;
+  } else if constexpr (std::is_same_v<Stored, Half>) {
+    float widened[brick_length];
+    for (int x = 0; x < brick_length; ++x) widened[x] = to_real(rest[x]);
+    bits = bits_within(widened, field.first_high, field.last_high);
+  } else {
+    bits = bits_within(rest, field.first_high, field.last_high);
+  }
+  return bits << 1 | uint64_t{field.is_high(field.data[grid.offset(first)])};
+}
+
+template <class Stored>
+MeshSize count(const Extraction& extraction, const BrickContext& brick, BrickSurface& surface) {
+  const Field<Stored> field(extraction);
+  // A loop of its own keeps many rows' cache misses in flight.
+  for (int row = 0; row < window_rows; ++row) {
+    surface.high[row] = high_bits(extraction.grid, field, window_row_start(brick.origin, row));
+  }
+  uint64_t usable[window_rows];
+  for (int row = 0; row < window_rows; ++row) {
+    const WindowRow cut = cut_row<Stored>(extraction, brick, row, surface.high[row]);
+    surface.high[row] = cut.high;
+    usable[row] = cut.usable;
+  }
+  const CellTable& table = cell_table();
+  MeshSize size;
+  for (int row = 0; row < brick_rows; ++row) {
+    const RowSurface counted = count_row<Stored>(extraction, table, brick.origin, row, surface.high, usable);
+    surface.edges[row] = counted.edges;
+    surface.edges[row].first_vertex = size.vertices;
+    surface.cells[row] = counted.cells;
+    surface.first_face[row] = static_cast<uint16_t>(size.faces);
+    size.vertices += counted.edges.count();
+    size.faces += counted.face_count;
+  }
+  return size;
+}
+
+template <class Stored>
+void write_vertices(const Extraction& extraction, const BrickSurface& surface, Int3 origin, uint32_t index,
+                    const MeshOutput& mesh) {
+  for (int row = 0; row < brick_rows; ++row) {
+    const RowEdges& edges = surface.edges[row];
+    const Int3 start = brick_row_start(origin, row);
+    const auto write_run = [&]<int Axis>(uint32_t crossed) {
+      for (; crossed != 0; crossed &= crossed - 1) {
+        write_vertex<Stored>(extraction, {start + Int3{lowest_bit(crossed), 0, 0}, Axis}, mesh, index++);
+      }
+    };
+    write_run.template operator()<0>(edges.along_x);
+    write_run.template operator()<1>(edges.along_y);
+    write_run.template operator()<2>(edges.along_z);
+  }
+}
+
+void write_faces(const Extraction& extraction, const CountedBricks& counted, uint32_t brick, Face* faces) {
+  const Int3 origin = extraction.grid.origin(brick);
+  NeighbourBrick neighbours[8];
+  for (int corner = 0; corner < 8; ++corner) {
+    neighbours[corner] = find_neighbour(extraction.grid, counted, brick, origin, corner);
+  }
+  VertexIndex index;
+  for (int row = 0; row < window_rows; ++row) index.fill_row(neighbours, row);
+
+  const BrickSurface& surface = counted.surfaces[counted.slots[brick]];
+  const CellTable& table = cell_table();
+  const bool reversed = extraction.reverse_winding;
+  for (int row = 0; row < brick_rows; ++row) {
+    const CellRow high(surface.high, row);
+    for (uint32_t cells = surface.cells[row]; cells != 0; cells &= cells - 1) {
+      const int x = lowest_bit(cells);
+      const CellTriangles& cell = table.cases[high.cell_case(x)];
+      for (int triangle = 0; triangle < cell.count; ++triangle) {
+        const auto vertex = [&](int corner) {
+          return index.find(window_row_of(row), x,
+                            edge_of_corner(cell.triangles[triangle], corner, reversed));
+        };
+        *faces++ = {vertex(0), vertex(1), vertex(2)};
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void measure_brick_line(const Voxels& voxels, uint32_t line, BrickRange* ranges) {
+  const BrickGrid grid = BrickGrid::of(voxels.dims);
+  with_stored_type(voxels.type, [&]<class Stored>(Stored) {
+    measure_line(grid, static_cast<const Stored*>(voxels.data), line * grid.bricks.x, ranges);
+  });
+}
+
+MeshSize count_brick(const Extraction& extraction, const BrickRange* ranges, uint32_t brick,
+                     BrickSurface& surface) {
+  const BrickContext context(extraction, brick, ranges);
+  return with_stored_type(extraction.type,
+                          [&]<class Stored>(Stored) { return count<Stored>(extraction, context, surface); });
+}
+
+void write_brick(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
+                 const MeshOutput& mesh) {
+  const MeshSize first = counted.firsts[brick];
+  const MeshSize end = counted.firsts[brick + 1];
+  if (end.vertices != first.vertices) {
+    with_stored_type(extraction.type, [&]<class Stored>(Stored) {
+      write_vertices<Stored>(extraction, counted.surfaces[counted.slots[brick]],
+                             extraction.grid.origin(brick), first.vertices, mesh);
+    });
+  }
+  if (end.faces != first.faces) write_faces(extraction, counted, brick, mesh.faces + first.faces);
+}
+
+}  // namespace isolens::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace isolens::kernels::cpu {
+
+HWY_EXPORT(measure_brick_line);
+HWY_EXPORT(count_brick);
+HWY_EXPORT(write_brick);
+
+void measure_brick_line(const Voxels& voxels, uint32_t line, BrickRange* ranges) {
+  HWY_DYNAMIC_DISPATCH(measure_brick_line)(voxels, line, ranges);
+}
+
+MeshSize count_brick(const Extraction& extraction, const BrickRange* ranges, uint32_t brick,
+                     BrickSurface& surface) {
+  return HWY_DYNAMIC_DISPATCH(count_brick)(extraction, ranges, brick, surface);
+}
+
+void write_brick(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
+                 const MeshOutput& mesh) {
+  HWY_DYNAMIC_DISPATCH(write_brick)(extraction, counted, brick, mesh);
+}
+
+}  // namespace isolens::kernels::cpu
+#endif

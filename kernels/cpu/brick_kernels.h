@@ -1,0 +1,18 @@
+// One thread's share of marching cubes, compiled for each instruction set and chosen at run time.
+#pragma once
+
+#include "kernels/shared/edge_vertex.h"
+#include "kernels/shared/vertex_index.h"
+
+namespace isolens::kernels::cpu {
+
+/// The ranges of one line of bricks along x. Lines are numbered like bricks, y first.
+void measure_brick_line(const Voxels& voxels, uint32_t line, BrickRange* ranges);
+
+MeshSize count_brick(const Extraction& extraction, const BrickRange* ranges, uint32_t brick,
+                     BrickSurface& surface);
+
+void write_brick(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
+                 const MeshOutput& mesh);
+
+}  // namespace isolens::kernels::cpu

@@ -1,0 +1,91 @@
+#include <hwy/targets.h>
+
+#include <array>
+#include <chrono>
+#include <cstring>
+#include <new>
+
+#include "kernels/backend.h"
+#include "kernels/cpu/marching_cubes.h"
+#include "kernels/cpu/rasterizer.h"
+#include "kernels/cpu/shading.h"
+
+namespace isolens::kernels {
+namespace {
+
+class HostMemory final : public Memory {
+ public:
+  void* allocate(size_t bytes) override {
+    void* block = operator new(bytes, cache_line, std::nothrow);
+    if (block == nullptr) throw out_of_memory("memory", bytes);
+    return block;
+  }
+  void release(void* block) noexcept override { operator delete(block, cache_line); }
+  void copy(void* to, const void* from, size_t bytes) override {
+    if (bytes != 0) std::memcpy(to, from, bytes);
+  }
+  bool is_host() const override { return true; }
+
+ private:
+  static constexpr std::align_val_t cache_line{64};
+};
+
+/// Every call finishes its work before it returns, and grows a mesh on the way.
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(int threads) : workers_(threads) {}
+
+  std::string_view name() const override { return "cpu"; }
+  std::string device() const override {
+    const int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+    return "CPU, " + std::to_string(workers_.count()) + (workers_.count() == 1 ? " thread, " : " threads, ") +
+           hwy::TargetName(targets & -targets);
+  }
+  std::shared_ptr<Memory> memory() const override { return memory_; }
+  void* stream() const override { return nullptr; }
+
+  void measure_bricks(DeviceVolume& volume) override { cpu::measure_bricks(workers_, volume); }
+
+  void extract(const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh) override {
+    marching_cubes_.extract(workers_, volume, options, mesh);
+  }
+
+  void rasterize(const Batch& batch, const Viewport& viewport, const FragmentArrays& arrays) override {
+    rasterizer_.draw(workers_, plan_screen(batch, viewport), ArrayWriter{arrays});
+  }
+
+  void draw(const Batch& batch, uint32_t batch_index, const Viewport& viewport,
+            Fragment* fragments) override {
+    rasterizer_.draw(workers_, plan_screen(batch, viewport), FragmentMerger{fragments, batch_index});
+  }
+
+  void shade(const Fragment* fragments, const Viewport& viewport, const Material* materials,
+             const Backdrop& backdrop, Rgba8* pixels) override {
+    constexpr size_t pixels_per_run = 8192;
+    check_viewport(viewport);
+    const Shading shading{fragments, viewport.rect.area(), viewport.samples, materials, backdrop, pixels};
+    workers_.for_each_run(shading.pixel_count, pixels_per_run,
+                          [&](size_t first, size_t end) { cpu::shade_pixels(shading, first, end); });
+  }
+
+  bool finish() override { return true; }
+
+  void mark_time(int timer) override { times_.at(timer) = std::chrono::steady_clock::now(); }
+  double milliseconds_between(int first_timer, int second_timer) const override {
+    return std::chrono::duration<double, std::milli>(times_.at(second_timer) - times_.at(first_timer))
+        .count();
+  }
+
+ private:
+  std::shared_ptr<Memory> memory_ = std::make_shared<HostMemory>();
+  cpu::Workers workers_;
+  cpu::MarchingCubes marching_cubes_{memory_};
+  cpu::Rasterizer rasterizer_{memory_};
+  std::array<std::chrono::steady_clock::time_point, timer_count> times_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cpu_backend(int threads) { return std::make_unique<CpuBackend>(threads); }
+
+}  // namespace isolens::kernels

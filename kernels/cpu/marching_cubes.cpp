@@ -1,0 +1,53 @@
+#include "kernels/cpu/marching_cubes.h"
+
+#include "kernels/cpu/brick_kernels.h"
+#include "kernels/shared/brick_count.h"
+
+namespace isolens::kernels::cpu {
+
+void measure_bricks(Workers& workers, DeviceVolume& volume) {
+  const BrickGrid grid = volume.grid();
+  workers.for_each(grid.count() / grid.bricks.x, [&](size_t line) {
+    measure_brick_line(volume.voxels(), static_cast<uint32_t>(line), volume.ranges());
+  });
+}
+
+void MarchingCubes::extract(Workers& workers, const DeviceVolume& volume, const SurfaceOptions& options,
+                            DeviceMesh& mesh) {
+  const Extraction extraction = plan_extraction(volume.voxels(), options);
+  const auto brick_count = static_cast<uint32_t>(extraction.grid.count());
+  slots_.reserve(brick_count);
+  firsts_.reserve(brick_count + size_t{1});
+  uint32_t* slots = slots_.data();
+  MeshSize* firsts = firsts_.data();
+
+  active_bricks_.clear();
+  for (uint32_t brick = 0; brick < brick_count; ++brick) {
+    const bool is_active = may_hold_surface(extraction, brick, volume.ranges()[brick]);
+    slots[brick] = is_active ? static_cast<uint32_t>(active_bricks_.size()) : no_slot;
+    if (is_active) active_bricks_.push_back(brick);
+  }
+  surfaces_.reserve(active_bricks_.size(), active_bricks_.size() / 8);
+  workers.for_each(active_bricks_.size(), [&](size_t slot) {
+    const uint32_t brick = active_bricks_[slot];
+    firsts[brick] = count_brick(extraction, volume.ranges(), brick, surfaces_.data()[slot]);
+  });
+
+  uint64_t vertices = 0;
+  uint64_t faces = 0;
+  for (uint32_t brick = 0; brick <= brick_count; ++brick) {
+    const MeshSize size = brick < brick_count && slots[brick] != no_slot ? firsts[brick] : MeshSize{};
+    firsts[brick] = {static_cast<uint32_t>(vertices), static_cast<uint32_t>(faces)};
+    vertices += size.vertices;
+    faces += size.faces;
+  }
+  mesh.reserve(vertices, faces, options.edge_ids);
+  *mesh.device_size.data() = mesh.size = firsts[brick_count];
+
+  const CountedBricks counted{slots, surfaces_.data(), firsts};
+  const MeshOutput output = mesh.output(options.edge_ids);
+  workers.for_each(active_bricks_.size(),
+                   [&](size_t slot) { write_brick(extraction, counted, active_bricks_[slot], output); });
+}
+
+}  // namespace isolens::kernels::cpu

@@ -1,0 +1,118 @@
+// The pass that writes the mesh, a block to a brick. Bits are spread over lanes by rank, so that every lane
+// has work however sparse the brick, and neighbouring lanes write neighbouring addresses.
+#include "kernels/cuda/brick_kernels.h"
+#include "kernels/cuda/warp.cuh"
+#include "kernels/shared/brick_count.h"
+
+namespace isolens::kernels::cuda {
+namespace {
+
+constexpr int warps_per_block = brick_rows / warp_size;
+
+struct BrickTables {
+  NeighbourBrick neighbours[8];
+  VertexIndex index;
+  uint64_t high[window_rows];
+  /// Each row's first vertex, counted from the brick's.
+  uint16_t first_vertex[brick_rows];
+  /// For each warp, the triangles of 32 cells: their edge codes, then the cell's x and its window row.
+  uint32_t triangles[warps_per_block][warp_size * max_cell_triangles];
+};
+
+template <class Stored>
+__device__ __forceinline__ void write_vertices(const BrickWork& work, const BrickTables& tables, Int3 origin,
+                                               uint32_t first, uint32_t count) {
+  for (uint32_t rank = threadIdx.x; rank < count; rank += brick_rows) {
+    int row = 0;
+    for (int step = brick_rows / 2; step > 0; step /= 2)
+      row += tables.first_vertex[row + step] <= rank ? step : 0;
+    const VertexIndex::Run* runs = tables.index.runs[window_row_of(row)];
+    const uint32_t vertex = first + rank;
+    const int axis = (runs[1].first_vertex <= vertex ? 1 : 0) + (runs[2].first_vertex <= vertex ? 1 : 0);
+    const int x = nth_bit(runs[axis].edges, static_cast<int>(vertex - runs[axis].first_vertex));
+    write_vertex<Stored>(work.extraction, {brick_row_start(origin, row) + Int3{x, 0, 0}, axis}, work.mesh,
+                         vertex);
+  }
+}
+
+/// Each lane brings the cells of one row; the warp's faces start at `first_face`.
+__device__ __forceinline__ void write_faces(const BrickWork& work, BrickTables& tables, uint32_t cells,
+                                            uint32_t first_face) {
+  uint32_t* queue = tables.triangles[warp_in_block()];
+  auto* corners = reinterpret_cast<uint32_t*>(work.mesh.faces + first_face);
+  const uint32_t cells_through_row = warp_inclusive_sum(__popc(cells));
+  const uint32_t cells_before_row = cells_through_row - __popc(cells);
+  const uint32_t cell_count = from_last_lane(cells_through_row);
+
+  for (uint32_t first_cell = 0; first_cell < cell_count; first_cell += warp_size) {
+    const uint32_t rank = smaller(first_cell + lane_index(), cell_count - 1);
+    int owner = 0;
+    for (int step = warp_size / 2; step > 0; step /= 2) {
+      owner += __shfl_sync(all_lanes, cells_before_row, owner + step) <= rank ? step : 0;
+    }
+    const int x = nth_bit(__shfl_sync(all_lanes, cells, owner),
+                          static_cast<int>(rank - __shfl_sync(all_lanes, cells_before_row, owner)));
+    const int row = warp_in_block() * warp_size + owner;
+    const CellTriangles cell = work.table->cases[CellRow(tables.high, row).cell_case(x)];
+    const uint32_t own = first_cell + lane_index() < cell_count ? cell.count : 0;
+    const uint32_t through_own = warp_inclusive_sum(own);
+#pragma unroll
+    for (uint32_t triangle = 0; triangle < max_cell_triangles; ++triangle) {
+      if (triangle < own)
+        queue[through_own - own + triangle] = cell.triangles[triangle] | x << 16 | window_row_of(row) << 24;
+    }
+    __syncwarp();
+
+    const uint32_t corner_count = 3 * from_last_lane(through_own);
+    for (uint32_t corner = lane_index(); corner < corner_count; corner += warp_size) {
+      const uint32_t triangle = queue[corner / 3];
+      const int edge =
+          edge_of_corner(triangle, static_cast<int>(corner % 3), work.extraction.reverse_winding);
+      corners[corner] =
+          tables.index.find(static_cast<int>(triangle >> 24), static_cast<int>(triangle >> 16) & 31, edge);
+    }
+    corners += corner_count;
+    __syncwarp();
+  }
+}
+
+template <class Stored>
+__global__ void __launch_bounds__(brick_rows, 16) write_mesh(const __grid_constant__ BrickWork work) {
+  __shared__ BrickTables tables;
+  const CountedBricks counted{work.slots, work.surfaces, work.firsts};
+  const auto own_row = static_cast<int>(threadIdx.x);
+  const uint32_t to_write = work.counters->to_write;
+  for (uint32_t slot = blockIdx.x; slot < to_write; slot += gridDim.x) {
+    const BrickSurface& surface = work.surfaces[slot];
+    const uint32_t brick = work.active_bricks[slot];
+    const uint32_t cells = surface.cells[own_row];
+    const uint32_t first_face_of_warp = surface.first_face[own_row - lane_index()];
+    tables.first_vertex[own_row] = static_cast<uint16_t>(surface.edges[own_row].first_vertex);
+    for (int row = own_row; row < window_rows; row += brick_rows) tables.high[row] = surface.high[row];
+
+    const Int3 origin = work.extraction.grid.origin(brick);
+    const MeshSize first = work.firsts[brick];
+    const uint32_t vertex_count = work.firsts[brick + 1].vertices - first.vertices;
+    if (own_row < 8)
+      tables.neighbours[own_row] = find_neighbour(work.extraction.grid, counted, brick, origin, own_row);
+    __syncthreads();
+    for (int row = own_row; row < window_rows; row += brick_rows)
+      tables.index.fill_row(tables.neighbours, row);
+    __syncthreads();
+
+    write_vertices<Stored>(work, tables, origin, first.vertices, vertex_count);
+    write_faces(work, tables, cells, first.faces + first_face_of_warp);
+    __syncthreads();
+  }
+}
+
+}  // namespace
+
+void write_bricks(const Device& device, const BrickWork& work) {
+  with_stored_type(work.extraction.type, [&](auto stored) {
+    write_mesh<decltype(stored)>
+        <<<device.blocks_for(work.slot_capacity, 1, 256), brick_rows, 0, device.stream()>>>(work);
+  });
+}
+
+}  // namespace isolens::kernels::cuda

@@ -1,0 +1,105 @@
+#include <array>
+
+#include "kernels/backend.h"
+#include "kernels/cuda/marching_cubes.h"
+#include "kernels/cuda/raster_kernels.h"
+
+namespace isolens::kernels {
+namespace {
+
+using cuda::check;
+
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend() {
+    const cuda::RasterCounters zeros{};
+    counters_.upload({&zeros, 1});
+    for (Event& event : events_) {
+      cudaEvent_t created = nullptr;
+      check(cudaEventCreate(&created), "create a timer");
+      event.reset(created);
+    }
+    // A GPU that this build has no code for must fail now, while falling back is still possible.
+    cuda::shade_pixels(*device_, {});
+    check(cudaGetLastError(), "run on this GPU");
+  }
+
+  std::string_view name() const override { return "cuda"; }
+  std::string device() const override { return device_->name(); }
+  std::shared_ptr<Memory> memory() const override { return device_; }
+  void* stream() const override { return device_->stream(); }
+
+  void measure_bricks(DeviceVolume& volume) override {
+    cuda::measure_bricks(*device_, volume.voxels(), volume.ranges());
+    check(cudaGetLastError(), "start measuring bricks");
+  }
+
+  void extract(const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh) override {
+    marching_cubes_.extract(volume, options, mesh);
+  }
+
+  void rasterize(const Batch& batch, const Viewport& viewport, const FragmentArrays& arrays) override {
+    find_and_resolve(plan_screen(batch, viewport), ArrayWriter{arrays});
+  }
+
+  void draw(const Batch& batch, uint32_t batch_index, const Viewport& viewport,
+            Fragment* fragments) override {
+    find_and_resolve(plan_screen(batch, viewport), FragmentMerger{fragments, batch_index});
+  }
+
+  void shade(const Fragment* fragments, const Viewport& viewport, const Material* materials,
+             const Backdrop& backdrop, Rgba8* pixels) override {
+    check_viewport(viewport);
+    cuda::shade_pixels(*device_,
+                       {fragments, viewport.rect.area(), viewport.samples, materials, backdrop, pixels});
+    check(cudaGetLastError(), "start shading");
+  }
+
+  bool finish() override { return marching_cubes_.finish(); }
+
+  void mark_time(int timer) override {
+    check(cudaEventRecord(events_.at(timer).get(), device_->stream()), "set a timer");
+  }
+  double milliseconds_between(int first_timer, int second_timer) const override {
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, events_.at(first_timer).get(), events_.at(second_timer).get()),
+          "read a timer");
+    return milliseconds;
+  }
+
+ private:
+  struct DestroyEvent {
+    void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
+  };
+  using Event = std::unique_ptr<CUevent_st, DestroyEvent>;
+
+  template <class Resolve>
+  void find_and_resolve(const Screen& screen, const Resolve& resolve) {
+    const size_t samples = screen.viewport.sample_count();
+    if (samples > keys_.capacity()) {
+      keys_.reserve(samples, samples / 8);
+      check(cudaMemsetAsync(keys_.data(), 0xff, keys_.capacity() * sizeof(cuda::HitKey), device_->stream()),
+            "clear memory");
+    }
+    const cuda::RasterWork work{screen, keys_.data(), counters_.data(),
+                                deferred_.reserve(screen.batch.mesh.capacity.faces / 32 + 1),
+                                large_faces_.data()};
+    cuda::find_hits(*device_, work);
+    cuda::resolve_hits(*device_, work, resolve);
+    check(cudaGetLastError(), "start rasterizing");
+  }
+
+  std::shared_ptr<cuda::Device> device_ = std::make_shared<cuda::Device>();
+  cuda::MarchingCubes marching_cubes_{device_};
+  Buffer<cuda::HitKey> keys_{device_};
+  Buffer<cuda::RasterCounters> counters_{device_};
+  Buffer<cuda::DeferredFaces> deferred_{device_};
+  Buffer<uint32_t> large_faces_{device_, cuda::max_large_faces};
+  std::array<Event, timer_count> events_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cuda_backend() { return std::make_unique<CudaBackend>(); }
+
+}  // namespace isolens::kernels

@@ -1,0 +1,52 @@
+#include "kernels/cuda/device.h"
+
+#include "kernels/error.h"
+
+namespace isolens::kernels::cuda {
+
+void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  // Otherwise the next launch would report this failure as its own.
+  cudaGetLastError();
+  throw BackendError(std::string("CUDA failed to ") + action + ": " + cudaGetErrorString(status));
+}
+
+Device::Device() {
+  int driver_version = 0;
+  if (cudaDriverGetVersion(&driver_version) != cudaSuccess || driver_version == 0) {
+    throw BackendError("no NVIDIA driver was found");
+  }
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, 0), "find a GPU");
+  name_ = properties.name;
+  multiprocessors_ = properties.multiProcessorCount;
+  check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "start");
+}
+
+Device::~Device() { cudaStreamDestroy(stream_); }
+
+void* Device::allocate(size_t bytes) {
+  void* block = nullptr;
+  const cudaError_t status = cudaMalloc(&block, bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    throw out_of_memory("GPU memory", bytes);
+  }
+  check(status, "allocate memory");
+  return block;
+}
+
+void Device::release(void* block) noexcept {
+  if (block == nullptr) return;
+  // Queued kernels may still use the block.
+  cudaStreamSynchronize(stream_);
+  cudaFree(block);
+}
+
+void Device::copy(void* to, const void* from, size_t bytes) {
+  if (bytes == 0) return;
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copy memory");
+  check(cudaStreamSynchronize(stream_), "copy memory");
+}
+
+}  // namespace isolens::kernels::cuda

@@ -1,0 +1,43 @@
+// The GPU, its stream and its memory.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <string>
+
+#include "kernels/buffer.h"
+
+namespace isolens::kernels::cuda {
+
+/// Throws BackendError, which says what was being done.
+void check(cudaError_t status, const char* action);
+
+/// The first GPU. Buffers share it, so its stream lives as long as any of them.
+class Device final : public Memory {
+ public:
+  /// Throws BackendError with the reason when there is no GPU to use.
+  Device();
+  ~Device() override;
+
+  void* allocate(size_t bytes) override;
+  void release(void* block) noexcept override;
+  void copy(void* to, const void* from, size_t bytes) override;
+  bool is_host() const override { return false; }
+
+  cudaStream_t stream() const { return stream_; }
+  const std::string& name() const { return name_; }
+
+  /// For a kernel that strides over its items: enough blocks for all of them, up to a few waves of the GPU.
+  unsigned blocks_for(size_t items, size_t items_per_block, size_t most_per_multiprocessor) const {
+    return static_cast<unsigned>(std::clamp<size_t>((items + items_per_block - 1) / items_per_block, 1,
+                                                    most_per_multiprocessor * multiprocessors_));
+  }
+
+ private:
+  cudaStream_t stream_ = nullptr;
+  std::string name_;
+  size_t multiprocessors_ = 0;
+};
+
+}  // namespace isolens::kernels::cuda

@@ -1,0 +1,72 @@
+#include "kernels/cuda/marching_cubes.h"
+
+#include <utility>
+
+namespace isolens::kernels::cuda {
+
+MarchingCubes::MarchingCubes(const std::shared_ptr<Device>& device)
+    : device_(device),
+      table_(device),
+      counters_(device),
+      active_bricks_(device),
+      slots_(device),
+      firsts_(device),
+      group_sizes_(device),
+      surfaces_(device) {
+  table_.upload({&cell_table(), 1});
+  const BrickCounters zeros{};
+  counters_.upload({&zeros, 1});
+  void* pinned = nullptr;
+  check(cudaHostAlloc(&pinned, max_queued * sizeof(ExtractionNeeds), cudaHostAllocMapped),
+        "allocate pinned memory");
+  needs_.reset(static_cast<ExtractionNeeds*>(pinned));
+}
+
+void MarchingCubes::extract(const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh) {
+  if (queued_.size() == max_queued) has_overflowed_ = !finish();
+
+  BrickWork work{.extraction = plan_extraction(volume.voxels(), options),
+                 .brick_count = static_cast<uint32_t>(volume.grid().count()),
+                 .ranges = volume.ranges(),
+                 .table = table_.data(),
+                 .counters = counters_.data(),
+                 .surfaces = surfaces_.data(),
+                 .slot_capacity = static_cast<uint32_t>(surfaces_.capacity()),
+                 .mesh = mesh.output(options.edge_ids),
+                 .mesh_capacity = mesh.capacity(options.edge_ids),
+                 .mesh_size = mesh.device_size.data(),
+                 .needs = &needs_[queued_.size()]};
+  work.active_bricks = active_bricks_.reserve(work.brick_count);
+  work.slots = slots_.reserve(work.brick_count);
+  work.firsts = firsts_.reserve(work.brick_count + size_t{1});
+  work.group_sizes = group_sizes_.reserve(work.group_count());
+
+  select_bricks(*device_, work);
+  count_bricks(*device_, work);
+  scan_bricks(*device_, work);
+  write_bricks(*device_, work);
+  check(cudaGetLastError(), "start marching cubes");
+  queued_.push_back({&mesh, options.edge_ids, work.mesh_capacity, work.slot_capacity});
+}
+
+bool MarchingCubes::finish() {
+  const std::vector<Queued> finished = std::exchange(queued_, {});
+  bool all_fit = !std::exchange(has_overflowed_, false);
+  check(cudaStreamSynchronize(device_->stream()), "run a kernel");
+  for (size_t i = 0; i < finished.size(); ++i) {
+    const Queued& queued = finished[i];
+    const ExtractionNeeds needs = needs_[i];
+    if (needs.slots <= queued.slot_capacity && needs.vertices <= queued.mesh_capacity.vertices &&
+        needs.faces <= queued.mesh_capacity.faces) {
+      queued.mesh->size = {static_cast<uint32_t>(needs.vertices), static_cast<uint32_t>(needs.faces)};
+      continue;
+    }
+    all_fit = false;
+    queued.mesh->size = {};
+    queued.mesh->reserve(needs.vertices, needs.faces, queued.with_edge_ids);
+    surfaces_.reserve(needs.slots, needs.slots / 8);
+  }
+  return all_fit;
+}
+
+}  // namespace isolens::kernels::cuda

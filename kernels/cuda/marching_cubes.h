@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/cuda/brick_kernels.h"
+#include "kernels/device_mesh.h"
+#include "kernels/device_volume.h"
+
+namespace isolens::kernels::cuda {
+
+/// Queues extractions into the arrays that a mesh already has, and grows them afterwards if they were too
+/// small.
+class MarchingCubes {
+ public:
+  explicit MarchingCubes(const std::shared_ptr<Device>& device);
+
+  void extract(const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh);
+  /// Waits for the stream. False when an extraction since the previous call overflowed.
+  bool finish();
+
+ private:
+  struct Queued {
+    DeviceMesh* mesh;
+    bool with_edge_ids;
+    MeshSize mesh_capacity;
+    uint32_t slot_capacity;
+  };
+  static constexpr size_t max_queued = 256;
+
+  std::shared_ptr<Device> device_;
+  Buffer<CellTable> table_;
+  Buffer<BrickCounters> counters_;
+  Buffer<uint32_t> active_bricks_;
+  Buffer<uint32_t> slots_;
+  Buffer<MeshSize> firsts_;
+  Buffer<MeshSize> group_sizes_;
+  Buffer<BrickSurface> surfaces_;
+  /// Pinned; one for each queued extraction.
+  std::unique_ptr<ExtractionNeeds[], cudaError_t (*)(void*)> needs_{nullptr, cudaFreeHost};
+  std::vector<Queued> queued_;
+  bool has_overflowed_ = false;
+};
+
+}  // namespace isolens::kernels::cuda

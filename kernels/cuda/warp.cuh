@@ -1,0 +1,45 @@
+// Small steps that a warp takes together.
+#pragma once
+
+#include <cstdint>
+
+namespace isolens::kernels::cuda {
+
+inline constexpr int warp_size = 32;
+inline constexpr unsigned all_lanes = 0xffffffffU;
+
+__device__ __forceinline__ int lane_index() { return static_cast<int>(threadIdx.x) % warp_size; }
+__device__ __forceinline__ int warp_in_block() { return static_cast<int>(threadIdx.x) / warp_size; }
+__device__ __forceinline__ uint32_t warp_in_grid() {
+  return blockIdx.x * (blockDim.x / warp_size) + warp_in_block();
+}
+__device__ __forceinline__ uint32_t warps_in_grid() { return gridDim.x * (blockDim.x / warp_size); }
+
+/// The sum over this lane and those before it.
+__device__ __forceinline__ uint32_t warp_inclusive_sum(uint32_t value) {
+  for (int step = 1; step < warp_size; step *= 2) {
+    const uint32_t earlier = __shfl_up_sync(all_lanes, value, step);
+    if (lane_index() >= step) value += earlier;
+  }
+  return value;
+}
+
+template <class T>
+__device__ __forceinline__ T from_last_lane(T value) {
+  return __shfl_sync(all_lanes, value, warp_size - 1);
+}
+
+/// The position of the set bit that has `rank` set bits below it.
+__device__ __forceinline__ int nth_bit(uint32_t word, int rank) {
+  int position = 0;
+  for (int width = 16; width > 0; width /= 2) {
+    const int below = __popc((word >> position) & ((1U << width) - 1));
+    if (rank >= below) {
+      rank -= below;
+      position += width;
+    }
+  }
+  return position;
+}
+
+}  // namespace isolens::kernels::cuda

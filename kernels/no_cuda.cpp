@@ -1,0 +1,10 @@
+// Takes the place of cuda/ in a build without the CUDA Toolkit.
+#include "kernels/backend.h"
+
+namespace isolens::kernels {
+
+std::unique_ptr<Backend> make_cuda_backend() {
+  throw BackendError("this build of isolens has no CUDA back end");
+}
+
+}  // namespace isolens::kernels

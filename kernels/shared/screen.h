@@ -1,0 +1,106 @@
+// A Batch and a Viewport, resolved into what the rasterizers read.
+//
+// Screen coordinates are in pixels from the image's centre, with +x right and +y down. Snapped coordinates
+// are in 1/256 pixel from the centre of pixel (0, 0). Neither depends on the rectangle drawn, so tiles have
+// no seams.
+#pragma once
+
+#include "kernels/draw_options.h"
+
+namespace isolens::kernels {
+
+inline constexpr int subpixel_bits = 8;
+inline constexpr int subpixels = 1 << subpixel_bits;
+/// Vertices further from the centre than this are not snapped.
+inline constexpr float guard_band = 16384;
+/// Within a square this large, the edge functions of a snapped triangle fit 32 bits.
+inline constexpr int tile_side = 64;
+
+template <class T>
+struct Vec2 {
+  T x, y;
+};
+using Float2 = Vec2<float>;
+using Int2 = Vec2<int>;
+
+/// x and y are NaN when w is not positive.
+struct ScreenVertex {
+  float x, y, z;
+};
+
+struct Sample {
+  int column, row, index;
+};
+
+struct Screen {
+  Batch batch;
+  Viewport viewport;
+  /// The projection's x and y, scaled to pixels.
+  LinearForm to_x, to_y;
+  float pixels_per_ndc;
+  /// From the centre of pixel (0, 0) to the image's centre, in subpixels.
+  Int2 centre;
+  /// From a pixel's centre to each of its samples, in subpixels; and the largest of those distances.
+  Int2 sample_offsets[max_samples];
+  int sample_reach;
+
+  ISOLENS_SHARED ScreenVertex project(const Float3& position) const {
+    const float w = batch.projection.w(position);
+    const float inverse_w = w > 0 ? 1 / w : float_from_bits(0x7fc00000U);
+    return {to_x(position) * inverse_w, to_y(position) * inverse_w, batch.projection.z(position)};
+  }
+
+  ISOLENS_SHARED bool can_snap(const ScreenVertex& vertex) const {
+    return (fabsf(vertex.x) <= guard_band) & (fabsf(vertex.y) <= guard_band) & is_finite(vertex.z) &
+           ((vertex.z > 0) | !batch.projection.perspective_correct);
+  }
+
+  ISOLENS_SHARED Int2 snap(const ScreenVertex& vertex) const {
+    return {round_to_int(vertex.x * subpixels) + centre.x, round_to_int(vertex.y * subpixels) + centre.y};
+  }
+
+  ISOLENS_SHARED Int2 snapped_position(const Sample& sample) const {
+    const Int2 offset = sample_offsets[sample.index];
+    return {sample.column * subpixels + offset.x, sample.row * subpixels + offset.y};
+  }
+
+  /// Exact, as are whole steps from it.
+  ISOLENS_SHARED Float2 position(const Sample& sample) const {
+    const Int2 snapped = snapped_position(sample);
+    return {static_cast<float>(snapped.x - centre.x) / subpixels,
+            static_cast<float>(snapped.y - centre.y) / subpixels};
+  }
+
+  /// The pixels of the viewport's rectangle whose centres lie in a box of snapped coordinates.
+  ISOLENS_SHARED PixelRect pixels_within(Int2 low, Int2 high) const {
+    return viewport.rect.overlap({(low.x + subpixels - 1) >> subpixel_bits,
+                                  (low.y + subpixels - 1) >> subpixel_bits, (high.x >> subpixel_bits) + 1,
+                                  (high.y >> subpixel_bits) + 1});
+  }
+
+  /// At least the pixels that have a sample in a box of screen coordinates.
+  ISOLENS_SHARED PixelRect pixels_around(Float2 low, Float2 high) const {
+    const auto snapped = [&](Float2 corner) {
+      return snap(
+          {clamped(corner.x, -guard_band, guard_band), clamped(corner.y, -guard_band, guard_band), 0});
+    };
+    const Int2 first = snapped(low);
+    const Int2 last = snapped(high);
+    const int margin = sample_reach + 1;
+    return pixels_within({first.x - margin, first.y - margin}, {last.x + margin, last.y + margin});
+  }
+
+  /// A sample's place in the output arrays.
+  ISOLENS_SHARED size_t offset(const Sample& sample) const {
+    const PixelRect& rect = viewport.rect;
+    const int row = sample.index * rect.height() + sample.row - rect.top;
+    return static_cast<size_t>(row) * static_cast<size_t>(rect.width()) +
+           static_cast<size_t>(sample.column - rect.left);
+  }
+};
+
+/// Throws std::invalid_argument, with the limit, for a size or a number of samples out of range.
+void check_viewport(const Viewport& viewport);
+Screen plan_screen(const Batch& batch, const Viewport& viewport);
+
+}  // namespace isolens::kernels

@@ -1,0 +1,45 @@
+// A scene in the kernels' terms. World space stays in doubles here; kernels get voxel coordinates.
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <vector>
+
+#include "core/scene.h"
+#include "kernels/draw_options.h"
+#include "kernels/surface_options.h"
+
+namespace isolens {
+
+kernels::SurfaceOptions surface_options(const Scene& scene, const Surface& surface);
+
+/// The scene's camera. Depths are in a unit that keeps them near 1, whatever the world's scale.
+class Lens {
+ public:
+  explicit Lens(const Scene& scene);
+
+  /// All of a batch but its mesh.
+  kernels::Batch batch(const Volume& volume, kernels::Primitive primitive) const;
+  glm::dvec3 world_position(glm::ivec2 pixel, double depth) const;
+
+ private:
+  View view_{};
+  bool is_perspective_;
+  glm::dvec2 image_size_;
+  double point_radius_;
+  bool points_lie_on_surface_;
+  /// The point on the line of sight where depth is zero, and the world length of a depth of one.
+  glm::dvec3 depth_origin_{};
+  double depth_unit_ = 1;
+};
+
+/// What one batch draws.
+struct Layer {
+  size_t surface;
+  kernels::Primitive primitive;
+};
+
+std::vector<Layer> scene_layers(const Scene& scene);
+kernels::Material layer_material(const Scene& scene, const Layer& layer);
+kernels::Backdrop scene_backdrop(const Scene& scene);
+
+}  // namespace isolens
