@@ -115,8 +115,8 @@ void look_from(Camera& camera, StandardView view, bool opposite) {
   camera.roll = 0;
 }
 
-void reset_view(Camera& camera) {
-  camera = {.field_of_view = camera.field_of_view, .orthographic = camera.orthographic};
+void reset_view(Scene& scene) {
+  if (!scene.volumes.empty()) scene.camera = scene_for(scene.volumes.front(), scene).camera;
 }
 
 void recentre(Workspace& workspace, glm::ivec2 pixel) {

@@ -16,8 +16,8 @@ void save_screenshot(Workspace& workspace);
 
 enum class StandardView : uint8_t { front, side, top, isometric };
 void look_from(Camera& camera, StandardView view, bool opposite);
-/// Keeps the projection.
-void reset_view(Camera& camera);
+/// To the volume's first view, in the projection that is chosen.
+void reset_view(Scene& scene);
 /// Orbits about what the picture shows at `pixel` from now on.
 void recentre(Workspace& workspace, glm::ivec2 pixel);
 

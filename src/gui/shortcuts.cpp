@@ -28,7 +28,7 @@ constexpr auto table = std::to_array<Shortcut>({
     {"9", "Isometric view", ImGuiKey_9, ImGuiKey_Keypad9, look<StandardView::isometric>},
     {"5", "Perspective or orthographic", ImGuiKey_5, ImGuiKey_Keypad5, toggle_projection},
     {"Enter", "Reset the view", ImGuiKey_Enter, ImGuiKey_KeypadEnter,
-     [](Workspace& workspace) { reset_view(workspace.scene.camera); }},
+     [](Workspace& workspace) { reset_view(workspace.scene); }},
     {"Ctrl+O", "Open a file", ImGuiMod_Ctrl | ImGuiKey_O, ImGuiKey_None,
      [](Workspace& workspace) { workspace.is_browsing = true; }},
     {"F12", "Save a screenshot", ImGuiKey_F12, ImGuiKey_None, save_screenshot, true},

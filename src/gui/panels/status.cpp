@@ -61,7 +61,9 @@ float draw_backend(const Workspace& workspace, float right) {
   const bool is_cuda = backend.name == "cuda";
   const std::string_view name = is_cuda ? "CUDA" : "CPU";
   const float room = ImGui::GetWindowWidth() - px(960);
-  const std::string device = room < px(80) ? "" : elided(printable(backend.device), room);
+  std::string device = printable(backend.device);
+  if (device.starts_with("CPU, ")) device = device.substr(device.find(' ') + 1);
+  device = room < px(80) ? "" : elided(device, room);
   const float x = path_x - px(20) - text_width(device) - px(5) - text_width(name);
   draw_pair(x, name, is_cuda ? colours::success : colours::text, device, colours::muted,
             backend.device + (backend.why_not_cuda.empty() ? "" : "\nWhy not CUDA: " + backend.why_not_cuda));

@@ -18,7 +18,7 @@ void draw(Workspace& workspace) {
   view_button("Side", StandardView::side, "Look along -x (3). With Ctrl, from the other side.");
   view_button("Top", StandardView::top, "Look along -z (7). With Ctrl, from below.");
   if (button("Reset", ImGui::GetContentRegionAvail().x, "Bring the whole volume back into view (Enter).")) {
-    reset_view(camera);
+    reset_view(workspace.scene);
   }
 
   constexpr std::array projections{"Perspective", "Orthographic"};

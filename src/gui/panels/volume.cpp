@@ -18,7 +18,7 @@ std::string symbol_of(const std::string& units) {
 }
 
 std::string spacing_of(const Volume& volume) {
-  if (!volume.has_geometry) return "not in the file";
+  if (!volume.has_geometry) return "unknown";
   const auto along = [&](int axis) {
     return format_number(glm::length(glm::dvec3(volume.index_to_world[axis])), 4);
   };

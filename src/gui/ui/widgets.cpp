@@ -99,7 +99,13 @@ void text_over_item(float x, std::string_view content, ImU32 colour) {
 }
 
 void tooltip(std::string_view content) {
-  if (content.empty() || ImGui::IsAnyMouseDown() || !ImGui::BeginItemTooltip()) return;
+  // Whoever has just used a control needs no word on it, and would find its neighbours covered.
+  const ImVec2 click = ImGui::GetIO().MouseClickedPos[ImGuiMouseButton_Left];
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  const bool was_used =
+      ImGui::GetItemID() != 0 && click.x >= low.x && click.x < high.x && click.y >= low.y && click.y < high.y;
+  if (content.empty() || was_used || ImGui::IsAnyMouseDown() || !ImGui::BeginItemTooltip()) return;
   ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[0], text_size::body);
   ImGui::PushTextWrapPos(px(380));
   text(content);

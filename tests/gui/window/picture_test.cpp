@@ -165,7 +165,7 @@ TEST_CASE("The mouse and the keys move the camera", "[window]") {
   viewer.drag(centre, centre, Button::wheel_down);
   CHECK(viewer.camera().zoom < zoomed);
   viewer.press("Return");
-  CHECK(viewer.camera() == Camera{});
+  CHECK(viewer.camera() == scene_of("sphere:16", {160, 120}).camera);
 
   // The key and the release of Ctrl reach the window together.
   display.set_key("Control_L", true);
