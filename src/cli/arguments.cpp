@@ -27,6 +27,7 @@ CLI::Option* add_value(CLI::App& app, const std::string& names, std::string_view
                        const TakeValue& take) {
   return app.add_option_function<std::string>(names, take, std::string(help))
       ->option_text(std::string(form))
+      ->type_name("value")
       ->trigger_on_parse();
 }
 

@@ -10,7 +10,7 @@ namespace isolens::cli {
 namespace {
 
 std::string row(std::string_view term, std::string_view meaning) {
-  return std::format("  {:<12}{}\n", term, meaning);
+  return std::format("  {:<14} {}\n", term, meaning);
 }
 
 std::string inputs_help() {

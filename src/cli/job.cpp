@@ -53,7 +53,7 @@ Frame render_job(const Job& job) {
 }
 
 std::string describe_backend(const OpenedBackend& opened) {
-  std::string text = std::format("{} on {}", opened.backend->name(), opened.backend->device());
+  std::string text = opened.backend->device();
   if (!opened.why_not_cuda.empty()) text += std::format(" ({})", opened.why_not_cuda);
   return text;
 }

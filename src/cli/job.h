@@ -25,7 +25,7 @@ Job start_job(const std::string& input, const Arguments& arguments);
 /// Notes on stderr when there was nothing to draw.
 Frame render_job(const Job& job);
 
-/// Names the back end and its hardware, and why it is not CUDA.
+/// The back end's hardware, and why it is not CUDA.
 std::string describe_backend(const OpenedBackend& opened);
 /// Says on stderr that the surface is empty, and which values the data holds.
 void note_empty_surface(const Scene& scene, const Surface& surface);

@@ -52,7 +52,7 @@ TEST_CASE_METHOD(Sandbox, "wrong usage gives exit code 2 before anything is read
       {"--backend cpu info a.nii", "must come before any flag"},
       {"--json info a.nii", "must come before any flag"},
       {"mesh a.nii --levle 3", "no flag --levle"},
-      {"mesh a.nii --level", "--level"},
+      {"mesh a.nii --level", "value missing"},
       {"mesh a.nii --level 1,5", "'1,5'"},
       {"mesh a.nii --level nan", "finite"},
       {"mesh a.nii --cap=false", "cap"},
