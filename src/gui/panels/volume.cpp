@@ -44,11 +44,11 @@ void draw_facts(const Volume& volume) {
 
 void draw_warnings(const Volume& volume) {
   if (volume.warnings.empty()) return;
-  row_label(volume.warnings.size() == 1 ? "Warning" : "Warnings");
+  row_label("Warning");
   std::string all;
   for (const std::string& warning : volume.warnings) all += (all.empty() ? "" : "\n\n") + printable(warning);
   const size_t count = volume.warnings.size();
-  text(elided(count == 1 ? all : std::format("{} of them; point here to read", count),
+  text(elided(count == 1 ? all : std::format("{} flaws; point here to read", count),
               ImGui::GetContentRegionAvail().x),
        colours::warning);
   tooltip(all);
