@@ -10,7 +10,7 @@ constexpr int threads_per_block = block_width * block_height;
 
 /// Also leaves the keys and the counters clear, which saves the next batch two launches.
 template <class Resolve>
-__global__ void __launch_bounds__(threads_per_block, 10)
+__global__ void __launch_bounds__(threads_per_block, 8)
     resolve_samples(const __grid_constant__ RasterWork work, Resolve resolve) {
   const Screen& screen = work.screen;
   const PixelRect& rect = screen.viewport.rect;

@@ -1,0 +1,95 @@
+#include "tests/kernels/drawing.h"
+
+#include <utility>
+
+#include "tests/support/repeatable.h"
+
+namespace isolens::testing {
+
+uint64_t HostFragments::hash() const { return hash_bytes(index, zbuf, bary, dists); }
+
+Drawing::Drawing(Backend& backend, const HostMesh& mesh, const std::vector<float>& point_radii)
+    : backend_(backend),
+      size_{static_cast<uint32_t>(mesh.positions.size()), static_cast<uint32_t>(mesh.faces.size())},
+      positions_(backend.memory()),
+      normals_(backend.memory()),
+      faces_(backend.memory()),
+      radii_(backend.memory()),
+      device_size_(backend.memory()),
+      index_(backend.memory()),
+      zbuf_(backend.memory()),
+      dists_(backend.memory()),
+      bary_(backend.memory()) {
+  positions_.upload(mesh.positions);
+  normals_.upload(mesh.normals);
+  faces_.upload(mesh.faces);
+  radii_.upload(point_radii);
+  device_size_.upload({&size_, 1});
+}
+
+void Drawing::bind(Batch& batch) const {
+  batch.mesh = {positions_.data(), normals_.data(), faces_.data() + first_face_, device_size_.data(), size_};
+  batch.point_radii = radii_.data();
+}
+
+HostFragments Drawing::rasterize(Batch batch, const Viewport& viewport) {
+  bind(batch);
+  const size_t count = viewport.sample_count();
+  const size_t bary_count = batch.primitive == Primitive::triangles ? count : 0;
+  backend_.run([&] {
+    backend_.rasterize(
+        batch, viewport,
+        {index_.reserve(count), zbuf_.reserve(count), bary_.reserve(bary_count), dists_.reserve(count)});
+  });
+  return {index_.download(count), zbuf_.download(count), bary_.download(bary_count), dists_.download(count)};
+}
+
+std::vector<Rgba8> Drawing::picture(Batch batch, const Viewport& viewport) {
+  bind(batch);
+  const Buffer<Fragment> fragments(backend_.memory(), viewport.sample_count());
+  const Buffer<Rgba8> pixels(backend_.memory(), viewport.rect.area());
+  const Material orange{{0.9F, 0.4F, 0.1F}};
+  Buffer<Material> materials(backend_.memory());
+  materials.upload({&orange, 1});
+  backend_.run([&] {
+    backend_.draw(batch, 0, viewport, fragments.data());
+    backend_.shade(fragments.data(), viewport, materials.data(), {.alpha = 0}, pixels.data());
+  });
+  return pixels.download(viewport.rect.area());
+}
+
+std::vector<int> Drawing::coverage_counts(const Batch& batch, const Viewport& viewport) {
+  std::vector<int> counts(viewport.sample_count());
+  const MeshSize one_face{size_.vertices, 1};
+  device_size_.upload({&one_face, 1});
+  for (first_face_ = 0; first_face_ < size_.faces; ++first_face_) {
+    const HostFragments fragments = rasterize(batch, viewport);
+    for (size_t i = 0; i < counts.size(); ++i) counts[i] += fragments.index[i] + 1;
+  }
+  first_face_ = 0;
+  device_size_.upload({&size_, 1});
+  return counts;
+}
+
+HostMesh triangle_soup(std::vector<Float3> positions) {
+  HostMesh mesh{.positions = std::move(positions)};
+  mesh.normals.assign(mesh.positions.size(), {0, 0, -1});
+  for (uint32_t first = 0; first + 2 < mesh.positions.size(); first += 3)
+    mesh.faces.push_back({first, first + 1, first + 2});
+  return mesh;
+}
+
+HostMesh unit_sphere(int side) {
+  HostMesh mesh = extract(*make_cpu_backend(), blob({side, side, side}).voxels(), {});
+  const float centre = static_cast<float>(side - 1) / 2;
+  for (Float3& position : mesh.positions)
+    position = (position - Float3{centre, centre, centre}) * (1 / (centre * std::sqrt(0.9F)));
+  return mesh;
+}
+
+Projection perspective(float distance, float focal, float near_plane) {
+  const LinearForm depth{{0, 0, 1}, distance};
+  return {{{focal, 0, 0}, 0}, {{0, focal, 0}, 0}, depth, depth, near_plane, true};
+}
+
+}  // namespace isolens::testing

@@ -1,0 +1,102 @@
+// Meshes, fragments and pictures are the same bits on every instruction set, thread count and back end.
+#include <hwy/targets.h>
+
+#include <array>
+
+#include "tests/kernels/drawing.h"
+#include "tests/support/backends.h"
+#include "tests/support/repeatable.h"
+
+using namespace isolens::testing;
+
+namespace {
+
+struct Hashes {
+  uint64_t mesh, fragments, picture;
+};
+
+/// Noise in a blob, in any stored type, seen from anywhere, inside too.
+Hashes hash_scene(Backend& backend, uint32_t seed) {
+  Random random(seed);
+  const Int3 dims{random.between(4, 70), random.between(4, 30), random.between(4, 30)};
+  auto smooth = blob(dims);
+  const float roughness = random.coin() ? 20 : 1;
+  const auto type = static_cast<ScalarType>(seed % 9);
+  SurfaceOptions options{
+      .level = 60.3, .inside = random.coin() ? Inside::above : Inside::below, .cap = random.coin()};
+  options.axes.y = {0.3, random.uniform(-2, 2), 0};
+  if (random.coin()) options.clip = LinearForm{{0.2F, 1, -0.4F}, -2.5F};
+  HostMesh mesh = with_stored_type(type, [&]<class Stored>(Stored) {
+    const auto value_at = [&](Int3 voxel) {
+      const float value = 70 + 25 * smooth[voxel] + random.uniform(-roughness, roughness) / 2;
+      if constexpr (std::is_same_v<Stored, Half>) {
+        return Half{static_cast<uint16_t>((bits_of(value) - 0x38000000U) >> 13)};
+      } else {
+        return value;
+      }
+    };
+    return extract(backend, make_grid<Stored>(dims, value_at, type).voxels(), options);
+  });
+  const uint64_t mesh_hash = mesh.hash();
+
+  for (Float3& position : mesh.positions) position = (position - convert<float>(dims) * 0.5F) * 0.05F;
+  Batch batch{.primitive = seed % 4 == 3 ? Primitive::points : Primitive::triangles,
+              .point_radius = 0.03F,
+              .point_lift = 0.01F};
+  const float distance = random.uniform(0, 3);
+  batch.projection = perspective(distance, random.uniform(0.5F, 9), 0.02F);
+  batch.projection.x.slope.y = random.uniform(-1, 1);
+  if (seed % 5 == 4) batch.projection.w = {{}, 1};
+  batch.projection.perspective_correct = seed % 5 < 3;
+  const Viewport viewport{
+      .width = random.between(30, 300), .height = random.between(30, 200), .samples = random.between(1, 5)};
+  const Viewport whole = Viewport::whole(viewport.width, viewport.height, viewport.samples);
+  Drawing drawing(backend, mesh);
+  return {mesh_hash, drawing.rasterize(batch, whole).hash(), hash_bytes(drawing.picture(batch, whole))};
+}
+
+/// A deliberate change to the maths or the lighting changes these; the failure prints the new values.
+void check_committed_hashes(Backend& backend) {
+  std::vector<uint64_t> meshes;
+  std::vector<uint64_t> fragments;
+  std::vector<uint64_t> pictures;
+  for (uint32_t seed = 0; seed < 20; ++seed) {
+    const Hashes hashes = hash_scene(backend, seed);
+    meshes.push_back(hashes.mesh);
+    fragments.push_back(hashes.fragments);
+    pictures.push_back(hashes.picture);
+  }
+  CHECK(hash_bytes(meshes) == 0xbd1748ed9a4cf8f8);
+  CHECK(hash_bytes(fragments) == 0x6b32d30d6f8e08fc);
+  CHECK(hash_bytes(pictures) == 0xf07de1a155cce4e8);
+}
+
+}  // namespace
+
+TEST_CASE("Every instruction set gives the committed hashes, on one thread and on two", "[same-bits]") {
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (const int threads : {1, 2}) {
+      const auto backend = make_cpu_backend(threads);
+      INFO(backend->device());
+      CHECK(backend->device().ends_with(hwy::TargetName(target)));
+      check_committed_hashes(*backend);
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST_CASE("CUDA gives the committed hashes", "[same-bits][gpu]") { check_committed_hashes(*cuda_or_skip()); }
+
+TEST_CASE("CUDA and the CPU agree on random scenes", "[same-bits][gpu][large]") {
+  const auto cuda = cuda_or_skip();
+  const auto cpu = make_cpu_backend();
+  for (uint32_t seed = 100; seed < 600; ++seed) {
+    CAPTURE(seed);
+    const Hashes expected = hash_scene(*cpu, seed);
+    const Hashes found = hash_scene(*cuda, seed);
+    CHECK(found.mesh == expected.mesh);
+    CHECK(found.fragments == expected.fragments);
+    CHECK(found.picture == expected.picture);
+  }
+}
