@@ -1,13 +1,12 @@
 #include "kernels/cpu/brick_kernels.h"
 
-#include <algorithm>
-#include <cstring>
 #include <vector>
 
 #include "kernels/shared/brick_count.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/brick_kernels.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -111,9 +110,25 @@ MeshSize count(const Extraction& extraction, const BrickContext& brick, BrickSur
   return size;
 }
 
+/// A brick's rows lie far apart, in a pattern that the processor does not foresee.
 template <class Stored>
-void write_vertices(const Extraction& extraction, const BrickSurface& surface, Int3 origin, uint32_t index,
-                    const MeshOutput& mesh) {
+HWY_INLINE void prefetch_voxels(const Extraction& extraction, Int3 origin) {
+  constexpr int voxels_per_line = 64 / sizeof(Stored);
+  const BrickGrid& grid = extraction.grid;
+  const Int3 first = grid.nearest_voxel(origin - Int3{0, 1, 1});
+  const Int3 last = grid.nearest_voxel(origin + Int3{brick_length, window_side, window_side});
+  for (int z = first.z; z <= last.z; ++z) {
+    for (int y = first.y; y <= last.y; ++y) {
+      const Stored* row = static_cast<const Stored*>(extraction.voxels) + grid.offset({0, y, z});
+      for (int x = first.x; x <= last.x; x += voxels_per_line) hwy::Prefetch(row + x);
+    }
+  }
+}
+
+template <class Stored>
+HWY_NOINLINE HWY_FLATTEN void write_vertices(const Extraction& extraction, const BrickSurface& surface,
+                                             Int3 origin, uint32_t index, const MeshOutput& mesh) {
+  prefetch_voxels<Stored>(extraction, origin);
   for (int row = 0; row < brick_rows; ++row) {
     const RowEdges& edges = surface.edges[row];
     const Int3 start = brick_row_start(origin, row);
@@ -128,7 +143,8 @@ void write_vertices(const Extraction& extraction, const BrickSurface& surface, I
   }
 }
 
-void write_faces(const Extraction& extraction, const CountedBricks& counted, uint32_t brick, Face* faces) {
+HWY_FLATTEN void write_faces(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
+                             Face* faces) {
   const Int3 origin = extraction.grid.origin(brick);
   NeighbourBrick neighbours[8];
   for (int corner = 0; corner < 8; ++corner) {

@@ -49,7 +49,7 @@ HWY_INLINE bool add_light(const Fragment* fragments, int count, const Material* 
 
 }  // namespace
 
-void shade_pixels(const Shading shading, size_t first, size_t end) {
+HWY_FLATTEN void shade_pixels(const Shading shading, size_t first, size_t end) {
   const Rgba8 background = blend_pixel({}, 0, shading.samples, shading.backdrop);
   for (; first < end; first += span_length) {
     const auto count = static_cast<int>(smaller<size_t>(end - first, span_length));

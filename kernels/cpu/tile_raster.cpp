@@ -152,8 +152,8 @@ HWY_INLINE PixelRect face_bounds(const Screen& screen, const ScreenVertex* proje
 }
 
 template <class Resolve>
-void resolve_tile(const Screen& screen, const ScreenVertex* projected, const PixelRect& tile,
-                  const TilePlane* planes, Resolve resolve) {
+HWY_NOINLINE HWY_FLATTEN void resolve_tile(const Screen& screen, const ScreenVertex* projected,
+                                           const PixelRect& tile, const TilePlane* planes, Resolve resolve) {
   for (int sample = 0; sample < screen.viewport.samples; ++sample) {
     for (int row = tile.top; row < tile.bottom; ++row) {
       for (int column = tile.left; column < tile.right; ++column) {
@@ -175,8 +175,8 @@ void project_vertices(const Screen screen, size_t first, size_t end, ScreenVerte
   for (size_t vertex = first; vertex < end; ++vertex) projected[vertex] = screen.project(positions[vertex]);
 }
 
-void bin_primitives(const Screen screen, const ScreenVertex* projected, uint32_t first, uint32_t end,
-                    Bins& bins) {
+HWY_FLATTEN void bin_primitives(const Screen screen, const ScreenVertex* projected, uint32_t first,
+                                uint32_t end, Bins& bins) {
   const PixelRect rect = screen.viewport.rect;
   const int columns = TileGrid{rect}.columns();
   for (uint32_t primitive = first; primitive < end; ++primitive) {
@@ -193,8 +193,8 @@ void bin_primitives(const Screen screen, const ScreenVertex* projected, uint32_t
   }
 }
 
-void draw_tile(const Screen screen, const ScreenVertex* projected, std::span<const Bins> runs, int tile_index,
-               const Resolver& resolver) {
+HWY_FLATTEN void draw_tile(const Screen screen, const ScreenVertex* projected, std::span<const Bins> runs,
+                           int tile_index, const Resolver& resolver) {
   const PixelRect tile = TileGrid{screen.viewport.rect}.tile(tile_index);
   std::vector<TilePlane> planes(screen.viewport.samples);
   for (const Bins& bins : runs) {

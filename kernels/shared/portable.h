@@ -18,8 +18,10 @@
 // For rare paths, which would otherwise crowd the registers of the common one.
 #if defined(__CUDACC__)
 #define ISOLENS_RARE __host__ __device__ __noinline__ inline
+#elif defined(_MSC_VER)
+#define ISOLENS_RARE __declspec(noinline) inline
 #else
-#define ISOLENS_RARE inline
+#define ISOLENS_RARE [[gnu::noinline]] inline
 #endif
 
 namespace isolens::kernels {
