@@ -2,22 +2,14 @@
 #include <format>
 #include <glm/geometric.hpp>
 #include <nlohmann/json.hpp>
-#include <type_traits>
 
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/job.h"
+#include "core/type_name.h"
 
 namespace isolens::cli {
 namespace {
-
-/// As NumPy names it.
-std::string type_name(ScalarType type) {
-  return kernels::with_stored_type(type, []<class Stored>(Stored) {
-    const char* const integer = std::is_signed_v<Stored> ? "int" : "uint";
-    return std::format("{}{}", std::is_integral_v<Stored> ? integer : "float", 8 * sizeof(Stored));
-  });
-}
 
 /// Adding zero turns -0 into 0.
 std::array<double, 4> matrix_row(const Volume& volume, int row) {

@@ -61,6 +61,8 @@ struct Volume {
   Statistics statistics;
   /// Never empty once loaded.
   std::vector<SuggestedSurface> suggested_surfaces;
+  /// Above 1 where the corners are known to be empty.
+  double suggested_zoom = 1;
   /// Flaws in the file that still left one way to read it.
   std::vector<std::string> warnings;
 

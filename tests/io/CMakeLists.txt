@@ -9,8 +9,6 @@ isolens_add_tests(io_tests
     writers_test.cpp
   LIBRARIES isolens_io ZLIB::ZLIB)
 
-if(TARGET isolens_pipeline)
-  isolens_add_tests(volumes_tests
-    SOURCES fixtures.cpp volumes_test.cpp
-    LIBRARIES isolens_io isolens_pipeline nlohmann_json::nlohmann_json ZLIB::ZLIB)
-endif()
+isolens_add_tests(volumes_tests
+  SOURCES fixtures.cpp volumes_test.cpp
+  LIBRARIES isolens_io isolens_pipeline nlohmann_json::nlohmann_json ZLIB::ZLIB)

@@ -138,6 +138,7 @@ Volume make_head(int size, Progress& progress) {
   volume.is_lps = true;
   volume.units = "mm";
   volume.suggested_surfaces = {{.level = 500.5}};
+  volume.suggested_zoom = 1.35;
   return volume;
 }
 

@@ -37,6 +37,7 @@ Volume make_orbital(int size, Progress& progress) {
   });
   volume.suggested_surfaces = {{0.15, Inside::above, positive_colour},
                                {-0.15, Inside::below, negative_colour}};
+  volume.suggested_zoom = 1.45;
   return volume;
 }
 
