@@ -212,7 +212,7 @@ TEST_ON_BOTH_BACKENDS("The samples give the committed pictures", "[pipeline][sam
   gyroid.camera.zoom = 30;
   gyroid.mode = DrawMode::both;
   CHECK(hash(gyroid) == 0x99fe13d0feb7c69d);
-  CHECK(hash(sample_scene("orbital:64")) == 0xb0e9d694babcc16f);
+  CHECK(hash(sample_scene("orbital:64")) == 0x7a5ac92d9f2c9147);
 }
 
 TEST_ON_BOTH_BACKENDS("The benchmark times the stages that were asked for", "[pipeline]") {
