@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/core/scratch_folder.h"
+#include "tests/support/scratch_folder.h"
 
 namespace isolens::test {
 

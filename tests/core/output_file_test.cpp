@@ -6,7 +6,7 @@
 
 #include "core/errors.h"
 #include "core/os/files.h"
-#include "tests/core/scratch_folder.h"
+#include "tests/support/scratch_folder.h"
 
 namespace isolens::test {
 namespace {

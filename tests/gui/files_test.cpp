@@ -2,7 +2,7 @@
 
 #include "gui/model/file_chooser.h"
 #include "gui/model/recent_files.h"
-#include "tests/gui/scratch_folder.h"
+#include "tests/support/scratch_folder.h"
 
 namespace isolens::gui {
 namespace {
@@ -51,7 +51,7 @@ TEST_CASE("A damaged list of recent files costs only its damaged part", "[gui]")
 
 TEST_CASE("Recent files that cannot be stored last as long as the window", "[gui]") {
   const test::ScratchFolder scratch;
-  for (const auto& folder : Paths{"", scratch.write("a file") / "folder"}) {
+  for (const auto& folder : Paths{"", std::filesystem::path(scratch.write("a file")) / "folder"}) {
     RecentFiles recent(folder);
     recent.add("/a.nii");
     recent.add("/b.nii");

@@ -11,7 +11,7 @@
 
 #include "core/volume.h"
 #include "io/byte_order.h"
-#include "tests/core/scratch_folder.h"
+#include "tests/support/scratch_folder.h"
 
 namespace isolens::test {
 

@@ -38,7 +38,7 @@ TEST_CASE("A dropped file opens, and a bad one leaves it in place", "[window]") 
   display.drop_file(home.write("cut %n.nrrd", two_frame_nrrd().substr(0, 200)));
   CHECK(eventually(
       [&] { return viewer.value("notice").starts_with("Could not open cut %n.nrrd: cannot read "); }));
-  Scene scene = scene_of(good.string(), {120, 90});
+  Scene scene = scene_of(good, {120, 90});
   scene.surfaces.front().frame = 1;
   CHECK(viewer.screenshot() == render(scene));
   viewer.press("Escape");

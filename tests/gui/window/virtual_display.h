@@ -5,8 +5,8 @@
 #include <string>
 
 #include "core/image.h"
-#include "tests/gui/scratch_folder.h"
 #include "tests/gui/window/process.h"
+#include "tests/support/scratch_folder.h"
 
 namespace isolens::test {
 

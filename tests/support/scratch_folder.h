@@ -4,6 +4,7 @@
 #include <fstream>
 #include <iterator>
 #include <random>
+#include <sstream>
 #include <string>
 #include <string_view>
 
@@ -13,9 +14,9 @@ namespace isolens::test {
 class ScratchFolder {
  public:
   ScratchFolder() {
+    const auto parent = std::filesystem::canonical(std::filesystem::temp_directory_path());
     do {
-      path_ =
-          std::filesystem::temp_directory_path() / ("isolens-test-" + std::to_string(std::random_device()()));
+      path_ = parent / ("isolens-test-" + std::to_string(std::random_device()()));
     } while (!std::filesystem::create_directory(path_));
   }
   ScratchFolder(const ScratchFolder&) = delete;
@@ -29,18 +30,20 @@ class ScratchFolder {
   std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
   long entries() const { return std::distance(std::filesystem::directory_iterator(path_), {}); }
 
-  /// Returns the file's path.
-  std::string write(std::string_view name, std::string_view bytes) const {
+  /// Makes any folder on the way, and returns the file's path.
+  std::string write(std::string_view name, std::string_view bytes = {}) const {
+    std::filesystem::create_directories((path_ / name).parent_path());
     // Writing over a file makes some file systems wait for the disk.
     std::filesystem::remove(path_ / name);
     std::ofstream(path_ / name, std::ios::binary) << bytes;
     return (path_ / name).string();
   }
 
+  /// Empty when there is no such file.
   std::string read(std::string_view name) const {
-    std::string bytes(std::filesystem::file_size(path_ / name), '\0');
-    std::ifstream(path_ / name, std::ios::binary).read(bytes.data(), std::ssize(bytes));
-    return bytes;
+    std::ostringstream bytes;
+    bytes << std::ifstream(path_ / name, std::ios::binary).rdbuf();
+    return bytes.str();
   }
 
  private:
