@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cli/console.h"
+#include "core/statistics.h"
 #include "io/open_volume.h"
 #include "pipeline/pipeline.h"
 
@@ -60,8 +61,11 @@ std::string describe_backend(const OpenedBackend& opened) {
 
 void note_empty_surface(const Scene& scene, const Surface& surface) {
   const Volume& volume = *scene.volumes[surface.volume];
-  const Statistics& statistics = volume.statistics;
-  const std::string subject = volume.frames > 1 ? "frame 0 of " + volume.name : volume.name;
+  Progress progress;
+  const Statistics statistics =
+      surface.frame == 0 ? volume.statistics : compute_statistics(volume, progress, surface.frame);
+  const std::string subject =
+      volume.frames > 1 ? std::format("frame {} of {}", surface.frame, volume.name) : volume.name;
   const std::string values = statistics.finite_count == 0 ? "no finite value"
                                                           : std::format("values from {:.7g} to {:.7g}",
                                                                         statistics.min, statistics.max);

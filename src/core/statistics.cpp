@@ -79,11 +79,13 @@ Tally tally(std::span<const Stored> values, double scale) {
   return std::isfinite(total.sum) ? total : tally_finite(values, scale);
 }
 
-Tally tally_first_frame(const Volume& volume, double scale, Progress& progress) {
+Tally tally_frame(const Volume& volume, int frame, double scale, Progress& progress) {
+  const size_t start = static_cast<size_t>(frame) * volume.voxels_per_frame();
   const auto chunks = map_chunks(volume.voxels_per_frame(), chunk_size, [&](size_t first, size_t end) {
     progress.check();
     return kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
-      return tally(std::span(reinterpret_cast<const Stored*>(volume.data.get()) + first, end - first), scale);
+      const auto* const values = reinterpret_cast<const Stored*>(volume.data.get()) + start;
+      return tally(std::span(values + first, end - first), scale);
     });
   });
   Tally total;
@@ -93,13 +95,13 @@ Tally tally_first_frame(const Volume& volume, double scale, Progress& progress) 
 
 }  // namespace
 
-Statistics compute_statistics(const Volume& volume, Progress& progress) {
-  const Tally total = tally_first_frame(volume, 1, progress);
+Statistics compute_statistics(const Volume& volume, Progress& progress, int frame) {
+  const Tally total = tally_frame(volume, frame, 1, progress);
   if (total.count == 0) return {};
   const auto count = static_cast<double>(total.count);
   const double mean = std::isfinite(total.sum)
                           ? total.sum / count
-                          : tally_first_frame(volume, overflow_scale, progress).sum / count / overflow_scale;
+                          : tally_frame(volume, frame, overflow_scale, progress).sum / count / overflow_scale;
   const auto value = [&](double stored) { return stored * volume.slope + volume.intercept; };
   return {.min = std::min(value(total.min), value(total.max)),
           .max = std::max(value(total.min), value(total.max)),

@@ -6,6 +6,6 @@
 namespace isolens {
 
 /// The result is the same at any thread count. `progress` is only asked whether to stop.
-Statistics compute_statistics(const Volume& volume, Progress& progress);
+Statistics compute_statistics(const Volume& volume, Progress& progress, int frame = 0);
 
 }  // namespace isolens

@@ -106,6 +106,12 @@ TEST_CASE_METHOD(WithVolumes, "an empty surface is a success, with a note of the
   CHECK(!read(command[2]).empty());
 }
 
+TEST_CASE_METHOD(WithVolumes, "the note on an empty surface gives the range of the chosen frame", "[cli]") {
+  const Outcome outcome = run({"mesh", "ramp.npy", "--frame", "1", "--level", "1.5"});
+  CHECK(outcome.exit_code == 0);
+  CHECK_THAT(outcome.err, ContainsSubstring("frame 1 of ramp.npy holds values from 100 to 103"));
+}
+
 TEST_CASE_METHOD(Sandbox, "render writes the picture that the flags describe", "[cli]") {
   const Json result = run_json({"render", "sphere:24", "--size", "61x40", "--color", "red", "--background",
                                 "#102030", "--backend", "cpu", "-o", "ball.PNG"});
