@@ -64,14 +64,19 @@ ISOLENS_SHARED Float3 light(uint32_t packed_normal, uint32_t side, const Float3&
           channel(colour.z, diffuse.z, reflected.z)};
 }
 
+/// From 0 to 1. Halves round up, since truncation vectorises where lrintf does not.
+ISOLENS_SHARED uint8_t to_byte(float share) {
+  const float raised = share * 255 + 0.5F;
+  return static_cast<uint8_t>(static_cast<int>(raised));
+}
+
 /// The curve is a polynomial in the fourth root, fitted to within 0.03 of a code.
 ISOLENS_SHARED uint8_t encode_srgb(float linear) {
   linear = clamped(linear, 0.0F, 1.0F);
   const float root = sqrtf(sqrtf(linear));
   const float curve =
       -0.06522872F + root * (0.20050666F + root * (1.11204771F + root * (-0.32482788F + root * 0.07755688F)));
-  return static_cast<uint8_t>(
-      static_cast<int>((linear <= 0.0031308F ? linear * 12.92F : curve) * 255 + 0.5F));
+  return to_byte(linear <= 0.0031308F ? linear * 12.92F : curve);
 }
 
 inline float decode_srgb(uint8_t code) {
@@ -86,8 +91,7 @@ ISOLENS_SHARED Rgba8 blend_pixel(const Float3& sum, float covered, int samples, 
   const float behind = (count - covered) * backdrop.alpha;
   const float weight = covered + behind;
   const Float3 colour = (sum + backdrop.colour * behind) * (1 / larger(weight, 1e-30F));
-  return {encode_srgb(colour.x), encode_srgb(colour.y), encode_srgb(colour.z),
-          static_cast<uint8_t>(static_cast<int>(weight / count * 255 + 0.5F))};
+  return {encode_srgb(colour.x), encode_srgb(colour.y), encode_srgb(colour.z), to_byte(weight / count)};
 }
 
 }  // namespace isolens::kernels

@@ -31,7 +31,7 @@ std::span<const std::string_view> benchmark_stages();
 
 /// Takes the scene's first surface and its image size; the camera is the benchmark's own.
 /// No stages means all of them, and zero repeats means about a second's worth.
-Benchmark run_benchmark(const std::shared_ptr<kernels::Backend>& backend, const Scene& scene,
+Benchmark run_benchmark(const std::shared_ptr<kernels::Backend>& backend, const Scene& given,
                         std::span<const std::string> stages, int repeats);
 
 }  // namespace isolens
