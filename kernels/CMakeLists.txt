@@ -3,9 +3,11 @@ add_library(isolens_kernels STATIC
   device_mesh.cpp
   device_volume.cpp
   extraction.cpp
+  rendering.cpp
   screen.cpp
   cpu/brick_kernels.cpp
   cpu/cpu_backend.cpp
+  cpu/elements.cpp
   cpu/marching_cubes.cpp
   cpu/rasterizer.cpp
   cpu/shading.cpp
@@ -27,6 +29,7 @@ if(ISOLENS_HAS_CUDA)
     cuda/brick_write.cu
     cuda/cuda_backend.cpp
     cuda/device.cpp
+    cuda/elements.cu
     cuda/find_hits.cu
     cuda/marching_cubes.cpp
     cuda/resolve.cu)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,12 +10,14 @@
 #include "kernels/buffer.h"
 #include "kernels/draw_options.h"
 #include "kernels/error.h"
+
 #include "kernels/surface_options.h"
 
 namespace isolens::kernels {
 
 class DeviceMesh;
 class DeviceVolume;
+struct ElementJob;
 
 /// Calls queue work, and `finish` waits for it. Arrays are in `memory()`. One thread at a time may call.
 class Backend {
@@ -38,14 +41,15 @@ class Backend {
   virtual void measure_bricks(DeviceVolume& volume) = 0;
   /// Marching cubes. The mesh may be drawn at once; it and the volume must outlive the next `finish`.
   virtual void extract(const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh) = 0;
-  /// The nearest primitive of one batch at each sample. Arrays hold one plane for each sample.
+  /// The nearest primitives of one batch at each sample.
   virtual void rasterize(const Batch& batch, const Viewport& viewport, const FragmentArrays& arrays) = 0;
   /// Merges a batch into `fragments` by (depth, batch, id). Batches come in order, and batch 0 starts afresh.
   virtual void draw(const Batch& batch, uint32_t batch_index, const Viewport& viewport,
                     Fragment* fragments) = 0;
-  /// Lights the fragments with one material for each batch, and averages each pixel's samples.
-  virtual void shade(const Fragment* fragments, const Viewport& viewport, const Material* materials,
-                     const Backdrop& backdrop, Rgba8* pixels) = 0;
+  /// Lights and composites the fragments, and averages each pixel's samples.
+  virtual void shade(const Shading& shading) = 0;
+  /// Calls `job` with each index below `count`. shared/element_job.h lists the jobs.
+  virtual void for_each(size_t count, const ElementJob& job) = 0;
 
   /// Waits for the queued work. False means that a mesh outgrew its arrays: they have grown, and
   /// everything since the previous `finish` must be queued again.
@@ -72,6 +76,8 @@ class Backend {
 /// Zero threads means every core.
 std::unique_ptr<Backend> make_cpu_backend(int threads = 0);
 /// Throws BackendError, with the reason, when there is no usable GPU or the build has no CUDA.
-std::unique_ptr<Backend> make_cuda_backend();
+/// Work goes to `stream`, a cudaStream_t of the current device that must outlive the back end and its
+/// buffers, or else to a stream of its own.
+std::unique_ptr<Backend> make_cuda_backend(std::optional<void*> stream = std::nullopt);
 
 }  // namespace isolens::kernels

@@ -22,6 +22,8 @@ class Memory {
   virtual void release(void* block) noexcept = 0;
   /// Copies in either direction, after the work queued so far, and returns when the copy is done.
   virtual void copy(void* to, const void* from, size_t bytes) = 0;
+  /// Queues the setting of every byte to zero.
+  virtual void clear(void* block, size_t bytes) = 0;
   virtual bool is_host() const = 0;
 };
 

@@ -9,6 +9,8 @@ namespace isolens::kernels {
 
 inline constexpr int max_image_side = 16384;
 inline constexpr int max_samples = 16;
+inline constexpr int max_layers = 150;
+inline constexpr uint32_t max_batches = 1 << 15;
 
 /// Three vertex indices.
 using Face = Vec3<uint32_t>;
@@ -26,6 +28,7 @@ struct MeshView {
   const Float3* positions = nullptr;
   const Float3* normals = nullptr;
   const Face* faces = nullptr;
+  /// May be null, when `capacity` is exact.
   const MeshSize* size = nullptr;
   /// An upper bound of `*size` that the host knows.
   MeshSize capacity;
@@ -45,19 +48,38 @@ struct Projection {
 
 enum class Primitive : uint8_t { triangles, points };
 
+/// What a false-colour picture shows.
+enum class Inspection : uint8_t { none, layer, depth, normal, id, bary, edge_distance, count };
+
+/// Of faces or of points. It ends with the mesh at the latest.
+struct IndexRange {
+  uint32_t first = 0;
+  uint32_t count = 0x7fffffff;
+
+  bool operator==(const IndexRange&) const = default;
+};
+
 /// One mesh, drawn as its triangles or as its vertices.
 struct Batch {
   MeshView mesh;
   Primitive primitive = Primitive::triangles;
+  IndexRange range;
   Projection projection;
   /// Takes a normal to view space, whose axes are those of NDC.
   Matrix3<float> normal_to_view;
   bool cull_backfaces = false;
+  /// A face also covers the samples whose squared NDC distance to it is less than this.
+  float blur_radius = 0;
+  /// Clamps barycentrics at zero, and renormalises them.
+  bool clip_barycentric = false;
   /// In NDC. `point_radii`, when given, holds one for each point instead.
   float point_radius = 0;
   const float* point_radii = nullptr;
   /// Brings a point nearer by this times its w, so that the surface it lies on does not cut it.
   float point_lift = 0;
+  /// In a picture, a point's alpha falls as 1 - d^2 / r^2.
+  bool points_fade = false;
+  Inspection inspection = Inspection::none;
 
   bool operator==(const Batch&) const = default;
 };
@@ -83,15 +105,18 @@ struct Viewport {
   int height = 0;
   PixelRect rect;
   int samples = 1;
+  /// K: how many of the nearest primitives each sample keeps.
+  int layers = 1;
 
-  static Viewport whole(int width, int height, int samples = 1) {
-    return {width, height, {0, 0, width, height}, samples};
+  static Viewport whole(int width, int height, int samples = 1, int layers = 1) {
+    return {width, height, {0, 0, width, height}, samples, layers};
   }
   ISOLENS_SHARED size_t sample_count() const { return rect.area() * static_cast<size_t>(samples); }
+  ISOLENS_SHARED size_t fragment_count() const { return sample_count() * static_cast<size_t>(layers); }
   bool operator==(const Viewport&) const = default;
 };
 
-/// PyTorch3D's arrays for the nearest primitive of each sample, -1 where there is none. Points have no
+/// PyTorch3D's arrays, of shape (samples, rows, columns, layers), with -1 in unused slots. Points have no
 /// `bary`.
 struct FragmentArrays {
   int32_t* index = nullptr;
@@ -100,19 +125,25 @@ struct FragmentArrays {
   float* dists = nullptr;
 };
 
-/// What lighting needs to know of the nearest surface at one sample. It no longer refers to a mesh.
+/// What lighting needs to know of one surface at one sample. It no longer refers to a mesh. Arrays of these
+/// have the shape (layers, samples, rows, columns), and hold nothing of use behind a sample's first infinite
+/// depth.
 struct Fragment {
-  /// Infinite where nothing was drawn.
   float depth;
-  /// In view space, packed by `pack_normal`.
+  /// In view space, packed by `pack_normal`; or a false colour.
   uint32_t normal;
   /// Twice the batch's index, plus one on a back face.
-  uint32_t side;
+  uint16_t side;
+  /// From 0 to 65535 for 1; it multiplies the material's opacity.
+  uint16_t alpha;
 };
+
+enum class Compositor : uint8_t { alpha, sum, norm };
 
 /// Colours are in linear light.
 struct Material {
   Float3 colour{};
+  float opacity = 1;
 
   bool operator==(const Material&) const = default;
 };
@@ -129,6 +160,34 @@ struct alignas(4) Rgba8 {
   uint8_t red = 0, green = 0, blue = 0, alpha = 255;
 
   bool operator==(const Rgba8&) const = default;
+};
+
+/// How fragments become pixels.
+struct Shading {
+  const Fragment* fragments = nullptr;
+  Viewport viewport;
+  /// One for each batch.
+  const Material* materials = nullptr;
+  Backdrop backdrop;
+  /// Rows of the viewport's rectangle, at its top and at its bottom, that get no pixels.
+  int margin_above = 0, margin_below = 0;
+  /// From the first row below the margin.
+  Rgba8* pixels = nullptr;
+  Compositor compositor = Compositor::alpha;
+  /// Only this many layers are shown.
+  int shown_layers = max_layers;
+  /// When given, it grows by the number of pixels where light passes the layers shown and more may lie
+  /// behind.
+  uint32_t* starved_pixels = nullptr;
+
+  ISOLENS_SHARED size_t pixel_count() const {
+    return static_cast<size_t>(viewport.rect.height() - margin_above - margin_below) * viewport.rect.width();
+  }
+  ISOLENS_SHARED const Fragment* front(size_t pixel, int sample) const {
+    return fragments +
+           static_cast<size_t>(sample * viewport.rect.height() + margin_above) * viewport.rect.width() +
+           pixel;
+  }
 };
 
 }  // namespace isolens::kernels

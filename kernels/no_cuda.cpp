@@ -3,7 +3,7 @@
 
 namespace isolens::kernels {
 
-std::unique_ptr<Backend> make_cuda_backend() {
+std::unique_ptr<Backend> make_cuda_backend(std::optional<void*> /*stream*/) {
   throw BackendError("this build of isolens has no CUDA back end");
 }
 

@@ -57,6 +57,11 @@ const SampleRows& sample_rows(int count) {
   return patterns[count - 1];
 }
 
+void check_not_negative(float value, const char* name) {
+  if (value < 0 || !is_finite(value))
+    throw std::invalid_argument(std::string(name) + " must be finite, and 0 or more");
+}
+
 LinearForm scaled(const LinearForm& form, float factor) {
   return {form.slope * factor, form.offset * factor};
 }
@@ -71,19 +76,32 @@ void check_viewport(const Viewport& viewport) {
   if (viewport.samples < 1 || viewport.samples > max_samples) {
     throw std::invalid_argument("the number of samples must be from 1 to " + std::to_string(max_samples));
   }
+  if (viewport.layers < 1 || viewport.layers > max_layers) {
+    throw std::invalid_argument("the number of layers must be from 1 to " + std::to_string(max_layers));
+  }
   if (viewport.rect.empty() ||
       viewport.rect.overlap({0, 0, viewport.width, viewport.height}) != viewport.rect) {
     throw std::invalid_argument("the rectangle must hold a pixel and lie inside the image");
   }
 }
 
+void check_batch_index(uint32_t batch_index) {
+  if (batch_index >= max_batches)
+    throw std::invalid_argument("a picture holds at most " + std::to_string(max_batches) + " batches");
+}
+
 Screen plan_screen(const Batch& batch, const Viewport& viewport) {
   check_viewport(viewport);
-  if (batch.projection.near_plane < 0 || !is_finite(batch.projection.near_plane)) {
-    throw std::invalid_argument("the near plane must be finite and not negative");
+  check_not_negative(batch.projection.near_plane, "the near plane");
+  check_not_negative(batch.blur_radius, "the blur radius");
+  check_not_negative(batch.point_radius, "the point radius");
+  if (std::max(batch.range.first, batch.range.count) > 0x7fffffffU) {
+    throw std::invalid_argument("a range's first index and count must be below 2^31");
   }
   Screen screen{.batch = batch, .viewport = viewport};
   screen.pixels_per_ndc = static_cast<float>(std::min(viewport.width, viewport.height)) / 2;
+  screen.squared_blur = batch.blur_radius * screen.pixels_per_ndc * screen.pixels_per_ndc;
+  screen.blur_reach = std::sqrt(screen.squared_blur);
   screen.to_x = scaled(batch.projection.x, -screen.pixels_per_ndc);
   screen.to_y = scaled(batch.projection.y, -screen.pixels_per_ndc);
   screen.centre = {(viewport.width - 1) * subpixels / 2, (viewport.height - 1) * subpixels / 2};

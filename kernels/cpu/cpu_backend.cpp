@@ -6,6 +6,7 @@
 #include <new>
 
 #include "kernels/backend.h"
+#include "kernels/cpu/elements.h"
 #include "kernels/cpu/marching_cubes.h"
 #include "kernels/cpu/rasterizer.h"
 #include "kernels/cpu/shading.h"
@@ -24,6 +25,7 @@ class HostMemory final : public Memory {
   void copy(void* to, const void* from, size_t bytes) override {
     if (bytes != 0) std::memcpy(to, from, bytes);
   }
+  void clear(void* block, size_t bytes) override { std::memset(block, 0, bytes); }
   bool is_host() const override { return true; }
 
  private:
@@ -56,16 +58,19 @@ class CpuBackend final : public Backend {
 
   void draw(const Batch& batch, uint32_t batch_index, const Viewport& viewport,
             Fragment* fragments) override {
+    check_batch_index(batch_index);
     rasterizer_.draw(workers_, plan_screen(batch, viewport), FragmentMerger{fragments, batch_index});
   }
 
-  void shade(const Fragment* fragments, const Viewport& viewport, const Material* materials,
-             const Backdrop& backdrop, Rgba8* pixels) override {
-    constexpr size_t pixels_per_run = 8192;
-    check_viewport(viewport);
-    const Shading shading{fragments, viewport.rect.area(), viewport.samples, materials, backdrop, pixels};
-    workers_.for_each_run(shading.pixel_count, pixels_per_run,
+  void shade(const Shading& shading) override {
+    check_viewport(shading.viewport);
+    workers_.for_each_run(shading.pixel_count(), elements_per_run,
                           [&](size_t first, size_t end) { cpu::shade_pixels(shading, first, end); });
+  }
+
+  void for_each(size_t count, const ElementJob& job) override {
+    workers_.for_each_run(count, elements_per_run,
+                          [&](size_t first, size_t end) { cpu::run_elements(job, first, end); });
   }
 
   bool finish() override { return true; }
@@ -77,6 +82,8 @@ class CpuBackend final : public Backend {
   }
 
  private:
+  static constexpr size_t elements_per_run = 4096;
+
   std::shared_ptr<Memory> memory_ = std::make_shared<HostMemory>();
   cpu::Workers workers_;
   cpu::MarchingCubes marching_cubes_{memory_};

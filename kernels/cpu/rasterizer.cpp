@@ -8,7 +8,8 @@ void Rasterizer::draw(Workers& workers, const Screen& screen, const Resolver& re
   constexpr size_t shortest_run = 8192;
   constexpr size_t runs_per_thread = 4;
 
-  const MeshSize size = *screen.batch.mesh.size;
+  const MeshView& mesh = screen.batch.mesh;
+  const MeshSize size = mesh.size != nullptr ? *mesh.size : mesh.capacity;
   const bool has_faces = screen.batch.primitive == Primitive::triangles;
   if (has_faces) {
     projected_.reserve(size.vertices, size.vertices / 8);
@@ -17,7 +18,8 @@ void Rasterizer::draw(Workers& workers, const Screen& screen, const Resolver& re
     });
   }
 
-  const size_t primitives = has_faces ? size.faces : size.vertices;
+  const uint32_t first_primitive = screen.batch.range.first;
+  const size_t primitives = std::max(screen.end_primitive(), first_primitive) - first_primitive;
   const size_t run_length = std::max(shortest_run, primitives / (runs_per_thread * workers.count()) + 1);
   const int tile_count = TileGrid{screen.viewport.rect}.count();
   runs_.resize((primitives + run_length - 1) / run_length);
@@ -29,7 +31,8 @@ void Rasterizer::draw(Workers& workers, const Screen& screen, const Resolver& re
       if (bin.capacity() > 4 * bin.size()) bin = std::vector<uint32_t>();
       bin.clear();
     }
-    bin_primitives(screen, projected_.data(), static_cast<uint32_t>(first), static_cast<uint32_t>(end), bins);
+    bin_primitives(screen, projected_.data(), static_cast<uint32_t>(first_primitive + first),
+                   static_cast<uint32_t>(first_primitive + end), bins);
   });
   workers.for_each(tile_count, [&](size_t tile) {
     draw_tile(screen, projected_.data(), runs_, static_cast<int>(tile), resolver);

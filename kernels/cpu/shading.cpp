@@ -14,35 +14,64 @@ namespace {
 // The shared maths has no branches, so over arrays of a fixed length the compiler vectorises it.
 constexpr int span_length = 64;
 
-struct SpanSums {
-  float red[span_length]{}, green[span_length]{}, blue[span_length]{}, covered[span_length]{};
+struct SpanColours {
+  float red[span_length]{}, green[span_length]{}, blue[span_length]{}, alpha[span_length]{};
+
+  HWY_INLINE Float3 colour(int i) const { return {red[i], green[i], blue[i]}; }
+  HWY_INLINE void set(int i, const Float3& colour, float new_alpha) {
+    red[i] = colour.x;
+    green[i] = colour.y;
+    blue[i] = colour.z;
+    alpha[i] = new_alpha;
+  }
 };
 
-/// False when the span shows no surface.
-HWY_INLINE bool add_light(const Fragment* fragments, int count, const Material* materials, SpanSums& sums) {
+/// Adds one sample of each pixel of a span to `sums`. False when none shows a surface.
+HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, int count, SpanColours& sums,
+                           bool* is_starved) {
+  const size_t layer_size = shading.viewport.sample_count();
+  const int shown = smaller(shading.shown_layers, shading.viewport.layers);
   if (std::none_of(fragments, fragments + count,
-                   [](const Fragment& fragment) { return is_finite(fragment.depth); })) {
+                   [](const Fragment& front) { return is_finite(front.depth); }))
     return false;
-  }
-  SpanSums albedo;
-  uint32_t normals[span_length]{};
-  uint32_t sides[span_length]{};
-  for (int i = 0; i < count; ++i) {
-    const Float3 colour = materials[fragments[i].side / 2].colour;
-    albedo.red[i] = colour.x;
-    albedo.green[i] = colour.y;
-    albedo.blue[i] = colour.z;
-    albedo.covered[i] = is_finite(fragments[i].depth) ? 1.0F : 0.0F;
-    normals[i] = fragments[i].normal;
-    sides[i] = fragments[i].side;
+
+  // The colours so far, with the sum of the alphas.
+  SpanColours stacks;
+  float clear[span_length];
+  bool goes_on[span_length];
+  std::ranges::fill(clear, 1.0F);
+  std::ranges::fill(goes_on, true);
+  for (int layer = 0; layer < shown; ++layer) {
+    SpanColours surfaces;
+    uint32_t normals[span_length]{};
+    uint32_t sides[span_length]{};
+    bool has_any = false;
+    for (int i = 0; i < count; ++i) {
+      const Fragment& fragment = fragments[layer * layer_size + i];
+      goes_on[i] = goes_on[i] && is_finite(fragment.depth);
+      if (!goes_on[i]) continue;
+      has_any = true;
+      const Material& material = shading.materials[fragment.side / 2];
+      surfaces.set(i, material.colour, fragment_alpha(fragment, material));
+      normals[i] = fragment.normal;
+      sides[i] = fragment.side;
+    }
+    if (!has_any) break;
+    for (int i = 0; i < span_length; ++i) {
+      LayerStack stack{stacks.colour(i), stacks.alpha[i], clear[i]};
+      stack.add(shading.compositor, light(unpack_normal(normals[i]), (sides[i] & 1) != 0, surfaces.colour(i)),
+                surfaces.alpha[i]);
+      stacks.set(i, stack.sum, stack.alpha_sum);
+      clear[i] = stack.clear;
+    }
   }
   for (int i = 0; i < span_length; ++i) {
-    const Float3 lit =
-        light(normals[i], sides[i], {albedo.red[i], albedo.green[i], albedo.blue[i]}) * albedo.covered[i];
-    sums.red[i] += lit.x;
-    sums.green[i] += lit.y;
-    sums.blue[i] += lit.z;
-    sums.covered[i] += albedo.covered[i];
+    const LayerStack stack{stacks.colour(i), stacks.alpha[i], clear[i]};
+    sums.set(i, sums.colour(i) + stack.colour(shading.compositor), sums.alpha[i] + stack.coverage());
+  }
+  if (shading.starved_pixels != nullptr) {
+    for (int i = 0; i < count; ++i)
+      is_starved[i] |= goes_on[i] && lacks_layers(shading, fragments + i, clear[i]);
   }
   return true;
 }
@@ -50,25 +79,26 @@ HWY_INLINE bool add_light(const Fragment* fragments, int count, const Material* 
 }  // namespace
 
 HWY_FLATTEN void shade_pixels(const Shading shading, size_t first, size_t end) {
-  const Rgba8 background = blend_pixel({}, 0, shading.samples, shading.backdrop);
+  const int samples = shading.viewport.samples;
+  const Rgba8 background = blend_pixel({}, 0, samples, shading.backdrop);
   for (; first < end; first += span_length) {
     const auto count = static_cast<int>(smaller<size_t>(end - first, span_length));
-    SpanSums sums;
+    SpanColours sums;
+    bool is_starved[span_length]{};
     bool shows_surface = false;
-    for (int sample = 0; sample < shading.samples; ++sample) {
-      shows_surface |=
-          add_light(shading.fragments + sample * shading.pixel_count + first, count, shading.materials, sums);
+    for (int sample = 0; sample < samples; ++sample) {
+      shows_surface |= add_sample(shading, shading.front(first, sample), count, sums, is_starved);
     }
     if (!shows_surface) {
       std::fill_n(shading.pixels + first, count, background);
       continue;
     }
     Rgba8 pixels[span_length];
-    for (int i = 0; i < span_length; ++i) {
-      pixels[i] = blend_pixel({sums.red[i], sums.green[i], sums.blue[i]}, sums.covered[i], shading.samples,
-                              shading.backdrop);
-    }
+    for (int i = 0; i < span_length; ++i)
+      pixels[i] = blend_pixel(sums.colour(i), sums.alpha[i], samples, shading.backdrop);
     std::copy_n(pixels, count, shading.pixels + first);
+    if (shading.starved_pixels != nullptr)
+      accumulate(*shading.starved_pixels, static_cast<uint32_t>(std::ranges::count(is_starved, true)));
   }
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "kernels/shared/lighting.h"
+#include "kernels/shared/pixel.h"
 
 namespace isolens::kernels::cpu {
 
-/// Pixels [first, end) of the viewport's rectangle.
+/// Pixels [first, end) of those that are shaded.
 void shade_pixels(const Shading& shading, size_t first, size_t end);
 
 }  // namespace isolens::kernels::cpu

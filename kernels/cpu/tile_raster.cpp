@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <memory>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/tile_raster.cpp"
@@ -19,22 +20,36 @@ constexpr int strip_width = 4;
 using Floats = hn::CappedTag<float, size_t{strip_width} * strip_width>;
 using Ints = hn::RebindToSigned<Floats>;
 
-/// The nearest hit so far at one sample of each pixel of a tile.
-struct TilePlane {
-  alignas(64) float depths[tile_side * tile_side];
-  alignas(64) int32_t primitives[tile_side * tile_side];
+constexpr int tile_area = tile_side * tile_side;
 
-  TilePlane() {
+HWY_INLINE int tile_offset(int column, int row) {
+  return (column & -strip_width) * tile_side + row * strip_width + (column & (strip_width - 1));
+}
+
+// A plane holds the hits so far at one sample of each pixel of a tile. Primitives come in ascending order, so
+// the earlier one keeps a tie.
+
+struct NearestPlane {
+  alignas(64) float depths[tile_area];
+  alignas(64) int32_t primitives[tile_area];
+
+  explicit NearestPlane(int /*layers*/) {
     std::ranges::fill(depths, std::numeric_limits<float>::infinity());
     std::ranges::fill(primitives, -1);
   }
 
-  static HWY_INLINE int offset(int column, int row) {
-    return (column & -strip_width) * tile_side + row * strip_width + (column & (strip_width - 1));
+  static HWY_INLINE int layers() { return 1; }
+  HWY_INLINE Hit hit(int at, int /*layer*/) const {
+    return {depths[at], static_cast<uint32_t>(primitives[at])};
   }
 
-  /// Primitives come in ascending order, so the earlier one keeps a tie.
-  HWY_INLINE void keep_nearer(int at, hn::Mask<Floats> covered, hn::Vec<Floats> depth, uint32_t primitive) {
+  HWY_INLINE void offer(int at, Hit hit) {
+    if (hit.depth >= depths[at]) return;
+    depths[at] = hit.depth;
+    primitives[at] = static_cast<int32_t>(hit.primitive);
+  }
+
+  HWY_INLINE void offer(int at, hn::Mask<Floats> covered, hn::Vec<Floats> depth, uint32_t primitive) {
     const auto stored = hn::Load(Floats(), depths + at);
     const auto wins = hn::And(covered, hn::Lt(depth, stored));
     hn::Store(hn::IfThenElse(wins, depth, stored), Floats(), depths + at);
@@ -42,6 +57,47 @@ struct TilePlane {
                              hn::Load(Ints(), primitives + at)),
               Ints(), primitives + at);
   }
+};
+
+class LayeredPlane {
+ public:
+  explicit LayeredPlane(int layers)
+      : layers_(layers),
+        hits_(std::make_unique_for_overwrite<Hit[]>(static_cast<size_t>(tile_area) * layers)) {
+    std::ranges::fill(limits_, std::numeric_limits<float>::infinity());
+  }
+
+  HWY_INLINE int layers() const { return layers_; }
+  HWY_INLINE Hit hit(int at, int layer) const {
+    return layer < counts_[at] ? hits_[at * layers_ + layer] : Hit{0, no_primitive};
+  }
+
+  HWY_INLINE void offer(int at, Hit hit) {
+    if (hit.depth >= limits_[at]) return;
+    Hit* hits = &hits_[at * layers_];
+    counts_[at] = static_cast<uint8_t>(smaller(counts_[at] + 1, layers_));
+    int layer = counts_[at] - 1;
+    for (; layer > 0 && hits[layer - 1].depth > hit.depth; --layer) hits[layer] = hits[layer - 1];
+    hits[layer] = hit;
+    if (counts_[at] == layers_) limits_[at] = hits[layers_ - 1].depth;
+  }
+
+  HWY_INLINE void offer(int at, hn::Mask<Floats> covered, hn::Vec<Floats> depth, uint32_t primitive) {
+    alignas(64) float depths[strip_width * strip_width];
+    uint8_t wins[8]{};
+    hn::Store(depth, Floats(), depths);
+    hn::StoreMaskBits(Floats(), hn::And(covered, hn::Lt(depth, hn::Load(Floats(), limits_ + at))), wins);
+    for (uint32_t rest = wins[0] | wins[1] << 8; rest != 0; rest &= rest - 1) {
+      offer(at + lowest_bit(rest), {depths[lowest_bit(rest)], primitive});
+    }
+  }
+
+ private:
+  /// The depth of a pixel's last layer, once all are in use.
+  alignas(64) float limits_[tile_area]{};
+  uint8_t counts_[tile_area]{};
+  int layers_;
+  std::unique_ptr<Hit[]> hits_;
 };
 
 /// Calls `visit(offset, columns, rows)` for the vectors that hold `area`. Columns and rows count from its
@@ -59,7 +115,7 @@ HWY_INLINE void for_each_vector(const PixelRect& tile, const PixelRect& area, Vi
   for (int column = left & -width; column < area.right - tile.left; column += width) {
     const auto columns = hn::Add(lane_columns, hn::Set(ints, column - left));
     for (int row = top & -height; row < area.bottom - tile.top; row += height) {
-      visit(TilePlane::offset(column, row), columns, hn::Add(lane_rows, hn::Set(ints, row - top)));
+      visit(tile_offset(column, row), columns, hn::Add(lane_rows, hn::Set(ints, row - top)));
     }
   }
 }
@@ -69,8 +125,9 @@ HWY_INLINE hn::Vec<Floats> gaps(float corner, hn::Vec<Ints> steps, float from) {
   return hn::Sub(hn::Add(hn::Set(Floats(), corner), hn::ConvertTo(Floats(), steps)), hn::Set(Floats(), from));
 }
 
+template <class Plane>
 HWY_INLINE void draw_snapped(const Screen& screen, const ScreenTriangle& triangle, uint32_t face,
-                             const PixelRect& tile, TilePlane* planes) {
+                             const PixelRect& tile, Plane* planes) {
   const Floats floats;
   const Ints ints;
   const SnappedTriangle snapped(screen, triangle);
@@ -102,30 +159,52 @@ HWY_INLINE void draw_snapped(const Screen& screen, const ScreenTriangle& triangl
       depth = hn::IfThenElse(hn::Lt(depth, farthest), depth, farthest);
 
       const auto unclipped = hn::Ge(depth, hn::Set(floats, screen.batch.projection.near_plane));
-      planes[sample].keep_nearer(offset, hn::And(hn::RebindMask(floats, inside), unclipped), depth, face);
+      planes[sample].offer(offset, hn::And(hn::RebindMask(floats, inside), unclipped), depth, face);
     });
   }
 }
 
-HWY_NOINLINE void draw_wide(const Screen& screen, uint32_t face, const PixelRect& tile, TilePlane* planes) {
-  const WideTriangle wide(screen, screen.batch.mesh.faces[face]);
-  const PixelRect area = wide.bounds(screen).overlap(tile);
-  if (area.empty() || wide.misses(area)) return;
-  for (int sample = 0; sample < screen.viewport.samples; ++sample) {
-    for (int row = area.top; row < area.bottom; ++row) {
-      for (int column = area.left; column < area.right; ++column) {
-        const float depth = wide.depth(screen, {column, row, sample});
-        const int offset = TilePlane::offset(column - tile.left, row - tile.top);
-        if (depth >= screen.batch.projection.near_plane && depth < planes[sample].depths[offset]) {
-          planes[sample].depths[offset] = depth;
-          planes[sample].primitives[offset] = static_cast<int32_t>(face);
-        }
-      }
+/// For faces that are not worth vectors. `depth_at` is negative where a sample is not covered.
+template <class Plane, class DepthAt>
+HWY_INLINE void draw_each_pixel(const Screen& screen, const PixelRect& tile, const PixelRect& area,
+                                uint32_t face, Plane& plane, DepthAt depth_at) {
+  for (int row = area.top; row < area.bottom; ++row) {
+    for (int column = area.left; column < area.right; ++column) {
+      const float depth = depth_at(column, row);
+      if (screen.keeps(depth)) plane.offer(tile_offset(column - tile.left, row - tile.top), {depth, face});
     }
   }
 }
 
-HWY_INLINE void draw_point(const Screen& screen, uint32_t point, const PixelRect& tile, TilePlane* planes) {
+template <class Plane>
+HWY_NOINLINE void draw_wide(const Screen& screen, uint32_t face, const PixelRect& tile, Plane* planes) {
+  const WideTriangle wide(screen, screen.batch.mesh.faces[face]);
+  const PixelRect area = wide.bounds(screen).overlap(tile);
+  if (area.empty() || wide.misses(screen, area)) return;
+  for (int sample = 0; sample < screen.viewport.samples; ++sample) {
+    draw_each_pixel(screen, tile, area, face, planes[sample],
+                    [&](int column, int row) { return wide.depth(screen, {column, row, sample}); });
+  }
+}
+
+template <class Plane>
+HWY_NOINLINE HWY_FLATTEN void draw_blurred(const Screen& screen, const ScreenTriangle& triangle,
+                                           uint32_t face, const PixelRect& tile, Plane* planes) {
+  const BlurredTriangle blurred(screen, triangle);
+  const PixelRect area = blurred.bounds(screen).overlap(tile);
+  for (int sample = 0; sample < screen.viewport.samples; ++sample) {
+    const Coverage coverage = blurred.coverage(screen, {area.left, area.top, sample});
+    draw_each_pixel(screen, tile, area, face, planes[sample], [&](int column, int row) {
+      const Float2 position = screen.position({column, row, sample});
+      const bool is_covered =
+          coverage.covers(column - area.left, row - area.top) || blurred.is_near(screen, position);
+      return is_covered ? blurred.depth(screen, position) : -1;
+    });
+  }
+}
+
+template <class Plane>
+HWY_INLINE void draw_point(const Screen& screen, uint32_t point, const PixelRect& tile, Plane* planes) {
   const Floats floats;
   const Disc disc(screen, point);
   const PixelRect area = disc.bounds(screen).overlap(tile);
@@ -137,7 +216,7 @@ HWY_INLINE void draw_point(const Screen& screen, uint32_t point, const PixelRect
       const auto down = gaps(corner.y, rows, disc.centre.y);
       const auto covered = hn::Lt(hn::Add(hn::Mul(across, across), hn::Mul(down, down)),
                                   hn::Set(floats, disc.radius * disc.radius));
-      planes[sample].keep_nearer(offset, covered, hn::Set(floats, disc.depth), point);
+      planes[sample].offer(offset, covered, hn::Set(floats, disc.depth), point);
     });
   }
 }
@@ -145,30 +224,59 @@ HWY_INLINE void draw_point(const Screen& screen, uint32_t point, const PixelRect
 HWY_INLINE PixelRect face_bounds(const Screen& screen, const ScreenVertex* projected, const Face& face) {
   const ScreenTriangle triangle = LookUpProjected{projected}(screen, face);
   if (triangle.can_snap(screen)) {
+    if (screen.squared_blur > 0) return BlurredTriangle(screen, triangle).bounds(screen);
     const SnappedTriangle snapped(screen, triangle);
     return snapped.is_drawn() ? snapped.bounds(screen) : PixelRect{};
   }
   return is_out_of_view(screen, face) ? PixelRect{} : WideTriangle(screen, face).bounds(screen);
 }
 
-template <class Resolve>
+template <class Plane, class Resolve>
 HWY_NOINLINE HWY_FLATTEN void resolve_tile(const Screen& screen, const ScreenVertex* projected,
-                                           const PixelRect& tile, const TilePlane* planes, Resolve resolve) {
+                                           const PixelRect& tile, const Plane* planes, Resolve resolve) {
   for (int sample = 0; sample < screen.viewport.samples; ++sample) {
     for (int row = tile.top; row < tile.bottom; ++row) {
       for (int column = tile.left; column < tile.right; ++column) {
-        const int offset = TilePlane::offset(column - tile.left, row - tile.top);
-        const Hit hit{planes[sample].depths[offset],
-                      static_cast<uint32_t>(planes[sample].primitives[offset])};
-        resolve(screen, LookUpProjected{projected}, {column, row, sample}, hit);
+        const Plane& plane = planes[sample];
+        const int offset = tile_offset(column - tile.left, row - tile.top);
+        resolve(screen, LookUpProjected{projected}, {column, row, sample}, plane.layers(),
+                [&](int layer) HWY_ATTR { return plane.hit(offset, layer); });
       }
     }
   }
 }
 
+template <class Plane>
+HWY_NOINLINE HWY_FLATTEN void draw_into(const Screen screen, const ScreenVertex* projected,
+                                        std::span<const Bins> runs, int tile_index,
+                                        const Resolver& resolver) {
+  const PixelRect tile = TileGrid{screen.viewport.rect}.tile(tile_index);
+  std::vector<Plane> planes;
+  planes.reserve(screen.viewport.samples);
+  for (int sample = 0; sample < screen.viewport.samples; ++sample)
+    planes.emplace_back(screen.viewport.layers);
+  for (const Bins& bins : runs) {
+    for (const uint32_t primitive : bins[tile_index]) {
+      if (screen.batch.primitive == Primitive::points) {
+        draw_point(screen, primitive, tile, planes.data());
+        continue;
+      }
+      const ScreenTriangle triangle = LookUpProjected{projected}(screen, screen.batch.mesh.faces[primitive]);
+      if (!triangle.can_snap(screen)) {
+        draw_wide(screen, primitive, tile, planes.data());
+      } else if (screen.squared_blur > 0) {
+        draw_blurred(screen, triangle, primitive, tile, planes.data());
+      } else {
+        draw_snapped(screen, triangle, primitive, tile, planes.data());
+      }
+    }
+  }
+  std::visit([&](auto resolve) { resolve_tile(screen, projected, tile, planes.data(), resolve); }, resolver);
+}
+
 }  // namespace
 
-// Each takes its own copy of the screen, which the compiler then knows that no store can change.
+// A screen is passed by value where that tells the compiler that no store can change it.
 
 void project_vertices(const Screen screen, size_t first, size_t end, ScreenVertex* HWY_RESTRICT projected) {
   const Float3* HWY_RESTRICT positions = screen.batch.mesh.positions;
@@ -193,25 +301,10 @@ HWY_FLATTEN void bin_primitives(const Screen screen, const ScreenVertex* project
   }
 }
 
-HWY_FLATTEN void draw_tile(const Screen screen, const ScreenVertex* projected, std::span<const Bins> runs,
-                           int tile_index, const Resolver& resolver) {
-  const PixelRect tile = TileGrid{screen.viewport.rect}.tile(tile_index);
-  std::vector<TilePlane> planes(screen.viewport.samples);
-  for (const Bins& bins : runs) {
-    for (const uint32_t primitive : bins[tile_index]) {
-      if (screen.batch.primitive == Primitive::points) {
-        draw_point(screen, primitive, tile, planes.data());
-        continue;
-      }
-      const ScreenTriangle triangle = LookUpProjected{projected}(screen, screen.batch.mesh.faces[primitive]);
-      if (triangle.can_snap(screen)) {
-        draw_snapped(screen, triangle, primitive, tile, planes.data());
-      } else {
-        draw_wide(screen, primitive, tile, planes.data());
-      }
-    }
-  }
-  std::visit([&](auto resolve) { resolve_tile(screen, projected, tile, planes.data(), resolve); }, resolver);
+void draw_tile(const Screen& screen, const ScreenVertex* projected, std::span<const Bins> runs, int tile,
+               const Resolver& resolver) {
+  (screen.viewport.layers == 1 ? draw_into<NearestPlane> : draw_into<LayeredPlane>)(screen, projected, runs,
+                                                                                    tile, resolver);
 }
 
 }  // namespace isolens::kernels::cpu::HWY_NAMESPACE

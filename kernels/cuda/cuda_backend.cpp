@@ -1,6 +1,7 @@
 #include <array>
 
 #include "kernels/backend.h"
+#include "kernels/cuda/elements.h"
 #include "kernels/cuda/marching_cubes.h"
 #include "kernels/cuda/raster_kernels.h"
 
@@ -11,7 +12,8 @@ using cuda::check;
 
 class CudaBackend final : public Backend {
  public:
-  CudaBackend() {
+  explicit CudaBackend(std::optional<void*> callers_stream)
+      : device_(std::make_shared<cuda::Device>(callers_stream)) {
     const cuda::RasterCounters zeros{};
     counters_.upload({&zeros, 1});
     for (Event& event : events_) {
@@ -44,15 +46,19 @@ class CudaBackend final : public Backend {
 
   void draw(const Batch& batch, uint32_t batch_index, const Viewport& viewport,
             Fragment* fragments) override {
+    check_batch_index(batch_index);
     find_and_resolve(plan_screen(batch, viewport), FragmentMerger{fragments, batch_index});
   }
 
-  void shade(const Fragment* fragments, const Viewport& viewport, const Material* materials,
-             const Backdrop& backdrop, Rgba8* pixels) override {
-    check_viewport(viewport);
-    cuda::shade_pixels(*device_,
-                       {fragments, viewport.rect.area(), viewport.samples, materials, backdrop, pixels});
+  void shade(const Shading& shading) override {
+    check_viewport(shading.viewport);
+    cuda::shade_pixels(*device_, shading);
     check(cudaGetLastError(), "start shading");
+  }
+
+  void for_each(size_t count, const ElementJob& job) override {
+    cuda::run_elements(*device_, count, job);
+    check(cudaGetLastError(), "start a kernel");
   }
 
   bool finish() override { return marching_cubes_.finish(); }
@@ -75,9 +81,9 @@ class CudaBackend final : public Backend {
 
   template <class Resolve>
   void find_and_resolve(const Screen& screen, const Resolve& resolve) {
-    const size_t samples = screen.viewport.sample_count();
-    if (samples > keys_.capacity()) {
-      keys_.reserve(samples, samples / 8);
+    const size_t key_count = screen.viewport.fragment_count();
+    if (key_count > keys_.capacity()) {
+      keys_.reserve(key_count, key_count / 8);
       check(cudaMemsetAsync(keys_.data(), 0xff, keys_.capacity() * sizeof(cuda::HitKey), device_->stream()),
             "clear memory");
     }
@@ -89,7 +95,7 @@ class CudaBackend final : public Backend {
     check(cudaGetLastError(), "start rasterizing");
   }
 
-  std::shared_ptr<cuda::Device> device_ = std::make_shared<cuda::Device>();
+  std::shared_ptr<cuda::Device> device_;
   cuda::MarchingCubes marching_cubes_{device_};
   Buffer<cuda::HitKey> keys_{device_};
   Buffer<cuda::RasterCounters> counters_{device_};
@@ -100,6 +106,8 @@ class CudaBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_cuda_backend() { return std::make_unique<CudaBackend>(); }
+std::unique_ptr<Backend> make_cuda_backend(std::optional<void*> stream) {
+  return std::make_unique<CudaBackend>(stream);
+}
 
 }  // namespace isolens::kernels

@@ -11,19 +11,24 @@ void check(cudaError_t status, const char* action) {
   throw BackendError(std::string("CUDA failed to ") + action + ": " + cudaGetErrorString(status));
 }
 
-Device::Device() {
+Device::Device(std::optional<void*> callers_stream)
+    : stream_(static_cast<cudaStream_t>(callers_stream.value_or(nullptr))), owns_stream_(!callers_stream) {
   int driver_version = 0;
   if (cudaDriverGetVersion(&driver_version) != cudaSuccess || driver_version == 0) {
     throw BackendError("no NVIDIA driver was found");
   }
   cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, 0), "find a GPU");
+  int index = 0;
+  check(cudaGetDevice(&index), "find a GPU");
+  check(cudaGetDeviceProperties(&properties, index), "find a GPU");
   name_ = properties.name;
   multiprocessors_ = properties.multiProcessorCount;
-  check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "start");
+  if (owns_stream_) check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "start");
 }
 
-Device::~Device() { cudaStreamDestroy(stream_); }
+Device::~Device() {
+  if (owns_stream_) cudaStreamDestroy(stream_);
+}
 
 void* Device::allocate(size_t bytes) {
   void* block = nullptr;
@@ -41,6 +46,10 @@ void Device::release(void* block) noexcept {
   // Queued kernels may still use the block.
   cudaStreamSynchronize(stream_);
   cudaFree(block);
+}
+
+void Device::clear(void* block, size_t bytes) {
+  check(cudaMemsetAsync(block, 0, bytes, stream_), "clear memory");
 }
 
 void Device::copy(void* to, const void* from, size_t bytes) {

@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 
 #include "kernels/buffer.h"
@@ -13,16 +14,17 @@ namespace isolens::kernels::cuda {
 /// Throws BackendError, which says what was being done.
 void check(cudaError_t status, const char* action);
 
-/// The first GPU. Buffers share it, so its stream lives as long as any of them.
+/// The current GPU. Buffers share it, so its stream lives as long as any of them.
 class Device final : public Memory {
  public:
   /// Throws BackendError with the reason when there is no GPU to use.
-  Device();
+  explicit Device(std::optional<void*> callers_stream);
   ~Device() override;
 
   void* allocate(size_t bytes) override;
   void release(void* block) noexcept override;
   void copy(void* to, const void* from, size_t bytes) override;
+  void clear(void* block, size_t bytes) override;
   bool is_host() const override { return false; }
 
   cudaStream_t stream() const { return stream_; }
@@ -36,6 +38,7 @@ class Device final : public Memory {
 
  private:
   cudaStream_t stream_ = nullptr;
+  bool owns_stream_;
   std::string name_;
   size_t multiprocessors_ = 0;
 };

@@ -6,7 +6,7 @@
 
 namespace isolens::kernels::cuda {
 
-/// A sample's nearest hit so far: the bits of its depth, then its primitive. Depths are not negative, so the
+/// A hit: the bits of its depth, then its primitive. Depths are not negative, so the
 /// least key is the nearest hit by (depth, id), in whatever order threads come.
 using HitKey = unsigned long long;
 inline constexpr HitKey no_hit = ~HitKey{0};
@@ -27,7 +27,7 @@ struct RasterCounters {
 
 struct RasterWork {
   Screen screen;
-  /// All no_hit between batches.
+  /// Each sample's layers in turn, nearest first. All no_hit between batches.
   HitKey* keys;
   RasterCounters* counters;
   /// One for each 32 faces, so it cannot overflow.

@@ -45,6 +45,17 @@ ISOLENS_SHARED double exponential(double x) {
   return ldexp(sum, static_cast<int>(doublings));
 }
 
+/// Zero below -87, and as for 88 above that.
+ISOLENS_SHARED float exponential(float x) {
+  const float bounded = clamped(x, -87.0F, 88.0F);
+  const int doublings = round_to_int(bounded * 1.442695F);
+  const auto whole = static_cast<float>(doublings);
+  const float rest = (bounded - whole * 0x1.62e4p-1F) - whole * 0x1.7f7d1cp-20F;
+  float sum = 1;
+  for (int power = 7; power > 0; --power) sum = 1 + sum * (rest * (1.0F / static_cast<float>(power)));
+  return x < -87 ? 0 : sum * float_from_bits(static_cast<uint32_t>(doublings + 127) << 23);
+}
+
 /// The natural logarithm of a positive, finite value.
 ISOLENS_SHARED double logarithm(double x) {
   int doublings = 0;

@@ -36,6 +36,9 @@ struct Disc {
     return gap.x * gap.x + gap.y * gap.y;
   }
 
+  ISOLENS_SHARED float alpha(Float2 position) const {
+    return 1 - squared_distance(position) / (radius * radius);
+  }
   ISOLENS_SHARED bool covers(Float2 position) const { return squared_distance(position) < radius * radius; }
 };
 

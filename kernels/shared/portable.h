@@ -1,6 +1,7 @@
 // What lets one copy of the maths compile for the host and for the GPU.
 #pragma once
 
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -13,6 +14,12 @@
 #else
 // Inlined code takes on the instruction set of the Highway target that calls it.
 #define ISOLENS_SHARED [[gnu::always_inline]] inline
+#endif
+
+#if defined(__CUDACC__)
+#define ISOLENS_HOST_DEVICE __host__ __device__
+#else
+#define ISOLENS_HOST_DEVICE
 #endif
 
 // For rare paths, which would otherwise crowd the registers of the common one.
@@ -93,6 +100,17 @@ ISOLENS_SHARED bool is_nan(T value) {
   } else {
     return false;
   }
+}
+
+/// Adds to a total that other threads add to. Floats arrive in any order, so only backward passes add them.
+template <class T>
+ISOLENS_SHARED void accumulate(T& total, T value) {
+  if (value == 0) return;
+#ifdef __CUDA_ARCH__
+  atomicAdd(&total, value);
+#else
+  std::atomic_ref<T>(total).fetch_add(value, std::memory_order_relaxed);
+#endif
 }
 
 /// Rounds to nearest, ties to even. The value must fit.

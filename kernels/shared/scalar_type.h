@@ -35,6 +35,20 @@ ISOLENS_SHARED float to_real(Half value) {
   return float_from_bits(widened | sign);
 }
 
+/// Rounds to nearest, ties to even.
+ISOLENS_SHARED Half to_half(float value) {
+  const uint32_t sign = (bits_of(value) >> 16) & 0x8000U;
+  const uint32_t magnitude = bits_of(value) & 0x7fffffffU;
+  uint32_t bits = (magnitude - 0x38000000U + 0xfffU + ((magnitude >> 13) & 1)) >> 13;
+  // Beside one half, a float's last place is a subnormal half's, so the addition does the rounding.
+  if (magnitude < 0x38800000U) bits = bits_of(fabsf(value) + 0.5F) - bits_of(0.5F);
+  if (magnitude >= 0x47800000U) bits = is_nan(value) ? 0x7e00U : 0x7c00U;
+  return {static_cast<uint16_t>(sign | bits)};
+}
+
+ISOLENS_SHARED void store(float& to, float value) { to = value; }
+ISOLENS_SHARED void store(Half& to, float value) { to = to_half(value); }
+
 /// The cheapest type in which values of `Stored` can be ordered.
 template <class Stored>
 using ComparableFor = std::conditional_t<std::is_same_v<Stored, Half>, float, Stored>;
@@ -49,8 +63,11 @@ ISOLENS_SHARED ComparableFor<Stored> to_comparable(Stored value) {
 }
 
 /// Calls `visit` with a value of the C++ type that `type` names.
+#ifdef __NVCC__
+#pragma nv_exec_check_disable
+#endif
 template <class Visitor>
-decltype(auto) with_stored_type(ScalarType type, Visitor visit) {
+ISOLENS_HOST_DEVICE decltype(auto) with_stored_type(ScalarType type, Visitor visit) {
   switch (type) {
     case ScalarType::u8:
       return visit(uint8_t{});

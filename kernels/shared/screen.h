@@ -38,11 +38,20 @@ struct Screen {
   /// The projection's x and y, scaled to pixels.
   LinearForm to_x, to_y;
   float pixels_per_ndc;
+  /// In square pixels, and its root.
+  float squared_blur, blur_reach;
   /// From the centre of pixel (0, 0) to the image's centre, in subpixels.
   Int2 centre;
   /// From a pixel's centre to each of its samples, in subpixels; and the largest of those distances.
   Int2 sample_offsets[max_samples];
   int sample_reach;
+
+  /// The end of the batch's range of faces or points. Only kernels may ask.
+  ISOLENS_SHARED uint32_t end_primitive() const {
+    const MeshSize size = batch.mesh.size != nullptr ? *batch.mesh.size : batch.mesh.capacity;
+    const uint32_t count = batch.primitive == Primitive::triangles ? size.faces : size.vertices;
+    return smaller(count, batch.range.first + batch.range.count);
+  }
 
   ISOLENS_SHARED ScreenVertex project(const Float3& position) const {
     const float w = batch.projection.w(position);
@@ -53,6 +62,11 @@ struct Screen {
   ISOLENS_SHARED bool can_snap(const ScreenVertex& vertex) const {
     return (fabsf(vertex.x) <= guard_band) & (fabsf(vertex.y) <= guard_band) & is_finite(vertex.z) &
            ((vertex.z > 0) | !batch.projection.perspective_correct);
+  }
+
+  /// False for NaN.
+  ISOLENS_SHARED bool keeps(float depth) const {
+    return (depth >= batch.projection.near_plane) & (depth <= 0x1.fffffep127F);
   }
 
   ISOLENS_SHARED Int2 snap(const ScreenVertex& vertex) const {
@@ -90,6 +104,15 @@ struct Screen {
     return pixels_within({first.x - margin, first.y - margin}, {last.x + margin, last.y + margin});
   }
 
+  /// The sample at a place in the output arrays.
+  ISOLENS_SHARED Sample sample_at(size_t offset) const {
+    const PixelRect& rect = viewport.rect;
+    const auto row = static_cast<int>(offset / static_cast<size_t>(rect.width()));
+    const auto column =
+        static_cast<int>(offset - static_cast<size_t>(row) * static_cast<size_t>(rect.width()));
+    return {rect.left + column, rect.top + row % rect.height(), row / rect.height()};
+  }
+
   /// A sample's place in the output arrays.
   ISOLENS_SHARED size_t offset(const Sample& sample) const {
     const PixelRect& rect = viewport.rect;
@@ -99,8 +122,10 @@ struct Screen {
   }
 };
 
-/// Throws std::invalid_argument, with the limit, for a size or a number of samples out of range.
+/// Throws std::invalid_argument, with the limit, for a size, or a number of samples or layers, out of range.
 void check_viewport(const Viewport& viewport);
+/// Throws likewise for the batch's settings.
 Screen plan_screen(const Batch& batch, const Viewport& viewport);
+void check_batch_index(uint32_t batch_index);
 
 }  // namespace isolens::kernels

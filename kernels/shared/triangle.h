@@ -134,28 +134,90 @@ ISOLENS_SHARED Float3 to_barycentrics(const Float3& weights) {
   return is_finite(bary.x + bary.y + bary.z) ? bary : Float3{1.0F / 3, 1.0F / 3, 1.0F / 3};
 }
 
+/// Some of `bary` are negative outside the face.
+ISOLENS_SHARED Float3 clipped_if_asked(const Screen& screen, const Float3& bary) {
+  if (!screen.batch.clip_barycentric) return bary;
+  return to_barycentrics({larger(bary.x, 0.0F), larger(bary.y, 0.0F), larger(bary.z, 0.0F)});
+}
+
 ISOLENS_SHARED Float3 barycentrics(const Screen& screen, const ScreenTriangle& triangle, Float2 position) {
   const auto& [a, b, c] = triangle;
   const auto opposite = [&](const ScreenVertex& from, const ScreenVertex& to) {
     return (from.x - position.x) * (to.y - position.y) - (from.y - position.y) * (to.x - position.x);
   };
-  const Float3 areas{opposite(b, c), opposite(c, a), opposite(a, b)};
-  if (!screen.batch.projection.perspective_correct) return to_barycentrics(areas);
-  return to_barycentrics({areas.x / a.z, areas.y / b.z, areas.z / c.z});
+  Float3 weights{opposite(b, c), opposite(c, a), opposite(a, b)};
+  if (screen.batch.projection.perspective_correct)
+    weights = {weights.x / a.z, weights.y / b.z, weights.z / c.z};
+  return clipped_if_asked(screen, to_barycentrics(weights));
 }
 
-/// To the nearest edge, in square pixels.
-ISOLENS_SHARED float squared_edge_distance(const ScreenTriangle& triangle, Float2 position) {
-  const auto to_segment = [&](const ScreenVertex& from, const ScreenVertex& to) {
-    const Float2 edge{to.x - from.x, to.y - from.y};
-    const Float2 offset{position.x - from.x, position.y - from.y};
-    const float fraction =
-        clamped((offset.x * edge.x + offset.y * edge.y) / (edge.x * edge.x + edge.y * edge.y), 0.0F, 1.0F);
-    const Float2 gap{offset.x - edge.x * fraction, offset.y - edge.y * fraction};
-    return gap.x * gap.x + gap.y * gap.y;
+class Outline {
+ public:
+  ISOLENS_SHARED explicit Outline(const ScreenTriangle& triangle)
+      : first_(triangle.a, triangle.b), second_(triangle.b, triangle.c), third_(triangle.c, triangle.a) {}
+
+  /// To the nearest edge, in square pixels.
+  ISOLENS_SHARED float squared_distance(Float2 position) const {
+    return smallest(Float3{first_.squared_distance(position), second_.squared_distance(position),
+                           third_.squared_distance(position)});
+  }
+
+ private:
+  struct Segment {
+    Float2 start, step;
+    float inverse_squared_length;
+
+    ISOLENS_SHARED Segment(const ScreenVertex& from, const ScreenVertex& to)
+        : start{from.x, from.y},
+          step{to.x - from.x, to.y - from.y},
+          inverse_squared_length(1 / (step.x * step.x + step.y * step.y)) {}
+
+    ISOLENS_SHARED float squared_distance(Float2 position) const {
+      const Float2 offset{position.x - start.x, position.y - start.y};
+      const float fraction =
+          clamped((offset.x * step.x + offset.y * step.y) * inverse_squared_length, 0.0F, 1.0F);
+      const Float2 gap{offset.x - step.x * fraction, offset.y - step.y * fraction};
+      return gap.x * gap.x + gap.y * gap.y;
+    }
   };
-  const auto& [a, b, c] = triangle;
-  return smallest(Float3{to_segment(a, b), to_segment(b, c), to_segment(c, a)});
-}
+
+  Segment first_, second_, third_;
+};
+
+/// A triangle that also covers the samples near it.
+class BlurredTriangle {
+ public:
+  ISOLENS_SHARED BlurredTriangle(const Screen& screen, const ScreenTriangle& triangle)
+      : triangle_(triangle), snapped_(screen, triangle), outline_(triangle) {}
+
+  /// Even a face that snaps to nothing has a blur.
+  ISOLENS_SHARED PixelRect bounds(const Screen& screen) const {
+    const auto& [a, b, c] = triangle_;
+    const float area = triangle_.signed_area();
+    if (area == 0 || (area > 0 && screen.batch.cull_backfaces)) return {};
+    const Float3 xs{a.x, b.x, c.x};
+    const Float3 ys{a.y, b.y, c.y};
+    const float reach = screen.blur_reach;
+    return screen.pixels_around({smallest(xs) - reach, smallest(ys) - reach},
+                                {largest(xs) + reach, largest(ys) + reach});
+  }
+
+  /// Of the face itself, for the tile that starts at `corner`.
+  ISOLENS_SHARED Coverage coverage(const Screen& screen, const Sample& corner) const {
+    return snapped_.is_drawn() ? snapped_.coverage(screen, corner) : Coverage{{-1, 0, 0}, {}, {}};
+  }
+  ISOLENS_SHARED bool is_near(const Screen& screen, Float2 position) const {
+    return outline_.squared_distance(position) < screen.squared_blur;
+  }
+  /// Outside the face it may lie beyond the vertices' range, or be negative.
+  ISOLENS_SHARED float depth(const Screen& screen, Float2 position) const {
+    return dot(barycentrics(screen, triangle_, position), {triangle_.a.z, triangle_.b.z, triangle_.c.z});
+  }
+
+ private:
+  ScreenTriangle triangle_;
+  SnappedTriangle snapped_;
+  Outline outline_;
+};
 
 }  // namespace isolens::kernels

@@ -74,6 +74,17 @@ ISOLENS_SHARED Vec3<T> operator*(const Matrix3<T>& matrix, const Vec3<T>& a) {
   return {dot(matrix.x, a), dot(matrix.y, a), dot(matrix.z, a)};
 }
 
+template <class T>
+ISOLENS_SHARED Vec3<T> transposed_times(const Matrix3<T>& matrix, const Vec3<T>& a) {
+  return matrix.x * a.x + matrix.y * a.y + matrix.z * a.z;
+}
+
+ISOLENS_SHARED void accumulate(Float3& total, const Float3& value) {
+  accumulate(total.x, value.x);
+  accumulate(total.y, value.y);
+  accumulate(total.z, value.z);
+}
+
 /// A linear function of position: a plane, or one row of a projection.
 struct LinearForm {
   Float3 slope{};

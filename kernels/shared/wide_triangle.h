@@ -6,6 +6,7 @@
 // stays watertight.
 #pragma once
 
+#include "kernels/shared/projected_edge.h"
 #include "kernels/shared/triangle.h"
 
 namespace isolens::kernels {
@@ -13,8 +14,9 @@ namespace isolens::kernels {
 /// Whether all three vertices lie beyond the near plane or beyond one side of the image.
 ISOLENS_SHARED bool is_out_of_view(const Screen& screen, const Face& face) {
   const Projection& projection = screen.batch.projection;
-  const Float2 reach{static_cast<float>(screen.viewport.width + 2) / 2,
-                     static_cast<float>(screen.viewport.height + 2) / 2};
+  const float margin = 1 + screen.blur_reach;
+  const Float2 reach{static_cast<float>(screen.viewport.width) / 2 + margin,
+                     static_cast<float>(screen.viewport.height) / 2 + margin};
   const auto sides_passed = [&](uint32_t vertex) {
     const Float3 position = screen.batch.mesh.positions[vertex];
     const float z = projection.z(position);
@@ -48,6 +50,8 @@ class WideTriangle {
   /// The pixels that the part beyond the near plane may cover.
   ISOLENS_SHARED PixelRect bounds(const Screen& screen) const {
     if (!is_finite(determinant() + a_.depth + b_.depth + c_.depth)) return {};
+    if (screen.squared_blur > 0 && (determinant() == 0 || (is_back_face() && screen.batch.cull_backfaces)))
+      return {};
     const double near_plane = screen.batch.projection.near_plane;
     Float2 low{guard_band, guard_band};
     Float2 high{-guard_band, -guard_band};
@@ -70,12 +74,13 @@ class WideTriangle {
     include_edge(c_, a_);
     if (is_unbounded) return screen.viewport.rect;
     // Snapping one end of a long edge moves its other end further.
-    constexpr float margin = 4;
+    const float margin = 4 + screen.blur_reach;
     return screen.pixels_around({low.x - margin, low.y - margin}, {high.x + margin, high.y + margin});
   }
 
   /// True only when no sample of the tile is covered.
-  ISOLENS_SHARED bool misses(const PixelRect& tile) const {
+  ISOLENS_SHARED bool misses(const Screen& screen, const PixelRect& tile) const {
+    if (screen.squared_blur > 0) return false;
     Int3 votes{};
     for (int corner = 0; corner < 4; ++corner) {
       const int column = (corner & 1) != 0 ? tile.right : tile.left - 1;
@@ -85,30 +90,40 @@ class WideTriangle {
     return smallest(votes) == -4 && largest(votes) == 4;
   }
 
-  /// Negative unless the sample is covered.
-  ISOLENS_SHARED float depth(const Screen& screen, const Sample& sample) const {
+  /// By the face itself, without its blur.
+  ISOLENS_SHARED bool covers(const Screen& screen, const Sample& sample) const {
     const Int3 signs = edge_signs(screen.snapped_position(sample));
-    if (signs.x == 0 || signs.x != signs.y || signs.x != signs.z) return -1;
-    if (signs.x > 0 && screen.batch.cull_backfaces) return -1;
-    const Double3 weights = this->weights(screen, screen.position(sample));
+    return signs.x != 0 && signs.x == signs.y && signs.x == signs.z &&
+           (signs.x < 0 || !screen.batch.cull_backfaces);
+  }
+
+  /// Negative unless the face or its blur covers the sample.
+  ISOLENS_SHARED float depth(const Screen& screen, const Sample& sample) const {
+    const Float2 position = screen.position(sample);
     const Double3 depths{a_.depth, b_.depth, c_.depth};
+    if (!covers(screen, sample)) {
+      const bool is_near = screen.squared_blur > 0 && squared_edge_distance(position) < screen.squared_blur;
+      return is_near ? static_cast<float>(dot(convert<double>(barycentrics(screen, position)), depths)) : -1;
+    }
+    const Double3 weights = this->weights(screen, position);
     const double depth = dot(weights, depths) / (weights.x + weights.y + weights.z);
     return static_cast<float>(clamped(depth, smallest(depths), largest(depths)));
   }
 
   ISOLENS_SHARED Float3 barycentrics(const Screen& screen, Float2 position) const {
     const Double3 weights = this->weights(screen, position);
-    return to_barycentrics(convert<float>(weights * (1 / (weights.x + weights.y + weights.z))));
+    return clipped_if_asked(
+        screen, to_barycentrics(convert<float>(weights * (1 / (weights.x + weights.y + weights.z)))));
   }
 
-  /// From a position inside to the nearest of the face's own edges, in square pixels.
+  /// To the nearest of the face's own edges, in square pixels.
   ISOLENS_SHARED float squared_edge_distance(Float2 position) const {
-    const auto to_line = [&](const Corner& from, const Corner& to) {
-      const Double3 line = cross(from.exact, to.exact);
-      const double value = dot(line, {position.x, position.y, 1});
-      return smaller(value * value / (line.x * line.x + line.y * line.y), 1e30);
+    const auto to_edge = [&](const Corner& from, const Corner& to) {
+      return ProjectedEdge<double>(seen_from(from.exact, position.x, position.y),
+                                   seen_from(to.exact, position.x, position.y))
+          .squared_distance();
     };
-    return static_cast<float>(smallest(Double3{to_line(a_, b_), to_line(b_, c_), to_line(c_, a_)}));
+    return static_cast<float>(smallest(Double3{to_edge(a_, b_), to_edge(b_, c_), to_edge(c_, a_)}));
   }
 
   ISOLENS_SHARED bool is_back_face() const { return determinant() > 0; }
@@ -141,10 +156,6 @@ class WideTriangle {
   }
 
   ISOLENS_SHARED double determinant() const { return dot(a_.exact, cross(b_.exact, c_.exact)); }
-
-  ISOLENS_SHARED static Double3 seen_from(const Double3& point, double x, double y) {
-    return {point.x - x * point.z, point.y - y * point.z, point.z};
-  }
 
   /// Ties break as if the sample lay a little to the right, and far less down: the top-left rule.
   ISOLENS_SHARED static int edge_sign(const Double3& from, const Double3& to) {

@@ -76,6 +76,11 @@ void add_flags(CLI::App& app, const Command& command, Arguments& arguments) {
     add_switch(app, "--json", "Print one JSON object on stdout, and nothing else there.",
                [&arguments] { arguments.json = true; });
   }
+  if (command.flags.layers_file) {
+    add_value(app, "--save-layers", "FILE.npz",
+              "Also write the fragment arrays, at one sample for each pixel.",
+              [&arguments](const std::string& text) { arguments.layers_file = text; });
+  }
   if (command.flags.timing) {
     add_value(app, "--stage", "NAME", "Time only this stage. Repeat it for more.",
               [&arguments](const std::string& text) { arguments.stages.push_back(text); });

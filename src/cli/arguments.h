@@ -19,6 +19,7 @@ struct Arguments {
   /// As many as the command takes.
   std::vector<std::string> inputs;
   std::optional<std::string> output;
+  std::optional<std::string> layers_file;
   SceneSettings settings;
   BackendChoice backend;
   bool json = false;

@@ -17,6 +17,7 @@ struct FlagGroups {
   bool picture = false;
   bool window = false;
   bool timing = false;
+  bool layers_file = false;
 };
 
 struct Command {

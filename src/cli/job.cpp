@@ -7,7 +7,6 @@
 #include "cli/console.h"
 #include "core/statistics.h"
 #include "io/open_volume.h"
-#include "pipeline/pipeline.h"
 
 namespace isolens::cli {
 
@@ -45,8 +44,13 @@ Job start_job(const std::string& input, const Arguments& arguments) {
   return {std::move(scene), opening.get()};
 }
 
-Frame render_job(const Job& job) {
-  Frame frame = Pipeline(job.opened.backend).render(job.scene);
+Frame render_job(const Job& job, Pipeline& pipeline) {
+  Frame frame = pipeline.render(job.scene);
+  if (frame.starved_pixels > 0) {
+    print_note(std::format(
+        "at {} pixels, light passes all {} layers and more surface may lie behind; --layers takes up to {}",
+        with_commas(frame.starved_pixels), layer_count(job.scene), kernels::max_layers));
+  }
   if (frame.triangles == 0) {
     for (const Surface& surface : job.scene.surfaces) note_empty_surface(job.scene, surface);
   }

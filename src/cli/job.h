@@ -7,7 +7,7 @@
 #include "cli/arguments.h"
 #include "core/progress.h"
 #include "core/scene.h"
-#include "pipeline/frame.h"
+#include "pipeline/pipeline.h"
 
 namespace isolens::cli {
 
@@ -22,8 +22,8 @@ struct Job {
 
 /// Starts the back end while the volume loads. When both fail, the back end's error is the one thrown.
 Job start_job(const std::string& input, const Arguments& arguments);
-/// Notes on stderr when there was nothing to draw.
-Frame render_job(const Job& job);
+/// Notes on stderr when there was nothing to draw, or too few layers.
+Frame render_job(const Job& job, Pipeline& pipeline);
 
 /// The back end's hardware, and why it is not CUDA.
 std::string describe_backend(const OpenedBackend& opened);

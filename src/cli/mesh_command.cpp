@@ -130,7 +130,7 @@ const Command mesh_command{
     .summary = "Extract the surface and measure it, and save it if asked.",
     .examples =
         "  isolens mesh brain.nii.gz --level 80.5 -o brain.ply\n"
-        "  isolens mesh ct.nrrd --level 300 --cap -o bone.stl\n"
+        "  isolens mesh ct.nrrd --level 300.5 --cap -o bone.stl\n"
         "  isolens mesh ct.nrrd --level -380.5 --level 300 --json\n",
     .output_help = "The mesh file to write, with every surface in it. Its extension picks the format.",
     .flags = {.json = true, .surface = true},

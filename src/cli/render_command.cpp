@@ -8,27 +8,41 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "core/errors.h"
+#include "io/writers/layers_npz.h"
 #include "io/writers/png.h"
 
 namespace isolens::cli {
 namespace {
 
 /// This also keeps a slip such as `-o scan.nii` from replacing a volume with a picture.
-const std::string& png_path(const Arguments& arguments) {
-  if (!arguments.output) throw UsageError("render needs -o FILE.png");
+void check_extension(std::string_view flag, const std::string& path, std::string_view expected) {
   const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  const std::string extension = std::filesystem::path(*arguments.output).extension().string();
-  if (!std::ranges::equal(extension, std::string_view(".png"), {}, lower)) {
-    throw UsageError(std::format("-o: expected a name that ends in .png, but got '{}'", *arguments.output));
+  if (!std::ranges::equal(std::filesystem::path(path).extension().string(), expected, {}, lower)) {
+    throw UsageError(std::format("{}: expected a name that ends in {}, but got '{}'", flag, expected, path));
   }
-  return *arguments.output;
+}
+
+void check_outputs(const Arguments& arguments) {
+  if (!arguments.output) throw UsageError("render needs -o FILE.png");
+  check_extension("-o", *arguments.output, ".png");
+  if (!arguments.layers_file) return;
+  check_extension("--save-layers", *arguments.layers_file, ".npz");
+  std::error_code not_there;
+  if (std::filesystem::equivalent(*arguments.layers_file, arguments.inputs.front(), not_there)) {
+    throw UsageError(
+        std::format("--save-layers: '{}' is the input, and would be replaced", *arguments.layers_file));
+  }
 }
 
 void run(const Arguments& arguments) {
-  const std::string& path = png_path(arguments);
+  check_outputs(arguments);
+  const std::string& path = *arguments.output;
   const Job job = start_job(arguments.inputs.front(), arguments);
-  const Frame frame = render_job(job);
+  Pipeline pipeline(job.opened.backend);
+  const Frame frame = render_job(job, pipeline);
   write_png(path, frame.download());
+  if (arguments.layers_file)
+    write_layers_npz(*arguments.layers_file, pipeline.layers(job.scene, {0, 0, frame.width, frame.height}));
 
   if (arguments.json) {
     print_json({{"vertices", frame.vertices},
@@ -53,9 +67,10 @@ const Command render_command{
     .examples =
         "  isolens render brain.nii.gz --level 80.5 -o brain.png\n"
         "  isolens render ct.nrrd --level -380.5 --azimuth 90 --elevation 0 --orthographic -o side.png\n"
+        "  isolens render head --level -400 --level 500 --opacity 0.3 --opacity 1 -o skin.png\n"
         "  isolens render gyroid --colour gold --background transparent --size 800x600 -o gyroid.png\n",
     .output_help = "The PNG file to write.",
-    .flags = {.json = true, .surface = true, .picture = true},
+    .flags = {.json = true, .surface = true, .picture = true, .layers_file = true},
     .run = run,
 };
 

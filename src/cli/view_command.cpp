@@ -19,7 +19,9 @@ void run(const Arguments& arguments) {
                      .present = arguments.present});
   } catch (const gui::NoDisplay& error) {
     print_note(std::format("cannot open a window, so rendering to a file instead: {}", error.what()));
-    const Image image = render_job(start_job(input, arguments)).download();
+    const Job job = start_job(input, arguments);
+    Pipeline pipeline(job.opened.backend);
+    const Image image = render_job(job, pipeline).download();
     print_result(std::format("Saved {}\n", write_new_png(".", "isolens", image).string()));
   }
 }
@@ -33,7 +35,7 @@ const Command view_command{
         "  isolens\n"
         "  isolens brain.nii.gz --level 80.5\n"
         "  isolens info scan.nrrd\n"
-        "  isolens mesh scan.nrrd --level 300 --cap -o bone.stl\n"
+        "  isolens mesh scan.nrrd --level 300.5 --cap -o bone.stl\n"
         "  isolens render gyroid:256 --size 1200x800 -o gyroid.png\n",
     .min_inputs = 0,
     .flags = {.surface = true, .picture = true, .window = true},

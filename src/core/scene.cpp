@@ -45,6 +45,18 @@ Colour default_surface_colour(size_t surface) {
   return palette[surface % palette.size()];
 }
 
+bool is_opaque(const Scene& scene) {
+  return scene.compositor == Compositor::alpha &&
+         std::ranges::all_of(scene.surfaces, [](const Surface& surface) { return surface.opacity >= 1; });
+}
+
+int layer_count(const Scene& scene) {
+  constexpr int usual = 8;
+  if (scene.layers) return *scene.layers;
+  if (scene.inspection != Inspection::none) return std::max(usual, scene.inspected_layer + 1);
+  return is_opaque(scene) ? 1 : usual;
+}
+
 BoundingSphere bounding_sphere(const Scene& scene) {
   const std::vector<glm::dvec3> corners = volume_corners(scene);
   if (corners.empty()) return {};

@@ -20,11 +20,15 @@ struct Surface {
   double level = 0;
   Inside inside = Inside::above;
   Colour colour;
+  double opacity = 1;
   /// In the voxels of this surface's volume.
   kernels::CropBox crop;
 
   bool operator==(const Surface&) const = default;
 };
+
+using kernels::Compositor;
+using kernels::Inspection;
 
 enum class DrawMode : uint8_t { surface, points, both };
 
@@ -45,6 +49,14 @@ struct Scene {
   /// In pixels.
   double point_radius = 1.5;
   Colour background{0x17, 0x1a, 0x21, 0xff};
+  /// K; `layer_count` chooses when it is not given.
+  std::optional<int> layers;
+  Compositor compositor = Compositor::alpha;
+  /// How many pixels beyond a silhouette the surface fades out over.
+  double softness = 0;
+  Inspection inspection = Inspection::none;
+  /// Counted from 0.
+  int inspected_layer = 0;
 
   bool operator==(const Scene&) const = default;
 };
@@ -54,6 +66,11 @@ Scene make_scene(std::shared_ptr<const Volume> volume);
 
 /// The colour that a scene's surface has until one is chosen.
 Colour default_surface_colour(size_t surface);
+
+/// Whether the nearest surface alone decides a sample's colour.
+bool is_opaque(const Scene& scene);
+/// How many of the nearest fragments each sample shows.
+int layer_count(const Scene& scene);
 
 /// Around the centres of all voxels of all volumes.
 BoundingSphere bounding_sphere(const Scene& scene);

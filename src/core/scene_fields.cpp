@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <climits>
+
 #include <format>
 #include <limits>
 #include <stdexcept>
 
 #include "core/errors.h"
 #include "core/field_values.h"
+#include "kernels/shared/feather.h"
 
 namespace isolens {
 namespace {
@@ -58,6 +60,10 @@ void set_inside(const SceneField& field, std::string_view text, const Volume* /*
 
 void set_colour(const SceneField& field, std::string_view text, const Volume* /*volume*/, Surface& surface) {
   surface.colour = parse_colour(field, text, false);
+}
+
+void set_opacity(const SceneField& field, std::string_view text, const Volume* /*volume*/, Surface& surface) {
+  surface.opacity = parse_number(field, text);
 }
 
 void set_frame(const SceneField& field, std::string_view text, const Volume* volume, Surface& surface) {
@@ -134,6 +140,30 @@ constexpr auto fields = std::to_array<SceneField>({
      }},
     {"colour", "COLOUR", "The surface's colour: #rrggbb or a name.", picture, one_per_surface, 0, 0,
      set_each_surface<set_colour>},
+    {"opacity", "A", "From 0 to 1; below 1, what lies behind the surface shows through.", picture,
+     one_per_surface, 0, 1, set_each_surface<set_opacity>},
+    {"layers", "K", "How many of the nearest fragments a pixel keeps; by default 1 when opaque, else 8.",
+     picture, one, 1, kernels::max_layers,
+     [](const SceneField& field, Values values, Scene& scene) {
+       scene.layers = parse_whole_number(field, values.back());
+     }},
+    {"compositor", "alpha|sum|norm", "Let near layers hide far ones, add the layers up, or average them.",
+     picture, one, 0, 0,
+     [](const SceneField& field, Values values,
+        Scene& scene) { scene.compositor = static_cast<Compositor>(parse_choice(field, values.back())); }},
+    {"softness", "PIXELS", "Fade out over this distance beyond the silhouette.", picture, one, 0,
+     kernels::max_softness,
+     [](const SceneField& field, Values values,
+        Scene& scene) { scene.softness = parse_number(field, values.back()); }},
+    {"inspect", "none|layer|depth|normal|id|bary|distance|count",
+     "Show the fragments themselves in place of the picture.", picture, one, 0, 0,
+     [](const SceneField& field, Values values, Scene& scene) {
+       scene.inspection = static_cast<Inspection>(parse_choice(field, values.back()));
+     }},
+    {"inspect-layer", "N", "The layer that is inspected, counted from 0 at the front.", picture, one, 0,
+     kernels::max_layers - 1,
+     [](const SceneField& field, Values values,
+        Scene& scene) { scene.inspected_layer = parse_whole_number(field, values.back()); }},
     {"background", "COLOUR", "What lies behind: #rrggbb, a name, or transparent.", picture, one, 0, 0,
      [](const SceneField& field, Values values, Scene& scene) {
        scene.background = parse_colour(field, values.back(), true);
@@ -166,6 +196,14 @@ const SceneField& scene_field(std::string_view name) {
 }
 
 void check_settings(const SceneSettings& settings) {
+  const auto inside = settings.find("inside");
+  const auto is_label = [](const std::string& text) {
+    return static_cast<Inside>(parse_choice(scene_field("inside"), text)) == Inside::label;
+  };
+  if (inside != settings.end() && !settings.contains("level") &&
+      std::ranges::any_of(inside->second, is_label)) {
+    throw UsageError("--inside label needs the label, as --level");
+  }
   Scene without_volume;
   apply_settings(settings, without_volume);
 }

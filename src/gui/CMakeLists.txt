@@ -3,8 +3,10 @@ set(panels
   toolbar
   volume
   surfaces
+  layers
   image
   view
+  inspector
   screenshot
   navigation
   status

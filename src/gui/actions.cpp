@@ -19,6 +19,9 @@ Scene scene_for(std::shared_ptr<const Volume> volume, const Scene& earlier) {
   scene.mode = earlier.mode;
   scene.point_radius = earlier.point_radius;
   scene.background = earlier.background;
+  scene.layers = earlier.layers;
+  scene.compositor = earlier.compositor;
+  scene.softness = earlier.softness;
   scene.camera.orthographic = earlier.camera.orthographic;
   scene.camera.field_of_view = earlier.camera.field_of_view;
   return scene;

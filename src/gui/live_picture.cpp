@@ -60,7 +60,7 @@ void LivePicture::show(const RenderWorker::Result& result, Notices& notices) {
     return;
   }
   painter_.image_changed();
-  shown_ = Shown{result.scene, frame.vertices, frame.triangles, frame.milliseconds};
+  shown_ = Shown{result.scene, frame.vertices, frame.triangles, frame.milliseconds, frame.starved_pixels};
   notices.dismiss("render");
 }
 

@@ -21,6 +21,7 @@ class LivePicture {
     uint64_t vertices = 0;
     uint64_t triangles = 0;
     PerStage<double> milliseconds;
+    uint64_t starved_pixels = 0;
   };
 
   LivePicture(const std::shared_ptr<kernels::Backend>& backend, PresentPath path, Wake wake);

@@ -26,6 +26,7 @@ add_library(isolens_io STATIC
   samples/sphere.cpp
   streams/gzip_stream.cpp
   streams/source.cpp
+  writers/layers_npz.cpp
   writers/ply.cpp
   writers/png.cpp
   writers/stl.cpp)

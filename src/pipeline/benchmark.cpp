@@ -9,8 +9,7 @@
 #include <glm/matrix.hpp>
 
 #include "core/errors.h"
-#include "kernels/device_mesh.h"
-#include "kernels/device_volume.h"
+#include "kernels/rendering.h"
 #include "kernels/shared/elementary.h"
 #include "pipeline/kernel_inputs.h"
 #include "pipeline/pipeline.h"
@@ -18,7 +17,9 @@
 namespace isolens {
 namespace {
 
-constexpr auto stage_names = std::to_array<std::string_view>({"extract", "raster", "frame"});
+constexpr auto stage_names =
+    std::to_array<std::string_view>({"extract", "raster", "raster_k8", "raster_soft", "raster_backward",
+                                     "points", "composite", "composite_backward", "frame"});
 
 /// A fixed close-up, set in the volume's index axes so that the file's orientation does not change the work.
 Camera benchmark_camera(const Volume& volume) {
@@ -39,14 +40,20 @@ Camera benchmark_camera(const Volume& volume) {
 }
 
 Scene benchmark_scene(const Scene& given) {
-  Scene scene = given;
+  Scene scene{.volumes = given.volumes,
+              .surfaces = given.surfaces,
+              .clip_plane = given.clip_plane,
+              .cap = given.cap,
+              .drop_nan = given.drop_nan,
+              .width = given.width,
+              .height = given.height,
+              .samples = 1};
   scene.surfaces.resize(1);
   if (scene.surfaces[0].inside == Inside::label) {
     throw UsageError("bench moves the level, so it cannot time --inside label");
   }
   scene.camera = benchmark_camera(*scene.volumes.at(scene.surfaces[0].volume));
-  scene.samples = 1;
-  scene.mode = DrawMode::surface;
+  scene.surfaces[0].opacity = 1;
   return scene;
 }
 
@@ -84,25 +91,77 @@ StageTiming time_stage(std::string_view stage, int repeats, const std::function<
           times.back()};
 }
 
-StageTiming time_raster(kernels::Backend& backend, Scene scene, const kernels::DeviceMesh& mesh,
-                        int repeats) {
-  const auto viewport = kernels::Viewport::whole(scene.width, scene.height);
-  const size_t count = viewport.sample_count();
-  const kernels::Buffer<int32_t> faces(backend.memory(), count);
-  const kernels::Buffer<float> depths(backend.memory(), count);
-  const kernels::Buffer<kernels::Float3> bary(backend.memory(), count);
-  const kernels::Buffer<float> distances(backend.memory(), count);
-  const double azimuth = scene.camera.azimuth;
-  return time_stage("raster", repeats, [&](int repeat) {
-    scene.camera.azimuth = azimuth + 0.001 * repeat;
+/// The stages that start from a finished mesh.
+class FragmentStages {
+ public:
+  FragmentStages(kernels::Backend& backend, const Scene& scene, const kernels::DeviceMesh& mesh)
+      : backend_(backend), scene_(scene), mesh_(mesh) {}
+
+  /// Sets the stage's inputs up, and returns what queues one repeat of it.
+  std::function<void(int repeat)> prepare(std::string_view stage) {
+    const bool has_points = stage == "points" || stage.starts_with("composite");
+    viewport_ = kernels::Viewport::whole(scene_.width, scene_.height, 1, stage == "raster" ? 1 : 8);
+    const size_t slots = viewport_.fragment_count();
+    const kernels::FragmentArrays arrays{index_.reserve(slots), zbuf_.reserve(slots), bary_.reserve(slots),
+                                         dists_.reserve(slots)};
+    const auto rasterize = [=, this](int repeat) {
+      backend_.rasterize(batch(has_points, stage == "raster_soft", repeat), viewport_, arrays);
+    };
+    if (stage != "raster_backward" && !stage.starts_with("composite")) return rasterize;
+
+    // The fragments' own values stand in for gradients, and the normals for features.
+    backend_.run([&] { rasterize(0); });
+    if (has_points) return prepare_composite(stage == "composite_backward");
+    of_projected_.reserve(mesh_.view().capacity.vertices);
+    return [=, this](int /*repeat*/) {
+      kernels::rasterize_backward(backend_, batch(false, false, 0), 1, viewport_, arrays.index,
+                                  {arrays.zbuf, arrays.bary, arrays.dists}, of_projected_.data());
+    };
+  }
+
+ private:
+  kernels::Batch batch(bool has_points, bool is_soft, int repeat) const {
+    Scene moved = scene_;
+    moved.camera.azimuth += 0.001 * repeat;
     kernels::Batch batch =
-        Lens(scene).batch(*scene.volumes[scene.surfaces[0].volume], kernels::Primitive::triangles);
-    batch.mesh = mesh.view();
-    backend.run([&] {
-      backend.rasterize(batch, viewport, {faces.data(), depths.data(), bary.data(), distances.data()});
-    });
-  });
-}
+        Lens(moved).batch(*moved.volumes[moved.surfaces[0].volume],
+                          has_points ? kernels::Primitive::points : kernels::Primitive::triangles);
+    batch.mesh = mesh_.view();
+    const float pixel = 2 / static_cast<float>(std::min(moved.width, moved.height));
+    batch.blur_radius = is_soft ? pixel * pixel : 0;
+    batch.clip_barycentric = is_soft;
+    return batch;
+  }
+
+  std::function<void(int)> prepare_composite(bool is_backward) {
+    const float radius = batch(true, false, 0).point_radius;
+    std::vector<float> alphas = dists_.download(viewport_.fragment_count());
+    for (float& alpha : alphas) alpha = 1 - alpha / (radius * radius);
+    dists_.upload(alphas);
+    const kernels::CompositeInputs<float> inputs{{index_.data(), viewport_.rect.area(), viewport_.layers},
+                                                 dists_.data(),
+                                                 reinterpret_cast<const float*>(mesh_.normals.data()),
+                                                 mesh_.size.vertices};
+    image_.reserve(3 * viewport_.rect.area());
+    of_features_.reserve(3 * inputs.feature_count);
+    const auto composite = [=, this](int /*repeat*/) { kernels::composite(backend_, inputs, image_.data()); };
+    if (!is_backward) return composite;
+    composite(0);
+    return [=, this](int /*repeat*/) {
+      kernels::composite_backward(backend_, inputs, image_.data(), zbuf_.data(), of_features_.data());
+    };
+  }
+
+  kernels::Backend& backend_;
+  const Scene& scene_;
+  const kernels::DeviceMesh& mesh_;
+  kernels::Viewport viewport_;
+  kernels::Buffer<int32_t> index_{backend_.memory()};
+  kernels::Buffer<kernels::Float3> bary_{backend_.memory()};
+  kernels::Buffer<float> zbuf_{backend_.memory()}, dists_{backend_.memory()};
+  kernels::Buffer<float> image_{backend_.memory()}, of_features_{backend_.memory()};
+  kernels::Buffer<kernels::ProjectedGradient> of_projected_{backend_.memory()};
+};
 
 }  // namespace
 
@@ -127,7 +186,13 @@ Benchmark run_benchmark(const std::shared_ptr<kernels::Backend>& backend, const 
     extract(0);
     benchmark.vertices = mesh.size.vertices;
     benchmark.triangles = mesh.size.faces;
-    if (is_wanted("raster")) benchmark.timings.push_back(time_raster(*backend, scene, mesh, repeats));
+    FragmentStages fragment_stages(*backend, scene, mesh);
+    for (const std::string_view stage : stage_names) {
+      if (stage == "extract" || stage == "frame" || !is_wanted(stage)) continue;
+      const auto queue = fragment_stages.prepare(stage);
+      benchmark.timings.push_back(
+          time_stage(stage, repeats, [&](int repeat) { backend->run([&] { queue(repeat); }); }));
+    }
   }
   if (is_wanted("frame")) {
     Pipeline pipeline(backend);

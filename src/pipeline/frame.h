@@ -26,6 +26,8 @@ struct Frame {
   /// Of all surfaces.
   uint64_t vertices = 0;
   uint64_t triangles = 0;
+  /// Where light passed every layer, and more surface lies behind.
+  uint64_t starved_pixels = 0;
   /// How long each stage took when it last ran.
   PerStage<double> milliseconds;
 

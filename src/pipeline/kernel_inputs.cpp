@@ -4,7 +4,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-#include "kernels/shared/lighting.h"
+#include "kernels/shared/inspect.h"
 
 namespace isolens {
 namespace {
@@ -60,13 +60,18 @@ Lens::Lens(const Scene& scene)
     : is_perspective_(!scene.camera.orthographic),
       image_size_(scene.width, scene.height),
       point_radius_(2 * scene.point_radius / std::min(scene.width, scene.height)),
-      points_lie_on_surface_(scene.mode == DrawMode::both) {
+      points_lie_on_surface_(scene.mode == DrawMode::both),
+      points_fade_(scene.mode == DrawMode::points && layer_count(scene) > 1),
+      inspection_(scene.inspection) {
   const BoundingSphere bounds = bounding_sphere(scene);
   view_ = place_camera(scene.camera, bounds);
   // A parallel view starts in front of the whole scene, so zooming never cuts into it.
   const double to_front = glm::dot(view_.forward, bounds.centre - view_.target) - 2 * bounds.radius;
   depth_origin_ = is_perspective_ ? view_.eye : view_.target + view_.forward * to_front;
   depth_unit_ = is_perspective_ ? view_.distance : bounds.radius;
+  const double to_centre = glm::dot(view_.forward, bounds.centre - depth_origin_);
+  depth_range_ =
+      glm::dvec2(std::max(to_centre - bounds.radius, 0.0), to_centre + bounds.radius) / depth_unit_;
 }
 
 kernels::Batch Lens::batch(const Volume& volume, Primitive primitive) const {
@@ -74,6 +79,7 @@ kernels::Batch Lens::batch(const Volume& volume, Primitive primitive) const {
     return to_form(in_voxels({direction, -glm::dot(direction, depth_origin_)}, volume) / unit);
   };
   kernels::Batch batch{.primitive = primitive};
+  if (is_coloured_when_drawn(inspection_)) batch.inspection = inspection_;
   batch.projection.x = measure_along(-view_.right, view_.half_extent);
   batch.projection.y = measure_along(view_.up, view_.half_extent);
   batch.projection.z = measure_along(view_.forward, depth_unit_);
@@ -86,6 +92,7 @@ kernels::Batch Lens::batch(const Volume& volume, Primitive primitive) const {
                           to_kernel<float>(view_.forward)};
   if (primitive == Primitive::points) {
     batch.point_radius = static_cast<float>(point_radius_);
+    batch.points_fade = points_fade_;
     if (points_lie_on_surface_)
       batch.point_lift = static_cast<float>(point_lift * point_radius_ * view_.half_extent / depth_unit_);
   }
@@ -100,18 +107,20 @@ glm::dvec3 Lens::world_position(glm::ivec2 pixel, double depth) const {
          (view_.up * ndc.y - view_.right * ndc.x) * spread;
 }
 
-std::vector<Layer> scene_layers(const Scene& scene) {
-  std::vector<Layer> layers;
+std::vector<ScenePart> scene_parts(const Scene& scene) {
+  std::vector<ScenePart> parts;
   for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
-    if (scene.mode != DrawMode::points) layers.push_back({surface, Primitive::triangles});
-    if (scene.mode != DrawMode::surface) layers.push_back({surface, Primitive::points});
+    if (scene.mode != DrawMode::points) parts.push_back({surface, Primitive::triangles});
+    if (scene.mode != DrawMode::surface) parts.push_back({surface, Primitive::points});
   }
-  return layers;
+  return parts;
 }
 
-kernels::Material layer_material(const Scene& scene, const Layer& layer) {
-  const Float3 colour = linear_light(scene.surfaces[layer.surface].colour);
-  if (layer.primitive == Primitive::triangles || scene.mode != DrawMode::both) return {colour};
+kernels::Material part_material(const Scene& scene, const ScenePart& part) {
+  const Surface& surface = scene.surfaces[part.surface];
+  const Float3 colour = linear_light(surface.colour);
+  if (part.primitive == Primitive::triangles || scene.mode != DrawMode::both)
+    return {colour, static_cast<float>(surface.opacity)};
   // Points must stand out from the surface that they lie on.
   const bool is_light = dot(colour, {0.2126F, 0.7152F, 0.0722F}) > 0.35F;
   return {is_light ? Float3{0.03F, 0.17F, 0.56F} : Float3{0.95F, 0.93F, 0.88F}};

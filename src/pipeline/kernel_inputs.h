@@ -20,6 +20,10 @@ class Lens {
   /// All of a batch but its mesh.
   kernels::Batch batch(const Volume& volume, kernels::Primitive primitive) const;
   glm::dvec3 world_position(glm::ivec2 pixel, double depth) const;
+  /// The world length of a depth of one.
+  double depth_unit() const { return depth_unit_; }
+  /// The depths between which the scene lies.
+  glm::vec2 depth_range() const { return depth_range_; }
 
  private:
   View view_{};
@@ -27,19 +31,22 @@ class Lens {
   glm::dvec2 image_size_;
   double point_radius_;
   bool points_lie_on_surface_;
-  /// The point on the line of sight where depth is zero, and the world length of a depth of one.
+  bool points_fade_;
+  Inspection inspection_;
+  glm::vec2 depth_range_{};
+  /// The point on the line of sight where depth is zero.
   glm::dvec3 depth_origin_{};
   double depth_unit_ = 1;
 };
 
 /// What one batch draws.
-struct Layer {
+struct ScenePart {
   size_t surface;
   kernels::Primitive primitive;
 };
 
-std::vector<Layer> scene_layers(const Scene& scene);
-kernels::Material layer_material(const Scene& scene, const Layer& layer);
+std::vector<ScenePart> scene_parts(const Scene& scene);
+kernels::Material part_material(const Scene& scene, const ScenePart& part);
 kernels::Backdrop scene_backdrop(const Scene& scene);
 
 }  // namespace isolens

@@ -4,58 +4,22 @@
 #include <cmath>
 #include <utility>
 
-#include "kernels/shared/screen.h"
+#include "kernels/shared/element_job.h"
 #include "pipeline/image_pool.h"
 #include "pipeline/kernel_inputs.h"
+#include "pipeline/read_layers.h"
+#include "pipeline/stage_inputs.h"
 #include "pipeline/surface_cache.h"
 
 namespace isolens {
-namespace {
-
 using kernels::Batch;
 using kernels::Fragment;
 using kernels::Viewport;
 
-/// Beside the meshes, all that the fragments depend on. The batches hold no mesh.
-struct RasterInputs {
-  std::vector<Batch> batches;
-  Viewport viewport;
-
-  bool operator==(const RasterInputs&) const = default;
-};
-
-/// Beside the fragments, all that the pixels depend on.
-struct ShadeInputs {
-  std::vector<kernels::Material> materials;
-  kernels::Backdrop backdrop;
-
-  bool operator==(const ShadeInputs&) const = default;
-};
-
-RasterInputs raster_inputs(const Scene& scene) {
-  RasterInputs inputs{.viewport = Viewport::whole(scene.width, scene.height, scene.samples)};
-  kernels::check_viewport(inputs.viewport);
-  const Lens lens(scene);
-  for (const Layer& layer : scene_layers(scene)) {
-    inputs.batches.push_back(
-        lens.batch(*scene.volumes.at(scene.surfaces[layer.surface].volume), layer.primitive));
-  }
-  return inputs;
-}
-
-ShadeInputs shade_inputs(const Scene& scene) {
-  ShadeInputs inputs{.backdrop = scene_backdrop(scene)};
-  for (const Layer& layer : scene_layers(scene)) inputs.materials.push_back(layer_material(scene, layer));
-  if (inputs.materials.empty()) inputs.materials.emplace_back();
-  return inputs;
-}
-
-}  // namespace
-
 class Pipeline::Stages {
  public:
-  Stages(std::shared_ptr<kernels::Backend> backend, size_t band_samples)
-      : backend_(std::move(backend)), band_samples_(band_samples) {}
+  Stages(std::shared_ptr<kernels::Backend> backend, size_t band_fragments)
+      : backend_(std::move(backend)), band_fragments_(band_fragments) {}
 
   Frame render(const Scene& scene) {
     const RasterInputs raster = raster_inputs(scene);
@@ -82,6 +46,13 @@ class Pipeline::Stages {
     const float depth = nearest.download(1).front().depth;
     if (!std::isfinite(depth)) return std::nullopt;
     return Lens(scene).world_position(pixel, depth);
+  }
+
+  FragmentLayers layers(const Scene& scene, const kernels::PixelRect& rect) {
+    // These arrays are twice the size of a picture's fragments, and are held on the host as well.
+    constexpr size_t relative_size = 8;
+    extract_surfaces(scene);
+    return read_layers(*backend_, surfaces_, scene, rect, band_fragments_ / relative_size);
   }
 
   PerStage<uint64_t> runs() const { return runs_; }
@@ -119,18 +90,53 @@ class Pipeline::Stages {
   void queue_batches(const Scene& scene, const std::vector<Batch>& batches, const Viewport& viewport,
                      Fragment* fragments) {
     if (batches.empty()) backend_->draw({.mesh = no_mesh_.view()}, 0, viewport, fragments);
-    const std::vector<Layer> layers = scene_layers(scene);
+    const std::vector<ScenePart> parts = scene_parts(scene);
     for (uint32_t index = 0; index < batches.size(); ++index) {
       Batch batch = batches[index];
-      batch.mesh = surfaces_.mesh(layers[index].surface).view();
+      batch.mesh = surfaces_.mesh(parts[index].surface).view();
       backend_->draw(batch, index, viewport, fragments);
     }
   }
 
+  void queue_fragments(const Scene& scene, const RasterInputs& raster, const Viewport& band) {
+    queue_batches(scene, raster.batches, band, fragments_.data());
+    if (raster.softness == 0) return;
+    const kernels::Feathering feathering{fragments_.data(), band, raster.softness,
+                                         feather_steps_.reserve(band.sample_count())};
+    backend_->for_each(band.sample_count(), {kernels::FindCoveredInRow{feathering}});
+    backend_->for_each(band.sample_count(), {kernels::CopyNearestCovered{feathering}});
+  }
+
+  /// Rows [top, bottom) of the band become pixels of `image`.
+  void queue_pixels(const ShadeInputs& shade, const Viewport& band, int top, int bottom, Colour* image) {
+    kernels::Shading shading{.fragments = fragments_.data(),
+                             .viewport = band,
+                             .materials = materials_.data(),
+                             .backdrop = shade.backdrop,
+                             .margin_above = top - band.rect.top,
+                             .margin_below = band.rect.bottom - bottom,
+                             .pixels = image + static_cast<size_t>(top) * band.width,
+                             .compositor = shade.compositor,
+                             .shown_layers = shade.shown_layers};
+    if (shade.inspection != Inspection::none) {
+      backend_->for_each(shading.pixel_count(),
+                         {kernels::InspectPixel{shading, shade.inspection, shade.inspected_layer,
+                                                shade.depth_range.x, shade.depth_range.y}});
+      return;
+    }
+    if (shade.counts_starved) {
+      shading.starved_pixels = starved_pixels_.data();
+      backend_->memory()->clear(shading.starved_pixels, sizeof(uint32_t));
+    }
+    backend_->shade(shading);
+  }
+
   /// Extraction, rasterizing and shading are queued together, with one wait at the end of each band.
   void draw_frame(const Scene& scene, const RasterInputs& raster, const ShadeInputs& shade, bool extracts) {
-    const size_t row_samples = static_cast<size_t>(scene.width) * scene.samples;
-    const auto band_rows = static_cast<int>(std::clamp<size_t>(band_samples_ / row_samples, 1, scene.height));
+    const size_t row_fragments = raster.viewport.fragment_count() / scene.height;
+    const auto band_rows =
+        static_cast<int>(std::clamp<size_t>(band_fragments_ / row_fragments, 1, scene.height));
+    const auto margin = static_cast<int>(std::ceil(raster.softness));
     const bool rasterizes = raster != drawn_ || band_rows < scene.height;
     const bool has_new_materials = !shaded_ || shaded_->materials != shade.materials;
     drawn_.reset();
@@ -138,29 +144,36 @@ class Pipeline::Stages {
     frame_.pixels.reset();
 
     const auto pixels = images_.take(raster.viewport.rect.area());
-    fragments_.reserve(row_samples * band_rows, row_samples * band_rows / 8);
+    const size_t fragment_count = row_fragments * std::min(band_rows + 2 * margin, scene.height);
+    fragments_.reserve(fragment_count, fragment_count / 8);
     if (has_new_materials) materials_.upload(shade.materials);
     PerStage<double>& milliseconds = frame_.milliseconds;
     if (rasterizes) milliseconds.raster = 0;
     milliseconds.shade = 0;
+    uint64_t starved_pixels = 0;
 
     for (int top = 0; top < scene.height; top += band_rows) {
+      const int bottom = std::min(top + band_rows, scene.height);
       Viewport band = raster.viewport;
-      band.rect = band.rect.overlap({0, top, scene.width, top + band_rows});
+      band.rect = band.rect.overlap({0, top - margin, scene.width, bottom + margin});
       backend_->run([&] {
         queue_extractions();
-        if (rasterizes) queue_batches(scene, raster.batches, band, fragments_.data());
+        if (rasterizes) queue_fragments(scene, raster, band);
         backend_->mark_time(before_shade);
-        backend_->shade(fragments_.data(), band, materials_.data(), shade.backdrop,
-                        pixels->data() + static_cast<size_t>(top) * scene.width);
+        queue_pixels(shade, band, top, bottom, pixels->data());
         backend_->mark_time(after_shade);
       });
+      if (shade.counts_starved) starved_pixels += starved_pixels_.download(1).front();
       if (std::exchange(extracts, false)) note_extracted();
       if (rasterizes) milliseconds.raster += backend_->milliseconds_between(before_raster, before_shade);
       milliseconds.shade += backend_->milliseconds_between(before_shade, after_shade);
     }
 
-    frame_ = {.width = scene.width, .height = scene.height, .pixels = pixels, .milliseconds = milliseconds};
+    frame_ = {.width = scene.width,
+              .height = scene.height,
+              .pixels = pixels,
+              .starved_pixels = starved_pixels,
+              .milliseconds = milliseconds};
     for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
       frame_.vertices += surfaces_.mesh(surface).size.vertices;
       frame_.triangles += surfaces_.mesh(surface).size.faces;
@@ -172,11 +185,13 @@ class Pipeline::Stages {
   }
 
   std::shared_ptr<kernels::Backend> backend_;
-  size_t band_samples_;
+  size_t band_fragments_;
   SurfaceCache surfaces_{*backend_};
   kernels::DeviceMesh no_mesh_{backend_->memory()};
   kernels::Buffer<Fragment> fragments_{backend_->memory()};
   kernels::Buffer<kernels::Material> materials_{backend_->memory()};
+  kernels::Buffer<int8_t> feather_steps_{backend_->memory()};
+  kernels::Buffer<uint32_t> starved_pixels_{backend_->memory(), 1};
   ImagePool images_{backend_->memory()};
 
   /// What `frame_` was made from.
@@ -186,8 +201,8 @@ class Pipeline::Stages {
   PerStage<uint64_t> runs_;
 };
 
-Pipeline::Pipeline(std::shared_ptr<kernels::Backend> backend, size_t band_samples)
-    : stages_(std::make_unique<Stages>(std::move(backend), band_samples)) {}
+Pipeline::Pipeline(std::shared_ptr<kernels::Backend> backend, size_t band_fragments)
+    : stages_(std::make_unique<Stages>(std::move(backend), band_fragments)) {}
 
 Pipeline::~Pipeline() = default;
 
@@ -197,6 +212,10 @@ Mesh Pipeline::mesh(const Scene& scene, size_t surface) { return stages_->mesh(s
 
 std::optional<glm::dvec3> Pipeline::pick(const Scene& scene, glm::ivec2 pixel) {
   return stages_->pick(scene, pixel);
+}
+
+FragmentLayers Pipeline::layers(const Scene& scene, const kernels::PixelRect& rect) {
+  return stages_->layers(scene, rect);
 }
 
 PerStage<uint64_t> Pipeline::runs() const { return stages_->runs(); }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/fragment_layers.h"
 #include "core/mesh.h"
 #include "core/scene.h"
 #include "kernels/backend.h"
@@ -16,11 +17,13 @@ namespace isolens {
 /// kernels::BackendError, which leaves the pipeline usable and earlier frames whole.
 class Pipeline {
  public:
-  /// Enough for 3840 x 2160 pixels of four samples.
-  static constexpr size_t default_band_samples = size_t{1} << 25;
+  /// Enough for 3840 x 2160 pixels of four samples and one layer.
+  static constexpr size_t default_band_fragments = size_t{1} << 25;
 
-  /// An image with more than `band_samples` samples is drawn in bands of rows, which gives the same pixels.
-  explicit Pipeline(std::shared_ptr<kernels::Backend> backend, size_t band_samples = default_band_samples);
+  /// An image with more than `band_fragments` fragments is drawn in bands of rows, which gives the same
+  /// pixels.
+  explicit Pipeline(std::shared_ptr<kernels::Backend> backend,
+                    size_t band_fragments = default_band_fragments);
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
   ~Pipeline();
@@ -30,6 +33,10 @@ class Pipeline {
   Mesh mesh(const Scene& scene, size_t surface);
   /// The world position of what the picture shows at a pixel; nothing on the background.
   std::optional<glm::dvec3> pick(const Scene& scene, glm::ivec2 pixel);
+
+  /// The fragments of a rectangle of the image at one sample a pixel: of the points if only they are drawn,
+  /// and otherwise of the triangles.
+  FragmentLayers layers(const Scene& scene, const kernels::PixelRect& rect);
 
   /// How many times each stage has run.
   PerStage<uint64_t> runs() const;

@@ -158,6 +158,28 @@ TEST_CASE_METHOD(Sandbox, "with no display the viewer says so, and renders to a 
   CHECK(read_png(path() / "isolens-003.png").width == 30);
 }
 
+TEST_CASE_METHOD(Sandbox, "render saves its layers, and says when it had too few", "[cli]") {
+  const Words sphere{"render", "sphere:20", "--size", "31x21", "--opacity", "0.5", "-o", "a.png"};
+  const auto run_with = [&](Words more) {
+    more.insert(more.begin(), sphere.begin(), sphere.end());
+    return run(more);
+  };
+  CHECK(run_with({"--layers", "3", "--save-layers", "layers.npz"}).err.empty());
+  // Read as a volume, the first array is pix_to_face.
+  const Json faces = run_json({"info", "layers.npz"});
+  CHECK(faces.at("dims") == Json{3, 31, 21});
+  CHECK(faces.at("type") == "int32");
+  CHECK(faces.at("min") == -1);
+  CHECK(faces.at("max") > 100);
+
+  CHECK_THAT(run_with({"--layers", "1"}).err, ContainsSubstring("--layers"));
+  CHECK_THAT(run_with({"--layers", "151"}).err, ContainsSubstring("from 1 to 150"));
+  CHECK(run_with({"--inside", "label"}).exit_code == 2);
+  CHECK(run_with({"--save-layers", "missing/layers.npz"}).exit_code == 5);
+  CHECK(run({"render", "layers.npz", "-o", "a.png", "--save-layers", "./layers.npz"}).exit_code == 2);
+  CHECK(files() == Words{"a.png", "layers.npz"});
+}
+
 TEST_CASE_METHOD(Sandbox, "bench reports the chosen stages for each input", "[cli]") {
   const Json bench = run_json({"bench", "--stage", "extract", "--stage", "frame", "sphere:16", "gyroid:20",
                                "--repeats", "3", "--size", "64x36"});

@@ -62,9 +62,9 @@ TEST_CASE("Levels replace the surfaces, and other values pair with them in order
                                   {"frame", {"1"}},
                                   {"crop", {"0,1,2,3,4,5"}}});
   const kernels::CropBox crop{{0, 1, 2}, {3, 4, 5}};
-  CHECK(scene.surfaces == std::vector<Surface>{{0, 1, 4, Inside::above, {0xff, 0x88, 0}, crop},
-                                               {0, 1, 5, Inside::below, {10, 11, 12}, crop},
-                                               {0, 1, 6, Inside::label, {0, 0, 0x80}, crop}});
+  CHECK(scene.surfaces == std::vector<Surface>{{0, 1, 4, Inside::above, {0xff, 0x88, 0}, 1, crop},
+                                               {0, 1, 5, Inside::below, {10, 11, 12}, 1, crop},
+                                               {0, 1, 6, Inside::label, {0, 0, 0x80}, 1, crop}});
 }
 
 TEST_CASE("A malformed value is refused before any volume is loaded, by the name of its flag", "[core]") {

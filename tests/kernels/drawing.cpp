@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "tests/support/repeatable.h"
-
 namespace isolens::testing {
 
 uint64_t HostFragments::hash() const { return hash_bytes(index, zbuf, bary, dists); }
@@ -15,7 +13,7 @@ Drawing::Drawing(Backend& backend, const HostMesh& mesh, const std::vector<float
       normals_(backend.memory()),
       faces_(backend.memory()),
       radii_(backend.memory()),
-      device_size_(backend.memory()),
+
       index_(backend.memory()),
       zbuf_(backend.memory()),
       dists_(backend.memory()),
@@ -24,17 +22,16 @@ Drawing::Drawing(Backend& backend, const HostMesh& mesh, const std::vector<float
   normals_.upload(mesh.normals);
   faces_.upload(mesh.faces);
   radii_.upload(point_radii);
-  device_size_.upload({&size_, 1});
 }
 
 void Drawing::bind(Batch& batch) const {
-  batch.mesh = {positions_.data(), normals_.data(), faces_.data() + first_face_, device_size_.data(), size_};
+  batch.mesh = {positions_.data(), normals_.data(), faces_.data(), nullptr, size_};
   batch.point_radii = radii_.data();
 }
 
 HostFragments Drawing::rasterize(Batch batch, const Viewport& viewport) {
   bind(batch);
-  const size_t count = viewport.sample_count();
+  const size_t count = viewport.fragment_count();
   const size_t bary_count = batch.primitive == Primitive::triangles ? count : 0;
   backend_.run([&] {
     backend_.rasterize(
@@ -46,29 +43,62 @@ HostFragments Drawing::rasterize(Batch batch, const Viewport& viewport) {
 
 std::vector<Rgba8> Drawing::picture(Batch batch, const Viewport& viewport) {
   bind(batch);
-  const Buffer<Fragment> fragments(backend_.memory(), viewport.sample_count());
+  const Buffer<Fragment> fragments(backend_.memory(), viewport.fragment_count());
   const Buffer<Rgba8> pixels(backend_.memory(), viewport.rect.area());
-  const Material orange{{0.9F, 0.4F, 0.1F}};
+  const Material orange{{0.9F, 0.4F, 0.1F}, viewport.layers > 1 ? 0.4F : 1};
   Buffer<Material> materials(backend_.memory());
   materials.upload({&orange, 1});
   backend_.run([&] {
     backend_.draw(batch, 0, viewport, fragments.data());
-    backend_.shade(fragments.data(), viewport, materials.data(), {.alpha = 0}, pixels.data());
+    backend_.shade({.fragments = fragments.data(),
+                    .viewport = viewport,
+                    .materials = materials.data(),
+                    .backdrop = {.alpha = 0},
+                    .pixels = pixels.data()});
   });
   return pixels.download(viewport.rect.area());
 }
 
-std::vector<int> Drawing::coverage_counts(const Batch& batch, const Viewport& viewport) {
+std::vector<Float3> Drawing::position_gradients(Batch batch, const Viewport& viewport,
+                                                const HostFragments& gradients,
+                                                ProjectionGradient* of_projection) {
+  bind(batch);
+  const OnDevice index(backend_, gradients.index);
+  const OnDevice zbuf(backend_, gradients.zbuf);
+  const OnDevice bary(backend_, gradients.bary);
+  const OnDevice dists(backend_, gradients.dists);
+  const OnDevice<ProjectedGradient> of_projected(backend_, size_.vertices);
+  const OnDevice<Float3> of_positions(backend_, size_.vertices);
+  const OnDevice<ProjectionGradient> of_rows(backend_, 1);
+  backend_.run([&] {
+    rasterize_backward(backend_, batch, index.count / viewport.fragment_count(), viewport, index.data(),
+                       {zbuf.data(), bary.data(), dists.data()}, of_projected.data());
+    project_backward(backend_, batch, of_projected.data(), of_positions.data(), of_rows.data());
+  });
+  if (of_projection != nullptr) *of_projection = of_rows.read().front();
+  return of_positions.read();
+}
+
+std::vector<int> Drawing::coverage_counts(Batch batch, const Viewport& viewport) {
   std::vector<int> counts(viewport.sample_count());
-  const MeshSize one_face{size_.vertices, 1};
-  device_size_.upload({&one_face, 1});
-  for (first_face_ = 0; first_face_ < size_.faces; ++first_face_) {
+  for (batch.range = {0, 1}; batch.range.first < size_.faces; ++batch.range.first) {
     const HostFragments fragments = rasterize(batch, viewport);
-    for (size_t i = 0; i < counts.size(); ++i) counts[i] += fragments.index[i] + 1;
+    for (size_t i = 0; i < counts.size(); ++i) counts[i] += fragments.index[i] >= 0 ? 1 : 0;
   }
-  first_face_ = 0;
-  device_size_.upload({&size_, 1});
   return counts;
+}
+
+HostMesh random_faces(Random& random, int count, float spread, float largest_face) {
+  std::vector<Float3> corners;
+  for (int face = 0; face < count; ++face) {
+    const Float3 centre{random.uniform(-spread, spread), random.uniform(-spread, spread),
+                        random.uniform(1, 3)};
+    const float size = largest_face * random.uniform(0.05F, 1) * random.uniform(0.05F, 1);
+    for (int i = 0; i < 3; ++i)
+      corners.push_back(centre +
+                        Float3{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)} * size);
+  }
+  return triangle_soup(corners);
 }
 
 HostMesh triangle_soup(std::vector<Float3> positions) {

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <set>
 
-#include "kernels/shared/lighting.h"
+#include "kernels/shared/pixel.h"
 #include "kernels/shared/scalar_type.h"
 #include "kernels/shared/screen.h"
 #include "tests/support/repeatable.h"
@@ -19,6 +19,10 @@ TEST_CASE("Our elementary functions match the standard library's", "[maths]") {
     REQUIRE(std::abs(exponential(100 * x) / std::exp(100 * x) - 1) < 1e-14);
     REQUIRE(std::abs(logarithm(std::exp(10 * x)) - 10 * x) < 1e-13);
   }
+  for (int i = -860; i < 860; ++i)
+    REQUIRE(std::abs(exponential(static_cast<float>(i) / 10) / std::exp(static_cast<float>(i) / 10) - 1) <
+            4e-7F);
+  CHECK(exponential(-1e9F) == 0);
   CHECK(sincos_degrees(90).cosine == 0);
   CHECK(sincos_degrees(-180).sine == 0);
 }
@@ -36,6 +40,21 @@ TEST_CASE("Every half-precision value widens exactly", "[maths]") {
     wrong += is_right && std::signbit(value) == (bits >= 0x8000) ? 0 : 1;
   }
   CHECK(wrong == 0);
+}
+
+TEST_CASE("Floats narrow to the nearest half, and ties to the even one", "[maths]") {
+  int wrong = 0;
+  for (uint16_t bits = 0; bits < 0x7bff; ++bits) {
+    const float value = to_real(Half{bits});
+    const float middle = (value + to_real(Half{static_cast<uint16_t>(bits + 1)})) / 2;
+    wrong += to_half(-value).bits == (bits | 0x8000) && to_half(middle).bits == bits + bits % 2 &&
+                     to_half(std::nextafter(middle, 1e9F)).bits == bits + 1
+                 ? 0
+                 : 1;
+  }
+  CHECK(wrong == 0);
+  CHECK(to_half(65520).bits == 0x7c00);
+  CHECK(std::isnan(to_real(to_half(std::nanf("")))));
 }
 
 TEST_CASE("Every sRGB code survives the trip through linear light", "[maths]") {

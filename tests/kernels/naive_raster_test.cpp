@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <set>
 
 #include "tests/kernels/drawing.h"
 #include "tests/kernels/reference_files.h"
@@ -15,7 +16,7 @@ namespace {
 struct NaiveHit {
   Double3 bary;
   double depth;
-  /// To the nearest edge in NDC; negative outside.
+  /// To the nearest edge in NDC; negative outside. Outside a face that passes the camera it is only a bound.
   double margin;
   bool is_culled;
 };
@@ -44,8 +45,30 @@ NaiveHit naive_hit(const HostMesh& mesh, const Batch& batch, const Viewport& vie
     hit.margin = std::min(hit.margin, dot(line, ray) / std::hypot(line.x, line.y));
   }
   hit.bary = hit.bary * (1 / dot(hit.bary, {1, 1, 1}));
+  if (batch.clip_barycentric) {
+    hit.bary = {std::max(hit.bary.x, 0.0), std::max(hit.bary.y, 0.0), std::max(hit.bary.z, 0.0)};
+    hit.bary = hit.bary * (1 / dot(hit.bary, {1, 1, 1}));
+  }
+  if (hit.margin < 0 && corners[0].z > 0 && corners[1].z > 0 && corners[2].z > 0) {
+    hit.margin = -std::numeric_limits<double>::infinity();
+    for (int i = 0; i < 3; ++i) {
+      const Double3 from = corners[i] * (1 / corners[i].z);
+      const Double3 edge = corners[(i + 1) % 3] * (1 / corners[(i + 1) % 3].z) - from;
+      const Double3 gap = ray - from - edge * std::clamp(dot(ray - from, edge) / dot(edge, edge), 0.0, 1.0);
+      hit.margin = std::max(hit.margin, -std::sqrt(dot(gap, gap)));
+    }
+  }
   hit.depth = dot(hit.bary, depths);
   return hit;
+}
+
+bool has_naive_values(const HostFragments& fragments, size_t slot, const NaiveHit& hit) {
+  const Double3 bary_error = convert<double>(fragments.bary[slot]) - hit.bary;
+  const double distance = std::copysign(std::sqrt(std::abs(fragments.dists[slot])), -fragments.dists[slot]);
+  // Far outside a thin face, barycentrics are large and so are their errors.
+  const double scale = dot(hit.bary, hit.bary) + 1;
+  return std::abs(fragments.zbuf[slot] - hit.depth) < 1e-3 * scale &&
+         dot(bary_error, bary_error) < 1e-6 * scale * scale && std::abs(distance - hit.margin) < 1e-3;
 }
 
 /// Near an edge, the near plane or a tie either answer is right; anywhere else there is one.
@@ -53,85 +76,71 @@ void check_against_naive(Backend& backend, const HostMesh& mesh, const Batch& ba
                          const Viewport& viewport) {
   const HostFragments fragments = Drawing(backend, mesh).rasterize(batch, viewport);
   const double slack = 2.0 / std::min(viewport.width, viewport.height) / 128;
+  const double blur = std::sqrt(batch.blur_radius);
   const double near_plane = batch.projection.near_plane;
   int wrong_faces = 0;
   int wrong_values = 0;
-  int hits = 0;
-  for (int pixel = 0; pixel < std::ssize(fragments.index); ++pixel) {
-    const int found = fragments.index[pixel];
-    const double depth = found >= 0 ? fragments.zbuf[pixel] : std::numeric_limits<double>::infinity();
+  int wrong_orders = 0;
+  for (size_t first = 0; first < fragments.index.size(); first += viewport.layers) {
+    const auto found = std::span(fragments.index).subspan(first, viewport.layers);
+    const auto order = [&](size_t slot) {
+      return std::pair(
+          fragments.index[slot] >= 0 ? fragments.zbuf[slot] : std::numeric_limits<float>::infinity(),
+          fragments.index[slot]);
+    };
+    const size_t last = first + found.size() - 1;
+    for (size_t slot = first; slot < last; ++slot)
+      wrong_orders += fragments.index[slot + 1] >= 0 && order(slot) >= order(slot + 1) ? 1 : 0;
     for (int face = 0; face < std::ssize(mesh.faces); ++face) {
-      const NaiveHit hit = naive_hit(mesh, batch, viewport, face, pixel);
-      if (face != found) {
-        wrong_faces +=
-            !hit.is_culled && hit.margin > slack && hit.depth > near_plane + 1e-3 && hit.depth < depth - 1e-3
-                ? 1
-                : 0;
+      const NaiveHit hit = naive_hit(mesh, batch, viewport, face, static_cast<int>(first / found.size()));
+      const size_t slot = first + (std::ranges::find(found, face) - found.begin());
+      const double doubt = 1e-3 * (dot(hit.bary, hit.bary) + 1);
+      if (slot > last) {
+        wrong_faces += !hit.is_culled && hit.margin + blur > slack && hit.depth > near_plane + doubt &&
+                               hit.depth < order(last).first - doubt
+                           ? 1
+                           : 0;
         continue;
       }
-      ++hits;
-      wrong_faces += hit.is_culled || hit.margin < -slack || depth < near_plane ? 1 : 0;
-      if (hit.margin < slack) continue;
-      const Double3 bary_error = convert<double>(fragments.bary[pixel]) - hit.bary;
-      const double distance_error = std::abs(std::sqrt(-fragments.dists[pixel]) - hit.margin);
-      wrong_values +=
-          std::abs(depth - hit.depth) < 1e-3 && dot(bary_error, bary_error) < 1e-6 && distance_error < 1e-3
-              ? 0
-              : 1;
+      wrong_faces += hit.is_culled || hit.margin + blur < -slack || fragments.zbuf[slot] < near_plane ? 1 : 0;
+      wrong_values += std::abs(hit.margin) < slack || has_naive_values(fragments, slot, hit) ? 0 : 1;
     }
   }
-  CHECK(hits > 0);
+  CHECK(std::ranges::max(fragments.index) >= 0);
   CHECK(wrong_faces == 0);
   CHECK(wrong_values == 0);
+  CHECK(wrong_orders == 0);
 }
 
-HostMesh random_faces(Random& random, int count, float spread, float largest_face) {
-  std::vector<Float3> corners;
-  for (int face = 0; face < count; ++face) {
-    const Float3 centre{random.uniform(-spread, spread), random.uniform(-spread, spread),
-                        random.uniform(1, 3)};
-    const float size = largest_face * random.uniform(0.05F, 1) * random.uniform(0.05F, 1);
-    for (int i = 0; i < 3; ++i)
-      corners.push_back(centre +
-                        Float3{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)} * size);
-  }
-  return triangle_soup(corners);
+using Arrays = std::map<std::string, ReferenceArray>;
+
+HostFragments reference_fragments(const Arrays& arrays, const char* index_name, const std::string& prefix) {
+  return {arrays.at(index_name).as<int32_t>(), arrays.at(prefix + "zbuf").as<float>(),
+          arrays.contains("bary") ? arrays.at(prefix + "bary").as<Float3>() : std::vector<Float3>(),
+          arrays.at(prefix + "dists").as<float>()};
 }
 
-/// By the reference folder's tolerances. The first layer of a case with any K is what K = 1 gives.
-void check_first_layer(const HostFragments& found, const std::map<std::string, ReferenceArray>& arrays,
-                       const char* index_name, const std::vector<bool>& may_differ) {
-  const auto indices = arrays.at(index_name).as<int32_t>();
-  const size_t layers = indices.size() / found.index.size();
-  size_t different = 0;
-  for (size_t pixel = 0; pixel < found.index.size(); ++pixel) {
-    if (found.index[pixel] == indices[pixel * layers]) continue;
-    ++different;
-    CHECK((may_differ[pixel] ||
-           std::abs(found.zbuf[pixel] - arrays.at("zbuf").as<float>()[pixel * layers]) < 1e-5F));
+/// By the reference folder's tolerances.
+void check_fragments(HostFragments found, const HostFragments& expected,
+                     const std::vector<bool>& may_differ) {
+  const size_t layers = expected.index.size() / may_differ.size();
+  std::set<size_t> different;
+  for (size_t slot = 0; slot < found.index.size(); ++slot) {
+    if (found.index[slot] == expected.index[slot]) continue;
+    different.insert(slot / layers);
+    CHECK((may_differ[slot / layers] || std::abs(found.zbuf[slot] - expected.zbuf[slot]) < 1e-5F));
+    found.zbuf[slot] = expected.zbuf[slot];
+    found.dists[slot] = expected.dists[slot];
+    if (!found.bary.empty()) found.bary[slot] = expected.bary[slot];
   }
-  CHECK(different * 100 <= found.index.size());
-
-  const auto check_values = [&](const char* name, const float* values, size_t channels) {
-    const auto expected = arrays.at(name).as<float>();
-    float magnitude = 0;
-    float worst = 0;
-    for (const float value : expected) magnitude = std::max(magnitude, std::abs(value));
-    for (size_t i = 0; i < found.index.size() * channels; ++i) {
-      const size_t first_layer = i / channels * layers;
-      if (found.index[i / channels] != indices[first_layer]) continue;
-      worst = larger(worst, std::abs(values[i] - expected[first_layer * channels + i % channels]));
-    }
-    CAPTURE(name);
-    CHECK(worst <= 1e-4F * magnitude);
-  };
-  check_values("zbuf", found.zbuf.data(), 1);
-  check_values("dists", found.dists.data(), 1);
-  if (!found.bary.empty()) check_values("bary", &found.bary.front().x, 3);
+  CHECK(different.size() * 100 <= may_differ.size());
+  CHECK(relative_error(found.zbuf, expected.zbuf) <= 1e-4);
+  CHECK(relative_error(found.dists, expected.dists) <= 1e-4);
+  CHECK(relative_error(as_floats(found.bary), as_floats(expected.bary)) <= 1e-4);
 }
 
 Viewport viewport_of(const ReferenceArray& array) {
-  return Viewport::whole(array.shape.at(1), array.shape.at(0));
+  return Viewport::whole(array.shape.at(1), array.shape.at(0), 1, array.shape.at(2));
 }
 
 }  // namespace
@@ -150,43 +159,67 @@ TEST_ON_BOTH_BACKENDS("Random faces agree with the naive rasterizer", "[raster]"
   }
 }
 
+TEST_ON_BOTH_BACKENDS("Any K, blur and flags agree with the naive rasterizer", "[raster]") {
+  for (int seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    Batch batch{.cull_backfaces = random.coin(),
+                .blur_radius = seed % 4 == 0 ? 0 : random.uniform(0, 0.02F),
+                .clip_barycentric = random.coin()};
+    batch.projection = seed % 3 == 2 ? perspective(2, 3, 0.2F)
+                                     : Projection{.z = {{0, 0, 1}, 2}, .perspective_correct = seed % 3 == 1};
+    HostMesh mesh = random_faces(random, 60, 1, 2);
+    // Far beyond the guard band.
+    mesh.positions[0].x = 1e4F;
+    const int layers = seed % 10 == 9 ? max_layers : random.between(1, 12);
+    const int width = random.between(10, 150);
+    check_against_naive(*backend, mesh, batch, Viewport::whole(width, random.between(10, 80), 1, layers));
+  }
+}
+
 TEST_ON_BOTH_BACKENDS("One column of 4096 pixels agrees with the naive rasterizer", "[raster]") {
   const Projection stretched{.x = {{300, 0, 0}, 0}, .y = {{0, 3500, 0}, 0}, .z = {{0, 0, 1}, 3}};
   check_against_naive(*backend, unit_sphere(6), {.projection = stretched}, Viewport::whole(1, 4096));
 }
 
-TEST_ON_BOTH_BACKENDS("Among 50000 faces in 8x8 pixels the true nearest is found", "[raster]") {
+TEST_ON_BOTH_BACKENDS("Among 50000 faces in 8x8 pixels the true nearest K are found", "[raster]") {
   Random random(1);
-  check_against_naive(*backend, random_faces(random, 50000, 0.8F, 0.6F), {}, Viewport::whole(9, 8));
+  const HostMesh mesh = random_faces(random, 50000, 0.8F, 0.6F);
+  for (const int layers : {1, 8, max_layers})
+    check_against_naive(*backend, mesh, {}, Viewport::whole(9, 8, 1, layers));
 }
 
-TEST_ON_BOTH_BACKENDS("The nearest faces are PyTorch3D's", "[raster][reference]") {
-  int cases = 0;
+TEST_ON_BOTH_BACKENDS("Mesh fragments and their gradients are PyTorch3D's", "[raster][reference]") {
   for (const auto& path : reference_files("mesh_")) {
     CAPTURE(path);
     const auto arrays = read_reference(path);
-    if (arrays.at("blur_radius").as<float>().at(0) != 0) continue;
-    ++cases;
+
     const HostMesh mesh = triangle_soup(arrays.at("face_verts").as<Float3>());
     const Batch batch{
         .projection = {.perspective_correct = arrays.at("perspective_correct").as<int>().at(0) != 0},
-        .cull_backfaces = arrays.at("cull_backfaces").as<int>().at(0) != 0};
+        .cull_backfaces = arrays.at("cull_backfaces").as<int>().at(0) != 0,
+        .blur_radius = arrays.at("blur_radius").as<float>().at(0),
+        .clip_barycentric = arrays.at("clip_barycentric").as<int>().at(0) != 0};
     const Viewport viewport = viewport_of(arrays.at("zbuf"));
     std::vector<bool> is_near_edge(viewport.rect.area());
     for (int pixel = 0; pixel < std::ssize(is_near_edge); ++pixel) {
       for (int face = 0; face < std::ssize(mesh.faces); ++face) {
-        const double pixels = naive_hit(mesh, batch, viewport, face, pixel).margin *
-                              std::min(viewport.width, viewport.height) / 2;
-        if (std::abs(pixels) < 1.0 / 128) is_near_edge[pixel] = true;
+        const double margin =
+            naive_hit(mesh, batch, viewport, face, pixel).margin + std::sqrt(batch.blur_radius);
+        if (std::abs(margin) * std::min(viewport.width, viewport.height) / 2 < 1.0 / 128)
+          is_near_edge[pixel] = true;
       }
     }
-    check_first_layer(Drawing(*backend, mesh).rasterize(batch, viewport), arrays, "pix_to_face",
-                      is_near_edge);
+    Drawing drawing(*backend, mesh);
+    check_fragments(drawing.rasterize(batch, viewport), reference_fragments(arrays, "pix_to_face", ""),
+                    is_near_edge);
+    const auto gradients =
+        drawing.position_gradients(batch, viewport, reference_fragments(arrays, "pix_to_face", "grad_"));
+    CHECK(relative_error(as_floats(gradients), arrays.at("grad_face_verts").as<float>()) <= 1e-3);
   }
-  if (cases == 0) SKIP("every mesh case has a blur");
 }
 
-TEST_ON_BOTH_BACKENDS("The nearest points are PyTorch3D's", "[raster][reference]") {
+TEST_ON_BOTH_BACKENDS("Point fragments and their gradients are PyTorch3D's", "[raster][reference]") {
   for (const auto& path : reference_files("points_")) {
     CAPTURE(path);
     const auto arrays = read_reference(path);
@@ -204,8 +237,11 @@ TEST_ON_BOTH_BACKENDS("The nearest points are PyTorch3D's", "[raster][reference]
         if (std::abs(distance - radii[point] * scale) < 1.0 / 128) is_near_rim[pixel] = true;
       }
     }
-    check_first_layer(Drawing(*backend, {.positions = centres}, radii)
-                          .rasterize({.primitive = Primitive::points}, viewport),
-                      arrays, "idx", is_near_rim);
+    Drawing drawing(*backend, {.positions = centres}, radii);
+    const Batch batch{.primitive = Primitive::points};
+    check_fragments(drawing.rasterize(batch, viewport), reference_fragments(arrays, "idx", ""), is_near_rim);
+    const auto gradients =
+        drawing.position_gradients(batch, viewport, reference_fragments(arrays, "idx", "grad_"));
+    CHECK(relative_error(as_floats(gradients), arrays.at("grad_points").as<float>()) <= 1e-3);
   }
 }

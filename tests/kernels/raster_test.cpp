@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <catch2/catch_approx.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 #include <limits>
 #include <stdexcept>
 
@@ -73,6 +74,8 @@ TEST_ON_BOTH_BACKENDS("A quad with every edge through pixel centres covers each 
     std::vector<int> expected(counts.size());
     for (int row = 3; row < last; ++row) std::fill_n(expected.begin() + row * 520 + 3, side, 1);
     CHECK((counts == expected));
+    const HostFragments two = quad.rasterize({}, Viewport::whole(520, 512, 1, 2));
+    CHECK(std::ranges::count(two.index, -1) == std::ssize(two.index) - side * side);
   }
 }
 
@@ -91,6 +94,56 @@ TEST_ON_BOTH_BACKENDS("A closed mesh of sub-pixel faces covers each sample an ev
     if (ndc_radius(small, pixel) < 0.99)
       REQUIRE(Approx(dense.zbuf[pixel]).margin(0.01) ==
               3 - std::sqrt(1 - std::pow(ndc_radius(small, pixel), 2)));
+  }
+}
+
+TEST_ON_BOTH_BACKENDS("With layers enough, a closed mesh leaves an even number of fragments", "[raster]") {
+  const HostMesh mesh = extract(*backend, padded(noise({30, 24, 27}, 1), 0).voxels(), {.level = 0.5});
+  Projection projection = perspective(40, 2, 1);
+  projection.x.offset = -29;
+  projection.y.offset = -23;
+  const HostFragments fragments =
+      Drawing(*backend, mesh).rasterize({.projection = projection}, Viewport::whole(19, 15, 1, max_layers));
+  ptrdiff_t most = 0;
+  for (auto pixel = fragments.index.begin(); pixel != fragments.index.end(); pixel += max_layers) {
+    const ptrdiff_t count = max_layers - std::count(pixel, pixel + max_layers, -1);
+    REQUIRE(count % 2 == 0);
+    most = std::max(most, count);
+  }
+  CHECK(most > 12);
+}
+
+TEST_ON_BOTH_BACKENDS("Each range of a mesh or a cloud gets an image and gradients of its own", "[raster]") {
+  Random random(3);
+  Drawing drawing(*backend, random_faces(random, 90, 1, 2));
+  const Viewport viewport = Viewport::whole(41, 27, 1, 3);
+  const std::vector<IndexRange> images{{0, 35}, {35, 0}, {35, 55}};
+  for (const Primitive primitive : {Primitive::triangles, Primitive::points}) {
+    Batch batch{.primitive = primitive, .point_radius = 0.2F};
+    drawing.bind(batch);
+    const size_t slots = viewport.fragment_count();
+    const OnDevice<int32_t> index(*backend, 3 * slots);
+    const OnDevice<float> zbuf(*backend, 3 * slots);
+    const OnDevice<float> dists(*backend, 3 * slots);
+    const OnDevice<Float3> bary(*backend, 3 * slots);
+    backend->run([&] {
+      rasterize(*backend, batch, images, viewport, {index.data(), zbuf.data(), bary.data(), dists.data()});
+    });
+    const HostFragments all{.index = index.read(), .dists = dists.read()};
+    std::vector<Float3> remainder = drawing.position_gradients(batch, viewport, all);
+    for (size_t image = 0; image < images.size(); ++image) {
+      batch.range = images[image];
+      const HostFragments alone = drawing.rasterize(batch, viewport);
+      CHECK(std::ranges::equal(alone.index, std::span(all.index).subspan(image * slots, slots)));
+      CHECK(std::ranges::all_of(
+          alone.index, [&](int32_t id) { return id < 0 || id - batch.range.first < batch.range.count; }));
+      CHECK((std::ranges::max(alone.index) >= 0) == (batch.range.count > 0));
+      const auto own =
+          drawing.position_gradients(batch, viewport, {.index = alone.index, .dists = alone.dists});
+      for (size_t vertex = 0; vertex < own.size(); ++vertex)
+        remainder[vertex] = remainder[vertex] - own[vertex];
+    }
+    CHECK(std::ranges::all_of(remainder, [](const Float3& rest) { return dot(rest, rest) < 1e-9F; }));
   }
 }
 
@@ -150,6 +203,11 @@ TEST_ON_BOTH_BACKENDS("Faces seen edge-on or with vertices that are not finite g
     REQUIRE(is_finite(fragments.dists[pixel] + dot(fragments.bary[pixel], {1, 1, 1})));
   }
   CHECK(hits > 0);
+  const auto gradients = Drawing(*backend, triangle_soup(corners))
+                             .position_gradients({.projection = {.perspective_correct = true}},
+                                                 Viewport::whole(97, 61), fragments);
+  CHECK(std::ranges::all_of(gradients,
+                            [](const Float3& gradient) { return is_finite(dot(gradient, {1, 1, 1})); }));
 }
 
 TEST_ON_BOTH_BACKENDS("The nearest of many large faces wins, and the first of equals", "[raster]") {
@@ -207,11 +265,15 @@ TEST_ON_BOTH_BACKENDS("A rectangle of an image has the image's own fragments", "
   }
 }
 
-TEST_ON_BOTH_BACKENDS("Sizes and sample counts out of range are refused", "[raster]") {
+TEST_ON_BOTH_BACKENDS("Sizes, counts and radii out of range are refused", "[raster]") {
   Drawing nothing(*backend, {});
   CHECK(nothing.rasterize({}, Viewport::whole(2, 1)).index == std::vector{-1, -1});
   CHECK_THROWS_AS(nothing.rasterize({}, Viewport::whole(0, 1)), std::invalid_argument);
   CHECK_THROWS_AS(nothing.rasterize({}, Viewport::whole(max_image_side + 1, 1)), std::invalid_argument);
   CHECK_THROWS_AS(nothing.rasterize({}, Viewport::whole(2, 1, max_samples + 1)), std::invalid_argument);
   CHECK_THROWS_AS(nothing.rasterize({}, {2, 1, {0, 0, 3, 1}}), std::invalid_argument);
+  CHECK_THROWS_WITH(nothing.rasterize({}, Viewport::whole(2, 1, 1, 151)),
+                    "the number of layers must be from 1 to 150");
+  CHECK_THROWS_WITH(nothing.rasterize({.blur_radius = -1}, Viewport::whole(2, 1)),
+                    "the blur radius must be finite, and 0 or more");
 }

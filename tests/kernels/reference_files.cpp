@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
+#include <cmath>
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
@@ -45,6 +46,17 @@ ReferenceArray parse_npy(const std::string& npy) {
 }
 
 }  // namespace
+
+double relative_error(std::span<const float> found, std::span<const float> expected) {
+  REQUIRE(found.size() == expected.size());
+  double magnitude = 1e-30;
+  double worst = 0;
+  for (size_t i = 0; i < found.size(); ++i) {
+    magnitude = std::max<double>(magnitude, std::abs(expected[i]));
+    worst = std::isnan(found[i]) ? HUGE_VAL : std::max<double>(worst, std::abs(found[i] - expected[i]));
+  }
+  return worst / magnitude;
+}
 
 std::vector<std::filesystem::path> reference_files(std::string_view prefix) {
   const char* folder = std::getenv("ISOLENS_REFERENCE_DIR");

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <filesystem>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,14 @@ struct ReferenceArray {
     return values;
   }
 };
+
+/// The largest error, as a share of the largest expected magnitude. Infinite for NaN.
+double relative_error(std::span<const float> found, std::span<const float> expected);
+
+template <class T>
+std::span<const float> as_floats(const std::vector<T>& values) {
+  return {reinterpret_cast<const float*>(values.data()), values.size() * sizeof(T) / sizeof(float)};
+}
 
 /// Skips the test when the variable is unset or no file's name has the prefix.
 std::vector<std::filesystem::path> reference_files(std::string_view prefix);

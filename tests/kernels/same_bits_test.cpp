@@ -16,7 +16,7 @@ struct Hashes {
 };
 
 /// Noise in a blob, in any stored type, seen from anywhere, inside too.
-Hashes hash_scene(Backend& backend, uint32_t seed) {
+Hashes hash_scene(Backend& backend, uint32_t seed, bool is_layered) {
   Random random(seed);
   const Int3 dims{random.between(4, 70), random.between(4, 30), random.between(4, 30)};
   auto smooth = blob(dims);
@@ -50,7 +50,13 @@ Hashes hash_scene(Backend& backend, uint32_t seed) {
   batch.projection.perspective_correct = seed % 5 < 3;
   const Viewport viewport{
       .width = random.between(30, 300), .height = random.between(30, 200), .samples = random.between(1, 5)};
-  const Viewport whole = Viewport::whole(viewport.width, viewport.height, viewport.samples);
+  Viewport whole = Viewport::whole(viewport.width, viewport.height, viewport.samples);
+  if (is_layered) {
+    whole.layers = random.between(1, 20);
+    whole.samples = random.between(1, 2);
+    batch.blur_radius = random.coin() ? random.uniform(0, 0.002F) : 0;
+    batch.clip_barycentric = batch.points_fade = random.coin();
+  }
   Drawing drawing(backend, mesh);
   return {mesh_hash, drawing.rasterize(batch, whole).hash(), hash_bytes(drawing.picture(batch, whole))};
 }
@@ -60,15 +66,15 @@ void check_committed_hashes(Backend& backend) {
   std::vector<uint64_t> meshes;
   std::vector<uint64_t> fragments;
   std::vector<uint64_t> pictures;
-  for (uint32_t seed = 0; seed < 20; ++seed) {
-    const Hashes hashes = hash_scene(backend, seed);
+  for (uint32_t seed = 0; seed < 32; ++seed) {
+    const Hashes hashes = hash_scene(backend, seed, seed >= 20);
     meshes.push_back(hashes.mesh);
     fragments.push_back(hashes.fragments);
     pictures.push_back(hashes.picture);
   }
-  CHECK(hash_bytes(meshes) == 0xbd1748ed9a4cf8f8);
-  CHECK(hash_bytes(fragments) == 0x6b32d30d6f8e08fc);
-  CHECK(hash_bytes(pictures) == 0xf07de1a155cce4e8);
+  CHECK(hash_bytes(meshes) == 0x62e2fe824ecdfec6);
+  CHECK(hash_bytes(fragments) == 0xe355ee1f21e54d41);
+  CHECK(hash_bytes(pictures) == 0x9de8ad304674e9d8);
 }
 
 }  // namespace
@@ -93,8 +99,8 @@ TEST_CASE("CUDA and the CPU agree on random scenes", "[same-bits][gpu][large]") 
   const auto cpu = make_cpu_backend();
   for (uint32_t seed = 100; seed < 600; ++seed) {
     CAPTURE(seed);
-    const Hashes expected = hash_scene(*cpu, seed);
-    const Hashes found = hash_scene(*cuda, seed);
+    const Hashes expected = hash_scene(*cpu, seed, seed >= 350);
+    const Hashes found = hash_scene(*cuda, seed, seed >= 350);
     CHECK(found.mesh == expected.mesh);
     CHECK(found.fragments == expected.fragments);
     CHECK(found.picture == expected.picture);

@@ -1,6 +1,7 @@
 #include "pipeline/pipeline.h"
 
 #include <algorithm>
+#include <array>
 #include <catch2/catch_approx.hpp>
 #include <glm/geometric.hpp>
 #include <set>
@@ -202,6 +203,97 @@ TEST_ON_BOTH_BACKENDS("A scene that cannot be drawn leaves the pipeline usable",
   CHECK((pipeline.render(scene).download() == before));
 }
 
+TEST_ON_BOTH_BACKENDS("Nested translucent balls both show from every side, in either order", "[pipeline]") {
+  Scene scene = ball_scene();
+  scene.background = {0, 0, 0, 0};
+  scene.surfaces = {{.level = 0, .colour = {0, 0, 255}, .opacity = 0.3},
+                    {.level = 4, .colour = {255, 0, 0}, .opacity = 0.3}};
+  Pipeline pipeline(backend);
+  for (const double azimuth : {0, 100, 200, 300}) {
+    scene.camera = {.azimuth = azimuth, .elevation = azimuth / 2 - 70, .zoom = 2};
+    const Frame frame = pipeline.render(scene);
+    const Image image = frame.download();
+    CHECK(frame.starved_pixels == 0);
+    for (int step = -6; step <= 6; ++step) {
+      CHECK(pixel_at(image, 80 + step, 60).alpha == std::lround(255 * (1 - std::pow(0.7, 4))));
+      CHECK(pixel_at(image, 80 + step, 60).red > pixel_at(image, 80 + step, 60).green + 40);
+    }
+    CHECK(pixel_at(image, 103, 60).alpha == std::lround(255 * (1 - 0.7 * 0.7)));
+    std::swap(scene.surfaces[0], scene.surfaces[1]);
+    CHECK((pipeline.render(scene).download() == image));
+  }
+  scene.layers = 4;
+  CHECK(pipeline.render(scene).starved_pixels == 0);
+  scene.layers = 3;
+  CHECK(pipeline.render(scene).starved_pixels > 500);
+
+  const uint64_t rasterized = pipeline.runs().raster;
+  const Colour alpha = pixel_at(pipeline.render(scene).download(), 80, 60);
+  for (const Compositor compositor : {Compositor::sum, Compositor::norm}) {
+    scene.compositor = compositor;
+    const Colour other = pixel_at(pipeline.render(scene).download(), 80, 60);
+    CHECK(other.alpha == alpha.alpha);
+    CHECK(other.red > alpha.red);
+  }
+  CHECK(pipeline.runs().raster == rasterized);
+}
+
+TEST_ON_BOTH_BACKENDS("Softness fades out beyond the silhouette and leaves the interior alone",
+                      "[pipeline]") {
+  Scene scene = ball_scene();
+  scene.background = {0, 0, 0, 0};
+  scene.samples = 1;
+  scene.surfaces[0].opacity = 0.5;
+  const Image hard = Pipeline(backend).render(scene).download();
+  scene.softness = 9;
+  const Image soft = Pipeline(backend).render(scene).download();
+  CHECK(std::ranges::equal(hard.pixels, soft.pixels,
+                           [](Colour before, Colour after) { return before.alpha == 0 || before == after; }));
+  int edge = 80;
+  while (pixel_at(hard, edge, 60).alpha != 0) ++edge;
+  for (int column = edge; column < edge + 7; ++column)
+    CHECK(pixel_at(soft, column, 60).alpha < pixel_at(soft, column - 1, 60).alpha);
+  CHECK(pixel_at(soft, edge + 10, 60).alpha == 0);
+  CHECK((Pipeline(backend, 11000).render(scene).download() == soft));
+}
+
+TEST_ON_BOTH_BACKENDS("Fragment arrays merge the surfaces, in world units", "[pipeline]") {
+  Scene scene = ball_scene();
+  scene.surfaces.push_back({.level = 4});
+  scene.layers = 5;
+  Pipeline pipeline(backend);
+  const FragmentLayers centre = pipeline.layers(scene, {80, 60, 81, 61});
+  const double distance = place_camera(scene.camera, bounding_sphere(scene)).distance;
+  const auto outer_faces = static_cast<int32_t>(pipeline.mesh(scene, 0).faces.size());
+  for (int layer = 0; layer < 4; ++layer) {
+    CHECK(centre.zbuf[layer] - distance == Approx(std::array{-9, -5, 5, 9}[layer]).margin(0.1));
+    CHECK((centre.index[layer] >= outer_faces) == (layer == 1 || layer == 2));
+  }
+  CHECK(centre.index[4] == -1);
+  const FragmentLayers banded = Pipeline(backend, 50000).layers(scene, {0, 0, 161, 121});
+  CHECK(std::ranges::equal(centre.index, std::span(banded.index).subspan((60 * 161 + 80) * 5, 5)));
+}
+
+TEST_ON_BOTH_BACKENDS("The inspector shows what the fragment arrays hold", "[pipeline]") {
+  Scene scene = ball_scene();
+  Pipeline pipeline(backend);
+  const auto centre = [&](Inspection inspection, int layer) {
+    scene.inspection = inspection;
+    scene.inspected_layer = layer;
+    return pixel_at(pipeline.render(scene).download(), 80, 60);
+  };
+  const Colour bary = centre(Inspection::bary, 1);
+  const FragmentLayers layers = pipeline.layers(scene, {80, 60, 81, 61});
+  CHECK(bary.red == std::lround(255 * layers.bary[1].x));
+  CHECK(bary.blue == std::lround(255 * layers.bary[1].z));
+  CHECK(centre(Inspection::normal, 0).blue == 255);
+  CHECK(centre(Inspection::depth, 0).green > centre(Inspection::depth, 1).green + 30);
+  CHECK(centre(Inspection::id, 0) != centre(Inspection::id, 1));
+  CHECK(centre(Inspection::layer, 0).red > centre(Inspection::layer, 1).red + 30);
+  CHECK(centre(Inspection::layer, 2) == scene.background);
+  CHECK(centre(Inspection::count, 2) != scene.background);
+}
+
 TEST_ON_BOTH_BACKENDS("The samples give the committed pictures", "[pipeline][same-bits]") {
   Pipeline pipeline(backend);
   const auto hash = [&](const Scene& scene) {
@@ -213,6 +305,23 @@ TEST_ON_BOTH_BACKENDS("The samples give the committed pictures", "[pipeline][sam
   gyroid.mode = DrawMode::both;
   CHECK(hash(gyroid) == 0x99fe13d0feb7c69d);
   CHECK(hash(sample_scene("orbital:64")) == 0x7a5ac92d9f2c9147);
+}
+
+TEST_ON_BOTH_BACKENDS("Translucent, soft and inspected pictures are the committed ones",
+                      "[pipeline][same-bits]") {
+  Pipeline pipeline(backend);
+  Scene scene = sample_scene("orbital:48");
+  scene.surfaces[0].opacity = 0.4;
+  scene.softness = 3.5;
+  std::vector<uint64_t> hashes;
+  for (int view = 0; view < 12; ++view) {
+    scene.mode = static_cast<DrawMode>(view / 2 % 3);
+    scene.compositor = static_cast<Compositor>(view % 3);
+    scene.inspection = static_cast<Inspection>(std::max(view - 4, 0));
+    const Frame frame = pipeline.render(scene);
+    hashes.insert(hashes.end(), {testing::hash_bytes(frame.download().pixels), frame.starved_pixels});
+  }
+  CHECK(testing::hash_bytes(hashes) == 0xfcfe0148bacfd267);
 }
 
 TEST_ON_BOTH_BACKENDS("The benchmark times the stages that were asked for", "[pipeline]") {

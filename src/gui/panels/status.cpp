@@ -72,6 +72,20 @@ float draw_backend(const Workspace& workspace, float right) {
   return x;
 }
 
+/// Returns where it ends.
+float offer_more_layers(Workspace& workspace, const LivePicture::Shown& shown, float x) {
+  const int layers = layer_count(shown.scene);
+  const int more = std::min(2 * layers, kernels::max_layers);
+  const std::string offer = more > layers ? std::format("use {}", more) : "";
+  draw_pair(x, "Out of layers", colours::warning, offer, colours::accent,
+            std::format("At {} pixels, light passes all {} layers and more surface may lie behind.",
+                        format_count(shown.starved_pixels), layers));
+  report_control("More layers");
+  if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  if (ImGui::IsItemClicked()) workspace.scene.layers = more;
+  return ImGui::GetItemRectMax().x + px(12);
+}
+
 std::string_view activity_of(const Workspace& workspace) {
   if (workspace.screenshots.is_busy()) return "Saving…";
   return workspace.picture.is_slow() ? "Rendering…" : "";
@@ -85,7 +99,10 @@ void draw(Workspace& workspace) {
   float x = viewport_area().corner.x + left;
   if (const auto& shown = workspace.picture.shown()) {
     draw_counts(*shown, left);
-    x = draw_stages(shown->milliseconds, std::max(x, ImGui::GetItemRectMax().x + px(12)), limit);
+    const float warning_room = shown->starved_pixels > 0 ? px(150) : 0;
+    x = draw_stages(shown->milliseconds, std::max(x, ImGui::GetItemRectMax().x + px(12)),
+                    limit - warning_room);
+    if (shown->starved_pixels > 0 && x + warning_room <= limit) x = offer_more_layers(workspace, *shown, x);
   }
   if (const std::string_view activity = activity_of(workspace); x + text_width(activity) < limit) {
     text_over_item(x, activity, colours::accent);

@@ -9,7 +9,7 @@
 namespace isolens::gui {
 namespace {
 
-constexpr float label_column = 66;
+constexpr float label_column = 74;
 
 // Dear ImGui takes a null end to mean that the text ends with a zero.
 const char* start_of(std::string_view content) { return content.empty() ? "" : content.data(); }
@@ -210,14 +210,14 @@ std::optional<size_t> segmented(std::span<const char* const> labels, size_t curr
 bool section_header(const char* title, bool open_at_first) {
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   const ImGuiID id = ImGui::GetID(title);
-  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(5));
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(3));
   const ImVec2 left(ImGui::GetWindowPos().x, ImGui::GetCursorScreenPos().y);
   ImGui::GetWindowDrawList()->AddRectFilled(left, left + ImVec2(ImGui::GetWindowWidth(), px(1)),
                                             colours::line);
-  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(6));
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(4));
 
   bool is_open = storage.GetBool(id, open_at_first);
-  if (ImGui::InvisibleButton(title, {std::max(ImGui::GetContentRegionAvail().x, 1.0F), px(20)})) {
+  if (ImGui::InvisibleButton(title, {std::max(ImGui::GetContentRegionAvail().x, 1.0F), px(18)})) {
     is_open = !is_open;
     storage.SetBool(id, is_open);
   }

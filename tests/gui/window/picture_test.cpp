@@ -3,6 +3,7 @@
 #include <cmath>
 #include <thread>
 
+#include "pipeline/pipeline.h"
 #include "tests/gui/window/running_viewer.h"
 
 namespace isolens::test {
@@ -61,6 +62,32 @@ TEST_CASE("A magnified image has square pixels, and a shrunken one is averaged",
   REQUIRE(viewer.box("picture").size == glm::ivec2(200, 638));
   const Image large = render(scene_of(sample, {400, 1276}));
   CHECK(eventually([&] { return largest_red_error_at_half_size(viewer.picture_on_screen(), large) < 1; }));
+}
+
+TEST_CASE("Transparency is live, the status bar offers layers, and the inspector lists fragments",
+          "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home, {"sphere:24", "--size", "200x150"});
+  viewer.click("Transparency section");
+  viewer.enter_value("Opacity", "0.25");
+  viewer.enter_value("Layers", "1");
+  viewer.click("More layers");
+  CHECK(viewer.number("Layers") == 2);
+  Scene scene = scene_of("sphere:24", {200, 150});
+  scene.surfaces.front().opacity = 0.25;
+  scene.layers = 2;
+  CHECK(viewer.screenshot() == render(scene));
+
+  for (const std::string section : {"Transparency", "Volume", "Image", "Inspector"})
+    viewer.click(section + " section");
+  viewer.click("viewport");
+  const auto faces = Pipeline(kernels::make_cpu_backend()).layers(scene, {100, 75, 101, 76}).index;
+  viewer.wait_for("fragments", std::to_string(faces.at(0)) + " " + std::to_string(faces.at(1)) + " ");
+  viewer.click("Picture");
+  viewer.click("Face ids");
+  scene.inspection = Inspection::id;
+  CHECK(viewer.screenshot() == render(scene));
 }
 
 TEST_CASE("The sliders set the level and the size of the saved picture", "[window]") {

@@ -1,0 +1,25 @@
+// Kernels that need no scheduling of their own: each element is independent of the others.
+#pragma once
+
+#include <variant>
+
+#include "kernels/shared/composite.h"
+#include "kernels/shared/feather.h"
+#include "kernels/shared/inspect.h"
+#include "kernels/shared/light_fragments.h"
+#include "kernels/shared/raster_backward.h"
+#include "kernels/shared/soft_blend.h"
+#include "kernels/shared/vertex_backward.h"
+
+namespace isolens::kernels {
+
+/// Each alternative is called with an element's index.
+struct ElementJob {
+  std::variant<RasterBackward, ProjectBackward, ExtractBackward, Composite<float>, Composite<Half>,
+               CompositeBackward<float>, CompositeBackward<Half>, NarrowToHalf, Silhouette,
+               SilhouetteBackward, Softmax, SoftmaxBackward, LightFragments, LightFragmentsBackward,
+               FindCoveredInRow, CopyNearestCovered, InspectPixel>
+      kernel;
+};
+
+}  // namespace isolens::kernels

@@ -1,0 +1,55 @@
+#include <array>
+#include <format>
+
+#include "gui/panel_list.h"
+#include "gui/ui/value_controls.h"
+#include "gui/ui/widgets.h"
+#include "gui/workspace.h"
+
+namespace isolens::gui {
+namespace {
+
+void draw_opacities(Workspace& workspace) {
+  const SceneField& field = scene_field("opacity");
+  for (size_t i = 0; i < workspace.scene.surfaces.size(); ++i) {
+    Surface& surface = workspace.scene.surfaces[i];
+    const ValueControl control{.name = i == 0 ? "Opacity" : std::format("Opacity {}", i + 1),
+                               .help = field.help,
+                               .scale = {.min = field.min, .max = field.max},
+                               .colour = to_imgui(surface.colour)};
+    surface.opacity = slider_row(control, surface.opacity, workspace.notices).value_or(surface.opacity);
+  }
+}
+
+void draw(Workspace& workspace) {
+  Scene& scene = workspace.scene;
+  draw_opacities(workspace);
+
+  const SceneField& softness = scene_field("softness");
+  const ValueControl softness_control{
+      "Softness", softness.help, {.min = softness.min, .max = softness.max, .knee = 4}};
+  scene.softness = slider_row(softness_control, scene.softness, workspace.notices).value_or(scene.softness);
+
+  const SceneField& layers = scene_field("layers");
+  const ValueControl layers_control{
+      .name = "Layers",
+      .help = layers.help,
+      .scale = {.min = layers.min, .max = layers.max, .knee = 8, .whole_numbers = true},
+      .colour = scene.layers ? colours::accent : colours::faint};
+  if (const auto count = slider_row(layers_control, layer_count(scene), workspace.notices))
+    scene.layers = static_cast<int>(*count);
+  if (scene.layers && button("Choose the layers automatically", ImGui::GetContentRegionAvail().x))
+    scene.layers.reset();
+
+  constexpr std::array compositors{"Alpha", "Sum", "Norm"};
+  if (const auto chosen =
+          segmented(compositors, static_cast<size_t>(scene.compositor), scene_field("compositor").help)) {
+    scene.compositor = static_cast<Compositor>(*chosen);
+  }
+}
+
+}  // namespace
+
+Panel layers_panel() { return {Place::section, "Transparency", draw, false}; }
+
+}  // namespace isolens::gui

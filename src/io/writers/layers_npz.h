@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/fragment_layers.h"
+
+namespace isolens {
+
+/// `pix_to_face`, `zbuf`, `bary` and `dists`; for points `idx`, `zbuf` and `dists`. Throws OutputError.
+void write_layers_npz(const std::filesystem::path& path, const FragmentLayers& layers);
+
+}  // namespace isolens

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/fragment_layers.h"
+#include "core/scene.h"
+#include "pipeline/surface_cache.h"
+
+namespace isolens {
+
+/// Rasterizes the scene's extracted surfaces into a rectangle, in bands of at most `band_fragments`, and
+/// merges them.
+FragmentLayers read_layers(kernels::Backend& backend, const SurfaceCache& surfaces, const Scene& scene,
+                           const kernels::PixelRect& rect, size_t band_fragments);
+
+}  // namespace isolens

@@ -1,0 +1,55 @@
+#include "pipeline/stage_inputs.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "kernels/shared/feather.h"
+#include "kernels/shared/screen.h"
+#include "pipeline/kernel_inputs.h"
+
+namespace isolens {
+namespace {
+
+bool can_run_out_of_layers(const Scene& scene) {
+  return !is_opaque(scene) && scene.inspection == Inspection::none;
+}
+
+}  // namespace
+
+RasterInputs raster_inputs(const Scene& scene) {
+  RasterInputs inputs{
+      .viewport = kernels::Viewport::whole(scene.width, scene.height, scene.samples, layer_count(scene))};
+  kernels::check_viewport(inputs.viewport);
+  if (std::clamp<double>(scene.softness, 0, kernels::max_softness) != scene.softness) {
+    throw std::invalid_argument("the softness must be from 0 to " + std::to_string(kernels::max_softness));
+  }
+  // One layer more than is shown tells whether any was left out.
+  if (can_run_out_of_layers(scene))
+    inputs.viewport.layers = std::min(inputs.viewport.layers + 1, kernels::max_layers);
+  if (scene.inspection == Inspection::none) {
+    inputs.softness = static_cast<float>(scene.softness);
+  } else {
+    inputs.viewport.samples = 1;
+  }
+  const Lens lens(scene);
+  for (const ScenePart& part : scene_parts(scene)) {
+    inputs.batches.push_back(
+        lens.batch(*scene.volumes.at(scene.surfaces[part.surface].volume), part.primitive));
+  }
+  return inputs;
+}
+
+ShadeInputs shade_inputs(const Scene& scene) {
+  ShadeInputs inputs{.backdrop = scene_backdrop(scene),
+                     .compositor = scene.compositor,
+                     .shown_layers = layer_count(scene),
+                     .counts_starved = can_run_out_of_layers(scene),
+                     .inspection = scene.inspection,
+                     .inspected_layer = std::max(scene.inspected_layer, 0),
+                     .depth_range = Lens(scene).depth_range()};
+  for (const ScenePart& part : scene_parts(scene)) inputs.materials.push_back(part_material(scene, part));
+  if (inputs.materials.empty()) inputs.materials.emplace_back();
+  return inputs;
+}
+
+}  // namespace isolens
