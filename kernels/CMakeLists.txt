@@ -14,6 +14,7 @@ add_library(isolens_kernels STATIC
   cpu/tile_raster.cpp
   cpu/workers.cpp)
 target_include_directories(isolens_kernels PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_features(isolens_kernels PUBLIC cxx_std_20)
 target_link_libraries(isolens_kernels PUBLIC isolens_exact_maths PRIVATE isolens_warnings TBB::tbb hwy::hwy)
 
 # On x86 this leaves SSE2, SSE4, AVX2 and AVX-512; the others would add build time and no speed.

@@ -33,7 +33,7 @@ class RenderWorker {
 
   /// Passes the newest result to `use`, waiting at most `patience` for one that is on its way. From when a
   /// frame in device memory is finished until `use` returns, the worker stands still, so that `use` has the
-  /// back end's stream to itself: work queued by a second thread would end up in a graph being captured.
+  /// back end's stream to itself, and its copy never waits behind the next frame's kernels.
   void collect(std::chrono::milliseconds patience, const std::function<void(const Result&)>& use);
 
   /// Whether a request has yet to be collected.
