@@ -1,7 +1,6 @@
 // The backward passes of rasterizing, projection, lighting and marching cubes, against finite differences.
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "tests/kernels/drawing.h"
 #include "tests/kernels/finite_differences.h"
@@ -20,7 +19,9 @@ Floats flattened(const std::vector<Float3>& vectors) {
 
 std::vector<Float3> as_vectors(const Floats& values) {
   std::vector<Float3> vectors(values.size() / 3);
-  std::memcpy(vectors.data(), values.data(), values.size() * sizeof(float));
+  for (size_t i = 0; i < vectors.size(); ++i) {
+    vectors[i] = {values[3 * i], values[3 * i + 1], values[3 * i + 2]};
+  }
   return vectors;
 }
 
