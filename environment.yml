@@ -22,10 +22,14 @@ dependencies:
   - glm=1.0.3
   - cli11=2.7.2
   - nlohmann_json=3.12.0
-  - libdeflate=1.26
+  - libdeflate=1.25
   - libpng=1.6.59
   - libzip=1.12.1
   - zlib=1.3.2
+  - gdcm=3.2.4
+  - hdf5=2.2.0
+  - libtiff=4.7.2
+  - pugixml=1.15
   # Window. ImGui's CMake package asks for the Vulkan headers.
   - imgui=1.92.8
   - glfw=3.5.1

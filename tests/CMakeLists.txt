@@ -1,9 +1,10 @@
 include(Catch)
 
-# One executable for each folder. A test's tags become its CTest labels.
+# One executable for each folder. SOURCES are patterns. A test's tags become its CTest labels.
 function(isolens_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
-  add_executable(${name} ${arg_SOURCES})
+  isolens_find_sources(sources ${arg_SOURCES})
+  add_executable(${name} ${sources})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} Catch2::Catch2WithMain)
   # Catch2's macros take twice as long to compile at the product's optimisation level.

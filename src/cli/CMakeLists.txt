@@ -1,15 +1,5 @@
-add_executable(isolens
-  arguments.cpp
-  bench_command.cpp
-  commands.cpp
-  console.cpp
-  help.cpp
-  info_command.cpp
-  job.cpp
-  main.cpp
-  mesh_command.cpp
-  render_command.cpp
-  view_command.cpp)
+isolens_find_sources(sources *.cpp)
+add_executable(isolens ${sources})
 target_link_libraries(isolens PRIVATE
   isolens_gui isolens_pipeline isolens_io isolens_core isolens_warnings
   CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)

@@ -13,12 +13,12 @@
 #include "cli/help.h"
 #include "core/errors.h"
 #include "core/field_values.h"
+#include "io/read_flags.h"
 
 namespace isolens::cli {
 namespace {
 
 constexpr int max_threads = 4096;
-constexpr int max_repeats = 1'000'000;
 
 using TakeValue = std::function<void(const std::string&)>;
 
@@ -76,15 +76,14 @@ void add_flags(CLI::App& app, const Command& command, Arguments& arguments) {
     add_switch(app, "--json", "Print one JSON object on stdout, and nothing else there.",
                [&arguments] { arguments.json = true; });
   }
-  if (command.flags.layers_file) {
-    add_value(app, "--save-layers", "FILE.npz",
-              "Also write the fragment arrays, at one sample for each pixel.",
-              [&arguments](const std::string& text) { arguments.layers_file = text; });
-  }
-  if (command.flags.timing) {
-    add_value(app, "--stage", "NAME", "Time only this stage. Repeat it for more.",
-              [&arguments](const std::string& text) { arguments.stages.push_back(text); });
-    add_count(app, "repeats", max_repeats, "How many times to run each stage.", arguments.repeats);
+  for (const Flag& flag : command.own_flags) {
+    const std::string name(flag.name);
+    const auto take = [name, &arguments](const std::string& text) { arguments.own.emplace(name, text); };
+    if (flag.form.empty()) {
+      add_switch(app, "--" + name, flag.help, [take] { take({}); });
+    } else {
+      add_value(app, "--" + name, flag.form, flag.help, take);
+    }
   }
   if (command.flags.window) {
     add_choice(app, "present", "auto|interop|copy",
@@ -94,6 +93,12 @@ void add_flags(CLI::App& app, const Command& command, Arguments& arguments) {
              arguments.backend.kind);
   add_count(app, "threads", max_threads, "The most threads that work at once; by default one for each core.",
             arguments.backend.threads);
+  for (const Flag& flag : read_flags()) {
+    const std::string name(flag.name);
+    add_value(app, "--" + name, flag.form, flag.help, [name, &arguments](const std::string& text) {
+      arguments.read_options[name] = text;
+    })->group("INPUT");
+  }
   if (command.flags.surface) add_scene_flags(app, FieldScope::mesh, "SURFACE", arguments.settings);
   if (command.flags.picture) add_scene_flags(app, FieldScope::picture, "PICTURE", arguments.settings);
 }
@@ -141,6 +146,17 @@ void check_leftovers(const Command& command, const std::vector<std::string>& lef
 }
 
 }  // namespace
+
+std::vector<std::string> Arguments::all(std::string_view flag) const {
+  std::vector<std::string> values;
+  for (auto [use, end] = own.equal_range(flag); use != end; ++use) values.push_back(use->second);
+  return values;
+}
+
+std::optional<std::string> Arguments::value(std::string_view flag) const {
+  if (!has(flag)) return std::nullopt;
+  return all(flag).back();
+}
 
 std::optional<Arguments> parse_arguments(std::span<const std::string> words) {
   const Command* named = words.empty() ? nullptr : find_command(words.front());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,16 +20,20 @@ struct Arguments {
   /// As many as the command takes.
   std::vector<std::string> inputs;
   std::optional<std::string> output;
-  std::optional<std::string> layers_file;
+  ReadOptions read_options;
   SceneSettings settings;
   BackendChoice backend;
   bool json = false;
 
   gui::PresentPath present = gui::PresentPath::automatic;
 
-  std::vector<std::string> stages;
-  /// Zero lets the benchmark choose.
-  int repeats = 0;
+  /// Each use of the command's own flags, in order. A switch has an empty value.
+  std::multimap<std::string, std::string, std::less<>> own;
+
+  bool has(std::string_view flag) const { return own.contains(flag); }
+  std::vector<std::string> all(std::string_view flag) const;
+  /// The last one given.
+  std::optional<std::string> value(std::string_view flag) const;
 };
 
 /// `words` leaves out the program's name. Returns nothing once it has answered --help or --version.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <format>
 #include <nlohmann/json.hpp>
@@ -8,10 +9,21 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "core/errors.h"
+#include "core/field_values.h"
 #include "pipeline/benchmark.h"
 
 namespace isolens::cli {
 namespace {
+
+constexpr auto own_flags =
+    std::to_array<Flag>({{"stage", "NAME", "Time only this stage. Repeat it for more."},
+                         {"repeats", "N", "How many times to run each stage."}});
+
+/// Zero lets the benchmark choose.
+int chosen_repeats(const Arguments& arguments) {
+  const auto text = arguments.value("repeats");
+  return text ? parse_whole_number({.name = "repeats", .min = 1, .max = 1'000'000}, *text) : 0;
+}
 
 void check_stages(const std::vector<std::string>& stages) {
   for (const std::string& stage : stages) {
@@ -48,7 +60,9 @@ void append_results(Json& results, const std::string& input, const Benchmark& be
 }
 
 void run(const Arguments& arguments) {
-  check_stages(arguments.stages);
+  const std::vector<std::string> stages = arguments.all("stage");
+  check_stages(stages);
+  const int repeats = chosen_repeats(arguments);
   std::vector<std::string> inputs = arguments.inputs;
   if (inputs.empty()) inputs = {"sphere:512", "gyroid:512", "gyroid:256:32"};
   const OpenedBackend opened = open_backend(arguments.backend);
@@ -57,8 +71,8 @@ void run(const Arguments& arguments) {
   Json results = Json::array();
   for (const std::string& input : inputs) {
     Progress progress;
-    const Scene scene = load_scene(input, arguments.settings, progress);
-    const Benchmark benchmark = run_benchmark(opened.backend, scene, arguments.stages, arguments.repeats);
+    const Scene scene = load_scene(input, arguments, progress);
+    const Benchmark benchmark = run_benchmark(opened.backend, scene, stages, repeats);
     if (benchmark.triangles == 0) note_empty_surface(scene, scene.surfaces.front());
     if (arguments.json) {
       append_results(results, input, benchmark);
@@ -84,7 +98,8 @@ const Command bench_command{
         "  isolens bench gyroid:256 --backend cpu --threads 1 --json\n",
     .min_inputs = 0,
     .max_inputs = SIZE_MAX,
-    .flags = {.json = true, .surface = true, .picture = true, .timing = true},
+    .flags = {.json = true, .surface = true, .picture = true},
+    .own_flags = own_flags,
     .run = run,
 };
 

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "cli/arguments.h"
+#include "core/flag.h"
 
 namespace isolens::cli {
 
@@ -16,8 +17,6 @@ struct FlagGroups {
   bool surface = false;
   bool picture = false;
   bool window = false;
-  bool timing = false;
-  bool layers_file = false;
 };
 
 struct Command {
@@ -32,6 +31,8 @@ struct Command {
   /// Empty when there is no --output.
   std::string_view output_help;
   FlagGroups flags;
+  /// Flags of this command alone.
+  std::span<const Flag> own_flags;
   /// Reports a failure by throwing.
   void (*run)(const Arguments& arguments) = nullptr;
 

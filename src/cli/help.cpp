@@ -37,7 +37,7 @@ std::string help_opening(const Command& command) {
 
 std::string help_closing(const Command& command) {
   std::string text;
-  if (command.flags.timing) {
+  if (&command == &bench_command) {
     text += "\nSTAGES:\n";
     for (const std::string_view stage : benchmark_stages()) text += std::format("  {}\n", stage);
   }

@@ -72,7 +72,7 @@ std::string as_text(const Volume& volume) {
 
 void run(const Arguments& arguments) {
   Progress progress;
-  const auto volume = load_volume(arguments.inputs.front(), progress);
+  const auto volume = load_volume(arguments.inputs.front(), arguments, progress);
   if (arguments.json) {
     print_json(as_json(*volume));
   } else {

@@ -10,17 +10,18 @@
 
 namespace isolens::cli {
 
-std::shared_ptr<const Volume> load_volume(const std::string& input, Progress& progress) {
-  std::shared_ptr<const Volume> volume = open_volume(input, progress);
+std::shared_ptr<const Volume> load_volume(const std::string& input, const Arguments& arguments,
+                                          Progress& progress) {
+  std::shared_ptr<const Volume> volume = open_volume(input, progress, arguments.read_options);
   for (const std::string& warning : volume->warnings) {
     print_note(std::format("warning: {}: {}", input, warning));
   }
   return volume;
 }
 
-Scene load_scene(const std::string& input, const SceneSettings& settings, Progress& progress) {
-  Scene scene = make_scene(load_volume(input, progress));
-  apply_settings(settings, scene);
+Scene load_scene(const std::string& input, const Arguments& arguments, Progress& progress) {
+  Scene scene = make_scene(load_volume(input, arguments, progress));
+  apply_settings(arguments.settings, scene);
   return scene;
 }
 
@@ -36,7 +37,7 @@ Job start_job(const std::string& input, const Arguments& arguments) {
   });
   Scene scene;
   try {
-    scene = load_scene(input, arguments.settings, progress);
+    scene = load_scene(input, arguments, progress);
   } catch (...) {
     opening.get();
     throw;

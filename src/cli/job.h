@@ -12,8 +12,9 @@
 namespace isolens::cli {
 
 /// Prints the file's warnings.
-std::shared_ptr<const Volume> load_volume(const std::string& input, Progress& progress);
-Scene load_scene(const std::string& input, const SceneSettings& settings, Progress& progress);
+std::shared_ptr<const Volume> load_volume(const std::string& input, const Arguments& arguments,
+                                          Progress& progress);
+Scene load_scene(const std::string& input, const Arguments& arguments, Progress& progress);
 
 struct Job {
   Scene scene;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <filesystem>
 #include <format>
@@ -14,6 +15,9 @@
 namespace isolens::cli {
 namespace {
 
+constexpr auto own_flags = std::to_array<Flag>(
+    {{"save-layers", "FILE.npz", "Also write the fragment arrays, at one sample for each pixel."}});
+
 /// This also keeps a slip such as `-o scan.nii` from replacing a volume with a picture.
 void check_extension(std::string_view flag, const std::string& path, std::string_view expected) {
   const auto lower = [](unsigned char letter) { return std::tolower(letter); };
@@ -25,12 +29,12 @@ void check_extension(std::string_view flag, const std::string& path, std::string
 void check_outputs(const Arguments& arguments) {
   if (!arguments.output) throw UsageError("render needs -o FILE.png");
   check_extension("-o", *arguments.output, ".png");
-  if (!arguments.layers_file) return;
-  check_extension("--save-layers", *arguments.layers_file, ".npz");
+  const auto layers_file = arguments.value("save-layers");
+  if (!layers_file) return;
+  check_extension("--save-layers", *layers_file, ".npz");
   std::error_code not_there;
-  if (std::filesystem::equivalent(*arguments.layers_file, arguments.inputs.front(), not_there)) {
-    throw UsageError(
-        std::format("--save-layers: '{}' is the input, and would be replaced", *arguments.layers_file));
+  if (std::filesystem::equivalent(*layers_file, arguments.inputs.front(), not_there)) {
+    throw UsageError(std::format("--save-layers: '{}' is the input, and would be replaced", *layers_file));
   }
 }
 
@@ -41,8 +45,8 @@ void run(const Arguments& arguments) {
   Pipeline pipeline(job.opened.backend);
   const Frame frame = render_job(job, pipeline);
   write_png(path, frame.download());
-  if (arguments.layers_file)
-    write_layers_npz(*arguments.layers_file, pipeline.layers(job.scene, {0, 0, frame.width, frame.height}));
+  if (const auto layers_file = arguments.value("save-layers"))
+    write_layers_npz(*layers_file, pipeline.layers(job.scene, {0, 0, frame.width, frame.height}));
 
   if (arguments.json) {
     print_json({{"vertices", frame.vertices},
@@ -70,7 +74,8 @@ const Command render_command{
         "  isolens render head --level -400 --level 500 --opacity 0.3 --opacity 1 -o skin.png\n"
         "  isolens render gyroid --colour gold --background transparent --size 800x600 -o gyroid.png\n",
     .output_help = "The PNG file to write.",
-    .flags = {.json = true, .surface = true, .picture = true, .layers_file = true},
+    .flags = {.json = true, .surface = true, .picture = true},
+    .own_flags = own_flags,
     .run = run,
 };
 

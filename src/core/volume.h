@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/image.h"
+#include "core/read_options.h"
 #include "kernels/surface_options.h"
 
 namespace isolens {
@@ -36,6 +37,9 @@ struct SuggestedSurface {
 struct Volume {
   /// The path or sample name that opens it again.
   std::string source;
+  /// With `source`, these give the same volume again.
+  ReadOptions read_options;
+  std::vector<ReadChoice> read_choices;
   /// What to call it: the file's name, or the sample's.
   std::string name;
   std::string format;

@@ -1,4 +1,4 @@
-# One line for each panel, in the order in which they are drawn. panels/NAME.cpp defines NAME_panel().
+# panels/NAME.cpp defines NAME_panel(). These are drawn first, in this order, and the others by name.
 set(panels
   toolbar
   volume
@@ -16,35 +16,19 @@ set(panels
   help
   file_browser
 )
+isolens_find_sources(panel_files panels/*.cpp)
+list(TRANSFORM panel_files REPLACE "^.*/(.*)\\.cpp$" "\\1" OUTPUT_VARIABLE all_panels)
+list(APPEND panels ${all_panels})
+list(REMOVE_DUPLICATES panels)
 
 # Everything that needs no display.
-add_library(isolens_gui_model STATIC
-  model/draft_policy.cpp
-  model/file_chooser.cpp
-  model/notices.cpp
-  model/placement.cpp
-  model/recent_files.cpp
-  model/render_worker.cpp
-  model/screenshots.cpp
-  model/slider_scale.cpp
-  model/text.cpp
-  model/volume_loader.cpp)
+isolens_find_sources(model_sources model/*.cpp)
+add_library(isolens_gui_model STATIC ${model_sources})
 target_link_libraries(isolens_gui_model PUBLIC isolens_core isolens_io isolens_pipeline PRIVATE isolens_warnings)
 
-add_library(isolens_gui STATIC
-  actions.cpp
-  layout.cpp
-  live_picture.cpp
-  presenters/image_painter.cpp
-  presenters/presenter.cpp
-  presenters/texture.cpp
-  shortcuts.cpp
-  ui/theme.cpp
-  ui/ui_report.cpp
-  ui/value_controls.cpp
-  ui/widgets.cpp
-  viewer.cpp
-  window.cpp)
+isolens_find_sources(sources *.cpp ui/*.cpp presenters/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/cuda_presenters\\.cpp$")
+add_library(isolens_gui STATIC ${sources})
 target_link_libraries(isolens_gui
   PUBLIC isolens_gui_model
   PRIVATE isolens_warnings imgui::imgui glfw glad::glad PNG::PNG)

@@ -1,5 +1,4 @@
-// To add a panel, write panels/NAME.cpp with `Panel NAME_panel()`, and add NAME to the list in
-// CMakeLists.txt.
+// To add a panel, write panels/NAME.cpp with `Panel NAME_panel()`. CMakeLists.txt gives the order.
 #pragma once
 
 #include <cstdint>

@@ -39,11 +39,13 @@ Volume load(const std::string& input, Progress& progress) {
 
 }  // namespace
 
-std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& progress) {
+std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& progress,
+                                          const ReadOptions& options) {
   try {
     progress.report(0);
     auto volume = std::make_shared<Volume>(load(input, progress));
     volume->source = input;
+    volume->read_options = options;
     volume->statistics = compute_statistics(*volume, progress);
     if (!std::isfinite(volume->statistics.min) || !std::isfinite(volume->statistics.max)) {
       throw BadData("its slope and intercept take its values past the range of f64");

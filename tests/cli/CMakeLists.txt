@@ -1,5 +1,5 @@
 isolens_add_tests(cli_tests
-  SOURCES program.cpp results_test.cpp usage_test.cpp
+  SOURCES *.cpp
   LIBRARIES isolens_io isolens_core nlohmann_json::nlohmann_json)
 set_source_files_properties(usage_test.cpp PROPERTIES COMPILE_DEFINITIONS ISOLENS_VERSION="${PROJECT_VERSION}")
 add_dependencies(cli_tests isolens)
