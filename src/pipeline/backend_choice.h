@@ -13,6 +13,8 @@ struct BackendChoice {
   Kind kind = Kind::automatic;
   /// Zero means every core.
   int threads = 0;
+  /// The most bytes that the back end may allocate; zero for no limit.
+  size_t memory_limit = 0;
 };
 
 struct OpenedBackend {
