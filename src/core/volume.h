@@ -18,7 +18,7 @@ namespace isolens {
 using kernels::Inside;
 using kernels::ScalarType;
 
-/// Of the finite values in the first frame, after slope and intercept. All zero when there are none.
+/// Of the finite values, after slope and intercept. All zero when there are none.
 struct Statistics {
   double min = 0;
   double max = 0;
@@ -31,6 +31,20 @@ struct SuggestedSurface {
   double level = 0;
   Inside inside = Inside::above;
   std::optional<Colour> colour;
+};
+
+/// Where a Camera starts, in its own degrees.
+struct SuggestedView {
+  double azimuth = 30;
+  double elevation = 20;
+  double roll = 0;
+};
+
+struct Atom {
+  /// Zero for a ghost, or an element that the file does not name.
+  int atomic_number = 0;
+  /// In world coordinates.
+  glm::dvec3 position{0};
 };
 
 /// A loaded volume. It owns its voxels, and is shared as const once loaded.
@@ -47,6 +61,8 @@ struct Volume {
   /// x varies fastest.
   glm::ivec3 dims{0};
   int frames = 1;
+  /// Empty, or for each frame its time, channel, orbital or file.
+  std::vector<std::string> frame_names;
   ScalarType type = ScalarType::f32;
   /// Frame after frame, in this machine's byte order.
   std::unique_ptr<std::byte[]> data;
@@ -61,12 +77,19 @@ struct Volume {
   bool is_lps = false;
   /// Of world coordinates, such as "mm"; empty when unknown.
   std::string units;
+  /// The grid is one whole cell of a crystal: voxel `dims[axis]` along each axis would be voxel 0 again.
+  bool is_periodic = false;
+  std::vector<Atom> atoms;
 
+  /// Of the first frame.
   Statistics statistics;
+  /// Of all frames together: the range for a slider.
+  Statistics overall_statistics;
   /// Never empty once loaded.
   std::vector<SuggestedSurface> suggested_surfaces;
   /// Above 1 where the corners are known to be empty.
   double suggested_zoom = 1;
+  SuggestedView suggested_view;
   /// Flaws in the file that still left one way to read it.
   std::vector<std::string> warnings;
 

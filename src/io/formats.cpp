@@ -79,6 +79,15 @@ std::string what_is_read() {
 
 std::span<const Format> volume_formats() { return formats; }
 
+std::vector<std::string_view> volume_extensions() {
+  std::vector<std::string_view> extensions;
+  for (const Format& format : formats) {
+    if (format.read != nullptr)
+      std::ranges::copy(split_words(format.extensions), std::back_inserter(extensions));
+  }
+  return extensions;
+}
+
 bool has_volume_extension(const std::filesystem::path& path) {
   const Format* const format = format_by_extension(path);
   return format != nullptr && format->read != nullptr;

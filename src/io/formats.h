@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace isolens {
 
@@ -22,6 +23,9 @@ struct Format {
 };
 
 std::span<const Format> volume_formats();
+
+/// Of every format that is read, in lower case and with their dots. ".gz" may follow any of them.
+std::vector<std::string_view> volume_extensions();
 
 /// Whether the name suggests a file that can be opened. Only the content decides.
 bool has_volume_extension(const std::filesystem::path& path);

@@ -47,6 +47,7 @@ std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& pr
     volume->source = input;
     volume->read_options = options;
     volume->statistics = compute_statistics(*volume, progress);
+    volume->overall_statistics = volume->statistics;
     if (!std::isfinite(volume->statistics.min) || !std::isfinite(volume->statistics.max)) {
       throw BadData("its slope and intercept take its values past the range of f64");
     }
