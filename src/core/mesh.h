@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernels/draw_options.h"
+#include "kernels/shared/extraction.h"
 
 namespace isolens {
 
@@ -16,6 +17,8 @@ struct Mesh {
   std::vector<kernels::Float3> normals;
   std::vector<kernels::Face> faces;
   glm::dmat4 index_to_world{1};
+  /// For each vertex, the grid edge that holds it; empty unless asked for.
+  std::vector<kernels::EdgeId> edges;
 
   glm::dvec3 world_position(size_t vertex) const {
     const kernels::Float3& position = positions[vertex];

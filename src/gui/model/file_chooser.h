@@ -5,34 +5,57 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace isolens::gui {
 
 struct FolderEntry {
   /// In the order in which they are listed.
-  enum class Kind : uint8_t { folder, volume, other };
+  enum class Kind : uint8_t { folder, wanted, other };
 
   std::string name;
   Kind kind = Kind::other;
   std::optional<uint64_t> bytes;
 };
 
-/// The file browser without its looks. Typed text is a path from the current folder: the part up to its last
-/// slash picks the folder to list, and the rest filters the list.
+struct FileFilter {
+  /// The files that are wanted, in lower case and with their dots. With none, whatever isolens opens.
+  std::vector<std::string> extensions;
+  /// The typed name is then taken as it is, and gets the first extension unless it has one of them.
+  bool is_saving = false;
+};
+
+/// Empty when it has been removed.
+std::filesystem::path working_folder();
+/// The folder that holds `source` if that is a file or a folder, and otherwise the working directory.
+std::filesystem::path folder_beside(const std::string& source);
+
+/// The file dialog without its looks. Typed text is a path from the current folder: the part up to its last
+/// slash picks the folder to list, and the rest filters the list or, when saving, is the name.
 class FileChooser {
  public:
-  /// Clears the typed text.
+  explicit FileChooser(FileFilter filter = {}) : filter_(std::move(filter)) {}
+
+  /// Clears the typed text; when saving, all but the name.
   void go_to(const std::filesystem::path& folder);
   void go_up();
   void type(const std::string& text);
 
-  void select(size_t row) { selected_ = row; }
+  /// When saving: the name until another is typed.
+  void suggest(const std::string& name);
+  std::string extension() const;
+  void set_extension(const std::string& extension);
+
+  /// When saving, a file's row gives the name.
+  void select(size_t row);
   void move_selection(int rows);
   /// The typed text, extended to the selected row.
   std::string completion() const;
   /// Enters the chosen folder, or returns the chosen file, which need not exist.
   std::optional<std::filesystem::path> accept();
+  /// The selected row if it is a folder, and otherwise the folder that is listed.
+  std::filesystem::path chosen_folder() const;
 
   const std::string& typed() const { return typed_; }
   const std::filesystem::path& listed_folder() const { return listed_folder_; }
@@ -42,9 +65,13 @@ class FileChooser {
   const std::string& error() const { return error_; }
 
  private:
+  bool is_wanted(const std::filesystem::path& file) const;
+  std::string typed_name() const;
   void list(const std::filesystem::path& folder);
   void filter(const std::string& part_of_name);
 
+  FileFilter filter_;
+  std::string suggested_;
   std::filesystem::path current_folder_;
   std::filesystem::path listed_folder_;
   std::string typed_;

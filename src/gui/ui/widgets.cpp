@@ -1,8 +1,11 @@
 #include "gui/ui/widgets.h"
 
+#include <imgui_stdlib.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "gui/ui/ui_report.h"
 
@@ -31,6 +34,20 @@ void draw_chevron(float inset, bool points_down, ImU32 colour) {
   };
   ImGui::GetWindowDrawList()->AddLine(corner(0), corner(1), colour, px(3) / 2);
   ImGui::GetWindowDrawList()->AddLine(corner(1), corner(2), colour, px(3) / 2);
+}
+
+/// Makes the last item a dropdown.
+bool begin_popup_at_item(const char* id, bool is_clicked) {
+  if (is_clicked) ImGui::OpenPopup(id);
+  draw_chevron(ImGui::GetStyle().FramePadding.x + px(4), true, colours::muted);
+  if (!ImGui::IsPopupOpen(id)) return false;
+  const bool opens_up = ImGui::GetItemRectMax().y > ImGui::GetIO().DisplaySize.y * 0.55F;
+  ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x,
+                           opens_up ? ImGui::GetItemRectMin().y - px(4) : ImGui::GetItemRectMax().y + px(4)},
+                          ImGuiCond_Always, {0, opens_up ? 1.0F : 0.0F});
+  if (!ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove)) return false;
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+  return true;
 }
 
 bool swatch(const char* id, Colour colour, float side) {
@@ -154,16 +171,7 @@ bool begin_dropdown(const char* label, float width, std::string_view help) {
   ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, ImVec2(0, 0.5F));
   const bool is_clicked = button(label, width > 0 ? width : text_width(label) + 2 * padding + px(16), help);
   ImGui::PopStyleVar();
-  if (is_clicked) ImGui::OpenPopup(label);
-  draw_chevron(padding + px(4), true, colours::muted);
-  if (!ImGui::IsPopupOpen(label)) return false;
-  const bool opens_up = ImGui::GetItemRectMax().y > ImGui::GetIO().DisplaySize.y * 0.55F;
-  ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x,
-                           opens_up ? ImGui::GetItemRectMin().y - px(4) : ImGui::GetItemRectMax().y + px(4)},
-                          ImGuiCond_Always, {0, opens_up ? 1.0F : 0.0F});
-  if (!ImGui::BeginPopup(label, ImGuiWindowFlags_NoMove)) return false;
-  if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
-  return true;
+  return begin_popup_at_item(label, is_clicked);
 }
 
 bool menu_row(const char* label, std::string_view note, bool is_current) {
@@ -181,9 +189,78 @@ bool menu_row(const char* label, std::string_view note, bool is_current) {
   return is_clicked;
 }
 
-std::optional<size_t> segmented(std::span<const char* const> labels, size_t current, std::string_view help) {
+std::optional<size_t> choice_list(const char* name, std::string_view shown, size_t count,
+                                  const std::function<std::string(size_t)>& text_of, size_t current,
+                                  float width, std::string_view help) {
+  constexpr size_t most_rows = 11;
+  const ImGuiStyle& style = ImGui::GetStyle();
+  const bool is_clicked = ImGui::Button((std::string("##") + name).c_str(), {width, 0});
+  report_control(name);
+  report_value(name, shown);
+  const std::string fitted = elided(shown, width - 2 * style.FramePadding.x - px(16));
+  text_over_item(ImGui::GetItemRectMin().x + style.FramePadding.x, fitted, colours::text);
+  tooltip(fitted == shown ? help : shown);
+  if (!begin_popup_at_item(name, is_clicked)) return std::nullopt;
+
+  float widest = width - 2 * style.WindowPadding.x;
+  for (size_t row = 0; row < std::min(count, 10 * most_rows); ++row)
+    widest = std::max(widest, text_width(text_of(row)) + px(24));
+  const float height = ImGui::GetFontSize() + px(2);
+  const float pitch = height + style.ItemSpacing.y;
+  const bool is_appearing = ImGui::IsWindowAppearing();
+  ImGui::BeginChild("rows", {std::min(widest, px(640)),
+                             pitch * static_cast<float>(std::min(count, most_rows)) - style.ItemSpacing.y});
+  if (is_appearing) ImGui::SetScrollY(pitch * (static_cast<float>(current) - 4));
+  std::optional<size_t> clicked;
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(count), pitch);
+  while (clipper.Step()) {
+    for (auto row = static_cast<size_t>(clipper.DisplayStart); std::cmp_less(row, clipper.DisplayEnd);
+         ++row) {
+      ImGui::PushID(static_cast<int>(row));
+      if (ImGui::Selectable("##row", false, 0, {0, height})) clicked = row;
+      ImGui::PopID();
+      const std::string content = text_of(row);
+      report_control("choice " + content);
+      text_over_item(ImGui::GetItemRectMin().x + px(10), elided(content, ImGui::GetItemRectSize().x - px(18)),
+                     row == current ? colours::accent : colours::text);
+    }
+  }
+  ImGui::EndChild();
+  if (clicked) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+  return clicked;
+}
+
+bool text_link(const char* label, std::string_view name, std::string_view help) {
+  ImGui::PushID(start_of(name), end_of(name));
+  const bool is_clicked = ImGui::TextLink(label);
+  ImGui::PopID();
+  report_control(name);
+  tooltip(help);
+  return is_clicked;
+}
+
+bool checkbox(const char* label, bool& value, std::string_view help) {
+  const bool is_changed = ImGui::Checkbox(label, &value);
+  report_control(label);
+  tooltip(help);
+  return is_changed;
+}
+
+void text_field(const std::string& name, std::string& content, float width, std::string_view hint) {
+  ImGui::SetNextItemWidth(width);
+  ImGui::InputTextWithHint(("##" + name).c_str(), std::string(hint).c_str(), &content,
+                           ImGuiInputTextFlags_AutoSelectAll);
+  report_control(name + " field");
+  report_value(name, content);
+}
+
+std::optional<size_t> segmented(std::span<const char* const> labels, size_t current, std::string_view help,
+                                float width) {
   const ImVec2 start = ImGui::GetCursorScreenPos();
-  const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x, px(40)), ImGui::GetFrameHeight());
+  const ImVec2 size(width > 0 ? width : std::max(ImGui::GetContentRegionAvail().x, px(40)),
+                    ImGui::GetFrameHeight());
   const float rounding = ImGui::GetStyle().FrameRounding;
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.AddRectFilled(start, start + size, colours::well, rounding);
@@ -286,7 +363,9 @@ bool begin_dialog(const char* id, bool& is_open, ImVec2 size) {
       id, nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
   ImGui::PopStyleVar();
   if (!is_visible) return false;
-  if (ImGui::IsKeyPressed(ImGuiKey_Escape)) is_open = false;
+  // Escape closes a dropdown in the dialog first.
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId))
+    is_open = false;
   if (!is_open) ImGui::CloseCurrentPopup();
   report_value("dialog", id);
   return true;

@@ -4,6 +4,7 @@
 
 #include <imgui.h>
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -45,9 +46,20 @@ bool begin_dropdown(const char* label, float width = 0, std::string_view help = 
 /// A row of a dropdown, with a note at its right.
 bool menu_row(const char* label, std::string_view note, bool is_current = false);
 
-/// One of a few choices, side by side. Returns the one that was clicked.
+/// A dropdown of `count` rows, whose texts may be a user's. Returns the row that was clicked.
+std::optional<size_t> choice_list(const char* name, std::string_view shown, size_t count,
+                                  const std::function<std::string(size_t)>& text_of, size_t current,
+                                  float width, std::string_view help = {});
+/// A word to click. `name` tells it from others of that label.
+bool text_link(const char* label, std::string_view name, std::string_view help = {});
+/// Returns whether it was changed.
+bool checkbox(const char* label, bool& value, std::string_view help = {});
+/// `hint` shows while it is empty.
+void text_field(const std::string& name, std::string& content, float width, std::string_view hint);
+
+/// One of a few choices, side by side. Returns the one that was clicked. A width of zero fills the row.
 std::optional<size_t> segmented(std::span<const char* const> labels, size_t current,
-                                std::string_view help = {});
+                                std::string_view help = {}, float width = 0);
 /// Returns whether the section is open.
 bool section_header(const char* title, bool open_at_first);
 /// A swatch that opens a picker. A colour with no alpha among `suggestions` is offered as transparent.

@@ -1,0 +1,32 @@
+#include "gui/ui/progress_card.h"
+
+#include <algorithm>
+
+#include "gui/layout.h"
+#include "gui/ui/widgets.h"
+#include "gui/window.h"
+#include "gui/workspace.h"
+
+namespace isolens::gui {
+
+bool progress_card(Workspace& workspace, const char* id, const std::string& title, double fraction,
+                   float depth) {
+  constexpr double seconds_between_updates = 0.1;
+  workspace.redraws.redraw_at(seconds_now() + seconds_between_updates);
+
+  const Area area = viewport_area();
+  const ImVec2 position(area.centre().x, workspace.has_volume() ? px(depth) : area.centre().y);
+  begin_card(id, position, {0.5F, 0.5F}, std::min(px(400), area.size.x - px(24)));
+  const float cancel_width = px(72);
+  ImGui::AlignTextToFramePadding();
+  text(elided(title, ImGui::GetContentRegionAvail().x - cancel_width - px(12)));
+  align_right(cancel_width);
+  const bool is_cancelled = button("Cancel", cancel_width);
+  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colours::accent);
+  ImGui::ProgressBar(static_cast<float>(fraction), {-1, px(5)}, "");
+  ImGui::PopStyleColor();
+  ImGui::End();
+  return is_cancelled;
+}
+
+}  // namespace isolens::gui
