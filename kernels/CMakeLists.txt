@@ -1,5 +1,6 @@
 add_library(isolens_kernels STATIC
   cell_table.cpp
+  counted_memory.cpp
   device_mesh.cpp
   device_volume.cpp
   extraction.cpp

@@ -54,6 +54,8 @@ class Backend {
   /// Waits for the queued work. False means that a mesh outgrew its arrays: they have grown, and
   /// everything since the previous `finish` must be queued again.
   [[nodiscard]] virtual bool finish() = 0;
+  /// Frees the scratch memory that is kept between calls. No work may be queued.
+  virtual void trim() {}
 
   /// Notes the time at which the work queued so far is done; read the timers after `finish`.
   virtual void mark_time(int timer) = 0;

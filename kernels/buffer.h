@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <utility>
@@ -17,7 +18,7 @@ class Memory {
   Memory& operator=(const Memory&) = delete;
   virtual ~Memory() = default;
 
-  /// Throws BackendError when there is no room.
+  /// Throws OutOfMemory when there is no room.
   virtual void* allocate(size_t bytes) = 0;
   virtual void release(void* block) noexcept = 0;
   /// Copies in either direction, after the work queued so far, and returns when the copy is done.
@@ -25,6 +26,15 @@ class Memory {
   /// Queues the setting of every byte to zero.
   virtual void clear(void* block, size_t bytes) = 0;
   virtual bool is_host() const = 0;
+
+  /// The most that may be allocated at once. Zero means no limit.
+  virtual void set_limit(size_t /*bytes*/) {}
+  /// In bytes, as are the others.
+  virtual size_t used() const { return 0; }
+  /// What the limit and the GPU have left; SIZE_MAX when neither applies.
+  virtual size_t available() const { return SIZE_MAX; }
+  /// The most that was in use since the previous call.
+  virtual size_t take_peak() { return 0; }
 };
 
 /// An array that only grows, so that a steady frame allocates nothing.

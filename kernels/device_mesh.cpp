@@ -14,9 +14,10 @@ DeviceMesh::DeviceMesh(const std::shared_ptr<Memory>& memory)
 
 void DeviceMesh::reserve(uint64_t vertices, uint64_t face_count, bool with_edge_ids) {
   if (std::max(vertices, face_count) > max_count) {
-    throw BackendError("the surface has " + std::to_string(vertices) + " vertices and " +
-                       std::to_string(face_count) + " triangles, and the limit for each is " +
-                       std::to_string(max_count));
+    throw OutOfMemory("the surface has " + std::to_string(vertices) + " vertices and " +
+                          std::to_string(face_count) + " triangles, and the limit for each is " +
+                          std::to_string(max_count),
+                      vertices * 2 * sizeof(Float3) + face_count * sizeof(Face));
   }
   positions.reserve(vertices, vertices / 8);
   normals.reserve(vertices, vertices / 8);

@@ -23,7 +23,7 @@ struct DeviceMesh {
   explicit DeviceMesh(const std::shared_ptr<Memory>& memory);
 
   /// Grows with room to spare, since the next level is likely to need a little more.
-  /// Throws BackendError past `max_count`.
+  /// Throws OutOfMemory past `max_count`.
   void reserve(uint64_t vertices, uint64_t face_count, bool with_edge_ids);
   MeshSize capacity(bool with_edge_ids) const;
   MeshOutput output(bool with_edge_ids) const;

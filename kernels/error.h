@@ -12,8 +12,20 @@ class BackendError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-inline BackendError out_of_memory(const std::string& kind, size_t bytes) {
-  return BackendError{"out of " + kind + ": " + std::to_string((bytes >> 20) + 1) + " MiB more were needed"};
+/// The back end stays usable after this.
+class OutOfMemory : public BackendError {
+ public:
+  OutOfMemory(const std::string& message, size_t bytes) : BackendError(message), bytes_(bytes) {}
+
+  /// The size that was refused.
+  size_t bytes() const { return bytes_; }
+
+ private:
+  size_t bytes_;
+};
+
+inline OutOfMemory out_of_memory(const std::string& kind, size_t bytes) {
+  return {"out of " + kind + ": " + std::to_string((bytes >> 20) + 1) + " MiB more were needed", bytes};
 }
 
 }  // namespace isolens::kernels

@@ -118,6 +118,7 @@ Extraction plan_extraction(const Voxels& voxels, const SurfaceOptions& options) 
       {std::clamp(first.x, 0, dims.x), std::clamp(first.y, 0, dims.y), std::clamp(first.z, 0, dims.z)},
       {std::clamp(last.x, -1, dims.x - 1), std::clamp(last.y, -1, dims.y - 1),
        std::clamp(last.z, -1, dims.z - 1)}};
+  extraction.first_slice = options.first_slice;
   extraction.clip = options.clip.value_or(LinearForm{});
   extraction.has_clip = options.clip.has_value();
   extraction.cap = options.cap;

@@ -43,6 +43,9 @@ struct SurfaceOptions {
   /// The linear part of index-to-world. It orients normals and winding; positions stay in voxel coordinates.
   Matrix3<double> axes;
   bool edge_ids = false;
+  /// For a slab of a larger volume, the z at which it starts. Positions and `clip` are then in that volume's
+  /// coordinates, while `crop` and edge ids stay in the slab's.
+  int first_slice = 0;
 
   bool operator==(const SurfaceOptions&) const = default;
 };

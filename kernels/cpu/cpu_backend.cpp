@@ -6,6 +6,7 @@
 #include <new>
 
 #include "kernels/backend.h"
+#include "kernels/counted_memory.h"
 #include "kernels/cpu/elements.h"
 #include "kernels/cpu/marching_cubes.h"
 #include "kernels/cpu/rasterizer.h"
@@ -14,14 +15,10 @@
 namespace isolens::kernels {
 namespace {
 
-class HostMemory final : public Memory {
+class HostMemory final : public CountedMemory {
  public:
-  void* allocate(size_t bytes) override {
-    void* block = operator new(bytes, cache_line, std::nothrow);
-    if (block == nullptr) throw out_of_memory("memory", bytes);
-    return block;
-  }
-  void release(void* block) noexcept override { operator delete(block, cache_line); }
+  HostMemory() : CountedMemory("memory") {}
+
   void copy(void* to, const void* from, size_t bytes) override {
     if (bytes != 0) std::memcpy(to, from, bytes);
   }
@@ -30,6 +27,9 @@ class HostMemory final : public Memory {
 
  private:
   static constexpr std::align_val_t cache_line{64};
+
+  void* take_block(size_t bytes) override { return operator new(bytes, cache_line, std::nothrow); }
+  void return_block(void* block) noexcept override { operator delete(block, cache_line); }
 };
 
 /// Every call finishes its work before it returns, and grows a mesh on the way.
@@ -74,6 +74,10 @@ class CpuBackend final : public Backend {
   }
 
   bool finish() override { return true; }
+  void trim() override {
+    marching_cubes_.trim();
+    rasterizer_.trim();
+  }
 
   void mark_time(int timer) override { times_.at(timer) = std::chrono::steady_clock::now(); }
   double milliseconds_between(int first_timer, int second_timer) const override {

@@ -50,4 +50,11 @@ void MarchingCubes::extract(Workers& workers, const DeviceVolume& volume, const 
                    [&](size_t slot) { write_brick(extraction, counted, active_bricks_[slot], output); });
 }
 
+void MarchingCubes::trim() {
+  active_bricks_ = std::vector<uint32_t>();
+  slots_.clear();
+  firsts_.clear();
+  surfaces_.clear();
+}
+
 }  // namespace isolens::kernels::cpu

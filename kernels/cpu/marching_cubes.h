@@ -17,6 +17,7 @@ class MarchingCubes {
       : slots_(memory), firsts_(memory), surfaces_(memory) {}
 
   void extract(Workers& workers, const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh);
+  void trim();
 
  private:
   std::vector<uint32_t> active_bricks_;

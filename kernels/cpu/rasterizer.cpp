@@ -39,4 +39,9 @@ void Rasterizer::draw(Workers& workers, const Screen& screen, const Resolver& re
   });
 }
 
+void Rasterizer::trim() {
+  projected_.clear();
+  runs_.clear();
+}
+
 }  // namespace isolens::kernels::cpu

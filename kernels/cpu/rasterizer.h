@@ -13,6 +13,7 @@ class Rasterizer {
   explicit Rasterizer(const std::shared_ptr<Memory>& memory) : projected_(memory) {}
 
   void draw(Workers& workers, const Screen& screen, const Resolver& resolver);
+  void trim();
 
  private:
   Buffer<ScreenVertex> projected_;

@@ -62,6 +62,12 @@ class CudaBackend final : public Backend {
   }
 
   bool finish() override { return marching_cubes_.finish(); }
+  void trim() override {
+    marching_cubes_.trim();
+    keys_.clear();
+    deferred_.clear();
+    large_faces_.clear();
+  }
 
   void mark_time(int timer) override {
     check(cudaEventRecord(events_.at(timer).get(), device_->stream()), "set a timer");
@@ -87,9 +93,9 @@ class CudaBackend final : public Backend {
       check(cudaMemsetAsync(keys_.data(), 0xff, keys_.capacity() * sizeof(cuda::HitKey), device_->stream()),
             "clear memory");
     }
-    const cuda::RasterWork work{screen, keys_.data(), counters_.data(),
-                                deferred_.reserve(screen.batch.mesh.capacity.faces / 32 + 1),
-                                large_faces_.data()};
+    const cuda::RasterWork work{
+        screen, keys_.data(), counters_.data(), deferred_.reserve(screen.batch.mesh.capacity.faces / 32 + 1),
+        large_faces_.reserve(std::min(screen.batch.mesh.capacity.faces, cuda::max_large_faces))};
     cuda::find_hits(*device_, work);
     cuda::resolve_hits(*device_, work, resolve);
     check(cudaGetLastError(), "start rasterizing");
@@ -100,7 +106,7 @@ class CudaBackend final : public Backend {
   Buffer<cuda::HitKey> keys_{device_};
   Buffer<cuda::RasterCounters> counters_{device_};
   Buffer<cuda::DeferredFaces> deferred_{device_};
-  Buffer<uint32_t> large_faces_{device_, cuda::max_large_faces};
+  Buffer<uint32_t> large_faces_{device_};
   std::array<Event, timer_count> events_;
 };
 

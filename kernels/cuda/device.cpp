@@ -12,7 +12,9 @@ void check(cudaError_t status, const char* action) {
 }
 
 Device::Device(std::optional<void*> callers_stream)
-    : stream_(static_cast<cudaStream_t>(callers_stream.value_or(nullptr))), owns_stream_(!callers_stream) {
+    : CountedMemory("GPU memory"),
+      stream_(static_cast<cudaStream_t>(callers_stream.value_or(nullptr))),
+      owns_stream_(!callers_stream) {
   int driver_version = 0;
   if (cudaDriverGetVersion(&driver_version) != cudaSuccess || driver_version == 0) {
     throw BackendError("no NVIDIA driver was found");
@@ -30,22 +32,28 @@ Device::~Device() {
   if (owns_stream_) cudaStreamDestroy(stream_);
 }
 
-void* Device::allocate(size_t bytes) {
+void* Device::take_block(size_t bytes) {
   void* block = nullptr;
   const cudaError_t status = cudaMalloc(&block, bytes);
   if (status == cudaErrorMemoryAllocation) {
     cudaGetLastError();
-    throw out_of_memory("GPU memory", bytes);
+    return nullptr;
   }
   check(status, "allocate memory");
   return block;
 }
 
-void Device::release(void* block) noexcept {
-  if (block == nullptr) return;
+void Device::return_block(void* block) noexcept {
   // Queued kernels may still use the block.
   cudaStreamSynchronize(stream_);
   cudaFree(block);
+}
+
+size_t Device::free_bytes() const {
+  size_t free = 0;
+  size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "ask for its free memory");
+  return free;
 }
 
 void Device::clear(void* block, size_t bytes) {

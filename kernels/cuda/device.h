@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "kernels/buffer.h"
+#include "kernels/counted_memory.h"
 
 namespace isolens::kernels::cuda {
 
@@ -15,14 +15,12 @@ namespace isolens::kernels::cuda {
 void check(cudaError_t status, const char* action);
 
 /// The current GPU. Buffers share it, so its stream lives as long as any of them.
-class Device final : public Memory {
+class Device final : public CountedMemory {
  public:
   /// Throws BackendError with the reason when there is no GPU to use.
   explicit Device(std::optional<void*> callers_stream);
   ~Device() override;
 
-  void* allocate(size_t bytes) override;
-  void release(void* block) noexcept override;
   void copy(void* to, const void* from, size_t bytes) override;
   void clear(void* block, size_t bytes) override;
   bool is_host() const override { return false; }
@@ -37,6 +35,10 @@ class Device final : public Memory {
   }
 
  private:
+  void* take_block(size_t bytes) override;
+  void return_block(void* block) noexcept override;
+  size_t free_bytes() const override;
+
   cudaStream_t stream_ = nullptr;
   bool owns_stream_;
   std::string name_;

@@ -69,4 +69,12 @@ bool MarchingCubes::finish() {
   return all_fit;
 }
 
+void MarchingCubes::trim() {
+  active_bricks_.clear();
+  slots_.clear();
+  firsts_.clear();
+  group_sizes_.clear();
+  surfaces_.clear();
+}
+
 }  // namespace isolens::kernels::cuda

@@ -17,6 +17,7 @@ class MarchingCubes {
   void extract(const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh);
   /// Waits for the stream. False when an extraction since the previous call overflowed.
   bool finish();
+  void trim();
 
  private:
   struct Queued {

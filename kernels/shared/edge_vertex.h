@@ -104,8 +104,8 @@ ISOLENS_RARE Crossing cap_crossing(const Extraction& extraction, const EdgeId ed
   if (!extraction.in_box(upper)) return {0, along(edge.axis, -1.0F)};
   if (!extraction.in_box(edge.voxel)) return {1, along(edge.axis, 1.0F)};
 
-  const float from = extraction.clip(convert<float>(edge.voxel));
-  const float to = extraction.clip(convert<float>(upper));
+  const float from = extraction.clip(extraction.position(edge.voxel));
+  const float to = extraction.clip(extraction.position(upper));
   const Crossing on_plane{clamped(from / (from - to), 0.0F, 1.0F), rescaled(extraction.clip.slope)};
   const Field<Stored> field(extraction);
   const bool keeps_lower = to < 0;
@@ -126,7 +126,7 @@ ISOLENS_SHARED Vertex edge_vertex(const Extraction& extraction, const EdgeId& ed
                                              extraction.is_present(edge.voxel + along(edge.axis, 1)));
   const Crossing crossing =
       is_on_cap ? cap_crossing<Stored>(extraction, edge) : level_crossing<Stored>(extraction, edge);
-  return {convert<float>(edge.voxel) + along(edge.axis, crossing.fraction),
+  return {extraction.position(edge.voxel) + along(edge.axis, crossing.fraction),
           normalised(extraction.gradient_to_normal * crossing.inward)};
 }
 

@@ -34,6 +34,7 @@ struct Extraction {
 
   /// Within the volume.
   CropBox box;
+  int first_slice;
   LinearForm clip;
   bool has_clip;
   bool cap;
@@ -45,10 +46,11 @@ struct Extraction {
   Matrix3<float> gradient_to_normal;
   bool reverse_winding;
 
+  ISOLENS_SHARED Float3 position(Int3 voxel) const { return convert<float>(voxel + Int3{0, 0, first_slice}); }
   ISOLENS_SHARED bool in_box(Int3 voxel) const {
     return smallest(voxel - box.first) >= 0 && smallest(box.last - voxel) >= 0;
   }
-  ISOLENS_SHARED bool is_clipped(Int3 voxel) const { return has_clip && clip(convert<float>(voxel)) < 0; }
+  ISOLENS_SHARED bool is_clipped(Int3 voxel) const { return has_clip && clip(position(voxel)) < 0; }
   ISOLENS_SHARED bool is_present(Int3 voxel) const { return in_box(voxel) && !is_clipped(voxel); }
 };
 

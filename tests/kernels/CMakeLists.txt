@@ -5,6 +5,7 @@ isolens_add_tests(kernel_tests
     gradient_test.cpp
     marching_cubes_test.cpp
     maths_test.cpp
+    memory_test.cpp
     meshes.cpp
     naive_cubes_test.cpp
     naive_raster_test.cpp

@@ -1,0 +1,64 @@
+// What working within a limit rests on: the accounts, recovery from a refusal, and slabs.
+#include <algorithm>
+
+#include "tests/kernels/drawing.h"
+#include "tests/support/backends.h"
+
+using namespace isolens::testing;
+
+TEST_ON_BOTH_BACKENDS("Memory keeps its accounts and its limit", "[memory]") {
+  const std::shared_ptr<Memory> memory = backend->memory();
+  const size_t before = memory->used();
+  memory->set_limit(before + 5000);
+  {
+    const Buffer<float> first(memory, 1000);
+    CHECK(memory->used() == before + 4000);
+    CHECK(memory->available() == 1000);
+    size_t refused = 0;
+    try {
+      const Buffer<float> second(memory, 251);
+    } catch (const OutOfMemory& error) {
+      refused = error.bytes();
+    }
+    CHECK(refused == 1004);
+  }
+  CHECK(memory->take_peak() == before + 4000);
+  CHECK(memory->take_peak() == before);
+}
+
+TEST_ON_BOTH_BACKENDS("A back end works on after any refusal, and trims to what it started with",
+                      "[memory]") {
+  const Grid<float> grid = noise({70, 21, 18}, 1);
+  const Batch batch{.projection = {.x = {{0.03F, 0, 0}, -1}, .y = {{0, 0.1F, 0}, -1}}};
+  const auto draw = [&] {
+    const HostMesh mesh = extract(*backend, grid.voxels(), {.level = 0.5});
+    return Drawing(*backend, mesh).rasterize(batch, Viewport::whole(90, 70, 1, 3)).hash();
+  };
+  const size_t before = backend->memory()->used();
+  const uint64_t expected = draw();
+  const size_t needed = backend->memory()->take_peak() - before;
+  for (size_t share = 1; share < 16; ++share) {
+    backend->trim();
+    CHECK(backend->memory()->used() == before);
+    backend->memory()->set_limit(before + needed * share / 16);
+    CHECK_THROWS_AS(draw(), OutOfMemory);
+    backend->memory()->set_limit(0);
+    CHECK(draw() == expected);
+  }
+}
+
+TEST_ON_BOTH_BACKENDS("A slab's vertices are those of the whole volume", "[memory]") {
+  const Grid<float> grid = noise({9, 7, 40}, 2);
+  SurfaceOptions options{.level = 0.5, .clip = LinearForm{{0.3F, 0.1F, 0.07F}, -3.1F}, .cap = true};
+  const HostMesh whole = extract(*backend, grid.voxels(), options);
+  options.first_slice = 24;
+  const HostMesh slab = extract(
+      *backend, {&grid.values[size_t{9} * 7 * options.first_slice], ScalarType::f32, {9, 7, 16}}, options);
+  // From the slab's second layer of bricks on, neither sees the cut.
+  const auto last_layers = [](const HostMesh& mesh, int first_z) {
+    const auto first = std::ranges::find_if(mesh.edges, [&](EdgeId edge) { return edge.voxel.z >= first_z; });
+    return std::vector(mesh.positions.begin() + (first - mesh.edges.begin()), mesh.positions.end());
+  };
+  CHECK(last_layers(slab, 7).size() > 100);
+  CHECK(last_layers(slab, 7) == last_layers(whole, 31));
+}
