@@ -80,6 +80,8 @@ struct Batch {
   /// In a picture, a point's alpha falls as 1 - d^2 / r^2.
   bool points_fade = false;
   Inspection inspection = Inspection::none;
+  /// Added to an index for its false colour, when the mesh is a part of a larger one.
+  uint32_t id_offset = 0;
 
   bool operator==(const Batch&) const = default;
 };

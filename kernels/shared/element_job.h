@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "kernels/shared/blend_patch.h"
 #include "kernels/shared/composite.h"
 #include "kernels/shared/feather.h"
 #include "kernels/shared/inspect.h"
@@ -18,7 +19,7 @@ struct ElementJob {
   std::variant<RasterBackward, ProjectBackward, ExtractBackward, Composite<float>, Composite<Half>,
                CompositeBackward<float>, CompositeBackward<Half>, NarrowToHalf, Silhouette,
                SilhouetteBackward, Softmax, SoftmaxBackward, LightFragments, LightFragmentsBackward,
-               FindCoveredInRow, CopyNearestCovered, InspectPixel>
+               FindCoveredInRow, CopyNearestCovered, InspectPixel, BlendPatch>
       kernel;
 };
 

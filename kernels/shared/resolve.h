@@ -90,12 +90,12 @@ struct ArrayWriter {
 ISOLENS_RARE uint32_t false_colour(const Screen& screen, const Sample sample, uint32_t primitive) {
   const Batch& batch = screen.batch;
   if (batch.primitive == Primitive::points) {
-    return drawn_colour(batch.inspection, primitive, {1, 1, 1},
+    return drawn_colour(batch.inspection, primitive + batch.id_offset, {1, 1, 1},
                         Disc(screen, primitive).squared_distance(screen.position(sample)));
   }
   const Face face = batch.mesh.faces[primitive];
   const SurfacePoint point = locate(screen, face, ProjectAgain()(screen, face), sample);
-  return drawn_colour(batch.inspection, primitive, point.bary, point.edge_distance);
+  return drawn_colour(batch.inspection, primitive + batch.id_offset, point.bary, point.edge_distance);
 }
 
 /// Merges a sample's hits with what earlier batches left; the earlier wins a tie.
