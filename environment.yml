@@ -25,8 +25,12 @@ dependencies:
   - libdeflate=1.25
   - libpng=1.6.59
   - libzip=1.12.1
+  - xxhash=0.8.3
   - zlib=1.3.2
-  - gdcm=3.2.4
+  - charls=2.4.4
+  - libjpeg-turbo=3.2.0
+  - liblzma-devel=5.8.3
+  - openjpeg=2.5.4
   - hdf5=2.2.0
   - libtiff=4.7.2
   - pugixml=1.15

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cmath>
 #include <format>
 #include <functional>
 #include <memory>
@@ -13,7 +14,10 @@
 #include "cli/help.h"
 #include "core/errors.h"
 #include "core/field_values.h"
+#include "core/version.h"
+#include "io/file_names.h"
 #include "io/read_flags.h"
+#include "io/text.h"
 
 namespace isolens::cli {
 namespace {
@@ -33,7 +37,9 @@ CLI::Option* add_value(CLI::App& app, const std::string& names, std::string_view
 
 CLI::Option* add_switch(CLI::App& app, const std::string& names, std::string_view help,
                         std::function<void()> set) {
-  return app.add_flag_callback(names, std::move(set), std::string(help))->disable_flag_override();
+  return app.add_flag_callback(names, std::move(set), std::string(help))
+      ->disable_flag_override()
+      ->trigger_on_parse();
 }
 
 /// `form` lists the enumerators' names in order, as in "a|b|c".
@@ -51,23 +57,35 @@ void add_count(CLI::App& app, std::string_view name, double max, std::string_vie
   });
 }
 
+size_t parse_memory_size(const std::string& text) {
+  constexpr std::string_view units = "KkMmGg";
+  constexpr double largest = 0x1p62;
+  const size_t unit = text.empty() ? std::string_view::npos : units.find(text.back());
+  const bool has_unit = unit != std::string_view::npos;
+  const double count = to_number<double>(text.substr(0, text.size() - (has_unit ? 1 : 0))).value_or(0);
+  const double bytes = has_unit ? std::ldexp(count, 10 * static_cast<int>(unit / 2 + 1)) : count;
+  if (bytes >= 1 && bytes <= largest) return static_cast<size_t>(bytes);
+  reject_value({.name = "memory-limit"}, text, "a number of bytes, or one with K, M or G, as in 512M");
+}
+
 void add_scene_flags(CLI::App& app, FieldScope scope, const std::string& heading, SceneSettings& settings) {
   for (const SceneField& field : scene_fields()) {
     if (field.scope != scope) continue;
     const std::string name(field.name);
     const std::string names = "--" + name + (name == "colour" ? ",--color" : "");
-    CLI::Option* option =
-        field.arity == FieldArity::none
-            ? add_switch(app, names, field.help, [name, &settings] { settings.try_emplace(name); })
-            : add_value(app, names, field.form, field.help,
-                        [name, &settings](const std::string& text) { settings[name].push_back(text); });
-    option->group(heading);
+    const auto take = [name, &settings](const std::string& text) { settings[name].push_back(text); };
+    if (field.arity == FieldArity::none) {
+      add_switch(app, names, field.help, [take] { take("true"); })->group(heading);
+      add_switch(app, "--no-" + name, "", [take] { take("false"); })->group("");
+    } else {
+      add_value(app, names, field.form, field.help, take)->group(heading);
+    }
   }
 }
 
 void add_flags(CLI::App& app, const Command& command, Arguments& arguments) {
   app.set_help_flag("-h,--help", "Show this help.");
-  app.set_version_flag("--version", "isolens " ISOLENS_VERSION, "Show the version.");
+  app.set_version_flag("--version", std::format("isolens {}", program_version()), "Show the version.");
   if (!command.output_help.empty()) {
     add_value(app, "-o,--output", "FILE", command.output_help,
               [&arguments](const std::string& text) { arguments.output = text; });
@@ -93,6 +111,9 @@ void add_flags(CLI::App& app, const Command& command, Arguments& arguments) {
              arguments.backend.kind);
   add_count(app, "threads", max_threads, "The most threads that work at once; by default one for each core.",
             arguments.backend.threads);
+  add_value(
+      app, "--memory-limit", "SIZE", "The most memory that the back end allocates: bytes, or with K, M or G.",
+      [&arguments](const std::string& text) { arguments.backend.memory_limit = parse_memory_size(text); });
   for (const Flag& flag : read_flags()) {
     const std::string name(flag.name);
     add_value(app, "--" + name, flag.form, flag.help, [name, &arguments](const std::string& text) {
@@ -122,12 +143,12 @@ void check_inputs(const Command& command, const std::vector<std::string>& inputs
     reject(command, std::format("{} needs an INPUT: a file or a built-in sample", command.name));
   }
   if (std::ranges::any_of(inputs, &std::string::empty)) reject(command, "INPUT is empty");
-  if (inputs.size() <= command.max_inputs) return;
+  if (inputs.size() <= command.max_inputs || path_exists(inputs.front())) return;
   if (command.name.empty()) {
     reject(command, std::format("'{}' is not a command, and the window takes one INPUT", inputs[0]));
   }
-  reject(command,
-         std::format("{} takes one INPUT, but got '{}' and '{}'", command.name, inputs[0], inputs[1]));
+  reject(command, std::format("{} takes one INPUT, or the files of one sequence, but got '{}' and '{}'",
+                              command.name, inputs[0], inputs[1]));
 }
 
 /// Explains the likeliest slip first.
@@ -187,6 +208,9 @@ std::optional<Arguments> parse_arguments(std::span<const std::string> words) {
     arguments.inputs.insert(arguments.inputs.end(), end_of_flags + 1, words.end());
   }
   check_inputs(command, arguments.inputs);
+  if (arguments.inputs.size() > command.max_inputs) {
+    arguments.inputs = {combine_inputs(arguments.inputs, arguments.read_options)};
+  }
   check_settings(arguments.settings);
   return arguments;
 }

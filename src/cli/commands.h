@@ -27,6 +27,7 @@ struct Command {
   /// Whole lines, for --help.
   std::string_view examples;
   size_t min_inputs = 1;
+  /// Where this is 1, several files become one input: a sequence.
   size_t max_inputs = 1;
   /// Empty when there is no --output.
   std::string_view output_help;

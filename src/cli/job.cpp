@@ -1,28 +1,43 @@
 #include "cli/job.h"
 
+#include <filesystem>
 #include <format>
 #include <future>
 #include <utility>
 
 #include "cli/console.h"
+#include "cli/progress_line.h"
+#include "core/errors.h"
 #include "core/statistics.h"
-#include "io/open_volume.h"
+#include "io/scene/open_scene.h"
+#include "io/text.h"
 
 namespace isolens::cli {
 
+namespace {
+
+OpenedScene open_with_progress(const std::string& input, const Arguments& arguments, Progress& progress) {
+  const ProgressLine line("Loading", progress);
+  return open_scene(input, progress, arguments.read_options);
+}
+
+}  // namespace
+
 std::shared_ptr<const Volume> load_volume(const std::string& input, const Arguments& arguments,
                                           Progress& progress) {
-  std::shared_ptr<const Volume> volume = open_volume(input, progress, arguments.read_options);
-  for (const std::string& warning : volume->warnings) {
-    print_note(std::format("warning: {}: {}", input, warning));
-  }
-  return volume;
+  return load_scene(input, arguments, progress).volumes.front();
 }
 
 Scene load_scene(const std::string& input, const Arguments& arguments, Progress& progress) {
-  Scene scene = make_scene(load_volume(input, arguments, progress));
-  apply_settings(arguments.settings, scene);
-  return scene;
+  OpenedScene opened = open_with_progress(input, arguments, progress);
+  for (const auto& volume : opened.scene.volumes) {
+    for (const std::string& warning : volume->warnings) {
+      print_note(std::format("warning: {}: {}", volume->source, warning));
+    }
+  }
+  for (const std::string& note : opened.notes) print_note(note);
+  apply_settings(arguments.settings, opened.scene);
+  return std::move(opened.scene);
 }
 
 Job start_job(const std::string& input, const Arguments& arguments) {
@@ -56,6 +71,14 @@ Frame render_job(const Job& job, Pipeline& pipeline) {
     for (const Surface& surface : job.scene.surfaces) note_empty_surface(job.scene, surface);
   }
   return frame;
+}
+
+void check_extension(std::string_view flag, const std::string& path, std::string_view extensions) {
+  if (is_one_of(lower_case(std::filesystem::path(path).extension().string()), extensions)) return;
+  std::string expected;
+  for (const std::string_view one : split_words(extensions))
+    expected.append(expected.empty() ? "" : " or ").append(one);
+  throw UsageError(std::format("{}: expected a name that ends in {}, but got '{}'", flag, expected, path));
 }
 
 std::string describe_backend(const OpenedBackend& opened) {

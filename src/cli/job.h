@@ -11,7 +11,7 @@
 
 namespace isolens::cli {
 
-/// Prints the file's warnings.
+/// Both take any INPUT, and print its warnings. Of a scene's volumes, this gives the first.
 std::shared_ptr<const Volume> load_volume(const std::string& input, const Arguments& arguments,
                                           Progress& progress);
 Scene load_scene(const std::string& input, const Arguments& arguments, Progress& progress);
@@ -25,6 +25,10 @@ struct Job {
 Job start_job(const std::string& input, const Arguments& arguments);
 /// Notes on stderr when there was nothing to draw, or too few layers.
 Frame render_job(const Job& job, Pipeline& pipeline);
+
+/// Throws UsageError unless `path` ends in one of `extensions`, which have spaces between them. This also
+/// keeps a slip such as `-o scan.nii` from replacing a volume with a picture.
+void check_extension(std::string_view flag, const std::string& path, std::string_view extensions);
 
 /// The back end's hardware, and why it is not CUDA.
 std::string describe_backend(const OpenedBackend& opened);

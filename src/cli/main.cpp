@@ -10,6 +10,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "core/errors.h"
+#include "core/os/signals.h"
 
 namespace isolens::cli {
 namespace {
@@ -36,6 +37,7 @@ int fail(ExitCode exit_code, const char* message) {
 int main(int argc, char** argv) {
   using isolens::ExitCode;
   using isolens::cli::fail;
+  isolens::os::ignore_file_size_signal();
   try {
     isolens::cli::run({argv + 1, argv + argc});
     return static_cast<int>(ExitCode::success);

@@ -9,6 +9,7 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "core/errors.h"
+#include "io/scene/scene_file.h"
 #include "io/writers/layers_npz.h"
 #include "io/writers/png.h"
 
@@ -17,14 +18,6 @@ namespace {
 
 constexpr auto own_flags = std::to_array<Flag>(
     {{"save-layers", "FILE.npz", "Also write the fragment arrays, at one sample for each pixel."}});
-
-/// This also keeps a slip such as `-o scan.nii` from replacing a volume with a picture.
-void check_extension(std::string_view flag, const std::string& path, std::string_view expected) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  if (!std::ranges::equal(std::filesystem::path(path).extension().string(), expected, {}, lower)) {
-    throw UsageError(std::format("{}: expected a name that ends in {}, but got '{}'", flag, expected, path));
-  }
-}
 
 void check_outputs(const Arguments& arguments) {
   if (!arguments.output) throw UsageError("render needs -o FILE.png");
@@ -44,7 +37,8 @@ void run(const Arguments& arguments) {
   const Job job = start_job(arguments.inputs.front(), arguments);
   Pipeline pipeline(job.opened.backend);
   const Frame frame = render_job(job, pipeline);
-  write_png(path, frame.download());
+  write_png(path, frame.download(),
+            scene_json(job.scene, record_scene(job.scene), std::filesystem::path(path).parent_path()));
   if (const auto layers_file = arguments.value("save-layers"))
     write_layers_npz(*layers_file, pipeline.layers(job.scene, {0, 0, frame.width, frame.height}));
 

@@ -5,6 +5,7 @@
 #include "cli/job.h"
 #include "gui/viewer.h"
 #include "io/samples.h"
+#include "io/scene/scene_file.h"
 #include "io/writers/png.h"
 
 namespace isolens::cli {
@@ -14,6 +15,7 @@ void run(const Arguments& arguments) {
   const std::string input = arguments.inputs.empty() ? std::string(default_sample) : arguments.inputs.front();
   try {
     gui::run_viewer({.input = input,
+                     .read_options = arguments.read_options,
                      .settings = arguments.settings,
                      .backend = arguments.backend,
                      .present = arguments.present});
@@ -22,7 +24,9 @@ void run(const Arguments& arguments) {
     const Job job = start_job(input, arguments);
     Pipeline pipeline(job.opened.backend);
     const Image image = render_job(job, pipeline).download();
-    print_result(std::format("Saved {}\n", write_new_png(".", "isolens", image).string()));
+    print_result(std::format(
+        "Saved {}\n",
+        write_new_png(".", "isolens", image, scene_json(job.scene, record_scene(job.scene), ".")).string()));
   }
 }
 

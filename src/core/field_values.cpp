@@ -57,6 +57,12 @@ Number parse_in_range(const SceneField& field, std::string_view text, std::strin
   reject_value(field, text, std::format("a {} from {} to {}", kind, field.min, field.max));
 }
 
+/// The shortest text that reads back exactly, but with no exponent in what may have to be a whole number.
+std::string number_text(double number) {
+  const bool is_whole = number == std::trunc(number) && std::abs(number) < 1e15;
+  return is_whole ? std::format("{:.0f}", number) : std::format("{}", number);
+}
+
 Colour colour_from_hex(uint32_t rgb) {
   return {static_cast<uint8_t>(rgb >> 16), static_cast<uint8_t>(rgb >> 8), static_cast<uint8_t>(rgb)};
 }
@@ -73,6 +79,11 @@ double parse_number(const SceneField& field, std::string_view text) {
 
 int parse_whole_number(const SceneField& field, std::string_view text) {
   return parse_in_range<int>(field, text, "whole number");
+}
+
+bool parse_switch(const SceneField& field, std::string_view text) {
+  if (text != "true" && text != "false") reject_value(field, text, "true or false");
+  return text == "true";
 }
 
 std::vector<std::string_view> split_value(const SceneField& field, std::string_view text,
@@ -104,6 +115,27 @@ Colour parse_colour(const SceneField& field, std::string_view text, bool allow_t
     expected.append(" ").append(known);
   }
   reject_value(field, text, expected);
+}
+
+std::string_view choice_name(const SceneField& field, size_t position) {
+  return split(field.form, "|").at(position);
+}
+
+std::string colour_text(Colour colour) {
+  return colour.alpha == 0 ? "transparent"
+                           : std::format("#{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue);
+}
+
+std::string field_text(const SceneField& field, const FieldValue& value) {
+  if (const auto* const is_on = std::get_if<bool>(&value)) return *is_on ? "true" : "false";
+  if (const auto* const number = std::get_if<double>(&value)) return number_text(*number);
+  if (const auto* const text = std::get_if<std::string>(&value)) return *text;
+  const auto* const numbers = std::get_if<std::vector<double>>(&value);
+  if (numbers == nullptr) return "none";
+  const std::string_view separator = field.form == "WxH" ? "x" : ",";
+  std::string text;
+  for (const double number : *numbers) text.append(text.empty() ? "" : separator).append(number_text(number));
+  return text;
 }
 
 }  // namespace isolens

@@ -1,4 +1,4 @@
-// Parses the text of one scene field. Each function throws a UsageError that says what the field takes.
+// The text of one scene field. Each parser throws a UsageError that says what the field takes.
 #pragma once
 
 #include <string_view>
@@ -12,6 +12,8 @@ namespace isolens {
 
 double parse_number(const SceneField& field, std::string_view text);
 int parse_whole_number(const SceneField& field, std::string_view text);
+/// "true" or "false".
+bool parse_switch(const SceneField& field, std::string_view text);
 /// Splits at any of `separators` into exactly `count` parts.
 std::vector<std::string_view> split_value(const SceneField& field, std::string_view text,
                                           std::string_view separators, size_t count);
@@ -19,5 +21,10 @@ std::vector<std::string_view> split_value(const SceneField& field, std::string_v
 size_t parse_choice(const SceneField& field, std::string_view text);
 /// #rrggbb, #rgb or a name; "transparent" only if allowed.
 Colour parse_colour(const SceneField& field, std::string_view text, bool allow_transparent);
+
+std::string_view choice_name(const SceneField& field, size_t position);
+std::string colour_text(Colour colour);
+/// What the field's flag takes to give exactly `value`.
+std::string field_text(const SceneField& field, const FieldValue& value);
 
 }  // namespace isolens

@@ -30,6 +30,9 @@ Scene make_scene(std::shared_ptr<const Volume> volume) {
          .inside = suggested.inside,
          .colour = suggested.colour.value_or(default_surface_colour(scene.surfaces.size()))});
   }
+  scene.camera.azimuth = volume->suggested_view.azimuth;
+  scene.camera.elevation = volume->suggested_view.elevation;
+  scene.camera.roll = volume->suggested_view.roll;
   scene.camera.zoom = volume->suggested_zoom;
   scene.volumes.push_back(std::move(volume));
   return scene;

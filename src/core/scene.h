@@ -32,6 +32,9 @@ using kernels::Inspection;
 
 enum class DrawMode : uint8_t { surface, points, both };
 
+/// A scene file that lacks a member's key means the member's default, so no default may ever change, and a
+/// new member's must leave the picture as it was. What a newly opened volume gets instead belongs in
+/// `make_scene`.
 struct Scene {
   std::vector<std::shared_ptr<const Volume>> volumes;
   std::vector<Surface> surfaces;
@@ -57,6 +60,10 @@ struct Scene {
   Inspection inspection = Inspection::none;
   /// Counted from 0.
   int inspected_layer = 0;
+
+  /// Drawn over the picture.
+  bool gizmo = false;
+  bool scale_bar = false;
 
   bool operator==(const Scene&) const = default;
 };

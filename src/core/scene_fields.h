@@ -1,20 +1,33 @@
-// Each setting of a Scene, declared once. Flags, their help, sliders' limits and tooltips come from here.
+// Each setting of a Scene, declared once. Flags, the scene file, sliders' limits and tooltips come from here.
 #pragma once
 
 #include <map>
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "core/scene.h"
 
 namespace isolens {
 
-/// Fields that shape the mesh apply to every command; the others only to those that draw.
+/// Fields that reach a mesh file apply to every command; the others only to those that draw.
 enum class FieldScope : uint8_t { mesh, picture };
 
 enum class FieldArity : uint8_t { none, one, one_per_surface };
+
+/// A field's value as a scene file holds it. The first alternative stands for "none".
+using FieldValue = std::variant<std::monostate, bool, double, std::string, std::vector<double>>;
+
+struct SceneField;
+
+struct FieldAccess {
+  /// Throws UsageError, which names the flag and what it takes.
+  void (*apply)(const SceneField& field, std::span<const std::string> values, Scene& scene);
+  /// Resolved, never "automatic". Only a field of FieldArity::one_per_surface reads `surface`.
+  FieldValue (*value)(const SceneField& field, const Scene& scene, size_t surface);
+};
 
 struct SceneField {
   /// The flag, without its dashes.
@@ -26,8 +39,7 @@ struct SceneField {
   FieldArity arity;
   /// The limits of each number in the value, where it has any.
   double min, max;
-  /// Throws UsageError, which names the flag and what it takes.
-  void (*apply)(const SceneField& field, std::span<const std::string> values, Scene& scene);
+  FieldAccess access;
 };
 
 /// In the order in which they are applied.
@@ -35,7 +47,7 @@ std::span<const SceneField> scene_fields();
 /// The name must be one of `scene_fields`.
 const SceneField& scene_field(std::string_view name);
 
-/// Text as typed, by field name. A field of FieldArity::none is set by being present.
+/// Text as typed, by field name. A field of FieldArity::none is set by being present, unless as "false".
 using SceneSettings = std::map<std::string, std::vector<std::string>, std::less<>>;
 
 /// Throws UsageError for a malformed value, with no need to load a volume first.

@@ -1,11 +1,13 @@
 #include "gui/actions.h"
 
+#include <algorithm>
 #include <array>
 #include <format>
 #include <iostream>
 
 #include "core/errors.h"
 #include "gui/model/text.h"
+#include "io/read_flags.h"
 
 namespace isolens::gui {
 namespace {
@@ -22,9 +24,39 @@ Scene scene_for(std::shared_ptr<const Volume> volume, const Scene& earlier) {
   scene.layers = earlier.layers;
   scene.compositor = earlier.compositor;
   scene.softness = earlier.softness;
+  scene.gizmo = earlier.gizmo;
+  scene.scale_bar = earlier.scale_bar;
   scene.camera.orthographic = earlier.camera.orthographic;
   scene.camera.field_of_view = earlier.camera.field_of_view;
   return scene;
+}
+
+/// The same file, read in another way. Its surfaces stay where their levels still lie within the data.
+Scene scene_reread(const std::shared_ptr<const Volume>& volume, Scene scene) {
+  const Volume& earlier = *scene.volumes.front();
+  if (volume->dims != earlier.dims || volume->index_to_world != earlier.index_to_world) {
+    scene.camera.pan = {};
+    scene.clip_plane.reset();
+  }
+  bool levels_suit = true;
+  for (Surface& surface : scene.surfaces) {
+    if (surface.volume != 0) continue;
+    if (volume->dims != earlier.dims) surface.crop = {};
+    surface.frame = std::min(surface.frame, volume->frames - 1);
+    levels_suit &= surface.level >= volume->statistics.min && surface.level <= volume->statistics.max;
+  }
+  if (!levels_suit) scene.surfaces = make_scene(volume).surfaces;
+  scene.volumes.front() = volume;
+  return scene;
+}
+
+Scene scene_after(OpenedScene opened, const Workspace& workspace) {
+  if (opened.is_stored) return std::move(opened.scene);
+  const std::shared_ptr<const Volume>& volume = opened.scene.volumes.front();
+  const bool is_reread = workspace.has_volume() &&
+                         workspace.scene.volumes.front()->source == volume->source &&
+                         workspace.scene.volumes.front()->read_options != volume->read_options;
+  return is_reread ? scene_reread(volume, workspace.scene) : scene_for(volume, workspace.scene);
 }
 
 /// One at a time, so that a flag that does not suit the volume costs only itself.
@@ -45,7 +77,8 @@ void apply_first_settings(Workspace& workspace) {
 }
 
 void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
-  if (!outcome.volume) {
+  if (!outcome.opened) {
+    workspace.failed_open = FailedOpen{outcome.input, outcome.options, outcome.failure};
     std::cerr << std::format("isolens: {}\n", printable(outcome.error));
     const std::string name = std::filesystem::path(outcome.input).filename().string();
     workspace.notices.post(Notice::Kind::error, "open",
@@ -53,14 +86,19 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
     return;
   }
   workspace.notices.dismiss("open");
-  if (const auto& warnings = outcome.volume->warnings; !warnings.empty()) {
+  std::vector<std::string> warnings = outcome.opened->notes;
+  for (const auto& volume : outcome.opened->scene.volumes) {
+    warnings.insert(warnings.end(), volume->warnings.begin(), volume->warnings.end());
+  }
+  if (!warnings.empty()) {
     workspace.notices.post(Notice::Kind::hint, "open",
                            warnings.size() == 1 ? "Opened with a warning"
                                                 : std::format("Opened with {} warnings", warnings.size()),
                            warnings.front());
   }
   workspace.new_centre = {};
-  workspace.scene = scene_for(std::move(outcome.volume), workspace.scene);
+  if (outcome.opened->is_stored) workspace.fit_window = false;
+  workspace.scene = scene_after(std::move(*outcome.opened), workspace);
   apply_first_settings(workspace);
 
   std::error_code error;
@@ -80,19 +118,22 @@ void take_new_centre(Workspace& workspace) {
 
 }  // namespace
 
-void open_input(Workspace& workspace, const std::string& input) {
+void open_input(Workspace& workspace, const std::string& input, const ReadOptions& options) {
   // The command line's levels and camera were meant for its own input.
-  workspace.first_settings.clear();
-  workspace.loader.open(input);
+  if (!workspace.failed_open || workspace.failed_open->input != input) workspace.first_settings.clear();
+  workspace.loader.open(input, options);
+  workspace.failed_open.reset();
 }
 
 void open_dropped(Workspace& workspace, std::span<const std::string> paths) {
   if (paths.empty()) return;
   workspace.is_browsing = false;
-  open_input(workspace, paths.front());
-  if (paths.size() > 1) {
-    workspace.notices.post(Notice::Kind::hint, "drop",
-                           std::format("Opening the first of {} files", paths.size()), paths.front());
+  try {
+    ReadOptions options;
+    const std::string input = combine_inputs({paths.begin(), paths.end()}, options);
+    open_input(workspace, input, options);
+  } catch (const UsageError& error) {
+    workspace.notices.post(Notice::Kind::error, "open", "Could not open these files", error.what());
   }
 }
 
@@ -137,7 +178,7 @@ void collect_finished_work(Workspace& workspace) {
 
 bool has_unfinished_work(const Workspace& workspace) {
   return workspace.loader.status() || workspace.new_centre.valid() || workspace.screenshots.is_busy() ||
-         workspace.picture.is_busy();
+         workspace.picture.is_busy() || workspace.background_jobs > 0;
 }
 
 }  // namespace isolens::gui

@@ -9,8 +9,10 @@
 
 namespace isolens::gui {
 
-/// A file or a built-in sample. The open volume stays until the new one has loaded.
-void open_input(Workspace& workspace, const std::string& input);
+/// A volume, a scene or a built-in sample. The open scene stays until the new one has loaded. Opening the
+/// present volume's source with other options keeps the view, as far as it suits the new data.
+void open_input(Workspace& workspace, const std::string& input, const ReadOptions& options = {});
+/// Several files are the frames or the slices of one volume.
 void open_dropped(Workspace& workspace, std::span<const std::string> paths);
 void save_screenshot(Workspace& workspace);
 

@@ -31,6 +31,8 @@ constexpr auto table = std::to_array<Shortcut>({
      [](Workspace& workspace) { reset_view(workspace.scene); }},
     {"Ctrl+O", "Open a file", ImGuiMod_Ctrl | ImGuiKey_O, ImGuiKey_None,
      [](Workspace& workspace) { workspace.is_browsing = true; }},
+    {"Ctrl+E", "Export the mesh", ImGuiMod_Ctrl | ImGuiKey_E, ImGuiKey_None,
+     [](Workspace& workspace) { workspace.is_exporting_mesh = workspace.has_volume(); }},
     {"F12", "Save a screenshot", ImGuiKey_F12, ImGuiKey_None, save_screenshot, true},
     {"Esc", "Stop loading, clear notices", ImGuiKey_Escape, ImGuiKey_None, back_out},
     {"H", "This help", ImGuiKey_H, ImGuiKey_F1,

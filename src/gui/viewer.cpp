@@ -93,7 +93,7 @@ void run_viewer(const ViewerOptions& options) {
   // Starting CUDA, reading the file and making the OpenGL context each take a while, so they overlap.
   auto opening = std::async(std::launch::async, open_backend, options.backend);
   VolumeLoader loader(wake);
-  loader.open(options.input.empty() ? std::string(default_sample) : options.input);
+  loader.open(options.input.empty() ? std::string(default_sample) : options.input, options.read_options);
   Window window;
   const OpenedBackend opened = opening.get();
 
@@ -103,6 +103,7 @@ void run_viewer(const ViewerOptions& options) {
       .first_settings = options.settings,
       .backend = {std::string(opened.backend->name()), opened.backend->device(), opened.why_not_cuda},
       .recent_files = RecentFiles(os::state_folder()),
+      .wake = wake,
       .loader = loader,
       .screenshots = Screenshots(wake),
       .picture = LivePicture(opened.backend, options.present, wake)};

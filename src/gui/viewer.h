@@ -11,8 +11,9 @@ namespace isolens::gui {
 enum class PresentPath : uint8_t { automatic, interop, copy };
 
 struct ViewerOptions {
-  /// A file or a built-in sample.
+  /// Anything that `open_scene` takes. Empty for the default sample.
   std::string input;
+  ReadOptions read_options;
   /// Applied to the first scene.
   SceneSettings settings;
   BackendChoice backend;

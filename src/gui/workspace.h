@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <future>
 #include <optional>
 #include <string>
@@ -18,6 +19,12 @@ struct BackendInfo {
   std::string why_not_cuda;
 };
 
+struct FailedOpen {
+  std::string input;
+  ReadOptions options;
+  std::exception_ptr error;
+};
+
 /// What the panels show and edit. Changing `scene` is all that it takes to change the picture.
 struct Workspace {
   /// It has no volume until the first has loaded.
@@ -28,6 +35,10 @@ struct Workspace {
   bool actual_size = false;
   bool is_browsing = false;
   bool is_showing_help = false;
+  bool is_exporting_image = false;
+  bool is_exporting_mesh = false;
+  bool is_choosing_target = false;
+  bool is_saving_scene = false;
   bool should_quit = false;
 
   /// In framebuffer pixels.
@@ -39,7 +50,13 @@ struct Workspace {
   Notices notices;
   RedrawSchedule redraws;
   RecentFiles recent_files;
+  /// For a panel's background jobs.
+  Wake wake;
+  /// How many of those are under way.
+  int background_jobs = 0;
   VolumeLoader& loader;
+  /// Until something else is opened, or a panel takes it. Its notice has the topic "open".
+  std::optional<FailedOpen> failed_open;
   std::future<std::optional<glm::dvec3>> new_centre;
   /// Before `picture`, whose worker must finish their images before they can be waited for.
   Screenshots screenshots;

@@ -79,7 +79,7 @@ TEST_CASE("The loader delivers only what is still wanted", "[gui]") {
     finished.acquire();
     const auto outcome = loader.take_outcome();
     REQUIRE(outcome);
-    CHECK(outcome->volume->dims.x == 16);
+    CHECK(outcome->opened->scene.volumes.at(0)->dims.x == 16);
   }
   SECTION("a cancelled load has no outcome") {
     loader.open("sphere:16");
@@ -92,7 +92,7 @@ TEST_CASE("The loader delivers only what is still wanted", "[gui]") {
     finished.acquire();
     const auto outcome = loader.take_outcome();
     REQUIRE(outcome);
-    CHECK_FALSE(outcome->volume);
+    CHECK_FALSE(outcome->opened);
     CHECK(outcome->error.find("/no/such/volume.nii") != std::string::npos);
   }
   CHECK_FALSE(loader.status());

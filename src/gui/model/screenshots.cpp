@@ -5,18 +5,20 @@
 
 #include "gui/model/render_worker.h"
 #include "gui/model/text.h"
+#include "io/scene/scene_file.h"
 #include "io/writers/png.h"
 
 namespace isolens::gui {
 
 void Screenshots::save(const Scene& scene, RenderWorker& worker) {
   auto rendered = worker.submit([scene](Pipeline& pipeline) { return pipeline.render(scene).download(); });
-  auto write = [pending = std::move(rendered),
-                stem = screenshot_stem(scene.volumes.front()->name)]() mutable {
+  auto write = [pending = std::move(rendered), scene, place = folder.empty() ? "." : folder,
+                embeds = embeds_scene, stem = screenshot_stem(scene.volumes.front()->name)]() mutable {
     // The terminal hears of it too, since the window may have closed by then.
     try {
       const Image image = pending.get();
-      Saved saved{write_new_png(std::filesystem::current_path(), stem, image), image.width, image.height};
+      const std::string text = embeds ? scene_json(scene, record_scene(scene), place) : "";
+      Saved saved{write_new_png(place, stem, image, text), image.width, image.height};
       std::cerr << std::format("isolens: saved {}\n", printable(saved.path.string()));
       return saved;
     } catch (const std::exception& error) {

@@ -17,7 +17,11 @@ class Screenshots {
  public:
   explicit Screenshots(Wake wake) : wake_(std::move(wake)) {}
 
-  /// Into the working directory, under a name that is free.
+  /// Empty for the working directory.
+  std::filesystem::path folder;
+  bool embeds_scene = true;
+
+  /// Into `folder`, under a name that is free.
   void save(const Scene& scene, RenderWorker& worker);
   /// Says where each finished one went, or why it failed.
   void report(Notices& notices);

@@ -1,15 +1,15 @@
 #include "gui/model/volume_loader.h"
 
-#include "io/open_volume.h"
-
 namespace isolens::gui {
 
-VolumeLoader::Load::Load(std::string name, const Wake& wake)
-    : input(std::move(name)), job([this] { return open_volume(input, progress); }, wake) {}
+VolumeLoader::Load::Load(std::string name, ReadOptions read_options, const Wake& wake)
+    : input(std::move(name)),
+      options(std::move(read_options)),
+      job([this] { return open_scene(input, progress, options); }, wake) {}
 
-void VolumeLoader::open(const std::string& input) {
+void VolumeLoader::open(const std::string& input, const ReadOptions& options) {
   cancel();
-  loads_.emplace_back(input, wake_);
+  loads_.emplace_back(input, options, wake_);
 }
 
 void VolumeLoader::cancel() {
@@ -26,10 +26,11 @@ std::optional<VolumeLoader::Status> VolumeLoader::status() const {
 std::optional<VolumeLoader::Outcome> VolumeLoader::take_outcome() {
   loads_.remove_if([](const Load& load) { return !load.is_wanted && load.job.is_done(); });
   if (loads_.empty() || !loads_.back().is_wanted || !loads_.back().job.is_done()) return std::nullopt;
-  Outcome outcome{.input = loads_.back().input};
+  Outcome outcome{.input = loads_.back().input, .options = loads_.back().options};
   try {
-    outcome.volume = loads_.back().job.take();
+    outcome.opened = loads_.back().job.take();
   } catch (const std::exception& error) {
+    outcome.failure = std::current_exception();
     outcome.error = cause_of(error);
   }
   loads_.pop_back();

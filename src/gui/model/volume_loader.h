@@ -1,23 +1,25 @@
 #pragma once
 
+#include <exception>
 #include <list>
-#include <memory>
 #include <optional>
 #include <string>
 
 #include "core/progress.h"
-#include "core/volume.h"
 #include "gui/model/background_job.h"
+#include "io/scene/open_scene.h"
 
 namespace isolens::gui {
 
-/// Opens volumes in the background. The latest request wins.
+/// Opens volumes and scenes in the background. The latest request wins.
 class VolumeLoader {
  public:
   struct Outcome {
     std::string input;
-    /// Null when it failed.
-    std::shared_ptr<const Volume> volume;
+    ReadOptions options;
+    /// Nothing when it failed.
+    std::optional<OpenedScene> opened;
+    std::exception_ptr failure;
     std::string error;
   };
 
@@ -31,7 +33,7 @@ class VolumeLoader {
   VolumeLoader& operator=(const VolumeLoader&) = delete;
   ~VolumeLoader() { cancel(); }
 
-  void open(const std::string& input);
+  void open(const std::string& input, const ReadOptions& options = {});
   /// Returns at once. A cancelled load has no outcome.
   void cancel();
 
@@ -41,12 +43,13 @@ class VolumeLoader {
 
  private:
   struct Load {
-    Load(std::string name, const Wake& wake);
+    Load(std::string name, ReadOptions read_options, const Wake& wake);
 
     std::string input;
+    ReadOptions options;
     bool is_wanted = true;
     Progress progress;
-    BackgroundJob<std::shared_ptr<const Volume>> job;
+    BackgroundJob<OpenedScene> job;
   };
 
   Wake wake_;

@@ -36,7 +36,7 @@ void write_chunk(os::OutputFile& file, std::string_view type, std::span<const st
   file.write(end);
 }
 
-void write_header(os::OutputFile& file, const Image& image) {
+void write_header(os::OutputFile& file, const Image& image, std::string_view scene_text) {
   file.write("\x89PNG\r\n\x1a\n");
   std::string header;
   append_number(header, image.width, std::endian::big);
@@ -46,6 +46,11 @@ void write_header(os::OutputFile& file, const Image& image) {
   write_chunk(file, "IHDR", std::as_bytes(std::span(header)));
   constexpr std::array perceptual_intent{std::byte{0}};
   write_chunk(file, "sRGB", perceptual_intent);
+  if (scene_text.empty()) return;
+  constexpr std::string_view uncompressed_in_no_language = "\0\0\0\0\0"sv;
+  const std::string text =
+      std::string(png_scene_keyword).append(uncompressed_in_no_language).append(scene_text);
+  write_chunk(file, "iTXt", std::as_bytes(std::span(text)));
 }
 
 /// Each row as its difference from the row above, after a byte that says so.
@@ -67,7 +72,7 @@ void filter_rows(const Image& image, uint8_t* filtered) {
   });
 }
 
-void encode(os::OutputFile& file, const Image& image) {
+void encode(os::OutputFile& file, const Image& image, std::string_view scene_text) {
   const size_t filtered_size = image.pixels.size() * sizeof(Colour) + static_cast<size_t>(image.height);
   const auto filtered = os::allocate_large(filtered_size);
   filter_rows(image, reinterpret_cast<uint8_t*>(filtered.get()));
@@ -80,7 +85,7 @@ void encode(os::OutputFile& file, const Image& image) {
   const size_t size =
       libdeflate_zlib_compress(compressor.get(), filtered.get(), filtered_size, packed.get(), capacity);
 
-  write_header(file, image);
+  write_header(file, image, scene_text);
   for (size_t done = 0; done < size; done += max_chunk_size) {
     write_chunk(file, "IDAT", {packed.get() + done, std::min(max_chunk_size, size - done)});
   }
@@ -96,15 +101,15 @@ void check_image(const std::filesystem::path& path, const Image& image) {
 
 }  // namespace
 
-void write_png(const std::filesystem::path& path, const Image& image) {
+void write_png(const std::filesystem::path& path, const Image& image, std::string_view scene_text) {
   check_image(path, image);
   os::OutputFile file(path);
-  encode(file, image);
+  encode(file, image, scene_text);
   file.commit();
 }
 
 std::filesystem::path write_new_png(const std::filesystem::path& folder, std::string_view stem,
-                                    const Image& image) {
+                                    const Image& image, std::string_view scene_text) {
   std::error_code error;
   const std::filesystem::path base = std::filesystem::absolute(folder / ".", error).parent_path();
   if (error) throw OutputError(folder.string(), error.message());
@@ -116,7 +121,7 @@ std::filesystem::path write_new_png(const std::filesystem::path& folder, std::st
 
   check_image(numbered(1), image);
   os::OutputFile file(numbered(1), os::OutputFile::Mode::add);
-  encode(file, image);
+  encode(file, image, scene_text);
   int number = 1;
   while (!file.commit_if_free(numbered(number))) ++number;
   return numbered(number);

@@ -1,0 +1,82 @@
+#include "io/scene/open_scene.h"
+
+#include <format>
+#include <utility>
+
+#include "core/errors.h"
+#include "core/version.h"
+#include "io/file_names.h"
+#include "io/open_volume.h"
+#include "io/scene/stored_scene.h"
+#include "io/scene/volume_hash.h"
+
+namespace isolens {
+namespace {
+
+Surface build_surface(const StoredScene& stored, size_t index, const Scene& scene) {
+  const StoredSurface& surface = stored.surfaces[index];
+  Scene alone{.volumes = scene.volumes,
+              .surfaces = {{.volume = surface.volume, .colour = default_surface_colour(index)}}};
+  try {
+    apply_settings(surface.settings, alone);
+  } catch (const UsageError& error) {
+    // The message starts with a flag.
+    throw InputError(stored.file.string(), std::format("surfaces[{}].{}", index, error.what() + 2));
+  }
+  return alone.surfaces.front();
+}
+
+std::shared_ptr<const Volume> open_plain_volume(const std::string& input, Progress& progress,
+                                                const ReadOptions& options) {
+  try {
+    return open_volume(input, progress, options);
+  } catch (const InputError&) {
+    std::error_code ignored;
+    if (!options.empty() || format_extension(input) != ".png" ||
+        !std::filesystem::is_regular_file(input, ignored))
+      throw;
+    throw InputError(input, "this picture holds no scene. To open slices as a volume, give their folder");
+  }
+}
+
+}  // namespace
+
+Scene build_scene(const StoredScene& stored, std::vector<std::shared_ptr<const Volume>> volumes) {
+  Scene scene{.volumes = std::move(volumes)};
+  if (stored.surfaces.empty()) scene.surfaces = make_scene(scene.volumes.front()).surfaces;
+  for (size_t i = 0; i < stored.surfaces.size(); ++i)
+    scene.surfaces.push_back(build_surface(stored, i, scene));
+  apply_settings(stored.settings, scene);
+  // The file holds the count that was used. Where that is the usual one, it goes on following the opacity.
+  const std::optional<int> layers = std::exchange(scene.layers, std::nullopt);
+  if (layers != layer_count(scene)) scene.layers = layers;
+  return scene;
+}
+
+OpenedScene open_scene(const std::string& input, Progress& progress, const ReadOptions& options) {
+  std::optional<StoredScene> stored = read_stored_scene(input);
+  if (!stored) return {make_scene(open_plain_volume(input, progress, options))};
+
+  OpenedScene opened{.is_stored = true};
+  for (const auto& [flag, text] : options) stored->record.volumes.front().options[flag] = text;
+  std::vector<std::shared_ptr<const Volume>> volumes;
+  for (const StoredVolume& volume : stored->record.volumes) {
+    try {
+      volumes.push_back(open_volume(volume.source, progress, volume.options));
+    } catch (const Error& error) {
+      if (error.exit_code() == ExitCode::wrong_usage && !options.empty()) throw;
+      throw InputError(input, std::format("its volume: {}", error.what()));
+    }
+    if (!volume.hash.empty() && volume.hash != volume_hash(*volumes.back())) {
+      opened.notes.push_back(std::format("{} has changed since the scene was saved", volume.source));
+    }
+  }
+  if (stored->renderer != 0 && stored->renderer != renderer_version) {
+    opened.notes.push_back(std::format("the scene was saved by renderer {}, and this is renderer {}",
+                                       stored->renderer, renderer_version));
+  }
+  opened.scene = build_scene(*stored, std::move(volumes));
+  return opened;
+}
+
+}  // namespace isolens

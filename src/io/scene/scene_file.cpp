@@ -1,0 +1,122 @@
+#include "io/scene/scene_file.h"
+
+#include <cmath>
+#include <format>
+#include <nlohmann/json.hpp>
+
+#include "core/os/files.h"
+#include "core/scene_fields.h"
+#include "core/version.h"
+
+namespace isolens {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+/// A file's name may be any bytes, but JSON holds only UTF-8.
+Json text_json(const std::string& text) {
+  Json json = text;
+  using enum Json::error_handler_t;
+  if (json.dump(-1, ' ', false, replace) == json.dump(-1, ' ', false, ignore)) return json;
+  return {{"bytes", std::vector<uint8_t>(text.begin(), text.end())}};
+}
+
+Json number_json(double number) {
+  const bool is_whole = number == std::trunc(number) && std::abs(number) < 1e15;
+  const bool is_minus_zero = number == 0 && std::signbit(number);
+  return is_whole && !is_minus_zero ? Json(static_cast<int64_t>(number)) : Json(number);
+}
+
+Json value_json(const FieldValue& value) {
+  if (const auto* const is_on = std::get_if<bool>(&value)) return *is_on;
+  if (const auto* const number = std::get_if<double>(&value)) return number_json(*number);
+  if (const auto* const text = std::get_if<std::string>(&value)) return text_json(*text);
+  Json list;
+  if (const auto* const numbers = std::get_if<std::vector<double>>(&value)) {
+    for (const double number : *numbers) list.push_back(number_json(number));
+  }
+  return list;
+}
+
+/// By the names as they were typed, so that a link to the data can move with the scene. Only where a link
+/// gives ".." another meaning does it go by the real places.
+std::string relative_path(const fs::path& source, const fs::path& folder) {
+  std::error_code error;
+  const fs::path file = fs::absolute(source, error);
+  const fs::path start = fs::absolute(folder / ".", error);
+  const auto real = [&](const fs::path& path) { return fs::weakly_canonical(path, error); };
+  fs::path path = file.lexically_normal().lexically_relative(start.lexically_normal());
+  if (real(start / path) != real(file)) {
+    path = (real(file.parent_path()) / file.filename()).lexically_relative(real(start));
+  }
+  return (path.empty() ? file : path).generic_string();
+}
+
+Json volume_json(const StoredVolume& volume, const fs::path& folder) {
+  Json json;
+  if (volume.is_sample) {
+    json["sample"] = text_json(volume.source);
+  } else {
+    json["path"] = text_json(relative_path(volume.source, folder));
+  }
+  for (const auto& [flag, text] : volume.options) json["options"][key_of(flag)] = text_json(text);
+  if (!volume.hash.empty()) json["hash"] = volume.hash;
+  return json;
+}
+
+void add_fields(Json& object, const Scene& scene, std::optional<size_t> surface) {
+  for (const SceneField& field : scene_fields()) {
+    if ((field.arity == FieldArity::one_per_surface) != surface.has_value()) continue;
+    object[key_of(field.name)] = value_json(field.access.value(field, scene, surface.value_or(0)));
+  }
+}
+
+Json measures_json(const SurfaceMeasures& measures) {
+  return {{"vertices", measures.vertices},
+          {"triangles", measures.triangles},
+          {"pieces", measures.pieces},
+          {"area", measures.area},
+          {"volume", measures.volume ? Json(*measures.volume) : Json()}};
+}
+
+/// A line for each key, with lists of numbers kept on it.
+std::string laid_out(const Json& json, const std::string& indent) {
+  if (!json.is_structured() || json.empty()) return json.dump();
+  const bool is_short = json.is_array() && json.front().is_number();
+  const std::string inner = indent + "  ";
+  std::string text;
+  for (const auto& [key, value] : json.items()) {
+    if (!text.empty()) text += is_short ? ", " : ",\n" + inner;
+    if (json.is_object()) text += Json(key).dump() + ": ";
+    text += laid_out(value, inner);
+  }
+  if (!is_short) text = std::format("\n{}{}\n{}", inner, text, indent);
+  return json.is_object() ? "{" + text + "}" : "[" + text + "]";
+}
+
+}  // namespace
+
+std::string scene_json(const Scene& scene, const SceneRecord& record, const fs::path& folder) {
+  Json json{{"format", scene_format_name},
+            {"version", scene_format_version},
+            {"program", program_version()},
+            {"renderer", renderer_version}};
+  for (const StoredVolume& volume : record.volumes) json["volumes"].push_back(volume_json(volume, folder));
+  for (size_t i = 0; i < scene.surfaces.size(); ++i) {
+    Json surface{{"volume", scene.surfaces[i].volume}};
+    add_fields(surface, scene, i);
+    json["surfaces"].push_back(std::move(surface));
+  }
+  add_fields(json, scene, std::nullopt);
+  for (const SurfaceMeasures& measures : record.measures) json["measures"].push_back(measures_json(measures));
+  return laid_out(json, "") + "\n";
+}
+
+void write_scene_file(const fs::path& path, const Scene& scene) {
+  os::OutputFile file(path);
+  file.write(scene_json(scene, record_scene(scene), path.parent_path()));
+  file.commit();
+}
+
+}  // namespace isolens
