@@ -1,8 +1,11 @@
 #include "pipeline/backend_choice.h"
 
-namespace isolens {
+#include "core/os/large_memory.h"
 
-OpenedBackend open_backend(const BackendChoice& choice) {
+namespace isolens {
+namespace {
+
+OpenedBackend open_unlimited(const BackendChoice& choice) {
   std::string why_not_cuda;
   if (choice.kind != BackendChoice::Kind::cpu) {
     try {
@@ -14,6 +17,17 @@ OpenedBackend open_backend(const BackendChoice& choice) {
       throw kernels::BackendError("CUDA is unavailable: " + why_not_cuda);
   }
   return {kernels::make_cpu_backend(choice.threads), why_not_cuda};
+}
+
+}  // namespace
+
+OpenedBackend open_backend(const BackendChoice& choice) {
+  OpenedBackend opened = open_unlimited(choice);
+  kernels::Memory& memory = *opened.backend->memory();
+  // The system grants more memory than it has, and kills the program that then uses it.
+  const size_t usual_limit = memory.is_host() ? os::installed_memory() / 2 : 0;
+  memory.set_limit(choice.memory_limit != 0 ? choice.memory_limit : usual_limit);
+  return opened;
 }
 
 }  // namespace isolens

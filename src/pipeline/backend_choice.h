@@ -13,7 +13,7 @@ struct BackendChoice {
   Kind kind = Kind::automatic;
   /// Zero means every core.
   int threads = 0;
-  /// The most bytes that the back end may allocate; zero for no limit.
+  /// The most bytes that the back end may allocate; zero means all of a GPU's, or half of the host's.
   size_t memory_limit = 0;
 };
 

@@ -28,8 +28,12 @@ struct Frame {
   uint64_t triangles = 0;
   /// Where light passed every layer, and more surface lies behind.
   uint64_t starved_pixels = 0;
+  /// The surfaces did not fit in memory, and went through it in slabs.
+  bool is_streamed = false;
   /// How long each stage took when it last ran.
   PerStage<double> milliseconds;
+  /// Of the stages that ran for this frame.
+  double spent_milliseconds = 0;
 
   Image download() const { return {width, height, pixels->download(static_cast<size_t>(width) * height)}; }
 };

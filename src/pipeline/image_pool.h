@@ -17,6 +17,7 @@ class ImagePool {
   explicit ImagePool(std::shared_ptr<kernels::Memory> memory) : memory_(std::move(memory)) {}
 
   std::shared_ptr<Pixels> take(size_t pixel_count);
+  void trim() { spare_->exchange(nullptr); }
 
  private:
   struct Spare {

@@ -2,48 +2,92 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <utility>
 
-#include "kernels/shared/element_job.h"
+#include "pipeline/band_painter.h"
 #include "pipeline/image_pool.h"
 #include "pipeline/kernel_inputs.h"
 #include "pipeline/read_layers.h"
-#include "pipeline/stage_inputs.h"
-#include "pipeline/surface_cache.h"
 
 namespace isolens {
-using kernels::Batch;
-using kernels::Fragment;
-using kernels::Viewport;
+namespace {
+
+/// A fragment, and the rasterizer's key for it.
+constexpr size_t bytes_per_fragment = 24;
+
+}  // namespace
 
 class Pipeline::Stages {
  public:
   Stages(std::shared_ptr<kernels::Backend> backend, size_t band_fragments)
-      : backend_(std::move(backend)), band_fragments_(band_fragments) {}
+      : backend_(std::move(backend)), usual_band_fragments_(band_fragments) {}
 
   Frame render(const Scene& scene) {
     const RasterInputs raster = raster_inputs(scene);
     const ShadeInputs shade = shade_inputs(scene);
-    const bool extracts = prepare_surfaces(scene);
-    if (raster != drawn_ || shade != shaded_) draw_frame(scene, raster, shade, extracts);
+    choose_surfaces(scene);
+    if (raster == drawn_ && shade == shaded_) return frame_;
+    shaded_.reset();
+    frame_.pixels.reset();
+
+    const Demand demand{scene, raster.viewport, raster.viewport.rect.area() * sizeof(Colour)};
+    const auto pixels = with_room(demand, [&] { return images_.take(raster.viewport.rect.area()); });
+    draw_bands(
+        demand, raster, shade,
+        [&](const Band& band) { return pixels->data() + static_cast<size_t>(band.top) * scene.width; },
+        [](const Band&) {});
+    frame_.pixels = pixels;
+    shaded_ = shade;
     return frame_;
   }
 
-  Mesh mesh(const Scene& scene, size_t surface) {
-    extract_surfaces(scene);
-    const kernels::DeviceMesh& mesh = surfaces_.mesh(surface);
-    return {mesh.positions.download(mesh.size.vertices), mesh.normals.download(mesh.size.vertices),
-            mesh.faces.download(mesh.size.faces),
-            scene.volumes[scene.surfaces[surface].volume]->index_to_world};
+  Frame render_rows(const Scene& scene, const TakeRows& take_rows) {
+    const RasterInputs raster = raster_inputs(scene);
+    const ShadeInputs shade = shade_inputs(scene);
+    choose_surfaces(scene);
+    shaded_.reset();
+    frame_.pixels.reset();
+    kernels::Buffer<Colour> pixels(backend_->memory());
+    draw_bands(
+        {scene, raster.viewport}, raster, shade,
+        [&](const Band& band) { return pixels.reserve(band.pixel_count()); },
+        [&](const Band& band) {
+          take_rows({scene.width, band.bottom - band.top, pixels.download(band.pixel_count())});
+        });
+    return frame_;
+  }
+
+  Mesh mesh(const Scene& scene, size_t surface, bool with_edges) {
+    choose_surfaces(scene);
+    return with_room({scene}, [&] {
+      if (!with_edges) extract_surfaces();
+      return surfaces_.download(scene, surface, with_edges);
+    });
+  }
+
+  uint64_t count_triangles(const Scene& scene, size_t surface) {
+    choose_surfaces(scene);
+    return with_room({scene}, [&] {
+      extract_surfaces();
+      surfaces_.for_each_piece(scene, surface, [](const MeshPiece&) {});
+      return surfaces_.counts(surface).faces;
+    });
   }
 
   std::optional<glm::dvec3> pick(const Scene& scene, glm::ivec2 pixel) {
     if (pixel.x < 0 || pixel.y < 0 || pixel.x >= scene.width || pixel.y >= scene.height) return std::nullopt;
-    extract_surfaces(scene);
-    const kernels::Buffer<Fragment> nearest(backend_->memory(), 1);
-    const Viewport viewport{scene.width, scene.height, {pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}};
-    backend_->run([&] { queue_batches(scene, raster_inputs(scene).batches, viewport, nearest.data()); });
-    const float depth = nearest.download(1).front().depth;
+    choose_surfaces(scene);
+    const float depth = with_room({scene}, [&] {
+      extract_surfaces();
+      const kernels::Buffer<kernels::Fragment> nearest(backend_->memory(), 1);
+      const kernels::Viewport viewport{
+          scene.width, scene.height, {pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}};
+      backend_->run([&] {
+        queue_batches(*backend_, surfaces_, scene, raster_inputs(scene).batches, viewport, nearest.data());
+      });
+      return nearest.download(1).front().depth;
+    });
     if (!std::isfinite(depth)) return std::nullopt;
     return Lens(scene).world_position(pixel, depth);
   }
@@ -51,8 +95,11 @@ class Pipeline::Stages {
   FragmentLayers layers(const Scene& scene, const kernels::PixelRect& rect) {
     // These arrays are twice the size of a picture's fragments, and are held on the host as well.
     constexpr size_t relative_size = 8;
-    extract_surfaces(scene);
-    return read_layers(*backend_, surfaces_, scene, rect, band_fragments_ / relative_size);
+    choose_surfaces(scene);
+    return with_room({scene, {scene.width, scene.height, rect, relative_size, layer_count(scene)}}, [&] {
+      extract_surfaces();
+      return read_layers(*backend_, surfaces_, scene, rect, band_fragments_ / relative_size);
+    });
   }
 
   PerStage<uint64_t> runs() const { return runs_; }
@@ -60,17 +107,56 @@ class Pipeline::Stages {
  private:
   enum Timer : uint8_t { before_extract, before_raster, before_shade, after_shade };
 
-  /// True when a mesh must be extracted.
-  bool prepare_surfaces(const Scene& scene) {
-    // Forgotten first, in case preparing throws halfway.
-    std::optional<RasterInputs> drawn = std::exchange(drawn_, std::nullopt);
-    if (surfaces_.prepare(scene)) return true;
-    drawn_ = std::move(drawn);
-    return false;
+  /// What a call must find room for, beside the surfaces.
+  struct Demand {
+    const Scene& scene;
+    kernels::Viewport viewport = kernels::Viewport::whole(1, 1);
+    size_t image_bytes = 0;
+  };
+
+  /// Tries `work` again with thinner slabs or bands until it fits.
+  template <class Work>
+  auto with_room(const Demand& demand, Work work) -> decltype(work()) {
+    while (true) {
+      try {
+        return work();
+      } catch (const kernels::OutOfMemory& refused) {
+        make_room(demand, backend_->memory()->used() + refused.bytes());
+      }
+    }
   }
 
-  void extract_surfaces(const Scene& scene) {
-    if (!prepare_surfaces(scene)) return;
+  void make_room(const Demand& demand, size_t wanted) {
+    drawn_.reset();
+    painter_.reset();
+    images_.trim();
+    backend_->trim();
+    const int rows = rows_in_band(demand.viewport, band_fragments_);
+    const size_t row_fragments = demand.viewport.fragment_count() / demand.viewport.rect.height();
+    const bool is_band_large = rows > 1 && rows * row_fragments * bytes_per_fragment > wanted / 3;
+    if (!is_band_large && surfaces_.thin_slabs()) return;
+    band_fragments_ = rows / 2 * row_fragments;
+    if (rows > 1) return;
+
+    const auto margin_rows = static_cast<size_t>(2 * std::ceil(demand.scene.softness));
+    const size_t needed =
+        least_slab_memory(demand.scene) +
+        (demand.image_bytes + (1 + margin_rows) * row_fragments * bytes_per_fragment) * 9 / 8;
+    const size_t available = backend_->memory()->available() + backend_->memory()->used();
+    surfaces_.choose({});
+    throw kernels::BackendError(std::format(
+        "out of memory: even in the thinnest slabs this needs about {} MiB, and the {} back end has {} MiB",
+        (needed >> 20) + 1, backend_->name(), available >> 20));
+  }
+
+  void choose_surfaces(const Scene& scene) {
+    if (!surfaces_.choose(scene)) return;
+    drawn_.reset();
+    band_fragments_ = usual_band_fragments_;
+  }
+
+  void extract_surfaces() {
+    if (!surfaces_.load()) return;
     backend_->run([&] { queue_extractions(); });
     note_extracted();
   }
@@ -87,115 +173,75 @@ class Pipeline::Stages {
     ++runs_.extract;
   }
 
-  void queue_batches(const Scene& scene, const std::vector<Batch>& batches, const Viewport& viewport,
-                     Fragment* fragments) {
-    if (batches.empty()) backend_->draw({.mesh = no_mesh_.view()}, 0, viewport, fragments);
-    const std::vector<ScenePart> parts = scene_parts(scene);
-    for (uint32_t index = 0; index < batches.size(); ++index) {
-      Batch batch = batches[index];
-      batch.mesh = surfaces_.mesh(parts[index].surface).view();
-      backend_->draw(batch, index, viewport, fragments);
-    }
-  }
-
-  void queue_fragments(const Scene& scene, const RasterInputs& raster, const Viewport& band) {
-    queue_batches(scene, raster.batches, band, fragments_.data());
-    if (raster.softness == 0) return;
-    const kernels::Feathering feathering{fragments_.data(), band, raster.softness,
-                                         feather_steps_.reserve(band.sample_count())};
-    backend_->for_each(band.sample_count(), {kernels::FindCoveredInRow{feathering}});
-    backend_->for_each(band.sample_count(), {kernels::CopyNearestCovered{feathering}});
-  }
-
-  /// Rows [top, bottom) of the band become pixels of `image`.
-  void queue_pixels(const ShadeInputs& shade, const Viewport& band, int top, int bottom, Colour* image) {
-    kernels::Shading shading{.fragments = fragments_.data(),
-                             .viewport = band,
-                             .materials = materials_.data(),
-                             .backdrop = shade.backdrop,
-                             .margin_above = top - band.rect.top,
-                             .margin_below = band.rect.bottom - bottom,
-                             .pixels = image + static_cast<size_t>(top) * band.width,
-                             .compositor = shade.compositor,
-                             .shown_layers = shade.shown_layers};
-    if (shade.inspection != Inspection::none) {
-      backend_->for_each(shading.pixel_count(),
-                         {kernels::InspectPixel{shading, shade.inspection, shade.inspected_layer,
-                                                shade.depth_range.x, shade.depth_range.y}});
-      return;
-    }
-    if (shade.counts_starved) {
-      shading.starved_pixels = starved_pixels_.data();
-      backend_->memory()->clear(shading.starved_pixels, sizeof(uint32_t));
-    }
-    backend_->shade(shading);
-  }
-
-  /// Extraction, rasterizing and shading are queued together, with one wait at the end of each band.
-  void draw_frame(const Scene& scene, const RasterInputs& raster, const ShadeInputs& shade, bool extracts) {
-    const size_t row_fragments = raster.viewport.fragment_count() / scene.height;
-    const auto band_rows =
-        static_cast<int>(std::clamp<size_t>(band_fragments_ / row_fragments, 1, scene.height));
-    const auto margin = static_cast<int>(std::ceil(raster.softness));
-    const bool rasterizes = raster != drawn_ || band_rows < scene.height;
-    const bool has_new_materials = !shaded_ || shaded_->materials != shade.materials;
-    drawn_.reset();
-    shaded_.reset();
-    frame_.pixels.reset();
-
-    const auto pixels = images_.take(raster.viewport.rect.area());
-    const size_t fragment_count = row_fragments * std::min(band_rows + 2 * margin, scene.height);
-    fragments_.reserve(fragment_count, fragment_count / 8);
-    if (has_new_materials) materials_.upload(shade.materials);
-    PerStage<double>& milliseconds = frame_.milliseconds;
-    if (rasterizes) milliseconds.raster = 0;
-    milliseconds.shade = 0;
-    uint64_t starved_pixels = 0;
-
-    for (int top = 0; top < scene.height; top += band_rows) {
-      const int bottom = std::min(top + band_rows, scene.height);
-      Viewport band = raster.viewport;
-      band.rect = band.rect.overlap({0, top - margin, scene.width, bottom + margin});
-      backend_->run([&] {
-        queue_extractions();
-        if (rasterizes) queue_fragments(scene, raster, band);
-        backend_->mark_time(before_shade);
-        queue_pixels(shade, band, top, bottom, pixels->data());
-        backend_->mark_time(after_shade);
-      });
-      if (shade.counts_starved) starved_pixels += starved_pixels_.download(1).front();
-      if (std::exchange(extracts, false)) note_extracted();
-      if (rasterizes) milliseconds.raster += backend_->milliseconds_between(before_raster, before_shade);
-      milliseconds.shade += backend_->milliseconds_between(before_shade, after_shade);
-    }
-
-    frame_ = {.width = scene.width,
-              .height = scene.height,
-              .pixels = pixels,
-              .starved_pixels = starved_pixels,
-              .milliseconds = milliseconds};
-    for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
-      frame_.vertices += surfaces_.mesh(surface).size.vertices;
-      frame_.triangles += surfaces_.mesh(surface).size.faces;
-    }
+  /// Extraction, rasterizing and shading are queued together, with one wait at the end.
+  void draw_band(const Scene& scene, const RasterInputs& raster, ShadeInputs shade, const Band& band,
+                 Colour* pixels) {
+    const bool extracts = surfaces_.load();
+    const bool is_whole = band.bottom - band.top == scene.height;
+    const bool rasterizes = std::exchange(drawn_, std::nullopt) != raster || !is_whole || !has_whole_band_;
+    if (surfaces_.is_streaming()) shade.materials.insert(shade.materials.begin(), shade.materials.front());
+    if (!painter_) painter_.emplace(*backend_);
+    painter_->prepare(band, shade);
+    backend_->run([&] {
+      queue_extractions();
+      if (rasterizes) painter_->queue_fragments(surfaces_, scene, raster, band);
+      backend_->mark_time(before_shade);
+      painter_->queue_pixels(shade, band, pixels);
+      backend_->mark_time(after_shade);
+    });
     drawn_ = raster;
-    shaded_ = shade;
-    runs_.raster += rasterizes ? 1 : 0;
-    ++runs_.shade;
+    has_whole_band_ = is_whole;
+    if (extracts) note_extracted();
+
+    PerStage<double>& milliseconds = frame_.milliseconds;
+    if (band.top == 0) {
+      frame_.starved_pixels = 0;
+      frame_.spent_milliseconds = 0;
+      milliseconds.shade = 0;
+      if (rasterizes) milliseconds.raster = 0;
+      runs_.raster += rasterizes ? 1 : 0;
+      ++runs_.shade;
+    }
+    frame_.spent_milliseconds += backend_->milliseconds_between(before_extract, after_shade);
+    frame_.starved_pixels += painter_->starved_pixels(shade);
+    if (rasterizes) milliseconds.raster += backend_->milliseconds_between(before_raster, before_shade);
+    milliseconds.shade += backend_->milliseconds_between(before_shade, after_shade);
+  }
+
+  /// Fills in all of `frame_` but its pixels.
+  template <class PixelsFor, class OnDrawn>
+  void draw_bands(const Demand& demand, const RasterInputs& raster, const ShadeInputs& shade,
+                  PixelsFor pixels_for, OnDrawn on_drawn) {
+    const Scene& scene = demand.scene;
+    for (int top = 0; top < scene.height;) {
+      const Band drawn = with_room(demand, [&] {
+        const Band band(raster, top, band_fragments_);
+        draw_band(scene, raster, shade, band, pixels_for(band));
+        return band;
+      });
+      on_drawn(drawn);
+      top = drawn.bottom;
+    }
+    frame_.width = scene.width;
+    frame_.height = scene.height;
+    frame_.is_streamed = surfaces_.is_streaming();
+    frame_.vertices = frame_.triangles = 0;
+    for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
+      frame_.vertices += surfaces_.counts(surface).vertices;
+      frame_.triangles += surfaces_.counts(surface).faces;
+    }
   }
 
   std::shared_ptr<kernels::Backend> backend_;
-  size_t band_fragments_;
+  size_t usual_band_fragments_;
+  size_t band_fragments_ = usual_band_fragments_;
   SurfaceCache surfaces_{*backend_};
-  kernels::DeviceMesh no_mesh_{backend_->memory()};
-  kernels::Buffer<Fragment> fragments_{backend_->memory()};
-  kernels::Buffer<kernels::Material> materials_{backend_->memory()};
-  kernels::Buffer<int8_t> feather_steps_{backend_->memory()};
-  kernels::Buffer<uint32_t> starved_pixels_{backend_->memory(), 1};
+  std::optional<BandPainter> painter_;
   ImagePool images_{backend_->memory()};
 
-  /// What `frame_` was made from.
+  /// What the painter's fragments, and `frame_`, were made from.
   std::optional<RasterInputs> drawn_;
+  bool has_whole_band_ = false;
   std::optional<ShadeInputs> shaded_;
   Frame frame_;
   PerStage<uint64_t> runs_;
@@ -208,7 +254,17 @@ Pipeline::~Pipeline() = default;
 
 Frame Pipeline::render(const Scene& scene) { return stages_->render(scene); }
 
-Mesh Pipeline::mesh(const Scene& scene, size_t surface) { return stages_->mesh(scene, surface); }
+Frame Pipeline::render_rows(const Scene& scene, const TakeRows& take_rows) {
+  return stages_->render_rows(scene, take_rows);
+}
+
+Mesh Pipeline::mesh(const Scene& scene, size_t surface, bool with_edges) {
+  return stages_->mesh(scene, surface, with_edges);
+}
+
+uint64_t Pipeline::count_triangles(const Scene& scene, size_t surface) {
+  return stages_->count_triangles(scene, surface);
+}
 
 std::optional<glm::dvec3> Pipeline::pick(const Scene& scene, glm::ivec2 pixel) {
   return stages_->pick(scene, pixel);

@@ -1,6 +1,7 @@
 // The only way from a scene to a picture: surfaces, then fragments, then pixels.
 #pragma once
 
+#include <functional>
 #include <glm/vec2.hpp>
 #include <memory>
 #include <optional>
@@ -14,7 +15,8 @@
 namespace isolens {
 
 /// A stage reruns only when its inputs changed. One thread at a time may call. Each call may throw
-/// kernels::BackendError, which leaves the pipeline usable and earlier frames whole.
+/// kernels::BackendError, which leaves the pipeline usable and earlier frames whole. What does not fit in the
+/// back end's memory streams through it in slabs, with the same results.
 class Pipeline {
  public:
   /// Enough for 3840 x 2160 pixels of four samples and one layer.
@@ -29,8 +31,13 @@ class Pipeline {
   ~Pipeline();
 
   Frame render(const Scene& scene);
+  /// The same pixels, a band at a time from the top, so that no whole image is held. The frame has no pixels.
+  using TakeRows = std::function<void(const Image& rows)>;
+  Frame render_rows(const Scene& scene, const TakeRows& take_rows);
+
   /// One of the scene's surfaces, copied to the host.
-  Mesh mesh(const Scene& scene, size_t surface);
+  Mesh mesh(const Scene& scene, size_t surface, bool with_edges = false);
+  uint64_t count_triangles(const Scene& scene, size_t surface);
   /// The world position of what the picture shows at a pixel; nothing on the background.
   std::optional<glm::dvec3> pick(const Scene& scene, glm::ivec2 pixel);
 

@@ -4,6 +4,7 @@
 
 #include "kernels/shared/screen.h"
 #include "pipeline/kernel_inputs.h"
+#include "pipeline/stage_inputs.h"
 
 namespace isolens {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 using kernels::Primitive;
 
 /// Inserts one surface's band, which starts at `first_slot`, behind whatever is as near.
-void merge_band(const FragmentLayers& band, int32_t first_index, size_t first_slot, FragmentLayers& all) {
+void merge_band(const FragmentLayers& band, uint32_t id_offset, size_t first_slot, FragmentLayers& all) {
   const auto move_slot = [&](const FragmentLayers& from, size_t source, size_t target) {
     all.index[target] = from.index[source];
     all.zbuf[target] = from.zbuf[source];
@@ -27,14 +28,14 @@ void merge_band(const FragmentLayers& band, int32_t first_index, size_t first_sl
       for (size_t later = all.index[slot] >= 0 ? end - 1 : slot; later > slot; --later)
         move_slot(all, later - 1, later);
       move_slot(band, source, slot);
-      all.index[slot++] += first_index;
+      all.index[slot++] = static_cast<int32_t>(band.index[source] + id_offset);
     }
   }
 }
 
 }  // namespace
 
-FragmentLayers read_layers(kernels::Backend& backend, const SurfaceCache& surfaces, const Scene& scene,
+FragmentLayers read_layers(kernels::Backend& backend, SurfaceCache& surfaces, const Scene& scene,
                            const kernels::PixelRect& rect, size_t band_fragments) {
   const kernels::Viewport viewport{scene.width, scene.height, rect, 1, layer_count(scene)};
   kernels::check_viewport(viewport);
@@ -51,7 +52,7 @@ FragmentLayers read_layers(kernels::Backend& backend, const SurfaceCache& surfac
                      std::vector<float>(slots, -1)};
 
   const size_t row_slots = slots / rect.height();
-  const auto band_rows = static_cast<int>(std::clamp<size_t>(band_fragments / row_slots, 1, rect.height()));
+  const int band_rows = rows_in_band(viewport, band_fragments);
   const kernels::Buffer<int32_t> index(backend.memory(), row_slots * band_rows);
   const kernels::Buffer<float> zbuf(backend.memory(), index.capacity());
   const kernels::Buffer<kernels::Float3> bary(backend.memory(), index.capacity() * bary_per_slot);
@@ -60,26 +61,26 @@ FragmentLayers read_layers(kernels::Backend& backend, const SurfaceCache& surfac
   const Lens lens(scene);
   uint64_t first_index = 0;
   for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
-    const kernels::DeviceMesh& mesh = surfaces.mesh(surface);
-    const uint64_t end_index =
-        first_index + (primitive == Primitive::triangles ? mesh.size.faces : mesh.size.vertices);
-    if (end_index > kernels::DeviceMesh::max_count)
+    const kernels::Batch whole = lens.batch(*scene.volumes[scene.surfaces[surface].volume], primitive);
+    surfaces.for_each_piece(scene, surface, [&](const MeshPiece& piece) {
+      const kernels::Batch batch = piece.in(whole);
+      for (int top = rect.top; top < rect.bottom; top += band_rows) {
+        kernels::Viewport band = viewport;
+        band.rect = rect.overlap({rect.left, top, rect.right, top + band_rows});
+        backend.run(
+            [&] { backend.rasterize(batch, band, {index.data(), zbuf.data(), bary.data(), dists.data()}); });
+        const size_t count = band.fragment_count();
+        merge_band({.index = index.download(count),
+                    .zbuf = zbuf.download(count),
+                    .bary = bary.download(count * bary_per_slot),
+                    .dists = dists.download(count)},
+                   static_cast<uint32_t>(first_index) + batch.id_offset, row_slots * (top - rect.top), all);
+      }
+    });
+    const MeshCounts counts = surfaces.counts(surface);
+    first_index += primitive == Primitive::triangles ? counts.faces : counts.vertices;
+    if (first_index > kernels::DeviceMesh::max_count)
       throw kernels::BackendError("fragment arrays number fewer than 2^31 faces or points");
-    kernels::Batch batch = lens.batch(*scene.volumes[scene.surfaces[surface].volume], primitive);
-    batch.mesh = mesh.view();
-    for (int top = rect.top; top < rect.bottom; top += band_rows) {
-      kernels::Viewport band = viewport;
-      band.rect = rect.overlap({rect.left, top, rect.right, top + band_rows});
-      backend.run(
-          [&] { backend.rasterize(batch, band, {index.data(), zbuf.data(), bary.data(), dists.data()}); });
-      const size_t count = band.fragment_count();
-      merge_band({.index = index.download(count),
-                  .zbuf = zbuf.download(count),
-                  .bary = bary.download(count * bary_per_slot),
-                  .dists = dists.download(count)},
-                 static_cast<int32_t>(first_index), row_slots * (top - rect.top), all);
-    }
-    first_index = end_index;
   }
   for (size_t slot = 0; slot < slots; ++slot) {
     if (all.index[slot] >= 0) all.zbuf[slot] = static_cast<float>(all.zbuf[slot] * lens.depth_unit());

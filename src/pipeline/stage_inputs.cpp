@@ -16,6 +16,11 @@ bool can_run_out_of_layers(const Scene& scene) {
 
 }  // namespace
 
+int rows_in_band(const kernels::Viewport& viewport, size_t max_fragments) {
+  const int rows = viewport.rect.height();
+  return static_cast<int>(std::clamp<size_t>(max_fragments / (viewport.fragment_count() / rows), 1, rows));
+}
+
 RasterInputs raster_inputs(const Scene& scene) {
   RasterInputs inputs{
       .viewport = kernels::Viewport::whole(scene.width, scene.height, scene.samples, layer_count(scene))};
@@ -23,6 +28,9 @@ RasterInputs raster_inputs(const Scene& scene) {
   if (std::clamp<double>(scene.softness, 0, kernels::max_softness) != scene.softness) {
     throw std::invalid_argument("the softness must be from 0 to " + std::to_string(kernels::max_softness));
   }
+  if (is_opaque(scene) && scene.mode == DrawMode::surface && scene.softness == 0 &&
+      scene.inspection == Inspection::none)
+    inputs.viewport.layers = 1;
   // One layer more than is shown tells whether any was left out.
   if (can_run_out_of_layers(scene))
     inputs.viewport.layers = std::min(inputs.viewport.layers + 1, kernels::max_layers);

@@ -4,6 +4,7 @@
 #include <glm/vec2.hpp>
 #include <vector>
 
+#include "core/patch.h"
 #include "core/scene.h"
 
 namespace isolens {
@@ -27,6 +28,7 @@ struct ShadeInputs {
   Inspection inspection = Inspection::none;
   int inspected_layer = 0;
   glm::vec2 depth_range{};
+  std::vector<Patch> patches;
 
   bool operator==(const ShadeInputs&) const = default;
 };
@@ -34,5 +36,8 @@ struct ShadeInputs {
 /// Throws std::invalid_argument for a setting out of range.
 RasterInputs raster_inputs(const Scene& scene);
 ShadeInputs shade_inputs(const Scene& scene);
+
+/// At least one.
+int rows_in_band(const kernels::Viewport& viewport, size_t max_fragments);
 
 }  // namespace isolens
