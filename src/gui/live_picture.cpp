@@ -33,7 +33,7 @@ void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notice
                                scene.width, scene.height));
     } else {
       notices.dismiss("display limit");
-      worker_.request(std::move(*next));
+      worker_.request(std::move(*next), drafts_.refine_time().has_value());
       if (!was_busy) worker_.collect(patience, take_up);
     }
   }
@@ -60,7 +60,8 @@ void LivePicture::show(const RenderWorker::Result& result, Notices& notices) {
     return;
   }
   painter_.image_changed();
-  shown_ = Shown{result.scene, frame.vertices, frame.triangles, frame.milliseconds, frame.starved_pixels};
+  shown_ = Shown{result.scene,         frame.vertices,    frame.triangles,  frame.milliseconds,
+                 frame.starved_pixels, frame.is_streamed, result.is_preview};
   notices.dismiss("render");
 }
 

@@ -22,6 +22,8 @@ class LivePicture {
     uint64_t triangles = 0;
     PerStage<double> milliseconds;
     uint64_t starved_pixels = 0;
+    bool is_streamed = false;
+    bool is_preview = false;
   };
 
   LivePicture(const std::shared_ptr<kernels::Backend>& backend, PresentPath path, Wake wake);

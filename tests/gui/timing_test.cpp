@@ -38,11 +38,11 @@ TEST_CASE("A gesture gets drafts, and a pause in it the exact picture", "[gui]")
   CHECK_FALSE(policy.next(scene, true, false, 5));
 }
 
-TEST_CASE("A scene of one sample is never rendered twice", "[gui]") {
+TEST_CASE("A scene of one sample is refined too, since its draft may have been a preview", "[gui]") {
   DraftPolicy policy;
   const Scene scene{.samples = 1};
   CHECK(policy.next(scene, true, false, 0) == scene);
-  CHECK_FALSE(policy.next(scene, false, false, 1));
+  CHECK(policy.next(scene, false, false, 1) == scene);
 }
 
 TEST_CASE("Errors stay, other notices fade, and a topic has one notice", "[gui]") {

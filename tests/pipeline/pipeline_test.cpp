@@ -6,13 +6,14 @@
 #include <glm/geometric.hpp>
 #include <set>
 
-#include "io/open_volume.h"
 #include "pipeline/benchmark.h"
+#include "tests/pipeline/scenes.h"
 #include "tests/support/backends.h"
 #include "tests/support/repeatable.h"
 
 using namespace isolens;
 using Catch::Approx;
+using testing::sample_scene;
 
 namespace {
 
@@ -21,29 +22,11 @@ const glm::dvec3 volume_centre(5019.5, -7015, 122.5);
 
 /// The distance from a ball's surface, on a mirrored grid of unequal spacing that lies far from the origin.
 Scene ball_scene(glm::dvec3 offset = {}) {
-  const auto volume = std::make_shared<Volume>();
-  volume->dims = {40, 61, 31};
-  volume->index_to_world = {{1, 0, 0, 0}, {0, -0.5, 0, 0}, {0, 0, 1.5, 0}, {5000, -7000, 100, 1}};
-  volume->data = std::make_unique<std::byte[]>(volume->bytes_per_frame());
-  auto* values = reinterpret_cast<float*>(volume->data.get());
-  for (int i = 0; i < 40 * 61 * 31; ++i) {
-    const glm::dvec3 world(volume->index_to_world *
-                           glm::dvec4(glm::ivec4(i % 40, i / 40 % 61, i / (40 * 61), 1)));
-    values[i] = static_cast<float>(ball_radius - glm::distance(world, volume_centre + offset));
-  }
-  volume->suggested_surfaces = {{.level = 0}};
-  Scene scene = make_scene(volume);
-  scene.width = 161;
-  scene.height = 121;
-  return scene;
-}
-
-Scene sample_scene(const std::string& name) {
-  Progress progress;
-  Scene scene = make_scene(open_volume(name, progress));
-  scene.width = 320;
-  scene.height = 201;
-  return scene;
+  const glm::dmat4 index_to_world{{1, 0, 0, 0}, {0, -0.5, 0, 0}, {0, 0, 1.5, 0}, {5000, -7000, 100, 1}};
+  return testing::scene_of_field({40, 61, 31}, index_to_world, [&](glm::ivec3 voxel) {
+    return ball_radius -
+           glm::distance(glm::dvec3(index_to_world * glm::dvec4(voxel, 1)), volume_centre + offset);
+  });
 }
 
 Colour pixel_at(const Image& image, int column, int row) {

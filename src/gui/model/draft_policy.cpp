@@ -7,7 +7,7 @@ std::optional<Scene> DraftPolicy::next(const Scene& scene, bool in_gesture, bool
   if (latest_ != scene) {
     latest_ = scene;
     refine_time_.reset();
-    if (!in_gesture || scene.samples == 1) return scene;
+    if (!in_gesture) return scene;
     refine_time_ = now + rest_seconds;
     Scene draft = scene;
     draft.samples = 1;

@@ -6,7 +6,8 @@
 
 namespace isolens::gui {
 
-/// Decides what to render next: one sample for each pixel during a gesture, and the exact scene at rest.
+/// Decides what to render next: a draft of one sample for each pixel during a gesture, and the exact scene at
+/// rest.
 class DraftPolicy {
  public:
   static constexpr double rest_seconds = 0.15;

@@ -1,9 +1,11 @@
 #include "gui/model/render_worker.h"
 
+#include <cmath>
+
 namespace isolens::gui {
 
 RenderWorker::RenderWorker(std::shared_ptr<kernels::Backend> backend, Wake wake)
-    : pipeline_(std::move(backend)), wake_(std::move(wake)), thread_([this] { work(); }) {}
+    : pipeline_(backend), preview_(std::move(backend)), wake_(std::move(wake)), thread_([this] { work(); }) {}
 
 RenderWorker::~RenderWorker() {
   const std::scoped_lock lock(mutex_);
@@ -11,9 +13,10 @@ RenderWorker::~RenderWorker() {
   changed_.notify_all();
 }
 
-void RenderWorker::request(Scene scene) {
+void RenderWorker::request(Scene scene, bool is_draft) {
   const std::scoped_lock lock(mutex_);
   request_ = std::move(scene);
+  is_draft_ = is_draft;
   changed_.notify_all();
 }
 
@@ -66,12 +69,23 @@ void RenderWorker::run_next_task(std::unique_lock<std::mutex>& lock) {
   lock.lock();
 }
 
+void RenderWorker::render(Result& result, bool is_draft) {
+  preview_.follow(result.scene);
+  result.is_preview = is_draft && preview_.is_needed();
+  const Frame& frame = result.frame.emplace(result.is_preview ? preview_.render(result.scene)
+                                                              : pipeline_.render(result.scene));
+  // The exact picture tells how a first drag would go. Its samples share the surfaces' cost.
+  if (is_draft || !preview_.is_needed())
+    preview_.adapt(frame, frame.spent_milliseconds / std::sqrt(result.scene.samples));
+}
+
 void RenderWorker::render_request(std::unique_lock<std::mutex>& lock, Scene scene) {
   is_rendering_ = true;
+  const bool is_draft = is_draft_;
   lock.unlock();
   Result result{.scene = std::move(scene)};
   try {
-    result.frame = pipeline_.render(result.scene);
+    render(result, is_draft);
   } catch (const std::exception& error) {
     result.error = cause_of(error);
   }

@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "gui/model/background_job.h"
-#include "pipeline/pipeline.h"
+#include "pipeline/preview.h"
 
 namespace isolens::gui {
 
@@ -20,6 +20,8 @@ class RenderWorker {
     /// Nothing when it failed.
     std::optional<Frame> frame;
     std::string error;
+    /// The frame is coarser than the scene asks for.
+    bool is_preview = false;
   };
 
   RenderWorker(std::shared_ptr<kernels::Backend> backend, Wake wake);
@@ -28,8 +30,8 @@ class RenderWorker {
   /// Finishes every task, but no request that has not begun.
   ~RenderWorker();
 
-  /// Replaces a request that has not begun.
-  void request(Scene scene);
+  /// Replaces a request that has not begun. A draft may get a preview.
+  void request(Scene scene, bool is_draft = false);
 
   /// Passes the newest result to `use`, waiting at most `patience` for one that is on its way. From when a
   /// frame in device memory is finished until `use` returns, the worker stands still, so that `use` has the
@@ -53,9 +55,11 @@ class RenderWorker {
   void add_task(std::function<void(Pipeline&)> task);
   void work();
   void run_next_task(std::unique_lock<std::mutex>& lock);
+  void render(Result& result, bool is_draft);
   void render_request(std::unique_lock<std::mutex>& lock, Scene scene);
 
   Pipeline pipeline_;
+  Preview preview_;
   Wake wake_;
 
   mutable std::mutex mutex_;
@@ -63,6 +67,7 @@ class RenderWorker {
   std::deque<std::function<void(Pipeline&)>> tasks_;
   std::optional<Scene> request_;
   std::optional<Result> result_;
+  bool is_draft_ = false;
   bool is_rendering_ = false;
   bool stream_is_lent_ = false;
   bool is_stopping_ = false;

@@ -26,11 +26,21 @@ void draw_message(std::string_view title, std::string_view detail) {
 void draw_empty_surface(const Scene& scene) {
   if (scene.surfaces.empty()) return;
   const Volume& volume = *scene.volumes[scene.surfaces.front().volume];
-  const std::string_view whose = volume.frames > 1 ? "The first frame's" : "The data's";
+  const Statistics& values = volume.overall_statistics;
   draw_message(scene.surfaces.size() == 1 ? "No surface at this level" : "No surface at these levels",
-               volume.statistics.finite_count == 0
-                   ? std::format("{} values are all NaN or infinite.", whose)
-                   : std::format("{} range is {}.", whose, format_range(volume.statistics)));
+               values.finite_count == 0 ? "The data's values are all NaN or infinite."
+                                        : std::format("The data's range is {}.", format_range(values)));
+}
+
+void draw_preview_mark() {
+  constexpr std::string_view label = "Preview";
+  const ImVec2 corner = viewport_area().corner + px(12, 12);
+  const ImVec2 padding = px(9, 4);
+  ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
+  canvas.AddRectFilled(corner, corner + ImVec2(text_width(label), ImGui::GetFontSize()) + padding * 2,
+                       colours::control_hovered, px(5));
+  canvas.AddText(corner + padding, colours::warning, label.begin(), label.end());
+  report_value("preview", "yes");
 }
 
 /// Marks the edges of an image that does not fill the viewport.
@@ -75,7 +85,11 @@ void draw(Workspace& workspace) {
     draw_message("No volume is open", "Drop a file here, press Ctrl+O, or pick one of the samples.");
   }
   if (!shown) return;
-  if (shown->vertices == 0) draw_empty_surface(shown->scene);
+  if (shown->is_preview) {
+    draw_preview_mark();
+  } else if (shown->vertices == 0) {
+    draw_empty_surface(shown->scene);
+  }
 
   const Placement placement = picture_placement(workspace);
   const PixelRect& whole = placement.whole;

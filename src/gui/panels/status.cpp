@@ -88,7 +88,9 @@ float offer_more_layers(Workspace& workspace, const LivePicture::Shown& shown, f
 
 std::string_view activity_of(const Workspace& workspace) {
   if (workspace.screenshots.is_busy()) return "Saving…";
-  return workspace.picture.is_slow() ? "Rendering…" : "";
+  if (workspace.picture.is_slow()) return "Rendering…";
+  const auto& shown = workspace.picture.shown();
+  return shown && shown->is_streamed ? "In slabs" : "";
 }
 
 void draw(Workspace& workspace) {

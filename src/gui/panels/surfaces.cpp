@@ -11,7 +11,7 @@ namespace isolens::gui {
 namespace {
 
 SliderScale scale_for(const Surface& surface, const Volume& volume) {
-  const Statistics& values = volume.statistics;
+  const Statistics& values = volume.overall_statistics;
   if (surface.inside == Inside::label) return {.min = values.min, .max = values.max, .whole_numbers = true};
   return level_scale(values.min, values.max, volume.suggested_surfaces.front().level);
 }
