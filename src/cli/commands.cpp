@@ -6,7 +6,7 @@
 namespace isolens::cli {
 namespace {
 
-constexpr std::array commands{&info_command, &mesh_command, &render_command, &bench_command};
+constexpr std::array commands{&info_command, &mesh_command, &render_command, &fit_command, &bench_command};
 
 }  // namespace
 
