@@ -17,7 +17,30 @@ std::array<double, 4> matrix_row(const Volume& volume, int row) {
   return {matrix[0][row] + 0.0, matrix[1][row] + 0.0, matrix[2][row] + 0.0, matrix[3][row] + 0.0};
 }
 
+Json choices_json(const Volume& volume) {
+  Json choices = Json::object();
+  for (const ReadChoice& choice : volume.read_choices) {
+    Json& list = choices[choice.flag] = Json::array();
+    for (size_t i = 0; i < choice.alternatives.size(); ++i) {
+      const ReadChoice::Alternative& alternative = choice.alternatives[i];
+      list.push_back({{"value", alternative.value},
+                      {"description", alternative.description},
+                      {"chosen", i == choice.chosen}});
+    }
+  }
+  return choices;
+}
+
+Json atoms_json(const Volume& volume) {
+  Json atoms = Json::array();
+  for (const auto& [number, position] : volume.atoms) {
+    atoms.push_back({{"atomic_number", number}, {"position", {position.x, position.y, position.z}}});
+  }
+  return atoms;
+}
+
 Json as_json(const Volume& volume) {
+  const Statistics& overall = volume.overall_statistics;
   const auto if_any = [&](double value) { return volume.statistics.finite_count > 0 ? Json(value) : Json(); };
   return {{"name", volume.name},
           {"format", volume.format},
@@ -29,7 +52,13 @@ Json as_json(const Volume& volume) {
           {"mean", if_any(volume.statistics.mean)},
           {"has_geometry", volume.has_geometry},
           {"index_to_world", {matrix_row(volume, 0), matrix_row(volume, 1), matrix_row(volume, 2)}},
-          {"units", volume.units}};
+          {"units", volume.units},
+          {"range_of_all_frames", overall.finite_count > 0 ? Json{overall.min, overall.max} : Json()},
+          {"frame_names", volume.frame_names},
+          {"periodic", volume.is_periodic},
+          {"atoms", atoms_json(volume)},
+          {"choices", choices_json(volume)},
+          {"warnings", volume.warnings}};
 }
 
 std::string values_text(const Volume& volume) {
@@ -41,6 +70,10 @@ std::string values_text(const Volume& volume) {
   if (volume.frames > 1) text += " (frame 0)";
   const uint64_t others = volume.voxels_per_frame() - statistics.finite_count;
   if (others > 0) text += std::format("; {} NaN or infinite", with_commas(others));
+  const Statistics& overall = volume.overall_statistics;
+  if (volume.frames > 1 && overall.finite_count > 0) {
+    text += std::format("; {:.7g} to {:.7g} in all frames", overall.min, overall.max);
+  }
   return text;
 }
 
@@ -59,6 +92,28 @@ std::string geometry_text(const Volume& volume) {
   return text;
 }
 
+std::string frames_text(const Volume& volume) {
+  const std::vector<std::string>& names = volume.frame_names;
+  if (names.empty()) return std::to_string(volume.frames);
+  if (names.size() == 1) return std::format("1 ({})", names.front());
+  return std::format("{} ({} {} {})", volume.frames, names.front(), names.size() == 2 ? "and" : "to",
+                     names.back());
+}
+
+/// What else could be read, with a star at what was.
+std::string choices_text(const Volume& volume) {
+  std::string text;
+  for (const ReadChoice& choice : volume.read_choices) {
+    for (size_t i = 0; i < choice.alternatives.size(); ++i) {
+      const auto& [value, description] = choice.alternatives[i];
+      text += labelled(i == 0 ? "--" + choice.flag : "",
+                       std::format("{} {}: {}", i == choice.chosen ? '*' : ' ',
+                                   value.empty() ? "(none)" : value, description));
+    }
+  }
+  return text;
+}
+
 std::string as_text(const Volume& volume) {
   std::string type = type_name(volume.type);
   if (volume.slope != 1 || volume.intercept != 0) {
@@ -66,8 +121,11 @@ std::string as_text(const Volume& volume) {
   }
   return labelled("Name", volume.name) + labelled("Format", volume.format) +
          labelled("Voxels", std::format("{} x {} x {}", volume.dims.x, volume.dims.y, volume.dims.z)) +
-         labelled("Frames", std::to_string(volume.frames)) + labelled("Type", type) +
-         labelled("Values", values_text(volume)) + geometry_text(volume);
+         labelled("Frames", frames_text(volume)) + labelled("Type", type) +
+         labelled("Values", values_text(volume)) + geometry_text(volume) +
+         (volume.is_periodic ? labelled("Periodic", "the grid is one whole cell") : "") +
+         (volume.atoms.empty() ? "" : labelled("Atoms", with_commas(volume.atoms.size()))) +
+         choices_text(volume);
 }
 
 void run(const Arguments& arguments) {
@@ -85,7 +143,7 @@ void run(const Arguments& arguments) {
 const Command info_command{
     .name = "info",
     .operands = "INPUT",
-    .summary = "Describe a volume: its size, type, values and place in the world.",
+    .summary = "Describe a volume: its size, type, values, place in the world, and what else it holds.",
     .examples =
         "  isolens info brain.nii.gz\n"
         "  isolens info scan.nrrd --json\n",

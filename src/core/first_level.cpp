@@ -17,7 +17,7 @@ constexpr size_t probe_count = 1 << 16;
 /// Ascending, and not empty.
 using Values = std::vector<double>;
 
-/// Voxels from all over the first frame, which stand in for the whole.
+/// Voxels from all over one frame, which stand in for the whole.
 struct Survey {
   Values values;
   /// Of the voxels above the minimum, the share that equal their diagonal neighbour.
@@ -38,22 +38,23 @@ double value_at(const Volume& volume, size_t voxel) {
   return stored * volume.slope + volume.intercept;
 }
 
-Survey take_survey(const Volume& volume) {
+Survey take_survey(const Volume& volume, int frame, const Statistics& range) {
   const size_t count = volume.voxels_per_frame();
+  const size_t start = count * static_cast<size_t>(frame);
   const size_t stride = (count + probe_count - 1) / probe_count;
   const size_t diagonal = static_cast<size_t>(volume.dims.x) * (static_cast<size_t>(volume.dims.y) + 1) + 1;
   // With the extremes in, the smallest speck in an empty volume is found.
-  Survey survey{.values = {volume.statistics.min, volume.statistics.max}};
+  Survey survey{.values = {range.min, range.max}};
   double raised = 0;
   double flat = 0;
   for (size_t first = 0; first < count; first += stride) {
     const size_t voxel = first + scramble(first) % std::min(stride, count - first);
-    const double value = value_at(volume, voxel);
+    const double value = value_at(volume, start + voxel);
     if (!std::isfinite(value)) continue;
     survey.values.push_back(value);
-    if (value == volume.statistics.min) continue;
+    if (value == range.min) continue;
     ++raised;
-    if (value == value_at(volume, (voxel + diagonal) % count)) ++flat;
+    if (value == value_at(volume, start + (voxel + diagonal) % count)) ++flat;
   }
   std::ranges::sort(survey.values);
   survey.flatness = raised > 0 ? flat / raised : 1;
@@ -187,11 +188,10 @@ double between_steps(double level, double origin, double step, const Statistics&
 
 }  // namespace
 
-std::vector<SuggestedSurface> suggest_surfaces(const Volume& volume) {
-  const Statistics& range = volume.statistics;
+std::vector<SuggestedSurface> suggest_surfaces(const Volume& volume, int frame, const Statistics& range) {
   const bool is_integer =
       volume.type != ScalarType::f16 && volume.type != ScalarType::f32 && volume.type != ScalarType::f64;
-  Survey survey = take_survey(volume);
+  Survey survey = take_survey(volume, frame, range);
   Values& values = survey.values;
   const auto level_for = [&](const Estimate& estimate) {
     const double level = roundest(estimate, range);

@@ -109,4 +109,23 @@ Statistics compute_statistics(const Volume& volume, Progress& progress, int fram
           .finite_count = total.count};
 }
 
+std::vector<Statistics> compute_all_statistics(const Volume& volume, Progress& progress) {
+  return map_chunks(static_cast<size_t>(volume.frames), 1, [&](size_t frame, size_t /*end*/) {
+    return compute_statistics(volume, progress, static_cast<int>(frame));
+  });
+}
+
+Statistics combined(const std::vector<Statistics>& parts) {
+  Statistics whole;
+  for (const Statistics& part : parts) {
+    if (part.finite_count == 0) continue;
+    whole.min = whole.finite_count == 0 ? part.min : std::min(whole.min, part.min);
+    whole.max = whole.finite_count == 0 ? part.max : std::max(whole.max, part.max);
+    whole.finite_count += part.finite_count;
+    const double share = static_cast<double>(part.finite_count) / static_cast<double>(whole.finite_count);
+    whole.mean = std::lerp(whole.mean, part.mean, share);
+  }
+  return whole;
+}
+
 }  // namespace isolens

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "core/progress.h"
 #include "core/volume.h"
 
@@ -7,5 +9,10 @@ namespace isolens {
 
 /// The result is the same at any thread count. `progress` is only asked whether to stop.
 Statistics compute_statistics(const Volume& volume, Progress& progress, int frame = 0);
+/// Of each frame.
+std::vector<Statistics> compute_all_statistics(const Volume& volume, Progress& progress);
+
+/// Of the values of all parts together.
+Statistics combined(const std::vector<Statistics>& parts);
 
 }  // namespace isolens

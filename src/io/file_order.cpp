@@ -1,6 +1,8 @@
 #include "io/file_order.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "core/bad_data.h"
@@ -37,6 +39,40 @@ std::vector<fs::path> list_files(const fs::path& folder, Accept accept) {
   std::vector<fs::path> files(names.size());
   std::ranges::transform(names, files.begin(), [&](const std::string& name) { return folder / name; });
   return files;
+}
+
+std::vector<std::string> numbers_in(const fs::path& file) {
+  const std::string name = file.filename().string();
+  std::vector<std::string> numbers;
+  for (size_t first = 0; (first = name.find_first_of(digits, first)) != std::string::npos;
+       first += numbers.back().size()) {
+    numbers.push_back(name.substr(first, name.find_first_not_of(digits, first) - first));
+  }
+  return numbers;
+}
+
+/// Which of the numbers in these names takes the most values, and how many.
+std::pair<size_t, size_t> find_counter(const std::vector<fs::path>& files) {
+  std::map<size_t, std::set<std::string>> values;
+  for (const fs::path& file : files) {
+    const std::vector<std::string> numbers = numbers_in(file);
+    for (size_t i = 0; i < numbers.size(); ++i) values[i].insert(numbers[i]);
+  }
+  std::pair<size_t, size_t> best{0, 0};
+  for (const auto& [index, taken] : values) {
+    if (taken.size() >= best.second) best = {index, taken.size()};
+  }
+  return best;
+}
+
+/// The name with '#' for one of its numbers.
+std::string without_counter(const fs::path& file, size_t counter) {
+  std::string name = file.filename().string();
+  size_t first = name.find_first_of(digits);
+  for (size_t i = 0; i < counter; ++i)
+    first = name.find_first_of(digits, name.find_first_not_of(digits, first));
+  return first == std::string::npos ? name
+                                    : name.replace(first, name.find_first_not_of(digits, first) - first, "#");
 }
 
 }  // namespace
@@ -78,10 +114,68 @@ std::vector<fs::path> files_in(const fs::path& folder) {
   return list_files(folder, [](const std::string& name) { return !name.starts_with('.'); });
 }
 
+std::vector<fs::path> files_below(const fs::path& folder) {
+  constexpr size_t max_entries = 200'000;
+  std::vector<fs::path> files;
+  size_t entries = 0;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder.empty() ? "." : folder,
+                                              fs::directory_options::skip_permission_denied, error);
+       !error && entry != fs::end(entry); entry.increment(error)) {
+    if (++entries > max_entries) throw BadData("it is a folder with more than 200,000 files below it");
+    std::error_code ignored;
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file(ignored)) {
+      files.push_back(entry->path());
+    }
+  }
+  if (error) throw BadData(error.message());
+  std::ranges::sort(files, is_naturally_before, [](const fs::path& file) { return file.string(); });
+  return files;
+}
+
+std::vector<NumberedFiles> split_into_runs(const std::vector<fs::path>& files) {
+  std::map<std::string, std::vector<fs::path>> alike;
+  for (const fs::path& file : files)
+    alike[lower_case(without_numbers(file.filename().string()))].push_back(file);
+  std::vector<NumberedFiles> runs;
+  for (const auto& [pattern, group] : alike) {
+    const auto [counter, values] = find_counter(group);
+    if (values == group.size()) {
+      runs.push_back({without_numbers(group[0].filename().string()), group});
+      continue;
+    }
+    std::map<std::string, std::vector<fs::path>> parts;
+    for (const fs::path& file : group) parts[without_counter(file, counter)].push_back(file);
+    for (const auto& [name, part] : parts) runs.push_back({name, part});
+  }
+  return runs;
+}
+
+std::optional<size_t> find_gap_in_numbers(const std::vector<fs::path>& files) {
+  const size_t counter = find_counter(files).first;
+  std::vector<int64_t> steps;
+  int64_t previous = 0;
+  for (const fs::path& file : files) {
+    const std::vector<std::string> numbers = numbers_in(file);
+    const std::optional<int64_t> number =
+        counter < numbers.size() ? to_number<int64_t>(numbers[counter]) : std::nullopt;
+    if (!number) return std::nullopt;
+    steps.push_back(*number - std::exchange(previous, *number));
+  }
+  if (steps.size() < 3) return std::nullopt;
+  const int64_t usual = *std::min_element(steps.begin() + 1, steps.end());
+  const auto gap = std::find_if(steps.begin() + 1, steps.end(), [&](int64_t step) { return step > usual; });
+  return gap == steps.end() || usual <= 0 ? std::nullopt : std::optional<size_t>(gap - steps.begin());
+}
+
 std::vector<fs::path> files_numbered_like(const fs::path& file) {
   const std::string name = file.filename().string();
   const std::string pattern = without_numbers(name);
-  if (pattern == name) return {file};
+  std::error_code unlistable;
+  const fs::directory_iterator trial(file.has_parent_path() ? file.parent_path() : ".", unlistable);
+  if (pattern == name || unlistable) return {file};
   const std::vector<fs::path> alike = list_files(
       file.parent_path(), [&](const std::string& other) { return without_numbers(other) == pattern; });
   std::string_view before = name;

@@ -8,6 +8,7 @@
 
 namespace isolens {
 
+class ReadRequest;
 class Source;
 struct Volume;
 
@@ -19,10 +20,19 @@ struct Format {
   /// Null for a format that only its extension gives away.
   bool (*recognises)(std::string_view head) = nullptr;
   /// Null for a format that is known only so that it can be refused by name.
-  Volume (*read)(Source& source) = nullptr;
+  Volume (*read)(Source& source, ReadRequest& request) = nullptr;
+  /// Files of it may lack what `recognises` looks for, so the reader also gets those that are only named so.
+  bool trusts_name = false;
 };
 
+/// How much of a file `recognises` gets.
+inline constexpr size_t head_size = 4096;
+
 std::span<const Format> volume_formats();
+const Format& raw_format();
+// Null if there is none.
+const Format* recognise_format(std::string_view head);
+const Format* format_by_name(const std::filesystem::path& path);
 
 /// Of every format that is read, in lower case and with their dots. ".gz" may follow any of them.
 std::vector<std::string_view> volume_extensions();

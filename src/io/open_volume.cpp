@@ -6,35 +6,49 @@
 #include <optional>
 #include <utility>
 
+#include "core/bad_data.h"
 #include "core/errors.h"
 #include "core/first_level.h"
 #include "core/statistics.h"
-#include "io/file_names.h"
-#include "io/formats.h"
-#include "io/readers/nifti.h"
+#include "io/many_files.h"
+#include "io/overrides.h"
 #include "io/samples.h"
-#include "io/streams/source.h"
 
 namespace isolens {
 namespace {
 
-Volume read_file(const std::filesystem::path& path, Progress& progress) {
-  Source source(header_of_pair(path).value_or(path), progress);
-  source.start_gzip_if_present();
-  const Format& format = choose_format(source);
-  Volume volume = format.read(source);
-  if (volume.format.empty()) volume.format = format.name;
+namespace fs = std::filesystem;
+
+Volume load(const std::string& input, ReadRequest& request, Progress& progress) {
+  // A file wins over a sample, but a folder that happens to be called "head" does not: "head/" opens that.
+  std::error_code ignored;
+  if (!fs::is_regular_file(input, ignored)) {
+    if (std::optional<Volume> sample = make_sample(input, progress)) return std::move(*sample);
+  }
+  const bool is_folder = fs::is_directory(input, ignored);
+  Volume volume =
+      is_folder ? read_folder(input, request, progress) : read_file_or_sequence(input, request, progress);
+  const fs::path path =
+      is_folder ? (fs::absolute(input) / "").lexically_normal().parent_path() : fs::path(input);
   volume.name = path.filename().string();
   return volume;
 }
 
-Volume load(const std::string& input, Progress& progress) {
-  // A file wins over a sample, but a folder that happens to be called "head" does not.
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(input, ignored)) {
-    if (std::optional<Volume> sample = make_sample(input, progress)) return std::move(*sample);
+void survey(Volume& volume, Progress& progress) {
+  const std::vector<Statistics> frames = compute_all_statistics(volume, progress);
+  volume.statistics = frames.front();
+  volume.overall_statistics = combined(frames);
+  if (!std::isfinite(volume.overall_statistics.min) || !std::isfinite(volume.overall_statistics.max)) {
+    throw BadData("its slope and intercept take its values past the range of f64");
   }
-  return read_file(input, progress);
+  if (volume.statistics.finite_count == 0)
+    volume.warnings.emplace_back("the first frame has no finite value");
+  if (!volume.suggested_surfaces.empty()) return;
+  // A simulation often starts from a constant field.
+  size_t telling = 0;
+  while (telling < frames.size() && frames[telling].min == frames[telling].max) ++telling;
+  telling %= frames.size();
+  volume.suggested_surfaces = suggest_surfaces(volume, static_cast<int>(telling), frames[telling]);
 }
 
 }  // namespace
@@ -43,17 +57,15 @@ std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& pr
                                           const ReadOptions& options) {
   try {
     progress.report(0);
-    auto volume = std::make_shared<Volume>(load(input, progress));
+    ReadRequest request(input, options);
+    const GeometryOverrides overrides(request);
+    auto volume = std::make_shared<Volume>(load(input, request, progress));
+    request.reject_unused(volume->format);
+    overrides.apply(*volume);
     volume->source = input;
-    volume->read_options = options;
-    volume->statistics = compute_statistics(*volume, progress);
-    volume->overall_statistics = volume->statistics;
-    if (!std::isfinite(volume->statistics.min) || !std::isfinite(volume->statistics.max)) {
-      throw BadData("its slope and intercept take its values past the range of f64");
-    }
-    if (volume->statistics.finite_count == 0)
-      volume->warnings.emplace_back("the first frame has no finite value");
-    if (volume->suggested_surfaces.empty()) volume->suggested_surfaces = suggest_surfaces(*volume);
+    volume->read_options = request.options();
+    volume->read_choices = request.choices();
+    survey(*volume, progress);
     progress.report(1);
     return volume;
   } catch (const BadData& error) {

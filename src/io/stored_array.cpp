@@ -1,15 +1,16 @@
 #include "io/stored_array.h"
 
 #include <algorithm>
-#include <format>
 #include <limits>
 #include <optional>
 #include <utility>
 
 #include "core/chunks.h"
 #include "core/os/large_memory.h"
+#include "io/message.h"
 #include "io/reorder_axes.h"
 #include "io/streams/source.h"
+#include "io/text.h"
 
 namespace isolens {
 namespace {
@@ -18,12 +19,6 @@ using Bytes = std::unique_ptr<std::byte[]>;
 
 constexpr size_t chunk_size = 1 << 18;
 constexpr uint64_t max_volume_bytes = uint64_t{1} << 44;
-
-std::string shape_text(const std::vector<uint64_t>& sizes) {
-  std::string text;
-  for (const uint64_t size : sizes) text += std::format("{}{}", text.empty() ? "" : "x", size);
-  return text;
-}
 
 /// x, y and z, then the axes of the frames.
 std::vector<size_t> axis_order(const StoredArray& array) {
@@ -101,43 +96,75 @@ void narrow_integers(Volume& volume, size_t count) {
 
 }  // namespace
 
+std::optional<ElementType> find_element_type(std::string_view name) {
+  using enum ElementType::Kind;
+  const std::string wanted = lower_case(name);
+  for (const auto kind : {unsigned_integer, signed_integer, real}) {
+    for (size_t size = kind == real ? 2 : 1; size <= 8; size *= 2) {
+      if (element_name({kind, size}) == wanted) return ElementType{kind, size};
+    }
+  }
+  return std::nullopt;
+}
+
+std::string element_name(ElementType element) {
+  constexpr std::array<std::string_view, 3> kinds{"uint", "int", "float"};
+  return formatted("{}{}", kinds[static_cast<size_t>(element.kind)], 8 * element.size);
+}
+
+std::string shape_text(const std::vector<uint64_t>& sizes) {
+  std::string text;
+  for (const uint64_t size : sizes) text += formatted("{}{}", text.empty() ? "" : "x", size);
+  return text;
+}
+
 void reject_flat_array(const std::vector<uint64_t>& sizes) {
   std::vector<uint64_t> sides = sizes;
   std::erase(sides, 1);
   if (sides.size() >= 2) {
-    throw BadData(std::format("it is a 2D image ({}), and a surface needs a 3D volume", shape_text(sides)));
+    refuse("it is a 2D image ({}), and a surface needs a 3D volume", shape_text(sides));
   }
-  throw BadData(std::format("it is a list of {} value(s), and a surface needs a 3D volume",
-                            sides.empty() ? 1 : sides.front()));
+  refuse("it is a list of {} value(s), and a surface needs a 3D volume", sides.empty() ? 1 : sides.front());
 }
 
 size_t checked_size(const StoredArray& array) {
   const std::string shape = shape_text(array.sizes);
-  if (std::ranges::count(array.sizes, 0) > 0) throw BadData(std::format("it has no voxels ({})", shape));
+  if (std::ranges::count(array.sizes, 0) > 0) refuse("it has no voxels ({})", shape);
   if (array.sizes.size() < 3) reject_flat_array(array.sizes);
   const auto [x, y, z] = array.spatial_axes;
   const std::vector<uint64_t> sides{array.sizes[x], array.sizes[y], array.sizes[z]};
   if (std::ranges::min(sides) < 2) reject_flat_array(sides);
   if (std::ranges::max(sides) > max_volume_side) {
-    throw BadData(std::format("its size, {}, is past the limit of {} voxels a side", shape, max_volume_side));
+    refuse("its size, {}, is past the limit of {} voxels a side", shape, max_volume_side);
   }
   uint64_t count = 1;
   for (const uint64_t size : array.sizes) {
     if (size > max_volume_bytes / array.element.size / count) {
-      throw BadData(std::format("its size, {}, is past the limit of {} TiB", shape, max_volume_bytes >> 40));
+      refuse("its size, {}, is past the limit of {} TiB", shape, max_volume_bytes >> 40);
     }
     count *= size;
   }
   if (count / (sides[0] * sides[1] * sides[2]) > max_volume_frames) {
-    throw BadData(std::format("its size, {}, is past the limit of {} frames", shape, max_volume_frames));
+    refuse("its size, {}, is past the limit of {} frames", shape, max_volume_frames);
   }
   return count * array.element.size;
 }
 
 void require_memory(size_t size) {
   if (size <= os::installed_memory()) return;
-  throw BadData(std::format("its voxels take {} MiB, and this machine has {} MiB of memory", size >> 20,
-                            os::installed_memory() >> 20));
+  refuse("its voxels take {} MiB, and this machine has {} MiB of memory", size >> 20,
+         os::installed_memory() >> 20);
+}
+
+void to_native_order(std::span<std::byte> bytes, ElementType element, std::endian order,
+                     const Progress& progress) {
+  if (order == std::endian::native || element.size == 1) return;
+  for_each_chunk(bytes.size() / element.size, chunk_size, [&](size_t first, size_t end) {
+    progress.check();
+    if (element.size == 2) swap_bytes<uint16_t>(bytes.data(), first, end);
+    if (element.size == 4) swap_bytes<uint32_t>(bytes.data(), first, end);
+    if (element.size == 8) swap_bytes<uint64_t>(bytes.data(), first, end);
+  });
 }
 
 void adopt_array(const StoredArray& array, Bytes bytes, Volume& volume, Progress& progress) {
@@ -147,14 +174,7 @@ void adopt_array(const StoredArray& array, Bytes bytes, Volume& volume, Progress
   volume.frames = static_cast<int>(count / volume.voxels_per_frame());
   volume.data = std::move(bytes);
 
-  if (array.byte_order != std::endian::native && array.element.size > 1) {
-    for_each_chunk(count, chunk_size, [&](size_t first, size_t end) {
-      progress.check();
-      if (array.element.size == 2) swap_bytes<uint16_t>(volume.data.get(), first, end);
-      if (array.element.size == 4) swap_bytes<uint32_t>(volume.data.get(), first, end);
-      if (array.element.size == 8) swap_bytes<uint64_t>(volume.data.get(), first, end);
-    });
-  }
+  to_native_order({volume.data.get(), count * array.element.size}, array.element, array.byte_order, progress);
 
   if (const auto type = scalar_type_of(array.element)) {
     volume.type = *type;

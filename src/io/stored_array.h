@@ -5,6 +5,10 @@
 #include <bit>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/progress.h"
@@ -21,7 +25,15 @@ struct ElementType {
 
   Kind kind = Kind::unsigned_integer;
   size_t size = 1;
+
+  bool operator==(const ElementType&) const = default;
 };
+
+inline constexpr ElementType float64_element{ElementType::Kind::real, 8};
+
+/// From NumPy's names, such as "uint8" or "float32", in any letter case.
+std::optional<ElementType> find_element_type(std::string_view name);
+std::string element_name(ElementType element);
 
 struct StoredArray {
   ElementType element;
@@ -34,6 +46,9 @@ struct StoredArray {
   bool reverse_frame_axes = false;
 };
 
+/// Such as "4x3x2".
+std::string shape_text(const std::vector<uint64_t>& sizes);
+
 /// Says that an array with these sizes has too few dimensions to have a surface.
 [[noreturn]] void reject_flat_array(const std::vector<uint64_t>& sizes);
 
@@ -42,6 +57,9 @@ size_t checked_size(const StoredArray& array);
 
 /// Throws unless this machine has the memory. Check the size against the file's length first.
 void require_memory(size_t size);
+
+void to_native_order(std::span<std::byte> bytes, ElementType element, std::endian order,
+                     const Progress& progress);
 
 /// Sets the volume's dims, frames, type and data from the `checked_size` bytes of the array.
 void adopt_array(const StoredArray& array, std::unique_ptr<std::byte[]> bytes, Volume& volume,

@@ -26,6 +26,31 @@ size_t character_length(std::string_view text) {
   return code >= least && code <= 0x10ffff && !is_surrogate ? length : 0;
 }
 
+template <class Number>
+std::errc parse_all(std::string_view text, Number& value) {
+  const char* const first = std::to_address(text.begin());
+  const auto [end, error] = std::from_chars(first, first + text.size(), value);
+  return end == first + text.size() ? error : std::errc::invalid_argument;
+}
+
+std::optional<double> parse_unusual_real(std::string_view text) {
+  constexpr size_t max_length = 64;
+  if (text.size() > max_length) return std::nullopt;
+  std::string usual = lower_case(text);
+  std::ranges::replace(usual, ',', '.');
+  std::ranges::replace(usual, 'd', 'e');
+  if (text.ends_with(',') || text.starts_with(',')) return std::nullopt;
+  // Fortran drops the letter to make room for a third digit.
+  const size_t sign = usual.find_last_of("+-");
+  if (usual.size() > 5 && sign == usual.size() - 4 && usual.find('.') < sign && usual[sign - 1] != 'e') {
+    usual.insert(sign, "e");
+  }
+  double value = 0;
+  const std::errc error = parse_all(usual, value);
+  const bool is_too_small = error == std::errc::result_out_of_range && usual.find("e-") != std::string::npos;
+  return error == std::errc() || is_too_small ? std::optional(value) : std::nullopt;
+}
+
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -67,18 +92,16 @@ template <class Number>
 std::optional<Number> to_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   Number value{};
-  const char* const first = std::to_address(text.begin());
-  const auto [end, error] = std::from_chars(first, first + text.size(), value);
-  if (error != std::errc() || end != first + text.size()) return std::nullopt;
-  return value;
+  if (parse_all(text, value) == std::errc()) return value;
+  if constexpr (std::is_same_v<Number, double>) return parse_unusual_real(text);
+  return std::nullopt;
 }
 
 template std::optional<double> to_number(std::string_view text);
 template std::optional<int64_t> to_number(std::string_view text);
 template std::optional<uint64_t> to_number(std::string_view text);
 
-std::string printable(std::string_view text) {
-  constexpr size_t max_length = 120;
+std::string printable(std::string_view text, size_t max_length) {
   std::string shown;
   while (!text.empty() && shown.size() < max_length) {
     const size_t length = character_length(text);

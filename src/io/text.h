@@ -20,12 +20,13 @@ std::vector<std::string_view> split_words(std::string_view text, std::string_vie
 /// Whether `word` is among those that `list` separates with spaces.
 bool is_one_of(std::string_view word, std::string_view list);
 
-/// The whole text must be the number. For double, int64_t and uint64_t.
+/// The whole text must be the number. For int64_t, uint64_t and double, which may have a decimal comma or a
+/// Fortran exponent, as in 1.0D-03 and 1.0-100.
 template <class Number>
 std::optional<Number> to_number(std::string_view text);
 
 /// A file's text made fit for a message: short, valid UTF-8 and free of control characters.
-std::string printable(std::string_view text);
+std::string printable(std::string_view text, size_t max_length = 120);
 std::string in_quotes(std::string_view text);
 
 }  // namespace isolens

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <format>
 #include <limits>
 #include <utility>
 
+#include "io/message.h"
 #include "io/text.h"
 
 namespace isolens {
@@ -39,15 +39,6 @@ bool store(std::string_view word, std::byte* destination) {
   return true;
 }
 
-auto store_function(ElementType element) {
-  const bool is_signed = element.kind == ElementType::Kind::signed_integer;
-  if (element.kind == ElementType::Kind::real) return element.size == 4 ? store<float> : store<double>;
-  if (element.size == 1) return is_signed ? store<int8_t> : store<uint8_t>;
-  if (element.size == 2) return is_signed ? store<int16_t> : store<uint16_t>;
-  if (element.size == 4) return is_signed ? store<int32_t> : store<uint32_t>;
-  return is_signed ? store<int64_t> : store<uint64_t>;
-}
-
 /// Calls `use` with the rest of the source, block by block, once a byte-order mark is skipped. It returns how
 /// much of the block it used.
 template <class Use>
@@ -63,11 +54,20 @@ void for_each_block(Source& source, uint64_t values, Use use) {
 
 }  // namespace
 
-void read_decimal_values(Source& source, ElementType element, std::span<std::byte> voxels,
-                         ProgressSpan span) {
+StoreWord word_storer(ElementType element) {
   if (element.kind == ElementType::Kind::real && element.size == 2)
     throw BadData("f16 is not read from text");
-  const auto store_word = store_function(element);
+  const bool is_signed = element.kind == ElementType::Kind::signed_integer;
+  if (element.kind == ElementType::Kind::real) return element.size == 4 ? store<float> : store<double>;
+  if (element.size == 1) return is_signed ? store<int8_t> : store<uint8_t>;
+  if (element.size == 2) return is_signed ? store<int16_t> : store<uint16_t>;
+  if (element.size == 4) return is_signed ? store<int32_t> : store<uint32_t>;
+  return is_signed ? store<int64_t> : store<uint64_t>;
+}
+
+void read_decimal_values(Source& source, ElementType element, std::span<std::byte> voxels,
+                         ProgressSpan span) {
+  const StoreWord store_word = word_storer(element);
   const size_t count = voxels.size() / element.size;
   size_t done = 0;
   for_each_block(source, count, [&](std::string_view text) {
@@ -78,20 +78,17 @@ void read_decimal_values(Source& source, ElementType element, std::span<std::byt
     }
     for (const std::string_view word : split_words(text, separators)) {
       if (done == count) {
-        throw BadData(std::format("{} follows the {} values that its header declares{}", in_quotes(word),
-                                  count,
-                                  text.find(',') != std::string_view::npos ? "; decimals need a point" : ""));
+        refuse("{} follows the {} values that its header declares{}", in_quotes(word), count,
+               text.find(',') != std::string_view::npos ? "; decimals need a point" : "");
       }
       if (!store_word(word, &voxels[done++ * element.size])) {
-        throw BadData(
-            std::format("value {}, {}, is not a number of the header's type", done, in_quotes(word)));
+        throw BadData(formatted("value {}, {}, is not a number of the header's type", done, in_quotes(word)));
       }
     }
     source.progress().report(span.at(done, count));
     return text.size();
   });
-  if (done < count)
-    throw BadData(std::format("the file is truncated: it has {} of the {} values", done, count));
+  if (done < count) refuse("the file is truncated: it has {} of the {} values", done, count);
 }
 
 void read_hex_bytes(Source& source, std::span<std::byte> voxels, ProgressSpan span) {
@@ -103,18 +100,16 @@ void read_hex_bytes(Source& source, std::span<std::byte> voxels, ProgressSpan sp
       const size_t digit = std::string_view("0123456789abcdef").find(letter);
       if (digit == std::string_view::npos) {
         if (white_space.find(letter) != std::string_view::npos) continue;
-        throw BadData(std::format("{} after {} digits is not hexadecimal", in_quotes({&letter, 1}), done));
+        refuse("{} after {} digits is not hexadecimal", in_quotes({&letter, 1}), done);
       }
-      if (done == count)
-        throw BadData(std::format("it has more than the {} digits that its header declares", count));
+      if (done == count) refuse("it has more than the {} digits that its header declares", count);
       byte = byte << 4 | static_cast<unsigned>(digit);
       voxels[done++ / 2] = static_cast<std::byte>(byte & 0xff);
     }
     source.progress().report(span.at(done, count));
     return text.size();
   });
-  if (done < count)
-    throw BadData(std::format("the file is truncated: it has {} of the {} digits", done, count));
+  if (done < count) refuse("the file is truncated: it has {} of the {} digits", done, count);
 }
 
 }  // namespace isolens

@@ -1,4 +1,4 @@
-// Voxels that are written out as text. Each function reads to the end of the source, and throws BadData.
+// Voxels that are written out as text. Failures throw BadData.
 #pragma once
 
 #include <span>
@@ -7,6 +7,12 @@
 #include "io/streams/source.h"
 
 namespace isolens {
+
+/// Stores one number, or returns false if the word is none or does not fit.
+using StoreWord = bool (*)(std::string_view word, std::byte* destination);
+StoreWord word_storer(ElementType element);
+
+// These two read to the end of the source.
 
 /// Numbers between white space or commas, which must fit `element` and exactly fill `voxels`.
 void read_decimal_values(Source& source, ElementType element, std::span<std::byte> voxels, ProgressSpan span);

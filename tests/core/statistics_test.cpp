@@ -46,7 +46,7 @@ Volume volume_of(ScalarType type, const std::function<double(int, double)>& valu
 }
 
 double first_level(const Volume& volume) {
-  const std::vector<SuggestedSurface> surfaces = suggest_surfaces(volume);
+  const std::vector<SuggestedSurface> surfaces = suggest_surfaces(volume, 0, volume.statistics);
   REQUIRE(surfaces.size() == 1);
   return surfaces[0].level;
 }
@@ -150,8 +150,8 @@ TEST_CASE("The first level of heavy-tailed data encloses more than a speck", "[c
 }
 
 TEST_CASE("A field that swings about zero gets a surface for each sign", "[core]") {
-  const auto surfaces =
-      suggest_surfaces(volume_of(f32, [](int i, double r) { return (i % dims.x - 30) * std::exp(-r / 4); }));
+  const Volume volume = volume_of(f32, [](int i, double r) { return (i % dims.x - 30) * std::exp(-r / 4); });
+  const auto surfaces = suggest_surfaces(volume, 0, volume.statistics);
   REQUIRE(surfaces.size() == 2);
   CHECK(surfaces[0].level > 0.1);
   CHECK(surfaces[1].level == -surfaces[0].level);

@@ -18,7 +18,7 @@ const std::string nrrd_header =
 const std::string voxels = packed<int16_t>(ramp(24));
 const std::string npy = npy_file("'<i2'", "(2, 3, 4)", voxels);
 
-/// Each holds the same voxels. A new format belongs here.
+/// Each holds the same voxels. The other formats are in kept_files_test.cpp.
 std::vector<std::string> whole_files() {
   const Nifti nifti{.quatern = {0, 0, 0, 5, 6, 7}};
   return {nifti.file(),
@@ -140,19 +140,23 @@ TEST_CASE("What is not a volume that we read is told what it is", "[io]") {
   CHECK_THAT(refusal(folder / "gone.nii"), ContainsSubstring("gone.nii: No such file"));
   CHECK_THAT(refusal(folder.path()), ContainsSubstring("it is a folder"));
   CHECK_THAT(refusal_of_bytes(""), ContainsSubstring("empty"));
-  CHECK_THAT(refusal_of_bytes("hello"), ContainsSubstring("unknown") && ContainsSubstring(".nrrd"));
+  CHECK_THAT(refusal_of_bytes("hello"), ContainsSubstring("unknown") && ContainsSubstring("NRRD"));
   CHECK_THAT(refusal_of_bytes("<html>\x1b\xff", "a.nii.gz"),
              ContainsSubstring("not a NIfTI file: it starts with '<html>?\?'"));
   CHECK_THAT(refusal_of_bytes(gzipped(std::string(128, ' ') + "DICM"), "a.nii"),
-             ContainsSubstring("DICOM files are not"));
-  CHECK_THAT(refusal_of_bytes("title", "a.CUBE"), ContainsSubstring("Gaussian cube"));
+             ContainsSubstring("truncated"));
+  CHECK_THAT(refusal_of_bytes("\xff\xd8\xff\xe0", "a.nii"), ContainsSubstring("JPEG files are not"));
+  CHECK_THAT(refusal(kept_file("files/plain/png_u16/z9.png")), ContainsSubstring("2D"));
+  CHECK_THAT(refusal(kept_file("files/plain/tiff_slices/z9.tif")), ContainsSubstring("2D image (7x5)"));
+  CHECK_THAT(refusal_of_bytes("title", "a.CUBE"), ContainsSubstring("the number of atoms"));
   CHECK_THAT(
       refusal_of_bytes(packed<int32_t>({348}) + std::string(204, '\0') + "MAP " + std::string(900, '\0')),
-      ContainsSubstring("MRC"));
+      ContainsSubstring("its size is 348x0x0"));
 }
 
 TEST_CASE("The file browser is offered the formats that open", "[io]") {
-  for (const char* const name : {"a.nii", "a.b.NII.GZ", "a.nhdr", "a.npz"}) CHECK(has_volume_extension(name));
+  for (const char* const name : {"a.nii", "a.b.NII.GZ", "a.nhdr", "a.npz", "a.vti", "CHGCAR"})
+    CHECK(has_volume_extension(name));
   for (const char* const name : {"nii", "a.gz", "a.png", "a.", "a.nii.txt"})
     CHECK_FALSE(has_volume_extension(name));
 }

@@ -98,18 +98,19 @@ std::string Nifti::header() const {
   return bytes;
 }
 
-std::shared_ptr<const Volume> open(const std::string& input) {
+std::shared_ptr<const Volume> open(const std::string& input, const ReadOptions& options) {
   Progress progress;
-  return open_volume(input, progress);
+  return open_volume(input, progress, options);
 }
 
-std::shared_ptr<const Volume> open_bytes(std::string_view bytes, std::string_view name) {
-  return open(ScratchFolder().write(name, bytes));
+std::shared_ptr<const Volume> open_bytes(std::string_view bytes, std::string_view name,
+                                         const ReadOptions& options) {
+  return open(ScratchFolder().write(name, bytes), options);
 }
 
-std::string refusal(const std::string& input) {
+std::string refusal(const std::string& input, const ReadOptions& options) {
   try {
-    open(input);
+    open(input, options);
     return "opened";
   } catch (const InputError& error) {
     return error.what();
@@ -118,6 +119,37 @@ std::string refusal(const std::string& input) {
 
 std::string refusal_of_bytes(std::string_view bytes, std::string_view name) {
   return refusal(ScratchFolder().write(name, bytes));
+}
+
+std::filesystem::path kept_file(std::string_view name) {
+  return std::filesystem::path(ISOLENS_IO_TESTS_DIR) / name;
+}
+
+std::string bytes_of(const std::filesystem::path& path) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
+std::string replaced(std::string text, std::string_view old_text, std::string_view new_text) {
+  size_t place = text.find(old_text);
+  if (place == std::string::npos) throw std::logic_error("there is no " + std::string(old_text));
+  for (; place != std::string::npos; place = text.find(old_text, place + new_text.size())) {
+    text.replace(place, old_text.size(), new_text);
+  }
+  return text;
+}
+
+std::string choices_of(const Volume& volume, std::string_view flag) {
+  std::string text;
+  for (const ReadChoice& choice : volume.read_choices) {
+    for (size_t i = 0; i < choice.alternatives.size() && choice.flag == flag; ++i) {
+      text.append(i == 0 ? "" : " ")
+          .append(i == choice.chosen ? "*" : "")
+          .append(choice.alternatives[i].value);
+    }
+  }
+  return text;
 }
 
 std::vector<double> values_of(const Volume& volume) {

@@ -54,11 +54,20 @@ struct Nifti {
   std::string file() const { return header() + packed<int16_t>(ramp(24), order); }
 };
 
-std::shared_ptr<const Volume> open(const std::string& input);
-std::shared_ptr<const Volume> open_bytes(std::string_view bytes, std::string_view name = "volume");
+std::shared_ptr<const Volume> open(const std::string& input, const ReadOptions& options = {});
+std::shared_ptr<const Volume> open_bytes(std::string_view bytes, std::string_view name = "volume",
+                                         const ReadOptions& options = {});
 /// The message of the InputError, or "opened".
-std::string refusal(const std::string& input);
+std::string refusal(const std::string& input, const ReadOptions& options = {});
 std::string refusal_of_bytes(std::string_view bytes, std::string_view name = "volume");
+
+/// Of the small files that are kept beside the tests.
+std::filesystem::path kept_file(std::string_view name);
+std::string bytes_of(const std::filesystem::path& path);
+/// Every `old_text`, of which there must be one.
+std::string replaced(std::string text, std::string_view old_text, std::string_view new_text);
+/// The values that pick each alternative, with a star before the chosen one.
+std::string choices_of(const Volume& volume, std::string_view flag);
 
 /// Of all frames, after slope and intercept.
 std::vector<double> values_of(const Volume& volume);

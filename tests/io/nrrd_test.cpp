@@ -171,7 +171,7 @@ TEST_CASE("A flawed NRRD that has one reading opens with a warning", "[io]") {
 TEST_CASE("An NRRD that is ambiguous or wrong is refused, with the place and the cause", "[io]") {
   const std::string text = start + "encoding: ascii\n\n";
   const std::vector<std::pair<std::string, std::string>> cases{
-      {with_fields("spacings: 0,5 1 1\n"), "line 7, 'spacings: 0,5 1 1'"},
+      {with_fields("spacings: 0;5 1 1\n"), "line 7, 'spacings: 0;5 1 1'"},
       {with_fields("spacings: 1 1\n"), "3 item"},
       {with_fields("space directions: (0,5,0,0) (0,1,0) (0,0,1)\n"), "vector of 3"},
       {with_fields("space directions: (1,0,0) (2,0,0) (0,0,1)\n"), "do not span"},

@@ -110,7 +110,10 @@ TEST_CASE("An .npz gives its first 3D array, and names it when there are others"
 
   const auto several = open_bytes(zipped({{"spacing.npy", list}, {"scan.npy", ramp_file}}));
   CHECK(values_of(*several) == ramp(24));
-  CHECK_THAT(warnings_of(*several), ContainsSubstring("2 arrays; 'scan'"));
+  CHECK(several->warnings.empty());
+  const auto two = open(kept_file("files/frames/two_arrays.npz"));
+  CHECK_THAT(warnings_of(*two), ContainsSubstring("2 volumes; 'values' (2x3x5x7 int16) is used"));
+  CHECK(open(two->source, {{"array", "other"}})->dims == glm::ivec3(4, 3, 2));
   CHECK_THAT(refusal_of_bytes(zipped({{"spacing.npy", list}})), ContainsSubstring("'spacing': it is a list"));
   CHECK_THAT(refusal_of_bytes(zipped({{"notes.txt", "text"}})), ContainsSubstring("no NumPy array"));
 }

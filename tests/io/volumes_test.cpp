@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/mesh_measures.h"
-#include "io/formats.h"
 #include "pipeline/backend_choice.h"
 #include "pipeline/pipeline.h"
 #include "tests/io/fixtures.h"
@@ -70,17 +69,14 @@ TEST_CASE("Real volumes give their expected values and surfaces", "[io][volumes]
   const std::filesystem::path folder(variable);
   const json entries = json::parse(std::ifstream(folder / "expected.json"));
 
-  bool found_any = false;
+  REQUIRE_FALSE(entries.empty());
   for (const auto& entry : entries.items()) {
-    if (!has_volume_extension(entry.key())) continue;
-    found_any = true;
     DYNAMIC_SECTION(entry.key()) {
       const auto volume = open((folder / entry.key()).string());
       check_volume(*volume, entry.value());
       check_surface(volume, entry.value());
     }
   }
-  if (!found_any) SKIP("expected.json lists no file of a format that is read");
 }
 
 }  // namespace

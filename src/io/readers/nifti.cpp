@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <glm/geometric.hpp>
 #include <glm/gtc/quaternion.hpp>
 
+#include "io/components.h"
 #include "io/file_names.h"
 #include "io/geometry.h"
+#include "io/message.h"
 #include "io/readers/nifti_header.h"
 #include "io/stored_array.h"
 
@@ -42,13 +43,13 @@ const Datatype& find_datatype(int code) {
   const auto* const datatype = std::ranges::find(datatypes, code, &Datatype::code);
   if (datatype != datatypes.end()) return *datatype;
   const bool is_complex = code == 32 || code == 1792 || code == 2048;
-  throw BadData(std::format("its datatype, {}{}, is not supported", code, is_complex ? " (complex)" : ""));
+  refuse("its datatype, {}{}, is not supported", code, is_complex ? " (complex)" : "");
 }
 
 StoredArray describe_array(const NiftiHeader& header) {
   const Datatype& datatype = find_datatype(header.datatype);
   const int64_t rank = header.dim[0];
-  if (rank < 1 || rank > 7) throw BadData(std::format("its dim[0] is {}, and must be from 1 to 7", rank));
+  if (rank < 1 || rank > 7) refuse("its dim[0] is {}, and must be from 1 to 7", rank);
   StoredArray array{.element = datatype.element, .byte_order = header.byte_order};
   array.sizes.push_back(datatype.channels);
   array.spatial_axes = {1, 2, 3};
@@ -56,7 +57,7 @@ StoredArray describe_array(const NiftiHeader& header) {
     const int64_t size = header.dim[axis];
     // Analyze headers often claim four dimensions and leave the last at zero.
     const bool is_unused = axis > rank || (axis > 3 && size == 0);
-    if (!is_unused && size < 1) throw BadData(std::format("its dim[{}] is {}", axis, size));
+    if (!is_unused && size < 1) refuse("its dim[{}] is {}", axis, size);
     array.sizes.push_back(is_unused ? 1 : static_cast<uint64_t>(size));
   }
   if (datatype.channels == 1) {
@@ -137,7 +138,7 @@ void place(const NiftiHeader& header, Volume& volume) {
 uint64_t voxel_offset(const NiftiHeader& header) {
   const double offset = header.vox_offset;
   const bool is_valid = offset >= 0 && offset <= 0x1p32 && offset == std::floor(offset);
-  if (!is_valid) throw BadData(std::format("its vox_offset, {}, is not a place in a file", offset));
+  if (!is_valid) refuse("its vox_offset, {}, is not a place in a file", offset);
   return static_cast<uint64_t>(offset);
 }
 
@@ -162,10 +163,10 @@ void read_attached_voxels(const NiftiHeader& header, const StoredArray& array, S
   uint64_t offset = voxel_offset(header);
   if (offset < source.position()) {
     if (!source.peek(1).starts_with('\0')) {
-      throw BadData(std::format("its vox_offset, {}, lies inside the header", offset));
+      refuse("its vox_offset, {}, lies inside the header", offset);
     }
     volume.warnings.push_back(
-        std::format("its vox_offset, {}, lies inside the header; {} is used", offset, earliest));
+        formatted("its vox_offset, {}, lies inside the header; {} is used", offset, earliest));
     offset = earliest;
   }
   source.skip(offset - source.position(), "the header's extensions");
@@ -200,7 +201,7 @@ std::optional<std::filesystem::path> header_of_pair(const std::filesystem::path&
   return find_partner(path, ".hdr .HDR");
 }
 
-Volume read_nifti(Source& source) {
+Volume read_nifti(Source& source, ReadRequest& request) {
   const NiftiHeader header = read_nifti_header(source);
   const StoredArray array = describe_array(header);
   Volume volume;
@@ -216,6 +217,11 @@ Volume read_nifti(Source& source) {
     volume.intercept = std::isfinite(header.scl_inter) ? header.scl_inter : 0;
   }
   place(header, volume);
+  if (is_colour) {
+    choose_component(volume, {.count = array.sizes[0]}, request);
+  } else if (array.sizes.size() > 4) {
+    choose_component(volume, {.count = array.sizes[4], .stride = array.sizes[3]}, request);
+  }
   return volume;
 }
 

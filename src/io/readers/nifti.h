@@ -6,12 +6,13 @@
 #include <string_view>
 
 #include "core/volume.h"
+#include "io/read_request.h"
 #include "io/streams/source.h"
 
 namespace isolens {
 
 bool is_nifti(std::string_view head);
-Volume read_nifti(Source& source);
+Volume read_nifti(Source& source, ReadRequest& request);
 
 /// The .hdr beside an .img, whose own content says nothing of its format.
 std::optional<std::filesystem::path> header_of_pair(const std::filesystem::path& path);

@@ -1,9 +1,10 @@
 #include "io/readers/npy.h"
 
 #include <algorithm>
-#include <format>
 
 #include "io/byte_order.h"
+#include "io/components.h"
+#include "io/message.h"
 #include "io/text.h"
 
 namespace isolens {
@@ -21,7 +22,7 @@ std::string_view value_of(std::string_view dictionary, std::string_view key) {
     const std::string_view rest = trimmed(dictionary.substr(start + key.size() + 2));
     if (rest.starts_with(':')) return trimmed(rest.substr(1));
   }
-  throw BadData(std::format("its header has no '{}'", key));
+  refuse("its header has no '{}'", key);
 }
 
 void parse_type(std::string_view value, StoredArray& array) {
@@ -34,9 +35,8 @@ void parse_type(std::string_view value, StoredArray& array) {
   if (code.starts_with('<')) array.byte_order = std::endian::little;
   if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
   if (!is_one_of(code, "b1 u1 u2 u4 u8 i1 i2 i4 i8 f2 f4 f8")) {
-    throw BadData(std::format(
-        "its dtype, {}, is not supported: it must be bool, an integer or a float of up to 64 bits",
-        in_quotes(description)));
+    refuse("its dtype, {}, is not supported: it must be bool, an integer or a float of up to 64 bits",
+           in_quotes(description));
   }
   if (code[0] == 'i') array.element.kind = ElementType::Kind::signed_integer;
   if (code[0] == 'f') array.element.kind = ElementType::Kind::real;
@@ -52,7 +52,7 @@ std::vector<uint64_t> parse_shape(std::string_view value) {
   for (const std::string_view word : split_words(value.substr(1, end - 1), " \t,L")) {
     const std::optional<uint64_t> size = to_number<uint64_t>(word);
     if (!size || shape.size() == max_rank) {
-      throw BadData(std::format("its shape, {}, is not valid", in_quotes(value.substr(0, end + 1))));
+      refuse("its shape, {}, is not valid", in_quotes(value.substr(0, end + 1)));
     }
     shape.push_back(*size);
   }
@@ -69,12 +69,11 @@ StoredArray read_npy_header(Source& source) {
   const std::string start = source.read_text(magic.size() + 2, "the header");
   if (!is_npy(start)) throw BadData("it is not a NumPy array");
   const int version = static_cast<unsigned char>(start[magic.size()]);
-  if (version < 1 || version > 3) throw BadData(std::format("version {} of .npy is not supported", version));
+  if (version < 1 || version > 3) refuse("version {} of .npy is not supported", version);
   const std::string length = source.read_text(version == 1 ? 2 : 4, "the header's length");
   const size_t size = version == 1 ? load_number<uint16_t>(length, std::endian::little)
                                    : load_number<uint32_t>(length, std::endian::little);
-  if (size > max_header_size)
-    throw BadData(std::format("its header of {} bytes is past the limit of 1 MiB", size));
+  if (size > max_header_size) refuse("its header of {} bytes is past the limit of 1 MiB", size);
   const std::string dictionary = source.read_text(size, "the header");
 
   StoredArray array;
@@ -92,13 +91,12 @@ StoredArray read_npy_header(Source& source) {
   return array;
 }
 
-Volume read_npy(Source& source) {
+Volume read_npy(Source& source, ReadRequest& request) {
   Volume volume;
-  read_array(read_npy_header(source), source, volume);
-  if (volume.dims.x <= 4 && volume.frames > 4) {
-    volume.warnings.push_back(std::format(
-        "its last axis, of {}, is taken as x; if it holds channels, move it to the front", volume.dims.x));
-  }
+  StoredArray array = read_npy_header(source);
+  const Components components = choose_axes(array, array.reverse_frame_axes, request, volume.warnings);
+  read_array(array, source, volume);
+  choose_component(volume, components, request);
   return volume;
 }
 

@@ -4,13 +4,14 @@
 #include <string_view>
 
 #include "core/volume.h"
+#include "io/read_request.h"
 #include "io/stored_array.h"
 #include "io/streams/source.h"
 
 namespace isolens {
 
 bool is_npy(std::string_view head);
-Volume read_npy(Source& source);
+Volume read_npy(Source& source, ReadRequest& request);
 
 /// Leaves the source at the first voxel.
 StoredArray read_npy_header(Source& source);

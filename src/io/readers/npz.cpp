@@ -3,18 +3,17 @@
 #include <zip.h>
 
 #include <algorithm>
-#include <format>
 #include <memory>
 
+#include "io/message.h"
 #include "io/readers/npy.h"
+#include "io/streams/random_access.h"
 #include "io/text.h"
 
 namespace isolens {
 namespace {
 
 using Archive = std::unique_ptr<zip_t, void (*)(zip_t*)>;
-
-constexpr size_t max_gzipped_archive = size_t{1} << 30;
 
 class MemberStream final : public ByteStream {
  public:
@@ -29,7 +28,7 @@ class MemberStream final : public ByteStream {
     size_t done = 0;
     while (done < bytes.size()) {
       const zip_int64_t count = zip_fread(file_.get(), bytes.data() + done, bytes.size() - done);
-      if (count < 0) throw BadData(std::format("it is corrupt: {}", zip_file_strerror(file_.get())));
+      if (count < 0) refuse("it is corrupt: {}", zip_file_strerror(file_.get()));
       if (count == 0) break;
       done += static_cast<size_t>(count);
     }
@@ -41,19 +40,6 @@ class MemberStream final : public ByteStream {
   std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file_;
   uint64_t max_size_;
 };
-
-/// A zip archive is read from its end, which a gzip layer allows only in memory.
-std::string inflate_archive(Source& source) {
-  std::string bytes;
-  while (!source.peek(1).empty()) {
-    if (bytes.size() > max_gzipped_archive)
-      throw BadData("it is past the limit of 1 GiB for a gzipped archive");
-    const std::string_view block = source.peek(1 << 20);
-    bytes += block;
-    source.skip_up_to(block.size());
-  }
-  return bytes;
-}
 
 Archive open_archive(const Source& source, const std::string& inflated) {
   zip_error_t error;
@@ -85,16 +71,21 @@ std::vector<zip_stat_t> list_arrays(zip_t* archive) {
 
 std::string array_name(const zip_stat_t& member) {
   const std::string_view name = member.name;
-  return in_quotes(name.substr(0, name.rfind('.')));
+  return std::string(name.substr(0, name.rfind('.')));
 }
 
-/// Why the array is no volume; empty if it is one.
-std::string find_objection(Source& member) {
+/// Nothing if the array is no volume, and then `objection` says why.
+std::optional<std::string> describe_array(Source& member, std::string& objection) {
+  // Damage that shows this early must not pass for an array of another kind.
+  member.peek(1);
   try {
-    checked_size(read_npy_header(member));
-    return "";
+    StoredArray array = read_npy_header(member);
+    checked_size(array);
+    if (!array.reverse_frame_axes) std::ranges::reverse(array.sizes);
+    return formatted("{} {}", shape_text(array.sizes), element_name(array.element));
   } catch (const BadData& error) {
-    return error.what();
+    objection = error.what();
+    return std::nullopt;
   }
 }
 
@@ -104,40 +95,40 @@ bool is_zip(std::string_view head) {
   return head.starts_with("PK\x03\x04") || head.starts_with("PK\x05\x06");
 }
 
-Volume read_npz(Source& source) {
-  const std::string inflated = source.is_plain_file() ? "" : inflate_archive(source);
+Volume read_npz(Source& source, ReadRequest& request) {
+  const std::string inflated = source.is_plain_file() ? "" : inflate_rest(source);
   const uint64_t archive_size = source.is_plain_file() ? source.max_remaining() : inflated.size();
   const Archive archive = open_archive(source, inflated);
   const std::vector<zip_stat_t> arrays = list_arrays(archive.get());
 
+  const auto with_array = [&](const zip_stat_t& array, auto use) {
+    return within("array " + in_quotes(array_name(array)), [&] {
+      Source member(std::make_unique<MemberStream>(archive.get(), array, archive_size), source.path(),
+                    source.progress());
+      return use(member);
+    });
+  };
+
+  std::vector<zip_stat_t> volumes;
+  Alternatives alternatives;
   std::string first_objection;
   for (const zip_stat_t& array : arrays) {
-    const auto open_array = [&] {
-      return Source(std::make_unique<MemberStream>(archive.get(), array, archive_size), source.path(),
-                    source.progress());
-    };
-    try {
-      Source trial = open_array();
-      // Damage that shows this early must not pass for an array of another kind.
-      trial.peek(1);
-      if (const std::string objection = find_objection(trial); !objection.empty()) {
-        if (first_objection.empty())
-          first_objection = std::format("array {}: {}", array_name(array), objection);
-        continue;
-      }
-      Source member = open_array();
-      Volume volume = read_npy(member);
-      if (arrays.size() > 1) {
-        volume.warnings.push_back(std::format("it holds {} arrays; {}, the first 3D one, is used",
-                                              arrays.size(), array_name(array)));
-      }
-      return volume;
-    } catch (const BadData& error) {
-      throw BadData(std::format("array {}: {}", array_name(array), error.what()));
+    std::string objection;
+    if (const auto text =
+            with_array(array, [&](Source& member) { return describe_array(member, objection); })) {
+      volumes.push_back(array);
+      alternatives.push_back({array_name(array), *text});
+    } else if (first_objection.empty()) {
+      first_objection = formatted("array {}: {}", in_quotes(array_name(array)), objection);
     }
   }
-  if (arrays.size() == 1) throw BadData(first_objection);
-  throw BadData(std::format("none of its {} arrays is a volume; {}", arrays.size(), first_objection));
+  if (arrays.size() == 1 && volumes.empty()) throw BadData(first_objection);
+  if (volumes.empty()) refuse("none of its {} arrays is a volume; {}", arrays.size(), first_objection);
+  std::vector<std::string> warnings;
+  const size_t chosen = request.choose_or_warn("array", alternatives, 0, "volumes", warnings);
+  Volume volume = with_array(volumes[chosen], [&](Source& member) { return read_npy(member, request); });
+  std::ranges::move(warnings, std::back_inserter(volume.warnings));
+  return volume;
 }
 
 }  // namespace isolens

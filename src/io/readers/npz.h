@@ -4,11 +4,12 @@
 #include <string_view>
 
 #include "core/volume.h"
+#include "io/read_request.h"
 #include "io/streams/source.h"
 
 namespace isolens {
 
 bool is_zip(std::string_view head);
-Volume read_npz(Source& source);
+Volume read_npz(Source& source, ReadRequest& request);
 
 }  // namespace isolens

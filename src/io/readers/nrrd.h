@@ -4,11 +4,12 @@
 #include <string_view>
 
 #include "core/volume.h"
+#include "io/read_request.h"
 #include "io/streams/source.h"
 
 namespace isolens {
 
 bool is_nrrd(std::string_view head);
-Volume read_nrrd(Source& source);
+Volume read_nrrd(Source& source, ReadRequest& request);
 
 }  // namespace isolens

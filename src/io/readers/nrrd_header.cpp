@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
+#include "io/message.h"
 #include "io/text.h"
 
 namespace isolens {
@@ -44,7 +44,7 @@ void read_magic(Source& source) {
   if (is_one_of(lower_case(trimmed(line)), "nrrd00.01 nrrd0001 nrrd0002 nrrd0003 nrrd0004 nrrd0005")) return;
   if (line.find('\r') != std::string::npos)
     throw BadData("its lines end in CR alone; save it with LF or CRLF");
-  throw BadData(std::format("its first line, {}, is none of NRRD0001 to NRRD0005", in_quotes(line)));
+  refuse("its first line, {}, is none of NRRD0001 to NRRD0005", in_quotes(line));
 }
 
 /// Takes one item off the front of `text`, which starts with it.
@@ -103,7 +103,7 @@ NrrdHeader::NrrdHeader(Source& source, std::vector<std::string>& warnings) {
 void NrrdHeader::add_line(std::string_view line, int number, std::vector<std::string>& warnings) {
   const size_t colon = line.find(':');
   if (colon == std::string_view::npos) {
-    throw BadData(std::format("line {}, {}, is not of the form 'field: value'", number, in_quotes(line)));
+    refuse("line {}, {}, is not of the form 'field: value'", number, in_quotes(line));
   }
   const std::string name = field_name(line.substr(0, colon));
   const bool is_known = is_one_of(name, known_fields);
@@ -112,16 +112,16 @@ void NrrdHeader::add_line(std::string_view line, int number, std::vector<std::st
   if (!is_known) {
     if (warnings.size() < max_warnings) {
       warnings.push_back(
-          std::format("line {}: the unknown field {} was ignored", number, in_quotes(line.substr(0, colon))));
+          formatted("line {}: the unknown field {} was ignored", number, in_quotes(line.substr(0, colon))));
     }
     return;
   }
-  if (line.size() > max_field_size) throw BadData(std::format("line {} is past the limit of 64 KiB", number));
+  if (line.size() > max_field_size) refuse("line {} is past the limit of 64 KiB", number);
   const std::string value(trimmed(line.substr(colon + 1)));
   const Field& field = fields_.try_emplace(name, Field{value, number}).first->second;
   if (field.text != value) {
-    throw BadData(std::format("lines {} and {} give different values for '{}'", field.line, number,
-                              printable(line.substr(0, colon))));
+    refuse("lines {} and {} give different values for '{}'", field.line, number,
+           printable(line.substr(0, colon)));
   }
 }
 
@@ -136,7 +136,7 @@ bool NrrdHeader::has(std::string_view field) const { return fields_.contains(nrr
 
 const std::string& NrrdHeader::text(std::string_view field) const {
   const auto found = fields_.find(nrrd_keyword(field));
-  if (found == fields_.end()) throw BadData(std::format("its header has no '{}' field", field));
+  if (found == fields_.end()) refuse("its header has no '{}' field", field);
   return found->second.text;
 }
 
@@ -145,7 +145,7 @@ std::vector<std::string> NrrdHeader::items(std::string_view field, size_t count)
   if (!has(field)) return found;
   std::string_view rest = text(field);
   while (!rest.empty() && found.size() <= count) found.push_back(take_item(rest));
-  if (found.size() != count) reject(field, std::format("it must have {} item(s)", count));
+  if (found.size() != count) reject(field, formatted("it must have {} item(s)", count));
   return found;
 }
 
@@ -164,15 +164,14 @@ int64_t NrrdHeader::whole_number(std::string_view field, int64_t min, int64_t ma
   if (!has(field)) return 0;
   const std::optional<int64_t> value = to_number<int64_t>(text(field));
   if (!value || *value < min || *value > max) {
-    reject(field, std::format("it must be a whole number from {} to {}", min, max));
+    reject(field, formatted("it must be a whole number from {} to {}", min, max));
   }
   return *value;
 }
 
 void NrrdHeader::reject(std::string_view field, std::string_view cause) const {
   const std::string& value = text(field);
-  throw BadData(std::format("line {}, '{}: {}': {}", fields_.at(nrrd_keyword(field)).line, field,
-                            printable(value), cause));
+  refuse("line {}, '{}: {}': {}", fields_.at(nrrd_keyword(field)).line, field, printable(value), cause);
 }
 
 }  // namespace isolens

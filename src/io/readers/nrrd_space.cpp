@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <optional>
 
+#include "io/first_views.h"
 #include "io/geometry.h"
+#include "io/message.h"
 #include "io/stored_array.h"
 #include "io/text.h"
 #include "io/units.h"
@@ -21,6 +22,7 @@ struct Space {
   size_t dimension = 0;
   /// For an anatomical space, the signs that turn it into LPS.
   std::optional<glm::dvec3> to_lps;
+  bool is_left_handed = false;
 };
 
 Space parse_space(const NrrdHeader& header) {
@@ -39,7 +41,9 @@ Space parse_space(const NrrdHeader& header) {
     space.to_lps = {1, 1, 1};
   } else if (is_one_of(name, "rightup rightdown")) {
     space.dimension = 2;
-  } else if (!is_one_of(name, "scannerxyz 3drighthanded 3dlefthanded")) {
+  } else if (name == "3dlefthanded") {
+    space.is_left_handed = true;
+  } else if (!is_one_of(name, "scannerxyz 3drighthanded")) {
     header.reject("space", "it is not a space that NRRD defines");
   }
   return space;
@@ -52,7 +56,7 @@ std::optional<glm::dvec3> parse_vector(const NrrdHeader& header, std::string_vie
   const size_t dimension = space.dimension == 0 ? 3 : space.dimension;
   const std::vector<std::string_view> words = split_words(item, "(), \t");
   if (!item.starts_with('(') || !item.ends_with(')') || words.size() != dimension) {
-    header.reject(field, std::format("{} is not a vector of {} numbers", in_quotes(item), dimension));
+    header.reject(field, formatted("{} is not a vector of {} numbers", in_quotes(item), dimension));
   }
   glm::dvec3 vector(0);
   for (size_t i = 0; i < dimension; ++i) {
@@ -170,6 +174,7 @@ Axes place_nrrd(const NrrdHeader& header, const std::vector<uint64_t>& sizes, Vo
   const Directions directions = parse_directions(header, sizes.size(), space);
   const Axes axes = choose_spatial_axes(header, sizes, directions, volume.warnings);
 
+  if (space.is_left_handed) volume.suggested_view = z_down_view;
   std::optional<glm::dmat4> placement;
   if (directions.empty()) {
     placement = per_axis_placement(header, sizes, axes, volume.warnings);

@@ -11,6 +11,9 @@ namespace isolens {
 /// No deflate stream grows by more than this factor.
 inline constexpr uint64_t max_deflate_ratio = 1032;
 
+/// What surrounds a deflate stream.
+enum class Wrapping : uint8_t { gzip_or_zlib, none };
+
 class ByteStream {
  public:
   ByteStream() = default;
@@ -26,6 +29,8 @@ class ByteStream {
 
   /// For a plain file only. It does not move the stream.
   virtual size_t read_at(uint64_t /*offset*/, std::span<std::byte> /*bytes*/) const { return 0; }
+  /// For a plain file only.
+  virtual void seek(uint64_t /*offset*/) {}
   /// A short cut to the whole stream from its start, checked, if it has exactly this size. Otherwise null.
   virtual std::unique_ptr<std::byte[]> read_whole(uint64_t /*size*/) const { return nullptr; }
 };

@@ -22,10 +22,11 @@ constexpr uint64_t max_whole_output = uint64_t{512} << 20;
 
 class GzipStream final : public ByteStream {
  public:
-  GzipStream(std::unique_ptr<ByteStream> packed, uint64_t offset, std::string read_ahead)
+  GzipStream(std::unique_ptr<ByteStream> packed, uint64_t offset, std::string read_ahead, Wrapping wrapping)
       : packed_(std::move(packed)), offset_(offset), input_(std::move(read_ahead)) {
     constexpr int gzip_or_zlib = MAX_WBITS + 32;
-    if (inflateInit2(&state_, gzip_or_zlib) != Z_OK) throw std::bad_alloc();
+    if (inflateInit2(&state_, wrapping == Wrapping::none ? -MAX_WBITS : gzip_or_zlib) != Z_OK)
+      throw std::bad_alloc();
     point_at_input();
   }
   ~GzipStream() override { inflateEnd(&state_); }
@@ -63,8 +64,10 @@ class GzipStream final : public ByteStream {
     if (!decompressor) throw std::bad_alloc();
     auto output = os::allocate_large(size);
     size_t used = 0;
-    const libdeflate_result result = libdeflate_gzip_decompress_ex(decompressor.get(), input.get(), length,
-                                                                   output.get(), size, &used, nullptr);
+    const bool has_gzip_header = length > 0 && input[0] == std::byte{0x1f};
+    const auto decompress = has_gzip_header ? libdeflate_gzip_decompress_ex : libdeflate_zlib_decompress_ex;
+    const libdeflate_result result =
+        decompress(decompressor.get(), input.get(), length, output.get(), size, &used, nullptr);
     return result == LIBDEFLATE_SUCCESS && used == length ? std::move(output) : nullptr;
   }
 
@@ -101,8 +104,8 @@ class GzipStream final : public ByteStream {
 }  // namespace
 
 std::unique_ptr<ByteStream> open_gzip_stream(std::unique_ptr<ByteStream> packed, uint64_t offset,
-                                             std::string read_ahead) {
-  return std::make_unique<GzipStream>(std::move(packed), offset, std::move(read_ahead));
+                                             std::string read_ahead, Wrapping wrapping) {
+  return std::make_unique<GzipStream>(std::move(packed), offset, std::move(read_ahead), wrapping);
 }
 
 }  // namespace isolens

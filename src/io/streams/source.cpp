@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstring>
-#include <format>
 #include <utility>
 
 #include "core/os/files.h"
 #include "core/os/large_memory.h"
+#include "io/message.h"
 #include "io/streams/gzip_stream.h"
 #include "io/text.h"
 
@@ -27,6 +27,7 @@ class FileStream final : public ByteStream {
     offset_ += count;
     return count;
   }
+  void seek(uint64_t offset) override { offset_ = offset; }
   uint64_t max_size() const override { return file_.size(); }
   bool is_plain_file() const override { return true; }
   size_t read_at(uint64_t offset, std::span<std::byte> bytes) const override {
@@ -39,7 +40,7 @@ class FileStream final : public ByteStream {
 };
 
 [[noreturn]] void throw_truncated(std::string_view what, uint64_t wanted, uint64_t found) {
-  throw BadData(std::format("the file is truncated: it has {} of the {} bytes of {}", found, wanted, what));
+  refuse("the file is truncated: it has {} of the {} bytes of {}", found, wanted, what);
 }
 
 }  // namespace
@@ -52,8 +53,8 @@ Source::Source(std::unique_ptr<ByteStream> stream, std::filesystem::path path, P
 
 uint64_t Source::max_remaining() const { return std::max(stream_->max_size(), position_) - position_; }
 
-void Source::start_gzip() {
-  stream_ = open_gzip_stream(std::move(stream_), position_, buffer_.substr(used_));
+void Source::start_gzip(Wrapping wrapping) {
+  stream_ = open_gzip_stream(std::move(stream_), position_, buffer_.substr(used_), wrapping);
   buffer_.clear();
   used_ = 0;
   position_ = 0;
@@ -85,10 +86,15 @@ std::optional<std::string> Source::read_line() {
     if (line.ends_with('\r')) line.pop_back();
     return line;
   }
-  throw BadData(std::format("the line at byte {} is longer than {} MiB", position_, max_line_length >> 20));
+  refuse("the line at byte {} is longer than {} MiB", position_, max_line_length >> 20);
 }
 
 uint64_t Source::skip_up_to(uint64_t size) {
+  if (is_plain_file() && size > buffer_.size() - used_) {
+    const uint64_t count = std::min(size, max_remaining());
+    jump_to(position_ + count);
+    return count;
+  }
   uint64_t done = 0;
   while (done < size) {
     const size_t count = peek(std::min<uint64_t>(size - done, buffer_size)).size();
@@ -98,6 +104,34 @@ uint64_t Source::skip_up_to(uint64_t size) {
   }
   position_ += done;
   return done;
+}
+
+void Source::jump_to(uint64_t position) {
+  stream_->seek(position);
+  buffer_.clear();
+  used_ = 0;
+  position_ = position;
+}
+
+void Source::seek(uint64_t position) {
+  if (position < position_) {
+    if (is_plain_file()) {
+      jump_to(position);
+    } else {
+      *this = Source(path_, *progress_);
+      start_gzip();
+    }
+  }
+  const uint64_t distance = position - position_;
+  if (distance > max_remaining() || skip_up_to(distance) < distance) {
+    refuse("the file is truncated: it ends before byte {}", position);
+  }
+}
+
+void Source::finish() {
+  constexpr uint64_t max_rest = 16 << 20;
+  if (!is_plain_file() && skip_up_to(max_rest) == max_rest)
+    throw BadData("it inflates far past its declared size");
 }
 
 size_t Source::read_up_to(std::span<std::byte> bytes) {
@@ -112,7 +146,7 @@ size_t Source::read_up_to(std::span<std::byte> bytes) {
 void Source::require(uint64_t size, std::string_view what) const {
   if (size <= max_remaining()) return;
   if (is_plain_file()) throw_truncated(what, size, max_remaining());
-  throw BadData(std::format("the file is truncated: it is too short to hold the {} bytes of {}", size, what));
+  refuse("the file is truncated: it is too short to hold the {} bytes of {}", size, what);
 }
 
 void Source::skip(uint64_t size, std::string_view what) {
@@ -128,24 +162,28 @@ std::string Source::read_text(size_t size, std::string_view what) {
   return text;
 }
 
+void Source::read_into(std::span<std::byte> bytes, std::string_view what, std::optional<ProgressSpan> span) {
+  for (size_t done = 0; done < bytes.size();) {
+    const size_t count =
+        read_up_to(bytes.subspan(done, std::min(bytes.size() - done, bytes_between_reports)));
+    if (count == 0) throw_truncated(what, bytes.size(), done);
+    done += count;
+    progress_->check();
+    if (span) progress_->report(span->at(done, bytes.size()));
+  }
+}
+
 void Source::read_voxels_into(std::span<std::byte> voxels, ProgressSpan span,
                               std::vector<std::string>& warnings) {
-  for (size_t done = 0; done < voxels.size();) {
-    const size_t count =
-        read_up_to(voxels.subspan(done, std::min(voxels.size() - done, bytes_between_reports)));
-    if (count == 0) throw_truncated("the voxels", voxels.size(), done);
-    done += count;
-    progress_->report(span.at(done, voxels.size()));
-  }
-
+  read_into(voxels, "the voxels", span);
   const std::string_view excess = peek(max_inflated_excess + 1);
   if (!is_plain_file() && excess.size() > max_inflated_excess) {
     throw BadData(
-        std::format("it inflates past the {} bytes of voxels that its header declares", voxels.size()));
+        formatted("it inflates past the {} bytes of voxels that its header declares", voxels.size()));
   }
   if (excess.size() <= 2 && trimmed(excess).empty()) return;
-  warnings.push_back(std::format("{} bytes after the voxels were ignored; check the header's sizes and type",
-                                 is_plain_file() ? max_remaining() : excess.size()));
+  warnings.push_back(formatted("{} bytes after the voxels were ignored; check the header's sizes and type",
+                               is_plain_file() ? max_remaining() : excess.size()));
 }
 
 std::unique_ptr<std::byte[]> Source::read_voxels(size_t size, std::vector<std::string>& warnings) {

@@ -39,7 +39,7 @@ class Source {
   uint64_t max_remaining() const;
 
   /// What follows is compressed.
-  void start_gzip();
+  void start_gzip(Wrapping wrapping = Wrapping::gzip_or_zlib);
   void start_gzip_if_present();
 
   /// Shorter than `size` only at the end. Valid until the next call.
@@ -53,6 +53,11 @@ class Source {
   void require(uint64_t size, std::string_view what) const;
   void skip(uint64_t size, std::string_view what);
   std::string read_text(size_t size, std::string_view what);
+  void read_into(std::span<std::byte> bytes, std::string_view what, std::optional<ProgressSpan> span = {});
+  /// For a file that is plain or gzipped as a whole. Going back in the latter inflates it again.
+  void seek(uint64_t position);
+  /// Checks any checksum, where the format lets other data follow the voxels.
+  void finish();
 
   // The voxels come last. These check any checksum, and what lies beyond: a little is worth a warning, but a
   // stream that inflates far past its declared size is refused.
@@ -61,6 +66,7 @@ class Source {
 
  private:
   size_t read_up_to(std::span<std::byte> bytes);
+  void jump_to(uint64_t position);
 
   std::unique_ptr<ByteStream> stream_;
   std::filesystem::path path_;

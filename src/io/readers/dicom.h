@@ -1,0 +1,20 @@
+// DICOM series and multi-frame images, in LPS millimetres.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "core/volume.h"
+#include "io/read_request.h"
+#include "io/readers/dicom_file.h"
+
+namespace isolens {
+
+/// A single slice brings the others of its series, from the same folder.
+Volume read_dicom(Source& source, ReadRequest& request);
+
+/// One series among these files. Those that are not DICOM are passed over.
+Volume read_dicom_files(const std::vector<std::filesystem::path>& paths, ReadRequest& request,
+                        Progress& progress);
+
+}  // namespace isolens

@@ -1,0 +1,155 @@
+#include "io/readers/hdf5.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/os/large_memory.h"
+#include "io/components.h"
+#include "io/first_views.h"
+#include "io/geometry.h"
+#include "io/message.h"
+#include "io/readers/hdf5_protocol.h"
+#include "io/readers/vtk_grid.h"
+#include "io/streams/random_access.h"
+#include "io/text.h"
+
+namespace isolens {
+namespace {
+
+constexpr uint64_t max_text_size = 1 << 16;
+
+void receive_status(const Hdf5Connection& helper) {
+  const std::string cause = helper.receive_text(max_text_size);
+  if (!cause.empty()) throw BadData(printable(cause, 300));
+}
+
+struct Candidate {
+  uint64_t index = 0;
+  std::string path;
+  Hdf5Dataset dataset;
+  StoredArray array;
+  size_t size = 0;
+};
+
+/// As in NumPy, a batch or a channel of one is no axis of the volume.
+StoredArray describe_array(const Hdf5Dataset& dataset) {
+  Hdf5Connection::check(dataset.rank <= Hdf5Dataset::max_rank &&
+                        find_element_type(element_name(dataset.element)));
+  StoredArray array{.element = dataset.element,
+                    .sizes = {dataset.shape.begin(), dataset.shape.begin() + dataset.rank}};
+  std::ranges::reverse(array.sizes);
+  if (array.sizes.size() > 3) std::erase(array.sizes, 1);
+  return array;
+}
+
+std::vector<Candidate> receive_volumes(const Hdf5Connection& helper) {
+  receive_status(helper);
+  const auto count = helper.receive<uint64_t>();
+  std::vector<Candidate> volumes;
+  std::string objection;
+  for (uint64_t index = 0; index < count; ++index) {
+    Candidate candidate{.index = index, .dataset = helper.receive<Hdf5Dataset>()};
+    candidate.path = helper.receive_text(max_text_size);
+    candidate.array = describe_array(candidate.dataset);
+    try {
+      candidate.size = checked_size(candidate.array);
+      volumes.push_back(std::move(candidate));
+    } catch (const BadData& error) {
+      if (objection.empty() || candidate.dataset.rank > 1)
+        objection = formatted("dataset {}: {}", in_quotes(candidate.path), error.what());
+    }
+  }
+  if (count == 0) throw BadData("it has no dataset of plain numbers");
+  if (volumes.empty() && count == 1) throw BadData(objection);
+  if (volumes.empty()) refuse("none of its {} datasets is a volume; {}", count, objection);
+  return volumes;
+}
+
+std::unique_ptr<std::byte[]> receive_voxels(const Hdf5Connection& helper, const Candidate& chosen,
+                                            Progress& progress) {
+  require_memory(chosen.size);
+  auto bytes = os::allocate_large(chosen.size);
+  helper.send(chosen.index);
+  for (size_t done = 0; done < chosen.size;) {
+    receive_status(helper);
+    const auto size = helper.receive<uint64_t>();
+    Hdf5Connection::check(size > 0 && size <= chosen.size - done);
+    helper.receive_bytes({&bytes[done], size});
+    done += size;
+    progress.report(ProgressSpan().at(done, chosen.size));
+  }
+  return bytes;
+}
+
+void place(const Candidate& chosen, Volume& volume) {
+  const Hdf5Dataset& dataset = chosen.dataset;
+  VtkGrid grid;
+  for (int i = 0; i < 9; ++i) grid.directions[i % 3][i / 3] = dataset.directions[i];
+  for (int axis = 0; axis < 3; ++axis) {
+    grid.origin[axis] = dataset.origin[axis];
+    grid.spacing[axis] = dataset.spacing[axis];
+    const double first = dataset.extent[2 * axis];
+    grid.extent[2 * axis] = std::abs(first) < 1e15 ? static_cast<int64_t>(first) : 0;
+  }
+  const bool is_vtk = dataset.geometry == Hdf5Dataset::Geometry::vtk;
+  grid.place({.is_on_cells = is_vtk && chosen.path.starts_with("/VTKHDF/CellData/")}, volume);
+  if (is_vtk) return;
+  volume.units = "um";
+  volume.suggested_view = image_stack_view;
+}
+
+}  // namespace
+
+bool is_hdf5(std::string_view head) {
+  // A user block may come first, as in MATLAB's files.
+  return std::ranges::any_of(std::array<size_t, 4>{0, 512, 1024, 2048}, [&](size_t offset) {
+    return head.size() > offset && head.substr(offset).starts_with("\x89HDF\r\n\x1a\n");
+  });
+}
+
+Volume read_hdf5(Source& source, ReadRequest& request) {
+  const std::string inflated = source.is_plain_file() ? "" : inflate_rest(source);
+  const uint64_t file_size = source.is_plain_file() ? source.max_remaining() : inflated.size();
+  const os::HelperProgram program("isolens-read-hdf5");
+  const Hdf5Connection helper{program.channel(), source.progress(),
+                              std::chrono::seconds(10 + (file_size >> 20))};
+  helper.send_text(std::filesystem::absolute(source.path()).string());
+  helper.send_text(inflated);
+
+  const std::vector<Candidate> volumes = receive_volumes(helper);
+  Alternatives alternatives;
+  for (const Candidate& candidate : volumes) {
+    const std::vector<uint64_t> shape(candidate.array.sizes.rbegin(), candidate.array.sizes.rend());
+    alternatives.push_back(
+        {candidate.path, formatted("{} {}", shape_text(shape), element_name(candidate.array.element))});
+  }
+  const auto largest = std::ranges::max_element(
+      volumes, {}, [](const Candidate& other) { return other.size / other.array.element.size; });
+  Volume volume;
+  const Candidate& chosen = volumes[request.choose_or_warn(
+      "array", alternatives, static_cast<size_t>(largest - volumes.begin()), "volumes", volume.warnings)];
+
+  StoredArray array = chosen.array;
+  const Hdf5Dataset::Geometry geometry = chosen.dataset.geometry;
+  Components components;
+  if (geometry == Hdf5Dataset::Geometry::vtk && !request.has("axes") && array.sizes.size() > 3 &&
+      static_cast<double>(array.sizes[0]) < chosen.dataset.extent[1] - chosen.dataset.extent[0]) {
+    array.spatial_axes = {1, 2, 3};
+    components = {.count = array.sizes[0], .prefers_magnitude = true};
+  } else {
+    components = choose_axes(array, false, request, volume.warnings);
+  }
+  auto bytes = within("dataset " + in_quotes(chosen.path),
+                      [&] { return receive_voxels(helper, chosen, source.progress()); });
+  adopt_array(array, std::move(bytes), volume, source.progress());
+  if (std::isnormal(chosen.dataset.slope) && std::isfinite(chosen.dataset.intercept)) {
+    volume.slope = chosen.dataset.slope;
+    volume.intercept = chosen.dataset.intercept;
+  }
+  if (geometry != Hdf5Dataset::Geometry::none) place(chosen, volume);
+  choose_component(volume, components, request);
+  return volume;
+}
+
+}  // namespace isolens

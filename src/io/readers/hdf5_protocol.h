@@ -1,0 +1,79 @@
+// What isolens and isolens-read-hdf5 say to each other.
+//
+//   isolens: the file's path, then its bytes if it was gzipped, or else an empty text
+//   helper:  a status, the number of datasets, and a Hdf5Dataset and a path for each
+//   isolens: the index of one
+//   helper:  for each slab of it in turn, a status and then the slab's bytes as a text
+//
+// A status is a text that is empty, or else gives the cause of a failure and ends the exchange.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/bad_data.h"
+#include "core/os/helper_program.h"
+#include "io/stored_array.h"
+
+namespace isolens {
+
+struct Hdf5Dataset {
+  static constexpr size_t max_rank = 32;
+
+  ElementType element;
+  uint64_t rank = 0;
+  /// Slowest axis first.
+  std::array<uint64_t, max_rank> shape{};
+  double slope = 1;
+  double intercept = 0;
+
+  enum class Geometry : uint64_t { none, fiji, vtk } geometry = Geometry::none;
+  /// Along x, y and z.
+  std::array<double, 3> spacing{1, 1, 1};
+  std::array<double, 3> origin{};
+  /// Row by row.
+  std::array<double, 9> directions{1, 0, 0, 0, 1, 0, 0, 0, 1};
+  std::array<double, 6> extent{};
+};
+
+/// Throws BadData when the other side has gone or hangs.
+struct Hdf5Connection {
+  os::Channel channel;
+  const Progress& progress;
+  std::chrono::seconds patience;
+
+  void send_bytes(std::span<const std::byte> bytes) const { check(channel.send(bytes, progress, patience)); }
+  void receive_bytes(std::span<std::byte> bytes) const { check(channel.receive(bytes, progress, patience)); }
+
+  template <class Value>
+  void send(const Value& value) const {
+    send_bytes(std::as_bytes(std::span(&value, 1)));
+  }
+  template <class Value>
+  Value receive() const {
+    Value value{};
+    receive_bytes(std::as_writable_bytes(std::span(&value, 1)));
+    return value;
+  }
+
+  void send_text(std::string_view text) const {
+    send<uint64_t>(text.size());
+    send_bytes(std::as_bytes(std::span(text)));
+  }
+  std::string receive_text(uint64_t max_size) const {
+    const auto size = receive<uint64_t>();
+    check(size <= max_size);
+    std::string text(size, '\0');
+    receive_bytes(std::as_writable_bytes(std::span(text)));
+    return text;
+  }
+
+  static void check(bool is_sound) {
+    if (!is_sound) throw BadData("it is corrupt: the HDF5 library crashed or hung on it");
+  }
+};
+
+}  // namespace isolens

@@ -1,0 +1,90 @@
+// The pages of a TIFF file, through libtiff. Failures throw BadData.
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/slice.h"
+#include "io/streams/random_access.h"
+
+// NOLINTNEXTLINE(readability-identifier-naming): libtiff's own name.
+struct tiff;
+
+namespace isolens {
+
+struct TiffPage {
+  SliceShape shape;
+  /// Of its directory.
+  uint64_t offset = 0;
+  /// Counted from 0 among all pages of the file.
+  size_t number = 0;
+  /// Where its values start, if they are uncompressed.
+  std::optional<uint64_t> plain_offset;
+  /// The channels are stored one after the other.
+  bool is_planar = false;
+};
+
+class TiffFile {
+ public:
+  TiffFile(const std::filesystem::path& path, Progress& progress);
+
+  /// Without thumbnails and masks.
+  const std::vector<TiffPage>& pages() const { return pages_; }
+  // Of the first page.
+  const std::string& description() const { return description_; }
+  /// Pixels for each unit of length; zero where it is not given.
+  glm::dvec2 resolution() const { return resolution_; }
+  /// Whether that unit is the centimetre.
+  bool is_metric() const { return is_metric_; }
+  std::endian byte_order() const { return byte_order_; }
+
+  /// Refuses a size of voxels that a file of this length cannot hold.
+  void require(uint64_t size) const;
+  /// For values that are not in pages of their own. They keep the file's byte order.
+  void read_plain(uint64_t offset, std::span<std::byte> bytes);
+  void finish() { bytes_.finish(); }
+
+ private:
+  friend class TiffDecoder;
+
+  RandomAccess bytes_;
+  Progress* progress_;
+  std::vector<TiffPage> pages_;
+  std::string description_;
+  glm::dvec2 resolution_{0};
+  bool is_metric_ = false;
+  std::endian byte_order_ = std::endian::little;
+  bool is_compressed_ = false;
+};
+
+/// One thread's handle on a file.
+class TiffDecoder {
+ public:
+  explicit TiffDecoder(TiffFile& file);
+  TiffDecoder(const TiffDecoder&) = delete;
+  TiffDecoder& operator=(const TiffDecoder&) = delete;
+  ~TiffDecoder();
+
+  /// Fills `page.shape.size()` bytes, in this machine's byte order.
+  void read(const TiffPage& page, std::byte* slice);
+
+ private:
+  friend class TiffFile;
+  struct Callbacks;
+
+  [[noreturn]] void fail() const;
+  TiffPage describe_page() const;
+  void read_blocks(const TiffPage& page, std::byte* slice);
+
+  TiffFile& file_;
+  uint64_t position_ = 0;
+  /// The first that libtiff reported.
+  std::string error_;
+  bool has_hit_end_ = false;
+  tiff* handle_ = nullptr;
+};
+
+}  // namespace isolens

@@ -1,0 +1,57 @@
+#include "io/streams/random_access.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace isolens {
+namespace {
+
+constexpr uint64_t max_inflated = uint64_t{1} << 30;
+
+void inflate_up_to(Source& source, uint64_t size, std::string& bytes) {
+  while (bytes.size() < size && !source.peek(1).empty()) {
+    if (bytes.size() > max_inflated) {
+      throw BadData("it is past the limit of 1 GiB for this format inside gzip; unpack it first");
+    }
+    const std::string_view block = source.peek(1 << 16);
+    bytes += block;
+    source.skip_up_to(block.size());
+  }
+}
+
+}  // namespace
+
+std::string inflate_rest(Source& source) {
+  std::string bytes;
+  inflate_up_to(source, UINT64_MAX, bytes);
+  return bytes;
+}
+
+RandomAccess::RandomAccess(const std::filesystem::path& path, Progress& progress) {
+  Source source(path, progress);
+  source.start_gzip_if_present();
+  max_size_ = source.max_remaining();
+  if (source.is_plain_file()) {
+    plain_.emplace(path);
+  } else {
+    gzipped_.emplace(std::move(source));
+  }
+}
+
+size_t RandomAccess::read_at(uint64_t offset, std::span<std::byte> bytes) {
+  if (offset >= max_size_ || bytes.empty()) return 0;
+  if (plain_) return plain_->read_at(offset, bytes);
+  const std::scoped_lock lock(mutex_);
+  inflate_up_to(*gzipped_, offset + bytes.size(), inflated_);
+  if (offset >= inflated_.size()) return 0;
+  const size_t count = std::min<size_t>(bytes.size(), inflated_.size() - offset);
+  std::memcpy(bytes.data(), &inflated_[offset], count);
+  return count;
+}
+
+void RandomAccess::finish() {
+  if (gzipped_) gzipped_->finish();
+}
+
+}  // namespace isolens

@@ -1,0 +1,37 @@
+// For formats that are not read from front to back. Failures throw BadData.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "core/os/files.h"
+#include "io/streams/source.h"
+
+namespace isolens {
+
+/// The rest of a gzipped file, in memory.
+std::string inflate_rest(Source& source);
+
+/// A file that any thread can read anywhere. A gzipped one is inflated into memory as far as it is read.
+class RandomAccess {
+ public:
+  RandomAccess(const std::filesystem::path& path, Progress& progress);
+
+  /// Exact for a plain file, and otherwise an upper bound.
+  uint64_t max_size() const { return max_size_; }
+  /// Returns fewer bytes than asked for only at the end.
+  size_t read_at(uint64_t offset, std::span<std::byte> bytes);
+  /// Checks any checksum, once all that is needed has been read.
+  void finish();
+
+ private:
+  uint64_t max_size_ = 0;
+  std::optional<os::InputFile> plain_;
+  std::optional<Source> gzipped_;
+  std::mutex mutex_;
+  std::string inflated_;
+};
+
+}  // namespace isolens

@@ -1,0 +1,178 @@
+// Series of slices. Compressed and multi-frame files are among those of kept_files_test.cpp.
+#include <catch2/catch_test_macros.hpp>
+
+#include "tests/io/fixtures.h"
+
+namespace isolens::test {
+namespace {
+
+using Numbers = std::vector<double>;
+
+/// With an implicit type.
+std::string element(int group, int number, std::string value) {
+  if (value.size() % 2 == 1) value += ' ';
+  return packed<uint16_t>({static_cast<double>(group), static_cast<double>(number)}) +
+         packed<uint32_t>({static_cast<double>(value.size())}) + value;
+}
+
+/// Of 3x2 pixels that all hold `value`, unless they are given.
+struct Image {
+  double z = 0;
+  double value = 0;
+  double y = 20;
+  int series = 1;
+  int number = 1;
+  int acquisition = 1;
+  std::string slope = "1";
+  std::string orientation = R"(1\0\0\0\1\0)";
+  double bits_stored = 16;
+  Numbers size{3, 2};
+  Numbers pixels;
+  std::string siemens_header;
+
+  std::string file() const {
+    const auto word = [](double content) { return packed<uint16_t>({content}); };
+    return std::string(128, '\0') + "DICM" + element(2, 0x10, "1.2.840.10008.1.2") +
+           element(8, 8, siemens_header.empty() ? "AXIAL" : "MOSAIC") +
+           element(8, 0x18, "1." + std::to_string(number)) + element(0x18, 0x88, "4") +
+           element(0x20, 0xe, "1.2." + std::to_string(series)) + element(0x20, 0x11, std::to_string(series)) +
+           element(0x20, 0x12, std::to_string(acquisition)) + element(0x20, 0x13, std::to_string(number)) +
+           element(0x20, 0x32, "10\\" + std::to_string(y) + "\\" + std::to_string(z)) +
+           element(0x20, 0x37, orientation) + element(0x28, 0x10, word(size[1])) +
+           element(0x28, 0x11, word(size[0])) + element(0x28, 0x30, R"(3\2)") +
+           element(0x28, 0x100, word(16)) + element(0x28, 0x101, word(bits_stored)) +
+           element(0x28, 0x103, word(1)) + element(0x28, 0x1052, "-100") + element(0x28, 0x1053, slope) +
+           element(0x29, 0x1010, siemens_header) +
+           element(0x7fe0, 0x10, packed<int16_t>(pixels.empty() ? Numbers(6, value) : pixels));
+  }
+};
+
+struct Series : ScratchFolder {
+  explicit Series(const std::vector<Image>& images) {
+    for (size_t i = 0; i < images.size(); ++i) write("IM" + std::to_string(i), images[i].file());
+  }
+};
+
+/// The first value of each slice, without the intercept.
+Numbers profile_of(const Volume& volume) {
+  const Numbers values = values_of(volume);
+  Numbers profile;
+  for (size_t i = 0; i < values.size(); i += 6) profile.push_back(values[i] + 100);
+  return profile;
+}
+
+TEST_CASE("Slices are sorted by position, from a folder, any one file, or folders above", "[io]") {
+  const Series folder({{.z = 4, .value = 2, .number = 3},
+                       {.z = 8, .value = 3, .number = 1},
+                       {.z = 0, .value = 1, .number = 2}});
+  folder.write("notes.txt", "not an image");
+  folder.write("IM0 (copy)", folder.read("IM0"));
+  const ScratchFolder disc;
+  for (const char* const name : {"IM0", "IM1", "IM2"})
+    disc.write(std::string("patient/study/") + name, gzipped(folder.read(name)));
+  for (const std::filesystem::path& input : {folder.path(), folder / "IM1", disc.path()}) {
+    const auto volume = open(input);
+    CHECK(profile_of(*volume) == Numbers{1, 2, 3});
+    CHECK(placement_of(*volume) == Numbers{2, 0, 0, 10, 0, 3, 0, 20, 0, 0, 4, 0});
+    CHECK(volume->type == ScalarType::i16);
+    CHECK(volume->is_lps);
+    CHECK(volume->warnings.empty());
+  }
+}
+
+TEST_CASE("Each slice has its own rescale and stored bits", "[io]") {
+  const Series folder(
+      {{.z = 0, .value = 10, .slope = "0.5"}, {.z = 1, .value = 0x5ffe, .slope = "3", .bits_stored = 12}});
+  CHECK(profile_of(*open(folder.path())) == Numbers{5, -6});
+}
+
+TEST_CASE("A tilted gantry gives a shear, and slices that make no stack are refused", "[io]") {
+  const Series tilted({{.z = 0, .y = 20}, {.z = 4, .y = 21}, {.z = 8, .y = 22}});
+  CHECK(placement_of(*open(tilted.path())) == Numbers{2, 0, 0, 10, 0, 3, 1, 20, 0, 0, 4, 0});
+  CHECK_THAT(refusal(Series({{.z = 0}, {.z = 4, .y = 50}, {.z = 8}}).path()),
+             ContainsSubstring("'IM1' lies 30 mm aside"));
+  CHECK_THAT(refusal(Series({Image{}}).path()), ContainsSubstring("2D image (3x2)"));
+}
+
+TEST_CASE("Missing and uneven slices are resampled, with a warning that names the gap", "[io]") {
+  const auto missing =
+      open(Series({{.z = 0, .value = 0}, {.z = 2, .value = 10}, {.z = 6, .value = 50}}).path());
+  CHECK(profile_of(*missing) == Numbers{0, 10, 30, 50});
+  CHECK(missing->index_to_world[2][2] == 2);
+  CHECK_THAT(warnings_of(*missing), ContainsSubstring("missing") &&
+                                        ContainsSubstring("4 mm between 'IM1' at 2 mm and 'IM2' at 6 mm"));
+  const auto uneven =
+      open(Series({{.z = 0, .value = 0}, {.z = 3, .value = 30}, {.z = 5, .value = 50}, {.z = 8, .value = 80}})
+               .path());
+  CHECK(profile_of(*uneven) == Numbers{0, 20, 40, 60, 80});
+  CHECK_THAT(warnings_of(*uneven), ContainsSubstring("resampled every 2 mm"));
+}
+
+TEST_CASE("Series are offered, and a localizer is a series of its own", "[io]") {
+  const Series folder({{.z = 0, .value = 7, .series = 7},
+                       {.z = 1, .value = 7, .series = 7},
+                       {.z = 0, .series = 12},
+                       {.z = 1, .series = 12},
+                       {.z = 2, .series = 12},
+                       {.series = 12, .orientation = R"(0\1\0\0\0\-1)"}});
+  const auto largest = open(folder.path());
+  CHECK(choices_of(*largest, "series") == "7 *12.1 12.2");
+  CHECK(largest->read_options == ReadOptions{{"series", "12.1"}});
+  CHECK_THAT(warnings_of(*largest), ContainsSubstring("--series"));
+  CHECK(profile_of(*open(folder.path(), {{"series", "7"}})) == Numbers{7, 7});
+  CHECK(profile_of(*open(folder / "IM1")) == Numbers{7, 7});
+}
+
+TEST_CASE("Slices that share a place are frames", "[io]") {
+  std::vector<Image> images;
+  for (const int i : {3, 0, 2, 1})
+    images.push_back({.z = i % 2 * 1.0, .value = i * 1.0, .number = i, .acquisition = i / 2});
+  const auto whole = open(Series(images).path());
+  CHECK(whole->frames == 2);
+  CHECK(profile_of(*whole) == ramp(4));
+  images.push_back({.number = 4, .acquisition = 2});
+  const auto stopped = open(Series(images).path());
+  CHECK(profile_of(*stopped) == ramp(4));
+  CHECK_THAT(warnings_of(*stopped), ContainsSubstring("1 incomplete frame"));
+  CHECK_THAT(refusal(Series({{.number = 1}, {.number = 2}, {.z = 1}}).path()),
+             ContainsSubstring("missing or doubled"));
+}
+
+TEST_CASE("A slice that is cut short spoils its series, and no other", "[io]") {
+  const Series folder({{.z = 0}, {.z = 1}});
+  const std::string last = Image{.z = 2}.file();
+  for (size_t length = 0; length < last.size(); ++length) {
+    folder.write("last.dcm", last.substr(0, length));
+    CAPTURE(length);
+    REQUIRE_THAT(refusal(folder.path()), ContainsSubstring("'last.dcm'"));
+  }
+  folder.write("last.dcm", Image{.series = 2}.file().substr(0, last.size() - 1));
+  CHECK(open(folder.path())->dims.z == 2);
+}
+
+TEST_CASE("A Siemens mosaic is cut into its slices", "[io]") {
+  const auto entry = [](std::string name, const std::vector<std::string>& items) {
+    name.resize(84);
+    for (const std::string& item : items) name += packed<int32_t>({4, 4, 77, 4}) + item;
+    return name;
+  };
+  const Image mosaic{.size = {6, 4},
+                     .pixels = ramp(24),
+                     .siemens_header = entry("NumberOfImagesInMosaic", {"3   "}) +
+                                       entry("SliceNormalVector", {"0.0 ", "0.0 ", "-1.0"})};
+  const auto volume = open_bytes(mosaic.file());
+  CHECK(profile_of(*volume) == Numbers{12, 3, 0});
+  CHECK(placement_of(*volume) == Numbers{2, 0, 0, 13, 0, 3, 0, 23, 0, 0, 4, -8});
+}
+
+TEST_CASE("DICOM that nests without end or claims too much is refused", "[io]") {
+  std::string nested = std::string(128, '\0') + "DICM";
+  for (int level = 0; level < 1000; ++level)
+    nested += packed<uint16_t>({8, 0x1140, 0xffff, 0xffff, 0xfffe, 0xe000, 0xffff, 0xffff});
+  CHECK_THAT(refusal_of_bytes(nested), ContainsSubstring("nested"));
+  CHECK_THAT(refusal_of_bytes(Image{.size = {60000, 50000}}.file()),
+             ContainsSubstring("12 of the 6000000000 bytes"));
+}
+
+}  // namespace
+}  // namespace isolens::test

@@ -1,0 +1,238 @@
+"""Writes the files in files/ with other projects' writers. foreign_files_test.cpp says what each must hold.
+
+usage: python make_files.py
+needs: numpy h5py imagecodecs mrcfile pillow pydicom SimpleITK tifffile vtk
+"""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import h5py
+import imagecodecs
+import mrcfile
+import numpy as np
+import pydicom
+import SimpleITK
+import tifffile
+import vtk
+from PIL import Image
+from pydicom import uid
+from vtk.util.numpy_support import numpy_to_vtk
+
+ROOT = Path(__file__).parent / "files"
+SPACING = (2.0, 3.0, 4.0)
+ORIGIN = (5.0, 6.0, 7.0)
+# A quarter turn about z, row by row.
+TURN = (0, -1, 0, 1, 0, 0, 0, 0, 1)
+
+
+def ramp(dtype: str, frames: int = 1) -> Any:
+    """Of 7x5x3 voxels. The name of a file of unsigned values must say u8 or u16."""
+    index = np.arange(105 * frames).reshape(frames, 3, 5, 7)
+    values = {"u1": index, "u2": 300 * index}.get(dtype[-2:], 150 * index - 1000)
+    return values.astype(dtype)[0 if frames == 1 else slice(None)]
+
+
+def path(name: str) -> str:
+    (ROOT / name).parent.mkdir(parents=True, exist_ok=True)
+    return str(ROOT / name)
+
+
+def write_itk() -> None:
+    for name, dtype, is_packed in [
+        ("placed/itk.mha", "i2", False),
+        ("placed/itk_zlib_u16.mha", "u2", True),
+        ("placed/itk.vtk", "f4", False),
+        ("turned/itk.mha", "f8", True),
+        ("turned/itk.nrrd", "i4", True),
+        ("turned/itk.nii.gz", "i2", True),
+        ("vectors/itk.mha", "i2", False),
+    ]:
+        is_vector = name.startswith("vectors")
+        values = np.moveaxis(ramp(dtype, 2), 0, -1) if is_vector else ramp(dtype)
+        image = SimpleITK.GetImageFromArray(values, isVector=is_vector)
+        image.SetSpacing(SPACING)
+        image.SetOrigin(ORIGIN)
+        if name.startswith("turned"):
+            image.SetDirection(TURN)
+        SimpleITK.WriteImage(image, path(name), is_packed)
+
+
+def vtk_image(values: Any, on_cells: bool = False) -> Any:
+    image = vtk.vtkImageData()
+    extra = int(on_cells)
+    image.SetExtent(1, 7 + extra, -2, 2 + extra, 3, 5 + extra)
+    image.SetSpacing(SPACING)
+    image.SetOrigin(np.array(ORIGIN) - (np.array([1, -2, 3]) + extra / 2) * SPACING)
+    data = image.GetCellData() if on_cells else image.GetPointData()
+    if values.ndim == 3:
+        other = numpy_to_vtk(np.zeros((105, 3), "u1"), deep=True)
+        other.SetName("a vector")
+        data.AddArray(other)
+    array = numpy_to_vtk(values.reshape(105, -1), deep=True)
+    array.SetName("the values")
+    data.SetScalars(array)
+    return image
+
+
+def write_with(writer: Any, image: Any, name: str, *settings: str) -> None:
+    writer.SetInputData(image)
+    writer.SetFileName(path(name))
+    for setting in settings:
+        getattr(writer, setting)()
+    writer.Write()
+
+
+def write_vtk() -> None:
+    for name, dtype, settings in [
+        ("ascii", "f4", ["SetDataModeToAscii"]),
+        ("inline", "i2", ["SetDataModeToBinary", "SetCompressorTypeToNone"]),
+        ("inline_zlib_wide", "i8", ["SetDataModeToBinary", "SetHeaderTypeToUInt64"]),
+        ("appended_big", "i4", ["SetByteOrderToBigEndian"]),
+        ("raw_u16", "u2", ["EncodeAppendedDataOff", "SetCompressorTypeToNone"]),
+        ("raw_lz4", "f8", ["EncodeAppendedDataOff", "SetCompressorTypeToLZ4"]),
+        ("lzma", "f4", ["SetCompressorTypeToLZMA"]),
+    ]:
+        writer = vtk.vtkXMLImageDataWriter()
+        writer.SetBlockSize(256)
+        write_with(writer, vtk_image(ramp(dtype)), f"placed/{name}.vti", *settings)
+    cells = vtk_image(ramp("i2"), on_cells=True)
+    vectors = vtk_image(np.moveaxis(ramp("i2", 2), 0, -1))
+    turned = vtk_image(ramp("i2"))
+    turned.SetExtent(0, 6, 0, 4, 0, 2)
+    turned.SetOrigin(ORIGIN)
+    turned.SetDirectionMatrix(TURN)
+    for image, name in [(cells, "placed/cells"), (vectors, "vectors/vtk"), (turned, "turned/vtk")]:
+        write_with(vtk.vtkXMLImageDataWriter(), image, f"{name}.vti")
+    write_with(vtk.vtkDataSetWriter(), cells, "placed/cells.vtk", "SetFileTypeToBinary")
+    write_with(vtk.vtkDataSetWriter(), vectors, "vectors/vtk.vtk", "SetFileTypeToBinary")
+    write_with(vtk.vtkDataSetWriter(), vtk_image(ramp("f8")), "placed/ascii.vtk")
+    write_with(vtk.vtkDataSetWriter(), vtk_image(ramp("u1")), "placed/ascii_u8.vtk")
+
+
+def write_mrc() -> None:
+    for name, dtype in [("big", ">i2"), ("big_float", ">f4"), ("u16", "<u2")]:
+        with mrcfile.new(path(f"placed/{name}.mrc"), ramp(dtype)) as file:
+            file.voxel_size = SPACING
+            file.header.origin = ORIGIN
+            file.header.label[0] = b"ramp"
+    with mrcfile.new(path("frames/half_u8.mrc"), ramp("u1", 2).astype("f2")) as file:
+        file.header.label[0] = b"ramp"
+
+
+def write_tiff() -> None:
+    def write(name: str, values: Any, **options: Any) -> None:
+        tifffile.imwrite(path(f"{name}.tif"), values, **({"photometric": "minisblack"} | options))
+
+    write("plain/lzw_u16", ramp("u2"), compression="lzw", predictor=True, rowsperstrip=2)
+    write("plain/big_tiles", ramp("f4"), bigtiff=True, byteorder=">", tile=(16, 16), compression="zlib")
+    write("plain/zstd", ramp("f8"), compression="zstd", predictor=True)
+    write("plain/packbits_u8", ramp("u1"), compression="packbits", metadata=None)
+    write("plain/seven_bits_u8", ramp("u1"), bitspersample=7)
+    write("plain/as_colours", ramp("i2"), photometric="rgb", planarconfig="separate")
+    write("frames/shaped", ramp("i4", 2))
+    write("vectors/contiguous", np.moveaxis(ramp("i2", 2), 0, -1), planarconfig="contig")
+    write("vectors/separate", np.moveaxis(ramp("i2", 2), 0, 1), planarconfig="separate")
+    imagej = {"imagej": True, "resolution": (1 / 2, 1 / 3)}
+    place = {"axes": "ZYX", "spacing": 4, "unit": "um", "xorigin": -2.5, "yorigin": -2, "zorigin": -1.75}
+    write("placed/imagej", ramp("f4"), metadata=place, **imagej)
+    write("placed/imagej_one_page_u16", ramp("u2"), metadata=place, byteorder=">", truncate=True, **imagej)
+    write("frames/imagej_u8", np.moveaxis(ramp("u1", 2), 0, 1), metadata={"axes": "ZCYX"}, **imagej)
+    write("frames/ome", np.moveaxis(ramp("i2", 2), 0, 1), ome=True, metadata={"axes": "ZTYX"})
+    sizes = {"PhysicalSizeX": 2, "PhysicalSizeY": 3, "PhysicalSizeZ": 4000, "PhysicalSizeZUnit": "nm"}
+    write("spaced/ome", ramp("i2"), ome=True, metadata={"axes": "ZYX"} | sizes)
+    for z, number in enumerate([9, 10, 11]):
+        write(f"plain/tiff_slices/z{number}", ramp("i2")[z])
+        Image.fromarray(ramp("u2")[z]).save(path(f"plain/png_u16/z{number}.png"))
+        Image.fromarray(ramp("u1")[z]).convert("RGBA").save(path(f"plain/png_rgba_u8/z{number}.png"))
+
+
+def write_numpy() -> None:
+    np.save(path("plain/fortran.npy"), np.asfortranarray(ramp(">i2")))
+    np.savez_compressed(path("frames/two_arrays.npz"), values=ramp("i2", 2), other=np.zeros((2, 3, 4)))
+
+
+def write_hdf5() -> None:
+    with h5py.File(path("plain/gzip.h5"), "w", libver="latest") as file:
+        file["a_list"] = [1, 2, 3]
+        file["a_small_mask"] = np.eye(4, 6).reshape(2, 3, 4) > 0
+        file.create_dataset("scan/values", data=ramp(">i2"), chunks=(2, 3, 4), compression="gzip", shuffle=True)
+    with h5py.File(path("frames/lzf.h5"), "w") as file:
+        file.create_dataset("values", data=ramp("i8", 2), chunks=(1, 3, 5, 7), compression="lzf")
+    with h5py.File(path("spaced/fiji.h5"), "w") as file:
+        attributes = file.create_dataset("values", data=np.arange(105, dtype="u1").reshape(3, 5, 7)).attrs
+        attributes.update({"element_size_um": SPACING[::-1], "scale_factor": 150, "add_offset": -1000})
+    with h5py.File(path("placed/image.vtkhdf"), "w", libver="latest") as file:
+        file["VTKHDF/PointData/values"] = ramp("f4")
+        file["VTKHDF"].attrs.update({"WholeExtent": [0, 6, 0, 4, 0, 2], "Spacing": SPACING, "Origin": ORIGIN})
+    with h5py.File(path("refused/elsewhere.h5"), "w", libver="latest") as file:
+        file["link"] = h5py.ExternalLink("../plain/gzip.h5", "scan/values")
+        file.create_dataset("outside", (3, 5, 7), "u1", external=[("elsewhere.h5", 0, 105)])
+
+
+def dicom_image(values: Any, syntax: str) -> Any:
+    data = pydicom.Dataset()
+    data.file_meta = pydicom.dataset.FileMetaDataset()
+    data.file_meta.TransferSyntaxUID = syntax
+    data.SOPClassUID = uid.EnhancedCTImageStorage
+    data.SOPInstanceUID = "1.2.3.4"
+    data.SeriesInstanceUID = "1.2.3"
+    data.NumberOfFrames, data.Rows, data.Columns = values.shape
+    data.SamplesPerPixel = 1
+    data.PhotometricInterpretation = "MONOCHROME2"
+    data.BitsAllocated = data.BitsStored = 8 * values.itemsize
+    data.HighBit = data.BitsStored - 1
+    data.PixelRepresentation = int(values.dtype.kind == "i")
+    shared = {
+        "PlaneOrientationSequence": [{"ImageOrientationPatient": [0, 1, 0, -1, 0, 0]}],
+        "PixelMeasuresSequence": [{"PixelSpacing": [3, 2]}],
+    }
+    own = [{"PlanePositionSequence": [{"ImagePositionPatient": [5, 6, z]}]} for z in (15, 11, 7)]
+    data.SharedFunctionalGroupsSequence = dicom_items([shared], False)
+    data.PerFrameFunctionalGroupsSequence = dicom_items(own, True)
+    return data
+
+
+def dicom_items(items: list[Any], is_delimited: bool) -> list[Any]:
+    sets = [pydicom.Dataset() for _ in items]
+    for data, item in zip(sets, items, strict=True):
+        data.is_undefined_length_sequence_item = is_delimited
+        for name, value in item.items():
+            setattr(data, name, dicom_items(value, is_delimited) if name.endswith("Sequence") else value)
+            data[name].is_undefined_length = is_delimited and name.endswith("Sequence")
+    return sets
+
+
+def write_dicom() -> None:
+    encoders: dict[str, Any] = {
+        uid.JPEGLosslessSV1: lambda frame: imagecodecs.ljpeg_encode(frame.view("u2")),
+        uid.JPEGLSLossless: lambda frame: imagecodecs.jpegls_encode(frame.view(f"u{frame.itemsize}")),
+        uid.JPEG2000Lossless: lambda frame: imagecodecs.jpeg2k_encode(frame, codecformat="j2k"),
+    }
+    for name, dtype, syntax in [
+        ("implicit", "i2", uid.ImplicitVRLittleEndian),
+        ("big", ">i2", uid.ExplicitVRBigEndian),
+        ("deflated", "i4", uid.DeflatedExplicitVRLittleEndian),
+        ("rle", "i2", uid.RLELossless),
+        ("jpeg", "i2", uid.JPEGLosslessSV1),
+        ("jpeg_ls", "i2", uid.JPEGLSLossless),
+        ("jpeg_ls_u8", "u1", uid.JPEGLSLossless),
+        ("jpeg_2000", "i2", uid.JPEG2000Lossless),
+    ]:
+        values = ramp(dtype)[::-1].copy()
+        data = dicom_image(values, syntax)
+        if syntax == uid.RLELossless:
+            data.compress(syntax, values, generate_instance_uid=False)
+        elif syntax in encoders:
+            frames = [bytes(encoders[syntax](frame)) for frame in values]
+            data.PixelData = pydicom.encaps.encapsulate(frames, fragments_per_frame=2, has_bot=False)
+        else:
+            data.PixelData = values.tobytes()
+        data.save_as(path(f"turned/{name}.dcm"), enforce_file_format=True)
+
+
+if __name__ == "__main__":
+    shutil.rmtree(ROOT, ignore_errors=True)
+    for write_some in (write_itk, write_vtk, write_mrc, write_tiff, write_numpy, write_hdf5, write_dicom):
+        write_some()

@@ -1,0 +1,208 @@
+// MRC, the chemistry formats, VTK, MetaImage, TIFF and HDF5, beyond the ramp of kept_files_test.cpp.
+#include <catch2/catch_approx.hpp>
+#include <catch2/catch_test_macros.hpp>
+#include <cmath>
+
+#include "tests/io/fixtures.h"
+
+namespace isolens::test {
+namespace {
+
+using Catch::Approx;
+using Numbers = std::vector<double>;
+
+std::string kept(std::string_view name) { return bytes_of(kept_file(name)); }
+
+std::string repeated(std::string_view text, size_t count) {
+  std::string all;
+  for (size_t i = 0; i < count; ++i) all += text;
+  return all;
+}
+
+struct Mrc {
+  Numbers sizes{4, 5, 6};
+  double mode = 1;
+  Numbers starts{1, 2, 3};
+  Numbers sampling{6, 4, 5};
+  Numbers cell{6, 8, 15, 90, 90, 90};
+  Numbers axis_map{2, 3, 1};
+  Numbers origin{0, 0, 0};
+  Numbers imod{0, 0};
+  std::endian order = std::endian::little;
+
+  std::string file(const std::string& voxels) const {
+    std::string header = packed<int32_t>(sizes, order) + packed<int32_t>({mode}, order) +
+                         packed<int32_t>(starts, order) + packed<int32_t>(sampling, order) +
+                         packed<float>(cell, order) + packed<int32_t>(axis_map, order);
+    header.resize(152);
+    header += packed<int32_t>(imod, order);
+    header.resize(196);
+    header += packed<float>(origin, order) + "MAP ????";
+    header.resize(1024);
+    return header + voxels;
+  }
+  std::string file() const { return file(packed<int16_t>(ramp(120), order)); }
+};
+
+TEST_CASE("MRC maps its axes, whatever its machine stamp says", "[io]") {
+  for (const std::endian order : {std::endian::little, std::endian::big}) {
+    const auto volume = open_bytes(Mrc{.order = order}.file());
+    CHECK(volume->dims == glm::ivec3(6, 4, 5));
+    CHECK(placement_of(*volume) == Numbers{1, 0, 0, 3, 0, 2, 0, 2, 0, 0, 3, 6});
+    CHECK(volume->units == "angstrom");
+    const Numbers values = values_of(*volume);
+    CHECK(Numbers{values[1], values[6], values[24]} == Numbers{20, 1, 4});
+  }
+  CHECK(placement_of(*open_bytes(Mrc{.origin = {-1, 0, 9}}.file())) ==
+        Numbers{1, 0, 0, -1, 0, 2, 0, 0, 0, 0, 3, 9});
+  CHECK(placement_of(*open_bytes(Mrc{.starts = {1, 0, 0}, .cell = {6, 8, 15, 90, 90, 120}}.file())) ==
+        Numbers{1, -1, 0, -1, 0, 1.732051, 0, 1.732051, 0, 0, 3, 0});
+  const auto no_cell = open_bytes(Mrc{.starts = {0, 0, 0}, .cell = Numbers(6)}.file());
+  CHECK(no_cell->index_to_world == glm::dmat4(1));
+  CHECK_THAT(warnings_of(*no_cell), ContainsSubstring("no spacing"));
+  CHECK_THAT(refusal_of_bytes(Mrc{.axis_map = {1, 1, 3}}.file()), ContainsSubstring("(1, 1, 3)"));
+  CHECK_THAT(refusal_of_bytes(Mrc{.cell = {6, 8, 15, 10, 10, 90}}.file()), ContainsSubstring("make no cell"));
+  CHECK_THAT(refusal_of_bytes(Mrc{.mode = 4}.file()), ContainsSubstring("complex"));
+}
+
+TEST_CASE("MRC bytes are signed unless IMOD says otherwise, and may hold two voxels", "[io]") {
+  const std::string bytes(120, '\xfe');
+  CHECK(open_bytes(Mrc{.mode = 0}.file(bytes))->statistics.max == -2);
+  CHECK(open_bytes(Mrc{.mode = 0, .imod = {1146047817, 0}}.file(bytes))->statistics.max == 254);
+  CHECK(open_bytes(Mrc{.mode = 0, .imod = {1146047817, 1}}.file(bytes))->statistics.max == -2);
+  const auto halves = open_bytes(
+      Mrc{.sizes = {3, 2, 2}, .mode = 101, .axis_map = {1, 2, 3}}.file("\x21\x03\x54\x06\x87\x09\xba\x0c"));
+  CHECK(values_of(*halves) == Numbers{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12});
+}
+
+TEST_CASE("A cube has atoms, orbitals, and lengths in bohr unless its counts are negative", "[io]") {
+  const auto angstroms = open(kept_file("text_files/placed/angstroms.cube"));
+  REQUIRE(angstroms->atoms.size() == 2);
+  CHECK(angstroms->atoms[0].atomic_number == 8);
+  CHECK(angstroms->atoms[1].position == glm::dvec3(9, 7, 8.5));
+  const auto bohr = open(kept_file("text_files/frames/orbitals.cube"));
+  CHECK(placement_of(*bohr) == Numbers{1.058354, 0, 0, 0.529177, 0, 1.587532, 0, 0, 0, 0, 2.116709, 0});
+  CHECK(bohr->atoms.at(0).position.y == Approx(5.29177));
+  CHECK(bohr->frame_names == std::vector<std::string>{"orbital 21", "orbital 22"});
+}
+
+TEST_CASE("Fortran's numbers are read, and a wrong one is named with its line", "[io]") {
+  const std::string header = "a\nb\n0 0.0 0.0 0.0\n2 1.0 0.0 0.0\n2 0.0 1.0 0.0\n2 0.0 0.0 1.0\n";
+  const auto volume = open_bytes(header + "1.0D-03 1.0-100 -.5+101 1e-999\n2.0E-01-3.0E-01-4.0-101 +7\n");
+  CHECK(values_of(*volume) == Numbers{1e-3, 0.2, -0.5e101, -4e-101, 1e-100, -0.3, 0, 7});
+  CHECK_THAT(refusal_of_bytes(header + "1 2 3\n4 ***** 6 7 8\n"),
+             ContainsSubstring("line 8: value 5 of 8, '*****'"));
+  CHECK_THAT(refusal_of_bytes(header + "1 2 3 4 5 6 7 8 9\n"), ContainsSubstring("'9' follows"));
+  CHECK_THAT(refusal_of_bytes(header + "1 2 3 4 5 6 7\n"), ContainsSubstring("7 of the 8 values"));
+  CHECK_THAT(refusal_of_bytes(replaced(header, "\n2 ", "\n9000 ") + "1 2\n"), ContainsSubstring("too short"));
+}
+
+TEST_CASE("Numbers that straddle the blocks of a long text are whole", "[io]") {
+  std::string text =
+      "object 1 class gridpositions counts 30 40 50\nobject 2 class array type int items 60000 data "
+      "follows\n";
+  for (int i = 0; i < 60000; ++i)
+    text += std::to_string(i / 2000 + i / 50 % 40 * 30 + i % 50 * 1200) + (i % 7 == 0 ? "\n" : " ");
+  CHECK(values_of(*open_bytes(text)) == ramp(60000));
+}
+
+TEST_CASE("VASP's densities are divided by the cell's volume, and its potentials are not", "[io]") {
+  const std::string text = kept("text_files/spaced/CHGCAR");
+  const auto density = open_bytes(text, "CHGCAR");
+  CHECK(density->is_periodic);
+  REQUIRE(density->atoms.size() == 3);
+  CHECK(density->atoms[0].atomic_number == 26);
+  CHECK(density->atoms[2].atomic_number == 8);
+  CHECK(density->atoms[0].position == glm::dvec3(7, 0, 3));
+  CHECK(open_bytes(text, "LOCPOT")->statistics.min == -1000 * 2520);
+  CHECK(placement_of(*open_bytes(replaced(text, "   2.0\n", "-2520\n"))) == placement_of(*density));
+  CHECK(open_bytes(replaced(text, "Direct", "Cartesian"))->atoms[0].position == glm::dvec3(1, 0, 0.5));
+  CHECK(open_bytes(replaced(text, "   Fe_pv   O\n", ""))->atoms[0].atomic_number == 0);
+}
+
+TEST_CASE("VTK offers its arrays, and a vector's magnitude first", "[io]") {
+  for (const char* const name : {"files/placed/cells.vti", "files/placed/cells.vtk"}) {
+    CHECK_THAT(choices_of(*open(kept_file(name)), "array"),
+               ContainsSubstring("*the values") && ContainsSubstring("a vector"));
+    CHECK(open(kept_file(name), {{"array", "a vector"}})->statistics.max == 0);
+  }
+  for (const char* const name : {"files/vectors/vtk.vti", "files/vectors/vtk.vtk"}) {
+    const auto magnitude = open(kept_file(name));
+    CHECK(choices_of(*magnitude, "component") == "all *magnitude 0 1");
+    CHECK(values_of(*magnitude).at(0) == Approx(std::hypot(-1000, 14750)));
+    CHECK(open(kept_file(name), {{"component", "1"}})->statistics.min == 14750);
+  }
+  CHECK(open(kept_file("text_files/frames/steps.pvd"))->frame_names ==
+        std::vector<std::string>{"time 2.5", "time 10"});
+}
+
+TEST_CASE("VTK's other grids, and pieces that leave a hole, are refused", "[io]") {
+  CHECK_THAT(refusal_of_bytes("<VTKFile type='RectilinearGrid'></VTKFile>", "a.vtr"),
+             ContainsSubstring("RectilinearGrid"));
+  CHECK_THAT(refusal_of_bytes("# vtk DataFile Version 3.0\n\nASCII\nDATASET UNSTRUCTURED_GRID\n"),
+             ContainsSubstring("UNSTRUCTURED_GRID"));
+  const ScratchFolder folder;
+  const std::string whole = kept("text_files/placed/pieces.pvti");
+  folder.write("parts/left.vti", kept("text_files/parts/left.vti"));
+  CHECK_THAT(refusal(folder.write("a/a.pvti", whole)), ContainsSubstring("right.vti' is missing"));
+  CHECK_THAT(refusal(folder.write("a/a.pvti", replaced(whole, "right", "left"))),
+             ContainsSubstring("do not cover"));
+  CHECK_THAT(refusal(folder.write("a/a.pvti", replaced(whole, "../parts/right.vti", "a.pvti"))),
+             ContainsSubstring("PImageData"));
+}
+
+TEST_CASE("XML that is deep, swollen or has entities is refused", "[io]") {
+  const std::string start = "<VTKFile type='ImageData'>";
+  CHECK_THAT(refusal_of_bytes(start + repeated("<a>", 100) + repeated("</a>", 100) + "</VTKFile>"),
+             ContainsSubstring("nested"));
+  CHECK_THAT(refusal_of_bytes(start + repeated("<a>", 1000000)), ContainsSubstring("limit"));
+  CHECK_THAT(refusal_of_bytes(gzipped(start) + repeated(gzipped(std::string(1 << 20, ' ')), 40)),
+             ContainsSubstring("inflates far past"));
+  CHECK_THAT(refusal_of_bytes("<!DOCTYPE a [<!ENTITY e 'x'>]>" + start + "</VTKFile>"),
+             ContainsSubstring("DOCTYPE"));
+  CHECK_THAT(
+      refusal_of_bytes(replaced(kept("files/placed/raw_u16.vti"), "1 7 -2 2 3 5", "0 9999 0 9999 0 9999")),
+      ContainsSubstring("it has 210 bytes") || ContainsSubstring("memory"));
+}
+
+TEST_CASE("MetaImage finds its data files", "[io]") {
+  const ScratchFolder folder;
+  const std::string header =
+      "NDims = 3\nDimSize = 4 3 2\nElementType = MET_SHORT\nElementByteOrderMSB = True\n";
+  const std::string voxels = packed<int16_t>(ramp(24), std::endian::big);
+  folder.write("my scan.raw", "junk" + voxels);
+  folder.write("s01.raw", voxels.substr(0, 24));
+  folder.write("s02.raw", voxels.substr(24));
+  for (const char* const rest :
+       {"HeaderSize = 4\nElementDataFile = my scan.raw", "HeaderSize = -1\nElementDataFile = my scan.raw\n",
+        "ElementDataFile = s%02d.raw 1 2 1\n", "ElementDataFile = LIST 2D\ns01.raw\ns02.raw\n"}) {
+    CHECK(values_of(*open(folder.write("a.mhd", header + rest))) == ramp(24));
+  }
+  CHECK_THAT(refusal(folder.write("a.mhd", header + "ElementDataFile = s01.raw")),
+             ContainsSubstring("'s01.raw': the file is truncated"));
+  CHECK_THAT(refusal(folder.write("a.mhd", header + "Offset = 1 2\nElementDataFile = LOCAL")),
+             ContainsSubstring("line 5: Offset"));
+}
+
+TEST_CASE("TIFF keeps its units, and says when its pages are fewer than described", "[io]") {
+  CHECK(open(kept_file("files/placed/imagej.tif"))->units == "um");
+  CHECK(open(kept_file("files/spaced/ome.tif"))->units == "um");
+  const std::string more =
+      replaced(replaced(kept("files/placed/imagej.tif"), "images=3", "images=4"), "slices=3", "slices=4");
+  CHECK_THAT(refusal_of_bytes(more), ContainsSubstring("counts 4 images, and it has 3 pages"));
+  CHECK_THAT(refusal_of_bytes(replaced(kept("files/spaced/ome.tif"), "SizeZ=\"3\"", "SizeZ=\"4\"")),
+             ContainsSubstring("plane 4 of 4"));
+}
+
+TEST_CASE("HDF5 offers its datasets, and opens no other file", "[io]") {
+  const std::string path = kept_file("files/plain/gzip.h5");
+  CHECK(choices_of(*open(path), "array") == "/a_small_mask */scan/values");
+  const auto mask = open(path, {{"array", "a_small_mask"}});
+  CHECK(mask->dims == glm::ivec3(4, 3, 2));
+  CHECK(mask->statistics.mean == Approx(4.0 / 24));
+  CHECK_THAT(refusal(kept_file("files/refused/elsewhere.h5")),
+             ContainsSubstring("'/outside': its values lie in other files"));
+}
+
+}  // namespace
+}  // namespace isolens::test
