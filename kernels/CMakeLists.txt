@@ -6,11 +6,14 @@ add_library(isolens_kernels STATIC
   extraction.cpp
   rendering.cpp
   screen.cpp
+  cpu/binning.cpp
   cpu/brick_kernels.cpp
+  cpu/brick_vertices.cpp
   cpu/cpu_backend.cpp
   cpu/elements.cpp
   cpu/marching_cubes.cpp
   cpu/rasterizer.cpp
+  cpu/row_resolve.cpp
   cpu/shading.cpp
   cpu/tile_raster.cpp
   cpu/workers.cpp)
@@ -26,15 +29,19 @@ target_compile_definitions(isolens_kernels PRIVATE ${ISOLENS_HIGHWAY_TARGETS})
 # A target of its own, so that the CPU code compiles alike, and is cached alike, with and without CUDA.
 if(ISOLENS_HAS_CUDA)
   add_library(isolens_cuda OBJECT
+    cuda/backward.cu
     cuda/brick_count.cu
     cuda/brick_scan.cu
     cuda/brick_write.cu
+    cuda/chunk_order.cu
     cuda/cuda_backend.cpp
     cuda/device.cpp
     cuda/elements.cu
-    cuda/find_hits.cu
+    cuda/large_faces.cu
     cuda/marching_cubes.cpp
-    cuda/resolve.cu)
+    cuda/resolve.cu
+    cuda/small_primitives.cu
+    cuda/upload.cpp)
   target_compile_options(isolens_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
   target_link_libraries(isolens_cuda PRIVATE CUDA::cudart_static)
   target_link_libraries(isolens_kernels INTERFACE $<LINK_ONLY:CUDA::cudart_static>)

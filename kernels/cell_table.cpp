@@ -7,6 +7,7 @@
 namespace isolens::kernels {
 namespace {
 
+// Corner (x, y, z) of a cell is number x + 2y + 4z. An edge's code is its lower corner plus 8 times its axis.
 constexpr int edge_codes = 24;
 constexpr int no_edge = -1;
 constexpr int max_polygon_sides = 12;
@@ -84,9 +85,12 @@ constexpr Split best_split(const Polygon& polygon, int first, int last) {
 constexpr void triangulate(const Polygon& polygon, int first, int last, CellTriangles& cell) {
   if (last - first < 2) return;
   const int apex = best_split(polygon, first, last).apex;
+  const auto place = [&](int side) {
+    const int edge = polygon.edges[side];
+    return edge_place({edge & 1, edge >> 1 & 1, edge >> 2 & 1}, edge >> 3);
+  };
   cell.triangles[cell.count++] =
-      static_cast<uint16_t>(polygon.edges[first] | polygon.edges[apex] << edge_code_bits |
-                            polygon.edges[last] << 2 * edge_code_bits);
+      place(first) | place(apex) << edge_place_bits | place(last) << 2 * edge_place_bits;
   triangulate(polygon, first, apex, cell);
   triangulate(polygon, apex, last, cell);
 }

@@ -1,12 +1,13 @@
 #include "kernels/cpu/brick_kernels.h"
 
+#include <algorithm>
+#include <span>
 #include <vector>
 
 #include "kernels/shared/brick_count.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/brick_kernels.cpp"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -56,29 +57,35 @@ HWY_INLINE uint64_t bits_within(const T* values, T first, T last) {
   uint64_t bits = 0;
   for (size_t x = 0; x < brick_length; x += hn::Lanes(tag)) {
     const auto vector = hn::LoadU(tag, values + x);
-    uint8_t bytes[8]{};
-    hn::StoreMaskBits(tag, hn::And(hn::Ge(vector, hn::Set(tag, first)), hn::Le(vector, hn::Set(tag, last))),
-                      bytes);
-    for (size_t byte = 0; byte * 8 < hn::Lanes(tag); ++byte) bits |= uint64_t{bytes[byte]} << (x + byte * 8);
+    bits |= hn::BitsFromMask(tag,
+                             hn::And(hn::Ge(vector, hn::Set(tag, first)), hn::Le(vector, hn::Set(tag, last))))
+            << x;
   }
   return bits;
 }
 
+template <class Stored>
+HWY_INLINE uint64_t high_bits(const Field<Stored>& field, const Stored* values) {
+  if constexpr (std::is_same_v<Stored, Half>) {
+    float widened[brick_length];
+    for (int x = 0; x < brick_length; ++x) widened[x] = to_real(values[x]);
+    return bits_within(widened, field.first_high, field.last_high);
+  } else {
+    return bits_within(values, field.first_high, field.last_high);
+  }
+}
+
 /// The window row that starts at `start`. Bits outside the volume are arbitrary.
 template <class Stored>
-HWY_INLINE uint64_t high_bits(const BrickGrid& grid, const Field<Stored>& field, Int3 start) {
+HWY_NOINLINE uint64_t high_bits_at_border(const BrickGrid& grid, const Field<Stored>& field, Int3 start) {
   const Int3 first = grid.nearest_voxel(start);
   const Stored* rest = field.data + grid.offset({start.x + 1, first.y, first.z});
   const Stored* volume_end = field.data + grid.offset({0, 0, grid.dims.z});
   uint64_t bits = 0;
   if (volume_end - rest < brick_length) {
     for (int x = 0; x < volume_end - rest; ++x) bits |= uint64_t{field.is_high(rest[x])} << x;
-  } else if constexpr (std::is_same_v<Stored, Half>) {
-    float widened[brick_length];
-    for (int x = 0; x < brick_length; ++x) widened[x] = to_real(rest[x]);
-    bits = bits_within(widened, field.first_high, field.last_high);
   } else {
-    bits = bits_within(rest, field.first_high, field.last_high);
+    bits = high_bits(field, rest);
   }
   return bits << 1 | uint64_t{field.is_high(field.data[grid.offset(first)])};
 }
@@ -86,15 +93,22 @@ HWY_INLINE uint64_t high_bits(const BrickGrid& grid, const Field<Stored>& field,
 template <class Stored>
 MeshSize count(const Extraction& extraction, const BrickContext& brick, BrickSurface& surface) {
   const Field<Stored> field(extraction);
-  // A loop of its own keeps many rows' cache misses in flight.
-  for (int row = 0; row < window_rows; ++row) {
-    surface.high[row] = high_bits(extraction.grid, field, window_row_start(brick.origin, row));
-  }
+  const BrickGrid& grid = extraction.grid;
   uint64_t usable[window_rows];
-  for (int row = 0; row < window_rows; ++row) {
-    const WindowRow cut = cut_row<Stored>(extraction, brick, row, surface.high[row]);
-    surface.high[row] = cut.high;
-    usable[row] = cut.usable;
+  if (brick.is_whole) {
+    for (int z = 0; z < window_side; ++z) {
+      const Stored* row = field.data + grid.offset(brick.origin + Int3{0, 0, z});
+      for (int y = 0; y < window_side; ++y, row += grid.dims.x)
+        surface.high[z * window_side + y] = high_bits(field, row + 1) << 1 | uint64_t{field.is_high(*row)};
+    }
+    std::ranges::fill(usable, whole_window_row);
+  } else {
+    for (int row = 0; row < window_rows; ++row) {
+      const WindowRow cut = cut_row<Stored>(
+          extraction, brick, row, high_bits_at_border(grid, field, window_row_start(brick.origin, row)));
+      surface.high[row] = cut.high;
+      usable[row] = cut.usable;
+    }
   }
   const CellTable& table = cell_table();
   MeshSize size;
@@ -110,39 +124,6 @@ MeshSize count(const Extraction& extraction, const BrickContext& brick, BrickSur
   return size;
 }
 
-/// A brick's rows lie far apart, in a pattern that the processor does not foresee.
-template <class Stored>
-HWY_INLINE void prefetch_voxels(const Extraction& extraction, Int3 origin) {
-  constexpr int voxels_per_line = 64 / sizeof(Stored);
-  const BrickGrid& grid = extraction.grid;
-  const Int3 first = grid.nearest_voxel(origin - Int3{0, 1, 1});
-  const Int3 last = grid.nearest_voxel(origin + Int3{brick_length, window_side, window_side});
-  for (int z = first.z; z <= last.z; ++z) {
-    for (int y = first.y; y <= last.y; ++y) {
-      const Stored* row = static_cast<const Stored*>(extraction.voxels) + grid.offset({0, y, z});
-      for (int x = first.x; x <= last.x; x += voxels_per_line) hwy::Prefetch(row + x);
-    }
-  }
-}
-
-template <class Stored>
-HWY_NOINLINE HWY_FLATTEN void write_vertices(const Extraction& extraction, const BrickSurface& surface,
-                                             Int3 origin, uint32_t index, const MeshOutput& mesh) {
-  prefetch_voxels<Stored>(extraction, origin);
-  for (int row = 0; row < brick_rows; ++row) {
-    const RowEdges& edges = surface.edges[row];
-    const Int3 start = brick_row_start(origin, row);
-    const auto write_run = [&]<int Axis>(uint32_t crossed) {
-      for (; crossed != 0; crossed &= crossed - 1) {
-        write_vertex<Stored>(extraction, {start + Int3{lowest_bit(crossed), 0, 0}, Axis}, mesh, index++);
-      }
-    };
-    write_run.template operator()<0>(edges.along_x);
-    write_run.template operator()<1>(edges.along_y);
-    write_run.template operator()<2>(edges.along_z);
-  }
-}
-
 HWY_FLATTEN void write_faces(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
                              Face* faces) {
   const Int3 origin = extraction.grid.origin(brick);
@@ -155,20 +136,24 @@ HWY_FLATTEN void write_faces(const Extraction& extraction, const CountedBricks& 
 
   const BrickSurface& surface = counted.surfaces[counted.slots[brick]];
   const CellTable& table = cell_table();
-  const bool reversed = extraction.reverse_winding;
-  for (int row = 0; row < brick_rows; ++row) {
-    const CellRow high(surface.high, row);
-    for (uint32_t cells = surface.cells[row]; cells != 0; cells &= cells - 1) {
-      const int x = lowest_bit(cells);
-      const CellTriangles& cell = table.cases[high.cell_case(x)];
-      for (int triangle = 0; triangle < cell.count; ++triangle) {
-        const auto vertex = [&](int corner) {
-          return index.find(window_row_of(row), x,
-                            edge_of_corner(cell.triangles[triangle], corner, reversed));
-        };
-        *faces++ = {vertex(0), vertex(1), vertex(2)};
+  // Each is its edge places, then its cell's x and its row in the slice.
+  uint32_t triangles[brick_side * brick_length * max_cell_triangles];
+  for (int z = 0; z < brick_side; ++z) {
+    uint32_t* end = triangles;
+    for (uint32_t y = 0; y < brick_side; ++y) {
+      const int row = z * brick_side + static_cast<int>(y);
+      const CellRow high(surface.high, row);
+      for (uint32_t cells = surface.cells[row]; cells != 0; cells &= cells - 1) {
+        const int x = lowest_bit(cells);
+        const CellTriangles& cell = table.cases[high.cell_case(x)];
+        for (int triangle = 0; triangle < max_cell_triangles; ++triangle)
+          end[triangle] = cell.triangles[triangle] | x << 22 | y << 27;
+        end += cell.count;
       }
     }
+    const bool reversed = extraction.reverse_winding;
+    for (const uint32_t triangle : std::span(triangles, end))
+      *faces++ = index.face(z * window_side + (triangle >> 27), triangle >> 22 & 31, triangle, reversed);
   }
 }
 
@@ -193,10 +178,8 @@ void write_brick(const Extraction& extraction, const CountedBricks& counted, uin
   const MeshSize first = counted.firsts[brick];
   const MeshSize end = counted.firsts[brick + 1];
   if (end.vertices != first.vertices) {
-    with_stored_type(extraction.type, [&]<class Stored>(Stored) {
-      write_vertices<Stored>(extraction, counted.surfaces[counted.slots[brick]],
-                             extraction.grid.origin(brick), first.vertices, mesh);
-    });
+    cpu::write_brick_vertices(extraction, counted.surfaces[counted.slots[brick]],
+                              extraction.grid.origin(brick), first.vertices, mesh);
   }
   if (end.faces != first.faces) write_faces(extraction, counted, brick, mesh.faces + first.faces);
 }

@@ -12,6 +12,17 @@ void measure_brick_line(const Voxels& voxels, uint32_t line, BrickRange* ranges)
 MeshSize count_brick(const Extraction& extraction, const BrickRange* ranges, uint32_t brick,
                      BrickSurface& surface);
 
+/// Scalar code, so it is compiled once and not for each instruction set.
+template <class Stored>
+ISOLENS_RARE void write_alone(const Extraction& extraction, const EdgeId& edge, const MeshOutput& mesh,
+                              uint32_t index) {
+  write_vertex<Stored>(extraction, edge, mesh, index);
+}
+
+/// A part of `write_brick`. `first` is the index of the brick's first vertex.
+void write_brick_vertices(const Extraction& extraction, const BrickSurface& surface, Int3 origin,
+                          uint32_t first, const MeshOutput& mesh);
+
 void write_brick(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
                  const MeshOutput& mesh);
 

@@ -6,17 +6,17 @@
 
 namespace isolens::kernels::cpu {
 
-/// Projects, bins primitives to tiles, and gives each tile to one thread. It keeps its scratch memory between
-/// calls.
+/// Bins primitives to tiles, and gives each tile to one thread, which draws from front to back. It keeps its
+/// scratch memory between calls.
 class Rasterizer {
  public:
-  explicit Rasterizer(const std::shared_ptr<Memory>& memory) : projected_(memory) {}
+  explicit Rasterizer(const std::shared_ptr<Memory>& memory) : vertices_(memory) {}
 
   void draw(Workers& workers, const Screen& screen, const Resolver& resolver);
   void trim();
 
  private:
-  Buffer<ScreenVertex> projected_;
+  Buffer<BinnedVertex> vertices_;
   std::vector<Bins> runs_;
 };
 

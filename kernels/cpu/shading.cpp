@@ -44,7 +44,7 @@ HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, in
   for (int layer = 0; layer < shown; ++layer) {
     SpanColours surfaces;
     uint32_t normals[span_length]{};
-    uint32_t sides[span_length]{};
+    int is_back[span_length]{};
     bool has_any = false;
     for (int i = 0; i < count; ++i) {
       const Fragment& fragment = fragments[layer * layer_size + i];
@@ -54,12 +54,12 @@ HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, in
       const Material& material = shading.materials[fragment.side / 2];
       surfaces.set(i, material.colour, fragment_alpha(fragment, material));
       normals[i] = fragment.normal;
-      sides[i] = fragment.side;
+      is_back[i] = fragment.side & 1;
     }
     if (!has_any) break;
     for (int i = 0; i < span_length; ++i) {
       LayerStack stack{stacks.colour(i), stacks.alpha[i], clear[i]};
-      stack.add(shading.compositor, light(unpack_normal(normals[i]), (sides[i] & 1) != 0, surfaces.colour(i)),
+      stack.add(shading.compositor, light(unpack_normal(normals[i]), is_back[i] != 0, surfaces.colour(i)),
                 surfaces.alpha[i]);
       stacks.set(i, stack.sum, stack.alpha_sum);
       clear[i] = stack.clear;

@@ -4,6 +4,8 @@
 #include <limits>
 #include <memory>
 
+#include "kernels/cpu/columns.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/tile_raster.cpp"
 #include <hwy/foreach_target.h>
@@ -26,79 +28,112 @@ HWY_INLINE int tile_offset(int column, int row) {
   return (column & -strip_width) * tile_side + row * strip_width + (column & (strip_width - 1));
 }
 
-// A plane holds the hits so far at one sample of each pixel of a tile. Primitives come in ascending order, so
-// the earlier one keeps a tie.
+/// A row of a tile, from its strips.
+template <class T>
+HWY_INLINE void copy_row(const T* strips, int row, T* values) {
+  for (int column = 0; column < tile_side; column += strip_width)
+    std::copy_n(strips + tile_offset(column, row), strip_width, values + column);
+}
+
+// A plane holds the hits so far at one sample of each pixel of a tile. No hit that lies beyond a pixel's
+// limit can get in. `read_row` returns how many layers it filled.
 
 struct NearestPlane {
-  alignas(64) float depths[tile_area];
-  alignas(64) int32_t primitives[tile_area];
+  alignas(64) float limits[tile_area];
+  alignas(64) uint32_t primitives[tile_area];
 
   explicit NearestPlane(int /*layers*/) {
-    std::ranges::fill(depths, std::numeric_limits<float>::infinity());
-    std::ranges::fill(primitives, -1);
+    std::ranges::fill(limits, std::numeric_limits<float>::infinity());
+    std::ranges::fill(primitives, no_primitive);
   }
 
-  static HWY_INLINE int layers() { return 1; }
-  HWY_INLINE Hit hit(int at, int /*layer*/) const {
-    return {depths[at], static_cast<uint32_t>(primitives[at])};
+  HWY_INLINE int read_row(int row, RowLayer* layers) const {
+    copy_row(limits, row, layers->depths);
+    copy_row(primitives, row, layers->primitives);
+    return 1;
   }
 
   HWY_INLINE void offer(int at, Hit hit) {
-    if (hit.depth >= depths[at]) return;
-    depths[at] = hit.depth;
-    primitives[at] = static_cast<int32_t>(hit.primitive);
+    if (hit.depth > limits[at] || (hit.depth == limits[at] && hit.primitive > primitives[at])) return;
+    limits[at] = hit.depth;
+    primitives[at] = hit.primitive;
   }
 
   HWY_INLINE void offer(int at, hn::Mask<Floats> covered, hn::Vec<Floats> depth, uint32_t primitive) {
-    const auto stored = hn::Load(Floats(), depths + at);
-    const auto wins = hn::And(covered, hn::Lt(depth, stored));
-    hn::Store(hn::IfThenElse(wins, depth, stored), Floats(), depths + at);
-    hn::Store(hn::IfThenElse(hn::RebindMask(Ints(), wins), hn::Set(Ints(), static_cast<int32_t>(primitive)),
-                             hn::Load(Ints(), primitives + at)),
-              Ints(), primitives + at);
+    const hn::RebindToUnsigned<Floats> ids;
+    const auto limit = hn::Load(Floats(), limits + at);
+    const auto stored = hn::Load(ids, primitives + at);
+    const auto wins_tie = hn::RebindMask(Floats(), hn::Lt(hn::Set(ids, primitive), stored));
+    const auto wins = hn::And(covered, hn::Or(hn::Lt(depth, limit), hn::And(hn::Eq(depth, limit), wins_tie)));
+    hn::Store(hn::IfThenElse(wins, depth, limit), Floats(), limits + at);
+    hn::Store(hn::IfThenElse(hn::RebindMask(ids, wins), hn::Set(ids, primitive), stored), ids,
+              primitives + at);
   }
 };
 
 class LayeredPlane {
  public:
+  /// The depth of a pixel's last layer, once all are in use.
+  alignas(64) float limits[tile_area]{};
+
   explicit LayeredPlane(int layers)
       : layers_(layers),
-        hits_(std::make_unique_for_overwrite<Hit[]>(static_cast<size_t>(tile_area) * layers)) {
-    std::ranges::fill(limits_, std::numeric_limits<float>::infinity());
+        keys_(std::make_unique_for_overwrite<HitKey[]>(static_cast<size_t>(tile_area) * layers)) {
+    std::ranges::fill(limits, std::numeric_limits<float>::infinity());
   }
 
-  HWY_INLINE int layers() const { return layers_; }
-  HWY_INLINE Hit hit(int at, int layer) const {
-    return layer < counts_[at] ? hits_[at * layers_ + layer] : Hit{0, no_primitive};
+  HWY_INLINE int read_row(int row, RowLayer* layers) const {
+    uint8_t counts[tile_side];
+    copy_row(counts_, row, counts);
+    const int most = std::ranges::max(counts);
+    for (int layer = 0; layer < most; ++layer) std::ranges::fill(layers[layer].primitives, no_primitive);
+    for (int column = 0; column < tile_side; ++column) {
+      for (int layer = 0; layer < counts[column]; ++layer) {
+        const Hit hit = to_hit(keys_[tile_offset(column, row) * layers_ + layer]);
+        layers[layer].depths[column] = hit.depth;
+        layers[layer].primitives[column] = hit.primitive;
+      }
+    }
+    return most;
   }
 
   HWY_INLINE void offer(int at, Hit hit) {
-    if (hit.depth >= limits_[at]) return;
-    Hit* hits = &hits_[at * layers_];
+    const HitKey key = to_key(hit);
+    HitKey* keys = &keys_[at * layers_];
+    if (counts_[at] == layers_ && key > keys[layers_ - 1]) return;
     counts_[at] = static_cast<uint8_t>(smaller(counts_[at] + 1, layers_));
     int layer = counts_[at] - 1;
-    for (; layer > 0 && hits[layer - 1].depth > hit.depth; --layer) hits[layer] = hits[layer - 1];
-    hits[layer] = hit;
-    if (counts_[at] == layers_) limits_[at] = hits[layers_ - 1].depth;
+    for (; layer > 0 && keys[layer - 1] > key; --layer) keys[layer] = keys[layer - 1];
+    keys[layer] = key;
+    if (counts_[at] == layers_) limits[at] = to_hit(keys[layers_ - 1]).depth;
   }
 
   HWY_INLINE void offer(int at, hn::Mask<Floats> covered, hn::Vec<Floats> depth, uint32_t primitive) {
     alignas(64) float depths[strip_width * strip_width];
-    uint8_t wins[8]{};
     hn::Store(depth, Floats(), depths);
-    hn::StoreMaskBits(Floats(), hn::And(covered, hn::Lt(depth, hn::Load(Floats(), limits_ + at))), wins);
-    for (uint32_t rest = wins[0] | wins[1] << 8; rest != 0; rest &= rest - 1) {
+    const auto may_win = hn::And(covered, hn::Le(depth, hn::Load(Floats(), limits + at)));
+    for (uint64_t rest = hn::BitsFromMask(Floats(), may_win); rest != 0; rest &= rest - 1)
       offer(at + lowest_bit(rest), {depths[lowest_bit(rest)], primitive});
-    }
   }
 
  private:
-  /// The depth of a pixel's last layer, once all are in use.
-  alignas(64) float limits_[tile_area]{};
   uint8_t counts_[tile_area]{};
   int layers_;
-  std::unique_ptr<Hit[]> hits_;
+  std::unique_ptr<HitKey[]> keys_;
 };
+
+HWY_INLINE bool is_hidden(const Group& group, const float* limits) {
+  const Floats floats;
+  const int lanes = static_cast<int>(hn::Lanes(floats));
+  for (int column = group.left & -strip_width; column < group.right; column += strip_width) {
+    auto farthest = hn::Zero(floats);
+    for (int at = tile_offset(column, group.top) & -lanes; at < tile_offset(column, group.bottom);
+         at += lanes)
+      farthest = hn::Max(farthest, hn::Load(floats, limits + at));
+    if (!hn::AllTrue(floats, hn::Lt(farthest, hn::Set(floats, group.nearest)))) return false;
+  }
+  return true;
+}
 
 /// Calls `visit(offset, columns, rows)` for the vectors that hold `area`. Columns and rows count from its
 /// corner, so they can be slightly negative; the other pixels of those vectors are visited too.
@@ -125,43 +160,63 @@ HWY_INLINE hn::Vec<Floats> gaps(float corner, hn::Vec<Ints> steps, float from) {
   return hn::Sub(hn::Add(hn::Set(Floats(), corner), hn::ConvertTo(Floats(), steps)), hn::Set(Floats(), from));
 }
 
+/// A face, ready to be drawn at one sample of the pixels of `area`.
+struct FaceSetup {
+  PixelRect area;
+  Coverage coverage;
+  DepthPlane plane;
+  /// Of the area's first sample.
+  Float2 corner;
+
+  FaceSetup() = default;
+
+  template <class Wide>
+  HWY_INLINE FaceSetup(const Screen& screen, const ScreenTriangle& triangle, const PixelRect& tile,
+                       int sample, Wide kind)
+      : plane(screen, triangle) {
+    const SnappedTriangle snapped(screen, triangle, kind);
+    const PixelRect bounds = snapped.bounds(screen, sample);
+    area = bounds.overlap(tile);
+    area.right = snapped.is_drawn() ? area.right : area.left;
+    // Even for an empty area, the corner stays near the face.
+    const Sample first{smaller(area.left, snapped.last_pixel().x), smaller(area.top, snapped.last_pixel().y),
+                       sample};
+    coverage = snapped.coverage<Wide>(screen, first);
+    corner = screen.position(first);
+  }
+};
+
 template <class Plane>
-HWY_INLINE void draw_snapped(const Screen& screen, const ScreenTriangle& triangle, uint32_t face,
-                             const PixelRect& tile, Plane* planes) {
+HWY_INLINE void draw_snapped(const Screen& screen, const FaceSetup& setup, uint32_t face,
+                             const PixelRect& tile, Plane& target) {
   const Floats floats;
   const Ints ints;
-  const SnappedTriangle snapped(screen, triangle);
-  const DepthPlane plane(screen, triangle);
+  const DepthPlane& plane = setup.plane;
   const auto nearest = hn::Set(floats, plane.nearest);
   const auto farthest = hn::Set(floats, plane.farthest);
-  for (int sample = 0; sample < screen.viewport.samples; ++sample) {
-    const PixelRect area = snapped.bounds(screen, sample).overlap(tile);
-    if (area.empty()) continue;
-    const Coverage coverage = snapped.coverage(screen, {area.left, area.top, sample});
-    const Float2 corner = screen.position({area.left, area.top, sample});
-    for_each_vector(tile, area, [&](int offset, hn::Vec<Ints> columns, hn::Vec<Ints> rows) HWY_ATTR {
-      const auto edge = [&](const EdgeSteps& steps) HWY_ATTR {
-        return hn::Add(
-            hn::Add(hn::Set(ints, steps.at_corner), hn::Mul(hn::Set(ints, steps.per_column), columns)),
-            hn::Mul(hn::Set(ints, steps.per_row), rows));
-      };
-      const auto inside = hn::Gt(hn::Or3(edge(coverage.first), edge(coverage.second), edge(coverage.third)),
-                                 hn::Set(ints, -1));
+  for_each_vector(tile, setup.area, [&](int offset, hn::Vec<Ints> columns, hn::Vec<Ints> rows) HWY_ATTR {
+    const auto edge = [&](const EdgeSteps& steps) HWY_ATTR {
+      return hn::Add(
+          hn::Add(hn::Set(ints, steps.at_corner), hn::Mul(hn::Set(ints, steps.per_column), columns)),
+          hn::Mul(hn::Set(ints, steps.per_row), rows));
+    };
+    const auto inside =
+        hn::Gt(hn::Or3(edge(setup.coverage.first), edge(setup.coverage.second), edge(setup.coverage.third)),
+               hn::Set(ints, -1));
 
-      // DepthPlane::at, step for step.
-      const auto on_row =
-          hn::Add(hn::Set(floats, plane.at_origin),
-                  hn::Mul(hn::Set(floats, plane.slope.y), gaps(corner.y, rows, plane.origin.y)));
-      auto depth =
-          hn::Add(on_row, hn::Mul(hn::Set(floats, plane.slope.x), gaps(corner.x, columns, plane.origin.x)));
-      if (plane.is_inverse) depth = hn::Div(hn::Set(floats, 1), depth);
-      depth = hn::IfThenElse(hn::Gt(depth, nearest), depth, nearest);
-      depth = hn::IfThenElse(hn::Lt(depth, farthest), depth, farthest);
+    // DepthPlane::at, step for step.
+    const auto on_row =
+        hn::Add(hn::Set(floats, plane.at_origin),
+                hn::Mul(hn::Set(floats, plane.slope.y), gaps(setup.corner.y, rows, plane.origin.y)));
+    auto depth = hn::Add(
+        on_row, hn::Mul(hn::Set(floats, plane.slope.x), gaps(setup.corner.x, columns, plane.origin.x)));
+    if (screen.batch.projection.perspective_correct) depth = hn::Div(hn::Set(floats, 1), depth);
+    depth = hn::IfThenElse(hn::Gt(depth, nearest), depth, nearest);
+    depth = hn::IfThenElse(hn::Lt(depth, farthest), depth, farthest);
 
-      const auto unclipped = hn::Ge(depth, hn::Set(floats, screen.batch.projection.near_plane));
-      planes[sample].offer(offset, hn::And(hn::RebindMask(floats, inside), unclipped), depth, face);
-    });
-  }
+    const auto unclipped = hn::Ge(depth, hn::Set(floats, screen.batch.projection.near_plane));
+    target.offer(offset, hn::And(hn::RebindMask(floats, inside), unclipped), depth, face);
+  });
 }
 
 /// For faces that are not worth vectors. `depth_at` is negative where a sample is not covered.
@@ -198,7 +253,7 @@ HWY_NOINLINE HWY_FLATTEN void draw_blurred(const Screen& screen, const ScreenTri
       const Float2 position = screen.position({column, row, sample});
       const bool is_covered =
           coverage.covers(column - area.left, row - area.top) || blurred.is_near(screen, position);
-      return is_covered ? blurred.depth(screen, position) : -1;
+      return is_covered ? blurred.depth().at(screen, position) : -1;
     });
   }
 }
@@ -207,6 +262,7 @@ template <class Plane>
 HWY_INLINE void draw_point(const Screen& screen, uint32_t point, const PixelRect& tile, Plane* planes) {
   const Floats floats;
   const Disc disc(screen, point);
+  if (!screen.keeps(disc.depth)) return;
   const PixelRect area = disc.bounds(screen).overlap(tile);
   for (int sample = 0; sample < screen.viewport.samples; ++sample) {
     const Float2 corner = screen.position({area.left, area.top, sample});
@@ -221,90 +277,181 @@ HWY_INLINE void draw_point(const Screen& screen, uint32_t point, const PixelRect
   }
 }
 
-HWY_INLINE PixelRect face_bounds(const Screen& screen, const ScreenVertex* projected, const Face& face) {
-  const ScreenTriangle triangle = LookUpProjected{projected}(screen, face);
-  if (triangle.can_snap(screen)) {
-    if (screen.squared_blur > 0) return BlurredTriangle(screen, triangle).bounds(screen);
-    const SnappedTriangle snapped(screen, triangle);
-    return snapped.is_drawn() ? snapped.bounds(screen) : PixelRect{};
+template <class Plane>
+HWY_NOINLINE HWY_FLATTEN void draw_alone(const Screen& screen, uint32_t primitive, const PixelRect& tile,
+                                         Plane* planes) {
+  if (screen.batch.primitive == Primitive::points) {
+    draw_point(screen, primitive, tile, planes);
+    return;
   }
-  return is_out_of_view(screen, face) ? PixelRect{} : WideTriangle(screen, face).bounds(screen);
+  const ScreenTriangle triangle = project_face(screen, screen.batch.mesh.faces[primitive]);
+  if (!triangle.can_snap(screen)) {
+    draw_wide(screen, primitive, tile, planes);
+  } else if (screen.squared_blur > 0) {
+    draw_blurred(screen, triangle, primitive, tile, planes);
+  } else {
+    for (int sample = 0; sample < screen.viewport.samples; ++sample) {
+      const FaceSetup setup(screen, triangle, tile, sample, int64_t{});
+      if (!setup.area.empty()) draw_snapped(screen, setup, primitive, tile, planes[sample]);
+    }
+  }
 }
 
-template <class Plane, class Resolve>
-HWY_NOINLINE HWY_FLATTEN void resolve_tile(const Screen& screen, const ScreenVertex* projected,
-                                           const PixelRect& tile, const Plane* planes, Resolve resolve) {
+/// Faces with no blur are set up this many at a time, on vectors.
+constexpr int span_length = 32;
+
+struct FaceSpan {
+  Vec3Columns<float, span_length> a, b, c;
+  alignas(64) int is_small[span_length];
+
+  HWY_INLINE ScreenTriangle triangle(int i) const {
+    return {{a.x[i], a.y[i], a.z[i]}, {b.x[i], b.y[i], b.z[i]}, {c.x[i], c.y[i], c.z[i]}};
+  }
+};
+
+/// Faces that are not small become a point, for which no integer overflows.
+HWY_NOINLINE HWY_FLATTEN FaceSpan project_span(const Screen& HWY_RESTRICT screen, const uint32_t* faces) {
+  CornerColumns<span_length> positions;
+  for (int i = 0; i < span_length; ++i)
+    positions.gather(i, screen.batch.mesh.positions, screen.batch.mesh.faces[faces[i]]);
+  FaceSpan span;
+  for (int i = 0; i < span_length; ++i) {
+    const ScreenTriangle triangle{screen.project(positions.a[i]), screen.project(positions.b[i]),
+                                  screen.project(positions.c[i])};
+    const Float3 xs{triangle.a.x, triangle.b.x, triangle.c.x};
+    const Float3 ys{triangle.a.y, triangle.b.y, triangle.c.y};
+    const bool is_small = triangle.can_snap(screen) &
+                          (larger(largest(xs) - smallest(xs), largest(ys) - smallest(ys)) < tile_side - 1);
+    const auto kept = [&](const ScreenVertex& vertex) {
+      return Float3{is_small ? vertex.x : 0, is_small ? vertex.y : 0, vertex.z};
+    };
+    span.a.set(i, kept(triangle.a));
+    span.b.set(i, kept(triangle.b));
+    span.c.set(i, kept(triangle.c));
+    span.is_small[i] = is_small ? 1 : 0;
+  }
+  return span;
+}
+
+/// FaceSetups, member by member.
+struct SetupSpan {
+  Vec3Columns<int, span_length> first, second, third;
+  Vec3Columns<float, span_length> origin;
+  alignas(64) int left[span_length], top[span_length], right[span_length], bottom[span_length];
+  alignas(64) float slope_x[span_length], slope_y[span_length], nearest[span_length], farthest[span_length];
+  alignas(64) float corner_x[span_length], corner_y[span_length];
+
+  HWY_INLINE void set(int i, const FaceSetup& setup) {
+    const auto steps = [](const EdgeSteps& edge) {
+      return Int3{edge.at_corner, edge.per_column, edge.per_row};
+    };
+    first.set(i, steps(setup.coverage.first));
+    second.set(i, steps(setup.coverage.second));
+    third.set(i, steps(setup.coverage.third));
+    origin.set(i, {setup.plane.origin.x, setup.plane.origin.y, setup.plane.at_origin});
+    left[i] = setup.area.left;
+    top[i] = setup.area.top;
+    right[i] = setup.area.right;
+    bottom[i] = setup.area.bottom;
+    slope_x[i] = setup.plane.slope.x;
+    slope_y[i] = setup.plane.slope.y;
+    nearest[i] = setup.plane.nearest;
+    farthest[i] = setup.plane.farthest;
+    corner_x[i] = setup.corner.x;
+    corner_y[i] = setup.corner.y;
+  }
+
+  HWY_INLINE FaceSetup operator[](int i) const {
+    const auto steps = [](const Int3& edge) { return EdgeSteps{edge.x, edge.y, edge.z}; };
+    FaceSetup setup;
+    setup.area = {left[i], top[i], right[i], bottom[i]};
+    setup.coverage = {steps(first[i]), steps(second[i]), steps(third[i])};
+    setup.plane.origin = {origin.x[i], origin.y[i]};
+    setup.plane.at_origin = origin.z[i];
+    setup.plane.slope = {slope_x[i], slope_y[i]};
+    setup.plane.nearest = nearest[i];
+    setup.plane.farthest = farthest[i];
+    setup.corner = {corner_x[i], corner_y[i]};
+    return setup;
+  }
+};
+
+HWY_NOINLINE HWY_FLATTEN void set_up_span(const Screen& HWY_RESTRICT screen,
+                                          const FaceSpan& HWY_RESTRICT span, const PixelRect tile, int sample,
+                                          SetupSpan& HWY_RESTRICT setups) {
+  for (int i = 0; i < span_length; ++i)
+    setups.set(i, FaceSetup(screen, span.triangle(i), tile, sample, int{}));
+}
+
+/// All of the span's `faces` are valid, and the first `count` are drawn.
+template <class Plane>
+HWY_NOINLINE HWY_FLATTEN void draw_span(const Screen& HWY_RESTRICT screen, const uint32_t* faces, int count,
+                                        const PixelRect tile, Plane* planes) {
+  const FaceSpan span = project_span(screen, faces);
+  for (int i = 0; i < count; ++i) {
+    if (span.is_small[i] == 0) draw_alone(screen, faces[i], tile, planes);
+  }
+  SetupSpan setups;
   for (int sample = 0; sample < screen.viewport.samples; ++sample) {
-    for (int row = tile.top; row < tile.bottom; ++row) {
-      for (int column = tile.left; column < tile.right; ++column) {
-        const Plane& plane = planes[sample];
-        const int offset = tile_offset(column - tile.left, row - tile.top);
-        resolve(screen, LookUpProjected{projected}, {column, row, sample}, plane.layers(),
-                [&](int layer) HWY_ATTR { return plane.hit(offset, layer); });
-      }
-    }
+    set_up_span(screen, span, tile, sample, setups);
+    uint32_t drawn = 0;
+    for (int i = 0; i < count; ++i)
+      drawn |= static_cast<uint32_t>((setups.left[i] < setups.right[i]) & (setups.top[i] < setups.bottom[i]))
+               << i;
+    for (; drawn != 0; drawn &= drawn - 1)
+      draw_snapped(screen, setups[lowest_bit(drawn)], faces[lowest_bit(drawn)], tile, planes[sample]);
   }
 }
 
 template <class Plane>
-HWY_NOINLINE HWY_FLATTEN void draw_into(const Screen screen, const ScreenVertex* projected,
-                                        std::span<const Bins> runs, int tile_index,
-                                        const Resolver& resolver) {
-  const PixelRect tile = TileGrid{screen.viewport.rect}.tile(tile_index);
-  std::vector<Plane> planes;
-  planes.reserve(screen.viewport.samples);
-  for (int sample = 0; sample < screen.viewport.samples; ++sample)
-    planes.emplace_back(screen.viewport.layers);
-  for (const Bins& bins : runs) {
-    for (const uint32_t primitive : bins[tile_index]) {
-      if (screen.batch.primitive == Primitive::points) {
-        draw_point(screen, primitive, tile, planes.data());
-        continue;
-      }
-      const ScreenTriangle triangle = LookUpProjected{projected}(screen, screen.batch.mesh.faces[primitive]);
-      if (!triangle.can_snap(screen)) {
-        draw_wide(screen, primitive, tile, planes.data());
-      } else if (screen.squared_blur > 0) {
-        draw_blurred(screen, triangle, primitive, tile, planes.data());
-      } else {
-        draw_snapped(screen, triangle, primitive, tile, planes.data());
-      }
+HWY_NOINLINE void draw_groups(const Screen& screen, std::span<const Group> groups, const PixelRect& tile,
+                              std::span<Plane> planes) {
+  const bool uses_spans = screen.batch.primitive == Primitive::triangles && screen.squared_blur == 0;
+  uint32_t waiting[span_length + Group::size]{};
+  int count = 0;
+  for (const Group& group : groups) {
+    bool is_seen = false;
+    for (const Plane& plane : planes) is_seen = is_seen || !is_hidden(group, plane.limits);
+    if (!is_seen) continue;
+    for (uint32_t rest = group.mask; rest != 0; rest &= rest - 1)
+      waiting[count++] = group.first + lowest_bit(rest);
+    if (!uses_spans) {
+      for (; count > 0; --count) draw_alone(screen, waiting[count - 1], tile, planes.data());
+    } else if (count >= span_length) {
+      draw_span(screen, waiting, span_length, tile, planes.data());
+      std::copy_n(waiting + span_length, Group::size, waiting);
+      count -= span_length;
     }
   }
-  std::visit([&](auto resolve) { resolve_tile(screen, projected, tile, planes.data(), resolve); }, resolver);
+  if (count == 0) return;
+  std::fill(waiting + count, waiting + span_length, waiting[0]);
+  draw_span(screen, waiting, count, tile, planes.data());
+}
+
+template <class Plane>
+HWY_NOINLINE void draw_into(const Screen& screen, std::span<const Group> groups, const PixelRect& tile,
+                            const Resolver& resolver) {
+  const Viewport& viewport = screen.viewport;
+  std::vector<Plane> planes;
+  planes.reserve(viewport.samples);
+  for (int sample = 0; sample < viewport.samples; ++sample) planes.emplace_back(viewport.layers);
+  draw_groups<Plane>(screen, groups, tile, planes);
+
+  std::vector<RowLayer> layers(viewport.layers);
+  for (int sample = 0; sample < viewport.samples; ++sample) {
+    for (int row = tile.top; row < tile.bottom; ++row) {
+      const int filled = groups.empty() ? 0 : planes[sample].read_row(row - tile.top, layers.data());
+      resolve_row(screen, resolver, {tile.left, row, sample}, tile.width(), std::span(layers).first(filled));
+    }
+  }
 }
 
 }  // namespace
 
-// A screen is passed by value where that tells the compiler that no store can change it.
-
-void project_vertices(const Screen screen, size_t first, size_t end, ScreenVertex* HWY_RESTRICT projected) {
-  const Float3* HWY_RESTRICT positions = screen.batch.mesh.positions;
-  for (size_t vertex = first; vertex < end; ++vertex) projected[vertex] = screen.project(positions[vertex]);
-}
-
-HWY_FLATTEN void bin_primitives(const Screen screen, const ScreenVertex* projected, uint32_t first,
-                                uint32_t end, Bins& bins) {
-  const PixelRect rect = screen.viewport.rect;
-  const int columns = TileGrid{rect}.columns();
-  for (uint32_t primitive = first; primitive < end; ++primitive) {
-    const PixelRect area = screen.batch.primitive == Primitive::points
-                               ? Disc(screen, primitive).bounds(screen)
-                               : face_bounds(screen, projected, screen.batch.mesh.faces[primitive]);
-    if (area.empty()) continue;
-    for (int row = (area.top - rect.top) / tile_side; row * tile_side < area.bottom - rect.top; ++row) {
-      for (int column = (area.left - rect.left) / tile_side; column * tile_side < area.right - rect.left;
-           ++column) {
-        bins[row * columns + column].push_back(primitive);
-      }
-    }
-  }
-}
-
-void draw_tile(const Screen& screen, const ScreenVertex* projected, std::span<const Bins> runs, int tile,
+void draw_tile(const Screen& screen, std::span<const Group> groups, const PixelRect& tile,
                const Resolver& resolver) {
-  (screen.viewport.layers == 1 ? draw_into<NearestPlane> : draw_into<LayeredPlane>)(screen, projected, runs,
-                                                                                    tile, resolver);
+  (screen.viewport.layers == 1 ? draw_into<NearestPlane> : draw_into<LayeredPlane>)(screen, groups, tile,
+                                                                                    resolver);
 }
 
 }  // namespace isolens::kernels::cpu::HWY_NAMESPACE
@@ -313,22 +460,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace isolens::kernels::cpu {
 
-HWY_EXPORT(project_vertices);
-HWY_EXPORT(bin_primitives);
 HWY_EXPORT(draw_tile);
 
-void project_vertices(const Screen& screen, size_t first, size_t end, ScreenVertex* projected) {
-  HWY_DYNAMIC_DISPATCH(project_vertices)(screen, first, end, projected);
-}
-
-void bin_primitives(const Screen& screen, const ScreenVertex* projected, uint32_t first, uint32_t end,
-                    Bins& bins) {
-  HWY_DYNAMIC_DISPATCH(bin_primitives)(screen, projected, first, end, bins);
-}
-
-void draw_tile(const Screen& screen, const ScreenVertex* projected, std::span<const Bins> runs, int tile,
+void draw_tile(const Screen& screen, std::span<const Group> groups, const PixelRect& tile,
                const Resolver& resolver) {
-  HWY_DYNAMIC_DISPATCH(draw_tile)(screen, projected, runs, tile, resolver);
+  HWY_DYNAMIC_DISPATCH(draw_tile)(screen, groups, tile, resolver);
 }
 
 }  // namespace isolens::kernels::cpu

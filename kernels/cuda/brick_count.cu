@@ -9,24 +9,33 @@ namespace {
 constexpr int warps_per_block = 4;
 constexpr int threads_per_block = warps_per_block * warp_size;
 
-/// Calls `visit(row, value)` with this lane's voxel of each window row; the lanes hold voxels 1 to 32.
-/// Voxels outside the volume repeat the nearest one inside.
+/// Calls `visit(z, values)` with this lane's voxel of each row of a slice of the window; the lanes hold
+/// voxels 1 to 32. Voxels outside the volume repeat the nearest one inside.
 template <class Stored, class Visit>
-__device__ __forceinline__ void for_each_window_row(const BrickGrid& grid, const Stored* voxels, Int3 origin,
-                                                    Visit visit) {
-  const Stored* column = voxels + smaller(origin.x + 1 + lane_index(), grid.dims.x - 1);
-  const Stored* rows[window_side];
+__device__ __forceinline__ void for_each_window_slice(const BrickGrid& grid, const Stored* voxels,
+                                                      Int3 origin, Visit visit) {
+  // So many loads are in flight at once.
+  constexpr int slices_at_once = sizeof(Stored) <= 4 ? 3 : 1;
+  const Stored* slice = voxels + grid.offset(grid.nearest_voxel(origin + Int3{1 + lane_index(), 0, 0}));
+  const auto has_next = [](int index, int count) { return index >= 0 && index + 1 < count; };
+  uint32_t row_steps[window_side];
 #pragma unroll
-  for (int y = 0; y < window_side; ++y)
-    rows[y] = column + grid.offset({0, clamped(origin.y + y, 0, grid.dims.y - 1), 0});
+  for (int y = 0; y < window_side; ++y) row_steps[y] = has_next(origin.y + y, grid.dims.y) ? grid.dims.x : 0;
 #pragma unroll 1
-  for (int z = 0; z < window_side; ++z) {
-    const int64_t slice = grid.offset({0, 0, clamped(origin.z + z, 0, grid.dims.z - 1)});
-    Stored values[window_side];
+  for (int first_z = 0; first_z < window_side; first_z += slices_at_once) {
+    Stored values[slices_at_once * window_side];
 #pragma unroll
-    for (int y = 0; y < window_side; ++y) values[y] = rows[y][slice];
+    for (int z = 0; z < slices_at_once; ++z) {
+      const Stored* row = slice;
 #pragma unroll
-    for (int y = 0; y < window_side; ++y) visit(z * window_side + y, values[y]);
+      for (int y = 0; y < window_side; ++y) {
+        values[z * window_side + y] = *row;
+        row += row_steps[y];
+      }
+      if (has_next(origin.z + first_z + z, grid.dims.z)) slice += grid.offset({0, 0, 1});
+    }
+#pragma unroll
+    for (int z = 0; z < slices_at_once; ++z) visit(first_z + z, values + z * window_side);
   }
 }
 
@@ -43,13 +52,15 @@ __global__ void __launch_bounds__(threads_per_block)
     const Int3 origin = grid.origin(brick);
     auto min = to_comparable(first_of_row(grid, voxels, origin, 0));
     auto max = min;
-    const auto include = [&](int /*row*/, Stored value) {
+    const auto include = [&](Stored value) {
       min = range_minimum(to_comparable(value), min);
       max = range_maximum(to_comparable(value), max);
     };
-    for_each_window_row(grid, voxels, origin, include);
+    for_each_window_slice(grid, voxels, origin, [&](int /*z*/, const Stored* values) {
+      for (int y = 0; y < window_side; ++y) include(values[y]);
+    });
     for (int row = lane_index(); row < window_rows; row += warp_size)
-      include(row, first_of_row(grid, voxels, origin, row));
+      include(first_of_row(grid, voxels, origin, row));
 
     BrickRange range{static_cast<double>(min), static_cast<double>(max)};
     for (int step = 1; step < warp_size; step *= 2) {
@@ -61,6 +72,7 @@ __global__ void __launch_bounds__(threads_per_block)
 }
 
 struct Window {
+  uint32_t votes[window_rows];
   uint64_t high[window_rows];
   uint64_t usable[window_rows];
 };
@@ -70,23 +82,31 @@ __device__ __forceinline__ void read_window(const Extraction& extraction, const 
                                             Window& window) {
   constexpr int rows_per_lane = (window_rows + warp_size - 1) / warp_size;
   const Field<Stored> field(extraction);
-  Stored firsts[rows_per_lane];
+  Stored firsts[rows_per_lane]{};
 #pragma unroll
   for (int turn = 0; turn < rows_per_lane; ++turn) {
+    if (brick.first_column != Highs::some) break;
     firsts[turn] = first_of_row(extraction.grid, field.data, brick.origin,
                                 smaller(turn * warp_size + lane_index(), window_rows - 1));
   }
-  for_each_window_row(extraction.grid, field.data, brick.origin, [&](int row, Stored value) {
-    const uint32_t bits = __ballot_sync(all_lanes, field.is_high(value));
-    if (lane_index() == 0) window.high[row] = bits;
+  for_each_window_slice(extraction.grid, field.data, brick.origin, [&](int z, const Stored* values) {
+    uint32_t votes[window_side];
+#pragma unroll
+    for (int y = 0; y < window_side; ++y) votes[y] = __ballot_sync(all_lanes, field.is_high(values[y]));
+    // One branch for all: a predicated store works its address out anew.
+    if (lane_index() != 0) return;
+#pragma unroll
+    for (int y = 0; y < window_side; ++y) window.votes[z * window_side + y] = votes[y];
   });
   __syncwarp();
 #pragma unroll
   for (int turn = 0; turn < rows_per_lane; ++turn) {
     const int row = turn * warp_size + lane_index();
     if (row >= window_rows) continue;
-    const WindowRow cut = cut_row<Stored>(extraction, brick, row,
-                                          window.high[row] << 1 | uint64_t{field.is_high(firsts[turn])});
+    const bool is_first_high =
+        brick.first_column == Highs::some ? field.is_high(firsts[turn]) : brick.first_column == Highs::all;
+    const WindowRow cut =
+        cut_row<Stored>(extraction, brick, row, uint64_t{window.votes[row]} << 1 | uint64_t{is_first_high});
     window.high[row] = cut.high;
     window.usable[row] = cut.usable;
   }
@@ -94,7 +114,7 @@ __device__ __forceinline__ void read_window(const Extraction& extraction, const 
 }
 
 template <class Stored>
-__global__ void __launch_bounds__(threads_per_block) count(const __grid_constant__ BrickWork work) {
+__global__ void __launch_bounds__(threads_per_block, 6) count(const __grid_constant__ BrickWork work) {
   __shared__ Window windows[warps_per_block];
   Window& window = windows[warp_in_block()];
   const uint32_t selected = work.counters->selected;

@@ -15,7 +15,7 @@ struct BrickTables {
   uint64_t high[window_rows];
   /// Each row's first vertex, counted from the brick's.
   uint16_t first_vertex[brick_rows];
-  /// For each warp, the triangles of 32 cells: their edge codes, then the cell's x and its window row.
+  /// For each warp, the triangles of 32 cells: their edge places, then the cell's x and its row in the warp.
   uint32_t triangles[warps_per_block][warp_size * max_cell_triangles];
 };
 
@@ -26,7 +26,7 @@ __device__ __forceinline__ void write_vertices(const BrickWork& work, const Bric
     int row = 0;
     for (int step = brick_rows / 2; step > 0; step /= 2)
       row += tables.first_vertex[row + step] <= rank ? step : 0;
-    const VertexIndex::Run* runs = tables.index.runs[window_row_of(row)];
+    const VertexIndex::Run* runs = tables.index.runs + window_row_of(row) * runs_per_row;
     const uint32_t vertex = first + rank;
     const int axis = (runs[1].first_vertex <= vertex ? 1 : 0) + (runs[2].first_vertex <= vertex ? 1 : 0);
     const int x = nth_bit(runs[axis].edges, static_cast<int>(vertex - runs[axis].first_vertex));
@@ -36,10 +36,11 @@ __device__ __forceinline__ void write_vertices(const BrickWork& work, const Bric
 }
 
 /// Each lane brings the cells of one row; the warp's faces start at `first_face`.
+
 __device__ __forceinline__ void write_faces(const BrickWork& work, BrickTables& tables, uint32_t cells,
                                             uint32_t first_face) {
   uint32_t* queue = tables.triangles[warp_in_block()];
-  auto* corners = reinterpret_cast<uint32_t*>(work.mesh.faces + first_face);
+  Face* faces = work.mesh.faces + first_face;
   const uint32_t cells_through_row = warp_inclusive_sum(__popc(cells));
   const uint32_t cells_before_row = cells_through_row - __popc(cells);
   const uint32_t cell_count = from_last_lane(cells_through_row);
@@ -59,19 +60,20 @@ __device__ __forceinline__ void write_faces(const BrickWork& work, BrickTables& 
 #pragma unroll
     for (uint32_t triangle = 0; triangle < max_cell_triangles; ++triangle) {
       if (triangle < own)
-        queue[through_own - own + triangle] = cell.triangles[triangle] | x << 16 | window_row_of(row) << 24;
+        queue[through_own - own + triangle] = cell.triangles[triangle] | x << 22 | owner << 27;
     }
     __syncwarp();
 
-    const uint32_t corner_count = 3 * from_last_lane(through_own);
-    for (uint32_t corner = lane_index(); corner < corner_count; corner += warp_size) {
-      const uint32_t triangle = queue[corner / 3];
-      const int edge =
-          edge_of_corner(triangle, static_cast<int>(corner % 3), work.extraction.reverse_winding);
-      corners[corner] =
-          tables.index.find(static_cast<int>(triangle >> 24), static_cast<int>(triangle >> 16) & 31, edge);
+    const uint32_t face_count = from_last_lane(through_own);
+#pragma unroll 1
+    for (uint32_t face = lane_index(); face < face_count; face += warp_size) {
+      const uint32_t triangle = queue[face];
+      const uint32_t own_row = triangle >> 27;
+      faces[face] =
+          tables.index.face(window_row_of(warp_in_block() * warp_size) + own_row + own_row / brick_side,
+                            triangle >> 22 & 31, triangle, work.extraction.reverse_winding);
     }
-    corners += corner_count;
+    faces += face_count;
     __syncwarp();
   }
 }

@@ -67,6 +67,8 @@ class CudaBackend final : public Backend {
     keys_.clear();
     deferred_.clear();
     large_faces_.clear();
+    chunk_order_.clear();
+    limits_.clear();
   }
 
   void mark_time(int timer) override {
@@ -80,6 +82,9 @@ class CudaBackend final : public Backend {
   }
 
  private:
+  /// Fewer are mostly drawn at once, so that none can hide another in time.
+  static constexpr uint32_t fewest_ordered_chunks = 2048;
+
   struct DestroyEvent {
     void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
   };
@@ -90,23 +95,41 @@ class CudaBackend final : public Backend {
     const size_t key_count = screen.viewport.fragment_count();
     if (key_count > keys_.capacity()) {
       keys_.reserve(key_count, key_count / 8);
-      check(cudaMemsetAsync(keys_.data(), 0xff, keys_.capacity() * sizeof(cuda::HitKey), device_->stream()),
+      check(cudaMemsetAsync(keys_.data(), 0xff, keys_.capacity() * sizeof(HitKey), device_->stream()),
             "clear memory");
     }
-    const cuda::RasterWork work{
-        screen, keys_.data(), counters_.data(), deferred_.reserve(screen.batch.mesh.capacity.faces / 32 + 1),
-        large_faces_.reserve(std::min(screen.batch.mesh.capacity.faces, cuda::max_large_faces))};
-    cuda::find_hits(*device_, work);
+    const Batch& batch = screen.batch;
+    const bool has_faces = batch.primitive == Primitive::triangles;
+    const uint32_t most =
+        std::min(has_faces ? batch.mesh.capacity.faces : batch.mesh.capacity.vertices, batch.range.count);
+    cuda::RasterWork work{.screen = screen,
+                          .keys = keys_.data(),
+                          .layer_size = screen.viewport.sample_count(),
+                          .counters = counters_.data(),
+                          .deferred = deferred_.reserve(most / 32 + 1),
+                          .large_faces = large_faces_.reserve(std::min(most, cuda::max_large_faces)),
+                          .chunk_count = std::min(most / cuda::shortest_chunk + 1, cuda::max_chunks)};
+    if (work.chunk_count >= fewest_ordered_chunks) {
+      work.chunk_order = chunk_order_.reserve(work.chunk_count);
+      work.limit_columns = (screen.viewport.rect.width() + cuda::limit_side - 1) / cuda::limit_side;
+      work.limit_rows = (screen.viewport.rect.height() + cuda::limit_side - 1) / cuda::limit_side;
+      work.limits = limits_.reserve(static_cast<size_t>(work.limit_columns) * work.limit_rows);
+      cuda::order_chunks(*device_, work);
+    }
+    cuda::draw_small_primitives(*device_, work);
+    if (has_faces) cuda::draw_larger_faces(*device_, work);
     cuda::resolve_hits(*device_, work, resolve);
     check(cudaGetLastError(), "start rasterizing");
   }
 
   std::shared_ptr<cuda::Device> device_;
   cuda::MarchingCubes marching_cubes_{device_};
-  Buffer<cuda::HitKey> keys_{device_};
+  Buffer<HitKey> keys_{device_};
   Buffer<cuda::RasterCounters> counters_{device_};
   Buffer<cuda::DeferredFaces> deferred_{device_};
   Buffer<uint32_t> large_faces_{device_};
+  Buffer<uint16_t> chunk_order_{device_};
+  Buffer<uint32_t> limits_{device_};
   std::array<Event, timer_count> events_;
 };
 

@@ -1,5 +1,6 @@
 #include "kernels/cuda/device.h"
 
+#include "kernels/cuda/upload.h"
 #include "kernels/error.h"
 
 namespace isolens::kernels::cuda {
@@ -61,7 +62,7 @@ void Device::clear(void* block, size_t bytes) {
 }
 
 void Device::copy(void* to, const void* from, size_t bytes) {
-  if (bytes == 0) return;
+  if (bytes == 0 || upload_on_threads(to, from, bytes, stream_)) return;
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copy memory");
   check(cudaStreamSynchronize(stream_), "copy memory");
 }

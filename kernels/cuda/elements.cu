@@ -21,7 +21,11 @@ void run_elements(const Device& device, size_t count, const ElementJob& job) {
   const unsigned blocks = device.blocks_for(count, threads_per_block, 256);
   std::visit(
       [&](const auto& kernel) {
-        each_element<<<blocks, threads_per_block, 0, device.stream()>>>(kernel, count);
+        if constexpr (requires { run_backward(device, count, kernel); }) {
+          run_backward(device, count, kernel);
+        } else {
+          each_element<<<blocks, threads_per_block, 0, device.stream()>>>(kernel, count);
+        }
       },
       job.kernel);
 }

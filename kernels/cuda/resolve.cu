@@ -6,23 +6,17 @@
 namespace isolens::kernels::cuda {
 namespace {
 
-constexpr int block_width = 32;
+constexpr int block_width = warp_size;
 constexpr int block_height = 4;
 constexpr int threads_per_block = block_width * block_height;
 
-__device__ __forceinline__ Hit to_hit(HitKey key) {
-  return {float_from_bits(static_cast<uint32_t>(key >> 32)), static_cast<uint32_t>(key)};
-}
+constexpr int slots_per_warp = 128;
 
-/// Threads are laid out over rows of `threads_per_sample` threads for each sample.
-dim3 blocks_over(const Viewport& viewport, int threads_per_sample) {
-  return {static_cast<unsigned>((viewport.rect.width() * threads_per_sample + block_width - 1) / block_width),
+/// A warp takes `per_warp` of the `per_sample` items for each sample of a row.
+dim3 blocks_over(const Viewport& viewport, int per_sample, int per_warp) {
+  return {static_cast<unsigned>((viewport.rect.width() * per_sample + per_warp - 1) / per_warp),
           static_cast<unsigned>((viewport.rect.height() + block_height - 1) / block_height),
           static_cast<unsigned>(viewport.samples)};
-}
-
-__device__ __forceinline__ int place_in_row() {
-  return static_cast<int>(blockIdx.x * block_width + threadIdx.x);
 }
 
 __device__ __forceinline__ Sample sample_in_row(const PixelRect& rect, int column) {
@@ -32,18 +26,66 @@ __device__ __forceinline__ Sample sample_in_row(const PixelRect& rect, int colum
 
 // Both also leave the keys and the counters clear, which saves the next batch two launches.
 
+/// A warp's slots. It lists those in use, so that no lane idles on an empty one, and writes whole lines.
+struct StagedSlots {
+  Float3 bary[slots_per_warp];
+  float dists[slots_per_warp];
+  uint32_t primitives[slots_per_warp];
+  uint8_t used[slots_per_warp];
+};
+
 __global__ void __launch_bounds__(threads_per_block, 8)
     write_arrays(const __grid_constant__ RasterWork work, ArrayWriter writer) {
+  constexpr int turns = slots_per_warp / warp_size;
+  __shared__ StagedSlots all_staged[block_height];
+  StagedSlots& staged = all_staged[threadIdx.y];
   const Screen& screen = work.screen;
-  const int layers = screen.viewport.layers;
-  const int layer = place_in_row() % layers;
-  const Sample sample = sample_in_row(screen.viewport.rect, place_in_row() / layers);
-  if (sample.column >= screen.viewport.rect.right || sample.row >= screen.viewport.rect.bottom) return;
-  const size_t offset = screen.offset(sample) * layers + layer;
-  if (offset == 0) *work.counters = {};
-  const HitKey key = work.keys[offset];
-  if (key != no_hit) work.keys[offset] = no_hit;
-  writer.write(screen, ProjectAgain(), sample, layer, to_hit(key));
+  const Sample row_start = sample_in_row(screen.viewport.rect, 0);
+  if (row_start.row >= screen.viewport.rect.bottom) return;
+  const auto layers = static_cast<uint32_t>(screen.viewport.layers);
+  const uint32_t first = blockIdx.x * slots_per_warp;
+  const uint32_t count = smaller<uint32_t>(screen.viewport.rect.width() * layers - first, slots_per_warp);
+  const size_t first_slot = screen.offset(row_start) * layers + first;
+  if (first_slot + threadIdx.x == 0) *work.counters = {};
+
+  HitKey* places[turns];
+  HitKey keys[turns];
+#pragma unroll
+  for (int turn = 0; turn < turns; ++turn) {
+    const uint32_t step = turn * warp_size + threadIdx.x;
+    places[turn] = work.keys + (first + step) % layers * work.layer_size + screen.offset(row_start) +
+                   (first + step) / layers;
+    keys[turn] = step < count ? *places[turn] : no_hit;
+  }
+  uint32_t used_count = 0;
+#pragma unroll
+  for (int turn = 0; turn < turns; ++turn) {
+    const uint32_t step = turn * warp_size + threadIdx.x;
+    const uint32_t votes = __ballot_sync(all_lanes, keys[turn] != no_hit);
+    if (step < count) writer.store_hit(first_slot + step, to_hit(keys[turn]));
+    staged.bary[step] = ArrayWriter::nowhere().bary;
+    staged.dists[step] = ArrayWriter::nowhere().distance;
+    staged.primitives[step] = to_hit(keys[turn]).primitive;
+    if (keys[turn] != no_hit) {
+      *places[turn] = no_hit;
+      staged.used[used_count + lanes_before(votes)] = static_cast<uint8_t>(step);
+    }
+    used_count += __popc(votes);
+  }
+  __syncwarp();
+  for (uint32_t rank = threadIdx.x; rank < used_count; rank += warp_size) {
+    const uint32_t step = staged.used[rank];
+    const ArrayWriter::Place place =
+        ArrayWriter::place_on(screen, staged.primitives[step],
+                              sample_in_row(screen.viewport.rect, static_cast<int>((first + step) / layers)));
+    staged.bary[step] = place.bary;
+    staged.dists[step] = place.distance;
+  }
+  __syncwarp();
+  copy_by_warp<turns>(writer.arrays.dists + first_slot, staged.dists, count);
+  if (screen.batch.primitive != Primitive::triangles) return;
+  copy_by_warp<3 * turns>(reinterpret_cast<float*>(writer.arrays.bary + first_slot),
+                          reinterpret_cast<const float*>(staged.bary), 3 * count);
 }
 
 template <bool IsLayered>
@@ -51,15 +93,18 @@ __global__ void __launch_bounds__(threads_per_block, 8)
     merge_fragments(const __grid_constant__ RasterWork work, FragmentMerger merger) {
   const Screen& screen = work.screen;
   const int layers = IsLayered ? screen.viewport.layers : 1;
-  const Sample sample = sample_in_row(screen.viewport.rect, place_in_row());
+  const Sample sample =
+      sample_in_row(screen.viewport.rect, static_cast<int>(blockIdx.x * block_width + threadIdx.x));
   if (sample.column >= screen.viewport.rect.right || sample.row >= screen.viewport.rect.bottom) return;
   if (screen.offset(sample) == 0) *work.counters = {};
-  HitKey* keys = work.keys + screen.offset(sample) * layers;
+  HitKey* keys = work.keys + screen.offset(sample);
   const HitKey nearest = keys[0];
-  merger(screen, ProjectAgain(), sample, layers,
-         [&](int layer) { return to_hit(IsLayered ? keys[layer] : nearest); });
+  const auto hit_in = [&](int layer) { return to_hit(IsLayered ? keys[layer * work.layer_size] : nearest); };
+  merger.merge(screen, sample, layers, hit_in,
+               [&](int layer) { return merger.describe(screen, sample, hit_in(layer)); });
   if (nearest == no_hit) return;
-  for (int layer = 0; layer < layers && (layer == 0 || keys[layer] != no_hit); ++layer) keys[layer] = no_hit;
+  for (int layer = 0; layer < layers && (layer == 0 || keys[layer * work.layer_size] != no_hit); ++layer)
+    keys[layer * work.layer_size] = no_hit;
 }
 
 __global__ void __launch_bounds__(threads_per_block) shade(const __grid_constant__ Shading shading) {
@@ -99,14 +144,15 @@ __global__ void __launch_bounds__(threads_per_block) shade(const __grid_constant
 
 void resolve_hits(const Device& device, const RasterWork& work, const ArrayWriter& writer) {
   const Viewport& viewport = work.screen.viewport;
-  write_arrays<<<blocks_over(viewport, viewport.layers), dim3(block_width, block_height), 0,
+  write_arrays<<<blocks_over(viewport, viewport.layers, slots_per_warp), dim3(block_width, block_height), 0,
                  device.stream()>>>(work, writer);
 }
 
 void resolve_hits(const Device& device, const RasterWork& work, const FragmentMerger& merger) {
   const Viewport& viewport = work.screen.viewport;
   const auto merge = viewport.layers > 1 ? merge_fragments<true> : merge_fragments<false>;
-  merge<<<blocks_over(viewport, 1), dim3(block_width, block_height), 0, device.stream()>>>(work, merger);
+  merge<<<blocks_over(viewport, 1, block_width), dim3(block_width, block_height), 0, device.stream()>>>(
+      work, merger);
 }
 
 void shade_pixels(const Device& device, const Shading& shading) {

@@ -15,6 +15,21 @@ __device__ __forceinline__ uint32_t warp_in_grid() {
 }
 __device__ __forceinline__ uint32_t warps_in_grid() { return gridDim.x * (blockDim.x / warp_size); }
 
+/// How many of the lanes that voted come before this one.
+__device__ __forceinline__ int lanes_before(uint32_t votes) {
+  return __popc(votes & ((1U << lane_index()) - 1));
+}
+
+/// `count` is at most `Turns` for each lane.
+template <int Turns>
+__device__ __forceinline__ void copy_by_warp(float* to, const float* from, uint32_t count) {
+#pragma unroll
+  for (int turn = 0; turn < Turns; ++turn) {
+    const uint32_t index = turn * warp_size + lane_index();
+    if (index < count) to[index] = from[index];
+  }
+}
+
 /// The sum over this lane and those before it.
 __device__ __forceinline__ uint32_t warp_inclusive_sum(uint32_t value) {
   for (int step = 1; step < warp_size; step *= 2) {

@@ -19,12 +19,19 @@ ISOLENS_SHARED int clipped_corners(const Extraction& extraction, Int3 origin) {
   return count;
 }
 
+/// Which voxels of a window are high.
+enum class Highs : uint8_t { none, all, some };
+
+ISOLENS_SHARED Highs highs_within(const Extraction& extraction, const BrickRange& range) {
+  if (is_nan(range.max) || range.max < extraction.first_high || range.min > extraction.last_high)
+    return Highs::none;
+  return range.min >= extraction.first_high && range.max <= extraction.last_high ? Highs::all : Highs::some;
+}
+
 ISOLENS_SHARED bool may_hold_surface(const Extraction& extraction, uint32_t brick, const BrickRange& range) {
-  const bool all_high = range.min >= extraction.first_high && range.max <= extraction.last_high;
-  const bool none_high =
-      is_nan(range.max) || range.max < extraction.first_high || range.min > extraction.last_high;
-  const bool all_enclosed = extraction.encloses_high ? all_high : none_high;
-  if ((all_high || none_high) && !(extraction.cap && all_enclosed)) return false;
+  const Highs highs = highs_within(extraction, range);
+  const bool all_enclosed = highs == (extraction.encloses_high ? Highs::all : Highs::none);
+  if (highs != Highs::some && !(extraction.cap && all_enclosed)) return false;
 
   const Int3 origin = extraction.grid.origin(brick);
   const Int3 end = origin + Int3{brick_length, brick_side, brick_side};
@@ -39,11 +46,19 @@ struct BrickContext {
   Int3 origin;
   bool is_clipped;
   bool drops_nan;
+  /// Whether every voxel of the window is present and usable.
+  bool is_whole;
+  /// Its window's first column lies in other cache lines than the rest, but the previous brick's range often
+  /// tells enough.
+  Highs first_column;
 
   ISOLENS_SHARED BrickContext(const Extraction& extraction, uint32_t brick, const BrickRange* ranges)
       : origin(extraction.grid.origin(brick)),
         is_clipped(clipped_corners(extraction, origin) > 0),
-        drops_nan(extraction.drop_nan && is_nan(ranges[brick].min)) {}
+        drops_nan(extraction.drop_nan && is_nan(ranges[brick].min)),
+        is_whole(!is_clipped && !drops_nan && extraction.in_box(origin) &&
+                 extraction.in_box(origin + Int3{brick_length, brick_side, brick_side})),
+        first_column(origin.x < 0 ? Highs::none : highs_within(extraction, ranges[brick - 1])) {}
 };
 
 /// One row of a brick's window, a bit for each voxel.
@@ -57,6 +72,7 @@ struct WindowRow {
 template <class Stored>
 ISOLENS_SHARED WindowRow cut_row(const Extraction& extraction, const BrickContext& brick, int row,
                                  uint64_t high) {
+  if (brick.is_whole) return {high, whole_window_row};
   const Int3 start = window_row_start(brick.origin, row);
   const CropBox& box = extraction.box;
   const int first = clamped(box.first.x - start.x, 0, brick_length + 1);

@@ -47,24 +47,38 @@ struct CompositeBackward {
   float* of_features;
 
   ISOLENS_SHARED void operator()(size_t pixel) const {
+    const size_t front = pixel * inputs.layers.layers;
+    const int32_t* index = inputs.layers.index + front;
+    sweep(pixel, index, inputs.alphas + front, of_alphas + front, [&](int layer, float weight) {
+      for (int channel = 0; channel < inputs.channels; ++channel)
+        add_to_feature(pixel, index[layer], channel, weight);
+    });
+  }
+
+  ISOLENS_SHARED void add_to_feature(size_t pixel, size_t feature, size_t channel, float weight) const {
+    accumulate(of_features[feature * inputs.channels + channel],
+               to_real(of_image[pixel * inputs.channels + channel]) * weight);
+  }
+
+  /// The arrays are the pixel's own. `weigh(layer, weight)` is given each used layer's share in the pixel.
+  template <class Weigh>
+  ISOLENS_SHARED void sweep(size_t pixel, const int32_t* index, const float* alphas, float* of_own_alphas,
+                            Weigh weigh) const {
     const int channels = inputs.channels;
     const bool hides = inputs.compositor == Compositor::alpha;
     const Feature* of_pixel = of_image + pixel * channels;
-    const size_t first_slot = pixel * inputs.layers.layers;
-    const size_t end_slot = first_slot + inputs.layers.layers;
 
     // What the layers behind a slot add to the loss.
     float behind = 0;
     float alpha_sum = 0;
-    for (size_t slot = end_slot; slot-- > first_slot;) {
-      const int32_t index = inputs.layers.index[slot];
-      if (index < 0) continue;
-      const Feature* feature = inputs.features + static_cast<size_t>(index) * channels;
+    for (int layer = inputs.layers.layers - 1; layer >= 0; --layer) {
+      if (index[layer] < 0) continue;
+      const Feature* feature = inputs.features + static_cast<size_t>(index[layer]) * channels;
       float own = 0;
       for (int channel = 0; channel < channels; ++channel)
         own += to_real(feature[channel]) * to_real(of_pixel[channel]);
-      const float alpha = inputs.alphas[slot];
-      of_alphas[slot] = hides ? own - behind : own;
+      const float alpha = alphas[layer];
+      of_own_alphas[layer] = hides ? own - behind : own;
       behind = own * alpha + (hides ? behind * (1 - alpha) : behind);
       alpha_sum += alpha;
     }
@@ -72,14 +86,11 @@ struct CompositeBackward {
     const bool normalises = inputs.compositor == Compositor::norm;
     const float mean = normalises && alpha_sum > least_alpha_sum ? behind / alpha_sum : 0;
     float scale = normalises ? 1 / larger(alpha_sum, least_alpha_sum) : 1;
-    for (size_t slot = first_slot; slot < end_slot; ++slot) {
-      const int32_t index = inputs.layers.index[slot];
-      of_alphas[slot] = index < 0 ? 0 : (of_alphas[slot] - mean) * scale;
-      if (index < 0) continue;
-      const float alpha = inputs.alphas[slot];
-      float* of_feature = of_features + static_cast<size_t>(index) * channels;
-      for (int channel = 0; channel < channels; ++channel)
-        accumulate(of_feature[channel], to_real(of_pixel[channel]) * alpha * scale);
+    for (int layer = 0; layer < inputs.layers.layers; ++layer) {
+      of_own_alphas[layer] = index[layer] < 0 ? 0 : (of_own_alphas[layer] - mean) * scale;
+      if (index[layer] < 0) continue;
+      const float alpha = alphas[layer];
+      weigh(layer, alpha * scale);
       if (hides) scale *= 1 - alpha;
     }
   }

@@ -9,6 +9,7 @@
 #include "kernels/shared/inspect.h"
 #include "kernels/shared/light_fragments.h"
 #include "kernels/shared/raster_backward.h"
+#include "kernels/shared/read_memory.h"
 #include "kernels/shared/soft_blend.h"
 #include "kernels/shared/vertex_backward.h"
 
@@ -19,7 +20,7 @@ struct ElementJob {
   std::variant<RasterBackward, ProjectBackward, ExtractBackward, Composite<float>, Composite<Half>,
                CompositeBackward<float>, CompositeBackward<Half>, NarrowToHalf, Silhouette,
                SilhouetteBackward, Softmax, SoftmaxBackward, LightFragments, LightFragmentsBackward,
-               FindCoveredInRow, CopyNearestCovered, InspectPixel, BlendPatch>
+               FindCoveredInRow, CopyNearestCovered, InspectPixel, BlendPatch, ReadMemory>
       kernel;
 };
 

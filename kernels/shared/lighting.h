@@ -6,9 +6,12 @@
 namespace isolens::kernels {
 
 /// Outside a face, and just outside a sliver that snapping widened, barycentrics would extrapolate wildly.
+ISOLENS_SHARED Float3 interpolated_normal(const Float3& a, const Float3& b, const Float3& c,
+                                          const Float3& bary) {
+  return a * larger(bary.x, 0.0F) + b * larger(bary.y, 0.0F) + c * larger(bary.z, 0.0F);
+}
 ISOLENS_SHARED Float3 interpolated_normal(const Float3* normals, const Face& face, const Float3& bary) {
-  return normals[face.x] * larger(bary.x, 0.0F) + normals[face.y] * larger(bary.y, 0.0F) +
-         normals[face.z] * larger(bary.z, 0.0F);
+  return interpolated_normal(normals[face.x], normals[face.y], normals[face.z], bary);
 }
 
 /// Any length of vector, as two 16-bit coordinates on an unfolded octahedron.
@@ -19,6 +22,11 @@ ISOLENS_SHARED uint32_t pack_normal(const Float3& normal) {
     return static_cast<uint32_t>(static_cast<int>(clamped(unfolded, -1.0F, 1.0F) * 32767 + 32767.5F));
   };
   return coordinate(normal.x, normal.y) | coordinate(normal.y, normal.x) << 16;
+}
+
+/// Packed, and turned to the side that is seen.
+ISOLENS_SHARED uint32_t facing_normal(const Float3& normal, bool is_back_face) {
+  return pack_normal(normal * (is_back_face ? -1.0F : 1.0F));
 }
 
 ISOLENS_SHARED Float3 unpack_normal(uint32_t packed) {

@@ -15,14 +15,15 @@ struct Hit {
   uint32_t primitive;
 };
 
-/// The CPU projects each vertex once; the GPU finds it cheaper to project again than to store.
-struct ProjectAgain {
-  ISOLENS_SHARED ScreenTriangle operator()(const Screen& screen, const Face& face) const {
-    const Float3* positions = screen.batch.mesh.positions;
-    return {screen.project(positions[face.x]), screen.project(positions[face.y]),
-            screen.project(positions[face.z])};
-  }
-};
+/// A hit: the bits of its depth, then its primitive. Depths are not negative, so the least key is the nearest
+/// hit by (depth, id), in whatever order they come.
+using HitKey = unsigned long long;
+
+/// Adding zero clears the sign of -0.
+ISOLENS_SHARED HitKey to_key(Hit hit) { return HitKey{bits_of(hit.depth + 0.0F)} << 32 | hit.primitive; }
+ISOLENS_SHARED Hit to_hit(HitKey key) {
+  return {float_from_bits(static_cast<uint32_t>(key >> 32)), static_cast<uint32_t>(key)};
+}
 
 struct SurfacePoint {
   Float3 bary;
@@ -40,8 +41,8 @@ ISOLENS_RARE SurfacePoint locate_on_wide(const Screen& screen, const Face face, 
 }
 
 /// The face is one that was found at the sample.
-ISOLENS_SHARED SurfacePoint locate(const Screen& screen, const Face& face, const ScreenTriangle& triangle,
-                                   const Sample& sample) {
+ISOLENS_SHARED SurfacePoint locate(const Screen& screen, const Face& face, const Sample& sample) {
+  const ScreenTriangle triangle = project_face(screen, face);
   if (!triangle.can_snap(screen)) return locate_on_wide(screen, face, sample);
   const Float2 position = screen.position(sample);
   const float distance = Outline(triangle).squared_distance(position);
@@ -55,35 +56,33 @@ ISOLENS_SHARED SurfacePoint locate(const Screen& screen, const Face& face, const
 struct ArrayWriter {
   FragmentArrays arrays;
 
-  template <class Triangles>
-  ISOLENS_SHARED void write(const Screen& screen, Triangles triangles, const Sample& sample, int layer,
-                            Hit hit) const {
-    const bool has_faces = screen.batch.primitive == Primitive::triangles;
-    Float3 bary{-1, -1, -1};
-    float distance = -1;
-    if (hit.primitive != no_primitive) {
-      if (has_faces) {
-        const Face face = screen.batch.mesh.faces[hit.primitive];
-        const SurfacePoint point = locate(screen, face, triangles(screen, face), sample);
-        bary = point.bary;
-        distance = point.edge_distance;
-      } else {
-        distance = Disc(screen, hit.primitive).squared_distance(screen.position(sample));
-      }
-      distance /= screen.pixels_per_ndc * screen.pixels_per_ndc;
+  /// What is known of a slot beside its hit.
+  struct Place {
+    Float3 bary;
+    float distance;
+  };
+
+  ISOLENS_SHARED static Place nowhere() { return {{-1, -1, -1}, -1}; }
+
+  ISOLENS_SHARED static Place place_on(const Screen& screen, uint32_t primitive, const Sample& sample) {
+    if (screen.batch.primitive == Primitive::points) {
+      return {{}, screen.in_square_ndc(Disc(screen, primitive).squared_distance(screen.position(sample)))};
     }
-    const size_t offset = screen.offset(sample) * screen.viewport.layers + layer;
-    arrays.index[offset] = static_cast<int32_t>(hit.primitive);
-    arrays.zbuf[offset] = hit.primitive != no_primitive ? hit.depth + 0.0F : -1;
-    arrays.dists[offset] = distance;
-    if (has_faces) arrays.bary[offset] = bary;
+    const SurfacePoint point = locate(screen, screen.batch.mesh.faces[primitive], sample);
+    return {point.bary, screen.in_square_ndc(point.edge_distance)};
   }
 
-  /// `hit_in(layer)` gives the sample's hits, nearest first.
-  template <class Triangles, class Hits>
-  ISOLENS_SHARED void operator()(const Screen& screen, Triangles triangles, const Sample& sample, int layers,
-                                 Hits hit_in) const {
-    for (int layer = 0; layer < layers; ++layer) write(screen, triangles, sample, layer, hit_in(layer));
+  ISOLENS_SHARED void store_hit(size_t slot, Hit hit) const {
+    arrays.index[slot] = static_cast<int32_t>(hit.primitive);
+    arrays.zbuf[slot] = hit.primitive != no_primitive ? hit.depth + 0.0F : -1;
+  }
+
+  ISOLENS_SHARED void store(const Screen& screen, const Sample& sample, int layer, Hit hit,
+                            const Place& place) const {
+    const size_t slot = screen.offset(sample) * screen.viewport.layers + layer;
+    store_hit(slot, hit);
+    arrays.dists[slot] = place.distance;
+    if (screen.batch.primitive == Primitive::triangles) arrays.bary[slot] = place.bary;
   }
 };
 
@@ -93,8 +92,7 @@ ISOLENS_RARE uint32_t false_colour(const Screen& screen, const Sample sample, ui
     return drawn_colour(batch.inspection, primitive + batch.id_offset, {1, 1, 1},
                         Disc(screen, primitive).squared_distance(screen.position(sample)));
   }
-  const Face face = batch.mesh.faces[primitive];
-  const SurfacePoint point = locate(screen, face, ProjectAgain()(screen, face), sample);
+  const SurfacePoint point = locate(screen, batch.mesh.faces[primitive], sample);
   return drawn_colour(batch.inspection, primitive + batch.id_offset, point.bary, point.edge_distance);
 }
 
@@ -103,9 +101,10 @@ struct FragmentMerger {
   Fragment* fragments;
   uint32_t batch_index;
 
-  template <class Triangles, class Hits>
-  ISOLENS_SHARED void operator()(const Screen& screen, Triangles triangles, const Sample& sample, int layers,
-                                 Hits hit_in) const {
+  /// `hit_in(layer)` gives the sample's hits, nearest first, and `described(layer)` their fragments.
+  template <class Hits, class Described>
+  ISOLENS_SHARED void merge(const Screen& screen, const Sample& sample, int layers, Hits hit_in,
+                            Described described) const {
     if (batch_index != 0 && hit_in(0).primitive == no_primitive) return;
     Fragment* const front = fragments + screen.offset(sample);
     const auto fragment_in = [&](int layer) -> Fragment& {
@@ -131,13 +130,11 @@ struct FragmentMerger {
       for (; old_count > 0 && fragment_in(old_count - 1).depth > hit.depth; --old_count) {
         fragment_in(old_count + new_count - 1) = fragment_in(old_count - 1);
       }
-      fragment_in(old_count + new_count - 1) = describe(screen, triangles, sample, hit);
+      fragment_in(old_count + new_count - 1) = described(new_count - 1);
     }
   }
 
-  template <class Triangles>
-  ISOLENS_SHARED Fragment describe(const Screen& screen, Triangles triangles, const Sample& sample,
-                                   Hit hit) const {
+  ISOLENS_SHARED Fragment describe(const Screen& screen, const Sample& sample, Hit hit) const {
     const Batch& batch = screen.batch;
     if (is_coloured_when_drawn(batch.inspection))
       return {hit.depth + 0.0F, false_colour(screen, sample, hit.primitive), 0, 0};
@@ -147,17 +144,21 @@ struct FragmentMerger {
     float alpha = 1;
     if (batch.primitive == Primitive::triangles) {
       const Face face = batch.mesh.faces[hit.primitive];
-      const SurfacePoint point = locate(screen, face, triangles(screen, face), sample);
-      normal = batch.normal_to_view * interpolated_normal(normals, face, point.bary);
+      const Vec3<Float3> corners{normals[face.x], normals[face.y], normals[face.z]};
+      const SurfacePoint point = locate(screen, face, sample);
+      normal = batch.normal_to_view * interpolated_normal(corners.x, corners.y, corners.z, point.bary);
       is_back = point.is_back_face;
     } else {
       normal = batch.normal_to_view * normals[hit.primitive];
       is_back = normal.z > 0;
       if (batch.points_fade) alpha = Disc(screen, hit.primitive).alpha(screen.position(sample));
     }
-    return {hit.depth + 0.0F, pack_normal(is_back ? normal * -1.0F : normal),
-            static_cast<uint16_t>(2 * batch_index + (is_back ? 1 : 0)),
-            static_cast<uint16_t>(round_to_int(alpha * 65535))};
+    return fragment(hit.depth, facing_normal(normal, is_back), is_back,
+                    static_cast<uint16_t>(round_to_int(alpha * 65535)));
+  }
+
+  ISOLENS_SHARED Fragment fragment(float depth, uint32_t normal, bool is_back, uint16_t alpha) const {
+    return {depth + 0.0F, normal, static_cast<uint16_t>(2 * batch_index + (is_back ? 1 : 0)), alpha};
   }
 };
 

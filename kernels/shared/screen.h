@@ -32,6 +32,24 @@ struct Sample {
   int column, row, index;
 };
 
+/// Squares of `tile_side` pixels over a rectangle, row by row.
+struct TileGrid {
+  PixelRect rect;
+
+  ISOLENS_SHARED int columns() const { return (rect.width() + tile_side - 1) / tile_side; }
+  ISOLENS_SHARED int count() const { return columns() * ((rect.height() + tile_side - 1) / tile_side); }
+  ISOLENS_SHARED PixelRect tile(int index) const {
+    const int left = rect.left + index % columns() * tile_side;
+    const int top = rect.top + index / columns() * tile_side;
+    return rect.overlap({left, top, left + tile_side, top + tile_side});
+  }
+};
+
+/// Exact for a sample's position.
+ISOLENS_SHARED Float2 stepped(Float2 position, int columns, int rows) {
+  return {position.x + static_cast<float>(columns), position.y + static_cast<float>(rows)};
+}
+
 struct Screen {
   Batch batch;
   Viewport viewport;
@@ -64,13 +82,23 @@ struct Screen {
            ((vertex.z > 0) | !batch.projection.perspective_correct);
   }
 
+  ISOLENS_SHARED float in_square_ndc(float square_pixels) const {
+    return square_pixels / (pixels_per_ndc * pixels_per_ndc);
+  }
+
   /// False for NaN.
   ISOLENS_SHARED bool keeps(float depth) const {
     return (depth >= batch.projection.near_plane) & (depth <= 0x1.fffffep127F);
   }
 
+  /// Rounds to nearest, ties to even. Beside this bias a float's last place is one, and a sum vectorises.
   ISOLENS_SHARED Int2 snap(const ScreenVertex& vertex) const {
-    return {round_to_int(vertex.x * subpixels) + centre.x, round_to_int(vertex.y * subpixels) + centre.y};
+    const auto rounded = [](float pixels) {
+      constexpr float bias = 0x1.8p23F;
+      // Masked, so that a vertex that cannot snap gives rubbish but no overflow.
+      return static_cast<int>(bits_of(pixels * subpixels + bias) & 0xffffffU) - 0x400000;
+    };
+    return {rounded(vertex.x) + centre.x, rounded(vertex.y) + centre.y};
   }
 
   ISOLENS_SHARED Int2 snapped_position(const Sample& sample) const {

@@ -16,6 +16,22 @@ struct ScreenTriangle {
   ISOLENS_SHARED float signed_area() const { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
 };
 
+/// Projecting a vertex for each of its faces is cheaper than storing it.
+ISOLENS_SHARED ScreenTriangle project_face(const Screen& screen, const Face& face) {
+  // Loaded first, so that the GPU waits for all three at once.
+  const Float3 a = screen.batch.mesh.positions[face.x];
+  const Float3 b = screen.batch.mesh.positions[face.y];
+  const Float3 c = screen.batch.mesh.positions[face.z];
+  return {screen.project(a), screen.project(b), screen.project(c)};
+}
+
+/// No fragment of a face that snaps is nearer than this share of its nearest vertex, or than zero. Clipped
+/// barycentrics keep a blurred depth within the face's range, but for rounding.
+ISOLENS_SHARED float nearest_share(const Screen& screen) {
+  if (screen.squared_blur == 0) return 1;
+  return screen.batch.clip_barycentric ? 0.9999F : 0;
+}
+
 /// An edge function over the samples of one tile: not negative on the side that is covered.
 struct EdgeSteps {
   int at_corner, per_column, per_row;
@@ -29,10 +45,11 @@ struct EdgeSteps {
 struct Coverage {
   EdgeSteps first, second, third;
 
-  /// Column and row count from the tile's corner.
-  ISOLENS_SHARED bool covers(int column, int row) const {
-    return (first.at(column, row) | second.at(column, row) | third.at(column, row)) >= 0;
+  /// Negative outside. Column and row count from the tile's corner.
+  ISOLENS_SHARED int signs(int column, int row) const {
+    return first.at(column, row) | second.at(column, row) | third.at(column, row);
   }
+  ISOLENS_SHARED bool covers(int column, int row) const { return signs(column, row) >= 0; }
   ISOLENS_SHARED bool misses(int width, int height) const {
     return first.excludes(width, height) | second.excludes(width, height) | third.excludes(width, height);
   }
@@ -40,10 +57,12 @@ struct Coverage {
 
 class SnappedTriangle {
  public:
-  ISOLENS_SHARED SnappedTriangle(const Screen& screen, const ScreenTriangle& triangle)
+  /// `Wide` may be int, here and below, for an extent within a tile.
+  template <class Wide = int64_t>
+  ISOLENS_SHARED SnappedTriangle(const Screen& screen, const ScreenTriangle& triangle, Wide /*kind*/ = {})
       : a_(screen.snap(triangle.a)), b_(screen.snap(triangle.b)), c_(screen.snap(triangle.c)) {
-    const int64_t area =
-        static_cast<int64_t>(b_.x - a_.x) * (c_.y - a_.y) - static_cast<int64_t>(b_.y - a_.y) * (c_.x - a_.x);
+    const Wide area =
+        static_cast<Wide>(b_.x - a_.x) * (c_.y - a_.y) - static_cast<Wide>(b_.y - a_.y) * (c_.x - a_.x);
     is_drawn_ = (area < 0) | ((area > 0) & !screen.batch.cull_backfaces);
     const Int2 second = b_;
     b_ = area < 0 ? c_ : b_;
@@ -55,6 +74,11 @@ class SnappedTriangle {
   ISOLENS_SHARED bool is_drawn() const { return is_drawn_; }
   /// The longer side of its box, in subpixels, whether in view or not.
   ISOLENS_SHARED int extent() const { return larger(high_.x - low_.x, high_.y - low_.y); }
+
+  /// Its bounds end there, or sooner, at any sample.
+  ISOLENS_SHARED Int2 last_pixel() const {
+    return {(high_.x >> subpixel_bits) + 1, (high_.y >> subpixel_bits) + 1};
+  }
 
   /// The pixels that may have any sample covered.
   ISOLENS_SHARED PixelRect bounds(const Screen& screen) const {
@@ -68,8 +92,7 @@ class SnappedTriangle {
                                 {high_.x - offset.x, high_.y - offset.y});
   }
 
-  /// For the tile that starts at `corner`, which lies in `bounds`. `Wide` may be int for an extent within a
-  /// tile.
+  /// For the tile that starts at `corner`, which lies in `bounds`.
   template <class Wide = int64_t>
   ISOLENS_SHARED Coverage coverage(const Screen& screen, const Sample& corner) const {
     const Int2 origin = screen.snapped_position(corner);
@@ -103,11 +126,12 @@ struct DepthPlane {
   float at_origin;
   Float2 slope;
   float nearest, farthest;
-  bool is_inverse;
+
+  DepthPlane() = default;
 
   ISOLENS_SHARED DepthPlane(const Screen& screen, const ScreenTriangle& triangle) {
     const auto& [a, b, c] = triangle;
-    is_inverse = screen.batch.projection.perspective_correct;
+    const bool is_inverse = screen.batch.projection.perspective_correct;
     origin = {a.x, a.y};
     at_origin = is_inverse ? 1 / a.z : a.z;
     const float to_b = (is_inverse ? 1 / b.z : b.z) - at_origin;
@@ -122,9 +146,9 @@ struct DepthPlane {
   ISOLENS_SHARED float on_row(float y) const { return at_origin + slope.y * (y - origin.y); }
 
   /// cpu/tile_raster.cpp does the same steps on vectors.
-  ISOLENS_SHARED float at(Float2 position) const {
+  ISOLENS_SHARED float at(const Screen& screen, Float2 position) const {
     const float linear = on_row(position.y) + slope.x * (position.x - origin.x);
-    return clamped(is_inverse ? 1 / linear : linear, nearest, farthest);
+    return clamped(screen.batch.projection.perspective_correct ? 1 / linear : linear, nearest, farthest);
   }
 };
 
@@ -184,6 +208,15 @@ class Outline {
   Segment first_, second_, third_;
 };
 
+/// Depth in and around a triangle. Outside, it may lie beyond the vertices' range, or be negative.
+struct ExtendedDepth {
+  ScreenTriangle triangle;
+
+  ISOLENS_SHARED float at(const Screen& screen, Float2 position) const {
+    return dot(barycentrics(screen, triangle, position), {triangle.a.z, triangle.b.z, triangle.c.z});
+  }
+};
+
 /// A triangle that also covers the samples near it.
 class BlurredTriangle {
  public:
@@ -209,10 +242,7 @@ class BlurredTriangle {
   ISOLENS_SHARED bool is_near(const Screen& screen, Float2 position) const {
     return outline_.squared_distance(position) < screen.squared_blur;
   }
-  /// Outside the face it may lie beyond the vertices' range, or be negative.
-  ISOLENS_SHARED float depth(const Screen& screen, Float2 position) const {
-    return dot(barycentrics(screen, triangle_, position), {triangle_.a.z, triangle_.b.z, triangle_.c.z});
-  }
+  ISOLENS_SHARED ExtendedDepth depth() const { return {triangle_}; }
 
  private:
   ScreenTriangle triangle_;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/draw_options.h"
-#include "kernels/shared/bricks.h"
+#include "kernels/shared/cell_table.h"
 
 namespace isolens::kernels {
 
@@ -49,7 +49,7 @@ struct VertexIndex {
   };
 
   /// For each row of the window: the x, y and z edges, then the y and z edges of the next brick along x.
-  Run runs[window_rows][5];
+  Run runs[window_rows * runs_per_row];
 
   ISOLENS_SHARED void fill_row(const NeighbourBrick* neighbours, int window_row) {
     const int y = window_row % window_side;
@@ -60,7 +60,7 @@ struct VertexIndex {
     const RowEdges next = pair[1].row(brick_row);
     const uint32_t own_y = own.first_vertex + count_bits(own.along_x);
     const uint32_t next_y = next.first_vertex + count_bits(next.along_x);
-    Run* row = runs[window_row];
+    Run* row = runs + window_row * runs_per_row;
     row[0] = {own.along_x, own.first_vertex};
     row[1] = {own.along_y, own_y};
     row[2] = {own.along_z, own_y + count_bits(own.along_y)};
@@ -68,12 +68,16 @@ struct VertexIndex {
     row[4] = {next.along_z, next_y + count_bits(next.along_y)};
   }
 
-  /// The vertex on an edge, given by its code, of cell `x` of a row of the window.
-  ISOLENS_SHARED uint32_t find(int window_row, int x, int edge) const {
-    const int voxel_x = x + (edge & 1);
-    const int row = window_row + ((edge >> 1) & 1) + ((edge >> 2) & 1) * window_side;
-    const Run run = runs[row][(edge >> 3) + 2 * (voxel_x >> 5)];
-    return run.first_vertex + count_bits(run.edges & ((1U << (voxel_x & 31)) - 1));
+  /// A triangle of the cell table, in cell `x` of a row of the window.
+  ISOLENS_SHARED Face face(uint32_t window_row, uint32_t x, uint32_t triangle, bool reversed) const {
+    const auto vertex = [&](int corner) {
+      const uint32_t place = edge_of_corner(triangle, corner);
+      const uint32_t voxel_x = x + (place & 1);
+      const Run run = runs[window_row * runs_per_row + (place >> 1) + 2 * (voxel_x >> 5)];
+      return run.first_vertex + count_bits(run.edges & ((1U << (voxel_x & 31)) - 1));
+    };
+    const Face forward{vertex(0), vertex(1), vertex(2)};
+    return reversed ? Face{forward.z, forward.y, forward.x} : forward;
   }
 };
 

@@ -1,5 +1,6 @@
 // What working within a limit rests on: the accounts, recovery from a refusal, and slabs.
 #include <algorithm>
+#include <numeric>
 
 #include "tests/kernels/drawing.h"
 #include "tests/support/backends.h"
@@ -45,6 +46,12 @@ TEST_ON_BOTH_BACKENDS("A back end works on after any refusal, and trims to what 
     backend->memory()->set_limit(0);
     CHECK(draw() == expected);
   }
+}
+
+TEST_ON_BOTH_BACKENDS("An array large enough to be uploaded in pieces arrives whole", "[memory]") {
+  std::vector<uint32_t> values(13'000'003);
+  std::iota(values.begin(), values.end(), 7);
+  CHECK(std::ranges::equal(OnDevice(*backend, values).read(), values));
 }
 
 TEST_ON_BOTH_BACKENDS("A slab's vertices are those of the whole volume", "[memory]") {

@@ -67,12 +67,16 @@ class NaiveCubes {
       cell_case |= is_high(voxel) ? 1 << corner : 0;
     }
     const CellTriangles& entry = cell_table().cases[cell_case];
-    for (int i = 0; i < entry.count; ++i) {
+    for (uint32_t i = 0; i < entry.count; ++i) {
       Triangle& triangle = triangles.emplace_back();
       for (int corner = 0; corner < 3; ++corner) {
-        const int edge = edge_of_corner(entry.triangles[i], corner, options_.inside == Inside::below);
-        const Int3 lower = cell + corner_step(edge);
-        triangle[corner] = {lower.x, lower.y, lower.z, edge / 8};
+        const uint32_t place =
+            edge_of_corner(entry.triangles[i], options_.inside == Inside::below ? 2 - corner : corner);
+        for (int edge = 0; edge < 24; ++edge) {
+          const Int3 lower = cell + corner_step(edge);
+          if (edge_place(corner_step(edge), edge / 8) == place)
+            triangle[corner] = {lower.x, lower.y, lower.z, edge / 8};
+        }
       }
     }
   }

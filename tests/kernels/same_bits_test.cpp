@@ -94,6 +94,29 @@ TEST_CASE("Every instruction set gives the committed hashes, on one thread and o
 
 TEST_CASE("CUDA gives the committed hashes", "[same-bits][gpu]") { check_committed_hashes(*cuda_or_skip()); }
 
+TEST_ON_BOTH_BACKENDS("Skipping hidden primitives changes no fragment", "[same-bits]") {
+  // Deep, and large enough for the GPU to sort.
+  const HostMesh mesh = extract(*backend, noise({70, 60, 50}, 3).voxels(), {.level = 0.5});
+  Drawing drawing(*backend, mesh);
+  std::vector<uint64_t> hashes;
+  for (int variant = 0; variant < 8; ++variant) {
+    Batch batch{.primitive = variant >= 6 ? Primitive::points : Primitive::triangles,
+                .projection = perspective(60, 2.5F, 0.1F),
+                .blur_radius = variant == 4 || variant == 5 ? 1e-4F : 0,
+                .clip_barycentric = variant == 5,
+                .point_radius = 0.03F};
+    batch.projection.x.offset = -80;
+    batch.projection.y.offset = -70;
+    // Every other is seen from behind, against the mesh's own order.
+    if (variant % 2 == 1) batch.projection.z = batch.projection.w = {{0.1F, 0, -1}, 110};
+    hashes.push_back(
+        drawing.rasterize(batch, {211, 157, {3, 5, 200, 150}, variant == 2 ? 3 : 1, variant < 3 ? 1 : 4})
+            .hash());
+  }
+  // From a rasterizer that drew every primitive, in order.
+  CHECK(hash_bytes(hashes) == 0x66c981f443e7d150);
+}
+
 TEST_CASE("CUDA and the CPU agree on random scenes", "[same-bits][gpu][large]") {
   const auto cuda = cuda_or_skip();
   const auto cpu = make_cpu_backend();

@@ -1,0 +1,40 @@
+// Sorting primitives into tiles, compiled for each instruction set and chosen at run time.
+#pragma once
+
+#include <vector>
+
+#include "kernels/shared/screen.h"
+
+namespace isolens::kernels::cpu {
+
+/// All that binning needs of a vertex.
+struct alignas(8) BinnedVertex {
+  static constexpr uint32_t cannot_snap = 0xffffffffU;
+  static constexpr int bias = 1 << 15;
+
+  /// The first column, then the first row, whose centres are not before the vertex; each plus `bias`.
+  uint32_t pixel;
+  float depth;
+};
+
+/// Those of 32 consecutive primitives that may touch one tile. It can be found hidden as a whole.
+struct Group {
+  static constexpr int size = 32;
+
+  uint32_t first;
+  uint32_t mask;
+  /// No fragment of theirs is nearer.
+  float nearest;
+  /// Their bounds, from the tile's corner.
+  uint8_t left, top, right, bottom;
+};
+
+/// For each tile, the groups from one run of primitives.
+using Bins = std::vector<std::vector<Group>>;
+
+void place_vertices(const Screen& screen, size_t first, size_t end, BinnedVertex* vertices);
+/// Points need no `vertices`.
+void bin_primitives(const Screen& screen, const BinnedVertex* vertices, uint32_t first, uint32_t end,
+                    Bins& bins);
+
+}  // namespace isolens::kernels::cpu

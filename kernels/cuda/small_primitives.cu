@@ -1,0 +1,167 @@
+// Coverage and depth of small faces and points. Each lane finds the samples that one primitive covers, and
+// the warp then shares all those out evenly, since depths and atomics are where the time goes.
+#include "kernels/cuda/depth_limits.cuh"
+#include "kernels/cuda/record_hit.cuh"
+#include "kernels/cuda/small_shapes.cuh"
+#include "kernels/cuda/warp.cuh"
+
+namespace isolens::kernels::cuda {
+namespace {
+
+constexpr int threads_per_block = 128;
+
+/// The kernels are compiled for each of these.
+enum class Case : uint8_t { one_sample_one_layer, one_layer, layered };
+
+/// The covered samples of a warp's primitives.
+template <class Depth>
+struct SampleQueue {
+  static constexpr uint32_t capacity = warp_size * patch_width * patch_height;
+
+  struct alignas(16) Owner {
+    Depth depth;
+    /// Of the first sample of its bounds.
+    uint32_t offset;
+    Float2 position;
+  };
+
+  Owner owners[warp_size];
+  /// From the lowest bit: the column in its patch (3), the row (4), the patch's column (1), and the lane.
+  uint16_t entries[capacity];
+
+  __device__ __forceinline__ void push(uint32_t place, int left, int top, uint32_t covered) {
+    const uint32_t patch = lane_index() << 8 | left << 4 | top << 3;
+    for (uint16_t* entry = entries + place; covered != 0; ++entry) {
+      const int bit = 31 - __clz(static_cast<int>(covered));
+      *entry = static_cast<uint16_t>(patch | bit);
+      covered ^= 1U << bit;
+    }
+  }
+
+  template <Case Kind>
+  __device__ __forceinline__ void record_all(const RasterWork& work, uint32_t count,
+                                             uint32_t first_primitive) const {
+    __syncwarp();
+    for (uint32_t place = lane_index(); place < count; place += warp_size) {
+      const int entry = entries[place];
+      const Owner owner = owners[entry >> 8];
+      const int column = (entry & 7) | (entry >> 4 & 8);
+      const int row = entry >> 3 & 15;
+      record<Kind == Case::layered>(work, owner.offset + (row * work.screen.viewport.rect.width() + column),
+                                    owner.depth.at(work.screen, stepped(owner.position, column, row)),
+                                    first_primitive + (entry >> 8));
+    }
+    __syncwarp();
+  }
+};
+
+/// The whole warp calls this, each lane with the primitive that is `first_primitive` plus its index.
+template <Case Kind, class Shape>
+__device__ __forceinline__ void draw_together(const RasterWork& work, const Shape& shape, bool is_drawn,
+                                              uint32_t first_primitive) {
+  using Queue = SampleQueue<typename Shape::Depth>;
+  __shared__ Queue queues[threads_per_block / warp_size];
+  if (__any_sync(all_lanes, is_drawn) == 0) return;
+  const Screen& screen = work.screen;
+  Queue& queue = queues[warp_in_block()];
+  typename Queue::Owner& own = queue.owners[lane_index()];
+  if (is_drawn) own.depth = shape.depth(screen);
+
+  for (int sample = 0; sample < (Kind == Case::one_sample_one_layer ? 1 : screen.viewport.samples);
+       ++sample) {
+    const PixelRect area = shape.bounds(screen, sample);
+    const int height = is_drawn && !area.empty() ? area.height() : 0;
+    const Sample corner{area.left, area.top, Kind == Case::one_sample_one_layer ? 0 : sample};
+    own.offset = static_cast<uint32_t>(screen.offset(corner));
+    own.position = screen.position(corner);
+    const auto mask_of = shape.masks(screen, corner);
+    uint32_t count = 0;
+    int left = 0;
+    int top = 0;
+    // Until every lane is past its last patch, or the next ones find no room.
+    for (bool has_more = true; has_more; count = 0) {
+      while ((has_more = __any_sync(all_lanes, top < height) != 0)) {
+        const uint32_t covered = top < height ? mask_of({left, top, smaller(left + patch_width, area.width()),
+                                                         smaller(top + patch_height, height)})
+                                              : 0;
+        const uint32_t end = count + warp_inclusive_sum(__popc(covered));
+        if (from_last_lane(end) > Queue::capacity) break;
+        queue.push(end - __popc(covered), left, top, covered);
+        count = from_last_lane(end);
+        left += patch_width;
+        if (left >= area.width()) {
+          left = 0;
+          top += patch_height;
+        }
+      }
+      queue.template record_all<Kind>(work, count, first_primitive);
+    }
+  }
+}
+
+/// Calls `draw(first, end)` on each warp, for each 32 primitives of its block's chunk.
+template <class Draw>
+__device__ __forceinline__ void for_each_warpful(const RasterWork& work, Draw draw) {
+  const uint32_t chunk = work.chunk_order != nullptr ? work.chunk_order[blockIdx.x] : blockIdx.x;
+  const Chunk own(work, chunk);
+  if (work.limits != nullptr) refresh_some_limits(work);
+  for (uint32_t first = own.first + warp_in_block() * warp_size; first < own.end; first += threads_per_block)
+    draw(first, own.end);
+}
+
+template <Case Kind, class Shape>
+__global__ void __launch_bounds__(threads_per_block, 8)
+    draw_small_faces(const __grid_constant__ RasterWork work) {
+  const Screen& screen = work.screen;
+  for_each_warpful(work, [&](uint32_t first, uint32_t end) {
+    const uint32_t face = first + lane_index();
+    const Face vertices = screen.batch.mesh.faces[smaller(face, end - 1)];
+    const ScreenTriangle triangle = project_face(screen, vertices);
+    const Shape shape(screen, triangle);
+    const bool can_snap = triangle.can_snap(screen);
+    const float nearest = smallest(Float3{triangle.a.z, triangle.b.z, triangle.c.z}) * nearest_share(screen);
+    const bool is_in_view = face < end && (can_snap ? may_be_seen(work, shape.bounds(screen), nearest)
+                                                    : !is_out_of_view(screen, vertices));
+    const bool is_small = can_snap && shape.is_small(screen);
+    const uint32_t deferred = __ballot_sync(all_lanes, is_in_view && !is_small);
+    if (deferred != 0 && lane_index() == 0)
+      work.deferred[atomicAdd(&work.counters->deferred, 1)] = {first, deferred};
+    draw_together<Kind>(work, shape, is_in_view && is_small, first);
+  });
+}
+
+__device__ __noinline__ void draw_large_point(const RasterWork& work, uint32_t point) {
+  const Screen& screen = work.screen;
+  const Disc disc(screen, point);
+  for (int index = 0; index < screen.viewport.samples; ++index) {
+    for_each_sample(disc.bounds(screen), index, [&](const Sample& sample) {
+      if (disc.covers(screen.position(sample))) record(work, screen.offset(sample), disc.depth, point);
+    });
+  }
+}
+
+__global__ void __launch_bounds__(threads_per_block, 8) draw_points(const __grid_constant__ RasterWork work) {
+  for_each_warpful(work, [&](uint32_t first, uint32_t end) {
+    const Point point(work.screen, smaller(first + lane_index(), end - 1));
+    const bool is_in_view = first + lane_index() < end && may_be_seen(work, point.area, point.disc.depth);
+    const uint32_t large = __ballot_sync(all_lanes, is_in_view && !point.is_small());
+    draw_together<Case::layered>(work, point, is_in_view && point.is_small(), first);
+    for (uint32_t rest = large; rest != 0; rest &= rest - 1) draw_large_point(work, first + lowest_bit(rest));
+  });
+}
+
+auto kernel_for(const Screen& screen) {
+  if (screen.batch.primitive == Primitive::points) return draw_points;
+  if (screen.squared_blur > 0) return draw_small_faces<Case::layered, BlurredFace>;
+  if (screen.viewport.layers > 1) return draw_small_faces<Case::layered, SharpFace>;
+  return screen.viewport.samples > 1 ? draw_small_faces<Case::one_layer, SharpFace>
+                                     : draw_small_faces<Case::one_sample_one_layer, SharpFace>;
+}
+
+}  // namespace
+
+void draw_small_primitives(const Device& device, const RasterWork& work) {
+  kernel_for(work.screen)<<<work.chunk_count, threads_per_block, 0, device.stream()>>>(work);
+}
+
+}  // namespace isolens::kernels::cuda
