@@ -10,14 +10,15 @@
 #include "cli/job.h"
 #include "core/errors.h"
 #include "core/field_values.h"
+#include "core/os/large_memory.h"
 #include "pipeline/benchmark.h"
 
 namespace isolens::cli {
 namespace {
 
-constexpr auto own_flags =
-    std::to_array<Flag>({{"stage", "NAME", "Time only this stage. Repeat it for more."},
-                         {"repeats", "N", "How many times to run each stage."}});
+constexpr auto own_flags = std::to_array<Flag>(
+    {{"stage", "NAME", "Time only this stage. Repeat it for more."},
+     {"repeats", "N", "How many times to run each stage, and how many levels to sweep."}});
 
 /// Zero lets the benchmark choose.
 int chosen_repeats(const Arguments& arguments) {
@@ -39,10 +40,15 @@ std::string as_table(const std::string& input, const Scene& scene, const Benchma
   std::string text = std::format("\n{} at level {}: {} vertices, {} triangles, {} x {} pixels\n", input,
                                  scene.surfaces.front().level, with_commas(benchmark.vertices),
                                  with_commas(benchmark.triangles), scene.width, scene.height);
-  text += std::format("  {:<20}{:>12}{:>12}{:>12}\n", "stage", "median ms", "fastest", "slowest");
+  text += std::format("  {:<20}{:>12}{:>12}{:>12}{:>9}{:>10}\n", "stage", "median ms", "fastest", "slowest",
+                      "repeats", "peak MB");
   for (const StageTiming& timing : benchmark.timings) {
-    text += std::format("  {:<20}{:>12.3f}{:>12.3f}{:>12.3f}\n", timing.stage, timing.milliseconds,
-                        timing.fastest, timing.slowest);
+    text += std::format("  {:<20}{:>12.3f}{:>12.3f}{:>12.3f}{:>9}{:>10.0f}\n", timing.stage,
+                        timing.milliseconds, timing.fastest, timing.slowest, timing.repeats,
+                        static_cast<double>(timing.peak_bytes) / 1e6);
+    if (timing.slowest_level)
+      text += std::format("  The sweep's worst frame took {:.3f} ms, at level {:.6g}.\n", timing.slowest,
+                          *timing.slowest_level);
   }
   return text;
 }
@@ -55,17 +61,30 @@ void append_results(Json& results, const std::string& input, const Benchmark& be
                        {"fastest", timing.fastest},
                        {"slowest", timing.slowest},
                        {"vertices", benchmark.vertices},
-                       {"triangles", benchmark.triangles}});
+                       {"triangles", benchmark.triangles},
+                       {"repeats", timing.repeats},
+                       {"peak_bytes", timing.peak_bytes},
+                       {"volume_bytes", benchmark.volume_bytes}});
+    if (timing.slowest_level) results.back()["slowest_level"] = *timing.slowest_level;
   }
+}
+
+/// A billion voxels are for a GPU with room for them.
+std::vector<std::string> default_inputs(const kernels::Memory& memory) {
+  constexpr uint64_t room = uint64_t{10} << 30;
+  std::vector<std::string> inputs{"sphere:512", "gyroid:512", "gyroid:256:32"};
+  if (!memory.is_host() && memory.available() >= room && os::installed_memory() >= room)
+    inputs.emplace_back("gyroid:1024");
+  return inputs;
 }
 
 void run(const Arguments& arguments) {
   const std::vector<std::string> stages = arguments.all("stage");
   check_stages(stages);
   const int repeats = chosen_repeats(arguments);
-  std::vector<std::string> inputs = arguments.inputs;
-  if (inputs.empty()) inputs = {"sphere:512", "gyroid:512", "gyroid:256:32"};
   const OpenedBackend opened = open_backend(arguments.backend);
+  const std::vector<std::string> inputs =
+      arguments.inputs.empty() ? default_inputs(*opened.backend->memory()) : arguments.inputs;
   if (!arguments.json) print_result(std::format("Back end: {}\n", describe_backend(opened)));
 
   Json results = Json::array();
@@ -91,7 +110,7 @@ void run(const Arguments& arguments) {
 const Command bench_command{
     .name = "bench",
     .operands = "[INPUT...]",
-    .summary = "Time each stage from a fixed camera; with no INPUT, on three large samples.",
+    .summary = "Time each stage from a fixed camera; with no INPUT, on large samples.",
     .examples =
         "  isolens bench\n"
         "  isolens bench brain.nii.gz --level 80.5 --stage extract --stage frame\n"

@@ -7,19 +7,22 @@
 #include <functional>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
+#include <utility>
 
 #include "core/errors.h"
-#include "kernels/rendering.h"
+#include "kernels/shared/element_job.h"
 #include "kernels/shared/elementary.h"
+#include "pipeline/benchmark_fragments.h"
 #include "pipeline/kernel_inputs.h"
 #include "pipeline/pipeline.h"
 
 namespace isolens {
 namespace {
 
-constexpr auto stage_names =
-    std::to_array<std::string_view>({"extract", "raster", "raster_k8", "raster_soft", "raster_backward",
-                                     "points", "composite", "composite_backward", "frame"});
+constexpr auto stage_names = std::to_array<std::string_view>(
+    {"load", "read", "extract", "raster", "raster_k8", "raster_soft", "raster_backward", "points",
+     "composite", "composite_backward", "frame", "sweep"});
+constexpr auto fragment_stage_names = std::span(stage_names).subspan(3, 7);
 
 /// A fixed close-up, set in the volume's index axes so that the file's orientation does not change the work.
 Camera benchmark_camera(const Volume& volume) {
@@ -66,101 +69,143 @@ Scene with_new_level(Scene scene, int repeat) {
   return scene;
 }
 
-StageTiming time_stage(std::string_view stage, int repeats, const std::function<void(int repeat)>& run) {
-  constexpr int warm_ups = 2;
-  constexpr size_t fewest = 5;
-  constexpr size_t most = 201;
-  constexpr double enough_milliseconds = 1000;
-  for (int repeat = 1; repeat <= warm_ups; ++repeat) run(repeat);
+using Repeat = std::function<void(int repeat)>;
 
-  std::vector<double> times;
-  double total = 0;
-  const auto wants_more = [&] {
-    if (repeats > 0) return std::ssize(times) < repeats;
-    return times.size() < fewest || (times.size() < most && total < enough_milliseconds);
-  };
-  for (int repeat = warm_ups + 1; wants_more(); ++repeat) {
-    const auto start = std::chrono::steady_clock::now();
-    run(repeat);
-    times.push_back(
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-    total += times.back();
-  }
-  std::ranges::sort(times);
-  return {std::string(stage), (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2, times.front(),
-          times.back()};
+double time_once(const Repeat& run, int repeat) {
+  const auto start = std::chrono::steady_clock::now();
+  run(repeat);
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The stages that start from a finished mesh.
-class FragmentStages {
+/// How many runs that take this long fit in about a second.
+int repeats_for(double milliseconds) {
+  constexpr double enough_milliseconds = 1000;
+  return static_cast<int>(std::clamp(enough_milliseconds / std::max(milliseconds, 1.0), 1.0, 201.0));
+}
+
+StageTiming summarise(std::vector<double> times) {
+  std::ranges::sort(times);
+  return {.milliseconds = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2,
+          .fastest = times.front(),
+          .slowest = times.back(),
+          .repeats = static_cast<int>(times.size())};
+}
+
+StageTiming time_repeats(int repeats, const Repeat& run) {
+  // The first run allocates, and is not counted.
+  run(1);
+  std::vector<double> times{time_once(run, 2)};
+  if (repeats == 0) repeats = repeats_for(times.front());
+  while (std::ssize(times) < repeats) times.push_back(time_once(run, static_cast<int>(times.size()) + 2));
+  return summarise(times);
+}
+
+/// Levels at even steps over the range, once, so that arrays grow on the way as they do under a slider.
+StageTiming time_sweep(Pipeline& pipeline, Scene scene, int steps) {
+  constexpr int fewest_steps = 8;
+  constexpr int most_steps = 64;
+  pipeline.render(scene);
+  if (steps == 0) {
+    const double one = time_once([&](int repeat) { pipeline.render(with_new_level(scene, repeat)); }, 1);
+    steps = std::clamp(repeats_for(one), fewest_steps, most_steps);
+  }
+  const Statistics& statistics = scene.volumes[scene.surfaces[0].volume]->overall_statistics;
+  const auto level_at = [&](ptrdiff_t step) {
+    return std::lerp(statistics.min, statistics.max, (static_cast<double>(step) + 0.5) / steps);
+  };
+  const Repeat render = [&](int step) {
+    scene.surfaces[0].level = level_at(step);
+    pipeline.render(scene);
+  };
+  std::vector<double> times(steps);
+  for (int step = 0; step < steps; ++step) times[step] = time_once(render, step);
+  StageTiming timing = summarise(times);
+  timing.slowest_level = level_at(std::ranges::max_element(times) - times.begin());
+  return timing;
+}
+
+/// Leaves out the few bytes at either end that do not fill an element.
+StageTiming time_read(kernels::Backend& backend, const void* voxels, size_t bytes, int repeats) {
+  using Words = kernels::ReadMemory::Words;
+  const size_t skipped = std::min(bytes, -reinterpret_cast<uintptr_t>(voxels) % alignof(Words));
+  const kernels::Buffer<uint32_t> matches(backend.memory(), 1);
+  backend.memory()->clear(matches.data(), sizeof(uint32_t));
+  const kernels::ReadMemory job{
+      reinterpret_cast<const Words*>(static_cast<const std::byte*>(voxels) + skipped), matches.data()};
+  const size_t elements = (bytes - skipped) / (sizeof(Words) * kernels::ReadMemory::words_per_element);
+  return time_repeats(repeats,
+                      [&](int /*repeat*/) { backend.run([&] { backend.for_each(elements, {job}); }); });
+}
+
+/// One input's stages. Each starts with no scratch memory, so that its peak is its own.
+class Run {
  public:
-  FragmentStages(kernels::Backend& backend, const Scene& scene, const kernels::DeviceMesh& mesh)
-      : backend_(backend), scene_(scene), mesh_(mesh) {}
+  Run(std::shared_ptr<kernels::Backend> backend, const Scene& given, std::span<const std::string> stages,
+      int repeats)
+      : backend_(std::move(backend)), scene_(benchmark_scene(given)), stages_(stages), repeats_(repeats) {}
 
-  /// Sets the stage's inputs up, and returns what queues one repeat of it.
-  std::function<void(int repeat)> prepare(std::string_view stage) {
-    const bool has_points = stage == "points" || stage.starts_with("composite");
-    viewport_ = kernels::Viewport::whole(scene_.width, scene_.height, 1, stage == "raster" ? 1 : 8);
-    const size_t slots = viewport_.fragment_count();
-    const kernels::FragmentArrays arrays{index_.reserve(slots), zbuf_.reserve(slots), bary_.reserve(slots),
-                                         dists_.reserve(slots)};
-    const auto rasterize = [=, this](int repeat) {
-      backend_.rasterize(batch(has_points, stage == "raster_soft", repeat), viewport_, arrays);
-    };
-    if (stage != "raster_backward" && !stage.starts_with("composite")) return rasterize;
-
-    // The fragments' own values stand in for gradients, and the normals for features.
-    backend_.run([&] { rasterize(0); });
-    if (has_points) return prepare_composite(stage == "composite_backward");
-    of_projected_.reserve(mesh_.view().capacity.vertices);
-    return [=, this](int /*repeat*/) {
-      kernels::rasterize_backward(backend_, batch(false, false, 0), 1, viewport_, arrays.index,
-                                  {arrays.zbuf, arrays.bary, arrays.dists}, of_projected_.data());
-    };
+  Benchmark all() {
+    const Volume& volume = *scene_.volumes[scene_.surfaces[0].volume];
+    benchmark_.volume_bytes = volume.bytes_per_frame();
+    time_kernels(volume.voxels(scene_.surfaces[0].frame));
+    time_if_wanted("frame", [&] {
+      Pipeline pipeline(backend_);
+      return time_repeats(repeats_, [&](int repeat) { pipeline.render(with_new_level(scene_, repeat)); });
+    });
+    time_if_wanted("sweep", [&] {
+      Pipeline pipeline(backend_);
+      return time_sweep(pipeline, scene_, repeats_);
+    });
+    return benchmark_;
   }
 
  private:
-  kernels::Batch batch(bool has_points, bool is_soft, int repeat) const {
-    Scene moved = scene_;
-    moved.camera.azimuth += 0.001 * repeat;
-    kernels::Batch batch =
-        Lens(moved).batch(*moved.volumes[moved.surfaces[0].volume],
-                          has_points ? kernels::Primitive::points : kernels::Primitive::triangles);
-    batch.mesh = mesh_.view();
-    const float pixel = 2 / static_cast<float>(std::min(moved.width, moved.height));
-    batch.blur_radius = is_soft ? pixel * pixel : 0;
-    batch.clip_barycentric = is_soft;
-    return batch;
+  void time_if_wanted(std::string_view stage, const std::function<StageTiming()>& time) {
+    if (!stages_.empty() && std::ranges::find(stages_, stage) == stages_.end()) return;
+    kernels::Memory& memory = *backend_->memory();
+    backend_->trim();
+    memory.take_peak();
+    StageTiming& timing = benchmark_.timings.emplace_back(time());
+    timing.stage = stage;
+    // The CPU reads the volume where it was loaded.
+    timing.peak_bytes = memory.take_peak() + (memory.is_host() ? benchmark_.volume_bytes : 0);
   }
 
-  std::function<void(int)> prepare_composite(bool is_backward) {
-    const float radius = batch(true, false, 0).point_radius;
-    std::vector<float> alphas = dists_.download(viewport_.fragment_count());
-    for (float& alpha : alphas) alpha = 1 - alpha / (radius * radius);
-    dists_.upload(alphas);
-    const kernels::CompositeInputs<float> inputs{{index_.data(), viewport_.rect.area(), viewport_.layers},
-                                                 dists_.data(),
-                                                 reinterpret_cast<const float*>(mesh_.normals.data()),
-                                                 mesh_.size.vertices};
-    image_.reserve(3 * viewport_.rect.area());
-    of_features_.reserve(3 * inputs.feature_count);
-    const auto composite = [=, this](int /*repeat*/) { kernels::composite(backend_, inputs, image_.data()); };
-    if (!is_backward) return composite;
-    composite(0);
-    return [=, this](int /*repeat*/) {
-      kernels::composite_backward(backend_, inputs, image_.data(), zbuf_.data(), of_features_.data());
+  void time_kernels(const kernels::Voxels& voxels) {
+    kernels::Backend& backend = *backend_;
+    std::optional<kernels::DeviceVolume> volume;
+    const Repeat load = [&](int /*repeat*/) { backend.run([&] { volume.emplace(backend, voxels); }); };
+    time_if_wanted("load", [&] { return time_repeats(std::min(repeats_, most_loads), load); });
+    if (!volume) load(0);
+    time_if_wanted(
+        "read", [&] { return time_read(backend, volume->voxels().data, benchmark_.volume_bytes, repeats_); });
+
+    kernels::DeviceMesh mesh(backend.memory());
+    const Repeat extract = [&](int repeat) {
+      const Scene moved = with_new_level(scene_, repeat);
+      backend.run([&] { backend.extract(*volume, surface_options(moved, moved.surfaces[0]), mesh); });
     };
+    time_if_wanted("extract", [&] { return time_repeats(repeats_, extract); });
+    extract(0);
+    benchmark_.vertices = mesh.size.vertices;
+    benchmark_.triangles = mesh.size.faces;
+    for (const std::string_view stage : fragment_stage_names) {
+      time_if_wanted(stage, [&] {
+        FragmentStages stages(backend, scene_, mesh);
+        const Repeat queue = stages.prepare(stage);
+        return time_repeats(repeats_, [&](int repeat) { backend.run([&] { queue(repeat); }); });
+      });
+    }
   }
 
-  kernels::Backend& backend_;
-  const Scene& scene_;
-  const kernels::DeviceMesh& mesh_;
-  kernels::Viewport viewport_;
-  kernels::Buffer<int32_t> index_{backend_.memory()};
-  kernels::Buffer<kernels::Float3> bary_{backend_.memory()};
-  kernels::Buffer<float> zbuf_{backend_.memory()}, dists_{backend_.memory()};
-  kernels::Buffer<float> image_{backend_.memory()}, of_features_{backend_.memory()};
-  kernels::Buffer<kernels::ProjectedGradient> of_projected_{backend_.memory()};
+  /// A load takes hundreds of times as long as a frame.
+  static constexpr int most_loads = 5;
+
+  std::shared_ptr<kernels::Backend> backend_;
+  Scene scene_;
+  std::span<const std::string> stages_;
+  int repeats_;
+  Benchmark benchmark_;
 };
 
 }  // namespace
@@ -169,37 +214,7 @@ std::span<const std::string_view> benchmark_stages() { return stage_names; }
 
 Benchmark run_benchmark(const std::shared_ptr<kernels::Backend>& backend, const Scene& given,
                         std::span<const std::string> stages, int repeats) {
-  const auto is_wanted = [&](std::string_view stage) {
-    return stages.empty() || std::ranges::find(stages, stage) != stages.end();
-  };
-  const Scene scene = benchmark_scene(given);
-  Benchmark benchmark;
-  {
-    const kernels::DeviceVolume volume(
-        *backend, scene.volumes[scene.surfaces[0].volume]->voxels(scene.surfaces[0].frame));
-    kernels::DeviceMesh mesh(backend->memory());
-    const auto extract = [&](int repeat) {
-      const Scene moved = with_new_level(scene, repeat);
-      backend->run([&] { backend->extract(volume, surface_options(moved, moved.surfaces[0]), mesh); });
-    };
-    if (is_wanted("extract")) benchmark.timings.push_back(time_stage("extract", repeats, extract));
-    extract(0);
-    benchmark.vertices = mesh.size.vertices;
-    benchmark.triangles = mesh.size.faces;
-    FragmentStages fragment_stages(*backend, scene, mesh);
-    for (const std::string_view stage : stage_names) {
-      if (stage == "extract" || stage == "frame" || !is_wanted(stage)) continue;
-      const auto queue = fragment_stages.prepare(stage);
-      benchmark.timings.push_back(
-          time_stage(stage, repeats, [&](int repeat) { backend->run([&] { queue(repeat); }); }));
-    }
-  }
-  if (is_wanted("frame")) {
-    Pipeline pipeline(backend);
-    benchmark.timings.push_back(
-        time_stage("frame", repeats, [&](int repeat) { pipeline.render(with_new_level(scene, repeat)); }));
-  }
-  return benchmark;
+  return Run(backend, given, stages, repeats).all();
 }
 
 }  // namespace isolens

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,11 +20,17 @@ struct StageTiming {
   double milliseconds = 0;
   double fastest = 0;
   double slowest = 0;
+  int repeats = 0;
+  /// The most that the back end's arrays took, the volume among them.
+  size_t peak_bytes = 0;
+  /// For `sweep` alone.
+  std::optional<double> slowest_level;
 };
 
 struct Benchmark {
   uint64_t vertices = 0;
   uint64_t triangles = 0;
+  size_t volume_bytes = 0;
   std::vector<StageTiming> timings;
 };
 
