@@ -121,8 +121,9 @@ double PictureGradient::through_normals_to_level(std::span<const Float3> of_norm
       const Stored* lower = static_cast<const Stored*>(voxels.data) + extraction.grid.offset(edge.voxel);
       const auto value_of = [](Stored stored) -> double { return kernels::to_real(stored); };
       const auto outward_at = [&](double fraction) {
-        return to_glm(extraction.gradient_to_normal * kernels::convert<float>(edge_gradient(
-                                                          extraction.grid, lower, edge, fraction, value_of)));
+        const auto values = kernels::read_edge<false>(extraction.grid, lower, edge, value_of);
+        return to_glm(extraction.gradient_to_normal *
+                      kernels::convert<float>(values.gradient(upper - edge.voxel, fraction)));
       };
       const double rise = value_of(lower[extraction.grid.offset(upper - edge.voxel)]) - value_of(*lower);
       const double fraction = (extraction.level - value_of(*lower)) / rise;
