@@ -1,5 +1,5 @@
+#include <array>
 #include <format>
-#include <limits>
 #include <nlohmann/json.hpp>
 #include <utility>
 #include <vector>
@@ -7,13 +7,37 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/job.h"
+#include "cli/progress_line.h"
 #include "core/errors.h"
+#include "core/field_values.h"
 #include "core/mesh_measures.h"
+#include "io/text.h"
 #include "io/write_mesh.h"
 #include "pipeline/pipeline.h"
 
 namespace isolens::cli {
 namespace {
+
+constexpr auto own_flags = std::to_array<Flag>({
+    {"space", "lps|ras", "The axes of an anatomical volume's mesh file; lps by default."},
+    {"points", "", "Write the vertices alone, as a point cloud."},
+    {"keep-units", "", "Write STL and glTF in the volume's own units, not in millimetres and metres."},
+});
+
+MeshOptions options_from(const Arguments& arguments) {
+  MeshOptions options{.points = arguments.has("points"), .keep_units = arguments.has("keep-units")};
+  if (const auto space = arguments.value("space")) {
+    options.space = static_cast<AnatomicalSpace>(
+        parse_choice({.name = "space", .form = own_flags[0].form}, lower_case(*space)));
+  }
+  if (arguments.output) {
+    check_mesh_options(*arguments.output, options);
+  } else if (!arguments.own.empty()) {
+    throw UsageError(std::format("--{} applies to the file that is written, so it needs -o FILE",
+                                 arguments.own.begin()->first));
+  }
+  return options;
+}
 
 struct SurfaceReport {
   double level = 0;
@@ -22,32 +46,11 @@ struct SurfaceReport {
   MeshMeasures measures;
 };
 
-SurfaceReport report_on(const Mesh& mesh, Pipeline& pipeline, const Scene& scene, size_t surface) {
-  SurfaceReport report{scene.surfaces[surface].level, mesh.positions.size(), mesh.faces.size(),
-                       measure(mesh)};
-  if (scene.cap) {
-    Scene uncapped = scene;
-    uncapped.cap = false;
-    report.measures.area = measure(pipeline.mesh(uncapped, surface)).area;
-  }
-  return report;
-}
-
-/// The surfaces of one volume share one file, each with its own vertices.
-void append(Mesh& all, Mesh part, const std::string& file) {
-  if (all.positions.empty()) {
-    all = std::move(part);
-    return;
-  }
-  using Index = decltype(kernels::Face::x);
-  if (all.positions.size() + part.positions.size() > static_cast<size_t>(std::numeric_limits<Index>::max())) {
-    throw OutputError(file, "the surfaces have too many vertices for one file; write each to its own");
-  }
-  const auto first = static_cast<Index>(all.positions.size());
-  all.positions.insert(all.positions.end(), part.positions.begin(), part.positions.end());
-  all.normals.insert(all.normals.end(), part.normals.begin(), part.normals.end());
-  for (const kernels::Face& face : part.faces) {
-    all.faces.push_back({face.x + first, face.y + first, face.z + first});
+/// Caps close a surface, but are no part of its area.
+void leave_out_caps(std::vector<SurfaceReport>& reports, Pipeline& pipeline, Scene scene) {
+  scene.cap = false;
+  for (size_t surface = 0; surface < reports.size(); ++surface) {
+    reports[surface].measures.area = measure(pipeline.mesh(scene, surface)).area;
   }
 }
 
@@ -95,21 +98,32 @@ std::string as_text(const SurfaceReport& report, const Scene& scene) {
   return text;
 }
 
+/// Returns the warnings, which must wait until the line of progress is gone.
+std::vector<std::string> save(const std::string& path, const Scene& scene, std::vector<Mesh> meshes, const MeshOptions& options) {
+  Progress progress;
+  const ProgressLine line("Writing", progress);
+  return write_mesh(path, scene, std::move(meshes), options, progress);
+}
+
 void run(const Arguments& arguments) {
-  if (arguments.output) check_mesh_path(*arguments.output);
+  const MeshOptions options = options_from(arguments);
   const Job job = start_job(arguments.inputs.front(), arguments);
   const Scene& scene = job.scene;
   Pipeline pipeline(job.opened.backend);
 
   std::vector<SurfaceReport> reports;
-  Mesh all;
+  std::vector<Mesh> meshes;
   for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
-    Mesh mesh = pipeline.mesh(scene, surface);
+    Mesh mesh = pipeline.mesh(scene, surface, arguments.output.has_value());
     if (mesh.faces.empty()) note_empty_surface(scene, scene.surfaces[surface]);
-    reports.push_back(report_on(mesh, pipeline, scene, surface));
-    if (arguments.output) append(all, std::move(mesh), *arguments.output);
+    reports.push_back(
+        {scene.surfaces[surface].level, mesh.positions.size(), mesh.faces.size(), measure(mesh)});
+    if (arguments.output) meshes.push_back(std::move(mesh));
   }
-  if (arguments.output) write_mesh(*arguments.output, all, *scene.volumes.front());
+  if (scene.cap) leave_out_caps(reports, pipeline, scene);
+  if (arguments.output) {
+    for (const std::string& warning : save(*arguments.output, scene, std::move(meshes), options)) print_note("warning: " + warning);
+  }
 
   if (arguments.json) {
     print_json(as_json(reports, job));
@@ -131,9 +145,11 @@ const Command mesh_command{
     .examples =
         "  isolens mesh brain.nii.gz --level 80.5 -o brain.ply\n"
         "  isolens mesh ct.nrrd --level 300.5 --cap -o bone.stl\n"
+        "  isolens mesh brain.nii.gz --space ras --points -o cortex.vtp\n"
         "  isolens mesh ct.nrrd --level -380.5 --level 300 --json\n",
-    .output_help = "The mesh file to write, with every surface in it. Its extension picks the format.",
+    .output_help = "The mesh file to write, with every surface in it: .ply, .stl, .obj, .glb, .vtp or .npz.",
     .flags = {.json = true, .surface = true},
+    .own_flags = own_flags,
     .run = run,
 };
 

@@ -1,30 +1,56 @@
 #include "io/write_mesh.h"
 
 #include <array>
-#include <string>
+#include <utility>
 
 #include "core/errors.h"
 #include "io/text.h"
-#include "io/writers/ply.h"
-#include "io/writers/stl.h"
+#include "io/writers/mesh_content.h"
+#include "io/writers/mesh_sink.h"
+#include "io/writers/mesh_writers.h"
 
 namespace isolens {
-namespace {
 
-struct MeshFormat {
-  std::string_view extension;
-  void (*write)(os::OutputFile& file, const Mesh& mesh, const Volume& volume);
-};
+std::span<const MeshFormat> mesh_formats() {
+  static constexpr auto formats = std::to_array<MeshFormat>({
+      {.extension = ".ply",
+       .name = "PLY",
+       .description = "For MeshLab, Blender and CloudCompare.",
+       .write = write_ply},
+      {.extension = ".stl",
+       .name = "STL",
+       .description = "For 3D printing and CAD. No colours.",
+       .assumed_unit = "mm",
+       .holds_points = false,
+       .precision = MeshPrecision::floats,
+       .write = write_stl},
+      {.extension = ".obj",
+       .name = "OBJ",
+       .description = "Text that almost any program reads.",
+       .write = write_obj},
+      {.extension = ".glb",
+       .name = "glTF",
+       .description = "For the web, slides and game engines.",
+       .assumed_unit = "m",
+       .precision = MeshPrecision::floats_and_offset,
+       .write = write_glb},
+      {.extension = ".vtp",
+       .name = "VTP",
+       .description = "For ParaView, VTK and 3D Slicer.",
+       .write = write_vtp},
+      {.extension = ".npz",
+       .name = "NumPy",
+       .description = "Arrays of vertices, normals and faces.",
+       .is_welded = false,
+       .write = write_mesh_npz},
+  });
+  return formats;
+}
 
-constexpr auto mesh_formats = std::to_array<MeshFormat>({
-    {".ply", write_ply},
-    {".stl", write_stl},
-});
-
-const MeshFormat& format_for(const std::filesystem::path& path) {
+const MeshFormat& mesh_format_for(const std::filesystem::path& path) {
   const std::string extension = lower_case(path.extension().string());
   std::string known;
-  for (const MeshFormat& format : mesh_formats) {
+  for (const MeshFormat& format : mesh_formats()) {
     if (format.extension == extension) return format;
     known.append(" ").append(format.extension);
   }
@@ -32,15 +58,25 @@ const MeshFormat& format_for(const std::filesystem::path& path) {
                    "; end it in one of:" + known);
 }
 
-}  // namespace
+void check_mesh_options(const std::filesystem::path& path, const MeshOptions& options) {
+  const MeshFormat& format = mesh_format_for(path);
+  if (options.points && !format.holds_points) {
+    throw UsageError(std::string(format.name) +
+                     " holds only triangles; use another format, such as .ply, for points");
+  }
+}
 
-void check_mesh_path(const std::filesystem::path& path) { format_for(path); }
-
-void write_mesh(const std::filesystem::path& path, const Mesh& mesh, const Volume& volume) {
-  const MeshFormat& format = format_for(path);
-  os::OutputFile file(path);
-  format.write(file, mesh, volume);
-  file.commit();
+std::vector<std::string> write_mesh(const std::filesystem::path& path, const Scene& scene,
+                                    std::vector<Mesh> meshes, const MeshOptions& options,
+                                    Progress& progress) {
+  check_mesh_options(path, options);
+  const MeshFormat& format = mesh_format_for(path);
+  const MeshContent content = prepare_content(scene, std::move(meshes), format, options);
+  MeshSink sink(path, progress);
+  if (!content.is_in_range) sink.fail("its coordinates are past the range of the format's 32-bit floats");
+  format.write(sink, content);
+  sink.commit();
+  return content.warnings;
 }
 
 }  // namespace isolens

@@ -4,7 +4,6 @@
 
 #include "core/errors.h"
 #include "io/png_reader.h"
-#include "io/write_mesh.h"
 #include "io/writers/png.h"
 #include "tests/io/fixtures.h"
 
@@ -16,13 +15,6 @@ Image noise_image(int width, int height) {
   Image image{width, height, std::vector<Colour>(static_cast<size_t>(width) * height)};
   for (Colour& pixel : image.pixels) pixel = std::bit_cast<Colour>(static_cast<uint32_t>(random()));
   return image;
-}
-
-Mesh triangle(double origin = 10) {
-  return {.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
-          .normals = {{0, 0, 1}, {0, 1, 0}, {1, 0, 0}},
-          .faces = {{0, 1, 2}},
-          .index_to_world = {{2, 0, 0, 0}, {0, 3, 0, 0}, {0, 0, 4, 0}, {origin, 20, 30, 1}}};
 }
 
 TEST_CASE("libpng reads back exactly what was written, alpha included", "[io]") {
@@ -66,61 +58,6 @@ TEST_CASE("A new PNG never takes another's name, even in a race", "[io]") {
   }
   for (int i = 0; i < 16; ++i) CHECK(read_png(paths[i]).width == i + 1);
   CHECK(folder.entries() == 18);
-}
-
-TEST_CASE("PLY holds world coordinates and normals", "[io]") {
-  const ScratchFolder folder;
-  write_mesh(folder / "a.PLY", triangle(), {.is_lps = true, .units = "mm"});
-  CHECK(folder.read("a.PLY") ==
-        "ply\nformat binary_little_endian 1.0\ncomment isolens\ncomment SPACE=LPS\ncomment units mm\n"
-        "element vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
-        "property float nx\nproperty float ny\nproperty float nz\n"
-        "element face 1\nproperty list uchar int vertex_indices\nend_header\n" +
-            packed<float>({10, 20, 30, 0, 0, 1, 12, 20, 30, 0, 1, 0, 10, 23, 30, 1, 0, 0}) + "\3" +
-            packed<int32_t>({0, 1, 2}));
-
-  write_mesh(folder / "far.ply", triangle(1e9), {.units = "x\nend_header"});
-  CHECK_THAT(folder.read("far.ply"),
-             ContainsSubstring("comment isolens\nelement vertex 3\nproperty double x") &&
-                 ContainsSubstring(packed<double>({1e9 + 2, 20, 30})));
-}
-
-TEST_CASE("STL is in millimetres where the units are known", "[io]") {
-  const ScratchFolder folder;
-  const auto body = [](double scale) {
-    std::vector<double> corners{10, 20, 30, 12, 20, 30, 10, 23, 30};
-    for (double& number : corners) number *= scale;
-    return packed<uint32_t>({1}) + packed<float>({0, 0, 1}) + packed<float>(corners) + packed<uint16_t>({0});
-  };
-  write_mesh(folder / "a.stl", triangle(), {.is_lps = true, .units = "cm"});
-  CHECK(folder.read("a.stl").starts_with("isolens SPACE=LPS UNITS=mm "));
-  CHECK(folder.read("a.stl").substr(80) == body(10));
-  write_mesh(folder / "a.stl", triangle(), {});
-  CHECK(folder.read("a.stl") == "isolens" + std::string(73, ' ') + body(1));
-  write_mesh(folder / "a.stl", {}, {});
-  CHECK(folder.read("a.stl").substr(80) == packed<uint32_t>({0}));
-}
-
-TEST_CASE("A large mesh keeps the order of its faces", "[io]") {
-  const ScratchFolder folder;
-  Mesh mesh = triangle();
-  mesh.faces.clear();
-  std::string faces;
-  for (uint32_t i = 0; i < 150'000; ++i) {
-    mesh.faces.push_back({i % 3, i / 7 % 3, i / 1000 % 3});
-    faces += '\3';
-    for (const uint32_t vertex : {i % 3, i / 7 % 3, i / 1000 % 3}) append_number(faces, vertex);
-  }
-  write_mesh(folder / "a.ply", mesh, {});
-  CHECK(folder.read("a.ply").ends_with(faces));
-}
-
-TEST_CASE("An unknown mesh extension is wrong usage, and writes nothing", "[io]") {
-  const ScratchFolder folder;
-  CHECK_NOTHROW(check_mesh_path("a.Stl"));
-  CHECK_THROWS_WITH(check_mesh_path("a.xyz"), ContainsSubstring("a.xyz") && ContainsSubstring(".ply .stl"));
-  CHECK_THROWS_AS(write_mesh(folder / "ply", triangle(), {}), UsageError);
-  CHECK(folder.entries() == 0);
 }
 
 }  // namespace

@@ -9,21 +9,10 @@
 #include <span>
 
 #include "core/errors.h"
-#include "io/byte_order.h"
+#include "io/writers/npy_header.h"
 
 namespace isolens {
 namespace {
-
-std::string npy_header(char kind, const std::string& shape) {
-  constexpr size_t preamble = 10;
-  constexpr size_t alignment = 64;
-  std::string text = std::format("{{'descr': '{}{}4', 'fortran_order': False, 'shape': ({}), }}",
-                                 std::endian::native == std::endian::little ? '<' : '>', kind, shape);
-  text.append(alignment - 1 - (preamble + text.size()) % alignment, ' ').push_back('\n');
-  std::string header("\x93NUMPY\x01\x00", 8);
-  append_number(header, static_cast<uint16_t>(text.size()));
-  return header + text;
-}
 
 /// libzip itself writes under a temporary name, and renames when it closes.
 class NpzArchive {
@@ -41,7 +30,8 @@ class NpzArchive {
 
   /// `bytes` must last until `commit`.
   void add(const std::string& name, char kind, const std::string& shape, std::span<const std::byte> bytes) {
-    std::string& header = headers_.emplace_back(npy_header(kind, shape));
+    const std::string type{std::endian::native == std::endian::little ? '<' : '>', kind, '4'};
+    std::string& header = headers_.emplace_back(npy_header(type, shape));
     // libzip only reads these.
     const std::array<zip_buffer_fragment_t, 2> parts{
         {{reinterpret_cast<zip_uint8_t*>(header.data()), header.size()},

@@ -1,0 +1,169 @@
+#include "io/writers/mesh_content.h"
+
+#include <algorithm>
+#include <bit>
+#include <cfloat>
+#include <cmath>
+#include <format>
+#include <glm/common.hpp>
+#include <glm/matrix.hpp>
+#include <utility>
+
+#include "core/errors.h"
+#include "core/mesh_separation.h"
+#include "io/units.h"
+
+namespace isolens {
+namespace {
+
+/// In voxels. Further from the origin, a float would move a vertex by more than about a hundredth of one.
+constexpr double far_away = 1e5;
+constexpr double widest_gap = 1.0 / 8;
+
+double largest_size(const glm::dvec3& vector) {
+  return std::max({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)});
+}
+
+/// For a matrix, the most that it can stretch each coordinate of a vector within `sizes`.
+glm::dvec3 stretch(const glm::dmat3& matrix, const glm::dvec3& sizes) {
+  return glm::abs(matrix[0]) * sizes.x + glm::abs(matrix[1]) * sizes.y + glm::abs(matrix[2]) * sizes.z;
+}
+
+/// The sizes that decide how finely floats can place a volume's vertices.
+struct Extent {
+  explicit Extent(const Volume& volume)
+      : voxels(largest_size(volume.dims)),
+        across(largest_size(stretch(glm::dmat3(volume.index_to_world), volume.dims))),
+        offset(largest_size(volume.index_to_world[3])),
+        voxels_per_unit(
+            largest_size(stretch(glm::inverse(glm::dmat3(volume.index_to_world)), glm::dvec3(1)))) {}
+
+  bool is_far() const { return offset * voxels_per_unit > far_away; }
+
+  double voxels;
+  /// In world units.
+  double across, offset;
+  double voxels_per_unit;
+};
+
+/// Positions are written with their origin, except where doubles or an anchor take that off the floats.
+bool floats_hold_offset(const Extent& extent, const MeshFormat& format) {
+  return !extent.is_far() || format.precision == MeshPrecision::floats;
+}
+
+/// In voxels: the least power of two that still keeps two vertices apart once they are written and read.
+double least_gap(const Extent& extent, const MeshFormat& format, double scale) {
+  // trimesh rounds to eight decimals before it welds.
+  const double for_decimals = std::min(2e-8 / scale * extent.voxels_per_unit, 1.0 / 512);
+  const double reach = extent.across + (floats_hold_offset(extent, format) ? extent.offset : 0);
+  const double for_floats = 2 * FLT_EPSILON * std::max(extent.voxels, reach * extent.voxels_per_unit);
+  int exponent = 0;
+  std::frexp(std::max(for_floats, for_decimals), &exponent);
+  return std::ldexp(1.0, exponent);
+}
+
+/// Different levels of one frame never meet, but their caps do, and so do labels.
+bool may_touch(const Scene& scene) {
+  const auto& all = scene.surfaces;
+  return all.size() > 1 && std::ranges::any_of(all, [&](const Surface& surface) {
+           return scene.cap || surface.inside == Inside::label || surface.frame != all.front().frame ||
+                  surface.volume != all.front().volume ||
+                  std::ranges::count(all, surface.level, &Surface::level) > 1;
+         });
+}
+
+/// Surfaces that touch are each shifted by another part of the gap, so that none shares a vertex with
+/// another.
+void keep_apart(MeshPart& part, const Scene& scene, double least) {
+  const auto slots = static_cast<double>(may_touch(scene) ? std::bit_ceil(scene.surfaces.size()) : 1);
+  const double gap = std::min(least * slots, widest_gap);
+  separate_vertices(part.mesh, static_cast<float>(gap));
+  if (slots > 1)
+    part.mesh.index_to_world[3] =
+        part.mesh.index_to_world * glm::dvec4(glm::dvec3(gap / slots * part.index), 1);
+}
+
+/// A half turn about z, so the winding holds.
+void turn_to_ras(Mesh& mesh) {
+  for (int column = 0; column < 4; ++column) mesh.index_to_world[column] *= glm::dvec4(-1, -1, 1, 1);
+  for (kernels::Float3& normal : mesh.normals) normal = {-normal.x, -normal.y, normal.z};
+}
+
+std::string name_of(const Surface& surface, size_t index) {
+  constexpr std::string_view tests[] = {"above", "below", "label"};
+  return std::format("surface_{}_{}_{}", index + 1, tests[static_cast<size_t>(surface.inside)],
+                     surface.level);
+}
+
+void choose_units(MeshContent& content, const Volume& volume, const MeshFormat& format, bool keep_units) {
+  const std::optional<LengthUnit> own = find_length_unit(volume.units);
+  if (!own) return;
+  const LengthUnit written = keep_units ? *own : find_length_unit(format.assumed_unit).value_or(*own);
+  content.units = written.symbol;
+  content.scale = own->millimetres / written.millimetres;
+  const double across = Extent(volume).across;
+  if (content.scale < 1 && across * own->millimetres < 0.1) {
+    content.warnings.push_back(std::format(
+        "{} is in {}, which makes the volume only {:.2g} across; keep the units (--keep-units) to write {}",
+        format.name, written.symbol, across * content.scale, own->symbol));
+  }
+}
+
+void check_precision(MeshContent& content, const Extent& extent, const MeshFormat& format) {
+  const double reach = (extent.across + extent.offset) * content.scale;
+  const double voxel = content.scale / extent.voxels_per_unit;
+  const bool suits_floats = reach < FLT_MAX && voxel * FLT_EPSILON > FLT_MIN;
+  content.is_in_range &= suits_floats || format.precision == MeshPrecision::doubles;
+  content.needs_doubles |= extent.is_far() || !suits_floats;
+  if (extent.is_far() && floats_hold_offset(extent, format)) {
+    content.warnings.push_back(
+        std::format("this far from the origin, {}'s 32-bit floats move vertices by up to {:.2g} voxels, and "
+                    "may join them; "
+                    "the other formats do not",
+                    format.name, FLT_EPSILON / 2 * reach / voxel));
+  }
+}
+
+}  // namespace
+
+std::string MeshContent::signature() const {
+  std::string text = "isolens";
+  if (!space.empty()) text.append(" SPACE=").append(space);
+  if (!units.empty()) text.append(" UNITS=").append(units);
+  return text;
+}
+
+MeshContent prepare_content(const Scene& scene, std::vector<Mesh> meshes, const MeshFormat& format,
+                            const MeshOptions& options) {
+  const Volume& first = *scene.volumes.front();
+  const bool is_ras = options.space == AnatomicalSpace::ras;
+  if (is_ras && !first.is_lps) {
+    throw UsageError(first.name +
+                     " does not say where the patient's left and right are, so it has no RAS space");
+  }
+  MeshContent content{.is_points = options.points};
+  if (first.is_lps) content.space = is_ras ? "RAS" : "LPS";
+  choose_units(content, first, format, options.keep_units);
+  for (const auto& volume : scene.volumes) check_precision(content, Extent(*volume), format);
+
+  for (uint32_t index = 0; index < meshes.size(); ++index) {
+    const Surface& surface = scene.surfaces[index];
+    const Extent extent(*scene.volumes[surface.volume]);
+    MeshPart part{std::move(meshes[index]), index,           name_of(surface, index), surface.level,
+                  surface.colour,           surface.opacity, content.vertices};
+    part.colour.alpha = static_cast<uint8_t>(std::lround(surface.opacity * 255));
+    if (options.points) {
+      part.mesh.faces.clear();
+    } else if (format.is_welded) {
+      keep_apart(part, scene, least_gap(extent, format, content.scale));
+    }
+    if (is_ras) turn_to_ras(part.mesh);
+    if (extent.is_far()) part.anchor = part.mesh.index_to_world[3];
+    content.vertices += part.mesh.positions.size();
+    content.faces += part.mesh.faces.size();
+    content.parts.push_back(std::move(part));
+  }
+  return content;
+}
+
+}  // namespace isolens

@@ -1,0 +1,71 @@
+#include <algorithm>
+#include <charconv>
+#include <format>
+
+#include "io/writers/mesh_writers.h"
+
+namespace isolens {
+namespace {
+
+/// Of any number, with the space before it.
+constexpr size_t max_number_size = 26;
+constexpr size_t max_line_size = 6 * max_number_size + 12;
+
+char* put_text(char* place, std::string_view text) { return std::ranges::copy(text, place).out; }
+
+/// The shortest text that reads back as the same number.
+template <class Number>
+char* put_number(char* place, Number number) {
+  return std::to_chars(place, place + max_number_size, number).ptr;
+}
+
+template <class Number, class Vector>
+char* put_vector(char* place, const Vector& vector) {
+  for (const auto number : {vector.x, vector.y, vector.z})
+    place = put_number(put_text(place, " "), static_cast<Number>(number));
+  return place;
+}
+
+void write_part(MeshSink& sink, const MeshPart& part, const MeshContent& content) {
+  const Mesh& mesh = part.mesh;
+  sink.write("o " + part.name + "\n");
+  const std::string colour = std::format(" {:.3f} {:.3f} {:.3f}\n", part.colour.red / 255.0,
+                                         part.colour.green / 255.0, part.colour.blue / 255.0);
+  sink.write_records(mesh.positions.size(), max_line_size, [&](size_t vertex, char* place) {
+    const glm::dvec3 position = mesh.world_position(vertex);
+    place = put_text(place, "v");
+    place = content.needs_doubles ? put_vector<double>(place, position) : put_vector<float>(place, position);
+    return put_text(place, colour);
+  });
+  sink.write_records(mesh.normals.size(), max_line_size, [&](size_t vertex, char* place) {
+    return put_text(put_vector<float>(put_text(place, "vn"), mesh.normals[vertex]), "\n");
+  });
+  // OBJ counts from 1, through all objects.
+  const uint64_t first = part.first_vertex + 1;
+  sink.write_records(content.is_points ? mesh.positions.size() : 0, max_line_size,
+                     [&](size_t vertex, char* place) {
+                       return put_text(put_number(put_text(place, "p "), first + vertex), "\n");
+                     });
+  sink.write_records(mesh.faces.size(), max_line_size, [&](size_t index, char* place) {
+    const kernels::Face& face = mesh.faces[index];
+    place = put_text(place, "f");
+    for (const uint32_t vertex : {face.x, face.y, face.z}) {
+      char* const start = put_text(place, " ");
+      char* const end = put_number(start, first + vertex);
+      place = put_text(put_text(end, "//"), {start, end});
+    }
+    return put_text(place, "\n");
+  });
+}
+
+}  // namespace
+
+void write_obj(MeshSink& sink, const MeshContent& content) {
+  sink.expect(content.vertices * (content.is_points ? 3 : 2) + content.faces);
+  sink.write("# " + content.signature() + "\n");
+  for (const MeshPart& part : content.parts) {
+    if (!part.mesh.positions.empty()) write_part(sink, part, content);
+  }
+}
+
+}  // namespace isolens
