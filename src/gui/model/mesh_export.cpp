@@ -1,0 +1,57 @@
+#include "gui/model/mesh_export.h"
+
+#include <iostream>
+#include <utility>
+
+#include "gui/model/render_worker.h"
+#include "gui/model/text.h"
+
+namespace isolens::gui {
+
+MeshExport::MeshExport(std::filesystem::path path, Scene scene, const MeshOptions& options, RenderWorker& worker, Wake wake)
+    : path_(std::move(path)) {
+  extraction_ = worker.submit([path = path_, scene = std::move(scene), options, progress = progress_, wake = std::move(wake)](Pipeline& pipeline) {
+    std::vector<Mesh> meshes(scene.surfaces.size());
+    for (size_t surface = 0; surface < meshes.size(); ++surface) {
+      progress->check();
+      meshes[surface] = pipeline.mesh(scene, surface, true);
+    }
+    return std::make_unique<BackgroundJob<Saved>>(
+        [path, scene, options, progress, meshes = std::move(meshes)]() mutable { return write(path, scene, std::move(meshes), options, *progress); }, wake);
+  });
+}
+
+/// The terminal hears of it too, since the window may have closed by then.
+MeshExport::Saved MeshExport::write(const std::filesystem::path& path, const Scene& scene, std::vector<Mesh> meshes,
+                                    const MeshOptions& options, Progress& progress) {
+  uint64_t count = 0;
+  for (const Mesh& mesh : meshes) count += options.points ? mesh.positions.size() : mesh.faces.size();
+  try {
+    Saved saved{format_count(count) + (options.points ? " points" : " triangles"),
+                write_mesh(path, scene, std::move(meshes), options, progress)};
+    if (count == 0) saved.warnings.emplace_back("no surface lies at this level, so the file is empty");
+    std::cerr << "isolens: saved " + printable(path.string()) + "\n";
+    return saved;
+  } catch (const std::exception& error) {
+    std::cerr << "isolens: no mesh was saved: " + printable(cause_of(error)) + "\n";
+    throw;
+  }
+}
+
+bool MeshExport::report(Notices& notices, std::string_view topic) {
+  try {
+    if (is_ready(extraction_)) writing_ = extraction_.get();
+    if (!writing_ || !writing_->is_done()) return false;
+    const Saved saved = writing_->take();
+    std::string detail = path_.string();
+    for (const std::string& warning : saved.warnings) detail += "; " + warning;
+    notices.post(saved.warnings.empty() ? Notice::Kind::success : Notice::Kind::hint, topic, "Exported " + saved.amount, detail);
+  } catch (const Cancelled&) {
+    notices.post(Notice::Kind::hint, topic, "The export was cancelled", "No file was changed.");
+  } catch (const std::exception& error) {
+    notices.post(Notice::Kind::error, topic, "No mesh was exported", cause_of(error));
+  }
+  return true;
+}
+
+}  // namespace isolens::gui

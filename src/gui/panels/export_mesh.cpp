@@ -1,0 +1,138 @@
+#include <format>
+#include <array>
+#include <memory>
+
+#include "gui/model/mesh_export.h"
+#include "gui/model/text.h"
+#include "gui/panel_list.h"
+#include "gui/ui/file_dialog.h"
+#include "gui/ui/progress_card.h"
+#include "gui/ui/ui_report.h"
+#include "gui/ui/widgets.h"
+#include "gui/workspace.h"
+#include "io/units.h"
+
+namespace isolens::gui {
+namespace {
+
+constexpr std::string_view topic = "export";
+constexpr float choices_width = 430;
+
+class ExportMesh {
+ public:
+  void operator()(Workspace& workspace) {
+    const bool is_asked = std::exchange(workspace.is_exporting_mesh, false);
+    if (!workspace.has_volume()) return;
+    if (is_asked && !dialog_.is_open()) ask(workspace);
+    const auto path = dialog_.draw([&] { draw_options(*workspace.scene.volumes.front()); });
+    if (path) start(workspace, *path);
+    if (running_) follow(workspace);
+  }
+
+ private:
+  void ask(Workspace& workspace) {
+    if (running_) {
+      workspace.notices.post(Notice::Kind::hint, topic, "An export is under way", "Wait for it, or cancel it.");
+      return;
+    }
+    FileFilter filter{.is_saving = true};
+    for (const MeshFormat& format : mesh_formats()) filter.extensions.emplace_back(format.extension);
+    if (folder_.empty()) folder_ = working_folder();
+    cap_ |= workspace.scene.cap;
+    dialog_.show({.title = "Export the mesh",
+                  .verb = "Export",
+                  .filter = filter,
+                  .folder = folder_,
+                  .name = screenshot_stem(workspace.scene.volumes.front()->name) + extension_});
+  }
+
+  /// What was chosen, less what the volume or the format has no use for.
+  MeshOptions options_for(const Volume& volume, const MeshFormat& format) const {
+    return {.space = volume.is_lps ? options_.space : AnatomicalSpace::lps,
+            .points = options_.points && format.holds_points,
+            .keep_units = options_.keep_units};
+  }
+
+  void draw_options(const Volume& volume) {
+    ImGui::Dummy(px(0, 2));
+    const std::filesystem::path example = "mesh" + dialog_.extension();
+    const MeshFormat& format = mesh_format_for(example);
+    draw_formats(format);
+    ImGui::AlignTextToFramePadding();
+    row_label("Options");
+    checkbox("Close at the borders", cap_, "Caps the surface where it meets the volume's borders or a cut, as 3D printing needs.");
+    ImGui::SameLine(0, px(20));
+    ImGui::BeginDisabled(!format.holds_points);
+    bool points = options_for(volume, format).points;
+    if (checkbox("Points only", points, "The vertices alone, as a point cloud.")) options_.points = points;
+    ImGui::EndDisabled();
+    const auto unit = find_length_unit(volume.units);
+    if (unit && !format.assumed_unit.empty() && unit->symbol != format.assumed_unit) {
+      ImGui::SameLine(0, px(20));
+      checkbox("Keep the units", options_.keep_units,
+               std::format("Writes {} and not the {} that {} assumes.", unit->symbol, format.assumed_unit, format.name));
+    }
+    if (volume.is_lps) draw_space();
+  }
+
+  void draw_formats(const MeshFormat& current) {
+    std::vector<const char*> labels;
+    // Their names are literals, so each ends with a zero.
+    for (const MeshFormat& format : mesh_formats()) labels.push_back(&format.name.front());
+    ImGui::AlignTextToFramePadding();
+    row_label("Format");
+    const auto chosen = segmented(labels, &current - mesh_formats().data(), {}, px(choices_width));
+    if (chosen) dialog_.set_extension(std::string(mesh_formats()[*chosen].extension));
+    ImGui::SameLine(0, px(12));
+    single_line(current.description, colours::muted);
+    report_value("format", current.name);
+  }
+
+  void draw_space() {
+    constexpr std::array labels{"LPS", "RAS"};
+    const float width = px(112);
+    align_right(width + text_width("Space") + ImGui::GetStyle().ItemSpacing.x);
+    text("Space", colours::muted);
+    ImGui::SameLine();
+    const auto chosen = segmented(labels, static_cast<size_t>(options_.space),
+                                  "Where x and y point: to the patient's left and back, as in DICOM, or right and front, as in NIfTI.", width);
+    if (chosen) options_.space = static_cast<AnatomicalSpace>(*chosen);
+  }
+
+  void start(Workspace& workspace, const std::filesystem::path& path) {
+    const MeshFormat& format = mesh_format_for(path);
+    folder_ = path.parent_path();
+    extension_ = format.extension;
+    Scene scene = workspace.scene;
+    scene.cap = cap_;
+    const MeshOptions options = options_for(*scene.volumes.front(), format);
+    workspace.notices.dismiss(topic);
+    running_ = std::make_shared<MeshExport>(path, std::move(scene), options, workspace.picture.worker(), workspace.wake);
+    ++workspace.background_jobs;
+  }
+
+  void follow(Workspace& workspace) {
+    if (running_->report(workspace.notices, topic)) {
+      running_.reset();
+      --workspace.background_jobs;
+      workspace.redraws.redraw_until_settled();
+      return;
+    }
+    const std::string name = printable(running_->path().filename().string());
+    if (progress_card(workspace, "exporting", "Exporting " + name, running_->fraction(), 128)) running_->cancel();
+    report_value("exporting", name);
+  }
+
+  FileDialog dialog_;
+  std::filesystem::path folder_;
+  std::string extension_ = ".ply";
+  MeshOptions options_;
+  bool cap_ = false;
+  std::shared_ptr<MeshExport> running_;
+};
+
+}  // namespace
+
+Panel export_mesh_panel() { return {Place::overlay, "Export mesh", ExportMesh()}; }
+
+}  // namespace isolens::gui
