@@ -8,7 +8,7 @@ add_library(isolens_kernels STATIC
   screen.cpp
   cpu/binning.cpp
   cpu/brick_kernels.cpp
-  cpu/brick_vertices.cpp
+  cpu/brick_write.cpp
   cpu/cpu_backend.cpp
   cpu/elements.cpp
   cpu/marching_cubes.cpp

@@ -187,6 +187,9 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
 
+    if sys.platform == "linux":
+        # llvmpipe's threads come on top of the one that feeds them.
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: arguments.threads])
     os.environ.update(LP_NUM_THREADS=str(arguments.threads), LIBGL_ALWAYS_SOFTWARE="1")
     vtk = load_vtk()
     vtk.vtkSMPTools.SetBackend("STDThread")

@@ -1,7 +1,7 @@
 #include "kernels/cpu/brick_kernels.h"
 
 #include <algorithm>
-#include <span>
+
 #include <vector>
 
 #include "kernels/shared/brick_count.h"
@@ -124,39 +124,6 @@ MeshSize count(const Extraction& extraction, const BrickContext& brick, BrickSur
   return size;
 }
 
-HWY_FLATTEN void write_faces(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
-                             Face* faces) {
-  const Int3 origin = extraction.grid.origin(brick);
-  NeighbourBrick neighbours[8];
-  for (int corner = 0; corner < 8; ++corner) {
-    neighbours[corner] = find_neighbour(extraction.grid, counted, brick, origin, corner);
-  }
-  VertexIndex index;
-  for (int row = 0; row < window_rows; ++row) index.fill_row(neighbours, row);
-
-  const BrickSurface& surface = counted.surfaces[counted.slots[brick]];
-  const CellTable& table = cell_table();
-  // Each is its edge places, then its cell's x and its row in the slice.
-  uint32_t triangles[brick_side * brick_length * max_cell_triangles];
-  for (int z = 0; z < brick_side; ++z) {
-    uint32_t* end = triangles;
-    for (uint32_t y = 0; y < brick_side; ++y) {
-      const int row = z * brick_side + static_cast<int>(y);
-      const CellRow high(surface.high, row);
-      for (uint32_t cells = surface.cells[row]; cells != 0; cells &= cells - 1) {
-        const int x = lowest_bit(cells);
-        const CellTriangles& cell = table.cases[high.cell_case(x)];
-        for (int triangle = 0; triangle < max_cell_triangles; ++triangle)
-          end[triangle] = cell.triangles[triangle] | x << 22 | y << 27;
-        end += cell.count;
-      }
-    }
-    const bool reversed = extraction.reverse_winding;
-    for (const uint32_t triangle : std::span(triangles, end))
-      *faces++ = index.face(z * window_side + (triangle >> 27), triangle >> 22 & 31, triangle, reversed);
-  }
-}
-
 }  // namespace
 
 void measure_brick_line(const Voxels& voxels, uint32_t line, BrickRange* ranges) {
@@ -173,17 +140,6 @@ MeshSize count_brick(const Extraction& extraction, const BrickRange* ranges, uin
                           [&]<class Stored>(Stored) { return count<Stored>(extraction, context, surface); });
 }
 
-void write_brick(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
-                 const MeshOutput& mesh) {
-  const MeshSize first = counted.firsts[brick];
-  const MeshSize end = counted.firsts[brick + 1];
-  if (end.vertices != first.vertices) {
-    cpu::write_brick_vertices(extraction, counted.surfaces[counted.slots[brick]],
-                              extraction.grid.origin(brick), first.vertices, mesh);
-  }
-  if (end.faces != first.faces) write_faces(extraction, counted, brick, mesh.faces + first.faces);
-}
-
 }  // namespace isolens::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -192,7 +148,6 @@ namespace isolens::kernels::cpu {
 
 HWY_EXPORT(measure_brick_line);
 HWY_EXPORT(count_brick);
-HWY_EXPORT(write_brick);
 
 void measure_brick_line(const Voxels& voxels, uint32_t line, BrickRange* ranges) {
   HWY_DYNAMIC_DISPATCH(measure_brick_line)(voxels, line, ranges);
@@ -201,11 +156,6 @@ void measure_brick_line(const Voxels& voxels, uint32_t line, BrickRange* ranges)
 MeshSize count_brick(const Extraction& extraction, const BrickRange* ranges, uint32_t brick,
                      BrickSurface& surface) {
   return HWY_DYNAMIC_DISPATCH(count_brick)(extraction, ranges, brick, surface);
-}
-
-void write_brick(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
-                 const MeshOutput& mesh) {
-  HWY_DYNAMIC_DISPATCH(write_brick)(extraction, counted, brick, mesh);
 }
 
 }  // namespace isolens::kernels::cpu

@@ -19,10 +19,6 @@ ISOLENS_RARE void write_alone(const Extraction& extraction, const EdgeId& edge, 
   write_vertex<Stored>(extraction, edge, mesh, index);
 }
 
-/// A part of `write_brick`. `first` is the index of the brick's first vertex.
-void write_brick_vertices(const Extraction& extraction, const BrickSurface& surface, Int3 origin,
-                          uint32_t first, const MeshOutput& mesh);
-
 void write_brick(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
                  const MeshOutput& mesh);
 

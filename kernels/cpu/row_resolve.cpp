@@ -1,5 +1,7 @@
 #include "kernels/cpu/row_resolve.h"
 
+#include <limits>
+
 #include "kernels/cpu/columns.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -135,6 +137,15 @@ HWY_FLATTEN void resolve(const Screen screen, const FragmentMerger merger, const
       if (layer.primitives[column] != no_primitive)
         layer.fragments[column] = describe_one(screen, merger, moved(first, column), layer.hit(column));
     }
+  }
+  // With one layer and nothing to merge with, a hit is the fragment.
+  if (screen.viewport.layers == 1 && merger.batch_index == 0 && !layers.empty()) {
+    Fragment* fragments = merger.fragments + screen.offset(first);
+    for (int column = 0; column < count; ++column)
+      fragments[column] = layers[0].primitives[column] != no_primitive
+                              ? layers[0].fragments[column]
+                              : Fragment{std::numeric_limits<float>::infinity()};
+    return;
   }
   const auto merge_all = [&](int layer_count) HWY_ATTR {
     for (int column = 0; column < count; ++column) {

@@ -26,6 +26,32 @@ struct SpanColours {
   }
 };
 
+/// `add_sample` for one layer and a span that it fills, which needs no branch.
+HWY_INLINE void add_filled(const Fragment* fragments, const Material material, SpanColours& sums) {
+  uint32_t normals[span_length];
+  int is_back[span_length];
+  for (int i = 0; i < span_length; ++i) {
+    normals[i] = fragments[i].normal;
+    is_back[i] = fragments[i].side & 1;
+  }
+  const float alpha = fragment_alpha(*fragments, material);
+  for (int i = 0; i < span_length; ++i) {
+    LayerStack stack;
+    stack.add(Compositor::alpha, light(unpack_normal(normals[i]), is_back[i] != 0, material.colour), alpha);
+    sums.set(i, sums.colour(i) + stack.colour(Compositor::alpha), sums.alpha[i] + stack.coverage());
+  }
+}
+
+/// Whether one surface, with one alpha, is at every sample.
+HWY_INLINE bool is_filled(const Fragment* fragments) {
+  int differences = 0;
+  for (int i = 0; i < span_length; ++i) {
+    differences |= (is_finite(fragments[i].depth) ? 0 : 1) | (fragments[i].side ^ fragments->side) >> 1 |
+                   (fragments[i].alpha ^ fragments->alpha);
+  }
+  return differences == 0;
+}
+
 /// Adds one sample of each pixel of a span to `sums`. False when none shows a surface.
 HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, int count, SpanColours& sums,
                            bool* is_starved) {
@@ -34,6 +60,12 @@ HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, in
   if (std::none_of(fragments, fragments + count,
                    [](const Fragment& front) { return is_finite(front.depth); }))
     return false;
+
+  if (shown == 1 && count == span_length && shading.compositor == Compositor::alpha &&
+      shading.starved_pixels == nullptr && is_filled(fragments)) {
+    add_filled(fragments, shading.materials[fragments->side / 2], sums);
+    return true;
+  }
 
   // The colours so far, with the sum of the alphas.
   SpanColours stacks;

@@ -1,0 +1,309 @@
+// The pass that writes a brick's vertices and faces.
+#include <array>
+
+#include "kernels/cpu/brick_kernels.h"
+#include "kernels/cpu/columns.h"
+#include "kernels/shared/brick_count.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/brick_write.cpp"
+#include <hwy/cache_control.h>
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace isolens::kernels::cpu::HWY_NAMESPACE {
+namespace {
+
+/// Some of a brick's crossed edges, for which the maths of `edge_vertex` is done on vectors.
+struct EdgeSpan {
+  static constexpr int length = 64;
+
+  Vec3Columns<int, length> voxels, steps;
+  alignas(64) int axes[length];
+  alignas(64) float from[length], to[length];
+  Vec3Columns<float, length> at_lower, at_upper;
+
+  HWY_INLINE EdgeId edge(int i) const { return {voxels[i], axes[i]}; }
+};
+
+/// Returns a bit for each vertex that has values which are not finite, and so is wrong.
+HWY_NOINLINE HWY_FLATTEN uint64_t write_span(const Extraction& HWY_RESTRICT extraction,
+                                             const EdgeSpan& HWY_RESTRICT span, int count,
+                                             Float3* HWY_RESTRICT positions, Float3* HWY_RESTRICT normals) {
+  constexpr int vector_length = 16;
+  Vec3Columns<float, EdgeSpan::length> all_positions;
+  Vec3Columns<float, EdgeSpan::length> all_normals;
+  int is_wrong[EdgeSpan::length];
+  for (int i = 0; i < ((count + vector_length - 1) & -vector_length); ++i) {
+    const EdgeValues<float> values{span.from[i], span.to[i], span.at_lower[i], span.at_upper[i]};
+    const float fraction = values.fraction(extraction);
+    const Float3 gradient = values.gradient(span.steps[i], fraction);
+    const Vertex vertex = vertex_at(extraction, span.voxels[i], span.steps[i],
+                                    {fraction, rescaled(gradient) * extraction.inward_sign});
+    all_positions.set(i, vertex.position);
+    all_normals.set(i, vertex.normal);
+    is_wrong[i] = is_finite(values.from + values.to + gradient.x + gradient.y + gradient.z) ? 0 : 1;
+  }
+  int has_wrong = 0;
+  for (int i = 0; i < count; ++i) {
+    positions[i] = all_positions[i];
+    normals[i] = all_normals[i];
+    has_wrong |= is_wrong[i];
+  }
+  uint64_t wrong = 0;
+  for (int i = 0; has_wrong != 0 && i < count; ++i) wrong |= static_cast<uint64_t>(is_wrong[i]) << i;
+  return wrong;
+}
+
+/// A brick's crossed edges in their order, each as x, its axis and its row.
+struct EdgeList {
+  static constexpr int unrolled = 4;
+
+  uint16_t entries[3 * brick_rows * brick_length + unrolled];
+  int count = 0;
+
+  HWY_INLINE explicit EdgeList(const BrickSurface& surface) {
+    uint16_t* end = entries;
+    const auto add = [&](int run, uint32_t crossed) {
+      uint16_t* entry = end;
+      end += count_bits(crossed);
+      // Writing a few too many is cheaper than a branch that cannot be foreseen.
+      do {
+        for (int step = 0; step < unrolled; ++step, crossed &= crossed - 1)
+          *entry++ = static_cast<uint16_t>(run << 5 | std::countr_zero(crossed));
+      } while (crossed != 0);
+    };
+    for (int row = 0; row < brick_rows; ++row) {
+      const RowEdges& edges = surface.edges[row];
+      if ((edges.along_x | edges.along_y | edges.along_z) == 0) continue;
+      add(4 * row, edges.along_x);
+      add(4 * row + 1, edges.along_y);
+      add(4 * row + 2, edges.along_z);
+    }
+    count = static_cast<int>(end - entries);
+  }
+
+  HWY_INLINE EdgeId edge(Int3 origin, int i) const {
+    const int entry = entries[i];
+    return {brick_row_start(origin, entry >> 7) + Int3{entry & 31, 0, 0}, entry >> 5 & 3};
+  }
+};
+
+/// `read_edge` for inner edges, with the arithmetic on vectors. Returns a bit for each edge that was left
+/// out, for lying on a cap or by a border.
+template <class Stored>
+HWY_NOINLINE HWY_FLATTEN uint64_t read_span(const Extraction& HWY_RESTRICT extraction, int count,
+                                            bool is_plain, EdgeSpan& HWY_RESTRICT span) {
+  const BrickGrid grid = extraction.grid;
+  const int64_t row = grid.dims.x;
+  const int64_t slice = grid.offset({0, 0, 1});
+  const int64_t strides[3]{1, row, slice};
+  const Stored* lowers[EdgeSpan::length];
+  uint64_t left_out = 0;
+  int inner = -1;
+  for (int i = 0; i < count; ++i) {
+    const EdgeId edge = span.edge(i);
+    if (!is_plain && (!is_inner(grid, edge.voxel) || is_on_cap(extraction, edge))) {
+      left_out |= uint64_t{1} << i;
+      continue;
+    }
+    inner = i;
+    const Stored* lower = lowers[i] = static_cast<const Stored*>(extraction.voxels) + edge.voxel.z * slice +
+                                      edge.voxel.y * row + edge.voxel.x;
+    // The rows lie far apart, in a pattern that the processor does not foresee.
+    hwy::Prefetch(lower - slice);
+    hwy::Prefetch(lower + strides[edge.axis] + slice);
+    hwy::Prefetch(lower + strides[edge.axis] + row);
+  }
+  if (inner < 0) return left_out;
+  for (uint64_t rest = left_out; rest != 0; rest &= rest - 1) lowers[lowest_bit(rest)] = lowers[inner];
+
+  // For each end: its value, then its neighbours' before and after it on each axis.
+  Stored values[2][7][EdgeSpan::length];
+  for (int i = 0; i < count; ++i) {
+    const Stored* ends[2]{lowers[i], lowers[i] + strides[span.axes[i]]};
+    for (int end = 0; end < 2; ++end) {
+      values[end][0][i] = *ends[end];
+      for (int axis = 0; axis < 3; ++axis) {
+        values[end][1 + 2 * axis][i] = ends[end][-strides[axis]];
+        values[end][2 + 2 * axis][i] = ends[end][strides[axis]];
+      }
+    }
+  }
+  for (int i = 0; i < count; ++i) {
+    const auto differences = [&](int end) {
+      const auto across = [&](int axis) {
+        return (to_real(values[end][2 + 2 * axis][i]) - to_real(values[end][1 + 2 * axis][i])) * 0.5F;
+      };
+      return Float3{across(0), across(1), across(2)};
+    };
+    span.from[i] = to_real(values[0][0][i]);
+    span.to[i] = to_real(values[1][0][i]);
+    span.at_lower.set(i, differences(0));
+    span.at_upper.set(i, differences(1));
+  }
+  return left_out;
+}
+
+template <class Stored>
+void write_vertices(const Extraction& extraction, const EdgeList& list, Int3 origin, uint32_t index,
+                    const MeshOutput& mesh) {
+  const Int3 last = origin + Int3{brick_length - 1, brick_side - 1, brick_side - 1};
+  const bool is_plain =
+      !extraction.cap && is_inner(extraction.grid, origin) && is_inner(extraction.grid, last);
+  EdgeSpan span{};
+  for (int first = 0; first < list.count; first += EdgeSpan::length, index += EdgeSpan::length) {
+    const int count = smaller(list.count - first, EdgeSpan::length);
+    for (int i = 0; i < count; ++i) {
+      const EdgeId edge = list.edge(origin, first + i);
+      span.voxels.set(i, edge.voxel);
+      span.axes[i] = edge.axis;
+      span.steps.set(i, {1 >> edge.axis, edge.axis & 1, edge.axis >> 1});
+    }
+    uint64_t rest = ~uint64_t{0} >> (EdgeSpan::length - count);
+    if constexpr (std::is_same_v<RealFor<Stored>, float>) {
+      if (!extraction.is_label) {
+        rest = read_span<Stored>(extraction, count, is_plain, span);
+        rest |= write_span(extraction, span, count, mesh.positions + index, mesh.normals + index);
+        for (int i = 0; mesh.edge_ids != nullptr && i < count; ++i) mesh.edge_ids[index + i] = span.edge(i);
+      }
+    }
+    for (; rest != 0; rest &= rest - 1)
+      write_alone<Stored>(extraction, span.edge(lowest_bit(rest)), mesh, index + lowest_bit(rest));
+  }
+}
+
+/// The vertex on each crossed edge of a brick's window. The others are never set, and never read.
+class VertexTable {
+ public:
+  static constexpr int slot(int window_row, int axis, int x) {
+    return (window_row * 3 + axis) * (brick_length + 1) + x;
+  }
+
+  HWY_INLINE VertexTable(const NeighbourBrick* neighbours, const EdgeList& own) {
+    for (int i = 0; i < own.count; ++i) {
+      const int entry = own.entries[i];
+      vertices_[slot(window_row_of(entry >> 7), entry >> 5 & 3, entry & 31)] = neighbours[0].first_vertex + i;
+    }
+    const uint64_t* high = neighbours[0].surface->high;
+    for (int z = 0; z < window_side; ++z) {
+      for (int y = 0; y < window_side; ++y) {
+        const int row = z * window_side + y;
+        const uint64_t across = (y < brick_side ? high[row] ^ high[row + 1] : 0) |
+                                (z < brick_side ? high[row] ^ high[row + window_side] : 0);
+        const NeighbourBrick* pair = neighbours + 2 * (y / brick_side + 2 * (z / brick_side));
+        const int brick_row = y % brick_side + z % brick_side * brick_side;
+        if (pair != neighbours && static_cast<uint32_t>(across | (high[row] ^ high[row] >> 1)) != 0)
+          add_row(row, pair[0].row(brick_row));
+        if (across >> brick_length != 0) add_last_column(row, pair[1].row(brick_row));
+      }
+    }
+  }
+
+  HWY_INLINE uint32_t operator[](int place) const { return vertices_[place]; }
+
+ private:
+  HWY_INLINE void add_row(int row, const RowEdges& edges) {
+    uint32_t vertex = edges.first_vertex;
+    int axis = 0;
+    for (uint32_t crossed : {edges.along_x, edges.along_y, edges.along_z}) {
+      for (; crossed != 0; crossed &= crossed - 1) vertices_[slot(row, axis, lowest_bit(crossed))] = vertex++;
+      ++axis;
+    }
+  }
+
+  HWY_INLINE void add_last_column(int row, const RowEdges& next) {
+    const uint32_t along_y = next.first_vertex + count_bits(next.along_x);
+    vertices_[slot(row, 1, brick_length)] = along_y;
+    vertices_[slot(row, 2, brick_length)] = along_y + count_bits(next.along_y);
+  }
+
+  uint32_t vertices_[window_rows * 3 * (brick_length + 1)];
+};
+
+/// The corners of a cell's triangles, as slots of a VertexTable from the cell's own.
+using CellCorners = std::array<uint16_t, 3 * max_cell_triangles + 1>;
+
+const std::array<CellCorners, 256>& cell_corners(bool reversed) {
+  static const auto tables = [] {
+    std::array<std::array<CellCorners, 256>, 2> both{};
+    for (int cell_case = 0; cell_case < 256; ++cell_case) {
+      for (int corner = 0; corner < 3 * max_cell_triangles; ++corner) {
+        const auto place =
+            static_cast<int>(edge_of_corner(cell_table().cases[cell_case].triangles[corner / 3], corner % 3));
+        both[0][cell_case][corner] = both[1][cell_case][corner + 2 - 2 * (corner % 3)] =
+            static_cast<uint16_t>(
+                VertexTable::slot(place / 2 / runs_per_row, place / 2 % runs_per_row, place % 2));
+      }
+    }
+    return both;
+  }();
+  return tables[reversed ? 1 : 0];
+}
+
+/// A slice's corners are listed first, so that no branch depends on a cell's case.
+HWY_INLINE void write_faces(const BrickSurface& surface, const VertexTable& vertices, bool reversed,
+                            Face* faces) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  constexpr size_t corners_per_cell = std::tuple_size_v<CellCorners>;
+  const hn::CappedTag<uint16_t, corners_per_cell> tag;
+  const auto& corners = cell_corners(reversed);
+  const uint8_t* counts = cell_table().counts;
+  uint16_t slots[corners_per_cell * brick_side * brick_length];
+  for (int first_row = 0; first_row < brick_rows; first_row += brick_side) {
+    uint16_t* end = slots;
+    for (int row = first_row; row < first_row + brick_side; ++row) {
+      const CellRow high(surface.high, row);
+      for (uint32_t cells = surface.cells[row]; cells != 0; cells &= cells - 1) {
+        const int x = lowest_bit(cells);
+        const int cell_case = high.cell_case(x);
+        const auto own = hn::Set(tag, static_cast<uint16_t>(VertexTable::slot(window_row_of(row), 0, x)));
+        for (size_t lane = 0; lane < corners_per_cell; lane += hn::Lanes(tag))
+          hn::StoreU(hn::Add(own, hn::LoadU(tag, corners[cell_case].data() + lane)), tag, end + lane);
+        end += 3 * counts[cell_case];
+      }
+    }
+    for (const uint16_t* slot = slots; slot != end; slot += 3)
+      *faces++ = {vertices[slot[0]], vertices[slot[1]], vertices[slot[2]]};
+  }
+}
+
+}  // namespace
+
+void write_mesh(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
+                const MeshOutput& mesh) {
+  const MeshSize first = counted.firsts[brick];
+  if (counted.firsts[brick + 1] == first) return;
+  const BrickSurface& surface = counted.surfaces[counted.slots[brick]];
+  const Int3 origin = extraction.grid.origin(brick);
+  NeighbourBrick neighbours[8];
+  for (int corner = 0; corner < 8; ++corner)
+    neighbours[corner] = find_neighbour(extraction.grid, counted, brick, origin, corner);
+  // The rows that the faces will need of the next bricks along y and z.
+  for (int step = 0; step < brick_side; ++step) {
+    if (neighbours[2].surface != nullptr) hwy::Prefetch(neighbours[2].surface->edges + step * brick_side);
+    if (neighbours[4].surface != nullptr) hwy::Prefetch(neighbours[4].surface->edges + step);
+  }
+  const EdgeList list(surface);
+  with_stored_type(extraction.type, [&]<class Stored>(Stored) {
+    write_vertices<Stored>(extraction, list, origin, first.vertices, mesh);
+  });
+  write_faces(surface, VertexTable(neighbours, list), extraction.reverse_winding, mesh.faces + first.faces);
+}
+
+}  // namespace isolens::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace isolens::kernels::cpu {
+
+HWY_EXPORT(write_mesh);
+
+void write_brick(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
+                 const MeshOutput& mesh) {
+  HWY_DYNAMIC_DISPATCH(write_mesh)(extraction, counted, brick, mesh);
+}
+
+}  // namespace isolens::kernels::cpu
+#endif
