@@ -1,4 +1,4 @@
-isolens_find_sources(sources *.cpp)
+isolens_find_sources(sources *.cpp */*.cpp)
 add_executable(isolens ${sources})
 target_link_libraries(isolens PRIVATE
   isolens_gui isolens_pipeline isolens_io isolens_core isolens_warnings

@@ -11,12 +11,14 @@
 
 namespace isolens::cli {
 
-/// The groups of flags that a command takes, beyond --backend and --threads.
+/// The groups of flags that a command takes.
 struct FlagGroups {
   bool json = false;
   bool surface = false;
   bool picture = false;
   bool window = false;
+  bool backend = true;
+  bool input = true;
 };
 
 struct Command {
@@ -46,6 +48,12 @@ extern const Command mesh_command;
 extern const Command render_command;
 extern const Command fit_command;
 extern const Command bench_command;
+extern const Command test_command;
+extern const Command doctor_command;
+extern const Command manual_command;
+
+inline constexpr Flag no_scene_flag{"no-scene", "",
+                                    "Leave the scene out of PNGs: it holds the volume's path."};
 
 /// All but the window.
 std::span<const Command* const> named_commands();

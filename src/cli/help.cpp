@@ -13,18 +13,18 @@ std::string row(std::string_view term, std::string_view meaning) {
   return std::format("  {:<14} {}\n", term, meaning);
 }
 
+}  // namespace
+
 std::string inputs_help() {
-  std::string text = "\nINPUT is a volume file:\n";
+  std::string text = "\nINPUT is a folder of slices, or a volume file, or several as one sequence:\n";
   for (const Format& format : volume_formats()) {
-    if (format.read != nullptr) text += row(format.name, format.extensions);
+    if (format.read != nullptr && !format.extensions.empty()) text += row(format.name, format.extensions);
   }
   text += "or a scene file, or a PNG that holds a scene, whose values the flags override;\n";
   text += "or a built-in sample, whose size may follow, as in sphere:128:\n";
   for (const SampleInfo& sample : built_in_samples()) text += row(sample.name, sample.description);
   return text;
 }
-
-}  // namespace
 
 std::string help_opening(const Command& command) {
   std::string text =
@@ -33,11 +33,12 @@ std::string help_opening(const Command& command) {
     text += "       isolens COMMAND ...\n\nCOMMANDS, each with its own --help:\n";
     for (const Command* named : named_commands()) text += row(named->name, named->summary);
   }
-  return text + inputs_help();
+  return command.operands.find("INPUT") == std::string_view::npos ? text : text + inputs_help();
 }
 
 std::string help_closing(const Command& command) {
   std::string text;
+  if (command.flags.surface) text += std::format("\n{}\n", switches_help);
   if (&command == &bench_command) {
     text += "\nSTAGES:\n";
     for (const std::string_view stage : benchmark_stages()) text += std::format("  {}\n", stage);

@@ -30,11 +30,7 @@ std::shared_ptr<const Volume> load_volume(const std::string& input, const Argume
 
 Scene load_scene(const std::string& input, const Arguments& arguments, Progress& progress) {
   OpenedScene opened = open_with_progress(input, arguments, progress);
-  for (const auto& volume : opened.scene.volumes) {
-    for (const std::string& warning : volume->warnings) {
-      print_note(std::format("warning: {}: {}", volume->source, warning));
-    }
-  }
+  for (const auto& volume : opened.scene.volumes) note_warnings(*volume);
   for (const std::string& note : opened.notes) print_note(note);
   apply_settings(arguments.settings, opened.scene);
   return std::move(opened.scene);
@@ -60,17 +56,22 @@ Job start_job(const std::string& input, const Arguments& arguments) {
   return {std::move(scene), opening.get()};
 }
 
-Frame render_job(const Job& job, Pipeline& pipeline) {
-  Frame frame = pipeline.render(job.scene);
+void note_warnings(const Volume& volume) {
+  for (const std::string& warning : volume.warnings)
+    print_note(std::format("warning: {}: {}", volume.source, warning));
+}
+
+void note_flaws(const Frame& frame, const Scene& scene) {
+  if (frame.is_streamed)
+    print_note("the surface did not fit in memory, so it was drawn in slabs: same picture, slower");
   if (frame.starved_pixels > 0) {
     print_note(std::format(
         "at {} pixels, light passes all {} layers and more surface may lie behind; --layers takes up to {}",
-        with_commas(frame.starved_pixels), layer_count(job.scene), kernels::max_layers));
+        with_commas(frame.starved_pixels), layer_count(scene), kernels::max_layers));
   }
   if (frame.triangles == 0) {
-    for (const Surface& surface : job.scene.surfaces) note_empty_surface(job.scene, surface);
+    for (const Surface& surface : scene.surfaces) note_empty_surface(scene, surface);
   }
-  return frame;
 }
 
 void check_extension(std::string_view flag, const std::string& path, std::string_view extensions) {

@@ -23,8 +23,9 @@ struct Job {
 
 /// Starts the back end while the volume loads. When both fail, the back end's error is the one thrown.
 Job start_job(const std::string& input, const Arguments& arguments);
-/// Notes on stderr when there was nothing to draw, or too few layers.
-Frame render_job(const Job& job, Pipeline& pipeline);
+void note_warnings(const Volume& volume);
+/// Notes on stderr when there was nothing to draw, too few layers, or too little memory.
+void note_flaws(const Frame& frame, const Scene& scene);
 
 /// Throws UsageError unless `path` ends in one of `extensions`, which have spaces between them. This also
 /// keeps a slip such as `-o scan.nii` from replacing a volume with a picture.

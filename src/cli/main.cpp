@@ -43,6 +43,8 @@ int main(int argc, char** argv) {
     return static_cast<int>(ExitCode::success);
   } catch (const isolens::Error& error) {
     return fail(error.exit_code(), error.what());
+  } catch (const isolens::Cancelled&) {
+    isolens::os::exit_as_interrupted();
   } catch (const std::bad_alloc&) {
     return fail(ExitCode::backend_unavailable, "out of memory");
   } catch (const std::exception& error) {

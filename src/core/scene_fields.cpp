@@ -144,6 +144,10 @@ constexpr auto fields = std::to_array<SceneField>({
      picture, one, 1, 150, scene_member<&Scene::camera, &Camera::field_of_view>},
     {"orthographic", "", "Project in parallel, with no perspective.",
      picture, none, 0, 0, scene_member<&Scene::camera, &Camera::orthographic>},
+    {"gizmo", "", "Show the world's axes; for medical data, the patient's left, right and so on.",
+     picture, none, 0, 0, scene_member<&Scene::gizmo>},
+    {"scale-bar", "", "Show a bar of a round length. In perspective it is true at the point looked at.",
+     picture, none, 0, 0, scene_member<&Scene::scale_bar>},
 });
 // clang-format on
 

@@ -24,7 +24,7 @@ list(REMOVE_DUPLICATES panels)
 # Everything that needs no display.
 isolens_find_sources(model_sources model/*.cpp)
 add_library(isolens_gui_model STATIC ${model_sources})
-target_link_libraries(isolens_gui_model PUBLIC isolens_core isolens_io isolens_pipeline PRIVATE isolens_warnings)
+target_link_libraries(isolens_gui_model PUBLIC isolens_export PRIVATE isolens_warnings)
 
 isolens_find_sources(sources *.cpp ui/*.cpp presenters/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/cuda_presenters\\.cpp$")

@@ -1,11 +1,16 @@
 #include "gui/actions.h"
 
+#include <imgui.h>
+
 #include <algorithm>
 #include <array>
 #include <format>
 #include <iostream>
 
 #include "core/errors.h"
+#include "core/os/user_folders.h"
+#include "export/command_line.h"
+#include "gui/model/last_view.h"
 #include "gui/model/text.h"
 #include "io/read_flags.h"
 
@@ -97,13 +102,18 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
                            warnings.front());
   }
   workspace.new_centre = {};
-  if (outcome.opened->is_stored) workspace.fit_window = false;
+  if (const Scene& scene = outcome.opened->scene; outcome.opened->is_stored) {
+    workspace.fit_window = scene.width == workspace.viewport.width() &&
+                           scene.height == workspace.viewport.height() &&
+                           !workspace.first_settings.contains("size");
+  }
   workspace.scene = scene_after(std::move(*outcome.opened), workspace);
   apply_first_settings(workspace);
 
   std::error_code error;
   const auto file = std::filesystem::absolute(outcome.input, error);
-  if (!error && std::filesystem::exists(file, error)) workspace.recent_files.add(file);
+  if (!error && std::filesystem::exists(file, error) && file.parent_path() != os::state_folder())
+    workspace.recent_files.add(file);
 }
 
 void take_new_centre(Workspace& workspace) {
@@ -146,6 +156,21 @@ void save_screenshot(Workspace& workspace) {
   }
 }
 
+void restore_last_view(Workspace& workspace) {
+  open_input(workspace, earlier_view_file(os::state_folder()).string());
+}
+
+void copy_as_command(Workspace& workspace, const Scene& scene) {
+  if (scene.volumes.empty()) return;
+  if (const auto line = render_command_line(scene, screenshot_stem(scene.volumes.front()->name) + ".png")) {
+    ImGui::SetClipboardText(line->c_str());
+    workspace.notices.post(Notice::Kind::success, "command", "Copied the command", *line);
+  } else {
+    workspace.notices.post(Notice::Kind::hint, "command", "Flags cannot describe several volumes",
+                           "Save the scene, and give that file to isolens render.");
+  }
+}
+
 void look_from(Camera& camera, StandardView view, bool opposite) {
   struct Angles {
     double azimuth, elevation;
@@ -171,6 +196,8 @@ void recentre(Workspace& workspace, glm::ivec2 pixel) {
 }
 
 void collect_finished_work(Workspace& workspace) {
+  // A scene's size is held against the viewport's, which the first frame gives.
+  if (workspace.viewport.width() == 0) return;
   if (auto outcome = workspace.loader.take_outcome()) take_loaded(workspace, std::move(*outcome));
   if (is_ready(workspace.new_centre)) take_new_centre(workspace);
   workspace.screenshots.report(workspace.notices);

@@ -14,7 +14,10 @@ namespace isolens::gui {
 void open_input(Workspace& workspace, const std::string& input, const ReadOptions& options = {});
 /// Several files are the frames or the slices of one volume.
 void open_dropped(Workspace& workspace, std::span<const std::string> paths);
+void restore_last_view(Workspace& workspace);
 void save_screenshot(Workspace& workspace);
+/// Puts the `isolens render` line for `scene` on the clipboard.
+void copy_as_command(Workspace& workspace, const Scene& scene);
 
 enum class StandardView : uint8_t { front, side, top, isometric };
 void look_from(Camera& camera, StandardView view, bool opposite);

@@ -107,6 +107,7 @@ void run_viewer(const ViewerOptions& options) {
       .loader = loader,
       .screenshots = Screenshots(wake),
       .picture = LivePicture(opened.backend, options.present, wake)};
+  workspace.screenshots.embeds_scene = options.embeds_scene;
   run_until_closed(desktop, window, workspace);
 }
 

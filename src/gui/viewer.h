@@ -18,6 +18,7 @@ struct ViewerOptions {
   SceneSettings settings;
   BackendChoice backend;
   PresentPath present = PresentPath::automatic;
+  bool embeds_scene = true;
 };
 
 /// There is no display, or it has no OpenGL 3.3. The message says which.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/overlays.h"
 #include "kernels/shared/feather.h"
 #include "kernels/shared/screen.h"
 #include "pipeline/kernel_inputs.h"
@@ -54,7 +55,8 @@ ShadeInputs shade_inputs(const Scene& scene) {
                      .counts_starved = can_run_out_of_layers(scene),
                      .inspection = scene.inspection,
                      .inspected_layer = std::max(scene.inspected_layer, 0),
-                     .depth_range = Lens(scene).depth_range()};
+                     .depth_range = Lens(scene).depth_range(),
+                     .patches = overlay_patches(scene)};
   for (const ScenePart& part : scene_parts(scene)) inputs.materials.push_back(part_material(scene, part));
   if (inputs.materials.empty()) inputs.materials.emplace_back();
   return inputs;

@@ -3,22 +3,23 @@
 #include <format>
 #include <iostream>
 
+#include "export/picture.h"
 #include "gui/model/render_worker.h"
 #include "gui/model/text.h"
-#include "io/scene/scene_file.h"
-#include "io/writers/png.h"
 
 namespace isolens::gui {
 
 void Screenshots::save(const Scene& scene, RenderWorker& worker) {
-  auto rendered = worker.submit([scene](Pipeline& pipeline) { return pipeline.render(scene).download(); });
-  auto write = [pending = std::move(rendered), scene, place = folder.empty() ? "." : folder,
-                embeds = embeds_scene, stem = screenshot_stem(scene.volumes.front()->name)]() mutable {
+  auto saving = worker.submit([scene, place = folder, embeds = embeds_scene](Pipeline& pipeline) {
+    const PngSource source =
+        picture_source(pipeline, scene, embeds ? embedded_scene(pipeline, scene, place) : "");
+    return Saved{stream_new_png(place, screenshot_stem(scene.volumes.front()->name), source), scene.width,
+                 scene.height};
+  });
+  auto announce = [pending = std::move(saving)]() mutable {
     // The terminal hears of it too, since the window may have closed by then.
     try {
-      const Image image = pending.get();
-      const std::string text = embeds ? scene_json(scene, record_scene(scene), place) : "";
-      Saved saved{write_new_png(place, stem, image, text), image.width, image.height};
+      Saved saved = pending.get();
       std::cerr << std::format("isolens: saved {}\n", printable(saved.path.string()));
       return saved;
     } catch (const std::exception& error) {
@@ -26,7 +27,7 @@ void Screenshots::save(const Scene& scene, RenderWorker& worker) {
       throw;
     }
   };
-  jobs_.emplace_back(std::move(write), wake_);
+  jobs_.emplace_back(std::move(announce), wake_);
 }
 
 void Screenshots::report(Notices& notices) {

@@ -46,10 +46,15 @@ void draw(Workspace& workspace) {
   const float left = ImGui::GetCursorPosX();
   ImGui::BeginGroup();
   for (const auto& [keys, description] : gestures) draw_row(keys, description, px(122));
+  // The standard views come first, and go here to even out the columns.
+  constexpr size_t views = 4;
+  for (const Shortcut& shortcut : shortcuts().first(views))
+    draw_row(shortcut.keys, shortcut.description, px(122));
   ImGui::EndGroup();
   ImGui::SameLine(left + px(300));
   ImGui::BeginGroup();
-  for (const Shortcut& shortcut : shortcuts()) draw_row(shortcut.keys, shortcut.description, px(76));
+  for (const Shortcut& shortcut : shortcuts().subspan(views))
+    draw_row(shortcut.keys, shortcut.description, px(76));
   ImGui::EndGroup();
   ImGui::Spacing();
   text("With Ctrl, each view is from the opposite side.", colours::muted);

@@ -8,9 +8,9 @@ namespace {
 void draw(Workspace& workspace) {
   ImGui::BeginDisabled(!workspace.has_volume());
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, ImGui::GetStyle().FramePadding.y + px(3));
-  if (primary_button(
-          "Save screenshot", ImGui::GetContentRegionAvail().x,
-          "Save the image as a new PNG in the working directory, at exactly its width and height.")) {
+  if (primary_button("Save screenshot", ImGui::GetContentRegionAvail().x,
+                     "Save the image as a new PNG, at exactly its width and height, in the working directory "
+                     "or the folder chosen under File.")) {
     save_screenshot(workspace);
   }
   ImGui::PopStyleVar();

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "core/scene_fields.h"
 #include "gui/actions.h"
 #include "gui/panel_list.h"
 #include "gui/ui/widgets.h"
@@ -21,10 +22,19 @@ void draw(Workspace& workspace) {
     reset_view(workspace.scene);
   }
 
+  const float marks_width = px(74);
   constexpr std::array projections{"Perspective", "Orthographic"};
-  if (const auto chosen = segmented(projections, camera.orthographic ? 1 : 0,
-                                    "In an orthographic view, size does not depend on distance (5).")) {
+  if (const auto chosen =
+          segmented(projections, camera.orthographic ? 1 : 0,
+                    "In an orthographic view, size does not depend on distance (5).",
+                    ImGui::GetContentRegionAvail().x - marks_width - ImGui::GetStyle().ItemSpacing.x)) {
     camera.orthographic = *chosen == 1;
+  }
+  ImGui::SameLine();
+  if (begin_dropdown("Marks", marks_width, "The gizmo and the scale bar.")) {
+    checkbox("Gizmo", workspace.scene.gizmo, scene_field("gizmo").help);
+    checkbox("Scale bar", workspace.scene.scale_bar, scene_field("scale-bar").help);
+    ImGui::EndPopup();
   }
 }
 

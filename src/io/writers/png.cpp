@@ -1,17 +1,16 @@
 #include "io/writers/png.h"
 
 #include <libdeflate.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <format>
-#include <memory>
 #include <new>
-#include <string>
+#include <vector>
 
 #include "core/chunks.h"
 #include "core/errors.h"
 #include "core/os/files.h"
-#include "core/os/large_memory.h"
 #include "io/byte_order.h"
 
 namespace isolens {
@@ -19,97 +18,154 @@ namespace {
 
 using namespace std::string_view_literals;
 
-// On shaded surfaces, higher levels and other filters take up to three times as long and save little.
-constexpr int compression_level = 1;
-constexpr size_t max_chunk_size = 1 << 24;
-
-void write_chunk(os::OutputFile& file, std::string_view type, std::span<const std::byte> data) {
-  std::string start;
-  append_number(start, static_cast<uint32_t>(data.size()), std::endian::big);
-  start += type;
-  uint32_t checksum = libdeflate_crc32(0, std::to_address(type.begin()), type.size());
-  if (!data.empty()) checksum = libdeflate_crc32(checksum, data.data(), data.size());
-  std::string end;
-  append_number(end, checksum, std::endian::big);
-  file.write(start);
-  file.write(data);
-  file.write(end);
+void write_chunk(os::OutputFile& file, std::string_view type, std::string_view data) {
+  std::string chunk;
+  append_number(chunk, static_cast<uint32_t>(data.size()), std::endian::big);
+  chunk.append(type).append(data);
+  append_number(chunk, libdeflate_crc32(0, chunk.data() + 4, chunk.size() - 4), std::endian::big);
+  file.write(chunk);
 }
 
-void write_header(os::OutputFile& file, const Image& image, std::string_view scene_text) {
+void write_header(os::OutputFile& file, const PngSource& source) {
   file.write("\x89PNG\r\n\x1a\n");
   std::string header;
-  append_number(header, image.width, std::endian::big);
-  append_number(header, image.height, std::endian::big);
+  append_number(header, source.width, std::endian::big);
+  append_number(header, source.height, std::endian::big);
   constexpr std::string_view rgba8_not_interlaced = "\x08\x06\0\0\0"sv;
-  header += rgba8_not_interlaced;
-  write_chunk(file, "IHDR", std::as_bytes(std::span(header)));
-  constexpr std::array perceptual_intent{std::byte{0}};
+  write_chunk(file, "IHDR", header.append(rgba8_not_interlaced));
+  constexpr std::string_view perceptual_intent = "\0"sv;
   write_chunk(file, "sRGB", perceptual_intent);
-  if (scene_text.empty()) return;
+  if (source.scene_text.empty()) return;
+  // More programs keep a tEXt chunk, but it cannot hold UTF-8.
+  const bool is_ascii =
+      std::ranges::all_of(source.scene_text, [](unsigned char byte) { return byte < 0x80; });
   constexpr std::string_view uncompressed_in_no_language = "\0\0\0\0\0"sv;
-  const std::string text =
-      std::string(png_scene_keyword).append(uncompressed_in_no_language).append(scene_text);
-  write_chunk(file, "iTXt", std::as_bytes(std::span(text)));
+  const std::string_view separator = is_ascii ? "\0"sv : uncompressed_in_no_language;
+  write_chunk(file, is_ascii ? "tEXt" : "iTXt",
+              std::string(png_scene_keyword).append(separator) + source.scene_text);
 }
 
-/// Each row as its difference from the row above, after a byte that says so.
-void filter_rows(const Image& image, uint8_t* filtered) {
+/// Rows that are compressed by themselves, into deflate blocks that others can follow.
+struct Strip {
+  std::string packed;
+  uint32_t checksum = 0;
+  size_t size = 0;
+};
+
+/// `rows` starts with the row above the strip. Each is stored as its difference from the one above it.
+Strip pack_strip(std::span<const Colour> rows, size_t width) {
   constexpr uint8_t filter_up = 2;
-  const size_t row_size = static_cast<size_t>(image.width) * sizeof(Colour);
-  const auto* const pixels = reinterpret_cast<const uint8_t*>(image.pixels.data());
-  for_each_chunk(static_cast<size_t>(image.height), 64, [=](size_t first, size_t end) {
-    for (size_t y = first; y < end; ++y) {
-      const uint8_t* const row = pixels + y * row_size;
-      uint8_t* const result = filtered + y * (row_size + 1);
-      result[0] = filter_up;
-      if (y == 0) {
-        std::copy_n(row, row_size, result + 1);
-      } else {
-        std::transform(row, row + row_size, row - row_size, result + 1, std::minus<uint8_t>());
-      }
-    }
-  });
+  const size_t row_size = width * sizeof(Colour);
+  const size_t count = rows.size() / width - 1;
+  std::vector<uint8_t> filtered(count * (row_size + 1), filter_up);
+  for (size_t y = 0; y < count; ++y) {
+    const auto* const above = reinterpret_cast<const uint8_t*>(&rows[y * width]);
+    std::transform(above + row_size, above + 2 * row_size, above, &filtered[y * (row_size + 1) + 1],
+                   std::minus<uint8_t>());
+  }
+
+  // On shaded surfaces, higher levels and other filters take several times as long and save little.
+  z_stream stream{};
+  if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK) throw std::bad_alloc();
+  constexpr size_t room_to_flush = 16;
+  Strip strip{std::string(deflateBound(&stream, filtered.size()) + room_to_flush, '\0'),
+              libdeflate_adler32(1, filtered.data(), filtered.size()), filtered.size()};
+  stream.next_in = filtered.data();
+  stream.avail_in = static_cast<uInt>(filtered.size());
+  stream.next_out = reinterpret_cast<Bytef*>(strip.packed.data());
+  stream.avail_out = static_cast<uInt>(strip.packed.size());
+  deflate(&stream, Z_SYNC_FLUSH);
+  strip.packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  return strip;
 }
 
-void encode(os::OutputFile& file, const Image& image, std::string_view scene_text) {
-  const size_t filtered_size = image.pixels.size() * sizeof(Colour) + static_cast<size_t>(image.height);
-  const auto filtered = os::allocate_large(filtered_size);
-  filter_rows(image, reinterpret_cast<uint8_t*>(filtered.get()));
-
-  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
-      libdeflate_alloc_compressor(compression_level), libdeflate_free_compressor);
-  if (!compressor) throw std::bad_alloc();
-  const size_t capacity = libdeflate_zlib_compress_bound(compressor.get(), filtered_size);
-  const auto packed = os::allocate_large(capacity);
-  const size_t size =
-      libdeflate_zlib_compress(compressor.get(), filtered.get(), filtered_size, packed.get(), capacity);
-
-  write_header(file, image, scene_text);
-  for (size_t done = 0; done < size; done += max_chunk_size) {
-    write_chunk(file, "IDAT", {packed.get() + done, std::min(max_chunk_size, size - done)});
+/// Gathers rows until there are strips enough for many threads.
+class RowEncoder {
+ public:
+  RowEncoder(os::OutputFile& file, size_t width)
+      : file_(file), width_(width), strip_rows_(strip_pixels / width + 1), rows_(width, Colour{0, 0, 0, 0}) {
+    rows_.reserve(capacity());
+    constexpr std::string_view zlib_header = "\x78\x01";
+    write_chunk(file_, "IDAT", zlib_header);
   }
+
+  void add(std::span<const Colour> rows) {
+    while (!rows.empty()) {
+      const auto part = rows.first(std::min(rows.size(), capacity() - rows_.size()));
+      rows_.insert(rows_.end(), part.begin(), part.end());
+      rows = rows.subspan(part.size());
+      if (rows_.size() == capacity()) flush();
+    }
+  }
+
+  void finish() {
+    flush();
+    std::string end("\x03\0"sv);  // An empty last block.
+    append_number(end, static_cast<uint32_t>(checksum_), std::endian::big);
+    write_chunk(file_, "IDAT", end);
+  }
+
+ private:
+  static constexpr size_t strip_pixels = 1 << 16;
+  static constexpr size_t strips_at_once = 64;
+
+  size_t capacity() const { return (strips_at_once * strip_rows_ + 1) * width_; }
+
+  void flush() {
+    const auto strips = map_chunks(rows_.size() / width_ - 1, strip_rows_, [&](size_t first, size_t end) {
+      return pack_strip(std::span(rows_).subspan(first * width_, (end - first + 1) * width_), width_);
+    });
+    for (const Strip& strip : strips) {
+      write_chunk(file_, "IDAT", strip.packed);
+      checksum_ = adler32_combine(checksum_, strip.checksum, static_cast<z_off_t>(strip.size));
+    }
+    rows_.erase(rows_.begin(), rows_.end() - static_cast<std::ptrdiff_t>(width_));
+  }
+
+  os::OutputFile& file_;
+  size_t width_;
+  size_t strip_rows_;
+  /// The last row that was written, then those that wait.
+  std::vector<Colour> rows_;
+  uLong checksum_ = 1;
+};
+
+void encode(os::OutputFile& file, const PngSource& source, const std::filesystem::path& path) {
+  if (source.width < 1 || source.height < 1) throw OutputError(path.string(), "there is no picture to save");
+  write_header(file, source);
+  RowEncoder encoder(file, static_cast<size_t>(source.width));
+  size_t pixels = 0;
+  source.draw([&](std::span<const Colour> rows) {
+    encoder.add(rows);
+    pixels += rows.size();
+  });
+  if (pixels != static_cast<size_t>(source.width) * static_cast<size_t>(source.height)) {
+    throw OutputError(path.string(), "the picture's pixels do not match its size");
+  }
+  encoder.finish();
   write_chunk(file, "IEND", {});
 }
 
-void check_image(const std::filesystem::path& path, const Image& image) {
-  if (image.width < 1 || image.height < 1 ||
-      image.pixels.size() != static_cast<size_t>(image.width) * static_cast<size_t>(image.height)) {
-    throw OutputError(path.string(), "there is no picture to save");
-  }
+PngSource source_of(const Image& image, std::string_view scene_text) {
+  return {image.width, image.height, [&image](const TakeRows& take) { take(image.pixels); },
+          std::string(scene_text)};
 }
 
 }  // namespace
 
-void write_png(const std::filesystem::path& path, const Image& image, std::string_view scene_text) {
-  check_image(path, image);
+void stream_png(const std::filesystem::path& path, const PngSource& source) {
   os::OutputFile file(path);
-  encode(file, image, scene_text);
+  encode(file, source, path);
   file.commit();
 }
 
-std::filesystem::path write_new_png(const std::filesystem::path& folder, std::string_view stem,
-                                    const Image& image, std::string_view scene_text) {
+void write_png(const std::filesystem::path& path, const Image& image, std::string_view scene_text) {
+  stream_png(path, source_of(image, scene_text));
+}
+
+std::filesystem::path stream_new_png(const std::filesystem::path& folder, std::string_view stem,
+                                     const PngSource& source) {
   std::error_code error;
   const std::filesystem::path base = std::filesystem::absolute(folder / ".", error).parent_path();
   if (error) throw OutputError(folder.string(), error.message());
@@ -119,12 +175,16 @@ std::filesystem::path write_new_png(const std::filesystem::path& folder, std::st
       name, [](char letter) { return "/\\:"sv.find(letter) != std::string_view::npos; }, '-');
   const auto numbered = [&](int number) { return base / std::format("{}-{:03}.png", name, number); };
 
-  check_image(numbered(1), image);
   os::OutputFile file(numbered(1), os::OutputFile::Mode::add);
-  encode(file, image, scene_text);
+  encode(file, source, numbered(1));
   int number = 1;
   while (!file.commit_if_free(numbered(number))) ++number;
   return numbered(number);
+}
+
+std::filesystem::path write_new_png(const std::filesystem::path& folder, std::string_view stem,
+                                    const Image& image) {
+  return stream_new_png(folder, stem, source_of(image, {}));
 }
 
 }  // namespace isolens

@@ -1,7 +1,10 @@
-// Writes 8-bit sRGB with straight alpha. Both functions throw OutputError, and then leave nothing behind.
+// Writes 8-bit sRGB with straight alpha. Each function throws OutputError, and then leaves nothing behind.
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
 #include <string_view>
 
 #include "core/image.h"
@@ -11,11 +14,26 @@ namespace isolens {
 /// Of the text chunk that holds a picture's scene.
 inline constexpr std::string_view png_scene_keyword = "isolens";
 
-/// An earlier file of that name stays whole until the new one is complete. An empty `scene_text` is left out.
+/// Takes whole rows, from the top down. How they are grouped does not change the file.
+using TakeRows = std::function<void(std::span<const Colour>)>;
+
+/// A picture that need never be in memory as a whole.
+struct PngSource {
+  int width = 0;
+  int height = 0;
+  std::function<void(const TakeRows&)> draw;
+  /// Left out when empty.
+  std::string scene_text;
+};
+
+/// An earlier file of that name stays whole until the new one is complete.
+void stream_png(const std::filesystem::path& path, const PngSource& source);
 void write_png(const std::filesystem::path& path, const Image& image, std::string_view scene_text = {});
 
-/// Takes the first free name of stem-001.png, stem-002.png and so on, and returns its absolute path.
+/// These take the first free name of stem-001.png, stem-002.png and so on, and return its absolute path.
+std::filesystem::path stream_new_png(const std::filesystem::path& folder, std::string_view stem,
+                                     const PngSource& source);
 std::filesystem::path write_new_png(const std::filesystem::path& folder, std::string_view stem,
-                                    const Image& image, std::string_view scene_text = {});
+                                    const Image& image);
 
 }  // namespace isolens

@@ -1,0 +1,112 @@
+#include "cli/flag_table.h"
+
+#include <cmath>
+
+#include "core/field_values.h"
+#include "io/read_flags.h"
+#include "io/text.h"
+
+namespace isolens::cli {
+namespace {
+
+using Flags = std::vector<CommandFlag>;
+using Text = const std::string&;
+
+constexpr std::string_view general = "OPTIONS";
+constexpr int max_threads = 4096;
+
+std::string dashed(std::string_view name) { return "--" + std::string(name); }
+
+void add(Flags& flags, const Flag& flag, decltype(CommandFlag::take) take, std::string_view group = general) {
+  flags.push_back({{dashed(flag.name)}, flag.form, flag.help, group, std::move(take)});
+}
+
+/// The flag's form lists the enumerators' names in order, as in "a|b|c".
+template <class Enum>
+Enum choice_of(const Flag& flag, Text text) {
+  return static_cast<Enum>(parse_choice({.name = flag.name, .form = flag.form}, text));
+}
+
+size_t parse_memory_size(Text text) {
+  constexpr std::string_view units = "KkMmGg";
+  constexpr double largest = 0x1p62;
+  const size_t unit = text.empty() ? std::string_view::npos : units.find(text.back());
+  const bool has_unit = unit != std::string_view::npos;
+  const double count = to_number<double>(text.substr(0, text.size() - (has_unit ? 1 : 0))).value_or(0);
+  const double bytes = has_unit ? std::ldexp(count, 10 * static_cast<int>(unit / 2 + 1)) : count;
+  if (bytes >= 1 && bytes <= largest) return static_cast<size_t>(bytes);
+  reject_value({.name = "memory-limit"}, text, "a number of bytes, or one with K, M or G, as in 512M");
+}
+
+void add_backend_flags(Flags& flags) {
+  static constexpr Flag backend{"backend", "auto|cuda|cpu",
+                                "Where the kernels run. cuda fails rather than falls back."};
+  add(flags, backend, [](Text text, Arguments& arguments) {
+    arguments.backend.kind = choice_of<BackendChoice::Kind>(backend, text);
+  });
+  add(flags, {"threads", "N", "The most threads that work at once; by default one for each core."},
+      [](Text text, Arguments& arguments) {
+        arguments.backend.threads =
+            parse_whole_number({.name = "threads", .min = 1, .max = max_threads}, text);
+      });
+  add(flags,
+      {"memory-limit", "SIZE", "The most memory that the back end allocates: bytes, or with K, M or G."},
+      [](Text text, Arguments& arguments) { arguments.backend.memory_limit = parse_memory_size(text); });
+}
+
+void add_scene_flags(Flags& flags, FieldScope scope, std::string_view group) {
+  for (const SceneField& field : scene_fields()) {
+    if (field.scope != scope) continue;
+    const std::string name(field.name);
+    const bool is_switch = field.arity == FieldArity::none;
+    add(
+        flags, {name, field.form, field.help},
+        [name, is_switch](Text text, Arguments& arguments) {
+          arguments.settings[name].push_back(is_switch ? "true" : text);
+        },
+        group);
+    if (name == "colour") flags.back().names = {"--color", "--colour"};
+    if (!is_switch) continue;
+    add(
+        flags, {"no-" + name},
+        [name](Text, Arguments& arguments) { arguments.settings[name].emplace_back("false"); }, group);
+  }
+}
+
+}  // namespace
+
+std::vector<CommandFlag> flags_of(const Command& command) {
+  Flags flags;
+  if (!command.output_help.empty()) {
+    flags.push_back(
+        {{"-o", "--output"}, "FILE", command.output_help, general, [](Text text, Arguments& arguments) {
+           arguments.output = text;
+         }});
+  }
+  if (command.flags.json) {
+    add(flags, {"json", "", "Print one JSON object on stdout, and nothing else there."},
+        [](Text, Arguments& arguments) { arguments.json = true; });
+  }
+  for (const Flag& flag : command.own_flags) {
+    add(flags, flag, [&flag](Text text, Arguments& arguments) { arguments.own.emplace(flag.name, text); });
+  }
+  if (command.flags.window) {
+    static constexpr Flag present{"present", "auto|interop|copy",
+                                  "How pictures reach the screen: within the GPU, or through host memory."};
+    add(flags, present, [](Text text, Arguments& arguments) {
+      arguments.present = choice_of<gui::PresentPath>(present, text);
+    });
+  }
+  if (command.flags.backend) add_backend_flags(flags);
+  for (const Flag& flag : command.flags.input ? read_flags() : std::span<const Flag>()) {
+    add(
+        flags, flag,
+        [&flag](Text text, Arguments& arguments) { arguments.read_options[std::string(flag.name)] = text; },
+        "INPUT");
+  }
+  if (command.flags.surface) add_scene_flags(flags, FieldScope::mesh, "SURFACE");
+  if (command.flags.picture) add_scene_flags(flags, FieldScope::picture, "PICTURE");
+  return flags;
+}
+
+}  // namespace isolens::cli

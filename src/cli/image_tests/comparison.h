@@ -1,0 +1,87 @@
+// Holds a picture that was just rendered against an earlier one.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/arguments.h"
+#include "core/errors.h"
+#include "core/flag.h"
+#include "io/scene/stored_scene.h"
+
+namespace isolens::cli {
+
+inline constexpr auto tolerance_flags = std::to_array<Flag>({
+    {"tolerance", "STEPS",
+     "A pixel differs only if a channel is off by more than this, of 255; 0 by default."},
+    {"pixels-tolerance", "N|P%", "How many pixels may differ; 0 by default."},
+    {"area-tolerance", "X|P%", "Also require each surface's area to be this close to the baseline's."},
+    {"volume-tolerance", "X|P%", "The same for the volume that it encloses."},
+    {"pieces-tolerance", "N|P%", "The same for the number of its pieces."},
+});
+
+template <size_t Count>
+constexpr auto with_tolerance_flags(const std::array<Flag, Count>& flags) {
+  std::array<Flag, Count + tolerance_flags.size()> all;
+  std::ranges::copy(tolerance_flags, std::ranges::copy(flags, all.begin()).out);
+  return all;
+}
+
+struct Allowance {
+  double amount = 0;
+  bool is_percentage = false;
+
+  bool covers(double difference, double whole) const;
+};
+
+struct Tolerances {
+  int steps = 0;
+  Allowance pixels;
+  /// A measure is asserted only when it has one.
+  std::optional<Allowance> area, volume, pieces;
+};
+
+/// Throws UsageError.
+Tolerances parse_tolerances(const Arguments& arguments);
+
+struct Baseline {
+  std::filesystem::path file;
+  Image image;
+  std::optional<StoredScene> scene;
+};
+
+struct Verdict {
+  enum class Status : uint8_t { passed, failed, updated, error };
+
+  std::filesystem::path baseline;
+  Status status = Status::passed;
+  ExitCode exit_code = ExitCode::success;
+  /// Where the sizes differ, every pixel that only one picture has counts.
+  uint64_t differing_pixels = 0;
+  int largest_difference = 0;
+  /// What is past its tolerance, or the error.
+  std::vector<std::string> problems;
+  /// What else is not as it was when the baseline was made.
+  std::vector<std::string> changes;
+  /// Empty unless they were written.
+  std::filesystem::path actual, difference;
+  double seconds = 0;
+};
+
+/// Throws InputError when a measure is asserted that the baseline does not hold.
+Verdict compare(const Baseline& baseline, const Image& actual, const SceneRecord& record,
+                const Tolerances& tolerances);
+
+/// The baseline, pale and grey, with the differing pixels from yellow for the least difference to red.
+Image difference_image(const Image& baseline, const Image& actual, int steps);
+
+inline constexpr std::string_view actual_suffix = ".actual.png";
+inline constexpr std::string_view difference_suffix = ".diff.png";
+/// In place of the extension.
+std::filesystem::path with_suffix(std::filesystem::path picture, std::string_view suffix);
+
+}  // namespace isolens::cli

@@ -1,0 +1,92 @@
+#include "export/animation.h"
+
+#include <algorithm>
+#include <format>
+#include <optional>
+
+#include "export/picture.h"
+#include "export/video.h"
+#include "io/scene/scene_file.h"
+
+namespace isolens {
+namespace {
+
+void set_level(Scene& scene, double level) {
+  const Surface first = scene.surfaces.front();
+  for (Surface& surface : scene.surfaces) {
+    const bool is_twin =
+        surface.volume == first.volume && surface.level == -first.level && surface.inside != first.inside;
+    if (is_twin) surface.level = -level;
+  }
+  scene.surfaces.front().level = level;
+}
+
+}  // namespace
+
+int picture_count(const Scene& scene, const Animation& animation) {
+  if (animation.kind != Animation::Kind::time_series) return animation.pictures;
+  int frames = 1;
+  for (const Surface& surface : scene.surfaces)
+    frames = std::max(frames, scene.volumes[surface.volume]->frames);
+  return frames;
+}
+
+Scene animated_scene(Scene scene, const Animation& animation, int picture) {
+  if (animation.kind == Animation::Kind::turntable) {
+    scene.camera.azimuth += 360.0 * picture / animation.pictures;
+  } else if (animation.kind == Animation::Kind::level_sweep) {
+    const double share = static_cast<double>(picture) / std::max(animation.pictures - 1, 1);
+    set_level(scene, animation.first_level * (1 - share) + animation.last_level * share);
+  } else {
+    for (Surface& surface : scene.surfaces)
+      surface.frame = std::min(picture, scene.volumes[surface.volume]->frames - 1);
+  }
+  return scene;
+}
+
+std::filesystem::path numbered_path(const std::filesystem::path& path, int picture) {
+  return path.parent_path() /
+         std::format("{}-{:04}{}", path.stem().string(), picture, path.extension().string());
+}
+
+Frame save_animation(Pipeline& pipeline, const Scene& scene, const Animation& animation,
+                     const std::filesystem::path& path, bool embeds_scene, Progress& progress) {
+  Scene start = scene;
+  std::optional<Video> video;
+  if (is_video_path(path)) {
+    // A video has no alpha.
+    if (start.background.alpha == 0) start.background = {0, 0, 0};
+    video.emplace(path, start, animation.pictures_per_second);
+  }
+  SceneRecord record = embeds_scene && !video ? record_scene(scene) : SceneRecord();
+  const int count = picture_count(scene, animation);
+  Frame most{.width = scene.width, .height = scene.height};
+  for (int picture = 0; picture < count; ++picture) {
+    const Scene step = animated_scene(start, animation, picture);
+    std::string text;
+    if (!record.volumes.empty()) {
+      if (picture == 0 || animation.kind != Animation::Kind::turntable)
+        record.measures = measure_surfaces(pipeline, step);
+      text = scene_json(step, record, path.parent_path());
+    }
+    Frame counts;
+    const auto report = [&](double share) { progress.report((picture + share) / count); };
+    const PngSource source = picture_source(pipeline, step, std::move(text), report, &counts);
+    if (video) {
+      source.draw([&](std::span<const Colour> rows) {
+        progress.check();
+        video->add(rows);
+      });
+    } else {
+      stream_png(numbered_path(path, picture), source);
+    }
+    most.vertices = std::max(most.vertices, counts.vertices);
+    most.triangles = std::max(most.triangles, counts.triangles);
+    most.is_streamed |= counts.is_streamed;
+    most.starved_pixels = std::max(most.starved_pixels, counts.starved_pixels);
+  }
+  if (video) video->finish();
+  return most;
+}
+
+}  // namespace isolens

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "core/progress.h"
+#include "pipeline/pipeline.h"
+
+namespace isolens {
+
+struct Animation {
+  enum class Kind : uint8_t { turntable, level_sweep, time_series };
+  static constexpr int most_pictures = 9999;
+  static constexpr int highest_rate = 240;
+
+  Kind kind = Kind::turntable;
+  /// A time series has one picture for each frame instead.
+  int pictures = 120;
+  /// Of a level sweep.
+  double first_level = 0;
+  double last_level = 0;
+  /// Of a video.
+  double pictures_per_second = 30;
+};
+
+int picture_count(const Scene& scene, const Animation& animation);
+/// A turntable stops one step short of a whole turn, so that it loops. A sweep moves the first surface's
+/// level, and that of its twin of the other sign if it has one.
+Scene animated_scene(Scene scene, const Animation& animation, int picture);
+
+/// turn.png gives turn-0000.png, turn-0001.png and so on.
+std::filesystem::path numbered_path(const std::filesystem::path& path, int picture);
+
+/// Writes a video, or numbered PNGs, by the extension. If it fails or is cancelled, the PNGs so far stay, and
+/// no part of a video does. Returns the greatest counts that any picture had. Throws OutputError,
+/// kernels::BackendError or Cancelled.
+Frame save_animation(Pipeline& pipeline, const Scene& scene, const Animation& animation,
+                     const std::filesystem::path& path, bool embeds_scene, Progress& progress);
+
+}  // namespace isolens

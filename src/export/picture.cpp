@@ -1,0 +1,70 @@
+#include "export/picture.h"
+
+#include <utility>
+
+#include "core/count_pieces.h"
+#include "core/mesh_measures.h"
+#include "io/scene/scene_file.h"
+
+namespace isolens {
+
+std::vector<SurfaceMeasures> measure_surfaces(Pipeline& pipeline, const Scene& scene) {
+  uint64_t triangles = 0;
+  for (size_t surface = 0; surface < scene.surfaces.size(); ++surface)
+    triangles += pipeline.count_triangles(scene, surface);
+  if (triangles > most_measured_triangles) return {};
+  std::vector<SurfaceMeasures> all;
+  for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
+    const Mesh mesh = pipeline.mesh(scene, surface);
+    const MeshMeasures measures = measure(mesh);
+    all.push_back(
+        {mesh.positions.size(), mesh.faces.size(), count_pieces(mesh), measures.area, measures.volume});
+  }
+  if (!scene.cap) return all;
+  Scene uncapped = scene;
+  uncapped.cap = false;
+  for (size_t surface = 0; surface < all.size(); ++surface) {
+    all[surface].area = measure(pipeline.mesh(uncapped, surface)).area;
+  }
+  return all;
+}
+
+std::string embedded_scene(Pipeline& pipeline, const Scene& scene, const std::filesystem::path& folder) {
+  SceneRecord record = record_scene(scene);
+  record.measures = measure_surfaces(pipeline, scene);
+  return scene_json(scene, record, folder);
+}
+
+PngSource picture_source(Pipeline& pipeline, const Scene& scene, std::string scene_text,
+                         std::function<void(double)> report, Frame* counts) {
+  auto draw = [&pipeline, &scene, report = std::move(report), counts](const TakeRows& take) {
+    double done = 0;
+    const Frame frame = pipeline.render_rows(scene, [&](const Image& rows) {
+      take(rows.pixels);
+      done += rows.height;
+      if (report) report(done / scene.height);
+    });
+    if (counts != nullptr) *counts = frame;
+  };
+  return {scene.width, scene.height, std::move(draw), std::move(scene_text)};
+}
+
+Image render_image(Pipeline& pipeline, const Scene& scene, Frame* counts) {
+  Image image{scene.width, scene.height};
+  image.pixels.reserve(static_cast<size_t>(scene.width) * scene.height);
+  picture_source(pipeline, scene, {}, {}, counts).draw([&](std::span<const Colour> rows) {
+    image.pixels.insert(image.pixels.end(), rows.begin(), rows.end());
+  });
+  return image;
+}
+
+Frame save_picture(Pipeline& pipeline, const Scene& scene, const std::filesystem::path& path,
+                   bool embeds_scene, Progress& progress) {
+  Frame counts;
+  std::string text = embeds_scene ? embedded_scene(pipeline, scene, path.parent_path()) : "";
+  const auto report = [&](double share) { progress.report(share); };
+  stream_png(path, picture_source(pipeline, scene, std::move(text), report, &counts));
+  return counts;
+}
+
+}  // namespace isolens

@@ -1,0 +1,75 @@
+#include "export/video.h"
+
+#include <format>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "core/errors.h"
+#include "core/field_values.h"
+#include "core/os/files.h"
+#include "io/text.h"
+
+namespace isolens {
+namespace {
+
+std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
+
+}  // namespace
+
+bool is_video_path(const std::filesystem::path& path) { return is_one_of(extension_of(path), ".mp4 .webm"); }
+
+bool can_make_video() { return os::find_program("ffmpeg").has_value(); }
+
+Video::Video(std::filesystem::path path, const Scene& scene, double pictures_per_second)
+    : path_(std::move(path)) {
+  const auto ffmpeg = os::find_program("ffmpeg");
+  if (!ffmpeg)
+    throw OutputError(path_.string(),
+                      "a video needs ffmpeg on the PATH; a .png name gives numbered pictures");
+  static_cast<void>(os::OutputFile(path_));  // Says at once if the name cannot be written.
+  try {
+    // An absolute path can be taken neither for an option nor for a URL.
+    temporary_ = std::filesystem::absolute(path_).replace_filename(
+        std::format("isolens-{}.part", std::random_device()()));
+    const std::string filters =
+        std::format("pad=ceil(iw/2)*2:ceil(ih/2)*2:color={},scale=out_color_matrix=bt709,format=yuv420p",
+                    colour_text(scene.background));
+    // clang-format off
+    encoder_.emplace(std::vector<std::string>{
+        ffmpeg->string(), "-v", "error", "-y",
+        "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", std::format("{}x{}", scene.width, scene.height),
+        "-framerate", std::format("{}", pictures_per_second), "-i", "pipe:0",
+        "-vf", filters, "-colorspace", "bt709", "-crf", "18", "-f", extension_of(path_).substr(1), temporary_.string()});
+    // clang-format on
+  } catch (const std::system_error& error) {
+    throw OutputError(path_.string(), "ffmpeg did not start: " + error.code().message());
+  }
+}
+
+Video::~Video() {
+  encoder_.reset();
+  std::error_code ignored;
+  std::filesystem::remove(temporary_, ignored);
+}
+
+void Video::add(std::span<const Colour> rows) {
+  if (encoder_->feed(std::as_bytes(rows))) return;
+  static_cast<void>(encoder_->finish());
+  fail();
+}
+
+void Video::finish() {
+  if (!encoder_->finish()) fail();
+  std::error_code error;
+  std::filesystem::rename(temporary_, path_, error);
+  if (error) throw OutputError(path_.string(), error.message());
+}
+
+void Video::fail() const {
+  const std::string messages = encoder_->messages();
+  throw OutputError(path_.string(),
+                    std::format("ffmpeg failed{}{}", messages.empty() ? "" : ": ", trimmed(messages)));
+}
+
+}  // namespace isolens

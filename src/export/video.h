@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+
+#include "core/os/fed_program.h"
+#include "core/scene.h"
+
+namespace isolens {
+
+/// It ends in .mp4 or .webm.
+bool is_video_path(const std::filesystem::path& path);
+bool can_make_video();
+
+/// Encoded by ffmpeg under a temporary name, and removed unless it is finished. Throws OutputError.
+class Video {
+ public:
+  /// For pictures of the scene's size. An odd side gets one more line, in the background's colour.
+  Video(std::filesystem::path path, const Scene& scene, double pictures_per_second);
+  Video(const Video&) = delete;
+  Video& operator=(const Video&) = delete;
+  ~Video();
+
+  /// Picture after picture, each from the top down.
+  void add(std::span<const Colour> rows);
+  void finish();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path temporary_;
+  std::optional<os::FedProgram> encoder_;
+};
+
+}  // namespace isolens

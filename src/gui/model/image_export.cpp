@@ -1,0 +1,82 @@
+#include "gui/model/image_export.h"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+#include "core/errors.h"
+#include "export/picture.h"
+#include "export/video.h"
+#include "gui/model/render_worker.h"
+#include "io/file_names.h"
+
+namespace isolens::gui {
+namespace {
+
+/// The user has agreed to the name that was typed, but has not seen those with numbers.
+void check_numbered_names_are_free(const std::filesystem::path& path, int count) {
+  for (int picture = 0; picture < count; ++picture) {
+    const std::filesystem::path file = numbered_path(path, picture);
+    if (path_exists(file)) throw OutputError(file.string(), "it is there already; choose another name");
+  }
+}
+
+}  // namespace
+
+Scene ExportSettings::applied_to(Scene scene) const {
+  scene.width = width;
+  scene.height = height;
+  scene.samples = samples;
+  if (is_transparent) {
+    scene.background = {0, 0, 0, 0};
+  } else if (scene.background.alpha == 0) {
+    scene.background = Scene().background;
+  }
+  return scene;
+}
+
+Scene preview_of(Scene scene, int side) {
+  const double scale = std::min(1.0, static_cast<double>(side) / std::max(scene.width, scene.height));
+  for (int* const length : {&scene.width, &scene.height})
+    *length = std::max(1, static_cast<int>(std::lround(*length * scale)));
+  scene.point_radius *= scale;
+  scene.softness *= scale;
+  return scene;
+}
+
+ImageExport::ImageExport(RenderWorker& worker, Scene scene, std::optional<Animation> animation,
+                         std::filesystem::path path, bool embeds_scene)
+    : title_(std::format("Saved a {} × {} {}", scene.width, scene.height, animation ? "video" : "image")),
+      detail_(path.string()) {
+  const int numbered = animation && !is_video_path(path) ? picture_count(scene, *animation) : 0;
+  if (numbered > 0) {
+    title_ = std::format("Saved {} images", numbered);
+    detail_ = std::format("{} to {}", numbered_path(path, 0).string(),
+                          numbered_path(path, numbered - 1).filename().string());
+    left_by_cancel_ = "The images that were finished are kept.";
+  }
+  done_ = worker.submit([scene = std::move(scene), animation, path = std::move(path), embeds_scene, numbered,
+                         progress = progress_](Pipeline& pipeline) {
+    check_numbered_names_are_free(path, numbered);
+    if (animation) {
+      save_animation(pipeline, scene, *animation, path, embeds_scene, *progress);
+    } else {
+      save_picture(pipeline, scene, path, embeds_scene, *progress);
+    }
+  });
+}
+
+bool ImageExport::report(Notices& notices) {
+  if (!is_ready(done_)) return false;
+  try {
+    done_.get();
+    notices.post(Notice::Kind::success, "image", title_, detail_);
+  } catch (const Cancelled&) {
+    notices.post(Notice::Kind::hint, "image", "The export was cancelled", left_by_cancel_);
+  } catch (const std::exception& error) {
+    notices.post(Notice::Kind::error, "image", "The export failed", cause_of(error));
+  }
+  return true;
+}
+
+}  // namespace isolens::gui

@@ -1,0 +1,315 @@
+// The dialog that exports a picture of any size, or an animation.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <format>
+
+#include "core/scene_fields.h"
+#include "export/video.h"
+#include "gui/actions.h"
+#include "gui/model/image_export.h"
+#include "gui/panel_list.h"
+#include "gui/ui/file_dialog.h"
+#include "gui/ui/ui_report.h"
+#include "gui/ui/value_controls.h"
+#include "gui/ui/widgets.h"
+#include "gui/window.h"
+
+namespace isolens::gui {
+namespace {
+
+constexpr float preview_side = 380;
+
+/// The exported picture at a small size.
+class Preview {
+ public:
+  void draw(Workspace& workspace, const Scene& scene, float side) {
+    update(workspace, preview_of(scene, static_cast<int>(side * ImGui::GetIO().DisplayFramebufferScale.x)));
+    ImGui::Dummy({side, side});
+    const ImVec2 low = ImGui::GetItemRectMin();
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddRectFilled(low, ImGui::GetItemRectMax(), colours::backdrop, px(4));
+    if (texture_.size().x == 0) return;
+    const ImVec2 pixels(static_cast<float>(texture_.size().x), static_cast<float>(texture_.size().y));
+    const ImVec2 size = pixels * (side / std::max(pixels.x, pixels.y));
+    const ImVec2 corner(std::floor(low.x + (side - size.x) / 2), std::floor(low.y + (side - size.y) / 2));
+    draw_checkers(canvas, corner, corner + size);
+    canvas.AddImage(static_cast<ImTextureID>(texture_.id()), corner, corner + size);
+    canvas.AddRect(corner, corner + size, colours::faint);
+    report_value("preview", std::format("{} {} {} {}", corner.x, corner.y, pixels.x, pixels.y));
+  }
+
+  /// Takes up a finished picture. Call it on each frame, also while the dialog is closed.
+  void collect(Workspace& workspace) {
+    if (!is_ready(pending_)) return;
+    --workspace.background_jobs;
+    try {
+      const Image image = pending_.get();
+      texture_.upload({image.width, image.height}, image.pixels.data());
+    } catch (const std::exception& error) {
+      workspace.notices.post(Notice::Kind::error, "image", "There is no preview", cause_of(error));
+    }
+  }
+
+  /// Lets go of the scene's volumes.
+  void forget() { asked_ = {}; }
+
+ private:
+  static void draw_checkers(ImDrawList& canvas, ImVec2 low, ImVec2 high) {
+    const float step = px(10);
+    canvas.PushClipRect(low, high, true);
+    canvas.AddRectFilled(low, high, colours::control);
+    for (int row = 0; row * step < high.y - low.y; ++row) {
+      for (int column = row % 2; column * step < high.x - low.x; column += 2) {
+        const ImVec2 corner = low + ImVec2(column * step, row * step);
+        canvas.AddRectFilled(corner, corner + ImVec2(step, step), colours::control_active);
+      }
+    }
+    canvas.PopClipRect();
+  }
+
+  void update(Workspace& workspace, const Scene& scene) {
+    if (pending_.valid() || scene == asked_) return;
+    asked_ = scene;
+    ++workspace.background_jobs;
+    pending_ = workspace.picture.worker().submit(
+        [scene](Pipeline& pipeline) { return pipeline.render(scene).download(); });
+  }
+
+  Scene asked_;
+  std::future<Image> pending_;
+  Texture texture_;
+};
+
+template <class Number>
+bool number_row(Workspace& workspace, const ValueControl& control, Number& number) {
+  const auto value = slider_row(control, number, workspace.notices);
+  if (value) number = static_cast<Number>(*value);
+  return value.has_value();
+}
+
+class ExportDialog {
+ public:
+  void draw(Workspace& workspace) {
+    preview_.collect(workspace);
+    if (std::exchange(workspace.is_exporting_image, false) && !job_ && !is_open_) open(workspace.scene);
+    if (!is_open_ && !files_.is_open()) preview_.forget();
+    if (begin_dialog("Export image", is_open_, {px(800), 0})) {
+      draw_contents(workspace);
+      ImGui::EndPopup();
+    }
+    if (const auto path = files_.draw()) start(workspace, *path);
+    draw_progress(workspace);
+  }
+
+ private:
+  void open(const Scene& scene) {
+    is_open_ = true;
+    has_ffmpeg_ = can_make_video();
+    if (!is_size_chosen_) settings_ = {scene.width, scene.height, scene.samples};
+    settings_.is_transparent = scene.background.alpha == 0;
+    const Surface& surface = scene.surfaces.front();
+    const Statistics& values = scene.volumes[surface.volume]->statistics;
+    animation_.first_level = surface.level;
+    animation_.last_level = (surface.level + (surface.inside == Inside::below ? values.min : values.max)) / 2;
+    if (picture_count(scene, {.kind = Animation::Kind::time_series}) == 1 &&
+        animation_.kind == Animation::Kind::time_series) {
+      is_animated_ = false;
+    }
+    shown_picture_ = 0;
+  }
+
+  bool is_video() const { return is_animated_ && wants_video_ && has_ffmpeg_; }
+
+  Scene exported_scene(const Workspace& workspace) const {
+    ExportSettings settings = settings_;
+    settings.is_transparent &= !is_video();
+    return settings.applied_to(workspace.scene);
+  }
+
+  void draw_size(Workspace& workspace) {
+    const SceneField& size = scene_field("size");
+    const SliderScale sides{.min = size.min, .max = size.max, .knee = 400, .whole_numbers = true};
+    is_size_chosen_ |= number_row(workspace, {"Width ", size.help, sides}, settings_.width);
+    is_size_chosen_ |= number_row(workspace, {"Height ", size.help, sides}, settings_.height);
+    ImGui::AlignTextToFramePadding();
+    row_label("Window");
+    constexpr std::array labels{"1×", "2×", "4×", "8×"};
+    const Scene& scene = workspace.scene;
+    const auto scaled = [](int side, size_t step) { return side << step; };
+    size_t current = 0;
+    while (current < labels.size() && (scaled(scene.width, current) != settings_.width ||
+                                       scaled(scene.height, current) != settings_.height))
+      ++current;
+    if (const auto step = segmented(labels, current, "A multiple of the size of the window's image.")) {
+      const double factor =
+          std::min<double>(scaled(1, *step), size.max / std::max(scene.width, scene.height));
+      settings_.width = static_cast<int>(std::lround(scene.width * factor));
+      settings_.height = static_cast<int>(std::lround(scene.height * factor));
+      is_size_chosen_ = *step > 0;
+    }
+    const SceneField& samples = scene_field("samples");
+    number_row(workspace,
+               {"Samples ", samples.help, {.min = samples.min, .max = samples.max, .whole_numbers = true}},
+               settings_.samples);
+  }
+
+  void draw_switches(Workspace& workspace) {
+    const float second_column = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x / 2;
+    const auto next_column = [&] {
+      ImGui::SameLine();
+      ImGui::SetCursorPosX(second_column);
+    };
+    checkbox("With the gizmo", workspace.scene.gizmo, scene_field("gizmo").help);
+    next_column();
+    checkbox("With a scale bar", workspace.scene.scale_bar, scene_field("scale-bar").help);
+    ImGui::BeginDisabled(is_video());
+    checkbox("Transparent", settings_.is_transparent, "Leave out the background.");
+    next_column();
+    checkbox("Embed the scene", workspace.screenshots.embeds_scene,
+             "A PNG that holds its scene opens as this view again. The scene has the volume's path, which "
+             "may hold a "
+             "patient's name. F12 follows this too.");
+    ImGui::EndDisabled();
+  }
+
+  void draw_kind(const Scene& scene) {
+    constexpr std::array labels{"Image", "Turntable", "Sweep", "Frames"};
+    const bool has_frames = picture_count(scene, {.kind = Animation::Kind::time_series}) > 1;
+    const size_t current = is_animated_ ? static_cast<size_t>(animation_.kind) + 1 : 0;
+    const auto chosen =
+        segmented(std::span(labels).first(has_frames ? 4 : 3), current,
+                  "One picture, a turn about the z axis, a change of level, or each frame of a series.");
+    if (!chosen) return;
+    is_animated_ = *chosen > 0;
+    if (is_animated_) animation_.kind = static_cast<Animation::Kind>(*chosen - 1);
+  }
+
+  void draw_animation(Workspace& workspace) {
+    if (animation_.kind == Animation::Kind::level_sweep) {
+      const Statistics& values = workspace.scene.volumes[workspace.scene.surfaces.front().volume]->statistics;
+      const SliderScale levels{.min = values.min, .max = values.max};
+      if (number_row(workspace, {"From", "The first picture's level.", levels, true}, animation_.first_level))
+        shown_picture_ = 0;
+      if (number_row(workspace, {"To", "The last picture's level.", levels, true}, animation_.last_level))
+        shown_picture_ = Animation::most_pictures;
+    }
+    if (animation_.kind != Animation::Kind::time_series) {
+      const SliderScale counts{.min = 2, .max = Animation::most_pictures, .knee = 30, .whole_numbers = true};
+      number_row(workspace, {"Pictures", "How many pictures there are.", counts}, animation_.pictures);
+    }
+    ImGui::AlignTextToFramePadding();
+    row_label("Save as");
+    if (!has_ffmpeg_) {
+      text("PNGs. A video needs ffmpeg.", colours::muted);
+      return;
+    }
+    constexpr std::array formats{"Numbered PNGs", "Video"};
+    if (const auto format = segmented(formats, wants_video_ ? 1 : 0)) wants_video_ = *format == 1;
+    if (!wants_video_) return;
+    const SliderScale rates{.min = 1, .max = Animation::highest_rate, .knee = 30, .whole_numbers = true};
+    number_row(workspace, {"Rate", "Pictures a second.", rates}, animation_.pictures_per_second);
+  }
+
+  void draw_preview(Workspace& workspace, float side) {
+    Scene scene = exported_scene(workspace);
+    const int last = is_animated_ ? picture_count(scene, animation_) - 1 : 0;
+    shown_picture_ = std::min(shown_picture_, last);
+    preview_.draw(workspace, is_animated_ ? animated_scene(scene, animation_, shown_picture_) : scene, side);
+    if (last == 0) return;
+    const ValueControl control{"Preview",
+                               "The picture that is previewed.",
+                               {.max = static_cast<double>(last), .whole_numbers = true}};
+    shown_picture_ = static_cast<int>(slider(control, shown_picture_, side).value_or(shown_picture_));
+  }
+
+  void draw_contents(Workspace& workspace) {
+    strong_text("Export an image or an animation", text_size::title);
+    ImGui::Spacing();
+    ImGui::BeginGroup();
+    draw_preview(workspace, std::min(px(preview_side), std::floor(ImGui::GetContentRegionAvail().x / 2)));
+    ImGui::EndGroup();
+    ImGui::SameLine(0, px(20));
+    ImGui::BeginGroup();
+    draw_kind(workspace.scene);
+    draw_size(workspace);
+    draw_switches(workspace);
+    if (is_animated_) draw_animation(workspace);
+    ImGui::EndGroup();
+
+    ImGui::Spacing();
+    ImGui::BeginDisabled(is_animated_);
+    if (button("Copy as command", 0, "Copy the isolens render line that makes this image.")) {
+      copy_as_command(workspace, exported_scene(workspace));
+    }
+    ImGui::EndDisabled();
+    const float width = px(96);
+    align_right(2 * width + ImGui::GetStyle().ItemSpacing.x);
+    if (button("Cancel", width)) is_open_ = false;
+    ImGui::SameLine();
+    if (primary_button("Export…", width)) ask_for_name(workspace);
+  }
+
+  void ask_for_name(const Workspace& workspace) {
+    is_open_ = false;
+    using Extensions = std::vector<std::string>;
+    const Extensions extensions = is_video() ? Extensions{".mp4", ".webm"} : Extensions{".png"};
+    if (folder_.empty())
+      folder_ = workspace.screenshots.folder.empty() ? working_folder() : workspace.screenshots.folder;
+    files_.show({.title = is_animated_ && !is_video() ? "Name the images; each gets a number" : "Export",
+                 .verb = "Save",
+                 .filter = {.extensions = extensions, .is_saving = true},
+                 .folder = folder_,
+                 .name = screenshot_stem(workspace.scene.volumes.front()->name) + extensions.front()});
+  }
+
+  void start(Workspace& workspace, const std::filesystem::path& path) {
+    folder_ = path.parent_path();
+    job_.emplace(workspace.picture.worker(), exported_scene(workspace),
+                 is_animated_ ? std::optional(animation_) : std::nullopt, path,
+                 workspace.screenshots.embeds_scene);
+    ++workspace.background_jobs;
+  }
+
+  /// A dialog, since the picture cannot follow the mouse while the render thread is taken.
+  void draw_progress(Workspace& workspace) {
+    if (job_ && job_->report(workspace.notices)) {
+      job_.reset();
+      --workspace.background_jobs;
+    }
+    bool is_wanted = job_.has_value();
+    if (!begin_dialog("Exporting", is_wanted, {px(400), 0})) return;
+    ImGui::AlignTextToFramePadding();
+    text("Exporting…");
+    align_right(px(72));
+    if ((button("Cancel", px(72)) || !is_wanted) && job_) job_->cancel();
+    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colours::accent);
+    ImGui::ProgressBar(job_ ? static_cast<float>(job_->fraction()) : 1, {-1, px(5)}, "");
+    ImGui::PopStyleColor();
+    ImGui::EndPopup();
+    workspace.redraws.redraw_at(seconds_now() + 0.1);
+  }
+
+  bool is_open_ = false;
+  ExportSettings settings_;
+  /// Until then the size follows the window's image.
+  bool is_size_chosen_ = false;
+  bool is_animated_ = false;
+  Animation animation_;
+  bool wants_video_ = true;
+  bool has_ffmpeg_ = false;
+  int shown_picture_ = 0;
+  Preview preview_;
+  FileDialog files_;
+  std::filesystem::path folder_;
+  std::optional<ImageExport> job_;
+};
+
+}  // namespace
+
+Panel export_image_panel() {
+  return {Place::overlay, "Export image",
+          [dialog = std::make_shared<ExportDialog>()](Workspace& workspace) { dialog->draw(workspace); }};
+}
+
+}  // namespace isolens::gui

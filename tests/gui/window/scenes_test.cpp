@@ -1,0 +1,82 @@
+#include <catch2/catch_test_macros.hpp>
+
+#include "io/png_reader.h"
+#include "io/scene/open_scene.h"
+#include "tests/gui/window/running_viewer.h"
+
+namespace isolens::test {
+namespace {
+
+Scene stored_in(const std::filesystem::path& file) {
+  Progress progress;
+  return open_scene(file.string(), progress).scene;
+}
+
+void save_as(RunningViewer& viewer, const std::string& name) {
+  viewer.press("a", "Control_L");
+  viewer.type(name);
+  viewer.press("Return");
+}
+
+}  // namespace
+
+TEST_CASE("A screenshot, a saved scene and a killed window all lead back to the view", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  Image picture;
+  {
+    RunningViewer viewer(display, home, {"gyroid:16", "--size", "200x150", "--gizmo", "--scale-bar"});
+    viewer.drag({700, 300}, {760, 340});
+    const Camera camera = viewer.camera();
+    picture = viewer.screenshot();
+    viewer.press("s", "Control_L");
+    save_as(viewer, "view");
+    CHECK(render(stored_in(home / "work/view.json")) == picture);
+
+    viewer.press("Return");
+    REQUIRE(viewer.camera() != camera);
+    display.drop_file(home / "work/gyroid-16-001.png");
+    CHECK(eventually([&] { return viewer.camera() == camera; }));
+    CHECK(eventually([&] { return stored_in(home / "state/isolens/last-view.json").camera == camera; }));
+  }
+  // A run that only looks at the first sample does not replace it.
+  RunningViewer(display, home, {"--size", "60x40"}).quit();
+  RunningViewer viewer(display, home, {"--size", "60x40"});
+  viewer.click("Restore the last view");
+  CHECK(viewer.screenshot() == picture);
+}
+
+TEST_CASE("The export dialog previews and saves an image of its own size, and an animation", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home, {"gyroid:16", "--size", "120x90"});
+  viewer.press("i", "Control_L");
+  viewer.enter_value("Width ", "301");
+  viewer.enter_value("Height ", "201");
+  viewer.click("With the gizmo");
+  Scene scene = scene_of("gyroid:16", {301, 201});
+  scene.gizmo = true;
+  CHECK(viewer.box("preview").size == glm::ivec2(301, 201));
+
+  viewer.click("Transparent");
+  viewer.click("Export…");
+  save_as(viewer, "figure");
+  scene.background = {0, 0, 0, 0};
+  CHECK(read_png(home / "work/figure.png") == render(scene));
+  CHECK(viewer.screenshot().width == 120);
+
+  const auto export_turntable = [&] {
+    viewer.press("i", "Control_L");
+    viewer.click("Turntable");
+    viewer.enter_value("Pictures", "3");
+    if (!viewer.value("@Numbered PNGs").empty()) viewer.click("Numbered PNGs");
+    viewer.click("Export…");
+    save_as(viewer, "turn");
+  };
+  export_turntable();
+  CHECK(stored_in(home / "work/turn-0002.png").camera.azimuth == scene.camera.azimuth + 240);
+  export_turntable();
+  CHECK(viewer.value("notice").ends_with("it is there already; choose another name"));
+}
+
+}  // namespace isolens::test
