@@ -38,12 +38,14 @@ jobs:
     if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'
     needs: check
     runs-on: ubuntu-24.04
-    timeout-minutes: 120
+    timeout-minutes: 240
     steps:
       - uses: actions/checkout@v5
       - run: .ci/release
       - uses: actions/upload-artifact@v4
         with:
           name: isolens-linux-x86_64
-          path: dist/*.tar.xz
+          path: |
+            dist/*.tar.xz
+            dist/conda
           if-no-files-found: error

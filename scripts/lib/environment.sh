@@ -26,7 +26,7 @@ environments_folder() {
   die "the compilers cannot be installed under '$root'; set XDG_CACHE_HOME to a path with no spaces"
 }
 
-# usage: create_environment FILE PREFIX
+# usage: create_environment FILE PREFIX [LOCAL_CHANNEL]
 create_environment() {
   local file=$1 prefix=$2 manager packages
   # A shell that was set up for one of these may have it only as a function, which names it in a variable.
@@ -43,8 +43,8 @@ create_environment() {
   # Only as arguments do all three managers keep to conda-forge, whatever channels the user has set up.
   mapfile -t packages < <(sed -nE '/^dependencies:/,$ s/^ +- ([^ ]+).*/\1/p' "$file")
   # The toolkit is only compiled with, so the solver need not mind which driver this machine has.
-  CONDA_OVERRIDE_CUDA=13 "$manager" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
-    "${packages[@]}" ||
+  CONDA_OVERRIDE_CUDA=13 "$manager" create --yes --prefix "$prefix" --override-channels ${3:+--channel "$3"} \
+    --channel conda-forge "${packages[@]}" ||
     die "${manager##*/} could not install ${file#"$root/"}; the cause is above"
 }
 

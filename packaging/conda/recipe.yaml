@@ -1,0 +1,76 @@
+# For rattler-build; scripts/pack-conda runs it. The libraries are those of environment.yml.
+package:
+  name: isolens
+  version: ${{ env.get("ISOLENS_VERSION") }}
+
+source:
+  path: ../..
+
+build:
+  number: 0
+  script:
+    - cmake --preset release ${CMAKE_ARGS} -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_INSTALL_LIBDIR=lib -DISOLENS_TESTS=OFF
+    - cmake --build --preset release --parallel "$CPU_COUNT"
+    - cmake --install build/release
+
+requirements:
+  build:
+    - gxx_linux-64 14.*
+    - sysroot_linux-64 2.28.*
+    - cuda-nvcc 12.9.*
+    - cmake
+    - ninja
+  host:
+    - cuda-version 12.9.*
+    - cuda-cccl
+    - cuda-cudart-dev
+    - cuda-cudart-static
+    - bzip2
+    - charls
+    - cli11 >=2.7
+    - font-ttf-ubuntu
+    - glad 0.1.*
+    - glfw
+    - glm
+    - hdf5
+    - imgui 1.92.*
+    - libdeflate
+    - libegl-devel
+    - libgl-devel
+    - libhwy
+    - libjpeg-turbo
+    - liblzma-devel
+    - libopengl-devel
+    - libpng
+    - libtiff
+    - libvulkan-headers
+    - libzip
+    - nlohmann_json
+    - openjpeg
+    - pugixml
+    - tbb-devel
+    - xxhash
+    - zlib
+  run:
+    - ${{ pin_compatible("glad", upper_bound="x.x") }}
+    - ${{ pin_compatible("imgui", upper_bound="x.x.x") }}
+  # CUDA's runtime is linked statically, so the package installs and runs with no CUDA at all.
+  ignore_run_exports:
+    by_name:
+      - cuda-cudart
+      - cuda-version
+
+tests:
+  - script:
+      - isolens doctor --backend cpu
+      - isolens test tests/baselines
+    files:
+      source:
+        - tests/baselines/
+
+about:
+  summary: A live isosurface viewer for 3D volumes
+  license: MIT
+  license_file:
+    - LICENSE
+    - third_party/licences/
