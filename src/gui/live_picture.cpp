@@ -60,6 +60,7 @@ void LivePicture::show(const RenderWorker::Result& result, Notices& notices) {
     return;
   }
   painter_.image_changed();
+  if (drafts_.refine_time()) drafts_.set_slow(result.is_preview);
   shown_ = Shown{result.scene,         frame.vertices,    frame.triangles,  frame.milliseconds,
                  frame.starved_pixels, frame.is_streamed, result.is_preview};
   notices.dismiss("render");

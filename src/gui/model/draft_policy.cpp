@@ -8,7 +8,7 @@ std::optional<Scene> DraftPolicy::next(const Scene& scene, bool in_gesture, bool
     latest_ = scene;
     refine_time_.reset();
     if (!in_gesture) return scene;
-    refine_time_ = now + rest_seconds;
+    refine_time_ = now + rest_seconds_;
     Scene draft = scene;
     draft.samples = 1;
     return draft;

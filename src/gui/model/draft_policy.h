@@ -10,7 +10,8 @@ namespace isolens::gui {
 /// rest.
 class DraftPolicy {
  public:
-  static constexpr double rest_seconds = 0.15;
+  /// An exact picture that is slow holds up the next preview, so it waits for a longer rest.
+  void set_slow(bool is_slow) { rest_seconds_ = is_slow ? 0.5 : brief_rest_seconds; }
 
   /// Call once for each frame of the window. Returns the scene to render, if there is a new one.
   std::optional<Scene> next(const Scene& scene, bool in_gesture, bool renderer_is_busy, double now);
@@ -19,6 +20,9 @@ class DraftPolicy {
   std::optional<double> refine_time() const { return refine_time_; }
 
  private:
+  static constexpr double brief_rest_seconds = 0.15;
+
+  double rest_seconds_ = brief_rest_seconds;
   std::optional<Scene> latest_;
   std::optional<double> refine_time_;
 };
