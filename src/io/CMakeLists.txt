@@ -1,16 +1,17 @@
-find_package(TIFF REQUIRED)
-find_package(pugixml CONFIG REQUIRED)
-find_package(LibLZMA REQUIRED)
-find_package(libjpeg-turbo CONFIG REQUIRED)
-find_package(OpenJPEG CONFIG REQUIRED)
-find_package(charls CONFIG REQUIRED)
-find_package(hdf5 CONFIG REQUIRED)
+find_package(zlib-ng CONFIG REQUIRED GLOBAL)
+find_package(TIFF REQUIRED GLOBAL)
+find_package(pugixml CONFIG REQUIRED GLOBAL)
+find_package(LibLZMA REQUIRED GLOBAL)
+find_package(libjpeg-turbo CONFIG REQUIRED GLOBAL)
+find_package(OpenJPEG CONFIG REQUIRED GLOBAL)
+find_package(charls CONFIG REQUIRED GLOBAL)
+find_package(hdf5 CONFIG REQUIRED GLOBAL)
 
 isolens_find_sources(sources *.cpp */*.cpp)
 add_library(isolens_io STATIC ${sources})
 target_link_libraries(isolens_io
   PUBLIC isolens_core
-  PRIVATE isolens_warnings libdeflate::libdeflate_shared libzip::zip PNG::PNG ZLIB::ZLIB TIFF::TIFF
+  PRIVATE isolens_warnings libdeflate::libdeflate_shared libzip::zip PNG::PNG ZLIB::ZLIB TIFF::TIFF zlib-ng::zlib
     pugixml::pugixml LibLZMA::LibLZMA libjpeg-turbo::turbojpeg openjp2 charls)
 
 add_executable(isolens-read-hdf5 readers/hdf5_helper/main.cpp streams/lz_blocks.cpp)

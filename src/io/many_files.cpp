@@ -97,7 +97,7 @@ Volume read_folder(const fs::path& folder, ReadRequest& request, Progress& progr
   const Paths all = files_in(folder);
   const Paths files = request.has("dims") ? all : files_of_one_format(all, progress);
   const Format* const format = files.empty() ? nullptr : format_of(files[0], progress);
-  if (files.empty() || (files.size() == 1 && lower_case(files[0].filename().string()) == "dicomdir")) {
+  if (std::ranges::all_of(files, is_dicom_directory)) {
     // Scanners and discs keep each series some folders down.
     const Paths deeper = files_below(folder);
     const auto is_dicom_file = [&](const fs::path& file) {

@@ -1,4 +1,4 @@
-"""Writes the files in files/ with other projects' writers. foreign_files_test.cpp says what each must hold.
+"""Writes the files in files/ with other projects' writers. kept_files_test.cpp says what each must hold.
 
 usage: python make_files.py
 needs: numpy h5py imagecodecs mrcfile pillow pydicom SimpleITK tifffile vtk
@@ -46,6 +46,8 @@ def write_itk() -> None:
         ("placed/itk.vtk", "f4", False),
         ("turned/itk.mha", "f8", True),
         ("turned/itk.nrrd", "i4", True),
+        ("placed/itk.nrrd", "i2", False),
+        ("turned/itk.nii", "f4", False),
         ("turned/itk.nii.gz", "i2", True),
         ("vectors/itk.mha", "i2", False),
     ]:

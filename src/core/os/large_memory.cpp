@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 namespace isolens::os {
 
 uint64_t installed_memory() {
@@ -19,6 +21,21 @@ std::unique_ptr<std::byte[]> allocate_large(size_t size) {
   }
 #endif
   return bytes;
+}
+
+void prepare_memory([[maybe_unused]] std::span<std::byte> bytes) {
+#ifdef __linux__
+  // MADV_POPULATE_WRITE, which older headers lack and kernels before 5.14 refuse.
+  constexpr int populate = 23;
+  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  void* first = bytes.data();
+  size_t size = bytes.size();
+  if (std::align(page, page, first, size) == nullptr) return;
+  // In steps, since the address space is locked during each.
+  constexpr size_t step = size_t{2} << 20;
+  for (size_t done = 0; done < size; done += step)
+    madvise(static_cast<std::byte*>(first) + done, std::min(step, size - done), populate);
+#endif
 }
 
 }  // namespace isolens::os

@@ -191,12 +191,16 @@ bool is_whole_volume(const DicomFile& file) {
 
 }  // namespace
 
+bool is_dicom_directory(const std::filesystem::path& path) {
+  return lower_case(path.filename().string()).starts_with("dicomdir");
+}
+
 Volume read_dicom(Source& source, ReadRequest& request) {
   Progress& progress = source.progress();
   std::vector<DicomFile> files{read_dicom_file(source.path(), progress)};
   if (!files[0].damage.empty()) throw BadData(files[0].damage);
   if (files[0].pixels.empty()) {
-    if (lower_case(source.path().filename().string()) == "dicomdir")
+    if (is_dicom_directory(source.path()))
       return read_dicom_files(files_below(source.path().parent_path()), request, progress);
     throw BadData("it has no pixels: it is truncated, or is a DICOM object that is no image");
   }

@@ -10,6 +10,9 @@
 
 namespace isolens {
 
+/// The index of a disc, which is named DICOMDIR.
+bool is_dicom_directory(const std::filesystem::path& path);
+
 /// A single slice brings the others of its series, from the same folder.
 Volume read_dicom(Source& source, ReadRequest& request);
 

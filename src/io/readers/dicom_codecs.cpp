@@ -17,6 +17,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr std::string_view end_marker = "\xff\xd9";
 constexpr std::string_view jp2_signature = "\0\0\0\x0cjP  "sv;
 
 void require_shape(const SliceShape& shape, uint64_t width, uint64_t height, uint64_t channels,
@@ -73,7 +74,7 @@ void decode_jpeg(std::string_view frame, const SliceShape& shape, std::byte* pix
   require_shape(shape, tj3Get(decoder, TJPARAM_JPEGWIDTH), tj3Get(decoder, TJPARAM_JPEGHEIGHT),
                 is_grey ? 1 : 3, bits);
   // libjpeg would go on, and fill a frame that is cut short with grey.
-  if (frame.size() < shape.width * shape.height / 1024 || frame.rfind("\xff\xd9") == std::string_view::npos) {
+  if (frame.size() < shape.width * shape.height / 1024 || frame.rfind(end_marker) == std::string_view::npos) {
     throw BadData("its JPEG is truncated");
   }
   tj3Set(decoder, TJPARAM_SCANLIMIT, 500);
@@ -126,7 +127,20 @@ struct MemoryStream {
   }
 };
 
+void note_error(const char* message, void* cause) {
+  if (static_cast<std::string*>(cause)->empty())
+    *static_cast<std::string*>(cause) = printable(trimmed(message));
+}
+
+void note_warning(const char* message, void* cause) {
+  const std::string_view text = message;
+  for (const std::string_view sign : {"too long", "too short", "inconsistent"}) {
+    if (text.find(sign) != std::string_view::npos) note_error(message, cause);
+  }
+}
+
 void decode_jpeg_2000(std::string_view frame, const SliceShape& shape, std::byte* pixels) {
+  if (frame.rfind(end_marker) == std::string_view::npos) throw BadData("its JPEG 2000 is truncated");
   MemoryStream memory{frame};
   const std::unique_ptr<opj_stream_t, void (*)(opj_stream_t*)> stream(opj_stream_create(1 << 16, OPJ_TRUE),
                                                                       opj_stream_destroy);
@@ -140,20 +154,16 @@ void decode_jpeg_2000(std::string_view frame, const SliceShape& shape, std::byte
   opj_stream_set_seek_function(stream.get(), MemoryStream::seek);
   opj_stream_set_skip_function(stream.get(), MemoryStream::skip);
   std::string cause;
-  opj_set_error_handler(
-      codec.get(),
-      [](const char* message, void* text) {
-        if (static_cast<std::string*>(text)->empty())
-          *static_cast<std::string*>(text) = printable(trimmed(message));
-      },
-      &cause);
+  opj_set_error_handler(codec.get(), note_error, &cause);
+  opj_set_warning_handler(codec.get(), note_warning, &cause);
   const auto check = [&](OPJ_BOOL succeeded) {
-    if (succeeded == 0) refuse("its JPEG 2000 is truncated or corrupt: {}", cause);
+    if (succeeded == 0 || !cause.empty()) refuse("its JPEG 2000 is truncated or corrupt: {}", cause);
   };
   opj_dparameters_t parameters;
   opj_set_default_decoder_parameters(&parameters);
   check(opj_setup_decoder(codec.get(), &parameters));
-  check(opj_decoder_set_strict_mode(codec.get(), OPJ_TRUE));
+  // Strict mode drops, in silence, the last part of each tile from writers that count them one short.
+  check(opj_decoder_set_strict_mode(codec.get(), OPJ_FALSE));
   opj_image_t* header = nullptr;
   const OPJ_BOOL has_header = opj_read_header(stream.get(), codec.get(), &header);
   const std::unique_ptr<opj_image_t, void (*)(opj_image_t*)> image(header, opj_image_destroy);
@@ -225,6 +235,13 @@ DicomCodec find_dicom_codec(std::string_view transfer_syntax) {
   if (is_one_of(kind, "4.90 4.91 4.201 4.202 4.203")) return {decode_jpeg_2000, true};
   refuse("its transfer syntax, {}, is not supported; JPEG, JPEG-LS, JPEG 2000 and RLE are",
          in_quotes(transfer_syntax));
+}
+
+void mark_jpeg_as_rgb(std::string& frame) {
+  // Adobe's segment, with a colour transform of zero. JFIF's, or another of Adobe's, still overrules it.
+  if (frame.starts_with("\xff\xd8")) {
+    frame.insert(2, "\xff\xee\0\16Adobe\0\144\0\0\0\0\0"sv);
+  }
 }
 
 bool starts_compressed_frame(std::string_view fragment) {

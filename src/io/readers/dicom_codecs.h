@@ -1,6 +1,7 @@
 // The compressed frames of DICOM files. Failures throw BadData.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "io/slice.h"
@@ -16,6 +17,9 @@ struct DicomCodec {
 
 /// JPEG, JPEG-LS, JPEG 2000 or RLE.
 DicomCodec find_dicom_codec(std::string_view transfer_syntax);
+
+/// A JPEG that names no colour space would be taken for YCbCr.
+void mark_jpeg_as_rgb(std::string& frame);
 
 /// Whether a fragment starts a frame, and does not go on with one.
 bool starts_compressed_frame(std::string_view fragment);

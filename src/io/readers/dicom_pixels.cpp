@@ -136,6 +136,7 @@ void DicomFrameReader::read(size_t frame, std::byte* pixels) {
       move_to(span.offset);
       bytes += source_.read_text(span.size, "a fragment of the pixels");
     }
+    if (file_.text(photometric) == "RGB") mark_jpeg_as_rgb(bytes);
     codec.decode(bytes, image_.shape, pixels);
     if (!codec.gives_whole_values) keep_stored_bits(file_, image_.shape, pixels);
   } else {

@@ -1,7 +1,7 @@
 #include "io/streams/gzip_stream.h"
 
 #include <libdeflate.h>
-#include <zlib.h>
+#include <zlib-ng.h>
 
 #include <algorithm>
 #include <climits>
@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/bad_data.h"
+#include "core/chunks.h"
 #include "core/os/large_memory.h"
 
 namespace isolens {
@@ -16,35 +17,37 @@ namespace {
 
 constexpr size_t input_size = 1 << 16;
 
-// libdeflate is much faster than zlib, but needs all of its input in memory and cannot be interrupted.
+// libdeflate is faster than zlib-ng, but needs all of its input in memory and cannot be interrupted.
 constexpr uint64_t max_whole_input = uint64_t{128} << 20;
 constexpr uint64_t max_whole_output = uint64_t{512} << 20;
+/// A header that claims more than this may be lying, and must not cost that much memory.
+constexpr uint64_t max_prepared_ratio = 32;
 
 class GzipStream final : public ByteStream {
  public:
   GzipStream(std::unique_ptr<ByteStream> packed, uint64_t offset, std::string read_ahead, Wrapping wrapping)
       : packed_(std::move(packed)), offset_(offset), input_(std::move(read_ahead)) {
     constexpr int gzip_or_zlib = MAX_WBITS + 32;
-    if (inflateInit2(&state_, wrapping == Wrapping::none ? -MAX_WBITS : gzip_or_zlib) != Z_OK)
+    if (zng_inflateInit2(&state_, wrapping == Wrapping::none ? -MAX_WBITS : gzip_or_zlib) != Z_OK)
       throw std::bad_alloc();
     point_at_input();
   }
-  ~GzipStream() override { inflateEnd(&state_); }
+  ~GzipStream() override { zng_inflateEnd(&state_); }
 
   size_t read(std::span<std::byte> bytes) override {
     size_t done = 0;
     while (done < bytes.size() && !has_ended_) {
       if (!has_input()) throw BadData("the file is truncated: its gzip stream stops short");
-      const auto wanted = static_cast<uInt>(std::min<size_t>(bytes.size() - done, INT_MAX));
-      state_.next_out = reinterpret_cast<Bytef*>(bytes.data() + done);
+      const auto wanted = static_cast<uint32_t>(std::min<size_t>(bytes.size() - done, INT_MAX));
+      state_.next_out = reinterpret_cast<uint8_t*>(bytes.data() + done);
       state_.avail_out = wanted;
-      const int result = inflate(&state_, Z_NO_FLUSH);
+      const int result = zng_inflate(&state_, Z_NO_FLUSH);
       done += wanted - state_.avail_out;
       if (result == Z_STREAM_END) {
         start_next_member();
       } else if (result != Z_OK) {
         throw BadData(std::string("its gzip stream is corrupt: ") +
-                      (state_.msg != nullptr ? state_.msg : zError(result)));
+                      (state_.msg != nullptr ? state_.msg : zng_zError(result)));
       }
     }
     return done;
@@ -57,26 +60,36 @@ class GzipStream final : public ByteStream {
   std::unique_ptr<std::byte[]> read_whole(uint64_t size) const override {
     if (!packed_->is_plain_file() || packed_size() > max_whole_input || size > max_whole_output)
       return nullptr;
+    auto output = os::allocate_large(size);
+    bool is_whole = false;
+    // Another thread takes the page faults of the fresh memory meanwhile.
+    for_each_chunk(2, 1, [&](size_t task, size_t /*end*/) {
+      if (task == 0) is_whole = inflate_whole({output.get(), size});
+      if (task == 1 && size / max_prepared_ratio < packed_size()) os::prepare_memory({output.get(), size});
+    });
+    return is_whole ? std::move(output) : nullptr;
+  }
+
+ private:
+  bool inflate_whole(std::span<std::byte> output) const {
     const auto input = os::allocate_large(packed_size());
     const size_t length = packed_->read_at(offset_, {input.get(), packed_size()});
     const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> decompressor(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!decompressor) throw std::bad_alloc();
-    auto output = os::allocate_large(size);
-    size_t used = 0;
     const bool has_gzip_header = length > 0 && input[0] == std::byte{0x1f};
     const auto decompress = has_gzip_header ? libdeflate_gzip_decompress_ex : libdeflate_zlib_decompress_ex;
-    const libdeflate_result result =
-        decompress(decompressor.get(), input.get(), length, output.get(), size, &used, nullptr);
-    return result == LIBDEFLATE_SUCCESS && used == length ? std::move(output) : nullptr;
+    size_t used = 0;
+    return decompress(decompressor.get(), input.get(), length, output.data(), output.size(), &used,
+                      nullptr) == LIBDEFLATE_SUCCESS &&
+           used == length;
   }
 
- private:
   uint64_t packed_size() const { return packed_->max_size() - std::min(offset_, packed_->max_size()); }
 
   void point_at_input() {
-    state_.next_in = reinterpret_cast<Bytef*>(input_.data());
-    state_.avail_in = static_cast<uInt>(input_.size());
+    state_.next_in = reinterpret_cast<uint8_t*>(input_.data());
+    state_.avail_in = static_cast<uint32_t>(input_.size());
   }
 
   bool has_input() {
@@ -91,13 +104,13 @@ class GzipStream final : public ByteStream {
   /// Parallel compressors write many members. As gzip does, this ignores other bytes after the last.
   void start_next_member() {
     has_ended_ = !has_input() || *state_.next_in != 0x1f;
-    inflateReset(&state_);
+    zng_inflateReset(&state_);
   }
 
   std::unique_ptr<ByteStream> packed_;
   uint64_t offset_;
   std::string input_;
-  z_stream state_{};
+  zng_stream state_{};
   bool has_ended_ = false;
 };
 

@@ -1,0 +1,19 @@
+# Compiles the readers anew, with libFuzzer's coverage and the sanitizers, and none of the kernels.
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  message(FATAL_ERROR "ISOLENS_FUZZ needs Clang")
+endif()
+
+get_target_property(sources isolens_io SOURCES)
+list(FILTER sources EXCLUDE REGEX "/io/(scene/|writers/|write_mesh|png_reader)")
+foreach(name IN ITEMS chunks first_level statistics os/files os/helper_program os/large_memory)
+  list(APPEND sources ${PROJECT_SOURCE_DIR}/src/core/${name}.cpp)
+endforeach()
+get_target_property(libraries isolens_io LINK_LIBRARIES)
+list(REMOVE_ITEM libraries isolens_core)
+
+add_executable(fuzz_readers fuzz_readers.cpp ${sources})
+target_include_directories(fuzz_readers PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(fuzz_readers PRIVATE ${libraries} glm::glm TBB::tbb)
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_options(fuzz_readers PRIVATE ${sanitizers} -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
+target_link_options(fuzz_readers PRIVATE ${sanitizers})
