@@ -1,4 +1,5 @@
 find_package(zlib-ng CONFIG REQUIRED GLOBAL)
+find_package(BZip2 REQUIRED GLOBAL)
 find_package(TIFF REQUIRED GLOBAL)
 find_package(pugixml CONFIG REQUIRED GLOBAL)
 find_package(LibLZMA REQUIRED GLOBAL)
@@ -12,6 +13,7 @@ add_library(isolens_io STATIC ${sources})
 target_link_libraries(isolens_io
   PUBLIC isolens_core
   PRIVATE isolens_warnings libdeflate::libdeflate_shared libzip::zip PNG::PNG ZLIB::ZLIB TIFF::TIFF zlib-ng::zlib
+    BZip2::BZip2
     pugixml::pugixml LibLZMA::LibLZMA libjpeg-turbo::turbojpeg openjp2 charls)
 
 add_executable(isolens-read-hdf5 readers/hdf5_helper/main.cpp streams/lz_blocks.cpp)

@@ -7,6 +7,7 @@
 #include "core/os/large_memory.h"
 #include "io/file_names.h"
 #include "io/message.h"
+#include "io/streams/bzip2_stream.h"
 #include "io/text.h"
 #include "io/text_values.h"
 
@@ -33,6 +34,7 @@ Source open_at_voxels(const Opener& open, const Packing& packing) {
     }
     source.skip(packing.packed_skip, "the header");
     if (packing.encoding == Encoding::gzip) source.start_gzip();
+    if (packing.encoding == Encoding::bzip2) return through_bzip2(std::move(source));
     return source;
   };
   Source source = open_decoded();

@@ -13,7 +13,7 @@
 
 namespace isolens {
 
-enum class Encoding : uint8_t { raw, gzip, decimal, hex };
+enum class Encoding : uint8_t { raw, gzip, decimal, hex, bzip2 };
 
 /// How the voxels lie in each file that holds some.
 struct Packing {

@@ -33,8 +33,9 @@ Volume read_file(const fs::path& path, ReadRequest& request, Progress& progress)
   const Format& format = is_raw ? raw_format() : choose_format(source);
   Volume volume = format.read(source, request);
   if (volume.format.empty()) volume.format = format.name;
-  // Where a format does not say that frames are components, a few of them still may be.
-  if (!request.was_taken("component") && (request.has("component") || volume.frames == 3)) {
+  // Where a format does not say that frames are components, the user still may.
+  const bool may_be_vector = request.was_taken("axes") && volume.frames == 3;
+  if (!request.was_taken("component") && (request.has("component") || may_be_vector)) {
     choose_component(volume, {.count = static_cast<size_t>(volume.frames)}, request);
   }
   return volume;

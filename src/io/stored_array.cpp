@@ -128,7 +128,9 @@ void reject_flat_array(const std::vector<uint64_t>& sizes) {
 }
 
 size_t checked_size(const StoredArray& array) {
-  const std::string shape = shape_text(array.sizes);
+  // Readers put one channel before x.
+  const bool has_lone_channel = array.sizes.size() > 3 && array.sizes[0] == 1;
+  const std::string shape = shape_text({array.sizes.begin() + (has_lone_channel ? 1 : 0), array.sizes.end()});
   if (std::ranges::count(array.sizes, 0) > 0) refuse("it has no voxels ({})", shape);
   if (array.sizes.size() < 3) reject_flat_array(array.sizes);
   const auto [x, y, z] = array.spatial_axes;

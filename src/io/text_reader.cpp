@@ -48,6 +48,9 @@ std::optional<std::string> TextReader::line() {
   std::optional<std::string> text = source_->read_line();
   counted_bytes_ += source_->position() - start;
   if (text) line_ = ++line_feeds_;
+  if (text && std::ranges::count(*text, '\r') > 2 && source_->peek(1).empty()) {
+    throw BadData("its lines end in CR alone; save it with LF or CRLF");
+  }
   return text;
 }
 

@@ -1,7 +1,7 @@
 """Writes the files in files/ with other projects' writers. kept_files_test.cpp says what each must hold.
 
 usage: python make_files.py
-needs: numpy h5py imagecodecs mrcfile pillow pydicom SimpleITK tifffile vtk
+needs: numpy h5py imagecodecs mrcfile pillow pydicom pynrrd SimpleITK tifffile vtk
 """
 
 import shutil
@@ -11,6 +11,7 @@ from typing import Any
 import h5py
 import imagecodecs
 import mrcfile
+import nrrd
 import numpy as np
 import pydicom
 import SimpleITK
@@ -152,6 +153,7 @@ def write_tiff() -> None:
 
 def write_numpy() -> None:
     np.save(path("plain/fortran.npy"), np.asfortranarray(ramp(">i2")))
+    nrrd.write(path("plain/bzip2.nrrd"), ramp("i2"), {"encoding": "bzip2"}, index_order="C")
     np.savez_compressed(path("frames/two_arrays.npz"), values=ramp("i2", 2), other=np.zeros((2, 3, 4)))
 
 

@@ -180,7 +180,7 @@ TEST_CASE("An NRRD that is ambiguous or wrong is refused, with the place and the
       {with_fields("kinds: RGBA-color space space\n"), "2D image (3x2)"},
       {with_fields("byte skip: -2\n"), "byte skip"},
       {start + "\n" + voxels, "no 'encoding'"},
-      {start + "encoding: bzip2\n\n" + voxels, "bzip2"},
+      {start + "encoding: bzip2\n\n" + voxels, "bzip2 stream is corrupt"},
       {start + "encoding: gzip\n\n" + voxels, "corrupt"},
       {text + decimals(",5 "), "decimals need a point"},
       {text + decimals(".5 "), "value 1, '0.5'"},

@@ -93,6 +93,7 @@ TEST_CASE("Fortran's numbers are read, and a wrong one is named with its line", 
   CHECK_THAT(refusal_of_bytes(header + "1 2 3\n4 ***** 6 7 8\n"),
              ContainsSubstring("line 8: value 5 of 8, '*****'"));
   CHECK_THAT(refusal_of_bytes(header + "1 2 3 4 5 6 7 8 9\n"), ContainsSubstring("'9' follows"));
+  CHECK_THAT(refusal_of_bytes(replaced(header, "\n", "\r"), "a.cube"), ContainsSubstring("CR alone"));
   CHECK_THAT(refusal_of_bytes(header + "1 2 3 4 5 6 7\n"), ContainsSubstring("7 of the 8 values"));
   CHECK_THAT(refusal_of_bytes(replaced(header, "\n2 ", "\n9000 ") + "1 2\n"), ContainsSubstring("too short"));
 }
@@ -200,6 +201,8 @@ TEST_CASE("HDF5 offers its datasets, and opens no other file", "[io]") {
   const auto mask = open(path, {{"array", "a_small_mask"}});
   CHECK(mask->dims == glm::ivec3(4, 3, 2));
   CHECK(mask->statistics.mean == Approx(4.0 / 24));
+  const std::string swollen = gzipped(bytes_of(path)) + repeated(gzipped(std::string(1 << 20, ' ')), 40);
+  CHECK_THAT(refusal_of_bytes(swollen), ContainsSubstring("inflates far past"));
   CHECK_THAT(refusal(kept_file("files/refused/elsewhere.h5")),
              ContainsSubstring("'/outside': its values lie in other files"));
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/os/large_memory.h"
+#include "io/byte_order.h"
 #include "io/components.h"
 #include "io/first_views.h"
 #include "io/geometry.h"
@@ -22,6 +23,29 @@ constexpr uint64_t max_text_size = 1 << 16;
 void receive_status(const Hdf5Connection& helper) {
   const std::string cause = helper.receive_text(max_text_size);
   if (!cause.empty()) throw BadData(printable(cause, 300));
+}
+
+/// A user block may come first, as in MATLAB's files.
+size_t find_superblock(std::string_view head) {
+  for (const size_t offset : {0, 512, 1024, 2048}) {
+    if (head.size() > offset && head.substr(offset).starts_with("\x89HDF\r\n\x1a\n")) return offset;
+  }
+  return std::string_view::npos;
+}
+
+/// No further than the end that its superblock gives, which is the third address there.
+std::string inflate_file(Source& source) {
+  std::string head(source.peek(4096));
+  head.resize(4096);
+  const size_t start = find_superblock(head);
+  const auto byte = [&](size_t offset) -> size_t { return static_cast<uint8_t>(head[start + offset]); };
+  const size_t version = byte(8);
+  const size_t width = std::min<size_t>(byte(version < 2 ? 13 : 9), 8);
+  const size_t place = start + (version < 2 ? 24 + 4 * version : 12) + 2 * width;
+  const auto end = load_number<uint64_t>(std::string_view(head).substr(place, width), std::endian::little);
+  std::string bytes = inflate_rest(source, std::max<uint64_t>(start + end, head.size()));
+  source.finish();
+  return bytes;
 }
 
 struct Candidate {
@@ -101,15 +125,10 @@ void place(const Candidate& chosen, Volume& volume) {
 
 }  // namespace
 
-bool is_hdf5(std::string_view head) {
-  // A user block may come first, as in MATLAB's files.
-  return std::ranges::any_of(std::array<size_t, 4>{0, 512, 1024, 2048}, [&](size_t offset) {
-    return head.size() > offset && head.substr(offset).starts_with("\x89HDF\r\n\x1a\n");
-  });
-}
+bool is_hdf5(std::string_view head) { return find_superblock(head) != std::string_view::npos; }
 
 Volume read_hdf5(Source& source, ReadRequest& request) {
-  const std::string inflated = source.is_plain_file() ? "" : inflate_rest(source);
+  const std::string inflated = source.is_plain_file() ? "" : inflate_file(source);
   const uint64_t file_size = source.is_plain_file() ? source.max_remaining() : inflated.size();
   const os::HelperProgram program("isolens-read-hdf5");
   const Hdf5Connection helper{program.channel(), source.progress(),

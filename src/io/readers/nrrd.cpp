@@ -40,9 +40,10 @@ Encoding parse_encoding(const NrrdHeader& header) {
   const std::string name = nrrd_keyword(header.text("encoding"));
   if (name == "raw") return Encoding::raw;
   if (is_one_of(name, "gzip gz")) return Encoding::gzip;
+  if (is_one_of(name, "bzip2 bz2")) return Encoding::bzip2;
   if (is_one_of(name, "ascii text txt")) return Encoding::decimal;
   if (name == "hex") return Encoding::hex;
-  header.reject("encoding", "only raw, gzip, ascii and hex are supported");
+  header.reject("encoding", "only raw, gzip, bzip2, ascii and hex are supported");
 }
 
 std::endian parse_byte_order(const NrrdHeader& header, std::vector<std::string>& warnings) {

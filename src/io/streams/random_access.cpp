@@ -22,9 +22,9 @@ void inflate_up_to(Source& source, uint64_t size, std::string& bytes) {
 
 }  // namespace
 
-std::string inflate_rest(Source& source) {
+std::string inflate_rest(Source& source, uint64_t size) {
   std::string bytes;
-  inflate_up_to(source, UINT64_MAX, bytes);
+  inflate_up_to(source, size, bytes);
   return bytes;
 }
 

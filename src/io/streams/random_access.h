@@ -11,8 +11,8 @@
 
 namespace isolens {
 
-/// The rest of a gzipped file, in memory.
-std::string inflate_rest(Source& source);
+/// The rest of a gzipped file, in memory, though not much more than `size` bytes of it.
+std::string inflate_rest(Source& source, uint64_t size = UINT64_MAX);
 
 /// A file that any thread can read anywhere. A gzipped one is inflated into memory as far as it is read.
 class RandomAccess {
