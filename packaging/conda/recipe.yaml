@@ -51,14 +51,12 @@ requirements:
     - tbb-devel
     - xxhash
     - zlib
-  run:
-    - ${{ pin_compatible("glad", upper_bound="x.x") }}
-    - ${{ pin_compatible("imgui", upper_bound="x.x.x") }}
   # CUDA's runtime is linked statically, so the package installs and runs with no CUDA at all.
   ignore_run_exports:
     by_name:
       - cuda-cudart
       - cuda-version
+      - glm # Headers only.
 
 tests:
   - script:
