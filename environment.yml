@@ -27,6 +27,7 @@ dependencies:
   - libzip=1.12.1
   - xxhash=0.8.3
   - zlib=1.3.2
+  - zlib-ng=2.3.3
   - bzip2=1.0.8
   - charls=2.4.4
   - libjpeg-turbo=3.2.0

@@ -51,6 +51,7 @@ requirements:
     - tbb-devel
     - xxhash
     - zlib
+    - zlib-ng
   # CUDA's runtime is linked statically, so the package installs and runs with no CUDA at all.
   ignore_run_exports:
     by_name:
