@@ -1,10 +1,13 @@
 """Writes the files in files/ with other projects' writers. kept_files_test.cpp says what each must hold.
 
 usage: python make_files.py
-needs: numpy h5py imagecodecs mrcfile pillow pydicom pynrrd SimpleITK tifffile vtk
+needs: numpy h5py imagecodecs mrcfile pillow pydicom pynrrd SimpleITK tifffile vtk, and OpenJPEG's opj_compress
 """
 
+import io
 import shutil
+import subprocess
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -236,7 +239,49 @@ def write_dicom() -> None:
         data.save_as(path(f"turned/{name}.dcm"), enforce_file_format=True)
 
 
+def jpeg_2000_one_part_short(frame: Any) -> bytes:
+    """Each tile has three parts, which alternate with the other's, and says that it has two."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "in.rawl").write_bytes(frame.tobytes())
+        options = "-i in.rawl -F 7,5,1,16,u -o out.j2k -n 3 -TP R -t 4,5"
+        subprocess.run(["opj_compress", *options.split()], cwd=folder, check=True, capture_output=True)
+        stream = bytearray(Path(folder, "out.j2k").read_bytes())
+    start = place = stream.index(b"\xff\x90\0\x0a")
+    parts: list[bytearray] = []
+    while stream[place : place + 2] == b"\xff\x90":
+        stream[place + 11] -= 1
+        parts.append(stream[place : place + int.from_bytes(stream[place + 6 : place + 10], "big")])
+        place += len(parts[-1])
+    parts.sort(key=lambda part: part[10])
+    return bytes(stream[:start] + b"".join(parts) + stream[place:])
+
+
+def unmarked_rgb_jpeg() -> bytes:
+    """Nothing in it says that it is not YCbCr."""
+    file = io.BytesIO()
+    Image.new("RGB", (7, 5), (200, 40, 90)).save(file, "JPEG", quality=100, keep_rgb=True)
+    stream = file.getvalue()
+    adobe = stream.index(b"\xff\xee")
+    stream = stream[:adobe] + stream[adobe + 16 :]
+    stream = stream.replace(b"R\x11\0G\x11\0B", b"\1\x11\0\2\x11\0\3")
+    return stream.replace(b"R\0G\0B", b"\1\0\2\0\3")
+
+
+def write_quirky_dicom() -> None:
+    values = ramp("u2")[::-1].copy()
+    data = dicom_image(values, uid.JPEG2000Lossless)
+    data.PixelData = pydicom.encaps.encapsulate([jpeg_2000_one_part_short(frame) for frame in values])
+    data.save_as(path("turned/one_part_short_u16.dcm"), enforce_file_format=True)
+
+    data = dicom_image(ramp("u1"), uid.JPEGBaseline8Bit)
+    data.SamplesPerPixel = 3
+    data.PhotometricInterpretation = "RGB"
+    data.PixelData = pydicom.encaps.encapsulate([unmarked_rgb_jpeg()] * 3)
+    data.save_as(path("colours/unmarked_rgb.dcm"), enforce_file_format=True)
+
+
 if __name__ == "__main__":
     shutil.rmtree(ROOT, ignore_errors=True)
     for write_some in (write_itk, write_vtk, write_mrc, write_tiff, write_numpy, write_hdf5, write_dicom):
         write_some()
+    write_quirky_dicom()
