@@ -20,6 +20,7 @@ dependencies:
   - tbb-devel=2023.1.0
   # Files and the command line
   - glm=1.0.3
+  - fmt=12.2.0
   - cli11=2.7.2
   - nlohmann_json=3.12.0
   - libdeflate=1.25

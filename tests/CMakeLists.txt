@@ -7,8 +7,9 @@ function(isolens_add_tests name)
   add_executable(${name} ${sources})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} Catch2::Catch2WithMain)
-  # Catch2's macros take twice as long to compile at the product's optimisation level.
-  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O1>)
+  # Catch2's macros are slow to optimise, and only the kernels' naive counterparts need the speed.
+  set(level $<IF:$<STREQUAL:${name},kernel_tests>,-O1,-O0>)
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:${level}>)
   catch_discover_tests(${name} ADD_TAGS_AS_LABELS)
 endfunction()
 

@@ -28,6 +28,7 @@ requirements:
     - bzip2
     - charls
     - cli11 >=2.7
+    - fmt
     - font-ttf-ubuntu
     - glad 0.1.*
     - glfw

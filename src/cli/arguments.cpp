@@ -1,9 +1,10 @@
 // The only file that includes CLI11, which is slow to compile.
 #include "cli/arguments.h"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <format>
 #include <memory>
 #include <ranges>
 
@@ -36,7 +37,7 @@ void add_flag(CLI::App& app, const CommandFlag& flag, Arguments& arguments) {
 
 void add_flags(CLI::App& app, const Command& command, Arguments& arguments) {
   app.set_help_flag("-h,--help", "Show this help.");
-  app.set_version_flag("--version", std::format("isolens {}", program_version()), "Show the version.");
+  app.set_version_flag("--version", fmt::format("isolens {}", program_version()), "Show the version.");
   for (const CommandFlag& flag : flags_of(command)) add_flag(app, flag, arguments);
 }
 
@@ -51,21 +52,21 @@ std::string help_text(CLI::App& app, const Command& command) {
 }
 
 [[noreturn]] void reject(const Command& command, std::string_view cause) {
-  throw UsageError(std::format("{}\nSee '{} --help'.", cause, command.invocation()));
+  throw UsageError(fmt::format("{}\nSee '{} --help'.", cause, command.invocation()));
 }
 
 void check_inputs(const Command& command, const std::vector<std::string>& inputs) {
   if (inputs.size() < command.min_inputs) {
-    reject(command, std::format("{} needs an INPUT: a file or a built-in sample", command.name));
+    reject(command, fmt::format("{} needs an INPUT: a file or a built-in sample", command.name));
   }
   if (std::ranges::any_of(inputs, &std::string::empty)) reject(command, "INPUT is empty");
   if (command.max_inputs == 0 && !inputs.empty())
-    reject(command, std::format("{} takes no INPUT", command.name));
+    reject(command, fmt::format("{} takes no INPUT", command.name));
   if (inputs.size() <= command.max_inputs || path_exists(inputs.front())) return;
   if (command.name.empty()) {
-    reject(command, std::format("'{}' is not a command, and the window takes one INPUT", inputs[0]));
+    reject(command, fmt::format("'{}' is not a command, and the window takes one INPUT", inputs[0]));
   }
-  reject(command, std::format("{} takes one INPUT, or the files of one sequence, but got '{}' and '{}'",
+  reject(command, fmt::format("{} takes one INPUT, or the files of one sequence, but got '{}' and '{}'",
                               command.name, inputs[0], inputs[1]));
 }
 
@@ -76,12 +77,12 @@ void check_leftovers(const Command& command, const std::vector<std::string>& lef
   if (command.name.empty()) {
     const auto late = std::ranges::find_if(leftovers, find_command);
     if (late != leftovers.end()) {
-      reject(command, std::format("the command '{}' must come before any flag or INPUT", *late));
+      reject(command, fmt::format("the command '{}' must come before any flag or INPUT", *late));
     }
     check_inputs(command, {leftovers.begin(), flag});
   }
   if (flag != leftovers.end())
-    reject(command, std::format("'{}' has no flag {}", command.invocation(), *flag));
+    reject(command, fmt::format("'{}' has no flag {}", command.invocation(), *flag));
 }
 
 }  // namespace
@@ -114,7 +115,7 @@ std::optional<Arguments> parse_arguments(std::span<const std::string> words) {
     print_result(help_text(app, command));
     return std::nullopt;
   } catch (const CLI::CallForVersion& version) {
-    print_result(std::format("{}\n", version.what()));
+    print_result(fmt::format("{}\n", version.what()));
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     reject(command, error.what());

@@ -1,7 +1,8 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <format>
 #include <nlohmann/json.hpp>
 #include <vector>
 
@@ -32,22 +33,22 @@ void check_stages(const std::vector<std::string>& stages) {
     std::string known;
     for (const std::string_view name : benchmark_stages())
       known.append(known.empty() ? "" : "|").append(name);
-    throw UsageError(std::format("--stage: expected {}, but got '{}'", known, stage));
+    throw UsageError(fmt::format("--stage: expected {}, but got '{}'", known, stage));
   }
 }
 
 std::string as_table(const std::string& input, const Scene& scene, const Benchmark& benchmark) {
-  std::string text = std::format("\n{} at level {}: {} vertices, {} triangles, {} x {} pixels\n", input,
+  std::string text = fmt::format("\n{} at level {}: {} vertices, {} triangles, {} x {} pixels\n", input,
                                  scene.surfaces.front().level, with_commas(benchmark.vertices),
                                  with_commas(benchmark.triangles), scene.width, scene.height);
-  text += std::format("  {:<20}{:>12}{:>12}{:>12}{:>9}{:>10}\n", "stage", "median ms", "fastest", "slowest",
+  text += fmt::format("  {:<20}{:>12}{:>12}{:>12}{:>9}{:>10}\n", "stage", "median ms", "fastest", "slowest",
                       "repeats", "peak MB");
   for (const StageTiming& timing : benchmark.timings) {
-    text += std::format("  {:<20}{:>12.3f}{:>12.3f}{:>12.3f}{:>9}{:>10.0f}\n", timing.stage,
+    text += fmt::format("  {:<20}{:>12.3f}{:>12.3f}{:>12.3f}{:>9}{:>10.0f}\n", timing.stage,
                         timing.milliseconds, timing.fastest, timing.slowest, timing.repeats,
                         static_cast<double>(timing.peak_bytes) / 1e6);
     if (timing.slowest_level)
-      text += std::format("  The sweep's worst frame took {:.3f} ms, at level {:.6g}.\n", timing.slowest,
+      text += fmt::format("  The sweep's worst frame took {:.3f} ms, at level {:.6g}.\n", timing.slowest,
                           *timing.slowest_level);
   }
   return text;
@@ -85,7 +86,7 @@ void run(const Arguments& arguments) {
   const OpenedBackend opened = open_backend(arguments.backend);
   const std::vector<std::string> inputs =
       arguments.inputs.empty() ? default_inputs(*opened.backend->memory()) : arguments.inputs;
-  if (!arguments.json) print_result(std::format("Back end: {}\n", describe_backend(opened)));
+  if (!arguments.json) print_result(fmt::format("Back end: {}\n", describe_backend(opened)));
 
   Json results = Json::array();
   for (const std::string& input : inputs) {

@@ -1,8 +1,9 @@
 #include "cli/console.h"
 
+#include <fmt/format.h>
+
 #include <cerrno>
 #include <cstdio>
-#include <format>
 #include <nlohmann/json.hpp>
 #include <system_error>
 
@@ -25,17 +26,17 @@ void print_note(std::string_view text) noexcept {
 }
 
 std::string labelled(std::string_view label, std::string_view value) {
-  return std::format("{:<16}{}\n", label, value);
+  return fmt::format("{:<16}{}\n", label, value);
 }
 
 std::string with_commas(uint64_t count) {
   if (count < 1000) return std::to_string(count);
-  return std::format("{},{:03}", with_commas(count / 1000), count % 1000);
+  return fmt::format("{},{:03}", with_commas(count / 1000), count % 1000);
 }
 
 std::string units_suffix(std::string_view units, int power) {
   if (units.empty()) return "";
-  return power == 1 ? std::format(" {}", units) : std::format(" {}^{}", units, power);
+  return power == 1 ? fmt::format(" {}", units) : fmt::format(" {}^{}", units, power);
 }
 
 }  // namespace isolens::cli

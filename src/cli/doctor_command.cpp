@@ -1,5 +1,6 @@
+#include <fmt/format.h>
+
 #include <cmath>
-#include <format>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.h"
@@ -123,7 +124,7 @@ std::string as_text(const Findings& findings) {
   if (!findings.driver_cuda.empty())
     driver += (driver.empty() ? "for CUDA " : ", for CUDA ") + findings.driver_cuda;
   const bool has_gpu = findings.cuda.backend != nullptr;
-  return labelled("Version", std::format("isolens {}, renderer {}", program_version(), renderer_version)) +
+  return labelled("Version", fmt::format("isolens {}, renderer {}", program_version(), renderer_version)) +
          labelled("CPU", findings.cpu.backend->device()) +
          labelled("GPU", has_gpu ? findings.cuda.backend->device() : "none: " + findings.cuda.why_not_cuda) +
          labelled("Driver", driver.empty() ? "none" : driver) +

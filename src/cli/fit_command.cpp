@@ -1,6 +1,7 @@
+#include <fmt/format.h>
+
 #include <array>
 #include <chrono>
-#include <format>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.h"
@@ -33,14 +34,14 @@ std::string as_text(const fit::Result& result) {
   const Scene& scene = result.descended.scene;
   const Camera& camera = scene.camera;
   const auto shares = [&](double fit::Match::* share) {
-    return std::format("{:.2f}% ({:.2f}% before the descent)", 100 * result.descended.*share,
+    return fmt::format("{:.2f}% ({:.2f}% before the descent)", 100 * result.descended.*share,
                        100 * result.searched.*share);
   };
-  return labelled("Level", std::format("{:.6g}", scene.surfaces.front().level)) +
-         labelled("Direction", std::format("azimuth {:.2f}, elevation {:.2f}, roll {:.2f}", camera.azimuth,
+  return labelled("Level", fmt::format("{:.6g}", scene.surfaces.front().level)) +
+         labelled("Direction", fmt::format("azimuth {:.2f}, elevation {:.2f}, roll {:.2f}", camera.azimuth,
                                            camera.elevation, camera.roll)) +
-         labelled("Zoom", std::format("{:.4g}", camera.zoom)) +
-         labelled("Pan", std::format("{:.4g}, {:.4g}, {:.4g}", camera.pan.x, camera.pan.y, camera.pan.z)) +
+         labelled("Zoom", fmt::format("{:.4g}", camera.zoom)) +
+         labelled("Pan", fmt::format("{:.4g}, {:.4g}, {:.4g}", camera.pan.x, camera.pan.y, camera.pan.z)) +
          labelled("Error", shares(&fit::Match::error)) + labelled("Overlap", shares(&fit::Match::overlap));
 }
 
@@ -58,7 +59,7 @@ void run(const Arguments& arguments) {
   const fit::Result result = fit::fit_picture(job.opened.backend, job.scene, target, progress);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   write_scene_file(*arguments.output, result.descended.scene);
-  if (!result.descended.is_close()) print_note(std::format("the match is poor. {}", fit::poor_match_advice));
+  if (!result.descended.is_close()) print_note(fmt::format("the match is poor. {}", fit::poor_match_advice));
 
   if (arguments.json) {
     Json report = as_json(result.descended);
@@ -69,7 +70,7 @@ void run(const Arguments& arguments) {
     print_json(report);
     return;
   }
-  print_result(as_text(result) + labelled("Time", std::format("{:.1f} s", elapsed.count())) +
+  print_result(as_text(result) + labelled("Time", fmt::format("{:.1f} s", elapsed.count())) +
                labelled("Back end", describe_backend(job.opened)) + labelled("Saved", *arguments.output));
 }
 

@@ -1,6 +1,6 @@
 #include "cli/help.h"
 
-#include <format>
+#include <fmt/format.h>
 
 #include "io/formats.h"
 #include "io/samples.h"
@@ -10,7 +10,7 @@ namespace isolens::cli {
 namespace {
 
 std::string row(std::string_view term, std::string_view meaning) {
-  return std::format("  {:<14} {}\n", term, meaning);
+  return fmt::format("  {:<14} {}\n", term, meaning);
 }
 
 }  // namespace
@@ -28,7 +28,7 @@ std::string inputs_help() {
 
 std::string help_opening(const Command& command) {
   std::string text =
-      std::format("{}\n\nUsage: {} {} [FLAGS]\n", command.summary, command.invocation(), command.operands);
+      fmt::format("{}\n\nUsage: {} {} [FLAGS]\n", command.summary, command.invocation(), command.operands);
   if (command.name.empty()) {
     text += "       isolens COMMAND ...\n\nCOMMANDS, each with its own --help:\n";
     for (const Command* named : named_commands()) text += row(named->name, named->summary);
@@ -38,12 +38,12 @@ std::string help_opening(const Command& command) {
 
 std::string help_closing(const Command& command) {
   std::string text;
-  if (command.flags.surface) text += std::format("\n{}\n", switches_help);
+  if (command.flags.surface) text += fmt::format("\n{}\n", switches_help);
   if (&command == &bench_command) {
     text += "\nSTAGES:\n";
-    for (const std::string_view stage : benchmark_stages()) text += std::format("  {}\n", stage);
+    for (const std::string_view stage : benchmark_stages()) text += fmt::format("  {}\n", stage);
   }
-  return text + std::format("\nEXAMPLES:\n{}", command.examples);
+  return text + fmt::format("\nEXAMPLES:\n{}", command.examples);
 }
 
 }  // namespace isolens::cli

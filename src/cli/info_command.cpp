@@ -1,5 +1,6 @@
+#include <fmt/format.h>
+
 #include <array>
-#include <format>
 #include <glm/geometric.hpp>
 #include <nlohmann/json.hpp>
 
@@ -66,13 +67,13 @@ std::string values_text(const Volume& volume) {
   std::string text =
       statistics.finite_count == 0
           ? "none is finite"
-          : std::format("{:.7g} to {:.7g}, mean {:.7g}", statistics.min, statistics.max, statistics.mean);
+          : fmt::format("{:.7g} to {:.7g}, mean {:.7g}", statistics.min, statistics.max, statistics.mean);
   if (volume.frames > 1) text += " (frame 0)";
   const uint64_t others = volume.voxels_per_frame() - statistics.finite_count;
-  if (others > 0) text += std::format("; {} NaN or infinite", with_commas(others));
+  if (others > 0) text += fmt::format("; {} NaN or infinite", with_commas(others));
   const Statistics& overall = volume.overall_statistics;
   if (volume.frames > 1 && overall.finite_count > 0) {
-    text += std::format("; {:.7g} to {:.7g} in all frames", overall.min, overall.max);
+    text += fmt::format("; {:.7g} to {:.7g} in all frames", overall.min, overall.max);
   }
   return text;
 }
@@ -81,12 +82,12 @@ std::string geometry_text(const Volume& volume) {
   if (!volume.has_geometry)
     return labelled("Geometry", "none in the file; world coordinates are voxel indices");
   const auto spacing = [&](int axis) { return glm::length(glm::dvec3(volume.index_to_world[axis])); };
-  std::string text = labelled("Spacing", std::format("{:.6g} x {:.6g} x {:.6g}{}", spacing(0), spacing(1),
+  std::string text = labelled("Spacing", fmt::format("{:.6g} x {:.6g} x {:.6g}{}", spacing(0), spacing(1),
                                                      spacing(2), units_suffix(volume.units)));
   if (volume.is_lps) text += labelled("World axes", "left, posterior, superior");
   for (int row = 0; row < 3; ++row) {
     std::string numbers;
-    for (const double number : matrix_row(volume, row)) numbers += std::format(" {:>12.6g}", number);
+    for (const double number : matrix_row(volume, row)) numbers += fmt::format(" {:>12.6g}", number);
     text += labelled(row == 0 ? "Index to world" : "", numbers.substr(1));
   }
   return text;
@@ -95,8 +96,8 @@ std::string geometry_text(const Volume& volume) {
 std::string frames_text(const Volume& volume) {
   const std::vector<std::string>& names = volume.frame_names;
   if (names.empty()) return std::to_string(volume.frames);
-  if (names.size() == 1) return std::format("1 ({})", names.front());
-  return std::format("{} ({} {} {})", volume.frames, names.front(), names.size() == 2 ? "and" : "to",
+  if (names.size() == 1) return fmt::format("1 ({})", names.front());
+  return fmt::format("{} ({} {} {})", volume.frames, names.front(), names.size() == 2 ? "and" : "to",
                      names.back());
 }
 
@@ -107,7 +108,7 @@ std::string choices_text(const Volume& volume) {
     for (size_t i = 0; i < choice.alternatives.size(); ++i) {
       const auto& [value, description] = choice.alternatives[i];
       text += labelled(i == 0 ? "--" + choice.flag : "",
-                       std::format("{} {}: {}", i == choice.chosen ? '*' : ' ',
+                       fmt::format("{} {}: {}", i == choice.chosen ? '*' : ' ',
                                    value.empty() ? "(none)" : value, description));
     }
   }
@@ -117,10 +118,10 @@ std::string choices_text(const Volume& volume) {
 std::string as_text(const Volume& volume) {
   std::string type = type_name(volume.type);
   if (volume.slope != 1 || volume.intercept != 0) {
-    type += std::format(", with slope {:.7g} and intercept {:.7g}", volume.slope, volume.intercept);
+    type += fmt::format(", with slope {:.7g} and intercept {:.7g}", volume.slope, volume.intercept);
   }
   return labelled("Name", volume.name) + labelled("Format", volume.format) +
-         labelled("Voxels", std::format("{} x {} x {}", volume.dims.x, volume.dims.y, volume.dims.z)) +
+         labelled("Voxels", fmt::format("{} x {} x {}", volume.dims.x, volume.dims.y, volume.dims.z)) +
          labelled("Frames", frames_text(volume)) + labelled("Type", type) +
          labelled("Values", values_text(volume)) + geometry_text(volume) +
          (volume.is_periodic ? labelled("Periodic", "the grid is one whole cell") : "") +

@@ -1,7 +1,8 @@
 #include "cli/job.h"
 
+#include <fmt/format.h>
+
 #include <filesystem>
-#include <format>
 #include <future>
 #include <utility>
 
@@ -58,14 +59,14 @@ Job start_job(const std::string& input, const Arguments& arguments) {
 
 void note_warnings(const Volume& volume) {
   for (const std::string& warning : volume.warnings)
-    print_note(std::format("warning: {}: {}", volume.source, warning));
+    print_note(fmt::format("warning: {}: {}", volume.source, warning));
 }
 
 void note_flaws(const Frame& frame, const Scene& scene) {
   if (frame.is_streamed)
     print_note("the surface did not fit in memory, so it was drawn in slabs: same picture, slower");
   if (frame.starved_pixels > 0) {
-    print_note(std::format(
+    print_note(fmt::format(
         "at {} pixels, light passes all {} layers and more surface may lie behind; --layers takes up to {}",
         with_commas(frame.starved_pixels), layer_count(scene), kernels::max_layers));
   }
@@ -79,12 +80,12 @@ void check_extension(std::string_view flag, const std::string& path, std::string
   std::string expected;
   for (const std::string_view one : split_words(extensions))
     expected.append(expected.empty() ? "" : " or ").append(one);
-  throw UsageError(std::format("{}: expected a name that ends in {}, but got '{}'", flag, expected, path));
+  throw UsageError(fmt::format("{}: expected a name that ends in {}, but got '{}'", flag, expected, path));
 }
 
 std::string describe_backend(const OpenedBackend& opened) {
   std::string text = opened.backend->device();
-  if (!opened.why_not_cuda.empty()) text += std::format(" ({})", opened.why_not_cuda);
+  if (!opened.why_not_cuda.empty()) text += fmt::format(" ({})", opened.why_not_cuda);
   return text;
 }
 
@@ -94,12 +95,12 @@ void note_empty_surface(const Scene& scene, const Surface& surface) {
   const Statistics statistics =
       surface.frame == 0 ? volume.statistics : compute_statistics(volume, progress, surface.frame);
   const std::string subject =
-      volume.frames > 1 ? std::format("frame {} of {}", surface.frame, volume.name) : volume.name;
+      volume.frames > 1 ? fmt::format("frame {} of {}", surface.frame, volume.name) : volume.name;
   const std::string values = statistics.finite_count == 0 ? "no finite value"
-                                                          : std::format("values from {:.7g} to {:.7g}",
+                                                          : fmt::format("values from {:.7g} to {:.7g}",
                                                                         statistics.min, statistics.max);
   const bool is_cut = scene.clip_plane || surface.crop != kernels::CropBox{};
-  print_note(std::format("the surface at level {} is empty{}: {} holds {}", surface.level,
+  print_note(fmt::format("the surface at level {} is empty{}: {} holds {}", surface.level,
                          is_cut ? " in the part that is kept" : "", subject, values));
 }
 

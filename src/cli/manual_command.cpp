@@ -1,5 +1,6 @@
 // The man page and the shells' completions, from the lists of commands and flags.
-#include <format>
+
+#include <fmt/format.h>
 
 #include "cli/console.h"
 #include "cli/flag_table.h"
@@ -54,14 +55,14 @@ std::string roff_block(std::string_view lines) {
 std::string roff_flag(const CommandFlag& flag) {
   std::string names;
   for (const std::string& name : flag.names) names += (names.empty() ? "" : ", ") + name;
-  return ".TP\n.B " + roff(std::format("{} {}", names, flag.form)) + roff(flag.help);
+  return ".TP\n.B " + roff(fmt::format("{} {}", names, flag.form)) + roff(flag.help);
 }
 
 std::string man_page() {
-  std::string page = std::format(".TH ISOLENS 1 \"\" \"isolens {}\"\n", program_version()) +
+  std::string page = fmt::format(".TH ISOLENS 1 \"\" \"isolens {}\"\n", program_version()) +
                      ".SH NAME\nisolens \\- a live isosurface viewer for 3D volumes\n.SH SYNOPSIS\n";
   const auto synopsis = [](const Command* command) {
-    return std::format("{} {}", command->invocation(), command->operands);
+    return fmt::format("{} {}", command->invocation(), command->operands);
   };
   for (const Command* command : all_commands()) page += roff(synopsis(command)) + ".br\n";
   page += ".SH DESCRIPTION\n" +
@@ -77,7 +78,7 @@ std::string man_page() {
   std::string_view group;
   for (const CommandFlag& flag : listed_flags({.flags = {.surface = true, .picture = true}})) {
     if (flag.group != group)
-      page += std::format(".SH {} FLAGS\n", flag.group == "OPTIONS" ? "BACK END" : flag.group);
+      page += fmt::format(".SH {} FLAGS\n", flag.group == "OPTIONS" ? "BACK END" : flag.group);
     group = flag.group;
     page += roff_flag(flag);
   }
@@ -108,14 +109,14 @@ std::string bash_case(const Command& command, std::string_view pattern) {
   for (const CommandFlag& flag : listed_flags(command)) {
     names += " " + flag.names.back();
     const std::string choices = choices_of(flag.form);
-    if (!choices.empty()) values += std::format("        {}) words='{}' ;;\n", flag.names.back(), choices);
+    if (!choices.empty()) values += fmt::format("        {}) words='{}' ;;\n", flag.names.back(), choices);
   }
-  return std::format("    {})\n      [[ $2 == -* ]] && words='{}'\n      case $3 in\n{}      esac ;;\n",
+  return fmt::format("    {})\n      [[ $2 == -* ]] && words='{}'\n      case $3 in\n{}      esac ;;\n",
                      pattern, names, values);
 }
 
 std::string bash_completions() {
-  return std::format(R"(_isolens() {{
+  return fmt::format(R"(_isolens() {{
   local words=''
   ((COMP_CWORD == 1)) && words='{}'
   case ${{COMP_WORDS[1]}} in
@@ -128,22 +129,22 @@ complete -o default -o filenames -F _isolens isolens
 }
 
 std::string zsh_case(const Command& command, std::string_view pattern) {
-  std::string text = std::format("  {})\n", pattern);
+  std::string text = fmt::format("  {})\n", pattern);
   if (!command.name.empty()) text += "    shift words; ((CURRENT--))\n";
   text += "    _arguments -S '--help[Show the help.]'";
   for (const CommandFlag& flag : listed_flags(command)) {
     const std::string help = replaced(replaced(flag.help, '\'', "'\\''"), ']', "\\]");
     const std::string action = takes_path(flag.form) ? "_files" : "(" + choices_of(flag.form) + ")";
     const std::string value =
-        flag.form.empty() ? "" : std::format(":{}:{}", replaced(flag.form, ':', "\\:"), action);
+        flag.form.empty() ? "" : fmt::format(":{}:{}", replaced(flag.form, ':', "\\:"), action);
     for (const std::string& name : flag.names)
-      text += std::format(" \\\n      '*{}[{}]{}'", name, help, value);
+      text += fmt::format(" \\\n      '*{}[{}]{}'", name, help, value);
   }
   return text + " \\\n      '*:input:_files' ;;\n";
 }
 
 std::string zsh_completions() {
-  return std::format(
+  return fmt::format(
       "#compdef isolens\n((CURRENT == 2)) && compadd {}\ncase ${{${{words[2,CURRENT-1]}}[1]}} in\n{}esac\n",
       command_names(), for_each_case(zsh_case));
 }
@@ -152,18 +153,18 @@ std::string fish_completions() {
   const auto in_fish_quotes = [](std::string_view text) { return "'" + replaced(text, '\'', "\\'") + "'"; };
   std::string text;
   for (const Command* command : named_commands()) {
-    text += std::format("complete -c isolens -n __fish_use_subcommand -a {} -d {}\n", command->name,
+    text += fmt::format("complete -c isolens -n __fish_use_subcommand -a {} -d {}\n", command->name,
                         in_fish_quotes(command->summary));
   }
   for (const Command* command : all_commands()) {
     const std::string condition = command->name.empty()
                                       ? "not __fish_seen_subcommand_from " + command_names()
-                                      : std::format("__fish_seen_subcommand_from {}", command->name);
+                                      : fmt::format("__fish_seen_subcommand_from {}", command->name);
     for (const CommandFlag& flag : listed_flags(*command)) {
       const std::string value =
           takes_path(flag.form) ? " -r" : " -x -a " + in_fish_quotes(choices_of(flag.form));
       text +=
-          std::format("complete -c isolens -n '{}' -l {}{} -d {}\n", condition, flag.names.back().substr(2),
+          fmt::format("complete -c isolens -n '{}' -l {}{} -d {}\n", condition, flag.names.back().substr(2),
                       flag.form.empty() ? "" : value, in_fish_quotes(flag.help));
     }
   }

@@ -1,5 +1,6 @@
+#include <fmt/format.h>
+
 #include <array>
-#include <format>
 #include <nlohmann/json.hpp>
 #include <utility>
 #include <vector>
@@ -33,7 +34,7 @@ MeshOptions options_from(const Arguments& arguments) {
   if (arguments.output) {
     check_mesh_options(*arguments.output, options);
   } else if (!arguments.own.empty()) {
-    throw UsageError(std::format("--{} applies to the file that is written, so it needs -o FILE",
+    throw UsageError(fmt::format("--{} applies to the file that is written, so it needs -o FILE",
                                  arguments.own.begin()->first));
   }
   return options;
@@ -79,27 +80,28 @@ Json as_json(const std::vector<SurfaceReport>& reports, const Job& job) {
 std::string as_text(const SurfaceReport& report, const Scene& scene) {
   const std::string& units = scene.volumes.front()->units;
   const MeshMeasures& measures = report.measures;
-  std::string text = labelled("Level", std::format("{}", report.level)) +
+  std::string text = labelled("Level", fmt::format("{}", report.level)) +
                      labelled("Vertices", with_commas(report.vertices)) +
                      labelled("Triangles", with_commas(report.triangles)) +
                      labelled("Boundary edges", with_commas(measures.boundary_edges)) +
-                     labelled("Area", std::format("{:.7g}{}", measures.area, units_suffix(units, 2)));
+                     labelled("Area", fmt::format("{:.7g}{}", measures.area, units_suffix(units, 2)));
   if (measures.volume) {
-    text += labelled("Volume", std::format("{:.7g}{}", *measures.volume, units_suffix(units, 3)));
+    text += labelled("Volume", fmt::format("{:.7g}{}", *measures.volume, units_suffix(units, 3)));
   } else {
     text +=
         labelled("Volume", scene.cap ? "none: the surface is open" : "none: the surface is open (try --cap)");
   }
   if (measures.bounds) {
     const auto& [low, high] = *measures.bounds;
-    text += labelled("Bounds", std::format("({:.6g}, {:.6g}, {:.6g}) to ({:.6g}, {:.6g}, {:.6g}){}", low.x,
+    text += labelled("Bounds", fmt::format("({:.6g}, {:.6g}, {:.6g}) to ({:.6g}, {:.6g}, {:.6g}){}", low.x,
                                            low.y, low.z, high.x, high.y, high.z, units_suffix(units)));
   }
   return text;
 }
 
 /// Returns the warnings, which must wait until the line of progress is gone.
-std::vector<std::string> save(const std::string& path, const Scene& scene, std::vector<Mesh> meshes, const MeshOptions& options) {
+std::vector<std::string> save(const std::string& path, const Scene& scene, std::vector<Mesh> meshes,
+                              const MeshOptions& options) {
   Progress progress;
   const ProgressLine line("Writing", progress);
   return write_mesh(path, scene, std::move(meshes), options, progress);
@@ -122,7 +124,8 @@ void run(const Arguments& arguments) {
   }
   if (scene.cap) leave_out_caps(reports, pipeline, scene);
   if (arguments.output) {
-    for (const std::string& warning : save(*arguments.output, scene, std::move(meshes), options)) print_note("warning: " + warning);
+    for (const std::string& warning : save(*arguments.output, scene, std::move(meshes), options))
+      print_note("warning: " + warning);
   }
 
   if (arguments.json) {

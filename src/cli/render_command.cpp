@@ -1,5 +1,6 @@
+#include <fmt/format.h>
+
 #include <filesystem>
-#include <format>
 #include <limits>
 #include <nlohmann/json.hpp>
 
@@ -63,7 +64,7 @@ void check_differs(std::string_view flag, const std::string& output, const std::
                    std::string_view role) {
   std::error_code not_there;
   if (fs::equivalent(output, input, not_there)) {
-    throw UsageError(std::format("{}: '{}' is the {}, and would be replaced", flag, output, role));
+    throw UsageError(fmt::format("{}: '{}' is the {}, and would be replaced", flag, output, role));
   }
 }
 
@@ -82,7 +83,7 @@ void check_outputs(const Arguments& arguments, bool is_animated) {
     check_differs("-o", *arguments.output, *path, "reference");
   for (const Flag& flag : tolerance_flags) {
     if (arguments.has(flag.name) && !arguments.has("reference"))
-      throw UsageError(std::format("--{} needs --reference", flag.name));
+      throw UsageError(fmt::format("--{} needs --reference", flag.name));
   }
 }
 
@@ -104,9 +105,9 @@ Result save(const Arguments& arguments, Pipeline& pipeline, const Scene& scene,
 
   const int count = picture_count(scene, *animation);
   if (count == 1)
-    throw UsageError(std::format("--time-series: {} has only one frame", scene.volumes.front()->name));
+    throw UsageError(fmt::format("--time-series: {} has only one frame", scene.volumes.front()->name));
   const std::string names =
-      std::format("{} to {}", numbered_path(path, 0).string(), numbered_path(path, count - 1).string());
+      fmt::format("{} to {}", numbered_path(path, 0).string(), numbered_path(path, count - 1).string());
   return {save_animation(pipeline, scene, *animation, path, embeds_scene, progress),
           is_video_path(path) ? path : names, count};
 }
@@ -143,7 +144,7 @@ void print(const Result& result, const Job& job, bool as_json) {
   }
   print_result(labelled("Vertices", with_commas(counts.vertices)) +
                labelled("Triangles", with_commas(counts.triangles)) +
-               labelled("Pixels", std::format("{} x {}", job.scene.width, job.scene.height)) +
+               labelled("Pixels", fmt::format("{} x {}", job.scene.width, job.scene.height)) +
                labelled("Back end", describe_backend(job.opened)) + labelled("Saved", result.saved) +
                (result.verdict ? verdict_text(*result.verdict) : ""));
 }

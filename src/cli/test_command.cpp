@@ -1,5 +1,4 @@
 #include <chrono>
-#include <format>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.h"

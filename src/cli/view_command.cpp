@@ -1,5 +1,6 @@
+#include <fmt/format.h>
+
 #include <array>
-#include <format>
 
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -37,7 +38,7 @@ void render_instead(const std::string& input, const Arguments& arguments) {
   const auto path =
       stream_new_png({}, "isolens", picture_source(pipeline, job.scene, std::move(text), {}, &counts));
   note_flaws(counts, job.scene);
-  print_result(std::format("Saved {}\n", path.string()));
+  print_result(fmt::format("Saved {}\n", path.string()));
 }
 
 void run(const Arguments& arguments) {
@@ -50,7 +51,7 @@ void run(const Arguments& arguments) {
                      .present = arguments.present,
                      .embeds_scene = !arguments.has("no-scene")});
   } catch (const gui::NoDisplay& error) {
-    print_note(std::format("cannot open a window, so rendering to a file instead: {}", error.what()));
+    print_note(fmt::format("cannot open a window, so rendering to a file instead: {}", error.what()));
     render_instead(input, arguments);
   }
 }

@@ -1,7 +1,8 @@
 // Makes a FieldAccess from the path to a member. The member's type decides how it is parsed and stored.
 #pragma once
 
-#include <format>
+#include <fmt/format.h>
+
 #include <type_traits>
 
 #include "core/errors.h"
@@ -66,7 +67,7 @@ void set_each_surface(const SceneField& field, std::span<const std::string> valu
   }
   if (values.size() != 1 && values.size() != scene.surfaces.size()) {
     throw UsageError(
-        std::format("--{} was given {} times for {} surface(s): give it once, or once for each --level",
+        fmt::format("--{} was given {} times for {} surface(s): give it once, or once for each --level",
                     field.name, values.size(), scene.surfaces.size()));
   }
   for (size_t i = 0; i < scene.surfaces.size(); ++i) {

@@ -1,11 +1,12 @@
 #include "core/field_values.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <charconv>
 #include <cmath>
-#include <format>
 #include <optional>
 #include <utility>
 
@@ -53,14 +54,14 @@ Number parse_in_range(const SceneField& field, std::string_view text, std::strin
   const bool has_plus = text.starts_with('+') && !text.starts_with("+-");
   const std::optional<Number> value = read_all<Number>(text.substr(has_plus ? 1 : 0));
   if (value && std::isfinite(*value) && *value >= field.min && *value <= field.max) return *value;
-  if (std::isinf(field.max)) reject_value(field, text, std::format("a finite {}", kind));
-  reject_value(field, text, std::format("a {} from {} to {}", kind, field.min, field.max));
+  if (std::isinf(field.max)) reject_value(field, text, fmt::format("a finite {}", kind));
+  reject_value(field, text, fmt::format("a {} from {} to {}", kind, field.min, field.max));
 }
 
 /// The shortest text that reads back exactly, but with no exponent in what may have to be a whole number.
 std::string number_text(double number) {
   const bool is_whole = number == std::trunc(number) && std::abs(number) < 1e15;
-  return is_whole ? std::format("{:.0f}", number) : std::format("{}", number);
+  return is_whole ? fmt::format("{:.0f}", number) : fmt::format("{}", number);
 }
 
 Colour colour_from_hex(uint32_t rgb) {
@@ -70,7 +71,7 @@ Colour colour_from_hex(uint32_t rgb) {
 }  // namespace
 
 void reject_value(const SceneField& field, std::string_view text, std::string_view expected) {
-  throw UsageError(std::format("--{}: expected {}, but got '{}'", field.name, expected, text));
+  throw UsageError(fmt::format("--{}: expected {}, but got '{}'", field.name, expected, text));
 }
 
 double parse_number(const SceneField& field, std::string_view text) {
@@ -123,7 +124,7 @@ std::string_view choice_name(const SceneField& field, size_t position) {
 
 std::string colour_text(Colour colour) {
   return colour.alpha == 0 ? "transparent"
-                           : std::format("#{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue);
+                           : fmt::format("#{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue);
 }
 
 std::string field_text(const SceneField& field, const FieldValue& value) {

@@ -1,9 +1,10 @@
 #include "core/scene_fields.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <climits>
-#include <format>
 #include <limits>
 #include <stdexcept>
 
@@ -32,7 +33,7 @@ void set_levels(const SceneField& field, Values values, Scene& scene) {
 void set_frame(const SceneField& field, std::string_view text, const Volume* volume, Surface& surface) {
   surface.frame = parse_whole_number(field, text);
   if (volume != nullptr && surface.frame >= volume->frames) {
-    reject_value(field, text, std::format("a frame of {}, from 0 to {}", volume->name, volume->frames - 1));
+    reject_value(field, text, fmt::format("a frame of {}, from 0 to {}", volume->name, volume->frames - 1));
   }
 }
 
@@ -46,7 +47,7 @@ void set_crop(const SceneField& field, std::string_view text, const Volume* volu
   if (smallest(last - first) < 1) reject_value(field, text, "a last voxel beyond the first on each axis");
   if (volume != nullptr && largest(first - volume->voxels(0).dims) > -2) {
     const glm::ivec3 dims = volume->dims;
-    reject_value(field, text, std::format("a box that overlaps the {}x{}x{} voxels", dims.x, dims.y, dims.z));
+    reject_value(field, text, fmt::format("a box that overlaps the {}x{}x{} voxels", dims.x, dims.y, dims.z));
   }
 }
 
@@ -159,7 +160,7 @@ const SceneField& scene_field(std::string_view name) {
   for (const SceneField& field : fields) {
     if (field.name == name) return field;
   }
-  throw std::logic_error(std::format("no scene field is named {}", name));
+  throw std::logic_error(fmt::format("no scene field is named {}", name));
 }
 
 void check_settings(const SceneSettings& settings) {

@@ -1,7 +1,8 @@
 #include "export/animation.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <format>
 #include <optional>
 
 #include "export/picture.h"
@@ -46,7 +47,7 @@ Scene animated_scene(Scene scene, const Animation& animation, int picture) {
 
 std::filesystem::path numbered_path(const std::filesystem::path& path, int picture) {
   return path.parent_path() /
-         std::format("{}-{:04}{}", path.stem().string(), picture, path.extension().string());
+         fmt::format("{}-{:04}{}", path.stem().string(), picture, path.extension().string());
 }
 
 Frame save_animation(Pipeline& pipeline, const Scene& scene, const Animation& animation,

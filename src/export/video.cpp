@@ -1,6 +1,7 @@
 #include "export/video.h"
 
-#include <format>
+#include <fmt/format.h>
+
 #include <random>
 #include <system_error>
 #include <utility>
@@ -31,15 +32,15 @@ Video::Video(std::filesystem::path path, const Scene& scene, double pictures_per
   try {
     // An absolute path can be taken neither for an option nor for a URL.
     temporary_ = std::filesystem::absolute(path_).replace_filename(
-        std::format("isolens-{}.part", std::random_device()()));
+        fmt::format("isolens-{}.part", std::random_device()()));
     const std::string filters =
-        std::format("pad=ceil(iw/2)*2:ceil(ih/2)*2:color={},scale=out_color_matrix=bt709,format=yuv420p",
+        fmt::format("pad=ceil(iw/2)*2:ceil(ih/2)*2:color={},scale=out_color_matrix=bt709,format=yuv420p",
                     colour_text(scene.background));
     // clang-format off
     encoder_.emplace(std::vector<std::string>{
         ffmpeg->string(), "-v", "error", "-y",
-        "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", std::format("{}x{}", scene.width, scene.height),
-        "-framerate", std::format("{}", pictures_per_second), "-i", "pipe:0",
+        "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", fmt::format("{}x{}", scene.width, scene.height),
+        "-framerate", fmt::format("{}", pictures_per_second), "-i", "pipe:0",
         "-vf", filters, "-colorspace", "bt709", "-crf", "18", "-f", extension_of(path_).substr(1), temporary_.string()});
     // clang-format on
   } catch (const std::system_error& error) {
@@ -69,7 +70,7 @@ void Video::finish() {
 void Video::fail() const {
   const std::string messages = encoder_->messages();
   throw OutputError(path_.string(),
-                    std::format("ffmpeg failed{}{}", messages.empty() ? "" : ": ", trimmed(messages)));
+                    fmt::format("ffmpeg failed{}{}", messages.empty() ? "" : ": ", trimmed(messages)));
 }
 
 }  // namespace isolens

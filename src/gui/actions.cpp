@@ -1,10 +1,10 @@
 #include "gui/actions.h"
 
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <algorithm>
 #include <array>
-#include <format>
 #include <iostream>
 
 #include "core/errors.h"
@@ -75,7 +75,7 @@ void apply_first_settings(Workspace& workspace) {
       apply_settings({*setting}, scene);
       workspace.scene = std::move(scene);
     } catch (const UsageError& error) {
-      workspace.notices.post(Notice::Kind::error, field.name, std::format("--{} was left out", field.name),
+      workspace.notices.post(Notice::Kind::error, field.name, fmt::format("--{} was left out", field.name),
                              error.what());
     }
   }
@@ -84,7 +84,7 @@ void apply_first_settings(Workspace& workspace) {
 void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
   if (!outcome.opened) {
     workspace.failed_open = FailedOpen{outcome.input, outcome.options, outcome.failure};
-    std::cerr << std::format("isolens: {}\n", printable(outcome.error));
+    std::cerr << fmt::format("isolens: {}\n", printable(outcome.error));
     const std::string name = std::filesystem::path(outcome.input).filename().string();
     workspace.notices.post(Notice::Kind::error, "open",
                            "Could not open " + (name.empty() ? outcome.input : name), outcome.error);
@@ -98,7 +98,7 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
   if (!warnings.empty()) {
     workspace.notices.post(Notice::Kind::hint, "open",
                            warnings.size() == 1 ? "Opened with a warning"
-                                                : std::format("Opened with {} warnings", warnings.size()),
+                                                : fmt::format("Opened with {} warnings", warnings.size()),
                            warnings.front());
   }
   workspace.new_centre = {};

@@ -1,7 +1,8 @@
 #include "gui/live_picture.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <format>
 
 namespace isolens::gui {
 namespace {
@@ -29,7 +30,7 @@ void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notice
   if (std::optional<Scene> next = drafts_.next(scene, in_gesture, was_busy, now)) {
     if (std::max(scene.width, scene.height) > max_side_) {
       notices.post(Notice::Kind::error, "display limit", "This image is too large for the display",
-                   std::format("It shows at most {} pixels a side. F12 still saves all {} × {}.", max_side_,
+                   fmt::format("It shows at most {} pixels a side. F12 still saves all {} × {}.", max_side_,
                                scene.width, scene.height));
     } else {
       notices.dismiss("display limit");

@@ -1,8 +1,8 @@
 #include "gui/viewer.h"
 
+#include <fmt/format.h>
 #include <imgui.h>
 
-#include <format>
 #include <future>
 
 #include "core/os/user_folders.h"
@@ -36,10 +36,10 @@ std::string title_of(const Workspace& workspace) {
 void report_state(const Workspace& workspace) {
   const ImGuiIO& io = ImGui::GetIO();
   const Camera& camera = workspace.scene.camera;
-  report_value("camera", std::format("{} {} {} {} {} {} {}", camera.azimuth, camera.elevation, camera.roll,
+  report_value("camera", fmt::format("{} {} {} {} {} {} {}", camera.azimuth, camera.elevation, camera.roll,
                                      camera.zoom, camera.pan.x, camera.pan.y, camera.pan.z));
-  report_value("window", std::format("{} {}", io.DisplaySize.x, io.DisplaySize.y));
-  report_value("pointer", std::format("{} {}", io.MousePos.x, io.MousePos.y));
+  report_value("window", fmt::format("{} {}", io.DisplaySize.x, io.DisplaySize.y));
+  report_value("pointer", fmt::format("{} {}", io.MousePos.x, io.MousePos.y));
   const bool is_busy = has_unfinished_work(workspace) || has_queued_input() ||
                        workspace.redraws.seconds_to_sleep(seconds_now()) == 0;
   report_value("busy", is_busy ? "yes" : "no");

@@ -1,5 +1,7 @@
 #include "io/components.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -53,8 +55,8 @@ void keep_magnitude(Volume& volume, const Components& components, size_t frames)
 /// `shape` is slowest first, as an order is.
 ReadChoice::Alternative describe_order(const std::string& order, const std::vector<uint64_t>& shape) {
   const auto side = [&](char axis) { return shape[order.find(axis)]; };
-  std::string description = formatted("{} x {} x {}", side('x'), side('y'), side('z'));
-  if (order.find('c') != std::string::npos) description += formatted(", {} components", side('c'));
+  std::string description = fmt::format("{} x {} x {}", side('x'), side('y'), side('z'));
+  if (order.find('c') != std::string::npos) description += fmt::format(", {} components", side('c'));
   return {order, description};
 }
 
@@ -67,7 +69,7 @@ std::string take_order(size_t rank, ReadRequest& request) {
   }
   if (order.size() != rank) {
     request.reject("axes",
-                   formatted("the array in {} has {} axes that are longer than 1", request.input(), rank));
+                   fmt::format("the array in {} has {} axes that are longer than 1", request.input(), rank));
   }
   return order;
 }
@@ -89,7 +91,7 @@ void choose_component(Volume& volume, const Components& components, ReadRequest&
   constexpr size_t magnitude = 1;
   Alternatives alternatives{{"all", "each as a frame"}, {"magnitude", "their length"}};
   for (size_t i = 0; i < components.count; ++i) {
-    alternatives.push_back({std::to_string(i), formatted("component {} alone", i)});
+    alternatives.push_back({std::to_string(i), fmt::format("component {} alone", i)});
   }
   const size_t chosen =
       request.choose("component", std::move(alternatives), components.prefers_magnitude ? magnitude : 0);
@@ -112,8 +114,8 @@ Components choose_axes(StoredArray& array, bool is_fortran_order, ReadRequest& r
   if (!is_fortran_order) std::ranges::reverse(shape);
   if (!request.has("axes") && rank > 3 && shape.back() <= 4 && shape.front() > 4) {
     warnings.push_back(
-        formatted("its last axis, of {}, is taken as x; if it holds channels, give --axes {}zyxc",
-                  shape.back(), std::string(rank - 4, 't')));
+        fmt::format("its last axis, of {}, is taken as x; if it holds channels, give --axes {}zyxc",
+                    shape.back(), std::string(rank - 4, 't')));
   }
   const std::string order = take_order(rank, request);
   offer_orders(order, shape, request);

@@ -1,5 +1,7 @@
 #include "io/data_files.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <functional>
 #include <ranges>
@@ -107,7 +109,8 @@ std::unique_ptr<std::byte[]> read_detached(const std::vector<std::filesystem::pa
     });
   }
   if (!file_warnings.empty()) {
-    warnings.push_back(formatted("in {} of its data files: {}", file_warnings.size(), file_warnings.front()));
+    warnings.push_back(
+        fmt::format("in {} of its data files: {}", file_warnings.size(), file_warnings.front()));
   }
   return voxels;
 }
@@ -130,7 +133,7 @@ std::string numbered_name(std::string_view pattern, int64_t number) {
     if (end == std::string_view::npos || width < 1 || width > 20 || ++conversions > 1) {
       refuse("the pattern {} must have one %d or %0Nd", in_quotes(pattern));
     }
-    name += pads_with_zeros ? formatted("{:0{}}", number, width) : formatted("{:{}}", number, width);
+    name += pads_with_zeros ? fmt::format("{:0{}}", number, width) : fmt::format("{:{}}", number, width);
     i = end;
   }
   return name;

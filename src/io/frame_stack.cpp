@@ -1,5 +1,7 @@
 #include "io/frame_stack.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstring>
@@ -92,7 +94,7 @@ Volume stack_frames(const std::vector<std::string>& names, ReadRequest& request,
   for (size_t step = 0; step < steps.size(); ++step) {
     for (int frame = 0; frame < steps[step].frames; ++frame) {
       frame_names.push_back(steps[step].frames == 1 ? names[step]
-                                                    : formatted("{}, frame {}", names[step], frame));
+                                                    : fmt::format("{}, frame {}", names[step], frame));
     }
     if (frame_names.size() > max_volume_frames)
       refuse("it is past the limit of {} frames", max_volume_frames);
@@ -102,12 +104,12 @@ Volume stack_frames(const std::vector<std::string>& names, ReadRequest& request,
   const auto flawed = std::ranges::find_if(
       steps, [&](const Volume& step) { return !step.warnings.empty() && step.warnings != first.warnings; });
   if (flawed != steps.end() && first.warnings.empty()) {
-    first.warnings.push_back(formatted("{}: {}", names[flawed - steps.begin()], flawed->warnings.front()));
+    first.warnings.push_back(fmt::format("{}: {}", names[flawed - steps.begin()], flawed->warnings.front()));
   }
   if (moved != steps.end()) {
     first.warnings.push_back(
-        formatted("{} lies elsewhere in space than {}, whose geometry is used for all frames",
-                  names[moved - steps.begin()], names[0]));
+        fmt::format("{} lies elsewhere in space than {}, whose geometry is used for all frames",
+                    names[moved - steps.begin()], names[0]));
   }
   join_voxels(steps, frame_names.size());
   first.frame_names = std::move(frame_names);

@@ -1,5 +1,7 @@
 #include "io/many_files.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -65,8 +67,8 @@ Volume read_files(const Paths& files, ReadRequest& request, Progress& progress) 
   if (format != nullptr && within(in_quotes(names[0]), [&] { return is_slice_file(files[0], progress); })) {
     Volume volume = read_slice_files(files, request, progress);
     if (const auto gap = find_gap_in_numbers(files)) {
-      volume.warnings.push_back(formatted("its numbers skip from '{}' to '{}', so slices may be missing",
-                                          names[*gap - 1], names[*gap]));
+      volume.warnings.push_back(fmt::format("its numbers skip from '{}' to '{}', so slices may be missing",
+                                            names[*gap - 1], names[*gap]));
     }
     return volume;
   }
@@ -115,7 +117,7 @@ Volume read_folder(const fs::path& folder, ReadRequest& request, Progress& progr
   const std::vector<NumberedFiles> runs = split_into_runs(files);
   Alternatives alternatives;
   for (const NumberedFiles& run : runs)
-    alternatives.push_back({run.pattern, formatted("{} file(s)", run.files.size())});
+    alternatives.push_back({run.pattern, fmt::format("{} file(s)", run.files.size())});
   const auto longest =
       std::ranges::max_element(runs, {}, [](const NumberedFiles& run) { return run.files.size(); });
   if (longest->files.size() == 1 && runs.size() > 1) {
@@ -149,7 +151,7 @@ Volume read_file_or_sequence(const fs::path& file, ReadRequest& request, Progres
   const size_t count = volume.format == "DICOM" ? 1 : files_numbered_like(file).size();
   if (count > 1) {
     request.offer({"sequence",
-                   {{"", "this file alone"}, {"all", formatted("the {} files numbered like it", count)}},
+                   {{"", "this file alone"}, {"all", fmt::format("the {} files numbered like it", count)}},
                    list ? 1U : 0U});
   }
   return volume;

@@ -1,25 +1,18 @@
-// std::format, with its machinery compiled once and not in every reader.
+// How readers say what is wrong.
 #pragma once
 
-#include <format>
-#include <string>
+#include <fmt/format.h>
+
 #include <string_view>
 
 #include "core/bad_data.h"
 
 namespace isolens {
 
-std::string format_any(std::string_view form, std::format_args values);
-
-template <class... Values>
-std::string formatted(std::format_string<const Values&...> form, const Values&... values) {
-  return format_any(form.get(), std::make_format_args(values...));
-}
-
 /// Throws BadData.
 template <class... Values>
-[[noreturn]] void refuse(std::format_string<const Values&...> cause, const Values&... values) {
-  throw BadData(format_any(cause.get(), std::make_format_args(values...)));
+[[noreturn]] void refuse(fmt::format_string<const Values&...> cause, const Values&... values) {
+  throw BadData(fmt::format(cause, values...));
 }
 
 /// Runs `read`, and says where it failed if it does, as in "array 'density'".

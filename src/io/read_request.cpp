@@ -1,5 +1,7 @@
 #include "io/read_request.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -16,7 +18,7 @@ void make_distinct(Alternatives& alternatives) {
   for (size_t i = 0; i < alternatives.size(); ++i) {
     std::string& value = alternatives[i].value;
     value = value.empty() ? std::to_string(i) : printable(value, 1024);
-    while (!seen.insert(value).second) value += formatted(".{}", i);
+    while (!seen.insert(value).second) value += fmt::format(".{}", i);
   }
 }
 
@@ -24,7 +26,7 @@ std::string listed(const Alternatives& alternatives) {
   constexpr size_t max_shown = 12;
   std::string list;
   for (size_t i = 0; i < std::min(alternatives.size(), max_shown); ++i) {
-    list += formatted("{}'{}'", i == 0 ? "" : ", ", alternatives[i].value);
+    list += fmt::format("{}'{}'", i == 0 ? "" : ", ", alternatives[i].value);
   }
   return alternatives.size() > max_shown ? list + " and more, which 'isolens info' lists" : list;
 }
@@ -54,7 +56,7 @@ size_t ReadRequest::choose(std::string_view flag, Alternatives alternatives, siz
       // The root of a path in HDF5 may be left out.
       found = std::ranges::find(alternatives, "/" + *wanted, &ReadChoice::Alternative::value);
     }
-    if (found == alternatives.end()) reject(flag, formatted("{} offers {}", input_, listed(alternatives)));
+    if (found == alternatives.end()) reject(flag, fmt::format("{} offers {}", input_, listed(alternatives)));
     chosen = static_cast<size_t>(found - alternatives.begin());
   }
   if (alternatives.size() > 1) {
@@ -71,8 +73,8 @@ size_t ReadRequest::choose_or_warn(std::string_view flag, Alternatives alternati
   const size_t chosen = choose(flag, std::move(alternatives), usual);
   if (is_open) {
     const ReadChoice::Alternative& used = choices_.back().alternatives[chosen];
-    warnings.push_back(formatted("it holds {} {}; '{}' ({}) is used, and --{} picks another", count, plural,
-                                 used.value, used.description, flag));
+    warnings.push_back(fmt::format("it holds {} {}; '{}' ({}) is used, and --{} picks another", count, plural,
+                                   used.value, used.description, flag));
   }
   return chosen;
 }
@@ -80,12 +82,12 @@ size_t ReadRequest::choose_or_warn(std::string_view flag, Alternatives alternati
 void ReadRequest::reject(std::string_view flag, std::string_view cause) const {
   const auto option = options_.find(flag);
   throw UsageError(
-      formatted("--{} {}: {}", flag, in_quotes(option == options_.end() ? "" : option->second), cause));
+      fmt::format("--{} {}: {}", flag, in_quotes(option == options_.end() ? "" : option->second), cause));
 }
 
 void ReadRequest::reject_unused(std::string_view format) const {
   for (const auto& [flag, value] : options_) {
-    if (!was_taken(flag)) reject(flag, formatted("it does not apply to {} ({})", input_, format));
+    if (!was_taken(flag)) reject(flag, fmt::format("it does not apply to {} ({})", input_, format));
   }
 }
 

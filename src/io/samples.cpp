@@ -1,8 +1,9 @@
 #include "io/samples.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
-#include <format>
 #include <vector>
 
 #include "core/bad_data.h"
@@ -43,9 +44,9 @@ constexpr auto infos = [] {
 
 [[noreturn]] void reject_name(const Sample& sample) {
   const bool is_periodic = sample.make_periodic != nullptr;
-  throw BadData(std::format("this sample is written {0}[:N{1}], with N from 2 to {2} voxels a side{3}",
+  throw BadData(fmt::format("this sample is written {0}[:N{1}], with N from 2 to {2} voxels a side{3}",
                             sample.info.name, is_periodic ? "[:P]" : "", max_size,
-                            is_periodic ? std::format(" and P from 1 to {} periods", max_size) : ""));
+                            is_periodic ? fmt::format(" and P from 1 to {} periods", max_size) : ""));
 }
 
 /// `suffix` is empty, or starts with a colon.

@@ -1,6 +1,8 @@
 // One 2D image among those that make a volume.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <memory>
 #include <string>
 
@@ -19,8 +21,8 @@ struct SliceShape {
 
   size_t size() const { return width * height * channels * element.size; }
   std::string text() const {
-    return formatted("{}x{} {}{}", width, height, element_name(element),
-                     channels > 1 ? formatted(" in {} channels", channels) : "");
+    return fmt::format("{}x{} {}{}", width, height, element_name(element),
+                       channels > 1 ? fmt::format(" in {} channels", channels) : "");
   }
   bool operator==(const SliceShape&) const = default;
 };

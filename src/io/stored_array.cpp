@@ -1,5 +1,7 @@
 #include "io/stored_array.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <limits>
 #include <optional>
@@ -109,12 +111,12 @@ std::optional<ElementType> find_element_type(std::string_view name) {
 
 std::string element_name(ElementType element) {
   constexpr std::array<std::string_view, 3> kinds{"uint", "int", "float"};
-  return formatted("{}{}", kinds[static_cast<size_t>(element.kind)], 8 * element.size);
+  return fmt::format("{}{}", kinds[static_cast<size_t>(element.kind)], 8 * element.size);
 }
 
 std::string shape_text(const std::vector<uint64_t>& sizes) {
   std::string text;
-  for (const uint64_t size : sizes) text += formatted("{}{}", text.empty() ? "" : "x", size);
+  for (const uint64_t size : sizes) text += fmt::format("{}{}", text.empty() ? "" : "x", size);
   return text;
 }
 

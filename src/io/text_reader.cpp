@@ -1,5 +1,7 @@
 #include "io/text_reader.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -83,7 +85,7 @@ Words TextReader::words() {
 Words TextReader::words(size_t count, std::string_view what) {
   Words found = words();
   if (found.empty()) refuse("the file is truncated: it ends before {}", what);
-  if (found.size() < count) reject(formatted("{} needs {} words, and has {}", what, count, found.size()));
+  if (found.size() < count) reject(fmt::format("{} needs {} words, and has {}", what, count, found.size()));
   return found;
 }
 
@@ -115,8 +117,8 @@ void TextReader::for_each_value(uint64_t count, ProgressSpan span, Use use) {
         if (!use(word, done)) {
           const std::string shown = in_quotes(word);
           advance(text.substr(0, place));
-          reject(
-              formatted("value {} of {}, {}, is not a number of the header's type", done + 1, count, shown));
+          reject(fmt::format("value {} of {}, {}, is not a number of the header's type", done + 1, count,
+                             shown));
         }
       }
       last_value_is_short_ = word.size() == rest.size() && unsigned_length(word) < previous_length;
@@ -157,7 +159,7 @@ void TextReader::check_values_end(std::vector<std::string>& warnings) {
     warnings.emplace_back("it ends within a line, so its last value may be cut short");
   const std::string word = peek_word();
   if (to_number<double>(word))
-    reject(formatted("{} follows the values that its header declares", in_quotes(word)));
+    reject(fmt::format("{} follows the values that its header declares", in_quotes(word)));
 }
 
 double TextReader::real(std::string_view word) const {
@@ -169,7 +171,7 @@ double TextReader::real(std::string_view word) const {
 int64_t TextReader::integer(std::string_view word, int64_t min, int64_t max) const {
   const double value = to_number<double>(word).value_or(0.5);
   if (value != std::floor(value) || value < static_cast<double>(min) || value > static_cast<double>(max)) {
-    reject(formatted("{} is not a whole number from {} to {}", in_quotes(word), min, max));
+    reject(fmt::format("{} is not a whole number from {} to {}", in_quotes(word), min, max));
   }
   return static_cast<int64_t>(value);
 }

@@ -1,5 +1,7 @@
 #include "io/text_values.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -82,7 +84,8 @@ void read_decimal_values(Source& source, ElementType element, std::span<std::byt
                text.find(',') != std::string_view::npos ? "; decimals need a point" : "");
       }
       if (!store_word(word, &voxels[done++ * element.size])) {
-        throw BadData(formatted("value {}, {}, is not a number of the header's type", done, in_quotes(word)));
+        throw BadData(
+            fmt::format("value {}, {}, is not a number of the header's type", done, in_quotes(word)));
       }
     }
     source.progress().report(span.at(done, count));

@@ -1,5 +1,7 @@
 #include "io/xml.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -61,7 +63,7 @@ std::vector<double> attribute_numbers(pugi::xml_node node, std::string_view name
   const std::vector<std::string_view> words = split_words(attribute_text(node, name).substr(0, 4096));
   if (words.empty()) return usual;
   if (words.size() != usual.size())
-    reject_attribute(node, name, formatted("it must have {} number(s)", usual.size()));
+    reject_attribute(node, name, fmt::format("it must have {} number(s)", usual.size()));
   for (size_t i = 0; i < words.size(); ++i) {
     usual[i] = to_number<double>(words[i]).value_or(NAN);
     if (!std::isfinite(usual[i])) reject_attribute(node, name, in_quotes(words[i]) + " is not a number");
@@ -74,7 +76,7 @@ uint64_t attribute_count(pugi::xml_node node, std::string_view name, uint64_t us
   if (text.empty()) return usual;
   const std::optional<uint64_t> count = to_number<uint64_t>(text);
   if (!count || *count > max)
-    reject_attribute(node, name, formatted("it must be a whole number up to {}", max));
+    reject_attribute(node, name, fmt::format("it must be a whole number up to {}", max));
   return *count;
 }
 

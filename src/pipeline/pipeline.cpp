@@ -1,8 +1,9 @@
 #include "pipeline/pipeline.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <utility>
 
 #include "pipeline/band_painter.h"
@@ -144,7 +145,7 @@ class Pipeline::Stages {
         (demand.image_bytes + (1 + margin_rows) * row_fragments * bytes_per_fragment) * 9 / 8;
     const size_t available = backend_->memory()->available() + backend_->memory()->used();
     surfaces_.choose({});
-    throw kernels::BackendError(std::format(
+    throw kernels::BackendError(fmt::format(
         "out of memory: even in the thinnest slabs this needs about {} MiB, and the {} back end has {} MiB",
         (needed >> 20) + 1, backend_->name(), available >> 20));
   }

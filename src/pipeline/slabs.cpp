@@ -1,7 +1,8 @@
 #include "pipeline/slabs.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <format>
 #include <ranges>
 
 #include "kernels/device_volume.h"
@@ -81,7 +82,7 @@ class SlabWelder {
     const kernels::DeviceMesh& slab = piece.mesh;
     if (piece.before.vertices + piece.vertices.count > kernels::DeviceMesh::max_count ||
         piece.before.faces + piece.faces.count > kernels::DeviceMesh::max_count) {
-      throw kernels::BackendError(std::format("a whole mesh holds at most {} vertices, and as many triangles",
+      throw kernels::BackendError(fmt::format("a whole mesh holds at most {} vertices, and as many triangles",
                                               kernels::DeviceMesh::max_count));
     }
     std::vector<kernels::EdgeId> edges = slab.edge_ids.download(slab.size.vertices);

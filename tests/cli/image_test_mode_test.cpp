@@ -1,6 +1,7 @@
+#include <fmt/format.h>
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <format>
 #include <nlohmann/json.hpp>
 
 #include "core/version.h"
@@ -19,7 +20,7 @@ using Json = nlohmann::json;
 /// 7x4x3 voxels with two spikes. At level 5, one of 10 is an octahedron of volume 1/6 and area sqrt(3).
 std::string spikes(int first, int second) {
   std::string text = "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 7 4 3\nencoding: ascii\n\n";
-  for (int i = 0; i < 84; ++i) text += std::format("{} ", (i == 36 ? first : 0) + (i == 46 ? second : 0));
+  for (int i = 0; i < 84; ++i) text += fmt::format("{} ", (i == 36 ? first : 0) + (i == 46 ? second : 0));
   return text;
 }
 

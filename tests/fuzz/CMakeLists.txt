@@ -13,7 +13,7 @@ list(REMOVE_ITEM libraries isolens_core)
 
 add_executable(fuzz_readers fuzz_readers.cpp ${sources})
 target_include_directories(fuzz_readers PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(fuzz_readers PRIVATE ${libraries} glm::glm TBB::tbb)
+target_link_libraries(fuzz_readers PRIVATE ${libraries} glm::glm fmt::fmt TBB::tbb)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(fuzz_readers PRIVATE ${sanitizers} -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
 target_link_options(fuzz_readers PRIVATE ${sanitizers})

@@ -59,8 +59,9 @@ TEST_CASE("A folder can be the answer", "[gui]") {
 }
 
 TEST_CASE("The form for raw voxels gives the flags that it was made from", "[gui]") {
-  const ReadOptions options{{"dims", "4x5x6x2"}, {"type", "float16"}, {"endian", "big"}, {"header-bytes", "7"},
-                            {"spacing", "0.5,1,2"}, {"units", "um"}, {"axes", "xyz"}};
+  const ReadOptions options{{"dims", "4x5x6x2"},   {"type", "float16"},    {"endian", "big"},
+                            {"header-bytes", "7"}, {"spacing", "0.5,1,2"}, {"units", "um"},
+                            {"axes", "xyz"}};
   ReadForm form = ReadForm::from(options, true);
   CHECK(form.problem().empty());
   CHECK(form.options() == options);
@@ -100,7 +101,8 @@ TEST_CASE("A cancelled export says so, and changes nothing", "[gui]") {
   RenderWorker worker(kernels::make_cpu_backend(), [] {});
   std::promise<void> gate;
   worker.submit([opened = gate.get_future()](Pipeline& /*pipeline*/) { opened.wait(); });
-  MeshExport running(scratch.write("a.stl", "earlier"), make_scene(open_volume("sphere:16", progress)), {}, worker, [] {});
+  MeshExport running(scratch.write("a.stl", "earlier"), make_scene(open_volume("sphere:16", progress)), {},
+                     worker, [] {});
   running.cancel();
   gate.set_value();
   Notices notices;

@@ -165,6 +165,12 @@ TEST_CASE("A Siemens mosaic is cut into its slices", "[io]") {
   CHECK(placement_of(*volume) == Numbers{2, 0, 0, 13, 0, 3, 0, 23, 0, 0, 4, -8});
 }
 
+TEST_CASE("A JPEG is RGB when only the DICOM header says so", "[io]") {
+  const Numbers values = values_of(*open(kept_file("files/colours/unmarked_rgb.dcm")));
+  REQUIRE(values.size() == 3 * 105);
+  CHECK(Numbers{values[0], values[105], values[210]} == Numbers{200, 40, 90});
+}
+
 TEST_CASE("DICOM that nests without end or claims too much is refused", "[io]") {
   std::string nested = std::string(128, '\0') + "DICM";
   for (int level = 0; level < 1000; ++level)

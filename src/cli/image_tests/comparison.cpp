@@ -1,7 +1,8 @@
 #include "cli/image_tests/comparison.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
-#include <format>
 
 #include "cli/console.h"
 #include "core/field_values.h"
@@ -49,15 +50,15 @@ void compare_pixels(const Image& baseline, const Image& actual, const Tolerances
   const auto all = static_cast<double>(baseline.pixels.size());
   const auto differing = static_cast<double>(verdict.differing_pixels);
   if (baseline.width != actual.width || baseline.height != actual.height) {
-    verdict.problems.push_back(std::format("the size went from {}x{} to {}x{} pixels", baseline.width,
+    verdict.problems.push_back(fmt::format("the size went from {}x{} to {}x{} pixels", baseline.width,
                                            baseline.height, actual.width, actual.height));
   } else if (verdict.differing_pixels > 0) {
     (tolerances.pixels.covers(differing, all) ? verdict.changes : verdict.problems)
-        .push_back(std::format("{} of {} pixels differ ({:.3g}%), by up to {} of 255",
+        .push_back(fmt::format("{} of {} pixels differ ({:.3g}%), by up to {} of 255",
                                with_commas(verdict.differing_pixels), with_commas(baseline.pixels.size()),
                                100 * differing / all, verdict.largest_difference));
   } else if (verdict.largest_difference > 0) {
-    verdict.changes.push_back(std::format("pixels are off by up to {} of 255", verdict.largest_difference));
+    verdict.changes.push_back(fmt::format("pixels are off by up to {} of 255", verdict.largest_difference));
   }
 }
 
@@ -65,11 +66,11 @@ void compare_measure(const std::string& name, std::optional<double> before, std:
                      const std::optional<Allowance>& allowance, Verdict& verdict) {
   if (before == now) return;
   const auto shown = [](std::optional<double> value) {
-    return value ? std::format("{:.9g}", *value) : "none (the surface is open)";
+    return value ? fmt::format("{:.9g}", *value) : "none (the surface is open)";
   };
-  std::string text = std::format("{} went from {} to {}", name, shown(before), shown(now));
+  std::string text = fmt::format("{} went from {} to {}", name, shown(before), shown(now));
   if (before && now && *before != 0)
-    text += std::format(" ({:+.3g}%)", 100 * (*now - *before) / std::abs(*before));
+    text += fmt::format(" ({:+.3g}%)", 100 * (*now - *before) / std::abs(*before));
   const bool is_allowed = !allowance || (before && now && allowance->covers(*now - *before, *before));
   (is_allowed ? verdict.changes : verdict.problems).push_back(text);
 }
@@ -85,11 +86,11 @@ void compare_measures(const std::vector<SurfaceMeasures>& before, const std::vec
     (asserts ? verdict.problems : verdict.changes)
         .push_back(now.empty()
                        ? "the surfaces have grown too large to measure"
-                       : std::format("the number of surfaces went from {} to {}", before.size(), now.size()));
+                       : fmt::format("the number of surfaces went from {} to {}", before.size(), now.size()));
     return;
   }
   for (size_t i = 0; i < now.size(); ++i) {
-    const std::string owner = now.size() == 1 ? "the " : std::format("surface {}'s ", i + 1);
+    const std::string owner = now.size() == 1 ? "the " : fmt::format("surface {}'s ", i + 1);
     if (tolerances.volume && !before[i].volume) {
       throw InputError(verdict.baseline.string(),
                        "a surface is open, so it has no volume to assert; --cap closes it");
@@ -105,12 +106,12 @@ void compare_sources(const StoredScene& before, const SceneRecord& now, Verdict&
   for (size_t i = 0; i < std::min(before.record.volumes.size(), now.volumes.size()); ++i) {
     const std::string& hash = before.record.volumes[i].hash;
     if (hash.empty() || hash == now.volumes[i].hash) continue;
-    verdict.changes.push_back(std::format("the volume's hash changed: {} gives {}, not {}",
+    verdict.changes.push_back(fmt::format("the volume's hash changed: {} gives {}, not {}",
                                           now.volumes[i].source, now.volumes[i].hash, hash));
   }
   if (before.renderer != 0 && before.renderer != renderer_version) {
     verdict.changes.push_back(
-        std::format("the renderer's version went from {} (isolens {}) to {} (isolens {})", before.renderer,
+        fmt::format("the renderer's version went from {} (isolens {}) to {} (isolens {})", before.renderer,
                     before.program, renderer_version, program_version()));
   }
 }

@@ -1,6 +1,7 @@
 #include "cli/image_tests/find_inputs.h"
 
-#include <format>
+#include <fmt/format.h>
+
 #include <set>
 
 #include "cli/console.h"
@@ -41,7 +42,7 @@ void add_folder(const fs::path& folder, bool is_named, std::vector<fs::path>& ba
   if (is_named || std::ranges::any_of(pictures, may_hold_scene)) {
     baselines.insert(baselines.end(), pictures.begin(), pictures.end());
   } else if (!pictures.empty()) {
-    print_note(std::format("{} is left out, since none of its PNGs holds a scene", folder.string()));
+    print_note(fmt::format("{} is left out, since none of its PNGs holds a scene", folder.string()));
   }
   for (const fs::path& inner : folders) add_folder(inner, false, baselines);
 }

@@ -1,6 +1,7 @@
 #include "cli/image_tests/reports.h"
 
-#include <format>
+#include <fmt/format.h>
+
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -29,7 +30,7 @@ std::string escaped(std::string_view text) {
   std::string result;
   for (const char letter : gui::printable(text)) {
     const bool is_markup = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
-    result += is_markup ? std::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
+    result += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
   }
   return result;
 }
@@ -48,13 +49,13 @@ std::string base64_of(const std::filesystem::path& path) {
 }
 
 std::string figure(std::string_view caption, const std::filesystem::path& picture) {
-  return std::format(
+  return fmt::format(
       "<figure><figcaption>{0}</figcaption><img alt=\"{0}\" src=\"data:image/png;base64,{1}\"></figure>\n",
       caption, base64_of(picture));
 }
 
 std::string html_section(const Verdict& verdict) {
-  std::string text = std::format("<section>\n<h2><span class=\"{0}\">{0}</span> {1}</h2>\n",
+  std::string text = fmt::format("<section>\n<h2><span class=\"{0}\">{0}</span> {1}</h2>\n",
                                  name_of(verdict.status), escaped(verdict.baseline.string()));
   for (const std::string& remark : remarks_on(verdict)) text += "<p>" + escaped(remark) + "</p>\n";
   if (!verdict.difference.empty()) {
@@ -86,10 +87,10 @@ img { width: 100%; background: repeating-conic-gradient(#ccc 0 25%, #fff 0 50%) 
 
 std::string verdict_text(const Verdict& verdict) {
   constexpr std::array<std::string_view, 4> labels{"PASS", "FAIL", "UPDATED", "ERROR"};
-  std::string text = std::format("{:<8}{}\n", labels[static_cast<size_t>(verdict.status)],
+  std::string text = fmt::format("{:<8}{}\n", labels[static_cast<size_t>(verdict.status)],
                                  gui::printable(verdict.baseline.string()));
   for (const std::string& remark : remarks_on(verdict))
-    text += std::format("        {}\n", gui::printable(remark));
+    text += fmt::format("        {}\n", gui::printable(remark));
   return text;
 }
 
@@ -113,11 +114,11 @@ size_t count_with(std::span<const Verdict> verdicts, Verdict::Status status) {
 
 std::string summary_text(std::span<const Verdict> verdicts) {
   std::string text =
-      std::format("{} passed, {} failed", count_with(verdicts, passed), count_with(verdicts, failed));
+      fmt::format("{} passed, {} failed", count_with(verdicts, passed), count_with(verdicts, failed));
   if (const size_t count = count_with(verdicts, updated); count > 0)
-    text += std::format(", {} updated", count);
+    text += fmt::format(", {} updated", count);
   if (const size_t count = count_with(verdicts, error); count > 0)
-    text += std::format(", {} could not be checked", count);
+    text += fmt::format(", {} could not be checked", count);
   return text;
 }
 
@@ -128,17 +129,17 @@ std::string junit_report(std::span<const Verdict> verdicts) {
     seconds += verdict.seconds;
     std::string remarks;
     for (const std::string& remark : remarks_on(verdict)) remarks += escaped(remark) + "\n";
-    cases += std::format(R"(    <testcase classname="isolens" name="{}" time="{:.3f}">)",
+    cases += fmt::format(R"(    <testcase classname="isolens" name="{}" time="{:.3f}">)",
                          escaped(verdict.baseline.string()), verdict.seconds);
     if (verdict.status == failed || verdict.status == error) {
-      cases += std::format(R"(<{0} message="{1}">{2}</{0}>)", verdict.status == failed ? "failure" : "error",
+      cases += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", verdict.status == failed ? "failure" : "error",
                            escaped(verdict.problems.front()), remarks);
     } else if (!remarks.empty()) {
       cases += "<system-out>" + remarks + "</system-out>";
     }
     cases += "</testcase>\n";
   }
-  return std::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
   <testsuite name="isolens" tests="{}" failures="{}" errors="{}" time="{:.3f}">
 {}  </testsuite>
@@ -149,7 +150,7 @@ std::string junit_report(std::span<const Verdict> verdicts) {
 }
 
 std::string html_report(std::span<const Verdict> verdicts) {
-  std::string page = std::format("{}<h1>{}</h1>\n", html_head, summary_text(verdicts));
+  std::string page = fmt::format("{}<h1>{}</h1>\n", html_head, summary_text(verdicts));
   for (const Verdict::Status status : {error, failed, updated, passed}) {
     for (const Verdict& verdict : verdicts) {
       if (verdict.status == status) page += html_section(verdict);

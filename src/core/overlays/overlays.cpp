@@ -1,9 +1,10 @@
 #include "core/overlays.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <format>
 #include <glm/geometric.hpp>
 #include <string>
 
@@ -77,7 +78,7 @@ std::string length_label(double length, const Volume& volume) {
   std::string units = volume.units == "um" ? "µm" : volume.units;
   if (units == "angstrom") units = "Å";
   if (units.empty() && volume.index_to_world == glm::dmat4(1)) units = length == 1 ? "voxel" : "voxels";
-  return std::format("{:g}{}{}", length, units.empty() ? "" : " ", units);
+  return fmt::format("{:g}{}{}", length, units.empty() ? "" : " ", units);
 }
 
 /// In perspective it is true at the depth of the point that is looked at.

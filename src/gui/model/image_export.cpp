@@ -1,8 +1,9 @@
 #include "gui/model/image_export.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "core/errors.h"
 #include "export/picture.h"
@@ -46,12 +47,12 @@ Scene preview_of(Scene scene, int side) {
 
 ImageExport::ImageExport(RenderWorker& worker, Scene scene, std::optional<Animation> animation,
                          std::filesystem::path path, bool embeds_scene)
-    : title_(std::format("Saved a {} × {} {}", scene.width, scene.height, animation ? "video" : "image")),
+    : title_(fmt::format("Saved a {} × {} {}", scene.width, scene.height, animation ? "video" : "image")),
       detail_(path.string()) {
   const int numbered = animation && !is_video_path(path) ? picture_count(scene, *animation) : 0;
   if (numbered > 0) {
-    title_ = std::format("Saved {} images", numbered);
-    detail_ = std::format("{} to {}", numbered_path(path, 0).string(),
+    title_ = fmt::format("Saved {} images", numbered);
+    detail_ = fmt::format("{} to {}", numbered_path(path, 0).string(),
                           numbered_path(path, numbered - 1).filename().string());
     left_by_cancel_ = "The images that were finished are kept.";
   }

@@ -8,22 +8,28 @@
 
 namespace isolens::gui {
 
-MeshExport::MeshExport(std::filesystem::path path, Scene scene, const MeshOptions& options, RenderWorker& worker, Wake wake)
+MeshExport::MeshExport(std::filesystem::path path, Scene scene, const MeshOptions& options,
+                       RenderWorker& worker, Wake wake)
     : path_(std::move(path)) {
-  extraction_ = worker.submit([path = path_, scene = std::move(scene), options, progress = progress_, wake = std::move(wake)](Pipeline& pipeline) {
+  extraction_ = worker.submit([path = path_, scene = std::move(scene), options, progress = progress_,
+                               wake = std::move(wake)](Pipeline& pipeline) {
     std::vector<Mesh> meshes(scene.surfaces.size());
     for (size_t surface = 0; surface < meshes.size(); ++surface) {
       progress->check();
       meshes[surface] = pipeline.mesh(scene, surface, true);
     }
     return std::make_unique<BackgroundJob<Saved>>(
-        [path, scene, options, progress, meshes = std::move(meshes)]() mutable { return write(path, scene, std::move(meshes), options, *progress); }, wake);
+        [path, scene, options, progress, meshes = std::move(meshes)]() mutable {
+          return write(path, scene, std::move(meshes), options, *progress);
+        },
+        wake);
   });
 }
 
 /// The terminal hears of it too, since the window may have closed by then.
-MeshExport::Saved MeshExport::write(const std::filesystem::path& path, const Scene& scene, std::vector<Mesh> meshes,
-                                    const MeshOptions& options, Progress& progress) {
+MeshExport::Saved MeshExport::write(const std::filesystem::path& path, const Scene& scene,
+                                    std::vector<Mesh> meshes, const MeshOptions& options,
+                                    Progress& progress) {
   uint64_t count = 0;
   for (const Mesh& mesh : meshes) count += options.points ? mesh.positions.size() : mesh.faces.size();
   try {
@@ -45,7 +51,8 @@ bool MeshExport::report(Notices& notices, std::string_view topic) {
     const Saved saved = writing_->take();
     std::string detail = path_.string();
     for (const std::string& warning : saved.warnings) detail += "; " + warning;
-    notices.post(saved.warnings.empty() ? Notice::Kind::success : Notice::Kind::hint, topic, "Exported " + saved.amount, detail);
+    notices.post(saved.warnings.empty() ? Notice::Kind::success : Notice::Kind::hint, topic,
+                 "Exported " + saved.amount, detail);
   } catch (const Cancelled&) {
     notices.post(Notice::Kind::hint, topic, "The export was cancelled", "No file was changed.");
   } catch (const std::exception& error) {

@@ -18,7 +18,8 @@ class RenderWorker;
 /// finished even if the window closes first: whichever of this and the worker goes last waits for it.
 class MeshExport {
  public:
-  MeshExport(std::filesystem::path path, Scene scene, const MeshOptions& options, RenderWorker& worker, Wake wake);
+  MeshExport(std::filesystem::path path, Scene scene, const MeshOptions& options, RenderWorker& worker,
+             Wake wake);
 
   const std::filesystem::path& path() const { return path_; }
   double fraction() const { return progress_->fraction(); }

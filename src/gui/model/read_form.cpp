@@ -1,7 +1,8 @@
 #include "gui/model/read_form.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <format>
 #include <span>
 #include <utility>
 
@@ -14,7 +15,8 @@ namespace {
 bool is_blank(const std::string& field) { return trimmed(field).empty(); }
 
 /// A blank field has the value `if_blank`.
-std::optional<uint64_t> whole_number(const std::string& field, uint64_t least, std::optional<uint64_t> if_blank = {}) {
+std::optional<uint64_t> whole_number(const std::string& field, uint64_t least,
+                                     std::optional<uint64_t> if_blank = {}) {
   const auto number = is_blank(field) ? if_blank : to_number<uint64_t>(trimmed(field));
   return number >= least ? number : std::nullopt;
 }
@@ -64,12 +66,13 @@ std::string ReadForm::problem() const {
 ReadOptions ReadForm::options() const {
   ReadOptions all = others;
   if (!is_blank(spacing[0])) {
-    all["spacing"] = std::format("{},{},{}", *spacing_along(*this, 0), *spacing_along(*this, 1), *spacing_along(*this, 2));
+    all["spacing"] =
+        fmt::format("{},{},{}", *spacing_along(*this, 0), *spacing_along(*this, 1), *spacing_along(*this, 2));
   }
   if (!units.empty()) all["units"] = units;
   if (!is_raw) return all;
-  all["dims"] = std::format("{}x{}x{}", *side_of(*this, 0), *side_of(*this, 1), *side_of(*this, 2));
-  if (side_of(*this, 3) > 1U) all["dims"] += std::format("x{}", *side_of(*this, 3));
+  all["dims"] = fmt::format("{}x{}x{}", *side_of(*this, 0), *side_of(*this, 1), *side_of(*this, 2));
+  if (side_of(*this, 3) > 1U) all["dims"] += fmt::format("x{}", *side_of(*this, 3));
   all["type"] = type;
   all["endian"] = is_big_endian ? "big" : "little";
   if (!is_blank(header_bytes)) all["header-bytes"] = trimmed(header_bytes);

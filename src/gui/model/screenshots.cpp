@@ -1,6 +1,7 @@
 #include "gui/model/screenshots.h"
 
-#include <format>
+#include <fmt/format.h>
+
 #include <iostream>
 
 #include "export/picture.h"
@@ -20,10 +21,10 @@ void Screenshots::save(const Scene& scene, RenderWorker& worker) {
     // The terminal hears of it too, since the window may have closed by then.
     try {
       Saved saved = pending.get();
-      std::cerr << std::format("isolens: saved {}\n", printable(saved.path.string()));
+      std::cerr << fmt::format("isolens: saved {}\n", printable(saved.path.string()));
       return saved;
     } catch (const std::exception& error) {
-      std::cerr << std::format("isolens: no screenshot was saved: {}\n", printable(cause_of(error)));
+      std::cerr << fmt::format("isolens: no screenshot was saved: {}\n", printable(cause_of(error)));
       throw;
     }
   };
@@ -35,7 +36,7 @@ void Screenshots::report(Notices& notices) {
     try {
       const Saved saved = jobs_.front().take();
       notices.post(Notice::Kind::success, "screenshot",
-                   std::format("Saved a {} × {} screenshot", saved.width, saved.height), saved.path.string());
+                   fmt::format("Saved a {} × {} screenshot", saved.width, saved.height), saved.path.string());
     } catch (const std::exception& error) {
       notices.post(Notice::Kind::error, "screenshot", "No screenshot was saved", cause_of(error));
     }

@@ -1,10 +1,11 @@
 #include "gui/model/text.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <format>
 
 namespace isolens::gui {
 namespace {
@@ -47,7 +48,7 @@ std::string printable(std::string_view bytes) {
   std::string text;
   while (!bytes.empty()) {
     const size_t length = printable_length(bytes);
-    if (length == 0) text += std::format("\\x{:02x}", static_cast<uint8_t>(bytes.front()));
+    if (length == 0) text += fmt::format("\\x{:02x}", static_cast<uint8_t>(bytes.front()));
     text += bytes.substr(0, length);
     bytes.remove_prefix(std::max<size_t>(length, 1));
   }
@@ -61,27 +62,27 @@ std::string format_count(uint64_t count) {
 }
 
 std::string format_bytes(uint64_t bytes) {
-  if (bytes < 1000) return std::format("{} B", bytes);
+  if (bytes < 1000) return fmt::format("{} B", bytes);
   constexpr std::array units{"kB", "MB", "GB", "TB"};
   double amount = static_cast<double>(bytes) / 1000;
   size_t unit = 0;
   for (; amount >= 999.5 && unit + 1 < units.size(); ++unit) amount /= 1000;
-  return std::format("{:.{}f} {}", amount, amount < 9.95 ? 1 : 0, units[unit]);
+  return fmt::format("{:.{}f} {}", amount, amount < 9.95 ? 1 : 0, units[unit]);
 }
 
 std::string format_milliseconds(double milliseconds) {
   const int decimals = (milliseconds < 9.995 ? 1 : 0) + (milliseconds < 99.95 ? 1 : 0);
-  return std::format("{:.{}f} ms", milliseconds, decimals);
+  return fmt::format("{:.{}f} ms", milliseconds, decimals);
 }
 
 std::string format_number(double value, int significant_digits) {
   // Adding zero turns -0 into 0.
-  return std::format("{:.{}g}", value + 0.0, significant_digits);
+  return fmt::format("{:.{}g}", value + 0.0, significant_digits);
 }
 
 std::string format_range(const Statistics& values) {
   if (values.finite_count == 0) return "no finite values";
-  return std::format("{} to {}", format_number(values.min), format_number(values.max));
+  return fmt::format("{} to {}", format_number(values.min), format_number(values.max));
 }
 
 std::optional<double> parse_typed_number(std::string_view text) {

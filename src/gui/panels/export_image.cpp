@@ -1,8 +1,9 @@
 // The dialog that exports a picture of any size, or an animation.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <format>
 
 #include "core/scene_fields.h"
 #include "export/video.h"
@@ -36,7 +37,7 @@ class Preview {
     draw_checkers(canvas, corner, corner + size);
     canvas.AddImage(static_cast<ImTextureID>(texture_.id()), corner, corner + size);
     canvas.AddRect(corner, corner + size, colours::faint);
-    report_value("preview", std::format("{} {} {} {}", corner.x, corner.y, pixels.x, pixels.y));
+    report_value("preview", fmt::format("{} {} {} {}", corner.x, corner.y, pixels.x, pixels.y));
   }
 
   /// Takes up a finished picture. Call it on each frame, also while the dialog is closed.

@@ -1,4 +1,5 @@
-#include <format>
+#include <fmt/format.h>
+
 #include <array>
 #include <memory>
 
@@ -32,7 +33,8 @@ class ExportMesh {
  private:
   void ask(Workspace& workspace) {
     if (running_) {
-      workspace.notices.post(Notice::Kind::hint, topic, "An export is under way", "Wait for it, or cancel it.");
+      workspace.notices.post(Notice::Kind::hint, topic, "An export is under way",
+                             "Wait for it, or cancel it.");
       return;
     }
     FileFilter filter{.is_saving = true};
@@ -60,7 +62,8 @@ class ExportMesh {
     draw_formats(format);
     ImGui::AlignTextToFramePadding();
     row_label("Options");
-    checkbox("Close at the borders", cap_, "Caps the surface where it meets the volume's borders or a cut, as 3D printing needs.");
+    checkbox("Close at the borders", cap_,
+             "Caps the surface where it meets the volume's borders or a cut, as 3D printing needs.");
     ImGui::SameLine(0, px(20));
     ImGui::BeginDisabled(!format.holds_points);
     bool points = options_for(volume, format).points;
@@ -70,7 +73,8 @@ class ExportMesh {
     if (unit && !format.assumed_unit.empty() && unit->symbol != format.assumed_unit) {
       ImGui::SameLine(0, px(20));
       checkbox("Keep the units", options_.keep_units,
-               std::format("Writes {} and not the {} that {} assumes.", unit->symbol, format.assumed_unit, format.name));
+               fmt::format("Writes {} and not the {} that {} assumes.", unit->symbol, format.assumed_unit,
+                           format.name));
     }
     if (volume.is_lps) draw_space();
   }
@@ -94,8 +98,10 @@ class ExportMesh {
     align_right(width + text_width("Space") + ImGui::GetStyle().ItemSpacing.x);
     text("Space", colours::muted);
     ImGui::SameLine();
-    const auto chosen = segmented(labels, static_cast<size_t>(options_.space),
-                                  "Where x and y point: to the patient's left and back, as in DICOM, or right and front, as in NIfTI.", width);
+    const auto chosen = segmented(
+        labels, static_cast<size_t>(options_.space),
+        "Where x and y point: to the patient's left and back, as in DICOM, or right and front, as in NIfTI.",
+        width);
     if (chosen) options_.space = static_cast<AnatomicalSpace>(*chosen);
   }
 
@@ -107,7 +113,8 @@ class ExportMesh {
     scene.cap = cap_;
     const MeshOptions options = options_for(*scene.volumes.front(), format);
     workspace.notices.dismiss(topic);
-    running_ = std::make_shared<MeshExport>(path, std::move(scene), options, workspace.picture.worker(), workspace.wake);
+    running_ = std::make_shared<MeshExport>(path, std::move(scene), options, workspace.picture.worker(),
+                                            workspace.wake);
     ++workspace.background_jobs;
   }
 
@@ -119,7 +126,8 @@ class ExportMesh {
       return;
     }
     const std::string name = printable(running_->path().filename().string());
-    if (progress_card(workspace, "exporting", "Exporting " + name, running_->fraction(), 128)) running_->cancel();
+    if (progress_card(workspace, "exporting", "Exporting " + name, running_->fraction(), 128))
+      running_->cancel();
     report_value("exporting", name);
   }
 

@@ -1,6 +1,7 @@
+#include <fmt/format.h>
+
 #include <array>
 #include <cmath>
-#include <format>
 
 #include "gui/panel_list.h"
 #include "gui/ui/value_controls.h"
@@ -28,7 +29,7 @@ void draw_presets(Workspace& workspace) {
   for (const Preset& preset : presets) {
     const bool is_current =
         !workspace.fit_window && scene.width == preset.width && scene.height == preset.height;
-    if (menu_row(std::format("{} × {}", preset.width, preset.height).c_str(), preset.note, is_current)) {
+    if (menu_row(fmt::format("{} × {}", preset.width, preset.height).c_str(), preset.note, is_current)) {
       scene.width = preset.width;
       scene.height = preset.height;
       workspace.fit_window = false;

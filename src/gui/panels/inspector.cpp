@@ -1,7 +1,8 @@
 // False-colour views of the fragments, and a list of those under the pointer.
+#include <fmt/format.h>
+
 #include <array>
 #include <cmath>
-#include <format>
 
 #include "gui/layout.h"
 #include "gui/panel_list.h"
@@ -48,13 +49,13 @@ void draw_table(const FragmentLayers& layers) {
            colours::muted);
   std::string indices;
   for (int layer = 0; layer < layers.layers && layers.index[layer] >= 0; ++layer) {
-    const std::string place = has_faces ? std::format("{:.2f} {:.2f} {:.2f}", layers.bary[layer].x,
+    const std::string place = has_faces ? fmt::format("{:.2f} {:.2f} {:.2f}", layers.bary[layer].x,
                                                       layers.bary[layer].y, layers.bary[layer].z)
-                                        : std::format("{:.3g}", layers.dists[layer]);
+                                        : fmt::format("{:.3g}", layers.dists[layer]);
     draw_row({std::to_string(layer), std::to_string(layers.index[layer]),
-              std::format("{:.5g}", layers.zbuf[layer]), place},
+              fmt::format("{:.5g}", layers.zbuf[layer]), place},
              colours::text);
-    indices += std::format("{} ", layers.index[layer]);
+    indices += fmt::format("{} ", layers.index[layer]);
   }
   ImGui::EndTable();
   report_value("fragments", indices);
@@ -71,7 +72,7 @@ class Inspector {
       return;
     }
     const bool is_empty = listed_->layers.index.front() < 0;
-    text(std::format("Pixel {}, {}{}", listed_->pixel.x, listed_->pixel.y, is_empty ? ": no fragments" : ""),
+    text(fmt::format("Pixel {}, {}{}", listed_->pixel.x, listed_->pixel.y, is_empty ? ": no fragments" : ""),
          colours::muted);
     ImGui::PushFont(nullptr, text_size::caption);
     if (!is_empty) draw_table(listed_->layers);

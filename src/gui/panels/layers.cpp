@@ -1,5 +1,6 @@
+#include <fmt/format.h>
+
 #include <array>
-#include <format>
 
 #include "gui/panel_list.h"
 #include "gui/ui/value_controls.h"
@@ -13,7 +14,7 @@ void draw_opacities(Workspace& workspace) {
   const SceneField& field = scene_field("opacity");
   for (size_t i = 0; i < workspace.scene.surfaces.size(); ++i) {
     Surface& surface = workspace.scene.surfaces[i];
-    const ValueControl control{.name = i == 0 ? "Opacity" : std::format("Opacity {}", i + 1),
+    const ValueControl control{.name = i == 0 ? "Opacity" : fmt::format("Opacity {}", i + 1),
                                .help = field.help,
                                .scale = {.min = field.min, .max = field.max},
                                .colour = to_imgui(surface.colour)};

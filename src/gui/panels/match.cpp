@@ -1,5 +1,6 @@
 // Match a picture: chooses the target, lays it over the picture, and follows the fit.
-#include <format>
+#include <fmt/format.h>
+
 #include <memory>
 
 #include "gui/layout.h"
@@ -117,7 +118,7 @@ class Matching {
 
   void draw_result() const {
     if (!result_) return;
-    text(std::format("Error {:.1f}%, overlap {:.1f}%", 100 * result_->error, 100 * result_->overlap),
+    text(fmt::format("Error {:.1f}%, overlap {:.1f}%", 100 * result_->error, 100 * result_->overlap),
          result_->is_close() ? colours::success : colours::warning);
     if (!result_->is_close()) paragraph(fit::poor_match_advice, colours::muted);
   }
@@ -132,7 +133,7 @@ class Matching {
     const Area area = viewport_area();
     begin_card("match", area.corner + ImVec2(px(12), area.size.y - px(12)), {0, 1},
                std::min(px(320), area.size.x - px(24)));
-    strong_text(elided(std::format("{} {}", state(), name_), ImGui::GetContentRegionAvail().x));
+    strong_text(elided(fmt::format("{} {}", state(), name_), ImGui::GetContentRegionAvail().x));
     report_value("match", state());
     if (fit_) draw_progress(workspace);
     draw_result();

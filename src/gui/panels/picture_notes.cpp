@@ -1,7 +1,8 @@
 // What is said over the picture: that there is none, that it is empty, or how it is scaled.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "gui/layout.h"
 #include "gui/model/text.h"
@@ -20,7 +21,7 @@ void draw_message(std::string_view title, std::string_view detail) {
   strong_text(title, text_size::title);
   paragraph(detail, colours::muted);
   ImGui::End();
-  report_value("message", std::format("{}: {}", title, detail));
+  report_value("message", fmt::format("{}: {}", title, detail));
 }
 
 void draw_empty_surface(const Scene& scene) {
@@ -29,7 +30,7 @@ void draw_empty_surface(const Scene& scene) {
   const Statistics& values = volume.overall_statistics;
   draw_message(scene.surfaces.size() == 1 ? "No surface at this level" : "No surface at these levels",
                values.finite_count == 0 ? "The data's values are all NaN or infinite."
-                                        : std::format("The data's range is {}.", format_range(values)));
+                                        : fmt::format("The data's range is {}.", format_range(values)));
 }
 
 void draw_preview_mark() {
@@ -57,7 +58,7 @@ void draw_outline(const Placement& placement) {
 void draw_scale(Workspace& workspace, const Placement& placement) {
   const Area area = viewport_area();
   const std::string label =
-      std::format("{} × {}, shown at {}%###scale", placement.image_size.x, placement.image_size.y,
+      fmt::format("{} × {}, shown at {}%###scale", placement.image_size.x, placement.image_size.y,
                   format_number(std::round(placement.magnification * 100)));
   ImGui::SetNextWindowPos(area.corner + ImVec2(area.size.x / 2, px(3)), ImGuiCond_Always, {0.5F, 0});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
@@ -93,7 +94,7 @@ void draw(Workspace& workspace) {
 
   const Placement placement = picture_placement(workspace);
   const PixelRect& whole = placement.whole;
-  report_value("picture", std::format("{} {} {} {}", whole.left, whole.top, whole.width(), whole.height()));
+  report_value("picture", fmt::format("{} {} {} {}", whole.left, whole.top, whole.width(), whole.height()));
   if (workspace.fit_window) return;
   draw_outline(placement);
   draw_scale(workspace, placement);

@@ -1,7 +1,7 @@
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <filesystem>
-#include <format>
 
 #include "gui/actions.h"
 #include "gui/model/text.h"
@@ -25,7 +25,7 @@ std::optional<ReadFlagsNeeded::Need> need_of(const std::exception_ptr& error) {
 
 std::string explanation_for(const std::filesystem::path& file, uint64_t bytes) {
   std::string words = printable(file.filename().string()) + " has no known header.";
-  if (bytes > 0) words += std::format(" Its {} bytes can be read as raw voxels.", format_count(bytes));
+  if (bytes > 0) words += fmt::format(" Its {} bytes can be read as raw voxels.", format_count(bytes));
   for (const char* extension : {".mhd", ".nhdr"}) {
     const std::filesystem::path header = without_gzip_extension(file).replace_extension(extension);
     if (path_exists(header))

@@ -1,5 +1,6 @@
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <format>
 
 #include "gui/layout.h"
 #include "gui/model/text.h"
@@ -39,7 +40,7 @@ float draw_stages(const PerStage<double>& milliseconds, float x, float limit) {
   if (x + 3 * px(stage_column) > limit) return x;
   const auto stage = [&](std::string_view name, double time, std::string_view work) {
     draw_pair(x, name, colours::muted, format_milliseconds(time), colours::text,
-              std::format("The time that {} took when it last ran.", work));
+              fmt::format("The time that {} took when it last ran.", work));
     report_value(name, format_milliseconds(time));
     x += px(stage_column);
   };
@@ -76,9 +77,9 @@ float draw_backend(const Workspace& workspace, float right) {
 float offer_more_layers(Workspace& workspace, const LivePicture::Shown& shown, float x) {
   const int layers = layer_count(shown.scene);
   const int more = std::min(2 * layers, kernels::max_layers);
-  const std::string offer = more > layers ? std::format("use {}", more) : "";
+  const std::string offer = more > layers ? fmt::format("use {}", more) : "";
   draw_pair(x, "Out of layers", colours::warning, offer, colours::accent,
-            std::format("At {} pixels, light passes all {} layers and more surface may lie behind.",
+            fmt::format("At {} pixels, light passes all {} layers and more surface may lie behind.",
                         format_count(shown.starved_pixels), layers));
   report_control("More layers");
   if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);

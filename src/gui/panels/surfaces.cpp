@@ -1,6 +1,7 @@
+#include <fmt/format.h>
+
 #include <array>
 #include <cmath>
-#include <format>
 
 #include "gui/panel_list.h"
 #include "gui/ui/value_controls.h"
@@ -31,7 +32,7 @@ void draw_inside_choice(Surface& surface) {
 
 void draw_surface(Workspace& workspace, size_t index) {
   Surface& surface = workspace.scene.surfaces[index];
-  const std::string number = index == 0 ? "" : std::format(" {}", index + 1);
+  const std::string number = index == 0 ? "" : fmt::format(" {}", index + 1);
   const std::string_view help = scene_field("level").help;
   const ValueControl control{.name = "Level" + number,
                              .help = help.substr(0, help.find('.') + 1),  // The rest is about the flag.

@@ -1,6 +1,7 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
-#include <format>
 #include <glm/geometric.hpp>
 
 #include "core/type_name.h"
@@ -30,7 +31,7 @@ std::string spacing_of(const Volume& volume) {
   if (!volume.has_geometry) return "unknown";
   const auto along = [&](int axis) { return spacing_along(volume, axis); };
   if (along(0) == along(1) && along(1) == along(2)) return along(0) + " " + symbol_of(volume.units);
-  return std::format("{} × {} × {} {}", along(0), along(1), along(2), symbol_of(volume.units));
+  return fmt::format("{} × {} × {} {}", along(0), along(1), along(2), symbol_of(volume.units));
 }
 
 void draw_fact(std::string_view label, const std::string& value, std::string_view help = {}) {
@@ -47,7 +48,7 @@ bool draw_linked_fact(std::string_view label, const std::string& value, ImU32 co
   if (shown != value) tooltip(value);
   report_value(label, value);
   align_right(text_width(link));
-  return text_link(link, std::format("{} {}", link, label), help);
+  return text_link(link, fmt::format("{} {}", link, label), help);
 }
 
 ReadQuestion question_about(const Volume& volume) {
@@ -130,7 +131,7 @@ void draw_warnings_dialog(const Volume& volume, bool& is_open) {
     text("•", colours::warning);
     ImGui::SameLine();
     paragraph(printable(volume.warnings[i]));
-    report_value(std::format("warning {}", i + 1), printable(volume.warnings[i]));
+    report_value(fmt::format("warning {}", i + 1), printable(volume.warnings[i]));
   }
   ImGui::EndChild();
   ImGui::EndPopup();
@@ -154,7 +155,7 @@ class VolumePanel {
   void draw_facts(const Volume& volume) {
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(4));
     draw_fact("Name", printable(volume.name), printable(volume.source + " (" + volume.format + ")"));
-    draw_fact("Voxels", std::format("{} × {} × {}, {}", volume.dims.x, volume.dims.y, volume.dims.z,
+    draw_fact("Voxels", fmt::format("{} × {} × {}, {}", volume.dims.x, volume.dims.y, volume.dims.z,
                                     type_name(volume.type)));
     if (draw_linked_fact("Spacing", spacing_of(volume), colours::text, "Edit",
                          "Give another spacing, or other units.")) {
@@ -164,7 +165,7 @@ class VolumePanel {
     draw_fact("Range", format_range(volume.statistics), "Of the finite values in the first frame.");
     if (const size_t count = volume.warnings.size(); count > 0) {
       const std::string summary =
-          count == 1 ? printable(volume.warnings.front()) : std::format("{} warnings", count);
+          count == 1 ? printable(volume.warnings.front()) : fmt::format("{} warnings", count);
       is_showing_warnings_ |= draw_linked_fact("Warning", summary, colours::warning, "Read", {});
     }
     ImGui::PopStyleVar();

@@ -1,6 +1,7 @@
 #include "gui/presenters/cuda_presenters.h"
 
 // glad must come before the GL header that CUDA's includes.
+#include <fmt/format.h>
 #include <glad/glad.h>
 
 #include <cuda_gl_interop.h>
@@ -8,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 #include <utility>
 
 namespace isolens::gui {
@@ -22,7 +22,7 @@ void forget(cudaError_t status) {
 void check(cudaError_t status, std::string_view step) {
   if (status == cudaSuccess) return;
   forget(status);
-  throw kernels::BackendError(std::format("{}: {}", step, cudaGetErrorString(status)));
+  throw kernels::BackendError(fmt::format("{}: {}", step, cudaGetErrorString(status)));
 }
 
 /// Each thread has its own current device. This picks the one that holds the frame, and returns it.

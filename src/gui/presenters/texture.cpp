@@ -1,8 +1,7 @@
 #include "gui/presenters/texture.h"
 
+#include <fmt/format.h>
 #include <glad/glad.h>
-
-#include <format>
 
 #include "kernels/error.h"
 
@@ -40,7 +39,7 @@ void Texture::resize(glm::ivec2 size) {
   glBindTexture(GL_TEXTURE_2D, id_);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
   if (glGetError() != GL_NO_ERROR) {
-    throw kernels::BackendError(std::format("the display has no room for {} × {} pixels", size.x, size.y));
+    throw kernels::BackendError(fmt::format("the display has no room for {} × {} pixels", size.x, size.y));
   }
   size_ = size;
 }

@@ -1,11 +1,11 @@
 #include "gui/ui/file_dialog.h"
 
+#include <fmt/format.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <utility>
 
 #include "core/os/user_folders.h"
@@ -271,7 +271,7 @@ void FileDialog::draw_buttons() {
   const float folder_width = px(112);
   const float more_width = request_.takes_folders ? folder_width + ImGui::GetStyle().ItemSpacing.x : 0;
   if (problem_.empty()) {
-    lead_to_buttons(std::format("Arrows choose, Tab completes, Enter {}s.", ascii_lower_case(request_.verb)),
+    lead_to_buttons(fmt::format("Arrows choose, Tab completes, Enter {}s.", ascii_lower_case(request_.verb)),
                     colours::faint, more_width);
   } else {
     lead_to_buttons(problem_, colours::error, more_width);
@@ -296,7 +296,7 @@ void FileDialog::draw_buttons() {
 /// Enter is no answer, so that a key that repeats replaces nothing.
 void FileDialog::draw_question() {
   const std::string question =
-      std::format("“{}” exists. Replace it?", printable(to_replace_->filename().string()));
+      fmt::format("“{}” exists. Replace it?", printable(to_replace_->filename().string()));
   lead_to_buttons(question, colours::warning);
   report_value("question", question);
   // In the other order, the second half of a double click would land on Replace.

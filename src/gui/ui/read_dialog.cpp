@@ -1,7 +1,8 @@
 #include "gui/ui/read_dialog.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <format>
 #include <utility>
 #include <vector>
 
@@ -76,7 +77,7 @@ void ReadDialog::draw_raw_fields() {
   const float width = shared_width(4);
   for (size_t axis = 0; axis < form.dims.size(); ++axis) {
     if (axis > 0) ImGui::SameLine();
-    text_field(std::format("Voxels {}", axis_names[axis]), form.dims[axis], width,
+    text_field(fmt::format("Voxels {}", axis_names[axis]), form.dims[axis], width,
                axis < 3 ? axis_names[axis] : "1 frame");
   }
 
@@ -101,7 +102,7 @@ void ReadDialog::draw_spacing_fields() {
   const bool is_shared = !form.spacing[0].empty() && form.spacing[1].empty() && form.spacing[2].empty();
   for (size_t axis = 0; axis < form.spacing.size(); ++axis) {
     const std::string hint = is_shared ? form.spacing[0] : question_.own_spacing[axis];
-    text_field(std::format("Spacing {}", axis_names[axis]), form.spacing[axis], width, hint);
+    text_field(fmt::format("Spacing {}", axis_names[axis]), form.spacing[axis], width, hint);
     ImGui::SameLine();
   }
   pick("Units", form.units, {"", "m", "cm", "mm", "um", "nm", "angstrom"},
@@ -119,7 +120,7 @@ void ReadDialog::draw_verdict() const {
     const std::string amount = format_count(static_cast<uint64_t>(std::min(std::abs(spare), 1e19)));
     colour = spare == 0 ? colours::success : colours::warning;
     verdict = spare == 0 ? "That accounts for every byte of the file."
-                         : std::format("That is {} bytes {} than the file holds.", amount,
+                         : fmt::format("That is {} bytes {} than the file holds.", amount,
                                        spare > 0 ? "fewer" : "more");
   }
   single_line(verdict, colour);

@@ -1,9 +1,9 @@
 #include "gui/ui/ui_report.h"
 
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <cstdlib>
-#include <format>
 #include <utility>
 
 #include "core/os/files.h"
@@ -20,7 +20,7 @@ UiReport::UiReport() {
 UiReport::~UiReport() { ImGui::GetIO().UserData = nullptr; }
 
 void UiReport::add(std::string_view name, std::string_view value) {
-  lines_ += std::format("{}\t{}\n", name, value);
+  lines_ += fmt::format("{}\t{}\n", name, value);
 }
 
 void UiReport::publish() {
@@ -40,8 +40,8 @@ void report_control(std::string_view name) {
   if (ImGui::GetIO().UserData == nullptr || !ImGui::IsItemVisible()) return;
   const ImVec2 corner = ImGui::GetItemRectMin();
   const ImVec2 size = ImGui::GetItemRectSize();
-  report_value(std::format("@{}", name),
-               std::format("{:.0f} {:.0f} {:.0f} {:.0f}", corner.x, corner.y, size.x, size.y));
+  report_value(fmt::format("@{}", name),
+               fmt::format("{:.0f} {:.0f} {:.0f} {:.0f}", corner.x, corner.y, size.x, size.y));
 }
 
 }  // namespace isolens::gui

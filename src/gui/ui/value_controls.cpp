@@ -1,10 +1,10 @@
 #include "gui/ui/value_controls.h"
 
+#include <fmt/format.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "gui/model/text.h"
 #include "gui/ui/ui_report.h"
@@ -40,7 +40,7 @@ std::string what_it_takes(const ValueControl& control) {
   const SliderScale& scale = control.scale;
   const std::string kind = scale.whole_numbers ? "a whole number" : "a number";
   if (control.is_unbounded) return scale.whole_numbers ? kind : kind + ", such as 80.5 or 2e-3";
-  return std::format("{} from {} to {}", kind, format_number(scale.min, 10), format_number(scale.max, 10));
+  return fmt::format("{} from {} to {}", kind, format_number(scale.min, 10), format_number(scale.max, 10));
 }
 
 }  // namespace
@@ -79,7 +79,7 @@ std::optional<double> number_field(const ValueControl& control, double value, fl
   ImGui::SetNextItemWidth(width);
   ImGui::InputText(("##" + control.name).c_str(), &typed, ImGuiInputTextFlags_AutoSelectAll);
   report_control(control.name + " field");
-  report_value(control.name, std::format("{}", value));
+  report_value(control.name, fmt::format("{}", value));
   const bool is_entered = ImGui::IsItemDeactivatedAfterEdit() && typed != shown;
   tooltip(control.help);
   if (!is_entered) return std::nullopt;
@@ -88,8 +88,8 @@ std::optional<double> number_field(const ValueControl& control, double value, fl
     notices.dismiss("typed value");
     return number;
   }
-  notices.post(Notice::Kind::hint, "typed value", std::format("{} cannot be “{}”", control.name, typed),
-               std::format("It takes {}.", what_it_takes(control)));
+  notices.post(Notice::Kind::hint, "typed value", fmt::format("{} cannot be “{}”", control.name, typed),
+               fmt::format("It takes {}.", what_it_takes(control)));
   return std::nullopt;
 }
 

@@ -1,5 +1,7 @@
 #include "io/readers/cube.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <utility>
@@ -52,11 +54,11 @@ std::vector<std::string> read_orbital_names(TextReader& text) {
   std::vector<std::string> names;
   while (true) {
     for (const std::string& word : words)
-      names.push_back(formatted("orbital {}", text.integer(word, -1e9, 1e9)));
+      names.push_back(fmt::format("orbital {}", text.integer(word, -1e9, 1e9)));
     if (names.size() >= count) break;
     words = text.words(1, "the list of orbitals");
   }
-  if (names.size() > count) text.reject(formatted("the list has more than its {} orbitals", count));
+  if (names.size() > count) text.reject(fmt::format("the list has more than its {} orbitals", count));
   return names;
 }
 

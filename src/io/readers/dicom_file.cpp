@@ -1,5 +1,7 @@
 #include "io/readers/dicom_file.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -30,11 +32,11 @@ constexpr std::array<uint32_t, 4> functional_group_tags{0x00209113, 0x00209116, 
 
 constexpr std::array short_tags{samples_per_pixel, planar_configuration, rows,     columns,
                                 bits_allocated,    bits_stored,          high_bit, pixel_representation};
-constexpr std::array text_tags{storage_class, 
-    transfer_syntax,   image_type,    instance_uid,      modality,      series_description, slice_thickness,
-    echo_number,       slice_spacing, series_uid,        series_number, acquisition_number, instance_number,
-    position,          orientation,   temporal_position, photometric,   frame_count,        pixel_spacing,
-    rescale_intercept, rescale_slope, frame_offsets,     dose_scaling};
+constexpr std::array text_tags{
+    storage_class,   transfer_syntax,   image_type,    instance_uid,      modality,      series_description,
+    slice_thickness, echo_number,       slice_spacing, series_uid,        series_number, acquisition_number,
+    instance_number, position,          orientation,   temporal_position, photometric,   frame_count,
+    pixel_spacing,   rescale_intercept, rescale_slope, frame_offsets,     dose_scaling};
 
 constexpr int max_depth = 32;
 constexpr uint64_t max_elements = 1 << 23;
@@ -57,7 +59,7 @@ bool has_explicit_type(std::string_view element) {
   return element.size() >= 6 && is_capital(element[4]) && is_capital(element[5]);
 }
 
-std::string tag_text(uint32_t tag) { return formatted("({:04X},{:04X})", tag >> 16, tag & 0xffff); }
+std::string tag_text(uint32_t tag) { return fmt::format("({:04X},{:04X})", tag >> 16, tag & 0xffff); }
 
 struct Syntax {
   bool is_explicit = true;

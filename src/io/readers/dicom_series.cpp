@@ -1,5 +1,7 @@
 #include "io/readers/dicom_series.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
@@ -162,7 +164,8 @@ std::map<std::string_view, Group> group_files(const std::vector<DicomFile>& file
       group.add(file);
     } catch (const BadData& error) {
       if (group.damage.empty())
-        group.damage = files.size() == 1 ? error.what() : formatted("{}: {}", shown_name(file), error.what());
+        group.damage =
+            files.size() == 1 ? error.what() : fmt::format("{}: {}", shown_name(file), error.what());
     }
   }
   return groups;
@@ -181,12 +184,12 @@ Alternatives describe(const std::vector<Candidate>& candidates) {
   for (const auto& [group, stack] : candidates) {
     const std::string_view number = group->file->text(series_number);
     const std::string title = printable(
-        trimmed(formatted("{} {}", group->file->text(modality), group->file->text(series_description))));
+        trimmed(fmt::format("{} {}", group->file->text(modality), group->file->text(series_description))));
     const std::string value(number.empty() ? "0" : number);
     alternatives.push_back(
-        {totals[number] == 1 ? value : formatted("{}.{}", value, ++seen[number]),
-         formatted("{}{}{} image(s) of {}x{}", title, title.empty() ? "" : ", ", stack->slices.size(),
-                   stack->plane.shape.width, stack->plane.shape.height)});
+        {totals[number] == 1 ? value : fmt::format("{}.{}", value, ++seen[number]),
+         fmt::format("{}{}{} image(s) of {}x{}", title, title.empty() ? "" : ", ", stack->slices.size(),
+                     stack->plane.shape.width, stack->plane.shape.height)});
   }
   return alternatives;
 }

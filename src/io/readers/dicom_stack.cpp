@@ -1,5 +1,7 @@
 #include "io/readers/dicom_stack.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
@@ -65,9 +67,9 @@ void keep_whole_frames(std::vector<Slices>& places, const glm::dvec3& normal,
                        std::vector<std::string>& warnings) {
   const auto [fewest, most] = std::ranges::minmax_element(places, {}, &Slices::size);
   if (fewest->size() == most->size()) return;
-  const std::string flaw = formatted("it has {} image(s) at {:.6g} mm but {} at {:.6g} mm", fewest->size(),
-                                     glm::dot(*fewest->front().position, normal), most->size(),
-                                     glm::dot(*most->front().position, normal));
+  const std::string flaw = fmt::format("it has {} image(s) at {:.6g} mm but {} at {:.6g} mm", fewest->size(),
+                                       glm::dot(*fewest->front().position, normal), most->size(),
+                                       glm::dot(*most->front().position, normal));
   std::map<decltype(volume_key(places[0][0])), size_t> counts;
   for (const Slices& place : places) {
     for (const DicomSlice& slice : place) ++counts[volume_key(slice)];
@@ -79,7 +81,7 @@ void keep_whole_frames(std::vector<Slices>& places, const glm::dvec3& normal,
     if (whole == 0 || std::ssize(place) != whole) refuse("{}, so slices are missing or doubled", flaw);
   }
   warnings.push_back(
-      formatted("{}, so {} incomplete frame(s) were left out", flaw, std::ssize(counts) - whole));
+      fmt::format("{}, so {} incomplete frame(s) were left out", flaw, std::ssize(counts) - whole));
 }
 
 /// Names the widest gap.
@@ -89,10 +91,10 @@ std::string describe_unevenness(const std::vector<Slices>& places, const std::ve
   const double narrowest = std::ranges::min(gaps);
   const bool are_multiples = std::ranges::all_of(
       gaps, [&](double gap) { return std::abs(std::remainder(gap / narrowest, 1.0)) < 0.05; });
-  const std::string gap = formatted("a gap of {:.6g} mm between {} at {:.6g} mm and {} at {:.6g} mm",
-                                    gaps[widest], shown_name(*places[widest][0].file), heights[widest],
-                                    shown_name(*places[widest + 1][0].file), heights[widest + 1]);
-  return formatted(
+  const std::string gap = fmt::format("a gap of {:.6g} mm between {} at {:.6g} mm and {} at {:.6g} mm",
+                                      gaps[widest], shown_name(*places[widest][0].file), heights[widest],
+                                      shown_name(*places[widest + 1][0].file), heights[widest + 1]);
+  return fmt::format(
       "its slices are unevenly spaced{}: there is {}, and the narrowest is {:.6g} mm; they were resampled "
       "every {:.6g} mm",
       are_multiples && gaps[widest] > 1.5 * narrowest ? ", as if some were missing" : "", gap, narrowest,

@@ -1,5 +1,7 @@
 #include "io/readers/hdf5.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -81,7 +83,7 @@ std::vector<Candidate> receive_volumes(const Hdf5Connection& helper) {
       volumes.push_back(std::move(candidate));
     } catch (const BadData& error) {
       if (objection.empty() || candidate.dataset.rank > 1)
-        objection = formatted("dataset {}: {}", in_quotes(candidate.path), error.what());
+        objection = fmt::format("dataset {}: {}", in_quotes(candidate.path), error.what());
     }
   }
   if (count == 0) throw BadData("it has no dataset of plain numbers");
@@ -141,7 +143,7 @@ Volume read_hdf5(Source& source, ReadRequest& request) {
   for (const Candidate& candidate : volumes) {
     const std::vector<uint64_t> shape(candidate.array.sizes.rbegin(), candidate.array.sizes.rend());
     alternatives.push_back(
-        {candidate.path, formatted("{} {}", shape_text(shape), element_name(candidate.array.element))});
+        {candidate.path, fmt::format("{} {}", shape_text(shape), element_name(candidate.array.element))});
   }
   const auto largest = std::ranges::max_element(
       volumes, {}, [](const Candidate& other) { return other.size / other.array.element.size; });

@@ -1,5 +1,7 @@
 #include "io/readers/metaimage.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -59,7 +61,7 @@ class Header {
     if (!has(names)) return usual;
     const std::string_view value = std::string_view(text(names)).substr(0, 4096);
     const std::vector<std::string_view> words = split_words(value.substr(0, value.find('#')));
-    if (words.size() != usual.size()) reject(names, formatted("it must have {} number(s)", usual.size()));
+    if (words.size() != usual.size()) reject(names, fmt::format("it must have {} number(s)", usual.size()));
     for (size_t i = 0; i < words.size(); ++i) {
       usual[i] = to_number<double>(words[i]).value_or(NAN);
       if (!std::isfinite(usual[i])) reject(names, in_quotes(words[i]) + " is not a number");
@@ -69,7 +71,7 @@ class Header {
 
   int64_t whole(std::string_view names, double value, double min, double max) const {
     if (value != std::floor(value) || value < min || value > max) {
-      reject(names, formatted("{} is not a whole number from {} to {}", value, min, max));
+      reject(names, fmt::format("{} is not a whole number from {} to {}", value, min, max));
     }
     return static_cast<int64_t>(value);
   }

@@ -1,5 +1,7 @@
 #include "io/readers/mrc.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/vector_relational.hpp>
@@ -158,7 +160,7 @@ void place(const Header& header, const glm::ivec3& axes, Volume& volume) {
     if (sampling[axis] > 0) continue;
     sampling[axis] = volume.dims[axis];
     volume.warnings.push_back(
-        formatted("its cell has no sampling along {}, so it is taken to span the map", "xyz"[axis]));
+        fmt::format("its cell has no sampling along {}, so it is taken to span the map", "xyz"[axis]));
   }
   glm::dmat4 placement = cell_directions(header.reals(field::cell_angles), volume.warnings) *
                          grid_placement(lengths / glm::dvec3(sampling), volume.warnings);

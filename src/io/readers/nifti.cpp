@@ -1,5 +1,7 @@
 #include "io/readers/nifti.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
@@ -166,7 +168,7 @@ void read_attached_voxels(const NiftiHeader& header, const StoredArray& array, S
       refuse("its vox_offset, {}, lies inside the header", offset);
     }
     volume.warnings.push_back(
-        formatted("its vox_offset, {}, lies inside the header; {} is used", offset, earliest));
+        fmt::format("its vox_offset, {}, lies inside the header; {} is used", offset, earliest));
     offset = earliest;
   }
   source.skip(offset - source.position(), "the header's extensions");

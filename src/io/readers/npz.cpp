@@ -1,5 +1,6 @@
 #include "io/readers/npz.h"
 
+#include <fmt/format.h>
 #include <zip.h>
 
 #include <algorithm>
@@ -82,7 +83,7 @@ std::optional<std::string> describe_array(Source& member, std::string& objection
     StoredArray array = read_npy_header(member);
     checked_size(array);
     if (!array.reverse_frame_axes) std::ranges::reverse(array.sizes);
-    return formatted("{} {}", shape_text(array.sizes), element_name(array.element));
+    return fmt::format("{} {}", shape_text(array.sizes), element_name(array.element));
   } catch (const BadData& error) {
     objection = error.what();
     return std::nullopt;
@@ -119,7 +120,7 @@ Volume read_npz(Source& source, ReadRequest& request) {
       volumes.push_back(array);
       alternatives.push_back({array_name(array), *text});
     } else if (first_objection.empty()) {
-      first_objection = formatted("array {}: {}", in_quotes(array_name(array)), objection);
+      first_objection = fmt::format("array {}: {}", in_quotes(array_name(array)), objection);
     }
   }
   if (arrays.size() == 1 && volumes.empty()) throw BadData(first_objection);

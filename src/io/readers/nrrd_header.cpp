@@ -1,5 +1,7 @@
 #include "io/readers/nrrd_header.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -112,7 +114,7 @@ void NrrdHeader::add_line(std::string_view line, int number, std::vector<std::st
   if (!is_known) {
     if (warnings.size() < max_warnings) {
       warnings.push_back(
-          formatted("line {}: the unknown field {} was ignored", number, in_quotes(line.substr(0, colon))));
+          fmt::format("line {}: the unknown field {} was ignored", number, in_quotes(line.substr(0, colon))));
     }
     return;
   }
@@ -145,7 +147,7 @@ std::vector<std::string> NrrdHeader::items(std::string_view field, size_t count)
   if (!has(field)) return found;
   std::string_view rest = text(field);
   while (!rest.empty() && found.size() <= count) found.push_back(take_item(rest));
-  if (found.size() != count) reject(field, formatted("it must have {} item(s)", count));
+  if (found.size() != count) reject(field, fmt::format("it must have {} item(s)", count));
   return found;
 }
 
@@ -164,7 +166,7 @@ int64_t NrrdHeader::whole_number(std::string_view field, int64_t min, int64_t ma
   if (!has(field)) return 0;
   const std::optional<int64_t> value = to_number<int64_t>(text(field));
   if (!value || *value < min || *value > max) {
-    reject(field, formatted("it must be a whole number from {} to {}", min, max));
+    reject(field, fmt::format("it must be a whole number from {} to {}", min, max));
   }
   return *value;
 }

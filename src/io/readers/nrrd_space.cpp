@@ -1,5 +1,7 @@
 #include "io/readers/nrrd_space.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <optional>
@@ -56,7 +58,7 @@ std::optional<glm::dvec3> parse_vector(const NrrdHeader& header, std::string_vie
   const size_t dimension = space.dimension == 0 ? 3 : space.dimension;
   const std::vector<std::string_view> words = split_words(item, "(), \t");
   if (!item.starts_with('(') || !item.ends_with(')') || words.size() != dimension) {
-    header.reject(field, formatted("{} is not a vector of {} numbers", in_quotes(item), dimension));
+    header.reject(field, fmt::format("{} is not a vector of {} numbers", in_quotes(item), dimension));
   }
   glm::dvec3 vector(0);
   for (size_t i = 0; i < dimension; ++i) {

@@ -1,5 +1,7 @@
 #include "io/readers/opendx.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -72,13 +74,13 @@ ElementType parse_type(const Clause& clause, const TextReader& text) {
   if (name == "byte") return {is_signed ? signed_integer : unsigned_integer, 1};
   if (is_one_of(name, "short int"))
     return {is_unsigned ? unsigned_integer : signed_integer, name == "int" ? 4U : 2U};
-  text.reject(formatted("the type {} is not supported", in_quotes(name)));
+  text.reject(fmt::format("the type {} is not supported", in_quotes(name)));
 }
 
 StoredArray describe_array(const Grid& grid, const Clause& clause, const TextReader& text) {
   if (grid.counts.empty())
     text.reject("an array comes before any 'gridpositions'; only regular grids are read");
-  if (grid.deltas % 3 != 0) text.reject(formatted("the grid has {} deltas, and needs three", grid.deltas));
+  if (grid.deltas % 3 != 0) text.reject(fmt::format("the grid has {} deltas, and needs three", grid.deltas));
   if (!clause.has("follows")) text.reject("only an array whose data follow it is read");
   if (clause.has("complex")) text.reject("complex values are not supported");
   const bool is_vector = text.integer(clause.value("rank", "0"), 0, 1) == 1;
@@ -91,7 +93,7 @@ StoredArray describe_array(const Grid& grid, const Clause& clause, const TextRea
   const uint64_t points = checked_size(array) / array.element.size / components;
   const int64_t items = text.integer(clause.value("items", std::to_string(points)), 0, 1e15);
   if (std::cmp_not_equal(items, points))
-    text.reject(formatted("the array has {} items, and the grid {} points", items, points));
+    text.reject(fmt::format("the array has {} items, and the grid {} points", items, points));
   return array;
 }
 

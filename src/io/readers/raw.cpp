@@ -1,5 +1,7 @@
 #include "io/readers/raw.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -114,12 +116,12 @@ uint64_t length_of(Source& source, uint64_t limit) {
     if (side < 2 || side * side * side * size != length) continue;
     layout.sizes = {side, side, side};
     layout.element = type_that_fills(side * side * side, length);
-    cause += formatted("; its length would suit --dims {} --type {}", shape_text(layout.sizes),
-                       element_name(*layout.element));
+    cause += fmt::format("; its length would suit --dims {} --type {}", shape_text(layout.sizes),
+                         element_name(*layout.element));
   }
   for (const char* const extension : {".mhd", ".nhdr"}) {
     const std::filesystem::path header = without_gzip_extension(source.path()).replace_extension(extension);
-    if (path_exists(header)) cause += formatted("; or open {}", in_quotes(header.filename().string()));
+    if (path_exists(header)) cause += fmt::format("; or open {}", in_quotes(header.filename().string()));
   }
   ReadOptions guesses{{"type", element_name(layout.element.value_or(ElementType()))},
                       {"endian", layout.byte_order == std::endian::big ? "big" : "little"},
@@ -154,11 +156,11 @@ Volume read_raw(Source& source, ReadRequest& request) {
     layout.element = type_that_fills(count, length - layout.header_bytes);
     if (!layout.element) {
       ask(layout, source, request,
-          formatted("its {} bytes suit {} voxels of no type: give --dims and --type", length, shape));
+          fmt::format("its {} bytes suit {} voxels of no type: give --dims and --type", length, shape));
     }
     if (layout.element->size > 1) {
-      volume.warnings.push_back(formatted("its length suggests {}; --type and --endian say otherwise",
-                                          element_name(*layout.element)));
+      volume.warnings.push_back(fmt::format("its length suggests {}; --type and --endian say otherwise",
+                                            element_name(*layout.element)));
     }
   }
   StoredArray array{.element = *layout.element, .byte_order = layout.byte_order, .sizes = layout.sizes};
@@ -166,10 +168,10 @@ Volume read_raw(Source& source, ReadRequest& request) {
   const uint64_t needed = layout.header_bytes + checked_size(array);
   if (const uint64_t length = length_of(source, needed + 1); length != needed) {
     ask(layout, source, request,
-        formatted(
+        fmt::format(
             "it is {} than the {} bytes that {} voxels of {} take: check --dims, --type and --header-bytes",
-            length < needed ? formatted("truncated, or {} bytes shorter", needed - length) : "longer", needed,
-            shape, element_name(array.element)));
+            length < needed ? fmt::format("truncated, or {} bytes shorter", needed - length) : "longer",
+            needed, shape, element_name(array.element)));
   }
   request.resolve("dims", shape);
   request.resolve("type", element_name(array.element));

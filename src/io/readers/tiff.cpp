@@ -1,5 +1,7 @@
 #include "io/readers/tiff.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <atomic>
 #include <map>
@@ -84,7 +86,7 @@ TiffStack describe_plain_stack(const TiffFile& file, ReadRequest& request, Volum
   }
   for (size_t i = 0; i < series.size(); ++i) {
     series[i].sizes = {series[i].planes.size()};
-    alternatives[i].description += formatted(", {} page(s)", series[i].planes.size());
+    alternatives[i].description += fmt::format(", {} page(s)", series[i].planes.size());
   }
   const auto longest = std::ranges::max_element(series, {}, &TiffStack::sizes);
   const size_t chosen =
@@ -171,7 +173,7 @@ void TiffStack::ensure_depth(std::vector<std::string>& warnings) {
   if (sizes[z_axis] > 1 || *longest <= 4) return;
   z_axis = static_cast<size_t>(longest - sizes.begin());
   warnings.push_back(
-      formatted("it has one slice, so its {} channels or time points are taken as slices", *longest));
+      fmt::format("it has one slice, so its {} channels or time points are taken as slices", *longest));
 }
 
 bool is_tiff(std::string_view head) {

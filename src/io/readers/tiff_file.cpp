@@ -1,5 +1,6 @@
 #include "io/readers/tiff_file.h"
 
+#include <fmt/format.h>
 #include <tiffio.h>
 
 #include <algorithm>
@@ -149,7 +150,7 @@ TiffPage TiffDecoder::describe_page() const {
 }
 
 void TiffDecoder::read(const TiffPage& page, std::byte* slice) {
-  within(formatted("page {}", page.number + 1), [&] {
+  within(fmt::format("page {}", page.number + 1), [&] {
     if (TIFFCurrentDirOffset(handle_) != page.offset && TIFFSetSubDirectory(handle_, page.offset) == 0)
       fail();
     if (describe_page().shape != page.shape) throw BadData("the file changed while it was read");
@@ -226,7 +227,7 @@ TiffFile::TiffFile(const std::filesystem::path& path, Progress& progress)
 
   for (size_t number = 0;; ++number) {
     progress.check();
-    const bool is_last = within(formatted("page {}", number + 1), [&] {
+    const bool is_last = within(fmt::format("page {}", number + 1), [&] {
       if (number > 0 && TIFFReadDirectory(handle) == 0) decoder.fail();
       // libtiff drops a tag that it cannot read, and takes a link that is cut off for the last.
       if (decoder.has_hit_end_) decoder.fail();

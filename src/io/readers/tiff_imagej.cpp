@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <cmath>
 #include <map>
 
@@ -90,7 +92,7 @@ TiffStack describe_imagej_stack(const TiffFile& file, Volume& volume) {
                 frames},
       .z_axis = 1};
   if (channels * stack.sizes[1] * frames != images) {
-    volume.warnings.push_back(formatted(
+    volume.warnings.push_back(fmt::format(
         "its channels, slices and frames do not make its {} images, which are all taken as slices", images));
     stack = {.sizes = {images}};
   }

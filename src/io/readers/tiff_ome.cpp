@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -17,7 +19,7 @@ using Node = pugi::xml_node;
 constexpr uint64_t max_planes = 1 << 22;
 
 uint64_t size_along(Node pixels, char axis) {
-  return attribute_count(pixels, formatted("Size{}", axis), 1, max_volume_side);
+  return attribute_count(pixels, fmt::format("Size{}", axis), 1, max_volume_side);
 }
 
 Node choose_image(Node root, ReadRequest& request, Volume& volume) {
@@ -29,8 +31,8 @@ Node choose_image(Node root, ReadRequest& request, Volume& volume) {
     const std::string name = printable(attribute_text(image, "Name"));
     alternatives.push_back(
         {std::to_string(images.size()),
-         formatted("{}{}{} x {} x {}", name, name.empty() ? "" : ", ", size_along(pixels, 'X'),
-                   size_along(pixels, 'Y'), size_along(pixels, 'Z'))});
+         fmt::format("{}{}{} x {} x {}", name, name.empty() ? "" : ", ", size_along(pixels, 'X'),
+                     size_along(pixels, 'Y'), size_along(pixels, 'Z'))});
     images.push_back(pixels);
     if (size_along(pixels, 'Z') > size_along(images[deepest], 'Z')) deepest = images.size() - 1;
   }
@@ -62,7 +64,7 @@ void assign_pages(Node root, Node pixels, const std::string& axes, TiffStack& st
     uint64_t first = 0;
     for (size_t axis = 3; axis-- > 0;) {
       first = first * stack.sizes[axis] +
-              attribute_count(run, formatted("First{}", axes[axis]), 0, stack.sizes[axis] - 1);
+              attribute_count(run, fmt::format("First{}", axes[axis]), 0, stack.sizes[axis] - 1);
     }
     const uint64_t page = attribute_count(run, "IFD", 0, max_planes);
     const uint64_t length =
@@ -87,7 +89,7 @@ void place(Node pixels, Volume& volume) {
   glm::dvec3 spacing(0);
   std::optional<LengthUnit> common;
   for (int axis = 0; axis < 3; ++axis) {
-    const std::string name = formatted("PhysicalSize{}", "XYZ"[axis]);
+    const std::string name = fmt::format("PhysicalSize{}", "XYZ"[axis]);
     spacing[axis] = attribute_numbers(pixels, name, {0})[0];
     const std::string_view unit_name = attribute_text(pixels, name + "Unit");
     const std::optional<LengthUnit> unit = find_length_unit(unit_name.empty() ? "um" : unit_name);

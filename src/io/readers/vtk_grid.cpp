@@ -1,5 +1,7 @@
 #include "io/readers/vtk_grid.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <tuple>
 
@@ -30,9 +32,9 @@ size_t choose_vtk_array(const std::vector<VtkArray>& arrays, ReadRequest& reques
   Alternatives alternatives;
   for (const VtkArray& array : arrays) {
     const std::string components =
-        array.components > 1 ? formatted("{} components of ", array.components) : "";
-    alternatives.push_back({array.name, formatted("{}{} on {}", components, element_name(array.element),
-                                                  array.is_on_cells ? "cells" : "points")});
+        array.components > 1 ? fmt::format("{} components of ", array.components) : "";
+    alternatives.push_back({array.name, fmt::format("{}{} on {}", components, element_name(array.element),
+                                                    array.is_on_cells ? "cells" : "points")});
   }
   const auto usual = std::ranges::min_element(arrays, {}, [](const VtkArray& array) {
     // ParaView's masks come before the data that they mask.

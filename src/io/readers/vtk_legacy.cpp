@@ -1,5 +1,7 @@
 #include "io/readers/vtk_legacy.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -105,7 +107,7 @@ class Reader {
     if (is_one_of(keyword, "dimensions extent")) {
       const size_t count = keyword == "extent" ? 6 : 3;
       if (words.size() <= count || tuples_ >= 0)
-        text_.reject(formatted("{} needs {} numbers, before any data", words[0], count));
+        text_.reject(fmt::format("{} needs {} numbers, before any data", words[0], count));
       for (size_t i = 0; i < count; ++i) {
         const int64_t number = text_.integer(words[i + 1], count == 3 ? 0 : -max_tuples, max_tuples);
         if (count == 3) grid_.extent[2 * i] = 0;
@@ -132,7 +134,7 @@ class Reader {
     if (read_geometry(keyword, words)) return;
     const auto word = [&](size_t index) -> const std::string& {
       if (index >= words.size())
-        text_.reject(formatted("{} needs {} more word(s)", in_quotes(words[0]), index + 1 - words.size()));
+        text_.reject(fmt::format("{} needs {} more word(s)", in_quotes(words[0]), index + 1 - words.size()));
       return words[index];
     };
     const auto components = [&](size_t index) { return text_.integer(word(index), 1, max_components); };
@@ -168,7 +170,7 @@ class Reader {
     const uint64_t expected = checked_size(grid_.describe({}));
     const uint64_t count = is_on_cells ? stored.sizes[1] * stored.sizes[2] * stored.sizes[3] : expected;
     if (std::cmp_not_equal(tuples, count))
-      text_.reject(formatted("it declares {} values, and the grid has {}", tuples, count));
+      text_.reject(fmt::format("it declares {} values, and the grid has {}", tuples, count));
     is_on_cells_ = is_on_cells;
     tuples_ = tuples;
     has_scalars_ = false;
@@ -216,7 +218,7 @@ class Reader {
     if (is_one_of(type, "string utf8_string")) {
       for (uint64_t i = 0; i < count; ++i) skip_string();
     } else if (!element) {
-      text_.reject(formatted("the type {} is not supported", in_quotes(type)));
+      text_.reject(fmt::format("the type {} is not supported", in_quotes(type)));
     } else if (is_binary_) {
       source_.skip(type == "bit" ? (count + 7) / 8 : count * element->size, "the values");
     } else {

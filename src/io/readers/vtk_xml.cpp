@@ -1,5 +1,7 @@
 #include "io/readers/vtk_xml.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -215,8 +217,8 @@ Volume read_collection(Node collection, const Source& source, ReadRequest& reque
   if (parts.empty()) throw BadData("its collection lists no file");
   Alternatives alternatives;
   for (const auto& [part, steps] : parts) {
-    alternatives.push_back({std::to_string(part), formatted("{} time step(s) from {}", steps.size(),
-                                                            in_quotes(steps.begin()->second))});
+    alternatives.push_back({std::to_string(part), fmt::format("{} time step(s) from {}", steps.size(),
+                                                              in_quotes(steps.begin()->second))});
   }
   std::vector<std::string> warnings;
   const size_t chosen = request.choose_or_warn("series", alternatives, 0, "parts", warnings);
@@ -224,7 +226,7 @@ Volume read_collection(Node collection, const Source& source, ReadRequest& reque
   std::vector<std::string> times;
   for (const auto& [time, name] : std::next(parts.begin(), static_cast<ptrdiff_t>(chosen))->second) {
     files.push_back(name);
-    times.push_back(formatted("time {}", time));
+    times.push_back(fmt::format("time {}", time));
   }
   Volume volume = stack_frames(
       times, request, source.progress(), [&](size_t step, ReadRequest& options, Progress& progress) {

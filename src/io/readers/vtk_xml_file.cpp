@@ -1,5 +1,7 @@
 #include "io/readers/vtk_xml_file.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -81,7 +83,7 @@ void VtkXmlFile::read_outline() {
   while (outline_.size() <= max_xml_size / 4) {
     skip_spaces(source_);
     const uint64_t start = source_.position();
-    if (!skip_text(true).empty()) outline_ += formatted("{} ", start);
+    if (!skip_text(true).empty()) outline_ += fmt::format("{} ", start);
     if (source_.peek(1).empty()) return;
     const std::string tag = read_tag(source_);
     if (tag.starts_with("<!--")) continue;
@@ -97,7 +99,7 @@ void VtkXmlFile::read_outline() {
     if (last_tag == std::string::npos || lower_case(ending).find("</vtkfile>") == std::string::npos) {
       throw BadData("the file is truncated: it ends within its appended data");
     }
-    outline_ += formatted("</{}>{}", tag.substr(1, 12), ending.substr(last_tag));
+    outline_ += fmt::format("</{}>{}", tag.substr(1, 12), ending.substr(last_tag));
     return;
   }
   throw BadData("its XML is past the limit of 16 MiB of tags");

@@ -1,6 +1,7 @@
 #include "io/scene/open_scene.h"
 
-#include <format>
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "core/errors.h"
@@ -21,7 +22,7 @@ Surface build_surface(const StoredScene& stored, size_t index, const Scene& scen
     apply_settings(surface.settings, alone);
   } catch (const UsageError& error) {
     // The message starts with a flag.
-    throw InputError(stored.file.string(), std::format("surfaces[{}].{}", index, error.what() + 2));
+    throw InputError(stored.file.string(), fmt::format("surfaces[{}].{}", index, error.what() + 2));
   }
   return alone.surfaces.front();
 }
@@ -65,14 +66,14 @@ OpenedScene open_scene(const std::string& input, Progress& progress, const ReadO
       volumes.push_back(open_volume(volume.source, progress, volume.options));
     } catch (const Error& error) {
       if (error.exit_code() == ExitCode::wrong_usage && !options.empty()) throw;
-      throw InputError(input, std::format("its volume: {}", error.what()));
+      throw InputError(input, fmt::format("its volume: {}", error.what()));
     }
     if (!volume.hash.empty() && volume.hash != volume_hash(*volumes.back())) {
-      opened.notes.push_back(std::format("{} has changed since the scene was saved", volume.source));
+      opened.notes.push_back(fmt::format("{} has changed since the scene was saved", volume.source));
     }
   }
   if (stored->renderer != 0 && stored->renderer != renderer_version) {
-    opened.notes.push_back(std::format("the scene was saved by renderer {}, and this is renderer {}",
+    opened.notes.push_back(fmt::format("the scene was saved by renderer {}, and this is renderer {}",
                                        stored->renderer, renderer_version));
   }
   opened.scene = build_scene(*stored, std::move(volumes));

@@ -1,7 +1,8 @@
 #include "io/scene/scene_file.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
-#include <format>
 #include <nlohmann/json.hpp>
 
 #include "core/os/files.h"
@@ -91,7 +92,7 @@ std::string laid_out(const Json& json, const std::string& indent) {
     if (json.is_object()) text += Json(key).dump() + ": ";
     text += laid_out(value, inner);
   }
-  if (!is_short) text = std::format("\n{}{}\n{}", inner, text, indent);
+  if (!is_short) text = fmt::format("\n{}{}\n{}", inner, text, indent);
   return json.is_object() ? "{" + text + "}" : "[" + text + "]";
 }
 

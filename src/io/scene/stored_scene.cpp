@@ -1,8 +1,9 @@
 #include "io/scene/stored_scene.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <climits>
-#include <format>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -29,14 +30,14 @@ class Node {
   const std::string& place() const { return place_; }
 
   [[noreturn]] void reject(std::string_view expected) const {
-    throw BadData(std::format("{}: expected {}, but got {}", place_, expected, printable(json_.dump())));
+    throw BadData(fmt::format("{}: expected {}, but got {}", place_, expected, printable(json_.dump())));
   }
 
   void check_keys(const std::vector<std::string>& known) const {
     if (!json_.is_object()) reject("an object");
     for (const auto& [key, value] : json_.items()) {
       if (std::ranges::find(known, key) != known.end()) continue;
-      throw BadData(std::format("{}{} is no known key{}", place_.empty() ? "" : place_ + ": ", in_quotes(key),
+      throw BadData(fmt::format("{}{} is no known key{}", place_.empty() ? "" : place_ + ": ", in_quotes(key),
                                 known.empty() ? "" : "; the nearest is '" + nearest_word(key, known) + "'"));
     }
   }
@@ -50,13 +51,13 @@ class Node {
 
   Node at(const std::string& key) const {
     if (const auto node = find(key)) return *node;
-    throw BadData(std::format("{} lacks the key '{}'", place_.empty() ? "it" : place_, key));
+    throw BadData(fmt::format("{} lacks the key '{}'", place_.empty() ? "it" : place_, key));
   }
 
   std::vector<Node> list() const {
     if (!json_.is_array() || json_.empty()) reject("a list that is not empty");
     std::vector<Node> items;
-    for (const Json& item : json_) items.emplace_back(item, std::format("{}[{}]", place_, items.size()));
+    for (const Json& item : json_) items.emplace_back(item, fmt::format("{}[{}]", place_, items.size()));
     return items;
   }
 
@@ -67,7 +68,7 @@ class Node {
 
   uint64_t count(uint64_t least = 0, uint64_t most = INT64_MAX) const {
     if (!json_.is_number_unsigned() || json_.get<uint64_t>() < least || json_.get<uint64_t>() > most) {
-      reject(std::format("a whole number from {} to {}", least, most));
+      reject(fmt::format("a whole number from {} to {}", least, most));
     }
     return json_.get<uint64_t>();
   }
@@ -107,7 +108,7 @@ Json parse(const std::string& text) {
     if (event == Json::parse_event_t::object_start) keys.emplace_back();
     if (event == Json::parse_event_t::object_end) keys.pop_back();
     if (event == Json::parse_event_t::key && !keys.back().insert(value.get<std::string>()).second) {
-      throw BadData(std::format("the key {} is given twice", in_quotes(value.get<std::string>())));
+      throw BadData(fmt::format("the key {} is given twice", in_quotes(value.get<std::string>())));
     }
     return true;
   };
@@ -116,7 +117,7 @@ Json parse(const std::string& text) {
   } catch (const Json::exception& error) {
     std::string_view message = error.what();
     message.remove_prefix(message.find("] ") + 2);
-    throw BadData(std::format("its JSON is not valid: {}", message.substr(0, message.find("; last read"))));
+    throw BadData(fmt::format("its JSON is not valid: {}", message.substr(0, message.find("; last read"))));
   }
 }
 
@@ -132,7 +133,7 @@ SceneSettings read_settings(const Node& object, bool of_surface, std::vector<std
   for (const SceneField* field : fields_of(!of_surface)) {
     const std::string key = key_of(field->name);
     if (!object.find(key)) continue;
-    throw BadData(std::format("{}: this key belongs {}", object.at(key).place(),
+    throw BadData(fmt::format("{}: this key belongs {}", object.at(key).place(),
                               of_surface ? "at the top, not in a surface" : "in each of 'surfaces'"));
   }
   for (const SceneField* field : fields_of(of_surface)) other_keys.push_back(key_of(field->name));
@@ -203,11 +204,11 @@ SurfaceMeasures read_measures(const Node& object) {
 void check_format(const Node& top) {
   const auto format = top.find("format");
   if (!format || format->json() != scene_format_name) {
-    throw BadData(std::format(R"(it is JSON, but lacks "format": "{}")", scene_format_name));
+    throw BadData(fmt::format(R"(it is JSON, but lacks "format": "{}")", scene_format_name));
   }
   if (const uint64_t version = top.at("version").count(1); version > scene_format_version) {
     throw BadData(
-        std::format("it is a scene of version {}, which needs a newer isolens; this one reads up to {}",
+        fmt::format("it is a scene of version {}, which needs a newer isolens; this one reads up to {}",
                     version, scene_format_version));
   }
 }

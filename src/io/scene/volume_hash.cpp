@@ -1,8 +1,7 @@
 #include "io/scene/volume_hash.h"
 
+#include <fmt/format.h>
 #include <xxhash.h>
-
-#include <format>
 
 #include "core/chunks.h"
 #include "core/type_name.h"
@@ -29,7 +28,7 @@ std::string volume_hash(const Volume& volume) {
       volume.bytes_per_frame() * volume.frames, block_size,
       [&](size_t first, size_t end) { return XXH3_64bits(volume.data.get() + first, end - first); });
   for (const uint64_t block : blocks) append_number(summary, block);
-  return std::format("xxh3:{:016x}", XXH3_64bits(summary.data(), summary.size()));
+  return fmt::format("xxh3:{:016x}", XXH3_64bits(summary.data(), summary.size()));
 }
 
 }  // namespace isolens

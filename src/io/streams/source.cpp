@@ -1,5 +1,7 @@
 #include "io/streams/source.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -179,11 +181,11 @@ void Source::read_voxels_into(std::span<std::byte> voxels, ProgressSpan span,
   const std::string_view excess = peek(max_inflated_excess + 1);
   if (!is_plain_file() && excess.size() > max_inflated_excess) {
     throw BadData(
-        formatted("it inflates past the {} bytes of voxels that its header declares", voxels.size()));
+        fmt::format("it inflates past the {} bytes of voxels that its header declares", voxels.size()));
   }
   if (excess.size() <= 2 && trimmed(excess).empty()) return;
-  warnings.push_back(formatted("{} bytes after the voxels were ignored; check the header's sizes and type",
-                               is_plain_file() ? max_remaining() : excess.size()));
+  warnings.push_back(fmt::format("{} bytes after the voxels were ignored; check the header's sizes and type",
+                                 is_plain_file() ? max_remaining() : excess.size()));
 }
 
 std::unique_ptr<std::byte[]> Source::read_voxels(size_t size, std::vector<std::string>& warnings) {

@@ -1,6 +1,7 @@
 // glTF 2.0 in one binary file. Its JSON holds only numbers and our own words, so it needs no escapes.
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <format>
 #include <glm/common.hpp>
 
 #include "io/writers/mesh_writers.h"
@@ -16,7 +17,7 @@ glm::vec3 local_position(const MeshPart& part, size_t vertex) {
 }
 
 std::string as_array(const glm::dvec3& vector) {
-  return std::format("[{},{},{}]", vector.x, vector.y, vector.z);
+  return fmt::format("[{},{},{}]", vector.x, vector.y, vector.z);
 }
 
 /// One of the document's arrays.
@@ -29,7 +30,7 @@ class JsonList {
   }
   /// With a comma before it. Nothing for an empty list, which glTF forbids.
   std::string as_member(std::string_view key) const {
-    return count_ == 0 ? "" : std::format(R"(,"{}":[{}])", key, items_);
+    return count_ == 0 ? "" : fmt::format(R"(,"{}":[{}])", key, items_);
   }
 
  private:
@@ -40,15 +41,15 @@ class JsonList {
 class Document {
  public:
   void add(const MeshPart& part, bool is_points) {
-    std::string primitive = std::format(R"("material":{},"mode":{})", add_material(part), is_points ? 0 : 4);
+    std::string primitive = fmt::format(R"("material":{},"mode":{})", add_material(part), is_points ? 0 : 4);
     const size_t vertices = part.mesh.positions.size();
     const size_t positions = add_vectors(vertices, bounds_of(part));
     const size_t normals = add_vectors(vertices, "");
-    if (!is_points) primitive += std::format(R"(,"indices":{})", add_faces(part.mesh.faces.size()));
+    if (!is_points) primitive += fmt::format(R"(,"indices":{})", add_faces(part.mesh.faces.size()));
     const size_t mesh = meshes_.add(
-        std::format(R"({{"name":"{}","primitives":[{{"attributes":{{"POSITION":{},"NORMAL":{}}},{}}}]}})",
+        fmt::format(R"({{"name":"{}","primitives":[{{"attributes":{{"POSITION":{},"NORMAL":{}}},{}}}]}})",
                     part.name, positions, normals, primitive));
-    children_.add(std::to_string(nodes_.add(std::format(R"({{"name":"{}","mesh":{},"translation":{}}})",
+    children_.add(std::to_string(nodes_.add(fmt::format(R"({{"name":"{}","mesh":{},"translation":{}}})",
                                                         part.name, mesh, as_array(part.anchor)))));
   }
 
@@ -57,11 +58,11 @@ class Document {
     const std::string_view rotation = content.space == "RAS" ? "0,0.7071067811865476,0.7071067811865476,0"
                                                              : "-0.7071067811865476,0,0,0.7071067811865476";
     const size_t root =
-        nodes_.add(std::format(R"({{"name":"isolens","rotation":[{}],"scale":{}{}}})", rotation,
+        nodes_.add(fmt::format(R"({{"name":"isolens","rotation":[{}],"scale":{}{}}})", rotation,
                                as_array(glm::dvec3(content.scale)), children_.as_member("children")));
     JsonList buffers;
-    buffers.add(std::format(R"({{"byteLength":{}}})", bytes()));
-    return std::format(
+    buffers.add(fmt::format(R"({{"byteLength":{}}})", bytes()));
+    return fmt::format(
                R"({{"asset":{{"version":"2.0","generator":"{}"}},"scene":0,"scenes":[{{"nodes":[{}]}}])",
                content.signature(), root) +
            nodes_.as_member("nodes") + meshes_.as_member("meshes") + materials_.as_member("materials") +
@@ -82,12 +83,12 @@ class Document {
       low = glm::min(low, position);
       high = glm::max(high, position);
     }
-    return std::format(R"(,"min":{},"max":{})", as_array(low), as_array(high));
+    return fmt::format(R"(,"min":{},"max":{})", as_array(low), as_array(high));
   }
 
   size_t add_material(const MeshPart& part) {
     return materials_.add(
-        std::format(R"({{"name":"{}","doubleSided":true,"alphaMode":"{}","pbrMetallicRoughness":)"
+        fmt::format(R"({{"name":"{}","doubleSided":true,"alphaMode":"{}","pbrMetallicRoughness":)"
                     R"({{"baseColorFactor":[{},{},{},{}],"metallicFactor":0,"roughnessFactor":0.5}}}})",
                     part.name, part.opacity < 1 ? "BLEND" : "OPAQUE", linear(part.colour.red),
                     linear(part.colour.green), linear(part.colour.blue), part.opacity));
@@ -96,7 +97,7 @@ class Document {
 
   size_t add_view(size_t triples, int target) {
     const size_t view =
-        views_.add(std::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{},"target":{}}})", bytes_,
+        views_.add(fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{},"target":{}}})", bytes_,
                                triples * triple_size, target));
     bytes_ += triples * triple_size;
     return view;
@@ -105,14 +106,14 @@ class Document {
   size_t add_vectors(size_t count, const std::string& more_members) {
     constexpr int array_buffer = 34962;
     constexpr int float_type = 5126;
-    return accessors_.add(std::format(R"({{"bufferView":{},"componentType":{},"count":{},"type":"VEC3"{}}})",
+    return accessors_.add(fmt::format(R"({{"bufferView":{},"componentType":{},"count":{},"type":"VEC3"{}}})",
                                       add_view(count, array_buffer), float_type, count, more_members));
   }
 
   size_t add_faces(size_t count) {
     constexpr int element_array_buffer = 34963;
     constexpr int unsigned_int_type = 5125;
-    return accessors_.add(std::format(R"({{"bufferView":{},"componentType":{},"count":{},"type":"SCALAR"}})",
+    return accessors_.add(fmt::format(R"({{"bufferView":{},"componentType":{},"count":{},"type":"SCALAR"}})",
                                       add_view(count, element_array_buffer), unsigned_int_type, 3 * count));
   }
 

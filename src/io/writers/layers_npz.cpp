@@ -1,10 +1,10 @@
 #include "io/writers/layers_npz.h"
 
+#include <fmt/format.h>
 #include <zip.h>
 
 #include <array>
 #include <deque>
-#include <format>
 #include <memory>
 #include <span>
 
@@ -62,7 +62,7 @@ class NpzArchive {
 
 void write_layers_npz(const std::filesystem::path& path, const FragmentLayers& layers) {
   const bool has_faces = layers.primitive == kernels::Primitive::triangles;
-  const std::string shape = std::format("{}, {}, {}", layers.height, layers.width, layers.layers);
+  const std::string shape = fmt::format("{}, {}, {}", layers.height, layers.width, layers.layers);
   NpzArchive archive(path);
   archive.add(has_faces ? "pix_to_face" : "idx", 'i', shape, std::as_bytes(std::span(layers.index)));
   archive.add("zbuf", 'f', shape, std::as_bytes(std::span(layers.zbuf)));

@@ -1,10 +1,11 @@
 #include "io/writers/mesh_content.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cfloat>
 #include <cmath>
-#include <format>
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
 #include <utility>
@@ -91,7 +92,7 @@ void turn_to_ras(Mesh& mesh) {
 
 std::string name_of(const Surface& surface, size_t index) {
   constexpr std::string_view tests[] = {"above", "below", "label"};
-  return std::format("surface_{}_{}_{}", index + 1, tests[static_cast<size_t>(surface.inside)],
+  return fmt::format("surface_{}_{}_{}", index + 1, tests[static_cast<size_t>(surface.inside)],
                      surface.level);
 }
 
@@ -103,7 +104,7 @@ void choose_units(MeshContent& content, const Volume& volume, const MeshFormat& 
   content.scale = own->millimetres / written.millimetres;
   const double across = Extent(volume).across;
   if (content.scale < 1 && across * own->millimetres < 0.1) {
-    content.warnings.push_back(std::format(
+    content.warnings.push_back(fmt::format(
         "{} is in {}, which makes the volume only {:.2g} across; keep the units (--keep-units) to write {}",
         format.name, written.symbol, across * content.scale, own->symbol));
   }
@@ -117,7 +118,7 @@ void check_precision(MeshContent& content, const Extent& extent, const MeshForma
   content.needs_doubles |= extent.is_far() || !suits_floats;
   if (extent.is_far() && floats_hold_offset(extent, format)) {
     content.warnings.push_back(
-        std::format("this far from the origin, {}'s 32-bit floats move vertices by up to {:.2g} voxels, and "
+        fmt::format("this far from the origin, {}'s 32-bit floats move vertices by up to {:.2g} voxels, and "
                     "may join them; "
                     "the other formats do not",
                     format.name, FLT_EPSILON / 2 * reach / voxel));

@@ -1,7 +1,8 @@
 #include "io/writers/mesh_sink.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <format>
 #include <utility>
 
 #include "core/chunks.h"
@@ -46,7 +47,7 @@ void MeshSink::fail(const std::string& cause) const { throw OutputError(path_.st
 
 void MeshSink::check_count(uint64_t count, uint64_t limit, std::string_view what) const {
   if (count <= limit) return;
-  fail(std::format("it would take {} {}, and the format holds at most {}; try .vtp", count, what, limit));
+  fail(fmt::format("it would take {} {}, and the format holds at most {}; try .vtp", count, what, limit));
 }
 
 void MeshSink::commit() {

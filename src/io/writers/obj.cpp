@@ -1,6 +1,7 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
-#include <format>
 
 #include "io/writers/mesh_writers.h"
 
@@ -29,7 +30,7 @@ char* put_vector(char* place, const Vector& vector) {
 void write_part(MeshSink& sink, const MeshPart& part, const MeshContent& content) {
   const Mesh& mesh = part.mesh;
   sink.write("o " + part.name + "\n");
-  const std::string colour = std::format(" {:.3f} {:.3f} {:.3f}\n", part.colour.red / 255.0,
+  const std::string colour = fmt::format(" {:.3f} {:.3f} {:.3f}\n", part.colour.red / 255.0,
                                          part.colour.green / 255.0, part.colour.blue / 255.0);
   sink.write_records(mesh.positions.size(), max_line_size, [&](size_t vertex, char* place) {
     const glm::dvec3 position = mesh.world_position(vertex);

@@ -1,4 +1,5 @@
-#include <format>
+
+#include <fmt/format.h>
 
 #include "io/writers/mesh_writers.h"
 
@@ -9,15 +10,15 @@ void write_ply(MeshSink& sink, const MeshContent& content) {
   sink.expect(content.vertices + content.faces);
 
   std::string header = "ply\nformat binary_little_endian 1.0\ncomment isolens\n";
-  if (!content.space.empty()) header += std::format("comment SPACE={}\n", content.space);
-  if (!content.units.empty()) header += std::format("comment units {}\n", content.units);
-  header += std::format(
+  if (!content.space.empty()) header += fmt::format("comment SPACE={}\n", content.space);
+  if (!content.units.empty()) header += fmt::format("comment units {}\n", content.units);
+  header += fmt::format(
       "element vertex {0}\nproperty {1} x\nproperty {1} y\nproperty {1} z\n"
       "property float nx\nproperty float ny\nproperty float nz\n"
       "property uchar red\nproperty uchar green\nproperty uchar blue\nproperty uchar alpha\n",
       content.vertices, content.needs_doubles ? "double" : "float");
   if (!content.is_points) {
-    header += std::format("element face {}\nproperty list uchar {} vertex_indices\n", content.faces,
+    header += fmt::format("element face {}\nproperty list uchar {} vertex_indices\n", content.faces,
                           content.vertices > INT32_MAX ? "uint" : "int");
   }
   sink.write(header + "end_header\n");

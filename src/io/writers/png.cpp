@@ -1,10 +1,10 @@
 #include "io/writers/png.h"
 
+#include <fmt/format.h>
 #include <libdeflate.h>
 #include <zlib.h>
 
 #include <algorithm>
-#include <format>
 #include <new>
 #include <vector>
 
@@ -173,7 +173,7 @@ std::filesystem::path stream_new_png(const std::filesystem::path& folder, std::s
   std::string name(stem);
   std::ranges::replace_if(
       name, [](char letter) { return "/\\:"sv.find(letter) != std::string_view::npos; }, '-');
-  const auto numbered = [&](int number) { return base / std::format("{}-{:03}.png", name, number); };
+  const auto numbered = [&](int number) { return base / fmt::format("{}-{:03}.png", name, number); };
 
   os::OutputFile file(numbered(1), os::OutputFile::Mode::add);
   encode(file, source, numbered(1));

@@ -1,5 +1,6 @@
 // VTK's XML PolyData, with its arrays appended as raw bytes.
-#include <format>
+#include <fmt/format.h>
+
 #include <vector>
 
 #include "io/writers/mesh_writers.h"
@@ -12,7 +13,7 @@ class AppendedArrays {
  public:
   std::string declare(std::string_view name, std::string_view type, int components, uint64_t bytes,
                       std::function<void()> write) {
-    const std::string element = std::format(
+    const std::string element = fmt::format(
         "        <DataArray Name=\"{}\" type=\"{}\" NumberOfComponents=\"{}\" format=\"appended\" "
         "offset=\"{}\"/>\n",
         name, type, components, offset_);
@@ -45,15 +46,15 @@ std::string text_field(std::string_view name, std::string_view text) {
   if (text.empty()) return "";
   std::string codes;
   for (const char character : text) codes += std::to_string(character) + " ";
-  return std::format(
+  return fmt::format(
       "      <Array Name=\"{}\" type=\"String\" NumberOfTuples=\"1\" format=\"ascii\">{}0</Array>\n", name,
       codes);
 }
 
 std::string field_data(const MeshContent& content) {
   std::string levels;
-  for (const MeshPart& part : content.parts) levels += std::format(" {}", part.level);
-  return std::format(
+  for (const MeshPart& part : content.parts) levels += fmt::format(" {}", part.level);
+  return fmt::format(
       "    <FieldData>\n{}{}"
       "      <DataArray Name=\"Levels\" type=\"Float64\" NumberOfTuples=\"{}\" format=\"ascii\">{} "
       "</DataArray>\n"
@@ -92,7 +93,7 @@ std::string declare_cells(AppendedArrays& arrays, MeshSink& sink, const MeshCont
       return store_number(place, static_cast<Index>(first + cell * step));
     });
   };
-  std::string xml = std::format("      <{}>\n", element);
+  std::string xml = fmt::format("      <{}>\n", element);
   xml +=
       arrays.declare("connectivity", type, 1, cells * corners * sizeof(Index), [&sink, &content, write_ramp] {
         if (content.is_points) {
@@ -102,7 +103,7 @@ std::string declare_cells(AppendedArrays& arrays, MeshSink& sink, const MeshCont
         }
       });
   xml += arrays.declare("offsets", type, 1, cells * sizeof(Index), [=] { write_ramp(corners, corners); });
-  return xml + std::format("      </{}>\n", element);
+  return xml + fmt::format("      </{}>\n", element);
 }
 
 }  // namespace
@@ -110,7 +111,7 @@ std::string declare_cells(AppendedArrays& arrays, MeshSink& sink, const MeshCont
 void write_vtp(MeshSink& sink, const MeshContent& content) {
   const uint64_t point_cells = content.is_points ? content.vertices : 0;
   sink.expect(4 * content.vertices + 2 * (content.faces + point_cells));
-  std::string xml = std::format(
+  std::string xml = fmt::format(
       "<?xml version=\"1.0\"?>\n"
       "<VTKFile type=\"PolyData\" version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n"
       "  <PolyData>\n{}"

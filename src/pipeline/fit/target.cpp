@@ -1,10 +1,11 @@
 #include "pipeline/fit/target.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstdlib>
-#include <format>
 #include <map>
 
 #include "core/errors.h"
@@ -49,7 +50,7 @@ Target::Target(const Image& picture, const std::string& name)
   if (subject_area < least_subject_area) {
     throw InputError(
         name,
-        std::format("it shows nothing to match: {} pixels differ from its background, and {} are needed",
+        fmt::format("it shows nothing to match: {} pixels differ from its background, and {} are needed",
                     subject_area, least_subject_area));
   }
   mean_colour = sum / static_cast<double>(subject_area);

@@ -28,7 +28,8 @@ void choose(RunningViewer& viewer, const std::string& list, const std::string& r
 TEST_CASE("A raw file gets a dialog, whose answers can be put right later", "[window]") {
   VirtualDisplay display;
   const ScratchFolder home;
-  RunningViewer viewer(display, home, {home.write("work/dump.raw", "header:" + voxels(1)), "--size", "120x90"});
+  RunningViewer viewer(display, home,
+                       {home.write("work/dump.raw", "header:" + voxels(1)), "--size", "120x90"});
   CHECK(viewer.value("notice").empty());
   viewer.press("Return");
   CHECK(viewer.value("verdict") == "Give the number of voxels along x, y and z.");
@@ -54,7 +55,8 @@ TEST_CASE("Axes, sequences and frames are chosen in the Volume section", "[windo
   VirtualDisplay display;
   const ScratchFolder home;
   home.write("work/step ##2.npy", npy(3));
-  RunningViewer viewer(display, home, {home.write("work/step ##1.npy", npy(1)), "--size", "120x90", "--azimuth", "77"});
+  RunningViewer viewer(display, home,
+                       {home.write("work/step ##1.npy", npy(1)), "--size", "120x90", "--azimuth", "77"});
   CHECK(viewer.value("Axes") == "zyx: 4 x 5 x 6");
   choose(viewer, "Axes", "xyz: 6 x 5 x 4");
   CHECK(viewer.value("Axes") == "xyz: 6 x 5 x 4");
@@ -69,7 +71,8 @@ TEST_CASE("Axes, sequences and frames are chosen in the Volume section", "[windo
 TEST_CASE("A folder opens as one volume, and all its warnings can be read", "[window]") {
   VirtualDisplay display;
   const ScratchFolder home;
-  for (const char* name : {"a1", "a2", "a3", "b1", "b2"}) home.write(std::string("work/run/") + name + ".npy", npy(name[0] == 'a' ? 1 : 2));
+  for (const char* name : {"a1", "a2", "a3", "b1", "b2"})
+    home.write(std::string("work/run/") + name + ".npy", npy(name[0] == 'a' ? 1 : 2));
   RunningViewer viewer(display, home, {"sphere:16", "--size", "120x90"});
   viewer.press("o", "Control_L");
   viewer.click("row run");

@@ -15,14 +15,16 @@ std::string scan() {
   std::string voxels(120, '\0');
   voxels.replace(0, 7, 7, 'd');
   return "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 4 5 6\nspace: LPS\n"
-         "space directions: (1,0,0) (0,2,0) (0,0,3)\nencoding: raw\n\n" + voxels;
+         "space directions: (1,0,0) (0,2,0) (0,0,3)\nencoding: raw\n\n" +
+         voxels;
 }
 
 /// What the file should hold, worked out with no window.
 std::string mesh_file(const Scene& scene, const std::string& name, const MeshOptions& options) {
   const ScratchFolder folder;
   Progress progress;
-  write_mesh(folder / name, scene, {Pipeline(kernels::make_cpu_backend()).mesh(scene, 0, true)}, options, progress);
+  write_mesh(folder / name, scene, {Pipeline(kernels::make_cpu_backend()).mesh(scene, 0, true)}, options,
+             progress);
   return folder.read(name);
 }
 

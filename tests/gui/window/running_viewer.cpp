@@ -1,7 +1,8 @@
 #include "tests/gui/window/running_viewer.h"
 
+#include <fmt/format.h>
+
 #include <catch2/catch_test_macros.hpp>
-#include <format>
 #include <sstream>
 
 #include "io/open_volume.h"
@@ -63,7 +64,7 @@ void RunningViewer::settle() {
   const glm::ivec2 here = display_.pointer();
   for (const glm::ivec2 point : {here + glm::ivec2(1, 0), here}) {
     display_.move_pointer(point);
-    const std::string expected = std::format("{} {}", point.x, point.y);
+    const std::string expected = fmt::format("{} {}", point.x, point.y);
     wait_until(
         [&] {
           const std::string report = home_.read("report");
@@ -81,7 +82,7 @@ void RunningViewer::click(const std::string& control_name) {
 
 void RunningViewer::drag(glm::ivec2 from, glm::ivec2 to, Button button, const std::string& held_key) {
   display_.move_pointer(from);
-  wait_for("pointer", std::format("{} {}", from.x, from.y));
+  wait_for("pointer", fmt::format("{} {}", from.x, from.y));
   if (!held_key.empty()) display_.set_key(held_key, true);
   display_.set_button(button, true);
   display_.move_pointer((from + to) / 2);

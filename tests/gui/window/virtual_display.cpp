@@ -1,10 +1,10 @@
 #include "tests/gui/window/virtual_display.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <catch2/catch_test_macros.hpp>
-#include <format>
 
 // Last, since its macros have common words for names.
 #include <X11/Xatom.h>
@@ -59,19 +59,19 @@ VirtualDisplay::VirtualDisplay(glm::ivec2 size, int content_scale) {
   const int number_file = open((scratch_.path() / "number").c_str(), O_WRONLY | O_CREAT, 0600);
   server_.emplace(
       std::vector<std::string>{program->string(), "-displayfd", std::to_string(number_file), "-screen", "0",
-                               std::format("{}x{}x24", size.x, size.y), "-nolisten", "tcp", "-noreset"},
+                               fmt::format("{}x{}x24", size.x, size.y), "-nolisten", "tcp", "-noreset"},
       std::map<std::string, std::string>{}, scratch_.path(), scratch_.path() / "log");
   close(number_file);
   eventually([&] { return scratch_.read("number").ends_with('\n') || server_->exit_code(); });
   const std::string number = scratch_.read("number");
   if (number.empty()) FAIL("Xvfb did not start: " << scratch_.read("log"));
 
-  name_ = std::format(":{}", std::stoi(number));
+  name_ = fmt::format(":{}", std::stoi(number));
   connection_ = std::make_unique<Connection>(Connection{{XOpenDisplay(name_.c_str()), XCloseDisplay}});
   if (!connection_->handle) FAIL("cannot connect to Xvfb");
   XAutoRepeatOff(connection_->display());
   connection_->set_text_property(connection_->root(), XA_RESOURCE_MANAGER, XA_STRING,
-                                 std::format("Xft.dpi:\t{}\n", 96 * content_scale));
+                                 fmt::format("Xft.dpi:\t{}\n", 96 * content_scale));
   connection_->sync();
 }
 
@@ -135,7 +135,7 @@ void VirtualDisplay::drop_file(const std::filesystem::path& file) {
   const XSelectionRequestEvent request = event.xselectionrequest;
   std::string uri = "file://";
   for (const char byte : file.string())
-    uri += byte == '/' ? "/" : std::format("%{:02X}", static_cast<uint8_t>(byte));
+    uri += byte == '/' ? "/" : fmt::format("%{:02X}", static_cast<uint8_t>(byte));
   x.set_text_property(request.requestor, request.property, uri_list, uri + "\r\n");
   XEvent reply{.xselection = {.type = SelectionNotify,
                               .requestor = request.requestor,
