@@ -82,7 +82,7 @@ TEST_CASE("A flag that is malformed, or does not suit the input, is wrong usage"
                     ContainsSubstring("offers 'values', 'other'"));
 }
 
-TEST_CASE("--spacing keeps the origin and the directions, and takes atoms along", "[io]") {
+TEST_CASE("The flag --spacing keeps the origin and the directions, and takes atoms along", "[io]") {
   const auto turned =
       open(kept_file("files/turned/itk.mha"), {{"spacing", "1,0.5,10"}, {"units", "microns"}});
   CHECK(placement_of(*turned) == Numbers{0, -0.5, 0, 5, 1, 0, 0, 6, 0, 0, 10, 7});
@@ -92,7 +92,7 @@ TEST_CASE("--spacing keeps the origin and the directions, and takes atoms along"
   CHECK(open("sphere:8", {{"spacing", "2"}})->index_to_world[2][2] == 2);
 }
 
-TEST_CASE("--axes names the axes of an array in C or Fortran order", "[io]") {
+TEST_CASE("The flag --axes names the axes of an array in C or Fortran order", "[io]") {
   const auto swapped = open_bytes(npy_file("'<u2'", "(2, 3, 4)", voxels), "a", {{"axes", "xyz"}});
   CHECK(swapped->dims == glm::ivec3(2, 3, 4));
   CHECK(values_of(*swapped).at(1) == 12);
