@@ -143,7 +143,7 @@ TEST_CASE_METHOD(Sandbox, "Flags override a scene, and a changed volume is a not
   CHECK(layer_count(scene) == 8);
 }
 
-TEST_CASE_METHOD(Sandbox, "--no-scene leaves no trace of the volume's name", "[scenes]") {
+TEST_CASE_METHOD(Sandbox, "The flag --no-scene leaves no trace of the volume's name", "[scenes]") {
   write("Jane Doe.nrrd", spike_nrrd());
   REQUIRE(run({"render", "Jane Doe.nrrd", "--size", "30x20", "--no-scene", "-o", "a.png"}).exit_code == 0);
   CHECK_THAT(read("a.png"), !ContainsSubstring("Jane") && !ContainsSubstring("isolens"));
