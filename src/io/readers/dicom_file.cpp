@@ -46,7 +46,7 @@ constexpr uint32_t max_value_size = 1 << 20;
 constexpr uint64_t max_inflated_header = 256 << 20;
 
 template <class Tags, class Tag>
-bool is_among(const Tags& tags, Tag tag) {
+bool is_among(const Tags& tags, const Tag& tag) {
   return std::ranges::find(tags, tag) != tags.end();
 }
 
