@@ -103,6 +103,10 @@ Area viewport_area() {
           {std::max(window.x - px(side_width), 1.0F), std::max(window.y - px(status_height), 1.0F)}};
 }
 
+ImVec2 window_point(int x, int y) {
+  return ImVec2(static_cast<float>(x), static_cast<float>(y)) / ImGui::GetIO().DisplayFramebufferScale;
+}
+
 Placement picture_placement(const Workspace& workspace) {
   const auto& shown = workspace.picture.shown();
   if (!shown) return {};

@@ -27,5 +27,7 @@ struct Area {
 };
 
 Area viewport_area();
+/// From framebuffer pixels to the window's units.
+ImVec2 window_point(int x, int y);
 
 }  // namespace isolens::gui

@@ -5,6 +5,7 @@
 #include "core/os/user_folders.h"
 #include "gui/model/text.h"
 #include "io/formats.h"
+#include "io/text.h"
 
 namespace isolens::gui {
 namespace {
@@ -77,7 +78,7 @@ void FileChooser::suggest(const std::string& name) {
 
 std::string FileChooser::extension() const {
   for (const std::string& name : {typed_name(), suggested_}) {
-    if (is_wanted(name)) return ascii_lower_case(fs::path(name).extension().string());
+    if (is_wanted(name)) return lower_case(fs::path(name).extension().string());
   }
   return filter_.extensions.empty() ? "" : filter_.extensions.front();
 }
@@ -133,10 +134,10 @@ fs::path FileChooser::chosen_folder() const {
 bool FileChooser::is_wanted(const fs::path& file) const {
   if (filter_.extensions.empty()) {
     // A scene is JSON, or lies inside a picture.
-    const std::string extension = ascii_lower_case(file.extension().string());
+    const std::string extension = lower_case(file.extension().string());
     return has_volume_extension(file) || extension == ".json" || extension == ".png";
   }
-  return std::ranges::count(filter_.extensions, ascii_lower_case(file.extension().string())) > 0;
+  return std::ranges::count(filter_.extensions, lower_case(file.extension().string())) > 0;
 }
 
 std::string FileChooser::typed_name() const { return typed_.substr(start_of_name(typed_)); }
@@ -159,12 +160,12 @@ void FileChooser::filter(const std::string& part_of_name) {
   rows_.clear();
   selected_.reset();
   if (part_of_name == "..") return;
-  const std::string wanted = ascii_lower_case(part_of_name);
+  const std::string wanted = lower_case(part_of_name);
   // The very name is selected before one that starts with it, and that before one that only holds it.
   int best_match = 0;
   for (const FolderEntry& entry : entries_) {
     if (entry.name.starts_with('.') && !wanted.starts_with('.')) continue;
-    const size_t found_at = ascii_lower_case(entry.name).find(wanted);
+    const size_t found_at = lower_case(entry.name).find(wanted);
     if (found_at == std::string::npos) continue;
     const int match = 1 + (found_at == 0 ? 1 : 0) + (entry.name == part_of_name ? 1 : 0);
     if (!wanted.empty() && match > best_match) {

@@ -7,6 +7,7 @@
 #include "export/picture.h"
 #include "gui/model/render_worker.h"
 #include "gui/model/text.h"
+#include "io/text.h"
 
 namespace isolens::gui {
 
@@ -46,7 +47,7 @@ void Screenshots::report(Notices& notices) {
 std::string screenshot_stem(std::string_view volume_name) {
   constexpr size_t longest = 100;
   std::filesystem::path name(volume_name);
-  if (ascii_lower_case(name.extension().string()) == ".gz") name = name.stem();
+  if (lower_case(name.extension().string()) == ".gz") name = name.stem();
   std::string stem = printable(name.stem().string());
   if (stem.size() > longest) {
     size_t end = longest;

@@ -116,10 +116,4 @@ bool naturally_before(std::string_view first, std::string_view second) {
   return a.empty() == b.empty() ? first < second : a.empty();
 }
 
-std::string ascii_lower_case(std::string_view text) {
-  std::string lowered(text);
-  std::ranges::transform(lowered, lowered.begin(), lower_case);
-  return lowered;
-}
-
 }  // namespace isolens::gui

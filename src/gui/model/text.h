@@ -26,6 +26,5 @@ std::optional<double> parse_typed_number(std::string_view text);
 
 /// Ignores the case of ASCII letters, and puts "slice9" before "slice10".
 bool naturally_before(std::string_view first, std::string_view second);
-std::string ascii_lower_case(std::string_view text);
 
 }  // namespace isolens::gui

@@ -11,6 +11,7 @@
 #include "gui/model/image_export.h"
 #include "gui/panel_list.h"
 #include "gui/ui/file_dialog.h"
+#include "gui/ui/progress_card.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/value_controls.h"
 #include "gui/ui/widgets.h"
@@ -284,11 +285,8 @@ class ExportDialog {
     text("Exporting…");
     align_right(px(72));
     if ((button("Cancel", px(72)) || !is_wanted) && job_) job_->cancel();
-    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colours::accent);
-    ImGui::ProgressBar(job_ ? static_cast<float>(job_->fraction()) : 1, {-1, px(5)}, "");
-    ImGui::PopStyleColor();
+    progress_bar(workspace, job_ ? job_->fraction() : 1);
     ImGui::EndPopup();
-    workspace.redraws.redraw_at(seconds_now() + 0.1);
   }
 
   bool is_open_ = false;

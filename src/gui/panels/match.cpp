@@ -8,10 +8,10 @@
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
 #include "gui/ui/file_dialog.h"
+#include "gui/ui/progress_card.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/value_controls.h"
 #include "gui/ui/widgets.h"
-#include "gui/window.h"
 #include "gui/workspace.h"
 
 namespace isolens::gui {
@@ -98,22 +98,11 @@ class Matching {
   void draw_target(const Workspace& workspace) const {
     const Placement placement = picture_placement(workspace);
     if (placement.image_size != target_size_ || target_.size().x == 0) return;
-    const auto point = [](int x, int y) {
-      return ImVec2(static_cast<float>(x), static_cast<float>(y)) / ImGui::GetIO().DisplayFramebufferScale;
-    };
     const PixelRect& whole = placement.whole;
     ImGui::GetBackgroundDrawList()->AddImage(static_cast<ImTextureID>(target_.id()),
-                                             point(whole.left, whole.top), point(whole.right, whole.bottom),
-                                             {0, 0}, {1, 1},
+                                             window_point(whole.left, whole.top),
+                                             window_point(whole.right, whole.bottom), {0, 0}, {1, 1},
                                              IM_COL32(255, 255, 255, static_cast<int>(255 * opacity_)));
-  }
-
-  void draw_progress(Workspace& workspace) {
-    constexpr double seconds_between_updates = 0.1;
-    workspace.redraws.redraw_at(seconds_now() + seconds_between_updates);
-    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colours::accent);
-    ImGui::ProgressBar(static_cast<float>(fit_->fraction()), {-1, px(5)}, "");
-    ImGui::PopStyleColor();
   }
 
   void draw_result() const {
@@ -135,7 +124,7 @@ class Matching {
                std::min(px(320), area.size.x - px(24)));
     strong_text(elided(fmt::format("{} {}", state(), name_), ImGui::GetContentRegionAvail().x));
     report_value("match", state());
-    if (fit_) draw_progress(workspace);
+    if (fit_) progress_bar(workspace, fit_->fraction());
     draw_result();
     const ValueControl control{
         "Target", "How strongly the target shows over the picture.", {.min = 0, .max = 1}};

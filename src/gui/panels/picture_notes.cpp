@@ -46,13 +46,10 @@ void draw_preview_mark() {
 
 /// Marks the edges of an image that does not fill the viewport.
 void draw_outline(const Placement& placement) {
-  const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
-  const auto point = [&](int x, int y) {
-    return ImVec2(static_cast<float>(x), static_cast<float>(y)) / scale;
-  };
   const PixelRect& whole = placement.whole;
-  ImGui::GetBackgroundDrawList()->AddRect(point(whole.left - 1, whole.top - 1),
-                                          point(whole.right + 1, whole.bottom + 1), colours::control_hovered);
+  ImGui::GetBackgroundDrawList()->AddRect(window_point(whole.left - 1, whole.top - 1),
+                                          window_point(whole.right + 1, whole.bottom + 1),
+                                          colours::control_hovered);
 }
 
 void draw_scale(Workspace& workspace, const Placement& placement) {

@@ -13,6 +13,7 @@
 #include "gui/model/text.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/widgets.h"
+#include "io/text.h"
 
 namespace isolens::gui {
 namespace {
@@ -271,7 +272,7 @@ void FileDialog::draw_buttons() {
   const float folder_width = px(112);
   const float more_width = request_.takes_folders ? folder_width + ImGui::GetStyle().ItemSpacing.x : 0;
   if (problem_.empty()) {
-    lead_to_buttons(fmt::format("Arrows choose, Tab completes, Enter {}s.", ascii_lower_case(request_.verb)),
+    lead_to_buttons(fmt::format("Arrows choose, Tab completes, Enter {}s.", lower_case(request_.verb)),
                     colours::faint, more_width);
   } else {
     lead_to_buttons(problem_, colours::error, more_width);

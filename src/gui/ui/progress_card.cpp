@@ -9,11 +9,16 @@
 
 namespace isolens::gui {
 
-bool progress_card(Workspace& workspace, const char* id, const std::string& title, double fraction,
-                   float depth) {
+void progress_bar(Workspace& workspace, double fraction) {
   constexpr double seconds_between_updates = 0.1;
   workspace.redraws.redraw_at(seconds_now() + seconds_between_updates);
+  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colours::accent);
+  ImGui::ProgressBar(static_cast<float>(fraction), {-1, px(5)}, "");
+  ImGui::PopStyleColor();
+}
 
+bool progress_card(Workspace& workspace, const char* id, const std::string& title, double fraction,
+                   float depth) {
   const Area area = viewport_area();
   const ImVec2 position(area.centre().x, workspace.has_volume() ? px(depth) : area.centre().y);
   begin_card(id, position, {0.5F, 0.5F}, std::min(px(400), area.size.x - px(24)));
@@ -22,9 +27,7 @@ bool progress_card(Workspace& workspace, const char* id, const std::string& titl
   text(elided(title, ImGui::GetContentRegionAvail().x - cancel_width - px(12)));
   align_right(cancel_width);
   const bool is_cancelled = button("Cancel", cancel_width);
-  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colours::accent);
-  ImGui::ProgressBar(static_cast<float>(fraction), {-1, px(5)}, "");
-  ImGui::PopStyleColor();
+  progress_bar(workspace, fraction);
   ImGui::End();
   return is_cancelled;
 }
