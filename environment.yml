@@ -37,8 +37,10 @@ dependencies:
   - hdf5=2.2.0
   - libtiff=4.7.2
   - pugixml=1.15
-  # Window. ImGui's CMake package asks for the Vulkan headers.
-  - imgui=1.92.8
+  - meshoptimizer=1.0.1
+  # Window. ImGui's CMake package asks for the Vulkan headers, and ImPlot is built for one version of it.
+  - imgui=1.92.3
+  - implot=0.17
   - glfw=3.5.1
   - glad=0.1.36
   - libgl-devel=1.7.0

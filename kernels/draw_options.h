@@ -164,6 +164,8 @@ struct alignas(4) Rgba8 {
   bool operator==(const Rgba8&) const = default;
 };
 
+struct Style;
+
 /// How fragments become pixels.
 struct Shading {
   const Fragment* fragments = nullptr;
@@ -181,6 +183,8 @@ struct Shading {
   /// When given, it grows by the number of pixels where light passes the layers shown and more may lie
   /// behind.
   uint32_t* starved_pixels = nullptr;
+  /// In the back end's memory; shared/style.h defines it. With none, materials are lit and no more.
+  const Style* style = nullptr;
 
   ISOLENS_SHARED size_t pixel_count() const {
     return static_cast<size_t>(viewport.rect.height() - margin_above - margin_below) * viewport.rect.width();

@@ -35,6 +35,7 @@ requirements:
     - glm
     - hdf5
     - imgui 1.92.*
+    - implot
     - libdeflate
     - libegl-devel
     - libgl-devel
@@ -46,6 +47,7 @@ requirements:
     - libtiff
     - libvulkan-headers
     - libzip
+    - meshoptimizer
     - nlohmann_json
     - openjpeg
     - pugixml

@@ -25,7 +25,7 @@ Type parse_as(const SceneField& field, std::string_view text) {
   } else {
     const auto parts = split_value(field, text, ",", Type::length());
     Type vector{};
-    for (int i = 0; i < Type::length(); ++i) vector[i] = parse_number(field, parts[i]);
+    for (int i = 0; i < Type::length(); ++i) vector[i] = parse_as<typename Type::value_type>(field, parts[i]);
     return vector;
   }
 }
@@ -57,6 +57,9 @@ constexpr FieldAccess scene_member{
       return to_field_value(field, (scene.*....*Path));
     }};
 
+template <auto... Path>
+constexpr auto scene_value = scene_member<Path...>.value;
+
 /// Values pair with surfaces in order, and one value serves all. The volume is null until one is loaded.
 template <void (*Set)(const SceneField&, std::string_view, const Volume*, Surface&)>
 void set_each_surface(const SceneField& field, std::span<const std::string> values, Scene& scene) {
@@ -76,18 +79,19 @@ void set_each_surface(const SceneField& field, std::span<const std::string> valu
   }
 }
 
-template <auto Member>
+template <auto... Path>
 void set_surface_member(const SceneField& field, std::string_view text, const Volume* /*volume*/,
                         Surface& surface) {
-  surface.*Member = parse_as<std::remove_cvref_t<decltype(surface.*Member)>>(field, text);
+  auto& member = (surface.*....*Path);
+  member = parse_as<std::remove_cvref_t<decltype(member)>>(field, text);
 }
 
-template <auto Member>
+template <auto... Path>
 FieldValue surface_value(const SceneField& field, const Scene& scene, size_t surface) {
-  return to_field_value(field, scene.surfaces[surface].*Member);
+  return to_field_value(field, (scene.surfaces[surface].*....*Path));
 }
 
-template <auto Member>
-constexpr FieldAccess surface_member{set_each_surface<set_surface_member<Member>>, surface_value<Member>};
+template <auto... Path>
+constexpr FieldAccess surface_member{set_each_surface<set_surface_member<Path...>>, surface_value<Path...>};
 
 }  // namespace isolens

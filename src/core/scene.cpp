@@ -34,8 +34,20 @@ Scene make_scene(std::shared_ptr<const Volume> volume) {
   scene.camera.elevation = volume->suggested_view.elevation;
   scene.camera.roll = volume->suggested_view.roll;
   scene.camera.zoom = volume->suggested_zoom;
+  scene.atoms = true;
   scene.volumes.push_back(std::move(volume));
+  scene.slices = first_slices(scene, 0);
   return scene;
+}
+
+Slices first_slices(const Scene& scene, int volume) {
+  const Statistics& values = scene.volumes.at(volume)->statistics;
+  return {.volume = volume, .cursor = scene.volumes[volume]->dims / 2, .window = {values.min, values.max}};
+}
+
+int sliced_frame(const Scene& scene) {
+  const auto surface = std::ranges::find(scene.surfaces, scene.slices.volume, &Surface::volume);
+  return surface == scene.surfaces.end() ? 0 : surface->frame;
 }
 
 Colour default_surface_colour(size_t surface) {
@@ -50,7 +62,8 @@ Colour default_surface_colour(size_t surface) {
 
 bool is_opaque(const Scene& scene) {
   return scene.compositor == Compositor::alpha &&
-         std::ranges::all_of(scene.surfaces, [](const Surface& surface) { return surface.opacity >= 1; });
+         std::ranges::all_of(scene.surfaces,
+                             [](const Surface& surface) { return surface.opacity >= 1 || !surface.visible; });
 }
 
 int layer_count(const Scene& scene) {

@@ -10,84 +10,15 @@
 
 #include "core/errors.h"
 #include "core/field_access.h"
+#include "core/field_setters.h"
 #include "kernels/shared/feather.h"
 
 namespace isolens {
 namespace {
 
-using Values = std::span<const std::string>;
 constexpr double unbounded = std::numeric_limits<double>::infinity();
 
-/// The list replaces the scene's surfaces.
-void set_levels(const SceneField& field, Values values, Scene& scene) {
-  scene.surfaces.resize(std::min(scene.surfaces.size(), values.size()));
-  while (scene.surfaces.size() < values.size()) {
-    scene.surfaces.push_back({.colour = default_surface_colour(scene.surfaces.size())});
-  }
-  for (size_t i = 0; i < values.size(); ++i) {
-    scene.surfaces[i].level = parse_number(field, values[i]);
-    scene.surfaces[i].inside = Inside::above;
-  }
-}
-
-void set_frame(const SceneField& field, std::string_view text, const Volume* volume, Surface& surface) {
-  surface.frame = parse_whole_number(field, text);
-  if (volume != nullptr && surface.frame >= volume->frames) {
-    reject_value(field, text, fmt::format("a frame of {}, from 0 to {}", volume->name, volume->frames - 1));
-  }
-}
-
-void set_crop(const SceneField& field, std::string_view text, const Volume* volume, Surface& surface) {
-  surface.crop = {};
-  if (text == "none") return;
-  const auto parts = split_value(field, text, ",", 6);
-  const auto index = [&](size_t part) { return parse_whole_number(field, parts[part]); };
-  surface.crop = {{index(0), index(1), index(2)}, {index(3), index(4), index(5)}};
-  const auto& [first, last] = surface.crop;
-  if (smallest(last - first) < 1) reject_value(field, text, "a last voxel beyond the first on each axis");
-  if (volume != nullptr && largest(first - volume->voxels(0).dims) > -2) {
-    const glm::ivec3 dims = volume->dims;
-    reject_value(field, text, fmt::format("a box that overlaps the {}x{}x{} voxels", dims.x, dims.y, dims.z));
-  }
-}
-
-FieldValue crop_value(const SceneField& /*field*/, const Scene& scene, size_t surface) {
-  const kernels::CropBox& crop = scene.surfaces[surface].crop;
-  if (crop == kernels::CropBox{}) return {};
-  const std::array indices{crop.first.x, crop.first.y, crop.first.z, crop.last.x, crop.last.y, crop.last.z};
-  return std::vector<double>(indices.begin(), indices.end());
-}
-
-void set_clip(const SceneField& field, Values values, Scene& scene) {
-  scene.clip_plane.reset();
-  if (values.back() == "none") return;
-  const auto plane = parse_as<glm::dvec4>(field, values.back());
-  if (glm::dvec3(plane) == glm::dvec3(0)) reject_value(field, values.back(), "A, B and C not all zero");
-  scene.clip_plane = plane;
-}
-
-FieldValue clip_value(const SceneField& field, const Scene& scene, size_t /*surface*/) {
-  return scene.clip_plane ? to_field_value(field, *scene.clip_plane) : FieldValue();
-}
-
-void set_size(const SceneField& field, Values values, Scene& scene) {
-  const auto parts = split_value(field, values.back(), "xX", 2);
-  scene.width = parse_whole_number(field, parts[0]);
-  scene.height = parse_whole_number(field, parts[1]);
-}
-
-FieldValue size_value(const SceneField& field, const Scene& scene, size_t /*surface*/) {
-  return to_field_value(field, glm::dvec2(scene.width, scene.height));
-}
-
-void set_layers(const SceneField& field, Values values, Scene& scene) {
-  scene.layers = parse_whole_number(field, values.back());
-}
-
-FieldValue layers_value(const SceneField& field, const Scene& scene, size_t /*surface*/) {
-  return to_field_value(field, layer_count(scene));
-}
-
+using namespace field_setters;
 using enum FieldScope;
 using enum FieldArity;
 
@@ -101,12 +32,24 @@ constexpr auto fields = std::to_array<SceneField>({
      mesh, one_per_surface, 0, INT_MAX, {set_each_surface<set_frame>, surface_value<&Surface::frame>}},
     {"crop", "X0,Y0,Z0,X1,Y1,Z1", "Keep the voxels from the first index to the last; or none.",
      mesh, one_per_surface, 0, INT_MAX, {set_each_surface<set_crop>, crop_value}},
+    {"visible", "true|false", "Whether the surface is shown.",
+     mesh, one_per_surface, 0, 0, surface_member<&Surface::visible>},
+    {"smooth", "SIGMA", "Blur the volume first, by a Gaussian of this many voxels of its finest axis.",
+     mesh, one_per_surface, 0, 8, surface_member<&Surface::smoothing>},
+    {"min-piece", "LENGTH", "Hide the pieces that span less than this along every axis, in world units.",
+     mesh, one_per_surface, 0, unbounded, surface_member<&Surface::pieces, &PieceFilter::min_size>},
+    {"keep", "all|largest|nearest", "Keep every piece, the one of the greatest area, or the one nearest to a point.",
+     mesh, one_per_surface, 0, 0, surface_member<&Surface::pieces, &PieceFilter::keep>},
+    {"keep-point", "X,Y,Z", "That point, in world coordinates.",
+     mesh, one_per_surface, -unbounded, unbounded, surface_member<&Surface::pieces, &PieceFilter::point>},
     {"clip", "A,B,C,D", "Keep the part of the world where Ax + By + Cz + D >= 0; or none.",
      mesh, one, -unbounded, unbounded, {set_clip, clip_value}},
     {"cap", "", "Close the surface at the volume's borders and at the cuts.",
      mesh, none, 0, 0, scene_member<&Scene::cap>},
     {"drop-nan", "", "Leave out the cells that touch NaN, which otherwise counts as below the level.",
      mesh, none, 0, 0, scene_member<&Scene::drop_nan>},
+    {"wrap", "", "Continue a periodic grid to the far faces of its cell.",
+     mesh, none, 0, 0, scene_member<&Scene::wrap>},
     {"size", "WxH", "The image size in pixels.",
      picture, one, 1, kernels::max_image_side, {set_size, size_value}},
     {"samples", "N", "Samples for each pixel; more give smoother edges.",
@@ -131,6 +74,42 @@ constexpr auto fields = std::to_array<SceneField>({
      picture, one, 0, kernels::max_layers - 1, scene_member<&Scene::inspected_layer>},
     {"background", "COLOUR", "What lies behind: #rrggbb, a name, or transparent.",
      picture, one, 0, 0, scene_member<&Scene::background>},
+    {"look", "plain|soft|outline|deep", "Set the occlusion, the silhouettes and the depth cue together.",
+     picture, one, 0, 0, {set_look, nullptr}},
+    {"occlusion", "STRENGTH", "Darken folds and hollows, which less light reaches.",
+     picture, one, 0, 1, scene_member<&Scene::look, &Look::occlusion>},
+    {"silhouettes", "STRENGTH", "Draw a dark line where a surface ends in front of another.",
+     picture, one, 0, 1, scene_member<&Scene::look, &Look::silhouettes>},
+    {"depth-cue", "STRENGTH", "Fade what is far into the background.",
+     picture, one, 0, 1, scene_member<&Scene::look, &Look::depth_cue>},
+    {"colour-volume", "N", "The volume whose values colour the surfaces, counted from 0.",
+     picture, one, 0, INT_MAX, {set_colour_volume, scene_value<&Scene::colouring, &Colouring::volume>}},
+    {"colour-frame", "N", "Its time point or channel.",
+     picture, one, 0, INT_MAX, {set_colour_frame, scene_value<&Scene::colouring, &Colouring::frame>}},
+    {"mapped", "true|false", "Whether the surface takes the colour map, when there is one.",
+     picture, one_per_surface, 0, 0, surface_member<&Surface::mapped>},
+    {"colour-by", "none|volume|height|radius", "Colour by a volume's values, by world z, or by the distance from the centre.",
+     picture, one, 0, 0, {set_colour_by, scene_value<&Scene::colouring, &Colouring::by>}},
+    {"colour-map", "ocean|ember|balance|spectrum|grey", "The colours from low to high. Balance is for signed values.",
+     picture, one, 0, 0, scene_member<&Scene::colouring, &Colouring::map>},
+    {"colour-range", "LOW,HIGH", "The values at the map's ends; by default, about those on the surface.",
+     picture, one, -unbounded, unbounded, scene_member<&Scene::colouring, &Colouring::range>},
+    {"colour-bar", "", "Show the colour map with its values.",
+     picture, none, 0, 0, scene_member<&Scene::colouring, &Colouring::bar>},
+    {"atoms", "", "Show the atoms that the file lists, and their bonds.",
+     picture, none, 0, 0, scene_member<&Scene::atoms>},
+    {"slice-volume", "N", "The volume that is sliced, counted from 0.",
+     picture, one, 0, INT_MAX, {set_slice_volume, scene_value<&Scene::slices, &Slices::volume>}},
+    {"slices", "", "Show three slices beside the surfaces, with their contours.",
+     picture, none, 0, 0, scene_member<&Scene::slices, &Slices::views>},
+    {"slice-cursor", "I,J,K", "The voxel that the slices pass through.",
+     picture, one, 0, INT_MAX, {set_slice_cursor, scene_value<&Scene::slices, &Slices::cursor>}},
+    {"slice-window", "LOW,HIGH", "The values that a slice shows as black and as white.",
+     picture, one, -unbounded, unbounded, scene_member<&Scene::slices, &Slices::window>},
+    {"slice-mip", "none|x|y|xy|z|xz|yz|xyz", "Along these voxel axes, show the greatest value in place of a slice.",
+     picture, one, 0, 0, scene_member<&Scene::slices, &Slices::projected>},
+    {"slice-planes", "none|x|y|xy|z|xz|yz|xyz", "Draw the slices across these voxel axes among the surfaces.",
+     picture, one, 0, 0, scene_member<&Scene::slices, &Slices::in_3d>},
     {"azimuth", "DEG", "The camera's angle about the z axis; 0 looks along +y, at a patient's face.",
      picture, one, -unbounded, unbounded, scene_member<&Scene::camera, &Camera::azimuth>},
     {"elevation", "DEG", "The camera's angle above the horizon.",
@@ -149,6 +128,8 @@ constexpr auto fields = std::to_array<SceneField>({
      picture, none, 0, 0, scene_member<&Scene::gizmo>},
     {"scale-bar", "", "Show a bar of a round length. In perspective it is true at the point looked at.",
      picture, none, 0, 0, scene_member<&Scene::scale_bar>},
+    {"ruler", "X0,Y0,Z0,X1,Y1,Z1", "Show the distance between two points in world coordinates; or none.",
+     picture, one, -unbounded, unbounded, {set_ruler, ruler_value}},
 });
 // clang-format on
 

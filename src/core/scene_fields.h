@@ -25,7 +25,8 @@ struct SceneField;
 struct FieldAccess {
   /// Throws UsageError, which names the flag and what it takes.
   void (*apply)(const SceneField& field, std::span<const std::string> values, Scene& scene);
-  /// Resolved, never "automatic". Only a field of FieldArity::one_per_surface reads `surface`.
+  /// Resolved, never "automatic". Only a field of FieldArity::one_per_surface reads `surface`. Null for a
+  /// shorthand, which sets other fields and is not stored.
   FieldValue (*value)(const SceneField& field, const Scene& scene, size_t surface);
 };
 

@@ -43,6 +43,7 @@ std::optional<std::string> render_command_line(const Scene& scene, std::string_v
   // What the line so far would draw. A flag that changes nothing is left out, but levels are always stated.
   Scene reached = make_scene(scene.volumes.front());
   const auto add_field = [&](const SceneField& field, bool is_level) {
+    if (field.access.value == nullptr) return;
     std::vector<std::string> values = values_of(field, scene);
     if (!is_level && values == values_of(field, reached)) return;
     if (!is_level && std::ranges::count(values, values.front()) == std::ssize(values)) values.resize(1);

@@ -3,11 +3,16 @@ set(panels
   toolbar
   volume
   surfaces
+  inside
+  clean
+  look
   layers
   image
   view
   inspector
   screenshot
+  handles
+  slice_input
   navigation
   status
   picture_notes
@@ -31,7 +36,7 @@ list(FILTER sources EXCLUDE REGEX "/cuda_presenters\\.cpp$")
 add_library(isolens_gui STATIC ${sources})
 target_link_libraries(isolens_gui
   PUBLIC isolens_gui_model
-  PRIVATE isolens_warnings imgui::imgui glfw glad::glad PNG::PNG)
+  PRIVATE isolens_warnings imgui::imgui implot::implot glfw glad::glad PNG::PNG)
 target_compile_definitions(isolens_gui PRIVATE
   IMGUI_DEFINE_MATH_OPERATORS ISOLENS_GUI_CUDA=$<BOOL:${ISOLENS_HAS_CUDA}>)
 # Nothing here is hot, and it builds faster so.
@@ -48,6 +53,9 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_include_directories(isolens_gui PRIVATE ${generated})
 
 foreach(panel IN LISTS panels)
+  if(NOT panel IN_LIST all_panels)
+    continue()
+  endif()
   target_sources(isolens_gui PRIVATE panels/${panel}.cpp)
   string(APPEND panel_declarations "Panel ${panel}_panel();\n")
   string(APPEND panel_calls "${panel}_panel(), ")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <exception>
 #include <future>
 #include <optional>
@@ -25,6 +26,11 @@ struct FailedOpen {
   std::exception_ptr error;
 };
 
+/// What a click or a handle in the viewport does, beside moving the camera.
+enum class Tool : uint8_t { none, crop, clip, pick_piece, ruler };
+
+enum class VolumeRole : uint8_t { surfaces, colours };
+
 /// What the panels show and edit. Changing `scene` is all that it takes to change the picture.
 struct Workspace {
   /// It has no volume until the first has loaded.
@@ -40,6 +46,12 @@ struct Workspace {
   bool is_choosing_target = false;
   bool is_saving_scene = false;
   bool should_quit = false;
+  bool is_playing = false;
+  /// Asks for a file to add to the scene.
+  std::optional<VolumeRole> adding_volume;
+  Tool tool = Tool::none;
+  /// The one that the panels edit. Read it through `selected`.
+  size_t selected_surface = 0;
 
   /// In framebuffer pixels.
   PixelRect viewport;
@@ -63,6 +75,8 @@ struct Workspace {
   LivePicture picture;
 
   bool has_volume() const { return !scene.volumes.empty(); }
+  /// Only while a volume is open.
+  size_t selected() const { return std::min(selected_surface, scene.surfaces.size() - 1); }
 };
 
 }  // namespace isolens::gui

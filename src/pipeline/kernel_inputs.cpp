@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "core/framing.h"
 #include "kernels/shared/inspect.h"
 
 namespace isolens {
@@ -65,6 +66,10 @@ Lens::Lens(const Scene& scene)
       inspection_(scene.inspection) {
   const BoundingSphere bounds = bounding_sphere(scene);
   view_ = place_camera(scene.camera, bounds);
+  const kernels::PixelRect rect = view_rect(scene);
+  const double short_side = std::min(scene.width, scene.height);
+  half_extent_ = view_.half_extent * (short_side / std::min(rect.width(), rect.height()));
+  sideways_ = (scene.width - rect.width()) / short_side;
   // A parallel view starts in front of the whole scene, so zooming never cuts into it.
   const double to_front = glm::dot(view_.forward, bounds.centre - view_.target) - 2 * bounds.radius;
   depth_origin_ = is_perspective_ ? view_.eye : view_.target + view_.forward * to_front;
@@ -80,13 +85,19 @@ kernels::Batch Lens::batch(const Volume& volume, Primitive primitive) const {
   };
   kernels::Batch batch{.primitive = primitive};
   if (is_coloured_when_drawn(inspection_)) batch.inspection = inspection_;
-  batch.projection.x = measure_along(-view_.right, view_.half_extent);
-  batch.projection.y = measure_along(view_.up, view_.half_extent);
+  batch.projection.x = measure_along(-view_.right, half_extent_);
+  batch.projection.y = measure_along(view_.up, half_extent_);
   batch.projection.z = measure_along(view_.forward, depth_unit_);
   if (is_perspective_) {
     batch.projection.w = batch.projection.z;
     batch.projection.near_plane = near_plane;
     batch.projection.perspective_correct = true;
+  }
+  if (sideways_ != 0) {
+    LinearForm& x = batch.projection.x;
+    const LinearForm& w = batch.projection.w;
+    const auto shift = static_cast<float>(sideways_);
+    x = {x.slope + w.slope * shift, x.offset + w.offset * shift};
   }
   batch.normal_to_view = {to_kernel<float>(-view_.right), to_kernel<float>(view_.up),
                           to_kernel<float>(view_.forward)};
@@ -94,7 +105,7 @@ kernels::Batch Lens::batch(const Volume& volume, Primitive primitive) const {
     batch.point_radius = static_cast<float>(point_radius_);
     batch.points_fade = points_fade_;
     if (points_lie_on_surface_)
-      batch.point_lift = static_cast<float>(point_lift * point_radius_ * view_.half_extent / depth_unit_);
+      batch.point_lift = static_cast<float>(point_lift * point_radius_ * half_extent_ / depth_unit_);
   }
   return batch;
 }
@@ -102,14 +113,15 @@ kernels::Batch Lens::batch(const Volume& volume, Primitive primitive) const {
 glm::dvec3 Lens::world_position(glm::ivec2 pixel, double depth) const {
   const glm::dvec2 ndc =
       (image_size_ - 1.0 - 2.0 * glm::dvec2(pixel)) / std::min(image_size_.x, image_size_.y);
-  const double spread = view_.half_extent * (is_perspective_ ? depth : 1);
+  const double spread = half_extent_ * (is_perspective_ ? depth : 1);
   return depth_origin_ + view_.forward * (depth * depth_unit_) +
-         (view_.up * ndc.y - view_.right * ndc.x) * spread;
+         (view_.up * ndc.y - view_.right * (ndc.x - sideways_)) * spread;
 }
 
 std::vector<ScenePart> scene_parts(const Scene& scene) {
   std::vector<ScenePart> parts;
   for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
+    if (!scene.surfaces[surface].visible) continue;
     if (scene.mode != DrawMode::points) parts.push_back({surface, Primitive::triangles});
     if (scene.mode != DrawMode::surface) parts.push_back({surface, Primitive::points});
   }

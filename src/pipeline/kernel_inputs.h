@@ -29,6 +29,9 @@ class Lens {
   View view_{};
   bool is_perspective_;
   glm::dvec2 image_size_;
+  /// Of the whole image, and where in NDC the middle of `view_rect` is.
+  double half_extent_ = 1;
+  double sideways_ = 0;
   double point_radius_;
   bool points_lie_on_surface_;
   bool points_fade_;

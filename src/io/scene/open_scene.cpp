@@ -47,6 +47,7 @@ Scene build_scene(const StoredScene& stored, std::vector<std::shared_ptr<const V
   if (stored.surfaces.empty()) scene.surfaces = make_scene(scene.volumes.front()).surfaces;
   for (size_t i = 0; i < stored.surfaces.size(); ++i)
     scene.surfaces.push_back(build_surface(stored, i, scene));
+  scene.slices = first_slices(scene, 0);
   apply_settings(stored.settings, scene);
   // The file holds the count that was used. Where that is the usual one, it goes on following the opacity.
   const std::optional<int> layers = std::exchange(scene.layers, std::nullopt);
