@@ -1,0 +1,74 @@
+#include "core/slice_plane.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "core/chunks.h"
+
+namespace isolens {
+namespace {
+
+constexpr size_t voxels_per_chunk = size_t{1} << 16;
+
+/// The greatest of `count` slices from `first` on.
+template <class Stored>
+void fill(SlicePlane& plane, const kernels::Voxels& voxels, int axis, int first, int count) {
+  using Real = kernels::RealFor<Stored>;
+  const std::array<size_t, 3> strides{1, static_cast<size_t>(voxels.dims.x),
+                                      static_cast<size_t>(voxels.dims.x) * voxels.dims.y};
+  const glm::ivec2 axes = axes_across(axis);
+  const auto width = static_cast<size_t>(plane.size.x);
+  const Real sign = voxels.slope < 0 ? -1 : 1;
+  const auto keep_greater = [sign](Real& greatest, Stored stored) {
+    const Real value = sign * kernels::to_real(stored);
+    greatest = value > greatest || kernels::is_nan(greatest) ? value : greatest;
+  };
+  const size_t rows_per_chunk = std::max<size_t>(voxels_per_chunk / (width * count), 1);
+  for_each_chunk(plane.size.y, rows_per_chunk, [&](size_t first_row, size_t end_row) {
+    std::vector<Real> greatest;
+    for (size_t row = first_row; row < end_row; ++row) {
+      const Stored* start =
+          static_cast<const Stored*>(voxels.data) + row * strides[axes.y] + first * strides[axis];
+      greatest.assign(width, std::numeric_limits<Real>::quiet_NaN());
+      // Either way, the inner loop reads along x.
+      if (axis == 0) {
+        for (size_t column = 0; column < width; ++column) {
+          for (int step = 0; step < count; ++step)
+            keep_greater(greatest[column], start[column * strides[1] + step]);
+        }
+      } else {
+        for (int step = 0; step < count; ++step) {
+          for (size_t column = 0; column < width; ++column)
+            keep_greater(greatest[column], start[step * strides[axis] + column]);
+        }
+      }
+      for (size_t column = 0; column < width; ++column) {
+        plane.values[row * width + column] =
+            static_cast<float>(sign * greatest[column] * voxels.slope + voxels.intercept);
+      }
+    }
+  });
+}
+
+SlicePlane greatest_of(const Volume& volume, int frame, int axis, int first, int count) {
+  const glm::ivec2 axes = axes_across(axis);
+  SlicePlane plane{{volume.dims[axes.x], volume.dims[axes.y]}};
+  plane.values.resize(static_cast<size_t>(plane.size.x) * plane.size.y);
+  kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
+    fill<Stored>(plane, volume.voxels(frame), axis, first, count);
+  });
+  return plane;
+}
+
+}  // namespace
+
+SlicePlane slice_plane(const Volume& volume, int frame, int axis, int index) {
+  return greatest_of(volume, frame, axis, std::clamp(index, 0, volume.dims[axis] - 1), 1);
+}
+
+SlicePlane projected_plane(const Volume& volume, int frame, int axis) {
+  return greatest_of(volume, frame, axis, 0, volume.dims[axis]);
+}
+
+}  // namespace isolens
