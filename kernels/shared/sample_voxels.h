@@ -17,28 +17,41 @@ ISOLENS_SHARED double voxel_value(const Voxels& voxels, const Int3& voxel) {
   return stored * voxels.slope + voxels.intercept;
 }
 
-/// Trilinear, at a position in voxel coordinates. NaN beyond the outer voxels' far faces.
-ISOLENS_SHARED float interpolated_value(const Voxels& voxels, const Float3& position) {
-  const Int3 last = voxels.dims - Int3{1, 1, 1};
-  const Float3 end = convert<float>(last);
-  if (smallest(position) < -0.5F || largest(position - end) > 0.5F) return float_from_bits(0x7fc00000U);
-  const Float3 inside{clamped(position.x, 0.0F, end.x), clamped(position.y, 0.0F, end.y),
-                      clamped(position.z, 0.0F, end.z)};
-  const Int3 low = convert<int>(inside);
-  const Float3 share = inside - convert<float>(low);
-  const size_t first = voxel_offset(voxels.dims, low);
-  const size_t across = low.x < last.x ? 1 : 0;
-  const size_t down = low.y < last.y ? voxels.dims.x : 0;
-  const size_t deeper = low.z < last.z ? voxel_offset(voxels.dims, {0, 0, 1}) : 0;
+/// The two voxels around a coordinate, and how far it is toward the second.
+struct Between {
+  int low, high;
+  float share;
+
+  ISOLENS_SHARED Between(float coordinate, int count, bool is_periodic) {
+    const auto period = static_cast<float>(count);
+    if (is_periodic) coordinate -= period * floorf(coordinate / period);
+    coordinate = clamped(coordinate, 0.0F, period);
+    low = smaller(static_cast<int>(coordinate), count - 1);
+    high = low + 1;
+    if (high == count) high = is_periodic ? 0 : low;
+    share = coordinate - static_cast<float>(low);
+  }
+
+  ISOLENS_SHARED float mix(float at_low, float at_high) const { return at_low + (at_high - at_low) * share; }
+};
+
+/// Trilinear, at a position in voxel coordinates. NaN beyond the outer voxels' faces, unless the grid
+/// repeats.
+ISOLENS_SHARED float interpolated_value(const Voxels& voxels, const Float3& position, bool is_periodic) {
+  const bool is_outside =
+      smallest(position) < -0.5F || largest(position - convert<float>(voxels.dims)) > -0.5F;
+  if (is_outside && !is_periodic) return float_from_bits(0x7fc00000U);
+  const Between x(position.x, voxels.dims.x, is_periodic);
+  const Between y(position.y, voxels.dims.y, is_periodic);
+  const Between z(position.z, voxels.dims.z, is_periodic);
   const float stored = with_stored_type(voxels.type, [&](auto type) {
-    const auto* const data = static_cast<const decltype(type)*>(voxels.data) + first;
-    const auto mix = [](float from, float to, float part) { return from + (to - from) * part; };
-    const auto in_row = [&](size_t row) {
-      return mix(static_cast<float>(to_real(data[row])), static_cast<float>(to_real(data[row + across])),
-                 share.x);
+    const auto in_row = [&](int row, int slice) {
+      const auto* const data =
+          static_cast<const decltype(type)*>(voxels.data) + voxel_offset(voxels.dims, {0, row, slice});
+      return x.mix(static_cast<float>(to_real(data[x.low])), static_cast<float>(to_real(data[x.high])));
     };
-    return mix(mix(in_row(0), in_row(down), share.y), mix(in_row(deeper), in_row(deeper + down), share.y),
-               share.z);
+    return z.mix(y.mix(in_row(y.low, z.low), in_row(y.high, z.low)),
+                 y.mix(in_row(y.low, z.high), in_row(y.high, z.high)));
   });
   return stored * static_cast<float>(voxels.slope) + static_cast<float>(voxels.intercept);
 }

@@ -56,7 +56,8 @@ std::vector<double> values_on_surfaces(const Scene& scene) {
     if (colouring.by == ColourBy::height) return point.z;
     if (colouring.by == ColourBy::radius) return glm::distance(point, centre);
     const glm::vec3 place = to_source * glm::dvec4(point, 1);
-    return kernels::interpolated_value(source.voxels(colouring.frame), {place.x, place.y, place.z});
+    return kernels::interpolated_value(source.voxels(colouring.frame), {place.x, place.y, place.z},
+                                       source.is_periodic);
   };
   std::vector<double> values;
   for (const Surface& surface : scene.surfaces) {
