@@ -8,6 +8,7 @@
 #include "kernels/shared/feather.h"
 #include "kernels/shared/inspect.h"
 #include "kernels/shared/light_fragments.h"
+#include "kernels/shared/occlusion.h"
 #include "kernels/shared/raster_backward.h"
 #include "kernels/shared/read_memory.h"
 #include "kernels/shared/soft_blend.h"
@@ -20,7 +21,8 @@ struct ElementJob {
   std::variant<RasterBackward, ProjectBackward, ExtractBackward, Composite<float>, Composite<Half>,
                CompositeBackward<float>, CompositeBackward<Half>, NarrowToHalf, Silhouette,
                SilhouetteBackward, Softmax, SoftmaxBackward, LightFragments, LightFragmentsBackward,
-               FindCoveredInRow, CopyNearestCovered, InspectPixel, BlendPatch, ReadMemory>
+               FindCoveredInRow, CopyNearestCovered, InspectPixel, BlendPatch, ReadMemory, GatherOccluders,
+               FindHorizons, BlurOcclusion>
       kernel;
 };
 
