@@ -22,4 +22,7 @@ SlicePlane slice_plane(const Volume& volume, int frame, int axis, int index);
 /// The greatest value along the axis. It is NaN only where all of them are.
 SlicePlane projected_plane(const Volume& volume, int frame, int axis);
 
+/// The values to draw black and white at first. Padding and a few extreme voxels do not widen it.
+glm::dvec2 first_window(const Volume& volume, int frame);
+
 }  // namespace isolens

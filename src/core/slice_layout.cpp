@@ -1,0 +1,185 @@
+#include "core/slice_layout.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include "core/framing.h"
+#include "core/overlays/lettering.h"
+#include "core/slice_plane.h"
+
+namespace isolens {
+namespace {
+
+/// Views share one scale, but for one that could be this much larger.
+constexpr double most_wasted_scale = 1.6;
+constexpr Colour label_colour{0xc8, 0xce, 0xda};
+
+/// The steps of a view's two voxel axes, in world units with y down. Lengths and the angle between them are
+/// true, so a tilted gantry gives a parallelogram.
+glm::dmat2 flattened_steps(const Volume& volume, const SliceView& view) {
+  const glm::dvec3 horizontal(volume.index_to_world[view.horizontal.axis]);
+  const glm::dvec3 vertical(volume.index_to_world[view.vertical.axis]);
+  const glm::dvec3 right = glm::normalize(horizontal) * (view.horizontal.is_reversed ? -1.0 : 1.0);
+  const double rise = glm::length(glm::cross(vertical, right));
+  const glm::dvec2 first(glm::dot(horizontal, right), 0);
+  const glm::dvec2 second(glm::dot(vertical, right),
+                          view.vertical.is_reversed == view.looks_from_below ? -rise : rise);
+  return view.horizontal.axis < view.vertical.axis ? glm::dmat2(first, second) : glm::dmat2(second, first);
+}
+
+glm::dvec2 plane_size(const Volume& volume, const SliceView& view) {
+  const glm::ivec2 axes = axes_across(view.across.axis);
+  return {volume.dims[axes.x], volume.dims[axes.y]};
+}
+
+glm::dvec2 centre_of(const kernels::PixelRect& rect) {
+  return glm::dvec2(rect.left + rect.right, rect.top + rect.bottom) / 2.0;
+}
+
+/// In pixels for each world unit.
+double fitting_scale(const Volume& volume, const SliceView& view) {
+  const glm::dmat2 steps = flattened_steps(volume, view);
+  const glm::dvec2 size = plane_size(volume, view);
+  const glm::dvec2 room = glm::dvec2(view.rect.width(), view.rect.height()) - 2 * view.margin;
+  const glm::dvec2 scales = room / (glm::abs(steps[0]) * size.x + glm::abs(steps[1]) * size.y);
+  return std::min(scales.x, scales.y);
+}
+
+/// `side` is -1, 0 or 1 for each of x and y: the edge of the view that the text keeps to, or its middle.
+void add_label(std::vector<Patch>& patches, const SliceView& view, glm::ivec2 side, std::string_view text,
+               Colour colour) {
+  const double height = view.text_height;
+  const glm::ivec2 size(std::ceil(lettering_width(text, height) + height), std::ceil(1.9 * height));
+  const glm::ivec2 spare = glm::ivec2(view.rect.width(), view.rect.height()) - size;
+  // A corner's text leaves the middle of its edge to a letter.
+  const bool is_corner = side.x != 0 && side.y != 0;
+  if (text.empty() || spare.x < (is_corner ? size.x : 0) || spare.y < 0) return;
+  Image image{size.x, size.y, std::vector(static_cast<size_t>(size.x) * size.y, Colour{0, 0, 0, 0})};
+  draw_strokes(image, lettering(text, glm::dvec2(size) / 2.0, height), letter_pen * height, colour);
+  const glm::ivec2 corner = glm::ivec2(view.rect.left, view.rect.top) + spare * (side + 1) / 2;
+  patches.push_back({corner.x, corner.y, std::move(image)});
+}
+
+}  // namespace
+
+glm::dvec3 voxel_position(const Volume& volume, const glm::dvec3& world) {
+  return glm::inverse(glm::dmat3(volume.index_to_world)) * (world - glm::dvec3(volume.index_to_world[3]));
+}
+
+glm::dvec3 world_position(const Volume& volume, const glm::dvec3& voxel) {
+  return volume.index_to_world * glm::dvec4(voxel, 1);
+}
+
+glm::ivec3 nearest_voxel(const Volume& volume, const glm::dvec3& position) {
+  return glm::clamp(glm::round(position), glm::dvec3(0), glm::dvec3(volume.dims - 1));
+}
+
+glm::ivec3 slice_cursor(const Scene& scene) {
+  return nearest_voxel(*scene.volumes.at(scene.slices.volume), scene.slices.cursor);
+}
+
+std::array<NamedAxis, 3> named_axes(const Volume& volume) {
+  const auto agreement = [&](const std::array<int, 3>& axes) {
+    double sum = 0;
+    for (int world = 0; world < 3; ++world)
+      sum += std::abs(glm::normalize(glm::dvec3(volume.index_to_world[axes[world]]))[world]);
+    return sum;
+  };
+  std::array order{0, 1, 2};
+  std::array best = order;
+  while (std::ranges::next_permutation(order).found) {
+    if (agreement(order) > agreement(best)) best = order;
+  }
+
+  constexpr std::array<std::string_view, 3> planes{"Sagittal", "Coronal", "Axial"};
+  constexpr std::array<Colour, 3> colours{{{0xf2, 0x6b, 0x63}, {0x7d, 0xc9, 0x5e}, {0x62, 0xa8, 0xff}}};
+  std::array<NamedAxis, 3> named;
+  for (int world = 0; world < 3; ++world) {
+    const auto letter = [&](std::string_view letters) { return letters.substr(world, 1); };
+    named[world] = {.axis = best[world],
+                    .is_reversed = volume.index_to_world[best[world]][world] < 0,
+                    .plane = volume.is_lps ? planes[world] : letter("XYZ"),
+                    .low_end = volume.is_lps ? letter("RAI") : "",
+                    .high_end = letter(volume.is_lps ? "LPS" : "XYZ"),
+                    .colour = colours[world]};
+  }
+  return named;
+}
+
+glm::dvec2 SliceView::image_point(const glm::dvec3& voxel) const {
+  const glm::ivec2 axes = axes_across(across.axis);
+  return to_image * glm::dvec3(voxel[axes.x], voxel[axes.y], 1);
+}
+
+glm::dvec3 SliceView::voxel_at(const glm::dvec2& point, const glm::ivec3& cursor) const {
+  const glm::ivec2 axes = axes_across(across.axis);
+  const glm::dvec3 in_plane = to_plane * glm::dvec3(point, 1);
+  glm::dvec3 voxel = cursor;
+  voxel[axes.x] = in_plane.x;
+  voxel[axes.y] = in_plane.y;
+  return voxel;
+}
+
+kernels::PixelRect slice_column(const Scene& scene) {
+  return {scene.volumes.empty() ? scene.width : view_rect(scene).right, 0, scene.width, scene.height};
+}
+
+std::vector<SliceView> slice_views(const Scene& scene) {
+  const kernels::PixelRect column = slice_column(scene);
+  if (column.empty()) return {};
+  const Volume& volume = *scene.volumes.at(scene.slices.volume);
+  const auto [x, y, z] = named_axes(volume);
+  // Radiologists look at an axial slice from the feet, with the patient's front at the top.
+  std::vector<SliceView> views{{z, x, y, volume.is_lps}, {y, x, z}, {x, y, z}};
+  const int line = 1 + column.width() / 400;
+  for (int place = 0; place < 3; ++place) {
+    SliceView& view = views[place];
+    view.rect = {column.left + line, column.height() * place / 3 + (place > 0 ? line : 0), column.right,
+                 column.height() * (place + 1) / 3};
+    view.text_height = std::min(column.width() / 32.0, column.height() / 76.0);
+    view.margin = 1.9 * view.text_height;
+  }
+  std::erase_if(views, [&](const SliceView& view) { return !(fitting_scale(volume, view) > 0); });
+
+  double shared_scale = HUGE_VAL;
+  for (const SliceView& view : views) shared_scale = std::min(shared_scale, fitting_scale(volume, view));
+  for (SliceView& view : views) {
+    const double own_scale = fitting_scale(volume, view);
+    const glm::dmat2 steps = flattened_steps(volume, view) *
+                             (own_scale > most_wasted_scale * shared_scale ? own_scale : shared_scale);
+    view.to_image = glm::dmat3(steps);
+    view.to_image[2] = {centre_of(view.rect) - steps * ((plane_size(volume, view) - 1.0) / 2.0), 1};
+    view.to_plane = glm::inverse(view.to_image);
+  }
+  return views;
+}
+
+std::vector<Patch> slice_labels(const Scene& scene) {
+  constexpr double least_legible_height = 4;
+  const std::vector<SliceView> views = slice_views(scene);
+  if (views.empty() || views.front().text_height < least_legible_height) return {};
+  std::vector<Patch> patches;
+  for (const SliceView& view : views) {
+    const int axis = view.across.axis;
+    const std::string place =
+        has_axis(scene.slices.projected, axis) ? "MIP" : std::to_string(slice_cursor(scene)[axis]);
+    add_label(patches, view, {-1, -1}, fmt::format("{} {}", view.across.plane, place), view.across.colour);
+    const int up = view.looks_from_below ? 1 : -1;
+    add_label(patches, view, {-1, 0}, view.horizontal.low_end, label_colour);
+    add_label(patches, view, {1, 0}, view.horizontal.high_end, label_colour);
+    add_label(patches, view, {0, -up}, view.vertical.low_end, label_colour);
+    add_label(patches, view, {0, up}, view.vertical.high_end, label_colour);
+  }
+  const glm::dvec2 window = scene.slices.window;
+  add_label(patches, views.back(), {-1, 1}, fmt::format("W {:.5g}", window.y - window.x), label_colour);
+  add_label(patches, views.back(), {1, 1}, fmt::format("L {:.5g}", window.x / 2 + window.y / 2),
+            label_colour);
+  return patches;
+}
+
+}  // namespace isolens
