@@ -7,6 +7,7 @@ add_library(isolens_kernels STATIC
   rendering.cpp
   screen.cpp
   cpu/binning.cpp
+  cpu/blur.cpp
   cpu/brick_kernels.cpp
   cpu/brick_write.cpp
   cpu/cpu_backend.cpp

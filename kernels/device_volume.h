@@ -11,14 +11,20 @@ class DeviceVolume {
   /// The CPU back end reads `host_voxels` in place, so they must outlive this; CUDA takes a copy.
   DeviceVolume(Backend& backend, const Voxels& host_voxels);
 
+  /// Takes over `storage`, which `voxels` points into.
+  DeviceVolume(Backend& backend, const Voxels& voxels, std::unique_ptr<Buffer<std::byte>> storage);
+
   /// In the back end's memory.
   const Voxels& voxels() const { return voxels_; }
   BrickGrid grid() const { return BrickGrid::of(voxels_.dims); }
   BrickRange* ranges() const { return ranges_.data(); }
 
+  /// What it takes of the back end's memory.
+  size_t bytes() const { return storage_->capacity() + ranges_.capacity() * sizeof(BrickRange); }
+
  private:
   Voxels voxels_;
-  Buffer<std::byte> copy_;
+  std::unique_ptr<Buffer<std::byte>> storage_;
   Buffer<BrickRange> ranges_;
 };
 

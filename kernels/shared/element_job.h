@@ -4,10 +4,14 @@
 #include <variant>
 
 #include "kernels/shared/blend_patch.h"
+#include "kernels/shared/blur.h"
+#include "kernels/shared/compaction.h"
 #include "kernels/shared/composite.h"
 #include "kernels/shared/feather.h"
+#include "kernels/shared/flat_slice.h"
 #include "kernels/shared/inspect.h"
 #include "kernels/shared/light_fragments.h"
+#include "kernels/shared/measure.h"
 #include "kernels/shared/occlusion.h"
 #include "kernels/shared/raster_backward.h"
 #include "kernels/shared/read_memory.h"
@@ -22,7 +26,10 @@ struct ElementJob {
                CompositeBackward<float>, CompositeBackward<Half>, NarrowToHalf, Silhouette,
                SilhouetteBackward, Softmax, SoftmaxBackward, LightFragments, LightFragmentsBackward,
                FindCoveredInRow, CopyNearestCovered, InspectPixel, BlendPatch, ReadMemory, GatherOccluders,
-               FindHorizons, BlurOcclusion>
+               FindHorizons, BlurOcclusion, PaintSlice, TraceContours, LayContours, CopyVoxels<float>,
+               CopyVoxels<double>, Blur<float>, Blur<double>, ShiftVertices, StartPieces, JoinPieces,
+               FindRoots, SumPieces, FindLargest, FindNearest, MarkKept, ScanWords, ScanGroups, GatherKept,
+               ReturnKept, MeasureRuns, AddSums>
       kernel;
 };
 
