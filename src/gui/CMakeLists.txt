@@ -10,6 +10,7 @@ set(panels
   image
   view
   inspector
+  undo
   screenshot
   handles
   slice_input

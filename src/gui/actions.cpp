@@ -10,50 +10,17 @@
 #include "core/errors.h"
 #include "core/os/user_folders.h"
 #include "export/command_line.h"
+#include "gui/layout.h"
+#include "gui/model/history.h"
 #include "gui/model/last_view.h"
+#include "gui/model/next_scene.h"
+#include "gui/model/playback.h"
+#include "gui/model/reloader.h"
 #include "gui/model/text.h"
 #include "io/read_flags.h"
 
 namespace isolens::gui {
 namespace {
-
-/// How the picture is made outlasts a volume. What belongs to the data starts afresh.
-Scene scene_for(std::shared_ptr<const Volume> volume, const Scene& earlier) {
-  Scene scene = make_scene(std::move(volume));
-  scene.width = earlier.width;
-  scene.height = earlier.height;
-  scene.samples = earlier.samples;
-  scene.mode = earlier.mode;
-  scene.point_radius = earlier.point_radius;
-  scene.background = earlier.background;
-  scene.layers = earlier.layers;
-  scene.compositor = earlier.compositor;
-  scene.softness = earlier.softness;
-  scene.gizmo = earlier.gizmo;
-  scene.scale_bar = earlier.scale_bar;
-  scene.camera.orthographic = earlier.camera.orthographic;
-  scene.camera.field_of_view = earlier.camera.field_of_view;
-  return scene;
-}
-
-/// The same file, read in another way. Its surfaces stay where their levels still lie within the data.
-Scene scene_reread(const std::shared_ptr<const Volume>& volume, Scene scene) {
-  const Volume& earlier = *scene.volumes.front();
-  if (volume->dims != earlier.dims || volume->index_to_world != earlier.index_to_world) {
-    scene.camera.pan = {};
-    scene.clip_plane.reset();
-  }
-  bool levels_suit = true;
-  for (Surface& surface : scene.surfaces) {
-    if (surface.volume != 0) continue;
-    if (volume->dims != earlier.dims) surface.crop = {};
-    surface.frame = std::min(surface.frame, volume->frames - 1);
-    levels_suit &= surface.level >= volume->statistics.min && surface.level <= volume->statistics.max;
-  }
-  if (!levels_suit) scene.surfaces = make_scene(volume).surfaces;
-  scene.volumes.front() = volume;
-  return scene;
-}
 
 Scene scene_after(OpenedScene opened, const Workspace& workspace) {
   if (opened.is_stored) return std::move(opened.scene);
@@ -81,6 +48,41 @@ void apply_first_settings(Workspace& workspace) {
   }
 }
 
+void go(Workspace& workspace, History::Direction direction) {
+  History::State state{workspace.scene, workspace.fit_window};
+  if (const auto closed = workspace.history.go(direction, state)) {
+    workspace.loader.open(closed->source, closed->read_options);
+    return;
+  }
+  workspace.scene = std::move(state.scene);
+  workspace.fit_window = state.fit_window;
+  workspace.new_centre = {};
+}
+
+void go_if_free(Workspace& workspace, History::Direction direction) {
+  if (!workspace.is_edit_unfinished && !ImGui::IsAnyMouseDown()) go(workspace, direction);
+}
+
+/// A volume that a step of the history needs.
+void take_reopened(Workspace& workspace, const VolumeLoader::Outcome& outcome) {
+  if (!outcome.opened) {
+    workspace.notices.post(Notice::Kind::error, "open",
+                           "Could not go back to " + workspace.history.awaited()->name, outcome.error);
+    workspace.history.stop_waiting();
+  } else if (const auto direction = workspace.history.supply(outcome.opened->scene.volumes.front())) {
+    go(workspace, *direction);
+  }
+}
+
+void take_reloaded(Workspace& workspace, const Reloader::Reload& reload) {
+  replace_volume(workspace.scene, reload.stale.get(), reload.fresh);
+  workspace.history.replace_volume(reload.stale.get(), reload.fresh);
+  const std::vector<std::string>& warnings = reload.fresh->warnings;
+  workspace.notices.post(warnings.empty() ? Notice::Kind::success : Notice::Kind::hint, "reload",
+                         "Reloaded " + reload.fresh->name,
+                         warnings.empty() ? "It changed on disk." : warnings.front());
+}
+
 void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
   if (!outcome.opened) {
     workspace.failed_open = FailedOpen{outcome.input, outcome.options, outcome.failure};
@@ -102,9 +104,10 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
                            warnings.front());
   }
   workspace.new_centre = {};
+  workspace.is_playing = false;
   if (const Scene& scene = outcome.opened->scene; outcome.opened->is_stored) {
     workspace.fit_window = scene.width == workspace.viewport.width() &&
-                           scene.height == workspace.viewport.height() &&
+                           scene.height == viewport_height_for(scene) &&
                            !workspace.first_settings.contains("size");
   }
   workspace.scene = scene_after(std::move(*outcome.opened), workspace);
@@ -131,6 +134,7 @@ void take_new_centre(Workspace& workspace) {
 void open_input(Workspace& workspace, const std::string& input, const ReadOptions& options) {
   // The command line's levels and camera were meant for its own input.
   if (!workspace.failed_open || workspace.failed_open->input != input) workspace.first_settings.clear();
+  workspace.history.stop_waiting();
   workspace.loader.open(input, options);
   workspace.failed_open.reset();
 }
@@ -195,17 +199,51 @@ void recentre(Workspace& workspace, glm::ivec2 pixel) {
       [scene = shown->scene, pixel](Pipeline& pipeline) { return pipeline.pick(scene, pixel); });
 }
 
+void step_series(Workspace& workspace, int steps) {
+  workspace.is_playing = false;
+  if (const auto series = find_series(workspace.scene, workspace.selected_surface))
+    step_frames(workspace.scene, *series, steps);
+}
+
+void undo(Workspace& workspace) { go_if_free(workspace, History::Direction::undo); }
+
+void redo(Workspace& workspace) { go_if_free(workspace, History::Direction::redo); }
+
+void record_edits(Workspace& workspace, double now) {
+  const bool is_stepping =
+      ImGui::IsKeyPressed(ImGuiKey_LeftArrow) || ImGui::IsKeyPressed(ImGuiKey_RightArrow);
+  workspace.history.follow({workspace.scene, workspace.fit_window},
+                           {.is_unfinished = workspace.is_edit_unfinished || ImGui::IsAnyMouseDown(),
+                            .is_repeated = ImGui::GetIO().MouseWheel != 0 || is_stepping,
+                            .is_playing = workspace.is_playing,
+                            .now = now});
+}
+
 void collect_finished_work(Workspace& workspace) {
   // A scene's size is held against the viewport's, which the first frame gives.
   if (workspace.viewport.width() == 0) return;
-  if (auto outcome = workspace.loader.take_outcome()) take_loaded(workspace, std::move(*outcome));
+  auto load_start = std::chrono::system_clock::now();
+  if (auto outcome = workspace.loader.take_outcome()) {
+    load_start = outcome->start;
+    if (const auto& awaited = workspace.history.awaited(); awaited && awaited->source == outcome->input) {
+      take_reopened(workspace, *outcome);
+    } else {
+      take_loaded(workspace, std::move(*outcome));
+    }
+  }
+  if (!workspace.loader.status()) workspace.history.stop_waiting();
+  workspace.reloader.follow(workspace.scene.volumes, load_start);
+  // A fit would lose its volume.
+  if (!workspace.is_edit_unfinished) {
+    for (const Reloader::Reload& reload : workspace.reloader.take()) take_reloaded(workspace, reload);
+  }
   if (is_ready(workspace.new_centre)) take_new_centre(workspace);
   workspace.screenshots.report(workspace.notices);
 }
 
 bool has_unfinished_work(const Workspace& workspace) {
   return workspace.loader.status() || workspace.new_centre.valid() || workspace.screenshots.is_busy() ||
-         workspace.picture.is_busy() || workspace.background_jobs > 0;
+         workspace.picture.is_busy() || !workspace.jobs.is_zero();
 }
 
 }  // namespace isolens::gui

@@ -26,6 +26,15 @@ void reset_view(Scene& scene);
 /// Orbits about what the picture shows at `pixel` from now on.
 void recentre(Workspace& workspace, glm::ivec2 pixel);
 
+/// Pauses, and moves on by that many frames.
+void step_series(Workspace& workspace, int steps);
+
+/// Neither does anything in the middle of a drag.
+void undo(Workspace& workspace);
+void redo(Workspace& workspace);
+/// Call once the panels have had their turn.
+void record_edits(Workspace& workspace, double now);
+
 /// Takes in what the background has finished.
 void collect_finished_work(Workspace& workspace);
 bool has_unfinished_work(const Workspace& workspace);

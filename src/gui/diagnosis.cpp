@@ -6,6 +6,7 @@
 #include <cuda_runtime_api.h>
 #endif
 
+#include "gui/model/preferences.h"
 #include "gui/presenters/presenter.h"
 #include "gui/window.h"
 
@@ -23,7 +24,7 @@ DisplayDiagnosis diagnose_display(const kernels::Backend* cuda) {
   DisplayDiagnosis diagnosis;
   try {
     const Desktop desktop;
-    const Window window;
+    const Window window(Preferences({}));
     diagnosis.device = gl_text(GL_RENDERER);
     diagnosis.version = gl_text(GL_VERSION);
     if (cuda == nullptr) {

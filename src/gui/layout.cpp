@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gui/model/playback.h"
+#include "gui/model/preferences.h"
+#include "gui/ui/ui_report.h"
 #include "gui/ui/widgets.h"
 #include "gui/workspace.h"
 
@@ -12,6 +15,7 @@ namespace {
 constexpr float side_width = 320;
 constexpr float side_padding = 16;
 constexpr float status_height = 30;
+constexpr float timeline_height = 42;
 /// Leaves room for the label that gives the scale.
 constexpr float image_margin = 26;
 constexpr float checker_size = 10;
@@ -25,11 +29,32 @@ int framebuffer_height() {
   return static_cast<int>(std::lround(io.DisplaySize.y * io.DisplayFramebufferScale.y));
 }
 
+float height_above_status_bar() { return std::max(ImGui::GetIO().DisplaySize.y - px(status_height), 1.0F); }
+
+float height_of_viewport(const Scene& scene) {
+  return std::max(height_above_status_bar() - (find_series(scene, 0) ? px(timeline_height) : 0), 1.0F);
+}
+
+/// Dear ImGui's work area is what the bars leave free. It lasts for one frame.
+void leave_room_for_bars(const Scene& scene) {
+  ImGui::GetMainViewport()->WorkSize.y = height_of_viewport(scene);
+}
+
+/// Returns whether the section is open.
+bool draw_header(const Panel& panel, Preferences& preferences) {
+  const std::string name = std::string(panel.title) + " section";
+  const bool was_open = preferences.flag(name, panel.open_at_first);
+  const bool is_open = section_header(panel.title, was_open);
+  if (is_open != was_open) preferences.set_flag(name, is_open);
+  report_value(name, is_open ? "open" : "folded");
+  return is_open;
+}
+
 void draw_panels(std::span<const Panel> panels, Place place, Workspace& workspace) {
   for (const Panel& panel : panels) {
     if (panel.place != place) continue;
     ImGui::PushID(panel.title);
-    if (place != Place::section || section_header(panel.title, panel.open_at_first)) panel.draw(workspace);
+    if (place != Place::section || draw_header(panel, workspace.preferences)) panel.draw(workspace);
     ImGui::PopID();
   }
 }
@@ -50,7 +75,7 @@ constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWi
 
 void draw_side_panel(std::span<const Panel> panels, Workspace& workspace) {
   const float width = px(side_width);
-  const float height = viewport_area().size.y;
+  const float height = height_above_status_bar();
   const ImVec2 padding = px(side_padding, 12);
   const float header_height = ImGui::GetFrameHeight() + padding.y + px(7);
   const float footer_height = ImGui::GetFrameHeight() + px(6) + 2 * padding.y;
@@ -62,6 +87,7 @@ void draw_side_panel(std::span<const Panel> panels, Workspace& workspace) {
   const float sections_height = std::max(height - header_height - footer_height, 1.0F);
   begin_region("sections", {{0, header_height}, {width, sections_height}}, {padding.x, 0}, 0);
   if (workspace.has_volume()) draw_panels(panels, Place::section, workspace);
+  report_value("hidden panel", std::to_string(std::lround(ImGui::GetScrollMaxY())));
   ImGui::End();
 
   begin_region("footer", {{0, height - footer_height}, {width, footer_height}}, padding, no_scrolling);
@@ -82,8 +108,21 @@ bool follow_viewport(Workspace& workspace) {
   return std::exchange(workspace.viewport, viewport) != viewport;
 }
 
+void draw_timeline(std::span<const Panel> panels, Workspace& workspace) {
+  const bool has_series = find_series(workspace.scene, 0).has_value();
+  workspace.is_playing &= has_series;
+  leave_room_for_bars(workspace.scene);
+  if (!has_series) return;
+  const Area above = viewport_area();
+  const Area area{{above.corner.x, above.size.y}, {above.size.x, px(timeline_height)}};
+  begin_region("timeline", area, {px(12), std::round((area.size.y - ImGui::GetFrameHeight()) / 2)},
+               no_scrolling);
+  draw_panels(panels, Place::timeline, workspace);
+  ImGui::End();
+}
+
 void draw_status_bar(std::span<const Panel> panels, Workspace& workspace) {
-  const Area area{{0, viewport_area().size.y}, {ImGui::GetIO().DisplaySize.x, px(status_height)}};
+  const Area area{{0, height_above_status_bar()}, {ImGui::GetIO().DisplaySize.x, px(status_height)}};
   begin_region("status", area, {px(side_padding), std::round((area.size.y - ImGui::GetFontSize()) / 2)},
                no_scrolling);
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
@@ -98,10 +137,12 @@ void draw_status_bar(std::span<const Panel> panels, Workspace& workspace) {
 }  // namespace
 
 Area viewport_area() {
-  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  const ImVec2 free = ImGui::GetMainViewport()->WorkSize;
   return {{px(side_width), 0},
-          {std::max(window.x - px(side_width), 1.0F), std::max(window.y - px(status_height), 1.0F)}};
+          {std::max(free.x - px(side_width), 1.0F), std::clamp(free.y, 1.0F, height_above_status_bar())}};
 }
+
+int viewport_height_for(const Scene& scene) { return to_pixels(height_of_viewport(scene)); }
 
 ImVec2 window_point(int x, int y) {
   return ImVec2(static_cast<float>(x), static_cast<float>(y)) / ImGui::GetIO().DisplayFramebufferScale;
@@ -116,7 +157,9 @@ Placement picture_placement(const Workspace& workspace) {
 }
 
 void draw_layout(std::span<const Panel> panels, Workspace& workspace, double now) {
+  leave_room_for_bars(workspace.scene);
   draw_side_panel(panels, workspace);
+  draw_timeline(panels, workspace);
   const bool is_resized = follow_viewport(workspace);
 
   begin_region("viewport", viewport_area(), {0, 0}, no_scrolling | ImGuiWindowFlags_NoBackground);
@@ -124,6 +167,7 @@ void draw_layout(std::span<const Panel> panels, Workspace& workspace, double now
   ImGui::End();
 
   const bool in_gesture = is_resized || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0;
+  workspace.picture.set_playing(workspace.is_playing);
   workspace.picture.update(workspace.scene, in_gesture, now, workspace.notices, workspace.redraws);
 
   draw_status_bar(panels, workspace);

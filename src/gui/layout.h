@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "core/scene.h"
 #include "gui/model/placement.h"
 #include "gui/panel.h"
 
@@ -27,6 +28,8 @@ struct Area {
 };
 
 Area viewport_area();
+/// In framebuffer pixels, once `scene` is open: a series gives some of it to the timeline.
+int viewport_height_for(const Scene& scene);
 /// From framebuffer pixels to the window's units.
 ImVec2 window_point(int x, int y);
 

@@ -10,6 +10,8 @@ namespace {
 /// Long enough for a GPU's picture to appear with the input that caused it; too short to be felt otherwise.
 constexpr std::chrono::milliseconds patience(5);
 constexpr double slow_seconds = 0.4;
+/// A series plays anti-aliased where a picture takes no longer.
+constexpr double quick_milliseconds = 15;
 
 }  // namespace
 
@@ -27,7 +29,11 @@ void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notice
   const bool was_busy = worker_.is_busy();
   if (!was_busy) waiting_since_ = now;
 
-  if (std::optional<Scene> next = drafts_.next(scene, in_gesture, was_busy, now)) {
+  std::optional<Scene> next =
+      is_playing_ ? drafts_.next_in_playback(scene, exact_milliseconds_ > quick_milliseconds, was_busy, now)
+                  : drafts_.next(scene, in_gesture, was_busy, now);
+  if (!is_playing_) upcoming_.clear();
+  if (next) {
     if (std::max(scene.width, scene.height) > max_side_) {
       notices.post(Notice::Kind::error, "display limit", "This image is too large for the display",
                    fmt::format("It shows at most {} pixels a side. F12 still saves all {} × {}.", max_side_,
@@ -42,7 +48,7 @@ void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notice
   const bool is_waiting = worker_.is_busy();
   is_slow_ = is_waiting && now >= waiting_since_ + slow_seconds;
   if (is_waiting && !is_slow_) redraws.redraw_at(waiting_since_ + slow_seconds);
-  if (const auto refine_time = drafts_.refine_time(); refine_time && !is_waiting)
+  if (const auto refine_time = drafts_.refine_time(); refine_time && !is_waiting && !is_playing_)
     redraws.redraw_at(*refine_time);
 }
 
@@ -61,7 +67,11 @@ void LivePicture::show(const RenderWorker::Result& result, Notices& notices) {
     return;
   }
   painter_.image_changed();
-  if (drafts_.refine_time()) drafts_.set_slow(result.is_preview);
+  if (drafts_.refine_time()) {
+    drafts_.set_slow(result.is_preview);
+  } else {
+    exact_milliseconds_ = frame.spent_milliseconds;
+  }
   shown_ = Shown{result.scene,         frame.vertices,    frame.triangles,  frame.milliseconds,
                  frame.starved_pixels, frame.is_streamed, result.is_preview};
   notices.dismiss("render");

@@ -30,9 +30,15 @@ class LivePicture {
 
   /// Asks for the scene if it is new, and takes up a finished picture.
   void update(const Scene& scene, bool in_gesture, double now, Notices& notices, RedrawSchedule& redraws);
+  /// Call before `update`.
+  void set_playing(bool is_playing) { is_playing_ = is_playing; }
+  /// Of the frames that come next. The worker gets them with the next request.
+  void load_ahead(std::vector<Scene> scenes) { upcoming_ = std::move(scenes); }
   void paint(const Placement& placement, int checker_size, int framebuffer_height);
 
   const std::optional<Shown>& shown() const { return shown_; }
+  /// The last scene that was asked for.
+  const std::optional<Scene>& requested() const { return drafts_.latest(); }
   /// Whether a newer or a finer picture is on its way.
   bool is_busy() const { return worker_.is_busy() || drafts_.refine_time(); }
   /// Whether the wait has been long enough to be worth a word.
@@ -49,8 +55,12 @@ class LivePicture {
   int max_side_ = Texture::max_side();
   DraftPolicy drafts_;
   std::optional<Shown> shown_;
+  std::vector<Scene> upcoming_;
   double waiting_since_ = 0;
   bool is_slow_ = false;
+  bool is_playing_ = false;
+  /// What the last exact picture took.
+  double exact_milliseconds_ = 0;
   /// Last, so that it has stopped before the presenter lets go of CUDA.
   RenderWorker worker_;
 };

@@ -16,6 +16,8 @@ enum class Place : uint8_t {
   footer,
   /// Over the picture, before it is updated: for input.
   viewport,
+  /// Beneath the picture. It is drawn only while the scene has a volume with frames.
+  timeline,
   status_bar,
   /// After the picture is updated. It opens its own cards or dialogs.
   overlay,

@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -11,13 +12,22 @@ struct Workspace;
 
 /// The help overlay lists these.
 struct Shortcut {
+  enum class Group : uint8_t { view, edit, file };
+  enum class Firing : uint8_t {
+    once,
+    /// Again and again while it is held.
+    repeatedly,
+    /// Even while text is typed or a dialog is open.
+    anywhere,
+  };
+
+  Group group;
   std::string_view keys;
   std::string_view description;
   ImGuiKeyChord chord;
   ImGuiKeyChord other_chord;
   void (*run)(Workspace& workspace);
-  /// Works even while text is typed or a dialog is open.
-  bool is_global = false;
+  Firing firing = Firing::once;
 };
 
 std::span<const Shortcut> shortcuts();

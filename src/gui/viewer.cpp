@@ -8,6 +8,9 @@
 #include "core/os/user_folders.h"
 #include "gui/actions.h"
 #include "gui/layout.h"
+#include "gui/model/history.h"
+#include "gui/model/preferences.h"
+#include "gui/model/reloader.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
 #include "gui/shortcuts.h"
@@ -38,9 +41,10 @@ void report_state(const Workspace& workspace) {
   const Camera& camera = workspace.scene.camera;
   report_value("camera", fmt::format("{} {} {} {} {} {} {}", camera.azimuth, camera.elevation, camera.roll,
                                      camera.zoom, camera.pan.x, camera.pan.y, camera.pan.z));
+  if (workspace.has_volume()) report_value("volume", printable(workspace.scene.volumes.front()->name));
   report_value("window", fmt::format("{} {}", io.DisplaySize.x, io.DisplaySize.y));
   report_value("pointer", fmt::format("{} {}", io.MousePos.x, io.MousePos.y));
-  const bool is_busy = has_unfinished_work(workspace) || has_queued_input() ||
+  const bool is_busy = has_unfinished_work(workspace) || has_queued_input() || workspace.is_playing ||
                        workspace.redraws.seconds_to_sleep(seconds_now()) == 0;
   report_value("busy", is_busy ? "yes" : "no");
 }
@@ -49,6 +53,9 @@ void draw_frame(Window& window, Workspace& workspace, std::span<const Panel> pan
   window.begin_frame();
   handle_shortcuts(workspace);
   draw_layout(panels, workspace, seconds_now());
+  record_edits(workspace, seconds_now());
+  window.store_size(workspace.preferences);
+  if (const auto time = workspace.preferences.save_soon(seconds_now())) workspace.redraws.redraw_at(*time);
   window.set_title(title_of(workspace));
   window.end_frame([&] { paint_picture(workspace); });
   if (is_animating()) workspace.redraws.redraw_until_settled();
@@ -75,6 +82,7 @@ void run_until_closed(Desktop& desktop, Window& window, Workspace& workspace) {
     open_dropped(workspace, window.take_dropped_paths());
     collect_finished_work(workspace);
     if (is_minimised) {
+      workspace.picture.set_playing(false);
       workspace.picture.update(workspace.scene, false, now, workspace.notices, redraws);
       continue;
     }
@@ -94,7 +102,10 @@ void run_viewer(const ViewerOptions& options) {
   auto opening = std::async(std::launch::async, open_backend, options.backend);
   VolumeLoader loader(wake);
   loader.open(options.input.empty() ? std::string(default_sample) : options.input, options.read_options);
-  Window window;
+  Preferences preferences(os::state_folder());
+  Window window(preferences);
+  Reloader reloader(wake);
+  History history;
   const OpenedBackend opened = opening.get();
 
   Workspace workspace{
@@ -105,6 +116,9 @@ void run_viewer(const ViewerOptions& options) {
       .recent_files = RecentFiles(os::state_folder()),
       .wake = wake,
       .loader = loader,
+      .reloader = reloader,
+      .history = history,
+      .preferences = preferences,
       .screenshots = Screenshots(wake),
       .picture = LivePicture(opened.backend, options.present, wake)};
   workspace.screenshots.embeds_scene = options.embeds_scene;

@@ -13,8 +13,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <iostream>
 
 #include "gui/embedded.h"
+#include "gui/model/preferences.h"
 #include "gui/ui/theme.h"
 #include "gui/viewer.h"
 
@@ -23,6 +25,7 @@ namespace {
 
 constexpr ImVec2 preferred_size(1440, 900);
 constexpr ImVec2 smallest_size(680, 450);
+constexpr double longest_side = 16384;
 
 std::string with_glfw_error(const std::string& message) {
   const char* description = nullptr;
@@ -30,33 +33,38 @@ std::string with_glfw_error(const std::string& message) {
   return description == nullptr ? message : message + " (" + description + ")";
 }
 
-/// The preferred size, within the screen. There may be no monitor at all.
-ImVec2 first_size() {
-  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
-  if (monitor == nullptr) return preferred_size;
-  const float scale = std::max(ImGui_ImplGlfw_GetContentScaleForMonitor(monitor), 1.0F);
+/// The stored size or the preferred one, within the screen. There may be no monitor at all.
+ImVec2 first_size(const Preferences& preferences) {
+  float scale = 1;
   int width = 0;
   int height = 0;
-  glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
-  if (width <= 0 || height <= 0) return preferred_size;
-  return {std::min(preferred_size.x * scale, static_cast<float>(width)),
-          std::min(preferred_size.y * scale, static_cast<float>(height))};
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+    scale = std::max(ImGui_ImplGlfw_GetContentScaleForMonitor(monitor), 1.0F);
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+  }
+  const auto side = [&](std::string_view name, float preferred, float smallest, int screen) {
+    const double length = preferences.number(name, preferred * scale, smallest * scale, longest_side);
+    return static_cast<float>(screen > 0 ? std::min<double>(length, screen) : length);
+  };
+  return {side("width", preferred_size.x, smallest_size.x, width),
+          side("height", preferred_size.y, smallest_size.y, height)};
 }
 
-GLFWwindow* create_window() {
+GLFWwindow* create_window(const Preferences& preferences) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_MAXIMIZED, preferences.flag("maximised", false) ? GLFW_TRUE : GLFW_FALSE);
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "isolens");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "isolens");
 #ifdef GLFW_WAYLAND_APP_ID
   glfwWindowHintString(GLFW_WAYLAND_APP_ID, "isolens");
 #endif
-  const ImVec2 size = first_size();
+  const ImVec2 size = first_size(preferences);
   GLFWwindow* window =
       glfwCreateWindow(static_cast<int>(size.x), static_cast<int>(size.y), "isolens", nullptr, nullptr);
   if (window == nullptr) throw NoDisplay(with_glfw_error("the display has no OpenGL 3.3"));
@@ -96,6 +104,11 @@ void start_frame_with_modifiers_as_pressed() {
   for (const ImGuiInputEvent& event : held) queue.push_back(event);
 }
 
+/// Dear ImGui recovers from misuse, which would otherwise go unnoticed.
+void log_misuse(ImGuiContext* /*context*/, void* /*user_data*/, const char* message) {
+  std::cerr << "isolens: fault in the interface: " << message << '\n';
+}
+
 Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
 
 }  // namespace
@@ -133,7 +146,8 @@ bool Desktop::wait(double seconds) {
 
 double seconds_now() { return glfwGetTime(); }
 
-Window::Window() : handle_(create_window(), glfwDestroyWindow) {
+Window::Window(const Preferences& preferences) : handle_(create_window(preferences), glfwDestroyWindow) {
+  glfwGetWindowSize(handle_.get(), &size_.front(), &size_.back());
   glfwMakeContextCurrent(handle_.get());
   if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0 || GLAD_GL_VERSION_3_3 == 0) {
     throw NoDisplay("the display has no OpenGL 3.3");
@@ -151,6 +165,7 @@ Window::Window() : handle_(create_window(), glfwDestroyWindow) {
   io.MouseDoubleClickTime = 0.4F;
   ImGui::GetCurrentContext()->ConfigNavWindowingKeyNext = 0;  // Ctrl+Tab has no windows to choose from.
   ImGui::GetCurrentContext()->ConfigNavWindowingKeyPrev = 0;
+  ImGui::GetCurrentContext()->ErrorCallback = log_misuse;
   load_fonts();
   ImGui_ImplGlfw_InitForOpenGL(handle_.get(), true);
   if (!ImGui_ImplOpenGL3_Init("#version 330 core")) {
@@ -196,6 +211,17 @@ void Window::set_title(const std::string& title) {
   glfwSetWindowTitle(handle_.get(), title_.c_str());
 }
 
+void Window::store_size(Preferences& preferences) {
+  std::array<int, 2> size{};
+  glfwGetWindowSize(handle_.get(), &size.front(), &size.back());
+  if (std::exchange(size_, size) == size) return;
+  const bool is_maximised = glfwGetWindowAttrib(handle_.get(), GLFW_MAXIMIZED) != 0;
+  preferences.set_flag("maximised", is_maximised);
+  if (is_maximised) return;
+  preferences.set("width", size.front());
+  preferences.set("height", size.back());
+}
+
 void Window::begin_frame() {
   // One where the framebuffer is denser than the window's coordinates instead, as on Wayland.
   const float scale = std::clamp(ImGui_ImplGlfw_GetContentScaleForWindow(handle_.get()), 1.0F, 8.0F);
@@ -212,6 +238,8 @@ void Window::begin_frame() {
 
 void Window::end_frame(const std::function<void()>& paint_beneath) {
   ImGui::Render();
+  if (ImGui::GetCurrentContext()->DebugDrawIdConflictsId != 0)
+    log_misuse(nullptr, nullptr, "two controls have one id");
   if (!std::exchange(is_shown_, true)) glfwShowWindow(handle_.get());
   const ImVec4 backdrop = ImGui::ColorConvertU32ToFloat4(colours::backdrop);
   glClearColor(backdrop.x, backdrop.y, backdrop.z, 1);

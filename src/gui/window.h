@@ -1,6 +1,7 @@
 // GLFW, the OpenGL context and Dear ImGui, each set up and torn down in order.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <functional>
 #include <memory>
@@ -11,6 +12,8 @@
 struct GLFWwindow;
 
 namespace isolens::gui {
+
+class Preferences;
 
 /// The connection to the desktop. It must outlive every thread that calls `wake`.
 class Desktop {
@@ -35,8 +38,8 @@ double seconds_now();
 
 class Window {
  public:
-  /// Hidden until its first frame. Throws NoDisplay.
-  Window();
+  /// Of the size that was last stored, and hidden until its first frame. Throws NoDisplay.
+  explicit Window(const Preferences& preferences);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();
@@ -44,6 +47,8 @@ class Window {
   bool should_close() const;
   bool is_minimised() const;
   void set_title(const std::string& title);
+  /// If it has changed since the window opened.
+  void store_size(Preferences& preferences);
 
   /// Whether the window was resized, uncovered or dropped on since the last call.
   bool take_change() { return std::exchange(has_changed_, false); }
@@ -59,6 +64,7 @@ class Window {
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> handle_;
   std::string title_;
   std::vector<std::string> dropped_paths_;
+  std::array<int, 2> size_{};
   float content_scale_ = 0;
   bool has_changed_ = false;
   bool is_shown_ = false;

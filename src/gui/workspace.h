@@ -8,11 +8,16 @@
 
 #include "core/scene.h"
 #include "gui/live_picture.h"
+#include "gui/model/job_count.h"
 #include "gui/model/recent_files.h"
 #include "gui/model/screenshots.h"
 #include "gui/model/volume_loader.h"
 
 namespace isolens::gui {
+
+class History;
+class Preferences;
+class Reloader;
 
 struct BackendInfo {
   std::string name;
@@ -47,6 +52,8 @@ struct Workspace {
   bool is_saving_scene = false;
   bool should_quit = false;
   bool is_playing = false;
+  /// A panel is editing the scene by itself. All that it does meanwhile is one step to undo.
+  bool is_edit_unfinished = false;
   /// Asks for a file to add to the scene.
   std::optional<VolumeRole> adding_volume;
   Tool tool = Tool::none;
@@ -64,9 +71,13 @@ struct Workspace {
   RecentFiles recent_files;
   /// For a panel's background jobs.
   Wake wake;
-  /// How many of those are under way.
-  int background_jobs = 0;
+  /// Each of those holds a token of this until its result has been taken.
+  JobCount jobs;
   VolumeLoader& loader;
+  Reloader& reloader;
+  /// It follows `scene` by itself.
+  History& history;
+  Preferences& preferences;
   /// Until something else is opened, or a panel takes it. Its notice has the topic "open".
   std::optional<FailedOpen> failed_open;
   std::future<std::optional<glm::dvec3>> new_centre;

@@ -19,4 +19,10 @@ std::optional<Scene> DraftPolicy::next(const Scene& scene, bool in_gesture, bool
   return scene;
 }
 
+std::optional<Scene> DraftPolicy::next_in_playback(const Scene& scene, bool wants_draft,
+                                                   bool renderer_is_busy, double now) {
+  if (renderer_is_busy || latest_ == scene) return std::nullopt;
+  return next(scene, wants_draft, false, now);
+}
+
 }  // namespace isolens::gui

@@ -16,6 +16,13 @@ class DraftPolicy {
   /// Call once for each frame of the window. Returns the scene to render, if there is a new one.
   std::optional<Scene> next(const Scene& scene, bool in_gesture, bool renderer_is_busy, double now);
 
+  /// The same for a series that plays. It never refines, and gives nothing while the renderer is busy, so
+  /// that no request replaces another and each picture has the newest frame and level.
+  std::optional<Scene> next_in_playback(const Scene& scene, bool wants_draft, bool renderer_is_busy,
+                                        double now);
+  /// The last scene that was passed on, exactly or as a draft.
+  const std::optional<Scene>& latest() const { return latest_; }
+
   /// When the draft should give way to the exact picture; nothing if the last request was exact.
   std::optional<double> refine_time() const { return refine_time_; }
 

@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "core/errors.h"
-#include "core/os/files.h"
+#include "gui/model/state_file.h"
 #include "io/samples.h"
 #include "io/scene/scene_file.h"
 
@@ -47,15 +46,7 @@ void LastView::write() {
   // With no hashes, which would take too long for something that follows a drag.
   SceneRecord record;
   for (const auto& volume : scene_.volumes) record.volumes.push_back(stored_volume(*volume));
-  std::error_code ignored;
-  fs::create_directories(folder_, ignored);
-  try {
-    os::OutputFile file(last_view_file(folder_));
-    file.write(scene_json(scene_, record, folder_));
-    file.commit();
-  } catch (const OutputError&) {
-    return;  // A read-only home is no reason to interrupt anyone.
-  }
+  write_state_file(last_view_file(folder_), scene_json(scene_, record, folder_));
 }
 
 }  // namespace isolens::gui

@@ -4,17 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "core/errors.h"
-#include "core/os/files.h"
+#include "gui/model/state_file.h"
 
 namespace isolens::gui {
 namespace {
 
-// The version is in the store's name too, so that releases with different layouts leave each other's alone.
 constexpr std::string_view store_name = "recent-files-1";
 // After the header, each path ends with a zero byte: the one byte that no path holds.
 constexpr std::string_view header = "isolens recent files 1\n";
-constexpr size_t largest_store = 1 << 16;
 
 }  // namespace
 
@@ -37,15 +34,11 @@ void RecentFiles::clear() {
 }
 
 void RecentFiles::load() {
-  std::string content(largest_store, '\0');
-  try {
-    content.resize(os::InputFile(store_).read_at(0, std::as_writable_bytes(std::span(content))));
-  } catch (const std::exception&) {
-    return;
-  }
-  if (!content.starts_with(header)) return;
+  const std::optional<std::string> stored = read_state_file(store_, header);
+  if (!stored) return;
+  const std::string& content = *stored;
   files_.clear();
-  size_t start = header.size();
+  size_t start = 0;
   for (size_t end = content.find('\0', start); end != std::string::npos && files_.size() < limit;
        end = content.find('\0', start)) {
     const std::filesystem::path file = content.substr(start, end - start);
@@ -55,18 +48,9 @@ void RecentFiles::load() {
 }
 
 void RecentFiles::save() const {
-  if (store_.empty()) return;
   std::string content(header);
   for (const auto& file : files_) content += file.string() + '\0';
-  std::error_code ignored;
-  std::filesystem::create_directories(store_.parent_path(), ignored);
-  try {
-    os::OutputFile output(store_);
-    output.write(content);
-    output.commit();
-  } catch (const OutputError&) {
-    return;  // A read-only home is no reason to interrupt anyone.
-  }
+  write_state_file(store_, content);
 }
 
 }  // namespace isolens::gui

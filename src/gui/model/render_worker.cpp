@@ -20,6 +20,12 @@ void RenderWorker::request(Scene scene, bool is_draft) {
   changed_.notify_all();
 }
 
+void RenderWorker::load_ahead(std::vector<Scene> scenes) {
+  const std::scoped_lock lock(mutex_);
+  upcoming_ = std::move(scenes);
+  changed_.notify_all();
+}
+
 void RenderWorker::add_task(std::function<void(Pipeline&)> task) {
   const std::scoped_lock lock(mutex_);
   tasks_.push_back(std::move(task));

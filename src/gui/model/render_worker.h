@@ -32,6 +32,8 @@ class RenderWorker {
 
   /// Replaces a request that has not begun. A draft may get a preview.
   void request(Scene scene, bool is_draft = false);
+  /// Loads the voxels of these scenes in turn, whenever there is nothing else to do. Replaces earlier ones.
+  void load_ahead(std::vector<Scene> scenes);
 
   /// Passes the newest result to `use`, waiting at most `patience` for one that is on its way. From when a
   /// frame in device memory is finished until `use` returns, the worker stands still, so that `use` has the
@@ -55,6 +57,7 @@ class RenderWorker {
   void add_task(std::function<void(Pipeline&)> task);
   void work();
   void run_next_task(std::unique_lock<std::mutex>& lock);
+  void load_next(std::unique_lock<std::mutex>& lock);
   void render(Result& result, bool is_draft);
   void render_request(std::unique_lock<std::mutex>& lock, Scene scene);
 
@@ -66,6 +69,7 @@ class RenderWorker {
   std::condition_variable changed_;
   std::deque<std::function<void(Pipeline&)>> tasks_;
   std::optional<Scene> request_;
+  std::vector<Scene> upcoming_;
   std::optional<Result> result_;
   bool is_draft_ = false;
   bool is_rendering_ = false;

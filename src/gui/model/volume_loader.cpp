@@ -26,7 +26,8 @@ std::optional<VolumeLoader::Status> VolumeLoader::status() const {
 std::optional<VolumeLoader::Outcome> VolumeLoader::take_outcome() {
   loads_.remove_if([](const Load& load) { return !load.is_wanted && load.job.is_done(); });
   if (loads_.empty() || !loads_.back().is_wanted || !loads_.back().job.is_done()) return std::nullopt;
-  Outcome outcome{.input = loads_.back().input, .options = loads_.back().options};
+  Outcome outcome{
+      .input = loads_.back().input, .options = loads_.back().options, .start = loads_.back().start};
   try {
     outcome.opened = loads_.back().job.take();
   } catch (const std::exception& error) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <exception>
 #include <list>
 #include <optional>
@@ -17,6 +18,7 @@ class VolumeLoader {
   struct Outcome {
     std::string input;
     ReadOptions options;
+    std::chrono::system_clock::time_point start;
     /// Nothing when it failed.
     std::optional<OpenedScene> opened;
     std::exception_ptr failure;
@@ -47,6 +49,7 @@ class VolumeLoader {
 
     std::string input;
     ReadOptions options;
+    std::chrono::system_clock::time_point start = std::chrono::system_clock::now();
     bool is_wanted = true;
     Progress progress;
     BackgroundJob<OpenedScene> job;

@@ -44,7 +44,7 @@ class Preview {
   /// Takes up a finished picture. Call it on each frame, also while the dialog is closed.
   void collect(Workspace& workspace) {
     if (!is_ready(pending_)) return;
-    --workspace.background_jobs;
+    token_.reset();
     try {
       const Image image = pending_.get();
       texture_.upload({image.width, image.height}, image.pixels.data());
@@ -73,13 +73,14 @@ class Preview {
   void update(Workspace& workspace, const Scene& scene) {
     if (pending_.valid() || scene == asked_) return;
     asked_ = scene;
-    ++workspace.background_jobs;
+    token_ = workspace.jobs.start();
     pending_ = workspace.picture.worker().submit(
         [scene](Pipeline& pipeline) { return pipeline.render(scene).download(); });
   }
 
   Scene asked_;
   std::future<Image> pending_;
+  JobToken token_;
   Texture texture_;
 };
 
@@ -270,14 +271,14 @@ class ExportDialog {
     job_.emplace(workspace.picture.worker(), exported_scene(workspace),
                  is_animated_ ? std::optional(animation_) : std::nullopt, path,
                  workspace.screenshots.embeds_scene);
-    ++workspace.background_jobs;
+    token_ = workspace.jobs.start();
   }
 
   /// A dialog, since the picture cannot follow the mouse while the render thread is taken.
   void draw_progress(Workspace& workspace) {
     if (job_ && job_->report(workspace.notices)) {
       job_.reset();
-      --workspace.background_jobs;
+      token_.reset();
     }
     bool is_wanted = job_.has_value();
     if (!begin_dialog("Exporting", is_wanted, {px(400), 0})) return;
@@ -302,6 +303,7 @@ class ExportDialog {
   FileDialog files_;
   std::filesystem::path folder_;
   std::optional<ImageExport> job_;
+  JobToken token_;
 };
 
 }  // namespace

@@ -115,13 +115,13 @@ class ExportMesh {
     workspace.notices.dismiss(topic);
     running_ = std::make_shared<MeshExport>(path, std::move(scene), options, workspace.picture.worker(),
                                             workspace.wake);
-    ++workspace.background_jobs;
+    token_ = workspace.jobs.start();
   }
 
   void follow(Workspace& workspace) {
     if (running_->report(workspace.notices, topic)) {
       running_.reset();
-      --workspace.background_jobs;
+      token_.reset();
       workspace.redraws.redraw_until_settled();
       return;
     }
@@ -137,6 +137,7 @@ class ExportMesh {
   MeshOptions options_;
   bool cap_ = false;
   std::shared_ptr<MeshExport> running_;
+  JobToken token_;
 };
 
 }  // namespace

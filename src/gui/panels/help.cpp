@@ -1,15 +1,19 @@
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "gui/panel_list.h"
 #include "gui/shortcuts.h"
+#include "gui/ui/ui_report.h"
 #include "gui/ui/widgets.h"
 #include "gui/workspace.h"
 
 namespace isolens::gui {
 namespace {
 
-constexpr auto gestures = std::to_array<std::pair<std::string_view, std::string_view>>({
+using Gesture = std::pair<std::string_view, std::string_view>;
+
+constexpr auto picture_gestures = std::to_array<Gesture>({
     {"Drag", "Orbit"},
     {"Shift+drag", "Pan"},
     {"Middle drag", "Pan"},
@@ -17,6 +21,9 @@ constexpr auto gestures = std::to_array<std::pair<std::string_view, std::string_
     {"Right drag", "Zoom"},
     {"Ctrl+drag", "Roll"},
     {"Double click", "Centre on that point"},
+});
+
+constexpr auto other_gestures = std::to_array<Gesture>({
     {"Shift+slider", "Adjust finely"},
     {"Drop a file", "Open it"},
 });
@@ -30,8 +37,25 @@ void draw_row(std::string_view keys, std::string_view description, float keys_co
   text_over_item(start + keys_column, description, colours::text);
 }
 
+void draw_heading(std::string_view title) {
+  ImGui::Spacing();
+  strong_text(title, text_size::body, colours::muted);
+}
+
+void draw_gestures(std::string_view title, std::span<const Gesture> gestures) {
+  draw_heading(title);
+  for (const auto& [keys, description] : gestures) draw_row(keys, description, px(112));
+}
+
+void draw_shortcuts(std::string_view title, Shortcut::Group group) {
+  draw_heading(title);
+  for (const Shortcut& shortcut : shortcuts()) {
+    if (shortcut.group == group) draw_row(shortcut.keys, shortcut.description, px(72));
+  }
+}
+
 void draw(Workspace& workspace) {
-  if (!begin_dialog("Help", workspace.is_showing_help, {px(632), 0})) return;
+  if (!begin_dialog("Help", workspace.is_showing_help, {px(930), 0})) return;
   const bool is_pressed_again =
       ImGui::IsKeyPressed(ImGuiKey_H, false) || ImGui::IsKeyPressed(ImGuiKey_F1, false);
   const bool is_clicked_outside = ImGui::IsMouseClicked(ImGuiMouseButton_Left) &&
@@ -41,23 +65,26 @@ void draw(Workspace& workspace) {
   if (button("Close", px(64)) || ((is_pressed_again || is_clicked_outside) && !ImGui::IsWindowAppearing())) {
     workspace.is_showing_help = false;
   }
-  ImGui::Spacing();
 
+  // A window too narrow for three columns has two, and scrolls.
+  const bool is_wide = ImGui::GetContentRegionAvail().x > px(850);
   const float left = ImGui::GetCursorPosX();
+  const auto next_column = [&](float x) {
+    ImGui::EndGroup();
+    ImGui::SameLine(left + px(x));
+    ImGui::BeginGroup();
+  };
   ImGui::BeginGroup();
-  for (const auto& [keys, description] : gestures) draw_row(keys, description, px(122));
-  // The standard views come first, and go here to even out the columns.
-  constexpr size_t views = 4;
-  for (const Shortcut& shortcut : shortcuts().first(views))
-    draw_row(shortcut.keys, shortcut.description, px(122));
+  draw_gestures("In the picture", picture_gestures);
+  draw_gestures("Elsewhere", other_gestures);
+  next_column(330);
+  draw_shortcuts("View", Shortcut::Group::view);
+  text("With Ctrl, from the opposite side.", colours::muted);
+  draw_shortcuts("Edit and play", Shortcut::Group::edit);
+  if (is_wide) next_column(620);
+  draw_shortcuts("Files and more", Shortcut::Group::file);
   ImGui::EndGroup();
-  ImGui::SameLine(left + px(300));
-  ImGui::BeginGroup();
-  for (const Shortcut& shortcut : shortcuts().subspan(views))
-    draw_row(shortcut.keys, shortcut.description, px(76));
-  ImGui::EndGroup();
-  ImGui::Spacing();
-  text("With Ctrl, each view is from the opposite side.", colours::muted);
+  report_value("hidden help", std::to_string(std::lround(ImGui::GetScrollMaxY())));
   ImGui::EndPopup();
 }
 

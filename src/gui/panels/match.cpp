@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "gui/layout.h"
+#include "gui/model/history.h"
 #include "gui/model/picture_match.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
@@ -37,12 +38,11 @@ class Matching {
       : name_(printable(picture.filename().string())),
         earlier_scene_(workspace.scene),
         earlier_fit_window_(workspace.fit_window),
+        token_(workspace.jobs.start()),
         fit_(std::in_place, picture, workspace.scene,
              BackendChoice{workspace.backend.name == "cuda" ? BackendChoice::Kind::cuda
                                                             : BackendChoice::Kind::cpu},
-             workspace.wake) {
-    ++workspace.background_jobs;
-  }
+             workspace.wake) {}
 
   bool is_running() const { return fit_.has_value(); }
 
@@ -52,6 +52,7 @@ class Matching {
     if (fit_ && !has_same_volume) fit_->stop();
     if (fit_ && !follow(workspace, has_same_volume)) return false;
     if (!has_same_volume) return fit_.has_value();
+    if (!fit_ && is_undone(workspace)) return false;
     draw_target(workspace);
     return draw_card(workspace);
   }
@@ -79,18 +80,23 @@ class Matching {
       result_.reset();
     } catch (const std::exception& error) {
       workspace.notices.post(Notice::Kind::error, "match", "Could not match " + name_, cause_of(error));
-      if (may_edit) undo(workspace);
-      --workspace.background_jobs;
+      if (may_edit) restore(workspace);
       return false;
     }
     if (is_done) {
       fit_.reset();
-      --workspace.background_jobs;
+      token_.reset();
     }
     return true;
   }
 
-  void undo(Workspace& workspace) const {
+  bool is_undone(const Workspace& workspace) const {
+    const Scene& scene = workspace.scene;
+    return workspace.history.can_go(History::Direction::redo) && scene.camera == earlier_scene_.camera &&
+           scene.surfaces == earlier_scene_.surfaces;
+  }
+
+  void restore(Workspace& workspace) const {
     workspace.scene = earlier_scene_;
     workspace.fit_window = earlier_fit_window_;
   }
@@ -134,15 +140,11 @@ class Matching {
     if (fit_) {
       if (button("Stop", shared_width(1), "Keeps the best view so far.")) fit_->stop();
     } else {
-      const float width = shared_width(3);
-      if (button("Undo", width, "Goes back to the view from before the match.")) {
-        undo(workspace);
-        is_open = false;
-      }
+      const float width = shared_width(2);
+      workspace.is_saving_scene |= button("Save scene", width, "Save this view as a scene file.");
       ImGui::SameLine();
-      workspace.is_saving_scene |= button("Save scene", width);
-      ImGui::SameLine();
-      is_open &= !primary_button("Done", width);
+      is_open &= !primary_button("Done", width,
+                                 "Put the target away. Undo goes back to the view from before the match.");
     }
     ImGui::End();
     return is_open;
@@ -155,6 +157,7 @@ class Matching {
   glm::ivec2 target_size_{0};
   double opacity_ = 0.5;
   std::optional<fit::Match> result_;
+  JobToken token_;
   std::optional<PictureMatch> fit_;
 };
 
@@ -168,11 +171,12 @@ class MatchPanel {
                     .folder = folder_beside(workspace.scene.volumes.front()->source)});
     }
     if (const auto picture = dialog_.draw()) {
-      if (matching_ && matching_->is_running()) --workspace.background_jobs;
       workspace.notices.dismiss("match");
+      workspace.is_playing = false;
       matching_ = std::make_shared<Matching>(workspace, *picture);
     }
     if (matching_ && !matching_->draw(workspace)) matching_.reset();
+    workspace.is_edit_unfinished = matching_ && matching_->is_running();
   }
 
  private:

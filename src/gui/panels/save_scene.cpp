@@ -16,7 +16,7 @@ class SceneSaver {
     if (const auto path = dialog_.draw()) {
       last_path_ = *path;
       last_source_ = workspace.scene.volumes.front()->source;
-      ++workspace.background_jobs;
+      token_ = workspace.jobs.start();
       // Hashing a large volume takes a while.
       jobs_.emplace_back(
           [file = *path, scene = workspace.scene] {
@@ -26,13 +26,13 @@ class SceneSaver {
           workspace.wake);
     }
     for (; !jobs_.empty() && jobs_.front().is_done(); jobs_.pop_front()) {
-      --workspace.background_jobs;
       try {
         workspace.notices.post(Notice::Kind::success, "scene", "Saved the scene", jobs_.front().take());
       } catch (const std::exception& error) {
         workspace.notices.post(Notice::Kind::error, "scene", "The scene was not saved", cause_of(error));
       }
     }
+    if (jobs_.empty()) token_.reset();
   }
 
  private:
@@ -50,6 +50,7 @@ class SceneSaver {
   std::filesystem::path last_path_;
   std::string last_source_;
   std::list<BackgroundJob<std::string>> jobs_;
+  JobToken token_;
 };
 
 }  // namespace

@@ -40,6 +40,6 @@ void draw(Workspace& workspace) {
 
 }  // namespace
 
-Panel view_panel() { return {Place::section, "View", draw}; }
+Panel view_panel() { return {Place::section, "View", draw, false}; }
 
 }  // namespace isolens::gui

@@ -179,6 +179,6 @@ class VolumePanel {
 
 }  // namespace
 
-Panel volume_panel() { return {Place::section, "Volume", VolumePanel()}; }
+Panel volume_panel() { return {Place::section, "Volume", VolumePanel(), false}; }
 
 }  // namespace isolens::gui

@@ -37,9 +37,11 @@ void report_value(std::string_view name, std::string_view value) {
 }
 
 void report_control(std::string_view name) {
-  if (ImGui::GetIO().UserData == nullptr || !ImGui::IsItemVisible()) return;
+  if (ImGui::GetIO().UserData == nullptr) return;
   const ImVec2 corner = ImGui::GetItemRectMin();
   const ImVec2 size = ImGui::GetItemRectSize();
+  // Its middle is where it gets clicked.
+  if (!ImGui::IsRectVisible(corner + size / 2, corner + size / 2 + ImVec2(1, 1))) return;
   report_value(fmt::format("@{}", name),
                fmt::format("{:.0f} {:.0f} {:.0f} {:.0f}", corner.x, corner.y, size.x, size.y));
 }

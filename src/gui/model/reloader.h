@@ -1,0 +1,89 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <filesystem>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "core/os/file_stamp.h"
+#include "core/progress.h"
+#include "core/volume.h"
+#include "gui/model/background_job.h"
+
+namespace isolens::gui {
+
+/// Decides when one volume's files have changed and are whole again. It looks at their stamps, since network
+/// file systems give no word of what another machine writes.
+class VolumeWatch {
+ public:
+  /// How long the files must have been left alone.
+  static constexpr double rest_seconds = 0.25;
+  /// The same, when they hold less than before: a folder or a series may be whole after each slice or frame.
+  static constexpr double shrunken_rest_seconds = 3;
+
+  /// `start` is when the volume began to load.
+  VolumeWatch(const Volume& volume, std::chrono::system_clock::time_point start);
+
+  /// Whether the files are at rest, and differ from those that were last read or tried.
+  bool has_changed(double now);
+  /// Null when they cannot be read, or changed meanwhile.
+  std::shared_ptr<const Volume> read(Progress& progress);
+
+ private:
+  using Stamps = std::vector<os::FileStamp>;
+
+  Stamps look();
+
+  std::shared_ptr<const Volume> description_;
+  std::chrono::system_clock::time_point start_;
+  std::vector<std::filesystem::path> files_, folders_;
+  Stamps folder_stamps_, seen_, tried_;
+  std::optional<double> seen_since_;
+  size_t loaded_files_ = 0;
+};
+
+/// Reads the scene's volumes again when their files change, on a thread of its own. It wakes the window only
+/// for a volume that is whole and new. Its methods are for the window's thread.
+class Reloader {
+ public:
+  struct Reload {
+    std::shared_ptr<const Volume> stale, fresh;
+  };
+
+  explicit Reloader(Wake wake);
+  Reloader(const Reloader&) = delete;
+  Reloader& operator=(const Reloader&) = delete;
+  ~Reloader();
+
+  /// Watches these and no others. Those that are new began to load at `start`.
+  void follow(const std::vector<std::shared_ptr<const Volume>>& volumes,
+              std::chrono::system_clock::time_point start);
+  /// Each fresh volume is watched from then on.
+  std::vector<Reload> take();
+
+ private:
+  struct Entry {
+    Entry(const std::shared_ptr<const Volume>& watched, std::chrono::system_clock::time_point start)
+        : volume(watched), watch(*watched, start) {}
+
+    std::weak_ptr<const Volume> volume;
+    std::shared_ptr<const Volume> fresh;
+    /// Only the thread uses it.
+    VolumeWatch watch;
+    Progress progress;
+  };
+
+  void work();
+  void reload(Entry& entry);
+
+  Wake wake_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<std::shared_ptr<Entry>> entries_;
+  bool is_stopping_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace isolens::gui
