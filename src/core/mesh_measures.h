@@ -20,6 +20,17 @@ struct MeshMeasures {
   std::optional<std::array<glm::dvec3, 2>> bounds;
 };
 
+/// What the back end measures without a copy of the mesh. In world units.
+struct SurfaceSummary {
+  uint64_t pieces = 0;
+  /// Without the caps.
+  double area = 0;
+  /// As in MeshMeasures.
+  std::optional<double> volume;
+
+  bool operator==(const SurfaceSummary&) const = default;
+};
+
 /// The result is the same at any thread count.
 MeshMeasures measure(const Mesh& mesh);
 

@@ -16,6 +16,11 @@ namespace {
 
 size_t count_of(const glm::ivec3& dims) { return static_cast<size_t>(dims.x) * dims.y * dims.z; }
 
+double finest_spacing(const Volume& volume) {
+  const glm::dmat3 axes(volume.index_to_world);
+  return std::min({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
+}
+
 /// Boxes grow along their shortest side in the world, and leave every axis a few voxels.
 glm::ivec3 box_sides(const Volume& volume, size_t max_voxels) {
   constexpr int least_side = 8;
@@ -134,6 +139,7 @@ void show_coarse(Scene& scene, size_t surface, const std::shared_ptr<const Volum
     };
     shown.crop = {nearest(shown.crop.first), nearest(shown.crop.last)};
   }
+  shown.smoothing *= finest_spacing(*scene.volumes[shown.volume]) / finest_spacing(*coarse);
   // The fine volume stays in the list, since the camera frames it.
   const auto listed = std::ranges::find(scene.volumes, coarse);
   shown.volume = static_cast<int>(listed - scene.volumes.begin());

@@ -14,6 +14,7 @@ constexpr int quick_frames_to_refine = 4;
 constexpr int most_voxel_steps = 6;
 constexpr int most_shrink = 3;
 constexpr size_t least_voxels = 250'000;
+constexpr size_t most_kept_bytes = 256 << 20;
 
 }  // namespace
 
@@ -25,23 +26,41 @@ void Preview::follow(const Scene& scene) {
   coarseness_ = {};
 }
 
+const std::shared_ptr<const Volume>& Preview::coarse_for(const Scene& scene, const Surface& surface) {
+  const Source source{surface.volume, surface.frame, surface.inside == Inside::label};
+  if (!coarse_volumes_.contains(source)) {
+    const size_t voxels = scene.volumes[surface.volume]->voxels_per_frame() >> (2 * coarseness_.voxel_steps);
+    coarse_volumes_[source] = coarse_volume(scene, surface, std::max(voxels, least_voxels));
+  }
+  return coarse_volumes_[source];
+}
+
+void Preview::load_ahead(const Scene& next) {
+  if (!is_needed() || next.volumes != volumes_) return;
+  for (const Surface& surface : next.surfaces) {
+    if (surface.visible) coarse_for(next, surface);
+  }
+}
+
 Frame Preview::render(const Scene& scene) {
   follow(scene);
   Scene coarse = scene;
-  std::map<Source, std::shared_ptr<const Volume>> in_use;
   for (size_t index = 0; index < scene.surfaces.size(); ++index) {
-    const Surface& surface = scene.surfaces[index];
-    const Source source{surface.volume, surface.frame, surface.inside == Inside::label};
-    if (!coarse_volumes_.contains(source)) {
-      const size_t voxels =
-          scene.volumes[surface.volume]->voxels_per_frame() >> (2 * coarseness_.voxel_steps);
-      coarse_volumes_[source] = coarse_volume(scene, surface, std::max(voxels, least_voxels));
-    }
-    show_coarse(coarse, index, in_use[source] = coarse_volumes_[source]);
+    if (scene.surfaces[index].visible) show_coarse(coarse, index, coarse_for(scene, scene.surfaces[index]));
   }
-  coarse_volumes_ = std::move(in_use);
+  // The slices stay fine, and follow their volume's first surface, so a hidden copy of that stays with it.
+  const auto first = std::ranges::find(scene.surfaces, scene.slices.volume, &Surface::volume);
+  if (first != scene.surfaces.end()) coarse.surfaces.emplace_back(*first).visible = false;
+  size_t kept_bytes = 0;
+  std::erase_if(coarse_volumes_, [&](const auto& entry) {
+    if (!entry.second || std::ranges::find(coarse.volumes, entry.second) != coarse.volumes.end())
+      return false;
+    kept_bytes += entry.second->bytes_per_frame();
+    return kept_bytes > most_kept_bytes;
+  });
 
-  const int shrink = coarseness_.shrink;
+  // The slice views are there to be read.
+  const int shrink = scene.slices.views ? 1 : coarseness_.shrink;
   coarse.width = (scene.width + shrink - 1) / shrink;
   coarse.height = (scene.height + shrink - 1) / shrink;
   coarse.point_radius /= shrink;

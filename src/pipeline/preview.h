@@ -28,11 +28,15 @@ class Preview {
 
   /// The frame may be smaller than the scene says.
   Frame render(const Scene& scene);
+  /// Averages the frames that `next` shows, so that rendering it need not.
+  void load_ahead(const Scene& next);
   /// Takes the time that a frame of one sample a pixel took at the present coarseness.
   void adapt(const Frame& frame, double milliseconds);
 
  private:
   using Source = std::tuple<int, int, bool>;
+
+  const std::shared_ptr<const Volume>& coarse_for(const Scene& scene, const Surface& surface);
 
   std::shared_ptr<kernels::Backend> backend_;
   std::vector<std::shared_ptr<const Volume>> volumes_;

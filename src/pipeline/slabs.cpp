@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "kernels/device_volume.h"
 #include "pipeline/kernel_inputs.h"
+#include "pipeline/prepared_voxels.h"
 
 namespace isolens {
 namespace {
@@ -19,26 +19,23 @@ struct Slab {
   int first_own, end_own;
 
   /// It loads from a multiple of the brick's side, so that its bricks are the volume's.
-  Slab(const Volume& volume, int first_layer, int end_layer)
+  Slab(int slices, int first_layer, int end_layer)
       : first_loaded(std::max(first_layer - 1, 0) * brick_side),
-        end_loaded(std::min(end_layer * brick_side + 1, volume.dims.z)),
+        end_loaded(std::min(end_layer * brick_side + 1, slices)),
         first_own(first_layer * brick_side - 1),
         end_own(end_layer * brick_side - 1) {}
 
-  kernels::Voxels voxels(const Volume& volume, int frame) const {
-    kernels::Voxels slab = volume.voxels(frame);
-    slab.data =
-        static_cast<const std::byte*>(slab.data) + volume.bytes_per_frame() / volume.dims.z * first_loaded;
-    slab.dims.z = end_loaded - first_loaded;
-    return slab;
+  kernels::VoxelBox cut_from(kernels::VoxelBox columns) const {
+    columns.first.z = first_loaded;
+    columns.dims.z = end_loaded - first_loaded;
+    return columns;
   }
 
   /// One cell more on each side decides which edges are in use. Caps that this cut adds lie beyond its own
   /// cells.
   kernels::SurfaceOptions narrow(kernels::SurfaceOptions options) const {
-    options.crop.first.z = std::max(options.crop.first.z, first_own - 1) - first_loaded;
-    options.crop.last.z = std::min(options.crop.last.z, end_own + 1) - first_loaded;
-    options.first_slice = first_loaded;
+    options.crop.first.z = std::max(options.crop.first.z, first_own - 1);
+    options.crop.last.z = std::min(options.crop.last.z, end_own + 1);
     options.edge_ids = true;
     return options;
   }
@@ -134,22 +131,23 @@ kernels::Batch MeshPiece::in(kernels::Batch batch) const {
   return batch;
 }
 
-int brick_layers(const Volume& volume) { return volume.dims.z / brick_side + 1; }
+int brick_layers(int slices) { return slices / brick_side + 1; }
 
 MeshCounts for_each_slab(kernels::Backend& backend, const Scene& scene, size_t surface, int layers_per_slab,
                          const std::function<void(const MeshPiece&)>& visit) {
   const Surface& shown = scene.surfaces.at(surface);
-  const Volume& volume = *scene.volumes.at(shown.volume);
-  const int layers = brick_layers(volume);
+  const VoxelRecipe recipe = voxel_recipe(scene, shown);
+  const kernels::VoxelBox columns = columns_of(recipe);
+  const int layers = brick_layers(columns.dims.z);
   kernels::DeviceMesh mesh(backend.memory());
   MeshCounts counts;
   for (int first = 0; first < layers; first += std::min(layers_per_slab, layers)) {
-    const Slab slab(volume, first, first + std::min(layers_per_slab, layers - first));
+    const Slab slab(columns.dims.z, first, first + std::min(layers_per_slab, layers - first));
     const kernels::SurfaceOptions options = slab.narrow(surface_options(scene, shown));
     if (options.crop.last.z < options.crop.first.z) continue;
     {
-      const kernels::DeviceVolume voxels(backend, slab.voxels(volume, shown.frame));
-      backend.run([&] { backend.extract(voxels, options, mesh); });
+      const PreparedVoxels voxels(backend, recipe, slab.cut_from(columns));
+      backend.run([&] { voxels.queue_extraction(backend, options, mesh); });
     }
     const kernels::MeshSize start = size_below(*backend.memory(), mesh, slab.first_own - slab.first_loaded);
     const kernels::MeshSize end = size_below(*backend.memory(), mesh, slab.end_own - slab.first_loaded);
@@ -175,13 +173,51 @@ Mesh gather_slabs(kernels::Backend& backend, const Scene& scene, size_t surface,
   return mesh;
 }
 
+void upload_mesh(std::span<const kernels::Float3> positions, std::span<const kernels::Float3> normals,
+                 std::span<const kernels::Face> faces, kernels::DeviceMesh& mesh) {
+  mesh.positions.upload(positions);
+  mesh.normals.upload(normals);
+  mesh.faces.upload(faces);
+  mesh.size = {static_cast<uint32_t>(positions.size()), static_cast<uint32_t>(faces.size())};
+  mesh.device_size.upload({&mesh.size, 1});
+}
+
+MeshCounts for_each_run(kernels::Backend& backend, const Mesh& mesh, size_t runs,
+                        const std::function<void(const MeshPiece&)>& visit) {
+  kernels::DeviceMesh loaded(backend.memory());
+  MeshCounts counts;
+  while (counts.faces < mesh.faces.size()) {
+    const auto rest = std::span(mesh.faces).subspan(counts.faces);
+    const auto run = rest.first(std::min(rest.size(), mesh.faces.size() / runs + 1));
+    // It owns the vertices from the end of the previous run's up to the last that it uses.
+    const auto first_own = static_cast<uint32_t>(counts.vertices);
+    uint32_t first = first_own;
+    uint32_t end = first_own;
+    for (const kernels::Face& face : run) {
+      first = std::min(first, smallest(face));
+      end = std::max(end, largest(face) + 1);
+    }
+    std::vector<kernels::Face> faces(run.begin(), run.end());
+    for (kernels::Face& face : faces) face = face - kernels::Face{first, first, first};
+    upload_mesh(std::span(mesh.positions).subspan(first, end - first),
+                std::span(mesh.normals).subspan(first, end - first), faces, loaded);
+    backend.run(
+        [&] { visit({loaded, {first_own - first, end - first_own}, {0, loaded.size.faces}, counts}); });
+    counts = {end, counts.faces + run.size()};
+  }
+  return counts;
+}
+
 size_t least_slab_memory(const Scene& scene) {
   const auto host = kernels::make_cpu_backend();
   size_t most_voxel_bytes = 0;
   for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
-    const Volume& volume = *scene.volumes[scene.surfaces[surface].volume];
-    most_voxel_bytes =
-        std::max(most_voxel_bytes, volume.bytes_per_frame() / volume.dims.z * (2 * brick_side + 1));
+    if (!scene.surfaces[surface].visible) continue;
+    const VoxelRecipe recipe = voxel_recipe(scene, scene.surfaces[surface]);
+    kernels::VoxelBox slab = recipe.whole_box();
+    slab.first.z = slab.dims.z / 2 - brick_side;
+    slab.dims.z = 2 * brick_side + 1;
+    most_voxel_bytes = std::max(most_voxel_bytes, bytes_to_prepare(recipe, slab));
     for_each_slab(*host, scene, surface, 1, [](const MeshPiece&) {});
   }
   // A rasterizer's own arrays are smaller than the mesh.

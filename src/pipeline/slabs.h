@@ -30,8 +30,9 @@ struct MeshPiece {
 };
 
 /// A slab is a whole number of layers of bricks.
-int brick_layers(const Volume& volume);
+int brick_layers(int slices);
 
+/// These two ignore Surface::pieces and Surface::visible.
 /// Each piece has edge ids, and lasts until `visit` returns. Returns the surface's counts.
 MeshCounts for_each_slab(kernels::Backend& backend, const Scene& scene, size_t surface, int layers_per_slab,
                          const std::function<void(const MeshPiece&)>& visit);
@@ -39,6 +40,12 @@ MeshCounts for_each_slab(kernels::Backend& backend, const Scene& scene, size_t s
 /// The slabs, welded on the host into the very mesh that one extraction gives.
 Mesh gather_slabs(kernels::Backend& backend, const Scene& scene, size_t surface, int layers_per_slab,
                   bool with_edges);
+
+/// Takes a mesh on the host through the back end in `runs` pieces, which have no edge ids.
+MeshCounts for_each_run(kernels::Backend& backend, const Mesh& mesh, size_t runs,
+                        const std::function<void(const MeshPiece&)>& visit);
+void upload_mesh(std::span<const kernels::Float3> positions, std::span<const kernels::Float3> normals,
+                 std::span<const kernels::Face> faces, kernels::DeviceMesh& mesh);
 
 /// Enough bytes to extract and draw the densest of the thinnest slabs. It counts them on the CPU.
 size_t least_slab_memory(const Scene& scene);
