@@ -10,7 +10,6 @@
 #include "gui/panel_list.h"
 #include "gui/ui/read_dialog.h"
 #include "gui/ui/ui_report.h"
-#include "gui/ui/value_controls.h"
 #include "gui/ui/widgets.h"
 #include "io/file_names.h"
 #include "io/read_flags.h"
@@ -93,27 +92,6 @@ void draw_choice(Workspace& workspace, const Volume& volume, const ReadChoice& c
              with_read_option(volume.read_options, choice.flag, choice.alternatives[*chosen].value));
 }
 
-void draw_frames(Workspace& workspace, const Volume& volume) {
-  std::vector<Surface>& surfaces = workspace.scene.surfaces;
-  const auto first = std::ranges::find(surfaces, 0, &Surface::volume);
-  if (volume.frames < 2 || first == surfaces.end()) return;
-  const auto show = [&](int frame) {
-    for (Surface& surface : surfaces) {
-      if (surface.volume == 0) surface.frame = frame;
-    }
-  };
-  const ValueControl control{
-      "Frame", scene_field("frame").help, {.max = volume.frames - 1.0, .whole_numbers = true}};
-  if (const auto frame = slider_row(control, first->frame, workspace.notices)) show(static_cast<int>(*frame));
-
-  if (std::ssize(volume.frame_names) != volume.frames) return;
-  const auto name_of = [&](size_t frame) { return printable(volume.frame_names[frame]); };
-  row_label("");
-  const auto chosen = choice_list("Frame name", name_of(first->frame), volume.frame_names.size(), name_of,
-                                  first->frame, ImGui::GetContentRegionAvail().x);
-  if (chosen) show(static_cast<int>(*chosen));
-}
-
 void draw_warnings_dialog(const Volume& volume, bool& is_open) {
   if (!begin_dialog("Warnings", is_open, {px(640), 0})) return;
   std::string all;
@@ -145,7 +123,6 @@ class VolumePanel {
     for (const ReadChoice& choice : volume.read_choices) {
       if (choice.alternatives.size() > 1) draw_choice(workspace, volume, choice);
     }
-    draw_frames(workspace, volume);
 
     draw_warnings_dialog(volume, is_showing_warnings_);
     if (const auto options = dialog_.draw()) open_input(workspace, edited_source_, *options);
@@ -169,7 +146,6 @@ class VolumePanel {
       is_showing_warnings_ |= draw_linked_fact("Warning", summary, colours::warning, "Read", {});
     }
     ImGui::PopStyleVar();
-    report_value("volume", printable(volume.name));
   }
 
   ReadDialog dialog_;

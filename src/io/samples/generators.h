@@ -7,6 +7,8 @@
 namespace isolens {
 
 Volume make_orbital(int size, Progress& progress);
+Volume make_molecule(int size, Progress& progress);
+Volume make_drops(int size, Progress& progress);
 Volume make_head(int size, Progress& progress);
 Volume make_mandelbulb(int size, Progress& progress);
 Volume make_sphere(int size, Progress& progress);
