@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/shared/style.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/shading.cpp"
 #include <hwy/foreach_target.h>
@@ -52,16 +54,40 @@ HWY_INLINE bool is_filled(const Fragment* fragments) {
   return differences == 0;
 }
 
+/// The rest of a Finish, for each pixel of a span.
+struct SpanFinishes {
+  float lit[span_length]{}, brightness[span_length]{}, haze[span_length]{};
+};
+
+/// Where each pixel of a span is in the image.
+struct SpanPlaces {
+  int columns[span_length]{}, rows[span_length]{};
+
+  HWY_INLINE void find(const Shading& shading, size_t first) {
+    const PixelRect& rect = shading.viewport.rect;
+    int column = rect.left + static_cast<int>(first % rect.width());
+    int row = rect.top + shading.margin_above + static_cast<int>(first / rect.width());
+    for (int i = 0; i < span_length; ++i) {
+      columns[i] = column;
+      rows[i] = row;
+      if (++column < rect.right) continue;
+      column = rect.left;
+      ++row;
+    }
+  }
+};
+
 /// Adds one sample of each pixel of a span to `sums`. False when none shows a surface.
-HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, int count, SpanColours& sums,
-                           bool* is_starved) {
+template <bool IsStyled>
+HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, int count,
+                           const SpanPlaces& places, SpanColours& sums, bool* is_starved) {
   const size_t layer_size = shading.viewport.sample_count();
   const int shown = smaller(shading.shown_layers, shading.viewport.layers);
   if (std::none_of(fragments, fragments + count,
                    [](const Fragment& front) { return is_finite(front.depth); }))
     return false;
 
-  if (shown == 1 && count == span_length && shading.compositor == Compositor::alpha &&
+  if (!IsStyled && shown == 1 && count == span_length && shading.compositor == Compositor::alpha &&
       shading.starved_pixels == nullptr && is_filled(fragments)) {
     add_filled(fragments, shading.materials[fragments->side / 2], sums);
     return true;
@@ -75,6 +101,7 @@ HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, in
   std::ranges::fill(goes_on, true);
   for (int layer = 0; layer < shown; ++layer) {
     SpanColours surfaces;
+    SpanFinishes finishes;
     uint32_t normals[span_length]{};
     int is_back[span_length]{};
     bool has_any = false;
@@ -84,15 +111,27 @@ HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, in
       if (!goes_on[i]) continue;
       has_any = true;
       const Material& material = shading.materials[fragment.side / 2];
-      surfaces.set(i, material.colour, fragment_alpha(fragment, material));
+      Finish finish{material.colour, fragment_alpha(fragment, material)};
+      if constexpr (IsStyled) {
+        apply_style(shading, &fragment, places.columns[i], places.rows[i], layer == 0, finish);
+        finishes.lit[i] = finish.lit;
+        finishes.brightness[i] = finish.brightness;
+        finishes.haze[i] = finish.haze;
+      }
+      surfaces.set(i, finish.colour, finish.alpha);
       normals[i] = fragment.normal;
       is_back[i] = fragment.side & 1;
     }
     if (!has_any) break;
     for (int i = 0; i < span_length; ++i) {
       LayerStack stack{stacks.colour(i), stacks.alpha[i], clear[i]};
-      stack.add(shading.compositor, light(unpack_normal(normals[i]), is_back[i] != 0, surfaces.colour(i)),
-                surfaces.alpha[i]);
+      Float3 colour = light(unpack_normal(normals[i]), is_back[i] != 0, surfaces.colour(i));
+      if constexpr (IsStyled) {
+        colour = finished_colour({surfaces.colour(i), surfaces.alpha[i], finishes.lit[i],
+                                  finishes.brightness[i], finishes.haze[i]},
+                                 colour, shading.backdrop);
+      }
+      stack.add(shading.compositor, colour, surfaces.alpha[i]);
       stacks.set(i, stack.sum, stack.alpha_sum);
       clear[i] = stack.clear;
     }
@@ -113,13 +152,18 @@ HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, in
 HWY_FLATTEN void shade_pixels(const Shading shading, size_t first, size_t end) {
   const int samples = shading.viewport.samples;
   const Rgba8 background = blend_pixel({}, 0, samples, shading.backdrop);
+  SpanPlaces places;
   for (; first < end; first += span_length) {
+    if (shading.style != nullptr) places.find(shading, first);
     const auto count = static_cast<int>(smaller<size_t>(end - first, span_length));
     SpanColours sums;
     bool is_starved[span_length]{};
     bool shows_surface = false;
     for (int sample = 0; sample < samples; ++sample) {
-      shows_surface |= add_sample(shading, shading.front(first, sample), count, sums, is_starved);
+      const Fragment* front = shading.front(first, sample);
+      shows_surface |= shading.style != nullptr
+                           ? add_sample<true>(shading, front, count, places, sums, is_starved)
+                           : add_sample<false>(shading, front, count, places, sums, is_starved);
     }
     if (!shows_surface) {
       std::fill_n(shading.pixels + first, count, background);

@@ -2,6 +2,7 @@
 #include "kernels/cuda/raster_kernels.h"
 #include "kernels/cuda/warp.cuh"
 #include "kernels/shared/pixel.h"
+#include "kernels/shared/style.h"
 
 namespace isolens::kernels::cuda {
 namespace {
@@ -107,12 +108,16 @@ __global__ void __launch_bounds__(threads_per_block, 8)
     keys[layer * work.layer_size] = no_hit;
 }
 
+template <bool IsStyled>
 __global__ void __launch_bounds__(threads_per_block) shade(const __grid_constant__ Shading shading) {
   const Viewport& viewport = shading.viewport;
   const int shown = smaller(shading.shown_layers, viewport.layers);
   uint32_t starved_count = 0;
   for (size_t pixel = blockIdx.x * threads_per_block + threadIdx.x; pixel < shading.pixel_count();
        pixel += size_t{gridDim.x} * threads_per_block) {
+    const int column = viewport.rect.left + static_cast<int>(pixel) % viewport.rect.width();
+    const int row =
+        viewport.rect.top + shading.margin_above + static_cast<int>(pixel) / viewport.rect.width();
     Float3 sum{};
     float covered = 0;
     bool is_starved = false;
@@ -124,9 +129,12 @@ __global__ void __launch_bounds__(threads_per_block) shade(const __grid_constant
         const Fragment fragment = front[layer * viewport.sample_count()];
         if (!is_finite(fragment.depth)) break;
         const Material material = shading.materials[fragment.side / 2];
-        stack.add(shading.compositor,
-                  light(unpack_normal(fragment.normal), (fragment.side & 1) != 0, material.colour),
-                  fragment_alpha(fragment, material));
+        Finish finish{material.colour, fragment_alpha(fragment, material)};
+        if (IsStyled)
+          apply_style(shading, front + layer * viewport.sample_count(), column, row, layer == 0, finish);
+        const Float3 lit = light(unpack_normal(fragment.normal), (fragment.side & 1) != 0, finish.colour);
+        stack.add(shading.compositor, IsStyled ? finished_colour(finish, lit, shading.backdrop) : lit,
+                  finish.alpha);
       }
       sum = sum + stack.colour(shading.compositor);
       covered += stack.coverage();
@@ -156,8 +164,9 @@ void resolve_hits(const Device& device, const RasterWork& work, const FragmentMe
 }
 
 void shade_pixels(const Device& device, const Shading& shading) {
-  shade<<<device.blocks_for(shading.pixel_count(), threads_per_block, 64), threads_per_block, 0,
-          device.stream()>>>(shading);
+  const auto kernel = shading.style != nullptr ? shade<true> : shade<false>;
+  kernel<<<device.blocks_for(shading.pixel_count(), threads_per_block, 64), threads_per_block, 0,
+           device.stream()>>>(shading);
 }
 
 }  // namespace isolens::kernels::cuda

@@ -1,6 +1,6 @@
-// What is drawn over a picture: the gizmo at the bottom left and the scale bar at the bottom right. The right
-// edge is left for a colour bar. Sizes are shares of the picture's short side, and the pixels are the same
-// on every machine.
+// What is drawn over a picture: the ruler, the colour bar at the right, the gizmo at the bottom left and the
+// scale bar at the bottom right. Sizes are shares of the picture's short side, and the pixels are the same on
+// every machine.
 #pragma once
 
 #include <vector>
@@ -10,7 +10,7 @@
 
 namespace isolens {
 
-/// None is empty, each is within the picture, and no two overlap.
+/// From the lowest up. None is empty, and each is within `view_rect`.
 std::vector<Patch> overlay_patches(const Scene& scene);
 
 }  // namespace isolens

@@ -6,14 +6,17 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "core/looks.h"
+
 namespace isolens {
 namespace {
 
 std::vector<glm::dvec3> volume_corners(const Scene& scene) {
   std::vector<glm::dvec3> corners;
   for (const auto& volume : scene.volumes) {
+    const glm::ivec3 last = volume->dims - (scene.wrap && volume->is_periodic ? 0 : 1);
     for (int corner = 0; corner < 8; ++corner) {
-      const glm::ivec3 index = glm::ivec3(corner & 1, (corner >> 1) & 1, corner >> 2) * (volume->dims - 1);
+      const glm::ivec3 index = glm::ivec3(corner & 1, (corner >> 1) & 1, corner >> 2) * last;
       corners.emplace_back(volume->index_to_world * glm::dvec4(index, 1));
     }
   }
@@ -34,7 +37,9 @@ Scene make_scene(std::shared_ptr<const Volume> volume) {
   scene.camera.elevation = volume->suggested_view.elevation;
   scene.camera.roll = volume->suggested_view.roll;
   scene.camera.zoom = volume->suggested_zoom;
+  scene.look = first_look;
   scene.atoms = true;
+  scene.wrap = volume->is_periodic;
   scene.volumes.push_back(std::move(volume));
   scene.slices = first_slices(scene, 0);
   return scene;

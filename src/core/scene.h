@@ -139,7 +139,7 @@ struct Scene {
 
   Look look;
   Colouring colouring;
-  /// With their bonds, of the volumes that have any.
+  /// With their bonds, of the first volume that has any.
   bool atoms = false;
   Slices slices;
 

@@ -1,10 +1,8 @@
 #include "pipeline/band_painter.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "kernels/shared/element_job.h"
-#include "pipeline/kernel_inputs.h"
 
 namespace isolens {
 namespace {
@@ -17,42 +15,58 @@ void upload_if_new(std::vector<T> values, std::vector<T>& uploaded, kernels::Buf
   uploaded = std::move(values);
 }
 
-}  // namespace
-
-void queue_batches(kernels::Backend& backend, SurfaceCache& surfaces, const Scene& scene,
-                   const std::vector<kernels::Batch>& batches, const kernels::Viewport& viewport,
-                   kernels::Fragment* fragments) {
-  // Batch 0 starts afresh, so slabs, which share their surface's batch, count from 1.
-  const uint32_t first_index = surfaces.is_streaming() ? 1 : 0;
-  if (batches.empty() || first_index != 0) backend.draw({}, 0, viewport, fragments);
-  const std::vector<ScenePart> parts = scene_parts(scene);
-  for (uint32_t index = 0; index < batches.size(); ++index) {
-    surfaces.for_each_piece(scene, parts[index].surface, [&](const MeshPiece& piece) {
-      backend.draw(piece.in(batches[index]), first_index + index, viewport, fragments);
-    });
-  }
+bool do_all_occlude(const RasterInputs& raster) {
+  return raster.occluders.batches.size() == raster.batches.size();
 }
+
+/// The samples that occlusion is found from. They are the picture's own when these can serve.
+int occlusion_samples(const RasterInputs& raster) {
+  return do_all_occlude(raster) && raster.viewport.layers == 1 ? raster.viewport.samples : 1;
+}
+
+}  // namespace
 
 Band::Band(const RasterInputs& raster, int first_row, size_t max_fragments)
     : top(first_row),
       bottom(std::min(top + rows_in_band(raster.viewport, max_fragments), raster.viewport.height)),
       viewport(raster.viewport) {
-  const auto margin = static_cast<int>(std::ceil(raster.softness));
-  viewport.rect = viewport.rect.overlap({0, top - margin, viewport.width, bottom + margin});
+  viewport.rect = viewport.rect.overlap({0, top - raster.margin, viewport.width, bottom + raster.margin});
 }
 
-void BandPainter::prepare(const Band& band, const ShadeInputs& shade) {
+void BandPainter::prepare(const SceneDrawing& drawing, const Band& band, const ShadeInputs& shade) {
   fragments_.reserve(band.viewport.fragment_count(), band.viewport.fragment_count() / 8);
-  upload_if_new(shade.materials, uploaded_materials_, materials_);
+  std::vector<kernels::Material> materials(drawing.first_batch());
+  materials.insert(materials.end(), shade.materials.begin(), shade.materials.end());
+  upload_if_new(std::move(materials), uploaded_materials_, materials_);
+  if (!drawing.raster.occluders.batches.empty()) occlusion_.prepare(drawing.raster.occluders.grid);
+  style_ = device_style_.load(shade.style, occlusion_, drawing.first_batch());
   std::vector<Colour> patch_pixels;
   for (const Patch& patch : shade.patches)
     patch_pixels.insert(patch_pixels.end(), patch.image.pixels.begin(), patch.image.pixels.end());
   upload_if_new(std::move(patch_pixels), uploaded_patch_pixels_, patch_pixels_);
 }
 
-void BandPainter::queue_fragments(SurfaceCache& surfaces, const Scene& scene, const RasterInputs& raster,
-                                  const Band& band) {
-  queue_batches(backend_, surfaces, scene, raster.batches, band.viewport, fragments_.data());
+/// Draws the whole image's occluders through the band's fragments, as many rows at a time as they hold.
+void BandPainter::queue_occlusion(const SceneDrawing& drawing, const Band& band) {
+  const kernels::Viewport whole =
+      kernels::Viewport::whole(band.viewport.width, band.viewport.height, occlusion_samples(drawing.raster));
+  const int rows = rows_in_band(whole, band.viewport.fragment_count());
+  for (int top = 0; top < whole.height; top += rows) {
+    kernels::Viewport part = whole;
+    part.rect = whole.rect.overlap({0, top, whole.width, top + rows});
+    drawing.queue(drawing.raster.occluders.batches, part, fragments_.data());
+    occlusion_.queue_band(fragments_.data(), part);
+  }
+}
+
+void BandPainter::queue_fragments(const SceneDrawing& drawing, const Band& band) {
+  const RasterInputs& raster = drawing.raster;
+  const bool needs_occlusion = band.top == 0 && !raster.occluders.batches.empty();
+  const bool shows_occluders = band.viewport == raster.viewport && do_all_occlude(raster) &&
+                               occlusion_samples(raster) == raster.viewport.samples;
+  if (needs_occlusion && !shows_occluders) queue_occlusion(drawing, band);
+  drawing.queue_all(band.viewport, fragments_.data());
+  if (needs_occlusion && shows_occluders) occlusion_.queue_band(fragments_.data(), band.viewport);
   if (raster.softness == 0) return;
   const size_t samples = band.viewport.sample_count();
   const kernels::Feathering feathering{fragments_.data(), band.viewport, raster.softness,
@@ -70,7 +84,8 @@ void BandPainter::queue_pixels(const ShadeInputs& shade, const Band& band, Colou
                            .margin_below = band.viewport.rect.bottom - band.bottom,
                            .pixels = pixels,
                            .compositor = shade.compositor,
-                           .shown_layers = shade.shown_layers};
+                           .shown_layers = shade.shown_layers,
+                           .style = style_};
   if (shade.counts_starved) {
     shading.starved_pixels = starved_pixels_.data();
     backend_.memory()->clear(shading.starved_pixels, sizeof(uint32_t));

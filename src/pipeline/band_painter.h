@@ -1,21 +1,16 @@
 #pragma once
 
-#include "pipeline/stage_inputs.h"
-#include "pipeline/surface_cache.h"
+#include "pipeline/device_style.h"
+#include "pipeline/scene_drawing.h"
 
 namespace isolens {
-
-/// Queues the drawing of every part of the scene into a rectangle of fragments.
-void queue_batches(kernels::Backend& backend, SurfaceCache& surfaces, const Scene& scene,
-                   const std::vector<kernels::Batch>& batches, const kernels::Viewport& viewport,
-                   kernels::Fragment* fragments);
 
 /// Rows [top, bottom) of an image, and the fragments that they need.
 struct Band {
   Band(const RasterInputs& raster, int first_row, size_t max_fragments);
 
   int top, bottom;
-  /// With a margin, from which soft edges reach in.
+  /// With a margin, from which soft edges and silhouettes reach in.
   kernels::Viewport viewport;
 
   size_t pixel_count() const { return static_cast<size_t>(bottom - top) * viewport.width; }
@@ -24,19 +19,25 @@ struct Band {
 /// Holds one band's fragments, and turns them into pixels.
 class BandPainter {
  public:
-  explicit BandPainter(kernels::Backend& backend) : backend_(backend) {}
+  /// The first band fills `occlusion` for all.
+  BandPainter(kernels::Backend& backend, OcclusionMap& occlusion)
+      : backend_(backend), occlusion_(occlusion) {}
 
   /// Allocates and uploads, so that the queueing need not wait.
-  void prepare(const Band& band, const ShadeInputs& shade);
-  void queue_fragments(SurfaceCache& surfaces, const Scene& scene, const RasterInputs& raster,
-                       const Band& band);
+  void prepare(const SceneDrawing& drawing, const Band& band, const ShadeInputs& shade);
+  void queue_fragments(const SceneDrawing& drawing, const Band& band);
   /// `pixels` is the band's first.
   void queue_pixels(const ShadeInputs& shade, const Band& band, Colour* pixels);
   /// Once those pixels are finished.
   uint32_t starved_pixels(const ShadeInputs& shade) const;
 
  private:
+  void queue_occlusion(const SceneDrawing& drawing, const Band& band);
+
   kernels::Backend& backend_;
+  OcclusionMap& occlusion_;
+  DeviceStyle device_style_{backend_.memory()};
+  const kernels::Style* style_ = nullptr;
   kernels::Buffer<kernels::Fragment> fragments_{backend_.memory()};
   kernels::Buffer<int8_t> feather_steps_{backend_.memory()};
   kernels::Buffer<uint32_t> starved_pixels_{backend_.memory(), 1};

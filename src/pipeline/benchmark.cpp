@@ -21,7 +21,7 @@ namespace {
 
 constexpr auto stage_names = std::to_array<std::string_view>(
     {"load", "read", "extract", "raster", "raster_k8", "raster_soft", "raster_backward", "points",
-     "composite", "composite_backward", "frame", "sweep"});
+     "composite", "composite_backward", "frame", "sweep", "scene"});
 constexpr auto fragment_stage_names = std::span(stage_names).subspan(3, 7);
 
 /// A fixed close-up, set in the volume's index axes so that the file's orientation does not change the work.
@@ -62,10 +62,11 @@ Scene benchmark_scene(const Scene& given) {
 
 /// A new level for every repeat, so that no cache answers, and so close that the work stays the same.
 Scene with_new_level(Scene scene, int repeat) {
-  Surface& surface = scene.surfaces[0];
-  const Statistics& statistics = scene.volumes[surface.volume]->statistics;
-  const double step = 1e-7 * std::max({statistics.max - statistics.min, std::abs(surface.level), 1e-300});
-  surface.level += step * (repeat % 16);
+  for (Surface& surface : scene.surfaces) {
+    const Statistics& statistics = scene.volumes[surface.volume]->statistics;
+    const double step = 1e-7 * std::max({statistics.max - statistics.min, std::abs(surface.level), 1e-300});
+    if (surface.inside != Inside::label) surface.level += step * (repeat % 16);
+  }
   return scene;
 }
 
@@ -142,7 +143,11 @@ class Run {
  public:
   Run(std::shared_ptr<kernels::Backend> backend, const Scene& given, std::span<const std::string> stages,
       int repeats)
-      : backend_(std::move(backend)), scene_(benchmark_scene(given)), stages_(stages), repeats_(repeats) {}
+      : backend_(std::move(backend)),
+        given_(given),
+        scene_(benchmark_scene(given)),
+        stages_(stages),
+        repeats_(repeats) {}
 
   Benchmark all() {
     const Volume& volume = *scene_.volumes[scene_.surfaces[0].volume];
@@ -155,6 +160,10 @@ class Run {
     time_if_wanted("sweep", [&] {
       Pipeline pipeline(backend_);
       return time_sweep(pipeline, scene_, repeats_);
+    });
+    time_if_wanted("scene", [&] {
+      Pipeline pipeline(backend_);
+      return time_repeats(repeats_, [&](int repeat) { pipeline.render(with_new_level(given_, repeat)); });
     });
     return benchmark_;
   }
@@ -202,6 +211,7 @@ class Run {
   static constexpr int most_loads = 5;
 
   std::shared_ptr<kernels::Backend> backend_;
+  Scene given_;
   Scene scene_;
   std::span<const std::string> stages_;
   int repeats_;

@@ -118,6 +118,20 @@ glm::dvec3 Lens::world_position(glm::ivec2 pixel, double depth) const {
          (view_.up * ndc.y - view_.right * (ndc.x - sideways_)) * spread;
 }
 
+kernels::ViewRays Lens::rays() const {
+  const double short_side = std::min(image_size_.x, image_size_.y);
+  return {.left = static_cast<float>((image_size_.x - 1) / short_side - sideways_),
+          .top = static_cast<float>((image_size_.y - 1) / short_side),
+          .step = static_cast<float>(2 / short_side),
+          .spread = static_cast<float>(half_extent_ / depth_unit_),
+          .is_perspective = is_perspective_};
+}
+
+glm::dmat4 Lens::view_to_world() const {
+  return {glm::dvec4(-view_.right * depth_unit_, 0), glm::dvec4(view_.up * depth_unit_, 0),
+          glm::dvec4(view_.forward * depth_unit_, 0), glm::dvec4(depth_origin_, 1)};
+}
+
 std::vector<ScenePart> scene_parts(const Scene& scene) {
   std::vector<ScenePart> parts;
   for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
@@ -137,6 +151,8 @@ kernels::Material part_material(const Scene& scene, const ScenePart& part) {
   const bool is_light = dot(colour, {0.2126F, 0.7152F, 0.0722F}) > 0.35F;
   return {is_light ? Float3{0.03F, 0.17F, 0.56F} : Float3{0.95F, 0.93F, 0.88F}};
 }
+
+kernels::Material material_of(const Colour& colour) { return {linear_light(colour)}; }
 
 kernels::Backdrop scene_backdrop(const Scene& scene) {
   return {linear_light(scene.background), static_cast<float>(scene.background.alpha) / 255};

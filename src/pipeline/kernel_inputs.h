@@ -6,6 +6,7 @@
 
 #include "core/scene.h"
 #include "kernels/draw_options.h"
+#include "kernels/shared/view_rays.h"
 #include "kernels/surface_options.h"
 
 namespace isolens {
@@ -20,6 +21,9 @@ class Lens {
   /// All of a batch but its mesh.
   kernels::Batch batch(const Volume& volume, kernels::Primitive primitive) const;
   glm::dvec3 world_position(glm::ivec2 pixel, double depth) const;
+  kernels::ViewRays rays() const;
+  /// View space has the axes of NDC, and lengths in the unit of depth.
+  glm::dmat4 view_to_world() const;
   /// The world length of a depth of one.
   double depth_unit() const { return depth_unit_; }
   /// The depths between which the scene lies.
@@ -42,7 +46,7 @@ class Lens {
   double depth_unit_ = 1;
 };
 
-/// What one batch draws.
+/// What one batch draws. The batches of the scene's props follow these.
 struct ScenePart {
   size_t surface;
   kernels::Primitive primitive;
@@ -50,6 +54,7 @@ struct ScenePart {
 
 std::vector<ScenePart> scene_parts(const Scene& scene);
 kernels::Material part_material(const Scene& scene, const ScenePart& part);
+kernels::Material material_of(const Colour& colour);
 kernels::Backdrop scene_backdrop(const Scene& scene);
 
 }  // namespace isolens

@@ -84,9 +84,9 @@ class Pipeline::Stages {
       const kernels::Buffer<kernels::Fragment> nearest(backend_->memory(), 1);
       const kernels::Viewport viewport{
           scene.width, scene.height, {pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}};
-      backend_->run([&] {
-        queue_batches(*backend_, surfaces_, scene, raster_inputs(scene).batches, viewport, nearest.data());
-      });
+      const RasterInputs raster = raster_inputs(scene);
+      const SceneDrawing drawing = prepare_drawing(scene, raster);
+      backend_->run([&] { drawing.queue_all(viewport, nearest.data()); });
       return nearest.download(1).front().depth;
     });
     if (!std::isfinite(depth)) return std::nullopt;
@@ -139,10 +139,12 @@ class Pipeline::Stages {
     band_fragments_ = rows / 2 * row_fragments;
     if (rows > 1) return;
 
-    const auto margin_rows = static_cast<size_t>(2 * std::ceil(demand.scene.softness));
-    const size_t needed =
-        least_slab_memory(demand.scene) +
-        (demand.image_bytes + (1 + margin_rows) * row_fragments * bytes_per_fragment) * 9 / 8;
+    const RasterInputs raster = raster_inputs(demand.scene);
+    const size_t margin_rows = 2 * static_cast<size_t>(raster.margin);
+    const size_t needed = least_slab_memory(demand.scene) +
+                          (demand.image_bytes + OcclusionMap::bytes_for(raster.occluders.grid) +
+                           (1 + margin_rows) * row_fragments * bytes_per_fragment) *
+                              9 / 8;
     const size_t available = backend_->memory()->available() + backend_->memory()->used();
     surfaces_.choose({});
     throw kernels::BackendError(fmt::format(
@@ -174,18 +176,23 @@ class Pipeline::Stages {
     ++runs_.extract;
   }
 
+  SceneDrawing prepare_drawing(const Scene& scene, const RasterInputs& raster) {
+    props_.load(raster.props, backend_->memory());
+    return {*backend_, surfaces_, props_, scene, raster};
+  }
+
   /// Extraction, rasterizing and shading are queued together, with one wait at the end.
-  void draw_band(const Scene& scene, const RasterInputs& raster, ShadeInputs shade, const Band& band,
+  void draw_band(const Scene& scene, const RasterInputs& raster, const ShadeInputs& shade, const Band& band,
                  Colour* pixels) {
     const bool extracts = surfaces_.load();
     const bool is_whole = band.bottom - band.top == scene.height;
     const bool rasterizes = std::exchange(drawn_, std::nullopt) != raster || !is_whole || !has_whole_band_;
-    if (surfaces_.is_streaming()) shade.materials.insert(shade.materials.begin(), shade.materials.front());
-    if (!painter_) painter_.emplace(*backend_);
-    painter_->prepare(band, shade);
+    const SceneDrawing drawing = prepare_drawing(scene, raster);
+    if (!painter_) painter_.emplace(*backend_, occlusion_);
+    painter_->prepare(drawing, band, shade);
     backend_->run([&] {
       queue_extractions();
-      if (rasterizes) painter_->queue_fragments(surfaces_, scene, raster, band);
+      if (rasterizes) painter_->queue_fragments(drawing, band);
       backend_->mark_time(before_shade);
       painter_->queue_pixels(shade, band, pixels);
       backend_->mark_time(after_shade);
@@ -237,6 +244,8 @@ class Pipeline::Stages {
   size_t usual_band_fragments_;
   size_t band_fragments_ = usual_band_fragments_;
   SurfaceCache surfaces_{*backend_};
+  PropMeshes props_;
+  OcclusionMap occlusion_{*backend_};
   std::optional<BandPainter> painter_;
   ImagePool images_{backend_->memory()};
 

@@ -1,8 +1,10 @@
 #include "pipeline/stage_inputs.h"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
+#include "core/molecule.h"
 #include "core/overlays.h"
 #include "kernels/shared/feather.h"
 #include "kernels/shared/screen.h"
@@ -45,6 +47,11 @@ RasterInputs raster_inputs(const Scene& scene) {
     inputs.batches.push_back(
         lens.batch(*scene.volumes.at(scene.surfaces[part.surface].volume), part.primitive));
   }
+  inputs.props = scene_props(scene);
+  for (const Prop& prop : inputs.props)
+    inputs.batches.push_back(lens.batch(*prop.volume, kernels::Primitive::triangles));
+  inputs.occluders = scene_occluders(scene);
+  inputs.margin = static_cast<int>(std::ceil(inputs.softness)) + silhouette_width(scene);
   return inputs;
 }
 
@@ -56,8 +63,12 @@ ShadeInputs shade_inputs(const Scene& scene) {
                      .inspection = scene.inspection,
                      .inspected_layer = std::max(scene.inspected_layer, 0),
                      .depth_range = Lens(scene).depth_range(),
+                     .style = style_inputs(scene),
                      .patches = overlay_patches(scene)};
   for (const ScenePart& part : scene_parts(scene)) inputs.materials.push_back(part_material(scene, part));
+  for (const Prop& prop : scene_props(scene))
+    inputs.materials.push_back(material_of(prop.kind == Prop::Kind::element ? element_colour(prop.number)
+                                                                            : Colour{0x80, 0x80, 0x80}));
   if (inputs.materials.empty()) inputs.materials.emplace_back();
   return inputs;
 }

@@ -6,6 +6,8 @@
 
 #include "core/patch.h"
 #include "core/scene.h"
+#include "pipeline/props.h"
+#include "pipeline/style_inputs.h"
 
 namespace isolens {
 
@@ -14,6 +16,11 @@ struct RasterInputs {
   std::vector<kernels::Batch> batches;
   kernels::Viewport viewport;
   float softness = 0;
+  /// Of the last batches.
+  std::vector<Prop> props;
+  Occluders occluders;
+  /// How many rows beyond a band reach into it.
+  int margin = 0;
 
   bool operator==(const RasterInputs&) const = default;
 };
@@ -28,6 +35,7 @@ struct ShadeInputs {
   Inspection inspection = Inspection::none;
   int inspected_layer = 0;
   glm::vec2 depth_range{};
+  StyleInputs style;
   std::vector<Patch> patches;
 
   bool operator==(const ShadeInputs&) const = default;

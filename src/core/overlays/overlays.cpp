@@ -8,19 +8,12 @@
 #include <glm/geometric.hpp>
 #include <string>
 
+#include "core/framing.h"
 #include "core/overlays/lettering.h"
+#include "core/overlays/marks.h"
 
 namespace isolens {
 namespace {
-
-constexpr Colour dark{0x17, 0x1a, 0x21};
-constexpr Colour light{0xff, 0xff, 0xff};
-
-Image clear_image(int width, int height) {
-  return {width, height, std::vector(static_cast<size_t>(width) * height, Colour{0, 0, 0, 0})};
-}
-
-Colour with_alpha(Colour colour, uint8_t alpha) { return {colour.red, colour.green, colour.blue, alpha}; }
 
 struct AxisEnd {
   /// In the picture, with y down; 1 for an axis that lies in its plane.
@@ -58,9 +51,9 @@ Patch gizmo(const Scene& scene, const View& view, int short_side) {
     const glm::dvec2 tip = centre + end.place * arm;
     draw_strokes(image, {{centre, tip}}, pen, end.colour);
     draw_strokes(image, {{tip}}, disc, end.colour);
-    if (!end.is_positive) draw_strokes(image, {{tip}}, disc - pen, dark);
+    if (!end.is_positive) draw_strokes(image, {{tip}}, disc - pen, dark_ink);
     draw_strokes(image, lettering(end.letter, tip, disc), 1.25 * letter_pen * disc,
-                 end.is_positive ? dark : light);
+                 end.is_positive ? dark_ink : light_ink);
   }
   return {0, scene.height - side, std::move(image)};
 }
@@ -75,9 +68,8 @@ double round_length(double limit) {
 }
 
 std::string length_label(double length, const Volume& volume) {
-  std::string units = volume.units == "um" ? "µm" : volume.units;
-  if (units == "angstrom") units = "Å";
-  if (units.empty() && volume.index_to_world == glm::dmat4(1)) units = length == 1 ? "voxel" : "voxels";
+  std::string units = length_units(volume);
+  if (units == "voxels" && length == 1) units = "voxel";
   return fmt::format("{:g}{}{}", length, units.empty() ? "" : " ", units);
 }
 
@@ -103,23 +95,26 @@ Patch scale_bar(const Scene& scene, const View& view, int short_side) {
   for (const double x : {middle - bar / 2, middle + bar / 2})
     strokes.push_back({{x, y - tick}, {x, y + tick}});
 
-  // A rim of the background's colour keeps it legible over a surface.
-  const Colour ground = scene.background.alpha == 0 ? light : scene.background;
-  const bool is_on_light = 2 * ground.red + 7 * ground.green + ground.blue > 1280;
-  const double pen = letter_pen * text_height;
   Image image = clear_image(width, height);
-  draw_strokes(image, strokes, 2.2 * pen, with_alpha(ground, 200));
-  draw_strokes(image, strokes, pen, is_on_light ? dark : light);
-  return {scene.width - width, scene.height - height, std::move(image)};
+  draw_legibly(image, strokes, letter_pen * text_height, scene.background);
+  return {view_rect(scene).right - width, scene.height - height, std::move(image)};
+}
+
+bool shows_colour_bar(const Scene& scene) {
+  const auto is_mapped = [](const Surface& surface) { return surface.visible && surface.mapped; };
+  return scene.colouring.bar && scene.colouring.by != ColourBy::none &&
+         scene.inspection == Inspection::none && std::ranges::any_of(scene.surfaces, is_mapped);
 }
 
 }  // namespace
 
 std::vector<Patch> overlay_patches(const Scene& scene) {
-  if (scene.volumes.empty() || (!scene.gizmo && !scene.scale_bar)) return {};
+  if (scene.volumes.empty()) return {};
   const View view = place_camera(scene.camera, bounding_sphere(scene));
-  const int short_side = std::min(scene.width, scene.height);
+  const int short_side = std::min(view_rect(scene).width(), scene.height);
   std::vector<Patch> patches;
+  if (scene.ruler) patches = ruler_patches(scene, *scene.ruler);
+  if (shows_colour_bar(scene)) patches.push_back(colour_bar(scene));
   if (scene.gizmo) patches.push_back(gizmo(scene, view, short_side));
   if (scene.scale_bar) patches.push_back(scale_bar(scene, view, short_side));
   std::erase_if(patches, [](const Patch& patch) { return patch.image.pixels.empty(); });

@@ -51,6 +51,7 @@ Scene working_scene(const Scene& scene, const Target& target) {
   working.clip_plane = scene.clip_plane;
   working.cap = scene.cap;
   working.drop_nan = scene.drop_nan;
+  working.wrap = scene.wrap;
   working.camera = scene.camera;
   working.background = target.backdrop;
   return working;
@@ -98,6 +99,7 @@ Scene scene_to_fit(const Scene& given, const Target& target) {
   Scene scene = given;
   scene.surfaces.resize(1);
   scene.surfaces.front().opacity = 1;
+  scene.surfaces.front().visible = true;
   scene.width = target.image.width;
   scene.height = target.image.height;
   scene.background = target.background;
@@ -105,7 +107,10 @@ Scene scene_to_fit(const Scene& given, const Target& target) {
   scene.compositor = Compositor::alpha;
   scene.inspection = Inspection::none;
   scene.softness = 0;
-  scene.gizmo = scene.scale_bar = false;
+  scene.gizmo = scene.scale_bar = scene.slices.views = false;
+  scene.slices.in_3d = Axes::none;
+  scene.colouring.by = ColourBy::none;
+  scene.ruler.reset();
   return scene;
 }
 
