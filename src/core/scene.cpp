@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/looks.h"
+#include "core/slice_plane.h"
 
 namespace isolens {
 namespace {
@@ -46,8 +47,8 @@ Scene make_scene(std::shared_ptr<const Volume> volume) {
 }
 
 Slices first_slices(const Scene& scene, int volume) {
-  const Statistics& values = scene.volumes.at(volume)->statistics;
-  return {.volume = volume, .cursor = scene.volumes[volume]->dims / 2, .window = {values.min, values.max}};
+  const Volume& sliced = *scene.volumes.at(volume);
+  return {.volume = volume, .cursor = sliced.dims / 2, .window = first_window(sliced, 0)};
 }
 
 int sliced_frame(const Scene& scene) {

@@ -10,6 +10,7 @@
 #include "pipeline/image_pool.h"
 #include "pipeline/kernel_inputs.h"
 #include "pipeline/read_layers.h"
+#include "pipeline/slice_painter.h"
 
 namespace isolens {
 namespace {
@@ -28,7 +29,11 @@ class Pipeline::Stages {
     const RasterInputs raster = raster_inputs(scene);
     const ShadeInputs shade = shade_inputs(scene);
     choose_surfaces(scene);
-    if (raster == drawn_ && shade == shaded_) return frame_;
+    const bool has_new_slices = slices_.choose(scene);
+    if (raster == drawn_ && shade == shaded_) {
+      if (has_new_slices) repaint_slices(scene);
+      return frame_;
+    }
     shaded_.reset();
     frame_.pixels.reset();
 
@@ -47,6 +52,7 @@ class Pipeline::Stages {
     const RasterInputs raster = raster_inputs(scene);
     const ShadeInputs shade = shade_inputs(scene);
     choose_surfaces(scene);
+    slices_.choose(scene);
     shaded_.reset();
     frame_.pixels.reset();
     kernels::Buffer<Colour> pixels(backend_->memory());
@@ -105,6 +111,16 @@ class Pipeline::Stages {
 
   PerStage<uint64_t> runs() const { return runs_; }
 
+  SurfaceSummary summarise(const Scene& scene, size_t surface) {
+    choose_surfaces(scene);
+    return with_room({scene}, [&] {
+      extract_surfaces();
+      return surfaces_.summarise(scene, surface);
+    });
+  }
+
+  void load_ahead(const Scene& next) { surfaces_.load_ahead(next); }
+
  private:
   enum Timer : uint8_t { before_extract, before_raster, before_shade, after_shade };
 
@@ -130,6 +146,7 @@ class Pipeline::Stages {
   void make_room(const Demand& demand, size_t wanted) {
     drawn_.reset();
     painter_.reset();
+    slices_.trim();
     images_.trim();
     backend_->trim();
     const int rows = rows_in_band(demand.viewport, band_fragments_);
@@ -216,6 +233,20 @@ class Pipeline::Stages {
     milliseconds.shade += backend_->milliseconds_between(before_shade, after_shade);
   }
 
+  /// The rest of the picture is copied from the last one.
+  void repaint_slices(const Scene& scene) {
+    std::optional<ShadeInputs> shade = std::exchange(shaded_, std::nullopt);
+    const kernels::Viewport whole = kernels::Viewport::whole(scene.width, scene.height);
+    const size_t bytes = whole.rect.area() * sizeof(Colour);
+    frame_.pixels = with_room({scene, whole, bytes}, [&] {
+      const auto pixels = images_.take(whole.rect.area());
+      backend_->memory()->copy(pixels->data(), frame_.pixels->data(), bytes);
+      slices_.paint(surfaces_, scene, 0, scene.height, pixels->data());
+      return pixels;
+    });
+    shaded_ = std::move(shade);
+  }
+
   /// Fills in all of `frame_` but its pixels.
   template <class PixelsFor, class OnDrawn>
   void draw_bands(const Demand& demand, const RasterInputs& raster, const ShadeInputs& shade,
@@ -225,6 +256,7 @@ class Pipeline::Stages {
       const Band drawn = with_room(demand, [&] {
         const Band band(raster, top, band_fragments_);
         draw_band(scene, raster, shade, band, pixels_for(band));
+        slices_.paint(surfaces_, scene, band.top, band.bottom, pixels_for(band));
         return band;
       });
       on_drawn(drawn);
@@ -247,6 +279,7 @@ class Pipeline::Stages {
   PropMeshes props_;
   OcclusionMap occlusion_{*backend_};
   std::optional<BandPainter> painter_;
+  SlicePainter slices_{*backend_};
   ImagePool images_{backend_->memory()};
 
   /// What the painter's fragments, and `frame_`, were made from.
@@ -285,5 +318,11 @@ FragmentLayers Pipeline::layers(const Scene& scene, const kernels::PixelRect& re
 }
 
 PerStage<uint64_t> Pipeline::runs() const { return stages_->runs(); }
+
+SurfaceSummary Pipeline::summarise(const Scene& scene, size_t surface) {
+  return stages_->summarise(scene, surface);
+}
+
+void Pipeline::load_ahead(const Scene& next) { stages_->load_ahead(next); }
 
 }  // namespace isolens

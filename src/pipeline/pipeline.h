@@ -8,6 +8,7 @@
 
 #include "core/fragment_layers.h"
 #include "core/mesh.h"
+#include "core/mesh_measures.h"
 #include "core/scene.h"
 #include "kernels/backend.h"
 #include "pipeline/frame.h"
@@ -47,6 +48,11 @@ class Pipeline {
 
   /// How many times each stage has run.
   PerStage<uint64_t> runs() const;
+
+  /// Measures one of the scene's surfaces where it lies, on the back end.
+  SurfaceSummary summarise(const Scene& scene, size_t surface);
+  /// Loads and smooths the frames that `next` shows, if there is room to spare. What is shown stays as it is.
+  void load_ahead(const Scene& next);
 
  private:
   class Stages;
