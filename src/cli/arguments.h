@@ -8,6 +8,7 @@
 
 #include "core/scene_fields.h"
 #include "gui/viewer.h"
+#include "io/scene/open_scene.h"
 #include "pipeline/backend_choice.h"
 
 namespace isolens::cli {
@@ -21,6 +22,7 @@ struct Arguments {
   std::vector<std::string> inputs;
   std::optional<std::string> output;
   ReadOptions read_options;
+  std::vector<AddedVolume> additions;
   SceneSettings settings;
   BackendChoice backend;
   bool json = false;

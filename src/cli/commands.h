@@ -19,6 +19,8 @@ struct FlagGroups {
   bool window = false;
   bool backend = true;
   bool input = true;
+  /// Only beside `surface`.
+  bool more_volumes = true;
 };
 
 struct Command {

@@ -1,5 +1,6 @@
 #include "cli/flag_table.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/field_values.h"
@@ -54,6 +55,37 @@ void add_backend_flags(Flags& flags) {
       [](Text text, Arguments& arguments) { arguments.backend.memory_limit = parse_memory_size(text); });
 }
 
+void add_read_option(Text text, Arguments& arguments) {
+  if (arguments.additions.empty())
+    throw UsageError("--add-option must follow the --add or --colour-from that it is for");
+  const size_t equals = text.find('=');
+  const std::string name = text.substr(0, equals);
+  if (equals == std::string::npos || std::ranges::count(read_flags(), name, &Flag::name) == 0)
+    reject_value({.name = "add-option"}, text, "an INPUT flag's name and value, as in array=density");
+  arguments.additions.back().options[name] = text.substr(equals + 1);
+}
+
+void add_volume_flags(Flags& flags, bool can_colour) {
+  const auto add_volume = [&](const Flag& flag, bool gives_colours) {
+    add(
+        flags, flag,
+        [name = flag.name, gives_colours](Text text, Arguments& arguments) {
+          if (text.empty()) reject_value({.name = name}, text, "a volume");
+          arguments.additions.push_back({.input = text, .gives_colours = gives_colours});
+          // This fits the colour map again once the levels are known.
+          if (gives_colours) arguments.settings["colour-by"].emplace_back("volume");
+        },
+        "INPUT");
+  };
+  add_volume({"add", "FILE", "Add another volume to the scene, with its own surfaces. Repeat it for more."},
+             false);
+  if (can_colour)
+    add_volume({"colour-from", "FILE", "Add another volume, and colour the surfaces by its values."}, true);
+  add(flags,
+      {"add-option", "NAME=VALUE", "One of the INPUT flags above, for the volume that was added last."},
+      add_read_option, "INPUT");
+}
+
 void add_scene_flags(Flags& flags, FieldScope scope, std::string_view group) {
   for (const SceneField& field : scene_fields()) {
     if (field.scope != scope) continue;
@@ -104,6 +136,7 @@ std::vector<CommandFlag> flags_of(const Command& command) {
         [&flag](Text text, Arguments& arguments) { arguments.read_options[std::string(flag.name)] = text; },
         "INPUT");
   }
+  if (command.flags.surface && command.flags.more_volumes) add_volume_flags(flags, command.flags.picture);
   if (command.flags.surface) add_scene_flags(flags, FieldScope::mesh, "SURFACE");
   if (command.flags.picture) add_scene_flags(flags, FieldScope::picture, "PICTURE");
   return flags;

@@ -7,10 +7,17 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/job.h"
+#include "core/field_values.h"
+#include "core/level_profile.h"
 #include "core/type_name.h"
 
 namespace isolens::cli {
 namespace {
+
+constexpr auto own_flags = std::to_array<Flag>({
+    {"levels", "",
+     "Also suggest levels at which the data has boundaries, which takes a pass over the voxels."},
+});
 
 /// Adding zero turns -0 into 0.
 std::array<double, 4> matrix_row(const Volume& volume, int row) {
@@ -129,13 +136,52 @@ std::string as_text(const Volume& volume) {
          choices_text(volume);
 }
 
+struct Levels {
+  LevelProfile profile;
+  std::vector<SuggestedLevel> suggested;
+};
+
+Levels find_levels(const Volume& volume, Progress& progress) {
+  const Survey survey = survey_all_frames(volume);
+  Levels levels{profile_levels(volume, 0, survey, useful_range(volume, survey), progress)};
+  levels.suggested = suggest_levels(volume, survey, levels.profile);
+  return levels;
+}
+
+std::string_view name_of(Inside inside) {
+  return choice_name(scene_field("inside"), static_cast<size_t>(inside));
+}
+
+void add_levels(Json& object, const Levels& levels) {
+  Json& list = object["suggested_levels"] = Json::array();
+  for (const auto& [level, inside, name] : levels.suggested)
+    list.push_back({{"level", level}, {"inside", name_of(inside)}, {"name", name}});
+  object["area_curve"] = {{"levels", levels.profile.levels},
+                          {"areas", levels.profile.areas},
+                          {"gradients", levels.profile.gradients}};
+}
+
+std::string levels_text(const Levels& levels) {
+  std::string text;
+  for (const auto& [level, inside, name] : levels.suggested) {
+    text += fmt::format("{}{}", text.empty() ? "" : ", ", level);
+    if (inside != Inside::above || !name.empty())
+      text += fmt::format(" ({})", name.empty() ? name_of(inside) : name);
+  }
+  return labelled("Levels", text);
+}
+
 void run(const Arguments& arguments) {
   Progress progress;
   const auto volume = load_volume(arguments.inputs.front(), arguments, progress);
+  std::optional<Levels> levels;
+  if (arguments.has("levels")) levels = find_levels(*volume, progress);
   if (arguments.json) {
-    print_json(as_json(*volume));
+    Json object = as_json(*volume);
+    if (levels) add_levels(object, *levels);
+    print_json(object);
   } else {
-    print_result(as_text(*volume));
+    print_result(as_text(*volume) + (levels ? levels_text(*levels) : ""));
   }
 }
 
@@ -147,8 +193,9 @@ const Command info_command{
     .summary = "Describe a volume: its size, type, values, place in the world, and what else it holds.",
     .examples =
         "  isolens info brain.nii.gz\n"
-        "  isolens info scan.nrrd --json\n",
+        "  isolens info scan.nrrd --levels --json\n",
     .flags = {.json = true},
+    .own_flags = own_flags,
     .run = run,
 };
 

@@ -19,7 +19,7 @@ namespace {
 
 OpenedScene open_with_progress(const std::string& input, const Arguments& arguments, Progress& progress) {
   const ProgressLine line("Loading", progress);
-  return open_scene(input, progress, arguments.read_options);
+  return open_scene(input, progress, arguments.read_options, arguments.additions);
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ Scene load_scene(const std::string& input, const Arguments& arguments, Progress&
   OpenedScene opened = open_with_progress(input, arguments, progress);
   for (const auto& volume : opened.scene.volumes) note_warnings(*volume);
   for (const std::string& note : opened.notes) print_note(note);
-  apply_settings(arguments.settings, opened.scene);
+  apply_settings(arguments.settings, opened.scene, {.added_surfaces = opened.added_surfaces});
   return std::move(opened.scene);
 }
 
@@ -71,7 +71,9 @@ void note_flaws(const Frame& frame, const Scene& scene) {
         with_commas(frame.starved_pixels), layer_count(scene), kernels::max_layers));
   }
   if (frame.triangles == 0) {
-    for (const Surface& surface : scene.surfaces) note_empty_surface(scene, surface);
+    for (const Surface& surface : scene.surfaces) {
+      if (surface.visible) note_empty_surface(scene, surface);
+    }
   }
 }
 
@@ -99,7 +101,7 @@ void note_empty_surface(const Scene& scene, const Surface& surface) {
   const std::string values = statistics.finite_count == 0 ? "no finite value"
                                                           : fmt::format("values from {:.7g} to {:.7g}",
                                                                         statistics.min, statistics.max);
-  const bool is_cut = scene.clip_plane || surface.crop != kernels::CropBox{};
+  const bool is_cut = scene.clip_plane || surface.crop != kernels::CropBox{} || surface.pieces.min_size > 0;
   print_note(fmt::format("the surface at level {} is empty{}: {} holds {}", surface.level,
                          is_cut ? " in the part that is kept" : "", subject, values));
 }

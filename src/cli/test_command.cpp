@@ -206,7 +206,7 @@ const Command test_command{
         "  isolens test baselines/ --update\n",
     .min_inputs = 0,
     .max_inputs = SIZE_MAX,
-    .flags = {.json = true, .surface = true, .picture = true},
+    .flags = {.json = true, .surface = true, .picture = true, .more_volumes = false},
     .own_flags = own_flags,
     .run = run,
 };

@@ -60,6 +60,15 @@ constexpr FieldAccess scene_member{
 template <auto... Path>
 constexpr auto scene_value = scene_member<Path...>.value;
 
+inline void check_one_for_each(const SceneField& field, std::span<const std::string> values,
+                               const Scene& scene) {
+  if (values.size() != 1 && values.size() != scene.surfaces.size()) {
+    throw UsageError(
+        fmt::format("--{} was given {} times for {} surface(s): give it once, or once for each --level",
+                    field.name, values.size(), scene.surfaces.size()));
+  }
+}
+
 /// Values pair with surfaces in order, and one value serves all. The volume is null until one is loaded.
 template <void (*Set)(const SceneField&, std::string_view, const Volume*, Surface&)>
 void set_each_surface(const SceneField& field, std::span<const std::string> values, Scene& scene) {
@@ -68,11 +77,7 @@ void set_each_surface(const SceneField& field, std::span<const std::string> valu
     for (const std::string& value : values) Set(field, value, nullptr, unused);
     return;
   }
-  if (values.size() != 1 && values.size() != scene.surfaces.size()) {
-    throw UsageError(
-        fmt::format("--{} was given {} times for {} surface(s): give it once, or once for each --level",
-                    field.name, values.size(), scene.surfaces.size()));
-  }
+  check_one_for_each(field, values, scene);
   for (size_t i = 0; i < scene.surfaces.size(); ++i) {
     Surface& surface = scene.surfaces[i];
     Set(field, values[values.size() == 1 ? 0 : i], scene.volumes[surface.volume].get(), surface);

@@ -6,10 +6,12 @@
 #include <array>
 #include <climits>
 #include <glm/common.hpp>
+#include <utility>
 
 #include "core/colouring.h"
 #include "core/field_access.h"
 #include "core/looks.h"
+#include "core/typed_level.h"
 
 namespace isolens::field_setters {
 namespace {
@@ -41,8 +43,37 @@ void set_levels(const SceneField& field, Values values, Scene& scene) {
     scene.surfaces.push_back({.colour = default_surface_colour(scene.surfaces.size())});
   }
   for (size_t i = 0; i < values.size(); ++i) {
-    scene.surfaces[i].level = parse_number(field, values[i]);
+    const std::optional<TypedLevel> typed = parse_level(values[i]);
+    if (!typed) reject_value(field, values[i], level_forms);
+    if (typed->unit == LevelUnit::value) scene.surfaces[i].level = typed->number;
     scene.surfaces[i].inside = Inside::above;
+  }
+}
+
+void resolve_level(std::string_view text, Scene& scene, size_t surface, bool keeps_inside) {
+  const std::optional<TypedLevel> typed = parse_level(text);
+  if (!typed || scene.volumes.empty() || surface >= scene.surfaces.size()) return;
+  Surface& changed = scene.surfaces[surface];
+  try {
+    Progress progress;
+    const Surface resolved = with_level(changed, *typed, *scene.volumes[changed.volume], progress);
+    changed.level = resolved.level;
+    if (!keeps_inside) changed.inside = resolved.inside;
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("--level: '{}' cannot be used: {}", text, error.what()));
+  }
+}
+
+void set_surface_volumes(const SceneField& field, Values values, Scene& scene) {
+  for (const std::string& value : values) parse_volume(field, value, scene);
+  if (scene.volumes.empty()) return;
+  check_one_for_each(field, values, scene);
+  for (size_t i = 0; i < scene.surfaces.size(); ++i) {
+    Surface& surface = scene.surfaces[i];
+    const int volume = parse_volume(field, values[values.size() == 1 ? 0 : i], scene);
+    if (std::exchange(surface.volume, volume) == volume) continue;
+    surface.frame = 0;
+    surface.crop = {};
   }
 }
 

@@ -7,8 +7,10 @@ namespace isolens::field_setters {
 
 using Values = std::span<const std::string>;
 
-/// The list replaces the scene's surfaces.
+/// The list replaces the scene's surfaces. Those that are not plain numbers wait for `resolve_level`.
 void set_levels(const SceneField& field, Values values, Scene& scene);
+void resolve_level(std::string_view text, Scene& scene, size_t surface, bool keeps_inside);
+void set_surface_volumes(const SceneField& field, Values values, Scene& scene);
 void set_frame(const SceneField& field, std::string_view text, const Volume* volume, Surface& surface);
 void set_crop(const SceneField& field, std::string_view text, const Volume* volume, Surface& surface);
 FieldValue crop_value(const SceneField& field, const Scene& scene, size_t surface);

@@ -10,8 +10,8 @@ namespace isolens {
 inline constexpr Colour positive_colour{0xf2, 0x8c, 0x48};
 inline constexpr Colour negative_colour{0x48, 0x9c, 0xe8};
 
-/// One surface, or a pair for a signed field, from one frame and its statistics, `range`. Each level is
-/// a short number, and one that no voxel of an integer volume can equal. docs/formats.md gives the rules.
+/// One surface, a pair for a signed field or one for each label, from one frame and its statistics, `range`.
+/// docs/levels.md gives the rules.
 std::vector<SuggestedSurface> suggest_surfaces(const Volume& volume, int frame, const Statistics& range);
 
 }  // namespace isolens

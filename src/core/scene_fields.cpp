@@ -24,8 +24,10 @@ using enum FieldArity;
 
 // clang-format off
 constexpr auto fields = std::to_array<SceneField>({
-    {"level", "L", "The isolevel, in the data's own units. Repeat it for more surfaces.",
+    {"level", "L", "The isolevel: in the data's own units, or as 3sigma, 99%, 80%enclosed, skin or bone. Repeat it for more surfaces.",
      mesh, one_per_surface, -unbounded, unbounded, {set_levels, surface_value<&Surface::level>}},
+    {"surface-volume", "N", "The volume that the surface comes from: 0 is INPUT, 1 the first that was added, and so on.",
+     mesh, one_per_surface, 0, INT_MAX, {set_surface_volumes, surface_value<&Surface::volume>}, false},
     {"inside", "above|below|label", "Enclose the values above the level, those below it, or those equal to it.",
      mesh, one_per_surface, 0, 0, surface_member<&Surface::inside>},
     {"frame", "N", "The time point or channel, counted from 0.",
@@ -133,6 +135,21 @@ constexpr auto fields = std::to_array<SceneField>({
 });
 // clang-format on
 
+/// A level in sigmas depends on the volume, the inside and the frame; this is the last of those.
+constexpr std::string_view last_before_levels = "frame";
+
+void attempt(std::string_view flag, Scene& scene, const SettingOptions& options,
+             const std::function<void()>& change) {
+  const Scene before = options.on_error ? scene : Scene();
+  try {
+    change();
+  } catch (const UsageError& error) {
+    if (!options.on_error) throw;
+    scene = before;
+    options.on_error(flag, error.what());
+  }
+}
+
 }  // namespace
 
 std::span<const SceneField> scene_fields() { return fields; }
@@ -153,15 +170,28 @@ void check_settings(const SceneSettings& settings) {
       std::ranges::any_of(inside->second, is_label)) {
     throw UsageError("--inside label needs the label, as --level");
   }
+  if (settings.contains("surface-volume") && !settings.contains("level"))
+    throw UsageError("--surface-volume needs the surfaces' levels, as --level");
   Scene without_volume;
   apply_settings(settings, without_volume);
 }
 
-void apply_settings(const SceneSettings& settings, Scene& scene) {
+void apply_settings(const SceneSettings& settings, Scene& scene, const SettingOptions& options) {
+  const auto levels = settings.find("level");
+  const bool has_levels = levels != settings.end() && !levels->second.empty();
+  const size_t kept = settings.contains("surface-volume") ? 0 : options.added_surfaces;
+  const std::vector<Surface> added(scene.surfaces.end() - static_cast<ptrdiff_t>(kept), scene.surfaces.end());
+  scene.surfaces.resize(scene.surfaces.size() - kept);
+
   for (const SceneField& field : fields) {
     const auto setting = settings.find(field.name);
-    if (setting == settings.end() || (field.arity != none && setting->second.empty())) continue;
-    field.access.apply(field, setting->second, scene);
+    if (setting != settings.end() && (field.arity == none || !setting->second.empty()))
+      attempt(field.name, scene, options, [&] { field.access.apply(field, setting->second, scene); });
+    if (field.name != last_before_levels) continue;
+    for (size_t i = 0; has_levels && i < levels->second.size(); ++i)
+      attempt("level", scene, options,
+              [&] { resolve_level(levels->second[i], scene, i, settings.contains("inside")); });
+    scene.surfaces.insert(scene.surfaces.end(), added.begin(), added.end());
   }
 }
 

@@ -1,6 +1,7 @@
 // Each setting of a Scene, declared once. Flags, the scene file, sliders' limits and tooltips come from here.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -41,6 +42,8 @@ struct SceneField {
   /// The limits of each number in the value, where it has any.
   double min, max;
   FieldAccess access;
+  /// A scene file holds it under its own name.
+  bool is_key = true;
 };
 
 /// In the order in which they are applied.
@@ -53,7 +56,16 @@ using SceneSettings = std::map<std::string, std::vector<std::string>, std::less<
 
 /// Throws UsageError for a malformed value, with no need to load a volume first.
 void check_settings(const SceneSettings& settings);
+
+struct SettingOptions {
+  /// How many of the last surfaces came with --add. --level, --inside and --frame pass them by. With
+  /// --surface-volume, the levels replace them too.
+  size_t added_surfaces = 0;
+  /// If there is one, it gets each error, and only that flag is left out.
+  std::function<void(std::string_view flag, std::string_view error)> on_error;
+};
+
 /// Also throws UsageError for a value that does not suit the scene's volume, such as a missing frame.
-void apply_settings(const SceneSettings& settings, Scene& scene);
+void apply_settings(const SceneSettings& settings, Scene& scene, const SettingOptions& options = {});
 
 }  // namespace isolens

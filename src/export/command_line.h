@@ -9,8 +9,7 @@
 namespace isolens {
 
 /// The `isolens render` line, quoted for a POSIX shell, that writes exactly this scene's picture to `output`.
-/// It names the volume by its absolute path. Nothing for a scene of several volumes, which flags cannot
-/// describe.
+/// It names each volume by its absolute path.
 std::optional<std::string> render_command_line(const Scene& scene, std::string_view output);
 
 }  // namespace isolens

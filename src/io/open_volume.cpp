@@ -61,9 +61,9 @@ std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& pr
     const GeometryOverrides overrides(request);
     auto volume = std::make_shared<Volume>(load(input, request, progress));
     request.reject_unused(volume->format);
-    overrides.apply(*volume);
     volume->source = input;
     volume->read_options = request.options();
+    overrides.apply(*volume);
     volume->read_choices = request.choices();
     survey(*volume, progress);
     progress.report(1);

@@ -1,13 +1,25 @@
 #include "io/overrides.h"
 
+#include <fmt/format.h>
+
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
 #include "io/geometry.h"
 #include "io/text.h"
-#include "io/units.h"
 
 namespace isolens {
+namespace {
+
+std::optional<LengthUnit> take_unit(ReadRequest& request, std::string_view flag) {
+  const std::optional<std::string> text = request.take(flag);
+  if (!text) return std::nullopt;
+  const std::optional<LengthUnit> unit = find_length_unit(*text);
+  if (!unit) request.reject(flag, "it must be km, m, cm, mm, um, nm, angstrom or in");
+  return unit;
+}
+
+}  // namespace
 
 GeometryOverrides::GeometryOverrides(ReadRequest& request) {
   if (const std::optional<std::string> text = request.take("spacing")) {
@@ -22,16 +34,32 @@ GeometryOverrides::GeometryOverrides(ReadRequest& request) {
       (*spacing_)[axis] = value;
     }
   }
-  if (const std::optional<std::string> text = request.take("units")) {
-    const std::optional<LengthUnit> unit = find_length_unit(*text);
-    if (!unit) request.reject("units", "it must be km, m, cm, mm, um, nm, angstrom or in");
-    units_ = unit->symbol;
-  }
+  units_ = take_unit(request, "units");
+  converted_units_ = take_unit(request, "convert-units");
 }
 
 void GeometryOverrides::apply(Volume& volume) const {
-  if (units_) volume.units = *units_;
-  if (!spacing_) return;
+  if (units_) volume.units = units_->symbol;
+  if (spacing_) respace(volume);
+  if (converted_units_) convert(volume);
+}
+
+void GeometryOverrides::convert(Volume& volume) const {
+  const std::optional<LengthUnit> own = find_length_unit(volume.units);
+  if (!own) {
+    volume.warnings.push_back(
+        fmt::format("its unit of length is unknown, and is taken to be {}", converted_units_->symbol));
+  } else if (own->symbol == converted_units_->symbol) {
+    volume.read_options.erase("convert-units");
+  } else {
+    const double factor = own->millimetres / converted_units_->millimetres;
+    for (Atom& atom : volume.atoms) atom.position *= factor;
+    place_volume(volume, scaled_world(volume.index_to_world, glm::dvec3(factor)));
+  }
+  volume.units = converted_units_->symbol;
+}
+
+void GeometryOverrides::respace(Volume& volume) const {
   glm::dmat4 placement = volume.index_to_world;
   for (int axis = 0; axis < 3; ++axis)
     placement[axis] = placement[axis] / glm::length(placement[axis]) * (*spacing_)[axis];

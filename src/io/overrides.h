@@ -2,14 +2,14 @@
 
 #include <glm/vec3.hpp>
 #include <optional>
-#include <string>
 
 #include "core/volume.h"
 #include "io/read_request.h"
+#include "io/units.h"
 
 namespace isolens {
 
-/// --spacing and --units, which suit every input.
+/// --spacing, --units and --convert-units, which suit every input.
 class GeometryOverrides {
  public:
   /// Before the input is read, so that a slip costs no time. Throws UsageError.
@@ -19,8 +19,12 @@ class GeometryOverrides {
   void apply(Volume& volume) const;
 
  private:
+  void respace(Volume& volume) const;
+  void convert(Volume& volume) const;
+
   std::optional<glm::dvec3> spacing_;
-  std::optional<std::string> units_;
+  std::optional<LengthUnit> units_;
+  std::optional<LengthUnit> converted_units_;
 };
 
 }  // namespace isolens

@@ -23,6 +23,7 @@ std::span<const Flag> read_flags() {
        "2D."},
       {"spacing", "X,Y,Z", "The distance between voxels along each axis, in place of the file's."},
       {"units", "UNIT", "The unit of length, such as mm or um, in place of the file's. No number changes."},
+      {"convert-units", "UNIT", "Converts world coordinates to this unit of length."},
       {"dims", "XxYxZ",
        "Reads the file as raw voxels of this size, x fastest. A fourth number counts frames."},
       {"type", "TYPE",

@@ -106,12 +106,11 @@ TEST_CASE("The mean is the same at any thread count", "[core]") {
   CHECK(mean(1) == mean(4));
 }
 
-TEST_CASE("The first level of a mask or a label map encloses everything that is set", "[core]") {
+TEST_CASE("The first level of a mask encloses everything that is set", "[core]") {
   CHECK(first_level(volume_of(u8, [](int, double r) { return r < 15; })) == 0.5);
   CHECK(first_level(volume_of(f32, [](int, double r) { return r < 15; })) == 0.5);
   CHECK(first_level(volume_of(u8, [](int, double r) { return r < 15 ? 255 : 0; })) == 127.5);
   CHECK(first_level(volume_of(u8, [](int i, double) { return i == 77777; })) == 0.5);
-  CHECK(first_level(volume_of(i16, [](int, double r) { return r < 22 ? 1 + (r < 12) * 2000 : 0; })) == 0.5);
 }
 
 TEST_CASE("The first level of a CT is its skin, whatever its padding and metal", "[core]") {

@@ -1,5 +1,4 @@
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <array>
 
 #include "gui/panel_list.h"
@@ -10,21 +9,23 @@
 namespace isolens::gui {
 namespace {
 
-void draw_opacities(Workspace& workspace) {
-  const SceneField& field = scene_field("opacity");
-  for (size_t i = 0; i < workspace.scene.surfaces.size(); ++i) {
-    Surface& surface = workspace.scene.surfaces[i];
-    const ValueControl control{.name = i == 0 ? "Opacity" : fmt::format("Opacity {}", i + 1),
-                               .help = field.help,
-                               .scale = {.min = field.min, .max = field.max},
-                               .colour = to_imgui(surface.colour)};
-    surface.opacity = slider_row(control, surface.opacity, workspace.notices).value_or(surface.opacity);
+/// Each surface's own is in the Isosurface section.
+void draw_common_opacity(Workspace& workspace) {
+  std::vector<Surface>& surfaces = workspace.scene.surfaces;
+  if (surfaces.size() < 2) return;
+  const double shown = surfaces[workspace.selected()].opacity;
+  const bool are_alike = std::ranges::count(surfaces, shown, &Surface::opacity) == std::ssize(surfaces);
+  const ValueControl control{.name = "All",
+                             .help = "Give every surface this opacity.",
+                             .colour = are_alike ? colours::accent : colours::faint};
+  if (const auto opacity = slider_row(control, shown, workspace.notices)) {
+    for (Surface& surface : surfaces) surface.opacity = *opacity;
   }
 }
 
 void draw(Workspace& workspace) {
   Scene& scene = workspace.scene;
-  draw_opacities(workspace);
+  draw_common_opacity(workspace);
 
   const SceneField& softness = scene_field("softness");
   const ValueControl softness_control{

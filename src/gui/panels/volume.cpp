@@ -4,10 +4,12 @@
 #include <cctype>
 #include <glm/geometric.hpp>
 
+#include "core/scene_volumes.h"
 #include "core/type_name.h"
 #include "gui/actions.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
+#include "gui/ui/progress_card.h"
 #include "gui/ui/read_dialog.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/widgets.h"
@@ -70,7 +72,8 @@ ReadQuestion question_about(const Volume& volume) {
   return question;
 }
 
-void draw_choice(Workspace& workspace, const Volume& volume, const ReadChoice& choice) {
+/// Returns the options to read the volume with, when another alternative was picked.
+std::optional<ReadOptions> draw_choice(const Volume& volume, const ReadChoice& choice) {
   const auto text_of = [&](size_t row) {
     const auto& [value, description] = choice.alternatives[row];
     if (value.empty() || value == "all") return printable(description);
@@ -87,15 +90,25 @@ void draw_choice(Workspace& workspace, const Volume& volume, const ReadChoice& c
   row_label(label, help);
   const auto chosen = choice_list(label.c_str(), text_of(choice.chosen), choice.alternatives.size(), text_of,
                                   choice.chosen, ImGui::GetContentRegionAvail().x, help);
-  if (!chosen || *chosen == choice.chosen) return;
-  open_input(workspace, volume.source,
-             with_read_option(volume.read_options, choice.flag, choice.alternatives[*chosen].value));
+  if (!chosen || *chosen == choice.chosen) return std::nullopt;
+  return with_read_option(volume.read_options, choice.flag, choice.alternatives[*chosen].value);
 }
 
-void draw_warnings_dialog(const Volume& volume, bool& is_open) {
+/// The volume's own, and those about how it lines up with the others.
+std::vector<std::string> warnings_of(const Scene& scene, int index) {
+  std::vector<std::string> warnings = scene.volumes[index]->warnings;
+  for (int other = 1; other < std::ssize(scene.volumes); ++other) {
+    if (index != 0 && index != other) continue;
+    std::string mismatch = describe_mismatch(scene, other);
+    if (!mismatch.empty()) warnings.push_back(std::move(mismatch));
+  }
+  return warnings;
+}
+
+void draw_warnings_dialog(const Volume& volume, const std::vector<std::string>& warnings, bool& is_open) {
   if (!begin_dialog("Warnings", is_open, {px(640), 0})) return;
   std::string all;
-  for (const std::string& warning : volume.warnings) all += printable(warning) + "\n";
+  for (const std::string& warning : warnings) all += printable(warning) + "\n";
   strong_text("Warnings", text_size::title);
   align_right(2 * px(64) + ImGui::GetStyle().ItemSpacing.x);
   if (button("Copy", px(64))) ImGui::SetClipboardText(all.c_str());
@@ -104,12 +117,12 @@ void draw_warnings_dialog(const Volume& volume, bool& is_open) {
   single_line(printable(volume.name), colours::muted);
   ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, ImGui::GetIO().DisplaySize.y * 0.6F});
   ImGui::BeginChild("warnings", {0, 0}, ImGuiChildFlags_AutoResizeY);
-  for (size_t i = 0; i < volume.warnings.size(); ++i) {
+  for (size_t i = 0; i < warnings.size(); ++i) {
     ImGui::Spacing();
     text("•", colours::warning);
     ImGui::SameLine();
-    paragraph(printable(volume.warnings[i]));
-    report_value(fmt::format("warning {}", i + 1), printable(volume.warnings[i]));
+    paragraph(printable(warnings[i]));
+    report_value(fmt::format("warning {}", i + 1), printable(warnings[i]));
   }
   ImGui::EndChild();
   ImGui::EndPopup();
@@ -118,18 +131,66 @@ void draw_warnings_dialog(const Volume& volume, bool& is_open) {
 class VolumePanel {
  public:
   void operator()(Workspace& workspace) {
-    const Volume& volume = *workspace.scene.volumes.front();
-    draw_facts(volume);
-    for (const ReadChoice& choice : volume.read_choices) {
-      if (choice.alternatives.size() > 1) draw_choice(workspace, volume, choice);
+    Scene& scene = workspace.scene;
+    follow_rereading(workspace);
+    if (scene.volumes.size() > 1) draw_volume_choice(workspace);
+    index_ = std::min(index_, static_cast<int>(scene.volumes.size()) - 1);
+    const std::shared_ptr<const Volume> volume = scene.volumes[index_];
+    draw_facts(scene, *volume);
+    for (const ReadChoice& choice : volume->read_choices) {
+      if (choice.alternatives.size() < 2) continue;
+      if (const auto options = draw_choice(*volume, choice)) reread(workspace, volume->source, *options);
     }
+    if (volume->is_periodic) checkbox("Wrap the cell", scene.wrap, scene_field("wrap").help);
 
-    draw_warnings_dialog(volume, is_showing_warnings_);
-    if (const auto options = dialog_.draw()) open_input(workspace, edited_source_, *options);
+    draw_warnings_dialog(*volume, warnings_of(scene, index_), is_showing_warnings_);
+    if (const auto options = dialog_.draw()) reread(workspace, edited_source_, *options);
   }
 
  private:
-  void draw_facts(const Volume& volume) {
+  void draw_volume_choice(Workspace& workspace) {
+    Scene& scene = workspace.scene;
+    const auto name_of = [&](size_t index) {
+      return fmt::format("{}: {}", index + 1, printable(scene.volumes[index]->name));
+    };
+    const size_t shown = std::min<size_t>(index_, scene.volumes.size() - 1);
+    const float width = ImGui::GetContentRegionAvail().x - px(74) - ImGui::GetStyle().ItemSpacing.x;
+    index_ = static_cast<int>(choice_list("Volumes", name_of(shown), scene.volumes.size(), name_of, shown,
+                                          width, "The volume that this section describes.")
+                                  .value_or(shown));
+    ImGui::SameLine();
+    if (!button("Remove", px(74), "Take this volume and its surfaces out of the scene.")) return;
+    remove_volume(scene, index_);
+    workspace.selected_surface = 0;
+  }
+
+  void reread(Workspace& workspace, const std::string& source, const ReadOptions& options) {
+    if (index_ == 0) return open_input(workspace, source, options);
+    if (!loader_) loader_ = std::make_shared<VolumeLoader>(workspace.wake);
+    replaced_ = workspace.scene.volumes[index_];
+    loader_->open(source, in_units_of(workspace.scene, options));
+    token_ = workspace.jobs.start();
+  }
+
+  void follow_rereading(Workspace& workspace) {
+    if (!loader_) return;
+    const auto outcome = loader_->take_outcome();
+    const auto status = loader_->status();
+    if (!status) token_.reset();
+    if (status && progress_card(workspace, "rereading", "Reading it again", status->fraction, 120))
+      loader_->cancel();
+    if (!outcome) return;
+    const auto& volumes = workspace.scene.volumes;
+    const auto replaced = std::ranges::find(volumes, replaced_.lock());
+    if (!outcome->opened) {
+      workspace.notices.post(Notice::Kind::error, "add", "Could not read it again", outcome->error);
+    } else if (replaced != volumes.end()) {
+      reread_volume(workspace.scene, static_cast<int>(replaced - volumes.begin()),
+                    outcome->opened->scene.volumes.front());
+    }
+  }
+
+  void draw_facts(const Scene& scene, const Volume& volume) {
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(4));
     draw_fact("Name", printable(volume.name), printable(volume.source + " (" + volume.format + ")"));
     draw_fact("Voxels", fmt::format("{} × {} × {}, {}", volume.dims.x, volume.dims.y, volume.dims.z,
@@ -140,14 +201,21 @@ class VolumePanel {
       dialog_.show(question_about(volume));
     }
     draw_fact("Range", format_range(volume.statistics), "Of the finite values in the first frame.");
-    if (const size_t count = volume.warnings.size(); count > 0) {
+    const std::vector<std::string> warnings = warnings_of(scene, index_);
+    if (const size_t count = warnings.size(); count > 0) {
       const std::string summary =
-          count == 1 ? printable(volume.warnings.front()) : fmt::format("{} warnings", count);
+          count == 1 ? printable(warnings.front()) : fmt::format("{} warnings", count);
       is_showing_warnings_ |= draw_linked_fact("Warning", summary, colours::warning, "Read", {});
     }
     ImGui::PopStyleVar();
   }
 
+  /// Of the volume that is described.
+  int index_ = 0;
+  /// For all volumes but the first.
+  std::shared_ptr<VolumeLoader> loader_;
+  std::weak_ptr<const Volume> replaced_;
+  JobToken token_;
   ReadDialog dialog_;
   std::string edited_source_;
   bool is_showing_warnings_ = false;

@@ -5,11 +5,14 @@
 #include <utility>
 
 #include "core/errors.h"
+#include "core/scene_volumes.h"
 #include "core/version.h"
 #include "io/file_names.h"
 #include "io/open_volume.h"
+#include "io/read_flags.h"
 #include "io/scene/stored_scene.h"
 #include "io/scene/volume_hash.h"
+#include "io/units.h"
 
 namespace isolens {
 namespace {
@@ -40,22 +43,7 @@ std::shared_ptr<const Volume> open_plain_volume(const std::string& input, Progre
   }
 }
 
-}  // namespace
-
-Scene build_scene(const StoredScene& stored, std::vector<std::shared_ptr<const Volume>> volumes) {
-  Scene scene{.volumes = std::move(volumes)};
-  if (stored.surfaces.empty()) scene.surfaces = make_scene(scene.volumes.front()).surfaces;
-  for (size_t i = 0; i < stored.surfaces.size(); ++i)
-    scene.surfaces.push_back(build_surface(stored, i, scene));
-  scene.slices = first_slices(scene, 0);
-  apply_settings(stored.settings, scene);
-  // The file holds the count that was used. Where that is the usual one, it goes on following the opacity.
-  const std::optional<int> layers = std::exchange(scene.layers, std::nullopt);
-  if (layers != layer_count(scene)) scene.layers = layers;
-  return scene;
-}
-
-OpenedScene open_scene(const std::string& input, Progress& progress, const ReadOptions& options) {
+OpenedScene open_first(const std::string& input, Progress& progress, const ReadOptions& options) {
   std::optional<StoredScene> stored = read_stored_scene(input);
   if (!stored) return {make_scene(open_plain_volume(input, progress, options))};
 
@@ -78,6 +66,57 @@ OpenedScene open_scene(const std::string& input, Progress& progress, const ReadO
                                        stored->renderer, renderer_version));
   }
   opened.scene = build_scene(*stored, std::move(volumes));
+  return opened;
+}
+
+void add_to(OpenedScene& opened, const AddedVolume& added, Progress& progress) {
+  Scene& scene = opened.scene;
+  auto volume = open_volume(added.input, progress, in_units_of(scene, added.options));
+  if (added.gives_colours) {
+    add_volume_for_colours(scene, std::move(volume));
+  } else {
+    opened.added_surfaces += volume->suggested_surfaces.size();
+    add_volume_with_surfaces(scene, std::move(volume));
+  }
+}
+
+}  // namespace
+
+Scene build_scene(const StoredScene& stored, std::vector<std::shared_ptr<const Volume>> volumes) {
+  Scene scene{.volumes = std::move(volumes)};
+  if (stored.surfaces.empty()) scene.surfaces = make_scene(scene.volumes.front()).surfaces;
+  for (size_t i = 0; i < stored.surfaces.size(); ++i)
+    scene.surfaces.push_back(build_surface(stored, i, scene));
+  scene.slices = first_slices(scene, 0);
+  apply_settings(stored.settings, scene);
+  // The file holds the count that was used. Where that is the usual one, it goes on following the opacity.
+  const std::optional<int> layers = std::exchange(scene.layers, std::nullopt);
+  if (layers != layer_count(scene)) scene.layers = layers;
+  return scene;
+}
+
+ReadOptions in_units_of(const Scene& scene, ReadOptions options) {
+  if (const auto unit = find_length_unit(scene.volumes.front()->units))
+    options.emplace("convert-units", unit->symbol);
+  return options;
+}
+
+OpenedScene open_scene(const std::string& input, Progress& progress, const ReadOptions& options,
+                       const std::vector<AddedVolume>& additions) {
+  OpenedScene opened = open_first(input, progress, options);
+  for (const AddedVolume& added : additions) {
+    try {
+      add_to(opened, added, progress);
+    } catch (const ReadFlagsNeeded&) {
+      throw InputError(added.input,
+                       "it has no known header. Describe raw voxels after its name, as in --add-option "
+                       "dims=64x64x32 --add-option type=uint8");
+    }
+  }
+  for (int i = 1; i < std::ssize(opened.scene.volumes); ++i) {
+    std::string mismatch = describe_mismatch(opened.scene, i);
+    if (!mismatch.empty()) opened.notes.push_back(std::move(mismatch));
+  }
   return opened;
 }
 

@@ -68,7 +68,7 @@ Json volume_json(const StoredVolume& volume, const fs::path& folder) {
 
 void add_fields(Json& object, const Scene& scene, std::optional<size_t> surface) {
   for (const SceneField& field : scene_fields()) {
-    if (field.access.value == nullptr) continue;
+    if (field.access.value == nullptr || !field.is_key) continue;
     if ((field.arity == FieldArity::one_per_surface) != surface.has_value()) continue;
     object[key_of(field.name)] = value_json(field.access.value(field, scene, surface.value_or(0)));
   }

@@ -124,7 +124,7 @@ Json parse(const std::string& text) {
 std::vector<const SceneField*> fields_of(bool surface) {
   std::vector<const SceneField*> fields;
   for (const SceneField& field : scene_fields()) {
-    if ((field.arity == FieldArity::one_per_surface) == surface) fields.push_back(&field);
+    if (field.is_key && (field.arity == FieldArity::one_per_surface) == surface) fields.push_back(&field);
   }
   return fields;
 }

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "core/volume.h"
+
+namespace isolens {
+
+inline constexpr size_t max_labels = 256;
+
+/// The values above zero, ascending, if they name regions and do not measure anything. Otherwise, or if there
+/// are more than `max_labels`, none.
+std::vector<double> find_labels(const Volume& volume, int frame);
+
+/// Each is as unlike those before it as can be. The first are the default colours of surfaces.
+std::vector<Colour> distinct_colours(size_t count);
+
+}  // namespace isolens

@@ -1,0 +1,24 @@
+// What the Isosurface section does to a scene's surfaces.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "core/level_profile.h"
+#include "core/scene.h"
+
+namespace isolens::gui {
+
+/// The surface that encloses the other side of the same frame, at minus this one's level.
+std::optional<size_t> mirror_of(const Scene& scene, size_t surface);
+
+/// Appends a surface like `model`, in a colour of its own. If one of the two would hide the other, it becomes
+/// translucent.
+void add_surface_like(Scene& scene, size_t model, double level, Inside inside);
+
+/// For one more surface like `model`: a suggestion that is not in use, or else the middle of the widest gap
+/// that the levels leave in `range`.
+SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const SuggestedLevel> suggestions,
+                          const LevelRange& range, const Survey& survey);
+
+}  // namespace isolens::gui
