@@ -9,6 +9,7 @@
 
 #include "core/errors.h"
 #include "core/os/user_folders.h"
+#include "core/slice_layout.h"
 #include "export/command_line.h"
 #include "gui/layout.h"
 #include "gui/model/history.h"
@@ -122,7 +123,12 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
 void take_new_centre(Workspace& workspace) {
   try {
     if (const auto point = workspace.new_centre.get()) {
-      workspace.scene.camera.pan = *point - bounding_sphere(workspace.scene).centre;
+      Scene& scene = workspace.scene;
+      scene.camera.pan = *point - bounding_sphere(scene).centre;
+      if (scene.slices.views || scene.slices.in_3d != Axes::none) {
+        const Volume& volume = *scene.volumes[scene.slices.volume];
+        scene.slices.cursor = nearest_voxel(volume, voxel_position(volume, *point));
+      }
     }
   } catch (const std::exception& error) {
     workspace.notices.post(Notice::Kind::error, "recentre", "Could not recentre the view", cause_of(error));

@@ -41,6 +41,7 @@ void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notice
     } else {
       notices.dismiss("display limit");
       worker_.request(std::move(*next), drafts_.refine_time().has_value());
+      if (!upcoming_.empty() || !is_playing_) worker_.load_ahead(std::exchange(upcoming_, {}));
       if (!was_busy) worker_.collect(patience, take_up);
     }
   }

@@ -53,7 +53,7 @@ constexpr auto table = std::to_array<Shortcut>({
     {file, "Ctrl+E", "Export the mesh", ImGuiMod_Ctrl | ImGuiKey_E, ImGuiKey_None,
      [](Workspace& workspace) { workspace.is_exporting_mesh = workspace.has_volume(); }},
     {file, "F12", "Save a screenshot", ImGuiKey_F12, ImGuiKey_None, save_screenshot, anywhere},
-    {file, "Esc", "Stop loading, drop the tool", ImGuiKey_Escape, ImGuiKey_None, back_out},
+    {file, "Esc", "Stop, dismiss, leave a tool", ImGuiKey_Escape, ImGuiKey_None, back_out},
     {file, "H", "This help", ImGuiKey_H, ImGuiKey_F1,
      [](Workspace& workspace) { workspace.is_showing_help = true; }},
     {file, "Ctrl+Q", "Quit", ImGuiMod_Ctrl | ImGuiKey_Q, ImGuiKey_None,

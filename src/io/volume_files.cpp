@@ -1,5 +1,7 @@
 #include "io/volume_files.h"
 
+#include <algorithm>
+
 #include "io/data_files.h"
 #include "io/file_names.h"
 #include "io/file_order.h"
@@ -44,10 +46,11 @@ void add_data_files(const fs::path& file, std::string_view format, Paths& files)
       files.push_back(without_gzip_extension(file).replace_extension(extension));
   }
   if (!format.starts_with("NRRD") && !format.starts_with("MetaImage")) return;
-  for (const std::string& name : data_file_names(file)) {
+  for (std::string& name : data_file_names(file)) {
     try {
       files.push_back(locate_data_file(file, name));
     } catch (const BadData&) {
+      std::ranges::replace(name, '\\', '/');
       files.push_back(file.parent_path() / name);
     }
   }

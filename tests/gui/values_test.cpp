@@ -8,6 +8,7 @@
 #include "gui/model/screenshots.h"
 #include "gui/model/slider_scale.h"
 #include "gui/model/text.h"
+#include "io/file_order.h"
 
 namespace isolens::gui {
 
@@ -44,7 +45,7 @@ TEST_CASE("A typed number is read whole or refused", "[gui]") {
 TEST_CASE("Names sort as people count", "[gui]") {
   const std::vector<std::string> sorted{"a", "A1", "a02", "a2", "a9", "a10", "a99999999999999999999999", "B"};
   std::vector<std::string> names(sorted.rbegin(), sorted.rend());
-  std::ranges::sort(names, naturally_before);
+  std::ranges::sort(names, is_naturally_before);
   CHECK(names == sorted);
 }
 

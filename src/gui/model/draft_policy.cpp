@@ -1,13 +1,24 @@
 #include "gui/model/draft_policy.h"
 
 namespace isolens::gui {
+namespace {
+
+/// The pipeline then repaints just those, which is quicker than a draft of everything.
+bool differs_only_in_slice_views(const Scene& scene, Scene earlier) {
+  earlier.slices.cursor = scene.slices.cursor;
+  earlier.slices.window = scene.slices.window;
+  return scene.slices.in_3d == Axes::none && scene == earlier;
+}
+
+}  // namespace
 
 std::optional<Scene> DraftPolicy::next(const Scene& scene, bool in_gesture, bool renderer_is_busy,
                                        double now) {
   if (latest_ != scene) {
+    const bool is_quick = latest_ && !refine_time_ && differs_only_in_slice_views(scene, *latest_);
     latest_ = scene;
     refine_time_.reset();
-    if (!in_gesture) return scene;
+    if (!in_gesture || is_quick) return scene;
     refine_time_ = now + rest_seconds_;
     Scene draft = scene;
     draft.samples = 1;

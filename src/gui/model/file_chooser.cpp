@@ -4,6 +4,7 @@
 
 #include "core/os/user_folders.h"
 #include "gui/model/text.h"
+#include "io/file_order.h"
 #include "io/formats.h"
 #include "io/text.h"
 
@@ -152,7 +153,7 @@ void FileChooser::list(const fs::path& folder) {
   }
   error_ = error ? error.message() : "";
   std::ranges::sort(entries_, [](const FolderEntry& a, const FolderEntry& b) {
-    return a.kind != b.kind ? a.kind < b.kind : naturally_before(a.name, b.name);
+    return a.kind != b.kind ? a.kind < b.kind : is_naturally_before(a.name, b.name);
   });
 }
 

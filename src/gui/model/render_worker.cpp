@@ -54,12 +54,16 @@ bool RenderWorker::is_busy() const {
 void RenderWorker::work() {
   std::unique_lock lock(mutex_);
   while (true) {
-    changed_.wait(lock,
-                  [this] { return is_stopping_ || (!stream_is_lent_ && (request_ || !tasks_.empty())); });
+    changed_.wait(lock, [this] {
+      return is_stopping_ || (!stream_is_lent_ && (request_ || !tasks_.empty() || !upcoming_.empty()));
+    });
     if (!tasks_.empty()) {
       run_next_task(lock);
     } else if (std::optional<Scene> scene = std::exchange(request_, std::nullopt); scene && !is_stopping_) {
       render_request(lock, std::move(*scene));
+    } else if (!is_stopping_) {
+      load_next(lock);
+      continue;
     } else {
       return;
     }
@@ -73,6 +77,21 @@ void RenderWorker::run_next_task(std::unique_lock<std::mutex>& lock) {
   lock.unlock();
   task(pipeline_);
   lock.lock();
+}
+
+void RenderWorker::load_next(std::unique_lock<std::mutex>& lock) {
+  const Scene scene = std::move(upcoming_.front());
+  upcoming_.erase(upcoming_.begin());
+  const bool is_preview = is_draft_ && preview_.is_needed();
+  lock.unlock();
+  try {
+    is_preview ? preview_.load_ahead(scene) : pipeline_.load_ahead(scene);
+    lock.lock();
+  } catch (const std::exception&) {
+    // Rendering that frame will say what is wrong.
+    lock.lock();
+    upcoming_.clear();
+  }
 }
 
 void RenderWorker::render(Result& result, bool is_draft) {

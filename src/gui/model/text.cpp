@@ -7,42 +7,9 @@
 #include <charconv>
 #include <cmath>
 
+#include "io/utf8.h"
+
 namespace isolens::gui {
-namespace {
-
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
-
-char lower_case(char character) {
-  return character >= 'A' && character <= 'Z' ? static_cast<char>(character - 'A' + 'a') : character;
-}
-
-/// The bytes of the first character, or zero when it is malformed or a control character.
-size_t printable_length(std::string_view text) {
-  const auto lead = static_cast<uint8_t>(text.front());
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-  if (lead < 0xc0 || lead >= 0xf8) return 0;
-  const size_t length = size_t{2} + (lead >= 0xe0 ? 1 : 0) + (lead >= 0xf0 ? 1 : 0);
-  if (text.size() < length) return 0;
-  uint32_t code = lead & (0x7fU >> length);
-  for (size_t i = 1; i < length; ++i) {
-    const auto byte = static_cast<uint8_t>(text[i]);
-    if ((byte & 0xc0U) != 0x80) return 0;
-    code = (code << 6U) | (byte & 0x3fU);
-  }
-  constexpr std::array<uint32_t, 3> first_of_length{0xa0, 0x800, 0x10000};
-  const bool is_surrogate = code >= 0xd800 && code < 0xe000;
-  return code >= first_of_length[length - 2] && code <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
-/// Removes the digits that `text` starts with, and returns them without leading zeros.
-std::string_view take_number(std::string_view& text) {
-  std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-  text.remove_prefix(digits.size());
-  digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
-  return digits;
-}
-
-}  // namespace
 
 std::string printable(std::string_view bytes) {
   std::string text;
@@ -94,26 +61,6 @@ std::optional<double> parse_typed_number(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
   return value;
-}
-
-bool naturally_before(std::string_view first, std::string_view second) {
-  std::string_view a = first;
-  std::string_view b = second;
-  while (!a.empty() && !b.empty()) {
-    if (is_digit(a.front()) && is_digit(b.front())) {
-      const std::string_view number_a = take_number(a);
-      const std::string_view number_b = take_number(b);
-      if (number_a.size() != number_b.size()) return number_a.size() < number_b.size();
-      if (number_a != number_b) return number_a < number_b;
-      continue;
-    }
-    const auto letter_a = static_cast<uint8_t>(lower_case(a.front()));
-    const auto letter_b = static_cast<uint8_t>(lower_case(b.front()));
-    if (letter_a != letter_b) return letter_a < letter_b;
-    a.remove_prefix(1);
-    b.remove_prefix(1);
-  }
-  return a.empty() == b.empty() ? first < second : a.empty();
 }
 
 }  // namespace isolens::gui

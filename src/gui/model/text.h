@@ -24,7 +24,4 @@ std::string format_range(const Statistics& values);
 /// A finite number, with blanks around it at most. A comma is refused, since "1,500" has two readings.
 std::optional<double> parse_typed_number(std::string_view text);
 
-/// Ignores the case of ASCII letters, and puts "slice9" before "slice10".
-bool naturally_before(std::string_view first, std::string_view second);
-
 }  // namespace isolens::gui

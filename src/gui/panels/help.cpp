@@ -21,6 +21,14 @@ constexpr auto picture_gestures = std::to_array<Gesture>({
     {"Right drag", "Zoom"},
     {"Ctrl+drag", "Roll"},
     {"Double click", "Centre on that point"},
+    {"Click", "Pick a piece or a ruler's end"},
+    {"Drag a handle", "Move the crop box or the cut"},
+});
+
+constexpr auto slice_gestures = std::to_array<Gesture>({
+    {"Drag", "Move the cursor"},
+    {"Wheel", "Step through the slices"},
+    {"Right drag", "Set the window and level"},
 });
 
 constexpr auto other_gestures = std::to_array<Gesture>({
@@ -76,10 +84,11 @@ void draw(Workspace& workspace) {
   };
   ImGui::BeginGroup();
   draw_gestures("In the picture", picture_gestures);
+  draw_gestures("On a slice", slice_gestures);
   draw_gestures("Elsewhere", other_gestures);
   next_column(330);
   draw_shortcuts("View", Shortcut::Group::view);
-  text("With Ctrl, from the opposite side.", colours::muted);
+  draw_row("Ctrl+1", "From behind; also 3, 7, 9", px(72));
   draw_shortcuts("Edit and play", Shortcut::Group::edit);
   if (is_wide) next_column(620);
   draw_shortcuts("Files and more", Shortcut::Group::file);

@@ -55,7 +55,7 @@ void draw_controls(Workspace& workspace, const Series& series) {
   const bool has_names = std::ssize(volume.frame_names) == volume.frames;
   const std::string count = is_wide ? fmt::format("of {}", volume.frames - 1) : "";
   const float field_width = text_width(std::to_string(volume.frames)) + px(24);
-  const float name_width = std::min(std::floor(room * 0.22F), px(200));
+  const float name_width = std::min(std::floor(room * 0.22F), px(160));
   const float rate_width = px(78);
   const float beside_slider = field_width + rate_width + 2 * gap + (is_wide ? text_width(count) + gap : 0) +
                               (has_names ? name_width + gap : 0);

@@ -2,6 +2,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "io/writers/npy_header.h"
+#include "tests/gui/lone_voxels.h"
 #include "tests/gui/window/running_viewer.h"
 
 namespace isolens::test {
@@ -9,14 +10,7 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 
-/// 4x5x6 bytes. Each bright voxel stands alone, and so gives 6 vertices.
-std::string voxels(int bright_count) {
-  std::string bytes(120, '\0');
-  for (int i = 0; i < bright_count; ++i) bytes[1 + 4 * (1 + 2 * (i % 2) + 5 * (1 + 2 * (i / 2)))] = 100;
-  return bytes;
-}
-
-std::string npy(int bright_count) { return npy_header("|u1", "6, 5, 4") + voxels(bright_count); }
+std::string npy(int bright_count) { return npy_header("|u1", "6, 5, 4") + lone_voxels(bright_count); }
 
 void choose(RunningViewer& viewer, const std::string& list, const std::string& row) {
   viewer.click(list);
@@ -29,7 +23,7 @@ TEST_CASE("A raw file gets a dialog, whose answers can be put right later", "[wi
   VirtualDisplay display;
   const ScratchFolder home;
   RunningViewer viewer(display, home,
-                       {home.write("work/dump.raw", "header:" + voxels(1)), "--size", "120x90"});
+                       {home.write("work/dump.raw", "header:" + lone_voxels(1)), "--size", "120x90"});
   CHECK(viewer.value("notice").empty());
   viewer.press("Return");
   CHECK(viewer.value("verdict") == "Give the number of voxels along x, y and z.");
@@ -43,6 +37,7 @@ TEST_CASE("A raw file gets a dialog, whose answers can be put right later", "[wi
   viewer.enter_value("Header", "7");
   CHECK(viewer.value("vertices") == "6");
 
+  viewer.open_section("Volume");
   viewer.click("Edit Spacing");
   CHECK(viewer.value("verdict") == "That accounts for every byte of the file.");
   choose(viewer, "Units", "µm");
@@ -57,6 +52,7 @@ TEST_CASE("Axes, sequences and frames are chosen in the Volume section", "[windo
   home.write("work/step ##2.npy", npy(3));
   RunningViewer viewer(display, home,
                        {home.write("work/step ##1.npy", npy(1)), "--size", "120x90", "--azimuth", "77"});
+  viewer.open_section("Volume");
   CHECK(viewer.value("Axes") == "zyx: 4 x 5 x 6");
   choose(viewer, "Axes", "xyz: 6 x 5 x 4");
   CHECK(viewer.value("Axes") == "xyz: 6 x 5 x 4");
@@ -79,6 +75,7 @@ TEST_CASE("A folder opens as one volume, and all its warnings can be read", "[wi
   viewer.click("Open folder");
   CHECK(viewer.value("volume") == "run");
   CHECK(viewer.value("vertices") == "6");
+  viewer.open_section("Volume");
   viewer.click("Read Warning");
   CHECK_THAT(viewer.value("warning 1"), ContainsSubstring("2 sequences"));
   viewer.click("Close");

@@ -26,11 +26,14 @@ TEST_CASE("Match a picture finds the view, and neither it nor a failure loses th
   match("blank.png");
   CHECK(viewer.value("match").empty());
   CHECK(viewer.camera() == earlier);
+  CHECK(viewer.value("Undo") == "no");
   match("figure.png");
   CHECK(viewer.value("match") == "Matched");
   CHECK(fit::degrees_between(viewer.camera(), truth.camera) < 1);
   viewer.click("Undo");
   CHECK(viewer.camera() == earlier);
+  CHECK(viewer.value("match").empty());
+  CHECK(viewer.value("Undo") == "no");
   CHECK(viewer.quit() == 0);
 }
 

@@ -22,6 +22,15 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
   return pointers;
 }
 
+long switches_of(const std::filesystem::path& thread) {
+  long count = 0;
+  std::ifstream status(thread / "status");
+  for (std::string line; std::getline(status, line);) {
+    if (line.find("ctxt_switches:") != std::string::npos) count += std::stol(line.substr(line.find(':') + 1));
+  }
+  return count;
+}
+
 }  // namespace
 
 bool eventually(const std::function<bool()>& condition) {
@@ -81,15 +90,12 @@ void Process::while_paused(const std::function<void()>& action) const {
 
 long Process::context_switches() const {
   long count = 0;
-  for (const auto& thread : std::filesystem::directory_iterator("/proc/" + std::to_string(id_) + "/task")) {
-    std::ifstream status(thread.path() / "status");
-    for (std::string line; std::getline(status, line);) {
-      if (line.find("ctxt_switches:") != std::string::npos)
-        count += std::stol(line.substr(line.find(':') + 1));
-    }
-  }
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/" + std::to_string(id_) + "/task"))
+    count += switches_of(thread.path());
   return count;
 }
+
+long Process::main_thread_switches() const { return switches_of("/proc/" + std::to_string(id_)); }
 
 std::optional<std::filesystem::path> find_program(const std::string& name) {
   const char* path = std::getenv("PATH");

@@ -28,6 +28,7 @@ class Process {
   void while_paused(const std::function<void()>& action) const;
   /// How many times its threads have been put on or off a core.
   long context_switches() const;
+  long main_thread_switches() const;
 
  private:
   int id_ = -1;

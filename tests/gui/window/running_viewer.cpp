@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <catch2/catch_test_macros.hpp>
+#include <cstdlib>
 #include <sstream>
 
 #include "io/open_volume.h"
@@ -16,13 +17,18 @@ Process start(const VirtualDisplay& display, const ScratchFolder& home, std::vec
   const std::filesystem::path& top = home.path();
   std::filesystem::create_directory(top / "work");
   std::filesystem::remove(top / "report");
-  arguments.insert(arguments.begin(), ISOLENS_PROGRAM);
+  std::filesystem::create_directory(top / "tmp");
+  const char* other_program = std::getenv("ISOLENS_TEST_PROGRAM");
+  arguments.insert(arguments.begin(), other_program != nullptr
+                                          ? std::filesystem::absolute(other_program).string()
+                                          : ISOLENS_PROGRAM);
   return {std::move(arguments),
           {{"DISPLAY", display.name()},
            {"XDG_SESSION_TYPE", "x11"},
            {"WAYLAND_DISPLAY", (top / "none").string()},
            {"XMODIFIERS", ""},
            {"HOME", top.string()},
+           {"TMPDIR", (top / "tmp").string()},
            {"XDG_STATE_HOME", (top / "state").string()},
            {"XDG_CACHE_HOME", (top / "cache").string()},
            {"ISOLENS_UI_REPORT", (top / "report").string()}},
@@ -36,6 +42,13 @@ std::string value_in(const std::string& report, const std::string& name) {
     if (line.starts_with(name + '\t')) return line.substr(name.size() + 1);
   }
   return {};
+}
+
+std::optional<Box> box_in(const std::string& text) {
+  Box box{};
+  std::istringstream numbers(text);
+  return numbers >> box.corner.x >> box.corner.y >> box.size.x >> box.size.y ? std::optional(box)
+                                                                             : std::nullopt;
 }
 
 }  // namespace
@@ -58,7 +71,7 @@ void RunningViewer::wait_for(const std::string& name, const std::string& expecte
   wait_until([&] { return value(name) == expected; }, name + " to be " + expected);
 }
 
-void RunningViewer::settle() {
+void RunningViewer::nudge_pointer(bool until_at_rest) {
   // Input is handled in order, so a nudge of the pointer marks the end of it. The report may be old, and show
   // the pointer there by chance; it cannot also show it back again before both moves were handled.
   const glm::ivec2 here = display_.pointer();
@@ -69,15 +82,38 @@ void RunningViewer::settle() {
         [&] {
           const std::string report = home_.read("report");
           return value_in(report, "pointer") == expected &&
-                 (point != here || value_in(report, "busy") == "no");
+                 (point != here || !until_at_rest || value_in(report, "busy") == "no");
         },
-        "the window to rest");
+        until_at_rest ? "the window to rest" : "the window to answer");
   }
 }
 
 void RunningViewer::click(const std::string& control_name) {
-  const glm::ivec2 centre = control(control_name).centre();
+  const glm::ivec2 centre = reveal(control_name).centre();
   drag(centre, centre);
+}
+
+void RunningViewer::open_section(const std::string& title) {
+  if (value(title + " section") != "open") click(title + " section");
+}
+
+Box RunningViewer::reveal(const std::string& name) {
+  const glm::ivec2 margin(4, 120);
+  for (const Button wheel : {Button::wheel_down, Button::wheel_up}) {
+    for (int turn = 0; turn < 16 && value("@" + name).empty(); ++turn) drag(margin, margin, wheel);
+  }
+  return control(name);
+}
+
+std::vector<std::pair<std::string, Box>> RunningViewer::controls() const {
+  std::vector<std::pair<std::string, Box>> found;
+  std::istringstream lines(home_.read("report"));
+  for (std::string line; std::getline(lines, line);) {
+    const size_t tab = line.rfind('\t');
+    if (line.starts_with('@'))
+      found.emplace_back(line.substr(1, tab - 1), box_in(line.substr(tab + 1)).value());
+  }
+  return found;
 }
 
 void RunningViewer::drag(glm::ivec2 from, glm::ivec2 to, Button button, const std::string& held_key) {
@@ -93,7 +129,7 @@ void RunningViewer::drag(glm::ivec2 from, glm::ivec2 to, Button button, const st
 }
 
 void RunningViewer::drag_slider(const std::string& name, double share) {
-  const Box slider = control(name + " slider");
+  const Box slider = reveal(name + " slider");
   drag(slider.centre(), {slider.corner.x + static_cast<int>(share * slider.size.x), slider.centre().y});
 }
 
@@ -130,12 +166,9 @@ std::string RunningViewer::value(const std::string& name) const {
 }
 
 Box RunningViewer::box(const std::string& name) const {
-  Box box{};
-  std::istringstream numbers(value(name));
-  if (!(numbers >> box.corner.x >> box.corner.y >> box.size.x >> box.size.y)) {
-    FAIL(name << " is not on the screen\n" << home_.read("report"));
-  }
-  return box;
+  const std::optional<Box> box = box_in(value(name));
+  if (!box) FAIL(name << " is not on the screen\n" << home_.read("report"));
+  return *box;
 }
 
 Camera RunningViewer::camera() const {

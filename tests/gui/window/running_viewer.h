@@ -15,11 +15,14 @@ struct Box {
 /// The real program, used as a person would. Each action returns once the window has come to rest.
 class RunningViewer {
  public:
-  /// It works in `home`/work, and keeps its state in `home`/state.
+  /// It works in `home`/work, and keeps its state in `home`/state. The variable ISOLENS_TEST_PROGRAM may name
+  /// another build of it.
   RunningViewer(VirtualDisplay& display, const ScratchFolder& home,
                 const std::vector<std::string>& arguments);
 
+  /// Scrolls the side panel to the control if need be.
   void click(const std::string& control);
+  void open_section(const std::string& title);
   /// `held_key` is a modifier, or empty.
   void drag(glm::ivec2 from, glm::ivec2 to, Button button = Button::left, const std::string& held_key = {});
   /// From the slider's middle to a share of its length.
@@ -28,7 +31,9 @@ class RunningViewer {
   void type(const std::string& text);
   void enter_value(const std::string& name, const std::string& text);
   /// Until all input so far has had its effect, and nothing is left to load, render or save.
-  void settle();
+  void settle() { nudge_pointer(true); }
+  /// Until all input so far has been handled, whatever is still going on.
+  void catch_up() { nudge_pointer(false); }
   int quit();
 
   /// A line of the window's report; empty when it has none of that name.
@@ -36,6 +41,10 @@ class RunningViewer {
   double number(const std::string& name) const { return std::stod(value(name)); }
   Box box(const std::string& name) const;
   Box control(const std::string& name) const { return box("@" + name); }
+  /// The same, once the side panel has been scrolled to it.
+  Box reveal(const std::string& control);
+  /// All that are on the screen.
+  std::vector<std::pair<std::string, Box>> controls() const;
   Camera camera() const;
   void wait_for(const std::string& name, const std::string& expected);
 
@@ -46,6 +55,7 @@ class RunningViewer {
   Process& process() { return process_; }
 
  private:
+  void nudge_pointer(bool until_at_rest);
   void wait_until(const std::function<bool()>& condition, const std::string& what);
 
   VirtualDisplay& display_;
