@@ -65,8 +65,12 @@ void Rasterizer::draw(Workers& workers, const Screen& screen, const Resolver& re
     bin_primitives(screen, vertices_.data(), static_cast<uint32_t>(first_primitive + first),
                    static_cast<uint32_t>(first_primitive + end), bins);
   });
+  const auto* const merger = std::get_if<FragmentMerger>(&resolver);
+  const bool starts_afresh = merger == nullptr || merger->batch_index == 0;
   workers.for_each(tiles.count(), [&](size_t tile) {
-    draw_tile(screen, front_to_back(runs_, tile), tiles.tile(static_cast<int>(tile)), resolver);
+    const std::vector<Group> groups = front_to_back(runs_, tile);
+    if (starts_afresh || !groups.empty())
+      draw_tile(screen, groups, tiles.tile(static_cast<int>(tile)), resolver);
   });
 }
 

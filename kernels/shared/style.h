@@ -113,8 +113,9 @@ ISOLENS_SHARED void apply_style(const Shading& shading, const Fragment* fragment
   }
   if (paint.occlusion > 0) {
     const float shadow = shadow_at(style.grid, style.cells, column, row, depth);
-    const float open = larger(1 - 1.5F * paint.occlusion * shadow, 0.1F);
-    finish.brightness = open * open * open;
+    const float open = larger(1 - 1.5F * paint.occlusion * shadow, 0.15F);
+    // Open places gain a little, so that the picture as a whole stays about as bright.
+    finish.brightness = open * open * open * (1 + 0.2F * paint.occlusion);
   }
   if (is_front && effects.silhouettes > 0 && fragment->alpha == 65535) {
     const float edge = effects.silhouettes * edge_strength(effects, shading.viewport, fragment, column, row);

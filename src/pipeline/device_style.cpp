@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 #include "core/colour_maps.h"
 #include "core/slice_plane.h"

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "core/looks.h"
 #include "pipeline/fit/picture_gradient.h"
 #include "pipeline/pipeline.h"
 #include "tests/pipeline/scenes.h"
@@ -76,6 +77,7 @@ TEST_ON_BOTH_BACKENDS("A fit recovers the view, the level and the colour", "[fit
   SECTION("on white") {
     truth.surfaces[0].colour = {0x30, 0x70, 0xc0};
     truth.background = {255, 255, 255};
+    truth.look = first_look;
   }
   SECTION("in parallel, from above, on nothing") {
     truth.camera.elevation = 90;
@@ -91,6 +93,7 @@ TEST_ON_BOTH_BACKENDS("A fit recovers the view, the level and the colour", "[fit
   CHECK(std::abs(found.surfaces[0].level - 0.33) < 0.01);
   CHECK(std::abs(found.surfaces[0].colour.blue - truth.surfaces[0].colour.blue) <= 2);
   CHECK(found.background == truth.background);
+  CHECK(found.look == truth.look);
   CHECK(result.descended.is_close());
   CHECK(result.descended.error < result.searched.error / 3);
   CHECK(shown > 2);

@@ -5,11 +5,14 @@
 
 namespace isolens::testing {
 
+// Both have the plain look.
+
 inline Scene sample_scene(const std::string& name) {
   Progress progress;
   Scene scene = make_scene(open_volume(name, progress));
   scene.width = 320;
   scene.height = 201;
+  scene.look = {};
   return scene;
 }
 
@@ -29,6 +32,7 @@ Scene scene_of_field(glm::ivec3 dims, const glm::dmat4& index_to_world, ValueAt 
   Scene scene = make_scene(volume);
   scene.width = 161;
   scene.height = 121;
+  scene.look = {};
   return scene;
 }
 

@@ -7,6 +7,8 @@
 #include <numbers>
 #include <utility>
 
+#include "core/looks.h"
+
 namespace isolens::fit {
 namespace {
 
@@ -174,8 +176,26 @@ void Descent::try_levels(Candidate& candidate, const DescentPlan& plan, int coun
   }
 }
 
+void Descent::match_look(Estimate& estimate, const DescentPlan& plan) {
+  const Estimate start = estimate;
+  match_colour(estimate);
+  double least = squared_length(difference(estimate, plan));
+  for (const NamedLook& named : named_looks) {
+    if (named.look == start.look) continue;
+    Estimate other = start;
+    other.look = named.look;
+    match_colour(other);
+    const double loss = squared_length(difference(other, plan));
+    if (loss >= least) continue;
+    least = loss;
+    estimate = other;
+  }
+}
+
 void Descent::match_colour(Estimate& estimate) {
-  const auto rendered_in = [&](Colour colour) { return render({estimate.camera, estimate.level, colour}); };
+  const auto rendered_in = [&](Colour colour) {
+    return render({estimate.camera, estimate.level, colour, estimate.look});
+  };
   // A pixel is linear in the surface's colour, until it saturates; two shades give the line.
   const Colour grey{0x80, 0x80, 0x80};
   const LinearImage unlit = rendered_in({0, 0, 0});

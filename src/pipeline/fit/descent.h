@@ -40,6 +40,8 @@ class Descent {
   void try_levels(Candidate& candidate, const DescentPlan& plan, int count);
   /// Gives the surface the target's mean colour.
   void match_colour(Estimate& estimate);
+  /// Keeps the look, or takes the named one that comes nearest; each with its best colour.
+  void match_look(Estimate& estimate, const DescentPlan& plan);
 
  private:
   using Curvature = std::array<Step, freedom_count>;

@@ -43,6 +43,7 @@ double degrees_between(const Camera& first, const Camera& second) {
 
 Scene with_estimate(Scene scene, const Estimate& estimate) {
   scene.camera = estimate.camera;
+  scene.look = estimate.look;
   scene.surfaces.front().level = estimate.level;
   scene.surfaces.front().colour = estimate.colour;
   return scene;

@@ -11,6 +11,7 @@ struct Estimate {
   Camera camera;
   double level = 0;
   Colour colour;
+  Look look;
 };
 
 /// Turns are in radians about the view's own axes, which have no pole. Pans are in halves of the image's
@@ -30,7 +31,7 @@ using Step = std::array<double, freedom_count>;
 Estimate moved(Estimate estimate, const Step& step, const BoundingSphere& bounds);
 /// The angle of the one rotation that takes one camera's axes to the other's.
 double degrees_between(const Camera& first, const Camera& second);
-/// Sets the camera, and the first surface's level and colour.
+/// Sets the camera, the look, and the first surface's level and colour.
 Scene with_estimate(Scene scene, const Estimate& estimate);
 
 }  // namespace isolens::fit

@@ -43,7 +43,7 @@ std::vector<double> search_levels(const Surface& surface, const LevelScale& scal
   return levels;
 }
 
-/// What the descent draws: nothing but the surface, over an opaque background.
+/// What the descent draws: the surface and its atoms, over an opaque background.
 Scene working_scene(const Scene& scene, const Target& target) {
   Scene working;
   working.volumes = scene.volumes;
@@ -52,6 +52,8 @@ Scene working_scene(const Scene& scene, const Target& target) {
   working.cap = scene.cap;
   working.drop_nan = scene.drop_nan;
   working.wrap = scene.wrap;
+  working.atoms = scene.atoms;
+  working.look = scene.look;
   working.camera = scene.camera;
   working.background = target.backdrop;
   return working;
@@ -150,7 +152,12 @@ Result fit_picture(const std::shared_ptr<kernels::Backend>& backend, const Scene
                                surface.inside == Inside::label
                                    ? 0
                                    : scale.level_probe * levels.pace_at(candidate.estimate.level)};
-        descent.match_colour(candidate.estimate);
+        // Until a view is about right, a wrong look could pass for a better one.
+        if (&scale == scales.data()) {
+          descent.match_colour(candidate.estimate);
+        } else {
+          descent.match_look(candidate.estimate, plan);
+        }
         descent.try_levels(candidate, plan, blur_passes == scale.blur_passes[0] ? scale.level_tries : 0);
         descent.descend(candidate, plan, on_step);
       }
@@ -164,6 +171,7 @@ Result fit_picture(const std::shared_ptr<kernels::Backend>& backend, const Scene
   Pipeline pipeline(backend);
   Candidate& best = candidates.front();
   best.start.colour = best.estimate.colour;
+  best.start.look = best.estimate.look;
   return {compare(pipeline, with_estimate(scene, best.start), target),
           compare(pipeline, with_estimate(scene, best.estimate), target)};
 }

@@ -127,7 +127,7 @@ std::vector<Estimate> search_views(kernels::Backend& backend, Pyramid& pyramid, 
     const std::vector<Found> matches = map_chunks(directions, 1, [&](size_t direction, size_t) {
       const auto match =
           matcher.match(std::span(views).subspan(direction * view_pixels, view_pixels), view_side);
-      Found view{{scene.camera, levels[level], scene.surfaces.front().colour},
+      Found view{{scene.camera, levels[level], scene.surfaces.front().colour, scene.look},
                  static_cast<int>(level),
                  match.mismatch};
       if (std::isfinite(match.mismatch))
