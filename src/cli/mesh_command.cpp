@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 #include <utility>
@@ -9,9 +10,14 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "cli/progress_line.h"
+#include "core/count_pieces.h"
 #include "core/errors.h"
 #include "core/field_values.h"
 #include "core/mesh_measures.h"
+#include "export/measure_table.h"
+#include "export/picture.h"
+#include "io/mesh_finish.h"
+#include "io/scene/stored_scene.h"
 #include "io/text.h"
 #include "io/write_mesh.h"
 #include "pipeline/pipeline.h"
@@ -23,6 +29,10 @@ constexpr auto own_flags = std::to_array<Flag>({
     {"space", "lps|ras", "The axes of an anatomical volume's mesh file; lps by default."},
     {"points", "", "Write the vertices alone, as a point cloud."},
     {"keep-units", "", "Write STL and glTF in the volume's own units, not in millimetres and metres."},
+    {"smooth-mesh", "PASSES",
+     "Smooth the mesh itself, and hardly change its volume; 10 passes are a good start."},
+    {"decimate", "SHARE", "Keep about this share of the triangles, such as 0.25."},
+    {"csv", "FILE.csv", "Write each surface's area, volume and number of pieces as a table."},
 });
 
 MeshOptions options_from(const Arguments& arguments) {
@@ -33,27 +43,43 @@ MeshOptions options_from(const Arguments& arguments) {
   }
   if (arguments.output) {
     check_mesh_options(*arguments.output, options);
-  } else if (!arguments.own.empty()) {
-    throw UsageError(fmt::format("--{} applies to the file that is written, so it needs -o FILE",
-                                 arguments.own.begin()->first));
+    return options;
+  }
+  for (const std::string_view flag : {"space", "points", "keep-units"}) {
+    if (arguments.has(flag))
+      throw UsageError(fmt::format("--{} applies to the file that is written, so it needs -o FILE", flag));
   }
   return options;
+}
+
+MeshFinish finish_from(const Arguments& arguments) {
+  MeshFinish finish;
+  if (const auto passes = arguments.value("smooth-mesh"))
+    finish.smoothing_passes =
+        parse_whole_number({.name = "smooth-mesh", .max = MeshFinish::most_passes}, *passes);
+  if (const auto share = arguments.value("decimate"))
+    finish.kept_share = parse_number({.name = "decimate", .min = 0.001, .max = 1}, *share);
+  return finish;
+}
+
+/// A periodic volume's picture wraps at first, but its mesh is that of the grid as stored.
+Job start_mesh_job(const Arguments& arguments) {
+  const std::string& input = arguments.inputs.front();
+  Job job = start_job(input, arguments);
+  if (job.scene.wrap && !arguments.settings.contains("wrap") && !read_stored_scene(input))
+    job.scene.wrap = false;
+  if (std::ranges::none_of(job.scene.surfaces, &Surface::visible))
+    throw UsageError("every surface is hidden, so there is no mesh; --visible true shows them");
+  return job;
 }
 
 struct SurfaceReport {
   double level = 0;
   uint64_t vertices = 0;
   uint64_t triangles = 0;
+  uint64_t pieces = 0;
   MeshMeasures measures;
 };
-
-/// Caps close a surface, but are no part of its area.
-void leave_out_caps(std::vector<SurfaceReport>& reports, Pipeline& pipeline, Scene scene) {
-  scene.cap = false;
-  for (size_t surface = 0; surface < reports.size(); ++surface) {
-    reports[surface].measures.area = measure(pipeline.mesh(scene, surface)).area;
-  }
-}
 
 Json as_json(const SurfaceReport& report) {
   const MeshMeasures& measures = report.measures;
@@ -65,6 +91,7 @@ Json as_json(const SurfaceReport& report) {
           {"vertices", report.vertices},
           {"triangles", report.triangles},
           {"boundary_edges", measures.boundary_edges},
+          {"pieces", report.pieces},
           {"area", measures.area},
           {"volume", measures.volume ? Json(*measures.volume) : Json()},
           {"bounds", bounds}};
@@ -84,6 +111,7 @@ std::string as_text(const SurfaceReport& report, const Scene& scene) {
                      labelled("Vertices", with_commas(report.vertices)) +
                      labelled("Triangles", with_commas(report.triangles)) +
                      labelled("Boundary edges", with_commas(measures.boundary_edges)) +
+                     labelled("Pieces", with_commas(report.pieces)) +
                      labelled("Area", fmt::format("{:.7g}{}", measures.area, units_suffix(units, 2)));
   if (measures.volume) {
     text += labelled("Volume", fmt::format("{:.7g}{}", *measures.volume, units_suffix(units, 3)));
@@ -109,20 +137,39 @@ std::vector<std::string> save(const std::string& path, const Scene& scene, std::
 
 void run(const Arguments& arguments) {
   const MeshOptions options = options_from(arguments);
-  const Job job = start_job(arguments.inputs.front(), arguments);
+  const MeshFinish finish = finish_from(arguments);
+  const std::optional<std::string> csv = arguments.value("csv");
+  if (csv) check_extension("--csv", *csv, ".csv");
+  const Job job = start_mesh_job(arguments);
   const Scene& scene = job.scene;
   Pipeline pipeline(job.opened.backend);
 
+  // Caps close a surface, but are no part of its area.
+  const std::vector<double> areas = scene.cap ? areas_without_caps(pipeline, scene) : std::vector<double>();
+  const bool is_finished = finish != MeshFinish{};
   std::vector<SurfaceReport> reports;
-  std::vector<Mesh> meshes;
-  for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
-    Mesh mesh = pipeline.mesh(scene, surface, arguments.output.has_value());
-    if (mesh.faces.empty()) note_empty_surface(scene, scene.surfaces[surface]);
+  std::vector<SurfaceSummary> summaries(scene.surfaces.size());
+  std::vector<Mesh> meshes(scene.surfaces.size());
+  for (size_t index = 0; index < scene.surfaces.size(); ++index) {
+    const Surface& surface = scene.surfaces[index];
+    if (!surface.visible) continue;
+    Mesh mesh = pipeline.mesh(scene, index, arguments.output || is_finished);
+    if (mesh.faces.empty()) note_empty_surface(scene, surface);
+    MeshMeasures measures = measure(mesh);
+    double area = scene.cap ? areas[index] : measures.area;
+    if (is_finished) {
+      const double of_caps = measures.area - area;
+      finish_mesh(mesh, scene, surface, finish, Progress());
+      measures = measure(mesh);
+      area = std::max(measures.area - of_caps, 0.0);
+    }
+    measures.area = area;
     reports.push_back(
-        {scene.surfaces[surface].level, mesh.positions.size(), mesh.faces.size(), measure(mesh)});
-    if (arguments.output) meshes.push_back(std::move(mesh));
+        {surface.level, mesh.positions.size(), mesh.faces.size(), count_pieces(mesh), measures});
+    summaries[index] = {reports.back().pieces, area, measures.volume};
+    if (arguments.output) meshes[index] = std::move(mesh);
   }
-  if (scene.cap) leave_out_caps(reports, pipeline, scene);
+  if (csv) write_measure_csv(*csv, scene, summaries);
   if (arguments.output) {
     for (const std::string& warning : save(*arguments.output, scene, std::move(meshes), options))
       print_note("warning: " + warning);
@@ -136,6 +183,7 @@ void run(const Arguments& arguments) {
   for (const SurfaceReport& report : reports) text += as_text(report, scene) + "\n";
   text += labelled("Back end", describe_backend(job.opened));
   if (arguments.output) text += labelled("Saved", *arguments.output);
+  if (csv) text += labelled("Saved", *csv);
   print_result(text);
 }
 
@@ -148,6 +196,7 @@ const Command mesh_command{
     .examples =
         "  isolens mesh brain.nii.gz --level 80.5 -o brain.ply\n"
         "  isolens mesh ct.nrrd --level 300.5 --cap -o bone.stl\n"
+        "  isolens mesh ct.nrrd --level -380.5 --cap --keep largest --decimate 0.25 -o head.stl\n"
         "  isolens mesh brain.nii.gz --space ras --points -o cortex.vtp\n"
         "  isolens mesh ct.nrrd --level -380.5 --level 300 --json\n",
     .output_help = "The mesh file to write, with every surface in it: .ply, .stl, .obj, .glb, .vtp or .npz.",

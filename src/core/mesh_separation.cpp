@@ -3,6 +3,7 @@
 #include <tbb/parallel_sort.h>
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -70,6 +71,20 @@ void separate_vertices(Mesh& mesh, float gap) {
                                   [&](const Neighbour& other) { return other.voxel != first->voxel; });
     if (end - first > 1) spread(mesh, {first, end}, gap);
     first = end;
+  }
+}
+
+void snap_apart(Mesh& mesh, float gap) {
+  const auto snapped = [&](float coordinate) { return std::round(coordinate / gap) * gap; };
+  std::vector<std::tuple<float, float, float, size_t>> places;
+  places.reserve(mesh.positions.size());
+  for (const auto& [x, y, z] : mesh.positions)
+    places.emplace_back(snapped(z), snapped(y), snapped(x), places.size());
+  tbb::parallel_sort(places);
+  Float3 previous{0, NAN, NAN};
+  for (const auto& [z, y, x, vertex] : places) {
+    const bool is_in_line = previous.y == y && previous.z == z;
+    previous = mesh.positions[vertex] = {is_in_line ? std::max(x, previous.x + gap) : x, y, z};
   }
 }
 

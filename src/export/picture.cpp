@@ -5,8 +5,25 @@
 #include "core/count_pieces.h"
 #include "core/mesh_measures.h"
 #include "io/scene/scene_file.h"
+#include "pipeline/piece_finder.h"
 
 namespace isolens {
+
+std::vector<double> areas_without_caps(Pipeline& pipeline, const Scene& scene) {
+  // Caps join pieces, so without them a filter would choose others. The rest are measured uncapped, whose
+  // very bits saved pictures hold.
+  const auto is_filtered = [&](size_t surface) { return hides_pieces(scene.surfaces[surface].pieces); };
+  std::vector<double> areas(scene.surfaces.size());
+  for (size_t surface = 0; surface < areas.size(); ++surface) {
+    if (is_filtered(surface)) areas[surface] = pipeline.summarise(scene, surface).area;
+  }
+  Scene uncapped = scene;
+  uncapped.cap = false;
+  for (size_t surface = 0; surface < areas.size(); ++surface) {
+    if (!is_filtered(surface)) areas[surface] = measure(pipeline.mesh(uncapped, surface)).area;
+  }
+  return areas;
+}
 
 std::vector<SurfaceMeasures> measure_surfaces(Pipeline& pipeline, const Scene& scene) {
   uint64_t triangles = 0;
@@ -21,11 +38,8 @@ std::vector<SurfaceMeasures> measure_surfaces(Pipeline& pipeline, const Scene& s
         {mesh.positions.size(), mesh.faces.size(), count_pieces(mesh), measures.area, measures.volume});
   }
   if (!scene.cap) return all;
-  Scene uncapped = scene;
-  uncapped.cap = false;
-  for (size_t surface = 0; surface < all.size(); ++surface) {
-    all[surface].area = measure(pipeline.mesh(uncapped, surface)).area;
-  }
+  const std::vector<double> areas = areas_without_caps(pipeline, scene);
+  for (size_t surface = 0; surface < all.size(); ++surface) all[surface].area = areas[surface];
   return all;
 }
 

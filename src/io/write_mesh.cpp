@@ -71,7 +71,13 @@ std::vector<std::string> write_mesh(const std::filesystem::path& path, const Sce
                                     Progress& progress) {
   check_mesh_options(path, options);
   const MeshFormat& format = mesh_format_for(path);
-  const MeshContent content = prepare_content(scene, std::move(meshes), format, options);
+  Scene shown = scene;
+  std::erase_if(shown.surfaces, [](const Surface& surface) { return !surface.visible; });
+  std::vector<Mesh> shown_meshes;
+  for (size_t surface = 0; surface < meshes.size(); ++surface) {
+    if (scene.surfaces[surface].visible) shown_meshes.push_back(std::move(meshes[surface]));
+  }
+  const MeshContent content = prepare_content(shown, std::move(shown_meshes), format, options);
   MeshSink sink(path, progress);
   if (!content.is_in_range) sink.fail("its coordinates are past the range of the format's 32-bit floats");
   format.write(sink, content);

@@ -78,7 +78,7 @@ bool may_touch(const Scene& scene) {
 void keep_apart(MeshPart& part, const Scene& scene, double least) {
   const auto slots = static_cast<double>(may_touch(scene) ? std::bit_ceil(scene.surfaces.size()) : 1);
   const double gap = std::min(least * slots, widest_gap);
-  separate_vertices(part.mesh, static_cast<float>(gap));
+  (part.mesh.edges.empty() ? snap_apart : separate_vertices)(part.mesh, static_cast<float>(gap));
   if (slots > 1)
     part.mesh.index_to_world[3] =
         part.mesh.index_to_world * glm::dvec4(glm::dvec3(gap / slots * part.index), 1);

@@ -1,0 +1,92 @@
+#include "core/mesh_smoothing.h"
+
+#include <glm/geometric.hpp>
+#include <numeric>
+#include <span>
+
+#include "core/chunks.h"
+#include "core/scramble.h"
+
+namespace isolens {
+namespace {
+
+using kernels::Float3;
+
+constexpr size_t chunk_size = 1 << 14;
+/// Together they leave long waves as they are.
+constexpr float pull = 0.5F;
+constexpr float push = -0.52F;
+
+/// The other two corners of one of a vertex's faces, in the face's order.
+struct Wedge {
+  uint32_t next, previous;
+};
+
+class Fans {
+ public:
+  explicit Fans(const Mesh& mesh) : firsts_(mesh.positions.size() + 1), wedges_(mesh.faces.size() * 3) {
+    for (const auto& [a, b, c] : mesh.faces) {
+      for (const uint32_t vertex : {a, b, c}) ++firsts_[vertex];
+    }
+    std::partial_sum(firsts_.begin(), firsts_.end(), firsts_.begin());
+    for (const auto& [a, b, c] : mesh.faces) {
+      wedges_[--firsts_[a]] = {b, c};
+      wedges_[--firsts_[b]] = {c, a};
+      wedges_[--firsts_[c]] = {a, b};
+    }
+  }
+
+  std::span<const Wedge> of(size_t vertex) const {
+    return std::span(wedges_).subspan(firsts_[vertex], firsts_[vertex + 1] - firsts_[vertex]);
+  }
+
+  bool is_closed(size_t vertex) const {
+    uint64_t unpaired = 0;
+    for (const Wedge& wedge : of(vertex)) unpaired ^= scramble(wedge.next) ^ scramble(wedge.previous);
+    return unpaired == 0 && !of(vertex).empty();
+  }
+
+ private:
+  std::vector<size_t> firsts_;
+  std::vector<Wedge> wedges_;
+};
+
+void turn_normal(Mesh& mesh, size_t vertex, std::span<const Wedge> fan) {
+  const glm::dvec3 own = mesh.world_position(vertex);
+  glm::dvec3 sum(0);
+  for (const Wedge& wedge : fan)
+    sum += glm::cross(mesh.world_position(wedge.next) - own, mesh.world_position(wedge.previous) - own);
+  const double length = glm::length(sum);
+  if (length > 0) mesh.normals[vertex] = convert<float>(kernels::Double3{sum.x, sum.y, sum.z} * (1 / length));
+}
+
+}  // namespace
+
+void smooth_mesh(Mesh& mesh, int passes, std::vector<bool> is_pinned, const Progress& progress) {
+  const Fans fans(mesh);
+  for (size_t vertex = 0; vertex < is_pinned.size(); ++vertex) {
+    if (!fans.is_closed(vertex)) is_pinned[vertex] = true;
+  }
+  const auto for_each_free_vertex = [&](auto visit) {
+    for_each_chunk(mesh.positions.size(), chunk_size, [&](size_t first, size_t end) {
+      for (size_t vertex = first; vertex < end; ++vertex) {
+        if (!is_pinned[vertex]) visit(vertex, fans.of(vertex));
+      }
+    });
+  };
+  std::vector<Float3> moved = mesh.positions;
+  for (int step = 0; step < 2 * passes; ++step) {
+    progress.check();
+    const float share = step % 2 == 0 ? pull : push;
+    for_each_free_vertex([&](size_t vertex, std::span<const Wedge> fan) {
+      const Float3 own = mesh.positions[vertex];
+      Float3 sum{};
+      for (const Wedge& wedge : fan) sum = sum + (mesh.positions[wedge.next] - own);
+      moved[vertex] = own + sum * (share / static_cast<float>(fan.size()));
+    });
+    std::swap(moved, mesh.positions);
+  }
+  for_each_free_vertex([&](size_t vertex, std::span<const Wedge> fan) { turn_normal(mesh, vertex, fan); });
+}
+
+}  // namespace isolens

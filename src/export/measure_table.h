@@ -1,0 +1,21 @@
+// A scene's measures as a table, for a spreadsheet.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/mesh_measures.h"
+#include "core/scene.h"
+
+namespace isolens {
+
+/// A heading, a row for each visible surface, and one for the ruler if there is one. `summaries` has one for
+/// each surface. The separator is a comma for CSV, and a tab for the clipboard.
+std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>& summaries, char separator);
+
+/// Throws OutputError.
+void write_measure_csv(const std::filesystem::path& path, const Scene& scene,
+                       const std::vector<SurfaceSummary>& summaries);
+
+}  // namespace isolens

@@ -1,0 +1,25 @@
+// What may be done to a mesh on its way to a file.
+#pragma once
+
+#include "core/mesh.h"
+#include "core/progress.h"
+#include "core/scene.h"
+
+namespace isolens {
+
+struct MeshFinish {
+  static constexpr int most_passes = 200;
+
+  int smoothing_passes = 0;
+  /// Of the triangles.
+  double kept_share = 1;
+
+  bool operator==(const MeshFinish&) const = default;
+};
+
+/// Smooths, and then decimates. Caps stay flat, and a closed mesh stays closed. The mesh must have its edge
+/// ids, and loses them unless nothing is to be done. Throws Cancelled.
+void finish_mesh(Mesh& mesh, const Scene& scene, const Surface& surface, const MeshFinish& finish,
+                 const Progress& progress);
+
+}  // namespace isolens
