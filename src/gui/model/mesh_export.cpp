@@ -9,9 +9,9 @@
 namespace isolens::gui {
 
 MeshExport::MeshExport(std::filesystem::path path, Scene scene, const MeshOptions& options,
-                       RenderWorker& worker, Wake wake)
+                       RenderWorker& worker, Wake wake, const MeshFinish& finish)
     : path_(std::move(path)) {
-  extraction_ = worker.submit([path = path_, scene = std::move(scene), options, progress = progress_,
+  extraction_ = worker.submit([path = path_, scene = std::move(scene), options, finish, progress = progress_,
                                wake = std::move(wake)](Pipeline& pipeline) {
     std::vector<Mesh> meshes(scene.surfaces.size());
     for (size_t surface = 0; surface < meshes.size(); ++surface) {
@@ -19,8 +19,8 @@ MeshExport::MeshExport(std::filesystem::path path, Scene scene, const MeshOption
       meshes[surface] = pipeline.mesh(scene, surface, true);
     }
     return std::make_unique<BackgroundJob<Saved>>(
-        [path, scene, options, progress, meshes = std::move(meshes)]() mutable {
-          return write(path, scene, std::move(meshes), options, *progress);
+        [path, scene, options, finish, progress, meshes = std::move(meshes)]() mutable {
+          return write(path, scene, std::move(meshes), options, finish, *progress);
         },
         wake);
   });
@@ -29,13 +29,15 @@ MeshExport::MeshExport(std::filesystem::path path, Scene scene, const MeshOption
 /// The terminal hears of it too, since the window may have closed by then.
 MeshExport::Saved MeshExport::write(const std::filesystem::path& path, const Scene& scene,
                                     std::vector<Mesh> meshes, const MeshOptions& options,
-                                    Progress& progress) {
+                                    const MeshFinish& finish, Progress& progress) {
+  for (size_t surface = 0; surface < meshes.size(); ++surface)
+    finish_mesh(meshes[surface], scene, scene.surfaces[surface], finish, progress);
   uint64_t count = 0;
   for (const Mesh& mesh : meshes) count += options.points ? mesh.positions.size() : mesh.faces.size();
   try {
     Saved saved{format_count(count) + (options.points ? " points" : " triangles"),
                 write_mesh(path, scene, std::move(meshes), options, progress)};
-    if (count == 0) saved.warnings.emplace_back("no surface lies at this level, so the file is empty");
+    if (count == 0) saved.warnings.emplace_back("no surface is shown, so the file is empty");
     std::cerr << "isolens: saved " + printable(path.string()) + "\n";
     return saved;
   } catch (const std::exception& error) {

@@ -8,6 +8,7 @@
 
 #include "gui/model/background_job.h"
 #include "gui/model/notices.h"
+#include "io/mesh_finish.h"
 #include "io/write_mesh.h"
 
 namespace isolens::gui {
@@ -19,7 +20,7 @@ class RenderWorker;
 class MeshExport {
  public:
   MeshExport(std::filesystem::path path, Scene scene, const MeshOptions& options, RenderWorker& worker,
-             Wake wake);
+             Wake wake, const MeshFinish& finish = {});
 
   const std::filesystem::path& path() const { return path_; }
   double fraction() const { return progress_->fraction(); }
@@ -37,7 +38,7 @@ class MeshExport {
   using Writing = std::unique_ptr<BackgroundJob<Saved>>;
 
   static Saved write(const std::filesystem::path& path, const Scene& scene, std::vector<Mesh> meshes,
-                     const MeshOptions& options, Progress& progress);
+                     const MeshOptions& options, const MeshFinish& finish, Progress& progress);
 
   std::filesystem::path path_;
   std::shared_ptr<Progress> progress_ = std::make_shared<Progress>();

@@ -18,6 +18,8 @@ namespace {
 
 constexpr std::string_view topic = "export";
 constexpr float choices_width = 430;
+constexpr std::array smoothing_passes{0, 5, 20, 60};
+constexpr std::array kept_shares{1.0, 0.5, 0.25, 0.1, 0.02};
 
 class ExportMesh {
  public:
@@ -77,6 +79,26 @@ class ExportMesh {
                            format.name));
     }
     if (volume.is_lps) draw_space();
+    draw_finish();
+  }
+
+  void draw_finish() {
+    constexpr std::array smoothings{"None", "Light", "Medium", "Strong"};
+    constexpr std::array shares{"100%", "50%", "25%", "10%", "2%"};
+    ImGui::AlignTextToFramePadding();
+    row_label("Smooth");
+    smoothing_ =
+        segmented(smoothings, smoothing_,
+                  "Irons out ripples and steps, and hardly changes the volume. Caps stay flat.", px(288))
+            .value_or(smoothing_);
+    ImGui::SameLine(0, px(20));
+    text("Triangles", colours::muted);
+    ImGui::SameLine();
+    share_ =
+        segmented(shares, share_,
+                  "Keeps this share of the triangles, for a smaller file. A closed surface stays closed.",
+                  px(270))
+            .value_or(share_);
   }
 
   void draw_formats(const MeshFormat& current) {
@@ -113,8 +135,9 @@ class ExportMesh {
     scene.cap = cap_;
     const MeshOptions options = options_for(*scene.volumes.front(), format);
     workspace.notices.dismiss(topic);
-    running_ = std::make_shared<MeshExport>(path, std::move(scene), options, workspace.picture.worker(),
-                                            workspace.wake);
+    running_ = std::make_shared<MeshExport>(
+        path, std::move(scene), options, workspace.picture.worker(), workspace.wake,
+        MeshFinish{smoothing_passes.at(smoothing_), kept_shares.at(share_)});
     token_ = workspace.jobs.start();
   }
 
@@ -136,6 +159,9 @@ class ExportMesh {
   std::string extension_ = ".ply";
   MeshOptions options_;
   bool cap_ = false;
+  /// Indices into `smoothing_passes` and `kept_shares`.
+  size_t smoothing_ = 0;
+  size_t share_ = 0;
   std::shared_ptr<MeshExport> running_;
   JobToken token_;
 };
