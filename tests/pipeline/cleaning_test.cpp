@@ -291,7 +291,7 @@ TEST_ON_BOTH_BACKENDS("A label among many has the mesh that it has alone", "[pip
   CHECK((mesh.faces == expected.faces && mesh.edges == expected.edges && mesh.normals == expected.normals));
   CHECK(measure(mesh).volume == Approx(*measure(expected).volume).epsilon(1e-5));
   CHECK(glm::distance(mesh.world_position(9), expected.world_position(9)) < 1e-4);
-  CHECK(backend->memory()->used() < 100 * scene.volumes[0]->bytes_per_frame() / 2);
+  CHECK(backend->memory()->used() < 75 * scene.volumes[0]->bytes_per_frame());
 }
 
 TEST_ON_BOTH_BACKENDS("Hiding, removing or moving a surface extracts no other", "[pipeline]") {

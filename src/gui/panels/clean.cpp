@@ -25,8 +25,8 @@ std::string with_unit(double value, const Volume& volume, std::string_view power
   const bool is_long = std::abs(value) >= 1e4 && std::abs(value) < 1e12;
   const std::string number = is_long ? (value < 0 ? "-" : "") + format_count(std::llround(std::abs(value)))
                                      : format_number(value, 5);
-  const std::string unit = volume.units.empty() && !volume.has_geometry ? "voxel" : printable(volume.units);
-  return unit.empty() ? number : fmt::format("{} {}{}", number, unit, power);
+  const std::string unnamed = volume.has_geometry ? "units" : "voxels";
+  return fmt::format("{} {}{}", number, volume.units.empty() ? unnamed : printable(volume.units), power);
 }
 
 void measure_row(const char* name, std::string_view help, const std::string& shown, ImU32 colour) {
@@ -86,7 +86,10 @@ void draw_cleaning(Workspace& workspace) {
       fmt::format("Hide the pieces, and fill the cavities, that are less than this across, in {}.",
                   volume.units.empty() ? "the volume's own units" : printable(volume.units));
   const ValueControl dust{
-      "Hide dust", help, {.max = std::stod(format_number(across / 2, 2)), .knee = across / 100}, true};
+      "Hide dust",
+      help,
+      {.max = parse_typed_number(format_number(across / 2, 2)).value_or(1), .knee = across / 100},
+      true};
   surface.pieces.min_size = std::max(
       slider_row(dust, surface.pieces.min_size, workspace.notices).value_or(surface.pieces.min_size), 0.0);
   draw_keep(workspace, surface.pieces);
