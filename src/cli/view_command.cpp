@@ -46,6 +46,7 @@ void run(const Arguments& arguments) {
   try {
     gui::run_viewer({.input = input,
                      .read_options = arguments.read_options,
+                     .additions = arguments.additions,
                      .settings = arguments.settings,
                      .backend = arguments.backend,
                      .present = arguments.present,

@@ -46,7 +46,7 @@ std::vector<std::string> values_of(const SceneField& field, const Scene& scene) 
 
 }  // namespace
 
-std::optional<std::string> render_command_line(const Scene& scene, std::string_view output) {
+std::string render_command_line(const Scene& scene, std::string_view output) {
   const StoredVolume volume = stored_volume(*scene.volumes.front());
   std::string line = "isolens render " + shell_word(input_of(volume));
   const auto add = [&](std::string_view flag, std::string_view value) {

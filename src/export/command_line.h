@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +9,6 @@ namespace isolens {
 
 /// The `isolens render` line, quoted for a POSIX shell, that writes exactly this scene's picture to `output`.
 /// It names each volume by its absolute path.
-std::optional<std::string> render_command_line(const Scene& scene, std::string_view output);
+std::string render_command_line(const Scene& scene, std::string_view output);
 
 }  // namespace isolens

@@ -24,7 +24,7 @@ namespace isolens::gui {
 namespace {
 
 Scene scene_after(OpenedScene opened, const Workspace& workspace) {
-  if (opened.is_stored) return std::move(opened.scene);
+  if (opened.is_stored || opened.scene.volumes.size() > 1) return std::move(opened.scene);
   const std::shared_ptr<const Volume>& volume = opened.scene.volumes.front();
   const bool is_reread = workspace.has_volume() &&
                          workspace.scene.volumes.front()->source == volume->source &&
@@ -32,21 +32,12 @@ Scene scene_after(OpenedScene opened, const Workspace& workspace) {
   return is_reread ? scene_reread(volume, workspace.scene) : scene_for(volume, workspace.scene);
 }
 
-/// One at a time, so that a flag that does not suit the volume costs only itself.
-void apply_first_settings(Workspace& workspace) {
-  const SceneSettings settings = std::exchange(workspace.first_settings, {});
-  for (const SceneField& field : scene_fields()) {
-    const auto setting = settings.find(field.name);
-    if (setting == settings.end()) continue;
-    try {
-      Scene scene = workspace.scene;
-      apply_settings({*setting}, scene);
-      workspace.scene = std::move(scene);
-    } catch (const UsageError& error) {
-      workspace.notices.post(Notice::Kind::error, field.name, fmt::format("--{} was left out", field.name),
-                             error.what());
-    }
-  }
+/// A flag that does not suit the volume costs only itself.
+void apply_first_settings(Workspace& workspace, size_t added_surfaces) {
+  const auto leave_out = [&](std::string_view flag, std::string_view error) {
+    workspace.notices.post(Notice::Kind::error, flag, fmt::format("--{} was left out", flag), error);
+  };
+  apply_settings(std::exchange(workspace.first_settings, {}), workspace.scene, {added_surfaces, leave_out});
 }
 
 void go(Workspace& workspace, History::Direction direction) {
@@ -111,8 +102,10 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
                            scene.height == viewport_height_for(scene) &&
                            !workspace.first_settings.contains("size");
   }
+  workspace.selected_surface = 0;
+  const size_t added_surfaces = outcome.opened->added_surfaces;
   workspace.scene = scene_after(std::move(*outcome.opened), workspace);
-  apply_first_settings(workspace);
+  apply_first_settings(workspace, added_surfaces);
 
   std::error_code error;
   const auto file = std::filesystem::absolute(outcome.input, error);
@@ -172,13 +165,9 @@ void restore_last_view(Workspace& workspace) {
 
 void copy_as_command(Workspace& workspace, const Scene& scene) {
   if (scene.volumes.empty()) return;
-  if (const auto line = render_command_line(scene, screenshot_stem(scene.volumes.front()->name) + ".png")) {
-    ImGui::SetClipboardText(line->c_str());
-    workspace.notices.post(Notice::Kind::success, "command", "Copied the command", *line);
-  } else {
-    workspace.notices.post(Notice::Kind::hint, "command", "Flags cannot describe several volumes",
-                           "Save the scene, and give that file to isolens render.");
-  }
+  const std::string line = render_command_line(scene, screenshot_stem(scene.volumes.front()->name) + ".png");
+  ImGui::SetClipboardText(line.c_str());
+  workspace.notices.post(Notice::Kind::success, "command", "Copied the command", line);
 }
 
 void look_from(Camera& camera, StandardView view, bool opposite) {

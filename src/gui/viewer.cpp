@@ -101,7 +101,8 @@ void run_viewer(const ViewerOptions& options) {
   // Starting CUDA, reading the file and making the OpenGL context each take a while, so they overlap.
   auto opening = std::async(std::launch::async, open_backend, options.backend);
   VolumeLoader loader(wake);
-  loader.open(options.input.empty() ? std::string(default_sample) : options.input, options.read_options);
+  loader.open(options.input.empty() ? std::string(default_sample) : options.input, options.read_options,
+              options.additions);
   Preferences preferences(os::state_folder());
   Window window(preferences);
   Reloader reloader(wake);

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "core/scene_fields.h"
+#include "io/scene/open_scene.h"
 #include "pipeline/backend_choice.h"
 
 namespace isolens::gui {
@@ -14,6 +15,7 @@ struct ViewerOptions {
   /// Anything that `open_scene` takes. Empty for the default sample.
   std::string input;
   ReadOptions read_options;
+  std::vector<AddedVolume> additions;
   /// Applied to the first scene.
   SceneSettings settings;
   BackendChoice backend;

@@ -100,9 +100,8 @@ TEST_CASE_METHOD(Sandbox, "A scene comes back exactly from a file, a PNG and its
   CHECK(again.volumes[0]->read_options == scene.volumes[0]->read_options);
 
   const std::string folder = fs::read_symlink("/proc/self/exe").parent_path().string();
-  const std::string script =
-      write("copied.sh",
-            "PATH='" + folder + "'\n" + render_command_line(scene, (path() / "b c.png").string()).value());
+  const std::string script = write(
+      "copied.sh", "PATH='" + folder + "'\n" + render_command_line(scene, (path() / "b c.png").string()));
   // NOLINTNEXTLINE(bugprone-command-processor): what a shell makes of the line is under test.
   const int status = std::system(("sh '" + script + "' >/dev/null").c_str());
   REQUIRE(status == 0);

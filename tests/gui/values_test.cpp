@@ -77,15 +77,9 @@ TEST_CASE("A slider gives short decimals, in order, and its exact ends", "[gui]"
 }
 
 TEST_CASE("The slider of a constant volume stays at its value", "[gui]") {
-  const SliderScale scale = level_scale(7, 7, 7);
+  const SliderScale scale{7, 7};
   CHECK(scale.position_of(7) == 0.5);
   CHECK(scale.value_at(0.3) == 7);
-}
-
-TEST_CASE("A level far below the data's peak gets room on the slider", "[gui]") {
-  CHECK(level_scale(0, 300, 0.05).position_of(0.05) > 0.1);
-  CHECK(level_scale(0, 200, 50).position_of(50) == 0.25);
-  CHECK(level_scale(-100, 300, 0).position_of(0) == 0.25);
 }
 
 TEST_CASE("An image is centred at its true aspect", "[gui]") {

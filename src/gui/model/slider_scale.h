@@ -16,7 +16,4 @@ struct SliderScale {
   double value_at(double position) const;
 };
 
-/// Linear, unless the level of interest would be lost beside zero, as in an electron density.
-SliderScale level_scale(double min, double max, double level_of_interest);
-
 }  // namespace isolens::gui

@@ -1,15 +1,21 @@
 #include "gui/model/volume_loader.h"
 
+#include "io/read_flags.h"
+
 namespace isolens::gui {
 
-VolumeLoader::Load::Load(std::string name, ReadOptions read_options, const Wake& wake)
+VolumeLoader::Load::Load(std::string name, ReadOptions read_options, std::vector<AddedVolume> added,
+                         const Wake& wake)
     : input(std::move(name)),
       options(std::move(read_options)),
-      job([this] { return open_scene(input, progress, options); }, wake) {}
+      additions(std::move(added)),
+      job([this] { return open_scene(input, progress, options, additions); }, wake) {}
 
-void VolumeLoader::open(const std::string& input, const ReadOptions& options) {
+void VolumeLoader::open(const std::string& input, const ReadOptions& options,
+                        std::vector<AddedVolume> additions) {
   cancel();
-  loads_.emplace_back(input, options, wake_);
+  if (std::exchange(undescribed_input_, {}) == input && additions.empty()) additions = undescribed_additions_;
+  loads_.emplace_back(input, options, std::move(additions), wake_);
 }
 
 void VolumeLoader::cancel() {
@@ -33,6 +39,10 @@ std::optional<VolumeLoader::Outcome> VolumeLoader::take_outcome() {
   } catch (const std::exception& error) {
     outcome.failure = std::current_exception();
     outcome.error = cause_of(error);
+    if (dynamic_cast<const ReadFlagsNeeded*>(&error) != nullptr) {
+      undescribed_input_ = outcome.input;
+      undescribed_additions_ = loads_.back().additions;
+    }
   }
   loads_.pop_back();
   return outcome;

@@ -35,7 +35,9 @@ class VolumeLoader {
   VolumeLoader& operator=(const VolumeLoader&) = delete;
   ~VolumeLoader() { cancel(); }
 
-  void open(const std::string& input, const ReadOptions& options = {});
+  /// A raw file that is opened again with a description keeps the additions that it had.
+  void open(const std::string& input, const ReadOptions& options = {},
+            std::vector<AddedVolume> additions = {});
   /// Returns at once. A cancelled load has no outcome.
   void cancel();
 
@@ -45,10 +47,11 @@ class VolumeLoader {
 
  private:
   struct Load {
-    Load(std::string name, ReadOptions read_options, const Wake& wake);
+    Load(std::string name, ReadOptions read_options, std::vector<AddedVolume> added, const Wake& wake);
 
     std::string input;
     ReadOptions options;
+    std::vector<AddedVolume> additions;
     std::chrono::system_clock::time_point start = std::chrono::system_clock::now();
     bool is_wanted = true;
     Progress progress;
@@ -56,6 +59,9 @@ class VolumeLoader {
   };
 
   Wake wake_;
+  /// The last load, if it lacked a description of its voxels.
+  std::string undescribed_input_;
+  std::vector<AddedVolume> undescribed_additions_;
   /// Only the last can be wanted; the others are winding down.
   std::list<Load> loads_;
 };

@@ -11,6 +11,8 @@
 namespace isolens::gui {
 namespace {
 
+constexpr float keys_width = 72;
+
 using Gesture = std::pair<std::string_view, std::string_view>;
 
 constexpr auto picture_gestures = std::to_array<Gesture>({
@@ -23,6 +25,7 @@ constexpr auto picture_gestures = std::to_array<Gesture>({
     {"Double click", "Centre on that point"},
     {"Click", "Pick a piece or a ruler's end"},
     {"Drag a handle", "Move the crop box or the cut"},
+    {"Drop a file", "Open it"},
 });
 
 constexpr auto slice_gestures = std::to_array<Gesture>({
@@ -31,9 +34,12 @@ constexpr auto slice_gestures = std::to_array<Gesture>({
     {"Right drag", "Set the window and level"},
 });
 
-constexpr auto other_gestures = std::to_array<Gesture>({
-    {"Shift+slider", "Adjust finely"},
-    {"Drop a file", "Open it"},
+constexpr auto panel_gestures = std::to_array<Gesture>({
+    {"Shift+drag", "Move a slider finely"},
+    {"Wheel", "Zoom the histogram"},
+    {"Right drag", "Pan the histogram"},
+    {"Shift+click", "Add a suggested level"},
+    {"Ctrl+click", "Show only that eye's surface"},
 });
 
 void draw_row(std::string_view keys, std::string_view description, float keys_column) {
@@ -50,20 +56,20 @@ void draw_heading(std::string_view title) {
   strong_text(title, text_size::body, colours::muted);
 }
 
-void draw_gestures(std::string_view title, std::span<const Gesture> gestures) {
+void draw_gestures(std::string_view title, std::span<const Gesture> gestures, float keys_column) {
   draw_heading(title);
-  for (const auto& [keys, description] : gestures) draw_row(keys, description, px(112));
+  for (const auto& [keys, description] : gestures) draw_row(keys, description, px(keys_column));
 }
 
 void draw_shortcuts(std::string_view title, Shortcut::Group group) {
   draw_heading(title);
   for (const Shortcut& shortcut : shortcuts()) {
-    if (shortcut.group == group) draw_row(shortcut.keys, shortcut.description, px(72));
+    if (shortcut.group == group) draw_row(shortcut.keys, shortcut.description, px(keys_width));
   }
 }
 
 void draw(Workspace& workspace) {
-  if (!begin_dialog("Help", workspace.is_showing_help, {px(930), 0})) return;
+  if (!begin_dialog("Help", workspace.is_showing_help, {px(950), 0})) return;
   const bool is_pressed_again =
       ImGui::IsKeyPressed(ImGuiKey_H, false) || ImGui::IsKeyPressed(ImGuiKey_F1, false);
   const bool is_clicked_outside = ImGui::IsMouseClicked(ImGuiMouseButton_Left) &&
@@ -75,7 +81,7 @@ void draw(Workspace& workspace) {
   }
 
   // A window too narrow for three columns has two, and scrolls.
-  const bool is_wide = ImGui::GetContentRegionAvail().x > px(850);
+  const bool is_wide = ImGui::GetContentRegionAvail().x > px(890);
   const float left = ImGui::GetCursorPosX();
   const auto next_column = [&](float x) {
     ImGui::EndGroup();
@@ -83,14 +89,14 @@ void draw(Workspace& workspace) {
     ImGui::BeginGroup();
   };
   ImGui::BeginGroup();
-  draw_gestures("In the picture", picture_gestures);
-  draw_gestures("On a slice", slice_gestures);
-  draw_gestures("Elsewhere", other_gestures);
-  next_column(330);
+  draw_gestures("In the picture", picture_gestures, 116);
+  draw_gestures("On a slice", slice_gestures, 116);
+  next_column(338);
+  draw_gestures("In the side panel", panel_gestures, 94);
   draw_shortcuts("View", Shortcut::Group::view);
-  draw_row("Ctrl+1", "From behind; also 3, 7, 9", px(72));
+  draw_row("Ctrl+1", "From behind; also 3, 7, 9", px(keys_width));
+  if (is_wide) next_column(654);
   draw_shortcuts("Edit and play", Shortcut::Group::edit);
-  if (is_wide) next_column(620);
   draw_shortcuts("Files and more", Shortcut::Group::file);
   ImGui::EndGroup();
   report_value("hidden help", std::to_string(std::lround(ImGui::GetScrollMaxY())));
