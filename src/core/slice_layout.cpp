@@ -10,6 +10,7 @@
 
 #include "core/framing.h"
 #include "core/overlays/lettering.h"
+#include "core/overlays/marks.h"
 #include "core/slice_plane.h"
 
 namespace isolens {
@@ -59,7 +60,7 @@ void add_label(std::vector<Patch>& patches, const SliceView& view, glm::ivec2 si
   // A corner's text leaves the middle of its edge to a letter.
   const bool is_corner = side.x != 0 && side.y != 0;
   if (text.empty() || spare.x < (is_corner ? size.x : 0) || spare.y < 0) return;
-  Image image{size.x, size.y, std::vector(static_cast<size_t>(size.x) * size.y, Colour{0, 0, 0, 0})};
+  Image image = clear_image(size.x, size.y);
   draw_strokes(image, lettering(text, glm::dvec2(size) / 2.0, height), letter_pen * height, colour);
   const glm::ivec2 corner = glm::ivec2(view.rect.left, view.rect.top) + spare * (side + 1) / 2;
   patches.push_back({corner.x, corner.y, std::move(image)});
@@ -135,7 +136,12 @@ std::vector<SliceView> slice_views(const Scene& scene) {
   const Volume& volume = *scene.volumes.at(scene.slices.volume);
   const auto [x, y, z] = named_axes(volume);
   // Radiologists look at an axial slice from the feet, with the patient's front at the top.
-  std::vector<SliceView> views{{z, x, y, volume.is_lps}, {y, x, z}, {x, y, z}};
+  // Other data is the way up that it opens, so a stack of images has y down.
+  const auto [azimuth, elevation, roll] = volume.suggested_view;
+  const glm::dvec3 up = place_camera({azimuth, elevation, roll}, {}).up;
+  const bool is_z_down = !volume.is_lps && up.z < 0;
+  const bool is_y_down = volume.is_lps || is_z_down || up.y < 0;
+  std::vector<SliceView> views{{z, x, y, is_y_down}, {y, x, z, is_z_down}, {x, y, z, is_z_down}};
   const int line = 1 + column.width() / 400;
   for (int place = 0; place < 3; ++place) {
     SliceView& view = views[place];

@@ -4,8 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "gui/layout.h"
+#include "core/framing.h"
 #include "gui/panel_list.h"
+#include "gui/picture_points.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/value_controls.h"
 #include "gui/ui/widgets.h"
@@ -109,9 +110,8 @@ class Inspector {
     if (!ImGui::IsMousePosValid() || ImGui::IsAnyMouseDown() || workspace.picture.is_busy() ||
         io.MousePos.x < viewport_area().corner.x)
       return;
-    const ImVec2 pointer = io.MousePos * io.DisplayFramebufferScale;
-    const auto pixel = picture_placement(workspace).pixel_at({pointer.x, pointer.y});
-    if (!pixel || pixel->x >= workspace.scene.width || pixel->y >= workspace.scene.height) return;
+    const auto pixel = picture_placement(workspace).pixel_at(in_pixels(io.MousePos));
+    if (!pixel || !is_within(view_rect(workspace.scene), *pixel)) return;
 
     Scene scene = workspace.scene;
     // An opaque picture uses one layer, but what lies behind it is worth listing.

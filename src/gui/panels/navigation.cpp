@@ -3,9 +3,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/framing.h"
+#include "core/slice_layout.h"
 #include "gui/actions.h"
-#include "gui/layout.h"
 #include "gui/panel_list.h"
+#include "gui/picture_points.h"
 #include "gui/ui/ui_report.h"
 
 namespace isolens::gui {
@@ -23,17 +25,12 @@ Gesture gesture_of_press() {
   return io.KeyCtrl ? Gesture::roll : Gesture::orbit;
 }
 
-glm::dvec2 in_pixels(ImVec2 point) {
-  const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
-  return {point.x * scale.x, point.y * scale.y};
-}
-
 double short_side(const PixelRect& rect) { return std::max(std::min(rect.width(), rect.height()), 1); }
 
-/// How far the pointer went anticlockwise about the middle of the viewport.
-double degrees_swept() {
+/// How far the pointer went anticlockwise about a point.
+double degrees_swept(ImVec2 centre) {
   const ImGuiIO& io = ImGui::GetIO();
-  const ImVec2 to = io.MousePos - viewport_area().centre();
+  const ImVec2 to = io.MousePos - centre;
   const ImVec2 from = to - io.MouseDelta;
   return std::atan2(from.y * to.x - from.x * to.y, from.x * to.x + from.y * to.y) * 180 / std::numbers::pi;
 }
@@ -44,18 +41,20 @@ void drag(Workspace& workspace, Gesture gesture, const Placement& placement) {
   if (moved == glm::dvec2(0)) return;
   // A pan keeps the surface under the pointer. The others keep their pace whatever the image's shape.
   const glm::dvec2 across_viewport = moved / short_side(workspace.viewport);
+  const Area view = area_in_window(placement, view_rect(workspace.scene));
+  const glm::dvec2 view_size = in_pixels(view.size);
   switch (gesture) {
     case Gesture::orbit:
       orbit(camera, across_viewport);
       break;
     case Gesture::pan:
-      pan(camera, bounding_sphere(workspace.scene), moved / short_side(placement.whole));
+      pan(camera, bounding_sphere(workspace.scene), moved / std::min(view_size.x, view_size.y));
       break;
     case Gesture::zoom:
       zoom(camera, std::pow(zoom_per_short_side, -across_viewport.y));
       break;
     case Gesture::roll:
-      roll(camera, degrees_swept());
+      roll(camera, degrees_swept(view.centre()));
       break;
   }
 }
@@ -63,6 +62,8 @@ void drag(Workspace& workspace, Gesture gesture, const Placement& placement) {
 class Navigation {
  public:
   void operator()(Workspace& workspace) {
+    // Handles and slice views come first, and keep the clicks that fall on them.
+    ImGui::SetCursorScreenPos(viewport_area().corner);
     ImGui::InvisibleButton("picture", viewport_area().size,
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
                                ImGuiButtonFlags_MouseButtonRight);
@@ -78,7 +79,8 @@ class Navigation {
     } else if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) {
       drag(workspace, gesture_, placement);
     }
-    if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+    if (ImGui::IsItemHovered() && io.MouseWheel != 0 &&
+        !is_within(slice_column(workspace.scene), pointer_in_image(placement))) {
       zoom(workspace.scene.camera, std::pow(zoom_per_wheel_step, io.MouseWheel));
     }
   }

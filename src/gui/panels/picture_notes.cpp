@@ -4,9 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gui/layout.h"
+#include "core/framing.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
+#include "gui/picture_points.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/widgets.h"
 #include "gui/workspace.h"
@@ -14,9 +15,8 @@
 namespace isolens::gui {
 namespace {
 
-void draw_message(std::string_view title, std::string_view detail) {
-  const Area area = viewport_area();
-  begin_card("message", area.centre(), {0.5F, 0.5F}, std::min(px(340), area.size.x - px(24)),
+void draw_message(std::string_view title, std::string_view detail, const Area& area = viewport_area()) {
+  begin_card("message", area.centre(), {0.5F, 0.5F}, std::min(px(340), viewport_area().size.x - px(24)),
              ImGuiWindowFlags_NoInputs);
   strong_text(title, text_size::title);
   paragraph(detail, colours::muted);
@@ -24,13 +24,20 @@ void draw_message(std::string_view title, std::string_view detail) {
   report_value("message", fmt::format("{}: {}", title, detail));
 }
 
-void draw_empty_surface(const Scene& scene) {
+void draw_empty_surface(const Scene& scene, const Area& area) {
   if (scene.surfaces.empty()) return;
+  if (scene.clip_plane || std::ranges::any_of(scene.surfaces, [](const Surface& surface) {
+        return surface.crop != kernels::CropBox{};
+      })) {
+    draw_message("No surface in what is kept", "Move the cuts under See inside, or try another level.", area);
+    return;
+  }
   const Volume& volume = *scene.volumes[scene.surfaces.front().volume];
   const Statistics& values = volume.overall_statistics;
   draw_message(scene.surfaces.size() == 1 ? "No surface at this level" : "No surface at these levels",
                values.finite_count == 0 ? "The data's values are all NaN or infinite."
-                                        : fmt::format("The data's range is {}.", format_range(values)));
+                                        : fmt::format("The data's range is {}.", format_range(values)),
+               area);
 }
 
 void draw_preview_mark() {
@@ -83,13 +90,13 @@ void draw(Workspace& workspace) {
     draw_message("No volume is open", "Drop a file here, press Ctrl+O, or pick one of the samples.");
   }
   if (!shown) return;
+  const Placement placement = picture_placement(workspace);
   if (shown->is_preview) {
     draw_preview_mark();
   } else if (shown->vertices == 0) {
-    draw_empty_surface(shown->scene);
+    draw_empty_surface(shown->scene, area_in_window(placement, view_rect(shown->scene)));
   }
 
-  const Placement placement = picture_placement(workspace);
   const PixelRect& whole = placement.whole;
   report_value("picture", fmt::format("{} {} {} {}", whole.left, whole.top, whole.width(), whole.height()));
   if (workspace.fit_window) return;

@@ -5,6 +5,7 @@
 #include "gui/layout.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
+#include "gui/readout.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/widgets.h"
 #include "gui/workspace.h"
@@ -47,6 +48,25 @@ float draw_stages(const PerStage<double>& milliseconds, float x, float limit) {
   stage("extract", milliseconds.extract, "marching cubes");
   stage("raster", milliseconds.raster, "the rasterizer");
   stage("shade", milliseconds.shade, "lighting");
+  return x;
+}
+
+/// Returns where it ends. With too little room it leaves out the position, and then the voxel.
+float draw_reading(const Readout::Reading& reading, float x, float limit) {
+  const auto width_of = [](std::string_view name, std::string_view content, float column) {
+    return std::max(text_width(name) + text_width(content) + px(19), px(column));
+  };
+  const auto part = [&](std::string_view name, const std::string& content, float width) {
+    draw_pair(x, name, colours::muted, content, reading.is_current ? colours::text : colours::faint, "");
+    if (reading.is_current) report_value(fmt::format("pointed {}", name), content);
+    x += width;
+  };
+  const float value_width = width_of("value", reading.value, 108);
+  const float voxel_width = width_of("voxel", reading.voxel, 146);
+  const float position_width = width_of("at", reading.position, 0);
+  if (x + value_width <= limit) part("value", reading.value, value_width);
+  if (x + voxel_width <= limit) part("voxel", reading.voxel, voxel_width);
+  if (x + position_width <= limit) part("at", reading.position, position_width);
   return x;
 }
 
@@ -94,7 +114,7 @@ std::string_view activity_of(const Workspace& workspace) {
   return shown && shown->is_streamed ? "In slabs" : "";
 }
 
-void draw(Workspace& workspace) {
+void draw(Workspace& workspace, const std::optional<Readout::Reading>& reading) {
   const float left = ImGui::GetCursorPosX();
   const float right = left + ImGui::GetContentRegionAvail().x;
   ImGui::Dummy({0, ImGui::GetFontSize()});
@@ -103,8 +123,9 @@ void draw(Workspace& workspace) {
   if (const auto& shown = workspace.picture.shown()) {
     draw_counts(*shown, left);
     const float warning_room = shown->starved_pixels > 0 ? px(150) : 0;
-    x = draw_stages(shown->milliseconds, std::max(x, ImGui::GetItemRectMax().x + px(12)),
-                    limit - warning_room);
+    x = std::max(x, ImGui::GetItemRectMax().x + px(12));
+    x = reading ? draw_reading(*reading, x, limit - warning_room)
+                : draw_stages(shown->milliseconds, x, limit - warning_room);
     if (shown->starved_pixels > 0 && x + warning_room <= limit) x = offer_more_layers(workspace, *shown, x);
   }
   if (const std::string_view activity = activity_of(workspace); x + text_width(activity) < limit) {
@@ -114,6 +135,10 @@ void draw(Workspace& workspace) {
 
 }  // namespace
 
-Panel status_panel() { return {Place::status_bar, "Status", draw}; }
+Panel status_panel() {
+  return {Place::status_bar, "Status", [readout = Readout()](Workspace& workspace) mutable {
+            draw(workspace, readout.follow_pointer(workspace));
+          }};
+}
 
 }  // namespace isolens::gui

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <future>
+#include <optional>
+#include <string>
+
+#include "gui/workspace.h"
+
+namespace isolens::gui {
+
+/// What lies under the pointer, on a slice or on a surface.
+class Readout {
+ public:
+  struct Reading {
+    std::string voxel, position, value;
+    /// False once the pointer has moved on to the background.
+    bool is_current = true;
+  };
+
+  /// Call on each frame. The last reading stays until the pointer leaves the picture, or the picture changes.
+  const std::optional<Reading>& follow_pointer(Workspace& workspace);
+
+ private:
+  void take(const std::optional<Reading>& reading);
+  void take_answer();
+  void ask(Workspace& workspace, glm::ivec2 pixel);
+
+  std::optional<Reading> reading_;
+  /// The picture that the reading and the question are about.
+  Scene scene_;
+  std::optional<glm::ivec2> asked_;
+  /// After an orbit or a zoom, the stage times stay up until the pointer moves.
+  std::optional<glm::dvec2> pointer_at_change_;
+  glm::ivec2 pixel_{-1};
+  double arrival_time_ = 0;
+  std::shared_future<std::optional<glm::dvec3>> answer_;
+  JobToken token_;
+};
+
+}  // namespace isolens::gui
