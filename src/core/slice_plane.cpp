@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <iterator>
 #include <limits>
 
 #include "core/chunks.h"
-#include "core/scramble.h"
-#include "kernels/shared/sample_voxels.h"
+#include "core/value_survey.h"
 
 namespace isolens {
 namespace {
@@ -65,37 +63,6 @@ SlicePlane greatest_of(const Volume& volume, int frame, int axis, int first, int
   return plane;
 }
 
-/// Finite, and sorted.
-std::vector<double> sampled_values(const Volume& volume, int frame) {
-  constexpr size_t most = size_t{1} << 14;
-  if (!volume.data) return {};
-  const size_t total = volume.voxels_per_frame();
-  const size_t rows = total / volume.dims.x;
-  std::vector<double> values;
-  for (size_t sample = 0; sample < std::min(total, most); ++sample) {
-    const size_t offset = total <= most ? sample : scramble(sample) % total;
-    const size_t row = offset % rows;
-    const double value = kernels::voxel_value(
-        volume.voxels(frame), {static_cast<int>(offset / rows), static_cast<int>(row % volume.dims.y),
-                               static_cast<int>(row / volume.dims.y)});
-    if (std::isfinite(value)) values.push_back(value);
-  }
-  std::ranges::sort(values);
-  return values;
-}
-
-/// Padding is one value, far from all of the many others.
-void drop_padding(std::vector<double>& sorted) {
-  constexpr size_t most_labels = 16;
-  std::vector<double> distinct;
-  std::ranges::unique_copy(sorted, std::back_inserter(distinct));
-  if (distinct.size() <= most_labels) return;
-  const double low = distinct[1];
-  const double high = distinct[distinct.size() - 2];
-  const double far = (high - low) / 8;
-  std::erase_if(sorted, [&](double value) { return value < low - far || value > high + far; });
-}
-
 /// Outward, to about three digits of its width.
 glm::dvec2 rounded(glm::dvec2 window) {
   const double width = window.y - window.x;
@@ -116,9 +83,10 @@ SlicePlane projected_plane(const Volume& volume, int frame, int axis) {
 }
 
 glm::dvec2 first_window(const Volume& volume, int frame) {
-  std::vector<double> values = sampled_values(volume, frame);
-  drop_padding(values);
-  if (!values.empty()) {
+  const Statistics& all = volume.statistics;
+  if (volume.data && all.finite_count > 0) {
+    SortedValues values = take_survey(volume, frame, 1, all).values;
+    remove_padding(values);
     // A background of the lowest value may fill most of the volume, and so has no say in what is extreme.
     const auto above_lowest = std::ranges::upper_bound(values, values.front());
     const auto left_out = (values.end() - above_lowest) / 200;
@@ -126,7 +94,6 @@ glm::dvec2 first_window(const Volume& volume, int frame) {
     const double high = *(values.end() - 1 - left_out);
     if (low < high) return rounded({low, high});
   }
-  const Statistics& all = volume.statistics;
   return {all.min, all.min < all.max ? all.max : all.min + std::max(std::abs(all.min), 1.0)};
 }
 

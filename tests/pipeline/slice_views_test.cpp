@@ -7,6 +7,7 @@
 
 #include "core/slice_layout.h"
 #include "core/slice_plane.h"
+#include "core/statistics.h"
 #include "io/first_views.h"
 #include "pipeline/preview.h"
 #include "tests/pipeline/scenes.h"
@@ -94,7 +95,10 @@ TEST_CASE("Planes and projections hold real values, whichever way the slope goes
 
 TEST_CASE("The first window leaves out padding and outliers, and keeps a small mask", "[slices]") {
   const auto window_of = [](auto value_at) {
-    return first_window(volume_of(testing::scene_of_field({50, 40, 30}, glm::dmat4(1), value_at)), 0);
+    const Scene scene = testing::scene_of_field({50, 40, 30}, glm::dmat4(1), value_at);
+    Progress progress;
+    volume_of(scene).statistics = compute_statistics(volume_of(scene), progress);
+    return first_window(volume_of(scene), 0);
   };
   const glm::dvec2 padded = window_of([](glm::ivec3 voxel) {
     if (voxel.z < 12) return -3024.0;

@@ -10,6 +10,7 @@
 
 #include "core/slice_layout.h"
 #include "core/slice_plane.h"
+#include "core/typed_level.h"
 #include "gui/model/cuts.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
@@ -95,8 +96,7 @@ void draw_window_presets(Scene& scene, const Volume& volume) {
   };
   offer("Automatic", first_window(volume, sliced_frame(scene)));
   offer("Whole range", {volume.overall_statistics.min, volume.overall_statistics.max});
-  // CT has air, at -1000.
-  if (volume.statistics.min > -900 || volume.statistics.max < 0) return;
+  if (!is_in_hounsfield_units(volume)) return;
   ImGui::Separator();
   for (const TissueWindow& tissue : tissue_windows)
     offer(tissue.name, window_about(tissue.centre, tissue.width));

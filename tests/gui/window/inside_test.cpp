@@ -26,7 +26,7 @@ std::string write_scan(const ScratchFolder& home) {
       "encoding: ascii\n\n";
   for (int i = 0; i < 12 * 20 * 8; ++i)
     text += fmt::format("{}\n", i % 12 + 100 * (i / 12 % 20) + 10000 * (i / 240));
-  return home.write("scan.nrrd", text).string();
+  return home.write("scan.nrrd", text);
 }
 
 /// The window's scene, from a screenshot that must show it.
