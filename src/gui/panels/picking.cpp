@@ -1,4 +1,5 @@
 // Clicks in the viewport that choose a piece or an end of the ruler. A drag still moves the camera.
+#include <algorithm>
 #include <deque>
 #include <memory>
 
@@ -47,8 +48,13 @@ class Picking {
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) is_pressed_ = is_over;
     if (!ImGui::IsMouseReleased(ImGuiMouseButton_Left) || !std::exchange(is_pressed_, false) || !pixel)
       return;
-    const ImVec2 moved = ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, px(click_reach));
-    if (moved.x != 0 || moved.y != 0) return;
+    // In a slow frame the last move and the release arrive together, and only the release shows how far it
+    // went.
+    const ImGuiIO& io = ImGui::GetIO();
+    const ImVec2 moved = io.MousePos - io.MouseClickedPos[ImGuiMouseButton_Left];
+    const float strayed =
+        std::max(io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left], moved.x * moved.x + moved.y * moved.y);
+    if (strayed > px(click_reach) * px(click_reach)) return;
 
     const Scene& shown = workspace.picture.shown()->scene;
     auto point = workspace.picture.worker().submit(
