@@ -12,5 +12,7 @@ namespace isolens {
 
 /// From the lowest up. None is empty, and each is within `view_rect`.
 std::vector<Patch> overlay_patches(const Scene& scene);
+/// For each mark in that order, a scene that has it alone and nothing that it does not depend on.
+std::vector<Scene> separate_marks(const Scene& scene);
 
 }  // namespace isolens

@@ -7,14 +7,6 @@
 namespace isolens {
 namespace {
 
-template <class T>
-void upload_if_new(std::vector<T> values, std::vector<T>& uploaded, kernels::Buffer<T>& buffer) {
-  if (values == uploaded) return;
-  uploaded.clear();
-  buffer.upload(values);
-  uploaded = std::move(values);
-}
-
 bool do_all_occlude(const RasterInputs& raster) {
   return raster.occluders.batches.size() == raster.batches.size();
 }
@@ -37,13 +29,14 @@ void BandPainter::prepare(const SceneDrawing& drawing, const Band& band, const S
   fragments_.reserve(band.viewport.fragment_count(), band.viewport.fragment_count() / 8);
   std::vector<kernels::Material> materials(drawing.first_batch());
   materials.insert(materials.end(), shade.materials.begin(), shade.materials.end());
-  upload_if_new(std::move(materials), uploaded_materials_, materials_);
+  if (materials != uploaded_materials_) {
+    uploaded_materials_.clear();
+    materials_.upload(materials);
+    uploaded_materials_ = std::move(materials);
+  }
   if (!drawing.raster.occluders.batches.empty()) occlusion_.prepare(drawing.raster.occluders.grid);
   style_ = device_style_.load(shade.style, occlusion_, drawing.first_batch());
-  std::vector<Colour> patch_pixels;
-  for (const Patch& patch : shade.patches)
-    patch_pixels.insert(patch_pixels.end(), patch.image.pixels.begin(), patch.image.pixels.end());
-  upload_if_new(std::move(patch_pixels), uploaded_patch_pixels_, patch_pixels_);
+  overlays_.load(shade.marks);
 }
 
 /// Draws the whole image's occluders through the band's fragments, as many rows at a time as they hold.
@@ -98,19 +91,7 @@ void BandPainter::queue_pixels(const ShadeInputs& shade, const Band& band, Colou
                                              shade.depth_range.x, shade.depth_range.y}});
   }
 
-  const Colour* source = patch_pixels_.data();
-  for (const auto& [x, y, image] : shade.patches) {
-    const int top = std::max(y, band.top);
-    const int rows = std::min(y + image.height, band.bottom) - top;
-    if (rows > 0) {
-      backend_.for_each(
-          static_cast<size_t>(rows) * image.width,
-          {kernels::BlendPatch{source + static_cast<size_t>(top - y) * image.width, image.width,
-                               pixels + static_cast<size_t>(top - band.top) * band.viewport.width + x,
-                               band.viewport.width}});
-    }
-    source += image.pixels.size();
-  }
+  overlays_.queue(band.viewport.width, band.top, band.bottom, pixels);
 }
 
 uint32_t BandPainter::starved_pixels(const ShadeInputs& shade) const {

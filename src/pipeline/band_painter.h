@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/device_style.h"
+#include "pipeline/overlay_painter.h"
 #include "pipeline/scene_drawing.h"
 
 namespace isolens {
@@ -42,9 +43,9 @@ class BandPainter {
   kernels::Buffer<int8_t> feather_steps_{backend_.memory()};
   kernels::Buffer<uint32_t> starved_pixels_{backend_.memory(), 1};
   kernels::Buffer<kernels::Material> materials_{backend_.memory()};
-  kernels::Buffer<Colour> patch_pixels_{backend_.memory()};
+
   std::vector<kernels::Material> uploaded_materials_;
-  std::vector<Colour> uploaded_patch_pixels_;
+  OverlayPainter overlays_{backend_};
 };
 
 }  // namespace isolens

@@ -64,7 +64,7 @@ ShadeInputs shade_inputs(const Scene& scene) {
                      .inspected_layer = std::max(scene.inspected_layer, 0),
                      .depth_range = Lens(scene).depth_range(),
                      .style = style_inputs(scene),
-                     .patches = overlay_patches(scene)};
+                     .marks = separate_marks(scene)};
   for (const ScenePart& part : scene_parts(scene)) inputs.materials.push_back(part_material(scene, part));
   for (const Prop& prop : scene_props(scene))
     inputs.materials.push_back(material_of(prop.kind == Prop::Kind::element ? element_colour(prop.number)

@@ -4,7 +4,6 @@
 #include <glm/vec2.hpp>
 #include <vector>
 
-#include "core/patch.h"
 #include "core/scene.h"
 #include "pipeline/props.h"
 #include "pipeline/style_inputs.h"
@@ -36,7 +35,8 @@ struct ShadeInputs {
   int inspected_layer = 0;
   glm::vec2 depth_range{};
   StyleInputs style;
-  std::vector<Patch> patches;
+  /// From `separate_marks`.
+  std::vector<Scene> marks;
 
   bool operator==(const ShadeInputs&) const = default;
 };

@@ -121,4 +121,26 @@ std::vector<Patch> overlay_patches(const Scene& scene) {
   return patches;
 }
 
+std::vector<Scene> separate_marks(const Scene& scene) {
+  std::vector<Scene> marks;
+  const auto add = [&](const Camera& camera) -> Scene& {
+    return marks.emplace_back(Scene{.volumes = scene.volumes,
+                                    .wrap = scene.wrap,
+                                    .camera = camera,
+                                    .width = scene.width,
+                                    .height = scene.height,
+                                    .background = scene.background,
+                                    .slices = {.views = scene.slices.views}});
+  };
+  const Camera& camera = scene.camera;
+  if (scene.ruler) add(camera).ruler = scene.ruler;
+  if (shows_colour_bar(scene)) {
+    add({}).colouring = scene.colouring;
+    marks.back().surfaces.emplace_back();
+  }
+  if (scene.gizmo) add({camera.azimuth, camera.elevation, camera.roll}).gizmo = true;
+  if (scene.scale_bar) add({.zoom = camera.zoom, .field_of_view = camera.field_of_view}).scale_bar = true;
+  return marks;
+}
+
 }  // namespace isolens

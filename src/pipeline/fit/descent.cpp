@@ -196,10 +196,12 @@ void Descent::match_colour(Estimate& estimate) {
   const auto rendered_in = [&](Colour colour) {
     return render({estimate.camera, estimate.level, colour, estimate.look});
   };
-  // A pixel is linear in the surface's colour, until it saturates; two shades give the line.
-  const Colour grey{0x80, 0x80, 0x80};
+  // A pixel is nearly linear in the surface's colour; black and a shade near the present one give the line.
+  const auto not_black = [](uint8_t code) { return std::max<uint8_t>(code, 0x30); };
+  const Colour shade{not_black(estimate.colour.red), not_black(estimate.colour.green),
+                     not_black(estimate.colour.blue)};
   const LinearImage unlit = rendered_in({0, 0, 0});
-  const LinearImage lit = minus(rendered_in(grey), unlit);
+  const LinearImage lit = minus(rendered_in(shade), unlit);
   const glm::vec3 background = to_linear(scene_.background);
   glm::dvec3 wanted(0);
   glm::dvec3 given(0);
@@ -212,7 +214,7 @@ void Descent::match_colour(Estimate& estimate) {
     given += lit.pixels[i] * lit.pixels[i];
   }
   if (given.r > 0 && given.g > 0 && given.b > 0)
-    estimate.colour = to_colour(glm::vec3(wanted / given) * to_linear(grey));
+    estimate.colour = to_colour(glm::vec3(wanted / given) * to_linear(shade));
 }
 
 }  // namespace isolens::fit

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <list>
+
+#include "core/patch.h"
+#include "core/scene.h"
+#include "kernels/backend.h"
+
+namespace isolens {
+
+/// Lays marks over finished pixels. Drawing one takes the host longer than a whole frame takes a GPU, so each
+/// is kept for as long as it stays the same.
+class OverlayPainter {
+ public:
+  explicit OverlayPainter(kernels::Backend& backend) : backend_(backend) {}
+
+  /// Takes what `separate_marks` gives.
+  void load(const std::vector<Scene>& marks);
+  /// Rows [top, bottom) of an image of that width. `pixels` is the first of row `top`.
+  void queue(int width, int top, int bottom, Colour* pixels) const;
+
+ private:
+  struct Loaded {
+    Loaded(Scene scene, const std::shared_ptr<kernels::Memory>& memory);
+
+    Scene mark;
+    std::vector<Patch> patches;
+    /// Of one patch after the other.
+    kernels::Buffer<Colour> pixels;
+  };
+
+  kernels::Backend& backend_;
+  std::list<Loaded> loaded_;
+};
+
+}  // namespace isolens
