@@ -76,8 +76,8 @@ constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWi
 void draw_side_panel(std::span<const Panel> panels, Workspace& workspace) {
   const float width = px(side_width);
   const float height = height_above_status_bar();
-  const ImVec2 padding = px(side_padding, 12);
-  const float header_height = ImGui::GetFrameHeight() + padding.y + px(7);
+  const ImVec2 padding = px(side_padding, 8);
+  const float header_height = ImGui::GetFrameHeight() + 2 * padding.y;
   const float footer_height = ImGui::GetFrameHeight() + px(6) + 2 * padding.y;
 
   begin_region("header", {{0, 0}, {width, header_height}}, padding, no_scrolling);

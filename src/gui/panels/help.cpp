@@ -39,7 +39,7 @@ constexpr auto panel_gestures = std::to_array<Gesture>({
     {"Wheel", "Zoom the histogram"},
     {"Right drag", "Pan the histogram"},
     {"Shift+click", "Add a suggested level"},
-    {"Ctrl+click", "Show only that eye's surface"},
+    {"Ctrl+click", "On an eye, show it alone"},
 });
 
 void draw_row(std::string_view keys, std::string_view description, float keys_column) {

@@ -287,14 +287,17 @@ std::optional<size_t> segmented(std::span<const char* const> labels, size_t curr
 bool section_header(const char* title, bool open_at_first) {
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   const ImGuiID id = ImGui::GetID(title);
-  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(3));
   const ImVec2 left(ImGui::GetWindowPos().x, ImGui::GetCursorScreenPos().y);
   ImGui::GetWindowDrawList()->AddRectFilled(left, left + ImVec2(ImGui::GetWindowWidth(), px(1)),
                                             colours::line);
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(4));
 
   bool is_open = storage.GetBool(id, open_at_first);
-  if (ImGui::InvisibleButton(title, {std::max(ImGui::GetContentRegionAvail().x, 1.0F), px(18)})) {
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(3));
+  const bool is_clicked =
+      ImGui::InvisibleButton(title, {std::max(ImGui::GetContentRegionAvail().x, 1.0F), px(18)});
+  ImGui::PopStyleVar();
+  if (is_clicked) {
     is_open = !is_open;
     storage.SetBool(id, is_open);
   }

@@ -69,8 +69,8 @@ TEST_CASE("Transparency is live, the status bar offers layers, and the inspector
   VirtualDisplay display;
   const ScratchFolder home;
   RunningViewer viewer(display, home, {"sphere:24", "--size", "200x150"});
-  viewer.click("Transparency section");
   viewer.enter_value("Opacity", "0.25");
+  viewer.click("Transparency section");
   viewer.enter_value("Layers", "1");
   viewer.click("More layers");
   CHECK(viewer.number("Layers") == 2);

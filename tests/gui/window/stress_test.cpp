@@ -78,12 +78,12 @@ class Monkey {
       use_file_dialog(folder);
     } else {
       using Deed = void (Monkey::*)();
-      constexpr std::array<std::pair<int, Deed>, 8> deeds{{{48, &Monkey::use_control},
+      constexpr std::array<std::pair<int, Deed>, 8> deeds{{{45, &Monkey::use_control},
                                                            {14, &Monkey::drag_in_picture},
                                                            {14, &Monkey::press_key},
                                                            {6, &Monkey::open_files},
                                                            {5, &Monkey::spoil_file},
-                                                           {5, &Monkey::start_export},
+                                                           {8, &Monkey::start_export},
                                                            {3, &Monkey::resize},
                                                            {5, &Monkey::scroll}}};
       int draw = below(100);
@@ -227,7 +227,27 @@ class Monkey {
     }
   }
 
-  void start_export() { tap(any_of(std::array{"e", "i", "s", "o"}), "Control_L"); }
+  bool click_if_shown(const std::string& name) {
+    viewer_.catch_up();
+    const std::vector<Control> controls = viewer_.controls();
+    const auto control = std::ranges::find(controls, name, &Control::first);
+    if (control != controls.end()) click(*control);
+    return control != controls.end();
+  }
+
+  /// Chance alone would seldom get through both dialogs, so half of these are seen through.
+  void start_export() {
+    const std::string key = any_of(std::array{"e", "e", "i", "i", "i", "s", "o"});
+    tap(key, "Control_L");
+    if (key == "o" || below(2) == 0) return;
+    if (key == "i" && click_if_shown(any_of(std::array{"Image", "Turntable", "Sweep"})))
+      click_if_shown("Export…");
+    viewer_.catch_up();
+    if (viewer_.value("folder") != (home_ / "work").string()) return;
+    tap("Return");
+    if (!click_if_shown("Replace") && below(2) == 0) spoil_file();
+    click_if_shown("Cancel");
+  }
 
   void open_files() {
     if (below(2) == 0) display_.drop_file(home_ / "work/slow.nrrd");
