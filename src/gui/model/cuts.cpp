@@ -41,11 +41,11 @@ void move_crop_face(Scene& scene, size_t surface, int axis, int side, double vox
 
 void remove_crop(Scene& scene, size_t surface) { set_crop(scene, scene.surfaces.at(surface).volume, {}); }
 
-Cut Cut::of(const glm::dvec4& plane, const glm::dvec3& near) {
+Cut Cut::of(const glm::dvec4& plane, const glm::dvec3& place) {
   const glm::dvec4 tamed = plane / std::max({std::abs(plane.x), std::abs(plane.y), std::abs(plane.z)});
   const glm::dvec4 unit = tamed / glm::length(glm::dvec3(tamed));
   const glm::dvec3 outward = -glm::dvec3(unit);
-  return {outward, near + outward * glm::dot(unit, glm::dvec4(near, 1))};
+  return {outward, place + outward * glm::dot(unit, glm::dvec4(place, 1))};
 }
 
 // Taking it from zero leaves no negative zero to show in a command or a file.

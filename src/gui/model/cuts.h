@@ -23,8 +23,8 @@ struct Cut {
   glm::dvec3 outward{0, 0, 1};
   glm::dvec3 point{0};
 
-  /// The point is the plane's nearest to `near`.
-  static Cut of(const glm::dvec4& plane, const glm::dvec3& near);
+  /// The point is the plane's nearest to `place`.
+  static Cut of(const glm::dvec4& plane, const glm::dvec3& place);
   glm::dvec4 plane() const;
 };
 
