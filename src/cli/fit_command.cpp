@@ -50,7 +50,12 @@ void run(const Arguments& arguments) {
   if (!target_path || !arguments.output) throw UsageError("fit needs --target FILE.png and -o SCENE.json");
   check_extension("-o", *arguments.output, ".json");
   const fit::Target target(read_png(*target_path), *target_path);
-  const Job job = start_job(arguments.inputs.front(), arguments);
+  Job job = start_job(arguments.inputs.front(), arguments);
+  // One label says little about a picture of them all.
+  const Surface first = job.scene.surfaces.front();
+  if (first.inside == Inside::label && job.scene.surfaces.size() > 1 && !arguments.settings.contains("level"))
+    job.scene.surfaces = {
+        {.volume = first.volume, .frame = first.frame, .level = 0.5, .colour = first.colour}};
   if (job.scene.surfaces.size() > 1)
     print_note("only the first surface is matched, and the others are left out");
 

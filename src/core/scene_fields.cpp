@@ -11,6 +11,7 @@
 #include "core/errors.h"
 #include "core/field_access.h"
 #include "core/field_setters.h"
+#include "core/scene_volumes.h"
 #include "kernels/shared/feather.h"
 
 namespace isolens {
@@ -191,7 +192,11 @@ void apply_settings(const SceneSettings& settings, Scene& scene, const SettingOp
     for (size_t i = 0; has_levels && i < levels->second.size(); ++i)
       attempt("level", scene, options,
               [&] { resolve_level(levels->second[i], scene, i, settings.contains("inside")); });
-    scene.surfaces.insert(scene.surfaces.end(), added.begin(), added.end());
+    for (Surface surface : added) {
+      if (std::ranges::count(scene.surfaces, surface.colour, &Surface::colour) > 0)
+        surface.colour = unused_surface_colour(scene);
+      scene.surfaces.push_back(surface);
+    }
   }
 }
 

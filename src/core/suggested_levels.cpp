@@ -85,7 +85,11 @@ std::vector<SuggestedLevel> suggest_levels(const Volume& volume, const Survey& s
     return chosen;
   }
 
+  const bool is_ct = is_in_hounsfield_units(volume);
   const auto offer = [&](const SuggestedLevel& offered) {
+    // Below this, a CT's boundaries are those of its two presets.
+    constexpr double beyond_bone = 800;
+    if (is_ct && offered.level < beyond_bone) return;
     const auto is_near = [&](const SuggestedLevel& other) {
       const auto bins =
           std::ranges::lower_bound(levels, other.level) - std::ranges::lower_bound(levels, offered.level);
@@ -93,7 +97,7 @@ std::vector<SuggestedLevel> suggest_levels(const Volume& volume, const Survey& s
     };
     if (chosen.size() < most_suggestions && std::ranges::none_of(chosen, is_near)) chosen.push_back(offered);
   };
-  if (is_in_hounsfield_units(volume)) {
+  if (is_ct) {
     for (const auto& [name, level] : tissues) chosen.push_back({level, Inside::above, name});
   }
   offer({first.front().level, first.front().inside});

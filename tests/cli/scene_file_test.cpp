@@ -63,6 +63,7 @@ TEST_CASE("A scene file of version 1 opens whole", "[scenes]") {
       .softness = 1.25,
       .inspection = Inspection::depth,
       .inspected_layer = 2,
+      .slices = first_slices(scene, 0),
       .gizmo = true,
       .scale_bar = true};
   CHECK(is_same_view(expected, scene));
@@ -77,7 +78,8 @@ TEST_CASE_METHOD(Sandbox, "A key that is left out has the meaning it had in vers
                        .height = 1080,
                        .samples = 4,
                        .point_radius = 1.5,
-                       .background = {0x17, 0x1a, 0x21}};
+                       .background = {0x17, 0x1a, 0x21},
+                       .slices = first_slices(scene, 0)};
   CHECK(is_same_view(expected, scene));
 }
 

@@ -14,8 +14,8 @@
 namespace isolens::gui {
 namespace {
 
-constexpr float plot_height = 62;
-constexpr float scale_height = 17;
+constexpr float plot_height = 56;
+constexpr float scale_height = 16;
 constexpr float knob_radius = 6;
 constexpr float tick_text_size = 13;
 /// With more surfaces than this, only the selected one has a marker.
