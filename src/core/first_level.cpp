@@ -102,7 +102,7 @@ std::vector<SuggestedSurface> suggest_surfaces(const Volume& volume, int frame, 
   const auto level_for = [&](const Estimate& estimate) { return survey.round_level(estimate); };
   if (range.min == range.max) return {{.level = level_for({range.min, 0})}};
 
-  if (survey.is_whole && survey.flatness > 0.3 && (range.min == 0 || range.min == 1)) {
+  if (survey.is_whole && survey.flatness > 0.2 && (range.min == 0 || range.min == 1)) {
     if (const auto labels = find_labels(volume, frame); labels.size() > 1) return surface_for_each(labels);
   }
 

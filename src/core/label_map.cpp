@@ -78,25 +78,6 @@ bool count_row(const Volume& volume, int frame, int y, int z, std::span<double> 
   return census.regions.size() <= max_labels + 1;
 }
 
-Census take_census(const Volume& volume, int frame) {
-  std::atomic<bool> has_failed = false;
-  const auto slices = static_cast<size_t>(volume.dims.z);
-  const auto parts = map_chunks(slices, slices / 32 + 1, [&](size_t first, size_t end) {
-    Census census;
-    std::vector<double> row(volume.dims.x);
-    for (size_t z = first; z < end; ++z) {
-      for (int y = 0; y < volume.dims.y && !has_failed; ++y) {
-        if (!count_row(volume, frame, y, static_cast<int>(z), row, census)) has_failed = true;
-      }
-    }
-    return census;
-  });
-  Census whole;
-  if (has_failed) return whole;
-  for (const Census& part : parts) whole.add(part);
-  return whole;
-}
-
 /// Most values fill regions. In a picture only the background and what is saturated do.
 bool are_solid(const Census& census) {
   const auto solid = std::ranges::count_if(census.regions, [](const auto& entry) {
@@ -111,9 +92,42 @@ bool are_graded(const Census& census) {
   double by_one_step = 0;
   for (const auto& [pair, count] : census.contacts) {
     all += count;
-    if (census.regions.upper_bound(pair.first)->first == pair.second) by_one_step += count;
+    const auto next = census.regions.upper_bound(pair.first);
+    if (next != census.regions.end() && next->first == pair.second) by_one_step += count;
   }
   return by_one_step > 0.7 * all;
+}
+
+/// From a part of the volume. A picture has far more runs than labels do, and counting them all is slow.
+bool is_plainly_picture(const Census& census) {
+  constexpr double telling_runs = 20000;
+  constexpr size_t most_contacts_each = 24;
+  double runs = 0;
+  for (const auto& [value, region] : census.regions) runs += region.runs;
+  if (runs < telling_runs) return false;
+  const size_t count = census.regions.size();
+  return !are_solid(census) || census.contacts.size() > most_contacts_each * count ||
+         (count > few_labels + 1 && are_graded(census));
+}
+
+Census take_census(const Volume& volume, int frame) {
+  std::atomic<bool> has_failed = false;
+  const auto slices = static_cast<size_t>(volume.dims.z);
+  const auto parts = map_chunks(slices, slices / 32 + 1, [&](size_t first, size_t end) {
+    Census census;
+    std::vector<double> row(volume.dims.x);
+    for (size_t z = first; z < end; ++z) {
+      for (int y = 0; y < volume.dims.y && !has_failed; ++y) {
+        if (!count_row(volume, frame, y, static_cast<int>(z), row, census)) has_failed = true;
+      }
+      if (is_plainly_picture(census)) has_failed = true;
+    }
+    return census;
+  });
+  Census whole;
+  if (has_failed) return whole;
+  for (const Census& part : parts) whole.add(part);
+  return whole;
 }
 
 /// Each value has a place of its own. The shades of an enlarged picture are spread all over it.
