@@ -39,7 +39,11 @@ TEST_CASE_METHOD(Sandbox, "each command's help has examples and its scene flags"
   for (const SceneField& field : scene_fields()) {
     CAPTURE(command, field.name);
     const bool is_offered = command != "info" && (command != "mesh" || field.scope == FieldScope::mesh);
-    CHECK((outcome.out.find("  --" + std::string(field.name)) != std::string::npos) == is_offered);
+    // What follows the name tells --level from --levels.
+    const auto lists = [&](const char* end) {
+      return outcome.out.find("  --" + std::string(field.name) + end) != std::string::npos;
+    };
+    CHECK((lists(" ") || lists(",")) == is_offered);
   }
 }
 
