@@ -59,15 +59,15 @@ void RenderWorker::work() {
     });
     if (!tasks_.empty()) {
       run_next_task(lock);
+      wake_();
     } else if (std::optional<Scene> scene = std::exchange(request_, std::nullopt); scene && !is_stopping_) {
       render_request(lock, std::move(*scene));
+      wake_();
     } else if (!is_stopping_) {
       load_next(lock);
-      continue;
     } else {
       return;
     }
-    wake_();
   }
 }
 

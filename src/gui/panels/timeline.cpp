@@ -91,6 +91,9 @@ class Timeline {
   void operator()(Workspace& workspace) {
     const Series series = *find_series(workspace.scene, workspace.selected());
     draw_controls(workspace, series);
+    // What is saved is the frame that was up when it was asked for.
+    if (workspace.is_exporting_image || workspace.is_exporting_mesh || workspace.is_saving_scene)
+      workspace.is_playing = false;
     if (workspace.is_playing) {
       play(workspace, series);
     } else {
