@@ -60,9 +60,13 @@ ReadQuestion question_about(const Volume& volume) {
                                                 "Empty fields restore the file's spacing.",
                         .verb = "Apply",
                         .form = ReadForm::from(volume.read_options, is_raw)};
+  const bool is_converted = volume.read_options.contains("convert-units");
+  if (is_converted)
+    question.explanation += fmt::format(" They are in the unit chosen here, and are then converted to {}.",
+                                        symbol_of(volume.units));
   for (int axis = 0; axis < 3; ++axis) {
     question.own_spacing[axis] =
-        volume.read_options.contains("spacing") ? "as stored" : spacing_along(volume, axis);
+        is_converted || volume.read_options.contains("spacing") ? "as stored" : spacing_along(volume, axis);
   }
   if (is_raw && !has_gzip_extension(volume.source)) {
     std::error_code error;

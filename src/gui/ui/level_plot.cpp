@@ -185,6 +185,23 @@ std::optional<size_t> marker_at_pointer(const Scene& scene, const std::vector<si
   return nearest;
 }
 
+/// Of the last item. In a slow frame the last move and the release arrive together.
+bool is_held() {
+  return (ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) ||
+         (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left));
+}
+
+/// Returns whether the held marker is to move to the grip.
+bool move_grip(float& grip, bool is_on_marker, float marker_x) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (ImGui::IsItemActivated()) {
+    grip = is_on_marker ? marker_x : io.MousePos.x;
+    return !is_on_marker;
+  }
+  grip += io.MouseDelta.x * (io.KeyShift ? 0.1F : 1.0F);
+  return io.MouseDelta.x != 0;
+}
+
 /// A level that voxels equal would give faces with no area.
 double level_at(const Axis& axis, float x, Inside inside, const LevelFindings* findings) {
   const SliderScale scale{axis.range.min, axis.range.max, axis.range.knee, inside == Inside::label};
@@ -252,18 +269,12 @@ std::optional<LevelPlot::Edit> LevelPlot::draw(const Scene& scene, size_t select
 
   const std::vector<size_t> marked = marked_surfaces(scene, selected);
   std::optional<size_t> lit = ImGui::IsItemHovered() ? marker_at_pointer(scene, marked, axis) : std::nullopt;
-  const ImGuiIO& io = ImGui::GetIO();
   std::optional<Edit> edit;
-  // In a slow frame the last move and the release arrive together.
-  const bool is_held = (ImGui::IsItemActive() && io.MouseDown[ImGuiMouseButton_Left]) ||
-                       (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left));
-  if (is_held) {
-    const bool is_new = ImGui::IsItemActivated();
-    edit = {.surface = is_new ? lit.value_or(selected) : selected};
+  if (is_held()) {
+    edit = {.surface = ImGui::IsItemActivated() ? lit.value_or(selected) : selected};
     const Surface& held = scene.surfaces[edit->surface];
-    if (is_new) grip_ = lit ? axis.x_of(held.level) : io.MousePos.x;
-    if (!is_new) grip_ += io.MouseDelta.x * (io.KeyShift ? 0.1F : 1.0F);
-    if (is_new ? !lit : io.MouseDelta.x != 0) edit->level = level_at(axis, grip_, held.inside, findings);
+    if (move_grip(grip_, lit.has_value(), axis.x_of(held.level)))
+      edit->level = level_at(axis, grip_, held.inside, findings);
     lit = edit->surface;
   }
 
