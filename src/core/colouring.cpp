@@ -4,48 +4,13 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
-#include <utility>
 
+
+#include "core/surface_points.h"
 #include "kernels/shared/sample_voxels.h"
 
 namespace isolens {
 namespace {
-
-constexpr int rows_across = 64;
-
-/// Where some evenly spread rows of voxels, along each axis, cross the surface. In world coordinates.
-std::vector<glm::dvec3> points_on(const Surface& surface, const Volume& volume) {
-  const kernels::Voxels voxels = volume.voxels(surface.frame);
-  const auto& [low, high] = surface.crop;
-  const glm::ivec3 first(low.x, low.y, low.z);
-  const glm::ivec3 last = glm::min(glm::ivec3(high.x, high.y, high.z), volume.dims - 1);
-  const glm::ivec3 steps = (last - first) / rows_across + 1;
-  const auto excess = [&](const glm::ivec3& voxel) {
-    const double value = kernels::voxel_value(voxels, {voxel.x, voxel.y, voxel.z});
-    if (surface.inside == Inside::label) return value == surface.level ? 1.0 : -1.0;
-    return value - surface.level;
-  };
-  std::vector<glm::dvec3> points;
-  const auto follow_row = [&](glm::ivec3 voxel, int axis) {
-    for (double here = excess(voxel); voxel[axis] < last[axis];) {
-      glm::dvec3 place = voxel;
-      ++voxel[axis];
-      const double before = std::exchange(here, excess(voxel));
-      if ((before > 0) == (here > 0) || !std::isfinite(before - here)) continue;
-      place[axis] += before / (before - here);
-      points.emplace_back(volume.index_to_world * glm::dvec4(place, 1));
-    }
-  };
-  for (int axis = 0; axis < 3; ++axis) {
-    const int u = (axis + 1) % 3;
-    const int v = (axis + 2) % 3;
-    glm::ivec3 start = first;
-    for (start[v] = first[v]; start[v] <= last[v]; start[v] += steps[v]) {
-      for (start[u] = first[u]; start[u] <= last[u]; start[u] += steps[u]) follow_row(start, axis);
-    }
-  }
-  return points;
-}
 
 std::vector<double> values_on_surfaces(const Scene& scene) {
   const Colouring& colouring = scene.colouring;
@@ -62,8 +27,8 @@ std::vector<double> values_on_surfaces(const Scene& scene) {
   std::vector<double> values;
   for (const Surface& surface : scene.surfaces) {
     if (!surface.visible || !surface.mapped) continue;
-    for (const glm::dvec3& point : points_on(surface, *scene.volumes[surface.volume])) {
-      if (scene.clip_plane && glm::dot(*scene.clip_plane, glm::dvec4(point, 1)) < 0) continue;
+    for (const glm::dvec3& point : surface_points(scene, surface)) {
+      
       if (const double value = value_at(point); std::isfinite(value)) values.push_back(value);
     }
   }

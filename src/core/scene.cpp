@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <glm/common.hpp>
-#include <glm/geometric.hpp>
 #include <utility>
 
 #include "core/looks.h"
+#include "core/surface_points.h"
 #include "core/slice_plane.h"
 
 namespace isolens {
@@ -79,19 +78,6 @@ int layer_count(const Scene& scene) {
   return is_opaque(scene) ? 1 : usual;
 }
 
-BoundingSphere bounding_sphere(const Scene& scene) {
-  const std::vector<glm::dvec3> corners = volume_corners(scene);
-  if (corners.empty()) return {};
-  glm::dvec3 low = corners.front();
-  glm::dvec3 high = low;
-  for (const glm::dvec3& corner : corners) {
-    low = glm::min(low, corner);
-    high = glm::max(high, corner);
-  }
-  const glm::dvec3 centre = (low + high) / 2.0;
-  double radius = 0;
-  for (const glm::dvec3& corner : corners) radius = std::max(radius, glm::distance(corner, centre));
-  return {centre, radius > 0 ? radius : 1};
-}
+BoundingSphere bounding_sphere(const Scene& scene) { return sphere_around(volume_corners(scene)); }
 
 }  // namespace isolens

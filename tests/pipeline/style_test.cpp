@@ -8,6 +8,7 @@
 #include "core/looks.h"
 #include "core/molecule.h"
 #include "core/overlays.h"
+#include "core/surface_points.h"
 #include "pipeline/pipeline.h"
 #include "tests/pipeline/scenes.h"
 #include "tests/support/backends.h"
@@ -142,6 +143,17 @@ TEST_ON_BOTH_BACKENDS("A slice among the surfaces shows its values unlit", "[pip
     CHECK(std::abs(found.red - (255 - 21 - 10 * x)) <= 2);
     CHECK(found.red == found.blue);
   }
+}
+
+TEST_CASE("Framing the surfaces centres a small subject, and fills the view with it", "[pipeline]") {
+  Scene scene = scene_of_field({41, 37, 25}, glm::dmat4(1), [](const glm::dvec3& voxel) {
+    return 4 - glm::distance(voxel, {30, 8, 16});
+  });
+  frame_surfaces(scene);
+  const Framing framing(scene);
+  CHECK(glm::distance(framing.view().target, {30, 8, 16}) < 0.01);
+  CHECK(framing.view().half_extent > 4.1);
+  CHECK(framing.view().half_extent < 4.5);
 }
 
 TEST_CASE("Bonds join neighbours, and neither ghosts nor the hydrogens of water", "[pipeline]") {

@@ -33,7 +33,7 @@ void draw_looks(Workspace& workspace) {
   };
   strength("Occlusion", "occlusion", look.occlusion);
   strength("Outlines", "silhouettes", look.silhouettes);
-  strength("Depth cue", "depth-cue", look.depth_cue);
+  strength("Haze", "depth-cue", look.depth_cue);
 }
 
 void draw_backgrounds(Scene& scene) {
