@@ -26,10 +26,10 @@ struct ElementJob {
                CompositeBackward<float>, CompositeBackward<Half>, NarrowToHalf, Silhouette,
                SilhouetteBackward, Softmax, SoftmaxBackward, LightFragments, LightFragmentsBackward,
                FindCoveredInRow, CopyNearestCovered, InspectPixel, BlendPatch, ReadMemory, GatherOccluders,
-               FindHorizons, BlurOcclusion, PaintSlice, TraceContours, LayContours, CopyVoxels<float>,
-               CopyVoxels<double>, Blur<float>, Blur<double>, ShiftVertices, StartPieces, JoinPieces,
-               FindRoots, SumPieces, FindLargest, FindNearest, MarkKept, ScanWords, ScanGroups, GatherKept,
-               ReturnKept, MeasureRuns, AddSums>
+               FindHorizons, BlurOcclusion, PaintSlice, FindSides, TraceContours, LayContours,
+               CopyVoxels<float>, CopyVoxels<double>, Blur<float>, Blur<double>, ShiftVertices, StartPieces,
+               JoinPieces, FindRoots, SumPieces, FindLargest, FindNearest, MarkKept, ScanWords, ScanGroups,
+               GatherKept, ReturnKept, MeasureRuns, AddSums>
       kernel;
 };
 

@@ -2,6 +2,7 @@
 // from the top left corner of the whole image, so that a band of rows gets the very same values.
 #pragma once
 
+#include "kernels/shared/atomics.h"
 #include "kernels/shared/pixel.h"
 
 namespace isolens::kernels {
@@ -122,17 +123,6 @@ struct PaintSlice {
 /// the order. The lower half of nearness is a dark rim, which keeps a pale line clear of bright voxels.
 using ContourMark = uint32_t;
 
-ISOLENS_SHARED void keep_greatest(ContourMark& kept, ContourMark mark) {
-#ifdef __CUDA_ARCH__
-  atomicMax(&kept, mark);
-#else
-  const std::atomic_ref<ContourMark> shared(kept);
-  ContourMark seen = shared.load(std::memory_order_relaxed);
-  while (seen < mark && !shared.compare_exchange_weak(seen, mark, std::memory_order_relaxed)) {
-  }
-#endif
-}
-
 /// A view, as functions of a mesh's positions.
 struct CuttingPlane {
   /// In slices.
@@ -144,12 +134,29 @@ struct CuttingPlane {
   bool operator==(const CuttingPlane&) const = default;
 };
 
+/// Marching cubes puts vertices in the planes of voxels, and rounding must not take them out.
+inline constexpr float height_in_plane = 1.0F / 1024;
+
+/// Two bits for each plane: whether a vertex is above it, and whether below. An element is a vertex.
+struct FindSides {
+  const Float3* positions;
+  Vec3<CuttingPlane> planes;
+  uint8_t* sides;
+
+  ISOLENS_SHARED void operator()(size_t index) const {
+    const auto side_of = [&](const CuttingPlane& plane) {
+      const float height = plane.height(positions[index]);
+      return static_cast<int>(height > height_in_plane) | (static_cast<int>(height < -height_in_plane) << 1);
+    };
+    sides[index] =
+        static_cast<uint8_t>(side_of(planes.x) | (side_of(planes.y) << 2) | (side_of(planes.z) << 4));
+  }
+};
+
 /// An element is a face, counted from `first_face`.
 struct TraceContours {
-  /// Marching cubes puts vertices in the planes of voxels, and rounding must not take them out.
-  static constexpr float in_plane = 1.0F / 1024;
-
   const Float3* positions;
+  const uint8_t* sides;
   const Face* faces;
   uint32_t first_face;
   Vec3<CuttingPlane> planes;
@@ -179,17 +186,17 @@ struct TraceContours {
         const Float3 offset = Float3{static_cast<float>(x) + 0.5F, middle, 0} - from;
         const Float3 away = offset - run * clamped(dot(offset, run) / squared_length, 0.0F, 1.0F);
         const ContourMark nearness = to_byte(clamped((reach - sqrtf(dot(away, away))) / 2, 0.0F, 1.0F));
-        if (nearness > 0) keep_greatest(marks.at(x, y), (nearness << 24) | rgb);
+        if (nearness > 0) raise_shared(marks.at(x, y), (nearness << 24) | rgb);
       }
     }
   }
 
-  ISOLENS_SHARED void cut(const CuttingPlane& plane, const Vec3<Float3>& corners) const {
-    const Float3 heights{plane.height(corners.x), plane.height(corners.y), plane.height(corners.z)};
-    if ((smallest(heights) > in_plane) | (largest(heights) < -in_plane) || plane.rect.empty()) return;
+  ISOLENS_SHARED void cut(const CuttingPlane& plane, const Face& face) const {
+    if (plane.rect.empty()) return;
+    const Vec3<Float3> corners{positions[face.x], positions[face.y], positions[face.z]};
     const auto height_of = [&](int corner) {
-      const float height = component(heights, corner);
-      return fabsf(height) <= in_plane ? 0.0F : height;
+      const float height = plane.height(component(corners, corner));
+      return fabsf(height) <= height_in_plane ? 0.0F : height;
     };
     Float3 from{};
     Float3 to{};
@@ -212,10 +219,11 @@ struct TraceContours {
 
   ISOLENS_SHARED void operator()(size_t index) const {
     const Face face = faces[first_face + index];
-    const Vec3<Float3> corners{positions[face.x], positions[face.y], positions[face.z]};
-    cut(planes.x, corners);
-    cut(planes.y, corners);
-    cut(planes.z, corners);
+    // Nearly every face is wholly on one side of each plane.
+    const int shared_sides = sides[face.x] & sides[face.y] & sides[face.z];
+    if ((shared_sides & 0b000011) == 0) cut(planes.x, face);
+    if ((shared_sides & 0b001100) == 0) cut(planes.y, face);
+    if ((shared_sides & 0b110000) == 0) cut(planes.z, face);
   }
 };
 

@@ -103,6 +103,7 @@ void SlicePainter::trim() {
   greys_.clear();
   label_pixels_.clear();
   marks_.clear();
+  vertex_sides_.clear();
   greys_rect_ = marks_rect_ = {};
 }
 
@@ -172,18 +173,23 @@ void SlicePainter::trace_contours(SurfaceCache& surfaces, const Scene& scene, co
   for (size_t index = 0; index < scene.surfaces.size() && !views.empty(); ++index) {
     const Surface& surface = scene.surfaces[index];
     if (!surface.visible) continue;
-    std::array<kernels::CuttingPlane, 3> planes{};
-    std::ranges::transform(views, planes.begin(), [&](const SliceView& view) {
+    std::array<kernels::CuttingPlane, 3> cuts{};
+    std::ranges::transform(views, cuts.begin(), [&](const SliceView& view) {
       return cutting_plane(scene, view, *scene.volumes.at(surface.volume), rect);
     });
+    const kernels::Vec3<kernels::CuttingPlane> planes{cuts[0], cuts[1], cuts[2]};
     const auto pen_radius = static_cast<float>(std::max(views.front().text_height / 13, 0.6));
     surfaces.for_each_piece(scene, index, [&](const MeshPiece& piece) {
       const uint32_t faces = std::min(piece.faces.count, piece.mesh.size.faces - piece.faces.first);
       if (faces == 0) return;
-      backend_.for_each(faces, {kernels::TraceContours{piece.mesh.positions.data(),
-                                                       piece.mesh.faces.data(),
+      const kernels::DeviceMesh& mesh = piece.mesh;
+      uint8_t* const sides = vertex_sides_.reserve(mesh.size.vertices, mesh.size.vertices / 8);
+      backend_.for_each(mesh.size.vertices, {kernels::FindSides{mesh.positions.data(), planes, sides}});
+      backend_.for_each(faces, {kernels::TraceContours{mesh.positions.data(),
+                                                       sides,
+                                                       mesh.faces.data(),
                                                        piece.faces.first,
-                                                       {planes[0], planes[1], planes[2]},
+                                                       planes,
                                                        pen_radius,
                                                        surface.colour,
                                                        {marks_.data(), rect}}});

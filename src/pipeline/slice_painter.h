@@ -57,6 +57,7 @@ class SlicePainter {
   kernels::Buffer<Colour> greys_{backend_.memory()};
   kernels::Buffer<Colour> label_pixels_{backend_.memory()};
   kernels::Buffer<uint32_t> marks_{backend_.memory()};
+  kernels::Buffer<uint8_t> vertex_sides_{backend_.memory()};
   /// The parts of the image that `greys_` and `marks_` hold.
   kernels::PixelRect greys_rect_, marks_rect_;
 };
