@@ -8,7 +8,7 @@
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
-#include "core/overlays/marks.h"
+#include "core/unit_symbol.h"
 #include "core/slice_layout.h"
 #include "gui/model/text.h"
 #include "gui/picture_points.h"
@@ -33,7 +33,7 @@ std::string format_position(const Volume& volume, const glm::dvec3& world) {
     return decimals > 6 || decimals < -6 ? format_number(value, 4)
                                          : fmt::format("{:.{}f}", value, std::max(decimals, 0));
   };
-  const std::string units = printable(length_units(volume));
+  const std::string units = printable(unit_symbol(volume));
   return fmt::format("{}, {}, {}{}{}", number(world.x), number(world.y), number(world.z),
                      units.empty() ? "" : " ", units);
 }

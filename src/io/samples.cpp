@@ -32,6 +32,7 @@ constexpr auto samples = std::to_array<Sample>({
     {{"molecule", "Naphthalene", "A molecule's highest occupied orbital, with its atoms."},
      140,
      make_molecule},
+    {{"particle", "Density map", "A simulated cryo-EM map, with noise."}, 128, make_particle},
     {{"drops", "Drops", "A time series of drops that join and part."}, 96, make_drops},
     {{"mandelbulb", "Mandelbulb", "A fractal that grows more intricate as the level rises."},
      256,

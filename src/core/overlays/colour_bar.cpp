@@ -8,6 +8,7 @@
 #include "core/framing.h"
 #include "core/overlays/lettering.h"
 #include "core/overlays/marks.h"
+#include "core/unit_symbol.h"
 
 namespace isolens {
 namespace {
@@ -25,7 +26,7 @@ std::array<std::string, 3> tick_labels(const glm::dvec2& range) {
 /// A volume's name is left out, since it may be a patient's.
 std::string title_of(const Scene& scene) {
   if (scene.colouring.by == ColourBy::volume) return {};
-  const std::string units = length_units(*scene.volumes.front());
+  const std::string units = unit_symbol(*scene.volumes.front());
   return (scene.colouring.by == ColourBy::height ? "z" : "r") + (units.empty() ? "" : " / " + units);
 }
 

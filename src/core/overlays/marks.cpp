@@ -13,10 +13,4 @@ void draw_legibly(Image& image, const Strokes& strokes, double pen_radius, Colou
   draw_strokes(image, strokes, pen_radius, is_on_light ? dark_ink : light_ink);
 }
 
-std::string length_units(const Volume& volume) {
-  if (volume.units == "um") return "µm";
-  if (volume.units == "angstrom") return "Å";
-  return volume.units.empty() && volume.index_to_world == glm::dmat4(1) ? "voxels" : volume.units;
-}
-
 }  // namespace isolens

@@ -1,7 +1,6 @@
 // What the marks over a picture share. Each is placed in `view_rect`, and sized by its short side.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "core/overlays/canvas.h"
@@ -16,8 +15,6 @@ inline constexpr Colour light_ink{0xff, 0xff, 0xff};
 Image clear_image(int width, int height);
 /// In ink that suits the background, with a rim of the background that keeps it legible over a surface.
 void draw_legibly(Image& image, const Strokes& strokes, double pen_radius, Colour background);
-/// As a picture writes them. A volume with no geometry has "voxels".
-std::string length_units(const Volume& volume);
 
 Patch colour_bar(const Scene& scene);
 /// A line as strips, so that a long diagonal takes few pixels; and its length.

@@ -11,6 +11,7 @@
 #include "core/framing.h"
 #include "core/overlays/lettering.h"
 #include "core/overlays/marks.h"
+#include "core/unit_symbol.h"
 
 namespace isolens {
 namespace {
@@ -68,7 +69,7 @@ double round_length(double limit) {
 }
 
 std::string length_label(double length, const Volume& volume) {
-  std::string units = length_units(volume);
+  std::string units = unit_symbol(volume);
   if (units == "voxels" && length == 1) units = "voxel";
   return fmt::format("{:g}{}{}", length, units.empty() ? "" : " ", units);
 }

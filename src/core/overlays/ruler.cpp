@@ -8,6 +8,7 @@
 #include "core/framing.h"
 #include "core/overlays/lettering.h"
 #include "core/overlays/marks.h"
+#include "core/unit_symbol.h"
 
 namespace isolens {
 namespace {
@@ -56,7 +57,7 @@ std::vector<Patch> ruler_patches(const Scene& scene, const Ruler& ruler) {
   }
   if (length == 0) return patches;
 
-  const std::string units = length_units(*scene.volumes.front());
+  const std::string units = unit_symbol(*scene.volumes.front());
   const std::string label = fmt::format("{:.4g}{}{}", length, units.empty() ? "" : " ", units);
   const glm::dvec2 middle = (*from + *to) / 2.0;
   const glm::dvec2 half(lettering_width(label, text_height) / 2, 0);

@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <memory>
 
+#include "core/unit_symbol.h"
 #include "export/measure_table.h"
 #include "gui/model/live_measures.h"
 #include "gui/model/text.h"
@@ -25,8 +26,8 @@ std::string with_unit(double value, const Volume& volume, std::string_view power
   const bool is_long = std::abs(value) >= 1e4 && std::abs(value) < 1e12;
   const std::string number = is_long ? (value < 0 ? "-" : "") + format_count(std::llround(std::abs(value)))
                                      : format_number(value, 5);
-  const std::string unnamed = volume.has_geometry ? "units" : "voxels";
-  return fmt::format("{} {}{}", number, volume.units.empty() ? unnamed : printable(volume.units), power);
+  const std::string symbol = printable(unit_symbol(volume));
+  return fmt::format("{} {}{}", number, symbol.empty() ? "units" : symbol, power);
 }
 
 void measure_row(const char* name, std::string_view help, const std::string& shown, ImU32 colour) {
@@ -84,7 +85,7 @@ void draw_cleaning(Workspace& workspace) {
   const double across = glm::length(volume.index_to_world * glm::dvec4(volume.dims, 0));
   const std::string help =
       fmt::format("Hide the pieces, and fill the cavities, that are less than this across, in {}.",
-                  volume.units.empty() ? "the volume's own units" : printable(volume.units));
+                  volume.units.empty() ? "the volume's own units" : printable(unit_symbol(volume)));
   const ValueControl dust{
       "Hide dust",
       help,

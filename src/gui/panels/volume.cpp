@@ -6,6 +6,7 @@
 
 #include "core/scene_volumes.h"
 #include "core/type_name.h"
+#include "core/unit_symbol.h"
 #include "gui/actions.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
@@ -19,11 +20,6 @@
 namespace isolens::gui {
 namespace {
 
-std::string symbol_of(const std::string& units) {
-  if (units == "angstrom") return "Å";
-  return units == "um" ? "µm" : printable(units);
-}
-
 std::string spacing_along(const Volume& volume, int axis) {
   return format_number(glm::length(glm::dvec3(volume.index_to_world[axis])), 4);
 }
@@ -31,8 +27,8 @@ std::string spacing_along(const Volume& volume, int axis) {
 std::string spacing_of(const Volume& volume) {
   if (!volume.has_geometry) return "unknown";
   const auto along = [&](int axis) { return spacing_along(volume, axis); };
-  if (along(0) == along(1) && along(1) == along(2)) return along(0) + " " + symbol_of(volume.units);
-  return fmt::format("{} × {} × {} {}", along(0), along(1), along(2), symbol_of(volume.units));
+  if (along(0) == along(1) && along(1) == along(2)) return along(0) + " " + printable(unit_symbol(volume));
+  return fmt::format("{} × {} × {} {}", along(0), along(1), along(2), printable(unit_symbol(volume)));
 }
 
 void draw_fact(std::string_view label, const std::string& value, std::string_view help = {}) {
@@ -63,7 +59,7 @@ ReadQuestion question_about(const Volume& volume) {
   const bool is_converted = volume.read_options.contains("convert-units");
   if (is_converted)
     question.explanation += fmt::format(" They are in the unit chosen here, and are then converted to {}.",
-                                        symbol_of(volume.units));
+                                        printable(unit_symbol(volume)));
   for (int axis = 0; axis < 3; ++axis) {
     question.own_spacing[axis] =
         is_converted || volume.read_options.contains("spacing") ? "as stored" : spacing_along(volume, axis);

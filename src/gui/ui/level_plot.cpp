@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/unit_symbol.h"
 #include "gui/model/slider_scale.h"
 #include "gui/model/text.h"
 #include "gui/ui/ui_report.h"
@@ -221,7 +222,7 @@ std::string help_at(const Axis& axis, const LevelProfile* profile, const Volume&
   if (level == profile->levels.end()) return help;
   return fmt::format("{} At {} it is about {}{}.", help, format_number(*level, 4),
                      format_number(profile->areas[level - profile->levels.begin()], 3),
-                     volume.units.empty() ? "" : " " + printable(volume.units) + "²");
+                     volume.units.empty() ? "" : " " + printable(unit_symbol(volume)) + "²");
 }
 
 }  // namespace

@@ -8,6 +8,7 @@ namespace isolens {
 
 Volume make_orbital(int size, Progress& progress);
 Volume make_molecule(int size, Progress& progress);
+Volume make_particle(int size, Progress& progress);
 Volume make_drops(int size, Progress& progress);
 Volume make_head(int size, Progress& progress);
 Volume make_mandelbulb(int size, Progress& progress);
