@@ -1,6 +1,7 @@
 #include <array>
 
 #include "core/scene_fields.h"
+#include "core/surface_points.h"
 #include "gui/actions.h"
 #include "gui/panel_list.h"
 #include "gui/ui/widgets.h"
@@ -10,7 +11,7 @@ namespace {
 
 void draw(Workspace& workspace) {
   Camera& camera = workspace.scene.camera;
-  const float width = shared_width(4);
+  const float width = shared_width(5);
   const auto view_button = [&](const char* label, StandardView view, std::string_view help) {
     if (button(label, width, help)) look_from(camera, view, ImGui::GetIO().KeyCtrl);
     ImGui::SameLine();
@@ -18,6 +19,8 @@ void draw(Workspace& workspace) {
   view_button("Front", StandardView::front, "Look along +y (1). With Ctrl, from behind.");
   view_button("Side", StandardView::side, "Look along -x (3). With Ctrl, from the other side.");
   view_button("Top", StandardView::top, "Look along -z (7). With Ctrl, from below.");
+  if (button("Fill", width, "Fill the view with the surfaces (F).")) frame_surfaces(workspace.scene);
+  ImGui::SameLine();
   if (button("Reset", ImGui::GetContentRegionAvail().x, "Bring the whole volume back into view (Enter).")) {
     reset_view(workspace.scene);
   }
