@@ -1,8 +1,11 @@
 #include <catch2/catch_test_macros.hpp>
+#include <csignal>
 #include <random>
 #include <thread>
 
 #include "core/errors.h"
+#include "core/os/files.h"
+#include "core/os/signals.h"
 #include "io/png_reader.h"
 #include "io/writers/png.h"
 #include "tests/io/fixtures.h"
@@ -15,6 +18,28 @@ Image noise_image(int width, int height) {
   Image image{width, height, std::vector<Colour>(static_cast<size_t>(width) * height)};
   for (Colour& pixel : image.pixels) pixel = std::bit_cast<Colour>(static_cast<uint32_t>(random()));
   return image;
+}
+
+TEST_CASE("A file has no name until it is whole, so a killed program leaves nothing", "[io]") {
+  const ScratchFolder folder;
+  os::OutputFile file(folder / "a.stl");
+  file.write("whole");
+  CHECK(folder.entries() == 0);
+  file.commit();
+  CHECK(folder.entries() == 1);
+  CHECK(folder.read("a.stl") == "whole");
+}
+
+TEST_CASE("A request to end cancels a job, which can then tidy up", "[io]") {
+  const auto earlier = std::signal(SIGTERM, SIG_DFL);
+  Progress progress;
+  {
+    const os::CancelOnInterrupt interrupt(progress);
+    std::raise(SIGTERM);
+    std::raise(SIGTERM);
+  }
+  CHECK(std::signal(SIGTERM, earlier) == SIG_DFL);
+  CHECK_THROWS_AS(progress.check(), Cancelled);
 }
 
 TEST_CASE("libpng reads back exactly what was written, alpha included", "[io]") {

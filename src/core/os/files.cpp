@@ -30,6 +30,32 @@ std::filesystem::path follow_links(std::filesystem::path path) {
   return path;
 }
 
+std::string path_of(int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); }
+
+/// A file with no name, which vanishes however the program ends. Negative where the system has none.
+int open_unnamed([[maybe_unused]] const std::filesystem::path& folder) {
+#ifdef O_TMPFILE
+  const int descriptor = open(folder.empty() ? "." : folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  // Only through /proc can it be named later.
+  if (descriptor < 0 || access(path_of(descriptor).c_str(), F_OK) == 0) return descriptor;
+  ::close(descriptor);
+#endif
+  return -1;
+}
+
+/// Offers names beside `target` to `take`, which returns zero or an error number, until one is free.
+template <class Take>
+std::filesystem::path take_temporary_name(const std::filesystem::path& target, Take take,
+                                          const std::filesystem::path& shown_path) {
+  for (int attempt = 0;; ++attempt) {
+    std::filesystem::path name = target.parent_path() / ("isolens-" + std::to_string(getpid()) + "-" +
+                                                         std::to_string(attempt) + ".part");
+    const int error_number = take(name.c_str());
+    if (error_number == 0) return name;
+    if (error_number != EEXIST) throw OutputError(shown_path.string(), cause_of(error_number));
+  }
+}
+
 /// Returns zero or an error number. Some file systems have no hard links, and others no exclusive rename.
 int rename_exclusively(const char* from, const char* to) {
 #ifdef RENAME_NOREPLACE
@@ -94,12 +120,15 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::create_temporary() {
-  for (int attempt = 0; descriptor_ < 0; ++attempt) {
-    temporary_ = target_.parent_path() /
-                 ("isolens-" + std::to_string(getpid()) + "-" + std::to_string(attempt) + ".part");
-    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ < 0 && errno != EEXIST) fail(errno);
-  }
+  descriptor_ = open_unnamed(target_.parent_path());
+  if (descriptor_ >= 0) return;
+  temporary_ = take_temporary_name(
+      target_,
+      [&](const char* name) {
+        descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        return descriptor_ >= 0 ? 0 : errno;
+      },
+      shown_path_);
 }
 
 void OutputFile::write(std::span<const std::byte> bytes) {
@@ -111,6 +140,17 @@ void OutputFile::write(std::span<const std::byte> bytes) {
 }
 
 void OutputFile::close() {
+  // Of what has no temporary name, all else is a pipe or a device.
+  if (struct stat status{};
+      temporary_.empty() && fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) {
+    const std::string unnamed = path_of(descriptor_);
+    temporary_ = take_temporary_name(
+        target_,
+        [&](const char* name) {
+          return linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0 ? 0 : errno;
+        },
+        shown_path_);
+  }
   // Network file systems report a full disk only here.
   if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) fail(errno);
 }
