@@ -29,6 +29,7 @@ struct Image {
   Numbers size{3, 2};
   Numbers pixels;
   std::string siemens_header;
+  double pet_index = 0;
 
   std::string file() const {
     const auto word = [](double content) { return packed<uint16_t>({content}); };
@@ -42,7 +43,7 @@ struct Image {
            element(0x28, 0x11, word(size[0])) + element(0x28, 0x30, R"(3\2)") +
            element(0x28, 0x100, word(16)) + element(0x28, 0x101, word(bits_stored)) +
            element(0x28, 0x103, word(1)) + element(0x28, 0x1052, "-100") + element(0x28, 0x1053, slope) +
-           element(0x29, 0x1010, siemens_header) +
+           element(0x29, 0x1010, siemens_header) + element(0x54, 0x1330, word(pet_index)) +
            element(0x7fe0, 0x10, packed<int16_t>(pixels.empty() ? Numbers(6, value) : pixels));
   }
 };
@@ -136,6 +137,21 @@ TEST_CASE("Slices that share a place are frames", "[io]") {
   CHECK_THAT(warnings_of(*stopped), ContainsSubstring("1 incomplete frame"));
   CHECK_THAT(refusal(Series({{.number = 1}, {.number = 2}, {.z = 1}}).path()),
              ContainsSubstring("missing or doubled"));
+}
+
+TEST_CASE("PET is in the order of its image indices, whatever its instance numbers", "[io]") {
+  std::vector<Image> images;
+  for (const int i : {3, 0, 2, 1})
+    images.push_back({.z = i % 2 * 1.0, .value = i * 1.0, .number = 9 - i, .pet_index = i + 1.0});
+  CHECK(profile_of(*open(Series(images).path())) == ramp(4));
+}
+
+TEST_CASE("Gated slices run the way of their spacing, and frames that are no slices get a warning", "[io]") {
+  const auto gated = open(kept_file("files/frames/gated.dcm"));
+  CHECK(placement_of(*gated) == Numbers{2, 0, 0, 0, 0, 3, 0, 0, 0, 0, 4, -8});
+  CHECK(gated->warnings.empty());
+  CHECK_THAT(warnings_of(*open(kept_file("files/warned/projections.dcm"))), ContainsSubstring("projections"));
+  CHECK_THAT(warnings_of(*open(kept_file("files/warned/cine.dcm"))), ContainsSubstring("in time"));
 }
 
 TEST_CASE("A slice that is cut short spoils its series, and no other", "[io]") {

@@ -65,6 +65,21 @@ TEST_CASE("MRC maps its axes, whatever its machine stamp says", "[io]") {
   CHECK_THAT(refusal_of_bytes(Mrc{.mode = 4}.file()), ContainsSubstring("complex"));
 }
 
+TEST_CASE("MRC follows the sign of IMOD's origin, and CCP4's skew", "[io]") {
+  const auto origin_of = [](const std::string& file) {
+    return glm::dvec3(open_bytes(file)->index_to_world[3]);
+  };
+  std::string old_imod = Mrc{.origin = {1, 2, 3}, .imod = {1146047817, 1}}.file();
+  CHECK(origin_of(old_imod) == glm::dvec3(-1, -2, -3));
+  CHECK(origin_of(old_imod.replace(108, 4, packed<int32_t>({20140}))) == glm::dvec3(1, 2, 3));
+  CHECK(origin_of(Mrc{.origin = {1, 2, 3}, .imod = {1146047817, 5}}.file()) == glm::dvec3(1, 2, 3));
+
+  std::string skewed = Mrc{}.file().replace(96, 4, packed<int32_t>({1}));
+  CHECK(origin_of(skewed) == glm::dvec3(3, 2, 6));
+  skewed.replace(100, 48, packed<float>({0, 1, 0, -1, 0, 0, 0, 0, 1, 10, 20, 30}));
+  CHECK(placement_of(*open_bytes(skewed)) == Numbers{0, -2, 0, 8, 1, 0, 0, 23, 0, 0, 3, 36});
+}
+
 TEST_CASE("MRC bytes are signed unless IMOD says otherwise, and may hold two voxels", "[io]") {
   const std::string bytes(120, '\xfe');
   CHECK(open_bytes(Mrc{.mode = 0}.file(bytes))->statistics.max == -2);
@@ -183,6 +198,42 @@ TEST_CASE("MetaImage finds its data files", "[io]") {
              ContainsSubstring("'s01.raw': the file is truncated"));
   CHECK_THAT(refusal(folder.write("a.mhd", header + "Offset = 1 2\nElementDataFile = LOCAL")),
              ContainsSubstring("line 5: Offset"));
+}
+
+TEST_CASE("MetaImage's DistanceUnits become millimetres", "[io]") {
+  const std::string file = "DistanceUnits = cm\n" + kept("files/placed/itk.mha");
+  CHECK(placement_of(*open_bytes(file)) == Numbers{20, 0, 0, 50, 0, 30, 0, 60, 0, 0, 40, 70});
+}
+
+TEST_CASE("TIFF says when it leaves an orientation or a unit unapplied", "[io]") {
+  CHECK_THAT(warnings_of(*open(kept_file("files/warned/bottom_up.tif"))),
+             ContainsSubstring("Orientation tag, 4"));
+  CHECK(open(kept_file("files/plain/zstd.tif"))->warnings.empty());
+  CHECK_THAT(warnings_of(*open_bytes(replaced(kept("files/spaced/ome.tif"), "\"nm\"", "\"pm\""))),
+             ContainsSubstring("PhysicalSizeZ is in 'pm'"));
+}
+
+TEST_CASE("A gzipped archive is measured before much of it is kept", "[io]") {
+  const std::string zeros = gzipped(std::string(16 << 20, '\0'));
+  CHECK_THAT(refusal_of_bytes(gzipped("PK\3\4") + repeated(zeros, 64)), ContainsSubstring("limit of 1 GiB"));
+  // A second copy of the first directory, which is at byte 8, lies 48 MiB further on.
+  const std::string tiff = kept("files/plain/zstd.tif");
+  const std::string offset = packed<uint32_t>({static_cast<double>(tiff.size() + (48 << 20))});
+  const std::string spread =
+      gzipped(std::string(tiff).replace(4, 4, offset)) + repeated(zeros, 3) + gzipped(tiff.substr(8));
+  CHECK(values_of(*open_bytes(spread)) == values_of(*open_bytes(tiff)));
+}
+
+TEST_CASE("HDF5 blanks fill values, and finds VTKHDF's components on any grid", "[io]") {
+  const std::string path = kept_file("files/warned/filled.h5");
+  CHECK(open(path, {{"array", "reals"}})->statistics.max == 14450);
+  CHECK_THAT(warnings_of(*open(path, {{"array", "integers"}})),
+             ContainsSubstring("1 voxel(s) hold its _FillValue"));
+  CHECK_THAT(warnings_of(*open(path, {{"array", "/VTKHDF/PointData/bent"}})),
+             ContainsSubstring("not VTK image data"));
+  const auto narrow = open(kept_file("files/warned/narrow.vtkhdf"));
+  CHECK(narrow->dims == glm::ivec3(2, 5, 6));
+  CHECK(narrow->statistics.max == 2);
 }
 
 TEST_CASE("TIFF keeps its units, and says when its pages are fewer than described", "[io]") {

@@ -27,16 +27,19 @@ constexpr uint32_t frame_groups_tag = 0x52009230;
 constexpr uint32_t detectors_tag = 0x00540022;
 constexpr uint32_t pixels_tag = 0x7fe00010;
 constexpr std::array<uint32_t, 2> real_pixels_tags{0x7fe00008, 0x7fe00009};
-/// Plane position, plane orientation, pixel measures and pixel value transformation.
-constexpr std::array<uint32_t, 4> functional_group_tags{0x00209113, 0x00209116, 0x00289110, 0x00289145};
+/// Frame content, plane position, plane orientation, pixel measures and pixel value transformation.
+constexpr std::array<uint32_t, 5> functional_group_tags{0x00209111, 0x00209113, 0x00209116, 0x00289110,
+                                                        0x00289145};
 
 constexpr std::array short_tags{samples_per_pixel, planar_configuration, rows,     columns,
-                                bits_allocated,    bits_stored,          high_bit, pixel_representation};
+                                bits_allocated,    bits_stored,          high_bit, pixel_representation,
+                                slice_vector,      image_index};
+constexpr std::array long_tags{temporal_index, dimension_indices};
 constexpr std::array text_tags{
     storage_class,   transfer_syntax,   image_type,    instance_uid,      modality,      series_description,
     slice_thickness, echo_number,       slice_spacing, series_uid,        series_number, acquisition_number,
     instance_number, position,          orientation,   temporal_position, photometric,   frame_count,
-    pixel_spacing,   rescale_intercept, rescale_slope, frame_offsets,     dose_scaling};
+    pixel_spacing,   rescale_intercept, rescale_slope, frame_offsets,     dose_scaling,  frame_time};
 
 constexpr int max_depth = 32;
 constexpr uint64_t max_elements = 1 << 23;
@@ -60,6 +63,14 @@ bool has_explicit_type(std::string_view element) {
 }
 
 std::string tag_text(uint32_t tag) { return fmt::format("({:04X},{:04X})", tag >> 16, tag & 0xffff); }
+
+template <class Number>
+std::string numbers_as_text(std::string_view bytes, std::endian order) {
+  std::string text;
+  for (; bytes.size() >= sizeof(Number); bytes.remove_prefix(sizeof(Number)))
+    text += fmt::format("{} ", load_number<Number>(bytes, order));
+  return text;
+}
 
 struct Syntax {
   bool is_explicit = true;
@@ -131,7 +142,7 @@ class Parser {
   bool is_wanted(DicomTag tag, const DicomAttributes& attributes) const {
     if (attributes.contains(tag)) return false;
     if (tag == siemens_image_header) return file_.text(image_type).find("MOSAIC") != std::string_view::npos;
-    return is_among(text_tags, tag) || is_among(short_tags, tag);
+    return is_among(text_tags, tag) || is_among(short_tags, tag) || is_among(long_tags, tag);
   }
 
   /// Nothing is kept when `kept` is null.
@@ -150,8 +161,9 @@ class Parser {
       kept_size_ += element.length + 100;
       if (kept_size_ > max_kept_size) throw BadData("its attributes are past the limit of 64 MiB");
       std::string value = source_.read_text(element.length, "element " + tag_text(element.tag));
-      (*kept)[tag] = is_among(short_tags, tag) ? std::to_string(load_number<uint16_t>(value, syntax.order))
-                                               : std::move(value);
+      if (is_among(short_tags, tag)) value = numbers_as_text<uint16_t>(value, syntax.order);
+      if (is_among(long_tags, tag)) value = numbers_as_text<uint32_t>(value, syntax.order);
+      (*kept)[tag] = std::move(value);
     } else {
       if (!source_.is_plain_file() && source_.position() + element.length > max_inflated_header) {
         throw BadData("its header inflates past the limit of 256 MiB");
@@ -237,7 +249,7 @@ std::string_view DicomFile::text(DicomTag tag, size_t frame) const {
 
 std::vector<double> DicomFile::numbers(DicomTag tag, size_t frame) const {
   const std::string_view value = text(tag, frame);
-  if (value.size() > 512 && tag != frame_offsets)
+  if (value.size() > 512 && tag != frame_offsets && tag != slice_vector)
     refuse("its element {} is too long", tag_text(static_cast<uint32_t>(tag)));
   std::vector<double> values;
   for (const std::string_view word : split_words(value, "\\ ")) {

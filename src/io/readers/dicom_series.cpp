@@ -108,6 +108,25 @@ std::vector<DicomSlice> split_mosaic(const DicomSlice& whole, DicomPlane& plane)
   return tiles;
 }
 
+/// How far each frame that has no position of its own lies along the normal from the file's position.
+/// Empty if the file does not say.
+std::vector<double> frame_heights(const DicomFile& file, size_t frames) {
+  std::vector<double> heights = file.numbers(frame_offsets);
+  if (!heights.empty()) {
+    if (heights.size() < frames) refuse("it has {} frames, and offsets for {}", frames, heights.size());
+    const double first = heights.front();
+    for (double& height : heights) height -= first;
+    return heights;
+  }
+  if (frames == 1 || step_of(file) == 0) return {};
+  // Gated nuclear medicine repeats its slices, which it counts from 1, for each phase of the heart.
+  const std::vector<double> slices = file.numbers(slice_vector);
+  for (size_t frame = 0; frame < frames; ++frame)
+    heights.push_back(step_of(file) *
+                      (slices.size() == frames ? slices[frame] - 1 : static_cast<double>(frame)));
+  return heights;
+}
+
 struct Group {
   /// Any file of it.
   const DicomFile* file = nullptr;
@@ -125,21 +144,20 @@ struct Group {
 
   void add(const DicomFile& image_file) {
     const DicomImage image = describe_dicom_image(image_file);
-    const std::vector<double> offsets = image_file.numbers(frame_offsets);
-    if (!offsets.empty() && offsets.size() < image.frames)
-      refuse("it has {} frames, and offsets for {}", image.frames, offsets.size());
+    const std::vector<double> heights = frame_heights(image_file, image.frames);
+    // Nuclear medicine may leave its position empty, and still says which way its slices run.
+    const bool is_numbered = !heights.empty() && !image_file.text(slice_vector).empty();
     for (size_t frame = 0; frame < image.frames; ++frame) {
       DicomPlane plane = plane_of(image_file, frame, image.shape);
       DicomSlice slice{&image_file, frame};
       const auto place = exact_numbers(image_file, position, frame, "ImagePositionPatient", 3);
+      if (is_numbered) slice.position = glm::dvec3(0);
       if (place) slice.position = {(*place)[0], (*place)[1], (*place)[2]};
       const bool has_own_position =
           frame < image_file.frames.size() && image_file.frames[frame].contains(position);
-      if (place && image.frames > 1 && !has_own_position) {
-        *slice.position +=
-            normal_of(plane) * (offsets.empty() ? step_of(image_file) * static_cast<double>(frame)
-                                                : offsets[frame] - offsets[0]);
-        if (offsets.empty() && step_of(image_file) == 0) slice.position.reset();
+      if (slice.position && image.frames > 1 && !has_own_position) {
+        slice.position = heights.empty() ? std::nullopt
+                                         : std::optional(*slice.position + normal_of(plane) * heights[frame]);
       }
       const bool is_mosaic =
           image.frames == 1 && image_file.text(image_type).find("MOSAIC") != std::string_view::npos;

@@ -29,6 +29,25 @@ auto volume_key(const DicomSlice& slice) {
                     ordinal(slice, acquisition_number));
 }
 
+/// Among the slices of one place. An enhanced image may store its frames in any order, and PET need not
+/// number its instances in the order of time.
+auto frame_key(const DicomSlice& slice) {
+  return std::tuple(volume_key(slice), slice.file->numbers(dimension_indices, slice.frame),
+                    ordinal(slice, temporal_index), ordinal(slice, image_index),
+                    ordinal(slice, instance_number), slice.file, slice.frame);
+}
+
+/// Such frames can be stacked, but the third axis is then no length.
+void warn_unless_slices(const DicomFile& file, std::vector<std::string>& warnings) {
+  if (to_number<int64_t>(file.text(frame_count)).value_or(1) < 2 || !file.frames.empty()) return;
+  if (file.text(modality) == "NM" && file.text(image_type).find("RECON") == std::string_view::npos) {
+    warnings.emplace_back("its frames are projections and not reconstructed slices, so z is no length");
+  } else if (!file.text(frame_time).empty() && file.text(slice_spacing).empty() &&
+             file.text(frame_offsets).empty()) {
+    warnings.emplace_back("its frames follow each other in time and are taken as slices, so z is no length");
+  }
+}
+
 void sort_by_number(Slices& slices) {
   std::ranges::stable_sort(slices, {},
                            [](const DicomSlice& slice) { return ordinal(slice, instance_number); });
@@ -53,9 +72,7 @@ std::vector<Slices> sort_into_places(Slices slices, const glm::dvec3& normal, do
     places.back().push_back(slice);
   }
   for (Slices& place : places) {
-    std::ranges::sort(place, {}, [](const DicomSlice& slice) {
-      return std::tuple(volume_key(slice), ordinal(slice, instance_number), slice.file, slice.frame);
-    });
+    std::ranges::sort(place, {}, frame_key);
     drop_copies(place);
   }
   return places;
@@ -152,6 +169,7 @@ DicomStack stack_by_number(DicomSeries series, Volume& volume) {
 }  // namespace
 
 DicomStack stack_dicom_series(DicomSeries series, Volume& volume) {
+  warn_unless_slices(*series.slices[0].file, volume.warnings);
   const auto unplaced =
       std::ranges::count_if(series.slices, [](const DicomSlice& slice) { return !slice.position; });
   if (unplaced == std::ssize(series.slices)) return stack_by_number(std::move(series), volume);

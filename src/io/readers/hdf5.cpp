@@ -108,6 +108,41 @@ std::unique_ptr<std::byte[]> receive_voxels(const Hdf5Connection& helper, const 
   return bytes;
 }
 
+/// Only reals have a value that can stand for no data.
+void blank_fill_values(double fill, Volume& volume) {
+  if (std::isnan(fill)) return;
+  kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
+    if constexpr (std::is_arithmetic_v<Stored>) {
+      const std::span values(reinterpret_cast<Stored*>(volume.data.get()),
+                             volume.voxels_per_frame() * static_cast<size_t>(volume.frames));
+      const auto is_fill = [&](Stored value) { return static_cast<double>(value) == fill; };
+      if constexpr (std::is_floating_point_v<Stored>) {
+        std::ranges::replace_if(values, is_fill, std::numeric_limits<Stored>::quiet_NaN());
+      } else if (const auto count = std::ranges::count_if(values, is_fill); count > 0) {
+        volume.warnings.push_back(
+            fmt::format("{} voxel(s) hold its _FillValue, {}, and count as values", count, fill));
+      }
+    }
+  });
+}
+
+bool is_on_cells(const Candidate& candidate) {
+  return candidate.dataset.geometry == Hdf5Dataset::Geometry::vtk &&
+         candidate.path.starts_with("/VTKHDF/CellData/");
+}
+
+/// In VTKHDF, time comes before the grid's three axes, and components after them.
+bool ends_with_components(const Candidate& candidate) {
+  const Hdf5Dataset& dataset = candidate.dataset;
+  if (dataset.geometry != Hdf5Dataset::Geometry::vtk || candidate.array.sizes.size() <= 3) return false;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const double cells = dataset.extent[2 * axis + 1] - dataset.extent[2 * axis];
+    if (static_cast<double>(candidate.array.sizes[axis + 1]) != cells + (is_on_cells(candidate) ? 0 : 1))
+      return false;
+  }
+  return true;
+}
+
 void place(const Candidate& chosen, Volume& volume) {
   const Hdf5Dataset& dataset = chosen.dataset;
   VtkGrid grid;
@@ -118,9 +153,8 @@ void place(const Candidate& chosen, Volume& volume) {
     const double first = dataset.extent[2 * axis];
     grid.extent[2 * axis] = std::abs(first) < 1e15 ? static_cast<int64_t>(first) : 0;
   }
-  const bool is_vtk = dataset.geometry == Hdf5Dataset::Geometry::vtk;
-  grid.place({.is_on_cells = is_vtk && chosen.path.starts_with("/VTKHDF/CellData/")}, volume);
-  if (is_vtk) return;
+  grid.place({.is_on_cells = is_on_cells(chosen)}, volume);
+  if (dataset.geometry == Hdf5Dataset::Geometry::vtk) return;
   volume.units = "um";
   volume.suggested_view = image_stack_view;
 }
@@ -152,10 +186,8 @@ Volume read_hdf5(Source& source, ReadRequest& request) {
       "array", alternatives, static_cast<size_t>(largest - volumes.begin()), "volumes", volume.warnings)];
 
   StoredArray array = chosen.array;
-  const Hdf5Dataset::Geometry geometry = chosen.dataset.geometry;
   Components components;
-  if (geometry == Hdf5Dataset::Geometry::vtk && !request.has("axes") && array.sizes.size() > 3 &&
-      static_cast<double>(array.sizes[0]) < chosen.dataset.extent[1] - chosen.dataset.extent[0]) {
+  if (!request.has("axes") && ends_with_components(chosen)) {
     array.spatial_axes = {1, 2, 3};
     components = {.count = array.sizes[0], .prefers_magnitude = true};
   } else {
@@ -164,11 +196,16 @@ Volume read_hdf5(Source& source, ReadRequest& request) {
   auto bytes = within("dataset " + in_quotes(chosen.path),
                       [&] { return receive_voxels(helper, chosen, source.progress()); });
   adopt_array(array, std::move(bytes), volume, source.progress());
+  blank_fill_values(chosen.dataset.fill, volume);
   if (std::isnormal(chosen.dataset.slope) && std::isfinite(chosen.dataset.intercept)) {
     volume.slope = chosen.dataset.slope;
     volume.intercept = chosen.dataset.intercept;
   }
-  if (geometry != Hdf5Dataset::Geometry::none) place(chosen, volume);
+  if (chosen.dataset.geometry != Hdf5Dataset::Geometry::none) {
+    place(chosen, volume);
+  } else if (chosen.path.starts_with("/VTKHDF/")) {
+    volume.warnings.emplace_back("it is not VTK image data, so its coordinates are voxel indices");
+  }
   choose_component(volume, components, request);
   return volume;
 }

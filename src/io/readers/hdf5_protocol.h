@@ -10,6 +10,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,6 +30,8 @@ struct Hdf5Dataset {
   std::array<uint64_t, max_rank> shape{};
   double slope = 1;
   double intercept = 0;
+  /// The stored value that stands for no data.
+  double fill = std::numeric_limits<double>::quiet_NaN();
 
   enum class Geometry : uint64_t { none, fiji, vtk } geometry = Geometry::none;
   /// Along x, y and z.

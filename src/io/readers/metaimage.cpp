@@ -13,6 +13,7 @@
 #include "io/message.h"
 #include "io/text.h"
 #include "io/text_reader.h"
+#include "io/units.h"
 
 namespace isolens {
 namespace {
@@ -154,7 +155,10 @@ void place(const Header& header, size_t rank, Volume& volume) {
     placement[axis] = {direction[0], direction[1], direction[2], 0};
   }
   placement[3] = {origin[0], origin[1], origin[2], 1};
-  place_volume(volume, placement * grid_placement({spacing[0], spacing[1], spacing[2]}, volume.warnings));
+  placement *= grid_placement({spacing[0], spacing[1], spacing[2]}, volume.warnings);
+  const std::optional<LengthUnit> unit =
+      header.has("DistanceUnits") ? find_length_unit(header.text("DistanceUnits")) : std::nullopt;
+  place_volume(volume, scaled_world(placement, glm::dvec3(unit ? unit->millimetres : 1)));
   volume.is_lps = true;
   volume.units = "mm";
 }

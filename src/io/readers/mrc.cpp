@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/matrix.hpp>
 #include <glm/vector_relational.hpp>
 #include <utility>
 
@@ -21,6 +22,8 @@ namespace {
 constexpr size_t header_size = 1024;
 constexpr int rgb_mode = 16;
 constexpr int four_bit_mode = 101;
+constexpr int imod_signed_bytes = 1;
+constexpr int imod_standard_origin = 4;
 
 /// Offsets in bytes.
 namespace field {
@@ -33,6 +36,11 @@ constexpr size_t cell_angles = 52;
 constexpr size_t axis_map = 64;
 constexpr size_t space_group = 88;
 constexpr size_t extended_size = 92;
+constexpr size_t skew_flag = 96;
+constexpr size_t skew_matrix = 100;
+/// MRC2014 put this where CCP4 has its skew matrix.
+constexpr size_t version = 108;
+constexpr size_t skew_shift = 136;
 constexpr size_t imod_stamp = 152;
 constexpr size_t imod_flags = 156;
 constexpr size_t origin = 196;
@@ -50,6 +58,12 @@ struct Header {
     return {integer(offset), integer(offset + 4), integer(offset + 8)};
   }
   glm::dvec3 reals(size_t offset) const { return {real(offset), real(offset + 4), real(offset + 8)}; }
+
+  bool is_mrc2014() const { return integer(field::version) >= 20140 && integer(field::version) < 30000; }
+  bool is_imod_without(int flag) const {
+    constexpr int imod = 1146047817;
+    return integer(field::imod_stamp) == imod && (integer(field::imod_flags) & flag) == 0;
+  }
 
   /// Small numbers that are read in the wrong byte order are huge or negative.
   int small_numbers() const {
@@ -75,11 +89,8 @@ Header in_own_byte_order(std::string_view bytes) {
 
 ElementType element_of(const Header& header) {
   using enum ElementType::Kind;
-  constexpr int imod = 1146047817;
   const int mode = header.integer(field::mode);
-  const bool has_unsigned_bytes =
-      header.integer(field::imod_stamp) == imod && (header.integer(field::imod_flags) & 1) == 0;
-  if (mode == 0) return {has_unsigned_bytes ? unsigned_integer : signed_integer, 1};
+  if (mode == 0) return {header.is_imod_without(imod_signed_bytes) ? unsigned_integer : signed_integer, 1};
   if (mode == 1) return {signed_integer, 2};
   if (mode == 2) return {real, 4};
   if (mode == 6) return {unsigned_integer, 2};
@@ -150,6 +161,26 @@ glm::dmat4 cell_directions(glm::dvec3 angles, std::vector<std::string>& warnings
   return directions;
 }
 
+glm::dvec3 origin_of(const Header& header) {
+  // Before the signature came in, these bytes meant something else.
+  if (!has_signature(header.bytes)) return glm::dvec3(0);
+  const bool is_negated = header.is_imod_without(imod_standard_origin) && !header.is_mrc2014();
+  return header.reals(field::origin) * (is_negated ? -1.0 : 1.0);
+}
+
+/// From the map's frame to that of the atoms, which CCP4 relates by map = S (atoms - t).
+glm::dmat4 unskewing(const Header& header) {
+  glm::dmat3 rows;
+  for (int row = 0; row < 3; ++row)
+    rows[row] = header.reals(field::skew_matrix + 12 * static_cast<size_t>(row));
+  // Other programs keep what they like in these bytes, so only a rotation is believed.
+  const bool is_skewed = header.integer(field::skew_flag) == 1 && std::abs(glm::determinant(rows) - 1) < 0.01;
+  if (!is_skewed) return glm::dmat4(1);
+  glm::dmat4 to_atoms(glm::inverse(glm::transpose(rows)));
+  to_atoms[3] = {header.reals(field::skew_shift), 1};
+  return to_atoms;
+}
+
 void place(const Header& header, const glm::ivec3& axes, Volume& volume) {
   const glm::dvec3 lengths = header.reals(field::cell_lengths);
   const glm::ivec3 stored_starts = header.integers(field::starts);
@@ -164,10 +195,9 @@ void place(const Header& header, const glm::ivec3& axes, Volume& volume) {
   }
   glm::dmat4 placement = cell_directions(header.reals(field::cell_angles), volume.warnings) *
                          grid_placement(lengths / glm::dvec3(sampling), volume.warnings);
-  // Before the signature came in, these bytes meant something else.
-  const glm::dvec3 origin = has_signature(header.bytes) ? header.reals(field::origin) : glm::dvec3(0);
+  const glm::dvec3 origin = origin_of(header);
   placement[3] = origin == glm::dvec3(0) ? placement * start : glm::dvec4(origin, 1);
-  place_volume(volume, placement);
+  place_volume(volume, unskewing(header) * placement);
   if (lengths != glm::dvec3(0)) volume.units = "angstrom";
   const int space_group = header.integer(field::space_group);
   volume.is_periodic = space_group > 1 && space_group <= 230 && sampling == volume.dims;

@@ -43,6 +43,7 @@ void copy_calibration(const std::filesystem::path& path, Progress& progress, Vol
   volume.format = is_png(source.peek(4)) ? "PNG slices" : "TIFF slices";
   if (is_png(source.peek(4))) return;
   const TiffFile file(path, progress);
+  file.warn_if_turned(volume.warnings);
   if (!is_imagej(file.description())) return;
   within(shown_name(path), [&] { describe_imagej_stack(file, volume); });
   volume.format = "ImageJ TIFF slices";

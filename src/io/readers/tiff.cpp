@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "core/chunks.h"
@@ -41,13 +42,18 @@ std::vector<uint64_t> tifffile_shape(const TiffFile& file) {
   return shape;
 }
 
+/// A letter in lower case for each axis of the shape, if the description has them.
+std::string tifffile_axes(const TiffFile& file) {
+  return lower_case(tifffile_value(file.description(), "\"axes\"", '"', '"'));
+}
+
 /// Splits a plain run of pages into the axes that tifffile noted, if they account for it.
 void apply_tifffile_shape(const TiffFile& file, TiffStack& stack) {
   std::vector<uint64_t> shape = tifffile_shape(file);
   const SliceShape& slice = file.pages()[0].shape;
   const size_t page_rank = slice.channels > 1 ? 3 : 2;
   if (shape.size() <= page_rank) return;
-  std::string axes = lower_case(tifffile_value(file.description(), "\"axes\"", '"', '"'));
+  std::string axes = tifffile_axes(file);
   if (axes.size() != shape.size()) axes.assign(shape.size(), 'q');
   if (slice.channels == 1 && shape.back() == 1 && slice.width > 1) shape.pop_back();
   shape.resize(shape.size() - page_rank);
@@ -76,13 +82,13 @@ TiffStack describe_plain_stack(const TiffFile& file, ReadRequest& request, Volum
   std::map<std::string, size_t> series_of;
   std::vector<TiffStack> series;
   Alternatives alternatives;
-  for (size_t page = 0; page < file.pages().size(); ++page) {
-    const auto [entry, is_new] = series_of.emplace(file.pages()[page].shape.text(), series.size());
+  for (const TiffPage& page : file.pages()) {
+    const auto [entry, is_new] = series_of.emplace(page.shape.text(), series.size());
     if (is_new) {
       alternatives.push_back({std::to_string(series.size()), entry->first});
       series.emplace_back();
     }
-    series[entry->second].planes.push_back({0, page});
+    series[entry->second].planes.push_back({0, page.number});
   }
   for (size_t i = 0; i < series.size(); ++i) {
     series[i].sizes = {series[i].planes.size()};
@@ -124,10 +130,13 @@ class PlaneFiles {
   }
 
   const TiffPage& page(const TiffFile& file, size_t plane) const {
-    const size_t index = stack_.planes[plane].page;
-    if (index >= file.pages().size())
-      refuse("the file is truncated: it has {} pages, and page {} is needed", file.pages().size(), index + 1);
-    return file.pages()[index];
+    const size_t number = stack_.planes[plane].page;
+    const auto found = std::ranges::lower_bound(file.pages(), number, {}, &TiffPage::number);
+    if (found == file.pages().end())
+      refuse("the file is truncated: it has {} pages, and page {} is needed", file.pages().back().number + 1,
+             number + 1);
+    if (found->number != number) refuse("page {} is needed, and is a thumbnail or a mask", number + 1);
+    return *found;
   }
 
  private:
@@ -142,6 +151,25 @@ StoredArray describe_array(const SliceShape& shape, const TiffStack& stack) {
                     .spatial_axes = {1, 2, 3 + stack.z_axis}};
   array.sizes.insert(array.sizes.end(), stack.sizes.begin(), stack.sizes.end());
   return array;
+}
+
+/// tifffile fills its pages from the last axes, whichever they are. Returns how many components then come
+/// before x, or nothing unless it named x, y and z of this array.
+std::optional<size_t> apply_tifffile_axes(const TiffFile& file, StoredArray& array) {
+  std::vector<uint64_t> sizes = tifffile_shape(file);
+  std::string axes = tifffile_axes(file);
+  const auto is_named_once = [&](char axis) { return std::ranges::count(axes, axis) == 1; };
+  if (axes.size() != sizes.size() || !std::ranges::all_of("xyz"sv, is_named_once)) return std::nullopt;
+  const auto count = [](const std::vector<uint64_t>& sides) {
+    return std::accumulate(sides.begin(), sides.end(), 1.0,
+                           [](double product, uint64_t side) { return product * static_cast<double>(side); });
+  };
+  if (count(sizes) != count(array.sizes)) return std::nullopt;
+  std::ranges::reverse(sizes);
+  std::ranges::reverse(axes);
+  array.sizes = sizes;
+  array.spatial_axes = {axes.find('x'), axes.find('y'), axes.find('z')};
+  return std::ranges::min(array.spatial_axes) > 0 ? sizes[0] : 1;
 }
 
 std::unique_ptr<std::byte[]> read_pages(const PlaneFiles& files, size_t count, const SliceShape& shape,
@@ -194,9 +222,14 @@ Volume read_tiff(Source& source, ReadRequest& request) {
       0, std::min<size_t>(stack->planes.size(), 1),
       [&](const TiffFile& holder, size_t plane, size_t /*end*/) { first = files.page(holder, plane); });
   StoredArray array = describe_array(first.shape, *stack);
-  // tifffile stores an array of three or four slices as the colours of one page.
-  if (stack->planes.size() == 1 && first.is_planar && tifffile_shape(file).size() == 3)
+  size_t components = first.shape.channels;
+  if (!first.is_planar) {
+    components = apply_tifffile_axes(file, array).value_or(components);
+  } else if (stack->planes.size() == 1 && tifffile_shape(file).size() == 3) {
+    // tifffile stores an array of three or four slices as the colours of one page.
     array.spatial_axes[2] = 0;
+    components = 1;
+  }
   const size_t size = checked_size(array);
   if (stack->other_files.empty()) file.require(size);
 
@@ -215,8 +248,9 @@ Volume read_tiff(Source& source, ReadRequest& request) {
   file.finish();
   adopt_array(array, std::move(bytes), volume, source.progress());
   if (std::cmp_not_equal(volume.frame_names.size(), volume.frames)) volume.frame_names.clear();
+  file.warn_if_turned(volume.warnings);
   volume.suggested_view = image_stack_view;
-  if (array.spatial_axes[2] != 0) choose_component(volume, {.count = first.shape.channels}, request);
+  choose_component(volume, {.count = components}, request);
   return volume;
 }
 

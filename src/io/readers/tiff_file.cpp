@@ -223,6 +223,7 @@ TiffFile::TiffFile(const std::filesystem::path& path, Progress& progress)
     resolution_[axis] = value;
   }
   is_metric_ = field<uint16_t>(handle, TIFFTAG_RESOLUTIONUNIT) == RESUNIT_CENTIMETER;
+  orientation_ = field<uint16_t>(handle, TIFFTAG_ORIENTATION);
   if (TIFFIsBigEndian(handle) != 0) byte_order_ = std::endian::big;
 
   for (size_t number = 0;; ++number) {
@@ -242,6 +243,13 @@ TiffFile::TiffFile(const std::filesystem::path& path, Progress& progress)
     if (is_last) break;
   }
   if (pages_.empty()) throw BadData("it holds only thumbnails");
+}
+
+void TiffFile::warn_if_turned(std::vector<std::string>& warnings) const {
+  if (orientation_ == ORIENTATION_TOPLEFT) return;
+  warnings.push_back(
+      fmt::format("its Orientation tag, {}, is not applied, so other programs may show it mirrored or turned",
+                  orientation_));
 }
 
 void TiffFile::require(uint64_t size) const {

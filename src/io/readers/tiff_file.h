@@ -41,6 +41,8 @@ class TiffFile {
   bool is_metric() const { return is_metric_; }
   std::endian byte_order() const { return byte_order_; }
 
+  /// Rows and columns are read as stored, as ImageJ reads them, whatever the Orientation tag says.
+  void warn_if_turned(std::vector<std::string>& warnings) const;
   /// Refuses a size of voxels that a file of this length cannot hold.
   void require(uint64_t size) const;
   /// For values that are not in pages of their own. They keep the file's byte order.
@@ -56,6 +58,7 @@ class TiffFile {
   std::string description_;
   glm::dvec2 resolution_{0};
   bool is_metric_ = false;
+  int orientation_ = 1;
   std::endian byte_order_ = std::endian::little;
   bool is_compressed_ = false;
 };

@@ -54,12 +54,15 @@ class Description {
 
 void place(const Description& description, const TiffFile& file, Volume& volume) {
   if (!description.has("unit") && !description.has("spacing") && file.resolution() == glm::dvec2(0)) return;
-  glm::dvec3 spacing(1, 1, description.number("spacing", 1));
+  // A stack that was taken downwards may have a negative spacing, which ImageJ does not take for a mirror.
+  glm::dvec3 spacing(1, 1, std::abs(description.number("spacing", 1)));
+  // For this one spelling, ImageJ believes a ResolutionUnit of centimetres.
+  const double resolution_length = file.is_metric() && description.text("unit") == "um" ? 1e4 : 1;
   const std::string unit = description.unit("unit");
   const std::optional<LengthUnit> common = find_length_unit(unit);
   glm::dvec4 origin(1);
   for (int axis = 0; axis < 3; ++axis) {
-    if (axis < 2 && file.resolution()[axis] > 0) spacing[axis] = 1 / file.resolution()[axis];
+    if (axis < 2 && file.resolution()[axis] > 0) spacing[axis] = resolution_length / file.resolution()[axis];
     const std::string letter(1, "xyz"[axis]);
     const std::optional<LengthUnit> own = find_length_unit(description.unit(letter + "unit"));
     if (common && own) spacing[axis] *= own->millimetres / common->millimetres;
@@ -98,7 +101,7 @@ TiffStack describe_imagej_stack(const TiffFile& file, Volume& volume) {
   }
   // Past 4 GiB, ImageJ writes only the first directory.
   if (pages == images) {
-    for (size_t page = 0; page < pages; ++page) stack.planes.push_back({0, page});
+    for (const TiffPage& page : file.pages()) stack.planes.push_back({0, page.number});
   } else if (pages > 1 || !file.pages()[0].plain_offset) {
     refuse("it is truncated or corrupt: its description counts {} images, and it has {} pages", images,
            pages);

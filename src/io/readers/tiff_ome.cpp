@@ -93,7 +93,12 @@ void place(Node pixels, Volume& volume) {
     spacing[axis] = attribute_numbers(pixels, name, {0})[0];
     const std::string_view unit_name = attribute_text(pixels, name + "Unit");
     const std::optional<LengthUnit> unit = find_length_unit(unit_name.empty() ? "um" : unit_name);
-    if (spacing[axis] == 0 || !unit) continue;
+    if (spacing[axis] == 0) continue;
+    if (!unit) {
+      volume.warnings.push_back(
+          fmt::format("its {} is in {}, which is not converted", name, in_quotes(unit_name)));
+      continue;
+    }
     if (!common) common = unit;
     spacing[axis] *= unit->millimetres / common->millimetres;
   }

@@ -14,7 +14,7 @@ struct TiffStack {
   struct Plane {
     /// Into `other_files`, counted from 1; zero for the file that was opened.
     size_t file = 0;
-    /// Into that file's pages.
+    /// The page's number in that file, where thumbnails count too.
     size_t page = 0;
   };
 

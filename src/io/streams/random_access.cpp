@@ -9,12 +9,23 @@ namespace {
 
 constexpr uint64_t max_inflated = uint64_t{1} << 30;
 
+/// A file that inflates past this is measured before more of it is kept.
+constexpr uint64_t max_unmeasured = 32 << 20;
+
+uint64_t measure_inflated(const Source& source) {
+  Source again(source.path(), source.progress());
+  again.start_gzip();
+  const uint64_t size = again.skip_up_to(max_inflated + 1);
+  if (size > max_inflated)
+    throw BadData("it is past the limit of 1 GiB for this format inside gzip; unpack it first");
+  return size;
+}
+
 void inflate_up_to(Source& source, uint64_t size, std::string& bytes) {
   while (bytes.size() < size && !source.peek(1).empty()) {
-    if (bytes.size() > max_inflated) {
-      throw BadData("it is past the limit of 1 GiB for this format inside gzip; unpack it first");
-    }
     const std::string_view block = source.peek(1 << 16);
+    if (bytes.size() + block.size() > std::max<uint64_t>(bytes.capacity(), max_unmeasured))
+      bytes.reserve(measure_inflated(source));
     bytes += block;
     source.skip_up_to(block.size());
   }

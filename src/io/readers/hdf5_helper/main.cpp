@@ -114,6 +114,7 @@ std::optional<Hdf5Dataset> describe(hid_t file, const std::string& path) {
 
   read_attribute(*dataset, "scale_factor", {&described.slope, 1});
   read_attribute(*dataset, "add_offset", {&described.intercept, 1});
+  read_attribute(*dataset, "_FillValue", {&described.fill, 1});
   if (read_attribute(*dataset, "element_size_um", described.spacing)) {
     std::ranges::reverse(described.spacing);
     described.geometry = Hdf5Dataset::Geometry::fiji;
