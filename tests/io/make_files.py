@@ -109,16 +109,10 @@ def write_vtk() -> None:
     turned.SetExtent(0, 6, 0, 4, 0, 2)
     turned.SetOrigin(ORIGIN)
     turned.SetDirectionMatrix(TURN)
-    for image, name in [
-        (cells, "placed/cells"),
-        (vectors, "vectors/vtk"),
-        (turned, "turned/vtk"),
-    ]:
+    for image, name in [(cells, "placed/cells"), (vectors, "vectors/vtk"), (turned, "turned/vtk")]:
         write_with(vtk.vtkXMLImageDataWriter(), image, f"{name}.vti")
     write_with(vtk.vtkDataSetWriter(), cells, "placed/cells.vtk", "SetFileTypeToBinary")
-    write_with(
-        vtk.vtkDataSetWriter(), vectors, "vectors/vtk.vtk", "SetFileTypeToBinary"
-    )
+    write_with(vtk.vtkDataSetWriter(), vectors, "vectors/vtk.vtk", "SetFileTypeToBinary")
     write_with(vtk.vtkDataSetWriter(), vtk_image(ramp("f8")), "placed/ascii.vtk")
     write_with(vtk.vtkDataSetWriter(), vtk_image(ramp("u1")), "placed/ascii_u8.vtk")
 
@@ -135,148 +129,71 @@ def write_mrc() -> None:
 
 def write_tiff() -> None:
     def write(name: str, values: Any, **options: Any) -> None:
-        tifffile.imwrite(
-            path(f"{name}.tif"), values, **({"photometric": "minisblack"} | options)
-        )
+        tifffile.imwrite(path(f"{name}.tif"), values, **({"photometric": "minisblack"} | options))
 
-    write(
-        "plain/lzw_u16", ramp("u2"), compression="lzw", predictor=True, rowsperstrip=2
-    )
-    write(
-        "plain/big_tiles",
-        ramp("f4"),
-        bigtiff=True,
-        byteorder=">",
-        tile=(16, 16),
-        compression="zlib",
-    )
+    write("plain/lzw_u16", ramp("u2"), compression="lzw", predictor=True, rowsperstrip=2)
+    write("plain/big_tiles", ramp("f4"), bigtiff=True, byteorder=">", tile=(16, 16), compression="zlib")
     write("plain/zstd", ramp("f8"), compression="zstd", predictor=True)
     write("plain/packbits_u8", ramp("u1"), compression="packbits", metadata=None)
     write("plain/seven_bits_u8", ramp("u1"), bitspersample=7)
     write("plain/as_colours", ramp("i2"), photometric="rgb", planarconfig="separate")
     write("frames/shaped", ramp("i4", 2))
-    write(
-        "vectors/contiguous", np.moveaxis(ramp("i2", 2), 0, -1), planarconfig="contig"
-    )
+    write("vectors/contiguous", np.moveaxis(ramp("i2", 2), 0, -1), planarconfig="contig")
     write("vectors/separate", np.moveaxis(ramp("i2", 2), 0, 1), planarconfig="separate")
     imagej = {"imagej": True, "resolution": (1 / 2, 1 / 3)}
-    place = {
-        "axes": "ZYX",
-        "spacing": 4,
-        "unit": "um",
-        "xorigin": -2.5,
-        "yorigin": -2,
-        "zorigin": -1.75,
-    }
+    place = {"axes": "ZYX", "spacing": 4, "unit": "um", "xorigin": -2.5, "yorigin": -2, "zorigin": -1.75}
     write("placed/imagej", ramp("f4"), metadata=place, **imagej)
-    write(
-        "placed/imagej_one_page_u16",
-        ramp("u2"),
-        metadata=place,
-        byteorder=">",
-        truncate=True,
-        **imagej,
-    )
-    write(
-        "frames/imagej_u8",
-        np.moveaxis(ramp("u1", 2), 0, 1),
-        metadata={"axes": "ZCYX"},
-        **imagej,
-    )
-    write(
-        "frames/ome",
-        np.moveaxis(ramp("i2", 2), 0, 1),
-        ome=True,
-        metadata={"axes": "ZTYX"},
-    )
-    sizes = {
-        "PhysicalSizeX": 2,
-        "PhysicalSizeY": 3,
-        "PhysicalSizeZ": 4000,
-        "PhysicalSizeZUnit": "nm",
-    }
+    write("placed/imagej_one_page_u16", ramp("u2"), metadata=place, byteorder=">", truncate=True, **imagej)
+    write("frames/imagej_u8", np.moveaxis(ramp("u1", 2), 0, 1), metadata={"axes": "ZCYX"}, **imagej)
+    write("frames/ome", np.moveaxis(ramp("i2", 2), 0, 1), ome=True, metadata={"axes": "ZTYX"})
+    sizes = {"PhysicalSizeX": 2, "PhysicalSizeY": 3, "PhysicalSizeZ": 4000, "PhysicalSizeZUnit": "nm"}
     write("spaced/ome", ramp("i2"), ome=True, metadata={"axes": "ZYX"} | sizes)
-    write(
-        "vectors/channels_last",
-        np.moveaxis(ramp("i2", 2), 0, -1),
-        metadata={"axes": "ZYXC"},
-    )
+    write("vectors/channels_last", np.moveaxis(ramp("i2", 2), 0, -1), metadata={"axes": "ZYXC"})
     write("plain/named_axes", ramp("i2").T, metadata={"axes": "XYZ"})
     downwards = {"axes": "ZYX", "spacing": -4, "unit": "um"}
     per_cm = {"resolution": (1e4 / 2, 1e4 / 3), "resolutionunit": "CENTIMETER"}
-    write(
-        "spaced/imagej_cm_downwards_u8",
-        ramp("u1"),
-        imagej=True,
-        metadata=downwards,
-        **per_cm,
-    )
+    write("spaced/imagej_cm_downwards_u8", ramp("u1"), imagej=True, metadata=downwards, **per_cm)
+    write("warned/ome_slice", ramp("u1")[0], ome=True)
     write("warned/bottom_up", ramp("u1"), extratags=[(274, "H", 1, 4, False)])
-    with tifffile.TiffWriter(
-        path("plain/ome_after_thumbnail_u8.tif"), ome=True
-    ) as file:
+    with tifffile.TiffWriter(path("plain/ome_after_thumbnail_u8.tif"), ome=True) as file:
         file.write(np.zeros((2, 3), "u1"), subfiletype=1)
         file.write(ramp("u1"), photometric="minisblack", metadata={"axes": "ZYX"})
         file.write(np.zeros((5, 7), "u1"))
     for z, number in enumerate([9, 10, 11]):
         write(f"plain/tiff_slices/z{number}", ramp("i2")[z])
         Image.fromarray(ramp("u2")[z]).save(path(f"plain/png_u16/z{number}.png"))
-        Image.fromarray(ramp("u1")[z]).convert("RGBA").save(
-            path(f"plain/png_rgba_u8/z{number}.png")
-        )
+        Image.fromarray(ramp("u1")[z]).convert("RGBA").save(path(f"plain/png_rgba_u8/z{number}.png"))
 
 
 def write_numpy() -> None:
     np.save(path("plain/fortran.npy"), np.asfortranarray(ramp(">i2")))
-    nrrd.write(
-        path("plain/bzip2.nrrd"), ramp("i2"), {"encoding": "bzip2"}, index_order="C"
-    )
-    np.savez_compressed(
-        path("frames/two_arrays.npz"), values=ramp("i2", 2), other=np.zeros((2, 3, 4))
-    )
+    nrrd.write(path("plain/bzip2.nrrd"), ramp("i2"), {"encoding": "bzip2"}, index_order="C")
+    np.savez_compressed(path("frames/two_arrays.npz"), values=ramp("i2", 2), other=np.zeros((2, 3, 4)))
 
 
 def write_hdf5() -> None:
     with h5py.File(path("plain/gzip.h5"), "w", libver="latest") as file:
         file["a_list"] = [1, 2, 3]
         file["a_small_mask"] = np.eye(4, 6).reshape(2, 3, 4) > 0
-        file.create_dataset(
-            "scan/values",
-            data=ramp(">i2"),
-            chunks=(2, 3, 4),
-            compression="gzip",
-            shuffle=True,
-        )
+        file.create_dataset("scan/values", data=ramp(">i2"), chunks=(2, 3, 4), compression="gzip", shuffle=True)
     with h5py.File(path("frames/lzf.h5"), "w") as file:
-        file.create_dataset(
-            "values", data=ramp("i8", 2), chunks=(1, 3, 5, 7), compression="lzf"
-        )
+        file.create_dataset("values", data=ramp("i8", 2), chunks=(1, 3, 5, 7), compression="lzf")
     with h5py.File(path("spaced/fiji.h5"), "w") as file:
-        attributes = file.create_dataset(
-            "values", data=np.arange(105, dtype="u1").reshape(3, 5, 7)
-        ).attrs
-        attributes.update(
-            {"element_size_um": SPACING[::-1], "scale_factor": 150, "add_offset": -1000}
-        )
+        attributes = file.create_dataset("values", data=np.arange(105, dtype="u1").reshape(3, 5, 7)).attrs
+        attributes.update({"element_size_um": SPACING[::-1], "scale_factor": 150, "add_offset": -1000})
     with h5py.File(path("placed/image.vtkhdf"), "w", libver="latest") as file:
         file["VTKHDF/PointData/values"] = ramp("f4")
-        file["VTKHDF"].attrs.update(
-            {"WholeExtent": [0, 6, 0, 4, 0, 2], "Spacing": SPACING, "Origin": ORIGIN}
-        )
+        file["VTKHDF"].attrs.update({"WholeExtent": [0, 6, 0, 4, 0, 2], "Spacing": SPACING, "Origin": ORIGIN})
     with h5py.File(path("warned/narrow.vtkhdf"), "w", libver="latest") as file:
         file["VTKHDF/PointData/vectors"] = np.ones((6, 5, 2, 4), "u1")
         file["VTKHDF"].attrs["WholeExtent"] = [0, 1, 0, 4, 0, 5]
     with h5py.File(path("warned/filled.h5"), "w", libver="latest") as file:
         for name, dtype in [("reals", "f4"), ("integers", "i2")]:
-            file.create_dataset(name, data=ramp(dtype)).attrs["_FillValue"] = np.array(
-                14600, dtype
-            )
+            file.create_dataset(name, data=ramp(dtype)).attrs["_FillValue"] = np.array(14600, dtype)
         file["VTKHDF/PointData/bent"] = ramp("u1")
     with h5py.File(path("refused/elsewhere.h5"), "w", libver="latest") as file:
         file["link"] = h5py.ExternalLink("../plain/gzip.h5", "scan/values")
-        file.create_dataset(
-            "outside", (3, 5, 7), "u1", external=[("elsewhere.h5", 0, 105)]
-        )
+        file.create_dataset("outside", (3, 5, 7), "u1", external=[("elsewhere.h5", 0, 105)])
 
 
 def dicom_image(values: Any, syntax: str) -> Any:
@@ -296,10 +213,7 @@ def dicom_image(values: Any, syntax: str) -> Any:
         "PlaneOrientationSequence": [{"ImageOrientationPatient": [0, 1, 0, -1, 0, 0]}],
         "PixelMeasuresSequence": [{"PixelSpacing": [3, 2]}],
     }
-    own = [
-        {"PlanePositionSequence": [{"ImagePositionPatient": [5, 6, z]}]}
-        for z in (15, 11, 7)
-    ]
+    own = [{"PlanePositionSequence": [{"ImagePositionPatient": [5, 6, z]}]} for z in (15, 11, 7)]
     data.SharedFunctionalGroupsSequence = dicom_items([shared], False)
     data.PerFrameFunctionalGroupsSequence = dicom_items(own, True)
     return data
@@ -310,13 +224,7 @@ def dicom_items(items: list[Any], is_delimited: bool) -> list[Any]:
     for data, item in zip(sets, items, strict=True):
         data.is_undefined_length_sequence_item = is_delimited
         for name, value in item.items():
-            setattr(
-                data,
-                name,
-                dicom_items(value, is_delimited)
-                if name.endswith("Sequence")
-                else value,
-            )
+            setattr(data, name, dicom_items(value, is_delimited) if name.endswith("Sequence") else value)
             data[name].is_undefined_length = is_delimited and name.endswith("Sequence")
     return sets
 
@@ -324,12 +232,8 @@ def dicom_items(items: list[Any], is_delimited: bool) -> list[Any]:
 def write_dicom() -> None:
     encoders: dict[str, Any] = {
         uid.JPEGLosslessSV1: lambda frame: imagecodecs.ljpeg_encode(frame.view("u2")),
-        uid.JPEGLSLossless: lambda frame: imagecodecs.jpegls_encode(
-            frame.view(f"u{frame.itemsize}")
-        ),
-        uid.JPEG2000Lossless: lambda frame: imagecodecs.jpeg2k_encode(
-            frame, codecformat="j2k"
-        ),
+        uid.JPEGLSLossless: lambda frame: imagecodecs.jpegls_encode(frame.view(f"u{frame.itemsize}")),
+        uid.JPEG2000Lossless: lambda frame: imagecodecs.jpeg2k_encode(frame, codecformat="j2k"),
     }
     for name, dtype, syntax in [
         ("implicit", "i2", uid.ImplicitVRLittleEndian),
@@ -347,9 +251,7 @@ def write_dicom() -> None:
             data.compress(syntax, values, generate_instance_uid=False)
         elif syntax in encoders:
             frames = [bytes(encoders[syntax](frame)) for frame in values]
-            data.PixelData = pydicom.encaps.encapsulate(
-                frames, fragments_per_frame=2, has_bot=False
-            )
+            data.PixelData = pydicom.encaps.encapsulate(frames, fragments_per_frame=2, has_bot=False)
         else:
             data.PixelData = values.tobytes()
         data.save_as(path(f"turned/{name}.dcm"), enforce_file_format=True)
@@ -364,9 +266,7 @@ def write_dicom_frames() -> None:
         own = [
             {
                 "FrameContentSequence": [
-                    {"TemporalPositionIndex": time + 1}
-                    if name == "times"
-                    else {"DimensionIndexValues": [z, time]}
+                    {"TemporalPositionIndex": time + 1} if name == "times" else {"DimensionIndexValues": [z, time]}
                 ],
                 "PlanePositionSequence": [{"ImagePositionPatient": [5, 6, 7 + 4 * z]}],
             }
@@ -383,9 +283,7 @@ def write_dicom_frames() -> None:
     data.SliceVector = [1, 2, 3, 1, 2, 3]
     data.PixelSpacing = [3, 2]
     data.SpacingBetweenSlices = -4
-    data.DetectorInformationSequence = dicom_items(
-        [{"ImageOrientationPatient": [1, 0, 0, 0, 1, 0]}], False
-    )
+    data.DetectorInformationSequence = dicom_items([{"ImageOrientationPatient": [1, 0, 0, 0, 1, 0]}], False)
     data.PixelData = values[:, ::-1].tobytes()
     data.save_as(path("frames/gated.dcm"), enforce_file_format=True)
     del data.SliceVector, data.SpacingBetweenSlices
@@ -401,22 +299,13 @@ def jpeg_2000_one_part_short(frame: Any) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "in.rawl").write_bytes(frame.tobytes())
         options = "-i in.rawl -F 7,5,1,16,u -o out.j2k -n 3 -TP R -t 4,5"
-        subprocess.run(
-            ["opj_compress", *options.split()],
-            cwd=folder,
-            check=True,
-            capture_output=True,
-        )
+        subprocess.run(["opj_compress", *options.split()], cwd=folder, check=True, capture_output=True)
         stream = bytearray(Path(folder, "out.j2k").read_bytes())
     start = place = stream.index(b"\xff\x90\0\x0a")
     parts: list[bytearray] = []
     while stream[place : place + 2] == b"\xff\x90":
         stream[place + 11] -= 1
-        parts.append(
-            stream[
-                place : place + int.from_bytes(stream[place + 6 : place + 10], "big")
-            ]
-        )
+        parts.append(stream[place : place + int.from_bytes(stream[place + 6 : place + 10], "big")])
         place += len(parts[-1])
     parts.sort(key=lambda part: part[10])
     return bytes(stream[:start] + b"".join(parts) + stream[place:])
@@ -425,9 +314,7 @@ def jpeg_2000_one_part_short(frame: Any) -> bytes:
 def unmarked_rgb_jpeg() -> bytes:
     """Nothing in it says that it is not YCbCr."""
     file = io.BytesIO()
-    Image.new("RGB", (7, 5), (200, 40, 90)).save(
-        file, "JPEG", quality=100, keep_rgb=True
-    )
+    Image.new("RGB", (7, 5), (200, 40, 90)).save(file, "JPEG", quality=100, keep_rgb=True)
     stream = file.getvalue()
     adobe = stream.index(b"\xff\xee")
     stream = stream[:adobe] + stream[adobe + 16 :]
@@ -438,9 +325,7 @@ def unmarked_rgb_jpeg() -> bytes:
 def write_quirky_dicom() -> None:
     values = ramp("u2")[::-1].copy()
     data = dicom_image(values, uid.JPEG2000Lossless)
-    data.PixelData = pydicom.encaps.encapsulate(
-        [jpeg_2000_one_part_short(frame) for frame in values]
-    )
+    data.PixelData = pydicom.encaps.encapsulate([jpeg_2000_one_part_short(frame) for frame in values])
     data.save_as(path("turned/one_part_short_u16.dcm"), enforce_file_format=True)
 
     data = dicom_image(ramp("u1"), uid.JPEGBaseline8Bit)
@@ -452,15 +337,7 @@ def write_quirky_dicom() -> None:
 
 if __name__ == "__main__":
     shutil.rmtree(ROOT, ignore_errors=True)
-    for write_some in (
-        write_itk,
-        write_vtk,
-        write_mrc,
-        write_tiff,
-        write_numpy,
-        write_hdf5,
-        write_dicom,
-    ):
+    for write_some in (write_itk, write_vtk, write_mrc, write_tiff, write_numpy, write_hdf5, write_dicom):
         write_some()
     write_dicom_frames()
     write_quirky_dicom()

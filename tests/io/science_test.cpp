@@ -205,10 +205,13 @@ TEST_CASE("MetaImage's DistanceUnits become millimetres", "[io]") {
   CHECK(placement_of(*open_bytes(file)) == Numbers{20, 0, 0, 50, 0, 30, 0, 60, 0, 0, 40, 70});
 }
 
-TEST_CASE("TIFF says when it leaves an orientation or a unit unapplied", "[io]") {
+TEST_CASE("TIFF says when it leaves an orientation, a size or a unit unapplied", "[io]") {
   CHECK_THAT(warnings_of(*open(kept_file("files/warned/bottom_up.tif"))),
              ContainsSubstring("Orientation tag, 4"));
   CHECK(open(kept_file("files/plain/zstd.tif"))->warnings.empty());
+  const ScratchFolder slices;
+  for (const char* const name : {"z1.tif", "z2.tif"}) slices.write(name, kept("files/warned/ome_slice.tif"));
+  CHECK_THAT(warnings_of(*open(slices.path())), ContainsSubstring("OME-XML are not applied"));
   CHECK_THAT(warnings_of(*open_bytes(replaced(kept("files/spaced/ome.tif"), "\"nm\"", "\"pm\""))),
              ContainsSubstring("PhysicalSizeZ is in 'pm'"));
 }
@@ -216,6 +219,8 @@ TEST_CASE("TIFF says when it leaves an orientation or a unit unapplied", "[io]")
 TEST_CASE("A gzipped archive is measured before much of it is kept", "[io]") {
   const std::string zeros = gzipped(std::string(16 << 20, '\0'));
   CHECK_THAT(refusal_of_bytes(gzipped("PK\3\4") + repeated(zeros, 64)), ContainsSubstring("limit of 1 GiB"));
+  CHECK_THAT(refusal_of_bytes(gzipped(packed<uint32_t>({0x2a4949, 1 << 30})) + repeated(zeros, 65)),
+             ContainsSubstring("limit of 1 GiB") && !ContainsSubstring("corrupt"));
   // A second copy of the first directory, which is at byte 8, lies 48 MiB further on.
   const std::string tiff = kept("files/plain/zstd.tif");
   const std::string offset = packed<uint32_t>({static_cast<double>(tiff.size() + (48 << 20))});

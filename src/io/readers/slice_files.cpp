@@ -44,6 +44,11 @@ void copy_calibration(const std::filesystem::path& path, Progress& progress, Vol
   if (is_png(source.peek(4))) return;
   const TiffFile file(path, progress);
   file.warn_if_turned(volume.warnings);
+  if (is_ome(file.description())) {
+    volume.warnings.emplace_back(
+        "the sizes and channels in its slices' OME-XML are not applied; if that lists all the files, open "
+        "one of them");
+  }
   if (!is_imagej(file.description())) return;
   within(shown_name(path), [&] { describe_imagej_stack(file, volume); });
   volume.format = "ImageJ TIFF slices";

@@ -77,7 +77,7 @@ struct TiffDecoder::Callbacks {
       if (count < static_cast<size_t>(size)) decoder.has_hit_end_ = true;
       return static_cast<tmsize_t>(count);
     } catch (const std::exception& error) {
-      decoder.error_ = error.what();
+      decoder.error_ = decoder.read_failure_ = error.what();
       return -1;
     }
   }
@@ -124,6 +124,7 @@ TiffDecoder::~TiffDecoder() { TIFFClose(handle_); }
 
 void TiffDecoder::fail() const {
   file_.progress_->check();
+  if (!read_failure_.empty()) throw BadData(read_failure_);
   refuse("the file is {}: {}", has_hit_end_ ? "truncated" : "corrupt",
          error_.empty() ? "libtiff cannot read it" : error_);
 }

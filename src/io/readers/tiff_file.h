@@ -86,6 +86,8 @@ class TiffDecoder {
   uint64_t position_ = 0;
   /// The first that libtiff reported.
   std::string error_;
+  /// Why bytes could not be had, which is no verdict of libtiff's on the file.
+  std::string read_failure_;
   bool has_hit_end_ = false;
   tiff* handle_ = nullptr;
 };
