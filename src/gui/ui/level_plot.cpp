@@ -269,12 +269,13 @@ std::optional<LevelPlot::Edit> LevelPlot::draw(const Scene& scene, size_t select
   report_value("level range", fmt::format("{} {} {}", axis.range.min, axis.range.max, axis.range.knee));
 
   const std::vector<size_t> marked = marked_surfaces(scene, selected);
-  std::optional<size_t> lit = ImGui::IsItemHovered() ? marker_at_pointer(scene, marked, axis) : std::nullopt;
+  const size_t none = scene.surfaces.size();
+  size_t lit = ImGui::IsItemHovered() ? marker_at_pointer(scene, marked, axis).value_or(none) : none;
   std::optional<Edit> edit;
   if (is_held()) {
-    edit = {.surface = ImGui::IsItemActivated() ? lit.value_or(selected) : selected};
+    edit = {.surface = ImGui::IsItemActivated() && lit != none ? lit : selected};
     const Surface& held = scene.surfaces[edit->surface];
-    if (move_grip(grip_, lit.has_value(), axis.x_of(held.level)))
+    if (move_grip(grip_, lit != none, axis.x_of(held.level)))
       edit->level = level_at(axis, grip_, held.inside, findings);
     lit = edit->surface;
   }
