@@ -70,6 +70,12 @@ Estimate split_in_two(Values values) {
 
   // Splitting a single bell curve explains 64% of its variance. That level would run through the noise.
   const bool has_one_class = best_between < 0.68 * (squares - sum * sum / count);
+  // Tissue that fills the volume: nothing is as dark as a background, and the longer tail is the lower one.
+  const double peak = unit(quantile(values, 0.5));
+  if (has_one_class && values.front() > 0 && peak > 0.6) {
+    best.level = std::min(best.level, quantile(values, 0.25));
+    return best;
+  }
   // The middle half of a bell curve spans 1.35 deviations, so this is three above its peak.
   const double above_noise = quantile(values, 0.5) + (quantile(values, 0.75) - quantile(values, 0.25)) * 2.2;
   const double raised = std::min(above_noise, quantile(values, 0.99));

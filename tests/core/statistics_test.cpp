@@ -141,6 +141,14 @@ TEST_CASE("The first level finds a small, bright object above noise", "[core]") 
   CHECK(level < 5);
 }
 
+TEST_CASE("Tissue that fills the volume gets a level below its peak", "[core]") {
+  Noise noise;
+  const double level =
+      first_level(volume_of(f32, [&](int, double r) { return 30 + noise() - std::max(0.0, 12 - r); }));
+  CHECK(level > 24);
+  CHECK(level < 29.5);
+}
+
 TEST_CASE("The first level of heavy-tailed data encloses more than a speck", "[core]") {
   for (const double scale : {1e-30, 1.0, 1e30}) {
     const double level = first_level(volume_of(f32, [&](int, double r) { return scale * std::exp(-r / 2); }));
