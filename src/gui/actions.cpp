@@ -165,7 +165,10 @@ void restore_last_view(Workspace& workspace) {
 
 void copy_as_command(Workspace& workspace, const Scene& scene) {
   if (scene.volumes.empty()) return;
-  const std::string line = render_command_line(scene, screenshot_stem(scene.volumes.front()->name) + ".png");
+  // The slices' settings lag behind a reloaded volume's own, and would be stated to no effect.
+  Scene stated = scene;
+  if (!scene.slices.views && scene.slices.in_3d == Axes::none) stated.slices = first_slices(scene, 0);
+  const std::string line = render_command_line(stated, screenshot_stem(scene.volumes.front()->name) + ".png");
   ImGui::SetClipboardText(line.c_str());
   workspace.notices.post(Notice::Kind::success, "command", "Copied the command", line);
 }

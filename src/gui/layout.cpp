@@ -40,21 +40,34 @@ void leave_room_for_bars(const Scene& scene) {
   ImGui::GetMainViewport()->WorkSize.y = height_of_viewport(scene);
 }
 
-/// Returns whether the section is open.
-bool draw_header(const Panel& panel, Preferences& preferences) {
+/// Scrolls to show all from `top` to the cursor, or as much of its start as fits.
+void bring_into_view(float top) {
+  const float needed = std::min(top, ImGui::GetCursorPosY() - ImGui::GetWindowHeight());
+  if (needed > ImGui::GetScrollY()) ImGui::SetScrollY(needed);
+}
+
+void draw_section(const Panel& panel, Workspace& workspace) {
+  Preferences& preferences = workspace.preferences;
+  const float top = ImGui::GetCursorPosY();
   const std::string name = std::string(panel.title) + " section";
   const bool was_open = preferences.flag(name, panel.open_at_first);
   const bool is_open = section_header(panel.title, was_open);
   if (is_open != was_open) preferences.set_flag(name, is_open);
   report_value(name, is_open ? "open" : "folded");
-  return is_open;
+  if (!is_open) return;
+  panel.draw(workspace);
+  if (!was_open) bring_into_view(top);
 }
 
 void draw_panels(std::span<const Panel> panels, Place place, Workspace& workspace) {
   for (const Panel& panel : panels) {
     if (panel.place != place) continue;
     ImGui::PushID(panel.title);
-    if (place != Place::section || draw_header(panel, workspace.preferences)) panel.draw(workspace);
+    if (place == Place::section) {
+      draw_section(panel, workspace);
+    } else {
+      panel.draw(workspace);
+    }
     ImGui::PopID();
   }
 }

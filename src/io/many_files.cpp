@@ -151,7 +151,7 @@ Volume read_file_or_sequence(const fs::path& file, ReadRequest& request, Progres
   const size_t count = volume.format == "DICOM" ? 1 : files_numbered_like(file).size();
   if (count > 1) {
     request.offer({"sequence",
-                   {{"", "this file alone"}, {"all", fmt::format("the {} files numbered like it", count)}},
+                   {{"", "this file alone"}, {"all", fmt::format("all {} numbered files", count)}},
                    list ? 1U : 0U});
   }
   return volume;

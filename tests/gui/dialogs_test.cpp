@@ -1,9 +1,11 @@
 #include <catch2/catch_test_macros.hpp>
 
+#include "core/scene_volumes.h"
 #include "gui/model/file_chooser.h"
 #include "gui/model/mesh_export.h"
 #include "gui/model/read_form.h"
 #include "gui/model/render_worker.h"
+#include "gui/model/surface_edits.h"
 #include "io/open_volume.h"
 #include "tests/support/scratch_folder.h"
 
@@ -93,6 +95,49 @@ TEST_CASE("An export is finished even if the window closes at once", "[gui]") {
     const MeshExport running(scratch / "a.stl", scene, {}, worker, [] {});
   }
   CHECK(scratch.read("a.stl").size() == 84 + 50 * triangles);
+}
+
+TEST_CASE("An STL's notice gives its size, and warns of an unknown unit", "[gui]") {
+  const test::ScratchFolder scratch;
+  Progress progress;
+  std::string voxels(120, '\0');
+  voxels.replace(25, 2, "dd");
+  RenderWorker worker(kernels::make_cpu_backend(), [] {});
+  MeshExport running(scratch / "a.stl",
+                     make_scene(open_volume(scratch.write("a_4x5x6_uint8.raw", voxels), progress)), {},
+                     worker, [] {});
+  Notices notices;
+  while (!running.report(notices, "export")) std::this_thread::yield();
+  CHECK(notices.all().front().title.ends_with(" voxels"));
+  CHECK(notices.all().front().title.starts_with("Exported 16 triangles, 1.99 × 0.99 × 0.99"));
+  CHECK(notices.all().front().detail.find("a printer will take it for mm") != std::string::npos);
+}
+
+TEST_CASE("A folder is tried before anything is saved in it", "[gui]") {
+  namespace fs = std::filesystem;
+  const test::ScratchFolder scratch;
+  CHECK(why_not_writable(scratch.path()).empty());
+  CHECK(fs::is_empty(scratch.path()));
+  CHECK(why_not_writable(scratch / "gone") == "There is no such folder.");
+
+  fs::create_directory(scratch / "locked");
+  fs::permissions(scratch / "locked", fs::perms::owner_read | fs::perms::owner_exec);
+  std::error_code error;
+  if (fs::create_directory(scratch / "locked/inner", error)) SKIP("Permissions do not bind this user.");
+  CHECK(why_not_writable(scratch / "locked") == "Nothing can be saved in this folder: Permission denied.");
+}
+
+TEST_CASE("A volume that is added is uncovered, whichever is the outer one", "[gui]") {
+  Progress progress;
+  const auto large = open_volume("sphere:16", progress, {{"spacing", "4,4,4"}});
+  const auto small = open_volume("sphere:16", progress, {{"spacing", "3,3,3"}});
+  for (const bool is_large_first : {true, false}) {
+    Scene scene = make_scene(is_large_first ? large : small);
+    add_volume_with_surfaces(scene, is_large_first ? small : large);
+    CHECK(uncover_added_volume(scene));
+    CHECK(scene.surfaces[is_large_first ? 0 : 1].opacity == 0.2);
+    CHECK(scene.surfaces[is_large_first ? 1 : 0].opacity == 1);
+  }
 }
 
 TEST_CASE("A cancelled export says so, and changes nothing", "[gui]") {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/errors.h"
+#include "core/os/files.h"
 #include "core/os/user_folders.h"
 #include "gui/model/text.h"
 #include "io/file_order.h"
@@ -50,6 +52,18 @@ fs::path folder_beside(const std::string& source) {
   if (!error && fs::exists(file, error)) return tidy(file).parent_path();
   const fs::path working = working_folder();
   return working.empty() ? "/" : working;
+}
+
+std::string why_not_writable(const fs::path& folder) {
+  std::error_code error;
+  if (!fs::is_directory(folder, error)) return "There is no such folder.";
+  try {
+    const os::OutputFile never_committed(folder / "trial", os::OutputFile::Mode::add);
+    return {};
+  } catch (const OutputError& refusal) {
+    const std::string message = refusal.what();
+    return "Nothing can be saved in this folder" + message.substr(message.rfind(':')) + ".";
+  }
 }
 
 void FileChooser::go_to(const fs::path& folder) {

@@ -31,6 +31,9 @@ std::filesystem::path working_folder();
 /// The folder that holds `source` if that is a file or a folder, and otherwise the working directory.
 std::filesystem::path folder_beside(const std::string& source);
 
+/// Why no file can be made in `folder`, found by trying; empty when one can.
+std::string why_not_writable(const std::filesystem::path& folder);
+
 /// The file dialog without its looks. Typed text is a path from the current folder: the part up to its last
 /// slash picks the folder to list, and the rest filters the list or, when saving, is the name.
 class FileChooser {

@@ -5,6 +5,8 @@
 #include <future>
 #include <memory>
 #include <optional>
+#include <string>
+#include <utility>
 
 #include "export/animation.h"
 #include "gui/model/notices.h"
@@ -34,6 +36,12 @@ class ImageExport {
   ImageExport(const ImageExport&) = delete;
   ImageExport& operator=(const ImageExport&) = delete;
   ~ImageExport() { cancel(); }
+
+  /// In place of the usual notice of success.
+  void announce_as(std::string title, std::string detail) {
+    title_ = std::move(title);
+    detail_ = std::move(detail);
+  }
 
   double fraction() const { return progress_->fraction(); }
   void cancel() { progress_->cancel(); }

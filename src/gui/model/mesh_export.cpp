@@ -1,12 +1,50 @@
 #include "gui/model/mesh_export.h"
 
+#include <fmt/format.h>
+
+#include <glm/common.hpp>
 #include <iostream>
+#include <limits>
 #include <utility>
 
+#include "core/mesh_measures.h"
+#include "core/unit_symbol.h"
 #include "gui/model/render_worker.h"
 #include "gui/model/text.h"
 
 namespace isolens::gui {
+namespace {
+
+/// What one wants to know before a print.
+struct PrintCheck {
+  /// Empty for no mesh.
+  std::string size;
+  std::vector<std::string> warnings;
+};
+
+PrintCheck check_for_printing(const Scene& scene, const std::vector<Mesh>& meshes) {
+  glm::dvec3 low(std::numeric_limits<double>::max());
+  glm::dvec3 high = -low;
+  bool is_open = false;
+  for (const Mesh& mesh : meshes) {
+    const MeshMeasures measures = measure(mesh);
+    if (!measures.bounds) continue;
+    low = glm::min(low, measures.bounds->front());
+    high = glm::max(high, measures.bounds->back());
+    is_open |= measures.boundary_edges > 0;
+  }
+  if (low.x > high.x) return {};
+  const Volume& volume = *scene.volumes.front();
+  const auto side = [&](int axis) { return format_number(high[axis] - low[axis], 4); };
+  PrintCheck check{fmt::format(", {} × {} × {} {}", side(0), side(1), side(2), unit_symbol(volume))};
+  if (is_open) check.warnings.emplace_back("the surface is open, so it cannot be printed as it is");
+  if (volume.units.empty())
+    check.warnings.emplace_back(
+        "the unit is unknown, and a printer will take it for mm; set it under Volume, Spacing");
+  return check;
+}
+
+}  // namespace
 
 MeshExport::MeshExport(std::filesystem::path path, Scene scene, const MeshOptions& options,
                        RenderWorker& worker, Wake wake, const MeshFinish& finish)
@@ -35,8 +73,11 @@ MeshExport::Saved MeshExport::write(const std::filesystem::path& path, const Sce
   uint64_t count = 0;
   for (const Mesh& mesh : meshes) count += options.points ? mesh.positions.size() : mesh.faces.size();
   try {
-    Saved saved{format_count(count) + (options.points ? " points" : " triangles"),
+    const PrintCheck check =
+        is_for_printing(mesh_format_for(path)) ? check_for_printing(scene, meshes) : PrintCheck();
+    Saved saved{format_count(count) + (options.points ? " points" : " triangles") + check.size,
                 write_mesh(path, scene, std::move(meshes), options, progress)};
+    saved.warnings.insert(saved.warnings.end(), check.warnings.begin(), check.warnings.end());
     if (count == 0) saved.warnings.emplace_back("no surface is shown, so the file is empty");
     std::cerr << "isolens: saved " + printable(path.string()) + "\n";
     return saved;

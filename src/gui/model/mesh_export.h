@@ -15,6 +15,8 @@ namespace isolens::gui {
 
 class RenderWorker;
 
+inline bool is_for_printing(const MeshFormat& format) { return format.extension == ".stl"; }
+
 /// Extracts a scene's surfaces on the render thread, and writes them on a thread of their own. The file is
 /// finished even if the window closes first: whichever of this and the worker goes last waits for it.
 class MeshExport {
@@ -31,7 +33,7 @@ class MeshExport {
 
  private:
   struct Saved {
-    /// Such as "1,200 triangles".
+    /// Such as "1,200 triangles", and for a print its size.
     std::string amount;
     std::vector<std::string> warnings;
   };

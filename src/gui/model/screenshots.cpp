@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "core/errors.h"
 #include "export/picture.h"
 #include "gui/model/render_worker.h"
 #include "gui/model/text.h"
@@ -38,6 +39,9 @@ void Screenshots::report(Notices& notices) {
       const Saved saved = jobs_.front().take();
       notices.post(Notice::Kind::success, "screenshot",
                    fmt::format("Saved a {} × {} screenshot", saved.width, saved.height), saved.path.string());
+    } catch (const OutputError& error) {
+      notices.post(Notice::Kind::error, "screenshot", "No screenshot was saved",
+                   cause_of(error) + ". The File menu chooses another folder for screenshots.");
     } catch (const std::exception& error) {
       notices.post(Notice::Kind::error, "screenshot", "No screenshot was saved", cause_of(error));
     }

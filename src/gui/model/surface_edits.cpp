@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/geometric.hpp>
 
 #include "core/scene_volumes.h"
+#include "core/surface_points.h"
 
 namespace isolens::gui {
 
@@ -33,6 +35,30 @@ void add_surface_like(Scene& scene, size_t model, double level, Inside inside) {
     if (outer.opacity == 1) outer.opacity = see_through;
   }
   scene.surfaces.push_back(added);
+}
+
+bool uncover_added_volume(Scene& scene) {
+  // Lower than for two levels of one volume, since a scan's surface has many folds.
+  constexpr double see_through = 0.2;
+  const int added = static_cast<int>(scene.volumes.size()) - 1;
+  bool has_changed = false;
+  for (Surface& outer : scene.surfaces) {
+    if (!outer.visible || outer.opacity < 1 || outer.inside == Inside::label) continue;
+    const auto inner = std::ranges::find_if(scene.surfaces, [&](const Surface& other) {
+      return other.visible && (other.volume == added) != (outer.volume == added);
+    });
+    if (inner == scene.surfaces.end()) continue;
+    const std::vector<glm::dvec3> outer_points = surface_points(scene, outer);
+    const std::vector<glm::dvec3> inner_points = surface_points(scene, *inner);
+    if (outer_points.empty() || inner_points.empty()) continue;
+    const BoundingSphere around = sphere_around(outer_points);
+    const BoundingSphere within = sphere_around(inner_points);
+    if (within.radius >= around.radius || glm::distance(within.centre, around.centre) > around.radius)
+      continue;
+    outer.opacity = see_through;
+    has_changed = true;
+  }
+  return has_changed;
 }
 
 SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const SuggestedLevel> suggestions,

@@ -16,6 +16,10 @@ std::optional<size_t> mirror_of(const Scene& scene, size_t surface);
 /// translucent.
 void add_surface_like(Scene& scene, size_t model, double level, Inside inside);
 
+/// Makes translucent whatever would hide the volume that was added last, or the one before it. Returns
+/// whether anything did.
+bool uncover_added_volume(Scene& scene);
+
 /// For one more surface like `model`: a suggestion that is not in use, or else the middle of the widest gap
 /// that the levels leave in `range`.
 SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const SuggestedLevel> suggestions,

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/scene_volumes.h"
+#include "gui/model/surface_edits.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
 #include "gui/ui/file_dialog.h"
@@ -79,19 +80,23 @@ class AddVolume {
       return refuse(workspace, "Another scene was opened meanwhile.");
 
     const std::shared_ptr<const Volume>& volume = outcome.opened->scene.volumes.front();
+    std::string remarks;
+    if (volume->read_options.contains("convert-units"))
+      remarks = "Its coordinates were converted to " + volume->units + ". ";
     if (role_ == VolumeRole::colours) {
       add_volume_for_colours(scene, volume);
+      remarks += "The colour map and its range are in the Look section.";
     } else {
       workspace.selected_surface = scene.surfaces.size();
       add_volume_with_surfaces(scene, volume);
+      if (uncover_added_volume(scene)) remarks += "The outer surface is now translucent.";
     }
     std::string warning = describe_mismatch(scene, static_cast<int>(scene.volumes.size()) - 1);
     if (warning.empty() && !volume->warnings.empty()) warning = volume->warnings.back();
     if (!warning.empty()) {
       workspace.notices.post(Notice::Kind::hint, "add", "Added " + name() + " with a warning", warning);
-    } else if (volume->read_options.contains("convert-units")) {
-      workspace.notices.post(Notice::Kind::success, "add", "Added " + name(),
-                             "Its coordinates were converted to " + volume->units + ".");
+    } else if (!remarks.empty()) {
+      workspace.notices.post(Notice::Kind::success, "add", "Added " + name(), remarks);
     } else {
       workspace.notices.dismiss("add");
     }

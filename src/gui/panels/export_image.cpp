@@ -9,6 +9,7 @@
 #include "export/video.h"
 #include "gui/actions.h"
 #include "gui/model/image_export.h"
+#include "gui/model/text.h"
 #include "gui/panel_list.h"
 #include "gui/ui/file_dialog.h"
 #include "gui/ui/progress_card.h"
@@ -114,7 +115,11 @@ class ExportDialog {
     const Surface& surface = scene.surfaces.front();
     const Statistics& values = scene.volumes[surface.volume]->statistics;
     animation_.first_level = surface.level;
-    animation_.last_level = (surface.level + (surface.inside == Inside::below ? values.min : values.max)) / 2;
+    const double halfway = (surface.level + (surface.inside == Inside::below ? values.min : values.max)) / 2;
+    // Few digits, so that it fits its field, unless the level lies too near for that.
+    const double rounded = parse_typed_number(format_number(halfway, 3)).value_or(halfway);
+    animation_.last_level =
+        std::abs(rounded - halfway) < std::abs(halfway - surface.level) / 10 ? rounded : halfway;
     if (picture_count(scene, {.kind = Animation::Kind::time_series}) == 1 &&
         animation_.kind == Animation::Kind::time_series) {
       is_animated_ = false;
@@ -128,6 +133,22 @@ class ExportDialog {
     ExportSettings settings = settings_;
     settings.is_transparent &= !is_video();
     return settings.applied_to(workspace.scene);
+  }
+
+  void draw_print_widths(double longest_side) {
+    constexpr std::array labels{"90 mm", "140 mm", "180 mm"};
+    // At 300 dpi.
+    constexpr std::array widths{1063, 1654, 2126};
+    ImGui::AlignTextToFramePadding();
+    row_label("Print");
+    const auto current = static_cast<size_t>(std::ranges::find(widths, settings_.width) - widths.begin());
+    const auto chosen =
+        segmented(labels, current, "One, one and a half or two columns of a journal, at 300 dpi.");
+    if (!chosen) return;
+    const double height = std::round(1.0 * settings_.height * widths[*chosen] / settings_.width);
+    settings_.height = static_cast<int>(std::clamp(height, 1.0, longest_side));
+    settings_.width = widths[*chosen];
+    is_size_chosen_ = true;
   }
 
   void draw_size(Workspace& workspace) {
@@ -151,6 +172,7 @@ class ExportDialog {
       settings_.height = static_cast<int>(std::lround(scene.height * factor));
       is_size_chosen_ = *step > 0;
     }
+    draw_print_widths(size.max);
     const SceneField& samples = scene_field("samples");
     number_row(workspace,
                {"Samples ", samples.help, {.min = samples.min, .max = samples.max, .whole_numbers = true}},

@@ -27,7 +27,7 @@ class ExportMesh {
     const bool is_asked = std::exchange(workspace.is_exporting_mesh, false);
     if (!workspace.has_volume()) return;
     if (is_asked && !dialog_.is_open()) ask(workspace);
-    const auto path = dialog_.draw([&] { draw_options(*workspace.scene.volumes.front()); });
+    const auto path = dialog_.draw([&] { draw_options(workspace.scene); });
     if (path) start(workspace, *path);
     if (running_) follow(workspace);
   }
@@ -42,7 +42,7 @@ class ExportMesh {
     FileFilter filter{.is_saving = true};
     for (const MeshFormat& format : mesh_formats()) filter.extensions.emplace_back(format.extension);
     if (folder_.empty()) folder_ = working_folder();
-    cap_ |= workspace.scene.cap;
+    if (workspace.scene.cap) cap_.reset();
     dialog_.show({.title = "Export the mesh",
                   .verb = "Export",
                   .filter = filter,
@@ -57,15 +57,22 @@ class ExportMesh {
             .keep_units = options_.keep_units};
   }
 
-  void draw_options(const Volume& volume) {
+  bool is_capped(const Scene& scene, const MeshFormat& format) const {
+    return cap_.value_or(scene.cap || is_for_printing(format));
+  }
+
+  void draw_options(const Scene& scene) {
+    const Volume& volume = *scene.volumes.front();
     ImGui::Dummy(px(0, 2));
     const std::filesystem::path example = "mesh" + dialog_.extension();
     const MeshFormat& format = mesh_format_for(example);
     draw_formats(format);
     ImGui::AlignTextToFramePadding();
     row_label("Options");
-    checkbox("Close at the borders", cap_,
-             "Caps the surface where it meets the volume's borders or a cut, as 3D printing needs.");
+    if (bool cap = is_capped(scene, format);
+        checkbox("Close at the borders", cap,
+                 "Caps the surface where it meets the volume's borders or a cut, as 3D printing needs."))
+      cap_ = cap;
     ImGui::SameLine(0, px(20));
     ImGui::BeginDisabled(!format.holds_points);
     bool points = options_for(volume, format).points;
@@ -132,7 +139,7 @@ class ExportMesh {
     folder_ = path.parent_path();
     extension_ = format.extension;
     Scene scene = workspace.scene;
-    scene.cap = cap_;
+    scene.cap = is_capped(scene, format);
     const MeshOptions options = options_for(*scene.volumes.front(), format);
     workspace.notices.dismiss(topic);
     running_ = std::make_shared<MeshExport>(
@@ -158,7 +165,8 @@ class ExportMesh {
   std::filesystem::path folder_;
   std::string extension_ = ".ply";
   MeshOptions options_;
-  bool cap_ = false;
+  /// Empty until the user has chosen.
+  std::optional<bool> cap_;
   /// Indices into `smoothing_passes` and `kept_shares`.
   size_t smoothing_ = 0;
   size_t share_ = 0;

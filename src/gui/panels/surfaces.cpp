@@ -49,14 +49,18 @@ bool chip(const std::string& name, std::string_view label, bool is_on, std::stri
   return is_clicked;
 }
 
-void draw_opacity(Workspace& workspace) {
+void draw_opacity(Workspace& workspace, bool links_signs) {
   Surface& surface = workspace.scene.surfaces[workspace.selected()];
   const SceneField& field = scene_field("opacity");
   const ValueControl control{.name = "Opacity",
                              .help = field.help,
                              .scale = {.min = field.min, .max = field.max},
                              .colour = to_imgui(surface.colour)};
-  surface.opacity = slider_row(control, surface.opacity, workspace.notices).value_or(surface.opacity);
+  const auto opacity = slider_row(control, surface.opacity, workspace.notices);
+  if (!opacity) return;
+  surface.opacity = *opacity;
+  if (const auto mirror = mirror_of(workspace.scene, workspace.selected()); mirror && links_signs)
+    workspace.scene.surfaces[*mirror].opacity = *opacity;
 }
 
 void draw_radius(Workspace& workspace) {
@@ -94,7 +98,7 @@ class SurfacesPanel {
     }
     ImGui::PopStyleVar();
     if (!is_label || plot_.zoom()) draw_chips(workspace);
-    draw_opacity(workspace);
+    draw_opacity(workspace, links_signs_);
 
     constexpr std::array modes{"Surface", "Vertices", "Both"};
     const float width = ImGui::GetContentRegionAvail().x - px(64) - ImGui::GetStyle().ItemSpacing.x;
@@ -232,7 +236,7 @@ class SurfacesPanel {
       if (has_mirror) ImGui::SameLine(0, px(4));
     }
     if (has_mirror &&
-        chip("Link signs", "±", links_signs_, "Move the positive and the negative level together."))
+        chip("Link signs", "±", links_signs_, "Change the level and the opacity of both signs together."))
       links_signs_ = !links_signs_;
     ImGui::PopFont();
   }

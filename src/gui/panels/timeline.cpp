@@ -53,7 +53,7 @@ void draw_controls(Workspace& workspace, const Series& series) {
   const float gap = ImGui::GetStyle().ItemSpacing.x;
   const bool is_wide = room > px(560);
   const bool has_names = std::ssize(volume.frame_names) == volume.frames;
-  const std::string count = is_wide ? fmt::format("of {}", volume.frames - 1) : "";
+  const std::string count = is_wide ? fmt::format("of 0–{}", volume.frames - 1) : "";
   const float field_width = text_width(std::to_string(volume.frames)) + px(24);
   const float name_width = std::min(std::floor(room * 0.22F), px(160));
   const float rate_width = px(78);

@@ -148,9 +148,12 @@ void FileDialog::accept() {
   start_afresh();
   if (!file) return;
   std::error_code error;
-  if (request_.filter.is_saving && !fs::is_directory(file->parent_path(), error)) {
-    problem_ = "There is no such folder.";
-  } else if (request_.filter.is_saving && fs::exists(fs::symlink_status(*file, error))) {
+  const fs::file_status status = fs::symlink_status(*file, error);
+  // A link or a pipe is written through, whatever its folder allows.
+  if (request_.filter.is_saving && !fs::is_symlink(status) && !fs::is_other(status))
+    problem_ = why_not_writable(file->parent_path());
+  if (!problem_.empty()) return;
+  if (request_.filter.is_saving && fs::exists(status)) {
     to_replace_ = file;
   } else {
     answer_ = file;

@@ -58,10 +58,18 @@ TEST_CASE("Axes, sequences and frames are chosen in the Volume section", "[windo
   CHECK(viewer.value("Axes") == "xyz: 6 x 5 x 4");
   CHECK(viewer.camera().azimuth == 77);
 
-  choose(viewer, "Files", "the 2 files numbered like it");
+  viewer.click("Open as a series");
+  CHECK(viewer.value("@Open as a series").empty());
   CHECK(viewer.value("vertices") == "6");
   choose(viewer, "Frame name", "step ##2.npy");
   CHECK(viewer.value("vertices") == "18");
+  choose(viewer, "Files", "this file alone");
+  CHECK(viewer.value("vertices") == "6");
+  CHECK(viewer.value("@Open as a series").empty());
+
+  // The last section opens beneath the window's edge, unless the panel scrolls.
+  viewer.open_section("View");
+  CHECK_FALSE(viewer.value("@Orthographic").empty());
 }
 
 TEST_CASE("A folder opens as one volume, and all its warnings can be read", "[window]") {

@@ -40,9 +40,20 @@ TEST_CASE("The window exports the mesh as asked, and replaces no file unasked", 
 
   viewer.press("e", "Control_L");
   CHECK(viewer.value("typing") == "my scan.ply");
-  for (const char* control : {"STL", "RAS", "Close at the borders", "Export"}) viewer.click(control);
-  CHECK_THAT(viewer.value("notice"), StartsWith("Exported "));
+  for (const char* control : {"STL", "RAS", "Export"}) viewer.click(control);
+  CHECK(viewer.value("notice").ends_with(" mm: " + (home / "work/my scan.stl").string()));
   CHECK(home.read("work/my scan.stl") == mesh_file(scene, "a.stl", {.space = AnatomicalSpace::ras}));
+
+  viewer.press("e", "Control_L");
+  viewer.type("gone/open");
+  viewer.press("Return");
+  CHECK(viewer.value("problem") == "There is no such folder.");
+  viewer.press("a", "Control_L");
+  viewer.type("open");
+  viewer.click("Close at the borders");
+  viewer.click("Export");
+  CHECK(viewer.value("notice").ends_with("the surface is open, so it cannot be printed as it is"));
+  scene.cap = false;
 
   home.write("work/cloud.vtp", "earlier");
   viewer.press("Escape");

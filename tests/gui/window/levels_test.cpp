@@ -30,7 +30,7 @@ std::string labels_nrrd() {
   std::string file =
       "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 21 22 17\nspace dimension: 3\nspace units: \"cm\" \"cm\" "
       "\"cm\"\n"
-      "space directions: (1,0,0) (0,1,0) (0,0,1)\nspace origin: (-10,-10,-8)\nencoding: raw\n\n";
+      "space directions: (1,0,0) (0,1,0) (0,0,1)\nspace origin: (-2,-2,-2)\nencoding: raw\n\n";
   for (int i = 0; i < 21 * 22 * 17; ++i) {
     const glm::ivec3 voxel(i % 21, i / 21 % 22, i / 21 / 22);
     const bool is_set = voxel.x % 4 != 0 && voxel.y % 4 != 0 && voxel.z % 4 != 0 && voxel.y < 20;
@@ -86,9 +86,13 @@ TEST_CASE("The two lobes of a signed field move together until they are unlinked
   RunningViewer viewer(display, home, {"orbital:24", "--size", "80x60"});
   viewer.enter_value("Level", "0.25");
   CHECK(viewer.value("levels") == "0.25 -0.25");
+  viewer.enter_value("Opacity", "0.4");
   viewer.click("Link signs");
+  viewer.enter_value("Opacity", "0.7");
   viewer.enter_value("Level", "0.5");
   CHECK(viewer.value("levels") == "0.5 -0.25");
+  viewer.click("Surface 2");
+  CHECK(viewer.value("Opacity") == "0.4");
 }
 
 TEST_CASE("A label map is added over a scan, in its units, and either can be removed", "[window]") {
@@ -110,7 +114,9 @@ TEST_CASE("A label map is added over a scan, in its units, and either can be rem
   viewer.click("Another volume…");
   viewer.type(labels);
   viewer.press("Return");
-  CHECK(viewer.value("notice") == "Added labels.nrrd: Its coordinates were converted to mm.");
+  CHECK(viewer.value("notice") ==
+        "Added labels.nrrd: Its coordinates were converted to mm. The outer surface is now translucent.");
+  scene.surfaces.front().opacity = 0.2;
   CHECK(viewer.screenshot() == render(scene));
   viewer.click("Hide all");
   viewer.click("Show 3");

@@ -65,6 +65,20 @@ TEST_CASE("The export dialog previews and saves an image of its own size, and an
   CHECK(read_png(home / "work/figure.png") == render(scene));
   CHECK(viewer.screenshot().width == 120);
 
+  viewer.press("i", "Control_L");
+  viewer.click("90 mm");
+  CHECK(viewer.value("Width ") == "1063");
+  CHECK(viewer.value("Height ") == "710");
+  viewer.click("1×");
+  viewer.click("Embed the scene");
+  viewer.click("Cancel");
+  for (const char* control : {"File", "Save as a test…", "Save"}) viewer.click(control);
+  CHECK(viewer.value("notice").starts_with("Saved a test: "));
+  CHECK(render(stored_in(home / "work/gyroid-16-test.png")) == read_png(home / "work/gyroid-16-test.png"));
+  viewer.press("i", "Control_L");
+  viewer.click("Embed the scene");
+  viewer.click("Cancel");
+
   const auto export_turntable = [&] {
     viewer.press("i", "Control_L");
     viewer.click("Turntable");

@@ -123,9 +123,17 @@ TEST_CASE("A file that is cut short in a drag is waited for, and then reloads in
   scene.camera = camera;
   scene.surfaces.front().level = 30;
   CHECK(viewer.screenshot() == render(scene));
+
+  std::string brighter = lone_voxels_nrrd(1);
+  brighter.back() = '\xfa';
+  home.write("a.nrrd", brighter);
+  viewer.wait_for("vertices", "9");
+  viewer.press("c", "Control_L");
+  CHECK(viewer.value("notice").starts_with("Copied the command"));
+  CHECK(viewer.value("notice").find("--slice") == std::string::npos);
   viewer.press("z", "Control_L");
   CHECK(viewer.camera() == first);
-  CHECK(viewer.value("vertices") == "18");
+  CHECK(viewer.value("vertices") == "9");
   CHECK(viewer.value("Undo") == "no");
 
   // Watching wakes the window's own thread no more than before.
