@@ -6,6 +6,7 @@
 
 #include "core/framing.h"
 #include "kernels/shared/inspect.h"
+#include "pipeline/to_kernel.h"
 
 namespace isolens {
 namespace {
@@ -19,17 +20,8 @@ constexpr float near_plane = 0.01F;
 /// In radii: enough for a disc to clear a surface that slopes by 60 degrees.
 constexpr double point_lift = 2;
 
-template <class T>
-kernels::Vec3<T> to_kernel(const glm::dvec3& vector) {
-  return kernels::convert<T>(kernels::Double3{vector.x, vector.y, vector.z});
-}
-
 /// A plane (a, b, c, d) in world space, as a function of voxel coordinates.
 glm::dvec4 in_voxels(const glm::dvec4& plane, const Volume& volume) { return plane * volume.index_to_world; }
-
-LinearForm to_form(const glm::dvec4& plane) {
-  return {to_kernel<float>(glm::dvec3(plane)), static_cast<float>(plane.w)};
-}
 
 Float3 linear_light(const Colour& colour) {
   return {kernels::decode_srgb(colour.red), kernels::decode_srgb(colour.green),

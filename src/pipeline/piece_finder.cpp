@@ -8,6 +8,7 @@
 
 #include "kernels/shared/element_job.h"
 #include "pipeline/prepared_voxels.h"
+#include "pipeline/to_kernel.h"
 
 namespace isolens {
 namespace {
@@ -15,10 +16,6 @@ namespace {
 using kernels::MeshSize;
 
 size_t parts_of(size_t count, size_t part) { return (count + part - 1) / part; }
-
-kernels::Float3 narrowed(const glm::dvec3& vector) {
-  return kernels::convert<float>(kernels::Double3{vector.x, vector.y, vector.z});
-}
 
 /// A power of two, so that dividing by it rounds nothing.
 double unit_above(const glm::dmat3& axes) {
@@ -47,7 +44,7 @@ void PieceFinder::queue_filter(kernels::DeviceMesh& mesh, bool with_edges, const
   const glm::dmat3 rows = glm::transpose(glm::dmat3(index_to_world)) / unit;
   work.pieces = pieces_.reserve(bound.vertices, bound.vertices / 8);
   work.chosen = chosen_.reserve(1);
-  work.axes = {narrowed(rows[0]), narrowed(rows[1]), narrowed(rows[2])};
+  work.axes = {to_kernel(rows[0]), to_kernel(rows[1]), to_kernel(rows[2])};
   work.min_span = static_cast<float>(std::min(filter.min_size / unit, 1e30));
   work.keeps_one = filter.keep != Keep::all;
 
@@ -63,7 +60,7 @@ void PieceFinder::queue_filter(kernels::DeviceMesh& mesh, bool with_edges, const
     constexpr double farthest = 1e15;
     const glm::dvec3 point =
         glm::inverse(glm::dmat3(index_to_world)) * (filter.point - glm::dvec3(index_to_world[3]));
-    backend_.for_each(runs, {kernels::FindNearest{work, narrowed(glm::clamp(point, -farthest, farthest))}});
+    backend_.for_each(runs, {kernels::FindNearest{work, to_kernel(glm::clamp(point, -farthest, farthest))}});
   }
   queue_compaction(work, bound);
 }

@@ -7,21 +7,16 @@
 
 #include "core/slice_plane.h"
 #include "kernels/shared/element_job.h"
+#include "pipeline/to_kernel.h"
 
 namespace isolens {
 namespace {
 
-using kernels::LinearForm;
 using kernels::PixelRect;
 
 constexpr Colour ground{0x0d, 0x0f, 0x13};
 constexpr Colour dividing_line{0x33, 0x38, 0x44};
 constexpr double most_samples_a_side = 4;
-
-LinearForm form_of(const glm::dvec4& row) {
-  const glm::vec4 narrow(row);
-  return {{narrow.x, narrow.y, narrow.z}, narrow.w};
-}
 
 bool holds_labels(const Scene& scene) {
   return std::ranges::any_of(scene.surfaces, [&](const Surface& surface) {
@@ -50,8 +45,8 @@ kernels::SliceAxis slice_axis(const Scene& scene, const SliceView& view, int whi
   const int axis = axes_across(view.across.axis)[which];
   const glm::dvec3 row = glm::transpose(view.to_plane)[which];
   const double voxels_per_pixel = glm::length(glm::dvec2(row));
-  return {scene.volumes[scene.slices.volume]->dims[axis], form_of({row.x, row.y, 0, row.z}),
-          form_of(glm::dvec4(row.x, row.y, 0, row.z - slice_cursor(scene)[axis]) / voxels_per_pixel),
+  return {scene.volumes[scene.slices.volume]->dims[axis], to_form({row.x, row.y, 0, row.z}),
+          to_form(glm::dvec4(row.x, row.y, 0, row.z - slice_cursor(scene)[axis]) / voxels_per_pixel),
           (axis == view.horizontal.axis ? view.horizontal : view.vertical).colour};
 }
 
@@ -65,10 +60,10 @@ kernels::CuttingPlane cutting_plane(const Scene& scene, const SliceView& view, c
   const glm::dmat4 rows = glm::transpose(to_sliced);
   const glm::ivec2 axes = axes_across(axis);
   const auto in_image = [&](int which) {
-    return form_of(rows[axes.x] * view.to_image[0][which] + rows[axes.y] * view.to_image[1][which] +
+    return to_form(rows[axes.x] * view.to_image[0][which] + rows[axes.y] * view.to_image[1][which] +
                    rows[3] * view.to_image[2][which]);
   };
-  return {form_of(rows[axis] - rows[3] * static_cast<double>(slice_cursor(scene)[axis])), in_image(0),
+  return {to_form(rows[axis] - rows[3] * static_cast<double>(slice_cursor(scene)[axis])), in_image(0),
           in_image(1), has_axis(scene.slices.projected, axis) ? PixelRect{} : view.rect.overlap(rect)};
 }
 

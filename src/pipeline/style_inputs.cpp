@@ -7,6 +7,7 @@
 #include "core/slice_plane.h"
 #include "pipeline/kernel_inputs.h"
 #include "pipeline/props.h"
+#include "pipeline/to_kernel.h"
 
 namespace isolens {
 namespace {
@@ -27,15 +28,12 @@ double solidity(const Scene& scene, const ScenePart& part) {
 
 /// The rows of `from_view` become the paint's three forms.
 Paint paint_of(Paint::Kind kind, const glm::dmat4& from_view, const glm::dvec2& range) {
-  const glm::mat4 rows = glm::transpose(from_view);
-  const auto form = [&](int row) {
-    return kernels::LinearForm{{rows[row].x, rows[row].y, rows[row].z}, rows[row].w};
-  };
+  const glm::dmat4 rows = glm::transpose(from_view);
   const double length = range.y - range.x;
   return {.kind = kind,
-          .x = form(0),
-          .y = form(1),
-          .z = form(2),
+          .x = to_form(rows[0]),
+          .y = to_form(rows[1]),
+          .z = to_form(rows[2]),
           .low = static_cast<float>(range.x),
           .scale = static_cast<float>(std::clamp(1 / length, -1e37, 1e37))};
 }

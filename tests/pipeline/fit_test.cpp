@@ -69,6 +69,30 @@ TEST_ON_BOTH_BACKENDS("The picture's gradient follows its finite differences in 
   }
 }
 
+TEST_ON_BOTH_BACKENDS("A fit searches and descends on the surface as it is cleaned", "[fit]") {
+  Scene scene = blobs();
+  Surface& surface = scene.surfaces[0];
+  surface.level = 0.7;
+  Pipeline pipeline(backend);
+  const uint64_t as_stored = pipeline.count_triangles(scene, 0);
+  surface.smoothing = 0.6;
+  const uint64_t smoothed = pipeline.count_triangles(scene, 0);
+  surface.pieces.keep = Keep::largest;
+  const Mesh cleaned = pipeline.mesh(scene, 0);
+  REQUIRE((smoothed != as_stored && cleaned.faces.size() < smoothed));
+
+  LiveSurface live(*backend, scene);
+  live.extract(scene);
+  CHECK((live.mesh().positions.download(live.mesh().size.vertices) == cleaned.positions));
+  const auto* const values = static_cast<const float*>(live.host_voxels().data);
+  const kernels::EdgeId edge = live.mesh().edge_ids.download(1).front();
+  const auto is_below = [&](kernels::Int3 voxel) {
+    return values[(voxel.z * 21 + voxel.y) * 26 + voxel.x] < 0.7;
+  };
+  REQUIRE(live.host_voxels().type == ScalarType::f32);
+  CHECK(is_below(edge.voxel) != is_below(edge.voxel + kernels::along(edge.axis, 1)));
+}
+
 TEST_ON_BOTH_BACKENDS("A fit recovers the view, the level and the colour", "[fit]") {
   Scene given = blobs();
   Scene truth = given;

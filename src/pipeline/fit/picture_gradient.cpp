@@ -4,6 +4,8 @@
 #include <glm/matrix.hpp>
 #include <utility>
 
+#include "pipeline/to_kernel.h"
+
 namespace isolens::fit {
 namespace {
 
@@ -15,7 +17,6 @@ constexpr double least_step = 3;
 constexpr float rim_gain = 3;
 
 glm::dvec3 to_glm(const Float3& vector) { return {vector.x, vector.y, vector.z}; }
-Float3 to_kernel(const glm::vec3& vector) { return {vector.x, vector.y, vector.z}; }
 
 glm::dmat3 to_glm(const kernels::Matrix3<float>& matrix) {
   return glm::transpose(glm::dmat3(to_glm(matrix.x), to_glm(matrix.y), to_glm(matrix.z)));

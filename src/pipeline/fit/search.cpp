@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/common.hpp>
-#include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 #include <numbers>
 
 #include "core/chunks.h"
-
+#include "core/surface_points.h"
 #include "pipeline/fit/ring_matcher.h"
 
 namespace isolens::fit {
@@ -33,16 +31,7 @@ BoundingSphere bounds_of(const LiveSurface& surface) {
   for (const kernels::Float3& vertex : surface.mesh().positions.download(surface.mesh().size.vertices)) {
     points.emplace_back(surface.source().index_to_world * glm::dvec4(vertex.x, vertex.y, vertex.z, 1));
   }
-  glm::dvec3 low = points.front();
-  glm::dvec3 high = low;
-  for (const glm::dvec3& point : points) {
-    low = glm::min(low, point);
-    high = glm::max(high, point);
-  }
-  BoundingSphere bounds{(low + high) / 2.0, 0};
-  for (const glm::dvec3& point : points)
-    bounds.radius = std::max(bounds.radius, glm::distance(point, bounds.centre));
-  return bounds;
+  return sphere_around(points);
 }
 
 /// From where `usual` stands at a zoom of 1, so with the same perspective, but narrowed to the subject.

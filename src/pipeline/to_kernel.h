@@ -1,0 +1,21 @@
+// From glm's doubles to the kernels' types.
+#pragma once
+
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+#include "kernels/shared/vector.h"
+
+namespace isolens {
+
+template <class T = float>
+kernels::Vec3<T> to_kernel(const glm::dvec3& vector) {
+  return kernels::convert<T>(kernels::Double3{vector.x, vector.y, vector.z});
+}
+
+/// (a, b, c, d) becomes ax + by + cz + d.
+inline kernels::LinearForm to_form(const glm::dvec4& plane) {
+  return {to_kernel(glm::dvec3(plane)), static_cast<float>(plane.w)};
+}
+
+}  // namespace isolens
