@@ -29,7 +29,8 @@ int picture_count(const Scene& scene, const Animation& animation) {
   int frames = 1;
   for (const Surface& surface : scene.surfaces)
     frames = std::max(frames, scene.volumes[surface.volume]->frames);
-  return frames;
+  const bool only_colours_change = frames == 1 && scene.colouring.by == ColourBy::volume;
+  return only_colours_change ? scene.volumes[scene.colouring.volume]->frames : frames;
 }
 
 Scene animated_scene(Scene scene, const Animation& animation, int picture) {
@@ -41,6 +42,11 @@ Scene animated_scene(Scene scene, const Animation& animation, int picture) {
   } else {
     for (Surface& surface : scene.surfaces)
       surface.frame = std::min(picture, scene.volumes[surface.volume]->frames - 1);
+    // Another number of frames is no series of the same times; it may be a set of channels.
+    Colouring& colouring = scene.colouring;
+    if (colouring.by == ColourBy::volume &&
+        scene.volumes[colouring.volume]->frames == picture_count(scene, animation))
+      colouring.frame = picture;
   }
   return scene;
 }

@@ -53,6 +53,14 @@ TEST_CASE_METHOD(Sandbox, "A picture that is saved in bands is the one that is d
   CHECK(files() == Words{"banded.png", "whole.png"});
 }
 
+TEST_CASE("A picture draws the capped surfaces that were measured for it", "[export]") {
+  const Scene scene = scene_of("gyroid:12", {{"size", {"40x30"}}, {"cap", {}}});
+  Pipeline pipeline(kernels::make_cpu_backend());
+  REQUIRE(measure_surfaces(pipeline, scene).at(0).volume.has_value());
+  pipeline.render(scene);
+  CHECK(pipeline.runs().extract == 2);
+}
+
 TEST_CASE("The scale bar is as long as it says, at any size", "[export]") {
   const std::string size = GENERATE("600x400", "1200x2000");
   const Scene scene = scene_of("sphere:41", {{"size", {size}},
@@ -100,6 +108,13 @@ TEST_CASE_METHOD(Sandbox, "Each picture of an animation is the one that its flag
         "0.5,0.001,3"},
        {"orbital:12", "--level", "0.001", "--level", "-0.001", "--inside", "above", "--inside", "below"},
        3},
+      {{"ramp.npy", "--level", "101.5", "--colour-by", "volume", "--colour-range", "0,200", "--time-series"},
+       {"ramp.npy", "--level", "101.5", "--colour-by", "volume", "--colour-range", "0,200", "--frame", "1",
+        "--colour-frame", "1"},
+       2},
+      {{"sphere:8", "--colour-from", "ramp.npy", "--colour-range", "0,200", "--time-series"},
+       {"sphere:8", "--colour-from", "ramp.npy", "--colour-range", "0,200", "--colour-frame", "1"},
+       2},
       {{"ramp.npy", "--level", "101.5", "--time-series"},
        {"ramp.npy", "--level", "101.5", "--frame", "1"},
        2},
