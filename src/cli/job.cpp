@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <future>
 #include <utility>
@@ -22,6 +23,25 @@ OpenedScene open_with_progress(const std::string& input, const Arguments& argume
   return open_scene(input, progress, arguments.read_options, arguments.additions);
 }
 
+/// A flag that only refines another would otherwise be ignored in silence.
+void note_idle_flags(const SceneSettings& settings, const Scene& scene) {
+  const auto note_unless = [&](bool is_used, std::string_view flags, std::string_view needed) {
+    for (const std::string_view flag : split_words(flags)) {
+      if (!is_used && settings.contains(flag))
+        print_note(fmt::format("--{} has no effect without {}", flag, needed));
+    }
+  };
+  const auto keeps_nearest = [](const Surface& surface) { return surface.pieces.keep == Keep::nearest; };
+  note_unless(std::ranges::any_of(scene.surfaces, keeps_nearest), "keep-point", "--keep nearest");
+  note_unless(scene.colouring.by != ColourBy::none, "colour-map colour-range", "--colour-by");
+  note_unless(scene.colouring.by == ColourBy::volume, "colour-volume colour-frame", "--colour-by volume");
+  note_unless(scene.slices.views, "slice-mip", "--slices");
+  note_unless(scene.slices.views || scene.slices.in_3d != Axes::none,
+              "slice-volume slice-cursor slice-window", "--slices or --slice-planes");
+  note_unless(scene.inspection != Inspection::none, "inspect-layer", "--inspect");
+  note_unless(scene.mode != DrawMode::surface, "point-radius", "--mode points or both");
+}
+
 }  // namespace
 
 std::shared_ptr<const Volume> load_volume(const std::string& input, const Arguments& arguments,
@@ -34,6 +54,7 @@ Scene load_scene(const std::string& input, const Arguments& arguments, Progress&
   for (const auto& volume : opened.scene.volumes) note_warnings(*volume);
   for (const std::string& note : opened.notes) print_note(note);
   apply_settings(arguments.settings, opened.scene, {.added_surfaces = opened.added_surfaces});
+  note_idle_flags(arguments.settings, opened.scene);
   return std::move(opened.scene);
 }
 
@@ -70,7 +91,9 @@ void note_flaws(const Frame& frame, const Scene& scene) {
         "at {} pixels, light passes all {} layers and more surface may lie behind; --layers takes up to {}",
         with_commas(frame.starved_pixels), layer_count(scene), kernels::max_layers));
   }
-  if (frame.triangles == 0) {
+  if (std::ranges::none_of(scene.surfaces, &Surface::visible)) {
+    print_note("every surface is hidden; --visible true shows them");
+  } else if (frame.triangles == 0) {
     for (const Surface& surface : scene.surfaces) {
       if (surface.visible) note_empty_surface(scene, surface);
     }
@@ -101,9 +124,16 @@ void note_empty_surface(const Scene& scene, const Surface& surface) {
   const std::string values = statistics.finite_count == 0 ? "no finite value"
                                                           : fmt::format("values from {:.7g} to {:.7g}",
                                                                         statistics.min, statistics.max);
-  const bool is_cut = scene.clip_plane || surface.crop != kernels::CropBox{} || surface.pieces.min_size > 0;
-  print_note(fmt::format("the surface at level {} is empty{}: {} holds {}", surface.level,
-                         is_cut ? " in the part that is kept" : "", subject, values));
+  std::string steps;
+  const auto name_step = [&](bool is_taken, std::string_view step) {
+    if (is_taken) steps.append(steps.empty() ? " after " : " and ").append(step);
+  };
+  name_step(surface.smoothing > 0, "--smooth");
+  name_step(surface.crop != kernels::CropBox{}, "--crop");
+  name_step(scene.clip_plane.has_value(), "--clip");
+  name_step(surface.pieces.min_size > 0, "--min-piece");
+  print_note(
+      fmt::format("the surface at level {} is empty{}: {} holds {}", surface.level, steps, subject, values));
 }
 
 }  // namespace isolens::cli

@@ -79,6 +79,7 @@ struct SurfaceReport {
   uint64_t triangles = 0;
   uint64_t pieces = 0;
   MeshMeasures measures;
+  std::string units;
 };
 
 Json as_json(const SurfaceReport& report) {
@@ -105,7 +106,7 @@ Json as_json(const std::vector<SurfaceReport>& reports, const Job& job) {
 }
 
 std::string as_text(const SurfaceReport& report, const Scene& scene) {
-  const std::string& units = scene.volumes.front()->units;
+  const std::string& units = report.units;
   const MeshMeasures& measures = report.measures;
   std::string text = labelled("Level", fmt::format("{}", report.level)) +
                      labelled("Vertices", with_commas(report.vertices)) +
@@ -164,8 +165,8 @@ void run(const Arguments& arguments) {
       area = std::max(measures.area - of_caps, 0.0);
     }
     measures.area = area;
-    reports.push_back(
-        {surface.level, mesh.positions.size(), mesh.faces.size(), count_pieces(mesh), measures});
+    reports.push_back({surface.level, mesh.positions.size(), mesh.faces.size(), count_pieces(mesh), measures,
+                       scene.volumes[surface.volume]->units});
     summaries[index] = {reports.back().pieces, area, measures.volume};
     if (arguments.output) meshes[index] = std::move(mesh);
   }

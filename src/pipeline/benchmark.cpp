@@ -57,6 +57,7 @@ Scene benchmark_scene(const Scene& given) {
   }
   scene.camera = benchmark_camera(*scene.volumes.at(scene.surfaces[0].volume));
   scene.surfaces[0].opacity = 1;
+  scene.surfaces[0].visible = true;
   return scene;
 }
 

@@ -158,7 +158,7 @@ class Pipeline::Stages {
 
     const RasterInputs raster = raster_inputs(demand.scene);
     const size_t margin_rows = 2 * static_cast<size_t>(raster.margin);
-    const size_t needed = least_slab_memory(demand.scene) +
+    const size_t needed = least_slab_memory(demand.scene) + colour_source_bytes(demand.scene) +
                           (demand.image_bytes + OcclusionMap::bytes_for(raster.occluders.grid) +
                            (1 + margin_rows) * row_fragments * bytes_per_fragment) *
                               9 / 8;
@@ -167,6 +167,12 @@ class Pipeline::Stages {
     throw kernels::BackendError(fmt::format(
         "out of memory: even in the thinnest slabs this needs about {} MiB, and the {} back end has {} MiB",
         (needed >> 20) + 1, backend_->name(), available >> 20));
+  }
+
+  /// The frame that gives the colours does not stream. The CPU reads it in place.
+  size_t colour_source_bytes(const Scene& scene) const {
+    if (scene.colouring.by != ColourBy::volume || backend_->memory()->is_host()) return 0;
+    return scene.volumes.at(scene.colouring.volume)->bytes_per_frame();
   }
 
   void choose_surfaces(const Scene& scene) {

@@ -112,6 +112,41 @@ TEST_CASE_METHOD(WithVolumes, "the note on an empty surface gives the range of t
   CHECK_THAT(outcome.err, ContainsSubstring("frame 1 of ramp.npy holds values from 100 to 103"));
 }
 
+TEST_CASE_METHOD(WithVolumes, "a note says why a picture is empty, or a flag idle", "[cli]") {
+  const auto notes = [&](Words words) {
+    words.insert(words.begin(), {"render", "spike.nrrd", "--level", "-500", "--size", "9x7", "-o", "a.png"});
+    const Outcome outcome = run(words);
+    CHECK(outcome.exit_code == 0);
+    return outcome.err;
+  };
+  CHECK_THAT(notes({"--smooth", "2", "--min-piece", "1"}),
+             ContainsSubstring("empty after --smooth and --min-piece"));
+  CHECK_THAT(notes({"--visible", "false"}), ContainsSubstring("every surface is hidden"));
+  CHECK_THAT(notes({"--sweep", "5,6,2"}), ContainsSubstring("at level 5 is empty"));
+  CHECK_THAT(notes({"--keep-point", "1,2,3"}), ContainsSubstring("no effect without --keep nearest"));
+  CHECK_THAT(notes({"--colour-map", "ember"}), ContainsSubstring("no effect without --colour-by"));
+  CHECK_THAT(notes({"--slice-planes", "z", "--slice-mip", "z"}),
+             ContainsSubstring("--slice-mip has no effect"));
+  CHECK(notes({"--colour-map", "ember", "--colour-by", "height", "--slices", "--slice-mip", "z"}).empty());
+}
+
+TEST_CASE_METHOD(Sandbox, "bench gives every key, and times the scene stage as it is given", "[cli]") {
+  const auto peak_bytes = [&](const std::string& layers) {
+    const Json result = run_json({"bench", "sphere:16", "--stage", "scene", "--repeats", "2", "--size",
+                                  "64x36", "--opacity", "0.5", "--layers", layers})
+                            .at("results")
+                            .at(0);
+    Words keys;
+    for (const auto& item : result.items()) keys.push_back(item.key());
+    CHECK(keys == Words{"fastest", "input", "milliseconds", "peak_bytes", "repeats", "slowest", "stage",
+                        "triangles", "vertices", "volume_bytes"});
+    CHECK(result.at("repeats") == 2);
+    CHECK(result.at("triangles") == run_json({"mesh", "sphere:16"}).at("triangles"));
+    return result.at("peak_bytes").get<double>();
+  };
+  CHECK(peak_bytes("32") > 2 * peak_bytes("2"));
+}
+
 TEST_CASE_METHOD(Sandbox, "render writes the picture that the flags describe", "[cli]") {
   const Json result = run_json({"render", "sphere:24", "--size", "61x40", "--color", "red", "--background",
                                 "#102030", "--backend", "cpu", "-o", "ball.PNG"});

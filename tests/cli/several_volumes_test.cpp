@@ -109,6 +109,7 @@ TEST_CASE_METHOD(Sandbox, "Units that cannot be converted are never mixed in sil
   write("ramp.npy", ramp_npy());
   CHECK_THAT(run({"mesh", "spike.nrrd", "--add", "ramp.npy"}).err, ContainsSubstring("taken to be mm"));
   CHECK_THAT(run({"mesh", "ramp.npy", "--add", "spike.nrrd"}).err, ContainsSubstring("spike.nrrd in mm"));
+  CHECK_THAT(run({"mesh", "ramp.npy", "--add", "spike.nrrd"}).out, ContainsSubstring("mm^2"));
   const OpenedScene mixed =
       opened(write("mixed.json", R"({"format": "isolens scene", "version": 1, "size": [40, 30],
       "volumes": [{"path": "spike.nrrd"}, {"path": "spike.nrrd", "options": {"units": "um"}}]})"));
