@@ -55,6 +55,9 @@ requirements:
     - xxhash
     - zlib
     - zlib-ng
+  # The others add themselves.
+  run:
+    - ${{ pin_compatible('meshoptimizer', upper_bound='x.x') }}
   # CUDA's runtime is linked statically, so the package installs and runs with no CUDA at all.
   ignore_run_exports:
     by_name:
