@@ -5,7 +5,6 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-
 #include "core/surface_points.h"
 #include "kernels/shared/sample_voxels.h"
 
@@ -28,7 +27,6 @@ std::vector<double> values_on_surfaces(const Scene& scene) {
   for (const Surface& surface : scene.surfaces) {
     if (!surface.visible || !surface.mapped) continue;
     for (const glm::dvec3& point : surface_points(scene, surface)) {
-      
       if (const double value = value_at(point); std::isfinite(value)) values.push_back(value);
     }
   }

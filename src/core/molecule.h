@@ -1,6 +1,7 @@
 // A volume's atoms as balls and sticks.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -15,6 +16,10 @@ struct Bond {
 
 /// Between atoms that are not much further apart than their covalent radii, in ångströms. Ghosts have none.
 std::vector<Bond> find_bonds(std::span<const Atom> atoms);
+
+/// A density and its potential list the same atoms, so the first volume that has any speaks for all. Null
+/// when none has.
+std::shared_ptr<const Volume> first_with_atoms(std::span<const std::shared_ptr<const Volume>> volumes);
 
 /// The atomic numbers that the volume has, rising.
 std::vector<int> elements_of(const Volume& volume);

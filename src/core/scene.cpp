@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "core/looks.h"
-#include "core/surface_points.h"
 #include "core/slice_plane.h"
+#include "core/surface_points.h"
 
 namespace isolens {
 namespace {

@@ -6,13 +6,14 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "core/molecule.h"
 #include "kernels/shared/sample_voxels.h"
 
 namespace isolens {
 
 std::vector<glm::dvec3> surface_points(const Scene& scene, const Surface& surface) {
- constexpr int rows_across = 64;
- const Volume& volume = *scene.volumes.at(surface.volume);
+  constexpr int rows_across = 64;
+  const Volume& volume = *scene.volumes.at(surface.volume);
   const kernels::Voxels voxels = volume.voxels(surface.frame);
   const auto& [low, high] = surface.crop;
   const glm::ivec3 first(low.x, low.y, low.z);
@@ -32,7 +33,7 @@ std::vector<glm::dvec3> surface_points(const Scene& scene, const Surface& surfac
       if ((before > 0) == (here > 0) || !std::isfinite(before - here)) continue;
       place[axis] += before / (before - here);
       const glm::dvec4 point = volume.index_to_world * glm::dvec4(place, 1);
- if (!scene.clip_plane || glm::dot(*scene.clip_plane, point) >= 0) points.emplace_back(point);
+      if (!scene.clip_plane || glm::dot(*scene.clip_plane, point) >= 0) points.emplace_back(point);
     }
   };
   for (int axis = 0; axis < 3; ++axis) {
@@ -66,7 +67,8 @@ void frame_surfaces(Scene& scene) {
     if (surface.visible) std::ranges::copy(surface_points(scene, surface), std::back_inserter(points));
   }
   if (points.empty()) return;
-  if (scene.atoms) std::ranges::transform(scene.volumes.front()->atoms, std::back_inserter(points), &Atom::position);
+  if (const auto volume = first_with_atoms(scene.volumes); scene.atoms && volume)
+    std::ranges::transform(volume->atoms, std::back_inserter(points), &Atom::position);
   const BoundingSphere subject = sphere_around(points);
   const BoundingSphere all = bounding_sphere(scene);
   constexpr double margin = 1.05;

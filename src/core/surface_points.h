@@ -7,8 +7,8 @@
 
 namespace isolens {
 
-/// A sample of a surface that needs no mesh: where some evenly spread rows of voxels cross it, within the cuts.
-/// It knows nothing of smoothing or hidden pieces. In world coordinates.
+/// A sample of a surface that needs no mesh: where some evenly spread rows of voxels cross it, within the
+/// cuts. It knows nothing of smoothing or hidden pieces. In world coordinates.
 std::vector<glm::dvec3> surface_points(const Scene& scene, const Surface& surface);
 
 /// About the middle of their box.

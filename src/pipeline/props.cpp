@@ -35,12 +35,10 @@ std::vector<Prop> scene_props(const Scene& scene) {
     props.push_back(
         {Prop::Kind::plane, volume, std::clamp(scene.slices.cursor[axis], 0, volume->dims[axis] - 1), axis});
   }
-  // A density and its potential list the same atoms, so the first volume that has any speaks for all.
-  const auto volume =
-      std::ranges::find_if(scene.volumes, [](const auto& each) { return !each->atoms.empty(); });
-  if (!scene.atoms || volume == scene.volumes.end()) return props;
-  for (const int element : elements_of(**volume))
-    props.push_back({.kind = Prop::Kind::element, .volume = *volume, .number = element, .wraps = scene.wrap});
+  const auto volume = first_with_atoms(scene.volumes);
+  if (!scene.atoms || !volume) return props;
+  for (const int element : elements_of(*volume))
+    props.push_back({.kind = Prop::Kind::element, .volume = volume, .number = element, .wraps = scene.wrap});
   return props;
 }
 

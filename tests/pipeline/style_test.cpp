@@ -146,14 +146,22 @@ TEST_ON_BOTH_BACKENDS("A slice among the surfaces shows its values unlit", "[pip
 }
 
 TEST_CASE("Framing the surfaces centres a small subject, and fills the view with it", "[pipeline]") {
-  Scene scene = scene_of_field({41, 37, 25}, glm::dmat4(1), [](const glm::dvec3& voxel) {
-    return 4 - glm::distance(voxel, {30, 8, 16});
-  });
+  Scene scene = scene_of_field({41, 37, 25}, glm::dmat4(1),
+                               [](const glm::dvec3& voxel) { return 4 - glm::distance(voxel, {30, 8, 16}); });
   frame_surfaces(scene);
   const Framing framing(scene);
   CHECK(glm::distance(framing.view().target, {30, 8, 16}) < 0.01);
   CHECK(framing.view().half_extent > 4.1);
   CHECK(framing.view().half_extent < 4.5);
+
+  // The atoms that are drawn count too, whichever volume lists them.
+  const auto with_atom = std::make_shared<Volume>();
+  with_atom->dims = {2, 3, 4};
+  with_atom->atoms = {{8, {6, 8, 16}}};
+  scene.volumes.push_back(with_atom);
+  scene.atoms = true;
+  frame_surfaces(scene);
+  CHECK(glm::distance(Framing(scene).view().target, {20, 8, 16}) < 0.01);
 }
 
 TEST_CASE("Bonds join neighbours, and neither ghosts nor the hydrogens of water", "[pipeline]") {
