@@ -26,6 +26,17 @@ void fill(SlicePlane& plane, const kernels::Voxels& voxels, int axis, int first,
     const Real value = sign * kernels::to_real(stored);
     greatest = value > greatest || kernels::is_nan(greatest) ? value : greatest;
   };
+  // Either way, the inner loop reads along x.
+  const auto take_row = [&](std::vector<Real>& greatest, const Stored* start) {
+    for (size_t column = 0; column < width && axis == 0; ++column) {
+      for (int step = 0; step < count; ++step)
+        keep_greater(greatest[column], start[column * strides[1] + step]);
+    }
+    for (int step = 0; step < count && axis != 0; ++step) {
+      for (size_t column = 0; column < width; ++column)
+        keep_greater(greatest[column], start[step * strides[axis] + column]);
+    }
+  };
   const size_t rows_per_chunk = std::max<size_t>(voxels_per_chunk / (width * count), 1);
   for_each_chunk(plane.size.y, rows_per_chunk, [&](size_t first_row, size_t end_row) {
     std::vector<Real> greatest;
@@ -33,18 +44,7 @@ void fill(SlicePlane& plane, const kernels::Voxels& voxels, int axis, int first,
       const Stored* start =
           static_cast<const Stored*>(voxels.data) + row * strides[axes.y] + first * strides[axis];
       greatest.assign(width, std::numeric_limits<Real>::quiet_NaN());
-      // Either way, the inner loop reads along x.
-      if (axis == 0) {
-        for (size_t column = 0; column < width; ++column) {
-          for (int step = 0; step < count; ++step)
-            keep_greater(greatest[column], start[column * strides[1] + step]);
-        }
-      } else {
-        for (int step = 0; step < count; ++step) {
-          for (size_t column = 0; column < width; ++column)
-            keep_greater(greatest[column], start[step * strides[axis] + column]);
-        }
-      }
+      take_row(greatest, start);
       for (size_t column = 0; column < width; ++column) {
         plane.values[row * width + column] =
             static_cast<float>(sign * greatest[column] * voxels.slope + voxels.intercept);
@@ -66,7 +66,7 @@ SlicePlane greatest_of(const Volume& volume, int frame, int axis, int first, int
 /// Outward, to about three digits of its width.
 glm::dvec2 rounded(glm::dvec2 window) {
   const double width = window.y - window.x;
-  if (!(width > 1e-200 && width < 1e200)) return window;
+  if (!std::isfinite(width) || width <= 1e-200 || width >= 1e200) return window;
   double scale = 1;
   while (width * scale < 100) scale *= 10;
   return {std::floor(window.x * scale) / scale, std::ceil(window.y * scale) / scale};

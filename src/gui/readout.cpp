@@ -8,8 +8,8 @@
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
-#include "core/unit_symbol.h"
 #include "core/slice_layout.h"
+#include "core/unit_symbol.h"
 #include "gui/model/text.h"
 #include "gui/picture_points.h"
 #include "gui/window.h"

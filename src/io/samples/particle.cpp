@@ -75,8 +75,8 @@ void add_to_slice(Volume& volume, int k, const Blob& blob) {
   const glm::ivec3 first = glm::max(glm::ivec3(glm::ceil(centre - radius)), 0);
   const glm::ivec3 last = glm::min(glm::ivec3(glm::floor(centre + radius)), volume.dims - 1);
   for (int j = first.y; j <= last.y; ++j) {
-    float* const row =
-        reinterpret_cast<float*>(volume.data.get()) + (static_cast<size_t>(k) * volume.dims.y + j) * volume.dims.x;
+    float* const row = reinterpret_cast<float*>(volume.data.get()) +
+                       (static_cast<size_t>(k) * volume.dims.y + j) * volume.dims.x;
     for (int i = first.x; i <= last.x; ++i) {
       const glm::dvec3 offset = (glm::dvec3(i, j, k) - centre) / radius;
       const double inside = std::max(1 - glm::dot(offset, offset), 0.0);
