@@ -1,5 +1,6 @@
 // Typed levels, the area curve, suggestions and label maps, on fields with known answers.
 #include <tbb/global_control.h>
+#include <algorithm>
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>

@@ -42,7 +42,7 @@ class RunningViewer {
   Box box(const std::string& name) const;
   Box control(const std::string& name) const { return box("@" + name); }
   /// The same, once the side panel has been scrolled to it.
-  Box reveal(const std::string& control);
+  Box reveal(const std::string& name);
   /// All that are on the screen.
   std::vector<std::pair<std::string, Box>> controls() const;
   Camera camera() const;

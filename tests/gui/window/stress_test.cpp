@@ -346,7 +346,9 @@ TEST_CASE("Random input neither crashes nor hangs the window, and leaves no stra
     INFO(complaint);
     REQUIRE(log.find(complaint) == std::string::npos);
   }
-  CHECK(stray_files(home) == std::vector<std::string>());
+  const std::vector<std::string> strays = stray_files(home);
+  CAPTURE(strays);
+  CHECK(strays.empty());
 }
 
 }  // namespace isolens::test
