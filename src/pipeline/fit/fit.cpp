@@ -74,6 +74,22 @@ void keep_promising(std::vector<Candidate>& candidates, size_t count, const Leve
   candidates = std::move(kept);
 }
 
+/// The gradient knows nothing of occlusion, which a level changes most. So the level is also sought by
+/// trying, in turn with the rest, for as long as that pays.
+void polish(Descent& descent, Candidate& candidate, double level_pace, const std::function<void()>& on_step) {
+  constexpr int most_rounds = 5;
+  constexpr double least_gain = 0.2;
+  for (int round = 0; round < most_rounds; ++round) {
+    const double before = candidate.loss;
+    const DescentPlan plan{1, max_steps, scales.back().level_probe * level_pace};
+    for (const double stride : {2.0, 0.5, 0.125})
+      descent.try_levels(candidate, {plan.blur_passes, 0, stride * plan.level_probe}, stride > 1 ? 4 : 2);
+    descent.match_look(candidate.estimate, plan);
+    descent.descend(candidate, plan, on_step);
+    if (candidate.loss >= before * (1 - least_gain)) return;
+  }
+}
+
 Match compare(Pipeline& pipeline, const Scene& scene, const Target& target) {
   const Image image = pipeline.render(scene).download();
   const LinearImage linear = to_linear(image, target.backdrop);
@@ -131,6 +147,9 @@ Result fit_picture(const std::shared_ptr<kernels::Backend>& backend, const Scene
     throw InputError(scene.volumes[surface.volume]->name,
                      "no level gives a surface to match the picture with");
 
+  const auto level_pace = [&](const Candidate& candidate) {
+    return surface.inside == Inside::label ? 0 : levels.pace_at(candidate.estimate.level);
+  };
   double done = search_progress;
   for (const Scale& scale : scales) {
     std::map<size_t, Descent> descents;
@@ -148,10 +167,7 @@ Result fit_picture(const std::shared_ptr<kernels::Backend>& backend, const Scene
         if (show && &candidate == candidates.data()) show(candidate.estimate);
       };
       for (const int blur_passes : scale.blur_passes) {
-        const DescentPlan plan{blur_passes, max_steps,
-                               surface.inside == Inside::label
-                                   ? 0
-                                   : scale.level_probe * levels.pace_at(candidate.estimate.level)};
+        const DescentPlan plan{blur_passes, max_steps, scale.level_probe * level_pace(candidate)};
         // Until a view is about right, a wrong look could pass for a better one.
         if (&scale == scales.data()) {
           descent.match_colour(candidate.estimate);
@@ -161,6 +177,7 @@ Result fit_picture(const std::shared_ptr<kernels::Backend>& backend, const Scene
         descent.try_levels(candidate, plan, blur_passes == scale.blur_passes[0] ? scale.level_tries : 0);
         descent.descend(candidate, plan, on_step);
       }
+      if (&scale == &scales.back()) polish(descent, candidate, level_pace(candidate), on_step);
       if (show && candidate.loss < best_loss) show(candidate.estimate);
       best_loss = std::min(best_loss, candidate.loss);
       progress.report(done += each);
