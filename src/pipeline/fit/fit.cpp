@@ -90,6 +90,26 @@ void polish(Descent& descent, Candidate& candidate, double level_pace, const std
   }
 }
 
+/// All that one scale does to one candidate.
+void refine(Descent& descent, Candidate& candidate, const Scale& scale, const LevelScale& levels,
+            Inside inside, const std::function<void()>& on_step) {
+  const auto level_pace = [&] {
+    return inside == Inside::label ? 0 : levels.pace_at(candidate.estimate.level);
+  };
+  for (const int blur_passes : scale.blur_passes) {
+    const DescentPlan plan{blur_passes, max_steps, scale.level_probe * level_pace()};
+    // Until a view is about right, a wrong look could pass for a better one.
+    if (&scale == scales.data()) {
+      descent.match_colour(candidate.estimate);
+    } else {
+      descent.match_look(candidate.estimate, plan);
+    }
+    descent.try_levels(candidate, plan, blur_passes == scale.blur_passes[0] ? scale.level_tries : 0);
+    descent.descend(candidate, plan, on_step);
+  }
+  if (&scale == &scales.back()) polish(descent, candidate, level_pace(), on_step);
+}
+
 Match compare(Pipeline& pipeline, const Scene& scene, const Target& target) {
   const Image image = pipeline.render(scene).download();
   const LinearImage linear = to_linear(image, target.backdrop);
@@ -147,9 +167,6 @@ Result fit_picture(const std::shared_ptr<kernels::Backend>& backend, const Scene
     throw InputError(scene.volumes[surface.volume]->name,
                      "no level gives a surface to match the picture with");
 
-  const auto level_pace = [&](const Candidate& candidate) {
-    return surface.inside == Inside::label ? 0 : levels.pace_at(candidate.estimate.level);
-  };
   double done = search_progress;
   for (const Scale& scale : scales) {
     std::map<size_t, Descent> descents;
@@ -166,18 +183,7 @@ Result fit_picture(const std::shared_ptr<kernels::Backend>& backend, const Scene
       const auto on_step = [&] {
         if (show && &candidate == candidates.data()) show(candidate.estimate);
       };
-      for (const int blur_passes : scale.blur_passes) {
-        const DescentPlan plan{blur_passes, max_steps, scale.level_probe * level_pace(candidate)};
-        // Until a view is about right, a wrong look could pass for a better one.
-        if (&scale == scales.data()) {
-          descent.match_colour(candidate.estimate);
-        } else {
-          descent.match_look(candidate.estimate, plan);
-        }
-        descent.try_levels(candidate, plan, blur_passes == scale.blur_passes[0] ? scale.level_tries : 0);
-        descent.descend(candidate, plan, on_step);
-      }
-      if (&scale == &scales.back()) polish(descent, candidate, level_pace(candidate), on_step);
+      refine(descent, candidate, scale, levels, surface.inside, on_step);
       if (show && candidate.loss < best_loss) show(candidate.estimate);
       best_loss = std::min(best_loss, candidate.loss);
       progress.report(done += each);
