@@ -4,16 +4,12 @@
 #include <utility>
 
 #include "core/overlays.h"
-#include "kernels/shared/element_job.h"
 
 namespace isolens {
 
 OverlayPainter::Loaded::Loaded(Scene scene, const std::shared_ptr<kernels::Memory>& memory)
-    : mark(std::move(scene)), patches(overlay_patches(mark)), pixels(memory) {
-  std::vector<Colour> all;
-  for (const Patch& patch : patches)
-    all.insert(all.end(), patch.image.pixels.begin(), patch.image.pixels.end());
-  pixels.upload(all);
+    : mark(std::move(scene)), patches(memory) {
+  patches.load(overlay_patches(mark));
 }
 
 void OverlayPainter::load(const std::vector<Scene>& marks) {
@@ -29,19 +25,7 @@ void OverlayPainter::load(const std::vector<Scene>& marks) {
 }
 
 void OverlayPainter::queue(int width, int top, int bottom, Colour* pixels) const {
-  for (const Loaded& loaded : loaded_) {
-    const Colour* source = loaded.pixels.data();
-    for (const auto& [x, y, image] : loaded.patches) {
-      const int first = std::max(y, top);
-      if (const int rows = std::min(y + image.height, bottom) - first; rows > 0) {
-        backend_.for_each(
-            static_cast<size_t>(rows) * image.width,
-            {kernels::BlendPatch{source + static_cast<size_t>(first - y) * image.width, image.width,
-                                 pixels + static_cast<size_t>(first - top) * width + x, width}});
-      }
-      source += image.pixels.size();
-    }
-  }
+  for (const Loaded& loaded : loaded_) loaded.patches.queue(backend_, {0, top, width, bottom}, pixels);
 }
 
 }  // namespace isolens

@@ -2,9 +2,8 @@
 
 #include <list>
 
-#include "core/patch.h"
 #include "core/scene.h"
-#include "kernels/backend.h"
+#include "pipeline/device_patches.h"
 
 namespace isolens {
 
@@ -24,9 +23,7 @@ class OverlayPainter {
     Loaded(Scene scene, const std::shared_ptr<kernels::Memory>& memory);
 
     Scene mark;
-    std::vector<Patch> patches;
-    /// Of one patch after the other.
-    kernels::Buffer<Colour> pixels;
+    DevicePatches patches;
   };
 
   kernels::Backend& backend_;

@@ -96,7 +96,7 @@ void SlicePainter::trim() {
     plane.index.reset();
   }
   greys_.clear();
-  label_pixels_.clear();
+  labels_.clear();
   marks_.clear();
   vertex_sides_.clear();
   greys_rect_ = marks_rect_ = {};
@@ -143,25 +143,6 @@ void SlicePainter::paint_greys(const Scene& scene, const PixelRect& rect) {
   }
 }
 
-void SlicePainter::paint_labels(const Scene& scene, const PixelRect& rect) {
-  const std::vector<Patch> labels = slice_labels(scene);
-  std::vector<Colour> all;
-  for (const Patch& label : labels)
-    all.insert(all.end(), label.image.pixels.begin(), label.image.pixels.end());
-  if (all.empty()) return;
-  label_pixels_.upload(all);
-  const kernels::PixelGrid<Colour> pixels{greys_.data(), rect};
-  const Colour* source = label_pixels_.data();
-  for (const auto& [x, y, image] : labels) {
-    if (const PixelRect part = rect.overlap({x, y, x + image.width, y + image.height}); !part.empty()) {
-      backend_.for_each(part.area(),
-                        {kernels::BlendPatch{source + static_cast<size_t>(part.top - y) * image.width,
-                                             image.width, &pixels.at(x, part.top), rect.width()}});
-    }
-    source += image.pixels.size();
-  }
-}
-
 void SlicePainter::trace_contours(SurfaceCache& surfaces, const Scene& scene, const PixelRect& rect) {
   backend_.memory()->clear(marks_.reserve(rect.area()), rect.area() * sizeof(kernels::ContourMark));
   const std::vector<SliceView> views = slice_views(scene);
@@ -200,7 +181,8 @@ void SlicePainter::paint(SurfaceCache& surfaces, const Scene& scene, int top, in
   backend_.run([&] {
     if (!has_greys) {
       paint_greys(scene, rect);
-      paint_labels(scene, rect);
+      labels_.load(slice_labels(scene));
+      labels_.queue(backend_, rect, greys_.data());
     }
     if (!has_marks) trace_contours(surfaces, scene, rect);
     backend_.for_each(rect.area(),

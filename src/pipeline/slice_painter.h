@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/slice_layout.h"
+#include "pipeline/device_patches.h"
 #include "pipeline/surface_cache.h"
 
 namespace isolens {
@@ -43,7 +44,6 @@ class SlicePainter {
 
   const float* plane_for(int axis);
   void paint_greys(const Scene& scene, const kernels::PixelRect& rect);
-  void paint_labels(const Scene& scene, const kernels::PixelRect& rect);
   void trace_contours(SurfaceCache& surfaces, const Scene& scene, const kernels::PixelRect& rect);
 
   kernels::Backend& backend_;
@@ -55,7 +55,7 @@ class SlicePainter {
                                 {kernels::Buffer<float>(backend_.memory())},
                                 {kernels::Buffer<float>(backend_.memory())}}};
   kernels::Buffer<Colour> greys_{backend_.memory()};
-  kernels::Buffer<Colour> label_pixels_{backend_.memory()};
+  DevicePatches labels_{backend_.memory()};
   kernels::Buffer<uint32_t> marks_{backend_.memory()};
   kernels::Buffer<uint8_t> vertex_sides_{backend_.memory()};
   /// The parts of the image that `greys_` and `marks_` hold.

@@ -162,12 +162,6 @@ void SurfaceCache::load_ahead(const Scene& next) {
   voxels_->load_ahead(recipes);
 }
 
-std::shared_ptr<const kernels::DeviceVolume> SurfaceCache::voxels(const std::shared_ptr<const Volume>& volume,
-                                                                  int frame) {
-  const std::shared_ptr<const PreparedVoxels> prepared = voxels_->get({volume, frame});
-  return {prepared, &prepared->device_volume()};
-}
-
 bool SurfaceCache::thin_slabs() {
   if (!std::exchange(has_dropped_spare_, true) && voxels_->drop_spare()) return true;
   if (layers_per_slab_ == 1) return false;

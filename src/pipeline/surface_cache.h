@@ -33,8 +33,6 @@ class SurfaceCache {
 
   /// Loads and smooths the frames that `next` shows, if there is room to spare.
   void load_ahead(const Scene& next);
-  /// A frame as it is stored, shared with the surfaces that show it.
-  std::shared_ptr<const kernels::DeviceVolume> voxels(const std::shared_ptr<const Volume>& volume, int frame);
 
   /// Frees the frames that are not shown. With none of those, frees everything and turns to slabs, or to
   /// thinner ones, until a surface changes. False when they are as thin as can be.
