@@ -95,6 +95,10 @@ struct Slices {
   Axes projected = Axes::none;
   /// The planes that are drawn among the surfaces.
   Axes in_3d = Axes::none;
+  /// At 1 the views show the whole volume.
+  double zoom = 1;
+  /// The point in the middle of each view, in voxels from the middle of the volume.
+  glm::dvec3 pan{0};
 
   bool operator==(const Slices&) const = default;
 };
