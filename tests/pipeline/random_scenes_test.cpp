@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/errors.h"
 #include "core/field_values.h"
@@ -15,10 +14,7 @@
 namespace isolens {
 namespace {
 
-int setting_or(const char* variable, int usual) {
-  const char* const text = std::getenv(variable);
-  return text == nullptr ? usual : std::stoi(text);
-}
+using testing::setting_or;
 
 class Walk {
  public:

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
 #include <random>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace isolens::testing {
@@ -23,6 +25,12 @@ class Random {
  private:
   std::mt19937 engine_;
 };
+
+/// For the seed or the length of a random run.
+inline int setting_or(const char* variable, int usual) {
+  const char* const text = std::getenv(variable);
+  return text == nullptr ? usual : std::stoi(text);
+}
 
 /// FNV-1a over the bytes of several arrays.
 template <class... T>

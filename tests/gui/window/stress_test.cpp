@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <catch2/catch_test_macros.hpp>
-#include <cstdlib>
 #include <random>
 
 #include "io/open_volume.h"
@@ -12,6 +11,7 @@
 #include "io/writers/npy_header.h"
 #include "tests/gui/lone_voxels.h"
 #include "tests/gui/window/running_viewer.h"
+#include "tests/support/repeatable.h"
 
 namespace isolens::test {
 namespace {
@@ -20,11 +20,6 @@ namespace fs = std::filesystem;
 using Control = std::pair<std::string, Box>;
 
 constexpr glm::ivec2 screen(1100, 720);
-
-unsigned long setting(const char* variable, unsigned long usual) {
-  const char* text = std::getenv(variable);
-  return text == nullptr ? usual : std::stoul(text);
-}
 
 std::string bytes_of(const std::string& sample) {
   Progress progress;
@@ -67,7 +62,7 @@ bool is_left_alone(std::string_view control) {
 
 class Monkey {
  public:
-  Monkey(const ScratchFolder& home, unsigned long seed)
+  Monkey(const ScratchFolder& home, int seed)
       : home_(home), random_(seed), files_(make_files()), viewer_(display_, home, {write("series.nrrd")}) {
     for (const auto& file : files_) write(file.first);
   }
@@ -328,9 +323,9 @@ std::vector<std::string> stray_files(const ScratchFolder& home) {
 }  // namespace
 
 TEST_CASE("Random input neither crashes nor hangs the window, and leaves no stray file", "[window][stress]") {
-  const unsigned long seed = setting("ISOLENS_STRESS_SEED", 1);
-  const auto end =
-      std::chrono::steady_clock::now() + std::chrono::seconds(setting("ISOLENS_STRESS_SECONDS", 20));
+  const int seed = testing::setting_or("ISOLENS_STRESS_SEED", 1);
+  const auto end = std::chrono::steady_clock::now() +
+                   std::chrono::seconds(testing::setting_or("ISOLENS_STRESS_SECONDS", 20));
   constexpr int fewest_deeds = 60;
   INFO("seed " << seed);
   const ScratchFolder home;
