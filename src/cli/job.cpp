@@ -35,7 +35,7 @@ void note_idle_flags(const SceneSettings& settings, const Scene& scene) {
   note_unless(std::ranges::any_of(scene.surfaces, keeps_nearest), "keep-point", "--keep nearest");
   note_unless(scene.colouring.by != ColourBy::none, "colour-map colour-range", "--colour-by");
   note_unless(scene.colouring.by == ColourBy::volume, "colour-volume colour-frame", "--colour-by volume");
-  note_unless(scene.slices.views, "slice-mip", "--slices");
+  note_unless(scene.slices.views, "slice-zoom slice-pan slice-mip", "--slices");
   note_unless(scene.slices.views || scene.slices.in_3d != Axes::none,
               "slice-volume slice-cursor slice-window", "--slices or --slice-planes");
   note_unless(scene.inspection != Inspection::none, "inspect-layer", "--inspect");

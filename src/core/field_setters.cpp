@@ -11,6 +11,8 @@
 #include "core/colouring.h"
 #include "core/field_access.h"
 #include "core/looks.h"
+#include "core/scene_volumes.h"
+#include "core/slice_layout.h"
 #include "core/typed_level.h"
 
 namespace isolens::field_setters {
@@ -152,11 +154,7 @@ void set_colour_by(const SceneField& field, Values values, Scene& scene) {
 
 void set_slice_volume(const SceneField& field, Values values, Scene& scene) {
   const int volume = parse_volume(field, values.back(), scene);
-  if (!scene.volumes.empty() && volume != scene.slices.volume) {
-    const Slices first = first_slices(scene, volume);
-    scene.slices.cursor = first.cursor;
-    scene.slices.window = first.window;
-  }
+  if (!scene.volumes.empty() && volume != scene.slices.volume) slice_afresh(scene, volume);
   scene.slices.volume = volume;
 }
 
@@ -168,6 +166,18 @@ void set_slice_cursor(const SceneField& field, Values values, Scene& scene) {
   scene.slices.cursor = glm::min(cursor, dims - 1);
   if (scene.slices.views && scene.slices.cursor != cursor)
     reject_value(field, values.back(), fmt::format("one of the {}x{}x{} voxels", dims.x, dims.y, dims.z));
+}
+
+void set_slice_pan(const SceneField& field, Values values, Scene& scene) {
+  const auto pan = parse_as<glm::dvec3>(field, values.back());
+  scene.slices.pan = pan;
+  const Volume* const volume = volume_or_null(scene, scene.slices.volume);
+  if (volume == nullptr) return;
+  scene.slices.pan = slice_pan(scene);
+  if (!scene.slices.views || scene.slices.pan == pan) return;
+  const glm::dvec3 reach = glm::dvec3(volume->dims) / 2.0;
+  reject_value(field, values.back(),
+               fmt::format("at most {},{},{} voxels either way", reach.x, reach.y, reach.z));
 }
 
 void set_ruler(const SceneField& field, Values values, Scene& scene) {

@@ -27,6 +27,7 @@ void set_colour_frame(const SceneField& field, Values values, Scene& scene);
 void set_colour_by(const SceneField& field, Values values, Scene& scene);
 void set_slice_volume(const SceneField& field, Values values, Scene& scene);
 void set_slice_cursor(const SceneField& field, Values values, Scene& scene);
+void set_slice_pan(const SceneField& field, Values values, Scene& scene);
 void set_ruler(const SceneField& field, Values values, Scene& scene);
 FieldValue ruler_value(const SceneField& field, const Scene& scene, size_t surface);
 

@@ -31,14 +31,15 @@ void add_suggested_surfaces(Scene& scene, int index) {
   }
 }
 
-void slice_afresh(Scene& scene, int volume) {
-  const Slices first = first_slices(scene, volume);
-  scene.slices.volume = volume;
-  scene.slices.cursor = first.cursor;
-  scene.slices.window = first.window;
-}
-
 }  // namespace
+
+void slice_afresh(Scene& scene, int volume) {
+  Slices first = first_slices(scene, volume);
+  first.views = scene.slices.views;
+  first.projected = scene.slices.projected;
+  first.in_3d = scene.slices.in_3d;
+  scene.slices = first;
+}
 
 void add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume) {
   scene.volumes.push_back(std::move(volume));

@@ -7,6 +7,9 @@
 
 namespace isolens {
 
+/// The slices start over in the middle of that volume, and stay shown as they are.
+void slice_afresh(Scene& scene, int volume);
+
 /// Appends the volume and its suggested surfaces, in colours that the scene does not use yet.
 void add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume);
 /// Appends the volume with no surface, and colours the surfaces by its values.

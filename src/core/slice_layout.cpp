@@ -19,6 +19,7 @@ namespace {
 /// Views share one scale, but for one that could be this much larger.
 constexpr double most_wasted_scale = 1.6;
 constexpr Colour label_colour{0xc8, 0xce, 0xda};
+constexpr Colour rim_colour{0x0d, 0x0f, 0x13, 230};
 
 /// The steps of a view's two voxel axes, in world units with y down. Lengths and the angle between them are
 /// true, so a tilted gantry gives a parallelogram.
@@ -53,7 +54,7 @@ double fitting_scale(const Volume& volume, const SliceView& view) {
 
 /// `side` is -1, 0 or 1 for each of x and y: the edge of the view that the text keeps to, or its middle.
 void add_label(std::vector<Patch>& patches, const SliceView& view, glm::ivec2 side, std::string_view text,
-               Colour colour) {
+               Colour colour, bool has_rim) {
   const double height = view.text_height;
   const glm::ivec2 size(std::ceil(lettering_width(text, height) + height), std::ceil(1.9 * height));
   const glm::ivec2 spare = glm::ivec2(view.rect.width(), view.rect.height()) - size;
@@ -61,7 +62,9 @@ void add_label(std::vector<Patch>& patches, const SliceView& view, glm::ivec2 si
   const bool is_corner = side.x != 0 && side.y != 0;
   if (text.empty() || spare.x < (is_corner ? size.x : 0) || spare.y < 0) return;
   Image image = clear_image(size.x, size.y);
-  draw_strokes(image, lettering(text, glm::dvec2(size) / 2.0, height), letter_pen * height, colour);
+  const Strokes strokes = lettering(text, glm::dvec2(size) / 2.0, height);
+  if (has_rim) draw_strokes(image, strokes, 3.5 * letter_pen * height, rim_colour);
+  draw_strokes(image, strokes, letter_pen * height, colour);
   const glm::ivec2 corner = glm::ivec2(view.rect.left, view.rect.top) + spare * (side + 1) / 2;
   patches.push_back({corner.x, corner.y, std::move(image)});
 }
@@ -82,6 +85,11 @@ glm::ivec3 nearest_voxel(const Volume& volume, const glm::dvec3& position) {
 
 glm::ivec3 slice_cursor(const Scene& scene) {
   return nearest_voxel(*scene.volumes.at(scene.slices.volume), scene.slices.cursor);
+}
+
+glm::dvec3 slice_pan(const Scene& scene) {
+  const glm::dvec3 reach = glm::dvec3(scene.volumes.at(scene.slices.volume)->dims) / 2.0;
+  return glm::clamp(scene.slices.pan, -reach, reach);
 }
 
 std::array<NamedAxis, 3> named_axes(const Volume& volume) {
@@ -126,6 +134,11 @@ glm::dvec3 SliceView::voxel_at(const glm::dvec2& point, const glm::ivec3& cursor
   return voxel;
 }
 
+glm::dvec2 SliceView::nearest_point(const glm::dvec2& point, double inset) const {
+  return glm::clamp(point, glm::dvec2(rect.left, rect.top) + inset,
+                    glm::dvec2(rect.right, rect.bottom) - inset);
+}
+
 kernels::PixelRect slice_column(const Scene& scene) {
   return {scene.volumes.empty() ? scene.width : view_rect(scene).right, 0, scene.width, scene.height};
 }
@@ -154,12 +167,14 @@ std::vector<SliceView> slice_views(const Scene& scene) {
 
   double shared_scale = HUGE_VAL;
   for (const SliceView& view : views) shared_scale = std::min(shared_scale, fitting_scale(volume, view));
+  const glm::dvec3 middle = glm::dvec3(volume.dims - 1) / 2.0 + slice_pan(scene);
   for (SliceView& view : views) {
     const double own_scale = fitting_scale(volume, view);
-    const glm::dmat2 steps = flattened_steps(volume, view) *
-                             (own_scale > most_wasted_scale * shared_scale ? own_scale : shared_scale);
+    const double scale = own_scale > most_wasted_scale * shared_scale ? own_scale : shared_scale;
+    const glm::dmat2 steps = flattened_steps(volume, view) * (scale * scene.slices.zoom);
+    const glm::ivec2 axes = axes_across(view.across.axis);
     view.to_image = glm::dmat3(steps);
-    view.to_image[2] = {centre_of(view.rect) - steps * ((plane_size(volume, view) - 1.0) / 2.0), 1};
+    view.to_image[2] = {centre_of(view.rect) - steps * glm::dvec2(middle[axes.x], middle[axes.y]), 1};
     view.to_plane = glm::inverse(view.to_image);
   }
   return views;
@@ -169,22 +184,28 @@ std::vector<Patch> slice_labels(const Scene& scene) {
   constexpr double least_legible_height = 4;
   const std::vector<SliceView> views = slice_views(scene);
   if (views.empty() || views.front().text_height < least_legible_height) return {};
+  const Slices& slices = scene.slices;
+  // Only fitted views leave their margins to the text.
+  const bool is_over_voxels = slices.zoom != 1 || slices.pan != glm::dvec3(0);
   std::vector<Patch> patches;
+  const auto add = [&](const SliceView& view, glm::ivec2 side, std::string_view text,
+                       Colour colour = label_colour) {
+    add_label(patches, view, side, text, colour, is_over_voxels);
+  };
   for (const SliceView& view : views) {
     const int axis = view.across.axis;
     const std::string place =
-        has_axis(scene.slices.projected, axis) ? "MIP" : std::to_string(slice_cursor(scene)[axis]);
-    add_label(patches, view, {-1, -1}, fmt::format("{} {}", view.across.plane, place), view.across.colour);
+        has_axis(slices.projected, axis) ? "MIP" : std::to_string(slice_cursor(scene)[axis]);
+    add(view, {-1, -1}, fmt::format("{} {}", view.across.plane, place), view.across.colour);
     const int up = view.looks_from_below ? 1 : -1;
-    add_label(patches, view, {-1, 0}, view.horizontal.low_end, label_colour);
-    add_label(patches, view, {1, 0}, view.horizontal.high_end, label_colour);
-    add_label(patches, view, {0, -up}, view.vertical.low_end, label_colour);
-    add_label(patches, view, {0, up}, view.vertical.high_end, label_colour);
+    add(view, {-1, 0}, view.horizontal.low_end);
+    add(view, {1, 0}, view.horizontal.high_end);
+    add(view, {0, -up}, view.vertical.low_end);
+    add(view, {0, up}, view.vertical.high_end);
   }
-  const glm::dvec2 window = scene.slices.window;
-  add_label(patches, views.back(), {-1, 1}, fmt::format("W {:.5g}", window.y - window.x), label_colour);
-  add_label(patches, views.back(), {1, 1}, fmt::format("L {:.5g}", window.x / 2 + window.y / 2),
-            label_colour);
+  add(views.back(), {-1, 1}, fmt::format("W {:.5g}", slices.window.y - slices.window.x));
+  add(views.back(), {1, 1}, fmt::format("L {:.5g}", slices.window.x / 2 + slices.window.y / 2));
+  if (slices.zoom != 1) add(views.front(), {1, -1}, fmt::format("Zoom {:.3g}", slices.zoom));
   return patches;
 }
 

@@ -15,8 +15,9 @@ namespace isolens {
 glm::dvec3 voxel_position(const Volume& volume, const glm::dvec3& world);
 glm::dvec3 world_position(const Volume& volume, const glm::dvec3& voxel);
 glm::ivec3 nearest_voxel(const Volume& volume, const glm::dvec3& position);
-/// Within the sliced volume, whatever the scene says.
+/// Both are within the sliced volume, whatever the scene says.
 glm::ivec3 slice_cursor(const Scene& scene);
+glm::dvec3 slice_pan(const Scene& scene);
 
 /// A voxel axis, by the world axis that it most nearly follows.
 struct NamedAxis {
@@ -47,13 +48,15 @@ struct SliceView {
   glm::dvec2 image_point(const glm::dvec3& voxel) const;
   /// In the slice through `cursor`. It may lie beyond the volume.
   glm::dvec3 voxel_at(const glm::dvec2& point, const glm::ivec3& cursor) const;
+  /// Of the image points that are at least `inset` within the view.
+  glm::dvec2 nearest_point(const glm::dvec2& point, double inset) const;
 };
 
 /// The part of the image that they and the lines between them fill; empty when they are not shown.
 kernels::PixelRect slice_column(const Scene& scene);
 /// From the top: across world z, y and x. One that has no room is left out.
 std::vector<SliceView> slice_views(const Scene& scene);
-/// The views' names, letters and window.
+/// The views' names, letters, window and zoom.
 std::vector<Patch> slice_labels(const Scene& scene);
 
 }  // namespace isolens

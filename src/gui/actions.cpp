@@ -9,7 +9,8 @@
 
 #include "core/errors.h"
 #include "core/os/user_folders.h"
-#include "core/slice_layout.h"
+#include "core/slice_navigation.h"
+#include "core/surface_points.h"
 #include "export/command_line.h"
 #include "gui/layout.h"
 #include "gui/model/history.h"
@@ -18,6 +19,7 @@
 #include "gui/model/playback.h"
 #include "gui/model/reloader.h"
 #include "gui/model/text.h"
+#include "gui/picture_points.h"
 #include "io/read_flags.h"
 
 namespace isolens::gui {
@@ -121,6 +123,7 @@ void take_new_centre(Workspace& workspace) {
       if (scene.slices.views || scene.slices.in_3d != Axes::none) {
         const Volume& volume = *scene.volumes[scene.slices.volume];
         scene.slices.cursor = nearest_voxel(volume, voxel_position(volume, *point));
+        centre_slices_on_cursor(scene);
       }
     }
   } catch (const std::exception& error) {
@@ -187,7 +190,19 @@ void look_from(Camera& camera, StandardView view, bool opposite) {
 }
 
 void reset_view(Scene& scene) {
-  if (!scene.volumes.empty()) scene.camera = scene_for(scene.volumes.front(), scene).camera;
+  if (scene.volumes.empty()) return;
+  scene.camera = scene_for(scene.volumes.front(), scene).camera;
+  fit_slices(scene.slices);
+}
+
+void fill_view(Workspace& workspace) {
+  Scene& scene = workspace.scene;
+  const Placement placement = picture_placement(workspace);
+  if (!placement.whole.empty() && is_within(slice_column(scene), pointer_in_image(placement))) {
+    fit_slices(scene.slices);
+  } else {
+    frame_surfaces(scene);
+  }
 }
 
 void recentre(Workspace& workspace, glm::ivec2 pixel) {

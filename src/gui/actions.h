@@ -21,8 +21,10 @@ void copy_as_command(Workspace& workspace, const Scene& scene);
 
 enum class StandardView : uint8_t { front, side, top, isometric };
 void look_from(Camera& camera, StandardView view, bool opposite);
-/// To the volume's first view, in the projection that is chosen.
+/// To the volume's first view, in the projection that is chosen, and with the slice views fitted.
 void reset_view(Scene& scene);
+/// With the surfaces; or with the whole volume, while the pointer is on the slice views.
+void fill_view(Workspace& workspace);
 /// Orbits about what the picture shows at `pixel` from now on.
 void recentre(Workspace& workspace, glm::ivec2 pixel);
 

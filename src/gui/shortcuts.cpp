@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "core/surface_points.h"
 #include "gui/actions.h"
 
 namespace isolens::gui {
@@ -32,8 +31,7 @@ constexpr auto table = std::to_array<Shortcut>({
     {view, "7", "Top view", ImGuiKey_7, ImGuiKey_Keypad7, look<StandardView::top>},
     {view, "9", "Isometric view", ImGuiKey_9, ImGuiKey_Keypad9, look<StandardView::isometric>},
     {view, "5", "Perspective or orthographic", ImGuiKey_5, ImGuiKey_Keypad5, toggle_projection},
-    {view, "F", "Fill the view with the surfaces", ImGuiKey_F, ImGuiKey_None,
-     [](Workspace& workspace) { frame_surfaces(workspace.scene); }},
+    {view, "F", "Fill the view with the surfaces", ImGuiKey_F, ImGuiKey_None, fill_view},
     {view, "Enter", "Reset the view", ImGuiKey_Enter, ImGuiKey_KeypadEnter,
      [](Workspace& workspace) { reset_view(workspace.scene); }},
     {edit, "Ctrl+Z", "Undo", ImGuiMod_Ctrl | ImGuiKey_Z, ImGuiKey_None,

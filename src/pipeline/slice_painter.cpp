@@ -25,17 +25,19 @@ bool holds_labels(const Scene& scene) {
 }
 
 Scene contour_inputs(const Scene& scene) {
-  Scene inputs{
-      .volumes = scene.volumes,
-      .surfaces = scene.surfaces,
-      .clip_plane = scene.clip_plane,
-      .cap = scene.cap,
-      .drop_nan = scene.drop_nan,
-      .wrap = scene.wrap,
-      .width = scene.width,
-      .height = scene.height,
-      .slices = {
-          .volume = scene.slices.volume, .cursor = scene.slices.cursor, .projected = scene.slices.projected}};
+  Scene inputs{.volumes = scene.volumes,
+               .surfaces = scene.surfaces,
+               .clip_plane = scene.clip_plane,
+               .cap = scene.cap,
+               .drop_nan = scene.drop_nan,
+               .wrap = scene.wrap,
+               .width = scene.width,
+               .height = scene.height,
+               .slices = {.volume = scene.slices.volume,
+                          .cursor = scene.slices.cursor,
+                          .projected = scene.slices.projected,
+                          .zoom = scene.slices.zoom,
+                          .pan = scene.slices.pan}};
   for (Surface& surface : inputs.surfaces) surface.opacity = 1;
   return inputs;
 }

@@ -127,6 +127,9 @@ TEST_CASE_METHOD(WithVolumes, "a note says why a picture is empty, or a flag idl
   CHECK_THAT(notes({"--colour-map", "ember"}), ContainsSubstring("no effect without --colour-by"));
   CHECK_THAT(notes({"--slice-planes", "z", "--slice-mip", "z"}),
              ContainsSubstring("--slice-mip has no effect"));
+  CHECK_THAT(notes({"--slice-zoom", "2"}), ContainsSubstring("--slice-zoom has no effect without --slices"));
+  CHECK_THAT(run({"render", "spike.nrrd", "--slices", "--slice-pan", "0,-3,0", "-o", "a.png"}).err,
+             ContainsSubstring("--slice-pan: expected at most 2,2.5,3 voxels either way"));
   CHECK(notes({"--colour-map", "ember", "--colour-by", "height", "--slices", "--slice-mip", "z"}).empty());
 }
 

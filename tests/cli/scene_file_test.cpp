@@ -94,6 +94,9 @@ TEST_CASE_METHOD(Sandbox, "A scene comes back exactly from a file, a PNG and its
   scene.layers = GENERATE(std::optional<int>(), std::optional(1));
   scene.surfaces[0].opacity = 1;
   scene.compositor = Compositor::alpha;
+  scene.slices.views = true;
+  scene.slices.zoom = 2.5;
+  scene.slices.pan = {-1.0 / 3, 2, 0};
 
   write_scene_file(path() / "a.json", scene);
   const Scene again = opened(path() / "a.json").scene;

@@ -179,6 +179,8 @@ TEST_CASE("Another volume keeps the look, and a smaller one keeps every setting 
   scene.surfaces.front().pieces = {.keep = Keep::nearest, .point = {1, 2, 3}};
   scene.colouring = {.by = ColourBy::volume, .frame = 40};
   scene.slices.cursor = {11, 1, 1};
+  scene.slices.zoom = 3;
+  scene.slices.pan = {5.5, 0, -1};
   scene.ruler = Ruler{{0, 0, 0}, {1, 1, 1}};
   scene.camera.pan = {1, 2, 3};
   const auto small = opened("head:6");
@@ -194,6 +196,7 @@ TEST_CASE("Another volume keeps the look, and a smaller one keeps every setting 
   CHECK(scene.surfaces.front().frame == 0);
   CHECK(scene.surfaces.front().crop == kernels::CropBox{});
   CHECK(scene.slices.cursor == glm::ivec3(small->dims.x - 1, 1, 1));
+  CHECK(scene.slices.pan == glm::dvec3(small->dims.x / 2.0, 0, -1));
   CHECK(scene.camera.pan == glm::dvec3(1, 2, 3));
   CHECK(scene.ruler);
 }

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
-#include "core/slice_layout.h"
+#include "core/slice_navigation.h"
 #include "core/slice_plane.h"
 #include "core/statistics.h"
 #include "io/first_views.h"
@@ -67,7 +67,8 @@ double pixels_per_unit(const Scene& scene, const SliceView& view) {
   return glm::distance(view.image_point(step), view.image_point(glm::dvec3(0)));
 }
 
-void check_circle(const Scene& scene, const Image& image, const SliceView& view, double radius) {
+void check_circle(const Scene& scene, const Image& image, const SliceView& view, double radius,
+                  double tolerance = 1) {
   const glm::dvec2 centre = view.image_point(voxel_position(volume_of(scene), ball_centre));
   const double expected = radius * pixels_per_unit(scene, view);
   const std::vector<glm::dvec2> points = contour_in(image, view);
@@ -75,7 +76,7 @@ void check_circle(const Scene& scene, const Image& image, const SliceView& view,
   double largest_error = 0;
   for (const glm::dvec2& point : points)
     largest_error = std::max(largest_error, std::abs(glm::distance(point, centre) - expected));
-  CHECK(largest_error < 1);
+  CHECK(largest_error < tolerance);
 }
 
 }  // namespace
@@ -138,6 +139,68 @@ TEST_CASE("Slice views are true in shape, value and direction, however the voxel
       CHECK(pixel_at(image, pixel).green == Approx(255 * std::max(1 - distance / 20, 0.0)).margin(2));
     }
   }
+}
+
+TEST_CASE("Magnified views keep their contours on their voxels, about the point that is panned to",
+          "[slices]") {
+  const Scene fitted = GENERATE(ball_scene(), ball_scene(turned_grid, {31, 40, 61}));
+  Scene scene = fitted;
+  scene.surfaces[0].level = 3;
+  scene.slices.zoom = 3;
+  scene.slices.pan = glm::dvec3(scene.slices.cursor) - glm::dvec3(volume_of(scene).dims - 1) / 2.0;
+  const Image image = render(scene);
+  for (size_t place = 0; place < 3; ++place) {
+    const SliceView view = slice_views(scene).at(place);
+    const double scale = 3 * pixels_per_unit(fitted, slice_views(fitted).at(place));
+    const glm::dvec2 centre =
+        glm::dvec2(view.rect.left + view.rect.right, view.rect.top + view.rect.bottom) / 2.0;
+    CHECK(pixels_per_unit(scene, view) == Approx(scale));
+    CHECK(glm::distance(view.image_point(scene.slices.cursor), centre) < 1e-9);
+    // The mesh has chords for arcs, and their sag is magnified too.
+    check_circle(scene, image, view, 4, 1.5);
+    const glm::ivec2 pixel = glm::ivec2(centre) + glm::ivec2(55, -40);
+    const double distance = glm::distance(glm::dvec2(pixel) + 0.5, centre) / scale;
+    CHECK(pixel_at(image, pixel).green == Approx(255 * (1 - distance / 20)).margin(2));
+  }
+}
+
+TEST_CASE("A zoom holds its anchor still, a pan follows the pointer, and zooming out fits the views",
+          "[slices]") {
+  Scene scene = ball_scene(turned_grid, {31, 40, 61});
+  const Slices fitted = scene.slices;
+  const glm::dvec3 anchor(4, 33.5, 50);
+  const auto place_in = [&](size_t view) { return slice_views(scene).at(view).image_point(anchor); };
+  const std::array before{place_in(0), place_in(1), place_in(2)};
+  for (const double zoom : {2.0, 1e9, 7.0}) {
+    zoom_slices(scene, zoom, anchor);
+    CHECK(scene.slices.zoom == std::min(zoom, 200.0));
+    for (size_t view = 0; view < 3; ++view) CHECK(glm::distance(place_in(view), before[view]) < 1e-6);
+  }
+  pan_slices(scene, slice_views(scene)[1], {31, -17});
+  CHECK(glm::distance(place_in(1), before[1] + glm::dvec2(31, -17)) < 1e-6);
+  pan_slices(scene, slice_views(scene)[1], {1e9, 0});
+  CHECK(scene.slices.pan.y == -20);
+  zoom_slices(scene, 1 + 1e-12, {0, 0, 0});
+  CHECK(scene.slices == fitted);
+}
+
+TEST_CASE("Magnified views pan after a slice only when they would lose its line", "[slices]") {
+  Scene scene = ball_scene();
+  go_to_slice(scene, 2, 99);
+  centre_slices_on_cursor(scene);
+  CHECK(scene.slices.cursor.z == 30);
+  CHECK(scene.slices.pan == glm::dvec3(0));
+
+  scene.slices.zoom = 8;
+  scene.slices.pan = {-15, 0, 0};
+  go_to_slice(scene, 2, 16);
+  CHECK(scene.slices.pan == glm::dvec3(-15, 0, 0));
+  go_to_slice(scene, 2, 25);
+  const SliceView view = slice_views(scene)[1];
+  CHECK(view.image_point(scene.slices.cursor).y == Approx(view.rect.top + view.margin).margin(1));
+  CHECK(glm::dvec2(scene.slices.pan) == glm::dvec2(-15, 0));
+  centre_slices_on_cursor(scene);
+  CHECK(scene.slices.pan == glm::dvec3(3.5, 8, 10));
 }
 
 TEST_CASE("Slices are the way up that their volume opens", "[slices]") {
@@ -218,6 +281,10 @@ TEST_ON_BOTH_BACKENDS("Slice views are the same in bands, in slabs and after any
   scene.slices.window = {3, 3};
   check_same();
   scene.slices = {.cursor = {9, 999, 30}, .window = {5, -20}, .views = true, .projected = Axes::y};
+  check_same();
+  scene.slices.zoom = 2.5;
+  check_same();
+  scene.slices.pan = {-2.25, 3, -6};
   check_same();
   CHECK(pipeline.runs() == PerStage<uint64_t>{1, 1, 1});
   CHECK((first.download() == first_image));

@@ -5,9 +5,14 @@ namespace {
 
 /// The pipeline then repaints just those, which is quicker than a draft of everything.
 bool differs_only_in_slice_views(const Scene& scene, Scene earlier) {
-  earlier.slices.cursor = scene.slices.cursor;
-  earlier.slices.window = scene.slices.window;
-  return scene.slices.in_3d == Axes::none && scene == earlier;
+  // Planes among the surfaces follow these two.
+  if (scene.slices.in_3d == Axes::none) {
+    earlier.slices.cursor = scene.slices.cursor;
+    earlier.slices.window = scene.slices.window;
+  }
+  earlier.slices.zoom = scene.slices.zoom;
+  earlier.slices.pan = scene.slices.pan;
+  return scene == earlier;
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <iterator>
 #include <utility>
 
+#include "core/slice_navigation.h"
+
 namespace isolens::gui {
 namespace {
 
@@ -17,7 +19,9 @@ void fit_to_volume(Scene& scene, int index) {
   }
   if (scene.colouring.volume == index)
     scene.colouring.frame = std::min(scene.colouring.frame, volume.frames - 1);
-  if (scene.slices.volume == index) scene.slices.cursor = glm::min(scene.slices.cursor, volume.dims - 1);
+  if (scene.slices.volume != index) return;
+  scene.slices.cursor = slice_cursor(scene);
+  scene.slices.pan = slice_pan(scene);
 }
 
 void forget_places(Scene& scene) {
@@ -89,7 +93,10 @@ Scene scene_reread(const std::shared_ptr<const Volume>& volume, Scene scene) {
   if (scene.slices.volume == 0) {
     const Slices first = first_slices(scene, 0);
     const Statistics& earlier_values = earlier->overall_statistics;
-    if (is_resized) scene.slices.cursor = first.cursor;
+    if (is_resized) {
+      scene.slices.cursor = first.cursor;
+      fit_slices(scene.slices);
+    }
     if (values.min != earlier_values.min || values.max != earlier_values.max)
       scene.slices.window = first.window;
   }

@@ -32,6 +32,9 @@ constexpr auto slice_gestures = std::to_array<Gesture>({
     {"Drag", "Move the cursor"},
     {"Wheel", "Step through the slices"},
     {"Right drag", "Set the window and level"},
+    {"Ctrl+wheel", "Zoom; also Ctrl+drag"},
+    {"Shift+drag", "Pan; also middle drag"},
+    {"F", "Show the whole slices"},
 });
 
 constexpr auto panel_gestures = std::to_array<Gesture>({

@@ -8,7 +8,8 @@
 #include <glm/trigonometric.hpp>
 #include <ranges>
 
-#include "core/slice_layout.h"
+#include "core/scene_fields.h"
+#include "core/slice_navigation.h"
 #include "core/slice_plane.h"
 #include "core/typed_level.h"
 #include "gui/model/cuts.h"
@@ -54,6 +55,7 @@ void draw_volume_choice(Workspace& workspace) {
   scene.slices.volume = static_cast<int>(*chosen);
   scene.slices.cursor = nearest_voxel(volume, voxel_position(volume, place));
   scene.slices.window = first_window(volume, sliced_frame(scene));
+  centre_slices_on_cursor(scene);
 }
 
 void draw_cursor(Workspace& workspace, const Volume& volume) {
@@ -64,7 +66,22 @@ void draw_cursor(Workspace& workspace, const Volume& volume) {
         .scale = {.min = 0, .max = volume.dims[named.axis] - 1.0, .whole_numbers = true},
         .colour = to_imgui(named.colour)};
     if (const auto index = slider_row(control, slice_cursor(workspace.scene)[named.axis], workspace.notices))
-      workspace.scene.slices.cursor[named.axis] = static_cast<int>(*index);
+      go_to_slice(workspace.scene, named.axis, *index);
+  }
+}
+
+void draw_zoom(Workspace& workspace) {
+  Scene& scene = workspace.scene;
+  const SceneField& field = scene_field("slice-zoom");
+  const ValueControl control{
+      .name = "Zoom",
+      .help =
+          "Magnify the slices about the cursor. On a slice, Ctrl+wheel zooms, Shift+drag pans, and F shows "
+          "all of it again.",
+      .scale = {.min = field.min, .max = field.max, .knee = 0.1}};
+  const double shown = std::round(scene.slices.zoom * 100) / 100;
+  if (const auto zoom = slider_row(control, shown, workspace.notices)) {
+    zoom_slices(scene, *zoom, slice_cursor(scene));
   }
 }
 
@@ -276,6 +293,7 @@ class SeeInside {
       usual_window_ = first_window(*volume, 0);
     }
     draw_cursor(workspace, *volume);
+    if (scene.slices.views) draw_zoom(workspace);
     draw_window(workspace, usual_window_);
 
     const float width = shared_width(3);

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "core/slice_layout.h"
+#include "core/slice_navigation.h"
 #include "gui/panel_list.h"
 #include "gui/picture_points.h"
 #include "gui/ui/theme.h"
@@ -15,6 +15,18 @@ namespace {
 
 /// The drag that doubles the window's width, and half of the one that moves it by its width.
 constexpr float window_drag = 120;
+/// The upward drag that doubles the zoom.
+constexpr float zoom_drag = 100;
+constexpr double zoom_per_wheel_step = 1.25;
+
+enum class Gesture : uint8_t { cursor, window, pan, zoom };
+
+Gesture gesture_of_press() {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.KeyCtrl) return Gesture::zoom;
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyShift) return Gesture::pan;
+  return ImGui::IsMouseDown(ImGuiMouseButton_Right) ? Gesture::window : Gesture::cursor;
+}
 
 /// To the right widens it, and upward brightens the picture.
 glm::dvec2 dragged_window(const glm::dvec2& start, ImVec2 drag) {
@@ -45,34 +57,61 @@ class SliceInput {
                                ImGuiButtonFlags_MouseButtonRight);
     report_control(name);
 
-    const ImGuiIO& io = ImGui::GetIO();
-    const Volume& volume = *scene.volumes[scene.slices.volume];
+    if (!ImGui::IsMousePosValid()) return;
+
+    // A drag that leaves a magnified view must not take the cursor out of sight.
+    const glm::dvec3 pointed =
+        view.voxel_at(view.nearest_point(pointer_in_image(placement), 0), slice_cursor(scene));
     if (ImGui::IsItemActivated()) {
-      window_at_press_.reset();
-      if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) window_at_press_ = scene.slices.window;
+      press_ = {gesture_of_press(), scene.slices.window, pointed};
       drag_ = {};
-    } else {
-      drag_ += ImGui::IsItemActive() || ImGui::IsItemDeactivated() ? io.MouseDelta : ImVec2();
     }
-    if ((ImGui::IsItemActive() || ImGui::IsItemDeactivated()) && ImGui::IsMousePosValid()) {
-      if (!window_at_press_) {
-        scene.slices.cursor =
-            nearest_voxel(volume, view.voxel_at(pointer_in_image(placement), slice_cursor(scene)));
-      } else if (drag_ != ImVec2()) {
-        scene.slices.window = dragged_window(*window_at_press_, drag_);
-      }
-    }
-    if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
-      // A touchpad sends parts of a step.
-      wheel_ += io.MouseWheel;
-      glm::dvec3 voxel = slice_cursor(scene);
-      voxel[view.across.axis] += std::trunc(wheel_);
-      wheel_ -= std::trunc(wheel_);
-      scene.slices.cursor = nearest_voxel(volume, voxel);
+    if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) follow_drag(scene, view, placement, pointed);
+    if (ImGui::IsItemHovered() && ImGui::GetIO().MouseWheel != 0) follow_wheel(scene, view, pointed);
+  }
+
+  void follow_drag(Scene& scene, const SliceView& view, const Placement& placement,
+                   const glm::dvec3& pointed) {
+    const ImVec2 moved = ImGui::IsItemActivated() ? ImVec2() : ImGui::GetIO().MouseDelta;
+    drag_ += moved;
+    if (press_.gesture != Gesture::cursor && moved == ImVec2()) return;
+    switch (press_.gesture) {
+      case Gesture::cursor:
+        scene.slices.cursor = nearest_voxel(*scene.volumes[scene.slices.volume], pointed);
+        break;
+      case Gesture::window:
+        scene.slices.window = dragged_window(press_.window, drag_);
+        break;
+      case Gesture::pan:
+        pan_slices(scene, view, in_pixels(moved) / magnification_of(placement));
+        break;
+      case Gesture::zoom:
+        zoom_slices(scene, scene.slices.zoom * std::exp2(-moved.y / px(zoom_drag)), press_.voxel);
+        break;
     }
   }
 
-  std::optional<glm::dvec2> window_at_press_;
+  void follow_wheel(Scene& scene, const SliceView& view, const glm::dvec3& pointed) {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (io.KeyCtrl) {
+      zoom_slices(scene, scene.slices.zoom * std::pow(zoom_per_wheel_step, io.MouseWheel), pointed);
+      return;
+    }
+    // A touchpad sends parts of a step.
+    wheel_ += io.MouseWheel;
+    const int axis = view.across.axis;
+    go_to_slice(scene, axis, pointed[axis] + std::trunc(wheel_));
+    wheel_ -= std::trunc(wheel_);
+  }
+
+  /// How a drag began.
+  struct Press {
+    Gesture gesture = Gesture::cursor;
+    glm::dvec2 window{0};
+    glm::dvec3 voxel{0};
+  };
+
+  Press press_;
   ImVec2 drag_;
   float wheel_ = 0;
 };

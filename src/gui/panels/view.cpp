@@ -1,7 +1,6 @@
 #include <array>
 
 #include "core/scene_fields.h"
-#include "core/surface_points.h"
 #include "gui/actions.h"
 #include "gui/panel_list.h"
 #include "gui/ui/widgets.h"
@@ -19,7 +18,7 @@ void draw(Workspace& workspace) {
   view_button("Front", StandardView::front, "Look along +y (1). With Ctrl, from behind.");
   view_button("Side", StandardView::side, "Look along -x (3). With Ctrl, from the other side.");
   view_button("Top", StandardView::top, "Look along -z (7). With Ctrl, from below.");
-  if (button("Fill", width, "Fill the view with the surfaces (F).")) frame_surfaces(workspace.scene);
+  if (button("Fill", width, "Fill the view with the surfaces (F).")) fill_view(workspace);
   ImGui::SameLine();
   if (button("Reset", ImGui::GetContentRegionAvail().x, "Bring the whole volume back into view (Enter).")) {
     reset_view(workspace.scene);

@@ -117,6 +117,39 @@ TEST_CASE("The slice views follow the mouse and read out voxels, in a magnified 
   CHECK(viewer.camera().roll == Approx(90).margin(1));
 }
 
+TEST_CASE("The slice views zoom about the pointer, pan with it, and are fitted again", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home, {write_scan(home), "--size", "420x300", "--slices", "--zoom", "1.5"});
+  const Scene first = scene_in(viewer, home);
+  const glm::ivec2 grip = on_screen(viewer, first, slice_views(first)[0].image_point({3, 14, 4}));
+  display.move_pointer(grip);
+  display.set_key("Control_L", true);
+  click_button(display, Button::wheel_up, 3);
+  display.set_key("Control_L", false);
+  viewer.settle();
+  CHECK(viewer.value("pointed voxel") == "3, 14, 4");
+  CHECK(scene_in(viewer, home).slices.zoom == Approx(1.25 * 1.25 * 1.25));
+
+  viewer.drag(grip, grip + glm::ivec2(-30, -12), Button::middle);
+  viewer.drag(grip + glm::ivec2(-30, -12), grip + glm::ivec2(-50, -40), Button::left, "Shift_L");
+  CHECK(viewer.value("pointed voxel") == "3, 14, 4");
+  viewer.drag(grip, grip + glm::ivec2(0, -100), Button::left, "Control_L");
+  const Scene zoomed = scene_in(viewer, home);
+  CHECK(zoomed.slices.zoom == Approx(2 * 1.25 * 1.25 * 1.25));
+  CHECK(zoomed.slices.cursor == first.slices.cursor);
+
+  display.move_pointer(grip);
+  viewer.press("f");
+  CHECK(scene_in(viewer, home).slices == first.slices);
+  CHECK(viewer.camera() == first.camera);
+  viewer.open_section("See inside");
+  viewer.enter_value("Zoom", "4");
+  CHECK(scene_in(viewer, home).slices.pan == glm::dvec3(0.375));
+  viewer.press("Return");
+  CHECK(scene_in(viewer, home).slices == first.slices);
+}
+
 TEST_CASE("Handles move the crop box's faces, and slide and tilt the clip plane", "[window]") {
   VirtualDisplay display;
   const ScratchFolder home;
