@@ -72,9 +72,11 @@ void take_reloaded(Workspace& workspace, const Reloader::Reload& reload) {
   replace_volume(workspace.scene, reload.stale.get(), reload.fresh);
   workspace.history.replace_volume(reload.stale.get(), reload.fresh);
   const std::vector<std::string>& warnings = reload.fresh->warnings;
+  const char* const cause = reload.is_still_changing
+                                ? "It is still being written, so this may mix two versions."
+                                : "It changed on disk.";
   workspace.notices.post(warnings.empty() ? Notice::Kind::success : Notice::Kind::hint, "reload",
-                         "Reloaded " + reload.fresh->name,
-                         warnings.empty() ? "It changed on disk." : warnings.front());
+                         "Reloaded " + reload.fresh->name, warnings.empty() ? cause : warnings.front());
 }
 
 void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {

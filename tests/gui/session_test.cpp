@@ -216,6 +216,40 @@ TEST_CASE("A file is read again once it is whole and at rest", "[gui]") {
   CHECK(watcher.after(9) == -1);
 }
 
+TEST_CASE("A file that never rests is read in its pauses, and once more when it does", "[gui]") {
+  const ScratchFolder folder;
+  Watcher watcher(folder.write("a.nrrd", lone_voxels_nrrd(1)));
+  std::vector<int> found;
+  for (int step = 0; step < 19; ++step) {
+    // Its size tells each version from the last, however coarse the file system's clock.
+    folder.write("a.nrrd",
+                 lone_voxels_header + "#" + std::string(step, '.') + "\n\n" + lone_voxels(step % 4 + 1));
+    if (const int count = watcher.after(0.125); count >= 0) found.push_back(count);
+  }
+  // At 1 s and at 2 s.
+  CHECK(found == std::vector{4, 4});
+  CHECK(watcher.after(1) == 3);
+  CHECK_FALSE(watcher.watch.is_in_pause());
+  CHECK(watcher.after(9) == -1);
+}
+
+TEST_CASE("With no pause at all, only a file that is replaced whole is read", "[gui]") {
+  const ScratchFolder folder;
+  Watcher watcher(folder.write("a.nrrd", lone_voxels_nrrd(1)));
+  for (int step = 0; step < 4; ++step) {
+    folder.write("a.nrrd", lone_voxels_header + "#" + std::string(step, '.') + "\n\n" + lone_voxels(2));
+    CHECK_FALSE(watcher.watch.has_changed(step));
+  }
+  CHECK(watcher.watch.awaits_pause());
+  std::filesystem::rename(folder.write("new", lone_voxels_nrrd(3)), folder / "a.nrrd");
+  REQUIRE(watcher.watch.has_changed(4));
+  std::filesystem::rename(folder.write("new", lone_voxels_nrrd(4)), folder / "a.nrrd");
+  Progress progress;
+  const auto volume = watcher.watch.read(progress);
+  REQUIRE(volume);
+  CHECK(volume->statistics.mean == 400.0 / 120);
+}
+
 TEST_CASE("A file that changed while it was opened is read again", "[gui]") {
   const ScratchFolder folder;
   const auto start = std::chrono::system_clock::now() - std::chrono::seconds(1);

@@ -22,6 +22,11 @@ std::vector<os::FileStamp> stamps_of(const std::vector<fs::path>& paths) {
   return stamps;
 }
 
+/// Another file has taken the name of a volume's only one, as when a writer renames what it has finished.
+bool is_replaced(const std::vector<os::FileStamp>& before, const std::vector<os::FileStamp>& after) {
+  return before.size() == 1 && after.size() == 1 && before.front().identity != after.front().identity;
+}
+
 /// So that touching a file, or saving a picture among the slices, disturbs nothing.
 bool shows_the_same(const Volume& a, const Volume& b) {
   const auto facts = [](const Volume& volume) {
@@ -61,22 +66,36 @@ bool VolumeWatch::has_changed(double now) {
     const auto is_older = [&](const os::FileStamp& stamp) { return stamp.changed < start_; };
     if (std::ranges::all_of(stamps, is_older)) tried_ = stamps;
   }
+  const bool was_replaced = is_replaced(seen_, stamps);
+  const bool is_shrunken = stamps.size() < loaded_files_;
+  if (!restless_since_ || (is_shrunken && stamps.size() != seen_.size())) restless_since_ = now;
   if (!seen_since_ || stamps != seen_) {
     seen_ = std::move(stamps);
     seen_since_ = now;
   }
-  return seen_ != tried_ &&
-         now - *seen_since_ >= (seen_.size() < loaded_files_ ? shrunken_rest_seconds : rest_seconds);
+
+  state_ = State::usual;
+  const double rest = now - *seen_since_;
+  if (seen_ == tried_ || rest >= (is_shrunken ? shrunken_rest_seconds : rest_seconds)) {
+    restless_since_.reset();
+    return seen_ != tried_;
+  }
+  if (now - *restless_since_ < (is_shrunken ? shrunken_rest_seconds : patience_seconds)) return false;
+  state_ = rest >= pause_seconds || was_replaced ? State::in_pause : State::awaiting_pause;
+  if (is_in_pause()) restless_since_ = now;
+  return is_in_pause();
 }
 
 std::shared_ptr<const Volume> VolumeWatch::read(Progress& progress) {
-  tried_ = seen_;
+  // A write that is under way may leave no later stamp, so what a pause gave is read again at rest.
+  if (!is_in_pause()) tried_ = seen_;
   // With the file gone, its name might open a built-in sample.
   if (os::stamp_of(description_->source) == os::FileStamp{}) return nullptr;
   try {
     auto volume = open_volume(description_->source, progress, description_->read_options);
-    if (look() != tried_) return nullptr;
-    loaded_files_ = tried_.size();
+    const Stamps after = look();
+    if (after != seen_ && !(is_in_pause() && is_replaced(seen_, after))) return nullptr;
+    loaded_files_ = seen_.size();
     return volume;
   } catch (const std::exception&) {
     return nullptr;
@@ -113,7 +132,7 @@ std::vector<Reloader::Reload> Reloader::take() {
   std::vector<Reload> reloads;
   for (const auto& entry : entries_) {
     if (!entry->fresh) continue;
-    reloads.push_back({entry->volume.lock(), std::exchange(entry->fresh, nullptr)});
+    reloads.push_back({entry->volume.lock(), std::exchange(entry->fresh, nullptr), entry->is_still_changing});
     entry->volume = reloads.back().fresh;
   }
   return reloads;
@@ -125,16 +144,20 @@ void Reloader::work() {
     changed_.wait(lock, [this] { return is_stopping_ || !entries_.empty(); });
     if (is_stopping_) return;
     double looking = 0;
+    bool awaits_pause = false;
     for (const auto& entry : std::vector(entries_)) {
       lock.unlock();
       const double now = seconds();
       const bool has_changed = entry->watch.has_changed(now);
       looking += seconds() - now;
       if (has_changed) reload(*entry);
+      awaits_pause |= entry->watch.awaits_pause();
       lock.lock();
     }
     // Thousands of slices, or a slow disk, are looked at less often.
-    changed_.wait_for(lock, Seconds(std::clamp(200 * looking, 0.4, 4.0)), [this] { return is_stopping_; });
+    const double wait =
+        awaits_pause ? std::max(10 * looking, VolumeWatch::pause_seconds / 2) : std::max(200 * looking, 0.4);
+    changed_.wait_for(lock, Seconds(std::min(wait, 4.0)), [this] { return is_stopping_; });
   }
 }
 
@@ -147,6 +170,7 @@ void Reloader::reload(Entry& entry) {
   if (!newest || shows_the_same(*newest, *fresh)) return;
   lock.lock();
   entry.fresh = std::move(fresh);
+  entry.is_still_changing = entry.watch.is_in_pause();
   wake_();
 }
 

@@ -22,17 +22,26 @@ class VolumeWatch {
   static constexpr double rest_seconds = 0.25;
   /// The same, when they hold less than before: a folder or a series may be whole after each slice or frame.
   static constexpr double shrunken_rest_seconds = 3;
+  /// Files that have had no such rest for `patience_seconds` are read in any pause as long as this.
+  static constexpr double pause_seconds = 0.02;
+  static constexpr double patience_seconds = 1;
 
   /// `start` is when the volume began to load.
   VolumeWatch(const Volume& volume, std::chrono::system_clock::time_point start);
 
-  /// Whether the files are at rest, and differ from those that were last read or tried.
+  /// Whether the files differ from those that were last read or tried, and now is the time to read them.
   bool has_changed(double now);
+  /// The files keep changing, and only frequent looks will find a pause.
+  bool awaits_pause() const { return state_ == State::awaiting_pause; }
+  /// The time to read them was a mere pause, which may have come in the middle of a write.
+  bool is_in_pause() const { return state_ == State::in_pause; }
   /// Null when they cannot be read, or changed meanwhile.
   std::shared_ptr<const Volume> read(Progress& progress);
 
  private:
   using Stamps = std::vector<os::FileStamp>;
+
+  enum class State : uint8_t { usual, awaiting_pause, in_pause };
 
   Stamps look();
 
@@ -40,7 +49,8 @@ class VolumeWatch {
   std::chrono::system_clock::time_point start_;
   std::vector<std::filesystem::path> files_, folders_;
   Stamps folder_stamps_, seen_, tried_;
-  std::optional<double> seen_since_;
+  std::optional<double> seen_since_, restless_since_;
+  State state_ = State::usual;
   size_t loaded_files_ = 0;
 };
 
@@ -50,6 +60,7 @@ class Reloader {
  public:
   struct Reload {
     std::shared_ptr<const Volume> stale, fresh;
+    bool is_still_changing = false;
   };
 
   explicit Reloader(Wake wake);
@@ -70,6 +81,7 @@ class Reloader {
 
     std::weak_ptr<const Volume> volume;
     std::shared_ptr<const Volume> fresh;
+    bool is_still_changing = false;
     /// Only the thread uses it.
     VolumeWatch watch;
     Progress progress;
