@@ -10,6 +10,7 @@
 #include "core/os/graphics_driver.h"
 #include "core/version.h"
 #include "export/picture.h"
+#include "export/surface_measures.h"
 #include "gui/diagnosis.h"
 #include "io/open_volume.h"
 #include "kernels/shared/elementary.h"

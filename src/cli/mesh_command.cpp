@@ -15,7 +15,7 @@
 #include "core/field_values.h"
 #include "core/mesh_measures.h"
 #include "export/measure_table.h"
-#include "export/picture.h"
+#include "export/surface_measures.h"
 #include "io/mesh_finish.h"
 #include "io/scene/stored_scene.h"
 #include "io/text.h"

@@ -12,6 +12,7 @@
 #include "core/os/signals.h"
 #include "export/animation.h"
 #include "export/picture.h"
+#include "export/surface_measures.h"
 #include "export/video.h"
 #include "io/png_reader.h"
 #include "io/scene/scene_file.h"

@@ -7,6 +7,7 @@
 #include "cli/job.h"
 #include "core/os/files.h"
 #include "export/picture.h"
+#include "export/surface_measures.h"
 #include "io/open_volume.h"
 #include "io/png_reader.h"
 #include "io/scene/open_scene.h"

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "export/picture.h"
+#include "export/surface_measures.h"
 #include "export/video.h"
 #include "io/scene/scene_file.h"
 

@@ -4,21 +4,10 @@
 #include <filesystem>
 
 #include "core/progress.h"
-#include "io/scene/scene_record.h"
 #include "io/writers/png.h"
 #include "pipeline/pipeline.h"
 
 namespace isolens {
-
-/// Measuring needs the whole mesh in host memory, so larger ones go without.
-inline constexpr uint64_t most_measured_triangles = 1 << 24;
-
-/// The area of each surface without its caps, for a scene that has them.
-std::vector<double> areas_without_caps(Pipeline& pipeline, const Scene& scene);
-
-/// One for each surface; none at all past `most_measured_triangles`. The area leaves out caps, and a hidden
-/// surface counts as empty.
-std::vector<SurfaceMeasures> measure_surfaces(Pipeline& pipeline, const Scene& scene);
 
 /// The scene with its volumes' hashes and its surfaces' measures, for a PNG in `folder`.
 std::string embedded_scene(Pipeline& pipeline, const Scene& scene, const std::filesystem::path& folder);

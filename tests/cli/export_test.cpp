@@ -8,6 +8,7 @@
 #include "core/overlays.h"
 #include "core/scene_fields.h"
 #include "export/picture.h"
+#include "export/surface_measures.h"
 #include "export/video.h"
 #include "io/open_volume.h"
 #include "io/png_reader.h"

@@ -1,0 +1,54 @@
+#include "export/surface_measures.h"
+
+#include "core/count_pieces.h"
+#include "core/mesh_measures.h"
+#include "pipeline/piece_finder.h"
+
+namespace isolens {
+namespace {
+
+Scene without_caps(Scene scene) {
+  scene.cap = false;
+  return scene;
+}
+
+bool has_too_many_triangles(Pipeline& pipeline, const Scene& scene) {
+  uint64_t triangles = 0;
+  for (size_t surface = 0; surface < scene.surfaces.size(); ++surface)
+    triangles += pipeline.count_triangles(scene, surface);
+  return triangles > most_measured_triangles;
+}
+
+}  // namespace
+
+std::vector<double> areas_without_caps(Pipeline& pipeline, const Scene& scene) {
+  // Caps join pieces, so without them a filter would choose others. The rest are measured uncapped, whose
+  // very bits saved pictures hold.
+  const auto is_filtered = [&](size_t surface) { return hides_pieces(scene.surfaces[surface].pieces); };
+  std::vector<double> areas(scene.surfaces.size());
+  const Scene uncapped = without_caps(scene);
+  for (size_t surface = 0; surface < areas.size(); ++surface) {
+    if (!is_filtered(surface)) areas[surface] = measure(pipeline.mesh(uncapped, surface)).area;
+  }
+  for (size_t surface = 0; surface < areas.size(); ++surface) {
+    if (is_filtered(surface)) areas[surface] = pipeline.summarise(scene, surface).area;
+  }
+  return areas;
+}
+
+std::vector<SurfaceMeasures> measure_surfaces(Pipeline& pipeline, const Scene& scene) {
+  // The capped surfaces come last, so that the picture finds them extracted.
+  if (has_too_many_triangles(pipeline, without_caps(scene))) return {};
+  const std::vector<double> areas = scene.cap ? areas_without_caps(pipeline, scene) : std::vector<double>();
+  if (scene.cap && has_too_many_triangles(pipeline, scene)) return {};
+  std::vector<SurfaceMeasures> all;
+  for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
+    const Mesh mesh = pipeline.mesh(scene, surface);
+    const MeshMeasures measures = measure(mesh);
+    all.push_back({mesh.positions.size(), mesh.faces.size(), count_pieces(mesh),
+                   scene.cap ? areas[surface] : measures.area, measures.volume});
+  }
+  return all;
+}
+
+}  // namespace isolens
