@@ -123,6 +123,13 @@ TEST_CASE_METHOD(WithVolumes, "a note says why a picture is empty, or a flag idl
              ContainsSubstring("empty after --smooth and --min-piece"));
   CHECK_THAT(notes({"--visible", "false"}), ContainsSubstring("every surface is hidden"));
   CHECK_THAT(notes({"--sweep", "5,6,2"}), ContainsSubstring("at level 5 is empty"));
+  CHECK(notes({"--level", "7"}) ==
+        "isolens: the surface at level 7 is empty: spike.nrrd holds values from -1000 to 0\n");
+  CHECK(notes({"--level", "7", "--visible", "true", "--visible", "false"}).empty());
+  CHECK(notes({"--level", "-100", "--sweep", "-500,5,2"}).empty());
+  CHECK_THAT(notes({"--level", "-100", "--sweep", "5,6,2"}), ContainsSubstring("at level 5 is empty"));
+  CHECK_THAT(notes({"--level", "1", "--level", "2", "--level", "3", "--level", "4", "--level", "5"}),
+             ContainsSubstring("in all, 5 of the 6 surfaces are empty"));
   CHECK_THAT(notes({"--keep-point", "1,2,3"}), ContainsSubstring("no effect without --keep nearest"));
   CHECK_THAT(notes({"--colour-map", "ember"}), ContainsSubstring("no effect without --colour-by"));
   CHECK_THAT(notes({"--slice-planes", "z", "--slice-mip", "z"}),
