@@ -40,8 +40,10 @@ Scene make_scene(std::shared_ptr<const Volume> volume) {
   scene.look = first_look;
   scene.atoms = true;
   scene.wrap = volume->is_periodic;
+  const bool is_molecule = !volume->atoms.empty() && !volume->is_periodic;
   scene.volumes.push_back(std::move(volume));
   scene.slices = first_slices(scene, 0);
+  if (is_molecule && scene.camera.zoom == 1) scene.camera.zoom = zoom_for_molecule(scene);
   return scene;
 }
 

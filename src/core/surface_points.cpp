@@ -61,11 +61,7 @@ BoundingSphere sphere_around(std::span<const glm::dvec3> points) {
   return {centre, radius > 0 ? radius : 1};
 }
 
-void frame_surfaces(Scene& scene) {
-  std::vector<glm::dvec3> points;
-  for (const Surface& surface : scene.surfaces) {
-    if (surface.visible) std::ranges::copy(surface_points(scene, surface), std::back_inserter(points));
-  }
+void frame_points(Scene& scene, std::vector<glm::dvec3> points) {
   if (points.empty()) return;
   if (const auto volume = first_with_atoms(scene.volumes); scene.atoms && volume)
     std::ranges::transform(volume->atoms, std::back_inserter(points), &Atom::position);
@@ -75,6 +71,32 @@ void frame_surfaces(Scene& scene) {
   scene.camera.pan = subject.centre - all.centre;
   scene.camera.zoom = 1;
   zoom(scene.camera, all.radius / (margin * subject.radius));
+}
+
+void frame_surfaces(Scene& scene) {
+  std::vector<glm::dvec3> points;
+  for (const Surface& surface : scene.surfaces) {
+    if (surface.visible) std::ranges::copy(surface_points(scene, surface), std::back_inserter(points));
+  }
+  frame_points(scene, std::move(points));
+}
+
+double zoom_for_molecule(const Scene& scene) {
+  // In ångströms: about as far as the usual levels of a density or an orbital reach from a nucleus.
+  constexpr double beyond_atoms = 1.5;
+  constexpr double beyond_surfaces = 1.15;
+  const BoundingSphere all = bounding_sphere(scene);
+  const Volume& volume = *scene.volumes.front();
+  double radius = 0;
+  for (const Atom& atom : volume.atoms)
+    radius = std::max(
+        radius, glm::distance(atom.position, all.centre) + (volume.units == "angstrom" ? beyond_atoms : 0));
+  for (const Surface& surface : scene.surfaces) {
+    for (const glm::dvec3& point : surface_points(scene, surface))
+      radius = std::max(radius, beyond_surfaces * glm::distance(point, all.centre));
+  }
+  constexpr double most = 10;
+  return radius > 0 ? std::clamp(std::floor(20 * all.radius / radius) / 20, 1.0, most) : 1;
 }
 
 }  // namespace isolens

@@ -18,6 +18,7 @@
 #include "gui/model/next_scene.h"
 #include "gui/model/playback.h"
 #include "gui/model/reloader.h"
+#include "gui/model/shown_points.h"
 #include "gui/model/text.h"
 #include "gui/picture_points.h"
 #include "io/read_flags.h"
@@ -50,7 +51,7 @@ void go(Workspace& workspace, History::Direction direction) {
   }
   workspace.scene = std::move(state.scene);
   workspace.fit_window = state.fit_window;
-  workspace.new_centre = {};
+  workspace.new_view = {};
 }
 
 void go_if_free(Workspace& workspace, History::Direction direction) {
@@ -99,7 +100,7 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
                                                 : fmt::format("Opened with {} warnings", warnings.size()),
                            warnings.front());
   }
-  workspace.new_centre = {};
+  workspace.new_view = {};
   workspace.is_playing = false;
   if (const Scene& scene = outcome.opened->scene; outcome.opened->is_stored) {
     workspace.fit_window = scene.width == workspace.viewport.width() &&
@@ -117,19 +118,21 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
     workspace.recent_files.add(file);
 }
 
-void take_new_centre(Workspace& workspace) {
+using ViewChange = std::function<void(Scene&)>;
+
+void centre_on(Scene& scene, const glm::dvec3& point) {
+  scene.camera.pan = point - bounding_sphere(scene).centre;
+  if (!scene.slices.views && scene.slices.in_3d == Axes::none) return;
+  const Volume& volume = *scene.volumes[scene.slices.volume];
+  scene.slices.cursor = nearest_voxel(volume, voxel_position(volume, point));
+  centre_slices_on_cursor(scene);
+}
+
+void take_new_view(Workspace& workspace) {
   try {
-    if (const auto point = workspace.new_centre.get()) {
-      Scene& scene = workspace.scene;
-      scene.camera.pan = *point - bounding_sphere(scene).centre;
-      if (scene.slices.views || scene.slices.in_3d != Axes::none) {
-        const Volume& volume = *scene.volumes[scene.slices.volume];
-        scene.slices.cursor = nearest_voxel(volume, voxel_position(volume, *point));
-        centre_slices_on_cursor(scene);
-      }
-    }
+    if (const ViewChange change = workspace.new_view.get()) change(workspace.scene);
   } catch (const std::exception& error) {
-    workspace.notices.post(Notice::Kind::error, "recentre", "Could not recentre the view", cause_of(error));
+    workspace.notices.post(Notice::Kind::error, "recentre", "Could not move the view", cause_of(error));
   }
 }
 
@@ -202,6 +205,10 @@ void fill_view(Workspace& workspace) {
   const Placement placement = picture_placement(workspace);
   if (!placement.whole.empty() && is_within(slice_column(scene), pointer_in_image(placement))) {
     fit_slices(scene.slices);
+  } else if (needs_meshes_to_frame(scene)) {
+    workspace.new_view = workspace.picture.worker().submit([scene](Pipeline& pipeline) -> ViewChange {
+      return [points = shown_points(pipeline, scene)](Scene& later) { frame_points(later, points); };
+    });
   } else {
     frame_surfaces(scene);
   }
@@ -210,8 +217,12 @@ void fill_view(Workspace& workspace) {
 void recentre(Workspace& workspace, glm::ivec2 pixel) {
   const auto& shown = workspace.picture.shown();
   if (!shown || shown->scene.volumes != workspace.scene.volumes) return;
-  workspace.new_centre = workspace.picture.worker().submit(
-      [scene = shown->scene, pixel](Pipeline& pipeline) { return pipeline.pick(scene, pixel); });
+  workspace.new_view =
+      workspace.picture.worker().submit([scene = shown->scene, pixel](Pipeline& pipeline) -> ViewChange {
+        const std::optional<glm::dvec3> point = pipeline.pick(scene, pixel);
+        if (!point) return {};
+        return [centre = *point](Scene& later) { centre_on(later, centre); };
+      });
 }
 
 void step_series(Workspace& workspace, int steps) {
@@ -252,12 +263,12 @@ void collect_finished_work(Workspace& workspace) {
   if (!workspace.is_edit_unfinished) {
     for (const Reloader::Reload& reload : workspace.reloader.take()) take_reloaded(workspace, reload);
   }
-  if (is_ready(workspace.new_centre)) take_new_centre(workspace);
+  if (is_ready(workspace.new_view)) take_new_view(workspace);
   workspace.screenshots.report(workspace.notices);
 }
 
 bool has_unfinished_work(const Workspace& workspace) {
-  return workspace.loader.status() || workspace.new_centre.valid() || workspace.screenshots.is_busy() ||
+  return workspace.loader.status() || workspace.new_view.valid() || workspace.screenshots.is_busy() ||
          workspace.picture.is_busy() || !workspace.jobs.is_zero();
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <functional>
 #include <future>
 #include <optional>
 #include <string>
@@ -80,7 +81,8 @@ struct Workspace {
   Preferences& preferences;
   /// Until something else is opened, or a panel takes it. Its notice has the topic "open".
   std::optional<FailedOpen> failed_open;
-  std::future<std::optional<glm::dvec3>> new_centre;
+  /// A move of the camera that the render thread is working out.
+  std::future<std::function<void(Scene&)>> new_view;
   /// Before `picture`, whose worker must finish their images before they can be waited for.
   Screenshots screenshots;
   LivePicture picture;

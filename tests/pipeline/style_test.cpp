@@ -164,6 +164,22 @@ TEST_CASE("Framing the surfaces centres a small subject, and fills the view with
   CHECK(glm::distance(Framing(scene).view().target, {20, 8, 16}) < 0.01);
 }
 
+TEST_CASE("A molecule opens closer than its box, and a crystal's cell opens whole", "[pipeline]") {
+  // The box reaches 29 from its middle.
+  const Scene ball = scene_of_field({43, 33, 25}, glm::dmat4(1), [](const glm::dvec3& voxel) {
+    return 4 - glm::distance(voxel, {21, 16, 12});
+  });
+  const auto volume = std::const_pointer_cast<Volume>(ball.volumes.front());
+  volume->units = "angstrom";
+  CHECK(make_scene(volume).camera.zoom == 1);
+  volume->atoms = {{8, {21, 16, 12}}};
+  CHECK(make_scene(volume).camera.zoom == 6.3);
+  volume->atoms.push_back({1, {34, 16, 12}});
+  CHECK(make_scene(volume).camera.zoom == 2);
+  volume->is_periodic = true;
+  CHECK(make_scene(volume).camera.zoom == 1);
+}
+
 TEST_CASE("Bonds join neighbours, and neither ghosts nor the hydrogens of water", "[pipeline]") {
   const std::vector<Atom> atoms{{1, {0.76, 0.59, 0}}, {8, {0, 0, 0}},      {1, {-0.76, 0.59, 0}},
                                 {0, {0, -0.9, 0}},    {6, {5, 0, 0}},      {17, {5, 1.78, 0}},

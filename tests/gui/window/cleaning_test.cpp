@@ -2,6 +2,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include <glm/geometric.hpp>
+
 #include "core/framing.h"
 #include "tests/gui/window/running_viewer.h"
 
@@ -66,6 +68,10 @@ TEST_CASE("The window cleans a surface, measures it, and saves the measures", "[
   // A box of 6 x 3 x 8 voxels, less an eighth of one along each edge, and less 5/48 at each corner.
   CHECK(viewer.number("measured Volume") ==
         Catch::Approx(2 * (144 - 4 * 14 / 8.0 - 8 * 5 / 48.0)).epsilon(1e-4));
+
+  // F frames the one piece that is left.
+  viewer.press("f");
+  CHECK(glm::distance(bounding_sphere(scene).centre + viewer.camera().pan, {20.5, 6, 6.5}) < 0.01);
 
   viewer.click("Ruler");
   click_at({19, 3, 4});
