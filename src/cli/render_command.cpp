@@ -25,6 +25,7 @@ namespace fs = std::filesystem;
 
 constexpr auto own_flags = with_tolerance_flags(std::to_array<Flag>({
     no_scene_flag,
+    {"dpi", "N", "The resolution that a PNG states for print, such as 300. It changes no pixel."},
     {"save-scene", "FILE.json", "Also write the scene as a file."},
     {"save-layers", "FILE.npz", "Also write the fragment arrays, at one sample for each pixel."},
     {"turntable", "N", "Render N pictures around the z axis."},
@@ -61,6 +62,16 @@ std::optional<Animation> parse_animation(const Arguments& arguments) {
   return asked.front();
 }
 
+PngOptions parse_png_options(const Arguments& arguments) {
+  PngOptions options{.embeds_scene = !arguments.has("no-scene")};
+  if (const auto text = arguments.value("dpi")) {
+    options.dots_per_inch = parse_number(
+        {.name = "dpi", .min = PngOptions::least_dots_per_inch, .max = PngOptions::most_dots_per_inch},
+        *text);
+  }
+  return options;
+}
+
 void check_differs(std::string_view flag, const std::string& output, const std::string& input,
                    std::string_view role) {
   std::error_code not_there;
@@ -75,6 +86,7 @@ void check_outputs(const Arguments& arguments, bool is_animated) {
     throw UsageError("a video needs --turntable, --sweep or --time-series");
   check_extension("-o", *arguments.output, is_animated ? ".png .mp4 .webm" : ".png");
   if (arguments.has("fps") && !is_video_path(*arguments.output)) throw UsageError("--fps is for a video");
+  if (arguments.has("dpi") && is_video_path(*arguments.output)) throw UsageError("--dpi is for PNGs");
   if (const auto path = arguments.value("save-scene")) check_extension("--save-scene", *path, ".json");
   if (const auto path = arguments.value("save-layers")) {
     check_extension("--save-layers", *path, ".npz");
@@ -96,31 +108,31 @@ struct Result {
 };
 
 Result save(const Arguments& arguments, Pipeline& pipeline, const Scene& scene,
-            const std::optional<Animation>& animation) {
+            const std::optional<Animation>& animation, const PngOptions& options) {
   const std::string& path = *arguments.output;
-  const bool embeds_scene = !arguments.has("no-scene");
   Progress progress;
   const os::CancelOnInterrupt interrupt(progress);
   const ProgressLine line("Rendering", progress);
-  if (!animation) return {save_picture(pipeline, scene, path, embeds_scene, progress), path};
+  if (!animation) return {save_picture(pipeline, scene, path, options, progress), path};
 
   const int count = picture_count(scene, *animation);
   if (count == 1)
     throw UsageError(fmt::format("--time-series: {} has only one frame", scene.volumes.front()->name));
   const std::string names =
       fmt::format("{} to {}", numbered_path(path, 0).string(), numbered_path(path, count - 1).string());
-  return {save_animation(pipeline, scene, *animation, path, embeds_scene, progress),
+  return {save_animation(pipeline, scene, *animation, path, options, progress),
           is_video_path(path) ? path : names, count};
 }
 
 Result save_and_compare(const Arguments& arguments, Pipeline& pipeline, const Scene& scene,
-                        const Baseline& baseline, const Tolerances& tolerances) {
+                        const Baseline& baseline, const Tolerances& tolerances, const PngOptions& options) {
   const fs::path path = *arguments.output;
   SceneRecord record = record_scene(scene);
   record.measures = measure_surfaces(pipeline, scene);
   Result result{.saved = path.string()};
   const Image actual = render_image(pipeline, scene, &result.counts);
-  write_png(path, actual, arguments.has("no-scene") ? "" : scene_json(scene, record, path.parent_path()));
+  write_png(path, actual, options.embeds_scene ? scene_json(scene, record, path.parent_path()) : "",
+            options.dots_per_inch);
   result.verdict = compare(baseline, actual, record, tolerances);
   if (result.verdict->status == Verdict::Status::failed) {
     result.verdict->actual = path;
@@ -153,6 +165,7 @@ void print(const Result& result, const Job& job, bool as_json) {
 void run(const Arguments& arguments) {
   const std::optional<Animation> animation = parse_animation(arguments);
   const Tolerances tolerances = parse_tolerances(arguments);
+  const PngOptions options = parse_png_options(arguments);
   check_outputs(arguments, animation.has_value());
   std::optional<Baseline> baseline;
   if (const auto path = arguments.value("reference"))
@@ -161,8 +174,9 @@ void run(const Arguments& arguments) {
   const Job job = start_job(arguments.inputs.front(), arguments);
   const Scene& scene = job.scene;
   Pipeline pipeline(job.opened.backend);
-  const Result result = baseline ? save_and_compare(arguments, pipeline, scene, *baseline, tolerances)
-                                 : save(arguments, pipeline, scene, animation);
+  const Result result = baseline
+                            ? save_and_compare(arguments, pipeline, scene, *baseline, tolerances, options)
+                            : save(arguments, pipeline, scene, animation, options);
   note_flaws(pipeline, result.counts, scene, animation);
   if (const auto path = arguments.value("save-scene")) write_scene_file(*path, scene);
   if (const auto path = arguments.value("save-layers")) {

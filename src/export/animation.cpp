@@ -58,7 +58,7 @@ std::filesystem::path numbered_path(const std::filesystem::path& path, int pictu
 }
 
 Frame save_animation(Pipeline& pipeline, const Scene& scene, const Animation& animation,
-                     const std::filesystem::path& path, bool embeds_scene, Progress& progress) {
+                     const std::filesystem::path& path, const PngOptions& options, Progress& progress) {
   Scene start = scene;
   std::optional<Video> video;
   if (is_video_path(path)) {
@@ -66,7 +66,7 @@ Frame save_animation(Pipeline& pipeline, const Scene& scene, const Animation& an
     if (start.background.alpha == 0) start.background = {0, 0, 0};
     video.emplace(path, start, animation.pictures_per_second);
   }
-  SceneRecord record = embeds_scene && !video ? record_scene(scene) : SceneRecord();
+  SceneRecord record = options.embeds_scene && !video ? record_scene(scene) : SceneRecord();
   const int count = picture_count(scene, animation);
   Frame most{.width = scene.width, .height = scene.height};
   for (int picture = 0; picture < count; ++picture) {
@@ -79,7 +79,8 @@ Frame save_animation(Pipeline& pipeline, const Scene& scene, const Animation& an
     }
     Frame counts;
     const auto report = [&](double share) { progress.report((picture + share) / count); };
-    const PngSource source = picture_source(pipeline, step, std::move(text), report, &counts);
+    PngSource source = picture_source(pipeline, step, std::move(text), report, &counts);
+    source.dots_per_inch = options.dots_per_inch;
     if (video) {
       source.draw([&](std::span<const Colour> rows) {
         progress.check();

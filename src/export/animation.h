@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/progress.h"
+#include "export/png_options.h"
 #include "pipeline/pipeline.h"
 
 namespace isolens {
@@ -35,6 +36,6 @@ std::filesystem::path numbered_path(const std::filesystem::path& path, int pictu
 /// no part of a video does. Returns the greatest counts that any picture had. Throws OutputError,
 /// kernels::BackendError or Cancelled.
 Frame save_animation(Pipeline& pipeline, const Scene& scene, const Animation& animation,
-                     const std::filesystem::path& path, bool embeds_scene, Progress& progress);
+                     const std::filesystem::path& path, const PngOptions& options, Progress& progress);
 
 }  // namespace isolens

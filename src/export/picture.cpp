@@ -37,11 +37,13 @@ Image render_image(Pipeline& pipeline, const Scene& scene, Frame* counts) {
 }
 
 Frame save_picture(Pipeline& pipeline, const Scene& scene, const std::filesystem::path& path,
-                   bool embeds_scene, Progress& progress) {
+                   const PngOptions& options, Progress& progress) {
   Frame counts;
-  std::string text = embeds_scene ? embedded_scene(pipeline, scene, path.parent_path()) : "";
+  std::string text = options.embeds_scene ? embedded_scene(pipeline, scene, path.parent_path()) : "";
   const auto report = [&](double share) { progress.report(share); };
-  stream_png(path, picture_source(pipeline, scene, std::move(text), report, &counts));
+  PngSource source = picture_source(pipeline, scene, std::move(text), report, &counts);
+  source.dots_per_inch = options.dots_per_inch;
+  stream_png(path, source);
   return counts;
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "core/progress.h"
+#include "export/png_options.h"
 #include "io/writers/png.h"
 #include "pipeline/pipeline.h"
 
@@ -22,6 +23,6 @@ Image render_image(Pipeline& pipeline, const Scene& scene, Frame* counts = nullp
 
 /// Returns the picture's counts, with no pixels. Throws OutputError, kernels::BackendError or Cancelled.
 Frame save_picture(Pipeline& pipeline, const Scene& scene, const std::filesystem::path& path,
-                   bool embeds_scene, Progress& progress);
+                   const PngOptions& options, Progress& progress);
 
 }  // namespace isolens

@@ -171,12 +171,13 @@ void restore_last_view(Workspace& workspace) {
   open_input(workspace, earlier_view_file(os::state_folder()).string());
 }
 
-void copy_as_command(Workspace& workspace, const Scene& scene) {
+void copy_as_command(Workspace& workspace, const Scene& scene, std::string_view more_flags) {
   if (scene.volumes.empty()) return;
   // The slices' settings lag behind a reloaded volume's own, and would be stated to no effect.
   Scene stated = scene;
   if (!scene.slices.views && scene.slices.in_3d == Axes::none) stated.slices = first_slices(scene, 0);
-  const std::string line = render_command_line(stated, screenshot_stem(scene.volumes.front()->name) + ".png");
+  const std::string line =
+      render_command_line(stated, screenshot_stem(scene.volumes.front()->name) + ".png").append(more_flags);
   ImGui::SetClipboardText(line.c_str());
   workspace.notices.post(Notice::Kind::success, "command", "Copied the command", line);
 }

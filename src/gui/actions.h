@@ -16,8 +16,8 @@ void open_input(Workspace& workspace, const std::string& input, const ReadOption
 void open_dropped(Workspace& workspace, std::span<const std::string> paths);
 void restore_last_view(Workspace& workspace);
 void save_screenshot(Workspace& workspace);
-/// Puts the `isolens render` line for `scene` on the clipboard.
-void copy_as_command(Workspace& workspace, const Scene& scene);
+/// Puts the `isolens render` line for `scene` on the clipboard. Each of `more_flags` follows a space.
+void copy_as_command(Workspace& workspace, const Scene& scene, std::string_view more_flags = {});
 
 enum class StandardView : uint8_t { front, side, top, isometric };
 void look_from(Camera& camera, StandardView view, bool opposite);

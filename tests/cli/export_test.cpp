@@ -44,14 +44,33 @@ TEST_CASE_METHOD(Sandbox, "A picture that is saved in bands is the one that is d
   Pipeline whole(kernels::make_cpu_backend());
   Pipeline banded(kernels::make_cpu_backend(), 100000);
   Progress progress;
-  save_picture(whole, scene, path() / "whole.png", true, progress);
-  save_picture(banded, scene, path() / "banded.png", true, progress);
+  save_picture(whole, scene, path() / "whole.png", {}, progress);
+  save_picture(banded, scene, path() / "banded.png", {}, progress);
   CHECK(read_png(path() / "banded.png") == whole.render(scene).download());
   CHECK((read("banded.png") == read("whole.png")));
 
   progress.cancel();
-  CHECK_THROWS_AS(save_picture(banded, scene, path() / "cancelled.png", true, progress), Cancelled);
+  CHECK_THROWS_AS(save_picture(banded, scene, path() / "cancelled.png", {}, progress), Cancelled);
   CHECK(files() == Words{"banded.png", "whole.png"});
+}
+
+TEST_CASE_METHOD(Sandbox, "Every PNG of render states the resolution that --dpi gives", "[export]") {
+  const auto render = [&](Words words) {
+    words.insert(words.begin(), {"render", "sphere:8", "--size", "9x7"});
+    return run(words).exit_code;
+  };
+  REQUIRE(render({"-o", "plain.png"}) == 0);
+  CHECK_THAT(read("plain.png"), !ContainsSubstring("pHYs"));
+  REQUIRE(render({"--dpi", "300", "-o", "a.png"}) == 0);
+  REQUIRE(render({"--dpi", "300", "--no-scene", "--reference", "plain.png", "-o", "b.png"}) == 0);
+  REQUIRE(render({"--dpi", "300", "--turntable", "2", "-o", "c.png"}) == 0);
+  // 11811 pixels a metre, both ways.
+  const std::string chunk("\0\0\0\x09pHYs\0\0\x2e\x23\0\0\x2e\x23\x01", 17);
+  for (const char* name : {"a.png", "b.png", "c-0001.png"})
+    CHECK(read(name).find(chunk) < read(name).find("IDAT"));
+  CHECK(read_png(path() / "a.png") == read_png(path() / "plain.png"));
+  CHECK(render({"--dpi", "0", "-o", "d.png"}) == 2);
+  CHECK(render({"--dpi", "300", "--turntable", "2", "-o", "d.mp4"}) == 2);
 }
 
 TEST_CASE("A picture draws the capped surfaces that were measured for it", "[export]") {

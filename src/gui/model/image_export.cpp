@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/errors.h"
+#include "core/scene_fields.h"
 #include "export/picture.h"
 #include "export/video.h"
 #include "gui/model/render_worker.h"
@@ -13,6 +14,8 @@
 
 namespace isolens::gui {
 namespace {
+
+constexpr double millimetres_per_inch = 25.4;
 
 /// The user has agreed to the name that was typed, but has not seen those with numbers.
 void check_numbered_names_are_free(const std::filesystem::path& path, int count) {
@@ -36,6 +39,21 @@ Scene ExportSettings::applied_to(Scene scene) const {
   return scene;
 }
 
+int ExportSettings::pixels_for(double millimetres) const {
+  return static_cast<int>(std::lround(millimetres / millimetres_per_inch * dots_per_inch));
+}
+
+void ExportSettings::set_width(int pixels) {
+  const double longest = scene_field("size").max;
+  const double scale = std::min(1.0 * pixels / width, longest / std::max(width, height));
+  for (int* const side : {&width, &height}) *side = std::max(1, static_cast<int>(std::lround(*side * scale)));
+}
+
+std::string ExportSettings::printed_size() const {
+  const double pixel = millimetres_per_inch / dots_per_inch;
+  return fmt::format("{:.0f} × {:.0f} mm", width * pixel, height * pixel);
+}
+
 Scene preview_of(Scene scene, int side) {
   const double scale = std::min(1.0, static_cast<double>(side) / std::max(scene.width, scene.height));
   for (int* const length : {&scene.width, &scene.height})
@@ -46,7 +64,7 @@ Scene preview_of(Scene scene, int side) {
 }
 
 ImageExport::ImageExport(RenderWorker& worker, Scene scene, std::optional<Animation> animation,
-                         std::filesystem::path path, bool embeds_scene)
+                         std::filesystem::path path, const PngOptions& options)
     : title_(fmt::format("Saved a {} × {} {}", scene.width, scene.height, animation ? "video" : "image")),
       detail_(path.string()) {
   const int numbered = animation && !is_video_path(path) ? picture_count(scene, *animation) : 0;
@@ -56,13 +74,13 @@ ImageExport::ImageExport(RenderWorker& worker, Scene scene, std::optional<Animat
                           numbered_path(path, numbered - 1).filename().string());
     left_by_cancel_ = "The images that were finished are kept.";
   }
-  done_ = worker.submit([scene = std::move(scene), animation, path = std::move(path), embeds_scene, numbered,
+  done_ = worker.submit([scene = std::move(scene), animation, path = std::move(path), options, numbered,
                          progress = progress_](Pipeline& pipeline) {
     check_numbered_names_are_free(path, numbered);
     if (animation) {
-      save_animation(pipeline, scene, *animation, path, embeds_scene, *progress);
+      save_animation(pipeline, scene, *animation, path, options, *progress);
     } else {
-      save_picture(pipeline, scene, path, embeds_scene, *progress);
+      save_picture(pipeline, scene, path, options, *progress);
     }
   });
 }

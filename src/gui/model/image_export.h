@@ -21,8 +21,15 @@ struct ExportSettings {
   int height = 0;
   int samples = 1;
   bool is_transparent = false;
+  int dots_per_inch = 300;
 
   Scene applied_to(Scene scene) const;
+  /// The pixels that a length takes in print.
+  int pixels_for(double millimetres) const;
+  /// Keeps the picture's shape, as far as the longest side allows.
+  void set_width(int pixels);
+  /// Such as "90 × 60 mm".
+  std::string printed_size() const;
 };
 
 /// The same picture, with its longer side `side` pixels long, unless it is smaller already.
@@ -32,7 +39,7 @@ Scene preview_of(Scene scene, int side);
 class ImageExport {
  public:
   ImageExport(RenderWorker& worker, Scene scene, std::optional<Animation> animation,
-              std::filesystem::path path, bool embeds_scene);
+              std::filesystem::path path, const PngOptions& options);
   ImageExport(const ImageExport&) = delete;
   ImageExport& operator=(const ImageExport&) = delete;
   ~ImageExport() { cancel(); }

@@ -110,7 +110,8 @@ class ExportDialog {
   void open(const Scene& scene) {
     is_open_ = true;
     has_ffmpeg_ = can_make_video();
-    if (!is_size_chosen_) settings_ = {scene.width, scene.height, scene.samples};
+    if (!is_size_chosen_)
+      settings_ = {scene.width, scene.height, scene.samples, false, settings_.dots_per_inch};
     settings_.is_transparent = scene.background.alpha == 0;
     const Surface& surface = scene.surfaces.front();
     const Statistics& values = scene.volumes[surface.volume]->statistics;
@@ -135,19 +136,32 @@ class ExportDialog {
     return settings.applied_to(workspace.scene);
   }
 
-  void draw_print_widths(double longest_side) {
+  void draw_print(Workspace& workspace) {
     constexpr std::array labels{"90 mm", "140 mm", "180 mm"};
-    // At 300 dpi.
-    constexpr std::array widths{1063, 1654, 2126};
+    constexpr std::array widths{90, 140, 180};
+    size_t current = 0;
+    while (current < widths.size() && settings_.pixels_for(widths[current]) != settings_.width) ++current;
     ImGui::AlignTextToFramePadding();
     row_label("Print");
-    const auto current = static_cast<size_t>(std::ranges::find(widths, settings_.width) - widths.begin());
-    const auto chosen =
-        segmented(labels, current, "One, one and a half or two columns of a journal, at 300 dpi.");
+    std::optional<size_t> chosen =
+        segmented(labels, current, "The width of one, one and a half or two columns of a journal.");
+
+    ImGui::AlignTextToFramePadding();
+    row_label("");
+    const ValueControl control{"Resolution",
+                               "The dots per inch that the PNG states. Most journals ask for 300.",
+                               {.min = PngOptions::least_dots_per_inch,
+                                .max = PngOptions::most_dots_per_inch,
+                                .whole_numbers = true}};
+    if (const auto typed = number_field(control, settings_.dots_per_inch, px(64), workspace.notices)) {
+      settings_.dots_per_inch = static_cast<int>(*typed);
+      // A column's width stays what it is.
+      if (current < widths.size()) chosen = current;
+    }
+    ImGui::SameLine();
+    text("dpi, which gives " + settings_.printed_size(), colours::muted);
     if (!chosen) return;
-    const double height = std::round(1.0 * settings_.height * widths[*chosen] / settings_.width);
-    settings_.height = static_cast<int>(std::clamp(height, 1.0, longest_side));
-    settings_.width = widths[*chosen];
+    settings_.set_width(settings_.pixels_for(widths[*chosen]));
     is_size_chosen_ = true;
   }
 
@@ -172,7 +186,7 @@ class ExportDialog {
       settings_.height = static_cast<int>(std::lround(scene.height * factor));
       is_size_chosen_ = *step > 0;
     }
-    draw_print_widths(size.max);
+    if (!is_video()) draw_print(workspace);
     const SceneField& samples = scene_field("samples");
     number_row(workspace,
                {"Samples ", samples.help, {.min = samples.min, .max = samples.max, .whole_numbers = true}},
@@ -265,7 +279,9 @@ class ExportDialog {
     ImGui::Spacing();
     ImGui::BeginDisabled(is_animated_);
     if (button("Copy as command", 0, "Copy the isolens render line that makes this image.")) {
-      copy_as_command(workspace, exported_scene(workspace));
+      copy_as_command(workspace, exported_scene(workspace),
+                      fmt::format(" --dpi {}{}", settings_.dots_per_inch,
+                                  workspace.screenshots.embeds_scene ? "" : " --no-scene"));
     }
     ImGui::EndDisabled();
     const float width = px(96);
@@ -292,7 +308,7 @@ class ExportDialog {
     folder_ = path.parent_path();
     job_.emplace(workspace.picture.worker(), exported_scene(workspace),
                  is_animated_ ? std::optional(animation_) : std::nullopt, path,
-                 workspace.screenshots.embeds_scene);
+                 PngOptions{workspace.screenshots.embeds_scene, 1.0 * settings_.dots_per_inch});
     token_ = workspace.jobs.start();
   }
 

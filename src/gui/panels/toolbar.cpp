@@ -43,7 +43,7 @@ class TestSaver {
     if (const auto path = dialog_.draw()) {
       folder_ = path->parent_path();
       job_ = std::make_shared<ImageExport>(workspace.picture.worker(), workspace.scene, std::nullopt, *path,
-                                           true);
+                                           PngOptions{});
       job_->announce_as("Saved a test",
                         "In CI, run “isolens test” on " + path->string() +
                             " or its folder. It fails once the data no longer gives this picture.");

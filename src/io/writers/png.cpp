@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <cmath>
 #include <new>
 #include <vector>
 
@@ -26,6 +27,15 @@ void write_chunk(os::OutputFile& file, std::string_view type, std::string_view d
   file.write(chunk);
 }
 
+void write_resolution(os::OutputFile& file, double dots_per_inch) {
+  constexpr double metres_per_inch = 0.0254;
+  constexpr char unit_is_metre = 1;
+  std::string one_axis;
+  append_number(one_axis, static_cast<uint32_t>(std::lround(dots_per_inch / metres_per_inch)),
+                std::endian::big);
+  write_chunk(file, "pHYs", one_axis + one_axis + unit_is_metre);
+}
+
 void write_header(os::OutputFile& file, const PngSource& source) {
   file.write("\x89PNG\r\n\x1a\n");
   std::string header;
@@ -35,6 +45,7 @@ void write_header(os::OutputFile& file, const PngSource& source) {
   write_chunk(file, "IHDR", header.append(rgba8_not_interlaced));
   constexpr std::string_view perceptual_intent = "\0"sv;
   write_chunk(file, "sRGB", perceptual_intent);
+  if (source.dots_per_inch > 0) write_resolution(file, source.dots_per_inch);
   if (source.scene_text.empty()) return;
   // More programs keep a tEXt chunk, but it cannot hold UTF-8.
   const bool is_ascii =
@@ -160,8 +171,11 @@ void stream_png(const std::filesystem::path& path, const PngSource& source) {
   file.commit();
 }
 
-void write_png(const std::filesystem::path& path, const Image& image, std::string_view scene_text) {
-  stream_png(path, source_of(image, scene_text));
+void write_png(const std::filesystem::path& path, const Image& image, std::string_view scene_text,
+               double dots_per_inch) {
+  PngSource source = source_of(image, scene_text);
+  source.dots_per_inch = dots_per_inch;
+  stream_png(path, source);
 }
 
 std::filesystem::path stream_new_png(const std::filesystem::path& folder, std::string_view stem,

@@ -24,11 +24,14 @@ struct PngSource {
   std::function<void(const TakeRows&)> draw;
   /// Left out when empty.
   std::string scene_text;
+  /// The resolution to print at; none is stated when it is zero.
+  double dots_per_inch = 0;
 };
 
 /// An earlier file of that name stays whole until the new one is complete.
 void stream_png(const std::filesystem::path& path, const PngSource& source);
-void write_png(const std::filesystem::path& path, const Image& image, std::string_view scene_text = {});
+void write_png(const std::filesystem::path& path, const Image& image, std::string_view scene_text = {},
+               double dots_per_inch = 0);
 
 /// These take the first free name of stem-001.png, stem-002.png and so on, and return its absolute path.
 std::filesystem::path stream_new_png(const std::filesystem::path& folder, std::string_view stem,

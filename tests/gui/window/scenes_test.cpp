@@ -63,12 +63,17 @@ TEST_CASE("The export dialog previews and saves an image of its own size, and an
   save_as(viewer, "figure");
   scene.background = {0, 0, 0, 0};
   CHECK(read_png(home / "work/figure.png") == render(scene));
+  // 300 dpi is 0x2e23 pixels a metre.
+  CHECK(home.read("work/figure.png").find(std::string("pHYs\0\0\x2e\x23", 8)) != std::string::npos);
   CHECK(viewer.screenshot().width == 120);
 
   viewer.press("i", "Control_L");
   viewer.click("90 mm");
   CHECK(viewer.value("Width ") == "1063");
   CHECK(viewer.value("Height ") == "710");
+  viewer.enter_value("Resolution", "600");
+  CHECK(viewer.value("Width ") == "2126");
+  CHECK(viewer.value("Height ") == "1420");
   viewer.click("1×");
   viewer.click("Embed the scene");
   viewer.click("Cancel");
