@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "gui/model/level_ticks.h"
 #include "gui/model/placement.h"
 #include "gui/model/screenshots.h"
 #include "gui/model/slider_scale.h"
@@ -11,6 +12,13 @@
 #include "io/file_order.h"
 
 namespace isolens::gui {
+
+TEST_CASE("The histogram of whole numbers has no tick between two of them", "[gui]") {
+  CHECK(level_ticks({0, 2}, false) == std::vector{0.0, 0.5, 1.0, 1.5, 2.0});
+  CHECK(level_ticks({-0.5, 2.5}, true) == std::vector{0.0, 1.0, 2.0});
+  CHECK(level_ticks({0, 25}, true) == std::vector{0.0, 5.0, 10.0, 15.0, 20.0, 25.0});
+  CHECK(level_ticks({0, 300, 0.05}, true) == std::vector{0.0, 100.0, 10.0, 1.0});
+}
 
 TEST_CASE("Any file name is shown as one line of valid UTF-8", "[gui]") {
   CHECK(printable("crâne %s ## 頭 🧠.nii") == "crâne %s ## 頭 🧠.nii");

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/unit_symbol.h"
+#include "gui/model/level_ticks.h"
 #include "gui/model/slider_scale.h"
 #include "gui/model/text.h"
 #include "gui/ui/ui_report.h"
@@ -108,29 +109,11 @@ void plot_profile(const LevelProfile& profile, const Axis& axis, bool with_areas
   ImPlot::EndPlot();
 }
 
-/// Round numbers, the most telling first.
-std::vector<double> tick_values(const LevelRange& range) {
-  std::vector<double> ticks{0};
-  const double reach = std::max(std::abs(range.min), std::abs(range.max));
-  if (range.knee > 0 && range.max - range.min > 0.9 * reach && reach > 10 * range.knee) {
-    const auto top = static_cast<int>(std::floor(std::log10(reach)));
-    for (int power = top; power > top - 40 && std::pow(10.0, power) >= range.knee; --power)
-      ticks.insert(ticks.end(), {std::pow(10.0, power), -std::pow(10.0, power)});
-    return ticks;
-  }
-  const double least = range.max / 6 - range.min / 6;
-  const double decade = std::pow(10.0, std::floor(std::log10(least)));
-  const double step = decade * (least > 5 * decade ? 10 : least > 2 * decade ? 5 : 2);
-  for (int i = 0; i < 7; ++i) ticks.push_back((std::ceil(range.min / step) + i) * step + 0.0);
-  return ticks;
-}
-
-void draw_scale(const Axis& axis) {
+void draw_scale(const Axis& axis, bool whole_numbers) {
   ImGui::PushFont(nullptr, tick_text_size);
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   std::vector<ImVec2> spans;
-  for (const double value : tick_values(axis.range)) {
-    if (value < axis.range.min || value > axis.range.max || !std::isfinite(value)) continue;
+  for (const double value : level_ticks(axis.range, whole_numbers)) {
     const std::string label = format_number(value, 7);
     const float x = axis.x_of(value);
     const float width = text_width(label);
@@ -286,8 +269,9 @@ std::optional<LevelPlot::Edit> LevelPlot::draw(const Scene& scene, size_t select
   ImGui::GetWindowDrawList()->AddRectFilled(axis.low, axis.high, colours::well,
                                             ImGui::GetStyle().FrameRounding);
   if (profile != nullptr) {
-    plot_profile(*profile, axis, scene.surfaces[selected].inside != Inside::label);
-    draw_scale(axis);
+    const bool is_label = scene.surfaces[selected].inside == Inside::label;
+    plot_profile(*profile, axis, !is_label);
+    draw_scale(axis, is_label || findings->survey.is_whole);
   }
   for (const size_t index : marked) {
     Surface surface = scene.surfaces[index];
