@@ -51,6 +51,7 @@ struct Workspace {
   bool is_exporting_mesh = false;
   bool is_choosing_target = false;
   bool is_saving_scene = false;
+  bool is_saving_test = false;
   bool should_quit = false;
   bool is_playing = false;
   /// A panel is editing the scene by itself. All that it does meanwhile is one step to undo.

@@ -11,8 +11,8 @@
 #include "gui/model/image_export.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
+#include "gui/ui/export_progress.h"
 #include "gui/ui/file_dialog.h"
-#include "gui/ui/progress_card.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/value_controls.h"
 #include "gui/ui/widgets.h"
@@ -96,14 +96,15 @@ class ExportDialog {
  public:
   void draw(Workspace& workspace) {
     preview_.collect(workspace);
-    if (std::exchange(workspace.is_exporting_image, false) && !job_ && !is_open_) open(workspace.scene);
+    if (std::exchange(workspace.is_exporting_image, false) && !progress_.is_running() && !is_open_)
+      open(workspace.scene);
     if (!is_open_ && !files_.is_open()) preview_.forget();
     if (begin_dialog("Export image", is_open_, {px(800), 0})) {
       draw_contents(workspace);
       ImGui::EndPopup();
     }
     if (const auto path = files_.draw()) start(workspace, *path);
-    draw_progress(workspace);
+    progress_.draw(workspace, "Exporting");
   }
 
  private:
@@ -306,26 +307,9 @@ class ExportDialog {
 
   void start(Workspace& workspace, const std::filesystem::path& path) {
     folder_ = path.parent_path();
-    job_.emplace(workspace.picture.worker(), exported_scene(workspace),
-                 is_animated_ ? std::optional(animation_) : std::nullopt, path,
-                 PngOptions{workspace.screenshots.embeds_scene, 1.0 * settings_.dots_per_inch});
-    token_ = workspace.jobs.start();
-  }
-
-  /// A dialog, since the picture cannot follow the mouse while the render thread is taken.
-  void draw_progress(Workspace& workspace) {
-    if (job_ && job_->report(workspace.notices)) {
-      job_.reset();
-      token_.reset();
-    }
-    bool is_wanted = job_.has_value();
-    if (!begin_dialog("Exporting", is_wanted, {px(400), 0})) return;
-    ImGui::AlignTextToFramePadding();
-    text("Exporting…");
-    align_right(px(72));
-    if ((button("Cancel", px(72)) || !is_wanted) && job_) job_->cancel();
-    progress_bar(workspace, job_ ? job_->fraction() : 1);
-    ImGui::EndPopup();
+    progress_.start(workspace, exported_scene(workspace),
+                    is_animated_ ? std::optional(animation_) : std::nullopt, path,
+                    PngOptions{workspace.screenshots.embeds_scene, 1.0 * settings_.dots_per_inch});
   }
 
   bool is_open_ = false;
@@ -340,8 +324,7 @@ class ExportDialog {
   Preview preview_;
   FileDialog files_;
   std::filesystem::path folder_;
-  std::optional<ImageExport> job_;
-  JobToken token_;
+  ExportProgress progress_;
 };
 
 }  // namespace

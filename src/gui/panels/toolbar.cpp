@@ -1,9 +1,7 @@
 #include <cmath>
-#include <memory>
 
 #include "core/os/user_folders.h"
 #include "gui/actions.h"
-#include "gui/model/image_export.h"
 #include "gui/model/last_view.h"
 #include "gui/panel_list.h"
 #include "gui/ui/file_dialog.h"
@@ -23,43 +21,6 @@ void draw_samples(Workspace& workspace) {
     tooltip(sample.description);
   }
 }
-
-/// Saves a picture that holds its scene, whatever the choice for other pictures, and says how to test with
-/// it.
-class TestSaver {
- public:
-  void ask(Workspace& workspace) {
-    workspace.is_playing = false;
-    dialog_.show({.title = "Save this view as a test",
-                  .verb = "Save",
-                  .filter = {.extensions = {".png"}, .is_saving = true},
-                  .folder = folder_.empty() ? working_folder() : folder_,
-                  .name = screenshot_stem(workspace.scene.volumes.front()->name) + "-test.png"});
-  }
-
-  bool is_busy() const { return job_ != nullptr; }
-
-  void draw(Workspace& workspace) {
-    if (const auto path = dialog_.draw()) {
-      folder_ = path->parent_path();
-      job_ = std::make_shared<ImageExport>(workspace.picture.worker(), workspace.scene, std::nullopt, *path,
-                                           PngOptions{});
-      job_->announce_as("Saved a test",
-                        "In CI, run “isolens test” on " + path->string() +
-                            " or its folder. It fails once the data no longer gives this picture.");
-      token_ = workspace.jobs.start();
-    }
-    if (!job_ || !job_->report(workspace.notices)) return;
-    job_.reset();
-    token_.reset();
-  }
-
- private:
-  FileDialog dialog_;
-  std::filesystem::path folder_;
-  std::shared_ptr<ImageExport> job_;
-  JobToken token_;
-};
 
 void choose_screenshot_folder(Workspace& workspace, const std::filesystem::path& path) {
   std::error_code ignored;
@@ -98,7 +59,6 @@ class Toolbar {
       workspace.is_showing_help = true;
 
     if (const auto path = folder_dialog_.draw()) choose_screenshot_folder(workspace, *path);
-    test_saver_.draw(workspace);
   }
 
  private:
@@ -107,7 +67,7 @@ class Toolbar {
     if (menu_row("Save the scene…", "Ctrl+S")) workspace.is_saving_scene = true;
     if (menu_row("Export an image or an animation…", "Ctrl+I")) workspace.is_exporting_image = true;
     if (menu_row("Export the mesh…", "Ctrl+E")) workspace.is_exporting_mesh = true;
-    if (menu_row("Save as a test…", "for CI") && !test_saver_.is_busy()) test_saver_.ask(workspace);
+    if (menu_row("Save as a test…", "for CI")) workspace.is_saving_test = true;
     if (menu_row("Copy as command", "Ctrl+C")) copy_as_command(workspace, workspace.scene);
     if (menu_row("Match a picture…", "")) workspace.is_choosing_target = true;
     ImGui::EndDisabled();
@@ -126,7 +86,6 @@ class Toolbar {
   }
 
   FileDialog folder_dialog_;
-  TestSaver test_saver_;
 };
 
 }  // namespace

@@ -1,0 +1,32 @@
+#include "gui/ui/export_progress.h"
+
+#include <utility>
+
+#include "gui/ui/progress_card.h"
+#include "gui/ui/widgets.h"
+
+namespace isolens::gui {
+
+ImageExport& ExportProgress::start(Workspace& workspace, Scene scene,
+                                   const std::optional<Animation>& animation,
+                                   const std::filesystem::path& path, const PngOptions& options) {
+  token_ = workspace.jobs.start();
+  return job_.emplace(workspace.picture.worker(), std::move(scene), animation, path, options);
+}
+
+void ExportProgress::draw(Workspace& workspace, const char* title) {
+  if (job_ && job_->report(workspace.notices)) {
+    job_.reset();
+    token_.reset();
+  }
+  bool is_wanted = job_.has_value();
+  if (!begin_dialog(title, is_wanted, {px(400), 0})) return;
+  ImGui::AlignTextToFramePadding();
+  text(std::string(title) + "…");
+  align_right(px(72));
+  if ((button("Cancel", px(72)) || !is_wanted) && job_) job_->cancel();
+  progress_bar(workspace, job_ ? job_->fraction() : 1);
+  ImGui::EndPopup();
+}
+
+}  // namespace isolens::gui
