@@ -11,79 +11,17 @@
 #include "gui/model/image_export.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
+#include "gui/ui/dialogs.h"
+#include "gui/ui/export_preview.h"
 #include "gui/ui/export_progress.h"
 #include "gui/ui/file_dialog.h"
-#include "gui/ui/ui_report.h"
 #include "gui/ui/value_controls.h"
 #include "gui/ui/widgets.h"
-#include "gui/window.h"
 
 namespace isolens::gui {
 namespace {
 
 constexpr float preview_side = 380;
-
-/// The exported picture at a small size.
-class Preview {
- public:
-  void draw(Workspace& workspace, const Scene& scene, float side) {
-    update(workspace, preview_of(scene, static_cast<int>(side * ImGui::GetIO().DisplayFramebufferScale.x)));
-    ImGui::Dummy({side, side});
-    const ImVec2 low = ImGui::GetItemRectMin();
-    ImDrawList& canvas = *ImGui::GetWindowDrawList();
-    canvas.AddRectFilled(low, ImGui::GetItemRectMax(), colours::backdrop, px(4));
-    if (texture_.size().x == 0) return;
-    const ImVec2 pixels(static_cast<float>(texture_.size().x), static_cast<float>(texture_.size().y));
-    const ImVec2 size = pixels * (side / std::max(pixels.x, pixels.y));
-    const ImVec2 corner(std::floor(low.x + (side - size.x) / 2), std::floor(low.y + (side - size.y) / 2));
-    draw_checkers(canvas, corner, corner + size);
-    canvas.AddImage(static_cast<ImTextureID>(texture_.id()), corner, corner + size);
-    canvas.AddRect(corner, corner + size, colours::faint);
-    report_value("preview", fmt::format("{} {} {} {}", corner.x, corner.y, pixels.x, pixels.y));
-  }
-
-  /// Takes up a finished picture. Call it on each frame, also while the dialog is closed.
-  void collect(Workspace& workspace) {
-    if (!is_ready(pending_)) return;
-    token_.reset();
-    try {
-      const Image image = pending_.get();
-      texture_.upload({image.width, image.height}, image.pixels.data());
-    } catch (const std::exception& error) {
-      workspace.notices.post(Notice::Kind::error, "image", "There is no preview", cause_of(error));
-    }
-  }
-
-  /// Lets go of the scene's volumes.
-  void forget() { asked_ = {}; }
-
- private:
-  static void draw_checkers(ImDrawList& canvas, ImVec2 low, ImVec2 high) {
-    const float step = px(10);
-    canvas.PushClipRect(low, high, true);
-    canvas.AddRectFilled(low, high, colours::control);
-    for (int row = 0; row * step < high.y - low.y; ++row) {
-      for (int column = row % 2; column * step < high.x - low.x; column += 2) {
-        const ImVec2 corner = low + ImVec2(column * step, row * step);
-        canvas.AddRectFilled(corner, corner + ImVec2(step, step), colours::control_active);
-      }
-    }
-    canvas.PopClipRect();
-  }
-
-  void update(Workspace& workspace, const Scene& scene) {
-    if (pending_.valid() || scene == asked_) return;
-    asked_ = scene;
-    token_ = workspace.jobs.start();
-    pending_ = workspace.picture.worker().submit(
-        [scene](Pipeline& pipeline) { return pipeline.render(scene).download(); });
-  }
-
-  Scene asked_;
-  std::future<Image> pending_;
-  JobToken token_;
-  Texture texture_;
-};
 
 template <class Number>
 bool number_row(Workspace& workspace, const ValueControl& control, Number& number) {
@@ -321,7 +259,7 @@ class ExportDialog {
   bool wants_video_ = true;
   bool has_ffmpeg_ = false;
   int shown_picture_ = 0;
-  Preview preview_;
+  ExportPreview preview_;
   FileDialog files_;
   std::filesystem::path folder_;
   ExportProgress progress_;

@@ -4,6 +4,7 @@
 #include "gui/actions.h"
 #include "gui/layout.h"
 #include "gui/panel_list.h"
+#include "gui/ui/dialogs.h"
 #include "gui/ui/file_dialog.h"
 #include "gui/ui/widgets.h"
 #include "io/read_flags.h"

@@ -4,6 +4,7 @@
 
 #include "gui/panel_list.h"
 #include "gui/shortcuts.h"
+#include "gui/ui/dialogs.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/widgets.h"
 #include "gui/workspace.h"

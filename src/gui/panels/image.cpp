@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "gui/panel_list.h"
+#include "gui/ui/colour_control.h"
+#include "gui/ui/dropdowns.h"
 #include "gui/ui/value_controls.h"
 #include "gui/ui/widgets.h"
 #include "gui/workspace.h"

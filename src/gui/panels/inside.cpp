@@ -15,6 +15,7 @@
 #include "gui/model/cuts.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
+#include "gui/ui/dropdowns.h"
 #include "gui/ui/range_row.h"
 #include "gui/ui/widgets.h"
 #include "gui/workspace.h"

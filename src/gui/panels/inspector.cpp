@@ -7,6 +7,7 @@
 #include "core/framing.h"
 #include "gui/panel_list.h"
 #include "gui/picture_points.h"
+#include "gui/ui/dropdowns.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/value_controls.h"
 #include "gui/ui/widgets.h"

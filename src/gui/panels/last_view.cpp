@@ -5,6 +5,7 @@
 #include "gui/actions.h"
 #include "gui/layout.h"
 #include "gui/panel_list.h"
+#include "gui/ui/dialogs.h"
 #include "gui/ui/widgets.h"
 #include "gui/window.h"
 

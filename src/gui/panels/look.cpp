@@ -5,6 +5,7 @@
 #include "core/colouring.h"
 #include "core/looks.h"
 #include "gui/panel_list.h"
+#include "gui/ui/dropdowns.h"
 #include "gui/ui/value_controls.h"
 #include "gui/ui/widgets.h"
 #include "gui/workspace.h"

@@ -8,6 +8,7 @@
 #include "gui/model/picture_match.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
+#include "gui/ui/dialogs.h"
 #include "gui/ui/file_dialog.h"
 #include "gui/ui/progress_card.h"
 #include "gui/ui/ui_report.h"

@@ -3,6 +3,7 @@
 
 #include "gui/layout.h"
 #include "gui/panel_list.h"
+#include "gui/ui/dialogs.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/widgets.h"
 #include "gui/window.h"

@@ -8,6 +8,7 @@
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
 #include "gui/picture_points.h"
+#include "gui/ui/dialogs.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/widgets.h"
 #include "gui/workspace.h"

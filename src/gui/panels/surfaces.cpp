@@ -9,6 +9,8 @@
 #include "gui/model/surface_edits.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
+#include "gui/ui/colour_control.h"
+#include "gui/ui/dropdowns.h"
 #include "gui/ui/level_field.h"
 #include "gui/ui/level_plot.h"
 #include "gui/ui/surface_list.h"

@@ -10,6 +10,7 @@
 #include "gui/model/preferences.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
+#include "gui/ui/dropdowns.h"
 #include "gui/ui/icon_button.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/value_controls.h"

@@ -4,6 +4,7 @@
 #include "gui/actions.h"
 #include "gui/model/last_view.h"
 #include "gui/panel_list.h"
+#include "gui/ui/dropdowns.h"
 #include "gui/ui/file_dialog.h"
 #include "gui/ui/widgets.h"
 #include "io/file_names.h"

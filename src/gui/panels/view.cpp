@@ -3,6 +3,7 @@
 #include "core/scene_fields.h"
 #include "gui/actions.h"
 #include "gui/panel_list.h"
+#include "gui/ui/dropdowns.h"
 #include "gui/ui/widgets.h"
 
 namespace isolens::gui {

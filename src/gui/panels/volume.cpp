@@ -10,6 +10,8 @@
 #include "gui/actions.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
+#include "gui/ui/dialogs.h"
+#include "gui/ui/dropdowns.h"
 #include "gui/ui/progress_card.h"
 #include "gui/ui/read_dialog.h"
 #include "gui/ui/ui_report.h"

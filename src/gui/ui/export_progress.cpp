@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "gui/ui/dialogs.h"
 #include "gui/ui/progress_card.h"
 #include "gui/ui/widgets.h"
 

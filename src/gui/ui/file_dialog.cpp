@@ -11,6 +11,7 @@
 #include "core/os/user_folders.h"
 #include "gui/model/recent_files.h"
 #include "gui/model/text.h"
+#include "gui/ui/dialogs.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/widgets.h"
 #include "io/text.h"

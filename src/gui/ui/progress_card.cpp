@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gui/layout.h"
+#include "gui/ui/dialogs.h"
 #include "gui/ui/widgets.h"
 #include "gui/window.h"
 #include "gui/workspace.h"

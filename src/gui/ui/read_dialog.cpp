@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "gui/model/text.h"
+#include "gui/ui/dialogs.h"
+#include "gui/ui/dropdowns.h"
 #include "gui/ui/ui_report.h"
 #include "gui/ui/widgets.h"
 
