@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "core/round_range.h"
 #include "core/surface_points.h"
 #include "kernels/shared/sample_voxels.h"
 
@@ -33,17 +34,6 @@ std::vector<double> values_on_surfaces(const Scene& scene) {
   return values;
 }
 
-/// Outwards, to about two digits of the range's width.
-glm::dvec2 rounded(const glm::dvec2& range) {
-  const double width = range.y - range.x;
-  if (!std::isnormal(width)) return {range.x - 0.5, range.x + 0.5};
-  double above = 1;
-  double below = 1;
-  while (width / above >= 200) above *= 10;
-  while (width * below < 20 && below < 1e300) below *= 10;
-  return glm::dvec2(std::floor(range.x / above * below), std::ceil(range.y / above * below)) * above / below;
-}
-
 }  // namespace
 
 void fit_colouring(Scene& scene) {
@@ -57,7 +47,8 @@ void fit_colouring(Scene& scene) {
   const bool is_signed =
       colouring.by == ColourBy::volume && range.x < -0.1 * range.y && range.y > -0.1 * range.x;
   if (is_signed) range = glm::dvec2(-1, 1) * std::max(-range.x, range.y);
-  colouring.range = rounded(range);
+  colouring.range =
+      std::isnormal(range.y - range.x) ? rounded_outward(range, 20) : range.x + glm::dvec2(-0.5, 0.5);
   if (is_signed != (colouring.map == ColourMap::balance))
     colouring.map = is_signed ? ColourMap::balance : ColourMap::ocean;
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/looks.h"
+#include "core/scene_volumes.h"
 #include "core/slice_plane.h"
 #include "core/surface_points.h"
 
@@ -26,13 +27,7 @@ std::vector<glm::dvec3> volume_corners(const Scene& scene) {
 }  // namespace
 
 Scene make_scene(std::shared_ptr<const Volume> volume) {
-  Scene scene;
-  for (const SuggestedSurface& suggested : volume->suggested_surfaces) {
-    scene.surfaces.push_back(
-        {.level = suggested.level,
-         .inside = suggested.inside,
-         .colour = suggested.colour.value_or(default_surface_colour(scene.surfaces.size()))});
-  }
+  Scene scene{.surfaces = first_surfaces(*volume)};
   scene.camera.azimuth = volume->suggested_view.azimuth;
   scene.camera.elevation = volume->suggested_view.elevation;
   scene.camera.roll = volume->suggested_view.roll;

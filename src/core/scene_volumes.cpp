@@ -33,6 +33,16 @@ void add_suggested_surfaces(Scene& scene, int index) {
 
 }  // namespace
 
+std::vector<Surface> first_surfaces(const Volume& volume) {
+  std::vector<Surface> surfaces;
+  for (const SuggestedSurface& suggested : volume.suggested_surfaces) {
+    surfaces.push_back({.level = suggested.level,
+                        .inside = suggested.inside,
+                        .colour = suggested.colour.value_or(default_surface_colour(surfaces.size()))});
+  }
+  return surfaces;
+}
+
 void slice_afresh(Scene& scene, int volume) {
   Slices first = first_slices(scene, volume);
   first.views = scene.slices.views;

@@ -7,6 +7,8 @@
 
 namespace isolens {
 
+/// Those that it opens with, as a scene's first volume.
+std::vector<Surface> first_surfaces(const Volume& volume);
 /// The slices start over in the middle of that volume, and stay shown as they are.
 void slice_afresh(Scene& scene, int volume);
 

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/chunks.h"
+#include "core/round_range.h"
 #include "core/value_survey.h"
 
 namespace isolens {
@@ -63,15 +64,6 @@ SlicePlane greatest_of(const Volume& volume, int frame, int axis, int first, int
   return plane;
 }
 
-/// Outward, to about three digits of its width.
-glm::dvec2 rounded(glm::dvec2 window) {
-  const double width = window.y - window.x;
-  if (!std::isfinite(width) || width <= 1e-200 || width >= 1e200) return window;
-  double scale = 1;
-  while (width * scale < 100) scale *= 10;
-  return {std::floor(window.x * scale) / scale, std::ceil(window.y * scale) / scale};
-}
-
 }  // namespace
 
 SlicePlane slice_plane(const Volume& volume, int frame, int axis, int index) {
@@ -92,7 +84,7 @@ glm::dvec2 first_window(const Volume& volume, int frame) {
     const auto left_out = (values.end() - above_lowest) / 200;
     const double low = values[left_out];
     const double high = *(values.end() - 1 - left_out);
-    if (low < high) return rounded({low, high});
+    if (low < high) return rounded_outward({low, high}, 100, 1);
   }
   return {all.min, all.min < all.max ? all.max : all.min + std::max(std::abs(all.min), 1.0)};
 }

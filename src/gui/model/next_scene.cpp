@@ -1,10 +1,10 @@
 #include "gui/model/next_scene.h"
 
 #include <algorithm>
-#include <glm/common.hpp>
 #include <iterator>
 #include <utility>
 
+#include "core/scene_volumes.h"
 #include "core/slice_navigation.h"
 
 namespace isolens::gui {
@@ -36,7 +36,7 @@ void forget_places(Scene& scene) {
 }
 
 void forget_values(Scene& scene) {
-  std::vector<Surface> surfaces = make_scene(scene.volumes.front()).surfaces;
+  std::vector<Surface> surfaces = first_surfaces(*scene.volumes.front());
   std::ranges::copy_if(scene.surfaces, std::back_inserter(surfaces),
                        [](const Surface& surface) { return surface.volume != 0; });
   scene.surfaces = std::move(surfaces);

@@ -84,10 +84,12 @@ void add_to(OpenedScene& opened, const AddedVolume& added, Progress& progress) {
 
 Scene build_scene(const StoredScene& stored, std::vector<std::shared_ptr<const Volume>> volumes) {
   Scene scene{.volumes = std::move(volumes)};
-  if (stored.surfaces.empty()) scene.surfaces = make_scene(scene.volumes.front()).surfaces;
+  if (stored.surfaces.empty()) scene.surfaces = first_surfaces(*scene.volumes.front());
   for (size_t i = 0; i < stored.surfaces.size(); ++i)
     scene.surfaces.push_back(build_surface(stored, i, scene));
-  scene.slices = first_slices(scene, 0);
+  // The first window takes a survey of the voxels, which a file that isolens wrote makes needless.
+  if (!stored.settings.contains("slice-window") || !stored.settings.contains("slice-cursor"))
+    scene.slices = first_slices(scene, 0);
   apply_settings(stored.settings, scene);
   // The file holds the count that was used. Where that is the usual one, it goes on following the opacity.
   const std::optional<int> layers = std::exchange(scene.layers, std::nullopt);
