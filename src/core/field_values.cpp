@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <optional>
 #include <utility>
 
 #include "core/errors.h"
+#include "core/lower_case.h"
 
 namespace isolens {
 namespace {
@@ -23,12 +23,6 @@ constexpr auto named_colours = std::to_array<std::pair<std::string_view, uint32_
     {"purple", 0x800080}, {"pink", 0xffc0cb},    {"brown", 0xa52a2a},  {"gold", 0xffd700},
     {"ivory", 0xfffff0},  {"navy", 0x000080},    {"teal", 0x008080},   {"lime", 0x00ff00},
 });
-
-std::string lower_case(std::string_view text) {
-  std::string lowered(text);
-  for (char& letter : lowered) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lowered;
-}
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> parts;

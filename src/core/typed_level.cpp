@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -14,6 +13,7 @@
 
 #include "core/chunks.h"
 #include "core/errors.h"
+#include "core/lower_case.h"
 #include "core/statistics.h"
 #include "core/value_survey.h"
 
@@ -134,8 +134,8 @@ double relative_level(const FrameOf& source, LevelUnit unit, double amount, doub
 }  // namespace
 
 std::optional<TypedLevel> parse_level(std::string_view text) {
-  std::string lowered(text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0));
-  for (char& letter : lowered) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string lowered =
+      lower_case(text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0));
   for (const Tissue& tissue : tissues) {
     if (lowered == tissue.name) return TypedLevel{tissue.level, LevelUnit::hounsfield};
   }

@@ -47,14 +47,6 @@ std::string_view without_lead_in(std::string_view text) {
   return text.substr(std::min(text.size(), text.find_first_not_of(white_space)));
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lowered(text);
-  for (char& letter : lowered) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return lowered;
-}
-
 std::vector<std::string_view> split_words(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> words;
   size_t first = text.find_first_not_of(separators);

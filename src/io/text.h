@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/lower_case.h"
+
 namespace isolens {
 
 inline constexpr std::string_view white_space = " \t\r\n\v\f";
@@ -14,7 +16,6 @@ inline constexpr std::string_view white_space = " \t\r\n\v\f";
 std::string_view trimmed(std::string_view text);
 /// Without a UTF-8 byte-order mark and white space at its start.
 std::string_view without_lead_in(std::string_view text);
-std::string lower_case(std::string_view text);
 /// Runs of separators count as one, so that no word is empty.
 std::vector<std::string_view> split_words(std::string_view text, std::string_view separators = white_space);
 /// Whether `word` is among those that `list` separates with spaces.
