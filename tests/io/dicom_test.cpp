@@ -30,20 +30,28 @@ struct Image {
   Numbers pixels;
   std::string siemens_header;
   double pet_index = 0;
+  std::string type = "AXIAL";
+  std::string trigger;
+  std::string date;
+  std::string time;
+  std::string intercept = "-100";
+  std::string mappings;
 
   std::string file() const {
     const auto word = [](double content) { return packed<uint16_t>({content}); };
     return std::string(128, '\0') + "DICM" + element(2, 0x10, "1.2.840.10008.1.2") +
-           element(8, 8, siemens_header.empty() ? "AXIAL" : "MOSAIC") +
-           element(8, 0x18, "1." + std::to_string(number)) + element(0x18, 0x88, "4") +
+           element(8, 8, siemens_header.empty() ? type : "MOSAIC") +
+           element(8, 0x18, "1." + std::to_string(number)) + element(8, 0x22, date) + element(8, 0x32, time) +
+           element(0x18, 0x88, "4") + element(0x18, 0x1060, trigger) +
            element(0x20, 0xe, "1.2." + std::to_string(series)) + element(0x20, 0x11, std::to_string(series)) +
            element(0x20, 0x12, std::to_string(acquisition)) + element(0x20, 0x13, std::to_string(number)) +
            element(0x20, 0x32, "10\\" + std::to_string(y) + "\\" + std::to_string(z)) +
            element(0x20, 0x37, orientation) + element(0x28, 0x10, word(size[1])) +
            element(0x28, 0x11, word(size[0])) + element(0x28, 0x30, R"(3\2)") +
            element(0x28, 0x100, word(16)) + element(0x28, 0x101, word(bits_stored)) +
-           element(0x28, 0x103, word(1)) + element(0x28, 0x1052, "-100") + element(0x28, 0x1053, slope) +
-           element(0x29, 0x1010, siemens_header) + element(0x54, 0x1330, word(pet_index)) +
+           element(0x28, 0x103, word(1)) + element(0x28, 0x1052, intercept) + element(0x28, 0x1053, slope) +
+           element(0x29, 0x1010, siemens_header) + element(0x40, 0x9096, mappings) +
+           element(0x54, 0x1330, word(pet_index)) +
            element(0x7fe0, 0x10, packed<int16_t>(pixels.empty() ? Numbers(6, value) : pixels));
   }
 };
@@ -144,6 +152,77 @@ TEST_CASE("PET is in the order of its image indices, whatever its instance numbe
   for (const int i : {3, 0, 2, 1})
     images.push_back({.z = i % 2 * 1.0, .value = i * 1.0, .number = 9 - i, .pet_index = i + 1.0});
   CHECK(profile_of(*open(Series(images).path())) == ramp(4));
+}
+
+/// Two slices of each of these frames, which get the values 0, 1, 2 and so on.
+std::shared_ptr<const Volume> open_frames(const std::vector<Image>& frames) {
+  std::vector<Image> images;
+  for (const Image& frame : frames) {
+    for (const int z : {0, 1}) {
+      Image image = frame;
+      image.z = z;
+      image.value = static_cast<double>(images.size());
+      image.number = 2 * frame.number + z;
+      images.push_back(image);
+    }
+  }
+  return open(Series(images).path());
+}
+
+TEST_CASE("Cine is in the order of its trigger times, whatever its instance numbers", "[io]") {
+  const auto cine = open_frames(
+      {{.number = 3, .trigger = "0"}, {.number = 1, .trigger = "92.5"}, {.number = 2, .trigger = "185"}});
+  CHECK(profile_of(*cine) == ramp(6));
+  CHECK(cine->warnings.empty());
+  const auto flow = open_frames({{.number = 3, .type = "MAGNITUDE", .trigger = "0"},
+                                 {.number = 1, .type = "MAGNITUDE", .trigger = "40"},
+                                 {.number = 4, .type = "FLOW", .trigger = "0"},
+                                 {.number = 2, .type = "FLOW", .trigger = "40"}});
+  CHECK(profile_of(*flow) == ramp(8));
+  CHECK(flow->warnings.empty());
+}
+
+TEST_CASE("Trigger times that jitter or repeat do not shuffle frames", "[io]") {
+  const auto jitter = open_frames({{.number = 1, .trigger = "302.5"}, {.number = 2, .trigger = "300"}});
+  CHECK(profile_of(*jitter) == ramp(4));
+  CHECK(jitter->warnings.empty());
+  const auto beats = open_frames(
+      {{.number = 1, .trigger = "0"}, {.number = 2, .trigger = "400"}, {.number = 3, .trigger = "0"}});
+  CHECK(profile_of(*beats) == ramp(6));
+  CHECK_THAT(warnings_of(*beats), ContainsSubstring("order of their instance numbers"));
+  CHECK(profile_of(*open_frames({{.acquisition = 1, .trigger = "400"},
+                                 {.number = 2, .acquisition = 2, .trigger = "0"}})) == ramp(4));
+}
+
+TEST_CASE("Frames follow the clock, if it comes with a date", "[io]") {
+  CHECK(profile_of(*open_frames({{.number = 3, .date = "20240229", .time = "235958"},
+                                 {.number = 2, .date = "20240229", .time = "235958.5"},
+                                 {.number = 1, .date = "20240301", .time = "000001"}})) == ramp(6));
+  CHECK(profile_of(*open_frames({{.number = 1, .time = "235958"}, {.number = 2, .time = "000001"}})) ==
+        ramp(4));
+}
+
+TEST_CASE("A real-world value mapping applies where nothing rescales, and otherwise gets a warning", "[io]") {
+  const auto line = [](double slope, double intercept) {
+    return element(0xfffe, 0xe000,
+                   element(0x40, 0x9210, "ADC") + element(0x40, 0x9224, packed<double>({intercept})) +
+                       element(0x40, 0x9225, packed<double>({slope})));
+  };
+  const auto check = [](const Image& frame, double second_value, std::string_view warning) {
+    const auto volume = open_frames({frame});
+    CHECK(values_of(*volume).back() == second_value);
+    CHECK(warnings_of(*volume) == warning);
+  };
+  check({.intercept = "0", .mappings = line(0.25, 3)}, 3.25, "");
+  check({.slope = "1.23457", .intercept = "0", .mappings = line(1.23456789, 0)}, 1.23457, "");
+  check({.mappings = line(0.25, 3)}, -99,
+        "its real-world value mapping 'ADC' (slope 0.25, intercept 3) is not applied: values follow its "
+        "rescale");
+  check({.intercept = "0", .mappings = line(0.25, 3) + line(2, 0)}, 1,
+        "its 2 real-world value mappings are not applied: values are as stored");
+  check(
+      {.intercept = "0", .mappings = element(0xfffe, 0xe000, element(0x40, 0x9212, packed<double>({5, 7})))},
+      1, "its real-world value mapping '' (no straight line) is not applied: values are as stored");
 }
 
 TEST_CASE("Gated slices run the way of their spacing, and frames that are no slices get a warning", "[io]") {

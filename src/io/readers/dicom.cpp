@@ -13,6 +13,7 @@
 #include "io/file_names.h"
 #include "io/file_order.h"
 #include "io/readers/dicom_pixels.h"
+#include "io/readers/dicom_scale.h"
 #include "io/readers/dicom_stack.h"
 #include "io/real_values.h"
 
@@ -101,21 +102,6 @@ void read_voxels(const DicomStack& stack, const SliceShape& shape, Volume& volum
   adopt_array(array, std::move(voxels), volume, progress);
 }
 
-struct Scale {
-  double slope = 1;
-  double intercept = 0;
-
-  bool operator==(const Scale&) const = default;
-};
-
-Scale scale_of(const DicomSlice& slice) {
-  const DicomFile& file = *slice.file;
-  return within(shown_name(file), [&] {
-    const double slope = file.number(dose_scaling, file.number(rescale_slope, 1, slice.frame));
-    return Scale{slope == 0 ? 1 : slope, file.number(rescale_intercept, 0, slice.frame)};
-  });
-}
-
 /// The stored slice at or below a slice of the result, and the weight of the next one.
 std::pair<size_t, double> find_neighbours(const std::vector<double>& places, size_t z) {
   if (places.empty()) return {z, 0};
@@ -130,8 +116,7 @@ std::pair<size_t, double> find_neighbours(const std::vector<double>& places, siz
 
 /// The stored values stay unless the slices differ in scale or must be resampled.
 void apply_scales(const DicomStack& stack, size_t channels, Volume& volume, Progress& progress) {
-  std::vector<Scale> scales(stack.slices.size());
-  std::ranges::transform(stack.slices, scales.begin(), scale_of);
+  const std::vector<DicomScale> scales = find_dicom_scales(stack.slices, volume.warnings);
   if (stack.uneven_places.empty() && std::ranges::count(scales, scales[0]) == std::ssize(scales)) {
     volume.slope = scales[0].slope;
     volume.intercept = scales[0].intercept;
@@ -156,7 +141,7 @@ void apply_scales(const DicomStack& stack, size_t channels, Volume& volume, Prog
                [&](size_t first, std::span<double> sums) {
                  std::vector<double> values(sums.size());
                  for (size_t z = below; z <= below + (weight > 0 ? 1 : 0); ++z) {
-                   const Scale& scale = scales[frame / channels * stack.depth + z];
+                   const DicomScale& scale = scales[frame / channels * stack.depth + z];
                    const double share = z == below ? 1 - weight : weight;
                    load_values(volume, (frame * stack.depth + z) * area + first, values);
                    for (size_t i = 0; i < sums.size(); ++i)
@@ -178,8 +163,6 @@ Volume read_series(const std::vector<DicomFile>& files, const DicomFile* named, 
   const DicomStack stack = stack_dicom_series(std::move(series), volume);
   read_voxels(stack, shape, volume, progress);
   apply_scales(stack, shape.channels, volume, progress);
-  if (!stack.slices[0].file->text(modality_table).empty())
-    volume.warnings.emplace_back("its modality lookup table is not applied");
   choose_component(volume, {.count = shape.channels}, request);
   return volume;
 }

@@ -177,12 +177,13 @@ void decode_jpeg_2000(std::string_view frame, const SliceShape& shape, std::byte
   check(opj_decode(codec.get(), stream.get(), image.get()));
   require_components();
 
-  // Some writers compress the bits of signed values as if they were unsigned.
-  const bool lacks_sign =
-      shape.element.kind == ElementType::Kind::signed_integer && image->comps[0].sgnd == 0;
-  const uint32_t sign = lacks_sign ? 1U << (image->comps[0].prec - 1) : 0;
+  // Some writers compress the bits of signed values as if they were unsigned, or the reverse. The header
+  // decides.
+  const uint32_t top_bit = 1U << (image->comps[0].prec - 1);
+  const uint32_t mask = top_bit | (top_bit - 1);
+  const uint32_t sign = shape.element.kind == ElementType::Kind::signed_integer ? top_bit : 0;
   store_samples(shape, pixels, [&](size_t pixel, size_t channel) {
-    return (static_cast<uint32_t>(image->comps[channel].data[pixel]) ^ sign) - sign;
+    return ((static_cast<uint32_t>(image->comps[channel].data[pixel]) & mask) ^ sign) - sign;
   });
 }
 

@@ -27,19 +27,25 @@ constexpr uint32_t frame_groups_tag = 0x52009230;
 constexpr uint32_t detectors_tag = 0x00540022;
 constexpr uint32_t pixels_tag = 0x7fe00010;
 constexpr std::array<uint32_t, 2> real_pixels_tags{0x7fe00008, 0x7fe00009};
-/// Frame content, plane position, plane orientation, pixel measures and pixel value transformation.
-constexpr std::array<uint32_t, 5> functional_group_tags{0x00209111, 0x00209113, 0x00209116, 0x00289110,
-                                                        0x00289145};
+constexpr auto mappings_tag = static_cast<uint32_t>(mappings);
+constexpr std::array outer_sequence_tags{shared_groups_tag, frame_groups_tag, detectors_tag, mappings_tag};
+/// Cardiac synchronization, frame content, plane position, plane orientation, pixel measures and pixel value
+/// transformation.
+constexpr std::array<uint32_t, 7> functional_group_tags{0x00189118, 0x00209111, 0x00209113,  0x00209116,
+                                                        0x00289110, 0x00289145, mappings_tag};
 
 constexpr std::array short_tags{samples_per_pixel, planar_configuration, rows,     columns,
                                 bits_allocated,    bits_stored,          high_bit, pixel_representation,
                                 slice_vector,      image_index};
 constexpr std::array long_tags{temporal_index, dimension_indices};
-constexpr std::array text_tags{
-    storage_class,   transfer_syntax,   image_type,    instance_uid,      modality,      series_description,
-    slice_thickness, echo_number,       slice_spacing, series_uid,        series_number, acquisition_number,
-    instance_number, position,          orientation,   temporal_position, photometric,   frame_count,
-    pixel_spacing,   rescale_intercept, rescale_slope, frame_offsets,     dose_scaling,  frame_time};
+constexpr std::array double_tags{trigger_delay, mapping_intercept, mapping_slope};
+constexpr std::array text_tags{storage_class,   transfer_syntax,    image_type,       instance_uid,
+                               modality,        series_description, slice_thickness,  echo_number,
+                               slice_spacing,   series_uid,         series_number,    acquisition_number,
+                               instance_number, position,           orientation,      temporal_position,
+                               photometric,     frame_count,        pixel_spacing,    rescale_intercept,
+                               rescale_slope,   frame_offsets,      dose_scaling,     frame_time,
+                               trigger_time,    acquisition_date,   acquisition_time, mapping_label};
 
 constexpr int max_depth = 32;
 constexpr uint64_t max_elements = 1 << 23;
@@ -142,7 +148,8 @@ class Parser {
   bool is_wanted(DicomTag tag, const DicomAttributes& attributes) const {
     if (attributes.contains(tag)) return false;
     if (tag == siemens_image_header) return file_.text(image_type).find("MOSAIC") != std::string_view::npos;
-    return is_among(text_tags, tag) || is_among(short_tags, tag) || is_among(long_tags, tag);
+    return is_among(text_tags, tag) || is_among(short_tags, tag) || is_among(long_tags, tag) ||
+           is_among(double_tags, tag);
   }
 
   /// Nothing is kept when `kept` is null.
@@ -150,9 +157,8 @@ class Parser {
     const auto tag = static_cast<DicomTag>(element.tag);
     if (kept != nullptr && tag == modality_table && element.length > 0) (*kept)[tag] = "present";
     const bool is_wanted_sequence =
-        kept != nullptr &&
-        (depth == 0 ? is_among(std::array{shared_groups_tag, frame_groups_tag, detectors_tag}, element.tag)
-                    : is_among(functional_group_tags, element.tag));
+        kept != nullptr && (depth == 0 ? is_among(outer_sequence_tags, element.tag)
+                                       : is_among(functional_group_tags, element.tag));
     if (is_wanted_sequence || element.length == undefined_length) {
       read_items(element, element.type == "UN" ? Syntax{.is_explicit = false} : syntax,
                  is_wanted_sequence ? kept : nullptr, depth + 1);
@@ -163,6 +169,7 @@ class Parser {
       std::string value = source_.read_text(element.length, "element " + tag_text(element.tag));
       if (is_among(short_tags, tag)) value = numbers_as_text<uint16_t>(value, syntax.order);
       if (is_among(long_tags, tag)) value = numbers_as_text<uint32_t>(value, syntax.order);
+      if (is_among(double_tags, tag)) value = numbers_as_text<double>(value, syntax.order);
       (*kept)[tag] = std::move(value);
     } else {
       if (!source_.is_plain_file() && source_.position() + element.length > max_inflated_header) {
@@ -199,6 +206,10 @@ class Parser {
       DicomAttributes* target = kept;
       if (kept != nullptr && sequence.tag == shared_groups_tag) target = &file_.shared;
       if (kept != nullptr && sequence.tag == frame_groups_tag) target = &file_.frames.emplace_back();
+      if (kept != nullptr && sequence.tag == mappings_tag) {
+        if (kept->contains(mappings)) target = nullptr;
+        (*kept)[mappings] += '+';
+      }
       if (file_.frames.size() > max_items) refuse("it is past the limit of {} frames", max_items);
       for_each_element(item.length, item_end_tag, syntax,
                        [&](const Element& element) { read_value(element, syntax, target, depth); });

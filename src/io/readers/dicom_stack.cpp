@@ -6,11 +6,10 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <map>
-#include <set>
-#include <tuple>
 
 #include "io/first_views.h"
 #include "io/geometry.h"
+#include "io/readers/dicom_frame_order.h"
 #include "io/text.h"
 
 namespace isolens {
@@ -18,24 +17,6 @@ namespace {
 
 using enum DicomTag;
 using Slices = std::vector<DicomSlice>;
-
-/// These only order slices, so one that is malformed counts as zero.
-int64_t ordinal(const DicomSlice& slice, DicomTag tag) {
-  return to_number<int64_t>(slice.file->text(tag, slice.frame)).value_or(0);
-}
-
-auto volume_key(const DicomSlice& slice) {
-  return std::tuple(ordinal(slice, echo_number), ordinal(slice, temporal_position),
-                    ordinal(slice, acquisition_number));
-}
-
-/// Among the slices of one place. An enhanced image may store its frames in any order, and PET need not
-/// number its instances in the order of time.
-auto frame_key(const DicomSlice& slice) {
-  return std::tuple(volume_key(slice), slice.file->numbers(dimension_indices, slice.frame),
-                    ordinal(slice, temporal_index), ordinal(slice, image_index),
-                    ordinal(slice, instance_number), slice.file, slice.frame);
-}
 
 /// Such frames can be stacked, but the third axis is then no length.
 void warn_unless_slices(const DicomFile& file, std::vector<std::string>& warnings) {
@@ -50,19 +31,10 @@ void warn_unless_slices(const DicomFile& file, std::vector<std::string>& warning
 
 void sort_by_number(Slices& slices) {
   std::ranges::stable_sort(slices, {},
-                           [](const DicomSlice& slice) { return ordinal(slice, instance_number); });
+                           [](const DicomSlice& slice) { return dicom_ordinal(slice, instance_number); });
 }
 
-/// Such as "IM1 (copy)".
-void drop_copies(Slices& slices) {
-  std::set<std::tuple<std::string_view, int64_t, size_t>> seen;
-  std::erase_if(slices, [&](const DicomSlice& slice) {
-    const std::string_view uid = slice.file->text(instance_uid);
-    return !uid.empty() && !seen.emplace(uid, ordinal(slice, instance_number), slice.frame).second;
-  });
-}
-
-/// The slices at each place along the normal, in the order of their frames.
+/// The slices at each place along the normal.
 std::vector<Slices> sort_into_places(Slices slices, const glm::dvec3& normal, double tolerance) {
   const auto height = [&](const DicomSlice& slice) { return glm::dot(*slice.position, normal); };
   std::ranges::stable_sort(slices, {}, height);
@@ -70,10 +42,6 @@ std::vector<Slices> sort_into_places(Slices slices, const glm::dvec3& normal, do
   for (const DicomSlice& slice : slices) {
     if (places.empty() || height(slice) - height(places.back().front()) > tolerance) places.emplace_back();
     places.back().push_back(slice);
-  }
-  for (Slices& place : places) {
-    std::ranges::sort(place, {}, frame_key);
-    drop_copies(place);
   }
   return places;
 }
@@ -87,14 +55,15 @@ void keep_whole_frames(std::vector<Slices>& places, const glm::dvec3& normal,
   const std::string flaw = fmt::format("it has {} image(s) at {:.6g} mm but {} at {:.6g} mm", fewest->size(),
                                        glm::dot(*fewest->front().position, normal), most->size(),
                                        glm::dot(*most->front().position, normal));
-  std::map<decltype(volume_key(places[0][0])), size_t> counts;
+  std::map<decltype(dicom_acquisition(places[0][0])), size_t> counts;
   for (const Slices& place : places) {
-    for (const DicomSlice& slice : place) ++counts[volume_key(slice)];
+    for (const DicomSlice& slice : place) ++counts[dicom_acquisition(slice)];
   }
   const auto whole =
       std::ranges::count_if(counts, [&](const auto& entry) { return entry.second == places.size(); });
   for (Slices& place : places) {
-    std::erase_if(place, [&](const DicomSlice& slice) { return counts[volume_key(slice)] != places.size(); });
+    std::erase_if(place,
+                  [&](const DicomSlice& slice) { return counts[dicom_acquisition(slice)] != places.size(); });
     if (whole == 0 || std::ssize(place) != whole) refuse("{}, so slices are missing or doubled", flaw);
   }
   warnings.push_back(
@@ -180,6 +149,7 @@ DicomStack stack_dicom_series(DicomSeries series, Volume& volume) {
   const double pixel = std::min(std::abs(pixels[0][0]), std::abs(pixels[1][1]));
   const glm::dvec3 normal = glm::normalize(glm::cross(plane.along_row, plane.along_column));
   std::vector<Slices> places = sort_into_places(std::move(series.slices), normal, std::min(pixel / 20, 0.01));
+  order_dicom_frames(places, volume.warnings);
   if (places.size() == 1 && places[0].size() > 1) {
     refuse("its {} images all lie in one plane, so it is a 2D image, and a surface needs a 3D volume",
            places[0].size());
