@@ -17,6 +17,7 @@ target_link_libraries(isolens_io
     BZip2::BZip2
     pugixml::pugixml LibLZMA::LibLZMA libjpeg-turbo::turbojpeg openjp2 charls meshoptimizer::meshoptimizer)
 
-add_executable(isolens-read-hdf5 readers/hdf5_helper/main.cpp streams/lz_blocks.cpp)
+add_executable(isolens-read-hdf5 readers/hdf5_helper/main.cpp readers/hdf5_helper/dimensions.cpp
+  readers/hdf5_helper/library.cpp streams/lz_blocks.cpp)
 target_link_libraries(isolens-read-hdf5 PRIVATE isolens_core isolens_warnings hdf5-shared)
 add_dependencies(isolens_io isolens-read-hdf5)

@@ -60,8 +60,9 @@ ReadChoice::Alternative describe_order(const std::string& order, const std::vect
   return {order, description};
 }
 
-std::string take_order(size_t rank, ReadRequest& request) {
-  std::string order = lower_case(request.take("axes").value_or(std::string(rank - 3, 't') + "zyx"));
+std::string take_order(const std::string& usual, ReadRequest& request) {
+  const size_t rank = usual.size();
+  std::string order = lower_case(request.take("axes").value_or(usual));
   const auto times = [&](char axis) { return std::ranges::count(order, axis); };
   if (times('x') != 1 || times('y') != 1 || times('z') != 1 || times('c') > 1 ||
       order.find_first_not_of("xyztc") != std::string::npos) {
@@ -74,11 +75,14 @@ std::string take_order(size_t rank, ReadRequest& request) {
   return order;
 }
 
-void offer_orders(const std::string& order, const std::vector<uint64_t>& shape, ReadRequest& request) {
+void offer_orders(const std::string& order, const std::string& named_order,
+                  const std::vector<uint64_t>& shape, ReadRequest& request) {
   const std::string frames(shape.size() - 3, 't');
   std::vector<std::string> orders{frames + "zyx", frames + "xyz"};
   if (!frames.empty()) orders.insert(orders.end(), {frames.substr(1) + "zyxc", "xyz" + frames});
-  if (std::ranges::count(orders, order) == 0) orders.push_back(order);
+  for (const std::string& other : {named_order, order}) {
+    if (!other.empty() && std::ranges::count(orders, other) == 0) orders.push_back(other);
+  }
   ReadChoice choice{"axes", {}, static_cast<size_t>(std::ranges::find(orders, order) - orders.begin())};
   for (const std::string& other : orders) choice.alternatives.push_back(describe_order(other, shape));
   request.offer(std::move(choice));
@@ -107,18 +111,19 @@ void choose_component(Volume& volume, const Components& components, ReadRequest&
 }
 
 Components choose_axes(StoredArray& array, bool is_fortran_order, ReadRequest& request,
-                       std::vector<std::string>& warnings) {
+                       std::vector<std::string>& warnings, const std::string& named_order) {
   const size_t rank = array.sizes.size();
   if (rank < 3) return {};
   std::vector<uint64_t> shape = array.sizes;
   if (!is_fortran_order) std::ranges::reverse(shape);
-  if (!request.has("axes") && rank > 3 && shape.back() <= 4 && shape.front() > 4) {
+  if (!request.has("axes") && named_order.empty() && rank > 3 && shape.back() <= 4 && shape.front() > 4) {
     warnings.push_back(
         fmt::format("its last axis, of {}, is taken as x; if it holds channels, give --axes {}zyxc",
                     shape.back(), std::string(rank - 4, 't')));
   }
-  const std::string order = take_order(rank, request);
-  offer_orders(order, shape, request);
+  const std::string order =
+      take_order(named_order.empty() ? std::string(rank - 3, 't') + "zyx" : named_order, request);
+  offer_orders(order, named_order, shape, request);
 
   const auto stored_axis = [&](char axis) {
     return is_fortran_order ? order.find(axis) : rank - 1 - order.find(axis);

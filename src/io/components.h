@@ -21,8 +21,8 @@ struct Components {
 void choose_component(Volume& volume, const Components& components, ReadRequest& request);
 
 /// For an array with no geometry, whose last axis is x unless the user says otherwise. In Fortran order the
-/// last axis is the slowest.
+/// last axis is the slowest. `named_order` is the file's own word on it, if it has one, as --axes spells it.
 Components choose_axes(StoredArray& array, bool is_fortran_order, ReadRequest& request,
-                       std::vector<std::string>& warnings);
+                       std::vector<std::string>& warnings, const std::string& named_order = "");
 
 }  // namespace isolens

@@ -45,7 +45,7 @@ constexpr auto formats = std::to_array<Format>({
     {"NumPy archive", ".npz", is_zip, read_npz},
     {"TIFF", ".tif .tiff .btf .tf8", is_tiff, read_tiff},
     {"PNG", "", is_png, reject_lone_png},
-    {"HDF5", ".h5 .hdf5 .hdf .vtkhdf", is_hdf5, read_hdf5},
+    {"HDF5", ".h5 .hdf5 .hdf .vtkhdf .nc .nc4", is_hdf5, read_hdf5},
     {"NIfTI", ".nii .hdr .img", is_nifti, read_nifti},
     {"MRC", ".mrc .map .ccp4 .mrcs .rec", is_mrc, read_mrc, true},
     {"Legacy VTK", ".vtk", is_vtk_legacy, read_vtk_legacy, true},
@@ -57,7 +57,10 @@ constexpr auto formats = std::to_array<Format>({
     {"Raw", ".raw .bin .dat .vol", nullptr, read_raw, true},
 
     {"FreeSurfer MGH", ".mgh .mgz"},
-    {"NetCDF 3", "", [](Head head) { return head.starts_with("CDF\1") || head.starts_with("CDF\2"); }},
+    {"NetCDF 3", "",
+     [](Head head) {
+       return head.starts_with("CDF\1") || head.starts_with("CDF\2") || head.starts_with("CDF\5");
+     }},
     {"VTK rectilinear grid", ".vtr .pvtr"},
     {"VTK unstructured grid", ".vtu .pvtu"},
     {"JPEG", ".jpg .jpeg", [](Head head) { return head.starts_with("\xff\xd8\xff"); }},

@@ -90,7 +90,9 @@ void check_volume(const fs::path& input) {
 }
 
 /// Each opening of HDF5 starts a program.
-bool is_slow(const fs::path& input) { return input.extension() == ".h5" || input.extension() == ".vtkhdf"; }
+bool is_slow(const fs::path& input) {
+  return input.extension() == ".h5" || input.extension() == ".vtkhdf" || input.extension() == ".nc";
+}
 
 TEST_CASE("The ramp is the same from every writer, plain or gzipped, whatever its name", "[io]") {
   const Copies copies;

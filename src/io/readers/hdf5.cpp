@@ -13,6 +13,7 @@
 #include "io/geometry.h"
 #include "io/message.h"
 #include "io/readers/hdf5_protocol.h"
+#include "io/readers/netcdf.h"
 #include "io/readers/vtk_grid.h"
 #include "io/streams/random_access.h"
 #include "io/text.h"
@@ -64,6 +65,8 @@ StoredArray describe_array(const Hdf5Dataset& dataset) {
                         find_element_type(element_name(dataset.element)));
   StoredArray array{.element = dataset.element,
                     .sizes = {dataset.shape.begin(), dataset.shape.begin() + dataset.rank}};
+  if (dataset.sign == Hdf5Dataset::Sign::unsigned_bits && array.element.kind != ElementType::Kind::real)
+    array.element.kind = ElementType::Kind::unsigned_integer;
   std::ranges::reverse(array.sizes);
   if (array.sizes.size() > 3) std::erase(array.sizes, 1);
   return array;
@@ -92,11 +95,22 @@ std::vector<Candidate> receive_volumes(const Hdf5Connection& helper) {
   return volumes;
 }
 
+/// Asks for the dataset. Returns one for each axis of its array.
+std::vector<Hdf5Dimension> receive_dimensions(const Hdf5Connection& helper, const Candidate& chosen) {
+  helper.send(chosen.index);
+  receive_status(helper);
+  std::vector<Hdf5Dimension> dimensions;
+  for (const uint64_t length : std::span(chosen.dataset.shape).first(chosen.dataset.rank)) {
+    Hdf5Dimension dimension = helper.receive_dimension(length);
+    if (length > 1) dimensions.insert(dimensions.begin(), std::move(dimension));
+  }
+  return dimensions;
+}
+
 std::unique_ptr<std::byte[]> receive_voxels(const Hdf5Connection& helper, const Candidate& chosen,
                                             Progress& progress) {
   require_memory(chosen.size);
   auto bytes = os::allocate_large(chosen.size);
-  helper.send(chosen.index);
   for (size_t done = 0; done < chosen.size;) {
     receive_status(helper);
     const auto size = helper.receive<uint64_t>();
@@ -106,24 +120,6 @@ std::unique_ptr<std::byte[]> receive_voxels(const Hdf5Connection& helper, const 
     progress.report(ProgressSpan().at(done, chosen.size));
   }
   return bytes;
-}
-
-/// Only reals have a value that can stand for no data.
-void blank_fill_values(double fill, Volume& volume) {
-  if (std::isnan(fill)) return;
-  kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
-    if constexpr (std::is_arithmetic_v<Stored>) {
-      const std::span values(reinterpret_cast<Stored*>(volume.data.get()),
-                             volume.voxels_per_frame() * static_cast<size_t>(volume.frames));
-      const auto is_fill = [&](Stored value) { return static_cast<double>(value) == fill; };
-      if constexpr (std::is_floating_point_v<Stored>) {
-        std::ranges::replace_if(values, is_fill, std::numeric_limits<Stored>::quiet_NaN());
-      } else if (const auto count = std::ranges::count_if(values, is_fill); count > 0) {
-        volume.warnings.push_back(
-            fmt::format("{} voxel(s) hold its _FillValue, {}, and count as values", count, fill));
-      }
-    }
-  });
 }
 
 bool is_on_cells(const Candidate& candidate) {
@@ -143,7 +139,7 @@ bool ends_with_components(const Candidate& candidate) {
   return true;
 }
 
-void place(const Candidate& chosen, Volume& volume) {
+void place_vtk(const Candidate& chosen, Volume& volume) {
   const Hdf5Dataset& dataset = chosen.dataset;
   VtkGrid grid;
   for (int i = 0; i < 9; ++i) grid.directions[i % 3][i / 3] = dataset.directions[i];
@@ -154,9 +150,30 @@ void place(const Candidate& chosen, Volume& volume) {
     grid.extent[2 * axis] = std::abs(first) < 1e15 ? static_cast<int64_t>(first) : 0;
   }
   grid.place({.is_on_cells = is_on_cells(chosen)}, volume);
-  if (dataset.geometry == Hdf5Dataset::Geometry::vtk) return;
+}
+
+/// Each size stays with its stored axis, whichever of x, y and z that is taken for.
+void place_fiji(const Hdf5Dataset& dataset, const StoredArray& array, Volume& volume) {
+  glm::dvec3 spacing(1);
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto is_faster = [&](size_t other) { return other < array.spatial_axes[axis]; };
+    spacing[axis] = dataset.spacing[std::ranges::count_if(array.spatial_axes, is_faster)];
+  }
+  place_volume(volume, grid_placement(spacing, volume.warnings));
   volume.units = "um";
   volume.suggested_view = image_stack_view;
+}
+
+/// For formats that are built on HDF5, and known by where they keep their voxels.
+void warn_of_layout(std::string_view path, std::vector<std::string>& warnings) {
+  if (path.starts_with("/VTKHDF/")) {
+    warnings.emplace_back("it is not VTK image data, so its coordinates are voxel indices");
+  } else if (path.starts_with("/minc-2.0/")) {
+    warnings.emplace_back("it is MINC 2, whose geometry and scale of values are not applied");
+  } else if (path.starts_with("/DataSet/ResolutionLevel ")) {
+    warnings.emplace_back(
+        "it is from Imaris, whose geometry is not applied and whose padding is not cut off");
+  }
 }
 
 }  // namespace
@@ -185,26 +202,26 @@ Volume read_hdf5(Source& source, ReadRequest& request) {
   const Candidate& chosen = volumes[request.choose_or_warn(
       "array", alternatives, static_cast<size_t>(largest - volumes.begin()), "volumes", volume.warnings)];
 
+  const std::string part = "dataset " + in_quotes(chosen.path);
+  const auto dimensions = within(part, [&] { return receive_dimensions(helper, chosen); });
   StoredArray array = chosen.array;
   Components components;
   if (!request.has("axes") && ends_with_components(chosen)) {
     array.spatial_axes = {1, 2, 3};
     components = {.count = array.sizes[0], .prefers_magnitude = true};
   } else {
-    components = choose_axes(array, false, request, volume.warnings);
+    components = choose_axes(array, false, request, volume.warnings, netcdf_axis_order(dimensions));
   }
-  auto bytes = within("dataset " + in_quotes(chosen.path),
-                      [&] { return receive_voxels(helper, chosen, source.progress()); });
+  auto bytes = within(part, [&] { return receive_voxels(helper, chosen, source.progress()); });
   adopt_array(array, std::move(bytes), volume, source.progress());
-  blank_fill_values(chosen.dataset.fill, volume);
-  if (std::isnormal(chosen.dataset.slope) && std::isfinite(chosen.dataset.intercept)) {
-    volume.slope = chosen.dataset.slope;
-    volume.intercept = chosen.dataset.intercept;
-  }
-  if (chosen.dataset.geometry != Hdf5Dataset::Geometry::none) {
-    place(chosen, volume);
-  } else if (chosen.path.starts_with("/VTKHDF/")) {
-    volume.warnings.emplace_back("it is not VTK image data, so its coordinates are voxel indices");
+  unpack_netcdf_values(chosen.dataset, volume);
+  if (chosen.dataset.geometry == Hdf5Dataset::Geometry::vtk) {
+    place_vtk(chosen, volume);
+  } else if (chosen.dataset.geometry == Hdf5Dataset::Geometry::fiji) {
+    place_fiji(chosen.dataset, array, volume);
+  } else {
+    place_by_coordinates(dimensions, array, volume);
+    warn_of_layout(chosen.path, volume.warnings);
   }
   choose_component(volume, components, request);
   return volume;

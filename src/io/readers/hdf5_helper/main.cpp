@@ -8,6 +8,9 @@
 #include <optional>
 #include <vector>
 
+#include "core/lower_case.h"
+#include "io/readers/hdf5_helper/dimensions.h"
+#include "io/readers/hdf5_helper/library.h"
 #include "io/readers/hdf5_protocol.h"
 #include "io/streams/lz_blocks.h"
 
@@ -17,31 +20,8 @@ namespace {
 constexpr uint64_t slab_size = 4 << 20;
 constexpr uint64_t spare_memory = 128 << 20;
 constexpr size_t max_datasets = 1 << 18;
-
-/// Passes a handle or a status on, unless it is a failure.
-template <class Result>
-Result checked(Result result) {
-  if (result >= 0) return result;
-  std::string cause;
-  const auto note = [](unsigned /*depth*/, const H5E_error2_t* error, void* text) {
-    if (error->desc != nullptr) *static_cast<std::string*>(text) = error->desc;
-    return 0;
-  };
-  H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, note, &cause);
-  throw BadData("it is truncated or corrupt: " + cause);
-}
-
-class Handle {
- public:
-  explicit Handle(hid_t id) : id_(checked(id)) {}
-  Handle(const Handle&) = delete;
-  Handle& operator=(const Handle&) = delete;
-  ~Handle() { H5Idec_ref(id_); }
-  hid_t operator*() const { return id_; }
-
- private:
-  hid_t id_;
-};
+/// What NetCDF leaves in reals that were never written, unless the variable has a _FillValue.
+constexpr double netcdf_default_fill = 0x1.ep122;
 
 /// h5py's own filter, which is not part of the library. Its third setting is a chunk's size.
 size_t undo_lzf(unsigned flags, size_t count, const unsigned* settings, size_t size, size_t* capacity,
@@ -91,15 +71,6 @@ hid_t native_type(ElementType element) {
   return types[std::countr_zero(element.size) + (element.kind == ElementType::Kind::signed_integer ? 4 : 0)];
 }
 
-/// Leaves `numbers` alone unless the attribute is that many numbers.
-bool read_attribute(hid_t object, const char* name, std::span<double> numbers) {
-  if (H5Aexists(object, name) <= 0) return false;
-  const Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
-  const Handle space(H5Aget_space(*attribute));
-  return H5Sget_simple_extent_npoints(*space) == static_cast<hssize_t>(numbers.size()) &&
-         H5Aread(*attribute, H5T_NATIVE_DOUBLE, numbers.data()) >= 0;
-}
-
 std::optional<Hdf5Dataset> describe(hid_t file, const std::string& path) {
   const Handle dataset(H5Dopen2(file, path.c_str(), H5P_DEFAULT));
   const std::optional<ElementType> element = element_of(*Handle(H5Dget_type(*dataset)));
@@ -114,7 +85,12 @@ std::optional<Hdf5Dataset> describe(hid_t file, const std::string& path) {
 
   read_attribute(*dataset, "scale_factor", {&described.slope, 1});
   read_attribute(*dataset, "add_offset", {&described.intercept, 1});
+  if (element->kind == ElementType::Kind::real && has_dimension_scales(*dataset))
+    described.fill = netcdf_default_fill;
   read_attribute(*dataset, "_FillValue", {&described.fill, 1});
+  read_attribute(*dataset, "missing_value", {&described.missing, 1});
+  if (lower_case(text_attribute(*dataset, "_Unsigned")) == "true")
+    described.sign = Hdf5Dataset::Sign::unsigned_bits;
   if (read_attribute(*dataset, "element_size_um", described.spacing)) {
     std::ranges::reverse(described.spacing);
     described.geometry = Hdf5Dataset::Geometry::fiji;
@@ -213,7 +189,11 @@ void serve(const Hdf5Connection& parent) {
     parent.send_text(name);
   }
   const auto& [name, dataset] = datasets.at(parent.receive<uint64_t>());
-  send_values(parent, *Handle(H5Dopen2(*file, name.c_str(), H5P_DEFAULT)), dataset, file_size);
+  const Handle chosen(H5Dopen2(*file, name.c_str(), H5P_DEFAULT));
+  const std::vector<Hdf5Dimension> dimensions = read_dimensions(*chosen, dataset);
+  parent.send_text("");
+  for (const Hdf5Dimension& dimension : dimensions) parent.send_dimension(dimension);
+  send_values(parent, *chosen, dataset, file_size);
 }
 
 }  // namespace

@@ -1,0 +1,85 @@
+// HDF5 and the formats that are built on it, beyond the ramp of kept_files_test.cpp.
+#include <catch2/catch_approx.hpp>
+#include <catch2/catch_test_macros.hpp>
+
+#include "tests/io/fixtures.h"
+
+namespace isolens::test {
+namespace {
+
+using Catch::Approx;
+using Numbers = std::vector<double>;
+
+TEST_CASE("HDF5 blanks fill values, and finds VTKHDF's components on any grid", "[io]") {
+  const std::string path = kept_file("files/warned/filled.h5");
+  CHECK(open(path, {{"array", "reals"}})->statistics.max == 14450);
+  CHECK_THAT(warnings_of(*open(path, {{"array", "integers"}})),
+             ContainsSubstring("1 voxel(s) hold its _FillValue"));
+  CHECK_THAT(warnings_of(*open(path, {{"array", "/VTKHDF/PointData/bent"}})),
+             ContainsSubstring("not VTK image data"));
+  const auto narrow = open(kept_file("files/warned/narrow.vtkhdf"));
+  CHECK(narrow->dims == glm::ivec3(2, 5, 6));
+  CHECK(narrow->statistics.max == 2);
+}
+
+TEST_CASE("HDF5 offers its datasets, and opens no other file", "[io]") {
+  const std::string path = kept_file("files/plain/gzip.h5");
+  CHECK(choices_of(*open(path), "array") == "/a_small_mask */scan/values");
+  const auto mask = open(path, {{"array", "a_small_mask"}});
+  CHECK(mask->dims == glm::ivec3(4, 3, 2));
+  CHECK(mask->statistics.mean == Approx(4.0 / 24));
+  const std::string swollen = gzipped(bytes_of(path)) + gzipped(std::string(40 << 20, ' '));
+  CHECK_THAT(refusal_of_bytes(swollen), ContainsSubstring("inflates far past"));
+  CHECK_THAT(refusal(kept_file("files/refused/elsewhere.h5")),
+             ContainsSubstring("'/outside': its values lie in other files"));
+}
+
+TEST_CASE("HDF5 blanks a missing value that is given more finely than it is stored", "[io]") {
+  const auto volume = open(kept_file("files/warned/filled.h5"), {{"array", "tenths"}});
+  CHECK(volume->statistics.finite_count == 104);
+  CHECK(volume->statistics.max == Approx(14450.1));
+}
+
+TEST_CASE("MINC and Imaris files say what was left unapplied", "[io]") {
+  const std::string path = kept_file("files/warned/filled.h5");
+  CHECK_THAT(warnings_of(*open(path, {{"array", "minc-2.0/image/0/image"}})), ContainsSubstring("MINC 2"));
+  CHECK_THAT(warnings_of(*open(path, {{"array", "DataSet/ResolutionLevel 0/Data"}})),
+             ContainsSubstring("Imaris"));
+}
+
+TEST_CASE("Sizes and coordinates stay with their axes when the order is changed", "[io]") {
+  CHECK(placement_of(*open(kept_file("files/spaced/fiji.h5"), {{"axes", "xyz"}})) ==
+        Numbers{4, 0, 0, 0, 0, 3, 0, 0, 0, 0, 2, 0});
+  const std::string path = kept_file("files/placed/x_first.nc");
+  const auto named = open(path);
+  CHECK(choices_of(*named, "axes") == "zyx *xyz");
+  CHECK(named->units == "m");
+  CHECK(named->warnings.empty());
+  CHECK(placement_of(*open(path, {{"axes", "zyx"}})) == Numbers{4, 0, 0, 7, 0, 3, 0, 6, 0, 0, 2, 5});
+}
+
+TEST_CASE("NetCDF coordinates that make no regular grid in space get a warning", "[io]") {
+  for (const auto& [array, cause] : {std::pair("uneven", "'stretched' are not evenly spaced"),
+                                     {"pressure", "'m', 'm' and 'hPa'"},
+                                     {"partial", "none along z"}}) {
+    const auto volume = open(kept_file("files/warned/grids.nc"), {{"array", array}});
+    CHECK_THAT(warnings_of(*volume), ContainsSubstring(cause));
+    CHECK(!volume->has_geometry);
+    CHECK(values_of(*volume) == ramp(105));
+  }
+}
+
+TEST_CASE("NetCDF's packed, unsigned and unwritten values are those that its library gives", "[io]") {
+  const std::string path = kept_file("files/warned/grids.nc");
+  const auto packed = open(path, {{"array", "packed"}});
+  CHECK(packed->statistics.finite_count == 103);
+  CHECK(packed->statistics.min == 152 * 0.5 + 10);
+  CHECK(packed->statistics.max == 254 * 0.5 + 10);
+  CHECK(packed->warnings.empty());
+  const auto unfinished = open(path, {{"array", "unfinished"}});
+  CHECK(unfinished->statistics.finite_count == 70);
+  CHECK(unfinished->statistics.max == 150 * 69 - 1000);
+}
+
+}  // namespace
+}  // namespace isolens::test
