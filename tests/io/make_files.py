@@ -1,7 +1,8 @@
 """Writes the files in files/ with other projects' writers. kept_files_test.cpp says what each must hold.
 
 usage: python make_files.py
-needs: numpy h5py imagecodecs mrcfile pillow pydicom pynrrd SimpleITK tifffile vtk, and OpenJPEG's opj_compress
+needs: numpy h5py imagecodecs mrcfile netCDF4 pillow pydicom pynrrd SimpleITK tifffile vtk,
+  and OpenJPEG's opj_compress
 """
 
 import io
@@ -14,6 +15,7 @@ from typing import Any
 import h5py
 import imagecodecs
 import mrcfile
+import netCDF4
 import nrrd
 import numpy as np
 import pydicom
@@ -111,6 +113,7 @@ def write_vtk() -> None:
     turned.SetDirectionMatrix(TURN)
     for image, name in [(cells, "placed/cells"), (vectors, "vectors/vtk"), (turned, "turned/vtk")]:
         write_with(vtk.vtkXMLImageDataWriter(), image, f"{name}.vti")
+    cells.GetCellData().GetArray("a vector").SetComponentName(2, "only the last has a name")
     write_with(vtk.vtkDataSetWriter(), cells, "placed/cells.vtk", "SetFileTypeToBinary")
     write_with(vtk.vtkDataSetWriter(), vectors, "vectors/vtk.vtk", "SetFileTypeToBinary")
     write_with(vtk.vtkDataSetWriter(), vtk_image(ramp("f8")), "placed/ascii.vtk")
@@ -155,6 +158,16 @@ def write_tiff() -> None:
     write("spaced/imagej_cm_downwards_u8", ramp("u1"), imagej=True, metadata=downwards, **per_cm)
     write("warned/ome_slice", ramp("u1")[0], ome=True)
     write("warned/bottom_up", ramp("u1"), extratags=[(274, "H", 1, 4, False)])
+    write("warned/per_cm", ramp("u1"), resolution=(2e4, 4e4), resolutionunit="CENTIMETER")
+    write("warned/oblong", ramp("u1"), resolution=(2, 1), resolutionunit="NONE")
+    write("plain/screen_dots_u8", ramp("u1"), resolution=(72, 72), resolutionunit="INCH")
+    write("refused/odd_jpeg_12", ramp("u1").astype("u2"), compression="jpeg", bitspersample=12)
+    write("refused/narrow_jpeg", ramp("u1"), compression="jpeg", metadata=None)
+    with tifffile.TiffFile(path("refused/narrow_jpeg.tif"), mode="r+") as narrow:
+        for page in narrow.pages:
+            page.aspage().tags["ImageWidth"].overwrite(9)
+    for suffix in ("tif", "png"):
+        Image.fromarray(ramp("u1")[0]).save(path(f"warned/per_inch.{suffix}"), dpi=(254, 127))
     with tifffile.TiffWriter(path("plain/ome_after_thumbnail_u8.tif"), ome=True) as file:
         file.write(np.zeros((2, 3), "u1"), subfiletype=1)
         file.write(ramp("u1"), photometric="minisblack", metadata={"axes": "ZYX"})
@@ -191,9 +204,42 @@ def write_hdf5() -> None:
         for name, dtype in [("reals", "f4"), ("integers", "i2")]:
             file.create_dataset(name, data=ramp(dtype)).attrs["_FillValue"] = np.array(14600, dtype)
         file["VTKHDF/PointData/bent"] = ramp("u1")
+        file["minc-2.0/image/0/image"] = ramp("u1")
+        file["DataSet/ResolutionLevel 0/Data"] = ramp("u1")
+        file.create_dataset("tenths", data=ramp("f4") + np.float32(0.1)).attrs["missing_value"] = 14600.1
     with h5py.File(path("refused/elsewhere.h5"), "w", libver="latest") as file:
         file["link"] = h5py.ExternalLink("../plain/gzip.h5", "scan/values")
         file.create_dataset("outside", (3, 5, 7), "u1", external=[("elsewhere.h5", 0, 105)])
+
+
+def add_axis(file: Any, name: str, values: Any, dtype: str = "f8", **attributes: Any) -> None:
+    file.createDimension(name, len(values))
+    axis = file.createVariable(name, dtype, (name,))
+    axis.setncatts(attributes)
+    axis[:] = values
+
+
+def write_netcdf() -> None:
+    with netCDF4.Dataset(path("placed/x_first.nc"), "w") as file:
+        file.createDimension("time", None)
+        add_axis(file, "x", 5 + 2 * np.arange(7), "f4")
+        file["x"].setncattr_string("units", "m")
+        add_axis(file, "north", 600 + 300 * np.arange(5), "i2", units="cm", axis="Y", scale_factor=100.0)
+        add_axis(file, "depth", -7 - 4 * np.arange(3), units="meters", positive="down")
+        file.createVariable("values", "f4", ("time", "x", "north", "depth"), zlib=True)[0] = ramp("f4").T
+    with netCDF4.Dataset(path("warned/grids.nc"), "w") as file:
+        add_axis(file, "x", np.arange(7), units="m")
+        add_axis(file, "y", np.arange(5), units="m")
+        add_axis(file, "stretched", [0, 1, 3], units="m")
+        add_axis(file, "level", [900, 800, 700], units="hPa")
+        for name, size in [("k", 3), ("j", 5), ("i", 7)]:
+            file.createDimension(name, size)
+        for name, first in [("uneven", "stretched"), ("pressure", "level"), ("partial", "k")]:
+            file.createVariable(name, "u1", (first, "y", "x"))[:] = ramp("u1")
+        file.createVariable("unfinished", "f4", ("k", "j", "i"))[:2] = ramp("f4")[:2]
+        packed = file.createVariable("packed", "i1", ("k", "j", "i"), fill_value=-1)
+        packed[:] = (ramp("u1") + 151).view("i1")
+        packed.setncatts({"_Unsigned": "true", "scale_factor": 0.5, "add_offset": 10, "missing_value": np.int8(-105)})
 
 
 def dicom_image(values: Any, syntax: str) -> Any:
@@ -261,15 +307,15 @@ def write_dicom_frames() -> None:
     values = ramp("i2", 2)
     order = [(1, 0), (0, 0), (0, 1), (1, 1), (1, 2), (0, 2)]
     shuffled = np.stack([values[time, z] for time, z in order])
-    for name in ("dimensions", "times"):
+    timings: dict[str, Any] = {
+        "dimensions": lambda time, z: {"FrameContentSequence": [{"DimensionIndexValues": [z, time]}]},
+        "times": lambda time, _: {"FrameContentSequence": [{"TemporalPositionIndex": time + 1}]},
+        "phases": lambda time, _: {"CardiacSynchronizationSequence": [{"NominalCardiacTriggerDelayTime": 40 * time}]},
+    }
+    for name, timing in timings.items():
         data = dicom_image(shuffled, uid.ImplicitVRLittleEndian)
         own = [
-            {
-                "FrameContentSequence": [
-                    {"TemporalPositionIndex": time + 1} if name == "times" else {"DimensionIndexValues": [z, time]}
-                ],
-                "PlanePositionSequence": [{"ImagePositionPatient": [5, 6, 7 + 4 * z]}],
-            }
+            timing(time, z) | {"PlanePositionSequence": [{"ImagePositionPatient": [5, 6, 7 + 4 * z]}]}
             for time, z in order
         ]
         data.PerFrameFunctionalGroupsSequence = dicom_items(own, False)
@@ -292,6 +338,17 @@ def write_dicom_frames() -> None:
     data.Modality = "US"
     data.FrameTime = 40
     data.save_as(path("warned/cine.dcm"), enforce_file_format=True)
+
+
+def write_mapped_dicom() -> None:
+    """Each frame counts from zero, and has a mapping of its own."""
+    values = np.stack([ramp("u1")[0]] * 3)
+    data = dicom_image(values, uid.ExplicitVRLittleEndian)
+    for z, frame in zip((2, 1, 0), data.PerFrameFunctionalGroupsSequence, strict=True):
+        line = {"RealWorldValueSlope": 150, "RealWorldValueIntercept": 150 * 35 * z - 1000}
+        frame.RealWorldValueMappingSequence = dicom_items([line], False)
+    data.PixelData = values.tobytes()
+    data.save_as(path("turned/mapped.dcm"), enforce_file_format=True)
 
 
 def jpeg_2000_one_part_short(frame: Any) -> bytes:
@@ -328,6 +385,13 @@ def write_quirky_dicom() -> None:
     data.PixelData = pydicom.encaps.encapsulate([jpeg_2000_one_part_short(frame) for frame in values])
     data.save_as(path("turned/one_part_short_u16.dcm"), enforce_file_format=True)
 
+    data = dicom_image(values, uid.JPEG2000Lossless)
+    data.BitsStored, data.HighBit = 15, 14
+    signed = (values << 1).view("i2") >> 1
+    frames = [imagecodecs.jpeg2k_encode(frame, codecformat="j2k", bitspersample=15) for frame in signed]
+    data.PixelData = pydicom.encaps.encapsulate(frames)
+    data.save_as(path("turned/packed_as_signed_u16.dcm"), enforce_file_format=True)
+
     data = dicom_image(ramp("u1"), uid.JPEGBaseline8Bit)
     data.SamplesPerPixel = 3
     data.PhotometricInterpretation = "RGB"
@@ -339,5 +403,7 @@ if __name__ == "__main__":
     shutil.rmtree(ROOT, ignore_errors=True)
     for write_some in (write_itk, write_vtk, write_mrc, write_tiff, write_numpy, write_hdf5, write_dicom):
         write_some()
+    write_netcdf()
     write_dicom_frames()
+    write_mapped_dicom()
     write_quirky_dicom()

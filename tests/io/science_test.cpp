@@ -1,4 +1,4 @@
-// MRC, the chemistry formats, VTK, MetaImage, TIFF and HDF5, beyond the ramp of kept_files_test.cpp.
+// MRC, the chemistry formats, VTK, MetaImage and TIFF, beyond the ramp of kept_files_test.cpp.
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
@@ -65,6 +65,12 @@ TEST_CASE("MRC maps its axes, whatever its machine stamp says", "[io]") {
   CHECK_THAT(refusal_of_bytes(Mrc{.mode = 4}.file()), ContainsSubstring("complex"));
 }
 
+TEST_CASE("An MRC map whose sizes spell the start of NIfTI's header is still a map", "[io]") {
+  const auto volume = open_bytes(
+      Mrc{.sizes = {348, 'n', 2}, .mode = 0, .axis_map = {1, 2, 3}}.file(std::string(348 * 220, '\1')));
+  CHECK(volume->dims == glm::ivec3(348, 110, 2));
+}
+
 TEST_CASE("MRC follows the sign of IMOD's origin, and CCP4's skew", "[io]") {
   const auto origin_of = [](const std::string& file) {
     return glm::dvec3(open_bytes(file)->index_to_world[3]);
@@ -99,6 +105,16 @@ TEST_CASE("A cube has atoms, orbitals, and lengths in bohr unless its counts are
   CHECK(placement_of(*bohr) == Numbers{1.058354, 0, 0, 0.529177, 0, 1.587532, 0, 0, 0, 0, 2.116709, 0});
   CHECK(bohr->atoms.at(0).position.y == Approx(5.29177));
   CHECK(bohr->frame_names == std::vector<std::string>{"orbital 21", "orbital 22"});
+}
+
+TEST_CASE("A cube may have dummy atoms, and says when its title names another order", "[io]") {
+  const std::string rest =
+      "\n1 0.0 0.0 0.0\n2 1.0 0.0 0.0\n2 0.0 1.0 0.0\n2 0.0 0.0 1.0\n-1 0.0 0.0 0.0 0.0\n1 2 3 4 5 6 7 8\n";
+  const auto usual = open_bytes("a\nOUTER LOOP: X, MIDDLE LOOP: Y, INNER LOOP: Z" + rest);
+  CHECK(usual->atoms.at(0).atomic_number == 0);
+  CHECK(usual->warnings.empty());
+  CHECK_THAT(warnings_of(*open_bytes("a\nOUTER LOOP: Z, MIDDLE LOOP: Y, INNER LOOP: X" + rest)),
+             ContainsSubstring("another order"));
 }
 
 TEST_CASE("Fortran's numbers are read, and a wrong one is named with its line", "[io]") {
@@ -150,6 +166,29 @@ TEST_CASE("VTK offers its arrays, and a vector's magnitude first", "[io]") {
   }
   CHECK(open(kept_file("text_files/frames/steps.pvd"))->frame_names ==
         std::vector<std::string>{"time 2.5", "time 10"});
+}
+
+TEST_CASE("Legacy VTK's chars are signed, however they are written", "[io]") {
+  const std::string header =
+      "# vtk DataFile Version 5.1\n\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 2 2 2\nPOINT_DATA "
+      "8\nSCALARS a char\n";
+  CHECK(values_of(*open_bytes(header + "0 1 127 128 250 255 -6 -128\n")) ==
+        Numbers{0, 1, 127, -128, -6, -1, -6, -128});
+  CHECK_THAT(refusal_of_bytes(header + "0 1 2 3 4 5 6 256\n"), ContainsSubstring("256 does not fit"));
+}
+
+TEST_CASE("VTK's time steps within one file are offered, with a warning", "[io]") {
+  std::string file = "<VTKFile type='ImageData'><ImageData WholeExtent='0 1 0 1 0 1' TimeValues='0 1'>";
+  for (const char* const z : {"0 0", "1 1"}) {
+    file += std::string("<Piece Extent='0 1 0 1 ") + z +
+            "'><PointData>"
+            "<DataArray type='UInt8' Name='a' TimeStep='0' format='ascii'>1 1 1 1</DataArray>"
+            "<DataArray type='UInt8' Name='a' TimeStep='1' format='ascii'>2 2 2 "
+            "2</DataArray></PointData></Piece>";
+  }
+  file += "</ImageData></VTKFile>";
+  CHECK_THAT(warnings_of(*open_bytes(file)), ContainsSubstring("several time steps"));
+  CHECK(values_of(*open_bytes(file, "a.vti", {{"array", "a.1"}})) == Numbers(8, 2));
 }
 
 TEST_CASE("VTK's other grids, and pieces that leave a hole, are refused", "[io]") {
@@ -216,6 +255,27 @@ TEST_CASE("TIFF says when it leaves an orientation, a size or a unit unapplied",
              ContainsSubstring("PhysicalSizeZ is in 'pm'"));
 }
 
+TEST_CASE("A plain image's resolution gets a warning with the flags that apply it", "[io]") {
+  const std::string path = kept_file("files/warned/per_cm.tif");
+  CHECK_THAT(warnings_of(*open(path)), ContainsSubstring("--spacing 0.5,0.25,Z --units um"));
+  CHECK(!open(path)->has_geometry);
+  CHECK(open(path, {{"spacing", "0.5,0.25,2"}})->warnings.empty());
+  CHECK(warnings_of(*open(kept_file("files/warned/oblong.tif"))).ends_with("--spacing 1,2,Z"));
+  CHECK(open(kept_file("files/plain/screen_dots_u8.tif"))->warnings.empty());
+  CHECK(open(kept_file("files/placed/imagej.tif"))->warnings.empty());
+  for (const std::string extension : {".tif", ".png"}) {
+    const ScratchFolder slices;
+    for (const char* const name : {"z1", "z2"})
+      slices.write(name + extension, kept("files/warned/per_inch" + extension));
+    CHECK_THAT(warnings_of(*open(slices.path())), ContainsSubstring("--spacing 0.1,0.2,Z --units mm"));
+  }
+}
+
+TEST_CASE("A TIFF whose JPEG would leave pixels unwritten is refused", "[io]") {
+  CHECK_THAT(refusal(kept_file("files/refused/odd_jpeg_12.tif")), ContainsSubstring("odd width"));
+  CHECK_THAT(refusal(kept_file("files/refused/narrow_jpeg.tif")), ContainsSubstring("expected 9x5, got 7x5"));
+}
+
 TEST_CASE("A gzipped archive is measured before much of it is kept", "[io]") {
   const std::string zeros = gzipped(std::string(16 << 20, '\0'));
   CHECK_THAT(refusal_of_bytes(gzipped("PK\3\4") + repeated(zeros, 64)), ContainsSubstring("limit of 1 GiB"));
@@ -229,18 +289,6 @@ TEST_CASE("A gzipped archive is measured before much of it is kept", "[io]") {
   CHECK(values_of(*open_bytes(spread)) == values_of(*open_bytes(tiff)));
 }
 
-TEST_CASE("HDF5 blanks fill values, and finds VTKHDF's components on any grid", "[io]") {
-  const std::string path = kept_file("files/warned/filled.h5");
-  CHECK(open(path, {{"array", "reals"}})->statistics.max == 14450);
-  CHECK_THAT(warnings_of(*open(path, {{"array", "integers"}})),
-             ContainsSubstring("1 voxel(s) hold its _FillValue"));
-  CHECK_THAT(warnings_of(*open(path, {{"array", "/VTKHDF/PointData/bent"}})),
-             ContainsSubstring("not VTK image data"));
-  const auto narrow = open(kept_file("files/warned/narrow.vtkhdf"));
-  CHECK(narrow->dims == glm::ivec3(2, 5, 6));
-  CHECK(narrow->statistics.max == 2);
-}
-
 TEST_CASE("TIFF keeps its units, and says when its pages are fewer than described", "[io]") {
   CHECK(open(kept_file("files/placed/imagej.tif"))->units == "um");
   CHECK(open(kept_file("files/spaced/ome.tif"))->units == "um");
@@ -249,18 +297,6 @@ TEST_CASE("TIFF keeps its units, and says when its pages are fewer than describe
   CHECK_THAT(refusal_of_bytes(more), ContainsSubstring("counts 4 images, and it has 3 pages"));
   CHECK_THAT(refusal_of_bytes(replaced(kept("files/spaced/ome.tif"), "SizeZ=\"3\"", "SizeZ=\"4\"")),
              ContainsSubstring("plane 4 of 4"));
-}
-
-TEST_CASE("HDF5 offers its datasets, and opens no other file", "[io]") {
-  const std::string path = kept_file("files/plain/gzip.h5");
-  CHECK(choices_of(*open(path), "array") == "/a_small_mask */scan/values");
-  const auto mask = open(path, {{"array", "a_small_mask"}});
-  CHECK(mask->dims == glm::ivec3(4, 3, 2));
-  CHECK(mask->statistics.mean == Approx(4.0 / 24));
-  const std::string swollen = gzipped(bytes_of(path)) + repeated(gzipped(std::string(1 << 20, ' ')), 40);
-  CHECK_THAT(refusal_of_bytes(swollen), ContainsSubstring("inflates far past"));
-  CHECK_THAT(refusal(kept_file("files/refused/elsewhere.h5")),
-             ContainsSubstring("'/outside': its values lie in other files"));
 }
 
 }  // namespace

@@ -23,11 +23,23 @@ bool is_count_and_vector(std::string_view line) {
   return is_row_of_numbers(line, 4, 5) && to_number<int64_t>(split_words(line.substr(0, 1024)).front());
 }
 
+/// A title such as "OUTER LOOP: X, MIDDLE LOOP: Y, INNER LOOP: Z" is only a comment, but ASE obeys it.
+bool names_other_order(std::string_view title) {
+  std::string letters = lower_case(title.substr(0, 256));
+  std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
+  return letters.find("outerloop") != std::string::npos &&
+         letters.find("outerloopxmiddleloopy") == std::string::npos;
+}
+
 /// Two lines of any text come first, even of numbers. People add more.
-Words read_past_titles(TextReader& text) {
+Words read_past_titles(TextReader& text, std::vector<std::string>& warnings) {
   for (int number = 1; number <= max_title_lines; ++number) {
     const std::optional<std::string> line = text.line();
     if (!line) throw BadData("the file is truncated: it ends before the number of atoms and the origin");
+    if (number == 2 && names_other_order(*line))
+      warnings.emplace_back(
+          "its title names another order of loops, but the last axis is read as the fastest, as the format "
+          "says");
     if (number <= 2 || !is_count_and_vector(*line)) continue;
     const std::vector<std::string_view> words = split_words(std::string_view(*line).substr(0, 1024));
     return {words.begin(), words.end()};
@@ -38,9 +50,9 @@ Words read_past_titles(TextReader& text) {
 std::vector<Atom> read_atoms(TextReader& text, int64_t count, double scale) {
   std::vector<Atom> atoms;
   while (std::cmp_less(atoms.size(), count)) {
-    // The charge, which comes second, is sometimes left out.
+    // The charge, which comes second, is sometimes left out. A dummy atom's number is negative.
     const Words words = text.words(4, "an atom");
-    atoms.push_back({static_cast<int>(text.integer(words[0], 0, 999)),
+    atoms.push_back({std::max(static_cast<int>(text.integer(words[0], -999, 999)), 0),
                      text.vector(words, words.size() > 4 ? 2 : 1) * scale});
   }
   return atoms;
@@ -79,7 +91,8 @@ bool is_cube(std::string_view head) {
 
 Volume read_cube(Source& source, ReadRequest& /*request*/) {
   TextReader text(source, "#!");
-  const Words first = read_past_titles(text);
+  Volume volume;
+  const Words first = read_past_titles(text, volume.warnings);
   const int64_t atom_count = text.integer(first[0], -max_atoms, max_atoms);
   const bool has_value_count = first.size() > 4 && to_number<double>(first[4]);
   const int64_t values_per_voxel = has_value_count ? text.integer(first[4], 0, max_volume_frames) : 1;
@@ -99,7 +112,6 @@ Volume read_cube(Source& source, ReadRequest& /*request*/) {
   }
   checked_size(array);
 
-  Volume volume;
   place_volume(volume, scaled_world(placement, glm::dvec3(scale)));
   volume.units = "angstrom";
   volume.suggested_view = molecular_view;

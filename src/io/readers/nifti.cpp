@@ -194,7 +194,8 @@ void read_paired_voxels(const NiftiHeader& header, const StoredArray& array, Sou
 bool is_nifti(std::string_view head) {
   // An MRC map with 348 or 540 columns starts with the same four bytes.
   const bool is_mrc = head.size() >= 212 && head.substr(208, 4) == "MAP ";
-  const bool has_signature = head.size() >= 348 && (head[344] == 'n' || head[4] == 'n');
+  const bool has_signature = head.size() >= 348 && (is_one_of(head.substr(344, 3), "n+1 ni1") ||
+                                                    is_one_of(head.substr(4, 3), "n+2 ni2"));
   return nifti_header_size(head) != 0 && (has_signature || !is_mrc);
 }
 

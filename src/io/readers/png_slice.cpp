@@ -105,4 +105,18 @@ Slice read_png_slice(Source& source) {
   return slice;
 }
 
+PixelDensity read_png_density(Source& source) {
+  png_uint_32 across = 0;
+  png_uint_32 down = 0;
+  int unit = PNG_RESOLUTION_UNKNOWN;
+  Decoder(source).run([&](png_structp png, png_infop info) {
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, reinterpret_cast<png_const_bytep>("pHYs"),
+                                1);
+    png_read_info(png, info);
+    png_get_pHYs(png, info, &across, &down, &unit);
+  });
+  return {{across, down}, unit == PNG_RESOLUTION_METER ? 1000.0 : 0.0};
+}
+
 }  // namespace isolens

@@ -37,11 +37,12 @@ Slice read_slice(const std::filesystem::path& path, Progress& progress) {
 }
 
 /// ImageJ gives each slice of an image sequence the stack's pixel size and scale.
-void copy_calibration(const std::filesystem::path& path, Progress& progress, Volume& volume) {
+void copy_calibration(const std::filesystem::path& path, const ReadRequest& request, Progress& progress,
+                      Volume& volume) {
   Source source(path, progress);
   source.start_gzip_if_present();
   volume.format = is_png(source.peek(4)) ? "PNG slices" : "TIFF slices";
-  if (is_png(source.peek(4))) return;
+  if (is_png(source.peek(4))) return warn_of_density(read_png_density(source), request, volume);
   const TiffFile file(path, progress);
   file.warn_if_turned(volume.warnings);
   if (is_ome(file.description())) {
@@ -49,7 +50,7 @@ void copy_calibration(const std::filesystem::path& path, Progress& progress, Vol
         "the sizes and channels in its slices' OME-XML are not applied; if that lists all the files, open "
         "one of them");
   }
-  if (!is_imagej(file.description())) return;
+  if (!is_imagej(file.description())) return warn_of_density(file.density(), request, volume);
   within(shown_name(path), [&] { describe_imagej_stack(file, volume); });
   volume.format = "ImageJ TIFF slices";
   if (volume.index_to_world[0][0] != 1 && file.description().find("spacing=") == std::string::npos) {
@@ -102,7 +103,7 @@ Volume read_slice_files(const std::vector<std::filesystem::path>& files, ReadReq
   Volume volume;
   adopt_array(array, std::move(bytes), volume, progress);
   merge_equal_colours(volume);
-  copy_calibration(files[0], progress, volume);
+  copy_calibration(files[0], request, progress, volume);
   volume.suggested_view = image_stack_view;
   choose_component(volume, {.count = static_cast<size_t>(volume.frames)}, request);
   return volume;

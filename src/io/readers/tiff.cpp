@@ -249,6 +249,7 @@ Volume read_tiff(Source& source, ReadRequest& request) {
   adopt_array(array, std::move(bytes), volume, source.progress());
   if (std::cmp_not_equal(volume.frame_names.size(), volume.frames)) volume.frame_names.clear();
   file.warn_if_turned(volume.warnings);
+  warn_of_density(file.density(), request, volume);
   volume.suggested_view = image_stack_view;
   choose_component(volume, {.count = components}, request);
   return volume;

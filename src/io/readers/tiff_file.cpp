@@ -97,11 +97,13 @@ struct TiffDecoder::Callbacks {
     if (self(handle).error_.empty()) self(handle).error_ = printable(text.data());
     return 1;
   }
-  /// libjpeg only warns of damage, and fills the rest with grey.
+  /// libjpeg only warns of damage, and fills the rest with grey. Of a JPEG that is smaller than its strip,
+  /// libtiff leaves the rest unwritten; that of a tile may just lack the padding.
   static int note_warning(TIFF* tiff, void* handle, const char* module, const char* form, va_list values) {
-    return module != nullptr && std::string_view(module) == "JPEGLib"
-               ? note_error(tiff, handle, module, form, values)
-               : 1;
+    const bool is_damage =
+        (module != nullptr && std::string_view(module) == "JPEGLib") ||
+        (std::string_view(form).starts_with("Improper JPEG strip") && TIFFIsTiled(tiff) == 0);
+    return is_damage ? note_error(tiff, handle, module, form, values) : 1;
   }
 };
 
@@ -162,6 +164,11 @@ void TiffDecoder::read(const TiffPage& page, std::byte* slice) {
         throw BadData("YCbCr is read only from JPEG");
       TIFFSetField(handle_, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     }
+    // libtiff unpacks these in pairs, and never writes the last of an odd number.
+    if (field<uint16_t>(handle_, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG && TIFFIsTiled(handle_) == 0 &&
+        field<uint16_t>(handle_, TIFFTAG_BITSPERSAMPLE) == 12 && page.shape.width % 2 == 1) {
+      throw BadData("strips of 12-bit JPEG are not supported at an odd width");
+    }
     read_blocks(page, slice);
   });
 }
@@ -221,9 +228,11 @@ TiffFile::TiffFile(const std::filesystem::path& path, Progress& progress)
   for (int axis = 0; axis < 2; ++axis) {
     float value = 0;
     TIFFGetField(handle, axis == 0 ? TIFFTAG_XRESOLUTION : TIFFTAG_YRESOLUTION, &value);
-    resolution_[axis] = value;
+    density_.pixels[axis] = value;
   }
-  is_metric_ = field<uint16_t>(handle, TIFFTAG_RESOLUTIONUNIT) == RESUNIT_CENTIMETER;
+  const auto unit = field<uint16_t>(handle, TIFFTAG_RESOLUTIONUNIT);
+  if (unit == RESUNIT_INCH) density_.millimetres = 25.4;
+  if (unit == RESUNIT_CENTIMETER) density_.millimetres = 10;
   orientation_ = field<uint16_t>(handle, TIFFTAG_ORIENTATION);
   if (TIFFIsBigEndian(handle) != 0) byte_order_ = std::endian::big;
 

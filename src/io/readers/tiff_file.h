@@ -1,12 +1,12 @@
 // The pages of a TIFF file, through libtiff. Failures throw BadData.
 #pragma once
 
-#include <glm/vec2.hpp>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "io/readers/pixel_density.h"
 #include "io/slice.h"
 #include "io/streams/random_access.h"
 
@@ -35,10 +35,7 @@ class TiffFile {
   const std::vector<TiffPage>& pages() const { return pages_; }
   // Of the first page.
   const std::string& description() const { return description_; }
-  /// Pixels for each unit of length; zero where it is not given.
-  glm::dvec2 resolution() const { return resolution_; }
-  /// Whether that unit is the centimetre.
-  bool is_metric() const { return is_metric_; }
+  const PixelDensity& density() const { return density_; }
   std::endian byte_order() const { return byte_order_; }
 
   /// Rows and columns are read as stored, as ImageJ reads them, whatever the Orientation tag says.
@@ -56,8 +53,7 @@ class TiffFile {
   Progress* progress_;
   std::vector<TiffPage> pages_;
   std::string description_;
-  glm::dvec2 resolution_{0};
-  bool is_metric_ = false;
+  PixelDensity density_;
   int orientation_ = 1;
   std::endian byte_order_ = std::endian::little;
   bool is_compressed_ = false;

@@ -53,16 +53,17 @@ class Description {
 };
 
 void place(const Description& description, const TiffFile& file, Volume& volume) {
-  if (!description.has("unit") && !description.has("spacing") && file.resolution() == glm::dvec2(0)) return;
+  const PixelDensity& density = file.density();
+  if (!description.has("unit") && !description.has("spacing") && density.pixels == glm::dvec2(0)) return;
   // A stack that was taken downwards may have a negative spacing, which ImageJ does not take for a mirror.
   glm::dvec3 spacing(1, 1, std::abs(description.number("spacing", 1)));
   // For this one spelling, ImageJ believes a ResolutionUnit of centimetres.
-  const double resolution_length = file.is_metric() && description.text("unit") == "um" ? 1e4 : 1;
+  const double resolution_length = density.millimetres == 10 && description.text("unit") == "um" ? 1e4 : 1;
   const std::string unit = description.unit("unit");
   const std::optional<LengthUnit> common = find_length_unit(unit);
   glm::dvec4 origin(1);
   for (int axis = 0; axis < 3; ++axis) {
-    if (axis < 2 && file.resolution()[axis] > 0) spacing[axis] = resolution_length / file.resolution()[axis];
+    if (axis < 2 && density.pixels[axis] > 0) spacing[axis] = resolution_length / density.pixels[axis];
     const std::string letter(1, "xyz"[axis]);
     const std::optional<LengthUnit> own = find_length_unit(description.unit(letter + "unit"));
     if (common && own) spacing[axis] *= own->millimetres / common->millimetres;

@@ -33,8 +33,9 @@ size_t choose_vtk_array(const std::vector<VtkArray>& arrays, ReadRequest& reques
   for (const VtkArray& array : arrays) {
     const std::string components =
         array.components > 1 ? fmt::format("{} components of ", array.components) : "";
-    alternatives.push_back({array.name, fmt::format("{}{} on {}", components, element_name(array.element),
-                                                    array.is_on_cells ? "cells" : "points")});
+    const std::string steps = array.time_steps.empty() ? "" : ", time step " + printable(array.time_steps);
+    alternatives.push_back({array.name, fmt::format("{}{} on {}{}", components, element_name(array.element),
+                                                    array.is_on_cells ? "cells" : "points", steps)});
   }
   const auto usual = std::ranges::min_element(arrays, {}, [](const VtkArray& array) {
     // ParaView's masks come before the data that they mask.

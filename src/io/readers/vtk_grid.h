@@ -24,6 +24,8 @@ struct VtkArray {
   bool is_on_cells = false;
   /// It is the active scalars.
   bool is_active = false;
+  /// Those that it holds for, in a file that has several.
+  std::string time_steps;
 };
 
 struct VtkGrid {

@@ -208,9 +208,17 @@ class Reader {
       has_scalars_ = has_scalars_ || is_scalars;
     }
     within("array " + in_quotes(name), [&] { skip_values(type, components * tuples); });
-    if (lower_case(text_.peek_word()) != "metadata") return;
-    // It runs to the next blank line.
-    while (!trimmed(text_.line().value_or("")).empty()) count_section();
+    if (lower_case(text_.peek_word()) == "metadata") skip_metadata(components);
+  }
+
+  /// It runs to the next blank line, other than that of a component with no name.
+  void skip_metadata(int64_t components) {
+    for (int64_t names = 0;; --names) {
+      const std::string line = lower_case(trimmed(text_.line().value_or("")));
+      if (line.empty() && names <= 0) return;
+      count_section();
+      if (line == "component_names" && names <= 0) names = components + 1;
+    }
   }
 
   void skip_values(const std::string& type, uint64_t count) {
@@ -241,10 +249,24 @@ class Reader {
     source_.skip(length, "a string");
   }
 
+  /// VTK writes a negative one as 128 to 255.
+  std::unique_ptr<std::byte[]> read_text_chars(size_t count) {
+    const auto wide = TextReader(source_).values({ElementType::Kind::signed_integer, 2}, count);
+    auto bytes = os::allocate_large(count);
+    std::ranges::transform(std::span(reinterpret_cast<const int16_t*>(wide.get()), count), bytes.get(),
+                           [](int16_t value) {
+                             if (value < INT8_MIN || value > UINT8_MAX)
+                               refuse("the value {} does not fit a char", value);
+                             return static_cast<std::byte>(value & UINT8_MAX);
+                           });
+    return bytes;
+  }
+
   std::unique_ptr<std::byte[]> read_values(const Place& place, const StoredArray& stored) {
     const size_t size = checked_size(stored);
     require_memory(size);
     source_.seek(place.offset);
+    if (!is_binary_ && place.type == "char") return read_text_chars(size);
     if (!is_binary_ && place.type != "colour")
       return TextReader(source_).values(stored.element, size / stored.element.size);
     auto bytes = os::allocate_large(size);

@@ -61,7 +61,8 @@ ArrayList list_arrays(Node parent, const std::string& prefix) {
       if (!element) continue;
       const std::string name(attribute_text(node, "Name"));
       const uint64_t components = attribute_count(node, "NumberOfComponents", 1, 1 << 16);
-      list.arrays.push_back({name, *element, components, is_on_cells, !name.empty() && name == active});
+      list.arrays.push_back({name, *element, components, is_on_cells, !name.empty() && name == active,
+                             std::string(attribute_text(node, "TimeStep"))});
       list.nodes.push_back(node);
     }
   }
@@ -126,7 +127,8 @@ class Assembly {
     for (size_t i = 0; i < list.arrays.size(); ++i) {
       const VtkArray& other = list.arrays[i];
       if (other.name == array_.name && other.is_on_cells == array_.is_on_cells &&
-          other.element == array_.element && other.components == array_.components) {
+          other.element == array_.element && other.components == array_.components &&
+          (array_.time_steps.empty() || other.time_steps == array_.time_steps)) {
         return list.nodes[i];
       }
     }
@@ -190,6 +192,7 @@ Volume read_image(VtkXmlFile& file, const Source& source, ReadRequest& request) 
   const std::vector<Node> pieces = children_named(image, "Piece");
   if (pieces.empty()) throw BadData("its XML has no Piece element");
   const ArrayList list = is_parallel ? list_arrays(image, "P") : list_arrays(pieces[0], "");
+  const bool is_asked_for = request.has("array");
   const size_t chosen = choose_vtk_array(list.arrays, request);
   Assembly assembly(grid, list.arrays[chosen]);
   within("array " + in_quotes(list.arrays[chosen].name), [&] {
@@ -205,7 +208,14 @@ Volume read_image(VtkXmlFile& file, const Source& source, ReadRequest& request) 
           });
     }
   });
-  return assembly.finish(request, source.progress());
+  Volume volume = assembly.finish(request, source.progress());
+  const VtkArray& array = list.arrays[chosen];
+  const auto is_other_step = [&](const VtkArray& other) {
+    return other.name == array.name && other.time_steps != array.time_steps;
+  };
+  if (!is_asked_for && std::ranges::any_of(list.arrays, is_other_step))
+    volume.warnings.emplace_back("it holds several time steps; the first is used, and --array picks another");
+  return volume;
 }
 
 Volume read_collection(Node collection, const Source& source, ReadRequest& request) {
