@@ -185,12 +185,10 @@ std::vector<Patch> slice_labels(const Scene& scene) {
   const std::vector<SliceView> views = slice_views(scene);
   if (views.empty() || views.front().text_height < least_legible_height) return {};
   const Slices& slices = scene.slices;
-  // Only fitted views leave their margins to the text.
-  const bool is_over_voxels = slices.zoom != 1 || slices.pan != glm::dvec3(0);
   std::vector<Patch> patches;
   const auto add = [&](const SliceView& view, glm::ivec2 side, std::string_view text,
                        Colour colour = label_colour) {
-    add_label(patches, view, side, text, colour, is_over_voxels);
+    add_label(patches, view, side, text, colour, !is_fitted(slices));
   };
   for (const SliceView& view : views) {
     const int axis = view.across.axis;

@@ -56,6 +56,8 @@ struct SliceView {
 kernels::PixelRect slice_column(const Scene& scene);
 /// From the top: across world z, y and x. One that has no room is left out.
 std::vector<SliceView> slice_views(const Scene& scene);
+/// Views that are zoomed or panned leave no margins to their labels.
+inline bool is_fitted(const Slices& slices) { return slices.zoom == 1 && slices.pan == glm::dvec3(0); }
 /// The views' names, letters, window and zoom.
 std::vector<Patch> slice_labels(const Scene& scene);
 

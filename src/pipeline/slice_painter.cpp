@@ -184,12 +184,14 @@ void SlicePainter::paint(SurfaceCache& surfaces, const Scene& scene, int top, in
     if (!has_greys) {
       paint_greys(scene, rect);
       labels_.load(slice_labels(scene));
-      labels_.queue(backend_, rect, greys_.data());
+      if (is_fitted(scene.slices)) labels_.queue(backend_, rect, greys_.data());
     }
     if (!has_marks) trace_contours(surfaces, scene, rect);
     backend_.for_each(rect.area(),
                       {kernels::LayContours{greys_.data(), marks_.data(), static_cast<uint32_t>(rect.width()),
                                             pixels + rect.left, scene.width}});
+    // Magnified contours run through the labels' places.
+    if (!is_fitted(scene.slices)) labels_.queue(backend_, {0, rect.top, scene.width, rect.bottom}, pixels);
   });
   greys_rect_ = marks_rect_ = rect;
 }

@@ -164,6 +164,25 @@ TEST_CASE("Magnified views keep their contours on their voxels, about the point 
   }
 }
 
+TEST_CASE("No contour is drawn over the labels of a magnified view", "[slices]") {
+  Scene scene = ball_scene();
+  scene.slices.zoom = 4;
+  for (int step = 1; step < 60; ++step)
+    scene.surfaces.push_back({.level = 7 - step / 4.0, .colour = magenta});
+  const Image image = render(scene);
+  int inked = 0;
+  for (const Patch& label : slice_labels(scene)) {
+    for (int i = 0; i < std::ssize(label.image.pixels); ++i) {
+      if (label.image.pixels[i].alpha < 230) continue;
+      ++inked;
+      const Colour drawn =
+          pixel_at(image, {label.x + i % label.image.width, label.y + i / label.image.width});
+      REQUIRE(drawn.red == Approx(label.image.pixels[i].red).margin(30));
+    }
+  }
+  CHECK(inked > 10);
+}
+
 TEST_CASE("A zoom holds its anchor still, a pan follows the pointer, and zooming out fits the views",
           "[slices]") {
   Scene scene = ball_scene(turned_grid, {31, 40, 61});

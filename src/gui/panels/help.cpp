@@ -18,10 +18,8 @@ using Gesture = std::pair<std::string_view, std::string_view>;
 
 constexpr auto picture_gestures = std::to_array<Gesture>({
     {"Drag", "Orbit"},
-    {"Shift+drag", "Pan"},
-    {"Middle drag", "Pan"},
-    {"Wheel", "Zoom"},
-    {"Right drag", "Zoom"},
+    {"Shift+drag", "Pan; also middle drag"},
+    {"Wheel", "Zoom; also right drag"},
     {"Ctrl+drag", "Roll"},
     {"Double click", "Centre on that point"},
     {"Click", "Pick a piece or a ruler's end"},
