@@ -10,6 +10,7 @@
 
 #include "core/slice_layout.h"
 #include "core/unit_symbol.h"
+#include "gui/model/pointed_voxel.h"
 #include "gui/model/text.h"
 #include "gui/picture_points.h"
 #include "gui/window.h"
@@ -84,7 +85,7 @@ std::optional<Readout::Reading> surface_reading(const Scene& scene, const glm::d
     const Volume& volume = *scene.volumes[index];
     const glm::dvec3 position = voxel_position(volume, world);
     if (is_in_volume(volume, position))
-      return reading_at(volume, frame, nearest_voxel(volume, position), world);
+      return reading_at(volume, frame, voxel_under_surface(scene, index, frame, position), world);
   }
   return std::nullopt;
 }
