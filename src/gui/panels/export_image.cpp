@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cfloat>
 #include <cmath>
 
 #include "core/scene_fields.h"
@@ -22,6 +23,8 @@ namespace isolens::gui {
 namespace {
 
 constexpr float preview_side = 380;
+/// With the margins inside and outside the dialog.
+constexpr float height_of_title_and_buttons = 144;
 
 template <class Number>
 bool number_row(Workspace& workspace, const ValueControl& control, Number& number) {
@@ -204,16 +207,23 @@ class ExportDialog {
   void draw_contents(Workspace& workspace) {
     strong_text("Export an image or an animation", text_size::title);
     ImGui::Spacing();
+    // In a low window the preview shrinks and the settings scroll, so that the buttons stay in sight.
+    const float room = std::max(ImGui::GetIO().DisplaySize.y - px(height_of_title_and_buttons), px(120));
+    const float beside_slider = room - (is_animated_ ? ImGui::GetFrameHeightWithSpacing() : 0);
     ImGui::BeginGroup();
-    draw_preview(workspace, std::min(px(preview_side), std::floor(ImGui::GetContentRegionAvail().x / 2)));
+    draw_preview(
+        workspace,
+        std::floor(std::min({px(preview_side), ImGui::GetContentRegionAvail().x / 2, beside_slider})));
     ImGui::EndGroup();
     ImGui::SameLine(0, px(20));
-    ImGui::BeginGroup();
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, room});
+    ImGui::BeginChild("settings", {0, 0}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_NavFlattened,
+                      ImGuiWindowFlags_NoBackground);
     draw_kind(workspace.scene);
     draw_size(workspace);
     draw_switches(workspace);
     if (is_animated_) draw_animation(workspace);
-    ImGui::EndGroup();
+    ImGui::EndChild();
 
     ImGui::Spacing();
     ImGui::BeginDisabled(is_animated_);

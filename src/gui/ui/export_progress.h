@@ -19,6 +19,7 @@ class ExportProgress {
 
  private:
   std::optional<ImageExport> job_;
+  bool is_cancelled_ = false;
   JobToken token_;
 };
 

@@ -276,8 +276,7 @@ void FileDialog::draw_buttons() {
   const float folder_width = px(112);
   const float more_width = request_.takes_folders ? folder_width + ImGui::GetStyle().ItemSpacing.x : 0;
   if (problem_.empty()) {
-    lead_to_buttons(fmt::format("Arrows choose, Tab completes, Enter {}s.", lower_case(request_.verb)),
-                    colours::faint, more_width);
+    lead_to_buttons("Arrows choose, Tab completes, Enter confirms.", colours::faint, more_width);
   } else {
     lead_to_buttons(problem_, colours::error, more_width);
     report_value("problem", problem_);

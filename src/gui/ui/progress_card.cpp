@@ -14,7 +14,9 @@ void progress_bar(Workspace& workspace, double fraction) {
   constexpr double seconds_between_updates = 0.1;
   workspace.redraws.redraw_at(seconds_now() + seconds_between_updates);
   ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colours::accent);
-  ImGui::ProgressBar(static_cast<float>(fraction), {-1, px(5)}, "");
+  // Before the first report, a bar that slides along shows that the work is alive. A falling negative
+  // number asks for that.
+  ImGui::ProgressBar(static_cast<float>(fraction > 0 ? fraction : -0.4 * ImGui::GetTime()), {-1, px(5)}, "");
   ImGui::PopStyleColor();
 }
 

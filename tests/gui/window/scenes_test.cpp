@@ -96,6 +96,13 @@ TEST_CASE("The export dialog previews and saves an image of its own size, and an
   CHECK(stored_in(home / "work/turn-0002.png").camera.azimuth == scene.camera.azimuth + 240);
   export_turntable();
   CHECK(viewer.value("notice").ends_with("it is there already; choose another name"));
+
+  display.resize_window({800, 480});
+  viewer.wait_for("window", "800 480");
+  viewer.press("i", "Control_L");
+  viewer.click("Sweep");
+  const Box button = viewer.control("Export…");
+  CHECK(button.corner.y + button.size.y < 480 - 12);
 }
 
 }  // namespace isolens::test
