@@ -1,9 +1,9 @@
 #include "kernels/cpu/brick_kernels.h"
 
-#include <algorithm>
-
+#include <bit>
 #include <vector>
 
+#include "kernels/cpu/prefetch.h"
 #include "kernels/shared/brick_count.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -90,25 +90,86 @@ HWY_NOINLINE uint64_t high_bits_at_border(const BrickGrid& grid, const Field<Sto
   return bits << 1 | uint64_t{field.is_high(field.data[grid.offset(first)])};
 }
 
+/// `count_row` for all rows of a brick that nothing cuts, with almost no branch that depends on its voxels.
+HWY_NOINLINE MeshSize count_whole(BrickSurface& surface) {
+  // A cell with three to five crossed edges holds one polygon, so two triangles fewer than that.
+  constexpr int most_plain_edges = 5;
+  // For each row, the plain cells that have a first, a second and a third triangle; then the other cells.
+  uint64_t first_and_second[brick_rows];
+  uint32_t third[brick_rows];
+  uint32_t intricate[brick_rows];
+  for (int z = 0; z < brick_side; ++z) {
+    for (int y = 0; y < brick_side; ++y) {
+      const uint64_t* high = surface.high + z * window_side + y;
+      uint32_t with_more_than[most_plain_edges + 1]{};
+      const auto add = [&](uint64_t edges) {
+        const auto crossed = static_cast<uint32_t>(edges);
+        for (int count = most_plain_edges; count > 0; --count)
+          with_more_than[count] |= with_more_than[count - 1] & crossed;
+        with_more_than[0] |= crossed;
+      };
+      const auto add_side = [&](uint64_t from, uint64_t to) {
+        add(from ^ from >> 1);
+        add(from ^ to);
+        add((from ^ to) >> 1);
+      };
+      add_side(high[0], high[1]);
+      add_side(high[1], high[window_side + 1]);
+      add_side(high[window_side + 1], high[window_side]);
+      add_side(high[window_side], high[0]);
+      const int row = z * brick_side + y;
+      surface.cells[row] = with_more_than[0];
+      intricate[row] = with_more_than[most_plain_edges];
+      first_and_second[row] =
+          (with_more_than[0] & ~intricate[row]) | uint64_t{with_more_than[3] & ~intricate[row]} << 32;
+      third[row] = with_more_than[4] & ~intricate[row];
+    }
+  }
+
+  MeshSize size;
+  uint64_t intricate_rows = 0;
+  for (int row = 0; row < brick_rows; ++row) {
+    const CellRow high(surface.high, row);
+    const auto crossed = [&](uint64_t other) { return static_cast<uint32_t>(high.near_low ^ other); };
+    const RowEdges edges{crossed(high.near_low >> 1), crossed(high.far_low), crossed(high.near_up),
+                         size.vertices};
+    surface.edges[row] = edges;
+    size.vertices += edges.count();
+    size.faces += std::popcount(first_and_second[row]) + std::popcount(third[row]);
+    intricate_rows |= uint64_t{intricate[row] != 0} << row;
+  }
+  const uint8_t* counts = cell_table().counts;
+  while (intricate_rows != 0) {
+    const int row = lowest_bit(intricate_rows);
+    size.faces += counts[CellRow(surface.high, row).cell_case(lowest_bit(intricate[row]))];
+    intricate[row] &= intricate[row] - 1;
+    intricate_rows ^= uint64_t{intricate[row] == 0} << row;
+  }
+  return size;
+}
+
 template <class Stored>
 MeshSize count(const Extraction& extraction, const BrickContext& brick, BrickSurface& surface) {
   const Field<Stored> field(extraction);
   const BrickGrid& grid = extraction.grid;
-  uint64_t usable[window_rows];
+  prefetch(&surface, 1);
   if (brick.is_whole) {
     for (int z = 0; z < window_side; ++z) {
       const Stored* row = field.data + grid.offset(brick.origin + Int3{0, 0, z});
-      for (int y = 0; y < window_side; ++y, row += grid.dims.x)
-        surface.high[z * window_side + y] = high_bits(field, row + 1) << 1 | uint64_t{field.is_high(*row)};
+      for (int y = 0; y < window_side; ++y, row += grid.dims.x) {
+        const bool starts_high =
+            brick.first_column == Highs::some ? field.is_high(*row) : brick.first_column == Highs::all;
+        surface.high[z * window_side + y] = high_bits(field, row + 1) << 1 | uint64_t{starts_high};
+      }
     }
-    std::ranges::fill(usable, whole_window_row);
-  } else {
-    for (int row = 0; row < window_rows; ++row) {
-      const WindowRow cut = cut_row<Stored>(
-          extraction, brick, row, high_bits_at_border(grid, field, window_row_start(brick.origin, row)));
-      surface.high[row] = cut.high;
-      usable[row] = cut.usable;
-    }
+    return count_whole(surface);
+  }
+  uint64_t usable[window_rows];
+  for (int row = 0; row < window_rows; ++row) {
+    const WindowRow cut = cut_row<Stored>(
+        extraction, brick, row, high_bits_at_border(grid, field, window_row_start(brick.origin, row)));
+    surface.high[row] = cut.high;
+    usable[row] = cut.usable;
   }
   const CellTable& table = cell_table();
   MeshSize size;
@@ -117,7 +178,6 @@ MeshSize count(const Extraction& extraction, const BrickContext& brick, BrickSur
     surface.edges[row] = counted.edges;
     surface.edges[row].first_vertex = size.vertices;
     surface.cells[row] = counted.cells;
-    surface.first_face[row] = static_cast<uint16_t>(size.faces);
     size.vertices += counted.edges.count();
     size.faces += counted.face_count;
   }

@@ -1,15 +1,15 @@
 // The pass that writes a brick's vertices and faces.
-#include <array>
-
 #include "kernels/cpu/brick_kernels.h"
 #include "kernels/cpu/columns.h"
+#include "kernels/cpu/prefetch.h"
 #include "kernels/shared/brick_count.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/brick_write.cpp"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+
+#include "kernels/cpu/simd/brick_faces.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace isolens::kernels::cpu::HWY_NAMESPACE {
@@ -55,40 +55,6 @@ HWY_NOINLINE HWY_FLATTEN uint64_t write_span(const Extraction& HWY_RESTRICT extr
   for (int i = 0; has_wrong != 0 && i < count; ++i) wrong |= static_cast<uint64_t>(is_wrong[i]) << i;
   return wrong;
 }
-
-/// A brick's crossed edges in their order, each as x, its axis and its row.
-struct EdgeList {
-  static constexpr int unrolled = 4;
-
-  uint16_t entries[3 * brick_rows * brick_length + unrolled];
-  int count = 0;
-
-  HWY_INLINE explicit EdgeList(const BrickSurface& surface) {
-    uint16_t* end = entries;
-    const auto add = [&](int run, uint32_t crossed) {
-      uint16_t* entry = end;
-      end += count_bits(crossed);
-      // Writing a few too many is cheaper than a branch that cannot be foreseen.
-      do {
-        for (int step = 0; step < unrolled; ++step, crossed &= crossed - 1)
-          *entry++ = static_cast<uint16_t>(run << 5 | std::countr_zero(crossed));
-      } while (crossed != 0);
-    };
-    for (int row = 0; row < brick_rows; ++row) {
-      const RowEdges& edges = surface.edges[row];
-      if ((edges.along_x | edges.along_y | edges.along_z) == 0) continue;
-      add(4 * row, edges.along_x);
-      add(4 * row + 1, edges.along_y);
-      add(4 * row + 2, edges.along_z);
-    }
-    count = static_cast<int>(end - entries);
-  }
-
-  HWY_INLINE EdgeId edge(Int3 origin, int i) const {
-    const int entry = entries[i];
-    return {brick_row_start(origin, entry >> 7) + Int3{entry & 31, 0, 0}, entry >> 5 & 3};
-  }
-};
 
 /// `read_edge` for inner edges, with the arithmetic on vectors. Returns a bit for each edge that was left
 /// out, for lying on a cap or by a border.
@@ -155,6 +121,8 @@ void write_vertices(const Extraction& extraction, const EdgeList& list, Int3 ori
   EdgeSpan span{};
   for (int first = 0; first < list.count; first += EdgeSpan::length, index += EdgeSpan::length) {
     const int count = smaller(list.count - first, EdgeSpan::length);
+    prefetch(mesh.positions + index, count);
+    prefetch(mesh.normals + index, count);
     for (int i = 0; i < count; ++i) {
       const EdgeId edge = list.edge(origin, first + i);
       span.voxels.set(i, edge.voxel);
@@ -171,101 +139,6 @@ void write_vertices(const Extraction& extraction, const EdgeList& list, Int3 ori
     }
     for (; rest != 0; rest &= rest - 1)
       write_alone<Stored>(extraction, span.edge(lowest_bit(rest)), mesh, index + lowest_bit(rest));
-  }
-}
-
-/// The vertex on each crossed edge of a brick's window. The others are never set, and never read.
-class VertexTable {
- public:
-  static constexpr int slot(int window_row, int axis, int x) {
-    return (window_row * 3 + axis) * (brick_length + 1) + x;
-  }
-
-  HWY_INLINE VertexTable(const NeighbourBrick* neighbours, const EdgeList& own) {
-    for (int i = 0; i < own.count; ++i) {
-      const int entry = own.entries[i];
-      vertices_[slot(window_row_of(entry >> 7), entry >> 5 & 3, entry & 31)] = neighbours[0].first_vertex + i;
-    }
-    const uint64_t* high = neighbours[0].surface->high;
-    for (int z = 0; z < window_side; ++z) {
-      for (int y = 0; y < window_side; ++y) {
-        const int row = z * window_side + y;
-        const uint64_t across = (y < brick_side ? high[row] ^ high[row + 1] : 0) |
-                                (z < brick_side ? high[row] ^ high[row + window_side] : 0);
-        const NeighbourBrick* pair = neighbours + 2 * (y / brick_side + 2 * (z / brick_side));
-        const int brick_row = y % brick_side + z % brick_side * brick_side;
-        if (pair != neighbours && static_cast<uint32_t>(across | (high[row] ^ high[row] >> 1)) != 0)
-          add_row(row, pair[0].row(brick_row));
-        if (across >> brick_length != 0) add_last_column(row, pair[1].row(brick_row));
-      }
-    }
-  }
-
-  HWY_INLINE uint32_t operator[](int place) const { return vertices_[place]; }
-
- private:
-  HWY_INLINE void add_row(int row, const RowEdges& edges) {
-    uint32_t vertex = edges.first_vertex;
-    int axis = 0;
-    for (uint32_t crossed : {edges.along_x, edges.along_y, edges.along_z}) {
-      for (; crossed != 0; crossed &= crossed - 1) vertices_[slot(row, axis, lowest_bit(crossed))] = vertex++;
-      ++axis;
-    }
-  }
-
-  HWY_INLINE void add_last_column(int row, const RowEdges& next) {
-    const uint32_t along_y = next.first_vertex + count_bits(next.along_x);
-    vertices_[slot(row, 1, brick_length)] = along_y;
-    vertices_[slot(row, 2, brick_length)] = along_y + count_bits(next.along_y);
-  }
-
-  uint32_t vertices_[window_rows * 3 * (brick_length + 1)];
-};
-
-/// The corners of a cell's triangles, as slots of a VertexTable from the cell's own.
-using CellCorners = std::array<uint16_t, 3 * max_cell_triangles + 1>;
-
-const std::array<CellCorners, 256>& cell_corners(bool reversed) {
-  static const auto tables = [] {
-    std::array<std::array<CellCorners, 256>, 2> both{};
-    for (int cell_case = 0; cell_case < 256; ++cell_case) {
-      for (int corner = 0; corner < 3 * max_cell_triangles; ++corner) {
-        const auto place =
-            static_cast<int>(edge_of_corner(cell_table().cases[cell_case].triangles[corner / 3], corner % 3));
-        both[0][cell_case][corner] = both[1][cell_case][corner + 2 - 2 * (corner % 3)] =
-            static_cast<uint16_t>(
-                VertexTable::slot(place / 2 / runs_per_row, place / 2 % runs_per_row, place % 2));
-      }
-    }
-    return both;
-  }();
-  return tables[reversed ? 1 : 0];
-}
-
-/// A slice's corners are listed first, so that no branch depends on a cell's case.
-HWY_INLINE void write_faces(const BrickSurface& surface, const VertexTable& vertices, bool reversed,
-                            Face* faces) {
-  namespace hn = hwy::HWY_NAMESPACE;
-  constexpr size_t corners_per_cell = std::tuple_size_v<CellCorners>;
-  const hn::CappedTag<uint16_t, corners_per_cell> tag;
-  const auto& corners = cell_corners(reversed);
-  const uint8_t* counts = cell_table().counts;
-  uint16_t slots[corners_per_cell * brick_side * brick_length];
-  for (int first_row = 0; first_row < brick_rows; first_row += brick_side) {
-    uint16_t* end = slots;
-    for (int row = first_row; row < first_row + brick_side; ++row) {
-      const CellRow high(surface.high, row);
-      for (uint32_t cells = surface.cells[row]; cells != 0; cells &= cells - 1) {
-        const int x = lowest_bit(cells);
-        const int cell_case = high.cell_case(x);
-        const auto own = hn::Set(tag, static_cast<uint16_t>(VertexTable::slot(window_row_of(row), 0, x)));
-        for (size_t lane = 0; lane < corners_per_cell; lane += hn::Lanes(tag))
-          hn::StoreU(hn::Add(own, hn::LoadU(tag, corners[cell_case].data() + lane)), tag, end + lane);
-        end += 3 * counts[cell_case];
-      }
-    }
-    for (const uint16_t* slot = slots; slot != end; slot += 3)
-      *faces++ = {vertices[slot[0]], vertices[slot[1]], vertices[slot[2]]};
   }
 }
 

@@ -162,6 +162,15 @@ TEST_ON_BOTH_BACKENDS("A side of two gives the naive open mesh", "[cubes]") {
   }
 }
 
+TEST_ON_BOTH_BACKENDS("Bricks inside the volume give the naive mesh, even with every edge crossed",
+                      "[cubes]") {
+  const Int3 dims{3 * brick_length, 3 * brick_side, 3 * brick_side};
+  check_against_naive(*backend, noise(dims, 2).voxels(), {.level = 0.5});
+  const auto chequered =
+      make_grid<uint8_t>(dims, [](Int3 voxel) { return (voxel.x + voxel.y + voxel.z) % 2; }, ScalarType::u8);
+  check_against_naive(*backend, chequered.voxels(), {.level = 0.5});
+}
+
 TEST_ON_BOTH_BACKENDS("Every stored type, scaling and option agrees with naive marching cubes", "[cubes]") {
   for (int seed = 0; seed < 270; ++seed) {
     CAPTURE(seed);
