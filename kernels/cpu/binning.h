@@ -14,7 +14,8 @@ struct alignas(8) BinnedVertex {
 
   /// The first column, then the first row, whose centres are not before the vertex; each plus `bias`.
   uint32_t pixel;
-  float depth;
+  /// Not negative. No fragment of a face is nearer than the least of its three.
+  float nearest;
 };
 
 /// Those of 32 consecutive primitives that may touch one tile. It can be found hidden as a whole.

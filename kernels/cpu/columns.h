@@ -21,12 +21,6 @@ struct Vec3Columns {
 template <int Length>
 struct CornerColumns {
   Vec3Columns<float, Length> a, b, c;
-
-  ISOLENS_SHARED void gather(int i, const Float3* vectors, const Vec3<uint32_t>& face) {
-    a.set(i, vectors[face.x]);
-    b.set(i, vectors[face.y]);
-    c.set(i, vectors[face.z]);
-  }
 };
 
 }  // namespace isolens::kernels::cpu

@@ -14,8 +14,6 @@ struct FaceSetup {
   /// Of the area's first sample.
   Float2 corner;
 
-  FaceSetup() = default;
-
   template <class Wide>
   ISOLENS_SHARED FaceSetup(const Screen& screen, const ScreenTriangle& triangle, const PixelRect& tile,
                            int sample, Wide kind)
@@ -45,10 +43,7 @@ struct FaceSpan {
 };
 
 /// Faces that are not small become a point, for which no integer overflows.
-ISOLENS_SHARED FaceSpan project_faces(const Screen& screen, const uint32_t* faces) {
-  CornerColumns<span_length> positions;
-  for (int i = 0; i < span_length; ++i)
-    positions.gather(i, screen.batch.mesh.positions, screen.batch.mesh.faces[faces[i]]);
+ISOLENS_SHARED FaceSpan project_faces(const Screen& screen, const CornerColumns<span_length>& positions) {
   FaceSpan span;
   for (int i = 0; i < span_length; ++i) {
     const ScreenTriangle triangle{screen.project(positions.a[i]), screen.project(positions.b[i]),
@@ -68,21 +63,24 @@ ISOLENS_SHARED FaceSpan project_faces(const Screen& screen, const uint32_t* face
   return span;
 }
 
-/// FaceSetups, member by member.
+/// The FaceSetups of small faces, member by member.
 struct SetupSpan {
-  Vec3Columns<int, span_length> first, second, third;
+  alignas(64) int edges_at_corner[3][span_length];
+  /// The step for each column in the lower 16 bits, and for each row in the upper.
+  alignas(64) int edge_steps[3][span_length];
   Vec3Columns<float, span_length> origin;
   alignas(64) int left[span_length], top[span_length], right[span_length], bottom[span_length];
   alignas(64) float slope_x[span_length], slope_y[span_length], nearest[span_length], farthest[span_length];
   alignas(64) float corner_x[span_length], corner_y[span_length];
 
   ISOLENS_SHARED void set(int i, const FaceSetup& setup) {
-    const auto steps = [](const EdgeSteps& edge) {
-      return Int3{edge.at_corner, edge.per_column, edge.per_row};
+    const auto set_edge = [&](int index, const EdgeSteps& edge) {
+      edges_at_corner[index][i] = edge.at_corner;
+      edge_steps[index][i] = (edge.per_column & 0xffff) | edge.per_row << 16;
     };
-    first.set(i, steps(setup.coverage.first));
-    second.set(i, steps(setup.coverage.second));
-    third.set(i, steps(setup.coverage.third));
+    set_edge(0, setup.coverage.first);
+    set_edge(1, setup.coverage.second);
+    set_edge(2, setup.coverage.third);
     origin.set(i, {setup.plane.origin.x, setup.plane.origin.y, setup.plane.at_origin});
     left[i] = setup.area.left;
     top[i] = setup.area.top;
@@ -96,18 +94,15 @@ struct SetupSpan {
     corner_y[i] = setup.corner.y;
   }
 
-  ISOLENS_SHARED FaceSetup operator[](int i) const {
-    const auto steps = [](const Int3& edge) { return EdgeSteps{edge.x, edge.y, edge.z}; };
-    FaceSetup setup;
-    setup.area = {left[i], top[i], right[i], bottom[i]};
-    setup.coverage = {steps(first[i]), steps(second[i]), steps(third[i])};
-    setup.plane.origin = {origin.x[i], origin.y[i]};
-    setup.plane.at_origin = origin.z[i];
-    setup.plane.slope = {slope_x[i], slope_y[i]};
-    setup.plane.nearest = nearest[i];
-    setup.plane.farthest = farthest[i];
-    setup.corner = {corner_x[i], corner_y[i]};
-    return setup;
+  ISOLENS_SHARED Float2 corner(int i) const { return {corner_x[i], corner_y[i]}; }
+  ISOLENS_SHARED DepthPlane plane(int i) const {
+    DepthPlane plane;
+    plane.origin = {origin.x[i], origin.y[i]};
+    plane.at_origin = origin.z[i];
+    plane.slope = {slope_x[i], slope_y[i]};
+    plane.nearest = nearest[i];
+    plane.farthest = farthest[i];
+    return plane;
   }
 };
 

@@ -1,39 +1,46 @@
 #include "kernels/cpu/row_resolve.h"
 
-#include <limits>
+#include <algorithm>
 
-#include "kernels/cpu/columns.h"
+#include "kernels/cpu/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/row_resolve.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/cpu/simd/fragment_columns.h"
+#include "kernels/cpu/simd/gather.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace isolens::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
-constexpr int vector_length = 16;
+/// Samples are resolved this many at a time, on vectors.
+constexpr int run_length = 32;
+using Lanes = hn::CappedTag<uint32_t, run_length>;
 
-/// The faces at the samples of a row that have one, padded to whole vectors.
-struct RowFaces {
-  int count = 0;
-  int padded_count = 0;
-  int columns[tile_side + vector_length];
-  Face faces[tile_side];
-  CornerColumns<tile_side> positions;
+/// The faces at a run of samples. One that has none borrows another's.
+struct RunFaces {
+  Vec3Columns<uint32_t, run_length> vertices;
+  CornerColumns<run_length> positions;
 
-  HWY_INLINE RowFaces(const MeshView& mesh, const RowLayer& layer, int width) {
-    int found = 0;
-    for (int column = 0; column < width; ++column) {
-      columns[found] = column;
-      found += layer.primitives[column] != no_primitive ? 1 : 0;
+  /// False when no sample has a face.
+  HWY_INLINE bool read(const MeshView& mesh, const uint32_t* primitives) {
+    const Lanes tag;
+    auto least = hn::Set(tag, no_primitive);
+    for (size_t i = 0; i < run_length; i += hn::Lanes(tag))
+      least = hn::Min(least, hn::Load(tag, primitives + i));
+    if (hn::AllTrue(tag, hn::Eq(least, hn::Set(tag, no_primitive)))) return false;
+    alignas(64) uint32_t faces[run_length];
+    for (size_t i = 0; i < run_length; i += hn::Lanes(tag)) {
+      const auto own = hn::Load(tag, primitives + i);
+      hn::Store(hn::IfThenElse(hn::Eq(own, hn::Set(tag, no_primitive)), hn::MinOfLanes(tag, least), own), tag,
+                faces + i);
     }
-    count = found;
-    for (; found % vector_length != 0; ++found) columns[found] = columns[0];
-    padded_count = found;
-    for (int i = 0; i < found; ++i) faces[i] = mesh.faces[layer.primitives[columns[i]]];
-    for (int i = 0; i < found; ++i) positions.gather(i, mesh.positions, faces[i]);
+    gather(mesh.faces, faces, vertices);
+    gather(mesh.positions, vertices, positions);
+    return true;
   }
 
   HWY_INLINE ScreenTriangle triangle(const Screen& screen, int i) const {
@@ -55,57 +62,67 @@ HWY_NOINLINE HWY_FLATTEN void write_one(const Screen& screen, const ArrayWriter&
   writer.store(screen, sample, layer, hit, ArrayWriter::place_on(screen, hit.primitive, sample));
 }
 
-/// FragmentMerger::describe for faces that snap, on vectors.
-HWY_NOINLINE HWY_FLATTEN void describe_faces(const Screen screen, const FragmentMerger merger,
-                                             const Sample first, int width, RowLayer& layer) {
-  const RowFaces row(screen.batch.mesh, layer, width);
-  const int length = row.padded_count & -vector_length;
-  CornerColumns<tile_side> normals;
-  for (int i = 0; i < length; ++i) normals.gather(i, screen.batch.mesh.normals, row.faces[i]);
-
+/// FragmentMerger::describe on vectors. It fills whole runs of `fragments`.
+HWY_NOINLINE HWY_FLATTEN void describe_faces(const Screen& HWY_RESTRICT screen, const FragmentMerger merger,
+                                             const Sample first, int width, const RowLayer& layer,
+                                             Fragment* HWY_RESTRICT fragments) {
   const Float2 origin = screen.position(first);
-  uint32_t packed[tile_side];
-  int is_back[tile_side];
-  int can_snap[tile_side];
-  for (int i = 0; i < length; ++i) {
-    const ScreenTriangle triangle = row.triangle(screen, i);
-    const Float3 bary = barycentrics(screen, triangle, stepped(origin, row.columns[i], 0));
-    is_back[i] = triangle.signed_area() > 0 ? 1 : 0;
-    can_snap[i] = triangle.can_snap(screen) ? 1 : 0;
-    packed[i] = facing_normal(
-        screen.batch.normal_to_view * interpolated_normal(normals.a[i], normals.b[i], normals.c[i], bary),
-        is_back[i] != 0);
-  }
-  for (int i = 0; i < row.count; ++i) {
-    const int column = row.columns[i];
-    layer.fragments[column] = can_snap[i] != 0
-                                  ? merger.fragment(layer.depths[column], packed[i], is_back[i] != 0, 65535)
-                                  : describe_one(screen, merger, moved(first, column), layer.hit(column));
+  for (int start = 0; start < width; start += run_length) {
+    RunFaces run;
+    if (!run.read(screen.batch.mesh, layer.primitives + start)) {
+      std::fill_n(fragments + start, run_length, no_fragment);
+      continue;
+    }
+    CornerColumns<run_length> normals;
+    gather(screen.batch.mesh.normals, run.vertices, normals);
+    FragmentColumns<run_length> described;
+    int needs_more[run_length];
+    int any_needs_more = 0;
+    for (int i = 0; i < run_length; ++i) {
+      const ScreenTriangle triangle = run.triangle(screen, i);
+      const Float3 bary = barycentrics(screen, triangle, stepped(origin, start + i, 0));
+      const bool is_back = triangle.signed_area() > 0;
+      const uint32_t normal = facing_normal(
+          screen.batch.normal_to_view * interpolated_normal(normals.a[i], normals.b[i], normals.c[i], bary),
+          is_back);
+      const bool is_hit = layer.primitives[start + i] != no_primitive;
+      described.set(i, merger.fragment(layer.depths[start + i], normal, is_back, 65535), is_hit);
+      needs_more[i] = is_hit & !triangle.can_snap(screen) ? 1 : 0;
+      any_needs_more |= needs_more[i];
+    }
+    described.store(fragments + start);
+    for (int i = 0; any_needs_more != 0 && i < run_length; ++i) {
+      if (needs_more[i] != 0)
+        fragments[start + i] = describe_one(screen, merger, moved(first, start + i), layer.hit(start + i));
+    }
   }
 }
 
-/// ArrayWriter::place_on for faces that snap and have no blur, on vectors.
+/// ArrayWriter::place_on for faces with no blur, on vectors.
 HWY_NOINLINE HWY_FLATTEN void write_faces(const Screen screen, const ArrayWriter writer, const Sample first,
                                           int width, int layer_index, const RowLayer& layer) {
-  const RowFaces row(screen.batch.mesh, layer, width);
-  const int length = row.padded_count & -vector_length;
   const Float2 origin = screen.position(first);
-  Vec3Columns<float, tile_side> bary;
-  float distances[tile_side];
-  int can_snap[tile_side];
-  for (int i = 0; i < length; ++i) {
-    const ScreenTriangle triangle = row.triangle(screen, i);
-    const Float2 position = stepped(origin, row.columns[i], 0);
-    bary.set(i, barycentrics(screen, triangle, position));
-    distances[i] = screen.in_square_ndc(-Outline(triangle).squared_distance(position));
-    can_snap[i] = triangle.can_snap(screen) ? 1 : 0;
-  }
-  for (int i = 0; i < row.count; ++i) {
-    const int column = row.columns[i];
-    if (can_snap[i] != 0) {
-      writer.store(screen, moved(first, column), layer_index, layer.hit(column), {bary[i], distances[i]});
-    } else {
-      write_one(screen, writer, moved(first, column), layer_index, layer.hit(column));
+  for (int start = 0; start < width; start += run_length) {
+    RunFaces run;
+    if (!run.read(screen.batch.mesh, layer.primitives + start)) continue;
+    Vec3Columns<float, run_length> bary;
+    float distances[run_length];
+    int can_snap[run_length];
+    for (int i = 0; i < run_length; ++i) {
+      const ScreenTriangle triangle = run.triangle(screen, i);
+      const Float2 position = stepped(origin, start + i, 0);
+      bary.set(i, barycentrics(screen, triangle, position));
+      distances[i] = screen.in_square_ndc(-Outline(triangle).squared_distance(position));
+      can_snap[i] = triangle.can_snap(screen) ? 1 : 0;
+    }
+    for (int i = 0; i < smaller(run_length, width - start); ++i) {
+      const Hit hit = layer.hit(start + i);
+      if (hit.primitive == no_primitive) continue;
+      if (can_snap[i] != 0) {
+        writer.store(screen, moved(first, start + i), layer_index, hit, {bary[i], distances[i]});
+      } else {
+        write_one(screen, writer, moved(first, start + i), layer_index, hit);
+      }
     }
   }
 }
@@ -126,27 +143,33 @@ HWY_FLATTEN void resolve(const Screen screen, const ArrayWriter writer, const Sa
     write_faces(screen, writer, first, count, layer, layers[layer]);
 }
 
-HWY_FLATTEN void resolve(const Screen screen, const FragmentMerger merger, const Sample first, int count,
-                         std::span<RowLayer> layers) {
-  for (RowLayer& layer : layers) {
-    if (screen.batch.primitive == Primitive::triangles && !is_coloured_when_drawn(screen.batch.inspection)) {
-      describe_faces(screen, merger, first, count, layer);
-      continue;
-    }
-    for (int column = 0; column < count; ++column) {
-      if (layer.primitives[column] != no_primitive)
-        layer.fragments[column] = describe_one(screen, merger, moved(first, column), layer.hit(column));
-    }
-  }
-  // With one layer and nothing to merge with, a hit is the fragment.
-  if (screen.viewport.layers == 1 && merger.batch_index == 0 && !layers.empty()) {
-    Fragment* fragments = merger.fragments + screen.offset(first);
-    for (int column = 0; column < count; ++column)
-      fragments[column] = layers[0].primitives[column] != no_primitive
-                              ? layers[0].fragments[column]
-                              : Fragment{std::numeric_limits<float>::infinity()};
+HWY_INLINE void describe(const Screen& screen, const FragmentMerger& merger, const Sample& first, int count,
+                         const RowLayer& layer, Fragment* fragments) {
+  if (screen.batch.primitive == Primitive::triangles && !is_coloured_when_drawn(screen.batch.inspection)) {
+    describe_faces(screen, merger, first, count, layer, fragments);
     return;
   }
+  for (int column = 0; column < count; ++column) {
+    fragments[column] = layer.primitives[column] != no_primitive
+                            ? describe_one(screen, merger, moved(first, column), layer.hit(column))
+                            : no_fragment;
+  }
+}
+
+HWY_FLATTEN void resolve(const Screen& HWY_RESTRICT screen, const FragmentMerger merger, const Sample first,
+                         int count, std::span<RowLayer> layers) {
+  Fragment* const front = merger.fragments + screen.offset(first);
+  if (first.row + 1 < screen.viewport.rect.bottom) prefetch(front + screen.viewport.rect.width(), count);
+  // With nothing to merge with, a lone hit is the fragment.
+  if (merger.batch_index == 0 && layers.empty()) {
+    std::fill_n(front, count, no_fragment);
+    return;
+  }
+  if (merger.batch_index == 0 && screen.viewport.layers == 1 && count % run_length == 0) {
+    describe(screen, merger, first, count, layers[0], front);
+    return;
+  }
+  for (RowLayer& layer : layers) describe(screen, merger, first, count, layer, layer.fragments);
   const auto merge_all = [&](int layer_count) HWY_ATTR {
     for (int column = 0; column < count; ++column) {
       merger.merge(

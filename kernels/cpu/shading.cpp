@@ -1,6 +1,7 @@
 #include "kernels/cpu/shading.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "kernels/shared/style.h"
 
@@ -8,6 +9,8 @@
 #define HWY_TARGET_INCLUDE "kernels/cpu/shading.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+
+#include "kernels/cpu/simd/fragment_columns.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace isolens::kernels::cpu::HWY_NAMESPACE {
@@ -28,30 +31,72 @@ struct SpanColours {
   }
 };
 
-/// `add_sample` for one layer and a span that it fills, which needs no branch.
-HWY_INLINE void add_filled(const Fragment* fragments, const Material material, SpanColours& sums) {
-  uint32_t normals[span_length];
-  int is_back[span_length];
-  for (int i = 0; i < span_length; ++i) {
-    normals[i] = fragments[i].normal;
-    is_back[i] = fragments[i].side & 1;
+/// One layer of a span, in which every hit has one surface and one alpha. Such a span needs no branch.
+class PlainSpan {
+ public:
+  /// False when the span is not like that, or has no hit.
+  HWY_INLINE bool read(const Shading& shading, const Fragment* fragments) {
+    constexpr uint32_t back_face = 1;
+    uint32_t in_any = 0;
+    uint32_t in_all = ~0U;
+    fragments_.load(fragments);
+    for (int i = 0; i < span_length; ++i) {
+      const uint32_t miss = fragments_.is_hit(i) ? 0 : ~0U;
+      in_any |= (fragments_.sides_and_alphas[i] | back_face) & ~miss;
+      in_all &= fragments_.sides_and_alphas[i] | back_face | miss;
+    }
+    if (in_any != in_all) return false;
+    const Material& material = shading.materials[(in_all & 0xffffU) / 2];
+    colour_ = material.colour;
+    alpha_ = fragment_alpha({.alpha = static_cast<uint16_t>(in_all >> 16)}, material);
+    return true;
   }
-  const float alpha = fragment_alpha(*fragments, material);
-  for (int i = 0; i < span_length; ++i) {
-    LayerStack stack;
-    stack.add(Compositor::alpha, light(unpack_normal(normals[i]), is_back[i] != 0, material.colour), alpha);
-    sums.set(i, sums.colour(i) + stack.colour(Compositor::alpha), sums.alpha[i] + stack.coverage());
+
+  /// Calls `visit(i, is_hit, colour, coverage)`; the last two are of use at hits alone.
+  template <class Visit>
+  HWY_INLINE void for_each_lit(Visit visit) const {
+    const Float3 colour = colour_;
+    const float alpha = alpha_;
+    // GCC does not vectorise a loop that takes a bool from a lowest bit.
+    uint32_t is_back[span_length];
+    for (int i = 0; i < span_length; ++i) is_back[i] = fragments_.sides_and_alphas[i] & 1;
+    for (int i = 0; i < span_length; ++i) {
+      LayerStack stack;
+      stack.add(Compositor::alpha, light(unpack_normal(fragments_.normals[i]), is_back[i] != 0, colour),
+                alpha);
+      visit(i, fragments_.is_hit(i), stack.colour(Compositor::alpha), stack.coverage());
+    }
   }
+
+ private:
+  FragmentColumns<span_length> fragments_;
+  Float3 colour_;
+  float alpha_;
+};
+
+HWY_INLINE bool may_be_plain(const Shading& shading, int count) {
+  return shading.style == nullptr && smaller(shading.shown_layers, shading.viewport.layers) == 1 &&
+         count == span_length && shading.compositor == Compositor::alpha && shading.starved_pixels == nullptr;
 }
 
-/// Whether one surface, with one alpha, is at every sample.
-HWY_INLINE bool is_filled(const Fragment* fragments) {
-  int differences = 0;
-  for (int i = 0; i < span_length; ++i) {
-    differences |= (is_finite(fragments[i].depth) ? 0 : 1) | (fragments[i].side ^ fragments->side) >> 1 |
-                   (fragments[i].alpha ^ fragments->alpha);
-  }
-  return differences == 0;
+HWY_INLINE uint32_t to_word(const Rgba8& pixel) {
+  return pixel.red | uint32_t{pixel.green} << 8 | uint32_t{pixel.blue} << 16 | uint32_t{pixel.alpha} << 24;
+}
+
+/// With one sample, lighting and encoding share a loop, so that the one's products hide the other's roots.
+HWY_NOINLINE HWY_FLATTEN bool shade_plainly(const Shading& HWY_RESTRICT shading, size_t first,
+                                            Rgba8 background) {
+  PlainSpan span;
+  if (!span.read(shading, shading.front(first, 0))) return false;
+  const uint32_t background_word = to_word(background);
+  uint32_t pixels[span_length];
+  span.for_each_lit([&](int i, bool is_hit, const Float3& colour, float coverage) HWY_ATTR {
+    const uint32_t lit = to_word(blend_pixel(colour, coverage, 1, shading.backdrop));
+    const uint32_t miss = is_hit ? 0 : ~0U;
+    pixels[i] = (lit & ~miss) | (background_word & miss);
+  });
+  std::memcpy(static_cast<void*>(shading.pixels + first), pixels, sizeof pixels);
+  return true;
 }
 
 /// The rest of a Finish, for each pixel of a span.
@@ -87,9 +132,11 @@ HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, in
                    [](const Fragment& front) { return is_finite(front.depth); }))
     return false;
 
-  if (!IsStyled && shown == 1 && count == span_length && shading.compositor == Compositor::alpha &&
-      shading.starved_pixels == nullptr && is_filled(fragments)) {
-    add_filled(fragments, shading.materials[fragments->side / 2], sums);
+  if (PlainSpan span; !IsStyled && may_be_plain(shading, count) && span.read(shading, fragments)) {
+    span.for_each_lit([&](int i, bool is_hit, const Float3& colour, float coverage) HWY_ATTR {
+      const float share = is_hit ? 1 : 0;
+      sums.set(i, sums.colour(i) + colour * share, sums.alpha[i] + coverage * share);
+    });
     return true;
   }
 
@@ -156,6 +203,7 @@ HWY_FLATTEN void shade_pixels(const Shading shading, size_t first, size_t end) {
   for (; first < end; first += span_length) {
     if (shading.style != nullptr) places.find(shading, first);
     const auto count = static_cast<int>(smaller<size_t>(end - first, span_length));
+    if (samples == 1 && may_be_plain(shading, count) && shade_plainly(shading, first, background)) continue;
     SpanColours sums;
     bool is_starved[span_length]{};
     bool shows_surface = false;

@@ -65,8 +65,9 @@ class SnappedTriangle {
         static_cast<Wide>(b_.x - a_.x) * (c_.y - a_.y) - static_cast<Wide>(b_.y - a_.y) * (c_.x - a_.x);
     is_drawn_ = (area < 0) | ((area > 0) & !screen.batch.cull_backfaces);
     const Int2 second = b_;
-    b_ = area < 0 ? c_ : b_;
-    c_ = area < 0 ? second : c_;
+    // Member by member: a choice between whole structs keeps GCC from vectorising the caller's loop.
+    b_ = {area < 0 ? c_.x : b_.x, area < 0 ? c_.y : b_.y};
+    c_ = {area < 0 ? second.x : c_.x, area < 0 ? second.y : c_.y};
     low_ = {smallest(Int3{a_.x, b_.x, c_.x}), smallest(Int3{a_.y, b_.y, c_.y})};
     high_ = {largest(Int3{a_.x, b_.x, c_.x}), largest(Int3{a_.y, b_.y, c_.y})};
   }
