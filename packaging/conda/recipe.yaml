@@ -47,7 +47,6 @@ requirements:
     - libtiff
     - libvulkan-headers
     - libzip
-    - meshoptimizer
     - nlohmann_json
     - openjpeg
     - pugixml
@@ -57,7 +56,6 @@ requirements:
     - zlib-ng
   # The others add themselves.
   run:
-    - ${{ pin_compatible('meshoptimizer', upper_bound='x.x') }}
   # CUDA's runtime is linked statically, so the package installs and runs with no CUDA at all.
   ignore_run_exports:
     by_name:

@@ -160,7 +160,8 @@ void run(const Arguments& arguments) {
     double area = scene.cap ? areas[index] : measures.area;
     if (is_finished) {
       const double of_caps = measures.area - area;
-      finish_mesh(mesh, scene, surface, finish, Progress());
+      if (const auto warning = finish_mesh(mesh, scene, surface, finish, Progress()))
+        print_note("warning: " + *warning);
       measures = measure(mesh);
       area = std::max(measures.area - of_caps, 0.0);
     }

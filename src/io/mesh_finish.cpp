@@ -1,23 +1,23 @@
 #include "io/mesh_finish.h"
 
-#include <meshoptimizer.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 #include <glm/geometric.hpp>
 
-#include "core/mesh_repair.h"
+#include "core/mesh_decimation.h"
 #include "core/mesh_separation.h"
 #include "core/mesh_smoothing.h"
 
 namespace isolens {
 namespace {
 
-using kernels::Float3;
 using kernels::Int3;
 
 /// In voxels: too little to see, and enough for floats to tell two vertices apart on any usual grid.
 constexpr float gap = 1.0F / 512;
+/// Fewer would leave little of a small label's shape, and save nothing.
+constexpr size_t fewest_faces = 64;
 
 /// The corners of the faces that have a vertex on an edge to a voxel that was cut away.
 std::vector<bool> vertices_of_caps(const Mesh& mesh, const Scene& scene, const Surface& surface) {
@@ -41,40 +41,25 @@ std::vector<bool> vertices_of_caps(const Mesh& mesh, const Scene& scene, const S
   return is_pinned;
 }
 
-void decimate(Mesh& mesh, double kept_share) {
-  // The simplifier takes vertices in one place for a seam, and must weigh its errors in the world's shape.
-  snap_apart(mesh, gap);
-  const glm::dmat3 axes = glm::dmat3(mesh.index_to_world) / glm::length(mesh.index_to_world[0]);
-  std::vector<glm::vec3> places;
-  places.reserve(mesh.positions.size());
-  for (const Float3& position : mesh.positions)
-    places.emplace_back(axes * glm::dvec3(position.x, position.y, position.z));
-  std::vector<uint32_t> corners(mesh.faces.size() * 3);
-  std::memcpy(corners.data(), mesh.faces.data(), corners.size() * sizeof(uint32_t));
-
-  // Fewer would leave little of a small label's shape, and save nothing.
-  constexpr size_t fewest_faces = 64;
-  const auto wanted =
-      std::max(static_cast<size_t>(kept_share * static_cast<double>(mesh.faces.size())), fewest_faces);
-  if (wanted >= mesh.faces.size()) return;
-  const size_t count = meshopt_simplify(corners.data(), corners.data(), corners.size(), &places.front().x,
-                                        places.size(), sizeof(glm::vec3), wanted * 3, 1.0F, 0, nullptr);
-  mesh.faces.resize(count / 3);
-  std::memcpy(mesh.faces.data(), corners.data(), count * sizeof(uint32_t));
-  separate_pinches(mesh);
-}
-
 }  // namespace
 
-void finish_mesh(Mesh& mesh, const Scene& scene, const Surface& surface, const MeshFinish& finish,
-                 const Progress& progress) {
-  if (finish == MeshFinish{} || mesh.faces.empty()) return;
+std::optional<std::string> finish_mesh(Mesh& mesh, const Scene& scene, const Surface& surface,
+                                       const MeshFinish& finish, const Progress& progress) {
+  if (finish == MeshFinish{} || mesh.faces.empty()) return std::nullopt;
   separate_vertices(mesh, gap);
   if (finish.smoothing_passes > 0)
     smooth_mesh(mesh, finish.smoothing_passes, vertices_of_caps(mesh, scene, surface), progress);
-  mesh.edges.clear();
-  if (finish.kept_share < 1) decimate(mesh, finish.kept_share);
+  mesh.edges = std::vector<kernels::EdgeId>();
+  const auto faces = static_cast<double>(mesh.faces.size());
+  const size_t wanted = std::max(static_cast<size_t>(finish.kept_share * faces), fewest_faces);
+  decimate_mesh(mesh, wanted, progress);
   progress.check();
+  if (mesh.faces.size() <= wanted + wanted / 4) return std::nullopt;
+  return fmt::format(
+      "the surface at {} keeps {:.3g}% of its triangles, which its pieces and handles need; smoothing the "
+      "volume "
+      "or hiding small pieces leaves fewer",
+      surface.level, 100 * static_cast<double>(mesh.faces.size()) / faces);
 }
 
 }  // namespace isolens

@@ -1,6 +1,9 @@
 // What may be done to a mesh on its way to a file.
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "core/mesh.h"
 #include "core/progress.h"
 #include "core/scene.h"
@@ -18,8 +21,9 @@ struct MeshFinish {
 };
 
 /// Smooths, and then decimates. Caps stay flat, and a closed mesh stays closed. The mesh must have its edge
-/// ids, and loses them unless nothing is to be done. Throws Cancelled.
-void finish_mesh(Mesh& mesh, const Scene& scene, const Surface& surface, const MeshFinish& finish,
-                 const Progress& progress);
+/// ids, and loses them unless nothing is to be done. Returns a warning if far more triangles are left than
+/// were asked for. Throws Cancelled.
+std::optional<std::string> finish_mesh(Mesh& mesh, const Scene& scene, const Surface& surface,
+                                       const MeshFinish& finish, const Progress& progress);
 
 }  // namespace isolens

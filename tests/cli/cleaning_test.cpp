@@ -45,16 +45,21 @@ Words joined(Words first, const Words& rest) {
 TEST_CASE_METHOD(Sandbox, "a smoothed or decimated mesh stays watertight", "[cli]") {
   write("noise.nrrd", noise_nrrd());
   const Words command{"mesh", "noise.nrrd", "--level", "100", "--cap", "-o", "a.stl"};
-  const double all = run_json(command)["triangles"];
-  for (const auto& [passes, share] : {std::pair{"0", "0.5"}, {"0", "0.05"}, {"30", "1"}, {"10", "0.2"}}) {
+  const auto whole = run_json(command);
+  const double all = whole["triangles"];
+  for (const auto& [passes, share] : {std::pair{"0", "0.5"}, {"30", "1"}, {"10", "0.4"}}) {
     CAPTURE(passes, share);
     const auto report = run_json(joined(command, {"--smooth-mesh", passes, "--decimate", share}));
     const std::string stl = read("a.stl");
     CHECK(report["triangles"] == (stl.size() - 84) / 50);
     CHECK(report["triangles"].get<double>() == Approx(all * std::stod(share)).margin(all * 0.05));
     CHECK(report["boundary_edges"] == 0);
+    CHECK(report["pieces"] == whole["pieces"]);
     CHECK(is_watertight(stl));
   }
+  CHECK_THAT(run(joined(command, {"--decimate", "0.001"})).err,
+             ContainsSubstring("its pieces and handles need"));
+  CHECK(is_watertight(read("a.stl")));
 }
 
 TEST_CASE_METHOD(Sandbox, "smoothing a mesh takes out its steps, and keeps its volume and its caps",

@@ -68,8 +68,11 @@ MeshExport::MeshExport(std::filesystem::path path, Scene scene, const MeshOption
 MeshExport::Saved MeshExport::write(const std::filesystem::path& path, const Scene& scene,
                                     std::vector<Mesh> meshes, const MeshOptions& options,
                                     const MeshFinish& finish, Progress& progress) {
-  for (size_t surface = 0; surface < meshes.size(); ++surface)
-    finish_mesh(meshes[surface], scene, scene.surfaces[surface], finish, progress);
+  std::optional<std::string> shortfall;
+  for (size_t surface = 0; surface < meshes.size(); ++surface) {
+    auto warning = finish_mesh(meshes[surface], scene, scene.surfaces[surface], finish, progress);
+    if (!shortfall) shortfall = std::move(warning);
+  }
   uint64_t count = 0;
   for (const Mesh& mesh : meshes) count += options.points ? mesh.positions.size() : mesh.faces.size();
   try {
@@ -78,6 +81,7 @@ MeshExport::Saved MeshExport::write(const std::filesystem::path& path, const Sce
     Saved saved{format_count(count) + (options.points ? " points" : " triangles") + check.size,
                 write_mesh(path, scene, std::move(meshes), options, progress)};
     saved.warnings.insert(saved.warnings.end(), check.warnings.begin(), check.warnings.end());
+    if (shortfall) saved.warnings.push_back(*shortfall);
     if (count == 0) saved.warnings.emplace_back("no surface is shown, so the file is empty");
     std::cerr << "isolens: saved " + printable(path.string()) + "\n";
     return saved;
