@@ -177,8 +177,9 @@ std::unique_ptr<std::byte[]> read_pages(const PlaneFiles& files, size_t count, c
   require_memory(count * shape.size());
   auto bytes = os::allocate_large(count * shape.size());
   std::atomic<size_t> done = 0;
-  // Each chunk opens the file anew, so there are few.
-  for_each_chunk(count, (count + 63) / 64, [&](size_t chunk_first, size_t chunk_end) {
+  // Each chunk opens the file anew, and libtiff then walks all its pages, at the cost of some kilobytes each.
+  const size_t chunks = std::clamp<size_t>(shape.size() / 4096, 2, 64);
+  for_each_chunk(count, (count + chunks - 1) / chunks, [&](size_t chunk_first, size_t chunk_end) {
     files.for_each_run(chunk_first, chunk_end, [&](TiffFile& file, size_t first, size_t end) {
       TiffDecoder decoder(file);
       for (size_t plane = first; plane < end; ++plane) {
