@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/chunks.h"
+#include "core/host_memory.h"
 #include "core/mesh_fans.h"
 
 namespace isolens {
@@ -251,6 +252,9 @@ class Decimator {
 
 void decimate_mesh(Mesh& mesh, size_t wanted_faces, const Progress& progress) {
   if (mesh.faces.size() <= wanted_faces) return;
+  // A vertex has a quadric, a place and two sets of six wedges.
+  require_host_memory(mesh.positions.size() * (sizeof(Quadric) + sizeof(glm::dvec3) + 12 * sizeof(Wedge)),
+                      "decimation");
   Decimator decimator(mesh, wanted_faces);
   for (bool is_gaining = true; is_gaining && mesh.faces.size() > wanted_faces;) {
     progress.check();

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/chunks.h"
+#include "core/host_memory.h"
 #include "core/mesh_fans.h"
 
 namespace isolens {
@@ -28,6 +29,7 @@ void turn_normal(Mesh& mesh, size_t vertex, std::span<const Wedge> fan) {
 }  // namespace
 
 void smooth_mesh(Mesh& mesh, int passes, std::vector<bool> is_pinned, const Progress& progress) {
+  require_host_memory(mesh.positions.size() * (sizeof(Float3) + 7 * sizeof(Wedge)), "smoothing the mesh");
   const Fans fans(mesh);
   for (size_t vertex = 0; vertex < is_pinned.size(); ++vertex) {
     if (!fans.is_closed(vertex)) is_pinned[vertex] = true;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/host_memory.h"
 #include "kernels/shared/screen.h"
 #include "pipeline/kernel_inputs.h"
 #include "pipeline/stage_inputs.h"
@@ -42,6 +43,8 @@ FragmentLayers read_layers(kernels::Backend& backend, SurfaceCache& surfaces, co
   const Primitive primitive = scene.mode == DrawMode::points ? Primitive::points : Primitive::triangles;
   const size_t bary_per_slot = primitive == Primitive::triangles ? 1 : 0;
   const size_t slots = viewport.fragment_count();
+  require_host_memory(slots * (3 * sizeof(float) + bary_per_slot * sizeof(kernels::Float3)),
+                      "the fragment arrays");
   FragmentLayers all{rect.width(),
                      rect.height(),
                      viewport.layers,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "core/host_memory.h"
 #include "pipeline/kernel_inputs.h"
 #include "pipeline/prepared_voxels.h"
 
@@ -82,6 +83,9 @@ class SlabWelder {
       throw kernels::BackendError(fmt::format("a whole mesh holds at most {} vertices, and as many triangles",
                                               kernels::DeviceMesh::max_count));
     }
+    // An array that grows is copied, and none is much larger than that of the faces.
+    require_host_memory((mesh.faces.size() + 4 * size_t{slab.size.faces}) * sizeof(kernels::Face),
+                        "the whole mesh");
     std::vector<kernels::EdgeId> edges = slab.edge_ids.download(slab.size.vertices);
     for (kernels::EdgeId& edge : edges) edge.voxel.z += piece.first_slice;
     const uint32_t end = piece.vertices.first + piece.vertices.count;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/host_memory.h"
 #include "pipeline/kernel_inputs.h"
 #include "pipeline/piece_finder.h"
 #include "pipeline/voxel_cache.h"
@@ -34,7 +35,13 @@ kernels::CropBox overlap(const kernels::CropBox& a, const kernels::CropBox& b) {
           {std::min(a.last.x, b.last.x), std::min(a.last.y, b.last.y), std::min(a.last.z, b.last.z)}};
 }
 
+void require_room_for_mesh(size_t vertices, size_t faces, bool with_edges) {
+  const size_t vertex_size = 2 * sizeof(kernels::Float3) + (with_edges ? sizeof(kernels::EdgeId) : 0);
+  require_host_memory(vertices * vertex_size + faces * sizeof(kernels::Face), "the whole mesh");
+}
+
 Mesh download_mesh(const DeviceMesh& mesh, bool with_edges, const Volume& volume) {
+  require_room_for_mesh(mesh.size.vertices, mesh.size.faces, with_edges);
   return {mesh.positions.download(mesh.size.vertices), mesh.normals.download(mesh.size.vertices),
           mesh.faces.download(mesh.size.faces), volume.index_to_world,
           mesh.edge_ids.download(with_edges ? mesh.size.vertices : 0)};
@@ -43,6 +50,7 @@ Mesh download_mesh(const DeviceMesh& mesh, bool with_edges, const Volume& volume
 /// Works on a mesh that was gathered from slabs, and is too large for the real back end.
 struct HostWork {
   explicit HostWork(const Mesh& gathered) {
+    require_room_for_mesh(gathered.positions.size(), gathered.faces.size(), !gathered.edges.empty());
     mesh.edge_ids.upload(gathered.edges);
     upload_mesh(gathered.positions, gathered.normals, gathered.faces, mesh);
   }

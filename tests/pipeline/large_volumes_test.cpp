@@ -4,6 +4,8 @@
 #include <glm/geometric.hpp>
 #include <limits>
 
+#include "core/host_memory.h"
+#include "core/os/large_memory.h"
 #include "core/scramble.h"
 #include "pipeline/coarse_scene.h"
 #include "pipeline/preview.h"
@@ -105,6 +107,20 @@ TEST_ON_BOTH_BACKENDS("When no slab fits, the error gives an amount that is enou
   backend->memory()->set_limit(std::stoul(message.substr(message.find("about ") + 6)) << 20);
   CHECK(
       (pipeline.render(scene).download() == Pipeline(kernels::make_cpu_backend()).render(scene).download()));
+}
+
+TEST_CASE("What would not fit in the machine's memory is refused before it is taken", "[pipeline]") {
+  using Catch::Matchers::StartsWith;
+  CHECK_NOTHROW(require_host_memory(64 << 20, "a little"));
+  CHECK_THROWS_WITH(require_host_memory(os::installed_memory(), "all"), StartsWith("all would take"));
+
+  Scene scene = sample_scene("sphere:8");
+  scene.width = scene.height = 16384;
+  scene.layers = kernels::max_layers;
+  if (os::installed_memory() >> 28 >= uint64_t{24} * kernels::max_layers)
+    SKIP("This machine has room for them");
+  CHECK_THROWS_WITH(Pipeline(kernels::make_cpu_backend()).layers(scene, {0, 0, scene.width, scene.height}),
+                    StartsWith("the fragment arrays would take"));
 }
 
 TEST_ON_BOTH_BACKENDS("Rows come from the top, and make up the picture", "[pipeline]") {

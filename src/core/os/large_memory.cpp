@@ -4,11 +4,20 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
 namespace isolens::os {
 
 uint64_t installed_memory() {
   return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
+}
+
+uint64_t resident_memory() {
+  uint64_t reserved = 0;
+  uint64_t resident = 0;
+  uint64_t of_files = 0;
+  std::ifstream("/proc/self/statm") >> reserved >> resident >> of_files;
+  return (resident - std::min(resident, of_files)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
 }
 
 std::unique_ptr<std::byte[]> allocate_large(size_t size) {

@@ -9,6 +9,8 @@ namespace isolens::os {
 
 /// In bytes.
 uint64_t installed_memory();
+/// Of that, what this program's own data take. Zero where the system does not say.
+uint64_t resident_memory();
 
 /// Not initialised, and on large pages where the system has them, which makes filling it much faster.
 std::unique_ptr<std::byte[]> allocate_large(size_t size);
