@@ -77,6 +77,20 @@ Volume read_files(const Paths& files, ReadRequest& request, Progress& progress) 
   });
 }
 
+/// Of one slice among many, the refusal says how to open them all.
+Volume read_lone_file(const fs::path& file, ReadRequest& request, Progress& progress) {
+  try {
+    return read_file(file, request, progress);
+  } catch (const BadData& error) {
+    if (!std::string_view(error.what()).starts_with("it is a 2D image") || !is_slice_file(file, progress))
+      throw;
+    const size_t count = files_numbered_like(file).size();
+    if (count == 1) throw;
+    refuse("{}; open its folder, or give --sequence all, to stack the {} files numbered like it",
+           error.what(), count);
+  }
+}
+
 /// The files of the commonest format. Data files do not count where there is a header.
 Paths files_of_one_format(const Paths& files, Progress& progress) {
   const auto formats = map_chunks(files.size(), 1, [&](size_t i, size_t /*end*/) {
@@ -146,7 +160,7 @@ Volume read_file_or_sequence(const fs::path& file, ReadRequest& request, Progres
     return read_files(files, request, progress);
   }
   Volume volume = list && path_exists(file) ? read_files(files_numbered_like(file), request, progress)
-                                            : read_file(file, request, progress);
+                                            : read_lone_file(file, request, progress);
   // A series of DICOM is already whole.
   const size_t count = volume.format == "DICOM" ? 1 : files_numbered_like(file).size();
   if (count > 1) {

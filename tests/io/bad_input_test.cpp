@@ -147,7 +147,9 @@ TEST_CASE("What is not a volume that we read is told what it is", "[io]") {
              ContainsSubstring("truncated"));
   CHECK_THAT(refusal_of_bytes("\xff\xd8\xff\xe0", "a.nii"), ContainsSubstring("JPEG files are not"));
   CHECK_THAT(refusal(kept_file("files/plain/png_u16/z9.png")), ContainsSubstring("2D"));
-  CHECK_THAT(refusal(kept_file("files/plain/tiff_slices/z9.tif")), ContainsSubstring("2D image (7x5)"));
+  CHECK_THAT(
+      refusal(kept_file("files/plain/tiff_slices/z9.tif")),
+      ContainsSubstring("2D image (7x5)") && ContainsSubstring("--sequence all, to stack the 3 files"));
   CHECK_THAT(refusal_of_bytes("title", "a.CUBE"), ContainsSubstring("the number of atoms"));
   CHECK_THAT(
       refusal_of_bytes(packed<int32_t>({348}) + std::string(204, '\0') + "MAP " + std::string(900, '\0')),
