@@ -41,7 +41,13 @@ Image picture_of(const BackendPointer& backend, const Scene& scene) {
 }  // namespace
 
 TEST_ON_BOTH_BACKENDS("The picture's gradient follows its finite differences in every freedom", "[fit]") {
-  const Scene scene = blobs();
+  Scene scene = blobs();
+  SECTION("of blobs") {}
+  SECTION("of coils that are smoothed and filtered") {
+    scene = sample_scene("particle:48");
+    scene.surfaces[0].smoothing = 1;
+    scene.surfaces[0].pieces.keep = Keep::largest;
+  }
   const Estimate at{scene.camera, 0.4, scene.surfaces[0].colour};
   PictureGradient gradient(*backend, scene);
   gradient.linearise(at);
