@@ -1,17 +1,17 @@
-# Compiles the readers anew, with libFuzzer's coverage and the sanitizers, and none of the kernels.
+# Compiles the readers anew, with libFuzzer's coverage and the sanitizers, and the parts of core that they lean on most.
 if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   message(FATAL_ERROR "ISOLENS_FUZZ needs Clang")
 endif()
 
 get_target_property(sources isolens_io SOURCES)
-list(FILTER sources EXCLUDE REGEX "/io/(scene/|writers/|write_mesh|png_reader)")
-foreach(name IN ITEMS chunks first_level statistics os/files os/helper_program os/large_memory)
+list(FILTER sources EXCLUDE REGEX "/io/(scene/|writers/|write_mesh|mesh_finish|png_reader)")
+foreach(name IN ITEMS chunks first_level label_map statistics value_survey os/files os/helper_program os/large_memory)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/src/core/${name}.cpp)
 endforeach()
 get_target_property(libraries isolens_io LINK_LIBRARIES)
-list(REMOVE_ITEM libraries isolens_core)
 
 add_executable(fuzz_readers fuzz_readers.cpp ${sources})
+add_dependencies(fuzz_readers isolens-read-hdf5)
 target_include_directories(fuzz_readers PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(fuzz_readers PRIVATE ${libraries} glm::glm fmt::fmt TBB::tbb)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

@@ -10,6 +10,11 @@ namespace {
 using Catch::Approx;
 using Numbers = std::vector<double>;
 
+TEST_CASE("HDF5 that is nearly all unwritten is past a limit, and not called truncated", "[io]") {
+  CHECK_THAT(refusal(kept_file("files/refused/sparse.h5")),
+             ContainsSubstring("134217728 bytes are past the limit of 4096 times the file's length"));
+}
+
 TEST_CASE("HDF5 blanks fill values, and finds VTKHDF's components on any grid", "[io]") {
   const std::string path = kept_file("files/warned/filled.h5");
   CHECK(open(path, {{"array", "reals"}})->statistics.max == 14450);

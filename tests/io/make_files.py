@@ -194,6 +194,16 @@ def write_hdf5() -> None:
     with h5py.File(path("spaced/fiji.h5"), "w") as file:
         attributes = file.create_dataset("values", data=np.arange(105, dtype="u1").reshape(3, 5, 7)).attrs
         attributes.update({"element_size_um": SPACING[::-1], "scale_factor": 150, "add_offset": -1000})
+    # The oldest layout has no checksums, so a mutation gets as far as the dimensions.
+    with h5py.File(path("placed/scales.h5"), "w") as file:
+        values = file.create_dataset("values", data=ramp("f4").T)
+        for axis, name in enumerate("xyz"):
+            file[name] = ORIGIN[axis] + SPACING[axis] * np.arange(values.shape[axis])
+            file[name].attrs.update({"axis": name.upper(), "units": np.bytes_("mm")})
+            file[name].make_scale(name)
+            values.dims[axis].attach_scale(file[name])
+    with h5py.File(path("refused/sparse.h5"), "w", libver="latest") as file:
+        file.create_dataset("values", (512, 512, 512), "u1", chunks=(64, 128, 128), compression="gzip")[0, 0, 0] = 1
     with h5py.File(path("placed/image.vtkhdf"), "w", libver="latest") as file:
         file["VTKHDF/PointData/values"] = ramp("f4")
         file["VTKHDF"].attrs.update({"WholeExtent": [0, 6, 0, 4, 0, 2], "Spacing": SPACING, "Origin": ORIGIN})

@@ -184,8 +184,7 @@ Volume read_hdf5(Source& source, ReadRequest& request) {
   const std::string inflated = source.is_plain_file() ? "" : inflate_file(source);
   const uint64_t file_size = source.is_plain_file() ? source.max_remaining() : inflated.size();
   const os::HelperProgram program("isolens-read-hdf5");
-  const Hdf5Connection helper{program.channel(), source.progress(),
-                              std::chrono::seconds(10 + (file_size >> 20))};
+  Hdf5Connection helper{program.channel(), source.progress(), std::chrono::seconds(10 + (file_size >> 20))};
   helper.send_text(std::filesystem::absolute(source.path()).string());
   helper.send_text(inflated);
 
@@ -212,6 +211,8 @@ Volume read_hdf5(Source& source, ReadRequest& request) {
   } else {
     components = choose_axes(array, false, request, volume.warnings, netcdf_axis_order(dimensions));
   }
+  // A slab may be the whole dataset, and empty space takes long to inflate for the little that it stores.
+  helper.patience += std::chrono::seconds(chosen.size >> 25);
   auto bytes = within(part, [&] { return receive_voxels(helper, chosen, source.progress()); });
   adopt_array(array, std::move(bytes), volume, source.progress());
   unpack_netcdf_values(chosen.dataset, volume);

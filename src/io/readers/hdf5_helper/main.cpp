@@ -133,7 +133,9 @@ void check_storage(hid_t dataset, hid_t creation, uint64_t size, uint64_t file_s
   }
   if (H5Dget_storage_size(dataset) == 0) throw BadData("its values were never written");
   if (size > spare_memory / 2 + 4096 * file_size)
-    throw BadData("the file is too short to hold its " + std::to_string(size) + " bytes");
+    throw BadData("its " + std::to_string(size) +
+                  " bytes are past the limit of 4096 times the file's length; if it is sound but nearly "
+                  "empty, write all its chunks");
 }
 
 /// Slabs are whole chunks along the first axis that is longer than 1, so that none is decoded twice.
