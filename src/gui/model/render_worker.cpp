@@ -2,19 +2,30 @@
 
 #include <cmath>
 
+#include "gui/model/interruptible_backend.h"
+
 namespace isolens::gui {
 
 RenderWorker::RenderWorker(std::shared_ptr<kernels::Backend> backend, Wake wake)
-    : pipeline_(backend), preview_(std::move(backend)), wake_(std::move(wake)), thread_([this] { work(); }) {}
+    : backend_(std::make_shared<InterruptibleBackend>(backend)),
+      pipeline_(backend_),
+      preview_(std::move(backend)),
+      wake_(std::move(wake)),
+      thread_([this] { work(); }) {}
 
 RenderWorker::~RenderWorker() {
   const std::scoped_lock lock(mutex_);
   is_stopping_ = true;
+  if (is_rendering_) backend_->set_interrupted(true);
   changed_.notify_all();
 }
 
 void RenderWorker::request(Scene scene, bool is_draft) {
   const std::scoped_lock lock(mutex_);
+  // Nothing else interrupts, so that a stream of requests, as from a file that never rests, still gives
+  // pictures.
+  if (is_rendering_ && ((is_draft && yields_to_drafts_) || scene.volumes.front()->source != rendered_source_))
+    backend_->set_interrupted(true);
   request_ = std::move(scene);
   is_draft_ = is_draft;
   changed_.notify_all();
@@ -107,15 +118,22 @@ void RenderWorker::render(Result& result, bool is_draft) {
 void RenderWorker::render_request(std::unique_lock<std::mutex>& lock, Scene scene) {
   is_rendering_ = true;
   const bool is_draft = is_draft_;
+  rendered_source_ = scene.volumes.front()->source;
+  yields_to_drafts_ = !is_draft && preview_.is_needed();
   lock.unlock();
   Result result{.scene = std::move(scene)};
+  bool is_given_up = false;
   try {
     render(result, is_draft);
+  } catch (const Cancelled&) {
+    is_given_up = true;
   } catch (const std::exception& error) {
     result.error = cause_of(error);
   }
   lock.lock();
   is_rendering_ = false;
+  backend_->set_interrupted(false);
+  if (is_given_up) return;
   stream_is_lent_ = result.frame && !result.frame->pixels->is_on_host();
   result_ = std::move(result);
   changed_.notify_all();

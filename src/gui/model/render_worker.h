@@ -12,6 +12,8 @@
 
 namespace isolens::gui {
 
+class InterruptibleBackend;
+
 /// The one thread that uses the pipeline. Its methods are for the window's thread.
 class RenderWorker {
  public:
@@ -27,10 +29,11 @@ class RenderWorker {
   RenderWorker(std::shared_ptr<kernels::Backend> backend, Wake wake);
   RenderWorker(const RenderWorker&) = delete;
   RenderWorker& operator=(const RenderWorker&) = delete;
-  /// Finishes every task, but no request that has not begun.
+  /// Finishes every task, but no request.
   ~RenderWorker();
 
-  /// Replaces a request that has not begun. A draft may get a preview.
+  /// Replaces a request that has not begun. A draft may get a preview. An exact picture that is under way is
+  /// given up for a preview, or for another file.
   void request(Scene scene, bool is_draft = false);
   /// Loads the voxels of these scenes in turn, whenever there is nothing else to do. Replaces earlier ones.
   void load_ahead(std::vector<Scene> scenes);
@@ -61,6 +64,8 @@ class RenderWorker {
   void render(Result& result, bool is_draft);
   void render_request(std::unique_lock<std::mutex>& lock, Scene scene);
 
+  /// Of `pipeline_` alone.
+  std::shared_ptr<InterruptibleBackend> backend_;
   Pipeline pipeline_;
   Preview preview_;
   Wake wake_;
@@ -73,6 +78,9 @@ class RenderWorker {
   std::optional<Result> result_;
   bool is_draft_ = false;
   bool is_rendering_ = false;
+  /// Both are of the picture that is under way.
+  std::string rendered_source_;
+  bool yields_to_drafts_ = false;
   bool stream_is_lent_ = false;
   bool is_stopping_ = false;
 
