@@ -42,24 +42,6 @@ void note_idle_flags(const SceneSettings& settings, const Scene& scene) {
   note_unless(scene.mode != DrawMode::surface, "point-radius", "--mode points or both");
 }
 
-/// The visible ones that have no triangle in any picture. `frame` has the greatest counts of those pictures.
-std::vector<size_t> empty_surfaces(Pipeline& pipeline, const Frame& frame, const Scene& scene,
-                                   const std::optional<Animation>& animation) {
-  std::vector<size_t> empty;
-  for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
-    if (scene.surfaces[surface].visible) empty.push_back(surface);
-  }
-  if (frame.triangles == 0) return empty;
-  if (empty.size() == 1) return {};
-  const bool meshes_change = animation && animation->kind != Animation::Kind::turntable;
-  // From the last picture, whose meshes the pipeline still holds.
-  for (int picture = meshes_change ? picture_count(scene, *animation) : 1; picture-- > 0 && !empty.empty();) {
-    const Scene shown = meshes_change ? animated_scene(scene, *animation, picture) : scene;
-    std::erase_if(empty, [&](size_t surface) { return pipeline.count_triangles(shown, surface) > 0; });
-  }
-  return empty;
-}
-
 }  // namespace
 
 std::shared_ptr<const Volume> load_volume(const std::string& input, const Arguments& arguments,
@@ -101,8 +83,7 @@ void note_warnings(const Volume& volume) {
     print_note(fmt::format("warning: {}: {}", volume.source, warning));
 }
 
-void note_flaws(Pipeline& pipeline, const Frame& frame, const Scene& scene,
-                const std::optional<Animation>& animation) {
+void note_flaws(const Frame& frame, const Scene& scene) {
   if (frame.is_streamed)
     print_note("the surface did not fit in memory, so it was drawn in slabs: same picture, slower");
   if (frame.starved_pixels > 0) {
@@ -116,10 +97,9 @@ void note_flaws(Pipeline& pipeline, const Frame& frame, const Scene& scene,
   }
   // A cut through a label map may leave out hundreds.
   constexpr size_t most_notes = 4;
-  const Scene first = animation ? animated_scene(scene, *animation, 0) : scene;
-  const std::vector<size_t> empty = empty_surfaces(pipeline, frame, scene, animation);
+  const std::vector<size_t>& empty = frame.empty_surfaces;
   for (size_t i = 0; i < std::min(empty.size(), most_notes); ++i)
-    note_empty_surface(first, first.surfaces[empty[i]]);
+    note_empty_surface(scene, scene.surfaces[empty[i]]);
   if (empty.size() > most_notes)
     print_note(fmt::format("in all, {} of the {} surfaces are empty", empty.size(), scene.surfaces.size()));
 }

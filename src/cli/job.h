@@ -2,13 +2,11 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "cli/arguments.h"
 #include "core/progress.h"
 #include "core/scene.h"
-#include "export/animation.h"
 #include "pipeline/pipeline.h"
 
 namespace isolens::cli {
@@ -26,9 +24,8 @@ struct Job {
 /// Starts the back end while the volume loads. When both fail, the back end's error is the one thrown.
 Job start_job(const std::string& input, const Arguments& arguments);
 void note_warnings(const Volume& volume);
-/// Notes on stderr each surface that no picture showed, and too few layers or too little memory.
-void note_flaws(Pipeline& pipeline, const Frame& frame, const Scene& scene,
-                const std::optional<Animation>& animation = {});
+/// Notes on stderr each empty surface, and too few layers or too little memory.
+void note_flaws(const Frame& frame, const Scene& scene);
 
 /// Throws UsageError unless `path` ends in one of `extensions`, which have spaces between them. This also
 /// keeps a slip such as `-o scan.nii` from replacing a volume with a picture.

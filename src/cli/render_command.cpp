@@ -177,7 +177,7 @@ void run(const Arguments& arguments) {
   const Result result = baseline
                             ? save_and_compare(arguments, pipeline, scene, *baseline, tolerances, options)
                             : save(arguments, pipeline, scene, animation, options);
-  note_flaws(pipeline, result.counts, scene, animation);
+  note_flaws(result.counts, animation ? animated_scene(scene, *animation, 0) : scene);
   if (const auto path = arguments.value("save-scene")) write_scene_file(*path, scene);
   if (const auto path = arguments.value("save-layers")) {
     write_layers_npz(*path, pipeline.layers(scene, {0, 0, scene.width, scene.height}));

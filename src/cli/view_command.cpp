@@ -37,7 +37,7 @@ void render_instead(const std::string& input, const Arguments& arguments) {
   Frame counts;
   const auto path =
       stream_new_png({}, "isolens", picture_source(pipeline, job.scene, std::move(text), {}, &counts));
-  note_flaws(pipeline, counts, job.scene);
+  note_flaws(counts, job.scene);
   print_result(fmt::format("Saved {}\n", path.string()));
 }
 

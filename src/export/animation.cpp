@@ -91,6 +91,10 @@ Frame save_animation(Pipeline& pipeline, const Scene& scene, const Animation& an
     }
     most.vertices = std::max(most.vertices, counts.vertices);
     most.triangles = std::max(most.triangles, counts.triangles);
+    if (picture == 0) most.empty_surfaces = counts.empty_surfaces;
+    std::erase_if(most.empty_surfaces, [&](size_t surface) {
+      return !std::ranges::binary_search(counts.empty_surfaces, surface);
+    });
     most.is_streamed |= counts.is_streamed;
     most.starved_pixels = std::max(most.starved_pixels, counts.starved_pixels);
   }

@@ -33,8 +33,8 @@ Scene animated_scene(Scene scene, const Animation& animation, int picture);
 std::filesystem::path numbered_path(const std::filesystem::path& path, int picture);
 
 /// Writes a video, or numbered PNGs, by the extension. If it fails or is cancelled, the PNGs so far stay, and
-/// no part of a video does. Returns the greatest counts that any picture had. Throws OutputError,
-/// kernels::BackendError or Cancelled.
+/// no part of a video does. Returns the greatest counts that any picture had, and the surfaces that were
+/// empty in all. Throws OutputError, kernels::BackendError or Cancelled.
 Frame save_animation(Pipeline& pipeline, const Scene& scene, const Animation& animation,
                      const std::filesystem::path& path, const PngOptions& options, Progress& progress);
 

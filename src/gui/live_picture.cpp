@@ -75,6 +75,7 @@ void LivePicture::show(const RenderWorker::Result& result, Notices& notices) {
   }
   shown_ = Shown{result.scene,         frame.vertices,    frame.triangles,  frame.milliseconds,
                  frame.starved_pixels, frame.is_streamed, result.is_preview};
+  if (!result.is_preview) shown_->empty_surfaces = frame.empty_surfaces;
   notices.dismiss("render");
 }
 

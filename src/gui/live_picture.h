@@ -24,6 +24,8 @@ class LivePicture {
     uint64_t starved_pixels = 0;
     bool is_streamed = false;
     bool is_preview = false;
+    /// None in a preview, which loses small surfaces.
+    std::vector<size_t> empty_surfaces;
   };
 
   LivePicture(const std::shared_ptr<kernels::Backend>& backend, PresentPath path, Wake wake);

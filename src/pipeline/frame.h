@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "core/image.h"
 #include "kernels/buffer.h"
@@ -26,6 +27,8 @@ struct Frame {
   /// Of all surfaces.
   uint64_t vertices = 0;
   uint64_t triangles = 0;
+  /// The visible ones that have no triangle, in order.
+  std::vector<size_t> empty_surfaces;
   /// Where light passed every layer, and more surface lies behind.
   uint64_t starved_pixels = 0;
   /// The surfaces did not fit in memory, and went through it in slabs.

@@ -272,9 +272,12 @@ class Pipeline::Stages {
     frame_.height = scene.height;
     frame_.is_streamed = surfaces_.is_streaming();
     frame_.vertices = frame_.triangles = 0;
+    frame_.empty_surfaces.clear();
     for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
       frame_.vertices += surfaces_.counts(surface).vertices;
       frame_.triangles += surfaces_.counts(surface).faces;
+      if (scene.surfaces[surface].visible && surfaces_.counts(surface).faces == 0)
+        frame_.empty_surfaces.push_back(surface);
     }
   }
 

@@ -87,7 +87,11 @@ class SurfacesPanel {
     Scene& scene = workspace.scene;
     take_resolved_level(workspace);
     workspace.selected_surface = workspace.selected();
-    list_.draw(scene, workspace.selected_surface);
+    const auto& shown = workspace.picture.shown();
+    const bool shows_these = shown && shown->scene.volumes == scene.volumes &&
+                             shown->scene.surfaces.size() == scene.surfaces.size();
+    list_.draw(scene, workspace.selected_surface,
+               shows_these ? shown->empty_surfaces : std::span<const size_t>());
     follow_selection(workspace);
 
     draw_level_row(workspace);

@@ -43,7 +43,7 @@ void draw_cross() {
     ImGui::GetWindowDrawList()->AddLine(item_centre() - arm, item_centre() + arm, colour, px(5) / 4);
 }
 
-void draw_title(const Scene& scene, const Surface& surface) {
+void draw_title(const Scene& scene, const Surface& surface, bool is_empty) {
   constexpr std::array words{"Above ", "Below ", "Label "};
   const std::string title = words[static_cast<size_t>(surface.inside)] + format_number(surface.level, 7);
   const float left = ImGui::GetItemRectMin().x;
@@ -51,11 +51,18 @@ void draw_title(const Scene& scene, const Surface& surface) {
       {left + px(7), item_centre().y}, px(5),
       ImGui::GetColorU32(to_imgui(surface.colour), surface.visible ? 1.0F : 0.35F));
   text_over_item(left + px(19), title, surface.visible ? colours::text : colours::faint);
-  if (scene.volumes.size() == 1) return;
-  const float room = ImGui::GetItemRectSize().x - text_width(title) - px(30);
+  const float title_end = left + text_width(title) + px(30);
   ImGui::PushFont(nullptr, text_size::caption);
-  const std::string name = elided(printable(scene.volumes[surface.volume]->name), room);
-  text_over_item(ImGui::GetItemRectMax().x - text_width(name), name, colours::muted);
+  float right = ImGui::GetItemRectMax().x;
+  if (is_empty) {
+    right -= text_width("empty");
+    text_over_item(right, "empty", colours::warning);
+    right -= px(8);
+  }
+  if (scene.volumes.size() > 1) {
+    const std::string name = elided(printable(scene.volumes[surface.volume]->name), right - title_end);
+    text_over_item(right - text_width(name), name, colours::muted);
+  }
   ImGui::PopFont();
 }
 
@@ -64,7 +71,7 @@ void show_all(Scene& scene, bool visible) {
 }
 
 /// Returns whether the surface is to be removed.
-bool draw_row(Scene& scene, size_t index, size_t& selected) {
+bool draw_row(Scene& scene, size_t index, size_t& selected, bool is_empty) {
   Surface& surface = scene.surfaces[index];
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size(ImGui::GetContentRegionAvail().x, px(row_height));
@@ -83,17 +90,18 @@ bool draw_row(Scene& scene, size_t index, size_t& selected) {
   if (row_part(fmt::format("Surface {}", index + 1), size.x - px(26) - px(22),
                "Select it, to edit it below."))
     selected = index;
-  draw_title(scene, surface);
+  draw_title(scene, surface, is_empty);
+  if (is_empty) report_value(fmt::format("surface {}", index + 1), "empty");
   ImGui::SameLine();
   const bool is_removed = row_part(fmt::format("Remove {}", index + 1), px(22), "Remove this surface.");
   if (index == selected || is_hovered) draw_cross();
   return is_removed;
 }
 
-void draw_heading(Scene& scene) {
+void draw_heading(Scene& scene, size_t empty_count) {
   ImGui::PushFont(nullptr, text_size::caption);
-  text(fmt::format("{} of {} shown", std::ranges::count(scene.surfaces, true, &Surface::visible),
-                   scene.surfaces.size()),
+  text(fmt::format("{} of {} shown{}", std::ranges::count(scene.surfaces, true, &Surface::visible),
+                   scene.surfaces.size(), empty_count == 0 ? "" : fmt::format(", {} empty", empty_count)),
        colours::muted);
   align_right(text_width("Show allHide all") + ImGui::GetStyle().ItemSpacing.x + px(2));
   if (text_link("Show all", "Show all", "Show every surface.")) show_all(scene, true);
@@ -104,10 +112,10 @@ void draw_heading(Scene& scene) {
 
 }  // namespace
 
-void SurfaceList::draw(Scene& scene, size_t& selected) {
+void SurfaceList::draw(Scene& scene, size_t& selected, std::span<const size_t> empty) {
   const size_t count = scene.surfaces.size();
   if (count < 2) return;
-  if (count > most_rows) draw_heading(scene);
+  if (count > most_rows) draw_heading(scene, empty.size());
   const float pitch = px(row_height);
   const float height = pitch * (count > most_rows ? most_rows + 0.5F : static_cast<float>(count));
   ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::well);
@@ -118,7 +126,8 @@ void SurfaceList::draw(Scene& scene, size_t& selected) {
   clipper.Begin(static_cast<int>(count), pitch);
   while (clipper.Step()) {
     for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
-      if (draw_row(scene, static_cast<size_t>(row), selected)) removed = row;
+      const auto index = static_cast<size_t>(row);
+      if (draw_row(scene, index, selected, std::ranges::binary_search(empty, index))) removed = index;
     }
   }
   if (std::exchange(last_selected_, selected) != selected) {
