@@ -108,12 +108,14 @@ void run_viewer(const ViewerOptions& options) {
   Reloader reloader(wake);
   History history;
   const OpenedBackend opened = opening.get();
+  BackendChoice choice = options.backend;
+  choice.kind = opened.backend->name() == "cuda" ? BackendChoice::Kind::cuda : BackendChoice::Kind::cpu;
 
   Workspace workspace{
       .scene = scene_without_volume(options.settings),
       .fit_window = !options.settings.contains("size"),
       .first_settings = options.settings,
-      .backend = {std::string(opened.backend->name()), opened.backend->device(), opened.why_not_cuda},
+      .backend = {std::string(opened.backend->name()), opened.backend->device(), opened.why_not_cuda, choice},
       .recent_files = RecentFiles(os::state_folder()),
       .wake = wake,
       .loader = loader,

@@ -13,6 +13,7 @@
 #include "gui/model/recent_files.h"
 #include "gui/model/screenshots.h"
 #include "gui/model/volume_loader.h"
+#include "pipeline/backend_choice.h"
 
 namespace isolens::gui {
 
@@ -24,6 +25,8 @@ struct BackendInfo {
   std::string name;
   std::string device;
   std::string why_not_cuda;
+  /// Opens another like it.
+  BackendChoice choice;
 };
 
 struct FailedOpen {

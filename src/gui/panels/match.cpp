@@ -40,10 +40,7 @@ class Matching {
         earlier_scene_(workspace.scene),
         earlier_fit_window_(workspace.fit_window),
         token_(workspace.jobs.start()),
-        fit_(std::in_place, picture, workspace.scene,
-             BackendChoice{workspace.backend.name == "cuda" ? BackendChoice::Kind::cuda
-                                                            : BackendChoice::Kind::cpu},
-             workspace.wake) {}
+        fit_(std::in_place, picture, workspace.scene, workspace.backend.choice, workspace.wake) {}
 
   bool is_running() const { return fit_.has_value(); }
 

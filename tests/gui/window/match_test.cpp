@@ -37,4 +37,16 @@ TEST_CASE("Match a picture finds the view, and neither it nor a failure loses th
   CHECK(viewer.quit() == 0);
 }
 
+TEST_CASE("Match a picture keeps to the memory limit", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home, {"head:20", "--size", "120x90", "--memory-limit", "3M"});
+  write_png(home / "work/figure.png", render(scene_of("head:20", {130, 100})));
+  viewer.click("File");
+  viewer.click("Match a picture…");
+  viewer.type("figure.png");
+  viewer.press("Return");
+  CHECK(viewer.value("notice").starts_with("Could not match figure.png: out of memory"));
+}
+
 }  // namespace isolens::test
