@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
+#include <iterator>
 
 #include "core/round_range.h"
 #include "core/surface_points.h"
@@ -12,7 +13,7 @@
 namespace isolens {
 namespace {
 
-std::vector<double> values_on_surfaces(const Scene& scene) {
+std::vector<double> values_at(const Scene& scene, std::span<const glm::dvec3> points) {
   const Colouring& colouring = scene.colouring;
   const Volume& source = *scene.volumes.at(colouring.volume);
   const glm::dmat4 to_source = glm::inverse(source.index_to_world);
@@ -25,11 +26,8 @@ std::vector<double> values_on_surfaces(const Scene& scene) {
                                        source.is_periodic);
   };
   std::vector<double> values;
-  for (const Surface& surface : scene.surfaces) {
-    if (!surface.visible || !surface.mapped) continue;
-    for (const glm::dvec3& point : surface_points(scene, surface)) {
-      if (const double value = value_at(point); std::isfinite(value)) values.push_back(value);
-    }
+  for (const glm::dvec3& point : points) {
+    if (const double value = value_at(point); std::isfinite(value)) values.push_back(value);
   }
   return values;
 }
@@ -37,9 +35,19 @@ std::vector<double> values_on_surfaces(const Scene& scene) {
 }  // namespace
 
 void fit_colouring(Scene& scene) {
+  if (scene.colouring.by == ColourBy::none) return;
+  std::vector<glm::dvec3> points;
+  for (const Surface& surface : scene.surfaces) {
+    if (surface.visible && surface.mapped)
+      std::ranges::copy(surface_points(scene, surface), std::back_inserter(points));
+  }
+  fit_colouring(scene, points);
+}
+
+void fit_colouring(Scene& scene, std::span<const glm::dvec3> points) {
   Colouring& colouring = scene.colouring;
   if (colouring.by == ColourBy::none) return;
-  std::vector<double> values = values_on_surfaces(scene);
+  std::vector<double> values = values_at(scene, points);
   if (values.empty()) return;
   std::ranges::sort(values);
   const size_t outliers = values.size() / 100;

@@ -1,12 +1,14 @@
 #include "gui/actions.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <imgui.h>
 
 #include <algorithm>
 #include <array>
 #include <iostream>
 
+#include "core/colouring.h"
 #include "core/errors.h"
 #include "core/os/user_folders.h"
 #include "core/slice_navigation.h"
@@ -51,7 +53,7 @@ void go(Workspace& workspace, History::Direction direction) {
   }
   workspace.scene = std::move(state.scene);
   workspace.fit_window = state.fit_window;
-  workspace.new_view = {};
+  workspace.late_edit = {};
 }
 
 void go_if_free(Workspace& workspace, History::Direction direction) {
@@ -69,15 +71,25 @@ void take_reopened(Workspace& workspace, const VolumeLoader::Outcome& outcome) {
   }
 }
 
+std::string size_in_words(const Volume& volume) {
+  const std::string voxels = fmt::format("{} × {} × {}", volume.dims.x, volume.dims.y, volume.dims.z);
+  return volume.frames == 1 ? voxels : fmt::format("{} frames of {}", volume.frames, voxels);
+}
+
 void take_reloaded(Workspace& workspace, const Reloader::Reload& reload) {
+  const Volume& fresh = *reload.fresh;
+  std::vector<std::string> cautions;
+  if (reload.may_be_partial)
+    cautions.emplace_back("It was still being written, so this may not be all of it.");
+  // Half a stack of slices is a volume too.
+  if (const std::string earlier = size_in_words(*reload.stale); earlier != size_in_words(fresh))
+    cautions.push_back(fmt::format("It was {}, and is now {}.", earlier, size_in_words(fresh)));
+  if (!fresh.warnings.empty()) cautions.push_back(fresh.warnings.front());
+  workspace.notices.post(cautions.empty() ? Notice::Kind::success : Notice::Kind::hint, "reload",
+                         "Reloaded " + fresh.name,
+                         cautions.empty() ? "It changed on disk." : fmt::to_string(fmt::join(cautions, " ")));
   replace_volume(workspace.scene, reload.stale.get(), reload.fresh);
   workspace.history.replace_volume(reload.stale.get(), reload.fresh);
-  const std::vector<std::string>& warnings = reload.fresh->warnings;
-  const char* const cause = reload.is_still_changing
-                                ? "It is still being written, so this may mix two versions."
-                                : "It changed on disk.";
-  workspace.notices.post(warnings.empty() ? Notice::Kind::success : Notice::Kind::hint, "reload",
-                         "Reloaded " + reload.fresh->name, warnings.empty() ? cause : warnings.front());
 }
 
 void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
@@ -100,7 +112,7 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
                                                 : fmt::format("Opened with {} warnings", warnings.size()),
                            warnings.front());
   }
-  workspace.new_view = {};
+  workspace.late_edit = {};
   workspace.is_playing = false;
   if (const Scene& scene = outcome.opened->scene; outcome.opened->is_stored) {
     workspace.fit_window = scene.width == workspace.viewport.width() &&
@@ -118,7 +130,7 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
     workspace.recent_files.add(file);
 }
 
-using ViewChange = std::function<void(Scene&)>;
+using SceneEdit = std::function<void(Scene&)>;
 
 void centre_on(Scene& scene, const glm::dvec3& point) {
   scene.camera.pan = point - bounding_sphere(scene).centre;
@@ -128,11 +140,11 @@ void centre_on(Scene& scene, const glm::dvec3& point) {
   centre_slices_on_cursor(scene);
 }
 
-void take_new_view(Workspace& workspace) {
+void take_late_edit(Workspace& workspace) {
   try {
-    if (const ViewChange change = workspace.new_view.get()) change(workspace.scene);
+    if (const SceneEdit edit = workspace.late_edit.get()) edit(workspace.scene);
   } catch (const std::exception& error) {
-    workspace.notices.post(Notice::Kind::error, "recentre", "Could not move the view", cause_of(error));
+    workspace.notices.post(Notice::Kind::error, "late edit", "Could not make that change", cause_of(error));
   }
 }
 
@@ -206,8 +218,8 @@ void fill_view(Workspace& workspace) {
   const Placement placement = picture_placement(workspace);
   if (!placement.whole.empty() && is_within(slice_column(scene), pointer_in_image(placement))) {
     fit_slices(scene.slices);
-  } else if (needs_meshes_to_frame(scene)) {
-    workspace.new_view = workspace.picture.worker().submit([scene](Pipeline& pipeline) -> ViewChange {
+  } else if (needs_meshes_for_points(scene)) {
+    workspace.late_edit = workspace.picture.worker().submit([scene](Pipeline& pipeline) -> SceneEdit {
       return [points = shown_points(pipeline, scene)](Scene& later) { frame_points(later, points); };
     });
   } else {
@@ -215,11 +227,28 @@ void fill_view(Workspace& workspace) {
   }
 }
 
+void colour_to_fit(Workspace& workspace, const Colouring& colouring) {
+  Scene scene = workspace.scene;
+  scene.colouring = colouring;
+  if (colouring.by == ColourBy::none || !needs_meshes_for_points(scene)) {
+    fit_colouring(scene);
+    workspace.scene.colouring = scene.colouring;
+    workspace.late_edit = {};
+    return;
+  }
+  workspace.late_edit = workspace.picture.worker().submit([scene](Pipeline& pipeline) mutable -> SceneEdit {
+    fit_colouring(scene, shown_points(pipeline, scene, true));
+    return [scene](Scene& later) {
+      if (later.volumes == scene.volumes) later.colouring = scene.colouring;
+    };
+  });
+}
+
 void recentre(Workspace& workspace, glm::ivec2 pixel) {
   const auto& shown = workspace.picture.shown();
   if (!shown || shown->scene.volumes != workspace.scene.volumes) return;
-  workspace.new_view =
-      workspace.picture.worker().submit([scene = shown->scene, pixel](Pipeline& pipeline) -> ViewChange {
+  workspace.late_edit =
+      workspace.picture.worker().submit([scene = shown->scene, pixel](Pipeline& pipeline) -> SceneEdit {
         const std::optional<glm::dvec3> point = pipeline.pick(scene, pixel);
         if (!point) return {};
         return [centre = *point](Scene& later) { centre_on(later, centre); };
@@ -264,12 +293,12 @@ void collect_finished_work(Workspace& workspace) {
   if (!workspace.is_edit_unfinished) {
     for (const Reloader::Reload& reload : workspace.reloader.take()) take_reloaded(workspace, reload);
   }
-  if (is_ready(workspace.new_view)) take_new_view(workspace);
+  if (is_ready(workspace.late_edit)) take_late_edit(workspace);
   workspace.screenshots.report(workspace.notices);
 }
 
 bool has_unfinished_work(const Workspace& workspace) {
-  return workspace.loader.status() || workspace.new_view.valid() || workspace.screenshots.is_busy() ||
+  return workspace.loader.status() || workspace.late_edit.valid() || workspace.screenshots.is_busy() ||
          workspace.picture.is_busy() || !workspace.jobs.is_zero();
 }
 

@@ -25,6 +25,8 @@ void look_from(Camera& camera, StandardView view, bool opposite);
 void reset_view(Scene& scene);
 /// With the surfaces; or with the whole volume, while the pointer is on the slice views.
 void fill_view(Workspace& workspace);
+/// Takes up `colouring`, with the range of the values on what is shown.
+void colour_to_fit(Workspace& workspace, const Colouring& colouring);
 /// Orbits about what the picture shows at `pixel` from now on.
 void recentre(Workspace& workspace, glm::ivec2 pixel);
 

@@ -85,8 +85,8 @@ struct Workspace {
   Preferences& preferences;
   /// Until something else is opened, or a panel takes it. Its notice has the topic "open".
   std::optional<FailedOpen> failed_open;
-  /// A move of the camera that the render thread is working out.
-  std::future<std::function<void(Scene&)>> new_view;
+  /// An edit of the scene that the render thread is working out.
+  std::future<std::function<void(Scene&)>> late_edit;
   /// Before `picture`, whose worker must finish their images before they can be waited for.
   Screenshots screenshots;
   LivePicture picture;

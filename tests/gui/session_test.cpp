@@ -1,6 +1,7 @@
 // What lasts through a session: the history, playback, reloading and the preferences.
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
+#include <fstream>
 #include <thread>
 
 #include "core/looks.h"
@@ -228,8 +229,9 @@ TEST_CASE("A file that never rests is read in its pauses, and once more when it 
   }
   // At 1 s and at 2 s.
   CHECK(found == std::vector{4, 4});
+  CHECK(watcher.watch.may_be_partial());
   CHECK(watcher.after(1) == 3);
-  CHECK_FALSE(watcher.watch.is_in_pause());
+  CHECK_FALSE(watcher.watch.may_be_partial());
   CHECK(watcher.after(9) == -1);
 }
 
@@ -255,7 +257,28 @@ TEST_CASE("A file that changed while it was opened is read again", "[gui]") {
   const auto start = std::chrono::system_clock::now() - std::chrono::seconds(1);
   VolumeWatch watch(*opened(folder.write("a.nrrd", lone_voxels_nrrd(1))), start);
   watch.has_changed(0);
+  CHECK(watch.may_be_partial());
   CHECK(watch.has_changed(1));
+}
+
+TEST_CASE("A file of the right length counts as half written until its writer closes it", "[gui]") {
+  const ScratchFolder folder;
+  const std::string file = folder.write("data/a.nrrd", lone_voxels_nrrd(1));
+  std::filesystem::create_symlink("data/a.nrrd", folder / "link.nrrd");
+  Watcher watcher(GENERATE(false, true) ? (folder / "link.nrrd").string() : file);
+  std::ofstream neighbour(folder / "data/log.txt");
+  neighbour << "stays open" << std::flush;
+  std::fstream writer(file);
+  const std::string next = lone_voxels_nrrd(4);
+  writer << next.substr(0, next.size() - 60) << std::flush;
+  CHECK(watcher.after(9) == 2);
+  CHECK(watcher.watch.may_be_partial());
+  CHECK(watcher.after(9) == -1);
+  writer << next.substr(next.size() - 60);
+  writer.close();
+  CHECK(watcher.after(9) == 4);
+  CHECK_FALSE(watcher.watch.may_be_partial());
+  CHECK(watcher.after(9) == -1);
 }
 
 TEST_CASE("Detached data files are watched", "[gui]") {

@@ -51,6 +51,7 @@ VolumeWatch::Stamps VolumeWatch::look() {
   Stamps folder_stamps = stamps_of(folders_);
   if (!folders_.empty() && folder_stamps == folder_stamps_ && stamps_of(files_) == seen_) return seen_;
   files_ = files_of(*description_);
+  writes_.follow(files_);
   std::set<fs::path> folders{description_->source};
   for (const fs::path& file : files_) folders.insert(file.parent_path() / ".");
   if (!std::ranges::equal(folders, folders_)) folder_stamps.clear();
@@ -64,8 +65,11 @@ bool VolumeWatch::has_changed(double now) {
   if (!seen_since_) {
     loaded_files_ = stamps.size();
     const auto is_older = [&](const os::FileStamp& stamp) { return stamp.changed < start_; };
-    if (std::ranges::all_of(stamps, is_older)) tried_ = stamps;
+    may_be_partial_ = !std::ranges::all_of(stamps, is_older);
+    if (!may_be_partial_) tried_ = stamps;
   }
+  // Writes through a memory map may leave no new stamp.
+  if (!writes_.has_any() && std::exchange(awaits_close_, false)) tried_.clear();
   const bool was_replaced = is_replaced(seen_, stamps);
   const bool is_shrunken = stamps.size() < loaded_files_;
   if (!restless_since_ || (is_shrunken && stamps.size() != seen_.size())) restless_since_ = now;
@@ -89,6 +93,7 @@ bool VolumeWatch::has_changed(double now) {
 std::shared_ptr<const Volume> VolumeWatch::read(Progress& progress) {
   // A write that is under way may leave no later stamp, so what a pause gave is read again at rest.
   if (!is_in_pause()) tried_ = seen_;
+  awaits_close_ = writes_.has_any();
   // With the file gone, its name might open a built-in sample.
   if (os::stamp_of(description_->source) == os::FileStamp{}) return nullptr;
   try {
@@ -96,6 +101,7 @@ std::shared_ptr<const Volume> VolumeWatch::read(Progress& progress) {
     const Stamps after = look();
     if (after != seen_ && !(is_in_pause() && is_replaced(seen_, after))) return nullptr;
     loaded_files_ = seen_.size();
+    may_be_partial_ = is_in_pause() || awaits_close_;
     return volume;
   } catch (const std::exception&) {
     return nullptr;
@@ -132,10 +138,19 @@ std::vector<Reloader::Reload> Reloader::take() {
   std::vector<Reload> reloads;
   for (const auto& entry : entries_) {
     if (!entry->fresh) continue;
-    reloads.push_back({entry->volume.lock(), std::exchange(entry->fresh, nullptr), entry->is_still_changing});
+    reloads.push_back(
+        {entry->volume.lock(), std::exchange(entry->fresh, nullptr), entry->fresh_may_be_partial});
     entry->volume = reloads.back().fresh;
+    entry->volume_may_be_partial = entry->fresh_may_be_partial;
   }
   return reloads;
+}
+
+bool Reloader::may_be_partial(const Volume& volume) const {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(entries_, [&](const auto& entry) {
+    return entry->volume_may_be_partial && entry->volume.lock().get() == &volume;
+  });
 }
 
 void Reloader::work() {
@@ -150,6 +165,7 @@ void Reloader::work() {
       const double now = seconds();
       const bool has_changed = entry->watch.has_changed(now);
       looking += seconds() - now;
+      if (!std::exchange(entry->has_looked, true)) mark_newest(*entry, entry->watch.may_be_partial());
       if (has_changed) reload(*entry);
       awaits_pause |= entry->watch.awaits_pause();
       lock.lock();
@@ -167,11 +183,21 @@ void Reloader::reload(Entry& entry) {
   std::unique_lock lock(mutex_);
   const std::shared_ptr<const Volume> newest = entry.fresh ? entry.fresh : entry.volume.lock();
   lock.unlock();
-  if (!newest || shows_the_same(*newest, *fresh)) return;
+  if (!newest) return;
+  if (shows_the_same(*newest, *fresh)) {
+    // What equals a whole volume is whole.
+    if (!entry.watch.may_be_partial()) mark_newest(entry, false);
+    return;
+  }
   lock.lock();
   entry.fresh = std::move(fresh);
-  entry.is_still_changing = entry.watch.is_in_pause();
+  entry.fresh_may_be_partial = entry.watch.may_be_partial();
   wake_();
+}
+
+void Reloader::mark_newest(Entry& entry, bool may_be_partial) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(entry.newest_may_be_partial(), may_be_partial) != may_be_partial) wake_();
 }
 
 }  // namespace isolens::gui

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/os/file_stamp.h"
+#include "core/os/unclosed_writes.h"
 #include "core/progress.h"
 #include "core/volume.h"
 #include "gui/model/background_job.h"
@@ -33,10 +34,11 @@ class VolumeWatch {
   bool has_changed(double now);
   /// The files keep changing, and only frequent looks will find a pause.
   bool awaits_pause() const { return state_ == State::awaiting_pause; }
-  /// The time to read them was a mere pause, which may have come in the middle of a write.
-  bool is_in_pause() const { return state_ == State::in_pause; }
   /// Null when they cannot be read, or changed meanwhile.
   std::shared_ptr<const Volume> read(Progress& progress);
+  /// The newest volume was read in a mere pause, or before its writer had closed it. Once that is over, the
+  /// files count as changed.
+  bool may_be_partial() const { return may_be_partial_; }
 
  private:
   using Stamps = std::vector<os::FileStamp>;
@@ -44,6 +46,7 @@ class VolumeWatch {
   enum class State : uint8_t { usual, awaiting_pause, in_pause };
 
   Stamps look();
+  bool is_in_pause() const { return state_ == State::in_pause; }
 
   std::shared_ptr<const Volume> description_;
   std::chrono::system_clock::time_point start_;
@@ -52,15 +55,18 @@ class VolumeWatch {
   std::optional<double> seen_since_, restless_since_;
   State state_ = State::usual;
   size_t loaded_files_ = 0;
+  os::UnclosedWrites writes_;
+  bool awaits_close_ = false;
+  bool may_be_partial_ = false;
 };
 
 /// Reads the scene's volumes again when their files change, on a thread of its own. It wakes the window only
-/// for a volume that is whole and new. Its methods are for the window's thread.
+/// for a volume that is new, or has turned out to be whole. Its methods are for the window's thread.
 class Reloader {
  public:
   struct Reload {
     std::shared_ptr<const Volume> stale, fresh;
-    bool is_still_changing = false;
+    bool may_be_partial = false;
   };
 
   explicit Reloader(Wake wake);
@@ -73,25 +79,32 @@ class Reloader {
               std::chrono::system_clock::time_point start);
   /// Each fresh volume is watched from then on.
   std::vector<Reload> take();
+  /// Whether one of the watched volumes may have been read while it was half written.
+  bool may_be_partial(const Volume& volume) const;
 
  private:
   struct Entry {
     Entry(const std::shared_ptr<const Volume>& watched, std::chrono::system_clock::time_point start)
         : volume(watched), watch(*watched, start) {}
 
+    bool& newest_may_be_partial() { return fresh ? fresh_may_be_partial : volume_may_be_partial; }
+
     std::weak_ptr<const Volume> volume;
     std::shared_ptr<const Volume> fresh;
-    bool is_still_changing = false;
-    /// Only the thread uses it.
+    bool volume_may_be_partial = false;
+    bool fresh_may_be_partial = false;
+    /// Only the thread uses these two.
     VolumeWatch watch;
+    bool has_looked = false;
     Progress progress;
   };
 
   void work();
   void reload(Entry& entry);
+  void mark_newest(Entry& entry, bool may_be_partial);
 
   Wake wake_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<std::shared_ptr<Entry>> entries_;
   bool is_stopping_ = false;

@@ -18,12 +18,13 @@ bool needs_mesh(const Surface& surface) {
 
 }  // namespace
 
-bool needs_meshes_to_frame(const Scene& scene) { return std::ranges::any_of(scene.surfaces, needs_mesh); }
+bool needs_meshes_for_points(const Scene& scene) { return std::ranges::any_of(scene.surfaces, needs_mesh); }
 
-std::vector<glm::dvec3> shown_points(Pipeline& pipeline, const Scene& scene) {
+std::vector<glm::dvec3> shown_points(Pipeline& pipeline, const Scene& scene, bool only_mapped) {
   std::vector<glm::dvec3> points;
   for (size_t index = 0; index < scene.surfaces.size(); ++index) {
     const Surface& surface = scene.surfaces[index];
+    if (only_mapped && !surface.mapped) continue;
     if (needs_mesh(surface) && pipeline.count_triangles(scene, index) <= most_measured_triangles) {
       const Mesh mesh = pipeline.mesh(scene, index);
       const size_t step = mesh.positions.size() / most_points_of_a_mesh + 1;

@@ -2,8 +2,8 @@
 #include <array>
 
 #include "core/colour_maps.h"
-#include "core/colouring.h"
 #include "core/looks.h"
+#include "gui/actions.h"
 #include "gui/panel_list.h"
 #include "gui/ui/dropdowns.h"
 #include "gui/ui/value_controls.h"
@@ -51,8 +51,8 @@ void draw_backgrounds(Scene& scene) {
 void draw_colour_source(Workspace& workspace) {
   constexpr std::array plain_ways{ColourBy::none, ColourBy::height, ColourBy::radius};
   constexpr std::array plain_names{"Each surface's own", "By height", "By radius"};
-  Scene& scene = workspace.scene;
-  Colouring& colouring = scene.colouring;
+  const Scene& scene = workspace.scene;
+  Colouring colouring = scene.colouring;
   const size_t last = plain_ways.size() + scene.volumes.size();
   const auto text_of = [&](size_t row) -> std::string {
     if (row < plain_ways.size()) return plain_names[row];
@@ -71,7 +71,7 @@ void draw_colour_source(Workspace& workspace) {
     colouring.by = is_plain ? plain_ways[*chosen] : ColourBy::volume;
     colouring.volume = is_plain ? 0 : static_cast<int>(*chosen - plain_ways.size());
     colouring.frame = 0;
-    fit_colouring(scene);
+    colour_to_fit(workspace, colouring);
   }
 }
 
@@ -115,7 +115,8 @@ void draw_colour_map(Workspace& workspace) {
     value = number_field(control, value, width, workspace.notices).value_or(value);
     ImGui::SameLine();
   }
-  if (button("Fit", rest_of_row(), "Take the range from the values on the surfaces.")) fit_colouring(scene);
+  if (button("Fit", rest_of_row(), "Take the range from the values on the surfaces."))
+    colour_to_fit(workspace, colouring);
 
   if (const int frames = scene.volumes[colouring.volume]->frames;
       colouring.by == ColourBy::volume && frames > 1) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/framing.h"
+#include "gui/model/reloader.h"
 #include "gui/model/text.h"
 #include "gui/panel_list.h"
 #include "gui/picture_points.h"
@@ -41,14 +42,27 @@ void draw_empty_surface(const Scene& scene, const Area& area) {
                area);
 }
 
-void draw_preview_mark() {
-  constexpr std::string_view label = "Preview";
-  const ImVec2 corner = viewport_area().corner + px(12, 12);
+/// Returns where the next one goes.
+ImVec2 draw_mark(ImVec2 corner, std::string_view label) {
   const ImVec2 padding = px(9, 4);
+  const ImVec2 size = ImVec2(text_width(label), ImGui::GetFontSize()) + padding * 2;
   ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
-  canvas.AddRectFilled(corner, corner + ImVec2(text_width(label), ImGui::GetFontSize()) + padding * 2,
-                       colours::control_hovered, px(5));
+  canvas.AddRectFilled(corner, corner + size, colours::control_hovered, px(5));
   canvas.AddText(corner + padding, colours::warning, label.begin(), label.end());
+  return corner + ImVec2(0, size.y + px(4));
+}
+
+/// Unlike notices, these stay for as long as they are true.
+void draw_marks(const Workspace& workspace, bool is_preview) {
+  ImVec2 corner = viewport_area().corner + px(12, 12);
+  for (const auto& volume : workspace.scene.volumes) {
+    if (!workspace.reloader.may_be_partial(*volume)) continue;
+    const std::string name = printable(volume->name);
+    corner = draw_mark(corner, elided(name, px(200)) + " may be half written");
+    report_value("half written", name);
+  }
+  if (!is_preview) return;
+  draw_mark(corner, "Preview");
   report_value("preview", "yes");
 }
 
@@ -92,11 +106,9 @@ void draw(Workspace& workspace) {
   }
   if (!shown) return;
   const Placement placement = picture_placement(workspace);
-  if (shown->is_preview) {
-    draw_preview_mark();
-  } else if (shown->vertices == 0) {
+  draw_marks(workspace, shown->is_preview);
+  if (!shown->is_preview && shown->vertices == 0)
     draw_empty_surface(shown->scene, area_in_window(placement, view_rect(shown->scene)));
-  }
 
   const PixelRect& whole = placement.whole;
   report_value("picture", fmt::format("{} {} {} {}", whole.left, whole.top, whole.width(), whole.height()));

@@ -29,6 +29,18 @@ std::string blocks() {
 
 }  // namespace
 
+TEST_CASE("Fit takes the colours' range from the pieces that are shown", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home,
+                       {home.write("blocks.nrrd", blocks()), "--level", "1", "--keep", "nearest",
+                        "--keep-point", "27,6,7", "--colour-by", "height", "--size", "120x90"});
+  viewer.open_section("Look");
+  viewer.click("Fit");
+  CHECK(viewer.number("Colour low") == 6.5);
+  CHECK(viewer.number("Colour high") == 7.5);
+}
+
 TEST_CASE("The window cleans a surface, measures it, and saves the measures", "[window]") {
   VirtualDisplay display;
   const ScratchFolder home;

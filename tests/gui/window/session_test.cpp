@@ -1,4 +1,5 @@
 #include <catch2/catch_test_macros.hpp>
+#include <fstream>
 #include <set>
 #include <thread>
 
@@ -93,6 +94,28 @@ TEST_CASE("A series plays while the level is dragged, and that is one step to un
   CHECK(viewer.number("Level") == level);
   CHECK(viewer.number("Frame") == scene.surfaces.front().frame);
   CHECK(viewer.value("Undo") == "no");
+}
+
+TEST_CASE("A half-written file is marked for as long as it is, and a new size is told", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  const std::string file = home.write("a.nrrd", lone_voxels_nrrd(1));
+  RunningViewer viewer(display, home, {file, "--size", "120x90", "--level", "30", "--level", "150"});
+  CHECK(viewer.value("surface 1").empty());
+  CHECK(viewer.value("surface 2") == "empty");
+  std::fstream writer(file);
+  writer << lone_voxels_nrrd(2) << std::flush;
+  viewer.wait_for("vertices", "12");
+  CHECK(viewer.value("notice").starts_with("Reloaded a.nrrd: It was still being written"));
+  viewer.press("Escape");
+  CHECK(viewer.value("half written") == "a.nrrd");
+  writer.close();
+  viewer.wait_for("half written", "");
+
+  std::string halved = lone_voxels_nrrd(1);
+  halved.replace(halved.find("4 5 6"), 5, "4 5 3").resize(halved.size() - 60);
+  std::filesystem::rename(home.write("new", halved), file);
+  viewer.wait_for("notice", "Reloaded a.nrrd: It was 4 × 5 × 6, and is now 4 × 5 × 3.");
 }
 
 TEST_CASE("A file that is cut short in a drag is waited for, and then reloads into the same view",

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+
+namespace isolens::os {
+
+/// Tells whether a program on this machine has written to some files and has yet to close them. It knows of
+/// no write from before their folder was first followed, and of none at all where the system does not tell.
+class UnclosedWrites {
+ public:
+  UnclosedWrites();
+  UnclosedWrites(const UnclosedWrites&) = delete;
+  UnclosedWrites& operator=(const UnclosedWrites&) = delete;
+  ~UnclosedWrites();
+
+  /// These from now on. They need not be there yet, and may be symbolic links.
+  void follow(std::span<const std::filesystem::path> files);
+  bool has_any();
+
+ private:
+  /// A folder's watch, and a name in it.
+  using Place = std::pair<int, std::string>;
+
+  void take_events();
+
+  int descriptor_ = -1;
+  std::set<Place> followed_, unclosed_;
+};
+
+}  // namespace isolens::os
