@@ -56,9 +56,8 @@ std::optional<std::string> finish_mesh(Mesh& mesh, const Scene& scene, const Sur
   progress.check();
   if (mesh.faces.size() <= wanted + wanted / 4) return std::nullopt;
   return fmt::format(
-      "the surface at {} keeps {:.3g}% of its triangles, which its pieces and handles need; smoothing the "
-      "volume "
-      "or hiding small pieces leaves fewer",
+      "the surface at {} keeps {:.3g}% of its triangles, which its pieces and handles need; "
+      "smoothing the volume or hiding small pieces leaves fewer",
       surface.level, 100 * static_cast<double>(mesh.faces.size()) / faces);
 }
 
