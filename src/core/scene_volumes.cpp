@@ -35,6 +35,7 @@ void add_suggested_surfaces(Scene& scene, int index) {
 
 std::vector<Surface> first_surfaces(const Volume& volume) {
   std::vector<Surface> surfaces;
+  surfaces.reserve(volume.suggested_surfaces.size());
   for (const SuggestedSurface& suggested : volume.suggested_surfaces) {
     surfaces.push_back({.level = suggested.level,
                         .inside = suggested.inside,
