@@ -31,6 +31,7 @@ Process start(const VirtualDisplay& display, const ScratchFolder& home, std::vec
            {"TMPDIR", (top / "tmp").string()},
            {"XDG_STATE_HOME", (top / "state").string()},
            {"XDG_CACHE_HOME", (top / "cache").string()},
+           {"CUDA_CACHE_PATH", (top / "cache" / "cuda").string()},
            {"ISOLENS_UI_REPORT", (top / "report").string()}},
           top / "work",
           top / "log"};
