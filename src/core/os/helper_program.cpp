@@ -104,8 +104,8 @@ HelperProgram::~HelperProgram() {
 void limit_own_memory([[maybe_unused]] uint64_t size) {
   const rlimit none{};
   setrlimit(RLIMIT_CORE, &none);
-// AddressSanitizer reserves terabytes for itself.
-#ifndef __SANITIZE_ADDRESS__
+// A sanitizer reserves terabytes for itself.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
   rlimit limit{};
   getrlimit(RLIMIT_DATA, &limit);
   limit.rlim_cur = std::min<rlim_t>(size, limit.rlim_max);

@@ -222,6 +222,9 @@ TEST_CASE("The mouse and the keys move the camera", "[window]") {
 }
 
 TEST_CASE("An idle window never wakes", "[window]") {
+#ifdef __SANITIZE_THREAD__
+  SKIP("ThreadSanitizer's own thread wakes ten times a second");
+#endif
   VirtualDisplay display;
   const ScratchFolder home;
   RunningViewer viewer(display, home, {sample, "--backend", "cpu"});
