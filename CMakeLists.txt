@@ -32,10 +32,10 @@ target_compile_options(isolens_warnings INTERFACE
   $<$<AND:$<BOOL:${ISOLENS_WERROR}>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>>:-Werror>
   $<$<AND:$<BOOL:${ISOLENS_WERROR}>,$<COMPILE_LANGUAGE:CUDA>>:-Werror=all-warnings>)
 
-# A target takes every source in its folders, so a new file needs no listing. Watching the folders notices one
+# A target takes every source in its folders and below them, so a new file needs no listing. Watching the folders notices one
 # as CONFIGURE_DEPENDS would, but lets Ninja say when there is nothing to do.
 function(isolens_find_sources variable)
-  file(GLOB sources ${ARGN})
+  file(GLOB_RECURSE sources ${ARGN})
   list(TRANSFORM sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR} ${folders})
   set(${variable} ${sources} PARENT_SCOPE)

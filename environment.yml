@@ -37,7 +37,9 @@ dependencies:
   - hdf5=2.2.0
   - libtiff=4.7.2
   - pugixml=1.15
-  - meshoptimizer=1.0.1
+  - lz4-c=1.10.0
+  - reproc=14.2.8.post0
+  - gemmi=0.7.5
   # Window. ImGui's CMake package asks for the Vulkan headers, and ImPlot is built for one version of it.
   - imgui=1.92.3
   - implot=0.17

@@ -1,5 +1,5 @@
 // Derives the marching-cubes table at compile time, by walking each case's faces.
-#include "kernels/shared/cell_table.h"
+#include "kernels/shared/cubes/cell_table.h"
 
 #include <array>
 #include <utility>

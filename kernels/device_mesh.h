@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/buffer.h"
-#include "kernels/shared/edge_vertex.h"
+#include "kernels/shared/cubes/edge_vertex.h"
 
 namespace isolens::kernels {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/backend.h"
-#include "kernels/shared/bricks.h"
+#include "kernels/shared/cubes/bricks.h"
 
 namespace isolens::kernels {
 

@@ -1,4 +1,4 @@
-#include "kernels/shared/extraction.h"
+#include "kernels/shared/cubes/extraction.h"
 
 #include <algorithm>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "kernels/shared/screen.h"
+#include "kernels/shared/raster/screen.h"
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,5 @@
-# Dependencies point one way: cli -> gui -> export -> pipeline, io -> core -> kernels.
-add_subdirectory(core)
-add_subdirectory(io)
-add_subdirectory(io/scene)
-add_subdirectory(pipeline)
-add_subdirectory(export)
-add_subdirectory(gui)
-add_subdirectory(cli)
+# Each folder is a layer, and uses only those before it. tests/scripts/layering.cmake checks that.
+include(layers.cmake)
+foreach(layer IN ITEMS base volume mesh scene io render fit export gui cli)
+  add_subdirectory(${layer})
+endforeach()

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "kernels/shared/point.h"
-#include "kernels/shared/wide_triangle.h"
+#include "kernels/shared/raster/point.h"
+#include "kernels/shared/raster/wide_triangle.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/binning.cpp"

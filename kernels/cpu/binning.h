@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/shared/screen.h"
+#include "kernels/shared/raster/screen.h"
 
 namespace isolens::kernels::cpu {
 

@@ -1,7 +1,7 @@
 // The jobs of shared/blur.h a row at a time, which vectorises and gives the same bits.
 #pragma once
 
-#include "kernels/shared/blur.h"
+#include "kernels/shared/filters/blur.h"
 
 namespace isolens::kernels::cpu {
 

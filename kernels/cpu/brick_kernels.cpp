@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernels/cpu/prefetch.h"
-#include "kernels/shared/brick_count.h"
+#include "kernels/shared/cubes/brick_count.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/brick_kernels.cpp"

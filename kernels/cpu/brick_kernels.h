@@ -1,8 +1,8 @@
 // One thread's share of marching cubes, compiled for each instruction set and chosen at run time.
 #pragma once
 
-#include "kernels/shared/edge_vertex.h"
-#include "kernels/shared/vertex_index.h"
+#include "kernels/shared/cubes/edge_vertex.h"
+#include "kernels/shared/cubes/vertex_index.h"
 
 namespace isolens::kernels::cpu {
 

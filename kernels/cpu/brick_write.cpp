@@ -2,7 +2,7 @@
 #include "kernels/cpu/brick_kernels.h"
 #include "kernels/cpu/columns.h"
 #include "kernels/cpu/prefetch.h"
-#include "kernels/shared/brick_count.h"
+#include "kernels/shared/cubes/brick_count.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/brick_write.cpp"

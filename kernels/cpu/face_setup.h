@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/cpu/columns.h"
-#include "kernels/shared/triangle.h"
+#include "kernels/shared/raster/triangle.h"
 
 namespace isolens::kernels::cpu {
 

@@ -1,7 +1,7 @@
 #include "kernels/cpu/marching_cubes.h"
 
 #include "kernels/cpu/brick_kernels.h"
-#include "kernels/shared/brick_count.h"
+#include "kernels/shared/cubes/brick_count.h"
 
 namespace isolens::kernels::cpu {
 

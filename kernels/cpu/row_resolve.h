@@ -4,7 +4,7 @@
 #include <span>
 #include <variant>
 
-#include "kernels/shared/resolve.h"
+#include "kernels/shared/raster/resolve.h"
 
 namespace isolens::kernels::cpu {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/shared/pixel.h"
+#include "kernels/shared/shade/pixel.h"
 
 namespace isolens::kernels::cpu {
 

@@ -1,8 +1,8 @@
 // The two backward passes for which a thread to each element would waste most lanes or most of each request.
 #include "kernels/cuda/elements.h"
 #include "kernels/cuda/warp.cuh"
-#include "kernels/shared/composite.h"
-#include "kernels/shared/raster_backward.h"
+#include "kernels/shared/gradients/raster_backward.h"
+#include "kernels/shared/shade/composite.h"
 
 namespace isolens::kernels::cuda {
 namespace {

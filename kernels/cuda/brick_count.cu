@@ -1,7 +1,7 @@
 // The passes that read whole bricks of voxels, a warp to a brick.
 #include "kernels/cuda/brick_kernels.h"
 #include "kernels/cuda/warp.cuh"
-#include "kernels/shared/brick_count.h"
+#include "kernels/shared/cubes/brick_count.h"
 
 namespace isolens::kernels::cuda {
 namespace {

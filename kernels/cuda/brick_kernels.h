@@ -2,9 +2,9 @@
 #pragma once
 
 #include "kernels/cuda/device.h"
-#include "kernels/shared/cell_table.h"
-#include "kernels/shared/edge_vertex.h"
-#include "kernels/shared/vertex_index.h"
+#include "kernels/shared/cubes/cell_table.h"
+#include "kernels/shared/cubes/edge_vertex.h"
+#include "kernels/shared/cubes/vertex_index.h"
 
 namespace isolens::kernels::cuda {
 

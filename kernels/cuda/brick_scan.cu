@@ -3,7 +3,7 @@
 #include <cub/block/block_scan.cuh>
 
 #include "kernels/cuda/brick_kernels.h"
-#include "kernels/shared/brick_count.h"
+#include "kernels/shared/cubes/brick_count.h"
 
 namespace isolens::kernels::cuda {
 namespace {

@@ -2,7 +2,7 @@
 // has work however sparse the brick, and neighbouring lanes write neighbouring addresses.
 #include "kernels/cuda/brick_kernels.h"
 #include "kernels/cuda/warp.cuh"
-#include "kernels/shared/brick_count.h"
+#include "kernels/shared/cubes/brick_count.h"
 
 namespace isolens::kernels::cuda {
 namespace {

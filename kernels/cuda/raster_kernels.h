@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/cuda/device.h"
-#include "kernels/shared/resolve.h"
+#include "kernels/shared/raster/resolve.h"
 
 namespace isolens::kernels::cuda {
 

@@ -1,8 +1,8 @@
 // The passes that take a thread to a sample or a pixel.
 #include "kernels/cuda/raster_kernels.h"
 #include "kernels/cuda/warp.cuh"
-#include "kernels/shared/pixel.h"
-#include "kernels/shared/style.h"
+#include "kernels/shared/shade/pixel.h"
+#include "kernels/shared/shade/style.h"
 
 namespace isolens::kernels::cuda {
 namespace {

@@ -16,7 +16,7 @@ enum class Case : uint8_t { one_sample_one_layer, one_layer, layered };
 /// The covered samples of a warp's primitives.
 template <class Depth>
 struct SampleQueue {
-  static constexpr uint32_t capacity = warp_size * patch_width * patch_height;
+  static constexpr uint32_t capacity = warp_size * sprite_width * sprite_height;
 
   struct alignas(16) Owner {
     Depth depth;
@@ -26,14 +26,14 @@ struct SampleQueue {
   };
 
   Owner owners[warp_size];
-  /// From the lowest bit: the column in its patch (3), the row (4), the patch's column (1), and the lane.
+  /// From the lowest bit: the column in its sprite (3), the row (4), the sprite's column (1), and the lane.
   uint16_t entries[capacity];
 
   __device__ __forceinline__ void push(uint32_t place, int left, int top, uint32_t covered) {
-    const uint32_t patch = lane_index() << 8 | left << 4 | top << 3;
+    const uint32_t sprite = lane_index() << 8 | left << 4 | top << 3;
     for (uint16_t* entry = entries + place; covered != 0; ++entry) {
       const int bit = 31 - __clz(static_cast<int>(covered));
-      *entry = static_cast<uint16_t>(patch | bit);
+      *entry = static_cast<uint16_t>(sprite | bit);
       covered ^= 1U << bit;
     }
   }
@@ -78,20 +78,21 @@ __device__ __forceinline__ void draw_together(const RasterWork& work, const Shap
     uint32_t count = 0;
     int left = 0;
     int top = 0;
-    // Until every lane is past its last patch, or the next ones find no room.
+    // Until every lane is past its last sprite, or the next ones find no room.
     for (bool has_more = true; has_more; count = 0) {
       while ((has_more = __any_sync(all_lanes, top < height) != 0)) {
-        const uint32_t covered = top < height ? mask_of({left, top, smaller(left + patch_width, area.width()),
-                                                         smaller(top + patch_height, height)})
-                                              : 0;
+        const uint32_t covered = top < height
+                                     ? mask_of({left, top, smaller(left + sprite_width, area.width()),
+                                                smaller(top + sprite_height, height)})
+                                     : 0;
         const uint32_t end = count + warp_inclusive_sum(__popc(covered));
         if (from_last_lane(end) > Queue::capacity) break;
         queue.push(end - __popc(covered), left, top, covered);
         count = from_last_lane(end);
-        left += patch_width;
+        left += sprite_width;
         if (left >= area.width()) {
           left = 0;
-          top += patch_height;
+          top += sprite_height;
         }
       }
       queue.template record_all<Kind>(work, count, first_primitive);

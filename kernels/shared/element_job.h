@@ -3,20 +3,20 @@
 
 #include <variant>
 
-#include "kernels/shared/blend_patch.h"
-#include "kernels/shared/blur.h"
-#include "kernels/shared/compaction.h"
-#include "kernels/shared/composite.h"
-#include "kernels/shared/feather.h"
-#include "kernels/shared/flat_slice.h"
-#include "kernels/shared/inspect.h"
-#include "kernels/shared/light_fragments.h"
-#include "kernels/shared/measure.h"
-#include "kernels/shared/occlusion.h"
-#include "kernels/shared/raster_backward.h"
-#include "kernels/shared/read_memory.h"
-#include "kernels/shared/soft_blend.h"
-#include "kernels/shared/vertex_backward.h"
+#include "kernels/shared/filters/blur.h"
+#include "kernels/shared/filters/compaction.h"
+#include "kernels/shared/filters/measure.h"
+#include "kernels/shared/filters/read_memory.h"
+#include "kernels/shared/gradients/raster_backward.h"
+#include "kernels/shared/gradients/vertex_backward.h"
+#include "kernels/shared/shade/blend_sprite.h"
+#include "kernels/shared/shade/composite.h"
+#include "kernels/shared/shade/feather.h"
+#include "kernels/shared/shade/flat_slice.h"
+#include "kernels/shared/shade/inspect.h"
+#include "kernels/shared/shade/light_fragments.h"
+#include "kernels/shared/shade/occlusion.h"
+#include "kernels/shared/shade/soft_blend.h"
 
 namespace isolens::kernels {
 
@@ -25,7 +25,7 @@ struct ElementJob {
   std::variant<RasterBackward, ProjectBackward, ExtractBackward, Composite<float>, Composite<Half>,
                CompositeBackward<float>, CompositeBackward<Half>, NarrowToHalf, Silhouette,
                SilhouetteBackward, Softmax, SoftmaxBackward, LightFragments, LightFragmentsBackward,
-               FindCoveredInRow, CopyNearestCovered, InspectPixel, BlendPatch, ReadMemory, GatherOccluders,
+               FindCoveredInRow, CopyNearestCovered, InspectPixel, BlendSprite, ReadMemory, GatherOccluders,
                FindHorizons, BlurOcclusion, PaintSlice, FindSides, TraceContours, LayContours,
                CopyVoxels<float>, CopyVoxels<double>, Blur<float>, Blur<double>, ShiftVertices, StartPieces,
                JoinPieces, FindRoots, SumPieces, FindLargest, FindNearest, MarkKept, ScanWords, ScanGroups,

@@ -82,4 +82,6 @@ use_toolchain() {
   LDFLAGS+=" -Wl,-rpath,$environment/lib,-rpath-link,$environment/lib -L$environment/lib"
   export CMAKE_CXX_COMPILER_LAUNCHER=$environment/bin/ccache CMAKE_CUDA_COMPILER_LAUNCHER=$environment/bin/ccache
   export CCACHE_DIR=${CCACHE_DIR:-$build_root/ccache}
+  # Without this, ccache passes over every file that uses a precompiled header.
+  export CCACHE_SLOPPINESS=pch_defines,time_macros
 }

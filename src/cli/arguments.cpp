@@ -8,14 +8,14 @@
 #include <memory>
 #include <ranges>
 
-#include "cli/commands.h"
+#include "base/errors.h"
+#include "base/version.h"
+#include "cli/commands/commands.h"
 #include "cli/console.h"
 #include "cli/flag_table.h"
 #include "cli/help.h"
-#include "core/errors.h"
-#include "core/version.h"
-#include "io/file_names.h"
-#include "io/read_flags.h"
+#include "io/open/file_names.h"
+#include "io/open/read_flags.h"
 
 namespace isolens::cli {
 namespace {

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "core/scene_fields.h"
 #include "gui/viewer.h"
 #include "io/scene/open_scene.h"
-#include "pipeline/backend_choice.h"
+#include "render/backend_choice.h"
+#include "scene/fields/scene_fields.h"
 
 namespace isolens::cli {
 

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
-#include "core/errors.h"
+#include "base/errors.h"
 
 namespace isolens::cli {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/field_values.h"
-#include "io/read_flags.h"
-#include "io/text.h"
+#include "io/decode/text.h"
+#include "io/open/read_flags.h"
+#include "scene/fields/field_values.h"
 
 namespace isolens::cli {
 namespace {

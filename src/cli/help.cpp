@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "io/formats.h"
-#include "io/samples.h"
-#include "pipeline/benchmark.h"
+#include "cli/benchmarks/benchmark.h"
+#include "io/open/formats.h"
+#include "io/samples/samples.h"
 
 namespace isolens::cli {
 namespace {

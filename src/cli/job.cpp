@@ -7,12 +7,12 @@
 #include <future>
 #include <utility>
 
+#include "base/errors.h"
 #include "cli/console.h"
 #include "cli/progress_line.h"
-#include "core/errors.h"
-#include "core/statistics.h"
+#include "io/decode/text.h"
 #include "io/scene/open_scene.h"
-#include "io/text.h"
+#include "volume/statistics.h"
 
 namespace isolens::cli {
 

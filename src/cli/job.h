@@ -4,10 +4,10 @@
 #include <memory>
 #include <string>
 
+#include "base/progress.h"
 #include "cli/arguments.h"
-#include "core/progress.h"
-#include "core/scene.h"
-#include "pipeline/pipeline.h"
+#include "render/pipeline.h"
+#include "scene/scene.h"
 
 namespace isolens::cli {
 

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "base/errors.h"
+#include "base/os/signals.h"
 #include "cli/arguments.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/console.h"
-#include "core/errors.h"
-#include "core/os/signals.h"
 
 namespace isolens::cli {
 namespace {

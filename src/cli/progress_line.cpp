@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <mutex>
 
-#include "core/os/terminal.h"
+#include "base/os/terminal.h"
 
 namespace isolens::cli {
 namespace {

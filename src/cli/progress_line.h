@@ -3,7 +3,7 @@
 #include <string>
 #include <thread>
 
-#include "core/progress.h"
+#include "base/progress.h"
 
 namespace isolens::cli {
 

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <vector>
 
-#include "core/progress.h"
+#include "base/progress.h"
 #include "export/png_options.h"
-#include "pipeline/pipeline.h"
+#include "render/pipeline.h"
 
 namespace isolens {
 

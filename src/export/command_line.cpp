@@ -7,10 +7,10 @@
 #include <ranges>
 #include <vector>
 
-#include "core/field_values.h"
-#include "core/scene_volumes.h"
+#include "io/decode/units.h"
 #include "io/scene/scene_record.h"
-#include "io/units.h"
+#include "scene/fields/field_values.h"
+#include "scene/scene_volumes.h"
 
 namespace isolens {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/scene.h"
+#include "scene/scene.h"
 
 namespace isolens {
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <glm/geometric.hpp>
 
-#include "core/field_values.h"
-#include "core/os/files.h"
+#include "base/os/files.h"
+#include "scene/fields/field_values.h"
 
 namespace isolens {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/mesh_measures.h"
-#include "core/scene.h"
+#include "mesh/measures.h"
+#include "scene/scene.h"
 
 namespace isolens {
 

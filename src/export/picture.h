@@ -3,10 +3,10 @@
 
 #include <filesystem>
 
-#include "core/progress.h"
+#include "base/progress.h"
 #include "export/png_options.h"
 #include "io/writers/png.h"
-#include "pipeline/pipeline.h"
+#include "render/pipeline.h"
 
 namespace isolens {
 

@@ -1,8 +1,8 @@
 #include "export/surface_measures.h"
 
-#include "core/count_pieces.h"
-#include "core/mesh_measures.h"
-#include "pipeline/piece_finder.h"
+#include "mesh/count_pieces.h"
+#include "mesh/measures.h"
+#include "render/surfaces/piece_finder.h"
 
 namespace isolens {
 namespace {

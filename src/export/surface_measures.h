@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/scene/scene_record.h"
-#include "pipeline/pipeline.h"
+#include "render/pipeline.h"
 
 namespace isolens {
 

@@ -6,10 +6,10 @@
 #include <system_error>
 #include <utility>
 
-#include "core/errors.h"
-#include "core/field_values.h"
-#include "core/os/files.h"
-#include "io/text.h"
+#include "base/errors.h"
+#include "base/os/files.h"
+#include "io/decode/text.h"
+#include "scene/fields/field_values.h"
 
 namespace isolens {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
-#include "core/os/fed_program.h"
-#include "core/scene.h"
+#include "base/os/fed_program.h"
+#include "scene/scene.h"
 
 namespace isolens {
 

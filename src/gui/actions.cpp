@@ -8,22 +8,22 @@
 #include <array>
 #include <iostream>
 
-#include "core/colouring.h"
-#include "core/errors.h"
-#include "core/os/user_folders.h"
-#include "core/slice_navigation.h"
-#include "core/surface_points.h"
+#include "base/errors.h"
+#include "base/os/user_folders.h"
 #include "export/command_line.h"
-#include "gui/layout.h"
-#include "gui/model/history.h"
-#include "gui/model/last_view.h"
-#include "gui/model/next_scene.h"
-#include "gui/model/playback.h"
-#include "gui/model/reloader.h"
-#include "gui/model/shown_points.h"
-#include "gui/model/text.h"
-#include "gui/picture_points.h"
-#include "io/read_flags.h"
+#include "gui/jobs/reloader.h"
+#include "gui/jobs/shown_points.h"
+#include "gui/session/history.h"
+#include "gui/session/last_view.h"
+#include "gui/session/next_scene.h"
+#include "gui/session/playback.h"
+#include "gui/tools/picture_points.h"
+#include "gui/widgets/text.h"
+#include "gui/window/layout.h"
+#include "io/open/read_flags.h"
+#include "scene/colouring.h"
+#include "scene/surface_points.h"
+#include "scene/views/slice_navigation.h"
 
 namespace isolens::gui {
 namespace {

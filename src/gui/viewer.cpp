@@ -5,18 +5,18 @@
 
 #include <future>
 
-#include "core/os/user_folders.h"
+#include "base/os/user_folders.h"
 #include "gui/actions.h"
-#include "gui/layout.h"
-#include "gui/model/history.h"
-#include "gui/model/preferences.h"
-#include "gui/model/reloader.h"
-#include "gui/model/text.h"
+#include "gui/jobs/reloader.h"
 #include "gui/panel_list.h"
-#include "gui/shortcuts.h"
-#include "gui/ui/ui_report.h"
-#include "gui/window.h"
-#include "io/samples.h"
+#include "gui/session/history.h"
+#include "gui/session/preferences.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/ui_report.h"
+#include "gui/window/layout.h"
+#include "gui/window/shortcuts.h"
+#include "gui/window/window.h"
+#include "io/samples/samples.h"
 
 namespace isolens::gui {
 namespace {

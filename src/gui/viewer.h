@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "core/scene_fields.h"
 #include "io/scene/open_scene.h"
-#include "pipeline/backend_choice.h"
+#include "render/backend_choice.h"
+#include "scene/fields/scene_fields.h"
 
 namespace isolens::gui {
 

@@ -7,13 +7,13 @@
 #include <optional>
 #include <string>
 
-#include "core/scene.h"
-#include "gui/live_picture.h"
-#include "gui/model/job_count.h"
-#include "gui/model/recent_files.h"
-#include "gui/model/screenshots.h"
-#include "gui/model/volume_loader.h"
-#include "pipeline/backend_choice.h"
+#include "gui/jobs/job_count.h"
+#include "gui/jobs/screenshots.h"
+#include "gui/jobs/volume_loader.h"
+#include "gui/session/recent_files.h"
+#include "gui/window/live_picture.h"
+#include "render/backend_choice.h"
+#include "scene/scene.h"
 
 namespace isolens::gui {
 

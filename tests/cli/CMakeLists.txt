@@ -1,6 +1,6 @@
 isolens_add_tests(cli_tests
   SOURCES *.cpp
-  LIBRARIES isolens_export nlohmann_json::nlohmann_json)
+  LIBRARIES isolens_cli nlohmann_json::nlohmann_json)
 set_source_files_properties(usage_test.cpp PROPERTIES COMPILE_DEFINITIONS ISOLENS_VERSION="${PROJECT_VERSION}")
 add_dependencies(cli_tests isolens)
 set_source_files_properties(scene_file_test.cpp PROPERTIES

@@ -5,7 +5,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "core/scramble.h"
+#include "base/scramble.h"
 #include "tests/cli/program.h"
 
 namespace isolens::test {

@@ -5,13 +5,13 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/overlays.h"
-#include "core/scene_fields.h"
 #include "export/picture.h"
 #include "export/surface_measures.h"
 #include "export/video.h"
-#include "io/open_volume.h"
-#include "io/png_reader.h"
+#include "io/formats/png/read_image.h"
+#include "io/open/open_volume.h"
+#include "render/marks/overlays.h"
+#include "scene/fields/scene_fields.h"
 #include "tests/cli/program.h"
 
 namespace isolens::test {
@@ -98,9 +98,9 @@ TEST_CASE("The scale bar is as long as it says, at any size", "[export]") {
         std::ranges::count_if(row, [](Colour pixel) { return pixel.alpha > 230 && pixel.blue < 230; }));
   };
   const double pixels_per_voxel = opaque_in_row(picture, picture.height / 2) / diameter;
-  const Patch patch = overlay_patches(scene).at(0);
+  const Sprite sprite = overlay_sprites(scene).at(0);
   double bar = 0;
-  for (int y = 0; y < patch.image.height; ++y) bar = std::max(bar, opaque_in_row(patch.image, y));
+  for (int y = 0; y < sprite.image.height; ++y) bar = std::max(bar, opaque_in_row(sprite.image, y));
   CHECK(std::abs(bar / pixels_per_voxel - 20) < 0.5);
 }
 
@@ -109,15 +109,15 @@ TEST_CASE("Overlays stay within a picture of any shape, and apart", "[export]") 
   const Scene scene =
       scene_of("head:16", {{"size", {size}}, {"gizmo", {}}, {"scale-bar", {}}, {"zoom", {"1000"}}});
   int free_from = 0;
-  const std::vector<Patch> patches = overlay_patches(scene);
-  for (const Patch& patch : patches) {
-    CHECK(patch.x >= free_from);
-    free_from = patch.x + patch.image.width;
-    CHECK(patch.y >= 0);
-    CHECK(patch.y + patch.image.height <= scene.height);
+  const std::vector<Sprite> sprites = overlay_sprites(scene);
+  for (const Sprite& sprite : sprites) {
+    CHECK(sprite.x >= free_from);
+    free_from = sprite.x + sprite.image.width;
+    CHECK(sprite.y >= 0);
+    CHECK(sprite.y + sprite.image.height <= scene.height);
   }
   CHECK(free_from <= scene.width);
-  if (std::min(scene.width, scene.height) > 8) CHECK(patches.size() == 2);
+  if (std::min(scene.width, scene.height) > 8) CHECK(sprites.size() == 2);
 }
 
 TEST_CASE_METHOD(Sandbox, "Each picture of an animation is the one that its flags give", "[export]") {

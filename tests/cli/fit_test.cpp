@@ -2,7 +2,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "io/png_reader.h"
+#include "io/formats/png/read_image.h"
 #include "tests/cli/program.h"
 
 namespace isolens::test {

@@ -4,8 +4,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <nlohmann/json.hpp>
 
-#include "core/version.h"
-#include "io/png_reader.h"
+#include "base/version.h"
+#include "io/formats/png/read_image.h"
 #include "io/scene/scene_text.h"
 #include "io/writers/png.h"
 #include "tests/cli/program.h"

@@ -5,8 +5,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cstdlib>
 
-#include "core/errors.h"
-#include "core/version.h"
+#include "base/errors.h"
+#include "base/version.h"
 #include "export/command_line.h"
 #include "io/scene/open_scene.h"
 #include "io/scene/stored_scene.h"

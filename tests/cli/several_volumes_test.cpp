@@ -5,11 +5,12 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "core/field_values.h"
 #include "export/command_line.h"
 #include "io/scene/open_scene.h"
 #include "io/scene/scene_file.h"
+#include "scene/fields/field_values.h"
 #include "tests/cli/program.h"
+#include "volume/label_map.h"
 
 namespace isolens::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "core/scene_fields.h"
+#include "scene/fields/scene_fields.h"
 #include "tests/cli/program.h"
 
 namespace isolens::test {

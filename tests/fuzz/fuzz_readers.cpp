@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <glm/matrix.hpp>
 
-#include "core/errors.h"
-#include "io/open_volume.h"
+#include "base/errors.h"
+#include "io/open/open_volume.h"
 #include "io/streams/lz_blocks.h"
 #include "tests/support/scratch_folder.h"
 

@@ -1,12 +1,12 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include "core/scene_volumes.h"
-#include "gui/model/file_chooser.h"
-#include "gui/model/mesh_export.h"
-#include "gui/model/read_form.h"
-#include "gui/model/render_worker.h"
-#include "gui/model/surface_edits.h"
-#include "io/open_volume.h"
+#include "gui/dialogs/file_chooser.h"
+#include "gui/dialogs/read_form.h"
+#include "gui/jobs/mesh_export.h"
+#include "gui/jobs/render_worker.h"
+#include "gui/session/surface_edits.h"
+#include "io/open/open_volume.h"
+#include "scene/scene_volumes.h"
 #include "tests/support/scratch_folder.h"
 
 namespace isolens::gui {

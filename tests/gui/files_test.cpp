@@ -1,7 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include "gui/model/file_chooser.h"
-#include "gui/model/recent_files.h"
+#include "gui/dialogs/file_chooser.h"
+#include "gui/session/recent_files.h"
 #include "tests/support/scratch_folder.h"
 
 namespace isolens::gui {

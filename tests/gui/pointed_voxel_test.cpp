@@ -1,8 +1,8 @@
-#include "gui/model/pointed_voxel.h"
+#include "gui/tools/pointed_voxel.h"
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "io/open_volume.h"
+#include "io/open/open_volume.h"
 #include "tests/gui/lone_voxels.h"
 #include "tests/support/scratch_folder.h"
 

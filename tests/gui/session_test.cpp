@@ -4,15 +4,15 @@
 #include <fstream>
 #include <thread>
 
-#include "core/looks.h"
-#include "gui/model/draft_policy.h"
-#include "gui/model/history.h"
-#include "gui/model/next_scene.h"
-#include "gui/model/playback.h"
-#include "gui/model/preferences.h"
-#include "gui/model/reloader.h"
-#include "io/open_volume.h"
+#include "gui/jobs/draft_policy.h"
+#include "gui/jobs/reloader.h"
+#include "gui/session/history.h"
+#include "gui/session/next_scene.h"
+#include "gui/session/playback.h"
+#include "gui/session/preferences.h"
+#include "io/open/open_volume.h"
 #include "io/writers/npy_header.h"
+#include "scene/looks.h"
 #include "tests/gui/lone_voxels.h"
 #include "tests/support/scratch_folder.h"
 

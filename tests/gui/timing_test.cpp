@@ -1,8 +1,8 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include "gui/model/draft_policy.h"
-#include "gui/model/notices.h"
-#include "gui/model/redraw_schedule.h"
+#include "gui/jobs/draft_policy.h"
+#include "gui/session/notices.h"
+#include "gui/session/redraw_schedule.h"
 
 namespace isolens::gui {
 

@@ -4,12 +4,12 @@
 #include <limits>
 #include <vector>
 
-#include "gui/model/level_ticks.h"
-#include "gui/model/placement.h"
-#include "gui/model/screenshots.h"
-#include "gui/model/slider_scale.h"
-#include "gui/model/text.h"
-#include "io/file_order.h"
+#include "gui/jobs/screenshots.h"
+#include "gui/widgets/level_ticks.h"
+#include "gui/widgets/slider_scale.h"
+#include "gui/widgets/text.h"
+#include "gui/window/placement.h"
+#include "io/open/file_order.h"
 
 namespace isolens::gui {
 

@@ -2,11 +2,11 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <semaphore>
 
-#include "gui/model/interruptible_backend.h"
-#include "gui/model/render_worker.h"
-#include "gui/model/volume_loader.h"
-#include "gui/presenters/presenter.h"
-#include "io/open_volume.h"
+#include "gui/jobs/interruptible_backend.h"
+#include "gui/jobs/render_worker.h"
+#include "gui/jobs/volume_loader.h"
+#include "gui/window/presenters/presenter.h"
+#include "io/open/open_volume.h"
 
 namespace isolens::gui {
 namespace {

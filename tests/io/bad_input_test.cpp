@@ -4,9 +4,9 @@
 #include <glm/matrix.hpp>
 #include <random>
 
-#include "core/errors.h"
-#include "io/formats.h"
-#include "io/open_volume.h"
+#include "base/errors.h"
+#include "io/open/formats.h"
+#include "io/open/open_volume.h"
 #include "tests/io/fixtures.h"
 
 namespace isolens::test {

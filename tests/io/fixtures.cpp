@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/errors.h"
-#include "io/open_volume.h"
+#include "base/errors.h"
+#include "io/open/open_volume.h"
 
 namespace isolens::test {
 

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "core/volume.h"
-#include "io/byte_order.h"
+#include "io/decode/byte_order.h"
 #include "tests/support/scratch_folder.h"
+#include "volume/volume.h"
 
 namespace isolens::test {
 

@@ -8,7 +8,7 @@
 #include <map>
 #include <random>
 
-#include "core/errors.h"
+#include "base/errors.h"
 #include "tests/io/fixtures.h"
 
 namespace isolens::test {

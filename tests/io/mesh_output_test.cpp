@@ -7,13 +7,14 @@
 #include <map>
 #include <random>
 
-#include "core/errors.h"
-#include "io/write_mesh.h"
-#include "pipeline/pipeline.h"
+#include "base/errors.h"
+#include "io/writers/write_mesh.h"
+#include "render/pipeline.h"
 #include "tests/io/mesh_files.h"
 #include "tests/support/backends.h"
 #include "tests/support/file_size_limit.h"
 #include "tests/support/scratch_folder.h"
+#include "volume/label_map.h"
 
 namespace isolens::test {
 namespace {

@@ -1,7 +1,7 @@
 // Raw voxels, sequences, folders, and the flags that suit any input.
 #include <catch2/catch_test_macros.hpp>
 
-#include "io/read_flags.h"
+#include "io/open/read_flags.h"
 #include "tests/io/fixtures.h"
 
 namespace isolens::test {

@@ -1,4 +1,4 @@
-#include "io/samples.h"
+#include "io/samples/samples.h"
 
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
@@ -6,7 +6,7 @@
 #include <numbers>
 #include <thread>
 
-#include "io/open_volume.h"
+#include "io/open/open_volume.h"
 #include "tests/io/fixtures.h"
 
 namespace isolens::test {

@@ -5,9 +5,9 @@
 #include <glm/geometric.hpp>
 #include <nlohmann/json.hpp>
 
-#include "core/mesh_measures.h"
-#include "pipeline/backend_choice.h"
-#include "pipeline/pipeline.h"
+#include "mesh/measures.h"
+#include "render/backend_choice.h"
+#include "render/pipeline.h"
 #include "tests/io/fixtures.h"
 
 namespace isolens::test {

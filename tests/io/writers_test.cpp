@@ -3,10 +3,10 @@
 #include <random>
 #include <thread>
 
-#include "core/errors.h"
-#include "core/os/files.h"
-#include "core/os/signals.h"
-#include "io/png_reader.h"
+#include "base/errors.h"
+#include "base/os/files.h"
+#include "base/os/signals.h"
+#include "io/formats/png/read_image.h"
 #include "io/writers/png.h"
 #include "tests/io/fixtures.h"
 

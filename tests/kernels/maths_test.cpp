@@ -2,9 +2,9 @@
 #include <cmath>
 #include <set>
 
-#include "kernels/shared/pixel.h"
+#include "kernels/shared/raster/screen.h"
 #include "kernels/shared/scalar_type.h"
-#include "kernels/shared/screen.h"
+#include "kernels/shared/shade/pixel.h"
 #include "tests/support/repeatable.h"
 
 using namespace isolens::kernels;

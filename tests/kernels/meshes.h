@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernels/backend.h"
-#include "kernels/shared/extraction.h"
+#include "kernels/shared/cubes/extraction.h"
 
 namespace isolens::testing {
 

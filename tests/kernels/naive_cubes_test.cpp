@@ -4,7 +4,7 @@
 #include <limits>
 #include <map>
 
-#include "kernels/shared/cell_table.h"
+#include "kernels/shared/cubes/cell_table.h"
 #include "tests/kernels/meshes.h"
 #include "tests/support/backends.h"
 #include "tests/support/repeatable.h"

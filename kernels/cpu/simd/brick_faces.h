@@ -12,8 +12,8 @@
 #include <array>
 
 #include "kernels/cpu/simd/edge_list.h"
-#include "kernels/shared/brick_count.h"
-#include "kernels/shared/vertex_index.h"
+#include "kernels/shared/cubes/brick_count.h"
+#include "kernels/shared/cubes/vertex_index.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace isolens::kernels::cpu::HWY_NAMESPACE {

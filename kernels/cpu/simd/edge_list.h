@@ -11,7 +11,7 @@
 #include <array>
 #include <bit>
 
-#include "kernels/shared/extraction.h"
+#include "kernels/shared/cubes/extraction.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace isolens::kernels::cpu::HWY_NAMESPACE {

@@ -4,10 +4,10 @@
 
 #include <cmath>
 
+#include "base/version.h"
 #include "cli/console.h"
-#include "core/field_values.h"
-#include "core/version.h"
-#include "io/text.h"
+#include "io/decode/text.h"
+#include "scene/fields/field_values.h"
 
 namespace isolens::cli {
 namespace {

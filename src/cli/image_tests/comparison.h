@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "base/errors.h"
+#include "base/flag.h"
 #include "cli/arguments.h"
-#include "core/errors.h"
-#include "core/flag.h"
 #include "io/scene/stored_scene.h"
 
 namespace isolens::cli {

@@ -6,7 +6,7 @@
 
 #include "cli/console.h"
 #include "cli/image_tests/comparison.h"
-#include "io/file_names.h"
+#include "io/open/file_names.h"
 
 namespace isolens::cli {
 namespace {

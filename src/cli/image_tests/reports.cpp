@@ -5,7 +5,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "gui/model/text.h"
+#include "gui/widgets/text.h"
 
 namespace isolens::cli {
 namespace {

@@ -6,16 +6,16 @@
 #include <glm/geometric.hpp>
 #include <memory>
 
-#include "core/unit_symbol.h"
 #include "export/measure_table.h"
-#include "gui/model/live_measures.h"
-#include "gui/model/text.h"
+#include "gui/dialogs/file_dialog.h"
+#include "gui/jobs/live_measures.h"
 #include "gui/panel_list.h"
-#include "gui/ui/file_dialog.h"
-#include "gui/ui/ui_report.h"
-#include "gui/ui/value_controls.h"
-#include "gui/ui/widgets.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/ui_report.h"
+#include "gui/widgets/value_controls.h"
+#include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
+#include "volume/unit_symbol.h"
 
 namespace isolens::gui {
 namespace {

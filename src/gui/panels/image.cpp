@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "gui/panel_list.h"
-#include "gui/ui/colour_control.h"
-#include "gui/ui/dropdowns.h"
-#include "gui/ui/value_controls.h"
-#include "gui/ui/widgets.h"
+#include "gui/widgets/colour_control.h"
+#include "gui/widgets/dropdowns.h"
+#include "gui/widgets/value_controls.h"
+#include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
 
 namespace isolens::gui {

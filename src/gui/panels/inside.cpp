@@ -8,17 +8,17 @@
 #include <glm/trigonometric.hpp>
 #include <ranges>
 
-#include "core/scene_fields.h"
-#include "core/slice_navigation.h"
-#include "core/slice_plane.h"
-#include "core/typed_level.h"
-#include "gui/model/cuts.h"
-#include "gui/model/text.h"
 #include "gui/panel_list.h"
-#include "gui/ui/dropdowns.h"
-#include "gui/ui/range_row.h"
-#include "gui/ui/widgets.h"
+#include "gui/tools/cuts.h"
+#include "gui/widgets/dropdowns.h"
+#include "gui/widgets/range_row.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
+#include "scene/fields/scene_fields.h"
+#include "scene/views/slice_navigation.h"
+#include "volume/levels/typed_level.h"
+#include "volume/slice_plane.h"
 
 namespace isolens::gui {
 namespace {

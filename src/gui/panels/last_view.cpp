@@ -1,13 +1,13 @@
 // Keeps the view on disk, and offers the one from the last run while the window shows nothing of the user's.
-#include "gui/model/last_view.h"
+#include "gui/session/last_view.h"
 
-#include "core/os/user_folders.h"
+#include "base/os/user_folders.h"
 #include "gui/actions.h"
-#include "gui/layout.h"
 #include "gui/panel_list.h"
-#include "gui/ui/dialogs.h"
-#include "gui/ui/widgets.h"
-#include "gui/window.h"
+#include "gui/widgets/dialogs.h"
+#include "gui/widgets/widgets.h"
+#include "gui/window/layout.h"
+#include "gui/window/window.h"
 
 namespace isolens::gui {
 namespace {

@@ -2,8 +2,8 @@
 #include <array>
 
 #include "gui/panel_list.h"
-#include "gui/ui/value_controls.h"
-#include "gui/ui/widgets.h"
+#include "gui/widgets/value_controls.h"
+#include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
 
 namespace isolens::gui {

@@ -1,9 +1,9 @@
 #include <filesystem>
 
-#include "gui/model/text.h"
 #include "gui/panel_list.h"
-#include "gui/ui/progress_card.h"
-#include "gui/ui/ui_report.h"
+#include "gui/widgets/progress_card.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/ui_report.h"
 #include "gui/workspace.h"
 
 namespace isolens::gui {

@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <array>
 
-#include "core/colour_maps.h"
-#include "core/looks.h"
 #include "gui/actions.h"
 #include "gui/panel_list.h"
-#include "gui/ui/dropdowns.h"
-#include "gui/ui/value_controls.h"
-#include "gui/ui/widgets.h"
+#include "gui/widgets/dropdowns.h"
+#include "gui/widgets/value_controls.h"
+#include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
+#include "scene/colour_maps.h"
+#include "scene/looks.h"
 
 namespace isolens::gui {
 namespace {

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <ranges>
 
-#include "gui/layout.h"
 #include "gui/panel_list.h"
-#include "gui/ui/dialogs.h"
-#include "gui/ui/ui_report.h"
-#include "gui/ui/widgets.h"
-#include "gui/window.h"
+#include "gui/widgets/dialogs.h"
+#include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
+#include "gui/window/layout.h"
+#include "gui/window/window.h"
 #include "gui/workspace.h"
 
 namespace isolens::gui {

@@ -4,15 +4,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/framing.h"
-#include "gui/model/reloader.h"
-#include "gui/model/text.h"
+#include "gui/jobs/reloader.h"
 #include "gui/panel_list.h"
-#include "gui/picture_points.h"
-#include "gui/ui/dialogs.h"
-#include "gui/ui/ui_report.h"
-#include "gui/ui/widgets.h"
+#include "gui/tools/picture_points.h"
+#include "gui/widgets/dialogs.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
+#include "scene/views/framing.h"
 
 namespace isolens::gui {
 namespace {

@@ -1,6 +1,6 @@
 #include "gui/actions.h"
 #include "gui/panel_list.h"
-#include "gui/ui/widgets.h"
+#include "gui/widgets/widgets.h"
 
 namespace isolens::gui {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "gui/layout.h"
-#include "gui/model/text.h"
 #include "gui/panel_list.h"
-#include "gui/readout.h"
-#include "gui/ui/ui_report.h"
-#include "gui/ui/widgets.h"
+#include "gui/tools/readout.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
+#include "gui/window/layout.h"
 #include "gui/workspace.h"
 
 namespace isolens::gui {

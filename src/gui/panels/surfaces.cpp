@@ -5,19 +5,20 @@
 #include <cctype>
 #include <cmath>
 
-#include "core/scene_volumes.h"
-#include "gui/model/surface_edits.h"
-#include "gui/model/text.h"
 #include "gui/panel_list.h"
-#include "gui/ui/colour_control.h"
-#include "gui/ui/dropdowns.h"
-#include "gui/ui/level_field.h"
-#include "gui/ui/level_plot.h"
-#include "gui/ui/surface_list.h"
-#include "gui/ui/ui_report.h"
-#include "gui/ui/value_controls.h"
-#include "gui/ui/widgets.h"
+#include "gui/session/surface_edits.h"
+#include "gui/widgets/colour_control.h"
+#include "gui/widgets/dropdowns.h"
+#include "gui/widgets/level_field.h"
+#include "gui/widgets/level_plot.h"
+#include "gui/widgets/surface_list.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/ui_report.h"
+#include "gui/widgets/value_controls.h"
+#include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
+#include "scene/scene_volumes.h"
+#include "volume/label_map.h"
 
 namespace isolens::gui {
 namespace {
@@ -184,7 +185,11 @@ class SurfacesPanel {
     } else if (typed) {
       const std::shared_ptr<const Volume> volume = scene.volumes[surface.volume];
       const auto resolve = [surface, level = *typed, volume](Progress& progress) {
-        return with_level(surface, level, *volume, progress);
+        const Isolevel resolved = resolve_level(level, surface.inside, *volume, surface.frame, progress);
+        Surface moved = surface;
+        moved.level = resolved.level;
+        moved.inside = resolved.inside;
+        return moved;
       };
       resolving_ = {index, surface, volume, std::make_shared<StoppableJob<Surface>>(resolve, workspace.wake)};
     }

@@ -4,18 +4,18 @@
 #include <algorithm>
 #include <array>
 
-#include "core/scene_fields.h"
 #include "gui/actions.h"
-#include "gui/model/playback.h"
-#include "gui/model/preferences.h"
-#include "gui/model/text.h"
 #include "gui/panel_list.h"
-#include "gui/ui/dropdowns.h"
-#include "gui/ui/icon_button.h"
-#include "gui/ui/ui_report.h"
-#include "gui/ui/value_controls.h"
-#include "gui/ui/widgets.h"
-#include "gui/window.h"
+#include "gui/session/playback.h"
+#include "gui/session/preferences.h"
+#include "gui/widgets/dropdowns.h"
+#include "gui/widgets/icon_button.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/ui_report.h"
+#include "gui/widgets/value_controls.h"
+#include "gui/widgets/widgets.h"
+#include "gui/window/window.h"
+#include "scene/fields/scene_fields.h"
 
 namespace isolens::gui {
 namespace {

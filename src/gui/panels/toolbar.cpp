@@ -1,14 +1,14 @@
 #include <cmath>
 
-#include "core/os/user_folders.h"
+#include "base/os/user_folders.h"
 #include "gui/actions.h"
-#include "gui/model/last_view.h"
+#include "gui/dialogs/file_dialog.h"
 #include "gui/panel_list.h"
-#include "gui/ui/dropdowns.h"
-#include "gui/ui/file_dialog.h"
-#include "gui/ui/widgets.h"
-#include "io/file_names.h"
-#include "io/samples.h"
+#include "gui/session/last_view.h"
+#include "gui/widgets/dropdowns.h"
+#include "gui/widgets/widgets.h"
+#include "io/open/file_names.h"
+#include "io/samples/samples.h"
 
 namespace isolens::gui {
 namespace {

@@ -1,9 +1,9 @@
 #include "gui/actions.h"
-#include "gui/model/history.h"
 #include "gui/panel_list.h"
-#include "gui/ui/icon_button.h"
-#include "gui/ui/ui_report.h"
-#include "gui/ui/widgets.h"
+#include "gui/session/history.h"
+#include "gui/widgets/icon_button.h"
+#include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
 
 namespace isolens::gui {
 namespace {

@@ -1,10 +1,10 @@
 #include <array>
 
-#include "core/scene_fields.h"
 #include "gui/actions.h"
 #include "gui/panel_list.h"
-#include "gui/ui/dropdowns.h"
-#include "gui/ui/widgets.h"
+#include "gui/widgets/dropdowns.h"
+#include "gui/widgets/widgets.h"
+#include "scene/fields/scene_fields.h"
 
 namespace isolens::gui {
 namespace {

@@ -4,20 +4,20 @@
 #include <cctype>
 #include <glm/geometric.hpp>
 
-#include "core/scene_volumes.h"
-#include "core/type_name.h"
-#include "core/unit_symbol.h"
 #include "gui/actions.h"
-#include "gui/model/text.h"
+#include "gui/dialogs/read_dialog.h"
 #include "gui/panel_list.h"
-#include "gui/ui/dialogs.h"
-#include "gui/ui/dropdowns.h"
-#include "gui/ui/progress_card.h"
-#include "gui/ui/read_dialog.h"
-#include "gui/ui/ui_report.h"
-#include "gui/ui/widgets.h"
-#include "io/file_names.h"
-#include "io/read_flags.h"
+#include "gui/widgets/dialogs.h"
+#include "gui/widgets/dropdowns.h"
+#include "gui/widgets/progress_card.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
+#include "io/open/file_names.h"
+#include "io/open/read_flags.h"
+#include "scene/scene_volumes.h"
+#include "volume/type_name.h"
+#include "volume/unit_symbol.h"
 
 namespace isolens::gui {
 namespace {

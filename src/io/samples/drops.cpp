@@ -6,12 +6,12 @@
 #include <atomic>
 #include <glm/geometric.hpp>
 
-#include "core/chunks.h"
-#include "core/os/large_memory.h"
+#include "base/chunks.h"
+#include "base/os/large_memory.h"
+#include "io/decode/stored_array.h"
 #include "io/samples/generators.h"
 #include "io/samples/grid.h"
-#include "io/stored_array.h"
-#include "kernels/shared/elementary.h"
+#include "kernels/shared/maths/elementary.h"
 
 namespace isolens {
 namespace {

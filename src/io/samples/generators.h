@@ -1,8 +1,8 @@
 // Each takes the voxels along its longest side, and may throw BadData or Cancelled.
 #pragma once
 
-#include "core/progress.h"
-#include "core/volume.h"
+#include "base/progress.h"
+#include "volume/volume.h"
 
 namespace isolens {
 

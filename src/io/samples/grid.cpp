@@ -2,10 +2,10 @@
 
 #include <atomic>
 
-#include "core/chunks.h"
-#include "core/os/large_memory.h"
-#include "io/geometry.h"
-#include "io/stored_array.h"
+#include "base/chunks.h"
+#include "base/os/large_memory.h"
+#include "io/decode/geometry.h"
+#include "io/decode/stored_array.h"
 
 namespace isolens {
 

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "core/progress.h"
-#include "core/volume.h"
+#include "base/progress.h"
+#include "volume/volume.h"
 
 namespace isolens {
 

@@ -6,7 +6,7 @@
 
 #include "io/samples/generators.h"
 #include "io/samples/grid.h"
-#include "kernels/shared/elementary.h"
+#include "kernels/shared/maths/elementary.h"
 
 namespace isolens {
 namespace {

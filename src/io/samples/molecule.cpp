@@ -4,10 +4,10 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
-#include "core/first_level.h"
 #include "io/samples/generators.h"
 #include "io/samples/grid.h"
-#include "kernels/shared/elementary.h"
+#include "kernels/shared/maths/elementary.h"
+#include "volume/levels/first_level.h"
 
 namespace isolens {
 namespace {

@@ -4,11 +4,11 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "core/chunks.h"
-#include "core/scramble.h"
+#include "base/chunks.h"
+#include "base/scramble.h"
 #include "io/samples/generators.h"
 #include "io/samples/grid.h"
-#include "kernels/shared/elementary.h"
+#include "kernels/shared/maths/elementary.h"
 
 namespace isolens {
 namespace {

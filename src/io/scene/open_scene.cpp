@@ -4,15 +4,16 @@
 
 #include <utility>
 
-#include "core/errors.h"
-#include "core/scene_volumes.h"
-#include "core/version.h"
-#include "io/file_names.h"
-#include "io/open_volume.h"
-#include "io/read_flags.h"
+#include "base/errors.h"
+#include "base/version.h"
+#include "io/decode/units.h"
+#include "io/open/file_names.h"
+#include "io/open/open_volume.h"
+#include "io/open/read_flags.h"
 #include "io/scene/stored_scene.h"
 #include "io/scene/volume_hash.h"
-#include "io/units.h"
+#include "scene/scene_volumes.h"
+#include "volume/label_map.h"
 
 namespace isolens {
 namespace {

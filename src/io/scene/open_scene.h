@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/progress.h"
-#include "core/scene.h"
+#include "base/progress.h"
+#include "scene/scene.h"
 
 namespace isolens {
 

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "core/os/files.h"
-#include "core/scene_fields.h"
-#include "core/version.h"
+#include "base/os/files.h"
+#include "base/version.h"
+#include "scene/fields/scene_fields.h"
 
 namespace isolens {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "io/samples.h"
+#include "io/samples/samples.h"
 #include "io/scene/volume_hash.h"
 
 namespace isolens {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/scene.h"
+#include "scene/scene.h"
 
 namespace isolens {
 

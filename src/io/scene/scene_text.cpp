@@ -5,11 +5,11 @@
 #include <memory>
 #include <new>
 
-#include "core/bad_data.h"
-#include "core/os/files.h"
-#include "io/byte_order.h"
+#include "base/bad_data.h"
+#include "base/os/files.h"
+#include "io/decode/byte_order.h"
+#include "io/decode/text.h"
 #include "io/scene/scene_record.h"
-#include "io/text.h"
 #include "io/writers/png.h"
 
 namespace isolens {

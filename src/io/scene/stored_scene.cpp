@@ -7,13 +7,13 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "core/bad_data.h"
-#include "core/errors.h"
-#include "core/field_values.h"
-#include "core/nearest_word.h"
-#include "io/file_names.h"
-#include "io/read_flags.h"
+#include "base/bad_data.h"
+#include "base/errors.h"
+#include "base/nearest_word.h"
+#include "io/open/file_names.h"
+#include "io/open/read_flags.h"
 #include "io/scene/scene_text.h"
+#include "scene/fields/field_values.h"
 
 namespace isolens {
 namespace {

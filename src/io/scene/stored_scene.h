@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "core/scene_fields.h"
 #include "io/scene/scene_record.h"
+#include "scene/fields/scene_fields.h"
 
 namespace isolens {
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
-#include "core/chunks.h"
-#include "core/type_name.h"
-#include "io/byte_order.h"
+#include "base/chunks.h"
+#include "io/decode/byte_order.h"
+#include "volume/type_name.h"
 
 namespace isolens {
 

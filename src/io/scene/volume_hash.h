@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/volume.h"
+#include "volume/volume.h"
 
 namespace isolens {
 

@@ -8,9 +8,9 @@
 #include <new>
 #include <utility>
 
-#include "core/bad_data.h"
-#include "core/chunks.h"
-#include "core/os/large_memory.h"
+#include "base/bad_data.h"
+#include "base/chunks.h"
+#include "base/os/large_memory.h"
 
 namespace isolens {
 namespace {

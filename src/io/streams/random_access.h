@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "core/os/files.h"
+#include "base/os/files.h"
 #include "io/streams/source.h"
 
 namespace isolens {

@@ -6,11 +6,11 @@
 #include <cstring>
 #include <utility>
 
-#include "core/os/files.h"
-#include "core/os/large_memory.h"
-#include "io/message.h"
+#include "base/os/files.h"
+#include "base/os/large_memory.h"
+#include "io/decode/message.h"
+#include "io/decode/text.h"
 #include "io/streams/gzip_stream.h"
-#include "io/text.h"
 
 namespace isolens {
 namespace {

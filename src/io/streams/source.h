@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/bad_data.h"
-#include "core/progress.h"
+#include "base/bad_data.h"
+#include "base/progress.h"
 #include "io/streams/byte_stream.h"
 
 namespace isolens {

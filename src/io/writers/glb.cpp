@@ -5,7 +5,7 @@
 #include <glm/common.hpp>
 
 #include "io/writers/mesh_writers.h"
-#include "kernels/shared/pixel.h"
+#include "kernels/shared/shade/pixel.h"
 
 namespace isolens {
 namespace {

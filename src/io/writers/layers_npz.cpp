@@ -8,7 +8,7 @@
 #include <memory>
 #include <span>
 
-#include "core/errors.h"
+#include "base/errors.h"
 #include "io/writers/npy_header.h"
 
 namespace isolens {

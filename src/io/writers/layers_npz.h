@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "core/fragment_layers.h"
+#include "base/fragment_layers.h"
 
 namespace isolens {
 

@@ -10,9 +10,9 @@
 #include <glm/matrix.hpp>
 #include <utility>
 
-#include "core/errors.h"
-#include "core/mesh_separation.h"
-#include "io/units.h"
+#include "base/errors.h"
+#include "io/decode/units.h"
+#include "mesh/separation.h"
 
 namespace isolens {
 namespace {

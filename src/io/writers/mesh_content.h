@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/write_mesh.h"
+#include "io/writers/write_mesh.h"
 
 namespace isolens {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/chunks.h"
-#include "core/errors.h"
+#include "base/chunks.h"
+#include "base/errors.h"
 
 namespace isolens {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "core/os/files.h"
-#include "core/progress.h"
-#include "io/byte_order.h"
+#include "base/os/files.h"
+#include "base/progress.h"
+#include "io/decode/byte_order.h"
 #include "io/writers/mesh_content.h"
 
 namespace isolens {

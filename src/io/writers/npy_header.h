@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/byte_order.h"
+#include "io/decode/byte_order.h"
 
 namespace isolens {
 

@@ -9,10 +9,10 @@
 #include <new>
 #include <vector>
 
-#include "core/chunks.h"
-#include "core/errors.h"
-#include "core/os/files.h"
-#include "io/byte_order.h"
+#include "base/chunks.h"
+#include "base/errors.h"
+#include "base/os/files.h"
+#include "io/decode/byte_order.h"
 
 namespace isolens {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/image.h"
+#include "base/image.h"
 
 namespace isolens {
 

@@ -1,0 +1,82 @@
+// Jobs that measure a mesh, in a fixed order.
+#pragma once
+
+#include "kernels/shared/filters/pieces.h"
+
+namespace isolens::kernels {
+
+struct MeshSums {
+  double twice_area = 0;
+  /// In voxels.
+  double six_volumes = 0;
+  SharedSum imbalance = 0;
+  uint64_t pieces = 0;
+
+  ISOLENS_SHARED void add(const MeshSums& other) {
+    twice_area += other.twice_area;
+    six_volumes += other.six_volumes;
+    imbalance += other.imbalance;
+    pieces += other.pieces;
+  }
+};
+
+/// After JoinPieces. An element is a run of faces, and one of as many vertices.
+struct MeasureRuns {
+  PieceWork work;
+  /// Takes a face's normal in voxels to its normal in the world, length and all.
+  Matrix3<double> cofactors;
+  /// Tells caps from the surface, when the mesh has edge ids. Its voxel 0 is their `first_voxel`.
+  Extraction extraction;
+  Int3 first_voxel;
+  MeshSums* sums;
+
+  /// No face lies in a side of its cell, so the cell is where its edges start.
+  ISOLENS_SHARED bool is_cap(const Face& face) const {
+    if (work.mesh.edge_ids == nullptr) return false;
+    const Int3 a = work.mesh.edge_ids[face.x].voxel;
+    const Int3 b = work.mesh.edge_ids[face.y].voxel;
+    const Int3 c = work.mesh.edge_ids[face.z].voxel;
+    const Int3 cell =
+        Int3{smallest(Int3{a.x, b.x, c.x}), smallest(Int3{a.y, b.y, c.y}), smallest(Int3{a.z, b.z, c.z})} -
+        first_voxel;
+    for (int corner = 0; corner < 8; corner += extraction.has_clip ? 1 : 7) {
+      if (!extraction.is_present(cell + Int3{corner & 1, (corner >> 1) & 1, corner >> 2})) return true;
+    }
+    return false;
+  }
+
+  ISOLENS_SHARED void operator()(size_t run) const {
+    const auto position = [&](uint32_t vertex) { return convert<double>(work.mesh.positions[vertex]); };
+    MeshSums total;
+    for (size_t index = run * faces_per_run; index < (run + 1) * faces_per_run; ++index) {
+      if (index < work.size->vertices && work.roots[index] == index) ++total.pieces;
+      if (index >= work.size->faces) continue;
+      const Face face = work.mesh.faces[index];
+      const Double3 a = position(face.x);
+      const Double3 normal = cross(position(face.y) - a, position(face.z) - a);
+      const Double3 in_world = cofactors * normal;
+      if (!is_cap(face)) total.twice_area += sqrt(dot(in_world, in_world));
+      total.six_volumes += dot(a - position(0), normal);
+      total.imbalance += edge_imbalance(face);
+    }
+    sums[run] = total;
+  }
+};
+
+/// An element adds up `per_element` of the sums, or what is left of them.
+struct AddSums {
+  static constexpr size_t per_element = 64;
+
+  const MeshSums* from;
+  size_t count;
+  MeshSums* to;
+
+  ISOLENS_SHARED void operator()(size_t element) const {
+    MeshSums total;
+    const size_t end = (element + 1) * per_element;
+    for (size_t index = element * per_element; index < end && index < count; ++index) total.add(from[index]);
+    to[element] = total;
+  }
+};
+
+}  // namespace isolens::kernels

@@ -1,0 +1,268 @@
+// Jobs that find a mesh's connected pieces, and choose among them. A piece is named by its least vertex, and
+// its sums are of integers, so no result depends on the order of the threads.
+#pragma once
+
+#include "kernels/shared/cubes/edge_vertex.h"
+#include "kernels/shared/maths/atomics.h"
+
+namespace isolens::kernels {
+
+/// How many faces an element takes in the jobs that sum over them.
+inline constexpr uint32_t faces_per_run = 32;
+
+/// Summed over faces, it is zero when each edge is walked as often one way as the other, and otherwise only
+/// by a chance of about 2^-60.
+ISOLENS_SHARED SharedSum edge_imbalance(const Face& face) {
+  const auto hash = [](SharedSum number) {
+    number = (number + 1) * 0x9e3779b97f4a7c15ULL;
+    number = (number ^ number >> 29) * 0x9e3779b97f4a7c15ULL;
+    return number ^ number >> 32;
+  };
+  const auto turned = [](SharedSum number) { return number << 27 | number >> 37; };
+  const SharedSum a = hash(face.x);
+  const SharedSum b = hash(face.y);
+  const SharedSum c = hash(face.z);
+  return turned(a) * (c - b) + turned(b) * (a - c) + turned(c) * (b - a);
+}
+
+/// An integer that orders as the float does, and back.
+ISOLENS_SHARED int order_of(float value) {
+  const auto bits = static_cast<int>(bits_of(value));
+  return bits < 0 ? bits ^ INT_MAX : bits;
+}
+ISOLENS_SHARED float float_of_order(int order) {
+  return float_from_bits(static_cast<uint32_t>(order < 0 ? order ^ INT_MAX : order));
+}
+
+struct Piece {
+  /// In fixed point. The volume is signed, and means something only when the piece is closed.
+  SharedSum area = 0, volume = 0;
+  SharedSum imbalance = 0;
+  /// The `order_of` its greatest coordinates, and of the negatives of its least ones.
+  Int3 high{INT_MIN, INT_MIN, INT_MIN}, low{INT_MIN, INT_MIN, INT_MIN};
+
+  /// Closed, and facing inward.
+  ISOLENS_SHARED bool is_cavity() const { return imbalance == 0 && static_cast<int64_t>(volume) < 0; }
+  ISOLENS_SHARED float span() const {
+    const auto side = [](int to, int from) { return float_of_order(to) + float_of_order(from); };
+    return largest(Float3{side(high.x, low.x), side(high.y, low.y), side(high.z, low.z)});
+  }
+  ISOLENS_SHARED bool surrounds(const Piece& other) const {
+    const auto reaches = [](Int3 a, Int3 b) { return a.x >= b.x && a.y >= b.y && a.z >= b.z; };
+    return reaches(high, other.high) && reaches(low, other.low);
+  }
+};
+
+/// The piece with the greatest score so far, or of equals the first. All zeros is none.
+struct BestPiece {
+  SharedSum key;
+
+  ISOLENS_SHARED void offer(uint32_t score, uint32_t root) {
+    raise_shared(key, SharedSum{score} << 32 | ~root);
+  }
+  ISOLENS_SHARED uint32_t root() const { return ~static_cast<uint32_t>(key); }
+};
+
+struct ChosenPieces {
+  BestPiece best;
+  /// When `best` is a cavity: the largest solid piece around it, which takes its place.
+  BestPiece around;
+
+  ISOLENS_SHARED uint32_t root() const { return around.key != 0 ? around.root() : best.root(); }
+};
+
+/// What the jobs share. They may be given more elements than the mesh has.
+struct PieceWork {
+  MeshOutput mesh;
+  MeshSize* size;
+  /// For each vertex, an earlier one of its piece, or itself; after FindRoots, the piece's first.
+  uint32_t* roots;
+  /// At the roots. Null when pieces are only counted.
+  Piece* pieces = nullptr;
+  ChosenPieces* chosen = nullptr;
+  /// From voxels to a multiple of the world's units in which no step along an axis is longer than one.
+  Matrix3<float> axes;
+  /// In those units.
+  float min_span = 0;
+  bool keeps_one = false;
+
+  ISOLENS_SHARED bool is_large(uint32_t root) const { return pieces[root].span() >= min_span; }
+  ISOLENS_SHARED bool is_kept(uint32_t vertex) const {
+    return keeps_one ? roots[vertex] == chosen->root() : is_large(roots[vertex]);
+  }
+};
+
+/// An element is a vertex.
+struct StartPieces {
+  PieceWork work;
+
+  ISOLENS_SHARED void operator()(size_t vertex) const {
+    if (vertex < work.size->vertices) work.roots[vertex] = static_cast<uint32_t>(vertex);
+  }
+};
+
+/// Union-find without locks. An element is a face.
+struct JoinPieces {
+  PieceWork work;
+
+  /// Halves the path as it goes. Only a root's link is ever replaced by anything but an ancestor.
+  ISOLENS_SHARED uint32_t find(uint32_t vertex) const {
+    uint32_t parent = load_shared(work.roots[vertex]);
+    while (parent != vertex) {
+      const uint32_t above = load_shared(work.roots[parent]);
+      if (above == parent) break;
+      store_shared(work.roots[vertex], above);
+      vertex = above;
+      parent = load_shared(work.roots[vertex]);
+    }
+    return parent;
+  }
+
+  ISOLENS_SHARED uint32_t join(uint32_t a, uint32_t b) const {
+    while (a != b) {
+      const uint32_t high = larger(a, b);
+      a = smaller(a, b);
+      const uint32_t held = replace_shared(work.roots[high], high, a);
+      b = held == high ? a : find(held);
+    }
+    return a;
+  }
+
+  ISOLENS_SHARED void operator()(size_t index) const {
+    if (index >= work.size->faces) return;
+    const Face face = work.mesh.faces[index];
+    const uint32_t joined = join(find(face.x), find(face.y));
+    join(joined, find(face.z));
+  }
+};
+
+/// An element is a vertex.
+struct FindRoots {
+  PieceWork work;
+
+  ISOLENS_SHARED void operator()(size_t vertex) const {
+    if (vertex >= work.size->vertices) return;
+    uint32_t root = load_shared(work.roots[vertex]);
+    for (uint32_t above = load_shared(work.roots[root]); above != root; above = load_shared(work.roots[root]))
+      root = above;
+    store_shared(work.roots[vertex], root);
+    if (root == vertex) work.pieces[root] = {};
+  }
+};
+
+/// An element is a run of faces, which mostly share a piece, and so share one update of it.
+struct SumPieces {
+  PieceWork work;
+
+  struct Sums {
+    float area = 0, volume = 0;
+    SharedSum imbalance = 0;
+    Float3 high{-0x1p127F, -0x1p127F, -0x1p127F}, low{0x1p127F, 0x1p127F, 0x1p127F};
+
+    ISOLENS_SHARED void reach(const Float3& at) {
+      high = {larger(at.x, high.x), larger(at.y, high.y), larger(at.z, high.z)};
+      low = {smaller(at.x, low.x), smaller(at.y, low.y), smaller(at.z, low.z)};
+    }
+
+    ISOLENS_SHARED void add_to(Piece& piece) const {
+      accumulate(piece.area, static_cast<SharedSum>(static_cast<int64_t>(area * 0x1p28F)));
+      accumulate(piece.volume, static_cast<SharedSum>(static_cast<int64_t>(volume * 0x1p20F)));
+      accumulate(piece.imbalance, imbalance);
+      const auto raise = [](Int3& bound, const Float3& to) {
+        raise_shared(bound.x, order_of(to.x));
+        raise_shared(bound.y, order_of(to.y));
+        raise_shared(bound.z, order_of(to.z));
+      };
+      raise(piece.high, high);
+      raise(piece.low, low * -1.0F);
+    }
+  };
+
+  ISOLENS_SHARED void operator()(size_t run) const {
+    const size_t end = smaller<size_t>((run + 1) * faces_per_run, work.size->faces);
+    for (size_t index = run * faces_per_run; index < end;) {
+      const uint32_t root = work.roots[work.mesh.faces[index].x];
+      const Float3 apex = work.axes * work.mesh.positions[root];
+      Sums sums;
+      for (; index < end && work.roots[work.mesh.faces[index].x] == root; ++index) {
+        const Face face = work.mesh.faces[index];
+        const Float3 a = work.axes * work.mesh.positions[face.x];
+        const Float3 b = work.axes * work.mesh.positions[face.y];
+        const Float3 c = work.axes * work.mesh.positions[face.z];
+        const Float3 normal = cross(b - a, c - a);
+        sums.area += sqrtf(dot(normal, normal));
+        sums.volume += dot(a - apex, normal);
+        sums.imbalance += edge_imbalance(face);
+        sums.reach(a);
+        sums.reach(b);
+        sums.reach(c);
+      }
+      sums.add_to(work.pieces[root]);
+    }
+  }
+};
+
+/// An element is a vertex. It runs twice: for ChosenPieces::best, and then for ChosenPieces::around.
+struct FindLargest {
+  PieceWork work;
+  bool is_second = false;
+
+  ISOLENS_SHARED void operator()(size_t vertex) const {
+    const auto root = static_cast<uint32_t>(vertex);
+    if (vertex >= work.size->vertices || work.roots[root] != root || !work.is_large(root)) return;
+    const Piece& piece = work.pieces[root];
+    const uint32_t score = bits_of(static_cast<float>(piece.area));
+    if (!is_second) {
+      work.chosen->best.offer(score, root);
+      return;
+    }
+    const Piece& best = work.pieces[work.chosen->best.root()];
+    if (best.is_cavity() && !piece.is_cavity() && piece.surrounds(best))
+      work.chosen->around.offer(score, root);
+  }
+};
+
+/// From the origin.
+ISOLENS_SHARED float squared_distance_to_triangle(const Float3& a, const Float3& b, const Float3& c) {
+  const Float3 normal = cross(b - a, c - a);
+  const auto is_within = [&](const Float3& from, const Float3& to) {
+    return dot(cross(from, to - from), normal) > 0;
+  };
+  if (is_within(a, b) && is_within(b, c) && is_within(c, a) && dot(normal, normal) > 1e-20F)
+    return dot(a, normal) * dot(a, normal) / dot(normal, normal);
+  const auto to_edge = [](const Float3& from, const Float3& to) {
+    const Float3 edge = to - from;
+    const Float3 nearest = from + edge * clamped(-dot(from, edge) / dot(edge, edge), 0.0F, 1.0F);
+    return dot(nearest, nearest);
+  };
+  return smallest(Float3{to_edge(a, b), to_edge(b, c), to_edge(c, a)});
+}
+
+/// An element is a run of faces.
+struct FindNearest {
+  PieceWork work;
+  /// In voxel coordinates.
+  Float3 point;
+
+  ISOLENS_SHARED void operator()(size_t run) const {
+    /// No face is wider, since it lies in one cell.
+    constexpr float widest = 3;
+    const size_t end = smaller<size_t>((run + 1) * faces_per_run, work.size->faces);
+    // NaN until there is a best. Faces that cannot beat it are skipped, which leaves the result the same.
+    const float bound =
+        sqrtf(float_from_bits(~static_cast<uint32_t>(load_shared(work.chosen->best.key) >> 32))) * 1.01F +
+        widest;
+    const auto corner = [&](uint32_t vertex) { return work.axes * (work.mesh.positions[vertex] - point); };
+    SharedSum best = 0;
+    for (size_t index = run * faces_per_run; index < end; ++index) {
+      const Face face = work.mesh.faces[index];
+      const Float3 a = corner(face.x);
+      if (dot(a, a) > bound * bound || !work.is_large(work.roots[face.x])) continue;
+      const float distance = squared_distance_to_triangle(a, corner(face.y), corner(face.z));
+      best = larger(best, SharedSum{~bits_of(distance)} << 32 | ~work.roots[face.x]);
+    }
+    raise_shared(work.chosen->best.key, best);
+  }
+};
+
+}  // namespace isolens::kernels

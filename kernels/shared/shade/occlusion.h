@@ -1,0 +1,161 @@
+// Ambient occlusion from the nearest solid surface, on a grid that is coarser than the image. Each cell looks
+// for its horizon in four directions. These turn from cell to cell in a pattern of 4 x 4, which a blur of
+// that size removes again.
+#pragma once
+
+#include "kernels/shared/shade/lighting.h"
+#include "kernels/shared/shade/view_rays.h"
+
+namespace isolens::kernels {
+
+struct OcclusionCell {
+  /// Infinite where nothing solid is.
+  float depth;
+  /// From 0 in the open to 1 in a pit.
+  float shadow;
+};
+
+struct OcclusionGrid {
+  int columns = 0, rows = 0;
+  /// Cell (c, r) is pixel (c * stride, r * stride).
+  int stride = 1;
+  /// Of cells.
+  ViewRays rays;
+
+  ISOLENS_SHARED size_t cell_count() const { return static_cast<size_t>(columns) * rows; }
+  ISOLENS_SHARED bool holds(int column, int row) const {
+    return column >= 0 && column < columns && row >= 0 && row < rows;
+  }
+  bool operator==(const OcclusionGrid&) const = default;
+};
+
+/// An element is a cell, from `first_row` on. The fragments are a band of whole rows that holds their pixels.
+struct GatherOccluders {
+  OcclusionGrid grid;
+  int first_row;
+  const Fragment* fragments;
+  PixelRect band;
+  float* depths;
+  uint32_t* normals;
+
+  ISOLENS_SHARED void operator()(size_t element) const {
+    const int column = static_cast<int>(element) % grid.columns;
+    const int row = static_cast<int>(element) / grid.columns + first_row;
+    const int pixel = (row * grid.stride - band.top) * band.width() + column * grid.stride;
+    depths[row * grid.columns + column] = fragments[pixel].depth;
+    normals[row * grid.columns + column] = fragments[pixel].normal;
+  }
+};
+
+struct FindHorizons {
+  static constexpr int pattern_side = 4;
+  static constexpr int steps = 5;
+
+  struct Step {
+    int16_t across, down;
+  };
+
+  OcclusionGrid grid;
+  const float* depths;
+  const uint32_t* normals;
+  OcclusionCell* cells;
+  /// In NDC: what is further away casts no shadow.
+  float reach;
+  /// For each place in the pattern, the cells along one direction. The others are quarter turns of it.
+  Step paths[pattern_side * pattern_side][steps];
+
+  ISOLENS_SHARED void operator()(size_t cell) const {
+    // Smooth normals stand a little off their facets, which must not shade themselves.
+    constexpr float least_rise = 0.08F;
+    const float depth = depths[cell];
+    cells[cell] = {depth, 0};
+    if (!is_finite(depth)) return;
+    const int column = static_cast<int>(cell) % grid.columns;
+    const int row = static_cast<int>(cell) / grid.columns;
+    const Float3 here = grid.rays.position(column, row, depth);
+    const Float3 normal = unpack_normal(normals[cell]);
+    const float nearness = 1 / (reach * grid.rays.unit_at(depth));
+
+    float horizons[4]{};
+    for (Step step : paths[row % pattern_side * pattern_side + column % pattern_side]) {
+      for (float& horizon : horizons) {
+        step = {step.down, static_cast<int16_t>(-step.across)};
+        const int x = column + step.across;
+        const int y = row + step.down;
+        if (!grid.holds(x, y) || !is_finite(depths[y * grid.columns + x])) continue;
+        const Float3 toward = grid.rays.position(x, y, depths[y * grid.columns + x]) - here;
+        const float distance = sqrtf(dot(toward, toward));
+        const float rise = dot(toward, normal) / distance - least_rise;
+        horizon = larger(rise * larger(1 - distance * nearness, 0.0F), horizon);
+      }
+    }
+    cells[cell].shadow = (horizons[0] + horizons[1] + horizons[2] + horizons[3]) * 0.25F;
+  }
+};
+
+/// Along one axis, among the cells that lie near a cell's tangent plane.
+struct BlurOcclusion {
+  OcclusionGrid grid;
+  const uint32_t* normals;
+  const OcclusionCell* from;
+  OcclusionCell* to;
+  int across, down;
+
+  ISOLENS_SHARED void operator()(size_t cell) const {
+    constexpr float cells_off_plane = 4;
+    const OcclusionCell own = from[cell];
+    to[cell] = own;
+    if (!is_finite(own.depth)) return;
+    const int column = static_cast<int>(cell) % grid.columns;
+    const int row = static_cast<int>(cell) / grid.columns;
+    const Float3 here = grid.rays.position(column, row, own.depth);
+    const Float3 normal = unpack_normal(normals[cell]);
+    const float tolerance = cells_off_plane * grid.rays.step * grid.rays.unit_at(own.depth);
+    float sum = own.shadow;
+    float weights = 1;
+    for (int step = -2; step <= 2; ++step) {
+      const int x = column + step * across;
+      const int y = row + step * down;
+      if (step == 0 || !grid.holds(x, y)) continue;
+      const OcclusionCell other = from[y * grid.columns + x];
+      if (!is_finite(other.depth)) continue;
+      if (fabsf(dot(grid.rays.position(x, y, other.depth) - here, normal)) > tolerance) continue;
+      // The two ends have the same place in the pattern.
+      const float weight = step * step == 4 ? 0.5F : 1.0F;
+      sum += other.shadow * weight;
+      weights += weight;
+    }
+    to[cell].shadow = sum / weights;
+  }
+};
+
+/// From the four cells around a pixel, each counting less the more its depth differs.
+ISOLENS_SHARED float shadow_at(const OcclusionGrid& grid, const OcclusionCell* cells, int column, int row,
+                               float depth) {
+  const float per_stride = 1 / static_cast<float>(grid.stride);
+  const float x = static_cast<float>(column) * per_stride;
+  const float y = static_cast<float>(row) * per_stride;
+  const int left = smaller(static_cast<int>(x), grid.columns - 1);
+  const int top = smaller(static_cast<int>(y), grid.rows - 1);
+  const int right = smaller(left + 1, grid.columns - 1);
+  const int bottom = smaller(top + 1, grid.rows - 1);
+  const float across = clamped(x - static_cast<float>(left), 0.02F, 0.98F);
+  const float down = clamped(y - static_cast<float>(top), 0.02F, 0.98F);
+  const float per_length = 0.5F / (grid.rays.step * grid.rays.unit_at(depth));
+  float sum = 0;
+  // What no cell resembles stays in the open.
+  float weights = 1e-4F;
+  const auto add = [&](const OcclusionCell& cell, float share) {
+    const float gap = (cell.depth - depth) * per_length;
+    const float weight = share / (1 + gap * gap);
+    sum += cell.shadow * weight;
+    weights += weight;
+  };
+  add(cells[top * grid.columns + left], (1 - across) * (1 - down));
+  add(cells[top * grid.columns + right], across * (1 - down));
+  add(cells[bottom * grid.columns + left], (1 - across) * down);
+  add(cells[bottom * grid.columns + right], across * down);
+  return sum / weights;
+}
+
+}  // namespace isolens::kernels

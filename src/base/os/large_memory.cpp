@@ -1,0 +1,50 @@
+#include "base/os/large_memory.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace isolens::os {
+
+uint64_t installed_memory() {
+  return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
+}
+
+uint64_t resident_memory() {
+  uint64_t reserved = 0;
+  uint64_t resident = 0;
+  uint64_t of_files = 0;
+  std::ifstream("/proc/self/statm") >> reserved >> resident >> of_files;
+  return (resident - std::min(resident, of_files)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
+}
+
+std::unique_ptr<std::byte[]> allocate_large(size_t size) {
+  auto bytes = std::make_unique_for_overwrite<std::byte[]>(size);
+#ifdef MADV_HUGEPAGE
+  constexpr size_t large_page = size_t{2} << 20;
+  void* first = bytes.get();
+  if (std::align(large_page, large_page, first, size) != nullptr) {
+    madvise(first, size - size % large_page, MADV_HUGEPAGE);
+  }
+#endif
+  return bytes;
+}
+
+void prepare_memory([[maybe_unused]] std::span<std::byte> bytes) {
+#ifdef __linux__
+  // MADV_POPULATE_WRITE, which older headers lack and kernels before 5.14 refuse.
+  constexpr int populate = 23;
+  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  void* first = bytes.data();
+  size_t size = bytes.size();
+  if (std::align(page, page, first, size) == nullptr) return;
+  // In steps, since the address space is locked during each.
+  constexpr size_t step = size_t{2} << 20;
+  for (size_t done = 0; done < size; done += step)
+    madvise(static_cast<std::byte*>(first) + done, std::min(step, size - done), populate);
+#endif
+}
+
+}  // namespace isolens::os

@@ -1,0 +1,7 @@
+#include "base/version.h"
+
+namespace isolens {
+
+std::string_view program_version() { return ISOLENS_VERSION; }
+
+}  // namespace isolens

@@ -1,0 +1,231 @@
+#include "cli/benchmarks/benchmark.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <functional>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <utility>
+
+#include "base/errors.h"
+#include "cli/benchmarks/fragment_stages.h"
+#include "kernels/shared/element_job.h"
+#include "kernels/shared/maths/elementary.h"
+#include "render/draw/kernel_inputs.h"
+#include "render/pipeline.h"
+
+namespace isolens {
+namespace {
+
+constexpr auto stage_names = std::to_array<std::string_view>(
+    {"load", "read", "extract", "raster", "raster_k8", "raster_soft", "raster_backward", "points",
+     "composite", "composite_backward", "frame", "sweep", "scene"});
+constexpr auto fragment_stage_names = std::span(stage_names).subspan(3, 7);
+
+/// A fixed close-up, set in the volume's index axes so that the file's orientation does not change the work.
+Camera benchmark_camera(const Volume& volume) {
+  constexpr double field_of_view = 10.2;
+  const View in_index_axes = place_camera({.azimuth = 30, .elevation = 20}, {});
+  glm::dmat3 axes(volume.index_to_world);
+  for (int axis = 0; axis < 3; ++axis) axes[axis] = glm::normalize(axes[axis]);
+  const glm::dvec3 to_eye = glm::normalize(axes * -in_index_axes.forward);
+
+  constexpr double degrees = 180 / kernels::pi;
+  Camera camera{.azimuth = std::atan2(to_eye.x, -to_eye.y) * degrees,
+                .elevation = std::asin(to_eye.z) * degrees,
+                .zoom = kernels::sincos_degrees(15).sine / kernels::sincos_degrees(field_of_view / 2).sine,
+                .field_of_view = field_of_view};
+  const View level = place_camera(camera, {});
+  camera.roll = std::atan2(glm::dot(axes[2], level.right), glm::dot(axes[2], level.up)) * degrees;
+  return camera;
+}
+
+Scene benchmark_scene(const Scene& given) {
+  Scene scene{.volumes = given.volumes,
+              .surfaces = given.surfaces,
+              .clip_plane = given.clip_plane,
+              .cap = given.cap,
+              .drop_nan = given.drop_nan,
+              .width = given.width,
+              .height = given.height,
+              .samples = 1};
+  scene.surfaces.resize(1);
+  if (scene.surfaces[0].inside == Inside::label) {
+    throw UsageError("bench moves the level, so it cannot time --inside label");
+  }
+  scene.camera = benchmark_camera(*scene.volumes.at(scene.surfaces[0].volume));
+  scene.surfaces[0].opacity = 1;
+  scene.surfaces[0].visible = true;
+  return scene;
+}
+
+/// A new level for every repeat, so that no cache answers, and so close that the work stays the same.
+Scene with_new_level(Scene scene, int repeat) {
+  for (Surface& surface : scene.surfaces) {
+    const Statistics& statistics = scene.volumes[surface.volume]->statistics;
+    const double step = 1e-7 * std::max({statistics.max - statistics.min, std::abs(surface.level), 1e-300});
+    if (surface.inside != Inside::label) surface.level += step * (repeat % 16);
+  }
+  return scene;
+}
+
+using Repeat = std::function<void(int repeat)>;
+
+double time_once(const Repeat& run, int repeat) {
+  const auto start = std::chrono::steady_clock::now();
+  run(repeat);
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// How many runs that take this long fit in about a second.
+int repeats_for(double milliseconds) {
+  constexpr double enough_milliseconds = 1000;
+  return static_cast<int>(std::clamp(enough_milliseconds / std::max(milliseconds, 1.0), 1.0, 201.0));
+}
+
+StageTiming summarise(std::vector<double> times) {
+  std::ranges::sort(times);
+  return {.milliseconds = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2,
+          .fastest = times.front(),
+          .slowest = times.back(),
+          .repeats = static_cast<int>(times.size())};
+}
+
+StageTiming time_repeats(int repeats, const Repeat& run) {
+  // The first run allocates, and is not counted.
+  run(1);
+  std::vector<double> times{time_once(run, 2)};
+  if (repeats == 0) repeats = repeats_for(times.front());
+  while (std::ssize(times) < repeats) times.push_back(time_once(run, static_cast<int>(times.size()) + 2));
+  return summarise(times);
+}
+
+/// Levels at even steps over the range, once, so that arrays grow on the way as they do under a slider.
+StageTiming time_sweep(Pipeline& pipeline, Scene scene, int steps) {
+  constexpr int fewest_steps = 8;
+  constexpr int most_steps = 64;
+  pipeline.render(scene);
+  if (steps == 0) {
+    const double one = time_once([&](int repeat) { pipeline.render(with_new_level(scene, repeat)); }, 1);
+    steps = std::clamp(repeats_for(one), fewest_steps, most_steps);
+  }
+  const Statistics& statistics = scene.volumes[scene.surfaces[0].volume]->overall_statistics;
+  const auto level_at = [&](ptrdiff_t step) {
+    return std::lerp(statistics.min, statistics.max, (static_cast<double>(step) + 0.5) / steps);
+  };
+  const Repeat render = [&](int step) {
+    scene.surfaces[0].level = level_at(step);
+    pipeline.render(scene);
+  };
+  std::vector<double> times(steps);
+  for (int step = 0; step < steps; ++step) times[step] = time_once(render, step);
+  StageTiming timing = summarise(times);
+  timing.slowest_level = level_at(std::ranges::max_element(times) - times.begin());
+  return timing;
+}
+
+/// Leaves out the few bytes at either end that do not fill an element.
+StageTiming time_read(kernels::Backend& backend, const void* voxels, size_t bytes, int repeats) {
+  using Words = kernels::ReadMemory::Words;
+  const size_t skipped = std::min(bytes, -reinterpret_cast<uintptr_t>(voxels) % alignof(Words));
+  const kernels::Buffer<uint32_t> matches(backend.memory(), 1);
+  backend.memory()->clear(matches.data(), sizeof(uint32_t));
+  const kernels::ReadMemory job{
+      reinterpret_cast<const Words*>(static_cast<const std::byte*>(voxels) + skipped), matches.data()};
+  const size_t elements = (bytes - skipped) / (sizeof(Words) * kernels::ReadMemory::words_per_element);
+  return time_repeats(repeats,
+                      [&](int /*repeat*/) { backend.run([&] { backend.for_each(elements, {job}); }); });
+}
+
+/// One input's stages. Each starts with no scratch memory, so that its peak is its own.
+class Run {
+ public:
+  Run(std::shared_ptr<kernels::Backend> backend, const Scene& given, std::span<const std::string> stages,
+      int repeats)
+      : backend_(std::move(backend)),
+        given_(given),
+        scene_(benchmark_scene(given)),
+        stages_(stages),
+        repeats_(repeats) {}
+
+  Benchmark all() {
+    const Volume& volume = *scene_.volumes[scene_.surfaces[0].volume];
+    benchmark_.volume_bytes = volume.bytes_per_frame();
+    time_kernels(volume.voxels(scene_.surfaces[0].frame));
+    time_if_wanted("frame", [&] {
+      Pipeline pipeline(backend_);
+      return time_repeats(repeats_, [&](int repeat) { pipeline.render(with_new_level(scene_, repeat)); });
+    });
+    time_if_wanted("sweep", [&] {
+      Pipeline pipeline(backend_);
+      return time_sweep(pipeline, scene_, repeats_);
+    });
+    time_if_wanted("scene", [&] {
+      Pipeline pipeline(backend_);
+      return time_repeats(repeats_, [&](int repeat) { pipeline.render(with_new_level(given_, repeat)); });
+    });
+    return benchmark_;
+  }
+
+ private:
+  void time_if_wanted(std::string_view stage, const std::function<StageTiming()>& time) {
+    if (!stages_.empty() && std::ranges::find(stages_, stage) == stages_.end()) return;
+    kernels::Memory& memory = *backend_->memory();
+    backend_->trim();
+    memory.take_peak();
+    StageTiming& timing = benchmark_.timings.emplace_back(time());
+    timing.stage = stage;
+    // The CPU reads the volume where it was loaded.
+    timing.peak_bytes = memory.take_peak() + (memory.is_host() ? benchmark_.volume_bytes : 0);
+  }
+
+  void time_kernels(const kernels::Voxels& voxels) {
+    kernels::Backend& backend = *backend_;
+    std::optional<kernels::DeviceVolume> volume;
+    const Repeat load = [&](int /*repeat*/) { backend.run([&] { volume.emplace(backend, voxels); }); };
+    time_if_wanted("load", [&] { return time_repeats(std::min(repeats_, most_loads), load); });
+    if (!volume) load(0);
+    time_if_wanted(
+        "read", [&] { return time_read(backend, volume->voxels().data, benchmark_.volume_bytes, repeats_); });
+
+    kernels::DeviceMesh mesh(backend.memory());
+    const Repeat extract = [&](int repeat) {
+      const Scene moved = with_new_level(scene_, repeat);
+      backend.run([&] { backend.extract(*volume, surface_options(moved, moved.surfaces[0]), mesh); });
+    };
+    time_if_wanted("extract", [&] { return time_repeats(repeats_, extract); });
+    extract(0);
+    benchmark_.vertices = mesh.size.vertices;
+    benchmark_.triangles = mesh.size.faces;
+    for (const std::string_view stage : fragment_stage_names) {
+      time_if_wanted(stage, [&] {
+        FragmentStages stages(backend, scene_, mesh);
+        const Repeat queue = stages.prepare(stage);
+        return time_repeats(repeats_, [&](int repeat) { backend.run([&] { queue(repeat); }); });
+      });
+    }
+  }
+
+  /// A load takes hundreds of times as long as a frame.
+  static constexpr int most_loads = 5;
+
+  std::shared_ptr<kernels::Backend> backend_;
+  Scene given_;
+  Scene scene_;
+  std::span<const std::string> stages_;
+  int repeats_;
+  Benchmark benchmark_;
+};
+
+}  // namespace
+
+std::span<const std::string_view> benchmark_stages() { return stage_names; }
+
+Benchmark run_benchmark(const std::shared_ptr<kernels::Backend>& backend, const Scene& given,
+                        std::span<const std::string> stages, int repeats) {
+  return Run(backend, given, stages, repeats).all();
+}
+
+}  // namespace isolens

@@ -1,0 +1,202 @@
+#include <fmt/format.h>
+
+#include <array>
+#include <glm/geometric.hpp>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/job.h"
+#include "scene/fields/field_values.h"
+#include "volume/levels/level_profile.h"
+#include "volume/type_name.h"
+
+namespace isolens::cli {
+namespace {
+
+constexpr auto own_flags = std::to_array<Flag>({
+    {"levels", "",
+     "Also suggest levels at which the data has boundaries, which takes a pass over the voxels."},
+});
+
+/// Adding zero turns -0 into 0.
+std::array<double, 4> matrix_row(const Volume& volume, int row) {
+  const glm::dmat4& matrix = volume.index_to_world;
+  return {matrix[0][row] + 0.0, matrix[1][row] + 0.0, matrix[2][row] + 0.0, matrix[3][row] + 0.0};
+}
+
+Json choices_json(const Volume& volume) {
+  Json choices = Json::object();
+  for (const ReadChoice& choice : volume.read_choices) {
+    Json& list = choices[choice.flag] = Json::array();
+    for (size_t i = 0; i < choice.alternatives.size(); ++i) {
+      const ReadChoice::Alternative& alternative = choice.alternatives[i];
+      list.push_back({{"value", alternative.value},
+                      {"description", alternative.description},
+                      {"chosen", i == choice.chosen}});
+    }
+  }
+  return choices;
+}
+
+Json atoms_json(const Volume& volume) {
+  Json atoms = Json::array();
+  for (const auto& [number, position] : volume.atoms) {
+    atoms.push_back({{"atomic_number", number}, {"position", {position.x, position.y, position.z}}});
+  }
+  return atoms;
+}
+
+Json as_json(const Volume& volume) {
+  const Statistics& overall = volume.overall_statistics;
+  const auto if_any = [&](double value) { return volume.statistics.finite_count > 0 ? Json(value) : Json(); };
+  return {{"name", volume.name},
+          {"format", volume.format},
+          {"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
+          {"frames", volume.frames},
+          {"type", type_name(volume.type)},
+          {"min", if_any(volume.statistics.min)},
+          {"max", if_any(volume.statistics.max)},
+          {"mean", if_any(volume.statistics.mean)},
+          {"has_geometry", volume.has_geometry},
+          {"index_to_world", {matrix_row(volume, 0), matrix_row(volume, 1), matrix_row(volume, 2)}},
+          {"units", volume.units},
+          {"range_of_all_frames", overall.finite_count > 0 ? Json{overall.min, overall.max} : Json()},
+          {"frame_names", volume.frame_names},
+          {"periodic", volume.is_periodic},
+          {"atoms", atoms_json(volume)},
+          {"choices", choices_json(volume)},
+          {"warnings", volume.warnings}};
+}
+
+std::string values_text(const Volume& volume) {
+  const Statistics& statistics = volume.statistics;
+  std::string text =
+      statistics.finite_count == 0
+          ? "none is finite"
+          : fmt::format("{:.7g} to {:.7g}, mean {:.7g}", statistics.min, statistics.max, statistics.mean);
+  if (volume.frames > 1) text += " (frame 0)";
+  const uint64_t others = volume.voxels_per_frame() - statistics.finite_count;
+  if (others > 0) text += fmt::format("; {} NaN or infinite", with_commas(others));
+  const Statistics& overall = volume.overall_statistics;
+  if (volume.frames > 1 && overall.finite_count > 0) {
+    text += fmt::format("; {:.7g} to {:.7g} in all frames", overall.min, overall.max);
+  }
+  return text;
+}
+
+std::string geometry_text(const Volume& volume) {
+  if (!volume.has_geometry)
+    return labelled("Geometry", "none in the file; world coordinates are voxel indices");
+  const auto spacing = [&](int axis) { return glm::length(glm::dvec3(volume.index_to_world[axis])); };
+  std::string text = labelled("Spacing", fmt::format("{:.6g} x {:.6g} x {:.6g}{}", spacing(0), spacing(1),
+                                                     spacing(2), units_suffix(volume.units)));
+  if (volume.is_lps) text += labelled("World axes", "left, posterior, superior");
+  for (int row = 0; row < 3; ++row) {
+    std::string numbers;
+    for (const double number : matrix_row(volume, row)) numbers += fmt::format(" {:>12.6g}", number);
+    text += labelled(row == 0 ? "Index to world" : "", numbers.substr(1));
+  }
+  return text;
+}
+
+std::string frames_text(const Volume& volume) {
+  const std::vector<std::string>& names = volume.frame_names;
+  if (names.empty()) return std::to_string(volume.frames);
+  if (names.size() == 1) return fmt::format("1 ({})", names.front());
+  return fmt::format("{} ({} {} {})", volume.frames, names.front(), names.size() == 2 ? "and" : "to",
+                     names.back());
+}
+
+/// What else could be read, with a star at what was.
+std::string choices_text(const Volume& volume) {
+  std::string text;
+  for (const ReadChoice& choice : volume.read_choices) {
+    for (size_t i = 0; i < choice.alternatives.size(); ++i) {
+      const auto& [value, description] = choice.alternatives[i];
+      text += labelled(i == 0 ? "--" + choice.flag : "",
+                       fmt::format("{} {}: {}", i == choice.chosen ? '*' : ' ',
+                                   value.empty() ? "(none)" : value, description));
+    }
+  }
+  return text;
+}
+
+std::string as_text(const Volume& volume) {
+  std::string type = type_name(volume.type);
+  if (volume.slope != 1 || volume.intercept != 0) {
+    type += fmt::format(", with slope {:.7g} and intercept {:.7g}", volume.slope, volume.intercept);
+  }
+  return labelled("Name", volume.name) + labelled("Format", volume.format) +
+         labelled("Voxels", fmt::format("{} x {} x {}", volume.dims.x, volume.dims.y, volume.dims.z)) +
+         labelled("Frames", frames_text(volume)) + labelled("Type", type) +
+         labelled("Values", values_text(volume)) + geometry_text(volume) +
+         (volume.is_periodic ? labelled("Periodic", "the grid is one whole cell") : "") +
+         (volume.atoms.empty() ? "" : labelled("Atoms", with_commas(volume.atoms.size()))) +
+         choices_text(volume);
+}
+
+struct Levels {
+  LevelProfile profile;
+  std::vector<SuggestedLevel> suggested;
+};
+
+Levels find_levels(const Volume& volume, Progress& progress) {
+  const Survey survey = survey_all_frames(volume);
+  Levels levels{profile_levels(volume, 0, survey, useful_range(volume, survey), progress)};
+  levels.suggested = suggest_levels(volume, survey, levels.profile);
+  return levels;
+}
+
+std::string_view name_of(Inside inside) {
+  return choice_name(scene_field("inside"), static_cast<size_t>(inside));
+}
+
+void add_levels(Json& object, const Levels& levels) {
+  Json& list = object["suggested_levels"] = Json::array();
+  for (const auto& [level, inside, name] : levels.suggested)
+    list.push_back({{"level", level}, {"inside", name_of(inside)}, {"name", name}});
+  object["area_curve"] = {{"levels", levels.profile.levels},
+                          {"areas", levels.profile.areas},
+                          {"gradients", levels.profile.gradients}};
+}
+
+std::string levels_text(const Levels& levels) {
+  std::string text;
+  for (const auto& [level, inside, name] : levels.suggested) {
+    text += fmt::format("{}{}", text.empty() ? "" : ", ", level);
+    if (inside != Inside::above || !name.empty())
+      text += fmt::format(" ({})", name.empty() ? name_of(inside) : name);
+  }
+  return labelled("Levels", text);
+}
+
+void run(const Arguments& arguments) {
+  Progress progress;
+  const auto volume = load_volume(arguments.inputs.front(), arguments, progress);
+  std::optional<Levels> levels;
+  if (arguments.has("levels")) levels = find_levels(*volume, progress);
+  if (arguments.json) {
+    Json object = as_json(*volume);
+    if (levels) add_levels(object, *levels);
+    print_json(object);
+  } else {
+    print_result(as_text(*volume) + (levels ? levels_text(*levels) : ""));
+  }
+}
+
+}  // namespace
+
+const Command info_command{
+    .name = "info",
+    .operands = "INPUT",
+    .summary = "Describe a volume: its size, type, values, place in the world, and what else it holds.",
+    .examples =
+        "  isolens info brain.nii.gz\n"
+        "  isolens info scan.nrrd --levels --json\n",
+    .flags = {.json = true},
+    .own_flags = own_flags,
+    .run = run,
+};
+
+}  // namespace isolens::cli

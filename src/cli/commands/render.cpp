@@ -1,0 +1,210 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "base/os/signals.h"
+#include "cli/commands/commands.h"
+#include "cli/image_tests/reports.h"
+#include "cli/job.h"
+#include "cli/progress_line.h"
+#include "export/animation.h"
+#include "export/picture.h"
+#include "export/surface_measures.h"
+#include "export/video.h"
+#include "io/formats/png/read_image.h"
+#include "io/scene/scene_file.h"
+#include "io/writers/layers_npz.h"
+#include "scene/fields/field_values.h"
+
+namespace isolens::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto own_flags = with_tolerance_flags(std::to_array<Flag>({
+    no_scene_flag,
+    {"dpi", "N", "The resolution that a PNG states for print, such as 300. It changes no pixel."},
+    {"save-scene", "FILE.json", "Also write the scene as a file."},
+    {"save-layers", "FILE.npz", "Also write the fragment arrays, at one sample for each pixel."},
+    {"turntable", "N", "Render N pictures around the z axis."},
+    {"sweep", "FROM,TO,N", "Render N pictures as the first surface's level goes from one value to another."},
+    {"time-series", "", "Render a picture of each frame."},
+    {"fps", "RATE", "A video's pictures a second; 30 by default."},
+    {"reference", "FILE.png", "Compare with this picture, and write a difference image on a mismatch."},
+}));
+
+std::optional<Animation> parse_animation(const Arguments& arguments) {
+  const auto pictures = [](std::string_view flag, std::string_view text) {
+    return parse_whole_number({.name = flag, .min = 2, .max = Animation::most_pictures}, text);
+  };
+  std::vector<Animation> asked;
+  if (const auto text = arguments.value("turntable"))
+    asked.push_back({.pictures = pictures("turntable", *text)});
+  if (const auto text = arguments.value("sweep")) {
+    constexpr double unbounded = std::numeric_limits<double>::infinity();
+    const SceneField field{.name = "sweep", .form = "FROM,TO,N", .min = -unbounded, .max = unbounded};
+    const auto parts = split_value(field, *text, ",", 3);
+    asked.push_back({Animation::Kind::level_sweep, pictures("sweep", parts[2]), parse_number(field, parts[0]),
+                     parse_number(field, parts[1])});
+  }
+  if (arguments.has("time-series")) asked.push_back({.kind = Animation::Kind::time_series});
+  if (asked.size() > 1) throw UsageError("give only one of --turntable, --sweep and --time-series");
+  if (asked.empty()) return std::nullopt;
+  if (arguments.has("reference") || arguments.has("save-layers")) {
+    throw UsageError("--reference and --save-layers are for a single picture");
+  }
+  if (const auto text = arguments.value("fps")) {
+    asked.front().pictures_per_second =
+        parse_number({.name = "fps", .min = 0.1, .max = Animation::highest_rate}, *text);
+  }
+  return asked.front();
+}
+
+PngOptions parse_png_options(const Arguments& arguments) {
+  PngOptions options{.embeds_scene = !arguments.has("no-scene")};
+  if (const auto text = arguments.value("dpi")) {
+    options.dots_per_inch = parse_number(
+        {.name = "dpi", .min = PngOptions::least_dots_per_inch, .max = PngOptions::most_dots_per_inch},
+        *text);
+  }
+  return options;
+}
+
+void check_differs(std::string_view flag, const std::string& output, const std::string& input,
+                   std::string_view role) {
+  std::error_code not_there;
+  if (fs::equivalent(output, input, not_there)) {
+    throw UsageError(fmt::format("{}: '{}' is the {}, and would be replaced", flag, output, role));
+  }
+}
+
+void check_outputs(const Arguments& arguments, bool is_animated) {
+  if (!arguments.output) throw UsageError("render needs -o FILE.png");
+  if (is_video_path(*arguments.output) && !is_animated)
+    throw UsageError("a video needs --turntable, --sweep or --time-series");
+  check_extension("-o", *arguments.output, is_animated ? ".png .mp4 .webm" : ".png");
+  if (arguments.has("fps") && !is_video_path(*arguments.output)) throw UsageError("--fps is for a video");
+  if (arguments.has("dpi") && is_video_path(*arguments.output)) throw UsageError("--dpi is for PNGs");
+  if (const auto path = arguments.value("save-scene")) check_extension("--save-scene", *path, ".json");
+  if (const auto path = arguments.value("save-layers")) {
+    check_extension("--save-layers", *path, ".npz");
+    check_differs("--save-layers", *path, arguments.inputs.front(), "input");
+  }
+  if (const auto path = arguments.value("reference"))
+    check_differs("-o", *arguments.output, *path, "reference");
+  for (const Flag& flag : tolerance_flags) {
+    if (arguments.has(flag.name) && !arguments.has("reference"))
+      throw UsageError(fmt::format("--{} needs --reference", flag.name));
+  }
+}
+
+struct Result {
+  Frame counts;
+  std::string saved;
+  int pictures = 1;
+  std::optional<Verdict> verdict;
+};
+
+Result save(const Arguments& arguments, Pipeline& pipeline, const Scene& scene,
+            const std::optional<Animation>& animation, const PngOptions& options) {
+  const std::string& path = *arguments.output;
+  Progress progress;
+  const os::CancelOnInterrupt interrupt(progress);
+  const ProgressLine line("Rendering", progress);
+  if (!animation) return {save_picture(pipeline, scene, path, options, progress), path};
+
+  const int count = picture_count(scene, *animation);
+  if (count == 1)
+    throw UsageError(fmt::format("--time-series: {} has only one frame", scene.volumes.front()->name));
+  const std::string names =
+      fmt::format("{} to {}", numbered_path(path, 0).string(), numbered_path(path, count - 1).string());
+  return {save_animation(pipeline, scene, *animation, path, options, progress),
+          is_video_path(path) ? path : names, count};
+}
+
+Result save_and_compare(const Arguments& arguments, Pipeline& pipeline, const Scene& scene,
+                        const Baseline& baseline, const Tolerances& tolerances, const PngOptions& options) {
+  const fs::path path = *arguments.output;
+  SceneRecord record = record_scene(scene);
+  record.measures = measure_surfaces(pipeline, scene);
+  Result result{.saved = path.string()};
+  const Image actual = render_image(pipeline, scene, &result.counts);
+  write_png(path, actual, options.embeds_scene ? scene_json(scene, record, path.parent_path()) : "",
+            options.dots_per_inch);
+  result.verdict = compare(baseline, actual, record, tolerances);
+  if (result.verdict->status == Verdict::Status::failed) {
+    result.verdict->actual = path;
+    result.verdict->difference = with_suffix(path, difference_suffix);
+    write_png(result.verdict->difference, difference_image(baseline.image, actual, tolerances.steps));
+  }
+  return result;
+}
+
+void print(const Result& result, const Job& job, bool as_json) {
+  const Frame& counts = result.counts;
+  if (as_json) {
+    Json object{{"vertices", counts.vertices},
+                {"triangles", counts.triangles},
+                {"width", job.scene.width},
+                {"height", job.scene.height},
+                {"backend", job.opened.backend->name()}};
+    if (result.pictures > 1) object["pictures"] = result.pictures;
+    if (result.verdict) object["reference"] = verdict_json(*result.verdict);
+    print_json(object);
+    return;
+  }
+  print_result(labelled("Vertices", with_commas(counts.vertices)) +
+               labelled("Triangles", with_commas(counts.triangles)) +
+               labelled("Pixels", fmt::format("{} x {}", job.scene.width, job.scene.height)) +
+               labelled("Back end", describe_backend(job.opened)) + labelled("Saved", result.saved) +
+               (result.verdict ? verdict_text(*result.verdict) : ""));
+}
+
+void run(const Arguments& arguments) {
+  const std::optional<Animation> animation = parse_animation(arguments);
+  const Tolerances tolerances = parse_tolerances(arguments);
+  const PngOptions options = parse_png_options(arguments);
+  check_outputs(arguments, animation.has_value());
+  std::optional<Baseline> baseline;
+  if (const auto path = arguments.value("reference"))
+    baseline = {*path, read_png(*path), read_stored_scene(*path)};
+
+  const Job job = start_job(arguments.inputs.front(), arguments);
+  const Scene& scene = job.scene;
+  Pipeline pipeline(job.opened.backend);
+  const Result result = baseline
+                            ? save_and_compare(arguments, pipeline, scene, *baseline, tolerances, options)
+                            : save(arguments, pipeline, scene, animation, options);
+  note_flaws(result.counts, animation ? animated_scene(scene, *animation, 0) : scene);
+  if (const auto path = arguments.value("save-scene")) write_scene_file(*path, scene);
+  if (const auto path = arguments.value("save-layers")) {
+    write_layers_npz(*path, pipeline.layers(scene, {0, 0, scene.width, scene.height}));
+  }
+  print(result, job, arguments.json);
+  if (result.verdict && result.verdict->status == Verdict::Status::failed) {
+    throw Error(ExitCode::comparison_failed,
+                "it differs from the reference: " + result.verdict->problems.front());
+  }
+}
+
+}  // namespace
+
+const Command render_command{
+    .name = "render",
+    .operands = "INPUT -o FILE.png",
+    .summary = "Render a picture or an animation, with no display and no OpenGL.",
+    .examples =
+        "  isolens render brain.nii.gz --level 80.5 --gizmo --scale-bar -o brain.png\n"
+        "  isolens render brain.png --size 8000x6000 --background transparent -o poster.png\n"
+        "  isolens render ct.nrrd --level -380.5 --azimuth 90 --elevation 0 --orthographic -o side.png\n"
+        "  isolens render head --level -400 --level 500 --opacity 0.3 --opacity 1 -o skin.png\n"
+        "  isolens render gyroid --colour gold --turntable 120 -o gyroid.mp4\n",
+    .output_help = "The PNG to write. An animation's are numbered, or it is a video: .mp4 or .webm.",
+    .flags = {.json = true, .surface = true, .picture = true},
+    .own_flags = own_flags,
+    .run = run,
+};
+
+}  // namespace isolens::cli

@@ -1,0 +1,215 @@
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+#include "base/os/files.h"
+#include "cli/commands/commands.h"
+#include "cli/image_tests/find_inputs.h"
+#include "cli/image_tests/reports.h"
+#include "cli/job.h"
+#include "export/picture.h"
+#include "export/surface_measures.h"
+#include "io/formats/png/read_image.h"
+#include "io/open/open_volume.h"
+#include "io/scene/open_scene.h"
+#include "io/scene/scene_file.h"
+#include "io/scene/volume_hash.h"
+
+namespace isolens::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto own_flags = with_tolerance_flags(std::to_array<Flag>({
+    {"update", "", "Replace each baseline that is not as it would be made now."},
+    {"volume", "FILE",
+     "Use this input in place of each scene's volume. Repeat it for a scene's further volumes."},
+    {"data-dir", "DIR", "Look for each scene's volume in this folder, and only there."},
+    {"output-dir", "DIR", "Put a failure's actual and difference images here, and not beside the baseline."},
+    {"junit", "FILE.xml", "Write a JUnit report."},
+    {"html", "FILE.html", "Write a report that shows each failure's pictures side by side."},
+}));
+
+void make_folder_for(const fs::path& file) {
+  std::error_code error;
+  if (file.has_parent_path()) fs::create_directories(file.parent_path(), error);
+  if (error) throw OutputError(file.string(), error.message());
+}
+
+class Tester {
+ public:
+  explicit Tester(const Arguments& arguments)
+      : arguments_(arguments),
+        tolerances_(parse_tolerances(arguments)),
+        opened_(open_backend(arguments.backend)),
+        pipeline_(opened_.backend) {}
+
+  std::string_view backend_name() const { return opened_.backend->name(); }
+
+  Verdict test(const fs::path& file) {
+    const auto start = std::chrono::steady_clock::now();
+    Verdict verdict{.baseline = file};
+    const auto fail = [&](ExitCode exit_code, const std::string& cause) {
+      verdict.status = Verdict::Status::error;
+      verdict.exit_code = exit_code;
+      verdict.problems.insert(verdict.problems.begin(), cause);
+    };
+    try {
+      check(verdict);
+    } catch (const Error& error) {
+      fail(error.exit_code(), error.what());
+    } catch (const kernels::BackendError& error) {
+      fail(ExitCode::backend_unavailable, error.what());
+    }
+    verdict.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return verdict;
+  }
+
+ private:
+  struct Loaded {
+    std::shared_ptr<const Volume> volume;
+    std::string hash;
+  };
+
+  StoredVolume substituted(StoredVolume volume, size_t index) const {
+    const std::vector<std::string> substitutes = arguments_.all("volume");
+    if (index < substitutes.size()) {
+      volume.source = substitutes[index];
+    } else if (const auto folder = arguments_.value("data-dir"); folder && !volume.is_sample) {
+      volume.source = find_in_folder(volume.source, *folder).string();
+    }
+    if (index == 0) {
+      for (const auto& [flag, text] : arguments_.read_options) volume.options[flag] = text;
+    }
+    return volume;
+  }
+
+  /// Baselines that follow one another mostly share their volumes, so the last scene's are kept.
+  Scene load(const StoredScene& stored, SceneRecord& record) {
+    std::vector<std::shared_ptr<const Volume>> volumes;
+    loaded_.resize(stored.record.volumes.size());
+    for (size_t i = 0; i < loaded_.size(); ++i) {
+      const StoredVolume wanted = substituted(stored.record.volumes[i], i);
+      Loaded& loaded = loaded_[i];
+      if (!loaded.volume || loaded.volume->source != wanted.source ||
+          loaded.volume->read_options != wanted.options) {
+        loaded = {};
+        Progress progress;
+        loaded.volume = open_volume(wanted.source, progress, wanted.options);
+        loaded.hash = volume_hash(*loaded.volume);
+        note_warnings(*loaded.volume);
+      }
+      volumes.push_back(loaded.volume);
+      record.volumes.push_back(stored_volume(*loaded.volume));
+      record.volumes.back().hash = loaded.hash;
+    }
+    Scene scene = build_scene(stored, std::move(volumes));
+    apply_settings(arguments_.settings, scene);
+    return scene;
+  }
+
+  void check(Verdict& verdict) {
+    const fs::path file = verdict.baseline;
+    const Baseline baseline{file, read_png(file), read_stored_scene(file)};
+    if (!baseline.scene) throw InputError(file.string(), "it holds no scene to render again");
+    SceneRecord record;
+    const Scene scene = load(*baseline.scene, record);
+    record.measures = measure_surfaces(pipeline_, scene);
+    const Image actual = render_image(pipeline_, scene);
+    verdict = compare(baseline, actual, record, tolerances_);
+
+    const auto folder = arguments_.value("output-dir");
+    const fs::path place = folder ? *folder / plain_parts(file) : file;
+    const fs::path actual_file = with_suffix(place, actual_suffix);
+    const fs::path difference_file = with_suffix(place, difference_suffix);
+    const auto save = [&](const fs::path& path) {
+      write_png(path, actual, scene_json(scene, record, path.parent_path()));
+    };
+    if (arguments_.has("update") && !(verdict.problems.empty() && verdict.changes.empty())) {
+      save(file);
+      verdict.status = Verdict::Status::updated;
+      verdict.exit_code = ExitCode::success;
+    }
+    if (verdict.status != Verdict::Status::failed) {
+      // An earlier failure's pictures would now mislead.
+      std::error_code ignored;
+      for (const fs::path& stale : {actual_file, difference_file}) fs::remove(stale, ignored);
+      return;
+    }
+    make_folder_for(actual_file);
+    save(actual_file);
+    verdict.actual = actual_file;
+    write_png(difference_file, difference_image(baseline.image, actual, tolerances_.steps));
+    verdict.difference = difference_file;
+  }
+
+  const Arguments& arguments_;
+  Tolerances tolerances_;
+  OpenedBackend opened_;
+  Pipeline pipeline_;
+  std::vector<Loaded> loaded_;
+};
+
+void write_report(const fs::path& path, const std::string& text) {
+  make_folder_for(path);
+  os::OutputFile file(path);
+  file.write(text);
+  file.commit();
+}
+
+void print_as_json(const std::vector<Verdict>& verdicts, std::string_view backend) {
+  using enum Verdict::Status;
+  Json object{{"passed", count_with(verdicts, passed)},
+              {"failed", count_with(verdicts, failed)},
+              {"updated", count_with(verdicts, updated)},
+              {"errors", count_with(verdicts, error)},
+              {"backend", backend}};
+  for (const Verdict& verdict : verdicts) object["results"].push_back(verdict_json(verdict));
+  print_json(object);
+}
+
+void run(const Arguments& arguments) {
+  if (arguments.inputs.empty())
+    throw UsageError("test needs a PATH: a PNG that isolens saved, or a folder of them");
+  // `--html baselines/*.png` must not replace a baseline.
+  if (const auto path = arguments.value("junit")) check_extension("--junit", *path, ".xml");
+  if (const auto path = arguments.value("html")) check_extension("--html", *path, ".html .htm");
+  Tester tester(arguments);
+  std::vector<Verdict> verdicts;
+  for (const fs::path& file : find_baselines(arguments.inputs)) {
+    verdicts.push_back(tester.test(file));
+    if (!arguments.json) print_result(verdict_text(verdicts.back()));
+  }
+  if (const auto path = arguments.value("junit")) write_report(*path, junit_report(verdicts));
+  if (const auto path = arguments.value("html")) write_report(*path, html_report(verdicts));
+  if (arguments.json) {
+    print_as_json(verdicts, tester.backend_name());
+  } else {
+    print_result(summary_text(verdicts) + "\n");
+  }
+  // Any error outranks a changed picture.
+  const Verdict& worst = *std::ranges::max_element(verdicts, {}, &Verdict::exit_code);
+  if (worst.status == Verdict::Status::error) throw Error(worst.exit_code, worst.problems.front());
+  if (worst.status == Verdict::Status::failed) {
+    throw Error(worst.exit_code, "a comparison failed; if the change is right, --update accepts it");
+  }
+}
+
+}  // namespace
+
+const Command test_command{
+    .name = "test",
+    .operands = "PATH...",
+    .summary = "Render again the scene in each PNG, or in each PNG of a folder, and compare.",
+    .examples =
+        "  isolens test baselines/\n"
+        "  isolens test baselines/ --data-dir build/output --junit report.xml --html report.html\n"
+        "  isolens test flame.png --volume run7/density.nrrd --pixels-tolerance 0.5% --area-tolerance 1%\n"
+        "  isolens test baselines/ --update\n",
+    .min_inputs = 0,
+    .max_inputs = SIZE_MAX,
+    .flags = {.json = true, .surface = true, .picture = true, .more_volumes = false},
+    .own_flags = own_flags,
+    .run = run,
+};
+
+}  // namespace isolens::cli

@@ -1,5 +1,0 @@
-isolens_find_sources(sources *.cpp */*.cpp)
-add_library(isolens_core STATIC ${sources})
-target_include_directories(isolens_core PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(isolens_core PUBLIC isolens_kernels glm::glm fmt::fmt PRIVATE isolens_warnings TBB::tbb)
-set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ISOLENS_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,1 @@
+isolens_add_layer(fit USES isolens_render)

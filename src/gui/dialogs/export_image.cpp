@@ -1,0 +1,285 @@
+// The dialog that exports a picture of any size, or an animation.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cfloat>
+#include <cmath>
+
+#include "export/video.h"
+#include "gui/actions.h"
+#include "gui/dialogs/export_preview.h"
+#include "gui/dialogs/export_progress.h"
+#include "gui/dialogs/file_dialog.h"
+#include "gui/dialogs/image_export.h"
+#include "gui/panel_list.h"
+#include "gui/widgets/dialogs.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/value_controls.h"
+#include "gui/widgets/widgets.h"
+#include "scene/fields/scene_fields.h"
+
+namespace isolens::gui {
+namespace {
+
+constexpr float preview_side = 380;
+/// With the margins inside and outside the dialog.
+constexpr float height_of_title_and_buttons = 144;
+
+template <class Number>
+bool number_row(Workspace& workspace, const ValueControl& control, Number& number) {
+  const auto value = slider_row(control, number, workspace.notices);
+  if (value) number = static_cast<Number>(*value);
+  return value.has_value();
+}
+
+class ExportDialog {
+ public:
+  void draw(Workspace& workspace) {
+    preview_.collect(workspace);
+    if (std::exchange(workspace.is_exporting_image, false) && !progress_.is_running() && !is_open_)
+      open(workspace.scene);
+    if (!is_open_ && !files_.is_open()) preview_.forget();
+    if (begin_dialog("Export image", is_open_, {px(800), 0})) {
+      draw_contents(workspace);
+      ImGui::EndPopup();
+    }
+    if (const auto path = files_.draw()) start(workspace, *path);
+    progress_.draw(workspace, "Exporting");
+  }
+
+ private:
+  void open(const Scene& scene) {
+    is_open_ = true;
+    has_ffmpeg_ = can_make_video();
+    if (!is_size_chosen_)
+      settings_ = {scene.width, scene.height, scene.samples, false, settings_.dots_per_inch};
+    settings_.is_transparent = scene.background.alpha == 0;
+    const Surface& surface = scene.surfaces.front();
+    const Statistics& values = scene.volumes[surface.volume]->statistics;
+    animation_.first_level = surface.level;
+    const double halfway = (surface.level + (surface.inside == Inside::below ? values.min : values.max)) / 2;
+    // Few digits, so that it fits its field, unless the level lies too near for that.
+    const double rounded = parse_typed_number(format_number(halfway, 3)).value_or(halfway);
+    animation_.last_level =
+        std::abs(rounded - halfway) < std::abs(halfway - surface.level) / 10 ? rounded : halfway;
+    if (picture_count(scene, {.kind = Animation::Kind::time_series}) == 1 &&
+        animation_.kind == Animation::Kind::time_series) {
+      is_animated_ = false;
+    }
+    shown_picture_ = 0;
+  }
+
+  bool is_video() const { return is_animated_ && wants_video_ && has_ffmpeg_; }
+
+  Scene exported_scene(const Workspace& workspace) const {
+    ExportSettings settings = settings_;
+    settings.is_transparent &= !is_video();
+    return settings.applied_to(workspace.scene);
+  }
+
+  void draw_print(Workspace& workspace) {
+    constexpr std::array labels{"90 mm", "140 mm", "180 mm"};
+    constexpr std::array widths{90, 140, 180};
+    size_t current = 0;
+    while (current < widths.size() && settings_.pixels_for(widths[current]) != settings_.width) ++current;
+    ImGui::AlignTextToFramePadding();
+    row_label("Print");
+    std::optional<size_t> chosen =
+        segmented(labels, current, "The width of one, one and a half or two columns of a journal.");
+
+    ImGui::AlignTextToFramePadding();
+    row_label("");
+    const ValueControl control{"Resolution",
+                               "The dots per inch that the PNG states. Most journals ask for 300.",
+                               {.min = PngOptions::least_dots_per_inch,
+                                .max = PngOptions::most_dots_per_inch,
+                                .whole_numbers = true}};
+    if (const auto typed = number_field(control, settings_.dots_per_inch, px(64), workspace.notices)) {
+      settings_.dots_per_inch = static_cast<int>(*typed);
+      // A column's width stays what it is.
+      if (current < widths.size()) chosen = current;
+    }
+    ImGui::SameLine();
+    text("dpi, which gives " + settings_.printed_size(), colours::muted);
+    if (!chosen) return;
+    settings_.set_width(settings_.pixels_for(widths[*chosen]));
+    is_size_chosen_ = true;
+  }
+
+  void draw_size(Workspace& workspace) {
+    const SceneField& size = scene_field("size");
+    const SliderScale sides{.min = size.min, .max = size.max, .knee = 400, .whole_numbers = true};
+    is_size_chosen_ |= number_row(workspace, {"Width ", size.help, sides}, settings_.width);
+    is_size_chosen_ |= number_row(workspace, {"Height ", size.help, sides}, settings_.height);
+    ImGui::AlignTextToFramePadding();
+    row_label("Window");
+    constexpr std::array labels{"1×", "2×", "4×", "8×"};
+    const Scene& scene = workspace.scene;
+    const auto scaled = [](int side, size_t step) { return side << step; };
+    size_t current = 0;
+    while (current < labels.size() && (scaled(scene.width, current) != settings_.width ||
+                                       scaled(scene.height, current) != settings_.height))
+      ++current;
+    if (const auto step = segmented(labels, current, "A multiple of the size of the window's image.")) {
+      const double factor =
+          std::min<double>(scaled(1, *step), size.max / std::max(scene.width, scene.height));
+      settings_.width = static_cast<int>(std::lround(scene.width * factor));
+      settings_.height = static_cast<int>(std::lround(scene.height * factor));
+      is_size_chosen_ = *step > 0;
+    }
+    if (!is_video()) draw_print(workspace);
+    const SceneField& samples = scene_field("samples");
+    number_row(workspace,
+               {"Samples ", samples.help, {.min = samples.min, .max = samples.max, .whole_numbers = true}},
+               settings_.samples);
+  }
+
+  void draw_switches(Workspace& workspace) {
+    const float second_column = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x / 2;
+    const auto next_column = [&] {
+      ImGui::SameLine();
+      ImGui::SetCursorPosX(second_column);
+    };
+    checkbox("With the gizmo", workspace.scene.gizmo, scene_field("gizmo").help);
+    next_column();
+    checkbox("With a scale bar", workspace.scene.scale_bar, scene_field("scale-bar").help);
+    ImGui::BeginDisabled(is_video());
+    checkbox("Transparent", settings_.is_transparent, "Leave out the background.");
+    next_column();
+    checkbox("Embed the scene", workspace.screenshots.embeds_scene,
+             "A PNG that holds its scene opens as this view again. The scene has the volume's path, which "
+             "may hold a "
+             "patient's name. F12 follows this too.");
+    ImGui::EndDisabled();
+  }
+
+  void draw_kind(const Scene& scene) {
+    constexpr std::array labels{"Image", "Turntable", "Sweep", "Frames"};
+    const bool has_frames = picture_count(scene, {.kind = Animation::Kind::time_series}) > 1;
+    const size_t current = is_animated_ ? static_cast<size_t>(animation_.kind) + 1 : 0;
+    const auto chosen =
+        segmented(std::span(labels).first(has_frames ? 4 : 3), current,
+                  "One picture, a turn about the z axis, a change of level, or each frame of a series.");
+    if (!chosen) return;
+    is_animated_ = *chosen > 0;
+    if (is_animated_) animation_.kind = static_cast<Animation::Kind>(*chosen - 1);
+  }
+
+  void draw_animation(Workspace& workspace) {
+    if (animation_.kind == Animation::Kind::level_sweep) {
+      const Statistics& values = workspace.scene.volumes[workspace.scene.surfaces.front().volume]->statistics;
+      const SliderScale levels{.min = values.min, .max = values.max};
+      if (number_row(workspace, {"From", "The first picture's level.", levels, true}, animation_.first_level))
+        shown_picture_ = 0;
+      if (number_row(workspace, {"To", "The last picture's level.", levels, true}, animation_.last_level))
+        shown_picture_ = Animation::most_pictures;
+    }
+    if (animation_.kind != Animation::Kind::time_series) {
+      const SliderScale counts{.min = 2, .max = Animation::most_pictures, .knee = 30, .whole_numbers = true};
+      number_row(workspace, {"Pictures", "How many pictures there are.", counts}, animation_.pictures);
+    }
+    ImGui::AlignTextToFramePadding();
+    row_label("Save as");
+    if (!has_ffmpeg_) {
+      text("PNGs. A video needs ffmpeg.", colours::muted);
+      return;
+    }
+    constexpr std::array formats{"Numbered PNGs", "Video"};
+    if (const auto format = segmented(formats, wants_video_ ? 1 : 0)) wants_video_ = *format == 1;
+    if (!wants_video_) return;
+    const SliderScale rates{.min = 1, .max = Animation::highest_rate, .knee = 30, .whole_numbers = true};
+    number_row(workspace, {"Rate", "Pictures a second.", rates}, animation_.pictures_per_second);
+  }
+
+  void draw_preview(Workspace& workspace, float side) {
+    Scene scene = exported_scene(workspace);
+    const int last = is_animated_ ? picture_count(scene, animation_) - 1 : 0;
+    shown_picture_ = std::min(shown_picture_, last);
+    preview_.draw(workspace, is_animated_ ? animated_scene(scene, animation_, shown_picture_) : scene, side);
+    if (last == 0) return;
+    const ValueControl control{"Preview",
+                               "The picture that is previewed.",
+                               {.max = static_cast<double>(last), .whole_numbers = true}};
+    shown_picture_ = static_cast<int>(slider(control, shown_picture_, side).value_or(shown_picture_));
+  }
+
+  void draw_contents(Workspace& workspace) {
+    strong_text("Export an image or an animation", text_size::title);
+    ImGui::Spacing();
+    // In a low window the preview shrinks and the settings scroll, so that the buttons stay in sight.
+    const float room = std::max(ImGui::GetIO().DisplaySize.y - px(height_of_title_and_buttons), px(120));
+    const float beside_slider = room - (is_animated_ ? ImGui::GetFrameHeightWithSpacing() : 0);
+    ImGui::BeginGroup();
+    draw_preview(
+        workspace,
+        std::floor(std::min({px(preview_side), ImGui::GetContentRegionAvail().x / 2, beside_slider})));
+    ImGui::EndGroup();
+    ImGui::SameLine(0, px(20));
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, room});
+    ImGui::BeginChild("settings", {0, 0}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_NavFlattened,
+                      ImGuiWindowFlags_NoBackground);
+    draw_kind(workspace.scene);
+    draw_size(workspace);
+    draw_switches(workspace);
+    if (is_animated_) draw_animation(workspace);
+    ImGui::EndChild();
+
+    ImGui::Spacing();
+    ImGui::BeginDisabled(is_animated_);
+    if (button("Copy as command", 0, "Copy the isolens render line that makes this image.")) {
+      copy_as_command(workspace, exported_scene(workspace),
+                      fmt::format(" --dpi {}{}", settings_.dots_per_inch,
+                                  workspace.screenshots.embeds_scene ? "" : " --no-scene"));
+    }
+    ImGui::EndDisabled();
+    const float width = px(96);
+    align_right(2 * width + ImGui::GetStyle().ItemSpacing.x);
+    if (button("Cancel", width)) is_open_ = false;
+    ImGui::SameLine();
+    if (primary_button("Export…", width)) ask_for_name(workspace);
+  }
+
+  void ask_for_name(const Workspace& workspace) {
+    is_open_ = false;
+    using Extensions = std::vector<std::string>;
+    const Extensions extensions = is_video() ? Extensions{".mp4", ".webm"} : Extensions{".png"};
+    if (folder_.empty())
+      folder_ = workspace.screenshots.folder.empty() ? working_folder() : workspace.screenshots.folder;
+    files_.show({.title = is_animated_ && !is_video() ? "Name the images; each gets a number" : "Export",
+                 .verb = "Save",
+                 .filter = {.extensions = extensions, .is_saving = true},
+                 .folder = folder_,
+                 .name = screenshot_stem(workspace.scene.volumes.front()->name) + extensions.front()});
+  }
+
+  void start(Workspace& workspace, const std::filesystem::path& path) {
+    folder_ = path.parent_path();
+    progress_.start(workspace, exported_scene(workspace),
+                    is_animated_ ? std::optional(animation_) : std::nullopt, path,
+                    PngOptions{workspace.screenshots.embeds_scene, 1.0 * settings_.dots_per_inch});
+  }
+
+  bool is_open_ = false;
+  ExportSettings settings_;
+  /// Until then the size follows the window's image.
+  bool is_size_chosen_ = false;
+  bool is_animated_ = false;
+  Animation animation_;
+  bool wants_video_ = true;
+  bool has_ffmpeg_ = false;
+  int shown_picture_ = 0;
+  ExportPreview preview_;
+  FileDialog files_;
+  std::filesystem::path folder_;
+  ExportProgress progress_;
+};
+
+}  // namespace
+
+Panel export_image_panel() {
+  return {Place::overlay, "Export image",
+          [dialog = std::make_shared<ExportDialog>()](Workspace& workspace) { dialog->draw(workspace); }};
+}
+
+}  // namespace isolens::gui

@@ -1,0 +1,181 @@
+#include <fmt/format.h>
+
+#include <array>
+#include <memory>
+
+#include "gui/dialogs/file_dialog.h"
+#include "gui/jobs/mesh_export.h"
+#include "gui/panel_list.h"
+#include "gui/widgets/progress_card.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
+#include "gui/workspace.h"
+#include "io/decode/units.h"
+
+namespace isolens::gui {
+namespace {
+
+constexpr std::string_view topic = "export";
+constexpr float choices_width = 430;
+constexpr std::array smoothing_passes{0, 5, 20, 60};
+constexpr std::array kept_shares{1.0, 0.5, 0.25, 0.1, 0.02};
+
+class ExportMesh {
+ public:
+  void operator()(Workspace& workspace) {
+    const bool is_asked = std::exchange(workspace.is_exporting_mesh, false);
+    if (!workspace.has_volume()) return;
+    if (is_asked && !dialog_.is_open()) ask(workspace);
+    const auto path = dialog_.draw([&] { draw_options(workspace.scene); });
+    if (path) start(workspace, *path);
+    if (running_) follow(workspace);
+  }
+
+ private:
+  void ask(Workspace& workspace) {
+    if (running_) {
+      workspace.notices.post(Notice::Kind::hint, topic, "An export is under way",
+                             "Wait for it, or cancel it.");
+      return;
+    }
+    FileFilter filter{.is_saving = true};
+    for (const MeshFormat& format : mesh_formats()) filter.extensions.emplace_back(format.extension);
+    if (folder_.empty()) folder_ = working_folder();
+    if (workspace.scene.cap) cap_.reset();
+    dialog_.show({.title = "Export the mesh",
+                  .verb = "Export",
+                  .filter = filter,
+                  .folder = folder_,
+                  .name = screenshot_stem(workspace.scene.volumes.front()->name) + extension_});
+  }
+
+  /// What was chosen, less what the volume or the format has no use for.
+  MeshOptions options_for(const Volume& volume, const MeshFormat& format) const {
+    return {.space = volume.is_lps ? options_.space : AnatomicalSpace::lps,
+            .points = options_.points && format.holds_points,
+            .keep_units = options_.keep_units};
+  }
+
+  bool is_capped(const Scene& scene, const MeshFormat& format) const {
+    return cap_.value_or(scene.cap || is_for_printing(format));
+  }
+
+  void draw_options(const Scene& scene) {
+    const Volume& volume = *scene.volumes.front();
+    ImGui::Dummy(px(0, 2));
+    const std::filesystem::path example = "mesh" + dialog_.extension();
+    const MeshFormat& format = mesh_format_for(example);
+    draw_formats(format);
+    ImGui::AlignTextToFramePadding();
+    row_label("Options");
+    if (bool cap = is_capped(scene, format);
+        checkbox("Close at the borders", cap,
+                 "Caps the surface where it meets the volume's borders or a cut, as 3D printing needs."))
+      cap_ = cap;
+    ImGui::SameLine(0, px(20));
+    ImGui::BeginDisabled(!format.holds_points);
+    bool points = options_for(volume, format).points;
+    if (checkbox("Points only", points, "The vertices alone, as a point cloud.")) options_.points = points;
+    ImGui::EndDisabled();
+    const auto unit = find_length_unit(volume.units);
+    if (unit && !format.assumed_unit.empty() && unit->symbol != format.assumed_unit) {
+      ImGui::SameLine(0, px(20));
+      checkbox("Keep the units", options_.keep_units,
+               fmt::format("Writes {} and not the {} that {} assumes.", unit->symbol, format.assumed_unit,
+                           format.name));
+    }
+    if (volume.is_lps) draw_space();
+    draw_finish();
+  }
+
+  void draw_finish() {
+    constexpr std::array smoothings{"None", "Light", "Medium", "Strong"};
+    constexpr std::array shares{"100%", "50%", "25%", "10%", "2%"};
+    ImGui::AlignTextToFramePadding();
+    row_label("Smooth");
+    smoothing_ =
+        segmented(smoothings, smoothing_,
+                  "Irons out ripples and steps, and hardly changes the volume. Caps stay flat.", px(288))
+            .value_or(smoothing_);
+    ImGui::SameLine(0, px(20));
+    text("Triangles", colours::muted);
+    ImGui::SameLine();
+    share_ =
+        segmented(shares, share_,
+                  "Keeps this share of the triangles, for a smaller file. A closed surface stays closed.",
+                  px(270))
+            .value_or(share_);
+  }
+
+  void draw_formats(const MeshFormat& current) {
+    std::vector<const char*> labels;
+    // Their names are literals, so each ends with a zero.
+    for (const MeshFormat& format : mesh_formats()) labels.push_back(&format.name.front());
+    ImGui::AlignTextToFramePadding();
+    row_label("Format");
+    const auto chosen = segmented(labels, &current - mesh_formats().data(), {}, px(choices_width));
+    if (chosen) dialog_.set_extension(std::string(mesh_formats()[*chosen].extension));
+    ImGui::SameLine(0, px(12));
+    single_line(current.description, colours::muted);
+    report_value("format", current.name);
+  }
+
+  void draw_space() {
+    constexpr std::array labels{"LPS", "RAS"};
+    const float width = px(112);
+    align_right(width + text_width("Space") + ImGui::GetStyle().ItemSpacing.x);
+    text("Space", colours::muted);
+    ImGui::SameLine();
+    const auto chosen = segmented(
+        labels, static_cast<size_t>(options_.space),
+        "Where x and y point: to the patient's left and back, as in DICOM, or right and front, as in NIfTI.",
+        width);
+    if (chosen) options_.space = static_cast<AnatomicalSpace>(*chosen);
+  }
+
+  void start(Workspace& workspace, const std::filesystem::path& path) {
+    const MeshFormat& format = mesh_format_for(path);
+    folder_ = path.parent_path();
+    extension_ = format.extension;
+    Scene scene = workspace.scene;
+    scene.cap = is_capped(scene, format);
+    const MeshOptions options = options_for(*scene.volumes.front(), format);
+    workspace.notices.dismiss(topic);
+    running_ = std::make_shared<MeshExport>(
+        path, std::move(scene), options, workspace.picture.worker(), workspace.wake,
+        MeshFinish{smoothing_passes.at(smoothing_), kept_shares.at(share_)});
+    token_ = workspace.jobs.start();
+  }
+
+  void follow(Workspace& workspace) {
+    if (running_->report(workspace.notices, topic)) {
+      running_.reset();
+      token_.reset();
+      workspace.redraws.redraw_until_settled();
+      return;
+    }
+    const std::string name = printable(running_->path().filename().string());
+    if (progress_card(workspace, "exporting", "Exporting " + name, running_->fraction(), 128))
+      running_->cancel();
+    report_value("exporting", name);
+  }
+
+  FileDialog dialog_;
+  std::filesystem::path folder_;
+  std::string extension_ = ".ply";
+  MeshOptions options_;
+  /// Empty until the user has chosen.
+  std::optional<bool> cap_;
+  /// Indices into `smoothing_passes` and `kept_shares`.
+  size_t smoothing_ = 0;
+  size_t share_ = 0;
+  std::shared_ptr<MeshExport> running_;
+  JobToken token_;
+};
+
+}  // namespace
+
+Panel export_mesh_panel() { return {Place::overlay, "Export mesh", ExportMesh()}; }
+
+}  // namespace isolens::gui

@@ -1,0 +1,111 @@
+#include "gui/jobs/mesh_export.h"
+
+#include <fmt/format.h>
+
+#include <glm/common.hpp>
+#include <iostream>
+#include <limits>
+#include <utility>
+
+#include "gui/jobs/render_worker.h"
+#include "gui/widgets/text.h"
+#include "mesh/measures.h"
+#include "volume/unit_symbol.h"
+
+namespace isolens::gui {
+namespace {
+
+/// What one wants to know before a print.
+struct PrintCheck {
+  /// Empty for no mesh.
+  std::string size;
+  std::vector<std::string> warnings;
+};
+
+PrintCheck check_for_printing(const Scene& scene, const std::vector<Mesh>& meshes) {
+  glm::dvec3 low(std::numeric_limits<double>::max());
+  glm::dvec3 high = -low;
+  bool is_open = false;
+  for (const Mesh& mesh : meshes) {
+    const MeshMeasures measures = measure(mesh);
+    if (!measures.bounds) continue;
+    low = glm::min(low, measures.bounds->front());
+    high = glm::max(high, measures.bounds->back());
+    is_open |= measures.boundary_edges > 0;
+  }
+  if (low.x > high.x) return {};
+  const Volume& volume = *scene.volumes.front();
+  const auto side = [&](int axis) { return format_number(high[axis] - low[axis], 4); };
+  PrintCheck check{fmt::format(", {} × {} × {} {}", side(0), side(1), side(2), unit_symbol(volume))};
+  if (is_open) check.warnings.emplace_back("the surface is open, so it cannot be printed as it is");
+  if (volume.units.empty())
+    check.warnings.emplace_back(
+        "the unit is unknown, and a printer will take it for mm; set it under Volume, Spacing");
+  return check;
+}
+
+}  // namespace
+
+MeshExport::MeshExport(std::filesystem::path path, Scene scene, const MeshOptions& options,
+                       RenderWorker& worker, Wake wake, const MeshFinish& finish)
+    : path_(std::move(path)) {
+  extraction_ = worker.submit([path = path_, scene = std::move(scene), options, finish, progress = progress_,
+                               wake = std::move(wake)](Pipeline& pipeline) {
+    std::vector<Mesh> meshes(scene.surfaces.size());
+    for (size_t surface = 0; surface < meshes.size(); ++surface) {
+      progress->check();
+      meshes[surface] = pipeline.mesh(scene, surface, true);
+    }
+    return std::make_unique<BackgroundJob<Saved>>(
+        [path, scene, options, finish, progress, meshes = std::move(meshes)]() mutable {
+          return write(path, scene, std::move(meshes), options, finish, *progress);
+        },
+        wake);
+  });
+}
+
+/// The terminal hears of it too, since the window may have closed by then.
+MeshExport::Saved MeshExport::write(const std::filesystem::path& path, const Scene& scene,
+                                    std::vector<Mesh> meshes, const MeshOptions& options,
+                                    const MeshFinish& finish, Progress& progress) {
+  std::optional<std::string> shortfall;
+  for (size_t surface = 0; surface < meshes.size(); ++surface) {
+    auto warning = finish_mesh(meshes[surface], scene, scene.surfaces[surface], finish, progress);
+    if (!shortfall) shortfall = std::move(warning);
+  }
+  uint64_t count = 0;
+  for (const Mesh& mesh : meshes) count += options.points ? mesh.positions.size() : mesh.faces.size();
+  try {
+    const PrintCheck check =
+        is_for_printing(mesh_format_for(path)) ? check_for_printing(scene, meshes) : PrintCheck();
+    Saved saved{format_count(count) + (options.points ? " points" : " triangles") + check.size,
+                write_mesh(path, scene, std::move(meshes), options, progress)};
+    saved.warnings.insert(saved.warnings.end(), check.warnings.begin(), check.warnings.end());
+    if (shortfall) saved.warnings.push_back(*shortfall);
+    if (count == 0) saved.warnings.emplace_back("no surface is shown, so the file is empty");
+    std::cerr << "isolens: saved " + printable(path.string()) + "\n";
+    return saved;
+  } catch (const std::exception& error) {
+    std::cerr << "isolens: no mesh was saved: " + printable(cause_of(error)) + "\n";
+    throw;
+  }
+}
+
+bool MeshExport::report(Notices& notices, std::string_view topic) {
+  try {
+    if (is_ready(extraction_)) writing_ = extraction_.get();
+    if (!writing_ || !writing_->is_done()) return false;
+    const Saved saved = writing_->take();
+    std::string detail = path_.string();
+    for (const std::string& warning : saved.warnings) detail += "; " + warning;
+    notices.post(saved.warnings.empty() ? Notice::Kind::success : Notice::Kind::hint, topic,
+                 "Exported " + saved.amount, detail);
+  } catch (const Cancelled&) {
+    notices.post(Notice::Kind::hint, topic, "The export was cancelled", "No file was changed.");
+  } catch (const std::exception& error) {
+    notices.post(Notice::Kind::error, topic, "No mesh was exported", cause_of(error));
+  }
+  return true;
+}
+
+}  // namespace isolens::gui

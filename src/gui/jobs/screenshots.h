@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <list>
+#include <string>
+
+#include "gui/jobs/background_job.h"
+#include "gui/session/notices.h"
+#include "scene/scene.h"
+
+namespace isolens::gui {
+
+class RenderWorker;
+
+/// Renders and writes PNGs in the background. The destructor waits until all are written.
+class Screenshots {
+ public:
+  explicit Screenshots(Wake wake) : wake_(std::move(wake)) {}
+
+  /// Empty for the working directory.
+  std::filesystem::path folder;
+  bool embeds_scene = true;
+
+  /// Into `folder`, under a name that is free.
+  void save(const Scene& scene, RenderWorker& worker);
+  /// Says where each finished one went, or why it failed.
+  void report(Notices& notices);
+  bool is_busy() const { return !jobs_.empty(); }
+
+ private:
+  struct Saved {
+    std::filesystem::path path;
+    int width, height;
+  };
+
+  Wake wake_;
+  std::list<BackgroundJob<Saved>> jobs_;
+};
+
+/// What a screenshot's name starts with: the volume's name, less its extensions and any troublesome
+/// characters.
+std::string screenshot_stem(std::string_view volume_name);
+
+}  // namespace isolens::gui

@@ -1,0 +1,39 @@
+// The frames of a time series, and the pace at which they play.
+#pragma once
+
+#include <optional>
+
+#include "scene/scene.h"
+
+namespace isolens::gui {
+
+/// The volume that the timeline shows, and its frame.
+struct Series {
+  const Volume* volume = nullptr;
+  int frame = 0;
+};
+
+/// That of `surface`, or else of the first surface with frames, or else of the colouring.
+std::optional<Series> find_series(const Scene& scene, size_t surface);
+
+/// Moves everything that has as many frames as `series` on by `steps`, from the last round to the first.
+/// Surfaces that show different frames stay as far apart.
+void step_frames(Scene& scene, const Series& series, int steps);
+
+/// Where the two scenes show the same volumes in the same places.
+void copy_frames(const Scene& from, Scene& to);
+
+/// Says when the next frame is due. It skips none: a slow renderer makes the series play slower. Times are in
+/// seconds.
+class PlaybackClock {
+ public:
+  /// Whether to step now. `is_ready` says that the present frame has reached the renderer.
+  bool tick(double now, double frames_per_second, bool is_ready);
+  void stop() { due_.reset(); }
+  std::optional<double> due() const { return due_; }
+
+ private:
+  std::optional<double> due_;
+};
+
+}  // namespace isolens::gui

@@ -1,0 +1,28 @@
+// What the Isosurface section does to a scene's surfaces.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "scene/scene.h"
+#include "volume/levels/level_profile.h"
+
+namespace isolens::gui {
+
+/// The surface that encloses the other side of the same frame, at minus this one's level.
+std::optional<size_t> mirror_of(const Scene& scene, size_t surface);
+
+/// Appends a surface like `model`, in a colour of its own. If one of the two would hide the other, it becomes
+/// translucent.
+void add_surface_like(Scene& scene, size_t model, double level, Inside inside);
+
+/// Makes translucent whatever would hide the volume that was added last, or the one before it. Returns
+/// whether anything did.
+bool uncover_added_volume(Scene& scene);
+
+/// For one more surface like `model`: a suggestion that is not in use, or else the middle of the widest gap
+/// that the levels leave in `range`.
+SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const SuggestedLevel> suggestions,
+                          const LevelRange& range, const Survey& survey);
+
+}  // namespace isolens::gui

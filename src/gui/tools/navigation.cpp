@@ -1,0 +1,96 @@
+// The mouse in the viewport.
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "gui/actions.h"
+#include "gui/panel_list.h"
+#include "gui/tools/picture_points.h"
+#include "gui/widgets/ui_report.h"
+#include "scene/views/framing.h"
+#include "scene/views/slice_layout.h"
+
+namespace isolens::gui {
+namespace {
+
+constexpr double zoom_per_wheel_step = 1.15;
+constexpr double zoom_per_short_side = 12;
+
+enum class Gesture : uint8_t { orbit, pan, zoom, roll };
+
+Gesture gesture_of_press() {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) return Gesture::zoom;
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyShift) return Gesture::pan;
+  return io.KeyCtrl ? Gesture::roll : Gesture::orbit;
+}
+
+double short_side(const PixelRect& rect) { return std::max(std::min(rect.width(), rect.height()), 1); }
+
+/// How far the pointer went anticlockwise about a point.
+double degrees_swept(ImVec2 centre) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const ImVec2 to = io.MousePos - centre;
+  const ImVec2 from = to - io.MouseDelta;
+  return std::atan2(from.y * to.x - from.x * to.y, from.x * to.x + from.y * to.y) * 180 / std::numbers::pi;
+}
+
+void drag(Workspace& workspace, Gesture gesture, const Placement& placement) {
+  Camera& camera = workspace.scene.camera;
+  const glm::dvec2 moved = in_pixels(ImGui::GetIO().MouseDelta);
+  if (moved == glm::dvec2(0)) return;
+  // A pan keeps the surface under the pointer. The others keep their pace whatever the image's shape.
+  const glm::dvec2 across_viewport = moved / short_side(workspace.viewport);
+  const Area view = area_in_window(placement, view_rect(workspace.scene));
+  const glm::dvec2 view_size = in_pixels(view.size);
+  switch (gesture) {
+    case Gesture::orbit:
+      orbit(camera, across_viewport);
+      break;
+    case Gesture::pan:
+      pan(camera, bounding_sphere(workspace.scene), moved / std::min(view_size.x, view_size.y));
+      break;
+    case Gesture::zoom:
+      zoom(camera, std::pow(zoom_per_short_side, -across_viewport.y));
+      break;
+    case Gesture::roll:
+      roll(camera, degrees_swept(view.centre()));
+      break;
+  }
+}
+
+class Navigation {
+ public:
+  void operator()(Workspace& workspace) {
+    // Handles and slice views come first, and keep the clicks that fall on them.
+    ImGui::SetCursorScreenPos(viewport_area().corner);
+    ImGui::InvisibleButton("picture", viewport_area().size,
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
+                               ImGuiButtonFlags_MouseButtonRight);
+    report_control("viewport");
+    const Placement placement = picture_placement(workspace);
+    if (placement.whole.empty()) return;
+
+    const ImGuiIO& io = ImGui::GetIO();
+    if (ImGui::IsItemActivated()) {
+      gesture_ = gesture_of_press();
+      const auto pixel = placement.pixel_at(in_pixels(io.MousePos));
+      if (pixel && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) recentre(workspace, *pixel);
+    } else if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) {
+      drag(workspace, gesture_, placement);
+    }
+    if (ImGui::IsItemHovered() && io.MouseWheel != 0 &&
+        !is_within(slice_column(workspace.scene), pointer_in_image(placement))) {
+      zoom(workspace.scene.camera, std::pow(zoom_per_wheel_step, io.MouseWheel));
+    }
+  }
+
+ private:
+  Gesture gesture_ = Gesture::orbit;
+};
+
+}  // namespace
+
+Panel navigation_panel() { return {Place::viewport, "Navigation", Navigation()}; }
+
+}  // namespace isolens::gui

@@ -1,0 +1,35 @@
+#include "gui/tools/pointed_voxel.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include "kernels/shared/filters/sample_voxels.h"
+#include "scene/views/slice_layout.h"
+
+namespace isolens::gui {
+
+glm::ivec3 voxel_under_surface(const Scene& scene, int volume, int frame, const glm::dvec3& position) {
+  const Volume& source = *scene.volumes[volume];
+  const auto is_shown_label = [&](const glm::ivec3& voxel) {
+    const double value = kernels::voxel_value(source.voxels(frame), {voxel.x, voxel.y, voxel.z});
+    return std::ranges::any_of(scene.surfaces, [&](const Surface& surface) {
+      return surface.visible && surface.volume == volume && surface.inside == Inside::label &&
+             surface.level == value;
+    });
+  };
+  glm::ivec3 best = nearest_voxel(source, position);
+  double least = HUGE_VAL;
+  for (int corner = 0; corner < 8; ++corner) {
+    const glm::ivec3 voxel =
+        nearest_voxel(source, glm::floor(position) + glm::dvec3(corner & 1, (corner >> 1) & 1, corner >> 2));
+    const double distance = glm::distance(position, glm::dvec3(voxel));
+    if (distance >= least || !is_shown_label(voxel)) continue;
+    least = distance;
+    best = voxel;
+  }
+  return best;
+}
+
+}  // namespace isolens::gui

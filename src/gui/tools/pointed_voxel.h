@@ -1,0 +1,12 @@
+#pragma once
+
+#include "scene/scene.h"
+
+namespace isolens::gui {
+
+/// The voxel to read out for a point of a surface, at `position` in the voxels of one of the scene's volumes.
+/// A label's surface lies halfway to its neighbours, so a voxel of a label that is shown wins over the
+/// nearest.
+glm::ivec3 voxel_under_surface(const Scene& scene, int volume, int frame, const glm::dvec3& position);
+
+}  // namespace isolens::gui

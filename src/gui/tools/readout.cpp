@@ -1,0 +1,163 @@
+#include "gui/tools/readout.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/vector_relational.hpp>
+
+#include "gui/tools/picture_points.h"
+#include "gui/tools/pointed_voxel.h"
+#include "gui/widgets/text.h"
+#include "gui/window/window.h"
+#include "kernels/shared/filters/sample_voxels.h"
+#include "scene/views/slice_layout.h"
+#include "volume/unit_symbol.h"
+
+namespace isolens::gui {
+namespace {
+
+/// Finding the surface costs about as much as rasterizing it. When that is slow, the pointer must rest first,
+/// so that a drag does not begin behind such a search.
+constexpr double quick_milliseconds = 30;
+constexpr double rest_seconds = 0.12;
+
+/// To a tenth of a voxel or better.
+std::string format_position(const Volume& volume, const glm::dvec3& world) {
+  double finest = HUGE_VAL;
+  for (int axis = 0; axis < 3; ++axis)
+    finest = std::min(finest, glm::length(glm::dvec3(volume.index_to_world[axis])));
+  const auto decimals = static_cast<int>(std::ceil(0.99 - std::log10(finest)));
+  const auto number = [&](double value) {
+    return decimals > 6 || decimals < -6 ? format_number(value, 4)
+                                         : fmt::format("{:.{}f}", value, std::max(decimals, 0));
+  };
+  const std::string units = printable(unit_symbol(volume));
+  return fmt::format("{}, {}, {}{}{}", number(world.x), number(world.y), number(world.z),
+                     units.empty() ? "" : " ", units);
+}
+
+double value_at(const Volume& volume, int frame, const glm::ivec3& voxel) {
+  return kernels::voxel_value(volume.voxels(frame), {voxel.x, voxel.y, voxel.z});
+}
+
+bool is_in_volume(const Volume& volume, const glm::dvec3& position) {
+  return glm::all(
+      glm::lessThanEqual(glm::abs(position - glm::dvec3(nearest_voxel(volume, position))), glm::dvec3(0.51)));
+}
+
+Readout::Reading reading_at(const Volume& volume, int frame, const glm::ivec3& voxel,
+                            const glm::dvec3& world) {
+  return {fmt::format("{}, {}, {}", voxel.x, voxel.y, voxel.z), format_position(volume, world),
+          format_number(value_at(volume, frame, voxel))};
+}
+
+/// The voxel that a projection shows.
+glm::ivec3 greatest_along(const Volume& volume, int frame, int axis, glm::ivec3 voxel) {
+  glm::ivec3 greatest = voxel;
+  for (voxel[axis] = 0; voxel[axis] < volume.dims[axis]; ++voxel[axis]) {
+    const double best = value_at(volume, frame, greatest);
+    if (value_at(volume, frame, voxel) > best || std::isnan(best)) greatest = voxel;
+  }
+  return greatest;
+}
+
+std::optional<Readout::Reading> slice_reading(const Scene& scene, const glm::dvec2& point) {
+  const Volume& volume = *scene.volumes[scene.slices.volume];
+  for (const SliceView& view : slice_views(scene)) {
+    const glm::dvec3 position = view.voxel_at(point, slice_cursor(scene));
+    if (!is_within(view.rect, point) || !is_in_volume(volume, position)) continue;
+    glm::ivec3 voxel = nearest_voxel(volume, position);
+    if (has_axis(scene.slices.projected, view.across.axis))
+      voxel = greatest_along(volume, sliced_frame(scene), view.across.axis, voxel);
+    return reading_at(volume, sliced_frame(scene), voxel, world_position(volume, voxel));
+  }
+  return std::nullopt;
+}
+
+/// Of the sliced volume where that reaches, and otherwise of another that has a surface.
+std::optional<Readout::Reading> surface_reading(const Scene& scene, const glm::dvec3& world) {
+  std::vector<std::pair<int, int>> sources{{scene.slices.volume, sliced_frame(scene)}};
+  for (const Surface& surface : scene.surfaces) sources.emplace_back(surface.volume, surface.frame);
+  for (const auto& [index, frame] : sources) {
+    const Volume& volume = *scene.volumes[index];
+    const glm::dvec3 position = voxel_position(volume, world);
+    if (is_in_volume(volume, position))
+      return reading_at(volume, frame, voxel_under_surface(scene, index, frame, position), world);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void Readout::take(const std::optional<Reading>& reading) {
+  if (reading) {
+    reading_ = reading;
+  } else if (reading_) {
+    reading_->is_current = false;
+  }
+}
+
+void Readout::take_answer() {
+  if (!answer_.valid() || answer_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  token_.reset();
+  try {
+    const std::optional<glm::dvec3> world = std::exchange(answer_, {}).get();
+    if (asked_) take(world ? surface_reading(scene_, *world) : std::nullopt);
+  } catch (const kernels::BackendError&) {
+    // The picture reports such trouble, and a pointer that merely passes should not.
+    reading_.reset();
+  } catch (const std::bad_alloc&) {
+    reading_.reset();
+  }
+}
+
+void Readout::ask(Workspace& workspace, glm::ivec2 pixel) {
+  const LivePicture::Shown& shown = *workspace.picture.shown();
+  if (std::exchange(pixel_, pixel) != pixel) arrival_time_ = seconds_now();
+  // A surface in slabs would have to be extracted all over again.
+  if (asked_ == pixel || answer_.valid() || ImGui::IsAnyMouseDown() || workspace.picture.is_busy() ||
+      workspace.is_playing || shown.is_streamed)
+    return;
+  token_ = workspace.jobs.start();
+  const double due = arrival_time_ + (shown.milliseconds.raster > quick_milliseconds ? rest_seconds : 0);
+  if (seconds_now() < due) {
+    workspace.redraws.redraw_at(due);
+    return;
+  }
+  asked_ = pixel;
+  answer_ = workspace.picture.worker().submit(
+      [scene = scene_, pixel](Pipeline& pipeline) { return pipeline.pick(scene, pixel); });
+}
+
+const std::optional<Readout::Reading>& Readout::follow_pointer(Workspace& workspace) {
+  if (!answer_.valid()) token_.reset();
+  const auto& shown = workspace.picture.shown();
+  const Placement placement = picture_placement(workspace);
+  const bool is_over_picture = shown && ImGui::IsMousePosValid() &&
+                               !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
+                               placement.pixel_at(in_pixels(ImGui::GetIO().MousePos));
+  if (!is_over_picture || shown->scene != scene_) {
+    const bool had_picture = !scene_.volumes.empty();
+    scene_ = is_over_picture ? shown->scene : Scene();
+    reading_.reset();
+    asked_.reset();
+    pointer_at_change_ =
+        is_over_picture && had_picture ? std::optional(in_pixels(ImGui::GetIO().MousePos)) : std::nullopt;
+  }
+  take_answer();
+  if (!is_over_picture) return reading_;
+
+  const glm::dvec2 point = pointer_in_image(placement);
+  if (is_within(slice_column(scene_), point)) {
+    asked_.reset();
+    take(slice_reading(scene_, point));
+  } else if (pointer_at_change_ != in_pixels(ImGui::GetIO().MousePos)) {
+    ask(workspace, point);
+  }
+  return reading_;
+}
+
+}  // namespace isolens::gui

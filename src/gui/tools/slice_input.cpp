@@ -1,0 +1,123 @@
+// The mouse on the slice views.
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "gui/panel_list.h"
+#include "gui/tools/picture_points.h"
+#include "gui/widgets/theme.h"
+#include "gui/widgets/ui_report.h"
+#include "gui/workspace.h"
+#include "scene/views/slice_navigation.h"
+
+namespace isolens::gui {
+namespace {
+
+/// The drag that doubles the window's width, and half of the one that moves it by its width.
+constexpr float window_drag = 120;
+/// The upward drag that doubles the zoom.
+constexpr float zoom_drag = 100;
+constexpr double zoom_per_wheel_step = 1.25;
+
+enum class Gesture : uint8_t { cursor, window, pan, zoom };
+
+Gesture gesture_of_press() {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.KeyCtrl) return Gesture::zoom;
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyShift) return Gesture::pan;
+  return ImGui::IsMouseDown(ImGuiMouseButton_Right) ? Gesture::window : Gesture::cursor;
+}
+
+/// To the right widens it, and upward brightens the picture.
+glm::dvec2 dragged_window(const glm::dvec2& start, ImVec2 drag) {
+  const double first_width = start.y != start.x ? start.y - start.x : 1;
+  const double width = first_width * std::exp2(drag.x / px(window_drag));
+  const double centre = (start.x + start.y) / 2 + first_width * drag.y / px(2 * window_drag);
+  const double step = std::pow(10, std::floor(std::log10(std::abs(width))) - 2);
+  const glm::dvec2 window =
+      glm::dvec2(std::round((centre - width / 2) / step), std::round((centre + width / 2) / step)) * step;
+  return std::isfinite(window.y - window.x) ? window : start;
+}
+
+class SliceInput {
+ public:
+  void operator()(Workspace& workspace) {
+    const Placement placement = picture_placement(workspace);
+    if (placement.whole.empty() || !workspace.has_volume()) return;
+    for (const SliceView& view : slice_views(workspace.scene)) take_input(workspace.scene, view, placement);
+  }
+
+ private:
+  void take_input(Scene& scene, const SliceView& view, const Placement& placement) {
+    const std::string name = fmt::format("{} view", view.across.plane);
+    const Area area = area_in_window(placement, view.rect);
+    ImGui::SetCursorScreenPos(area.corner);
+    ImGui::InvisibleButton(name.c_str(), area.size,
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
+                               ImGuiButtonFlags_MouseButtonRight);
+    report_control(name);
+
+    if (!ImGui::IsMousePosValid()) return;
+
+    // A drag that leaves a magnified view must not take the cursor out of sight.
+    const glm::dvec3 pointed =
+        view.voxel_at(view.nearest_point(pointer_in_image(placement), 0), slice_cursor(scene));
+    if (ImGui::IsItemActivated()) {
+      press_ = {gesture_of_press(), scene.slices.window, pointed};
+      drag_ = {};
+    }
+    if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) follow_drag(scene, view, placement, pointed);
+    if (ImGui::IsItemHovered() && ImGui::GetIO().MouseWheel != 0) follow_wheel(scene, view, pointed);
+  }
+
+  void follow_drag(Scene& scene, const SliceView& view, const Placement& placement,
+                   const glm::dvec3& pointed) {
+    const ImVec2 moved = ImGui::IsItemActivated() ? ImVec2() : ImGui::GetIO().MouseDelta;
+    drag_ += moved;
+    if (press_.gesture != Gesture::cursor && moved == ImVec2()) return;
+    switch (press_.gesture) {
+      case Gesture::cursor:
+        scene.slices.cursor = nearest_voxel(*scene.volumes[scene.slices.volume], pointed);
+        break;
+      case Gesture::window:
+        scene.slices.window = dragged_window(press_.window, drag_);
+        break;
+      case Gesture::pan:
+        pan_slices(scene, view, in_pixels(moved) / magnification_of(placement));
+        break;
+      case Gesture::zoom:
+        zoom_slices(scene, scene.slices.zoom * std::exp2(-moved.y / px(zoom_drag)), press_.voxel);
+        break;
+    }
+  }
+
+  void follow_wheel(Scene& scene, const SliceView& view, const glm::dvec3& pointed) {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (io.KeyCtrl) {
+      zoom_slices(scene, scene.slices.zoom * std::pow(zoom_per_wheel_step, io.MouseWheel), pointed);
+      return;
+    }
+    // A touchpad sends parts of a step.
+    wheel_ += io.MouseWheel;
+    const int axis = view.across.axis;
+    go_to_slice(scene, axis, pointed[axis] + std::trunc(wheel_));
+    wheel_ -= std::trunc(wheel_);
+  }
+
+  /// How a drag began.
+  struct Press {
+    Gesture gesture = Gesture::cursor;
+    glm::dvec2 window{0};
+    glm::dvec3 voxel{0};
+  };
+
+  Press press_;
+  ImVec2 drag_;
+  float wheel_ = 0;
+};
+
+}  // namespace
+
+Panel slice_input_panel() { return {Place::viewport, "Slice input", SliceInput()}; }
+
+}  // namespace isolens::gui

@@ -1,0 +1,42 @@
+// Rows of buttons, switches and fields. Their labels are ids, so they may not be a user's text.
+#pragma once
+
+#include <imgui.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/image.h"
+#include "gui/widgets/text_items.h"
+
+namespace isolens::gui {
+
+/// Starts a row with a label, and moves on to the column of controls.
+void row_label(std::string_view label, std::string_view help = {});
+/// The width of each of `count` items that share what is left of the row.
+float shared_width(int count);
+/// Continues the row so that an item of `width` ends at its right edge.
+void align_right(float width);
+
+/// A width of zero fits the label.
+bool button(const char* label, float width = 0, std::string_view help = {});
+bool primary_button(const char* label, float width = 0, std::string_view help = {});
+/// At the right end of the last item.
+void draw_chevron(float inset, bool points_down, ImU32 colour);
+/// A word to click. `name` tells it from others of that label.
+bool text_link(const char* label, std::string_view name, std::string_view help = {});
+/// Returns whether it was changed.
+bool checkbox(const char* label, bool& value, std::string_view help = {});
+/// `hint` shows while it is empty.
+void text_field(const std::string& name, std::string& content, float width, std::string_view hint);
+
+/// One of a few choices, side by side. Returns the one that was clicked. A width of zero fills the row.
+std::optional<size_t> segmented(std::span<const char* const> labels, size_t current,
+                                std::string_view help = {}, float width = 0);
+/// Returns whether the section is open.
+bool section_header(const char* title, bool open_at_first);
+ImU32 to_imgui(Colour colour);
+
+}  // namespace isolens::gui

@@ -1,0 +1,25 @@
+// What every reader does to place a volume in the world.
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+#include <string>
+#include <vector>
+
+#include "volume/volume.h"
+
+namespace isolens {
+
+/// Finite, with axes that span a volume.
+bool is_usable_placement(const glm::dmat4& index_to_world);
+
+/// Scales world coordinates. Factors of -1 turn one anatomical convention into another.
+glm::dmat4 scaled_world(const glm::dmat4& index_to_world, const glm::dvec3& factors);
+
+/// A spacing that is zero or not finite becomes 1, with a warning.
+glm::dmat4 grid_placement(glm::dvec3 spacing, std::vector<std::string>& warnings);
+
+/// Throws BadData unless the placement is usable.
+void place_volume(Volume& volume, const glm::dmat4& index_to_world);
+
+}  // namespace isolens

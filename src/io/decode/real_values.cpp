@@ -1,0 +1,38 @@
+#include "io/decode/real_values.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/chunks.h"
+
+namespace isolens {
+
+ScalarType real_type_for(ScalarType type) {
+  return kernels::size_of(type) <= 2 || type == ScalarType::f32 ? ScalarType::f32 : ScalarType::f64;
+}
+
+void load_values(const Volume& volume, size_t first, std::span<double> values) {
+  kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
+    const auto* const stored = reinterpret_cast<const Stored*>(volume.data.get()) + first;
+    std::transform(stored, stored + values.size(), values.begin(),
+                   [slope = volume.slope, intercept = volume.intercept](Stored value) {
+                     return kernels::to_real(value) * slope + intercept;
+                   });
+  });
+}
+
+void fill_reals(std::byte* destination, ScalarType type, size_t count,
+                const std::function<void(size_t, std::span<double>)>& compute) {
+  for_each_chunk(count, 1 << 13, [&](size_t first, size_t end) {
+    std::vector<double> values(end - first);
+    compute(first, values);
+    if (type == ScalarType::f32) {
+      std::ranges::transform(values, reinterpret_cast<float*>(destination) + first,
+                             [](double value) { return static_cast<float>(value); });
+    } else {
+      std::ranges::copy(values, reinterpret_cast<double*>(destination) + first);
+    }
+  });
+}
+
+}  // namespace isolens

@@ -1,0 +1,200 @@
+#include "io/decode/stored_array.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "base/chunks.h"
+#include "base/os/large_memory.h"
+#include "io/decode/message.h"
+#include "io/decode/reorder_axes.h"
+#include "io/decode/text.h"
+#include "io/streams/source.h"
+
+namespace isolens {
+namespace {
+
+using Bytes = std::unique_ptr<std::byte[]>;
+
+constexpr size_t chunk_size = 1 << 18;
+constexpr uint64_t max_volume_bytes = uint64_t{1} << 44;
+
+/// x, y and z, then the axes of the frames.
+std::vector<size_t> axis_order(const StoredArray& array) {
+  std::vector<size_t> order(array.spatial_axes.begin(), array.spatial_axes.end());
+  for (size_t axis = 0; axis < array.sizes.size(); ++axis) {
+    if (std::ranges::count(array.spatial_axes, axis) == 0) order.push_back(axis);
+  }
+  if (array.reverse_frame_axes) std::reverse(order.begin() + 3, order.end());
+  return order;
+}
+
+template <class Word>
+void swap_bytes(std::byte* bytes, size_t first, size_t end) {
+  auto* const words = reinterpret_cast<Word*>(bytes);
+  for (size_t i = first; i < end; ++i) {
+    Word swapped = 0;
+    for (size_t byte = 0; byte < sizeof(Word); ++byte) {
+      swapped = static_cast<Word>(swapped << 8 | ((words[i] >> (8 * byte)) & 0xff));
+    }
+    words[i] = swapped;
+  }
+}
+
+/// Nothing for 64-bit integers, which the kernels do not take.
+std::optional<ScalarType> scalar_type_of(ElementType element) {
+  using enum ScalarType;
+  const bool is_signed = element.kind == ElementType::Kind::signed_integer;
+  const bool is_real = element.kind == ElementType::Kind::real;
+  if (element.size == 8) return is_real ? std::optional(f64) : std::nullopt;
+  if (is_real) return element.size == 4 ? f32 : f16;
+  if (element.size == 4) return is_signed ? i32 : u32;
+  if (element.size == 2) return is_signed ? i16 : u16;
+  return is_signed ? i8 : u8;
+}
+
+template <class Narrow, class Wide>
+Bytes converted(const Wide* values, size_t count) {
+  Bytes bytes = os::allocate_large(count * sizeof(Narrow));
+  for_each_chunk(count, chunk_size, [&](size_t first, size_t end) {
+    std::transform(values + first, values + end, reinterpret_cast<Narrow*>(bytes.get()) + first,
+                   [](Wide value) { return static_cast<Narrow>(value); });
+  });
+  return bytes;
+}
+
+template <class Wide>
+void narrow_integers(Volume& volume, size_t count) {
+  const auto* const values = reinterpret_cast<const Wide*>(volume.data.get());
+  Wide min = values[0];
+  Wide max = min;
+  for (const auto& chunk : map_chunks(count, chunk_size, [&](size_t first, size_t end) {
+         return std::ranges::minmax(std::span(values + first, values + end));
+       })) {
+    min = std::min(min, chunk.min);
+    max = std::max(max, chunk.max);
+  }
+  const auto narrow_to = [&]<class Narrow>(ScalarType type, Narrow) {
+    if (!std::in_range<Narrow>(min) || !std::in_range<Narrow>(max)) return false;
+    volume.data = converted<Narrow>(values, count);
+    volume.type = type;
+    return true;
+  };
+  using enum ScalarType;
+  if (narrow_to(u8, uint8_t{}) || narrow_to(i8, int8_t{}) || narrow_to(u16, uint16_t{}) ||
+      narrow_to(i16, int16_t{}) || narrow_to(u32, uint32_t{}) || narrow_to(i32, int32_t{})) {
+    return;
+  }
+  volume.data = converted<double>(values, count);
+  volume.type = f64;
+  constexpr int64_t max_exact = int64_t{1} << std::numeric_limits<double>::digits;
+  if (std::cmp_less(min, -max_exact) || std::cmp_greater(max, max_exact)) {
+    volume.warnings.emplace_back("64-bit integers beyond 2^53 were rounded to the nearest f64");
+  }
+}
+
+}  // namespace
+
+std::optional<ElementType> find_element_type(std::string_view name) {
+  using enum ElementType::Kind;
+  const std::string wanted = lower_case(name);
+  for (const auto kind : {unsigned_integer, signed_integer, real}) {
+    for (size_t size = kind == real ? 2 : 1; size <= 8; size *= 2) {
+      if (element_name({kind, size}) == wanted) return ElementType{kind, size};
+    }
+  }
+  return std::nullopt;
+}
+
+std::string element_name(ElementType element) {
+  constexpr std::array<std::string_view, 3> kinds{"uint", "int", "float"};
+  return fmt::format("{}{}", kinds[static_cast<size_t>(element.kind)], 8 * element.size);
+}
+
+std::string shape_text(const std::vector<uint64_t>& sizes) {
+  std::string text;
+  for (const uint64_t size : sizes) text += fmt::format("{}{}", text.empty() ? "" : "x", size);
+  return text;
+}
+
+void reject_flat_array(const std::vector<uint64_t>& sizes) {
+  std::vector<uint64_t> sides = sizes;
+  std::erase(sides, 1);
+  if (sides.size() >= 2) {
+    refuse("it is a 2D image ({}), and a surface needs a 3D volume", shape_text(sides));
+  }
+  refuse("it is a list of {} value(s), and a surface needs a 3D volume", sides.empty() ? 1 : sides.front());
+}
+
+size_t checked_size(const StoredArray& array) {
+  // Readers put one channel before x.
+  const bool has_lone_channel = array.sizes.size() > 3 && array.sizes[0] == 1;
+  const std::string shape = shape_text({array.sizes.begin() + (has_lone_channel ? 1 : 0), array.sizes.end()});
+  if (std::ranges::count(array.sizes, 0) > 0) refuse("it has no voxels ({})", shape);
+  if (array.sizes.size() < 3) reject_flat_array(array.sizes);
+  const auto [x, y, z] = array.spatial_axes;
+  const std::vector<uint64_t> sides{array.sizes[x], array.sizes[y], array.sizes[z]};
+  if (std::ranges::min(sides) < 2) reject_flat_array(sides);
+  if (std::ranges::max(sides) > max_volume_side) {
+    refuse("its size, {}, is past the limit of {} voxels a side", shape, max_volume_side);
+  }
+  uint64_t count = 1;
+  for (const uint64_t size : array.sizes) {
+    if (size > max_volume_bytes / array.element.size / count) {
+      refuse("its size, {}, is past the limit of {} TiB", shape, max_volume_bytes >> 40);
+    }
+    count *= size;
+  }
+  if (count / (sides[0] * sides[1] * sides[2]) > max_volume_frames) {
+    refuse("its size, {}, is past the limit of {} frames", shape, max_volume_frames);
+  }
+  return count * array.element.size;
+}
+
+void require_memory(size_t size) {
+  if (size <= os::installed_memory()) return;
+  refuse("its voxels take {} MiB, and this machine has {} MiB of memory", size >> 20,
+         os::installed_memory() >> 20);
+}
+
+void to_native_order(std::span<std::byte> bytes, ElementType element, std::endian order,
+                     const Progress& progress) {
+  if (order == std::endian::native || element.size == 1) return;
+  for_each_chunk(bytes.size() / element.size, chunk_size, [&](size_t first, size_t end) {
+    progress.check();
+    if (element.size == 2) swap_bytes<uint16_t>(bytes.data(), first, end);
+    if (element.size == 4) swap_bytes<uint32_t>(bytes.data(), first, end);
+    if (element.size == 8) swap_bytes<uint64_t>(bytes.data(), first, end);
+  });
+}
+
+void adopt_array(const StoredArray& array, Bytes bytes, Volume& volume, Progress& progress) {
+  const size_t count = checked_size(array) / array.element.size;
+  for (int axis = 0; axis < 3; ++axis)
+    volume.dims[axis] = static_cast<int>(array.sizes[array.spatial_axes[axis]]);
+  volume.frames = static_cast<int>(count / volume.voxels_per_frame());
+  volume.data = std::move(bytes);
+
+  to_native_order({volume.data.get(), count * array.element.size}, array.element, array.byte_order, progress);
+
+  if (const auto type = scalar_type_of(array.element)) {
+    volume.type = *type;
+  } else if (array.element.kind == ElementType::Kind::signed_integer) {
+    narrow_integers<int64_t>(volume, count);
+  } else {
+    narrow_integers<uint64_t>(volume, count);
+  }
+  reorder_axes(volume.data, volume.type, array.sizes, axis_order(array), progress);
+}
+
+void read_array(const StoredArray& array, Source& source, Volume& volume) {
+  const size_t size = checked_size(array);
+  source.require(size, "the voxels");
+  require_memory(size);
+  adopt_array(array, source.read_voxels(size, volume.warnings), volume, source.progress());
+}
+
+}  // namespace isolens

@@ -1,0 +1,41 @@
+// The pixels of a DICOM file. Failures throw BadData.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "io/decode/slice.h"
+#include "io/formats/dicom/file.h"
+
+namespace isolens {
+
+struct DicomImage {
+  SliceShape shape;
+  size_t frames = 1;
+};
+
+/// Checks the size against the length of the pixels.
+DicomImage describe_dicom_image(const DicomFile& file);
+
+/// Reads frames one after another, best in ascending order.
+class DicomFrameReader {
+ public:
+  DicomFrameReader(const DicomFile& file, Progress& progress);
+
+  const SliceShape& shape() const { return image_.shape; }
+  /// Fills `shape().size()` bytes, in this machine's byte order.
+  void read(size_t frame, std::byte* pixels);
+
+ private:
+  void move_to(uint64_t offset);
+  void find_frames();
+  void read_plain(size_t frame, std::byte* pixels);
+
+  const DicomFile& file_;
+  DicomImage image_;
+  Source source_;
+  /// Of compressed frames: the first fragment of each, and then the number of fragments.
+  std::vector<size_t> first_fragments_;
+};
+
+}  // namespace isolens

@@ -1,0 +1,169 @@
+#include "io/formats/hdf5/netcdf.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <ranges>
+
+#include "base/chunks.h"
+#include "base/os/large_memory.h"
+#include "io/decode/geometry.h"
+#include "io/decode/real_values.h"
+#include "io/decode/text.h"
+#include "io/decode/units.h"
+
+namespace isolens {
+namespace {
+
+using SpatialDimensions = std::array<const Hdf5Dimension*, 3>;
+
+/// x, y, z or t, and otherwise a question mark.
+char role_of(const Hdf5Dimension& dimension) {
+  const std::string axis = lower_case(dimension.axis);
+  const std::string name = is_one_of(axis, "x y z t") ? axis : lower_case(dimension.name);
+  if (is_one_of(name, "x lon longitude")) return 'x';
+  if (is_one_of(name, "y lat latitude")) return 'y';
+  if (is_one_of(name, "t time")) return 't';
+  return name == "z" || !dimension.positive.empty() ? 'z' : '?';
+}
+
+double step_of(const std::vector<double>& coordinates) {
+  return (coordinates.back() - coordinates.front()) / static_cast<double>(coordinates.size() - 1);
+}
+
+bool is_even(const std::vector<double>& coordinates) {
+  const double step = step_of(coordinates);
+  if (!std::isnormal(step)) return false;
+  // Coordinates are often floats, and far from zero.
+  const double rounding = FLT_EPSILON * std::max(std::abs(coordinates.front()), std::abs(coordinates.back()));
+  const double tolerance = std::clamp(rounding, std::abs(step) / 100, std::abs(step) / 10);
+  return std::ranges::all_of(std::views::iota(size_t{0}, coordinates.size()), [&](size_t i) {
+    return std::abs(coordinates[i] - coordinates.front() - step * static_cast<double>(i)) <= tolerance;
+  });
+}
+
+/// Why they make no regular grid in space; empty if they do.
+std::string objection_to(const SpatialDimensions& axes) {
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const Hdf5Dimension& dimension = *axes[axis];
+    if (dimension.coordinates.empty()) return fmt::format("there are none along {}", "xyz"[axis]);
+    if (!is_even(dimension.coordinates))
+      return fmt::format("those of {} are not evenly spaced numbers", in_quotes(dimension.name));
+  }
+  const auto is_length = [](const Hdf5Dimension* axis) { return find_length_unit(axis->units).has_value(); };
+  const auto is_like_x = [&](const Hdf5Dimension* axis) { return axis->units == axes[0]->units; };
+  if (std::ranges::all_of(axes, is_length) || std::ranges::all_of(axes, is_like_x)) return "";
+  return fmt::format("their units, {}, {} and {}, are not all lengths", in_quotes(axes[0]->units),
+                     in_quotes(axes[1]->units), in_quotes(axes[2]->units));
+}
+
+/// As the voxels would hold it: an attribute may be wider than they are, or signed when they are not.
+double as_stored(double value, const Hdf5Dataset& dataset) {
+  const ElementType element = dataset.element;
+  if (element.kind == ElementType::Kind::real)
+    return element.size == 4 && std::abs(value) <= FLT_MAX ? static_cast<float>(value) : value;
+  const bool wraps = dataset.sign == Hdf5Dataset::Sign::unsigned_bits && value < 0;
+  return wraps ? value + std::ldexp(1.0, static_cast<int>(8 * element.size)) : value;
+}
+
+size_t count_value(const Volume& volume, size_t count, double value) {
+  if (std::isnan(value)) return 0;
+  size_t total = 0;
+  for (const auto found : map_chunks(count, 1 << 13, [&](size_t first, size_t end) {
+         std::vector<double> values(end - first);
+         load_values(volume, first, values);
+         return std::ranges::count(values, value);
+       })) {
+    total += static_cast<size_t>(found);
+  }
+  return total;
+}
+
+/// Integers become reals, since only those have NaN.
+void blank_values(Volume& volume, size_t count, double fill, double missing) {
+  const ScalarType type = real_type_for(volume.type);
+  std::unique_ptr<std::byte[]> reals;
+  if (type != volume.type) {
+    require_memory(count * kernels::size_of(type));
+    reals = os::allocate_large(count * kernels::size_of(type));
+  }
+  fill_reals(
+      reals ? reals.get() : volume.data.get(), type, count, [&](size_t first, std::span<double> values) {
+        load_values(volume, first, values);
+        std::ranges::replace_if(values, [&](double value) { return value == fill || value == missing; }, NAN);
+      });
+  if (reals) volume.data = std::move(reals);
+  volume.type = type;
+}
+
+}  // namespace
+
+std::string netcdf_axis_order(const std::vector<Hdf5Dimension>& dimensions) {
+  std::string order;
+  for (const Hdf5Dimension& dimension : std::views::reverse(dimensions)) order += role_of(dimension);
+  if (std::ranges::count(order, 'x') != 1 || std::ranges::count(order, 'y') != 1 ||
+      std::ranges::count(order, 'z') > 1)
+    return "";
+  if (order.find('z') == std::string::npos) {
+    // An axis after x and y is more likely one of components.
+    size_t place = order.rfind('?', order.find_last_of("xy"));
+    if (place == std::string::npos) place = order.find('?');
+    order[place == std::string::npos ? order.rfind('t') : place] = 'z';
+  }
+  std::ranges::replace(order, '?', 't');
+  return order;
+}
+
+void place_by_coordinates(const std::vector<Hdf5Dimension>& dimensions, const StoredArray& array,
+                          Volume& volume) {
+  SpatialDimensions axes{};
+  std::ranges::transform(array.spatial_axes, axes.begin(), [&](size_t axis) { return &dimensions[axis]; });
+  if (std::ranges::all_of(axes, [](const Hdf5Dimension* axis) { return axis->coordinates.empty(); })) return;
+  if (const std::string objection = objection_to(axes); !objection.empty()) {
+    volume.warnings.push_back("its coordinates are not applied, so lengths are in voxels: " + objection);
+    return;
+  }
+  const std::optional<LengthUnit> common = find_length_unit(axes[0]->units);
+  glm::dmat4 placement(1);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Hdf5Dimension& dimension = *axes[axis];
+    const std::optional<LengthUnit> own = find_length_unit(dimension.units);
+    double factor = own && common ? own->millimetres / common->millimetres : 1;
+    // With depth as z, the world would be a mirror image.
+    if (lower_case(dimension.positive) == "down") factor = -factor;
+    placement[axis][axis] = step_of(dimension.coordinates) * factor;
+    placement[3][axis] = dimension.coordinates.front() * factor;
+  }
+  place_volume(volume, placement);
+  // The conventions write 1 for no unit.
+  if (axes[0]->units != "1") volume.units = common ? std::string(common->symbol) : printable(axes[0]->units);
+}
+
+void unpack_netcdf_values(const Hdf5Dataset& dataset, Volume& volume) {
+  const bool is_packed = std::isnormal(dataset.slope) && std::isfinite(dataset.intercept) &&
+                         (dataset.slope != 1 || dataset.intercept != 0);
+  const size_t count = volume.voxels_per_frame() * static_cast<size_t>(volume.frames);
+  const double fill = as_stored(dataset.fill, dataset);
+  const double missing = as_stored(dataset.missing, dataset);
+  const size_t filled = count_value(volume, count, fill);
+  const size_t missed = missing == fill ? 0 : count_value(volume, count, missing);
+  if (is_packed || dataset.element.kind == ElementType::Kind::real) {
+    if (filled + missed > 0) blank_values(volume, count, fill, missing);
+  } else {
+    // Plain integers may be labels, which must stay integers.
+    const auto warn = [&](size_t voxels, std::string_view attribute, double value) {
+      if (voxels > 0)
+        volume.warnings.push_back(
+            fmt::format("{} voxel(s) hold its {}, {}, and count as values", voxels, attribute, value));
+    };
+    warn(filled, "_FillValue", fill);
+    warn(missed, "missing_value", missing);
+  }
+  if (!is_packed) return;
+  volume.slope = dataset.slope;
+  volume.intercept = dataset.intercept;
+}
+
+}  // namespace isolens

@@ -1,0 +1,115 @@
+// What isolens and isolens-read-hdf5 say to each other.
+//
+//   isolens: the file's path, then its bytes if it was gzipped, or else an empty text
+//   helper:  a status, the number of datasets, and a Hdf5Dataset and a path for each
+//   isolens: the index of one
+//   helper:  a status, and a Hdf5Dimension for each of its axes
+//   helper:  for each slab of it in turn, a status and then the slab's bytes as a text
+//
+// A status is a text that is empty, or else gives the cause of a failure and ends the exchange.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/bad_data.h"
+#include "base/os/helper_program.h"
+#include "io/decode/stored_array.h"
+
+namespace isolens {
+
+struct Hdf5Dataset {
+  static constexpr size_t max_rank = 32;
+
+  ElementType element;
+  uint64_t rank = 0;
+  /// Slowest axis first.
+  std::array<uint64_t, max_rank> shape{};
+  double slope = 1;
+  double intercept = 0;
+  /// The stored values that stand for no data: _FillValue and missing_value.
+  double fill = std::numeric_limits<double>::quiet_NaN();
+  double missing = std::numeric_limits<double>::quiet_NaN();
+  /// NetCDF's classic model has no unsigned types, and marks signed ones instead.
+  enum class Sign : uint64_t { as_typed, unsigned_bits } sign = Sign::as_typed;
+
+  enum class Geometry : uint64_t { none, fiji, vtk } geometry = Geometry::none;
+  /// Fastest axis first.
+  std::array<double, 3> spacing{1, 1, 1};
+  std::array<double, 3> origin{};
+  /// Row by row.
+  std::array<double, 9> directions{1, 0, 0, 0, 1, 0, 0, 0, 1};
+  std::array<double, 6> extent{};
+};
+
+/// What a dimension scale says of one axis. The texts but its name are attributes of the CF conventions.
+struct Hdf5Dimension {
+  std::string name;
+  std::string axis;
+  std::string units;
+  std::string positive;
+  /// One for each voxel along the axis, or none.
+  std::vector<double> coordinates;
+};
+
+/// Throws BadData when the other side has gone or hangs.
+struct Hdf5Connection {
+  os::Channel channel;
+  const Progress& progress;
+  std::chrono::seconds patience;
+
+  void send_bytes(std::span<const std::byte> bytes) const { check(channel.send(bytes, progress, patience)); }
+  void receive_bytes(std::span<std::byte> bytes) const { check(channel.receive(bytes, progress, patience)); }
+
+  template <class Value>
+  void send(const Value& value) const {
+    send_bytes(std::as_bytes(std::span(&value, 1)));
+  }
+  template <class Value>
+  Value receive() const {
+    Value value{};
+    receive_bytes(std::as_writable_bytes(std::span(&value, 1)));
+    return value;
+  }
+
+  void send_text(std::string_view text) const {
+    send<uint64_t>(text.size());
+    send_bytes(std::as_bytes(std::span(text)));
+  }
+  std::string receive_text(uint64_t max_size) const {
+    const auto size = receive<uint64_t>();
+    check(size <= max_size);
+    std::string text(size, '\0');
+    receive_bytes(std::as_writable_bytes(std::span(text)));
+    return text;
+  }
+
+  void send_dimension(const Hdf5Dimension& dimension) const {
+    for (const std::string* const text :
+         {&dimension.name, &dimension.axis, &dimension.units, &dimension.positive})
+      send_text(*text);
+    send<uint64_t>(dimension.coordinates.size());
+    send_bytes(std::as_bytes(std::span(dimension.coordinates)));
+  }
+  Hdf5Dimension receive_dimension(uint64_t length) const {
+    Hdf5Dimension dimension;
+    for (std::string* const text : {&dimension.name, &dimension.axis, &dimension.units, &dimension.positive})
+      *text = receive_text(1024);
+    const auto count = receive<uint64_t>();
+    check(count == 0 || count == length);
+    dimension.coordinates.resize(count);
+    receive_bytes(std::as_writable_bytes(std::span(dimension.coordinates)));
+    return dimension;
+  }
+
+  static void check(bool is_sound) {
+    if (!is_sound) throw BadData("it is corrupt: the HDF5 library crashed or hung on it");
+  }
+};
+
+}  // namespace isolens

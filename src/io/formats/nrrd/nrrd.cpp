@@ -1,0 +1,108 @@
+#include "io/formats/nrrd/nrrd.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "io/decode/text.h"
+#include "io/formats/nrrd/header.h"
+#include "io/formats/nrrd/space.h"
+#include "io/open/components.h"
+#include "io/open/data_files.h"
+
+namespace isolens {
+namespace {
+
+constexpr int64_t max_rank = 16;
+constexpr int64_t max_skip = int64_t{1} << 44;
+
+ElementType parse_type(const NrrdHeader& header) {
+  using enum ElementType::Kind;
+  static constexpr auto types = std::to_array<std::pair<ElementType, std::string_view>>({
+      {{signed_integer, 1}, "int8 int8t signedchar"},
+      {{unsigned_integer, 1}, "uint8 uint8t uchar unsignedchar"},
+      {{signed_integer, 2}, "int16 int16t short shortint signedshort signedshortint"},
+      {{unsigned_integer, 2}, "uint16 uint16t ushort unsignedshort unsignedshortint"},
+      {{signed_integer, 4}, "int32 int32t int signedint"},
+      {{unsigned_integer, 4}, "uint32 uint32t uint unsignedint"},
+      {{signed_integer, 8}, "int64 int64t longlong longlongint signedlonglong signedlonglongint"},
+      {{unsigned_integer, 8}, "uint64 uint64t ulonglong unsignedlonglong unsignedlonglongint"},
+      {{real, 4}, "float float32"},
+      {{real, 8}, "double float64"},
+  });
+  const std::string name = nrrd_keyword(header.text("type"));
+  for (const auto& [element, names] : types) {
+    if (is_one_of(name, names)) return element;
+  }
+  header.reject("type", "it must be one of NRRD's integer types, float or double");
+}
+
+Encoding parse_encoding(const NrrdHeader& header) {
+  const std::string name = nrrd_keyword(header.text("encoding"));
+  if (name == "raw") return Encoding::raw;
+  if (is_one_of(name, "gzip gz")) return Encoding::gzip;
+  if (is_one_of(name, "bzip2 bz2")) return Encoding::bzip2;
+  if (is_one_of(name, "ascii text txt")) return Encoding::decimal;
+  if (name == "hex") return Encoding::hex;
+  header.reject("encoding", "only raw, gzip, bzip2, ascii and hex are supported");
+}
+
+std::endian parse_byte_order(const NrrdHeader& header, std::vector<std::string>& warnings) {
+  if (!header.has("endian")) {
+    warnings.emplace_back("its header has no 'endian' field; little-endian is assumed");
+    return std::endian::little;
+  }
+  const std::string name = nrrd_keyword(header.text("endian"));
+  if (!is_one_of(name, "little big")) header.reject("endian", "it must be little or big");
+  return name == "big" ? std::endian::big : std::endian::little;
+}
+
+std::vector<uint64_t> parse_sizes(const NrrdHeader& header) {
+  const size_t given = split_words(header.text("sizes")).size();
+  const auto rank = header.has("dimension")
+                        ? static_cast<size_t>(header.whole_number("dimension", 1, max_rank))
+                        : std::min<size_t>(given, max_rank);
+  std::vector<uint64_t> sizes;
+  for (const std::string& item : header.items("sizes", rank)) {
+    sizes.push_back(to_number<uint64_t>(item).value_or(0));
+    if (sizes.back() == 0) header.reject("sizes", in_quotes(item) + " is not a whole number above zero");
+  }
+  return sizes;
+}
+
+}  // namespace
+
+bool is_nrrd(std::string_view head) { return lower_case(without_lead_in(head).substr(0, 5)) == "nrrd0"; }
+
+Volume read_nrrd(Source& source, ReadRequest& request) {
+  Volume volume;
+  const NrrdHeader header(source, volume.warnings);
+  const Encoding encoding = parse_encoding(header);
+  StoredArray array{.element = parse_type(header), .sizes = parse_sizes(header)};
+  if (array.element.size > 1 && encoding != Encoding::decimal) {
+    array.byte_order = parse_byte_order(header, volume.warnings);
+  }
+  array.spatial_axes = place_nrrd(header, array.sizes, volume);
+
+  const Packing packing{.encoding = encoding,
+                        .element = array.element,
+                        .size = checked_size(array),
+                        .line_skip = header.whole_number("line skip", 0, 1 << 20),
+                        .byte_skip = header.whole_number("byte skip", -1, max_skip)};
+  if (packing.byte_skip < 0 && packing.is_text())
+    header.reject("byte skip", "-1 cannot find the start of text");
+
+  std::unique_ptr<std::byte[]> bytes;
+  if (header.has("data file")) {
+    std::vector<std::string> names = header.listed_files();
+    const std::string& text = header.text("data file");
+    if (names.empty()) names = numbered_names(text).value_or(std::vector{text});
+    bytes = read_data_files(names, array.sizes, source, packing, volume.warnings);
+  } else {
+    bytes = read_attached_voxels(source, packing, volume.warnings);
+  }
+  adopt_array(array, std::move(bytes), volume, source.progress());
+  if (array.spatial_axes[0] > 0) choose_component(volume, {.count = array.sizes[0]}, request);
+  return volume;
+}
+
+}  // namespace isolens

@@ -1,0 +1,44 @@
+// The objects of an OpenDX file that make a volume: its first regular grid and its first array.
+#pragma once
+
+#include <bit>
+#include <glm/mat4x4.hpp>
+#include <optional>
+#include <vector>
+
+#include "io/decode/stored_array.h"
+#include "io/decode/text_reader.h"
+#include "io/streams/source.h"
+
+namespace isolens {
+
+struct DxEncoding {
+  bool is_binary = false;
+  /// The format leaves it to the platform.
+  std::endian byte_order = std::endian::little;
+};
+
+struct DxArray {
+  ElementType element{ElementType::Kind::real, 4};
+  uint64_t components = 1;
+  std::optional<uint64_t> items;
+  DxEncoding encoding;
+  /// Of its values in the file.
+  uint64_t offset = 0;
+};
+
+struct DxHeader {
+  /// Three, slowest first.
+  std::vector<uint64_t> counts;
+  glm::dmat4 placement{1};
+  DxArray array;
+  /// As far as the header was read.
+  bool has_more_arrays = false;
+  /// Other arrays' values may come right after this one's.
+  bool is_in_data_section = false;
+};
+
+/// Stops at the values if they follow the grid, and otherwise at the header's end. Throws BadData.
+DxHeader read_opendx_header(Source& source, TextReader& text);
+
+}  // namespace isolens

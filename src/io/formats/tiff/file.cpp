@@ -1,0 +1,277 @@
+#include "io/formats/tiff/file.h"
+
+#include <fmt/format.h>
+#include <tiffio.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+#include <new>
+
+#include "base/os/large_memory.h"
+#include "io/decode/message.h"
+#include "io/decode/text.h"
+
+namespace isolens {
+namespace {
+
+/// Zstandard, which goes furthest, stays below this.
+constexpr uint64_t max_compression_ratio = 40000;
+
+template <class Value>
+Value field(TIFF* handle, uint32_t tag) {
+  Value value{};
+  TIFFGetFieldDefaulted(handle, tag, &value);
+  return value;
+}
+
+ElementType element_of(TIFF* handle) {
+  using enum ElementType::Kind;
+  const auto bits = field<uint16_t>(handle, TIFFTAG_BITSPERSAMPLE);
+  const auto format = field<uint16_t>(handle, TIFFTAG_SAMPLEFORMAT);
+  const bool is_whole = bits == 8 || bits == 16 || bits == 32 || bits == 64;
+  const bool is_unsigned = format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID;
+  if (is_unsigned && bits > 0 && bits < 16) return {unsigned_integer, bits <= 8 ? 1U : 2U};
+  if (is_unsigned && is_whole) return {unsigned_integer, bits / 8U};
+  if (format == SAMPLEFORMAT_INT && is_whole) return {signed_integer, bits / 8U};
+  if (format == SAMPLEFORMAT_IEEEFP && is_whole && bits > 8) return {real, bits / 8U};
+  refuse("its samples, of {} bits in SampleFormat {}, are not supported", bits, format);
+}
+
+/// Copies `count` samples of `bits` each to every `stride`th element. Narrow ones start at a byte's top.
+void copy_samples(const std::byte* from, size_t bits, size_t count, std::byte* to, size_t element_size,
+                  size_t stride) {
+  if (bits == 8 * element_size && stride == 1) {
+    std::memcpy(to, from, count * element_size);
+    return;
+  }
+  for (size_t i = 0; i < count; ++i) {
+    std::byte* const place = to + i * stride * element_size;
+    if (bits == 8 * element_size) {
+      std::memcpy(place, from + i * element_size, element_size);
+      continue;
+    }
+    uint16_t value = 0;
+    for (size_t bit = i * bits; bit < (i + 1) * bits; ++bit) {
+      value = static_cast<uint16_t>(value << 1 | (static_cast<int>(from[bit / 8]) >> (7 - bit % 8) & 1));
+    }
+    if (element_size == 1) *place = static_cast<std::byte>(value);
+    if (element_size == 2) std::memcpy(place, &value, 2);
+  }
+}
+
+}  // namespace
+
+/// libtiff is C, so no exception may pass through it.
+struct TiffDecoder::Callbacks {
+  static TiffDecoder& self(thandle_t handle) { return *static_cast<TiffDecoder*>(handle); }
+
+  static tmsize_t read(thandle_t handle, void* bytes, tmsize_t size) {
+    TiffDecoder& decoder = self(handle);
+    try {
+      const size_t count = decoder.file_.bytes_.read_at(
+          decoder.position_, {static_cast<std::byte*>(bytes), static_cast<size_t>(size)});
+      decoder.position_ += count;
+      if (count < static_cast<size_t>(size)) decoder.has_hit_end_ = true;
+      return static_cast<tmsize_t>(count);
+    } catch (const std::exception& error) {
+      decoder.error_ = decoder.read_failure_ = error.what();
+      return -1;
+    }
+  }
+  static tmsize_t write(thandle_t /*handle*/, void* /*bytes*/, tmsize_t /*size*/) { return -1; }
+  static toff_t size(thandle_t handle) { return self(handle).file_.bytes_.max_size(); }
+  static toff_t seek(thandle_t handle, toff_t offset, int whence) {
+    if (whence == SEEK_CUR) offset += self(handle).position_;
+    if (whence == SEEK_END) offset += size(handle);
+    return self(handle).position_ = offset;
+  }
+  static int close(thandle_t /*handle*/) { return 0; }
+
+  static int note_error(TIFF* /*tiff*/, void* handle, const char* /*module*/, const char* form,
+                        va_list values) {
+    std::array<char, 256> text{};
+    std::vsnprintf(text.data(), text.size(), form, values);
+    if (self(handle).error_.empty()) self(handle).error_ = printable(text.data());
+    return 1;
+  }
+  /// libjpeg only warns of damage, and fills the rest with grey. Of a JPEG that is smaller than its strip,
+  /// libtiff leaves the rest unwritten; that of a tile may just lack the padding.
+  static int note_warning(TIFF* tiff, void* handle, const char* module, const char* form, va_list values) {
+    const bool is_damage =
+        (module != nullptr && std::string_view(module) == "JPEGLib") ||
+        (std::string_view(form).starts_with("Improper JPEG strip") && TIFFIsTiled(tiff) == 0);
+    return is_damage ? note_error(tiff, handle, module, form, values) : 1;
+  }
+};
+
+TiffDecoder::TiffDecoder(TiffFile& file) : file_(file) {
+  const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                             TIFFOpenOptionsFree);
+  if (!options) throw std::bad_alloc();
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), Callbacks::note_error, this);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), Callbacks::note_warning, this);
+  TIFFOpenOptionsSetMaxSingleMemAlloc(
+      options.get(),
+      static_cast<tmsize_t>(std::min(file.bytes_.max_size(), uint64_t{1} << 40) * 2 + (64 << 20)));
+  // With no mapping, and with strips as they are stored.
+  handle_ = TIFFClientOpenExt("TIFF", "rmc", this, Callbacks::read, Callbacks::write, Callbacks::seek,
+                              Callbacks::close, Callbacks::size, nullptr, nullptr, options.get());
+  if (handle_ == nullptr) fail();
+}
+
+TiffDecoder::~TiffDecoder() { TIFFClose(handle_); }
+
+void TiffDecoder::fail() const {
+  file_.progress_->check();
+  if (!read_failure_.empty()) throw BadData(read_failure_);
+  refuse("the file is {}: {}", has_hit_end_ ? "truncated" : "corrupt",
+         error_.empty() ? "libtiff cannot read it" : error_);
+}
+
+TiffPage TiffDecoder::describe_page() const {
+  TiffPage page{
+      .shape = {field<uint32_t>(handle_, TIFFTAG_IMAGEWIDTH), field<uint32_t>(handle_, TIFFTAG_IMAGELENGTH),
+                field<uint16_t>(handle_, TIFFTAG_SAMPLESPERPIXEL), element_of(handle_)},
+      .offset = TIFFCurrentDirOffset(handle_),
+      .is_planar = field<uint16_t>(handle_, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE};
+  if (std::max(page.shape.width, page.shape.height) > max_volume_side) {
+    refuse("its size, {}, is past the limit of {} voxels a side", page.shape.text(), max_volume_side);
+  }
+  if (field<uint32_t>(handle_, TIFFTAG_IMAGEDEPTH) > 1)
+    throw BadData("pages with an ImageDepth are not supported");
+  const auto compression = field<uint16_t>(handle_, TIFFTAG_COMPRESSION);
+  if (TIFFIsCODECConfigured(compression) == 0)
+    refuse("its compression, number {}, is not supported", compression);
+  if (compression == COMPRESSION_NONE && TIFFIsTiled(handle_) == 0 &&
+      field<uint16_t>(handle_, TIFFTAG_BITSPERSAMPLE) == 8 * page.shape.element.size) {
+    page.plain_offset = TIFFGetStrileOffset(handle_, 0);
+  }
+  return page;
+}
+
+void TiffDecoder::read(const TiffPage& page, std::byte* slice) {
+  within(fmt::format("page {}", page.number + 1), [&] {
+    if (TIFFCurrentDirOffset(handle_) != page.offset && TIFFSetSubDirectory(handle_, page.offset) == 0)
+      fail();
+    if (describe_page().shape != page.shape) throw BadData("the file changed while it was read");
+    error_.clear();
+    has_hit_end_ = false;
+    if (field<uint16_t>(handle_, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR) {
+      if (field<uint16_t>(handle_, TIFFTAG_COMPRESSION) != COMPRESSION_JPEG)
+        throw BadData("YCbCr is read only from JPEG");
+      TIFFSetField(handle_, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+    }
+    // libtiff unpacks these in pairs, and never writes the last of an odd number.
+    if (field<uint16_t>(handle_, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG && TIFFIsTiled(handle_) == 0 &&
+        field<uint16_t>(handle_, TIFFTAG_BITSPERSAMPLE) == 12 && page.shape.width % 2 == 1) {
+      throw BadData("strips of 12-bit JPEG are not supported at an odd width");
+    }
+    read_blocks(page, slice);
+  });
+}
+
+/// A strip is a tile as wide as the page.
+void TiffDecoder::read_blocks(const TiffPage& page, std::byte* slice) {
+  const SliceShape& shape = page.shape;
+  const bool is_tiled = TIFFIsTiled(handle_) != 0;
+  const uint64_t width = is_tiled ? field<uint32_t>(handle_, TIFFTAG_TILEWIDTH) : shape.width;
+  const uint64_t height =
+      is_tiled ? field<uint32_t>(handle_, TIFFTAG_TILELENGTH)
+               : std::min<uint64_t>(field<uint32_t>(handle_, TIFFTAG_ROWSPERSTRIP), shape.height);
+  if (width == 0 || height == 0 || std::max(width, height) > max_volume_side)
+    refuse("its strips or tiles are {}x{}", width, height);
+  const size_t bits = field<uint16_t>(handle_, TIFFTAG_BITSPERSAMPLE);
+  const size_t planes = page.is_planar ? shape.channels : 1;
+  const size_t row_size = (width * (shape.channels / planes) * bits + 7) / 8;
+  const size_t across = (shape.width + width - 1) / width;
+  const size_t per_plane = across * ((shape.height + height - 1) / height);
+  file_.require(row_size * height);
+  const bool is_direct = !is_tiled && planes == 1 && bits == 8 * shape.element.size;
+  const auto buffer = os::allocate_large(is_direct ? 0 : row_size * height);
+
+  for (size_t block = 0; block < per_plane * planes; ++block) {
+    file_.progress_->check();
+    const size_t x = block % per_plane % across * width;
+    const size_t y = block % per_plane / across * height;
+    const size_t rows = std::min(height, shape.height - y);
+    const auto place = [&](size_t row) {
+      return slice +
+             (((y + row) * shape.width + x) * shape.channels + block / per_plane) * shape.element.size;
+    };
+    const auto index = static_cast<uint32_t>(block);
+    const auto size = static_cast<tmsize_t>(row_size * (is_tiled ? height : rows));
+    const uint64_t stored_size = TIFFGetStrileByteCount(handle_, index);
+    if (TIFFGetStrileOffset(handle_, index) == 0 ||
+        stored_size < static_cast<uint64_t>(size) / max_compression_ratio + 1) {
+      refuse("the file is corrupt: strip or tile {} is missing or too short", block + 1);
+    }
+    const auto decode = is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+    if (decode(handle_, index, is_direct ? place(0) : buffer.get(), size) != size || !error_.empty()) fail();
+    for (size_t row = 0; row < rows && !is_direct; ++row) {
+      copy_samples(&buffer[row * row_size], bits,
+                   std::min(width, shape.width - x) * (shape.channels / planes), place(row),
+                   shape.element.size, planes);
+    }
+  }
+}
+
+TiffFile::TiffFile(const std::filesystem::path& path, Progress& progress)
+    : bytes_(path, progress), progress_(&progress) {
+  TiffDecoder decoder(*this);
+  TIFF* const handle = decoder.handle_;
+  const char* description = nullptr;
+  if (TIFFGetField(handle, TIFFTAG_IMAGEDESCRIPTION, &description) != 0 && description != nullptr)
+    description_ = description;
+  for (int axis = 0; axis < 2; ++axis) {
+    float value = 0;
+    TIFFGetField(handle, axis == 0 ? TIFFTAG_XRESOLUTION : TIFFTAG_YRESOLUTION, &value);
+    density_.pixels[axis] = value;
+  }
+  const auto unit = field<uint16_t>(handle, TIFFTAG_RESOLUTIONUNIT);
+  if (unit == RESUNIT_INCH) density_.millimetres = 25.4;
+  if (unit == RESUNIT_CENTIMETER) density_.millimetres = 10;
+  orientation_ = field<uint16_t>(handle, TIFFTAG_ORIENTATION);
+  if (TIFFIsBigEndian(handle) != 0) byte_order_ = std::endian::big;
+
+  for (size_t number = 0;; ++number) {
+    progress.check();
+    const bool is_last = within(fmt::format("page {}", number + 1), [&] {
+      if (number > 0 && TIFFReadDirectory(handle) == 0) decoder.fail();
+      // libtiff drops a tag that it cannot read, and takes a link that is cut off for the last.
+      if (decoder.has_hit_end_) decoder.fail();
+      decoder.error_.clear();
+      if ((field<uint32_t>(handle, TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
+        pages_.push_back(decoder.describe_page());
+        pages_.back().number = number;
+        is_compressed_ = is_compressed_ || !pages_.back().plain_offset;
+      }
+      return TIFFLastDirectory(handle) != 0;
+    });
+    if (is_last) break;
+  }
+  if (pages_.empty()) throw BadData("it holds only thumbnails");
+}
+
+void TiffFile::warn_if_turned(std::vector<std::string>& warnings) const {
+  if (orientation_ == ORIENTATION_TOPLEFT) return;
+  warnings.push_back(
+      fmt::format("its Orientation tag, {}, is not applied, so other programs may show it mirrored or turned",
+                  orientation_));
+}
+
+void TiffFile::require(uint64_t size) const {
+  if (size / (is_compressed_ ? max_compression_ratio : 1) > bytes_.max_size()) {
+    refuse("the file is truncated: it is too short to hold the {} bytes of the voxels", size);
+  }
+  require_memory(size);
+}
+
+void TiffFile::read_plain(uint64_t offset, std::span<std::byte> bytes) {
+  if (bytes_.read_at(offset, bytes) < bytes.size())
+    refuse("the file is truncated: it ends before byte {}", offset + bytes.size());
+}
+
+}  // namespace isolens

@@ -1,0 +1,91 @@
+// The pages of a TIFF file, through libtiff. Failures throw BadData.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/decode/pixel_density.h"
+#include "io/decode/slice.h"
+#include "io/streams/random_access.h"
+
+// NOLINTNEXTLINE(readability-identifier-naming): libtiff's own name.
+struct tiff;
+
+namespace isolens {
+
+struct TiffPage {
+  SliceShape shape;
+  /// Of its directory.
+  uint64_t offset = 0;
+  /// Counted from 0 among all pages of the file.
+  size_t number = 0;
+  /// Where its values start, if they are uncompressed.
+  std::optional<uint64_t> plain_offset;
+  /// The channels are stored one after the other.
+  bool is_planar = false;
+};
+
+class TiffFile {
+ public:
+  TiffFile(const std::filesystem::path& path, Progress& progress);
+
+  /// Without thumbnails and masks.
+  const std::vector<TiffPage>& pages() const { return pages_; }
+  // Of the first page.
+  const std::string& description() const { return description_; }
+  const PixelDensity& density() const { return density_; }
+  std::endian byte_order() const { return byte_order_; }
+
+  /// Rows and columns are read as stored, as ImageJ reads them, whatever the Orientation tag says.
+  void warn_if_turned(std::vector<std::string>& warnings) const;
+  /// Refuses a size of voxels that a file of this length cannot hold.
+  void require(uint64_t size) const;
+  /// For values that are not in pages of their own. They keep the file's byte order.
+  void read_plain(uint64_t offset, std::span<std::byte> bytes);
+  void finish() { bytes_.finish(); }
+
+ private:
+  friend class TiffDecoder;
+
+  RandomAccess bytes_;
+  Progress* progress_;
+  std::vector<TiffPage> pages_;
+  std::string description_;
+  PixelDensity density_;
+  int orientation_ = 1;
+  std::endian byte_order_ = std::endian::little;
+  bool is_compressed_ = false;
+};
+
+/// One thread's handle on a file.
+class TiffDecoder {
+ public:
+  explicit TiffDecoder(TiffFile& file);
+  TiffDecoder(const TiffDecoder&) = delete;
+  TiffDecoder& operator=(const TiffDecoder&) = delete;
+  ~TiffDecoder();
+
+  /// Fills `page.shape.size()` bytes, in this machine's byte order.
+  void read(const TiffPage& page, std::byte* slice);
+
+ private:
+  friend class TiffFile;
+  struct Callbacks;
+
+  [[noreturn]] void fail() const;
+  TiffPage describe_page() const;
+  void read_blocks(const TiffPage& page, std::byte* slice);
+
+  TiffFile& file_;
+  uint64_t position_ = 0;
+  /// The first that libtiff reported.
+  std::string error_;
+  /// Why bytes could not be had, which is no verdict of libtiff's on the file.
+  std::string read_failure_;
+  bool has_hit_end_ = false;
+  tiff* handle_ = nullptr;
+};
+
+}  // namespace isolens

@@ -1,0 +1,42 @@
+// How the pages of a TIFF file make a volume, as the first page's description tells. Failures throw BadData.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/formats/tiff/file.h"
+#include "io/open/read_request.h"
+#include "volume/volume.h"
+
+namespace isolens {
+
+struct TiffStack {
+  struct Plane {
+    /// Into `other_files`, counted from 1; zero for the file that was opened.
+    size_t file = 0;
+    /// The page's number in that file, where thumbnails count too.
+    size_t page = 0;
+  };
+
+  /// Of the axes that count the planes, fastest first.
+  std::vector<uint64_t> sizes;
+  size_t z_axis = 0;
+  /// Empty when all planes follow the first page's values, with no pages of their own.
+  std::vector<Plane> planes;
+  std::vector<std::string> other_files;
+
+  /// A stack of one slice that has several frames is read with them as slices. Tools label axes so by
+  /// default.
+  void ensure_depth(std::vector<std::string>& warnings);
+};
+
+// Each of these also gives the volume its format, and the geometry and scale that the description has.
+
+bool is_imagej(std::string_view description);
+TiffStack describe_imagej_stack(const TiffFile& file, Volume& volume);
+
+bool is_ome(std::string_view description);
+/// Nothing when the description only points to another file.
+std::optional<TiffStack> describe_ome_stack(const TiffFile& file, ReadRequest& request, Volume& volume);
+
+}  // namespace isolens

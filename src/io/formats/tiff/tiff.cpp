@@ -1,0 +1,259 @@
+#include "io/formats/tiff/tiff.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "base/chunks.h"
+#include "base/os/large_memory.h"
+#include "io/decode/message.h"
+#include "io/decode/text.h"
+#include "io/formats/tiff/stack.h"
+#include "io/open/components.h"
+#include "io/open/data_files.h"
+#include "io/open/first_views.h"
+
+namespace isolens {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// What follows `key` in tifffile's description, which is JSON, between `open` and `close`.
+std::string_view tifffile_value(std::string_view description, std::string_view key, char open, char close) {
+  const size_t start = description.find(key);
+  if (!description.starts_with('{') || start == std::string_view::npos) return {};
+  const std::string_view rest = description.substr(start + key.size(), 1024);
+  const size_t first = rest.find(open);
+  return first == std::string_view::npos ? ""sv
+                                         : rest.substr(first + 1, rest.find(close, first + 1) - first - 1);
+}
+
+/// Slowest axis first. Empty if the description has none.
+std::vector<uint64_t> tifffile_shape(const TiffFile& file) {
+  std::vector<uint64_t> shape;
+  for (const std::string_view word :
+       split_words(tifffile_value(file.description(), "\"shape\"", '[', ']'), ", ")) {
+    shape.push_back(to_number<uint64_t>(word).value_or(0));
+  }
+  return shape;
+}
+
+/// A letter in lower case for each axis of the shape, if the description has them.
+std::string tifffile_axes(const TiffFile& file) {
+  return lower_case(tifffile_value(file.description(), "\"axes\"", '"', '"'));
+}
+
+/// Splits a plain run of pages into the axes that tifffile noted, if they account for it.
+void apply_tifffile_shape(const TiffFile& file, TiffStack& stack) {
+  std::vector<uint64_t> shape = tifffile_shape(file);
+  const SliceShape& slice = file.pages()[0].shape;
+  const size_t page_rank = slice.channels > 1 ? 3 : 2;
+  if (shape.size() <= page_rank) return;
+  std::string axes = tifffile_axes(file);
+  if (axes.size() != shape.size()) axes.assign(shape.size(), 'q');
+  if (slice.channels == 1 && shape.back() == 1 && slice.width > 1) shape.pop_back();
+  shape.resize(shape.size() - page_rank);
+  axes.resize(shape.size());
+  uint64_t count = 1;
+  for (const uint64_t size : shape)
+    count = std::min(count * std::min(size, max_volume_side + 1), uint64_t{1} << 40);
+  if (shape.empty() || count == 0) return;
+  if (file.pages().size() == 1 && file.pages()[0].plain_offset &&
+      file.description().find("\"truncated\": true") != std::string::npos) {
+    stack.planes.clear();
+  } else if (count != stack.planes.size()) {
+    return;
+  }
+  stack.sizes.assign(shape.rbegin(), shape.rend());
+  std::ranges::reverse(axes);
+  const auto first_long = std::ranges::find_if(stack.sizes, [](uint64_t size) { return size > 1; });
+  stack.z_axis =
+      std::min(axes.find('z') != std::string::npos ? axes.find('z')
+                                                   : static_cast<size_t>(first_long - stack.sizes.begin()),
+               axes.size() - 1);
+}
+
+/// With no description to go by, the pages of one size and type are the slices of one series.
+TiffStack describe_plain_stack(const TiffFile& file, ReadRequest& request, Volume& volume) {
+  std::map<std::string, size_t> series_of;
+  std::vector<TiffStack> series;
+  Alternatives alternatives;
+  for (const TiffPage& page : file.pages()) {
+    const auto [entry, is_new] = series_of.emplace(page.shape.text(), series.size());
+    if (is_new) {
+      alternatives.push_back({std::to_string(series.size()), entry->first});
+      series.emplace_back();
+    }
+    series[entry->second].planes.push_back({0, page.number});
+  }
+  for (size_t i = 0; i < series.size(); ++i) {
+    series[i].sizes = {series[i].planes.size()};
+    alternatives[i].description += fmt::format(", {} page(s)", series[i].planes.size());
+  }
+  const auto longest = std::ranges::max_element(series, {}, &TiffStack::sizes);
+  const size_t chosen =
+      request.choose_or_warn("series", alternatives, static_cast<size_t>(longest - series.begin()),
+                             "series of unlike pages", volume.warnings);
+  if (chosen == 0) apply_tifffile_shape(file, series[0]);
+  return series[chosen];
+}
+
+/// The file that was opened, and any others that its description names.
+class PlaneFiles {
+ public:
+  PlaneFiles(TiffFile& opened, const Source& source, const TiffStack& stack)
+      : opened_(opened), source_(source), stack_(stack) {}
+
+  /// Calls `use(file, first, end)` for each run of planes that lie in one file.
+  template <class Use>
+  void for_each_run(size_t first, size_t end, Use use) const {
+    while (first < end) {
+      const size_t file = stack_.planes[first].file;
+      size_t run_end = first;
+      while (run_end < end && stack_.planes[run_end].file == file) ++run_end;
+      if (file == 0) {
+        use(opened_, first, run_end);
+      } else {
+        const std::string& name = stack_.other_files[file - 1];
+        const std::filesystem::path path = locate_data_file(source_.path(), name);
+        in_data_file(in_quotes(name), [&] {
+          TiffFile other(path, source_.progress());
+          use(other, first, run_end);
+        });
+      }
+      first = run_end;
+    }
+  }
+
+  const TiffPage& page(const TiffFile& file, size_t plane) const {
+    const size_t number = stack_.planes[plane].page;
+    const auto found = std::ranges::lower_bound(file.pages(), number, {}, &TiffPage::number);
+    if (found == file.pages().end())
+      refuse("the file is truncated: it has {} pages, and page {} is needed", file.pages().back().number + 1,
+             number + 1);
+    if (found->number != number) refuse("page {} is needed, and is a thumbnail or a mask", number + 1);
+    return *found;
+  }
+
+ private:
+  TiffFile& opened_;
+  const Source& source_;
+  const TiffStack& stack_;
+};
+
+StoredArray describe_array(const SliceShape& shape, const TiffStack& stack) {
+  StoredArray array{.element = shape.element,
+                    .sizes = {shape.channels, shape.width, shape.height},
+                    .spatial_axes = {1, 2, 3 + stack.z_axis}};
+  array.sizes.insert(array.sizes.end(), stack.sizes.begin(), stack.sizes.end());
+  return array;
+}
+
+/// tifffile fills its pages from the last axes, whichever they are. Returns how many components then come
+/// before x, or nothing unless it named x, y and z of this array.
+std::optional<size_t> apply_tifffile_axes(const TiffFile& file, StoredArray& array) {
+  std::vector<uint64_t> sizes = tifffile_shape(file);
+  std::string axes = tifffile_axes(file);
+  const auto is_named_once = [&](char axis) { return std::ranges::count(axes, axis) == 1; };
+  if (axes.size() != sizes.size() || !std::ranges::all_of("xyz"sv, is_named_once)) return std::nullopt;
+  const auto count = [](const std::vector<uint64_t>& sides) {
+    return std::accumulate(sides.begin(), sides.end(), 1.0,
+                           [](double product, uint64_t side) { return product * static_cast<double>(side); });
+  };
+  if (count(sizes) != count(array.sizes)) return std::nullopt;
+  std::ranges::reverse(sizes);
+  std::ranges::reverse(axes);
+  array.sizes = sizes;
+  array.spatial_axes = {axes.find('x'), axes.find('y'), axes.find('z')};
+  return std::ranges::min(array.spatial_axes) > 0 ? sizes[0] : 1;
+}
+
+std::unique_ptr<std::byte[]> read_pages(const PlaneFiles& files, size_t count, const SliceShape& shape,
+                                        Progress& progress) {
+  require_memory(count * shape.size());
+  auto bytes = os::allocate_large(count * shape.size());
+  std::atomic<size_t> done = 0;
+  // Each chunk opens the file anew, and libtiff then walks all its pages, at the cost of some kilobytes each.
+  const size_t chunks = std::clamp<size_t>(shape.size() / 4096, 2, 64);
+  for_each_chunk(count, (count + chunks - 1) / chunks, [&](size_t chunk_first, size_t chunk_end) {
+    files.for_each_run(chunk_first, chunk_end, [&](TiffFile& file, size_t first, size_t end) {
+      TiffDecoder decoder(file);
+      for (size_t plane = first; plane < end; ++plane) {
+        const TiffPage& page = files.page(file, plane);
+        if (page.shape != shape)
+          refuse("page {} is {}, and the first is {}", page.number + 1, page.shape.text(), shape.text());
+        decoder.read(page, &bytes[plane * shape.size()]);
+        progress.report(ProgressSpan().at(++done, count));
+      }
+    });
+  });
+  return bytes;
+}
+
+}  // namespace
+
+void TiffStack::ensure_depth(std::vector<std::string>& warnings) {
+  const auto longest = std::ranges::max_element(sizes);
+  // Up to four are surely the channels of a 2D image.
+  if (sizes[z_axis] > 1 || *longest <= 4) return;
+  z_axis = static_cast<size_t>(longest - sizes.begin());
+  warnings.push_back(
+      fmt::format("it has one slice, so its {} channels or time points are taken as slices", *longest));
+}
+
+bool is_tiff(std::string_view head) {
+  return std::ranges::count(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, head.substr(0, 4)) > 0;
+}
+
+Volume read_tiff(Source& source, ReadRequest& request) {
+  TiffFile file(source.path(), source.progress());
+  Volume volume;
+  std::optional<TiffStack> stack;
+  if (is_imagej(file.description())) stack = describe_imagej_stack(file, volume);
+  if (is_ome(file.description())) stack = describe_ome_stack(file, request, volume);
+  if (!stack) stack = describe_plain_stack(file, request, volume);
+
+  const PlaneFiles files(file, source, *stack);
+  TiffPage first = file.pages()[0];
+  files.for_each_run(
+      0, std::min<size_t>(stack->planes.size(), 1),
+      [&](const TiffFile& holder, size_t plane, size_t /*end*/) { first = files.page(holder, plane); });
+  StoredArray array = describe_array(first.shape, *stack);
+  size_t components = first.shape.channels;
+  if (!first.is_planar) {
+    components = apply_tifffile_axes(file, array).value_or(components);
+  } else if (stack->planes.size() == 1 && tifffile_shape(file).size() == 3) {
+    // tifffile stores an array of three or four slices as the colours of one page.
+    array.spatial_axes[2] = 0;
+    components = 1;
+  }
+  const size_t size = checked_size(array);
+  if (stack->other_files.empty()) file.require(size);
+
+  std::unique_ptr<std::byte[]> bytes;
+  if (stack->planes.empty()) {
+    array.byte_order = file.byte_order();
+    bytes = os::allocate_large(size);
+    const size_t step = first.shape.size();
+    for (size_t done = 0; done < size; done += step) {
+      file.read_plain(first.plain_offset.value_or(0) + done, {&bytes[done], step});
+      source.progress().report(ProgressSpan().at(done, size));
+    }
+  } else {
+    bytes = read_pages(files, stack->planes.size(), first.shape, source.progress());
+  }
+  file.finish();
+  adopt_array(array, std::move(bytes), volume, source.progress());
+  if (std::cmp_not_equal(volume.frame_names.size(), volume.frames)) volume.frame_names.clear();
+  file.warn_if_turned(volume.warnings);
+  warn_of_density(file.density(), request, volume);
+  volume.suggested_view = image_stack_view;
+  choose_component(volume, {.count = components}, request);
+  return volume;
+}
+
+}  // namespace isolens

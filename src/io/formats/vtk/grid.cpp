@@ -1,0 +1,55 @@
+#include "io/formats/vtk/grid.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "io/decode/geometry.h"
+#include "io/decode/message.h"
+#include "io/decode/text.h"
+
+namespace isolens {
+
+StoredArray VtkGrid::describe(const VtkArray& array) const {
+  StoredArray stored{.element = array.element, .sizes = {array.components}, .spatial_axes = {1, 2, 3}};
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const int64_t points = std::max<int64_t>(extent[2 * axis + 1] - extent[2 * axis] + 1, 0);
+    stored.sizes.push_back(static_cast<uint64_t>(array.is_on_cells && points > 1 ? points - 1 : points));
+  }
+  return stored;
+}
+
+void VtkGrid::place(const VtkArray& array, Volume& volume) const {
+  glm::dmat4 placement = glm::dmat4(directions) * grid_placement(spacing, volume.warnings);
+  const glm::dvec3 first = glm::dvec3(extent[0], extent[2], extent[4]) + (array.is_on_cells ? 0.5 : 0.0);
+  placement[3] = placement * glm::dvec4(first, 0) + glm::dvec4(origin, 1);
+  place_volume(volume, placement);
+}
+
+size_t choose_vtk_array(const std::vector<VtkArray>& arrays, ReadRequest& request) {
+  if (arrays.empty()) throw BadData("it has no array of numbers on its points or cells");
+  Alternatives alternatives;
+  for (const VtkArray& array : arrays) {
+    const std::string components =
+        array.components > 1 ? fmt::format("{} components of ", array.components) : "";
+    const std::string steps = array.time_steps.empty() ? "" : ", time step " + printable(array.time_steps);
+    alternatives.push_back({array.name, fmt::format("{}{} on {}{}", components, element_name(array.element),
+                                                    array.is_on_cells ? "cells" : "points", steps)});
+  }
+  const auto usual = std::ranges::min_element(arrays, {}, [](const VtkArray& array) {
+    // ParaView's masks come before the data that they mask.
+    const bool is_bookkeeping = is_one_of(array.name, "vtkGhostType vtkGhostLevels vtkValidPointMask");
+    return std::tuple(is_bookkeeping, !array.is_active, array.components > 1, array.is_on_cells);
+  });
+  return request.choose("array", std::move(alternatives), static_cast<size_t>(usual - arrays.begin()));
+}
+
+void reject_vtk_dataset(std::string_view kind) {
+  refuse(
+      "it holds a VTK {}, and only regular grids (image data, structured points) are supported; "
+      "ParaView's Resample To Image makes one",
+      printable(kind));
+}
+
+}  // namespace isolens

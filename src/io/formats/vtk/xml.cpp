@@ -1,0 +1,264 @@
+#include "io/formats/vtk/xml.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <map>
+#include <utility>
+
+#include "base/os/large_memory.h"
+#include "io/decode/message.h"
+#include "io/decode/text.h"
+#include "io/formats/vtk/grid.h"
+#include "io/formats/vtk/xml_file.h"
+#include "io/open/components.h"
+#include "io/open/data_files.h"
+#include "io/open/frame_stack.h"
+
+namespace isolens {
+namespace {
+
+using Node = pugi::xml_node;
+
+VtkExtent parse_extent(Node node, std::string_view name) {
+  if (attribute_text(node, name).empty()) reject_attribute(node, name, "it must be there");
+  const std::vector<double> numbers = attribute_numbers(node, name, std::vector<double>(6));
+  VtkExtent extent{};
+  for (size_t i = 0; i < extent.size(); ++i) {
+    if (numbers[i] != std::floor(numbers[i]) || std::abs(numbers[i]) > 1e15)
+      reject_attribute(node, name, "it must be six whole numbers");
+    extent[i] = static_cast<int64_t>(numbers[i]);
+  }
+  return extent;
+}
+
+VtkGrid parse_grid(Node image) {
+  const auto vector = [&](std::string_view name, double usual) {
+    const std::vector<double> numbers = attribute_numbers(image, name, std::vector<double>(3, usual));
+    return glm::dvec3(numbers[0], numbers[1], numbers[2]);
+  };
+  VtkGrid grid{parse_extent(image, "WholeExtent"), vector("Origin", 0), vector("Spacing", 1)};
+  const std::vector<double> rows = attribute_numbers(image, "Direction", {1, 0, 0, 0, 1, 0, 0, 0, 1});
+  for (int i = 0; i < 9; ++i) grid.directions[i % 3][i / 3] = rows[i];
+  return grid;
+}
+
+struct ArrayList {
+  std::vector<VtkArray> arrays;
+  std::vector<Node> nodes;
+};
+
+/// `prefix` is "P" in a .pvti, which only declares its arrays.
+ArrayList list_arrays(Node parent, const std::string& prefix) {
+  ArrayList list;
+  for (const bool is_on_cells : {false, true}) {
+    const Node data = child_named(parent, prefix + (is_on_cells ? "CellData" : "PointData"));
+    const std::string_view active = attribute_text(data, "Scalars");
+    for (const Node node : children_named(data, prefix + "DataArray")) {
+      const std::optional<ElementType> element = find_element_type(attribute_text(node, "type"));
+      if (!element) continue;
+      const std::string name(attribute_text(node, "Name"));
+      const uint64_t components = attribute_count(node, "NumberOfComponents", 1, 1 << 16);
+      list.arrays.push_back({name, *element, components, is_on_cells, !name.empty() && name == active,
+                             std::string(attribute_text(node, "TimeStep"))});
+      list.nodes.push_back(node);
+    }
+  }
+  return list;
+}
+
+/// Puts one array together from pieces, which may overlap but must leave no hole.
+class Assembly {
+ public:
+  Assembly(const VtkGrid& grid, VtkArray array)
+      : grid_(grid), array_(std::move(array)), whole_(grid.describe(array_)), size_(checked_size(whole_)) {}
+
+  /// `node` is the array's DataArray in that piece.
+  void add(VtkXmlFile& file, Node piece, Node node, ProgressSpan span) {
+    const VtkExtent extent = parse_extent(piece, "Extent");
+    const std::vector<uint64_t> sizes = VtkGrid{extent}.describe(array_).sizes;
+    Piece part{.sizes = {sizes[1], sizes[2], sizes[3]}};
+    for (size_t axis = 0; axis < 3; ++axis) {
+      if (part.sizes[axis] == 0 || (array_.is_on_cells && extent[2 * axis] == extent[2 * axis + 1])) return;
+      if (extent[2 * axis] < grid_.extent[2 * axis] || extent[2 * axis + 1] > grid_.extent[2 * axis + 1]) {
+        reject_attribute(piece, "Extent", "it reaches beyond the WholeExtent");
+      }
+      part.start[axis] = static_cast<uint64_t>(extent[2 * axis] - grid_.extent[2 * axis]);
+    }
+    if (!node) throw BadData("a piece lacks it, or has it with another type");
+    const size_t size = part.sizes[0] * part.sizes[1] * part.sizes[2] * voxel_size();
+    // Ghost layers and shared faces repeat some voxels, but not as often as this.
+    read_size_ += size;
+    if (read_size_ > 32 * size_) throw BadData("its pieces cover the grid more than 32 times");
+    require_memory(read_size_);
+    part.values = file.read_values(node, array_.element, size, span);
+    pieces_.push_back(std::move(part));
+  }
+
+  void add_all(VtkXmlFile& file, Node image, ProgressSpan span) {
+    const std::vector<Node> pieces = children_named(image, "Piece");
+    for (size_t i = 0; i < pieces.size(); ++i) {
+      add(file, pieces[i], find_array(pieces[i]), {span.at(i, pieces.size()), span.at(i + 1, pieces.size())});
+    }
+  }
+
+  Volume finish(ReadRequest& request, Progress& progress) {
+    if (read_size_ < size_) throw BadData("its pieces do not cover the WholeExtent");
+    Volume volume;
+    adopt_array(whole_, pieces_.size() == 1 ? std::move(pieces_[0].values) : joined(), volume, progress);
+    grid_.place(array_, volume);
+    choose_component(volume, {.count = array_.components, .prefers_magnitude = true}, request);
+    return volume;
+  }
+
+ private:
+  struct Piece {
+    std::array<uint64_t, 3> start{};
+    std::array<uint64_t, 3> sizes{};
+    std::unique_ptr<std::byte[]> values;
+  };
+
+  size_t voxel_size() const { return array_.components * array_.element.size; }
+
+  Node find_array(Node piece) const {
+    const ArrayList list = list_arrays(piece, "");
+    for (size_t i = 0; i < list.arrays.size(); ++i) {
+      const VtkArray& other = list.arrays[i];
+      if (other.name == array_.name && other.is_on_cells == array_.is_on_cells &&
+          other.element == array_.element && other.components == array_.components &&
+          (array_.time_steps.empty() || other.time_steps == array_.time_steps)) {
+        return list.nodes[i];
+      }
+    }
+    return {};
+  }
+
+  std::unique_ptr<std::byte[]> joined() {
+    auto whole = os::allocate_large(size_);
+    std::vector<bool> is_covered(size_ / voxel_size());
+    for (Piece& piece : pieces_) {
+      const size_t row_size = piece.sizes[0] * voxel_size();
+      for (size_t row = 0; row < piece.sizes[1] * piece.sizes[2]; ++row) {
+        const size_t y = piece.start[1] + row % piece.sizes[1];
+        const size_t z = piece.start[2] + row / piece.sizes[1];
+        const size_t first = (z * whole_.sizes[2] + y) * whole_.sizes[1] + piece.start[0];
+        std::memcpy(&whole[first * voxel_size()], &piece.values[row * row_size], row_size);
+        std::fill_n(is_covered.begin() + static_cast<ptrdiff_t>(first), piece.sizes[0], true);
+      }
+      piece.values.reset();
+    }
+    if (std::find(is_covered.begin(), is_covered.end(), false) != is_covered.end()) {
+      throw BadData("its pieces do not cover the WholeExtent");
+    }
+    return whole;
+  }
+
+  VtkGrid grid_;
+  VtkArray array_;
+  StoredArray whole_;
+  size_t size_;
+  size_t read_size_ = 0;
+  std::vector<Piece> pieces_;
+};
+
+/// The element that the file's type names, which must be there.
+Node dataset_of(const VtkXmlFile& file, std::string_view allowed_types) {
+  const std::string_view type = attribute_text(file.root(), "type");
+  if (!is_one_of(lower_case(type), allowed_types)) reject_vtk_dataset(type);
+  const Node dataset = child_named(file.root(), type);
+  if (!dataset) refuse("its XML has no {} element", printable(type));
+  return dataset;
+}
+
+template <class Use>
+auto with_named_file(const std::filesystem::path& owner, const std::string& name, Progress& progress,
+                     Use use) {
+  const std::filesystem::path path = locate_data_file(owner, name);
+  return in_data_file(in_quotes(name), [&] {
+    Source source(path, progress);
+    source.start_gzip_if_present();
+    VtkXmlFile file(source);
+    return use(file, source);
+  });
+}
+
+Volume read_image(VtkXmlFile& file, const Source& source, ReadRequest& request) {
+  const Node image = dataset_of(file, "imagedata pimagedata");
+  const bool is_parallel = is_named(image, "PImageData");
+  const VtkGrid grid = parse_grid(image);
+  checked_size(grid.describe({}));
+  const std::vector<Node> pieces = children_named(image, "Piece");
+  if (pieces.empty()) throw BadData("its XML has no Piece element");
+  const ArrayList list = is_parallel ? list_arrays(image, "P") : list_arrays(pieces[0], "");
+  const bool is_asked_for = request.has("array");
+  const size_t chosen = choose_vtk_array(list.arrays, request);
+  Assembly assembly(grid, list.arrays[chosen]);
+  within("array " + in_quotes(list.arrays[chosen].name), [&] {
+    if (!is_parallel && pieces.size() == 1) return assembly.add(file, pieces[0], list.nodes[chosen], {});
+    if (!is_parallel) return assembly.add_all(file, image, {});
+    for (size_t i = 0; i < pieces.size(); ++i) {
+      const std::string name(attribute_text(pieces[i], "Source"));
+      if (name.empty()) continue;
+      with_named_file(
+          source.path(), name, source.progress(), [&](VtkXmlFile& part, const Source& /*source*/) {
+            assembly.add_all(part, dataset_of(part, "imagedata"),
+                             {ProgressSpan().at(i, pieces.size()), ProgressSpan().at(i + 1, pieces.size())});
+          });
+    }
+  });
+  Volume volume = assembly.finish(request, source.progress());
+  const VtkArray& array = list.arrays[chosen];
+  const auto is_other_step = [&](const VtkArray& other) {
+    return other.name == array.name && other.time_steps != array.time_steps;
+  };
+  if (!is_asked_for && std::ranges::any_of(list.arrays, is_other_step))
+    volume.warnings.emplace_back("it holds several time steps; the first is used, and --array picks another");
+  return volume;
+}
+
+Volume read_collection(Node collection, const Source& source, ReadRequest& request) {
+  std::map<uint64_t, std::multimap<double, std::string>> parts;
+  for (const Node dataset : children_named(collection, "DataSet")) {
+    parts[attribute_count(dataset, "part", 0, 1 << 20)].emplace(
+        attribute_numbers(dataset, "timestep", {0})[0], attribute_text(dataset, "file"));
+  }
+  if (parts.empty()) throw BadData("its collection lists no file");
+  Alternatives alternatives;
+  for (const auto& [part, steps] : parts) {
+    alternatives.push_back({std::to_string(part), fmt::format("{} time step(s) from {}", steps.size(),
+                                                              in_quotes(steps.begin()->second))});
+  }
+  std::vector<std::string> warnings;
+  const size_t chosen = request.choose_or_warn("series", alternatives, 0, "parts", warnings);
+  std::vector<std::string> files;
+  std::vector<std::string> times;
+  for (const auto& [time, name] : std::next(parts.begin(), static_cast<ptrdiff_t>(chosen))->second) {
+    files.push_back(name);
+    times.push_back(fmt::format("time {}", time));
+  }
+  Volume volume = stack_frames(
+      times, request, source.progress(), [&](size_t step, ReadRequest& options, Progress& progress) {
+        return with_named_file(
+            source.path(), files[step], progress,
+            [&](VtkXmlFile& file, const Source& part) { return read_image(file, part, options); });
+      });
+  std::ranges::move(warnings, std::back_inserter(volume.warnings));
+  return volume;
+}
+
+}  // namespace
+
+bool is_vtk_xml(std::string_view head) {
+  return without_lead_in(head).starts_with('<') && lower_case(head).find("<vtkfile") != std::string::npos;
+}
+
+Volume read_vtk_xml(Source& source, ReadRequest& request) {
+  VtkXmlFile file(source);
+  const Node dataset = dataset_of(file, "imagedata pimagedata collection");
+  return is_named(dataset, "Collection") ? read_collection(dataset, source, request)
+                                         : read_image(file, source, request);
+}
+
+}  // namespace isolens

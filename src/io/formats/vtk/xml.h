@@ -1,0 +1,15 @@
+// VTK's XML image data: .vti, .pvti with its pieces, and .pvd with its time steps.
+#pragma once
+
+#include <string_view>
+
+#include "io/open/read_request.h"
+#include "io/streams/source.h"
+#include "volume/volume.h"
+
+namespace isolens {
+
+bool is_vtk_xml(std::string_view head);
+Volume read_vtk_xml(Source& source, ReadRequest& request);
+
+}  // namespace isolens

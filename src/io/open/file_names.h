@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "io/decode/text.h"
+
+namespace isolens {
+
+inline bool has_gzip_extension(const std::filesystem::path& path) {
+  return lower_case(path.extension().string()) == ".gz";
+}
+
+inline std::filesystem::path without_gzip_extension(std::filesystem::path path) {
+  return has_gzip_extension(path) ? path.replace_extension() : path;
+}
+
+/// In lower case, and from before any ".gz": ".nii" for "Brain.NII.gz".
+inline std::string format_extension(const std::filesystem::path& path) {
+  return lower_case(without_gzip_extension(path).extension().string());
+}
+
+/// False too where the system will not say.
+inline bool path_exists(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored);
+}
+
+}  // namespace isolens

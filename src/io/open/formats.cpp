@@ -1,0 +1,142 @@
+#include "io/open/formats.h"
+
+#include <algorithm>
+#include <array>
+
+#include "io/decode/text.h"
+#include "io/formats/chgcar.h"
+#include "io/formats/cube.h"
+#include "io/formats/dicom/dicom.h"
+#include "io/formats/hdf5/hdf5.h"
+#include "io/formats/metaimage.h"
+#include "io/formats/mrc.h"
+#include "io/formats/nifti/nifti.h"
+#include "io/formats/nrrd/nrrd.h"
+#include "io/formats/numpy/npy.h"
+#include "io/formats/numpy/npz.h"
+#include "io/formats/opendx/opendx.h"
+#include "io/formats/png/png_slice.h"
+#include "io/formats/raw.h"
+#include "io/formats/tiff/tiff.h"
+#include "io/formats/vtk/legacy.h"
+#include "io/formats/vtk/xml.h"
+#include "io/open/file_names.h"
+#include "io/streams/source.h"
+
+namespace isolens {
+namespace {
+
+using namespace std::string_view_literals;
+using Head = std::string_view;
+
+bool has_at(Head head, size_t offset, std::string_view text) {
+  return head.size() >= offset && head.substr(offset).starts_with(text);
+}
+
+Volume reject_lone_png(Source& /*source*/, ReadRequest& /*request*/) {
+  throw BadData("it is a 2D image, and a surface needs a 3D volume; to stack slices, open their folder");
+}
+
+// Signatures come before guesses. DICOM's preamble may hold another format's, such as TIFF's.
+constexpr auto formats = std::to_array<Format>({
+    {"DICOM", ".dcm .ima .dicom", is_dicom, read_dicom},
+    {"NRRD", ".nrrd .nhdr", is_nrrd, read_nrrd},
+    {"NumPy", ".npy", is_npy, read_npy},
+    {"NumPy archive", ".npz", is_zip, read_npz},
+    {"TIFF", ".tif .tiff .btf .tf8", is_tiff, read_tiff},
+    {"PNG", "", is_png, reject_lone_png},
+    {"HDF5", ".h5 .hdf5 .hdf .vtkhdf .nc .nc4", is_hdf5, read_hdf5},
+    {"NIfTI", ".nii .hdr .img", is_nifti, read_nifti},
+    {"MRC", ".mrc .map .ccp4 .mrcs .rec", is_mrc, read_mrc, true},
+    {"Legacy VTK", ".vtk", is_vtk_legacy, read_vtk_legacy, true},
+    {"VTK XML", ".vti .pvti .pvd", is_vtk_xml, read_vtk_xml, true},
+    {"MetaImage", ".mha .mhd", is_metaimage, read_metaimage, true},
+    {"OpenDX", ".dx .dxbin", is_opendx, read_opendx, true},
+    {"VASP", ".chgcar .vasp", is_chgcar, read_chgcar, true},
+    {"Gaussian cube", ".cube .cub", is_cube, read_cube, true},
+    {"Raw", ".raw .bin .dat .vol", nullptr, read_raw, true},
+
+    {"FreeSurfer MGH", ".mgh .mgz"},
+    {"NetCDF 3", "",
+     [](Head head) {
+       return head.starts_with("CDF\1") || head.starts_with("CDF\2") || head.starts_with("CDF\5");
+     }},
+    {"VTK rectilinear grid", ".vtr .pvtr"},
+    {"VTK unstructured grid", ".vtu .pvtu"},
+    {"JPEG", ".jpg .jpeg", [](Head head) { return head.starts_with("\xff\xd8\xff"); }},
+    {"mesh", ".stl .ply .obj .glb"},
+    {"bzip2", ".bz2", [](Head head) { return head.starts_with("BZh"); }},
+    {"xz", ".xz", [](Head head) { return has_at(head, 1, "7zXZ"); }},
+    {"Zstandard", ".zst", [](Head head) { return head.starts_with("\x28\xb5\x2f\xfd"); }},
+    {"UTF-16 text", "",
+     [](Head head) {
+       return (head.starts_with("\xff\xfe") && has_at(head, 3, "\0"sv)) || head.starts_with("\xfe\xff\0"sv);
+     }},
+    {"Git LFS pointer", "", [](Head head) { return head.starts_with("version https://git-lfs"); }},
+});
+
+const Format* format_that(Volume (*read)(Source&, ReadRequest&)) {
+  return std::ranges::find(formats, read, &Format::read);
+}
+
+std::string what_is_read() {
+  std::string list = "isolens reads ";
+  for (const Format& format : formats) {
+    if (format.read != nullptr && !format.extensions.empty()) list.append(format.name).append(", ");
+  }
+  return list + "and folders of slices";
+}
+
+[[noreturn]] void reject_format(const Format& format) {
+  throw BadData(std::string(format.name) + " files are not supported; " + what_is_read());
+}
+
+}  // namespace
+
+std::span<const Format> volume_formats() { return formats; }
+
+const Format& raw_format() { return *format_that(read_raw); }
+
+const Format* recognise_format(Head head) {
+  const auto* const format = std::ranges::find_if(
+      formats, [&](const Format& known) { return known.recognises != nullptr && known.recognises(head); });
+  return format == formats.end() ? nullptr : format;
+}
+
+const Format* format_by_name(const std::filesystem::path& path) {
+  const std::string extension = format_extension(path);
+  if (extension == ".png") return format_that(reject_lone_png);
+  const auto* const format = std::ranges::find_if(
+      formats, [&](const Format& known) { return is_one_of(extension, known.extensions); });
+  if (format != formats.end()) return format;
+  return has_vasp_name(path) ? format_that(read_chgcar) : nullptr;
+}
+
+std::vector<std::string_view> volume_extensions() {
+  std::vector<std::string_view> extensions;
+  for (const Format& format : formats) {
+    if (format.read != nullptr)
+      std::ranges::copy(split_words(format.extensions), std::back_inserter(extensions));
+  }
+  return extensions;
+}
+
+bool has_volume_extension(const std::filesystem::path& path) {
+  const Format* const format = format_by_name(path);
+  return format != nullptr && format->read != nullptr && !format->extensions.empty();
+}
+
+const Format& choose_format(Source& source) {
+  const Head head = source.peek(head_size);
+  if (head.empty()) throw BadData("the file is empty");
+  const Format* const recognised = recognise_format(head);
+  const Format* const format = recognised != nullptr ? recognised : format_by_name(source.path());
+  if (format == nullptr)
+    throw BadData("its format is unknown; " + what_is_read() + ". Raw voxels need --dims and --type");
+  if (format->read == nullptr) reject_format(*format);
+  if (recognised != nullptr || format->trusts_name) return *format;
+  throw BadData("despite its name it is not a " + std::string(format->name) + " file: it starts with " +
+                in_quotes(head.substr(0, 16)));
+}
+
+}  // namespace isolens

@@ -1,0 +1,71 @@
+#include "io/open/overrides.h"
+
+#include <fmt/format.h>
+
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include "io/decode/geometry.h"
+#include "io/decode/text.h"
+
+namespace isolens {
+namespace {
+
+std::optional<LengthUnit> take_unit(ReadRequest& request, std::string_view flag) {
+  const std::optional<std::string> text = request.take(flag);
+  if (!text) return std::nullopt;
+  const std::optional<LengthUnit> unit = find_length_unit(*text);
+  if (!unit) request.reject(flag, "it must be km, m, cm, mm, um, nm, angstrom or in");
+  return unit;
+}
+
+}  // namespace
+
+GeometryOverrides::GeometryOverrides(ReadRequest& request) {
+  if (const std::optional<std::string> text = request.take("spacing")) {
+    const std::vector<std::string_view> words = split_words(*text, ",x ");
+    if (words.size() != 1 && words.size() != 3)
+      request.reject("spacing", "it must be one number or three, as in 0.5,0.5,2");
+    spacing_.emplace();
+    for (int axis = 0; axis < 3; ++axis) {
+      const double value = to_number<double>(words[words.size() == 1 ? 0 : axis]).value_or(0);
+      const bool is_in_range = value > 1e-30 && value < 1e30;
+      if (!is_in_range) request.reject("spacing", "each number must be above zero, from 1e-30 to 1e30");
+      (*spacing_)[axis] = value;
+    }
+  }
+  units_ = take_unit(request, "units");
+  converted_units_ = take_unit(request, "convert-units");
+}
+
+void GeometryOverrides::apply(Volume& volume) const {
+  if (units_) volume.units = units_->symbol;
+  if (spacing_) respace(volume);
+  if (converted_units_) convert(volume);
+}
+
+void GeometryOverrides::convert(Volume& volume) const {
+  const std::optional<LengthUnit> own = find_length_unit(volume.units);
+  if (!own) {
+    volume.warnings.push_back(
+        fmt::format("its unit of length is unknown, and is taken to be {}", converted_units_->symbol));
+  } else if (own->symbol == converted_units_->symbol) {
+    volume.read_options.erase("convert-units");
+  } else {
+    const double factor = own->millimetres / converted_units_->millimetres;
+    for (Atom& atom : volume.atoms) atom.position *= factor;
+    place_volume(volume, scaled_world(volume.index_to_world, glm::dvec3(factor)));
+  }
+  volume.units = converted_units_->symbol;
+}
+
+void GeometryOverrides::respace(Volume& volume) const {
+  glm::dmat4 placement = volume.index_to_world;
+  for (int axis = 0; axis < 3; ++axis)
+    placement[axis] = placement[axis] / glm::length(placement[axis]) * (*spacing_)[axis];
+  const glm::dmat4 move = placement * glm::inverse(volume.index_to_world);
+  for (Atom& atom : volume.atoms) atom.position = move * glm::dvec4(atom.position, 1);
+  place_volume(volume, placement);
+}
+
+}  // namespace isolens

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <glm/vec3.hpp>
+#include <optional>
+
+#include "io/decode/units.h"
+#include "io/open/read_request.h"
+#include "volume/volume.h"
+
+namespace isolens {
+
+/// --spacing, --units and --convert-units, which suit every input.
+class GeometryOverrides {
+ public:
+  /// Before the input is read, so that a slip costs no time. Throws UsageError.
+  explicit GeometryOverrides(ReadRequest& request);
+
+  /// The first voxel stays where it is, and the axes keep their directions.
+  void apply(Volume& volume) const;
+
+ private:
+  void respace(Volume& volume) const;
+  void convert(Volume& volume) const;
+
+  std::optional<glm::dvec3> spacing_;
+  std::optional<LengthUnit> units_;
+  std::optional<LengthUnit> converted_units_;
+};
+
+}  // namespace isolens

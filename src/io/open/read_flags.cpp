@@ -1,0 +1,66 @@
+#include "io/open/read_flags.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "io/open/file_order.h"
+
+namespace isolens {
+
+std::span<const Flag> read_flags() {
+  static constexpr auto flags = std::to_array<Flag>({
+      {"array", "NAME", "Which array of a VTK, HDF5 or .npz file. 'isolens info' lists them."},
+      {"series", "ID", "Which series of DICOM or TIFF images. 'isolens info' lists them."},
+      {"component", "N|magnitude|all",
+       "Of vectors or colours: one of them, counted from 0; their length; or each as a frame."},
+      {"axes", "ORDER",
+       "The axes of an array with no geometry, slowest first: zyx by default, or such as xyz or tzyxc, with "
+       "t "
+       "for frames and c for components."},
+      {"sequence", "all|LIST",
+       "Reads the files numbered like INPUT, or those listed as a|b|c, as frames; or as slices, if they are "
+       "2D."},
+      {"spacing", "X,Y,Z", "The distance between voxels along each axis, in place of the file's."},
+      {"units", "UNIT", "The unit of length, such as mm or um, in place of the file's. No number changes."},
+      {"convert-units", "UNIT", "Converts world coordinates to this unit of length."},
+      {"dims", "XxYxZ",
+       "Reads the file as raw voxels of this size, x fastest. A fourth number counts frames."},
+      {"type", "TYPE",
+       "Of raw voxels: uint8, int8, uint16, int16, and so on to 64; float16, float32 or float64."},
+      {"endian", "little|big", "The byte order of raw voxels; little by default."},
+      {"header-bytes", "N", "How many bytes come before raw voxels."},
+  });
+  return flags;
+}
+
+ReadOptions with_read_option(ReadOptions options, const std::string& flag, const std::string& value) {
+  if (flag == "array" || flag == "series") options.erase("axes");
+  if (flag == "array" || flag == "series" || flag == "axes") options.erase("component");
+  options[flag] = value;
+  if (value.empty()) options.erase(flag);
+  return options;
+}
+
+std::string combine_inputs(std::vector<std::string> files, ReadOptions& options) {
+  if (files.size() == 1) return files.front();
+  if (options.contains("sequence")) throw UsageError("--sequence takes one INPUT");
+  // A shell puts step10 before step2. Files with unlike names stay in the user's order.
+  const std::string pattern = without_numbers(files.front());
+  if (std::ranges::all_of(files, [&](const std::string& file) { return without_numbers(file) == pattern; })) {
+    std::ranges::stable_sort(files, is_naturally_before);
+  }
+  const std::filesystem::path folder = std::filesystem::absolute(files.front()).parent_path();
+  std::string& list = options["sequence"];
+  for (const std::string& file : files) {
+    if (file.find('|') != std::string::npos) throw UsageError("the names in a sequence cannot hold a '|'");
+    if (!list.empty()) list += '|';
+    list += std::filesystem::proximate(std::filesystem::absolute(file).parent_path(), folder)
+                .append(std::filesystem::path(file).filename().string())
+                .lexically_normal()
+                .generic_string();
+  }
+  return files.front();
+}
+
+}  // namespace isolens

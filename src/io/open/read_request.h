@@ -1,0 +1,50 @@
+// The user's options as the readers see them. A value that is malformed or names nothing throws UsageError.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "volume/read_options.h"
+
+namespace isolens {
+
+using Alternatives = std::vector<ReadChoice::Alternative>;
+
+class ReadRequest {
+ public:
+  /// `input` is what messages call the file.
+  ReadRequest(std::string input, ReadOptions options);
+
+  const std::string& input() const { return input_; }
+  bool has(std::string_view flag) const { return options_.contains(flag); }
+  /// Whether a reader has asked for the flag, given or not.
+  bool was_taken(std::string_view flag) const { return taken_.contains(flag); }
+  std::optional<std::string> take(std::string_view flag);
+  /// Records what was settled on, so that the same voxels open again.
+  void resolve(std::string_view flag, std::string value);
+
+  /// Which alternative the flag names, or else `usual`. Offers and resolves them, if there are several.
+  size_t choose(std::string_view flag, Alternatives alternatives, size_t usual = 0);
+  /// The same, with a warning when the user did not say. `plural` is such as "datasets".
+  size_t choose_or_warn(std::string_view flag, Alternatives alternatives, size_t usual,
+                        std::string_view plural, std::vector<std::string>& warnings);
+  void offer(ReadChoice choice) { choices_.push_back(std::move(choice)); }
+
+  [[noreturn]] void reject(std::string_view flag, std::string_view cause) const;
+  /// Once the input is read: a flag that nothing took would otherwise be ignored in silence.
+  void reject_unused(std::string_view format) const;
+
+  const ReadOptions& options() const { return options_; }
+  const std::vector<ReadChoice>& choices() const { return choices_; }
+
+ private:
+  std::string input_;
+  ReadOptions options_;
+  std::set<std::string, std::less<>> taken_;
+  std::vector<ReadChoice> choices_;
+};
+
+}  // namespace isolens

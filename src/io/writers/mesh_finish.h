@@ -1,0 +1,29 @@
+// What may be done to a mesh on its way to a file.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/progress.h"
+#include "mesh/mesh.h"
+#include "scene/scene.h"
+
+namespace isolens {
+
+struct MeshFinish {
+  static constexpr int most_passes = 200;
+
+  int smoothing_passes = 0;
+  /// Of the triangles.
+  double kept_share = 1;
+
+  bool operator==(const MeshFinish&) const = default;
+};
+
+/// Smooths, and then decimates. Caps stay flat, and a closed mesh stays closed. The mesh must have its edge
+/// ids, and loses them unless nothing is to be done. Returns a warning if far more triangles are left than
+/// were asked for. Throws Cancelled.
+std::optional<std::string> finish_mesh(Mesh& mesh, const Scene& scene, const Surface& surface,
+                                       const MeshFinish& finish, const Progress& progress);
+
+}  // namespace isolens

@@ -1,0 +1,62 @@
+// The one list of mesh formats. A new format is a file in writers/ and a line in write_mesh.cpp.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/progress.h"
+#include "mesh/mesh.h"
+#include "scene/scene.h"
+
+namespace isolens {
+
+class MeshSink;
+struct MeshContent;
+
+/// The best that a format can do for a position.
+enum class MeshPrecision : uint8_t { floats, floats_and_offset, doubles };
+
+struct MeshFormat {
+  /// In lower case, with its dot.
+  std::string_view extension;
+  std::string_view name;
+  std::string_view description;
+  /// The unit that its readers take for granted; empty when the volume's own will do.
+  std::string_view assumed_unit;
+  bool holds_points = true;
+  MeshPrecision precision = MeshPrecision::doubles;
+  /// Whether its readers may weld vertices by position.
+  bool is_welded = true;
+  void (*write)(MeshSink& sink, const MeshContent& content) = nullptr;
+};
+
+std::span<const MeshFormat> mesh_formats();
+/// Throws UsageError unless the extension names one.
+const MeshFormat& mesh_format_for(const std::filesystem::path& path);
+
+enum class AnatomicalSpace : uint8_t { lps, ras };
+
+struct MeshOptions {
+  /// RAS needs an anatomical volume.
+  AnatomicalSpace space = AnatomicalSpace::lps;
+  /// The vertices alone.
+  bool points = false;
+  /// The volume's own units, even where the format assumes others.
+  bool keep_units = false;
+};
+
+/// Throws UsageError unless the extension names a format that suits the options.
+void check_mesh_options(const std::filesystem::path& path, const MeshOptions& options);
+
+/// Hidden surfaces are left out of the file.
+/// `meshes` are the scene's surfaces, with their edge ids unless `finish_mesh` took them. Returns what the
+/// user should be warned of. Throws UsageError, OutputError or Cancelled, and then an earlier file of that
+/// name is still whole.
+std::vector<std::string> write_mesh(const std::filesystem::path& path, const Scene& scene,
+                                    std::vector<Mesh> meshes, const MeshOptions& options, Progress& progress);
+
+}  // namespace isolens

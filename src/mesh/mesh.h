@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+#include <vector>
+
+#include "kernels/draw_options.h"
+#include "kernels/shared/cubes/extraction.h"
+
+namespace isolens {
+
+/// An extracted surface on the host. Seen from outside in world space, faces run anticlockwise.
+struct Mesh {
+  /// In voxel coordinates, where a float loses nothing to a distant origin.
+  std::vector<kernels::Float3> positions;
+  /// Unit vectors in world space.
+  std::vector<kernels::Float3> normals;
+  std::vector<kernels::Face> faces;
+  glm::dmat4 index_to_world{1};
+  /// For each vertex, the grid edge that holds it; empty unless asked for.
+  std::vector<kernels::EdgeId> edges;
+
+  glm::dvec3 world_position(size_t vertex) const {
+    const kernels::Float3& position = positions[vertex];
+    return glm::dvec3(index_to_world * glm::dvec4(position.x, position.y, position.z, 1));
+  }
+};
+
+}  // namespace isolens

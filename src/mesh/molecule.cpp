@@ -1,0 +1,197 @@
+#include "mesh/molecule.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <numeric>
+#include <set>
+
+#include "kernels/shared/maths/elementary.h"
+
+namespace isolens {
+namespace {
+
+constexpr double bond_slack = 1.2;
+constexpr double stick_radius = 0.085;
+
+/// Close enough to find bonds by. It falls along each row of the periodic table from the alkali metal's,
+/// and levels off.
+double covalent_radius(int atomic_number) {
+  struct Row {
+    int first;
+    double widest, narrowest, decay;
+  };
+  constexpr std::array<Row, 6> rows{{{1, 0.33, 0.3, 0},
+                                     {3, 1.3, 0.63, 0.55},
+                                     {11, 1.62, 1.0, 0.6},
+                                     {19, 2.0, 1.2, 0.68},
+                                     {37, 2.15, 1.39, 0.68},
+                                     {55, 2.3, 1.4, 0.88}}};
+  const auto row = std::ranges::find_if(rows.rbegin(), rows.rend() - 1,
+                                        [&](const Row& each) { return each.first <= atomic_number; });
+  double excess = row->widest - row->narrowest;
+  for (int element = row->first; element < std::min(atomic_number, 118); ++element) excess *= row->decay;
+  return row->narrowest + excess;
+}
+
+std::vector<Atom> shown_atoms(const Volume& volume, bool wraps) {
+  std::vector<Atom> atoms;
+  std::ranges::copy_if(volume.atoms, std::back_inserter(atoms), [](const Atom& atom) {
+    return std::isfinite(glm::dot(atom.position, atom.position));
+  });
+  if (!wraps || !volume.is_periodic) return atoms;
+  constexpr double on_face = 1e-3;
+  const glm::dmat4 to_index = glm::inverse(volume.index_to_world);
+  for (int axis = 0; axis < 3; ++axis) {
+    const glm::dvec3 edge = glm::dvec3(volume.index_to_world[axis]) * static_cast<double>(volume.dims[axis]);
+    for (size_t i = 0, count = atoms.size(); i < count; ++i) {
+      const double share = (to_index * glm::dvec4(atoms[i].position, 1))[axis] / volume.dims[axis];
+      const double cells = std::floor(share + on_face);
+      atoms[i].position -= edge * cells;
+      if (share - cells < on_face) atoms.push_back({atoms[i].atomic_number, atoms[i].position + edge});
+    }
+  }
+  return atoms;
+}
+
+/// Adds bodies that are round about an axis.
+class Lathe {
+ public:
+  Lathe(const Volume& volume, int sides)
+      : to_index_(glm::inverse(volume.index_to_world)),
+        sides_(sides),
+        mesh_{.index_to_world = volume.index_to_world} {}
+
+  void add_ball(const glm::dvec3& centre, double radius) {
+    const int steps = sides_ / 2;
+    for (int step = 0; step <= steps; ++step) {
+      const auto latitude = kernels::sincos_degrees(180.0 * step / steps - 90);
+      add_ring(centre, {0, 0, 1}, radius, latitude.cosine, latitude.sine, step > 0);
+    }
+  }
+
+  void add_stick(const glm::dvec3& from, const glm::dvec3& to) {
+    const glm::dvec3 axis = glm::normalize(to - from);
+    add_ring(from, axis, stick_radius, 1, 0, false);
+    add_ring(to, axis, stick_radius, 1, 0, true);
+  }
+
+  Mesh take() { return std::move(mesh_); }
+
+ private:
+  void add_ring(const glm::dvec3& centre, const glm::dvec3& axis, double radius, double outward, double along,
+                bool joins_previous) {
+    const glm::dvec3 u =
+        glm::normalize(glm::cross(axis, std::abs(axis.x) < 0.5 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0)));
+    const glm::dvec3 v = glm::cross(axis, u);
+    const auto first = static_cast<uint32_t>(mesh_.positions.size());
+    const auto sides = static_cast<uint32_t>(sides_);
+    for (uint32_t side = 0; side < sides; ++side) {
+      const auto turn = kernels::sincos_degrees(360.0 * side / sides);
+      const glm::dvec3 normal = (u * turn.cosine + v * turn.sine) * outward + axis * along;
+      const glm::vec3 position = to_index_ * glm::dvec4(centre + normal * radius, 1);
+      mesh_.positions.push_back({position.x, position.y, position.z});
+      mesh_.normals.push_back(kernels::convert<float>(kernels::Double3{normal.x, normal.y, normal.z}));
+      if (!joins_previous) continue;
+      const uint32_t own = first + side;
+      const uint32_t next = first + (side + 1) % sides;
+      mesh_.faces.push_back({own - sides, next - sides, next});
+      mesh_.faces.push_back({own - sides, next, own});
+    }
+  }
+
+  glm::dmat4 to_index_;
+  int sides_;
+  Mesh mesh_;
+};
+
+}  // namespace
+
+std::vector<Bond> find_bonds(std::span<const Atom> atoms) {
+  constexpr double longest = 5.6;
+  constexpr double shortest = 0.3;
+  // More than any atom has; it bounds the work on a file of atoms that lie in a heap.
+  constexpr int most_bonds = 16;
+  std::vector<size_t> by_x(atoms.size());
+  std::iota(by_x.begin(), by_x.end(), 0);
+  std::ranges::stable_sort(by_x, {}, [&](size_t atom) { return atoms[atom].position.x; });
+  std::vector<double> reaches;
+  for (const Atom& atom : atoms)
+    reaches.push_back(atom.atomic_number > 0 ? bond_slack * covalent_radius(atom.atomic_number) : -longest);
+
+  std::vector<Bond> bonds;
+  for (auto first = by_x.begin(); first != by_x.end(); ++first) {
+    int count = 0;
+    for (auto second = first + 1; second != by_x.end() && count < most_bonds; ++second) {
+      const glm::dvec3 apart = atoms[*second].position - atoms[*first].position;
+      if (apart.x > longest) break;
+      const double length = glm::length(apart);
+      if (length < shortest || length > reaches[*first] + reaches[*second]) continue;
+      bonds.push_back({*first, *second});
+      ++count;
+    }
+  }
+  return bonds;
+}
+
+std::shared_ptr<const Volume> first_with_atoms(std::span<const std::shared_ptr<const Volume>> volumes) {
+  const auto found = std::ranges::find_if(volumes, [](const auto& volume) { return !volume->atoms.empty(); });
+  return found == volumes.end() ? nullptr : *found;
+}
+
+std::vector<int> elements_of(const Volume& volume) {
+  std::set<int> elements;
+  for (const Atom& atom : volume.atoms) elements.insert(atom.atomic_number);
+  return {elements.begin(), elements.end()};
+}
+
+Colour element_colour(int atomic_number) {
+  // Chemists' customary hues.
+  switch (atomic_number) {
+    case 1:
+      return {0xf2, 0xf2, 0xf0};
+    case 6:
+      return {0x74, 0x78, 0x7e};
+    case 7:
+      return {0x42, 0x64, 0xe8};
+    case 8:
+      return {0xe6, 0x38, 0x30};
+    case 9:
+    case 17:
+      return {0x56, 0xcc, 0x52};
+    case 15:
+      return {0xf0, 0x8c, 0x28};
+    case 16:
+      return {0xec, 0xd4, 0x3a};
+    default:
+      break;
+  }
+  constexpr std::array<Colour, 7> others{{{0xd8, 0xb4, 0x8c},
+                                          {0x9c, 0xb0, 0xc8},
+                                          {0x5c, 0xb8, 0xb0},
+                                          {0xb8, 0x88, 0xe0},
+                                          {0x98, 0x6c, 0xc8},
+                                          {0xcc, 0x7c, 0x48},
+                                          {0xe0, 0x98, 0xac}}};
+  return others[static_cast<size_t>(atomic_number) % others.size()];
+}
+
+Mesh element_mesh(const Volume& volume, int atomic_number, bool wraps) {
+  const std::vector<Atom> atoms = shown_atoms(volume, wraps);
+  Lathe lathe(volume, atoms.size() > 500 ? 10 : 40);
+  for (const Atom& atom : atoms) {
+    if (atom.atomic_number == atomic_number)
+      lathe.add_ball(atom.position, 0.13 + 0.2 * covalent_radius(atomic_number));
+  }
+  for (const Bond& bond : find_bonds(atoms)) {
+    const glm::dvec3 middle = (atoms[bond.first].position + atoms[bond.second].position) / 2.0;
+    for (const size_t end : {bond.first, bond.second}) {
+      if (atoms[end].atomic_number == atomic_number) lathe.add_stick(atoms[end].position, middle);
+    }
+  }
+  return lathe.take();
+}
+
+}  // namespace isolens

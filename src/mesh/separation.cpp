@@ -1,0 +1,91 @@
+#include "mesh/separation.h"
+
+#include <tbb/parallel_sort.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <tuple>
+
+#include "base/chunks.h"
+
+namespace isolens {
+namespace {
+
+using kernels::Float3;
+using kernels::Int3;
+
+/// A vertex at one end of its edge, or nearly so.
+struct Neighbour {
+  Int3 voxel;
+  uint32_t vertex;
+
+  auto key() const { return std::tie(voxel.z, voxel.y, voxel.x, vertex); }
+};
+
+std::optional<Int3> voxel_within(float reach, const Float3& position, const kernels::EdgeId& edge) {
+  const float fraction =
+      component(position, edge.axis) - static_cast<float>(component(edge.voxel, edge.axis));
+  if (fraction < reach) return edge.voxel;
+  if (1 - fraction < reach) return edge.voxel + kernels::along(edge.axis, 1);
+  return std::nullopt;
+}
+
+std::vector<Neighbour> find_neighbours(const Mesh& mesh, float reach) {
+  const auto chunks = map_chunks(mesh.positions.size(), 1 << 14, [&](size_t first, size_t end) {
+    std::vector<Neighbour> found;
+    for (size_t vertex = first; vertex < end; ++vertex) {
+      if (const auto voxel = voxel_within(reach, mesh.positions[vertex], mesh.edges[vertex])) {
+        found.push_back({*voxel, static_cast<uint32_t>(vertex)});
+      }
+    }
+    return found;
+  });
+  std::vector<Neighbour> all;
+  for (const auto& chunk : chunks) all.insert(all.end(), chunk.begin(), chunk.end());
+  tbb::parallel_sort(all, [](const Neighbour& a, const Neighbour& b) { return a.key() < b.key(); });
+  return all;
+}
+
+/// Each vertex takes a step along its own edge, and all take back the sum of those steps. Where two caps meet
+/// that makes a bevel inside the box, where the steps alone would make a ridge on it.
+void spread(Mesh& mesh, std::span<const Neighbour> crowd, float gap) {
+  const auto step = [&](const Neighbour& neighbour) {
+    const kernels::EdgeId& edge = mesh.edges[neighbour.vertex];
+    return kernels::along(edge.axis, edge.voxel == neighbour.voxel ? gap : -gap);
+  };
+  Float3 centre = kernels::convert<float>(crowd.front().voxel);
+  for (const Neighbour& neighbour : crowd) centre = centre - step(neighbour);
+  for (const Neighbour& neighbour : crowd) mesh.positions[neighbour.vertex] = centre + step(neighbour);
+}
+
+}  // namespace
+
+void separate_vertices(Mesh& mesh, float gap) {
+  if (mesh.edges.size() != mesh.positions.size()) throw std::logic_error("the mesh has no edge ids");
+  const std::vector<Neighbour> neighbours = find_neighbours(mesh, 2 * gap);
+  for (auto first = neighbours.begin(); first != neighbours.end();) {
+    const auto end = std::find_if(first, neighbours.end(),
+                                  [&](const Neighbour& other) { return other.voxel != first->voxel; });
+    if (end - first > 1) spread(mesh, {first, end}, gap);
+    first = end;
+  }
+}
+
+void snap_apart(Mesh& mesh, float gap) {
+  const auto snapped = [&](float coordinate) { return std::round(coordinate / gap) * gap; };
+  std::vector<std::tuple<float, float, float, size_t>> places;
+  places.reserve(mesh.positions.size());
+  for (const auto& [x, y, z] : mesh.positions)
+    places.emplace_back(snapped(z), snapped(y), snapped(x), places.size());
+  tbb::parallel_sort(places);
+  Float3 previous{0, NAN, NAN};
+  for (const auto& [z, y, x, vertex] : places) {
+    const bool is_in_line = previous.y == y && previous.z == z;
+    previous = mesh.positions[vertex] = {is_in_line ? std::max(x, previous.x + gap) : x, y, z};
+  }
+}
+
+}  // namespace isolens

@@ -1,0 +1,1 @@
+isolens_add_layer(render USES isolens_scene)

@@ -1,0 +1,33 @@
+#include "render/backend_choice.h"
+
+#include "base/os/large_memory.h"
+
+namespace isolens {
+namespace {
+
+OpenedBackend open_unlimited(const BackendChoice& choice) {
+  std::string why_not_cuda;
+  if (choice.kind != BackendChoice::Kind::cpu) {
+    try {
+      return {kernels::make_cuda_backend(), {}};
+    } catch (const kernels::BackendError& error) {
+      why_not_cuda = error.what();
+    }
+    if (choice.kind == BackendChoice::Kind::cuda)
+      throw kernels::BackendError("CUDA is unavailable: " + why_not_cuda);
+  }
+  return {kernels::make_cpu_backend(choice.threads), why_not_cuda};
+}
+
+}  // namespace
+
+OpenedBackend open_backend(const BackendChoice& choice) {
+  OpenedBackend opened = open_unlimited(choice);
+  kernels::Memory& memory = *opened.backend->memory();
+  // The system grants more memory than it has, and kills the program that then uses it.
+  const size_t usual_limit = memory.is_host() ? os::installed_memory() / 2 : 0;
+  memory.set_limit(choice.memory_limit != 0 ? choice.memory_limit : usual_limit);
+  return opened;
+}
+
+}  // namespace isolens

@@ -1,0 +1,150 @@
+#include "render/coarse_scene.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <utility>
+
+#include "base/chunks.h"
+
+namespace isolens {
+namespace {
+
+size_t count_of(const glm::ivec3& dims) { return static_cast<size_t>(dims.x) * dims.y * dims.z; }
+
+double finest_spacing(const Volume& volume) {
+  const glm::dmat3 axes(volume.index_to_world);
+  return std::min({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
+}
+
+/// Boxes grow along their shortest side in the world, and leave every axis a few voxels.
+glm::ivec3 box_sides(const Volume& volume, size_t max_voxels) {
+  constexpr int least_side = 8;
+  glm::ivec3 box(1);
+  const auto length = [&](int axis) {
+    return box[axis] * glm::length(glm::dvec3(volume.index_to_world[axis]));
+  };
+  while (count_of(volume.dims / box) > max_voxels) {
+    int shortest = -1;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (volume.dims[axis] / (box[axis] + 1) < least_side) continue;
+      if (shortest < 0 || length(axis) < length(shortest)) shortest = axis;
+    }
+    if (shortest < 0) break;
+    ++box[shortest];
+  }
+  return box;
+}
+
+struct Tap {
+  size_t index;
+  double weight;
+};
+using Taps = std::vector<Tap>;
+
+/// The fine voxels under each coarse one. The first and the last coincide, so that open borders stay in
+/// place.
+std::vector<Taps> taps_along(int fine, int coarse, bool picks) {
+  const double spacing = coarse > 1 ? (fine - 1.0) / (coarse - 1) : 1;
+  const double reach = picks ? 0 : spacing / 2;
+  std::vector<Taps> all(coarse);
+  for (int index = 0; index < coarse; ++index) {
+    const double from = std::max(index * spacing + 0.5 - reach, 0.0);
+    const double to = std::min<double>(index * spacing + 0.5 + reach, fine);
+    for (auto voxel = static_cast<size_t>(from); all[index].empty() || static_cast<double>(voxel) < to;
+         ++voxel) {
+      const auto start = static_cast<double>(voxel);
+      all[index].push_back(
+          {voxel, picks ? 1 : (std::min(start + 1, to) - std::max(start, from)) / (to - from)});
+    }
+  }
+  return all;
+}
+
+/// One coarse row, still at full length.
+template <class Stored>
+void average_rows(const kernels::Voxels& fine, const Taps& slices, const Taps& rows,
+                  std::vector<double>& sums) {
+  sums.assign(fine.dims.x, 0);
+  for (const Tap& slice : slices) {
+    for (const Tap& row : rows) {
+      const Stored* values =
+          static_cast<const Stored*>(fine.data) + (slice.index * fine.dims.y + row.index) * fine.dims.x;
+      const double weight = slice.weight * row.weight;
+      for (size_t x = 0; x < sums.size(); ++x) sums[x] += weight * kernels::to_real(values[x]);
+    }
+  }
+}
+
+template <class Stored>
+void store(std::byte*& out, double value) {
+  const auto stored = static_cast<Stored>(value);
+  std::memcpy(std::exchange(out, out + sizeof(stored)), &stored, sizeof(stored));
+}
+
+}  // namespace
+
+std::shared_ptr<const Volume> coarse_volume(const Scene& scene, const Surface& surface, size_t max_voxels) {
+  const Volume& fine = *scene.volumes.at(surface.volume);
+  const glm::ivec3 box = box_sides(fine, max_voxels);
+  if (box == glm::ivec3(1)) return nullptr;
+  const bool picks = surface.inside == Inside::label;
+  const bool is_wide = picks || fine.type == ScalarType::f64;
+
+  auto coarse = std::make_shared<Volume>();
+  coarse->name = fine.name;
+  coarse->dims = fine.dims / box;
+  coarse->type = is_wide ? ScalarType::f64 : ScalarType::f32;
+  coarse->slope = fine.slope;
+  coarse->intercept = fine.intercept;
+  coarse->data = std::make_unique_for_overwrite<std::byte[]>(coarse->bytes_per_frame());
+  coarse->index_to_world = fine.index_to_world;
+  std::array<std::vector<Taps>, 3> taps;
+  for (int axis = 0; axis < 3; ++axis) {
+    taps[axis] = taps_along(fine.dims[axis], coarse->dims[axis], picks);
+    if (box[axis] > 1) coarse->index_to_world[axis] *= (fine.dims[axis] - 1.0) / (coarse->dims[axis] - 1);
+  }
+
+  for_each_chunk(coarse->dims.z, 1, [&](size_t z, size_t) {
+    std::byte* out = coarse->data.get() + coarse->bytes_per_frame() / coarse->dims.z * z;
+    std::vector<double> sums;
+    for (const Taps& rows : taps[1]) {
+      kernels::with_stored_type(fine.type, [&]<class Stored>(Stored) {
+        average_rows<Stored>(fine.voxels(surface.frame), taps[2][z], rows, sums);
+      });
+      for (const Taps& columns : taps[0]) {
+        double mean = 0;
+        for (const Tap& column : columns) mean += column.weight * sums[column.index];
+        (is_wide ? store<double> : store<float>)(out, mean);
+      }
+    }
+  });
+  return coarse;
+}
+
+void show_coarse(Scene& scene, size_t surface, const std::shared_ptr<const Volume>& coarse) {
+  if (!coarse) return;
+  Surface& shown = scene.surfaces.at(surface);
+  if (shown.crop != kernels::CropBox{}) {
+    const glm::dmat4 to_coarse =
+        glm::inverse(coarse->index_to_world) * scene.volumes[shown.volume]->index_to_world;
+    const auto nearest = [&](const kernels::Int3& voxel) {
+      const glm::dvec3 index(to_coarse * glm::dvec4(voxel.x, voxel.y, voxel.z, 1));
+      const glm::ivec3 within(glm::clamp(glm::round(index), glm::dvec3(0), glm::dvec3(coarse->dims - 1)));
+      return kernels::Int3{within.x, within.y, within.z};
+    };
+    shown.crop = {nearest(shown.crop.first), nearest(shown.crop.last)};
+  }
+  shown.smoothing *= finest_spacing(*scene.volumes[shown.volume]) / finest_spacing(*coarse);
+  // The fine volume stays in the list, since the camera frames it.
+  const auto listed = std::ranges::find(scene.volumes, coarse);
+  shown.volume = static_cast<int>(listed - scene.volumes.begin());
+  shown.frame = 0;
+  if (listed == scene.volumes.end()) scene.volumes.push_back(coarse);
+}
+
+}  // namespace isolens

@@ -1,0 +1,71 @@
+#include "render/draw/device_style.h"
+
+#include <cstring>
+#include <stdexcept>
+#include <utility>
+
+#include "kernels/shared/shade/pixel.h"
+#include "scene/colour_maps.h"
+#include "volume/slice_plane.h"
+
+namespace isolens {
+
+using kernels::Paint;
+using kernels::ramp_steps;
+using kernels::Style;
+
+DeviceStyle::DeviceStyle(const std::shared_ptr<kernels::Memory>& memory) : memory_(memory), block_(memory) {
+  // Even steps of sRGB, as in the flat views.
+  for (int step = 0; step <= ramp_steps; ++step) {
+    const float grey = kernels::decode_srgb(static_cast<uint8_t>((255 * step + ramp_steps / 2) / ramp_steps));
+    style_.greys.colours[step] = {grey, grey, grey};
+  }
+}
+
+void DeviceStyle::load_texture(size_t slot, const TextureSource& source) {
+  Texture& texture = textures_[slot];
+  if (texture.source == source) return;
+  texture.source = {};
+  texture.copy.reset();
+  if (!source.volume) return;
+  if (source.frame < 0 || source.frame >= source.volume->frames)
+    throw std::out_of_range("the volume has no such frame");
+
+  kernels::Voxels& voxels = style_.textures[slot];
+  const auto upload = [&](std::span<const std::byte> bytes) {
+    texture.copy.emplace(memory_).upload(bytes);
+    voxels.data = texture.copy->data();
+  };
+  if (source.axis == TextureSource::whole) {
+    voxels = source.volume->voxels(source.frame);
+    if (!memory_->is_host())
+      upload({static_cast<const std::byte*>(voxels.data), source.volume->bytes_per_frame()});
+  } else {
+    const SlicePlane plane = slice_plane(*source.volume, source.frame, source.axis, source.index);
+    voxels = {.dims = {plane.size.x, plane.size.y, 1}};
+    upload(std::as_bytes(std::span(plane.values)));
+  }
+  texture.source = source;
+}
+
+const Style* DeviceStyle::load(const StyleInputs& inputs, const OcclusionMap& occlusion, size_t skipped) {
+  for (size_t slot = 0; slot < textures_.size(); ++slot) load_texture(slot, inputs.textures[slot]);
+  if (inputs.paints.empty()) return nullptr;
+  if (std::exchange(map_, inputs.map) != inputs.map) {
+    for (int step = 0; step <= ramp_steps; ++step)
+      style_.map.colours[step] = map_colour(inputs.map, 1.0 * step / ramp_steps);
+  }
+
+  const size_t first_paint = sizeof(Style) + skipped * sizeof(Paint);
+  std::vector<std::byte> bytes(first_paint + inputs.paints.size() * sizeof(Paint));
+  style_.paints = reinterpret_cast<const Paint*>(block_.reserve(bytes.size()) + sizeof(Style));
+  style_.effects = inputs.effects;
+  style_.grid = occlusion.grid();
+  style_.cells = occlusion.cells();
+  std::memcpy(bytes.data(), &style_, sizeof(Style));
+  std::memcpy(bytes.data() + first_paint, inputs.paints.data(), bytes.size() - first_paint);
+  block_.upload(bytes);
+  return reinterpret_cast<const Style*>(block_.data());
+}
+
+}  // namespace isolens

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "kernels/buffer.h"
+#include "render/draw/occlusion_map.h"
+#include "render/draw/style_inputs.h"
+
+namespace isolens {
+
+/// A style, and the textures that it reads, in the back end's memory.
+class DeviceStyle {
+ public:
+  explicit DeviceStyle(const std::shared_ptr<kernels::Memory>& memory);
+
+  /// Null when the inputs ask for no style. `skipped` batches come before those that the paints are for.
+  const kernels::Style* load(const StyleInputs& inputs, const OcclusionMap& occlusion, size_t skipped);
+
+ private:
+  struct Texture {
+    TextureSource source;
+    std::optional<kernels::Buffer<std::byte>> copy;
+  };
+
+  void load_texture(size_t slot, const TextureSource& source);
+
+  std::shared_ptr<kernels::Memory> memory_;
+  std::array<Texture, kernels::max_textures> textures_;
+  std::optional<ColourMap> map_;
+  kernels::Style style_{};
+  /// The style, and then its paints, so that one copy takes both.
+  kernels::Buffer<std::byte> block_;
+};
+
+}  // namespace isolens

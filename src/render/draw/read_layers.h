@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/fragment_layers.h"
+#include "render/surfaces/surface_cache.h"
+#include "scene/scene.h"
+
+namespace isolens {
+
+/// Rasterizes the scene's extracted surfaces into a rectangle, in bands of at most `band_fragments`, and
+/// merges them.
+FragmentLayers read_layers(kernels::Backend& backend, SurfaceCache& surfaces, const Scene& scene,
+                           const kernels::PixelRect& rect, size_t band_fragments);
+
+}  // namespace isolens

@@ -1,0 +1,200 @@
+#include "render/draw/slice_renderer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include "kernels/shared/element_job.h"
+#include "render/marks/slice_labels.h"
+#include "render/to_kernel.h"
+#include "volume/slice_plane.h"
+
+namespace isolens {
+namespace {
+
+using kernels::PixelRect;
+
+constexpr Colour ground{0x0d, 0x0f, 0x13};
+constexpr Colour dividing_line{0x33, 0x38, 0x44};
+constexpr double most_samples_a_side = 4;
+
+bool holds_labels(const Scene& scene) {
+  return std::ranges::any_of(scene.surfaces, [&](const Surface& surface) {
+    return surface.volume == scene.slices.volume && surface.inside == Inside::label;
+  });
+}
+
+Scene contour_inputs(const Scene& scene) {
+  Scene inputs{.volumes = scene.volumes,
+               .surfaces = scene.surfaces,
+               .clip_plane = scene.clip_plane,
+               .cap = scene.cap,
+               .drop_nan = scene.drop_nan,
+               .wrap = scene.wrap,
+               .width = scene.width,
+               .height = scene.height,
+               .slices = {.volume = scene.slices.volume,
+                          .cursor = scene.slices.cursor,
+                          .projected = scene.slices.projected,
+                          .zoom = scene.slices.zoom,
+                          .pan = scene.slices.pan}};
+  for (Surface& surface : inputs.surfaces) surface.opacity = 1;
+  return inputs;
+}
+
+/// `which` is 0 or 1, for the first or the second of `axes_across`.
+kernels::SliceAxis slice_axis(const Scene& scene, const SliceView& view, int which) {
+  const int axis = axes_across(view.across.axis)[which];
+  const glm::dvec3 row = glm::transpose(view.to_plane)[which];
+  const double voxels_per_pixel = glm::length(glm::dvec2(row));
+  return {scene.volumes[scene.slices.volume]->dims[axis], to_form({row.x, row.y, 0, row.z}),
+          to_form(glm::dvec4(row.x, row.y, 0, row.z - slice_cursor(scene)[axis]) / voxels_per_pixel),
+          (axis == view.horizontal.axis ? view.horizontal : view.vertical).colour};
+}
+
+/// For the meshes of `volume`.
+kernels::CuttingPlane cutting_plane(const Scene& scene, const SliceView& view, const Volume& volume,
+                                    const PixelRect& rect) {
+  const int axis = view.across.axis;
+  const Volume& sliced = *scene.volumes[scene.slices.volume];
+  glm::dmat4 to_sliced(glm::inverse(glm::dmat3(sliced.index_to_world)) * glm::dmat3(volume.index_to_world));
+  to_sliced[3] = {voxel_position(sliced, volume.index_to_world[3]), 1};
+  const glm::dmat4 rows = glm::transpose(to_sliced);
+  const glm::ivec2 axes = axes_across(axis);
+  const auto in_image = [&](int which) {
+    return to_form(rows[axes.x] * view.to_image[0][which] + rows[axes.y] * view.to_image[1][which] +
+                   rows[3] * view.to_image[2][which]);
+  };
+  return {to_form(rows[axis] - rows[3] * static_cast<double>(slice_cursor(scene)[axis])), in_image(0),
+          in_image(1), has_axis(scene.slices.projected, axis) ? PixelRect{} : view.rect.overlap(rect)};
+}
+
+}  // namespace
+
+bool SliceRenderer::choose(const Scene& scene) {
+  const PixelRect column = slice_column(scene);
+  GreyInputs greys;
+  Scene contours;
+  if (!column.empty()) {
+    greys = {scene.volumes.at(scene.slices.volume), sliced_frame(scene), scene.slices, holds_labels(scene),
+             column};
+    contours = contour_inputs(scene);
+  }
+  if (greys == grey_inputs_ && contours == contour_inputs_) return false;
+  if (greys.volume != grey_inputs_.volume) trim();
+  if (greys.frame != grey_inputs_.frame) {
+    for (Plane& plane : planes_) plane.index.reset();
+  }
+  if (greys != grey_inputs_) greys_rect_ = {};
+  if (contours != contour_inputs_) marks_rect_ = {};
+  grey_inputs_ = std::move(greys);
+  contour_inputs_ = std::move(contours);
+  return true;
+}
+
+void SliceRenderer::trim() {
+  for (Plane& plane : planes_) {
+    plane.values.clear();
+    plane.index.reset();
+  }
+  greys_.clear();
+  labels_.clear();
+  marks_.clear();
+  vertex_sides_.clear();
+  greys_rect_ = marks_rect_ = {};
+}
+
+const float* SliceRenderer::plane_for(int axis) {
+  const GreyInputs& inputs = grey_inputs_;
+  const bool is_projected = has_axis(inputs.slices.projected, axis);
+  const int index = is_projected ? Plane::projection : std::max(inputs.slices.cursor[axis], 0);
+  Plane& plane = planes_[axis];
+  if (plane.index != index) {
+    plane.index.reset();
+    plane.values.upload(is_projected ? projected_plane(*inputs.volume, inputs.frame, axis).values
+                                     : slice_plane(*inputs.volume, inputs.frame, axis, index).values);
+    plane.index = index;
+  }
+  return plane.values.data();
+}
+
+void SliceRenderer::paint_greys(const Scene& scene, const PixelRect& rect) {
+  const kernels::PixelGrid<Colour> pixels{greys_.reserve(rect.area()), rect};
+  // With no voxels it paints its ground.
+  backend_.for_each(rect.area(),
+                    {kernels::PaintSlice{.ground = dividing_line, .rect = rect, .pixels = pixels}});
+  for (const SliceView& view : slice_views(scene)) {
+    const PixelRect part = view.rect.overlap(rect);
+    if (part.empty()) continue;
+    const double voxels_per_pixel = std::max(glm::length(view.to_plane[0]), glm::length(view.to_plane[1]));
+    backend_.for_each(
+        part.area(),
+        {kernels::PaintSlice{.plane = plane_for(view.across.axis),
+                             .first = slice_axis(scene, view, 0),
+                             .second = slice_axis(scene, view, 1),
+                             .black = scene.slices.window.x,
+                             .white = scene.slices.window.y,
+                             .interpolates = !grey_inputs_.holds_labels,
+                             .samples_a_side = static_cast<int>(
+                                 std::clamp(std::round(voxels_per_pixel), 1.0, most_samples_a_side)),
+                             .cursor_half_width = static_cast<float>(std::ceil(view.text_height / 16) / 2),
+                             .cursor_gap = static_cast<float>(view.text_height),
+                             .ground = ground,
+                             .rect = part,
+                             .pixels = pixels}});
+  }
+}
+
+void SliceRenderer::trace_contours(SurfaceCache& surfaces, const Scene& scene, const PixelRect& rect) {
+  backend_.memory()->clear(marks_.reserve(rect.area()), rect.area() * sizeof(kernels::ContourMark));
+  const std::vector<SliceView> views = slice_views(scene);
+  for (size_t index = 0; index < scene.surfaces.size() && !views.empty(); ++index) {
+    const Surface& surface = scene.surfaces[index];
+    if (!surface.visible) continue;
+    std::array<kernels::CuttingPlane, 3> cuts{};
+    std::ranges::transform(views, cuts.begin(), [&](const SliceView& view) {
+      return cutting_plane(scene, view, *scene.volumes.at(surface.volume), rect);
+    });
+    const kernels::Vec3<kernels::CuttingPlane> planes{cuts[0], cuts[1], cuts[2]};
+    const auto pen_radius = static_cast<float>(std::max(views.front().text_height / 13, 0.6));
+    surfaces.for_each_piece(scene, index, [&](const MeshPiece& piece) {
+      const uint32_t faces = std::min(piece.faces.count, piece.mesh.size.faces - piece.faces.first);
+      if (faces == 0) return;
+      const kernels::DeviceMesh& mesh = piece.mesh;
+      uint8_t* const sides = vertex_sides_.reserve(mesh.size.vertices, mesh.size.vertices / 8);
+      backend_.for_each(mesh.size.vertices, {kernels::FindSides{mesh.positions.data(), planes, sides}});
+      backend_.for_each(faces, {kernels::TraceContours{mesh.positions.data(),
+                                                       sides,
+                                                       mesh.faces.data(),
+                                                       piece.faces.first,
+                                                       planes,
+                                                       pen_radius,
+                                                       surface.colour,
+                                                       {marks_.data(), rect}}});
+    });
+  }
+}
+
+void SliceRenderer::paint(SurfaceCache& surfaces, const Scene& scene, int top, int bottom, Colour* pixels) {
+  const PixelRect rect = grey_inputs_.column.overlap({0, top, scene.width, bottom});
+  if (rect.empty()) return;
+  const bool has_greys = std::exchange(greys_rect_, {}) == rect;
+  const bool has_marks = std::exchange(marks_rect_, {}) == rect;
+  backend_.run([&] {
+    if (!has_greys) {
+      paint_greys(scene, rect);
+      labels_.load(slice_labels(scene));
+      if (is_fitted(scene.slices)) labels_.queue(backend_, rect, greys_.data());
+    }
+    if (!has_marks) trace_contours(surfaces, scene, rect);
+    backend_.for_each(rect.area(),
+                      {kernels::LayContours{greys_.data(), marks_.data(), static_cast<uint32_t>(rect.width()),
+                                            pixels + rect.left, scene.width}});
+    // Magnified contours run through the labels' places.
+    if (!is_fitted(scene.slices)) labels_.queue(backend_, {0, rect.top, scene.width, rect.bottom}, pixels);
+  });
+  greys_rect_ = marks_rect_ = rect;
+}
+
+}  // namespace isolens

@@ -1,0 +1,103 @@
+#include "render/preview.h"
+
+#include <algorithm>
+
+#include "render/coarse_scene.h"
+
+namespace isolens {
+namespace {
+
+constexpr double slow_milliseconds = 80;
+/// A step finer costs about three times as much, which must not be slow.
+constexpr double quick_milliseconds = 20;
+constexpr int quick_frames_to_refine = 4;
+constexpr int most_voxel_steps = 6;
+constexpr int most_shrink = 3;
+constexpr size_t least_voxels = 250'000;
+constexpr size_t most_kept_bytes = 256 << 20;
+
+}  // namespace
+
+void Preview::follow(const Scene& scene) {
+  if (scene.volumes == volumes_) return;
+  volumes_ = scene.volumes;
+  pipeline_.reset();
+  coarse_volumes_.clear();
+  coarseness_ = {};
+}
+
+const std::shared_ptr<const Volume>& Preview::coarse_for(const Scene& scene, const Surface& surface) {
+  const Source source{surface.volume, surface.frame, surface.inside == Inside::label};
+  if (!coarse_volumes_.contains(source)) {
+    const size_t voxels = scene.volumes[surface.volume]->voxels_per_frame() >> (2 * coarseness_.voxel_steps);
+    coarse_volumes_[source] = coarse_volume(scene, surface, std::max(voxels, least_voxels));
+  }
+  return coarse_volumes_[source];
+}
+
+void Preview::load_ahead(const Scene& next) {
+  if (!is_needed() || next.volumes != volumes_) return;
+  for (const Surface& surface : next.surfaces) {
+    if (surface.visible) coarse_for(next, surface);
+  }
+}
+
+Frame Preview::render(const Scene& scene) {
+  follow(scene);
+  Scene coarse = scene;
+  for (size_t index = 0; index < scene.surfaces.size(); ++index) {
+    if (scene.surfaces[index].visible) show_coarse(coarse, index, coarse_for(scene, scene.surfaces[index]));
+  }
+  // The slices stay fine, and follow their volume's first surface, so a hidden copy of that stays with it.
+  const auto first = std::ranges::find(scene.surfaces, scene.slices.volume, &Surface::volume);
+  if (first != scene.surfaces.end()) coarse.surfaces.emplace_back(*first).visible = false;
+  size_t kept_bytes = 0;
+  std::erase_if(coarse_volumes_, [&](const auto& entry) {
+    if (!entry.second || std::ranges::find(coarse.volumes, entry.second) != coarse.volumes.end())
+      return false;
+    kept_bytes += entry.second->bytes_per_frame();
+    return kept_bytes > most_kept_bytes;
+  });
+
+  // The slice views are there to be read.
+  const int shrink = scene.slices.views ? 1 : coarseness_.shrink;
+  coarse.width = (scene.width + shrink - 1) / shrink;
+  coarse.height = (scene.height + shrink - 1) / shrink;
+  coarse.point_radius /= shrink;
+  coarse.softness /= shrink;
+  if (!pipeline_) pipeline_.emplace(backend_);
+  return pipeline_->render(coarse);
+}
+
+void Preview::adapt(const Frame& frame, double milliseconds) {
+  const int earlier_steps = coarseness_.voxel_steps;
+  // A pixel costs about as much as two triangles.
+  double triangle_cost = static_cast<double>(frame.triangles) / 2;
+  double pixel_cost = static_cast<double>(frame.width) * frame.height;
+  const double unit = milliseconds / (triangle_cost + pixel_cost);
+  while ((triangle_cost + pixel_cost) * unit > slow_milliseconds) {
+    const bool can_shrink = coarseness_.shrink < most_shrink;
+    if (coarseness_.voxel_steps < most_voxel_steps && (triangle_cost > pixel_cost || !can_shrink)) {
+      ++coarseness_.voxel_steps;
+      triangle_cost /= 2.5;
+    } else if (can_shrink) {
+      ++coarseness_.shrink;
+      pixel_cost /= 3;
+    } else {
+      break;
+    }
+  }
+
+  quick_frames_ = milliseconds < quick_milliseconds ? quick_frames_ + 1 : 0;
+  if (quick_frames_ == quick_frames_to_refine) {
+    quick_frames_ = 0;
+    if (coarseness_.shrink > 1 && (pixel_cost < triangle_cost || coarseness_.voxel_steps == 0)) {
+      --coarseness_.shrink;
+    } else if (coarseness_.voxel_steps > 0) {
+      --coarseness_.voxel_steps;
+    }
+  }
+  if (coarseness_.voxel_steps != earlier_steps) coarse_volumes_.clear();
+}
+
+}  // namespace isolens

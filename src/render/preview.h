@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <tuple>
+
+#include "render/pipeline.h"
+
+namespace isolens {
+
+/// Draws a scene from fewer voxels, or into fewer pixels, when it is too slow to follow a drag.
+class Preview {
+ public:
+  /// Each step quarters the voxels; a shrink divides each side of the image.
+  struct Coarseness {
+    int voxel_steps = 0;
+    int shrink = 1;
+
+    bool operator==(const Coarseness&) const = default;
+  };
+
+  explicit Preview(std::shared_ptr<kernels::Backend> backend) : backend_(std::move(backend)) {}
+
+  /// Lets go of volumes that the scene no longer has.
+  void follow(const Scene& scene);
+  bool is_needed() const { return coarseness_ != Coarseness{}; }
+  Coarseness coarseness() const { return coarseness_; }
+
+  /// The frame may be smaller than the scene says.
+  Frame render(const Scene& scene);
+  /// Averages the frames that `next` shows, so that rendering it need not.
+  void load_ahead(const Scene& next);
+  /// Takes the time that a frame of one sample a pixel took at the present coarseness.
+  void adapt(const Frame& frame, double milliseconds);
+
+ private:
+  using Source = std::tuple<int, int, bool>;
+
+  const std::shared_ptr<const Volume>& coarse_for(const Scene& scene, const Surface& surface);
+
+  std::shared_ptr<kernels::Backend> backend_;
+  std::vector<std::shared_ptr<const Volume>> volumes_;
+  /// Its own, so that the exact surface is still there when the drag ends.
+  std::optional<Pipeline> pipeline_;
+  std::map<Source, std::shared_ptr<const Volume>> coarse_volumes_;
+  Coarseness coarseness_;
+  int quick_frames_ = 0;
+};
+
+}  // namespace isolens

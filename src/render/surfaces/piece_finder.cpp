@@ -1,0 +1,117 @@
+#include "render/surfaces/piece_finder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include "kernels/shared/element_job.h"
+#include "render/to_kernel.h"
+#include "render/voxels/prepared_voxels.h"
+
+namespace isolens {
+namespace {
+
+using kernels::MeshSize;
+
+size_t parts_of(size_t count, size_t part) { return (count + part - 1) / part; }
+
+/// A power of two, so that dividing by it rounds nothing.
+double unit_above(const glm::dmat3& axes) {
+  int exponent = 0;
+  std::frexp(std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])}), &exponent);
+  return std::ldexp(1.0, exponent);
+}
+
+}  // namespace
+
+kernels::PieceWork PieceFinder::queue_joining(const kernels::DeviceMesh& mesh, bool with_edges,
+                                              MeshSize bound) {
+  const kernels::PieceWork work{mesh.output(with_edges), mesh.device_size.data(),
+                                roots_.reserve(bound.vertices, bound.vertices / 8)};
+  backend_.for_each(bound.vertices, {kernels::StartPieces{work}});
+  backend_.for_each(bound.faces, {kernels::JoinPieces{work}});
+  return work;
+}
+
+void PieceFinder::queue_filter(kernels::DeviceMesh& mesh, bool with_edges, const PieceFilter& filter,
+                               const glm::dmat4& index_to_world) {
+  const MeshSize bound = size_bound(mesh, with_edges);
+  if (bound.faces == 0) return;
+  kernels::PieceWork work = queue_joining(mesh, with_edges, bound);
+  const double unit = unit_above(glm::dmat3(index_to_world));
+  const glm::dmat3 rows = glm::transpose(glm::dmat3(index_to_world)) / unit;
+  work.pieces = pieces_.reserve(bound.vertices, bound.vertices / 8);
+  work.chosen = chosen_.reserve(1);
+  work.axes = {to_kernel(rows[0]), to_kernel(rows[1]), to_kernel(rows[2])};
+  work.min_span = static_cast<float>(std::min(filter.min_size / unit, 1e30));
+  work.keeps_one = filter.keep != Keep::all;
+
+  const size_t runs = parts_of(bound.faces, kernels::faces_per_run);
+  backend_.for_each(bound.vertices, {kernels::FindRoots{work}});
+  backend_.for_each(runs, {kernels::SumPieces{work}});
+  backend_.memory()->clear(work.chosen, sizeof(kernels::ChosenPieces));
+  if (filter.keep == Keep::largest) {
+    for (const bool is_second : {false, true})
+      backend_.for_each(bound.vertices, {kernels::FindLargest{work, is_second}});
+  } else if (filter.keep == Keep::nearest) {
+    // Squared distances must stay within a float.
+    constexpr double farthest = 1e15;
+    const glm::dvec3 point =
+        glm::inverse(glm::dmat3(index_to_world)) * (filter.point - glm::dvec3(index_to_world[3]));
+    backend_.for_each(runs, {kernels::FindNearest{work, to_kernel(glm::clamp(point, -farthest, farthest))}});
+  }
+  queue_compaction(work, bound);
+}
+
+void PieceFinder::queue_compaction(const kernels::PieceWork& work, MeshSize bound) {
+  const bool with_edges = work.mesh.edge_ids != nullptr;
+  const size_t first_face = parts_of(bound.vertices, 32) * 32;
+  const size_t items = first_face + bound.faces;
+  // One thread scans a group, and one scans the groups, so both are about equally long.
+  const auto side = static_cast<uint32_t>(std::sqrt(static_cast<double>(parts_of(items, 32)))) + 1;
+  const size_t words = size_t{side} * side;
+  kept_.reserve(bound.vertices, bound.faces, with_edges);
+  const kernels::Compaction all{
+      work, first_face, words_.reserve(words, words / 8), groups_.reserve(side, side / 8),
+      side, side,       kept_.output(with_edges)};
+  backend_.for_each(words, {kernels::MarkKept{all}});
+  backend_.for_each(side, {kernels::ScanWords{all}});
+  backend_.for_each(1, {kernels::ScanGroups{all}});
+  backend_.for_each(items, {kernels::GatherKept{all}});
+  backend_.for_each(std::max(bound.vertices, bound.faces), {kernels::ReturnKept{all}});
+}
+
+SurfaceSummary PieceFinder::summarise(const kernels::DeviceMesh& mesh, const kernels::SurfaceOptions& options,
+                                      const kernels::VoxelBox& box) {
+  if (mesh.size.faces == 0) return {.volume = 0};
+  const auto& [x, y, z] = options.axes;
+  const kernels::Matrix3<double> cofactors{cross(y, z), cross(z, x), cross(x, y)};
+  const kernels::Extraction cuts = plan_extraction({.dims = box.dims}, options_in_box(options, box));
+  const size_t runs = parts_of(std::max(mesh.size.vertices, mesh.size.faces), kernels::faces_per_run);
+  // Each round of adding puts its results behind its inputs.
+  kernels::MeshSums* const first = sums_.reserve(runs + runs / 32 + 8, runs / 8);
+  kernels::MeshSums total;
+  backend_.run([&] {
+    kernels::MeshSums* sums = first;
+    backend_.for_each(runs, {kernels::MeasureRuns{queue_joining(mesh, options.cap, mesh.size),
+                                                  cofactors,
+                                                  cuts,
+                                                  {box.first.x, box.first.y, 0},
+                                                  sums}});
+    for (size_t count = runs; count > 1;) {
+      const size_t fewer = parts_of(count, kernels::AddSums::per_element);
+      backend_.for_each(fewer, {kernels::AddSums{sums, count, sums + count}});
+      sums += std::exchange(count, fewer);
+    }
+    backend_.memory()->copy(&total, sums, sizeof(total));
+  });
+  SurfaceSummary summary{.pieces = total.pieces, .area = total.twice_area / 2};
+  if (total.imbalance == 0) summary.volume = total.six_volumes * dot(x, cofactors.x) / 6 + 0.0;
+  return summary;
+}
+
+void read_size(kernels::DeviceMesh& mesh) { mesh.device_size.download_to({&mesh.size, 1}); }
+
+}  // namespace isolens

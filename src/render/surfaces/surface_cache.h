@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "kernels/device_volume.h"
+#include "mesh/measures.h"
+#include "render/surfaces/slabs.h"
+
+namespace isolens {
+
+class PieceFinder;
+class VoxelCache;
+
+/// The volumes and meshes of the latest scene, in the back end's memory. When they do not fit there it keeps
+/// none, and extracts them slab by slab whenever they are needed. A hidden surface is an empty mesh.
+class SurfaceCache {
+ public:
+  explicit SurfaceCache(kernels::Backend& backend);
+  SurfaceCache(const SurfaceCache&) = delete;
+  SurfaceCache& operator=(const SurfaceCache&) = delete;
+  ~SurfaceCache();
+
+  /// Drops what the scene no longer shows. True when any surface has changed. One that has only moved in the
+  /// list keeps its mesh.
+  bool choose(const Scene& scene);
+  /// Loads what is new. True when any mesh is stale.
+  bool load();
+  /// Queues smoothing, marching cubes and the filter of pieces for the stale meshes; they stay stale until
+  /// `mark_fresh`.
+  void queue_extractions();
+  void mark_fresh();
+
+  /// Loads and smooths the frames that `next` shows, if there is room to spare.
+  void load_ahead(const Scene& next);
+
+  /// Frees the frames that are not shown. With none of those, frees everything and turns to slabs, or to
+  /// thinner ones, until a surface changes. False when they are as thin as can be.
+  bool thin_slabs();
+  bool is_streaming() const { return layers_per_slab_ != whole; }
+
+  /// A whole mesh is one piece, which may still be queued.
+  void for_each_piece(const Scene& scene, size_t surface, const std::function<void(const MeshPiece&)>& visit);
+  /// Of a fresh mesh, or of the slabs that were last visited.
+  MeshCounts counts(size_t surface) const;
+  /// These need no fresh mesh, but use one.
+  Mesh download(const Scene& scene, size_t surface, bool with_edges);
+  SurfaceSummary summarise(const Scene& scene, size_t surface);
+
+ private:
+  static constexpr int whole = INT_MAX;
+
+  struct CachedSurface;
+
+  PieceFinder& piece_finder();
+  void queue_extraction(const CachedSurface& cached, bool with_edges, kernels::DeviceMesh& mesh);
+  /// The surface's own mesh if that will do, and else `scratch`, extracted for the purpose.
+  const kernels::DeviceMesh& finished_mesh(const CachedSurface& cached, bool with_edges,
+                                           std::unique_ptr<kernels::DeviceMesh>& scratch);
+  Mesh gather(const Scene& scene, size_t surface, bool with_edges);
+
+  kernels::Backend& backend_;
+  std::vector<std::shared_ptr<const Volume>> volumes_;
+  std::unique_ptr<VoxelCache> voxels_;
+  std::vector<CachedSurface> surfaces_;
+  std::unique_ptr<PieceFinder> piece_finder_;
+  std::unique_ptr<kernels::DeviceMesh> measured_mesh_;
+  int layers_per_slab_ = whole;
+  bool has_dropped_spare_ = false;
+};
+
+}  // namespace isolens

@@ -1,0 +1,241 @@
+#include "render/voxels/prepared_voxels.h"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+#include "base/chunks.h"
+#include "kernels/shared/element_job.h"
+#include "render/voxels/gaussian.h"
+
+namespace isolens {
+namespace {
+
+using kernels::Buffer;
+using kernels::CropBox;
+using kernels::Int3;
+using kernels::VoxelBox;
+using BoxOfValue = std::map<double, CropBox>;
+
+constexpr size_t most_labels = 1 << 14;
+constexpr Int3 ones{1, 1, 1};
+
+Int3 least(const Int3& a, const Int3& b) {
+  return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
+}
+Int3 most(const Int3& a, const Int3& b) {
+  return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
+}
+
+void widen(BoxOfValue& boxes, double value, const CropBox& box) {
+  CropBox& known = boxes.try_emplace(value, box).first->second;
+  known = {least(known.first, box.first), most(known.last, box.last)};
+}
+
+/// It stops once it has more than `most_labels`.
+template <class Stored>
+BoxOfValue boxes_in_slices(const kernels::Voxels& voxels, int first_slice, int end_slice) {
+  BoxOfValue boxes;
+  const Int3 dims = voxels.dims;
+  for (int z = first_slice; z < end_slice; ++z) {
+    for (int y = 0; y < dims.y && boxes.size() <= most_labels; ++y) {
+      const Stored* row =
+          static_cast<const Stored*>(voxels.data) + kernels::BrickGrid{dims}.offset({0, y, z});
+      for (int first = 0, end = 1; first < dims.x; first = end++) {
+        while (end < dims.x && kernels::to_comparable(row[end]) == kernels::to_comparable(row[first])) ++end;
+        const double value = kernels::to_real(row[first]) * voxels.slope + voxels.intercept;
+        if (std::isfinite(value)) widen(boxes, value, {{first, y, z}, {end - 1, y, z}});
+      }
+    }
+  }
+  return boxes;
+}
+
+std::vector<kernels::BlurPass> passes_of(const VoxelRecipe& recipe) {
+  return gaussian_passes(glm::dmat3(recipe.volume->index_to_world), recipe.smoothing);
+}
+
+/// What each pass reads, and lastly `box`.
+std::vector<VoxelBox> boxes_of_passes(const VoxelRecipe& recipe, std::span<const kernels::BlurPass> passes,
+                                      const VoxelBox& box) {
+  std::vector<VoxelBox> boxes(passes.size() + 1, box);
+  for (size_t pass = passes.size(); pass-- > 0;) {
+    const Int3 reach = most(passes[pass].step, passes[pass].step * -1) * passes[pass].radius;
+    Int3 first = boxes[pass + 1].first - reach;
+    Int3 end = boxes[pass + 1].first + boxes[pass + 1].dims + reach;
+    if (!recipe.wraps) {
+      first = most(first, {});
+      end = least(end, recipe.whole_box().dims);
+    }
+    boxes[pass] = {first, end - first};
+  }
+  return boxes;
+}
+
+bool needs_doubles(const VoxelRecipe& recipe) {
+  return !recipe.label && kernels::with_stored_type(recipe.volume->type, []<class Stored>(Stored) {
+    return std::is_same_v<kernels::RealFor<Stored>, double>;
+  });
+}
+
+/// Fills `to` with the values of `box`, before any blur.
+template <class Real>
+void queue_copy(kernels::Backend& backend, const VoxelRecipe& recipe, const kernels::DeviceVolume* frame,
+                const VoxelBox& box, Real* to) {
+  const kernels::Voxels source = frame != nullptr ? frame->voxels() : recipe.volume->voxels(recipe.frame);
+  kernels::CopyVoxels<Real> job{source.data, source.type, {{}, source.dims},
+                                to,          box,         recipe.label.has_value()};
+  Buffer<std::byte> slices(backend.memory());
+  if (frame == nullptr && !slices.is_on_host()) {
+    const size_t slice_bytes = recipe.volume->bytes_per_frame() / source.dims.z;
+    job.from = slices.reserve(slice_bytes * box.dims.z);
+    job.from_box = {{0, 0, box.first.z}, {source.dims.x, source.dims.y, box.dims.z}};
+    for (int z = 0; z < box.dims.z; ++z) {
+      const size_t start = slice_bytes * kernels::wrapped(box.first.z + z, source.dims.z);
+      backend.memory()->copy(slices.data() + slice_bytes * z,
+                             static_cast<const std::byte*>(source.data) + start, slice_bytes);
+    }
+  }
+  if (recipe.label) {
+    const kernels::Extraction plan =
+        plan_extraction(source, {.level = *recipe.label, .inside = Inside::label});
+    job.first_label = plan.first_high;
+    job.last_label = plan.last_high;
+  }
+  backend.for_each(box.count(), {job});
+}
+
+/// Releasing a buffer waits for the work that uses it, so the scratch may go while that is queued.
+template <class Real>
+std::unique_ptr<Buffer<std::byte>> queue_voxels(kernels::Backend& backend, const VoxelRecipe& recipe,
+                                                const VoxelBox& box, const kernels::DeviceVolume* frame) {
+  const std::vector<kernels::BlurPass> passes = passes_of(recipe);
+  const std::vector<VoxelBox> boxes = boxes_of_passes(recipe, passes, box);
+  auto done = std::make_unique<Buffer<std::byte>>(backend.memory());
+  auto next = std::make_unique<Buffer<std::byte>>(backend.memory());
+  const auto room = [](Buffer<std::byte>& buffer, const VoxelBox& held) {
+    return reinterpret_cast<Real*>(buffer.reserve(held.count() * sizeof(Real)));
+  };
+  queue_copy(backend, recipe, frame, boxes.front(), room(*done, boxes.front()));
+  for (size_t pass = 0; pass < passes.size(); ++pass) {
+    const VoxelBox& from = boxes[pass];
+    const VoxelBox& to = boxes[pass + 1];
+    backend.for_each(to.count(),
+                     {kernels::Blur<Real>{room(*done, from), from, room(*next, to), to, passes[pass]}});
+    std::swap(done, next);
+  }
+  return done;
+}
+
+kernels::DeviceVolume prepare(kernels::Backend& backend, const VoxelRecipe& recipe, const VoxelBox& box,
+                              const kernels::DeviceVolume* frame) {
+  kernels::Voxels voxels = recipe.volume->voxels(recipe.frame);
+  if (recipe.is_plain()) {
+    const size_t slice_bytes = recipe.volume->bytes_per_frame() / voxels.dims.z;
+    voxels.data = static_cast<const std::byte*>(voxels.data) + slice_bytes * box.first.z;
+    voxels.dims = box.dims;
+    return {backend, voxels};
+  }
+  const bool is_wide = needs_doubles(recipe);
+  auto storage = (is_wide ? queue_voxels<double> : queue_voxels<float>)(backend, recipe, box, frame);
+  voxels = {storage->data(), is_wide ? ScalarType::f64 : ScalarType::f32, box.dims,
+            recipe.label ? 1 : voxels.slope, recipe.label ? 0 : voxels.intercept};
+  return {backend, voxels, std::move(storage)};
+}
+
+}  // namespace
+
+VoxelBox VoxelRecipe::whole_box() const {
+  const glm::ivec3 dims = volume->dims + (wraps ? 1 : 0);
+  return {{}, {dims.x, dims.y, dims.z}};
+}
+
+VoxelRecipe voxel_recipe(const Scene& scene, const Surface& surface) {
+  const std::shared_ptr<const Volume>& volume = scene.volumes.at(surface.volume);
+  if (surface.frame < 0 || surface.frame >= volume->frames)
+    throw std::out_of_range("the volume has no such frame");
+  if (!std::isfinite(surface.smoothing) || surface.smoothing < 0)
+    throw std::invalid_argument("the smoothing must be finite, and not negative");
+  VoxelRecipe recipe{volume, surface.frame, scene.wrap && volume->is_periodic, surface.smoothing};
+  if (surface.smoothing > 0 && surface.inside == Inside::label) recipe.label = surface.level;
+  return recipe;
+}
+
+LabelBoxes::LabelBoxes(const kernels::Voxels& host_voxels) : dims_(host_voxels.dims), boxes_(std::in_place) {
+  const auto parts = map_chunks(dims_.z, dims_.z / 32 + 1, [&](size_t first, size_t end) {
+    return kernels::with_stored_type(host_voxels.type, [&]<class Stored>(Stored) {
+      return boxes_in_slices<Stored>(host_voxels, static_cast<int>(first), static_cast<int>(end));
+    });
+  });
+  for (const BoxOfValue& part : parts) {
+    for (const auto& [value, box] : part) widen(*boxes_, value, box);
+  }
+  if (boxes_->size() > most_labels) boxes_.reset();
+}
+
+CropBox LabelBoxes::around(double label, int margin) const {
+  if (!boxes_) return {{}, dims_ - ones};
+  const auto found = boxes_->find(label);
+  if (found == boxes_->end()) return {{}, {}};
+  return {found->second.first - ones * margin, found->second.last + ones * margin};
+}
+
+VoxelBox LabelBoxes::box_to_blur(double label) const {
+  // A blurred mask stays below one half beyond the label's box. Normals look two voxels further.
+  const CropBox reach = around(label, 3);
+  const Int3 start = most(reach.first, {});
+  const Int3 first = start - Int3{start.x % kernels::brick_length, start.y % kernels::brick_side,
+                                  start.z % kernels::brick_side};
+  return {first, least(reach.last + ones, dims_) - first};
+}
+
+PreparedVoxels::PreparedVoxels(kernels::Backend& backend, VoxelRecipe recipe, const VoxelBox& box,
+                               const kernels::DeviceVolume* frame)
+    : recipe_(std::move(recipe)), box_(box), voxels_(prepare(backend, recipe_, box, frame)) {}
+
+void PreparedVoxels::queue_extraction(kernels::Backend& backend, const kernels::SurfaceOptions& options,
+                                      kernels::DeviceMesh& mesh) const {
+  kernels::SurfaceOptions local = options_in_box(options, box_);
+  if (recipe_.label) {
+    local.level = 0.5;
+    local.inside = Inside::above;
+  }
+  backend.extract(voxels_, local, mesh);
+  const Int3 shift{box_.first.x, box_.first.y, 0};
+  if (shift == Int3{}) return;
+  const kernels::MeshOutput arrays = mesh.output(options.edge_ids);
+  backend.for_each(
+      size_bound(mesh, options.edge_ids).vertices,
+      {kernels::ShiftVertices{arrays.positions, arrays.edge_ids, mesh.device_size.data(), shift}});
+}
+
+VoxelBox columns_of(const VoxelRecipe& recipe) {
+  if (!recipe.label || recipe.wraps) return recipe.whole_box();
+  VoxelBox box = LabelBoxes(recipe.volume->voxels(recipe.frame)).box_to_blur(*recipe.label);
+  box.first.z = 0;
+  box.dims.z = recipe.volume->dims.z;
+  return box;
+}
+
+kernels::SurfaceOptions options_in_box(kernels::SurfaceOptions options, const VoxelBox& box) {
+  options.crop = {options.crop.first - box.first, options.crop.last - box.first};
+  options.first_slice = box.first.z;
+  if (options.clip)
+    options.clip->offset = (*options.clip)(kernels::convert<float>(Int3{box.first.x, box.first.y, 0}));
+  return options;
+}
+
+size_t bytes_to_prepare(const VoxelRecipe& recipe, const VoxelBox& box) {
+  const size_t slice_bytes = recipe.volume->bytes_per_frame() / recipe.volume->dims.z;
+  if (recipe.is_plain()) return slice_bytes * box.dims.z;
+  const VoxelBox widest = boxes_of_passes(recipe, passes_of(recipe), box).front();
+  return slice_bytes * widest.dims.z +
+         2 * widest.count() * (needs_doubles(recipe) ? sizeof(double) : sizeof(float));
+}
+
+kernels::MeshSize size_bound(const kernels::DeviceMesh& mesh, bool with_edges) {
+  return mesh.positions.is_on_host() ? mesh.size : mesh.capacity(with_edges);
+}
+
+}  // namespace isolens

@@ -1,0 +1,85 @@
+// The voxels that a surface is extracted from: a frame as it is, or wrapped, or blurred.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "kernels/device_mesh.h"
+#include "kernels/device_volume.h"
+#include "kernels/shared/filters/blur.h"
+#include "scene/scene.h"
+
+namespace isolens {
+
+struct VoxelRecipe {
+  /// The CPU back end reads its voxels in place.
+  std::shared_ptr<const Volume> volume;
+  int frame = 0;
+  bool wraps = false;
+  double smoothing = 0;
+  /// What is blurred is the mask of this label.
+  std::optional<double> label;
+
+  VoxelRecipe plain() const { return {volume, frame}; }
+  bool is_plain() const { return !wraps && smoothing == 0; }
+  /// A wrapped grid has one voxel more along each axis.
+  kernels::VoxelBox whole_box() const;
+  bool operator==(const VoxelRecipe&) const = default;
+};
+
+/// Throws std::out_of_range or std::invalid_argument for a frame or a smoothing that cannot be.
+VoxelRecipe voxel_recipe(const Scene& scene, const Surface& surface);
+
+/// Where each value of a frame lies, so that a label costs no more than its own part of the volume.
+class LabelBoxes {
+ public:
+  explicit LabelBoxes(const kernels::Voxels& host_voxels);
+
+  /// The label's voxels with `margin` more on each side. It may reach beyond the volume.
+  kernels::CropBox around(double label, int margin) const;
+  /// Whole bricks that hold the surface of the label's blurred mask.
+  kernels::VoxelBox box_to_blur(double label) const;
+
+ private:
+  kernels::Int3 dims_;
+  /// Nothing when the values are too many to be labels.
+  std::optional<std::map<double, kernels::CropBox>> boxes_;
+};
+
+/// A box of what a recipe gives. Its values do not depend on the box.
+class PreparedVoxels {
+ public:
+  /// `frame` is the plain frame in the back end's memory. With none, the slices that are needed are loaded.
+  /// The box of a plain recipe is made of whole slices.
+  PreparedVoxels(kernels::Backend& backend, VoxelRecipe recipe, const kernels::VoxelBox& box,
+                 const kernels::DeviceVolume* frame = nullptr);
+
+  /// Takes options for the whole grid, and gives positions in it. Edge ids count z from the box's first
+  /// slice.
+  void queue_extraction(kernels::Backend& backend, const kernels::SurfaceOptions& options,
+                        kernels::DeviceMesh& mesh) const;
+
+  const VoxelRecipe& recipe() const { return recipe_; }
+  const kernels::VoxelBox& box() const { return box_; }
+  const kernels::DeviceVolume& device_volume() const { return voxels_; }
+
+ private:
+  VoxelRecipe recipe_;
+  kernels::VoxelBox box_;
+  kernels::DeviceVolume voxels_;
+};
+
+/// The box that every slab is cut from: all slices, and the rows and columns that the whole would have.
+kernels::VoxelBox columns_of(const VoxelRecipe& recipe);
+
+/// The options that cut a box as `options` cut the whole grid.
+kernels::SurfaceOptions options_in_box(kernels::SurfaceOptions options, const kernels::VoxelBox& box);
+
+/// About the most memory that PreparedVoxels takes on the way, when it loads the slices itself.
+size_t bytes_to_prepare(const VoxelRecipe& recipe, const kernels::VoxelBox& box);
+
+/// No fewer vertices and faces than a mesh has whose extraction may still be queued.
+kernels::MeshSize size_bound(const kernels::DeviceMesh& mesh, bool with_edges);
+
+}  // namespace isolens

@@ -1,0 +1,1 @@
+isolens_add_layer(scene USES isolens_mesh)

@@ -1,0 +1,63 @@
+#include "scene/colour_maps.h"
+
+#include <algorithm>
+#include <array>
+#include <glm/common.hpp>
+
+#include "kernels/shared/shade/pixel.h"
+
+namespace isolens {
+namespace {
+
+/// In Oklab: lightness, chroma, and hue in degrees.
+struct Stop {
+  double lightness, chroma, hue;
+};
+
+// clang-format off
+constexpr std::array<std::array<Stop, 5>, 5> maps{{
+    {{{0.40, 0.14, 298}, {0.53, 0.11, 250}, {0.66, 0.11, 196}, {0.79, 0.16, 148}, {0.92, 0.17, 104}}},
+    {{{0.36, 0.15, 296}, {0.51, 0.19, 338}, {0.66, 0.19, 384}, {0.81, 0.15, 426}, {0.96, 0.09, 462}}},
+    {{{0.54, 0.20, 26},  {0.75, 0.13, 34},  {0.96, 0, 0},      {0.75, 0.11, 248}, {0.54, 0.18, 260}}},
+    {{{0.66, 0.16, 268}, {0.74, 0.12, 208}, {0.78, 0.17, 146}, {0.80, 0.16, 86},  {0.68, 0.19, 26}}},
+    {{{0.30, 0, 0},      {0.47, 0, 0},      {0.64, 0, 0},      {0.81, 0, 0},      {0.98, 0, 0}}},
+}};
+// clang-format on
+
+kernels::Float3 to_linear(const Stop& stop) {
+  const auto turn = kernels::sincos_degrees(stop.hue);
+  const double a = stop.chroma * turn.cosine;
+  const double b = stop.chroma * turn.sine;
+  const auto cone = [&](double of_a, double of_b) {
+    const double root = stop.lightness + of_a * a + of_b * b;
+    return root * root * root;
+  };
+  const kernels::Double3 cones{cone(0.39634, 0.21580), cone(-0.10556, -0.06385), cone(-0.08948, -1.29149)};
+  const auto channel = [&](const kernels::Double3& weights) {
+    return static_cast<float>(std::clamp(dot(weights, cones), 0.0, 1.0));
+  };
+  return {channel({4.07674, -3.30771, 0.23097}), channel({-1.26844, 2.60976, -0.34132}),
+          channel({-0.00420, -0.70341, 1.70761})};
+}
+
+}  // namespace
+
+kernels::Float3 map_colour(ColourMap map, double share) {
+  const auto& stops = maps[static_cast<size_t>(map)];
+  const double place = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
+  const size_t step = std::min(static_cast<size_t>(place), stops.size() - 2);
+  const Stop& from = stops[step];
+  const Stop& to = stops[step + 1];
+  const double part = place - static_cast<double>(step);
+  // Grey has no hue of its own.
+  const double hue = glm::mix(from.chroma > 0 ? from.hue : to.hue, to.chroma > 0 ? to.hue : from.hue, part);
+  return to_linear(
+      {glm::mix(from.lightness, to.lightness, part), glm::mix(from.chroma, to.chroma, part), hue});
+}
+
+Colour map_swatch(ColourMap map, double share) {
+  const kernels::Float3 linear = map_colour(map, share);
+  return {kernels::encode_srgb(linear.x), kernels::encode_srgb(linear.y), kernels::encode_srgb(linear.z)};
+}
+
+}  // namespace isolens

@@ -1,0 +1,64 @@
+#include "scene/colouring.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <iterator>
+
+#include "base/round_range.h"
+#include "kernels/shared/filters/sample_voxels.h"
+#include "scene/surface_points.h"
+
+namespace isolens {
+namespace {
+
+std::vector<double> values_at(const Scene& scene, std::span<const glm::dvec3> points) {
+  const Colouring& colouring = scene.colouring;
+  const Volume& source = *scene.volumes.at(colouring.volume);
+  const glm::dmat4 to_source = glm::inverse(source.index_to_world);
+  const glm::dvec3 centre = bounding_sphere(scene).centre;
+  const auto value_at = [&](const glm::dvec3& point) -> double {
+    if (colouring.by == ColourBy::height) return point.z;
+    if (colouring.by == ColourBy::radius) return glm::distance(point, centre);
+    const glm::vec3 place = to_source * glm::dvec4(point, 1);
+    return kernels::interpolated_value(source.voxels(colouring.frame), {place.x, place.y, place.z},
+                                       source.is_periodic);
+  };
+  std::vector<double> values;
+  for (const glm::dvec3& point : points) {
+    if (const double value = value_at(point); std::isfinite(value)) values.push_back(value);
+  }
+  return values;
+}
+
+}  // namespace
+
+void fit_colouring(Scene& scene) {
+  if (scene.colouring.by == ColourBy::none) return;
+  std::vector<glm::dvec3> points;
+  for (const Surface& surface : scene.surfaces) {
+    if (surface.visible && surface.mapped)
+      std::ranges::copy(surface_points(scene, surface), std::back_inserter(points));
+  }
+  fit_colouring(scene, points);
+}
+
+void fit_colouring(Scene& scene, std::span<const glm::dvec3> points) {
+  Colouring& colouring = scene.colouring;
+  if (colouring.by == ColourBy::none) return;
+  std::vector<double> values = values_at(scene, points);
+  if (values.empty()) return;
+  std::ranges::sort(values);
+  const size_t outliers = values.size() / 100;
+  glm::dvec2 range(values[outliers], values[values.size() - 1 - outliers]);
+  const bool is_signed =
+      colouring.by == ColourBy::volume && range.x < -0.1 * range.y && range.y > -0.1 * range.x;
+  if (is_signed) range = glm::dvec2(-1, 1) * std::max(-range.x, range.y);
+  colouring.range =
+      std::isnormal(range.y - range.x) ? rounded_outward(range, 20) : range.x + glm::dvec2(-0.5, 0.5);
+  if (is_signed != (colouring.map == ColourMap::balance))
+    colouring.map = is_signed ? ColourMap::balance : ColourMap::ocean;
+}
+
+}  // namespace isolens

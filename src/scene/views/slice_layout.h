@@ -1,0 +1,60 @@
+// Where the three slice views lie in a scene's image, and which way round.
+#pragma once
+
+#include <array>
+#include <glm/mat3x3.hpp>
+#include <string_view>
+#include <vector>
+
+#include "scene/scene.h"
+
+namespace isolens {
+
+/// Voxel coordinates, which are whole at the centres of voxels.
+glm::dvec3 voxel_position(const Volume& volume, const glm::dvec3& world);
+glm::dvec3 world_position(const Volume& volume, const glm::dvec3& voxel);
+glm::ivec3 nearest_voxel(const Volume& volume, const glm::dvec3& position);
+/// Both are within the sliced volume, whatever the scene says.
+glm::ivec3 slice_cursor(const Scene& scene);
+glm::dvec3 slice_pan(const Scene& scene);
+
+/// A voxel axis, by the world axis that it most nearly follows.
+struct NamedAxis {
+  int axis = 0;
+  /// Its index falls as the world coordinate rises.
+  bool is_reversed = false;
+  /// Of the planes across it: "Axial" and so on for medical data, and otherwise the world axis.
+  std::string_view plane;
+  /// Where the world coordinate is low and high. Only medical data has a letter for the low end.
+  std::string_view low_end, high_end;
+  Colour colour;
+};
+
+/// For world x, y and z.
+std::array<NamedAxis, 3> named_axes(const Volume& volume);
+
+struct SliceView {
+  NamedAxis across, horizontal, vertical;
+  /// The world coordinate of `vertical` rises down the image.
+  bool looks_from_below = false;
+  kernels::PixelRect rect;
+  /// The height of its capitals, and the room that is left for them at each edge.
+  double text_height = 0;
+  double margin = 0;
+  /// Between (u, v, 1) along `axes_across` and the image point (x, y, 1).
+  glm::dmat3 to_image{1}, to_plane{1};
+
+  glm::dvec2 image_point(const glm::dvec3& voxel) const;
+  /// In the slice through `cursor`. It may lie beyond the volume.
+  glm::dvec3 voxel_at(const glm::dvec2& point, const glm::ivec3& cursor) const;
+  /// Of the image points that are at least `inset` within the view.
+  glm::dvec2 nearest_point(const glm::dvec2& point, double inset) const;
+};
+
+/// The part of the image that they and the lines between them fill; empty when they are not shown.
+kernels::PixelRect slice_column(const Scene& scene);
+/// From the top: across world z, y and x. One that has no room is left out.
+std::vector<SliceView> slice_views(const Scene& scene);
+/// Views that are zoomed or panned leave no margins to their labels.
+inline bool is_fitted(const Slices& slices) { return slices.zoom == 1 && slices.pan == glm::dvec3(0); }
+}  // namespace isolens

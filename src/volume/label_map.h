@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "volume/volume.h"
+
+namespace isolens {
+
+inline constexpr size_t max_labels = 256;
+
+/// The values above zero, ascending, if they name regions and do not measure anything. Otherwise, or if there
+/// are more than `max_labels`, none.
+std::vector<double> find_labels(const Volume& volume, int frame);
+
+/// The colour that a scene's surface has until one is chosen.
+Colour default_surface_colour(size_t surface);
+
+/// Each is as unlike those before it as can be. The first are the default colours of surfaces.
+std::vector<Colour> distinct_colours(size_t count);
+
+}  // namespace isolens

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "volume/volume.h"
+
+namespace isolens {
+
+// For the two signs of a field that swings about zero.
+inline constexpr Colour positive_colour{0xf2, 0x8c, 0x48};
+inline constexpr Colour negative_colour{0x48, 0x9c, 0xe8};
+
+/// One surface, a pair for a signed field or one for each label, from one frame and its statistics, `range`.
+/// docs/levels.md gives the rules.
+std::vector<SuggestedSurface> suggest_surfaces(const Volume& volume, int frame, const Statistics& range);
+
+}  // namespace isolens

@@ -1,0 +1,239 @@
+#include "volume/levels/level_profile.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/mat3x3.hpp>
+#include <glm/matrix.hpp>
+#include <limits>
+
+#include "base/chunks.h"
+#include "base/scramble.h"
+
+namespace isolens {
+namespace {
+
+/// One less than a power of two, for the search.
+constexpr size_t most_levels = 255;
+constexpr size_t most_voxels = size_t{1} << 23;
+
+/// Halved, so that the difference of any two finite values is finite.
+double warp(double value, double knee) { return (knee > 0 ? std::asinh(value / knee) : value) / 2; }
+
+std::vector<double> levels_across(const LevelRange& range, const Survey& survey) {
+  const auto between_steps = [&](double level, double margin) {
+    if (survey.step == 0) return level;
+    return survey.origin + (std::floor((level - survey.origin) / survey.step + margin) + 0.5) * survey.step;
+  };
+  std::vector<double> levels{between_steps(range.min, -0.5)};
+  // Bins that held two steps and three by turns would make a comb of the histogram.
+  const bool is_even = survey.step > 0 && range.knee == 0;
+  const double width =
+      is_even ? std::ceil((range.max - range.min) / survey.step / (most_levels - 2)) * survey.step : 0;
+  for (size_t i = 1; i < most_levels && levels.back() <= range.max; ++i) {
+    const auto steps = static_cast<double>(i);
+    const double level = is_even ? levels.front() + width * steps
+                                 : between_steps(range.value_at(steps / (most_levels - 1)), 0);
+    if (level > levels.back()) levels.push_back(level);
+  }
+  return levels;
+}
+
+/// Sums over some rows of voxels. Areas and gradients hold the change from the level before.
+class Tally {
+ public:
+  Tally() = default;
+  Tally(const Volume& volume, const std::vector<double>& levels)
+      : to_gradient_(glm::transpose(glm::inverse(glm::dmat3(volume.index_to_world))) / 4.0),
+        reach_(levels.back() - levels.front()) {
+    levels_.fill(std::numeric_limits<double>::infinity());
+    std::ranges::copy(levels, levels_.begin());
+  }
+
+  void add_voxels(std::span<const double> row) {
+    for (const double value : row) {
+      if (!std::isfinite(value)) continue;
+      Sums& bin = sums[bin_of(value)];
+      ++bin.count;
+      (value > 0 ? bin.positive : bin.negative) += std::abs(value);
+    }
+  }
+
+  /// The cells between four rows: at y and y + 1 of one slice, and then of the next. By the co-area formula,
+  /// a cell's area, summed over all levels, is its volume times its gradient. That is shared evenly among the
+  /// levels that cross it.
+  void add_cells(const std::array<std::vector<double>, 4>& rows) {
+    Face last = face_at(rows, 0);
+    for (size_t x = 1; x < rows[0].size(); ++x) {
+      const Face face = face_at(rows, x);
+      const double low = std::min(last.low, face.low);
+      const double high = std::max(last.high, face.high);
+      const glm::dvec3 change = change_across(last, face);
+      last = face;
+      if (low == high || !std::isfinite(change.x)) continue;
+      const size_t first = bin_of(low);
+      if (high <= levels_[first]) continue;
+      const size_t end = bin_of(high);
+      const double area = glm::length(to_gradient_ * (change / (high - low)));
+      // Beside padding, a gradient would swamp the others' digits.
+      const double gradient =
+          area * (std::min(high, levels_[end - 1] + reach_) - std::max(low, levels_[first] - reach_));
+      sums[first].area += area;
+      sums[end].area -= area;
+      sums[first].gradient += area * gradient;
+      sums[end].gradient -= area * gradient;
+    }
+  }
+
+  struct Sums {
+    double count = 0, positive = 0, negative = 0, area = 0, gradient = 0;
+  };
+  std::array<Sums, most_levels + 1> sums{};
+
+ private:
+  struct Face {
+    glm::dvec4 corners;
+    double low, high;
+  };
+
+  static Face face_at(const std::array<std::vector<double>, 4>& rows, size_t x) {
+    const double a = rows[0][x];
+    const double b = rows[1][x];
+    const double c = rows[2][x];
+    const double d = rows[3][x];
+    return {{a, b, c, d}, std::min(std::min(a, b), std::min(c, d)), std::max(std::max(a, b), std::max(c, d))};
+  }
+
+  /// Along each axis, over a cell's four edges. In noise they point both ways, and must not cancel.
+  static glm::dvec3 change_across(const Face& left, const Face& right) {
+    const auto total = [](const glm::dvec4& edges) {
+      const glm::dvec4 sizes = glm::abs(edges);
+      return std::copysign((sizes.x + sizes.y) + (sizes.z + sizes.w),
+                           (edges.x + edges.y) + (edges.z + edges.w));
+    };
+    const glm::dvec4& p = left.corners;
+    const glm::dvec4& q = right.corners;
+    return {total(q - p), total({p.y - p.x, p.w - p.z, q.y - q.x, q.w - q.z}),
+            total({p.z - p.x, p.w - p.y, q.z - q.x, q.w - q.y})};
+  }
+
+  /// How many levels lie below the value.
+  size_t bin_of(double value) const {
+    size_t bin = 0;
+    for (size_t step = (most_levels + 1) / 2; step > 0; step /= 2)
+      bin += static_cast<size_t>(levels_[bin + step - 1] < value) * step;
+    return bin;
+  }
+
+  glm::dmat3 to_gradient_{1};
+  std::array<double, most_levels + 1> levels_{};
+  double reach_ = 0;
+};
+
+}  // namespace
+
+double LevelRange::position_of(double value) const {
+  const double start = warp(min, knee);
+  const double length = warp(max, knee) - start;
+  return length > 0 ? (warp(value, knee) - start) / length : 0.5;
+}
+
+double LevelRange::value_at(double position) const {
+  const double warped = std::lerp(warp(min, knee), warp(max, knee), position) * 2;
+  return knee > 0 ? std::sinh(warped) * knee : warped;
+}
+
+LevelRange useful_range(const Volume& volume, const Survey& survey) {
+  SortedValues values = survey.values;
+  remove_padding(values);
+  const LevelRange whole{values.front(), values.back()};
+  if (whole.min == whole.max) {
+    const double margin = std::max(1.0, std::abs(whole.min) / 1024);
+    return {whole.min - margin, whole.max + margin};
+  }
+  // A plain background, however much of the volume it fills, has no say.
+  const auto [first, end] = std::ranges::equal_range(values, quantile(values, 0.5));
+  if (std::ssize(values) - (end - first) > 1) values.erase(first + 1, end);
+
+  const LevelRange bulk{quantile(values, 0.001), quantile(values, 0.999)};
+  const bool are_labels = volume.suggested_surfaces.front().inside == Inside::label;
+  if (bulk.min == bulk.max || values.size() < 1000 || are_labels) return whole;
+  LevelRange range{whole.min < bulk.value_at(-0.3) ? bulk.value_at(-0.15) : whole.min,
+                   whole.max > bulk.value_at(1.3) ? bulk.value_at(1.15) : whole.max};
+
+  const double level = std::abs(volume.suggested_surfaces.front().level);
+  const double reach = std::max(-range.min, range.max);
+  for (double& value : values) value = std::abs(value);
+  std::ranges::sort(values);
+  const double usual = quantile(values, 0.5);
+  if (survey.step == 0 && level > 0 && usual < reach / 50) {
+    // Signed values share the axis, so each side gets fewer decades.
+    const bool is_signed = std::min(-range.min, range.max) > level / 2;
+    range.knee = is_signed ? level / 4 : std::clamp(usual, level / 300, level / 4);
+    const double farthest = 30 * reach;
+    range.max = std::min(whole.max, farthest);
+    if (is_signed) range.min = std::max(whole.min, -farthest);
+  } else if (level > reach * 1e-30 && level < reach / 25 && usual < reach / 25 && range.min > -level) {
+    range.knee = level / 2;
+  }
+  for (const SuggestedSurface& surface : volume.suggested_surfaces) {
+    range.min = std::min(range.min, surface.level);
+    range.max = std::max(range.max, surface.level);
+  }
+  return range;
+}
+
+LevelProfile profile_levels(const Volume& volume, int frame, const Survey& survey, const LevelRange& range,
+                            Progress& progress) {
+  LevelProfile profile{.levels = levels_across(range, survey)};
+  const glm::vec<3, size_t> dims = volume.dims;
+  const size_t row_count = dims.y * dims.z;
+  const size_t stride = std::min(volume.voxels_per_frame() / (most_voxels + 1) + 1, row_count);
+  const size_t taken = row_count / stride;
+  const auto parts = map_chunks(taken, taken / 64 + 1, [&](size_t first, size_t end) {
+    Tally tally(volume, profile.levels);
+    std::array<std::vector<double>, 4> rows;
+    rows.fill(std::vector<double>(dims.x));
+    for (size_t i = first; i < end; ++i) {
+      progress.check();
+      const size_t row = i * stride + scramble(i) % stride;
+      read_values(volume, frame, row * dims.x, rows[0]);
+      tally.add_voxels(rows[0]);
+      if (row % dims.y + 1 == dims.y || row / dims.y + 1 == dims.z) continue;
+      for (size_t other = 1; other < 4; ++other)
+        read_values(volume, frame, (row + other % 2 + other / 2 * dims.y) * dims.x, rows[other]);
+      tally.add_cells(rows);
+    }
+    return tally.sums;
+  });
+
+  const double rows_each = static_cast<double>(row_count) / static_cast<double>(taken);
+  const double cell_volume = std::abs(glm::determinant(glm::dmat3(volume.index_to_world)));
+  double area = 0;
+  double gradient = 0;
+  double largest_area = 0;
+  for (size_t bin = 0; bin <= profile.levels.size(); ++bin) {
+    Tally::Sums total;
+    for (const auto& part : parts) {
+      total.count += part[bin].count;
+      total.positive += part[bin].positive;
+      total.negative += part[bin].negative;
+      area += part[bin].area;
+      gradient += part[bin].gradient;
+    }
+    profile.counts.push_back(total.count * rows_each);
+    profile.positive_sums.push_back(total.positive * rows_each);
+    profile.negative_sums.push_back(total.negative * rows_each);
+    if (bin == profile.levels.size()) break;
+    // Where every cell has been taken away again, rounding leaves a trace.
+    largest_area = std::max(largest_area, area);
+    const bool is_empty = area <= largest_area * 1e-10;
+    profile.areas.push_back(is_empty ? 0 : area * cell_volume * rows_each);
+    profile.gradients.push_back(is_empty ? 0 : std::max(gradient, 0.0) / area);
+  }
+  return profile;
+}
+
+}  // namespace isolens

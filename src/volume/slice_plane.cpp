@@ -1,0 +1,92 @@
+#include "volume/slice_plane.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "base/chunks.h"
+#include "base/round_range.h"
+#include "volume/value_survey.h"
+
+namespace isolens {
+namespace {
+
+constexpr size_t voxels_per_chunk = size_t{1} << 16;
+
+/// The greatest of `count` slices from `first` on.
+template <class Stored>
+void fill(SlicePlane& plane, const kernels::Voxels& voxels, int axis, int first, int count) {
+  using Real = kernels::RealFor<Stored>;
+  const std::array<size_t, 3> strides{1, static_cast<size_t>(voxels.dims.x),
+                                      static_cast<size_t>(voxels.dims.x) * voxels.dims.y};
+  const glm::ivec2 axes = axes_across(axis);
+  const auto width = static_cast<size_t>(plane.size.x);
+  const Real sign = voxels.slope < 0 ? -1 : 1;
+  const auto keep_greater = [sign](Real& greatest, Stored stored) {
+    const Real value = sign * kernels::to_real(stored);
+    greatest = value > greatest || kernels::is_nan(greatest) ? value : greatest;
+  };
+  // Either way, the inner loop reads along x.
+  const auto take_row = [&](std::vector<Real>& greatest, const Stored* start) {
+    for (size_t column = 0; column < width && axis == 0; ++column) {
+      for (int step = 0; step < count; ++step)
+        keep_greater(greatest[column], start[column * strides[1] + step]);
+    }
+    for (int step = 0; step < count && axis != 0; ++step) {
+      for (size_t column = 0; column < width; ++column)
+        keep_greater(greatest[column], start[step * strides[axis] + column]);
+    }
+  };
+  const size_t rows_per_chunk = std::max<size_t>(voxels_per_chunk / (width * count), 1);
+  for_each_chunk(plane.size.y, rows_per_chunk, [&](size_t first_row, size_t end_row) {
+    std::vector<Real> greatest;
+    for (size_t row = first_row; row < end_row; ++row) {
+      const Stored* start =
+          static_cast<const Stored*>(voxels.data) + row * strides[axes.y] + first * strides[axis];
+      greatest.assign(width, std::numeric_limits<Real>::quiet_NaN());
+      take_row(greatest, start);
+      for (size_t column = 0; column < width; ++column) {
+        plane.values[row * width + column] =
+            static_cast<float>(sign * greatest[column] * voxels.slope + voxels.intercept);
+      }
+    }
+  });
+}
+
+SlicePlane greatest_of(const Volume& volume, int frame, int axis, int first, int count) {
+  const glm::ivec2 axes = axes_across(axis);
+  SlicePlane plane{{volume.dims[axes.x], volume.dims[axes.y]}};
+  plane.values.resize(static_cast<size_t>(plane.size.x) * plane.size.y);
+  kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
+    fill<Stored>(plane, volume.voxels(frame), axis, first, count);
+  });
+  return plane;
+}
+
+}  // namespace
+
+SlicePlane slice_plane(const Volume& volume, int frame, int axis, int index) {
+  return greatest_of(volume, frame, axis, std::clamp(index, 0, volume.dims[axis] - 1), 1);
+}
+
+SlicePlane projected_plane(const Volume& volume, int frame, int axis) {
+  return greatest_of(volume, frame, axis, 0, volume.dims[axis]);
+}
+
+glm::dvec2 first_window(const Volume& volume, int frame) {
+  const Statistics& all = volume.statistics;
+  if (volume.data && all.finite_count > 0) {
+    SortedValues values = take_survey(volume, frame, 1, all).values;
+    remove_padding(values);
+    // A background of the lowest value may fill most of the volume, and so has no say in what is extreme.
+    const auto above_lowest = std::ranges::upper_bound(values, values.front());
+    const auto left_out = (values.end() - above_lowest) / 200;
+    const double low = values[left_out];
+    const double high = *(values.end() - 1 - left_out);
+    if (low < high) return rounded_outward({low, high}, 100, 1);
+  }
+  return {all.min, all.min < all.max ? all.max : all.min + std::max(std::abs(all.min), 1.0)};
+}
+
+}  // namespace isolens

@@ -1,0 +1,45 @@
+// A quick look at a volume's values, through a few voxels that stand in for the whole.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "volume/volume.h"
+
+namespace isolens {
+
+/// Ascending, and not empty.
+using SortedValues = std::vector<double>;
+
+/// A level, and how far it may move to become a rounder number.
+struct LevelEstimate {
+  double level = 0;
+  double tolerance = 0;
+};
+
+struct Survey {
+  Statistics range;
+  SortedValues values;
+  /// Of the voxels above the minimum, the share that equal their diagonal neighbour.
+  double flatness = 0;
+  bool is_whole = true;
+  /// Every value is origin + n * step. The step is zero where they are continuous.
+  double origin = 0;
+  double step = 0;
+
+  /// A short number, and one that no voxel of an integer volume can equal.
+  double round_level(const LevelEstimate& estimate) const;
+};
+
+/// Of `frame_count` frames from `first_frame` on, whose statistics are `range`.
+Survey take_survey(const Volume& volume, int first_frame, int frame_count, const Statistics& range);
+Survey survey_all_frames(const Volume& volume);
+
+double quantile(const SortedValues& values, double fraction);
+/// Padding is one value far from all others: -3024 outside a CT's field of view, or 1e20 for "no data".
+void remove_padding(SortedValues& values);
+
+/// Consecutive voxels of a frame, after slope and intercept.
+void read_values(const Volume& volume, int frame, size_t first, std::span<double> values);
+
+}  // namespace isolens

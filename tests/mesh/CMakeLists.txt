@@ -1,0 +1,1 @@
+isolens_add_tests(mesh_tests SOURCES *.cpp LIBRARIES isolens_mesh TBB::tbb)

@@ -1,0 +1,125 @@
+// A random walk through every scene setting. ISOLENS_STRESS_SCENES sets its length, and ISOLENS_STRESS_SEED
+// its path.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/errors.h"
+#include "render/pipeline.h"
+#include "scene/fields/field_values.h"
+#include "tests/render/scenes.h"
+#include "tests/support/backends.h"
+#include "tests/support/repeatable.h"
+
+namespace isolens {
+namespace {
+
+using testing::setting_or;
+
+class Walk {
+ public:
+  explicit Walk(int seed) : random_(seed) {
+    for (const char* name : {"gyroid:21:2", "orbital:26", "head:24", "molecule:28", "drops:20"})
+      starts_.push_back(testing::sample_scene(name));
+  }
+
+  /// Changes a setting or two, and now and then the volumes.
+  const Scene& step() {
+    if (scene_.volumes.empty() || below(40) == 0) start_afresh();
+    for (int changes = 1 + below(3); changes > 0; --changes) {
+      const SceneField& field = scene_fields()[below(scene_fields().size())];
+      std::vector<std::string> values(field.name == "level" ? 1 + below(3) : 1);
+      std::ranges::generate(values, [&] { return value_for(field); });
+      try {
+        Scene next = scene_;
+        apply_settings({{std::string(field.name), values}}, next);
+        scene_ = next;
+        path_ += fmt::format(" --{} {}", field.name, values.front());
+      } catch (const UsageError&) {
+        ++changes;
+      }
+    }
+    return scene_;
+  }
+
+  const std::string& path() const { return path_; }
+  int below(size_t count) { return random_.between(0, static_cast<int>(count) - 1); }
+
+ private:
+  double between(double low, double high) { return low + (high - low) * below(1001) / 1000; }
+
+  void start_afresh() {
+    scene_ = starts_[below(starts_.size())];
+    scene_.width = 90;
+    scene_.height = 61;
+    path_ = scene_.volumes.front()->source;
+    if (below(2) == 0) return;
+    const Scene& other = starts_[below(starts_.size())];
+    scene_.volumes.push_back(other.volumes.front());
+    scene_.surfaces.push_back(other.surfaces.front());
+    scene_.surfaces.back().volume = 1;
+    path_ += " --add " + other.volumes.front()->source;
+  }
+
+  std::string value_for(const SceneField& field) {
+    const Statistics& values = scene_.volumes.front()->statistics;
+    const BoundingSphere bounds = bounding_sphere(scene_);
+    const auto value = [&] { return between(values.min, values.max); };
+    const auto point = [&](const glm::dvec3& centre) {
+      const auto near = [&](double middle) { return middle + between(-0.4, 0.4) * bounds.radius; };
+      return fmt::format("{},{},{}", near(centre.x), near(centre.y), near(centre.z));
+    };
+    if (field.arity == FieldArity::none) return below(2) == 0 ? "true" : "false";
+    if (field.name == "inspect" && below(4) != 0) return "none";
+    if (const auto bars = std::ranges::count(field.form, '|'); bars > 0)
+      return std::string(choice_name(field, below(bars + 1)));
+    if (field.name == "level") return fmt::format("{}", value());
+    if (field.name == "size") return fmt::format("{}x{}", 1 + below(200), 1 + below(140));
+    if (field.name == "layers") return std::to_string(1 + below(below(4) == 0 ? 32 : 6));
+    if (field.name == "ruler") return point(bounds.centre) + "," + point(bounds.centre);
+    if (field.name == "clip") return point({}) + ",1";
+    if (field.name == "crop")
+      return fmt::format("{},{},{},{},{},{}", below(9), below(9), below(9), below(30), below(30), below(30));
+    if (field.form == "LOW,HIGH") return fmt::format("{},{}", value(), value());
+    if (field.form == "X,Y,Z") return point({});
+    if (field.form == "I,J,K") return fmt::format("{},{},{}", below(20), below(20), below(20));
+    if (field.form == "COLOUR") return below(5) == 0 ? "transparent" : fmt::format("#{:06x}", below(1 << 24));
+    if (field.form == "N") return std::to_string(below(6));
+    if (field.form == "DEG") return std::to_string(below(300) - 150);
+    return fmt::format("{}", between(field.min, std::min(field.max, 4.0)));
+  }
+
+  testing::Random random_;
+  std::vector<Scene> starts_;
+  Scene scene_;
+  std::string path_;
+};
+
+TEST_ON_BOTH_BACKENDS("Whatever came before, a picture is that of a fresh pipeline on the CPU",
+                      "[pipeline]") {
+  const int count = setting_or("ISOLENS_STRESS_SCENES", 250);
+  Walk walk(setting_or("ISOLENS_STRESS_SEED", 1));
+  const auto cpu = testing::BackendPointer(kernels::make_cpu_backend());
+  backend->trim();
+  const size_t idle_bytes = backend->memory()->used();
+  int drawn = 0;
+  {
+    Pipeline pipeline(backend);
+    for (int step = 0; step < count; ++step) {
+      const Scene& scene = walk.step();
+      CAPTURE(step, walk.path());
+      const Frame frame = pipeline.render(scene);
+      const size_t band_fragments = size_t{20'000} << walk.below(8);
+      const bool is_same = frame.download() == Pipeline(cpu, band_fragments).render(scene).download();
+      REQUIRE(is_same);
+      drawn += frame.triangles > 0 ? 1 : 0;
+    }
+  }
+  CHECK(drawn > count / 3);
+  backend->trim();
+  // The back end keeps a few tables and counters.
+  CHECK(backend->memory()->used() <= idle_bytes + 65'536);
+}
+
+}  // namespace
+}  // namespace isolens

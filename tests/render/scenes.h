@@ -1,0 +1,39 @@
+#pragma once
+
+#include "io/open/open_volume.h"
+#include "scene/scene.h"
+
+namespace isolens::testing {
+
+// Both have the plain look.
+
+inline Scene sample_scene(const std::string& name) {
+  Progress progress;
+  Scene scene = make_scene(open_volume(name, progress));
+  scene.width = 320;
+  scene.height = 201;
+  scene.look = {};
+  return scene;
+}
+
+/// A volume of floats, given as a function of the voxel's index, with one surface at level 0.
+template <class ValueAt>
+Scene scene_of_field(glm::ivec3 dims, const glm::dmat4& index_to_world, ValueAt value_at) {
+  const auto volume = std::make_shared<Volume>();
+  volume->dims = dims;
+  volume->index_to_world = index_to_world;
+  volume->data = std::make_unique<std::byte[]>(volume->bytes_per_frame());
+  auto* values = reinterpret_cast<float*>(volume->data.get());
+  for (int i = 0; i < dims.x * dims.y * dims.z; ++i) {
+    values[i] =
+        static_cast<float>(value_at(glm::ivec3(i % dims.x, i / dims.x % dims.y, i / (dims.x * dims.y))));
+  }
+  volume->suggested_surfaces = {{.level = 0}};
+  Scene scene = make_scene(volume);
+  scene.width = 161;
+  scene.height = 121;
+  scene.look = {};
+  return scene;
+}
+
+}  // namespace isolens::testing

@@ -1,0 +1,101 @@
+#include "scene/fields/scene_fields.h"
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_exception.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "base/errors.h"
+
+namespace isolens {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::MessageMatches;
+using Catch::Matchers::StartsWith;
+
+Scene scene_with(const SceneSettings& settings) {
+  auto volume = std::make_shared<Volume>();
+  volume->dims = {5, 6, 7};
+  volume->frames = 2;
+  volume->suggested_surfaces = {{.level = 1}, {.level = -1, .inside = Inside::below}};
+  Scene scene = make_scene(volume);
+  apply_settings(settings, scene);
+  return scene;
+}
+
+TEST_CASE("Each scene field sets its own part of the scene", "[core]") {
+  const Scene scene = scene_with({{"size", {"301X201"}},
+                                  {"samples", {"1", "9"}},
+                                  {"mode", {"Both"}},
+                                  {"point-radius", {"2.5"}},
+                                  {"background", {"transparent"}},
+                                  {"azimuth", {"-10"}},
+                                  {"elevation", {"+11"}},
+                                  {"roll", {"1.2e1"}},
+                                  {"zoom", {"13"}},
+                                  {"field-of-view", {"14"}},
+                                  {"orthographic", {}},
+                                  {"pan", {"1,2,3"}},
+                                  {"clip", {"0,0,1,-4"}},
+                                  {"cap", {}},
+                                  {"drop-nan", {}}});
+  CHECK(scene.width == 301);
+  CHECK(scene.height == 201);
+  CHECK(scene.samples == 9);
+  CHECK(scene.mode == DrawMode::both);
+  CHECK(scene.point_radius == 2.5);
+  CHECK(scene.background == Colour{0, 0, 0, 0});
+  CHECK(scene.camera == Camera{-10, 11, 12, 13, 14, true, {1, 2, 3}});
+  CHECK(scene.clip_plane == glm::dvec4(0, 0, 1, -4));
+  CHECK(scene.cap);
+  CHECK(scene.drop_nan);
+}
+
+TEST_CASE("Levels replace the surfaces, and other values pair with them in order", "[core]") {
+  CHECK(scene_with({}).surfaces.at(1).inside == Inside::below);
+  CHECK(scene_with({{"level", {"4"}}}).surfaces.size() == 1);
+  CHECK(scene_with({{"level", {"4", "5"}}}).surfaces.at(1).inside == Inside::above);
+
+  const Scene scene = scene_with({{"level", {"4", "5", "6"}},
+                                  {"colour", {"#f80", "#0A0B0C", "Navy"}},
+                                  {"inside", {"above", "below", "label"}},
+                                  {"frame", {"1"}},
+                                  {"crop", {"0,1,2,3,4,5"}}});
+  const kernels::CropBox crop{{0, 1, 2}, {3, 4, 5}};
+  CHECK(scene.surfaces == std::vector<Surface>{{0, 1, 4, Inside::above, {0xff, 0x88, 0}, 1, crop},
+                                               {0, 1, 5, Inside::below, {10, 11, 12}, 1, crop},
+                                               {0, 1, 6, Inside::label, {0, 0, 0x80}, 1, crop}});
+}
+
+TEST_CASE("A malformed value is refused before any volume is loaded, by the name of its flag", "[core]") {
+  const std::vector<std::pair<std::string, std::vector<std::string>>> malformed{
+      {"level", {"", "abc", "1,5", "nan", "inf", "1e999", "+-1", "1 "}},
+      {"size", {"100", "0x5", "5x", "16385x1", "1x2x3", "1.5x2", "99999999999x1"}},
+      {"samples", {"0", "17", "2.5"}},
+      {"mode", {"wire", "surface|points"}},
+      {"colour", {"#12", "#12345g", "#-12345", "transparent", "mauve"}},
+      {"zoom", {"0", "-1"}},
+      {"frame", {"-1"}},
+      {"crop", {"0,0,0,1,1", "2,0,0,2,1,1"}},
+      {"clip", {"0,0,0,1", "1,2,3"}}};
+  for (const auto& [name, values] : malformed) {
+    for (const std::string& value : values) {
+      CAPTURE(name, value);
+      CHECK_THROWS_MATCHES(check_settings({{name, {value}}}), UsageError,
+                           MessageMatches(StartsWith("--" + name)));
+    }
+  }
+}
+
+TEST_CASE("A value that does not suit the volume is refused once it is loaded", "[core]") {
+  const SceneSettings frame{{"frame", {"2"}}};
+  const SceneSettings crop{{"crop", {"4,0,0,9,9,9"}}};
+  const SceneSettings colours{{"colour", {"red", "green", "blue"}}};
+  for (const SceneSettings& settings : {frame, crop, colours}) CHECK_NOTHROW(check_settings(settings));
+  CHECK_THROWS_WITH(scene_with(frame), ContainsSubstring("from 0 to 1"));
+  CHECK_THROWS_WITH(scene_with(crop), ContainsSubstring("5x6x7"));
+  CHECK_THROWS_WITH(scene_with(colours), ContainsSubstring("3 times for 2"));
+}
+
+}  // namespace
+}  // namespace isolens

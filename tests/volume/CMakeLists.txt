@@ -1,0 +1,1 @@
+isolens_add_tests(volume_tests SOURCES *.cpp LIBRARIES isolens_scene TBB::tbb)

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "scene/scene.h"
+#include "tests/window/virtual_display.h"
+
+namespace isolens::test {
+
+struct Box {
+  glm::ivec2 corner;
+  glm::ivec2 size;
+
+  glm::ivec2 centre() const { return corner + size / 2; }
+};
+
+/// The real program, used as a person would. Each action returns once the window has come to rest.
+class RunningViewer {
+ public:
+  /// It works in `home`/work, and keeps its state in `home`/state. The variable ISOLENS_TEST_PROGRAM may name
+  /// another build of it.
+  RunningViewer(VirtualDisplay& display, const ScratchFolder& home,
+                const std::vector<std::string>& arguments);
+
+  /// Scrolls the side panel to the control if need be.
+  void click(const std::string& control);
+  void open_section(const std::string& title);
+  /// `held_key` is a modifier, or empty.
+  void drag(glm::ivec2 from, glm::ivec2 to, Button button = Button::left, const std::string& held_key = {});
+  /// From the slider's middle to a share of its length.
+  void drag_slider(const std::string& name, double share);
+  void press(const std::string& key, const std::string& held_key = {});
+  void type(const std::string& text);
+  void enter_value(const std::string& name, const std::string& text);
+  /// Until all input so far has had its effect, and nothing is left to load, render or save.
+  void settle() { nudge_pointer(true); }
+  /// Until all input so far has been handled, whatever is still going on.
+  void catch_up() { nudge_pointer(false); }
+  int quit();
+
+  /// A line of the window's report; empty when it has none of that name.
+  std::string value(const std::string& name) const;
+  double number(const std::string& name) const { return std::stod(value(name)); }
+  Box box(const std::string& name) const;
+  Box control(const std::string& name) const { return box("@" + name); }
+  /// The same, once the side panel has been scrolled to it.
+  Box reveal(const std::string& name);
+  /// All that are on the screen.
+  std::vector<std::pair<std::string, Box>> controls() const;
+  Camera camera() const;
+  void wait_for(const std::string& name, const std::string& expected);
+
+  /// Presses F12, and reads the file that it says it saved.
+  Image screenshot();
+  /// What the screen shows where the picture is.
+  Image picture_on_screen() const;
+  Process& process() { return process_; }
+
+ private:
+  void nudge_pointer(bool until_at_rest);
+  void wait_until(const std::function<bool()>& condition, const std::string& what);
+
+  VirtualDisplay& display_;
+  const ScratchFolder& home_;
+  Process process_;
+};
+
+/// What the window should show, worked out with no window.
+Scene scene_of(const std::string& input, glm::ivec2 size);
+Image render(const Scene& scene);
+
+}  // namespace isolens::test
