@@ -21,7 +21,9 @@ function(isolens_use_precompiled target headers)
   target_precompile_headers(${target} REUSE_FROM ${headers})
 endfunction()
 
+set(less_optimised $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O1>)
 isolens_add_precompiled(isolens_headers)
+isolens_add_precompiled(isolens_cold_headers ${less_optimised})
 
 # Makes isolens_NAME from the sources in and below this folder, less those that match EXCLUDE. USES names the layers
 # beneath it. A COLD layer has no hot loop, so it is optimised less and builds faster.
@@ -33,8 +35,10 @@ function(isolens_add_layer name)
   endif()
   add_library(isolens_${name} STATIC ${sources})
   target_link_libraries(isolens_${name} PUBLIC ${arg_USES} PRIVATE isolens_warnings ${arg_LIBRARIES})
-  isolens_use_precompiled(isolens_${name} isolens_headers)
   if(arg_COLD)
-    target_compile_options(isolens_${name} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O1>)
+    target_compile_options(isolens_${name} PRIVATE ${less_optimised})
+    isolens_use_precompiled(isolens_${name} isolens_cold_headers)
+  else()
+    isolens_use_precompiled(isolens_${name} isolens_headers)
   endif()
 endfunction()

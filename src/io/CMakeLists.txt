@@ -14,7 +14,7 @@ isolens_add_layer(io USES isolens_scene EXCLUDE "/hdf5/helper/"
     xxHash::xxhash)
 # The JSON library takes far longer to compile at -O3, and scene files are small.
 set_source_files_properties(scene/scene_file.cpp scene/stored_scene.cpp
-  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O1>)
+  PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O1>)
 
 isolens_find_sources(helper_sources formats/hdf5/helper/*.cpp)
 add_executable(isolens-read-hdf5 ${helper_sources} streams/lz_blocks.cpp)
