@@ -5,6 +5,7 @@
 
 #include "gui/jobs/level_study.h"
 #include "gui/session/notices.h"
+#include "scene/scene.h"
 
 namespace isolens::gui {
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "gui/jobs/level_study.h"
+#include "scene/scene.h"
 
 struct ImPlotContext;
 

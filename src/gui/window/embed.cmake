@@ -3,7 +3,7 @@ file(READ "${INPUT}" digits HEX)
 string(REPEAT "." 64 line)
 string(REGEX REPLACE "(${line})" "\\1\n" digits "${digits}")
 string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${digits}")
-file(WRITE "${OUTPUT}" "#include \"gui/embedded.h\"
+file(WRITE "${OUTPUT}" "#include \"gui/window/embedded.h\"
 
 std::string_view isolens::gui::embedded::${NAME}() {
   static const unsigned char bytes[] = {
