@@ -1,0 +1,32 @@
+# What each release gave, held against today's program and library. These tests include nothing from src/.
+isolens_find_sources(sources compare/*.cpp)
+add_library(release_comparison STATIC ${sources})
+target_include_directories(release_comparison PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(release_comparison PUBLIC nlohmann_json::nlohmann_json PRIVATE PNG::PNG ZLIB::ZLIB)
+target_compile_options(release_comparison PRIVATE ${unoptimised})
+target_link_libraries(window_tests PRIVATE release_comparison)
+
+isolens_add_tests(release_tests SOURCES replay/*.cpp LIBRARIES release_comparison isolens::kernels)
+add_dependencies(release_tests isolens)
+# The tests are listed when the program is linked, and a new recording may have a new topic.
+file(GLOB flag_lists */flags.json)
+set_target_properties(release_tests PROPERTIES LINK_DEPENDS "${flag_lists}")
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+foreach(flag_list IN LISTS flag_lists)
+  cmake_path(GET flag_list PARENT_PATH folder)
+  cmake_path(GET folder FILENAME release)
+  set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/library_user_${release})
+  set(name "${release} library: a program builds against the installed files")
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DSOURCE=${folder}/library
+    -DPROGRAM=${program} -P ${CMAKE_CURRENT_SOURCE_DIR}/build_library_user.cmake)
+  set_tests_properties(${name} PROPERTIES LABELS release FIXTURES_SETUP library_user_${release})
+  foreach(backend IN ITEMS cpu cuda)
+    set(name "${release} library: the results are the same (${backend})")
+    add_test(NAME ${name} COMMAND ${program} ${backend} ${folder}/library/results.txt)
+    set_tests_properties(${name} PROPERTIES LABELS release FIXTURES_REQUIRED library_user_${release} SKIP_RETURN_CODE 4)
+  endforeach()
+  set_property(TEST ${name} APPEND PROPERTY LABELS gpu)
+endforeach()
