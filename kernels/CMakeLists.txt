@@ -1,24 +1,29 @@
-add_library(isolens_kernels STATIC
-  cell_table.cpp
-  counted_memory.cpp
-  device_mesh.cpp
-  device_volume.cpp
-  extraction.cpp
-  rendering.cpp
-  screen.cpp
-  cpu/binning.cpp
-  cpu/blur.cpp
-  cpu/brick_kernels.cpp
-  cpu/brick_write.cpp
-  cpu/cpu_backend.cpp
-  cpu/elements.cpp
-  cpu/marching_cubes.cpp
-  cpu/rasterizer.cpp
-  cpu/row_resolve.cpp
-  cpu/shading.cpp
-  cpu/tile_raster.cpp
-  cpu/workers.cpp)
+# The code is position-independent, so that it links into a shared object. Its symbols are hidden there, which lets
+# the compiler call and inline them as directly as in a program.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+isolens_find_sources(sources *.cpp)
+list(FILTER sources EXCLUDE REGEX "/kernels/(cuda/[^/]*|no_cuda\\.cpp)$")
+
+# Highway compiles a file once for each instruction set, and reading its headers each time costs more than most files'
+# own code. So these files are compiled in groups, although each can be compiled alone.
+function(isolens_group_highway_sources name)
+  list(TRANSFORM ARGN REPLACE "(.+)" "#include \"kernels/cpu/\\1.cpp\"" OUTPUT_VARIABLE includes)
+  list(JOIN includes "\n" includes)
+  set(group ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  configure_file(cpu/highway_group.cpp.in ${group} @ONLY)
+  list(JOIN ARGN "|" members)
+  list(FILTER sources EXCLUDE REGEX "/kernels/cpu/(${members})\\.cpp$")
+  set(sources ${group} ${sources} PARENT_SCOPE)
+endfunction()
+isolens_group_highway_sources(voxel_group blur brick_kernels brick_write)
+isolens_group_highway_sources(raster_group binning row_resolve shading tile_raster)
+
+add_library(isolens_kernels STATIC ${sources})
 target_include_directories(isolens_kernels PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(isolens_kernels PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_features(isolens_kernels PUBLIC cxx_std_20)
 target_link_libraries(isolens_kernels PUBLIC isolens_exact_maths PRIVATE isolens_warnings TBB::tbb hwy::hwy)
 
@@ -27,24 +32,9 @@ set(ISOLENS_HIGHWAY_TARGETS
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)" CACHE INTERNAL "")
 target_compile_definitions(isolens_kernels PRIVATE ${ISOLENS_HIGHWAY_TARGETS})
 
-# A target of its own, so that the CPU code compiles alike, and is cached alike, with and without CUDA.
+# This is a target of its own, so that the CPU code compiles alike, and is cached alike, with and without CUDA.
 if(ISOLENS_HAS_CUDA)
-  add_library(isolens_cuda OBJECT
-    cuda/backward.cu
-    cuda/brick_count.cu
-    cuda/brick_scan.cu
-    cuda/brick_write.cu
-    cuda/chunk_order.cu
-    cuda/cuda_backend.cpp
-    cuda/device.cpp
-    cuda/elements.cu
-    cuda/large_faces.cu
-    cuda/marching_cubes.cpp
-    cuda/resolve.cu
-    cuda/small_primitives.cu
-    cuda/upload.cpp)
-  target_compile_options(isolens_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
-  target_link_libraries(isolens_cuda PRIVATE CUDA::cudart_static)
+  add_subdirectory(cuda)
   target_link_libraries(isolens_kernels INTERFACE $<LINK_ONLY:CUDA::cudart_static>)
 else()
   add_library(isolens_cuda OBJECT no_cuda.cpp)

@@ -10,14 +10,13 @@
 #include "kernels/buffer.h"
 #include "kernels/draw_options.h"
 #include "kernels/error.h"
-
+#include "kernels/shared/element_job.h"
 #include "kernels/surface_options.h"
 
 namespace isolens::kernels {
 
 class DeviceMesh;
 class DeviceVolume;
-struct ElementJob;
 
 /// Calls queue work, and `finish` waits for it. Arrays are in `memory()`. One thread at a time may call.
 class Backend {
@@ -29,26 +28,26 @@ class Backend {
   Backend& operator=(const Backend&) = delete;
   virtual ~Backend() = default;
 
-  /// "cpu" or "cuda".
+  /// The name is "cpu" or "cuda".
   virtual std::string_view name() const = 0;
-  /// The hardware, in words.
+  /// Describes the hardware in words.
   virtual std::string device() const = 0;
   virtual std::shared_ptr<Memory> memory() const = 0;
-  /// The cudaStream_t that work is queued on; null on the CPU.
+  /// Returns the cudaStream_t that work is queued on, or null on the CPU.
   virtual void* stream() const = 0;
 
   /// Fills in the range of values of each brick. DeviceVolume's constructor calls this.
   virtual void measure_bricks(DeviceVolume& volume) = 0;
-  /// Marching cubes. The mesh may be drawn at once; it and the volume must outlive the next `finish`.
+  /// Runs marching cubes. The mesh may be drawn at once; it and the volume must outlive the next `finish`.
   virtual void extract(const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh) = 0;
-  /// The nearest primitives of one batch at each sample.
+  /// Finds the nearest primitives of one batch at each sample.
   virtual void rasterize(const Batch& batch, const Viewport& viewport, const FragmentArrays& arrays) = 0;
   /// Merges a batch into `fragments` by (depth, batch, id). Batches come in order, and batch 0 starts afresh.
   virtual void draw(const Batch& batch, uint32_t batch_index, const Viewport& viewport,
                     Fragment* fragments) = 0;
   /// Lights and composites the fragments, and averages each pixel's samples.
   virtual void shade(const Shading& shading) = 0;
-  /// Calls `job` with each index below `count`. shared/element_job.h lists the jobs.
+  /// Calls `job` with each index below `count`. shared/element_job.h says what a job is.
   virtual void for_each(size_t count, const ElementJob& job) = 0;
 
   /// Waits for the queued work. False means that a mesh outgrew its arrays: they have grown, and

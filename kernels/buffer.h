@@ -10,7 +10,7 @@
 
 namespace isolens::kernels {
 
-/// Host memory for the CPU back end, device memory for CUDA. Safe to call from any thread.
+/// This is host memory for the CPU back end, and device memory for CUDA. Any thread may call it.
 class Memory {
  public:
   Memory() = default;
@@ -27,15 +27,23 @@ class Memory {
   virtual void clear(void* block, size_t bytes) = 0;
   virtual bool is_host() const = 0;
 
-  /// The most that may be allocated at once. Zero means no limit.
+  /// Sets how many bytes may be allocated at once. Zero means no limit.
   virtual void set_limit(size_t /*bytes*/) {}
-  /// In bytes, as are the others.
+  /// Returns how many bytes are allocated.
   virtual size_t used() const { return 0; }
-  /// What the limit and the GPU have left; SIZE_MAX when neither applies.
+  /// Returns the bytes that the limit and the GPU have left, or SIZE_MAX when neither applies.
   virtual size_t available() const { return SIZE_MAX; }
-  /// The most that was in use since the previous call.
+  /// Returns the most bytes that were in use since the previous call.
   virtual size_t take_peak() { return 0; }
+
+  /// Whether kernels can read an address. A GPU cannot read pageable host memory, or another GPU's.
+  virtual bool can_read(const void* /*address*/) const { return true; }
+  /// Makes later work wait for what is now queued on a cudaStream_t, and returns at once. The CPU ignores it.
+  virtual void wait_for(void* /*stream*/) {}
 };
+
+/// How many spare elements an array takes when it grows, since the next frame may need a few more.
+constexpr size_t spare_for(size_t count) { return count / 8; }
 
 /// An array that only grows, so that a steady frame allocates nothing.
 template <class T>

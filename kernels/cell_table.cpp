@@ -17,7 +17,7 @@ using EdgeLinks = std::array<int, edge_codes>;
 
 constexpr int edge_between(int corner, int other) { return (corner & other) + 8 * ((corner ^ other) >> 1); }
 
-/// Anticlockwise, seen from outside the cell.
+/// The corners run anticlockwise, seen from outside the cell.
 constexpr std::array<int, 4> face_corners(int axis, int side) {
   const int first = 1 << (axis + 2 - side) % 3;
   const int second = 1 << (axis + 1 + side) % 3;
@@ -25,7 +25,7 @@ constexpr std::array<int, 4> face_corners(int axis, int side) {
   return {base, base + first, base + first + second, base + second};
 }
 
-/// For each crossed edge, the next one around its polygon. Every run of corners that are below gets a
+/// For each crossed edge, finds the next one around its polygon. Every run of corners that are below gets a
 /// segment of its own, which is the rule for ambiguous faces: bright diagonals stay joined.
 constexpr EdgeLinks link_edges(int cell_case) {
   EdgeLinks next{};

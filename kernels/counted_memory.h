@@ -9,7 +9,7 @@
 
 namespace isolens::kernels {
 
-/// The accounts and the limit of both back ends' memory.
+/// Counts the bytes in use and enforces the limit, for both back ends.
 class CountedMemory : public Memory {
  public:
   void* allocate(size_t bytes) final;
@@ -24,7 +24,7 @@ class CountedMemory : public Memory {
   /// `kind` names the memory in errors.
   explicit CountedMemory(std::string kind) : kind_(std::move(kind)) {}
 
-  /// Null when there is no room.
+  /// Returns null when there is no room.
   virtual void* take_block(size_t bytes) = 0;
   virtual void return_block(void* block) noexcept = 0;
   virtual size_t free_bytes() const { return SIZE_MAX; }

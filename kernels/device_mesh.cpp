@@ -19,10 +19,10 @@ void DeviceMesh::reserve(uint64_t vertices, uint64_t face_count, bool with_edge_
                           std::to_string(max_count),
                       vertices * 2 * sizeof(Float3) + face_count * sizeof(Face));
   }
-  positions.reserve(vertices, vertices / 8);
-  normals.reserve(vertices, vertices / 8);
-  faces.reserve(face_count, face_count / 8);
-  if (with_edge_ids) edge_ids.reserve(vertices, vertices / 8);
+  positions.reserve(vertices, spare_for(vertices));
+  normals.reserve(vertices, spare_for(vertices));
+  faces.reserve(face_count, spare_for(face_count));
+  if (with_edge_ids) edge_ids.reserve(vertices, spare_for(vertices));
 }
 
 MeshSize DeviceMesh::capacity(bool with_edge_ids) const {

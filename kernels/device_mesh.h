@@ -7,17 +7,17 @@ namespace isolens::kernels {
 
 /// A welded mesh in a back end's memory: positions in voxel coordinates, unit normals in world space.
 struct DeviceMesh {
-  /// Of vertices, and of faces.
+  /// A mesh holds at most this many vertices, and as many faces.
   static constexpr uint64_t max_count = 0x7fffffff;
 
   Buffer<Float3> positions;
   Buffer<Float3> normals;
   Buffer<Face> faces;
-  /// Filled when SurfaceOptions::edge_ids is set.
+  /// These are filled when SurfaceOptions::edge_ids is set.
   Buffer<EdgeId> edge_ids;
-  /// Known once Backend::finish has returned true.
+  /// The size is known once Backend::finish has returned true.
   MeshSize size;
-  /// The same, for kernels.
+  /// Kernels read the size from here.
   Buffer<MeshSize> device_size;
 
   explicit DeviceMesh(const std::shared_ptr<Memory>& memory);

@@ -2,6 +2,7 @@
 
 #include "kernels/backend.h"
 #include "kernels/shared/cubes/bricks.h"
+#include "kernels/strided_voxels.h"
 
 namespace isolens::kernels {
 
@@ -14,18 +15,29 @@ class DeviceVolume {
   /// Takes over `storage`, which `voxels` points into.
   DeviceVolume(Backend& backend, const Voxels& voxels, std::unique_ptr<Buffer<std::byte>> storage);
 
-  /// In the back end's memory.
+  /// Borrows an array in the back end's memory, which must outlive this. A contiguous array is read in place,
+  /// and any other is gathered within that memory. If another CUDA stream writes it, call Memory::wait_for
+  /// first.
+  DeviceVolume(Backend& backend, const StridedVoxels& borrowed);
+
+  /// Queues what must follow a change to the values of an array that is borrowed or read in place. Until then
+  /// the volume must not be extracted from. A copy that CUDA took of host voxels stays as it is.
+  void refresh(Backend& backend);
+
+  /// The voxels are contiguous, and in the back end's memory.
   const Voxels& voxels() const { return voxels_; }
   BrickGrid grid() const { return BrickGrid::of(voxels_.dims); }
   BrickRange* ranges() const { return ranges_.data(); }
 
-  /// What it takes of the back end's memory.
+  /// How much of the back end's memory it has allocated.
   size_t bytes() const { return storage_->capacity() + ranges_.capacity() * sizeof(BrickRange); }
 
  private:
   Voxels voxels_;
   std::unique_ptr<Buffer<std::byte>> storage_;
   Buffer<BrickRange> ranges_;
+  /// The borrowed array, when `storage_` holds a gathered copy of it.
+  std::optional<StridedVoxels> gathered_from_;
 };
 
 }  // namespace isolens::kernels

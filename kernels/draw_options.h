@@ -12,10 +12,10 @@ inline constexpr int max_samples = 16;
 inline constexpr int max_layers = 150;
 inline constexpr uint32_t max_batches = 1 << 15;
 
-/// Three vertex indices.
+/// A face is three vertex indices.
 using Face = Vec3<uint32_t>;
 
-/// Lives beside the arrays it counts, so that drawing need not wait for extraction.
+/// A mesh's size lives beside the arrays it counts, so that drawing need not wait for extraction.
 struct MeshSize {
   uint32_t vertices = 0;
   uint32_t faces = 0;
@@ -23,14 +23,14 @@ struct MeshSize {
   bool operator==(const MeshSize&) const = default;
 };
 
-/// Arrays in the back end's memory.
+/// The arrays are in the back end's memory.
 struct MeshView {
   const Float3* positions = nullptr;
   const Float3* normals = nullptr;
   const Face* faces = nullptr;
-  /// May be null, when `capacity` is exact.
+  /// It may be null when `capacity` is exact.
   const MeshSize* size = nullptr;
-  /// An upper bound of `*size` that the host knows.
+  /// This is an upper bound of `*size` that the host knows.
   MeshSize capacity;
 
   bool operator==(const MeshView&) const = default;
@@ -39,7 +39,7 @@ struct MeshView {
 /// Takes a position to NDC (x / w, y / w) and to its depth z. Unless set, positions are in NDC already.
 struct Projection {
   LinearForm x{{1, 0, 0}, 0}, y{{0, 1, 0}, 0}, z{{0, 0, 1}, 0}, w{{0, 0, 0}, 1};
-  /// Nearer fragments are clipped. Not negative.
+  /// Nearer fragments are clipped. It must not be negative.
   float near_plane = 0;
   bool perspective_correct = false;
 
@@ -51,7 +51,7 @@ enum class Primitive : uint8_t { triangles, points };
 /// What a false-colour picture shows.
 enum class Inspection : uint8_t { none, layer, depth, normal, id, bary, edge_distance, count };
 
-/// Of faces or of points. It ends with the mesh at the latest.
+/// A range of faces or points, which is cut short where the mesh ends.
 struct IndexRange {
   uint32_t first = 0;
   uint32_t count = 0x7fffffff;
@@ -72,7 +72,7 @@ struct Batch {
   float blur_radius = 0;
   /// Clamps barycentrics at zero, and renormalises them.
   bool clip_barycentric = false;
-  /// In NDC. `point_radii`, when given, holds one for each point instead.
+  /// The radius is in NDC. `point_radii`, when given, holds one for each point instead.
   float point_radius = 0;
   const float* point_radii = nullptr;
   /// Brings a point nearer by this times its w, so that the surface it lies on does not cut it.
@@ -80,7 +80,7 @@ struct Batch {
   /// In a picture, a point's alpha falls as 1 - d^2 / r^2.
   bool points_fade = false;
   Inspection inspection = Inspection::none;
-  /// Added to an index for its false colour, when the mesh is a part of a larger one.
+  /// This is added to an index for its false colour, when the mesh is a part of a larger one.
   uint32_t id_offset = 0;
 
   bool operator==(const Batch&) const = default;
@@ -107,7 +107,7 @@ struct Viewport {
   int height = 0;
   PixelRect rect;
   int samples = 1;
-  /// K: how many of the nearest primitives each sample keeps.
+  /// This is K: how many of the nearest primitives each sample keeps.
   int layers = 1;
 
   static Viewport whole(int width, int height, int samples = 1, int layers = 1) {
@@ -127,16 +127,19 @@ struct FragmentArrays {
   float* dists = nullptr;
 };
 
+/// The alpha of a fragment that hides all that its material can.
+inline constexpr uint16_t opaque_alpha = 65535;
+
 /// What lighting needs to know of one surface at one sample. It no longer refers to a mesh. Arrays of these
 /// have the shape (layers, samples, rows, columns), and hold nothing of use behind a sample's first infinite
 /// depth.
 struct Fragment {
   float depth;
-  /// In view space, packed by `pack_normal`; or a false colour.
+  /// This is the view-space normal, packed by `pack_normal`, or else a false colour.
   uint32_t normal;
-  /// Twice the batch's index, plus one on a back face.
+  /// This is twice the batch's index, plus one on a back face.
   uint16_t side;
-  /// From 0 to 65535 for 1; it multiplies the material's opacity.
+  /// It runs from 0 to `opaque_alpha`, and multiplies the material's opacity.
   uint16_t alpha;
 };
 
@@ -157,7 +160,7 @@ struct Backdrop {
   bool operator==(const Backdrop&) const = default;
 };
 
-/// sRGB with straight alpha.
+/// A pixel is in sRGB, with straight alpha.
 struct alignas(4) Rgba8 {
   uint8_t red = 0, green = 0, blue = 0, alpha = 255;
 
@@ -170,12 +173,12 @@ struct Style;
 struct Shading {
   const Fragment* fragments = nullptr;
   Viewport viewport;
-  /// One for each batch.
+  /// There is one for each batch.
   const Material* materials = nullptr;
   Backdrop backdrop;
-  /// Rows of the viewport's rectangle, at its top and at its bottom, that get no pixels.
+  /// This many rows at the top and at the bottom of the viewport's rectangle get no pixels.
   int margin_above = 0, margin_below = 0;
-  /// From the first row below the margin.
+  /// The pixels start with the first row below the margin.
   Rgba8* pixels = nullptr;
   Compositor compositor = Compositor::alpha;
   /// Only this many layers are shown.
@@ -183,7 +186,7 @@ struct Shading {
   /// When given, it grows by the number of pixels where light passes the layers shown and more may lie
   /// behind.
   uint32_t* starved_pixels = nullptr;
-  /// In the back end's memory; shared/style.h defines it. With none, materials are lit and no more.
+  /// It is in the back end's memory, and shared/shade/style.h defines it. With none, materials are only lit.
   const Style* style = nullptr;
 
   ISOLENS_SHARED size_t pixel_count() const {

@@ -14,7 +14,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 /// The least double for which `holds` is true, given that it then stays true up to infinity.
 template <class Predicate>
 double first_where(Predicate holds) {
-  // Doubles, numbered in their order.
+  // This numbers the doubles in their order, so that a binary search can halve them.
   const auto numbered = [](int64_t number) {
     return number < 0 ? -std::bit_cast<double>(-number) : std::bit_cast<double>(number);
   };

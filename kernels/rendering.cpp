@@ -3,7 +3,11 @@
 #include <stdexcept>
 #include <string>
 
-#include "kernels/shared/element_job.h"
+#include "kernels/shared/gradients/raster_backward.h"
+#include "kernels/shared/gradients/vertex_backward.h"
+#include "kernels/shared/shade/composite.h"
+#include "kernels/shared/shade/light_fragments.h"
+#include "kernels/shared/shade/soft_blend.h"
 
 namespace isolens::kernels {
 namespace {
@@ -31,7 +35,7 @@ void check(const SoftmaxInputs& inputs) {
   require(inputs.far_depth > inputs.near_depth, "the far depth must be above the near one");
 }
 
-/// Null is left alone.
+/// Does nothing with a null array.
 template <class T>
 void clear(Backend& backend, T* array, size_t count) {
   if (array != nullptr) backend.memory()->clear(array, count * sizeof(T));
@@ -58,15 +62,14 @@ void rasterize_backward(Backend& backend, const Batch& batch, size_t image_count
                         ProjectedGradient* of_projected) {
   const RasterBackward job{plan_screen(batch, viewport), index, gradients, of_projected};
   clear(backend, of_projected, batch.mesh.capacity.vertices);
-  backend.for_each(image_count * viewport.fragment_count(), {job});
+  backend.for_each(image_count * viewport.fragment_count(), job);
 }
 
 void project_backward(Backend& backend, const Batch& batch, const ProjectedGradient* of_projected,
                       Float3* of_positions, ProjectionGradient* of_projection) {
   clear(backend, of_projection, 1);
-  backend.for_each(
-      runs_over(batch.mesh.capacity.vertices),
-      {ProjectBackward{batch.mesh, batch.projection, of_projected, of_positions, of_projection}});
+  backend.for_each(runs_over(batch.mesh.capacity.vertices),
+                   ProjectBackward{batch.mesh, batch.projection, of_projected, of_positions, of_projection});
 }
 
 void extract_backward(Backend& backend, const DeviceVolume& volume, const SurfaceOptions& options,
@@ -82,13 +85,13 @@ void extract_backward(Backend& backend, const DeviceVolume& volume, const Surfac
                             of_values};
   clear(backend, of_level, 1);
   clear(backend, of_values, volume.grid().offset({0, 0, volume.voxels().dims.z}));
-  backend.for_each(runs_over(mesh.size.vertices), {job});
+  backend.for_each(runs_over(mesh.size.vertices), job);
 }
 
 template <class Feature>
 void composite(Backend& backend, const CompositeInputs<Feature>& inputs, Feature* image) {
   check(inputs);
-  backend.for_each(inputs.layers.pixels, {Composite<Feature>{inputs, image}});
+  backend.for_each(inputs.layers.pixels, Composite<Feature>{inputs, image});
 }
 
 template <class Feature>
@@ -98,12 +101,12 @@ void composite_backward(Backend& backend, const CompositeInputs<Feature>& inputs
   const size_t count = inputs.feature_count * inputs.channels;
   const auto sum_into = [&](float* sums) {
     clear(backend, sums, count);
-    backend.for_each(inputs.layers.pixels, {CompositeBackward<Feature>{inputs, of_image, of_alphas, sums}});
+    backend.for_each(inputs.layers.pixels, CompositeBackward<Feature>{inputs, of_image, of_alphas, sums});
   };
   if constexpr (std::is_same_v<Feature, Half>) {
     const Buffer<float> sums(backend.memory(), count);
     sum_into(sums.data());
-    backend.for_each(count, {NarrowToHalf{sums.data(), of_features}});
+    backend.for_each(count, NarrowToHalf{sums.data(), of_features});
   } else {
     sum_into(of_features);
   }
@@ -116,29 +119,29 @@ template void composite_backward(Backend&, const CompositeInputs<Half>&, const H
 
 void blend_silhouette(Backend& backend, const SilhouetteInputs& inputs, float* image) {
   check(inputs);
-  backend.for_each(inputs.layers.pixels, {Silhouette{inputs, image}});
+  backend.for_each(inputs.layers.pixels, Silhouette{inputs, image});
 }
 
 void blend_silhouette_backward(Backend& backend, const SilhouetteInputs& inputs, const float* of_image,
                                float* of_dists) {
   check(inputs);
-  backend.for_each(inputs.layers.pixels, {SilhouetteBackward{inputs, of_image, of_dists}});
+  backend.for_each(inputs.layers.pixels, SilhouetteBackward{inputs, of_image, of_dists});
 }
 
 void blend_softmax(Backend& backend, const SoftmaxInputs& inputs, Float3* image) {
   check(inputs);
-  backend.for_each(inputs.silhouette.layers.pixels, {Softmax{inputs, image}});
+  backend.for_each(inputs.silhouette.layers.pixels, Softmax{inputs, image});
 }
 
 void blend_softmax_backward(Backend& backend, const SoftmaxInputs& inputs, const Float3* of_image,
                             const SoftmaxGradients& gradients) {
   check(inputs);
-  backend.for_each(inputs.silhouette.layers.pixels, {SoftmaxBackward{inputs, of_image, gradients}});
+  backend.for_each(inputs.silhouette.layers.pixels, SoftmaxBackward{inputs, of_image, gradients});
 }
 
 void light_fragments(Backend& backend, const LightingInputs& inputs, Float3* colours) {
   check(inputs.layers);
-  backend.for_each(inputs.layers.pixels * inputs.layers.layers, {LightFragments{inputs, colours}});
+  backend.for_each(inputs.layers.pixels * inputs.layers.layers, LightFragments{inputs, colours});
 }
 
 void light_fragments_backward(Backend& backend, const LightingInputs& inputs, const Float3* of_colours,
@@ -146,7 +149,7 @@ void light_fragments_backward(Backend& backend, const LightingInputs& inputs, co
   check(inputs.layers);
   clear(backend, of_normals, inputs.mesh.capacity.vertices);
   backend.for_each(inputs.layers.pixels * inputs.layers.layers,
-                   {LightFragmentsBackward{inputs, of_colours, of_bary, of_normals}});
+                   LightFragmentsBackward{inputs, of_colours, of_bary, of_normals});
 }
 
 }  // namespace isolens::kernels

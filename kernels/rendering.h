@@ -49,7 +49,7 @@ void blend_softmax(Backend& backend, const SoftmaxInputs& inputs, Float3* image)
 void blend_softmax_backward(Backend& backend, const SoftmaxInputs& inputs, const Float3* of_image,
                             const SoftmaxGradients& gradients);
 
-/// The viewer's lights on each fragment, as on a front face, in linear light. Unused slots get zero.
+/// Applies the viewer's lights to each fragment, as on a front face, in linear light. Unused slots get zero.
 void light_fragments(Backend& backend, const LightingInputs& inputs, Float3* colours);
 /// `of_normals` has one entry for each of mesh.capacity.vertices.
 void light_fragments_backward(Backend& backend, const LightingInputs& inputs, const Float3* of_colours,

@@ -20,7 +20,7 @@ struct alignas(16) ProjectedGradient {
   float x, y, z, w;
 };
 
-/// For the rows x, y, z and w of a Projection: the gradient of the slope, then of the offset.
+/// For each of a Projection's rows x, y, z and w, it holds the gradient of the slope, then of the offset.
 struct ProjectionGradient {
   double rows[4][4];
 };
@@ -28,7 +28,7 @@ struct ProjectionGradient {
 /// Which slots of (pixels, layers) arrays are in use: those whose index is not negative.
 struct Layers {
   const int32_t* index = nullptr;
-  /// Of all images together.
+  /// This counts the pixels of all images together.
   size_t pixels = 0;
   int layers = 1;
 };
@@ -37,9 +37,9 @@ struct Layers {
 template <class Feature>
 struct CompositeInputs {
   Layers layers;
-  /// (pixels, layers)
+  /// The shape is (pixels, layers).
   const float* alphas = nullptr;
-  /// (feature_count, channels)
+  /// The shape is (feature_count, channels).
   const Feature* features = nullptr;
   size_t feature_count = 0;
   int channels = 3;
@@ -55,7 +55,7 @@ struct SilhouetteInputs {
 struct SoftmaxInputs {
   SilhouetteInputs silhouette;
   const float* zbuf = nullptr;
-  /// (pixels, layers)
+  /// The shape is (pixels, layers).
   const Float3* colours = nullptr;
   float gamma = 1e-4F;
   float near_depth = 1;
@@ -72,7 +72,7 @@ struct SoftmaxGradients {
 struct LightingInputs {
   Layers layers;
   const Float3* bary = nullptr;
-  /// Its faces and normals.
+  /// Only its faces and normals are read.
   MeshView mesh;
   Matrix3<float> normal_to_view;
   Float3 colour{1, 1, 1};

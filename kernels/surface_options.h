@@ -34,17 +34,18 @@ struct SurfaceOptions {
   double level = 0;
   Inside inside = Inside::above;
   CropBox crop;
-  /// In voxel coordinates; voxels where it is negative are cut away.
+  /// The plane is in voxel coordinates, and voxels where it is negative are cut away.
   std::optional<LinearForm> clip;
   /// Closes the surface at the volume's borders and at the cuts.
   bool cap = false;
   /// Leaves out the cells that touch NaN, which otherwise counts as below the level.
   bool drop_nan = false;
-  /// The linear part of index-to-world. It orients normals and winding; positions stay in voxel coordinates.
+  /// This is the linear part of index-to-world. It orients normals and winding; positions stay in voxel
+  /// coordinates.
   Matrix3<double> axes;
   bool edge_ids = false;
-  /// For a slab of a larger volume, the z at which it starts. Positions and `clip` are then in that volume's
-  /// coordinates, while `crop` and edge ids stay in the slab's.
+  /// For a slab of a larger volume, this is the z at which it starts. Positions and `clip` are then in that
+  /// volume's coordinates, while `crop` and edge ids stay in the slab's.
   int first_slice = 0;
 
   bool operator==(const SurfaceOptions&) const = default;

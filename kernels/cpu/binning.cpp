@@ -28,7 +28,8 @@ HWY_INLINE uint16_t face_margin(const Screen& screen) {
   return static_cast<uint16_t>(for_samples + for_blur);
 }
 
-/// Of a whole group. By the top-left rule, a centre that lies on a face's last column or row is not covered.
+/// Bounds the faces of a whole group. By the top-left rule, a centre that lies on a face's last column or row
+/// is not covered.
 HWY_INLINE void bound_faces(const Screen& screen, const BinnedVertex* vertices, const Face* faces,
                             uint16_t margin, Boxes& boxes) {
   alignas(64) BinnedVertex corners[3][Group::size];
@@ -98,6 +99,7 @@ HWY_INLINE void add_to_bins(const PixelRect& rect, const PixelRect& tiles, uint3
 }
 
 HWY_INLINE void bin_group(const Boxes& boxes, const PixelRect& rect, uint32_t first, Bins& bins) {
+  // Over more tiles than this, testing the whole group against each costs more than binning one by one.
   constexpr size_t most_shared_tiles = 64;
   const uint64_t bounds = boxes.bounds();
   if (bounds == no_box) return;

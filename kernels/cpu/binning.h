@@ -12,9 +12,9 @@ struct alignas(8) BinnedVertex {
   static constexpr uint32_t cannot_snap = 0xffffffffU;
   static constexpr int bias = 1 << 15;
 
-  /// The first column, then the first row, whose centres are not before the vertex; each plus `bias`.
+  /// It packs the first column and the first row whose centres are not before the vertex, each plus `bias`.
   uint32_t pixel;
-  /// Not negative. No fragment of a face is nearer than the least of its three.
+  /// It is never negative. No fragment of a face is nearer than the least of its three.
   float nearest;
 };
 
@@ -26,7 +26,7 @@ struct Group {
   uint32_t mask;
   /// No fragment of theirs is nearer.
   float nearest;
-  /// Their bounds, from the tile's corner.
+  /// Their bounds are counted from the tile's corner.
   uint8_t left, top, right, bottom;
 };
 

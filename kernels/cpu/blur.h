@@ -1,4 +1,4 @@
-// The jobs of shared/blur.h a row at a time, which vectorises and gives the same bits.
+// Runs the jobs of shared/filters/blur.h a row at a time, which vectorises and gives the same bits.
 #pragma once
 
 #include "kernels/shared/filters/blur.h"

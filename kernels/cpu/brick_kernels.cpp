@@ -26,7 +26,7 @@ void measure_line(const BrickGrid& grid, const Stored* voxels, uint32_t first_br
     return voxels + grid.offset(grid.nearest_voxel(window_row_start(origin, row)));
   };
 
-  // Whole rows first, which streams through memory and vectorises; then along x.
+  // It reduces across whole rows first, which streams through memory and vectorises, and then along x.
   std::vector<Comparable> extremes(2 * static_cast<size_t>(length));
   Comparable* HWY_RESTRICT minima = extremes.data();
   Comparable* HWY_RESTRICT maxima = minima + length;
@@ -90,11 +90,13 @@ HWY_NOINLINE uint64_t high_bits_at_border(const BrickGrid& grid, const Field<Sto
   return bits << 1 | uint64_t{field.is_high(field.data[grid.offset(first)])};
 }
 
-/// `count_row` for all rows of a brick that nothing cuts, with almost no branch that depends on its voxels.
+/// Does `count_row` for all rows of a brick that nothing cuts, with almost no branch that depends on its
+/// voxels.
 HWY_NOINLINE MeshSize count_whole(BrickSurface& surface) {
   // A cell with three to five crossed edges holds one polygon, so two triangles fewer than that.
   constexpr int most_plain_edges = 5;
-  // For each row, the plain cells that have a first, a second and a third triangle; then the other cells.
+  // For each row, these mark the plain cells that have a first, a second and a third triangle, and the
+  // others.
   uint64_t first_and_second[brick_rows];
   uint32_t third[brick_rows];
   uint32_t intricate[brick_rows];

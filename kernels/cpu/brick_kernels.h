@@ -12,7 +12,7 @@ void measure_brick_line(const Voxels& voxels, uint32_t line, BrickRange* ranges)
 MeshSize count_brick(const Extraction& extraction, const BrickRange* ranges, uint32_t brick,
                      BrickSurface& surface);
 
-/// Scalar code, so it is compiled once and not for each instruction set.
+/// This is scalar code, so it is compiled once and not for each instruction set.
 template <class Stored>
 ISOLENS_RARE void write_alone(const Extraction& extraction, const EdgeId& edge, const MeshOutput& mesh,
                               uint32_t index) {

@@ -56,8 +56,8 @@ HWY_NOINLINE HWY_FLATTEN uint64_t write_span(const Extraction& HWY_RESTRICT extr
   return wrong;
 }
 
-/// `read_edge` for inner edges, with the arithmetic on vectors. Returns a bit for each edge that was left
-/// out, for lying on a cap or by a border.
+/// Does `read_edge` for inner edges, with the arithmetic on vectors. Returns a bit for each edge that was
+/// left out, for lying on a cap or by a border.
 template <class Stored>
 HWY_NOINLINE HWY_FLATTEN uint64_t read_span(const Extraction& HWY_RESTRICT extraction, int count,
                                             bool is_plain, EdgeSpan& HWY_RESTRICT span) {
@@ -85,7 +85,7 @@ HWY_NOINLINE HWY_FLATTEN uint64_t read_span(const Extraction& HWY_RESTRICT extra
   if (inner < 0) return left_out;
   for (uint64_t rest = left_out; rest != 0; rest &= rest - 1) lowers[lowest_bit(rest)] = lowers[inner];
 
-  // For each end: its value, then its neighbours' before and after it on each axis.
+  // Each end has its own value, and then those of its neighbours before and after it on each axis.
   Stored values[2][7][EdgeSpan::length];
   for (int i = 0; i < count; ++i) {
     const Stored* ends[2]{lowers[i], lowers[i] + strides[span.axes[i]]};

@@ -7,7 +7,6 @@
 
 #include "kernels/backend.h"
 #include "kernels/counted_memory.h"
-#include "kernels/cpu/elements.h"
 #include "kernels/cpu/marching_cubes.h"
 #include "kernels/cpu/rasterizer.h"
 #include "kernels/cpu/shading.h"
@@ -70,7 +69,7 @@ class CpuBackend final : public Backend {
 
   void for_each(size_t count, const ElementJob& job) override {
     workers_.for_each_run(count, elements_per_run,
-                          [&](size_t first, size_t end) { cpu::run_elements(job, first, end); });
+                          [&](size_t first, size_t end) { job.type->run_on_host(job.job, first, end); });
   }
 
   bool finish() override { return true; }
@@ -86,6 +85,7 @@ class CpuBackend final : public Backend {
   }
 
  private:
+  /// A task takes this many elements, which repays the cost of scheduling it.
   static constexpr size_t elements_per_run = 4096;
 
   std::shared_ptr<Memory> memory_ = std::make_shared<HostMemory>();

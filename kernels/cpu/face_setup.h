@@ -11,7 +11,7 @@ struct FaceSetup {
   PixelRect area;
   Coverage coverage;
   DepthPlane plane;
-  /// Of the area's first sample.
+  /// This is the position of the area's first sample.
   Float2 corner;
 
   template <class Wide>

@@ -27,7 +27,7 @@ void MarchingCubes::extract(Workers& workers, const DeviceVolume& volume, const 
     slots[brick] = is_active ? static_cast<uint32_t>(active_bricks_.size()) : no_slot;
     if (is_active) active_bricks_.push_back(brick);
   }
-  surfaces_.reserve(active_bricks_.size(), active_bricks_.size() / 8);
+  surfaces_.reserve(active_bricks_.size(), spare_for(active_bricks_.size()));
   workers.for_each(active_bricks_.size(), [&](size_t slot) {
     const uint32_t brick = active_bricks_[slot];
     firsts[brick] = count_brick(extraction, volume.ranges(), brick, surfaces_.data()[slot]);

@@ -36,14 +36,18 @@ std::vector<Group> front_to_back(std::span<const Bins> runs, size_t tile) {
 }  // namespace
 
 void Rasterizer::draw(Workers& workers, const Screen& screen, const Resolver& resolver) {
+  // A shorter run would not repay its task and its bins.
   constexpr size_t shortest_run = 8192;
+  // A few runs for each thread even out their costs.
   constexpr size_t runs_per_thread = 4;
+  // A bin is freed when it has this many times the room that it last needed.
+  constexpr size_t most_bin_slack = 4;
 
   const MeshView& mesh = screen.batch.mesh;
   const MeshSize size = mesh.size != nullptr ? *mesh.size : mesh.capacity;
   const bool has_faces = screen.batch.primitive == Primitive::triangles;
   if (has_faces) {
-    vertices_.reserve(size.vertices, size.vertices / 8);
+    vertices_.reserve(size.vertices, spare_for(size.vertices));
     workers.for_each_run(size.vertices, shortest_run, [&](size_t first, size_t end) {
       place_vertices(screen, first, end, vertices_.data());
     });
@@ -59,7 +63,7 @@ void Rasterizer::draw(Workers& workers, const Screen& screen, const Resolver& re
     bins.resize(tiles.count());
     for (std::vector<Group>& bin : bins) {
       // As the camera moves, each bin would otherwise keep the room that its fullest frame took.
-      if (bin.capacity() > 4 * bin.size()) bin = std::vector<Group>();
+      if (bin.capacity() > most_bin_slack * bin.size()) bin = std::vector<Group>();
       bin.clear();
     }
     bin_primitives(screen, vertices_.data(), static_cast<uint32_t>(first_primitive + first),

@@ -25,7 +25,7 @@ struct RunFaces {
   Vec3Columns<uint32_t, run_length> vertices;
   CornerColumns<run_length> positions;
 
-  /// False when no sample has a face.
+  /// Returns false when no sample has a face.
   HWY_INLINE bool read(const MeshView& mesh, const uint32_t* primitives) {
     const Lanes tag;
     auto least = hn::Set(tag, no_primitive);
@@ -62,7 +62,7 @@ HWY_NOINLINE HWY_FLATTEN void write_one(const Screen& screen, const ArrayWriter&
   writer.store(screen, sample, layer, hit, ArrayWriter::place_on(screen, hit.primitive, sample));
 }
 
-/// FragmentMerger::describe on vectors. It fills whole runs of `fragments`.
+/// Does FragmentMerger::describe on vectors. It fills whole runs of `fragments`.
 HWY_NOINLINE HWY_FLATTEN void describe_faces(const Screen& HWY_RESTRICT screen, const FragmentMerger merger,
                                              const Sample first, int width, const RowLayer& layer,
                                              Fragment* HWY_RESTRICT fragments) {
@@ -86,7 +86,7 @@ HWY_NOINLINE HWY_FLATTEN void describe_faces(const Screen& HWY_RESTRICT screen, 
           screen.batch.normal_to_view * interpolated_normal(normals.a[i], normals.b[i], normals.c[i], bary),
           is_back);
       const bool is_hit = layer.primitives[start + i] != no_primitive;
-      described.set(i, merger.fragment(layer.depths[start + i], normal, is_back, 65535), is_hit);
+      described.set(i, merger.fragment(layer.depths[start + i], normal, is_back, opaque_alpha), is_hit);
       needs_more[i] = is_hit & !triangle.can_snap(screen) ? 1 : 0;
       any_needs_more |= needs_more[i];
     }
@@ -98,7 +98,7 @@ HWY_NOINLINE HWY_FLATTEN void describe_faces(const Screen& HWY_RESTRICT screen, 
   }
 }
 
-/// ArrayWriter::place_on for faces with no blur, on vectors.
+/// Does ArrayWriter::place_on for faces with no blur, on vectors.
 HWY_NOINLINE HWY_FLATTEN void write_faces(const Screen screen, const ArrayWriter writer, const Sample first,
                                           int width, int layer_index, const RowLayer& layer) {
   const Float2 origin = screen.position(first);

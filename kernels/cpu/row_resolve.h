@@ -1,4 +1,4 @@
-// From the hits in one row of a tile to what the caller asked for.
+// Turns the hits in one row of a tile into what the caller asked for.
 #pragma once
 
 #include <span>
@@ -14,13 +14,13 @@ using Resolver = std::variant<ArrayWriter, FragmentMerger>;
 struct RowLayer {
   alignas(64) float depths[tile_side];
   alignas(64) uint32_t primitives[tile_side];
-  /// Scratch.
+  /// The layer's fragments wait here until they are merged.
   Fragment fragments[tile_side];
 
   ISOLENS_SHARED Hit hit(int column) const { return {depths[column], primitives[column]}; }
 };
 
-/// For the `count` samples from `first` on. Layers beyond those given are empty.
+/// Resolves the `count` samples from `first` on. Layers beyond those given are empty.
 void resolve_row(const Screen& screen, const Resolver& resolver, const Sample& first, int count,
                  std::span<RowLayer> layers);
 

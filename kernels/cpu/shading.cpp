@@ -17,10 +17,10 @@ namespace isolens::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
 // The shared maths has no branches, so over arrays of a fixed length the compiler vectorises it.
-constexpr int span_length = 64;
+constexpr int span_pixels = 64;
 
 struct SpanColours {
-  float red[span_length]{}, green[span_length]{}, blue[span_length]{}, alpha[span_length]{};
+  float red[span_pixels]{}, green[span_pixels]{}, blue[span_pixels]{}, alpha[span_pixels]{};
 
   HWY_INLINE Float3 colour(int i) const { return {red[i], green[i], blue[i]}; }
   HWY_INLINE void set(int i, const Float3& colour, float new_alpha) {
@@ -34,13 +34,13 @@ struct SpanColours {
 /// One layer of a span, in which every hit has one surface and one alpha. Such a span needs no branch.
 class PlainSpan {
  public:
-  /// False when the span is not like that, or has no hit.
+  /// Returns false when the span is not like that, or has no hit.
   HWY_INLINE bool read(const Shading& shading, const Fragment* fragments) {
     constexpr uint32_t back_face = 1;
     uint32_t in_any = 0;
     uint32_t in_all = ~0U;
     fragments_.load(fragments);
-    for (int i = 0; i < span_length; ++i) {
+    for (int i = 0; i < span_pixels; ++i) {
       const uint32_t miss = fragments_.is_hit(i) ? 0 : ~0U;
       in_any |= (fragments_.sides_and_alphas[i] | back_face) & ~miss;
       in_all &= fragments_.sides_and_alphas[i] | back_face | miss;
@@ -58,9 +58,9 @@ class PlainSpan {
     const Float3 colour = colour_;
     const float alpha = alpha_;
     // GCC does not vectorise a loop that takes a bool from a lowest bit.
-    uint32_t is_back[span_length];
-    for (int i = 0; i < span_length; ++i) is_back[i] = fragments_.sides_and_alphas[i] & 1;
-    for (int i = 0; i < span_length; ++i) {
+    uint32_t is_back[span_pixels];
+    for (int i = 0; i < span_pixels; ++i) is_back[i] = fragments_.sides_and_alphas[i] & 1;
+    for (int i = 0; i < span_pixels; ++i) {
       LayerStack stack;
       stack.add(Compositor::alpha, light(unpack_normal(fragments_.normals[i]), is_back[i] != 0, colour),
                 alpha);
@@ -69,14 +69,14 @@ class PlainSpan {
   }
 
  private:
-  FragmentColumns<span_length> fragments_;
+  FragmentColumns<span_pixels> fragments_;
   Float3 colour_;
   float alpha_;
 };
 
 HWY_INLINE bool may_be_plain(const Shading& shading, int count) {
   return shading.style == nullptr && smaller(shading.shown_layers, shading.viewport.layers) == 1 &&
-         count == span_length && shading.compositor == Compositor::alpha && shading.starved_pixels == nullptr;
+         count == span_pixels && shading.compositor == Compositor::alpha && shading.starved_pixels == nullptr;
 }
 
 HWY_INLINE uint32_t to_word(const Rgba8& pixel) {
@@ -89,7 +89,7 @@ HWY_NOINLINE HWY_FLATTEN bool shade_plainly(const Shading& HWY_RESTRICT shading,
   PlainSpan span;
   if (!span.read(shading, shading.front(first, 0))) return false;
   const uint32_t background_word = to_word(background);
-  uint32_t pixels[span_length];
+  uint32_t pixels[span_pixels];
   span.for_each_lit([&](int i, bool is_hit, const Float3& colour, float coverage) HWY_ATTR {
     const uint32_t lit = to_word(blend_pixel(colour, coverage, 1, shading.backdrop));
     const uint32_t miss = is_hit ? 0 : ~0U;
@@ -99,20 +99,20 @@ HWY_NOINLINE HWY_FLATTEN bool shade_plainly(const Shading& HWY_RESTRICT shading,
   return true;
 }
 
-/// The rest of a Finish, for each pixel of a span.
-struct SpanFinishes {
-  float lit[span_length]{}, brightness[span_length]{}, haze[span_length]{};
+/// The rest of an Appearance, for each pixel of a span.
+struct SpanAppearances {
+  float lit[span_pixels]{}, brightness[span_pixels]{}, haze[span_pixels]{};
 };
 
 /// Where each pixel of a span is in the image.
 struct SpanPlaces {
-  int columns[span_length]{}, rows[span_length]{};
+  int columns[span_pixels]{}, rows[span_pixels]{};
 
   HWY_INLINE void find(const Shading& shading, size_t first) {
     const PixelRect& rect = shading.viewport.rect;
     int column = rect.left + static_cast<int>(first % rect.width());
     int row = rect.top + shading.margin_above + static_cast<int>(first / rect.width());
-    for (int i = 0; i < span_length; ++i) {
+    for (int i = 0; i < span_pixels; ++i) {
       columns[i] = column;
       rows[i] = row;
       if (++column < rect.right) continue;
@@ -122,10 +122,10 @@ struct SpanPlaces {
   }
 };
 
-/// Adds one sample of each pixel of a span to `sums`. False when none shows a surface.
+/// Adds one sample of each pixel of a span to `sums`, and returns false when none shows a surface.
 template <bool IsStyled>
 HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, int count,
-                           const SpanPlaces& places, SpanColours& sums, bool* is_starved) {
+                           const SpanPlaces& places, SpanColours& sums, bool* needs_layers) {
   const size_t layer_size = shading.viewport.sample_count();
   const int shown = smaller(shading.shown_layers, shading.viewport.layers);
   if (std::none_of(fragments, fragments + count,
@@ -140,17 +140,17 @@ HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, in
     return true;
   }
 
-  // The colours so far, with the sum of the alphas.
+  // These hold the colours so far, with the sum of the alphas.
   SpanColours stacks;
-  float clear[span_length];
-  bool goes_on[span_length];
+  float clear[span_pixels];
+  bool goes_on[span_pixels];
   std::ranges::fill(clear, 1.0F);
   std::ranges::fill(goes_on, true);
   for (int layer = 0; layer < shown; ++layer) {
     SpanColours surfaces;
-    SpanFinishes finishes;
-    uint32_t normals[span_length]{};
-    int is_back[span_length]{};
+    SpanAppearances appearances;
+    uint32_t normals[span_pixels]{};
+    int is_back[span_pixels]{};
     bool has_any = false;
     for (int i = 0; i < count; ++i) {
       const Fragment& fragment = fragments[layer * layer_size + i];
@@ -158,38 +158,38 @@ HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, in
       if (!goes_on[i]) continue;
       has_any = true;
       const Material& material = shading.materials[fragment.side / 2];
-      Finish finish{material.colour, fragment_alpha(fragment, material)};
+      Appearance appearance{material.colour, fragment_alpha(fragment, material)};
       if constexpr (IsStyled) {
-        apply_style(shading, &fragment, places.columns[i], places.rows[i], layer == 0, finish);
-        finishes.lit[i] = finish.lit;
-        finishes.brightness[i] = finish.brightness;
-        finishes.haze[i] = finish.haze;
+        apply_style(shading, &fragment, places.columns[i], places.rows[i], layer == 0, appearance);
+        appearances.lit[i] = appearance.lit;
+        appearances.brightness[i] = appearance.brightness;
+        appearances.haze[i] = appearance.haze;
       }
-      surfaces.set(i, finish.colour, finish.alpha);
+      surfaces.set(i, appearance.colour, appearance.alpha);
       normals[i] = fragment.normal;
       is_back[i] = fragment.side & 1;
     }
     if (!has_any) break;
-    for (int i = 0; i < span_length; ++i) {
+    for (int i = 0; i < span_pixels; ++i) {
       LayerStack stack{stacks.colour(i), stacks.alpha[i], clear[i]};
       Float3 colour = light(unpack_normal(normals[i]), is_back[i] != 0, surfaces.colour(i));
       if constexpr (IsStyled) {
-        colour = finished_colour({surfaces.colour(i), surfaces.alpha[i], finishes.lit[i],
-                                  finishes.brightness[i], finishes.haze[i]},
-                                 colour, shading.backdrop);
+        colour = styled_colour({surfaces.colour(i), surfaces.alpha[i], appearances.lit[i],
+                                appearances.brightness[i], appearances.haze[i]},
+                               colour, shading.backdrop);
       }
       stack.add(shading.compositor, colour, surfaces.alpha[i]);
       stacks.set(i, stack.sum, stack.alpha_sum);
       clear[i] = stack.clear;
     }
   }
-  for (int i = 0; i < span_length; ++i) {
+  for (int i = 0; i < span_pixels; ++i) {
     const LayerStack stack{stacks.colour(i), stacks.alpha[i], clear[i]};
     sums.set(i, sums.colour(i) + stack.colour(shading.compositor), sums.alpha[i] + stack.coverage());
   }
   if (shading.starved_pixels != nullptr) {
     for (int i = 0; i < count; ++i)
-      is_starved[i] |= goes_on[i] && lacks_layers(shading, fragments + i, clear[i]);
+      needs_layers[i] |= goes_on[i] && lacks_layers(shading, fragments + i, clear[i]);
   }
   return true;
 }
@@ -200,29 +200,29 @@ HWY_FLATTEN void shade_pixels(const Shading shading, size_t first, size_t end) {
   const int samples = shading.viewport.samples;
   const Rgba8 background = blend_pixel({}, 0, samples, shading.backdrop);
   SpanPlaces places;
-  for (; first < end; first += span_length) {
+  for (; first < end; first += span_pixels) {
     if (shading.style != nullptr) places.find(shading, first);
-    const auto count = static_cast<int>(smaller<size_t>(end - first, span_length));
+    const auto count = static_cast<int>(smaller<size_t>(end - first, span_pixels));
     if (samples == 1 && may_be_plain(shading, count) && shade_plainly(shading, first, background)) continue;
     SpanColours sums;
-    bool is_starved[span_length]{};
+    bool needs_layers[span_pixels]{};
     bool shows_surface = false;
     for (int sample = 0; sample < samples; ++sample) {
       const Fragment* front = shading.front(first, sample);
       shows_surface |= shading.style != nullptr
-                           ? add_sample<true>(shading, front, count, places, sums, is_starved)
-                           : add_sample<false>(shading, front, count, places, sums, is_starved);
+                           ? add_sample<true>(shading, front, count, places, sums, needs_layers)
+                           : add_sample<false>(shading, front, count, places, sums, needs_layers);
     }
     if (!shows_surface) {
       std::fill_n(shading.pixels + first, count, background);
       continue;
     }
-    Rgba8 pixels[span_length];
-    for (int i = 0; i < span_length; ++i)
+    Rgba8 pixels[span_pixels];
+    for (int i = 0; i < span_pixels; ++i)
       pixels[i] = blend_pixel(sums.colour(i), sums.alpha[i], samples, shading.backdrop);
     std::copy_n(pixels, count, shading.pixels + first);
     if (shading.starved_pixels != nullptr)
-      accumulate(*shading.starved_pixels, static_cast<uint32_t>(std::ranges::count(is_starved, true)));
+      accumulate(*shading.starved_pixels, static_cast<uint32_t>(std::ranges::count(needs_layers, true)));
   }
 }
 

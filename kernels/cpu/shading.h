@@ -4,7 +4,7 @@
 
 namespace isolens::kernels::cpu {
 
-/// Pixels [first, end) of those that are shaded.
+/// Shades the pixels [first, end), counted from the first row below the margin.
 void shade_pixels(const Shading& shading, size_t first, size_t end);
 
 }  // namespace isolens::kernels::cpu

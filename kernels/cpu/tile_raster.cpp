@@ -21,7 +21,7 @@ HWY_INLINE hn::Vec<Floats> gaps(float corner, hn::Vec<Ints> steps, float from) {
   return hn::Sub(hn::Add(hn::Set(Floats(), corner), hn::ConvertTo(Floats(), steps)), hn::Set(Floats(), from));
 }
 
-/// `clamped` on vectors: NaN becomes `low`.
+/// Does `clamped` on vectors, so NaN becomes `low`.
 HWY_INLINE hn::Vec<Floats> clamp(hn::Vec<Floats> value, hn::Vec<Floats> low, hn::Vec<Floats> high) {
   value = hn::IfThenElse(hn::Gt(value, low), value, low);
   return hn::IfThenElse(hn::Lt(value, high), value, high);
@@ -33,7 +33,7 @@ HWY_INLINE void draw_vector(const Screen& screen, const DepthPlane& plane, Float
                             int offset, hn::Vec<Ints> columns, hn::Vec<Ints> rows, hn::Vec<Ints> signs,
                             Plane& target) {
   const Floats floats;
-  // DepthPlane::at, step for step.
+  // This follows DepthPlane::at step for step.
   const auto on_row = hn::Add(hn::Set(floats, plane.at_origin),
                               hn::Mul(hn::Set(floats, plane.slope.y), gaps(corner.y, rows, plane.origin.y)));
   auto depth =
@@ -62,7 +62,7 @@ HWY_INLINE void draw_snapped(const Screen& screen, const FaceSetup& setup, uint3
   });
 }
 
-/// Coverage::signs for a small face, whose steps fit 16 bits.
+/// Does Coverage::signs for a small face, whose steps fit 16 bits.
 HWY_INLINE hn::Vec<Ints> small_signs(const SetupSpan& setups, int i, hn::Vec<Ints> columns,
                                      hn::Vec<Ints> rows) {
   const Ints ints;
@@ -76,7 +76,7 @@ HWY_INLINE hn::Vec<Ints> small_signs(const SetupSpan& setups, int i, hn::Vec<Int
   return hn::Or3(edge(0), edge(1), edge(2));
 }
 
-/// For faces that are not worth vectors. `depth_at` is negative where a sample is not covered.
+/// Draws the faces that are not worth vectors. `depth_at` is negative where a sample is not covered.
 template <class Plane, class DepthAt>
 HWY_INLINE void draw_each_pixel(const Screen& screen, const PixelRect& tile, const PixelRect& area,
                                 uint32_t face, Plane& plane, DepthAt depth_at) {
@@ -124,7 +124,7 @@ HWY_INLINE void draw_point(const Screen& screen, uint32_t point, const PixelRect
   for (int sample = 0; sample < screen.viewport.samples; ++sample) {
     const Float2 corner = screen.position({area.left, area.top, sample});
     for_each_vector(tile, area, [&](int offset, hn::Vec<Ints> columns, hn::Vec<Ints> rows) HWY_ATTR {
-      // Disc::covers, step for step.
+      // This follows Disc::covers step for step.
       const auto across = gaps(corner.x, columns, disc.centre.x);
       const auto down = gaps(corner.y, rows, disc.centre.y);
       const auto covered = hn::Lt(hn::Add(hn::Mul(across, across), hn::Mul(down, down)),
@@ -159,7 +159,7 @@ HWY_NOINLINE HWY_FLATTEN FaceSpan project_span(const Screen& HWY_RESTRICT screen
   CornerColumns<span_length> positions;
   gather(screen.batch.mesh.faces, faces, vertices);
   gather(screen.batch.mesh.positions, vertices, positions);
-  // For resolving, which follows once the tile is drawn.
+  // The normals are needed for resolving, which follows once the tile is drawn.
   if (screen.batch.mesh.normals != nullptr) {
     for (const uint32_t vertex : vertices.x) hwy::Prefetch(screen.batch.mesh.normals + vertex);
   }
@@ -235,7 +235,8 @@ HWY_NOINLINE void draw_into(const Screen& screen, std::span<const Group> groups,
   for (int sample = 0; sample < viewport.samples; ++sample) {
     for (int row = tile.top; row < tile.bottom; ++row) {
       const int filled = groups.empty() ? 0 : planes[sample].read_row(row - tile.top, layers.data());
-      resolve_row(screen, resolver, {tile.left, row, sample}, tile.width(), std::span(layers).first(filled));
+      cpu::resolve_row(screen, resolver, {tile.left, row, sample}, tile.width(),
+                       std::span(layers).first(filled));
     }
   }
 }

@@ -18,7 +18,7 @@ class Workers {
   int count() const;
   /// Calls `job` for each item, in any order, and returns when all are done.
   void for_each(size_t items, const std::function<void(size_t item)>& job);
-  /// The same, for work so small that it comes in runs [first, end) of `run_length` items.
+  /// Does the same for work so small that it comes in runs [first, end) of `run_length` items.
   void for_each_run(size_t items, size_t run_length,
                     const std::function<void(size_t first, size_t end)>& job);
 

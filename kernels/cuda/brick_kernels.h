@@ -1,7 +1,7 @@
-// The passes of marching cubes on the GPU. Each queues one kernel, and none waits for a count.
+// The kernels of marching cubes, and what the host tells them. The host waits for no count between them.
 #pragma once
 
-#include "kernels/cuda/device.h"
+#include "kernels/cuda/kernel.h"
 #include "kernels/shared/cubes/cell_table.h"
 #include "kernels/shared/cubes/edge_vertex.h"
 #include "kernels/shared/cubes/vertex_index.h"
@@ -17,9 +17,9 @@ struct ExtractionNeeds {
 };
 
 struct BrickCounters {
-  /// Zero between extractions.
+  /// It is zero between extractions.
   uint32_t selected;
-  /// Zero when anything overflowed.
+  /// It is zero when anything overflowed.
   uint32_t to_write;
 };
 
@@ -33,7 +33,7 @@ struct BrickWork {
   /// The brick in each slot. Which brick gets which slot varies, and never reaches the mesh.
   uint32_t* active_bricks;
   uint32_t* slots;
-  /// Each brick's size after counting; its first vertex and face after the scan.
+  /// This holds each brick's size after counting, and its first vertex and face after the scan.
   MeshSize* firsts;
   MeshSize* group_sizes;
   BrickSurface* surfaces;
@@ -41,18 +41,22 @@ struct BrickWork {
 
   MeshOutput mesh;
   MeshSize mesh_capacity;
-  /// Zero when anything overflowed, so that nothing is drawn.
+  /// It is zero when anything overflowed, so that nothing is drawn.
   MeshSize* mesh_size;
   ExtractionNeeds* needs;
 
-  /// With room for the entry after the last brick.
+  /// The groups leave room for the entry after the last brick.
   uint32_t group_count() const { return brick_count / brick_group_size + 1; }
 };
 
-void measure_bricks(const Device& device, const Voxels& voxels, BrickRange* ranges);
-void select_bricks(const Device& device, const BrickWork& work);
-void count_bricks(const Device& device, const BrickWork& work);
-void scan_bricks(const Device& device, const BrickWork& work);
-void write_bricks(const Device& device, const BrickWork& work);
+ISOLENS_KERNEL(cubes_module, select_bricks, ISOLENS_GRID_CONSTANT BrickWork work);
+ISOLENS_KERNEL(cubes_module, scan_bricks, ISOLENS_GRID_CONSTANT BrickWork work);
+
+#define ISOLENS_DECLARE_BRICK_KERNELS(suffix, Stored)                                         \
+  ISOLENS_KERNEL(cubes_module, measure_bricks_##suffix, BrickGrid grid, uint32_t brick_count, \
+                 const void* voxels, BrickRange* ranges);                                     \
+  ISOLENS_KERNEL(cubes_module, count_bricks_##suffix, ISOLENS_GRID_CONSTANT BrickWork work);  \
+  ISOLENS_KERNEL(cubes_module, write_bricks_##suffix, ISOLENS_GRID_CONSTANT BrickWork work);
+ISOLENS_STORED_TYPES(ISOLENS_DECLARE_BRICK_KERNELS)
 
 }  // namespace isolens::kernels::cuda

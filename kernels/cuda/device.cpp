@@ -21,9 +21,8 @@ Device::Device(std::optional<void*> callers_stream)
     throw BackendError("no NVIDIA driver was found");
   }
   cudaDeviceProp properties{};
-  int index = 0;
-  check(cudaGetDevice(&index), "find a GPU");
-  check(cudaGetDeviceProperties(&properties, index), "find a GPU");
+  check(cudaGetDevice(&index_), "find a GPU");
+  check(cudaGetDeviceProperties(&properties, index_), "find a GPU");
   name_ = properties.name;
   multiprocessors_ = properties.multiProcessorCount;
   if (owns_stream_) check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "start");
@@ -65,6 +64,23 @@ void Device::copy(void* to, const void* from, size_t bytes) {
   if (bytes == 0 || upload_on_threads(to, from, bytes, stream_)) return;
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copy memory");
   check(cudaStreamSynchronize(stream_), "copy memory");
+}
+
+bool Device::can_read(const void* address) const {
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, address), "find an array");
+  if (attributes.type == cudaMemoryTypeUnregistered) return false;
+  return attributes.type == cudaMemoryTypeDevice ? attributes.device == index_
+                                                 : attributes.devicePointer == address;
+}
+
+void Device::wait_for(void* stream) {
+  cudaEvent_t created = nullptr;
+  check(cudaEventCreateWithFlags(&created, cudaEventDisableTiming), "wait for a stream");
+  // CUDA keeps a destroyed event until the work that waits for it has started.
+  const std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> event(created, cudaEventDestroy);
+  check(cudaEventRecord(created, static_cast<cudaStream_t>(stream)), "wait for a stream");
+  check(cudaStreamWaitEvent(stream_, created), "wait for a stream");
 }
 
 }  // namespace isolens::kernels::cuda

@@ -14,6 +14,9 @@ namespace isolens::kernels::cuda {
 /// Throws BackendError, which says what was being done.
 void check(cudaError_t status, const char* action);
 
+/// Beyond this many blocks for each multiprocessor, a kernel does better to stride over its items.
+inline constexpr size_t most_blocks_per_multiprocessor = 256;
+
 /// The current GPU. Buffers share it, so its stream lives as long as any of them.
 class Device final : public CountedMemory {
  public:
@@ -24,12 +27,16 @@ class Device final : public CountedMemory {
   void copy(void* to, const void* from, size_t bytes) override;
   void clear(void* block, size_t bytes) override;
   bool is_host() const override { return false; }
+  bool can_read(const void* address) const override;
+  void wait_for(void* stream) override;
 
   cudaStream_t stream() const { return stream_; }
   const std::string& name() const { return name_; }
 
-  /// For a kernel that strides over its items: enough blocks for all of them, up to a few waves of the GPU.
-  unsigned blocks_for(size_t items, size_t items_per_block, size_t most_per_multiprocessor) const {
+  /// For a kernel that strides over its items, returns enough blocks for all of them, up to a few waves of
+  /// the GPU.
+  unsigned blocks_for(size_t items, size_t items_per_block,
+                      size_t most_per_multiprocessor = most_blocks_per_multiprocessor) const {
     return static_cast<unsigned>(std::clamp<size_t>((items + items_per_block - 1) / items_per_block, 1,
                                                     most_per_multiprocessor * multiprocessors_));
   }
@@ -41,6 +48,7 @@ class Device final : public CountedMemory {
 
   cudaStream_t stream_ = nullptr;
   bool owns_stream_;
+  int index_ = 0;
   std::string name_;
   size_t multiprocessors_ = 0;
 };

@@ -1,8 +1,37 @@
 #include "kernels/cuda/marching_cubes.h"
 
+#include <stdexcept>
 #include <utility>
 
 namespace isolens::kernels::cuda {
+namespace {
+
+/// Only the GPU knows how many bricks are active, so this bounds the blocks that may find nothing to count.
+constexpr size_t counting_blocks_per_multiprocessor = 128;
+
+/// The kernels that read voxels of one type.
+struct TypedKernels {
+  decltype(measure_bricks_u8)& measure;
+  decltype(count_bricks_u8)& count;
+  decltype(write_bricks_u8)& write;
+};
+
+TypedKernels kernels_for(ScalarType type) {
+#define ISOLENS_KERNELS_CASE(suffix, Stored) \
+  case ScalarType::suffix:                   \
+    return {measure_bricks_##suffix, count_bricks_##suffix, write_bricks_##suffix};
+  switch (type) { ISOLENS_STORED_TYPES(ISOLENS_KERNELS_CASE) }
+  throw std::invalid_argument("the voxels have no known type");
+}
+
+}  // namespace
+
+void measure_bricks(const Device& device, DeviceVolume& volume) {
+  const BrickGrid grid = volume.grid();
+  kernels_for(volume.voxels().type)
+      .measure(device, {device.blocks_for(grid.count(), warps_per_block), threads_per_block}, grid,
+               static_cast<uint32_t>(grid.count()), volume.voxels().data, volume.ranges());
+}
 
 MarchingCubes::MarchingCubes(const std::shared_ptr<Device>& device)
     : device_(device),
@@ -41,11 +70,17 @@ void MarchingCubes::extract(const DeviceVolume& volume, const SurfaceOptions& op
   work.firsts = firsts_.reserve(work.brick_count + size_t{1});
   work.group_sizes = group_sizes_.reserve(work.group_count());
 
-  select_bricks(*device_, work);
-  count_bricks(*device_, work);
-  scan_bricks(*device_, work);
-  write_bricks(*device_, work);
-  check(cudaGetLastError(), "start marching cubes");
+  const Device& device = *device_;
+  const TypedKernels kernels = kernels_for(work.extraction.type);
+  const size_t expected_slots = work.slot_capacity != 0 ? work.slot_capacity : work.brick_count;
+  const LaunchShape over_groups{work.group_count(), brick_group_size};
+  select_bricks(device, over_groups, work);
+  kernels.count(device,
+                {device.blocks_for(expected_slots, warps_per_block, counting_blocks_per_multiprocessor),
+                 threads_per_block},
+                work);
+  scan_bricks(device, over_groups, work);
+  kernels.write(device, {device.blocks_for(work.slot_capacity, 1), brick_rows}, work);
   queued_.push_back({&mesh, options.edge_ids, work.mesh_capacity, work.slot_capacity});
 }
 
@@ -64,7 +99,7 @@ bool MarchingCubes::finish() {
     all_fit = false;
     queued.mesh->size = {};
     queued.mesh->reserve(needs.vertices, needs.faces, queued.with_edge_ids);
-    surfaces_.reserve(needs.slots, needs.slots / 8);
+    surfaces_.reserve(needs.slots, spare_for(needs.slots));
   }
   return all_fit;
 }

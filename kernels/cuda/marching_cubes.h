@@ -3,10 +3,13 @@
 #include <vector>
 
 #include "kernels/cuda/brick_kernels.h"
+#include "kernels/cuda/device.h"
 #include "kernels/device_mesh.h"
 #include "kernels/device_volume.h"
 
 namespace isolens::kernels::cuda {
+
+void measure_bricks(const Device& device, DeviceVolume& volume);
 
 /// Queues extractions into the arrays that a mesh already has, and grows them afterwards if they were too
 /// small.
@@ -15,7 +18,7 @@ class MarchingCubes {
   explicit MarchingCubes(const std::shared_ptr<Device>& device);
 
   void extract(const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh);
-  /// Waits for the stream. False when an extraction since the previous call overflowed.
+  /// Waits for the stream, and returns false when an extraction since the previous call overflowed.
   bool finish();
   void trim();
 
@@ -26,6 +29,7 @@ class MarchingCubes {
     MeshSize mesh_capacity;
     uint32_t slot_capacity;
   };
+  /// After this many extractions the host waits, so that their results fit one small pinned block.
   static constexpr size_t max_queued = 256;
 
   std::shared_ptr<Device> device_;
@@ -36,7 +40,7 @@ class MarchingCubes {
   Buffer<MeshSize> firsts_;
   Buffer<MeshSize> group_sizes_;
   Buffer<BrickSurface> surfaces_;
-  /// Pinned; one for each queued extraction.
+  /// This pinned array has an entry for each queued extraction.
   std::unique_ptr<ExtractionNeeds[], cudaError_t (*)(void*)> needs_{nullptr, cudaFreeHost};
   std::vector<Queued> queued_;
   bool has_overflowed_ = false;

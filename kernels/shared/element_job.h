@@ -1,36 +1,43 @@
-// Kernels that need no scheduling of their own: each element is independent of the others.
+// A job is a kernel whose elements are independent of each other, so that it needs no scheduling of its own.
+// It is a plain struct that holds its arguments, and whose call operator takes the index of one element:
+//
+//   backend.for_each(count, NarrowToHalf{from, to});
+//
+// To add one, write the struct and name it in job_list.h. A job that is not listed there does not link.
 #pragma once
 
-#include <variant>
-
-#include "kernels/shared/filters/blur.h"
-#include "kernels/shared/filters/compaction.h"
-#include "kernels/shared/filters/measure.h"
-#include "kernels/shared/filters/read_memory.h"
-#include "kernels/shared/gradients/raster_backward.h"
-#include "kernels/shared/gradients/vertex_backward.h"
-#include "kernels/shared/shade/blend_sprite.h"
-#include "kernels/shared/shade/composite.h"
-#include "kernels/shared/shade/feather.h"
-#include "kernels/shared/shade/flat_slice.h"
-#include "kernels/shared/shade/inspect.h"
-#include "kernels/shared/shade/light_fragments.h"
-#include "kernels/shared/shade/occlusion.h"
-#include "kernels/shared/shade/soft_blend.h"
+#include <concepts>
+#include <cstddef>
+#include <type_traits>
 
 namespace isolens::kernels {
 
-/// Each alternative is called with an element's index.
+/// What the back ends know of one type of job.
+struct JobType {
+  /// The name of its CUDA kernel.
+  const char* name;
+  /// Runs the elements [first, end) on the calling thread.
+  void (*run_on_host)(const void* job, size_t first, size_t end);
+};
+
+template <class Job>
+const JobType& job_type();
+
+/// Refers to a job of any type, for the length of one call.
 struct ElementJob {
-  std::variant<RasterBackward, ProjectBackward, ExtractBackward, Composite<float>, Composite<Half>,
-               CompositeBackward<float>, CompositeBackward<Half>, NarrowToHalf, Silhouette,
-               SilhouetteBackward, Softmax, SoftmaxBackward, LightFragments, LightFragmentsBackward,
-               FindCoveredInRow, CopyNearestCovered, InspectPixel, BlendSprite, ReadMemory, GatherOccluders,
-               FindHorizons, BlurOcclusion, PaintSlice, FindSides, TraceContours, LayContours,
-               CopyVoxels<float>, CopyVoxels<double>, Blur<float>, Blur<double>, ShiftVertices, StartPieces,
-               JoinPieces, FindRoots, SumPieces, FindLargest, FindNearest, MarkKept, ScanWords, ScanGroups,
-               GatherKept, ReturnKept, MeasureRuns, AddSums>
-      kernel;
+  const JobType* type;
+  const void* job;
+
+  template <std::invocable<size_t> Job>
+  ElementJob(const Job& any_job) : type(&job_type<Job>()), job(&any_job) {
+    static_assert(std::is_trivially_copyable_v<Job>, "a job reaches the GPU as a copy of its bytes");
+  }
+
+  /// Returns null for a job of another type.
+  template <class Job>
+  const Job* get_if() const {
+    return type == &job_type<Job>() ? static_cast<const Job*>(job) : nullptr;
+  }
 };
 
 }  // namespace isolens::kernels

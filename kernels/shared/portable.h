@@ -22,7 +22,7 @@
 #define ISOLENS_HOST_DEVICE
 #endif
 
-// For rare paths, which would otherwise crowd the registers of the common one.
+// This marks rare paths, which would otherwise crowd the registers of the common one.
 #if defined(__CUDACC__)
 #define ISOLENS_RARE __host__ __device__ __noinline__ inline
 #elif defined(_MSC_VER)
@@ -32,6 +32,9 @@
 #endif
 
 namespace isolens::kernels {
+
+/// A divisor that may be zero is raised to this, whose reciprocal is still far from overflowing.
+inline constexpr float least_divisor = 1e-30F;
 
 ISOLENS_SHARED int count_bits(uint32_t word) {
 #ifdef __CUDA_ARCH__

@@ -48,7 +48,7 @@ ISOLENS_SHARED T largest(const Vec3<T>& a) {
   return larger(larger(a.x, a.y), a.z);
 }
 
-/// `length` along one axis.
+/// Returns a vector of this length along one axis.
 template <class T>
 ISOLENS_SHARED Vec3<T> along(int axis, T length) {
   return {axis == 0 ? length : T{0}, axis == 1 ? length : T{0}, axis == 2 ? length : T{0}};
@@ -59,9 +59,12 @@ ISOLENS_SHARED T component(const Vec3<T>& a, int axis) {
   return axis == 1 ? a.y : a.z;
 }
 /// Near-zero vectors stay short, and never turn into NaN.
-ISOLENS_SHARED Float3 normalised(const Float3& a) { return a * (1 / sqrtf(larger(dot(a, a), 1e-37F))); }
+ISOLENS_SHARED Float3 normalised(const Float3& a) {
+  constexpr float least_squared_length = 1e-37F;
+  return a * (1 / sqrtf(larger(dot(a, a), least_squared_length)));
+}
 
-/// A 3x3 matrix by rows; the identity unless set.
+/// A 3x3 matrix is stored by rows, and is the identity unless set.
 template <class T>
 struct Matrix3 {
   Vec3<T> x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1};

@@ -78,8 +78,11 @@ Float3 HostMesh::highest() const {
 }
 
 HostMesh extract(Backend& backend, const Voxels& voxels, SurfaceOptions options) {
+  return extract(backend, DeviceVolume(backend, voxels), options);
+}
+
+HostMesh extract(Backend& backend, const DeviceVolume& volume, SurfaceOptions options) {
   options.edge_ids = true;
-  const DeviceVolume volume(backend, voxels);
   DeviceMesh mesh(backend.memory());
   backend.run([&] { backend.extract(volume, options, mesh); });
   const auto [vertices, faces] = mesh.size;

@@ -57,5 +57,6 @@ struct HostMesh {
 };
 
 HostMesh extract(Backend& backend, const Voxels& voxels, SurfaceOptions options);
+HostMesh extract(Backend& backend, const DeviceVolume& volume, SurfaceOptions options);
 
 }  // namespace isolens::testing

@@ -61,7 +61,7 @@ struct Selection {
 /// What a group's primitives cover of the viewport's rectangle.
 struct Boxes {
   alignas(64) uint64_t boxes[Group::size];
-  /// In the upper half, the bits of a depth that is not negative.
+  /// The upper half holds the bits of a depth that is not negative.
   alignas(64) uint64_t nearest[Group::size];
 
   HWY_INLINE void set(int lane, const PixelRect& area, float depth) {

@@ -1,4 +1,4 @@
-// From a brick's words of bits to lists, with few branches that depend on the bits.
+// Turns a brick's words of bits into lists, with few branches that depend on the bits.
 #if defined(ISOLENS_SIMD_EDGE_LIST) == defined(HWY_TARGET_TOGGLE)
 #ifdef ISOLENS_SIMD_EDGE_LIST
 #undef ISOLENS_SIMD_EDGE_LIST

@@ -1,4 +1,4 @@
-// Fragments to and from columns.
+// Converts fragments to and from a structure of arrays.
 #if defined(ISOLENS_SIMD_FRAGMENT_COLUMNS) == defined(HWY_TARGET_TOGGLE)
 #ifdef ISOLENS_SIMD_FRAGMENT_COLUMNS
 #undef ISOLENS_SIMD_FRAGMENT_COLUMNS

@@ -1,4 +1,4 @@
-// Scattered triples into columns.
+// Gathers scattered triples into a structure of arrays.
 #if defined(ISOLENS_SIMD_GATHER) == defined(HWY_TARGET_TOGGLE)
 #ifdef ISOLENS_SIMD_GATHER
 #undef ISOLENS_SIMD_GATHER
@@ -16,7 +16,7 @@ namespace isolens::kernels::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// In each four lanes, the triple that every fourth of `indices` names.
+/// Loads, into each four lanes, the triple that every fourth of `indices` names.
 template <class Tag, class T>
 HWY_INLINE hn::Vec<Tag> load_triples(Tag tag, const Vec3<T>* triples, const uint32_t* indices) {
   if constexpr (HWY_MAX_LANES_D(Tag) == 4) {
@@ -48,7 +48,7 @@ HWY_NOINLINE void gather(const Vec3<T>* triples, const uint32_t* indices, Vec3Co
   }
 }
 
-/// `vectors` at the corners of faces.
+/// Gathers `vectors` at the corners of faces.
 template <int Length>
 HWY_INLINE void gather(const Float3* vectors, const Vec3Columns<uint32_t, Length>& faces,
                        CornerColumns<Length>& corners) {

@@ -30,7 +30,7 @@ HWY_INLINE int tile_offset(int column, int row) {
   return (column & -strip_width) * tile_side + row * strip_width + (column & (strip_width - 1));
 }
 
-/// A row of a tile, from its strips.
+/// Copies a row of a tile out of its strips.
 template <class T>
 HWY_INLINE void copy_row(const T* strips, int row, T* values) {
   for (int column = 0; column < tile_side; column += strip_width)

@@ -19,7 +19,7 @@ struct Block {
   int width = smaller(static_cast<int>(hn::Lanes(Ints())), strip_width);
   int height = static_cast<int>(hn::Lanes(Ints())) / width;
 
-  /// Of each lane, when the first is in column `first`.
+  /// Returns the column of each lane, when the first is in column `first`.
   HWY_INLINE static hn::Vec<Ints> columns(int first) {
     return hn::Add(hn::And(hn::Iota(Ints(), 0), hn::Set(Ints(), strip_width - 1)), hn::Set(Ints(), first));
   }
@@ -41,7 +41,7 @@ HWY_INLINE void for_each_vector(const PixelRect& tile, const PixelRect& area, Vi
   }
 }
 
-/// `for_each_vector` for a span's faces side by side. A loop for each face would end where the processor
+/// Does `for_each_vector` for a span's faces side by side. A loop for each face would end where the processor
 /// cannot foresee it.
 class SpanWalk {
  public:

@@ -46,7 +46,7 @@ struct BrickContext {
   Int3 origin;
   bool is_clipped;
   bool drops_nan;
-  /// Whether every voxel of the window is present and usable.
+  /// A window is whole when every voxel is present and usable.
   bool is_whole;
   /// Its window's first column lies in other cache lines than the rest, but the previous brick's range often
   /// tells enough.
@@ -113,7 +113,7 @@ ISOLENS_SHARED bool is_cell_usable(const Extraction& extraction, Int3 cell) {
   return true;
 }
 
-/// Those of `edges` that none of the three cells behind them uses.
+/// Returns those of `edges` that none of the three cells behind them uses.
 template <class Stored>
 ISOLENS_RARE uint32_t stray_edges(const Extraction& extraction, Int3 row_start, int axis, uint32_t edges) {
   const Int3 back = along((axis + 1) % 3, 1);

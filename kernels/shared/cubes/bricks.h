@@ -19,7 +19,7 @@ inline constexpr int window_rows = window_side * window_side;
 inline constexpr uint64_t whole_window_row = (uint64_t{2} << brick_length) - 1;
 
 struct BrickGrid {
-  /// In voxels.
+  /// The volume's size is in voxels.
   Int3 dims{};
   Int3 bricks{};
 
@@ -67,7 +67,7 @@ ISOLENS_SHARED T range_maximum(T value, T so_far) {
   return (value > so_far) | is_nan(so_far) ? value : so_far;
 }
 
-/// Of the stored values in a brick's window.
+/// The least and the greatest stored value in a brick's window.
 struct alignas(16) BrickRange {
   double min, max;
 };
@@ -75,7 +75,7 @@ struct alignas(16) BrickRange {
 /// The crossed edges that one row owns.
 struct alignas(16) RowEdges {
   uint32_t along_x, along_y, along_z;
-  /// Counted from the brick's first vertex.
+  /// It is counted from the brick's first vertex.
   uint32_t first_vertex;
 
   ISOLENS_SHARED int count() const { return count_bits(along_x) + count_bits(along_y) + count_bits(along_z); }
@@ -86,9 +86,9 @@ struct BrickSurface {
   RowEdges edges[brick_rows];
   /// The cells that hold triangles.
   uint32_t cells[brick_rows];
-  /// Counted from the brick's first face.
+  /// Each is counted from the brick's first face.
   uint16_t first_face[brick_rows];
-  /// 33 bits a row, set for voxels that are not below the level.
+  /// Each row has 33 bits, which are set for voxels that are not below the level.
   uint64_t high[window_rows];
 };
 

@@ -23,10 +23,10 @@ struct alignas(8) CellTriangles {
   uint32_t count;
 };
 
-/// Indexed by case, in which bit x + 2y + 4z is set unless corner (x, y, z) is below the level.
+/// The table is indexed by case, in which bit x + 2y + 4z is set unless corner (x, y, z) is below the level.
 struct CellTable {
   CellTriangles cases[256];
-  /// Again, densely, for the pass that only counts.
+  /// The counts are repeated here, densely, for the pass that only counts.
   uint8_t counts[256];
 };
 

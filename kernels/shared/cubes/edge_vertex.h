@@ -10,14 +10,14 @@ struct MeshOutput {
   Float3* positions;
   Float3* normals;
   Face* faces;
-  /// May be null.
+  /// It is null when no edge ids are wanted.
   EdgeId* edge_ids;
 };
 
 struct Crossing {
-  /// From 0 at the edge's lower voxel to 1 at its upper one.
+  /// It runs from 0 at the edge's lower voxel to 1 at its upper one.
   float fraction;
-  /// In voxel coordinates, pointing into the enclosed region, of about unit length.
+  /// It is in voxel coordinates, points into the enclosed region, and has about unit length.
   Float3 inward;
 };
 
@@ -90,7 +90,8 @@ ISOLENS_SHARED auto read_edge(const BrickGrid& grid, const Stored* lower, const 
                           differences(upper, edge.voxel + along(edge.axis, 1))};
 }
 
-/// From which voxels are enclosed alone: for labels, and where values are not finite.
+/// Finds the direction only from which voxels are enclosed. Labels need this, as do values that are not
+/// finite.
 template <class Stored>
 ISOLENS_RARE Float3 inward_by_membership(const Extraction& extraction, const EdgeId edge, float fraction) {
   const Field<Stored> field(extraction);

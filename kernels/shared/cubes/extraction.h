@@ -24,15 +24,15 @@ struct Extraction {
 
   /// Stored values in [first_high, last_high] are high. Both are values of ComparableFor<Stored>.
   double first_high, last_high;
-  /// The level in stored units, and as the sum of two floats.
+  /// The level is in stored units, and is kept again as the sum of two floats.
   double level;
   float level_head, level_tail;
   bool is_label;
   bool encloses_high;
-  /// +1 when stored values rise into the enclosed region, else -1.
+  /// It is +1 when stored values rise into the enclosed region, and otherwise -1.
   float inward_sign;
 
-  /// Within the volume.
+  /// The box lies within the volume.
   CropBox box;
   int first_slice;
   LinearForm clip;

@@ -1,4 +1,4 @@
-// Welding with no sort or hash: a vertex's index is a popcount away from its row's first.
+// Vertices are welded with no sort or hash: a vertex's index is a popcount away from its row's first.
 #pragma once
 
 #include "kernels/draw_options.h"
@@ -8,10 +8,10 @@ namespace isolens::kernels {
 
 /// What the counting pass and the scan found.
 struct CountedBricks {
-  /// For each brick, its place in `surfaces`, or no_slot.
+  /// Each brick has its place in `surfaces`, or no_slot.
   const uint32_t* slots;
   const BrickSurface* surfaces;
-  /// For each brick, its first vertex and face; one more entry holds the totals.
+  /// Each brick has its first vertex and face, and one more entry holds the totals.
   const MeshSize* firsts;
 };
 
@@ -20,7 +20,7 @@ struct NeighbourBrick {
   const BrickSurface* surface;
   uint32_t first_vertex;
 
-  /// With `first_vertex` counted from the start of the mesh.
+  /// Returns a row whose `first_vertex` is counted from the start of the mesh.
   ISOLENS_SHARED RowEdges row(int brick_row) const {
     if (surface == nullptr) return {};
     RowEdges edges = surface->edges[brick_row];
@@ -48,7 +48,7 @@ struct VertexIndex {
     uint32_t first_vertex;
   };
 
-  /// For each row of the window: the x, y and z edges, then the y and z edges of the next brick along x.
+  /// Each row of the window has its x, y and z edges, then the y and z edges of the next brick along x.
   Run runs[window_rows * runs_per_row];
 
   ISOLENS_SHARED void fill_row(const NeighbourBrick* neighbours, int window_row) {
@@ -68,7 +68,7 @@ struct VertexIndex {
     row[4] = {next.along_z, next_y + count_bits(next.along_y)};
   }
 
-  /// A triangle of the cell table, in cell `x` of a row of the window.
+  /// Finds the vertices of a triangle of the cell table, in cell `x` of a row of the window.
   ISOLENS_SHARED Face face(uint32_t window_row, uint32_t x, uint32_t triangle, bool reversed) const {
     const auto vertex = [&](int corner) {
       const uint32_t place = edge_of_corner(triangle, corner);

@@ -70,7 +70,7 @@ inline constexpr int max_blur_radius = 32;
 struct BlurPass {
   Int3 step{};
   int radius = 0;
-  /// Of the voxels from one step away to `radius` steps. The centre has the rest.
+  /// These weigh the voxels from one step away to `radius` steps. The centre has the rest.
   float weights[max_blur_radius]{};
 };
 
@@ -111,7 +111,7 @@ struct Blur {
 /// Moves a mesh from a box's coordinates to its volume's. An element is a vertex.
 struct ShiftVertices {
   Float3* positions;
-  /// May be null.
+  /// It is null when the mesh has no edge ids.
   EdgeId* edge_ids;
   const MeshSize* size;
   Int3 shift;

@@ -8,7 +8,7 @@ namespace isolens::kernels {
 /// A bit for each of 32 vertices or faces.
 struct KeptWord {
   uint32_t bits;
-  /// How many the earlier words of its group keep.
+  /// This counts the items that the earlier words of its group keep.
   uint32_t before;
 };
 
@@ -17,10 +17,11 @@ struct Compaction {
   PieceWork work;
   size_t first_face;
   KeptWord* words;
-  /// How many each group of words keeps; after ScanGroups, how many the earlier groups do.
+  /// This holds how many items each group of words keeps, and after ScanGroups how many the earlier groups
+  /// do.
   uint32_t* groups;
   uint32_t words_per_group, group_count;
-  /// Room for what is kept.
+  /// These arrays have room for what is kept.
   MeshOutput kept;
 
   ISOLENS_SHARED bool is_kept(size_t item) const { return (words[item / 32].bits >> item % 32 & 1) != 0; }
@@ -103,7 +104,7 @@ struct GatherKept {
   }
 };
 
-/// Copies that back into the mesh. An element is a vertex and a face.
+/// Copies what GatherKept gathered back into the mesh. An element is a vertex and a face.
 struct ReturnKept {
   Compaction all;
 

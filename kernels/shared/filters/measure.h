@@ -7,7 +7,7 @@ namespace isolens::kernels {
 
 struct MeshSums {
   double twice_area = 0;
-  /// In voxels.
+  /// This is six times the volume, in voxels.
   double six_volumes = 0;
   SharedSum imbalance = 0;
   uint64_t pieces = 0;
@@ -20,7 +20,7 @@ struct MeshSums {
   }
 };
 
-/// After JoinPieces. An element is a run of faces, and one of as many vertices.
+/// It runs after JoinPieces. An element is a run of faces, and one of as many vertices.
 struct MeasureRuns {
   PieceWork work;
   /// Takes a face's normal in voxels to its normal in the world, length and all.

@@ -25,7 +25,7 @@ ISOLENS_SHARED SharedSum edge_imbalance(const Face& face) {
   return turned(a) * (c - b) + turned(b) * (a - c) + turned(c) * (b - a);
 }
 
-/// An integer that orders as the float does, and back.
+/// These convert a float to an integer that sorts as it does, and back.
 ISOLENS_SHARED int order_of(float value) {
   const auto bits = static_cast<int>(bits_of(value));
   return bits < 0 ? bits ^ INT_MAX : bits;
@@ -35,13 +35,13 @@ ISOLENS_SHARED float float_of_order(int order) {
 }
 
 struct Piece {
-  /// In fixed point. The volume is signed, and means something only when the piece is closed.
+  /// Both are in fixed point. The volume is signed, and means something only when the piece is closed.
   SharedSum area = 0, volume = 0;
   SharedSum imbalance = 0;
-  /// The `order_of` its greatest coordinates, and of the negatives of its least ones.
+  /// These hold the `order_of` its greatest coordinates, and of the negatives of its least ones.
   Int3 high{INT_MIN, INT_MIN, INT_MIN}, low{INT_MIN, INT_MIN, INT_MIN};
 
-  /// Closed, and facing inward.
+  /// A cavity is closed, and faces inward.
   ISOLENS_SHARED bool is_cavity() const { return imbalance == 0 && static_cast<int64_t>(volume) < 0; }
   ISOLENS_SHARED float span() const {
     const auto side = [](int to, int from) { return float_of_order(to) + float_of_order(from); };
@@ -53,7 +53,7 @@ struct Piece {
   }
 };
 
-/// The piece with the greatest score so far, or of equals the first. All zeros is none.
+/// Holds the piece with the greatest score so far, and the first among equals. A key of zero means none.
 struct BestPiece {
   SharedSum key;
 
@@ -65,7 +65,7 @@ struct BestPiece {
 
 struct ChosenPieces {
   BestPiece best;
-  /// When `best` is a cavity: the largest solid piece around it, which takes its place.
+  /// When `best` is a cavity, this is the largest solid piece around it, which takes its place.
   BestPiece around;
 
   ISOLENS_SHARED uint32_t root() const { return around.key != 0 ? around.root() : best.root(); }
@@ -75,14 +75,15 @@ struct ChosenPieces {
 struct PieceWork {
   MeshOutput mesh;
   MeshSize* size;
-  /// For each vertex, an earlier one of its piece, or itself; after FindRoots, the piece's first.
+  /// Each vertex links to an earlier one of its piece, or to itself. After FindRoots it links to the piece's
+  /// first.
   uint32_t* roots;
-  /// At the roots. Null when pieces are only counted.
+  /// A piece is stored at the index of its root. This is null when pieces are only counted.
   Piece* pieces = nullptr;
   ChosenPieces* chosen = nullptr;
-  /// From voxels to a multiple of the world's units in which no step along an axis is longer than one.
+  /// It takes voxels to a multiple of the world's units in which no step along an axis is longer than one.
   Matrix3<float> axes;
-  /// In those units.
+  /// This is in the units that `axes` gives.
   float min_span = 0;
   bool keeps_one = false;
 
@@ -165,8 +166,11 @@ struct SumPieces {
     }
 
     ISOLENS_SHARED void add_to(Piece& piece) const {
-      accumulate(piece.area, static_cast<SharedSum>(static_cast<int64_t>(area * 0x1p28F)));
-      accumulate(piece.volume, static_cast<SharedSum>(static_cast<int64_t>(volume * 0x1p20F)));
+      // These fixed-point units resolve a small part of a voxel, and leave room for the largest mesh.
+      constexpr float area_units = 0x1p28F;
+      constexpr float volume_units = 0x1p20F;
+      accumulate(piece.area, static_cast<SharedSum>(static_cast<int64_t>(area * area_units)));
+      accumulate(piece.volume, static_cast<SharedSum>(static_cast<int64_t>(volume * volume_units)));
       accumulate(piece.imbalance, imbalance);
       const auto raise = [](Int3& bound, const Float3& to) {
         raise_shared(bound.x, order_of(to.x));
@@ -222,13 +226,15 @@ struct FindLargest {
   }
 };
 
-/// From the origin.
+/// The distance is measured from the origin.
 ISOLENS_SHARED float squared_distance_to_triangle(const Float3& a, const Float3& b, const Float3& c) {
   const Float3 normal = cross(b - a, c - a);
   const auto is_within = [&](const Float3& from, const Float3& to) {
     return dot(cross(from, to - from), normal) > 0;
   };
-  if (is_within(a, b) && is_within(b, c) && is_within(c, a) && dot(normal, normal) > 1e-20F)
+  // A face with a smaller squared normal is a line or a point, and only its edges count.
+  constexpr float least_squared_normal = 1e-20F;
+  if (is_within(a, b) && is_within(b, c) && is_within(c, a) && dot(normal, normal) > least_squared_normal)
     return dot(a, normal) * dot(a, normal) / dot(normal, normal);
   const auto to_edge = [](const Float3& from, const Float3& to) {
     const Float3 edge = to - from;
@@ -241,16 +247,20 @@ ISOLENS_SHARED float squared_distance_to_triangle(const Float3& a, const Float3&
 /// An element is a run of faces.
 struct FindNearest {
   PieceWork work;
-  /// In voxel coordinates.
+  /// The point is in voxel coordinates.
   Float3 point;
 
   ISOLENS_SHARED void operator()(size_t run) const {
     /// No face is wider, since it lies in one cell.
     constexpr float widest = 3;
+    // The bound grows by this factor, so that rounding never skips the nearest face.
+    constexpr float rounding_margin = 1.01F;
     const size_t end = smaller<size_t>((run + 1) * faces_per_run, work.size->faces);
-    // NaN until there is a best. Faces that cannot beat it are skipped, which leaves the result the same.
+    // The bound is NaN until there is a best piece. Faces that cannot beat it are skipped, which leaves the
+    // result the same.
     const float bound =
-        sqrtf(float_from_bits(~static_cast<uint32_t>(load_shared(work.chosen->best.key) >> 32))) * 1.01F +
+        sqrtf(float_from_bits(~static_cast<uint32_t>(load_shared(work.chosen->best.key) >> 32))) *
+            rounding_margin +
         widest;
     const auto corner = [&](uint32_t vertex) { return work.axes * (work.mesh.positions[vertex] - point); };
     SharedSum best = 0;

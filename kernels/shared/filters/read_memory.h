@@ -14,7 +14,7 @@ struct ReadMemory {
   static constexpr size_t words_per_element = 4;
 
   const Words* words;
-  /// Seldom written. That it may be keeps the compiler from dropping the reads.
+  /// It is seldom written, but the chance keeps the compiler from dropping the reads.
   uint32_t* matches;
 
   ISOLENS_SHARED void operator()(size_t element) const {

@@ -35,8 +35,8 @@ struct Between {
   ISOLENS_SHARED float mix(float at_low, float at_high) const { return at_low + (at_high - at_low) * share; }
 };
 
-/// Trilinear, at a position in voxel coordinates. NaN beyond the outer voxels' faces, unless the grid
-/// repeats.
+/// Interpolates trilinearly at a position in voxel coordinates. It gives NaN beyond the outer voxels' faces,
+/// unless the grid repeats.
 ISOLENS_SHARED float interpolated_value(const Voxels& voxels, const Float3& position, bool is_periodic) {
   const bool is_outside =
       smallest(position) < -0.5F || largest(position - convert<float>(voxels.dims)) > -0.5F;

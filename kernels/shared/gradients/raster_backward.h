@@ -1,4 +1,4 @@
-// From the gradients of one slot of the fragment arrays to those of its vertices.
+// Takes the gradients of one slot of the fragment arrays to those of its vertices.
 //
 // It works on homogeneous vertices, so one set of formulas serves faces that pass the camera too.
 #pragma once
@@ -22,7 +22,7 @@ ISOLENS_SHARED void accumulate(ProjectedGradient& total, const ProjectedGradient
 
 /// A projected vertex, and its gradient so far.
 struct BackwardCorner {
-  /// (x, y, w), seen from the sample.
+  /// The point is (x, y, w), as seen from the sample.
   Float3 point;
   float depth;
   Float3 of_point{};
@@ -54,7 +54,7 @@ ISOLENS_SHARED Float3 through_normalising(const Float3& weights, const Float3& g
 struct BackwardFace {
   BackwardCorner a, b, c;
 
-  /// Each is opposite its corner.
+  /// Each area lies opposite its corner.
   ISOLENS_SHARED Float3 areas() const {
     return {cross(b.point, c.point).z, cross(c.point, a.point).z, cross(a.point, b.point).z};
   }

@@ -1,4 +1,4 @@
-// From the gradients of vertices to those of what placed them: the projection, the level and the voxels.
+// Takes the gradients of vertices to those of what placed them: the projection, the level and the voxels.
 #pragma once
 
 #include "kernels/rendering_arrays.h"

@@ -32,7 +32,7 @@ ISOLENS_SHARED SineCosine sincos_turns(double turns) {
 
 ISOLENS_SHARED SineCosine sincos_degrees(double degrees) { return sincos_turns(degrees / 360); }
 
-// ln 2 in two parts; whole multiples of the first are exact.
+// The logarithm of 2 is split in two parts, and whole multiples of the first are exact.
 inline constexpr double ln2_head = 0x1.62e42feep-1;
 inline constexpr double ln2_tail = 0x1.a39ef35793c76p-33;
 
@@ -45,7 +45,7 @@ ISOLENS_SHARED double exponential(double x) {
   return ldexp(sum, static_cast<int>(doublings));
 }
 
-/// Zero below -87, and as for 88 above that.
+/// Gives zero below -87 and treats more than 88 as 88, which keeps the result a normal float.
 ISOLENS_SHARED float exponential(float x) {
   const float bounded = clamped(x, -87.0F, 88.0F);
   const int doublings = round_to_int(bounded * 1.442695F);

@@ -7,7 +7,7 @@ namespace isolens::kernels {
 
 struct Disc {
   Float2 centre;
-  /// In pixels.
+  /// The radius is in pixels.
   float radius;
   float depth;
   bool is_drawn;
@@ -30,7 +30,7 @@ struct Disc {
                                 {centre.x + radius, centre.y + radius});
   }
 
-  /// In square pixels. cpu/tile_raster.cpp does the same steps on vectors.
+  /// The result is in square pixels. cpu/tile_raster.cpp does the same steps on vectors.
   ISOLENS_SHARED float squared_distance(Float2 position) const {
     const Float2 gap{position.x - centre.x, position.y - centre.y};
     return gap.x * gap.x + gap.y * gap.y;

@@ -1,4 +1,4 @@
-// From the nearest primitive at a sample to what the caller asked for.
+// Turns the nearest primitive at a sample into what the caller asked for.
 #pragma once
 
 #include "kernels/shared/raster/point.h"
@@ -11,12 +11,12 @@ inline constexpr uint32_t no_primitive = 0xffffffffU;
 
 struct Hit {
   float depth;
-  /// no_primitive in unused layers.
+  /// It is no_primitive in unused layers.
   uint32_t primitive;
 };
 
-/// A hit: the bits of its depth, then its primitive. Depths are not negative, so the least key is the nearest
-/// hit by (depth, id), in whatever order they come.
+/// A key holds the bits of its depth, then its primitive. Depths are not negative, so the least key is the
+/// nearest hit by (depth, id), in whatever order they come.
 using HitKey = unsigned long long;
 
 /// Adding zero clears the sign of -0.
@@ -27,7 +27,7 @@ ISOLENS_SHARED Hit to_hit(HitKey key) {
 
 struct SurfacePoint {
   Float3 bary;
-  /// In square pixels, and negative inside.
+  /// The distance is in square pixels, and is negative inside the face.
   float edge_distance;
   bool is_back_face;
 };
@@ -111,7 +111,8 @@ struct FragmentMerger {
       return front[layer * screen.viewport.sample_count()];
     };
 
-    // First how many of each survive; then from the back, so that none is overwritten before it has moved.
+    // This first counts how many of each survive, and then fills from the back, so that none is overwritten
+    // before it has moved.
     int old_count = 0;
     int new_count = 0;
     while (old_count + new_count < layers) {
@@ -154,7 +155,7 @@ struct FragmentMerger {
       if (batch.points_fade) alpha = Disc(screen, hit.primitive).alpha(screen.position(sample));
     }
     return fragment(hit.depth, facing_normal(normal, is_back), is_back,
-                    static_cast<uint16_t>(round_to_int(alpha * 65535)));
+                    static_cast<uint16_t>(round_to_int(alpha * opaque_alpha)));
   }
 
   ISOLENS_SHARED Fragment fragment(float depth, uint32_t normal, bool is_back, uint16_t alpha) const {

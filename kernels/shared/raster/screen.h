@@ -45,7 +45,7 @@ struct TileGrid {
   }
 };
 
-/// Exact for a sample's position.
+/// Moves by whole pixels, which is exact for a sample's position.
 ISOLENS_SHARED Float2 stepped(Float2 position, int columns, int rows) {
   return {position.x + static_cast<float>(columns), position.y + static_cast<float>(rows)};
 }
@@ -53,14 +53,14 @@ ISOLENS_SHARED Float2 stepped(Float2 position, int columns, int rows) {
 struct Screen {
   Batch batch;
   Viewport viewport;
-  /// The projection's x and y, scaled to pixels.
+  /// These are the projection's x and y, scaled to pixels.
   LinearForm to_x, to_y;
   float pixels_per_ndc;
-  /// In square pixels, and its root.
+  /// The blur radius is in square pixels, and the reach is its square root.
   float squared_blur, blur_reach;
-  /// From the centre of pixel (0, 0) to the image's centre, in subpixels.
+  /// This leads from the centre of pixel (0, 0) to the image's centre, in subpixels.
   Int2 centre;
-  /// From a pixel's centre to each of its samples, in subpixels; and the largest of those distances.
+  /// These lead from a pixel's centre to each of its samples, in subpixels. The reach is the largest of them.
   Int2 sample_offsets[max_samples];
   int sample_reach;
 
@@ -86,7 +86,7 @@ struct Screen {
     return square_pixels / (pixels_per_ndc * pixels_per_ndc);
   }
 
-  /// False for NaN.
+  /// Whether a depth is finite and not clipped. NaN is not kept.
   ISOLENS_SHARED bool keeps(float depth) const {
     return (depth >= batch.projection.near_plane) & (depth <= 0x1.fffffep127F);
   }
@@ -95,7 +95,7 @@ struct Screen {
   ISOLENS_SHARED Int2 snap(const ScreenVertex& vertex) const {
     const auto rounded = [](float pixels) {
       constexpr float bias = 0x1.8p23F;
-      // Masked, so that a vertex that cannot snap gives rubbish but no overflow.
+      // With the mask, a vertex that cannot snap gives a useless result, but no overflow.
       return static_cast<int>(bits_of(pixels * subpixels + bias) & 0xffffffU) - 0x400000;
     };
     return {rounded(vertex.x) + centre.x, rounded(vertex.y) + centre.y};
@@ -106,7 +106,7 @@ struct Screen {
     return {sample.column * subpixels + offset.x, sample.row * subpixels + offset.y};
   }
 
-  /// Exact, as are whole steps from it.
+  /// The position is exact, and so are those that lie whole pixels from it.
   ISOLENS_SHARED Float2 position(const Sample& sample) const {
     const Int2 snapped = snapped_position(sample);
     return {static_cast<float>(snapped.x - centre.x) / subpixels,
@@ -120,7 +120,7 @@ struct Screen {
                                   (high.y >> subpixel_bits) + 1});
   }
 
-  /// At least the pixels that have a sample in a box of screen coordinates.
+  /// Returns at least the pixels that have a sample in a box of screen coordinates.
   ISOLENS_SHARED PixelRect pixels_around(Float2 low, Float2 high) const {
     const auto snapped = [&](Float2 corner) {
       return snap(

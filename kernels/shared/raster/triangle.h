@@ -12,13 +12,13 @@ struct ScreenTriangle {
   ISOLENS_SHARED bool can_snap(const Screen& screen) const {
     return screen.can_snap(a) & screen.can_snap(b) & screen.can_snap(c);
   }
-  /// Twice the area; positive on a back face.
+  /// Returns twice the area, which is positive on a back face.
   ISOLENS_SHARED float signed_area() const { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
 };
 
 /// Projecting a vertex for each of its faces is cheaper than storing it.
 ISOLENS_SHARED ScreenTriangle project_face(const Screen& screen, const Face& face) {
-  // Loaded first, so that the GPU waits for all three at once.
+  // The positions are loaded first, so that the GPU waits for all three at once.
   const Float3 a = screen.batch.mesh.positions[face.x];
   const Float3 b = screen.batch.mesh.positions[face.y];
   const Float3 c = screen.batch.mesh.positions[face.z];
@@ -28,8 +28,9 @@ ISOLENS_SHARED ScreenTriangle project_face(const Screen& screen, const Face& fac
 /// No fragment of a face that snaps is nearer than this share of its nearest vertex, or than zero. Clipped
 /// barycentrics keep a blurred depth within the face's range, but for rounding.
 ISOLENS_SHARED float nearest_share(const Screen& screen) {
+  constexpr float rounding_margin = 0.9999F;
   if (screen.squared_blur == 0) return 1;
-  return screen.batch.clip_barycentric ? 0.9999F : 0;
+  return screen.batch.clip_barycentric ? rounding_margin : 0;
 }
 
 /// An edge function over the samples of one tile: not negative on the side that is covered.
@@ -45,7 +46,7 @@ struct EdgeSteps {
 struct Coverage {
   EdgeSteps first, second, third;
 
-  /// Negative outside. Column and row count from the tile's corner.
+  /// The result is negative outside the face. Column and row count from the tile's corner.
   ISOLENS_SHARED int signs(int column, int row) const {
     return first.at(column, row) | second.at(column, row) | third.at(column, row);
   }
@@ -65,7 +66,8 @@ class SnappedTriangle {
         static_cast<Wide>(b_.x - a_.x) * (c_.y - a_.y) - static_cast<Wide>(b_.y - a_.y) * (c_.x - a_.x);
     is_drawn_ = (area < 0) | ((area > 0) & !screen.batch.cull_backfaces);
     const Int2 second = b_;
-    // Member by member: a choice between whole structs keeps GCC from vectorising the caller's loop.
+    // They are swapped member by member, since a choice between whole structs keeps GCC from vectorising the
+    // caller's loop.
     b_ = {area < 0 ? c_.x : b_.x, area < 0 ? c_.y : b_.y};
     c_ = {area < 0 ? second.x : c_.x, area < 0 ? second.y : c_.y};
     low_ = {smallest(Int3{a_.x, b_.x, c_.x}), smallest(Int3{a_.y, b_.y, c_.y})};
@@ -93,7 +95,7 @@ class SnappedTriangle {
                                 {high_.x - offset.x, high_.y - offset.y});
   }
 
-  /// For the tile that starts at `corner`, which lies in `bounds`.
+  /// Returns the edge functions for the tile that starts at `corner`, which lies in `bounds`.
   template <class Wide = int64_t>
   ISOLENS_SHARED Coverage coverage(const Screen& screen, const Sample& corner) const {
     const Int2 origin = screen.snapped_position(corner);
@@ -181,7 +183,7 @@ class Outline {
   ISOLENS_SHARED explicit Outline(const ScreenTriangle& triangle)
       : first_(triangle.a, triangle.b), second_(triangle.b, triangle.c), third_(triangle.c, triangle.a) {}
 
-  /// To the nearest edge, in square pixels.
+  /// Measures to the nearest edge, in square pixels.
   ISOLENS_SHARED float squared_distance(Float2 position) const {
     return smallest(Float3{first_.squared_distance(position), second_.squared_distance(position),
                            third_.squared_distance(position)});
@@ -236,7 +238,7 @@ class BlurredTriangle {
                                 {largest(xs) + reach, largest(ys) + reach});
   }
 
-  /// Of the face itself, for the tile that starts at `corner`.
+  /// Returns the coverage of the face without its blur, for the tile that starts at `corner`.
   ISOLENS_SHARED Coverage coverage(const Screen& screen, const Sample& corner) const {
     return snapped_.is_drawn() ? snapped_.coverage(screen, corner) : Coverage{{-1, 0, 0}, {}, {}};
   }

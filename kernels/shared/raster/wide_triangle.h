@@ -74,11 +74,12 @@ class WideTriangle {
     include_edge(c_, a_);
     if (is_unbounded) return screen.viewport.rect;
     // Snapping one end of a long edge moves its other end further.
-    const float margin = 4 + screen.blur_reach;
+    constexpr float snapping_margin = 4;
+    const float margin = snapping_margin + screen.blur_reach;
     return screen.pixels_around({low.x - margin, low.y - margin}, {high.x + margin, high.y + margin});
   }
 
-  /// True only when no sample of the tile is covered.
+  /// It is true only when no sample of the tile is covered.
   ISOLENS_SHARED bool misses(const Screen& screen, const PixelRect& tile) const {
     if (screen.squared_blur > 0) return false;
     Int3 votes{};
@@ -90,14 +91,14 @@ class WideTriangle {
     return smallest(votes) == -4 && largest(votes) == 4;
   }
 
-  /// By the face itself, without its blur.
+  /// Whether the face itself, without its blur, covers the sample.
   ISOLENS_SHARED bool covers(const Screen& screen, const Sample& sample) const {
     const Int3 signs = edge_signs(screen.snapped_position(sample));
     return signs.x != 0 && signs.x == signs.y && signs.x == signs.z &&
            (signs.x < 0 || !screen.batch.cull_backfaces);
   }
 
-  /// Negative unless the face or its blur covers the sample.
+  /// The depth is negative unless the face or its blur covers the sample.
   ISOLENS_SHARED float depth(const Screen& screen, const Sample& sample) const {
     const Float2 position = screen.position(sample);
     const Double3 depths{a_.depth, b_.depth, c_.depth};
@@ -116,7 +117,7 @@ class WideTriangle {
         screen, to_barycentrics(convert<float>(weights * (1 / (weights.x + weights.y + weights.z)))));
   }
 
-  /// To the nearest of the face's own edges, in square pixels.
+  /// Measures to the nearest of the face's own edges, in square pixels.
   ISOLENS_SHARED float squared_edge_distance(Float2 position) const {
     const auto to_edge = [&](const Corner& from, const Corner& to) {
       return ProjectedEdge<double>(seen_from(from.exact, position.x, position.y),
@@ -131,9 +132,9 @@ class WideTriangle {
  private:
   /// Points are homogeneous: (x, y, w).
   struct Corner {
-    /// In screen coordinates.
+    /// This is in screen coordinates.
     Double3 exact;
-    /// In snapped coordinates.
+    /// This is in snapped coordinates.
     Double3 snapped;
     double depth;
   };
@@ -172,7 +173,7 @@ class WideTriangle {
     return {edge_sign(b, c), edge_sign(c, a), edge_sign(a, b)};
   }
 
-  /// Proportional to the barycentrics.
+  /// The weights are proportional to the barycentrics.
   ISOLENS_SHARED Double3 weights(const Screen& screen, Float2 position) const {
     const Double3 a = seen_from(a_.exact, position.x, position.y);
     const Double3 b = seen_from(b_.exact, position.x, position.y);

@@ -15,7 +15,7 @@ struct Composite {
   ISOLENS_SHARED void operator()(size_t pixel) const {
     const int channels = inputs.channels;
     const size_t first_slot = pixel * inputs.layers.layers;
-    // Three channels at a time, as for a picture. A last, partial triple repeats its last channel.
+    // It takes three channels at a time, as for a picture. A last, partial triple repeats its last channel.
     for (int first = 0; first < channels; first += 3) {
       const Int3 triple{first, smaller(first + 1, channels - 1), smaller(first + 2, channels - 1)};
       LayerStack stack;
@@ -38,7 +38,8 @@ struct Composite {
   }
 };
 
-/// One sweep each way. Nothing is divided by 1 - alpha, so an alpha of one is exact too.
+/// It sweeps the layers once in each direction. Nothing is divided by 1 - alpha, so an alpha of one is exact
+/// too.
 template <class Feature>
 struct CompositeBackward {
   CompositeInputs<Feature> inputs;
@@ -68,7 +69,7 @@ struct CompositeBackward {
     const bool hides = inputs.compositor == Compositor::alpha;
     const Feature* of_pixel = of_image + pixel * channels;
 
-    // What the layers behind a slot add to the loss.
+    // This is what the layers behind a slot add to the loss.
     float behind = 0;
     float alpha_sum = 0;
     for (int layer = inputs.layers.layers - 1; layer >= 0; --layer) {

@@ -6,7 +6,7 @@
 
 namespace isolens::kernels {
 
-/// In pixels.
+/// An edge fades over at most this many pixels.
 inline constexpr int max_softness = 32;
 
 struct Feathering {
@@ -14,9 +14,9 @@ struct Feathering {
 
   Fragment* fragments;
   Viewport viewport;
-  /// In pixels. A band of an image needs `reach` more rows on either side.
+  /// The softness is in pixels. A band of an image needs `reach` more rows on either side.
   float softness;
-  /// One for each sample: the signed number of columns to the nearest covered sample of its row.
+  /// Each sample has the signed number of columns to the nearest covered sample of its row.
   int8_t* steps;
 
   ISOLENS_SHARED int reach() const { return static_cast<int>(ceilf(softness)); }

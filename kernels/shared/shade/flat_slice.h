@@ -37,7 +37,8 @@ struct SliceAxis {
 };
 
 /// An element is a pixel of `rect`.
-struct PaintSlice {
+struct DrawSlice {
+  /// The cursor's lines cover the voxels by this much, out of 255, so that both stay visible.
   static constexpr int cursor_coverage = 150;
 
   /// The first axis varies fastest.
@@ -48,8 +49,8 @@ struct PaintSlice {
   /// A pixel is the mean of the square of this many samples.
   int samples_a_side;
   float cursor_half_width, cursor_gap;
-  /// Beside the voxels, and for NaN.
-  Rgba8 ground;
+  /// This colour shows beside the voxels, and where they are NaN.
+  Rgba8 background;
   PixelRect rect;
   PixelGrid<Rgba8> pixels;
 
@@ -94,7 +95,7 @@ struct PaintSlice {
       sum += static_cast<float>(clamped((value - black) / (white - black), 0.0, 1.0));
       ++count;
     }
-    if (count == 0) return ground;
+    if (count == 0) return background;
     const uint8_t grey = to_byte(sum / static_cast<float>(count));
     return {grey, grey, grey, 255};
   }
@@ -103,7 +104,7 @@ struct PaintSlice {
     const int x = rect.left + static_cast<int>(index % rect.width());
     const int y = rect.top + static_cast<int>(index / rect.width());
     const Float3 centre{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F, 0};
-    Rgba8 colour = ground;
+    Rgba8 colour = background;
     if (is_on_plane(centre)) {
       colour = grey_at(centre);
       const auto draw_line = [&](const SliceAxis& own, const SliceAxis& other) {
@@ -119,16 +120,17 @@ struct PaintSlice {
   }
 };
 
-/// How near a pixel is to a line in the top byte, and the line's colour below. The greatest stays, whatever
-/// the order. The lower half of nearness is a dark rim, which keeps a pale line clear of bright voxels.
+/// The top byte says how near a pixel is to a line, and the others hold the line's colour. The greatest
+/// stays, whatever the order. The lower half of nearness is a dark rim, which keeps a pale line clear of
+/// bright voxels.
 using ContourMark = uint32_t;
 
 /// A view, as functions of a mesh's positions.
 struct CuttingPlane {
-  /// In slices.
+  /// The height above the plane is in slices.
   LinearForm height;
   LinearForm x, y;
-  /// Empty for a view with no contours.
+  /// It is empty for a view with no contours.
   PixelRect rect;
 
   bool operator==(const CuttingPlane&) const = default;
@@ -137,7 +139,7 @@ struct CuttingPlane {
 /// Marching cubes puts vertices in the planes of voxels, and rounding must not take them out.
 inline constexpr float height_in_plane = 1.0F / 1024;
 
-/// Two bits for each plane: whether a vertex is above it, and whether below. An element is a vertex.
+/// Sets two bits for each plane: whether a vertex is above it, and whether below. An element is a vertex.
 struct FindSides {
   const Float3* positions;
   Vec3<CuttingPlane> planes;
@@ -165,9 +167,13 @@ struct TraceContours {
   PixelGrid<ContourMark> marks;
 
   ISOLENS_SHARED void draw_segment(const PixelRect& rect, const Float3& from, const Float3& to) const {
-    const float reach = pen_radius + 1.5F;
+    // The dark rim and the antialiasing reach this many pixels beyond the pen.
+    constexpr float rim_width = 1.5F;
+    // A segment of no length is drawn as a dot.
+    constexpr float least_squared_length = 1e-12F;
+    const float reach = pen_radius + rim_width;
     const Float3 run = to - from;
-    const float squared_length = larger(dot(run, run), 1e-12F);
+    const float squared_length = larger(dot(run, run), least_squared_length);
     const ContourMark rgb = (ContourMark{colour.red} << 16) | (ContourMark{colour.green} << 8) | colour.blue;
     const auto within = [](float place, int low, int high) {
       return static_cast<int>(clamped(place, static_cast<float>(low), static_cast<float>(high)));
@@ -227,13 +233,16 @@ struct TraceContours {
   }
 };
 
-/// Puts the painted views, with the contours over them, into a wider image. An element is one of their
+/// Puts the drawn views, with the contours over them, into a wider image. An element is one of their
 /// pixels.
-struct LayContours {
-  const Rgba8* painted;
+struct OverlayContours {
+  /// A line's rim darkens what lies under it by at most this much, out of 255.
+  static constexpr int rim_coverage = 110;
+
+  const Rgba8* views;
   const ContourMark* marks;
-  uint32_t painted_width;
-  /// The pixel that takes their first.
+  uint32_t views_width;
+  /// The first pixel of the views goes here.
   Rgba8* pixels;
   int width;
 
@@ -242,12 +251,12 @@ struct LayContours {
     const Rgba8 line{static_cast<uint8_t>(mark >> 16), static_cast<uint8_t>(mark >> 8),
                      static_cast<uint8_t>(mark), 255};
     const auto nearness = static_cast<int>(mark >> 24);
-    Rgba8 colour = painted[index];
+    Rgba8 colour = views[index];
     if (nearness > 0)
-      colour =
-          tinted(tinted(colour, {0, 0, 0, 255}, smaller(nearness, 110)), line, larger(2 * nearness - 255, 0));
+      colour = tinted(tinted(colour, {0, 0, 0, 255}, smaller(nearness, rim_coverage)), line,
+                      larger(2 * nearness - 255, 0));
     const auto pixel = static_cast<uint32_t>(index);
-    pixels[static_cast<size_t>(pixel / painted_width) * width + pixel % painted_width] = colour;
+    pixels[static_cast<size_t>(pixel / views_width) * width + pixel % views_width] = colour;
   }
 };
 

@@ -17,7 +17,7 @@ ISOLENS_SHARED Rgba8 plain_colour(const Float3& colour) {
   return {byte(colour.x), byte(colour.y), byte(colour.z)};
 }
 
-/// To and from the place of a fragment's normal.
+/// These store a colour in the place of a fragment's normal, and read it back.
 ISOLENS_SHARED uint32_t pack_colour(Rgba8 colour) {
   return colour.red | colour.green << 8 | colour.blue << 16;
 }
@@ -26,7 +26,7 @@ ISOLENS_SHARED Rgba8 unpack_colour(uint32_t packed) {
           static_cast<uint8_t>(packed >> 16)};
 }
 
-/// From deep blue through teal to yellow, growing lighter all the way.
+/// The ramp runs from deep blue through teal to yellow, growing lighter all the way.
 ISOLENS_SHARED Rgba8 ramp_colour(float share) {
   share = clamped(share, 0.0F, 1.0F);
   return plain_colour(
@@ -44,11 +44,11 @@ ISOLENS_SHARED uint32_t drawn_colour(Inspection inspection, uint32_t primitive, 
   return scrambled >> 8 | 0x303030U;
 }
 
-/// For a viewport of one sample.
+/// An element is a pixel, and the viewport has one sample for each.
 struct InspectPixel {
   Shading shading;
   Inspection inspection;
-  /// Counted from 0.
+  /// Layers are counted from 0.
   int layer;
   /// The ends of the depth ramp.
   float near_depth, far_depth;
@@ -72,7 +72,7 @@ struct InspectPixel {
     if (inspection == Inspection::depth)
       return ramp_colour((far_depth - fragment.depth) / (far_depth - near_depth));
     const Float3 normal = unpack_normal(fragment.normal);
-    // As in a normal map: red to the right, green up, blue toward the eye.
+    // As in a normal map, red points to the right, green up, and blue toward the eye.
     if (inspection == Inspection::normal)
       return plain_colour(Float3{1 - normal.x, 1 + normal.y, 1 - normal.z} * 0.5F);
     const Float3 lit = light(normal, (fragment.side & 1) != 0, shading.materials[fragment.side / 2].colour);

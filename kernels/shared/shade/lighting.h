@@ -14,9 +14,9 @@ ISOLENS_SHARED Float3 interpolated_normal(const Float3* normals, const Face& fac
   return interpolated_normal(normals[face.x], normals[face.y], normals[face.z], bary);
 }
 
-/// Any length of vector, as two 16-bit coordinates on an unfolded octahedron.
+/// Packs a vector of any length as two 16-bit coordinates on an unfolded octahedron.
 ISOLENS_SHARED uint32_t pack_normal(const Float3& normal) {
-  const float scale = 1 / larger(fabsf(normal.x) + fabsf(normal.y) + fabsf(normal.z), 1e-30F);
+  const float scale = 1 / larger(fabsf(normal.x) + fabsf(normal.y) + fabsf(normal.z), least_divisor);
   const auto coordinate = [&](float own, float other) {
     const float unfolded = normal.z > 0 ? copysignf(1 - fabsf(other * scale), own) : own * scale;
     return static_cast<uint32_t>(static_cast<int>(clamped(unfolded, -1.0F, 1.0F) * 32767 + 32767.5F));
@@ -24,7 +24,7 @@ ISOLENS_SHARED uint32_t pack_normal(const Float3& normal) {
   return coordinate(normal.x, normal.y) | coordinate(normal.y, normal.x) << 16;
 }
 
-/// Packed, and turned to the side that is seen.
+/// Packs a normal that is turned to the side that is seen.
 ISOLENS_SHARED uint32_t facing_normal(const Float3& normal, bool is_back_face) {
   return pack_normal(normal * (is_back_face ? -1.0F : 1.0F));
 }
@@ -37,8 +37,8 @@ ISOLENS_SHARED Float3 unpack_normal(uint32_t packed) {
   return normalised({x - copysignf(fold, x), y - copysignf(fold, y), z});
 }
 
-/// A warm key light from the upper left, a cool fill from the right, a rim from behind, and a little sky.
-/// `Real` is float, or Dual for the derivatives. The normal has unit length.
+/// There is a warm key light from the upper left, a cool fill from the right, a rim from behind, and a little
+/// sky. `Real` is float, or Dual for the derivatives. The normal has unit length.
 template <class Real>
 ISOLENS_SHARED Vec3<Real> light(const Vec3<Real>& normal, bool is_back_face, const Vec3<Real>& colour) {
   using Vector = Vec3<Real>;
@@ -55,7 +55,7 @@ ISOLENS_SHARED Vec3<Real> light(const Vec3<Real>& normal, bool is_back_face, con
                          Vector{0.03F, 0.035F, 0.045F} * sky + Vector{0.022F, 0.02F, 0.02F} +
                          Vector{0.2F, 0.24F, 0.3F} * rim;
 
-  // Halfway between the key light and the eye.
+  // This direction lies halfway between the key light and the eye.
   const Real sheen = squared(squared(squared(lit_from({0.2515F, 0.3172F, -0.9144F}))));
   const Real gloss = 0.025F * sheen + 0.13F * squared(squared(squared(larger<Real>(sheen, 0.001F))));
   const Vector reflected = Vector{gloss, gloss, gloss} + Vector{0.1F, 0.12F, 0.15F} * rim;

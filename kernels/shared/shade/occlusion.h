@@ -9,9 +9,9 @@
 namespace isolens::kernels {
 
 struct OcclusionCell {
-  /// Infinite where nothing solid is.
+  /// The depth is infinite where nothing solid is.
   float depth;
-  /// From 0 in the open to 1 in a pit.
+  /// It runs from 0 in the open to 1 in a pit.
   float shadow;
 };
 
@@ -19,7 +19,7 @@ struct OcclusionGrid {
   int columns = 0, rows = 0;
   /// Cell (c, r) is pixel (c * stride, r * stride).
   int stride = 1;
-  /// Of cells.
+  /// These are the rays through the cells.
   ViewRays rays;
 
   ISOLENS_SHARED size_t cell_count() const { return static_cast<size_t>(columns) * rows; }
@@ -59,9 +59,9 @@ struct FindHorizons {
   const float* depths;
   const uint32_t* normals;
   OcclusionCell* cells;
-  /// In NDC: what is further away casts no shadow.
+  /// What lies further away than this, in NDC, casts no shadow.
   float reach;
-  /// For each place in the pattern, the cells along one direction. The others are quarter turns of it.
+  /// Each place in the pattern has the cells along one direction. The others are quarter turns of it.
   Step paths[pattern_side * pattern_side][steps];
 
   ISOLENS_SHARED void operator()(size_t cell) const {
@@ -93,7 +93,7 @@ struct FindHorizons {
   }
 };
 
-/// Along one axis, among the cells that lie near a cell's tangent plane.
+/// Blurs along one axis, among the cells that lie near a cell's tangent plane.
 struct BlurOcclusion {
   OcclusionGrid grid;
   const uint32_t* normals;
@@ -102,6 +102,7 @@ struct BlurOcclusion {
   int across, down;
 
   ISOLENS_SHARED void operator()(size_t cell) const {
+    // A cell further from the plane than this many cells are wide belongs to another surface.
     constexpr float cells_off_plane = 4;
     const OcclusionCell own = from[cell];
     to[cell] = own;
@@ -129,7 +130,7 @@ struct BlurOcclusion {
   }
 };
 
-/// From the four cells around a pixel, each counting less the more its depth differs.
+/// Interpolates among the four cells around a pixel. Each counts less the more its depth differs.
 ISOLENS_SHARED float shadow_at(const OcclusionGrid& grid, const OcclusionCell* cells, int column, int row,
                                float depth) {
   const float per_stride = 1 / static_cast<float>(grid.stride);
@@ -139,12 +140,16 @@ ISOLENS_SHARED float shadow_at(const OcclusionGrid& grid, const OcclusionCell* c
   const int top = smaller(static_cast<int>(y), grid.rows - 1);
   const int right = smaller(left + 1, grid.columns - 1);
   const int bottom = smaller(top + 1, grid.rows - 1);
-  const float across = clamped(x - static_cast<float>(left), 0.02F, 0.98F);
-  const float down = clamped(y - static_cast<float>(top), 0.02F, 0.98F);
+  // Each cell keeps this share, so that it can stand in when the nearest lies on another surface.
+  constexpr float least_share = 0.02F;
+  constexpr float most_share = 0.98F;
+  const float across = clamped(x - static_cast<float>(left), least_share, most_share);
+  const float down = clamped(y - static_cast<float>(top), least_share, most_share);
   const float per_length = 0.5F / (grid.rays.step * grid.rays.unit_at(depth));
   float sum = 0;
   // What no cell resembles stays in the open.
-  float weights = 1e-4F;
+  constexpr float open_weight = 1e-4F;
+  float weights = open_weight;
   const auto add = [&](const OcclusionCell& cell, float share) {
     const float gap = (cell.depth - depth) * per_length;
     const float weight = share / (1 + gap * gap);

@@ -1,4 +1,4 @@
-// From a pixel's lit fragments to its sRGB value.
+// Turns a pixel's lit fragments into its sRGB value.
 #pragma once
 
 #include "kernels/shared/maths/elementary.h"
@@ -6,11 +6,11 @@
 
 namespace isolens::kernels {
 
-/// What the `norm` compositor divides by, at the least.
+/// The `norm` compositor never divides by less than this.
 inline constexpr float least_alpha_sum = 1e-4F;
 
 ISOLENS_SHARED float fragment_alpha(const Fragment& fragment, const Material& material) {
-  return static_cast<float>(fragment.alpha) / 65535 * material.opacity;
+  return static_cast<float>(fragment.alpha) / opaque_alpha * material.opacity;
 }
 
 /// One sample's layers, from front to back. A layer with no alpha changes nothing.
@@ -27,21 +27,22 @@ struct LayerStack {
   }
 
   ISOLENS_SHARED float coverage() const { return 1 - clear; }
-  /// Premultiplied by the coverage.
+  /// The colour is premultiplied by the coverage.
   ISOLENS_SHARED Float3 colour(Compositor compositor) const {
     return sum * (compositor == Compositor::norm ? coverage() / larger(alpha_sum, least_alpha_sum) : 1.0F);
   }
 };
 
-/// For a sample that uses every layer shown: whether enough light is left to show that more lie behind.
+/// For a sample that uses every layer shown, tells whether enough light is left to show that more lie behind.
 ISOLENS_SHARED bool lacks_layers(const Shading& shading, const Fragment* front, float clear) {
+  // Less light than this changes a pixel too little to be worth another layer.
   constexpr float noticeable = 1.0F / 32;
   if (clear < noticeable) return false;
   return shading.shown_layers >= shading.viewport.layers ||
          is_finite(front[shading.shown_layers * shading.viewport.sample_count()].depth);
 }
 
-/// From 0 to 1. Halves round up, since truncation vectorises where lrintf does not.
+/// The share runs from 0 to 1. Halves round up, since truncation vectorises where lrintf does not.
 ISOLENS_SHARED uint8_t to_byte(float share) {
   const float raised = share * 255 + 0.5F;
   return static_cast<uint8_t>(static_cast<int>(raised));
@@ -67,7 +68,7 @@ ISOLENS_SHARED Rgba8 blend_pixel(const Float3& sum, float covered, int samples, 
   const auto count = static_cast<float>(samples);
   const float behind = (count - covered) * backdrop.alpha;
   const float weight = covered + behind;
-  const Float3 colour = (sum + backdrop.colour * behind) * (1 / larger(weight, 1e-30F));
+  const Float3 colour = (sum + backdrop.colour * behind) * (1 / larger(weight, least_divisor));
   return {encode_srgb(colour.x), encode_srgb(colour.y), encode_srgb(colour.z), to_byte(weight / count)};
 }
 

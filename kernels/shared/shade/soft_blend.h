@@ -12,7 +12,7 @@ ISOLENS_SHARED void for_each_slot(const Layers& layers, size_t pixel, Visit visi
     visit(slot, layers.index[slot] >= 0);
 }
 
-/// sigmoid(-dists / sigma), and one minus it, each without cancellation.
+/// Holds sigmoid(-dists / sigma) and one minus that, each found without cancellation.
 struct Presence {
   float present, absent;
 
@@ -56,7 +56,8 @@ struct SilhouetteBackward {
 struct SoftmaxPixel {
   static constexpr float epsilon = 1e-10F;
 
-  /// Used only when the background's weight is at its floor, where some face is nearer than the far depth.
+  /// It is used only when the background's weight is at its floor, where some face is nearer than the far
+  /// depth.
   size_t nearest_slot = 0;
   float largest_nearness = epsilon;
   float background_weight = 0;

@@ -8,11 +8,12 @@
 namespace isolens::kernels {
 
 /// Where a batch's colour comes from.
-struct Paint {
+struct ColourSource {
   enum class Kind : uint8_t { material, along_x, distance, volume, slice };
 
   Kind kind = Kind::material;
-  /// From view space: to the value, to a vector whose length is the value, or to a texture's voxels.
+  /// These take a point in view space to the value, to a vector whose length is the value, or to a texture's
+  /// voxel coordinates.
   LinearForm x, y, z;
   int texture = 0;
   bool is_periodic = false;
@@ -21,14 +22,14 @@ struct Paint {
   /// How much occlusion darkens it.
   float occlusion = 0;
 
-  bool operator==(const Paint&) const = default;
+  bool operator==(const ColourSource&) const = default;
 };
 
 struct Effects {
-  /// Of pixels.
+  /// These are the rays through the pixels.
   ViewRays rays;
   float silhouettes = 0;
-  /// In pixels. A band of an image needs as many more rows on either side.
+  /// The width is in pixels. A band of an image needs as many more rows on either side.
   int line_width = 0;
   float depth_cue = 0;
   /// Where the haze begins, and one over the distance in which it thickens.
@@ -40,7 +41,7 @@ struct Effects {
 inline constexpr int ramp_steps = 64;
 inline constexpr int max_textures = 4;
 
-/// In linear light.
+/// A colour map, sampled at even steps, in linear light.
 struct Ramp {
   Float3 colours[ramp_steps + 1];
 
@@ -53,8 +54,8 @@ struct Ramp {
 
 struct Style {
   Effects effects;
-  /// One for each batch.
-  const Paint* paints = nullptr;
+  /// There is one for each batch.
+  const ColourSource* colour_sources = nullptr;
   Voxels textures[max_textures];
   Ramp map, greys;
   OcclusionGrid grid;
@@ -62,31 +63,32 @@ struct Style {
 };
 
 /// A fragment's colour before it is lit, and what becomes of it afterwards.
-struct Finish {
+struct Appearance {
   Float3 colour{};
   float alpha = 0;
-  /// 1 or 0.
+  /// It is 1 for a fragment that is lit, and 0 for one that keeps its colour.
   float lit = 1;
   float brightness = 1;
   float haze = 0;
 };
 
 /// Where a texture has no value, the colour is a neutral grey.
-ISOLENS_SHARED Float3 painted_colour(const Style& style, const Paint& paint, const Float3& in_view) {
-  const Float3 place{paint.x(in_view), paint.y(in_view), paint.z(in_view)};
+ISOLENS_SHARED Float3 source_colour(const Style& style, const ColourSource& source, const Float3& in_view) {
+  const Float3 place{source.x(in_view), source.y(in_view), source.z(in_view)};
   float value = place.x;
-  if (paint.kind == Paint::Kind::distance) value = sqrtf(dot(place, place));
-  if (paint.kind >= Paint::Kind::volume)
-    value = interpolated_value(style.textures[paint.texture], place, paint.is_periodic);
-  const float share = (value - paint.low) * paint.scale;
-  if (paint.kind == Paint::Kind::slice) return style.greys.at(share);
+  if (source.kind == ColourSource::Kind::distance) value = sqrtf(dot(place, place));
+  if (source.kind >= ColourSource::Kind::volume)
+    value = interpolated_value(style.textures[source.texture], place, source.is_periodic);
+  const float share = (value - source.low) * source.scale;
+  if (source.kind == ColourSource::Kind::slice) return style.greys.at(share);
   return is_nan(value) ? Float3{0.3F, 0.3F, 0.3F} : style.map.at(share);
 }
 
-/// From 0 to 1: how far the depths on two opposite sides fall behind a plane through the front fragment. A
-/// slope alone, however steep, gives 0.
+/// Tells, from 0 to 1, how far the depths on two opposite sides fall behind a plane through the front
+/// fragment. A slope alone, however steep, gives 0.
 ISOLENS_SHARED float edge_strength(const Effects& effects, const Viewport& viewport, const Fragment* front,
                                    int column, int row) {
+  // A step in depth begins to count as an edge at this size, in NDC units.
   constexpr float least_gap = 0.025F;
   const int width = effects.line_width;
   const int row_step = width * viewport.rect.width();
@@ -98,40 +100,46 @@ ISOLENS_SHARED float edge_strength(const Effects& effects, const Viewport& viewp
   return clamped(gap / (least_gap * effects.rays.unit_at(front->depth)) - 1, 0.0F, 1.0F);
 }
 
-/// `finish` holds the material's colour and the fragment's alpha.
+/// `appearance` holds the material's colour and the fragment's alpha.
 ISOLENS_SHARED void apply_style(const Shading& shading, const Fragment* fragment, int column, int row,
-                                bool is_front, Finish& finish) {
+                                bool is_front, Appearance& appearance) {
   const Style& style = *shading.style;
   const Effects& effects = style.effects;
-  const Paint& paint = style.paints[fragment->side / 2];
+  const ColourSource& source = style.colour_sources[fragment->side / 2];
   const float depth = fragment->depth;
-  if (paint.kind != Paint::Kind::material)
-    finish.colour = painted_colour(style, paint, effects.rays.position(column, row, depth));
-  if (paint.kind == Paint::Kind::slice) {
-    finish.lit = 0;
+  if (source.kind != ColourSource::Kind::material)
+    appearance.colour = source_colour(style, source, effects.rays.position(column, row, depth));
+  if (source.kind == ColourSource::Kind::slice) {
+    appearance.lit = 0;
     return;
   }
-  if (paint.occlusion > 0) {
+  if (source.occlusion > 0) {
+    // Shadows are strengthened, but some light reaches even the deepest pit.
+    constexpr float shadow_gain = 1.5F;
+    constexpr float least_open = 0.15F;
     const float shadow = shadow_at(style.grid, style.cells, column, row, depth);
-    const float open = larger(1 - 1.5F * paint.occlusion * shadow, 0.15F);
+    const float open = larger(1 - shadow_gain * source.occlusion * shadow, least_open);
     // Open places gain a little, so that the picture as a whole stays about as bright.
-    finish.brightness = open * open * open * (1 + 0.2F * paint.occlusion);
+    constexpr float open_gain = 0.2F;
+    appearance.brightness = open * open * open * (1 + open_gain * source.occlusion);
   }
-  if (is_front && effects.silhouettes > 0 && fragment->alpha == 65535) {
+  if (is_front && effects.silhouettes > 0 && fragment->alpha == opaque_alpha) {
     const float edge = effects.silhouettes * edge_strength(effects, shading.viewport, fragment, column, row);
-    finish.brightness *= (1 - edge) * (1 - edge);
-    finish.alpha += (1 - finish.alpha) * smaller(2 * finish.alpha, 1.0F) * edge;
+    appearance.brightness *= (1 - edge) * (1 - edge);
+    appearance.alpha += (1 - appearance.alpha) * smaller(2 * appearance.alpha, 1.0F) * edge;
   }
   const float far = clamped((depth - effects.haze_start) * effects.haze_rate, 0.0F, 1.0F);
-  finish.haze = effects.depth_cue * far * far * (3 - 2 * far);
+  appearance.haze = effects.depth_cue * far * far * (3 - 2 * far);
 }
 
-/// With no branch, so that it vectorises.
-ISOLENS_SHARED Float3 finished_colour(const Finish& finish, const Float3& lit, const Backdrop& backdrop) {
-  const Float3 own = (lit * finish.lit + finish.colour * (1 - finish.lit)) * finish.brightness;
-  // Mixed as the eye sees it: in linear light a thin white haze would wash everything out.
+/// It has no branch, so that it vectorises.
+ISOLENS_SHARED Float3 styled_colour(const Appearance& appearance, const Float3& lit,
+                                    const Backdrop& backdrop) {
+  const Float3 own =
+      (lit * appearance.lit + appearance.colour * (1 - appearance.lit)) * appearance.brightness;
+  // They are mixed as the eye sees them, since in linear light a thin white haze would wash everything out.
   const auto hazed = [&](float near, float far) {
-    const float root = sqrtf(near) + (sqrtf(far) - sqrtf(near)) * finish.haze;
+    const float root = sqrtf(near) + (sqrtf(far) - sqrtf(near)) * appearance.haze;
     return root * root;
   };
   return {hazed(own.x, backdrop.colour.x), hazed(own.y, backdrop.colour.y), hazed(own.z, backdrop.colour.z)};

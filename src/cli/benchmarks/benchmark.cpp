@@ -11,7 +11,7 @@
 
 #include "base/errors.h"
 #include "cli/benchmarks/fragment_stages.h"
-#include "kernels/shared/element_job.h"
+#include "kernels/shared/filters/read_memory.h"
 #include "kernels/shared/maths/elementary.h"
 #include "render/draw/kernel_inputs.h"
 #include "render/pipeline.h"

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "kernels/shared/element_job.h"
+#include "kernels/shared/shade/feather.h"
+#include "kernels/shared/shade/inspect.h"
 
 namespace isolens {
 namespace {

@@ -10,7 +10,7 @@
 
 namespace isolens {
 
-using kernels::Paint;
+using kernels::ColourSource;
 using kernels::ramp_steps;
 using kernels::Style;
 
@@ -56,9 +56,9 @@ const Style* DeviceStyle::load(const StyleInputs& inputs, const OcclusionMap& oc
       style_.map.colours[step] = map_colour(inputs.map, 1.0 * step / ramp_steps);
   }
 
-  const size_t first_paint = sizeof(Style) + skipped * sizeof(Paint);
-  std::vector<std::byte> bytes(first_paint + inputs.paints.size() * sizeof(Paint));
-  style_.paints = reinterpret_cast<const Paint*>(block_.reserve(bytes.size()) + sizeof(Style));
+  const size_t first_paint = sizeof(Style) + skipped * sizeof(ColourSource);
+  std::vector<std::byte> bytes(first_paint + inputs.paints.size() * sizeof(ColourSource));
+  style_.colour_sources = reinterpret_cast<const ColourSource*>(block_.reserve(bytes.size()) + sizeof(Style));
   style_.effects = inputs.effects;
   style_.grid = occlusion.grid();
   style_.cells = occlusion.cells();

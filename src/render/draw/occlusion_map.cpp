@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/shared/element_job.h"
 #include "kernels/shared/maths/elementary.h"
 
 namespace isolens {

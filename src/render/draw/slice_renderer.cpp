@@ -5,7 +5,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-#include "kernels/shared/element_job.h"
+#include "kernels/shared/shade/flat_slice.h"
 #include "render/marks/slice_labels.h"
 #include "render/to_kernel.h"
 #include "volume/slice_plane.h"
@@ -123,26 +123,26 @@ void SliceRenderer::paint_greys(const Scene& scene, const PixelRect& rect) {
   const kernels::PixelGrid<Colour> pixels{greys_.reserve(rect.area()), rect};
   // With no voxels it paints its ground.
   backend_.for_each(rect.area(),
-                    {kernels::PaintSlice{.ground = dividing_line, .rect = rect, .pixels = pixels}});
+                    {kernels::DrawSlice{.background = dividing_line, .rect = rect, .pixels = pixels}});
   for (const SliceView& view : slice_views(scene)) {
     const PixelRect part = view.rect.overlap(rect);
     if (part.empty()) continue;
     const double voxels_per_pixel = std::max(glm::length(view.to_plane[0]), glm::length(view.to_plane[1]));
     backend_.for_each(
         part.area(),
-        {kernels::PaintSlice{.plane = plane_for(view.across.axis),
-                             .first = slice_axis(scene, view, 0),
-                             .second = slice_axis(scene, view, 1),
-                             .black = scene.slices.window.x,
-                             .white = scene.slices.window.y,
-                             .interpolates = !grey_inputs_.holds_labels,
-                             .samples_a_side = static_cast<int>(
-                                 std::clamp(std::round(voxels_per_pixel), 1.0, most_samples_a_side)),
-                             .cursor_half_width = static_cast<float>(std::ceil(view.text_height / 16) / 2),
-                             .cursor_gap = static_cast<float>(view.text_height),
-                             .ground = ground,
-                             .rect = part,
-                             .pixels = pixels}});
+        {kernels::DrawSlice{.plane = plane_for(view.across.axis),
+                            .first = slice_axis(scene, view, 0),
+                            .second = slice_axis(scene, view, 1),
+                            .black = scene.slices.window.x,
+                            .white = scene.slices.window.y,
+                            .interpolates = !grey_inputs_.holds_labels,
+                            .samples_a_side = static_cast<int>(
+                                std::clamp(std::round(voxels_per_pixel), 1.0, most_samples_a_side)),
+                            .cursor_half_width = static_cast<float>(std::ceil(view.text_height / 16) / 2),
+                            .cursor_gap = static_cast<float>(view.text_height),
+                            .background = ground,
+                            .rect = part,
+                            .pixels = pixels}});
   }
 }
 
@@ -188,9 +188,9 @@ void SliceRenderer::paint(SurfaceCache& surfaces, const Scene& scene, int top, i
       if (is_fitted(scene.slices)) labels_.queue(backend_, rect, greys_.data());
     }
     if (!has_marks) trace_contours(surfaces, scene, rect);
-    backend_.for_each(rect.area(),
-                      {kernels::LayContours{greys_.data(), marks_.data(), static_cast<uint32_t>(rect.width()),
-                                            pixels + rect.left, scene.width}});
+    backend_.for_each(rect.area(), {kernels::OverlayContours{greys_.data(), marks_.data(),
+                                                             static_cast<uint32_t>(rect.width()),
+                                                             pixels + rect.left, scene.width}});
     // Magnified contours run through the labels' places.
     if (!is_fitted(scene.slices)) labels_.queue(backend_, {0, rect.top, scene.width, rect.bottom}, pixels);
   });

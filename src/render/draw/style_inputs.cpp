@@ -12,7 +12,7 @@
 namespace isolens {
 namespace {
 
-using kernels::Paint;
+using kernels::ColourSource;
 
 constexpr int colour_texture = 0;
 constexpr int first_plane_texture = 1;
@@ -27,7 +27,7 @@ double solidity(const Scene& scene, const ScenePart& part) {
 }
 
 /// The rows of `from_view` become the paint's three forms.
-Paint paint_of(Paint::Kind kind, const glm::dmat4& from_view, const glm::dvec2& range) {
+ColourSource paint_of(ColourSource::Kind kind, const glm::dmat4& from_view, const glm::dvec2& range) {
   const glm::dmat4 rows = glm::transpose(from_view);
   const double length = range.y - range.x;
   return {.kind = kind,
@@ -38,7 +38,7 @@ Paint paint_of(Paint::Kind kind, const glm::dmat4& from_view, const glm::dvec2& 
           .scale = static_cast<float>(std::clamp(1 / length, -1e37, 1e37))};
 }
 
-Paint mapped_paint(const Scene& scene, const glm::dmat4& view_to_world) {
+ColourSource mapped_paint(const Scene& scene, const glm::dmat4& view_to_world) {
   const Colouring& colouring = scene.colouring;
   glm::dmat4 from_world(1);
   switch (colouring.by) {
@@ -47,26 +47,27 @@ Paint mapped_paint(const Scene& scene, const glm::dmat4& view_to_world) {
       from_world = glm::dmat4(0);
       from_world[2].x = 1;
       from_world[3].x = -colouring.range.x;
-      return paint_of(Paint::Kind::along_x, from_world * view_to_world, colouring.range - colouring.range.x);
+      return paint_of(ColourSource::Kind::along_x, from_world * view_to_world,
+                      colouring.range - colouring.range.x);
     case ColourBy::radius:
       from_world[3] = glm::dvec4(-bounding_sphere(scene).centre, 1);
-      return paint_of(Paint::Kind::distance, from_world * view_to_world, colouring.range);
+      return paint_of(ColourSource::Kind::distance, from_world * view_to_world, colouring.range);
     case ColourBy::volume:
       from_world = glm::inverse(scene.volumes.at(colouring.volume)->index_to_world);
-      return paint_of(Paint::Kind::volume, from_world * view_to_world, colouring.range);
+      return paint_of(ColourSource::Kind::volume, from_world * view_to_world, colouring.range);
     case ColourBy::none:
       break;
   }
   return {};
 }
 
-Paint plane_paint(const Scene& scene, const Prop& plane, const glm::dmat4& view_to_world) {
+ColourSource plane_paint(const Scene& scene, const Prop& plane, const glm::dmat4& view_to_world) {
   const glm::ivec2 across = axes_across(plane.axis);
   glm::dmat4 to_plane(0);
   to_plane[across.x].x = to_plane[across.y].y = 1;
-  Paint paint =
-      paint_of(Paint::Kind::slice, to_plane * glm::inverse(plane.volume->index_to_world) * view_to_world,
-               scene.slices.window);
+  ColourSource paint =
+      paint_of(ColourSource::Kind::slice,
+               to_plane * glm::inverse(plane.volume->index_to_world) * view_to_world, scene.slices.window);
   paint.texture = first_plane_texture + plane.axis;
   return paint;
 }
@@ -122,20 +123,21 @@ StyleInputs style_inputs(const Scene& scene) {
   StyleInputs inputs{.effects = effects_of(scene, lens), .map = scene.colouring.map};
   for (const ScenePart& part : scene_parts(scene)) {
     const bool lies_on_surface = scene.mode == DrawMode::both && part.primitive == kernels::Primitive::points;
-    Paint& paint = inputs.paints.emplace_back();
+    ColourSource& paint = inputs.paints.emplace_back();
     if (scene.surfaces[part.surface].mapped && !lies_on_surface) paint = mapped_paint(scene, view_to_world);
     paint.occlusion = static_cast<float>(occlusion * solidity(scene, part));
-    if (paint.kind != Paint::Kind::volume) continue;
+    if (paint.kind != ColourSource::Kind::volume) continue;
     inputs.textures[colour_texture] = {scene.volumes[scene.colouring.volume], scene.colouring.frame};
     paint.is_periodic = inputs.textures[colour_texture].volume->is_periodic;
   }
   for (const Prop& prop : scene_props(scene)) {
-    Paint& paint = inputs.paints.emplace_back(Paint{.occlusion = static_cast<float>(occlusion)});
+    ColourSource& paint =
+        inputs.paints.emplace_back(ColourSource{.occlusion = static_cast<float>(occlusion)});
     if (prop.kind != Prop::Kind::plane) continue;
     paint = plane_paint(scene, prop, view_to_world);
     inputs.textures[paint.texture] = {prop.volume, sliced_frame(scene), prop.axis, prop.number};
   }
-  const auto is_plain = [](const Paint& paint) { return paint == Paint{}; };
+  const auto is_plain = [](const ColourSource& paint) { return paint == ColourSource{}; };
   return scene.look == Look{} && std::ranges::all_of(inputs.paints, is_plain) ? StyleInputs{} : inputs;
 }
 

@@ -25,7 +25,7 @@ struct TextureSource {
 struct StyleInputs {
   kernels::Effects effects;
   /// One for each batch; none when lighting is all that the fragments get.
-  std::vector<kernels::Paint> paints;
+  std::vector<kernels::ColourSource> paints;
   std::array<TextureSource, kernels::max_textures> textures;
   ColourMap map = ColourMap::ocean;
 

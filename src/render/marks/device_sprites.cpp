@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "kernels/shared/element_job.h"
+#include "kernels/shared/shade/blend_sprite.h"
 
 namespace isolens {
 

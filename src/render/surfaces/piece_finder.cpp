@@ -6,7 +6,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-#include "kernels/shared/element_job.h"
+#include "kernels/shared/filters/pieces.h"
 #include "render/to_kernel.h"
 #include "render/voxels/prepared_voxels.h"
 

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/chunks.h"
-#include "kernels/shared/element_job.h"
 #include "render/voxels/gaussian.h"
 
 namespace isolens {

@@ -1,11 +1,12 @@
 // Small steps that a warp takes together.
 #pragma once
 
-#include <cstdint>
+#include <type_traits>
+
+#include "kernels/cuda/kernel.h"
 
 namespace isolens::kernels::cuda {
 
-inline constexpr int warp_size = 32;
 inline constexpr unsigned all_lanes = 0xffffffffU;
 
 __device__ __forceinline__ int lane_index() { return static_cast<int>(threadIdx.x) % warp_size; }
@@ -31,9 +32,10 @@ __device__ __forceinline__ void copy_by_warp(float* to, const float* from, uint3
 }
 
 /// The sum over this lane and those before it.
-__device__ __forceinline__ uint32_t warp_inclusive_sum(uint32_t value) {
+template <class T = uint32_t>
+__device__ __forceinline__ T warp_inclusive_sum(std::type_identity_t<T> value) {
   for (int step = 1; step < warp_size; step *= 2) {
-    const uint32_t earlier = __shfl_up_sync(all_lanes, value, step);
+    const T earlier = __shfl_up_sync(all_lanes, value, step);
     if (lane_index() >= step) value += earlier;
   }
   return value;
@@ -42,6 +44,12 @@ __device__ __forceinline__ uint32_t warp_inclusive_sum(uint32_t value) {
 template <class T>
 __device__ __forceinline__ T from_last_lane(T value) {
   return __shfl_sync(all_lanes, value, warp_size - 1);
+}
+
+/// Gives every lane the sum over all lanes.
+template <class T>
+__device__ __forceinline__ T warp_sum(T value) {
+  return from_last_lane(warp_inclusive_sum<T>(value));
 }
 
 /// The position of the set bit that has `rank` set bits below it.

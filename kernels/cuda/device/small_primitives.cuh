@@ -1,14 +1,13 @@
 // Coverage and depth of small faces and points. Each lane finds the samples that one primitive covers, and
 // the warp then shares all those out evenly, since depths and atomics are where the time goes.
-#include "kernels/cuda/depth_limits.cuh"
-#include "kernels/cuda/record_hit.cuh"
-#include "kernels/cuda/small_shapes.cuh"
-#include "kernels/cuda/warp.cuh"
+#pragma once
+
+#include "kernels/cuda/device/depth_limits.cuh"
+#include "kernels/cuda/device/record_hit.cuh"
+#include "kernels/cuda/device/small_shapes.cuh"
+#include "kernels/cuda/device/warp.cuh"
 
 namespace isolens::kernels::cuda {
-namespace {
-
-constexpr int threads_per_block = 128;
 
 /// The kernels are compiled for each of these.
 enum class Case : uint8_t { one_sample_one_layer, one_layer, layered };
@@ -16,24 +15,25 @@ enum class Case : uint8_t { one_sample_one_layer, one_layer, layered };
 /// The covered samples of a warp's primitives.
 template <class Depth>
 struct SampleQueue {
-  static constexpr uint32_t capacity = warp_size * sprite_width * sprite_height;
+  static constexpr uint32_t capacity = warp_size * stamp_width * stamp_height;
 
   struct alignas(16) Owner {
     Depth depth;
-    /// Of the first sample of its bounds.
+    /// The offset and position are those of the first sample of its bounds.
     uint32_t offset;
     Float2 position;
   };
 
   Owner owners[warp_size];
-  /// From the lowest bit: the column in its sprite (3), the row (4), the sprite's column (1), and the lane.
+  /// From its lowest bit, an entry holds the column in its stamp (3 bits), the row (4), the stamp's column
+  /// (1), and the lane.
   uint16_t entries[capacity];
 
   __device__ __forceinline__ void push(uint32_t place, int left, int top, uint32_t covered) {
-    const uint32_t sprite = lane_index() << 8 | left << 4 | top << 3;
+    const uint32_t stamp = lane_index() << 8 | left << 4 | top << 3;
     for (uint16_t* entry = entries + place; covered != 0; ++entry) {
       const int bit = 31 - __clz(static_cast<int>(covered));
-      *entry = static_cast<uint16_t>(sprite | bit);
+      *entry = static_cast<uint16_t>(stamp | bit);
       covered ^= 1U << bit;
     }
   }
@@ -60,7 +60,7 @@ template <Case Kind, class Shape>
 __device__ __forceinline__ void draw_together(const RasterWork& work, const Shape& shape, bool is_drawn,
                                               uint32_t first_primitive) {
   using Queue = SampleQueue<typename Shape::Depth>;
-  __shared__ Queue queues[threads_per_block / warp_size];
+  __shared__ Queue queues[warps_per_block];
   if (__any_sync(all_lanes, is_drawn) == 0) return;
   const Screen& screen = work.screen;
   Queue& queue = queues[warp_in_block()];
@@ -78,21 +78,20 @@ __device__ __forceinline__ void draw_together(const RasterWork& work, const Shap
     uint32_t count = 0;
     int left = 0;
     int top = 0;
-    // Until every lane is past its last sprite, or the next ones find no room.
+    // This goes on until every lane is past its last stamp, or the next ones find no room.
     for (bool has_more = true; has_more; count = 0) {
       while ((has_more = __any_sync(all_lanes, top < height) != 0)) {
-        const uint32_t covered = top < height
-                                     ? mask_of({left, top, smaller(left + sprite_width, area.width()),
-                                                smaller(top + sprite_height, height)})
-                                     : 0;
+        const uint32_t covered = top < height ? mask_of({left, top, smaller(left + stamp_width, area.width()),
+                                                         smaller(top + stamp_height, height)})
+                                              : 0;
         const uint32_t end = count + warp_inclusive_sum(__popc(covered));
         if (from_last_lane(end) > Queue::capacity) break;
         queue.push(end - __popc(covered), left, top, covered);
         count = from_last_lane(end);
-        left += sprite_width;
+        left += stamp_width;
         if (left >= area.width()) {
           left = 0;
-          top += sprite_height;
+          top += stamp_height;
         }
       }
       queue.template record_all<Kind>(work, count, first_primitive);
@@ -111,8 +110,7 @@ __device__ __forceinline__ void for_each_warpful(const RasterWork& work, Draw dr
 }
 
 template <Case Kind, class Shape>
-__global__ void __launch_bounds__(threads_per_block, 8)
-    draw_small_faces(const __grid_constant__ RasterWork work) {
+__device__ __forceinline__ void draw_small_faces(const RasterWork& work) {
   const Screen& screen = work.screen;
   for_each_warpful(work, [&](uint32_t first, uint32_t end) {
     const uint32_t face = first + lane_index();
@@ -131,7 +129,7 @@ __global__ void __launch_bounds__(threads_per_block, 8)
   });
 }
 
-__device__ __noinline__ void draw_large_point(const RasterWork& work, uint32_t point) {
+__device__ __noinline__ inline void draw_large_point(const RasterWork& work, uint32_t point) {
   const Screen& screen = work.screen;
   const Disc disc(screen, point);
   for (int index = 0; index < screen.viewport.samples; ++index) {
@@ -141,7 +139,8 @@ __device__ __noinline__ void draw_large_point(const RasterWork& work, uint32_t p
   }
 }
 
-__global__ void __launch_bounds__(threads_per_block, 8) draw_points(const __grid_constant__ RasterWork work) {
+extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
+    draw_points(const __grid_constant__ RasterWork work) {
   for_each_warpful(work, [&](uint32_t first, uint32_t end) {
     const Point point(work.screen, smaller(first + lane_index(), end - 1));
     const bool is_in_view = first + lane_index() < end && may_be_seen(work, point.area, point.disc.depth);
@@ -151,18 +150,24 @@ __global__ void __launch_bounds__(threads_per_block, 8) draw_points(const __grid
   });
 }
 
-auto kernel_for(const Screen& screen) {
-  if (screen.batch.primitive == Primitive::points) return draw_points;
-  if (screen.squared_blur > 0) return draw_small_faces<Case::layered, BlurredFace>;
-  if (screen.viewport.layers > 1) return draw_small_faces<Case::layered, SharpFace>;
-  return screen.viewport.samples > 1 ? draw_small_faces<Case::one_layer, SharpFace>
-                                     : draw_small_faces<Case::one_sample_one_layer, SharpFace>;
+extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
+    draw_plain_faces(const __grid_constant__ RasterWork work) {
+  draw_small_faces<Case::one_sample_one_layer, SharpFace>(work);
 }
 
-}  // namespace
+extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
+    draw_multisampled_faces(const __grid_constant__ RasterWork work) {
+  draw_small_faces<Case::one_layer, SharpFace>(work);
+}
 
-void draw_small_primitives(const Device& device, const RasterWork& work) {
-  kernel_for(work.screen)<<<work.chunk_count, threads_per_block, 0, device.stream()>>>(work);
+extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
+    draw_layered_faces(const __grid_constant__ RasterWork work) {
+  draw_small_faces<Case::layered, SharpFace>(work);
+}
+
+extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
+    draw_blurred_faces(const __grid_constant__ RasterWork work) {
+  draw_small_faces<Case::layered, BlurredFace>(work);
 }
 
 }  // namespace isolens::kernels::cuda

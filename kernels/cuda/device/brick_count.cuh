@@ -1,20 +1,18 @@
 // The passes that read whole bricks of voxels, a warp to a brick.
+#pragma once
+
 #include "kernels/cuda/brick_kernels.h"
-#include "kernels/cuda/warp.cuh"
+#include "kernels/cuda/device/warp.cuh"
 #include "kernels/shared/cubes/brick_count.h"
 
 namespace isolens::kernels::cuda {
-namespace {
-
-constexpr int warps_per_block = 4;
-constexpr int threads_per_block = warps_per_block * warp_size;
 
 /// Calls `visit(z, values)` with this lane's voxel of each row of a slice of the window; the lanes hold
 /// voxels 1 to 32. Voxels outside the volume repeat the nearest one inside.
 template <class Stored, class Visit>
 __device__ __forceinline__ void for_each_window_slice(const BrickGrid& grid, const Stored* voxels,
                                                       Int3 origin, Visit visit) {
-  // So many loads are in flight at once.
+  // The loads of this many slices are in flight at once.
   constexpr int slices_at_once = sizeof(Stored) <= 4 ? 3 : 1;
   const Stored* slice = voxels + grid.offset(grid.nearest_voxel(origin + Int3{1 + lane_index(), 0, 0}));
   const auto has_next = [](int index, int count) { return index >= 0 && index + 1 < count; };
@@ -46,8 +44,8 @@ __device__ __forceinline__ Stored first_of_row(const BrickGrid& grid, const Stor
 }
 
 template <class Stored>
-__global__ void __launch_bounds__(threads_per_block)
-    measure(BrickGrid grid, uint32_t brick_count, const Stored* voxels, BrickRange* ranges) {
+__device__ __forceinline__ void measure_bricks(const BrickGrid& grid, uint32_t brick_count,
+                                               const Stored* voxels, BrickRange* ranges) {
   for (uint32_t brick = warp_in_grid(); brick < brick_count; brick += warps_in_grid()) {
     const Int3 origin = grid.origin(brick);
     auto min = to_comparable(first_of_row(grid, voxels, origin, 0));
@@ -93,7 +91,7 @@ __device__ __forceinline__ void read_window(const Extraction& extraction, const 
     uint32_t votes[window_side];
 #pragma unroll
     for (int y = 0; y < window_side; ++y) votes[y] = __ballot_sync(all_lanes, field.is_high(values[y]));
-    // One branch for all: a predicated store works its address out anew.
+    // One branch serves all the stores, since a predicated store works its address out anew.
     if (lane_index() != 0) return;
 #pragma unroll
     for (int y = 0; y < window_side; ++y) window.votes[z * window_side + y] = votes[y];
@@ -114,7 +112,7 @@ __device__ __forceinline__ void read_window(const Extraction& extraction, const 
 }
 
 template <class Stored>
-__global__ void __launch_bounds__(threads_per_block, 6) count(const __grid_constant__ BrickWork work) {
+__device__ __forceinline__ void count_bricks(const BrickWork& work) {
   __shared__ Window windows[warps_per_block];
   Window& window = windows[warp_in_block()];
   const uint32_t selected = work.counters->selected;
@@ -125,7 +123,8 @@ __global__ void __launch_bounds__(threads_per_block, 6) count(const __grid_const
 
     // Past the capacity a brick is still counted, so that one more attempt is enough.
     BrickSurface* surface = slot < work.slot_capacity ? work.surfaces + slot : nullptr;
-    // Vertices in the low half and faces in the high one: a brick has fewer than 2^16 of either.
+    // Vertices are counted in the low half and faces in the high one, since a brick has fewer than 2^16 of
+    // either.
     uint32_t total = 0;
 #pragma unroll 1
     for (int row = lane_index(); row < brick_rows; row += warp_size) {
@@ -152,23 +151,18 @@ __global__ void __launch_bounds__(threads_per_block, 6) count(const __grid_const
   }
 }
 
-}  // namespace
+/// Counting is held to the registers that let this many blocks share a multiprocessor.
+inline constexpr int resident_counting_blocks = 6;
 
-void measure_bricks(const Device& device, const Voxels& voxels, BrickRange* ranges) {
-  const BrickGrid grid = BrickGrid::of(voxels.dims);
-  with_stored_type(voxels.type, [&](auto stored) {
-    using Stored = decltype(stored);
-    measure<<<device.blocks_for(grid.count(), warps_per_block, 256), threads_per_block, 0, device.stream()>>>(
-        grid, static_cast<uint32_t>(grid.count()), static_cast<const Stored*>(voxels.data), ranges);
-  });
-}
-
-void count_bricks(const Device& device, const BrickWork& work) {
-  const size_t expected = work.slot_capacity != 0 ? work.slot_capacity : work.brick_count;
-  with_stored_type(work.extraction.type, [&](auto stored) {
-    count<decltype(stored)>
-        <<<device.blocks_for(expected, warps_per_block, 128), threads_per_block, 0, device.stream()>>>(work);
-  });
-}
+#define ISOLENS_DEFINE_COUNTING_KERNELS(suffix, Stored)                                     \
+  extern "C" __global__ void __launch_bounds__(threads_per_block) measure_bricks_##suffix(  \
+      BrickGrid grid, uint32_t brick_count, const void* voxels, BrickRange* ranges) {       \
+    measure_bricks(grid, brick_count, static_cast<const Stored*>(voxels), ranges);          \
+  }                                                                                         \
+  extern "C" __global__ void __launch_bounds__(threads_per_block, resident_counting_blocks) \
+      count_bricks_##suffix(const __grid_constant__ BrickWork work) {                       \
+    count_bricks<Stored>(work);                                                             \
+  }
+ISOLENS_STORED_TYPES(ISOLENS_DEFINE_COUNTING_KERNELS)
 
 }  // namespace isolens::kernels::cuda

@@ -3,8 +3,8 @@
 // The warps that draw also keep it up to date. Depths only ever fall, so a stale limit is merely less sharp.
 #pragma once
 
+#include "kernels/cuda/device/warp.cuh"
 #include "kernels/cuda/raster_kernels.h"
-#include "kernels/cuda/warp.cuh"
 
 namespace isolens::kernels::cuda {
 
@@ -34,7 +34,7 @@ __device__ __forceinline__ void refresh_some_limits(const RasterWork& work) {
   if (lane_index() % limit_side == 0) work.limits[square] = farthest;
 }
 
-/// For a primitive that has no fragment outside `area`, or nearer than `nearest`.
+/// Tests a primitive that has no fragment outside `area`, or nearer than `nearest`.
 __device__ __forceinline__ bool may_be_seen(const RasterWork& work, const PixelRect& area, float nearest) {
   if (area.empty()) return false;
   if (work.limits == nullptr) return true;

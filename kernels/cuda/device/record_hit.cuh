@@ -1,8 +1,8 @@
 // Keeping the nearest hits of a sample, while any number of threads offer theirs.
 #pragma once
 
+#include "kernels/cuda/device/warp.cuh"
 #include "kernels/cuda/raster_kernels.h"
-#include "kernels/cuda/warp.cuh"
 
 namespace isolens::kernels::cuda {
 

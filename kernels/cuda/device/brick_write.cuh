@@ -1,13 +1,12 @@
 // The pass that writes the mesh, a block to a brick. Bits are spread over lanes by rank, so that every lane
 // has work however sparse the brick, and neighbouring lanes write neighbouring addresses.
+#pragma once
+
 #include "kernels/cuda/brick_kernels.h"
-#include "kernels/cuda/warp.cuh"
+#include "kernels/cuda/device/warp.cuh"
 #include "kernels/shared/cubes/brick_count.h"
 
 namespace isolens::kernels::cuda {
-namespace {
-
-constexpr int warps_per_block = brick_rows / warp_size;
 
 struct BrickTables {
   NeighbourBrick neighbours[8];
@@ -15,8 +14,9 @@ struct BrickTables {
   uint64_t high[window_rows];
   /// Each row's first vertex, counted from the brick's.
   uint16_t first_vertex[brick_rows];
-  /// For each warp, the triangles of 32 cells: their edge places, then the cell's x and its row in the warp.
-  uint32_t triangles[warps_per_block][warp_size * max_cell_triangles];
+  /// Each warp queues the triangles of 32 cells: their edge places, then the cell's x and its row in the
+  /// warp.
+  uint32_t triangles[brick_rows / warp_size][warp_size * max_cell_triangles];
 };
 
 template <class Stored>
@@ -36,7 +36,6 @@ __device__ __forceinline__ void write_vertices(const BrickWork& work, const Bric
 }
 
 /// Each lane brings the cells of one row; the warp's faces start at `first_face`.
-
 __device__ __forceinline__ void write_faces(const BrickWork& work, BrickTables& tables, uint32_t cells,
                                             uint32_t first_face) {
   uint32_t* queue = tables.triangles[warp_in_block()];
@@ -79,7 +78,7 @@ __device__ __forceinline__ void write_faces(const BrickWork& work, BrickTables& 
 }
 
 template <class Stored>
-__global__ void __launch_bounds__(brick_rows, 16) write_mesh(const __grid_constant__ BrickWork work) {
+__device__ __forceinline__ void write_bricks(const BrickWork& work) {
   __shared__ BrickTables tables;
   const CountedBricks counted{work.slots, work.surfaces, work.firsts};
   const auto own_row = static_cast<int>(threadIdx.x);
@@ -108,13 +107,14 @@ __global__ void __launch_bounds__(brick_rows, 16) write_mesh(const __grid_consta
   }
 }
 
-}  // namespace
+/// Writing is held to the registers that let this many blocks share a multiprocessor.
+inline constexpr int resident_writing_blocks = 16;
 
-void write_bricks(const Device& device, const BrickWork& work) {
-  with_stored_type(work.extraction.type, [&](auto stored) {
-    write_mesh<decltype(stored)>
-        <<<device.blocks_for(work.slot_capacity, 1, 256), brick_rows, 0, device.stream()>>>(work);
-  });
-}
+#define ISOLENS_DEFINE_WRITING_KERNEL(suffix, Stored)                               \
+  extern "C" __global__ void __launch_bounds__(brick_rows, resident_writing_blocks) \
+      write_bricks_##suffix(const __grid_constant__ BrickWork work) {               \
+    write_bricks<Stored>(work);                                                     \
+  }
+ISOLENS_STORED_TYPES(ISOLENS_DEFINE_WRITING_KERNEL)
 
 }  // namespace isolens::kernels::cuda

@@ -6,19 +6,19 @@
 
 namespace isolens::kernels::cuda {
 
-/// The coverage of a sprite of samples is one word: bit column + 8 * row.
-inline constexpr int sprite_width = 8;
-inline constexpr int sprite_height = 4;
-/// In pixels.
+/// The coverage of a stamp of samples is one word: bit column + 8 * row.
+inline constexpr int stamp_width = 8;
+inline constexpr int stamp_height = 4;
+/// A primitive is small when it spans at most this many pixels each way.
 inline constexpr int small_side = 16;
 
 template <class Covers>
-__device__ __forceinline__ uint32_t mask_where(const PixelRect& sprite, Covers covers) {
+__device__ __forceinline__ uint32_t mask_where(const PixelRect& stamp, Covers covers) {
   uint32_t mask = 0;
-  for (int row = 0; row < sprite.height(); ++row) {
+  for (int row = 0; row < stamp.height(); ++row) {
 #pragma unroll 1
-    for (int column = 0; column < sprite.width(); ++column)
-      mask |= covers(sprite.left + column, sprite.top + row) ? 1U << (row * sprite_width + column) : 0;
+    for (int column = 0; column < stamp.width(); ++column)
+      mask |= covers(stamp.left + column, stamp.top + row) ? 1U << (row * stamp_width + column) : 0;
   }
   return mask;
 }
@@ -42,17 +42,17 @@ class Spans {
     }
   }
 
-  __device__ uint32_t operator()(const PixelRect& sprite) const {
-    const auto left = static_cast<float>(sprite.left);
-    const auto right = static_cast<float>(sprite.right);
+  __device__ uint32_t operator()(const PixelRect& stamp) const {
+    const auto left = static_cast<float>(stamp.left);
+    const auto right = static_cast<float>(stamp.right);
     uint32_t mask = 0;
 #pragma unroll
-    for (int row = 0; row < sprite_height; ++row) {
+    for (int row = 0; row < stamp_height; ++row) {
       float low = left;
       float high = right;
 #pragma unroll
       for (int i = 0; i < 3; ++i) {
-        const float crossing = __fmaf_rn(static_cast<float>(sprite.top) + row, per_row_[i], at_top_[i]);
+        const float crossing = __fmaf_rn(static_cast<float>(stamp.top) + row, per_row_[i], at_top_[i]);
         if (is_left_[i]) {
           low = fmaxf(low, crossing);
         } else {
@@ -60,13 +60,13 @@ class Spans {
         }
       }
       // Beside this bias, a sum that rounds up holds the first column not before a crossing in its last bits.
-      const float bias = 0x1.8p23F + row * sprite_width - left;
+      const float bias = 0x1.8p23F + row * stamp_width - left;
       const auto ones_below = [&](float crossing) {
         return __funnelshift_lc(~0U, 0, bits_of(__fadd_ru(crossing, bias)) & 63);
       };
       if (low < high) mask |= ones_below(high) ^ ones_below(low);
     }
-    return mask & __funnelshift_lc(~0U, 0, sprite.height() * sprite_width);
+    return mask & __funnelshift_lc(~0U, 0, stamp.height() * stamp_width);
   }
 
  private:
@@ -74,7 +74,7 @@ class Spans {
   bool is_left_[3];
 };
 
-// A shape gives the `bounds` of a sample; a function from a sprite, counted from their corner, to its mask;
+// A shape gives the `bounds` of a sample; a function from a stamp, counted from their corner, to its mask;
 // and a `Depth`, which is all that another lane needs to know of it.
 
 struct SharpFace {
@@ -118,8 +118,8 @@ struct BlurredFace {
   __device__ PixelRect bounds(const Screen& /*screen*/, int /*sample*/) const { return area; }
   __device__ auto masks(const Screen& screen, const Sample& corner) const {
     return [&, coverage = blurred.coverage(screen, corner),
-            origin = screen.position(corner)](const PixelRect& sprite) {
-      return mask_where(sprite, [&](int column, int row) {
+            origin = screen.position(corner)](const PixelRect& stamp) {
+      return mask_where(stamp, [&](int column, int row) {
         return coverage.covers(column, row) | blurred.is_near(screen, stepped(origin, column, row));
       });
     };
@@ -142,8 +142,8 @@ struct Point {
   __device__ Depth depth(const Screen& /*screen*/) const { return {disc.depth}; }
   __device__ PixelRect bounds(const Screen& /*screen*/, int /*sample*/) const { return area; }
   __device__ auto masks(const Screen& screen, const Sample& corner) const {
-    return [&, origin = screen.position(corner)](const PixelRect& sprite) {
-      return mask_where(sprite,
+    return [&, origin = screen.position(corner)](const PixelRect& stamp) {
+      return mask_where(stamp,
                         [&](int column, int row) { return disc.covers(stepped(origin, column, row)); });
     };
   }

@@ -1,15 +1,18 @@
 // Coverage and depth of the faces that are not small: a warp draws one within a few tiles, and many warps a
 // larger one.
-#include "kernels/cuda/record_hit.cuh"
-#include "kernels/cuda/warp.cuh"
+#pragma once
+
+#include "kernels/cuda/device/record_hit.cuh"
+#include "kernels/cuda/device/warp.cuh"
 
 namespace isolens::kernels::cuda {
-namespace {
 
-constexpr int threads_per_block = 128;
-constexpr int warps_per_block = threads_per_block / warp_size;
-constexpr int warps_per_deferred = 8;
-constexpr int warps_per_large_face = 128;
+/// This many warps split the faces of one DeferredFaces among them.
+inline constexpr int warps_per_deferred = 8;
+/// A face that is wider than this, in subpixels, is shared among several warps.
+inline constexpr int large_face_extent = 2 * tile_side * subpixels;
+/// The large faces are split until each warp has about this many shares, which evens out their sizes.
+inline constexpr uint32_t shares_per_warp = 4;
 
 /// One of `count` warps that share a face's tiles.
 struct Share {
@@ -24,7 +27,7 @@ __device__ __forceinline__ void for_each_tile(const PixelRect& area, Share share
   for (int tile = share.index; tile < count; tile += share.count) visit(grid.tile(tile));
 }
 
-__device__ __noinline__ void draw_wide(const RasterWork& work, uint32_t face, Share share) {
+__device__ __noinline__ inline void draw_wide(const RasterWork& work, uint32_t face, Share share) {
   const Screen& screen = work.screen;
   const WideTriangle wide(screen, screen.batch.mesh.faces[face]);
   for_each_tile(wide.bounds(screen), share, [&](const PixelRect& tile) {
@@ -37,8 +40,8 @@ __device__ __noinline__ void draw_wide(const RasterWork& work, uint32_t face, Sh
   });
 }
 
-__device__ __noinline__ void draw_blurred(const RasterWork& work, const ScreenTriangle triangle,
-                                          uint32_t face, Share share) {
+__device__ __noinline__ inline void draw_blurred(const RasterWork& work, const ScreenTriangle triangle,
+                                                 uint32_t face, Share share) {
   const Screen& screen = work.screen;
   const BlurredTriangle blurred(screen, triangle);
   for_each_tile(blurred.bounds(screen), share, [&](const PixelRect& tile) {
@@ -80,7 +83,7 @@ __device__ __forceinline__ void draw_by_warp(const RasterWork& work, const Scree
   }
 }
 
-/// False when the queue is full.
+/// Returns false when the queue is full.
 __device__ __forceinline__ bool queue_large(const RasterWork& work, uint32_t face) {
   uint32_t place = 0;
   if (lane_index() == 0) {
@@ -90,7 +93,7 @@ __device__ __forceinline__ bool queue_large(const RasterWork& work, uint32_t fac
   return __shfl_sync(all_lanes, place, 0) < max_large_faces;
 }
 
-__global__ void __launch_bounds__(threads_per_block)
+extern "C" __global__ void __launch_bounds__(threads_per_block)
     draw_deferred_faces(const __grid_constant__ RasterWork work) {
   constexpr int faces_per_warp = warp_size / warps_per_deferred;
   const Screen& screen = work.screen;
@@ -101,33 +104,25 @@ __global__ void __launch_bounds__(threads_per_block)
     for (uint32_t rest = deferred.mask & own; rest != 0; rest &= rest - 1) {
       const uint32_t face = deferred.first_face + lowest_bit(rest);
       const ScreenTriangle triangle = project_face(screen, screen.batch.mesh.faces[face]);
-      const bool is_large = !triangle.can_snap(screen) ||
-                            SnappedTriangle(screen, triangle).extent() > 2 * tile_side * subpixels;
+      const bool is_large =
+          !triangle.can_snap(screen) || SnappedTriangle(screen, triangle).extent() > large_face_extent;
       if (!is_large || !queue_large(work, face)) draw_by_warp(work, triangle, face, {0, 1});
     }
   }
 }
 
-__global__ void __launch_bounds__(threads_per_block)
+extern "C" __global__ void __launch_bounds__(threads_per_block)
     draw_large_faces(const __grid_constant__ RasterWork work) {
   const uint32_t face_count = smaller(work.counters->large, max_large_faces);
   if (face_count == 0) return;
   // The fewer the faces, the more warps each gets.
-  const uint32_t sharers = clamped<uint32_t>(4 * warps_in_grid() / face_count, 1, warps_per_large_face);
+  const uint32_t sharers =
+      clamped<uint32_t>(shares_per_warp * warps_in_grid() / face_count, 1, warps_per_large_face);
   for (uint32_t item = warp_in_grid(); item < face_count * sharers; item += warps_in_grid()) {
     const uint32_t face = work.large_faces[item % face_count];
     const ScreenTriangle triangle = project_face(work.screen, work.screen.batch.mesh.faces[face]);
     draw_by_warp(work, triangle, face, {static_cast<int>(item / face_count), static_cast<int>(sharers)});
   }
-}
-
-}  // namespace
-
-void draw_larger_faces(const Device& device, const RasterWork& work) {
-  const size_t most = smaller(work.screen.batch.mesh.capacity.faces, work.screen.batch.range.count);
-  const unsigned blocks = device.blocks_for(most * warps_per_large_face, warps_per_block, 8);
-  draw_deferred_faces<<<blocks, threads_per_block, 0, device.stream()>>>(work);
-  draw_large_faces<<<blocks, threads_per_block, 0, device.stream()>>>(work);
 }
 
 }  // namespace isolens::kernels::cuda

@@ -1,0 +1,29 @@
+# The host code is plain C++, and the kernels are data in it. kernel.h says how they are launched.
+if(CUDAToolkit_VERSION VERSION_LESS 12.8)
+  message(FATAL_ERROR "The CUDA back end needs CUDA 12.8 or later, not ${CUDAToolkit_VERSION}. "
+    "-DISOLENS_CUDA=OFF builds without it.")
+endif()
+find_program(ISOLENS_BIN2C bin2c HINTS ${CUDAToolkit_BIN_DIR} REQUIRED)
+
+isolens_find_sources(sources *.cpp)
+add_library(isolens_cuda OBJECT ${sources})
+target_link_libraries(isolens_cuda PRIVATE CUDA::cudart_static)
+
+foreach(module IN ITEMS cubes raster jobs)
+  # With this flag, the object file is a fatbin. CUDA_FATBIN_COMPILATION would need CMake 3.27, and gives a command
+  # that ccache does not cache.
+  set(target isolens_${module}_fatbin)
+  add_library(${target} OBJECT device/${module}.cu)
+  target_compile_options(${target} PRIVATE -fatbin $<$<NOT:$<CONFIG:Release>>:-lineinfo>)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${target} PRIVATE isolens_exact_maths isolens_warnings)
+
+  # Words of 64 bits give a fatbin the alignment that it needs, and compile faster than bytes.
+  add_custom_command(OUTPUT ${module}_fatbin.inc
+    COMMAND ${ISOLENS_BIN2C} --static --const --type longlong --name fatbin_words $<TARGET_OBJECTS:${target}>
+      > ${module}_fatbin.inc
+    DEPENDS ${target} $<TARGET_OBJECTS:${target}> VERBATIM)
+  configure_file(embed_fatbin.cpp.in ${module}_fatbin.cpp @ONLY)
+  target_sources(isolens_cuda PRIVATE
+    ${CMAKE_CURRENT_BINARY_DIR}/${module}_fatbin.cpp ${CMAKE_CURRENT_BINARY_DIR}/${module}_fatbin.inc)
+endforeach()

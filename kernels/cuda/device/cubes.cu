@@ -1,0 +1,4 @@
+// The module of marching cubes. Its passes are compiled together, so that their headers are parsed once.
+#include "kernels/cuda/device/brick_count.cuh"
+#include "kernels/cuda/device/brick_scan.cuh"
+#include "kernels/cuda/device/brick_write.cuh"

@@ -1,0 +1,22 @@
+// The module that holds a kernel for each job.
+#include "kernels/cuda/device/backward.cuh"
+#include "kernels/shared/job_list.h"
+
+namespace isolens::kernels::cuda {
+
+template <class Job>
+__device__ __forceinline__ void run_elements(const Job& job, size_t count) {
+  for (size_t element = size_t{blockIdx.x} * threads_per_block + threadIdx.x; element < count;
+       element += size_t{gridDim.x} * threads_per_block) {
+    job(element);
+  }
+}
+
+#define ISOLENS_DEFINE_JOB_KERNEL(name, ...)                        \
+  extern "C" __global__ void __launch_bounds__(threads_per_block)   \
+      name(const __grid_constant__ __VA_ARGS__ job, size_t count) { \
+    run_elements(job, count);                                       \
+  }
+ISOLENS_JOBS(ISOLENS_DEFINE_JOB_KERNEL)
+
+}  // namespace isolens::kernels::cuda

@@ -1,0 +1,61 @@
+// The pass that lights and composites fragments, with a thread for each pixel.
+#pragma once
+
+#include "kernels/cuda/device/warp.cuh"
+#include "kernels/cuda/raster_kernels.h"
+#include "kernels/shared/shade/pixel.h"
+#include "kernels/shared/shade/style.h"
+
+namespace isolens::kernels::cuda {
+
+template <bool IsStyled>
+__device__ __forceinline__ void shade(const Shading& shading) {
+  const Viewport& viewport = shading.viewport;
+  const int shown = smaller(shading.shown_layers, viewport.layers);
+  uint32_t short_of_layers = 0;
+  for (size_t pixel = blockIdx.x * threads_per_block + threadIdx.x; pixel < shading.pixel_count();
+       pixel += size_t{gridDim.x} * threads_per_block) {
+    const int column = viewport.rect.left + static_cast<int>(pixel) % viewport.rect.width();
+    const int row =
+        viewport.rect.top + shading.margin_above + static_cast<int>(pixel) / viewport.rect.width();
+    Float3 sum{};
+    float covered = 0;
+    bool needs_layers = false;
+    for (int sample = 0; sample < viewport.samples; ++sample) {
+      const Fragment* front = shading.front(pixel, sample);
+      LayerStack stack;
+      int layer = 0;
+      for (; layer < shown; ++layer) {
+        const Fragment fragment = front[layer * viewport.sample_count()];
+        if (!is_finite(fragment.depth)) break;
+        const Material material = shading.materials[fragment.side / 2];
+        Appearance appearance{material.colour, fragment_alpha(fragment, material)};
+        if (IsStyled)
+          apply_style(shading, front + layer * viewport.sample_count(), column, row, layer == 0, appearance);
+        const Float3 lit = light(unpack_normal(fragment.normal), (fragment.side & 1) != 0, appearance.colour);
+        stack.add(shading.compositor, IsStyled ? styled_colour(appearance, lit, shading.backdrop) : lit,
+                  appearance.alpha);
+      }
+      sum = sum + stack.colour(shading.compositor);
+      covered += stack.coverage();
+      needs_layers |= layer == shown && lacks_layers(shading, front, stack.clear);
+    }
+    shading.pixels[pixel] = blend_pixel(sum, covered, viewport.samples, shading.backdrop);
+    short_of_layers += needs_layers ? 1 : 0;
+  }
+  if (shading.starved_pixels == nullptr) return;
+  short_of_layers = warp_inclusive_sum(short_of_layers);
+  if (lane_index() == warp_size - 1) accumulate(*shading.starved_pixels, short_of_layers);
+}
+
+extern "C" __global__ void __launch_bounds__(threads_per_block)
+    shade_plain(const __grid_constant__ Shading shading) {
+  shade<false>(shading);
+}
+
+extern "C" __global__ void __launch_bounds__(threads_per_block)
+    shade_styled(const __grid_constant__ Shading shading) {
+  shade<true>(shading);
+}
+
+}  // namespace isolens::kernels::cuda

@@ -1,0 +1,26 @@
+#include "kernels/cuda/job_runner.h"
+
+#include "kernels/cuda/job_kernels.h"
+
+namespace isolens::kernels::cuda {
+
+void JobRunner::run(const Device& device, size_t count, const ElementJob& job) {
+  const auto shape = [&](size_t elements_per_block) {
+    return LaunchShape{device.blocks_for(count, elements_per_block), threads_per_block};
+  };
+  if (const auto* raster = job.get_if<RasterBackward>()) {
+    raster_backward(device, shape(size_t{warps_per_block} * backward_slots_per_warp), *raster, count);
+  } else if (const auto* floats = job.get_if<CompositeBackward<float>>()) {
+    composite_backward_float(device, shape(staged_pixels(floats->inputs.layers.layers)), *floats, count);
+  } else if (const auto* halves = job.get_if<CompositeBackward<Half>>()) {
+    composite_backward_half(device, shape(staged_pixels(halves->inputs.layers.layers)), *halves, count);
+  } else {
+    // The list that gives a type its name also gives the kernel of that name its parameters.
+    cudaKernel_t& kernel = kernels_[job.type];
+    if (kernel == nullptr) kernel = jobs_module.find(job.type->name);
+    const void* arguments[]{job.job, &count};
+    launch(device, kernel, job.type->name, shape(threads_per_block), arguments);
+  }
+}
+
+}  // namespace isolens::kernels::cuda

@@ -1,0 +1,96 @@
+#include "kernels/cuda/rasterizer.h"
+
+namespace isolens::kernels::cuda {
+namespace {
+
+/// Fewer chunks than this are mostly drawn all at once, so sorting them would hide nothing.
+constexpr uint32_t fewest_ordered_chunks = 2048;
+/// The passes for larger faces often find none, so they get only the blocks that can run at once.
+constexpr size_t larger_face_blocks_per_multiprocessor = 8;
+/// Each warp that shades ends with an atomic sum, so shading gets fewer blocks than most kernels.
+constexpr size_t shading_blocks_per_multiprocessor = 64;
+
+auto& small_primitive_kernel(const Screen& screen) {
+  if (screen.batch.primitive == Primitive::points) return draw_points;
+  if (screen.squared_blur > 0) return draw_blurred_faces;
+  if (screen.viewport.layers > 1) return draw_layered_faces;
+  return screen.viewport.samples > 1 ? draw_multisampled_faces : draw_plain_faces;
+}
+
+/// A warp takes `per_warp` items of one row, and each sample of that row has `per_sample` items.
+LaunchShape over_rows(const Viewport& viewport, int per_sample, int per_warp) {
+  return {dim3((viewport.rect.width() * per_sample + per_warp - 1) / per_warp,
+               (viewport.rect.height() + warps_per_block - 1) / warps_per_block, viewport.samples),
+          dim3(warp_size, warps_per_block)};
+}
+
+}  // namespace
+
+Rasterizer::Rasterizer(const std::shared_ptr<Device>& device) : device_(device) {
+  const RasterCounters zeros{};
+  counters_.upload({&zeros, 1});
+}
+
+void Rasterizer::draw(const Screen& screen, const ArrayWriter& writer) {
+  write_arrays(*device_, over_rows(screen.viewport, screen.viewport.layers, resolved_slots_per_warp),
+               find_hits(screen), writer);
+}
+
+void Rasterizer::draw(const Screen& screen, const FragmentMerger& merger) {
+  auto& merge = screen.viewport.layers > 1 ? merge_layers : merge_one_layer;
+  merge(*device_, over_rows(screen.viewport, 1, warp_size), find_hits(screen), merger);
+}
+
+RasterWork Rasterizer::find_hits(const Screen& screen) {
+  const size_t key_count = screen.viewport.fragment_count();
+  if (key_count > keys_.capacity()) {
+    keys_.reserve(key_count, spare_for(key_count));
+    check(cudaMemsetAsync(keys_.data(), 0xff, keys_.capacity() * sizeof(HitKey), device_->stream()),
+          "clear memory");
+  }
+  const Batch& batch = screen.batch;
+  const bool has_faces = batch.primitive == Primitive::triangles;
+  const uint32_t most =
+      std::min(has_faces ? batch.mesh.capacity.faces : batch.mesh.capacity.vertices, batch.range.count);
+  RasterWork work{.screen = screen,
+                  .keys = keys_.data(),
+                  .layer_size = screen.viewport.sample_count(),
+                  .counters = counters_.data(),
+                  .deferred = deferred_.reserve(most / warp_size + 1),
+                  .large_faces = large_faces_.reserve(std::min(most, max_large_faces)),
+                  .chunk_count = std::min(most / shortest_chunk + 1, max_chunks)};
+  if (work.chunk_count >= fewest_ordered_chunks) {
+    work.chunk_order = chunk_order_.reserve(work.chunk_count);
+    work.limit_columns = (screen.viewport.rect.width() + limit_side - 1) / limit_side;
+    work.limit_rows = (screen.viewport.rect.height() + limit_side - 1) / limit_side;
+    work.limits = limits_.reserve(static_cast<size_t>(work.limit_columns) * work.limit_rows);
+    sort_chunks(*device_, {(work.chunk_count + depth_buckets - 1) / depth_buckets, depth_buckets}, work);
+  }
+  small_primitive_kernel(screen)(*device_, {work.chunk_count, threads_per_block}, work);
+  if (has_faces) {
+    const LaunchShape shape{device_->blocks_for(size_t{most} * warps_per_large_face, warps_per_block,
+                                                larger_face_blocks_per_multiprocessor),
+                            threads_per_block};
+    draw_deferred_faces(*device_, shape, work);
+    draw_large_faces(*device_, shape, work);
+  }
+  return work;
+}
+
+void Rasterizer::trim() {
+  keys_.clear();
+  deferred_.clear();
+  large_faces_.clear();
+  chunk_order_.clear();
+  limits_.clear();
+}
+
+void shade_pixels(const Device& device, const Shading& shading) {
+  auto& shade = shading.style != nullptr ? shade_styled : shade_plain;
+  shade(device,
+        {device.blocks_for(shading.pixel_count(), threads_per_block, shading_blocks_per_multiprocessor),
+         threads_per_block},
+        shading);
+}
+
+}  // namespace isolens::kernels::cuda

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "kernels/cuda/device.h"
+#include "kernels/cuda/raster_kernels.h"
+
+namespace isolens::kernels::cuda {
+
+/// Queues the passes that find the nearest hits of a batch, and then one that resolves them. It keeps its
+/// scratch memory between calls.
+class Rasterizer {
+ public:
+  explicit Rasterizer(const std::shared_ptr<Device>& device);
+
+  void draw(const Screen& screen, const ArrayWriter& writer);
+  void draw(const Screen& screen, const FragmentMerger& merger);
+  void trim();
+
+ private:
+  RasterWork find_hits(const Screen& screen);
+
+  std::shared_ptr<Device> device_;
+  Buffer<HitKey> keys_{device_};
+  Buffer<RasterCounters> counters_{device_};
+  Buffer<DeferredFaces> deferred_{device_};
+  Buffer<uint32_t> large_faces_{device_};
+  Buffer<uint16_t> chunk_order_{device_};
+  Buffer<uint32_t> limits_{device_};
+};
+
+void shade_pixels(const Device& device, const Shading& shading);
+
+}  // namespace isolens::kernels::cuda

@@ -1,0 +1,76 @@
+// Every job, with the name of its CUDA kernel. Each back end compiles them from these lists, in one file.
+// Code that queues a job includes that job's own header, and so is not rebuilt when another job changes.
+#pragma once
+
+#include "kernels/shared/filters/blur.h"
+#include "kernels/shared/filters/compaction.h"
+#include "kernels/shared/filters/gather_voxels.h"
+#include "kernels/shared/filters/measure.h"
+#include "kernels/shared/filters/read_memory.h"
+#include "kernels/shared/gradients/raster_backward.h"
+#include "kernels/shared/gradients/vertex_backward.h"
+#include "kernels/shared/shade/blend_sprite.h"
+#include "kernels/shared/shade/composite.h"
+#include "kernels/shared/shade/feather.h"
+#include "kernels/shared/shade/flat_slice.h"
+#include "kernels/shared/shade/inspect.h"
+#include "kernels/shared/shade/light_fragments.h"
+#include "kernels/shared/shade/occlusion.h"
+#include "kernels/shared/shade/soft_blend.h"
+
+// clang-format off
+#define ISOLENS_JOBS(JOB)                                             \
+  /* Preparing voxels */                                              \
+  JOB(gather_voxels, GatherVoxels)                                    \
+  JOB(copy_voxels_float, CopyVoxels<float>)                           \
+  JOB(copy_voxels_double, CopyVoxels<double>)                         \
+  JOB(blur_float, Blur<float>)                                        \
+  JOB(blur_double, Blur<double>)                                      \
+  JOB(read_memory, ReadMemory)                                        \
+  /* Editing and measuring meshes */                                  \
+  JOB(shift_vertices, ShiftVertices)                                  \
+  JOB(start_pieces, StartPieces)                                      \
+  JOB(join_pieces, JoinPieces)                                        \
+  JOB(find_roots, FindRoots)                                          \
+  JOB(sum_pieces, SumPieces)                                          \
+  JOB(find_largest, FindLargest)                                      \
+  JOB(find_nearest, FindNearest)                                      \
+  JOB(mark_kept, MarkKept)                                            \
+  JOB(scan_words, ScanWords)                                          \
+  JOB(scan_groups, ScanGroups)                                        \
+  JOB(gather_kept, GatherKept)                                        \
+  JOB(return_kept, ReturnKept)                                        \
+  JOB(measure_runs, MeasureRuns)                                      \
+  JOB(add_sums, AddSums)                                              \
+  /* Finishing pictures */                                            \
+  JOB(find_covered_in_row, FindCoveredInRow)                          \
+  JOB(copy_nearest_covered, CopyNearestCovered)                       \
+  JOB(inspect_pixel, InspectPixel)                                    \
+  JOB(blend_sprite, BlendSprite)                                      \
+  JOB(gather_occluders, GatherOccluders)                              \
+  JOB(find_horizons, FindHorizons)                                    \
+  JOB(blur_occlusion, BlurOcclusion)                                  \
+  /* Drawing slices */                                                \
+  JOB(draw_slice, DrawSlice)                                          \
+  JOB(find_sides, FindSides)                                          \
+  JOB(trace_contours, TraceContours)                                  \
+  JOB(overlay_contours, OverlayContours)                              \
+  /* Differentiable rendering */                                      \
+  JOB(project_backward, ProjectBackward)                              \
+  JOB(extract_backward, ExtractBackward)                              \
+  JOB(composite_float, Composite<float>)                              \
+  JOB(composite_half, Composite<Half>)                                \
+  JOB(narrow_to_half, NarrowToHalf)                                   \
+  JOB(silhouette, Silhouette)                                         \
+  JOB(silhouette_backward, SilhouetteBackward)                        \
+  JOB(softmax, Softmax)                                               \
+  JOB(softmax_backward, SoftmaxBackward)                              \
+  JOB(light_fragments, LightFragments)                                \
+  JOB(light_fragments_backward, LightFragmentsBackward)
+
+// On the GPU these do not take a thread for each element. Their kernels are in cuda/device/backward.cuh.
+#define ISOLENS_JOBS_WITH_OWN_KERNELS(JOB)                            \
+  JOB(raster_backward, RasterBackward)                                \
+  JOB(composite_backward_float, CompositeBackward<float>)             \
+  JOB(composite_backward_half, CompositeBackward<Half>)
+// clang-format on
