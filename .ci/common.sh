@@ -22,6 +22,7 @@ install_system_packages() {
 find_test_data() {
   if [[ -d ../shared/reference ]]; then export ISOLENS_REFERENCE_DIR=${ISOLENS_REFERENCE_DIR:-$root/../shared/reference}; fi
   if [[ -d ../shared/volumes ]]; then export ISOLENS_VOLUMES_DIR=${ISOLENS_VOLUMES_DIR:-$root/../shared/volumes}; fi
+  if [[ -d ../shared/field ]]; then export ISOLENS_FIELD_DIR=${ISOLENS_FIELD_DIR:-$root/../shared/field}; fi
 }
 
 # usage: run_steps NAME...

@@ -30,12 +30,12 @@ requirements:
     - cli11 >=2.7
     - fmt
     - font-ttf-ubuntu
+    - gemmi
     - glad 0.1.*
     - glfw
     - glm
     - hdf5
     - imgui 1.92.*
-    - implot
     - libdeflate
     - libegl-devel
     - libgl-devel
@@ -47,9 +47,11 @@ requirements:
     - libtiff
     - libvulkan-headers
     - libzip
+    - lz4-c
     - nlohmann_json
     - openjpeg
     - pugixml
+    - reproc >=14.2.7
     - tbb-devel
     - xxhash
     - zlib
@@ -61,7 +63,11 @@ requirements:
     by_name:
       - cuda-cudart
       - cuda-version
-      - glm # Headers only.
+      # Only libpng and the other libraries use it.
+      - libzlib
+      # Only the headers of these are used.
+      - gemmi
+      - glm
 
 tests:
   - script:

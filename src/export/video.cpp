@@ -28,7 +28,8 @@ Video::Video(std::filesystem::path path, const Scene& scene, double pictures_per
   if (!ffmpeg)
     throw OutputError(path_.string(),
                       "a video needs ffmpeg on the PATH; a .png name gives numbered pictures");
-  static_cast<void>(os::OutputFile(path_));  // Says at once if the name cannot be written.
+  // This fails at once if the name cannot be written.
+  static_cast<void>(os::OutputFile(path_));
   try {
     // An absolute path can be taken neither for an option nor for a URL.
     temporary_ = std::filesystem::absolute(path_).replace_filename(
@@ -36,12 +37,14 @@ Video::Video(std::filesystem::path path, const Scene& scene, double pictures_per
     const std::string filters =
         fmt::format("pad=ceil(iw/2)*2:ceil(ih/2)*2:color={},scale=out_color_matrix=bt709,format=yuv420p",
                     colour_text(scene.background));
+    // This constant rate factor leaves no loss that the eye sees in H.264.
+    const std::string quality = "18";
     // clang-format off
     encoder_.emplace(std::vector<std::string>{
         ffmpeg->string(), "-v", "error", "-y",
         "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", fmt::format("{}x{}", scene.width, scene.height),
         "-framerate", fmt::format("{}", pictures_per_second), "-i", "pipe:0",
-        "-vf", filters, "-colorspace", "bt709", "-crf", "18", "-f", extension_of(path_).substr(1), temporary_.string()});
+        "-vf", filters, "-colorspace", "bt709", "-crf", quality, "-f", extension_of(path_).substr(1), temporary_.string()});
     // clang-format on
   } catch (const std::system_error& error) {
     throw OutputError(path_.string(), "ffmpeg did not start: " + error.code().message());

@@ -9,20 +9,21 @@
 
 namespace isolens {
 
-/// It ends in .mp4 or .webm.
+/// Returns whether the name ends in .mp4 or .webm.
 bool is_video_path(const std::filesystem::path& path);
 bool can_make_video();
 
-/// Encoded by ffmpeg under a temporary name, and removed unless it is finished. Throws OutputError.
+/// ffmpeg encodes the video under a temporary name, which is removed unless the video is finished. Throws
+/// OutputError.
 class Video {
  public:
-  /// For pictures of the scene's size. An odd side gets one more line, in the background's colour.
+  /// The pictures have the scene's size. An odd side gets one more line, in the background's colour.
   Video(std::filesystem::path path, const Scene& scene, double pictures_per_second);
   Video(const Video&) = delete;
   Video& operator=(const Video&) = delete;
   ~Video();
 
-  /// Picture after picture, each from the top down.
+  /// Takes the rows of picture after picture, each from the top down.
   void add(std::span<const Colour> rows);
   void finish();
 

@@ -9,14 +9,14 @@ find_package(charls CONFIG REQUIRED GLOBAL)
 find_package(hdf5 CONFIG REQUIRED GLOBAL)
 
 isolens_add_layer(io USES isolens_scene EXCLUDE "/hdf5/helper/"
-  LIBRARIES libdeflate::libdeflate_shared libzip::zip PNG::PNG ZLIB::ZLIB TIFF::TIFF zlib-ng::zlib BZip2::BZip2
+  LIBRARIES libdeflate::libdeflate_shared libzip::zip PNG::PNG TIFF::TIFF zlib-ng::zlib BZip2::BZip2
     pugixml::pugixml LibLZMA::LibLZMA libjpeg-turbo::turbojpeg openjp2 charls nlohmann_json::nlohmann_json
-    xxHash::xxhash)
+    xxHash::xxhash lz4::lz4)
 # The JSON library takes far longer to compile at -O3, and scene files are small.
 set_source_files_properties(scene/scene_file.cpp scene/stored_scene.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O1>)
 
 isolens_find_sources(helper_sources formats/hdf5/helper/*.cpp)
 add_executable(isolens-read-hdf5 ${helper_sources} streams/lz_blocks.cpp)
-target_link_libraries(isolens-read-hdf5 PRIVATE isolens_base isolens_warnings hdf5-shared)
+target_link_libraries(isolens-read-hdf5 PRIVATE isolens_base isolens_warnings hdf5-shared lz4::lz4)
 add_dependencies(isolens_io isolens-read-hdf5)

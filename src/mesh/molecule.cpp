@@ -1,7 +1,6 @@
 #include "mesh/molecule.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -13,28 +12,25 @@
 namespace isolens {
 namespace {
 
-constexpr double bond_slack = 1.2;
-constexpr double stick_radius = 0.085;
+// Lengths are in ångströms.
 
-/// Close enough to find bonds by. It falls along each row of the periodic table from the alkali metal's,
-/// and levels off.
-double covalent_radius(int atomic_number) {
-  struct Row {
-    int first;
-    double widest, narrowest, decay;
-  };
-  constexpr std::array<Row, 6> rows{{{1, 0.33, 0.3, 0},
-                                     {3, 1.3, 0.63, 0.55},
-                                     {11, 1.62, 1.0, 0.6},
-                                     {19, 2.0, 1.2, 0.68},
-                                     {37, 2.15, 1.39, 0.68},
-                                     {55, 2.3, 1.4, 0.88}}};
-  const auto row = std::ranges::find_if(rows.rbegin(), rows.rend() - 1,
-                                        [&](const Row& each) { return each.first <= atomic_number; });
-  double excess = row->widest - row->narrowest;
-  for (int element = row->first; element < std::min(atomic_number, 118); ++element) excess *= row->decay;
-  return row->narrowest + excess;
-}
+/// Two atoms are bonded up to this multiple of the sum of their covalent radii, which allows for stretched
+/// bonds.
+constexpr double bond_tolerance = 1.2;
+/// Atoms that are closer than this are one site listed twice.
+constexpr double shortest_bond = 0.3;
+/// No atom has this many bonds. The limit bounds the work on a file whose atoms lie in a heap.
+constexpr int most_bonds = 16;
+
+constexpr double stick_radius = 0.085;
+/// A ball is wider than any stick, and grows with the covalent radius slowly enough to leave the bonds in
+/// view.
+constexpr double least_ball_radius = 0.13;
+constexpr double ball_growth = 0.2;
+/// With more atoms than this each is small in the picture, and needs fewer sides.
+constexpr size_t most_fine_atoms = 500;
+constexpr int fine_sides = 40;
+constexpr int coarse_sides = 10;
 
 std::vector<Atom> shown_atoms(const Volume& volume, bool wraps) {
   std::vector<Atom> atoms;
@@ -42,6 +38,7 @@ std::vector<Atom> shown_atoms(const Volume& volume, bool wraps) {
     return std::isfinite(glm::dot(atom.position, atom.position));
   });
   if (!wraps || !volume.is_periodic) return atoms;
+  // An atom within this share of the cell from a face lies on it. Files round their coordinates.
   constexpr double on_face = 1e-3;
   const glm::dmat4 to_index = glm::inverse(volume.index_to_world);
   for (int axis = 0; axis < 3; ++axis) {
@@ -56,10 +53,10 @@ std::vector<Atom> shown_atoms(const Volume& volume, bool wraps) {
   return atoms;
 }
 
-/// Adds bodies that are round about an axis.
-class Lathe {
+/// Builds balls and sticks as surfaces of revolution, ring by ring.
+class BallAndStickBuilder {
  public:
-  Lathe(const Volume& volume, int sides)
+  BallAndStickBuilder(const Volume& volume, int sides)
       : to_index_(glm::inverse(volume.index_to_world)),
         sides_(sides),
         mesh_{.index_to_world = volume.index_to_world} {}
@@ -110,16 +107,16 @@ class Lathe {
 }  // namespace
 
 std::vector<Bond> find_bonds(std::span<const Atom> atoms) {
-  constexpr double longest = 5.6;
-  constexpr double shortest = 0.3;
-  // More than any atom has; it bounds the work on a file of atoms that lie in a heap.
-  constexpr int most_bonds = 16;
   std::vector<size_t> by_x(atoms.size());
   std::iota(by_x.begin(), by_x.end(), 0);
   std::ranges::stable_sort(by_x, {}, [&](size_t atom) { return atoms[atom].position.x; });
   std::vector<double> reaches;
-  for (const Atom& atom : atoms)
-    reaches.push_back(atom.atomic_number > 0 ? bond_slack * covalent_radius(atom.atomic_number) : -longest);
+  double longest = 0;
+  for (const Atom& atom : atoms) {
+    reaches.push_back(atom.atomic_number > 0 ? bond_tolerance * covalent_radius(atom.atomic_number)
+                                             : -HUGE_VAL);
+    longest = std::max(longest, 2 * reaches.back());
+  }
 
   std::vector<Bond> bonds;
   for (auto first = by_x.begin(); first != by_x.end(); ++first) {
@@ -128,7 +125,7 @@ std::vector<Bond> find_bonds(std::span<const Atom> atoms) {
       const glm::dvec3 apart = atoms[*second].position - atoms[*first].position;
       if (apart.x > longest) break;
       const double length = glm::length(apart);
-      if (length < shortest || length > reaches[*first] + reaches[*second]) continue;
+      if (length < shortest_bond || length > reaches[*first] + reaches[*second]) continue;
       bonds.push_back({*first, *second});
       ++count;
     }
@@ -147,51 +144,20 @@ std::vector<int> elements_of(const Volume& volume) {
   return {elements.begin(), elements.end()};
 }
 
-Colour element_colour(int atomic_number) {
-  // Chemists' customary hues.
-  switch (atomic_number) {
-    case 1:
-      return {0xf2, 0xf2, 0xf0};
-    case 6:
-      return {0x74, 0x78, 0x7e};
-    case 7:
-      return {0x42, 0x64, 0xe8};
-    case 8:
-      return {0xe6, 0x38, 0x30};
-    case 9:
-    case 17:
-      return {0x56, 0xcc, 0x52};
-    case 15:
-      return {0xf0, 0x8c, 0x28};
-    case 16:
-      return {0xec, 0xd4, 0x3a};
-    default:
-      break;
-  }
-  constexpr std::array<Colour, 7> others{{{0xd8, 0xb4, 0x8c},
-                                          {0x9c, 0xb0, 0xc8},
-                                          {0x5c, 0xb8, 0xb0},
-                                          {0xb8, 0x88, 0xe0},
-                                          {0x98, 0x6c, 0xc8},
-                                          {0xcc, 0x7c, 0x48},
-                                          {0xe0, 0x98, 0xac}}};
-  return others[static_cast<size_t>(atomic_number) % others.size()];
-}
-
 Mesh element_mesh(const Volume& volume, int atomic_number, bool wraps) {
   const std::vector<Atom> atoms = shown_atoms(volume, wraps);
-  Lathe lathe(volume, atoms.size() > 500 ? 10 : 40);
+  BallAndStickBuilder builder(volume, atoms.size() > most_fine_atoms ? coarse_sides : fine_sides);
   for (const Atom& atom : atoms) {
     if (atom.atomic_number == atomic_number)
-      lathe.add_ball(atom.position, 0.13 + 0.2 * covalent_radius(atomic_number));
+      builder.add_ball(atom.position, least_ball_radius + ball_growth * covalent_radius(atomic_number));
   }
   for (const Bond& bond : find_bonds(atoms)) {
     const glm::dvec3 middle = (atoms[bond.first].position + atoms[bond.second].position) / 2.0;
     for (const size_t end : {bond.first, bond.second}) {
-      if (atoms[end].atomic_number == atomic_number) lathe.add_stick(atoms[end].position, middle);
+      if (atoms[end].atomic_number == atomic_number) builder.add_stick(atoms[end].position, middle);
     }
   }
-  return lathe.take();
+  return builder.take();
 }
 
 }  // namespace isolens

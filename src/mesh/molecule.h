@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "mesh/elements.h"
 #include "mesh/mesh.h"
 #include "volume/volume.h"
 
@@ -14,18 +15,19 @@ struct Bond {
   size_t first, second;
 };
 
-/// Between atoms that are not much further apart than their covalent radii, in ångströms. Ghosts have none.
+/// Bonds atoms that are not much further apart than the sum of their covalent radii. Positions are in
+/// ångströms. Ghost atoms get no bonds.
 std::vector<Bond> find_bonds(std::span<const Atom> atoms);
 
-/// A density and its potential list the same atoms, so the first volume that has any speaks for all. Null
-/// when none has.
+/// A density and its potential list the same atoms, so the first volume that has any speaks for all. Returns
+/// null when none has.
 std::shared_ptr<const Volume> first_with_atoms(std::span<const std::shared_ptr<const Volume>> volumes);
 
-/// The atomic numbers that the volume has, rising.
+/// Returns the atomic numbers of the volume's atoms, once each and in rising order.
 std::vector<int> elements_of(const Volume& volume);
-Colour element_colour(int atomic_number);
 
-/// One element's balls, and its halves of the sticks. `wraps` repeats the atoms on a cell's faces opposite.
+/// Builds one element's balls and its halves of the sticks. With `wraps`, the atoms of a periodic volume move
+/// into the cell, and one on a face appears on the opposite face too.
 Mesh element_mesh(const Volume& volume, int atomic_number, bool wraps);
 
 }  // namespace isolens

@@ -7,6 +7,22 @@ namespace isolens::os {
 /// From now on a write past the file size limit fails with an error, and does not end the program.
 void ignore_file_size_signal();
 
+/// Returns whether the program ignores the closing of its terminal, as it does under `nohup`.
+bool is_hangup_ignored();
+
+/// While one lives, this thread's write to a pipe with no reader fails with an error, and does not end the
+/// program. Other threads are left alone, so `isolens ... | head` still ends quietly.
+class BrokenPipeGuard {
+ public:
+  BrokenPipeGuard();
+  BrokenPipeGuard(const BrokenPipeGuard&) = delete;
+  BrokenPipeGuard& operator=(const BrokenPipeGuard&) = delete;
+  ~BrokenPipeGuard();
+
+ private:
+  bool was_blocked_ = false;
+};
+
 /// While one lives, Ctrl+C, SIGTERM or SIGHUP cancels a job, which can then remove its unfinished files. A
 /// second Ctrl+C ends the program as usual. There may be only one at a time.
 class CancelOnInterrupt {

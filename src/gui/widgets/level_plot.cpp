@@ -1,7 +1,7 @@
 #include "gui/widgets/level_plot.h"
 
 #include <fmt/format.h>
-#include <implot.h>
+#include <imgui.h>
 
 #include <algorithm>
 #include <cmath>
@@ -23,8 +23,22 @@ constexpr float tick_text_size = 13;
 /// With more surfaces than this, only the selected one has a marker.
 constexpr size_t most_markers = 12;
 constexpr ImU32 bar_colour = IM_COL32(0x48, 0x51, 0x65, 0xff);
+/// The plot is this many times as high as its highest point, which leaves a gap at the top.
+constexpr double headroom = 1.12;
+/// With Shift held, a marker moves this share of the pointer's distance.
+constexpr float fine_drag_rate = 0.1F;
+/// One notch of the wheel shows this share of the range.
+constexpr double zoom_per_notch = 0.75;
+/// Zooming stops at this share of the usual range, or at this many steps between the volume's values, since a
+/// closer view would show nothing more.
+constexpr double least_zoomed_share = 1e-4;
+constexpr double least_zoomed_steps = 4;
+/// A view within this share of the usual range is that range, but for rounding.
+constexpr double same_range_tolerance = 1e-6;
+/// A bin is given at least this share of the mean width, so that an empty one does not divide by zero.
+constexpr double least_bin_width = 1e-9;
 
-/// Where a range of levels lies on the screen.
+/// Maps a range of levels onto a rectangle of the screen.
 struct Axis {
   LevelRange range;
   ImVec2 low, high;
@@ -38,17 +52,7 @@ struct Axis {
   }
 };
 
-std::shared_ptr<ImPlotContext> make_context() {
-  std::shared_ptr<ImPlotContext> context(ImPlot::CreateContext(), ImPlot::DestroyContext);
-  ImPlot::SetCurrentContext(context.get());
-  ImPlotStyle& style = ImPlot::GetStyle();
-  style.PlotPadding = {0, 0};
-  style.PlotMinSize = {1, 1};
-  style.PlotBorderSize = 0;
-  style.Colors[ImPlotCol_PlotBg] = {0, 0, 0, 0};
-  return context;
-}
-
+/// Points of a graph. `xs` are positions along the axis, which are in view from 0 to 1.
 struct Series {
   std::vector<double> xs, ys;
 
@@ -56,8 +60,7 @@ struct Series {
     xs.push_back(x);
     ys.push_back(y);
   }
-  int size() const { return static_cast<int>(xs.size()); }
-  /// To 1 at its highest within the view.
+  /// Scales the heights so that the greatest in view is 1.
   void normalise() {
     double highest = 0;
     for (size_t i = 0; i < xs.size(); ++i) {
@@ -67,6 +70,7 @@ struct Series {
   }
 };
 
+/// Each bar is two points, its top left and top right corners.
 Series histogram_of(const LevelProfile& profile, const LevelRange& range) {
   Series series;
   const auto bins = static_cast<double>(profile.levels.size());
@@ -74,7 +78,7 @@ Series histogram_of(const LevelProfile& profile, const LevelRange& range) {
     const double left = range.position_of(profile.levels[i - 1]);
     const double right = range.position_of(profile.levels[i]);
     // On a logarithmic axis, bins of whole numbers are of unlike widths.
-    const double height = std::log1p(profile.counts[i] / std::max((right - left) * bins, 1e-9));
+    const double height = std::log1p(profile.counts[i] / std::max((right - left) * bins, least_bin_width));
     series.add(left, height);
     series.add(right, height);
   }
@@ -82,7 +86,8 @@ Series histogram_of(const LevelProfile& profile, const LevelRange& range) {
   return series;
 }
 
-/// By the root, which keeps the peak where the level runs through noise from flattening the rest.
+/// Plots the square root of the area, which keeps the peak where the level runs through noise from flattening
+/// the rest.
 Series area_curve_of(const LevelProfile& profile, const LevelRange& range) {
   Series series;
   for (size_t i = 0; i < profile.levels.size(); ++i)
@@ -91,22 +96,35 @@ Series area_curve_of(const LevelProfile& profile, const LevelRange& range) {
   return series;
 }
 
+/// Returns the place on the screen of a point of the series, which may lie outside the plot.
+ImVec2 point_of(const Series& series, size_t index, const Axis& axis) {
+  return {axis.start() + static_cast<float>(axis.travel() * series.xs[index]),
+          axis.high.y - static_cast<float>((axis.high.y - axis.low.y) * series.ys[index] / headroom)};
+}
+
+/// Returns whether the part of the series from `index` to the next point is in view.
+bool is_in_view(const Series& series, size_t index) {
+  return series.xs[index + 1] >= 0 && series.xs[index] <= 1;
+}
+
 void plot_profile(const LevelProfile& profile, const Axis& axis, bool with_areas) {
-  ImGui::SetCursorScreenPos({axis.start(), axis.low.y});
-  if (!ImPlot::BeginPlot("##levels", {axis.travel(), axis.high.y - axis.low.y},
-                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs | ImPlotFlags_NoFrame))
-    return;
-  ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations, ImPlotAxisFlags_NoDecorations);
-  ImPlot::SetupAxesLimits(0, 1, 0, 1.12, ImPlotCond_Always);
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.PushClipRect({axis.start(), axis.low.y}, {axis.start() + axis.travel(), axis.high.y}, true);
   const Series bars = histogram_of(profile, axis.range);
-  ImPlot::SetNextFillStyle(ImGui::ColorConvertU32ToFloat4(bar_colour));
-  ImPlot::PlotShaded("voxels", bars.xs.data(), bars.ys.data(), bars.size());
-  if (with_areas) {
-    const Series curve = area_curve_of(profile, axis.range);
-    ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(colours::accent), px(3) / 2);
-    ImPlot::PlotLine("area", curve.xs.data(), curve.ys.data(), curve.size());
+  for (size_t i = 0; i + 1 < bars.xs.size(); i += 2) {
+    if (is_in_view(bars, i))
+      canvas.AddRectFilled(point_of(bars, i, axis), {point_of(bars, i + 1, axis).x, axis.high.y}, bar_colour);
   }
-  ImPlot::EndPlot();
+  const Series curve = with_areas ? area_curve_of(profile, axis.range) : Series();
+  // Each segment is drawn by itself, since the mitred joins of one long line would make spikes on a noisy
+  // curve.
+  for (size_t i = 0; i + 1 < curve.xs.size(); ++i) {
+    if (!is_in_view(curve, i)) continue;
+    canvas.PathLineTo(point_of(curve, i, axis));
+    canvas.PathLineTo(point_of(curve, i + 1, axis));
+    canvas.PathStroke(colours::accent, ImDrawFlags_None, px(3) / 2);
+  }
+  canvas.PopClipRect();
 }
 
 void draw_scale(const Axis& axis, bool whole_numbers) {
@@ -127,7 +145,7 @@ void draw_scale(const Axis& axis, bool whole_numbers) {
   ImGui::PopFont();
 }
 
-void draw_marker(const Axis& axis, const Surface& surface, bool is_selected, bool is_lit) {
+void draw_marker(const Axis& axis, const Surface& surface, bool is_selected, bool is_highlighted) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   const float x = axis.x_of(surface.level);
   const ImU32 colour = ImGui::GetColorU32(to_imgui(surface.colour), surface.visible ? 1.0F : 0.4F);
@@ -139,7 +157,7 @@ void draw_marker(const Axis& axis, const Surface& surface, bool is_selected, boo
   }
   canvas.AddRectFilled({x - px(1), axis.low.y}, {x + (is_selected ? px(1) : 0), axis.high.y}, colour);
   const ImVec2 knob(x, axis.high.y - px(knob_radius + 2));
-  if (is_lit) canvas.AddCircleFilled(knob, px(knob_radius + 4), ImGui::GetColorU32(colour, 0.3F));
+  if (is_highlighted) canvas.AddCircleFilled(knob, px(knob_radius + 4), ImGui::GetColorU32(colour, 0.3F));
   canvas.AddCircleFilled(knob, px(is_selected ? knob_radius : knob_radius - 1),
                          is_selected ? colours::text : colours::well);
   canvas.AddCircleFilled(knob, px(knob_radius - 2), colour);
@@ -169,20 +187,20 @@ std::optional<size_t> marker_at_pointer(const Scene& scene, const std::vector<si
   return nearest;
 }
 
-/// Of the last item. In a slow frame the last move and the release arrive together.
+/// Returns whether the last item is held. In a slow frame the last move and the release arrive together.
 bool is_held() {
   return (ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) ||
          (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left));
 }
 
-/// Returns whether the held marker is to move to the grip.
-bool move_grip(float& grip, bool is_on_marker, float marker_x) {
+/// Updates where the held marker is on the screen, and returns whether its level is to follow.
+bool follow_drag(float& drag_x, bool is_on_marker, float marker_x) {
   const ImGuiIO& io = ImGui::GetIO();
   if (ImGui::IsItemActivated()) {
-    grip = is_on_marker ? marker_x : io.MousePos.x;
+    drag_x = is_on_marker ? marker_x : io.MousePos.x;
     return !is_on_marker;
   }
-  grip += io.MouseDelta.x * (io.KeyShift ? 0.1F : 1.0F);
+  drag_x += io.MouseDelta.x * (io.KeyShift ? fine_drag_rate : 1.0F);
   return io.MouseDelta.x != 0;
 }
 
@@ -220,7 +238,7 @@ void LevelPlot::follow_wheel(const LevelRange& usual, const LevelFindings& findi
 
   const Statistics& values = findings.survey.range;
   const LevelRange limits{std::min(values.min, usual.min), std::max(values.max, usual.max)};
-  const double width = std::pow(0.75, wheel);
+  const double width = std::pow(zoom_per_notch, wheel);
   double start = axis.position_at(io.MousePos.x) * (1 - width);
   if (is_panning) start -= io.MouseDelta.x / axis.travel();
   start = std::max(std::min(start, axis.range.position_of(limits.max) - width),
@@ -228,14 +246,17 @@ void LevelPlot::follow_wheel(const LevelRange& usual, const LevelFindings& findi
   const LevelRange range{std::max(axis.range.value_at(start), limits.min),
                          std::min(axis.range.value_at(start + width), limits.max), usual.knee};
   const double shown = usual.position_of(range.max) - usual.position_of(range.min);
-  if (wheel > 0 && (shown < 1e-4 || range.max - range.min < 4 * findings.survey.step)) return;
+  if (wheel > 0 &&
+      (shown < least_zoomed_share || range.max - range.min < least_zoomed_steps * findings.survey.step))
+    return;
   zoom_ = range;
-  if (std::abs(usual.position_of(range.min)) < 1e-6 && std::abs(shown - 1) < 1e-6) zoom_.reset();
+  if (std::abs(usual.position_of(range.min)) < same_range_tolerance &&
+      std::abs(shown - 1) < same_range_tolerance)
+    zoom_.reset();
 }
 
 std::optional<LevelPlot::Edit> LevelPlot::draw(const Scene& scene, size_t selected,
                                                const LevelFindings* findings) {
-  if (!context_) context_ = make_context();
   const Volume& volume = *scene.volumes[scene.surfaces[selected].volume];
   const LevelRange usual = findings != nullptr
                                ? findings->range
@@ -253,14 +274,14 @@ std::optional<LevelPlot::Edit> LevelPlot::draw(const Scene& scene, size_t select
 
   const std::vector<size_t> marked = marked_surfaces(scene, selected);
   const size_t none = scene.surfaces.size();
-  size_t lit = ImGui::IsItemHovered() ? marker_at_pointer(scene, marked, axis).value_or(none) : none;
+  size_t highlighted = ImGui::IsItemHovered() ? marker_at_pointer(scene, marked, axis).value_or(none) : none;
   std::optional<Edit> edit;
   if (is_held()) {
-    edit = {.surface = ImGui::IsItemActivated() && lit != none ? lit : selected};
+    edit = {.surface = ImGui::IsItemActivated() && highlighted != none ? highlighted : selected};
     const Surface& held = scene.surfaces[edit->surface];
-    if (move_grip(grip_, lit != none, axis.x_of(held.level)))
-      edit->level = level_at(axis, grip_, held.inside, findings);
-    lit = edit->surface;
+    if (follow_drag(drag_x_, highlighted != none, axis.x_of(held.level)))
+      edit->level = level_at(axis, drag_x_, held.inside, findings);
+    highlighted = edit->surface;
   }
 
   const LevelProfile* profile = nullptr;
@@ -276,7 +297,7 @@ std::optional<LevelPlot::Edit> LevelPlot::draw(const Scene& scene, size_t select
   for (const size_t index : marked) {
     Surface surface = scene.surfaces[index];
     if (edit && edit->surface == index) surface.level = edit->level.value_or(surface.level);
-    draw_marker(axis, surface, index == selected, index == lit);
+    draw_marker(axis, surface, index == selected, index == highlighted);
   }
   ImGui::SetCursorScreenPos(corner);
   ImGui::Dummy(size + px(0, scale_height));

@@ -33,7 +33,7 @@ inline constexpr float title = 20;
 void load_fonts();
 void apply_theme(float content_scale);
 
-/// A length designed at a content scale of 1, as a whole number of the window's units.
+/// Converts a length designed at a content scale of 1 into a whole number of the window's units.
 float px(float length);
 ImVec2 px(float x, float y);
 

@@ -1,12 +1,14 @@
 #include "io/streams/lz_blocks.h"
 
+#include <lz4.h>
+
 #include <algorithm>
 
 namespace isolens {
 namespace {
 
 /// Once a step is out of bounds, `is_sound` stays false and no step does anything.
-struct Decoder {
+struct LzfDecoder {
   std::span<const std::byte> input;
   std::span<std::byte> output;
   size_t written = 0;
@@ -30,7 +32,7 @@ struct Decoder {
     written += length;
   }
 
-  /// Byte by byte, since a match may overlap what it writes.
+  /// Copies byte by byte, since a match may overlap what it writes.
   void copy_match(size_t distance, size_t length) {
     is_sound = is_sound && distance > 0 && distance <= written && length <= output.size() - written;
     if (!is_sound) return;
@@ -42,26 +44,18 @@ struct Decoder {
 }  // namespace
 
 bool decode_lz4(std::span<const std::byte> input, std::span<std::byte> output) {
-  Decoder decoder{input, output};
-  const auto whole_length = [&](size_t length) {
-    for (size_t more = length == 15 ? 255 : 0; more == 255; length += more) more = decoder.next();
-    return length;
-  };
-  while (decoder.has_more()) {
-    const size_t token = decoder.next();
-    decoder.copy_literals(whole_length(token >> 4));
-    if (!decoder.has_more()) break;
-    const size_t low = decoder.next();
-    const size_t distance = low | decoder.next() << 8;
-    decoder.copy_match(distance, whole_length(token & 15) + 4);
-  }
-  return decoder.is_sound && decoder.written == output.size();
+  if (input.size() > LZ4_MAX_INPUT_SIZE || output.size() > LZ4_MAX_INPUT_SIZE) return false;
+  const auto size = static_cast<int>(output.size());
+  return LZ4_decompress_safe(reinterpret_cast<const char*>(input.data()),
+                             reinterpret_cast<char*>(output.data()), static_cast<int>(input.size()),
+                             size) == size;
 }
 
 size_t decode_lzf(std::span<const std::byte> input, std::span<std::byte> output) {
-  Decoder decoder{input, output};
+  LzfDecoder decoder{input, output};
   while (decoder.has_more()) {
     const size_t control = decoder.next();
+    // The top three bits are a match's length, or 0 for literals, or 7 when a further byte of length follows.
     size_t length = control >> 5;
     if (length == 0) {
       decoder.copy_literals(control + 1);

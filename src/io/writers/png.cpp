@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <libdeflate.h>
-#include <zlib.h>
+#include <zlib-ng.h>
 
 #include <algorithm>
 #include <cmath>
@@ -56,7 +56,7 @@ void write_header(os::OutputFile& file, const PngSource& source) {
               std::string(png_scene_keyword).append(separator) + source.scene_text);
 }
 
-/// Rows that are compressed by themselves, into deflate blocks that others can follow.
+/// A strip of rows is compressed by itself, into deflate blocks that others can follow.
 struct Strip {
   std::string packed;
   uint32_t checksum = 0;
@@ -75,19 +75,24 @@ Strip pack_strip(std::span<const Colour> rows, size_t width) {
                    std::minus<uint8_t>());
   }
 
-  // On shaded surfaces, higher levels and other filters take several times as long and save little.
-  z_stream stream{};
-  if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK) throw std::bad_alloc();
+  // On shaded surfaces, higher levels and other filters take several times as long and save little. zlib-ng's
+  // level 1 has no Huffman codes of its own, and gives much larger files.
+  constexpr int level = 2;
+  constexpr int default_memory_level = 8;
+  zng_stream stream{};
+  if (zng_deflateInit2(&stream, level, Z_DEFLATED, -MAX_WBITS, default_memory_level, Z_DEFAULT_STRATEGY) !=
+      Z_OK)
+    throw std::bad_alloc();
   constexpr size_t room_to_flush = 16;
-  Strip strip{std::string(deflateBound(&stream, filtered.size()) + room_to_flush, '\0'),
+  Strip strip{std::string(zng_deflateBound(&stream, filtered.size()) + room_to_flush, '\0'),
               libdeflate_adler32(1, filtered.data(), filtered.size()), filtered.size()};
   stream.next_in = filtered.data();
-  stream.avail_in = static_cast<uInt>(filtered.size());
-  stream.next_out = reinterpret_cast<Bytef*>(strip.packed.data());
-  stream.avail_out = static_cast<uInt>(strip.packed.size());
-  deflate(&stream, Z_SYNC_FLUSH);
+  stream.avail_in = static_cast<uint32_t>(filtered.size());
+  stream.next_out = reinterpret_cast<uint8_t*>(strip.packed.data());
+  stream.avail_out = static_cast<uint32_t>(strip.packed.size());
+  zng_deflate(&stream, Z_SYNC_FLUSH);
   strip.packed.resize(stream.total_out);
-  deflateEnd(&stream);
+  zng_deflateEnd(&stream);
   return strip;
 }
 
@@ -112,12 +117,14 @@ class RowEncoder {
 
   void finish() {
     flush();
-    std::string end("\x03\0"sv);  // An empty last block.
-    append_number(end, static_cast<uint32_t>(checksum_), std::endian::big);
+    constexpr std::string_view empty_last_block = "\x03\0"sv;
+    std::string end(empty_last_block);
+    append_number(end, checksum_, std::endian::big);
     write_chunk(file_, "IDAT", end);
   }
 
  private:
+  /// Smaller strips would compress worse, since each starts with an empty dictionary.
   static constexpr size_t strip_pixels = 1 << 16;
   static constexpr size_t strips_at_once = 64;
 
@@ -129,7 +136,7 @@ class RowEncoder {
     });
     for (const Strip& strip : strips) {
       write_chunk(file_, "IDAT", strip.packed);
-      checksum_ = adler32_combine(checksum_, strip.checksum, static_cast<z_off_t>(strip.size));
+      checksum_ = zng_adler32_combine(checksum_, strip.checksum, static_cast<z_off64_t>(strip.size));
     }
     rows_.erase(rows_.begin(), rows_.end() - static_cast<std::ptrdiff_t>(width_));
   }
@@ -137,9 +144,9 @@ class RowEncoder {
   os::OutputFile& file_;
   size_t width_;
   size_t strip_rows_;
-  /// The last row that was written, then those that wait.
+  /// This holds the last row that was written, then those that wait.
   std::vector<Colour> rows_;
-  uLong checksum_ = 1;
+  uint32_t checksum_ = 1;
 };
 
 void encode(os::OutputFile& file, const PngSource& source, const std::filesystem::path& path) {

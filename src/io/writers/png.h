@@ -11,7 +11,7 @@
 
 namespace isolens {
 
-/// Of the text chunk that holds a picture's scene.
+/// This keyword marks the text chunk that holds a picture's scene.
 inline constexpr std::string_view png_scene_keyword = "isolens";
 
 /// Takes whole rows, from the top down. How they are grouped does not change the file.
@@ -22,9 +22,9 @@ struct PngSource {
   int width = 0;
   int height = 0;
   std::function<void(const TakeRows&)> draw;
-  /// Left out when empty.
+  /// An empty text is left out of the file.
   std::string scene_text;
-  /// The resolution to print at; none is stated when it is zero.
+  /// This is the resolution to print at. Zero states none.
   double dots_per_inch = 0;
 };
 

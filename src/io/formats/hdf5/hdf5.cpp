@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/os/helper_program.h"
 #include "base/os/large_memory.h"
 #include "io/decode/byte_order.h"
 #include "io/decode/geometry.h"
@@ -21,11 +22,23 @@
 namespace isolens {
 namespace {
 
+/// A longer path or message means that the helper has gone wrong.
 constexpr uint64_t max_text_size = 1 << 16;
+/// This much of the library's own message is shown.
+constexpr size_t max_cause_length = 300;
+/// Any superblock that is looked for lies within this many bytes.
+constexpr size_t head_size = 4096;
+/// The helper counts as hung when it is silent for the least timeout, plus what the file's size and the
+/// dataset's would take at these rates, which are far below any machine's.
+constexpr std::chrono::seconds least_timeout(10);
+constexpr uint64_t file_bytes_per_second = 1 << 20;
+constexpr uint64_t inflated_bytes_per_second = 32 << 20;
+/// Beyond this, a double no longer holds every whole number safely.
+constexpr double max_extent = 1e15;
 
 void receive_status(const Hdf5Connection& helper) {
   const std::string cause = helper.receive_text(max_text_size);
-  if (!cause.empty()) throw BadData(printable(cause, 300));
+  if (!cause.empty()) throw BadData(printable(cause, max_cause_length));
 }
 
 /// A user block may come first, as in MATLAB's files.
@@ -36,10 +49,10 @@ size_t find_superblock(std::string_view head) {
   return std::string_view::npos;
 }
 
-/// No further than the end that its superblock gives, which is the third address there.
+/// Inflates no further than the end of the file that the superblock gives, which is its third address.
 std::string inflate_file(Source& source) {
-  std::string head(source.peek(4096));
-  head.resize(4096);
+  std::string head(source.peek(head_size));
+  head.resize(head_size);
   const size_t start = find_superblock(head);
   const auto byte = [&](size_t offset) -> size_t { return static_cast<uint8_t>(head[start + offset]); };
   const size_t version = byte(8);
@@ -95,7 +108,7 @@ std::vector<Candidate> receive_volumes(const Hdf5Connection& helper) {
   return volumes;
 }
 
-/// Asks for the dataset. Returns one for each axis of its array.
+/// Asks for the dataset, and returns a dimension for each axis of its array.
 std::vector<Hdf5Dimension> receive_dimensions(const Hdf5Connection& helper, const Candidate& chosen) {
   helper.send(chosen.index);
   receive_status(helper);
@@ -147,7 +160,7 @@ void place_vtk(const Candidate& chosen, Volume& volume) {
     grid.origin[axis] = dataset.origin[axis];
     grid.spacing[axis] = dataset.spacing[axis];
     const double first = dataset.extent[2 * axis];
-    grid.extent[2 * axis] = std::abs(first) < 1e15 ? static_cast<int64_t>(first) : 0;
+    grid.extent[2 * axis] = std::abs(first) < max_extent ? static_cast<int64_t>(first) : 0;
   }
   grid.place({.is_on_cells = is_on_cells(chosen)}, volume);
 }
@@ -164,7 +177,7 @@ void place_fiji(const Hdf5Dataset& dataset, const StoredArray& array, Volume& vo
   volume.suggested_view = image_stack_view;
 }
 
-/// For formats that are built on HDF5, and known by where they keep their voxels.
+/// Formats that are built on HDF5 are known by where they keep their voxels.
 void warn_of_layout(std::string_view path, std::vector<std::string>& warnings) {
   if (path.starts_with("/VTKHDF/")) {
     warnings.emplace_back("it is not VTK image data, so its coordinates are voxel indices");
@@ -183,8 +196,9 @@ bool is_hdf5(std::string_view head) { return find_superblock(head) != std::strin
 Volume read_hdf5(Source& source, ReadRequest& request) {
   const std::string inflated = source.is_plain_file() ? "" : inflate_file(source);
   const uint64_t file_size = source.is_plain_file() ? source.max_remaining() : inflated.size();
-  const os::HelperProgram program("isolens-read-hdf5");
-  Hdf5Connection helper{program.channel(), source.progress(), std::chrono::seconds(10 + (file_size >> 20))};
+  const std::unique_ptr<os::Channel> program = os::start_helper("isolens-read-hdf5");
+  Hdf5Connection helper{*program, source.progress(),
+                        least_timeout + std::chrono::seconds(file_size / file_bytes_per_second)};
   helper.send_text(std::filesystem::absolute(source.path()).string());
   helper.send_text(inflated);
 
@@ -212,7 +226,7 @@ Volume read_hdf5(Source& source, ReadRequest& request) {
     components = choose_axes(array, false, request, volume.warnings, netcdf_axis_order(dimensions));
   }
   // A slab may be the whole dataset, and empty space takes long to inflate for the little that it stores.
-  helper.patience += std::chrono::seconds(chosen.size >> 25);
+  helper.timeout += std::chrono::seconds(chosen.size / inflated_bytes_per_second);
   auto bytes = within(part, [&] { return receive_voxels(helper, chosen, source.progress()); });
   adopt_array(array, std::move(bytes), volume, source.progress());
   unpack_netcdf_values(chosen.dataset, volume);

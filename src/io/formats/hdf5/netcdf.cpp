@@ -19,7 +19,7 @@ namespace {
 
 using SpatialDimensions = std::array<const Hdf5Dimension*, 3>;
 
-/// x, y, z or t, and otherwise a question mark.
+/// Returns x, y, z or t, and otherwise a question mark.
 char role_of(const Hdf5Dimension& dimension) {
   const std::string axis = lower_case(dimension.axis);
   const std::string name = is_one_of(axis, "x y z t") ? axis : lower_case(dimension.name);
@@ -36,15 +36,19 @@ double step_of(const std::vector<double>& coordinates) {
 bool is_even(const std::vector<double>& coordinates) {
   const double step = step_of(coordinates);
   if (!std::isnormal(step)) return false;
-  // Coordinates are often floats, and far from zero.
+  // Coordinates are often floats and far from zero, so their rounding is allowed for, within these shares of
+  // a step.
+  constexpr double least_tolerance = 0.01;
+  constexpr double greatest_tolerance = 0.1;
   const double rounding = FLT_EPSILON * std::max(std::abs(coordinates.front()), std::abs(coordinates.back()));
-  const double tolerance = std::clamp(rounding, std::abs(step) / 100, std::abs(step) / 10);
+  const double tolerance =
+      std::clamp(rounding, least_tolerance * std::abs(step), greatest_tolerance * std::abs(step));
   return std::ranges::all_of(std::views::iota(size_t{0}, coordinates.size()), [&](size_t i) {
     return std::abs(coordinates[i] - coordinates.front() - step * static_cast<double>(i)) <= tolerance;
   });
 }
 
-/// Why they make no regular grid in space; empty if they do.
+/// Returns why the axes make no regular grid in space, or nothing if they make one.
 std::string objection_to(const SpatialDimensions& axes) {
   for (size_t axis = 0; axis < 3; ++axis) {
     const Hdf5Dimension& dimension = *axes[axis];
@@ -59,7 +63,8 @@ std::string objection_to(const SpatialDimensions& axes) {
                      in_quotes(axes[1]->units), in_quotes(axes[2]->units));
 }
 
-/// As the voxels would hold it: an attribute may be wider than they are, or signed when they are not.
+/// Returns the value as a voxel would hold it. An attribute may be wider than the voxels, or signed when they
+/// are not.
 double as_stored(double value, const Hdf5Dataset& dataset) {
   const ElementType element = dataset.element;
   if (element.kind == ElementType::Kind::real)
@@ -70,8 +75,9 @@ double as_stored(double value, const Hdf5Dataset& dataset) {
 
 size_t count_value(const Volume& volume, size_t count, double value) {
   if (std::isnan(value)) return 0;
+  constexpr size_t values_per_chunk = 1 << 13;
   size_t total = 0;
-  for (const auto found : map_chunks(count, 1 << 13, [&](size_t first, size_t end) {
+  for (const auto found : map_chunks(count, values_per_chunk, [&](size_t first, size_t end) {
          std::vector<double> values(end - first);
          load_values(volume, first, values);
          return std::ranges::count(values, value);

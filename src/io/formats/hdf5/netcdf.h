@@ -11,7 +11,7 @@ namespace isolens {
 
 // `dimensions` are those of the stored array, fastest first.
 
-/// As --axes spells it. Empty unless the dimensions say which are x and y.
+/// Returns the order as --axes spells it, or nothing unless the dimensions say which are x and y.
 std::string netcdf_axis_order(const std::vector<Hdf5Dimension>& dimensions);
 
 /// Coordinates that make no regular grid in space get a warning instead. Throws BadData.

@@ -10,6 +10,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -18,7 +19,7 @@
 #include <vector>
 
 #include "base/bad_data.h"
-#include "base/os/helper_program.h"
+#include "base/os/channel.h"
 #include "io/decode/stored_array.h"
 
 namespace isolens {
@@ -28,43 +29,46 @@ struct Hdf5Dataset {
 
   ElementType element;
   uint64_t rank = 0;
-  /// Slowest axis first.
+  /// The slowest axis comes first.
   std::array<uint64_t, max_rank> shape{};
   double slope = 1;
   double intercept = 0;
-  /// The stored values that stand for no data: _FillValue and missing_value.
+  /// These stored values, _FillValue and missing_value, stand for no data.
   double fill = std::numeric_limits<double>::quiet_NaN();
   double missing = std::numeric_limits<double>::quiet_NaN();
   /// NetCDF's classic model has no unsigned types, and marks signed ones instead.
   enum class Sign : uint64_t { as_typed, unsigned_bits } sign = Sign::as_typed;
 
   enum class Geometry : uint64_t { none, fiji, vtk } geometry = Geometry::none;
-  /// Fastest axis first.
+  /// In these, the fastest axis comes first.
   std::array<double, 3> spacing{1, 1, 1};
   std::array<double, 3> origin{};
-  /// Row by row.
+  /// The matrix is stored row by row.
   std::array<double, 9> directions{1, 0, 0, 0, 1, 0, 0, 0, 1};
   std::array<double, 6> extent{};
 };
 
-/// What a dimension scale says of one axis. The texts but its name are attributes of the CF conventions.
+/// A dimension scale describes one axis. `axis`, `units` and `positive` are attributes of the CF conventions.
 struct Hdf5Dimension {
   std::string name;
   std::string axis;
   std::string units;
   std::string positive;
-  /// One for each voxel along the axis, or none.
+  /// There is one for each voxel along the axis, or none at all.
   std::vector<double> coordinates;
 };
 
 /// Throws BadData when the other side has gone or hangs.
 struct Hdf5Connection {
-  os::Channel channel;
-  const Progress& progress;
-  std::chrono::seconds patience;
+  /// No name or attribute of a dimension is longer, so a longer text means that the helper has gone wrong.
+  static constexpr uint64_t max_name_size = 1024;
 
-  void send_bytes(std::span<const std::byte> bytes) const { check(channel.send(bytes, progress, patience)); }
-  void receive_bytes(std::span<std::byte> bytes) const { check(channel.receive(bytes, progress, patience)); }
+  os::Channel& channel;
+  const Progress& progress;
+  std::chrono::seconds timeout;
+
+  void send_bytes(std::span<const std::byte> bytes) const { check(channel.send(bytes, progress, timeout)); }
+  void receive_bytes(std::span<std::byte> bytes) const { check(channel.receive(bytes, progress, timeout)); }
 
   template <class Value>
   void send(const Value& value) const {
@@ -99,7 +103,7 @@ struct Hdf5Connection {
   Hdf5Dimension receive_dimension(uint64_t length) const {
     Hdf5Dimension dimension;
     for (std::string* const text : {&dimension.name, &dimension.axis, &dimension.units, &dimension.positive})
-      *text = receive_text(1024);
+      *text = receive_text(max_name_size);
     const auto count = receive<uint64_t>();
     check(count == 0 || count == length);
     dimension.coordinates.resize(count);

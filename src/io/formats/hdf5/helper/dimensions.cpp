@@ -11,8 +11,8 @@ namespace {
 
 constexpr const char* list_name = "DIMENSION_LIST";
 
-/// The first scale of each axis. Only the older kind of reference is followed, which cannot lead to another
-/// file.
+/// Finds the first scale of each axis. Only the older kind of reference is followed, which cannot lead to
+/// another file.
 std::vector<std::optional<hobj_ref_t>> find_scales(hid_t dataset, size_t rank) {
   std::vector<std::optional<hobj_ref_t>> scales(rank);
   if (!has_dimension_scales(dataset)) return scales;
@@ -33,7 +33,7 @@ std::vector<std::optional<hobj_ref_t>> find_scales(hid_t dataset, size_t rank) {
   return scales;
 }
 
-/// NaN throughout unless the scale holds that many numbers, in this file.
+/// Every coordinate is NaN unless the scale holds `length` numbers, in this file.
 std::vector<double> read_coordinates(hid_t scale, uint64_t length) {
   std::vector<double> values(length, NAN);
   const Handle creation(H5Dget_create_plist(scale));
@@ -51,7 +51,7 @@ std::vector<double> read_coordinates(hid_t scale, uint64_t length) {
 }
 
 Hdf5Dimension describe_scale(hid_t scale, uint64_t length) {
-  std::array<char, 1024> letters{};
+  std::array<char, Hdf5Connection::max_name_size> letters{};
   H5Iget_name(scale, letters.data(), letters.size());
   const std::string path = letters.data();
   Hdf5Dimension dimension{.name = path.substr(path.rfind('/') + 1),

@@ -11,7 +11,7 @@ namespace isolens {
 
 bool has_dimension_scales(hid_t dataset);
 
-/// One for each axis, slowest first, which is empty if the axis has no scale. Throws BadData.
+/// Returns one for each axis, slowest first. That of an axis with no scale is empty. Throws BadData.
 std::vector<Hdf5Dimension> read_dimensions(hid_t dataset, const Hdf5Dataset& described);
 
 }  // namespace isolens

@@ -8,7 +8,7 @@
 
 namespace isolens {
 
-/// With the cause that the library noted.
+/// Throws BadData with the cause that the library noted.
 [[noreturn]] void reject_hdf5_failure();
 
 /// Passes a handle or a status on, unless it is a failure.
@@ -33,7 +33,7 @@ class Handle {
 /// Leaves `numbers` alone unless the attribute is that many numbers.
 bool read_attribute(hid_t object, const char* name, std::span<double> numbers);
 
-/// The start of an attribute that is one string, or else nothing.
+/// Returns the start of an attribute that is one string, or else nothing.
 std::string text_attribute(hid_t object, const char* name);
 
 }  // namespace isolens

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/lower_case.h"
+#include "base/os/inside_helper.h"
 #include "io/formats/hdf5/helper/dimensions.h"
 #include "io/formats/hdf5/helper/library.h"
 #include "io/formats/hdf5/protocol.h"
@@ -17,13 +18,26 @@
 namespace isolens {
 namespace {
 
+/// Values are sent in slabs of about this size, so that the helper never holds a second copy of a volume.
 constexpr uint64_t slab_size = 4 << 20;
+/// A damaged file can ask for any amount of memory. The library may have this much, plus these multiples of
+/// the file's size and of a slab's.
 constexpr uint64_t spare_memory = 128 << 20;
+constexpr uint64_t memory_per_file_byte = 4;
+constexpr uint64_t memory_per_slab_byte = 16;
+/// Deflate packs at most about 1,000 to 1, so a dataset past this ratio is nearly all unwritten or is
+/// damaged.
+constexpr uint64_t max_inflation = 4096;
 constexpr size_t max_datasets = 1 << 18;
-/// What NetCDF leaves in reals that were never written, unless the variable has a _FillValue.
+constexpr uint64_t max_path_size = 1 << 16;
+/// A gzipped file arrives inflated, and is held in memory.
+constexpr uint64_t max_image_size = uint64_t{2} << 30;
+/// This is the number under which h5py registered its filter.
+constexpr H5Z_filter_t lzf_filter = 32000;
+/// NetCDF leaves this in reals that were never written, unless the variable has a _FillValue.
 constexpr double netcdf_default_fill = 0x1.ep122;
 
-/// h5py's own filter, which is not part of the library. Its third setting is a chunk's size.
+/// Undoes h5py's own filter, which is not part of the library. Its third setting is a chunk's size.
 size_t undo_lzf(unsigned flags, size_t count, const unsigned* settings, size_t size, size_t* capacity,
                 void** bytes) {
   if ((flags & H5Z_FLAG_REVERSE) == 0 || count < 3) return 0;
@@ -43,7 +57,7 @@ size_t undo_lzf(unsigned flags, size_t count, const unsigned* settings, size_t s
 hid_t open_file(const std::string& path, std::string& image) {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   H5PLset_loading_state(0);
-  static constexpr H5Z_class2_t lzf{H5Z_CLASS_T_VERS, 32000, 0, 1, "lzf", nullptr, nullptr, undo_lzf};
+  static constexpr H5Z_class2_t lzf{H5Z_CLASS_T_VERS, lzf_filter, 0, 1, "lzf", nullptr, nullptr, undo_lzf};
   checked(H5Zregister(&lzf));
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_file_locking(*access, false, true);
@@ -53,7 +67,7 @@ hid_t open_file(const std::string& path, std::string& image) {
   return checked(H5Fopen((image.empty() ? path : path + "/inflated").c_str(), H5F_ACC_RDONLY, *access));
 }
 
-/// Nothing unless it holds plain numbers. h5py stores bool as an enumeration.
+/// Returns nothing unless the type holds plain numbers. h5py stores bool as an enumeration.
 std::optional<ElementType> element_of(hid_t type) {
   using enum ElementType::Kind;
   const H5T_class_t kind = H5Tget_class(type);
@@ -114,7 +128,7 @@ std::vector<std::string> list_datasets(hid_t file) {
     return list.size() > max_datasets ? 1 : 0;
   };
   if (checked(H5Ovisit3(file, H5_INDEX_NAME, H5_ITER_INC, note, &paths, H5O_INFO_BASIC)) > 0) {
-    throw BadData("it is past the limit of 262144 datasets");
+    throw BadData("it is past the limit of " + std::to_string(max_datasets) + " datasets");
   }
   return paths;
 }
@@ -132,10 +146,10 @@ void check_storage(hid_t dataset, hid_t creation, uint64_t size, uint64_t file_s
     }
   }
   if (H5Dget_storage_size(dataset) == 0) throw BadData("its values were never written");
-  if (size > spare_memory / 2 + 4096 * file_size)
-    throw BadData("its " + std::to_string(size) +
-                  " bytes are past the limit of 4096 times the file's length; if it is sound but nearly "
-                  "empty, write all its chunks");
+  if (size > spare_memory / 2 + max_inflation * file_size)
+    throw BadData("its " + std::to_string(size) + " bytes are past the limit of " +
+                  std::to_string(max_inflation) +
+                  " times the file's length; if it is sound but nearly empty, write all its chunks");
 }
 
 /// Slabs are whole chunks along the first axis that is longer than 1, so that none is decoded twice.
@@ -156,7 +170,8 @@ void send_values(const Hdf5Connection& parent, hid_t dataset, const Hdf5Dataset&
     H5Pget_chunk(*creation, static_cast<int>(chunk.size()), chunk.data());
   const hsize_t unit = std::clamp<hsize_t>(chunk[axis], 1, length);
   const hsize_t step = std::min(length, std::max<hsize_t>(slab_size / layer_size / unit, 1) * unit);
-  os::limit_own_memory(spare_memory + 4 * file_size + 16 * step * layer_size);
+  os::limit_own_memory(spare_memory + memory_per_file_byte * file_size +
+                       memory_per_slab_byte * step * layer_size);
   const auto slab = std::make_unique_for_overwrite<char[]>(step * layer_size);
 
   const Handle space(H5Dget_space(dataset));
@@ -173,10 +188,10 @@ void send_values(const Hdf5Connection& parent, hid_t dataset, const Hdf5Dataset&
 }
 
 void serve(const Hdf5Connection& parent) {
-  const std::string path = parent.receive_text(1 << 16);
-  std::string image = parent.receive_text(uint64_t{2} << 30);
+  const std::string path = parent.receive_text(max_path_size);
+  std::string image = parent.receive_text(max_image_size);
   const uint64_t file_size = image.empty() ? std::filesystem::file_size(path) : image.size();
-  os::limit_own_memory(spare_memory + 4 * file_size);
+  os::limit_own_memory(spare_memory + memory_per_file_byte * file_size);
   const Handle file(open_file(path, image));
 
   std::vector<std::pair<std::string, Hdf5Dataset>> datasets;
@@ -204,7 +219,8 @@ void serve(const Hdf5Connection& parent) {
 int main() {
   using namespace isolens;
   const Progress never_cancelled;
-  const Hdf5Connection parent{os::Channel::to_parent(), never_cancelled, std::chrono::hours(24)};
+  os::ParentChannel channel;
+  const Hdf5Connection parent{channel, never_cancelled, std::chrono::seconds::max()};
   std::string cause;
   try {
     serve(parent);
