@@ -26,9 +26,12 @@ target_compile_options(isolens_exact_maths INTERFACE
   $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/fp:precise>
   $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false -Xcompiler=-ffp-contract=off>)
 
+# Where several files are compiled as one, a local variable of one may well have the name of another's constant.
+set(is_unity $<AND:$<BOOL:$<TARGET_PROPERTY:UNITY_BUILD>>,$<CXX_COMPILER_ID:GNU>>)
+set(shadow_warning $<IF:${is_unity},-Wshadow=local,-Wshadow>)
 add_library(isolens_warnings INTERFACE)
 target_compile_options(isolens_warnings INTERFACE
-  $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers>
+  $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall -Wextra ${shadow_warning} -Wno-missing-field-initializers>
   $<$<AND:$<BOOL:${ISOLENS_WERROR}>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>>:-Werror>
   $<$<AND:$<BOOL:${ISOLENS_WERROR}>,$<COMPILE_LANGUAGE:CUDA>>:-Werror=all-warnings>)
 

@@ -1,10 +1,11 @@
 include(Catch)
 
 # Catch2's macros are slow to optimise, and only the kernels' naive counterparts need the speed.
-set(unoptimised $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+set(catch_headers catch2/catch_approx.hpp catch2/catch_test_macros.hpp catch2/generators/catch_generators.hpp
+  catch2/matchers/catch_matchers_string.hpp random sstream)
 if(ISOLENS_APP)
-  isolens_add_precompiled(test_headers ${unoptimised})
-  target_precompile_headers(test_headers PRIVATE <catch2/catch_approx.hpp> <catch2/catch_test_macros.hpp>)
+  isolens_add_precompiled(test_headers HEADERS ${catch_headers} fstream thread
+    OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
   target_link_libraries(test_headers PRIVATE Catch2::Catch2)
 endif()
 
@@ -17,8 +18,9 @@ function(isolens_add_tests name)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} Catch2::Catch2WithMain)
   if(name STREQUAL "kernel_tests")
     target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O1>)
+    list(TRANSFORM catch_headers REPLACE "(.+)" "<\\1>" OUTPUT_VARIABLE headers)
+    target_precompile_headers(${name} PRIVATE <algorithm> <cmath> <functional> <memory> <span> <vector> ${headers})
   else()
-    target_compile_options(${name} PRIVATE ${unoptimised})
     isolens_use_precompiled(${name} test_headers)
   endif()
   catch_discover_tests(${name} ADD_TAGS_AS_LABELS)

@@ -84,4 +84,8 @@ use_toolchain() {
   export CCACHE_DIR=${CCACHE_DIR:-$build_root/ccache}
   # Without this, ccache passes over every file that uses a precompiled header.
   export CCACHE_SLOPPINESS=pch_defines,time_macros
+  # Without this, ccache preprocesses each file that it does not hold, only for the compiler to do so again.
+  export CCACHE_DEPEND=1
+  # With this, presets share what they compile alike, though each has its precompiled headers in its own folder.
+  export CCACHE_BASEDIR=$build_root
 }

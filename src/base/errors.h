@@ -1,4 +1,5 @@
-// The ways a command fails, each with its exit code. kernels::BackendError is the remaining one.
+// These are the ways that a command fails, each with its exit code. kernels::BackendError is the remaining
+// one.
 #pragma once
 
 #include <cstdint>

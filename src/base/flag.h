@@ -5,9 +5,9 @@
 namespace isolens {
 
 struct Flag {
-  /// Without its dashes.
+  /// The name has no dashes before it.
   std::string_view name;
-  /// How the value is written, such as "FILE.png"; empty for a switch.
+  /// This shows how the value is written, as in "FILE.png". It is empty for a switch.
   std::string_view form;
   std::string_view help;
 };

@@ -6,7 +6,8 @@
 
 namespace isolens {
 
-/// PyTorch3D's fragment arrays on the host, of shape (height, width, layers), with -1 in unused slots.
+/// Holds PyTorch3D's fragment arrays on the host. Their shape is (height, width, layers), and unused slots
+/// hold -1.
 struct FragmentLayers {
   int width = 0;
   int height = 0;
@@ -14,9 +15,9 @@ struct FragmentLayers {
   kernels::Primitive primitive = kernels::Primitive::triangles;
   /// Faces, or points, are numbered through all surfaces in turn.
   std::vector<int32_t> index;
-  /// In world units.
+  /// Depths are in world units.
   std::vector<float> zbuf;
-  /// Empty for points.
+  /// Points have no barycentric coordinates, so for them this is empty.
   std::vector<kernels::Float3> bary;
   std::vector<float> dists;
 };

@@ -10,8 +10,9 @@
 namespace isolens {
 
 void require_host_memory(uint64_t bytes, std::string_view what) {
-  constexpr uint64_t too_little_to_ask = 16 << 20;
-  if (bytes < too_little_to_ask) return;
+  // Asking the system would take longer than filling a smaller array does.
+  constexpr uint64_t least_checked_size = 16 << 20;
+  if (bytes < least_checked_size) return;
   const uint64_t installed = os::installed_memory();
   const uint64_t left = installed - std::min(installed, os::resident_memory());
   if (bytes <= left) return;

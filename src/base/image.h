@@ -8,7 +8,7 @@ namespace isolens {
 
 using Colour = kernels::Rgba8;
 
-/// sRGB with straight alpha, top row first.
+/// Pixels are sRGB with straight alpha, and the top row comes first.
 struct Image {
   int width = 0;
   int height = 0;

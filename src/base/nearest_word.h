@@ -6,7 +6,7 @@
 
 namespace isolens {
 
-/// The first of `words` that the fewest changed, added or dropped letters make of `typed`. Case is ignored.
+/// Returns the first of `words` with the least edit distance from `typed`. Case is ignored.
 std::string nearest_word(std::string_view typed, std::span<const std::string> words);
 
 }  // namespace isolens

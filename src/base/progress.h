@@ -10,15 +10,15 @@ class Cancelled : public std::exception {
   const char* what() const noexcept override { return "cancelled"; }
 };
 
-/// Shared between a long job and whoever watches it from another thread.
+/// A long job shares one with whoever watches it from another thread.
 class Progress {
  public:
-  /// For the job. Throws Cancelled once `cancel` was called.
+  /// The job calls this. It throws Cancelled once `cancel` was called.
   void report(double fraction) {
     check();
     fraction_ = fraction;
   }
-  /// The same, with nothing new to report.
+  /// Throws in the same way, for a job that has nothing new to report.
   void check() const {
     if (cancelled_) throw Cancelled();
   }

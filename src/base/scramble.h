@@ -4,7 +4,7 @@
 
 namespace isolens {
 
-/// A one-to-one hash whose results look unrelated even for consecutive numbers.
+/// This hash is one-to-one, and its results look unrelated even for consecutive numbers.
 constexpr uint64_t scramble(uint64_t number) {
   constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
   ++number;

@@ -3,3 +3,4 @@ isolens_add_layer(cli COLD USES isolens_gui EXCLUDE "/main\\.cpp$"
 
 add_executable(isolens main.cpp)
 target_link_libraries(isolens PRIVATE isolens_cli isolens_warnings nlohmann_json::nlohmann_json TBB::tbb)
+isolens_use_precompiled(isolens isolens_cold_headers)

@@ -9,12 +9,12 @@ find_package(charls CONFIG REQUIRED GLOBAL)
 find_package(hdf5 CONFIG REQUIRED GLOBAL)
 
 isolens_add_layer(io USES isolens_scene EXCLUDE "/hdf5/helper/"
+  COLD_FILES "decode/(geometry|pixel_density|units)" "formats/[a-z]+/(header|space|grid|imagej|ome)\\."
+    "formats/(metaimage|raw)" "formats/dicom/(frame_order|stack)" "formats/hdf5/hdf5"
+    "open/(data_files|formats|overrides|read_flags|read_request|volume_files)" "scene/[a-z_]*scene"
   LIBRARIES libdeflate::libdeflate_shared libzip::zip PNG::PNG TIFF::TIFF zlib-ng::zlib BZip2::BZip2
     pugixml::pugixml LibLZMA::LibLZMA libjpeg-turbo::turbojpeg openjp2 charls nlohmann_json::nlohmann_json
     xxHash::xxhash lz4::lz4)
-# The JSON library takes far longer to compile at -O3, and scene files are small.
-set_source_files_properties(scene/scene_file.cpp scene/stored_scene.cpp
-  PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O1>)
 
 isolens_find_sources(helper_sources formats/hdf5/helper/*.cpp)
 add_executable(isolens-read-hdf5 ${helper_sources} streams/lz_blocks.cpp)

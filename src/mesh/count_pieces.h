@@ -6,7 +6,7 @@
 
 namespace isolens {
 
-/// How many groups the faces fall into, where faces that share a vertex are in one group.
+/// Counts the connected components. Faces that share a vertex are connected.
 uint64_t count_pieces(const Mesh& mesh);
 
 }  // namespace isolens

@@ -1,4 +1,4 @@
-// Edge collapses by Garland and Heckbert's quadric error, the cheapest of them in each round.
+// Collapses edges by Garland and Heckbert's quadric error. Each round takes the cheapest collapses.
 #include "mesh/decimation.h"
 
 #include <algorithm>
@@ -17,20 +17,25 @@ namespace {
 
 constexpr size_t chunk_size = 1 << 12;
 constexpr uint32_t no_vertex = UINT32_MAX;
-/// Bounds the work for each vertex, and the slivers on a cap.
+/// This bounds the work for each vertex, and the slivers on a cap.
 constexpr size_t most_faces_around = 24;
-/// A face may turn by up to this cosine in one collapse.
+/// The cosine between a face's normals before and after a collapse must exceed this, so that no face folds
+/// over.
 constexpr double least_alignment = 0.3;
 /// Where the surface is flat, this makes short edges go first.
 constexpr double length_weight = 1e-4;
-constexpr double rim_weight = 4;
-/// The squared error allowed, over the area that a face would have if the wanted number were reached.
+/// A boundary's planes count this many times, so that it keeps its outline.
+constexpr double boundary_weight = 4;
+/// The squared error may be this share of the area that a face would have if the wanted number were reached.
 constexpr double tolerance = 0.1;
+/// Decimation stops once a round removes no more than one face in this many, since the next would gain as
+/// little.
+constexpr size_t faces_per_least_gain = 1000;
 
-/// A weighted sum of squared distances from planes.
+/// A quadric is a weighted sum of squared distances from planes.
 struct Quadric {
   glm::dvec3 squares{0};
-  /// Of xy, yz and zx.
+  /// These are the coefficients of xy, yz and zx.
   glm::dvec3 products{0};
   glm::dvec3 linear{0};
   double constant = 0;
@@ -60,13 +65,13 @@ struct Quadric {
   static glm::dvec3 rotated(const glm::dvec3& vector) { return {vector.y, vector.z, vector.x}; }
 };
 
-/// The faces that are left around a vertex.
+/// Holds the faces that are left around a vertex.
 struct Fan {
   std::array<Wedge, most_faces_around> slots{};
   size_t size = 0;
 
   std::span<const Wedge> wedges() const { return std::span(slots).first(size); }
-  /// How many of them hold the edge to that vertex.
+  /// Counts the faces that hold the edge to that vertex.
   size_t faces_with(uint32_t vertex) const {
     size_t count = 0;
     for (const Wedge& wedge : wedges()) count += wedge.next == vertex || wedge.previous == vertex ? 1 : 0;
@@ -87,24 +92,25 @@ struct Collapse {
 class Decimator {
  public:
   Decimator(Mesh& mesh, size_t wanted_faces) : mesh_(mesh), fans_(mesh), wanted_faces_(wanted_faces) {
-    // In the world's shape, but near zero and of a voxel's size.
+    // These points have the world's shape, but lie near zero and are measured in voxels, which keeps
+    // precision.
     const glm::dmat3 axes = glm::dmat3(mesh.index_to_world) / glm::length(mesh.index_to_world[0]);
-    places_.reserve(mesh.positions.size());
-    for (const auto& [x, y, z] : mesh.positions) places_.push_back(axes * glm::dvec3(x, y, z));
+    points_.reserve(mesh.positions.size());
+    for (const auto& [x, y, z] : mesh.positions) points_.push_back(axes * glm::dvec3(x, y, z));
     double area = 0;
     for (const auto& [a, b, c] : mesh.faces) area += glm::length(normal_of(a, {b, c})) / 2;
     max_squared_error_ = tolerance * area / static_cast<double>(wanted_faces);
-    quadrics_.resize(places_.size());
-    for_each_chunk(places_.size(), chunk_size, [&](size_t first, size_t end) {
+    quadrics_.resize(points_.size());
+    for_each_chunk(points_.size(), chunk_size, [&](size_t first, size_t end) {
       for (size_t vertex = first; vertex < end; ++vertex) add_own_planes(static_cast<uint32_t>(vertex));
     });
   }
 
   /// No vertex takes part in two collapses of a round, so `successors_` is never more than one step behind.
   void run_round() {
-    successors_.resize(places_.size());
+    successors_.resize(points_.size());
     std::iota(successors_.begin(), successors_.end(), 0);
-    std::vector<bool> has_changed(places_.size());
+    std::vector<bool> has_changed(points_.size());
     for (const auto& [cost, from, to] : cheapest_collapses()) {
       if (has_changed[from] || has_changed[to] || !is_allowed(from, fan_of(from), to)) continue;
       has_changed[from] = has_changed[to] = true;
@@ -117,23 +123,23 @@ class Decimator {
 
  private:
   glm::dvec3 normal_of(uint32_t vertex, const Wedge& wedge) const {
-    return glm::cross(places_[wedge.next] - places_[vertex], places_[wedge.previous] - places_[vertex]);
+    return glm::cross(points_[wedge.next] - points_[vertex], points_[wedge.previous] - points_[vertex]);
   }
 
-  /// An open rim is held in place by planes that stand upright on it.
+  /// An open boundary is held in place by planes that stand upright on it.
   void add_own_planes(uint32_t vertex) {
     const std::span<const Wedge> fan = fans_.of(vertex);
     for (const Wedge& wedge : fan) {
       const glm::dvec3 normal = normal_of(vertex, wedge);
-      quadrics_[vertex].add_plane(normal, places_[vertex]);
-      const auto hold_rim = [&](uint32_t end, uint32_t Wedge::* other_side) {
+      quadrics_[vertex].add_plane(normal, points_[vertex]);
+      const auto hold_boundary = [&](uint32_t end, uint32_t Wedge::* other_side) {
         if (std::ranges::count(fan, end, other_side) > 0 || glm::length(normal) == 0) return;
-        const glm::dvec3 edge = places_[end] - places_[vertex];
-        quadrics_[vertex].add_plane(glm::cross(edge, glm::normalize(normal)) * glm::length(edge) * rim_weight,
-                                    places_[vertex]);
+        const glm::dvec3 edge = points_[end] - points_[vertex];
+        quadrics_[vertex].add_plane(
+            glm::cross(edge, glm::normalize(normal)) * glm::length(edge) * boundary_weight, points_[vertex]);
       };
-      hold_rim(wedge.next, &Wedge::previous);
-      hold_rim(wedge.previous, &Wedge::next);
+      hold_boundary(wedge.next, &Wedge::previous);
+      hold_boundary(wedge.previous, &Wedge::next);
     }
   }
 
@@ -146,7 +152,8 @@ class Decimator {
     return fan;
   }
 
-  /// The link condition: the two ends have no neighbour in common but the tips of the faces between them.
+  /// Checks the link condition: the two ends have no neighbour in common but the tips of the faces between
+  /// them.
   bool keeps_topology(const Fan& fan, uint32_t to) const {
     const Fan other = fan_of(to);
     const size_t shared_faces = fan.faces_with(to);
@@ -154,15 +161,15 @@ class Decimator {
     // A tetrahedron and a lone triangle are the least that a piece can be.
     if (faces_left < 2 * shared_faces - 1 || faces_left > most_faces_around) return false;
     size_t shared_neighbours = 0;
-    size_t rims = 0;
+    size_t boundary_edges = 0;
     for (const Wedge& wedge : fan.wedges()) {
       shared_neighbours += other.faces_with(wedge.next) > 0 ? 1 : 0;
       if (fan.faces_with(wedge.previous) > 1) continue;
-      ++rims;
+      ++boundary_edges;
       shared_neighbours += other.faces_with(wedge.previous) > 0 ? 1 : 0;
     }
-    // A vertex on a rim may only slide along it, and one where two rims meet must stay.
-    return shared_neighbours == shared_faces && rims + shared_faces == 2;
+    // A vertex on a boundary may only slide along it, and one where two boundaries meet must stay.
+    return shared_neighbours == shared_faces && boundary_edges + shared_faces == 2;
   }
 
   bool is_allowed(uint32_t from, const Fan& fan, uint32_t to) const {
@@ -176,12 +183,12 @@ class Decimator {
     return std::ranges::all_of(fan.wedges(), stays_upright) && keeps_topology(fan, to);
   }
 
-  /// Infinite where the surface would move too far.
+  /// The cost is infinite where the surface would move too far.
   float cost_of(uint32_t from, uint32_t to) const {
     const Quadric& quadric = quadrics_[from];
-    const double error = quadric.at(places_[to]);
+    const double error = quadric.at(points_[to]);
     if (error > max_squared_error_ * quadric.weight) return INFINITY;
-    const glm::dvec3 edge = places_[to] - places_[from];
+    const glm::dvec3 edge = points_[to] - points_[from];
     return static_cast<float>(error + length_weight * quadric.weight * glm::dot(edge, edge));
   }
 
@@ -198,16 +205,16 @@ class Decimator {
     }
   }
 
-  /// In the order of their vertices, which suits the cache.
+  /// Returns them in the order of their vertices, which suits the cache.
   std::vector<Collapse> cheapest_collapses() const {
-    std::vector<Collapse> collapses(places_.size());
-    for_each_chunk(places_.size(), chunk_size, [&](size_t first, size_t end) {
+    std::vector<Collapse> collapses(points_.size());
+    for_each_chunk(points_.size(), chunk_size, [&](size_t first, size_t end) {
       for (size_t from = first; from < end; ++from)
         collapses[from] = cheapest_collapse_of(static_cast<uint32_t>(from));
     });
     std::erase_if(collapses, [](const Collapse& collapse) { return collapse.from == no_vertex; });
-    // Each takes two faces away.
-    const size_t count = std::min((mesh_.faces.size() - wanted_faces_ + 1) / 2, places_.size() / 3);
+    // Each collapse takes two faces away, and a round takes only the cheapest third.
+    const size_t count = std::min((mesh_.faces.size() - wanted_faces_ + 1) / 2, points_.size() / 3);
     if (count >= collapses.size()) return collapses;
     std::vector<Collapse> ranked = collapses;
     std::ranges::nth_element(ranked, ranked.begin() + static_cast<ptrdiff_t>(count), std::less());
@@ -216,19 +223,19 @@ class Decimator {
   }
 
   void drop_collapsed() {
-    std::vector<uint32_t> numbers(places_.size());
+    std::vector<uint32_t> numbers(points_.size());
     uint32_t count = 0;
     for (uint32_t vertex = 0; vertex < numbers.size(); ++vertex) {
       if (successors_[vertex] != vertex || fans_.of(vertex).empty()) continue;
       mesh_.positions[count] = mesh_.positions[vertex];
       mesh_.normals[count] = mesh_.normals[vertex];
-      places_[count] = places_[vertex];
+      points_[count] = points_[vertex];
       quadrics_[count] = quadrics_[vertex];
       numbers[vertex] = count++;
     }
     mesh_.positions.resize(count);
     mesh_.normals.resize(count);
-    places_.resize(count);
+    points_.resize(count);
     quadrics_.resize(count);
     for (auto& [a, b, c] : mesh_.faces) {
       for (uint32_t* const corner : {&a, &b, &c}) *corner = numbers[successors_[*corner]];
@@ -242,9 +249,9 @@ class Decimator {
   Fans fans_;
   size_t wanted_faces_;
   double max_squared_error_ = 0;
-  std::vector<glm::dvec3> places_;
+  std::vector<glm::dvec3> points_;
   std::vector<Quadric> quadrics_;
-  /// What each vertex has been merged into during this round, or itself.
+  /// Each vertex names the one that it was merged into during this round, or else itself.
   std::vector<uint32_t> successors_;
 };
 
@@ -252,7 +259,7 @@ class Decimator {
 
 void decimate_mesh(Mesh& mesh, size_t wanted_faces, const Progress& progress) {
   if (mesh.faces.size() <= wanted_faces) return;
-  // A vertex has a quadric, a place and two sets of six wedges.
+  // A vertex has a quadric, a point and two sets of six wedges.
   require_host_memory(mesh.positions.size() * (sizeof(Quadric) + sizeof(glm::dvec3) + 12 * sizeof(Wedge)),
                       "decimation");
   Decimator decimator(mesh, wanted_faces);
@@ -260,7 +267,7 @@ void decimate_mesh(Mesh& mesh, size_t wanted_faces, const Progress& progress) {
     progress.check();
     const size_t before = mesh.faces.size();
     decimator.run_round();
-    is_gaining = before - mesh.faces.size() > before / 1000;
+    is_gaining = before - mesh.faces.size() > before / faces_per_least_gain;
   }
 }
 

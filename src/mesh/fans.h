@@ -1,4 +1,4 @@
-// The faces around each vertex of a mesh.
+// Lists the faces around each vertex of a mesh, which are its triangle fan.
 #pragma once
 
 #include <numeric>
@@ -10,7 +10,7 @@
 
 namespace isolens {
 
-/// The other two corners of one of a vertex's faces, in the face's order.
+/// One face of a vertex's fan is given by its other two corners, in the face's order.
 struct Wedge {
   uint32_t next, previous;
 };
@@ -33,6 +33,7 @@ class Fans {
     return std::span(wedges_).subspan(firsts_[vertex], firsts_[vertex + 1] - firsts_[vertex]);
   }
 
+  /// Returns whether the faces go all the way round. Each neighbour then appears twice, and its hash cancels.
   bool is_closed(size_t vertex) const {
     uint64_t unpaired = 0;
     for (const Wedge& wedge : of(vertex)) unpaired ^= scramble(wedge.next) ^ scramble(wedge.previous);

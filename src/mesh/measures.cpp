@@ -13,6 +13,7 @@
 namespace isolens {
 namespace {
 
+/// Sums are taken chunk by chunk, so another size would change their last bits.
 constexpr size_t chunk_size = 1 << 14;
 
 using Bounds = std::array<glm::dvec3, 2>;
@@ -33,8 +34,9 @@ Bounds find_bounds(const Mesh& mesh) {
   return bounds;
 }
 
-/// For each vertex, the exclusive or of its neighbours' hashes over all its faces. An edge with two faces
-/// cancels, so only the ends of boundary edges are left with a value (and miss it with a chance of 2^-64).
+/// Returns, for each vertex, the exclusive or of its neighbours' hashes over all its faces. An edge with two
+/// faces cancels, so only the ends of boundary edges are left with a value (and miss it with a chance of
+/// 2^-64).
 std::vector<uint64_t> unpaired_neighbours(const Mesh& mesh) {
   std::vector<uint64_t> unpaired(mesh.positions.size());
   for_each_chunk(mesh.faces.size(), chunk_size, [&](size_t first, size_t end) {

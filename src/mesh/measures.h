@@ -9,23 +9,23 @@
 
 namespace isolens {
 
-/// In world units.
+/// All measures are in world units.
 struct MeshMeasures {
-  /// Edges that belong to exactly one face.
+  /// These edges belong to exactly one face.
   uint64_t boundary_edges = 0;
   double area = 0;
-  /// Signed; only of a closed surface, which an empty one is.
+  /// Only a closed surface has a volume, which is signed. An empty surface counts as closed.
   std::optional<double> volume;
-  /// The least and the greatest corner; nothing when there is no vertex.
+  /// These are the least and the greatest corner. A mesh with no vertex has none.
   std::optional<std::array<glm::dvec3, 2>> bounds;
 };
 
-/// What the back end measures without a copy of the mesh. In world units.
+/// The back end measures these without a copy of the mesh. They are in world units.
 struct SurfaceSummary {
   uint64_t pieces = 0;
-  /// Without the caps.
+  /// The area leaves out the caps.
   double area = 0;
-  /// As in MeshMeasures.
+  /// Only a closed surface has a volume, which is signed.
   std::optional<double> volume;
 
   bool operator==(const SurfaceSummary&) const = default;

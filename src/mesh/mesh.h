@@ -9,15 +9,15 @@
 
 namespace isolens {
 
-/// An extracted surface on the host. Seen from outside in world space, faces run anticlockwise.
+/// Holds an extracted surface on the host. Seen from outside in world space, faces run anticlockwise.
 struct Mesh {
-  /// In voxel coordinates, where a float loses nothing to a distant origin.
+  /// Positions are in voxel coordinates, where a float loses nothing to a distant origin.
   std::vector<kernels::Float3> positions;
-  /// Unit vectors in world space.
+  /// Normals are unit vectors in world space.
   std::vector<kernels::Float3> normals;
   std::vector<kernels::Face> faces;
   glm::dmat4 index_to_world{1};
-  /// For each vertex, the grid edge that holds it; empty unless asked for.
+  /// Each vertex lies on one of these edges of the grid. The list is empty unless it was asked for.
   std::vector<kernels::EdgeId> edges;
 
   glm::dvec3 world_position(size_t vertex) const {

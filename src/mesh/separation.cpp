@@ -17,7 +17,7 @@ namespace {
 using kernels::Float3;
 using kernels::Int3;
 
-/// A vertex at one end of its edge, or nearly so.
+/// This vertex lies at or near the voxel at one end of its edge.
 struct Neighbour {
   Int3 voxel;
   uint32_t vertex;
@@ -34,7 +34,8 @@ std::optional<Int3> voxel_within(float reach, const Float3& position, const kern
 }
 
 std::vector<Neighbour> find_neighbours(const Mesh& mesh, float reach) {
-  const auto chunks = map_chunks(mesh.positions.size(), 1 << 14, [&](size_t first, size_t end) {
+  constexpr size_t vertices_per_chunk = 1 << 14;
+  const auto chunks = map_chunks(mesh.positions.size(), vertices_per_chunk, [&](size_t first, size_t end) {
     std::vector<Neighbour> found;
     for (size_t vertex = first; vertex < end; ++vertex) {
       if (const auto voxel = voxel_within(reach, mesh.positions[vertex], mesh.edges[vertex])) {
@@ -51,14 +52,14 @@ std::vector<Neighbour> find_neighbours(const Mesh& mesh, float reach) {
 
 /// Each vertex takes a step along its own edge, and all take back the sum of those steps. Where two caps meet
 /// that makes a bevel inside the box, where the steps alone would make a ridge on it.
-void spread(Mesh& mesh, std::span<const Neighbour> crowd, float gap) {
+void spread(Mesh& mesh, std::span<const Neighbour> cluster, float gap) {
   const auto step = [&](const Neighbour& neighbour) {
     const kernels::EdgeId& edge = mesh.edges[neighbour.vertex];
     return kernels::along(edge.axis, edge.voxel == neighbour.voxel ? gap : -gap);
   };
-  Float3 centre = kernels::convert<float>(crowd.front().voxel);
-  for (const Neighbour& neighbour : crowd) centre = centre - step(neighbour);
-  for (const Neighbour& neighbour : crowd) mesh.positions[neighbour.vertex] = centre + step(neighbour);
+  Float3 centre = kernels::convert<float>(cluster.front().voxel);
+  for (const Neighbour& neighbour : cluster) centre = centre - step(neighbour);
+  for (const Neighbour& neighbour : cluster) mesh.positions[neighbour.vertex] = centre + step(neighbour);
 }
 
 }  // namespace

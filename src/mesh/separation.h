@@ -11,7 +11,7 @@ namespace isolens {
 /// flat. `gap` is a power of two, at most 1/8, that the positions can resolve. Needs Mesh::edges.
 void separate_vertices(Mesh& mesh, float gap);
 
-/// The same promise for a mesh whose vertices have left their edges: it rounds them to multiples of `gap`,
+/// Keeps the same gap in a mesh whose vertices have left their edges. It rounds them to multiples of `gap`,
 /// and lines up along x those that fall together.
 void snap_apart(Mesh& mesh, float gap);
 

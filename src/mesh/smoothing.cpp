@@ -13,11 +13,11 @@ namespace {
 using kernels::Float3;
 
 constexpr size_t chunk_size = 1 << 14;
-/// Together they leave long waves as they are.
-constexpr float pull = 0.5F;
-constexpr float push = -0.52F;
+/// These are Taubin's two factors. Together they leave long waves as they are.
+constexpr float lambda = 0.5F;
+constexpr float mu = -0.52F;
 
-void turn_normal(Mesh& mesh, size_t vertex, std::span<const Wedge> fan) {
+void recompute_normal(Mesh& mesh, size_t vertex, std::span<const Wedge> fan) {
   const glm::dvec3 own = mesh.world_position(vertex);
   glm::dvec3 sum(0);
   for (const Wedge& wedge : fan)
@@ -29,6 +29,7 @@ void turn_normal(Mesh& mesh, size_t vertex, std::span<const Wedge> fan) {
 }  // namespace
 
 void smooth_mesh(Mesh& mesh, int passes, std::vector<bool> is_pinned, const Progress& progress) {
+  // A vertex has a second position, six wedges on average, and an offset as large as a wedge.
   require_host_memory(mesh.positions.size() * (sizeof(Float3) + 7 * sizeof(Wedge)), "smoothing the mesh");
   const Fans fans(mesh);
   for (size_t vertex = 0; vertex < is_pinned.size(); ++vertex) {
@@ -44,7 +45,7 @@ void smooth_mesh(Mesh& mesh, int passes, std::vector<bool> is_pinned, const Prog
   std::vector<Float3> moved = mesh.positions;
   for (int step = 0; step < 2 * passes; ++step) {
     progress.check();
-    const float share = step % 2 == 0 ? pull : push;
+    const float share = step % 2 == 0 ? lambda : mu;
     for_each_free_vertex([&](size_t vertex, std::span<const Wedge> fan) {
       const Float3 own = mesh.positions[vertex];
       Float3 sum{};
@@ -53,7 +54,8 @@ void smooth_mesh(Mesh& mesh, int passes, std::vector<bool> is_pinned, const Prog
     });
     std::swap(moved, mesh.positions);
   }
-  for_each_free_vertex([&](size_t vertex, std::span<const Wedge> fan) { turn_normal(mesh, vertex, fan); });
+  for_each_free_vertex(
+      [&](size_t vertex, std::span<const Wedge> fan) { recompute_normal(mesh, vertex, fan); });
 }
 
 }  // namespace isolens

@@ -6,11 +6,13 @@
 
 namespace isolens::os {
 
-/// Differs after a file or a folder was written to, replaced or removed. All zero for one that is not there.
+/// A stamp changes when its file or folder is written to, replaced or removed. That of a missing file is all
+/// zero.
 struct FileStamp {
   uint64_t identity = 0;
   uint64_t size = 0;
-  /// Unlike the time of modification, no copy or archive can set it back.
+  /// This is the time of the last change of status. Unlike the time of modification, no copy or archive can
+  /// set it back.
   std::chrono::system_clock::time_point changed;
 
   bool operator==(const FileStamp&) const = default;

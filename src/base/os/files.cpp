@@ -20,6 +20,7 @@ std::string cause_of(int error_number) { return std::generic_category().message(
 
 /// Unlike std::filesystem::canonical, this also follows a link to a file that is yet to be made.
 std::filesystem::path follow_links(std::filesystem::path path) {
+  // Linux gives up at the same depth.
   constexpr int max_links = 40;
   for (int link = 0; link < max_links; ++link) {
     std::error_code not_a_link;
@@ -32,7 +33,7 @@ std::filesystem::path follow_links(std::filesystem::path path) {
 
 std::string path_of(int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); }
 
-/// A file with no name, which vanishes however the program ends. Negative where the system has none.
+/// Opens a file with no name, which vanishes however the program ends. Returns -1 where the system has none.
 int open_unnamed([[maybe_unused]] const std::filesystem::path& folder) {
 #ifdef O_TMPFILE
   const int descriptor = open(folder.empty() ? "." : folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
@@ -140,7 +141,7 @@ void OutputFile::write(std::span<const std::byte> bytes) {
 }
 
 void OutputFile::close() {
-  // Of what has no temporary name, all else is a pipe or a device.
+  // An unnamed file gets its temporary name now. Anything else without one is a pipe or a device.
   if (struct stat status{};
       temporary_.empty() && fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) {
     const std::string unnamed = path_of(descriptor_);

@@ -1,4 +1,4 @@
-// Files, with the system's own words for what went wrong.
+// Reads and writes files. Errors give the system's own words for what went wrong.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@
 
 namespace isolens::os {
 
-/// A regular file. Failures throw BadData.
+/// Reads a regular file. Failures throw BadData.
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path);
@@ -17,7 +17,7 @@ class InputFile {
   InputFile& operator=(const InputFile&) = delete;
   ~InputFile();
 
-  /// As it was when the file was opened.
+  /// Returns the size that the file had when it was opened.
   uint64_t size() const { return size_; }
   /// Returns how many bytes were read, which is fewer than asked for only at the end of the file.
   size_t read_at(uint64_t offset, std::span<std::byte> bytes) const;
@@ -27,7 +27,8 @@ class InputFile {
   uint64_t size_ = 0;
 };
 
-/// Written under a temporary name beside `path`, and removed unless it is committed. Throws OutputError.
+/// The file is written under a temporary name beside `path`, and is removed unless it is committed. Throws
+/// OutputError.
 class OutputFile {
  public:
   /// `replace` follows a symbolic link, and writes straight into a pipe or a device.
@@ -41,9 +42,10 @@ class OutputFile {
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
 
-  /// For Mode::replace: takes the place of whatever has the name, in one step.
+  /// In Mode::replace, this takes the place of whatever has the name, in one step.
   void commit();
-  /// For Mode::add: takes a name in the same folder, unless it is taken. Of racing callers only one succeeds.
+  /// In Mode::add, this takes a name in the same folder, unless it is taken. Of racing callers only one
+  /// succeeds.
   bool commit_if_free(const std::filesystem::path& path);
 
  private:

@@ -4,7 +4,7 @@
 
 namespace isolens::os {
 
-/// As in "570.86.15". Empty when the system does not say.
+/// Returns a text such as "570.86.15", or nothing when the system does not say.
 std::string nvidia_driver_version();
 
 }  // namespace isolens::os

@@ -34,13 +34,13 @@ std::unique_ptr<std::byte[]> allocate_large(size_t size) {
 
 void prepare_memory([[maybe_unused]] std::span<std::byte> bytes) {
 #ifdef __linux__
-  // MADV_POPULATE_WRITE, which older headers lack and kernels before 5.14 refuse.
+  // This is MADV_POPULATE_WRITE, which older headers lack and kernels before 5.14 refuse.
   constexpr int populate = 23;
   const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
   void* first = bytes.data();
   size_t size = bytes.size();
   if (std::align(page, page, first, size) == nullptr) return;
-  // In steps, since the address space is locked during each.
+  // The address space is locked during each call, so each covers only one large page.
   constexpr size_t step = size_t{2} << 20;
   for (size_t done = 0; done < size; done += step)
     madvise(static_cast<std::byte*>(first) + done, std::min(step, size - done), populate);

@@ -7,12 +7,13 @@
 
 namespace isolens::os {
 
-/// In bytes.
+/// Returns the machine's memory in bytes.
 uint64_t installed_memory();
-/// Of that, what this program's own data take. Zero where the system does not say.
+/// Returns how many of those bytes this program's own data take, or zero where the system does not say.
 uint64_t resident_memory();
 
-/// Not initialised, and on large pages where the system has them, which makes filling it much faster.
+/// The memory is not initialised. It is on large pages where the system has them, which makes filling it much
+/// faster.
 std::unique_ptr<std::byte[]> allocate_large(size_t size);
 
 /// Asks the system to back fresh memory now, and not at the first write. Another thread may be writing to it.

@@ -2,7 +2,7 @@
 
 namespace isolens::os {
 
-/// Whether a person, and not a file or a pipe, gets what is written to stderr.
+/// Returns whether a person, and not a file or a pipe, gets what is written to stderr.
 bool stderr_is_terminal();
 
 }  // namespace isolens::os

@@ -17,12 +17,12 @@ class UnclosedWrites {
   UnclosedWrites& operator=(const UnclosedWrites&) = delete;
   ~UnclosedWrites();
 
-  /// These from now on. They need not be there yet, and may be symbolic links.
+  /// Follows these files in place of any earlier ones. They need not be there yet, and may be symbolic links.
   void follow(std::span<const std::filesystem::path> files);
   bool has_any();
 
  private:
-  /// A folder's watch, and a name in it.
+  /// A file is known by its folder's watch and its name.
   using Place = std::pair<int, std::string>;
 
   void take_events();

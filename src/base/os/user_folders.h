@@ -4,10 +4,11 @@
 
 namespace isolens::os {
 
-/// Empty when the user has none.
+/// Returns an empty path when the user has none.
 std::filesystem::path home_folder();
 
-/// Where isolens keeps history between runs. It may not exist yet. Empty when there is no such place.
+/// Returns where isolens keeps history between runs, or an empty path when there is no such place. The folder
+/// may not exist yet.
 std::filesystem::path state_folder();
 
 }  // namespace isolens::os

@@ -1,4 +1,4 @@
-// The histogram that is also the level's slider.
+// Draws the histogram that is also the level's slider.
 #pragma once
 
 #include <optional>

@@ -1,13 +1,14 @@
-# Writes the C++ source OUTPUT, in which the function NAME of embedded.h returns the bytes of INPUT.
+# Writes the C++ source OUTPUT, in which the function NAME of embedded.h returns the bytes of INPUT. They are a string
+# literal, which compiles many times faster than a list of numbers.
 file(READ "${INPUT}" digits HEX)
 string(REPEAT "." 64 line)
-string(REGEX REPLACE "(${line})" "\\1\n" digits "${digits}")
-string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${digits}")
+string(REGEX REPLACE "(${line})" "\\1\"\n\"" digits "${digits}")
+string(REGEX REPLACE "([0-9a-f][0-9a-f])" "\\\\x\\1" bytes "${digits}")
 file(WRITE "${OUTPUT}" "#include \"gui/window/embedded.h\"
 
 std::string_view isolens::gui::embedded::${NAME}() {
-  static const unsigned char bytes[] = {
-${bytes}};
-  return {reinterpret_cast<const char*>(bytes), sizeof(bytes)};
+  static constexpr char bytes[] =
+\"${bytes}\";
+  return {bytes, sizeof(bytes) - 1};
 }
 ")

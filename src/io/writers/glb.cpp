@@ -1,4 +1,4 @@
-// glTF 2.0 in one binary file. Its JSON holds only numbers and our own words, so it needs no escapes.
+// Writes glTF 2.0 in one binary file. Its JSON holds only numbers and our own words, so it needs no escapes.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -20,15 +20,15 @@ std::string as_array(const glm::dvec3& vector) {
   return fmt::format("[{},{},{}]", vector.x, vector.y, vector.z);
 }
 
-/// One of the document's arrays.
+/// Builds one of the document's arrays.
 class JsonList {
  public:
-  /// Returns its index.
+  /// Returns the item's index.
   size_t add(const std::string& item) {
     items_.append(count_ > 0 ? "," : "").append(item);
     return count_++;
   }
-  /// With a comma before it. Nothing for an empty list, which glTF forbids.
+  /// Returns the list with a comma before it, or nothing for an empty list, which glTF forbids.
   std::string as_member(std::string_view key) const {
     return count_ == 0 ? "" : fmt::format(R"(,"{}":[{}])", key, items_);
   }
@@ -70,7 +70,7 @@ class Document {
            buffers.as_member("buffers") + "}";
   }
 
-  /// Never zero: VTK refuses a file with no buffer, and glTF an empty one.
+  /// The size is never zero, since VTK refuses a file with no buffer, and glTF an empty one.
   uint64_t bytes() const { return std::max<uint64_t>(bytes_, 4); }
   bool is_empty() const { return bytes_ == 0; }
 

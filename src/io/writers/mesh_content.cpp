@@ -17,20 +17,28 @@
 namespace isolens {
 namespace {
 
-/// In voxels. Further from the origin, a float would move a vertex by more than about a hundredth of one.
+/// Further than this many voxels from the origin, a float would move a vertex by more than about a hundredth
+/// of one.
 constexpr double far_away = 1e5;
+/// A wider gap between vertices, in voxels, would visibly change the surface.
 constexpr double widest_gap = 1.0 / 8;
+/// trimesh rounds to eight decimals before it welds, so vertices must be this far apart in the file's units.
+/// For a tiny volume that would be a wide gap, so it is given up beyond this many voxels.
+constexpr double welding_distance = 2e-8;
+constexpr double widest_welding_gap = 1.0 / 512;
+/// A model that is smaller than this many millimetres is hard to find in a program that assumes a unit.
+constexpr double smallest_visible_model = 0.1;
 
 double largest_size(const glm::dvec3& vector) {
   return std::max({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)});
 }
 
-/// For a matrix, the most that it can stretch each coordinate of a vector within `sizes`.
+/// Returns the most that the matrix can stretch each coordinate of a vector within `sizes`.
 glm::dvec3 stretch(const glm::dmat3& matrix, const glm::dvec3& sizes) {
   return glm::abs(matrix[0]) * sizes.x + glm::abs(matrix[1]) * sizes.y + glm::abs(matrix[2]) * sizes.z;
 }
 
-/// The sizes that decide how finely floats can place a volume's vertices.
+/// These sizes decide how finely floats can place a volume's vertices.
 struct Extent {
   explicit Extent(const Volume& volume)
       : voxels(largest_size(volume.dims)),
@@ -42,7 +50,7 @@ struct Extent {
   bool is_far() const { return offset * voxels_per_unit > far_away; }
 
   double voxels;
-  /// In world units.
+  /// These two are in world units.
   double across, offset;
   double voxels_per_unit;
 };
@@ -52,10 +60,10 @@ bool floats_hold_offset(const Extent& extent, const MeshFormat& format) {
   return !extent.is_far() || format.precision == MeshPrecision::floats;
 }
 
-/// In voxels: the least power of two that still keeps two vertices apart once they are written and read.
+/// Returns the least power of two, in voxels, that still keeps two vertices apart once they are written and
+/// read.
 double least_gap(const Extent& extent, const MeshFormat& format, double scale) {
-  // trimesh rounds to eight decimals before it welds.
-  const double for_decimals = std::min(2e-8 / scale * extent.voxels_per_unit, 1.0 / 512);
+  const double for_decimals = std::min(welding_distance / scale * extent.voxels_per_unit, widest_welding_gap);
   const double reach = extent.across + (floats_hold_offset(extent, format) ? extent.offset : 0);
   const double for_floats = 2 * FLT_EPSILON * std::max(extent.voxels, reach * extent.voxels_per_unit);
   int exponent = 0;
@@ -84,7 +92,7 @@ void keep_apart(MeshPart& part, const Scene& scene, double least) {
         part.mesh.index_to_world * glm::dvec4(glm::dvec3(gap / slots * part.index), 1);
 }
 
-/// A half turn about z, so the winding holds.
+/// This is a half turn about z, so the winding holds.
 void turn_to_ras(Mesh& mesh) {
   for (int column = 0; column < 4; ++column) mesh.index_to_world[column] *= glm::dvec4(-1, -1, 1, 1);
   for (kernels::Float3& normal : mesh.normals) normal = {-normal.x, -normal.y, normal.z};
@@ -103,7 +111,7 @@ void choose_units(MeshContent& content, const Volume& volume, const MeshFormat& 
   content.units = written.symbol;
   content.scale = own->millimetres / written.millimetres;
   const double across = Extent(volume).across;
-  if (content.scale < 1 && across * own->millimetres < 0.1) {
+  if (content.scale < 1 && across * own->millimetres < smallest_visible_model) {
     content.warnings.push_back(fmt::format(
         "{} is in {}, which makes the volume only {:.2g} across; keep the units (--keep-units) to write {}",
         format.name, written.symbol, across * content.scale, own->symbol));

@@ -1,4 +1,4 @@
-// What a mesh file is to hold, whatever its format.
+// Describes what a mesh file is to hold, whatever its format.
 #pragma once
 
 #include <string>
@@ -10,19 +10,19 @@
 namespace isolens {
 
 struct MeshPart {
-  /// In the chosen space and the volume's own units. It has no faces when only points are wanted.
+  /// The mesh is in the chosen space and the volume's own units. It has no faces when only points are wanted.
   Mesh mesh;
-  /// Its place among the scene's surfaces.
+  /// This is the part's place among the scene's surfaces.
   uint32_t index = 0;
-  /// Letters, digits and punctuation that needs no escape in any format.
+  /// The name has only letters, digits and punctuation that needs no escape in any format.
   std::string name;
   double level = 0;
   /// Alpha is the opacity.
   Colour colour;
   double opacity = 1;
-  /// How many vertices the earlier parts have.
+  /// The earlier parts have this many vertices.
   uint64_t first_vertex = 0;
-  /// Zero, or a point nearby if the mesh lies so far from the origin that floats would blur it.
+  /// This is zero, or a point nearby if the mesh lies so far from the origin that floats would blur it.
   glm::dvec3 anchor{0};
 };
 
@@ -31,18 +31,18 @@ struct MeshContent {
   uint64_t vertices = 0;
   uint64_t faces = 0;
   bool is_points = false;
-  /// "LPS", "RAS" or empty.
+  /// The space is "LPS", "RAS" or empty.
   std::string_view space;
-  /// The symbol of the file's unit of length; empty when unknown.
+  /// This is the symbol of the file's unit of length, or empty when it is unknown.
   std::string_view units;
-  /// From the volume's units to the file's. It is 1 unless the format assumes a unit.
+  /// This converts the volume's units to the file's. It is 1 unless the format assumes a unit.
   double scale = 1;
-  /// Some part has an anchor.
+  /// This is set when some part has an anchor.
   bool needs_doubles = false;
   bool is_in_range = true;
   std::vector<std::string> warnings;
 
-  /// Such as "isolens SPACE=LPS UNITS=mm".
+  /// Returns a text such as "isolens SPACE=LPS UNITS=mm".
   std::string signature() const;
 };
 

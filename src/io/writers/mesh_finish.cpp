@@ -14,12 +14,13 @@ namespace {
 
 using kernels::Int3;
 
-/// In voxels: too little to see, and enough for floats to tell two vertices apart on any usual grid.
+/// This many voxels are too little to see, and enough for floats to tell two vertices apart on any usual
+/// grid.
 constexpr float gap = 1.0F / 512;
 /// Fewer would leave little of a small label's shape, and save nothing.
 constexpr size_t fewest_faces = 64;
 
-/// The corners of the faces that have a vertex on an edge to a voxel that was cut away.
+/// Marks the corners of the faces that have a vertex on an edge to a voxel that was cut away.
 std::vector<bool> vertices_of_caps(const Mesh& mesh, const Scene& scene, const Surface& surface) {
   std::vector<bool> is_pinned(mesh.positions.size());
   if (!scene.cap) return is_pinned;
@@ -54,7 +55,9 @@ std::optional<std::string> finish_mesh(Mesh& mesh, const Scene& scene, const Sur
   const size_t wanted = std::max(static_cast<size_t>(finish.kept_share * faces), fewest_faces);
   decimate_mesh(mesh, wanted, progress);
   progress.check();
-  if (mesh.faces.size() <= wanted + wanted / 4) return std::nullopt;
+  // Decimation stops at about the wanted number, so a small excess is not worth a warning.
+  const size_t allowed_excess = wanted / 4;
+  if (mesh.faces.size() <= wanted + allowed_excess) return std::nullopt;
   return fmt::format(
       "the surface at {} keeps {:.3g}% of its triangles, which its pieces and handles need; "
       "smoothing the volume or hiding small pieces leaves fewer",

@@ -1,4 +1,4 @@
-// What may be done to a mesh on its way to a file.
+// Smooths and decimates a mesh on its way to a file.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,7 @@ struct MeshFinish {
   static constexpr int most_passes = 200;
 
   int smoothing_passes = 0;
-  /// Of the triangles.
+  /// Decimation keeps this share of the triangles.
   double kept_share = 1;
 
   bool operator==(const MeshFinish&) const = default;

@@ -1,4 +1,4 @@
-// libzip would need each array whole, or a file that it can seek in and rename itself. This streams.
+// libzip would need each array whole, or a file that it can seek in and rename itself. This writer streams.
 #include <libdeflate.h>
 
 #include "io/writers/mesh_writers.h"
@@ -14,7 +14,7 @@ std::string pack(Numbers... numbers) {
   return bytes;
 }
 
-/// A ZIP64 archive of stored members, whose sizes and offsets all lie in the 64-bit fields.
+/// Writes a ZIP64 archive of stored members, whose sizes and offsets all lie in the 64-bit fields.
 class NpzStream {
  public:
   explicit NpzStream(MeshSink& sink) : sink_(sink) {}
@@ -28,18 +28,18 @@ class NpzStream {
     };
     uint32_t checksum = 0;
     uint64_t size = 0;
-    sink_.rehearse(write_member, [&](std::string_view bytes) {
+    sink_.dry_run(write_member, [&](std::string_view bytes) {
       checksum = libdeflate_crc32(checksum, bytes.data(), bytes.size());
       size += bytes.size();
     });
 
-    // No flags, no compression, and midnight on the first day of 1980.
+    // A member has no flags and no compression, and is dated midnight on the first day of 1980.
     const std::string name = array + ".npy";
     const std::string facts = pack(version, uint16_t{0}, uint16_t{0}, uint16_t{0}, uint16_t{0x21}, checksum,
                                    elsewhere, elsewhere, static_cast<uint16_t>(name.size()));
     const std::string local =
         "PK\3\4" + facts + pack(uint16_t{20}) + name + pack(zip64_field, uint16_t{16}, size, size);
-    // No comment, the first disk, and no attributes.
+    // The entry has no comment and no attributes, and is on the first disk.
     directory_ += "PK\1\2" + pack(version) + facts +
                   pack(uint16_t{28}, uint16_t{0}, uint16_t{0}, uint16_t{0}, uint32_t{0}, elsewhere) + name +
                   pack(zip64_field, uint16_t{24}, size, size, offset_);

@@ -20,6 +20,7 @@ void MeshSink::write(std::string_view bytes) {
 
 void MeshSink::write_runs(size_t count, size_t max_size,
                           const std::function<char*(size_t, size_t, char*)>& fill) {
+  // A run fits in one core's cache, and a block has runs enough for many threads.
   constexpr size_t run_bytes = size_t{1} << 18;
   constexpr size_t runs_per_block = 16;
   const size_t run_records = run_bytes / max_size;
@@ -37,7 +38,7 @@ void MeshSink::write_runs(size_t count, size_t max_size,
   }
 }
 
-void MeshSink::rehearse(const std::function<void()>& produce, std::function<void(std::string_view)> observe) {
+void MeshSink::dry_run(const std::function<void()>& produce, std::function<void(std::string_view)> observe) {
   observe_ = std::move(observe);
   produce();
   observe_ = nullptr;

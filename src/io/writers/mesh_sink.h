@@ -19,7 +19,7 @@ class MeshSink {
   MeshSink(const std::filesystem::path& path, Progress& progress)
       : path_(path), file_(path), progress_(progress) {}
 
-  /// How many records there will be in all.
+  /// Says how many records there will be in all, for the progress.
   void expect(uint64_t records) { expected_ = records; }
   void write(std::string_view bytes);
 
@@ -31,7 +31,7 @@ class MeshSink {
       return place;
     });
   }
-  /// The same with `fill(part, vertex, place)`, for the vertices of all parts.
+  /// Writes a record for each vertex of all parts, with `fill(part, vertex, place)`.
   template <class Fill>
   void write_vertices(const MeshContent& content, size_t max_size, Fill fill) {
     for (const MeshPart& part : content.parts) {
@@ -39,7 +39,8 @@ class MeshSink {
                     [&](size_t vertex, char* place) { return fill(part, vertex, place); });
     }
   }
-  /// The same with `fill(part, face, place)`. The face counts the part's own vertices.
+  /// Writes a record for each face, with `fill(part, face, place)`. The face's indices count from its own
+  /// part.
   template <class Fill>
   void write_faces(const MeshContent& content, size_t max_size, Fill fill) {
     for (const MeshPart& part : content.parts) {
@@ -49,7 +50,7 @@ class MeshSink {
   }
 
   /// Passes what `produce` writes to `observe`, and not to the file.
-  void rehearse(const std::function<void()>& produce, std::function<void(std::string_view)> observe);
+  void dry_run(const std::function<void()>& produce, std::function<void(std::string_view)> observe);
 
   /// Throws OutputError.
   [[noreturn]] void fail(const std::string& cause) const;
@@ -68,7 +69,7 @@ class MeshSink {
   uint64_t done_ = 0;
 };
 
-/// Three little-endian numbers. Returns the place after them.
+/// Stores three little-endian numbers, and returns the place after them.
 template <class Number, class Vector>
 char* store_vector(char* place, const Vector& vector) {
   place = store_number(place, static_cast<Number>(vector.x));
@@ -95,7 +96,7 @@ inline char* store_part_index(const MeshPart& part, size_t /*vertex*/, char* pla
   return store_number(place, part.index);
 }
 
-/// Counting the vertices of all parts.
+/// Stores a face's indices, counted through the vertices of all parts.
 template <class Index>
 char* store_face(const MeshPart& part, const kernels::Face& face, char* place) {
   for (const uint32_t vertex : {face.x, face.y, face.z})

@@ -8,7 +8,8 @@
 
 namespace isolens {
 
-/// What comes before an array's bytes in a .npy file, for a type such as "<f4" and a shape such as "5, 3".
+/// Returns what comes before an array's bytes in a .npy file, for a type such as "<f4" and a shape such as
+/// "5, 3".
 inline std::string npy_header(std::string_view type, std::string_view shape) {
   constexpr size_t preamble = 10;
   constexpr size_t alignment = 64;

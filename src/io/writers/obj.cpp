@@ -8,13 +8,13 @@
 namespace isolens {
 namespace {
 
-/// Of any number, with the space before it.
+/// No number takes more characters than this, with the space before it.
 constexpr size_t max_number_size = 26;
 constexpr size_t max_line_size = 6 * max_number_size + 12;
 
 char* put_text(char* place, std::string_view text) { return std::ranges::copy(text, place).out; }
 
-/// The shortest text that reads back as the same number.
+/// Writes the shortest text that reads back as the same number.
 template <class Number>
 char* put_number(char* place, Number number) {
   return std::to_chars(place, place + max_number_size, number).ptr;

@@ -17,7 +17,7 @@ inline constexpr std::string_view png_scene_keyword = "isolens";
 /// Takes whole rows, from the top down. How they are grouped does not change the file.
 using TakeRows = std::function<void(std::span<const Colour>)>;
 
-/// A picture that need never be in memory as a whole.
+/// The picture is drawn as it is written, so it need never be in memory as a whole.
 struct PngSource {
   int width = 0;
   int height = 0;

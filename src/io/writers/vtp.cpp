@@ -1,4 +1,4 @@
-// VTK's XML PolyData, with its arrays appended as raw bytes.
+// Writes VTK's XML PolyData, with its arrays appended as raw bytes.
 #include <fmt/format.h>
 
 #include <vector>
@@ -81,7 +81,7 @@ std::string declare_points(AppendedArrays& arrays, MeshSink& sink, const MeshCon
   return xml + "      </Points>\n";
 }
 
-/// A cell for each triangle, or else for each point, without which VTK would draw nothing.
+/// Adds a cell for each triangle, or else for each point, without which VTK would draw nothing.
 template <class Index>
 std::string declare_cells(AppendedArrays& arrays, MeshSink& sink, const MeshContent& content) {
   const std::string_view type = sizeof(Index) == 4 ? "Int32" : "Int64";

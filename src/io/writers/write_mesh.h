@@ -1,4 +1,4 @@
-// The one list of mesh formats. A new format is a file in writers/ and a line in write_mesh.cpp.
+// This is the one list of mesh formats. A new format is a file in writers/ and a line in write_mesh.cpp.
 #pragma once
 
 #include <cstdint>
@@ -17,19 +17,19 @@ namespace isolens {
 class MeshSink;
 struct MeshContent;
 
-/// The best that a format can do for a position.
+/// This is the best that a format can do for a position.
 enum class MeshPrecision : uint8_t { floats, floats_and_offset, doubles };
 
 struct MeshFormat {
-  /// In lower case, with its dot.
+  /// The extension is in lower case, with its dot.
   std::string_view extension;
   std::string_view name;
   std::string_view description;
-  /// The unit that its readers take for granted; empty when the volume's own will do.
+  /// The format's readers take this unit for granted. It is empty when the volume's own will do.
   std::string_view assumed_unit;
   bool holds_points = true;
   MeshPrecision precision = MeshPrecision::doubles;
-  /// Whether its readers may weld vertices by position.
+  /// This is set when the format's readers may weld vertices by position.
   bool is_welded = true;
   void (*write)(MeshSink& sink, const MeshContent& content) = nullptr;
 };
@@ -43,9 +43,9 @@ enum class AnatomicalSpace : uint8_t { lps, ras };
 struct MeshOptions {
   /// RAS needs an anatomical volume.
   AnatomicalSpace space = AnatomicalSpace::lps;
-  /// The vertices alone.
+  /// Writes the vertices alone.
   bool points = false;
-  /// The volume's own units, even where the format assumes others.
+  /// Keeps the volume's own units, even where the format assumes others.
   bool keep_units = false;
 };
 
