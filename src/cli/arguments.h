@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "gui/viewer.h"
+#include "gui/viewer_options.h"
 #include "io/scene/open_scene.h"
 #include "render/backend_choice.h"
 #include "scene/fields/scene_fields.h"

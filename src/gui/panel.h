@@ -1,34 +1,58 @@
-// To add a panel, write panels/NAME.cpp with `Panel NAME_panel()`. CMakeLists.txt gives the order.
+// Every section, bar, tool and dialog of the window is a Panel. To add one, write a file with a function that
+// returns it, and name that function in panel_list.h.
 #pragma once
 
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <vector>
+
+#include "gui/window/commands.h"
 
 namespace isolens::gui {
 
-struct Workspace;
-
 enum class Place : uint8_t {
-  /// Above the sections of the side panel.
+  /// The row above the sections of the side panel.
   header,
   /// A part of the side panel that folds away. It is drawn only while a volume is open.
   section,
   footer,
-  /// Over the picture, before it is updated: for input.
+  /// Tools lie over the picture, and take their input before the picture is updated.
   viewport,
-  /// Beneath the picture. It is drawn only while the scene has a volume with frames.
+  /// The bar beneath the picture. It is drawn only while the scene has a volume with frames.
   timeline,
   status_bar,
-  /// After the picture is updated. It opens its own cards or dialogs.
+  /// An overlay is drawn after the picture is updated, and opens its own cards or dialogs.
   overlay,
+  /// The panel draws nothing, and only offers commands.
+  nowhere,
 };
 
 struct Panel {
   Place place;
   const char* title;
-  /// Called on each frame. A panel with state of its own keeps it in this function object.
+  /// This is called on each frame. A panel with state of its own keeps it in this function object.
   std::function<void(Workspace&)> draw;
   bool open_at_first = true;
+  std::vector<Command> commands;
 };
+
+/// Makes a panel from a class with `draw(Workspace&)`, whose one instance lasts as long as the window.
+template <class State>
+Panel make_panel(Place place, const char* title, bool open_at_first = true) {
+  return {place, title, [state = std::make_shared<State>()](Workspace& workspace) { state->draw(workspace); },
+          open_at_first};
+}
+
+/// Makes an overlay from a class that also has `open(Workspace&)`, which `opener` then runs.
+template <class Dialog>
+Panel make_dialog(Command opener) {
+  const auto dialog = std::make_shared<Dialog>();
+  opener.run = [dialog](Workspace& workspace) { dialog->open(workspace); };
+  return {.place = Place::overlay,
+          .title = opener.name,
+          .draw = [dialog](Workspace& workspace) { dialog->draw(workspace); },
+          .commands = {opener}};
+}
 
 }  // namespace isolens::gui

@@ -3,7 +3,7 @@ find_package(X11 QUIET)
 if(LINUX AND TARGET X11::Xtst)
   isolens_add_tests(window_tests
     SOURCES *.cpp
-    LIBRARIES isolens_io isolens_render X11::X11 X11::Xtst)
+    LIBRARIES isolens_gui X11::X11 X11::Xtst)
   target_compile_definitions(window_tests PRIVATE ISOLENS_PROGRAM="$<TARGET_FILE:isolens>")
   add_dependencies(window_tests isolens)
 else()

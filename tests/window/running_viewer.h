@@ -25,25 +25,25 @@ class RunningViewer {
   void open_section(const std::string& title);
   /// `held_key` is a modifier, or empty.
   void drag(glm::ivec2 from, glm::ivec2 to, Button button = Button::left, const std::string& held_key = {});
-  /// From the slider's middle to a share of its length.
+  /// Drags from the slider's middle to a share of its length.
   void drag_slider(const std::string& name, double share);
   void press(const std::string& key, const std::string& held_key = {});
   void type(const std::string& text);
   void enter_value(const std::string& name, const std::string& text);
-  /// Until all input so far has had its effect, and nothing is left to load, render or save.
+  /// Waits until all input so far has had its effect, and nothing is left to load, render or save.
   void settle() { nudge_pointer(true); }
-  /// Until all input so far has been handled, whatever is still going on.
+  /// Waits until all input so far has been handled, whatever is still going on.
   void catch_up() { nudge_pointer(false); }
   int quit();
 
-  /// A line of the window's report; empty when it has none of that name.
+  /// Returns a line of the window's report, or nothing if it has none of that name.
   std::string value(const std::string& name) const;
   double number(const std::string& name) const { return std::stod(value(name)); }
   Box box(const std::string& name) const;
   Box control(const std::string& name) const { return box("@" + name); }
-  /// The same, once the side panel has been scrolled to it.
+  /// Scrolls the side panel to a control, and returns its box.
   Box reveal(const std::string& name);
-  /// All that are on the screen.
+  /// Returns all the controls that are on the screen.
   std::vector<std::pair<std::string, Box>> controls() const;
   Camera camera() const;
   void wait_for(const std::string& name, const std::string& expected);

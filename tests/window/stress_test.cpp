@@ -27,7 +27,7 @@ std::string bytes_of(const std::string& sample) {
   return {reinterpret_cast<const char*>(volume->data.get()), volume->bytes_per_frame() * volume->frames};
 }
 
-/// By their names in the working folder.
+/// Returns the contents of the inputs, by their names in the working folder.
 std::map<std::string, std::string> make_files() {
   std::string labels(size_t{12} * 10 * 8, '\0');
   for (size_t i = 0; i < labels.size(); ++i) labels[i] = static_cast<char>(i % 12 / 4 + i / 240 * 3);
@@ -302,7 +302,7 @@ class Monkey {
   std::vector<Control> earlier_controls_;
 };
 
-/// Whatever is neither an input, a finished export nor the window's own state.
+/// Lists whatever is neither an input, a finished export nor the window's own state.
 std::vector<std::string> stray_files(const ScratchFolder& home) {
   std::vector<std::string> strays;
   for (const auto& entry : fs::recursive_directory_iterator(home.path())) {

@@ -6,7 +6,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-// Last, since its macros have common words for names.
+// Xlib comes last, since its macros have common words for names.
 #include <X11/Xatom.h>
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
@@ -23,7 +23,7 @@ struct VirtualDisplay::Connection {
   Atom atom(const char* name) const { return XInternAtom(display(), name, False); }
   void sync() const { XSync(display(), False); }
 
-  /// The one that is on the screen.
+  /// Returns the window that is on the screen.
   Window window() const {
     Window unused = 0;
     Window* children = nullptr;

@@ -21,15 +21,15 @@ class VirtualDisplay {
 
   const std::string& name() const { return name_; }
 
-  // Points are in the window.
+  // The points below are in the window's coordinates.
   void move_pointer(glm::ivec2 point);
   glm::ivec2 pointer() const { return pointer_; }
   void set_button(Button button, bool is_down);
   /// Keys have X's names, such as "Return".
   void set_key(const std::string& key, bool is_down);
-  /// Printable ASCII.
+  /// The text must be printable ASCII.
   void type(const std::string& text);
-  /// As a file manager would.
+  /// Drops a file on the window, as a file manager would.
   void drop_file(const std::filesystem::path& file);
 
   void resize_window(glm::ivec2 size);

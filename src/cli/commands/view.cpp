@@ -8,7 +8,7 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "export/picture.h"
-#include "gui/session/last_view.h"
+#include "gui/state/last_view.h"
 #include "gui/viewer.h"
 #include "io/samples/samples.h"
 
@@ -44,13 +44,12 @@ void render_instead(const std::string& input, const Arguments& arguments) {
 void run(const Arguments& arguments) {
   const std::string input = input_of(arguments);
   try {
-    gui::run_viewer({.input = input,
-                     .read_options = arguments.read_options,
-                     .additions = arguments.additions,
-                     .settings = arguments.settings,
-                     .backend = arguments.backend,
-                     .present = arguments.present,
-                     .embeds_scene = !arguments.has("no-scene")});
+    gui::Viewer viewer({input, arguments.read_options, arguments.additions, arguments.settings},
+                       {.backend = arguments.backend,
+                        .present = arguments.present,
+                        .fit_window = !arguments.settings.contains("size"),
+                        .embeds_scene = !arguments.has("no-scene")});
+    viewer.run();
   } catch (const gui::NoDisplay& error) {
     print_note(fmt::format("cannot open a window, so rendering to a file instead: {}", error.what()));
     render_instead(input, arguments);

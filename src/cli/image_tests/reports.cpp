@@ -5,7 +5,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "gui/widgets/text.h"
+#include "gui/common/text.h"
 
 namespace isolens::cli {
 namespace {

@@ -1,13 +1,14 @@
-// Answers Workspace::adding_volume.
+// Adds another volume to the open scene, for its surfaces or for its colours.
 #include <filesystem>
 #include <memory>
 
-#include "gui/dialogs/file_dialog.h"
-#include "gui/dialogs/read_dialog.h"
-#include "gui/panel_list.h"
+#include "gui/common/text.h"
+#include "gui/dialogs/parts/file_dialog.h"
+#include "gui/dialogs/parts/read_dialog.h"
+#include "gui/panel.h"
+#include "gui/session/files.h"
 #include "gui/session/surface_edits.h"
-#include "gui/widgets/progress_card.h"
-#include "gui/widgets/text.h"
+#include "gui/window/progress_card.h"
 #include "gui/workspace.h"
 #include "io/open/read_flags.h"
 #include "scene/scene_volumes.h"
@@ -15,13 +16,23 @@
 namespace isolens::gui {
 namespace {
 
+enum class VolumeRole : uint8_t { surfaces, colours };
+
 class AddVolume {
  public:
-  void operator()(Workspace& workspace) {
-    if (!loader_) loader_ = std::make_shared<VolumeLoader>(workspace.wake);
-    if (const auto role = std::exchange(workspace.adding_volume, std::nullopt);
-        role && workspace.has_volume())
-      ask(workspace, *role);
+  void open(Workspace& workspace, VolumeRole role) {
+    if (loader_) loader_->cancel();
+    role_ = role;
+    files_.show(
+        {.title = role == VolumeRole::colours ? "Colour by another volume" : "Add a volume to the scene",
+         .verb = "Add volume",
+         .folder = folder_beside(workspace.session.scene.volumes.back()->source),
+         .takes_folders = true,
+         .recent = &workspace.files.recent});
+  }
+
+  void draw(Workspace& workspace) {
+    if (!loader_) loader_.emplace(workspace.jobs.wake);
     if (const auto chosen = files_.draw()) {
       input_ = chosen->string();
       load(workspace, {});
@@ -30,7 +41,7 @@ class AddVolume {
     if (const auto outcome = loader_->take_outcome()) take(workspace, *outcome);
 
     const auto status = loader_->status();
-    token_ = status ? workspace.jobs.start() : JobToken();
+    token_ = status ? workspace.jobs.running.start() : JobToken();
     if (status && progress_card(workspace, "adding", "Adding " + name(), status->fraction, 120))
       loader_->cancel();
   }
@@ -38,24 +49,13 @@ class AddVolume {
  private:
   std::string name() const { return printable(std::filesystem::path(input_).filename().string()); }
 
-  void ask(Workspace& workspace, VolumeRole role) {
-    loader_->cancel();
-    role_ = role;
-    files_.show(
-        {.title = role == VolumeRole::colours ? "Colour by another volume" : "Add a volume to the scene",
-         .verb = "Add volume",
-         .folder = folder_beside(workspace.scene.volumes.back()->source),
-         .takes_folders = true,
-         .recent = &workspace.recent_files});
-  }
-
   void load(const Workspace& workspace, const ReadOptions& options) {
-    first_source_ = workspace.scene.volumes.front()->source;
-    loader_->open(input_, in_units_of(workspace.scene, options));
+    first_source_ = workspace.session.scene.volumes.front()->source;
+    loader_->open(input_, in_units_of(workspace.session.scene, options));
   }
 
   void refuse(Workspace& workspace, std::string_view cause) const {
-    workspace.notices.post(Notice::Kind::error, "add", "Could not add " + name(), cause);
+    workspace.chrome.notices.post(Notice::Kind::error, "add", "Could not add " + name(), cause);
   }
 
   void explain(Workspace& workspace, const VolumeLoader::Outcome& outcome) {
@@ -73,7 +73,7 @@ class AddVolume {
   }
 
   void take(Workspace& workspace, const VolumeLoader::Outcome& outcome) {
-    Scene& scene = workspace.scene;
+    Scene& scene = workspace.session.scene;
     if (!outcome.opened) return explain(workspace, outcome);
     if (outcome.opened->is_stored) return refuse(workspace, "It is a scene, and not a volume.");
     if (scene.volumes.front()->source != first_source_)
@@ -87,33 +87,45 @@ class AddVolume {
       add_volume_for_colours(scene, volume);
       remarks += "The colour map and its range are in the Look section.";
     } else {
-      workspace.selected_surface = scene.surfaces.size();
+      workspace.session.selected_surface = scene.surfaces.size();
       add_volume_with_surfaces(scene, volume);
       if (uncover_added_volume(scene)) remarks += "The outer surface is now translucent.";
     }
     std::string warning = describe_mismatch(scene, static_cast<int>(scene.volumes.size()) - 1);
     if (warning.empty() && !volume->warnings.empty()) warning = volume->warnings.back();
     if (!warning.empty()) {
-      workspace.notices.post(Notice::Kind::hint, "add", "Added " + name() + " with a warning", warning);
+      workspace.chrome.notices.post(Notice::Kind::hint, "add", "Added " + name() + " with a warning",
+                                    warning);
     } else if (!remarks.empty()) {
-      workspace.notices.post(Notice::Kind::success, "add", "Added " + name(), remarks);
+      workspace.chrome.notices.post(Notice::Kind::success, "add", "Added " + name(), remarks);
     } else {
-      workspace.notices.dismiss("add");
+      workspace.chrome.notices.dismiss("add");
     }
   }
 
   FileDialog files_;
   ReadDialog raw_dialog_;
-  std::shared_ptr<VolumeLoader> loader_;
+  std::optional<VolumeLoader> loader_;
   JobToken token_;
   VolumeRole role_ = VolumeRole::surfaces;
   std::string input_;
-  /// Of the scene that it is meant for.
+  /// The first volume's file identifies the scene that the new volume is meant for.
   std::string first_source_;
 };
 
 }  // namespace
 
-Panel add_volume_panel() { return {Place::overlay, "Add a volume", AddVolume()}; }
+Panel add_volume_dialog() {
+  const auto dialog = std::make_shared<AddVolume>();
+  const auto opener = [&](const char* name, VolumeRole role) {
+    return Command{.name = name,
+                   .run = [dialog, role](Workspace& workspace) { dialog->open(workspace, role); }};
+  };
+  return {.place = Place::overlay,
+          .title = "Add a volume",
+          .draw = [dialog](Workspace& workspace) { dialog->draw(workspace); },
+          .commands = {opener("Add a volume", VolumeRole::surfaces),
+                       opener("Colour by a volume", VolumeRole::colours)}};
+}
 
 }  // namespace isolens::gui

@@ -7,38 +7,44 @@
 #include <cmath>
 
 #include "export/video.h"
-#include "gui/actions.h"
-#include "gui/dialogs/export_preview.h"
-#include "gui/dialogs/export_progress.h"
-#include "gui/dialogs/file_dialog.h"
-#include "gui/dialogs/image_export.h"
-#include "gui/panel_list.h"
+#include "gui/actions/sharing.h"
+#include "gui/common/text.h"
+#include "gui/dialogs/parts/export_preview.h"
+#include "gui/dialogs/parts/export_progress.h"
+#include "gui/dialogs/parts/export_settings.h"
+#include "gui/dialogs/parts/file_dialog.h"
+#include "gui/panel.h"
+#include "gui/session/next_scene.h"
 #include "gui/widgets/dialogs.h"
-#include "gui/widgets/text.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
+#include "gui/workspace.h"
 #include "scene/fields/scene_fields.h"
 
 namespace isolens::gui {
 namespace {
 
 constexpr float preview_side = 380;
-/// With the margins inside and outside the dialog.
+/// This includes the margins inside and outside the dialog.
 constexpr float height_of_title_and_buttons = 144;
 
 template <class Number>
 bool number_row(Workspace& workspace, const ValueControl& control, Number& number) {
-  const auto value = slider_row(control, number, workspace.notices);
+  const auto value = slider_row(control, number, workspace.chrome.notices);
   if (value) number = static_cast<Number>(*value);
   return value.has_value();
 }
 
 class ExportDialog {
  public:
+  void open(Workspace& workspace) {
+    // What is saved is the frame that was up when it was asked for.
+    workspace.session.is_playing = false;
+    if (!progress_.is_running() && !is_open_) start_from(workspace.session.scene);
+  }
+
   void draw(Workspace& workspace) {
     preview_.collect(workspace);
-    if (std::exchange(workspace.is_exporting_image, false) && !progress_.is_running() && !is_open_)
-      open(workspace.scene);
     if (!is_open_ && !files_.is_open()) preview_.forget();
     if (begin_dialog("Export image", is_open_, {px(800), 0})) {
       draw_contents(workspace);
@@ -49,7 +55,7 @@ class ExportDialog {
   }
 
  private:
-  void open(const Scene& scene) {
+  void start_from(const Scene& scene) {
     is_open_ = true;
     has_ffmpeg_ = can_make_video();
     if (!is_size_chosen_)
@@ -59,7 +65,7 @@ class ExportDialog {
     const Statistics& values = scene.volumes[surface.volume]->statistics;
     animation_.first_level = surface.level;
     const double halfway = (surface.level + (surface.inside == Inside::below ? values.min : values.max)) / 2;
-    // Few digits, so that it fits its field, unless the level lies too near for that.
+    // The last level gets few digits so that it fits its field, unless the first lies too near for that.
     const double rounded = parse_typed_number(format_number(halfway, 3)).value_or(halfway);
     animation_.last_level =
         std::abs(rounded - halfway) < std::abs(halfway - surface.level) / 10 ? rounded : halfway;
@@ -75,7 +81,7 @@ class ExportDialog {
   Scene exported_scene(const Workspace& workspace) const {
     ExportSettings settings = settings_;
     settings.is_transparent &= !is_video();
-    return settings.applied_to(workspace.scene);
+    return settings.applied_to(workspace.session.scene);
   }
 
   void draw_print(Workspace& workspace) {
@@ -95,7 +101,7 @@ class ExportDialog {
                                {.min = PngOptions::least_dots_per_inch,
                                 .max = PngOptions::most_dots_per_inch,
                                 .whole_numbers = true}};
-    if (const auto typed = number_field(control, settings_.dots_per_inch, px(64), workspace.notices)) {
+    if (const auto typed = number_field(control, settings_.dots_per_inch, px(64), workspace.chrome.notices)) {
       settings_.dots_per_inch = static_cast<int>(*typed);
       // A column's width stays what it is.
       if (current < widths.size()) chosen = current;
@@ -115,7 +121,7 @@ class ExportDialog {
     ImGui::AlignTextToFramePadding();
     row_label("Window");
     constexpr std::array labels{"1×", "2×", "4×", "8×"};
-    const Scene& scene = workspace.scene;
+    const Scene& scene = workspace.session.scene;
     const auto scaled = [](int side, size_t step) { return side << step; };
     size_t current = 0;
     while (current < labels.size() && (scaled(scene.width, current) != settings_.width ||
@@ -141,16 +147,17 @@ class ExportDialog {
       ImGui::SameLine();
       ImGui::SetCursorPosX(second_column);
     };
-    checkbox("With the gizmo", workspace.scene.gizmo, scene_field("gizmo").help);
+    checkbox("With the gizmo", workspace.session.scene.gizmo, scene_field("gizmo").help);
     next_column();
-    checkbox("With a scale bar", workspace.scene.scale_bar, scene_field("scale-bar").help);
+    checkbox("With a scale bar", workspace.session.scene.scale_bar, scene_field("scale-bar").help);
     ImGui::BeginDisabled(is_video());
     checkbox("Transparent", settings_.is_transparent, "Leave out the background.");
     next_column();
-    checkbox("Embed the scene", workspace.screenshots.embeds_scene,
+    ImGui::BeginDisabled(!can_be_stored(workspace.session.scene));
+    checkbox("Embed the scene", workspace.jobs.screenshots.embeds_scene,
              "A PNG that holds its scene opens as this view again. The scene has the volume's path, which "
-             "may hold a "
-             "patient's name. F12 follows this too.");
+             "may hold a patient's name. F12 follows this too.");
+    ImGui::EndDisabled();
     ImGui::EndDisabled();
   }
 
@@ -168,7 +175,8 @@ class ExportDialog {
 
   void draw_animation(Workspace& workspace) {
     if (animation_.kind == Animation::Kind::level_sweep) {
-      const Statistics& values = workspace.scene.volumes[workspace.scene.surfaces.front().volume]->statistics;
+      const Statistics& values =
+          workspace.session.scene.volumes[workspace.session.scene.surfaces.front().volume]->statistics;
       const SliderScale levels{.min = values.min, .max = values.max};
       if (number_row(workspace, {"From", "The first picture's level.", levels, true}, animation_.first_level))
         shown_picture_ = 0;
@@ -219,18 +227,18 @@ class ExportDialog {
     ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, room});
     ImGui::BeginChild("settings", {0, 0}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_NavFlattened,
                       ImGuiWindowFlags_NoBackground);
-    draw_kind(workspace.scene);
+    draw_kind(workspace.session.scene);
     draw_size(workspace);
     draw_switches(workspace);
     if (is_animated_) draw_animation(workspace);
     ImGui::EndChild();
 
     ImGui::Spacing();
-    ImGui::BeginDisabled(is_animated_);
+    ImGui::BeginDisabled(is_animated_ || !can_be_stored(workspace.session.scene));
     if (button("Copy as command", 0, "Copy the isolens render line that makes this image.")) {
       copy_as_command(workspace, exported_scene(workspace),
                       fmt::format(" --dpi {}{}", settings_.dots_per_inch,
-                                  workspace.screenshots.embeds_scene ? "" : " --no-scene"));
+                                  workspace.jobs.screenshots.embeds_scene ? "" : " --no-scene"));
     }
     ImGui::EndDisabled();
     const float width = px(96);
@@ -245,24 +253,27 @@ class ExportDialog {
     using Extensions = std::vector<std::string>;
     const Extensions extensions = is_video() ? Extensions{".mp4", ".webm"} : Extensions{".png"};
     if (folder_.empty())
-      folder_ = workspace.screenshots.folder.empty() ? working_folder() : workspace.screenshots.folder;
-    files_.show({.title = is_animated_ && !is_video() ? "Name the images; each gets a number" : "Export",
-                 .verb = "Save",
-                 .filter = {.extensions = extensions, .is_saving = true},
-                 .folder = folder_,
-                 .name = screenshot_stem(workspace.scene.volumes.front()->name) + extensions.front()});
+      folder_ =
+          workspace.jobs.screenshots.folder.empty() ? working_folder() : workspace.jobs.screenshots.folder;
+    files_.show(
+        {.title = is_animated_ && !is_video() ? "Name the images; each gets a number" : "Export",
+         .verb = "Save",
+         .filter = {.extensions = extensions, .is_saving = true},
+         .folder = folder_,
+         .name = screenshot_stem(workspace.session.scene.volumes.front()->name) + extensions.front()});
   }
 
   void start(Workspace& workspace, const std::filesystem::path& path) {
     folder_ = path.parent_path();
-    progress_.start(workspace, exported_scene(workspace),
-                    is_animated_ ? std::optional(animation_) : std::nullopt, path,
-                    PngOptions{workspace.screenshots.embeds_scene, 1.0 * settings_.dots_per_inch});
+    progress_.start(
+        workspace, exported_scene(workspace), is_animated_ ? std::optional(animation_) : std::nullopt, path,
+        PngOptions{workspace.jobs.screenshots.embeds_scene && can_be_stored(workspace.session.scene),
+                   1.0 * settings_.dots_per_inch});
   }
 
   bool is_open_ = false;
   ExportSettings settings_;
-  /// Until then the size follows the window's image.
+  /// Until the user chooses a size, it follows the window's image.
   bool is_size_chosen_ = false;
   bool is_animated_ = false;
   Animation animation_;
@@ -277,9 +288,8 @@ class ExportDialog {
 
 }  // namespace
 
-Panel export_image_panel() {
-  return {Place::overlay, "Export image",
-          [dialog = std::make_shared<ExportDialog>()](Workspace& workspace) { dialog->draw(workspace); }};
+Panel export_image_dialog() {
+  return make_dialog<ExportDialog>({"Export an image or an animation…", Command::Menu::scene, "Ctrl+I"});
 }
 
 }  // namespace isolens::gui

@@ -3,13 +3,13 @@
 #include <array>
 #include <memory>
 
-#include "gui/dialogs/file_dialog.h"
+#include "gui/common/text.h"
+#include "gui/dialogs/parts/file_dialog.h"
 #include "gui/jobs/mesh_export.h"
-#include "gui/panel_list.h"
-#include "gui/widgets/progress_card.h"
-#include "gui/widgets/text.h"
+#include "gui/panel.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
+#include "gui/window/progress_card.h"
 #include "gui/workspace.h"
 #include "io/decode/units.h"
 
@@ -23,11 +23,15 @@ constexpr std::array kept_shares{1.0, 0.5, 0.25, 0.1, 0.02};
 
 class ExportMesh {
  public:
-  void operator()(Workspace& workspace) {
-    const bool is_asked = std::exchange(workspace.is_exporting_mesh, false);
-    if (!workspace.has_volume()) return;
-    if (is_asked && !dialog_.is_open()) ask(workspace);
-    const auto path = dialog_.draw([&] { draw_options(workspace.scene); });
+  void open(Workspace& workspace) {
+    // What is saved is the frame that was up when it was asked for.
+    workspace.session.is_playing = false;
+    if (!dialog_.is_open()) ask(workspace);
+  }
+
+  void draw(Workspace& workspace) {
+    if (!workspace.session.has_volume()) return;
+    const auto path = dialog_.draw([&] { draw_options(workspace.session.scene); });
     if (path) start(workspace, *path);
     if (running_) follow(workspace);
   }
@@ -35,22 +39,22 @@ class ExportMesh {
  private:
   void ask(Workspace& workspace) {
     if (running_) {
-      workspace.notices.post(Notice::Kind::hint, topic, "An export is under way",
-                             "Wait for it, or cancel it.");
+      workspace.chrome.notices.post(Notice::Kind::hint, topic, "An export is under way",
+                                    "Wait for it, or cancel it.");
       return;
     }
     FileFilter filter{.is_saving = true};
     for (const MeshFormat& format : mesh_formats()) filter.extensions.emplace_back(format.extension);
     if (folder_.empty()) folder_ = working_folder();
-    if (workspace.scene.cap) cap_.reset();
+    if (workspace.session.scene.cap) cap_.reset();
     dialog_.show({.title = "Export the mesh",
                   .verb = "Export",
                   .filter = filter,
                   .folder = folder_,
-                  .name = screenshot_stem(workspace.scene.volumes.front()->name) + extension_});
+                  .name = screenshot_stem(workspace.session.scene.volumes.front()->name) + extension_});
   }
 
-  /// What was chosen, less what the volume or the format has no use for.
+  /// Returns what was chosen, less what the volume or the format has no use for.
   MeshOptions options_for(const Volume& volume, const MeshFormat& format) const {
     return {.space = volume.is_lps ? options_.space : AnatomicalSpace::lps,
             .points = options_.points && format.holds_points,
@@ -138,21 +142,21 @@ class ExportMesh {
     const MeshFormat& format = mesh_format_for(path);
     folder_ = path.parent_path();
     extension_ = format.extension;
-    Scene scene = workspace.scene;
+    Scene scene = workspace.session.scene;
     scene.cap = is_capped(scene, format);
     const MeshOptions options = options_for(*scene.volumes.front(), format);
-    workspace.notices.dismiss(topic);
-    running_ = std::make_shared<MeshExport>(
-        path, std::move(scene), options, workspace.picture.worker(), workspace.wake,
+    workspace.chrome.notices.dismiss(topic);
+    running_ = std::make_unique<MeshExport>(
+        path, std::move(scene), options, workspace.picture.worker(), workspace.jobs.wake,
         MeshFinish{smoothing_passes.at(smoothing_), kept_shares.at(share_)});
-    token_ = workspace.jobs.start();
+    token_ = workspace.jobs.running.start();
   }
 
   void follow(Workspace& workspace) {
-    if (running_->report(workspace.notices, topic)) {
+    if (running_->report(workspace.chrome.notices, topic)) {
       running_.reset();
       token_.reset();
-      workspace.redraws.redraw_until_settled();
+      workspace.chrome.redraws.redraw_until_settled();
       return;
     }
     const std::string name = printable(running_->path().filename().string());
@@ -165,17 +169,19 @@ class ExportMesh {
   std::filesystem::path folder_;
   std::string extension_ = ".ply";
   MeshOptions options_;
-  /// Empty until the user has chosen.
+  /// This is empty until the user has chosen.
   std::optional<bool> cap_;
-  /// Indices into `smoothing_passes` and `kept_shares`.
+  /// These are indices into `smoothing_passes` and `kept_shares`.
   size_t smoothing_ = 0;
   size_t share_ = 0;
-  std::shared_ptr<MeshExport> running_;
+  std::unique_ptr<MeshExport> running_;
   JobToken token_;
 };
 
 }  // namespace
 
-Panel export_mesh_panel() { return {Place::overlay, "Export mesh", ExportMesh()}; }
+Panel export_mesh_dialog() {
+  return make_dialog<ExportMesh>({"Export the mesh…", Command::Menu::scene, "Ctrl+E"});
+}
 
 }  // namespace isolens::gui

@@ -2,12 +2,11 @@
 #include <cmath>
 #include <utility>
 
-#include "gui/panel_list.h"
+#include "gui/panel.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
 #include "gui/window/shortcuts.h"
-#include "gui/workspace.h"
 
 namespace isolens::gui {
 namespace {
@@ -70,8 +69,8 @@ void draw_shortcuts(std::string_view title, Shortcut::Group group) {
   }
 }
 
-void draw(Workspace& workspace) {
-  if (!begin_dialog("Help", workspace.is_showing_help, {px(950), 0})) return;
+void draw_help(bool& is_open) {
+  if (!begin_dialog("Help", is_open, {px(950), 0})) return;
   const bool is_pressed_again =
       ImGui::IsKeyPressed(ImGuiKey_H, false) || ImGui::IsKeyPressed(ImGuiKey_F1, false);
   const bool is_clicked_outside = ImGui::IsMouseClicked(ImGuiMouseButton_Left) &&
@@ -79,7 +78,7 @@ void draw(Workspace& workspace) {
   strong_text("Mouse and keys", text_size::title);
   align_right(px(64));
   if (button("Close", px(64)) || ((is_pressed_again || is_clicked_outside) && !ImGui::IsWindowAppearing())) {
-    workspace.is_showing_help = false;
+    is_open = false;
   }
 
   // A window too narrow for three columns has two, and scrolls.
@@ -105,8 +104,17 @@ void draw(Workspace& workspace) {
   ImGui::EndPopup();
 }
 
+class Help {
+ public:
+  void open(const Workspace& /*workspace*/) { is_open_ = true; }
+  void draw(const Workspace& /*workspace*/) { draw_help(is_open_); }
+
+ private:
+  bool is_open_ = false;
+};
+
 }  // namespace
 
-Panel help_panel() { return {Place::overlay, "Help", draw}; }
+Panel help_dialog() { return make_dialog<Help>({.name = "Help", .is_available = always}); }
 
 }  // namespace isolens::gui

@@ -3,23 +3,24 @@
 
 #include <memory>
 
-#include "gui/dialogs/file_dialog.h"
+#include "gui/common/text.h"
+#include "gui/dialogs/parts/file_dialog.h"
 #include "gui/jobs/picture_match.h"
-#include "gui/panel_list.h"
+#include "gui/panel.h"
 #include "gui/session/history.h"
 #include "gui/widgets/dialogs.h"
-#include "gui/widgets/progress_card.h"
-#include "gui/widgets/text.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/window/layout.h"
+#include "gui/window/presenters/texture.h"
+#include "gui/window/progress_card.h"
 #include "gui/workspace.h"
 
 namespace isolens::gui {
 namespace {
 
-/// Enough for a screen, and within any driver's limit.
+/// Shrinks an image to a size that is enough for a screen, and within any driver's limit.
 Image screen_sized(Image image) {
   constexpr int longest = 2048;
   const int step = (std::max(image.width, image.height) + longest - 1) / longest;
@@ -32,21 +33,21 @@ Image screen_sized(Image image) {
   return small;
 }
 
-/// From when a target is chosen until its card is closed.
+/// One match, which lasts from when a target is chosen until its card is closed.
 class Matching {
  public:
   Matching(Workspace& workspace, const std::filesystem::path& picture)
       : name_(printable(picture.filename().string())),
-        earlier_scene_(workspace.scene),
-        earlier_fit_window_(workspace.fit_window),
-        token_(workspace.jobs.start()),
-        fit_(std::in_place, picture, workspace.scene, workspace.backend.choice, workspace.wake) {}
+        earlier_scene_(workspace.session.scene),
+        earlier_fit_window_(workspace.session.fit_window),
+        token_(workspace.jobs.running.start()),
+        edit_(workspace.session.long_edits.start()),
+        fit_(std::in_place, picture, workspace.session.scene, workspace.jobs.backend.choice,
+             workspace.jobs.wake) {}
 
-  bool is_running() const { return fit_.has_value(); }
-
-  /// False once it is over.
+  /// Returns false once the match is over.
   bool draw(Workspace& workspace) {
-    const bool has_same_volume = workspace.scene.volumes == earlier_scene_.volumes;
+    const bool has_same_volume = workspace.session.scene.volumes == earlier_scene_.volumes;
     if (fit_ && !has_same_volume) fit_->stop();
     if (fit_ && !follow(workspace, has_same_volume)) return false;
     if (!has_same_volume) return fit_.has_value();
@@ -56,7 +57,7 @@ class Matching {
   }
 
  private:
-  /// False when the fit has failed.
+  /// Returns false if the fit has failed.
   bool follow(Workspace& workspace, bool may_edit) {
     const bool is_done = fit_->is_done();
     try {
@@ -71,32 +72,34 @@ class Matching {
         scene = result_->scene;
       }
       if (scene && may_edit) {
-        workspace.scene = *scene;
-        workspace.fit_window = false;
+        workspace.session.scene = *scene;
+        workspace.session.fit_window = false;
       }
     } catch (const Cancelled&) {
       result_.reset();
     } catch (const std::exception& error) {
-      workspace.notices.post(Notice::Kind::error, "match", "Could not match " + name_, cause_of(error));
+      workspace.chrome.notices.post(Notice::Kind::error, "match", "Could not match " + name_,
+                                    cause_of(error));
       if (may_edit) restore(workspace);
       return false;
     }
     if (is_done) {
       fit_.reset();
       token_.reset();
+      edit_.reset();
     }
     return true;
   }
 
   bool is_undone(const Workspace& workspace) const {
-    const Scene& scene = workspace.scene;
-    return workspace.history.can_go(History::Direction::redo) && scene.camera == earlier_scene_.camera &&
-           scene.surfaces == earlier_scene_.surfaces;
+    const Scene& scene = workspace.session.scene;
+    return workspace.session.history.can_go(History::Direction::redo) &&
+           scene.camera == earlier_scene_.camera && scene.surfaces == earlier_scene_.surfaces;
   }
 
   void restore(Workspace& workspace) const {
-    workspace.scene = earlier_scene_;
-    workspace.fit_window = earlier_fit_window_;
+    workspace.session.scene = earlier_scene_;
+    workspace.session.fit_window = earlier_fit_window_;
   }
 
   void draw_target(const Workspace& workspace) const {
@@ -132,14 +135,15 @@ class Matching {
     draw_result();
     const ValueControl control{
         "Target", "How strongly the target shows over the picture.", {.min = 0, .max = 1}};
-    opacity_ = slider_row(control, opacity_, workspace.notices).value_or(opacity_);
+    opacity_ = slider_row(control, opacity_, workspace.chrome.notices).value_or(opacity_);
 
     bool is_open = true;
     if (fit_) {
       if (button("Stop", shared_width(1), "Keeps the best view so far.")) fit_->stop();
     } else {
       const float width = shared_width(2);
-      workspace.is_saving_scene |= button("Save scene", width, "Save this view as a scene file.");
+      if (button("Save scene", width, "Save this view as a scene file."))
+        run_command(workspace, "Save the scene…");
       ImGui::SameLine();
       is_open &= !primary_button("Done", width,
                                  "Put the target away. Undo goes back to the view from before the match.");
@@ -155,35 +159,35 @@ class Matching {
   glm::ivec2 target_size_{0};
   double opacity_ = 0.5;
   std::optional<fit::Match> result_;
-  JobToken token_;
+  JobToken token_, edit_;
   std::optional<PictureMatch> fit_;
 };
 
-class MatchPanel {
+class MatchDialog {
  public:
-  void operator()(Workspace& workspace) {
-    if (std::exchange(workspace.is_choosing_target, false) && workspace.has_volume()) {
-      dialog_.show({.title = "Choose a picture of this volume",
-                    .verb = "Match",
-                    .filter = {.extensions = {".png"}},
-                    .folder = folder_beside(workspace.scene.volumes.front()->source)});
-    }
+  void open(const Workspace& workspace) {
+    dialog_.show({.title = "Choose a picture of this volume",
+                  .verb = "Match",
+                  .filter = {.extensions = {".png"}},
+                  .folder = folder_beside(workspace.session.scene.volumes.front()->source)});
+  }
+
+  void draw(Workspace& workspace) {
     if (const auto picture = dialog_.draw()) {
-      workspace.notices.dismiss("match");
-      workspace.is_playing = false;
-      matching_ = std::make_shared<Matching>(workspace, *picture);
+      workspace.chrome.notices.dismiss("match");
+      workspace.session.is_playing = false;
+      matching_ = std::make_unique<Matching>(workspace, *picture);
     }
     if (matching_ && !matching_->draw(workspace)) matching_.reset();
-    workspace.is_edit_unfinished = matching_ && matching_->is_running();
   }
 
  private:
   FileDialog dialog_;
-  std::shared_ptr<Matching> matching_;
+  std::unique_ptr<Matching> matching_;
 };
 
 }  // namespace
 
-Panel match_panel() { return {Place::overlay, "Match a picture", MatchPanel()}; }
+Panel match_dialog() { return make_dialog<MatchDialog>({"Match a picture…", Command::Menu::scene}); }
 
 }  // namespace isolens::gui

@@ -3,10 +3,12 @@
 
 #include <filesystem>
 
-#include "gui/actions.h"
-#include "gui/dialogs/read_dialog.h"
-#include "gui/panel_list.h"
-#include "gui/widgets/text.h"
+#include "gui/actions/opening.h"
+#include "gui/common/text.h"
+#include "gui/dialogs/parts/read_dialog.h"
+#include "gui/panel.h"
+#include "gui/session/files.h"
+#include "gui/workspace.h"
 #include "io/open/file_names.h"
 #include "io/open/read_flags.h"
 
@@ -38,7 +40,7 @@ std::string explanation_for(const std::filesystem::path& file, uint64_t bytes) {
 class RawFile {
  public:
   void operator()(Workspace& workspace) {
-    const auto& failed = workspace.failed_open;
+    const auto& failed = workspace.files.failed_open;
     // Another dialog has its turn first.
     if (failed && failed->error != seen_ && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
       seen_ = failed->error;
@@ -49,14 +51,14 @@ class RawFile {
 
  private:
   void ask(Workspace& workspace, ReadFlagsNeeded::Need need) {
-    input_ = workspace.failed_open->input;
-    ReadOptions options = workspace.failed_open->options;
+    input_ = workspace.files.failed_open->input;
+    ReadOptions options = workspace.files.failed_open->options;
     options.merge(need.guesses);
     dialog_.show({.title = "Describe the voxels",
                   .explanation = explanation_for(input_, need.file_size),
                   .form = ReadForm::from(std::move(options), true),
                   .file_size = need.file_size});
-    workspace.notices.dismiss("open");
+    workspace.chrome.notices.dismiss("open");
   }
 
   ReadDialog dialog_;
@@ -66,6 +68,6 @@ class RawFile {
 
 }  // namespace
 
-Panel raw_file_panel() { return {Place::overlay, "Raw file", RawFile()}; }
+Panel raw_file_dialog() { return {Place::overlay, "Raw file", RawFile()}; }
 
 }  // namespace isolens::gui

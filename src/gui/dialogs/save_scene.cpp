@@ -1,7 +1,7 @@
 #include <list>
 
-#include "gui/dialogs/file_dialog.h"
-#include "gui/panel_list.h"
+#include "gui/dialogs/parts/file_dialog.h"
+#include "gui/panel.h"
 #include "gui/workspace.h"
 #include "io/scene/scene_file.h"
 
@@ -10,26 +10,32 @@ namespace {
 
 class SceneSaver {
  public:
+  void open(Workspace& workspace) {
+    // What is saved is the frame that was up when it was asked for.
+    workspace.session.is_playing = false;
+    if (!dialog_.is_open()) ask(*workspace.session.scene.volumes.front());
+  }
+
   void draw(Workspace& workspace) {
-    if (std::exchange(workspace.is_saving_scene, false) && !dialog_.is_open())
-      ask(*workspace.scene.volumes.front());
     if (const auto path = dialog_.draw()) {
       last_path_ = *path;
-      last_source_ = workspace.scene.volumes.front()->source;
-      token_ = workspace.jobs.start();
+      last_source_ = workspace.session.scene.volumes.front()->source;
+      token_ = workspace.jobs.running.start();
       // Hashing a large volume takes a while.
       jobs_.emplace_back(
-          [file = *path, scene = workspace.scene] {
+          [file = *path, scene = workspace.session.scene] {
             write_scene_file(file, scene);
             return file.string();
           },
-          workspace.wake);
+          workspace.jobs.wake);
     }
     for (; !jobs_.empty() && jobs_.front().is_done(); jobs_.pop_front()) {
       try {
-        workspace.notices.post(Notice::Kind::success, "scene", "Saved the scene", jobs_.front().take());
+        workspace.chrome.notices.post(Notice::Kind::success, "scene", "Saved the scene",
+                                      jobs_.front().take());
       } catch (const std::exception& error) {
-        workspace.notices.post(Notice::Kind::error, "scene", "The scene was not saved", cause_of(error));
+        workspace.chrome.notices.post(Notice::Kind::error, "scene", "The scene was not saved",
+                                      cause_of(error));
       }
     }
     if (jobs_.empty()) token_.reset();
@@ -55,9 +61,8 @@ class SceneSaver {
 
 }  // namespace
 
-Panel save_scene_panel() {
-  return {Place::overlay, "Save scene",
-          [saver = std::make_shared<SceneSaver>()](Workspace& workspace) { saver->draw(workspace); }};
+Panel save_scene_dialog() {
+  return make_dialog<SceneSaver>({"Save the scene…", Command::Menu::scene, "Ctrl+S", has_stored_volumes});
 }
 
 }  // namespace isolens::gui

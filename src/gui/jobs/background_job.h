@@ -9,6 +9,8 @@
 #include <thread>
 #include <utility>
 
+#include "base/progress.h"
+
 namespace isolens::gui {
 
 /// Tells the window, from any thread, that there is something new to show.
@@ -19,7 +21,7 @@ bool is_ready(const std::future<Result>& future) {
   return future.valid() && future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
-/// What went wrong, in words for a person.
+/// Says what went wrong, in words for a person.
 inline std::string cause_of(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "there is not enough memory" : error.what();
 }
@@ -46,6 +48,20 @@ class BackgroundJob {
  private:
   std::future<Result> result_;
   std::jthread thread_;
+};
+
+/// A background job that is told to stop before it is waited for.
+template <class Result>
+struct StoppableJob {
+  template <class Function>
+  StoppableJob(Function function, const Wake& wake)
+      : job([this, run = std::move(function)] { return run(progress); }, wake) {}
+  StoppableJob(const StoppableJob&) = delete;
+  StoppableJob& operator=(const StoppableJob&) = delete;
+  ~StoppableJob() { progress.cancel(); }
+
+  Progress progress;
+  BackgroundJob<Result> job;
 };
 
 }  // namespace isolens::gui

@@ -26,13 +26,17 @@ LevelFindings study(const Volume& volume, const LevelFindings* earlier, int fram
   return findings;
 }
 
-/// Of a profile's weights. Nothing where the profile cannot tell: beyond its ends, with voxels out there.
+/// Returns the percentage of a profile's weights below `level`. The profile cannot tell that for a level
+/// beyond its ends if there are voxels out there.
 std::optional<double> percent_below(const std::vector<double>& levels, const std::vector<double>& weights,
                                     double level) {
+  // So small a share beyond the histogram's ends changes no digit that is shown by much.
+  constexpr double negligible_share = 0.002;
   const double all = std::accumulate(weights.begin(), weights.end(), 0.0);
   const auto bin = std::ranges::lower_bound(levels, level) - levels.begin();
   const bool is_beyond = bin == 0 || bin == std::ssize(levels);
-  if (all == 0 || !std::isfinite(all) || (is_beyond && weights[bin] > all / 500)) return std::nullopt;
+  if (all == 0 || !std::isfinite(all) || (is_beyond && weights[bin] > all * negligible_share))
+    return std::nullopt;
   const double part = is_beyond ? 0.5 : (level - levels[bin - 1]) / (levels[bin] - levels[bin - 1]);
   return std::accumulate(weights.begin(), weights.begin() + bin, weights[bin] * part) / all * 100;
 }

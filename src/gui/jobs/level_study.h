@@ -11,21 +11,7 @@
 
 namespace isolens::gui {
 
-/// A background job that is told to stop before it is waited for.
-template <class Result>
-struct StoppableJob {
-  template <class Function>
-  StoppableJob(Function function, const Wake& wake)
-      : job([this, run = std::move(function)] { return run(progress); }, wake) {}
-  StoppableJob(const StoppableJob&) = delete;
-  StoppableJob& operator=(const StoppableJob&) = delete;
-  ~StoppableJob() { progress.cancel(); }
-
-  Progress progress;
-  BackgroundJob<Result> job;
-};
-
-/// Of one frame, but for the survey and the range, which hold still while a series plays.
+/// The findings describe one frame, except the survey and the range, which hold still while a series plays.
 struct LevelFindings {
   Survey survey;
   LevelRange range;
@@ -33,11 +19,11 @@ struct LevelFindings {
   LevelProfile profile;
   Spread spread;
   std::vector<SuggestedLevel> suggested;
-  /// Of the range that is zoomed to, if there is one.
+  /// The range that is zoomed to, if there is one, and its profile.
   std::optional<LevelRange> zoom;
   LevelProfile zoomed_profile;
 
-  /// The level in another unit. Shares are read from the histogram, so they are good to about a bin.
+  /// Converts a level to another unit. Shares are read from the histogram, so they are good to about a bin.
   std::optional<double> level_as(LevelUnit unit, double level, Inside inside) const;
 };
 
@@ -47,11 +33,11 @@ class LevelStudy {
   void follow(const std::shared_ptr<const Volume>& volume, std::optional<int> frame,
               const std::optional<LevelRange>& zoom, const Wake& wake);
 
-  /// Of the volume that is followed, though maybe of an earlier frame or zoom. Null until there are any.
+  /// The findings may be of an earlier frame or zoom of the volume. They are null until there are any.
   const LevelFindings* findings() const { return findings_.get(); }
   bool is_of(const std::shared_ptr<const Volume>& volume) const { return volume_.lock() == volume; }
   bool is_busy() const { return job_ != nullptr; }
-  /// Why there will be no findings.
+  /// Says why there will be no findings, or is empty.
   const std::string& failure() const { return failure_; }
 
  private:

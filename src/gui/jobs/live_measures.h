@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "gui/jobs/job_count.h"
-#include "gui/jobs/render_worker.h"
+#include "gui/common/job_count.h"
+#include "gui/picture/render_worker.h"
 
 namespace isolens::gui {
 
@@ -13,14 +13,14 @@ namespace isolens::gui {
 class LiveMeasures {
  public:
   struct Reading {
-    /// Nothing before the first, or after a failure.
+    /// There is no summary before the first has arrived, or after a failure.
     std::optional<SurfaceSummary> summary;
     std::string error;
   };
 
   /// Does nothing while a request is under way, or if the surface is as it was. `token` is held meanwhile.
   void request(const Scene& scene, size_t surface, RenderWorker& worker, JobToken token);
-  /// The latest that has arrived.
+  /// Returns the latest reading that has arrived.
   const Reading& reading();
   bool is_current(const Scene& scene, size_t surface) const;
 

@@ -7,8 +7,8 @@
 #include <limits>
 #include <utility>
 
-#include "gui/jobs/render_worker.h"
-#include "gui/widgets/text.h"
+#include "gui/common/text.h"
+#include "gui/picture/render_worker.h"
 #include "mesh/measures.h"
 #include "volume/unit_symbol.h"
 
@@ -17,7 +17,7 @@ namespace {
 
 /// What one wants to know before a print.
 struct PrintCheck {
-  /// Empty for no mesh.
+  /// The size is empty if there is no mesh.
   std::string size;
   std::vector<std::string> warnings;
 };

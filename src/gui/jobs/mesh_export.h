@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "gui/common/notices.h"
 #include "gui/jobs/background_job.h"
-#include "gui/session/notices.h"
 #include "io/writers/mesh_finish.h"
 #include "io/writers/write_mesh.h"
 
@@ -33,7 +33,7 @@ class MeshExport {
 
  private:
   struct Saved {
-    /// Such as "1,200 triangles", and for a print its size.
+    /// Words such as "1,200 triangles", followed for a print by its size.
     std::string amount;
     std::vector<std::string> warnings;
   };

@@ -34,7 +34,7 @@ class PictureMatch {
   std::mutex mutex_;
   std::optional<Image> target_;
   std::optional<Scene> scene_;
-  /// Last, so that it has ended before the others go.
+  /// The job comes last, so that it has ended before the members that it uses are destroyed.
   BackgroundJob<fit::Result> job_;
 };
 

@@ -6,19 +6,21 @@
 
 #include "base/errors.h"
 #include "export/picture.h"
-#include "gui/jobs/render_worker.h"
-#include "gui/widgets/text.h"
+#include "gui/common/text.h"
+#include "gui/picture/render_worker.h"
+#include "gui/session/next_scene.h"
 #include "io/decode/text.h"
 
 namespace isolens::gui {
 
 void Screenshots::save(const Scene& scene, RenderWorker& worker) {
-  auto saving = worker.submit([scene, place = folder, embeds = embeds_scene](Pipeline& pipeline) {
-    const PngSource source =
-        picture_source(pipeline, scene, embeds ? embedded_scene(pipeline, scene, place) : "");
-    return Saved{stream_new_png(place, screenshot_stem(scene.volumes.front()->name), source), scene.width,
-                 scene.height};
-  });
+  auto saving = worker.submit(
+      [scene, place = folder, embeds = embeds_scene && can_be_stored(scene)](Pipeline& pipeline) {
+        const PngSource source =
+            picture_source(pipeline, scene, embeds ? embedded_scene(pipeline, scene, place) : "");
+        return Saved{stream_new_png(place, screenshot_stem(scene.volumes.front()->name), source), scene.width,
+                     scene.height};
+      });
   auto announce = [pending = std::move(saving)]() mutable {
     // The terminal hears of it too, since the window may have closed by then.
     try {
@@ -55,7 +57,8 @@ std::string screenshot_stem(std::string_view volume_name) {
   std::string stem = printable(name.stem().string());
   if (stem.size() > longest) {
     size_t end = longest;
-    while ((static_cast<uint8_t>(stem[end]) & 0xc0U) == 0x80) --end;  // Not inside a character.
+    while ((static_cast<uint8_t>(stem[end]) & 0xc0U) == 0x80)
+      --end;  // The cut must not fall inside a character.
     stem.resize(end);
   }
   for (char& character : stem) {

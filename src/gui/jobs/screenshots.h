@@ -4,8 +4,8 @@
 #include <list>
 #include <string>
 
+#include "gui/common/notices.h"
 #include "gui/jobs/background_job.h"
-#include "gui/session/notices.h"
 #include "scene/scene.h"
 
 namespace isolens::gui {
@@ -17,11 +17,11 @@ class Screenshots {
  public:
   explicit Screenshots(Wake wake) : wake_(std::move(wake)) {}
 
-  /// Empty for the working directory.
+  /// An empty folder stands for the working directory.
   std::filesystem::path folder;
   bool embeds_scene = true;
 
-  /// Into `folder`, under a name that is free.
+  /// Saves into `folder`, under a name that is free.
   void save(const Scene& scene, RenderWorker& worker);
   /// Says where each finished one went, or why it failed.
   void report(Notices& notices);
@@ -37,7 +37,7 @@ class Screenshots {
   std::list<BackgroundJob<Saved>> jobs_;
 };
 
-/// What a screenshot's name starts with: the volume's name, less its extensions and any troublesome
+/// Returns the start of a saved file's name: the volume's name, less its extensions and any troublesome
 /// characters.
 std::string screenshot_stem(std::string_view volume_name);
 

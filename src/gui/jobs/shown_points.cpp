@@ -10,6 +10,7 @@
 namespace isolens::gui {
 namespace {
 
+/// More points than this would not move a fitted view or colour range visibly.
 constexpr size_t most_points_of_a_mesh = 1 << 18;
 
 bool needs_mesh(const Surface& surface) {

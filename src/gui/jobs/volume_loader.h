@@ -19,7 +19,7 @@ class VolumeLoader {
     std::string input;
     ReadOptions options;
     std::chrono::system_clock::time_point start;
-    /// Nothing when it failed.
+    /// This is empty after a failure.
     std::optional<OpenedScene> opened;
     std::exception_ptr failure;
     std::string error;
@@ -41,7 +41,7 @@ class VolumeLoader {
   /// Returns at once. A cancelled load has no outcome.
   void cancel();
 
-  /// Of the load that is under way.
+  /// Describes the load that is under way, if there is one.
   std::optional<Status> status() const;
   std::optional<Outcome> take_outcome();
 
@@ -59,7 +59,7 @@ class VolumeLoader {
   };
 
   Wake wake_;
-  /// The last load, if it lacked a description of its voxels.
+  /// These remember the last load, if it failed for lack of a description of its voxels.
   std::string undescribed_input_;
   std::vector<AddedVolume> undescribed_additions_;
   /// Only the last can be wanted; the others are winding down.

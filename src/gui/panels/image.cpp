@@ -3,12 +3,13 @@
 #include <array>
 #include <cmath>
 
-#include "gui/panel_list.h"
+#include "gui/panel.h"
 #include "gui/widgets/colour_control.h"
 #include "gui/widgets/dropdowns.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
+#include "scene/fields/scene_fields.h"
 
 namespace isolens::gui {
 namespace {
@@ -27,14 +28,14 @@ constexpr auto presets = std::to_array<Preset>({{1280, 720, "HD"},
                                                 {1080, 1920, "Portrait"}});
 
 void draw_presets(Workspace& workspace) {
-  Scene& scene = workspace.scene;
+  Scene& scene = workspace.session.scene;
   for (const Preset& preset : presets) {
     const bool is_current =
-        !workspace.fit_window && scene.width == preset.width && scene.height == preset.height;
+        !workspace.session.fit_window && scene.width == preset.width && scene.height == preset.height;
     if (menu_row(fmt::format("{} × {}", preset.width, preset.height).c_str(), preset.note, is_current)) {
       scene.width = preset.width;
       scene.height = preset.height;
-      workspace.fit_window = false;
+      workspace.session.fit_window = false;
     }
   }
 }
@@ -46,20 +47,20 @@ void draw_side(Workspace& workspace, const char* name, int& side) {
       .name = name,
       .help = field.help,
       .scale = {.min = field.min, .max = field.max, .knee = 400, .whole_numbers = true},
-      .colour = workspace.fit_window ? colours::faint : colours::accent};
-  if (const auto pixels = slider_row(control, side, workspace.notices)) {
+      .colour = workspace.session.fit_window ? colours::faint : colours::accent};
+  if (const auto pixels = slider_row(control, side, workspace.chrome.notices)) {
     side = static_cast<int>(*pixels);
-    workspace.fit_window = false;
+    workspace.session.fit_window = false;
   }
 }
 
 void draw(Workspace& workspace) {
-  Scene& scene = workspace.scene;
+  Scene& scene = workspace.session.scene;
   const float swatch = ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x;
   const float width = std::floor(shared_width(2) - swatch / 2);
-  if ((workspace.fit_window ? primary_button : button)("Fit window", width,
-                                                       "Keep the image at the size of the viewport.")) {
-    workspace.fit_window = !workspace.fit_window;
+  if ((workspace.session.fit_window ? primary_button : button)(
+          "Fit window", width, "Keep the image at the size of the viewport.")) {
+    workspace.session.fit_window = !workspace.session.fit_window;
   }
   ImGui::SameLine();
   if (begin_dropdown("Presets", ImGui::GetContentRegionAvail().x - swatch, "Common image sizes.")) {

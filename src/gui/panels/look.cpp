@@ -1,13 +1,14 @@
 #include <algorithm>
 #include <array>
 
-#include "gui/actions.h"
-#include "gui/panel_list.h"
+#include "gui/actions/late_edits.h"
+#include "gui/panel.h"
 #include "gui/widgets/dropdowns.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
 #include "scene/colour_maps.h"
+#include "scene/fields/scene_fields.h"
 #include "scene/looks.h"
 
 namespace isolens::gui {
@@ -21,7 +22,7 @@ void start_row(std::string_view label, std::string_view field) {
 }
 
 void draw_looks(Workspace& workspace) {
-  Look& look = workspace.scene.look;
+  Look& look = workspace.session.scene.look;
   std::array<const char*, named_looks.size()> names{};
   std::ranges::transform(named_looks, names.begin(), &NamedLook::name);
   const auto current = std::ranges::find(named_looks, look, &NamedLook::look) - named_looks.begin();
@@ -30,7 +31,7 @@ void draw_looks(Workspace& workspace) {
 
   const auto strength = [&](const char* name, std::string_view field, double& value) {
     const ValueControl control{name, scene_field(field).help, {.min = 0, .max = 1}};
-    value = slider_row(control, value, workspace.notices).value_or(value);
+    value = slider_row(control, value, workspace.chrome.notices).value_or(value);
   };
   strength("Occlusion", "occlusion", look.occlusion);
   strength("Outlines", "silhouettes", look.silhouettes);
@@ -51,7 +52,7 @@ void draw_backgrounds(Scene& scene) {
 void draw_colour_source(Workspace& workspace) {
   constexpr std::array plain_ways{ColourBy::none, ColourBy::height, ColourBy::radius};
   constexpr std::array plain_names{"Each surface's own", "By height", "By radius"};
-  const Scene& scene = workspace.scene;
+  const Scene& scene = workspace.session.scene;
   Colouring colouring = scene.colouring;
   const size_t last = plain_ways.size() + scene.volumes.size();
   const auto text_of = [&](size_t row) -> std::string {
@@ -65,7 +66,7 @@ void draw_colour_source(Workspace& workspace) {
   const auto chosen = choice_list("Colour by", text_of(current), last + 1, text_of, current, rest_of_row(),
                                   scene_field("colour-by").help);
   if (chosen == last) {
-    workspace.adding_volume = VolumeRole::colours;
+    run_command(workspace, "Colour by a volume");
   } else if (chosen) {
     const bool is_plain = *chosen < plain_ways.size();
     colouring.by = is_plain ? plain_ways[*chosen] : ColourBy::volume;
@@ -92,7 +93,7 @@ void draw_ramp(ColourMap map) {
 
 void draw_colour_map(Workspace& workspace) {
   constexpr std::array names{"Ocean", "Ember", "Balance", "Spectrum", "Grey"};
-  Scene& scene = workspace.scene;
+  Scene& scene = workspace.session.scene;
   Colouring& colouring = scene.colouring;
   const auto current = static_cast<size_t>(colouring.map);
   start_row("Map", "colour-map");
@@ -112,7 +113,7 @@ void draw_colour_map(Workspace& workspace) {
                                          .max = std::max(colouring.range.x, colouring.range.y)},
                                .is_unbounded = true};
     double& value = colouring.range[end];
-    value = number_field(control, value, width, workspace.notices).value_or(value);
+    value = number_field(control, value, width, workspace.chrome.notices).value_or(value);
     ImGui::SameLine();
   }
   if (button("Fit", rest_of_row(), "Take the range from the values on the surfaces."))
@@ -123,18 +124,18 @@ void draw_colour_map(Workspace& workspace) {
     const ValueControl control{"Channel",
                                "The frame of that volume whose values give the colours.",
                                {.min = 0, .max = frames - 1.0, .whole_numbers = true}};
-    if (const auto frame = slider_row(control, colouring.frame, workspace.notices))
+    if (const auto frame = slider_row(control, colouring.frame, workspace.chrome.notices))
       colouring.frame = static_cast<int>(*frame);
   }
   checkbox("Colour bar", colouring.bar, scene_field("colour-bar").help);
   if (scene.surfaces.size() == 1 && scene.surfaces.front().mapped) return;
   ImGui::SameLine();
-  checkbox("Map this surface", scene.surfaces[workspace.selected()].mapped,
+  checkbox("Map this surface", scene.surfaces[workspace.session.selected()].mapped,
            "Whether the selected surface takes the map, or keeps its own colour.");
 }
 
 void draw(Workspace& workspace) {
-  Scene& scene = workspace.scene;
+  Scene& scene = workspace.session.scene;
   draw_looks(workspace);
   draw_backgrounds(scene);
   draw_colour_source(workspace);

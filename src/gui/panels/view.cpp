@@ -1,16 +1,17 @@
 #include <array>
 
-#include "gui/actions.h"
-#include "gui/panel_list.h"
+#include "gui/actions/camera.h"
+#include "gui/panel.h"
 #include "gui/widgets/dropdowns.h"
 #include "gui/widgets/widgets.h"
+#include "gui/workspace.h"
 #include "scene/fields/scene_fields.h"
 
 namespace isolens::gui {
 namespace {
 
 void draw(Workspace& workspace) {
-  Camera& camera = workspace.scene.camera;
+  Camera& camera = workspace.session.scene.camera;
   const float width = shared_width(5);
   const auto view_button = [&](const char* label, StandardView view, std::string_view help) {
     if (button(label, width, help)) look_from(camera, view, ImGui::GetIO().KeyCtrl);
@@ -22,7 +23,7 @@ void draw(Workspace& workspace) {
   if (button("Fill", width, "Fill the view with the surfaces (F).")) fill_view(workspace);
   ImGui::SameLine();
   if (button("Reset", ImGui::GetContentRegionAvail().x, "Bring the whole volume back into view (Enter).")) {
-    reset_view(workspace.scene);
+    reset_view(workspace.session.scene);
   }
 
   const float marks_width = px(74);
@@ -35,8 +36,8 @@ void draw(Workspace& workspace) {
   }
   ImGui::SameLine();
   if (begin_dropdown("Marks", marks_width, "The gizmo and the scale bar.")) {
-    checkbox("Gizmo", workspace.scene.gizmo, scene_field("gizmo").help);
-    checkbox("Scale bar", workspace.scene.scale_bar, scene_field("scale-bar").help);
+    checkbox("Gizmo", workspace.session.scene.gizmo, scene_field("gizmo").help);
+    checkbox("Scale bar", workspace.session.scene.scale_bar, scene_field("scale-bar").help);
     ImGui::EndPopup();
   }
 }

@@ -4,17 +4,19 @@
 #include <cctype>
 #include <glm/geometric.hpp>
 
-#include "gui/actions.h"
-#include "gui/dialogs/read_dialog.h"
-#include "gui/panel_list.h"
+#include "gui/actions/opening.h"
+#include "gui/common/text.h"
+#include "gui/dialogs/parts/read_dialog.h"
+#include "gui/panel.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/dropdowns.h"
-#include "gui/widgets/progress_card.h"
-#include "gui/widgets/text.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
+#include "gui/window/progress_card.h"
+#include "gui/workspace.h"
 #include "io/open/file_names.h"
 #include "io/open/read_flags.h"
+#include "scene/fields/scene_fields.h"
 #include "scene/scene_volumes.h"
 #include "volume/type_name.h"
 #include "volume/unit_symbol.h"
@@ -38,7 +40,7 @@ void draw_fact(std::string_view label, const std::string& value, std::string_vie
   single_line(value);
 }
 
-/// With a link at the row's end. Returns whether that was clicked.
+/// Draws a fact with a link at the row's end, and returns whether that was clicked.
 bool draw_linked_fact(std::string_view label, const std::string& value, ImU32 colour, const char* link,
                       std::string_view help) {
   row_label(label);
@@ -96,7 +98,7 @@ std::optional<ReadOptions> draw_choice(const Volume& volume, const ReadChoice& c
   return with_read_option(volume.read_options, choice.flag, choice.alternatives[*chosen].value);
 }
 
-/// The volume's own, and those about how it lines up with the others.
+/// Returns the volume's own warnings, and those about how it lines up with the others.
 std::vector<std::string> warnings_of(const Scene& scene, int index) {
   std::vector<std::string> warnings = scene.volumes[index]->warnings;
   for (int other = 1; other < std::ssize(scene.volumes); ++other) {
@@ -133,7 +135,7 @@ void draw_warnings_dialog(const Volume& volume, const std::vector<std::string>& 
 class VolumePanel {
  public:
   void operator()(Workspace& workspace) {
-    Scene& scene = workspace.scene;
+    Scene& scene = workspace.session.scene;
     follow_rereading(workspace);
     if (scene.volumes.size() > 1) draw_volume_choice(workspace);
     index_ = std::min(index_, static_cast<int>(scene.volumes.size()) - 1);
@@ -151,7 +153,7 @@ class VolumePanel {
 
  private:
   void draw_volume_choice(Workspace& workspace) {
-    Scene& scene = workspace.scene;
+    Scene& scene = workspace.session.scene;
     const auto name_of = [&](size_t index) {
       return fmt::format("{}: {}", index + 1, printable(scene.volumes[index]->name));
     };
@@ -163,15 +165,15 @@ class VolumePanel {
     ImGui::SameLine();
     if (!button("Remove", px(74), "Take this volume and its surfaces out of the scene.")) return;
     remove_volume(scene, index_);
-    workspace.selected_surface = 0;
+    workspace.session.selected_surface = 0;
   }
 
   void reread(Workspace& workspace, const std::string& source, const ReadOptions& options) {
     if (index_ == 0) return open_input(workspace, source, options);
-    if (!loader_) loader_ = std::make_shared<VolumeLoader>(workspace.wake);
-    replaced_ = workspace.scene.volumes[index_];
-    loader_->open(source, in_units_of(workspace.scene, options));
-    token_ = workspace.jobs.start();
+    if (!loader_) loader_ = std::make_shared<VolumeLoader>(workspace.jobs.wake);
+    replaced_ = workspace.session.scene.volumes[index_];
+    loader_->open(source, in_units_of(workspace.session.scene, options));
+    token_ = workspace.jobs.running.start();
   }
 
   void follow_rereading(Workspace& workspace) {
@@ -182,12 +184,12 @@ class VolumePanel {
     if (status && progress_card(workspace, "rereading", "Reading it again", status->fraction, 120))
       loader_->cancel();
     if (!outcome) return;
-    const auto& volumes = workspace.scene.volumes;
+    const auto& volumes = workspace.session.scene.volumes;
     const auto replaced = std::ranges::find(volumes, replaced_.lock());
     if (!outcome->opened) {
-      workspace.notices.post(Notice::Kind::error, "add", "Could not read it again", outcome->error);
+      workspace.chrome.notices.post(Notice::Kind::error, "add", "Could not read it again", outcome->error);
     } else if (replaced != volumes.end()) {
-      reread_volume(workspace.scene, static_cast<int>(replaced - volumes.begin()),
+      reread_volume(workspace.session.scene, static_cast<int>(replaced - volumes.begin()),
                     outcome->opened->scene.volumes.front());
     }
   }
@@ -197,8 +199,10 @@ class VolumePanel {
     draw_fact("Name", printable(volume.name), printable(volume.source + " (" + volume.format + ")"));
     draw_fact("Voxels", fmt::format("{} × {} × {}, {}", volume.dims.x, volume.dims.y, volume.dims.z,
                                     type_name(volume.type)));
-    if (draw_linked_fact("Spacing", spacing_of(volume), colours::text, "Edit",
-                         "Give another spacing, or other units.")) {
+    if (volume.source.empty()) {
+      draw_fact("Spacing", spacing_of(volume));
+    } else if (draw_linked_fact("Spacing", spacing_of(volume), colours::text, "Edit",
+                                "Give another spacing, or other units.")) {
       edited_source_ = volume.source;
       dialog_.show(question_about(volume));
     }
@@ -212,9 +216,9 @@ class VolumePanel {
     ImGui::PopStyleVar();
   }
 
-  /// Of the volume that is described.
+  /// The volume that the section describes.
   int index_ = 0;
-  /// For all volumes but the first.
+  /// This rereads every volume but the first, which goes through the session's loader.
   std::shared_ptr<VolumeLoader> loader_;
   std::weak_ptr<const Volume> replaced_;
   JobToken token_;

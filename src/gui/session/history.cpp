@@ -28,7 +28,33 @@ void History::follow(State state, const Activity& activity) {
   present_ = std::move(state);
   burst_end_ = activity.is_repeated ? std::optional(activity.now + burst_seconds) : std::nullopt;
   awaited_direction_.reset();
-  if (!has_same_volumes) release_closed_volumes();
+  if (has_same_volumes) return;
+  release_closed_volumes();
+  drop_steps_that_hold_old_voxels();
+}
+
+void History::overlook(State before, State after) {
+  for (State* const state : {&before, &after}) {
+    if (state->fit_window) state->scene.width = state->scene.height = 0;
+  }
+  // In the middle of a drag the rest of the change joins the drag's step, whose start must be kept.
+  const bool is_at_rest = before == present_;
+  const auto& earlier = before.scene.volumes;
+  const auto& later = after.scene.volumes;
+  for (size_t i = 0; i < std::min(earlier.size(), later.size()); ++i) {
+    if (std::ranges::find(later, earlier[i]) == later.end()) replace_volume(earlier[i].get(), later[i]);
+  }
+  if (is_at_rest) present_ = std::move(after);
+}
+
+void History::drop_steps_that_hold_old_voxels() {
+  const auto holds_voxels = [](const Step& step) {
+    return std::ranges::any_of(step.before.scene.volumes, [&](const auto& volume) {
+      return volume->source.empty() && std::ranges::count(step.after.scene.volumes, volume) == 0;
+    });
+  };
+  while (std::ranges::count_if(steps_, holds_voxels) > most_steps_that_hold_voxels) steps_.pop_front();
+  position_ = steps_.size();
 }
 
 bool History::can_go(Direction direction) const {
@@ -89,7 +115,7 @@ void History::release_closed_volumes() {
   for (const Step& step : steps_) {
     for (const State* state : {&step.before, &step.after}) {
       for (const auto& volume : std::vector(state->scene.volumes)) {
-        if (volume->data && std::ranges::find(open, volume) == open.end())
+        if (volume->data && !volume->source.empty() && std::ranges::find(open, volume) == open.end())
           replace_volume(volume.get(), without_voxels(*volume));
       }
     }

@@ -15,6 +15,7 @@ void fit_to_volume(Scene& scene, int index) {
   for (Surface& surface : scene.surfaces) {
     if (surface.volume != index) continue;
     surface.frame = std::min(surface.frame, volume.frames - 1);
+    // A crop must keep two voxels along each axis, or no cell would be left.
     if (largest(surface.crop.first - volume.voxels(0).dims) > -2) surface.crop = {};
   }
   if (scene.colouring.volume == index)
@@ -102,6 +103,11 @@ Scene scene_reread(const std::shared_ptr<const Volume>& volume, Scene scene) {
   }
   fit_to_volume(scene, 0);
   return scene;
+}
+
+bool can_be_stored(const Scene& scene) {
+  return !scene.volumes.empty() &&
+         std::ranges::none_of(scene.volumes, [](const auto& volume) { return volume->source.empty(); });
 }
 
 std::shared_ptr<const Volume> without_voxels(const Volume& volume) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gui/session/session.h"
+
 namespace isolens::gui {
 
 std::optional<Series> find_series(const Scene& scene, size_t surface) {
@@ -27,6 +29,12 @@ void step_frames(Scene& scene, const Series& series, int steps) {
   };
   std::ranges::for_each(scene.surfaces, step);
   if (scene.colouring.by == ColourBy::volume) step(scene.colouring);
+}
+
+void step_series(Session& session, int steps) {
+  session.is_playing = false;
+  if (const auto series = find_series(session.scene, session.selected_surface))
+    step_frames(session.scene, *series, steps);
 }
 
 void copy_frames(const Scene& from, Scene& to) {

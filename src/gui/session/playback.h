@@ -7,20 +7,25 @@
 
 namespace isolens::gui {
 
+struct Session;
+
 /// The volume that the timeline shows, and its frame.
 struct Series {
   const Volume* volume = nullptr;
   int frame = 0;
 };
 
-/// That of `surface`, or else of the first surface with frames, or else of the colouring.
+/// Returns the series of `surface`, or else of the first surface with frames, or else of the colouring.
 std::optional<Series> find_series(const Scene& scene, size_t surface);
 
 /// Moves everything that has as many frames as `series` on by `steps`, from the last round to the first.
 /// Surfaces that show different frames stay as far apart.
 void step_frames(Scene& scene, const Series& series, int steps);
 
-/// Where the two scenes show the same volumes in the same places.
+/// Pauses, and moves the series of the selected surface on by `steps`.
+void step_series(Session& session, int steps);
+
+/// Copies the frame numbers, wherever the two scenes show the same volume.
 void copy_frames(const Scene& from, Scene& to);
 
 /// Says when the next frame is due. It skips none: a slow renderer makes the series play slower. Times are in

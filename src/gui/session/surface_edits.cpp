@@ -38,7 +38,7 @@ void add_surface_like(Scene& scene, size_t model, double level, Inside inside) {
 }
 
 bool uncover_added_volume(Scene& scene) {
-  // Lower than for two levels of one volume, since a scan's surface has many folds.
+  // This is lower than for two levels of one volume, since a scan's surface has many folds.
   constexpr double see_through = 0.2;
   const int added = static_cast<int>(scene.volumes.size()) - 1;
   bool has_changed = false;
@@ -78,11 +78,13 @@ SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const Sugg
     }
     return {earlier.level + 1, Inside::label};
   }
+  // A level within this share of the slider from another would give nearly the same surface.
+  constexpr double least_distance = 0.08;
   for (const SuggestedLevel& suggestion : suggestions) {
-    if (suggestion.inside == earlier.inside && is_free(suggestion.level, 0.08)) return suggestion;
+    if (suggestion.inside == earlier.inside && is_free(suggestion.level, least_distance)) return suggestion;
   }
 
-  // Only inside the model: outside it is mostly background.
+  // Only levels inside the model count, since outside it there is mostly background.
   const double edge = std::clamp(range.position_of(earlier.level), 0.0, 1.0);
   const double low = earlier.inside == Inside::above ? edge : 0;
   const double high = earlier.inside == Inside::above ? 1 : edge;

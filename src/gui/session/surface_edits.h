@@ -20,8 +20,8 @@ void add_surface_like(Scene& scene, size_t model, double level, Inside inside);
 /// whether anything did.
 bool uncover_added_volume(Scene& scene);
 
-/// For one more surface like `model`: a suggestion that is not in use, or else the middle of the widest gap
-/// that the levels leave in `range`.
+/// Chooses a level for one more surface like `model`: a suggestion that is not in use, or else the middle of
+/// the widest gap that the levels leave in `range`.
 SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const SuggestedLevel> suggestions,
                           const LevelRange& range, const Survey& survey);
 

@@ -3,10 +3,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "gui/actions.h"
-#include "gui/panel_list.h"
-#include "gui/tools/picture_points.h"
+#include "gui/actions/camera.h"
+#include "gui/panel.h"
 #include "gui/widgets/ui_report.h"
+#include "gui/window/picture_points.h"
+#include "gui/workspace.h"
 #include "scene/views/framing.h"
 #include "scene/views/slice_layout.h"
 
@@ -36,19 +37,19 @@ double degrees_swept(ImVec2 centre) {
 }
 
 void drag(Workspace& workspace, Gesture gesture, const Placement& placement) {
-  Camera& camera = workspace.scene.camera;
+  Camera& camera = workspace.session.scene.camera;
   const glm::dvec2 moved = in_pixels(ImGui::GetIO().MouseDelta);
   if (moved == glm::dvec2(0)) return;
   // A pan keeps the surface under the pointer. The others keep their pace whatever the image's shape.
-  const glm::dvec2 across_viewport = moved / short_side(workspace.viewport);
-  const Area view = area_in_window(placement, view_rect(workspace.scene));
+  const glm::dvec2 across_viewport = moved / short_side(workspace.chrome.viewport);
+  const Area view = area_in_window(placement, view_rect(workspace.session.scene));
   const glm::dvec2 view_size = in_pixels(view.size);
   switch (gesture) {
     case Gesture::orbit:
       orbit(camera, across_viewport);
       break;
     case Gesture::pan:
-      pan(camera, bounding_sphere(workspace.scene), moved / std::min(view_size.x, view_size.y));
+      pan(camera, bounding_sphere(workspace.session.scene), moved / std::min(view_size.x, view_size.y));
       break;
     case Gesture::zoom:
       zoom(camera, std::pow(zoom_per_short_side, -across_viewport.y));
@@ -80,8 +81,8 @@ class Navigation {
       drag(workspace, gesture_, placement);
     }
     if (ImGui::IsItemHovered() && io.MouseWheel != 0 &&
-        !is_within(slice_column(workspace.scene), pointer_in_image(placement))) {
-      zoom(workspace.scene.camera, std::pow(zoom_per_wheel_step, io.MouseWheel));
+        !is_within(slice_column(workspace.session.scene), pointer_in_image(placement))) {
+      zoom(workspace.session.scene.camera, std::pow(zoom_per_wheel_step, io.MouseWheel));
     }
   }
 

@@ -8,9 +8,9 @@
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
-#include "gui/tools/picture_points.h"
+#include "gui/common/text.h"
 #include "gui/tools/pointed_voxel.h"
-#include "gui/widgets/text.h"
+#include "gui/window/picture_points.h"
 #include "gui/window/window.h"
 #include "kernels/shared/filters/sample_voxels.h"
 #include "scene/views/slice_layout.h"
@@ -24,7 +24,7 @@ namespace {
 constexpr double quick_milliseconds = 30;
 constexpr double rest_seconds = 0.12;
 
-/// To a tenth of a voxel or better.
+/// Gives enough digits for a tenth of a voxel.
 std::string format_position(const Volume& volume, const glm::dvec3& world) {
   double finest = HUGE_VAL;
   for (int axis = 0; axis < 3; ++axis)
@@ -43,9 +43,12 @@ double value_at(const Volume& volume, int frame, const glm::ivec3& voxel) {
   return kernels::voxel_value(volume.voxels(frame), {voxel.x, voxel.y, voxel.z});
 }
 
+/// A voxel reaches half a step from its centre, and rounding may put a picked point slightly beyond that.
+constexpr double voxel_reach = 0.51;
+
 bool is_in_volume(const Volume& volume, const glm::dvec3& position) {
-  return glm::all(
-      glm::lessThanEqual(glm::abs(position - glm::dvec3(nearest_voxel(volume, position))), glm::dvec3(0.51)));
+  return glm::all(glm::lessThanEqual(glm::abs(position - glm::dvec3(nearest_voxel(volume, position))),
+                                     glm::dvec3(voxel_reach)));
 }
 
 Readout::Reading reading_at(const Volume& volume, int frame, const glm::ivec3& voxel,
@@ -77,7 +80,7 @@ std::optional<Readout::Reading> slice_reading(const Scene& scene, const glm::dve
   return std::nullopt;
 }
 
-/// Of the sliced volume where that reaches, and otherwise of another that has a surface.
+/// Reads the sliced volume where that reaches, and otherwise another volume that has a surface.
 std::optional<Readout::Reading> surface_reading(const Scene& scene, const glm::dvec3& world) {
   std::vector<std::pair<int, int>> sources{{scene.slices.volume, sliced_frame(scene)}};
   for (const Surface& surface : scene.surfaces) sources.emplace_back(surface.volume, surface.frame);
@@ -119,12 +122,12 @@ void Readout::ask(Workspace& workspace, glm::ivec2 pixel) {
   if (std::exchange(pixel_, pixel) != pixel) arrival_time_ = seconds_now();
   // A surface in slabs would have to be extracted all over again.
   if (asked_ == pixel || answer_.valid() || ImGui::IsAnyMouseDown() || workspace.picture.is_busy() ||
-      workspace.is_playing || shown.is_streamed)
+      workspace.session.is_playing || shown.is_streamed)
     return;
-  token_ = workspace.jobs.start();
+  token_ = workspace.jobs.running.start();
   const double due = arrival_time_ + (shown.milliseconds.raster > quick_milliseconds ? rest_seconds : 0);
   if (seconds_now() < due) {
-    workspace.redraws.redraw_at(due);
+    workspace.chrome.redraws.redraw_at(due);
     return;
   }
   asked_ = pixel;

@@ -13,7 +13,7 @@ class Readout {
  public:
   struct Reading {
     std::string voxel, position, value;
-    /// False once the pointer has moved on to the background.
+    /// This turns false once the pointer has moved on to the background.
     bool is_current = true;
   };
 

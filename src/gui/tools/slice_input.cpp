@@ -3,10 +3,10 @@
 
 #include <cmath>
 
-#include "gui/panel_list.h"
-#include "gui/tools/picture_points.h"
+#include "gui/panel.h"
 #include "gui/widgets/theme.h"
 #include "gui/widgets/ui_report.h"
+#include "gui/window/picture_points.h"
 #include "gui/workspace.h"
 #include "scene/views/slice_navigation.h"
 
@@ -28,7 +28,7 @@ Gesture gesture_of_press() {
   return ImGui::IsMouseDown(ImGuiMouseButton_Right) ? Gesture::window : Gesture::cursor;
 }
 
-/// To the right widens it, and upward brightens the picture.
+/// A drag to the right widens the window, and one upward brightens the picture.
 glm::dvec2 dragged_window(const glm::dvec2& start, ImVec2 drag) {
   const double first_width = start.y != start.x ? start.y - start.x : 1;
   const double width = first_width * std::exp2(drag.x / px(window_drag));
@@ -43,8 +43,9 @@ class SliceInput {
  public:
   void operator()(Workspace& workspace) {
     const Placement placement = picture_placement(workspace);
-    if (placement.whole.empty() || !workspace.has_volume()) return;
-    for (const SliceView& view : slice_views(workspace.scene)) take_input(workspace.scene, view, placement);
+    if (placement.whole.empty() || !workspace.session.has_volume()) return;
+    for (const SliceView& view : slice_views(workspace.session.scene))
+      take_input(workspace.session.scene, view, placement);
   }
 
  private:

@@ -14,7 +14,9 @@ bool begin_popup_at_item(const char* id, bool is_clicked) {
   if (is_clicked) ImGui::OpenPopup(id);
   draw_chevron(ImGui::GetStyle().FramePadding.x + px(4), true, colours::muted);
   if (!ImGui::IsPopupOpen(id)) return false;
-  const bool opens_up = ImGui::GetItemRectMax().y > ImGui::GetIO().DisplaySize.y * 0.55F;
+  // A list opens upward from below this share of the window's height, where it might not fit beneath.
+  constexpr float lowest_downward = 0.55F;
+  const bool opens_up = ImGui::GetItemRectMax().y > ImGui::GetIO().DisplaySize.y * lowest_downward;
   ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x,
                            opens_up ? ImGui::GetItemRectMin().y - px(4) : ImGui::GetItemRectMax().y + px(4)},
                           ImGuiCond_Always, {0, opens_up ? 1.0F : 0.0F});

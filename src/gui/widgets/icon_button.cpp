@@ -9,7 +9,7 @@
 namespace isolens::gui {
 namespace {
 
-/// In the middle of the last item.
+/// Draws the icon in the middle of the last item.
 void draw_icon(Icon icon) {
   const float unit = ImGui::GetStyle().FontScaleDpi;
   const float across = icon == Icon::undo || icon == Icon::step_back ? -unit : unit;

@@ -7,7 +7,7 @@
 namespace isolens::gui {
 
 struct MovedEnd {
-  /// 0 for the low end, and 1 for the high one.
+  /// The side is 0 for the low end, and 1 for the high one.
   int side;
   double value;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gui/widgets/text.h"
+#include "gui/common/text.h"
 #include "volume/levels/level_profile.h"
 
 namespace isolens::gui {

@@ -10,9 +10,10 @@ struct SliderScale {
   double knee = 0;
   bool whole_numbers = false;
 
-  /// Clamped to the travel.
+  /// The position is clamped to the travel.
   double position_of(double value) const;
-  /// Rounded to the few digits that a pixel of travel can tell apart. The ends give `min` and `max` exactly.
+  /// The value is rounded to the digits that a pixel of travel can tell apart. The ends give `min` and `max`
+  /// exactly.
   double value_at(double position) const;
 };
 

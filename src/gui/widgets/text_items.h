@@ -14,16 +14,16 @@ void text(std::string_view content, ImU32 colour = colours::text);
 void strong_text(std::string_view content, float size = text_size::body, ImU32 colour = colours::text);
 /// Wraps at the right edge of the window.
 void paragraph(std::string_view content, ImU32 colour = colours::text);
-/// One line of the available width. The whole of a longer one is in its tooltip.
+/// Shortens the text to one line of the available width. The whole of a longer one is in its tooltip.
 void single_line(std::string_view content, ImU32 colour = colours::text);
 
 float text_width(std::string_view content);
-/// With its middle left out if it is wider than `width`.
+/// Leaves out the middle of a text that is wider than `width`.
 std::string elided(std::string_view content, float width);
-/// Centred on the height of the last item, without becoming an item itself.
+/// Draws text centred on the height of the last item, without becoming an item itself.
 void text_over_item(float x, std::string_view content, ImU32 colour);
 
-/// For the last item.
+/// Gives the last item a tooltip.
 void tooltip(std::string_view content);
 
 }  // namespace isolens::gui

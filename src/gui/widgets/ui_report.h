@@ -26,7 +26,7 @@ class UiReport {
 };
 
 void report_value(std::string_view name, std::string_view value);
-/// The rectangle of the last item that was drawn.
+/// Reports the rectangle of the last item that was drawn.
 void report_control(std::string_view name);
 
 }  // namespace isolens::gui

@@ -6,12 +6,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gui/widgets/text.h"
+#include "gui/common/text.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
 
 namespace isolens::gui {
 namespace {
+
+/// With Shift, a knob moves this share of the way that the pointer does.
+constexpr float fine_pace = 0.1F;
 
 constexpr float knob_radius = 7;
 
@@ -55,7 +58,7 @@ std::optional<double> slider(const ValueControl& control, double value, float wi
     return start + travel * static_cast<float>(control.scale.position_of(at));
   };
 
-  // Kept apart from the value, whose rounding would swallow small moves.
+  // The grip is kept apart from the value, whose rounding would swallow small moves.
   float& grip = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetItemID());
   const ImGuiIO& io = ImGui::GetIO();
   bool has_moved = false;
@@ -64,7 +67,7 @@ std::optional<double> slider(const ValueControl& control, double value, float wi
     grip = has_moved ? io.MousePos.x : x_of(value);
   } else if ((ImGui::IsItemActive() || ImGui::IsItemDeactivated()) && io.MouseDelta.x != 0) {
     // In a slow frame the last move and the release arrive together.
-    grip += io.MouseDelta.x * (io.KeyShift ? 0.1F : 1.0F);
+    grip += io.MouseDelta.x * (io.KeyShift ? fine_pace : 1.0F);
     has_moved = true;
   }
   const double shown = has_moved ? control.scale.value_at((grip - start) / travel) : value;

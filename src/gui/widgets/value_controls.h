@@ -5,14 +5,14 @@
 #include <string>
 #include <string_view>
 
-#include "gui/session/notices.h"
+#include "gui/common/notices.h"
 #include "gui/widgets/slider_scale.h"
 #include "gui/widgets/theme.h"
 
 namespace isolens::gui {
 
 struct ValueControl {
-  /// Unique in the window.
+  /// The name must be unique in the window.
   std::string name;
   std::string_view help;
   SliderScale scale;
@@ -24,7 +24,7 @@ struct ValueControl {
 /// The knob keeps its place under the pointer, and with Shift moves a tenth as far.
 std::optional<double> slider(const ValueControl& control, double value, float width);
 
-/// What cannot be used gets a notice that says what can.
+/// A typed value that cannot be used gets a notice that says what the field takes.
 std::optional<double> number_field(const ValueControl& control, double value, float width, Notices& notices);
 
 /// A label, a slider and a field on one line.

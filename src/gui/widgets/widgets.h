@@ -23,16 +23,16 @@ void align_right(float width);
 /// A width of zero fits the label.
 bool button(const char* label, float width = 0, std::string_view help = {});
 bool primary_button(const char* label, float width = 0, std::string_view help = {});
-/// At the right end of the last item.
+/// Draws an arrowhead at the right end of the last item.
 void draw_chevron(float inset, bool points_down, ImU32 colour);
-/// A word to click. `name` tells it from others of that label.
+/// Draws a word to click. `name` tells it from others with that label.
 bool text_link(const char* label, std::string_view name, std::string_view help = {});
 /// Returns whether it was changed.
 bool checkbox(const char* label, bool& value, std::string_view help = {});
 /// `hint` shows while it is empty.
 void text_field(const std::string& name, std::string& content, float width, std::string_view hint);
 
-/// One of a few choices, side by side. Returns the one that was clicked. A width of zero fills the row.
+/// Draws a few choices side by side, and returns the one that was clicked. A width of zero fills the row.
 std::optional<size_t> segmented(std::span<const char* const> labels, size_t current,
                                 std::string_view help = {}, float width = 0);
 /// Returns whether the section is open.

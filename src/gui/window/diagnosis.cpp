@@ -6,7 +6,7 @@
 #include <cuda_runtime_api.h>
 #endif
 
-#include "gui/session/preferences.h"
+#include "gui/state/preferences.h"
 #include "gui/window/presenters/presenter.h"
 #include "gui/window/window.h"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "gui/session/playback.h"
-#include "gui/session/preferences.h"
+#include "gui/state/preferences.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
@@ -16,7 +16,7 @@ constexpr float side_width = 320;
 constexpr float side_padding = 16;
 constexpr float status_height = 30;
 constexpr float timeline_height = 42;
-/// Leaves room for the label that gives the scale.
+/// This margin leaves room for the label that gives the scale.
 constexpr float image_margin = 26;
 constexpr float checker_size = 10;
 
@@ -47,7 +47,7 @@ void bring_into_view(float top) {
 }
 
 void draw_section(const Panel& panel, Workspace& workspace) {
-  Preferences& preferences = workspace.preferences;
+  Preferences& preferences = workspace.chrome.preferences;
   const float top = ImGui::GetCursorPosY();
   const std::string name = std::string(panel.title) + " section";
   const bool was_open = preferences.flag(name, panel.open_at_first);
@@ -99,7 +99,7 @@ void draw_side_panel(std::span<const Panel> panels, Workspace& workspace) {
 
   const float sections_height = std::max(height - header_height - footer_height, 1.0F);
   begin_region("sections", {{0, header_height}, {width, sections_height}}, {padding.x, 0}, 0);
-  if (workspace.has_volume()) draw_panels(panels, Place::section, workspace);
+  if (workspace.session.has_volume()) draw_panels(panels, Place::section, workspace);
   report_value("hidden panel", std::to_string(std::lround(ImGui::GetScrollMaxY())));
   ImGui::End();
 
@@ -114,17 +114,17 @@ bool follow_viewport(Workspace& workspace) {
   const ImVec2 end = area.corner + area.size;
   const PixelRect viewport{to_pixels(area.corner.x), to_pixels(area.corner.y), to_pixels(end.x),
                            to_pixels(end.y)};
-  if (workspace.fit_window) {
-    workspace.scene.width = std::clamp(viewport.width(), 1, kernels::max_image_side);
-    workspace.scene.height = std::clamp(viewport.height(), 1, kernels::max_image_side);
+  if (workspace.session.fit_window) {
+    workspace.session.scene.width = std::clamp(viewport.width(), 1, kernels::max_image_side);
+    workspace.session.scene.height = std::clamp(viewport.height(), 1, kernels::max_image_side);
   }
-  return std::exchange(workspace.viewport, viewport) != viewport;
+  return std::exchange(workspace.chrome.viewport, viewport) != viewport;
 }
 
 void draw_timeline(std::span<const Panel> panels, Workspace& workspace) {
-  const bool has_series = find_series(workspace.scene, 0).has_value();
-  workspace.is_playing &= has_series;
-  leave_room_for_bars(workspace.scene);
+  const bool has_series = find_series(workspace.session.scene, 0).has_value();
+  workspace.session.is_playing &= has_series;
+  leave_room_for_bars(workspace.session.scene);
   if (!has_series) return;
   const Area above = viewport_area();
   const Area area{{above.corner.x, above.size.y}, {above.size.x, px(timeline_height)}};
@@ -164,13 +164,13 @@ ImVec2 window_point(int x, int y) {
 Placement picture_placement(const Workspace& workspace) {
   const auto& shown = workspace.picture.shown();
   if (!shown) return {};
-  const bool is_framed = !workspace.fit_window;
-  return place_image({shown->scene.width, shown->scene.height}, workspace.viewport,
-                     is_framed ? to_pixels(px(image_margin)) : 0, is_framed && workspace.actual_size);
+  const bool is_framed = !workspace.session.fit_window;
+  return place_image({shown->scene.width, shown->scene.height}, workspace.chrome.viewport,
+                     is_framed ? to_pixels(px(image_margin)) : 0, is_framed && workspace.chrome.actual_size);
 }
 
 void draw_layout(std::span<const Panel> panels, Workspace& workspace, double now) {
-  leave_room_for_bars(workspace.scene);
+  leave_room_for_bars(workspace.session.scene);
   draw_side_panel(panels, workspace);
   draw_timeline(panels, workspace);
   const bool is_resized = follow_viewport(workspace);
@@ -180,15 +180,16 @@ void draw_layout(std::span<const Panel> panels, Workspace& workspace, double now
   ImGui::End();
 
   const bool in_gesture = is_resized || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0;
-  workspace.picture.set_playing(workspace.is_playing);
-  workspace.picture.update(workspace.scene, in_gesture, now, workspace.notices, workspace.redraws);
+  workspace.picture.set_playing(workspace.session.is_playing);
+  workspace.picture.update(workspace.session.scene, in_gesture, now, workspace.chrome.notices,
+                           workspace.chrome.redraws);
 
   draw_status_bar(panels, workspace);
   draw_panels(panels, Place::overlay, workspace);
 }
 
-void paint_picture(Workspace& workspace) {
-  workspace.picture.paint(picture_placement(workspace), to_pixels(px(checker_size)), framebuffer_height());
+void draw_picture(Workspace& workspace) {
+  workspace.picture.draw(picture_placement(workspace), to_pixels(px(checker_size)), framebuffer_height());
 }
 
 }  // namespace isolens::gui

@@ -6,20 +6,20 @@
 #include <span>
 
 #include "gui/panel.h"
-#include "gui/window/placement.h"
+#include "gui/picture/placement.h"
 #include "scene/scene.h"
 
 namespace isolens::gui {
 
 /// Draws one frame's widgets, and brings the picture up to date with what they changed.
 void draw_layout(std::span<const Panel> panels, Workspace& workspace, double now);
-/// Paints the picture, which lies beneath the widgets.
-void paint_picture(Workspace& workspace);
+/// Draws the picture, which lies beneath the widgets.
+void draw_picture(Workspace& workspace);
 
-/// Of the picture that is up.
+/// Returns where the picture that is on the screen lies.
 Placement picture_placement(const Workspace& workspace);
 
-/// In the window's units.
+/// A rectangle in the window's units.
 struct Area {
   ImVec2 corner;
   ImVec2 size;
@@ -28,9 +28,10 @@ struct Area {
 };
 
 Area viewport_area();
-/// In framebuffer pixels, once `scene` is open: a series gives some of it to the timeline.
+/// Returns the height in framebuffer pixels that the viewport will have once `scene` is open. A series gives
+/// some of it to the timeline.
 int viewport_height_for(const Scene& scene);
-/// From framebuffer pixels to the window's units.
+/// Converts framebuffer pixels to the window's units.
 ImVec2 window_point(int x, int y);
 
 }  // namespace isolens::gui

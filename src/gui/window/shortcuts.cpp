@@ -2,24 +2,29 @@
 
 #include <array>
 
-#include "gui/actions.h"
+#include "gui/actions/camera.h"
+#include "gui/actions/sharing.h"
+#include "gui/actions/undo.h"
+#include "gui/session/files.h"
+#include "gui/session/playback.h"
+#include "gui/workspace.h"
 
 namespace isolens::gui {
 namespace {
 
 template <StandardView Direction>
 void look(Workspace& workspace) {
-  look_from(workspace.scene.camera, Direction, ImGui::GetIO().KeyCtrl);
+  look_from(workspace.session.scene.camera, Direction, ImGui::GetIO().KeyCtrl);
 }
 
 void toggle_projection(Workspace& workspace) {
-  workspace.scene.camera.orthographic = !workspace.scene.camera.orthographic;
+  workspace.session.scene.camera.orthographic = !workspace.session.scene.camera.orthographic;
 }
 
 void back_out(Workspace& workspace) {
-  workspace.loader.cancel();
-  workspace.tool = Tool::none;
-  workspace.notices.dismiss_all();
+  workspace.files.loader.cancel();
+  workspace.chrome.tool.put_down();
+  workspace.chrome.notices.dismiss_all();
 }
 
 using enum Shortcut::Group;
@@ -33,32 +38,32 @@ constexpr auto table = std::to_array<Shortcut>({
     {view, "5", "Perspective or orthographic", ImGuiKey_5, ImGuiKey_Keypad5, toggle_projection},
     {view, "F", "Fill the view with the surfaces", ImGuiKey_F, ImGuiKey_None, fill_view},
     {view, "Enter", "Reset the view", ImGuiKey_Enter, ImGuiKey_KeypadEnter,
-     [](Workspace& workspace) { reset_view(workspace.scene); }},
+     [](Workspace& workspace) { reset_view(workspace.session.scene); }},
     {edit, "Ctrl+Z", "Undo", ImGuiMod_Ctrl | ImGuiKey_Z, ImGuiKey_None,
      [](Workspace& workspace) { (ImGui::GetIO().KeyShift ? redo : undo)(workspace); }, repeatedly},
     {edit, "Ctrl+Y", "Redo; also Ctrl+Shift+Z", ImGuiMod_Ctrl | ImGuiKey_Y, ImGuiKey_None, redo, repeatedly},
     {edit, "Space", "Play or pause a series", ImGuiKey_Space, ImGuiKey_None,
-     [](Workspace& workspace) { workspace.is_playing = !workspace.is_playing; }},
+     [](Workspace& workspace) { workspace.session.is_playing = !workspace.session.is_playing; }},
     {edit, "Left", "The frame before", ImGuiKey_LeftArrow, ImGuiKey_None,
-     [](Workspace& workspace) { step_series(workspace, -1); }, repeatedly},
+     [](Workspace& workspace) { step_series(workspace.session, -1); }, repeatedly},
     {edit, "Right", "The frame after", ImGuiKey_RightArrow, ImGuiKey_None,
-     [](Workspace& workspace) { step_series(workspace, 1); }, repeatedly},
+     [](Workspace& workspace) { step_series(workspace.session, 1); }, repeatedly},
     {file, "Ctrl+O", "Open a file", ImGuiMod_Ctrl | ImGuiKey_O, ImGuiKey_None,
-     [](Workspace& workspace) { workspace.is_browsing = true; }},
+     [](Workspace& workspace) { run_command(workspace, "Open…"); }},
     {file, "Ctrl+S", "Save the scene", ImGuiMod_Ctrl | ImGuiKey_S, ImGuiKey_None,
-     [](Workspace& workspace) { workspace.is_saving_scene = workspace.has_volume(); }},
+     [](Workspace& workspace) { run_command(workspace, "Save the scene…"); }},
     {file, "Ctrl+I", "Export an image", ImGuiMod_Ctrl | ImGuiKey_I, ImGuiKey_None,
-     [](Workspace& workspace) { workspace.is_exporting_image = workspace.has_volume(); }},
+     [](Workspace& workspace) { run_command(workspace, "Export an image or an animation…"); }},
     {file, "Ctrl+C", "Copy as command", ImGuiMod_Ctrl | ImGuiKey_C, ImGuiKey_None,
-     [](Workspace& workspace) { copy_as_command(workspace, workspace.scene); }},
+     [](Workspace& workspace) { copy_as_command(workspace, workspace.session.scene); }},
     {file, "Ctrl+E", "Export the mesh", ImGuiMod_Ctrl | ImGuiKey_E, ImGuiKey_None,
-     [](Workspace& workspace) { workspace.is_exporting_mesh = workspace.has_volume(); }},
+     [](Workspace& workspace) { run_command(workspace, "Export the mesh…"); }},
     {file, "F12", "Save a screenshot", ImGuiKey_F12, ImGuiKey_None, save_screenshot, anywhere},
     {file, "Esc", "Stop, dismiss, leave a tool", ImGuiKey_Escape, ImGuiKey_None, back_out},
     {file, "H", "This help", ImGuiKey_H, ImGuiKey_F1,
-     [](Workspace& workspace) { workspace.is_showing_help = true; }},
+     [](Workspace& workspace) { run_command(workspace, "Help"); }},
     {file, "Ctrl+Q", "Quit", ImGuiMod_Ctrl | ImGuiKey_Q, ImGuiKey_None,
-     [](Workspace& workspace) { workspace.should_quit = true; }, anywhere},
+     [](Workspace& workspace) { workspace.chrome.should_quit = true; }, anywhere},
 });
 
 /// Modifiers that the chord does not name are left for the action to read.

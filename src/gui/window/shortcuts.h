@@ -10,14 +10,14 @@ namespace isolens::gui {
 
 struct Workspace;
 
-/// The help overlay lists these.
+/// A key and what it does. The help lists them all.
 struct Shortcut {
   enum class Group : uint8_t { view, edit, file };
   enum class Firing : uint8_t {
     once,
-    /// Again and again while it is held.
+    /// It fires again and again while the key is held.
     repeatedly,
-    /// Even while text is typed or a dialog is open.
+    /// It fires even while text is typed or a dialog is open.
     anywhere,
   };
 
@@ -32,7 +32,7 @@ struct Shortcut {
 
 std::span<const Shortcut> shortcuts();
 
-/// Call before any widget is drawn, so that the Enter which ends a typed value does nothing else.
+/// Call this before any widget is drawn, so that the Enter which ends a typed value does nothing else.
 void handle_shortcuts(Workspace& workspace);
 
 }  // namespace isolens::gui

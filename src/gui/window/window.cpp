@@ -15,17 +15,23 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "gui/session/preferences.h"
-#include "gui/viewer.h"
+#include "gui/state/preferences.h"
+#include "gui/viewer_options.h"
 #include "gui/widgets/theme.h"
 #include "gui/window/embedded.h"
 
 namespace isolens::gui {
 namespace {
 
+/// Dear ImGui's own 0.3 s is shorter than what most desktops allow.
+constexpr float double_click_seconds = 0.4F;
+
 constexpr ImVec2 preferred_size(1440, 900);
 constexpr ImVec2 smallest_size(680, 450);
 constexpr double longest_side = 16384;
+
+/// GLFW and Dear ImGui keep their state in globals, so two windows cannot share a process.
+std::atomic<bool> is_desktop_open = false;
 
 std::string with_glfw_error(const std::string& message) {
   const char* description = nullptr;
@@ -33,7 +39,7 @@ std::string with_glfw_error(const std::string& message) {
   return description == nullptr ? message : message + " (" + description + ")";
 }
 
-/// The stored size or the preferred one, within the screen. There may be no monitor at all.
+/// Returns the stored size or the preferred one, limited to the screen. There may be no monitor at all.
 ImVec2 first_size(const Preferences& preferences) {
   float scale = 1;
   int width = 0;
@@ -114,6 +120,8 @@ Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindo
 }  // namespace
 
 Desktop::Desktop() {
+  if (is_desktop_open.exchange(true))
+    throw std::logic_error("a process can have only one isolens window at a time");
 #ifdef GLFW_PLATFORM_X11
   // Wayland's library prints a puzzling error when it is tried where there is no Wayland.
   const bool has_wayland =
@@ -123,10 +131,15 @@ Desktop::Desktop() {
   }
 #endif
 
-  if (glfwInit() == GLFW_FALSE) throw NoDisplay(with_glfw_error("there is no display"));
+  if (glfwInit() == GLFW_TRUE) return;
+  is_desktop_open = false;
+  throw NoDisplay(with_glfw_error("there is no display"));
 }
 
-Desktop::~Desktop() { glfwTerminate(); }
+Desktop::~Desktop() {
+  glfwTerminate();
+  is_desktop_open = false;
+}
 
 void Desktop::wake() {
   is_woken_ = true;
@@ -162,7 +175,7 @@ Window::Window(const Preferences& preferences) : handle_(create_window(preferenc
   io.IniFilename = nullptr;
   io.LogFilename = nullptr;
   io.ConfigInputTextCursorBlink = false;  // Blinking would keep the window awake.
-  io.MouseDoubleClickTime = 0.4F;
+  io.MouseDoubleClickTime = double_click_seconds;
   ImGui::GetCurrentContext()->ConfigNavWindowingKeyNext = 0;  // Ctrl+Tab has no windows to choose from.
   ImGui::GetCurrentContext()->ConfigNavWindowingKeyPrev = 0;
   ImGui::GetCurrentContext()->ErrorCallback = log_misuse;
@@ -196,6 +209,10 @@ void Window::install_callbacks() {
   });
 }
 
+void Window::make_current() {
+  if (glfwGetCurrentContext() != handle_.get()) glfwMakeContextCurrent(handle_.get());
+}
+
 bool Window::should_close() const { return glfwWindowShouldClose(handle_.get()) != 0; }
 
 bool Window::is_minimised() const {
@@ -223,7 +240,7 @@ void Window::store_size(Preferences& preferences) {
 }
 
 void Window::begin_frame() {
-  // One where the framebuffer is denser than the window's coordinates instead, as on Wayland.
+  // The scale is 1 where the framebuffer is denser than the window's coordinates instead, as on Wayland.
   const float scale = std::clamp(ImGui_ImplGlfw_GetContentScaleForWindow(handle_.get()), 1.0F, 8.0F);
   if (scale != content_scale_) {
     content_scale_ = scale;
@@ -236,7 +253,7 @@ void Window::begin_frame() {
   start_frame_with_modifiers_as_pressed();
 }
 
-void Window::end_frame(const std::function<void()>& paint_beneath) {
+void Window::end_frame(const std::function<void()>& draw_beneath) {
   ImGui::Render();
   if (ImGui::GetCurrentContext()->DebugDrawIdConflictsId != 0)
     log_misuse(nullptr, nullptr, "two controls have one id");
@@ -244,7 +261,7 @@ void Window::end_frame(const std::function<void()>& paint_beneath) {
   const ImVec4 backdrop = ImGui::ColorConvertU32ToFloat4(colours::backdrop);
   glClearColor(backdrop.x, backdrop.y, backdrop.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);
-  paint_beneath();
+  draw_beneath();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   glfwSwapBuffers(handle_.get());
 }

@@ -18,7 +18,7 @@ class Preferences;
 /// The connection to the desktop. It must outlive every thread that calls `wake`.
 class Desktop {
  public:
-  /// Throws NoDisplay.
+  /// Throws NoDisplay, or std::logic_error while another exists.
   Desktop();
   Desktop(const Desktop&) = delete;
   Desktop& operator=(const Desktop&) = delete;
@@ -33,21 +33,23 @@ class Desktop {
   std::atomic<bool> is_woken_ = false;
 };
 
-/// Seconds since the desktop was opened.
+/// Returns the seconds since the desktop was opened.
 double seconds_now();
 
 class Window {
  public:
-  /// Of the size that was last stored, and hidden until its first frame. Throws NoDisplay.
+  /// The window has the size that was last stored, and is hidden until its first frame. Throws NoDisplay.
   explicit Window(const Preferences& preferences);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();
 
+  /// Another library in the process may have made its own OpenGL context the current one.
+  void make_current();
   bool should_close() const;
   bool is_minimised() const;
   void set_title(const std::string& title);
-  /// If it has changed since the window opened.
+  /// Stores the size if it has changed since the window opened.
   void store_size(Preferences& preferences);
 
   /// Whether the window was resized, uncovered or dropped on since the last call.
@@ -55,8 +57,8 @@ class Window {
   std::vector<std::string> take_dropped_paths() { return std::exchange(dropped_paths_, {}); }
 
   void begin_frame();
-  /// Clears the screen, calls `paint_beneath`, and draws the widgets over that.
-  void end_frame(const std::function<void()>& paint_beneath);
+  /// Clears the screen, calls `draw_beneath`, and draws the widgets over that.
+  void end_frame(const std::function<void()>& draw_beneath);
 
  private:
   void install_callbacks();

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "gui/viewer.h"
+#include "gui/viewer_options.h"
 #include "gui/window/presenters/texture.h"
 #include "render/frame.h"
 
@@ -18,7 +18,7 @@ class Presenter {
   Presenter& operator=(const Presenter&) = delete;
   virtual ~Presenter() = default;
 
-  /// "interop" or "copy".
+  /// Returns "interop" or "copy".
   virtual std::string_view name() const = 0;
   virtual std::string description() const = 0;
 
@@ -29,7 +29,7 @@ class Presenter {
   virtual const Texture& texture() const = 0;
 };
 
-/// The best path that works. Throws kernels::BackendError when interop was asked for by name and does not.
+/// Picks the best path that works. Throws kernels::BackendError if interop was asked for by name and fails.
 std::unique_ptr<Presenter> make_presenter(PresentPath path, const kernels::Backend& backend);
 
 /// Uses `preferred` until it fails on a frame that `fallback` can show.

@@ -9,7 +9,7 @@ namespace isolens::gui {
 namespace {
 
 void forget_earlier_errors() {
-  // Bounded, since a lost context may report an error for ever.
+  // The loop is bounded, since a lost context may report an error for ever.
   for (int i = 0; i < 16 && glGetError() != GL_NO_ERROR; ++i) {
   }
 }

@@ -1,0 +1,142 @@
+#include "gui/actions/opening.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <iostream>
+
+#include "base/errors.h"
+#include "base/os/user_folders.h"
+#include "gui/actions/undo.h"
+#include "gui/common/text.h"
+#include "gui/session/files.h"
+#include "gui/session/next_scene.h"
+#include "gui/window/layout.h"
+#include "gui/workspace.h"
+#include "io/open/read_flags.h"
+
+namespace isolens::gui {
+namespace {
+
+Scene scene_after(OpenedScene opened, const Workspace& workspace) {
+  if (opened.is_stored || opened.scene.volumes.size() > 1) return std::move(opened.scene);
+  const std::shared_ptr<const Volume>& volume = opened.scene.volumes.front();
+  const bool is_reread = workspace.session.has_volume() &&
+                         workspace.session.scene.volumes.front()->source == volume->source &&
+                         workspace.session.scene.volumes.front()->read_options != volume->read_options;
+  return is_reread ? scene_reread(volume, workspace.session.scene)
+                   : scene_for(volume, workspace.session.scene);
+}
+
+/// A flag that does not suit the volume costs only itself.
+void apply_first_settings(Workspace& workspace, size_t added_surfaces) {
+  const auto leave_out = [&](std::string_view flag, std::string_view error) {
+    workspace.chrome.notices.post(Notice::Kind::error, flag, fmt::format("--{} was left out", flag), error);
+  };
+  apply_settings(std::exchange(workspace.files.first_settings, {}), workspace.session.scene,
+                 {added_surfaces, leave_out});
+}
+
+std::string size_in_words(const Volume& volume) {
+  const std::string voxels = fmt::format("{} × {} × {}", volume.dims.x, volume.dims.y, volume.dims.z);
+  return volume.frames == 1 ? voxels : fmt::format("{} frames of {}", volume.frames, voxels);
+}
+
+void take_reloaded(Workspace& workspace, const Reloader::Reload& reload) {
+  const Volume& fresh = *reload.fresh;
+  std::vector<std::string> cautions;
+  if (reload.may_be_partial)
+    cautions.emplace_back("It was still being written, so this may not be all of it.");
+  // Half a stack of slices is a volume too.
+  if (const std::string earlier = size_in_words(*reload.stale); earlier != size_in_words(fresh))
+    cautions.push_back(fmt::format("It was {}, and is now {}.", earlier, size_in_words(fresh)));
+  if (!fresh.warnings.empty()) cautions.push_back(fresh.warnings.front());
+  workspace.chrome.notices.post(
+      cautions.empty() ? Notice::Kind::success : Notice::Kind::hint, "reload", "Reloaded " + fresh.name,
+      cautions.empty() ? "It changed on disk." : fmt::to_string(fmt::join(cautions, " ")));
+  replace_volume(workspace.session.scene, reload.stale.get(), reload.fresh);
+  workspace.session.history.replace_volume(reload.stale.get(), reload.fresh);
+}
+
+void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
+  if (!outcome.opened) {
+    workspace.files.failed_open = FailedOpen{outcome.input, outcome.options, outcome.failure};
+    std::cerr << fmt::format("isolens: {}\n", printable(outcome.error));
+    const std::string name = std::filesystem::path(outcome.input).filename().string();
+    workspace.chrome.notices.post(Notice::Kind::error, "open",
+                                  "Could not open " + (name.empty() ? outcome.input : name), outcome.error);
+    return;
+  }
+  workspace.chrome.notices.dismiss("open");
+  std::vector<std::string> warnings = outcome.opened->notes;
+  for (const auto& volume : outcome.opened->scene.volumes) {
+    warnings.insert(warnings.end(), volume->warnings.begin(), volume->warnings.end());
+  }
+  if (!warnings.empty()) {
+    workspace.chrome.notices.post(Notice::Kind::hint, "open",
+                                  warnings.size() == 1
+                                      ? "Opened with a warning"
+                                      : fmt::format("Opened with {} warnings", warnings.size()),
+                                  warnings.front());
+  }
+  workspace.jobs.late_edit = {};
+  workspace.session.is_playing = false;
+  if (const Scene& scene = outcome.opened->scene; outcome.opened->is_stored) {
+    workspace.session.fit_window = scene.width == workspace.chrome.viewport.width() &&
+                                   scene.height == viewport_height_for(scene) &&
+                                   !workspace.files.first_settings.contains("size");
+  }
+  workspace.session.selected_surface = 0;
+  const size_t added_surfaces = outcome.opened->added_surfaces;
+  workspace.session.scene = scene_after(std::move(*outcome.opened), workspace);
+  apply_first_settings(workspace, added_surfaces);
+
+  std::error_code error;
+  const auto file = std::filesystem::absolute(outcome.input, error);
+  if (!error && std::filesystem::exists(file, error) && file.parent_path() != os::state_folder())
+    workspace.files.recent.add(file);
+}
+
+}  // namespace
+
+void open_input(Workspace& workspace, const std::string& input, const ReadOptions& options) {
+  // The command line's levels and camera were meant for its own input.
+  if (!workspace.files.failed_open || workspace.files.failed_open->input != input)
+    workspace.files.first_settings.clear();
+  workspace.session.history.stop_waiting();
+  workspace.files.loader.open(input, options);
+  workspace.files.failed_open.reset();
+  ++workspace.files.request_count;
+}
+
+void open_dropped(Workspace& workspace, std::span<const std::string> paths) {
+  if (paths.empty()) return;
+  try {
+    ReadOptions options;
+    const std::string input = combine_inputs({paths.begin(), paths.end()}, options);
+    open_input(workspace, input, options);
+  } catch (const UsageError& error) {
+    workspace.chrome.notices.post(Notice::Kind::error, "open", "Could not open these files", error.what());
+  }
+}
+
+void take_opened_files(Workspace& workspace) {
+  auto load_start = std::chrono::system_clock::now();
+  if (auto outcome = workspace.files.loader.take_outcome()) {
+    load_start = outcome->start;
+    if (const auto& awaited = workspace.session.history.awaited();
+        awaited && awaited->source == outcome->input) {
+      resume_undo(workspace, *outcome);
+    } else {
+      take_loaded(workspace, std::move(*outcome));
+    }
+  }
+  if (!workspace.files.loader.status()) workspace.session.history.stop_waiting();
+  workspace.files.reloader.follow(workspace.session.scene.volumes, load_start);
+  // A running fit would lose its volume, so a reload waits for it.
+  if (!workspace.session.is_edit_unfinished()) {
+    for (const Reloader::Reload& reload : workspace.files.reloader.take()) take_reloaded(workspace, reload);
+  }
+}
+
+}  // namespace isolens::gui

@@ -1,0 +1,145 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "gui/common/text.h"
+#include "gui/panel.h"
+#include "gui/tools/readout.h"
+#include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
+#include "gui/window/layout.h"
+#include "gui/workspace.h"
+
+namespace isolens::gui {
+namespace {
+
+/// Columns are fixed, so that changing digits do not push their neighbours about.
+constexpr float count_column = 160;
+constexpr float stage_column = 126;
+
+void draw_pair(float x, std::string_view first, ImU32 first_colour, std::string_view second,
+               ImU32 second_colour, std::string_view help) {
+  ImGui::SameLine(std::max(x, 1.0F));
+  ImGui::BeginGroup();
+  text(first, first_colour);
+  ImGui::SameLine(0, px(5));
+  text(second, second_colour);
+  ImGui::EndGroup();
+  tooltip(help);
+}
+
+void draw_counts(const LivePicture::Shown& shown, float left) {
+  draw_pair(left, format_count(shown.vertices), colours::text, "vertices", colours::muted, "");
+  const float next = std::max(left + px(count_column) - px(8), ImGui::GetItemRectMax().x + px(10));
+  draw_pair(next, format_count(shown.triangles), colours::text, "triangles", colours::muted, "");
+  report_value("vertices", std::to_string(shown.vertices));
+  report_value("triangles", std::to_string(shown.triangles));
+}
+
+/// Returns where they end.
+float draw_stages(const PerStage<double>& milliseconds, float x, float limit) {
+  if (x + 3 * px(stage_column) > limit) return x;
+  const auto stage = [&](std::string_view name, double time, std::string_view work) {
+    draw_pair(x, name, colours::muted, format_milliseconds(time), colours::text,
+              fmt::format("The time that {} took when it last ran.", work));
+    report_value(name, format_milliseconds(time));
+    x += px(stage_column);
+  };
+  stage("extract", milliseconds.extract, "marching cubes");
+  stage("raster", milliseconds.raster, "the rasterizer");
+  stage("shade", milliseconds.shade, "lighting");
+  return x;
+}
+
+/// Returns where it ends. With too little room it leaves out the position, and then the voxel.
+float draw_reading(const Readout::Reading& reading, float x, float limit) {
+  const auto width_of = [](std::string_view name, std::string_view content, float column) {
+    return std::max(text_width(name) + text_width(content) + px(19), px(column));
+  };
+  const auto part = [&](std::string_view name, const std::string& content, float width) {
+    draw_pair(x, name, colours::muted, content, reading.is_current ? colours::text : colours::faint, "");
+    if (reading.is_current) report_value(fmt::format("pointed {}", name), content);
+    x += width;
+  };
+  const float value_width = width_of("value", reading.value, 108);
+  const float voxel_width = width_of("voxel", reading.voxel, 146);
+  const float position_width = width_of("at", reading.position, 0);
+  if (x + value_width <= limit) part("value", reading.value, value_width);
+  if (x + voxel_width <= limit) part("voxel", reading.voxel, voxel_width);
+  if (x + position_width <= limit) part("at", reading.position, position_width);
+  return x;
+}
+
+/// Returns where it starts.
+float draw_backend(const Workspace& workspace, float right) {
+  const Presenter& presenter = workspace.picture.presenter();
+  const float path_x = right - text_width(presenter.name()) - text_width("display") - px(5);
+  draw_pair(path_x, "display", colours::muted, presenter.name(), colours::text, presenter.description());
+  report_control("presentation");
+  report_value("presentation", presenter.name());
+
+  const BackendInfo& backend = workspace.jobs.backend;
+  const bool is_cuda = backend.name == "cuda";
+  const std::string_view name = is_cuda ? "CUDA" : "CPU";
+  const float room = ImGui::GetWindowWidth() - px(960);
+  std::string device = printable(backend.device);
+  if (device.starts_with("CPU, ")) device = device.substr(device.find(' ') + 1);
+  device = room < px(80) ? "" : elided(device, room);
+  const float x = path_x - px(20) - text_width(device) - px(5) - text_width(name);
+  draw_pair(x, name, is_cuda ? colours::success : colours::text, device, colours::muted,
+            backend.device + (backend.why_not_cuda.empty() ? "" : "\nWhy not CUDA: " + backend.why_not_cuda));
+  report_control("backend");
+  report_value("backend", backend.name);
+  return x;
+}
+
+/// Returns where it ends.
+float offer_more_layers(Workspace& workspace, const LivePicture::Shown& shown, float x) {
+  const int layers = layer_count(shown.scene);
+  const int more = std::min(2 * layers, kernels::max_layers);
+  const std::string offer = more > layers ? fmt::format("use {}", more) : "";
+  draw_pair(x, "Out of layers", colours::warning, offer, colours::accent,
+            fmt::format("At {} pixels, light passes all {} layers and more surface may lie behind.",
+                        format_count(shown.pixels_out_of_layers), layers));
+  report_control("More layers");
+  if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  if (ImGui::IsItemClicked()) workspace.session.scene.layers = more;
+  return ImGui::GetItemRectMax().x + px(12);
+}
+
+std::string_view activity_of(const Workspace& workspace) {
+  if (workspace.jobs.screenshots.is_busy()) return "Saving…";
+  if (workspace.picture.is_slow()) return "Rendering…";
+  const auto& shown = workspace.picture.shown();
+  return shown && shown->is_streamed ? "In slabs" : "";
+}
+
+void draw(Workspace& workspace, const std::optional<Readout::Reading>& reading) {
+  const float left = ImGui::GetCursorPosX();
+  const float right = left + ImGui::GetContentRegionAvail().x;
+  ImGui::Dummy({0, ImGui::GetFontSize()});
+  const float limit = draw_backend(workspace, right);
+  float x = viewport_area().corner.x + left;
+  if (const auto& shown = workspace.picture.shown()) {
+    draw_counts(*shown, left);
+    const float warning_room = shown->pixels_out_of_layers > 0 ? px(150) : 0;
+    x = std::max(x, ImGui::GetItemRectMax().x + px(12));
+    x = reading ? draw_reading(*reading, x, limit - warning_room)
+                : draw_stages(shown->milliseconds, x, limit - warning_room);
+    if (shown->pixels_out_of_layers > 0 && x + warning_room <= limit)
+      x = offer_more_layers(workspace, *shown, x);
+  }
+  if (const std::string_view activity = activity_of(workspace); x + text_width(activity) < limit) {
+    text_over_item(x, activity, colours::accent);
+  }
+}
+
+}  // namespace
+
+Panel status_panel() {
+  return {Place::status_bar, "Status", [readout = Readout()](Workspace& workspace) mutable {
+            draw(workspace, readout.follow_pointer(workspace));
+          }};
+}
+
+}  // namespace isolens::gui

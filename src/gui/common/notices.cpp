@@ -1,0 +1,32 @@
+#include "gui/common/notices.h"
+
+#include <utility>
+
+#include "gui/common/text.h"
+
+namespace isolens::gui {
+
+void Notices::post(Notice::Kind kind, std::string_view topic, std::string_view title,
+                   std::string_view detail) {
+  Notice notice{kind, std::string(topic), printable(title), printable(detail)};
+  dismiss(notice.topic);
+  notices_.push_back(std::move(notice));
+}
+
+void Notices::dismiss(std::string_view topic) {
+  std::erase_if(notices_, [gone = std::string(topic)](const Notice& notice) { return notice.topic == gone; });
+}
+
+std::optional<double> Notices::expire(double now) {
+  std::erase_if(notices_, [&](const Notice& notice) { return notice.expiry && *notice.expiry <= now; });
+  std::optional<double> next;
+  for (Notice& notice : notices_) {
+    if (notice.kind == Notice::Kind::error) continue;
+    const double expiry = notice.expiry.value_or(now + lifetime_seconds);
+    notice.expiry = expiry;
+    if (!next || expiry < *next) next = expiry;
+  }
+  return next;
+}
+
+}  // namespace isolens::gui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace isolens::gui {
+
+struct Notice {
+  /// An error stays until it is dismissed or put right. The others fade.
+  enum class Kind : uint8_t { success, hint, error };
+
+  Kind kind = Kind::error;
+  /// A notice replaces the earlier one of its topic.
+  std::string topic;
+  std::string title;
+  std::string detail;
+  /// The time at which it fades, which is set when it is first seen.
+  std::optional<double> expiry;
+};
+
+/// Messages that lie over the picture, oldest first.
+class Notices {
+ public:
+  static constexpr double lifetime_seconds = 8;
+
+  /// The texts may hold any bytes.
+  void post(Notice::Kind kind, std::string_view topic, std::string_view title, std::string_view detail);
+  void dismiss(std::string_view topic);
+  void dismiss_all() { notices_.clear(); }
+
+  /// Drops those whose time is up, and returns when the next one's will be.
+  std::optional<double> expire(double now);
+  std::span<const Notice> all() const { return notices_; }
+
+ private:
+  std::vector<Notice> notices_;
+};
+
+}  // namespace isolens::gui

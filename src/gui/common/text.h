@@ -1,0 +1,27 @@
+// Names and numbers as the window shows them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "volume/volume.h"
+
+namespace isolens::gui {
+
+/// Returns valid UTF-8 on one line: control characters and stray bytes become \xNN.
+std::string printable(std::string_view bytes);
+
+/// Groups the digits, as in "2,016,042".
+std::string format_count(uint64_t count);
+std::string format_bytes(uint64_t bytes);
+std::string format_milliseconds(double milliseconds);
+/// Writes the number with no trailing zeros.
+std::string format_number(double value, int significant_digits = 6);
+std::string format_range(const Statistics& values);
+
+/// Takes a finite number, with blanks around it at most. A comma is refused, since "1,500" has two readings.
+std::optional<double> parse_typed_number(std::string_view text);
+
+}  // namespace isolens::gui

@@ -1,0 +1,154 @@
+#include "gui/panels/inside/slice_controls.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+#include <ranges>
+
+#include "gui/common/text.h"
+#include "gui/widgets/dropdowns.h"
+#include "gui/widgets/value_controls.h"
+#include "gui/widgets/widgets.h"
+#include "gui/workspace.h"
+#include "scene/fields/scene_fields.h"
+#include "scene/views/slice_navigation.h"
+#include "volume/levels/typed_level.h"
+#include "volume/slice_plane.h"
+
+namespace isolens::gui {
+namespace {
+
+struct TissueWindow {
+  const char* name;
+  /// Both are in Hounsfield units.
+  double width, centre;
+};
+
+constexpr auto tissue_windows = std::to_array<TissueWindow>({{"Soft tissue", 400, 40},
+                                                             {"Brain", 80, 40},
+                                                             {"Liver", 150, 60},
+                                                             {"Lung", 1500, -600},
+                                                             {"Bone", 1800, 400}});
+
+glm::dvec2 window_about(double centre, double width) { return {centre - width / 2, centre + width / 2}; }
+
+void draw_volume_choice(Workspace& workspace) {
+  Scene& scene = workspace.session.scene;
+  if (scene.volumes.size() < 2) return;
+  const auto name_of = [&](size_t index) { return printable(scene.volumes[index]->name); };
+  ImGui::AlignTextToFramePadding();
+  row_label("Volume");
+  const auto chosen =
+      choice_list("Sliced volume", name_of(scene.slices.volume), scene.volumes.size(), name_of,
+                  scene.slices.volume, ImGui::GetContentRegionAvail().x, "The volume that is sliced.");
+  if (!chosen) return;
+  const glm::dvec3 place = world_position(*scene.volumes[scene.slices.volume], slice_cursor(scene));
+  const Volume& volume = *scene.volumes[*chosen];
+  scene.slices.volume = static_cast<int>(*chosen);
+  scene.slices.cursor = nearest_voxel(volume, voxel_position(volume, place));
+  scene.slices.window = first_window(volume, sliced_frame(scene));
+  centre_slices_on_cursor(scene);
+}
+
+void draw_cursor(Workspace& workspace, const Volume& volume) {
+  for (const NamedAxis& named : named_axes(volume) | std::views::reverse) {
+    const ValueControl control{
+        .name = fmt::format("{}{}", volume.is_lps ? "" : "Slice ", named.plane),
+        .help = "The slice, counted from 0. The wheel over its view steps through them.",
+        .scale = {.min = 0, .max = volume.dims[named.axis] - 1.0, .whole_numbers = true},
+        .colour = to_imgui(named.colour)};
+    if (const auto index =
+            slider_row(control, slice_cursor(workspace.session.scene)[named.axis], workspace.chrome.notices))
+      go_to_slice(workspace.session.scene, named.axis, *index);
+  }
+}
+
+void draw_zoom(Workspace& workspace) {
+  Scene& scene = workspace.session.scene;
+  const SceneField& field = scene_field("slice-zoom");
+  const ValueControl control{
+      .name = "Zoom",
+      .help =
+          "Magnify the slices about the cursor. On a slice, Ctrl+wheel zooms, Shift+drag pans, and F shows "
+          "all of it again.",
+      .scale = {.min = field.min, .max = field.max, .knee = 0.1}};
+  const double shown = std::round(scene.slices.zoom * 100) / 100;
+  if (const auto zoom = slider_row(control, shown, workspace.chrome.notices)) {
+    zoom_slices(scene, *zoom, slice_cursor(scene));
+  }
+}
+
+/// `usual` is the volume's first window, about which the sliders have their range.
+void draw_window(Workspace& workspace, const glm::dvec2& usual) {
+  glm::dvec2& window = workspace.session.scene.slices.window;
+  const double span = usual.y - usual.x;
+  const double centre = (window.x + window.y) / 2;
+  const ValueControl width_control{
+      .name = "Window",
+      .help = "The range of values from black to white. A right drag across a slice sets it too.",
+      .scale = {.min = 0, .max = 3 * span, .knee = span / 8},
+      .is_unbounded = true};
+  if (const auto width = slider_row(width_control, window.y - window.x, workspace.chrome.notices))
+    window = window_about(centre, *width);
+  const ValueControl centre_control{
+      .name = "Centre",
+      .help = "The window's level: the value that is mid grey. A right drag up or down a slice sets it too.",
+      .scale = {.min = usual.x - span / 4, .max = usual.y + span / 4},
+      .is_unbounded = true};
+  if (const auto level = slider_row(centre_control, centre, workspace.chrome.notices))
+    window = window_about(*level, window.y - window.x);
+}
+
+void draw_window_presets(Scene& scene, const Volume& volume) {
+  const auto offer = [&](const char* name, const glm::dvec2& window) {
+    const std::string note = fmt::format("{} to {}", format_number(window.x, 4), format_number(window.y, 4));
+    if (menu_row(name, note, window == scene.slices.window)) scene.slices.window = window;
+  };
+  offer("Automatic", first_window(volume, sliced_frame(scene)));
+  offer("Whole range", {volume.overall_statistics.min, volume.overall_statistics.max});
+  if (!is_in_hounsfield_units(volume)) return;
+  ImGui::Separator();
+  for (const TissueWindow& tissue : tissue_windows)
+    offer(tissue.name, window_about(tissue.centre, tissue.width));
+}
+
+void draw_axes_choice(const char* label, Axes& axes, const Volume& volume, float width,
+                      std::string_view help) {
+  if (!begin_dropdown(label, width, help)) return;
+  for (const NamedAxis& named : named_axes(volume) | std::views::reverse) {
+    bool is_on = has_axis(axes, named.axis);
+    if (checkbox(fmt::format("{} {}", named.plane, volume.is_lps ? "plane" : "axis").c_str(), is_on, help))
+      axes = static_cast<Axes>(static_cast<int>(axes) ^ (1 << named.axis));
+  }
+  ImGui::EndPopup();
+}
+
+}  // namespace
+
+void SliceControls::draw(Workspace& workspace) {
+  Scene& scene = workspace.session.scene;
+  draw_volume_choice(workspace);
+  const std::shared_ptr<const Volume>& volume = scene.volumes[scene.slices.volume];
+  if (windowed_.lock() != volume) {
+    windowed_ = volume;
+    usual_window_ = first_window(*volume, 0);
+  }
+  draw_cursor(workspace, *volume);
+  if (scene.slices.views) draw_zoom(workspace);
+  draw_window(workspace, usual_window_);
+
+  const float width = shared_width(3);
+  if (begin_dropdown("Windows", width + px(8), "Usual windows, with those for the tissues of a CT scan.")) {
+    draw_window_presets(scene, *volume);
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine();
+  draw_axes_choice("MIP", scene.slices.projected, *volume, shared_width(2),
+                   "A maximum-intensity projection: the greatest value along the axis, in place of a slice.");
+  ImGui::SameLine();
+  draw_axes_choice("In 3D", scene.slices.in_3d, *volume, ImGui::GetContentRegionAvail().x,
+                   "Draw a slice among the surfaces too.");
+}
+
+}  // namespace isolens::gui

@@ -1,0 +1,59 @@
+#include <algorithm>
+#include <array>
+
+#include "gui/panel.h"
+#include "gui/widgets/value_controls.h"
+#include "gui/widgets/widgets.h"
+#include "gui/workspace.h"
+#include "scene/fields/scene_fields.h"
+
+namespace isolens::gui {
+namespace {
+
+/// Sets every surface's opacity at once. Each surface's own slider is in the Isosurface section.
+void draw_common_opacity(Workspace& workspace) {
+  std::vector<Surface>& surfaces = workspace.session.scene.surfaces;
+  if (surfaces.size() < 2) return;
+  const double shown = surfaces[workspace.session.selected()].opacity;
+  const bool are_alike = std::ranges::count(surfaces, shown, &Surface::opacity) == std::ssize(surfaces);
+  const ValueControl control{.name = "All",
+                             .help = "Give every surface this opacity.",
+                             .colour = are_alike ? colours::accent : colours::faint};
+  if (const auto opacity = slider_row(control, shown, workspace.chrome.notices)) {
+    for (Surface& surface : surfaces) surface.opacity = *opacity;
+  }
+}
+
+void draw(Workspace& workspace) {
+  Scene& scene = workspace.session.scene;
+  draw_common_opacity(workspace);
+
+  const SceneField& softness = scene_field("softness");
+  const ValueControl softness_control{
+      "Softness", softness.help, {.min = softness.min, .max = softness.max, .knee = 4}};
+  scene.softness =
+      slider_row(softness_control, scene.softness, workspace.chrome.notices).value_or(scene.softness);
+
+  const SceneField& layers = scene_field("layers");
+  const ValueControl layers_control{
+      .name = "Layers",
+      .help = layers.help,
+      .scale = {.min = layers.min, .max = layers.max, .knee = 8, .whole_numbers = true},
+      .colour = scene.layers ? colours::accent : colours::faint};
+  if (const auto count = slider_row(layers_control, layer_count(scene), workspace.chrome.notices))
+    scene.layers = static_cast<int>(*count);
+  if (scene.layers && button("Choose the layers automatically", ImGui::GetContentRegionAvail().x))
+    scene.layers.reset();
+
+  constexpr std::array compositors{"Alpha", "Sum", "Norm"};
+  if (const auto chosen =
+          segmented(compositors, static_cast<size_t>(scene.compositor), scene_field("compositor").help)) {
+    scene.compositor = static_cast<Compositor>(*chosen);
+  }
+}
+
+}  // namespace
+
+Panel transparency_panel() { return {Place::section, "Transparency", draw, false}; }
+
+}  // namespace isolens::gui

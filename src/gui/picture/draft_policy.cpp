@@ -1,0 +1,44 @@
+#include "gui/picture/draft_policy.h"
+
+namespace isolens::gui {
+namespace {
+
+/// The pipeline then redraws only the slice views, which is quicker than a draft of everything.
+bool differs_only_in_slice_views(const Scene& scene, Scene earlier) {
+  // Slices that are drawn among the surfaces follow the cursor and the window.
+  if (scene.slices.in_3d == Axes::none) {
+    earlier.slices.cursor = scene.slices.cursor;
+    earlier.slices.window = scene.slices.window;
+  }
+  earlier.slices.zoom = scene.slices.zoom;
+  earlier.slices.pan = scene.slices.pan;
+  return scene == earlier;
+}
+
+}  // namespace
+
+std::optional<Scene> DraftPolicy::next(const Scene& scene, bool in_gesture, bool renderer_is_busy,
+                                       double now) {
+  if (latest_ != scene) {
+    const bool is_quick = latest_ && !refine_time_ && differs_only_in_slice_views(scene, *latest_);
+    latest_ = scene;
+    refine_time_.reset();
+    if (!in_gesture || is_quick) return scene;
+    refine_time_ = now + rest_seconds_;
+    Scene draft = scene;
+    draft.samples = 1;
+    return draft;
+  }
+  // Waiting for the renderer keeps a slow exact picture from taking the place of a queued draft.
+  if (!refine_time_ || now < *refine_time_ || renderer_is_busy) return std::nullopt;
+  refine_time_.reset();
+  return scene;
+}
+
+std::optional<Scene> DraftPolicy::next_in_playback(const Scene& scene, bool wants_draft,
+                                                   bool renderer_is_busy, double now) {
+  if (renderer_is_busy || latest_ == scene) return std::nullopt;
+  return next(scene, wants_draft, false, now);
+}
+
+}  // namespace isolens::gui

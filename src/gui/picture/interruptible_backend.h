@@ -1,0 +1,66 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <utility>
+
+#include "base/progress.h"
+#include "kernels/backend.h"
+
+namespace isolens::gui {
+
+/// Passes work on to a back end. While it is interrupted, each call that would start a kernel throws
+/// Cancelled, which leaves a pipeline as usable as any error of its back end does.
+class InterruptibleBackend : public kernels::Backend {
+ public:
+  explicit InterruptibleBackend(std::shared_ptr<kernels::Backend> inner) : inner_(std::move(inner)) {}
+
+  /// Any thread may call this.
+  void set_interrupted(bool is_interrupted) { is_interrupted_ = is_interrupted; }
+
+  std::string_view name() const override { return inner_->name(); }
+  std::string device() const override { return inner_->device(); }
+  std::shared_ptr<kernels::Memory> memory() const override { return inner_->memory(); }
+  void* stream() const override { return inner_->stream(); }
+
+  void measure_bricks(kernels::DeviceVolume& volume) override { checked().measure_bricks(volume); }
+  void extract(const kernels::DeviceVolume& volume, const kernels::SurfaceOptions& options,
+               kernels::DeviceMesh& mesh) override {
+    checked().extract(volume, options, mesh);
+  }
+  void rasterize(const kernels::Batch& batch, const kernels::Viewport& viewport,
+                 const kernels::FragmentArrays& arrays) override {
+    checked().rasterize(batch, viewport, arrays);
+  }
+  void draw(const kernels::Batch& batch, uint32_t batch_index, const kernels::Viewport& viewport,
+            kernels::Fragment* fragments) override {
+    checked().draw(batch, batch_index, viewport, fragments);
+  }
+  void shade(const kernels::Shading& shading) override { checked().shade(shading); }
+  void for_each(size_t count, const kernels::ElementJob& job) override { checked().for_each(count, job); }
+
+  bool finish() override { return inner_->finish(); }
+  void trim() override { inner_->trim(); }
+  void mark_time(int timer) override { inner_->mark_time(timer); }
+  double milliseconds_between(int first_timer, int second_timer) const override {
+    return inner_->milliseconds_between(first_timer, second_timer);
+  }
+
+ private:
+  kernels::Backend& checked() {
+    check();
+    return *inner_;
+  }
+
+  virtual void check() {
+    if (!is_interrupted_) return;
+    // Queued work may point at arrays that unwinding is about to release.
+    static_cast<void>(inner_->finish());
+    throw Cancelled();
+  }
+
+  std::shared_ptr<kernels::Backend> inner_;
+  std::atomic<bool> is_interrupted_ = false;
+};
+
+}  // namespace isolens::gui

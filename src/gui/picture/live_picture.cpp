@@ -1,0 +1,87 @@
+#include "gui/picture/live_picture.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace isolens::gui {
+namespace {
+
+/// Waiting this long lets a GPU's picture appear with the input that caused it, and is too short to be felt.
+constexpr std::chrono::milliseconds patience(5);
+/// After this long a wait, the status bar says that a picture is on its way.
+constexpr double slow_seconds = 0.4;
+/// A series plays anti-aliased where a picture takes no longer.
+constexpr double quick_milliseconds = 15;
+
+}  // namespace
+
+LivePicture::LivePicture(const std::shared_ptr<kernels::Backend>& backend, PresentPath path, Wake wake)
+    : presenter_(make_presenter(path, *backend)), worker_(backend, std::move(wake)) {}
+
+void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notices& notices,
+                         RedrawSchedule& redraws) {
+  if (scene.volumes.empty()) return;
+  const auto take_up = [&](const RenderWorker::Result& result) {
+    show(result, notices);
+    waiting_since_ = now;
+  };
+  worker_.collect({}, take_up);
+  const bool was_busy = worker_.is_busy();
+  if (!was_busy) waiting_since_ = now;
+
+  std::optional<Scene> next =
+      is_playing_ ? drafts_.next_in_playback(scene, exact_milliseconds_ > quick_milliseconds, was_busy, now)
+                  : drafts_.next(scene, in_gesture, was_busy, now);
+  if (!is_playing_) upcoming_.clear();
+  if (next) {
+    if (std::max(scene.width, scene.height) > max_side_) {
+      notices.post(Notice::Kind::error, "display limit", "This image is too large for the display",
+                   fmt::format("It shows at most {} pixels a side. F12 still saves all {} × {}.", max_side_,
+                               scene.width, scene.height));
+    } else {
+      notices.dismiss("display limit");
+      worker_.request(std::move(*next), drafts_.refine_time().has_value());
+      if (!upcoming_.empty() || !is_playing_) worker_.load_ahead(std::exchange(upcoming_, {}));
+      if (!was_busy) worker_.collect(patience, take_up);
+    }
+  }
+
+  const bool is_waiting = worker_.is_busy();
+  is_slow_ = is_waiting && now >= waiting_since_ + slow_seconds;
+  if (is_waiting && !is_slow_) redraws.redraw_at(waiting_since_ + slow_seconds);
+  if (const auto refine_time = drafts_.refine_time(); refine_time && !is_waiting && !is_playing_)
+    redraws.redraw_at(*refine_time);
+}
+
+void LivePicture::show(const RenderWorker::Result& result, Notices& notices) {
+  if (!result.frame) {
+    notices.post(Notice::Kind::error, "render", "The picture could not be updated", result.error);
+    return;
+  }
+  const Frame& frame = *result.frame;
+  try {
+    presenter_->present(frame);
+  } catch (const kernels::BackendError& error) {
+    // The texture may now hold anything.
+    shown_.reset();
+    notices.post(Notice::Kind::error, "render", "The picture could not be shown", error.what());
+    return;
+  }
+  blitter_.image_changed();
+  if (drafts_.refine_time()) {
+    drafts_.set_slow(result.is_preview);
+  } else {
+    exact_milliseconds_ = frame.spent_milliseconds;
+  }
+  shown_ = Shown{result.scene,         frame.vertices,    frame.triangles,  frame.milliseconds,
+                 frame.starved_pixels, frame.is_streamed, result.is_preview};
+  if (!result.is_preview) shown_->empty_surfaces = frame.empty_surfaces;
+  notices.dismiss("render");
+}
+
+void LivePicture::draw(const Placement& placement, int checker_size, int framebuffer_height) {
+  if (shown_) blitter_.draw(presenter_->texture(), placement, checker_size, framebuffer_height);
+}
+
+}  // namespace isolens::gui

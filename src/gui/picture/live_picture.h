@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "gui/common/notices.h"
+#include "gui/common/redraw_schedule.h"
+#include "gui/picture/draft_policy.h"
+#include "gui/picture/render_worker.h"
+#include "gui/window/presenters/image_blitter.h"
+#include "gui/window/presenters/presenter.h"
+
+namespace isolens::gui {
+
+/// Keeps the picture on the screen in step with the scene. The last good one stays up meanwhile.
+class LivePicture {
+ public:
+  /// What is known about the picture that is on the screen.
+  struct Shown {
+    Scene scene;
+    uint64_t vertices = 0;
+    uint64_t triangles = 0;
+    PerStage<double> milliseconds;
+    uint64_t pixels_out_of_layers = 0;
+    bool is_streamed = false;
+    bool is_preview = false;
+    /// A preview lists none, since it loses small surfaces.
+    std::vector<size_t> empty_surfaces;
+  };
+
+  LivePicture(const std::shared_ptr<kernels::Backend>& backend, PresentPath path, Wake wake);
+
+  /// Asks for the scene if it is new, and takes up a finished picture.
+  void update(const Scene& scene, bool in_gesture, double now, Notices& notices, RedrawSchedule& redraws);
+  /// Call this before `update`.
+  void set_playing(bool is_playing) { is_playing_ = is_playing; }
+  /// Names the scenes of the frames that come next. The worker gets them with the next request.
+  void load_ahead(std::vector<Scene> scenes) { upcoming_ = std::move(scenes); }
+  void draw(const Placement& placement, int checker_size, int framebuffer_height);
+
+  const std::optional<Shown>& shown() const { return shown_; }
+  /// The last scene that was asked for.
+  const std::optional<Scene>& requested() const { return drafts_.latest(); }
+  /// Whether a newer or a finer picture is on its way.
+  bool is_busy() const { return worker_.is_busy() || drafts_.refine_time(); }
+  /// Whether the wait has been long enough to be worth a word.
+  bool is_slow() const { return is_slow_; }
+
+  const Presenter& presenter() const { return *presenter_; }
+  RenderWorker& worker() { return worker_; }
+
+ private:
+  void show(const RenderWorker::Result& result, Notices& notices);
+
+  std::unique_ptr<Presenter> presenter_;
+  ImageBlitter blitter_;
+  int max_side_ = Texture::max_side();
+  DraftPolicy drafts_;
+  std::optional<Shown> shown_;
+  std::vector<Scene> upcoming_;
+  double waiting_since_ = 0;
+  bool is_slow_ = false;
+  bool is_playing_ = false;
+  /// The time that the last exact picture took.
+  double exact_milliseconds_ = 0;
+  /// The worker comes last, so that it has stopped before the presenter lets go of CUDA.
+  RenderWorker worker_;
+};
+
+}  // namespace isolens::gui

@@ -1,0 +1,142 @@
+#include "gui/picture/render_worker.h"
+
+#include <cmath>
+
+#include "gui/picture/interruptible_backend.h"
+
+namespace isolens::gui {
+
+RenderWorker::RenderWorker(std::shared_ptr<kernels::Backend> backend, Wake wake)
+    : backend_(std::make_shared<InterruptibleBackend>(backend)),
+      pipeline_(backend_),
+      preview_(std::move(backend)),
+      wake_(std::move(wake)),
+      thread_([this] { work(); }) {}
+
+RenderWorker::~RenderWorker() {
+  const std::scoped_lock lock(mutex_);
+  is_stopping_ = true;
+  if (is_rendering_) backend_->set_interrupted(true);
+  changed_.notify_all();
+}
+
+void RenderWorker::request(Scene scene, bool is_draft) {
+  const std::scoped_lock lock(mutex_);
+  // Nothing else interrupts, so that a stream of requests, as from a file that never rests, still gives
+  // pictures.
+  if (is_rendering_ && ((is_draft && yields_to_drafts_) || scene.volumes.front()->source != rendered_source_))
+    backend_->set_interrupted(true);
+  request_ = std::move(scene);
+  is_draft_ = is_draft;
+  changed_.notify_all();
+}
+
+void RenderWorker::load_ahead(std::vector<Scene> scenes) {
+  const std::scoped_lock lock(mutex_);
+  upcoming_ = std::move(scenes);
+  changed_.notify_all();
+}
+
+void RenderWorker::add_task(std::function<void(Pipeline&)> task) {
+  const std::scoped_lock lock(mutex_);
+  tasks_.push_back(std::move(task));
+  changed_.notify_all();
+}
+
+void RenderWorker::collect(std::chrono::milliseconds patience,
+                           const std::function<void(const Result&)>& use) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, patience, [this] { return result_ || !(request_ || is_rendering_); });
+  std::optional<Result> result = std::exchange(result_, std::nullopt);
+  if (!result) return;
+  lock.unlock();
+  use(*result);
+  result.reset();  // The pipeline may now draw into the same pixels again.
+  lock.lock();
+  stream_is_lent_ = false;
+  changed_.notify_all();
+}
+
+bool RenderWorker::is_busy() const {
+  const std::scoped_lock lock(mutex_);
+  return request_ || is_rendering_ || result_;
+}
+
+void RenderWorker::work() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    changed_.wait(lock, [this] {
+      return is_stopping_ || (!stream_is_lent_ && (request_ || !tasks_.empty() || !upcoming_.empty()));
+    });
+    if (!tasks_.empty()) {
+      run_next_task(lock);
+      wake_();
+    } else if (std::optional<Scene> scene = std::exchange(request_, std::nullopt); scene && !is_stopping_) {
+      render_request(lock, std::move(*scene));
+      wake_();
+    } else if (!is_stopping_) {
+      load_next(lock);
+    } else {
+      return;
+    }
+  }
+}
+
+void RenderWorker::run_next_task(std::unique_lock<std::mutex>& lock) {
+  const auto task = std::move(tasks_.front());
+  tasks_.pop_front();
+  lock.unlock();
+  task(pipeline_);
+  lock.lock();
+}
+
+void RenderWorker::load_next(std::unique_lock<std::mutex>& lock) {
+  const Scene scene = std::move(upcoming_.front());
+  upcoming_.erase(upcoming_.begin());
+  const bool is_preview = is_draft_ && preview_.is_needed();
+  lock.unlock();
+  try {
+    is_preview ? preview_.load_ahead(scene) : pipeline_.load_ahead(scene);
+    lock.lock();
+  } catch (const std::exception&) {
+    // Rendering that frame will say what is wrong.
+    lock.lock();
+    upcoming_.clear();
+  }
+}
+
+void RenderWorker::render(Result& result, bool is_draft) {
+  preview_.follow(result.scene);
+  result.is_preview = is_draft && preview_.is_needed();
+  const Frame& frame = result.frame.emplace(result.is_preview ? preview_.render(result.scene)
+                                                              : pipeline_.render(result.scene));
+  // The exact picture tells how a first drag would go. Its samples share the surfaces' cost.
+  if (is_draft || !preview_.is_needed())
+    preview_.adapt(frame, frame.spent_milliseconds / std::sqrt(result.scene.samples));
+}
+
+void RenderWorker::render_request(std::unique_lock<std::mutex>& lock, Scene scene) {
+  is_rendering_ = true;
+  const bool is_draft = is_draft_;
+  rendered_source_ = scene.volumes.front()->source;
+  yields_to_drafts_ = !is_draft && preview_.is_needed();
+  lock.unlock();
+  Result result{.scene = std::move(scene)};
+  bool is_given_up = false;
+  try {
+    render(result, is_draft);
+  } catch (const Cancelled&) {
+    is_given_up = true;
+  } catch (const std::exception& error) {
+    result.error = cause_of(error);
+  }
+  lock.lock();
+  is_rendering_ = false;
+  backend_->set_interrupted(false);
+  if (is_given_up) return;
+  stream_is_lent_ = result.frame && !result.frame->pixels->is_on_host();
+  result_ = std::move(result);
+  changed_.notify_all();
+}
+
+}  // namespace isolens::gui

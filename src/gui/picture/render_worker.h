@@ -1,0 +1,90 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <type_traits>
+
+#include "gui/jobs/background_job.h"
+#include "render/preview.h"
+
+namespace isolens::gui {
+
+class InterruptibleBackend;
+
+/// The one thread that uses the pipeline. Its methods are for the window's thread.
+class RenderWorker {
+ public:
+  struct Result {
+    Scene scene;
+    /// This is empty after a failure.
+    std::optional<Frame> frame;
+    std::string error;
+    /// The frame is coarser than the scene asks for.
+    bool is_preview = false;
+  };
+
+  RenderWorker(std::shared_ptr<kernels::Backend> backend, Wake wake);
+  RenderWorker(const RenderWorker&) = delete;
+  RenderWorker& operator=(const RenderWorker&) = delete;
+  /// Finishes every task, but no request.
+  ~RenderWorker();
+
+  /// Replaces a request that has not begun. A draft may get a preview. An exact picture that is under way is
+  /// given up for a preview, or for another file.
+  void request(Scene scene, bool is_draft = false);
+  /// Loads the voxels of these scenes in turn, whenever there is nothing else to do. Replaces earlier ones.
+  void load_ahead(std::vector<Scene> scenes);
+
+  /// Passes the newest result to `use`, waiting at most `patience` for one that is on its way. From when a
+  /// frame in device memory is finished until `use` returns, the worker stands still, so that `use` has the
+  /// back end's stream to itself, and its copy never waits behind the next frame's kernels.
+  void collect(std::chrono::milliseconds patience, const std::function<void(const Result&)>& use);
+
+  /// Whether a request has yet to be collected.
+  bool is_busy() const;
+
+  /// Runs `function(pipeline)` ahead of any request. Tasks are never dropped.
+  template <class Function>
+  auto submit(Function function) {
+    using Task = std::packaged_task<std::invoke_result_t<Function, Pipeline&>(Pipeline&)>;
+    auto task = std::make_shared<Task>(std::move(function));
+    auto future = task->get_future();
+    add_task([task](Pipeline& pipeline) { (*task)(pipeline); });
+    return future;
+  }
+
+ private:
+  void add_task(std::function<void(Pipeline&)> task);
+  void work();
+  void run_next_task(std::unique_lock<std::mutex>& lock);
+  void load_next(std::unique_lock<std::mutex>& lock);
+  void render(Result& result, bool is_draft);
+  void render_request(std::unique_lock<std::mutex>& lock, Scene scene);
+
+  /// Only `pipeline_` uses this wrapper, so a preview is never interrupted.
+  std::shared_ptr<InterruptibleBackend> backend_;
+  Pipeline pipeline_;
+  Preview preview_;
+  Wake wake_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<std::function<void(Pipeline&)>> tasks_;
+  std::optional<Scene> request_;
+  std::vector<Scene> upcoming_;
+  std::optional<Result> result_;
+  bool is_draft_ = false;
+  bool is_rendering_ = false;
+  /// These two describe the picture that is under way.
+  std::string rendered_source_;
+  bool yields_to_drafts_ = false;
+  bool stream_is_lent_ = false;
+  bool is_stopping_ = false;
+
+  std::jthread thread_;
+};
+
+}  // namespace isolens::gui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <future>
+#include <optional>
+
+#include "gui/workspace.h"
+
+namespace isolens::gui {
+
+/// Turns a tool's clicks in the viewport into points on what is drawn. A drag still moves the camera.
+class PointPicker {
+ public:
+  using Use = std::function<void(const glm::dvec3& point, Workspace& workspace)>;
+
+  /// `advice` is what a click on the background is told.
+  PointPicker(Tool tool, std::string_view advice) : tool_(tool), advice_(advice) {}
+
+  /// Call this on each frame. Returns the pixel of a click that has just ended, while the tool is in use.
+  std::optional<glm::ivec2> follow(Workspace& workspace);
+  /// Has the render thread find what `scene` shows at `pixel`. `use` gets the point in a later frame, unless
+  /// the tool has been put down by then.
+  void pick(Workspace& workspace, Scene scene, glm::ivec2 pixel, Use use);
+
+ private:
+  struct Pick {
+    std::future<std::optional<glm::dvec3>> point;
+    Use use;
+    JobToken token;
+  };
+
+  void take(Workspace& workspace, Pick& pick) const;
+
+  Tool tool_;
+  std::string_view advice_;
+  bool is_pressed_ = false;
+  std::deque<Pick> picks_;
+};
+
+}  // namespace isolens::gui

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+
+#include "render/backend_choice.h"
+
+namespace isolens::gui {
+
+/// How a picture reaches the screen.
+enum class PresentPath : uint8_t { automatic, interop, copy };
+
+struct ViewerOptions {
+  BackendChoice backend;
+  PresentPath present = PresentPath::automatic;
+  /// Whether the image's size follows the window's at first. A stored scene decides that for itself.
+  bool fit_window = true;
+  /// Whether screenshots hold their scene.
+  bool embeds_scene = true;
+};
+
+/// There is no display, or it has no OpenGL 3.3. The message says which.
+class NoDisplay : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace isolens::gui

@@ -1,0 +1,138 @@
+// gui::Viewer in this process, on a real display, with a second thread that edits it.
+#include <catch2/catch_test_macros.hpp>
+#include <cstdlib>
+#include <thread>
+
+#include "gui/viewer.h"
+#include "tests/gui/opened.h"
+#include "tests/window/running_viewer.h"
+
+namespace isolens::gui {
+namespace {
+
+using test::eventually;
+
+/// Points this process at a display and a state folder of the test's own, until it is destroyed.
+class OwnDesktop {
+ public:
+  OwnDesktop() {
+    set("DISPLAY", display.name());
+    set("XDG_SESSION_TYPE", "x11");
+    set("WAYLAND_DISPLAY", (home / "none").string());
+    set("XMODIFIERS", "");
+    set("XDG_STATE_HOME", (home / "state").string());
+    set("XDG_CACHE_HOME", (home / "cache").string());
+    set("ISOLENS_UI_REPORT", (home / "report").string());
+  }
+  OwnDesktop(const OwnDesktop&) = delete;
+  OwnDesktop& operator=(const OwnDesktop&) = delete;
+  ~OwnDesktop() {
+    for (const auto& [name, value] : earlier_) value ? setenv(name, value->c_str(), 1) : unsetenv(name);
+  }
+
+  bool reports(const std::string& line) const {
+    return ("\n" + home.read("report")).find("\n" + line + "\n") != std::string::npos;
+  }
+
+  test::VirtualDisplay display{{800, 500}};
+  test::ScratchFolder home;
+
+ private:
+  void set(const char* name, const std::string& value) {
+    const char* const earlier = std::getenv(name);
+    earlier_.emplace_back(name, earlier != nullptr ? std::optional<std::string>(earlier) : std::nullopt);
+    setenv(name, value.c_str(), 1);
+  }
+
+  std::vector<std::pair<const char*, std::optional<std::string>>> earlier_;
+};
+
+constexpr ViewerOptions on_cpu{.backend = {.kind = BackendChoice::Kind::cpu}};
+
+/// Runs the window here and `script` on another thread, and closes the window when that ends.
+void run_with(Viewer& viewer, const std::function<void()>& script) {
+  auto scripted = std::async(std::launch::async, [&] {
+    const std::unique_ptr<Viewer, void (*)(Viewer*)> closer(&viewer, [](Viewer* open) { open->close(); });
+    script();
+  });
+  viewer.run();
+  scripted.get();
+}
+
+}  // namespace
+
+TEST_CASE("Another thread edits an idle window, and streams volumes into it", "[window]") {
+  OwnDesktop desktop;
+  Viewer viewer(make_scene(in_memory("sphere:16")), on_cpu);
+  const auto last = in_memory("gyroid:20");
+  // Only this script uses Catch2 while the window runs.
+  run_with(viewer, [&] {
+    REQUIRE(eventually([&] { return desktop.reports("busy\tno"); }));
+    CHECK(desktop.reports("Undo\tno"));
+    const Scene first = viewer.scene();
+    CHECK(viewer.edit([](Scene& scene) { return scene.camera.azimuth += 40; }).get() ==
+          first.camera.azimuth + 40);
+    CHECK(viewer.scene().camera.azimuth == first.camera.azimuth + 40);
+    CHECK_THROWS_AS(viewer.edit([](Scene& scene) { scene.volumes.clear(); }).get(), std::exception);
+
+    for (int step = 0; step < 200; ++step) viewer.update_volume(0, in_memory("sphere:12"));
+    CHECK(viewer.update_volume(0, last).get());
+    viewer.edit([](Scene& scene) { scene.surfaces.front().level = 0.25; }, Undoable::no).get();
+    const Image expected = test::render(viewer.scene());
+    CHECK(eventually(
+        [&] { return desktop.display.grab({320, 0}, {expected.width, expected.height}) == expected; }));
+
+    desktop.display.move_pointer({4, 4});
+    desktop.display.set_key("Control_L", true);
+    desktop.display.type("z");
+    desktop.display.set_key("Control_L", false);
+    REQUIRE(
+        eventually([&] { return desktop.reports("Redo\tyes") && viewer.scene().camera == first.camera; }));
+    CHECK(desktop.reports("Undo\tno"));
+  });
+  CHECK(viewer.scene().volumes.front() == last);
+  CHECK_THROWS_AS(viewer.edit([](Scene&) {}).get(), WindowClosed);
+  CHECK_FALSE(std::filesystem::exists(desktop.home / "state/isolens/last-view.json"));
+  CHECK_FALSE(std::filesystem::exists(desktop.home / "state/isolens/recent-files-1"));
+}
+
+TEST_CASE("A window is stepped by an outside loop, and another opens once it has closed", "[window]") {
+  const OwnDesktop desktop;
+  std::vector<std::unique_ptr<Viewer>> viewers;
+  for (const std::string input : {"head:12", "sphere:10", "orbital:12"}) {
+    CAPTURE(input);
+    Viewer& viewer = *viewers.emplace_back(std::make_unique<Viewer>(ViewerInput{.input = input}, on_cpu));
+    CHECK_THROWS_AS(Viewer(ViewerInput{}, on_cpu), std::logic_error);
+    auto name = viewer.edit([](Scene& scene) { return scene.volumes.front()->name; });
+    REQUIRE(eventually(
+        [&] { return viewer.step() && desktop.reports("volume\t" + input) && desktop.reports("busy\tno"); }));
+    CHECK(name.get() == input);
+    const Image expected = test::render(viewer.scene());
+    CHECK((desktop.display.grab({320, 0}, {expected.width, expected.height}) == expected));
+
+    auto abandoned = viewer.edit([](Scene&) {});
+    viewer.close();
+    CHECK_THROWS_AS(abandoned.get(), WindowClosed);
+    CHECK_FALSE(viewer.step());
+    CHECK_FALSE(viewer.step());
+  }
+}
+
+TEST_CASE("When the user quits, a thread that keeps posting is told so", "[window]") {
+  OwnDesktop desktop;
+  Viewer viewer(make_scene(in_memory("sphere:12")), on_cpu);
+  run_with(viewer, [&] {
+    REQUIRE(eventually([&] { return desktop.reports("busy\tno"); }));
+    desktop.display.move_pointer({4, 4});
+    desktop.display.set_key("Control_L", true);
+    desktop.display.type("q");
+    const auto turn = [&] {
+      viewer.edit([](Scene& scene) { scene.camera.azimuth += 1; }).get();
+      return false;
+    };
+    CHECK_THROWS_AS(eventually(turn), WindowClosed);
+  });
+  CHECK_FALSE(viewer.is_open());
+}
+
+}  // namespace isolens::gui
