@@ -40,9 +40,8 @@ dependencies:
   - lz4-c=1.10.0
   - reproc=14.2.8.post0
   - gemmi=0.7.5
-  # Window. ImGui's CMake package asks for the Vulkan headers, and ImPlot is built for one version of it.
+  # Window. ImGui's CMake package asks for the Vulkan headers.
   - imgui=1.92.3
-  - implot=0.17
   - glfw=3.5.1
   - glad=0.1.36
   - libgl-devel=1.7.0

@@ -120,9 +120,7 @@ std::string describe_backend(const OpenedBackend& opened) {
 
 void note_empty_surface(const Scene& scene, const Surface& surface) {
   const Volume& volume = *scene.volumes[surface.volume];
-  Progress progress;
-  const Statistics statistics =
-      surface.frame == 0 ? volume.statistics : compute_statistics(volume, progress, surface.frame);
+  const Statistics statistics = volume.statistics(surface.frame);
   const std::string subject =
       volume.frames > 1 ? fmt::format("frame {} of {}", surface.frame, volume.name) : volume.name;
   const std::string values = statistics.finite_count == 0 ? "no finite value"

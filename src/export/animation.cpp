@@ -73,6 +73,7 @@ Frame save_animation(Pipeline& pipeline, const Scene& scene, const Animation& an
     const Scene step = animated_scene(start, animation, picture);
     std::string text;
     if (!record.volumes.empty()) {
+      record.volumes = record_scene(step).volumes;
       if (picture == 0 || animation.kind != Animation::Kind::turntable)
         record.measures = measure_surfaces(pipeline, step);
       text = scene_json(step, record, path.parent_path());

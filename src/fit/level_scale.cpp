@@ -13,8 +13,9 @@ constexpr size_t bins = 64;
 std::vector<double> sorted_sample(const Volume& volume, int frame) {
   constexpr size_t sample_size = 1 << 17;
   std::vector<double> values;
+  const FrameVoxels held = volume.load_frame(frame);
   kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
-    const auto* voxels = static_cast<const Stored*>(volume.voxels(frame).data);
+    const auto* voxels = static_cast<const Stored*>(held.voxels().data);
     for (size_t i = 0; i < sample_size; ++i) {
       const double value =
           kernels::to_real(voxels[scramble(i) % volume.voxels_per_frame()]) * volume.slope + volume.intercept;

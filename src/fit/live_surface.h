@@ -35,7 +35,10 @@ class LiveSurface {
 
   /// Voxels that were made on a GPU are fetched once.
   kernels::Voxels host_voxels() const {
-    if (voxels_.recipe().is_plain()) return source().voxels(voxels_.recipe().frame);
+    if (voxels_.recipe().is_plain()) {
+      frame_ = source().load_frame(voxels_.recipe().frame);
+      return frame_.voxels();
+    }
     kernels::Voxels voxels = volume().voxels();
     if (backend_.memory()->is_host()) return voxels;
     if (fetched_.empty()) {
@@ -58,6 +61,7 @@ class LiveSurface {
 
   kernels::Backend& backend_;
   PreparedVoxels voxels_;
+  mutable FrameVoxels frame_;
   mutable std::vector<std::byte> fetched_;
   kernels::SurfaceOptions options_;
   kernels::DeviceMesh mesh_{backend_.memory()};

@@ -101,7 +101,7 @@ std::shared_ptr<const Volume> coarse_volume(const Scene& scene, const Surface& s
   coarse->type = is_wide ? ScalarType::f64 : ScalarType::f32;
   coarse->slope = fine.slope;
   coarse->intercept = fine.intercept;
-  coarse->data = std::make_unique_for_overwrite<std::byte[]>(coarse->bytes_per_frame());
+  std::byte* const voxels = coarse->allocate_voxels();
   coarse->index_to_world = fine.index_to_world;
   std::array<std::vector<Taps>, 3> taps;
   for (int axis = 0; axis < 3; ++axis) {
@@ -109,12 +109,13 @@ std::shared_ptr<const Volume> coarse_volume(const Scene& scene, const Surface& s
     if (box[axis] > 1) coarse->index_to_world[axis] *= (fine.dims[axis] - 1.0) / (coarse->dims[axis] - 1);
   }
 
+  const FrameVoxels frame = fine.load_frame(surface.frame);
   for_each_chunk(coarse->dims.z, 1, [&](size_t z, size_t) {
-    std::byte* out = coarse->data.get() + coarse->bytes_per_frame() / coarse->dims.z * z;
+    std::byte* out = voxels + coarse->bytes_per_frame() / coarse->dims.z * z;
     std::vector<double> sums;
     for (const Taps& rows : taps[1]) {
       kernels::with_stored_type(fine.type, [&]<class Stored>(Stored) {
-        average_rows<Stored>(fine.voxels(surface.frame), taps[2][z], rows, sums);
+        average_rows<Stored>(frame.voxels(), taps[2][z], rows, sums);
       });
       for (const Taps& columns : taps[0]) {
         double mean = 0;

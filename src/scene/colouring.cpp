@@ -18,12 +18,13 @@ std::vector<double> values_at(const Scene& scene, std::span<const glm::dvec3> po
   const Volume& source = *scene.volumes.at(colouring.volume);
   const glm::dmat4 to_source = glm::inverse(source.index_to_world);
   const glm::dvec3 centre = bounding_sphere(scene).centre;
+  const FrameVoxels held =
+      colouring.by == ColourBy::volume ? source.load_frame(colouring.frame) : FrameVoxels();
   const auto value_at = [&](const glm::dvec3& point) -> double {
     if (colouring.by == ColourBy::height) return point.z;
     if (colouring.by == ColourBy::radius) return glm::distance(point, centre);
     const glm::vec3 place = to_source * glm::dvec4(point, 1);
-    return kernels::interpolated_value(source.voxels(colouring.frame), {place.x, place.y, place.z},
-                                       source.is_periodic);
+    return kernels::interpolated_value(held.voxels(), {place.x, place.y, place.z}, source.is_periodic);
   };
   std::vector<double> values;
   for (const glm::dvec3& point : points) {

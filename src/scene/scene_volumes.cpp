@@ -17,7 +17,7 @@ bool uses_colour(const Scene& scene, Colour colour) {
 }
 
 void add_suggested_surfaces(Scene& scene, int index) {
-  const std::vector<SuggestedSurface>& suggestions = scene.volumes[index]->suggested_surfaces;
+  const std::vector<SuggestedSurface> suggestions = scene.volumes[index]->suggested_surfaces();
   const std::vector<Colour> palette = distinct_colours(scene.surfaces.size() + suggestions.size());
   const auto is_free = [&](Colour colour) { return !uses_colour(scene, colour); };
   for (const SuggestedSurface& suggested : suggestions) {
@@ -35,8 +35,7 @@ void add_suggested_surfaces(Scene& scene, int index) {
 
 std::vector<Surface> first_surfaces(const Volume& volume) {
   std::vector<Surface> surfaces;
-  surfaces.reserve(volume.suggested_surfaces.size());
-  for (const SuggestedSurface& suggested : volume.suggested_surfaces) {
+  for (const SuggestedSurface& suggested : volume.suggested_surfaces()) {
     surfaces.push_back({.level = suggested.level,
                         .inside = suggested.inside,
                         .colour = suggested.colour.value_or(default_surface_colour(surfaces.size()))});
@@ -86,7 +85,7 @@ void remove_volume(Scene& scene, int index) {
 
 void reread_volume(Scene& scene, int index, std::shared_ptr<const Volume> volume) {
   const bool is_resized = scene.volumes[index]->dims != volume->dims;
-  const Statistics values = volume->overall_statistics;
+  const Statistics values = volume->known_statistics();
   const int last_frame = volume->frames - 1;
   scene.volumes[index] = std::move(volume);
   bool levels_suit = true;

@@ -14,7 +14,8 @@ namespace isolens {
 std::vector<glm::dvec3> surface_points(const Scene& scene, const Surface& surface) {
   constexpr int rows_across = 64;
   const Volume& volume = *scene.volumes.at(surface.volume);
-  const kernels::Voxels voxels = volume.voxels(surface.frame);
+  const FrameVoxels held = volume.load_frame(surface.frame);
+  const kernels::Voxels& voxels = held.voxels();
   const auto& [low, high] = surface.crop;
   const glm::ivec3 first(low.x, low.y, low.z);
   const glm::ivec3 last = glm::min(glm::ivec3(high.x, high.y, high.z), volume.dims - 1);

@@ -59,16 +59,15 @@ struct Census {
 };
 
 /// Returns false at the first sign that these are no labels.
-bool count_row(const Volume& volume, int frame, int y, int z, std::span<double> row, Census& census) {
-  const kernels::Voxels voxels = volume.voxels(frame);
-  read_values(volume, frame, kernels::voxel_offset(voxels.dims, {0, y, z}), row);
-  for (int first = 0, end = 0; first < volume.dims.x; first = end) {
+bool count_row(const kernels::Voxels& voxels, int y, int z, std::span<double> row, Census& census) {
+  read_values(voxels, kernels::voxel_offset(voxels.dims, {0, y, z}), row);
+  for (int first = 0, end = 0; first < voxels.dims.x; first = end) {
     const double value = row[first];
-    for (end = first + 1; end < volume.dims.x && row[end] == value;) ++end;
+    for (end = first + 1; end < voxels.dims.x && row[end] == value;) ++end;
     if (!std::isfinite(value)) continue;
     if (value != std::floor(value)) return false;
     const double length = end - first;
-    census.add_run(value, {first, y, z}, length, volume.dims);
+    census.add_run(value, {first, y, z}, length, {voxels.dims.x, voxels.dims.y, voxels.dims.z});
     const int middle = (first + end) / 2;
     if (first > 0) census.add_contact(value, row[first - 1], 1);
     if (y > 0) census.add_contact(value, kernels::voxel_value(voxels, {middle, y - 1, z}), length);
@@ -109,15 +108,15 @@ bool is_plainly_picture(const Census& census) {
          (count > few_labels + 1 && are_graded(census));
 }
 
-Census take_census(const Volume& volume, int frame) {
+Census take_census(const kernels::Voxels& voxels) {
   std::atomic<bool> has_failed = false;
-  const auto slices = static_cast<size_t>(volume.dims.z);
+  const auto slices = static_cast<size_t>(voxels.dims.z);
   const auto parts = map_chunks(slices, slices / 32 + 1, [&](size_t first, size_t end) {
     Census census;
-    std::vector<double> row(volume.dims.x);
+    std::vector<double> row(voxels.dims.x);
     for (size_t z = first; z < end; ++z) {
-      for (int y = 0; y < volume.dims.y && !has_failed; ++y) {
-        if (!count_row(volume, frame, y, static_cast<int>(z), row, census)) has_failed = true;
+      for (int y = 0; y < voxels.dims.y && !has_failed; ++y) {
+        if (!count_row(voxels, y, static_cast<int>(z), row, census)) has_failed = true;
       }
       if (is_plainly_picture(census)) has_failed = true;
     }
@@ -156,8 +155,8 @@ int colour_distance(Colour one, Colour other) {
 
 }  // namespace
 
-std::vector<double> find_labels(const Volume& volume, int frame) {
-  const Census census = take_census(volume, frame);
+std::vector<double> find_labels(const kernels::Voxels& voxels) {
+  const Census census = take_census(voxels);
   std::vector<double> labels;
   for (const auto& [value, region] : census.regions) {
     if (value > 0) labels.push_back(value);

@@ -10,7 +10,7 @@ inline constexpr size_t max_labels = 256;
 
 /// The values above zero, ascending, if they name regions and do not measure anything. Otherwise, or if there
 /// are more than `max_labels`, none.
-std::vector<double> find_labels(const Volume& volume, int frame);
+std::vector<double> find_labels(const kernels::Voxels& voxels);
 
 /// The colour that a scene's surface has until one is chosen.
 Colour default_surface_colour(size_t surface);

@@ -58,9 +58,9 @@ SlicePlane greatest_of(const Volume& volume, int frame, int axis, int first, int
   const glm::ivec2 axes = axes_across(axis);
   SlicePlane plane{{volume.dims[axes.x], volume.dims[axes.y]}};
   plane.values.resize(static_cast<size_t>(plane.size.x) * plane.size.y);
-  kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
-    fill<Stored>(plane, volume.voxels(frame), axis, first, count);
-  });
+  const FrameVoxels held = volume.load_frame(frame);
+  kernels::with_stored_type(
+      volume.type, [&]<class Stored>(Stored) { fill<Stored>(plane, held.voxels(), axis, first, count); });
   return plane;
 }
 
@@ -75,9 +75,10 @@ SlicePlane projected_plane(const Volume& volume, int frame, int axis) {
 }
 
 glm::dvec2 first_window(const Volume& volume, int frame) {
-  const Statistics& all = volume.statistics;
-  if (volume.data && all.finite_count > 0) {
-    SortedValues values = take_survey(volume, frame, 1, all).values;
+  const Statistics all = volume.statistics();
+  if (all.finite_count > 0) {
+    const FrameVoxels held = volume.load_frame(frame);
+    SortedValues values = take_survey(held.voxels(), all).values;
     remove_padding(values);
     // A background of the lowest value may fill most of the volume, and so has no say in what is extreme.
     const auto above_lowest = std::ranges::upper_bound(values, values.front());

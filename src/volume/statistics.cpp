@@ -79,13 +79,12 @@ Tally tally(std::span<const Stored> values, double scale) {
   return std::isfinite(total.sum) ? total : tally_finite(values, scale);
 }
 
-Tally tally_frame(const Volume& volume, int frame, double scale, Progress& progress) {
-  const size_t start = static_cast<size_t>(frame) * volume.voxels_per_frame();
-  const auto chunks = map_chunks(volume.voxels_per_frame(), chunk_size, [&](size_t first, size_t end) {
+Tally tally_frame(const kernels::Voxels& voxels, double scale, const Progress& progress) {
+  const size_t count = static_cast<size_t>(voxels.dims.x) * voxels.dims.y * voxels.dims.z;
+  const auto chunks = map_chunks(count, chunk_size, [&](size_t first, size_t end) {
     progress.check();
-    return kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
-      const auto* const values = reinterpret_cast<const Stored*>(volume.data.get()) + start;
-      return tally(std::span(values + first, end - first), scale);
+    return kernels::with_stored_type(voxels.type, [&]<class Stored>(Stored) {
+      return tally(std::span(static_cast<const Stored*>(voxels.data) + first, end - first), scale);
     });
   });
   Tally total;
@@ -95,24 +94,18 @@ Tally tally_frame(const Volume& volume, int frame, double scale, Progress& progr
 
 }  // namespace
 
-Statistics compute_statistics(const Volume& volume, Progress& progress, int frame) {
-  const Tally total = tally_frame(volume, frame, 1, progress);
+Statistics compute_statistics(const kernels::Voxels& voxels, const Progress& progress) {
+  const Tally total = tally_frame(voxels, 1, progress);
   if (total.count == 0) return {};
   const auto count = static_cast<double>(total.count);
   const double mean = std::isfinite(total.sum)
                           ? total.sum / count
-                          : tally_frame(volume, frame, overflow_scale, progress).sum / count / overflow_scale;
-  const auto value = [&](double stored) { return stored * volume.slope + volume.intercept; };
+                          : tally_frame(voxels, overflow_scale, progress).sum / count / overflow_scale;
+  const auto value = [&](double stored) { return stored * voxels.slope + voxels.intercept; };
   return {.min = std::min(value(total.min), value(total.max)),
           .max = std::max(value(total.min), value(total.max)),
           .mean = value(std::clamp(mean, total.min, total.max)),
           .finite_count = total.count};
-}
-
-std::vector<Statistics> compute_all_statistics(const Volume& volume, Progress& progress) {
-  return map_chunks(static_cast<size_t>(volume.frames), 1, [&](size_t frame, size_t /*end*/) {
-    return compute_statistics(volume, progress, static_cast<int>(frame));
-  });
 }
 
 Statistics combined(const std::vector<Statistics>& parts) {

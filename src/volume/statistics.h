@@ -1,18 +1,27 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "base/progress.h"
-#include "volume/volume.h"
+#include "kernels/surface_options.h"
 
 namespace isolens {
 
-/// The result is the same at any thread count. `progress` is only asked whether to stop.
-Statistics compute_statistics(const Volume& volume, Progress& progress, int frame = 0);
-/// Of each frame.
-std::vector<Statistics> compute_all_statistics(const Volume& volume, Progress& progress);
+/// These describe the finite values, after slope and intercept. They are all zero when there are none.
+struct Statistics {
+  double min = 0;
+  double max = 0;
+  double mean = 0;
+  uint64_t finite_count = 0;
 
-/// Of the values of all parts together.
+  bool is_constant() const { return min == max; }
+};
+
+/// The voxels are on the host. The result is the same at any thread count.
+Statistics compute_statistics(const kernels::Voxels& voxels, const Progress& progress);
+
+/// The statistics of the values of all parts together.
 Statistics combined(const std::vector<Statistics>& parts);
 
 }  // namespace isolens

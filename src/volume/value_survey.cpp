@@ -12,11 +12,81 @@ namespace {
 
 constexpr size_t probe_count = 1 << 16;
 
-double value_at(const Volume& volume, size_t voxel) {
-  const double stored = kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) -> double {
-    return kernels::to_real(reinterpret_cast<const Stored*>(volume.data.get())[voxel]);
-  });
-  return stored * volume.slope + volume.intercept;
+/// Visits an array of frames from front to back, and holds only the frame that it is in.
+class FrameWalk {
+ public:
+  FrameWalk(size_t frame_length, std::function<FrameVoxels(int)> load)
+      : frame_length_(frame_length), load_(std::move(load)) {}
+
+  double value_at(size_t voxel) {
+    if (const auto frame = static_cast<int>(voxel / frame_length_); frame != frame_) {
+      held_ = {};
+      held_ = load_(frame);
+      frame_ = frame;
+    }
+    double value = 0;
+    read_values(held_.voxels(), voxel % frame_length_, {&value, 1});
+    return value;
+  }
+
+ private:
+  size_t frame_length_;
+  std::function<FrameVoxels(int)> load_;
+  int frame_ = -1;
+  FrameVoxels held_;
+};
+
+/// Takes one voxel from each of up to `probe_count` equal stretches of `count` voxels, with its diagonal
+/// neighbour. `value_at` is called with indices that never go down.
+template <class ValueAt>
+Survey survey_voxels(const kernels::Voxels& layout, size_t count, const Statistics& range, ValueAt value_at) {
+  const size_t stride = (count + probe_count - 1) / probe_count;
+  const size_t diagonal = static_cast<size_t>(layout.dims.x) * (static_cast<size_t>(layout.dims.y) + 1) + 1;
+  std::vector<size_t> probes;
+  std::vector<size_t> neighbours;
+  for (size_t first = 0; first < count; first += stride) {
+    probes.push_back(first + scramble(first) % std::min(stride, count - first));
+    neighbours.push_back((probes.back() + diagonal) % count);
+  }
+
+  // Neighbours ascend too, once those that wrapped around to the start come first.
+  const size_t length = probes.size();
+  const auto lowest = static_cast<size_t>(std::ranges::min_element(neighbours) - neighbours.begin());
+  std::vector<double> values(length);
+  std::vector<double> neighbour_values(length);
+  for (size_t probe = 0, done = 0; probe < length || done < length;) {
+    const size_t neighbour = (lowest + done) % length;
+    if (done == length || (probe < length && probes[probe] <= neighbours[neighbour])) {
+      values[probe] = value_at(probes[probe]);
+      ++probe;
+    } else {
+      neighbour_values[neighbour] = value_at(neighbours[neighbour]);
+      ++done;
+    }
+  }
+
+  // With the extremes in, the smallest speck in an empty volume is found.
+  Survey survey{.range = range, .values = {range.min, range.max}};
+  double raised = 0;
+  double flat = 0;
+  for (size_t probe = 0; probe < length; ++probe) {
+    if (!std::isfinite(values[probe])) continue;
+    survey.values.push_back(values[probe]);
+    if (values[probe] == range.min) continue;
+    ++raised;
+    if (values[probe] == neighbour_values[probe]) ++flat;
+  }
+  std::ranges::sort(survey.values);
+  survey.flatness = raised > 0 ? flat / raised : 1;
+  survey.is_whole =
+      std::ranges::all_of(survey.values, [](double value) { return value == std::floor(value); });
+  if (layout.type != ScalarType::f16 && layout.type != ScalarType::f32 && layout.type != ScalarType::f64) {
+    survey.origin = layout.intercept;
+    survey.step = std::abs(layout.slope);
+  } else if (survey.is_whole) {
+    survey.step = 1;
+  }
+  return survey;
 }
 
 double with_digits(double value, int digits) {
@@ -58,39 +128,21 @@ double Survey::round_level(const LevelEstimate& estimate) const {
   return step > 0 ? between_steps(level, origin, step, range) : level;
 }
 
-Survey take_survey(const Volume& volume, int first_frame, int frame_count, const Statistics& range) {
-  const size_t count = volume.voxels_per_frame() * static_cast<size_t>(frame_count);
-  const size_t start = volume.voxels_per_frame() * static_cast<size_t>(first_frame);
-  const size_t stride = (count + probe_count - 1) / probe_count;
-  const size_t diagonal = static_cast<size_t>(volume.dims.x) * (static_cast<size_t>(volume.dims.y) + 1) + 1;
-  // With the extremes in, the smallest speck in an empty volume is found.
-  Survey survey{.range = range, .values = {range.min, range.max}};
-  double raised = 0;
-  double flat = 0;
-  for (size_t first = 0; first < count; first += stride) {
-    const size_t voxel = first + scramble(first) % std::min(stride, count - first);
-    const double value = value_at(volume, start + voxel);
-    if (!std::isfinite(value)) continue;
-    survey.values.push_back(value);
-    if (value == range.min) continue;
-    ++raised;
-    if (value == value_at(volume, start + (voxel + diagonal) % count)) ++flat;
-  }
-  std::ranges::sort(survey.values);
-  survey.flatness = raised > 0 ? flat / raised : 1;
-  survey.is_whole =
-      std::ranges::all_of(survey.values, [](double value) { return value == std::floor(value); });
-  if (volume.type != ScalarType::f16 && volume.type != ScalarType::f32 && volume.type != ScalarType::f64) {
-    survey.origin = volume.intercept;
-    survey.step = std::abs(volume.slope);
-  } else if (survey.is_whole) {
-    survey.step = 1;
-  }
-  return survey;
+Survey take_survey(const kernels::Voxels& voxels, const Statistics& range) {
+  const size_t count = static_cast<size_t>(voxels.dims.x) * voxels.dims.y * voxels.dims.z;
+  return survey_voxels(voxels, count, range, [&](size_t voxel) {
+    double value = 0;
+    read_values(voxels, voxel, {&value, 1});
+    return value;
+  });
 }
 
-Survey survey_all_frames(const Volume& volume) {
-  return take_survey(volume, 0, volume.frames, volume.overall_statistics);
+Survey survey_all_frames(const Volume& volume, const Progress& progress) {
+  const Statistics range = volume.overall_statistics(progress);
+  FrameWalk walk(volume.voxels_per_frame(), [&](int frame) { return volume.stream_frame(frame, progress); });
+  return survey_voxels({nullptr, volume.type, volume.grid(), volume.slope, volume.intercept},
+                       volume.voxels_per_frame() * static_cast<size_t>(volume.frames), range,
+                       [&](size_t voxel) { return walk.value_at(voxel); });
 }
 
 double quantile(const SortedValues& values, double fraction) {
@@ -110,8 +162,7 @@ void remove_padding(SortedValues& values) {
   values = SortedValues(is_padded_below ? first : values.begin(), is_padded_above ? end : values.end());
 }
 
-void read_values(const Volume& volume, int frame, size_t first, std::span<double> values) {
-  const kernels::Voxels voxels = volume.voxels(frame);
+void read_values(const kernels::Voxels& voxels, size_t first, std::span<double> values) {
   kernels::with_stored_type(voxels.type, [&]<class Stored>(Stored) {
     const Stored* const stored = static_cast<const Stored*>(voxels.data) + first;
     std::transform(stored, stored + values.size(), values.begin(), [voxels](Stored value) {

@@ -31,15 +31,16 @@ struct Survey {
   double round_level(const LevelEstimate& estimate) const;
 };
 
-/// Of `frame_count` frames from `first_frame` on, whose statistics are `range`.
-Survey take_survey(const Volume& volume, int first_frame, int frame_count, const Statistics& range);
-Survey survey_all_frames(const Volume& volume);
+/// Surveys one frame on the host, whose statistics are `range`.
+Survey take_survey(const kernels::Voxels& voxels, const Statistics& range);
+/// Surveys all frames as one array. It streams through them, and so does working out their statistics.
+Survey survey_all_frames(const Volume& volume, const Progress& progress = {});
 
 double quantile(const SortedValues& values, double fraction);
 /// Padding is one value far from all others: -3024 outside a CT's field of view, or 1e20 for "no data".
 void remove_padding(SortedValues& values);
 
 /// Consecutive voxels of a frame, after slope and intercept.
-void read_values(const Volume& volume, int frame, size_t first, std::span<double> values);
+void read_values(const kernels::Voxels& voxels, size_t first, std::span<double> values);
 
 }  // namespace isolens

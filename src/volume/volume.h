@@ -1,109 +1,96 @@
+// A volume is a description and a source of voxels.
+//
+//   const FrameVoxels frame = volume.load_frame(3);   // Its voxels live for as long as `frame` does.
+//   use(frame.voxels());
+//   const double highest = volume.statistics(3).max;  // This is worked out once for each revision.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <glm/mat4x4.hpp>
-#include <glm/vec3.hpp>
+#include <functional>
 #include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "base/image.h"
-#include "kernels/surface_options.h"
-#include "volume/read_options.h"
+#include "volume/statistics.h"
+#include "volume/voxel_source.h"
 
 namespace isolens {
 
-using kernels::Inside;
-using kernels::ScalarType;
+/// A whole frame on the host. It keeps its voxels alive, and is cheap to copy.
+class FrameVoxels {
+ public:
+  FrameVoxels() = default;
+  FrameVoxels(const VolumeInfo& info, SharedBytes bytes)
+      : voxels_{bytes.get(), info.type, info.grid(), info.slope, info.intercept}, bytes_(std::move(bytes)) {}
 
-/// Of the finite values, after slope and intercept. All zero when there are none.
-struct Statistics {
-  double min = 0;
-  double max = 0;
-  double mean = 0;
-  uint64_t finite_count = 0;
+  const kernels::Voxels& voxels() const& { return voxels_; }
+  /// The voxels of a temporary would be freed while they are in use.
+  void voxels() const&& = delete;
+  const SharedBytes& bytes() const { return bytes_; }
+
+ private:
+  kernels::Voxels voxels_;
+  SharedBytes bytes_;
 };
 
-/// A surface that makes a good first picture.
-struct SuggestedSurface {
-  double level = 0;
-  Inside inside = Inside::above;
-  std::optional<Colour> colour;
-};
+/// It is shared as const once it is made, and then any thread may call it.
+///
+/// Where `is_on_demand`, whatever needs voxels may wait for the disk, and throws InputError if a file has
+/// changed or is damaged. Calls that take a Progress throw Cancelled when it says so.
+class Volume : public VolumeInfo {
+ public:
+  Volume();
+  /// With no source it only describes a volume, and has no statistics.
+  explicit Volume(VolumeInfo info, std::shared_ptr<VoxelSource> voxel_source = nullptr);
+  Volume(Volume&& other) noexcept;
+  Volume& operator=(Volume&& other) noexcept;
+  ~Volume();
 
-/// Where a Camera starts, in its own degrees.
-struct SuggestedView {
-  double azimuth = 30;
-  double elevation = 20;
-  double roll = 0;
-};
+  /// The source must have been made for the present `dims`, `frames` and `type`.
+  void set_source(std::shared_ptr<VoxelSource> voxel_source);
+  /// Owns `bytes`, which hold frame after frame of the present `dims` and `type`.
+  void set_voxels(std::shared_ptr<std::byte[]> bytes);
+  /// The same with new memory, which the caller fills.
+  std::byte* allocate_voxels();
+  /// All frames, if the volume owns them, and otherwise null. Call `mark_changed` after writing to them.
+  std::shared_ptr<std::byte[]> owned_bytes() const;
 
-struct Atom {
-  /// Zero for a ghost, or an element that the file does not name.
-  int atomic_number = 0;
-  /// In world coordinates.
-  glm::dvec3 position{0};
-};
+  const std::shared_ptr<VoxelSource>& voxel_source() const { return voxel_source_; }
+  bool has_voxels() const { return voxel_source_ != nullptr; }
+  bool is_on_demand() const { return voxel_source_ && voxel_source_->is_on_demand(); }
+  /// Whatever is made from the voxels is valid while this stays the same.
+  uint64_t revision() const { return voxel_source_ ? voxel_source_->revision() : 0; }
+  /// Says that the voxels were changed in place. Nothing may be reading them while they are written.
+  void mark_changed() const { voxel_source_->mark_changed(); }
 
-/// A loaded volume. It owns its voxels, and is shared as const once loaded.
-struct Volume {
-  /// The path or sample name that opens it again.
-  std::string source;
-  /// With `source`, these give the same volume again.
-  ReadOptions read_options;
-  std::vector<ReadChoice> read_choices;
-  /// What to call it: the file's name, or the sample's.
-  std::string name;
-  std::string format;
+  /// Nothing is copied from an owned array or a contiguous borrowed one. Other frames are shared by all who
+  /// hold them, and the most recent are kept. Throws std::out_of_range for a frame that is not there.
+  FrameVoxels load_frame(int frame, const Progress& progress = {}) const;
+  /// The same, but it never waits: there is nothing unless the frame is at hand.
+  std::optional<FrameVoxels> loaded_frame(int frame) const;
+  /// The same as `load_frame`, for a pass through many frames: it pushes no other frame out of the cache.
+  FrameVoxels stream_frame(int frame, const Progress& progress) const;
+  /// Fills `destination` with the stored values of a box, x fastest. Throws std::out_of_range.
+  void read_box(const FrameId& frame, const IndexBox& box, std::byte* destination,
+                const Progress& progress = {}) const;
 
-  /// x varies fastest.
-  glm::ivec3 dims{0};
-  int frames = 1;
-  /// Empty, or for each frame its time, channel, orbital or file.
-  std::vector<std::string> frame_names;
-  ScalarType type = ScalarType::f32;
-  /// Frame after frame, in this machine's byte order.
-  std::unique_ptr<std::byte[]> data;
-  /// A voxel's value is stored * slope + intercept. The slope is finite and not zero.
-  double slope = 1;
-  double intercept = 0;
+  Statistics statistics(int frame = 0, const Progress& progress = {}) const;
+  /// The statistics of all frames together. It streams through them in bounded memory.
+  Statistics overall_statistics(const Progress& progress = {}) const;
+  /// The same for only those frames whose statistics have been worked out. It never waits or throws, so the
+  /// window's thread may call it. After `open_volume` it covers the first frame, or all that are in memory.
+  Statistics known_statistics() const;
+  /// The presets, or else what suits the first frame that is not constant. There is always one at least.
+  std::vector<SuggestedSurface> suggested_surfaces(const Progress& progress = {}) const;
+  /// What `compute` gave for `key` at this revision. A key is a frame's number, or negative for all frames.
+  uint64_t cached_hash(int key, const std::function<uint64_t()>& compute) const;
 
-  /// Takes (i, j, k, 1) to a voxel's centre. Finite and invertible.
-  glm::dmat4 index_to_world{1};
-  bool has_geometry = false;
-  /// World axes point to the patient's left, posterior and superior.
-  bool is_lps = false;
-  /// Of world coordinates, such as "mm"; empty when unknown.
-  std::string units;
-  /// The grid is one whole cell of a crystal: voxel `dims[axis]` along each axis would be voxel 0 again.
-  bool is_periodic = false;
-  std::vector<Atom> atoms;
+ private:
+  struct Caches;
 
-  /// Of the first frame.
-  Statistics statistics;
-  /// Of all frames together: the range for a slider.
-  Statistics overall_statistics;
-  /// Never empty once loaded.
-  std::vector<SuggestedSurface> suggested_surfaces;
-  /// Above 1 where the corners are known to be empty.
-  double suggested_zoom = 1;
-  SuggestedView suggested_view;
-  /// Flaws in the file that still left one way to read it.
-  std::vector<std::string> warnings;
+  void require_frame(int frame) const;
 
-  size_t voxels_per_frame() const {
-    return static_cast<size_t>(dims.x) * static_cast<size_t>(dims.y) * static_cast<size_t>(dims.z);
-  }
-  size_t bytes_per_frame() const { return voxels_per_frame() * kernels::size_of(type); }
-  kernels::Voxels voxels(int frame) const {
-    return {data.get() + bytes_per_frame() * static_cast<size_t>(frame),
-            type,
-            {dims.x, dims.y, dims.z},
-            slope,
-            intercept};
-  }
+  std::shared_ptr<VoxelSource> voxel_source_;
+  std::unique_ptr<Caches> caches_;
 };
 
 }  // namespace isolens

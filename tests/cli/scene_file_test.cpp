@@ -44,7 +44,7 @@ TEST_CASE("A scene file of version 1 opens whole", "[scenes]") {
   REQUIRE(scene.volumes.size() == 1);
   CHECK(scene.volumes[0]->dims == glm::ivec3(5, 4, 3));
   CHECK(scene.volumes[0]->read_options == ReadOptions{{"units", "mm"}});
-  CHECK(volume_hash(*scene.volumes[0]) == "xxh3:e69b8060a1c819a8");
+  CHECK(volume_hash(*scene.volumes[0], {}) == "xxh3:e69b8060a1c819a8");
   const Scene expected{
       .surfaces = {{0, 1, 4.5, Inside::below, {0x10, 0x20, 0x30}, 0.25, {{0, 1, 0}, {3, 3, 2}}},
                    {0, 0, 7, Inside::label, {0xff, 0xd7, 0}, 1, {}}},

@@ -30,7 +30,7 @@ void check_reading(const std::string& input, const ReadOptions& options = {}) {
     const auto volume = open_volume(input, progress, options);
     const bool is_sound = std::min({volume->dims.x, volume->dims.y, volume->dims.z}) >= 2 &&
                           volume->frames >= 1 && std::isnormal(glm::determinant(volume->index_to_world)) &&
-                          std::isfinite(volume->suggested_surfaces.at(0).level);
+                          std::isfinite(volume->suggested_surfaces().at(0).level);
     if (!is_sound) std::abort();
   } catch (const Error&) {
     return;

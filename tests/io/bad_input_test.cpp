@@ -81,8 +81,8 @@ TEST_CASE("A mutated file is refused or gives a sound volume", "[io]") {
         const auto volume = open(folder.write("mutated", bytes));
         REQUIRE(values_of(*volume).size() >= 8);
         REQUIRE(std::isnormal(glm::determinant(volume->index_to_world)));
-        REQUIRE(volume->statistics.min <= volume->statistics.max);
-        REQUIRE(std::isfinite(volume->suggested_surfaces.at(0).level));
+        REQUIRE(volume->statistics().min <= volume->statistics().max);
+        REQUIRE(std::isfinite(volume->suggested_surfaces().at(0).level));
         ++opened;
       } catch (const InputError&) {
         ++refused;

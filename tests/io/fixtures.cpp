@@ -156,8 +156,9 @@ std::vector<double> values_of(const Volume& volume) {
   std::vector<double> values(volume.voxels_per_frame() * static_cast<size_t>(volume.frames));
   kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
     for (size_t i = 0; i < values.size(); ++i) {
-      values[i] = kernels::to_real(reinterpret_cast<const Stored*>(volume.data.get())[i]) * volume.slope +
-                  volume.intercept;
+      values[i] =
+          kernels::to_real(reinterpret_cast<const Stored*>(volume.owned_bytes().get())[i]) * volume.slope +
+          volume.intercept;
     }
   });
   return values;

@@ -17,14 +17,14 @@ TEST_CASE("HDF5 that is nearly all unwritten is past a limit, and not called tru
 
 TEST_CASE("HDF5 blanks fill values, and finds VTKHDF's components on any grid", "[io]") {
   const std::string path = kept_file("files/warned/filled.h5");
-  CHECK(open(path, {{"array", "reals"}})->statistics.max == 14450);
+  CHECK(open(path, {{"array", "reals"}})->statistics().max == 14450);
   CHECK_THAT(warnings_of(*open(path, {{"array", "integers"}})),
              ContainsSubstring("1 voxel(s) hold its _FillValue"));
   CHECK_THAT(warnings_of(*open(path, {{"array", "/VTKHDF/PointData/bent"}})),
              ContainsSubstring("not VTK image data"));
   const auto narrow = open(kept_file("files/warned/narrow.vtkhdf"));
   CHECK(narrow->dims == glm::ivec3(2, 5, 6));
-  CHECK(narrow->statistics.max == 2);
+  CHECK(narrow->statistics().max == 2);
 }
 
 TEST_CASE("HDF5 offers its datasets, and opens no other file", "[io]") {
@@ -32,7 +32,7 @@ TEST_CASE("HDF5 offers its datasets, and opens no other file", "[io]") {
   CHECK(choices_of(*open(path), "array") == "/a_small_mask */scan/values");
   const auto mask = open(path, {{"array", "a_small_mask"}});
   CHECK(mask->dims == glm::ivec3(4, 3, 2));
-  CHECK(mask->statistics.mean == Approx(4.0 / 24));
+  CHECK(mask->statistics().mean == Approx(4.0 / 24));
   const std::string swollen = gzipped(bytes_of(path)) + gzipped(std::string(40 << 20, ' '));
   CHECK_THAT(refusal_of_bytes(swollen), ContainsSubstring("inflates far past"));
   CHECK_THAT(refusal(kept_file("files/refused/elsewhere.h5")),
@@ -41,8 +41,8 @@ TEST_CASE("HDF5 offers its datasets, and opens no other file", "[io]") {
 
 TEST_CASE("HDF5 blanks a missing value that is given more finely than it is stored", "[io]") {
   const auto volume = open(kept_file("files/warned/filled.h5"), {{"array", "tenths"}});
-  CHECK(volume->statistics.finite_count == 104);
-  CHECK(volume->statistics.max == Approx(14450.1));
+  CHECK(volume->statistics().finite_count == 104);
+  CHECK(volume->statistics().max == Approx(14450.1));
 }
 
 TEST_CASE("MINC and Imaris files say what was left unapplied", "[io]") {
@@ -77,13 +77,13 @@ TEST_CASE("NetCDF coordinates that make no regular grid in space get a warning",
 TEST_CASE("NetCDF's packed, unsigned and unwritten values are those that its library gives", "[io]") {
   const std::string path = kept_file("files/warned/grids.nc");
   const auto packed = open(path, {{"array", "packed"}});
-  CHECK(packed->statistics.finite_count == 103);
-  CHECK(packed->statistics.min == 152 * 0.5 + 10);
-  CHECK(packed->statistics.max == 254 * 0.5 + 10);
+  CHECK(packed->statistics().finite_count == 103);
+  CHECK(packed->statistics().min == 152 * 0.5 + 10);
+  CHECK(packed->statistics().max == 254 * 0.5 + 10);
   CHECK(packed->warnings.empty());
   const auto unfinished = open(path, {{"array", "unfinished"}});
-  CHECK(unfinished->statistics.finite_count == 70);
-  CHECK(unfinished->statistics.max == 150 * 69 - 1000);
+  CHECK(unfinished->statistics().finite_count == 70);
+  CHECK(unfinished->statistics().max == 150 * 69 - 1000);
 }
 
 }  // namespace

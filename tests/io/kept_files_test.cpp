@@ -157,7 +157,7 @@ TEST_CASE("A mutated file of any format is refused or gives a sound volume", "[i
         const auto volume = open(input);
         REQUIRE(values_of(*volume).size() >= 8);
         REQUIRE(std::isnormal(glm::determinant(volume->index_to_world)));
-        REQUIRE(std::isfinite(volume->suggested_surfaces.at(0).level));
+        REQUIRE(std::isfinite(volume->suggested_surfaces().at(0).level));
         ++opened;
       } catch (const InputError&) {
         ++refused;

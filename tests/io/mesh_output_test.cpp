@@ -27,12 +27,12 @@ const glm::dmat4 oblique{{-0.7, 0.1, 0, 0}, {0.2, 1.1, 0.3, 0}, {0, 0, 2.5, 0}, 
 std::string any_extension() { return GENERATE(".ply", ".stl", ".obj", ".glb", ".vtp", ".npz"); }
 
 /// Random values of 0, 1 and 2, with a surface at each of `levels`.
-Scene noise(Volume volume, const std::vector<double>& levels) {
+Scene noise(VolumeInfo info, const std::vector<double>& levels) {
+  Volume volume(std::move(info));
   if (volume.dims.x == 0) volume.dims = {9, 7, 5};
   volume.type = ScalarType::u8;
-  volume.data = std::make_unique<std::byte[]>(volume.bytes_per_frame());
   std::mt19937 random(1);
-  std::generate_n(volume.data.get(), volume.bytes_per_frame(),
+  std::generate_n(volume.allocate_voxels(), volume.bytes_per_frame(),
                   [&] { return static_cast<std::byte>(random() % 3); });
   Scene scene{.volumes = {std::make_shared<Volume>(std::move(volume))}};
   for (const double level : levels) {

@@ -53,12 +53,12 @@ TEST_CASE("NIfTI keeps each type as stored", "[io]") {
 TEST_CASE("NIfTI's slope and intercept apply without widening, unless the slope is 0 or NaN", "[io]") {
   const auto scaled = open_bytes(Nifti{.slope = -0.5, .intercept = 100}.file());
   CHECK(scaled->type == ScalarType::i16);
-  CHECK(scaled->statistics.min == 88.5);
-  CHECK(scaled->statistics.max == 100);
+  CHECK(scaled->statistics().min == 88.5);
+  CHECK(scaled->statistics().max == 100);
   for (const double slope : {0.0, std::nan("")}) {
     CHECK(values_of(*open_bytes(Nifti{.slope = slope, .intercept = 100}.file())) == ramp(24));
   }
-  CHECK(open_bytes(Nifti{.slope = 2, .intercept = std::nan("")}.file())->statistics.max == 46);
+  CHECK(open_bytes(Nifti{.slope = 2, .intercept = std::nan("")}.file())->statistics().max == 46);
 }
 
 TEST_CASE("NIfTI's qform turns, flips and moves the grid", "[io]") {
@@ -100,7 +100,7 @@ TEST_CASE("NIfTI with no orientation keeps its spacing, and claims no anatomy", 
 TEST_CASE("NIfTI's time points and colours are frames", "[io]") {
   const auto series = open_bytes(Nifti{.dim = {5, 4, 3, 2, 2, 3}}.header() + packed<int16_t>(ramp(144)));
   CHECK(series->frames == 6);
-  CHECK(series->statistics.max == 23);
+  CHECK(series->statistics().max == 23);
   CHECK(values_of(*series) == ramp(144));
 
   const auto colours = open_bytes(Nifti{.datatype = 128}.header() + packed<uint8_t>(ramp(72)));

@@ -44,7 +44,7 @@ TEST_CASE("Raw voxels take their size and type from the name or from flags", "[i
                  {{"dims", "4x3x2x2"}, {"type", "float32"}, {"endian", "big"}, {"header-bytes", "8"}});
   CHECK(flagged->frames == 2);
   CHECK(values_of(*flagged) == ramp(48));
-  CHECK(open_bytes("\x1f\x8b\x08" + std::string(21, '\0'), "a_4x3x2_uint8.raw")->statistics.max == 0x8b);
+  CHECK(open_bytes("\x1f\x8b\x08" + std::string(21, '\0'), "a_4x3x2_uint8.raw")->statistics().max == 0x8b);
 }
 
 TEST_CASE("Raw voxels that are not explained ask for flags", "[io]") {
@@ -123,8 +123,8 @@ TEST_CASE("Numbered files are frames in natural order, however they are named to
        {open(first, listed), open(files[0], {{"sequence", "all"}}), open(folder.path())}) {
     CHECK(first_of_each_frame(*volume) == Numbers{2, 9, 10});
     CHECK(volume->frame_names.back() == "run1_t10.npy");
-    CHECK(volume->statistics.max == 2);
-    CHECK(volume->overall_statistics.max == 10);
+    CHECK(volume->statistics().max == 2);
+    CHECK(volume->overall_statistics().max == 10);
     CHECK(first_of_each_frame(*open(volume->source, volume->read_options)) == Numbers{2, 9, 10});
   }
   CHECK(choices_of(*open(first), "sequence") == "* all");
@@ -140,7 +140,8 @@ TEST_CASE("The first level comes from the first frame that is not constant", "[i
   Numbers values(48);
   values[30] = 100;
   CHECK(open_bytes(npy_file("'<i2'", "(2, 2, 3, 4)", packed<int16_t>(values)))
-            ->suggested_surfaces.at(0)
+            ->suggested_surfaces()
+            .at(0)
             .level == 50.5);
 }
 

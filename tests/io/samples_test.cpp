@@ -14,8 +14,8 @@ namespace {
 
 /// The vertices that marching cubes will find in a volume of f32.
 uint64_t count_crossings(const Volume& volume) {
-  const auto* const values = reinterpret_cast<const float*>(volume.data.get());
-  const double level = volume.suggested_surfaces.at(0).level;
+  const auto* const values = reinterpret_cast<const float*>(volume.owned_bytes().get());
+  const double level = volume.suggested_surfaces().at(0).level;
   const auto count = static_cast<int64_t>(volume.voxels_per_frame());
   uint64_t crossings = 0;
   int64_t stride = 1;
@@ -54,10 +54,10 @@ TEST_CASE("Every sample has a surface at its suggested levels, and opens at any 
     CAPTURE(name);
     const auto volume = open(name + ":41");
     CHECK(volume->source == name + ":41");
-    CHECK(volume->statistics.finite_count == volume->voxels_per_frame());
-    for (const SuggestedSurface& surface : volume->suggested_surfaces) {
-      CHECK(surface.level > volume->statistics.min);
-      CHECK(surface.level < volume->statistics.max);
+    CHECK(volume->statistics().finite_count == volume->voxels_per_frame());
+    for (const SuggestedSurface& surface : volume->suggested_surfaces()) {
+      CHECK(surface.level > volume->statistics().min);
+      CHECK(surface.level < volume->statistics().max);
     }
     CHECK(open(name + ":2")->dims == glm::ivec3(2));
   }
@@ -75,7 +75,7 @@ TEST_CASE("The head is in Hounsfield units and LPS millimetres", "[io]") {
   CHECK(std::abs(at({0, 10, 50})) < 100);
   CHECK(at({0, -97, -17}) > -500);
   CHECK(at({0, 97, -17}) == -1000);
-  CHECK(head->statistics.max > 1000);
+  CHECK(head->statistics().max > 1000);
 }
 
 TEST_CASE("A malformed sample name is told the right form", "[io]") {

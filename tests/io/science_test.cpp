@@ -88,9 +88,9 @@ TEST_CASE("MRC follows the sign of IMOD's origin, and CCP4's skew", "[io]") {
 
 TEST_CASE("MRC bytes are signed unless IMOD says otherwise, and may hold two voxels", "[io]") {
   const std::string bytes(120, '\xfe');
-  CHECK(open_bytes(Mrc{.mode = 0}.file(bytes))->statistics.max == -2);
-  CHECK(open_bytes(Mrc{.mode = 0, .imod = {1146047817, 0}}.file(bytes))->statistics.max == 254);
-  CHECK(open_bytes(Mrc{.mode = 0, .imod = {1146047817, 1}}.file(bytes))->statistics.max == -2);
+  CHECK(open_bytes(Mrc{.mode = 0}.file(bytes))->statistics().max == -2);
+  CHECK(open_bytes(Mrc{.mode = 0, .imod = {1146047817, 0}}.file(bytes))->statistics().max == 254);
+  CHECK(open_bytes(Mrc{.mode = 0, .imod = {1146047817, 1}}.file(bytes))->statistics().max == -2);
   const auto halves = open_bytes(
       Mrc{.sizes = {3, 2, 2}, .mode = 101, .axis_map = {1, 2, 3}}.file("\x21\x03\x54\x06\x87\x09\xba\x0c"));
   CHECK(values_of(*halves) == Numbers{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12});
@@ -146,7 +146,7 @@ TEST_CASE("VASP's densities are divided by the cell's volume, and its potentials
   CHECK(density->atoms[0].atomic_number == 26);
   CHECK(density->atoms[2].atomic_number == 8);
   CHECK(density->atoms[0].position == glm::dvec3(7, 0, 3));
-  CHECK(open_bytes(text, "LOCPOT")->statistics.min == -1000 * 2520);
+  CHECK(open_bytes(text, "LOCPOT")->statistics().min == -1000 * 2520);
   CHECK(placement_of(*open_bytes(replaced(text, "   2.0\n", "-2520\n"))) == placement_of(*density));
   CHECK(open_bytes(replaced(text, "Direct", "Cartesian"))->atoms[0].position == glm::dvec3(1, 0, 0.5));
   CHECK(open_bytes(replaced(text, "   Fe_pv   O\n", ""))->atoms[0].atomic_number == 0);
@@ -156,13 +156,13 @@ TEST_CASE("VTK offers its arrays, and a vector's magnitude first", "[io]") {
   for (const char* const name : {"files/placed/cells.vti", "files/placed/cells.vtk"}) {
     CHECK_THAT(choices_of(*open(kept_file(name)), "array"),
                ContainsSubstring("*the values") && ContainsSubstring("a vector"));
-    CHECK(open(kept_file(name), {{"array", "a vector"}})->statistics.max == 0);
+    CHECK(open(kept_file(name), {{"array", "a vector"}})->statistics().max == 0);
   }
   for (const char* const name : {"files/vectors/vtk.vti", "files/vectors/vtk.vtk"}) {
     const auto magnitude = open(kept_file(name));
     CHECK(choices_of(*magnitude, "component") == "all *magnitude 0 1");
     CHECK(values_of(*magnitude).at(0) == Approx(std::hypot(-1000, 14750)));
-    CHECK(open(kept_file(name), {{"component", "1"}})->statistics.min == 14750);
+    CHECK(open(kept_file(name), {{"component", "1"}})->statistics().min == 14750);
   }
   CHECK(open(kept_file("text_files/frames/steps.pvd"))->frame_names ==
         std::vector<std::string>{"time 2.5", "time 10"});

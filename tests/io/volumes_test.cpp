@@ -20,7 +20,7 @@ void check_volume(const Volume& volume, const json& expected) {
   for (int axis = 0; axis < 3; ++axis) CHECK(volume.dims[axis] == expected.at("dims").at(axis).get<int>());
   CHECK(volume.frames == expected.at("frames").get<int>());
 
-  const Statistics& found = volume.statistics;
+  const Statistics found = volume.statistics();
   const double margin = 1e-6 * std::max(std::abs(found.min), std::abs(found.max));
   CHECK(found.min == Approx(expected.at("min").get<double>()).epsilon(0).margin(margin));
   CHECK(found.max == Approx(expected.at("max").get<double>()).epsilon(0).margin(margin));
@@ -39,8 +39,9 @@ void check_volume(const Volume& volume, const json& expected) {
 /// Area depends on the diagonals that split each polygon, and most so where the surface is blocky.
 double area_tolerance(const Volume& volume) {
   const std::vector<double> values = values_of(volume);
-  const bool is_binary = std::ranges::all_of(
-      values, [&](double value) { return value == volume.statistics.min || value == volume.statistics.max; });
+  const bool is_binary = std::ranges::all_of(values, [&](double value) {
+    return value == volume.statistics().min || value == volume.statistics().max;
+  });
   return is_binary || volume.voxels_per_frame() < 2000 ? 0.06 : 0.02;
 }
 

@@ -119,8 +119,7 @@ TEST_ON_BOTH_BACKENDS("Smoothing doubles keeps what floats would lose", "[pipeli
   std::vector<double> ramp(volume.voxels_per_frame());
   for (size_t i = 0; i < ramp.size(); ++i) ramp[i] = 1e12 + static_cast<double>(i % 31);
   volume.type = ScalarType::f64;
-  volume.data = std::make_unique<std::byte[]>(volume.bytes_per_frame());
-  std::memcpy(volume.data.get(), ramp.data(), volume.bytes_per_frame());
+  std::memcpy(volume.allocate_voxels(), ramp.data(), volume.bytes_per_frame());
   scene.surfaces[0].smoothing = 1;
   CHECK(prepared<double>(*backend, scene)[17] - 1e12 == Approx(17).margin(1e-3));
 }
@@ -236,7 +235,7 @@ TEST_ON_BOTH_BACKENDS("Cleaning gives the same bits on one thread, on this back 
     if (variant > 3) surface.pieces = {2.5, static_cast<Keep>(variant % 3), {20, 0, 90}};
     if (variant == 5) scene.mode = DrawMode::both;
     if (variant == 1) {
-      auto* values = reinterpret_cast<float*>(volume_of(scene).data.get());
+      auto* values = reinterpret_cast<float*>(volume_of(scene).owned_bytes().get());
       for (size_t i = 0; i < volume_of(scene).voxels_per_frame(); ++i)
         values[i] = i % 43 > 36 && values[i] > 0 ? 3 : 0;
       surface.level = 3;
@@ -280,7 +279,7 @@ TEST_ON_BOTH_BACKENDS("A label among many has the mesh that it has alone", "[pip
 
   scene.clip_plane.reset();
   for (Surface& surface : scene.surfaces) surface.smoothing = 1.5;
-  const auto* labels = reinterpret_cast<const float*>(scene.volumes[0]->data.get());
+  const auto* labels = reinterpret_cast<const float*>(scene.volumes[0]->owned_bytes().get());
   Scene mask = scene_of_field({75, 31, 28}, stretched, [&](glm::ivec3 at) {
     return labels[(at.z * 31 + at.y) * 75 + at.x] == 64 ? 1 : 0;
   });
@@ -314,6 +313,7 @@ TEST_ON_BOTH_BACKENDS("Smoothed frames are kept for a new level, and loaded ahea
   Volume& volume = volume_of(scene);
   volume.dims.z = 10;
   volume.frames = 4;
+  volume.set_voxels(volume.owned_bytes());
   scene.surfaces[0].smoothing = 0.7;
   Scene next = scene;
   next.surfaces[0].frame = 1;
@@ -329,7 +329,7 @@ TEST_ON_BOTH_BACKENDS("Smoothed frames are kept for a new level, and loaded ahea
   pipeline.render(scene);
   CHECK(pipeline.runs().extract == 1);
   // Whatever read the volume from here on would find nothing.
-  std::memset(volume.data.get(), 0, volume.bytes_per_frame() * volume.frames);
+  std::memset(volume.owned_bytes().get(), 0, volume.bytes_per_frame() * volume.frames);
   CHECK(are_same(pipeline.mesh(next, 0), expected_next));
   CHECK(are_same(pipeline.mesh(moved, 0), expected_moved));
 }

@@ -159,7 +159,8 @@ TEST_CASE("A coarse volume puts a surface where the fine one does", "[pipeline]"
   const Scene labels =
       scene_of_field({51, 43, 101}, skewed, [&](glm::ivec3 voxel) { return distance(voxel) < 13 ? 8 : 2; });
   const auto picked = coarse_volume(labels, {.level = 5, .inside = Inside::label}, 20'000);
-  const std::span values(reinterpret_cast<const double*>(picked->data.get()), picked->voxels_per_frame());
+  const std::span values(reinterpret_cast<const double*>(picked->owned_bytes().get()),
+                         picked->voxels_per_frame());
   CHECK(std::ranges::all_of(values, [](double value) { return value == 8 || value == 2; }));
 }
 

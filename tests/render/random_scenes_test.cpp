@@ -62,7 +62,7 @@ class Walk {
   }
 
   std::string value_for(const SceneField& field) {
-    const Statistics& values = scene_.volumes.front()->statistics;
+    const Statistics values = scene_.volumes.front()->statistics();
     const BoundingSphere bounds = bounding_sphere(scene_);
     const auto value = [&] { return between(values.min, values.max); };
     const auto point = [&](const glm::dvec3& centre) {

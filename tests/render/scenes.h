@@ -22,13 +22,12 @@ Scene scene_of_field(glm::ivec3 dims, const glm::dmat4& index_to_world, ValueAt 
   const auto volume = std::make_shared<Volume>();
   volume->dims = dims;
   volume->index_to_world = index_to_world;
-  volume->data = std::make_unique<std::byte[]>(volume->bytes_per_frame());
-  auto* values = reinterpret_cast<float*>(volume->data.get());
+  auto* values = reinterpret_cast<float*>(volume->allocate_voxels());
   for (int i = 0; i < dims.x * dims.y * dims.z; ++i) {
     values[i] =
         static_cast<float>(value_at(glm::ivec3(i % dims.x, i / dims.x % dims.y, i / (dims.x * dims.y))));
   }
-  volume->suggested_surfaces = {{.level = 0}};
+  volume->preset_surfaces = {{.level = 0}};
   Scene scene = make_scene(volume);
   scene.width = 161;
   scene.height = 121;

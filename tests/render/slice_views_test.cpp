@@ -98,8 +98,6 @@ TEST_CASE("Planes and projections hold real values, whichever way the slope goes
 TEST_CASE("The first window leaves out padding and outliers, and keeps a small mask", "[slices]") {
   const auto window_of = [](auto value_at) {
     const Scene scene = testing::scene_of_field({50, 40, 30}, glm::dmat4(1), value_at);
-    Progress progress;
-    volume_of(scene).statistics = compute_statistics(volume_of(scene), progress);
     return first_window(volume_of(scene), 0);
   };
   const glm::dvec2 padded = window_of([](glm::ivec3 voxel) {
@@ -345,6 +343,7 @@ TEST_CASE("A coarse preview keeps the slices sharp, and on their frame", "[slice
                                         [](glm::ivec3 voxel) { return voxel.x % 7 + voxel.z; });
   volume_of(scene).dims.z = 70;
   volume_of(scene).frames = 2;
+  volume_of(scene).set_voxels(volume_of(scene).owned_bytes());
   scene.surfaces = {{.frame = 1, .level = 500}};
   scene.slices = {.cursor = {40, 30, 20}, .window = {60, 150}, .views = true};
   Preview preview(kernels::make_cpu_backend());

@@ -17,7 +17,7 @@ Scene scene_with(const SceneSettings& settings) {
   auto volume = std::make_shared<Volume>();
   volume->dims = {5, 6, 7};
   volume->frames = 2;
-  volume->suggested_surfaces = {{.level = 1}, {.level = -1, .inside = Inside::below}};
+  volume->preset_surfaces = {{.level = 1}, {.level = -1, .inside = Inside::below}};
   Scene scene = make_scene(volume);
   apply_settings(settings, scene);
   return scene;

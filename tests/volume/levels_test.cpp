@@ -43,16 +43,11 @@ std::shared_ptr<Volume> volume_of(const Field& field, glm::ivec3 dims = usual_di
   volume->type = sizeof(Stored) == 1   ? ScalarType::u8
                  : sizeof(Stored) == 2 ? ScalarType::i16
                                        : ScalarType::f32;
-  volume->data = std::make_unique<std::byte[]>(volume->bytes_per_frame() * frames);
+  std::byte* const bytes = volume->allocate_voxels();
   for (int i = 0; i < dims.x * dims.y * dims.z * frames; ++i) {
-    reinterpret_cast<Stored*>(volume->data.get())[i] =
+    reinterpret_cast<Stored*>(bytes)[i] =
         static_cast<Stored>(field({i % dims.x, i / dims.x % dims.y, i / dims.x / dims.y % dims.z}, i));
   }
-  Progress progress;
-  const std::vector<Statistics> statistics = compute_all_statistics(*volume, progress);
-  volume->statistics = statistics.front();
-  volume->overall_statistics = combined(statistics);
-  volume->suggested_surfaces = suggest_surfaces(*volume, 0, volume->statistics);
   return volume;
 }
 
@@ -218,7 +213,7 @@ TEST_CASE("Constant, empty and extreme volumes have a finite profile, which can 
     const LevelProfile profile = profile_of(*volume);
     CHECK(std::ranges::all_of(profile.areas, [](double area) { return std::isfinite(area); }));
     CHECK(std::accumulate(profile.counts.begin(), profile.counts.end(), 0.0) ==
-          static_cast<double>(volume->statistics.finite_count));
+          static_cast<double>(volume->statistics().finite_count));
     for (const SuggestedLevel& suggested : suggestions_for(*volume)) CHECK(std::isfinite(suggested.level));
     Progress progress;
     progress.cancel();
@@ -253,16 +248,16 @@ TEST_CASE("Nested labels get a surface each, and too many labels one for all", "
   const auto nested = volume_of<int16_t>([](glm::ivec3 voxel, int) {
     return radius(voxel) < 12 ? 2001 : radius(voxel) < 22 ? 1 : 0;
   });
-  REQUIRE(nested->suggested_surfaces.size() == 2);
-  CHECK(nested->suggested_surfaces[1].level == 2001);
+  REQUIRE(nested->suggested_surfaces().size() == 2);
+  CHECK(nested->suggested_surfaces()[1].level == 2001);
   const auto many = volume_of<int16_t>(
       [](glm::ivec3 voxel, int) {
         const glm::ivec3 block = voxel / 8;
         return voxel.z < 40 ? 1 + block.x + 12 * block.y + 120 * block.z : 0;
       },
       {96, 80, 60});
-  REQUIRE(many->suggested_surfaces.size() == 1);
-  CHECK(many->suggested_surfaces[0].level == 0.5);
+  REQUIRE(many->suggested_surfaces().size() == 1);
+  CHECK(many->suggested_surfaces()[0].level == 0.5);
 }
 
 TEST_CASE("An 8-bit image is not taken for a label map", "[levels]") {
@@ -280,7 +275,7 @@ TEST_CASE("An 8-bit image is not taken for a label map", "[levels]") {
       }};
   for (size_t i = 0; i < images.size(); ++i) {
     CAPTURE(i);
-    CHECK(volume_of<uint8_t>(images[i])->suggested_surfaces.front().inside == Inside::above);
+    CHECK(volume_of<uint8_t>(images[i])->suggested_surfaces().front().inside == Inside::above);
   }
 }
 

@@ -25,8 +25,8 @@ constexpr int count = dims.x * dims.y * dims.z;
 /// `value` gets the voxel's number and its distance from the middle.
 Volume volume_of(ScalarType type, const std::function<double(int, double)>& value, double slope = 1,
                  double intercept = 0) {
-  Volume volume{.dims = dims, .type = type, .slope = slope, .intercept = intercept};
-  volume.data = std::make_unique<std::byte[]>(volume.bytes_per_frame());
+  Volume volume(VolumeInfo{.dims = dims, .type = type, .slope = slope, .intercept = intercept});
+  std::byte* const bytes = volume.allocate_voxels();
   kernels::with_stored_type(type, [&]<class Stored>(Stored) {
     for (int i = 0; i < count; ++i) {
       const glm::ivec3 index(i % dims.x, i / dims.x % dims.y, i / dims.x / dims.y);
@@ -37,16 +37,14 @@ Volume volume_of(ScalarType type, const std::function<double(int, double)>& valu
       } else {
         stored = static_cast<Stored>(real);
       }
-      std::memcpy(&volume.data[i * sizeof(Stored)], &stored, sizeof(Stored));
+      std::memcpy(&bytes[i * sizeof(Stored)], &stored, sizeof(Stored));
     }
   });
-  Progress progress;
-  volume.statistics = compute_statistics(volume, progress);
   return volume;
 }
 
 double first_level(const Volume& volume) {
-  const std::vector<SuggestedSurface> surfaces = suggest_surfaces(volume, 0, volume.statistics);
+  const std::vector<SuggestedSurface> surfaces = volume.suggested_surfaces();
   REQUIRE(surfaces.size() == 1);
   return surfaces[0].level;
 }
@@ -64,7 +62,8 @@ struct Noise {
 
 TEST_CASE("Statistics are of the values after slope and intercept", "[core]") {
   for (const ScalarType type : {u8, i8, u16, i16, u32, i32, f32, f64}) {
-    const Statistics found = volume_of(type, [](int i, double) { return i % dims.x + 3; }, -2, 10).statistics;
+    const Statistics found =
+        volume_of(type, [](int i, double) { return i % dims.x + 3; }, -2, 10).statistics();
     CHECK(found.min == -116);
     CHECK(found.max == 4);
     CHECK(found.mean == -56);
@@ -73,9 +72,9 @@ TEST_CASE("Statistics are of the values after slope and intercept", "[core]") {
 }
 
 TEST_CASE("Sums do not overflow", "[core]") {
-  CHECK(volume_of(u16, [](int, double) { return 65535; }).statistics.mean == 65535);
-  CHECK(volume_of(u16, [](int i, double) { return i == 0 ? 0 : 65535; }).statistics.mean == Approx(65535));
-  CHECK(volume_of(f64, [](int i, double) { return i % 2 == 0 ? 1e308 : 0; }).statistics.mean ==
+  CHECK(volume_of(u16, [](int, double) { return 65535; }).statistics().mean == 65535);
+  CHECK(volume_of(u16, [](int i, double) { return i == 0 ? 0 : 65535; }).statistics().mean == Approx(65535));
+  CHECK(volume_of(f64, [](int i, double) { return i % 2 == 0 ? 1e308 : 0; }).statistics().mean ==
         Approx(5e307));
 }
 
@@ -86,14 +85,14 @@ TEST_CASE("Statistics ignore NaN and infinities", "[core]") {
   for (const ScalarType type : {f16, f32, f64}) {
     const Statistics found = volume_of(type, [&](int i, double) {
                                return type == f16 ? half_bits[i % 5] : values[i % 5];
-                             }).statistics;
+                             }).statistics();
     CHECK(found.min == 1);
     CHECK(found.max == 3);
     CHECK(found.mean == Approx(2));
     CHECK(found.finite_count == count / 5 * 2);
   }
   const Volume unknown = volume_of(f32, [](int, double) { return std::nan(""); });
-  CHECK(unknown.statistics.finite_count == 0);
+  CHECK(unknown.statistics().finite_count == 0);
   CHECK(std::isfinite(first_level(unknown)));
 }
 
@@ -101,7 +100,8 @@ TEST_CASE("The mean is the same at any thread count", "[core]") {
   const auto mean = [](size_t threads) {
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
     return volume_of(f64, [noise = Noise()](int, double) mutable { return std::exp(5 * noise()); })
-        .statistics.mean;
+        .statistics()
+        .mean;
   };
   CHECK(mean(1) == mean(4));
 }
@@ -158,7 +158,7 @@ TEST_CASE("The first level of heavy-tailed data encloses more than a speck", "[c
 
 TEST_CASE("A field that swings about zero gets a surface for each sign", "[core]") {
   const Volume volume = volume_of(f32, [](int i, double r) { return (i % dims.x - 30) * std::exp(-r / 4); });
-  const auto surfaces = suggest_surfaces(volume, 0, volume.statistics);
+  const auto surfaces = volume.suggested_surfaces();
   REQUIRE(surfaces.size() == 2);
   CHECK(surfaces[0].level > 0.1);
   CHECK(surfaces[1].level == -surfaces[0].level);

@@ -24,7 +24,8 @@ constexpr glm::ivec2 screen(1100, 720);
 std::string bytes_of(const std::string& sample) {
   Progress progress;
   const auto volume = open_volume(sample, progress);
-  return {reinterpret_cast<const char*>(volume->data.get()), volume->bytes_per_frame() * volume->frames};
+  return {reinterpret_cast<const char*>(volume->owned_bytes().get()),
+          volume->bytes_per_frame() * volume->frames};
 }
 
 /// Returns the contents of the inputs, by their names in the working folder.

@@ -64,7 +64,7 @@ Scene benchmark_scene(const Scene& given) {
 /// A new level for every repeat, so that no cache answers, and so close that the work stays the same.
 Scene with_new_level(Scene scene, int repeat) {
   for (Surface& surface : scene.surfaces) {
-    const Statistics& statistics = scene.volumes[surface.volume]->statistics;
+    const Statistics statistics = scene.volumes[surface.volume]->statistics();
     const double step = 1e-7 * std::max({statistics.max - statistics.min, std::abs(surface.level), 1e-300});
     if (surface.inside != Inside::label) surface.level += step * (repeat % 16);
   }
@@ -111,7 +111,7 @@ StageTiming time_sweep(Pipeline& pipeline, Scene scene, int steps) {
     const double one = time_once([&](int repeat) { pipeline.render(with_new_level(scene, repeat)); }, 1);
     steps = std::clamp(repeats_for(one), fewest_steps, most_steps);
   }
-  const Statistics& statistics = scene.volumes[scene.surfaces[0].volume]->overall_statistics;
+  const Statistics statistics = scene.volumes[scene.surfaces[0].volume]->overall_statistics();
   const auto level_at = [&](ptrdiff_t step) {
     return std::lerp(statistics.min, statistics.max, (static_cast<double>(step) + 0.5) / steps);
   };
@@ -153,7 +153,8 @@ class Run {
   Benchmark all() {
     const Volume& volume = *scene_.volumes[scene_.surfaces[0].volume];
     benchmark_.volume_bytes = volume.bytes_per_frame();
-    time_kernels(volume.voxels(scene_.surfaces[0].frame));
+    const FrameVoxels frame = volume.load_frame(scene_.surfaces[0].frame);
+    time_kernels(frame.voxels());
     time_if_wanted("frame", [&] {
       Pipeline pipeline(backend_);
       return time_repeats(repeats_, [&](int repeat) { pipeline.render(with_new_level(scene_, repeat)); });

@@ -48,16 +48,18 @@ Json atoms_json(const Volume& volume) {
 }
 
 Json as_json(const Volume& volume) {
-  const Statistics& overall = volume.overall_statistics;
-  const auto if_any = [&](double value) { return volume.statistics.finite_count > 0 ? Json(value) : Json(); };
+  const Statistics overall = volume.overall_statistics();
+  const auto if_any = [&](double value) {
+    return volume.statistics().finite_count > 0 ? Json(value) : Json();
+  };
   return {{"name", volume.name},
           {"format", volume.format},
           {"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
           {"frames", volume.frames},
           {"type", type_name(volume.type)},
-          {"min", if_any(volume.statistics.min)},
-          {"max", if_any(volume.statistics.max)},
-          {"mean", if_any(volume.statistics.mean)},
+          {"min", if_any(volume.statistics().min)},
+          {"max", if_any(volume.statistics().max)},
+          {"mean", if_any(volume.statistics().mean)},
           {"has_geometry", volume.has_geometry},
           {"index_to_world", {matrix_row(volume, 0), matrix_row(volume, 1), matrix_row(volume, 2)}},
           {"units", volume.units},
@@ -70,7 +72,7 @@ Json as_json(const Volume& volume) {
 }
 
 std::string values_text(const Volume& volume) {
-  const Statistics& statistics = volume.statistics;
+  const Statistics statistics = volume.statistics();
   std::string text =
       statistics.finite_count == 0
           ? "none is finite"
@@ -78,7 +80,7 @@ std::string values_text(const Volume& volume) {
   if (volume.frames > 1) text += " (frame 0)";
   const uint64_t others = volume.voxels_per_frame() - statistics.finite_count;
   if (others > 0) text += fmt::format("; {} NaN or infinite", with_commas(others));
-  const Statistics& overall = volume.overall_statistics;
+  const Statistics overall = volume.overall_statistics();
   if (volume.frames > 1 && overall.finite_count > 0) {
     text += fmt::format("; {:.7g} to {:.7g} in all frames", overall.min, overall.max);
   }
@@ -142,7 +144,7 @@ struct Levels {
 };
 
 Levels find_levels(const Volume& volume, Progress& progress) {
-  const Survey survey = survey_all_frames(volume);
+  const Survey survey = survey_all_frames(volume, progress);
   Levels levels{profile_levels(volume, 0, survey, useful_range(volume, survey), progress)};
   levels.suggested = suggest_levels(volume, survey, levels.profile);
   return levels;

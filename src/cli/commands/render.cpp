@@ -133,6 +133,7 @@ Result save_and_compare(const Arguments& arguments, Pipeline& pipeline, const Sc
   const Image actual = render_image(pipeline, scene, &result.counts);
   write_png(path, actual, options.embeds_scene ? scene_json(scene, record, path.parent_path()) : "",
             options.dots_per_inch);
+  if (baseline.scene) record = with_hashes_like(std::move(record), scene, baseline.scene->record);
   result.verdict = compare(baseline, actual, record, tolerances);
   if (result.verdict->status == Verdict::Status::failed) {
     result.verdict->actual = path;

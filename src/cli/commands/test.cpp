@@ -12,7 +12,6 @@
 #include "io/open/open_volume.h"
 #include "io/scene/open_scene.h"
 #include "io/scene/scene_file.h"
-#include "io/scene/volume_hash.h"
 
 namespace isolens::cli {
 namespace {
@@ -65,11 +64,6 @@ class Tester {
   }
 
  private:
-  struct Loaded {
-    std::shared_ptr<const Volume> volume;
-    std::string hash;
-  };
-
   StoredVolume substituted(StoredVolume volume, size_t index) const {
     const std::vector<std::string> substitutes = arguments_.all("volume");
     if (index < substitutes.size()) {
@@ -84,23 +78,19 @@ class Tester {
   }
 
   /// Baselines that follow one another mostly share their volumes, so the last scene's are kept.
-  Scene load(const StoredScene& stored, SceneRecord& record) {
+  Scene load(const StoredScene& stored) {
     std::vector<std::shared_ptr<const Volume>> volumes;
     loaded_.resize(stored.record.volumes.size());
     for (size_t i = 0; i < loaded_.size(); ++i) {
       const StoredVolume wanted = substituted(stored.record.volumes[i], i);
-      Loaded& loaded = loaded_[i];
-      if (!loaded.volume || loaded.volume->source != wanted.source ||
-          loaded.volume->read_options != wanted.options) {
+      std::shared_ptr<const Volume>& loaded = loaded_[i];
+      if (!loaded || loaded->source != wanted.source || loaded->read_options != wanted.options) {
         loaded = {};
         Progress progress;
-        loaded.volume = open_volume(wanted.source, progress, wanted.options);
-        loaded.hash = volume_hash(*loaded.volume);
-        note_warnings(*loaded.volume);
+        loaded = open_volume(wanted.source, progress, wanted.options);
+        note_warnings(*loaded);
       }
-      volumes.push_back(loaded.volume);
-      record.volumes.push_back(stored_volume(*loaded.volume));
-      record.volumes.back().hash = loaded.hash;
+      volumes.push_back(loaded);
     }
     Scene scene = build_scene(stored, std::move(volumes));
     apply_settings(arguments_.settings, scene);
@@ -111,11 +101,11 @@ class Tester {
     const fs::path file = verdict.baseline;
     const Baseline baseline{file, read_png(file), read_stored_scene(file)};
     if (!baseline.scene) throw InputError(file.string(), "it holds no scene to render again");
-    SceneRecord record;
-    const Scene scene = load(*baseline.scene, record);
+    const Scene scene = load(*baseline.scene);
+    SceneRecord record = record_scene(scene);
     record.measures = measure_surfaces(pipeline_, scene);
     const Image actual = render_image(pipeline_, scene);
-    verdict = compare(baseline, actual, record, tolerances_);
+    verdict = compare(baseline, actual, with_hashes_like(record, scene, baseline.scene->record), tolerances_);
 
     const auto folder = arguments_.value("output-dir");
     const fs::path place = folder ? *folder / plain_parts(file) : file;
@@ -146,7 +136,7 @@ class Tester {
   Tolerances tolerances_;
   OpenedBackend opened_;
   Pipeline pipeline_;
-  std::vector<Loaded> loaded_;
+  std::vector<std::shared_ptr<const Volume>> loaded_;
 };
 
 void write_report(const fs::path& path, const std::string& text) {

@@ -62,7 +62,7 @@ class ExportDialog {
       settings_ = {scene.width, scene.height, scene.samples, false, settings_.dots_per_inch};
     settings_.is_transparent = scene.background.alpha == 0;
     const Surface& surface = scene.surfaces.front();
-    const Statistics& values = scene.volumes[surface.volume]->statistics;
+    const Statistics values = scene.volumes[surface.volume]->statistics();
     animation_.first_level = surface.level;
     const double halfway = (surface.level + (surface.inside == Inside::below ? values.min : values.max)) / 2;
     // The last level gets few digits so that it fits its field, unless the first lies too near for that.
@@ -175,8 +175,8 @@ class ExportDialog {
 
   void draw_animation(Workspace& workspace) {
     if (animation_.kind == Animation::Kind::level_sweep) {
-      const Statistics& values =
-          workspace.session.scene.volumes[workspace.session.scene.surfaces.front().volume]->statistics;
+      const Statistics values =
+          workspace.session.scene.volumes[workspace.session.scene.surfaces.front().volume]->statistics();
       const SliderScale levels{.min = values.min, .max = values.max};
       if (number_row(workspace, {"From", "The first picture's level.", levels, true}, animation_.first_level))
         shown_picture_ = 0;

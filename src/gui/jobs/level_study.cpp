@@ -13,7 +13,7 @@ LevelFindings study(const Volume& volume, const LevelFindings* earlier, int fram
   if (earlier != nullptr) {
     findings = *earlier;
   } else {
-    findings.survey = survey_all_frames(volume);
+    findings.survey = survey_all_frames(volume, progress);
     findings.range = useful_range(volume, findings.survey);
   }
   if (std::exchange(findings.frame, frame) != frame) {

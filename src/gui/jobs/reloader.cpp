@@ -28,8 +28,10 @@ bool shows_the_same(const Volume& a, const Volume& b) {
   const auto is_same_atom = [](const Atom& x, const Atom& y) {
     return x.atomic_number == y.atomic_number && x.position == y.position;
   };
-  return facts(a) == facts(b) && std::ranges::equal(a.atoms, b.atoms, is_same_atom) &&
-         std::memcmp(a.data.get(), b.data.get(), a.bytes_per_frame() * a.frames) == 0;
+  // Voxels that are read on demand cannot be compared, since the old ones are gone with their file.
+  return a.owned_bytes() && b.owned_bytes() && facts(a) == facts(b) &&
+         std::ranges::equal(a.atoms, b.atoms, is_same_atom) &&
+         std::memcmp(a.owned_bytes().get(), b.owned_bytes().get(), a.bytes_per_frame() * a.frames) == 0;
 }
 
 }  // namespace

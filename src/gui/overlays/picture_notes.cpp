@@ -35,7 +35,7 @@ void draw_empty_surface(const Scene& scene, const Area& area) {
     return;
   }
   const Volume& volume = *scene.volumes[scene.surfaces.front().volume];
-  const Statistics& values = volume.overall_statistics;
+  const Statistics values = volume.known_statistics();
   draw_message(scene.surfaces.size() == 1 ? "No surface at this level" : "No surface at these levels",
                values.finite_count == 0 ? "The data's values are all NaN or infinite."
                                         : fmt::format("The data's range is {}.", format_range(values)),

@@ -206,7 +206,7 @@ class VolumePanel {
       edited_source_ = volume.source;
       dialog_.show(question_about(volume));
     }
-    draw_fact("Range", format_range(volume.statistics), "Of the finite values in the first frame.");
+    draw_fact("Range", format_range(volume.statistics()), "Of the finite values in the first frame.");
     const std::vector<std::string> warnings = warnings_of(scene, index_);
     if (const size_t count = warnings.size(); count > 0) {
       const std::string summary =

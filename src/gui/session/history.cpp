@@ -68,7 +68,7 @@ std::shared_ptr<const Volume> History::go(Direction direction, State& state) {
   const Step& step = steps_[is_undo ? position_ - 1 : position_];
   State target = is_undo ? step.before : step.after;
   for (const auto& volume : target.scene.volumes) {
-    if (volume->data) continue;
+    if (volume->has_voxels()) continue;
     awaited_direction_ = direction;
     return awaited_ = volume;
   }
@@ -115,7 +115,7 @@ void History::release_closed_volumes() {
   for (const Step& step : steps_) {
     for (const State* state : {&step.before, &step.after}) {
       for (const auto& volume : std::vector(state->scene.volumes)) {
-        if (volume->data && !volume->source.empty() && std::ranges::find(open, volume) == open.end())
+        if (volume->has_voxels() && !volume->source.empty() && std::ranges::find(open, volume) == open.end())
           replace_volume(volume.get(), without_voxels(*volume));
       }
     }

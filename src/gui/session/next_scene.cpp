@@ -16,7 +16,7 @@ void fit_to_volume(Scene& scene, int index) {
     if (surface.volume != index) continue;
     surface.frame = std::min(surface.frame, volume.frames - 1);
     // A crop must keep two voxels along each axis, or no cell would be left.
-    if (largest(surface.crop.first - volume.voxels(0).dims) > -2) surface.crop = {};
+    if (largest(surface.crop.first - volume.grid()) > -2) surface.crop = {};
   }
   if (scene.colouring.volume == index)
     scene.colouring.frame = std::min(scene.colouring.frame, volume.frames - 1);
@@ -73,7 +73,7 @@ void replace_volume(Scene& scene, const Volume* stale, const std::shared_ptr<con
   for (int index = 0; index < std::ssize(scene.volumes); ++index) {
     if (scene.volumes[index].get() != stale) continue;
     scene.volumes[index] = fresh;
-    if (fresh->data) fit_to_volume(scene, index);
+    if (fresh->has_voxels()) fit_to_volume(scene, index);
   }
 }
 
@@ -82,7 +82,7 @@ Scene scene_reread(const std::shared_ptr<const Volume>& volume, Scene scene) {
   const bool is_resized = volume->dims != earlier->dims;
   if (is_resized || volume->index_to_world != earlier->index_to_world) forget_places(scene);
 
-  const Statistics& values = volume->overall_statistics;
+  const Statistics values = volume->known_statistics();
   bool levels_suit = true;
   for (Surface& surface : scene.surfaces) {
     if (surface.volume != 0) continue;
@@ -93,7 +93,7 @@ Scene scene_reread(const std::shared_ptr<const Volume>& volume, Scene scene) {
 
   if (scene.slices.volume == 0) {
     const Slices first = first_slices(scene, 0);
-    const Statistics& earlier_values = earlier->overall_statistics;
+    const Statistics earlier_values = earlier->known_statistics();
     if (is_resized) {
       scene.slices.cursor = first.cursor;
       fit_slices(scene.slices);
@@ -111,10 +111,10 @@ bool can_be_stored(const Scene& scene) {
 }
 
 std::shared_ptr<const Volume> without_voxels(const Volume& volume) {
-  return std::make_shared<Volume>(Volume{.source = volume.source,
-                                         .read_options = volume.read_options,
-                                         .name = volume.name,
-                                         .format = volume.format});
+  return std::make_shared<Volume>(VolumeInfo{.source = volume.source,
+                                             .read_options = volume.read_options,
+                                             .name = volume.name,
+                                             .format = volume.format});
 }
 
 }  // namespace isolens::gui

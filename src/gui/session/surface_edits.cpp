@@ -73,7 +73,7 @@ SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const Sugg
                                 [&](double at) { return std::abs(at - range.position_of(level)) <= margin; });
   };
   if (earlier.inside == Inside::label) {
-    for (const SuggestedSurface& label : scene.volumes[earlier.volume]->suggested_surfaces) {
+    for (const SuggestedSurface& label : scene.volumes[earlier.volume]->suggested_surfaces()) {
       if (label.inside == Inside::label && is_free(label.level, 0)) return {label.level, Inside::label};
     }
     return {earlier.level + 1, Inside::label};

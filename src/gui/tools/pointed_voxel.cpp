@@ -12,8 +12,9 @@ namespace isolens::gui {
 
 glm::ivec3 voxel_under_surface(const Scene& scene, int volume, int frame, const glm::dvec3& position) {
   const Volume& source = *scene.volumes[volume];
+  const FrameVoxels held = source.load_frame(frame);
   const auto is_shown_label = [&](const glm::ivec3& voxel) {
-    const double value = kernels::voxel_value(source.voxels(frame), {voxel.x, voxel.y, voxel.z});
+    const double value = kernels::voxel_value(held.voxels(), {voxel.x, voxel.y, voxel.z});
     return std::ranges::any_of(scene.surfaces, [&](const Surface& surface) {
       return surface.visible && surface.volume == volume && surface.inside == Inside::label &&
              surface.level == value;

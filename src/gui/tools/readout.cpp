@@ -8,6 +8,7 @@
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
+#include "base/errors.h"
 #include "gui/common/text.h"
 #include "gui/tools/pointed_voxel.h"
 #include "gui/window/picture_points.h"
@@ -40,7 +41,8 @@ std::string format_position(const Volume& volume, const glm::dvec3& world) {
 }
 
 double value_at(const Volume& volume, int frame, const glm::ivec3& voxel) {
-  return kernels::voxel_value(volume.voxels(frame), {voxel.x, voxel.y, voxel.z});
+  const FrameVoxels held = volume.load_frame(frame);
+  return kernels::voxel_value(held.voxels(), {voxel.x, voxel.y, voxel.z});
 }
 
 /// A voxel reaches half a step from its centre, and rounding may put a picked point slightly beyond that.
@@ -112,6 +114,8 @@ void Readout::take_answer() {
   } catch (const kernels::BackendError&) {
     // The picture reports such trouble, and a pointer that merely passes should not.
     reading_.reset();
+  } catch (const InputError&) {
+    reading_.reset();
   } catch (const std::bad_alloc&) {
     reading_.reset();
   }
@@ -156,7 +160,12 @@ const std::optional<Readout::Reading>& Readout::follow_pointer(Workspace& worksp
   const glm::dvec2 point = pointer_in_image(placement);
   if (is_within(slice_column(scene_), point)) {
     asked_.reset();
-    take(slice_reading(scene_, point));
+    try {
+      take(slice_reading(scene_, point));
+    } catch (const InputError&) {
+      // The file has changed, and the reloader will bring its new voxels.
+      reading_.reset();
+    }
   } else if (pointer_at_change_ != in_pixels(ImGui::GetIO().MousePos)) {
     ask(workspace, point);
   }

@@ -13,7 +13,7 @@ ScalarType real_type_for(ScalarType type) {
 
 void load_values(const Volume& volume, size_t first, std::span<double> values) {
   kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
-    const auto* const stored = reinterpret_cast<const Stored*>(volume.data.get()) + first;
+    const auto* const stored = reinterpret_cast<const Stored*>(volume.owned_bytes().get()) + first;
     std::transform(stored, stored + values.size(), values.begin(),
                    [slope = volume.slope, intercept = volume.intercept](Stored value) {
                      return kernels::to_real(value) * slope + intercept;

@@ -67,8 +67,8 @@ Bytes converted(const Wide* values, size_t count) {
 }
 
 template <class Wide>
-void narrow_integers(Volume& volume, size_t count) {
-  const auto* const values = reinterpret_cast<const Wide*>(volume.data.get());
+void narrow_integers(Volume& volume, Bytes& bytes, size_t count) {
+  const auto* const values = reinterpret_cast<const Wide*>(bytes.get());
   Wide min = values[0];
   Wide max = min;
   for (const auto& chunk : map_chunks(count, chunk_size, [&](size_t first, size_t end) {
@@ -79,7 +79,7 @@ void narrow_integers(Volume& volume, size_t count) {
   }
   const auto narrow_to = [&]<class Narrow>(ScalarType type, Narrow) {
     if (!std::in_range<Narrow>(min) || !std::in_range<Narrow>(max)) return false;
-    volume.data = converted<Narrow>(values, count);
+    bytes = converted<Narrow>(values, count);
     volume.type = type;
     return true;
   };
@@ -88,7 +88,7 @@ void narrow_integers(Volume& volume, size_t count) {
       narrow_to(i16, int16_t{}) || narrow_to(u32, uint32_t{}) || narrow_to(i32, int32_t{})) {
     return;
   }
-  volume.data = converted<double>(values, count);
+  bytes = converted<double>(values, count);
   volume.type = f64;
   constexpr int64_t max_exact = int64_t{1} << std::numeric_limits<double>::digits;
   if (std::cmp_less(min, -max_exact) || std::cmp_greater(max, max_exact)) {
@@ -176,18 +176,18 @@ void adopt_array(const StoredArray& array, Bytes bytes, Volume& volume, Progress
   for (int axis = 0; axis < 3; ++axis)
     volume.dims[axis] = static_cast<int>(array.sizes[array.spatial_axes[axis]]);
   volume.frames = static_cast<int>(count / volume.voxels_per_frame());
-  volume.data = std::move(bytes);
 
-  to_native_order({volume.data.get(), count * array.element.size}, array.element, array.byte_order, progress);
+  to_native_order({bytes.get(), count * array.element.size}, array.element, array.byte_order, progress);
 
   if (const auto type = scalar_type_of(array.element)) {
     volume.type = *type;
   } else if (array.element.kind == ElementType::Kind::signed_integer) {
-    narrow_integers<int64_t>(volume, count);
+    narrow_integers<int64_t>(volume, bytes, count);
   } else {
-    narrow_integers<uint64_t>(volume, count);
+    narrow_integers<uint64_t>(volume, bytes, count);
   }
-  reorder_axes(volume.data, volume.type, array.sizes, axis_order(array), progress);
+  reorder_axes(bytes, volume.type, array.sizes, axis_order(array), progress);
+  volume.set_voxels(std::move(bytes));
 }
 
 void read_array(const StoredArray& array, Source& source, Volume& volume) {

@@ -23,11 +23,12 @@ size_t frame_of(const Components& components, size_t kept, size_t component) {
 
 void keep_one(Volume& volume, const Components& components, size_t component, size_t frames) {
   const size_t size = volume.bytes_per_frame();
+  const auto all = volume.owned_bytes();
   auto kept = os::allocate_large(size * frames);
   for (size_t frame = 0; frame < frames; ++frame) {
-    std::memcpy(&kept[frame * size], &volume.data[frame_of(components, frame, component) * size], size);
+    std::memcpy(&kept[frame * size], all.get() + frame_of(components, frame, component) * size, size);
   }
-  volume.data = std::move(kept);
+  volume.set_voxels(std::move(kept));
 }
 
 void keep_magnitude(Volume& volume, const Components& components, size_t frames) {
@@ -46,8 +47,8 @@ void keep_magnitude(Volume& volume, const Components& components, size_t frames)
       for (double& sum : sums) sum = std::sqrt(sum);
     });
   }
-  volume.data = std::move(lengths);
   volume.type = type;
+  volume.set_voxels(std::move(lengths));
   volume.slope = 1;
   volume.intercept = 0;
 }

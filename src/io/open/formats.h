@@ -10,7 +10,7 @@ namespace isolens {
 
 class ReadRequest;
 class Source;
-struct Volume;
+class Volume;
 
 struct Format {
   std::string_view name;

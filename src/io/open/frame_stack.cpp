@@ -43,17 +43,17 @@ void join_voxels(std::vector<Volume>& steps, size_t frames) {
   for (Volume& step : steps) {
     const size_t count = step.voxels_per_frame() * static_cast<size_t>(step.frames);
     if (is_uniform) {
-      std::memcpy(place, step.data.get(), count * kernels::size_of(type));
+      std::memcpy(place, step.owned_bytes().get(), count * kernels::size_of(type));
     } else {
       fill_reals(place, type, count,
                  [&](size_t start, std::span<double> values) { load_values(step, start, values); });
     }
     place += count * kernels::size_of(type);
-    step.data.reset();
+    step.set_source(nullptr);
   }
-  first.data = std::move(joined);
   first.type = type;
   first.frames = static_cast<int>(frames);
+  first.set_voxels(std::move(joined));
   if (is_uniform) return;
   first.slope = 1;
   first.intercept = 0;

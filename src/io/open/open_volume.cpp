@@ -11,8 +11,6 @@
 #include "io/open/many_files.h"
 #include "io/open/overrides.h"
 #include "io/samples/samples.h"
-#include "volume/levels/first_level.h"
-#include "volume/statistics.h"
 
 namespace isolens {
 namespace {
@@ -34,21 +32,14 @@ Volume load(const std::string& input, ReadRequest& request, Progress& progress) 
   return volume;
 }
 
-void survey(Volume& volume, Progress& progress) {
-  const std::vector<Statistics> frames = compute_all_statistics(volume, progress);
-  volume.statistics = frames.front();
-  volume.overall_statistics = combined(frames);
-  if (!std::isfinite(volume.overall_statistics.min) || !std::isfinite(volume.overall_statistics.max)) {
-    throw BadData("its slope and intercept take its values past the range of f64");
-  }
-  if (volume.statistics.finite_count == 0)
-    volume.warnings.emplace_back("the first frame has no finite value");
-  if (!volume.suggested_surfaces.empty()) return;
-  // A simulation often starts from a constant field.
-  size_t telling = 0;
-  while (telling < frames.size() && frames[telling].min == frames[telling].max) ++telling;
-  telling %= frames.size();
-  volume.suggested_surfaces = suggest_surfaces(volume, static_cast<int>(telling), frames[telling]);
+/// Works out what the first picture needs, while the caller can still cancel.
+void survey(Volume& volume, const Progress& progress) {
+  const FrameVoxels first_frame = volume.load_frame(0, progress);
+  const Statistics first = volume.statistics(0, progress);
+  if (first.finite_count == 0) volume.warnings.emplace_back("the first frame has no finite value");
+  if (!volume.is_on_demand()) volume.overall_statistics(progress);
+  // After a constant first frame, the search for levels may have to read any number of others.
+  if (!volume.is_on_demand() || !first.is_constant()) volume.suggested_surfaces(progress);
 }
 
 }  // namespace

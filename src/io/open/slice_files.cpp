@@ -62,11 +62,10 @@ void copy_calibration(const std::filesystem::path& path, const ReadRequest& requ
 /// Grey images are often saved as three equal colours.
 void merge_equal_colours(Volume& volume) {
   const size_t size = volume.bytes_per_frame();
-  if (volume.frames != 3 || std::memcmp(volume.data.get(), &volume.data[size], 2 * size) != 0) return;
-  auto grey = os::allocate_large(size);
-  std::memcpy(grey.get(), volume.data.get(), size);
-  volume.data = std::move(grey);
+  const auto colours = volume.owned_bytes();
+  if (volume.frames != 3 || std::memcmp(colours.get(), colours.get() + size, 2 * size) != 0) return;
   volume.frames = 1;
+  std::memcpy(volume.allocate_voxels(), colours.get(), size);
 }
 
 }  // namespace

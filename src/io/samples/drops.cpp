@@ -7,7 +7,6 @@
 #include <glm/geometric.hpp>
 
 #include "base/chunks.h"
-#include "base/os/large_memory.h"
 #include "io/decode/stored_array.h"
 #include "io/samples/generators.h"
 #include "io/samples/grid.h"
@@ -46,8 +45,8 @@ void fill_frame(Volume& volume, int frame) {
     return drop.position(static_cast<double>(frame) / frames);
   });
   const glm::ivec3 dims = volume.dims;
-  auto* voxel =
-      reinterpret_cast<uint16_t*>(volume.data.get() + volume.bytes_per_frame() * static_cast<size_t>(frame));
+  auto* voxel = reinterpret_cast<uint16_t*>(volume.owned_bytes().get() +
+                                            volume.bytes_per_frame() * static_cast<size_t>(frame));
   for (int k = 0; k < dims.z; ++k) {
     for (int j = 0; j < dims.y; ++j) {
       for (int i = 0; i < dims.x; ++i) {
@@ -73,7 +72,7 @@ Volume make_drops(int size, Progress& progress) {
   volume.type = ScalarType::u16;
   volume.slope = 1 / steps_per_unit;
   require_memory(volume.bytes_per_frame() * frames);
-  volume.data = os::allocate_large(volume.bytes_per_frame() * frames);
+  volume.allocate_voxels();
   centre_volume(volume, 20.0 / size);
   volume.units = "mm";
 
@@ -84,7 +83,7 @@ Volume make_drops(int size, Progress& progress) {
   });
   for (int frame = 0; frame < frames; ++frame)
     volume.frame_names.push_back(fmt::format("{:.2f} s", frame * seconds_per_frame));
-  volume.suggested_surfaces = {{.level = 0.1, .colour = Colour{0x58, 0xb4, 0xe0}}};
+  volume.preset_surfaces = {{.level = 0.1, .colour = Colour{0x58, 0xb4, 0xe0}}};
   volume.suggested_zoom = 1.45;
   return volume;
 }

@@ -3,7 +3,6 @@
 #include <atomic>
 
 #include "base/chunks.h"
-#include "base/os/large_memory.h"
 #include "io/decode/geometry.h"
 #include "io/decode/stored_array.h"
 
@@ -14,7 +13,7 @@ Volume blank_volume(const glm::ivec3& dims, ScalarType type) {
   volume.dims = dims;
   volume.type = type;
   require_memory(volume.bytes_per_frame());
-  volume.data = os::allocate_large(volume.bytes_per_frame());
+  volume.allocate_voxels();
   return volume;
 }
 
@@ -28,11 +27,11 @@ void fill_rows(Volume& volume, Progress& progress, const std::function<void(int,
   const auto height = static_cast<size_t>(volume.dims.y);
   const size_t rows = height * static_cast<size_t>(volume.dims.z);
   const size_t row_size = volume.bytes_per_frame() / rows;
+  std::byte* const voxels = volume.owned_bytes().get();
   std::atomic<size_t> done = 0;
   for_each_chunk(rows, 64, [&](size_t first, size_t end) {
     for (size_t row = first; row < end; ++row) {
-      fill(static_cast<int>(row % height), static_cast<int>(row / height),
-           volume.data.get() + row * row_size);
+      fill(static_cast<int>(row % height), static_cast<int>(row / height), voxels + row * row_size);
     }
     progress.report(static_cast<double>(done += end - first) / static_cast<double>(rows));
   });

@@ -21,7 +21,7 @@ Volume make_gyroid(int size, int periods, Progress& progress) {
       row[i] = static_cast<float>(sines[i] * cosines[j] + sines[j] * cosines[k] + sines[k] * cosines[i]);
     }
   });
-  volume.suggested_surfaces = {{.level = 0.1}};
+  volume.preset_surfaces = {{.level = 0.1}};
   return volume;
 }
 

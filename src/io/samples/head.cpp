@@ -137,7 +137,7 @@ Volume make_head(int size, Progress& progress) {
                       [=](const glm::dvec3& point) { return std::round(hounsfield(Point(point), blur)); });
   volume.is_lps = true;
   volume.units = "mm";
-  volume.suggested_surfaces = {{.level = 500.5}};
+  volume.preset_surfaces = {{.level = 500.5}};
   volume.suggested_zoom = 1.35;
   return volume;
 }

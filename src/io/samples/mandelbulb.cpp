@@ -50,7 +50,7 @@ Volume make_mandelbulb(int size, Progress& progress) {
   // Swapping x and y makes its mirror plane the one that `fill_field` can use.
   fill_field<float>(volume, progress, Symmetry::even_in_x,
                     [](const glm::dvec3& point) { return escape_time({point.y, point.x, point.z}); });
-  volume.suggested_surfaces = {{.level = 2.5, .colour = Colour{0xe8, 0xb8, 0x58}}};
+  volume.preset_surfaces = {{.level = 2.5, .colour = Colour{0xe8, 0xb8, 0x58}}};
   volume.suggested_zoom = 1.55;
   return volume;
 }

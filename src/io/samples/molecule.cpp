@@ -61,8 +61,7 @@ Volume make_molecule(int size, Progress& progress) {
       sum += site.weight * kernels::exponential(-decay * glm::distance(point, site.position));
     return norm * point.z * sum;
   });
-  volume.suggested_surfaces = {{0.07, Inside::above, positive_colour},
-                               {-0.07, Inside::below, negative_colour}};
+  volume.preset_surfaces = {{0.07, Inside::above, positive_colour}, {-0.07, Inside::below, negative_colour}};
   volume.suggested_zoom = 1.6;
   volume.suggested_view = {.azimuth = 20, .elevation = 35};
   return volume;

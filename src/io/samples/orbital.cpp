@@ -35,8 +35,7 @@ Volume make_orbital(int size, Progress& progress) {
   fill_field<float>(volume, progress, Symmetry::even_in_x, [=](const glm::dvec3& point) {
     return wave_function(point / angstroms_per_bohr) / peak;
   });
-  volume.suggested_surfaces = {{0.15, Inside::above, positive_colour},
-                               {-0.15, Inside::below, negative_colour}};
+  volume.preset_surfaces = {{0.15, Inside::above, positive_colour}, {-0.15, Inside::below, negative_colour}};
   volume.suggested_zoom = 1.45;
   return volume;
 }

@@ -74,9 +74,9 @@ void add_to_slice(Volume& volume, int k, const Blob& blob) {
   if (std::abs(k - centre.z) >= radius) return;
   const glm::ivec3 first = glm::max(glm::ivec3(glm::ceil(centre - radius)), 0);
   const glm::ivec3 last = glm::min(glm::ivec3(glm::floor(centre + radius)), volume.dims - 1);
+  auto* const voxels = reinterpret_cast<float*>(volume.owned_bytes().get());
   for (int j = first.y; j <= last.y; ++j) {
-    float* const row = reinterpret_cast<float*>(volume.data.get()) +
-                       (static_cast<size_t>(k) * volume.dims.y + j) * volume.dims.x;
+    float* const row = voxels + (static_cast<size_t>(k) * volume.dims.y + j) * volume.dims.x;
     for (int i = first.x; i <= last.x; ++i) {
       const glm::dvec3 offset = (glm::dvec3(i, j, k) - centre) / radius;
       const double inside = std::max(1 - glm::dot(offset, offset), 0.0);
@@ -91,13 +91,13 @@ Volume make_particle(int size, Progress& progress) {
   Volume volume = blank_volume({size, size, std::max(size * 9 / 10, 2)}, ScalarType::f32);
   centre_volume(volume, box_side / size);
   volume.units = "angstrom";
-  std::fill_n(volume.data.get(), volume.bytes_per_frame(), std::byte{0});
+  std::fill_n(volume.owned_bytes().get(), volume.bytes_per_frame(), std::byte{0});
   const std::vector<Blob> blobs = all_blobs();
   for_each_chunk(volume.dims.z, 1, [&](size_t slice, size_t /*end*/) {
     progress.check();
     for (const Blob& blob : blobs) add_to_slice(volume, static_cast<int>(slice), blob);
   });
-  volume.suggested_surfaces = {{.level = 0.6, .colour = Colour{0x6c, 0xb8, 0xd0}}};
+  volume.preset_surfaces = {{.level = 0.6, .colour = Colour{0x6c, 0xb8, 0xd0}}};
   volume.suggested_zoom = 1.6;
   return volume;
 }

@@ -15,7 +15,7 @@ Volume make_sphere(int size, Progress& progress) {
     for (int i = 0; i < size; ++i)
       row[i] = static_cast<float>(radius - std::sqrt((i - centre) * (i - centre) + across));
   });
-  volume.suggested_surfaces = {{.level = 0}};
+  volume.preset_surfaces = {{.level = 0}};
   return volume;
 }
 

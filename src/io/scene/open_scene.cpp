@@ -34,7 +34,10 @@ Surface build_surface(const StoredScene& stored, size_t index, const Scene& scen
 std::shared_ptr<const Volume> open_plain_volume(const std::string& input, Progress& progress,
                                                 const ReadOptions& options) {
   try {
-    return open_volume(input, progress, options);
+    auto volume = open_volume(input, progress, options);
+    // The first scene needs these, and here the search for them can still be cancelled.
+    volume->suggested_surfaces(progress);
+    return volume;
   } catch (const InputError&) {
     std::error_code ignored;
     if (!options.empty() || format_extension(input) != ".png" ||
@@ -58,7 +61,7 @@ OpenedScene open_first(const std::string& input, Progress& progress, const ReadO
       if (error.exit_code() == ExitCode::wrong_usage && !options.empty()) throw;
       throw InputError(input, fmt::format("its volume: {}", error.what()));
     }
-    if (!volume.hash.empty() && volume.hash != volume_hash(*volumes.back())) {
+    if (!volume.hash.empty() && volume.hash != volume_hash_like(*volumes.back(), volume.hash, progress)) {
       opened.notes.push_back(fmt::format("{} has changed since the scene was saved", volume.source));
     }
   }
@@ -76,7 +79,7 @@ void add_to(OpenedScene& opened, const AddedVolume& added, Progress& progress) {
   if (added.gives_colours) {
     add_volume_for_colours(scene, std::move(volume));
   } else {
-    opened.added_surfaces += volume->suggested_surfaces.size();
+    opened.added_surfaces += volume->suggested_surfaces(progress).size();
     add_volume_with_surfaces(scene, std::move(volume));
   }
 }

@@ -45,8 +45,13 @@ struct SceneRecord {
 
 /// With no hash, which makes it quick.
 StoredVolume stored_volume(const Volume& volume);
+/// The frames of one volume that the scene's picture depends on. Some may come twice.
+std::vector<int> frames_used(const Scene& scene, int volume);
 /// With the volumes' hashes, but no measures.
 SceneRecord record_scene(const Scene& scene);
+
+/// `record` with hashes of the same kind as those of `stored`, so that the two can be compared.
+SceneRecord with_hashes_like(SceneRecord record, const Scene& scene, const SceneRecord& stored);
 
 /// The JSON key of a flag's name.
 std::string key_of(std::string_view flag);

@@ -26,6 +26,7 @@ void DeviceStyle::load_texture(size_t slot, const TextureSource& source) {
   Texture& texture = textures_[slot];
   if (texture.source == source) return;
   texture.source = {};
+  texture.frame = {};
   texture.copy.reset();
   if (!source.volume) return;
   if (source.frame < 0 || source.frame >= source.volume->frames)
@@ -37,7 +38,8 @@ void DeviceStyle::load_texture(size_t slot, const TextureSource& source) {
     voxels.data = texture.copy->data();
   };
   if (source.axis == TextureSource::whole) {
-    voxels = source.volume->voxels(source.frame);
+    texture.frame = source.volume->load_frame(source.frame);
+    voxels = texture.frame.voxels();
     if (!memory_->is_host())
       upload({static_cast<const std::byte*>(voxels.data), source.volume->bytes_per_frame()});
   } else {

@@ -19,6 +19,8 @@ class DeviceStyle {
  private:
   struct Texture {
     TextureSource source;
+    /// The CPU back end reads a whole frame in place.
+    FrameVoxels frame;
     std::optional<kernels::Buffer<std::byte>> copy;
   };
 

@@ -80,9 +80,9 @@ bool needs_doubles(const VoxelRecipe& recipe) {
 
 /// Fills `to` with the values of `box`, before any blur.
 template <class Real>
-void queue_copy(kernels::Backend& backend, const VoxelRecipe& recipe, const kernels::DeviceVolume* frame,
-                const VoxelBox& box, Real* to) {
-  const kernels::Voxels source = frame != nullptr ? frame->voxels() : recipe.volume->voxels(recipe.frame);
+void queue_copy(kernels::Backend& backend, const VoxelRecipe& recipe, const FrameVoxels& host,
+                const kernels::DeviceVolume* frame, const VoxelBox& box, Real* to) {
+  const kernels::Voxels source = frame != nullptr ? frame->voxels() : host.voxels();
   kernels::CopyVoxels<Real> job{source.data, source.type, {{}, source.dims},
                                 to,          box,         recipe.label.has_value()};
   Buffer<std::byte> slices(backend.memory());
@@ -108,7 +108,8 @@ void queue_copy(kernels::Backend& backend, const VoxelRecipe& recipe, const kern
 /// Releasing a buffer waits for the work that uses it, so the scratch may go while that is queued.
 template <class Real>
 std::unique_ptr<Buffer<std::byte>> queue_voxels(kernels::Backend& backend, const VoxelRecipe& recipe,
-                                                const VoxelBox& box, const kernels::DeviceVolume* frame) {
+                                                const VoxelBox& box, const FrameVoxels& host,
+                                                const kernels::DeviceVolume* frame) {
   const std::vector<kernels::BlurPass> passes = passes_of(recipe);
   const std::vector<VoxelBox> boxes = boxes_of_passes(recipe, passes, box);
   auto done = std::make_unique<Buffer<std::byte>>(backend.memory());
@@ -116,7 +117,7 @@ std::unique_ptr<Buffer<std::byte>> queue_voxels(kernels::Backend& backend, const
   const auto room = [](Buffer<std::byte>& buffer, const VoxelBox& held) {
     return reinterpret_cast<Real*>(buffer.reserve(held.count() * sizeof(Real)));
   };
-  queue_copy(backend, recipe, frame, boxes.front(), room(*done, boxes.front()));
+  queue_copy(backend, recipe, host, frame, boxes.front(), room(*done, boxes.front()));
   for (size_t pass = 0; pass < passes.size(); ++pass) {
     const VoxelBox& from = boxes[pass];
     const VoxelBox& to = boxes[pass + 1];
@@ -128,8 +129,8 @@ std::unique_ptr<Buffer<std::byte>> queue_voxels(kernels::Backend& backend, const
 }
 
 kernels::DeviceVolume prepare(kernels::Backend& backend, const VoxelRecipe& recipe, const VoxelBox& box,
-                              const kernels::DeviceVolume* frame) {
-  kernels::Voxels voxels = recipe.volume->voxels(recipe.frame);
+                              const FrameVoxels& host, const kernels::DeviceVolume* frame) {
+  kernels::Voxels voxels = frame != nullptr ? frame->voxels() : host.voxels();
   if (recipe.is_plain()) {
     const size_t slice_bytes = recipe.volume->bytes_per_frame() / voxels.dims.z;
     voxels.data = static_cast<const std::byte*>(voxels.data) + slice_bytes * box.first.z;
@@ -137,7 +138,7 @@ kernels::DeviceVolume prepare(kernels::Backend& backend, const VoxelRecipe& reci
     return {backend, voxels};
   }
   const bool is_wide = needs_doubles(recipe);
-  auto storage = (is_wide ? queue_voxels<double> : queue_voxels<float>)(backend, recipe, box, frame);
+  auto storage = (is_wide ? queue_voxels<double> : queue_voxels<float>)(backend, recipe, box, host, frame);
   voxels = {storage->data(), is_wide ? ScalarType::f64 : ScalarType::f32, box.dims,
             recipe.label ? 1 : voxels.slope, recipe.label ? 0 : voxels.intercept};
   return {backend, voxels, std::move(storage)};
@@ -191,7 +192,12 @@ VoxelBox LabelBoxes::box_to_blur(double label) const {
 
 PreparedVoxels::PreparedVoxels(kernels::Backend& backend, VoxelRecipe recipe, const VoxelBox& box,
                                const kernels::DeviceVolume* frame)
-    : recipe_(std::move(recipe)), box_(box), voxels_(prepare(backend, recipe_, box, frame)) {}
+    : recipe_(std::move(recipe)),
+      box_(box),
+      host_(frame != nullptr ? FrameVoxels() : recipe_.volume->load_frame(recipe_.frame)),
+      voxels_(prepare(backend, recipe_, box, host_, frame)) {
+  if (!backend.memory()->is_host()) host_ = {};
+}
 
 void PreparedVoxels::queue_extraction(kernels::Backend& backend, const kernels::SurfaceOptions& options,
                                       kernels::DeviceMesh& mesh) const {
@@ -211,7 +217,8 @@ void PreparedVoxels::queue_extraction(kernels::Backend& backend, const kernels::
 
 VoxelBox columns_of(const VoxelRecipe& recipe) {
   if (!recipe.label || recipe.wraps) return recipe.whole_box();
-  VoxelBox box = LabelBoxes(recipe.volume->voxels(recipe.frame)).box_to_blur(*recipe.label);
+  const FrameVoxels frame = recipe.volume->load_frame(recipe.frame);
+  VoxelBox box = LabelBoxes(frame.voxels()).box_to_blur(*recipe.label);
   box.first.z = 0;
   box.dims.z = recipe.volume->dims.z;
   return box;

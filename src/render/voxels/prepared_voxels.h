@@ -13,15 +13,16 @@
 namespace isolens {
 
 struct VoxelRecipe {
-  /// The CPU back end reads its voxels in place.
   std::shared_ptr<const Volume> volume;
   int frame = 0;
   bool wraps = false;
   double smoothing = 0;
   /// What is blurred is the mask of this label.
   std::optional<double> label;
+  /// Recipes from before and after a change in place compare unequal.
+  uint64_t revision = volume ? volume->revision() : 0;
 
-  VoxelRecipe plain() const { return {volume, frame}; }
+  VoxelRecipe plain() const { return {.volume = volume, .frame = frame, .revision = revision}; }
   bool is_plain() const { return !wraps && smoothing == 0; }
   /// A wrapped grid has one voxel more along each axis.
   kernels::VoxelBox whole_box() const;
@@ -67,6 +68,8 @@ class PreparedVoxels {
  private:
   VoxelRecipe recipe_;
   kernels::VoxelBox box_;
+  /// The CPU back end reads these in place.
+  FrameVoxels host_;
   kernels::DeviceVolume voxels_;
 };
 

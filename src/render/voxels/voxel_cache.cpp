@@ -30,6 +30,7 @@ void VoxelCache::keep(std::vector<VoxelRecipe> needed,
   entries_.remove_if([&](const Entry& entry) {
     const VoxelRecipe& recipe = entry.voxels->recipe();
     if (entry.is_needed) return false;
+    if (recipe.revision != recipe.volume->revision()) return true;
     if (recipe.is_plain()) return std::ranges::find(volumes, recipe.volume) == volumes.end();
     return std::ranges::none_of(needed_, [&](VoxelRecipe other) {
       other.frame = recipe.frame;
@@ -65,7 +66,10 @@ std::shared_ptr<const PreparedVoxels> VoxelCache::get(const VoxelRecipe& recipe)
 
 const LabelBoxes& VoxelCache::label_boxes(const VoxelRecipe& recipe) {
   std::optional<LabelBoxes>& boxes = entry_for(recipe.plain()).label_boxes;
-  if (!boxes) boxes.emplace(recipe.volume->voxels(recipe.frame));
+  if (!boxes) {
+    const FrameVoxels frame = recipe.volume->load_frame(recipe.frame);
+    boxes.emplace(frame.voxels());
+  }
   return *boxes;
 }
 

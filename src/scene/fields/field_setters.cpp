@@ -93,7 +93,7 @@ void set_crop(const SceneField& field, std::string_view text, const Volume* volu
   surface.crop = {{index(0), index(1), index(2)}, {index(3), index(4), index(5)}};
   const auto& [first, last] = surface.crop;
   if (smallest(last - first) < 1) reject_value(field, text, "a last voxel beyond the first on each axis");
-  if (volume != nullptr && largest(first - volume->voxels(0).dims) > -2) {
+  if (volume != nullptr && largest(first - volume->grid()) > -2) {
     const glm::ivec3 dims = volume->dims;
     reject_value(field, text, fmt::format("a box that overlaps the {}x{}x{} voxels", dims.x, dims.y, dims.z));
   }

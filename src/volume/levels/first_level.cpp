@@ -102,14 +102,14 @@ std::vector<SuggestedSurface> surface_for_each(const std::vector<double>& labels
 
 }  // namespace
 
-std::vector<SuggestedSurface> suggest_surfaces(const Volume& volume, int frame, const Statistics& range) {
-  Survey survey = take_survey(volume, frame, 1, range);
+std::vector<SuggestedSurface> suggest_surfaces(const kernels::Voxels& voxels, const Statistics& range) {
+  Survey survey = take_survey(voxels, range);
   Values& values = survey.values;
   const auto level_for = [&](const Estimate& estimate) { return survey.round_level(estimate); };
   if (range.min == range.max) return {{.level = level_for({range.min, 0})}};
 
   if (survey.is_whole && survey.flatness > 0.2 && (range.min == 0 || range.min == 1)) {
-    if (const auto labels = find_labels(volume, frame); labels.size() > 1) return surface_for_each(labels);
+    if (const auto labels = find_labels(voxels); labels.size() > 1) return surface_for_each(labels);
   }
 
   const double lowest_raised = *std::ranges::upper_bound(values, range.min);

@@ -12,6 +12,6 @@ inline constexpr Colour negative_colour{0x48, 0x9c, 0xe8};
 
 /// One surface, a pair for a signed field or one for each label, from one frame and its statistics, `range`.
 /// docs/levels.md gives the rules.
-std::vector<SuggestedSurface> suggest_surfaces(const Volume& volume, int frame, const Statistics& range);
+std::vector<SuggestedSurface> suggest_surfaces(const kernels::Voxels& voxels, const Statistics& range);
 
 }  // namespace isolens

@@ -158,12 +158,13 @@ LevelRange useful_range(const Volume& volume, const Survey& survey) {
   if (std::ssize(values) - (end - first) > 1) values.erase(first + 1, end);
 
   const LevelRange bulk{quantile(values, 0.001), quantile(values, 0.999)};
-  const bool are_labels = volume.suggested_surfaces.front().inside == Inside::label;
+  const std::vector<SuggestedSurface> suggested = volume.suggested_surfaces();
+  const bool are_labels = suggested.front().inside == Inside::label;
   if (bulk.min == bulk.max || values.size() < 1000 || are_labels) return whole;
   LevelRange range{whole.min < bulk.value_at(-0.3) ? bulk.value_at(-0.15) : whole.min,
                    whole.max > bulk.value_at(1.3) ? bulk.value_at(1.15) : whole.max};
 
-  const double level = std::abs(volume.suggested_surfaces.front().level);
+  const double level = std::abs(suggested.front().level);
   const double reach = std::max(-range.min, range.max);
   for (double& value : values) value = std::abs(value);
   std::ranges::sort(values);
@@ -178,7 +179,7 @@ LevelRange useful_range(const Volume& volume, const Survey& survey) {
   } else if (level > reach * 1e-30 && level < reach / 25 && usual < reach / 25 && range.min > -level) {
     range.knee = level / 2;
   }
-  for (const SuggestedSurface& surface : volume.suggested_surfaces) {
+  for (const SuggestedSurface& surface : suggested) {
     range.min = std::min(range.min, surface.level);
     range.max = std::max(range.max, surface.level);
   }
@@ -192,6 +193,7 @@ LevelProfile profile_levels(const Volume& volume, int frame, const Survey& surve
   const size_t row_count = dims.y * dims.z;
   const size_t stride = std::min(volume.voxels_per_frame() / (most_voxels + 1) + 1, row_count);
   const size_t taken = row_count / stride;
+  const FrameVoxels held = volume.load_frame(frame, progress);
   const auto parts = map_chunks(taken, taken / 64 + 1, [&](size_t first, size_t end) {
     Tally tally(volume, profile.levels);
     std::array<std::vector<double>, 4> rows;
@@ -199,11 +201,11 @@ LevelProfile profile_levels(const Volume& volume, int frame, const Survey& surve
     for (size_t i = first; i < end; ++i) {
       progress.check();
       const size_t row = i * stride + scramble(i) % stride;
-      read_values(volume, frame, row * dims.x, rows[0]);
+      read_values(held.voxels(), row * dims.x, rows[0]);
       tally.add_voxels(rows[0]);
       if (row % dims.y + 1 == dims.y || row / dims.y + 1 == dims.z) continue;
       for (size_t other = 1; other < 4; ++other)
-        read_values(volume, frame, (row + other % 2 + other / 2 * dims.y) * dims.x, rows[other]);
+        read_values(held.voxels(), (row + other % 2 + other / 2 * dims.y) * dims.x, rows[other]);
       tally.add_cells(rows);
     }
     return tally.sums;

@@ -77,7 +77,7 @@ std::vector<int> find_boundaries(const LevelProfile& profile) {
 
 std::vector<SuggestedLevel> suggest_levels(const Volume& volume, const Survey& survey,
                                            const LevelProfile& profile) {
-  const std::vector<SuggestedSurface>& first = volume.suggested_surfaces;
+  const std::vector<SuggestedSurface> first = volume.suggested_surfaces();
   const std::vector<double>& levels = profile.levels;
   std::vector<SuggestedLevel> chosen;
   if (first.front().inside == Inside::label) {

@@ -26,6 +26,7 @@ struct FrameOf {
   const Volume& volume;
   int frame;
   Progress& progress;
+  FrameVoxels held = volume.load_frame(frame, progress);
 
   /// Folds the finite values into a few copies of `start`, whose parts of the frame never change.
   template <class Total, class Add>
@@ -38,7 +39,7 @@ struct FrameOf {
       for (; first < end; first += block) {
         progress.check();
         values.resize(std::min(block, end - first));
-        read_values(volume, frame, first, values);
+        read_values(held.voxels(), first, values);
         for (const double value : values) {
           if (std::isfinite(value)) add(total, value);
         }
@@ -47,9 +48,7 @@ struct FrameOf {
     });
   }
 
-  Statistics statistics() const {
-    return frame == 0 ? volume.statistics : compute_statistics(volume, progress, frame);
-  }
+  Statistics statistics() const { return volume.statistics(frame, progress); }
 };
 
 /// Rises with the value.
@@ -193,8 +192,10 @@ Spread compute_spread(const Volume& volume, int frame, Progress& progress) {
 }
 
 bool is_in_hounsfield_units(const Volume& volume) {
-  if (volume.statistics.min > -900 || volume.statistics.max < 0) return false;
-  SortedValues values = take_survey(volume, 0, 1, volume.statistics).values;
+  const Statistics range = volume.statistics();
+  if (range.min > -900 || range.max < 0) return false;
+  const FrameVoxels first = volume.load_frame(0);
+  SortedValues values = take_survey(first.voxels(), range).values;
   // What is below air is padding.
   std::erase_if(values, [](double value) { return value < -1100; });
   const auto share = [&](double low, double high) {

@@ -30,7 +30,7 @@ struct Watcher {
     Progress progress;
     const auto volume = watch.has_changed(now) ? watch.read(progress) : nullptr;
     if (!volume) return -1;
-    const std::span bytes(volume->data.get(), volume->bytes_per_frame() * volume->frames);
+    const std::span bytes(volume->owned_bytes().get(), volume->bytes_per_frame() * volume->frames);
     return static_cast<int>(std::ranges::count(bytes, std::byte{100}));
   }
 
@@ -96,7 +96,7 @@ TEST_CASE("With no pause at all, only a file that is replaced whole is read", "[
   Progress progress;
   const auto volume = watcher.watch.read(progress);
   REQUIRE(volume);
-  CHECK(volume->statistics.mean == 400.0 / 120);
+  CHECK(volume->statistics().mean == 400.0 / 120);
 }
 
 TEST_CASE("A file of the right length counts as half written until its writer closes it", "[gui]") {

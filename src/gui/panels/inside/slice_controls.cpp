@@ -106,7 +106,7 @@ void draw_window_presets(Scene& scene, const Volume& volume) {
     if (menu_row(name, note, window == scene.slices.window)) scene.slices.window = window;
   };
   offer("Automatic", first_window(volume, sliced_frame(scene)));
-  offer("Whole range", {volume.overall_statistics.min, volume.overall_statistics.max});
+  offer("Whole range", {volume.known_statistics().min, volume.known_statistics().max});
   if (!is_in_hounsfield_units(volume)) return;
   ImGui::Separator();
   for (const TissueWindow& tissue : tissue_windows)

@@ -260,7 +260,7 @@ std::optional<LevelPlot::Edit> LevelPlot::draw(const Scene& scene, size_t select
   const Volume& volume = *scene.volumes[scene.surfaces[selected].volume];
   const LevelRange usual = findings != nullptr
                                ? findings->range
-                               : LevelRange{volume.overall_statistics.min, volume.overall_statistics.max};
+                               : LevelRange{volume.known_statistics().min, volume.known_statistics().max};
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x, px(60)), px(plot_height));
   ImGui::InvisibleButton("Level slider", size,

@@ -265,7 +265,7 @@ class SurfacesPanel {
                                              findings->range, findings->survey);
       add_surface_like(scene, workspace.session.selected(), free.level, free.inside);
     } else {
-      const SuggestedSurface& first = scene.volumes[volume]->suggested_surfaces.front();
+      const SuggestedSurface first = scene.volumes[volume]->suggested_surfaces().front();
       scene.surfaces.push_back({.volume = volume,
                                 .level = first.level,
                                 .inside = first.inside,

@@ -149,9 +149,9 @@ void apply_scales(const DicomStack& stack, size_t channels, Volume& volume, Prog
                  }
                });
   }
-  volume.data = std::move(voxels);
   volume.type = type;
   volume.dims.z = static_cast<int>(depth);
+  volume.set_voxels(std::move(voxels));
 }
 
 Volume read_series(const std::vector<DicomFile>& files, const DicomFile* named, ReadRequest& request,

@@ -95,13 +95,14 @@ void blank_values(Volume& volume, size_t count, double fill, double missing) {
     require_memory(count * kernels::size_of(type));
     reals = os::allocate_large(count * kernels::size_of(type));
   }
-  fill_reals(
-      reals ? reals.get() : volume.data.get(), type, count, [&](size_t first, std::span<double> values) {
-        load_values(volume, first, values);
-        std::ranges::replace_if(values, [&](double value) { return value == fill || value == missing; }, NAN);
-      });
-  if (reals) volume.data = std::move(reals);
+  fill_reals(reals ? reals.get() : volume.owned_bytes().get(), type, count,
+             [&](size_t first, std::span<double> values) {
+               load_values(volume, first, values);
+               std::ranges::replace_if(
+                   values, [&](double value) { return value == fill || value == missing; }, NAN);
+             });
   volume.type = type;
+  if (reals) volume.set_voxels(std::move(reals));
 }
 
 }  // namespace

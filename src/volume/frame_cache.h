@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <map>
+#include <mutex>
+
+#include "volume/voxel_source.h"
+
+namespace isolens {
+
+/// The frames of one volume that had to be read or gathered. It knows every frame that somebody still holds,
+/// and itself holds the most recent: one, or as many as fit a small budget. Any thread may call it.
+class FrameCache {
+ public:
+  struct Key {
+    uint64_t revision = 0;
+    uint64_t index = 0;
+
+    auto operator<=>(const Key&) const = default;
+  };
+
+  /// Returns null unless the frame is in memory. It never waits for a read.
+  SharedBytes find(const Key& key);
+  /// Calls `read` unless the frame is in memory. Threads that want one frame at once share one read.
+  SharedBytes get(const Key& key, size_t frame_size, const Progress& progress,
+                  const std::function<SharedBytes()>& read);
+
+ private:
+  void keep_newest(size_t count);
+
+  /// It is held during a read, unlike `mutex_`, which guards the members below it.
+  std::timed_mutex reading_;
+  std::mutex mutex_;
+  std::map<Key, std::weak_ptr<const std::byte[]>> alive_;
+  /// The newest comes first.
+  std::list<SharedBytes> kept_;
+};
+
+}  // namespace isolens

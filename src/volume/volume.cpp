@@ -1,0 +1,199 @@
+#include "volume/volume.h"
+
+#include <algorithm>
+#include <glm/vector_relational.hpp>
+#include <map>
+#include <mutex>
+#include <stdexcept>
+
+#include "base/bad_data.h"
+#include "base/chunks.h"
+#include "base/errors.h"
+#include "base/os/large_memory.h"
+#include "volume/frame_cache.h"
+#include "volume/levels/first_level.h"
+#include "volume/sources/owned_array.h"
+
+namespace isolens {
+namespace {
+
+/// A pass through all frames reads small ones on several threads, but no more than this at once.
+constexpr size_t most_streamed_bytes = size_t{8} << 20;
+
+/// What has been worked out from one revision of the voxels.
+struct Findings {
+  uint64_t revision = 0;
+  std::map<int, Statistics> frame_statistics;
+  /// These combine `frame_statistics` in the order in which they came, so the mean's last bits may vary.
+  Statistics known;
+  std::optional<Statistics> overall;
+  std::vector<SuggestedSurface> surfaces;
+  std::map<int, uint64_t> hashes;
+};
+
+/// Runs `read`, and words a failure of the source as one of the volume's input.
+template <class Read>
+auto naming_input(const VolumeInfo& info, Read read) {
+  try {
+    return read();
+  } catch (const BadData& error) {
+    throw InputError(info.source.empty() ? info.name : info.source, error.what());
+  }
+}
+
+}  // namespace
+
+/// No lock is held while something is worked out, so two threads may both do it, with the same result.
+struct Volume::Caches {
+  FrameCache frames;
+  std::mutex mutex;
+  Findings findings;
+
+  /// Calls `use` with the findings of `revision`. Those of an outdated one start empty and are thrown away.
+  template <class Use>
+  auto at(uint64_t revision, Use use) {
+    const std::scoped_lock lock(mutex);
+    if (revision > findings.revision) findings = {.revision = revision};
+    Findings outdated;
+    return use(revision == findings.revision ? findings : outdated);
+  }
+};
+
+Volume::Volume() : Volume(VolumeInfo()) {}
+
+Volume::Volume(VolumeInfo info, std::shared_ptr<VoxelSource> voxel_source) : VolumeInfo(std::move(info)) {
+  set_source(std::move(voxel_source));
+}
+
+Volume::Volume(Volume&& other) noexcept = default;
+Volume& Volume::operator=(Volume&& other) noexcept = default;
+Volume::~Volume() = default;
+
+void Volume::set_source(std::shared_ptr<VoxelSource> voxel_source) {
+  voxel_source_ = std::move(voxel_source);
+  caches_ = std::make_unique<Caches>();
+}
+
+void Volume::set_voxels(std::shared_ptr<std::byte[]> bytes) {
+  set_source(std::make_shared<OwnedArray>(*this, std::move(bytes)));
+}
+
+std::byte* Volume::allocate_voxels() {
+  set_voxels(os::allocate_large(bytes_per_frame() * static_cast<size_t>(frames)));
+  return owned_bytes().get();
+}
+
+std::shared_ptr<std::byte[]> Volume::owned_bytes() const {
+  const auto* const owned = dynamic_cast<const OwnedArray*>(voxel_source_.get());
+  return owned != nullptr ? owned->bytes() : nullptr;
+}
+
+void Volume::require_frame(int frame) const {
+  if (!voxel_source_ || frame < 0 || frame >= frames) throw std::out_of_range("the volume has no such frame");
+}
+
+std::optional<FrameVoxels> Volume::loaded_frame(int frame) const {
+  require_frame(frame);
+  SharedBytes bytes = voxel_source_->is_resident()
+                          ? voxel_source_->read_frame(frame_id(frame), {})
+                          : caches_->frames.find({revision(), static_cast<uint64_t>(frame)});
+  return bytes ? std::optional(FrameVoxels(*this, std::move(bytes))) : std::nullopt;
+}
+
+FrameVoxels Volume::stream_frame(int frame, const Progress& progress) const {
+  if (std::optional<FrameVoxels> loaded = loaded_frame(frame)) return std::move(*loaded);
+  progress.check();
+  return {*this, naming_input(*this, [&] { return voxel_source_->read_frame(frame_id(frame), progress); })};
+}
+
+FrameVoxels Volume::load_frame(int frame, const Progress& progress) const {
+  if (std::optional<FrameVoxels> loaded = loaded_frame(frame)) return std::move(*loaded);
+  return {*this, caches_->frames.get({revision(), static_cast<uint64_t>(frame)}, bytes_per_frame(), progress,
+                                     [&] { return stream_frame(frame, progress).bytes(); })};
+}
+
+void Volume::read_box(const FrameId& frame, const IndexBox& box, std::byte* destination,
+                      const Progress& progress) const {
+  require_frame(frame.number);
+  const glm::ivec3 room = resolution(frame.resolution).dims - box.first;
+  if (glm::any(glm::lessThan(glm::min(box.first, box.dims), glm::ivec3(0))) ||
+      glm::any(glm::greaterThan(box.dims, room)))
+    throw std::out_of_range("the box reaches outside the volume");
+  if (box.count() > 0) naming_input(*this, [&] { voxel_source_->read(frame, box, destination, progress); });
+}
+
+Statistics Volume::statistics(int frame, const Progress& progress) const {
+  if (!voxel_source_) return {};
+  const uint64_t start = revision();
+  const auto cached = caches_->at(start, [&](const Findings& findings) {
+    const auto found = findings.frame_statistics.find(frame);
+    return found == findings.frame_statistics.end() ? std::nullopt : std::optional(found->second);
+  });
+  if (cached) return *cached;
+
+  const FrameVoxels voxels = stream_frame(frame, progress);
+  const Statistics result = compute_statistics(voxels.voxels(), progress);
+  if (!std::isfinite(result.min) || !std::isfinite(result.max))
+    throw InputError(source, "its slope and intercept take its values past the range of f64");
+  caches_->at(start, [&](Findings& findings) {
+    if (findings.frame_statistics.emplace(frame, result).second)
+      findings.known = combined({findings.known, result});
+  });
+  return result;
+}
+
+Statistics Volume::overall_statistics(const Progress& progress) const {
+  if (!voxel_source_) return {};
+  const uint64_t start = revision();
+  if (const auto cached = caches_->at(start, [](const Findings& findings) { return findings.overall; }))
+    return *cached;
+
+  std::vector<Statistics> parts(frames);
+  const size_t at_once = voxel_source_->is_resident()
+                             ? parts.size()
+                             : std::max<size_t>(most_streamed_bytes / bytes_per_frame(), 1);
+  for (size_t first = 0; first < parts.size(); first += at_once) {
+    for_each_chunk(std::min(at_once, parts.size() - first), 1, [&](size_t offset, size_t /*end*/) {
+      parts[first + offset] = statistics(static_cast<int>(first + offset), progress);
+    });
+  }
+  const Statistics result = combined(parts);
+  caches_->at(start, [&](Findings& findings) { findings.overall = result; });
+  return result;
+}
+
+Statistics Volume::known_statistics() const {
+  return caches_->at(revision(),
+                     [](const Findings& findings) { return findings.overall.value_or(findings.known); });
+}
+
+std::vector<SuggestedSurface> Volume::suggested_surfaces(const Progress& progress) const {
+  if (!preset_surfaces.empty()) return preset_surfaces;
+  if (!voxel_source_) return {SuggestedSurface()};
+  const uint64_t start = revision();
+  auto surfaces = caches_->at(start, [](const Findings& findings) { return findings.surfaces; });
+  if (!surfaces.empty()) return surfaces;
+
+  // A simulation often starts from a constant field, which says nothing about levels.
+  int frame = 0;
+  while (frame < frames && statistics(frame, progress).is_constant()) ++frame;
+  frame %= frames;
+  const FrameVoxels voxels = load_frame(frame, progress);
+  surfaces = suggest_surfaces(voxels.voxels(), statistics(frame, progress));
+  caches_->at(start, [&](Findings& findings) { findings.surfaces = surfaces; });
+  return surfaces;
+}
+
+uint64_t Volume::cached_hash(int key, const std::function<uint64_t()>& compute) const {
+  const uint64_t start = revision();
+  const auto cached = caches_->at(start, [&](const Findings& findings) {
+    const auto found = findings.hashes.find(key);
+    return found == findings.hashes.end() ? std::nullopt : std::optional(found->second);
+  });
+  if (cached) return *cached;
+  const uint64_t hash = compute();
+  caches_->at(start, [&](Findings& findings) { findings.hashes[key] = hash; });
+  return hash;
+}
+
+}  // namespace isolens

@@ -1,0 +1,78 @@
+// Where a volume's voxels come from.
+#pragma once
+
+#include <atomic>
+#include <glm/ext/vector_int3_sized.hpp>
+#include <memory>
+#include <optional>
+
+#include "base/progress.h"
+#include "volume/volume_info.h"
+
+namespace isolens {
+
+/// A box of voxels within a grid.
+struct IndexBox {
+  glm::ivec3 first{0};
+  glm::ivec3 dims{0};
+
+  size_t count() const { return static_cast<size_t>(dims.x) * dims.y * dims.z; }
+};
+
+/// Stored values on the host, x fastest and without gaps. They live for as long as any copy of the pointer.
+using SharedBytes = std::shared_ptr<const std::byte[]>;
+
+/// One frame of an array that lies in a back end's memory.
+struct DeviceFrame {
+  /// The address of voxel (0, 0, 0).
+  const std::byte* data = nullptr;
+  /// The distances in bytes between neighbours along x, y and z.
+  glm::i64vec3 strides{0};
+  /// The kernels::Backend::name of the back ends that can read it.
+  std::string_view backend;
+  /// The cudaStream_t on which the array's owner writes it, if there is one to wait for.
+  std::optional<void*> stream;
+};
+
+/// Gives stored values in this machine's byte order. Any number of threads may read at once. A source that
+/// reads files throws BadData when they fail it or have changed.
+class VoxelSource {
+ public:
+  explicit VoxelSource(const VolumeInfo& info) : dims_(info.dims), type_(info.type) {}
+  VoxelSource(const VoxelSource&) = delete;
+  VoxelSource& operator=(const VoxelSource&) = delete;
+  virtual ~VoxelSource() = default;
+
+  /// Fills `destination` with a box that lies within the frame, x fastest and without gaps.
+  virtual void read(const FrameId& frame, const IndexBox& box, std::byte* destination,
+                    const Progress& progress) const = 0;
+  /// A whole frame at the finest resolution. By default it is read into new memory.
+  virtual SharedBytes read_frame(const FrameId& frame, const Progress& progress) const;
+
+  /// Whether `read_frame` costs nothing, because it points into memory that the source keeps anyway.
+  virtual bool is_resident() const { return false; }
+  /// Whether reads go to files, so that they take time and may fail.
+  virtual bool is_on_demand() const { return false; }
+  /// Where a back end can read the frame without a trip through the host, if it can.
+  virtual std::optional<DeviceFrame> device_frame(const FrameId& /*frame*/) const { return std::nullopt; }
+
+  /// Goes up whenever the values change. Whatever is made from them is valid for one revision.
+  uint64_t revision() const { return revision_; }
+  /// The owner of an array calls this after changing it in place.
+  void mark_changed() { ++revision_; }
+
+ protected:
+  const glm::ivec3& dims() const { return dims_; }
+  ScalarType type() const { return type_; }
+  size_t voxel_size() const { return kernels::size_of(type_); }
+  size_t frame_size() const { return IndexBox{.dims = dims_}.count() * voxel_size(); }
+  /// Copies a box out of a whole frame.
+  void copy_box(const std::byte* frame, const IndexBox& box, std::byte* destination) const;
+
+ private:
+  glm::ivec3 dims_;
+  ScalarType type_;
+  std::atomic<uint64_t> revision_ = 0;
+};
+
+}  // namespace isolens
