@@ -40,6 +40,7 @@ dependencies:
   - lz4-c=1.10.0
   - reproc=14.2.8.post0
   - gemmi=0.7.5
+  - dcmtk=3.7.0
   # Window. ImGui's CMake package asks for the Vulkan headers.
   - imgui=1.92.3
   - glfw=3.5.1
