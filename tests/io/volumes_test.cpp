@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include "mesh/measures.h"
 #include "render/backend_choice.h"
 #include "render/pipeline.h"
@@ -65,20 +66,74 @@ void check_surface(const std::shared_ptr<const Volume>& volume, const json& expe
   }
 }
 
-TEST_CASE("Real volumes give their expected values and surfaces", "[io][volumes]") {
-  const char* const variable = std::getenv("ISOLENS_VOLUMES_DIR");
-  if (variable == nullptr || *variable == '\0') SKIP("ISOLENS_VOLUMES_DIR is not set");
-  const std::filesystem::path folder(variable);
-  const json entries = json::parse(std::ifstream(folder / "expected.json"));
+struct RealFiles {
+  std::filesystem::path folder;
+  json entries;
+};
 
-  REQUIRE_FALSE(entries.empty());
-  for (const auto& entry : entries.items()) {
+/// Skips the test unless the variable names a folder.
+RealFiles real_files(const char* variable) {
+  const char* const folder = std::getenv(variable);
+  if (folder == nullptr || *folder == '\0') SKIP(variable << " is not set");
+  RealFiles files{folder, json::parse(std::ifstream(std::filesystem::path(folder) / "expected.json"))};
+  REQUIRE_FALSE(files.entries.empty());
+  return files;
+}
+
+/// Whether an entry gives the values and the placement of a regular grid, in a format that is read.
+bool is_readable_grid(const json& expected) {
+  return expected.contains("index_to_world") && expected.contains("mean") &&
+         !expected.contains("resolutions");
+}
+
+/// Names the kind of answers in an entry that the program cannot give yet. It is empty if there are none.
+std::string_view unsupported_kind(const json& expected) {
+  if (expected.contains("coordinates")) return "rectilinear grids";
+  if (expected.contains("resolutions")) return "OME-Zarr";
+  if (expected.contains("labels")) return "the labels of segmentations";
+  if (expected.contains("model") || expected.contains("residues")) return "atomic models";
+  return "";
+}
+
+TEST_CASE("Real volumes give their expected values and surfaces", "[io][volumes]") {
+  const RealFiles files = real_files("ISOLENS_VOLUMES_DIR");
+  for (const auto& entry : files.entries.items()) {
     DYNAMIC_SECTION(entry.key()) {
-      const auto volume = open((folder / entry.key()).string());
+      const auto volume = open((files.folder / entry.key()).string());
       check_volume(*volume, entry.value());
       check_surface(volume, entry.value());
     }
   }
+}
+
+TEST_CASE("Files from the field give their expected values and surfaces", "[io][field]") {
+  const RealFiles files = real_files("ISOLENS_FIELD_DIR");
+  const auto is_checked = [](const json& expected) {
+    return is_readable_grid(expected) || unsupported_kind(expected).empty();
+  };
+  if (std::none_of(files.entries.begin(), files.entries.end(), is_checked))
+    SKIP("every file is of a kind that is not read yet");
+  for (const auto& entry : files.entries.items()) {
+    const json& expected = entry.value();
+    if (!is_checked(expected)) continue;
+    DYNAMIC_SECTION(entry.key()) {
+      const auto volume = open((files.folder / entry.key()).string());
+      check_volume(*volume, expected);
+      if (expected.contains("level")) check_surface(volume, expected);
+      if (expected.contains("atoms")) CHECK(volume->atoms.size() == expected.at("atoms").get<size_t>());
+    }
+  }
+}
+
+// This is a test of its own, since one skipped section would report the whole of the test above as skipped.
+TEST_CASE("Answers from the field that cannot be checked yet are reported", "[io][field]") {
+  const RealFiles files = real_files("ISOLENS_FIELD_DIR");
+  std::string unchecked;
+  for (const auto& entry : files.entries.items()) {
+    const std::string_view kind = unsupported_kind(entry.value());
+    if (!kind.empty()) unchecked.append("\n").append(entry.key()).append(": ").append(kind);
+  }
+  SKIP((unchecked.empty() ? "there are none" : "these are not read yet:" + unchecked));
 }
 
 }  // namespace
