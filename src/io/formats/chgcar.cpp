@@ -115,7 +115,8 @@ bool is_density(const std::filesystem::path& path) {
 
 bool has_vasp_name(const std::filesystem::path& path) {
   const std::string name = lower_case_name(path);
-  return is_one_of(name.substr(0, 6), "chgcar parchg aeccar locpot elfcar") || is_one_of(name, "chg chg.gz");
+  return is_one_of(name.substr(0, 6), "chgcar parchg aeccar locpot elfcar") ||
+         is_one_of(name, "chg chg.gz chg.bz2");
 }
 
 bool is_chgcar(std::string_view head) {

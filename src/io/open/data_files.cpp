@@ -83,8 +83,9 @@ std::unique_ptr<std::byte[]> read_detached(const std::vector<std::filesystem::pa
     const Opener open = [&] {
       Source source(paths[file], progress);
       // Raw voxels may start with gzip's signature by chance, so here the name has a say.
-      if (packing.encoding != Encoding::gzip && has_gzip_extension(paths[file]))
-        source.start_gzip_if_present();
+      const bool is_encoded = packing.encoding == Encoding::gzip ||
+                              (packing.encoding == Encoding::bzip2 && source.peek(3) == "BZh");
+      if (!is_encoded && has_gzip_extension(paths[file])) source.start_gzip_if_present();
       return source;
     };
     return in_data_file(in_quotes(paths[file].filename().string()), [&] { return use(open); });
@@ -209,7 +210,7 @@ std::filesystem::path locate_data_file(const std::filesystem::path& header, std:
   std::filesystem::path as_written = folder / name;
   if (path_exists(as_written)) return as_written;
   std::ranges::replace(name, '\\', '/');
-  for (const char* const suffix : {"", ".gz"}) {
+  for (const char* const suffix : {"", ".gz", ".bz2"}) {
     if (path_exists(folder / (name + suffix))) return folder / (name + suffix);
   }
   refuse("its data file {} is missing", in_quotes(name));

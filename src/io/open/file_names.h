@@ -8,14 +8,15 @@
 namespace isolens {
 
 inline bool has_gzip_extension(const std::filesystem::path& path) {
-  return lower_case(path.extension().string()) == ".gz";
+  return is_one_of(lower_case(path.extension().string()), ".gz .bz2");
 }
 
 inline std::filesystem::path without_gzip_extension(std::filesystem::path path) {
-  return has_gzip_extension(path) ? path.replace_extension() : path;
+  while (has_gzip_extension(path)) path.replace_extension();
+  return path;
 }
 
-/// In lower case, and from before any ".gz": ".nii" for "Brain.NII.gz".
+/// In lower case, and from before any ".gz" or ".bz2": ".nii" for "Brain.NII.gz".
 inline std::string format_extension(const std::filesystem::path& path) {
   return lower_case(without_gzip_extension(path).extension().string());
 }

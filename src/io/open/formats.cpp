@@ -65,7 +65,6 @@ constexpr auto formats = std::to_array<Format>({
     {"VTK unstructured grid", ".vtu .pvtu"},
     {"JPEG", ".jpg .jpeg", [](Head head) { return head.starts_with("\xff\xd8\xff"); }},
     {"mesh", ".stl .ply .obj .glb"},
-    {"bzip2", ".bz2", [](Head head) { return head.starts_with("BZh"); }},
     {"xz", ".xz", [](Head head) { return has_at(head, 1, "7zXZ"); }},
     {"Zstandard", ".zst", [](Head head) { return head.starts_with("\x28\xb5\x2f\xfd"); }},
     {"UTF-16 text", "",

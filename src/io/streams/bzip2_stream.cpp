@@ -62,6 +62,12 @@ class Bzip2Stream final : public ByteStream {
 
 }  // namespace
 
+bool is_bzip2(std::string_view head) {
+  // A digit for the block size comes between the letters and the mark of the first block.
+  return head.size() > 3 && head.starts_with("BZh") && head[3] >= '1' && head[3] <= '9' &&
+         std::string_view("1AY&SY").starts_with(head.substr(4, bzip2_signature_size - 4));
+}
+
 Source through_bzip2(Source packed) {
   std::filesystem::path path = packed.path();
   Progress& progress = packed.progress();

@@ -14,10 +14,10 @@ constexpr uint64_t max_unmeasured = 32 << 20;
 
 uint64_t measure_inflated(const Source& source) {
   Source again(source.path(), source.progress());
-  again.start_gzip();
+  again.start_gzip_if_present();
   const uint64_t size = again.skip_up_to(max_inflated + 1);
   if (size > max_inflated)
-    throw BadData("it is past the limit of 1 GiB for this format inside gzip; unpack it first");
+    throw BadData("it is past the limit of 1 GiB for this format inside gzip or bzip2; unpack it first");
   return size;
 }
 

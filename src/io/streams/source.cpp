@@ -10,6 +10,7 @@
 #include "base/os/large_memory.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
+#include "io/streams/bzip2_stream.h"
 #include "io/streams/gzip_stream.h"
 
 namespace isolens {
@@ -63,6 +64,8 @@ void Source::start_gzip(Wrapping wrapping) {
 }
 
 void Source::start_gzip_if_present() {
+  if (is_bzip2(peek(bzip2_signature_size))) *this = through_bzip2(std::move(*this));
+  // A format that is gzipped by nature, such as MGZ, may lie inside bzip2.
   if (is_gzip(peek(3))) start_gzip();
 }
 
@@ -121,7 +124,7 @@ void Source::seek(uint64_t position) {
       jump_to(position);
     } else {
       *this = Source(path_, *progress_);
-      start_gzip();
+      start_gzip_if_present();
     }
   }
   const uint64_t distance = position - position_;

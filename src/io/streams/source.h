@@ -40,6 +40,7 @@ class Source {
 
   /// What follows is compressed.
   void start_gzip(Wrapping wrapping = Wrapping::gzip_or_zlib);
+  /// Takes off a layer of gzip or bzip2 that is around the whole file.
   void start_gzip_if_present();
 
   /// Shorter than `size` only at the end. Valid until the next call.
