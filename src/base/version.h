@@ -7,7 +7,7 @@ namespace isolens {
 /// Returns a text such as "1.2.3".
 std::string_view program_version();
 
-/// This goes up whenever some scene's pixels change, so that a failed image test can name that as a cause.
-inline constexpr int renderer_version = 1;
+/// This goes up whenever some scene's pixels change, and scene/corrections.cpp says which scenes those are.
+inline constexpr int renderer_version = 2;
 
 }  // namespace isolens

@@ -9,7 +9,7 @@
 #include "gui/viewer_options.h"
 #include "io/scene/open_scene.h"
 #include "render/backend_choice.h"
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/settings.h"
 
 namespace isolens::cli {
 

@@ -29,10 +29,7 @@ std::string labelled(std::string_view label, std::string_view value) {
   return fmt::format("{:<16}{}\n", label, value);
 }
 
-std::string with_commas(uint64_t count) {
-  if (count < 1000) return std::to_string(count);
-  return fmt::format("{},{:03}", with_commas(count / 1000), count % 1000);
-}
+std::string with_commas(uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 std::string units_suffix(std::string_view units, int power) {
   if (units.empty()) return "";

@@ -22,10 +22,13 @@ void add(Flags& flags, const Flag& flag, decltype(CommandFlag::take) take, std::
   flags.push_back({{dashed(flag.name)}, flag.form, flag.help, group, std::move(take)});
 }
 
-/// The flag's form lists the enumerators' names in order, as in "a|b|c".
+/// Adds a flag that takes one of an enum's names.
 template <class Enum>
-Enum choice_of(const Flag& flag, Text text) {
-  return static_cast<Enum>(parse_choice({.name = flag.name, .form = flag.form}, text));
+void add_choice(Flags& flags, std::string_view name, std::string_view help, void (*take)(Enum, Arguments&)) {
+  static const std::string form = enum_form<Enum>();
+  add(flags, {name, form, help}, [name, take](Text text, Arguments& arguments) {
+    take(to_enum<Enum>({.name = name}, text), arguments);
+  });
 }
 
 size_t parse_memory_size(Text text) {
@@ -40,15 +43,12 @@ size_t parse_memory_size(Text text) {
 }
 
 void add_backend_flags(Flags& flags) {
-  static constexpr Flag backend{"backend", "auto|cuda|cpu",
-                                "Where the kernels run. cuda fails rather than falls back."};
-  add(flags, backend, [](Text text, Arguments& arguments) {
-    arguments.backend.kind = choice_of<BackendChoice::Kind>(backend, text);
-  });
+  add_choice<BackendChoice::Kind>(
+      flags, "backend", "Where the kernels run. cuda fails rather than falls back.",
+      [](BackendChoice::Kind kind, Arguments& arguments) { arguments.backend.kind = kind; });
   add(flags, {"threads", "N", "The most threads that work at once; by default one for each core."},
       [](Text text, Arguments& arguments) {
-        arguments.backend.threads =
-            parse_whole_number({.name = "threads", .min = 1, .max = max_threads}, text);
+        arguments.backend.threads = to_whole_number({.name = "threads", .min = 1, .max = max_threads}, text);
       });
   add(flags,
       {"memory-limit", "SIZE", "The most memory that the back end allocates: bytes, or with K, M or G."},
@@ -88,20 +88,20 @@ void add_volume_flags(Flags& flags, bool can_colour) {
 
 void add_scene_flags(Flags& flags, FieldScope scope, std::string_view group) {
   for (const SceneField& field : scene_fields()) {
-    if (field.scope != scope) continue;
+    if (field.scope != scope || !field.is_flag) continue;
     const std::string name(field.name);
-    const bool is_switch = field.arity == FieldArity::none;
+    const bool is_switch = field.is_switch();
     add(
         flags, {name, field.form, field.help},
         [name, is_switch](Text text, Arguments& arguments) {
-          arguments.settings[name].push_back(is_switch ? "true" : text);
+          arguments.settings[name].push_back(is_switch ? FieldValue(true) : FieldValue(text));
         },
         group);
     if (name == "colour") flags.back().names = {"--color", "--colour"};
     if (!is_switch) continue;
     add(
         flags, {"no-" + name},
-        [name](Text, Arguments& arguments) { arguments.settings[name].emplace_back("false"); }, group);
+        [name](Text, Arguments& arguments) { arguments.settings[name].emplace_back(false); }, group);
   }
 }
 
@@ -123,11 +123,9 @@ std::vector<CommandFlag> flags_of(const Command& command) {
     add(flags, flag, [&flag](Text text, Arguments& arguments) { arguments.own.emplace(flag.name, text); });
   }
   if (command.flags.window) {
-    static constexpr Flag present{"present", "auto|interop|copy",
-                                  "How pictures reach the screen: within the GPU, or through host memory."};
-    add(flags, present, [](Text text, Arguments& arguments) {
-      arguments.present = choice_of<gui::PresentPath>(present, text);
-    });
+    add_choice<gui::PresentPath>(
+        flags, "present", "How pictures reach the screen: within the GPU, or through host memory.",
+        [](gui::PresentPath path, Arguments& arguments) { arguments.present = path; });
   }
   if (command.flags.backend) add_backend_flags(flags);
   for (const Flag& flag : command.flags.input ? read_flags() : std::span<const Flag>()) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/errors.h"
 #include "export/picture.h"
 #include "export/surface_measures.h"
 #include "export/video.h"
@@ -14,13 +15,14 @@ namespace isolens {
 namespace {
 
 void set_level(Scene& scene, double level) {
-  const Surface first = scene.surfaces.front();
-  for (Surface& surface : scene.surfaces) {
+  if (scene.surfaces().empty()) throw UsageError("the scene has no surface, so there is no level to sweep");
+  const Surface first = scene.surfaces().front();
+  for (Surface& surface : scene.surfaces()) {
     const bool is_twin =
-        surface.volume == first.volume && surface.level == -first.level && surface.inside != first.inside;
+        surface.source == first.source && surface.level == -first.level && surface.inside != first.inside;
     if (is_twin) surface.level = -level;
   }
-  scene.surfaces.front().level = level;
+  scene.surfaces().front().level = level;
 }
 
 }  // namespace
@@ -28,25 +30,28 @@ void set_level(Scene& scene, double level) {
 int picture_count(const Scene& scene, const Animation& animation) {
   if (animation.kind != Animation::Kind::time_series) return animation.pictures;
   int frames = 1;
-  for (const Surface& surface : scene.surfaces)
-    frames = std::max(frames, scene.volumes[surface.volume]->frames);
+  for (const Surface& surface : scene.surfaces())
+    frames = std::max(frames, scene.volume(surface.source)->frames);
+  if (scene.surfaces().empty()) frames = scene.volume(scene.slices().source)->frames;
   const bool only_colours_change = frames == 1 && scene.colouring.by == ColourBy::volume;
-  return only_colours_change ? scene.volumes[scene.colouring.volume]->frames : frames;
+  return only_colours_change ? scene.volume(scene.colouring.source)->frames : frames;
 }
 
 Scene animated_scene(Scene scene, const Animation& animation, int picture) {
   if (animation.kind == Animation::Kind::turntable) {
-    scene.camera.azimuth += 360.0 * picture / animation.pictures;
+    scene.camera().azimuth += 360.0 * picture / animation.pictures;
   } else if (animation.kind == Animation::Kind::level_sweep) {
     const double share = static_cast<double>(picture) / std::max(animation.pictures - 1, 1);
     set_level(scene, animation.first_level * (1 - share) + animation.last_level * share);
   } else {
-    for (Surface& surface : scene.surfaces)
-      surface.frame = std::min(picture, scene.volumes[surface.volume]->frames - 1);
+    for (Surface& surface : scene.surfaces())
+      surface.frame = std::min(picture, scene.volume(surface.source)->frames - 1);
+    if (scene.surfaces().empty())
+      scene.slices().frame = std::min(picture, scene.volume(scene.slices().source)->frames - 1);
     // Another number of frames is no series of the same times; it may be a set of channels.
     Colouring& colouring = scene.colouring;
     if (colouring.by == ColourBy::volume &&
-        scene.volumes[colouring.volume]->frames == picture_count(scene, animation))
+        scene.volume(colouring.source)->frames == picture_count(scene, animation))
       colouring.frame = picture;
   }
   return scene;
@@ -97,7 +102,7 @@ Frame save_animation(Pipeline& pipeline, const Scene& scene, const Animation& an
       return !std::ranges::binary_search(counts.empty_surfaces, surface);
     });
     most.is_streamed |= counts.is_streamed;
-    most.starved_pixels = std::max(most.starved_pixels, counts.starved_pixels);
+    most.truncated_pixels = std::max(most.truncated_pixels, counts.truncated_pixels);
   }
   if (video) video->finish();
   return most;

@@ -17,10 +17,10 @@ struct Animation {
   Kind kind = Kind::turntable;
   /// A time series has one picture for each frame instead.
   int pictures = 120;
-  /// Of a level sweep.
+  /// A level sweep goes from the first to the last.
   double first_level = 0;
   double last_level = 0;
-  /// Of a video.
+  /// Only a video has a rate.
   double pictures_per_second = 30;
 };
 

@@ -10,7 +10,8 @@
 #include "io/decode/units.h"
 #include "io/scene/scene_record.h"
 #include "scene/fields/field_values.h"
-#include "scene/scene_volumes.h"
+#include "scene/fields/settings.h"
+#include "scene/sources.h"
 
 namespace isolens {
 namespace {
@@ -29,57 +30,88 @@ std::string input_of(const StoredVolume& volume) {
   return volume.is_sample || error ? volume.source : file.string();
 }
 
-/// Of a further volume. Left to itself, --add converts to the first one's units.
+/// Left to itself, --add would convert a further volume to the first one's units.
 ReadOptions options_to_add(const Volume& volume, const Volume& first) {
   ReadOptions options = volume.read_options;
   if (volume.units != first.units && find_length_unit(volume.units)) options["convert-units"] = volume.units;
   return options;
 }
 
-/// One for each surface, where the field is a surface's.
-std::vector<std::string> values_of(const SceneField& field, const Scene& scene) {
-  std::vector<std::string> values(field.arity == FieldArity::one_per_surface ? scene.surfaces.size() : 1);
-  for (size_t i = 0; i < values.size(); ++i)
-    values[i] = field_text(field, field.access.value(field, scene, i));
+/// A setting of surfaces has one value for each.
+std::vector<FieldValue> values_of(const SceneField& field, const Scene& scene) {
+  std::vector<FieldValue> values(is_per_surface(field) ? scene.surfaces().size() : 1);
+  for (size_t i = 0; i < values.size(); ++i) values[i] = field_value(field, scene, i);
   return values;
+}
+
+/// The fewest settings that turn `opened` into `scene`, though the levels are always among them.
+SceneSettings settings_for(const Scene& scene, const Scene& opened) {
+  SceneSettings settings{{"level", values_of(scene_field("level"), scene)}};
+  if (scene.surfaces().empty()) settings["level"] = {FieldValue()};
+  Scene reached;
+  const auto state = [&](const SceneField& field) {
+    std::vector<FieldValue> values = values_of(field, scene);
+    if (values.empty()) values = {0.0};
+    if (std::ranges::count(values, values.front()) == std::ssize(values)) values.resize(1);
+    settings[std::string(field.name)] = std::move(values);
+  };
+  const auto try_out = [&] {
+    reached = opened;
+    apply_settings(settings, reached);
+  };
+
+  if (scene.sources.size() > 1) state(scene_field("surface-volume"));
+  try_out();
+  // A later flag may move an earlier one's default, as --inspect does that of --layers, so this takes two
+  // passes.
+  for (int pass = 0; pass < 2; ++pass) {
+    for (const SceneField* field : fields_by_stage()) {
+      if (field->stage == FieldStage::level || values_of(*field, scene) == values_of(*field, reached))
+        continue;
+      state(*field);
+      try_out();
+    }
+  }
+  return settings;
 }
 
 }  // namespace
 
+bool fits_command_line(const Scene& scene) {
+  return std::ranges::all_of(scene_fields(), [&](const SceneField& field) {
+    return is_per_surface(field) ||
+           (list_size(scene, field.list) <= 1 && (field.is_flag || !is_changed(field, scene)));
+  });
+}
+
 std::string render_command_line(const Scene& scene, std::string_view output) {
-  const StoredVolume volume = stored_volume(*scene.volumes.front());
+  if (!fits_command_line(scene))
+    throw UsageError("flags cannot state all of this scene; save it as a scene file");
+  const StoredVolume volume = stored_volume(*scene.first_volume());
   std::string line = "isolens render " + shell_word(input_of(volume));
   const auto add = [&](std::string_view flag, std::string_view value) {
     line.append(" --").append(flag).append(" ").append(shell_word(value));
   };
   for (const auto& [flag, value] : volume.options) add(flag, value);
 
-  // What the line so far would draw. A flag that changes nothing is left out, but levels are always stated.
-  Scene reached = make_scene(scene.volumes.front());
-  for (const auto& other : scene.volumes | std::views::drop(1)) {
+  Scene opened = make_scene(scene.first_volume());
+  for (const auto& [id, other] : scene.sources | std::views::drop(1)) {
     add("add", input_of(stored_volume(*other)));
-    for (const auto& [flag, value] : options_to_add(*other, *scene.volumes.front()))
+    for (const auto& [flag, value] : options_to_add(*other, *scene.first_volume()))
       add("add-option", fmt::format("{}={}", flag, value));
-    add_volume_with_surfaces(reached, other);
+    add_volume_with_surfaces(opened, other);
   }
-  const auto add_field = [&](const SceneField& field, bool is_always_stated) {
-    if (field.access.value == nullptr) return;
-    std::vector<std::string> values = values_of(field, scene);
-    if (!is_always_stated && values == values_of(field, reached)) return;
-    if (field.name != "level" && std::ranges::count(values, values.front()) == std::ssize(values))
-      values.resize(1);
-    field.access.apply(field, values, reached);
-    if (field.arity == FieldArity::none) {
-      line.append(values.front() == "true" ? " --" : " --no-").append(field.name);
-    } else {
-      for (const std::string& value : values) add(field.name, value);
-    }
-  };
+
+  SceneSettings settings = settings_for(scene, opened);
   for (const SceneField& field : scene_fields()) {
-    add_field(field, field.name == "level" || (field.name == "surface-volume" && scene.volumes.size() > 1));
+    for (const FieldValue& value : settings[std::string(field.name)]) {
+      if (field.is_switch()) {
+        line.append(std::get<bool>(value) ? " --" : " --no-").append(field.name);
+      } else {
+        add(field.name, field_text(field, value));
+      }
+    }
   }
-  // A later flag may have moved an earlier one's default, as --inspect does that of --layers.
-  for (const SceneField& field : scene_fields()) add_field(field, false);
   return line + " -o " + shell_word(output);
 }
 

@@ -7,7 +7,6 @@
 #include <glm/geometric.hpp>
 
 #include "base/os/files.h"
-#include "scene/fields/field_values.h"
 
 namespace isolens {
 namespace {
@@ -28,20 +27,20 @@ std::string number_cell(std::optional<double> value) { return value ? fmt::forma
 std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>& summaries, char separator) {
   std::vector<Row> rows{
       {"surface", "file", "frame", "inside", "level", "pieces", "area", "volume", "distance", "unit"}};
-  for (size_t index = 0; index < scene.surfaces.size(); ++index) {
-    const Surface& surface = scene.surfaces[index];
+  for (size_t index = 0; index < scene.surfaces().size(); ++index) {
+    const Surface& surface = scene.surfaces()[index];
     if (!surface.visible) continue;
-    const Volume& volume = *scene.volumes.at(surface.volume);
+    const Volume& volume = *scene.volume(surface.source);
     const SurfaceSummary& summary = summaries.at(index);
     rows.push_back({fmt::to_string(index + 1), text_cell(volume.name), fmt::to_string(surface.frame),
-                    std::string(choice_name(scene_field("inside"), static_cast<size_t>(surface.inside))),
-                    fmt::to_string(surface.level), fmt::to_string(summary.pieces), number_cell(summary.area),
-                    number_cell(summary.volume), "", text_cell(volume.units)});
+                    std::string(enum_entry(surface.inside).name), fmt::to_string(surface.level),
+                    fmt::to_string(summary.pieces), number_cell(summary.area), number_cell(summary.volume),
+                    "", text_cell(volume.units)});
   }
-  if (scene.ruler) {
-    const Volume& volume = *scene.volumes.front();
+  for (const Ruler& ruler : scene.rulers()) {
+    const Volume& volume = *scene.first_volume();
     rows.push_back({"ruler", text_cell(volume.name), "", "", "", "", "", "",
-                    number_cell(glm::distance(scene.ruler->from, scene.ruler->to)), text_cell(volume.units)});
+                    number_cell(glm::distance(ruler.from, ruler.to)), text_cell(volume.units)});
   }
   std::string table;
   for (const Row& row : rows) table += fmt::format("{}\n", fmt::join(row, {&separator, 1}));

@@ -10,7 +10,7 @@
 
 namespace isolens {
 
-/// A heading, a row for each visible surface, and one for the ruler if there is one. `summaries` has one for
+/// The table has a heading, and a row for each visible surface and each ruler. `summaries` has one for
 /// each surface. The separator is a comma for CSV, and a tab for the clipboard.
 std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>& summaries, char separator);
 

@@ -8,9 +8,7 @@
 namespace isolens {
 
 std::string embedded_scene(Pipeline& pipeline, const Scene& scene, const std::filesystem::path& folder) {
-  SceneRecord record = record_scene(scene);
-  record.measures = measure_surfaces(pipeline, scene);
-  return scene_json(scene, record, folder);
+  return scene_json(scene, measured_record(pipeline, scene), folder);
 }
 
 PngSource picture_source(Pipeline& pipeline, const Scene& scene, std::string scene_text,

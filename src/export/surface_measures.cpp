@@ -14,8 +14,9 @@ Scene without_caps(Scene scene) {
 
 bool has_too_many_triangles(Pipeline& pipeline, const Scene& scene) {
   uint64_t triangles = 0;
-  for (size_t surface = 0; surface < scene.surfaces.size(); ++surface)
-    triangles += pipeline.count_triangles(scene, surface);
+  SceneSurfaces surfaces = pipeline.surfaces(scene);
+  for (size_t surface = 0; surface < scene.surfaces().size(); ++surface)
+    triangles += surfaces.count_triangles(surface);
   return triangles > most_measured_triangles;
 }
 
@@ -24,14 +25,16 @@ bool has_too_many_triangles(Pipeline& pipeline, const Scene& scene) {
 std::vector<double> areas_without_caps(Pipeline& pipeline, const Scene& scene) {
   // Caps join pieces, so without them a filter would choose others. The rest are measured uncapped, whose
   // very bits saved pictures hold.
-  const auto is_filtered = [&](size_t surface) { return hides_pieces(scene.surfaces[surface].pieces); };
-  std::vector<double> areas(scene.surfaces.size());
+  const auto is_filtered = [&](size_t surface) { return hides_pieces(scene.surfaces()[surface].pieces); };
+  std::vector<double> areas(scene.surfaces().size());
   const Scene uncapped = without_caps(scene);
+  SceneSurfaces open = pipeline.surfaces(uncapped);
   for (size_t surface = 0; surface < areas.size(); ++surface) {
-    if (!is_filtered(surface)) areas[surface] = measure(pipeline.mesh(uncapped, surface)).area;
+    if (!is_filtered(surface)) areas[surface] = measure(open.mesh(surface)).area;
   }
+  SceneSurfaces closed = pipeline.surfaces(scene);
   for (size_t surface = 0; surface < areas.size(); ++surface) {
-    if (is_filtered(surface)) areas[surface] = pipeline.summarise(scene, surface).area;
+    if (is_filtered(surface)) areas[surface] = closed.summarise(surface).area;
   }
   return areas;
 }
@@ -42,13 +45,20 @@ std::vector<SurfaceMeasures> measure_surfaces(Pipeline& pipeline, const Scene& s
   const std::vector<double> areas = scene.cap ? areas_without_caps(pipeline, scene) : std::vector<double>();
   if (scene.cap && has_too_many_triangles(pipeline, scene)) return {};
   std::vector<SurfaceMeasures> all;
-  for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
-    const Mesh mesh = pipeline.mesh(scene, surface);
+  SceneSurfaces surfaces = pipeline.surfaces(scene);
+  for (size_t surface = 0; surface < scene.surfaces().size(); ++surface) {
+    const Mesh mesh = surfaces.mesh(surface);
     const MeshMeasures measures = measure(mesh);
     all.push_back({mesh.positions.size(), mesh.faces.size(), count_pieces(mesh),
                    scene.cap ? areas[surface] : measures.area, measures.volume});
   }
   return all;
+}
+
+SceneRecord measured_record(Pipeline& pipeline, const Scene& scene) {
+  SceneRecord record = record_scene(scene);
+  record.measures = measure_surfaces(pipeline, scene);
+  return record;
 }
 
 }  // namespace isolens

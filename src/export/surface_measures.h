@@ -12,8 +12,11 @@ inline constexpr uint64_t most_measured_triangles = 1 << 24;
 /// The area of each surface without its caps, for a scene that has them.
 std::vector<double> areas_without_caps(Pipeline& pipeline, const Scene& scene);
 
-/// One for each surface; none at all past `most_measured_triangles`. The area leaves out caps, and a hidden
-/// surface counts as empty.
+/// Gives one for each surface, or none at all past `most_measured_triangles`. The area leaves out caps, and a
+/// hidden surface counts as empty.
 std::vector<SurfaceMeasures> measure_surfaces(Pipeline& pipeline, const Scene& scene);
+
+/// The record has the volumes' hashes and those measures.
+SceneRecord measured_record(Pipeline& pipeline, const Scene& scene);
 
 }  // namespace isolens

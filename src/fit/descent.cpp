@@ -7,13 +7,14 @@
 #include <numbers>
 #include <utility>
 
-#include "scene/looks.h"
+#include "scene/look.h"
 
 namespace isolens::fit {
 namespace {
 
+/// A larger target is shrunk to this, since each step renders a dozen pictures.
 constexpr double max_pixels = 1 << 20;
-/// In probes.
+/// A step is measured in probes. A longer one would leave the range where the curvature holds.
 constexpr double longest_step = 5;
 constexpr double shortest_step = 0.02;
 
@@ -21,8 +22,9 @@ LinearImage working_target(const Target& target, double subject_side) {
   const LinearImage& full = target.linear;
   const double wanted = subject_side / std::sqrt(static_cast<double>(target.subject_area));
   const double allowed = std::sqrt(max_pixels / static_cast<double>(full.pixels.size()));
-  // At the target's own size the samples fall where its samples fell, which is worth some more pixels.
-  if (wanted > 0.7 && allowed >= 1) return full;
+  // At the target's own size the samples fall where its samples fell, which is worth twice the pixels.
+  constexpr double nearly_full_size = 0.7;
+  if (wanted > nearly_full_size && allowed >= 1) return full;
   return shrunk(full,
                 std::max(1, static_cast<int>(std::min(full.width, full.height) * std::min(wanted, allowed))));
 }
@@ -44,7 +46,7 @@ LinearImage minus(LinearImage image, const LinearImage& other) {
   return image;
 }
 
-/// Gauss-Jordan elimination. An unknown that nothing determines is zero.
+/// Solves by Gauss-Jordan elimination. An unknown that nothing determines is zero.
 Step solve(std::array<Step, freedom_count> rows, Step right) {
   for (int column = 0; column < freedom_count; ++column) {
     int pivot = column;
@@ -102,7 +104,7 @@ Step Descent::probes(const DescentPlan& plan) const {
   return {1.5 * turn, 1.5 * turn, turn, pan, pan, turn, plan.level_probe};
 }
 
-/// Of half the blurred difference's squared length, for each probe.
+/// Gives the change in half the blurred difference's squared length, for each probe.
 Step Descent::gradient(LinearImage difference, const DescentPlan& plan) {
   blur(difference, plan.blur_passes);
   Step gradient = picture_gradient_.pull_back(difference);
@@ -180,10 +182,10 @@ void Descent::match_look(Estimate& estimate, const DescentPlan& plan) {
   const Estimate start = estimate;
   match_colour(estimate);
   double least = squared_length(difference(estimate, plan));
-  for (const NamedLook& named : named_looks) {
-    if (named.look == start.look) continue;
+  for (const EnumEntry<NamedLook>& named : enum_table<NamedLook>) {
+    if (look_of(named.value) == start.look) continue;
     Estimate other = start;
-    other.look = named.look;
+    other.look = look_of(named.value);
     match_colour(other);
     const double loss = squared_length(difference(other, plan));
     if (loss >= least) continue;

@@ -18,7 +18,7 @@ struct Candidate {
 };
 
 struct DescentPlan {
-  /// Of `blur`, on the difference. More see further, and less exactly.
+  /// The difference is blurred this many times. More passes see further, and less exactly.
   int blur_passes = 0;
   int max_steps = 0;
   /// A change of level that matters at this scale; zero keeps the level.
@@ -56,7 +56,7 @@ class Descent {
   LinearImage target_;
   Scene scene_;
   BoundingSphere bounds_;
-  /// In pixels of `target_`.
+  /// This is measured in pixels of `target_`.
   double subject_radius_;
 
   Progress& progress_;

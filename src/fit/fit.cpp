@@ -16,15 +16,15 @@ namespace {
 
 struct Scale {
   size_t candidates;
-  /// Of the pyramid, at least.
+  /// This is the coarsest of the pyramid's resolutions that will do.
   size_t resolution;
-  /// In pixels.
+  /// The subject is drawn this many pixels across.
   double subject_side;
-  /// As a share of the LevelScale.
+  /// The level is probed by this share of the LevelScale.
   double level_probe;
   int level_tries;
   std::array<int, 2> blur_passes;
-  /// How much of the work is done by its end.
+  /// This share of the work is done by its end.
   double progress;
 };
 
@@ -43,31 +43,36 @@ std::vector<double> search_levels(const Surface& surface, const LevelScale& scal
   return levels;
 }
 
-/// What the descent draws: the surface and its atoms, over an opaque background.
+/// The descent draws only the surface and its atoms, over an opaque background.
 Scene working_scene(const Scene& scene, const Target& target) {
   Scene working;
-  working.volumes = scene.volumes;
-  working.surfaces = scene.surfaces;
+  working.sources = scene.sources;
+  working.surfaces() = scene.surfaces();
   working.clip_plane = scene.clip_plane;
   working.cap = scene.cap;
   working.drop_nan = scene.drop_nan;
   working.wrap = scene.wrap;
-  working.atoms = scene.atoms;
+  working.model() = scene.model();
   working.look = scene.look;
-  working.camera = scene.camera;
+  working.camera() = scene.camera();
   working.background = target.backdrop;
   return working;
 }
 
 /// Drops those that are far behind the first, or have met a better one.
 void keep_promising(std::vector<Candidate>& candidates, size_t count, const LevelScale& levels) {
+  // A candidate with this many times the best loss seldom catches up.
+  constexpr double hopeless_loss = 4;
+  // Two that are this near, in degrees and as a share of the LevelScale, descend to the same place.
+  constexpr double same_direction = 4;
+  constexpr double same_level = 0.06;
   std::vector<Candidate> kept;
   for (const Candidate& next : candidates) {
-    if (kept.size() == count || next.loss > 4 * candidates.front().loss) break;
+    if (kept.size() == count || next.loss > hopeless_loss * candidates.front().loss) break;
     const auto has_met = [&](const Candidate& better) {
-      return degrees_between(better.estimate.camera, next.estimate.camera) < 4 &&
+      return degrees_between(better.estimate.camera, next.estimate.camera) < same_direction &&
              std::abs(better.estimate.level - next.estimate.level) <=
-                 0.06 * levels.pace_at(next.estimate.level);
+                 same_level * levels.pace_at(next.estimate.level);
     };
     if (std::ranges::none_of(kept, has_met)) kept.push_back(next);
   }
@@ -90,7 +95,7 @@ void polish(Descent& descent, Candidate& candidate, double level_pace, const std
   }
 }
 
-/// All that one scale does to one candidate.
+/// Does all the work of one scale on one candidate.
 void refine(Descent& descent, Candidate& candidate, const Scale& scale, const LevelScale& levels,
             Inside inside, const std::function<void()>& on_step) {
   const auto level_pace = [&] {
@@ -131,13 +136,21 @@ Match compare(Pipeline& pipeline, const Scene& scene, const Target& target) {
 
 }  // namespace
 
-bool Match::is_close() const { return error < 0.05 && overlap > 0.95; }
+bool Match::is_close() const {
+  // Another colour or look stays within these, and a view from another side does not.
+  constexpr double most_error = 0.05;
+  constexpr double least_overlap = 0.95;
+  return error < most_error && overlap > least_overlap;
+}
 
 Scene scene_to_fit(const Scene& given, const Target& target) {
+  if (given.surfaces().empty()) throw UsageError("the scene has no surface to match the picture with");
   Scene scene = given;
-  scene.surfaces.resize(1);
-  scene.surfaces.front().opacity = 1;
-  scene.surfaces.front().visible = true;
+  scene.views = {{.camera = given.camera(), .slices = given.view().slices}};
+  scene.view().slices.shown = false;
+  scene.surfaces().resize(1);
+  scene.surfaces().front().opacity = 1;
+  scene.surfaces().front().visible = true;
   scene.width = target.image.width;
   scene.height = target.image.height;
   scene.background = target.background;
@@ -145,18 +158,17 @@ Scene scene_to_fit(const Scene& given, const Target& target) {
   scene.compositor = Compositor::alpha;
   scene.inspection = Inspection::none;
   scene.softness = 0;
-  scene.gizmo = scene.scale_bar = scene.slices.views = false;
-  scene.slices.in_3d = Axes::none;
+  scene.slices().in_3d = Axes::none;
   scene.colouring.by = ColourBy::none;
-  scene.ruler.reset();
+  scene.rulers().clear();
   return scene;
 }
 
 Result fit_picture(const std::shared_ptr<kernels::Backend>& backend, const Scene& given, const Target& target,
                    Progress& progress, const std::function<void(const Estimate&)>& show) {
   const Scene scene = scene_to_fit(given, target);
-  const Surface& surface = scene.surfaces.front();
-  const LevelScale levels(*scene.volumes[surface.volume], surface.frame);
+  const Surface& surface = scene.surfaces().front();
+  const LevelScale levels(*scene.volume(surface.source), surface.frame);
   Pyramid pyramid(*backend, working_scene(scene, target));
   std::vector<Candidate> candidates;
   for (const Estimate& found : search_views(*backend, pyramid, target, search_levels(surface, levels),
@@ -164,7 +176,7 @@ Result fit_picture(const std::shared_ptr<kernels::Backend>& backend, const Scene
     candidates.push_back({found, found});
   }
   if (candidates.empty())
-    throw InputError(scene.volumes[surface.volume]->name,
+    throw InputError(scene.volume(surface.source)->name,
                      "no level gives a surface to match the picture with");
 
   double done = search_progress;

@@ -31,7 +31,11 @@ std::vector<double> sorted_sample(const Volume& volume, int frame) {
 
 LevelScale::LevelScale(const Volume& volume, int frame) : places_(bins + 1) {
   const std::vector<double> values = sorted_sample(volume, frame);
-  size_t outliers = values.size() / 2000;
+  // One value in this many, at each end, may be an outlier.
+  constexpr size_t values_per_outlier = 2000;
+  // Even an empty bin gets this much room, so that levels in it are still tried.
+  constexpr double least_room = 0.02;
+  size_t outliers = values.size() / values_per_outlier;
   if (values[outliers] == values[values.size() - 1 - outliers]) outliers = 0;
   low_ = values[outliers];
   bin_width_ = (values[values.size() - 1 - outliers] - low_) / bins;
@@ -42,7 +46,7 @@ LevelScale::LevelScale(const Volume& volume, int frame) : places_(bins + 1) {
     };
     const double share =
         static_cast<double>(above(bin + 1) - above(bin)) / static_cast<double>(values.size());
-    places_[bin + 1] = places_[bin] + std::sqrt(share) + 0.02;
+    places_[bin + 1] = places_[bin] + std::sqrt(share) + least_room;
   }
   const double total = places_.back();
   for (double& place : places_) place /= total;

@@ -19,7 +19,7 @@ class LevelScale {
  private:
   double low_ = 0;
   double bin_width_ = 0;
-  /// At the edges of the bins.
+  /// These are the places of the edges of the bins.
   std::vector<double> places_;
 };
 

@@ -24,7 +24,7 @@ float brightness(const glm::vec3& linear);
 LinearImage to_linear(const Image& image, const Colour& background);
 /// Averages down to this short side. Pixels stay square, and the centre stays the centre.
 LinearImage shrunk(const LinearImage& image, int short_side);
-/// By binomial passes, each of variance 1/2. It is its own transpose.
+/// Each pass is binomial, with a variance of 1/2. It is its own transpose.
 void blur(LinearImage& image, int passes);
 
 }  // namespace isolens::fit

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "render/draw/kernel_inputs.h"
+#include "render/draw/lens.h"
+#include "render/surfaces/extraction_options.h"
 #include "render/surfaces/piece_finder.h"
 #include "render/voxels/prepared_voxels.h"
 #include "scene/scene.h"
@@ -12,10 +13,10 @@ namespace isolens::fit {
 class LiveSurface {
  public:
   LiveSurface(kernels::Backend& backend, const Scene& scene)
-      : LiveSurface(backend, voxel_recipe(scene, scene.surfaces.front())) {}
+      : LiveSurface(backend, voxel_recipe(scene, scene.surfaces().front())) {}
 
   void extract(const Scene& scene) {
-    const Surface& surface = scene.surfaces.front();
+    const Surface& surface = scene.surfaces().front();
     const bool is_filtered = hides_pieces(surface.pieces);
     options_ = surface_options(scene, surface);
     options_.edge_ids = true;
@@ -27,7 +28,7 @@ class LiveSurface {
   }
 
   kernels::Batch batch(const Scene& scene) const {
-    kernels::Batch batch = Lens(scene).batch(source(), kernels::Primitive::triangles);
+    kernels::Batch batch = Lens(scene).batch(source().index_to_world, kernels::Primitive::triangles);
     batch.mesh = mesh_.view();
     batch.mesh.capacity = mesh_.size;
     return batch;

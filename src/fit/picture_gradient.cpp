@@ -144,7 +144,7 @@ void PictureGradient::stack_layers(const Scene& scene) {
   const std::vector<float> depths = depths_.download(2 * pixels_);
   const std::vector<float> rim_alphas = rim_alphas_.download(pixels_);
   const double pixel_width =
-      pixel_in_ndc(scene) * place_camera(scene.camera, bounding_sphere(scene)).half_extent;
+      pixel_in_ndc(scene) * place_camera(scene.camera(), bounding_sphere(scene)).half_extent;
   const double least_depth_step = least_step * pixel_width / Lens(scene).depth_unit();
 
   std::vector<int32_t> slots;

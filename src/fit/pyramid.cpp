@@ -11,7 +11,7 @@ namespace {
 /// A finer surface than this is too slow to search.
 constexpr uint32_t most_faces = 400'000;
 
-/// In proportion, at least.
+/// The result is only proportional to the area.
 double area_of(const LiveSurface& surface) {
   const double side = std::cbrt(std::abs(glm::determinant(glm::dmat3(surface.source().index_to_world))));
   return surface.mesh().size.faces * side * side;
@@ -21,7 +21,7 @@ double area_of(const LiveSurface& surface) {
 
 Pyramid::Pyramid(kernels::Backend& backend, const Scene& scene) {
   for (const size_t max_voxels : {150'000, 1'200'000, 10'000'000, 140'000'000}) {
-    const auto coarse = coarse_volume(scene, scene.surfaces.front(), max_voxels);
+    const auto coarse = coarse_volume(scene, scene.surfaces().front(), max_voxels);
     show_coarse(scenes_.emplace_back(scene), 0, coarse);
     surfaces_.emplace_back(backend, scenes_.back());
     if (!coarse) break;
@@ -33,7 +33,7 @@ size_t Pyramid::resolution_for(double level) {
   size_t reference = 0;
   for (size_t resolution = 0; resolution <= finest(); ++resolution) {
     Scene scene = scenes_[resolution];
-    scene.surfaces.front().level = level;
+    scene.surfaces().front().level = level;
     surfaces_[resolution].extract(scene);
     if (surfaces_[resolution].mesh().size.faces > most_faces) break;
     reference = resolution;

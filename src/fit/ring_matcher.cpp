@@ -11,11 +11,11 @@
 namespace isolens::fit {
 namespace {
 
-/// In spreads.
+/// The rings reach this many times the footprint's spread.
 constexpr double outer_radius = 2.1;
 constexpr double spoke_angle = 2 * std::numbers::pi / RingMatcher::spokes;
 
-/// Between pixels and the footprint's coordinates.
+/// Converts between pixels and the footprint's coordinates.
 struct Grid {
   int width, height;
 
@@ -23,7 +23,7 @@ struct Grid {
   glm::dvec2 position(int x, int y) const {
     return glm::dvec2(x + 0.5 - width / 2.0, height / 2.0 - y - 0.5) / half_side();
   }
-  /// -1 outside.
+  /// Returns -1 outside the image.
   ptrdiff_t pixel(const glm::dvec2& position) const {
     const double x = position.x * half_side() + width / 2.0;
     const double y = height / 2.0 - position.y * half_side();

@@ -10,7 +10,8 @@
 
 namespace isolens::fit {
 
-/// Of a silhouette, in halves of its image's short side, from the centre, with +x right and +y up.
+/// Where a silhouette lies and how large it is, in halves of its image's short side, from the centre, with +x
+/// right and +y up.
 struct Footprint {
   glm::dvec2 centre{0};
   /// The root mean square distance from `centre`; zero when there is no silhouette.
@@ -24,7 +25,7 @@ class RingMatcher {
   static constexpr int spokes = 48;
 
   struct Match {
-    /// Infinite for an empty view.
+    /// It is infinite for an empty view.
     double mismatch;
     double roll_degrees;
     Footprint view;
@@ -43,7 +44,7 @@ class RingMatcher {
   Footprint target_;
   /// The weight is zero beyond the target's frame.
   std::array<float, cells> weights_{}, coverage_{}, shades_{};
-  /// For front and back faces, by a normal's tilt and direction.
+  /// The brightness of front and back faces, by a normal's tilt and direction.
   std::array<std::array<float, spokes>, 2 * tilts> lit_{};
 };
 

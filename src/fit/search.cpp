@@ -12,7 +12,7 @@
 namespace isolens::fit {
 namespace {
 
-/// About 11 degrees apart.
+/// This many directions lie about 11 degrees apart.
 constexpr size_t directions = 320;
 constexpr int view_side = 64;
 constexpr size_t view_pixels = size_t{view_side} * view_side;
@@ -34,7 +34,8 @@ BoundingSphere bounds_of(const LiveSurface& surface) {
   return sphere_around(points);
 }
 
-/// From where `usual` stands at a zoom of 1, so with the same perspective, but narrowed to the subject.
+/// The camera stands where `usual` does at a zoom of 1, so it has the same perspective, but is narrowed to
+/// the subject.
 Camera framing(const Camera& usual, const BoundingSphere& scene, const BoundingSphere& subject) {
   const double half_sine = std::sin(glm::radians(usual.field_of_view / 2));
   const double share = std::clamp(subject.radius / scene.radius, 0.01, 1.0);
@@ -55,14 +56,14 @@ Camera facing(Camera camera, size_t direction) {
 /// The camera like `usual` that puts what `seen` saw on the target's footprint.
 Camera onto_target(const Camera& usual, const Camera& seen, const RingMatcher::Match& match,
                    const Footprint& target, const BoundingSphere& bounds) {
-  const View narrow = place_camera(seen, bounds);
+  const CameraPose narrow = place_camera(seen, bounds);
   Camera camera = seen;
   camera.field_of_view = usual.field_of_view;
   camera.roll = match.roll_degrees;
   camera.zoom = 1;
   zoom(camera,
        place_camera(camera, bounds).half_extent * target.spread / (narrow.half_extent * match.view.spread));
-  const View view = place_camera(camera, bounds);
+  const CameraPose view = place_camera(camera, bounds);
   camera.pan += (narrow.right * match.view.centre.x + narrow.up * match.view.centre.y) * narrow.half_extent -
                 (view.right * target.centre.x + view.up * target.centre.y) * view.half_extent;
   return camera;
@@ -104,11 +105,11 @@ std::vector<Estimate> search_views(kernels::Backend& backend, Pyramid& pyramid, 
     progress.report(share * static_cast<double>(level) / static_cast<double>(levels.size()));
     const LiveSurface& surface = pyramid.surface(pyramid.resolution_for(levels[level]));
     if (surface.mesh().size.faces == 0) continue;
-    const Camera narrow = framing(scene.camera, bounds, bounds_of(surface));
+    const Camera narrow = framing(scene.camera(), bounds, bounds_of(surface));
     backend.run([&] {
       for (size_t direction = 0; direction < directions; ++direction) {
         progress.check();
-        shown.camera = facing(narrow, direction);
+        shown.camera() = facing(narrow, direction);
         backend.draw(surface.batch(shown), 0, viewport, fragments.data() + direction * view_pixels);
       }
     });
@@ -116,12 +117,12 @@ std::vector<Estimate> search_views(kernels::Backend& backend, Pyramid& pyramid, 
     const std::vector<Found> matches = map_chunks(directions, 1, [&](size_t direction, size_t) {
       const auto match =
           matcher.match(std::span(views).subspan(direction * view_pixels, view_pixels), view_side);
-      Found view{{scene.camera, levels[level], scene.surfaces.front().colour, scene.look},
+      Found view{{scene.camera(), levels[level], scene.surfaces().front().colour, scene.look},
                  static_cast<int>(level),
                  match.mismatch};
       if (std::isfinite(match.mismatch))
         view.estimate.camera =
-            onto_target(scene.camera, facing(narrow, direction), match, matcher.target(), bounds);
+            onto_target(scene.camera(), facing(narrow, direction), match, matcher.target(), bounds);
       return view;
     });
     found.insert(found.end(), matches.begin(), matches.end());

@@ -13,7 +13,7 @@
 namespace isolens::fit {
 namespace {
 
-/// In codes. It absorbs the noise of a picture that was once a JPEG.
+/// This many sRGB codes absorb the noise of a picture that was once a JPEG.
 constexpr int background_tolerance = 6;
 constexpr size_t least_subject_area = 64;
 
@@ -55,7 +55,9 @@ Target::Target(const Image& picture, const std::string& name)
   }
   mean_colour = sum / static_cast<double>(subject_area);
   backdrop = {background.red, background.green, background.blue};
-  if (background.alpha == 0 && brightness(mean_colour) < 0.1F) backdrop = {0xa0, 0xa0, 0xa0};
+  // A subject that is darker than this would be lost on black.
+  constexpr float dark = 0.1F;
+  if (background.alpha == 0 && brightness(mean_colour) < dark) backdrop = {0xa0, 0xa0, 0xa0};
   linear = to_linear(image, backdrop);
 }
 

@@ -19,7 +19,7 @@ struct Target {
   Colour background;
   /// The same, unless that is transparent: then an opaque colour that sets the subject off.
   Colour backdrop;
-  /// Over `backdrop`.
+  /// The picture as it looks over `backdrop`.
   LinearImage linear;
   std::vector<bool> subject;
   size_t subject_area = 0;

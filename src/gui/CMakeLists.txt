@@ -1,4 +1,4 @@
-isolens_add_layer(gui COLD USES isolens_export isolens_fit LIBRARIES imgui::imgui glfw glad::glad PNG::PNG
+isolens_add_layer(gui COLD USES isolens_app LIBRARIES imgui::imgui glfw glad::glad PNG::PNG
   EXCLUDE "/cuda_presenters\\.cpp$")
 target_compile_definitions(isolens_gui PRIVATE IMGUI_DEFINE_MATH_OPERATORS)
 

@@ -1,6 +1,6 @@
 #include "gui/viewer.h"
 
-#include "gui/session/check_scene.h"
+#include "app/check_scene.h"
 #include "gui/window/open_window.h"
 
 namespace isolens::gui {
@@ -9,7 +9,7 @@ Viewer::Viewer(const ViewerInput& input, const ViewerOptions& options)
     : window_(std::make_unique<OpenWindow>(&input, Scene(), options, edits_)) {}
 
 Viewer::Viewer(Scene scene, const ViewerOptions& options) {
-  check_scene(scene);
+  app::check_scene(scene);
   window_ = std::make_unique<OpenWindow>(nullptr, std::move(scene), options, edits_);
 }
 

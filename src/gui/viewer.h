@@ -3,7 +3,8 @@
 //   gui::Viewer viewer(make_scene(first_volume));
 //   std::jthread simulation([&] {
 //     viewer.edit([](Scene& scene) { scene.cap = true; });
-//     while (viewer.is_open()) viewer.update_volume(0, next_volume());
+//     const SourceId source = viewer.scene().sources.front().id;
+//     while (viewer.is_open()) viewer.update_volume(source, next_volume());
 //   });
 //   viewer.run();
 #pragma once
@@ -13,16 +14,15 @@
 #include <string>
 #include <vector>
 
+#include "app/open.h"
 #include "gui/session/edit_queue.h"
 #include "gui/viewer_options.h"
-#include "io/scene/open_scene.h"
-#include "scene/fields/scene_fields.h"
 
 namespace isolens::gui {
 
 /// What the window opens in the background once it is up. A failure is shown there, and throws nothing.
 struct ViewerInput {
-  /// Anything that `open_scene` takes, or nothing for the default sample.
+  /// Anything that `app::open` takes, or nothing for the default sample.
   std::string input;
   ReadOptions read_options;
   std::vector<AddedVolume> additions;
@@ -55,16 +55,19 @@ class Viewer {
 
   /// Has the window's thread call `function(Scene&)`, after earlier edits and once the input has loaded. The
   /// future gives its result or its exception, or WindowClosed. An edit that throws, or that makes a scene
-  /// which cannot be shown, changes nothing. The window's own thread must not wait for the future.
+  /// which `app::check_scene` refuses, changes nothing. New items get their ids afterwards. The window stands
+  /// still while the function runs, and its own thread must not wait for the future.
   template <class Function>
   auto edit(Function function, Undoable undoable = Undoable::yes) {
     return edits_.post(std::move(function), undoable);
   }
   /// Puts new data in the place of one of the scene's volumes, and keeps the camera and the levels. This is
   /// no step to undo. The future gives false if a newer update overtook it, so a stream of them never piles
-  /// up.
-  std::future<bool> update_volume(int index, std::shared_ptr<const Volume> volume) {
-    return edits_.post_volume(index, std::move(volume));
+  /// up. For voxels that were changed in place, pass the same volume again, or just call its `mark_changed`.
+  /// Nothing may read an array while it is written, and the window's background work does not stop for that.
+  /// So a stream of updates must give a new array each time.
+  std::future<bool> update_volume(SourceId source, std::shared_ptr<const Volume> volume) {
+    return edits_.post_volume(source, std::move(volume));
   }
   /// Returns the scene as of the last frame or edit, without waiting. It still works after the window closed.
   Scene scene() const { return edits_.published_scene(); }

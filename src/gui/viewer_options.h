@@ -10,6 +10,16 @@ namespace isolens::gui {
 /// How a picture reaches the screen.
 enum class PresentPath : uint8_t { automatic, interop, copy };
 
+}  // namespace isolens::gui
+
+template <>
+inline constexpr auto isolens::enum_table<isolens::gui::PresentPath> =
+    std::to_array<EnumEntry<gui::PresentPath>>({{gui::PresentPath::automatic, "auto"},
+                                                {gui::PresentPath::interop, "interop"},
+                                                {gui::PresentPath::copy, "copy"}});
+
+namespace isolens::gui {
+
 struct ViewerOptions {
   BackendChoice backend;
   PresentPath present = PresentPath::automatic;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "base/enum_table.h"
 #include "kernels/backend.h"
 
 namespace isolens {
@@ -16,6 +17,12 @@ struct BackendChoice {
   /// The most bytes that the back end may allocate; zero means all of a GPU's, or half of the host's.
   size_t memory_limit = 0;
 };
+
+template <>
+inline constexpr auto enum_table<BackendChoice::Kind> =
+    std::to_array<EnumEntry<BackendChoice::Kind>>({{BackendChoice::Kind::automatic, "auto"},
+                                                   {BackendChoice::Kind::cuda, "cuda"},
+                                                   {BackendChoice::Kind::cpu, "cpu"}});
 
 struct OpenedBackend {
   std::shared_ptr<kernels::Backend> backend;

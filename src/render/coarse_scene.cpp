@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/chunks.h"
+#include "scene/sources.h"
 
 namespace isolens {
 namespace {
@@ -89,7 +90,7 @@ void store(std::byte*& out, double value) {
 }  // namespace
 
 std::shared_ptr<const Volume> coarse_volume(const Scene& scene, const Surface& surface, size_t max_voxels) {
-  const Volume& fine = *scene.volumes.at(surface.volume);
+  const Volume& fine = *scene.volume(surface.source);
   const glm::ivec3 box = box_sides(fine, max_voxels);
   if (box == glm::ivec3(1)) return nullptr;
   const bool picks = surface.inside == Inside::label;
@@ -129,10 +130,10 @@ std::shared_ptr<const Volume> coarse_volume(const Scene& scene, const Surface& s
 
 void show_coarse(Scene& scene, size_t surface, const std::shared_ptr<const Volume>& coarse) {
   if (!coarse) return;
-  Surface& shown = scene.surfaces.at(surface);
+  Surface& shown = scene.surfaces().at(surface);
   if (shown.crop != kernels::CropBox{}) {
     const glm::dmat4 to_coarse =
-        glm::inverse(coarse->index_to_world) * scene.volumes[shown.volume]->index_to_world;
+        glm::inverse(coarse->index_to_world) * scene.volume(shown.source)->index_to_world;
     const auto nearest = [&](const kernels::Int3& voxel) {
       const glm::dvec3 index(to_coarse * glm::dvec4(voxel.x, voxel.y, voxel.z, 1));
       const glm::ivec3 within(glm::clamp(glm::round(index), glm::dvec3(0), glm::dvec3(coarse->dims - 1)));
@@ -140,12 +141,11 @@ void show_coarse(Scene& scene, size_t surface, const std::shared_ptr<const Volum
     };
     shown.crop = {nearest(shown.crop.first), nearest(shown.crop.last)};
   }
-  shown.smoothing *= finest_spacing(*scene.volumes[shown.volume]) / finest_spacing(*coarse);
+  shown.smoothing *= finest_spacing(*scene.volume(shown.source)) / finest_spacing(*coarse);
   // The fine volume stays in the list, since the camera frames it.
-  const auto listed = std::ranges::find(scene.volumes, coarse);
-  shown.volume = static_cast<int>(listed - scene.volumes.begin());
+  const auto listed = std::ranges::find(scene.sources, coarse, &SceneSource::volume);
+  shown.source = listed == scene.sources.end() ? add_source(scene, coarse) : listed->id;
   shown.frame = 0;
-  if (listed == scene.volumes.end()) scene.volumes.push_back(coarse);
 }
 
 }  // namespace isolens

@@ -22,20 +22,20 @@ struct PerStage {
 struct Frame {
   int width = 0;
   int height = 0;
-  /// Top row first, with no padding.
+  /// The top row comes first, and rows have no padding.
   std::shared_ptr<const kernels::Buffer<Colour>> pixels;
-  /// Of all surfaces.
+  /// These count all visible surfaces together.
   uint64_t vertices = 0;
   uint64_t triangles = 0;
-  /// The visible ones that have no triangle, in order.
+  /// The places in the scene's list of the visible surfaces that have no triangle, in order.
   std::vector<size_t> empty_surfaces;
-  /// Where light passed every layer, and more surface lies behind.
-  uint64_t starved_pixels = 0;
+  /// At this many pixels light passed every layer, and more surface lies behind.
+  uint64_t truncated_pixels = 0;
   /// The surfaces did not fit in memory, and went through it in slabs.
   bool is_streamed = false;
   /// How long each stage took when it last ran.
   PerStage<double> milliseconds;
-  /// Of the stages that ran for this frame.
+  /// How long the stages that ran for this frame took together.
   double spent_milliseconds = 0;
 
   Image download() const { return {width, height, pixels->download(static_cast<size_t>(width) * height)}; }

@@ -11,6 +11,7 @@
 #include "mesh/measures.h"
 #include "mesh/mesh.h"
 #include "render/frame.h"
+#include "render/surfaces/scene_surfaces.h"
 #include "scene/scene.h"
 
 namespace isolens {
@@ -20,7 +21,7 @@ namespace isolens {
 /// back end's memory streams through it in slabs, with the same results.
 class Pipeline {
  public:
-  /// Enough for 3840 x 2160 pixels of four samples and one layer.
+  /// This is enough for 3840 x 2160 pixels of four samples and one layer.
   static constexpr size_t default_band_fragments = size_t{1} << 25;
 
   /// An image with more than `band_fragments` fragments is drawn in bands of rows, which gives the same
@@ -32,31 +33,40 @@ class Pipeline {
   ~Pipeline();
 
   Frame render(const Scene& scene);
-  /// The same pixels, a band at a time from the top, so that no whole image is held. The frame has no pixels.
+  /// Gives the same pixels, a band at a time from the top, so that no whole image is held. The frame has no
+  /// pixels.
   using TakeRows = std::function<void(const Image& rows)>;
   Frame render_rows(const Scene& scene, const TakeRows& take_rows);
 
-  /// One of the scene's surfaces, copied to the host.
-  Mesh mesh(const Scene& scene, size_t surface, bool with_edges = false);
-  uint64_t count_triangles(const Scene& scene, size_t surface);
+  /// Gives the meshes and their measures. Take it once to go through many surfaces.
+  SceneSurfaces surfaces(const Scene& scene);
+  Mesh mesh(const Scene& scene, size_t surface, bool with_edges = false) {
+    return surfaces(scene).mesh(surface, with_edges);
+  }
+  SurfaceSummary summarise(const Scene& scene, size_t surface) { return surfaces(scene).summarise(surface); }
+
   /// The world position of what the picture shows at a pixel; nothing on the background.
   std::optional<glm::dvec3> pick(const Scene& scene, glm::ivec2 pixel);
 
   /// The fragments of a rectangle of the image at one sample a pixel: of the points if only they are drawn,
-  /// and otherwise of the triangles.
+  /// and otherwise of the triangles. Throws UsageError unless the rectangle lies within one view.
   FragmentLayers layers(const Scene& scene, const kernels::PixelRect& rect);
 
   /// How many times each stage has run.
   PerStage<uint64_t> runs() const;
 
-  /// Measures one of the scene's surfaces where it lies, on the back end.
-  SurfaceSummary summarise(const Scene& scene, size_t surface);
   /// Loads and smooths the frames that `next` shows, if there is room to spare. What is shown stays as it is.
   void load_ahead(const Scene& next);
 
  private:
-  class Stages;
-  std::unique_ptr<Stages> stages_;
+  struct Parts;
+
+  void choose_surfaces(const Scene& scene);
+  /// Both functions take a band's first row and its end. The frame has no pixels.
+  Frame draw_bands(const Scene& scene, size_t image_bytes, const std::function<Colour*(int, int)>& pixels_for,
+                   const std::function<void(int, int)>& on_drawn);
+
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace isolens

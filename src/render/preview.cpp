@@ -1,43 +1,53 @@
 #include "render/preview.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "render/coarse_scene.h"
 
 namespace isolens {
 namespace {
 
+/// A drag that is slower than this feels detached from the pointer.
 constexpr double slow_milliseconds = 80;
 /// A step finer costs about three times as much, which must not be slow.
 constexpr double quick_milliseconds = 20;
 constexpr int quick_frames_to_refine = 4;
 constexpr int most_voxel_steps = 6;
 constexpr int most_shrink = 3;
+/// A quarter of the voxels have about two fifths of the triangles.
+constexpr double triangles_per_voxel_step = 2.5;
+/// The first shrink quarters the pixels, and the second a little more than halves them.
+constexpr double pixels_per_shrink = 3;
 constexpr size_t least_voxels = 250'000;
 constexpr size_t most_kept_bytes = 256 << 20;
 
 }  // namespace
 
 void Preview::follow(const Scene& scene) {
-  if (scene.volumes == volumes_) return;
-  volumes_ = scene.volumes;
+  // Revisions only rise, so their sum changes whenever one does.
+  uint64_t revisions = 0;
+  for (const SceneSource& source : scene.sources) revisions += source.volume->revision();
+  if (std::exchange(revisions_, revisions) != revisions) coarse_volumes_.clear();
+  if (scene.sources == sources_) return;
+  sources_ = scene.sources;
   pipeline_.reset();
   coarse_volumes_.clear();
   coarseness_ = {};
 }
 
 const std::shared_ptr<const Volume>& Preview::coarse_for(const Scene& scene, const Surface& surface) {
-  const Source source{surface.volume, surface.frame, surface.inside == Inside::label};
-  if (!coarse_volumes_.contains(source)) {
-    const size_t voxels = scene.volumes[surface.volume]->voxels_per_frame() >> (2 * coarseness_.voxel_steps);
-    coarse_volumes_[source] = coarse_volume(scene, surface, std::max(voxels, least_voxels));
+  const FrameKey key{surface.source, surface.frame, surface.inside == Inside::label};
+  if (!coarse_volumes_.contains(key)) {
+    const size_t voxels = scene.volume(surface.source)->voxels_per_frame() >> (2 * coarseness_.voxel_steps);
+    coarse_volumes_[key] = coarse_volume(scene, surface, std::max(voxels, least_voxels));
   }
-  return coarse_volumes_[source];
+  return coarse_volumes_[key];
 }
 
 void Preview::load_ahead(const Scene& next) {
-  if (!is_needed() || next.volumes != volumes_) return;
-  for (const Surface& surface : next.surfaces) {
+  if (!is_needed() || next.sources != sources_) return;
+  for (const Surface& surface : next.surfaces()) {
     if (surface.visible) coarse_for(next, surface);
   }
 }
@@ -45,22 +55,24 @@ void Preview::load_ahead(const Scene& next) {
 Frame Preview::render(const Scene& scene) {
   follow(scene);
   Scene coarse = scene;
-  for (size_t index = 0; index < scene.surfaces.size(); ++index) {
-    if (scene.surfaces[index].visible) show_coarse(coarse, index, coarse_for(scene, scene.surfaces[index]));
+  for (size_t index = 0; index < scene.surfaces().size(); ++index) {
+    if (scene.surfaces()[index].visible)
+      show_coarse(coarse, index, coarse_for(scene, scene.surfaces()[index]));
   }
-  // The slices stay fine, and follow their volume's first surface, so a hidden copy of that stays with it.
-  const auto first = std::ranges::find(scene.surfaces, scene.slices.volume, &Surface::volume);
-  if (first != scene.surfaces.end()) coarse.surfaces.emplace_back(*first).visible = false;
+  // The slices stay fine, though the surface whose frame they follow has moved to a coarse source.
+  coarse.slices().frame = sliced_frame(scene);
   size_t kept_bytes = 0;
   std::erase_if(coarse_volumes_, [&](const auto& entry) {
-    if (!entry.second || std::ranges::find(coarse.volumes, entry.second) != coarse.volumes.end())
+    if (!entry.second || std::ranges::count(coarse.sources, entry.second, &SceneSource::volume) > 0)
       return false;
     kept_bytes += entry.second->bytes_per_frame();
     return kept_bytes > most_kept_bytes;
   });
 
-  // The slice views are there to be read.
-  const int shrink = scene.slices.views ? 1 : coarseness_.shrink;
+  // The slice views are there to be read, so they keep their pixels.
+  const bool has_slice_panel =
+      std::ranges::any_of(scene.views, [](const View& view) { return view.slices.shown; });
+  const int shrink = has_slice_panel ? 1 : coarseness_.shrink;
   coarse.width = (scene.width + shrink - 1) / shrink;
   coarse.height = (scene.height + shrink - 1) / shrink;
   coarse.point_radius /= shrink;
@@ -79,10 +91,10 @@ void Preview::adapt(const Frame& frame, double milliseconds) {
     const bool can_shrink = coarseness_.shrink < most_shrink;
     if (coarseness_.voxel_steps < most_voxel_steps && (triangle_cost > pixel_cost || !can_shrink)) {
       ++coarseness_.voxel_steps;
-      triangle_cost /= 2.5;
+      triangle_cost /= triangles_per_voxel_step;
     } else if (can_shrink) {
       ++coarseness_.shrink;
-      pixel_cost /= 3;
+      pixel_cost /= pixels_per_shrink;
     } else {
       break;
     }

@@ -34,15 +34,17 @@ class Preview {
   void adapt(const Frame& frame, double milliseconds);
 
  private:
-  using Source = std::tuple<int, int, bool>;
+  /// A source, a frame of it, and whether labels are picked from it.
+  using FrameKey = std::tuple<SourceId, int, bool>;
 
   const std::shared_ptr<const Volume>& coarse_for(const Scene& scene, const Surface& surface);
 
   std::shared_ptr<kernels::Backend> backend_;
-  std::vector<std::shared_ptr<const Volume>> volumes_;
-  /// Its own, so that the exact surface is still there when the drag ends.
+  std::vector<SceneSource> sources_;
+  uint64_t revisions_ = 0;
+  /// It has its own pipeline, so that the exact surface is still there when the drag ends.
   std::optional<Pipeline> pipeline_;
-  std::map<Source, std::shared_ptr<const Volume>> coarse_volumes_;
+  std::map<FrameKey, std::shared_ptr<const Volume>> coarse_volumes_;
   Coarseness coarseness_;
   int quick_frames_ = 0;
 };

@@ -9,20 +9,23 @@
 namespace isolens {
 namespace {
 
-/// In Oklab: lightness, chroma, and hue in degrees.
+/// A colour in Oklab. The hue is in degrees.
 struct Stop {
   double lightness, chroma, hue;
 };
 
-// clang-format off
-constexpr std::array<std::array<Stop, 5>, 5> maps{{
-    {{{0.40, 0.14, 298}, {0.53, 0.11, 250}, {0.66, 0.11, 196}, {0.79, 0.16, 148}, {0.92, 0.17, 104}}},
-    {{{0.36, 0.15, 296}, {0.51, 0.19, 338}, {0.66, 0.19, 384}, {0.81, 0.15, 426}, {0.96, 0.09, 462}}},
-    {{{0.54, 0.20, 26},  {0.75, 0.13, 34},  {0.96, 0, 0},      {0.75, 0.11, 248}, {0.54, 0.18, 260}}},
-    {{{0.66, 0.16, 268}, {0.74, 0.12, 208}, {0.78, 0.17, 146}, {0.80, 0.16, 86},  {0.68, 0.19, 26}}},
-    {{{0.30, 0, 0},      {0.47, 0, 0},      {0.64, 0, 0},      {0.81, 0, 0},      {0.98, 0, 0}}},
-}};
-// clang-format on
+std::array<Stop, 5> stops_of(ColourMap map) {
+  // clang-format off
+  switch (map) {
+    case ColourMap::ocean:    return {{{0.40, 0.14, 298}, {0.53, 0.11, 250}, {0.66, 0.11, 196}, {0.79, 0.16, 148}, {0.92, 0.17, 104}}};
+    case ColourMap::ember:    return {{{0.36, 0.15, 296}, {0.51, 0.19, 338}, {0.66, 0.19, 384}, {0.81, 0.15, 426}, {0.96, 0.09, 462}}};
+    case ColourMap::balance:  return {{{0.54, 0.20, 26},  {0.75, 0.13, 34},  {0.96, 0, 0},      {0.75, 0.11, 248}, {0.54, 0.18, 260}}};
+    case ColourMap::spectrum: return {{{0.66, 0.16, 268}, {0.74, 0.12, 208}, {0.78, 0.17, 146}, {0.80, 0.16, 86},  {0.68, 0.19, 26}}};
+    case ColourMap::grey:     break;
+  }
+  // clang-format on
+  return {{{0.30, 0, 0}, {0.47, 0, 0}, {0.64, 0, 0}, {0.81, 0, 0}, {0.98, 0, 0}}};
+}
 
 kernels::Float3 to_linear(const Stop& stop) {
   const auto turn = kernels::sincos_degrees(stop.hue);
@@ -43,7 +46,7 @@ kernels::Float3 to_linear(const Stop& stop) {
 }  // namespace
 
 kernels::Float3 map_colour(ColourMap map, double share) {
-  const auto& stops = maps[static_cast<size_t>(map)];
+  const auto stops = stops_of(map);
   const double place = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
   const size_t step = std::min(static_cast<size_t>(place), stops.size() - 2);
   const Stop& from = stops[step];

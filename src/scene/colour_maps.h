@@ -1,11 +1,13 @@
 #pragma once
 
-#include "scene/scene.h"
+#include "base/image.h"
+#include "scene/colouring.h"
 
 namespace isolens {
 
-/// In linear light, for a share from 0 to 1. Lightness runs evenly: up all the way, or for `balance` up to
-/// the middle and down again. `spectrum` keeps it nearly level, which leaves shape to the lighting.
+/// The colour at a share from 0 to 1 of the map, in linear light. Lightness runs evenly: up all the way, or
+/// for `balance` up to the middle and down again. `spectrum` keeps it nearly level, which leaves shape to the
+/// lighting.
 kernels::Float3 map_colour(ColourMap map, double share);
 Colour map_swatch(ColourMap map, double share);
 

@@ -1,70 +1,86 @@
 #include "scene/scene.h"
 
 #include <algorithm>
-#include <array>
+#include <stdexcept>
+#include <unordered_set>
 #include <utility>
 
-#include "scene/looks.h"
-#include "scene/scene_volumes.h"
+#include "scene/sources.h"
 #include "scene/surface_points.h"
-#include "volume/slice_plane.h"
 
 namespace isolens {
-namespace {
 
-std::vector<glm::dvec3> volume_corners(const Scene& scene) {
-  std::vector<glm::dvec3> corners;
-  for (const auto& volume : scene.volumes) {
-    const glm::ivec3 last = volume->dims - (scene.wrap && volume->is_periodic ? 0 : 1);
-    for (int corner = 0; corner < 8; ++corner) {
-      const glm::ivec3 index = glm::ivec3(corner & 1, (corner >> 1) & 1, corner >> 2) * last;
-      corners.emplace_back(volume->index_to_world * glm::dvec4(index, 1));
-    }
-  }
-  return corners;
+size_t Scene::source_index(SourceId id) const {
+  const auto found = std::ranges::find(sources, id, &SceneSource::id);
+  if (found == sources.end()) throw std::out_of_range("the scene has no such source");
+  return static_cast<size_t>(found - sources.begin());
 }
 
-}  // namespace
-
 Scene make_scene(std::shared_ptr<const Volume> volume) {
-  Scene scene{.surfaces = first_surfaces(*volume)};
-  scene.camera.azimuth = volume->suggested_view.azimuth;
-  scene.camera.elevation = volume->suggested_view.elevation;
-  scene.camera.roll = volume->suggested_view.roll;
-  scene.camera.zoom = volume->suggested_zoom;
-  scene.look = first_look;
-  scene.atoms = true;
-  scene.wrap = volume->is_periodic;
+  Scene scene{.wrap = volume->is_periodic, .look = first_look};
+  Camera& camera = scene.camera();
+  camera.azimuth = volume->suggested_view.azimuth;
+  camera.elevation = volume->suggested_view.elevation;
+  camera.roll = volume->suggested_view.roll;
+  camera.zoom = volume->suggested_zoom;
+  scene.model().visible = true;
   const bool is_molecule = !volume->atoms.empty() && !volume->is_periodic;
-  scene.volumes.push_back(std::move(volume));
-  scene.slices = first_slices(scene, 0);
-  if (is_molecule && scene.camera.zoom == 1) scene.camera.zoom = zoom_for_molecule(scene);
+  const SourceId source = add_source(scene, std::move(volume));
+  set_first_surfaces(scene);
+  slice_afresh(scene, source);
+  if (is_molecule && camera.zoom == 1) camera.zoom = zoom_for_molecule(scene);
   return scene;
 }
 
-Slices first_slices(const Scene& scene, int volume) {
-  const Volume& sliced = *scene.volumes.at(volume);
-  return {.volume = volume, .cursor = sliced.dims / 2, .window = first_window(sliced, 0)};
+void remove_item(Scene& scene, ItemId id) {
+  scene.items.for_each_list([&]<class Kind>(std::vector<Kind>& list) {
+    const auto found = std::ranges::find(list, id, &Item::id);
+    if (found != list.end() && !(Kind::kind.is_built_in && found == list.begin())) list.erase(found);
+  });
+  forget_removed_items(scene);
 }
 
-int sliced_frame(const Scene& scene) {
-  const auto surface = std::ranges::find(scene.surfaces, scene.slices.volume, &Surface::volume);
-  return surface == scene.surfaces.end() ? 0 : surface->frame;
+void forget_removed_items(Scene& scene) {
+  std::unordered_set<ItemId> present;
+  scene.items.for_each_list([&](const auto& list) {
+    for (const Item& item : list) present.insert(item.id);
+  });
+  for (View& view : scene.views) std::erase_if(view.hidden, [&](ItemId id) { return !present.contains(id); });
 }
 
 bool is_opaque(const Scene& scene) {
-  return scene.compositor == Compositor::alpha &&
-         std::ranges::all_of(scene.surfaces,
-                             [](const Surface& surface) { return surface.opacity >= 1 || !surface.visible; });
+  const auto is_in_a_view = [&](const Item& item) {
+    return std::ranges::any_of(
+        scene.views, [&](const View& view) { return !std::ranges::binary_search(view.hidden, item.id); });
+  };
+  bool opaque = scene.compositor == Compositor::alpha;
+  scene.items.for_each_list([&]<class Kind>(const std::vector<Kind>& list) {
+    if constexpr (requires(Kind item) { item.opacity; }) {
+      opaque &= std::ranges::none_of(
+          list, [&](const Kind& item) { return item.opacity < 1 && item.visible && is_in_a_view(item); });
+    }
+  });
+  return opaque;
 }
 
 int layer_count(const Scene& scene) {
+  // Eight layers hold the fronts and backs of four nested surfaces.
   constexpr int usual = 8;
   if (scene.layers) return *scene.layers;
   if (scene.inspection != Inspection::none) return std::max(usual, scene.inspected_layer + 1);
   return is_opaque(scene) ? 1 : usual;
 }
 
-BoundingSphere bounding_sphere(const Scene& scene) { return sphere_around(volume_corners(scene)); }
+BoundingSphere bounding_sphere(const Scene& scene) {
+  std::vector<glm::dvec3> corners;
+  for (const auto& [id, volume] : scene.sources) {
+    const glm::ivec3 last = volume->dims - (scene.wrap && volume->is_periodic ? 0 : 1);
+    for (int corner = 0; corner < 8; ++corner) {
+      const glm::ivec3 index = glm::ivec3(corner & 1, (corner >> 1) & 1, corner >> 2) * last;
+      corners.emplace_back(volume->index_to_world * glm::dvec4(index, 1));
+    }
+  }
+  return sphere_around(corners);
+}
 
 }  // namespace isolens

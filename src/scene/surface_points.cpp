@@ -7,13 +7,12 @@
 #include <utility>
 
 #include "kernels/shared/filters/sample_voxels.h"
-#include "mesh/molecule.h"
 
 namespace isolens {
 
 std::vector<glm::dvec3> surface_points(const Scene& scene, const Surface& surface) {
   constexpr int rows_across = 64;
-  const Volume& volume = *scene.volumes.at(surface.volume);
+  const Volume& volume = *scene.volume(surface.source);
   const FrameVoxels held = volume.load_frame(surface.frame);
   const kernels::Voxels& voxels = held.voxels();
   const auto& [low, high] = surface.crop;
@@ -64,40 +63,44 @@ BoundingSphere sphere_around(std::span<const glm::dvec3> points) {
 
 void frame_points(Scene& scene, std::vector<glm::dvec3> points) {
   if (points.empty()) return;
-  if (const auto volume = first_with_atoms(scene.volumes); scene.atoms && volume)
-    std::ranges::transform(volume->atoms, std::back_inserter(points), &Atom::position);
+  for (const Model& model : scene.items.of<Model>()) {
+    if (const SceneSource* const source = atoms_source(scene, model); model.visible && source != nullptr)
+      std::ranges::transform(source->volume->atoms, std::back_inserter(points), &Atom::position);
+  }
   const BoundingSphere subject = sphere_around(points);
   const BoundingSphere all = bounding_sphere(scene);
   constexpr double margin = 1.05;
-  scene.camera.pan = subject.centre - all.centre;
-  scene.camera.zoom = 1;
-  zoom(scene.camera, all.radius / (margin * subject.radius));
+  scene.camera().pan = subject.centre - all.centre;
+  scene.camera().zoom = 1;
+  zoom(scene.camera(), all.radius / (margin * subject.radius));
 }
 
 void frame_surfaces(Scene& scene) {
   std::vector<glm::dvec3> points;
-  for (const Surface& surface : scene.surfaces) {
+  for (const Surface& surface : scene.surfaces()) {
     if (surface.visible) std::ranges::copy(surface_points(scene, surface), std::back_inserter(points));
   }
   frame_points(scene, std::move(points));
 }
 
 double zoom_for_molecule(const Scene& scene) {
-  // In ångströms: about as far as the usual levels of a density or an orbital reach from a nucleus.
+  // The usual levels of a density or an orbital reach about this many ångströms from a nucleus.
   constexpr double beyond_atoms = 1.5;
   constexpr double beyond_surfaces = 1.15;
   const BoundingSphere all = bounding_sphere(scene);
-  const Volume& volume = *scene.volumes.front();
+  const Volume& volume = *scene.first_volume();
   double radius = 0;
   for (const Atom& atom : volume.atoms)
     radius = std::max(
         radius, glm::distance(atom.position, all.centre) + (volume.units == "angstrom" ? beyond_atoms : 0));
-  for (const Surface& surface : scene.surfaces) {
+  for (const Surface& surface : scene.surfaces()) {
     for (const glm::dvec3& point : surface_points(scene, surface))
       radius = std::max(radius, beyond_surfaces * glm::distance(point, all.centre));
   }
   constexpr double most = 10;
-  return radius > 0 ? std::clamp(std::floor(20 * all.radius / radius) / 20, 1.0, most) : 1;
+  // Steps of a twentieth keep the zoom a short number.
+  constexpr double steps = 20;
+  return radius > 0 ? std::clamp(std::floor(steps * all.radius / radius) / steps, 1.0, most) : 1;
 }
 
 }  // namespace isolens

@@ -8,10 +8,10 @@
 namespace isolens {
 
 /// A sample of a surface that needs no mesh: where some evenly spread rows of voxels cross it, within the
-/// cuts. It knows nothing of smoothing or hidden pieces. In world coordinates.
+/// cuts. It knows nothing of smoothing or hidden pieces. The points are in world coordinates.
 std::vector<glm::dvec3> surface_points(const Scene& scene, const Surface& surface);
 
-/// About the middle of their box.
+/// The sphere that holds the points and is centred on their bounding box.
 BoundingSphere sphere_around(std::span<const glm::dvec3> points);
 
 /// Pans and zooms so that `points` and the atoms that are drawn fill the view from any side. With no points

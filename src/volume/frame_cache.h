@@ -9,8 +9,8 @@
 
 namespace isolens {
 
-/// The frames of one volume that had to be read or gathered. It knows every frame that somebody still holds,
-/// and itself holds the most recent: one, or as many as fit a small budget. Any thread may call it.
+/// Keeps the frames of one volume that had to be read or gathered. It knows every frame that somebody still
+/// holds, and itself holds the most recent: one, or as many as fit a small budget. Any thread may call it.
 class FrameCache {
  public:
   struct Key {

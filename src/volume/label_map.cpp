@@ -17,11 +17,19 @@ namespace {
 
 /// No picture has so few shades.
 constexpr size_t few_labels = 8;
+/// A value fills a region if its runs along x are this long on average.
+constexpr double least_solid_run = 2;
+/// In a smooth field that was rounded, more than this share of the contacts are between successive values.
+constexpr double graded_share = 0.7;
+/// The centres of labels vary by more than this share of the variance within each label.
+constexpr double least_separation = 0.35;
+/// The slices are shared among this many tasks, each with a census of its own.
+constexpr size_t census_tasks = 32;
 
-/// The voxels of one value.
+/// Sums up the voxels of one value.
 struct Region {
   double voxels = 0;
-  /// How many unbroken stretches along x they form.
+  /// This counts the unbroken stretches that they form along x.
   double runs = 0;
   glm::dvec3 position_sum{0};
   double square_sum = 0;
@@ -29,7 +37,7 @@ struct Region {
 
 struct Census {
   std::map<double, Region> regions;
-  /// How often two values are neighbours, the lower first.
+  /// This counts how often two values are neighbours. The lower comes first.
   std::map<std::pair<double, double>, double> contacts;
 
   void add(const Census& other) {
@@ -79,7 +87,7 @@ bool count_row(const kernels::Voxels& voxels, int y, int z, std::span<double> ro
 /// Most values fill regions. In a picture only the background and what is saturated do.
 bool are_solid(const Census& census) {
   const auto solid = std::ranges::count_if(census.regions, [](const auto& entry) {
-    return entry.first > 0 && entry.second.voxels >= 2 * entry.second.runs;
+    return entry.first > 0 && entry.second.voxels >= least_solid_run * entry.second.runs;
   });
   return 2 * solid >= std::ssize(census.regions);
 }
@@ -93,10 +101,10 @@ bool are_graded(const Census& census) {
     const auto next = census.regions.upper_bound(pair.first);
     if (next != census.regions.end() && next->first == pair.second) by_one_step += count;
   }
-  return by_one_step > 0.7 * all;
+  return by_one_step > graded_share * all;
 }
 
-/// From a part of the volume. A picture has far more runs than labels do, and counting them all is slow.
+/// Judges by a part of the volume. A picture has far more runs than labels do, and counting them all is slow.
 bool is_plainly_picture(const Census& census) {
   constexpr double telling_runs = 20000;
   constexpr size_t most_contacts_each = 24;
@@ -111,7 +119,7 @@ bool is_plainly_picture(const Census& census) {
 Census take_census(const kernels::Voxels& voxels) {
   std::atomic<bool> has_failed = false;
   const auto slices = static_cast<size_t>(voxels.dims.z);
-  const auto parts = map_chunks(slices, slices / 32 + 1, [&](size_t first, size_t end) {
+  const auto parts = map_chunks(slices, slices / census_tasks + 1, [&](size_t first, size_t end) {
     Census census;
     std::vector<double> row(voxels.dims.x);
     for (size_t z = first; z < end; ++z) {
@@ -144,7 +152,7 @@ bool are_localised(const Census& census) {
     within += weight * (region.square_sum / region.voxels - glm::dot(centre, centre));
     count += weight;
   }
-  return between - glm::dot(centre_sum, centre_sum) / count > 0.35 * within;
+  return between - glm::dot(centre_sum, centre_sum) / count > least_separation * within;
 }
 
 /// The eye tells greens apart best.
@@ -177,13 +185,23 @@ Colour default_surface_colour(size_t surface) {
 }
 
 std::vector<Colour> distinct_colours(size_t count) {
-  // Neither dark, which hides the shading, nor glaring, nor grey.
+  // Candidates are neither dark, which hides the shading, nor grey, nor glaring.
+  constexpr int least_brightness = 144;
+  constexpr int least_chroma = 32;
+  constexpr int most_chroma = 160;
+  // Each of red, green and blue takes this many shades.
+  constexpr int shades = 12;
+  constexpr int darkest_shade = 64;
+  constexpr int shade_step = 16;
   std::vector<Colour> candidates;
-  for (int code = 0; code < 12 * 12 * 12; ++code) {
-    const auto channel = [](int step) { return static_cast<uint8_t>(64 + 16 * (step % 12)); };
-    const Colour colour{channel(code), channel(code / 12), channel(code / 144)};
+  for (int code = 0; code < shades * shades * shades; ++code) {
+    const auto channel = [](int step) {
+      return static_cast<uint8_t>(darkest_shade + shade_step * (step % shades));
+    };
+    const Colour colour{channel(code), channel(code / shades), channel(code / shades / shades)};
     const auto [least, most] = std::minmax({colour.red, colour.green, colour.blue});
-    if (most >= 144 && most - least >= 32 && most - least <= 160) candidates.push_back(colour);
+    if (most >= least_brightness && most - least >= least_chroma && most - least <= most_chroma)
+      candidates.push_back(colour);
   }
 
   constexpr size_t default_colours = 6;

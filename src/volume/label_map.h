@@ -8,11 +8,11 @@ namespace isolens {
 
 inline constexpr size_t max_labels = 256;
 
-/// The values above zero, ascending, if they name regions and do not measure anything. Otherwise, or if there
-/// are more than `max_labels`, none.
+/// Returns the values above zero, ascending, if they name regions and do not measure anything. Otherwise, or
+/// if there are more than `max_labels`, it returns none.
 std::vector<double> find_labels(const kernels::Voxels& voxels);
 
-/// The colour that a scene's surface has until one is chosen.
+/// A scene's surface has this colour until one is chosen.
 Colour default_surface_colour(size_t surface);
 
 /// Each is as unlike those before it as can be. The first are the default colours of surfaces.

@@ -1,4 +1,4 @@
-// What a file leaves open, or what the user overrides, when it is read.
+// Read options settle what a file leaves open, or override what it says.
 #pragma once
 
 #include <map>
@@ -7,15 +7,15 @@
 
 namespace isolens {
 
-/// Text as typed, by the name of a flag of `read_flags`.
+/// Holds the text as typed, by the name of a flag of `read_flags`.
 using ReadOptions = std::map<std::string, std::string, std::less<>>;
 
-/// One way in which a file could have been read otherwise, such as another of its arrays.
+/// Describes one way in which a file could have been read otherwise, such as another of its arrays.
 struct ReadChoice {
   struct Alternative {
-    /// The flag's value that picks it.
+    /// This value of the flag picks it.
     std::string value;
-    /// For people.
+    /// This is shown to people.
     std::string description;
   };
 

@@ -13,8 +13,12 @@ namespace isolens {
 namespace {
 
 constexpr size_t voxels_per_chunk = size_t{1} << 16;
+/// The first window leaves out one value in this many at each end.
+constexpr ptrdiff_t values_per_outlier = 200;
+/// Its ends are rounded to a step that fits this many times into its width.
+constexpr int window_rounding_parts = 100;
 
-/// The greatest of `count` slices from `first` on.
+/// Takes the greatest of `count` slices from `first` on.
 template <class Stored>
 void fill(SlicePlane& plane, const kernels::Voxels& voxels, int axis, int first, int count) {
   using Real = kernels::RealFor<Stored>;
@@ -82,10 +86,10 @@ glm::dvec2 first_window(const Volume& volume, int frame) {
     remove_padding(values);
     // A background of the lowest value may fill most of the volume, and so has no say in what is extreme.
     const auto above_lowest = std::ranges::upper_bound(values, values.front());
-    const auto left_out = (values.end() - above_lowest) / 200;
+    const auto left_out = (values.end() - above_lowest) / values_per_outlier;
     const double low = values[left_out];
     const double high = *(values.end() - 1 - left_out);
-    if (low < high) return rounded_outward({low, high}, 100, 1);
+    if (low < high) return rounded_outward({low, high}, window_rounding_parts, 1);
   }
   return {all.min, all.min < all.max ? all.max : all.min + std::max(std::abs(all.min), 1.0)};
 }

@@ -12,6 +12,7 @@
 namespace isolens {
 namespace {
 
+/// The sum of this many 16-bit values fits in 32 bits.
 constexpr size_t chunk_size = 1 << 15;
 
 /// Doubles are summed at this scale when their plain sum overflows.

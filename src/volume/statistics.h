@@ -21,7 +21,7 @@ struct Statistics {
 /// The voxels are on the host. The result is the same at any thread count.
 Statistics compute_statistics(const kernels::Voxels& voxels, const Progress& progress);
 
-/// The statistics of the values of all parts together.
+/// Returns the statistics of the values of all parts together.
 Statistics combined(const std::vector<Statistics>& parts);
 
 }  // namespace isolens

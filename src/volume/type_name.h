@@ -7,7 +7,7 @@
 
 namespace isolens {
 
-/// As NumPy names it.
+/// Returns NumPy's name for the type.
 inline std::string type_name(kernels::ScalarType type) {
   return kernels::with_stored_type(type, []<class Stored>(Stored) {
     const char* const integer = std::is_signed_v<Stored> ? "int" : "uint";

@@ -6,7 +6,7 @@
 
 namespace isolens {
 
-/// The volume's unit of length as people write it. With no geometry that is "voxels"; empty when unknown.
+/// Returns the unit of length as people write it. It is "voxels" with no geometry, and empty when unknown.
 inline std::string unit_symbol(const Volume& volume) {
   if (volume.units == "um") return "µm";
   if (volume.units == "angstrom") return "Å";

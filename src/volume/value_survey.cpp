@@ -4,13 +4,26 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 #include "base/scramble.h"
 
 namespace isolens {
 namespace {
 
+/// This many voxels give quantiles that are steady to a fraction of a percent.
 constexpr size_t probe_count = 1 << 16;
+/// A level that is nearer to a value than this share of a step counts as lying on it.
+constexpr double on_step_tolerance = 0.01;
+/// A level is moved off a value by at most this share of a step, so that it stays short of the next.
+constexpr double longest_nudge = 0.9;
+/// Fewer values than this between the extremes say too little of what is usual.
+constexpr ptrdiff_t least_unpadded_values = 100;
+/// The spread of the values reaches to this quantile, which leaves a few hot voxels out.
+constexpr double spread_quantile = 0.99;
+/// An extreme value is padding if a gap of this many spreads parts it from the rest.
+constexpr double padding_gap_below = 0.25;
+constexpr double padding_gap_above = 10;
 
 /// Visits an array of frames from front to back, and holds only the frame that it is in.
 class FrameWalk {
@@ -102,7 +115,7 @@ double roundest(const LevelEstimate& estimate, const Statistics& range) {
     return std::abs(level - estimate.level) <= estimate.tolerance && level > range.min && level < range.max;
   };
   if (is_near(0)) return 0;
-  for (int digits = 1; digits < 17; ++digits) {
+  for (int digits = 1; digits < std::numeric_limits<double>::max_digits10; ++digits) {
     if (is_near(with_digits(estimate.level, digits))) return with_digits(estimate.level, digits);
   }
   return estimate.level;
@@ -111,13 +124,13 @@ double roundest(const LevelEstimate& estimate, const Statistics& range) {
 /// Moves a level off the values origin + n * step by appending a 5 to it. On one, faces would have no area.
 double between_steps(double level, double origin, double step, const Statistics& range) {
   const auto is_on_step = [&](double value) {
-    return std::abs(std::remainder((value - origin) / step, 1.0)) < 0.01;
+    return std::abs(std::remainder((value - origin) / step, 1.0)) < on_step_tolerance;
   };
   if (!is_on_step(level)) return level;
   double nudge = 0.5;
-  while (nudge > 0.9 * step) nudge /= 10;
+  while (nudge > longest_nudge * step) nudge /= 10;
   if (level + nudge >= range.max) nudge = -nudge;
-  const double moved = with_digits(level + nudge, 15);
+  const double moved = with_digits(level + nudge, std::numeric_limits<double>::digits10);
   return is_on_step(moved) ? level + std::copysign(step / 2, nudge) : moved;
 }
 
@@ -153,12 +166,13 @@ double quantile(const SortedValues& values, double fraction) {
 void remove_padding(SortedValues& values) {
   const auto first = std::ranges::upper_bound(values, values.front());
   const auto end = std::ranges::lower_bound(values, values.back());
-  if (end - first < 100) return;
+  if (end - first < least_unpadded_values) return;
   const SortedValues rest(first, end);
-  const double spread = quantile(rest, 0.99) - rest.front();
+  const double spread = quantile(rest, spread_quantile) - rest.front();
   if (spread == 0) return;
-  const bool is_padded_below = values.front() != 0 && rest.front() - values.front() > spread / 4;
-  const bool is_padded_above = values.back() - rest.back() > spread * 10;
+  const bool is_padded_below =
+      values.front() != 0 && rest.front() - values.front() > spread * padding_gap_below;
+  const bool is_padded_above = values.back() - rest.back() > spread * padding_gap_above;
   values = SortedValues(is_padded_below ? first : values.begin(), is_padded_above ? end : values.end());
 }
 

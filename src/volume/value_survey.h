@@ -1,4 +1,4 @@
-// A quick look at a volume's values, through a few voxels that stand in for the whole.
+// A survey is a quick look at a volume's values, through a few voxels that stand in for the whole.
 #pragma once
 
 #include <span>
@@ -8,10 +8,10 @@
 
 namespace isolens {
 
-/// Ascending, and not empty.
+/// The values ascend, and there is one at least.
 using SortedValues = std::vector<double>;
 
-/// A level, and how far it may move to become a rounder number.
+/// The level may move by the tolerance to become a rounder number.
 struct LevelEstimate {
   double level = 0;
   double tolerance = 0;
@@ -20,14 +20,14 @@ struct LevelEstimate {
 struct Survey {
   Statistics range;
   SortedValues values;
-  /// Of the voxels above the minimum, the share that equal their diagonal neighbour.
+  /// This share of the voxels above the minimum equal their diagonal neighbour.
   double flatness = 0;
   bool is_whole = true;
   /// Every value is origin + n * step. The step is zero where they are continuous.
   double origin = 0;
   double step = 0;
 
-  /// A short number, and one that no voxel of an integer volume can equal.
+  /// Returns a short number that no voxel of an integer volume can equal.
   double round_level(const LevelEstimate& estimate) const;
 };
 
@@ -40,7 +40,7 @@ double quantile(const SortedValues& values, double fraction);
 /// Padding is one value far from all others: -3024 outside a CT's field of view, or 1e20 for "no data".
 void remove_padding(SortedValues& values);
 
-/// Consecutive voxels of a frame, after slope and intercept.
+/// Reads consecutive voxels of a frame, after slope and intercept.
 void read_values(const kernels::Voxels& voxels, size_t first, std::span<double> values);
 
 }  // namespace isolens

@@ -20,7 +20,7 @@ namespace {
 /// A pass through all frames reads small ones on several threads, but no more than this at once.
 constexpr size_t most_streamed_bytes = size_t{8} << 20;
 
-/// What has been worked out from one revision of the voxels.
+/// Holds what has been worked out from one revision of the voxels.
 struct Findings {
   uint64_t revision = 0;
   std::map<int, Statistics> frame_statistics;

@@ -15,7 +15,7 @@
 
 namespace isolens {
 
-/// A whole frame on the host. It keeps its voxels alive, and is cheap to copy.
+/// Holds a whole frame on the host. It keeps its voxels alive, and is cheap to copy.
 class FrameVoxels {
  public:
   FrameVoxels() = default;
@@ -49,9 +49,9 @@ class Volume : public VolumeInfo {
   void set_source(std::shared_ptr<VoxelSource> voxel_source);
   /// Owns `bytes`, which hold frame after frame of the present `dims` and `type`.
   void set_voxels(std::shared_ptr<std::byte[]> bytes);
-  /// The same with new memory, which the caller fills.
+  /// Does the same with new memory, which the caller fills.
   std::byte* allocate_voxels();
-  /// All frames, if the volume owns them, and otherwise null. Call `mark_changed` after writing to them.
+  /// Returns all frames if the volume owns them, or else null. Call `mark_changed` after writing to them.
   std::shared_ptr<std::byte[]> owned_bytes() const;
 
   const std::shared_ptr<VoxelSource>& voxel_source() const { return voxel_source_; }
@@ -65,23 +65,23 @@ class Volume : public VolumeInfo {
   /// Nothing is copied from an owned array or a contiguous borrowed one. Other frames are shared by all who
   /// hold them, and the most recent are kept. Throws std::out_of_range for a frame that is not there.
   FrameVoxels load_frame(int frame, const Progress& progress = {}) const;
-  /// The same, but it never waits: there is nothing unless the frame is at hand.
+  /// Does the same, but never waits: it returns nothing unless the frame is at hand.
   std::optional<FrameVoxels> loaded_frame(int frame) const;
-  /// The same as `load_frame`, for a pass through many frames: it pushes no other frame out of the cache.
+  /// Loads a frame for a pass through many of them, and pushes no other frame out of the cache.
   FrameVoxels stream_frame(int frame, const Progress& progress) const;
   /// Fills `destination` with the stored values of a box, x fastest. Throws std::out_of_range.
   void read_box(const FrameId& frame, const IndexBox& box, std::byte* destination,
                 const Progress& progress = {}) const;
 
   Statistics statistics(int frame = 0, const Progress& progress = {}) const;
-  /// The statistics of all frames together. It streams through them in bounded memory.
+  /// Covers all frames together, and streams through them in bounded memory.
   Statistics overall_statistics(const Progress& progress = {}) const;
-  /// The same for only those frames whose statistics have been worked out. It never waits or throws, so the
+  /// Covers only those frames whose statistics have been worked out. It never waits or throws, so the
   /// window's thread may call it. After `open_volume` it covers the first frame, or all that are in memory.
   Statistics known_statistics() const;
-  /// The presets, or else what suits the first frame that is not constant. There is always one at least.
+  /// Returns the presets, or else what suits the first frame that is not constant: always one at least.
   std::vector<SuggestedSurface> suggested_surfaces(const Progress& progress = {}) const;
-  /// What `compute` gave for `key` at this revision. A key is a frame's number, or negative for all frames.
+  /// Calls `compute` once for each revision and key. A key is a frame's number, or negative for all frames.
   uint64_t cached_hash(int key, const std::function<uint64_t()>& compute) const;
 
  private:

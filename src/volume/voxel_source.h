@@ -1,4 +1,4 @@
-// Where a volume's voxels come from.
+// A volume's voxels come from a source.
 #pragma once
 
 #include <atomic>
@@ -11,7 +11,7 @@
 
 namespace isolens {
 
-/// A box of voxels within a grid.
+/// Names a box of voxels within a grid.
 struct IndexBox {
   glm::ivec3 first{0};
   glm::ivec3 dims{0};
@@ -19,18 +19,18 @@ struct IndexBox {
   size_t count() const { return static_cast<size_t>(dims.x) * dims.y * dims.z; }
 };
 
-/// Stored values on the host, x fastest and without gaps. They live for as long as any copy of the pointer.
+/// Points to stored values on the host, x fastest and without gaps. Any copy of it keeps them alive.
 using SharedBytes = std::shared_ptr<const std::byte[]>;
 
-/// One frame of an array that lies in a back end's memory.
+/// Describes one frame of an array that lies in a back end's memory.
 struct DeviceFrame {
-  /// The address of voxel (0, 0, 0).
+  /// This is the address of voxel (0, 0, 0).
   const std::byte* data = nullptr;
-  /// The distances in bytes between neighbours along x, y and z.
+  /// These are the distances in bytes between neighbours along x, y and z.
   glm::i64vec3 strides{0};
-  /// The kernels::Backend::name of the back ends that can read it.
+  /// Back ends with this kernels::Backend::name can read it.
   std::string_view backend;
-  /// The cudaStream_t on which the array's owner writes it, if there is one to wait for.
+  /// The array's owner writes it on this cudaStream_t, if there is one to wait for.
   std::optional<void*> stream;
 };
 
@@ -46,14 +46,14 @@ class VoxelSource {
   /// Fills `destination` with a box that lies within the frame, x fastest and without gaps.
   virtual void read(const FrameId& frame, const IndexBox& box, std::byte* destination,
                     const Progress& progress) const = 0;
-  /// A whole frame at the finest resolution. By default it is read into new memory.
+  /// Returns a whole frame at the finest resolution. By default it is read into new memory.
   virtual SharedBytes read_frame(const FrameId& frame, const Progress& progress) const;
 
-  /// Whether `read_frame` costs nothing, because it points into memory that the source keeps anyway.
+  /// Tells whether `read_frame` costs nothing, because it points into memory that the source keeps anyway.
   virtual bool is_resident() const { return false; }
-  /// Whether reads go to files, so that they take time and may fail.
+  /// Tells whether reads go to files, so that they take time and may fail.
   virtual bool is_on_demand() const { return false; }
-  /// Where a back end can read the frame without a trip through the host, if it can.
+  /// Says where a back end can read the frame without a trip through the host, if it can.
   virtual std::optional<DeviceFrame> device_frame(const FrameId& /*frame*/) const { return std::nullopt; }
 
   /// Goes up whenever the values change. Whatever is made from them is valid for one revision.

@@ -5,3 +5,5 @@ set_source_files_properties(usage_test.cpp PROPERTIES COMPILE_DEFINITIONS ISOLEN
 add_dependencies(cli_tests isolens)
 set_source_files_properties(scene_file_test.cpp PROPERTIES
   COMPILE_DEFINITIONS ISOLENS_BASELINES="${PROJECT_SOURCE_DIR}/tests/baselines")
+set_source_files_properties(manual_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS ISOLENS_FLAGS_PAGE="${PROJECT_SOURCE_DIR}/docs/reference/flags.md")

@@ -10,9 +10,9 @@
 #include "export/video.h"
 #include "io/formats/png/read_image.h"
 #include "io/open/open_volume.h"
-#include "render/marks/overlays.h"
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/settings.h"
 #include "tests/cli/program.h"
+#include "tests/render/mark_sprites.h"
 
 namespace isolens::test {
 namespace {
@@ -98,7 +98,7 @@ TEST_CASE("The scale bar is as long as it says, at any size", "[export]") {
         std::ranges::count_if(row, [](Colour pixel) { return pixel.alpha > 230 && pixel.blue < 230; }));
   };
   const double pixels_per_voxel = opaque_in_row(picture, picture.height / 2) / diameter;
-  const Sprite sprite = overlay_sprites(scene).at(0);
+  const Sprite sprite = testing::mark_sprites(scene).at(0);
   double bar = 0;
   for (int y = 0; y < sprite.image.height; ++y) bar = std::max(bar, opaque_in_row(sprite.image, y));
   CHECK(std::abs(bar / pixels_per_voxel - 20) < 0.5);
@@ -109,7 +109,7 @@ TEST_CASE("Overlays stay within a picture of any shape, and apart", "[export]") 
   const Scene scene =
       scene_of("head:16", {{"size", {size}}, {"gizmo", {}}, {"scale-bar", {}}, {"zoom", {"1000"}}});
   int free_from = 0;
-  const std::vector<Sprite> sprites = overlay_sprites(scene);
+  const std::vector<Sprite> sprites = testing::mark_sprites(scene);
   for (const Sprite& sprite : sprites) {
     CHECK(sprite.x >= free_from);
     free_from = sprite.x + sprite.image.width;

@@ -9,6 +9,7 @@
 #include "io/scene/open_scene.h"
 #include "io/scene/scene_file.h"
 #include "scene/fields/field_values.h"
+#include "scene/fields/settings.h"
 #include "tests/cli/program.h"
 #include "volume/label_map.h"
 
@@ -24,12 +25,12 @@ OpenedScene opened(const std::string& input, const std::vector<AddedVolume>& add
 }
 
 void check_same(Scene again, const Scene& scene) {
-  REQUIRE(again.volumes.size() == scene.volumes.size());
-  for (size_t i = 0; i < scene.volumes.size(); ++i) {
-    CHECK(again.volumes[i]->index_to_world == scene.volumes[i]->index_to_world);
-    CHECK(again.volumes[i]->units == scene.volumes[i]->units);
+  REQUIRE(again.sources.size() == scene.sources.size());
+  for (size_t i = 0; i < scene.sources.size(); ++i) {
+    CHECK(again.sources[i].volume->index_to_world == scene.sources[i].volume->index_to_world);
+    CHECK(again.sources[i].volume->units == scene.sources[i].volume->units);
   }
-  again.volumes = scene.volumes;
+  again.sources = scene.sources;
   CHECK(again == scene);
 }
 
@@ -56,11 +57,12 @@ TEST_CASE_METHOD(Sandbox, "Every field survives a scene file and a copied comman
                          {"colour-volume", {"1"}},    {"inside", {"below", "above"}},
                          {"slice-cursor", {"1,2,1"}}, {"samples", {"2"}},
                          {"colour-frame", {"1"}},     {"slice-volume", {"1"}},
-                         {"inspect-layer", {"1"}}};
+                         {"inspect-layer", {"1"}},    {"slice-frame", {"1"}},
+                         {"atoms-volume", {"1"}},     {"surface-name", {"it's", "--b"}}};
   // The others, and any that is added later, get a value by their type.
   for (const SceneField& field : scene_fields()) {
-    if (field.access.value == nullptr || settings.contains(field.name)) continue;
-    const FieldValue value = field.access.value(field, scene, 0);
+    if (field.access.get == nullptr || !field.is_flag || settings.contains(field.name)) continue;
+    const FieldValue value = field_value(field, scene, 0);
     std::string text =
         field.form == "COLOUR" ? "#123456" : std::string(field.form.substr(field.form.rfind('|') + 1));
     if (const bool* const is_on = std::get_if<bool>(&value)) text = *is_on ? "false" : "true";
@@ -68,15 +70,17 @@ TEST_CASE_METHOD(Sandbox, "Every field survives a scene file and a copied comman
       text = field.min < 0.3 ? "0.3125" : field_text(field, field.min + 1);
     if (const auto commas = std::ranges::count(field.form, ','))
       text = std::string("0.1,1.2,2.3,3.4,4.5,5.6").substr(0, 4 * commas + 3);
-    settings.emplace(field.name, std::vector{text});
+    settings.emplace(field.name, std::vector<FieldValue>{text});
   }
   apply_settings(settings, scene);
   for (const SceneField& field : scene_fields()) {
-    if (field.access.value == nullptr || field.name == "surface-volume" || field.name == "frame") continue;
+    if (field.access.get == nullptr || !field.is_flag || field.name == "surface-volume" ||
+        field.name == "frame")
+      continue;
     CAPTURE(field.name);
-    CHECK(field.access.value(field, scene, 0) != field.access.value(field, first, 0));
+    CHECK(field_value(field, scene, 0) != field_value(field, first, 0));
   }
-  CHECK(scene.surfaces[1].level == 102.5);
+  CHECK(scene.surfaces()[1].level == 102.5);
   check_round_trips(*this, scene);
 }
 
@@ -100,9 +104,9 @@ TEST_CASE_METHOD(Sandbox, "An added volume keeps its own surface, in the first o
 TEST_CASE("More levels leave an added volume a colour of its own", "[scenes]") {
   OpenedScene both = opened("sphere:8", {{.input = "gyroid:8"}});
   apply_settings({{"level", {"0", "1"}}}, both.scene, {.added_surfaces = both.added_surfaces});
-  REQUIRE(both.scene.surfaces.size() == 3);
-  CHECK(both.scene.surfaces[2].volume == 1);
-  CHECK(both.scene.surfaces[2].colour == default_surface_colour(2));
+  REQUIRE(both.scene.surfaces().size() == 3);
+  CHECK(both.scene.surfaces()[2].source == 1);
+  CHECK(both.scene.surfaces()[2].colour == default_surface_colour(2));
 }
 
 TEST_CASE_METHOD(Sandbox, "Units that cannot be converted are never mixed in silence", "[scenes]") {
@@ -124,8 +128,8 @@ TEST_CASE_METHOD(Sandbox, "The colours of another volume are fitted to the final
                "a.png"})
               .exit_code == 0);
   const Scene scene = opened((path() / "a.png").string()).scene;
-  CHECK(scene.surfaces.size() == 1);
-  CHECK((scene.colouring.by == ColourBy::volume && scene.colouring.volume == 1));
+  CHECK(scene.surfaces().size() == 1);
+  CHECK((scene.colouring.by == ColourBy::volume && scene.colouring.source == 1));
   CHECK(scene.colouring.range.x == Approx(3).margin(0.6));
 }
 

@@ -5,7 +5,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/settings.h"
 #include "tests/cli/program.h"
 
 namespace isolens::test {

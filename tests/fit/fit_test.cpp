@@ -6,7 +6,7 @@
 
 #include "fit/picture_gradient.h"
 #include "render/pipeline.h"
-#include "scene/looks.h"
+#include "scene/look.h"
 #include "tests/render/scenes.h"
 #include "tests/support/backends.h"
 
@@ -29,8 +29,8 @@ Scene blobs() {
     }
     return sum;
   });
-  scene.surfaces[0].level = 0.5;
-  scene.camera.zoom = 1.5;
+  scene.surfaces()[0].level = 0.5;
+  scene.camera().zoom = 1.5;
   return scene;
 }
 
@@ -45,10 +45,10 @@ TEST_ON_BOTH_BACKENDS("The picture's gradient follows its finite differences in 
   SECTION("of blobs") {}
   SECTION("of coils that are smoothed and filtered") {
     scene = sample_scene("particle:48");
-    scene.surfaces[0].smoothing = 1;
-    scene.surfaces[0].pieces.keep = Keep::largest;
+    scene.surfaces()[0].smoothing = 1;
+    scene.surfaces()[0].pieces.keep = Keep::largest;
   }
-  const Estimate at{scene.camera, 0.4, scene.surfaces[0].colour};
+  const Estimate at{scene.camera(), 0.4, scene.surfaces()[0].colour};
   PictureGradient gradient(*backend, scene);
   gradient.linearise(at);
   for (int freedom = 0; freedom < freedom_count; ++freedom) {
@@ -77,12 +77,12 @@ TEST_ON_BOTH_BACKENDS("The picture's gradient follows its finite differences in 
 
 TEST_ON_BOTH_BACKENDS("A fit searches and descends on the surface as it is cleaned", "[fit]") {
   Scene scene = blobs();
-  Surface& surface = scene.surfaces[0];
+  Surface& surface = scene.surfaces()[0];
   surface.level = 0.7;
   Pipeline pipeline(backend);
-  const uint64_t as_stored = pipeline.count_triangles(scene, 0);
+  const uint64_t as_stored = pipeline.surfaces(scene).count_triangles(0);
   surface.smoothing = 0.6;
-  const uint64_t smoothed = pipeline.count_triangles(scene, 0);
+  const uint64_t smoothed = pipeline.surfaces(scene).count_triangles(0);
   surface.pieces.keep = Keep::largest;
   const Mesh cleaned = pipeline.mesh(scene, 0);
   REQUIRE((smoothed != as_stored && cleaned.faces.size() < smoothed));
@@ -102,16 +102,16 @@ TEST_ON_BOTH_BACKENDS("A fit searches and descends on the surface as it is clean
 TEST_ON_BOTH_BACKENDS("A fit recovers the view, the level and the colour", "[fit]") {
   Scene given = blobs();
   Scene truth = given;
-  truth.camera = {.azimuth = -115, .elevation = 52, .roll = 140, .zoom = 1.25, .pan = {1, -1.5, 0.5}};
-  truth.surfaces[0].level = 0.33;
+  truth.camera() = {.azimuth = -115, .elevation = 52, .roll = 140, .zoom = 1.25, .pan = {1, -1.5, 0.5}};
+  truth.surfaces()[0].level = 0.33;
   SECTION("on white") {
-    truth.surfaces[0].colour = {0x30, 0x70, 0xc0};
+    truth.surfaces()[0].colour = {0x30, 0x70, 0xc0};
     truth.background = {255, 255, 255};
     truth.look = first_look;
   }
   SECTION("in parallel, from above, on nothing") {
-    truth.camera.elevation = 90;
-    truth.camera.orthographic = given.camera.orthographic = true;
+    truth.camera().elevation = 90;
+    truth.camera().orthographic = given.camera().orthographic = true;
     truth.background = {0, 0, 0, 0};
   }
   Progress progress;
@@ -119,9 +119,9 @@ TEST_ON_BOTH_BACKENDS("A fit recovers the view, the level and the colour", "[fit
   const Result result = fit_picture(backend, given, Target(picture_of(backend, truth), "a.png"), progress,
                                     [&](const Estimate&) { ++shown; });
   const Scene& found = result.descended.scene;
-  CHECK(degrees_between(found.camera, truth.camera) < 0.5);
-  CHECK(std::abs(found.surfaces[0].level - 0.33) < 0.01);
-  CHECK(std::abs(found.surfaces[0].colour.blue - truth.surfaces[0].colour.blue) <= 2);
+  CHECK(degrees_between(found.camera(), truth.camera()) < 0.5);
+  CHECK(std::abs(found.surfaces()[0].level - 0.33) < 0.01);
+  CHECK(std::abs(found.surfaces()[0].colour.blue - truth.surfaces()[0].colour.blue) <= 2);
   CHECK(found.background == truth.background);
   CHECK(found.look == truth.look);
   CHECK(result.descended.is_close());

@@ -7,6 +7,7 @@
 
 #include "base/errors.h"
 #include "io/open/open_volume.h"
+#include "volume/value_survey.h"
 
 namespace isolens::test {
 
@@ -154,13 +155,11 @@ std::string choices_of(const Volume& volume, std::string_view flag) {
 
 std::vector<double> values_of(const Volume& volume) {
   std::vector<double> values(volume.voxels_per_frame() * static_cast<size_t>(volume.frames));
-  kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
-    for (size_t i = 0; i < values.size(); ++i) {
-      values[i] =
-          kernels::to_real(reinterpret_cast<const Stored*>(volume.owned_bytes().get())[i]) * volume.slope +
-          volume.intercept;
-    }
-  });
+  const size_t count = volume.voxels_per_frame();
+  for (int frame = 0; frame < volume.frames; ++frame) {
+    const FrameVoxels held = volume.load_frame(frame);
+    read_values(held.voxels(), 0, std::span(values).subspan(frame * count, count));
+  }
   return values;
 }
 

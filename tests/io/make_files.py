@@ -178,6 +178,27 @@ def write_tiff() -> None:
         Image.fromarray(ramp("u1")[z]).convert("RGBA").save(path(f"plain/png_rgba_u8/z{number}.png"))
 
 
+def write_channels() -> None:
+    """Writes three time steps of two channels, which channels_test.cpp describes."""
+    values = ramp("u2", 6).reshape(2, 3, 3, 5, 7) % 1000
+    names = ["DAPI", "\u03b1-tubulin"]
+    channels = {"Name": names, "Color": [0x0080FFFF, 0xFF00FFFF - 2**32]}
+    grey = {"photometric": "minisblack"}
+    tifffile.imwrite(
+        path("channels/ome.tif"), values, ome=True, metadata={"axes": "CTZYX", "Channel": channels}, **grey
+    )
+    tifffile.imwrite(path("channels/tifffile.tif"), values[:, 0], metadata={"axes": "CZYX"}, **grey)
+
+    hyperstack = np.moveaxis(values, 0, 2)
+    tables = [np.outer(colour, np.arange(256) / 255).astype("u1") for colour in [(0, 128, 255), (255, 0, 255)]]
+    named = {"axes": "TZCYX", "LUTs": tables, "Labels": names * 9}
+    numbered = {"axes": "TZCYX", "Labels": [f"slice {number}" for number in range(18)]}
+    tifffile.imwrite(path("channels/imagej.tif"), hyperstack, imagej=True, metadata=named)
+    tifffile.imwrite(path("channels/imagej_numbered.tif"), hyperstack, imagej=True, metadata=numbered)
+    one_page = {"byteorder": ">", "truncate": True}
+    tifffile.imwrite(path("channels/imagej_one_page.tif"), hyperstack, imagej=True, metadata=named, **one_page)
+
+
 def write_numpy() -> None:
     np.save(path("plain/fortran.npy"), np.asfortranarray(ramp(">i2")))
     nrrd.write(path("plain/bzip2.nrrd"), ramp("i2"), {"encoding": "bzip2"}, index_order="C")
@@ -413,6 +434,7 @@ if __name__ == "__main__":
     shutil.rmtree(ROOT, ignore_errors=True)
     for write_some in (write_itk, write_vtk, write_mrc, write_tiff, write_numpy, write_hdf5, write_dicom):
         write_some()
+    write_channels()
     write_netcdf()
     write_dicom_frames()
     write_mapped_dicom()

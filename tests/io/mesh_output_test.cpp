@@ -34,9 +34,9 @@ Scene noise(VolumeInfo info, const std::vector<double>& levels) {
   std::mt19937 random(1);
   std::generate_n(volume.allocate_voxels(), volume.bytes_per_frame(),
                   [&] { return static_cast<std::byte>(random() % 3); });
-  Scene scene{.volumes = {std::make_shared<Volume>(std::move(volume))}};
+  Scene scene{.sources = {{.volume = std::make_shared<Volume>(std::move(volume))}}};
   for (const double level : levels) {
-    scene.surfaces.push_back({.level = level, .colour = default_surface_colour(scene.surfaces.size())});
+    scene.surfaces().push_back({.level = level, .colour = default_surface_colour(scene.surfaces().size())});
   }
   return scene;
 }
@@ -47,7 +47,7 @@ class Exporter {
       : pipeline_(backend) {}
 
   std::vector<Mesh> meshes(const Scene& scene) {
-    std::vector<Mesh> all(scene.surfaces.size());
+    std::vector<Mesh> all(scene.surfaces().size());
     for (size_t surface = 0; surface < all.size(); ++surface)
       all[surface] = pipeline_.mesh(scene, surface, true);
     return all;
@@ -71,7 +71,7 @@ MeshFile expected_of(const Scene& scene, const glm::dvec3& factors = glm::dvec3(
   const std::vector<Mesh> meshes = Exporter().meshes(scene);
   for (size_t surface = 0; surface < meshes.size(); ++surface) {
     const Mesh& mesh = meshes[surface];
-    const Colour colour = scene.surfaces[surface].colour;
+    const Colour colour = scene.surfaces()[surface].colour;
     const auto first = static_cast<uint32_t>(all.positions.size());
     for (const auto& [a, b, c] : mesh.faces) all.faces.push_back({first + a, first + b, first + c});
     for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
@@ -234,11 +234,11 @@ TEST_ON_BOTH_BACKENDS("A capped mesh stays watertight when its vertices are weld
        std::vector<std::vector<double>>{{0.5}, {1}, {1 + 1e-7}, {1 - 3e-6}, {-1}, {0.5, 1, 2}}) {
     scenes.push_back(noise({.index_to_world = placement}, levels));
   }
-  scenes.emplace_back(scenes[1]).surfaces[0].inside = Inside::below;
-  scenes.emplace_back(scenes[1]).surfaces[0].crop = {{1, 2, 0}, {6, 5, 3}};
+  scenes.emplace_back(scenes[1]).surfaces()[0].inside = Inside::below;
+  scenes.emplace_back(scenes[1]).surfaces()[0].crop = {{1, 2, 0}, {6, 5, 3}};
   scenes.emplace_back(scenes[0]).clip_plane =
       glm::dvec4(1, 1, 0, 0) * glm::inverse(placement) - glm::dvec4(0, 0, 0, 5);
-  for (Surface& surface : scenes.emplace_back(noise({.index_to_world = placement}, {0, 1, 2})).surfaces)
+  for (Surface& surface : scenes.emplace_back(noise({.index_to_world = placement}, {0, 1, 2})).surfaces())
     surface.inside = Inside::label;
 
   Exporter exporter(backend);

@@ -49,7 +49,7 @@ double area_tolerance(const Volume& volume) {
 void check_surface(const std::shared_ptr<const Volume>& volume, const json& expected) {
   Scene scene = make_scene(volume);
   scene.wrap = false;
-  scene.surfaces = {{.level = expected.at("level").get<double>()}};
+  scene.surfaces() = {{.level = expected.at("level").get<double>()}};
   const Mesh mesh = Pipeline(open_backend({.kind = BackendChoice::Kind::cpu}).backend).mesh(scene, 0);
   CHECK(mesh.positions.size() == expected.at("crossings").get<size_t>());
   CHECK(mesh.faces.size() == expected.at("triangles").get<size_t>());

@@ -2,8 +2,8 @@
 isolens_find_sources(sources compare/*.cpp)
 add_library(release_comparison STATIC ${sources})
 target_include_directories(release_comparison PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(release_comparison PUBLIC nlohmann_json::nlohmann_json PRIVATE PNG::PNG ZLIB::ZLIB)
-target_compile_options(release_comparison PRIVATE ${unoptimised})
+target_link_libraries(release_comparison PUBLIC nlohmann_json::nlohmann_json PRIVATE PNG::PNG ZLIB::ZLIB libzip::zip)
+target_compile_options(release_comparison PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 target_link_libraries(window_tests PRIVATE release_comparison)
 
 isolens_add_tests(release_tests SOURCES replay/*.cpp LIBRARIES release_comparison isolens::kernels)

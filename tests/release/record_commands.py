@@ -16,6 +16,7 @@ Each file in FOLDER/commands is a topic, and has these kinds of line:
 A line that starts with a space continues the one before.
 """
 
+import io
 import json
 import os
 import re
@@ -25,6 +26,7 @@ import string
 import subprocess
 import sys
 import tempfile
+import zipfile
 import zlib
 from pathlib import Path
 from typing import Any
@@ -111,6 +113,10 @@ class Recorder:
             return {"holds": re.split(r' time="[^"]*"', content.decode())}
         if suffix == ".html":
             return {"holds": re.findall(r"<h1>.*?</h1>|data:image/png;base64,", content.decode())}
+        if suffix == ".npz":
+            # A zip file also holds the time at which it was written.
+            members = zipfile.ZipFile(io.BytesIO(content)).infolist()
+            return {"members": [{"name": one.filename, "bytes": one.file_size, "crc32": one.CRC} for one in members]}
         if suffix not in (".png", ".json"):
             return {"bytes": len(content), "crc32": zlib.crc32(content)}
         copy = self.copies.setdefault(content, f"{stem}-{zlib.crc32(content):08x}{suffix}")

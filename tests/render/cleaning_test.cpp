@@ -25,7 +25,7 @@ const glm::dmat4 stretched{{0.5, 0, 0, 0}, {0, -0.8, 0, 0}, {0, 0, 1.1, 0}, {100
 const glm::dmat4 hexagonal{{1, 0, 0, 0}, {-0.5, 0.866, 0, 0}, {0.2, 0, 1.3, 0}, {5, -7, 1, 1}};
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
-Volume& volume_of(const Scene& scene) { return const_cast<Volume&>(*scene.volumes.front()); }
+Volume& volume_of(const Scene& scene) { return const_cast<Volume&>(*scene.first_volume()); }
 
 double noise(glm::ivec3 voxel) {
   return static_cast<double>(scramble((voxel.z * 1000 + voxel.y) * 1000 + voxel.x) % 1000);
@@ -41,9 +41,9 @@ Scene label_scene() {
   Scene scene = scene_of_field({75, 31, 28}, stretched, [](glm::ivec3 at) {
     return at.x % 15 == 4 ? 0 : 1 + at.x / 15 + 5 * (at.y * 5 / 31) + 25 * (at.z / 7);
   });
-  scene.surfaces.clear();
+  scene.surfaces().clear();
   for (int label = 1; label <= 100; ++label)
-    scene.surfaces.push_back({.level = static_cast<double>(label), .inside = Inside::label});
+    scene.surfaces().push_back({.level = static_cast<double>(label), .inside = Inside::label});
   return scene;
 }
 
@@ -69,7 +69,7 @@ bool are_same(const Mesh& first, const Mesh& second) {
 
 template <class Real = float>
 std::vector<Real> prepared(kernels::Backend& backend, const Scene& scene) {
-  const VoxelRecipe recipe = voxel_recipe(scene, scene.surfaces.front());
+  const VoxelRecipe recipe = voxel_recipe(scene, scene.surfaces().front());
   const PreparedVoxels voxels(backend, recipe, recipe.whole_box());
   std::vector<Real> values(voxels.box().count());
   backend.memory()->copy(values.data(), voxels.device_volume().voxels().data, values.size() * sizeof(Real));
@@ -83,7 +83,7 @@ TEST_ON_BOTH_BACKENDS("Smoothing spreads a point equally in all directions of th
   for (const glm::dmat4& axes : {stretched, hexagonal}) {
     for (const double sigma : {0.4, 2.0}) {
       Scene scene = scene_of_field(dims, axes, [&](glm::ivec3 at) { return at == dims / 2 ? 1 : 0; });
-      scene.surfaces[0].smoothing = sigma;
+      scene.surfaces()[0].smoothing = sigma;
       const std::vector<float> values = prepared(*backend, scene);
       const double length = sigma * glm::length(axes[0]);
       for (const glm::dvec3 direction :
@@ -107,7 +107,7 @@ TEST_ON_BOTH_BACKENDS("Smoothing spreads a point equally in all directions of th
 TEST_ON_BOTH_BACKENDS("Smoothing keeps a constant exact, up to the borders and around NaN", "[pipeline]") {
   Scene scene =
       scene_of_field({21, 9, 5}, hexagonal, [](glm::ivec3 at) { return at.x == 7 ? not_a_number : 0.7; });
-  scene.surfaces[0].smoothing = 3;
+  scene.surfaces()[0].smoothing = 3;
   const std::vector<float> values = prepared(*backend, scene);
   CHECK(std::ranges::count(values, 0.7F) == 20 * 9 * 5);
   CHECK(std::isnan(values[7]));
@@ -120,7 +120,7 @@ TEST_ON_BOTH_BACKENDS("Smoothing doubles keeps what floats would lose", "[pipeli
   for (size_t i = 0; i < ramp.size(); ++i) ramp[i] = 1e12 + static_cast<double>(i % 31);
   volume.type = ScalarType::f64;
   std::memcpy(volume.allocate_voxels(), ramp.data(), volume.bytes_per_frame());
-  scene.surfaces[0].smoothing = 1;
+  scene.surfaces()[0].smoothing = 1;
   CHECK(prepared<double>(*backend, scene)[17] - 1e12 == Approx(17).margin(1e-3));
 }
 
@@ -130,7 +130,7 @@ TEST_ON_BOTH_BACKENDS("A wrapped grid reaches its cell's far faces, and is smoot
   const auto rolled = [&](glm::ivec3 roll) {
     Scene scene = scene_of_field(dims, hexagonal, [&](glm::ivec3 at) { return noise((at + roll) % dims); });
     volume_of(scene).is_periodic = scene.wrap = true;
-    scene.surfaces[0].smoothing = 2;
+    scene.surfaces()[0].smoothing = 2;
     return scene;
   };
   const std::vector<float> values = prepared(*backend, rolled({0, 0, 0}));
@@ -139,7 +139,7 @@ TEST_ON_BOTH_BACKENDS("A wrapped grid reaches its cell's far faces, and is smoot
   CHECK(prepared(*backend, rolled({5, 3, 2})).front() == values[(2 * 8 + 3) * 13 + 5]);
 
   Scene solid = rolled({0, 0, 0});
-  solid.surfaces[0] = {.level = -1};
+  solid.surfaces()[0] = {.level = -1};
   solid.cap = true;
   Pipeline pipeline(backend);
   const double voxel = 0.866 * 1.3;
@@ -161,7 +161,7 @@ TEST_ON_BOTH_BACKENDS("Live measures match shapes with known answers, and the ho
   CHECK(all.volume == Approx(*on_host.volume).epsilon(1e-12));
 
   scene.clip_plane = glm::dvec4(-1, 0, 0.1, big_centre.x - 0.1 * big_centre.z);
-  scene.surfaces[0].crop.first.y = 15;
+  scene.surfaces()[0].crop.first.y = 15;
   const SurfaceSummary open = pipeline.summarise(scene, 0);
   CHECK(open.pieces == 2);
   CHECK_FALSE(open.volume);
@@ -172,7 +172,7 @@ TEST_ON_BOTH_BACKENDS("Live measures match shapes with known answers, and the ho
   CHECK(capped.volume == Approx((ball_volume(9) - ball_volume(5)) / 4).epsilon(0.02));
   CHECK(capped.volume == Approx(*measure(pipeline.mesh(scene, 0)).volume).epsilon(1e-12));
 
-  scene.surfaces[0].level = 50;
+  scene.surfaces()[0].level = 50;
   CHECK(pipeline.summarise(scene, 0) == SurfaceSummary{.volume = 0});
 }
 
@@ -181,7 +181,7 @@ TEST_ON_BOTH_BACKENDS("Pieces are kept by their size, as the largest, or as the 
   Pipeline pipeline(backend);
   const Mesh whole = pipeline.mesh(scene, 0);
   const auto kept = [&](const PieceFilter& filter) {
-    scene.surfaces[0].pieces = filter;
+    scene.surfaces()[0].pieces = filter;
     const Mesh mesh = pipeline.mesh(scene, 0);
     CHECK(pipeline.render(scene).triangles == mesh.faces.size());
     auto rest = whole.positions.begin();
@@ -213,7 +213,7 @@ TEST_ON_BOTH_BACKENDS("The largest piece is the solid around a cavity of greater
   });
   Pipeline pipeline(backend);
   const SurfaceSummary both = pipeline.summarise(scene, 0);
-  scene.surfaces[0].pieces.keep = Keep::largest;
+  scene.surfaces()[0].pieces.keep = Keep::largest;
   const SurfaceSummary solid = pipeline.summarise(scene, 0);
   REQUIRE(solid.area < both.area / 2);
   CHECK(solid.volume == Approx(23 * 13 * 11 * 0.44).epsilon(0.01));
@@ -225,7 +225,7 @@ TEST_ON_BOTH_BACKENDS("Cleaning gives the same bits on one thread, on this back 
   for (int variant = 0; variant < 8; ++variant) {
     CAPTURE(variant);
     Scene scene = noise_scene({43, 19, 200});
-    Surface& surface = scene.surfaces[0];
+    Surface& surface = scene.surfaces()[0];
     scene.samples = 1;
     scene.width = 61;
     scene.height = 91;
@@ -273,37 +273,37 @@ TEST_ON_BOTH_BACKENDS("A label among many has the mesh that it has alone", "[pip
   Pipeline single(backend);
   for (const size_t index : {0, 37, 54, 99}) {
     Scene alone = scene;
-    alone.surfaces = {scene.surfaces[index]};
+    alone.surfaces() = {scene.surfaces()[index]};
     CHECK(are_same(all.mesh(scene, index, true), single.mesh(alone, 0, true)));
   }
 
   scene.clip_plane.reset();
-  for (Surface& surface : scene.surfaces) surface.smoothing = 1.5;
-  const auto* labels = reinterpret_cast<const float*>(scene.volumes[0]->owned_bytes().get());
+  for (Surface& surface : scene.surfaces()) surface.smoothing = 1.5;
+  const auto* labels = reinterpret_cast<const float*>(scene.first_volume()->owned_bytes().get());
   Scene mask = scene_of_field({75, 31, 28}, stretched, [&](glm::ivec3 at) {
     return labels[(at.z * 31 + at.y) * 75 + at.x] == 64 ? 1 : 0;
   });
-  mask.surfaces[0] = {.level = 0.5, .smoothing = 1.5};
+  mask.surfaces()[0] = {.level = 0.5, .smoothing = 1.5};
   const Mesh expected = single.mesh(mask, 0, true);
   const Mesh mesh = all.mesh(scene, 63, true);
   REQUIRE(expected.faces.size() > 100);
   CHECK((mesh.faces == expected.faces && mesh.edges == expected.edges && mesh.normals == expected.normals));
   CHECK(measure(mesh).volume == Approx(*measure(expected).volume).epsilon(1e-5));
   CHECK(glm::distance(mesh.world_position(9), expected.world_position(9)) < 1e-4);
-  CHECK(backend->memory()->used() < 75 * scene.volumes[0]->bytes_per_frame());
+  CHECK(backend->memory()->used() < 75 * scene.first_volume()->bytes_per_frame());
 }
 
 TEST_ON_BOTH_BACKENDS("Hiding, removing or moving a surface extracts no other", "[pipeline]") {
   Scene scene = label_scene();
-  scene.surfaces.resize(12);
+  scene.surfaces().resize(12);
   Pipeline pipeline(backend);
   const Frame all = pipeline.render(scene);
   const size_t hidden_faces = pipeline.mesh(scene, 3).faces.size();
-  scene.surfaces[3].visible = false;
+  scene.surfaces()[3].visible = false;
   CHECK(pipeline.render(scene).triangles == all.triangles - hidden_faces);
   CHECK(pipeline.mesh(scene, 3).faces.empty());
-  scene.surfaces.erase(scene.surfaces.begin());
-  std::swap(scene.surfaces[0], scene.surfaces[7]);
+  scene.surfaces().erase(scene.surfaces().begin());
+  std::swap(scene.surfaces()[0], scene.surfaces()[7]);
   CHECK((pipeline.render(scene).download() == Pipeline(backend).render(scene).download()));
   CHECK(pipeline.runs().extract == 1);
 }
@@ -314,11 +314,11 @@ TEST_ON_BOTH_BACKENDS("Smoothed frames are kept for a new level, and loaded ahea
   volume.dims.z = 10;
   volume.frames = 4;
   volume.set_voxels(volume.owned_bytes());
-  scene.surfaces[0].smoothing = 0.7;
+  scene.surfaces()[0].smoothing = 0.7;
   Scene next = scene;
-  next.surfaces[0].frame = 1;
+  next.surfaces()[0].frame = 1;
   Scene moved = scene;
-  moved.surfaces[0].level = -40;
+  moved.surfaces()[0].level = -40;
   const Mesh expected_next = Pipeline(backend).mesh(next, 0);
   const Mesh expected_moved = Pipeline(backend).mesh(moved, 0);
   REQUIRE(expected_next.faces.size() > 100);

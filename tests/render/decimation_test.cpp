@@ -49,7 +49,7 @@ TEST_CASE("Decimation keeps every piece, handle and hole", "[decimation]") {
   CAPTURE(finish.smoothing_passes, finish.kept_share);
   const Mesh whole = mesh_of(scene);
   Mesh mesh = whole;
-  const auto warning = finish_mesh(mesh, scene, scene.surfaces[0], finish, Progress());
+  const auto warning = finish_mesh(mesh, scene, scene.surfaces()[0], finish, Progress());
   CHECK(mesh.faces.size() < whole.faces.size() / 2);
   CHECK(count_pieces(mesh) == count_pieces(whole));
   CHECK(euler_number(mesh) == euler_number(whole));
@@ -68,7 +68,7 @@ TEST_CASE("Decimation reaches its share, and keeps the shape, the cap and the ri
   Mesh mesh = mesh_of(scene);
   const MeshMeasures before = measure(mesh);
   const auto faces = static_cast<double>(mesh.faces.size());
-  CHECK_FALSE(finish_mesh(mesh, scene, scene.surfaces[0], {.kept_share = 0.05}, Progress()));
+  CHECK_FALSE(finish_mesh(mesh, scene, scene.surfaces()[0], {.kept_share = 0.05}, Progress()));
   CHECK(static_cast<double>(mesh.faces.size()) == Approx(faces * 0.05).epsilon(0.01));
   const MeshMeasures after = measure(mesh);
   CHECK(after.area == Approx(before.area).epsilon(0.02));
@@ -84,7 +84,7 @@ TEST_CASE("Decimation reaches its share, and keeps the shape, the cap and the ri
   Progress cancelled;
   cancelled.cancel();
   mesh = mesh_of(scene);
-  CHECK_THROWS_AS(finish_mesh(mesh, scene, scene.surfaces[0], {.kept_share = 0.5}, cancelled), Cancelled);
+  CHECK_THROWS_AS(finish_mesh(mesh, scene, scene.surfaces()[0], {.kept_share = 0.5}, cancelled), Cancelled);
 }
 
 }  // namespace

@@ -41,8 +41,8 @@ TEST_ON_BOTH_BACKENDS("Slabs of any thickness weld into the whole mesh", "[pipel
     scene.cap = (variant & 1) != 0;
     scene.drop_nan = (variant & 2) != 0;
     if ((variant & 4) != 0) scene.clip_plane = glm::dvec4(0.3, 0.2, -1, 11);
-    if ((variant & 8) != 0) scene.surfaces[0].inside = Inside::below;
-    if (variant >= 16) scene.surfaces[0].crop = {{2, 1, 6 + variant % 4}, {30, 9, 22 + variant % 5}};
+    if ((variant & 8) != 0) scene.surfaces()[0].inside = Inside::below;
+    if (variant >= 16) scene.surfaces()[0].crop = {{2, 1, 6 + variant % 4}, {30, 9, 22 + variant % 5}};
     Pipeline pipeline(backend);
     const Mesh whole = pipeline.mesh(scene, 0);
     REQUIRE(whole.faces.size() > 500);
@@ -60,9 +60,9 @@ TEST_ON_BOTH_BACKENDS("Slabs of any thickness weld into the whole mesh", "[pipel
 TEST_ON_BOTH_BACKENDS("What does not fit in memory streams through it, to the same results", "[pipeline]") {
   Scene scene = noise_scene({33, 21, 250});
   scene.cap = true;
-  scene.surfaces.push_back({.level = 250, .colour = {0, 200, 0}});
+  scene.surfaces().push_back({.level = 250, .colour = {0, 200, 0}});
   std::vector<Scene> scenes(4, scene);
-  scenes[1].surfaces[0].opacity = 0.3;
+  scenes[1].surfaces()[0].opacity = 0.3;
   scenes[1].softness = 2;
   scenes[2].mode = DrawMode::both;
   scenes[3].inspection = Inspection::id;
@@ -79,16 +79,16 @@ TEST_ON_BOTH_BACKENDS("What does not fit in memory streams through it, to the sa
     CHECK((frame.download() == expected.download()));
     CHECK(frame.vertices == expected.vertices);
     CHECK(frame.triangles == expected.triangles);
-    CHECK(frame.starved_pixels == expected.starved_pixels);
+    CHECK(frame.truncated_pixels == expected.truncated_pixels);
   }
   CHECK(are_same(tight.mesh(scene, 1), roomy.mesh(scene, 1)));
-  CHECK(tight.count_triangles(scene, 0) == roomy.mesh(scene, 0).faces.size());
+  CHECK(tight.surfaces(scene).count_triangles(0) == roomy.mesh(scene, 0).faces.size());
   CHECK(tight.pick(scene, {80, 60}).value() == roomy.pick(scene, {80, 60}).value());
   CHECK(
       (tight.layers(scenes[1], {60, 30, 100, 90}).index == roomy.layers(scenes[1], {60, 30, 100, 90}).index));
   CHECK(backend->memory()->take_peak() <= limit);
 
-  scene.surfaces = {{.level = 298.5}};
+  scene.surfaces() = {{.level = 298.5}};
   scene.samples = 1;
   CHECK_FALSE(tight.render(scene).is_streamed);
 }
@@ -126,7 +126,7 @@ TEST_CASE("What would not fit in the machine's memory is refused before it is ta
 TEST_ON_BOTH_BACKENDS("Rows come from the top, and make up the picture", "[pipeline]") {
   Scene scene = sample_scene("gyroid:24:1");
   scene.softness = 3;
-  scene.gizmo = scene.scale_bar = true;
+  scene.view().gizmo = scene.view().scale_bar = true;
   Image joined{scene.width};
   int bands = 0;
   Pipeline(backend, 20'000).render_rows(scene, [&](const Image& rows) {
@@ -145,9 +145,9 @@ TEST_CASE("A coarse volume puts a surface where the fine one does", "[pipeline]"
   };
   Scene scene = scene_of_field({51, 43, 101}, skewed, [&](glm::ivec3 voxel) { return 13 - distance(voxel); });
   const BoundingSphere bounds = bounding_sphere(scene);
-  CHECK_FALSE(coarse_volume(scene, scene.surfaces[0], 1'000'000));
-  show_coarse(scene, 0, coarse_volume(scene, scene.surfaces[0], 20'000));
-  CHECK(scene.volumes.at(1)->voxels_per_frame() <= 20'000);
+  CHECK_FALSE(coarse_volume(scene, scene.surfaces()[0], 1'000'000));
+  show_coarse(scene, 0, coarse_volume(scene, scene.surfaces()[0], 20'000));
+  CHECK(scene.sources.at(1).volume->voxels_per_frame() <= 20'000);
   CHECK(glm::distance(bounding_sphere(scene).centre, bounds.centre) < 1e-9);
   const Mesh mesh = Pipeline(kernels::make_cpu_backend()).mesh(scene, 0);
   REQUIRE(mesh.positions.size() > 300);

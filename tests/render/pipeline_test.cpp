@@ -56,20 +56,20 @@ TEST_ON_BOTH_BACKENDS("A stage reruns only when its inputs change", "[pipeline]"
   };
   CHECK(runs_after_render() == Runs{1, 1, 1});
   CHECK(runs_after_render() == Runs{1, 1, 1});
-  scene.surfaces[0].colour = {10, 200, 30};
+  scene.surfaces()[0].colour = {10, 200, 30};
   CHECK(runs_after_render() == Runs{1, 1, 2});
   scene.background = {255, 255, 255};
   CHECK(runs_after_render() == Runs{1, 1, 3});
-  scene.camera.azimuth += 5;
+  scene.camera().azimuth += 5;
   CHECK(runs_after_render() == Runs{1, 2, 4});
   scene.width = 90;
   CHECK(runs_after_render() == Runs{1, 3, 5});
-  scene.surfaces[0].level = -4;
+  scene.surfaces()[0].level = -4;
   CHECK(runs_after_render() == Runs{2, 4, 6});
-  scene.surfaces[0].level = 2;
+  scene.surfaces()[0].level = 2;
   CHECK(!pipeline.mesh(scene, 0).faces.empty());
   CHECK(runs_after_render() == Runs{3, 5, 7});
-  scene.volumes = ball_scene({3, 0, 0}).volumes;
+  scene.sources = ball_scene({3, 0, 0}).sources;
   CHECK(runs_after_render() == Runs{4, 6, 8});
 }
 
@@ -79,7 +79,7 @@ TEST_ON_BOTH_BACKENDS("A frame that is held is never drawn over", "[pipeline]") 
   const Frame held = pipeline.render(scene);
   const Image before = held.download();
   for (const double level : {1, 2, 3}) {
-    scene.surfaces[0].level = level;
+    scene.surfaces()[0].level = level;
     CHECK((pipeline.render(scene).download() != before));
   }
   CHECK((held.download() == before));
@@ -88,18 +88,18 @@ TEST_ON_BOTH_BACKENDS("A frame that is held is never drawn over", "[pipeline]") 
 TEST_ON_BOTH_BACKENDS("Bands of rows give the same picture", "[pipeline]") {
   Scene scene = ball_scene();
   scene.mode = DrawMode::both;
-  scene.camera.zoom = 4;
+  scene.camera().zoom = 4;
   Pipeline banded(backend, 11000);
   for (const Colour colour : {Colour{200, 0, 0}, Colour{0, 0, 200}}) {
-    scene.surfaces[0].colour = colour;
+    scene.surfaces()[0].colour = colour;
     CHECK((banded.render(scene).download() == Pipeline(backend).render(scene).download()));
   }
 }
 
 TEST_ON_BOTH_BACKENDS("From the front, +x is on the right and +z is up", "[pipeline]") {
   Scene scene = ball_scene({8, 0, 4});
-  scene.camera = {.azimuth = 0, .elevation = 0, .orthographic = true};
-  const double pixels_per_unit = 60.5 / place_camera(scene.camera, bounding_sphere(scene)).half_extent;
+  scene.camera() = {.azimuth = 0, .elevation = 0, .orthographic = true};
+  const double pixels_per_unit = 60.5 / place_camera(scene.camera(), bounding_sphere(scene)).half_extent;
   const glm::dvec2 found = centroid(Pipeline(backend).render(scene).download(), scene.background);
   CHECK(found.x == Approx(8 * pixels_per_unit).margin(0.3));
   CHECK(found.y == Approx(-4 * pixels_per_unit).margin(0.3));
@@ -109,8 +109,8 @@ TEST_ON_BOTH_BACKENDS("Picking finds the front of the surface in world units", "
   Pipeline pipeline(backend);
   Scene scene = ball_scene();
   for (const bool orthographic : {false, true}) {
-    scene.camera = {.azimuth = 70, .elevation = -30, .roll = 20, .zoom = 2, .orthographic = orthographic};
-    const View view = place_camera(scene.camera, bounding_sphere(scene));
+    scene.camera() = {.azimuth = 70, .elevation = -30, .roll = 20, .zoom = 2, .orthographic = orthographic};
+    const CameraPose view = place_camera(scene.camera(), bounding_sphere(scene));
     const glm::dvec3 hit = pipeline.pick(scene, {92, 51}).value() - volume_centre;
     CHECK(glm::length(hit) == Approx(ball_radius).margin(0.1));
     CHECK(glm::dot(hit, view.forward) < -5);
@@ -124,14 +124,14 @@ TEST_ON_BOTH_BACKENDS("Picking finds the front of the surface in world units", "
 TEST_ON_BOTH_BACKENDS("Surfaces hide one another by depth, in either order", "[pipeline]") {
   Scene scene = ball_scene();
   const Image outer = Pipeline(backend).render(scene).download();
-  scene.surfaces.push_back({.level = 4, .colour = {255, 0, 0}});
+  scene.surfaces().push_back({.level = 4, .colour = {255, 0, 0}});
   CHECK((Pipeline(backend).render(scene).download() == outer));
-  std::swap(scene.surfaces[0], scene.surfaces[1]);
+  std::swap(scene.surfaces()[0], scene.surfaces()[1]);
   CHECK((Pipeline(backend).render(scene).download() == outer));
 
   // With the front cut off, the red ball shows.
-  scene.surfaces[1].crop.last.y = 30;
-  scene.camera = {.azimuth = 0, .elevation = 0};
+  scene.surfaces()[1].crop.last.y = 30;
+  scene.camera() = {.azimuth = 0, .elevation = 0};
   const Colour centre = pixel_at(Pipeline(backend).render(scene).download(), 80, 60);
   CHECK(centre.red > 2 * centre.green);
 }
@@ -152,7 +152,7 @@ TEST_ON_BOTH_BACKENDS("Edges are anti-aliased into straight alpha, and the key l
                       "[pipeline]") {
   Scene scene = ball_scene();
   scene.background = {0, 0, 0, 0};
-  scene.camera.zoom = 2;
+  scene.camera().zoom = 2;
   for (const int samples : {1, 4}) {
     scene.samples = samples;
     const Image image = Pipeline(backend).render(scene).download();
@@ -165,12 +165,12 @@ TEST_ON_BOTH_BACKENDS("Edges are anti-aliased into straight alpha, and the key l
 
 TEST_ON_BOTH_BACKENDS("An empty scene is its background", "[pipeline]") {
   Scene scene = ball_scene();
-  scene.surfaces[0].level = 100;
+  scene.surfaces()[0].level = 100;
   for (int attempt = 0; attempt < 2; ++attempt) {
     const Frame frame = Pipeline(backend).render(scene);
     CHECK(frame.triangles == 0);
     CHECK(std::ranges::count(frame.download().pixels, scene.background) == 161 * 121);
-    scene.surfaces.clear();
+    scene.surfaces().clear();
   }
 }
 
@@ -179,8 +179,8 @@ TEST_ON_BOTH_BACKENDS("A scene that cannot be drawn leaves the pipeline usable",
   const Scene scene = ball_scene();
   const Image before = pipeline.render(scene).download();
   Scene broken = scene;
-  broken.surfaces[0].level = 3;
-  broken.surfaces.push_back({.level = std::numeric_limits<double>::infinity()});
+  broken.surfaces()[0].level = 3;
+  broken.surfaces().push_back({.level = std::numeric_limits<double>::infinity()});
   CHECK_THROWS(pipeline.render(broken));
   CHECK((pipeline.render(scene).download() == before));
 }
@@ -188,26 +188,26 @@ TEST_ON_BOTH_BACKENDS("A scene that cannot be drawn leaves the pipeline usable",
 TEST_ON_BOTH_BACKENDS("Nested translucent balls both show from every side, in either order", "[pipeline]") {
   Scene scene = ball_scene();
   scene.background = {0, 0, 0, 0};
-  scene.surfaces = {{.level = 0, .colour = {0, 0, 255}, .opacity = 0.3},
-                    {.level = 4, .colour = {255, 0, 0}, .opacity = 0.3}};
+  scene.surfaces() = {{.level = 0, .colour = {0, 0, 255}, .opacity = 0.3},
+                      {.level = 4, .colour = {255, 0, 0}, .opacity = 0.3}};
   Pipeline pipeline(backend);
   for (const double azimuth : {0, 100, 200, 300}) {
-    scene.camera = {.azimuth = azimuth, .elevation = azimuth / 2 - 70, .zoom = 2};
+    scene.camera() = {.azimuth = azimuth, .elevation = azimuth / 2 - 70, .zoom = 2};
     const Frame frame = pipeline.render(scene);
     const Image image = frame.download();
-    CHECK(frame.starved_pixels == 0);
+    CHECK(frame.truncated_pixels == 0);
     for (int step = -6; step <= 6; ++step) {
       CHECK(pixel_at(image, 80 + step, 60).alpha == std::lround(255 * (1 - std::pow(0.7, 4))));
       CHECK(pixel_at(image, 80 + step, 60).red > pixel_at(image, 80 + step, 60).green + 40);
     }
     CHECK(pixel_at(image, 103, 60).alpha == std::lround(255 * (1 - 0.7 * 0.7)));
-    std::swap(scene.surfaces[0], scene.surfaces[1]);
+    std::swap(scene.surfaces()[0], scene.surfaces()[1]);
     CHECK((pipeline.render(scene).download() == image));
   }
   scene.layers = 4;
-  CHECK(pipeline.render(scene).starved_pixels == 0);
+  CHECK(pipeline.render(scene).truncated_pixels == 0);
   scene.layers = 3;
-  CHECK(pipeline.render(scene).starved_pixels > 500);
+  CHECK(pipeline.render(scene).truncated_pixels > 500);
 
   const uint64_t rasterized = pipeline.runs().raster;
   const Colour alpha = pixel_at(pipeline.render(scene).download(), 80, 60);
@@ -225,7 +225,7 @@ TEST_ON_BOTH_BACKENDS("Softness fades out beyond the silhouette and leaves the i
   Scene scene = ball_scene();
   scene.background = {0, 0, 0, 0};
   scene.samples = 1;
-  scene.surfaces[0].opacity = 0.5;
+  scene.surfaces()[0].opacity = 0.5;
   const Image hard = Pipeline(backend).render(scene).download();
   scene.softness = 9;
   const Image soft = Pipeline(backend).render(scene).download();
@@ -241,11 +241,11 @@ TEST_ON_BOTH_BACKENDS("Softness fades out beyond the silhouette and leaves the i
 
 TEST_ON_BOTH_BACKENDS("Fragment arrays merge the surfaces, in world units", "[pipeline]") {
   Scene scene = ball_scene();
-  scene.surfaces.push_back({.level = 4});
+  scene.surfaces().push_back({.level = 4});
   scene.layers = 5;
   Pipeline pipeline(backend);
   const FragmentLayers centre = pipeline.layers(scene, {80, 60, 81, 61});
-  const double distance = place_camera(scene.camera, bounding_sphere(scene)).distance;
+  const double distance = place_camera(scene.camera(), bounding_sphere(scene)).distance;
   const auto outer_faces = static_cast<int32_t>(pipeline.mesh(scene, 0).faces.size());
   for (int layer = 0; layer < 4; ++layer) {
     CHECK(centre.zbuf[layer] - distance == Approx(std::array{-9, -5, 5, 9}[layer]).margin(0.1));
@@ -283,7 +283,7 @@ TEST_ON_BOTH_BACKENDS("The samples give the committed pictures", "[pipeline][sam
   };
   Scene gyroid = sample_scene("gyroid:48:2");
   CHECK(hash(gyroid) == 0x1749b8234efe78f2);
-  gyroid.camera.zoom = 30;
+  gyroid.camera().zoom = 30;
   gyroid.mode = DrawMode::both;
   CHECK(hash(gyroid) == 0x99fe13d0feb7c69d);
   CHECK(hash(sample_scene("orbital:64")) == 0x7a5ac92d9f2c9147);
@@ -293,7 +293,7 @@ TEST_ON_BOTH_BACKENDS("Translucent, soft and inspected pictures are the committe
                       "[pipeline][same-bits]") {
   Pipeline pipeline(backend);
   Scene scene = sample_scene("orbital:48");
-  scene.surfaces[0].opacity = 0.4;
+  scene.surfaces()[0].opacity = 0.4;
   scene.softness = 3.5;
   std::vector<uint64_t> hashes;
   for (int view = 0; view < 12; ++view) {
@@ -301,7 +301,7 @@ TEST_ON_BOTH_BACKENDS("Translucent, soft and inspected pictures are the committe
     scene.compositor = static_cast<Compositor>(view % 3);
     scene.inspection = static_cast<Inspection>(std::max(view - 4, 0));
     const Frame frame = pipeline.render(scene);
-    hashes.insert(hashes.end(), {testing::hash_bytes(frame.download().pixels), frame.starved_pixels});
+    hashes.insert(hashes.end(), {testing::hash_bytes(frame.download().pixels), frame.truncated_pixels});
   }
   CHECK(testing::hash_bytes(hashes) == 0xfcfe0148bacfd267);
 }

@@ -5,8 +5,11 @@
 #include <algorithm>
 
 #include "base/errors.h"
+#include "io/decode/text.h"
 #include "render/pipeline.h"
 #include "scene/fields/field_values.h"
+#include "scene/fields/settings.h"
+#include "scene/sources.h"
 #include "tests/render/scenes.h"
 #include "tests/support/backends.h"
 #include "tests/support/repeatable.h"
@@ -25,16 +28,17 @@ class Walk {
 
   /// Changes a setting or two, and now and then the volumes.
   const Scene& step() {
-    if (scene_.volumes.empty() || below(40) == 0) start_afresh();
+    if (scene_.sources.empty() || below(40) == 0) start_afresh();
+    if (below(30) == 0) add_view();
     for (int changes = 1 + below(3); changes > 0; --changes) {
       const SceneField& field = scene_fields()[below(scene_fields().size())];
-      std::vector<std::string> values(field.name == "level" ? 1 + below(3) : 1);
+      std::vector<FieldValue> values(field.name == "level" ? 1 + below(3) : 1);
       std::ranges::generate(values, [&] { return value_for(field); });
       try {
         Scene next = scene_;
         apply_settings({{std::string(field.name), values}}, next);
         scene_ = next;
-        path_ += fmt::format(" --{} {}", field.name, values.front());
+        path_ += fmt::format(" --{} {}", field.name, field_text(field, values.front()));
       } catch (const UsageError&) {
         ++changes;
       }
@@ -52,27 +56,36 @@ class Walk {
     scene_ = starts_[below(starts_.size())];
     scene_.width = 90;
     scene_.height = 61;
-    path_ = scene_.volumes.front()->source;
+    path_ = scene_.first_volume()->source;
     if (below(2) == 0) return;
     const Scene& other = starts_[below(starts_.size())];
-    scene_.volumes.push_back(other.volumes.front());
-    scene_.surfaces.push_back(other.surfaces.front());
-    scene_.surfaces.back().volume = 1;
-    path_ += " --add " + other.volumes.front()->source;
+    add_source(scene_, other.first_volume());
+    scene_.items.add(other.surfaces().front()).source = SourceId{1};
+    path_ += " --add " + other.first_volume()->source;
+  }
+
+  /// The first view, which settings change, gets a copy of itself over one corner.
+  void add_view() {
+    scene_.views.resize(2, scene_.view());
+    scene_.views.back().place = {between(0.3, 0.8), between(0.3, 0.8), 1, 1};
+    path_ += " (second view)";
   }
 
   std::string value_for(const SceneField& field) {
-    const Statistics values = scene_.volumes.front()->statistics();
+    const Statistics values = scene_.first_volume()->statistics();
     const BoundingSphere bounds = bounding_sphere(scene_);
     const auto value = [&] { return between(values.min, values.max); };
     const auto point = [&](const glm::dvec3& centre) {
       const auto near = [&](double middle) { return middle + between(-0.4, 0.4) * bounds.radius; };
       return fmt::format("{},{},{}", near(centre.x), near(centre.y), near(centre.z));
     };
-    if (field.arity == FieldArity::none) return below(2) == 0 ? "true" : "false";
+    if (field.is_switch()) return below(2) == 0 ? "true" : "false";
     if (field.name == "inspect" && below(4) != 0) return "none";
-    if (const auto bars = std::ranges::count(field.form, '|'); bars > 0)
-      return std::string(choice_name(field, below(bars + 1)));
+    if (const auto choices = split_words(field.form, "|"); choices.size() > 1)
+      return std::string(choices[below(choices.size())]);
+    if (field.name == "place")
+      return fmt::format("{},{},{},{}", between(0, 0.3), between(0, 0.3), between(0.6, 1), between(0.6, 1));
+    if (field.name == "hide") return below(2) == 0 ? "none" : std::to_string(1 + below(5));
     if (field.name == "level") return fmt::format("{}", value());
     if (field.name == "size") return fmt::format("{}x{}", 1 + below(200), 1 + below(140));
     if (field.name == "layers") return std::to_string(1 + below(below(4) == 0 ? 32 : 6));

@@ -8,6 +8,7 @@
 #include "io/open/first_views.h"
 #include "render/marks/slice_labels.h"
 #include "render/preview.h"
+#include "scene/sources.h"
 #include "scene/views/slice_navigation.h"
 #include "tests/render/scenes.h"
 #include "tests/support/backends.h"
@@ -25,7 +26,7 @@ const glm::dmat4 plain_grid{{1, 0, 0, 0}, {0, 0.5, 0, 0}, {0, 0, 1.5, 0}, {85, -
 /// The same places: its axes run down z, along x and down y.
 const glm::dmat4 turned_grid{{0, 0, -1.5, 0}, {1, 0, 0, 0}, {0, -0.5, 0, 0}, {85, -185, 71, 1}};
 
-Volume& volume_of(const Scene& scene) { return *std::const_pointer_cast<Volume>(scene.volumes.front()); }
+Volume& volume_of(const Scene& scene) { return *std::const_pointer_cast<Volume>(scene.first_volume()); }
 
 /// Its value is 7 less the distance from `ball_centre`, which is a voxel's centre.
 Scene ball_scene(const glm::dmat4& grid = plain_grid, glm::ivec3 dims = {40, 61, 31}) {
@@ -36,10 +37,9 @@ Scene ball_scene(const glm::dmat4& grid = plain_grid, glm::ivec3 dims = {40, 61,
   scene.width = 610;
   scene.height = 481;
   scene.samples = 1;
-  scene.surfaces[0].colour = magenta;
-  scene.slices = {.cursor = nearest_voxel(volume, voxel_position(volume, ball_centre)),
-                  .window = {-13, 7},
-                  .views = true};
+  scene.surfaces()[0].colour = magenta;
+  scene.slices() = {.cursor = nearest_voxel(volume, voxel_position(volume, ball_centre)), .window = {-13, 7}};
+  scene.view().slices = {.shown = true};
   return scene;
 }
 
@@ -144,9 +144,9 @@ TEST_CASE("Magnified views keep their contours on their voxels, about the point 
           "[slices]") {
   const Scene fitted = GENERATE(ball_scene(), ball_scene(turned_grid, {31, 40, 61}));
   Scene scene = fitted;
-  scene.surfaces[0].level = 3;
-  scene.slices.zoom = 3;
-  scene.slices.pan = glm::dvec3(scene.slices.cursor) - glm::dvec3(volume_of(scene).dims - 1) / 2.0;
+  scene.surfaces()[0].level = 3;
+  scene.view().slices.zoom = 3;
+  scene.view().slices.pan = glm::dvec3(scene.slices().cursor) - glm::dvec3(volume_of(scene).dims - 1) / 2.0;
   const Image image = render(scene);
   for (size_t place = 0; place < 3; ++place) {
     const SliceView view = slice_views(scene).at(place);
@@ -154,7 +154,7 @@ TEST_CASE("Magnified views keep their contours on their voxels, about the point 
     const glm::dvec2 centre =
         glm::dvec2(view.rect.left + view.rect.right, view.rect.top + view.rect.bottom) / 2.0;
     CHECK(pixels_per_unit(scene, view) == Approx(scale));
-    CHECK(glm::distance(view.image_point(scene.slices.cursor), centre) < 1e-9);
+    CHECK(glm::distance(view.image_point(scene.slices().cursor), centre) < 1e-9);
     // The mesh has chords for arcs, and their sag is magnified too.
     check_circle(scene, image, view, 4, 1.5);
     const glm::ivec2 pixel = glm::ivec2(centre) + glm::ivec2(55, -40);
@@ -165,9 +165,9 @@ TEST_CASE("Magnified views keep their contours on their voxels, about the point 
 
 TEST_CASE("No contour is drawn over the labels of a magnified view", "[slices]") {
   Scene scene = ball_scene();
-  scene.slices.zoom = 4;
+  scene.view().slices.zoom = 4;
   for (int step = 1; step < 60; ++step)
-    scene.surfaces.push_back({.level = 7 - step / 4.0, .colour = magenta});
+    scene.surfaces().push_back({.level = 7 - step / 4.0, .colour = magenta});
   const Image image = render(scene);
   int inked = 0;
   for (const Sprite& label : slice_labels(scene)) {
@@ -185,40 +185,40 @@ TEST_CASE("No contour is drawn over the labels of a magnified view", "[slices]")
 TEST_CASE("A zoom holds its anchor still, a pan follows the pointer, and zooming out fits the views",
           "[slices]") {
   Scene scene = ball_scene(turned_grid, {31, 40, 61});
-  const Slices fitted = scene.slices;
+  const Scene fitted = scene;
   const glm::dvec3 anchor(4, 33.5, 50);
   const auto place_in = [&](size_t view) { return slice_views(scene).at(view).image_point(anchor); };
   const std::array before{place_in(0), place_in(1), place_in(2)};
   for (const double zoom : {2.0, 1e9, 7.0}) {
     zoom_slices(scene, zoom, anchor);
-    CHECK(scene.slices.zoom == std::min(zoom, 200.0));
+    CHECK(scene.view().slices.zoom == std::min(zoom, 200.0));
     for (size_t view = 0; view < 3; ++view) CHECK(glm::distance(place_in(view), before[view]) < 1e-6);
   }
   pan_slices(scene, slice_views(scene)[1], {31, -17});
   CHECK(glm::distance(place_in(1), before[1] + glm::dvec2(31, -17)) < 1e-6);
   pan_slices(scene, slice_views(scene)[1], {1e9, 0});
-  CHECK(scene.slices.pan.y == -20);
+  CHECK(scene.view().slices.pan.y == -20);
   zoom_slices(scene, 1 + 1e-12, {0, 0, 0});
-  CHECK(scene.slices == fitted);
+  CHECK(scene == fitted);
 }
 
 TEST_CASE("Magnified views pan after a slice only when they would lose its line", "[slices]") {
   Scene scene = ball_scene();
   go_to_slice(scene, 2, 99);
   centre_slices_on_cursor(scene);
-  CHECK(scene.slices.cursor.z == 30);
-  CHECK(scene.slices.pan == glm::dvec3(0));
+  CHECK(scene.slices().cursor.z == 30);
+  CHECK(scene.view().slices.pan == glm::dvec3(0));
 
-  scene.slices.zoom = 8;
-  scene.slices.pan = {-15, 0, 0};
+  scene.view().slices.zoom = 8;
+  scene.view().slices.pan = {-15, 0, 0};
   go_to_slice(scene, 2, 16);
-  CHECK(scene.slices.pan == glm::dvec3(-15, 0, 0));
+  CHECK(scene.view().slices.pan == glm::dvec3(-15, 0, 0));
   go_to_slice(scene, 2, 25);
   const SliceView view = slice_views(scene)[1];
-  CHECK(view.image_point(scene.slices.cursor).y == Approx(view.rect.top + view.margin).margin(1));
-  CHECK(glm::dvec2(scene.slices.pan) == glm::dvec2(-15, 0));
+  CHECK(view.image_point(scene.slices().cursor).y == Approx(view.rect.top + view.margin).margin(1));
+  CHECK(glm::dvec2(scene.view().slices.pan) == glm::dvec2(-15, 0));
   centre_slices_on_cursor(scene);
-  CHECK(scene.slices.pan == glm::dvec3(3.5, 8, 10));
+  CHECK(scene.view().slices.pan == glm::dvec3(3.5, 8, 10));
 }
 
 TEST_CASE("Slices are the way up that their volume opens", "[slices]") {
@@ -245,39 +245,40 @@ TEST_CASE("A tilted gantry's slices are not squared up", "[slices]") {
 TEST_CASE("Contours follow the meshes: other grids, cuts and hidden surfaces", "[slices]") {
   Scene scene = ball_scene();
   const std::vector<SliceView> views = slice_views(scene);
-  scene.volumes.push_back(
-      ball_scene({{0, 0.7, 0, 0}, {-0.6, 0, 0, 0}, {0, 0, 0.8, 0}, {118.1, -207.2, 42.3, 1}}, {33, 35, 29})
-          .volumes[0]);
-  scene.surfaces.push_back({.volume = 1, .level = 2, .colour = magenta});
-  scene.surfaces[0].visible = false;
-  scene.slices.cursor.z += 2;
+  add_source(scene, ball_scene({{0, 0.7, 0, 0}, {-0.6, 0, 0, 0}, {0, 0, 0.8, 0}, {118.1, -207.2, 42.3, 1}},
+                               {33, 35, 29})
+                        .first_volume());
+  scene.surfaces().push_back({.source = SourceId{1}, .level = 2, .colour = magenta});
+  scene.surfaces()[0].visible = false;
+  scene.slices().cursor.z += 2;
   Image image = render(scene);
   check_circle(scene, image, views[0], 4);
   check_circle(scene, image, views[1], 5);
 
-  scene.surfaces = {{.colour = magenta, .crop = {.first = {0, 0, scene.slices.cursor.z}}}};
+  scene.surfaces() = {{.colour = magenta, .crop = {.first = {0, 0, scene.slices().cursor.z}}}};
   image = render(scene);
   check_circle(scene, image, views[0], std::sqrt(40.0));
   const std::vector<glm::dvec2> arc = contour_in(image, views[1]);
   REQUIRE_FALSE(arc.empty());
-  CHECK(arc.back().y == Approx(views[1].image_point(scene.slices.cursor).y).margin(1.5));
+  CHECK(arc.back().y == Approx(views[1].image_point(scene.slices().cursor).y).margin(1.5));
 }
 
 TEST_CASE("A projection shows the greatest value wherever the cursor is, and labels are not blended",
           "[slices]") {
   Scene scene = ball_scene();
   const SliceView view = slice_views(scene).front();
-  const glm::ivec2 pixel = view.image_point(glm::dvec3(scene.slices.cursor) + glm::dvec3(3, 4, 0));
+  const glm::ivec2 pixel = view.image_point(glm::dvec3(scene.slices().cursor) + glm::dvec3(3, 4, 0));
   const Colour through_ball = pixel_at(render(scene), pixel);
-  scene.slices.cursor.z = 2;
+  scene.slices().cursor.z = 2;
   CHECK(pixel_at(render(scene), pixel) == Colour{0, 0, 0});
-  scene.slices.projected = Axes::z;
+  scene.view().slices.projected = Axes::z;
   CHECK(pixel_at(render(scene), pixel) == through_ball);
 
   Scene labels =
       testing::scene_of_field({6, 5, 4}, glm::dmat4(1), [](glm::ivec3 voxel) { return voxel.x > 1 ? 9 : 0; });
-  labels.surfaces = {{.level = 9, .inside = Inside::label, .visible = false}};
-  labels.slices = {.cursor = {5, 4, 1}, .window = {0, 9}, .views = true};
+  labels.surfaces() = {{.level = 9, .inside = Inside::label, .visible = false}};
+  labels.slices() = {.cursor = {5, 4, 1}, .window = {0, 9}};
+  labels.view().slices = {.shown = true};
   const Image image = render(labels);
   const SliceView top = slice_views(labels).front();
   CHECK(pixel_at(image, top.image_point({1.4, 1, 1})).red == 0);
@@ -294,21 +295,22 @@ TEST_ON_BOTH_BACKENDS("Slice views are the same in bands, in slabs and after any
   };
   const Frame first = pipeline.render(scene);
   const Image first_image = check_same();
-  scene.slices.cursor += 2;
+  scene.slices().cursor += 2;
   check_same();
-  scene.slices.window = {3, 3};
+  scene.slices().window = {3, 3};
   check_same();
-  scene.slices = {.cursor = {9, 999, 30}, .window = {5, -20}, .views = true, .projected = Axes::y};
+  scene.slices() = {.cursor = {9, 999, 30}, .window = {5, -20}};
+  scene.view().slices = {.shown = true, .projected = Axes::y};
   check_same();
-  scene.slices.zoom = 2.5;
+  scene.view().slices.zoom = 2.5;
   check_same();
-  scene.slices.pan = {-2.25, 3, -6};
+  scene.view().slices.pan = {-2.25, 3, -6};
   check_same();
   CHECK(pipeline.runs() == PerStage<uint64_t>{1, 1, 1});
   CHECK((first.download() == first_image));
-  scene.surfaces[0].level = -5.5;
+  scene.surfaces()[0].level = -5.5;
   check_same();
-  scene.surfaces.push_back({.level = -5.4, .colour = {0, 200, 90}});
+  scene.surfaces().push_back({.level = -5.4, .colour = {0, 200, 90}});
   scene.cap = true;
   const Image whole = check_same();
 
@@ -328,7 +330,7 @@ TEST_ON_BOTH_BACKENDS("Slice views are the same in bands, in slabs and after any
 TEST_ON_BOTH_BACKENDS("Contours are the same when the surface streams in slabs", "[slices]") {
   Scene scene = testing::sample_scene("gyroid:64:3");
   scene.samples = 1;
-  scene.slices.views = true;
+  scene.view().slices.shown = true;
   Pipeline(backend).render(scene);
   backend->trim();
   backend->memory()->set_limit(backend->memory()->take_peak() / 2);
@@ -344,8 +346,9 @@ TEST_CASE("A coarse preview keeps the slices sharp, and on their frame", "[slice
   volume_of(scene).dims.z = 70;
   volume_of(scene).frames = 2;
   volume_of(scene).set_voxels(volume_of(scene).owned_bytes());
-  scene.surfaces = {{.frame = 1, .level = 500}};
-  scene.slices = {.cursor = {40, 30, 20}, .window = {60, 150}, .views = true};
+  scene.surfaces() = {{.frame = 1, .level = 500}};
+  scene.slices() = {.cursor = {40, 30, 20}, .window = {60, 150}};
+  scene.view().slices = {.shown = true};
   Preview preview(kernels::make_cpu_backend());
   preview.follow(scene);
   preview.adapt({.width = scene.width, .height = scene.height, .triangles = 50'000}, 1e6);

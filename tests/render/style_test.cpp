@@ -3,13 +3,14 @@
 #include <set>
 
 #include "mesh/molecule.h"
-#include "render/marks/overlays.h"
 #include "render/pipeline.h"
 #include "scene/colour_maps.h"
-#include "scene/colouring.h"
-#include "scene/looks.h"
+#include "scene/fit_colouring.h"
+#include "scene/look.h"
+#include "scene/sources.h"
 #include "scene/surface_points.h"
 #include "scene/views/framing.h"
+#include "tests/render/mark_sprites.h"
 #include "tests/render/scenes.h"
 #include "tests/support/backends.h"
 
@@ -35,12 +36,12 @@ Scene ball_on_floor() {
     return std::max(8 - glm::distance(voxel, ball_centre), 8.01 - voxel.z);
   });
 
-  scene.camera = {.azimuth = 0, .elevation = 90, .zoom = 1.5, .orthographic = true};
+  scene.camera() = {.azimuth = 0, .elevation = 90, .zoom = 1.5, .orthographic = true};
   return scene;
 }
 
 std::shared_ptr<const Volume> with_atoms(const Scene& scene, std::vector<Atom> atoms, bool is_periodic) {
-  const auto volume = std::const_pointer_cast<Volume>(scene.volumes.front());
+  const auto volume = std::const_pointer_cast<Volume>(scene.first_volume());
   volume->atoms = std::move(atoms);
   volume->is_periodic = is_periodic;
   return volume;
@@ -48,7 +49,7 @@ std::shared_ptr<const Volume> with_atoms(const Scene& scene, std::vector<Atom> a
 
 TEST_ON_BOTH_BACKENDS("Occlusion darkens a fold, and neither a dome nor a plain", "[pipeline]") {
   Scene scene = ball_on_floor();
-  scene.camera.elevation = 25;
+  scene.camera().elevation = 25;
   const Image plain = picture(backend, scene);
   scene.look.occlusion = 1;
   const Image shaded = picture(backend, scene);
@@ -63,7 +64,7 @@ TEST_ON_BOTH_BACKENDS("Occlusion darkens a fold, and neither a dome nor a plain"
 TEST_ON_BOTH_BACKENDS("Silhouettes follow steps in depth, and not slopes", "[pipeline]") {
   Scene scene = ball_on_floor();
   scene.samples = 1;
-  scene.camera.elevation = 12;
+  scene.camera().elevation = 12;
   const Image plain = picture(backend, scene);
   scene.look.silhouettes = 1;
   const Image outlined = picture(backend, scene);
@@ -77,7 +78,7 @@ TEST_ON_BOTH_BACKENDS("Silhouettes follow steps in depth, and not slopes", "[pip
 
 TEST_ON_BOTH_BACKENDS("The depth cue fades what is far into the background", "[pipeline]") {
   Scene scene = ball_on_floor();
-  scene.camera.elevation = 30;
+  scene.camera().elevation = 30;
   scene.background = {0, 0, 255};
   scene.look.depth_cue = 1;
   const Image image = picture(backend, scene);
@@ -90,13 +91,13 @@ TEST_ON_BOTH_BACKENDS("The depth cue fades what is far into the background", "[p
 
 TEST_ON_BOTH_BACKENDS("A second volume colours a surface where it lies in the world", "[pipeline]") {
   Scene scene = ball_on_floor();
-  scene.camera.orthographic = false;
+  scene.camera().orthographic = false;
   // Its third axis runs against world x, and its value is world x - 20. It ends at y = 27.
   const glm::dmat4 turned({0, 3, 0, 0}, {0, 0, 4, 0}, {-2, 0, 0, 0}, {44, -1.5, 0, 1});
-  scene.volumes.push_back(scene_of_field({10, 7, 25}, turned, [](const glm::ivec3& voxel) {
-                            return 24 - 2 * voxel.z;
-                          }).volumes[0]);
-  scene.colouring = {.by = ColourBy::volume, .volume = 1, .bar = false};
+  add_source(scene, scene_of_field({10, 7, 25}, turned, [](const glm::ivec3& voxel) {
+                      return 24 - 2 * voxel.z;
+                    }).first_volume());
+  scene.colouring = {.by = ColourBy::volume, .source = SourceId{1}, .bar = false};
   fit_colouring(scene);
   CHECK(scene.colouring.range == glm::dvec2(-20, 20));
   CHECK(scene.colouring.map == ColourMap::balance);
@@ -105,7 +106,7 @@ TEST_ON_BOTH_BACKENDS("A second volume colours a surface where it lies in the wo
   for (const double x : {4.0, 11.0, 30.0, 36.0}) {
     Scene uniform = scene;
     uniform.colouring.by = ColourBy::none;
-    uniform.surfaces[0].colour = map_swatch(ColourMap::balance, x / 40);
+    uniform.surfaces()[0].colour = map_swatch(ColourMap::balance, x / 40);
     const Colour expected = colour_at(picture(backend, uniform), scene, {x, 6, 8});
     const Colour found = colour_at(mapped, scene, {x, 6, 8});
     CAPTURE(x);
@@ -135,8 +136,8 @@ TEST_ON_BOTH_BACKENDS("Height and radius give colours, and rerun no rasterizer",
 TEST_ON_BOTH_BACKENDS("A slice among the surfaces shows its values unlit", "[pipeline]") {
   Scene scene = scene_of_field({21, 31, 11}, glm::scale(glm::dmat4(1), {2, 1, 3}),
                                [](const glm::ivec3& voxel) { return -10 * voxel.x - voxel.y - 1; });
-  scene.camera.azimuth = 10;
-  scene.slices = {.cursor = {0, 20, 0}, .window = {-255, 0}, .in_3d = Axes::y};
+  scene.camera().azimuth = 10;
+  scene.slices() = {.cursor = {0, 20, 0}, .window = {-255, 0}, .in_3d = Axes::y};
   const Image image = picture(backend, scene);
   for (const int x : {2, 10, 17}) {
     const Colour found = colour_at(image, scene, {2 * x, 20, 12});
@@ -158,8 +159,8 @@ TEST_CASE("Framing the surfaces centres a small subject, and fills the view with
   const auto with_atom = std::make_shared<Volume>();
   with_atom->dims = {2, 3, 4};
   with_atom->atoms = {{8, {6, 8, 16}}};
-  scene.volumes.push_back(with_atom);
-  scene.atoms = true;
+  add_source(scene, with_atom);
+  scene.model().visible = true;
   frame_surfaces(scene);
   CHECK(glm::distance(Framing(scene).view().target, {20, 8, 16}) < 0.01);
 }
@@ -169,15 +170,15 @@ TEST_CASE("A molecule opens closer than its box, and a crystal's cell opens whol
   const Scene ball = scene_of_field({43, 33, 25}, glm::dmat4(1), [](const glm::dvec3& voxel) {
     return 4 - glm::distance(voxel, {21, 16, 12});
   });
-  const auto volume = std::const_pointer_cast<Volume>(ball.volumes.front());
+  const auto volume = std::const_pointer_cast<Volume>(ball.first_volume());
   volume->units = "angstrom";
-  CHECK(make_scene(volume).camera.zoom == 1);
+  CHECK(make_scene(volume).camera().zoom == 1);
   volume->atoms = {{8, {21, 16, 12}}};
-  CHECK(make_scene(volume).camera.zoom == 6.3);
+  CHECK(make_scene(volume).camera().zoom == 6.3);
   volume->atoms.push_back({1, {34, 16, 12}});
-  CHECK(make_scene(volume).camera.zoom == 2);
+  CHECK(make_scene(volume).camera().zoom == 2);
   volume->is_periodic = true;
-  CHECK(make_scene(volume).camera.zoom == 1);
+  CHECK(make_scene(volume).camera().zoom == 1);
 }
 
 TEST_CASE("Bonds join neighbours, and neither ghosts nor the hydrogens of water", "[pipeline]") {
@@ -193,8 +194,8 @@ TEST_ON_BOTH_BACKENDS("Atoms are drawn where they are, and again across a period
   // The grid is mirrored, which must not turn the balls inside out.
   Scene scene = scene_of_field({20, 16, 12}, glm::scale(glm::dmat4(1), {-0.2, 0.2, 0.2}),
                                [](const glm::ivec3&) { return -1; });
-  scene.volumes = {with_atoms(scene, {{8, {0, 1.5, 1}}, {7, {-1.3, 1.5, 1}}}, true)};
-  scene.camera = {.azimuth = 0, .elevation = 0};
+  scene.sources.front().volume = with_atoms(scene, {{8, {0, 1.5, 1}}, {7, {-1.3, 1.5, 1}}}, true);
+  scene.camera() = {.azimuth = 0, .elevation = 0};
   scene.wrap = true;
   Image image = picture(backend, scene);
   const Colour oxygen = colour_at(image, scene, {0, 1.5, 1});
@@ -205,7 +206,7 @@ TEST_ON_BOTH_BACKENDS("Atoms are drawn where they are, and again across a period
   CHECK(colour_at(image, scene, {-0.5, 1.5, 1}).red > 120);
   CHECK(colour_at(image, scene, {-0.8, 1.5, 1}).blue > 120);
   CHECK(colour_at(image, scene, {-4, 1.5, 1}).red > 140);
-  scene.atoms = false;
+  scene.model().visible = false;
   CHECK(colour_at(picture(backend, scene), scene, {0, 1.5, 1}) == scene.background);
 }
 
@@ -214,44 +215,45 @@ TEST_CASE("The colour bar runs from low to high, and the ruler joins its ends", 
   scene.width = 900;
   scene.height = 600;
   scene.colouring.by = ColourBy::height;
-  const Sprite bar = overlay_sprites(scene).at(0);
+  const Sprite bar = testing::mark_sprites(scene).at(0);
   const auto on_bar = [&](int row) {
     return bar.image.pixels[static_cast<size_t>(row + 1) * bar.image.width - 30];
   };
   CHECK(on_bar(40).green > 210);
   CHECK(on_bar(bar.image.height - 40).green < 70);
-  scene.surfaces[0].mapped = false;
-  CHECK(overlay_sprites(scene).empty());
+  scene.surfaces()[0].mapped = false;
+  CHECK(testing::mark_sprites(scene).empty());
 
-  scene.ruler = {{2, 3, 8}, {38, 30, 8}};
+  Ruler& ruler = scene.items.add(Ruler{.from = {2, 3, 8}, .to = {38, 30, 8}});
   const Image image = picture(kernels::make_cpu_backend(), scene);
   for (const double share : {0.0, 0.1, 0.23, 0.37, 0.71, 0.9, 1.0}) {
-    const Colour found = colour_at(image, scene, glm::mix(scene.ruler->from, scene.ruler->to, share));
+    const Colour found = colour_at(image, scene, glm::mix(ruler.from, ruler.to, share));
     CHECK(found.red - found.blue > 130);
   }
-  scene.ruler = {{-1e300, 0, 0}, {1e9, 1e9, 0}};
-  CHECK_NOTHROW(overlay_sprites(scene));
+  ruler.from = {-1e300, 0, 0};
+  ruler.to = {1e9, 1e9, 0};
+  CHECK_NOTHROW(testing::mark_sprites(scene));
 }
 
 TEST_ON_BOTH_BACKENDS("Every look is the same in bands, and on the CPU", "[pipeline]") {
   Scene scene = testing::sample_scene("gyroid:40");
   scene.width = 151;
   scene.height = 97;
-  scene.volumes = {with_atoms(scene, {{6, {3, 4, 5}}, {8, {3, 4, 6.2}}}, false)};
-  scene.surfaces.push_back({.level = scene.surfaces[0].level + 0.6, .colour = {40, 200, 90}});
+  scene.sources.front().volume = with_atoms(scene, {{6, {3, 4, 5}}, {8, {3, 4, 6.2}}}, false);
+  scene.surfaces().push_back({.level = scene.surfaces()[0].level + 0.6, .colour = {40, 200, 90}});
   scene.colouring = {.by = ColourBy::volume, .range = {-1, 1}};
   const auto cpu = testing::BackendPointer(kernels::make_cpu_backend(1));
   int variant = 0;
-  for (const NamedLook& named : named_looks) {
+  for (const EnumEntry<NamedLook>& named : enum_table<NamedLook>) {
     for (const double opacity : {1.0, 0.6, 0.3}) {
       ++variant;
       CAPTURE(named.name, opacity);
-      scene.look = named.look;
-      scene.surfaces[0].opacity = opacity;
+      scene.look = look_of(named.value);
+      scene.surfaces()[0].opacity = opacity;
       scene.samples = variant % 2 == 0 ? 1 : 3;
       scene.softness = variant % 5 == 0 ? 2.5 : 0;
-      scene.slices.in_3d = variant % 4 == 0 ? Axes::xz : Axes::none;
-      scene.camera.orthographic = variant > 6;
+      scene.slices().in_3d = variant % 4 == 0 ? Axes::xz : Axes::none;
+      scene.camera().orthographic = variant > 6;
       const Image expected = picture(cpu, scene);
       CHECK(picture(backend, scene) == expected);
       CHECK(Pipeline(backend, 9000).render(scene).download() == expected);

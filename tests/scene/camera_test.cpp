@@ -5,7 +5,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/settings.h"
 #include "scene/scene.h"
 
 namespace isolens {
@@ -19,13 +19,13 @@ bool is_near(const glm::dvec3& a, const glm::dvec3& b) { return glm::distance(a,
 
 /// In short sides of the image from its centre, +y down, as a drag is; ignoring perspective.
 glm::dvec2 on_screen(const Camera& camera, const glm::dvec3& point) {
-  const View view = place_camera(camera, bounds);
+  const CameraPose view = place_camera(camera, bounds);
   const glm::dvec3 offset = point - view.target;
   return glm::dvec2(glm::dot(offset, view.right), -glm::dot(offset, view.up)) / (2 * view.half_extent);
 }
 
 TEST_CASE("At zero angles the camera faces a patient, and the bounding sphere just fits", "[core]") {
-  const View view = place_camera({.azimuth = 0, .elevation = 0, .field_of_view = 60}, bounds);
+  const CameraPose view = place_camera({.azimuth = 0, .elevation = 0, .field_of_view = 60}, bounds);
   CHECK(is_near(view.eye, {10, -28, 30}));
   CHECK(view.right == glm::dvec3(1, 0, 0));
   CHECK(view.up == glm::dvec3(0, 0, 1));
@@ -37,7 +37,8 @@ TEST_CASE("At zero angles the camera faces a patient, and the bounding sphere ju
 
 TEST_CASE("The camera's axes are orthonormal and never mirrored", "[core]") {
   for (const double elevation : {-90, -33, 20, 90, 140}) {
-    const View view = place_camera({.azimuth = -117, .elevation = elevation, .roll = 41, .zoom = 3}, bounds);
+    const CameraPose view =
+        place_camera({.azimuth = -117, .elevation = elevation, .roll = 41, .zoom = 3}, bounds);
     CHECK(glm::length(view.right) == Approx(1));
     CHECK(glm::length(view.up) == Approx(1));
     CHECK(is_near(glm::cross(view.up, view.right), view.forward));

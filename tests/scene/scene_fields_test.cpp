@@ -1,9 +1,10 @@
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/settings.h"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_exception.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include <algorithm>
 #include "base/errors.h"
 
 namespace isolens {
@@ -45,16 +46,16 @@ TEST_CASE("Each scene field sets its own part of the scene", "[core]") {
   CHECK(scene.mode == DrawMode::both);
   CHECK(scene.point_radius == 2.5);
   CHECK(scene.background == Colour{0, 0, 0, 0});
-  CHECK(scene.camera == Camera{-10, 11, 12, 13, 14, true, {1, 2, 3}});
+  CHECK(scene.camera() == Camera{-10, 11, 12, 13, 14, true, {1, 2, 3}});
   CHECK(scene.clip_plane == glm::dvec4(0, 0, 1, -4));
   CHECK(scene.cap);
   CHECK(scene.drop_nan);
 }
 
 TEST_CASE("Levels replace the surfaces, and other values pair with them in order", "[core]") {
-  CHECK(scene_with({}).surfaces.at(1).inside == Inside::below);
-  CHECK(scene_with({{"level", {"4"}}}).surfaces.size() == 1);
-  CHECK(scene_with({{"level", {"4", "5"}}}).surfaces.at(1).inside == Inside::above);
+  CHECK(scene_with({}).surfaces().at(1).inside == Inside::below);
+  CHECK(scene_with({{"level", {"4"}}}).surfaces().size() == 1);
+  CHECK(scene_with({{"level", {"4", "5"}}}).surfaces().at(1).inside == Inside::above);
 
   const Scene scene = scene_with({{"level", {"4", "5", "6"}},
                                   {"colour", {"#f80", "#0A0B0C", "Navy"}},
@@ -62,9 +63,81 @@ TEST_CASE("Levels replace the surfaces, and other values pair with them in order
                                   {"frame", {"1"}},
                                   {"crop", {"0,1,2,3,4,5"}}});
   const kernels::CropBox crop{{0, 1, 2}, {3, 4, 5}};
-  CHECK(scene.surfaces == std::vector<Surface>{{0, 1, 4, Inside::above, {0xff, 0x88, 0}, 1, crop},
-                                               {0, 1, 5, Inside::below, {10, 11, 12}, 1, crop},
-                                               {0, 1, 6, Inside::label, {0, 0, 0x80}, 1, crop}});
+  const auto check = [&](size_t index, double level, Inside inside, Colour colour) {
+    CAPTURE(index);
+    const Surface& surface = scene.surfaces().at(index);
+    CHECK((surface.level == level && surface.inside == inside && surface.colour == colour));
+    CHECK((surface.frame == 1 && surface.crop == crop));
+  };
+  check(0, 4, Inside::above, {0xff, 0x88, 0});
+  check(1, 5, Inside::below, {10, 11, 12});
+  check(2, 6, Inside::label, {0, 0, 0x80});
+}
+
+TEST_CASE("A level of none leaves no surface, and a frame then goes to the slices", "[core]") {
+  const Scene scene = scene_with({{"level", {"none"}}, {"frame", {"1"}}, {"colour", {"red"}}});
+  CHECK(scene.surfaces().empty());
+  CHECK(sliced_frame(scene) == 1);
+  CHECK_THROWS_AS(scene_with({{"level", {"none", "3"}}}), SettingError);
+}
+
+TEST_CASE("A typed value does what its text does", "[core]") {
+  Scene typed = scene_with({{"level", {4.0, -0.5}},
+                            {"size", {std::vector{30.0, 20.0}}},
+                            {"cap", {true}},
+                            {"clip", {FieldValue()}}});
+  const Scene from_text =
+      scene_with({{"level", {"4", "-0.5"}}, {"size", {"30x20"}}, {"cap", {"true"}}, {"clip", {"none"}}});
+  typed.sources = from_text.sources;
+  CHECK(typed == from_text);
+  CHECK_THROWS_WITH(scene_with({{"samples", {2.5}}}), ContainsSubstring("whole number"));
+  CHECK_THROWS_WITH(scene_with({{"zoom", {true}}}), ContainsSubstring("but got 'true'"));
+}
+
+TEST_CASE("An error names its settings in each front end's way, and changes nothing", "[core]") {
+  Scene scene = scene_with({});
+  const Scene before = scene;
+  try {
+    apply_settings({{"level", {1.0, 2.0}}, {"min-piece", {1.0, 2.0, 3.0}}}, scene);
+    FAIL("three values were taken for two surfaces");
+  } catch (const SettingError& error) {
+    CHECK(error.message().setting() == "min-piece");
+    CHECK_THAT(error.what(), StartsWith("--min-piece") && ContainsSubstring("--level"));
+    CHECK_THAT(error.message().worded(Spelling::keyword),
+               StartsWith("min_piece") && !ContainsSubstring("--"));
+  }
+  CHECK(scene == before);
+  CHECK_THROWS_WITH(check_settings({{"azimut", {3.0}}}), ContainsSubstring("the nearest is --azimuth"));
+}
+
+TEST_CASE("Within a stage, the order of the fields makes no difference", "[core]") {
+  // Each field gets the value that it has in this scene, in which most differ from their defaults.
+  const Scene wanted = scene_with({{"level", {4.0}},
+                                   {"inside", {"below"}},
+                                   {"frame", {1.0}},
+                                   {"crop", {"0,1,2,3,4,5"}},
+                                   {"opacity", {0.5}},
+                                   {"layers", {3.0}},
+                                   {"inspect", {"depth"}},
+                                   {"look", {"deep"}},
+                                   {"slices", {true}},
+                                   {"slice-frame", {1.0}},
+                                   {"slice-cursor", {"1,2,3"}},
+                                   {"slice-pan", {"1,0,0"}},
+                                   {"slice-zoom", {2.0}},
+                                   {"colour-frame", {1.0}},
+                                   {"colour-map", {"ember"}},
+                                   {"ruler", {"0,0,0,1,1,1"}},
+                                   {"zoom", {2.0}},
+                                   {"keep", {"nearest"}}});
+  std::vector<const SceneField*> fields(fields_by_stage().rbegin(), fields_by_stage().rend());
+  std::ranges::stable_sort(fields, {}, &SceneField::stage);
+  Scene scene = make_scene(wanted.first_volume());
+  scene.surfaces().resize(1);
+  for (const SceneField* field : fields) {
+    if (field->access.get != nullptr) field->access.set(*field, field_value(*field, wanted), scene, 0);
+  }
+  CHECK(scene == wanted);
 }
 
 TEST_CASE("A malformed value is refused before any volume is loaded, by the name of its flag", "[core]") {

@@ -12,8 +12,8 @@
 
 #include "base/errors.h"
 #include "base/scramble.h"
-#include "scene/fields/scene_fields.h"
-#include "scene/scene_volumes.h"
+#include "scene/fields/settings.h"
+#include "scene/sources.h"
 #include "volume/label_map.h"
 #include "volume/levels/first_level.h"
 #include "volume/levels/level_profile.h"
@@ -55,7 +55,7 @@ Surface surface_with(const std::shared_ptr<Volume>& volume, const SceneSettings&
   Scene scene = make_scene(volume);
   check_settings(settings);
   apply_settings(settings, scene);
-  return scene.surfaces.front();
+  return scene.surfaces().front();
 }
 
 double level_of(const std::shared_ptr<Volume>& volume, const std::string& text) {
@@ -231,16 +231,16 @@ TEST_CASE("A label map opens as a surface for each label, in distinct colours", 
                  : 1 + block.x + 5 * block.y + 25 * block.z;
     });
     const Scene scene = make_scene(volume);
-    REQUIRE(scene.surfaces.size() == 100);
+    REQUIRE(scene.surfaces().size() == 100);
     std::set<int> colours;
     for (int i = 0; i < 100; ++i) {
-      const Surface& surface = scene.surfaces[i];
+      const Surface& surface = scene.surfaces()[i];
       CHECK((surface.level == i + 1 && surface.inside == Inside::label));
       colours.insert(surface.colour.red << 16 | surface.colour.green << 8 | surface.colour.blue);
     }
     CHECK(colours.size() == 100);
     CHECK(surface_with(volume, {{"level", {"0.5"}}}) ==
-          Surface{.level = 0.5, .colour = default_surface_colour(0)});
+          Surface{{.id = ItemId{3}}, {}, 0, 0.5, Inside::above, default_surface_colour(0)});
   }
 }
 
@@ -277,30 +277,6 @@ TEST_CASE("An 8-bit image is not taken for a label map", "[levels]") {
     CAPTURE(i);
     CHECK(volume_of<uint8_t>(images[i])->suggested_surfaces().front().inside == Inside::above);
   }
-}
-
-TEST_CASE("Removing a volume renumbers the scene, and leaves it a surface", "[levels]") {
-  const auto ct = phantom();
-  const auto mask = volume_of<uint8_t>([](glm::ivec3 voxel, int) { return voxel.x > 3; }, {9, 7, 5});
-  Scene scene = make_scene(ct);
-  add_volume_with_surfaces(scene, mask);
-  add_volume_for_colours(scene, ct);
-  apply_settings({{"slice-volume", {"1"}}}, scene);
-  REQUIRE(scene.surfaces.size() == 2);
-  CHECK(scene.surfaces[0].colour != scene.surfaces[1].colour);
-
-  remove_volume(scene, 0);
-  REQUIRE(scene.surfaces.size() == 1);
-  CHECK(scene.volumes[scene.surfaces[0].volume] == mask);
-  CHECK(scene.volumes[scene.slices.volume] == mask);
-  CHECK(scene.volumes[scene.colouring.volume] == ct);
-  Scene uncoloured = scene;
-  remove_volume(uncoloured, 1);
-  CHECK(uncoloured.colouring.by == ColourBy::none);
-
-  remove_volume(scene, 0);
-  CHECK(scene.surfaces == make_scene(ct).surfaces);
-  CHECK(scene.slices == first_slices(scene, 0));
 }
 
 }  // namespace

@@ -47,11 +47,11 @@ TEST_CASE("The window cleans a surface, measures it, and saves the measures", "[
   const std::string input = home.write("work/blocks.nrrd", blocks());
   RunningViewer viewer(display, home, {input, "--level", "1", "--size", "320x200"});
   Scene scene = scene_of(input, {320, 200});
-  scene.surfaces.at(0).level = 1;
-  scene.surfaces[0].inside = Inside::above;
+  scene.surfaces().at(0).level = 1;
+  scene.surfaces()[0].inside = Inside::above;
   const auto click_at = [&](const glm::dvec3& world) {
     const Box picture = viewer.box("picture");
-    scene.camera = viewer.camera();
+    scene.camera() = viewer.camera();
     const glm::dvec2 share = Framing(scene).image_point(world).value() / glm::dvec2(320, 200);
     const glm::ivec2 point = picture.corner + glm::ivec2(share * glm::dvec2(picture.size));
     viewer.drag(point, point);
@@ -64,7 +64,7 @@ TEST_CASE("The window cleans a surface, measures it, and saves the measures", "[
   viewer.click("Cap it");
   viewer.enter_value("Hide dust", "3");
   scene.cap = true;
-  scene.surfaces[0].pieces.min_size = 3;
+  scene.surfaces()[0].pieces.min_size = 3;
   viewer.wait_for("measured Pieces", "2");
   CHECK((viewer.screenshot() == render(scene)));
 

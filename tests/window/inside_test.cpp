@@ -1,12 +1,9 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <glm/geometric.hpp>
 
-#include "io/scene/open_scene.h"
-#include "render/pipeline.h"
 #include "scene/views/framing.h"
 #include "scene/views/slice_layout.h"
 #include "tests/window/running_viewer.h"
@@ -29,27 +26,6 @@ std::string write_scan(const ScratchFolder& home) {
   return home.write("scan.nrrd", text);
 }
 
-/// The window's scene, from a screenshot that must show it.
-Scene scene_in(RunningViewer& viewer, const ScratchFolder& home) {
-  const Image picture = viewer.screenshot();
-  const std::filesystem::directory_iterator files(home / "work");
-  const std::vector<std::filesystem::path> saved(begin(files), end(files));
-  Progress progress;
-  Scene scene = open_scene(std::ranges::max(saved).string(), progress).scene;
-  CHECK((render(scene) == picture));
-  return scene;
-}
-
-glm::ivec2 on_screen(const RunningViewer& viewer, const Scene& scene, const glm::dvec2& image_point) {
-  const Box picture = viewer.box("picture");
-  return glm::dvec2(picture.corner) +
-         image_point * glm::dvec2(picture.size) / glm::dvec2(scene.width, scene.height);
-}
-
-glm::ivec2 on_screen(const RunningViewer& viewer, const Scene& scene, const glm::dvec3& world) {
-  return on_screen(viewer, scene, Framing(scene).image_point(world).value());
-}
-
 void click_button(VirtualDisplay& display, Button button, int times) {
   for (int click = 0; click < 2 * times; ++click) display.set_button(button, click % 2 == 0);
 }
@@ -63,7 +39,7 @@ TEST_CASE("The slice views follow the mouse and read out voxels, in a magnified 
                        {write_scan(home), "--size", "420x300", "--level", "35000", "--elevation", "50"});
   viewer.open_section("See inside");
   viewer.click("Slices");
-  const Scene first = scene_in(viewer, home);
+  const Scene first = scene_in(viewer);
   const std::vector<SliceView> views = slice_views(first);
   REQUIRE(views.size() == 3);
   const auto place_of = [&](int view, const glm::dvec3& voxel) {
@@ -81,13 +57,13 @@ TEST_CASE("The slice views follow the mouse and read out voxels, in a magnified 
   // A drag that leaves its view stops at the volume's border.
   viewer.drag(place_of(2, {3, 10, 2}), place_of(2, {3, -30, 2}));
   viewer.drag(place_of(1, {5, 0, 2}), place_of(1, {5, 0, 2}) + glm::ivec2(-120, -24), Button::right);
-  Scene scene = scene_in(viewer, home);
-  CHECK(scene.slices.cursor == glm::ivec3(3, 0, 2));
-  const glm::dvec2 before = first.slices.window;
+  Scene scene = scene_in(viewer);
+  CHECK(scene.slices().cursor == glm::ivec3(3, 0, 2));
+  const glm::dvec2 before = first.slices().window;
   const double width = before.y - before.x;
   CHECK(viewer.number("Window") == Approx(width / 2).epsilon(0.01));
   CHECK(viewer.number("Centre") == Approx(before.x + 0.4 * width).epsilon(0.01));
-  CHECK(scene.camera == first.camera);
+  CHECK(scene.camera() == first.camera());
 
   viewer.click("MIP");
   viewer.click("Axial plane");
@@ -95,13 +71,13 @@ TEST_CASE("The slice views follow the mouse and read out voxels, in a magnified 
   display.move_pointer(place_of(0, {9, 2, 0}));
   viewer.settle();
   CHECK(viewer.value("pointed voxel") == "9, 2, 7");
-  CHECK(scene_in(viewer, home).slices.projected == Axes::z);
+  CHECK(scene_in(viewer).view().slices.projected == Axes::z);
 
   // The surface lies where the value is 35000.
-  const glm::dvec3 on_surface = world_position(*scene.volumes[0], {8, 16, 3.3392});
+  const glm::dvec3 on_surface = world_position(*scene.first_volume(), {8, 16, 3.3392});
   const glm::ivec2 grip = on_screen(viewer, scene, on_surface);
   viewer.drag(grip, grip + glm::ivec2(50, -30), Button::middle);
-  scene.camera = viewer.camera();
+  scene.camera() = viewer.camera();
   CHECK(glm::distance(glm::dvec2(on_screen(viewer, scene, bounding_sphere(scene).centre) -
                                  on_screen(viewer, first, bounding_sphere(scene).centre)),
                       {50, -30}) < 2);
@@ -110,7 +86,7 @@ TEST_CASE("The slice views follow the mouse and read out voxels, in a magnified 
   CHECK(viewer.value("pointed voxel") == "8, 16, 3");
   click_button(display, Button::left, 2);
   viewer.settle();
-  CHECK(scene_in(viewer, home).slices.cursor == glm::ivec3(8, 16, 3));
+  CHECK(scene_in(viewer).slices().cursor == glm::ivec3(8, 16, 3));
 
   const glm::ivec2 middle = on_screen(viewer, scene, glm::dvec2(view_rect(scene).right, scene.height) / 2.0);
   viewer.drag(middle + glm::ivec2(150, 0), middle + glm::ivec2(0, -150), Button::left, "Control_L");
@@ -121,7 +97,7 @@ TEST_CASE("The slice views zoom about the pointer, pan with it, and are fitted a
   VirtualDisplay display;
   const ScratchFolder home;
   RunningViewer viewer(display, home, {write_scan(home), "--size", "420x300", "--slices", "--zoom", "1.5"});
-  const Scene first = scene_in(viewer, home);
+  const Scene first = scene_in(viewer);
   const glm::ivec2 grip = on_screen(viewer, first, slice_views(first)[0].image_point({3, 14, 4}));
   display.move_pointer(grip);
   display.set_key("Control_L", true);
@@ -129,25 +105,25 @@ TEST_CASE("The slice views zoom about the pointer, pan with it, and are fitted a
   display.set_key("Control_L", false);
   viewer.settle();
   CHECK(viewer.value("pointed voxel") == "3, 14, 4");
-  CHECK(scene_in(viewer, home).slices.zoom == Approx(1.25 * 1.25 * 1.25));
+  CHECK(scene_in(viewer).view().slices.zoom == Approx(1.25 * 1.25 * 1.25));
 
   viewer.drag(grip, grip + glm::ivec2(-30, -12), Button::middle);
   viewer.drag(grip + glm::ivec2(-30, -12), grip + glm::ivec2(-50, -40), Button::left, "Shift_L");
   CHECK(viewer.value("pointed voxel") == "3, 14, 4");
   viewer.drag(grip, grip + glm::ivec2(0, -100), Button::left, "Control_L");
-  const Scene zoomed = scene_in(viewer, home);
-  CHECK(zoomed.slices.zoom == Approx(2 * 1.25 * 1.25 * 1.25));
-  CHECK(zoomed.slices.cursor == first.slices.cursor);
+  const Scene zoomed = scene_in(viewer);
+  CHECK(zoomed.view().slices.zoom == Approx(2 * 1.25 * 1.25 * 1.25));
+  CHECK(zoomed.slices().cursor == first.slices().cursor);
 
   display.move_pointer(grip);
   viewer.press("f");
-  CHECK(scene_in(viewer, home).slices == first.slices);
-  CHECK(viewer.camera() == first.camera);
+  CHECK(scene_in(viewer).view().slices == first.view().slices);
+  CHECK(viewer.camera() == first.camera());
   viewer.open_section("See inside");
   viewer.enter_value("Zoom", "4");
-  CHECK(scene_in(viewer, home).slices.pan == glm::dvec3(0.375));
+  CHECK(scene_in(viewer).view().slices.pan == glm::dvec3(0.375));
   viewer.press("Return");
-  CHECK(scene_in(viewer, home).slices == first.slices);
+  CHECK(scene_in(viewer).view().slices == first.view().slices);
 }
 
 TEST_CASE("Handles move the crop box's faces, and slide and tilt the clip plane", "[window]") {
@@ -158,8 +134,8 @@ TEST_CASE("Handles move the crop box's faces, and slide and tilt the clip plane"
       {write_scan(home), "--size", "420x300", "--level", "25000", "--level", "45000", "--opacity", "0.5"});
   viewer.open_section("See inside");
   viewer.click("Crop");
-  const Scene first = scene_in(viewer, home);
-  const Volume& volume = *first.volumes[0];
+  const Scene first = scene_in(viewer);
+  const Volume& volume = *first.first_volume();
   viewer.drag(viewer.control("Crop x first").centre(),
               on_screen(viewer, first, world_position(volume, {4, 9.5, 3.5})));
   viewer.drag(viewer.control("Crop z last").centre(),
@@ -168,16 +144,16 @@ TEST_CASE("Handles move the crop box's faces, and slide and tilt the clip plane"
   viewer.enter_value("Crop z to", "6");
   viewer.drag_slider("Crop y", 0.01);
   viewer.enter_value("Crop y from", "2");
-  Scene scene = scene_in(viewer, home);
-  for (const Surface& surface : scene.surfaces)
+  Scene scene = scene_in(viewer);
+  for (const Surface& surface : scene.surfaces())
     CHECK(surface.crop == kernels::CropBox{{4, 2, 0}, {11, 19, 6}});
-  CHECK(scene.camera == first.camera);
+  CHECK(scene.camera() == first.camera());
   viewer.click("Remove the crop");
 
   viewer.click("Clip");
-  scene = scene_in(viewer, home);
+  scene = scene_in(viewer);
   const glm::dvec3 centre(-1, 29.5, 40.5);
-  CHECK(scene.surfaces == first.surfaces);
+  CHECK(scene.surfaces() == first.surfaces());
   CHECK(scene.clip_plane == glm::dvec4(0, 1, 0, -centre.y));
   CHECK(scene.cap);
   viewer.drag(viewer.control("Slide the plane").centre(),
@@ -186,12 +162,12 @@ TEST_CASE("Handles move the crop box's faces, and slide and tilt the clip plane"
 
   // With the ring over the knob, the plane faces the camera.
   viewer.drag(viewer.control("Tilt the plane").centre(), viewer.control("Slide the plane").centre());
-  const glm::dvec4 tilted = scene_in(viewer, home).clip_plane.value();
+  const glm::dvec4 tilted = scene_in(viewer).clip_plane.value();
   CHECK(glm::dot(glm::dvec3(tilted), Framing(first).view().forward) > 0.999);
   CHECK(glm::dot(tilted, glm::dvec4(centre + glm::dvec3(0, 5, 0), 1)) == Approx(0).margin(0.15));
 
   viewer.click("Face me");
-  CHECK(viewer.number("Turn") == Approx(first.camera.azimuth));
+  CHECK(viewer.number("Turn") == Approx(first.camera().azimuth));
   const glm::ivec2 knob = viewer.control("Slide the plane").centre();
   viewer.drag(knob, knob + glm::ivec2(0, -40));
   CHECK(viewer.number("Offset") < -1);
@@ -200,13 +176,13 @@ TEST_CASE("Handles move the crop box's faces, and slide and tilt the clip plane"
   viewer.enter_value("Offset", "3");
   viewer.click("Flip");
   viewer.click("Caps");
-  scene = scene_in(viewer, home);
+  scene = scene_in(viewer);
   CHECK(scene.clip_plane == glm::dvec4(0, 0, 1, -43.5));
   CHECK_FALSE(scene.cap);
-  CHECK(scene.camera == first.camera);
+  CHECK(scene.camera() == first.camera());
   viewer.click("Remove the plane");
   CHECK(viewer.value("@Slide the plane").empty());
-  CHECK(scene_in(viewer, home).clip_plane == std::nullopt);
+  CHECK(scene_in(viewer).clip_plane == std::nullopt);
 }
 
 TEST_CASE("A first cut is not capped when the cap would cover an inner surface", "[window]") {
@@ -216,7 +192,7 @@ TEST_CASE("A first cut is not capped when the cap would cover an inner surface",
                        {write_scan(home), "--size", "90x60", "--level", "25000", "--level", "45000"});
   viewer.open_section("See inside");
   viewer.click("Clip");
-  const Scene scene = scene_in(viewer, home);
+  const Scene scene = scene_in(viewer);
   CHECK(scene.clip_plane.has_value());
   CHECK_FALSE(scene.cap);
 }

@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "io/open/open_volume.h"
-#include "scene/fields/scene_fields.h"
-#include "scene/scene_volumes.h"
+#include "scene/fields/settings.h"
+#include "scene/sources.h"
 #include "tests/window/running_viewer.h"
 #include "volume/levels/level_profile.h"
 
@@ -67,7 +67,7 @@ TEST_CASE("Presets, markers and typed units set the levels of several surfaces",
   apply_settings({{"level", {std::to_string(skin), "2.5sigma"}}, {"opacity", {"0.35", "1"}}}, scene);
   CHECK(viewer.screenshot() == render(scene));
   viewer.click("Show 1");
-  scene.surfaces[0].visible = false;
+  scene.surfaces()[0].visible = false;
   CHECK(viewer.screenshot() == render(scene));
 
   const LevelRange usual = shown_range(viewer);
@@ -77,7 +77,7 @@ TEST_CASE("Presets, markers and typed units set the levels of several surfaces",
   CHECK(shown_range(viewer) == usual);
   viewer.click("Remove 2");
   CHECK(viewer.value("triangles") == "0");
-  CHECK(viewer.value("@Remove 1").empty());
+  CHECK(viewer.value("message").starts_with("Every surface is hidden"));
 }
 
 TEST_CASE("The two lobes of a signed field move together until they are unlinked", "[window]") {
@@ -102,7 +102,7 @@ TEST_CASE("A label map is added over a scan, in its units, and either can be rem
   Scene scene = scene_of("head:24", {160, 120});
   Progress progress;
   add_volume_with_surfaces(scene, open_volume(labels, progress, {{"convert-units", "mm"}}));
-  REQUIRE(scene.surfaces.size() == 101);
+  REQUIRE(scene.surfaces().size() == 101);
   {
     RunningViewer viewer(display, home,
                          {"head:24", "--size", "160x120", "--add", labels, "--level", "500.5"});
@@ -116,7 +116,7 @@ TEST_CASE("A label map is added over a scan, in its units, and either can be rem
   viewer.press("Return");
   CHECK(viewer.value("notice") ==
         "Added labels.nrrd: Its coordinates were converted to mm. The outer surface is now translucent.");
-  scene.surfaces.front().opacity = 0.2;
+  scene.surfaces().front().opacity = 0.2;
   CHECK(viewer.screenshot() == render(scene));
   viewer.click("Hide all");
   viewer.click("Show 3");
@@ -127,6 +127,30 @@ TEST_CASE("A label map is added over a scan, in its units, and either can be rem
   CHECK(viewer.value("levels").starts_with("1 2 3 "));
   CHECK(viewer.value("vertices") == "54");
   CHECK(display.window_title() == "labels.nrrd - isolens");
+}
+
+TEST_CASE("A surface is renamed in the list, as one step to undo", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home, {"head:12", "--size", "80x60", "--level", "-300", "--level", "300"});
+  const Camera camera = viewer.camera();
+  viewer.click("Rename 2");
+  viewer.type(" bone %s ##13 ");
+  viewer.press("Return");
+  CHECK(viewer.value("title 2") == "bone %s ##13");
+  CHECK(viewer.camera() == camera);
+  viewer.click("Rename 2");
+  viewer.type("given up");
+  viewer.press("Escape");
+  CHECK(scene_in(viewer).surfaces().at(1).name == "bone %s ##13");
+
+  viewer.click("Remove 1");
+  CHECK(viewer.value("title 1") == "bone %s ##13");
+  viewer.press("z", "Control_L");
+  CHECK(viewer.value("selected surface") == "2");
+  viewer.press("z", "Control_L");
+  CHECK(viewer.value("title 2") == "Above 300");
+  CHECK(viewer.value("Undo") == "no");
 }
 
 }  // namespace isolens::test

@@ -12,8 +12,8 @@ TEST_CASE("Match a picture finds the view, and neither it nor a failure loses th
   RunningViewer viewer(display, home, {"head:20", "--size", "120x90"});
   const Camera earlier = viewer.camera();
   Scene truth = scene_of("head:20", {130, 100});
-  truth.camera = {.azimuth = 75, .elevation = -15, .roll = 30, .zoom = 1.2};
-  truth.surfaces[0].level = -300;
+  truth.camera() = {.azimuth = 75, .elevation = -15, .roll = 30, .zoom = 1.2};
+  truth.surfaces()[0].level = -300;
   write_png(home / "work/figure.png", render(truth));
   write_png(home / "work/blank.png", {30, 20, std::vector<Colour>(600)});
   const auto match = [&](const std::string& name) {
@@ -29,7 +29,7 @@ TEST_CASE("Match a picture finds the view, and neither it nor a failure loses th
   CHECK(viewer.value("Undo") == "no");
   match("figure.png");
   CHECK(viewer.value("match") == "Matched");
-  CHECK(fit::degrees_between(viewer.camera(), truth.camera) < 1);
+  CHECK(fit::degrees_between(viewer.camera(), truth.camera()) < 1);
   viewer.click("Undo");
   CHECK(viewer.camera() == earlier);
   CHECK(viewer.value("match").empty());

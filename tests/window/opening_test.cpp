@@ -39,7 +39,7 @@ TEST_CASE("A dropped file opens, and a bad one leaves it in place", "[window]") 
   CHECK(eventually(
       [&] { return viewer.value("notice").starts_with("Could not open cut %n.nrrd: cannot read "); }));
   Scene scene = scene_of(good, {120, 90});
-  scene.surfaces.front().frame = 1;
+  scene.surfaces().front().frame = 1;
   CHECK(viewer.screenshot() == render(scene));
   viewer.press("Escape");
   CHECK(viewer.value("notice").empty());
@@ -96,6 +96,19 @@ TEST_CASE("The file browser works by keyboard and by mouse, and remembers", "[wi
   viewer.click("row second ##%s.nrrd");
   CHECK(viewer.value("volume") == "second ##%s.nrrd");
   CHECK(std::filesystem::exists(home.path() / "state" / "isolens" / "recent-files-1"));
+}
+
+TEST_CASE("A flag that does not suit the volume, and one with no effect, each get a notice", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  {
+    const RunningViewer viewer(display, home,
+                               {"sphere:12", "--size", "60x40", "--frame", "3", "--level", "1.5"});
+    CHECK(viewer.value("notice").starts_with("--frame was left out: --frame: expected a frame of sphere:12"));
+    CHECK(viewer.value("levels") == "1.5");
+  }
+  const RunningViewer viewer(display, home, {"sphere:12", "--size", "60x40", "--colour-map", "ember"});
+  CHECK(viewer.value("notice") == "A setting has no effect: --colour-map has no effect without --colour-by");
 }
 
 }  // namespace isolens::test

@@ -76,7 +76,7 @@ TEST_CASE("Transparency is live, the status bar offers layers, and the inspector
   viewer.click("More layers");
   CHECK(viewer.number("Layers") == 2);
   Scene scene = scene_of("sphere:24", {200, 150});
-  scene.surfaces.front().opacity = 0.25;
+  scene.surfaces().front().opacity = 0.25;
   scene.layers = 2;
   CHECK(viewer.screenshot() == render(scene));
 
@@ -108,7 +108,7 @@ TEST_CASE("The sliders set the level and the size of the saved picture", "[windo
   const Box picture = viewer.box("picture");
   CHECK(std::abs(picture.size.x - picture.size.y * size.x / size.y) <= 1);
   Scene scene = scene_of(sample, size);
-  scene.surfaces.front().level = viewer.number("Level");
+  scene.surfaces().front().level = viewer.number("Level");
   CHECK(viewer.screenshot() == render(scene));
 
   viewer.click("Presets");
@@ -132,9 +132,9 @@ TEST_CASE("Typed values, the mode and colours reach the picture", "[window]") {
   viewer.press("Escape");
 
   Scene scene = scene_of(sample, {200, 150});
-  scene.camera.azimuth = 70;
-  scene.surfaces.front().level = 0.375;
-  scene.surfaces.front().colour = default_surface_colour(2);
+  scene.camera().azimuth = 70;
+  scene.surfaces().front().level = 0.375;
+  scene.surfaces().front().colour = default_surface_colour(2);
   scene.mode = DrawMode::both;
   scene.point_radius = 2.5;
   CHECK(viewer.screenshot() == render(scene));
@@ -192,7 +192,7 @@ TEST_CASE("The mouse and the keys move the camera", "[window]") {
   viewer.drag(centre, centre, Button::wheel_down);
   CHECK(viewer.camera().zoom < zoomed);
   viewer.press("Return");
-  CHECK(viewer.camera() == scene_of("sphere:16", {160, 120}).camera);
+  CHECK(viewer.camera() == scene_of("sphere:16", {160, 120}).camera());
 
   // The key and the release of Ctrl reach the window together.
   display.set_key("Control_L", true);
@@ -205,7 +205,7 @@ TEST_CASE("The mouse and the keys move the camera", "[window]") {
   viewer.press("5");
   CHECK(viewer.camera().azimuth == -90);
   Scene scene = scene_of("sphere:16", {160, 120});
-  scene.camera = {.azimuth = -90, .elevation = 0, .orthographic = true};
+  scene.camera() = {.azimuth = -90, .elevation = 0, .orthographic = true};
   CHECK(viewer.screenshot() == render(scene));
 
   // On a busy machine two clicks can reach the window too far apart to be a double click.

@@ -63,9 +63,9 @@ TEST_CASE("A release's last view and recent files are offered", "[window][releas
   CHECK(viewer.value("volume") == "beat.nii");
   viewer.press("o", "Control_L");
   // Away from the working directory, only the list of recent files has these names.
-  viewer.click("Computer");
-  CHECK(viewer.control("beat.nii").corner.y < viewer.control("scan.nrrd").corner.y);
-  viewer.click("scan.nrrd");
+  viewer.click("row Computer");
+  CHECK(viewer.control("row beat.nii").corner.y < viewer.control("row scan.nrrd").corner.y);
+  viewer.click("row scan.nrrd");
   CHECK(viewer.value("volume") == "scan.nrrd");
 }
 

@@ -6,14 +6,17 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "app/open.h"
 #include "io/formats/png/read_image.h"
 #include "io/open/open_volume.h"
 #include "render/pipeline.h"
+#include "scene/views/framing.h"
 
 namespace isolens::test {
 namespace {
 
-Process start(const VirtualDisplay& display, const ScratchFolder& home, std::vector<std::string> arguments) {
+void start(std::optional<Process>& process, const VirtualDisplay& display, const ScratchFolder& home,
+           std::vector<std::string> arguments) {
   const std::filesystem::path& top = home.path();
   std::filesystem::create_directory(top / "work");
   std::filesystem::remove(top / "report");
@@ -22,19 +25,18 @@ Process start(const VirtualDisplay& display, const ScratchFolder& home, std::vec
   arguments.insert(arguments.begin(), other_program != nullptr
                                           ? std::filesystem::absolute(other_program).string()
                                           : ISOLENS_PROGRAM);
-  return {std::move(arguments),
-          {{"DISPLAY", display.name()},
-           {"XDG_SESSION_TYPE", "x11"},
-           {"WAYLAND_DISPLAY", (top / "none").string()},
-           {"XMODIFIERS", ""},
-           {"HOME", top.string()},
-           {"TMPDIR", (top / "tmp").string()},
-           {"XDG_STATE_HOME", (top / "state").string()},
-           {"XDG_CACHE_HOME", (top / "cache").string()},
-           {"CUDA_CACHE_PATH", (top / "cache" / "cuda").string()},
-           {"ISOLENS_UI_REPORT", (top / "report").string()}},
-          top / "work",
-          top / "log"};
+  process.emplace(std::move(arguments),
+                  std::map<std::string, std::string>{{"DISPLAY", display.name()},
+                                                     {"XDG_SESSION_TYPE", "x11"},
+                                                     {"WAYLAND_DISPLAY", (top / "none").string()},
+                                                     {"XMODIFIERS", ""},
+                                                     {"HOME", top.string()},
+                                                     {"TMPDIR", (top / "tmp").string()},
+                                                     {"XDG_STATE_HOME", (top / "state").string()},
+                                                     {"XDG_CACHE_HOME", (top / "cache").string()},
+                                                     {"CUDA_CACHE_PATH", (top / "cache" / "cuda").string()},
+                                                     {"ISOLENS_UI_REPORT", (top / "report").string()}},
+                  top / "work", top / "log");
 }
 
 std::string value_in(const std::string& report, const std::string& name) {
@@ -56,15 +58,25 @@ std::optional<Box> box_in(const std::string& text) {
 
 RunningViewer::RunningViewer(VirtualDisplay& display, const ScratchFolder& home,
                              const std::vector<std::string>& arguments)
-    : display_(display), home_(home), process_(start(display, home, arguments)) {
+    : display_(display), home_(home) {
+  start(process_, display, home, arguments);
+  wait_for_start();
+}
+
+RunningViewer::RunningViewer(VirtualDisplay& display, const ScratchFolder& home)
+    : display_(display), home_(home) {
+  wait_for_start();
+}
+
+void RunningViewer::wait_for_start() {
   wait_for("busy", "no");
   display_.move_pointer({4, 4});
   settle();
 }
 
 void RunningViewer::wait_until(const std::function<bool()>& condition, const std::string& what) {
-  if (eventually([&] { return condition() || process_.exit_code(); }) && !process_.exit_code()) return;
-  FAIL("waited in vain for " << what << "\nexit code: " << process_.exit_code().value_or(-1) << "\n"
+  if (eventually([&] { return condition() || exit_code(); }) && !exit_code()) return;
+  FAIL("waited in vain for " << what << "\nexit code: " << exit_code().value_or(-1) << "\n"
                              << home_.read("log") << home_.read("report"));
 }
 
@@ -158,8 +170,8 @@ int RunningViewer::quit() {
   display_.set_key("Control_L", true);
   display_.type("q");
   display_.set_key("Control_L", false);
-  REQUIRE(eventually([&] { return process_.exit_code().has_value(); }));
-  return process_.exit_code().value_or(-1);
+  REQUIRE(eventually([&] { return exit_code().has_value(); }));
+  return exit_code().value_or(-1);
 }
 
 std::string RunningViewer::value(const std::string& name) const {
@@ -180,7 +192,7 @@ Camera RunningViewer::camera() const {
   return camera;
 }
 
-Image RunningViewer::screenshot() {
+std::filesystem::path RunningViewer::save_screenshot() {
   press("F12");
   // The log is read and not the notice, which fades.
   const std::string log = home_.read("log");
@@ -188,8 +200,10 @@ Image RunningViewer::screenshot() {
   const size_t found = log.rfind(marker);
   if (found == std::string::npos) FAIL("no screenshot was saved\n" << log);
   const size_t start = found + marker.size();
-  return read_png(log.substr(start, log.find('\n', start) - start));
+  return home_ / "work" / log.substr(start, log.find('\n', start) - start);
 }
+
+Image RunningViewer::screenshot() { return read_png(save_screenshot()); }
 
 Image RunningViewer::picture_on_screen() const {
   const Box picture = box("picture");
@@ -205,5 +219,27 @@ Scene scene_of(const std::string& input, glm::ivec2 size) {
 }
 
 Image render(const Scene& scene) { return Pipeline(kernels::make_cpu_backend()).render(scene).download(); }
+
+Scene stored_in(const std::filesystem::path& file) {
+  Progress progress;
+  return app::open({file.string()}, progress).scene;
+}
+
+Scene scene_in(RunningViewer& viewer) {
+  const std::filesystem::path file = viewer.save_screenshot();
+  Scene scene = stored_in(file);
+  CHECK((render(scene) == read_png(file)));
+  return scene;
+}
+
+glm::ivec2 on_screen(const RunningViewer& viewer, const Scene& scene, const glm::dvec2& image_point) {
+  const Box picture = viewer.box("picture");
+  return glm::dvec2(picture.corner) +
+         image_point * glm::dvec2(picture.size) / glm::dvec2(scene.width, scene.height);
+}
+
+glm::ivec2 on_screen(const RunningViewer& viewer, const Scene& scene, const glm::dvec3& world) {
+  return on_screen(viewer, scene, Framing(scene).image_point(world).value());
+}
 
 }  // namespace isolens::test

@@ -19,6 +19,8 @@ class RunningViewer {
   /// another build of it.
   RunningViewer(VirtualDisplay& display, const ScratchFolder& home,
                 const std::vector<std::string>& arguments);
+  /// Uses a window that another thread of this process runs, and that writes its report to `home`/report.
+  RunningViewer(VirtualDisplay& display, const ScratchFolder& home);
 
   /// Scrolls the side panel to the control if need be.
   void click(const std::string& control);
@@ -48,23 +50,32 @@ class RunningViewer {
   Camera camera() const;
   void wait_for(const std::string& name, const std::string& expected);
 
-  /// Presses F12, and reads the file that it says it saved.
+  /// Presses F12, and returns the file that it says it saved.
+  std::filesystem::path save_screenshot();
   Image screenshot();
   /// What the screen shows where the picture is.
   Image picture_on_screen() const;
-  Process& process() { return process_; }
+  Process& process() { return process_.value(); }
 
  private:
+  void wait_for_start();
+  std::optional<int> exit_code() { return process_ ? process_->exit_code() : std::nullopt; }
   void nudge_pointer(bool until_at_rest);
   void wait_until(const std::function<bool()>& condition, const std::string& what);
 
   VirtualDisplay& display_;
   const ScratchFolder& home_;
-  Process process_;
+  std::optional<Process> process_;
 };
 
 /// What the window should show, worked out with no window.
 Scene scene_of(const std::string& input, glm::ivec2 size);
 Image render(const Scene& scene);
+Scene stored_in(const std::filesystem::path& file);
+/// The window's scene, from a screenshot that must show it.
+Scene scene_in(RunningViewer& viewer);
+/// Where the window shows a point of the picture, or a point of the world as the first view sees it.
+glm::ivec2 on_screen(const RunningViewer& viewer, const Scene& scene, const glm::dvec2& image_point);
+glm::ivec2 on_screen(const RunningViewer& viewer, const Scene& scene, const glm::dvec3& world);
 
 }  // namespace isolens::test

@@ -1,16 +1,10 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "io/formats/png/read_image.h"
-#include "io/scene/open_scene.h"
 #include "tests/window/running_viewer.h"
 
 namespace isolens::test {
 namespace {
-
-Scene stored_in(const std::filesystem::path& file) {
-  Progress progress;
-  return open_scene(file.string(), progress).scene;
-}
 
 void save_as(RunningViewer& viewer, const std::string& name) {
   viewer.press("a", "Control_L");
@@ -37,7 +31,7 @@ TEST_CASE("A screenshot, a saved scene and a killed window all lead back to the 
     REQUIRE(viewer.camera() != camera);
     display.drop_file(home / "work/gyroid-16-001.png");
     CHECK(eventually([&] { return viewer.camera() == camera; }));
-    CHECK(eventually([&] { return stored_in(home / "state/isolens/last-view.json").camera == camera; }));
+    CHECK(eventually([&] { return stored_in(home / "state/isolens/last-view.json").camera() == camera; }));
   }
   // A run that only looks at the first sample does not replace it.
   RunningViewer(display, home, {"--size", "60x40"}).quit();
@@ -55,7 +49,7 @@ TEST_CASE("The export dialog previews and saves an image of its own size, and an
   viewer.enter_value("Height ", "201");
   viewer.click("With the gizmo");
   Scene scene = scene_of("gyroid:16", {301, 201});
-  scene.gizmo = true;
+  scene.view().gizmo = true;
   CHECK(viewer.box("preview").size == glm::ivec2(301, 201));
 
   viewer.click("Transparent");
@@ -93,7 +87,7 @@ TEST_CASE("The export dialog previews and saves an image of its own size, and an
     save_as(viewer, "turn");
   };
   export_turntable();
-  CHECK(stored_in(home / "work/turn-0002.png").camera.azimuth == scene.camera.azimuth + 240);
+  CHECK(stored_in(home / "work/turn-0002.png").camera().azimuth == scene.camera().azimuth + 240);
   export_turntable();
   CHECK(viewer.value("notice").ends_with("it is there already; choose another name"));
 

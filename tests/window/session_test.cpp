@@ -86,13 +86,13 @@ TEST_CASE("A series plays while the level is dragged, and that is one step to un
   viewer.press("space");
 
   Scene scene = scene_of("drops:20", {120, 90});
-  scene.surfaces.front().frame = static_cast<int>(viewer.number("Frame"));
-  scene.surfaces.front().level = viewer.number("Level");
+  scene.surfaces().front().frame = static_cast<int>(viewer.number("Frame"));
+  scene.surfaces().front().level = viewer.number("Level");
   CHECK(viewer.number("Level") != level);
   CHECK(viewer.screenshot() == render(scene));
   viewer.press("z", "Control_L");
   CHECK(viewer.number("Level") == level);
-  CHECK(viewer.number("Frame") == scene.surfaces.front().frame);
+  CHECK(viewer.number("Frame") == scene.surfaces().front().frame);
   CHECK(viewer.value("Undo") == "no");
 }
 
@@ -143,8 +143,8 @@ TEST_CASE("A file that is cut short in a drag is waited for, and then reloads in
   home.write("a.nrrd", lone_voxels_nrrd(3));
   viewer.wait_for("vertices", "18");
   Scene scene = scene_of(file, {120, 90});
-  scene.camera = camera;
-  scene.surfaces.front().level = 30;
+  scene.camera() = camera;
+  scene.surfaces().front().level = 30;
   CHECK(viewer.screenshot() == render(scene));
 
   std::string brighter = lone_voxels_nrrd(1);

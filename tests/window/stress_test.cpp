@@ -46,6 +46,10 @@ std::map<std::string, std::string> make_files() {
           {"detached.nhdr", lone_voxels_header + "data file: detached.raw\n"},
           {"detached.raw", lone_voxels(3)},
           {"atoms.cube", cube},
+          {"views.json", R"({"format": "isolens scene", "version": 1, "volumes": [{"path": "atoms.cube"},
+              {"path": "series.nrrd"}], "surfaces": [], "atoms": true, "slice_volume": 1, "size": [400, 300],
+              "ruler": [0, 0, 0, 1, 1, 1], "rulers": [{}, {"ruler": [0, 0, 1, 2, 2, 2]}],
+              "views": [{}, {"place": [0.5, 0.4, 1, 1], "slices": true}]})"},
           {"slow.nrrd", slow},
           {"broken.nii", "not a volume"}};
 }

@@ -13,8 +13,9 @@
 #include "cli/benchmarks/fragment_stages.h"
 #include "kernels/shared/filters/read_memory.h"
 #include "kernels/shared/maths/elementary.h"
-#include "render/draw/kernel_inputs.h"
+#include "render/draw/lens.h"
 #include "render/pipeline.h"
+#include "render/surfaces/extraction_options.h"
 
 namespace isolens {
 namespace {
@@ -27,7 +28,7 @@ constexpr auto fragment_stage_names = std::span(stage_names).subspan(3, 7);
 /// A fixed close-up, set in the volume's index axes so that the file's orientation does not change the work.
 Camera benchmark_camera(const Volume& volume) {
   constexpr double field_of_view = 10.2;
-  const View in_index_axes = place_camera({.azimuth = 30, .elevation = 20}, {});
+  const CameraPose in_index_axes = place_camera({.azimuth = 30, .elevation = 20}, {});
   glm::dmat3 axes(volume.index_to_world);
   for (int axis = 0; axis < 3; ++axis) axes[axis] = glm::normalize(axes[axis]);
   const glm::dvec3 to_eye = glm::normalize(axes * -in_index_axes.forward);
@@ -37,34 +38,34 @@ Camera benchmark_camera(const Volume& volume) {
                 .elevation = std::asin(to_eye.z) * degrees,
                 .zoom = kernels::sincos_degrees(15).sine / kernels::sincos_degrees(field_of_view / 2).sine,
                 .field_of_view = field_of_view};
-  const View level = place_camera(camera, {});
+  const CameraPose level = place_camera(camera, {});
   camera.roll = std::atan2(glm::dot(axes[2], level.right), glm::dot(axes[2], level.up)) * degrees;
   return camera;
 }
 
 Scene benchmark_scene(const Scene& given) {
-  Scene scene{.volumes = given.volumes,
-              .surfaces = given.surfaces,
+  if (given.surfaces().empty()) throw UsageError("the scene has no surface, so there is nothing to time");
+  Scene scene{.sources = given.sources,
               .clip_plane = given.clip_plane,
               .cap = given.cap,
               .drop_nan = given.drop_nan,
               .width = given.width,
               .height = given.height,
               .samples = 1};
-  scene.surfaces.resize(1);
-  if (scene.surfaces[0].inside == Inside::label) {
+  scene.items.add(given.surfaces().front());
+  if (scene.surfaces()[0].inside == Inside::label) {
     throw UsageError("bench moves the level, so it cannot time --inside label");
   }
-  scene.camera = benchmark_camera(*scene.volumes.at(scene.surfaces[0].volume));
-  scene.surfaces[0].opacity = 1;
-  scene.surfaces[0].visible = true;
+  scene.camera() = benchmark_camera(*scene.volume(scene.surfaces()[0].source));
+  scene.surfaces()[0].opacity = 1;
+  scene.surfaces()[0].visible = true;
   return scene;
 }
 
 /// A new level for every repeat, so that no cache answers, and so close that the work stays the same.
 Scene with_new_level(Scene scene, int repeat) {
-  for (Surface& surface : scene.surfaces) {
-    const Statistics statistics = scene.volumes[surface.volume]->statistics();
+  for (Surface& surface : scene.surfaces()) {
+    const Statistics statistics = scene.volume(surface.source)->statistics();
     const double step = 1e-7 * std::max({statistics.max - statistics.min, std::abs(surface.level), 1e-300});
     if (surface.inside != Inside::label) surface.level += step * (repeat % 16);
   }
@@ -111,12 +112,12 @@ StageTiming time_sweep(Pipeline& pipeline, Scene scene, int steps) {
     const double one = time_once([&](int repeat) { pipeline.render(with_new_level(scene, repeat)); }, 1);
     steps = std::clamp(repeats_for(one), fewest_steps, most_steps);
   }
-  const Statistics statistics = scene.volumes[scene.surfaces[0].volume]->overall_statistics();
+  const Statistics statistics = scene.volume(scene.surfaces()[0].source)->overall_statistics();
   const auto level_at = [&](ptrdiff_t step) {
     return std::lerp(statistics.min, statistics.max, (static_cast<double>(step) + 0.5) / steps);
   };
   const Repeat render = [&](int step) {
-    scene.surfaces[0].level = level_at(step);
+    scene.surfaces()[0].level = level_at(step);
     pipeline.render(scene);
   };
   std::vector<double> times(steps);
@@ -151,9 +152,9 @@ class Run {
         repeats_(repeats) {}
 
   Benchmark all() {
-    const Volume& volume = *scene_.volumes[scene_.surfaces[0].volume];
+    const Volume& volume = *scene_.volume(scene_.surfaces()[0].source);
     benchmark_.volume_bytes = volume.bytes_per_frame();
-    const FrameVoxels frame = volume.load_frame(scene_.surfaces[0].frame);
+    const FrameVoxels frame = volume.load_frame(scene_.surfaces()[0].frame);
     time_kernels(frame.voxels());
     time_if_wanted("frame", [&] {
       Pipeline pipeline(backend_);
@@ -194,7 +195,7 @@ class Run {
     kernels::DeviceMesh mesh(backend.memory());
     const Repeat extract = [&](int repeat) {
       const Scene moved = with_new_level(scene_, repeat);
-      backend.run([&] { backend.extract(*volume, surface_options(moved, moved.surfaces[0]), mesh); });
+      backend.run([&] { backend.extract(*volume, surface_options(moved, moved.surfaces()[0]), mesh); });
     };
     time_if_wanted("extract", [&] { return time_repeats(repeats_, extract); });
     extract(0);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "render/draw/kernel_inputs.h"
+#include "render/draw/lens.h"
 
 namespace isolens {
 
@@ -30,9 +30,9 @@ std::function<void(int repeat)> FragmentStages::prepare(std::string_view stage) 
 
 kernels::Batch FragmentStages::batch(bool has_points, bool is_soft, int repeat) const {
   Scene moved = scene_;
-  moved.camera.azimuth += 0.001 * (repeat % 16);
+  moved.camera().azimuth += 0.001 * (repeat % 16);
   kernels::Batch batch =
-      Lens(moved).batch(*moved.volumes[moved.surfaces[0].volume],
+      Lens(moved).batch(moved.volume(moved.surfaces()[0].source)->index_to_world,
                         has_points ? kernels::Primitive::points : kernels::Primitive::triangles);
   batch.mesh = mesh_.view();
   const float pixel = 2 / static_cast<float>(std::min(moved.width, moved.height));

@@ -24,7 +24,7 @@ constexpr auto own_flags = std::to_array<Flag>(
 /// Zero lets the benchmark choose.
 int chosen_repeats(const Arguments& arguments) {
   const auto text = arguments.value("repeats");
-  return text ? parse_whole_number({.name = "repeats", .min = 1, .max = 1'000'000}, *text) : 0;
+  return text ? to_whole_number({.name = "repeats", .min = 1, .max = 1'000'000}, *text) : 0;
 }
 
 void check_stages(const std::vector<std::string>& stages) {
@@ -39,7 +39,7 @@ void check_stages(const std::vector<std::string>& stages) {
 
 std::string as_table(const std::string& input, const Scene& scene, const Benchmark& benchmark) {
   std::string text = fmt::format("\n{} at level {}: {} vertices, {} triangles, {} x {} pixels\n", input,
-                                 scene.surfaces.front().level, with_commas(benchmark.vertices),
+                                 scene.surfaces().front().level, with_commas(benchmark.vertices),
                                  with_commas(benchmark.triangles), scene.width, scene.height);
   text += fmt::format("  {:<20}{:>12}{:>12}{:>12}{:>9}{:>10}\n", "stage", "median ms", "fastest", "slowest",
                       "repeats", "peak MB");
@@ -93,7 +93,7 @@ void run(const Arguments& arguments) {
     Progress progress;
     const Scene scene = load_scene(input, arguments, progress);
     const Benchmark benchmark = run_benchmark(opened.backend, scene, stages, repeats);
-    if (benchmark.triangles == 0) note_empty_surface(scene, scene.surfaces.front());
+    if (benchmark.triangles == 0) print_notes({app::note_on_empty_surface(scene, scene.surfaces().front())});
     if (arguments.json) {
       append_results(results, input, benchmark);
     } else {

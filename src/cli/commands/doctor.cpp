@@ -3,16 +3,14 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "app/app.h"
 #include "base/errors.h"
 #include "base/os/fed_program.h"
 #include "base/os/graphics_driver.h"
 #include "base/version.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
-#include "export/picture.h"
-#include "export/surface_measures.h"
 #include "gui/window/diagnosis.h"
-#include "io/open/open_volume.h"
 #include "kernels/shared/maths/elementary.h"
 
 namespace isolens::cli {
@@ -25,7 +23,11 @@ struct SelfTest {
   std::vector<Image> pictures;
 };
 
-bool is_near(double value, double expected) { return std::abs(value - expected) <= 0.02 * expected; }
+bool is_near(double value, double expected) {
+  // The facets and the pixels of so small a ball are off by less than this share.
+  constexpr double tolerance = 0.02;
+  return std::abs(value - expected) <= tolerance * expected;
+}
 
 /// A ball's area gives its radius, from which its volume and its silhouette follow.
 std::string fault_in_ball(const Scene& scene, const SurfaceMeasures& ball, const Image& picture) {
@@ -33,7 +35,7 @@ std::string fault_in_ball(const Scene& scene, const SurfaceMeasures& ball, const
   if (ball.pieces != 1 || !is_near(ball.volume.value_or(0), ball.area * radius / 3))
     return "a ball's mesh is not a ball";
   const double pixels_per_unit =
-      scene.height / (2 * place_camera(scene.camera, bounding_sphere(scene)).half_extent);
+      scene.height / (2 * place_camera(scene.camera(), bounding_sphere(scene)).half_extent);
   double covered = 0;
   for (const Colour& pixel : picture.pixels) covered += pixel.alpha / 255.0;
   return is_near(covered, ball.area / 4 * pixels_per_unit * pixels_per_unit)
@@ -43,16 +45,16 @@ std::string fault_in_ball(const Scene& scene, const SurfaceMeasures& ball, const
 
 SelfTest run_self_test(const std::shared_ptr<kernels::Backend>& backend) {
   Progress progress;
-  Scene scene = make_scene(open_volume("sphere:48", progress));
-  apply_settings({{"size", {"161x120"}}, {"background", {"transparent"}}, {"orthographic", {}}}, scene);
+  Scene scene = app::open({.input = "sphere:48"}, progress).scene;
+  app::edit(scene, {{"size", {"161x120"}}, {"background", {"transparent"}}, {"orthographic", {true}}});
   SelfTest test;
   try {
-    Pipeline pipeline(backend);
-    test.measures = measure_surfaces(pipeline, scene);
-    test.pictures.push_back(render_image(pipeline, scene));
+    app::Engine engine(backend);
+    test.measures = engine.record(scene).measures;
+    test.pictures.push_back(engine.render(scene).image);
     test.fault = fault_in_ball(scene, test.measures.front(), test.pictures.front());
-    apply_settings({{"mode", {"both"}}, {"opacity", {"0.4"}}, {"orthographic", {"false"}}}, scene);
-    test.pictures.push_back(render_image(pipeline, scene));
+    app::edit(scene, {{"mode", {"both"}}, {"opacity", {0.4}}, {"orthographic", {false}}});
+    test.pictures.push_back(engine.render(scene).image);
   } catch (const kernels::BackendError& error) {
     test.fault = error.what();
   }

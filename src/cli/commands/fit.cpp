@@ -10,7 +10,6 @@
 #include "cli/job.h"
 #include "fit/fit.h"
 #include "io/formats/png/read_image.h"
-#include "io/scene/scene_file.h"
 
 namespace isolens::cli {
 namespace {
@@ -19,8 +18,8 @@ constexpr auto own_flags = std::to_array<Flag>(
     {{"target", "FILE.png", "The picture to match, on a plain or transparent background."}});
 
 Json as_json(const fit::Match& match) {
-  const Camera& camera = match.scene.camera;
-  return {{"level", match.scene.surfaces.front().level},
+  const Camera& camera = match.scene.camera();
+  return {{"level", match.scene.surfaces().front().level},
           {"azimuth", camera.azimuth},
           {"elevation", camera.elevation},
           {"roll", camera.roll},
@@ -32,12 +31,12 @@ Json as_json(const fit::Match& match) {
 
 std::string as_text(const fit::Result& result) {
   const Scene& scene = result.descended.scene;
-  const Camera& camera = scene.camera;
+  const Camera& camera = scene.camera();
   const auto shares = [&](double fit::Match::* share) {
     return fmt::format("{:.2f}% ({:.2f}% before the descent)", 100 * result.descended.*share,
                        100 * result.searched.*share);
   };
-  return labelled("Level", fmt::format("{:.6g}", scene.surfaces.front().level)) +
+  return labelled("Level", fmt::format("{:.6g}", scene.surfaces().front().level)) +
          labelled("Direction", fmt::format("azimuth {:.2f}, elevation {:.2f}, roll {:.2f}", camera.azimuth,
                                            camera.elevation, camera.roll)) +
          labelled("Zoom", fmt::format("{:.4g}", camera.zoom)) +
@@ -52,18 +51,22 @@ void run(const Arguments& arguments) {
   const fit::Target target(read_png(*target_path), *target_path);
   Job job = start_job(arguments.inputs.front(), arguments);
   // One label says little about a picture of them all.
-  const Surface first = job.scene.surfaces.front();
-  if (first.inside == Inside::label && job.scene.surfaces.size() > 1 && !arguments.settings.contains("level"))
-    job.scene.surfaces = {
-        {.volume = first.volume, .frame = first.frame, .level = 0.5, .colour = first.colour}};
-  if (job.scene.surfaces.size() > 1)
+  std::vector<Surface>& surfaces = job.scene.surfaces();
+  if (surfaces.size() > 1 && surfaces.front().inside == Inside::label &&
+      !arguments.settings.contains("level")) {
+    const Surface first = surfaces.front();
+    surfaces.clear();
+    job.scene.items.add(
+        Surface{.source = first.source, .frame = first.frame, .level = 0.5, .colour = first.colour});
+  }
+  if (job.scene.surfaces().size() > 1)
     print_note("only the first surface is matched, and the others are left out");
 
   Progress progress;
   const auto start = std::chrono::steady_clock::now();
   const fit::Result result = fit::fit_picture(job.opened.backend, job.scene, target, progress);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  write_scene_file(*arguments.output, result.descended.scene);
+  app::save_scene(result.descended.scene, *arguments.output);
   if (!result.descended.is_close()) print_note(fmt::format("the match is poor. {}", fit::poor_match_advice));
 
   if (arguments.json) {

@@ -47,6 +47,13 @@ Json atoms_json(const Volume& volume) {
   return atoms;
 }
 
+Json channels_json(const Volume& volume) {
+  Json channels = Json::array();
+  for (const auto& [name, colour] : volume.channels)
+    channels.push_back({{"name", name}, {"colour", colour ? Json(colour_text(*colour)) : Json()}});
+  return channels;
+}
+
 Json as_json(const Volume& volume) {
   const Statistics overall = volume.overall_statistics();
   const auto if_any = [&](double value) {
@@ -65,6 +72,8 @@ Json as_json(const Volume& volume) {
           {"units", volume.units},
           {"range_of_all_frames", overall.finite_count > 0 ? Json{overall.min, overall.max} : Json()},
           {"frame_names", volume.frame_names},
+          {"time_steps", volume.time_steps()},
+          {"channels", channels_json(volume)},
           {"periodic", volume.is_periodic},
           {"atoms", atoms_json(volume)},
           {"choices", choices_json(volume)},
@@ -110,7 +119,17 @@ std::string frames_text(const Volume& volume) {
                      names.back());
 }
 
-/// What else could be read, with a star at what was.
+std::string channels_text(const Volume& volume) {
+  if (volume.channel_count() == 1) return "";
+  std::string names;
+  for (const Channel& channel : volume.channels) {
+    if (!channel.name.empty()) names.append(names.empty() ? "" : ", ").append(channel.name);
+  }
+  return labelled("Channels",
+                  std::to_string(volume.channel_count()) + (names.empty() ? "" : " (" + names + ")"));
+}
+
+/// Lists what else could be read, with a star at what was.
 std::string choices_text(const Volume& volume) {
   std::string text;
   for (const ReadChoice& choice : volume.read_choices) {
@@ -131,7 +150,7 @@ std::string as_text(const Volume& volume) {
   }
   return labelled("Name", volume.name) + labelled("Format", volume.format) +
          labelled("Voxels", fmt::format("{} x {} x {}", volume.dims.x, volume.dims.y, volume.dims.z)) +
-         labelled("Frames", frames_text(volume)) + labelled("Type", type) +
+         labelled("Frames", frames_text(volume)) + channels_text(volume) + labelled("Type", type) +
          labelled("Values", values_text(volume)) + geometry_text(volume) +
          (volume.is_periodic ? labelled("Periodic", "the grid is one whole cell") : "") +
          (volume.atoms.empty() ? "" : labelled("Atoms", with_commas(volume.atoms.size()))) +
@@ -150,9 +169,7 @@ Levels find_levels(const Volume& volume, Progress& progress) {
   return levels;
 }
 
-std::string_view name_of(Inside inside) {
-  return choice_name(scene_field("inside"), static_cast<size_t>(inside));
-}
+std::string_view name_of(Inside inside) { return enum_entry(inside).name; }
 
 void add_levels(Json& object, const Levels& levels) {
   Json& list = object["suggested_levels"] = Json::array();
@@ -175,7 +192,7 @@ std::string levels_text(const Levels& levels) {
 
 void run(const Arguments& arguments) {
   Progress progress;
-  const auto volume = load_volume(arguments.inputs.front(), arguments, progress);
+  const auto volume = load_scene(arguments.inputs.front(), arguments, progress).first_volume();
   std::optional<Levels> levels;
   if (arguments.has("levels")) levels = find_levels(*volume, progress);
   if (arguments.json) {

@@ -11,15 +11,6 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "cli/progress_line.h"
-#include "export/measure_table.h"
-#include "export/surface_measures.h"
-#include "io/decode/text.h"
-#include "io/scene/stored_scene.h"
-#include "io/writers/mesh_finish.h"
-#include "io/writers/write_mesh.h"
-#include "mesh/count_pieces.h"
-#include "mesh/measures.h"
-#include "render/pipeline.h"
 #include "scene/fields/field_values.h"
 
 namespace isolens::cli {
@@ -38,8 +29,7 @@ constexpr auto own_flags = std::to_array<Flag>({
 MeshOptions options_from(const Arguments& arguments) {
   MeshOptions options{.points = arguments.has("points"), .keep_units = arguments.has("keep-units")};
   if (const auto space = arguments.value("space")) {
-    options.space = static_cast<AnatomicalSpace>(
-        parse_choice({.name = "space", .form = own_flags[0].form}, lower_case(*space)));
+    options.space = to_enum<AnatomicalSpace>({.name = "space"}, *space);
   }
   if (arguments.output) {
     check_mesh_options(*arguments.output, options);
@@ -56,39 +46,21 @@ MeshFinish finish_from(const Arguments& arguments) {
   MeshFinish finish;
   if (const auto passes = arguments.value("smooth-mesh"))
     finish.smoothing_passes =
-        parse_whole_number({.name = "smooth-mesh", .max = MeshFinish::most_passes}, *passes);
+        to_whole_number({.name = "smooth-mesh", .min = 0, .max = MeshFinish::most_passes}, *passes);
   if (const auto share = arguments.value("decimate"))
-    finish.kept_share = parse_number({.name = "decimate", .min = 0.001, .max = 1}, *share);
+    finish.kept_share = to_number({.name = "decimate", .min = 0.001, .max = 1}, *share);
   return finish;
 }
 
-/// A periodic volume's picture wraps at first, but its mesh is that of the grid as stored.
-Job start_mesh_job(const Arguments& arguments) {
-  const std::string& input = arguments.inputs.front();
-  Job job = start_job(input, arguments);
-  if (job.scene.wrap && !arguments.settings.contains("wrap") && !read_stored_scene(input))
-    job.scene.wrap = false;
-  if (std::ranges::none_of(job.scene.surfaces, &Surface::visible))
-    throw UsageError("every surface is hidden, so there is no mesh; --visible true shows them");
-  return job;
-}
+using app::SurfaceReport;
 
-struct SurfaceReport {
-  double level = 0;
-  uint64_t vertices = 0;
-  uint64_t triangles = 0;
-  uint64_t pieces = 0;
-  MeshMeasures measures;
-  std::string units;
-};
-
-Json as_json(const SurfaceReport& report) {
+Json as_json(const SurfaceReport& report, const Scene& scene) {
   const MeshMeasures& measures = report.measures;
   Json bounds;
   if (measures.bounds) {
     for (const glm::dvec3& corner : *measures.bounds) bounds.push_back({corner.x, corner.y, corner.z});
   }
-  return {{"level", report.level},
+  return {{"level", scene.surfaces()[report.surface].level},
           {"vertices", report.vertices},
           {"triangles", report.triangles},
           {"boundary_edges", measures.boundary_edges},
@@ -99,16 +71,17 @@ Json as_json(const SurfaceReport& report) {
 }
 
 Json as_json(const std::vector<SurfaceReport>& reports, const Job& job) {
-  Json object = as_json(reports.front());
+  Json object = as_json(reports.front(), job.scene);
   object["backend"] = job.opened.backend->name();
-  for (const SurfaceReport& report : reports) object["surfaces"].push_back(as_json(report));
+  for (const SurfaceReport& report : reports) object["surfaces"].push_back(as_json(report, job.scene));
   return object;
 }
 
 std::string as_text(const SurfaceReport& report, const Scene& scene) {
-  const std::string& units = report.units;
+  const Surface& surface = scene.surfaces()[report.surface];
+  const std::string& units = scene.volume(surface.source)->units;
   const MeshMeasures& measures = report.measures;
-  std::string text = labelled("Level", fmt::format("{}", report.level)) +
+  std::string text = labelled("Level", fmt::format("{}", surface.level)) +
                      labelled("Vertices", with_commas(report.vertices)) +
                      labelled("Triangles", with_commas(report.triangles)) +
                      labelled("Boundary edges", with_commas(measures.boundary_edges)) +
@@ -133,7 +106,7 @@ std::vector<std::string> save(const std::string& path, const Scene& scene, std::
                               const MeshOptions& options) {
   Progress progress;
   const ProgressLine line("Writing", progress);
-  return write_mesh(path, scene, std::move(meshes), options, progress);
+  return app::save_meshes(scene, std::move(meshes), path, options, progress);
 }
 
 void run(const Arguments& arguments) {
@@ -141,37 +114,13 @@ void run(const Arguments& arguments) {
   const MeshFinish finish = finish_from(arguments);
   const std::optional<std::string> csv = arguments.value("csv");
   if (csv) check_extension("--csv", *csv, ".csv");
-  const Job job = start_mesh_job(arguments);
+  const Job job = start_job(arguments.inputs.front(), arguments);
   const Scene& scene = job.scene;
-  Pipeline pipeline(job.opened.backend);
 
-  // Caps close a surface, but are no part of its area.
-  const std::vector<double> areas = scene.cap ? areas_without_caps(pipeline, scene) : std::vector<double>();
-  const bool is_finished = finish != MeshFinish{};
-  std::vector<SurfaceReport> reports;
-  std::vector<SurfaceSummary> summaries(scene.surfaces.size());
-  std::vector<Mesh> meshes(scene.surfaces.size());
-  for (size_t index = 0; index < scene.surfaces.size(); ++index) {
-    const Surface& surface = scene.surfaces[index];
-    if (!surface.visible) continue;
-    Mesh mesh = pipeline.mesh(scene, index, arguments.output || is_finished);
-    if (mesh.faces.empty()) note_empty_surface(scene, surface);
-    MeshMeasures measures = measure(mesh);
-    double area = scene.cap ? areas[index] : measures.area;
-    if (is_finished) {
-      const double of_caps = measures.area - area;
-      if (const auto warning = finish_mesh(mesh, scene, surface, finish, Progress()))
-        print_note("warning: " + *warning);
-      measures = measure(mesh);
-      area = std::max(measures.area - of_caps, 0.0);
-    }
-    measures.area = area;
-    reports.push_back({surface.level, mesh.positions.size(), mesh.faces.size(), count_pieces(mesh), measures,
-                       scene.volumes[surface.volume]->units});
-    summaries[index] = {reports.back().pieces, area, measures.volume};
-    if (arguments.output) meshes[index] = std::move(mesh);
-  }
-  if (csv) write_measure_csv(*csv, scene, summaries);
+  auto [reports, meshes, notes] =
+      app::Engine(job.opened.backend).measure(scene, {finish, arguments.output.has_value()}, Progress());
+  print_notes(notes);
+  if (csv) app::save_measures(scene, reports, *csv);
   if (arguments.output) {
     for (const std::string& warning : save(*arguments.output, scene, std::move(meshes), options))
       print_note("warning: " + warning);

@@ -9,13 +9,10 @@
 #include "cli/image_tests/reports.h"
 #include "cli/job.h"
 #include "cli/progress_line.h"
-#include "export/animation.h"
-#include "export/picture.h"
-#include "export/surface_measures.h"
 #include "export/video.h"
 #include "io/formats/png/read_image.h"
 #include "io/scene/scene_file.h"
-#include "io/writers/layers_npz.h"
+#include "io/writers/png.h"
 #include "scene/fields/field_values.h"
 
 namespace isolens::cli {
@@ -36,18 +33,17 @@ constexpr auto own_flags = with_tolerance_flags(std::to_array<Flag>({
 }));
 
 std::optional<Animation> parse_animation(const Arguments& arguments) {
-  const auto pictures = [](std::string_view flag, std::string_view text) {
-    return parse_whole_number({.name = flag, .min = 2, .max = Animation::most_pictures}, text);
+  const auto pictures = [](std::string_view flag, const FieldValue& text) {
+    return to_whole_number({.name = flag, .min = 2, .max = Animation::most_pictures}, text);
   };
   std::vector<Animation> asked;
   if (const auto text = arguments.value("turntable"))
     asked.push_back({.pictures = pictures("turntable", *text)});
   if (const auto text = arguments.value("sweep")) {
-    constexpr double unbounded = std::numeric_limits<double>::infinity();
-    const SceneField field{.name = "sweep", .form = "FROM,TO,N", .min = -unbounded, .max = unbounded};
-    const auto parts = split_value(field, *text, ",", 3);
-    asked.push_back({Animation::Kind::level_sweep, pictures("sweep", parts[2]), parse_number(field, parts[0]),
-                     parse_number(field, parts[1])});
+    const SceneField field{.name = "sweep", .form = "FROM,TO,N"};
+    const auto parts = split_value(field, *text, 3);
+    asked.push_back({Animation::Kind::level_sweep, pictures("sweep", parts[2]), to_number(field, parts[0]),
+                     to_number(field, parts[1])});
   }
   if (arguments.has("time-series")) asked.push_back({.kind = Animation::Kind::time_series});
   if (asked.size() > 1) throw UsageError("give only one of --turntable, --sweep and --time-series");
@@ -57,7 +53,7 @@ std::optional<Animation> parse_animation(const Arguments& arguments) {
   }
   if (const auto text = arguments.value("fps")) {
     asked.front().pictures_per_second =
-        parse_number({.name = "fps", .min = 0.1, .max = Animation::highest_rate}, *text);
+        to_number({.name = "fps", .min = 0.1, .max = Animation::highest_rate}, *text);
   }
   return asked.front();
 }
@@ -65,7 +61,7 @@ std::optional<Animation> parse_animation(const Arguments& arguments) {
 PngOptions parse_png_options(const Arguments& arguments) {
   PngOptions options{.embeds_scene = !arguments.has("no-scene")};
   if (const auto text = arguments.value("dpi")) {
-    options.dots_per_inch = parse_number(
+    options.dots_per_inch = to_number(
         {.name = "dpi", .min = PngOptions::least_dots_per_inch, .max = PngOptions::most_dots_per_inch},
         *text);
   }
@@ -107,34 +103,33 @@ struct Result {
   std::optional<Verdict> verdict;
 };
 
-Result save(const Arguments& arguments, Pipeline& pipeline, const Scene& scene,
+Result save(const Arguments& arguments, app::Engine& engine, const Scene& scene,
             const std::optional<Animation>& animation, const PngOptions& options) {
   const std::string& path = *arguments.output;
   Progress progress;
   const os::CancelOnInterrupt interrupt(progress);
   const ProgressLine line("Rendering", progress);
-  if (!animation) return {save_picture(pipeline, scene, path, options, progress), path};
+  if (!animation) return {engine.save_picture(scene, path, options, progress), path};
 
   const int count = picture_count(scene, *animation);
   if (count == 1)
-    throw UsageError(fmt::format("--time-series: {} has only one frame", scene.volumes.front()->name));
+    throw UsageError(fmt::format("--time-series: {} has only one frame", scene.first_volume()->name));
   const std::string names =
       fmt::format("{} to {}", numbered_path(path, 0).string(), numbered_path(path, count - 1).string());
-  return {save_animation(pipeline, scene, *animation, path, options, progress),
+  return {engine.save_animation(scene, *animation, path, options, progress),
           is_video_path(path) ? path : names, count};
 }
 
-Result save_and_compare(const Arguments& arguments, Pipeline& pipeline, const Scene& scene,
+Result save_and_compare(const Arguments& arguments, app::Engine& engine, const Scene& scene,
                         const Baseline& baseline, const Tolerances& tolerances, const PngOptions& options) {
   const fs::path path = *arguments.output;
-  SceneRecord record = record_scene(scene);
-  record.measures = measure_surfaces(pipeline, scene);
-  Result result{.saved = path.string()};
-  const Image actual = render_image(pipeline, scene, &result.counts);
+  SceneRecord record = engine.record(scene);
+  const auto [actual, counts] = engine.render(scene);
+  Result result{counts, path.string()};
   write_png(path, actual, options.embeds_scene ? scene_json(scene, record, path.parent_path()) : "",
             options.dots_per_inch);
   if (baseline.scene) record = with_hashes_like(std::move(record), scene, baseline.scene->record);
-  result.verdict = compare(baseline, actual, record, tolerances);
+  result.verdict = compare(baseline, actual, scene, record, tolerances);
   if (result.verdict->status == Verdict::Status::failed) {
     result.verdict->actual = path;
     result.verdict->difference = with_suffix(path, difference_suffix);
@@ -174,15 +169,12 @@ void run(const Arguments& arguments) {
 
   const Job job = start_job(arguments.inputs.front(), arguments);
   const Scene& scene = job.scene;
-  Pipeline pipeline(job.opened.backend);
-  const Result result = baseline
-                            ? save_and_compare(arguments, pipeline, scene, *baseline, tolerances, options)
-                            : save(arguments, pipeline, scene, animation, options);
-  note_flaws(result.counts, animation ? animated_scene(scene, *animation, 0) : scene);
-  if (const auto path = arguments.value("save-scene")) write_scene_file(*path, scene);
-  if (const auto path = arguments.value("save-layers")) {
-    write_layers_npz(*path, pipeline.layers(scene, {0, 0, scene.width, scene.height}));
-  }
+  app::Engine engine(job.opened.backend);
+  const Result result = baseline ? save_and_compare(arguments, engine, scene, *baseline, tolerances, options)
+                                 : save(arguments, engine, scene, animation, options);
+  print_notes(app::notes_on_picture(result.counts, animation ? animated_scene(scene, *animation, 0) : scene));
+  if (const auto path = arguments.value("save-scene")) app::save_scene(scene, *path);
+  if (const auto path = arguments.value("save-layers")) engine.save_layers(scene, *path);
   print(result, job, arguments.json);
   if (result.verdict && result.verdict->status == Verdict::Status::failed) {
     throw Error(ExitCode::comparison_failed,

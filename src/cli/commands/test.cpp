@@ -6,12 +6,11 @@
 #include "cli/image_tests/find_inputs.h"
 #include "cli/image_tests/reports.h"
 #include "cli/job.h"
-#include "export/picture.h"
-#include "export/surface_measures.h"
 #include "io/formats/png/read_image.h"
 #include "io/open/open_volume.h"
-#include "io/scene/open_scene.h"
+#include "io/scene/build_scene.h"
 #include "io/scene/scene_file.h"
+#include "io/writers/png.h"
 
 namespace isolens::cli {
 namespace {
@@ -40,7 +39,7 @@ class Tester {
       : arguments_(arguments),
         tolerances_(parse_tolerances(arguments)),
         opened_(open_backend(arguments.backend)),
-        pipeline_(opened_.backend) {}
+        engine_(opened_.backend) {}
 
   std::string_view backend_name() const { return opened_.backend->name(); }
 
@@ -93,7 +92,7 @@ class Tester {
       volumes.push_back(loaded);
     }
     Scene scene = build_scene(stored, std::move(volumes));
-    apply_settings(arguments_.settings, scene);
+    app::edit(scene, arguments_.settings);
     return scene;
   }
 
@@ -102,10 +101,10 @@ class Tester {
     const Baseline baseline{file, read_png(file), read_stored_scene(file)};
     if (!baseline.scene) throw InputError(file.string(), "it holds no scene to render again");
     const Scene scene = load(*baseline.scene);
-    SceneRecord record = record_scene(scene);
-    record.measures = measure_surfaces(pipeline_, scene);
-    const Image actual = render_image(pipeline_, scene);
-    verdict = compare(baseline, actual, with_hashes_like(record, scene, baseline.scene->record), tolerances_);
+    const SceneRecord record = engine_.record(scene);
+    const Image actual = engine_.render(scene).image;
+    verdict = compare(baseline, actual, scene, with_hashes_like(record, scene, baseline.scene->record),
+                      tolerances_);
 
     const auto folder = arguments_.value("output-dir");
     const fs::path place = folder ? *folder / plain_parts(file) : file;
@@ -135,7 +134,7 @@ class Tester {
   const Arguments& arguments_;
   Tolerances tolerances_;
   OpenedBackend opened_;
-  Pipeline pipeline_;
+  app::Engine engine_;
   std::vector<std::shared_ptr<const Volume>> loaded_;
 };
 

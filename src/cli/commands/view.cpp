@@ -7,7 +7,6 @@
 #include "cli/commands/commands.h"
 #include "cli/console.h"
 #include "cli/job.h"
-#include "export/picture.h"
 #include "gui/state/last_view.h"
 #include "gui/viewer.h"
 #include "io/samples/samples.h"
@@ -32,12 +31,10 @@ std::string input_of(const Arguments& arguments) {
 
 void render_instead(const std::string& input, const Arguments& arguments) {
   const Job job = start_job(input, arguments);
-  Pipeline pipeline(job.opened.backend);
-  std::string text = arguments.has("no-scene") ? "" : embedded_scene(pipeline, job.scene, {});
-  Frame counts;
-  const auto path =
-      stream_new_png({}, "isolens", picture_source(pipeline, job.scene, std::move(text), {}, &counts));
-  note_flaws(counts, job.scene);
+  const auto [path, counts] =
+      app::Engine(job.opened.backend)
+          .save_new_picture(job.scene, {}, "isolens", {.embeds_scene = !arguments.has("no-scene")});
+  print_notes(app::notes_on_picture(counts, job.scene));
   print_result(fmt::format("Saved {}\n", path.string()));
 }
 

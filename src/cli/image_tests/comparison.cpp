@@ -4,9 +4,11 @@
 
 #include <cmath>
 
+#include <iterator>
 #include "base/version.h"
 #include "cli/console.h"
 #include "io/decode/text.h"
+#include "scene/corrections.h"
 #include "scene/fields/field_values.h"
 
 namespace isolens::cli {
@@ -102,17 +104,20 @@ void compare_measures(const std::vector<SurfaceMeasures>& before, const std::vec
   }
 }
 
-void compare_sources(const StoredScene& before, const SceneRecord& now, Verdict& verdict) {
+void compare_sources(const StoredScene& before, const Scene& scene, const SceneRecord& now,
+                     Verdict& verdict) {
   for (size_t i = 0; i < std::min(before.record.volumes.size(), now.volumes.size()); ++i) {
     const std::string& hash = before.record.volumes[i].hash;
     if (hash.empty() || hash == now.volumes[i].hash) continue;
     verdict.changes.push_back(fmt::format("the volume's hash changed: {} gives {}, not {}",
                                           now.volumes[i].source, now.volumes[i].hash, hash));
   }
-  if (before.renderer != 0 && before.renderer != renderer_version) {
+  if (before.renderer > renderer_version) {
     verdict.changes.push_back(
         fmt::format("the renderer's version went from {} (isolens {}) to {} (isolens {})", before.renderer,
                     before.program, renderer_version, program_version()));
+  } else if (verdict.largest_difference > 0) {
+    std::ranges::move(renderer_changes(scene, before.renderer), std::back_inserter(verdict.changes));
   }
 }
 
@@ -123,18 +128,19 @@ bool Allowance::covers(double difference, double whole) const {
 }
 
 Tolerances parse_tolerances(const Arguments& arguments) {
-  return {parse_whole_number({.name = "tolerance", .max = 255}, arguments.value("tolerance").value_or("0")),
+  return {to_whole_number({.name = "tolerance", .min = 0, .max = 255},
+                          arguments.value("tolerance").value_or("0")),
           parse_allowance(arguments, "pixels-tolerance").value_or(Allowance()),
           parse_allowance(arguments, "area-tolerance"), parse_allowance(arguments, "volume-tolerance"),
           parse_allowance(arguments, "pieces-tolerance")};
 }
 
-Verdict compare(const Baseline& baseline, const Image& actual, const SceneRecord& record,
+Verdict compare(const Baseline& baseline, const Image& actual, const Scene& scene, const SceneRecord& record,
                 const Tolerances& tolerances) {
   Verdict verdict{.baseline = baseline.file};
   compare_pixels(baseline.image, actual, tolerances, verdict);
   const StoredScene before = baseline.scene.value_or(StoredScene());
-  compare_sources(before, record, verdict);
+  compare_sources(before, scene, record, verdict);
   compare_measures(before.record.measures, record.measures, tolerances, verdict);
   if (!verdict.problems.empty()) {
     verdict.status = Verdict::Status::failed;

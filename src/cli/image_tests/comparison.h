@@ -73,7 +73,7 @@ struct Verdict {
 };
 
 /// Throws InputError when a measure is asserted that the baseline does not hold.
-Verdict compare(const Baseline& baseline, const Image& actual, const SceneRecord& record,
+Verdict compare(const Baseline& baseline, const Image& actual, const Scene& scene, const SceneRecord& record,
                 const Tolerances& tolerances);
 
 /// The baseline, pale and grey, with the differing pixels from yellow for the least difference to red.

@@ -7,15 +7,19 @@
 
 #include "gui/common/text.h"
 
+template <>
+inline constexpr auto isolens::enum_table<isolens::cli::Verdict::Status> =
+    std::to_array<EnumEntry<cli::Verdict::Status>>({{cli::Verdict::Status::passed, "passed", "PASS"},
+                                                    {cli::Verdict::Status::failed, "failed", "FAIL"},
+                                                    {cli::Verdict::Status::updated, "updated", "UPDATED"},
+                                                    {cli::Verdict::Status::error, "error", "ERROR"}});
+
 namespace isolens::cli {
 namespace {
 
 using enum Verdict::Status;
 
-std::string_view name_of(Verdict::Status status) {
-  constexpr std::array<std::string_view, 4> names{"passed", "failed", "updated", "error"};
-  return names[static_cast<size_t>(status)];
-}
+std::string_view name_of(Verdict::Status status) { return enum_entry(status).name; }
 
 std::vector<std::string> remarks_on(const Verdict& verdict) {
   std::vector<std::string> remarks = verdict.problems;
@@ -86,9 +90,8 @@ img { width: 100%; background: repeating-conic-gradient(#ccc 0 25%, #fff 0 50%) 
 }  // namespace
 
 std::string verdict_text(const Verdict& verdict) {
-  constexpr std::array<std::string_view, 4> labels{"PASS", "FAIL", "UPDATED", "ERROR"};
-  std::string text = fmt::format("{:<8}{}\n", labels[static_cast<size_t>(verdict.status)],
-                                 gui::printable(verdict.baseline.string()));
+  std::string text =
+      fmt::format("{:<8}{}\n", enum_entry(verdict.status).label, gui::printable(verdict.baseline.string()));
   for (const std::string& remark : remarks_on(verdict))
     text += fmt::format("        {}\n", gui::printable(remark));
   return text;

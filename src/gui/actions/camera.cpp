@@ -1,10 +1,12 @@
 #include "gui/actions/camera.h"
 
+#include "gui/actions/late_edits.h"
 #include "gui/jobs/shown_points.h"
 #include "gui/session/next_scene.h"
 #include "gui/window/picture_points.h"
 #include "gui/workspace.h"
 #include "scene/surface_points.h"
+#include "scene/views/framing.h"
 #include "scene/views/slice_navigation.h"
 
 namespace isolens::gui {
@@ -22,11 +24,12 @@ Angles angles_of(StandardView view) {
   return view == StandardView::top ? Angles{0, 90} : Angles{45, along_diagonal};
 }
 
-void centre_on(Scene& scene, const glm::dvec3& point) {
-  scene.camera.pan = point - bounding_sphere(scene).centre;
-  if (!scene.slices.views && scene.slices.in_3d == Axes::none) return;
-  const Volume& volume = *scene.volumes[scene.slices.volume];
-  scene.slices.cursor = nearest_voxel(volume, voxel_position(volume, point));
+void centre_on(Scene& scene, size_t view, const glm::dvec3& point) {
+  if (view >= scene.views.size()) return;
+  scene.views[view].camera.pan = point - bounding_sphere(scene).centre;
+  if (!shows_slices(scene)) return;
+  const Volume& volume = *scene.volume(scene.slices().source);
+  scene.slices().cursor = nearest_voxel(volume, voxel_position(volume, point));
   centre_slices_on_cursor(scene);
 }
 
@@ -41,35 +44,48 @@ void look_from(Camera& camera, StandardView view, bool opposite) {
   camera.roll = 0;
 }
 
-void reset_view(Scene& scene) {
-  if (scene.volumes.empty()) return;
-  scene.camera = scene_for(scene.volumes.front(), scene).camera;
-  fit_slices(scene.slices);
+void reset_view(Workspace& workspace) {
+  if (!workspace.session.has_volume()) return;
+  // A molecule's first zoom depends on where its surfaces are.
+  ask_voxels(workspace, [volume = workspace.session.scene.first_volume()]() -> LateEdit {
+    return [first = make_scene(volume)](Workspace& later) mutable {
+      Scene& scene = later.session.scene;
+      keep_picture_settings(first, scene);
+      scene.camera() = first.camera();
+      scene.view().slices.fit();
+    };
+  });
 }
 
 void fill_view(Workspace& workspace) {
+  if (!workspace.session.has_volume()) return;
   Scene& scene = workspace.session.scene;
-  const Placement placement = picture_placement(workspace);
-  if (!placement.whole.empty() && is_within(slice_column(scene), pointer_in_image(placement))) {
-    fit_slices(scene.slices);
-  } else if (needs_meshes_for_points(scene)) {
-    workspace.jobs.late_edit = workspace.picture.worker().submit([scene](Pipeline& pipeline) -> SceneEdit {
-      return [points = shown_points(pipeline, scene)](Scene& later) { frame_points(later, points); };
-    });
+  if (const auto view = view_under_pointer(workspace); view && view->is_on_slices) {
+    if (view->index < scene.views.size()) scene.views[view->index].slices.fit();
+    return;
+  }
+  const auto frame = [scene](app::Engine* engine) -> LateEdit {
+    return [points = points_in_view(engine, scene)](Workspace& later) {
+      frame_points(later.session.scene, points);
+    };
+  };
+  if (needs_meshes_for_points(scene)) {
+    ask_engine(workspace, [frame](app::Engine& engine) { return frame(&engine); });
   } else {
-    frame_surfaces(scene);
+    ask_voxels(workspace, [frame] { return frame(nullptr); });
   }
 }
 
 void recentre(Workspace& workspace, glm::ivec2 pixel) {
   const auto& shown = workspace.picture.shown();
-  if (!shown || shown->scene.volumes != workspace.session.scene.volumes) return;
-  workspace.jobs.late_edit =
-      workspace.picture.worker().submit([scene = shown->scene, pixel](Pipeline& pipeline) -> SceneEdit {
-        const std::optional<glm::dvec3> point = pipeline.pick(scene, pixel);
-        if (!point) return {};
-        return [centre = *point](Scene& later) { centre_on(later, centre); };
-      });
+  if (!shown || shown->scene.sources != workspace.session.scene.sources) return;
+  ask_engine(workspace, [scene = shown->scene, pixel](app::Engine& engine) -> LateEdit {
+    const std::optional<glm::dvec3> point = engine.pipeline().pick(scene, pixel);
+    if (!point) return {};
+    return [view = *view_at(scene, pixel), centre = *point](Workspace& later) {
+      centre_on(later.session.scene, view, centre);
+    };
+  });
 }
 
 }  // namespace isolens::gui

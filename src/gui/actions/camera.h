@@ -12,10 +12,11 @@ struct Workspace;
 enum class StandardView : uint8_t { front, side, top, isometric };
 void look_from(Camera& camera, StandardView view, bool opposite);
 /// Goes back to the volume's first view in the projection that is chosen, and fits the slice views.
-void reset_view(Scene& scene);
-/// Fills the view with the surfaces, or the slice views with the whole volume while the pointer is on them.
+void reset_view(Workspace& workspace);
+/// Fills the first view with what it shows, or the slice views with the whole volume while the pointer is on
+/// them.
 void fill_view(Workspace& workspace);
-/// Makes the camera orbit about the point that the picture shows at `pixel`.
+/// Makes the view at `pixel` orbit about the point that it shows there.
 void recentre(Workspace& workspace, glm::ivec2 pixel);
 
 }  // namespace isolens::gui

@@ -7,6 +7,7 @@
 
 #include "base/errors.h"
 #include "base/os/user_folders.h"
+#include "gui/actions/late_edits.h"
 #include "gui/actions/undo.h"
 #include "gui/common/text.h"
 #include "gui/session/files.h"
@@ -18,23 +19,45 @@
 namespace isolens::gui {
 namespace {
 
-Scene scene_after(OpenedScene opened, const Workspace& workspace) {
-  if (opened.is_stored || opened.scene.volumes.size() > 1) return std::move(opened.scene);
-  const std::shared_ptr<const Volume>& volume = opened.scene.volumes.front();
-  const bool is_reread = workspace.session.has_volume() &&
-                         workspace.session.scene.volumes.front()->source == volume->source &&
-                         workspace.session.scene.volumes.front()->read_options != volume->read_options;
-  return is_reread ? scene_reread(volume, workspace.session.scene)
-                   : scene_for(volume, workspace.session.scene);
+/// Whether the open scene's first file has been read in another way.
+bool is_reread(const OpenedScene& opened, const Session& session) {
+  if (opened.is_stored || opened.scene.sources.size() > 1 || !session.has_volume()) return false;
+  const Volume& earlier = *session.scene.first_volume();
+  const Volume& volume = *opened.scene.first_volume();
+  return earlier.source == volume.source && earlier.read_options != volume.read_options;
 }
 
-/// A flag that does not suit the volume costs only itself.
-void apply_first_settings(Workspace& workspace, size_t added_surfaces) {
-  const auto leave_out = [&](std::string_view flag, std::string_view error) {
-    workspace.chrome.notices.post(Notice::Kind::error, flag, fmt::format("--{} was left out", flag), error);
-  };
-  apply_settings(std::exchange(workspace.files.first_settings, {}), workspace.session.scene,
-                 {added_surfaces, leave_out});
+void show_opened(Workspace& workspace, OpenedScene opened, const SceneSettings& settings) {
+  Session& session = workspace.session;
+  workspace.jobs.late_edits.clear();
+  session.is_playing = false;
+  if (is_reread(opened, session)) {
+    const std::shared_ptr<const Volume> volume = opened.scene.first_volume();
+    const auto change = [volume](Scene& scene) { reread_volume(scene, scene.sources.front().id, volume); };
+    return edit_with_voxels(workspace, {change, volume});
+  }
+  Scene& scene = opened.scene;
+  if (opened.is_stored) {
+    session.fit_window = scene.width == workspace.chrome.viewport.width() &&
+                         scene.height == viewport_height_for(scene) && !settings.contains("size");
+  } else if (scene.sources.size() == 1 && settings.empty()) {
+    keep_picture_settings(scene, session.scene);
+  }
+  session.selected_surface = ItemId::none;
+  session.scene = std::move(scene);
+}
+
+void report_settings(Notices& notices, const VolumeLoader::Outcome& outcome) {
+  for (const SettingMessage& refusal : outcome.refusals) {
+    const std::string flag = spell_setting(refusal.setting(), Spelling::flag);
+    notices.post(Notice::Kind::error, flag, flag + " was left out", refusal.worded(Spelling::flag));
+  }
+  std::vector<std::string> notes;
+  for (const app::Note& note : outcome.notes) notes.push_back(note.worded(Spelling::flag));
+  if (notes.empty()) return;
+  notices.post(Notice::Kind::hint, "idle settings",
+               notes.size() == 1 ? "A setting has no effect" : "Some settings have no effect",
+               fmt::to_string(fmt::join(notes, "; ")));
 }
 
 std::string size_in_words(const Volume& volume) {
@@ -69,7 +92,7 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
   }
   workspace.chrome.notices.dismiss("open");
   std::vector<std::string> warnings = outcome.opened->notes;
-  for (const auto& volume : outcome.opened->scene.volumes) {
+  for (const auto& [id, volume] : outcome.opened->scene.sources) {
     warnings.insert(warnings.end(), volume->warnings.begin(), volume->warnings.end());
   }
   if (!warnings.empty()) {
@@ -79,17 +102,8 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
                                       : fmt::format("Opened with {} warnings", warnings.size()),
                                   warnings.front());
   }
-  workspace.jobs.late_edit = {};
-  workspace.session.is_playing = false;
-  if (const Scene& scene = outcome.opened->scene; outcome.opened->is_stored) {
-    workspace.session.fit_window = scene.width == workspace.chrome.viewport.width() &&
-                                   scene.height == viewport_height_for(scene) &&
-                                   !workspace.files.first_settings.contains("size");
-  }
-  workspace.session.selected_surface = 0;
-  const size_t added_surfaces = outcome.opened->added_surfaces;
-  workspace.session.scene = scene_after(std::move(*outcome.opened), workspace);
-  apply_first_settings(workspace, added_surfaces);
+  report_settings(workspace.chrome.notices, outcome);
+  show_opened(workspace, std::move(*outcome.opened), outcome.settings);
 
   std::error_code error;
   const auto file = std::filesystem::absolute(outcome.input, error);
@@ -100,11 +114,8 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
 }  // namespace
 
 void open_input(Workspace& workspace, const std::string& input, const ReadOptions& options) {
-  // The command line's levels and camera were meant for its own input.
-  if (!workspace.files.failed_open || workspace.files.failed_open->input != input)
-    workspace.files.first_settings.clear();
   workspace.session.history.stop_waiting();
-  workspace.files.loader.open(input, options);
+  workspace.files.loader.open({input, options});
   workspace.files.failed_open.reset();
   ++workspace.files.request_count;
 }
@@ -132,7 +143,7 @@ void take_opened_files(Workspace& workspace) {
     }
   }
   if (!workspace.files.loader.status()) workspace.session.history.stop_waiting();
-  workspace.files.reloader.follow(workspace.session.scene.volumes, load_start);
+  workspace.files.reloader.follow(workspace.session.scene.sources, load_start);
   // A running fit would lose its volume, so a reload waits for it.
   if (!workspace.session.is_edit_unfinished()) {
     for (const Reloader::Reload& reload : workspace.files.reloader.take()) take_reloaded(workspace, reload);

@@ -3,8 +3,8 @@
 #include <imgui.h>
 
 #include "export/command_line.h"
+#include "gui/actions/late_edits.h"
 #include "gui/panel.h"
-#include "gui/session/next_scene.h"
 #include "gui/workspace.h"
 
 namespace isolens::gui {
@@ -19,14 +19,32 @@ void save_screenshot(Workspace& workspace) {
 }
 
 void copy_as_command(Workspace& workspace, const Scene& scene, std::string_view more_flags) {
-  if (!can_be_stored(scene)) return;
-  // The slices' settings lag behind a reloaded volume's own, and would be stated to no effect.
-  Scene stated = scene;
-  if (!scene.slices.views && scene.slices.in_3d == Axes::none) stated.slices = first_slices(scene, 0);
-  const std::string line =
-      render_command_line(stated, screenshot_stem(scene.volumes.front()->name) + ".png").append(more_flags);
-  ImGui::SetClipboardText(line.c_str());
-  workspace.chrome.notices.post(Notice::Kind::success, "command", "Copied the command", line);
+  constexpr std::string_view topic = "command";
+  if (!workspace.session.has_volume()) return;
+  if (!can_be_stored(scene)) {
+    return workspace.chrome.notices.post(
+        Notice::Kind::hint, topic, "No command was copied",
+        "A volume of this scene is only in memory, so there is no file to name.");
+  }
+  if (!fits_command_line(scene)) {
+    return workspace.chrome.notices.post(
+        Notice::Kind::hint, topic, "No command was copied",
+        "Flags cannot state all of this scene's views and items. Save the scene (Ctrl+S), and give that "
+        "file to “isolens render” as its input.");
+  }
+  const std::string stem = screenshot_stem(scene.first_volume()->name);
+  // The line leaves out whatever the volume's first scene has anyway, and making that scene reads voxels.
+  ask_voxels(workspace, [stated = scene, stem, topic, flags = std::string(more_flags)]() mutable -> LateEdit {
+    // The slices' settings lag behind a reloaded volume's own, and would be stated to no effect.
+    if (!shows_slices(stated)) {
+      slice_afresh(stated, stated.sources.front().id);
+      stated.view().slices = {};
+    }
+    return [topic, line = render_command_line(stated, stem + ".png") + flags](Workspace& later) {
+      ImGui::SetClipboardText(line.c_str());
+      later.chrome.notices.post(Notice::Kind::success, topic, "Copied the command", line);
+    };
+  });
 }
 
 Panel copy_command_panel() {

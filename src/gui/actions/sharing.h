@@ -11,6 +11,7 @@ struct Workspace;
 
 void save_screenshot(Workspace& workspace);
 /// Puts the `isolens render` line for `scene` on the clipboard. Each of `more_flags` follows a space.
+/// Where no line can state the scene, a notice says what to do instead.
 void copy_as_command(Workspace& workspace, const Scene& scene, std::string_view more_flags = {});
 
 }  // namespace isolens::gui

@@ -11,12 +11,12 @@ namespace {
 void go(Workspace& workspace, History::Direction direction) {
   History::State state = workspace.session.state();
   if (const auto closed = workspace.session.history.go(direction, state)) {
-    workspace.files.loader.open(closed->source, closed->read_options);
+    workspace.files.loader.open({closed->source, closed->read_options});
     return;
   }
   workspace.session.scene = std::move(state.scene);
   workspace.session.fit_window = state.fit_window;
-  workspace.jobs.late_edit = {};
+  workspace.jobs.late_edits.clear();
 }
 
 void go_if_free(Workspace& workspace, History::Direction direction) {
@@ -35,7 +35,7 @@ void resume_undo(Workspace& workspace, const VolumeLoader::Outcome& outcome) {
                                   "Could not go back to " + workspace.session.history.awaited()->name,
                                   outcome.error);
     workspace.session.history.stop_waiting();
-  } else if (const auto direction = workspace.session.history.supply(outcome.opened->scene.volumes.front())) {
+  } else if (const auto direction = workspace.session.history.supply(outcome.opened->scene.first_volume())) {
     go(workspace, *direction);
   }
 }

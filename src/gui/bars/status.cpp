@@ -28,16 +28,20 @@ void draw_pair(float x, std::string_view first, ImU32 first_colour, std::string_
   tooltip(help);
 }
 
-void draw_counts(const LivePicture::Shown& shown, float left) {
+/// Returns where they end.
+float draw_counts(const LivePicture::Shown& shown, float left) {
+  if (shown.scene.surfaces().empty()) return left;
   draw_pair(left, format_count(shown.vertices), colours::text, "vertices", colours::muted, "");
   const float next = std::max(left + px(count_column) - px(8), ImGui::GetItemRectMax().x + px(10));
   draw_pair(next, format_count(shown.triangles), colours::text, "triangles", colours::muted, "");
   report_value("vertices", std::to_string(shown.vertices));
   report_value("triangles", std::to_string(shown.triangles));
+  return ImGui::GetItemRectMax().x;
 }
 
 /// Returns where they end.
-float draw_stages(const PerStage<double>& milliseconds, float x, float limit) {
+float draw_stages(const LivePicture::Shown& shown, float x, float limit) {
+  const PerStage<double>& milliseconds = shown.milliseconds;
   if (x + 3 * px(stage_column) > limit) return x;
   const auto stage = [&](std::string_view name, double time, std::string_view work) {
     draw_pair(x, name, colours::muted, format_milliseconds(time), colours::text,
@@ -45,7 +49,7 @@ float draw_stages(const PerStage<double>& milliseconds, float x, float limit) {
     report_value(name, format_milliseconds(time));
     x += px(stage_column);
   };
-  stage("extract", milliseconds.extract, "marching cubes");
+  if (!shown.scene.surfaces().empty()) stage("extract", milliseconds.extract, "marching cubes");
   stage("raster", milliseconds.raster, "the rasterizer");
   stage("shade", milliseconds.shade, "lighting");
   return x;
@@ -100,7 +104,7 @@ float offer_more_layers(Workspace& workspace, const LivePicture::Shown& shown, f
   const std::string offer = more > layers ? fmt::format("use {}", more) : "";
   draw_pair(x, "Out of layers", colours::warning, offer, colours::accent,
             fmt::format("At {} pixels, light passes all {} layers and more surface may lie behind.",
-                        format_count(shown.pixels_out_of_layers), layers));
+                        format_count(shown.truncated_pixels), layers));
   report_control("More layers");
   if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   if (ImGui::IsItemClicked()) workspace.session.scene.layers = more;
@@ -121,13 +125,12 @@ void draw(Workspace& workspace, const std::optional<Readout::Reading>& reading) 
   const float limit = draw_backend(workspace, right);
   float x = viewport_area().corner.x + left;
   if (const auto& shown = workspace.picture.shown()) {
-    draw_counts(*shown, left);
-    const float warning_room = shown->pixels_out_of_layers > 0 ? px(150) : 0;
-    x = std::max(x, ImGui::GetItemRectMax().x + px(12));
+    const float counts_end = draw_counts(*shown, left);
+    const float warning_room = shown->truncated_pixels > 0 ? px(150) : 0;
+    x = std::max(x, counts_end + px(12));
     x = reading ? draw_reading(*reading, x, limit - warning_room)
-                : draw_stages(shown->milliseconds, x, limit - warning_room);
-    if (shown->pixels_out_of_layers > 0 && x + warning_room <= limit)
-      x = offer_more_layers(workspace, *shown, x);
+                : draw_stages(*shown, x, limit - warning_room);
+    if (shown->truncated_pixels > 0 && x + warning_room <= limit) x = offer_more_layers(workspace, *shown, x);
   }
   if (const std::string_view activity = activity_of(workspace); x + text_width(activity) < limit) {
     text_over_item(x, activity, colours::accent);

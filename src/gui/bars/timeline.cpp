@@ -15,7 +15,7 @@
 #include "gui/widgets/widgets.h"
 #include "gui/window/window.h"
 #include "gui/workspace.h"
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/field_table.h"
 
 namespace isolens::gui {
 namespace {
@@ -91,7 +91,7 @@ void draw_controls(Workspace& workspace, const Series& series) {
 class Timeline {
  public:
   void operator()(Workspace& workspace) {
-    const Series series = *find_series(workspace.session.scene, workspace.session.selected());
+    const Series series = *find_series(workspace.session.scene, workspace.session.selected_surface);
     draw_controls(workspace, series);
     if (workspace.session.is_playing) {
       play(workspace, series);
@@ -103,7 +103,7 @@ class Timeline {
  private:
   void play(Workspace& workspace, const Series& series) {
     const auto& requested = workspace.picture.requested();
-    const auto asked = requested ? find_series(*requested, workspace.session.selected()) : std::nullopt;
+    const auto asked = requested ? find_series(*requested, workspace.session.selected_surface) : std::nullopt;
     const bool is_ready = asked && asked->frame == series.frame;
     const double now = seconds_now();
     if (clock_.tick(now, chosen_rate(workspace), is_ready)) {

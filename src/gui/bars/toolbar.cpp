@@ -13,7 +13,7 @@ namespace {
 void draw_samples(Workspace& workspace) {
   for (const SampleInfo& sample : built_in_samples()) {
     const bool is_open =
-        workspace.session.has_volume() && workspace.session.scene.volumes.front()->source == sample.name;
+        workspace.session.has_volume() && workspace.session.scene.first_volume()->source == sample.name;
     if (menu_row(std::string(sample.title).c_str(), sample.name, is_open)) {
       open_input(workspace, std::string(sample.name));
     }

@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "gui/actions/late_edits.h"
 #include "gui/common/text.h"
 #include "gui/dialogs/parts/file_dialog.h"
 #include "gui/dialogs/parts/read_dialog.h"
@@ -11,12 +12,41 @@
 #include "gui/window/progress_card.h"
 #include "gui/workspace.h"
 #include "io/open/read_flags.h"
-#include "scene/scene_volumes.h"
+#include "scene/sources.h"
 
 namespace isolens::gui {
 namespace {
 
 enum class VolumeRole : uint8_t { surfaces, colours };
+
+/// Selects the first surface of the source that was just added, and says what else has changed.
+void announce_addition(Workspace& workspace, const Scene& before, const std::string& title) {
+  const Scene& scene = workspace.session.scene;
+  const auto& [source, volume] = scene.sources.back();
+  std::string remarks;
+  if (volume->read_options.contains("convert-units"))
+    remarks = "Its coordinates were converted to " + volume->units + ". ";
+  const auto added = std::ranges::find(scene.surfaces(), source, &Surface::source);
+  if (added == scene.surfaces().end()) {
+    remarks += "The colour map and its range are in the Look section.";
+  } else {
+    workspace.session.selected_surface = added->id;
+    const auto translucent_in = [](const Scene& state) {
+      return std::ranges::count_if(state.surfaces(),
+                                   [](const Surface& surface) { return surface.opacity < 1; });
+    };
+    if (translucent_in(scene) > translucent_in(before)) remarks += "The outer surface is now translucent.";
+  }
+  std::string warning = describe_mismatch(scene, source);
+  if (warning.empty() && !volume->warnings.empty()) warning = volume->warnings.back();
+  if (!warning.empty()) {
+    workspace.chrome.notices.post(Notice::Kind::hint, "add", title + " with a warning", warning);
+  } else if (!remarks.empty()) {
+    workspace.chrome.notices.post(Notice::Kind::success, "add", title, remarks);
+  } else {
+    workspace.chrome.notices.dismiss("add");
+  }
+}
 
 class AddVolume {
  public:
@@ -26,7 +56,7 @@ class AddVolume {
     files_.show(
         {.title = role == VolumeRole::colours ? "Colour by another volume" : "Add a volume to the scene",
          .verb = "Add volume",
-         .folder = folder_beside(workspace.session.scene.volumes.back()->source),
+         .folder = folder_beside(workspace.session.scene.sources.back().volume->source),
          .takes_folders = true,
          .recent = &workspace.files.recent});
   }
@@ -50,8 +80,8 @@ class AddVolume {
   std::string name() const { return printable(std::filesystem::path(input_).filename().string()); }
 
   void load(const Workspace& workspace, const ReadOptions& options) {
-    first_source_ = workspace.session.scene.volumes.front()->source;
-    loader_->open(input_, in_units_of(workspace.session.scene, options));
+    first_source_ = workspace.session.scene.first_volume()->source;
+    loader_->open({input_, in_units_of(workspace.session.scene, options)});
   }
 
   void refuse(Workspace& workspace, std::string_view cause) const {
@@ -73,34 +103,24 @@ class AddVolume {
   }
 
   void take(Workspace& workspace, const VolumeLoader::Outcome& outcome) {
-    Scene& scene = workspace.session.scene;
+    const Scene& scene = workspace.session.scene;
     if (!outcome.opened) return explain(workspace, outcome);
     if (outcome.opened->is_stored) return refuse(workspace, "It is a scene, and not a volume.");
-    if (scene.volumes.front()->source != first_source_)
+    if (scene.first_volume()->source != first_source_)
       return refuse(workspace, "Another scene was opened meanwhile.");
 
-    const std::shared_ptr<const Volume>& volume = outcome.opened->scene.volumes.front();
-    std::string remarks;
-    if (volume->read_options.contains("convert-units"))
-      remarks = "Its coordinates were converted to " + volume->units + ". ";
-    if (role_ == VolumeRole::colours) {
-      add_volume_for_colours(scene, volume);
-      remarks += "The colour map and its range are in the Look section.";
-    } else {
-      workspace.session.selected_surface = scene.surfaces.size();
-      add_volume_with_surfaces(scene, volume);
-      if (uncover_added_volume(scene)) remarks += "The outer surface is now translucent.";
-    }
-    std::string warning = describe_mismatch(scene, static_cast<int>(scene.volumes.size()) - 1);
-    if (warning.empty() && !volume->warnings.empty()) warning = volume->warnings.back();
-    if (!warning.empty()) {
-      workspace.chrome.notices.post(Notice::Kind::hint, "add", "Added " + name() + " with a warning",
-                                    warning);
-    } else if (!remarks.empty()) {
-      workspace.chrome.notices.post(Notice::Kind::success, "add", "Added " + name(), remarks);
-    } else {
-      workspace.chrome.notices.dismiss("add");
-    }
+    const std::shared_ptr<const Volume> volume = outcome.opened->scene.first_volume();
+    const auto change = [volume, role = role_](Scene& changed) {
+      if (role == VolumeRole::colours) {
+        add_volume_for_colours(changed, volume);
+      } else {
+        uncover_added_source(changed, add_volume_with_surfaces(changed, volume));
+      }
+    };
+    edit_with_voxels(workspace,
+                     {change, volume, [title = "Added " + name()](Workspace& later, const Scene& before) {
+                        announce_addition(later, before, title);
+                      }});
   }
 
   FileDialog files_;

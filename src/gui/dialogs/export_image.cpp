@@ -14,12 +14,12 @@
 #include "gui/dialogs/parts/export_settings.h"
 #include "gui/dialogs/parts/file_dialog.h"
 #include "gui/panel.h"
-#include "gui/session/next_scene.h"
+#include "gui/widgets/choices.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/field_table.h"
 
 namespace isolens::gui {
 namespace {
@@ -33,6 +33,22 @@ bool number_row(Workspace& workspace, const ValueControl& control, Number& numbe
   const auto value = slider_row(control, number, workspace.chrome.notices);
   if (value) number = static_cast<Number>(*value);
   return value.has_value();
+}
+
+/// A sweep moves the first surface.
+Statistics swept_values(const Scene& scene) {
+  return scene.volume(scene.surfaces().front().source)->known_statistics();
+}
+
+/// The value is nothing for a still picture.
+using KindChoice = Choice<std::optional<Animation::Kind>>;
+
+std::vector<KindChoice> kinds_for(const Scene& scene) {
+  using enum Animation::Kind;
+  std::vector<KindChoice> kinds{{std::nullopt, "Image"}, {turntable, "Turntable"}};
+  if (!scene.surfaces().empty()) kinds.push_back({level_sweep, "Sweep"});
+  if (picture_count(scene, {.kind = time_series}) > 1) kinds.push_back({time_series, "Frames"});
+  return kinds;
 }
 
 class ExportDialog {
@@ -61,19 +77,19 @@ class ExportDialog {
     if (!is_size_chosen_)
       settings_ = {scene.width, scene.height, scene.samples, false, settings_.dots_per_inch};
     settings_.is_transparent = scene.background.alpha == 0;
-    const Surface& surface = scene.surfaces.front();
-    const Statistics values = scene.volumes[surface.volume]->statistics();
+    if (!scene.surfaces().empty()) start_sweep_from(scene);
+    shown_picture_ = 0;
+  }
+
+  void start_sweep_from(const Scene& scene) {
+    const Surface& surface = scene.surfaces().front();
+    const Statistics values = swept_values(scene);
     animation_.first_level = surface.level;
     const double halfway = (surface.level + (surface.inside == Inside::below ? values.min : values.max)) / 2;
     // The last level gets few digits so that it fits its field, unless the first lies too near for that.
     const double rounded = parse_typed_number(format_number(halfway, 3)).value_or(halfway);
     animation_.last_level =
         std::abs(rounded - halfway) < std::abs(halfway - surface.level) / 10 ? rounded : halfway;
-    if (picture_count(scene, {.kind = Animation::Kind::time_series}) == 1 &&
-        animation_.kind == Animation::Kind::time_series) {
-      is_animated_ = false;
-    }
-    shown_picture_ = 0;
   }
 
   bool is_video() const { return is_animated_ && wants_video_ && has_ffmpeg_; }
@@ -147,9 +163,9 @@ class ExportDialog {
       ImGui::SameLine();
       ImGui::SetCursorPosX(second_column);
     };
-    checkbox("With the gizmo", workspace.session.scene.gizmo, scene_field("gizmo").help);
+    checkbox("With the gizmo", workspace.session.scene.view().gizmo, scene_field("gizmo").help);
     next_column();
-    checkbox("With a scale bar", workspace.session.scene.scale_bar, scene_field("scale-bar").help);
+    checkbox("With a scale bar", workspace.session.scene.view().scale_bar, scene_field("scale-bar").help);
     ImGui::BeginDisabled(is_video());
     checkbox("Transparent", settings_.is_transparent, "Leave out the background.");
     next_column();
@@ -161,22 +177,22 @@ class ExportDialog {
     ImGui::EndDisabled();
   }
 
-  void draw_kind(const Scene& scene) {
-    constexpr std::array labels{"Image", "Turntable", "Sweep", "Frames"};
-    const bool has_frames = picture_count(scene, {.kind = Animation::Kind::time_series}) > 1;
-    const size_t current = is_animated_ ? static_cast<size_t>(animation_.kind) + 1 : 0;
-    const auto chosen =
-        segmented(std::span(labels).first(has_frames ? 4 : 3), current,
-                  "One picture, a turn about the z axis, a change of level, or each frame of a series.");
+  std::optional<Animation::Kind> kind() const {
+    return is_animated_ ? std::optional(animation_.kind) : std::nullopt;
+  }
+
+  void draw_kind(const std::vector<KindChoice>& kinds) {
+    const auto chosen = segmented_choice(
+        kinds, std::make_optional(kind()),
+        "One picture, a turn about the z axis, a change of level, or each frame of a series.");
     if (!chosen) return;
-    is_animated_ = *chosen > 0;
-    if (is_animated_) animation_.kind = static_cast<Animation::Kind>(*chosen - 1);
+    is_animated_ = chosen->has_value();
+    animation_.kind = chosen->value_or(animation_.kind);
   }
 
   void draw_animation(Workspace& workspace) {
     if (animation_.kind == Animation::Kind::level_sweep) {
-      const Statistics values =
-          workspace.session.scene.volumes[workspace.session.scene.surfaces.front().volume]->statistics();
+      const Statistics values = swept_values(workspace.session.scene);
       const SliderScale levels{.min = values.min, .max = values.max};
       if (number_row(workspace, {"From", "The first picture's level.", levels, true}, animation_.first_level))
         shown_picture_ = 0;
@@ -213,6 +229,8 @@ class ExportDialog {
   }
 
   void draw_contents(Workspace& workspace) {
+    const std::vector<KindChoice> kinds = kinds_for(workspace.session.scene);
+    is_animated_ &= std::ranges::count(kinds, kind(), &KindChoice::value) > 0;
     strong_text("Export an image or an animation", text_size::title);
     ImGui::Spacing();
     // In a low window the preview shrinks and the settings scroll, so that the buttons stay in sight.
@@ -227,7 +245,7 @@ class ExportDialog {
     ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, room});
     ImGui::BeginChild("settings", {0, 0}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_NavFlattened,
                       ImGuiWindowFlags_NoBackground);
-    draw_kind(workspace.session.scene);
+    draw_kind(kinds);
     draw_size(workspace);
     draw_switches(workspace);
     if (is_animated_) draw_animation(workspace);
@@ -255,12 +273,11 @@ class ExportDialog {
     if (folder_.empty())
       folder_ =
           workspace.jobs.screenshots.folder.empty() ? working_folder() : workspace.jobs.screenshots.folder;
-    files_.show(
-        {.title = is_animated_ && !is_video() ? "Name the images; each gets a number" : "Export",
-         .verb = "Save",
-         .filter = {.extensions = extensions, .is_saving = true},
-         .folder = folder_,
-         .name = screenshot_stem(workspace.session.scene.volumes.front()->name) + extensions.front()});
+    files_.show({.title = is_animated_ && !is_video() ? "Name the images; each gets a number" : "Export",
+                 .verb = "Save",
+                 .filter = {.extensions = extensions, .is_saving = true},
+                 .folder = folder_,
+                 .name = screenshot_stem(workspace.session.scene.first_volume()->name) + extensions.front()});
   }
 
   void start(Workspace& workspace, const std::filesystem::path& path) {

@@ -7,6 +7,7 @@
 #include "gui/dialogs/parts/file_dialog.h"
 #include "gui/jobs/mesh_export.h"
 #include "gui/panel.h"
+#include "gui/widgets/choices.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
 #include "gui/window/progress_card.h"
@@ -18,8 +19,10 @@ namespace {
 
 constexpr std::string_view topic = "export";
 constexpr float choices_width = 430;
-constexpr std::array smoothing_passes{0, 5, 20, 60};
-constexpr std::array kept_shares{1.0, 0.5, 0.25, 0.1, 0.02};
+constexpr auto smoothing_passes =
+    std::to_array<Choice<int>>({{0, "None"}, {5, "Light"}, {20, "Medium"}, {60, "Strong"}});
+constexpr auto kept_shares =
+    std::to_array<Choice<double>>({{1, "100%"}, {0.5, "50%"}, {0.25, "25%"}, {0.1, "10%"}, {0.02, "2%"}});
 
 class ExportMesh {
  public:
@@ -51,7 +54,7 @@ class ExportMesh {
                   .verb = "Export",
                   .filter = filter,
                   .folder = folder_,
-                  .name = screenshot_stem(workspace.session.scene.volumes.front()->name) + extension_});
+                  .name = screenshot_stem(workspace.session.scene.first_volume()->name) + extension_});
   }
 
   /// Returns what was chosen, less what the volume or the format has no use for.
@@ -66,7 +69,7 @@ class ExportMesh {
   }
 
   void draw_options(const Scene& scene) {
-    const Volume& volume = *scene.volumes.front();
+    const Volume& volume = *scene.first_volume();
     ImGui::Dummy(px(0, 2));
     const std::filesystem::path example = "mesh" + dialog_.extension();
     const MeshFormat& format = mesh_format_for(example);
@@ -94,22 +97,21 @@ class ExportMesh {
   }
 
   void draw_finish() {
-    constexpr std::array smoothings{"None", "Light", "Medium", "Strong"};
-    constexpr std::array shares{"100%", "50%", "25%", "10%", "2%"};
     ImGui::AlignTextToFramePadding();
     row_label("Smooth");
-    smoothing_ =
-        segmented(smoothings, smoothing_,
-                  "Irons out ripples and steps, and hardly changes the volume. Caps stay flat.", px(288))
-            .value_or(smoothing_);
+    finish_.smoothing_passes =
+        segmented_choice(smoothing_passes, finish_.smoothing_passes,
+                         "Irons out ripples and steps, and hardly changes the volume. Caps stay flat.",
+                         px(288))
+            .value_or(finish_.smoothing_passes);
     ImGui::SameLine(0, px(20));
     text("Triangles", colours::muted);
     ImGui::SameLine();
-    share_ =
-        segmented(shares, share_,
-                  "Keeps this share of the triangles, for a smaller file. A closed surface stays closed.",
-                  px(270))
-            .value_or(share_);
+    finish_.kept_share =
+        segmented_choice(
+            kept_shares, finish_.kept_share,
+            "Keeps this share of the triangles, for a smaller file. A closed surface stays closed.", px(270))
+            .value_or(finish_.kept_share);
   }
 
   void draw_formats(const MeshFormat& current) {
@@ -126,16 +128,15 @@ class ExportMesh {
   }
 
   void draw_space() {
-    constexpr std::array labels{"LPS", "RAS"};
     const float width = px(112);
     align_right(width + text_width("Space") + ImGui::GetStyle().ItemSpacing.x);
     text("Space", colours::muted);
     ImGui::SameLine();
-    const auto chosen = segmented(
-        labels, static_cast<size_t>(options_.space),
+    const auto chosen = segmented_choice(
+        enum_table<AnatomicalSpace>, options_.space,
         "Where x and y point: to the patient's left and back, as in DICOM, or right and front, as in NIfTI.",
         width);
-    if (chosen) options_.space = static_cast<AnatomicalSpace>(*chosen);
+    if (chosen) options_.space = *chosen;
   }
 
   void start(Workspace& workspace, const std::filesystem::path& path) {
@@ -144,11 +145,10 @@ class ExportMesh {
     extension_ = format.extension;
     Scene scene = workspace.session.scene;
     scene.cap = is_capped(scene, format);
-    const MeshOptions options = options_for(*scene.volumes.front(), format);
+    const MeshOptions options = options_for(*scene.first_volume(), format);
     workspace.chrome.notices.dismiss(topic);
-    running_ = std::make_unique<MeshExport>(
-        path, std::move(scene), options, workspace.picture.worker(), workspace.jobs.wake,
-        MeshFinish{smoothing_passes.at(smoothing_), kept_shares.at(share_)});
+    running_ = std::make_unique<MeshExport>(path, std::move(scene), options, workspace.picture.worker(),
+                                            workspace.jobs.wake, finish_);
     token_ = workspace.jobs.running.start();
   }
 
@@ -171,9 +171,7 @@ class ExportMesh {
   MeshOptions options_;
   /// This is empty until the user has chosen.
   std::optional<bool> cap_;
-  /// These are indices into `smoothing_passes` and `kept_shares`.
-  size_t smoothing_ = 0;
-  size_t share_ = 0;
+  MeshFinish finish_;
   std::unique_ptr<MeshExport> running_;
   JobToken token_;
 };
@@ -181,7 +179,7 @@ class ExportMesh {
 }  // namespace
 
 Panel export_mesh_dialog() {
-  return make_dialog<ExportMesh>({"Export the mesh…", Command::Menu::scene, "Ctrl+E"});
+  return make_dialog<ExportMesh>({"Export the mesh…", Command::Menu::scene, "Ctrl+E", has_surface});
 }
 
 }  // namespace isolens::gui

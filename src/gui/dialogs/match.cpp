@@ -47,7 +47,7 @@ class Matching {
 
   /// Returns false once the match is over.
   bool draw(Workspace& workspace) {
-    const bool has_same_volume = workspace.session.scene.volumes == earlier_scene_.volumes;
+    const bool has_same_volume = workspace.session.scene.sources == earlier_scene_.sources;
     if (fit_ && !has_same_volume) fit_->stop();
     if (fit_ && !follow(workspace, has_same_volume)) return false;
     if (!has_same_volume) return fit_.has_value();
@@ -94,7 +94,7 @@ class Matching {
   bool is_undone(const Workspace& workspace) const {
     const Scene& scene = workspace.session.scene;
     return workspace.session.history.can_go(History::Direction::redo) &&
-           scene.camera == earlier_scene_.camera && scene.surfaces == earlier_scene_.surfaces;
+           scene.camera() == earlier_scene_.camera() && scene.surfaces() == earlier_scene_.surfaces();
   }
 
   void restore(Workspace& workspace) const {
@@ -169,7 +169,7 @@ class MatchDialog {
     dialog_.show({.title = "Choose a picture of this volume",
                   .verb = "Match",
                   .filter = {.extensions = {".png"}},
-                  .folder = folder_beside(workspace.session.scene.volumes.front()->source)});
+                  .folder = folder_beside(workspace.session.scene.first_volume()->source)});
   }
 
   void draw(Workspace& workspace) {
@@ -188,6 +188,8 @@ class MatchDialog {
 
 }  // namespace
 
-Panel match_dialog() { return make_dialog<MatchDialog>({"Match a picture…", Command::Menu::scene}); }
+Panel match_dialog() {
+  return make_dialog<MatchDialog>({"Match a picture…", Command::Menu::scene, {}, has_surface});
+}
 
 }  // namespace isolens::gui

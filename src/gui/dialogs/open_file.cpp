@@ -13,7 +13,7 @@ class OpenFile {
     request_count_ = workspace.files.request_count;
     dialog_.show({.title = "Open a volume or a scene",
                   .folder = folder_beside(
-                      workspace.session.has_volume() ? workspace.session.scene.volumes.front()->source : ""),
+                      workspace.session.has_volume() ? workspace.session.scene.first_volume()->source : ""),
                   .takes_folders = true,
                   .recent = &workspace.files.recent});
   }

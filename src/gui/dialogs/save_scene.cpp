@@ -1,9 +1,9 @@
 #include <list>
 
+#include "app/files.h"
 #include "gui/dialogs/parts/file_dialog.h"
 #include "gui/panel.h"
 #include "gui/workspace.h"
-#include "io/scene/scene_file.h"
 
 namespace isolens::gui {
 namespace {
@@ -13,18 +13,18 @@ class SceneSaver {
   void open(Workspace& workspace) {
     // What is saved is the frame that was up when it was asked for.
     workspace.session.is_playing = false;
-    if (!dialog_.is_open()) ask(*workspace.session.scene.volumes.front());
+    if (!dialog_.is_open()) ask(*workspace.session.scene.first_volume());
   }
 
   void draw(Workspace& workspace) {
     if (const auto path = dialog_.draw()) {
       last_path_ = *path;
-      last_source_ = workspace.session.scene.volumes.front()->source;
+      last_source_ = workspace.session.scene.first_volume()->source;
       token_ = workspace.jobs.running.start();
       // Hashing a large volume takes a while.
       jobs_.emplace_back(
           [file = *path, scene = workspace.session.scene] {
-            write_scene_file(file, scene);
+            app::save_scene(scene, file);
             return file.string();
           },
           workspace.jobs.wake);

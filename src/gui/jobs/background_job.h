@@ -4,7 +4,9 @@
 #include <exception>
 #include <functional>
 #include <future>
+#include <list>
 #include <new>
+#include <optional>
 #include <string>
 #include <thread>
 #include <utility>
@@ -50,18 +52,49 @@ class BackgroundJob {
   std::jthread thread_;
 };
 
-/// A background job that is told to stop before it is waited for.
+/// Background jobs of which only the latest is wanted. The earlier ones are told to stop, and only the
+/// destructor waits for them, since one may be in the middle of a slow read.
 template <class Result>
-struct StoppableJob {
+class LatestJob {
+ public:
+  /// Runs `function(Progress&)`, and lets go of what it holds as soon as it returns.
   template <class Function>
-  StoppableJob(Function function, const Wake& wake)
-      : job([this, run = std::move(function)] { return run(progress); }, wake) {}
-  StoppableJob(const StoppableJob&) = delete;
-  StoppableJob& operator=(const StoppableJob&) = delete;
-  ~StoppableJob() { progress.cancel(); }
+  void start(Function function, const Wake& wake) {
+    cancel();
+    runs_.emplace_back(std::move(function), wake);
+    is_wanted_ = true;
+  }
+  void cancel() {
+    if (std::exchange(is_wanted_, false)) runs_.back().progress.cancel();
+    runs_.remove_if([](const Run& run) { return run.job.is_done(); });
+  }
+  /// Whether there is a result to come, or to take.
+  bool is_busy() const { return is_wanted_; }
+  /// Gives the latest result once, when it is there. Throws what the function threw.
+  std::optional<Result> take() {
+    if (!is_wanted_ || !runs_.back().job.is_done()) return std::nullopt;
+    is_wanted_ = false;
+    std::list<Run> finished;
+    finished.splice(finished.end(), runs_, std::prev(runs_.end()));
+    return finished.front().job.take();
+  }
 
-  Progress progress;
-  BackgroundJob<Result> job;
+ private:
+  struct Run {
+    template <class Function>
+    Run(Function function, const Wake& wake)
+        : job([this, held = std::move(function)]() mutable { return Function(std::move(held))(progress); },
+              wake) {}
+    Run(const Run&) = delete;
+    Run& operator=(const Run&) = delete;
+    ~Run() { progress.cancel(); }
+
+    Progress progress;
+    BackgroundJob<Result> job;
+  };
+
+  std::list<Run> runs_;
+  bool is_wanted_ = false;
 };
 
 }  // namespace isolens::gui

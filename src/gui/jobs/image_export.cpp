@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/errors.h"
-#include "export/picture.h"
 #include "export/video.h"
 #include "gui/picture/render_worker.h"
 #include "io/open/file_names.h"
@@ -33,12 +32,12 @@ ImageExport::ImageExport(RenderWorker& worker, Scene scene, std::optional<Animat
     left_by_cancel_ = "The images that were finished are kept.";
   }
   done_ = worker.submit([scene = std::move(scene), animation, path = std::move(path), options, numbered,
-                         progress = progress_](Pipeline& pipeline) {
+                         progress = progress_](app::Engine& engine) {
     check_numbered_names_are_free(path, numbered);
     if (animation) {
-      save_animation(pipeline, scene, *animation, path, options, *progress);
+      engine.save_animation(scene, *animation, path, options, *progress);
     } else {
-      save_picture(pipeline, scene, path, options, *progress);
+      engine.save_picture(scene, path, options, *progress);
     }
   });
 }

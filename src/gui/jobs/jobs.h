@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <future>
 #include <string>
@@ -10,7 +11,10 @@
 
 namespace isolens::gui {
 
-using SceneEdit = std::function<void(Scene&)>;
+struct Workspace;
+
+/// What the window's thread does with an answer from the render thread. It may be empty.
+using LateEdit = std::function<void(Workspace&)>;
 
 struct BackendInfo {
   std::string name;
@@ -27,8 +31,11 @@ struct Jobs {
   Screenshots screenshots{wake};
   /// Each job holds a token of this until its result has been taken.
   JobCount running;
-  /// An edit of the scene that the render thread is still working out. A newer one replaces it.
-  std::future<SceneEdit> late_edit;
+  /// A panel that waits for a study sets this on each frame. A token would stay held once its section is
+  /// folded.
+  bool awaits_study = false;
+  /// The edits that the render thread is still working out, oldest first. See actions/late_edits.h.
+  std::deque<std::future<LateEdit>> late_edits;
 };
 
 }  // namespace isolens::gui

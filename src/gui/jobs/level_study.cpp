@@ -3,27 +3,32 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace isolens::gui {
 namespace {
 
-LevelFindings study(const Volume& volume, const LevelFindings* earlier, int frame,
-                    const std::optional<LevelRange>& zoom, Progress& progress) {
-  LevelFindings findings;
-  if (earlier != nullptr) {
-    findings = *earlier;
-  } else {
-    findings.survey = survey_all_frames(volume, progress);
-    findings.range = useful_range(volume, findings.survey);
+/// A series on disk may take minutes to read, so a few evenly spread frames stand in for it.
+Survey survey_some_frames(const Volume& volume, const Progress& progress) {
+  constexpr int most_frames = 5;
+  const int64_t count = std::min(volume.frames, most_frames);
+  std::optional<Survey> all;
+  for (int64_t taken = 0; taken < count; ++taken) {
+    const auto frame = static_cast<int>(taken * (volume.frames - 1) / std::max<int64_t>(count - 1, 1));
+    const FrameVoxels held = volume.stream_frame(frame, progress);
+    Survey one = take_survey(held.voxels(), compute_statistics(held.voxels(), progress));
+    if (!all || all->range.finite_count == 0) {
+      all = std::move(one);
+    } else if (one.range.finite_count > 0) {
+      all->range = combined({all->range, one.range});
+      all->values.insert(all->values.end(), one.values.begin(), one.values.end());
+      all->flatness = std::min(all->flatness, one.flatness);
+      all->is_whole &= one.is_whole;
+      all->step = std::min(all->step, one.step);
+    }
   }
-  if (std::exchange(findings.frame, frame) != frame) {
-    findings.profile = profile_levels(volume, frame, findings.survey, findings.range, progress);
-    findings.spread = compute_spread(volume, frame, progress);
-    findings.suggested = suggest_levels(volume, findings.survey, findings.profile);
-  }
-  findings.zoom = zoom;
-  if (zoom) findings.zoomed_profile = profile_levels(volume, frame, findings.survey, *zoom, progress);
-  return findings;
+  std::ranges::sort(all->values);
+  return std::move(*all);
 }
 
 /// Returns the percentage of a profile's weights below `level`. The profile cannot tell that for a level
@@ -59,28 +64,25 @@ std::optional<double> LevelFindings::level_as(LevelUnit unit, double level, Insi
   return is_below == counts_inside ? *below : 100 - *below;
 }
 
-void LevelStudy::follow(const std::shared_ptr<const Volume>& volume, std::optional<int> frame,
-                        const std::optional<LevelRange>& zoom, const Wake& wake) {
-  if (!is_of(volume)) {
-    *this = {};
-    volume_ = volume;
+LevelFindings study_levels(const Volume& volume, const LevelQuestion& question, const LevelFindings* earlier,
+                           Progress& progress) {
+  const auto& [frame, zoom] = question;
+  LevelFindings findings;
+  if (earlier != nullptr) {
+    findings = *earlier;
+  } else {
+    findings.survey =
+        volume.is_on_demand() ? survey_some_frames(volume, progress) : survey_all_frames(volume, progress);
+    findings.range = useful_range(volume, findings.survey);
   }
-  if (job_ && job_->job.is_done()) {
-    try {
-      findings_ = std::make_shared<LevelFindings>(job_->job.take());
-    } catch (const std::exception& error) {
-      failure_ = cause_of(error);
-    }
-    job_.reset();
+  if (std::exchange(findings.frame, frame) != frame) {
+    findings.profile = profile_levels(volume, frame, findings.survey, findings.range, progress);
+    findings.spread = compute_spread(volume, frame, progress);
+    findings.suggested = suggest_levels(volume, findings.survey, findings.profile);
   }
-  const int wanted = frame.value_or(findings_ ? findings_->frame : 0);
-  if (job_ || !failure_.empty() || (findings_ && findings_->frame == wanted && findings_->zoom == zoom))
-    return;
-  job_ = std::make_shared<StoppableJob<LevelFindings>>(
-      [volume, earlier = findings_, wanted, zoom](Progress& progress) {
-        return study(*volume, earlier.get(), wanted, zoom, progress);
-      },
-      wake);
+  findings.zoom = zoom;
+  if (zoom) findings.zoomed_profile = profile_levels(volume, frame, findings.survey, *zoom, progress);
+  return findings;
 }
 
 }  // namespace isolens::gui

@@ -1,11 +1,9 @@
 // What the Isosurface section knows of a volume's values. All of it is worked out in the background.
 #pragma once
 
-#include <memory>
 #include <optional>
-#include <string>
+#include <vector>
 
-#include "gui/jobs/background_job.h"
 #include "volume/levels/level_profile.h"
 #include "volume/levels/typed_level.h"
 
@@ -27,24 +25,15 @@ struct LevelFindings {
   std::optional<double> level_as(LevelUnit unit, double level, Inside inside) const;
 };
 
-class LevelStudy {
- public:
-  /// Call it on each frame. With no `frame`, whichever was last studied will do.
-  void follow(const std::shared_ptr<const Volume>& volume, std::optional<int> frame,
-              const std::optional<LevelRange>& zoom, const Wake& wake);
+struct LevelQuestion {
+  int frame = 0;
+  std::optional<LevelRange> zoom;
 
-  /// The findings may be of an earlier frame or zoom of the volume. They are null until there are any.
-  const LevelFindings* findings() const { return findings_.get(); }
-  bool is_of(const std::shared_ptr<const Volume>& volume) const { return volume_.lock() == volume; }
-  bool is_busy() const { return job_ != nullptr; }
-  /// Says why there will be no findings, or is empty.
-  const std::string& failure() const { return failure_; }
-
- private:
-  std::weak_ptr<const Volume> volume_;
-  std::shared_ptr<const LevelFindings> findings_;
-  std::shared_ptr<StoppableJob<LevelFindings>> job_;
-  std::string failure_;
+  bool operator==(const LevelQuestion&) const = default;
 };
+
+/// The work of a Study.
+LevelFindings study_levels(const Volume& volume, const LevelQuestion& question, const LevelFindings* earlier,
+                           Progress& progress);
 
 }  // namespace isolens::gui

@@ -2,30 +2,25 @@
 
 #include <utility>
 
+#include "gui/session/scene_queries.h"
+
 namespace isolens::gui {
 
 LiveMeasures::Subject::Subject(const Scene& scene, size_t index)
-    : volume(scene.volumes.at(scene.surfaces.at(index).volume)),
-      rest{.surfaces = {scene.surfaces[index]},
-           .clip_plane = scene.clip_plane,
-           .cap = scene.cap,
-           .drop_nan = scene.drop_nan,
-           .wrap = scene.wrap} {
-  rest.surfaces.front().colour = {};
-  rest.surfaces.front().opacity = 1;
-}
-
-bool LiveMeasures::Subject::operator==(const Subject& other) const {
-  return volume.lock() == other.volume.lock() && rest == other.rest;
+    : voxels(source_of(scene, scene.surfaces().at(index).source)),
+      rest{.clip_plane = scene.clip_plane, .cap = scene.cap, .drop_nan = scene.drop_nan, .wrap = scene.wrap} {
+  Surface& surface = rest.surfaces().emplace_back(scene.surfaces()[index]);
+  surface.name.clear();
+  surface.colour = {};
+  surface.opacity = 1;
 }
 
 void LiveMeasures::request(const Scene& scene, size_t surface, RenderWorker& worker, JobToken token) {
   reading();
   if (pending_.valid() || is_current(scene, surface)) return;
   requested_.emplace(scene, surface);
-  // The future keeps the task, so the task lets go of what it holds.
-  pending_ = worker.submit([held = std::pair(scene, std::move(token)), surface](Pipeline& pipeline) mutable {
-    return pipeline.summarise(std::exchange(held, {}).first, surface);
+  pending_ = worker.submit([scene, surface, held = std::move(token)](app::Engine& engine) {
+    return engine.pipeline().summarise(scene, surface);
   });
 }
 

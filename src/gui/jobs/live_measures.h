@@ -5,6 +5,7 @@
 #include <string>
 
 #include "gui/common/job_count.h"
+#include "gui/jobs/study.h"
 #include "gui/picture/render_worker.h"
 
 namespace isolens::gui {
@@ -28,9 +29,9 @@ class LiveMeasures {
   /// What the measures depend on. It must not keep a closed volume in memory.
   struct Subject {
     Subject(const Scene& scene, size_t index);
-    bool operator==(const Subject& other) const;
+    bool operator==(const Subject&) const = default;
 
-    std::weak_ptr<const Volume> volume;
+    VolumeVersion voxels;
     Scene rest;
   };
 

@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "app/files.h"
 #include "gui/common/text.h"
 #include "gui/picture/render_worker.h"
 #include "mesh/measures.h"
@@ -34,7 +35,7 @@ PrintCheck check_for_printing(const Scene& scene, const std::vector<Mesh>& meshe
     is_open |= measures.boundary_edges > 0;
   }
   if (low.x > high.x) return {};
-  const Volume& volume = *scene.volumes.front();
+  const Volume& volume = *scene.first_volume();
   const auto side = [&](int axis) { return format_number(high[axis] - low[axis], 4); };
   PrintCheck check{fmt::format(", {} × {} × {} {}", side(0), side(1), side(2), unit_symbol(volume))};
   if (is_open) check.warnings.emplace_back("the surface is open, so it cannot be printed as it is");
@@ -50,12 +51,8 @@ MeshExport::MeshExport(std::filesystem::path path, Scene scene, const MeshOption
                        RenderWorker& worker, Wake wake, const MeshFinish& finish)
     : path_(std::move(path)) {
   extraction_ = worker.submit([path = path_, scene = std::move(scene), options, finish, progress = progress_,
-                               wake = std::move(wake)](Pipeline& pipeline) {
-    std::vector<Mesh> meshes(scene.surfaces.size());
-    for (size_t surface = 0; surface < meshes.size(); ++surface) {
-      progress->check();
-      meshes[surface] = pipeline.mesh(scene, surface, true);
-    }
+                               wake = std::move(wake)](app::Engine& engine) {
+    std::vector<Mesh> meshes = engine.meshes(scene, *progress);
     return std::make_unique<BackgroundJob<Saved>>(
         [path, scene, options, finish, progress, meshes = std::move(meshes)]() mutable {
           return write(path, scene, std::move(meshes), options, finish, *progress);
@@ -70,7 +67,7 @@ MeshExport::Saved MeshExport::write(const std::filesystem::path& path, const Sce
                                     const MeshFinish& finish, Progress& progress) {
   std::optional<std::string> shortfall;
   for (size_t surface = 0; surface < meshes.size(); ++surface) {
-    auto warning = finish_mesh(meshes[surface], scene, scene.surfaces[surface], finish, progress);
+    auto warning = finish_mesh(meshes[surface], scene, scene.surfaces()[surface], finish, progress);
     if (!shortfall) shortfall = std::move(warning);
   }
   uint64_t count = 0;
@@ -79,7 +76,7 @@ MeshExport::Saved MeshExport::write(const std::filesystem::path& path, const Sce
     const PrintCheck check =
         is_for_printing(mesh_format_for(path)) ? check_for_printing(scene, meshes) : PrintCheck();
     Saved saved{format_count(count) + (options.points ? " points" : " triangles") + check.size,
-                write_mesh(path, scene, std::move(meshes), options, progress)};
+                app::save_meshes(scene, std::move(meshes), path, options, progress)};
     saved.warnings.insert(saved.warnings.end(), check.warnings.begin(), check.warnings.end());
     if (shortfall) saved.warnings.push_back(*shortfall);
     if (count == 0) saved.warnings.emplace_back("no surface is shown, so the file is empty");

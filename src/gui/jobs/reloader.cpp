@@ -45,15 +45,15 @@ Reloader::~Reloader() {
   changed_.notify_all();
 }
 
-void Reloader::follow(const std::vector<std::shared_ptr<const Volume>>& volumes,
-                      std::chrono::system_clock::time_point start) {
+void Reloader::follow(const std::vector<SceneSource>& sources, std::chrono::system_clock::time_point start) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(entries_, [&](const auto& entry) {
-    const bool is_closed = std::ranges::find(volumes, entry->volume.lock()) == volumes.end();
+    const bool is_closed = std::ranges::count(sources, entry->volume.lock(), &SceneSource::volume) == 0;
     if (is_closed) entry->progress.cancel();
     return is_closed;
   });
-  for (const auto& volume : volumes) {
+  for (const SceneSource& source : sources) {
+    const std::shared_ptr<const Volume>& volume = source.volume;
     const auto watches_it = [&](const auto& entry) { return entry->volume.lock() == volume; };
     if (volume->source.empty() || volume->format == "built-in sample" ||
         std::ranges::any_of(entries_, watches_it))

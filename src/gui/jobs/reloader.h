@@ -8,6 +8,7 @@
 #include "base/progress.h"
 #include "gui/jobs/background_job.h"
 #include "gui/jobs/volume_watch.h"
+#include "scene/scene.h"
 
 namespace isolens::gui {
 
@@ -26,8 +27,7 @@ class Reloader {
   ~Reloader();
 
   /// Watches these and no others. Those that are new began to load at `start`.
-  void follow(const std::vector<std::shared_ptr<const Volume>>& volumes,
-              std::chrono::system_clock::time_point start);
+  void follow(const std::vector<SceneSource>& sources, std::chrono::system_clock::time_point start);
   /// Each fresh volume is watched from then on.
   std::vector<Reload> take();
   /// Whether one of the watched volumes may have been read while it was half written.

@@ -5,20 +5,18 @@
 #include <iostream>
 
 #include "base/errors.h"
-#include "export/picture.h"
 #include "gui/common/text.h"
 #include "gui/picture/render_worker.h"
-#include "gui/session/next_scene.h"
+#include "gui/session/scene_queries.h"
 #include "io/decode/text.h"
 
 namespace isolens::gui {
 
 void Screenshots::save(const Scene& scene, RenderWorker& worker) {
   auto saving = worker.submit(
-      [scene, place = folder, embeds = embeds_scene && can_be_stored(scene)](Pipeline& pipeline) {
-        const PngSource source =
-            picture_source(pipeline, scene, embeds ? embedded_scene(pipeline, scene, place) : "");
-        return Saved{stream_new_png(place, screenshot_stem(scene.volumes.front()->name), source), scene.width,
+      [scene, place = folder, embeds = embeds_scene && can_be_stored(scene)](app::Engine& engine) {
+        const std::string stem = screenshot_stem(scene.first_volume()->name);
+        return Saved{engine.save_new_picture(scene, place, stem, {.embeds_scene = embeds}).path, scene.width,
                      scene.height};
       });
   auto announce = [pending = std::move(saving)]() mutable {

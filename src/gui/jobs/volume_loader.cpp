@@ -4,18 +4,34 @@
 
 namespace isolens::gui {
 
-VolumeLoader::Load::Load(std::string name, ReadOptions read_options, std::vector<AddedVolume> added,
-                         const Wake& wake)
-    : input(std::move(name)),
-      options(std::move(read_options)),
-      additions(std::move(added)),
-      job([this] { return open_scene(input, progress, options, additions); }, wake) {}
+VolumeLoader::Load::Load(Request asked, const Wake& wake)
+    : request(std::move(asked)), job([this] { return load(request, progress); }, wake) {}
 
-void VolumeLoader::open(const std::string& input, const ReadOptions& options,
-                        std::vector<AddedVolume> additions) {
+VolumeLoader::Outcome VolumeLoader::load(const Request& request, Progress& progress) {
+  Outcome outcome{
+      .input = request.input.input, .options = request.input.read_options, .settings = request.settings};
+  try {
+    OpenedScene opened = app::open(request.input, progress);
+    // A setting that does not suit the volume costs only itself.
+    const auto leave_out = [&](const SettingError& error) { outcome.refusals.push_back(error.message()); };
+    outcome.notes = app::edit(opened.scene, request.settings, {opened.added_surfaces, leave_out});
+    outcome.opened = std::move(opened);
+  } catch (const std::exception& error) {
+    outcome.failure = std::current_exception();
+    outcome.error = cause_of(error);
+    outcome.needs_description = dynamic_cast<const ReadFlagsNeeded*>(&error) != nullptr;
+  }
+  return outcome;
+}
+
+void VolumeLoader::open(app::Input input, SceneSettings settings) {
   cancel();
-  if (std::exchange(undescribed_input_, {}) == input && additions.empty()) additions = undescribed_additions_;
-  loads_.emplace_back(input, options, std::move(additions), wake_);
+  if (const auto earlier = std::exchange(undescribed_, std::nullopt);
+      earlier && earlier->input.input == input.input) {
+    if (input.additions.empty()) input.additions = earlier->input.additions;
+    if (settings.empty()) settings = earlier->settings;
+  }
+  loads_.emplace_back(Request{std::move(input), std::move(settings)}, wake_);
 }
 
 void VolumeLoader::cancel() {
@@ -26,24 +42,15 @@ void VolumeLoader::cancel() {
 
 std::optional<VolumeLoader::Status> VolumeLoader::status() const {
   if (loads_.empty() || !loads_.back().is_wanted) return std::nullopt;
-  return Status{loads_.back().input, loads_.back().progress.fraction()};
+  return Status{loads_.back().request.input.input, loads_.back().progress.fraction()};
 }
 
 std::optional<VolumeLoader::Outcome> VolumeLoader::take_outcome() {
   loads_.remove_if([](const Load& load) { return !load.is_wanted && load.job.is_done(); });
   if (loads_.empty() || !loads_.back().is_wanted || !loads_.back().job.is_done()) return std::nullopt;
-  Outcome outcome{
-      .input = loads_.back().input, .options = loads_.back().options, .start = loads_.back().start};
-  try {
-    outcome.opened = loads_.back().job.take();
-  } catch (const std::exception& error) {
-    outcome.failure = std::current_exception();
-    outcome.error = cause_of(error);
-    if (dynamic_cast<const ReadFlagsNeeded*>(&error) != nullptr) {
-      undescribed_input_ = outcome.input;
-      undescribed_additions_ = loads_.back().additions;
-    }
-  }
+  Outcome outcome = loads_.back().job.take();
+  outcome.start = loads_.back().start;
+  if (outcome.needs_description) undescribed_ = loads_.back().request;
   loads_.pop_back();
   return outcome;
 }

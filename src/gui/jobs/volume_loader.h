@@ -6,9 +6,9 @@
 #include <optional>
 #include <string>
 
+#include "app/open.h"
 #include "base/progress.h"
 #include "gui/jobs/background_job.h"
-#include "io/scene/open_scene.h"
 
 namespace isolens::gui {
 
@@ -23,6 +23,11 @@ class VolumeLoader {
     std::optional<OpenedScene> opened;
     std::exception_ptr failure;
     std::string error;
+    bool needs_description = false;
+    /// The request's settings, those of them that did not suit the volume, and those that have no effect.
+    SceneSettings settings;
+    std::vector<SettingMessage> refusals;
+    app::Notes notes;
   };
 
   struct Status {
@@ -35,9 +40,9 @@ class VolumeLoader {
   VolumeLoader& operator=(const VolumeLoader&) = delete;
   ~VolumeLoader() { cancel(); }
 
-  /// A raw file that is opened again with a description keeps the additions that it had.
-  void open(const std::string& input, const ReadOptions& options = {},
-            std::vector<AddedVolume> additions = {});
+  /// The settings are applied in the background too, since a level such as 3sigma reads voxels. A raw file
+  /// that is opened again with a description keeps the additions and the settings that it had.
+  void open(app::Input input, SceneSettings settings = {});
   /// Returns at once. A cancelled load has no outcome.
   void cancel();
 
@@ -46,22 +51,26 @@ class VolumeLoader {
   std::optional<Outcome> take_outcome();
 
  private:
-  struct Load {
-    Load(std::string name, ReadOptions read_options, std::vector<AddedVolume> added, const Wake& wake);
+  struct Request {
+    app::Input input;
+    SceneSettings settings;
+  };
 
-    std::string input;
-    ReadOptions options;
-    std::vector<AddedVolume> additions;
+  struct Load {
+    Load(Request asked, const Wake& wake);
+
+    Request request;
     std::chrono::system_clock::time_point start = std::chrono::system_clock::now();
     bool is_wanted = true;
     Progress progress;
-    BackgroundJob<OpenedScene> job;
+    BackgroundJob<Outcome> job;
   };
 
+  static Outcome load(const Request& request, Progress& progress);
+
   Wake wake_;
-  /// These remember the last load, if it failed for lack of a description of its voxels.
-  std::string undescribed_input_;
-  std::vector<AddedVolume> undescribed_additions_;
+  /// The last request, if it failed for lack of a description of its voxels.
+  std::optional<Request> undescribed_;
   /// Only the last can be wanted; the others are winding down.
   std::list<Load> loads_;
 };

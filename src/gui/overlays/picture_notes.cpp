@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "gui/common/text.h"
+#include "gui/jobs/study.h"
 #include "gui/panel.h"
 #include "gui/session/files.h"
 #include "gui/widgets/dialogs.h"
@@ -12,6 +13,7 @@
 #include "gui/widgets/widgets.h"
 #include "gui/window/picture_points.h"
 #include "gui/workspace.h"
+#include "scene/draw_list.h"
 #include "scene/views/framing.h"
 
 namespace isolens::gui {
@@ -26,20 +28,49 @@ void draw_message(std::string_view title, std::string_view detail, const Area& a
   report_value("message", fmt::format("{}: {}", title, detail));
 }
 
-void draw_empty_surface(const Scene& scene, const Area& area) {
-  if (scene.surfaces.empty()) return;
-  if (scene.clip_plane || std::ranges::any_of(scene.surfaces, [](const Surface& surface) {
+/// A series on disk is not read through for the sake of a message.
+Statistics study_range(const Volume& volume, const int& frame, const Statistics* /*earlier*/,
+                       Progress& progress) {
+  return volume.is_on_demand() ? volume.statistics(frame, progress) : volume.overall_statistics(progress);
+}
+
+using RangeStudy = Study<int, Statistics>;
+
+bool draws_nothing(const Scene& scene) {
+  for (size_t view = 0; view < scene.views.size(); ++view) {
+    if (!build_draw_list(isolate_view(scene, view)).draws.empty()) return false;
+  }
+  return true;
+}
+
+void explain_empty_surfaces(Workspace& workspace, const Scene& scene, const Area& area, RangeStudy& range) {
+  const auto shown = std::ranges::find_if(scene.surfaces(), &Surface::visible);
+  if (shown == scene.surfaces().end()) {
+    if (!draws_nothing(scene)) return;
+    if (!scene.surfaces().empty())
+      return draw_message("Every surface is hidden", "Click an eye under Isosurface to show one.", area);
+    return draw_message("There is no surface",
+                        scene.view().slices.shown
+                            ? "Add one under Isosurface, or show the slices in 3D under See inside."
+                            : "Add one under Isosurface, or show the slices under See inside.",
+                        area);
+  }
+  if (scene.clip_plane || std::ranges::any_of(scene.surfaces(), [](const Surface& surface) {
         return surface.crop != kernels::CropBox{};
       })) {
-    draw_message("No surface in what is kept", "Move the cuts under See inside, or try another level.", area);
-    return;
+    return draw_message("No surface in what is kept", "Move the cuts under See inside, or try another level.",
+                        area);
   }
-  const Volume& volume = *scene.volumes[scene.surfaces.front().volume];
-  const Statistics values = volume.known_statistics();
-  draw_message(scene.surfaces.size() == 1 ? "No surface at this level" : "No surface at these levels",
-               values.finite_count == 0 ? "The data's values are all NaN or infinite."
-                                        : fmt::format("The data's range is {}.", format_range(values)),
-               area);
+  const SceneSource& source = source_of(scene, shown->source);
+  range.follow(source, shown->frame, workspace.jobs);
+  const std::string_view subject = source.volume->is_on_demand() ? "This frame's" : "The data's";
+  std::string detail = "Try another level.";
+  if (const Statistics* const values = range.findings()) {
+    detail = values->finite_count == 0 ? fmt::format("{} values are all NaN or infinite.", subject)
+                                       : fmt::format("{} range is {}.", subject, format_range(*values));
+  }
+  draw_message(scene.surfaces().size() == 1 ? "No surface at this level" : "No surface at these levels",
+               detail, area);
 }
 
 /// Returns where the next one goes.
@@ -55,7 +86,7 @@ ImVec2 draw_mark(ImVec2 corner, std::string_view label) {
 /// Unlike notices, these stay for as long as they are true.
 void draw_marks(const Workspace& workspace, bool is_preview) {
   ImVec2 corner = viewport_area().corner + px(12, 12);
-  for (const auto& volume : workspace.session.scene.volumes) {
+  for (const auto& [id, volume] : workspace.session.scene.sources) {
     if (!workspace.files.reloader.may_be_partial(*volume)) continue;
     const std::string name = printable(volume->name);
     corner = draw_mark(corner, elided(name, px(200)) + " may be half written");
@@ -99,7 +130,7 @@ void draw_scale(Workspace& workspace, const Placement& placement) {
   ImGui::End();
 }
 
-void draw(Workspace& workspace) {
+void draw(Workspace& workspace, RangeStudy& range) {
   const auto& shown = workspace.picture.shown();
   if (!workspace.session.has_volume() && !workspace.files.loader.status()) {
     draw_message("No volume is open", "Drop a file here, press Ctrl+O, or pick one of the samples.");
@@ -108,7 +139,8 @@ void draw(Workspace& workspace) {
   const Placement placement = picture_placement(workspace);
   draw_marks(workspace, shown->is_preview);
   if (!shown->is_preview && shown->vertices == 0)
-    draw_empty_surface(shown->scene, area_in_window(placement, view_rect(shown->scene)));
+    explain_empty_surfaces(workspace, shown->scene, area_in_window(placement, view_rect(shown->scene)),
+                           range);
 
   const PixelRect& whole = placement.whole;
   report_value("picture", fmt::format("{} {} {} {}", whole.left, whole.top, whole.width(), whole.height()));
@@ -119,6 +151,10 @@ void draw(Workspace& workspace) {
 
 }  // namespace
 
-Panel picture_notes_panel() { return {Place::overlay, "Picture notes", draw}; }
+Panel picture_notes_panel() {
+  return {
+      Place::overlay, "Picture notes",
+      [range = std::make_shared<RangeStudy>(study_range)](Workspace& workspace) { draw(workspace, *range); }};
+}
 
 }  // namespace isolens::gui

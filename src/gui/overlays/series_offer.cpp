@@ -16,8 +16,8 @@ namespace {
 class SeriesOffer {
  public:
   void draw(Workspace& workspace) {
-    if (workspace.session.scene.volumes.size() != 1 || workspace.files.loader.status()) return;
-    const Volume& volume = *workspace.session.scene.volumes.front();
+    if (workspace.session.scene.sources.size() != 1 || workspace.files.loader.status()) return;
+    const Volume& volume = *workspace.session.scene.first_volume();
     const auto choice = std::ranges::find(volume.read_choices, "sequence", &ReadChoice::flag);
     if (choice == volume.read_choices.end() || choice->alternatives.back().value != "all") return;
     if (choice->chosen != 0) answered_for_ = volume.source;

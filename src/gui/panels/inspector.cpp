@@ -5,31 +5,24 @@
 #include <cmath>
 
 #include "gui/panel.h"
-#include "gui/widgets/dropdowns.h"
+#include "gui/widgets/choices.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/window/picture_points.h"
 #include "gui/workspace.h"
-#include "scene/fields/scene_fields.h"
-#include "scene/views/framing.h"
+#include "scene/fields/field_table.h"
 
 namespace isolens::gui {
 namespace {
 
 void draw_view_choice(Workspace& workspace) {
-  constexpr std::array labels{"Picture",  "One layer",    "Depth",         "Normals",
-                              "Face ids", "Barycentrics", "Edge distance", "Fragment count"};
   Scene& scene = workspace.session.scene;
-  const auto current = static_cast<size_t>(scene.inspection);
   ImGui::AlignTextToFramePadding();
   row_label("Show", scene_field("inspect").help);
-  if (begin_dropdown(labels[current], ImGui::GetContentRegionAvail().x)) {
-    for (size_t i = 0; i < labels.size(); ++i) {
-      if (menu_row(labels[i], "", i == current)) scene.inspection = static_cast<Inspection>(i);
-    }
-    ImGui::EndPopup();
-  }
+  scene.inspection =
+      dropdown_choice(enum_table<Inspection>, scene.inspection, {}, ImGui::GetContentRegionAvail().x)
+          .value_or(scene.inspection);
   if (scene.inspection == Inspection::none || scene.inspection == Inspection::count) return;
   const int last = std::max(layer_count(scene) - 1, 1);
   const ValueControl control{"Layer",
@@ -92,6 +85,7 @@ class Inspector {
   struct Query {
     Scene settings;
     const Volume* volume;
+    uint64_t revision;
     glm::ivec2 pixel;
 
     bool operator==(const Query&) const = default;
@@ -113,17 +107,18 @@ class Inspector {
         io.MousePos.x < viewport_area().corner.x)
       return;
     const auto pixel = picture_placement(workspace).pixel_at(in_pixels(io.MousePos));
-    if (!pixel || !is_within(view_rect(workspace.session.scene), *pixel)) return;
+    const auto view = view_under_pointer(workspace);
+    if (!pixel || !view || view->is_on_slices) return;
 
-    Scene scene = workspace.session.scene;
+    Scene scene = workspace.picture.shown()->scene;
     // An opaque picture uses one layer, but what lies behind it is worth listing.
     scene.inspection = Inspection::count;
-    Query query{scene, scene.volumes.front().get(), *pixel};
-    query.settings.volumes.clear();
+    Query query{scene, scene.first_volume().get(), revision_of(scene), *pixel};
+    query.settings.sources.clear();
     if (query == asked_) return;
     asked_ = query;
-    answer_ = workspace.picture.worker().submit([scene, at = *pixel](Pipeline& pipeline) {
-      return Listed{at, pipeline.layers(scene, {at.x, at.y, at.x + 1, at.y + 1})};
+    answer_ = workspace.picture.worker().submit([scene, at = *pixel](app::Engine& engine) {
+      return Listed{at, engine.pipeline().layers(scene, {at.x, at.y, at.x + 1, at.y + 1})};
     });
   }
 

@@ -2,14 +2,15 @@
 #include <array>
 
 #include "gui/actions/late_edits.h"
+#include "gui/common/text.h"
 #include "gui/panel.h"
-#include "gui/widgets/dropdowns.h"
+#include "gui/widgets/choices.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
 #include "scene/colour_maps.h"
-#include "scene/fields/scene_fields.h"
-#include "scene/looks.h"
+#include "scene/fields/field_table.h"
+#include "scene/look.h"
 
 namespace isolens::gui {
 namespace {
@@ -23,11 +24,12 @@ void start_row(std::string_view label, std::string_view field) {
 
 void draw_looks(Workspace& workspace) {
   Look& look = workspace.session.scene.look;
-  std::array<const char*, named_looks.size()> names{};
-  std::ranges::transform(named_looks, names.begin(), &NamedLook::name);
-  const auto current = std::ranges::find(named_looks, look, &NamedLook::look) - named_looks.begin();
-  if (const auto chosen = segmented(names, current, scene_field("look").help))
-    look = named_looks[*chosen].look;
+  std::optional<NamedLook> current;
+  for (const auto& entry : enum_table<NamedLook>) {
+    if (look_of(entry.value) == look) current = entry.value;
+  }
+  if (const auto chosen = segmented_choice(enum_table<NamedLook>, current, scene_field("look").help))
+    look = look_of(*chosen);
 
   const auto strength = [&](const char* name, std::string_view field, double& value) {
     const ValueControl control{name, scene_field(field).help, {.min = 0, .max = 1}};
@@ -39,38 +41,43 @@ void draw_looks(Workspace& workspace) {
 }
 
 void draw_backgrounds(Scene& scene) {
-  constexpr std::array names{"Dark", "White", "None"};
-  const std::array<Colour, 3> backgrounds{{Scene().background, {0xff, 0xff, 0xff}, {0, 0, 0, 0}}};
+  const auto backgrounds = std::to_array<Choice<Colour>>(
+      {{Scene().background, "Dark"}, {{0xff, 0xff, 0xff}, "White"}, {{0, 0, 0, 0}, "None"}});
   start_row("Behind", "background");
-  const auto current = std::ranges::find(backgrounds, scene.background) - backgrounds.begin();
-  if (const auto chosen =
-          segmented(names, current, "The background. With none, saved pictures are transparent."))
-    scene.background = backgrounds[*chosen];
+  scene.background = segmented_choice(backgrounds, scene.background,
+                                      "The background. With none, saved pictures are transparent.")
+                         .value_or(scene.background);
 }
 
 /// The rows are the ways that need no volume, then the scene's volumes, then one to add another.
 void draw_colour_source(Workspace& workspace) {
-  constexpr std::array plain_ways{ColourBy::none, ColourBy::height, ColourBy::radius};
-  constexpr std::array plain_names{"Each surface's own", "By height", "By radius"};
-  const Scene& scene = workspace.session.scene;
-  Colouring colouring = scene.colouring;
-  const size_t last = plain_ways.size() + scene.volumes.size();
-  const auto text_of = [&](size_t row) -> std::string {
-    if (row < plain_ways.size()) return plain_names[row];
-    return row == last ? "By another file…" : "By " + scene.volumes[row - plain_ways.size()]->name;
+  struct Way {
+    ColourBy by;
+    SourceId source;
+    std::string label;
   };
-  size_t current = std::ranges::find(plain_ways, colouring.by) - plain_ways.begin();
-  if (colouring.by == ColourBy::volume) current += colouring.volume;
+  const Scene& scene = workspace.session.scene;
+  std::vector<Way> ways;
+  for (const auto& entry : enum_table<ColourBy>) {
+    if (entry.value != ColourBy::volume) ways.push_back({entry.value, scene.sources.front().id, entry.label});
+  }
+  for (const auto& [id, volume] : scene.sources)
+    ways.push_back({ColourBy::volume, id, "By " + printable(volume->name)});
+  Colouring colouring = scene.colouring;
+  const auto is_current = [&](const Way& way) {
+    return way.by == colouring.by && (way.by != ColourBy::volume || way.source == colouring.source);
+  };
+  const size_t current = std::ranges::find_if(ways, is_current) - ways.begin();
+  const auto text_of = [&](size_t row) { return row < ways.size() ? ways[row].label : "By another file…"; };
 
   start_row("Colours", "colour-by");
-  const auto chosen = choice_list("Colour by", text_of(current), last + 1, text_of, current, rest_of_row(),
-                                  scene_field("colour-by").help);
-  if (chosen == last) {
+  const auto chosen = choice_list("Colour by", text_of(current), ways.size() + 1, text_of, current,
+                                  rest_of_row(), scene_field("colour-by").help);
+  if (chosen == ways.size()) {
     run_command(workspace, "Colour by a volume");
   } else if (chosen) {
-    const bool is_plain = *chosen < plain_ways.size();
-    colouring.by = is_plain ? plain_ways[*chosen] : ColourBy::volume;
-    colouring.volume = is_plain ? 0 : static_cast<int>(*chosen - plain_ways.size());
+    colouring.by = ways[*chosen].by;
+    colouring.source = ways[*chosen].source;
     colouring.frame = 0;
     colour_to_fit(workspace, colouring);
   }
@@ -91,16 +98,15 @@ void draw_ramp(ColourMap map) {
   }
 }
 
-void draw_colour_map(Workspace& workspace) {
-  constexpr std::array names{"Ocean", "Ember", "Balance", "Spectrum", "Grey"};
+void draw_colour_map(Workspace& workspace, size_t selected) {
   Scene& scene = workspace.session.scene;
   Colouring& colouring = scene.colouring;
-  const auto current = static_cast<size_t>(colouring.map);
+  const auto& maps = enum_table<ColourMap>;
+  const auto label_of = [&](size_t row) { return std::string(maps[row].label); };
   start_row("Map", "colour-map");
-  if (const auto chosen = choice_list(
-          "Colour map", names[current], names.size(), [&](size_t row) { return std::string(names[row]); },
-          current, px(104), scene_field("colour-map").help))
-    colouring.map = static_cast<ColourMap>(*chosen);
+  if (const auto chosen = choice_list("Colour map", enum_entry(colouring.map).label, maps.size(), label_of,
+                                      row_of(maps, colouring.map), px(104), scene_field("colour-map").help))
+    colouring.map = maps[*chosen].value;
   ImGui::SameLine();
   draw_ramp(colouring.map);
 
@@ -119,7 +125,7 @@ void draw_colour_map(Workspace& workspace) {
   if (button("Fit", rest_of_row(), "Take the range from the values on the surfaces."))
     colour_to_fit(workspace, colouring);
 
-  if (const int frames = scene.volumes[colouring.volume]->frames;
+  if (const int frames = scene.volume(colouring.source)->frames;
       colouring.by == ColourBy::volume && frames > 1) {
     const ValueControl control{"Channel",
                                "The frame of that volume whose values give the colours.",
@@ -128,9 +134,9 @@ void draw_colour_map(Workspace& workspace) {
       colouring.frame = static_cast<int>(*frame);
   }
   checkbox("Colour bar", colouring.bar, scene_field("colour-bar").help);
-  if (scene.surfaces.size() == 1 && scene.surfaces.front().mapped) return;
+  if (scene.surfaces().size() == 1 && scene.surfaces().front().mapped) return;
   ImGui::SameLine();
-  checkbox("Map this surface", scene.surfaces[workspace.session.selected()].mapped,
+  checkbox("Map this surface", scene.surfaces()[selected].mapped,
            "Whether the selected surface takes the map, or keeps its own colour.");
 }
 
@@ -138,13 +144,16 @@ void draw(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
   draw_looks(workspace);
   draw_backgrounds(scene);
-  draw_colour_source(workspace);
-  if (scene.colouring.by != ColourBy::none) draw_colour_map(workspace);
+  if (const std::optional<size_t> selected = workspace.session.selected()) {
+    draw_colour_source(workspace);
+    if (scene.colouring.by != ColourBy::none) draw_colour_map(workspace, *selected);
+  }
 
-  const bool has_atoms =
-      std::ranges::any_of(scene.volumes, [](const auto& each) { return !each->atoms.empty(); });
-  if (has_atoms) checkbox("Atoms and bonds", scene.atoms, scene_field("atoms").help);
-  if (std::ranges::none_of(scene.volumes, &Volume::is_periodic)) return;
+  const bool has_atoms = atoms_source(scene, scene.model()) != nullptr;
+  if (has_atoms) checkbox("Atoms and bonds", scene.model().visible, scene_field("atoms").help);
+  if (std::ranges::none_of(scene.sources,
+                           [](const SceneSource& source) { return source.volume->is_periodic; }))
+    return;
   if (has_atoms) ImGui::SameLine();
   checkbox("Fill the cell", scene.wrap, scene_field("wrap").help);
 }

@@ -1,20 +1,20 @@
 #include <algorithm>
-#include <array>
 
 #include "gui/panel.h"
+#include "gui/widgets/choices.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/field_table.h"
 
 namespace isolens::gui {
 namespace {
 
 /// Sets every surface's opacity at once. Each surface's own slider is in the Isosurface section.
 void draw_common_opacity(Workspace& workspace) {
-  std::vector<Surface>& surfaces = workspace.session.scene.surfaces;
+  std::vector<Surface>& surfaces = workspace.session.scene.surfaces();
   if (surfaces.size() < 2) return;
-  const double shown = surfaces[workspace.session.selected()].opacity;
+  const double shown = surfaces[workspace.session.selected().value_or(0)].opacity;
   const bool are_alike = std::ranges::count(surfaces, shown, &Surface::opacity) == std::ssize(surfaces);
   const ValueControl control{.name = "All",
                              .help = "Give every surface this opacity.",
@@ -45,11 +45,9 @@ void draw(Workspace& workspace) {
   if (scene.layers && button("Choose the layers automatically", ImGui::GetContentRegionAvail().x))
     scene.layers.reset();
 
-  constexpr std::array compositors{"Alpha", "Sum", "Norm"};
-  if (const auto chosen =
-          segmented(compositors, static_cast<size_t>(scene.compositor), scene_field("compositor").help)) {
-    scene.compositor = static_cast<Compositor>(*chosen);
-  }
+  scene.compositor =
+      segmented_choice(enum_table<Compositor>, scene.compositor, scene_field("compositor").help)
+          .value_or(scene.compositor);
 }
 
 }  // namespace

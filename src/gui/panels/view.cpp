@@ -5,39 +5,39 @@
 #include "gui/widgets/dropdowns.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/field_table.h"
 
 namespace isolens::gui {
 namespace {
 
 void draw(Workspace& workspace) {
-  Camera& camera = workspace.session.scene.camera;
+  Scene& scene = workspace.session.scene;
   const float width = shared_width(5);
   const auto view_button = [&](const char* label, StandardView view, std::string_view help) {
-    if (button(label, width, help)) look_from(camera, view, ImGui::GetIO().KeyCtrl);
+    if (button(label, width, help)) look_from(scene.camera(), view, ImGui::GetIO().KeyCtrl);
     ImGui::SameLine();
   };
   view_button("Front", StandardView::front, "Look along +y (1). With Ctrl, from behind.");
   view_button("Side", StandardView::side, "Look along -x (3). With Ctrl, from the other side.");
   view_button("Top", StandardView::top, "Look along -z (7). With Ctrl, from below.");
-  if (button("Fill", width, "Fill the view with the surfaces (F).")) fill_view(workspace);
+  if (button("Fill", width, "Fill the view with what is shown (F).")) fill_view(workspace);
   ImGui::SameLine();
   if (button("Reset", ImGui::GetContentRegionAvail().x, "Bring the whole volume back into view (Enter).")) {
-    reset_view(workspace.session.scene);
+    reset_view(workspace);
   }
 
   const float marks_width = px(74);
   constexpr std::array projections{"Perspective", "Orthographic"};
   if (const auto chosen =
-          segmented(projections, camera.orthographic ? 1 : 0,
+          segmented(projections, scene.camera().orthographic ? 1 : 0,
                     "In an orthographic view, size does not depend on distance (5).",
                     ImGui::GetContentRegionAvail().x - marks_width - ImGui::GetStyle().ItemSpacing.x)) {
-    camera.orthographic = *chosen == 1;
+    scene.camera().orthographic = *chosen == 1;
   }
   ImGui::SameLine();
   if (begin_dropdown("Marks", marks_width, "The gizmo and the scale bar.")) {
-    checkbox("Gizmo", workspace.session.scene.gizmo, scene_field("gizmo").help);
-    checkbox("Scale bar", workspace.session.scene.scale_bar, scene_field("scale-bar").help);
+    checkbox("Gizmo", scene.view().gizmo, scene_field("gizmo").help);
+    checkbox("Scale bar", scene.view().scale_bar, scene_field("scale-bar").help);
     ImGui::EndPopup();
   }
 }

@@ -4,10 +4,14 @@
 #include <cctype>
 #include <glm/geometric.hpp>
 
+#include "gui/actions/late_edits.h"
 #include "gui/actions/opening.h"
 #include "gui/common/text.h"
 #include "gui/dialogs/parts/read_dialog.h"
+#include "gui/jobs/study.h"
+#include "gui/jobs/volume_loader.h"
 #include "gui/panel.h"
+#include "gui/session/next_scene.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/dropdowns.h"
 #include "gui/widgets/ui_report.h"
@@ -16,8 +20,8 @@
 #include "gui/workspace.h"
 #include "io/open/file_names.h"
 #include "io/open/read_flags.h"
-#include "scene/fields/scene_fields.h"
-#include "scene/scene_volumes.h"
+#include "scene/fields/field_table.h"
+#include "scene/sources.h"
 #include "volume/type_name.h"
 #include "volume/unit_symbol.h"
 
@@ -99,11 +103,12 @@ std::optional<ReadOptions> draw_choice(const Volume& volume, const ReadChoice& c
 }
 
 /// Returns the volume's own warnings, and those about how it lines up with the others.
-std::vector<std::string> warnings_of(const Scene& scene, int index) {
-  std::vector<std::string> warnings = scene.volumes[index]->warnings;
-  for (int other = 1; other < std::ssize(scene.volumes); ++other) {
-    if (index != 0 && index != other) continue;
-    std::string mismatch = describe_mismatch(scene, other);
+std::vector<std::string> warnings_of(const Scene& scene, SourceId source) {
+  std::vector<std::string> warnings = scene.volume(source)->warnings;
+  const SourceId first = scene.sources.front().id;
+  for (const SceneSource& other : scene.sources) {
+    if (other.id == first || (source != first && source != other.id)) continue;
+    std::string mismatch = describe_mismatch(scene, other.id);
     if (!mismatch.empty()) warnings.push_back(std::move(mismatch));
   }
   return warnings;
@@ -132,47 +137,62 @@ void draw_warnings_dialog(const Volume& volume, const std::vector<std::string>& 
   ImGui::EndPopup();
 }
 
+Statistics study_range(const Volume& volume, const int& frame, const Statistics* /*earlier*/,
+                       Progress& progress) {
+  return volume.statistics(frame, progress);
+}
+
 class VolumePanel {
  public:
-  void operator()(Workspace& workspace) {
+  void draw(Workspace& workspace) {
     Scene& scene = workspace.session.scene;
     follow_rereading(workspace);
-    if (scene.volumes.size() > 1) draw_volume_choice(workspace);
-    index_ = std::min(index_, static_cast<int>(scene.volumes.size()) - 1);
-    const std::shared_ptr<const Volume> volume = scene.volumes[index_];
-    draw_facts(scene, *volume);
+    if (scene.sources.size() > 1) draw_volume_choice(workspace);
+    const SceneSource source = described_in(scene);
+    const std::shared_ptr<const Volume>& volume = source.volume;
+    range_.follow(source, 0, workspace.jobs);
+    draw_facts(scene, source);
     for (const ReadChoice& choice : volume->read_choices) {
       if (choice.alternatives.size() < 2) continue;
-      if (const auto options = draw_choice(*volume, choice)) reread(workspace, volume->source, *options);
+      if (const auto options = draw_choice(*volume, choice)) reread(workspace, volume, *options);
     }
     if (volume->is_periodic) checkbox("Wrap the cell", scene.wrap, scene_field("wrap").help);
 
-    draw_warnings_dialog(*volume, warnings_of(scene, index_), is_showing_warnings_);
-    if (const auto options = dialog_.draw()) reread(workspace, edited_source_, *options);
+    draw_warnings_dialog(*volume, warnings_of(scene, source.id), is_showing_warnings_);
+    // Another file may have been dropped on the window while the dialog was open.
+    if (const auto options = dialog_.draw(); options && volume->source == edited_input_)
+      reread(workspace, volume, *options);
   }
 
  private:
-  void draw_volume_choice(Workspace& workspace) {
-    Scene& scene = workspace.session.scene;
-    const auto name_of = [&](size_t index) {
-      return fmt::format("{}: {}", index + 1, printable(scene.volumes[index]->name));
-    };
-    const size_t shown = std::min<size_t>(index_, scene.volumes.size() - 1);
-    const float width = ImGui::GetContentRegionAvail().x - px(74) - ImGui::GetStyle().ItemSpacing.x;
-    index_ = static_cast<int>(choice_list("Volumes", name_of(shown), scene.volumes.size(), name_of, shown,
-                                          width, "The volume that this section describes.")
-                                  .value_or(shown));
-    ImGui::SameLine();
-    if (!button("Remove", px(74), "Take this volume and its surfaces out of the scene.")) return;
-    remove_volume(scene, index_);
-    workspace.session.selected_surface = 0;
+  const SceneSource& described_in(const Scene& scene) const {
+    return source_ && has_source(scene, *source_) ? source_of(scene, *source_) : scene.sources.front();
   }
 
-  void reread(Workspace& workspace, const std::string& source, const ReadOptions& options) {
-    if (index_ == 0) return open_input(workspace, source, options);
-    if (!loader_) loader_ = std::make_shared<VolumeLoader>(workspace.jobs.wake);
-    replaced_ = workspace.session.scene.volumes[index_];
-    loader_->open(source, in_units_of(workspace.session.scene, options));
+  void draw_volume_choice(Workspace& workspace) {
+    const Scene& scene = workspace.session.scene;
+    const auto name_of = [&](size_t index) {
+      return fmt::format("{}: {}", index + 1, printable(scene.sources[index].volume->name));
+    };
+    const size_t shown = scene.source_index(described_in(scene).id);
+    const float width = ImGui::GetContentRegionAvail().x - px(74) - ImGui::GetStyle().ItemSpacing.x;
+    if (const auto chosen = choice_list("Volumes", name_of(shown), scene.sources.size(), name_of, shown,
+                                        width, "The volume that this section describes."))
+      source_ = scene.sources[*chosen].id;
+    ImGui::SameLine();
+    if (!button("Remove", px(74), "Take this volume and its surfaces out of the scene.")) return;
+    edit_with_voxels(workspace, {[source = described_in(scene).id](Scene& changed) {
+                       if (changed.sources.size() > 1 && has_source(changed, source))
+                         remove_source(changed, source);
+                     }});
+  }
+
+  void reread(Workspace& workspace, const std::shared_ptr<const Volume>& volume, const ReadOptions& options) {
+    const Scene& scene = workspace.session.scene;
+    if (volume == scene.first_volume()) return open_input(workspace, volume->source, options);
+    if (!loader_) loader_.emplace(workspace.jobs.wake);
+    replaced_ = volume;
+    loader_->open({volume->source, in_units_of(scene, options)});
     token_ = workspace.jobs.running.start();
   }
 
@@ -184,17 +204,19 @@ class VolumePanel {
     if (status && progress_card(workspace, "rereading", "Reading it again", status->fraction, 120))
       loader_->cancel();
     if (!outcome) return;
-    const auto& volumes = workspace.session.scene.volumes;
-    const auto replaced = std::ranges::find(volumes, replaced_.lock());
-    if (!outcome->opened) {
-      workspace.chrome.notices.post(Notice::Kind::error, "add", "Could not read it again", outcome->error);
-    } else if (replaced != volumes.end()) {
-      reread_volume(workspace.session.scene, static_cast<int>(replaced - volumes.begin()),
-                    outcome->opened->scene.volumes.front());
-    }
+    if (!outcome->opened)
+      return workspace.chrome.notices.post(Notice::Kind::error, "add", "Could not read it again",
+                                           outcome->error);
+    const std::shared_ptr<const Volume> volume = outcome->opened->scene.first_volume();
+    const auto change = [volume, replaced = replaced_](Scene& scene) {
+      const auto source = std::ranges::find(scene.sources, replaced.lock(), &SceneSource::volume);
+      if (source != scene.sources.end()) reread_volume(scene, source->id, volume);
+    };
+    edit_with_voxels(workspace, {change, volume});
   }
 
-  void draw_facts(const Scene& scene, const Volume& volume) {
+  void draw_facts(const Scene& scene, const SceneSource& source) {
+    const Volume& volume = *source.volume;
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(4));
     draw_fact("Name", printable(volume.name), printable(volume.source + " (" + volume.format + ")"));
     draw_fact("Voxels", fmt::format("{} × {} × {}, {}", volume.dims.x, volume.dims.y, volume.dims.z,
@@ -203,11 +225,13 @@ class VolumePanel {
       draw_fact("Spacing", spacing_of(volume));
     } else if (draw_linked_fact("Spacing", spacing_of(volume), colours::text, "Edit",
                                 "Give another spacing, or other units.")) {
-      edited_source_ = volume.source;
+      edited_input_ = volume.source;
       dialog_.show(question_about(volume));
     }
-    draw_fact("Range", format_range(volume.statistics()), "Of the finite values in the first frame.");
-    const std::vector<std::string> warnings = warnings_of(scene, index_);
+    const Statistics* const values = range_.findings();
+    draw_fact("Range", values != nullptr ? format_range(*values) : "…",
+              "Of the finite values in the first frame.");
+    const std::vector<std::string> warnings = warnings_of(scene, source.id);
     if (const size_t count = warnings.size(); count > 0) {
       const std::string summary =
           count == 1 ? printable(warnings.front()) : fmt::format("{} warnings", count);
@@ -216,19 +240,20 @@ class VolumePanel {
     ImGui::PopStyleVar();
   }
 
-  /// The volume that the section describes.
-  int index_ = 0;
+  /// The source that was chosen to be described.
+  std::optional<SourceId> source_;
+  Study<int, Statistics> range_{study_range};
   /// This rereads every volume but the first, which goes through the session's loader.
-  std::shared_ptr<VolumeLoader> loader_;
+  std::optional<VolumeLoader> loader_;
   std::weak_ptr<const Volume> replaced_;
   JobToken token_;
   ReadDialog dialog_;
-  std::string edited_source_;
+  std::string edited_input_;
   bool is_showing_warnings_ = false;
 };
 
 }  // namespace
 
-Panel volume_panel() { return {Place::section, "Volume", VolumePanel(), false}; }
+Panel volume_panel() { return make_panel<VolumePanel>(Place::section, "Volume", false); }
 
 }  // namespace isolens::gui

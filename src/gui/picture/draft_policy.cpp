@@ -6,12 +6,12 @@ namespace {
 /// The pipeline then redraws only the slice views, which is quicker than a draft of everything.
 bool differs_only_in_slice_views(const Scene& scene, Scene earlier) {
   // Slices that are drawn among the surfaces follow the cursor and the window.
-  if (scene.slices.in_3d == Axes::none) {
-    earlier.slices.cursor = scene.slices.cursor;
-    earlier.slices.window = scene.slices.window;
+  if (scene.slices().in_3d == Axes::none) {
+    earlier.slices().cursor = scene.slices().cursor;
+    earlier.slices().window = scene.slices().window;
   }
-  earlier.slices.zoom = scene.slices.zoom;
-  earlier.slices.pan = scene.slices.pan;
+  earlier.view().slices.zoom = scene.view().slices.zoom;
+  earlier.view().slices.pan = scene.view().slices.pan;
   return scene == earlier;
 }
 

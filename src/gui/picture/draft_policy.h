@@ -20,6 +20,8 @@ class DraftPolicy {
   /// so that no request replaces another and each picture has the newest frame and level.
   std::optional<Scene> next_in_playback(const Scene& scene, bool wants_draft, bool renderer_is_busy,
                                         double now);
+  /// Makes the next scene count as new, as it is once its voxels have changed in place.
+  void forget_latest() { latest_.reset(); }
   /// The last scene that was passed on, exactly or as a draft.
   const std::optional<Scene>& latest() const { return latest_; }
 

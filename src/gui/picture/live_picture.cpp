@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "gui/session/scene_queries.h"
+
 namespace isolens::gui {
 namespace {
 
@@ -21,7 +23,7 @@ LivePicture::LivePicture(const std::shared_ptr<kernels::Backend>& backend, Prese
 
 void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notices& notices,
                          RedrawSchedule& redraws) {
-  if (scene.volumes.empty()) return;
+  if (scene.sources.empty()) return;
   const auto take_up = [&](const RenderWorker::Result& result) {
     show(result, notices);
     waiting_since_ = now;
@@ -30,6 +32,8 @@ void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notice
   const bool was_busy = worker_.is_busy();
   if (!was_busy) waiting_since_ = now;
 
+  if (const uint64_t revision = revision_of(scene); std::exchange(revision_, revision) != revision)
+    drafts_.forget_latest();
   std::optional<Scene> next =
       is_playing_ ? drafts_.next_in_playback(scene, exact_milliseconds_ > quick_milliseconds, was_busy, now)
                   : drafts_.next(scene, in_gesture, was_busy, now);
@@ -74,9 +78,13 @@ void LivePicture::show(const RenderWorker::Result& result, Notices& notices) {
   } else {
     exact_milliseconds_ = frame.spent_milliseconds;
   }
-  shown_ = Shown{result.scene,         frame.vertices,    frame.triangles,  frame.milliseconds,
-                 frame.starved_pixels, frame.is_streamed, result.is_preview};
-  if (!result.is_preview) shown_->empty_surfaces = frame.empty_surfaces;
+  shown_ = Shown{result.scene,       result.revision,        frame.vertices,    frame.triangles,
+                 frame.milliseconds, frame.truncated_pixels, frame.is_streamed, result.is_preview};
+  if (!result.is_preview) {
+    for (const size_t surface : frame.empty_surfaces)
+      shown_->empty_surfaces.push_back(result.scene.surfaces()[surface].id);
+    std::ranges::sort(shown_->empty_surfaces);
+  }
   notices.dismiss("render");
 }
 

@@ -18,14 +18,15 @@ class LivePicture {
   /// What is known about the picture that is on the screen.
   struct Shown {
     Scene scene;
+    uint64_t revision = 0;
     uint64_t vertices = 0;
     uint64_t triangles = 0;
     PerStage<double> milliseconds;
-    uint64_t pixels_out_of_layers = 0;
+    uint64_t truncated_pixels = 0;
     bool is_streamed = false;
     bool is_preview = false;
-    /// A preview lists none, since it loses small surfaces.
-    std::vector<size_t> empty_surfaces;
+    /// They are in rising order. A preview lists none, since it loses small surfaces.
+    std::vector<ItemId> empty_surfaces;
   };
 
   LivePicture(const std::shared_ptr<kernels::Backend>& backend, PresentPath path, Wake wake);
@@ -56,6 +57,7 @@ class LivePicture {
   ImageBlitter blitter_;
   int max_side_ = Texture::max_side();
   DraftPolicy drafts_;
+  uint64_t revision_ = 0;
   std::optional<Shown> shown_;
   std::vector<Scene> upcoming_;
   double waiting_since_ = 0;

@@ -3,12 +3,13 @@
 #include <cmath>
 
 #include "gui/picture/interruptible_backend.h"
+#include "gui/session/scene_queries.h"
 
 namespace isolens::gui {
 
 RenderWorker::RenderWorker(std::shared_ptr<kernels::Backend> backend, Wake wake)
     : backend_(std::make_shared<InterruptibleBackend>(backend)),
-      pipeline_(backend_),
+      engine_(backend_),
       preview_(std::move(backend)),
       wake_(std::move(wake)),
       thread_([this] { work(); }) {}
@@ -24,7 +25,7 @@ void RenderWorker::request(Scene scene, bool is_draft) {
   const std::scoped_lock lock(mutex_);
   // Nothing else interrupts, so that a stream of requests, as from a file that never rests, still gives
   // pictures.
-  if (is_rendering_ && ((is_draft && yields_to_drafts_) || scene.volumes.front()->source != rendered_source_))
+  if (is_rendering_ && ((is_draft && yields_to_drafts_) || scene.first_volume()->source != rendered_source_))
     backend_->set_interrupted(true);
   request_ = std::move(scene);
   is_draft_ = is_draft;
@@ -37,7 +38,7 @@ void RenderWorker::load_ahead(std::vector<Scene> scenes) {
   changed_.notify_all();
 }
 
-void RenderWorker::add_task(std::function<void(Pipeline&)> task) {
+void RenderWorker::add_task(std::function<void(app::Engine&)> task) {
   const std::scoped_lock lock(mutex_);
   tasks_.push_back(std::move(task));
   changed_.notify_all();
@@ -86,7 +87,7 @@ void RenderWorker::run_next_task(std::unique_lock<std::mutex>& lock) {
   const auto task = std::move(tasks_.front());
   tasks_.pop_front();
   lock.unlock();
-  task(pipeline_);
+  task(engine_);
   lock.lock();
 }
 
@@ -96,7 +97,7 @@ void RenderWorker::load_next(std::unique_lock<std::mutex>& lock) {
   const bool is_preview = is_draft_ && preview_.is_needed();
   lock.unlock();
   try {
-    is_preview ? preview_.load_ahead(scene) : pipeline_.load_ahead(scene);
+    is_preview ? preview_.load_ahead(scene) : engine_.pipeline().load_ahead(scene);
     lock.lock();
   } catch (const std::exception&) {
     // Rendering that frame will say what is wrong.
@@ -109,7 +110,7 @@ void RenderWorker::render(Result& result, bool is_draft) {
   preview_.follow(result.scene);
   result.is_preview = is_draft && preview_.is_needed();
   const Frame& frame = result.frame.emplace(result.is_preview ? preview_.render(result.scene)
-                                                              : pipeline_.render(result.scene));
+                                                              : engine_.pipeline().render(result.scene));
   // The exact picture tells how a first drag would go. Its samples share the surfaces' cost.
   if (is_draft || !preview_.is_needed())
     preview_.adapt(frame, frame.spent_milliseconds / std::sqrt(result.scene.samples));
@@ -118,10 +119,11 @@ void RenderWorker::render(Result& result, bool is_draft) {
 void RenderWorker::render_request(std::unique_lock<std::mutex>& lock, Scene scene) {
   is_rendering_ = true;
   const bool is_draft = is_draft_;
-  rendered_source_ = scene.volumes.front()->source;
+  rendered_source_ = scene.first_volume()->source;
   yields_to_drafts_ = !is_draft && preview_.is_needed();
   lock.unlock();
-  Result result{.scene = std::move(scene)};
+  const uint64_t revision = revision_of(scene);
+  Result result{.scene = std::move(scene), .revision = revision};
   bool is_given_up = false;
   try {
     render(result, is_draft);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <type_traits>
 
+#include "app/engine.h"
 #include "gui/jobs/background_job.h"
 #include "render/preview.h"
 
@@ -14,11 +15,13 @@ namespace isolens::gui {
 
 class InterruptibleBackend;
 
-/// The one thread that uses the pipeline. Its methods are for the window's thread.
+/// The one thread that uses the engine. Its methods are for the window's thread.
 class RenderWorker {
  public:
   struct Result {
     Scene scene;
+    /// The `revision_of` the scene when its picture was begun.
+    uint64_t revision = 0;
     /// This is empty after a failure.
     std::optional<Frame> frame;
     std::string error;
@@ -46,33 +49,36 @@ class RenderWorker {
   /// Whether a request has yet to be collected.
   bool is_busy() const;
 
-  /// Runs `function(pipeline)` ahead of any request. Tasks are never dropped.
+  /// Runs `function(engine)` ahead of any request. Tasks are never dropped. The future keeps nothing that the
+  /// function held, so one that is never read keeps no volume in memory.
   template <class Function>
   auto submit(Function function) {
-    using Task = std::packaged_task<std::invoke_result_t<Function, Pipeline&>(Pipeline&)>;
-    auto task = std::make_shared<Task>(std::move(function));
+    using Task = std::packaged_task<std::invoke_result_t<Function, app::Engine&>(app::Engine&)>;
+    auto task = std::make_shared<Task>([held = std::move(function)](app::Engine& engine) mutable {
+      return Function(std::move(held))(engine);
+    });
     auto future = task->get_future();
-    add_task([task](Pipeline& pipeline) { (*task)(pipeline); });
+    add_task([task](app::Engine& engine) { (*task)(engine); });
     return future;
   }
 
  private:
-  void add_task(std::function<void(Pipeline&)> task);
+  void add_task(std::function<void(app::Engine&)> task);
   void work();
   void run_next_task(std::unique_lock<std::mutex>& lock);
   void load_next(std::unique_lock<std::mutex>& lock);
   void render(Result& result, bool is_draft);
   void render_request(std::unique_lock<std::mutex>& lock, Scene scene);
 
-  /// Only `pipeline_` uses this wrapper, so a preview is never interrupted.
+  /// Only `engine_` uses this wrapper, so a preview is never interrupted.
   std::shared_ptr<InterruptibleBackend> backend_;
-  Pipeline pipeline_;
+  app::Engine engine_;
   Preview preview_;
   Wake wake_;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<std::function<void(Pipeline&)>> tasks_;
+  std::deque<std::function<void(app::Engine&)>> tasks_;
   std::optional<Scene> request_;
   std::vector<Scene> upcoming_;
   std::optional<Result> result_;

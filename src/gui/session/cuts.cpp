@@ -11,35 +11,35 @@ namespace {
 
 VoxelBox whole_box(const Volume& volume) { return {glm::ivec3(0), volume.dims - 1}; }
 
-void set_crop(Scene& scene, int volume, const kernels::CropBox& crop) {
-  for (Surface& surface : scene.surfaces) {
-    if (surface.volume == volume) surface.crop = crop;
+void set_crop(Scene& scene, SourceId source, const kernels::CropBox& crop) {
+  for (Surface& surface : scene.surfaces()) {
+    if (surface.source == source) surface.crop = crop;
   }
 }
 
 }  // namespace
 
 VoxelBox crop_of(const Scene& scene, size_t surface) {
-  const Volume& volume = *scene.volumes.at(scene.surfaces.at(surface).volume);
-  const auto [first, last] = scene.surfaces[surface].crop;
+  const Volume& volume = *scene.volume(scene.surfaces().at(surface).source);
+  const auto [first, last] = scene.surfaces()[surface].crop;
   return {nearest_voxel(volume, {first.x, first.y, first.z}),
           nearest_voxel(volume, {last.x, last.y, last.z})};
 }
 
 void move_crop_face(Scene& scene, size_t surface, int axis, int side, double voxel) {
-  const int index = scene.surfaces.at(surface).volume;
-  const VoxelBox whole = whole_box(*scene.volumes.at(index));
+  const SourceId source = scene.surfaces().at(surface).source;
+  const VoxelBox whole = whole_box(*scene.volume(source));
   VoxelBox box = crop_of(scene, surface);
   const double apart =
       side == 0 ? std::min<double>(voxel, box[1][axis] - 1) : std::max<double>(voxel, box[0][axis] + 1);
   box[side][axis] = static_cast<int>(std::clamp<double>(std::round(apart), 0, whole[1][axis]));
   const auto [first, last] = box;
-  set_crop(scene, index,
+  set_crop(scene, source,
            box == whole ? kernels::CropBox{}
                         : kernels::CropBox{{first.x, first.y, first.z}, {last.x, last.y, last.z}});
 }
 
-void remove_crop(Scene& scene, size_t surface) { set_crop(scene, scene.surfaces.at(surface).volume, {}); }
+void remove_crop(Scene& scene, size_t surface) { set_crop(scene, scene.surfaces().at(surface).source, {}); }
 
 Cut Cut::of(const glm::dvec4& plane, const glm::dvec3& place) {
   const glm::dvec4 tamed = plane / std::max({std::abs(plane.x), std::abs(plane.y), std::abs(plane.z)});
@@ -54,7 +54,7 @@ glm::dvec4 Cut::plane() const { return {0.0 - outward, glm::dot(outward, point) 
 glm::dvec2 reach_along(const Scene& scene, const glm::dvec3& direction) {
   const glm::dvec3 centre = bounding_sphere(scene).centre;
   glm::dvec2 reach(0);
-  for (const auto& volume : scene.volumes) {
+  for (const auto& [id, volume] : scene.sources) {
     for (const auto& edge : box_edges(whole_box(*volume), *volume)) {
       for (const glm::dvec3& corner : edge) {
         const double distance = glm::dot(corner - centre, direction);

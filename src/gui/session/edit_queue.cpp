@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/check_scene.h"
 #include "base/errors.h"
-#include "gui/session/check_scene.h"
 #include "gui/session/next_scene.h"
 #include "gui/session/session.h"
 
@@ -15,20 +15,21 @@ namespace isolens::gui {
 // Edits, futures and scenes are released outside the lock throughout, since their destructors may run a
 // caller's code, such as the owner of a borrowed array.
 
-std::future<bool> EditQueue::post_volume(int index, std::shared_ptr<const Volume> volume) {
+std::future<bool> EditQueue::post_volume(SourceId source, std::shared_ptr<const Volume> volume) {
   const auto promise = std::make_shared<std::promise<bool>>();
   std::future<bool> future = promise->get_future();
-  auto run = [promise, index, fresh = std::move(volume)](Scene& scene) -> Answer {
-    if (!fresh) throw UsageError("the update has no volume");
-    if (index < 0 || index >= std::ssize(scene.volumes))
-      throw UsageError(fmt::format("the scene has no volume {}", index));
-    replace_volume(scene, scene.volumes[index].get(), fresh);
+  auto run = [promise, source, fresh = std::move(volume)](Scene& scene) -> Answer {
+    if (!fresh || !fresh->has_voxels()) throw UsageError("the update has no voxels");
+    if (!has_source(scene, source))
+      throw UsageError(fmt::format("the scene has no source {}", static_cast<uint32_t>(source)));
+    if (scene.volume(source) == fresh) fresh->mark_changed();
+    replace_volume(scene, source, fresh);
     return [promise] { promise->set_value(true); };
   };
   push({.run = std::move(run),
         .fail = [promise](const std::exception_ptr& error) { promise->set_exception(error); },
         .undoable = Undoable::no,
-        .volume = index,
+        .source = source,
         .overtake = [promise] { promise->set_value(false); }});
   return future;
 }
@@ -41,7 +42,7 @@ void EditQueue::push(Edit edit) {
     return;
   }
   std::optional<Edit> overtaken;
-  const auto earlier = edit.volume ? std::ranges::find(waiting_, edit.volume, &Edit::volume) : waiting_.end();
+  const auto earlier = edit.source ? std::ranges::find(waiting_, edit.source, &Edit::source) : waiting_.end();
   if (earlier != waiting_.end()) {
     overtaken = std::move(*earlier);
     waiting_.erase(earlier);
@@ -72,7 +73,7 @@ void EditQueue::apply(Session& session, bool is_dragging) {
     Answer answer;
     try {
       answer = edit->run(scene);
-      check_scene(scene);
+      app::check_scene(scene);
     } catch (...) {
       edit->fail(std::current_exception());
       continue;

@@ -48,8 +48,8 @@ class EditQueue {
     return future;
   }
 
-  /// Takes the place of a waiting update of the same volume, whose future then gives false.
-  std::future<bool> post_volume(int index, std::shared_ptr<const Volume> volume);
+  /// Takes the place of a waiting update of the same source, whose future then gives false.
+  std::future<bool> post_volume(SourceId source, std::shared_ptr<const Volume> volume);
 
   Scene published_scene() const;
   bool is_open() const;
@@ -73,7 +73,7 @@ class EditQueue {
     std::function<void(const std::exception_ptr&)> fail;
     Undoable undoable = Undoable::yes;
     /// Only an update of a volume has these two.
-    std::optional<int> volume;
+    std::optional<SourceId> source;
     Answer overtake;
   };
 

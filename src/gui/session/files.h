@@ -7,7 +7,6 @@
 #include "gui/jobs/reloader.h"
 #include "gui/jobs/volume_loader.h"
 #include "gui/state/recent_files.h"
-#include "scene/fields/scene_fields.h"
 
 namespace isolens::gui {
 
@@ -25,8 +24,6 @@ struct Files {
   VolumeLoader loader;
   Reloader reloader;
   RecentFiles recent;
-  /// The command line's settings, which wait here until the first volume has loaded.
-  SceneSettings first_settings;
   /// A failure is kept until something else is opened. Its notice has the topic "open".
   std::optional<FailedOpen> failed_open;
   /// How many times the user has asked to open something.

@@ -5,15 +5,16 @@
 
 #include "gui/session/next_scene.h"
 #include "gui/session/playback.h"
+#include "gui/session/scene_queries.h"
 
 namespace isolens::gui {
 
 void History::follow(State state, const Activity& activity) {
   if (state.fit_window) state.scene.width = state.scene.height = 0;
-  if (present_.scene.volumes.empty()) present_ = state;
+  if (present_.scene.sources.empty()) present_ = state;
   if (activity.is_playing) copy_frames(state.scene, present_.scene);
   // A drag that outlasts an opening must not keep the earlier volume.
-  const bool has_same_volumes = state.scene.volumes == present_.scene.volumes;
+  const bool has_same_volumes = state.scene.sources == present_.scene.sources;
   if (state == present_ || (activity.is_unfinished && has_same_volumes)) return;
 
   steps_.resize(position_);
@@ -39,18 +40,17 @@ void History::overlook(State before, State after) {
   }
   // In the middle of a drag the rest of the change joins the drag's step, whose start must be kept.
   const bool is_at_rest = before == present_;
-  const auto& earlier = before.scene.volumes;
-  const auto& later = after.scene.volumes;
-  for (size_t i = 0; i < std::min(earlier.size(), later.size()); ++i) {
-    if (std::ranges::find(later, earlier[i]) == later.end()) replace_volume(earlier[i].get(), later[i]);
+  for (const auto& [id, volume] : before.scene.sources) {
+    if (has_source(after.scene, id) && !holds_volume(after.scene, volume))
+      replace_volume(volume.get(), after.scene.volume(id));
   }
   if (is_at_rest) present_ = std::move(after);
 }
 
 void History::drop_steps_that_hold_old_voxels() {
   const auto holds_voxels = [](const Step& step) {
-    return std::ranges::any_of(step.before.scene.volumes, [&](const auto& volume) {
-      return volume->source.empty() && std::ranges::count(step.after.scene.volumes, volume) == 0;
+    return std::ranges::any_of(step.before.scene.sources, [&](const SceneSource& source) {
+      return source.volume->source.empty() && !holds_volume(step.after.scene, source.volume);
     });
   };
   while (std::ranges::count_if(steps_, holds_voxels) > most_steps_that_hold_voxels) steps_.pop_front();
@@ -67,7 +67,7 @@ std::shared_ptr<const Volume> History::go(Direction direction, State& state) {
   const bool is_undo = direction == Direction::undo;
   const Step& step = steps_[is_undo ? position_ - 1 : position_];
   State target = is_undo ? step.before : step.after;
-  for (const auto& volume : target.scene.volumes) {
+  for (const auto& [id, volume] : target.scene.sources) {
     if (volume->has_voxels()) continue;
     awaited_direction_ = direction;
     return awaited_ = volume;
@@ -111,11 +111,10 @@ void History::replace_volume(const Volume* stale, const std::shared_ptr<const Vo
 }
 
 void History::release_closed_volumes() {
-  const auto& open = present_.scene.volumes;
   for (const Step& step : steps_) {
     for (const State* state : {&step.before, &step.after}) {
-      for (const auto& volume : std::vector(state->scene.volumes)) {
-        if (volume->has_voxels() && !volume->source.empty() && std::ranges::find(open, volume) == open.end())
+      for (const auto& [id, volume] : std::vector(state->scene.sources)) {
+        if (volume->has_voxels() && !volume->source.empty() && !holds_volume(present_.scene, volume))
           replace_volume(volume.get(), without_voxels(*volume));
       }
     }

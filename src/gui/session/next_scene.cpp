@@ -1,54 +1,49 @@
 #include "gui/session/next_scene.h"
 
 #include <algorithm>
-#include <iterator>
-#include <utility>
+#include <glm/common.hpp>
 
-#include "scene/scene_volumes.h"
-#include "scene/views/slice_navigation.h"
+#include "scene/sources.h"
+#include "volume/slice_plane.h"
 
 namespace isolens::gui {
 namespace {
 
-void fit_to_volume(Scene& scene, int index) {
-  const Volume& volume = *scene.volumes[index];
-  for (Surface& surface : scene.surfaces) {
-    if (surface.volume != index) continue;
-    surface.frame = std::min(surface.frame, volume.frames - 1);
+void keep_within_volume(Scene& scene, SourceId source) {
+  const Volume& volume = *scene.volume(source);
+  const auto limit_frame = [&](auto& user) {
+    if (user.source == source) user.frame = std::min(user.frame, volume.frames - 1);
+  };
+  for (Surface& surface : scene.surfaces()) {
+    limit_frame(surface);
     // A crop must keep two voxels along each axis, or no cell would be left.
-    if (largest(surface.crop.first - volume.grid()) > -2) surface.crop = {};
+    if (surface.source == source && largest(surface.crop.first - volume.grid()) > -2) surface.crop = {};
   }
-  if (scene.colouring.volume == index)
-    scene.colouring.frame = std::min(scene.colouring.frame, volume.frames - 1);
-  if (scene.slices.volume != index) return;
-  scene.slices.cursor = slice_cursor(scene);
-  scene.slices.pan = slice_pan(scene);
+  limit_frame(scene.colouring);
+  limit_frame(scene.slices());
+  if (scene.slices().source != source) return;
+  scene.slices().cursor = glm::min(scene.slices().cursor, volume.dims - 1);
+  const glm::dvec3 reach = glm::dvec3(volume.dims) / 2.0;
+  for (View& view : scene.views) view.slices.pan = glm::clamp(view.slices.pan, -reach, reach);
 }
 
-void forget_places(Scene& scene) {
-  scene.camera.pan = {};
+void forget_places(Scene& scene, SourceId source) {
+  for (View& view : scene.views) view.camera.pan = {};
   scene.clip_plane.reset();
-  scene.ruler.reset();
+  scene.rulers().clear();
+  forget_removed_items(scene);
   if (scene.colouring.by != ColourBy::volume) scene.colouring.by = ColourBy::none;
-  for (Surface& surface : scene.surfaces) {
-    if (surface.volume == 0)
+  for (Surface& surface : scene.surfaces()) {
+    if (surface.source == source)
       surface.pieces = {.keep = surface.pieces.keep == Keep::largest ? Keep::largest : Keep::all};
   }
 }
 
-void forget_values(Scene& scene) {
-  std::vector<Surface> surfaces = first_surfaces(*scene.volumes.front());
-  std::ranges::copy_if(scene.surfaces, std::back_inserter(surfaces),
-                       [](const Surface& surface) { return surface.volume != 0; });
-  scene.surfaces = std::move(surfaces);
-  if (scene.colouring.by == ColourBy::volume && scene.colouring.volume == 0)
-    scene.colouring.by = ColourBy::none;
-}
+bool have_same_range(const Statistics& a, const Statistics& b) { return a.min == b.min && a.max == b.max; }
 
 }  // namespace
 
-Scene scene_for(std::shared_ptr<const Volume> volume, const Scene& earlier) {
-  Scene scene = make_scene(std::move(volume));
+void keep_picture_settings(Scene& scene, const Scene& earlier) {
   scene.width = earlier.width;
   scene.height = earlier.height;
   scene.samples = earlier.samples;
@@ -58,56 +53,44 @@ Scene scene_for(std::shared_ptr<const Volume> volume, const Scene& earlier) {
   scene.layers = earlier.layers;
   scene.compositor = earlier.compositor;
   scene.softness = earlier.softness;
-  scene.gizmo = earlier.gizmo;
-  scene.scale_bar = earlier.scale_bar;
-  scene.camera.orthographic = earlier.camera.orthographic;
-  scene.camera.field_of_view = earlier.camera.field_of_view;
+  scene.view().gizmo = earlier.view().gizmo;
+  scene.view().scale_bar = earlier.view().scale_bar;
+  scene.camera().orthographic = earlier.camera().orthographic;
+  scene.camera().field_of_view = earlier.camera().field_of_view;
   // Before the first volume, nobody has chosen these yet.
-  if (earlier.volumes.empty()) return scene;
+  if (earlier.sources.empty()) return;
   scene.look = earlier.look;
-  scene.slices.views = earlier.slices.views;
-  return scene;
+  scene.view().slices.shown = earlier.view().slices.shown;
+}
+
+void replace_volume(Scene& scene, SourceId source, const std::shared_ptr<const Volume>& fresh) {
+  scene.sources[scene.source_index(source)].volume = fresh;
+  if (fresh->has_voxels()) keep_within_volume(scene, source);
 }
 
 void replace_volume(Scene& scene, const Volume* stale, const std::shared_ptr<const Volume>& fresh) {
-  for (int index = 0; index < std::ssize(scene.volumes); ++index) {
-    if (scene.volumes[index].get() != stale) continue;
-    scene.volumes[index] = fresh;
-    if (fresh->has_voxels()) fit_to_volume(scene, index);
+  for (const SceneSource& source : scene.sources) {
+    if (source.volume.get() == stale) replace_volume(scene, source.id, fresh);
   }
 }
 
-Scene scene_reread(const std::shared_ptr<const Volume>& volume, Scene scene) {
-  const std::shared_ptr<const Volume> earlier = std::exchange(scene.volumes.front(), volume);
-  const bool is_resized = volume->dims != earlier->dims;
-  if (is_resized || volume->index_to_world != earlier->index_to_world) forget_places(scene);
-
-  const Statistics values = volume->known_statistics();
-  bool levels_suit = true;
-  for (Surface& surface : scene.surfaces) {
-    if (surface.volume != 0) continue;
-    if (is_resized) surface.crop = {};
-    levels_suit &= surface.level >= values.min && surface.level <= values.max;
+void reread_volume(Scene& scene, SourceId source, const std::shared_ptr<const Volume>& volume) {
+  const std::shared_ptr<const Volume> earlier = scene.volume(source);
+  const bool has_moved = volume->dims != earlier->dims || volume->index_to_world != earlier->index_to_world;
+  if (has_moved && source == scene.sources.front().id) forget_places(scene, source);
+  // Levels are judged by the frames whose statistics are known, which must include the frames that are shown.
+  for (const Surface& surface : scene.surfaces()) {
+    if (surface.source == source) volume->statistics(std::min(surface.frame, volume->frames - 1));
   }
-  if (!levels_suit) forget_values(scene);
 
-  if (scene.slices.volume == 0) {
-    const Slices first = first_slices(scene, 0);
-    const Statistics earlier_values = earlier->known_statistics();
-    if (is_resized) {
-      scene.slices.cursor = first.cursor;
-      fit_slices(scene.slices);
-    }
-    if (values.min != earlier_values.min || values.max != earlier_values.max)
-      scene.slices.window = first.window;
+  const Colouring colouring = scene.colouring;
+  reread_source(scene, source, volume);
+  if (have_same_range(volume->statistics(), earlier->statistics())) {
+    scene.colouring.range = colouring.range;
+    scene.colouring.map = colouring.map;
+  } else if (scene.slices().source == source) {
+    scene.slices().window = first_window(*volume, 0);
   }
-  fit_to_volume(scene, 0);
-  return scene;
-}
-
-bool can_be_stored(const Scene& scene) {
-  return !scene.volumes.empty() &&
-         std::ranges::none_of(scene.volumes, [](const auto& volume) { return volume->source.empty(); });
 }
 
 std::shared_ptr<const Volume> without_voxels(const Volume& volume) {

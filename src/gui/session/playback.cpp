@@ -1,34 +1,46 @@
 #include "gui/session/playback.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "gui/session/session.h"
 
 namespace isolens::gui {
+namespace {
 
-std::optional<Series> find_series(const Scene& scene, size_t surface) {
-  const auto has_frames = [&](const auto& user) { return scene.volumes[user.volume]->frames > 1; };
-  const auto series_of = [&](const auto& user) {
-    return Series{scene.volumes[user.volume].get(), user.frame};
+bool shows_frame_of_colouring(const Scene& scene) {
+  return scene.colouring.by == ColourBy::volume && !scene.surfaces().empty();
+}
+
+bool shows_frame_of_slices(const Scene& scene) {
+  return shows_slices(scene) && !has_surface_of(scene, scene.slices().source);
+}
+
+}  // namespace
+
+std::optional<Series> find_series(const Scene& scene, ItemId preferred) {
+  if (scene.sources.empty()) return std::nullopt;
+  std::optional<Series> series;
+  const auto consider = [&](const auto& user) {
+    const Volume* const volume = scene.volume(user.source).get();
+    if (!series && volume->frames > 1) series = {volume, user.frame};
   };
-  if (scene.volumes.empty() || scene.surfaces.empty()) return std::nullopt;
-  const Surface& chosen = scene.surfaces[std::min(surface, scene.surfaces.size() - 1)];
-  if (has_frames(chosen)) return series_of(chosen);
-  if (const auto first = std::ranges::find_if(scene.surfaces, has_frames); first != scene.surfaces.end())
-    return series_of(*first);
-  if (scene.colouring.by == ColourBy::volume && has_frames(scene.colouring))
-    return series_of(scene.colouring);
-  return std::nullopt;
+  if (const auto surface = find_surface(scene, preferred)) consider(scene.surfaces()[*surface]);
+  std::ranges::for_each(scene.surfaces(), consider);
+  if (shows_frame_of_colouring(scene)) consider(scene.colouring);
+  if (shows_frame_of_slices(scene)) consider(scene.slices());
+  return series;
 }
 
 void step_frames(Scene& scene, const Series& series, int steps) {
   const int64_t frames = series.volume->frames;
   const auto step = [&](auto& user) {
-    if (scene.volumes[user.volume]->frames == frames)
+    if (scene.volume(user.source)->frames == frames)
       user.frame = static_cast<int>((user.frame + steps % frames + frames) % frames);
   };
-  std::ranges::for_each(scene.surfaces, step);
-  if (scene.colouring.by == ColourBy::volume) step(scene.colouring);
+  std::ranges::for_each(scene.surfaces(), step);
+  if (shows_frame_of_colouring(scene)) step(scene.colouring);
+  if (shows_frame_of_slices(scene)) step(scene.slices());
 }
 
 void step_series(Session& session, int steps) {
@@ -38,15 +50,20 @@ void step_series(Session& session, int steps) {
 }
 
 void copy_frames(const Scene& from, Scene& to) {
-  const auto copy = [&](const auto& source, auto& target) {
-    if (from.volumes[source.volume] == to.volumes[target.volume]) target.frame = source.frame;
+  if (from.sources.empty() || to.sources.empty()) return;
+  const auto copy = [&](const auto& original, auto& target) {
+    if (from.volume(original.source) == to.volume(target.source)) target.frame = original.frame;
   };
-  if (from.volumes.empty() || to.volumes.empty()) return;
-  // Once a surface was added or removed, they no longer pair up.
-  if (from.surfaces.size() == to.surfaces.size()) {
-    for (size_t i = 0; i < to.surfaces.size(); ++i) copy(from.surfaces[i], to.surfaces[i]);
+  std::unordered_map<ItemId, const Surface*> originals;
+  for (const Surface& surface : from.surfaces()) originals.emplace(surface.id, &surface);
+  for (Surface& surface : to.surfaces()) {
+    if (const auto original = originals.find(surface.id); original != originals.end())
+      copy(*original->second, surface);
   }
   copy(from.colouring, to.colouring);
+  // Slices that follow a surface do not use their own frame.
+  if (has_surface_of(from, from.slices().source) == has_surface_of(to, to.slices().source))
+    copy(from.slices(), to.slices());
 }
 
 bool PlaybackClock::tick(double now, double frames_per_second, bool is_ready) {

@@ -15,8 +15,9 @@ struct Series {
   int frame = 0;
 };
 
-/// Returns the series of `surface`, or else of the first surface with frames, or else of the colouring.
-std::optional<Series> find_series(const Scene& scene, size_t surface);
+/// Returns the series of the surface `preferred`. Failing that it tries the other surfaces, the colouring,
+/// and slices that have no surface to follow.
+std::optional<Series> find_series(const Scene& scene, ItemId preferred = ItemId::none);
 
 /// Moves everything that has as many frames as `series` on by `steps`, from the last round to the first.
 /// Surfaces that show different frames stay as far apart.
@@ -25,7 +26,7 @@ void step_frames(Scene& scene, const Series& series, int steps);
 /// Pauses, and moves the series of the selected surface on by `steps`.
 void step_series(Session& session, int steps);
 
-/// Copies the frame numbers, wherever the two scenes show the same volume.
+/// Copies the frame numbers, wherever an item has the same id and the same volume in both scenes.
 void copy_frames(const Scene& from, Scene& to);
 
 /// Says when the next frame is due. It skips none: a slow renderer makes the series play slower. Times are in

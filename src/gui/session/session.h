@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
+#include <optional>
 
 #include "gui/common/job_count.h"
 #include "gui/session/history.h"
-#include "scene/scene.h"
+#include "gui/session/scene_queries.h"
 
 namespace isolens::gui {
 
@@ -15,15 +15,20 @@ struct Session {
   /// Whether the image's size follows the viewport's.
   bool fit_window = true;
   bool is_playing = false;
-  /// The surface that the panels edit. Read it through `selected`.
-  size_t selected_surface = 0;
+  /// The surface that the panels edit. Read it through `selected`, since it may have been removed.
+  ItemId selected_surface = ItemId::none;
   History history;
   /// A job that edits the scene by itself holds a token of this, and all that it does is one step to undo.
   JobCount long_edits;
 
-  bool has_volume() const { return !scene.volumes.empty(); }
+  bool has_volume() const { return !scene.sources.empty(); }
+  bool has_surface() const { return !scene.surfaces().empty(); }
   bool is_edit_unfinished() const { return !long_edits.is_zero(); }
-  size_t selected() const { return std::min(selected_surface, scene.surfaces.size() - 1); }
+  /// The place of the selected surface in the scene's list, or else of the first. A scene may have none.
+  std::optional<size_t> selected() const {
+    if (scene.surfaces().empty()) return std::nullopt;
+    return find_surface(scene, selected_surface).value_or(0);
+  }
   History::State state() const { return {scene, fit_window}; }
 };
 

@@ -4,26 +4,27 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
-#include "scene/scene_volumes.h"
+#include "gui/session/scene_queries.h"
+#include "scene/sources.h"
 #include "scene/surface_points.h"
 
 namespace isolens::gui {
 
 std::optional<size_t> mirror_of(const Scene& scene, size_t surface) {
-  const Surface& one = scene.surfaces[surface];
+  const Surface& one = scene.surfaces()[surface];
   if (one.inside == Inside::label) return std::nullopt;
-  const auto mirror = std::ranges::find_if(scene.surfaces, [&](const Surface& other) {
-    return other.volume == one.volume && other.frame == one.frame && other.level == -one.level &&
+  const auto mirror = std::ranges::find_if(scene.surfaces(), [&](const Surface& other) {
+    return other.source == one.source && other.frame == one.frame && other.level == -one.level &&
            other.inside == (one.inside == Inside::above ? Inside::below : Inside::above);
   });
-  if (mirror == scene.surfaces.end()) return std::nullopt;
-  return static_cast<size_t>(mirror - scene.surfaces.begin());
+  if (mirror == scene.surfaces().end()) return std::nullopt;
+  return static_cast<size_t>(mirror - scene.surfaces().begin());
 }
 
-void add_surface_like(Scene& scene, size_t model, double level, Inside inside) {
+ItemId add_surface_like(Scene& scene, size_t model, double level, Inside inside) {
   constexpr double see_through = 0.35;
-  Surface& earlier = scene.surfaces[model];
-  Surface added{.volume = earlier.volume,
+  Surface& earlier = scene.surfaces()[model];
+  Surface added{.source = earlier.source,
                 .frame = earlier.frame,
                 .level = level,
                 .inside = inside,
@@ -34,20 +35,37 @@ void add_surface_like(Scene& scene, size_t model, double level, Inside inside) {
     Surface& outer = (level > earlier.level) == (inside == Inside::above) ? earlier : added;
     if (outer.opacity == 1) outer.opacity = see_through;
   }
-  scene.surfaces.push_back(added);
+  return scene.items.add(std::move(added)).id;
 }
 
-bool uncover_added_volume(Scene& scene) {
+ItemId add_suggested_surface(Scene& scene, SourceId source) {
+  const SuggestedSurface suggested = scene.volume(source)->suggested_surfaces().front();
+  Surface added{.source = source,
+                .level = suggested.level,
+                .inside = suggested.inside,
+                .colour = UnusedColours(scene, 1).take(suggested.colour)};
+  if (scene.slices().source == source) {
+    added.frame = sliced_frame(scene);
+    scene.slices().frame = 0;
+  }
+  return scene.items.add(std::move(added)).id;
+}
+
+void remove_surface(Scene& scene, ItemId id) {
+  const int frame = sliced_frame(scene);
+  remove_item(scene, id);
+  if (!has_surface_of(scene, scene.slices().source)) scene.slices().frame = frame;
+}
+
+void uncover_added_source(Scene& scene, SourceId added) {
   // This is lower than for two levels of one volume, since a scan's surface has many folds.
   constexpr double see_through = 0.2;
-  const int added = static_cast<int>(scene.volumes.size()) - 1;
-  bool has_changed = false;
-  for (Surface& outer : scene.surfaces) {
+  for (Surface& outer : scene.surfaces()) {
     if (!outer.visible || outer.opacity < 1 || outer.inside == Inside::label) continue;
-    const auto inner = std::ranges::find_if(scene.surfaces, [&](const Surface& other) {
-      return other.visible && (other.volume == added) != (outer.volume == added);
+    const auto inner = std::ranges::find_if(scene.surfaces(), [&](const Surface& other) {
+      return other.visible && (other.source == added) != (outer.source == added);
     });
-    if (inner == scene.surfaces.end()) continue;
+    if (inner == scene.surfaces().end()) continue;
     const std::vector<glm::dvec3> outer_points = surface_points(scene, outer);
     const std::vector<glm::dvec3> inner_points = surface_points(scene, *inner);
     if (outer_points.empty() || inner_points.empty()) continue;
@@ -56,25 +74,23 @@ bool uncover_added_volume(Scene& scene) {
     if (within.radius >= around.radius || glm::distance(within.centre, around.centre) > around.radius)
       continue;
     outer.opacity = see_through;
-    has_changed = true;
   }
-  return has_changed;
 }
 
 SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const SuggestedLevel> suggestions,
                           const LevelRange& range, const Survey& survey) {
-  const Surface& earlier = scene.surfaces[model];
+  const Surface& earlier = scene.surfaces()[model];
   std::vector<double> taken;
-  for (const Surface& surface : scene.surfaces) {
-    if (surface.volume == earlier.volume) taken.push_back(range.position_of(surface.level));
+  for (const Surface& surface : scene.surfaces()) {
+    if (surface.source == earlier.source) taken.push_back(range.position_of(surface.level));
   }
   const auto is_free = [&](double level, double margin) {
     return std::ranges::none_of(taken,
                                 [&](double at) { return std::abs(at - range.position_of(level)) <= margin; });
   };
   if (earlier.inside == Inside::label) {
-    for (const SuggestedSurface& label : scene.volumes[earlier.volume]->suggested_surfaces()) {
-      if (label.inside == Inside::label && is_free(label.level, 0)) return {label.level, Inside::label};
+    for (const SuggestedLevel& label : suggestions) {
+      if (label.inside == Inside::label && is_free(label.level, 0)) return label;
     }
     return {earlier.level + 1, Inside::label};
   }

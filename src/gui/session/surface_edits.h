@@ -14,11 +14,17 @@ std::optional<size_t> mirror_of(const Scene& scene, size_t surface);
 
 /// Appends a surface like `model`, in a colour of its own. If one of the two would hide the other, it becomes
 /// translucent.
-void add_surface_like(Scene& scene, size_t model, double level, Inside inside);
+ItemId add_surface_like(Scene& scene, size_t model, double level, Inside inside);
 
-/// Makes translucent whatever would hide the volume that was added last, or the one before it. Returns
-/// whether anything did.
-bool uncover_added_volume(Scene& scene);
+/// Appends the first surface that a source suggests, of the frame that its slices show. It may read voxels.
+ItemId add_suggested_surface(Scene& scene, SourceId source);
+
+/// Slices that followed the surface stay at its frame.
+void remove_surface(Scene& scene, ItemId id);
+
+/// Makes translucent whatever would hide the surfaces of `added`, or whichever of those would hide the
+/// others. It reads voxels.
+void uncover_added_source(Scene& scene, SourceId added);
 
 /// Chooses a level for one more surface like `model`: a suggestion that is not in use, or else the middle of
 /// the widest gap that the levels leave in `range`.

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "gui/session/next_scene.h"
-#include "gui/state/state_file.h"
+#include "app/files.h"
+#include "base/errors.h"
+#include "gui/session/scene_queries.h"
 #include "io/samples/samples.h"
-#include "io/scene/scene_file.h"
 
 namespace isolens::gui {
 
@@ -16,8 +16,8 @@ fs::path last_view_file(const fs::path& state_folder) { return state_folder / "l
 fs::path earlier_view_file(const fs::path& state_folder) { return state_folder / "earlier-view.json"; }
 
 bool is_welcome_view(const Scene& scene) {
-  if (scene.volumes.empty() || scene.volumes.front()->source != default_sample) return false;
-  Scene welcome = make_scene(scene.volumes.front());
+  if (scene.sources.empty() || scene.first_volume()->source != default_sample) return false;
+  Scene welcome = make_scene(scene.first_volume());
   welcome.width = scene.width;
   welcome.height = scene.height;
   return scene == welcome;
@@ -44,10 +44,13 @@ std::optional<double> LastView::follow(const Scene& scene, double now) {
 
 void LastView::write() {
   if (std::exchange(is_written_, true)) return;
-  // Hashes are left out, since they would take too long for something that follows a drag.
-  SceneRecord record;
-  for (const auto& volume : scene_.volumes) record.volumes.push_back(stored_volume(*volume));
-  write_state_file(last_view_file(folder_), scene_json(scene_, record, folder_));
+  std::error_code ignored;
+  fs::create_directories(folder_, ignored);
+  try {
+    app::save_scene_without_hashes(scene_, last_view_file(folder_));
+  } catch (const OutputError&) {
+    return;  // A read-only home is no reason to interrupt anyone.
+  }
 }
 
 }  // namespace isolens::gui

@@ -21,9 +21,9 @@ class ClipHandles {
   void draw(Workspace& workspace) {
     Session& session = workspace.session;
     if (!workspace.chrome.tool.is(clip_tool)) return;
-    if (!session.scene.clip_plane) return workspace.chrome.tool.put_down();
-    draw_handles(workspace,
-                 [&](const HandleView& shown) { draw_plane(session.scene, session.selected(), shown); });
+    const std::optional<size_t> surface = session.selected();
+    if (!session.scene.clip_plane || !surface) return workspace.chrome.tool.put_down();
+    draw_handles(workspace, [&](const HandleView& shown) { draw_plane(session.scene, *surface, shown); });
   }
 
  private:
@@ -33,16 +33,16 @@ class ClipHandles {
     // middle.
     const bool is_lost = !ImGui::IsAnyItemActive() && !shown.shows(cut_.point);
     if (is_lost || *scene.clip_plane != cut_.plane()) cut_ = Cut::of(*scene.clip_plane, shown.view().target);
-    draw_outline(cut_outline(cut_, *scene.volumes[scene.surfaces[surface].volume]), shown);
+    draw_outline(cut_outline(cut_, *scene.volume(scene.surfaces()[surface].source)), shown);
     const auto place = shown.place_of(cut_.point);
     if (!place) return;
 
-    const View& view = shown.view();
+    const CameraPose& view = shown.view();
     const glm::vec3 seen(glm::dot(cut_.outward, view.right), -glm::dot(cut_.outward, view.up),
                          -glm::dot(cut_.outward, view.forward));
     const ImVec2 tip = *place + ImVec2(seen.x, seen.y) * px(arm_length);
-    const Grip slid = knob("Slide the plane", *place, knob_radius, "Drag to slide the plane.");
-    const Grip tilted = knob("Tilt the plane", tip, ring_radius, "Drag to tilt the plane.");
+    const Grip slid = shown.knob("Slide the plane", *place, knob_radius, "Drag to slide the plane.");
+    const Grip tilted = shown.knob("Tilt the plane", tip, ring_radius, "Drag to tilt the plane.");
     if (slid == Grip::taken) slide_ = Slide(shown, cut_.point, cut_.outward);
     if (tilted == Grip::taken) arm_ = seen;
     if (slid == Grip::dragged) {
@@ -53,13 +53,15 @@ class ClipHandles {
     if (tilted == Grip::dragged) tilt(view);
     if (slid == Grip::dragged || tilted == Grip::dragged) scene.clip_plane = cut_.plane();
 
-    HandleView::draw_line(*place, tip, colours::accent);
+    shown.draw_line(*place, tip, colours::accent);
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
-    if (tilted != Grip::none)
-      canvas.AddCircleFilled(tip, px(ring_radius), ImGui::GetColorU32(colours::warning, 0.4F));
-    canvas.AddCircle(tip, px(ring_radius), rim_colour, 0, px(5));
-    canvas.AddCircle(tip, px(ring_radius), colours::warning, 0, px(3));
-    draw_knob(*place, colours::accent, slid);
+    shown.draw_uncovered([&] {
+      if (tilted != Grip::none)
+        canvas.AddCircleFilled(tip, px(ring_radius), ImGui::GetColorU32(colours::warning, 0.4F));
+      canvas.AddCircle(tip, px(ring_radius), rim_colour, 0, px(5));
+      canvas.AddCircle(tip, px(ring_radius), colours::warning, 0, px(3));
+    });
+    shown.draw_knob(*place, colours::accent, slid);
   }
 
   static void draw_outline(const std::vector<glm::dvec3>& corners, const HandleView& shown) {
@@ -68,7 +70,7 @@ class ClipHandles {
   }
 
   /// The ring follows the pointer over a ball: over its near half, unless it was well behind.
-  void tilt(const View& view) {
+  void tilt(const CameraPose& view) {
     // A ring that is only just behind the plane of the screen still counts as in front.
     constexpr double well_behind = -0.1;
     const ImVec2 moved = ImGui::GetIO().MouseDelta / px(arm_length);

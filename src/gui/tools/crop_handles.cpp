@@ -21,22 +21,23 @@ class CropHandles {
  public:
   void draw(Workspace& workspace) {
     Session& session = workspace.session;
-    if (!workspace.chrome.tool.is(crop_tool) || session.scene.surfaces.empty()) return;
-    draw_handles(workspace,
-                 [&](const HandleView& shown) { draw_box(session.scene, session.selected(), shown); });
+    if (!workspace.chrome.tool.is(crop_tool)) return;
+    const std::optional<size_t> surface = session.selected();
+    if (!surface) return workspace.chrome.tool.put_down();
+    draw_handles(workspace, [&](const HandleView& shown) { draw_box(session.scene, *surface, shown); });
   }
 
  private:
   void draw_box(Scene& scene, size_t surface, const HandleView& shown) {
-    const Volume& volume = *scene.volumes[scene.surfaces[surface].volume];
+    const Volume& volume = *scene.volume(scene.surfaces()[surface].source);
     const VoxelBox box = crop_of(scene, surface);
     for (const auto& [from, to] : box_edges(box, volume)) shown.draw_edge(from, to, edge_colour);
 
     std::vector<Face> faces = faces_of(box, volume, shown);
     for (Face& face : faces) {
       const int axis = face.named.axis;
-      face.grip = knob(fmt::format("Crop {} {}", "xyz"[axis], face.side == 0 ? "first" : "last"), face.place,
-                       knob_radius, "Drag to move this face of the crop box.");
+      face.grip = shown.knob(fmt::format("Crop {} {}", "xyz"[axis], face.side == 0 ? "first" : "last"),
+                             face.place, knob_radius, "Drag to move this face of the crop box.");
       if (face.grip == Grip::taken) {
         slide_ = Slide(shown, face.centre, volume.index_to_world[axis]);
         voxel_at_press_ = box[face.side][axis];
@@ -46,8 +47,8 @@ class CropHandles {
     }
     std::ranges::reverse(faces);
     for (const Face& face : faces)
-      draw_knob(face.place, ImGui::GetColorU32(to_imgui(face.named.colour), face.is_behind ? 0.55F : 1),
-                face.grip);
+      shown.draw_knob(face.place, ImGui::GetColorU32(to_imgui(face.named.colour), face.is_behind ? 0.55F : 1),
+                      face.grip);
   }
 
   struct Face {

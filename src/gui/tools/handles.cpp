@@ -12,6 +12,26 @@
 
 namespace isolens::gui {
 
+HandleView::HandleView(const Scene& scene, const Placement& placement)
+    : framing_(scene), placement_(placement), area_(area_in_window(placement, view_rect(scene))) {
+  for (const PixelRect& part : uncovered_parts(scene, view_rect(scene)))
+    uncovered_.push_back(area_in_window(placement, part));
+}
+
+bool HandleView::is_uncovered(ImVec2 place) const {
+  return std::ranges::any_of(uncovered_, [&](const Area& part) {
+    return ImRect(part.corner, part.corner + part.size).Contains(place);
+  });
+}
+
+void HandleView::draw_uncovered(const std::function<void()>& draw) const {
+  for (const Area& part : uncovered_) {
+    ImGui::GetWindowDrawList()->PushClipRect(part.corner, part.corner + part.size, true);
+    draw();
+    ImGui::GetWindowDrawList()->PopClipRect();
+  }
+}
+
 std::optional<ImVec2> HandleView::place_of(const glm::dvec3& world) const {
   const auto point = framing_.image_point(world);
   return point ? std::optional(in_window(placement_, *point)) : std::nullopt;
@@ -19,7 +39,7 @@ std::optional<ImVec2> HandleView::place_of(const glm::dvec3& world) const {
 
 bool HandleView::shows(const glm::dvec3& world) const {
   const auto place = place_of(world);
-  return place && ImRect(area_.corner, area_.corner + area_.size).Contains(*place);
+  return place && is_uncovered(*place);
 }
 
 void HandleView::draw_edge(glm::dvec3 from, glm::dvec3 to, ImU32 colour) const {
@@ -32,9 +52,11 @@ void HandleView::draw_edge(glm::dvec3 from, glm::dvec3 to, ImU32 colour) const {
   if (const auto end = place_of(to)) draw_line(*place_of(from), *end, colour);
 }
 
-void HandleView::draw_line(ImVec2 from, ImVec2 to, ImU32 colour) {
-  ImGui::GetWindowDrawList()->AddLine(from, to, rim_colour, px(3));
-  ImGui::GetWindowDrawList()->AddLine(from, to, colour, px(3) / 2);
+void HandleView::draw_line(ImVec2 from, ImVec2 to, ImU32 colour) const {
+  draw_uncovered([&] {
+    ImGui::GetWindowDrawList()->AddLine(from, to, rim_colour, px(3));
+    ImGui::GetWindowDrawList()->AddLine(from, to, colour, px(3) / 2);
+  });
 }
 
 void draw_handles(const Workspace& workspace, const std::function<void(const HandleView&)>& draw) {
@@ -46,7 +68,9 @@ void draw_handles(const Workspace& workspace, const std::function<void(const Han
   ImGui::PopClipRect();
 }
 
-Grip knob(const std::string& name, ImVec2 centre, float radius, std::string_view help) {
+Grip HandleView::knob(const std::string& name, ImVec2 centre, float radius, std::string_view help) const {
+  // A drag may take a knob beneath another view.
+  if (!is_uncovered(centre) && !ImGui::IsAnyItemActive()) return Grip::none;
   const ImVec2 half = px(radius + 2, radius + 2);
   ImGui::SetCursorScreenPos(centre - half);
   ImGui::InvisibleButton(name.c_str(), half * 2);
@@ -60,12 +84,14 @@ Grip knob(const std::string& name, ImVec2 centre, float radius, std::string_view
   return Grip::hovered;
 }
 
-void draw_knob(ImVec2 centre, ImU32 colour, Grip grip) {
+void HandleView::draw_knob(ImVec2 centre, ImU32 colour, Grip grip) const {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  if (grip != Grip::none)
-    canvas.AddCircleFilled(centre, px(knob_radius + 5), ImGui::GetColorU32(colour, 0.4F));
-  canvas.AddCircleFilled(centre, px(knob_radius + 1), colours::backdrop);
-  canvas.AddCircleFilled(centre, px(knob_radius), colour);
+  draw_uncovered([&] {
+    if (grip != Grip::none)
+      canvas.AddCircleFilled(centre, px(knob_radius + 5), ImGui::GetColorU32(colour, 0.4F));
+    canvas.AddCircleFilled(centre, px(knob_radius + 1), colours::backdrop);
+    canvas.AddCircleFilled(centre, px(knob_radius), colour);
+  });
 }
 
 double Slide::travel(const HandleView& shown) const {

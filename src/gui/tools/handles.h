@@ -14,37 +14,41 @@ namespace isolens::gui {
 inline constexpr float knob_radius = 7;
 inline constexpr ImU32 rim_colour = IM_COL32(0, 0, 0, 110);
 
-/// Maps between the world and the window, as the picture on the screen does.
+enum class Grip : uint8_t { none, hovered, taken, dragged };
+
+/// Maps between the world and the window, as the first view of the picture on the screen does.
 class HandleView {
  public:
-  HandleView(const Scene& scene, const Placement& placement)
-      : framing_(scene), placement_(placement), area_(area_in_window(placement, view_rect(scene))) {}
+  HandleView(const Scene& scene, const Placement& placement);
 
   const Area& area() const { return area_; }
-  const View& view() const { return framing_.view(); }
+  const CameraPose& view() const { return framing_.view(); }
   Ray pointer_ray() const { return framing_.ray_through(pointer_in_image(placement_)); }
   double units_per_point() const { return 2 * view().half_extent / std::min(area_.size.x, area_.size.y); }
 
   /// Returns nothing for a point behind the eye.
   std::optional<ImVec2> place_of(const glm::dvec3& world) const;
   bool shows(const glm::dvec3& world) const;
+  /// Calls `draw` for each part of the view that no other view covers, with its drawing clipped to that part.
+  void draw_uncovered(const std::function<void()>& draw) const;
   void draw_edge(glm::dvec3 from, glm::dvec3 to, ImU32 colour) const;
-  static void draw_line(ImVec2 from, ImVec2 to, ImU32 colour);
+  void draw_line(ImVec2 from, ImVec2 to, ImU32 colour) const;
+
+  /// Takes the input of a knob. Where two overlap, the first has the pointer.
+  Grip knob(const std::string& name, ImVec2 centre, float radius, std::string_view help) const;
+  void draw_knob(ImVec2 centre, ImU32 colour, Grip grip) const;
 
  private:
+  bool is_uncovered(ImVec2 place) const;
+
   Framing framing_;
   Placement placement_;
   Area area_;
+  std::vector<Area> uncovered_;
 };
-
-enum class Grip : uint8_t { none, hovered, taken, dragged };
 
 /// Calls `draw` with its drawing clipped to the view, unless there is no picture yet.
 void draw_handles(const Workspace& workspace, const std::function<void(const HandleView&)>& draw);
-
-/// Takes the input of a knob. Where two overlap, the first has the pointer.
-Grip knob(const std::string& name, ImVec2 centre, float radius, std::string_view help);
-void draw_knob(ImVec2 centre, ImU32 colour, Grip grip);
 
 /// A drag along a line in the world.
 class Slide {

@@ -1,4 +1,4 @@
-// The mouse in the viewport.
+// The mouse in the viewport, which moves the camera of the view that it is on.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -8,8 +8,6 @@
 #include "gui/widgets/ui_report.h"
 #include "gui/window/picture_points.h"
 #include "gui/workspace.h"
-#include "scene/views/framing.h"
-#include "scene/views/slice_layout.h"
 
 namespace isolens::gui {
 namespace {
@@ -36,20 +34,22 @@ double degrees_swept(ImVec2 centre) {
   return std::atan2(from.y * to.x - from.x * to.y, from.x * to.x + from.y * to.y) * 180 / std::numbers::pi;
 }
 
-void drag(Workspace& workspace, Gesture gesture, const Placement& placement) {
-  Camera& camera = workspace.session.scene.camera;
+void drag(Workspace& workspace, size_t index, Gesture gesture, const Placement& placement) {
+  if (index >= workspace.session.scene.views.size()) return;
+  Camera& camera = workspace.session.scene.views[index].camera;
   const glm::dvec2 moved = in_pixels(ImGui::GetIO().MouseDelta);
   if (moved == glm::dvec2(0)) return;
   // A pan keeps the surface under the pointer. The others keep their pace whatever the image's shape.
   const glm::dvec2 across_viewport = moved / short_side(workspace.chrome.viewport);
-  const Area view = area_in_window(placement, view_rect(workspace.session.scene));
+  const Area view = area_in_window(placement, camera_rect(workspace.session.scene, index));
   const glm::dvec2 view_size = in_pixels(view.size);
   switch (gesture) {
     case Gesture::orbit:
       orbit(camera, across_viewport);
       break;
     case Gesture::pan:
-      pan(camera, bounding_sphere(workspace.session.scene), moved / std::min(view_size.x, view_size.y));
+      pan(camera, bounding_sphere(workspace.session.scene),
+          moved / std::max(std::min(view_size.x, view_size.y), 1.0));
       break;
     case Gesture::zoom:
       zoom(camera, std::pow(zoom_per_short_side, -across_viewport.y));
@@ -73,21 +73,27 @@ class Navigation {
     if (placement.whole.empty()) return;
 
     const ImGuiIO& io = ImGui::GetIO();
+    const bool is_zoomed = ImGui::IsItemHovered() && io.MouseWheel != 0;
+    const auto pointed = is_zoomed || ImGui::IsItemActivated() ? view_under_pointer(workspace) : std::nullopt;
+    // Beside the views, the mouse moves the first.
+    const size_t view = pointed ? pointed->index : 0;
+    const bool is_on_slices = pointed && pointed->is_on_slices;
     if (ImGui::IsItemActivated()) {
       gesture_ = gesture_of_press();
-      const auto pixel = placement.pixel_at(in_pixels(io.MousePos));
-      if (pixel && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) recentre(workspace, *pixel);
-    } else if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) {
-      drag(workspace, gesture_, placement);
+      dragged_view_ = is_on_slices ? std::nullopt : std::optional(view);
+      if (pointed && !is_on_slices && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
+        recentre(workspace, pointer_in_image(placement));
+    } else if (dragged_view_ && (ImGui::IsItemActive() || ImGui::IsItemDeactivated())) {
+      drag(workspace, *dragged_view_, gesture_, placement);
     }
-    if (ImGui::IsItemHovered() && io.MouseWheel != 0 &&
-        !is_within(slice_column(workspace.session.scene), pointer_in_image(placement))) {
-      zoom(workspace.session.scene.camera, std::pow(zoom_per_wheel_step, io.MouseWheel));
-    }
+    std::vector<View>& views = workspace.session.scene.views;
+    if (is_zoomed && !is_on_slices && view < views.size())
+      zoom(views[view].camera, std::pow(zoom_per_wheel_step, io.MouseWheel));
   }
 
  private:
   Gesture gesture_ = Gesture::orbit;
+  std::optional<size_t> dragged_view_;
 };
 
 }  // namespace

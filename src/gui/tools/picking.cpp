@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "gui/widgets/theme.h"
-#include "gui/window/layout.h"
-#include "scene/views/framing.h"
+#include "gui/window/picture_points.h"
 
 namespace isolens::gui {
 namespace {
@@ -16,12 +15,10 @@ constexpr float click_reach = 4;
 /// Returns nothing beside the image, or over the slice views.
 std::optional<glm::ivec2> pixel_under_pointer(const Workspace& workspace) {
   const auto& shown = workspace.picture.shown();
-  if (!shown || shown->scene.volumes != workspace.session.scene.volumes) return std::nullopt;
-  const ImVec2 point = ImGui::GetIO().MousePos * ImGui::GetIO().DisplayFramebufferScale;
-  const auto pixel = picture_placement(workspace).pixel_at({point.x, point.y});
-  if (!pixel || view_rect(shown->scene).overlap({pixel->x, pixel->y, pixel->x + 1, pixel->y + 1}).empty())
-    return std::nullopt;
-  return pixel;
+  if (!shown || shown->scene.sources != workspace.session.scene.sources) return std::nullopt;
+  const std::optional<PointedView> view = view_under_pointer(workspace);
+  if (!view || view->is_on_slices) return std::nullopt;
+  return pointer_in_image(picture_placement(workspace));
 }
 
 }  // namespace
@@ -46,8 +43,9 @@ std::optional<glm::ivec2> PointPicker::follow(Workspace& workspace) {
 }
 
 void PointPicker::pick(Workspace& workspace, Scene scene, glm::ivec2 pixel, Use use) {
-  auto point = workspace.picture.worker().submit(
-      [shown = std::move(scene), pixel](Pipeline& pipeline) { return pipeline.pick(shown, pixel); });
+  auto point = workspace.picture.worker().submit([shown = std::move(scene), pixel](app::Engine& engine) {
+    return engine.pipeline().pick(shown, pixel);
+  });
   picks_.push_back({std::move(point), std::move(use), workspace.jobs.running.start()});
 }
 

@@ -5,26 +5,27 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "gui/session/scene_queries.h"
 #include "kernels/shared/filters/sample_voxels.h"
 #include "scene/views/slice_layout.h"
 
 namespace isolens::gui {
 
-glm::ivec3 voxel_under_surface(const Scene& scene, int volume, int frame, const glm::dvec3& position) {
-  const Volume& source = *scene.volumes[volume];
-  const FrameVoxels held = source.load_frame(frame);
+glm::ivec3 voxel_under_surface(const Scene& scene, SourceId source, int frame, const glm::dvec3& position) {
+  const Volume& volume = *scene.volume(source);
+  const FrameVoxels held = volume.load_frame(frame);
   const auto is_shown_label = [&](const glm::ivec3& voxel) {
     const double value = kernels::voxel_value(held.voxels(), {voxel.x, voxel.y, voxel.z});
-    return std::ranges::any_of(scene.surfaces, [&](const Surface& surface) {
-      return surface.visible && surface.volume == volume && surface.inside == Inside::label &&
-             surface.level == value;
+    return std::ranges::any_of(scene.surfaces(), [&](const Surface& surface) {
+      return surface.visible && !is_hidden_in(scene.view(), surface) && surface.source == source &&
+             surface.inside == Inside::label && surface.level == value;
     });
   };
-  glm::ivec3 best = nearest_voxel(source, position);
+  glm::ivec3 best = nearest_voxel(volume, position);
   double least = HUGE_VAL;
   for (int corner = 0; corner < 8; ++corner) {
     const glm::ivec3 voxel =
-        nearest_voxel(source, glm::floor(position) + glm::dvec3(corner & 1, (corner >> 1) & 1, corner >> 2));
+        nearest_voxel(volume, glm::floor(position) + glm::dvec3(corner & 1, (corner >> 1) & 1, corner >> 2));
     const double distance = glm::distance(position, glm::dvec3(voxel));
     if (distance >= least || !is_shown_label(voxel)) continue;
     least = distance;

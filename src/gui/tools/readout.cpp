@@ -40,9 +40,8 @@ std::string format_position(const Volume& volume, const glm::dvec3& world) {
                      units.empty() ? "" : " ", units);
 }
 
-double value_at(const Volume& volume, int frame, const glm::ivec3& voxel) {
-  const FrameVoxels held = volume.load_frame(frame);
-  return kernels::voxel_value(held.voxels(), {voxel.x, voxel.y, voxel.z});
+double value_at(const FrameVoxels& frame, const glm::ivec3& voxel) {
+  return kernels::voxel_value(frame.voxels(), {voxel.x, voxel.y, voxel.z});
 }
 
 /// A voxel reaches half a step from its centre, and rounding may put a picked point slightly beyond that.
@@ -53,44 +52,46 @@ bool is_in_volume(const Volume& volume, const glm::dvec3& position) {
                                      glm::dvec3(voxel_reach)));
 }
 
-Readout::Reading reading_at(const Volume& volume, int frame, const glm::ivec3& voxel,
+Readout::Reading reading_at(const Volume& volume, const FrameVoxels& frame, const glm::ivec3& voxel,
                             const glm::dvec3& world) {
   return {fmt::format("{}, {}, {}", voxel.x, voxel.y, voxel.z), format_position(volume, world),
-          format_number(value_at(volume, frame, voxel))};
+          format_number(value_at(frame, voxel))};
 }
 
 /// The voxel that a projection shows.
-glm::ivec3 greatest_along(const Volume& volume, int frame, int axis, glm::ivec3 voxel) {
+glm::ivec3 greatest_along(const Volume& volume, const FrameVoxels& frame, int axis, glm::ivec3 voxel) {
   glm::ivec3 greatest = voxel;
   for (voxel[axis] = 0; voxel[axis] < volume.dims[axis]; ++voxel[axis]) {
-    const double best = value_at(volume, frame, greatest);
-    if (value_at(volume, frame, voxel) > best || std::isnan(best)) greatest = voxel;
+    const double best = value_at(frame, greatest);
+    if (value_at(frame, voxel) > best || std::isnan(best)) greatest = voxel;
   }
   return greatest;
 }
 
-std::optional<Readout::Reading> slice_reading(const Scene& scene, const glm::dvec2& point) {
-  const Volume& volume = *scene.volumes[scene.slices.volume];
+std::optional<Readout::Reading> slice_reading(const Scene& scene, const FrameVoxels& frame,
+                                              const glm::dvec2& point) {
+  const Volume& volume = *scene.volume(scene.slices().source);
   for (const SliceView& view : slice_views(scene)) {
     const glm::dvec3 position = view.voxel_at(point, slice_cursor(scene));
     if (!is_within(view.rect, point) || !is_in_volume(volume, position)) continue;
     glm::ivec3 voxel = nearest_voxel(volume, position);
-    if (has_axis(scene.slices.projected, view.across.axis))
-      voxel = greatest_along(volume, sliced_frame(scene), view.across.axis, voxel);
-    return reading_at(volume, sliced_frame(scene), voxel, world_position(volume, voxel));
+    if (has_axis(scene.view().slices.projected, view.across.axis))
+      voxel = greatest_along(volume, frame, view.across.axis, voxel);
+    return reading_at(volume, frame, voxel, world_position(volume, voxel));
   }
   return std::nullopt;
 }
 
 /// Reads the sliced volume where that reaches, and otherwise another volume that has a surface.
 std::optional<Readout::Reading> surface_reading(const Scene& scene, const glm::dvec3& world) {
-  std::vector<std::pair<int, int>> sources{{scene.slices.volume, sliced_frame(scene)}};
-  for (const Surface& surface : scene.surfaces) sources.emplace_back(surface.volume, surface.frame);
-  for (const auto& [index, frame] : sources) {
-    const Volume& volume = *scene.volumes[index];
+  std::vector<std::pair<SourceId, int>> sources{{scene.slices().source, sliced_frame(scene)}};
+  for (const Surface& surface : scene.surfaces()) sources.emplace_back(surface.source, surface.frame);
+  for (const auto& [source, frame] : sources) {
+    const Volume& volume = *scene.volume(source);
     const glm::dvec3 position = voxel_position(volume, world);
     if (is_in_volume(volume, position))
-      return reading_at(volume, frame, voxel_under_surface(scene, index, frame, position), world);
+      return reading_at(volume, volume.load_frame(frame), voxel_under_surface(scene, source, frame, position),
+                        world);
   }
   return std::nullopt;
 }
@@ -109,8 +110,8 @@ void Readout::take_answer() {
   if (!answer_.valid() || answer_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
   token_.reset();
   try {
-    const std::optional<glm::dvec3> world = std::exchange(answer_, {}).get();
-    if (asked_) take(world ? surface_reading(scene_, *world) : std::nullopt);
+    const std::optional<Reading> reading = std::exchange(answer_, {}).get();
+    if (asked_) take(reading);
   } catch (const kernels::BackendError&) {
     // The picture reports such trouble, and a pointer that merely passes should not.
     reading_.reset();
@@ -121,12 +122,12 @@ void Readout::take_answer() {
   }
 }
 
-void Readout::ask(Workspace& workspace, glm::ivec2 pixel) {
+void Readout::ask(Workspace& workspace, glm::ivec2 pixel, const PointedView& view) {
   const LivePicture::Shown& shown = *workspace.picture.shown();
   if (std::exchange(pixel_, pixel) != pixel) arrival_time_ = seconds_now();
   // A surface in slabs would have to be extracted all over again.
   if (asked_ == pixel || answer_.valid() || ImGui::IsAnyMouseDown() || workspace.picture.is_busy() ||
-      workspace.session.is_playing || shown.is_streamed)
+      workspace.session.is_playing || (shown.is_streamed && !view.is_on_slices))
     return;
   token_ = workspace.jobs.running.start();
   const double due = arrival_time_ + (shown.milliseconds.raster > quick_milliseconds ? rest_seconds : 0);
@@ -136,7 +137,13 @@ void Readout::ask(Workspace& workspace, glm::ivec2 pixel) {
   }
   asked_ = pixel;
   answer_ = workspace.picture.worker().submit(
-      [scene = scene_, pixel](Pipeline& pipeline) { return pipeline.pick(scene, pixel); });
+      [scene = scene_, pixel, view](app::Engine& engine) -> std::optional<Reading> {
+        if (view.is_on_slices)
+          return slice_reading(
+              view.alone, scene.volume(scene.slices().source)->load_frame(sliced_frame(scene)), view.point);
+        const std::optional<glm::dvec3> world = engine.pipeline().pick(scene, pixel);
+        return world ? surface_reading(view.alone, *world) : std::nullopt;
+      });
 }
 
 const std::optional<Readout::Reading>& Readout::follow_pointer(Workspace& workspace) {
@@ -146,9 +153,10 @@ const std::optional<Readout::Reading>& Readout::follow_pointer(Workspace& worksp
   const bool is_over_picture = shown && ImGui::IsMousePosValid() &&
                                !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
                                placement.pixel_at(in_pixels(ImGui::GetIO().MousePos));
-  if (!is_over_picture || shown->scene != scene_) {
-    const bool had_picture = !scene_.volumes.empty();
+  if (!is_over_picture || shown->scene != scene_ || shown->revision != revision_) {
+    const bool had_picture = !scene_.sources.empty();
     scene_ = is_over_picture ? shown->scene : Scene();
+    revision_ = shown ? shown->revision : 0;
     reading_.reset();
     asked_.reset();
     pointer_at_change_ =
@@ -158,16 +166,21 @@ const std::optional<Readout::Reading>& Readout::follow_pointer(Workspace& worksp
   if (!is_over_picture) return reading_;
 
   const glm::dvec2 point = pointer_in_image(placement);
-  if (is_within(slice_column(scene_), point)) {
+  const std::optional<PointedView> view = pointed_view(scene_, point);
+  if (!view) {
     asked_.reset();
-    try {
-      take(slice_reading(scene_, point));
-    } catch (const InputError&) {
-      // The file has changed, and the reloader will bring its new voxels.
-      reading_.reset();
-    }
-  } else if (pointer_at_change_ != in_pixels(ImGui::GetIO().MousePos)) {
-    ask(workspace, point);
+    take(std::nullopt);
+    return reading_;
+  }
+  // A frame that is not in memory is read on the render thread.
+  const std::optional<FrameVoxels> sliced =
+      view->is_on_slices ? scene_.volume(scene_.slices().source)->loaded_frame(sliced_frame(scene_))
+                         : std::nullopt;
+  if (sliced) {
+    asked_.reset();
+    take(slice_reading(view->alone, *sliced, view->point));
+  } else if (view->is_on_slices || pointer_at_change_ != in_pixels(ImGui::GetIO().MousePos)) {
+    ask(workspace, point, *view);
   }
   return reading_;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "gui/picture/views.h"
 #include "gui/workspace.h"
 
 namespace isolens::gui {
@@ -23,17 +24,18 @@ class Readout {
  private:
   void take(const std::optional<Reading>& reading);
   void take_answer();
-  void ask(Workspace& workspace, glm::ivec2 pixel);
+  void ask(Workspace& workspace, glm::ivec2 pixel, const PointedView& view);
 
   std::optional<Reading> reading_;
   /// The picture that the reading and the question are about.
   Scene scene_;
+  uint64_t revision_ = 0;
   std::optional<glm::ivec2> asked_;
   /// After an orbit or a zoom, the stage times stay up until the pointer moves.
   std::optional<glm::dvec2> pointer_at_change_;
   glm::ivec2 pixel_{-1};
   double arrival_time_ = 0;
-  std::shared_future<std::optional<glm::dvec3>> answer_;
+  std::shared_future<std::optional<Reading>> answer_;
   JobToken token_;
 };
 

@@ -1,4 +1,4 @@
-// Two clicks set the ends of the ruler.
+// Two clicks set the ends of the first ruler.
 #include "gui/panel.h"
 #include "gui/tools/picking.h"
 
@@ -7,9 +7,11 @@ namespace {
 
 void set_end(const glm::dvec3& point, Workspace& workspace) {
   Scene& scene = workspace.session.scene;
+  if (scene.rulers().empty()) scene.items.add(Ruler{.from = point, .to = point});
+  Ruler& ruler = scene.rulers().front();
   // A ruler of no length waits for its other end.
-  const bool is_second = scene.ruler && scene.ruler->from == scene.ruler->to;
-  scene.ruler = Ruler{is_second ? scene.ruler->from : point, point};
+  if (ruler.from != ruler.to) ruler.from = point;
+  ruler.to = point;
 }
 
 class RulerTool {
@@ -20,7 +22,7 @@ class RulerTool {
   }
 
  private:
-  PointPicker picker_{ruler_tool, "Click on a surface, or press Esc."};
+  PointPicker picker_{ruler_tool, "Click on something in the 3D view, or press Esc."};
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The mouse on the slice views.
+// The mouse on the first view's slices.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -44,6 +44,9 @@ class SliceInput {
   void operator()(Workspace& workspace) {
     const Placement placement = picture_placement(workspace);
     if (placement.whole.empty() || !workspace.session.has_volume()) return;
+    // Another view may cover the slices.
+    const std::optional<PointedView> pointed = view_under_pointer(workspace);
+    if (pointed && pointed->index > 0 && !ImGui::IsAnyItemActive()) return;
     for (const SliceView& view : slice_views(workspace.session.scene))
       take_input(workspace.session.scene, view, placement);
   }
@@ -64,7 +67,7 @@ class SliceInput {
     const glm::dvec3 pointed =
         view.voxel_at(view.nearest_point(pointer_in_image(placement), 0), slice_cursor(scene));
     if (ImGui::IsItemActivated()) {
-      press_ = {gesture_of_press(), scene.slices.window, pointed};
+      press_ = {gesture_of_press(), scene.slices().window, pointed};
       drag_ = {};
     }
     if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) follow_drag(scene, view, placement, pointed);
@@ -78,16 +81,16 @@ class SliceInput {
     if (press_.gesture != Gesture::cursor && moved == ImVec2()) return;
     switch (press_.gesture) {
       case Gesture::cursor:
-        scene.slices.cursor = nearest_voxel(*scene.volumes[scene.slices.volume], pointed);
+        scene.slices().cursor = nearest_voxel(*scene.volume(scene.slices().source), pointed);
         break;
       case Gesture::window:
-        scene.slices.window = dragged_window(press_.window, drag_);
+        scene.slices().window = dragged_window(press_.window, drag_);
         break;
       case Gesture::pan:
         pan_slices(scene, view, in_pixels(moved) / magnification_of(placement));
         break;
       case Gesture::zoom:
-        zoom_slices(scene, scene.slices.zoom * std::exp2(-moved.y / px(zoom_drag)), press_.voxel);
+        zoom_slices(scene, scene.view().slices.zoom * std::exp2(-moved.y / px(zoom_drag)), press_.voxel);
         break;
     }
   }
@@ -95,7 +98,7 @@ class SliceInput {
   void follow_wheel(Scene& scene, const SliceView& view, const glm::dvec3& pointed) {
     const ImGuiIO& io = ImGui::GetIO();
     if (io.KeyCtrl) {
-      zoom_slices(scene, scene.slices.zoom * std::pow(zoom_per_wheel_step, io.MouseWheel), pointed);
+      zoom_slices(scene, scene.view().slices.zoom * std::pow(zoom_per_wheel_step, io.MouseWheel), pointed);
       return;
     }
     // A touchpad sends parts of a step.

@@ -4,12 +4,13 @@
 #include <stdexcept>
 #include <string>
 
-#include "gui/session/next_scene.h"
 #include "gui/workspace.h"
 
 namespace isolens::gui {
 
 bool has_volume(const Workspace& workspace) { return workspace.session.has_volume(); }
+
+bool has_surface(const Workspace& workspace) { return workspace.session.has_surface(); }
 
 bool has_stored_volumes(const Workspace& workspace) { return can_be_stored(workspace.session.scene); }
 

@@ -32,7 +32,7 @@ int framebuffer_height() {
 float height_above_status_bar() { return std::max(ImGui::GetIO().DisplaySize.y - px(status_height), 1.0F); }
 
 float height_of_viewport(const Scene& scene) {
-  return std::max(height_above_status_bar() - (find_series(scene, 0) ? px(timeline_height) : 0), 1.0F);
+  return std::max(height_above_status_bar() - (find_series(scene) ? px(timeline_height) : 0), 1.0F);
 }
 
 /// Dear ImGui's work area is what the bars leave free. It lasts for one frame.
@@ -122,7 +122,7 @@ bool follow_viewport(Workspace& workspace) {
 }
 
 void draw_timeline(std::span<const Panel> panels, Workspace& workspace) {
-  const bool has_series = find_series(workspace.session.scene, 0).has_value();
+  const bool has_series = find_series(workspace.session.scene).has_value();
   workspace.session.is_playing &= has_series;
   leave_room_for_bars(workspace.session.scene);
   if (!has_series) return;

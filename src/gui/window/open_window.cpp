@@ -18,6 +18,9 @@ namespace {
 
 /// This is a little longer than Dear ImGui waits before it shows a tooltip.
 constexpr double tooltip_seconds = 0.5;
+/// The owner of an array can mark it as changed without a word to the window, which therefore looks this
+/// often.
+constexpr double seconds_between_looks_at_arrays = 0.05;
 
 std::vector<Panel> all_panels() {
 #define ISOLENS_MAKE_PANEL(function) function(),
@@ -28,17 +31,16 @@ std::vector<Panel> all_panels() {
 std::unique_ptr<Files> start_opening(const ViewerInput* input, const Wake& wake) {
   auto files = std::make_unique<Files>(os::state_folder(), wake);
   if (input == nullptr) return files;
-  files->first_settings = input->settings;
-  files->loader.open(input->input.empty() ? std::string(default_sample) : input->input, input->read_options,
-                     input->additions);
+  const std::string name = input->input.empty() ? std::string(default_sample) : input->input;
+  files->loader.open({name, input->read_options, input->additions}, input->settings);
   return files;
 }
 
 /// Holds the settings that need no volume, in case the first one never loads.
 Scene scene_without_volume(const SceneSettings& settings) {
   Scene scene;
-  apply_settings(settings, scene);
-  scene.surfaces.clear();
+  app::edit(scene, settings);
+  scene.items = {};
   return scene;
 }
 
@@ -48,7 +50,7 @@ BackendInfo describe(const OpenedBackend& opened, BackendChoice choice) {
 }
 
 std::string title_of(const Session& session) {
-  return session.has_volume() ? printable(session.scene.volumes.front()->name) + " - isolens" : "isolens";
+  return session.has_volume() ? printable(session.scene.first_volume()->name) + " - isolens" : "isolens";
 }
 
 }  // namespace
@@ -105,7 +107,11 @@ bool OpenWindow::step(double seconds) {
 bool OpenWindow::wait_for_frame(double seconds) {
   RedrawSchedule& redraws = chrome_.redraws;
   redraws.redraw_at(tooltip_time_);
+  if (session_.has_volume() && !can_be_stored(session_.scene))
+    seconds = std::min(seconds, seconds_between_looks_at_arrays);
   const bool is_woken = desktop_.wait(std::min(seconds, redraws.seconds_to_sleep(seconds_now())));
+  const uint64_t revision = revision_of(session_.scene);
+  if (std::exchange(revision_, revision) != revision) redraws.redraw_until_settled();
   const double now = seconds_now();
   const bool has_input = has_queued_input() && !window_.is_minimised();
   if (window_.take_change() || is_woken || has_input || now >= tooltip_time_) redraws.redraw_until_settled();
@@ -118,15 +124,17 @@ void OpenWindow::take_in_background_work() {
   // A stored scene's size is compared with the viewport's, which is known only after the first frame.
   if (chrome_.viewport.width() == 0) return;
   take_opened_files(workspace_);
-  take_late_edit(workspace_);
+  take_late_edits(workspace_);
   jobs_.screenshots.report(chrome_.notices);
-  // An edit would be lost under a scene that is still loading, or under the next estimate of a fit.
-  if (!files_->loader.status() && !session_.is_edit_unfinished())
+  // An edit would be lost under a scene that is still loading, or under the next estimate of a fit. A stream
+  // of them would keep a late edit from ever landing.
+  if (!files_->loader.status() && !session_.is_edit_unfinished() && jobs_.late_edits.empty())
     edits_.apply(session_, ImGui::IsAnyMouseDown());
 }
 
 void OpenWindow::draw_frame() {
   window_.begin_frame();
+  jobs_.awaits_study = false;
   handle_shortcuts(workspace_);
   draw_layout(panels_, workspace_, seconds_now());
   record_edits(session_, seconds_now());
@@ -139,14 +147,14 @@ void OpenWindow::draw_frame() {
 
 void OpenWindow::report_state() {
   const ImGuiIO& io = ImGui::GetIO();
-  const Camera& camera = session_.scene.camera;
+  const Camera& camera = session_.scene.camera();
   report_value("camera", fmt::format("{} {} {} {} {} {} {}", camera.azimuth, camera.elevation, camera.roll,
                                      camera.zoom, camera.pan.x, camera.pan.y, camera.pan.z));
-  if (session_.has_volume()) report_value("volume", printable(session_.scene.volumes.front()->name));
+  if (session_.has_volume()) report_value("volume", printable(session_.scene.first_volume()->name));
   report_value("window", fmt::format("{} {}", io.DisplaySize.x, io.DisplaySize.y));
   report_value("pointer", fmt::format("{} {}", io.MousePos.x, io.MousePos.y));
-  const bool has_work = files_->loader.status() || jobs_.late_edit.valid() || jobs_.screenshots.is_busy() ||
-                        picture_.is_busy() || !jobs_.running.is_zero();
+  const bool has_work = files_->loader.status() || !jobs_.late_edits.empty() || jobs_.awaits_study ||
+                        jobs_.screenshots.is_busy() || picture_.is_busy() || !jobs_.running.is_zero();
   const bool is_busy = has_work || has_queued_input() || session_.is_playing ||
                        chrome_.redraws.seconds_to_sleep(seconds_now()) == 0;
   report_value("busy", is_busy ? "yes" : "no");

@@ -48,6 +48,8 @@ class OpenWindow {
   Workspace workspace_;
   std::vector<Panel> panels_;
   UiReport report_;
+  /// The `revision_of` the scene when it was last looked at.
+  uint64_t revision_ = 0;
   double tooltip_time_ = RedrawSchedule::never;
 };
 

@@ -1,6 +1,7 @@
 // Converts between points of the window and points of the image, wherever and however large it is shown.
 #pragma once
 
+#include "gui/picture/views.h"
 #include "gui/window/layout.h"
 
 namespace isolens::gui {
@@ -31,6 +32,9 @@ inline Area area_in_window(const Placement& placement, const PixelRect& image_re
   const ImVec2 corner = in_window(placement, {image_rect.left, image_rect.top});
   return {corner, in_window(placement, {image_rect.right, image_rect.bottom}) - corner};
 }
+
+/// Returns the view of the picture on the screen that the pointer is on, if it is on one.
+std::optional<PointedView> view_under_pointer(const Workspace& workspace);
 
 inline bool is_within(const PixelRect& rect, const glm::dvec2& point) {
   return point.x >= rect.left && point.x < rect.right && point.y >= rect.top && point.y < rect.bottom;

@@ -14,11 +14,11 @@ namespace {
 
 template <StandardView Direction>
 void look(Workspace& workspace) {
-  look_from(workspace.session.scene.camera, Direction, ImGui::GetIO().KeyCtrl);
+  look_from(workspace.session.scene.camera(), Direction, ImGui::GetIO().KeyCtrl);
 }
 
 void toggle_projection(Workspace& workspace) {
-  workspace.session.scene.camera.orthographic = !workspace.session.scene.camera.orthographic;
+  workspace.session.scene.camera().orthographic = !workspace.session.scene.camera().orthographic;
 }
 
 void back_out(Workspace& workspace) {
@@ -36,9 +36,8 @@ constexpr auto table = std::to_array<Shortcut>({
     {view, "7", "Top view", ImGuiKey_7, ImGuiKey_Keypad7, look<StandardView::top>},
     {view, "9", "Isometric view", ImGuiKey_9, ImGuiKey_Keypad9, look<StandardView::isometric>},
     {view, "5", "Perspective or orthographic", ImGuiKey_5, ImGuiKey_Keypad5, toggle_projection},
-    {view, "F", "Fill the view with the surfaces", ImGuiKey_F, ImGuiKey_None, fill_view},
-    {view, "Enter", "Reset the view", ImGuiKey_Enter, ImGuiKey_KeypadEnter,
-     [](Workspace& workspace) { reset_view(workspace.session.scene); }},
+    {view, "F", "Fill the view with what is shown", ImGuiKey_F, ImGuiKey_None, fill_view},
+    {view, "Enter", "Reset the view", ImGuiKey_Enter, ImGuiKey_KeypadEnter, reset_view},
     {edit, "Ctrl+Z", "Undo", ImGuiMod_Ctrl | ImGuiKey_Z, ImGuiKey_None,
      [](Workspace& workspace) { (ImGui::GetIO().KeyShift ? redo : undo)(workspace); }, repeatedly},
     {edit, "Ctrl+Y", "Redo; also Ctrl+Shift+Z", ImGuiMod_Ctrl | ImGuiKey_Y, ImGuiKey_None, redo, repeatedly},

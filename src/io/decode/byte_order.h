@@ -1,4 +1,4 @@
-// Single numbers in a stated byte order, at any alignment.
+// Loads and stores single numbers in a stated byte order, at any alignment.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 
 namespace isolens {
 
-/// From the start of `bytes`, which must be long enough.
+/// Reads from the start of `bytes`, which must be long enough.
 template <class Number>
 Number load_number(std::string_view bytes, std::endian order) {
   std::array<char, sizeof(Number)> stored{};

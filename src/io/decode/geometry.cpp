@@ -9,8 +9,10 @@
 namespace isolens {
 
 bool is_usable_placement(const glm::dmat4& index_to_world) {
-  // Far beyond any real length in any unit, yet areas and volumes stay finite.
+  // This is far beyond any real length in any unit, yet areas and volumes stay finite.
   constexpr double max_length = 1e30;
+  // Unit axes that span less volume than this lie in one plane, but for rounding.
+  constexpr double least_determinant = 1e-6;
   glm::dmat3 directions(index_to_world);
   for (int axis = 0; axis < 3; ++axis) {
     const double spacing = glm::length(directions[axis]);
@@ -18,7 +20,8 @@ bool is_usable_placement(const glm::dmat4& index_to_world) {
     if (!is_in_range) return false;
     directions[axis] /= spacing;
   }
-  return std::abs(glm::determinant(directions)) > 1e-6 && glm::length(index_to_world[3]) < max_length;
+  return std::abs(glm::determinant(directions)) > least_determinant &&
+         glm::length(index_to_world[3]) < max_length;
 }
 
 glm::dmat4 scaled_world(const glm::dmat4& index_to_world, const glm::dvec3& factors) {

@@ -1,4 +1,4 @@
-// What every reader does to place a volume in the world.
+// Every reader places its volume in the world with these.
 #pragma once
 
 #include <glm/mat4x4.hpp>
@@ -10,7 +10,7 @@
 
 namespace isolens {
 
-/// Finite, with axes that span a volume.
+/// A usable placement is finite, and its axes span a volume.
 bool is_usable_placement(const glm::dmat4& index_to_world);
 
 /// Scales world coordinates. Factors of -1 turn one anatomical convention into another.

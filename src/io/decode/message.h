@@ -1,4 +1,4 @@
-// How readers say what is wrong.
+// Readers say what is wrong with these.
 #pragma once
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-// The resolution that a TIFF or a PNG states, with no word on the distance between slices.
+// A TIFF or a PNG may state its resolution, but has no word on the distance between slices.
 #pragma once
 
 #include <glm/vec2.hpp>
@@ -9,9 +9,9 @@
 namespace isolens {
 
 struct PixelDensity {
-  /// For each unit, along x and y; zero where it is not given.
+  /// This counts the pixels in one unit along x and y. It is zero where the file does not say.
   glm::dvec2 pixels{0};
-  /// Of that unit; zero if it is no length, so that only the pixels' shape is known.
+  /// This is the length of that unit. It is zero if only the shape of the pixels is known.
   double millimetres = 0;
 };
 

@@ -23,7 +23,9 @@ void load_values(const Volume& volume, size_t first, std::span<double> values) {
 
 void fill_reals(std::byte* destination, ScalarType type, size_t count,
                 const std::function<void(size_t, std::span<double>)>& compute) {
-  for_each_chunk(count, 1 << 13, [&](size_t first, size_t end) {
+  // The doubles of one chunk fit in a core's own cache.
+  constexpr size_t values_per_chunk = 1 << 13;
+  for_each_chunk(count, values_per_chunk, [&](size_t first, size_t end) {
     std::vector<double> values(end - first);
     compute(first, values);
     if (type == ScalarType::f32) {

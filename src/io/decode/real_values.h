@@ -1,4 +1,5 @@
-// For voxels that cannot stay as they were stored: magnitudes, resampled slices, frames of unlike scales.
+// Some voxels cannot stay as they were stored, such as magnitudes, resampled slices and frames of unlike
+// scales.
 #pragma once
 
 #include <functional>
@@ -8,10 +9,10 @@
 
 namespace isolens {
 
-/// f32 where that holds every value of `type`, and otherwise f64.
+/// Returns f32 where that holds every value of `type`, and otherwise f64.
 ScalarType real_type_for(ScalarType type);
 
-/// The values of `volume` from voxel `first` on, after slope and intercept.
+/// Reads the values from voxel `first` on, after slope and intercept. The volume must own its voxels.
 void load_values(const Volume& volume, size_t first, std::span<double> values);
 
 /// Fills `count` reals of `type`, on all threads. `compute(first, values)` gives a run of them.

@@ -12,6 +12,7 @@
 namespace isolens {
 namespace {
 
+/// A square of this many doubles each way fits the first-level cache twice over.
 constexpr size_t tile_side = 32;
 
 struct Axis {

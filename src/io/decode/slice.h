@@ -1,4 +1,4 @@
-// One 2D image among those that make a volume.
+// A slice is one of the 2D images that make a volume.
 #pragma once
 
 #include <fmt/format.h>
@@ -11,11 +11,11 @@
 
 namespace isolens {
 
-/// What images must share to be slices of one volume.
+/// Images must share this to be slices of one volume.
 struct SliceShape {
   uint64_t width = 0;
   uint64_t height = 0;
-  /// They are interleaved.
+  /// The channels are interleaved.
   uint64_t channels = 1;
   ElementType element;
 
@@ -29,7 +29,7 @@ struct SliceShape {
 
 struct Slice {
   SliceShape shape;
-  /// In this machine's byte order.
+  /// The values are in this machine's byte order.
   std::unique_ptr<std::byte[]> values;
 };
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 #include <optional>
 #include <utility>
 
@@ -12,6 +11,7 @@
 #include "io/decode/message.h"
 #include "io/decode/reorder_axes.h"
 #include "io/decode/text.h"
+#include "io/decode/wide_integers.h"
 #include "io/streams/source.h"
 
 namespace isolens {
@@ -21,16 +21,6 @@ using Bytes = std::unique_ptr<std::byte[]>;
 
 constexpr size_t chunk_size = 1 << 18;
 constexpr uint64_t max_volume_bytes = uint64_t{1} << 44;
-
-/// x, y and z, then the axes of the frames.
-std::vector<size_t> axis_order(const StoredArray& array) {
-  std::vector<size_t> order(array.spatial_axes.begin(), array.spatial_axes.end());
-  for (size_t axis = 0; axis < array.sizes.size(); ++axis) {
-    if (std::ranges::count(array.spatial_axes, axis) == 0) order.push_back(axis);
-  }
-  if (array.reverse_frame_axes) std::reverse(order.begin() + 3, order.end());
-  return order;
-}
 
 template <class Word>
 void swap_bytes(std::byte* bytes, size_t first, size_t end) {
@@ -44,7 +34,8 @@ void swap_bytes(std::byte* bytes, size_t first, size_t end) {
   }
 }
 
-/// Nothing for 64-bit integers, which the kernels do not take.
+}  // namespace
+
 std::optional<ScalarType> scalar_type_of(ElementType element) {
   using enum ScalarType;
   const bool is_signed = element.kind == ElementType::Kind::signed_integer;
@@ -56,47 +47,14 @@ std::optional<ScalarType> scalar_type_of(ElementType element) {
   return is_signed ? i8 : u8;
 }
 
-template <class Narrow, class Wide>
-Bytes converted(const Wide* values, size_t count) {
-  Bytes bytes = os::allocate_large(count * sizeof(Narrow));
-  for_each_chunk(count, chunk_size, [&](size_t first, size_t end) {
-    std::transform(values + first, values + end, reinterpret_cast<Narrow*>(bytes.get()) + first,
-                   [](Wide value) { return static_cast<Narrow>(value); });
-  });
-  return bytes;
+std::vector<size_t> axis_order(const StoredArray& array) {
+  std::vector<size_t> order(array.spatial_axes.begin(), array.spatial_axes.end());
+  for (size_t axis = 0; axis < array.sizes.size(); ++axis) {
+    if (std::ranges::count(array.spatial_axes, axis) == 0) order.push_back(axis);
+  }
+  if (array.reverse_frame_axes) std::reverse(order.begin() + 3, order.end());
+  return order;
 }
-
-template <class Wide>
-void narrow_integers(Volume& volume, Bytes& bytes, size_t count) {
-  const auto* const values = reinterpret_cast<const Wide*>(bytes.get());
-  Wide min = values[0];
-  Wide max = min;
-  for (const auto& chunk : map_chunks(count, chunk_size, [&](size_t first, size_t end) {
-         return std::ranges::minmax(std::span(values + first, values + end));
-       })) {
-    min = std::min(min, chunk.min);
-    max = std::max(max, chunk.max);
-  }
-  const auto narrow_to = [&]<class Narrow>(ScalarType type, Narrow) {
-    if (!std::in_range<Narrow>(min) || !std::in_range<Narrow>(max)) return false;
-    bytes = converted<Narrow>(values, count);
-    volume.type = type;
-    return true;
-  };
-  using enum ScalarType;
-  if (narrow_to(u8, uint8_t{}) || narrow_to(i8, int8_t{}) || narrow_to(u16, uint16_t{}) ||
-      narrow_to(i16, int16_t{}) || narrow_to(u32, uint32_t{}) || narrow_to(i32, int32_t{})) {
-    return;
-  }
-  bytes = converted<double>(values, count);
-  volume.type = f64;
-  constexpr int64_t max_exact = int64_t{1} << std::numeric_limits<double>::digits;
-  if (std::cmp_less(min, -max_exact) || std::cmp_greater(max, max_exact)) {
-    volume.warnings.emplace_back("64-bit integers beyond 2^53 were rounded to the nearest f64");
-  }
-}
-
-}  // namespace
 
 std::optional<ElementType> find_element_type(std::string_view name) {
   using enum ElementType::Kind;
@@ -171,20 +129,37 @@ void to_native_order(std::span<std::byte> bytes, ElementType element, std::endia
   });
 }
 
-void adopt_array(const StoredArray& array, Bytes bytes, Volume& volume, Progress& progress) {
+void set_grid(const StoredArray& array, VolumeInfo& info) {
   const size_t count = checked_size(array) / array.element.size;
   for (int axis = 0; axis < 3; ++axis)
-    volume.dims[axis] = static_cast<int>(array.sizes[array.spatial_axes[axis]]);
-  volume.frames = static_cast<int>(count / volume.voxels_per_frame());
+    info.dims[axis] = static_cast<int>(array.sizes[array.spatial_axes[axis]]);
+  info.frames = static_cast<int>(count / info.voxels_per_frame());
+}
 
-  to_native_order({bytes.get(), count * array.element.size}, array.element, array.byte_order, progress);
+void set_channel_axis(const StoredArray& array, size_t axis, std::vector<Channel> channels,
+                      VolumeInfo& info) {
+  const std::vector<size_t> order = axis_order(array);
+  const auto place = std::ranges::find(order, axis);
+  if (place < order.begin() + 3) return;
+  if (channels.size() != array.sizes[axis]) channels.assign(array.sizes[axis], {});
+  info.channels = std::move(channels);
+  info.channel_stride = 1;
+  for (auto faster = order.begin() + 3; faster != place && info.channel_count() > 1; ++faster)
+    info.channel_stride *= static_cast<int>(array.sizes[*faster]);
+}
+
+void adopt_array(const StoredArray& array, Bytes bytes, Volume& volume, Progress& progress) {
+  set_grid(array, volume);
+  const std::span stored(bytes.get(), checked_size(array));
+  to_native_order(stored, array.element, array.byte_order, progress);
 
   if (const auto type = scalar_type_of(array.element)) {
     volume.type = *type;
-  } else if (array.element.kind == ElementType::Kind::signed_integer) {
-    narrow_integers<int64_t>(volume, bytes, count);
   } else {
-    narrow_integers<uint64_t>(volume, bytes, count);
+    volume.type = narrowest_type(range_of_integers(stored, array.element), volume.warnings);
+    Bytes narrow = os::allocate_large(volume.bytes_per_frame() * static_cast<size_t>(volume.frames));
+    narrow_integers(stored, array.element, volume.type, narrow.get());
+    bytes = std::move(narrow);
   }
   reorder_axes(bytes, volume.type, array.sizes, axis_order(array), progress);
   volume.set_voxels(std::move(bytes));

@@ -1,4 +1,4 @@
-// From an array as a file stores it to a Volume's voxels. Failures throw BadData.
+// Turns an array as a file stores it into a Volume's voxels. Failures throw BadData.
 #pragma once
 
 #include <array>
@@ -16,10 +16,11 @@
 
 namespace isolens {
 
+/// These are far beyond real data, and keep the arithmetic on a hostile header's sizes from overflowing.
 inline constexpr uint64_t max_volume_side = 1 << 20;
 inline constexpr uint64_t max_volume_frames = 1 << 20;
 
-/// Integers of 1, 2, 4 or 8 bytes, and reals of 2, 4 or 8.
+/// Integers have 1, 2, 4 or 8 bytes, and reals have 2, 4 or 8.
 struct ElementType {
   enum class Kind : uint8_t { unsigned_integer, signed_integer, real };
 
@@ -31,28 +32,33 @@ struct ElementType {
 
 inline constexpr ElementType float64_element{ElementType::Kind::real, 8};
 
-/// From NumPy's names, such as "uint8" or "float32", in any letter case.
+/// Takes NumPy's names, such as "uint8" or "float32", in any letter case.
 std::optional<ElementType> find_element_type(std::string_view name);
 std::string element_name(ElementType element);
+/// There is none for 64-bit integers, whose type in a volume depends on their values.
+std::optional<ScalarType> scalar_type_of(ElementType element);
 
 struct StoredArray {
   ElementType element;
   std::endian byte_order = std::endian::native;
-  /// Fastest axis first.
+  /// The fastest axis comes first.
   std::vector<uint64_t> sizes;
-  /// Which axes are x, y and z. The others count the frames.
+  /// This says which axes are x, y and z. The others count the frames.
   std::array<size_t, 3> spatial_axes{0, 1, 2};
-  /// Of several frame axes, the last counts fastest.
+  /// If it is set, the last of several frame axes counts fastest, and otherwise the first.
   bool reverse_frame_axes = false;
 };
 
-/// Such as "4x3x2".
+/// Lists the stored axes as a volume orders them: x, y and z, and then those of the frames, fastest first.
+std::vector<size_t> axis_order(const StoredArray& array);
+
+/// Joins the sizes as in "4x3x2".
 std::string shape_text(const std::vector<uint64_t>& sizes);
 
 /// Says that an array with these sizes has too few dimensions to have a surface.
 [[noreturn]] void reject_flat_array(const std::vector<uint64_t>& sizes);
 
-/// The size in bytes, once the array is known to be a volume within the limits.
+/// Returns the size in bytes, once the array is known to be a volume within the limits.
 size_t checked_size(const StoredArray& array);
 
 /// Throws unless this machine has the memory. Check the size against the file's length first.
@@ -61,13 +67,20 @@ void require_memory(size_t size);
 void to_native_order(std::span<std::byte> bytes, ElementType element, std::endian order,
                      const Progress& progress);
 
-/// Sets the volume's dims, frames, type and data from the `checked_size` bytes of the array.
+/// Sets `dims` and `frames`, once the array is known to be within the limits.
+void set_grid(const StoredArray& array, VolumeInfo& info);
+
+/// Says that a stored axis counts the channels, unless it is x, y or z. The channels stay unnamed unless
+/// `channels` has one for each. The array must be within the limits.
+void set_channel_axis(const StoredArray& array, size_t axis, std::vector<Channel> channels, VolumeInfo& info);
+
+/// Sets the volume's dims, frames, type and voxels from the `checked_size` bytes of the array.
 void adopt_array(const StoredArray& array, std::unique_ptr<std::byte[]> bytes, Volume& volume,
                  Progress& progress);
 
 class Source;
 
-/// All of the above, for an array that is the rest of `source`.
+/// Loads an array that is the rest of `source`. `open_array` does the same, but may read it on demand.
 void read_array(const StoredArray& array, Source& source, Volume& volume);
 
 }  // namespace isolens

@@ -14,8 +14,13 @@ namespace isolens {
 namespace {
 
 constexpr size_t block_size = 1 << 16;
+/// No real file has more white space and comments than this in one run.
 constexpr uint64_t max_filler = 4 << 20;
 constexpr size_t max_words = 1 << 16;
+/// No number takes more text than this, with the space around it.
+constexpr size_t max_word_length = 256;
+/// The start of a line is enough to tell whether it is a row of numbers.
+constexpr size_t examined_line_length = 1024;
 
 bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 
@@ -58,7 +63,7 @@ std::optional<std::string> TextReader::line() {
 
 bool TextReader::skip_filler() {
   for (const uint64_t start = source_->position(); source_->position() - start < max_filler;) {
-    const std::string_view text = source_->peek(256);
+    const std::string_view text = source_->peek(max_word_length);
     if (text.empty()) return false;
     if (is_comment(text[0])) {
       line();
@@ -91,7 +96,7 @@ Words TextReader::words(size_t count, std::string_view what) {
 
 std::string TextReader::peek_word() {
   if (!skip_filler()) return "";
-  const std::string_view text = source_->peek(256);
+  const std::string_view text = source_->peek(max_word_length);
   return std::string(text.substr(0, text.find_first_of(white_space)));
 }
 
@@ -102,7 +107,8 @@ void TextReader::for_each_value(uint64_t count, ProgressSpan span, Use use) {
   for (uint64_t done = 0; done < count;) {
     if (!skip_filler()) refuse("the file is truncated: it has {} of the {} values", done, count);
     // Without a limit, a small gzip file of spaces would take minutes.
-    if (source_->position() - start > max_filler + 256 * done) reject("there is far more text than values");
+    if (source_->position() - start > max_filler + max_word_length * done)
+      reject("there is far more text than values");
     const std::string_view text = source_->peek(block_size);
     size_t place = 0;
     while (done < count && place < text.size() && !is_comment(text[place])) {
@@ -187,7 +193,7 @@ void TextReader::reject(std::string_view cause) const {
 }
 
 bool is_row_of_numbers(std::string_view line, size_t least, size_t most) {
-  const std::vector<std::string_view> words = split_words(line.substr(0, 1024));
+  const std::vector<std::string_view> words = split_words(line.substr(0, examined_line_length));
   const auto numbers = static_cast<size_t>(
       std::ranges::find_if(words, [](std::string_view word) { return !to_number<double>(word); }) -
       words.begin());

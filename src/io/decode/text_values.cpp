@@ -15,6 +15,9 @@ namespace isolens {
 namespace {
 
 constexpr size_t block_size = 1 << 16;
+/// No real file takes more text than this for each value, beyond some white space around them all.
+constexpr uint64_t max_text_per_value = 256;
+constexpr uint64_t max_filler = 1 << 20;
 constexpr std::string_view separators = " \t\r\n\v\f,";
 
 template <class Number>
@@ -47,7 +50,7 @@ template <class Use>
 void for_each_block(Source& source, uint64_t values, Use use) {
   if (source.peek(3) == "\xef\xbb\xbf") source.skip_up_to(3);
   // Without a limit, a small gzip file of spaces would take minutes.
-  const uint64_t limit = source.position() + (1 << 20) + 256 * values;
+  const uint64_t limit = source.position() + max_filler + max_text_per_value * values;
   while (!source.peek(1).empty()) {
     if (source.position() > limit) throw BadData("its text is far longer than its header's sizes explain");
     source.skip_up_to(use(source.peek(block_size)));

@@ -1,4 +1,4 @@
-// Voxels that are written out as text. Failures throw BadData.
+// Reads voxels that are written out as text. Failures throw BadData.
 #pragma once
 
 #include <span>
@@ -14,10 +14,10 @@ StoreWord word_storer(ElementType element);
 
 // These two read to the end of the source.
 
-/// Numbers between white space or commas, which must fit `element` and exactly fill `voxels`.
+/// Reads numbers between white space or commas, which must fit `element` and exactly fill `voxels`.
 void read_decimal_values(Source& source, ElementType element, std::span<std::byte> voxels, ProgressSpan span);
 
-/// Two digits for each byte, with white space anywhere.
+/// Reads two digits for each byte, with white space anywhere.
 void read_hex_bytes(Source& source, std::span<std::byte> voxels, ProgressSpan span);
 
 }  // namespace isolens

@@ -6,7 +6,7 @@
 namespace isolens {
 
 struct LengthUnit {
-  /// What Volume::units calls it.
+  /// This is what Volume::units calls it.
   std::string_view symbol;
   double millimetres;
 };

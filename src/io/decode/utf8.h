@@ -5,7 +5,7 @@
 
 namespace isolens {
 
-/// The length of the printable UTF-8 character that starts `text`, or zero if none does.
+/// Returns the length of the printable UTF-8 character that starts `text`, or zero if none does.
 inline size_t printable_length(std::string_view text) {
   const auto byte = [&](size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
   const unsigned lead = byte(0);

@@ -11,8 +11,14 @@
 namespace isolens {
 namespace {
 
+/// These are far beyond real files, and bound the stack and the memory that a document can take.
 constexpr int max_depth = 64;
 constexpr int64_t max_tags = 900'000;
+/// A message quotes this much text, of which some comes before the fault.
+constexpr size_t quoted_length = 50;
+constexpr size_t quoted_before_fault = 30;
+/// No list of numbers that is read from an attribute is longer than this.
+constexpr size_t max_numbers_length = 4096;
 
 bool is_same_name(std::string_view stored, std::string_view name) {
   stored.remove_prefix(stored.find(':') + 1);
@@ -35,7 +41,7 @@ void parse_xml(std::string_view text, pugi::xml_document& document) {
   if (result) return;
   const size_t place = std::min(static_cast<size_t>(result.offset), text.size());
   refuse("its XML is truncated or malformed near {}: {}",
-         in_quotes(trimmed(text.substr(place - std::min<size_t>(place, 30), 50))),
+         in_quotes(trimmed(text.substr(place - std::min<size_t>(place, quoted_before_fault), quoted_length))),
          lower_case(result.description()));
 }
 
@@ -60,7 +66,8 @@ std::string_view attribute_text(pugi::xml_node node, std::string_view name) {
 }
 
 std::vector<double> attribute_numbers(pugi::xml_node node, std::string_view name, std::vector<double> usual) {
-  const std::vector<std::string_view> words = split_words(attribute_text(node, name).substr(0, 4096));
+  const std::vector<std::string_view> words =
+      split_words(attribute_text(node, name).substr(0, max_numbers_length));
   if (words.empty()) return usual;
   if (words.size() != usual.size())
     reject_attribute(node, name, fmt::format("it must have {} number(s)", usual.size()));

@@ -1,4 +1,4 @@
-// XML through pugixml, which expands no entity and fetches nothing. Failures throw BadData.
+// Reads XML through pugixml, which expands no entity and fetches nothing. Failures throw BadData.
 #pragma once
 
 #include <cstdint>
@@ -16,14 +16,14 @@ void parse_xml(std::string_view text, pugi::xml_document& document);
 // Names are compared in any letter case, and without a namespace's prefix.
 bool is_named(pugi::xml_node node, std::string_view name);
 std::vector<pugi::xml_node> children_named(pugi::xml_node node, std::string_view name);
-/// Null if there is none.
+/// Returns a null node if there is none.
 pugi::xml_node child_named(pugi::xml_node node, std::string_view name);
-/// Empty if there is none.
+/// Returns empty text if there is none.
 std::string_view attribute_text(pugi::xml_node node, std::string_view name);
 
-/// As many finite numbers as `usual` has, which is returned if the attribute is not there.
+/// Reads as many finite numbers as `usual` has, and returns `usual` if the attribute is not there.
 std::vector<double> attribute_numbers(pugi::xml_node node, std::string_view name, std::vector<double> usual);
-/// From zero to `max`.
+/// Reads a whole number from zero to `max`.
 uint64_t attribute_count(pugi::xml_node node, std::string_view name, uint64_t usual, uint64_t max);
 
 [[noreturn]] void reject_attribute(pugi::xml_node node, std::string_view name, std::string_view cause);

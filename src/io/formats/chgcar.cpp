@@ -160,6 +160,8 @@ Volume read_chgcar(Source& source, ReadRequest& /*request*/) {
     grids[grid].reset();
   }
   adopt_array(array, std::move(bytes), volume, source.progress());
+  // Further grids hold the magnetisation, and not later times.
+  set_channel_axis(array, 3, {}, volume);
   glm::dmat4 placement(cell.axes);
   for (int axis = 0; axis < 3; ++axis) placement[axis] /= volume.dims[axis];
   place_volume(volume, placement);

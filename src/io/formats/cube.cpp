@@ -11,6 +11,7 @@
 #include "io/decode/text.h"
 #include "io/decode/text_reader.h"
 #include "io/open/first_views.h"
+#include "io/open/open_array.h"
 
 namespace isolens {
 namespace {
@@ -89,7 +90,7 @@ bool is_cube(std::string_view head) {
   return false;
 }
 
-Volume read_cube(Source& source, ReadRequest& /*request*/) {
+Volume read_cube(Source& source, ReadRequest& request) {
   TextReader text(source, "#!");
   Volume volume;
   const Words first = read_past_titles(text, volume.warnings);
@@ -122,6 +123,11 @@ Volume read_cube(Source& source, ReadRequest& /*request*/) {
   } else if (atom_count < 0) {
     volume.warnings.emplace_back("its atom count is negative, but no list of orbitals follows the atoms");
   }
+  set_grid(array, volume);
+  std::vector<Channel> orbitals;
+  for (const std::string& name : volume.frame_names) orbitals.push_back({name});
+  set_channel_axis(array, 0, std::move(orbitals), volume);
+  if (describe_only(array, request, volume)) return volume;
   auto bytes = text.values(array.element, checked_size(array) / array.element.size);
   text.check_values_end(volume.warnings);
   if (!text.peek_word().empty()) volume.warnings.emplace_back("the text after its values was ignored");

@@ -210,16 +210,13 @@ Volume read_metaimage(Source& source, ReadRequest& request) {
   place(header, array.sizes.size() - 1, volume);
 
   const std::string& data_file = header.text("ElementDataFile");
-  std::unique_ptr<std::byte[]> bytes;
   if (lower_case(data_file) == "local") {
     // HeaderSize counts from the start of the file.
     packing.packed_skip -= std::min(packing.packed_skip, source.position());
-    bytes = read_attached_voxels(source, packing, volume.warnings);
+    open_attached_voxels(array, source, packing, request, volume);
   } else {
-    bytes =
-        read_data_files(data_file_names(data_file, source), array.sizes, source, packing, volume.warnings);
+    open_data_files(array, data_file_names(data_file, source), source, packing, request, volume);
   }
-  adopt_array(array, std::move(bytes), volume, source.progress());
   if (const double slope = header.numbers("ElementToIntensityFunctionSlope", {1})[0]; slope != 0) {
     volume.slope = slope;
     volume.intercept = header.numbers("ElementToIntensityFunctionOffset", {0})[0];

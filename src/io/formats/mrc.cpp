@@ -14,6 +14,7 @@
 #include "io/decode/message.h"
 #include "io/open/components.h"
 #include "io/open/first_views.h"
+#include "io/open/open_array.h"
 #include "kernels/shared/maths/elementary.h"
 
 namespace isolens {
@@ -244,10 +245,10 @@ Volume read_mrc(Source& source, ReadRequest& request) {
   if (header.integer(field::mode) == four_bit_mode) {
     read_four_bit_array(array, source, volume);
   } else {
-    read_array(array, source, volume);
+    open_array(array, source, request, volume);
   }
   place(header, axes, volume);
-  choose_component(volume, {.count = array.sizes[0]}, request);
+  choose_component(volume, {.count = array.sizes[0], .channels = colour_channels(array.sizes[0])}, request);
   return volume;
 }
 

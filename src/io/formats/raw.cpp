@@ -10,6 +10,7 @@
 #include "io/decode/text.h"
 #include "io/open/components.h"
 #include "io/open/file_names.h"
+#include "io/open/open_array.h"
 #include "io/open/read_flags.h"
 
 namespace isolens {
@@ -177,7 +178,7 @@ Volume read_raw(Source& source, ReadRequest& request) {
   request.resolve("type", element_name(array.element));
   const Components components = choose_axes(array, false, request, volume.warnings);
   source.skip(layout.header_bytes, "the header");
-  read_array(array, source, volume);
+  open_array(array, source, request, volume);
   choose_component(volume, components, request);
   return volume;
 }

@@ -3,54 +3,68 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <cstring>
+#include <optional>
 #include <utility>
 
-#include "base/os/large_memory.h"
 #include "io/decode/message.h"
 #include "io/decode/real_values.h"
 #include "io/decode/text.h"
+#include "io/sources/component_sources.h"
+#include "io/sources/load_all.h"
 
 namespace isolens {
 namespace {
 
-/// The frame that holds one component of what will be frame `kept`.
-size_t frame_of(const Components& components, size_t kept, size_t component) {
-  const size_t stride = components.stride;
-  return (kept / stride * components.count + component) * stride + kept % stride;
-}
+/// An axis that is no longer than this is more likely one of colours than one of space.
+constexpr uint64_t most_likely_channels = 4;
 
-void keep_one(Volume& volume, const Components& components, size_t component, size_t frames) {
-  const size_t size = volume.bytes_per_frame();
-  const auto all = volume.owned_bytes();
-  auto kept = os::allocate_large(size * frames);
-  for (size_t frame = 0; frame < frames; ++frame) {
-    std::memcpy(&kept[frame * size], all.get() + frame_of(components, frame, component) * size, size);
-  }
-  volume.set_voxels(std::move(kept));
-}
-
-void keep_magnitude(Volume& volume, const Components& components, size_t frames) {
-  const ScalarType type = real_type_for(volume.type);
-  const size_t count = volume.voxels_per_frame();
-  const size_t size = count * kernels::size_of(type);
-  require_memory(size * frames);
-  auto lengths = os::allocate_large(size * frames);
-  for (size_t frame = 0; frame < frames; ++frame) {
-    fill_reals(&lengths[frame * size], type, count, [&](size_t first, std::span<double> sums) {
-      std::vector<double> values(sums.size());
-      for (size_t component = 0; component < components.count; ++component) {
-        load_values(volume, frame_of(components, frame, component) * count + first, values);
-        for (size_t i = 0; i < sums.size(); ++i) sums[i] += values[i] * values[i];
+/// Makes channels of the components, which all stay.
+void add_channels(VolumeInfo& info, const Components& components) {
+  std::vector<Channel> channels = components.channels;
+  if (channels.size() != components.count) channels.assign(components.count, {});
+  // Where each of the file's own channels has several components, every such pair is a channel.
+  if (info.channel_count() > 1 && std::cmp_equal(info.channel_stride, components.count * components.stride)) {
+    const std::vector<Channel> parts = std::exchange(channels, {});
+    for (const Channel& whole : info.channels) {
+      for (Channel part : parts) {
+        if (!whole.name.empty() && !part.name.empty()) part.name = whole.name + ", " + part.name;
+        channels.push_back(std::move(part));
       }
-      for (double& sum : sums) sum = std::sqrt(sum);
-    });
+    }
   }
-  volume.type = type;
-  volume.set_voxels(std::move(lengths));
-  volume.slope = 1;
-  volume.intercept = 0;
+  info.channels = std::move(channels);
+  info.channel_stride = static_cast<int>(components.stride);
+}
+
+/// Takes the axis of the components out of the frames. `kept` is the one that stays, or nothing for their
+/// magnitude.
+void remove_axis(VolumeInfo& info, const Components& components, std::optional<size_t> kept) {
+  const auto count = static_cast<int>(components.count);
+  if (kept && info.channel_count() == 1 && components.channels.size() == components.count) {
+    info.channels = {components.channels[*kept]};
+  } else if (info.channel_count() > 1 && count == info.frames) {
+    info.channels = {kept ? info.channels[info.frame_id(static_cast<int>(*kept)).channel] : Channel()};
+    info.channel_stride = 1;
+  } else if (std::cmp_greater(info.channel_stride, components.stride)) {
+    info.channel_stride /= count;
+  }
+  info.frames /= count;
+  info.frame_names.clear();
+}
+
+/// A volume that owned its voxels owns the result too, so that the other components are freed.
+void keep_one_or_magnitude(Volume& volume, const Components& components, std::optional<size_t> kept) {
+  const ComponentAxis axis{components.count, components.stride};
+  std::shared_ptr<VoxelSource> source;
+  if (volume.has_voxels()) source = kept ? one_component_of(volume, axis, *kept) : magnitude_of(volume, axis);
+  remove_axis(volume, components, kept);
+  if (!kept) {
+    volume.type = real_type_for(volume.type);
+    volume.slope = 1;
+    volume.intercept = 0;
+  }
+  volume.set_source(std::move(source));
+  if (volume.has_voxels() && !volume.is_on_demand()) load_all_frames(volume, {});
 }
 
 /// `shape` is slowest first, as an order is.
@@ -91,24 +105,30 @@ void offer_orders(const std::string& order, const std::string& named_order,
 
 }  // namespace
 
+std::vector<Channel> colour_channels(size_t count) {
+  std::vector<Channel> channels{
+      {"red", Colour{255, 0, 0}}, {"green", Colour{0, 255, 0}}, {"blue", Colour{0, 0, 255}}, {"alpha"}};
+  channels.resize(count == 3 || count == 4 ? count : 0);
+  return channels;
+}
+
 void choose_component(Volume& volume, const Components& components, ReadRequest& request) {
   if (components.count < 2) return;
+  constexpr size_t all = 0;
   constexpr size_t magnitude = 1;
+  constexpr size_t first_alone = 2;
   Alternatives alternatives{{"all", "each as a frame"}, {"magnitude", "their length"}};
   for (size_t i = 0; i < components.count; ++i) {
     alternatives.push_back({std::to_string(i), fmt::format("component {} alone", i)});
   }
   const size_t chosen =
-      request.choose("component", std::move(alternatives), components.prefers_magnitude ? magnitude : 0);
-  if (chosen == 0) return;
-  const size_t frames = static_cast<size_t>(volume.frames) / components.count;
-  if (chosen == magnitude) {
-    keep_magnitude(volume, components, frames);
+      request.choose("component", std::move(alternatives), components.prefers_magnitude ? magnitude : all);
+  if (chosen == all) {
+    if (components.are_channels) add_channels(volume, components);
   } else {
-    keep_one(volume, components, chosen - 2, frames);
+    keep_one_or_magnitude(volume, components,
+                          chosen == magnitude ? std::nullopt : std::optional(chosen - first_alone));
   }
-  volume.frames = static_cast<int>(frames);
-  volume.frame_names.clear();
 }
 
 Components choose_axes(StoredArray& array, bool is_fortran_order, ReadRequest& request,
@@ -117,7 +137,8 @@ Components choose_axes(StoredArray& array, bool is_fortran_order, ReadRequest& r
   if (rank < 3) return {};
   std::vector<uint64_t> shape = array.sizes;
   if (!is_fortran_order) std::ranges::reverse(shape);
-  if (!request.has("axes") && named_order.empty() && rank > 3 && shape.back() <= 4 && shape.front() > 4) {
+  if (!request.has("axes") && named_order.empty() && rank > 3 && shape.back() <= most_likely_channels &&
+      shape.front() > most_likely_channels) {
     warnings.push_back(
         fmt::format("its last axis, of {}, is taken as x; if it holds channels, give --axes {}zyxc",
                     shape.back(), std::string(rank - 4, 't')));

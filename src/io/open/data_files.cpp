@@ -11,6 +11,8 @@
 #include "io/decode/text.h"
 #include "io/decode/text_values.h"
 #include "io/open/file_names.h"
+#include "io/open/open_array.h"
+#include "io/sources/file_array.h"
 #include "io/streams/bzip2_stream.h"
 
 namespace isolens {
@@ -67,19 +69,21 @@ void decode(Source& source, const Packing& packing, std::byte* destination, Prog
   }
 }
 
-std::unique_ptr<std::byte[]> read_one_file(const Opener& open, const Packing& packing,
-                                           std::vector<std::string>& warnings) {
+void open_one_file(const StoredArray& array, const Opener& open, const Packing& packing, ReadRequest& request,
+                   Volume& volume) {
   Source source = open_at_voxels(open, packing);
+  if (!packing.is_text()) return open_array(array, source, request, volume);
+  if (describe_only(array, request, volume)) return;
   require_memory(packing.size);
-  if (!packing.is_text()) return source.read_voxels(packing.size, warnings);
   auto voxels = os::allocate_large(packing.size);
-  decode(source, packing, voxels.get(), {}, warnings);
-  return voxels;
+  decode(source, packing, voxels.get(), {}, volume.warnings);
+  adopt_array(array, std::move(voxels), volume, source.progress());
 }
 
-std::unique_ptr<std::byte[]> read_detached(const std::vector<std::filesystem::path>& paths, Packing packing,
-                                           Progress& progress, std::vector<std::string>& warnings) {
+void open_detached(const StoredArray& array, const std::vector<std::filesystem::path>& paths, Packing packing,
+                   ReadRequest& request, Volume& volume, Progress& progress) {
   const auto with_file = [&](size_t file, auto use) {
+    request.stamp(paths[file]);
     const Opener open = [&] {
       Source source(paths[file], progress);
       // Raw voxels may start with gzip's signature by chance, so here the name has a say.
@@ -91,29 +95,40 @@ std::unique_ptr<std::byte[]> read_detached(const std::vector<std::filesystem::pa
     return in_data_file(in_quotes(paths[file].filename().string()), [&] { return use(open); });
   };
   if (paths.size() == 1)
-    return with_file(0, [&](const Opener& open) { return read_one_file(open, packing, warnings); });
+    return with_file(0, [&](const Opener& open) { open_one_file(array, open, packing, request, volume); });
 
-  const size_t total = packing.size;
   packing.size /= paths.size();
-  for (size_t file = 0; file < paths.size(); ++file) {
-    with_file(file, [&](const Opener& open) { open_at_voxels(open, packing); });
-  }
-  require_memory(total);
-  auto voxels = os::allocate_large(total);
+  std::vector<FilePart> plain_parts;
   std::vector<std::string> file_warnings;
   for (size_t file = 0; file < paths.size(); ++file) {
     with_file(file, [&](const Opener& open) {
       Source source = open_at_voxels(open, packing);
-      const ProgressSpan span{ProgressSpan().at(file, paths.size()),
-                              ProgressSpan().at(file + 1, paths.size())};
-      decode(source, packing, voxels.get() + file * packing.size, span, file_warnings);
+      if (!source.is_plain_file() || packing.is_text()) return;
+      plain_parts.push_back({request.stamp(paths[file]), source.position()});
+      source.skip_voxels(packing.size, file_warnings);
     });
   }
+  std::unique_ptr<std::byte[]> voxels;
+  const bool stays_in_files = plain_parts.size() == paths.size() && should_stay_in_file(array, request);
+  if (!stays_in_files && !describe_only(array, request, volume)) {
+    require_memory(packing.size * paths.size());
+    voxels = os::allocate_large(packing.size * paths.size());
+    file_warnings.clear();
+    for (size_t file = 0; file < paths.size(); ++file) {
+      with_file(file, [&](const Opener& open) {
+        Source source = open_at_voxels(open, packing);
+        const ProgressSpan span{ProgressSpan().at(file, paths.size()),
+                                ProgressSpan().at(file + 1, paths.size())};
+        decode(source, packing, voxels.get() + file * packing.size, span, file_warnings);
+      });
+    }
+  }
   if (!file_warnings.empty()) {
-    warnings.push_back(
+    volume.warnings.push_back(
         fmt::format("in {} of its data files: {}", file_warnings.size(), file_warnings.front()));
   }
-  return voxels;
+  if (stays_in_files) attach_file_array(array, std::move(plain_parts), volume, progress);
+  if (voxels) adopt_array(array, std::move(voxels), volume, progress);
 }
 
 /// Does what printf would for one %d, %4d or %04d, without handing it a format from a file.
@@ -151,8 +166,8 @@ bool divides_evenly(const std::vector<uint64_t>& sizes, uint64_t files) {
 
 }  // namespace
 
-std::unique_ptr<std::byte[]> read_attached_voxels(Source& header, const Packing& packing,
-                                                  std::vector<std::string>& warnings) {
+void open_attached_voxels(const StoredArray& array, Source& header, const Packing& packing,
+                          ReadRequest& request, Volume& volume) {
   if (header.peek(1).empty())
     throw BadData("the file is truncated: it has no voxels, and names no data file");
   const Opener open = [&] {
@@ -161,19 +176,18 @@ std::unique_ptr<std::byte[]> read_attached_voxels(Source& header, const Packing&
     again.skip(header.position(), "the header");
     return again;
   };
-  return read_one_file(open, packing, warnings);
+  open_one_file(array, open, packing, request, volume);
 }
 
-std::unique_ptr<std::byte[]> read_data_files(const std::vector<std::string>& names,
-                                             const std::vector<uint64_t>& sizes, const Source& header,
-                                             Packing packing, std::vector<std::string>& warnings) {
-  if (names.empty() || !divides_evenly(sizes, names.size())) {
-    refuse("{} files do not suit the sizes {}", names.size(), shape_text(sizes));
+void open_data_files(const StoredArray& array, const std::vector<std::string>& names, const Source& header,
+                     const Packing& packing, ReadRequest& request, Volume& volume) {
+  if (names.empty() || !divides_evenly(array.sizes, names.size())) {
+    refuse("{} files do not suit the sizes {}", names.size(), shape_text(array.sizes));
   }
   std::vector<std::filesystem::path> paths(names.size());
   std::ranges::transform(names, paths.begin(),
                          [&](const std::string& name) { return locate_data_file(header.path(), name); });
-  return read_detached(paths, packing, header.progress(), warnings);
+  open_detached(array, paths, packing, request, volume, header.progress());
 }
 
 std::optional<std::vector<std::string>> numbered_names(std::string_view text) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "io/decode/stored_array.h"
+#include "io/open/read_request.h"
 #include "io/streams/source.h"
 
 namespace isolens {
@@ -19,27 +20,28 @@ enum class Encoding : uint8_t { raw, gzip, decimal, hex, bzip2 };
 struct Packing {
   Encoding encoding;
   ElementType element;
-  /// In bytes, of all files together.
+  /// This counts the bytes of all files together.
   size_t size;
-  // Before inflating.
+  // These two are skipped before inflating.
   int64_t line_skip = 0;
   uint64_t packed_skip = 0;
-  /// After inflating. -1 puts the voxels at the end.
+  /// This is skipped after inflating. -1 puts the voxels at the end.
   int64_t byte_skip = 0;
 
   bool is_text() const { return encoding == Encoding::decimal || encoding == Encoding::hex; }
 };
 
-/// From where `header` stands.
-std::unique_ptr<std::byte[]> read_attached_voxels(Source& header, const Packing& packing,
-                                                  std::vector<std::string>& warnings);
+// Both of these set the volume's dims, frames, type and source, as `open_array` does.
 
-/// Each file holds the same number of whole rows, slices or slabs of an array of `sizes`.
-std::unique_ptr<std::byte[]> read_data_files(const std::vector<std::string>& names,
-                                             const std::vector<uint64_t>& sizes, const Source& header,
-                                             Packing packing, std::vector<std::string>& warnings);
+/// The voxels follow where `header` stands.
+void open_attached_voxels(const StoredArray& array, Source& header, const Packing& packing,
+                          ReadRequest& request, Volume& volume);
 
-/// For "slice%03d.raw first last step [dimension]"; otherwise nothing.
+/// Each file holds the same number of whole rows, slices or slabs of the array.
+void open_data_files(const StoredArray& array, const std::vector<std::string>& names, const Source& header,
+                     const Packing& packing, ReadRequest& request, Volume& volume);
+
+/// Expands "slice%03d.raw first last step [dimension]", and returns nothing for any other text.
 std::optional<std::vector<std::string>> numbered_names(std::string_view text);
 
 /// Finds a file that `header` names. Allows for a header from Windows, and for a file that was gzipped later.

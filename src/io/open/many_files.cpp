@@ -28,7 +28,9 @@ namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 
 Volume read_file(const fs::path& path, ReadRequest& request, Progress& progress) {
-  Source source(request.has("dims") ? path : header_of_pair(path).value_or(path), progress);
+  const fs::path opened = request.has("dims") ? path : header_of_pair(path).value_or(path);
+  request.stamp(opened);
+  Source source(opened, progress);
   const bool is_raw = must_be_raw(source, request);
   // Raw voxels may start with gzip's signature by chance, so there the name has a say.
   if (!is_raw || has_gzip_extension(path)) source.start_gzip_if_present();
@@ -38,12 +40,12 @@ Volume read_file(const fs::path& path, ReadRequest& request, Progress& progress)
   // Where a format does not say that frames are components, the user still may.
   const bool may_be_vector = request.was_taken("axes") && volume.frames == 3;
   if (!request.was_taken("component") && (request.has("component") || may_be_vector)) {
-    choose_component(volume, {.count = static_cast<size_t>(volume.frames)}, request);
+    choose_component(volume, {.count = static_cast<size_t>(volume.frames), .are_channels = false}, request);
   }
   return volume;
 }
 
-/// Null for a file that is of no format that is read, or cannot be opened.
+/// Returns null for a file that is of no format that is read, or cannot be opened.
 const Format* format_of(const fs::path& path, Progress& progress) {
   try {
     Source source(path, progress);
@@ -72,12 +74,16 @@ Volume read_files(const Paths& files, ReadRequest& request, Progress& progress) 
     }
     return volume;
   }
-  return stack_frames(names, request, progress, [&](size_t step, ReadRequest& options, Progress& of_step) {
-    return within(in_quotes(names[step]), [&] { return read_file(files[step], options, of_step); });
-  });
+  // The working folder may have changed by the time that a file is read.
+  Paths paths(files.size());
+  std::ranges::transform(files, paths.begin(), [](const fs::path& file) { return fs::absolute(file); });
+  const auto read_step = [paths, names](size_t step, ReadRequest& options, Progress& of_step) {
+    return within(in_quotes(names[step]), [&] { return read_file(paths[step], options, of_step); });
+  };
+  return stack_frames(names, request, progress, read_step);
 }
 
-/// Of one slice among many, the refusal says how to open them all.
+/// For one slice among many, the refusal says how to open them all.
 Volume read_lone_file(const fs::path& file, ReadRequest& request, Progress& progress) {
   try {
     return read_file(file, request, progress);
@@ -91,7 +97,7 @@ Volume read_lone_file(const fs::path& file, ReadRequest& request, Progress& prog
   }
 }
 
-/// The files of the commonest format. Data files do not count where there is a header.
+/// Returns the files of the commonest format. Data files do not count where there is a header.
 Paths files_of_one_format(const Paths& files, Progress& progress) {
   const auto formats = map_chunks(files.size(), 1, [&](size_t i, size_t /*end*/) {
     return header_of_pair(files[i]) ? nullptr : format_of(files[i], progress);

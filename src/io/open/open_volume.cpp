@@ -1,6 +1,5 @@
 #include "io/open/open_volume.h"
 
-#include <cmath>
 #include <filesystem>
 #include <new>
 #include <optional>
@@ -11,6 +10,7 @@
 #include "io/open/many_files.h"
 #include "io/open/overrides.h"
 #include "io/samples/samples.h"
+#include "io/sources/load_all.h"
 
 namespace isolens {
 namespace {
@@ -45,10 +45,10 @@ void survey(Volume& volume, const Progress& progress) {
 }  // namespace
 
 std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& progress,
-                                          const ReadOptions& options) {
+                                          const ReadOptions& options, uint64_t most_loaded_bytes) {
   try {
     progress.report(0);
-    ReadRequest request(input, options);
+    ReadRequest request(input, options, {.most_loaded_bytes = most_loaded_bytes});
     const GeometryOverrides overrides(request);
     auto volume = std::make_shared<Volume>(load(input, request, progress));
     request.reject_unused(volume->format);
@@ -56,6 +56,10 @@ std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& pr
     volume->read_options = request.options();
     overrides.apply(*volume);
     volume->read_choices = request.choices();
+    // The choice of a component, or a narrower type, may have left too little to be worth reading on demand.
+    const bool is_small =
+        volume->frames == 1 || volume->bytes_per_frame() * volume->frames <= most_loaded_bytes;
+    if (volume->is_on_demand() && is_small) load_all_frames(*volume, progress);
     survey(*volume, progress);
     progress.report(1);
     return volume;

@@ -15,9 +15,10 @@ namespace {
 /// Names come from files, so they may be empty, unprintable or the same.
 void make_distinct(Alternatives& alternatives) {
   std::set<std::string> seen;
+  constexpr size_t max_name_length = 1024;
   for (size_t i = 0; i < alternatives.size(); ++i) {
     std::string& value = alternatives[i].value;
-    value = value.empty() ? std::to_string(i) : printable(value, 1024);
+    value = value.empty() ? std::to_string(i) : printable(value, max_name_length);
     while (!seen.insert(value).second) value += fmt::format(".{}", i);
   }
 }
@@ -33,8 +34,14 @@ std::string listed(const Alternatives& alternatives) {
 
 }  // namespace
 
-ReadRequest::ReadRequest(std::string input, ReadOptions options)
-    : input_(std::move(input)), options_(std::move(options)) {}
+ReadRequest::ReadRequest(std::string input, ReadOptions options, const Loading& loading)
+    : input_(std::move(input)), options_(std::move(options)), loading_(loading) {}
+
+std::shared_ptr<const StampedFile> ReadRequest::stamp(const std::filesystem::path& path) {
+  std::shared_ptr<const StampedFile>& file = stamped_files_[path.string()];
+  if (!file) file = std::make_shared<const StampedFile>(path);
+  return file;
+}
 
 std::optional<std::string> ReadRequest::take(std::string_view flag) {
   taken_.emplace(flag);

@@ -1,22 +1,28 @@
 // The user's options as the readers see them. A value that is malformed or names nothing throws UsageError.
 #pragma once
 
+#include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/open/loading.h"
+#include "io/streams/stamped_file.h"
 #include "volume/read_options.h"
 
 namespace isolens {
 
 using Alternatives = std::vector<ReadChoice::Alternative>;
 
+using StampedFiles = std::map<std::string, std::shared_ptr<const StampedFile>>;
+
 class ReadRequest {
  public:
   /// `input` is what messages call the file.
-  ReadRequest(std::string input, ReadOptions options);
+  ReadRequest(std::string input, ReadOptions options, const Loading& loading = {});
 
   const std::string& input() const { return input_; }
   bool has(std::string_view flag) const { return options_.contains(flag); }
@@ -37,12 +43,20 @@ class ReadRequest {
   /// Once the input is read: a flag that nothing took would otherwise be ignored in silence.
   void reject_unused(std::string_view format) const;
 
+  /// Returns the file as it was at the first call for it. Readers call this before they open a file that
+  /// holds voxels, so that a read on demand can tell if the file has changed since.
+  std::shared_ptr<const StampedFile> stamp(const std::filesystem::path& path);
+  const StampedFiles& stamped_files() const { return stamped_files_; }
+
+  const Loading& loading() const { return loading_; }
   const ReadOptions& options() const { return options_; }
   const std::vector<ReadChoice>& choices() const { return choices_; }
 
  private:
   std::string input_;
   ReadOptions options_;
+  Loading loading_;
+  StampedFiles stamped_files_;
   std::set<std::string, std::less<>> taken_;
   std::vector<ReadChoice> choices_;
 };

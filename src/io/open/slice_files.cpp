@@ -104,7 +104,8 @@ Volume read_slice_files(const std::vector<std::filesystem::path>& files, ReadReq
   merge_equal_colours(volume);
   copy_calibration(files[0], request, progress, volume);
   volume.suggested_view = image_stack_view;
-  choose_component(volume, {.count = static_cast<size_t>(volume.frames)}, request);
+  const auto colours = static_cast<size_t>(volume.frames);
+  choose_component(volume, {.count = colours, .channels = colour_channels(colours)}, request);
   return volume;
 }
 

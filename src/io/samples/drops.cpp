@@ -1,4 +1,4 @@
-// A series that loops: drops on closed paths, which join and part as they pass.
+// This series loops. Its drops move on closed paths, and join and part as they pass.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -22,7 +22,7 @@ constexpr double steps_per_unit = 8192;
 /// Lengths are in halves of the volume's longest side.
 struct Drop {
   double radius;
-  /// Along each axis: how far it swings, how often in a loop, and where in its swing it starts, in turns.
+  /// For each axis these say how far it swings, how often in a loop, and where it starts, in turns.
   glm::dvec3 reach, swings, start;
 
   glm::dvec3 position(double share_of_loop) const {

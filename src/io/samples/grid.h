@@ -7,7 +7,7 @@
 
 namespace isolens {
 
-/// With its voxels not yet set.
+/// Makes a volume whose voxels are not yet set.
 Volume blank_volume(const glm::ivec3& dims, ScalarType type);
 
 /// Puts the middle of the volume at the world's origin.

@@ -1,4 +1,4 @@
-// A head as CT would show it, built from simple shapes. Lengths are LPS millimetres, so the face is at -y.
+// Simple shapes make a head as CT would show it. Lengths are LPS millimetres, so the face is at -y.
 // Only the half with x >= 0 is described.
 #include <algorithm>
 #include <array>
@@ -13,7 +13,7 @@ namespace {
 
 using namespace shapes;
 
-// Hounsfield units.
+// These are in Hounsfield units.
 constexpr float air = -1000;
 constexpr float soft_tissue = 40;
 constexpr float bone = 1100;

@@ -1,4 +1,4 @@
-// The power-8 Mandelbulb: z -> z^8 + c, where a power multiplies both of z's spherical angles.
+// The power-8 Mandelbulb iterates z -> z^8 + c, where a power multiplies both of z's spherical angles.
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
@@ -26,7 +26,7 @@ glm::dvec3 eighth_power(const glm::dvec3& z) {
   return {around * polar.y, polar.x};
 }
 
-/// How many steps `c` takes to escape, made continuous by how far its last step overshoots.
+/// Returns how many steps `c` takes to escape, made continuous by how far its last step overshoots.
 double escape_time(const glm::dvec3& c) {
   glm::dvec3 z = c;
   for (int step = 0; step <= max_steps + 1; ++step) {

@@ -1,4 +1,4 @@
-// Naphthalene's highest occupied orbital in Hückel's theory: a 2p orbital on each carbon, across the plane.
+// In Hückel's theory, naphthalene's highest occupied orbital is a 2p orbital across the plane on each carbon.
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
@@ -12,11 +12,11 @@
 namespace isolens {
 namespace {
 
-// In ångströms.
+// Lengths are in ångströms.
 constexpr double carbon_bond = 1.4;
 constexpr double hydrogen_bond = 1.09;
 constexpr double ring_offset = carbon_bond * std::numbers::sqrt3 / 2;
-/// Slater's exponent for carbon, 1.625 for each bohr.
+/// Slater's exponent for carbon is 1.625 for each bohr.
 constexpr double decay = 3.071;
 
 struct Site {

@@ -1,4 +1,4 @@
-// Hydrogen's 6g orbital with m = 0: two shells, each of two lobes and three rings.
+// Hydrogen's 6g orbital with m = 0 has two shells, each of two lobes and three rings.
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
@@ -13,7 +13,7 @@ namespace {
 
 constexpr double angstroms_per_bohr = 0.529177210903;
 
-/// Not normalised; `point` is in bohrs.
+/// The function is not normalised, and `point` is in bohrs.
 double wave_function(const glm::dvec3& point) {
   const double r_squared = glm::dot(point, point);
   const double z_squared = point.z * point.z;

@@ -1,4 +1,4 @@
-// Like a cryo-EM map of a chaperonin: two rings of seven copies of a random coil, in noise.
+// This looks like a cryo-EM map of a chaperonin. It has two rings of seven copies of a random coil, in noise.
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
@@ -13,7 +13,7 @@
 namespace isolens {
 namespace {
 
-/// In ångströms, as are all lengths here.
+/// All lengths here are in ångströms.
 constexpr double box_side = 200;
 constexpr int copies_in_ring = 7;
 
@@ -24,7 +24,7 @@ struct Blob {
 
 class Dice {
  public:
-  /// From -1 to 1.
+  /// Returns a number from -1 to 1.
   double roll() { return static_cast<double>(scramble(count_++) >> 40) / (1 << 23) - 1; }
   glm::dvec3 point() { return {roll(), roll(), roll()}; }
 
@@ -32,7 +32,7 @@ class Dice {
   uint64_t count_ = 0;
 };
 
-/// Rods that wander about three lobes.
+/// A subunit is made of rods that wander about three lobes.
 std::vector<glm::dvec3> subunit(Dice& dice) {
   constexpr int rods_in_lobe = 9;
   constexpr int beads_in_rod = 6;

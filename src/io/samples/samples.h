@@ -1,4 +1,4 @@
-// Volumes that are computed, so that there is something to look at with no file at hand.
+// Samples are volumes that are computed, so that there is something to look at with no file at hand.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@
 namespace isolens {
 
 struct SampleInfo {
-  /// What `open_volume` takes. A size may follow it, as in "sphere:128".
+  /// This is what `open_volume` takes. A size may follow it, as in "sphere:128".
   std::string_view name;
   std::string_view title;
   std::string_view description;
@@ -21,7 +21,7 @@ std::span<const SampleInfo> built_in_samples();
 
 inline constexpr std::string_view default_sample = "orbital";
 
-/// Nothing when `input` does not start with a sample's name. Throws BadData for a malformed size.
+/// Returns nothing when `input` does not start with a sample's name. Throws BadData for a malformed size.
 std::optional<Volume> make_sample(std::string_view input, Progress& progress);
 
 }  // namespace isolens

@@ -1,4 +1,4 @@
-// Approximate signed distances, negative inside, and ways to join them.
+// These give approximate signed distances, which are negative inside, and join them.
 #pragma once
 
 #include <algorithm>
@@ -17,23 +17,23 @@ inline float ellipsoid(const Point& point, const Point& centre, const Point& rad
   return slope > 0 ? level * (level - 1) / slope : -std::min({radii.x, radii.y, radii.z});
 }
 
-/// A rod with round ends, whose radius changes evenly from one to the other.
+/// The rod has round ends, and its radius changes evenly from one to the other.
 inline float rod(const Point& point, const Point& from, const Point& to, float from_radius, float to_radius) {
   const Point axis = to - from;
   const float along = std::clamp(glm::dot(point - from, axis) / glm::dot(axis, axis), 0.0F, 1.0F);
   return glm::distance(point, from + axis * along) - (from_radius + (to_radius - from_radius) * along);
 }
 
-/// The union, with a fillet of about `width`.
+/// Joins two shapes, with a fillet of about `width`.
 inline float blend(float a, float b, float width) {
   const float overlap = std::max(width - std::abs(a - b), 0.0F);
   return std::min(a, b) - overlap * overlap / (4 * width);
 }
 
-/// `solid` without `hole`, with the rim rounded.
+/// Cuts `hole` out of `solid`, and rounds the rim.
 inline float carve(float solid, float hole, float width) { return -blend(-solid, hole, width); }
 
-/// From 1 inside to 0 outside, smoothly over `width` on each side.
+/// Falls from 1 inside to 0 outside, smoothly over `width` on each side.
 inline float coverage(float distance, float width) {
   const float inside = std::clamp(0.5F - distance / (2 * width), 0.0F, 1.0F);
   return inside * inside * (3 - 2 * inside);

@@ -4,32 +4,21 @@
 
 #include <utility>
 
+#include <algorithm>
+#include <iterator>
+#include <span>
 #include "base/errors.h"
-#include "base/version.h"
 #include "io/decode/units.h"
 #include "io/open/file_names.h"
 #include "io/open/open_volume.h"
 #include "io/open/read_flags.h"
-#include "io/scene/stored_scene.h"
+#include "io/scene/build_scene.h"
 #include "io/scene/volume_hash.h"
-#include "scene/scene_volumes.h"
-#include "volume/label_map.h"
+#include "scene/corrections.h"
+#include "scene/sources.h"
 
 namespace isolens {
 namespace {
-
-Surface build_surface(const StoredScene& stored, size_t index, const Scene& scene) {
-  const StoredSurface& surface = stored.surfaces[index];
-  Scene alone{.volumes = scene.volumes,
-              .surfaces = {{.volume = surface.volume, .colour = default_surface_colour(index)}}};
-  try {
-    apply_settings(surface.settings, alone);
-  } catch (const UsageError& error) {
-    // The message starts with a flag.
-    throw InputError(stored.file.string(), fmt::format("surfaces[{}].{}", index, error.what() + 2));
-  }
-  return alone.surfaces.front();
-}
 
 std::shared_ptr<const Volume> open_plain_volume(const std::string& input, Progress& progress,
                                                 const ReadOptions& options) {
@@ -65,11 +54,8 @@ OpenedScene open_first(const std::string& input, Progress& progress, const ReadO
       opened.notes.push_back(fmt::format("{} has changed since the scene was saved", volume.source));
     }
   }
-  if (stored->renderer != 0 && stored->renderer != renderer_version) {
-    opened.notes.push_back(fmt::format("the scene was saved by renderer {}, and this is renderer {}",
-                                       stored->renderer, renderer_version));
-  }
   opened.scene = build_scene(*stored, std::move(volumes));
+  std::ranges::move(renderer_changes(opened.scene, stored->renderer), std::back_inserter(opened.notes));
   return opened;
 }
 
@@ -86,23 +72,8 @@ void add_to(OpenedScene& opened, const AddedVolume& added, Progress& progress) {
 
 }  // namespace
 
-Scene build_scene(const StoredScene& stored, std::vector<std::shared_ptr<const Volume>> volumes) {
-  Scene scene{.volumes = std::move(volumes)};
-  if (stored.surfaces.empty()) scene.surfaces = first_surfaces(*scene.volumes.front());
-  for (size_t i = 0; i < stored.surfaces.size(); ++i)
-    scene.surfaces.push_back(build_surface(stored, i, scene));
-  // The first window takes a survey of the voxels, which a file that isolens wrote makes needless.
-  if (!stored.settings.contains("slice-window") || !stored.settings.contains("slice-cursor"))
-    scene.slices = first_slices(scene, 0);
-  apply_settings(stored.settings, scene);
-  // The file holds the count that was used. Where that is the usual one, it goes on following the opacity.
-  const std::optional<int> layers = std::exchange(scene.layers, std::nullopt);
-  if (layers != layer_count(scene)) scene.layers = layers;
-  return scene;
-}
-
 ReadOptions in_units_of(const Scene& scene, ReadOptions options) {
-  if (const auto unit = find_length_unit(scene.volumes.front()->units))
+  if (const auto unit = find_length_unit(scene.first_volume()->units))
     options.emplace("convert-units", unit->symbol);
   return options;
 }
@@ -119,8 +90,8 @@ OpenedScene open_scene(const std::string& input, Progress& progress, const ReadO
                        "dims=64x64x32 --add-option type=uint8");
     }
   }
-  for (int i = 1; i < std::ssize(opened.scene.volumes); ++i) {
-    std::string mismatch = describe_mismatch(opened.scene, i);
+  for (const SceneSource& source : std::span(opened.scene.sources).subspan(1)) {
+    std::string mismatch = describe_mismatch(opened.scene, source.id);
     if (!mismatch.empty()) opened.notes.push_back(std::move(mismatch));
   }
   return opened;

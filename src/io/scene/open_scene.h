@@ -9,10 +9,8 @@
 
 namespace isolens {
 
-struct StoredScene;
-
 struct OpenedScene {
-  /// It has a volume and a surface at least.
+  /// It has one source at least.
   Scene scene;
   /// It comes from a scene file or a PNG, and is not just a volume's first view.
   bool is_stored = false;
@@ -29,15 +27,12 @@ struct AddedVolume {
   bool gives_colours = false;
 };
 
-/// `options`, and unless they name a unit to convert to, that of the scene's first volume.
+/// Adds the unit of the scene's first volume to `options`, unless they name a unit to convert to.
 ReadOptions in_units_of(const Scene& scene, ReadOptions options);
 
 /// Takes whatever `open_volume` does, a scene file, or a PNG that holds a scene. `options` override those of
 /// a scene's first volume. Throws InputError, or Cancelled.
 OpenedScene open_scene(const std::string& input, Progress& progress, const ReadOptions& options = {},
                        const std::vector<AddedVolume>& additions = {});
-
-/// `volumes` stand for the stored ones, in order. Throws InputError for a value that does not suit them.
-Scene build_scene(const StoredScene& stored, std::vector<std::shared_ptr<const Volume>> volumes);
 
 }  // namespace isolens

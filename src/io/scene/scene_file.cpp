@@ -7,7 +7,7 @@
 
 #include "base/os/files.h"
 #include "base/version.h"
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/settings.h"
 
 namespace isolens {
 namespace {
@@ -40,8 +40,8 @@ Json value_json(const FieldValue& value) {
   return list;
 }
 
-/// By the names as they were typed, so that a link to the data can move with the scene. Only where a link
-/// gives ".." another meaning does it go by the real places.
+/// This goes by the names as they were typed, so that a link to the data can move with the scene. Only where
+/// a link gives ".." another meaning does it go by the real places.
 std::string relative_path(const fs::path& source, const fs::path& folder) {
   std::error_code error;
   const fs::path file = fs::absolute(source, error);
@@ -61,17 +61,53 @@ Json volume_json(const StoredVolume& volume, const fs::path& folder) {
   } else {
     json["path"] = text_json(relative_path(volume.source, folder));
   }
-  for (const auto& [flag, text] : volume.options) json["options"][key_of(flag)] = text_json(text);
+  for (const auto& [flag, text] : volume.options)
+    json["options"][spell_setting(flag, Spelling::keyword)] = text_json(text);
   if (!volume.hash.empty()) json["hash"] = volume.hash;
   return json;
 }
 
-void add_fields(Json& object, const Scene& scene, std::optional<size_t> surface) {
+/// Adds the fields of one item or view, or those of the scene, that `is_wanted` accepts.
+void add_fields(Json& object, const Scene& scene, size_t index,
+                const std::function<bool(const SceneField&)>& is_wanted) {
   for (const SceneField& field : scene_fields()) {
-    if (field.access.value == nullptr || !field.is_key) continue;
-    if ((field.arity == FieldArity::one_per_surface) != surface.has_value()) continue;
-    object[key_of(field.name)] = value_json(field.access.value(field, scene, surface.value_or(0)));
+    if (field.storage == FieldStorage::never || !is_wanted(field)) continue;
+    if (field.storage == FieldStorage::always || is_changed(field, scene, index))
+      object[field.key] = value_json(field_value(field, scene, index));
   }
+}
+
+/// Ids are left out if a reader would give the very same, and nothing refers to them.
+bool needs_ids(const Scene& scene) {
+  if (std::ranges::any_of(scene.views, [](const View& view) { return !view.hidden.empty(); })) return true;
+  Items renumbered = scene.items;
+  const Items built_in;
+  renumbered.for_each_list([&]<class Kind>(std::vector<Kind>& items) {
+    for (Item& item : items) item.id = ItemId::none;
+    if (Kind::kind.is_built_in) items.front().id = built_in.of<Kind>().front().id;
+  });
+  renumbered.assign_ids();
+  return renumbered != scene.items;
+}
+
+template <class Owner>
+void add_list(Json& json, std::string_view name, const std::vector<Owner>& list, const Scene& scene,
+              bool with_ids) {
+  Json entries = Json::array();
+  for (size_t index = 0; index < list.size(); ++index) {
+    Json entry = Json::object();
+    if constexpr (std::is_base_of_v<Item, Owner>) {
+      if (with_ids) entry["id"] = static_cast<uint32_t>(list[index].id);
+      if (!list[index].name.empty()) entry["name"] = text_json(list[index].name);
+    }
+    add_fields(entry, scene, index, [&](const SceneField& field) {
+      return field.list == name && (index > 0 || !stands_at_top(field));
+    });
+    entries.push_back(std::move(entry));
+  }
+  // An empty list of surfaces is written, since a missing one stands for the suggested surfaces.
+  const bool says_nothing = entries.empty() || (entries.size() == 1 && entries.front().empty());
+  if (std::is_same_v<Owner, Surface> || !says_nothing) json[name] = std::move(entries);
 }
 
 Json measures_json(const SurfaceMeasures& measures) {
@@ -82,7 +118,7 @@ Json measures_json(const SurfaceMeasures& measures) {
           {"volume", measures.volume ? Json(*measures.volume) : Json()}};
 }
 
-/// A line for each key, with lists of numbers kept on it.
+/// Gives each key a line, and keeps a list of numbers on its key's line.
 std::string laid_out(const Json& json, const std::string& indent) {
   if (!json.is_structured() || json.empty()) return json.dump();
   const bool is_short = json.is_array() && json.front().is_number();
@@ -105,12 +141,12 @@ std::string scene_json(const Scene& scene, const SceneRecord& record, const fs::
             {"program", program_version()},
             {"renderer", renderer_version}};
   for (const StoredVolume& volume : record.volumes) json["volumes"].push_back(volume_json(volume, folder));
-  for (size_t i = 0; i < scene.surfaces.size(); ++i) {
-    Json surface{{"volume", scene.surfaces[i].volume}};
-    add_fields(surface, scene, i);
-    json["surfaces"].push_back(std::move(surface));
-  }
-  add_fields(json, scene, std::nullopt);
+  const bool with_ids = needs_ids(scene);
+  scene.items.for_each_list([&]<class Kind>(const std::vector<Kind>& items) {
+    add_list(json, Kind::kind.list, items, scene, with_ids);
+  });
+  add_fields(json, scene, 0, stands_at_top);
+  add_list(json, View::list, scene.views, scene, with_ids);
   for (const SurfaceMeasures& measures : record.measures) json["measures"].push_back(measures_json(measures));
   return laid_out(json, "") + "\n";
 }

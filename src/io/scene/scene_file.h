@@ -8,7 +8,7 @@
 
 namespace isolens {
 
-/// For a scene file or a PNG in `folder`, from which its paths start.
+/// The text is for a scene file or a PNG in `folder`, from which its paths start.
 std::string scene_json(const Scene& scene, const SceneRecord& record, const std::filesystem::path& folder);
 
 /// An earlier file of that name stays whole until the new one is complete. Throws OutputError.

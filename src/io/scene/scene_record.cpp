@@ -16,23 +16,22 @@ StoredVolume stored_volume(const Volume& volume) {
   return {volume.source, is_sample, volume.read_options};
 }
 
-std::vector<int> frames_used(const Scene& scene, int volume) {
+std::vector<int> frames_used(const Scene& scene, SourceId source) {
   std::vector<int> frames;
-  for (const Surface& surface : scene.surfaces) {
-    if (surface.volume == volume) frames.push_back(surface.frame);
+  for (const Surface& surface : scene.surfaces()) {
+    if (surface.source == source) frames.push_back(surface.frame);
   }
-  if (scene.colouring.by == ColourBy::volume && scene.colouring.volume == volume)
+  if (scene.colouring.by == ColourBy::volume && scene.colouring.source == source)
     frames.push_back(scene.colouring.frame);
-  if (scene.slices.volume == volume) frames.push_back(sliced_frame(scene));
+  if (scene.slices().source == source) frames.push_back(sliced_frame(scene));
   return frames;
 }
 
 SceneRecord record_scene(const Scene& scene) {
   SceneRecord record;
-  for (int index = 0; index < std::ssize(scene.volumes); ++index) {
-    const Volume& volume = *scene.volumes[index];
-    record.volumes.push_back(stored_volume(volume));
-    record.volumes.back().hash = volume_hash(volume, frames_used(scene, index));
+  for (const auto& [id, volume] : scene.sources) {
+    record.volumes.push_back(stored_volume(*volume));
+    record.volumes.back().hash = volume_hash(*volume, frames_used(scene, id));
   }
   return record;
 }
@@ -40,15 +39,9 @@ SceneRecord record_scene(const Scene& scene) {
 SceneRecord with_hashes_like(SceneRecord record, const Scene& scene, const SceneRecord& stored) {
   for (size_t i = 0; i < std::min(record.volumes.size(), stored.volumes.size()); ++i) {
     const std::string& hash = stored.volumes[i].hash;
-    if (!hash.empty()) record.volumes[i].hash = volume_hash_like(*scene.volumes[i], hash);
+    if (!hash.empty()) record.volumes[i].hash = volume_hash_like(*scene.sources[i].volume, hash);
   }
   return record;
-}
-
-std::string key_of(std::string_view flag) {
-  std::string key(flag);
-  std::ranges::replace(key, '-', '_');
-  return key;
 }
 
 }  // namespace isolens

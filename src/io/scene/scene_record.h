@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scene/scene.h"
+#include "scene/fields/field_table.h"
 
 namespace isolens {
 
@@ -16,22 +16,26 @@ inline constexpr std::string_view scene_format_name = "isolens scene";
 /// readable.
 inline constexpr int scene_format_version = 1;
 
+/// What a flag sets for the first item or view of a list is stored at the top of the file, and not in that
+/// list's entry.
+inline bool stands_at_top(const SceneField& field) { return field.is_flag && !is_per_surface(field); }
+
 struct StoredVolume {
   /// What `open_volume` takes in this working directory.
   std::string source;
   bool is_sample = false;
   ReadOptions options;
-  /// Empty when it is not known.
+  /// It is empty when it is not known.
   std::string hash;
 };
 
-/// What a surface was like when its picture was made. In world units.
+/// What a surface was like when its picture was made, in world units.
 struct SurfaceMeasures {
   uint64_t vertices = 0;
   uint64_t triangles = 0;
   uint64_t pieces = 0;
   double area = 0;
-  /// Only of a closed surface.
+  /// Only a closed surface has one.
   std::optional<double> volume;
 
   bool operator==(const SurfaceMeasures&) const = default;
@@ -39,21 +43,18 @@ struct SurfaceMeasures {
 
 struct SceneRecord {
   std::vector<StoredVolume> volumes;
-  /// One for each surface, or none at all.
+  /// There is one for each surface, or none at all.
   std::vector<SurfaceMeasures> measures;
 };
 
-/// With no hash, which makes it quick.
+/// The result has no hash, which makes this quick.
 StoredVolume stored_volume(const Volume& volume);
-/// The frames of one volume that the scene's picture depends on. Some may come twice.
-std::vector<int> frames_used(const Scene& scene, int volume);
-/// With the volumes' hashes, but no measures.
+/// The frames of one source that the scene's picture depends on. Some may come twice.
+std::vector<int> frames_used(const Scene& scene, SourceId source);
+/// The record has the volumes' hashes, but no measures.
 SceneRecord record_scene(const Scene& scene);
 
-/// `record` with hashes of the same kind as those of `stored`, so that the two can be compared.
+/// Gives `record` hashes of the same kind as those of `stored`, so that the two can be compared.
 SceneRecord with_hashes_like(SceneRecord record, const Scene& scene, const SceneRecord& stored);
-
-/// The JSON key of a flag's name.
-std::string key_of(std::string_view flag);
 
 }  // namespace isolens

@@ -4,14 +4,13 @@
 
 #include <algorithm>
 #include <climits>
-#include <nlohmann/json.hpp>
-#include <set>
 
 #include "base/bad_data.h"
 #include "base/errors.h"
-#include "base/nearest_word.h"
+#include "io/decode/text.h"
 #include "io/open/file_names.h"
 #include "io/open/read_flags.h"
+#include "io/scene/json_node.h"
 #include "io/scene/scene_text.h"
 #include "scene/fields/field_values.h"
 
@@ -19,144 +18,101 @@ namespace isolens {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
 
-/// A part of the file, which knows its place for the sake of messages.
-class Node {
- public:
-  Node(const Json& json, std::string place) : json_(json), place_(std::move(place)) {}
+bool is_key(const SceneField& field) {
+  return field.storage != FieldStorage::never || field.access.get == nullptr;
+}
 
-  const Json& json() const { return json_; }
-  const std::string& place() const { return place_; }
-
-  [[noreturn]] void reject(std::string_view expected) const {
-    throw BadData(fmt::format("{}: expected {}, but got {}", place_, expected, printable(json_.dump())));
-  }
-
-  void check_keys(const std::vector<std::string>& known) const {
-    if (!json_.is_object()) reject("an object");
-    for (const auto& [key, value] : json_.items()) {
-      if (std::ranges::find(known, key) != known.end()) continue;
-      throw BadData(fmt::format("{}{} is no known key{}", place_.empty() ? "" : place_ + ": ", in_quotes(key),
-                                known.empty() ? "" : "; the nearest is '" + nearest_word(key, known) + "'"));
-    }
-  }
-
-  /// A null counts as missing.
-  std::optional<Node> find(const std::string& key) const {
-    const auto found = json_.find(key);
-    if (found == json_.end() || found->is_null()) return std::nullopt;
-    return Node(*found, place_.empty() ? key : place_ + "." + key);
-  }
-
-  Node at(const std::string& key) const {
-    if (const auto node = find(key)) return *node;
-    throw BadData(fmt::format("{} lacks the key '{}'", place_.empty() ? "it" : place_, key));
-  }
-
-  std::vector<Node> list() const {
-    if (!json_.is_array() || json_.empty()) reject("a list that is not empty");
-    std::vector<Node> items;
-    for (const Json& item : json_) items.emplace_back(item, fmt::format("{}[{}]", place_, items.size()));
-    return items;
-  }
-
-  double number() const {
-    if (!json_.is_number()) reject("a number");
-    return json_.get<double>();
-  }
-
-  uint64_t count(uint64_t least = 0, uint64_t most = INT64_MAX) const {
-    if (!json_.is_number_unsigned() || json_.get<uint64_t>() < least || json_.get<uint64_t>() > most) {
-      reject(fmt::format("a whole number from {} to {}", least, most));
-    }
-    return json_.get<uint64_t>();
-  }
-
-  std::string text() const {
-    std::string text;
-    if (json_.is_string()) {
-      text = json_.get<std::string>();
-    } else if (json_.is_object()) {
-      check_keys({"bytes"});
-      for (const Node& byte : at("bytes").list()) text += static_cast<char>(byte.count(1, UINT8_MAX));
-    }
-    if (text.empty() || text.find('\0') != std::string::npos) reject("text");
-    return text;
-  }
-
-  FieldValue field_value() const {
-    if (json_.is_boolean()) return json_.get<bool>();
-    if (json_.is_number()) return number();
-    if (!json_.is_array()) return text();
-    std::vector<double> numbers;
-    for (const Node& item : list()) numbers.push_back(item.number());
-    return numbers;
-  }
-
- private:
-  const Json& json_;
-  std::string place_;
-};
-
-/// Left to itself, the library lets the last of two equal keys win in silence.
-Json parse(const std::string& text) {
-  constexpr int max_depth = 16;
-  std::vector<std::set<std::string>> keys;
-  const auto check = [&](int depth, Json::parse_event_t event, const Json& value) {
-    if (depth > max_depth) throw BadData("it is nested too deeply for a scene");
-    if (event == Json::parse_event_t::object_start) keys.emplace_back();
-    if (event == Json::parse_event_t::object_end) keys.pop_back();
-    if (event == Json::parse_event_t::key && !keys.back().insert(value.get<std::string>()).second) {
-      throw BadData(fmt::format("the key {} is given twice", in_quotes(value.get<std::string>())));
-    }
-    return true;
-  };
+FieldValue read_value(const JsonNode& node, const SceneField& field) {
+  FieldValue value = node.field_value();
   try {
-    return Json::parse(text, check);
-  } catch (const Json::exception& error) {
-    std::string_view message = error.what();
-    message.remove_prefix(message.find("] ") + 2);
-    throw BadData(fmt::format("its JSON is not valid: {}", message.substr(0, message.find("; last read"))));
+    Scene unused;
+    field.access.set(field, value, unused, 0);
+  } catch (const SettingError& error) {
+    throw BadData(stored_error_text(node.place(), error));
   }
+  return value;
 }
 
-std::vector<const SceneField*> fields_of(bool surface) {
-  std::vector<const SceneField*> fields;
+/// Reads the fields that `belongs` accepts. Any key but theirs and `other_keys` is an error.
+SceneSettings read_settings(const JsonNode& object, const std::function<bool(const SceneField&)>& belongs,
+                            std::vector<std::string> other_keys) {
   for (const SceneField& field : scene_fields()) {
-    if (field.is_key && (field.arity == FieldArity::one_per_surface) == surface) fields.push_back(&field);
+    if (!is_key(field)) continue;
+    if (belongs(field)) {
+      other_keys.push_back(field.key);
+    } else if (const auto node = object.find(field.key); node && field.key != "volume") {
+      throw BadData(fmt::format("{}: this key belongs {}", node->place(),
+                                stands_at_top(field) ? "at the top, not in a list's entry"
+                                                     : fmt::format("in each of '{}'", field.list)));
+    }
   }
-  return fields;
-}
-
-SceneSettings read_settings(const Node& object, bool of_surface, std::vector<std::string> other_keys) {
-  for (const SceneField* field : fields_of(!of_surface)) {
-    const std::string key = key_of(field->name);
-    if (!object.find(key)) continue;
-    throw BadData(fmt::format("{}: this key belongs {}", object.at(key).place(),
-                              of_surface ? "at the top, not in a surface" : "in each of 'surfaces'"));
-  }
-  for (const SceneField* field : fields_of(of_surface)) other_keys.push_back(key_of(field->name));
   object.check_keys(other_keys);
 
   SceneSettings settings;
-  for (const SceneField* field : fields_of(of_surface)) {
-    const auto node = object.find(key_of(field->name));
-    if (!node) continue;
-    const std::vector values{field_text(*field, node->field_value())};
-    try {
-      Scene unused;
-      field->access.apply(*field, values, unused);
-    } catch (const UsageError& error) {
-      const std::string_view message = error.what();
-      throw BadData(node->place() + std::string(message.substr(message.find(':'))));
-    }
-    settings.emplace(field->name, values);
+  for (const SceneField& field : scene_fields()) {
+    if (!is_key(field) || !belongs(field)) continue;
+    if (const auto node = object.find(field.key))
+      settings[std::string(field.name)] = {read_value(*node, field)};
   }
   return settings;
 }
 
-/// From the folder of `file`; or, if nothing is there and `file` is a link, from that of its target.
+/// Returns a field that an item of the list cannot do without, if the settings lack one.
+const SceneField* missing_field(const SceneSettings& settings, std::string_view list) {
+  for (const SceneField& field : scene_fields()) {
+    if (field.list != list || !field.is_required) continue;
+    const auto found = settings.find(field.name);
+    if (found == settings.end() || is_none(found->second.front())) return &field;
+  }
+  return nullptr;
+}
+
+StoredEntry read_entry(const JsonNode& object, std::string_view list) {
+  const auto belongs = [&](const SceneField& field) { return field.list == list; };
+  if (list == View::list) return {.place = object.place(), .settings = read_settings(object, belongs, {})};
+  StoredEntry entry{.place = object.place(), .settings = read_settings(object, belongs, {"id", "name"})};
+  if (const auto id = object.find("id"))
+    entry.id = ItemId{static_cast<uint32_t>(id->count(1, max_stored_id))};
+  if (const auto name = object.find("name"); name && name->json() != "") entry.name = name->text();
+  return entry;
+}
+
+/// Joins the first entry's settings with those at the top, so that all of them are applied stage by stage.
+void lift_first_entry(std::vector<StoredEntry>& entries, std::string_view list, SceneSettings& top) {
+  if (entries.empty()) entries.emplace_back();
+  StoredEntry& first = entries.front();
+  first.is_at_top = true;
+  top.merge(first.settings);
+  if (!first.settings.empty()) {
+    throw BadData(fmt::format("{}.{} is also given at the top", first.place,
+                              scene_field(first.settings.begin()->first).key));
+  }
+  // A script removes the first ruler by setting its key at the top to null.
+  if (missing_field(top, list) == nullptr) return;
+  std::erase_if(top, [&](const auto& setting) { return scene_field(setting.first).list == list; });
+  entries.erase(entries.begin());
+}
+
+void read_list(const JsonNode& top, const ItemKind& kind, StoredScene& scene) {
+  const std::optional<JsonNode> list = top.find(std::string(kind.list));
+  const bool holds_surfaces = kind.list == Surface::kind.list;
+  if (!list && holds_surfaces) return;
+
+  std::vector<StoredEntry>& entries = scene.lists[std::string(kind.list)];
+  for (const JsonNode& object : list ? list->list() : std::vector<JsonNode>())
+    entries.push_back(read_entry(object, kind.list));
+  if (kind.is_single && entries.size() > 1)
+    throw BadData(fmt::format("{}: a scene can hold only one", kind.list));
+  if (!holds_surfaces) lift_first_entry(entries, kind.list, scene.settings);
+  for (const StoredEntry& entry : entries) {
+    const SceneField* const missing = entry.is_at_top ? nullptr : missing_field(entry.settings, kind.list);
+    if (missing != nullptr) throw BadData(fmt::format("{} lacks the key '{}'", entry.place, missing->key));
+  }
+}
+
+/// A path starts from the folder of `file`. If nothing is there and `file` is a link, it starts from its
+/// target's.
 std::string resolve(const fs::path& path, const fs::path& file) {
   const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
   std::error_code error;
@@ -166,7 +122,7 @@ std::string resolve(const fs::path& path, const fs::path& file) {
   return (folder / path).string();
 }
 
-StoredVolume read_volume(const Node& object, const fs::path& file) {
+StoredVolume read_volume(const JsonNode& object, const fs::path& file) {
   object.check_keys({"path", "sample", "options", "hash"});
   StoredVolume volume{.is_sample = object.find("sample").has_value()};
   if (volume.is_sample && object.find("path")) object.reject("either 'path' or 'sample'");
@@ -175,7 +131,7 @@ StoredVolume read_volume(const Node& object, const fs::path& file) {
   if (const auto options = object.find("options")) {
     std::vector<std::string> keys;
     for (const Flag& flag : read_flags()) {
-      keys.push_back(key_of(flag.name));
+      keys.push_back(spell_setting(flag.name, Spelling::keyword));
       if (const auto value = options->find(keys.back())) {
         volume.options.emplace(flag.name, field_text({}, value->field_value()));
       }
@@ -185,15 +141,7 @@ StoredVolume read_volume(const Node& object, const fs::path& file) {
   return volume;
 }
 
-StoredSurface read_surface(const Node& object, size_t volume_count) {
-  StoredSurface surface{.settings = read_settings(object, true, {"volume"})};
-  object.at("level");
-  if (const auto volume = object.find("volume"))
-    surface.volume = static_cast<int>(volume->count(0, volume_count - 1));
-  return surface;
-}
-
-SurfaceMeasures read_measures(const Node& object) {
+SurfaceMeasures read_measures(const JsonNode& object) {
   object.check_keys({"vertices", "triangles", "pieces", "area", "volume"});
   SurfaceMeasures measures{object.at("vertices").count(), object.at("triangles").count(),
                            object.at("pieces").count(), object.at("area").number()};
@@ -201,7 +149,7 @@ SurfaceMeasures read_measures(const Node& object) {
   return measures;
 }
 
-void check_format(const Node& top) {
+void check_format(const JsonNode& top) {
   const auto format = top.find("format");
   if (!format || format->json() != scene_format_name) {
     throw BadData(fmt::format(R"(it is JSON, but lacks "format": "{}")", scene_format_name));
@@ -213,34 +161,38 @@ void check_format(const Node& top) {
   }
 }
 
-StoredScene read_scene(const Node& top, const fs::path& file) {
+StoredScene read_scene(const JsonNode& top, const fs::path& file) {
   check_format(top);
-  StoredScene scene{.file = file};
-  scene.settings = read_settings(
-      top, false, {"format", "version", "program", "renderer", "volumes", "surfaces", "measures"});
+  std::vector<ItemKind> kinds{{.list = View::list}};
+  Items().for_each_list([&]<class Kind>(const std::vector<Kind>&) { kinds.push_back(Kind::kind); });
+  std::vector<std::string> keys{"format", "version", "program", "renderer", "volumes", "measures"};
+  for (const ItemKind& kind : kinds) keys.emplace_back(kind.list);
+
+  StoredScene scene{.file = file, .settings = read_settings(top, stands_at_top, keys)};
   if (const auto program = top.find("program")) scene.program = printable(program->text());
   if (const auto renderer = top.find("renderer"))
     scene.renderer = static_cast<int>(renderer->count(1, INT_MAX));
-  for (const Node& volume : top.at("volumes").list())
+  for (const JsonNode& volume : top.at("volumes").filled_list())
     scene.record.volumes.push_back(read_volume(volume, file));
-  if (const auto surfaces = top.find("surfaces")) {
-    for (const Node& surface : surfaces->list()) {
-      scene.surfaces.push_back(read_surface(surface, scene.record.volumes.size()));
-    }
-  }
+  for (const ItemKind& kind : kinds) read_list(top, kind, scene);
   if (const auto measures = top.find("measures")) {
-    for (const Node& one : measures->list()) scene.record.measures.push_back(read_measures(one));
+    for (const JsonNode& one : measures->list()) scene.record.measures.push_back(read_measures(one));
   }
   return scene;
 }
 
 }  // namespace
 
+std::string stored_error_text(std::string_view key, const SettingError& error) {
+  const std::string message = error.message().worded(Spelling::keyword);
+  return std::string(key) + message.substr(error.message().setting().size());
+}
+
 std::optional<StoredScene> read_stored_scene(const fs::path& file) {
   try {
     const std::optional<std::string> text = find_scene_text(file);
     if (!text) return std::nullopt;
-    const Json json = parse(*text);
+    const JsonNode::Json json = JsonNode::parse(*text);
     return read_scene({json, ""}, file);
   } catch (const BadData& error) {
     throw InputError(file.string(), error.what());

@@ -1,4 +1,4 @@
-// Where a Source gets its bytes. Failures throw BadData.
+// A Source gets its bytes from one of these. Failures throw BadData.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,7 @@ namespace isolens {
 /// No deflate stream grows by more than this factor.
 inline constexpr uint64_t max_deflate_ratio = 1032;
 
-/// What surrounds a deflate stream.
+/// Says what surrounds a deflate stream.
 enum class Wrapping : uint8_t { gzip_or_zlib, none };
 
 class ByteStream {
@@ -23,15 +23,15 @@ class ByteStream {
 
   /// Returns fewer bytes than asked for only at the end, and by then any checksum has been checked.
   virtual size_t read(std::span<std::byte> bytes) = 0;
-  /// Of the whole stream: exact for a plain file, and otherwise an upper bound.
+  /// Returns the size of the whole stream. It is exact for a plain file, and otherwise an upper bound.
   virtual uint64_t max_size() const = 0;
   virtual bool is_plain_file() const { return false; }
 
-  /// For a plain file only. It does not move the stream.
+  /// Only a plain file can do this. It does not move the stream.
   virtual size_t read_at(uint64_t /*offset*/, std::span<std::byte> /*bytes*/) const { return 0; }
-  /// For a plain file only.
+  /// Only a plain file can do this.
   virtual void seek(uint64_t /*offset*/) {}
-  /// A short cut to the whole stream from its start, checked, if it has exactly this size. Otherwise null.
+  /// Decodes and checks the whole stream in one quick step if it has exactly this size, or else returns null.
   virtual std::unique_ptr<std::byte[]> read_whole(uint64_t /*size*/) const { return nullptr; }
 };
 

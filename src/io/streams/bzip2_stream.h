@@ -8,7 +8,7 @@ namespace isolens {
 bool is_bzip2(std::string_view head);
 inline constexpr size_t bzip2_signature_size = 10;
 
-/// What the rest of `packed` decompresses to.
+/// Returns what the rest of `packed` decompresses to.
 Source through_bzip2(Source packed);
 
 }  // namespace isolens

@@ -7,10 +7,12 @@
 namespace isolens {
 namespace {
 
+/// All that is inflated stays in memory, so a small file must not be able to claim more than this.
 constexpr uint64_t max_inflated = uint64_t{1} << 30;
 
 /// A file that inflates past this is measured before more of it is kept.
 constexpr uint64_t max_unmeasured = 32 << 20;
+constexpr size_t block_size = 1 << 16;
 
 uint64_t measure_inflated(const Source& source) {
   Source again(source.path(), source.progress());
@@ -23,7 +25,7 @@ uint64_t measure_inflated(const Source& source) {
 
 void inflate_up_to(Source& source, uint64_t size, std::string& bytes) {
   while (bytes.size() < size && !source.peek(1).empty()) {
-    const std::string_view block = source.peek(1 << 16);
+    const std::string_view block = source.peek(block_size);
     if (bytes.size() + block.size() > std::max<uint64_t>(bytes.capacity(), max_unmeasured))
       bytes.reserve(measure_inflated(source));
     bytes += block;

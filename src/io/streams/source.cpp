@@ -18,7 +18,11 @@ namespace {
 
 constexpr size_t buffer_size = 1 << 14;
 constexpr size_t bytes_between_reports = 4 << 20;
+/// A longer line is surely binary data, and would have to be held whole.
 constexpr size_t max_line_length = 16 << 20;
+/// Most lines are shorter than this, so the search for their end starts with no more.
+constexpr size_t usual_line_length = 256;
+/// Writers may pad a compressed stream a little. More than this means that the header is wrong.
 constexpr size_t max_inflated_excess = 4096;
 
 class FileStream final : public ByteStream {
@@ -81,7 +85,7 @@ std::string_view Source::peek(size_t size) {
 }
 
 std::optional<std::string> Source::read_line() {
-  for (size_t window = 256; window <= max_line_length; window *= 2) {
+  for (size_t window = usual_line_length; window <= max_line_length; window *= 2) {
     const std::string_view text = peek(window);
     if (text.empty()) return std::nullopt;
     const size_t end = text.find('\n');
@@ -134,6 +138,7 @@ void Source::seek(uint64_t position) {
 }
 
 void Source::finish() {
+  // No format keeps more than this after its voxels, and inflating without a limit could take hours.
   constexpr uint64_t max_rest = 16 << 20;
   if (!is_plain_file() && skip_up_to(max_rest) == max_rest)
     throw BadData("it inflates far past its declared size");
@@ -181,12 +186,20 @@ void Source::read_into(std::span<std::byte> bytes, std::string_view what, std::o
 void Source::read_voxels_into(std::span<std::byte> voxels, ProgressSpan span,
                               std::vector<std::string>& warnings) {
   read_into(voxels, "the voxels", span);
+  check_end_of_voxels(voxels.size(), warnings);
+}
+
+void Source::skip_voxels(uint64_t size, std::vector<std::string>& warnings) {
+  skip(size, "the voxels");
+  check_end_of_voxels(size, warnings);
+}
+
+void Source::check_end_of_voxels(uint64_t size, std::vector<std::string>& warnings) {
   const std::string_view excess = peek(max_inflated_excess + 1);
-  if (!is_plain_file() && excess.size() > max_inflated_excess) {
-    throw BadData(
-        fmt::format("it inflates past the {} bytes of voxels that its header declares", voxels.size()));
-  }
-  if (excess.size() <= 2 && trimmed(excess).empty()) return;
+  if (!is_plain_file() && excess.size() > max_inflated_excess)
+    refuse("it inflates past the {} bytes of voxels that its header declares", size);
+  constexpr size_t longest_line_end = 2;
+  if (excess.size() <= longest_line_end && trimmed(excess).empty()) return;
   warnings.push_back(fmt::format("{} bytes after the voxels were ignored; check the header's sizes and type",
                                  is_plain_file() ? max_remaining() : excess.size()));
 }

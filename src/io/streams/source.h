@@ -1,4 +1,4 @@
-// A file that is read from front to back, perhaps through gzip. Every call may throw BadData or Cancelled.
+// A Source reads a file from front to back, perhaps through gzip. Every call may throw BadData or Cancelled.
 #pragma once
 
 #include <filesystem>
@@ -14,7 +14,7 @@
 
 namespace isolens {
 
-/// The part of the progress bar that one read fills.
+/// One read fills this part of the progress bar.
 struct ProgressSpan {
   double from = 0;
   double to = 1;
@@ -27,25 +27,25 @@ struct ProgressSpan {
 class Source {
  public:
   Source(const std::filesystem::path& path, Progress& progress);
-  /// For a member of the archive at `path`.
+  /// Reads a member of the archive at `path`.
   Source(std::unique_ptr<ByteStream> stream, std::filesystem::path path, Progress& progress);
 
   const std::filesystem::path& path() const { return path_; }
   Progress& progress() const { return *progress_; }
   bool is_plain_file() const { return stream_->is_plain_file(); }
-  /// Counted from the start of the innermost layer.
+  /// The position counts from the start of the innermost layer.
   uint64_t position() const { return position_; }
-  /// Exact for a plain file.
+  /// It is exact for a plain file, and otherwise an upper bound.
   uint64_t max_remaining() const;
 
-  /// What follows is compressed.
+  /// Says that what follows is compressed.
   void start_gzip(Wrapping wrapping = Wrapping::gzip_or_zlib);
   /// Takes off a layer of gzip or bzip2 that is around the whole file.
   void start_gzip_if_present();
 
-  /// Shorter than `size` only at the end. Valid until the next call.
+  /// The text is shorter than `size` only at the end, and is valid until the next call.
   std::string_view peek(size_t size);
-  /// Without its LF or CRLF; nothing at the end.
+  /// Returns the line without its LF or CRLF, or nothing at the end.
   std::optional<std::string> read_line();
   /// Returns how many bytes there were to skip.
   uint64_t skip_up_to(uint64_t size);
@@ -55,7 +55,7 @@ class Source {
   void skip(uint64_t size, std::string_view what);
   std::string read_text(size_t size, std::string_view what);
   void read_into(std::span<std::byte> bytes, std::string_view what, std::optional<ProgressSpan> span = {});
-  /// For a file that is plain or gzipped as a whole. Going back in the latter inflates it again.
+  /// The file must be plain or gzipped as a whole. Going back in the latter inflates it again.
   void seek(uint64_t position);
   /// Checks any checksum, where the format lets other data follow the voxels.
   void finish();
@@ -64,8 +64,10 @@ class Source {
   // stream that inflates far past its declared size is refused.
   void read_voxels_into(std::span<std::byte> voxels, ProgressSpan span, std::vector<std::string>& warnings);
   std::unique_ptr<std::byte[]> read_voxels(size_t size, std::vector<std::string>& warnings);
+  void skip_voxels(uint64_t size, std::vector<std::string>& warnings);
 
  private:
+  void check_end_of_voxels(uint64_t size, std::vector<std::string>& warnings);
   size_t read_up_to(std::span<std::byte> bytes);
   void jump_to(uint64_t position);
 
@@ -74,7 +76,7 @@ class Source {
   Progress* progress_;
   uint64_t position_ = 0;
   std::string buffer_;
-  /// How much of the buffer lies before the position.
+  /// This much of the buffer lies before the position.
   size_t used_ = 0;
 };
 

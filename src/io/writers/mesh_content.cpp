@@ -10,6 +10,7 @@
 #include <glm/matrix.hpp>
 #include <utility>
 
+#include <set>
 #include "base/errors.h"
 #include "io/decode/units.h"
 #include "mesh/separation.h"
@@ -73,18 +74,17 @@ double least_gap(const Extent& extent, const MeshFormat& format, double scale) {
 
 /// Different levels of one frame never meet, but their caps do, and so do labels.
 bool may_touch(const Scene& scene) {
-  const auto& all = scene.surfaces;
+  const std::vector<Surface>& all = scene.surfaces();
+  std::set<double> levels;
   return all.size() > 1 && std::ranges::any_of(all, [&](const Surface& surface) {
            return scene.cap || surface.inside == Inside::label || surface.frame != all.front().frame ||
-                  surface.volume != all.front().volume ||
-                  std::ranges::count(all, surface.level, &Surface::level) > 1;
+                  surface.source != all.front().source || !levels.insert(surface.level).second;
          });
 }
 
 /// Surfaces that touch are each shifted by another part of the gap, so that none shares a vertex with
 /// another.
-void keep_apart(MeshPart& part, const Scene& scene, double least) {
-  const auto slots = static_cast<double>(may_touch(scene) ? std::bit_ceil(scene.surfaces.size()) : 1);
+void keep_apart(MeshPart& part, double slots, double least) {
   const double gap = std::min(least * slots, widest_gap);
   (part.mesh.edges.empty() ? snap_apart : separate_vertices)(part.mesh, static_cast<float>(gap));
   if (slots > 1)
@@ -99,9 +99,7 @@ void turn_to_ras(Mesh& mesh) {
 }
 
 std::string name_of(const Surface& surface, size_t index) {
-  constexpr std::string_view tests[] = {"above", "below", "label"};
-  return fmt::format("surface_{}_{}_{}", index + 1, tests[static_cast<size_t>(surface.inside)],
-                     surface.level);
+  return fmt::format("surface_{}_{}_{}", index + 1, enum_entry(surface.inside).name, surface.level);
 }
 
 void choose_units(MeshContent& content, const Volume& volume, const MeshFormat& format, bool keep_units) {
@@ -144,7 +142,7 @@ std::string MeshContent::signature() const {
 
 MeshContent prepare_content(const Scene& scene, std::vector<Mesh> meshes, const MeshFormat& format,
                             const MeshOptions& options) {
-  const Volume& first = *scene.volumes.front();
+  const Volume& first = *scene.first_volume();
   const bool is_ras = options.space == AnatomicalSpace::ras;
   if (is_ras && !first.is_lps) {
     throw UsageError(first.name +
@@ -153,18 +151,19 @@ MeshContent prepare_content(const Scene& scene, std::vector<Mesh> meshes, const 
   MeshContent content{.is_points = options.points};
   if (first.is_lps) content.space = is_ras ? "RAS" : "LPS";
   choose_units(content, first, format, options.keep_units);
-  for (const auto& volume : scene.volumes) check_precision(content, Extent(*volume), format);
+  for (const auto& source : scene.sources) check_precision(content, Extent(*source.volume), format);
 
+  const auto slots = static_cast<double>(may_touch(scene) ? std::bit_ceil(scene.surfaces().size()) : 1);
   for (uint32_t index = 0; index < meshes.size(); ++index) {
-    const Surface& surface = scene.surfaces[index];
-    const Extent extent(*scene.volumes[surface.volume]);
+    const Surface& surface = scene.surfaces()[index];
+    const Extent extent(*scene.volume(surface.source));
     MeshPart part{std::move(meshes[index]), index,           name_of(surface, index), surface.level,
                   surface.colour,           surface.opacity, content.vertices};
     part.colour.alpha = static_cast<uint8_t>(std::lround(surface.opacity * 255));
     if (options.points) {
       part.mesh.faces.clear();
     } else if (format.is_welded) {
-      keep_apart(part, scene, least_gap(extent, format, content.scale));
+      keep_apart(part, slots, least_gap(extent, format, content.scale));
     }
     if (is_ras) turn_to_ras(part.mesh);
     if (extent.is_far()) part.anchor = part.mesh.index_to_world[3];

@@ -24,7 +24,7 @@ constexpr size_t fewest_faces = 64;
 std::vector<bool> vertices_of_caps(const Mesh& mesh, const Scene& scene, const Surface& surface) {
   std::vector<bool> is_pinned(mesh.positions.size());
   if (!scene.cap) return is_pinned;
-  const Volume& volume = *scene.volumes.at(surface.volume);
+  const Volume& volume = *scene.volume(surface.source);
   const glm::ivec3 last = volume.dims - (scene.wrap && volume.is_periodic ? 0 : 1);
   const glm::dvec4 plane = scene.clip_plane.value_or(glm::dvec4(0)) * volume.index_to_world;
   const auto is_cut_away = [&](const Int3& voxel) {

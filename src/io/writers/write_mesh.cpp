@@ -72,10 +72,10 @@ std::vector<std::string> write_mesh(const std::filesystem::path& path, const Sce
   check_mesh_options(path, options);
   const MeshFormat& format = mesh_format_for(path);
   Scene shown = scene;
-  std::erase_if(shown.surfaces, [](const Surface& surface) { return !surface.visible; });
+  std::erase_if(shown.surfaces(), [](const Surface& surface) { return !surface.visible; });
   std::vector<Mesh> shown_meshes;
   for (size_t surface = 0; surface < meshes.size(); ++surface) {
-    if (scene.surfaces[surface].visible) shown_meshes.push_back(std::move(meshes[surface]));
+    if (scene.surfaces()[surface].visible) shown_meshes.push_back(std::move(meshes[surface]));
   }
   const MeshContent content = prepare_content(shown, std::move(shown_meshes), format, options);
   MeshSink sink(path, progress);

@@ -39,6 +39,9 @@ std::span<const MeshFormat> mesh_formats();
 const MeshFormat& mesh_format_for(const std::filesystem::path& path);
 
 enum class AnatomicalSpace : uint8_t { lps, ras };
+template <>
+inline constexpr auto enum_table<AnatomicalSpace> = std::to_array<EnumEntry<AnatomicalSpace>>(
+    {{AnatomicalSpace::lps, "lps", "LPS"}, {AnatomicalSpace::ras, "ras", "RAS"}});
 
 struct MeshOptions {
   /// RAS needs an anatomical volume.

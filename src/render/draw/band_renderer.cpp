@@ -9,7 +9,7 @@ namespace isolens {
 namespace {
 
 bool do_all_occlude(const RasterInputs& raster) {
-  return raster.occluders.batches.size() == raster.batches.size();
+  return std::ranges::all_of(raster.draws, &RasterDraw::casts_occlusion);
 }
 
 /// The samples that occlusion is found from. They are the picture's own when these can serve.
@@ -19,47 +19,47 @@ int occlusion_samples(const RasterInputs& raster) {
 
 }  // namespace
 
-Band::Band(const RasterInputs& raster, int first_row, size_t max_fragments)
-    : top(first_row),
-      bottom(std::min(top + rows_in_band(raster.viewport, max_fragments), raster.viewport.height)),
-      viewport(raster.viewport) {
+Band::Band(const RasterInputs& raster, int first_row, int end_row)
+    : top(first_row), bottom(end_row), viewport(raster.viewport) {
   viewport.rect = viewport.rect.overlap({0, top - raster.margin, viewport.width, bottom + raster.margin});
 }
 
-void BandRenderer::prepare(const SceneDrawing& drawing, const Band& band, const ShadeInputs& shade) {
+void BandRenderer::prepare(const DrawQueue& draws, const Band& band, const ShadeInputs& shade) {
   fragments_.reserve(band.viewport.fragment_count(), band.viewport.fragment_count() / 8);
-  std::vector<kernels::Material> materials(drawing.first_batch());
+  std::vector<kernels::Material> materials(draws.first_batch());
   materials.insert(materials.end(), shade.materials.begin(), shade.materials.end());
+  // The kernels are given a material even when nothing is drawn.
+  if (materials.empty()) materials.emplace_back();
   if (materials != uploaded_materials_) {
     uploaded_materials_.clear();
     materials_.upload(materials);
     uploaded_materials_ = std::move(materials);
   }
-  if (!drawing.raster.occluders.batches.empty()) occlusion_.prepare(drawing.raster.occluders.grid);
-  style_ = device_style_.load(shade.style, occlusion_, drawing.first_batch());
+  if (draws.raster.has_occlusion()) occlusion_.prepare(draws.raster.occlusion_grid);
+  style_ = device_style_.load(shade.style, occlusion_, draws.first_batch());
   overlays_.load(shade.marks);
 }
 
 /// Draws the whole image's occluders through the band's fragments, as many rows at a time as they hold.
-void BandRenderer::queue_occlusion(const SceneDrawing& drawing, const Band& band) {
+void BandRenderer::queue_occlusion(const DrawQueue& draws, const Band& band) {
   const kernels::Viewport whole =
-      kernels::Viewport::whole(band.viewport.width, band.viewport.height, occlusion_samples(drawing.raster));
+      kernels::Viewport::whole(band.viewport.width, band.viewport.height, occlusion_samples(draws.raster));
   const int rows = rows_in_band(whole, band.viewport.fragment_count());
   for (int top = 0; top < whole.height; top += rows) {
     kernels::Viewport part = whole;
     part.rect = whole.rect.overlap({0, top, whole.width, top + rows});
-    drawing.queue(drawing.raster.occluders.batches, part, fragments_.data());
+    draws.queue(DrawQueue::Choice::occluders, part, fragments_.data());
     occlusion_.queue_band(fragments_.data(), part);
   }
 }
 
-void BandRenderer::queue_fragments(const SceneDrawing& drawing, const Band& band) {
-  const RasterInputs& raster = drawing.raster;
-  const bool needs_occlusion = band.top == 0 && !raster.occluders.batches.empty();
+void BandRenderer::queue_fragments(const DrawQueue& draws, const Band& band) {
+  const RasterInputs& raster = draws.raster;
+  const bool needs_occlusion = band.top == 0 && raster.has_occlusion();
   const bool shows_occluders = band.viewport == raster.viewport && do_all_occlude(raster) &&
                                occlusion_samples(raster) == raster.viewport.samples;
-  if (needs_occlusion && !shows_occluders) queue_occlusion(drawing, band);
-  drawing.queue_all(band.viewport, fragments_.data());
+  if (needs_occlusion && !shows_occluders) queue_occlusion(draws, band);
+  draws.queue(DrawQueue::Choice::all, band.viewport, fragments_.data());
   if (needs_occlusion && shows_occluders) occlusion_.queue_band(fragments_.data(), band.viewport);
   if (raster.softness == 0) return;
   const size_t samples = band.viewport.sample_count();
@@ -80,8 +80,8 @@ void BandRenderer::queue_pixels(const ShadeInputs& shade, const Band& band, Colo
                            .compositor = shade.compositor,
                            .shown_layers = shade.shown_layers,
                            .style = style_};
-  if (shade.counts_starved) {
-    shading.starved_pixels = starved_pixels_.data();
+  if (shade.counts_truncated) {
+    shading.starved_pixels = truncated_pixels_.data();
     backend_.memory()->clear(shading.starved_pixels, sizeof(uint32_t));
   }
   if (shade.inspection == Inspection::none) {
@@ -95,8 +95,8 @@ void BandRenderer::queue_pixels(const ShadeInputs& shade, const Band& band, Colo
   overlays_.queue(band.viewport.width, band.top, band.bottom, pixels);
 }
 
-uint32_t BandRenderer::starved_pixels(const ShadeInputs& shade) const {
-  return shade.counts_starved ? starved_pixels_.download(1).front() : 0;
+uint32_t BandRenderer::truncated_pixels(const ShadeInputs& shade) const {
+  return shade.counts_truncated ? truncated_pixels_.download(1).front() : 0;
 }
 
 }  // namespace isolens

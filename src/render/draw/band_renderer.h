@@ -1,20 +1,18 @@
 #pragma once
 
 #include "render/draw/device_style.h"
-#include "render/draw/scene_drawing.h"
+#include "render/draw/draw_queue.h"
 #include "render/marks/overlay_renderer.h"
 
 namespace isolens {
 
 /// Rows [top, bottom) of an image, and the fragments that they need.
 struct Band {
-  Band(const RasterInputs& raster, int first_row, size_t max_fragments);
+  Band(const RasterInputs& raster, int first_row, int end_row);
 
   int top, bottom;
-  /// With a margin, from which soft edges and silhouettes reach in.
+  /// It includes a margin, from which soft edges and silhouettes reach in.
   kernels::Viewport viewport;
-
-  size_t pixel_count() const { return static_cast<size_t>(bottom - top) * viewport.width; }
 };
 
 /// Holds one band's fragments, and turns them into pixels.
@@ -25,15 +23,15 @@ class BandRenderer {
       : backend_(backend), occlusion_(occlusion) {}
 
   /// Allocates and uploads, so that the queueing need not wait.
-  void prepare(const SceneDrawing& drawing, const Band& band, const ShadeInputs& shade);
-  void queue_fragments(const SceneDrawing& drawing, const Band& band);
-  /// `pixels` is the band's first.
+  void prepare(const DrawQueue& draws, const Band& band, const ShadeInputs& shade);
+  void queue_fragments(const DrawQueue& draws, const Band& band);
+  /// `pixels` points to the band's first pixel.
   void queue_pixels(const ShadeInputs& shade, const Band& band, Colour* pixels);
-  /// Once those pixels are finished.
-  uint32_t starved_pixels(const ShadeInputs& shade) const;
+  /// At how many of those pixels the layers ran out. Call it once they are finished.
+  uint32_t truncated_pixels(const ShadeInputs& shade) const;
 
  private:
-  void queue_occlusion(const SceneDrawing& drawing, const Band& band);
+  void queue_occlusion(const DrawQueue& draws, const Band& band);
 
   kernels::Backend& backend_;
   OcclusionMap& occlusion_;
@@ -41,7 +39,7 @@ class BandRenderer {
   const kernels::Style* style_ = nullptr;
   kernels::Buffer<kernels::Fragment> fragments_{backend_.memory()};
   kernels::Buffer<int8_t> feather_steps_{backend_.memory()};
-  kernels::Buffer<uint32_t> starved_pixels_{backend_.memory(), 1};
+  kernels::Buffer<uint32_t> truncated_pixels_{backend_.memory(), 1};
   kernels::Buffer<kernels::Material> materials_{backend_.memory()};
 
   std::vector<kernels::Material> uploaded_materials_;

@@ -52,20 +52,20 @@ void DeviceStyle::load_texture(size_t slot, const TextureSource& source) {
 
 const Style* DeviceStyle::load(const StyleInputs& inputs, const OcclusionMap& occlusion, size_t skipped) {
   for (size_t slot = 0; slot < textures_.size(); ++slot) load_texture(slot, inputs.textures[slot]);
-  if (inputs.paints.empty()) return nullptr;
+  if (inputs.colour_sources.empty()) return nullptr;
   if (std::exchange(map_, inputs.map) != inputs.map) {
     for (int step = 0; step <= ramp_steps; ++step)
       style_.map.colours[step] = map_colour(inputs.map, 1.0 * step / ramp_steps);
   }
 
-  const size_t first_paint = sizeof(Style) + skipped * sizeof(ColourSource);
-  std::vector<std::byte> bytes(first_paint + inputs.paints.size() * sizeof(ColourSource));
+  const size_t first_source = sizeof(Style) + skipped * sizeof(ColourSource);
+  std::vector<std::byte> bytes(first_source + inputs.colour_sources.size() * sizeof(ColourSource));
   style_.colour_sources = reinterpret_cast<const ColourSource*>(block_.reserve(bytes.size()) + sizeof(Style));
   style_.effects = inputs.effects;
   style_.grid = occlusion.grid();
   style_.cells = occlusion.cells();
   std::memcpy(bytes.data(), &style_, sizeof(Style));
-  std::memcpy(bytes.data() + first_paint, inputs.paints.data(), bytes.size() - first_paint);
+  std::memcpy(bytes.data() + first_source, inputs.colour_sources.data(), bytes.size() - first_source);
   block_.upload(bytes);
   return reinterpret_cast<const Style*>(block_.data());
 }

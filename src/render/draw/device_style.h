@@ -4,7 +4,7 @@
 
 #include "kernels/buffer.h"
 #include "render/draw/occlusion_map.h"
-#include "render/draw/style_inputs.h"
+#include "render/draw/view_inputs.h"
 
 namespace isolens {
 
@@ -13,7 +13,8 @@ class DeviceStyle {
  public:
   explicit DeviceStyle(const std::shared_ptr<kernels::Memory>& memory);
 
-  /// Null when the inputs ask for no style. `skipped` batches come before those that the paints are for.
+  /// Null when the inputs ask for no style. `skipped` batches come before those that the colour sources are
+  /// for.
   const kernels::Style* load(const StyleInputs& inputs, const OcclusionMap& occlusion, size_t skipped);
 
  private:
@@ -30,7 +31,7 @@ class DeviceStyle {
   std::array<Texture, kernels::max_textures> textures_;
   std::optional<ColourMap> map_;
   kernels::Style style_{};
-  /// The style, and then its paints, so that one copy takes both.
+  /// The style, and then its colour sources, so that one copy takes both.
   kernels::Buffer<std::byte> block_;
 };
 

@@ -4,8 +4,8 @@
 
 #include "base/host_memory.h"
 #include "kernels/shared/raster/screen.h"
-#include "render/draw/kernel_inputs.h"
-#include "render/draw/stage_inputs.h"
+#include "render/draw/lens.h"
+#include "render/draw/view_inputs.h"
 
 namespace isolens {
 namespace {
@@ -63,10 +63,14 @@ FragmentLayers read_layers(kernels::Backend& backend, SurfaceCache& surfaces, co
 
   const Lens lens(scene);
   uint64_t first_index = 0;
-  for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
-    const kernels::Batch whole = lens.batch(*scene.volumes[scene.surfaces[surface].volume], primitive);
-    surfaces.for_each_piece(scene, surface, [&](const MeshPiece& piece) {
-      const kernels::Batch batch = piece.in(whole);
+  const DrawList list = build_draw_list(scene);
+  for (const Draw& draw : list.draws) {
+    const auto* const mesh = std::get_if<SurfaceMesh>(&draw.geometry);
+    if (mesh == nullptr || draw.primitive != primitive) continue;
+    const size_t surface = mesh->surface;
+    const kernels::Batch whole = lens.batch(draw.index_to_world, primitive);
+    surfaces.for_each_part(scene, surface, [&](const DeviceMeshPart& part) {
+      const kernels::Batch batch = part.in(whole);
       for (int top = rect.top; top < rect.bottom; top += band_rows) {
         kernels::Viewport band = viewport;
         band.rect = rect.overlap({rect.left, top, rect.right, top + band_rows});
@@ -80,7 +84,7 @@ FragmentLayers read_layers(kernels::Backend& backend, SurfaceCache& surfaces, co
                    static_cast<uint32_t>(first_index) + batch.id_offset, row_slots * (top - rect.top), all);
       }
     });
-    const MeshCounts counts = surfaces.counts(surface);
+    const MeshCounts counts = surfaces.known_counts(surface).value_or(MeshCounts{});
     first_index += primitive == Primitive::triangles ? counts.faces : counts.vertices;
     if (first_index > kernels::DeviceMesh::max_count)
       throw kernels::BackendError("fragment arrays number fewer than 2^31 faces or points");

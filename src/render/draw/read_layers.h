@@ -6,8 +6,8 @@
 
 namespace isolens {
 
-/// Rasterizes the scene's extracted surfaces into a rectangle, in bands of at most `band_fragments`, and
-/// merges them.
+/// Rasterizes an isolated view's extracted surfaces into a rectangle, in bands of at most `band_fragments`,
+/// and merges them.
 FragmentLayers read_layers(kernels::Backend& backend, SurfaceCache& surfaces, const Scene& scene,
                            const kernels::PixelRect& rect, size_t band_fragments);
 

@@ -4,16 +4,15 @@
 #include <array>
 #include <cmath>
 
+#include "render/marks/ink.h"
 #include "render/marks/lettering.h"
-#include "render/marks/marks.h"
+#include "render/marks/mark_list.h"
 #include "scene/colour_maps.h"
-#include "scene/views/framing.h"
-#include "volume/unit_symbol.h"
 
 namespace isolens {
 namespace {
 
-/// The ends and the middle, with as few digits as give each to a five-hundredth of the range.
+/// Labels the ends and the middle, with as few digits as give each to a five-hundredth of the range.
 std::array<std::string, 3> tick_labels(const glm::dvec2& range) {
   const double allowed = std::abs(range.y - range.x) / 500;
   int digits = 3;
@@ -23,27 +22,18 @@ std::array<std::string, 3> tick_labels(const glm::dvec2& range) {
   return {label(range.x), label(range.x / 2 + range.y / 2), label(range.y)};
 }
 
-/// A volume's name is left out, since it may be a patient's.
-std::string title_of(const Scene& scene) {
-  if (scene.colouring.by == ColourBy::volume) return {};
-  const std::string units = unit_symbol(*scene.volumes.front());
-  return (scene.colouring.by == ColourBy::height ? "z" : "r") + (units.empty() ? "" : " / " + units);
-}
-
 }  // namespace
 
-Sprite colour_bar(const Scene& scene) {
-  const kernels::PixelRect rect = view_rect(scene);
-  const int short_side = std::min(rect.width(), rect.height());
+std::vector<Sprite> ColourBarMark::sprites() const {
+  const int short_side = std::min(area.x, area.y);
   const double text_height = 0.019 * short_side;
   const double pen = letter_pen * text_height;
-  const auto labels = tick_labels(scene.colouring.range);
-  const std::string title = title_of(scene);
+  const auto labels = tick_labels(range);
   double widest = lettering_width(title, text_height) - 2.4 * text_height;
   for (const std::string& label : labels) widest = std::max(widest, lettering_width(label, text_height));
 
   const int height = short_side * 3 / 5;
-  const int width = std::min(static_cast<int>(widest + 5 * text_height), rect.width());
+  const int width = std::min(static_cast<int>(widest + 5 * text_height), area.x);
   const int right = width - static_cast<int>(2 * text_height);
   const int left = std::max(right - static_cast<int>(1.5 * text_height), 0);
   const int top = static_cast<int>(3.2 * text_height);
@@ -51,7 +41,7 @@ Sprite colour_bar(const Scene& scene) {
   Image image = clear_image(width, height);
   for (int y = top; y < bottom && left < right; ++y) {
     std::fill_n(image.pixels.begin() + static_cast<ptrdiff_t>(y) * width + left, right - left,
-                map_swatch(scene.colouring.map, (bottom - y - 0.5) / (bottom - top)));
+                map_swatch(map, (bottom - y - 0.5) / (bottom - top)));
   }
 
   const auto ending_at = [&](std::string_view text, double x, double y) {
@@ -63,11 +53,11 @@ Sprite colour_bar(const Scene& scene) {
     strokes.push_back({{left - 0.45 * text_height, y}, {left - 2.2 * pen, y}});
     std::ranges::move(ending_at(labels[tick], left - 0.9 * text_height, y), std::back_inserter(strokes));
   }
-  draw_legibly(image, strokes, pen, scene.background);
+  draw_legibly(image, strokes, pen, background);
   // A grey frame holds a white or a black end apart from any background.
   draw_strokes(image, {{{left, top}, {right, top}, {right, bottom}, {left, bottom}, {left, top}}}, pen / 2,
                {0x80, 0x84, 0x8c});
-  return {rect.right - width, (rect.height() - height) / 2, std::move(image)};
+  return {{area.x - width, (area.y - height) / 2, std::move(image)}};
 }
 
 }  // namespace isolens

@@ -19,7 +19,7 @@ class DeviceSprites {
 
  private:
   std::vector<Sprite> sprites_;
-  /// Of one sprite after the other.
+  /// It holds one sprite after the other.
   kernels::Buffer<Colour> pixels_;
 };
 

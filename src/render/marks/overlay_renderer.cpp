@@ -3,20 +3,21 @@
 #include <algorithm>
 #include <utility>
 
-#include "render/marks/overlays.h"
-
 namespace isolens {
 
-OverlayRenderer::Loaded::Loaded(Scene scene, const std::shared_ptr<kernels::Memory>& memory)
-    : mark(std::move(scene)), sprites(memory) {
-  sprites.load(overlay_sprites(mark));
+OverlayRenderer::Loaded::Loaded(Mark drawn, const std::shared_ptr<kernels::Memory>& memory)
+    : mark(std::move(drawn)), sprites(memory) {
+  sprites.load(sprites_of(mark));
 }
 
-void OverlayRenderer::load(const std::vector<Scene>& marks) {
+void OverlayRenderer::load(const std::vector<Mark>& marks) {
+  constexpr int search_depth = 32;
   std::list<Loaded> earlier = std::exchange(loaded_, {});
-  for (const Scene& mark : marks) {
-    const auto kept = std::ranges::find(earlier, mark, &Loaded::mark);
-    if (kept == earlier.end()) {
+  for (const Mark& mark : marks) {
+    // A mark is looked for only where it would be if a few had come or gone, which keeps this linear.
+    const auto end = std::ranges::next(earlier.begin(), search_depth, earlier.end());
+    const auto kept = std::ranges::find(earlier.begin(), end, mark, &Loaded::mark);
+    if (kept == end) {
       loaded_.emplace_back(mark, backend_.memory());
     } else {
       loaded_.splice(loaded_.end(), earlier, kept);

@@ -3,7 +3,7 @@
 #include <list>
 
 #include "render/marks/device_sprites.h"
-#include "scene/scene.h"
+#include "render/marks/mark_list.h"
 
 namespace isolens {
 
@@ -13,16 +13,15 @@ class OverlayRenderer {
  public:
   explicit OverlayRenderer(kernels::Backend& backend) : backend_(backend) {}
 
-  /// Takes what `separate_marks` gives.
-  void load(const std::vector<Scene>& marks);
-  /// Rows [top, bottom) of an image of that width. `pixels` is the first of row `top`.
+  void load(const std::vector<Mark>& marks);
+  /// Draws over rows [top, bottom) of an image of that width. `pixels` is the first of row `top`.
   void queue(int width, int top, int bottom, Colour* pixels) const;
 
  private:
   struct Loaded {
-    Loaded(Scene scene, const std::shared_ptr<kernels::Memory>& memory);
+    Loaded(Mark drawn, const std::shared_ptr<kernels::Memory>& memory);
 
-    Scene mark;
+    Mark mark;
     DeviceSprites sprites;
   };
 

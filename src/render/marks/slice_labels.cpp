@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "render/marks/ink.h"
 #include "render/marks/lettering.h"
-#include "render/marks/marks.h"
 #include "scene/views/slice_layout.h"
 
 namespace isolens {
@@ -37,11 +37,12 @@ std::vector<Sprite> slice_labels(const Scene& scene) {
   constexpr double least_legible_height = 4;
   const std::vector<SliceView> views = slice_views(scene);
   if (views.empty() || views.front().text_height < least_legible_height) return {};
-  const Slices& slices = scene.slices;
+  const SlicePanel& slices = scene.view().slices;
+  const glm::dvec2 window = scene.slices().window;
   std::vector<Sprite> sprites;
   const auto add = [&](const SliceView& view, glm::ivec2 side, std::string_view text,
                        Colour colour = label_colour) {
-    add_label(sprites, view, side, text, colour, !is_fitted(slices));
+    add_label(sprites, view, side, text, colour, !slices.is_fitted());
   };
   for (const SliceView& view : views) {
     const int axis = view.across.axis;
@@ -54,8 +55,8 @@ std::vector<Sprite> slice_labels(const Scene& scene) {
     add(view, {0, -up}, view.vertical.low_end);
     add(view, {0, up}, view.vertical.high_end);
   }
-  add(views.back(), {-1, 1}, fmt::format("W {:.5g}", slices.window.y - slices.window.x));
-  add(views.back(), {1, 1}, fmt::format("L {:.5g}", slices.window.x / 2 + slices.window.y / 2));
+  add(views.back(), {-1, 1}, fmt::format("W {:.5g}", window.y - window.x));
+  add(views.back(), {1, 1}, fmt::format("L {:.5g}", window.x / 2 + window.y / 2));
   if (slices.zoom != 1) add(views.front(), {1, -1}, fmt::format("Zoom {:.3g}", slices.zoom));
   return sprites;
 }

@@ -6,7 +6,7 @@ namespace isolens {
 
 /// A small picture that lies over a larger one, wholly inside it.
 struct Sprite {
-  /// Of its top left pixel.
+  /// The place of its top left pixel.
   int x = 0;
   int y = 0;
   Image image;

@@ -6,7 +6,7 @@
 #include <ranges>
 
 #include "base/host_memory.h"
-#include "render/draw/kernel_inputs.h"
+#include "render/surfaces/extraction_options.h"
 #include "render/voxels/prepared_voxels.h"
 
 namespace isolens {
@@ -76,10 +76,10 @@ std::span<T> append(kernels::Memory& memory, const kernels::Buffer<T>& from, ker
 /// Joins each slab's faces to the vertices of the next.
 class SlabWelder {
  public:
-  void add(kernels::Memory& memory, const MeshPiece& piece, Mesh& mesh, bool with_edges) {
-    const kernels::DeviceMesh& slab = piece.mesh;
-    if (piece.before.vertices + piece.vertices.count > kernels::DeviceMesh::max_count ||
-        piece.before.faces + piece.faces.count > kernels::DeviceMesh::max_count) {
+  void add(kernels::Memory& memory, const DeviceMeshPart& part, Mesh& mesh, bool with_edges) {
+    const kernels::DeviceMesh& slab = part.mesh;
+    if (part.before.vertices + part.vertices.count > kernels::DeviceMesh::max_count ||
+        part.before.faces + part.faces.count > kernels::DeviceMesh::max_count) {
       throw kernels::BackendError(fmt::format("a whole mesh holds at most {} vertices, and as many triangles",
                                               kernels::DeviceMesh::max_count));
     }
@@ -87,25 +87,25 @@ class SlabWelder {
     require_host_memory((mesh.faces.size() + 4 * size_t{slab.size.faces}) * sizeof(kernels::Face),
                         "the whole mesh");
     std::vector<kernels::EdgeId> edges = slab.edge_ids.download(slab.size.vertices);
-    for (kernels::EdgeId& edge : edges) edge.voxel.z += piece.first_slice;
-    const uint32_t end = piece.vertices.first + piece.vertices.count;
-    const auto shift = static_cast<uint32_t>(piece.before.vertices) - piece.vertices.first;
+    for (kernels::EdgeId& edge : edges) edge.voxel.z += part.first_slice;
+    const uint32_t end = part.vertices.first + part.vertices.count;
+    const auto shift = static_cast<uint32_t>(part.before.vertices) - part.vertices.first;
 
     // The loose corners' edges come in the same order here.
     std::ranges::sort(loose_, {}, &LooseCorner::rank);
-    uint32_t vertex = piece.vertices.first;
+    uint32_t vertex = part.vertices.first;
     for (const LooseCorner& corner : loose_) {
       while (edges.at(vertex) != corner.edge) ++vertex;
       mesh.faces[corner.face].*corner.member = vertex + shift;
     }
     loose_.clear();
 
-    append(memory, slab.positions, piece.vertices, mesh.positions);
-    append(memory, slab.normals, piece.vertices, mesh.normals);
+    append(memory, slab.positions, part.vertices, mesh.positions);
+    append(memory, slab.normals, part.vertices, mesh.normals);
     if (with_edges)
-      mesh.edges.insert(mesh.edges.end(), edges.begin() + piece.vertices.first, edges.begin() + end);
+      mesh.edges.insert(mesh.edges.end(), edges.begin() + part.vertices.first, edges.begin() + end);
     size_t face_index = mesh.faces.size();
-    for (kernels::Face& face : append(memory, slab.faces, piece.faces, mesh.faces)) {
+    for (kernels::Face& face : append(memory, slab.faces, part.faces, mesh.faces)) {
       for (const auto member : {&kernels::Face::x, &kernels::Face::y, &kernels::Face::z}) {
         if (face.*member >= end) loose_.push_back({face_index, member, face.*member, edges[face.*member]});
         face.*member += shift;
@@ -127,7 +127,7 @@ class SlabWelder {
 
 }  // namespace
 
-kernels::Batch MeshPiece::in(kernels::Batch batch) const {
+kernels::Batch DeviceMeshPart::in(kernels::Batch batch) const {
   const bool has_faces = batch.primitive == kernels::Primitive::triangles;
   batch.mesh = mesh.view();
   batch.range = has_faces ? faces : vertices;
@@ -138,8 +138,8 @@ kernels::Batch MeshPiece::in(kernels::Batch batch) const {
 int brick_layers(int slices) { return slices / brick_side + 1; }
 
 MeshCounts for_each_slab(kernels::Backend& backend, const Scene& scene, size_t surface, int layers_per_slab,
-                         const std::function<void(const MeshPiece&)>& visit) {
-  const Surface& shown = scene.surfaces.at(surface);
+                         const std::function<void(const DeviceMeshPart&)>& visit) {
+  const Surface& shown = scene.surfaces().at(surface);
   const VoxelRecipe recipe = voxel_recipe(scene, shown);
   const kernels::VoxelBox columns = columns_of(recipe);
   const int layers = brick_layers(columns.dims.z);
@@ -156,24 +156,24 @@ MeshCounts for_each_slab(kernels::Backend& backend, const Scene& scene, size_t s
     const kernels::MeshSize start = size_below(*backend.memory(), mesh, slab.first_own - slab.first_loaded);
     const kernels::MeshSize end = size_below(*backend.memory(), mesh, slab.end_own - slab.first_loaded);
     if (start == end) continue;
-    const MeshPiece piece{mesh,
-                          {start.vertices, end.vertices - start.vertices},
-                          {start.faces, end.faces - start.faces},
-                          counts,
-                          slab.first_loaded};
-    backend.run([&] { visit(piece); });
-    counts.vertices += piece.vertices.count;
-    counts.faces += piece.faces.count;
+    const DeviceMeshPart part{mesh,
+                              {start.vertices, end.vertices - start.vertices},
+                              {start.faces, end.faces - start.faces},
+                              counts,
+                              slab.first_loaded};
+    backend.run([&] { visit(part); });
+    counts.vertices += part.vertices.count;
+    counts.faces += part.faces.count;
   }
   return counts;
 }
 
 Mesh gather_slabs(kernels::Backend& backend, const Scene& scene, size_t surface, int layers_per_slab,
                   bool with_edges) {
-  Mesh mesh{.index_to_world = scene.volumes.at(scene.surfaces.at(surface).volume)->index_to_world};
+  Mesh mesh{.index_to_world = scene.volume(scene.surfaces().at(surface).source)->index_to_world};
   SlabWelder welder;
   for_each_slab(backend, scene, surface, layers_per_slab,
-                [&](const MeshPiece& piece) { welder.add(*backend.memory(), piece, mesh, with_edges); });
+                [&](const DeviceMeshPart& part) { welder.add(*backend.memory(), part, mesh, with_edges); });
   return mesh;
 }
 
@@ -187,7 +187,7 @@ void upload_mesh(std::span<const kernels::Float3> positions, std::span<const ker
 }
 
 MeshCounts for_each_run(kernels::Backend& backend, const Mesh& mesh, size_t runs,
-                        const std::function<void(const MeshPiece&)>& visit) {
+                        const std::function<void(const DeviceMeshPart&)>& visit) {
   kernels::DeviceMesh loaded(backend.memory());
   MeshCounts counts;
   while (counts.faces < mesh.faces.size()) {
@@ -215,14 +215,14 @@ MeshCounts for_each_run(kernels::Backend& backend, const Mesh& mesh, size_t runs
 size_t least_slab_memory(const Scene& scene) {
   const auto host = kernels::make_cpu_backend();
   size_t most_voxel_bytes = 0;
-  for (size_t surface = 0; surface < scene.surfaces.size(); ++surface) {
-    if (!scene.surfaces[surface].visible) continue;
-    const VoxelRecipe recipe = voxel_recipe(scene, scene.surfaces[surface]);
+  for (size_t surface = 0; surface < scene.surfaces().size(); ++surface) {
+    if (!scene.surfaces()[surface].visible) continue;
+    const VoxelRecipe recipe = voxel_recipe(scene, scene.surfaces()[surface]);
     kernels::VoxelBox slab = recipe.whole_box();
     slab.first.z = slab.dims.z / 2 - brick_side;
     slab.dims.z = 2 * brick_side + 1;
     most_voxel_bytes = std::max(most_voxel_bytes, bytes_to_prepare(recipe, slab));
-    for_each_slab(*host, scene, surface, 1, [](const MeshPiece&) {});
+    for_each_slab(*host, scene, surface, 1, [](const DeviceMeshPart&) {});
   }
   // A rasterizer's own arrays are smaller than the mesh.
   return most_voxel_bytes + 2 * host->memory()->take_peak();

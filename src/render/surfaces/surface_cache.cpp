@@ -1,10 +1,15 @@
 #include "render/surfaces/surface_cache.h"
 
 #include <algorithm>
+#include <iterator>
+#include <map>
+#include <ranges>
+#include <unordered_map>
 #include <utility>
 
 #include "base/host_memory.h"
-#include "render/draw/kernel_inputs.h"
+#include "base/scramble.h"
+#include "render/surfaces/extraction_options.h"
 #include "render/surfaces/piece_finder.h"
 #include "render/voxels/voxel_cache.h"
 
@@ -28,6 +33,17 @@ struct MeshInputs {
 
 MeshInputs mesh_inputs(const Scene& scene, const Surface& surface) {
   return {voxel_recipe(scene, surface), surface_options(scene, surface), surface.pieces, surface.visible};
+}
+
+/// It covers what surfaces of one scene usually differ in.
+size_t hash_of(const MeshInputs& inputs) {
+  const auto& [first, last] = inputs.options.crop;
+  uint64_t hash = std::hash<const Volume*>()(inputs.recipe.volume.get());
+  for (const double number : {inputs.options.level, inputs.recipe.smoothing, inputs.filter.min_size})
+    hash = scramble(hash ^ std::hash<double>()(number));
+  for (const int number : {inputs.recipe.frame, first.x, first.y, first.z, last.x, last.y, last.z})
+    hash = scramble(hash + number);
+  return hash;
 }
 
 kernels::CropBox overlap(const kernels::CropBox& a, const kernels::CropBox& b) {
@@ -66,10 +82,12 @@ struct SurfaceCache::CachedSurface {
   MeshInputs inputs;
   std::unique_ptr<DeviceMesh> mesh;
   bool is_fresh = false;
-  MeshCounts streamed;
+  bool is_one_of_many_labels = false;
+  std::optional<MeshCounts> streamed;
   /// Pieces cross slabs, so a streamed surface that is filtered waits here, on the host.
   std::optional<Mesh> filtered;
 
+  bool is_plain_label() const { return inputs.options.inside == Inside::label && inputs.recipe.is_plain(); }
   bool is_stale() const { return inputs.is_shown && !is_fresh; }
 };
 
@@ -80,41 +98,76 @@ SurfaceCache::~SurfaceCache() = default;
 
 bool SurfaceCache::choose(const Scene& scene) {
   std::vector<CachedSurface> chosen;
-  chosen.reserve(scene.surfaces.size());
-  for (const Surface& surface : scene.surfaces) chosen.push_back({mesh_inputs(scene, surface)});
+  chosen.reserve(scene.surfaces().size());
+  for (const Surface& surface : scene.surfaces()) chosen.push_back({mesh_inputs(scene, surface)});
   const bool has_changed =
       !std::ranges::equal(chosen, surfaces_, {}, &CachedSurface::inputs, &CachedSurface::inputs);
-  if (!has_changed && scene.volumes == volumes_) return false;
+  if (!has_changed && scene.sources == sources_) return false;
 
-  // Each takes over the very same mesh, or failing that the arrays of one from its volume.
-  for (const bool must_be_same : {true, false}) {
-    for (CachedSurface& next : chosen) {
-      if (next.mesh || !next.inputs.is_shown) continue;
-      const auto earlier = std::ranges::find_if(surfaces_, [&](const CachedSurface& cached) {
-        return cached.mesh && (must_be_same ? cached.inputs == next.inputs
-                                            : cached.inputs.recipe.volume == next.inputs.recipe.volume);
-      });
-      if (earlier == surfaces_.end()) continue;
-      next.mesh = std::move(earlier->mesh);
-      next.is_fresh = must_be_same && earlier->is_fresh;
-    }
-  }
+  hand_meshes_to(chosen);
   // What is no longer needed goes before `load`, so that the old and the new volume never have to fit
   // together.
   surfaces_ = std::move(chosen);
-  if (std::exchange(volumes_, scene.volumes) != scene.volumes) {
+  if (std::exchange(sources_, scene.sources) != scene.sources) {
     piece_finder_.reset();
     measured_mesh_.reset();
   }
   std::vector<VoxelRecipe> needed;
+  std::map<std::pair<const Volume*, int>, int> label_counts;
   for (const CachedSurface& cached : surfaces_) {
-    if (cached.inputs.is_shown) needed.push_back(cached.inputs.recipe);
+    const VoxelRecipe& recipe = cached.inputs.recipe;
+    if (cached.inputs.is_shown && (needed.empty() || needed.back() != recipe)) needed.push_back(recipe);
+    if (cached.is_plain_label()) ++label_counts[{recipe.volume.get(), recipe.frame}];
   }
-  voxels_->keep(std::move(needed), volumes_);
+  for (CachedSurface& cached : surfaces_) {
+    const VoxelRecipe& recipe = cached.inputs.recipe;
+    cached.is_one_of_many_labels =
+        cached.is_plain_label() && label_counts[{recipe.volume.get(), recipe.frame}] >= many_labels;
+  }
+  std::vector<std::shared_ptr<const Volume>> volumes;
+  std::ranges::transform(sources_, std::back_inserter(volumes), &SceneSource::volume);
+  voxels_->keep(std::move(needed), volumes);
   if (!has_changed && !is_streaming()) return false;
   layers_per_slab_ = whole;
   has_dropped_spare_ = false;
+  ++generation_;
   return true;
+}
+
+/// Each chosen surface takes over the very same mesh, or failing that the arrays of one from its volume.
+void SurfaceCache::hand_meshes_to(std::vector<CachedSurface>& chosen) {
+  const auto take_over = [](CachedSurface& next, CachedSurface& earlier) {
+    next.mesh = std::move(earlier.mesh);
+    next.is_fresh = earlier.is_fresh;
+  };
+  // Most surfaces keep their place in the list.
+  for (size_t i = 0; i < std::min(chosen.size(), surfaces_.size()); ++i) {
+    if (chosen[i].inputs == surfaces_[i].inputs) take_over(chosen[i], surfaces_[i]);
+  }
+  std::unordered_multimap<size_t, CachedSurface*> by_inputs;
+  for (CachedSurface& cached : surfaces_) {
+    if (cached.mesh) by_inputs.emplace(hash_of(cached.inputs), &cached);
+  }
+  for (CachedSurface& next : chosen) {
+    if (next.mesh) continue;
+    const auto [first, end] = by_inputs.equal_range(hash_of(next.inputs));
+    const auto same =
+        std::find_if(first, end, [&](const auto& entry) { return entry.second->inputs == next.inputs; });
+    if (same == end) continue;
+    take_over(next, *same->second);
+    by_inputs.erase(same);
+  }
+
+  std::map<const Volume*, std::vector<std::unique_ptr<DeviceMesh>>> spare;
+  for (CachedSurface& cached : surfaces_ | std::views::reverse) {
+    if (cached.mesh) spare[cached.inputs.recipe.volume.get()].push_back(std::move(cached.mesh));
+  }
+  for (CachedSurface& next : chosen) {
+    auto& meshes = spare[next.inputs.recipe.volume.get()];
+    if (next.mesh || !next.inputs.is_shown || meshes.empty()) continue;
+    next.mesh = std::move(meshes.back());
+    meshes.pop_back();
+  }
 }
 
 bool SurfaceCache::load() {
@@ -136,11 +189,7 @@ void SurfaceCache::queue_extraction(const CachedSurface& cached, bool with_edges
   const VoxelRecipe& recipe = cached.inputs.recipe;
   kernels::SurfaceOptions options = cached.inputs.options;
   options.edge_ids = with_edges;
-  const auto is_label_of_frame = [&](const CachedSurface& other) {
-    return other.inputs.options.inside == Inside::label && other.inputs.recipe == recipe;
-  };
-  if (recipe.is_plain() && options.inside == Inside::label &&
-      std::ranges::count_if(surfaces_, is_label_of_frame) >= many_labels) {
+  if (cached.is_one_of_many_labels) {
     options.crop = overlap(options.crop, voxels_->label_boxes(recipe).around(options.level, 1));
   }
   voxels_->get(recipe)->queue_extraction(backend_, options, mesh);
@@ -162,9 +211,9 @@ void SurfaceCache::mark_fresh() {
 }
 
 void SurfaceCache::load_ahead(const Scene& next) {
-  if (is_streaming() || next.volumes != volumes_) return;
+  if (is_streaming() || next.sources != sources_) return;
   std::vector<VoxelRecipe> recipes;
-  for (const Surface& surface : next.surfaces) {
+  for (const Surface& surface : next.surfaces()) {
     if (surface.visible) recipes.push_back(voxel_recipe(next, surface));
   }
   voxels_->load_ahead(recipes);
@@ -186,8 +235,8 @@ bool SurfaceCache::thin_slabs() {
   return true;
 }
 
-void SurfaceCache::for_each_piece(const Scene& scene, size_t surface,
-                                  const std::function<void(const MeshPiece&)>& visit) {
+void SurfaceCache::for_each_part(const Scene& scene, size_t surface,
+                                 const std::function<void(const DeviceMeshPart&)>& visit) {
   CachedSurface& cached = surfaces_.at(surface);
   if (!cached.inputs.is_shown) return;
   if (!is_streaming()) {
@@ -201,8 +250,9 @@ void SurfaceCache::for_each_piece(const Scene& scene, size_t surface,
   }
 }
 
-MeshCounts SurfaceCache::counts(size_t surface) const {
+std::optional<MeshCounts> SurfaceCache::known_counts(size_t surface) const {
   const CachedSurface& cached = surfaces_.at(surface);
+  if (!cached.inputs.is_shown) return std::nullopt;
   return cached.mesh ? MeshCounts{cached.mesh->size.vertices, cached.mesh->size.faces} : cached.streamed;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "kernels/device_volume.h"
@@ -24,6 +25,9 @@ class SurfaceCache {
   /// Drops what the scene no longer shows. True when any surface has changed. One that has only moved in the
   /// list keeps its mesh.
   bool choose(const Scene& scene);
+  /// It goes up whenever `choose` returns true.
+  uint64_t generation() const { return generation_; }
+
   /// Loads what is new. True when any mesh is stale.
   bool load();
   /// Queues smoothing, marching cubes and the filter of pieces for the stale meshes; they stay stale until
@@ -39,10 +43,11 @@ class SurfaceCache {
   bool thin_slabs();
   bool is_streaming() const { return layers_per_slab_ != whole; }
 
-  /// A whole mesh is one piece, which may still be queued.
-  void for_each_piece(const Scene& scene, size_t surface, const std::function<void(const MeshPiece&)>& visit);
-  /// Of a fresh mesh, or of the slabs that were last visited.
-  MeshCounts counts(size_t surface) const;
+  /// A whole mesh is one part, which may still be queued.
+  void for_each_part(const Scene& scene, size_t surface,
+                     const std::function<void(const DeviceMeshPart&)>& visit);
+  /// The counts of a fresh mesh, or of the slabs that were last visited. A hidden surface has none.
+  std::optional<MeshCounts> known_counts(size_t surface) const;
   /// These need no fresh mesh, but use one.
   Mesh download(const Scene& scene, size_t surface, bool with_edges);
   SurfaceSummary summarise(const Scene& scene, size_t surface);
@@ -52,6 +57,7 @@ class SurfaceCache {
 
   struct CachedSurface;
 
+  void hand_meshes_to(std::vector<CachedSurface>& chosen);
   PieceFinder& piece_finder();
   void queue_extraction(const CachedSurface& cached, bool with_edges, kernels::DeviceMesh& mesh);
   /// The surface's own mesh if that will do, and else `scratch`, extracted for the purpose.
@@ -60,11 +66,12 @@ class SurfaceCache {
   Mesh gather(const Scene& scene, size_t surface, bool with_edges);
 
   kernels::Backend& backend_;
-  std::vector<std::shared_ptr<const Volume>> volumes_;
+  std::vector<SceneSource> sources_;
   std::unique_ptr<VoxelCache> voxels_;
   std::vector<CachedSurface> surfaces_;
   std::unique_ptr<PieceFinder> piece_finder_;
   std::unique_ptr<kernels::DeviceMesh> measured_mesh_;
+  uint64_t generation_ = 0;
   int layers_per_slab_ = whole;
   bool has_dropped_spare_ = false;
 };

@@ -7,8 +7,9 @@
 
 namespace isolens {
 
-/// One-dimensional filters that together make a Gaussian which is round in the world: at most three along
-/// the axes when those are at right angles, and else at most six. `sigma` is in voxels of the finest axis.
+/// Returns one-dimensional filters that together make a Gaussian which is round in the world. There are at
+/// most three when the axes are at right angles, and else at most six. `sigma` is in voxels of the finest
+/// axis.
 std::vector<kernels::BlurPass> gaussian_passes(const glm::dmat3& axes, double sigma);
 
 }  // namespace isolens

@@ -14,10 +14,16 @@ namespace {
 using kernels::Buffer;
 using kernels::CropBox;
 using kernels::Int3;
+using kernels::StridedVoxels;
 using kernels::VoxelBox;
 using BoxOfValue = std::map<double, CropBox>;
 
+/// A frame with more values than this is no label map, and their boxes would cost more than they save.
 constexpr size_t most_labels = 1 << 14;
+/// The slices are shared among this many tasks, each with a map of its own.
+constexpr int label_tasks = 32;
+/// A blurred mask is below one half a voxel beyond the label's box, and normals look two voxels further.
+constexpr int blurred_label_margin = 3;
 constexpr Int3 ones{1, 1, 1};
 
 Int3 least(const Int3& a, const Int3& b) {
@@ -55,7 +61,7 @@ std::vector<kernels::BlurPass> passes_of(const VoxelRecipe& recipe) {
   return gaussian_passes(glm::dmat3(recipe.volume->index_to_world), recipe.smoothing);
 }
 
-/// What each pass reads, and lastly `box`.
+/// Returns the box that each pass reads, and lastly `box`.
 std::vector<VoxelBox> boxes_of_passes(const VoxelRecipe& recipe, std::span<const kernels::BlurPass> passes,
                                       const VoxelBox& box) {
   std::vector<VoxelBox> boxes(passes.size() + 1, box);
@@ -78,22 +84,52 @@ bool needs_doubles(const VoxelRecipe& recipe) {
   });
 }
 
+/// Returns the plain frame if the back end can read it where it is: as `frame`, or as a caller's array.
+std::optional<StridedVoxels> frame_in_place(kernels::Backend& backend, const VoxelRecipe& recipe,
+                                            const kernels::DeviceVolume* frame) {
+  if (frame != nullptr) return StridedVoxels::contiguous(frame->voxels());
+  const Volume& volume = *recipe.volume;
+  if (!volume.has_voxels() || recipe.frame < 0 || recipe.frame >= volume.frames)
+    throw std::out_of_range("the volume has no such frame");
+  const std::optional<DeviceFrame> array = volume.voxel_source()->device_frame(volume.frame_id(recipe.frame));
+  if (!array || array->backend != backend.name() || !backend.memory()->can_read(array->data))
+    return std::nullopt;
+  if (array->stream) backend.memory()->wait_for(*array->stream);
+  return StridedVoxels({array->data, volume.type, volume.grid(), volume.slope, volume.intercept},
+                       {array->strides.x, array->strides.y, array->strides.z});
+}
+
+/// A recipe starts from this plain frame.
+struct Input {
+  StridedVoxels view;
+  /// If it is false, the voxels are contiguous and on the host, and the back end cannot read them there.
+  bool is_readable;
+
+  StridedVoxels slices(int first, int count) const {
+    return view.box({0, 0, first}, {view.voxels.dims.x, view.voxels.dims.y, count});
+  }
+};
+
 /// Fills `to` with the values of `box`, before any blur.
 template <class Real>
-void queue_copy(kernels::Backend& backend, const VoxelRecipe& recipe, const FrameVoxels& host,
-                const kernels::DeviceVolume* frame, const VoxelBox& box, Real* to) {
-  const kernels::Voxels source = frame != nullptr ? frame->voxels() : host.voxels();
+void queue_copy(kernels::Backend& backend, const VoxelRecipe& recipe, const Input& input, const VoxelBox& box,
+                Real* to) {
+  const kernels::Voxels& source = input.view.voxels;
   kernels::CopyVoxels<Real> job{source.data, source.type, {{}, source.dims},
                                 to,          box,         recipe.label.has_value()};
   Buffer<std::byte> slices(backend.memory());
-  if (frame == nullptr && !slices.is_on_host()) {
+  if (!input.is_readable || !input.view.is_contiguous()) {
     const size_t slice_bytes = recipe.volume->bytes_per_frame() / source.dims.z;
     job.from = slices.reserve(slice_bytes * box.dims.z);
     job.from_box = {{0, 0, box.first.z}, {source.dims.x, source.dims.y, box.dims.z}};
     for (int z = 0; z < box.dims.z; ++z) {
-      const size_t start = slice_bytes * kernels::wrapped(box.first.z + z, source.dims.z);
-      backend.memory()->copy(slices.data() + slice_bytes * z,
-                             static_cast<const std::byte*>(source.data) + start, slice_bytes);
+      const StridedVoxels slice = input.slices(kernels::wrapped(box.first.z + z, source.dims.z), 1);
+      std::byte* const place = slices.data() + slice_bytes * z;
+      if (input.is_readable) {
+        gather_voxels(backend, slice, place);
+      } else {
+        backend.memory()->copy(place, slice.voxels.data, slice_bytes);
+      }
     }
   }
   if (recipe.label) {
@@ -108,8 +144,7 @@ void queue_copy(kernels::Backend& backend, const VoxelRecipe& recipe, const Fram
 /// Releasing a buffer waits for the work that uses it, so the scratch may go while that is queued.
 template <class Real>
 std::unique_ptr<Buffer<std::byte>> queue_voxels(kernels::Backend& backend, const VoxelRecipe& recipe,
-                                                const VoxelBox& box, const FrameVoxels& host,
-                                                const kernels::DeviceVolume* frame) {
+                                                const VoxelBox& box, const Input& input) {
   const std::vector<kernels::BlurPass> passes = passes_of(recipe);
   const std::vector<VoxelBox> boxes = boxes_of_passes(recipe, passes, box);
   auto done = std::make_unique<Buffer<std::byte>>(backend.memory());
@@ -117,7 +152,7 @@ std::unique_ptr<Buffer<std::byte>> queue_voxels(kernels::Backend& backend, const
   const auto room = [](Buffer<std::byte>& buffer, const VoxelBox& held) {
     return reinterpret_cast<Real*>(buffer.reserve(held.count() * sizeof(Real)));
   };
-  queue_copy(backend, recipe, host, frame, boxes.front(), room(*done, boxes.front()));
+  queue_copy(backend, recipe, input, boxes.front(), room(*done, boxes.front()));
   for (size_t pass = 0; pass < passes.size(); ++pass) {
     const VoxelBox& from = boxes[pass];
     const VoxelBox& to = boxes[pass + 1];
@@ -128,19 +163,23 @@ std::unique_ptr<Buffer<std::byte>> queue_voxels(kernels::Backend& backend, const
   return done;
 }
 
+/// `host` gets the frame if it has to be loaded.
 kernels::DeviceVolume prepare(kernels::Backend& backend, const VoxelRecipe& recipe, const VoxelBox& box,
-                              const FrameVoxels& host, const kernels::DeviceVolume* frame) {
-  kernels::Voxels voxels = frame != nullptr ? frame->voxels() : host.voxels();
+                              const kernels::DeviceVolume* frame, FrameVoxels& host) {
+  const std::optional<StridedVoxels> in_place = frame_in_place(backend, recipe, frame);
+  if (!in_place) host = recipe.volume->load_frame(recipe.frame);
+  const Input input{in_place.value_or(StridedVoxels::contiguous(host.voxels())),
+                    in_place || backend.memory()->is_host()};
   if (recipe.is_plain()) {
-    const size_t slice_bytes = recipe.volume->bytes_per_frame() / voxels.dims.z;
-    voxels.data = static_cast<const std::byte*>(voxels.data) + slice_bytes * box.first.z;
-    voxels.dims = box.dims;
-    return {backend, voxels};
+    const StridedVoxels slices = input.slices(box.first.z, box.dims.z);
+    if (in_place) return {backend, slices};
+    return {backend, slices.voxels};
   }
   const bool is_wide = needs_doubles(recipe);
-  auto storage = (is_wide ? queue_voxels<double> : queue_voxels<float>)(backend, recipe, box, host, frame);
-  voxels = {storage->data(), is_wide ? ScalarType::f64 : ScalarType::f32, box.dims,
-            recipe.label ? 1 : voxels.slope, recipe.label ? 0 : voxels.intercept};
+  auto storage = (is_wide ? queue_voxels<double> : queue_voxels<float>)(backend, recipe, box, input);
+  const kernels::Voxels& stored = input.view.voxels;
+  const kernels::Voxels voxels{storage->data(), is_wide ? ScalarType::f64 : ScalarType::f32, box.dims,
+                               recipe.label ? 1 : stored.slope, recipe.label ? 0 : stored.intercept};
   return {backend, voxels, std::move(storage)};
 }
 
@@ -152,7 +191,7 @@ VoxelBox VoxelRecipe::whole_box() const {
 }
 
 VoxelRecipe voxel_recipe(const Scene& scene, const Surface& surface) {
-  const std::shared_ptr<const Volume>& volume = scene.volumes.at(surface.volume);
+  const std::shared_ptr<const Volume>& volume = scene.volume(surface.source);
   if (surface.frame < 0 || surface.frame >= volume->frames)
     throw std::out_of_range("the volume has no such frame");
   if (!std::isfinite(surface.smoothing) || surface.smoothing < 0)
@@ -163,7 +202,7 @@ VoxelRecipe voxel_recipe(const Scene& scene, const Surface& surface) {
 }
 
 LabelBoxes::LabelBoxes(const kernels::Voxels& host_voxels) : dims_(host_voxels.dims), boxes_(std::in_place) {
-  const auto parts = map_chunks(dims_.z, dims_.z / 32 + 1, [&](size_t first, size_t end) {
+  const auto parts = map_chunks(dims_.z, dims_.z / label_tasks + 1, [&](size_t first, size_t end) {
     return kernels::with_stored_type(host_voxels.type, [&]<class Stored>(Stored) {
       return boxes_in_slices<Stored>(host_voxels, static_cast<int>(first), static_cast<int>(end));
     });
@@ -182,8 +221,7 @@ CropBox LabelBoxes::around(double label, int margin) const {
 }
 
 VoxelBox LabelBoxes::box_to_blur(double label) const {
-  // A blurred mask stays below one half beyond the label's box. Normals look two voxels further.
-  const CropBox reach = around(label, 3);
+  const CropBox reach = around(label, blurred_label_margin);
   const Int3 start = most(reach.first, {});
   const Int3 first = start - Int3{start.x % kernels::brick_length, start.y % kernels::brick_side,
                                   start.z % kernels::brick_side};
@@ -192,11 +230,13 @@ VoxelBox LabelBoxes::box_to_blur(double label) const {
 
 PreparedVoxels::PreparedVoxels(kernels::Backend& backend, VoxelRecipe recipe, const VoxelBox& box,
                                const kernels::DeviceVolume* frame)
-    : recipe_(std::move(recipe)),
-      box_(box),
-      host_(frame != nullptr ? FrameVoxels() : recipe_.volume->load_frame(recipe_.frame)),
-      voxels_(prepare(backend, recipe_, box, host_, frame)) {
-  if (!backend.memory()->is_host()) host_ = {};
+    : recipe_(std::move(recipe)), box_(box), voxels_(prepare(backend, recipe_, box, frame, host_)) {
+  if (!backend.memory()->is_host() || !recipe_.is_plain()) host_ = {};
+}
+
+size_t PreparedVoxels::bytes() const {
+  const bool holds_copy = host_.bytes() && !recipe_.volume->voxel_source()->is_resident();
+  return voxels_.bytes() + (holds_copy ? recipe_.volume->bytes_per_frame() : 0);
 }
 
 void PreparedVoxels::queue_extraction(kernels::Backend& backend, const kernels::SurfaceOptions& options,

@@ -1,4 +1,4 @@
-// The voxels that a surface is extracted from: a frame as it is, or wrapped, or blurred.
+// A surface is extracted from a frame as it is, or wrapped, or blurred.
 #pragma once
 
 #include <map>
@@ -32,27 +32,28 @@ struct VoxelRecipe {
 /// Throws std::out_of_range or std::invalid_argument for a frame or a smoothing that cannot be.
 VoxelRecipe voxel_recipe(const Scene& scene, const Surface& surface);
 
-/// Where each value of a frame lies, so that a label costs no more than its own part of the volume.
+/// Knows where each value of a frame lies, so that a label costs no more than its own part of the volume.
 class LabelBoxes {
  public:
   explicit LabelBoxes(const kernels::Voxels& host_voxels);
 
-  /// The label's voxels with `margin` more on each side. It may reach beyond the volume.
+  /// Returns the box of the label's voxels, with `margin` more on each side. It may reach beyond the volume.
   kernels::CropBox around(double label, int margin) const;
-  /// Whole bricks that hold the surface of the label's blurred mask.
+  /// Returns whole bricks that hold the surface of the label's blurred mask.
   kernels::VoxelBox box_to_blur(double label) const;
 
  private:
   kernels::Int3 dims_;
-  /// Nothing when the values are too many to be labels.
+  /// There are none when the values are too many to be labels.
   std::optional<std::map<double, kernels::CropBox>> boxes_;
 };
 
-/// A box of what a recipe gives. Its values do not depend on the box.
+/// Holds a box of what a recipe gives. Its values do not depend on the box.
 class PreparedVoxels {
  public:
-  /// `frame` is the plain frame in the back end's memory. With none, the slices that are needed are loaded.
-  /// The box of a plain recipe is made of whole slices.
+  /// `frame` is the plain frame in the back end's memory. With none, a borrowed array that the back end can
+  /// read is used where it is, and otherwise the slices that are needed are loaded. The box of a plain recipe
+  /// is made of whole slices.
   PreparedVoxels(kernels::Backend& backend, VoxelRecipe recipe, const kernels::VoxelBox& box,
                  const kernels::DeviceVolume* frame = nullptr);
 
@@ -64,6 +65,8 @@ class PreparedVoxels {
   const VoxelRecipe& recipe() const { return recipe_; }
   const kernels::VoxelBox& box() const { return box_; }
   const kernels::DeviceVolume& device_volume() const { return voxels_; }
+  /// Counts the memory that it holds, with a frame on the host that would otherwise be freed.
+  size_t bytes() const;
 
  private:
   VoxelRecipe recipe_;
@@ -73,16 +76,17 @@ class PreparedVoxels {
   kernels::DeviceVolume voxels_;
 };
 
-/// The box that every slab is cut from: all slices, and the rows and columns that the whole would have.
+/// Returns the box that every slab is cut from: all slices, and the rows and columns that the whole would
+/// have.
 kernels::VoxelBox columns_of(const VoxelRecipe& recipe);
 
-/// The options that cut a box as `options` cut the whole grid.
+/// Returns the options that cut a box as `options` cut the whole grid.
 kernels::SurfaceOptions options_in_box(kernels::SurfaceOptions options, const kernels::VoxelBox& box);
 
-/// About the most memory that PreparedVoxels takes on the way, when it loads the slices itself.
+/// Estimates the most memory that PreparedVoxels takes on the way, when it loads the slices itself.
 size_t bytes_to_prepare(const VoxelRecipe& recipe, const kernels::VoxelBox& box);
 
-/// No fewer vertices and faces than a mesh has whose extraction may still be queued.
+/// Returns an upper bound on the size of a mesh whose extraction may still be queued.
 kernels::MeshSize size_bound(const kernels::DeviceMesh& mesh, bool with_edges);
 
 }  // namespace isolens

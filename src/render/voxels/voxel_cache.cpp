@@ -3,15 +3,24 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/errors.h"
+
 namespace isolens {
 namespace {
 
 constexpr size_t most_spare_bytes = size_t{1} << 30;
-/// Two frames ahead, and the one that was just shown.
+/// A series that is read on demand may cost the host only 100 MB beside its frames, and this is part of that.
+constexpr size_t most_spare_bytes_on_demand = size_t{16} << 20;
+/// Spare frames take at most one part in this many of the back end's memory.
+constexpr size_t parts_of_memory = 8;
+/// Loading ahead needs room for the next two frames, and for the one that was just shown.
 constexpr size_t least_spare_frames = 3;
 
-size_t spare_budget(const kernels::Memory& memory) {
-  return std::min(most_spare_bytes, memory.available() / 8 + memory.used() / 8);
+size_t spare_budget(const kernels::Memory& memory, const std::vector<VoxelRecipe>& needed) {
+  const bool reads_files =
+      std::ranges::any_of(needed, [](const VoxelRecipe& recipe) { return recipe.volume->is_on_demand(); });
+  return std::min(reads_files && memory.is_host() ? most_spare_bytes_on_demand : most_spare_bytes,
+                  memory.available() / parts_of_memory + memory.used() / parts_of_memory);
 }
 
 }  // namespace
@@ -48,7 +57,7 @@ VoxelCache::Entry& VoxelCache::entry_for(const VoxelRecipe& recipe) {
     return entries_.front();
   }
   const auto frame = recipe.is_plain() ? nullptr : get(recipe.plain());
-  if (!frame) budget_ = spare_budget(*backend_.memory());
+  if (!frame) budget_ = spare_budget(*backend_.memory(), needed_);
   trim(budget_);
   auto voxels = std::make_shared<const PreparedVoxels>(backend_, recipe, box_for(recipe),
                                                        frame ? &frame->device_volume() : nullptr);
@@ -75,8 +84,7 @@ const LabelBoxes& VoxelCache::label_boxes(const VoxelRecipe& recipe) {
 
 void VoxelCache::load_ahead(const std::vector<VoxelRecipe>& recipes) {
   size_t frame_bytes = 0;
-  for (const Entry& entry : entries_)
-    frame_bytes += entry.is_needed ? entry.voxels->device_volume().bytes() : 0;
+  for (const Entry& entry : entries_) frame_bytes += entry.is_needed ? entry.voxels->bytes() : 0;
   if (frame_bytes * least_spare_frames > budget_) return;
   try {
     backend_.run([&] {
@@ -84,6 +92,9 @@ void VoxelCache::load_ahead(const std::vector<VoxelRecipe>& recipes) {
     });
   } catch (const kernels::OutOfMemory&) {
     drop_spare();
+  } catch (const InputError&) {
+    // A frame that cannot be read is reported if it is ever needed.
+    return;
   }
 }
 
@@ -91,7 +102,7 @@ bool VoxelCache::trim(size_t budget) {
   size_t spare = 0;
   return entries_.remove_if([&](const Entry& entry) {
     if (entry.is_needed || entry.voxels.use_count() > 1) return false;
-    spare += entry.voxels->device_volume().bytes();
+    spare += entry.voxels->bytes();
     return spare > budget;
   }) > 0;
 }

@@ -7,8 +7,8 @@
 
 namespace isolens {
 
-/// The voxels that a scene needs, and as many other frames of them as a modest budget allows: the most
-/// recently used.
+/// Holds the voxels that a scene needs, and as many recently used frames of them as a modest budget allows.
+/// Recipes carry their volume's revision, so what was made before a change in place is never handed out.
 class VoxelCache {
  public:
   explicit VoxelCache(kernels::Backend& backend) : backend_(backend) {}
@@ -17,12 +17,12 @@ class VoxelCache {
   void keep(std::vector<VoxelRecipe> needed, const std::vector<std::shared_ptr<const Volume>>& volumes);
   /// Queues their making, unless they are at hand.
   std::shared_ptr<const PreparedVoxels> get(const VoxelRecipe& recipe);
-  /// The same, if the budget holds several such frames and the memory can be had.
+  /// Makes them now, if the budget holds several such frames and they can be had.
   void load_ahead(const std::vector<VoxelRecipe>& recipes);
-  /// Of the recipe's frame. They are valid until the next call.
+  /// Returns the boxes of the recipe's frame, which are valid until the next call.
   const LabelBoxes& label_boxes(const VoxelRecipe& recipe);
 
-  /// Frees what is not needed. False when there was none.
+  /// Frees what is not needed, and returns whether there was any.
   bool drop_spare() { return trim(0); }
   void clear() { entries_.clear(); }
 
@@ -40,7 +40,7 @@ class VoxelCache {
 
   kernels::Backend& backend_;
   std::vector<VoxelRecipe> needed_;
-  /// The most recently used first.
+  /// The most recently used comes first.
   std::list<Entry> entries_;
   size_t budget_ = 0;
 };

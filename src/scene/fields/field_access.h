@@ -1,102 +1,130 @@
-// Makes a FieldAccess from the path to a member. The member's type decides how it is parsed and stored.
+// Makes a FieldAccess from the path to a member, whose type decides what the field takes.
 #pragma once
 
 #include <fmt/format.h>
 
+#include <glm/common.hpp>
 #include <type_traits>
 
-#include "base/errors.h"
 #include "scene/fields/field_values.h"
+#include "scene/scene.h"
 
 namespace isolens {
 
+/// Takes the place of a source in the scene's list.
+SourceId to_source(const SceneField& field, const FieldValue& value, const Scene& scene);
+int to_frame(const SceneField& field, const FieldValue& value, const Scene& scene, SourceId source);
+
+template <class Kind>
+concept HasOneSource = std::is_same_v<decltype(Kind::source), SourceId>;
+
 template <class Type>
-Type parse_as(const SceneField& field, std::string_view text) {
+concept Optional = std::is_same_v<Type, std::optional<typename Type::value_type>>;
+
+template <class Type>
+Type from_field_value(const SceneField& field, const FieldValue& value, const Scene& scene) {
   if constexpr (std::is_same_v<Type, bool>) {
-    return parse_switch(field, text);
+    return to_bool(field, value);
   } else if constexpr (std::is_same_v<Type, int>) {
-    return parse_whole_number(field, text);
+    return to_whole_number(field, value);
   } else if constexpr (std::is_same_v<Type, double>) {
-    return parse_number(field, text);
+    return to_number(field, value);
+  } else if constexpr (std::is_same_v<Type, SourceId>) {
+    return to_source(field, value, scene);
   } else if constexpr (std::is_enum_v<Type>) {
-    return static_cast<Type>(parse_choice(field, text));
+    return to_enum<Type>(field, value);
   } else if constexpr (std::is_same_v<Type, Colour>) {
-    return parse_colour(field, text, field.arity != FieldArity::one_per_surface);
+    return to_colour(field, value);
+  } else if constexpr (Optional<Type>) {
+    return is_none(value) ? Type() : from_field_value<typename Type::value_type>(field, value, scene);
   } else {
-    const auto parts = split_value(field, text, ",", Type::length());
+    const std::vector<FieldValue> parts = split_value(field, value, Type::length());
     Type vector{};
-    for (int i = 0; i < Type::length(); ++i) vector[i] = parse_as<typename Type::value_type>(field, parts[i]);
+    for (int i = 0; i < Type::length(); ++i)
+      vector[i] = from_field_value<typename Type::value_type>(field, parts[i], scene);
     return vector;
   }
 }
 
 template <class Type>
-FieldValue to_field_value(const SceneField& field, const Type& value) {
+FieldValue to_field_value(const Type& value, const Scene& scene) {
   if constexpr (std::is_same_v<Type, bool>) {
     return value;
   } else if constexpr (std::is_arithmetic_v<Type>) {
     return static_cast<double>(value);
+  } else if constexpr (std::is_same_v<Type, SourceId>) {
+    return scene.sources.empty() ? 0.0 : static_cast<double>(scene.source_index(value));
   } else if constexpr (std::is_enum_v<Type>) {
-    return std::string(choice_name(field, static_cast<size_t>(value)));
+    return std::string(enum_entry(value).name);
   } else if constexpr (std::is_same_v<Type, Colour>) {
     return colour_text(value);
+  } else if constexpr (Optional<Type>) {
+    return value ? to_field_value(*value, scene) : FieldValue();
   } else {
     return std::vector<double>(&value[0], &value[0] + Type::length());
   }
 }
 
-/// `Path` leads from the scene to the member, as in <&Scene::camera, &Camera::zoom>.
-template <auto... Path>
-constexpr FieldAccess scene_member{
-    [](const SceneField& field, std::span<const std::string> values, Scene& scene) {
-      auto& member = (scene.*....*Path);
-      member =
-          parse_as<std::remove_cvref_t<decltype(member)>>(field, values.empty() ? "true" : values.back());
-    },
-    [](const SceneField& field, const Scene& scene, size_t /*surface*/) {
-      return to_field_value(field, (scene.*....*Path));
-    }};
-
-template <auto... Path>
-constexpr auto scene_value = scene_member<Path...>.value;
-
-inline void check_one_for_each(const SceneField& field, std::span<const std::string> values,
-                               const Scene& scene) {
-  if (values.size() != 1 && values.size() != scene.surfaces.size()) {
-    throw UsageError(
-        fmt::format("--{} was given {} times for {} surface(s): give it once, or once for each --level",
-                    field.name, values.size(), scene.surfaces.size()));
+/// The scene itself, or one of its views or items.
+template <class Owner>
+const Owner& owner_at(const Scene& scene, size_t index) {
+  if constexpr (std::is_same_v<Owner, Scene>) {
+    return scene;
+  } else if constexpr (std::is_same_v<Owner, View>) {
+    return scene.views.at(index);
+  } else {
+    return scene.items.of<Owner>().at(index);
   }
 }
 
-/// Values pair with surfaces in order, and one value serves all. The volume is null until one is loaded.
-template <void (*Set)(const SceneField&, std::string_view, const Volume*, Surface&)>
-void set_each_surface(const SceneField& field, std::span<const std::string> values, Scene& scene) {
-  if (scene.volumes.empty()) {
-    Surface unused;
-    for (const std::string& value : values) Set(field, value, nullptr, unused);
-    return;
+/// The same, but an index just past the end of the list adds one. A new item is made from the first source.
+template <class Owner>
+Owner& owner_at(Scene& scene, size_t index) {
+  if constexpr (std::is_same_v<Owner, Scene>) {
+    return scene;
+  } else if constexpr (std::is_same_v<Owner, View>) {
+    return index == scene.views.size() ? scene.views.emplace_back() : scene.views.at(index);
+  } else {
+    if (index != scene.items.of<Owner>().size()) return scene.items.of<Owner>().at(index);
+    Owner& added = scene.items.add(Owner{});
+    if constexpr (HasOneSource<Owner>) {
+      if (!scene.sources.empty()) added.source = scene.sources.front().id;
+    }
+    return added;
   }
-  check_one_for_each(field, values, scene);
-  for (size_t i = 0; i < scene.surfaces.size(); ++i) {
-    Surface& surface = scene.surfaces[i];
-    Set(field, values[values.size() == 1 ? 0 : i], scene.volumes[surface.volume].get(), surface);
+}
+
+/// `First` and `Rest` lead from an owner to a member, as in <&View::camera, &Camera::zoom>.
+template <auto First, auto... Rest>
+struct MemberPath {
+  template <class Class, class Member>
+  static Class class_of(Member Class::*);
+  using Owner = decltype(class_of(First));
+
+  static auto& in(auto& scene, size_t index) { return ((owner_at<Owner>(scene, index).*First).*....*Rest); }
+  using Type = std::remove_cvref_t<decltype(((std::declval<Owner&>().*First).*....*Rest))>;
+
+  static void set(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+    const Type converted = from_field_value<Type>(field, value, scene);
+    in(scene, index) = converted;
   }
-}
+  static FieldValue get(const Scene& scene, size_t index) { return to_field_value(in(scene, index), scene); }
 
-template <auto... Path>
-void set_surface_member(const SceneField& field, std::string_view text, const Volume* /*volume*/,
-                        Surface& surface) {
-  auto& member = (surface.*....*Path);
-  member = parse_as<std::remove_cvref_t<decltype(member)>>(field, text);
-}
+  static constexpr FieldAccess access() {
+    if constexpr (std::is_enum_v<Type> && !std::is_same_v<Type, SourceId>) {
+      return {set, get, enum_form<Type>};
+    } else {
+      return {set, get};
+    }
+  }
+};
 
+/// Access to a member that is simply stored.
 template <auto... Path>
-FieldValue surface_value(const SceneField& field, const Scene& scene, size_t surface) {
-  return to_field_value(field, (scene.surfaces[surface].*....*Path));
-}
+constexpr FieldAccess member = MemberPath<Path...>::access();
 
+/// The reading half alone, for a field with a setter of its own.
 template <auto... Path>
-constexpr FieldAccess surface_member{set_each_surface<set_surface_member<Path...>>, surface_value<Path...>};
+constexpr auto getter = MemberPath<Path...>::get;
 
 }  // namespace isolens

@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <climits>
 #include <cmath>
 #include <optional>
 #include <utility>
-
-#include "base/errors.h"
-#include "base/lower_case.h"
 
 namespace isolens {
 namespace {
@@ -43,13 +41,30 @@ std::optional<Number> read_all(std::string_view text, Base... base) {
   return value;
 }
 
+/// Nothing unless it is one number of that type.
 template <class Number>
-Number parse_in_range(const SceneField& field, std::string_view text, std::string_view kind) {
-  const bool has_plus = text.starts_with('+') && !text.starts_with("+-");
-  const std::optional<Number> value = read_all<Number>(text.substr(has_plus ? 1 : 0));
-  if (value && std::isfinite(*value) && *value >= field.min && *value <= field.max) return *value;
-  if (std::isinf(field.max)) reject_value(field, text, fmt::format("a finite {}", kind));
-  reject_value(field, text, fmt::format("a {} from {} to {}", kind, field.min, field.max));
+std::optional<Number> number_in(const FieldValue& value) {
+  if (const auto* const text = std::get_if<std::string>(&value)) {
+    const bool has_plus = text->starts_with('+') && !text->starts_with("+-");
+    return read_all<Number>(std::string_view(*text).substr(has_plus ? 1 : 0));
+  }
+  const auto* const list = std::get_if<std::vector<double>>(&value);
+  const double* const number =
+      list != nullptr && list->size() == 1 ? list->data() : std::get_if<double>(&value);
+  if (number == nullptr) return std::nullopt;
+  if (std::is_integral_v<Number> && !(*number == std::trunc(*number) && std::abs(*number) <= INT_MAX))
+    return std::nullopt;
+  return static_cast<Number>(*number);
+}
+
+template <class Number>
+Number number_in_range(const SceneField& field, const FieldValue& value, std::string_view kind) {
+  const std::optional<Number> number = number_in<Number>(value);
+  if (number && std::isfinite(*number) && *number >= field.min && *number <= field.max) return *number;
+  if (std::isinf(field.min)) reject_value(field, value, fmt::format("a finite {}", kind));
+  if (std::isinf(field.max))
+    reject_value(field, value, fmt::format("a finite {} of at least {}", kind, field.min));
+  reject_value(field, value, fmt::format("a {} from {} to {}", kind, field.min, field.max));
 }
 
 /// The shortest text that reads back exactly, but with no exponent in what may have to be a whole number.
@@ -64,39 +79,45 @@ Colour colour_from_hex(uint32_t rgb) {
 
 }  // namespace
 
-void reject_value(const SceneField& field, std::string_view text, std::string_view expected) {
-  throw UsageError(fmt::format("--{}: expected {}, but got '{}'", field.name, expected, text));
+void reject_value(const SceneField& field, const FieldValue& value, std::string_view expected) {
+  throw SettingError(field.name,
+                     fmt::format("expected {}, but got '{}'", expected, field_text(field, value)));
 }
 
-double parse_number(const SceneField& field, std::string_view text) {
-  return parse_in_range<double>(field, text, "number");
+bool is_none(const FieldValue& value) {
+  return std::holds_alternative<std::monostate>(value) || value == FieldValue("none");
 }
 
-int parse_whole_number(const SceneField& field, std::string_view text) {
-  return parse_in_range<int>(field, text, "whole number");
-}
-
-bool parse_switch(const SceneField& field, std::string_view text) {
-  if (text != "true" && text != "false") reject_value(field, text, "true or false");
+bool to_bool(const SceneField& field, const FieldValue& value) {
+  const std::string text = field_text(field, value);
+  if (text != "true" && text != "false") reject_value(field, value, "true or false");
   return text == "true";
 }
 
-std::vector<std::string_view> split_value(const SceneField& field, std::string_view text,
-                                          std::string_view separators, size_t count) {
-  std::vector<std::string_view> parts = split(text, separators);
-  if (parts.size() != count) reject_value(field, text, field.form);
+double to_number(const SceneField& field, const FieldValue& value) {
+  return number_in_range<double>(field, value, "number");
+}
+
+int to_whole_number(const SceneField& field, const FieldValue& value) {
+  return number_in_range<int>(field, value, "whole number");
+}
+
+std::vector<FieldValue> split_value(const SceneField& field, const FieldValue& value,
+                                    std::optional<size_t> count) {
+  std::vector<FieldValue> parts;
+  if (const auto* const numbers = std::get_if<std::vector<double>>(&value)) {
+    parts.assign(numbers->begin(), numbers->end());
+  } else if (const auto* const text = std::get_if<std::string>(&value)) {
+    for (const std::string_view part : split(*text, field.separators)) parts.emplace_back(std::string(part));
+  } else {
+    parts.push_back(value);
+  }
+  if (parts.size() != count.value_or(parts.size())) reject_value(field, value, field.form);
   return parts;
 }
 
-size_t parse_choice(const SceneField& field, std::string_view text) {
-  const std::vector<std::string_view> choices = split(field.form, "|");
-  const auto choice = std::ranges::find(choices, lower_case(text));
-  if (choice == choices.end()) reject_value(field, text, field.form);
-  return static_cast<size_t>(choice - choices.begin());
-}
-
-Colour parse_colour(const SceneField& field, std::string_view text, bool allow_transparent) {
-  const std::string name = lower_case(text);
+Colour to_colour(const SceneField& field, const FieldValue& value, bool allow_transparent) {
+  const std::string name = lower_case(field_text(field, value));
   if (allow_transparent && name == "transparent") return {0, 0, 0, 0};
   if (name.starts_with('#')) {
     std::string digits = name.substr(1);
@@ -109,11 +130,7 @@ Colour parse_colour(const SceneField& field, std::string_view text, bool allow_t
     if (known == name) return colour_from_hex(rgb);
     expected.append(" ").append(known);
   }
-  reject_value(field, text, expected);
-}
-
-std::string_view choice_name(const SceneField& field, size_t position) {
-  return split(field.form, "|").at(position);
+  reject_value(field, value, expected);
 }
 
 std::string colour_text(Colour colour) {
@@ -127,7 +144,7 @@ std::string field_text(const SceneField& field, const FieldValue& value) {
   if (const auto* const text = std::get_if<std::string>(&value)) return *text;
   const auto* const numbers = std::get_if<std::vector<double>>(&value);
   if (numbers == nullptr) return "none";
-  const std::string_view separator = field.form == "WxH" ? "x" : ",";
+  const std::string_view separator = field.separators.substr(0, 1);
   std::string text;
   for (const double number : *numbers) text.append(text.empty() ? "" : separator).append(number_text(number));
   return text;

@@ -1,30 +1,40 @@
-// The text of one scene field. Each parser throws a UsageError that says what the field takes.
+// From a field's value to the type that it needs. Each throws a SettingError that says what the field takes.
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "scene/fields/scene_fields.h"
+#include "base/enum_table.h"
+#include "base/image.h"
+#include "base/lower_case.h"
+#include "base/setting_error.h"
+#include "scene/fields/field.h"
 
 namespace isolens {
 
-[[noreturn]] void reject_value(const SceneField& field, std::string_view text, std::string_view expected);
-
-double parse_number(const SceneField& field, std::string_view text);
-int parse_whole_number(const SceneField& field, std::string_view text);
-/// "true" or "false".
-bool parse_switch(const SceneField& field, std::string_view text);
-/// Splits at any of `separators` into exactly `count` parts.
-std::vector<std::string_view> split_value(const SceneField& field, std::string_view text,
-                                          std::string_view separators, size_t count);
-/// The position of `text` among the choices that the field's form lists, as in "a|b|c".
-size_t parse_choice(const SceneField& field, std::string_view text);
-/// #rrggbb, #rgb or a name; "transparent" only if allowed.
-Colour parse_colour(const SceneField& field, std::string_view text, bool allow_transparent);
-
-std::string_view choice_name(const SceneField& field, size_t position);
-std::string colour_text(Colour colour);
-/// What the field's flag takes to give exactly `value`.
+/// The text that the field's flag takes to give exactly `value`.
 std::string field_text(const SceneField& field, const FieldValue& value);
+std::string colour_text(Colour colour);
+
+[[noreturn]] void reject_value(const SceneField& field, const FieldValue& value, std::string_view expected);
+
+bool is_none(const FieldValue& value);
+bool to_bool(const SceneField& field, const FieldValue& value);
+double to_number(const SceneField& field, const FieldValue& value);
+int to_whole_number(const SceneField& field, const FieldValue& value);
+/// Takes #rrggbb, #rgb or a name, and "transparent" only if that is allowed.
+Colour to_colour(const SceneField& field, const FieldValue& value, bool allow_transparent = false);
+
+/// The parts of a value of several numbers. There must be `count` of them, if that is given.
+std::vector<FieldValue> split_value(const SceneField& field, const FieldValue& value,
+                                    std::optional<size_t> count = std::nullopt);
+
+template <class Enum>
+Enum to_enum(const SceneField& field, const FieldValue& value) {
+  if (const auto found = find_enum<Enum>(lower_case(field_text(field, value)))) return *found;
+  reject_value(field, value, enum_form<Enum>());
+}
 
 }  // namespace isolens

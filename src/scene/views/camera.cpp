@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "kernels/shared/maths/elementary.h"
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/settings.h"
 
 namespace isolens {
 namespace {
@@ -15,7 +15,7 @@ double wrapped_degrees(double degrees) { return std::remainder(degrees, 360.0); 
 
 }  // namespace
 
-View place_camera(const Camera& camera, const BoundingSphere& bounds) {
+CameraPose place_camera(const Camera& camera, const BoundingSphere& bounds) {
   const auto azimuth = kernels::sincos_degrees(camera.azimuth);
   const auto elevation = kernels::sincos_degrees(camera.elevation);
   const auto turn = kernels::sincos_degrees(camera.roll);
@@ -48,7 +48,7 @@ void orbit(Camera& camera, glm::dvec2 drag) {
 }
 
 void pan(Camera& camera, const BoundingSphere& bounds, glm::dvec2 drag) {
-  const View view = place_camera(camera, bounds);
+  const CameraPose view = place_camera(camera, bounds);
   camera.pan += (view.up * drag.y - view.right * drag.x) * (2 * view.half_extent);
 }
 

@@ -12,32 +12,33 @@ struct BoundingSphere {
 
 /// A turntable about world z. With no zoom or pan, the scene's bounding sphere just fits the image.
 struct Camera {
-  /// Degrees. At zero azimuth and elevation the camera is on the -y side: in front of a patient.
+  /// The angles are in degrees. At zero azimuth and elevation the camera is on the -y side: in front of a
+  /// patient.
   double azimuth = 30;
   double elevation = 20;
-  /// Degrees that the picture turns anticlockwise.
+  /// The picture turns anticlockwise by this angle.
   double roll = 0;
   double zoom = 1;
-  /// Degrees across the image's short side.
+  /// The angle across the image's short side.
   double field_of_view = 30;
   bool orthographic = false;
-  /// From the centre of the scene to the point looked at, in world units.
+  /// The offset from the centre of the scene to the point looked at, in world units.
   glm::dvec3 pan{0};
 
   bool operator==(const Camera&) const = default;
 };
 
 /// A camera placed in the world.
-struct View {
+struct CameraPose {
   glm::dvec3 target, eye;
-  /// Unit vectors, as seen in the image.
+  /// These are unit vectors, named as they are seen in the image.
   glm::dvec3 right, up, forward;
   double distance;
   /// Half of the image's short side, in world units at the target.
   double half_extent;
 };
 
-View place_camera(const Camera& camera, const BoundingSphere& bounds);
+CameraPose place_camera(const Camera& camera, const BoundingSphere& bounds);
 
 // Mouse gestures. A drag is in short sides of the image, with +x right and +y down.
 void orbit(Camera& camera, glm::dvec2 drag);

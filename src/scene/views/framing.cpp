@@ -1,18 +1,43 @@
 #include "scene/views/framing.h"
 
 #include <algorithm>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 namespace isolens {
 
+kernels::PixelRect view_place(const Scene& scene, size_t view) {
+  const glm::dvec4 size(scene.width, scene.height, scene.width, scene.height);
+  const glm::ivec4 edges = glm::round(glm::clamp(scene.views.at(view).place, 0.0, 1.0) * size);
+  return {edges.x, edges.y, edges.z, edges.w};
+}
+
+Scene isolate_view(Scene scene, size_t view) {
+  const kernels::PixelRect place = view_place(scene, view);
+  scene.views = {scene.views[view]};
+  scene.view().place = View().place;
+  scene.width = place.width();
+  scene.height = place.height();
+  return scene;
+}
+
+std::optional<size_t> view_at(const Scene& scene, glm::ivec2 pixel) {
+  for (size_t view = scene.views.size(); view-- > 0;) {
+    if (!view_place(scene, view).overlap({pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}).empty()) return view;
+  }
+  return std::nullopt;
+}
+
 kernels::PixelRect view_rect(const Scene& scene) {
-  // Three views, one above the other, each a little wider than high.
-  const int column = scene.slices.views ? std::min(scene.height * 5 / 12, scene.width / 3) : 0;
-  return {0, 0, scene.width - column, scene.height};
+  kernels::PixelRect rect = view_place(scene, 0);
+  // Three slices lie one above the other, each a little wider than high.
+  if (scene.view().slices.shown) rect.right -= std::min(rect.height() * 5 / 12, rect.width() / 3);
+  return rect;
 }
 
 Framing::Framing(const Scene& scene)
-    : view_(place_camera(scene.camera, bounding_sphere(scene))), is_perspective_(!scene.camera.orthographic) {
+    : view_(place_camera(scene.camera(), bounding_sphere(scene))),
+      is_perspective_(!scene.camera().orthographic) {
   const kernels::PixelRect rect = view_rect(scene);
   centre_ = glm::dvec2(rect.left + rect.right, rect.top + rect.bottom) / 2.0;
   pixels_per_unit_ = std::min(rect.width(), rect.height()) / (2 * view_.half_extent);
@@ -21,7 +46,7 @@ Framing::Framing(const Scene& scene)
 std::optional<glm::dvec2> Framing::image_point(const glm::dvec3& world) const {
   const glm::dvec3 from_eye = world - view_.eye;
   const double spread = is_perspective_ ? glm::dot(from_eye, view_.forward) / view_.distance : 1;
-  if (spread < 0.01) return std::nullopt;
+  if (spread < near_plane) return std::nullopt;
   return centre_ + glm::dvec2(glm::dot(from_eye, view_.right), -glm::dot(from_eye, view_.up)) *
                        (pixels_per_unit_ / spread);
 }

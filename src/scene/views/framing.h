@@ -7,16 +7,27 @@
 
 namespace isolens {
 
-/// The part of the image that shows the surfaces: all of it, unless the slice views take the right side.
+/// Nothing nearer than this is drawn. It is a share of the distance to the point looked at.
+inline constexpr double near_plane = 0.01;
+
+/// The pixels of the picture that one of the views takes. A very thin view may get none.
+kernels::PixelRect view_place(const Scene& scene, size_t view);
+/// The scene whose whole picture is what that view shows.
+Scene isolate_view(Scene scene, size_t view);
+/// The uppermost view at a pixel.
+std::optional<size_t> view_at(const Scene& scene, glm::ivec2 pixel);
+
+/// The part of the picture that the first view's camera fills: its place, less the slice panel.
 kernels::PixelRect view_rect(const Scene& scene);
 
 struct Ray {
   glm::dvec3 origin;
-  /// Of unit length.
+  /// It has a length of one.
   glm::dvec3 direction;
 };
 
-/// Image points are in pixels from the top left corner, so the first pixel's centre is (0.5, 0.5).
+/// Converts between the world and the picture for the first view. Image points are in pixels from the top
+/// left corner, so the first pixel's centre is (0.5, 0.5).
 class Framing {
  public:
   explicit Framing(const Scene& scene);
@@ -24,13 +35,13 @@ class Framing {
   /// Nothing for a point behind the eye.
   std::optional<glm::dvec2> image_point(const glm::dvec3& world) const;
   Ray ray_through(const glm::dvec2& point) const;
-  const View& view() const { return view_; }
+  const CameraPose& view() const { return view_; }
 
  private:
-  View view_;
+  CameraPose view_;
   bool is_perspective_;
   glm::dvec2 centre_{};
-  /// At the point looked at.
+  /// This holds at the depth of the point looked at.
   double pixels_per_unit_ = 1;
 };
 

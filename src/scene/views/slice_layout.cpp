@@ -37,7 +37,7 @@ glm::dvec2 centre_of(const kernels::PixelRect& rect) {
   return glm::dvec2(rect.left + rect.right, rect.top + rect.bottom) / 2.0;
 }
 
-/// In pixels for each world unit.
+/// The pixels for each world unit at which the whole slice just fits.
 double fitting_scale(const Volume& volume, const SliceView& view) {
   const glm::dmat2 steps = flattened_steps(volume, view);
   const glm::dvec2 size = plane_size(volume, view);
@@ -61,12 +61,12 @@ glm::ivec3 nearest_voxel(const Volume& volume, const glm::dvec3& position) {
 }
 
 glm::ivec3 slice_cursor(const Scene& scene) {
-  return nearest_voxel(*scene.volumes.at(scene.slices.volume), scene.slices.cursor);
+  return nearest_voxel(*scene.volume(scene.slices().source), scene.slices().cursor);
 }
 
 glm::dvec3 slice_pan(const Scene& scene) {
-  const glm::dvec3 reach = glm::dvec3(scene.volumes.at(scene.slices.volume)->dims) / 2.0;
-  return glm::clamp(scene.slices.pan, -reach, reach);
+  const glm::dvec3 reach = glm::dvec3(scene.volume(scene.slices().source)->dims) / 2.0;
+  return glm::clamp(scene.view().slices.pan, -reach, reach);
 }
 
 std::array<NamedAxis, 3> named_axes(const Volume& volume) {
@@ -117,13 +117,15 @@ glm::dvec2 SliceView::nearest_point(const glm::dvec2& point, double inset) const
 }
 
 kernels::PixelRect slice_column(const Scene& scene) {
-  return {scene.volumes.empty() ? scene.width : view_rect(scene).right, 0, scene.width, scene.height};
+  kernels::PixelRect column = view_place(scene, 0);
+  column.left = scene.sources.empty() ? column.right : view_rect(scene).right;
+  return column;
 }
 
 std::vector<SliceView> slice_views(const Scene& scene) {
   const kernels::PixelRect column = slice_column(scene);
   if (column.empty()) return {};
-  const Volume& volume = *scene.volumes.at(scene.slices.volume);
+  const Volume& volume = *scene.volume(scene.slices().source);
   const auto [x, y, z] = named_axes(volume);
   // Radiologists look at an axial slice from the feet, with the patient's front at the top.
   // Other data is the way up that it opens, so a stack of images has y down.
@@ -135,8 +137,8 @@ std::vector<SliceView> slice_views(const Scene& scene) {
   const int line = 1 + column.width() / 400;
   for (int place = 0; place < 3; ++place) {
     SliceView& view = views[place];
-    view.rect = {column.left + line, column.height() * place / 3 + (place > 0 ? line : 0), column.right,
-                 column.height() * (place + 1) / 3};
+    view.rect = {column.left + line, column.top + column.height() * place / 3 + (place > 0 ? line : 0),
+                 column.right, column.top + column.height() * (place + 1) / 3};
     view.text_height = std::min(column.width() / 32.0, column.height() / 76.0);
     view.margin = 1.9 * view.text_height;
   }
@@ -148,7 +150,7 @@ std::vector<SliceView> slice_views(const Scene& scene) {
   for (SliceView& view : views) {
     const double own_scale = fitting_scale(volume, view);
     const double scale = own_scale > most_wasted_scale * shared_scale ? own_scale : shared_scale;
-    const glm::dmat2 steps = flattened_steps(volume, view) * (scale * scene.slices.zoom);
+    const glm::dmat2 steps = flattened_steps(volume, view) * (scale * scene.view().slices.zoom);
     const glm::ivec2 axes = axes_across(view.across.axis);
     view.to_image = glm::dmat3(steps);
     view.to_image[2] = {centre_of(view.rect) - steps * glm::dvec2(middle[axes.x], middle[axes.y]), 1};

@@ -1,4 +1,4 @@
-// Where the three slice views lie in a scene's image, and which way round.
+// Where the three slice views of a scene's first view lie in the picture, and which way round.
 #pragma once
 
 #include <array>
@@ -23,14 +23,14 @@ struct NamedAxis {
   int axis = 0;
   /// Its index falls as the world coordinate rises.
   bool is_reversed = false;
-  /// Of the planes across it: "Axial" and so on for medical data, and otherwise the world axis.
+  /// The name of the planes across it: "Axial" and so on for medical data, and otherwise the world axis.
   std::string_view plane;
   /// Where the world coordinate is low and high. Only medical data has a letter for the low end.
   std::string_view low_end, high_end;
   Colour colour;
 };
 
-/// For world x, y and z.
+/// The voxel axes that follow world x, y and z.
 std::array<NamedAxis, 3> named_axes(const Volume& volume);
 
 struct SliceView {
@@ -41,20 +41,18 @@ struct SliceView {
   /// The height of its capitals, and the room that is left for them at each edge.
   double text_height = 0;
   double margin = 0;
-  /// Between (u, v, 1) along `axes_across` and the image point (x, y, 1).
+  /// These convert between (u, v, 1) along `axes_across` and the image point (x, y, 1).
   glm::dmat3 to_image{1}, to_plane{1};
 
   glm::dvec2 image_point(const glm::dvec3& voxel) const;
-  /// In the slice through `cursor`. It may lie beyond the volume.
+  /// The voxel under a point, in the slice through `cursor`. It may lie beyond the volume.
   glm::dvec3 voxel_at(const glm::dvec2& point, const glm::ivec3& cursor) const;
-  /// Of the image points that are at least `inset` within the view.
+  /// The nearest image point that is at least `inset` within the view.
   glm::dvec2 nearest_point(const glm::dvec2& point, double inset) const;
 };
 
 /// The part of the image that they and the lines between them fill; empty when they are not shown.
 kernels::PixelRect slice_column(const Scene& scene);
-/// From the top: across world z, y and x. One that has no room is left out.
+/// The views lie across world z, y and x, from the top down. One that has no room is left out.
 std::vector<SliceView> slice_views(const Scene& scene);
-/// Views that are zoomed or panned leave no margins to their labels.
-inline bool is_fitted(const Slices& slices) { return slices.zoom == 1 && slices.pan == glm::dvec3(0); }
 }  // namespace isolens

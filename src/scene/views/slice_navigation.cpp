@@ -3,35 +3,30 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/field_table.h"
 #include "volume/slice_plane.h"
 
 namespace isolens {
 namespace {
 
-const Volume& sliced_volume(const Scene& scene) { return *scene.volumes.at(scene.slices.volume); }
+const Volume& sliced_volume(const Scene& scene) { return *scene.volume(scene.slices().source); }
 
 glm::dvec3 middle_of(const Scene& scene) { return glm::dvec3(sliced_volume(scene).dims - 1) / 2.0; }
 
 /// No further out than a zoom from the fitted views could have led.
 glm::dvec3 drawn_in(const Scene& scene, const glm::dvec3& pan) {
-  const glm::dvec3 reach = glm::dvec3(sliced_volume(scene).dims) / 2.0 * (1 - 1 / scene.slices.zoom);
+  const glm::dvec3 reach = glm::dvec3(sliced_volume(scene).dims) / 2.0 * (1 - 1 / scene.view().slices.zoom);
   // The sum leaves no minus zero for a scene file to state.
   return glm::clamp(pan, -reach, reach) + 0.0;
 }
 
 }  // namespace
 
-void fit_slices(Slices& slices) {
-  slices.zoom = 1;
-  slices.pan = {};
-}
-
 void zoom_slices(Scene& scene, double zoom, const glm::dvec3& anchor) {
   const SceneField& field = scene_field("slice-zoom");
   // As many steps out as in must end at exactly 1.
   constexpr double rounding = 1e-6;
-  Slices& slices = scene.slices;
+  SlicePanel& slices = scene.view().slices;
   const double earlier = slices.zoom;
   slices.zoom = zoom < field.min + rounding ? field.min : std::min(zoom, field.max);
   slices.pan += (anchor - middle_of(scene) - slices.pan) * (1 - earlier / slices.zoom);
@@ -41,30 +36,30 @@ void zoom_slices(Scene& scene, double zoom, const glm::dvec3& anchor) {
 void pan_slices(Scene& scene, const SliceView& view, const glm::dvec2& pixels) {
   const glm::ivec2 axes = axes_across(view.across.axis);
   const glm::dvec3 voxels = view.to_plane * glm::dvec3(pixels, 0);
-  scene.slices.pan[axes.x] -= voxels.x;
-  scene.slices.pan[axes.y] -= voxels.y;
-  scene.slices.pan = slice_pan(scene);
+  scene.view().slices.pan[axes.x] -= voxels.x;
+  scene.view().slices.pan[axes.y] -= voxels.y;
+  scene.view().slices.pan = slice_pan(scene);
 }
 
 void go_to_slice(Scene& scene, int axis, double index) {
   glm::dvec3 cursor = slice_cursor(scene);
   cursor[axis] = index;
-  scene.slices.cursor = nearest_voxel(sliced_volume(scene), cursor);
+  scene.slices().cursor = nearest_voxel(sliced_volume(scene), cursor);
   for (size_t place = 0, count = slice_views(scene).size(); place < count; ++place) {
     // Each pan moves the other views too.
     const SliceView view = slice_views(scene)[place];
     if (view.across.axis == axis) continue;
     glm::dvec3 on_line = slice_pan(scene) + middle_of(scene);
-    on_line[axis] = scene.slices.cursor[axis];
+    on_line[axis] = scene.slices().cursor[axis];
     const glm::dvec2 point = view.image_point(on_line);
     const glm::dvec2 clear = view.nearest_point(point, view.margin);
-    if (clear != point) scene.slices.pan[axis] += on_line[axis] - view.voxel_at(clear, {})[axis];
+    if (clear != point) scene.view().slices.pan[axis] += on_line[axis] - view.voxel_at(clear, {})[axis];
   }
-  scene.slices.pan = slice_pan(scene);
+  scene.view().slices.pan = slice_pan(scene);
 }
 
 void centre_slices_on_cursor(Scene& scene) {
-  scene.slices.pan = drawn_in(scene, glm::dvec3(slice_cursor(scene)) - middle_of(scene));
+  scene.view().slices.pan = drawn_in(scene, glm::dvec3(slice_cursor(scene)) - middle_of(scene));
 }
 
 }  // namespace isolens

@@ -5,9 +5,6 @@
 
 namespace isolens {
 
-/// Shows the whole volume again.
-void fit_slices(Slices& slices);
-
 /// `anchor`, in voxel coordinates, keeps its place in each view. Zooming out also draws the views back in
 /// over the volume, so that they are fitted once the zoom is 1.
 void zoom_slices(Scene& scene, double zoom, const glm::dvec3& anchor);

@@ -6,12 +6,12 @@
 
 namespace isolens {
 
-// For the two signs of a field that swings about zero.
+// The two signs of a field that swings about zero get these colours.
 inline constexpr Colour positive_colour{0xf2, 0x8c, 0x48};
 inline constexpr Colour negative_colour{0x48, 0x9c, 0xe8};
 
-/// One surface, a pair for a signed field or one for each label, from one frame and its statistics, `range`.
-/// docs/levels.md gives the rules.
+/// Suggests one surface, a pair for a signed field or one for each label, from one frame and its statistics,
+/// `range`. docs/levels.md gives the rules.
 std::vector<SuggestedSurface> suggest_surfaces(const kernels::Voxels& voxels, const Statistics& range);
 
 }  // namespace isolens

@@ -15,11 +15,38 @@
 namespace isolens {
 namespace {
 
-/// One less than a power of two, for the search.
+/// The binary search needs one less than a power of two.
 constexpr size_t most_levels = 255;
+/// More voxels than this would take longer and not change the curves visibly.
 constexpr size_t most_voxels = size_t{1} << 23;
+/// The rows are shared among this many tasks, each with a tally of its own.
+constexpr size_t profile_tasks = 64;
+/// Where every cell has been taken away again, rounding leaves a trace of up to this share of the largest
+/// area.
+constexpr double rounding_trace = 1e-10;
 
-/// Halved, so that the difference of any two finite values is finite.
+/// A constant volume gets a range of at least this share of its value on each side.
+constexpr double constant_margin = 1.0 / 1024;
+/// The bulk of the values lies between these quantiles, which mean little with fewer values than this.
+constexpr double bulk_start = 0.001;
+constexpr double bulk_end = 0.999;
+constexpr size_t least_bulk_values = 1000;
+/// A tail that is longer than this share of the bulk is cut down to the second share.
+constexpr double longest_tail = 0.3;
+constexpr double cut_tail = 0.15;
+/// The axis is logarithmic if it reaches this many times as far as the median size of continuous values, or
+/// the second number of times as far as both that and the level.
+constexpr double reach_over_median = 50;
+constexpr double reach_over_level = 25;
+/// The knee lies below the level by a factor between these, so that the level has decades below it.
+constexpr double nearest_knee = 4;
+constexpr double farthest_knee = 300;
+/// A logarithmic axis has room for the tails, up to this many times as far as a linear one would reach.
+constexpr double logarithmic_reach = 30;
+/// A level below this share of the range is zero but for rounding.
+constexpr double negligible_level = 1e-30;
+
+/// The result is halved, so that the difference of any two finite values is finite.
 double warp(double value, double knee) { return (knee > 0 ? std::asinh(value / knee) : value) / 2; }
 
 std::vector<double> levels_across(const LevelRange& range, const Survey& survey) {
@@ -41,7 +68,7 @@ std::vector<double> levels_across(const LevelRange& range, const Survey& survey)
   return levels;
 }
 
-/// Sums over some rows of voxels. Areas and gradients hold the change from the level before.
+/// Holds sums over some rows of voxels. Areas and gradients hold the change from the level before.
 class Tally {
  public:
   Tally() = default;
@@ -61,9 +88,9 @@ class Tally {
     }
   }
 
-  /// The cells between four rows: at y and y + 1 of one slice, and then of the next. By the co-area formula,
-  /// a cell's area, summed over all levels, is its volume times its gradient. That is shared evenly among the
-  /// levels that cross it.
+  /// Adds the cells between four rows: at y and y + 1 of one slice, and then of the next. By the co-area
+  /// formula, a cell's area, summed over all levels, is its volume times its gradient. That is shared evenly
+  /// among the levels that cross it.
   void add_cells(const std::array<std::vector<double>, 4>& rows) {
     Face last = face_at(rows, 0);
     for (size_t x = 1; x < rows[0].size(); ++x) {
@@ -106,7 +133,7 @@ class Tally {
     return {{a, b, c, d}, std::min(std::min(a, b), std::min(c, d)), std::max(std::max(a, b), std::max(c, d))};
   }
 
-  /// Along each axis, over a cell's four edges. In noise they point both ways, and must not cancel.
+  /// Sums a cell's four edges along each axis. In noise they point both ways, and must not cancel.
   static glm::dvec3 change_across(const Face& left, const Face& right) {
     const auto total = [](const glm::dvec4& edges) {
       const glm::dvec4 sizes = glm::abs(edges);
@@ -119,7 +146,7 @@ class Tally {
             total({p.z - p.x, p.w - p.y, q.z - q.x, q.w - q.y})};
   }
 
-  /// How many levels lie below the value.
+  /// Counts the levels that lie below the value.
   size_t bin_of(double value) const {
     size_t bin = 0;
     for (size_t step = (most_levels + 1) / 2; step > 0; step /= 2)
@@ -150,33 +177,35 @@ LevelRange useful_range(const Volume& volume, const Survey& survey) {
   remove_padding(values);
   const LevelRange whole{values.front(), values.back()};
   if (whole.min == whole.max) {
-    const double margin = std::max(1.0, std::abs(whole.min) / 1024);
+    const double margin = std::max(1.0, std::abs(whole.min) * constant_margin);
     return {whole.min - margin, whole.max + margin};
   }
   // A plain background, however much of the volume it fills, has no say.
   const auto [first, end] = std::ranges::equal_range(values, quantile(values, 0.5));
   if (std::ssize(values) - (end - first) > 1) values.erase(first + 1, end);
 
-  const LevelRange bulk{quantile(values, 0.001), quantile(values, 0.999)};
+  const LevelRange bulk{quantile(values, bulk_start), quantile(values, bulk_end)};
   const std::vector<SuggestedSurface> suggested = volume.suggested_surfaces();
   const bool are_labels = suggested.front().inside == Inside::label;
-  if (bulk.min == bulk.max || values.size() < 1000 || are_labels) return whole;
-  LevelRange range{whole.min < bulk.value_at(-0.3) ? bulk.value_at(-0.15) : whole.min,
-                   whole.max > bulk.value_at(1.3) ? bulk.value_at(1.15) : whole.max};
+  if (bulk.min == bulk.max || values.size() < least_bulk_values || are_labels) return whole;
+  LevelRange range{whole.min < bulk.value_at(-longest_tail) ? bulk.value_at(-cut_tail) : whole.min,
+                   whole.max > bulk.value_at(1 + longest_tail) ? bulk.value_at(1 + cut_tail) : whole.max};
 
   const double level = std::abs(suggested.front().level);
   const double reach = std::max(-range.min, range.max);
   for (double& value : values) value = std::abs(value);
   std::ranges::sort(values);
   const double usual = quantile(values, 0.5);
-  if (survey.step == 0 && level > 0 && usual < reach / 50) {
+  if (survey.step == 0 && level > 0 && usual < reach / reach_over_median) {
     // Signed values share the axis, so each side gets fewer decades.
     const bool is_signed = std::min(-range.min, range.max) > level / 2;
-    range.knee = is_signed ? level / 4 : std::clamp(usual, level / 300, level / 4);
-    const double farthest = 30 * reach;
+    range.knee =
+        is_signed ? level / nearest_knee : std::clamp(usual, level / farthest_knee, level / nearest_knee);
+    const double farthest = logarithmic_reach * reach;
     range.max = std::min(whole.max, farthest);
     if (is_signed) range.min = std::max(whole.min, -farthest);
-  } else if (level > reach * 1e-30 && level < reach / 25 && usual < reach / 25 && range.min > -level) {
+  } else if (level > reach * negligible_level && level < reach / reach_over_level &&
+             usual < reach / reach_over_level && range.min > -level) {
     range.knee = level / 2;
   }
   for (const SuggestedSurface& surface : suggested) {
@@ -194,7 +223,7 @@ LevelProfile profile_levels(const Volume& volume, int frame, const Survey& surve
   const size_t stride = std::min(volume.voxels_per_frame() / (most_voxels + 1) + 1, row_count);
   const size_t taken = row_count / stride;
   const FrameVoxels held = volume.load_frame(frame, progress);
-  const auto parts = map_chunks(taken, taken / 64 + 1, [&](size_t first, size_t end) {
+  const auto parts = map_chunks(taken, taken / profile_tasks + 1, [&](size_t first, size_t end) {
     Tally tally(volume, profile.levels);
     std::array<std::vector<double>, 4> rows;
     rows.fill(std::vector<double>(dims.x));
@@ -229,9 +258,8 @@ LevelProfile profile_levels(const Volume& volume, int frame, const Survey& surve
     profile.positive_sums.push_back(total.positive * rows_each);
     profile.negative_sums.push_back(total.negative * rows_each);
     if (bin == profile.levels.size()) break;
-    // Where every cell has been taken away again, rounding leaves a trace.
     largest_area = std::max(largest_area, area);
-    const bool is_empty = area <= largest_area * 1e-10;
+    const bool is_empty = area <= largest_area * rounding_trace;
     profile.areas.push_back(is_empty ? 0 : area * cell_volume * rows_each);
     profile.gradients.push_back(is_empty ? 0 : std::max(gradient, 0.0) / area);
   }

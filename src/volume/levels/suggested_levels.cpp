@@ -12,6 +12,20 @@ namespace {
 using Curve = std::vector<double>;
 
 constexpr size_t most_suggestions = 4;
+/// A surface with less than one part in this many of the largest area is too small to suggest.
+constexpr double least_area_divisor = 100;
+/// A hump is a peak once the curve falls to this share of its top.
+constexpr double foot_height = 0.9;
+/// The curves are smoothed over one part in this many of the levels, on each side.
+constexpr int smoothing_divisor = 40;
+/// A peak that is within this many smoothing radii of a peak of the area belongs to noise.
+constexpr int noise_radii = 3;
+/// Two suggestions are more than one part in this many of the levels apart.
+constexpr ptrdiff_t spacing_divisor = 10;
+/// A suggestion may move by two parts in this many of the range to become a rounder number.
+constexpr double rounding_divisor = 200;
+/// A level below this quantile of signed values encloses what is lower.
+constexpr double negative_tail_quantile = 0.1;
 
 Curve smoothed(const Curve& curve, int radius) {
   Curve result;
@@ -28,19 +42,19 @@ Curve smoothed(const Curve& curve, int radius) {
   return result;
 }
 
-/// The middles of the humps that fall by a tenth on at least one side, but for those of tiny surfaces.
+/// Finds the middles of the humps that fall on at least one side, but for those of tiny surfaces.
 std::vector<int> peaks_of(const Curve& curve, const Curve& areas, int radius) {
   const auto count = static_cast<int>(curve.size());
-  const double least_area = std::ranges::max(areas) / 100;
+  const double least_area = std::ranges::max(areas) / least_area_divisor;
   std::vector<int> peaks;
   for (int i = radius; i + radius < count; ++i) {
     const double top = curve[i];
     if (areas[i] <= least_area || top < *std::max_element(&curve[i - radius], &curve[i + radius] + 1))
       continue;
-    // Where the curve has fallen; nothing if it first rises higher, or ends.
+    // Finds where the curve has fallen, or nothing if it first rises higher or ends.
     const auto foot = [&](int step) -> std::optional<int> {
       for (int k = i + step; k >= 0 && k < count && curve[k] <= top; k += step) {
-        if (curve[k] <= 0.9 * top) return k;
+        if (curve[k] <= foot_height * top) return k;
       }
       return std::nullopt;
     };
@@ -51,9 +65,9 @@ std::vector<int> peaks_of(const Curve& curve, const Curve& areas, int radius) {
   return peaks;
 }
 
-/// As indices of the profile's levels, the most telling first.
+/// Returns indices of the profile's levels, the most telling first.
 std::vector<int> find_boundaries(const LevelProfile& profile) {
-  const int radius = std::max(static_cast<int>(profile.levels.size()) / 40, 1);
+  const int radius = std::max(static_cast<int>(profile.levels.size()) / smoothing_divisor, 1);
   const Curve areas = smoothed(profile.areas, radius);
   Curve totals = profile.areas;
   for (size_t i = 0; i < totals.size(); ++i) totals[i] *= profile.gradients[i];
@@ -67,7 +81,8 @@ std::vector<int> find_boundaries(const LevelProfile& profile) {
   // has a peak. So it has in noise, but there the area has one too.
   const std::vector<int> in_noise = peaks_of(areas, areas, radius);
   for (const int peak : peaks_of(totals, areas, radius)) {
-    if (std::ranges::none_of(in_noise, [&](int noisy) { return std::abs(noisy - peak) <= 3 * radius; }))
+    if (std::ranges::none_of(in_noise,
+                             [&](int noisy) { return std::abs(noisy - peak) <= noise_radii * radius; }))
       boundaries.push_back(peak);
   }
   return boundaries;
@@ -93,7 +108,7 @@ std::vector<SuggestedLevel> suggest_levels(const Volume& volume, const Survey& s
     const auto is_near = [&](const SuggestedLevel& other) {
       const auto bins =
           std::ranges::lower_bound(levels, other.level) - std::ranges::lower_bound(levels, offered.level);
-      return std::abs(bins) <= std::ssize(levels) / 10;
+      return std::abs(bins) <= std::ssize(levels) / spacing_divisor;
     };
     if (chosen.size() < most_suggestions && std::ranges::none_of(chosen, is_near)) chosen.push_back(offered);
   };
@@ -104,9 +119,10 @@ std::vector<SuggestedLevel> suggest_levels(const Volume& volume, const Survey& s
 
   const bool is_pair = first.back().inside == Inside::below;
   const double negative_tail =
-      survey.step == 0 ? std::min(quantile(survey.values, 0.1), 0.0) : levels.front();
+      survey.step == 0 ? std::min(quantile(survey.values, negative_tail_quantile), 0.0) : levels.front();
   for (const int i : find_boundaries(profile)) {
-    const double tolerance = (levels[i + 1] - levels[i - 1]) * static_cast<double>(levels.size()) / 200;
+    const double tolerance =
+        (levels[i + 1] - levels[i - 1]) * static_cast<double>(levels.size()) / rounding_divisor;
     const double level = survey.round_level({levels[i], tolerance});
     if (!is_pair || level > 0) offer({level, level < negative_tail ? Inside::below : Inside::above});
   }

@@ -32,26 +32,29 @@ struct FrameOf {
   template <class Total, class Add>
   std::vector<Total> fold(const Total& start, Add add) const {
     constexpr size_t block = 4096;
+    constexpr size_t most_parts = 32;
+    constexpr size_t least_part_size = 64 * block;
     const size_t count = volume.voxels_per_frame();
-    return map_chunks(count, std::max(count / 32 + 1, 64 * block), [&](size_t first, size_t end) {
-      Total total = start;
-      std::vector<double> values;
-      for (; first < end; first += block) {
-        progress.check();
-        values.resize(std::min(block, end - first));
-        read_values(held.voxels(), first, values);
-        for (const double value : values) {
-          if (std::isfinite(value)) add(total, value);
-        }
-      }
-      return total;
-    });
+    return map_chunks(count, std::max(count / most_parts + 1, least_part_size),
+                      [&](size_t first, size_t end) {
+                        Total total = start;
+                        std::vector<double> values;
+                        for (; first < end; first += block) {
+                          progress.check();
+                          values.resize(std::min(block, end - first));
+                          read_values(held.voxels(), first, values);
+                          for (const double value : values) {
+                            if (std::isfinite(value)) add(total, value);
+                          }
+                        }
+                        return total;
+                      });
   }
 
   Statistics statistics() const { return volume.statistics(frame, progress); }
 };
 
-/// Rises with the value.
+/// Returns an integer that rises with the value.
 uint64_t order_of(double value) {
   const auto bits = std::bit_cast<uint64_t>(value + 0.0);
   return bits >> 63 != 0 ? ~bits : bits | uint64_t{1} << 63;
@@ -101,7 +104,8 @@ double cut(const FrameOf& source, double sign, Bin range, int power, double perc
       Bin all;
       for (const Bin& bin : bins) all.add(bin);
       // The margin keeps 0.1% of 1000 voxels from becoming a little more than one.
-      wanted = all.weight * percent / 100 * (1 - 1e-14);
+      constexpr double margin = 1e-14;
+      wanted = all.weight * percent / 100 * (1 - margin);
     }
     size_t i = 0;
     for (; i + 1 < bins.size() && bins[i].weight < *wanted; ++i) *wanted -= bins[i].weight;
@@ -192,21 +196,32 @@ Spread compute_spread(const Volume& volume, int frame, Progress& progress) {
 }
 
 bool is_in_hounsfield_units(const Volume& volume) {
+  // These bands are in Hounsfield units. Little of a body lies in the one between air and soft tissue.
+  constexpr std::array air_band{-1100.0, -800.0};
+  constexpr std::array tissue_band{-150.0, 150.0};
+  constexpr std::array between_band{-600.0, -300.0};
+  constexpr double highest_minimum = -900;
+  // Air and tissue each fill at least this share, and this many times as much as what lies between them.
+  constexpr double least_air = 0.02;
+  constexpr double least_tissue = 0.01;
+  constexpr double least_excess = 1.5;
+
   const Statistics range = volume.statistics();
-  if (range.min > -900 || range.max < 0) return false;
+  if (range.min > highest_minimum || range.max < 0) return false;
   const FrameVoxels first = volume.load_frame(0);
   SortedValues values = take_survey(first.voxels(), range).values;
   // What is below air is padding.
-  std::erase_if(values, [](double value) { return value < -1100; });
-  const auto share = [&](double low, double high) {
-    return static_cast<double>(std::ranges::upper_bound(values, high) -
-                               std::ranges::lower_bound(values, low)) /
+  std::erase_if(values, [&](double value) { return value < air_band[0]; });
+  const auto share = [&](const std::array<double, 2>& band) {
+    return static_cast<double>(std::ranges::upper_bound(values, band[1]) -
+                               std::ranges::lower_bound(values, band[0])) /
            static_cast<double>(values.size());
   };
-  const double air = share(-1100, -800);
-  const double tissue = share(-150, 150);
-  const double between = share(-600, -300);
-  return air > 0.02 && tissue > 0.01 && air > 1.5 * between && tissue > 1.5 * between;
+  const double air = share(air_band);
+  const double tissue = share(tissue_band);
+  const double between = share(between_band);
+  return air > least_air && tissue > least_tissue && air > least_excess * between &&
+         tissue > least_excess * between;
 }
 
 }  // namespace isolens

@@ -1,4 +1,4 @@
-// A level as a person states it: 80.5, 3sigma, 99%, 80%enclosed or bone. docs/levels.md gives the meanings.
+// People state a level as 80.5, 3sigma, 99%, 80%enclosed or bone. docs/levels.md gives the meanings.
 #pragma once
 
 #include <array>
@@ -13,14 +13,14 @@ namespace isolens {
 enum class LevelUnit : uint8_t { value, hounsfield, sigma, percentile, enclosed, enclosed_square };
 
 struct TypedLevel {
-  /// Of the units that count towards one side, a negative one means the lower side.
+  /// In the units that count towards one side, a negative number means the lower side.
   double number = 0;
   LevelUnit unit = LevelUnit::value;
 };
 
 struct Tissue {
   std::string_view name;
-  /// In Hounsfield units.
+  /// The level is in Hounsfield units.
   double level;
 };
 
@@ -36,19 +36,19 @@ struct Isolevel {
   Inside inside = Inside::above;
 };
 
-/// The value that `typed` stands for in one frame, and the inside, which is `inside` unless the level implies
-/// another. The result is the same at any thread count. Throws UsageError when the data has no such level.
+/// Finds the value that `typed` stands for in one frame, and the inside, which is `inside` unless the level
+/// implies another. The result is the same at any thread count. Throws UsageError if there is no such level.
 Isolevel resolve_level(const TypedLevel& typed, Inside inside, const Volume& volume, int frame,
                        Progress& progress);
 
-/// Of the finite values of one frame.
+/// Describes the finite values of one frame.
 struct Spread {
   double mean = 0;
   double deviation = 0;
 };
 Spread compute_spread(const Volume& volume, int frame, Progress& progress);
 
-/// It has air near -1000 and soft tissue near 0.
+/// A CT is known by having air near -1000 and soft tissue near 0.
 bool is_in_hounsfield_units(const Volume& volume);
 
 }  // namespace isolens

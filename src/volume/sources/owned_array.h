@@ -6,7 +6,7 @@
 
 namespace isolens {
 
-/// Voxels that the volume owns: frame after frame, in one block of the host's memory.
+/// The volume owns these voxels. They lie frame after frame, in one block of the host's memory.
 class OwnedArray final : public VoxelSource {
  public:
   OwnedArray(const VolumeInfo& info, std::shared_ptr<std::byte[]> bytes)

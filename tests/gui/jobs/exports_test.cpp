@@ -15,7 +15,9 @@ TEST_CASE("An export is finished even if the window closes at once", "[gui]") {
   uint64_t triangles = 0;
   {
     RenderWorker worker(kernels::make_cpu_backend(), [] {});
-    triangles = worker.submit([&](Pipeline& pipeline) { return pipeline.mesh(scene, 0).faces.size(); }).get();
+    triangles =
+        worker.submit([&](app::Engine& engine) { return engine.pipeline().mesh(scene, 0).faces.size(); })
+            .get();
     const MeshExport running(scratch / "a.stl", scene, {}, worker, [] {});
   }
   CHECK(scratch.read("a.stl").size() == 84 + 50 * triangles);
@@ -42,7 +44,7 @@ TEST_CASE("A cancelled export says so, and changes nothing", "[gui]") {
   Progress progress;
   RenderWorker worker(kernels::make_cpu_backend(), [] {});
   std::promise<void> gate;
-  worker.submit([opened = gate.get_future()](Pipeline& /*pipeline*/) { opened.wait(); });
+  worker.submit([opened = gate.get_future()](app::Engine&) { opened.wait(); });
   MeshExport running(scratch.write("a.stl", "earlier"), make_scene(open_volume("sphere:16", progress)), {},
                      worker, [] {});
   running.cancel();

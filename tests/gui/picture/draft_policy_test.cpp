@@ -10,7 +10,7 @@ TEST_CASE("A gesture gets drafts, and a pause in it the exact picture", "[gui]")
   CHECK(policy.next(scene, false, false, 0) == scene);
   CHECK_FALSE(policy.next(scene, true, false, 1));
 
-  scene.camera.azimuth += 1;
+  scene.camera().azimuth += 1;
   Scene draft = scene;
   draft.samples = 1;
   CHECK(policy.next(scene, true, false, 2) == draft);

@@ -32,10 +32,10 @@ class HookedBackend final : public InterruptibleBackend {
 TEST_CASE("The render worker renders only the latest of the requests that queued up", "[gui]") {
   std::promise<void> gate;
   RenderWorker worker(kernels::make_cpu_backend(1), [] {});
-  worker.submit([opened = gate.get_future()](Pipeline&) { opened.wait(); });
+  worker.submit([opened = gate.get_future()](app::Engine&) { opened.wait(); });
   Scene scene = small_scene();
   for (int level = 1; level <= 3; ++level) {
-    scene.surfaces.front().level = level;
+    scene.surfaces().front().level = level;
     worker.request(scene);
   }
   gate.set_value();
@@ -46,7 +46,7 @@ TEST_CASE("The render worker renders only the latest of the requests that queued
                    [&](const RenderWorker::Result& result) { image = result.frame->download(); });
   }
   CHECK(image == Pipeline(kernels::make_cpu_backend(1)).render(scene).download());
-  CHECK(worker.submit([](Pipeline& pipeline) { return pipeline.runs().extract; }).get() == 1);
+  CHECK(worker.submit([](app::Engine& engine) { return engine.pipeline().runs().extract; }).get() == 1);
 }
 
 TEST_CASE("The render worker gives up a picture for another file, but not for another level", "[gui]") {
@@ -64,8 +64,8 @@ TEST_CASE("The render worker gives up a picture for another file, but not for an
   worker.request(scene);
   started.get_future().wait();
   Progress progress;
-  if (is_other_file) scene.volumes = {open_volume("sphere:20", progress)};
-  scene.surfaces.front().level += 0.125;
+  if (is_other_file) scene.sources.front().volume = open_volume("sphere:20", progress);
+  scene.surfaces().front().level += 0.125;
   worker.request(scene);
   gate.set_value();
 
@@ -77,7 +77,7 @@ TEST_CASE("The render worker gives up a picture for another file, but not for an
     });
   }
   CHECK((image == Pipeline(kernels::make_cpu_backend(1)).render(scene).download()));
-  CHECK(worker.submit([](Pipeline& pipeline) { return pipeline.runs().shade; }).get() ==
+  CHECK(worker.submit([](app::Engine& engine) { return engine.pipeline().runs().shade; }).get() ==
         (is_other_file ? 1 : 2));
 }
 
@@ -86,9 +86,9 @@ TEST_CASE("The render worker outlives a failed task, and finishes its tasks befo
   std::future<int> width;
   {
     RenderWorker worker(kernels::make_cpu_backend(1), [] {});
-    failed = worker.submit([](Pipeline&) -> int { throw kernels::BackendError("no room"); });
-    width =
-        worker.submit([scene = small_scene()](Pipeline& pipeline) { return pipeline.render(scene).width; });
+    failed = worker.submit([](app::Engine&) -> int { throw kernels::BackendError("no room"); });
+    width = worker.submit(
+        [scene = small_scene()](app::Engine& engine) { return engine.pipeline().render(scene).width; });
   }
   CHECK_THROWS_AS(failed.get(), kernels::BackendError);
   CHECK(width.get() == 61);
@@ -96,11 +96,11 @@ TEST_CASE("The render worker outlives a failed task, and finishes its tasks befo
 
 TEST_CASE("A pipeline gives the right picture after an interruption at any kernel", "[gui]") {
   Scene scene = small_scene();
-  scene.slices.views = true;
-  scene.slices.zoom = 2;
+  scene.view().slices.shown = true;
+  scene.view().slices.zoom = 2;
   scene.softness = 1;
-  scene.surfaces.front().smoothing = 1;
-  scene.surfaces.front().pieces.keep = Keep::largest;
+  scene.surfaces().front().smoothing = 1;
+  scene.surfaces().front().pieces.keep = Keep::largest;
   const Image expected = Pipeline(kernels::make_cpu_backend(1)).render(scene).download();
   const Image earlier = Pipeline(kernels::make_cpu_backend(1)).render(small_scene()).download();
 
@@ -110,7 +110,7 @@ TEST_CASE("A pipeline gives the right picture after an interruption at any kerne
     const auto backend = std::make_shared<InterruptibleBackend>(hooked);
     Pipeline pipeline(backend);
     Scene plain = small_scene();
-    plain.volumes = scene.volumes;
+    plain.sources = scene.sources;
     pipeline.render(plain);
     int calls = 0;
     hooked->before_kernel = [&] { backend->set_interrupted(calls++ == interruptions); };

@@ -1,7 +1,6 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "gui/session/history.h"
-#include "gui/session/next_scene.h"
 #include "tests/gui/opened.h"
 
 namespace isolens::gui {
@@ -19,7 +18,7 @@ struct Editor {
     for (; history.can_go(undo); ++steps) REQUIRE(history.go(undo, state) == nullptr);
     return steps;
   }
-  Surface& surface() { return state.scene.surfaces.front(); }
+  Surface& surface() { return state.scene.surfaces().front(); }
 
   History::State state;
   History history;
@@ -36,7 +35,7 @@ TEST_CASE("A drag, and a burst of wheel turns, are each one step", "[gui]") {
   }
   editor.follow();
   for (const double now : {10.0, 10.5, 11.2, 20.0}) {
-    editor.state.scene.camera.zoom = now;
+    editor.state.scene.camera().zoom = now;
     editor.follow({.is_repeated = true, .now = now});
     editor.follow({.now = now});
   }
@@ -77,20 +76,20 @@ TEST_CASE("Resizing and playback make no steps, and an undo leaves them alone", 
 
 TEST_CASE("The history keeps no closed volume, and asks for it again", "[gui]") {
   Editor editor("head:8");
-  const std::weak_ptr<const Volume> head = editor.state.scene.volumes.front();
+  const std::weak_ptr<const Volume> head = editor.state.scene.first_volume();
   editor.surface().level = 77;
   editor.follow();
-  editor.state.scene = scene_for(opened("drops:6"), editor.state.scene);
-  const std::weak_ptr<const Volume> drops = editor.state.scene.volumes.front();
+  editor.state.scene = make_scene(opened("drops:6"));
+  const std::weak_ptr<const Volume> drops = editor.state.scene.first_volume();
   editor.follow({.is_unfinished = true});
   CHECK(head.expired());
 
   const auto wanted = editor.history.go(undo, editor.state);
   REQUIRE(wanted);
-  CHECK(editor.state.scene.volumes.front()->source == "drops:6");
+  CHECK(editor.state.scene.first_volume()->source == "drops:6");
   CHECK(editor.history.supply(opened(wanted->source)) == undo);
   CHECK(editor.history.go(undo, editor.state) == nullptr);
-  CHECK(editor.state.scene.volumes.front()->source == "head:8");
+  CHECK(editor.state.scene.first_volume()->source == "head:8");
   CHECK(editor.surface().level == 77);
   CHECK(drops.expired());
   CHECK(editor.undo_all() == 1);

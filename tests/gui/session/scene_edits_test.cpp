@@ -1,41 +1,49 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "gui/session/next_scene.h"
+#include "gui/session/session.h"
 #include "gui/session/surface_edits.h"
-#include "scene/looks.h"
-#include "scene/scene_volumes.h"
+#include "scene/look.h"
+#include "scene/sources.h"
 #include "tests/gui/opened.h"
 
 namespace isolens::gui {
 
 TEST_CASE("Another volume keeps the look, and a smaller one keeps every setting valid", "[gui]") {
   Scene scene = make_scene(opened("drops:12"));
-  scene.look = named_looks[3].look;
-  scene.surfaces.front().frame = 30;
-  scene.surfaces.front().crop = {{9, 0, 0}, {11, 5, 5}};
-  scene.surfaces.front().pieces = {.keep = Keep::nearest, .point = {1, 2, 3}};
+  scene.look = look_of(NamedLook::deep);
+  scene.surfaces().front().frame = 30;
+  scene.surfaces().front().crop = {{9, 0, 0}, {11, 5, 5}};
+  scene.surfaces().front().pieces = {.keep = Keep::nearest, .point = {1, 2, 3}};
   scene.colouring = {.by = ColourBy::volume, .frame = 40};
-  scene.slices.cursor = {11, 1, 1};
-  scene.slices.zoom = 3;
-  scene.slices.pan = {5.5, 0, -1};
-  scene.ruler = Ruler{{0, 0, 0}, {1, 1, 1}};
-  scene.camera.pan = {1, 2, 3};
+  scene.slices().cursor = {11, 1, 1};
+  scene.view().slices.zoom = 3;
+  scene.view().slices.pan = {5.5, 0, -1};
+  const ItemId ruler = scene.items.add(Ruler{.to = {1, 1, 1}}).id;
+  scene.views.push_back({.slices = {.pan = {-5.5, 0, 0}}, .hidden = {ruler}});
+  scene.camera().pan = {1, 2, 3};
   const auto small = opened("head:6");
-  CHECK(scene_for(small, scene).look == scene.look);
+  Scene next = make_scene(small);
+  keep_picture_settings(next, scene);
+  CHECK(next.look == scene.look);
 
-  const Scene reread = scene_reread(small, scene);
-  CHECK(reread.surfaces.front().pieces == PieceFilter{});
-  CHECK(reread.slices == first_slices(reread, 0));
+  Scene reread = scene;
+  reread_volume(reread, scene.sources.front().id, small);
+  CHECK(reread.surfaces().front().pieces == PieceFilter{});
+  CHECK(reread.slices() == next.slices());
+  CHECK(reread.view().slices.is_fitted());
   CHECK(reread.colouring.frame == 0);
-  CHECK_FALSE(reread.ruler);
+  CHECK(reread.rulers().empty());
+  CHECK(reread.views.back().hidden.empty());
 
-  replace_volume(scene, scene.volumes.front().get(), small);
-  CHECK(scene.surfaces.front().frame == 0);
-  CHECK(scene.surfaces.front().crop == kernels::CropBox{});
-  CHECK(scene.slices.cursor == glm::ivec3(small->dims.x - 1, 1, 1));
-  CHECK(scene.slices.pan == glm::dvec3(small->dims.x / 2.0, 0, -1));
-  CHECK(scene.camera.pan == glm::dvec3(1, 2, 3));
-  CHECK(scene.ruler);
+  replace_volume(scene, scene.first_volume().get(), small);
+  CHECK(scene.surfaces().front().frame == 0);
+  CHECK(scene.surfaces().front().crop == kernels::CropBox{});
+  CHECK(scene.slices().cursor == glm::ivec3(small->dims.x - 1, 1, 1));
+  CHECK(scene.view().slices.pan == glm::dvec3(small->dims.x / 2.0, 0, -1));
+  CHECK(scene.camera().pan == glm::dvec3(1, 2, 3));
+  CHECK(scene.views.back().slices.pan.x == -small->dims.x / 2.0);
+  CHECK(scene.rulers().size() == 1);
 }
 
 TEST_CASE("A volume that is added is uncovered, whichever is the outer one", "[gui]") {
@@ -44,11 +52,35 @@ TEST_CASE("A volume that is added is uncovered, whichever is the outer one", "[g
   const auto small = open_volume("sphere:16", progress, {{"spacing", "3,3,3"}});
   for (const bool is_large_first : {true, false}) {
     Scene scene = make_scene(is_large_first ? large : small);
-    add_volume_with_surfaces(scene, is_large_first ? small : large);
-    CHECK(uncover_added_volume(scene));
-    CHECK(scene.surfaces[is_large_first ? 0 : 1].opacity == 0.2);
-    CHECK(scene.surfaces[is_large_first ? 1 : 0].opacity == 1);
+    uncover_added_source(scene, add_volume_with_surfaces(scene, is_large_first ? small : large));
+    CHECK(scene.surfaces()[is_large_first ? 0 : 1].opacity == 0.2);
+    CHECK(scene.surfaces()[is_large_first ? 1 : 0].opacity == 1);
   }
+}
+
+TEST_CASE("The slices keep their frame when the last surface goes, and the next surface takes it", "[gui]") {
+  Scene scene = make_scene(opened("drops:6"));
+  scene.surfaces().front().frame = 7;
+  const Scene first = scene;
+  scene.view().hidden = {scene.surfaces().front().id};
+  remove_surface(scene, scene.surfaces().front().id);
+  CHECK(scene.surfaces().empty());
+  CHECK(sliced_frame(scene) == 7);
+  // It gets the id of the one that was removed, but is not hidden for that.
+  add_suggested_surface(scene, scene.sources.front().id);
+  CHECK(scene == first);
+}
+
+TEST_CASE("The selection follows its surface through the list", "[gui]") {
+  Session session{.scene = make_scene(opened("head:8"))};
+  const ItemId first = session.scene.surfaces().front().id;
+  session.selected_surface = add_surface_like(session.scene, 0, 1, Inside::above);
+  const ItemId last = add_surface_like(session.scene, 0, 2, Inside::above);
+  CHECK(session.selected() == 1);
+  remove_surface(session.scene, first);
+  CHECK(session.scene.surfaces().at(session.selected().value()).level == 1);
+  remove_surface(session.scene, session.selected_surface);
+  CHECK(session.scene.surfaces().at(session.selected().value()).id == last);
 }
 
 }  // namespace isolens::gui

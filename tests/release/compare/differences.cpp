@@ -1,11 +1,30 @@
 #include "tests/release/compare/differences.h"
 
+#include <zip.h>
 #include <zlib.h>
 
 #include <cmath>
 #include <sstream>
 
 namespace isolens::test::release {
+namespace {
+
+/// Gives the name, the size and the checksum of each member, or nothing for what is no zip file.
+Json zip_members(const std::string& bytes) {
+  Json members = Json::array();
+  zip_source_t* const source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
+  zip_t* const archive = zip_open_from_source(source, ZIP_RDONLY, nullptr);
+  if (archive == nullptr) {
+    zip_source_free(source);
+    return members;
+  }
+  for (zip_stat_t member; zip_stat_index(archive, members.size(), 0, &member) == 0;)
+    members.push_back({{"name", member.name}, {"bytes", member.size}, {"crc32", member.crc}});
+  zip_discard(archive);
+  return members;
+}
+
+}  // namespace
 
 void Differences::add(const std::string& place, const std::string& difference) {
   text_ += place + ": " + difference + "\n";
@@ -105,6 +124,8 @@ void Differences::compare_file(const std::string& name, const Topic& topic, cons
     for (const std::string part : written["holds"]) {
       if (today.find(part) == std::string::npos) add(name, "lacks " + part);
     }
+  } else if (written.contains("members")) {
+    compare_json(name, written["members"], zip_members(today));
   } else if (written.contains("crc32")) {
     const auto checksum = crc32_z(0, reinterpret_cast<const Bytef*>(today.data()), today.size());
     compare_json(name, written, {{"bytes", today.size()}, {"crc32", checksum}});

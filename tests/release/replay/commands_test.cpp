@@ -85,6 +85,8 @@ std::set<std::string> words_in_use(const std::filesystem::path& release) {
         if (step["exit_code"] > 1) continue;
         const Words arguments = step["arguments"];
         for (const std::string& word : arguments) used.insert(command_of(arguments) + " " + word);
+        // The sandbox adds this flag to every command that takes it.
+        used.insert(command_of(arguments) + " --backend");
       }
     }
   }

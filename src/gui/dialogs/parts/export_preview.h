@@ -21,6 +21,7 @@ class ExportPreview {
   void update(Workspace& workspace, const Scene& scene);
 
   Scene asked_;
+  uint64_t asked_revision_ = 0;
   std::future<Image> pending_;
   JobToken token_;
   Texture texture_;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/field_table.h"
 
 namespace isolens::gui {
 namespace {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "app/files.h"
 #include "export/measure_table.h"
 #include "gui/common/text.h"
 #include "gui/dialogs/parts/file_dialog.h"
@@ -13,7 +14,7 @@
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/field_table.h"
 #include "volume/unit_symbol.h"
 
 namespace isolens::gui {
@@ -58,33 +59,47 @@ void draw_volume(Scene& scene, const Volume& volume, const SurfaceSummary& summa
   if (text_link("Cap it", "Cap it", scene_field("cap").help)) scene.cap = true;
 }
 
-void draw_ruler(Workspace& workspace) {
-  Scene& scene = workspace.session.scene;
-  const bool has_length = scene.ruler && scene.ruler->from != scene.ruler->to;
-  if (!workspace.chrome.tool.is(ruler_tool) && !scene.ruler) return;
-  row_label("Distance", "The straight line between the ruler's two points.");
-  if (has_length) {
-    const std::string shown =
-        with_unit(glm::distance(scene.ruler->from, scene.ruler->to), *scene.volumes.front(), "");
+/// The tool sets the first ruler, and a stored scene may have more. Returns whether Clear was clicked.
+bool draw_ruler(const Scene& scene, size_t index, bool is_ruling) {
+  const Ruler& ruler = scene.rulers()[index];
+  const std::string number = index == 0 ? "" : fmt::format(" {}", index + 1);
+  row_label("Distance" + number, "The straight line between the ruler's two points.");
+  if (ruler.from != ruler.to) {
+    const std::string shown = with_unit(glm::distance(ruler.from, ruler.to), *scene.first_volume(), "");
     text(shown);
-    report_value("measured Distance", shown);
-  } else if (workspace.chrome.tool.is(ruler_tool)) {
-    text(scene.ruler ? "Click the other end." : "Click a point on a surface.", colours::accent);
+    report_value("measured Distance" + number, shown);
+  } else if (is_ruling && index == 0) {
+    text("Click the other end.", colours::accent);
   } else {
     text("One point only", colours::faint);
   }
-  if (!scene.ruler) return;
   align_right(text_width("Clear"));
-  if (text_link("Clear", "Clear ruler", "Removes the ruler.")) scene.ruler.reset();
+  return text_link("Clear", "Clear ruler" + number, "Removes the ruler.");
+}
+
+void draw_rulers(Workspace& workspace) {
+  Scene& scene = workspace.session.scene;
+  const bool is_ruling = workspace.chrome.tool.is(ruler_tool);
+  if (is_ruling && scene.rulers().empty()) {
+    row_label("Distance", "The straight line between the ruler's two points.");
+    text("Click a point in the 3D view.", colours::accent);
+  }
+  std::optional<ItemId> cleared;
+  for (size_t index = 0; index < scene.rulers().size(); ++index) {
+    if (draw_ruler(scene, index, is_ruling)) cleared = scene.rulers()[index].id;
+  }
+  if (cleared) remove_item(scene, *cleared);
 }
 
 class CleanAndMeasure {
  public:
   void draw(Workspace& workspace) {
-    draw_cleaning(workspace);
-    ImGui::Separator();
-    draw_measures(workspace);
-    draw_ruler(workspace);
+    if (const std::optional<size_t> selected = workspace.session.selected()) {
+      draw_cleaning(workspace, *selected);
+      ImGui::Separator();
+      draw_measures(workspace, *selected);
+    }
+    draw_rulers(workspace);
     draw_buttons(workspace);
     if (const auto path = dialog_.draw()) {
       folder_ = path->parent_path();
@@ -100,9 +115,9 @@ class CleanAndMeasure {
     std::string text;
   };
 
-  void draw_measures(Workspace& workspace) {
+  void draw_measures(Workspace& workspace, size_t index) {
     Scene& scene = workspace.session.scene;
-    const Surface& surface = scene.surfaces[workspace.session.selected()];
+    const Surface& surface = scene.surfaces()[index];
     if (!surface.visible) {
       text("A hidden surface is not measured.", colours::faint);
       return;
@@ -112,17 +127,16 @@ class CleanAndMeasure {
     const bool is_quick = shown && !shown->is_preview && !shown->is_streamed &&
                           shown->milliseconds.extract < quick_extract_milliseconds;
     if (is_quick || (!workspace.picture.is_busy() && !ImGui::IsAnyMouseDown()))
-      measures_.request(scene, workspace.session.selected(), workspace.picture.worker(),
-                        workspace.jobs.running.start());
+      measures_.request(scene, index, workspace.picture.worker(), workspace.jobs.running.start());
     const LiveMeasures::Reading& reading = measures_.reading();
     if (!reading.error.empty()) {
       paragraph("It could not be measured: " + reading.error, colours::error);
       return;
     }
-    const bool is_current = measures_.is_current(scene, workspace.session.selected());
+    const bool is_current = measures_.is_current(scene, index);
     report_value("measures", is_current ? "current" : "waiting");
     const ImU32 colour = is_current || is_quick ? colours::text : colours::faint;
-    const Volume& volume = *scene.volumes[surface.volume];
+    const Volume& volume = *scene.volume(surface.source);
     const auto& summary = reading.summary;
     measure_row("Area", "Of the surface, without its caps.",
                 summary ? with_unit(summary->area, volume, "²") : "…", colour);
@@ -136,12 +150,14 @@ class CleanAndMeasure {
   }
 
   void draw_buttons(Workspace& workspace) {
-    const float width = shared_width(3);
+    const bool has_table = workspace.session.has_surface() || !workspace.session.scene.rulers().empty();
+    const float width = shared_width(has_table ? 3 : 1);
     const bool is_ruling = workspace.chrome.tool.is(ruler_tool);
     if ((is_ruling ? primary_button : button)(
             "Ruler", width,
             "Measure the distance between two points that you click. Dragging still turns the view."))
       workspace.chrome.tool.toggle(ruler_tool);
+    if (!has_table) return;
     ImGui::SameLine();
     if (button("Copy table", width, "Copies the measures of every visible surface, for a spreadsheet."))
       tabulate(workspace, {});
@@ -151,18 +167,14 @@ class CleanAndMeasure {
                   .verb = "Save",
                   .filter = {.extensions = {".csv"}, .is_saving = true},
                   .folder = folder_.empty() ? working_folder() : folder_,
-                  .name = screenshot_stem(workspace.session.scene.volumes.front()->name) + "-measures.csv"});
+                  .name = screenshot_stem(workspace.session.scene.first_volume()->name) + "-measures.csv"});
   }
 
   void tabulate(Workspace& workspace, const std::filesystem::path& path) {
     table_ = workspace.picture.worker().submit(
-        [scene = workspace.session.scene, path,
-         token = workspace.jobs.running.start()](Pipeline& pipeline) mutable {
-          const JobToken running = std::move(token);
-          std::vector<SurfaceSummary> summaries(scene.surfaces.size());
-          for (size_t surface = 0; surface < summaries.size(); ++surface)
-            summaries[surface] = pipeline.summarise(scene, surface);
-          if (!path.empty()) write_measure_csv(path, scene, summaries);
+        [scene = workspace.session.scene, path, token = workspace.jobs.running.start()](app::Engine& engine) {
+          const std::vector<SurfaceSummary> summaries = engine.summarise(scene);
+          if (!path.empty()) app::save_measures(scene, summaries, path);
           return Table{path, measure_table(scene, summaries, '\t')};
         });
   }

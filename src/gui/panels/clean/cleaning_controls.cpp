@@ -2,31 +2,31 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <glm/geometric.hpp>
 
 #include "gui/common/text.h"
+#include "gui/widgets/choices.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/field_table.h"
 #include "volume/unit_symbol.h"
 
 namespace isolens::gui {
 namespace {
 
 void draw_keep(Workspace& workspace, PieceFilter& filter) {
-  constexpr std::array labels{"All", "Largest", "Clicked"};
   const bool is_picking = workspace.chrome.tool.is(piece_tool);
   ImGui::AlignTextToFramePadding();
   row_label("Keep");
-  const auto chosen = segmented(labels, static_cast<size_t>(is_picking ? Keep::nearest : filter.keep),
-                                "Keep every piece, the largest, or one that you click. A piece that is kept "
-                                "alone loses its cavities, and so prints solid.");
+  const auto chosen =
+      segmented_choice(enum_table<Keep>, is_picking ? Keep::nearest : filter.keep,
+                       "Keep every piece, the largest, or one that you click. A piece that is kept "
+                       "alone loses its cavities, and so prints solid.");
   if (chosen) {
     // Every piece shows until one is clicked.
-    const bool starts_picking = static_cast<Keep>(*chosen) == Keep::nearest;
-    filter.keep = starts_picking ? Keep::all : static_cast<Keep>(*chosen);
+    const bool starts_picking = *chosen == Keep::nearest;
+    filter.keep = starts_picking ? Keep::all : *chosen;
     if (starts_picking != is_picking) workspace.chrome.tool.toggle(piece_tool);
   }
   if (workspace.chrome.tool.is(piece_tool)) text("Click the piece to keep.", colours::accent);
@@ -40,23 +40,24 @@ void offer_for_all(Scene& scene, const Surface& model) {
     if (model.pieces.keep != Keep::nearest) surface.pieces.keep = model.pieces.keep;
     return surface;
   };
-  if (std::ranges::all_of(scene.surfaces,
+  if (std::ranges::all_of(scene.surfaces(),
                           [&](const Surface& other) { return cleaned_alike(other) == other; }))
     return;
   if (text_link("Clean all surfaces like this", "Clean all", "Gives every surface these settings."))
-    std::ranges::transform(scene.surfaces, scene.surfaces.begin(), cleaned_alike);
+    std::ranges::transform(scene.surfaces(), scene.surfaces().begin(), cleaned_alike);
 }
 
 }  // namespace
 
-void draw_cleaning(Workspace& workspace) {
+void draw_cleaning(Workspace& workspace, size_t index) {
   Scene& scene = workspace.session.scene;
-  Surface& surface = scene.surfaces[workspace.session.selected()];
-  const Volume& volume = *scene.volumes[surface.volume];
-  if (scene.surfaces.size() > 1) {
-    single_line(fmt::format("Surface {} of {}, at {}", workspace.session.selected() + 1,
-                            scene.surfaces.size(), format_number(surface.level)),
-                colours::faint);
+  Surface& surface = scene.surfaces()[index];
+  const Volume& volume = *scene.volume(surface.source);
+  if (scene.surfaces().size() > 1) {
+    const std::string name = surface.name.empty()
+                                 ? fmt::format("Surface {} of {}", index + 1, scene.surfaces().size())
+                                 : printable(surface.name);
+    single_line(fmt::format("{}, at {}", name, format_number(surface.level)), colours::faint);
   }
   const SceneField& smooth = scene_field("smooth");
   surface.smoothing = slider_row({"Smooth", smooth.help, {.max = smooth.max, .knee = 1}}, surface.smoothing,

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstddef>
+
 namespace isolens::gui {
 
 struct Workspace;
 
-/// Draws the rows that smooth the selected surface and hide some of its pieces.
-void draw_cleaning(Workspace& workspace);
+/// Draws the rows that smooth a surface and hide some of its pieces.
+void draw_cleaning(Workspace& workspace, size_t index);
 
 }  // namespace isolens::gui

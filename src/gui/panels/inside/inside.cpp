@@ -13,7 +13,7 @@
 #include "gui/widgets/range_row.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/field_table.h"
 #include "scene/views/slice_layout.h"
 
 namespace isolens::gui {
@@ -23,10 +23,9 @@ bool toggle(const char* label, bool is_on, float width, std::string_view help) {
   return (is_on ? primary_button : button)(label, width, help);
 }
 
-void draw_crop(Workspace& workspace) {
+void draw_crop(Workspace& workspace, size_t surface) {
   Scene& scene = workspace.session.scene;
-  const size_t surface = workspace.session.selected();
-  const Volume& volume = *scene.volumes[scene.surfaces[surface].volume];
+  const Volume& volume = *scene.volume(scene.surfaces()[surface].source);
   for (const NamedAxis& named : named_axes(volume)) {
     const int axis = named.axis;
     const VoxelBox box = crop_of(scene, surface);
@@ -42,12 +41,12 @@ void draw_crop(Workspace& workspace) {
   }
 }
 
-View view_of(const Scene& scene) { return place_camera(scene.camera, bounding_sphere(scene)); }
+CameraPose view_of(const Scene& scene) { return place_camera(scene.camera(), bounding_sphere(scene)); }
 
 /// A new cut goes through the slices' cursor while that is shown, and otherwise through the middle.
 glm::dvec3 cut_origin(const Scene& scene) {
-  return scene.slices.views ? world_position(*scene.volumes[scene.slices.volume], slice_cursor(scene))
-                            : bounding_sphere(scene).centre;
+  return scene.view().slices.shown ? world_position(*scene.volume(scene.slices().source), slice_cursor(scene))
+                                   : bounding_sphere(scene).centre;
 }
 
 /// The plane takes away the side that the camera is on.
@@ -58,14 +57,14 @@ glm::dvec4 plane_across(const Scene& scene, int world_axis) {
 }
 
 void draw_clip_choices(Scene& scene) {
-  const bool is_medical = scene.volumes.front()->is_lps;
+  const bool is_medical = scene.first_volume()->is_lps;
   constexpr std::array<std::string_view, 3> planes{"A sagittal cut", "A coronal cut", "An axial cut"};
   constexpr std::array letters{"X", "Y", "Z"};
   const float width = shared_width(6);
   for (int axis = 0; axis < 3; ++axis) {
     const std::string help =
         fmt::format("{} across the {} axis, through {}.", is_medical ? planes[axis] : "A cut", "xyz"[axis],
-                    scene.slices.views ? "the cursor" : "the middle");
+                    scene.view().slices.shown ? "the cursor" : "the middle");
     if (button(letters[axis], width, help)) scene.clip_plane = plane_across(scene, axis);
     ImGui::SameLine();
   }
@@ -114,23 +113,23 @@ void draw_clip_sliders(Workspace& workspace, double& azimuth) {
 
 /// The caps of nested surfaces lie in one plane, where an opaque outer one would cover the inner one.
 bool cap_would_hide_a_surface(const Scene& scene) {
-  return std::ranges::any_of(scene.surfaces, [&](const Surface& outer) {
+  return std::ranges::any_of(scene.surfaces(), [&](const Surface& outer) {
     return outer.visible && outer.opacity >= 1 && outer.inside != Inside::label &&
-           std::ranges::any_of(scene.surfaces, [&](const Surface& inner) {
+           std::ranges::any_of(scene.surfaces(), [&](const Surface& inner) {
              const bool is_deeper =
                  outer.inside == Inside::above ? inner.level > outer.level : inner.level < outer.level;
-             return inner.visible && inner.volume == outer.volume && inner.inside == outer.inside &&
+             return inner.visible && inner.source == outer.source && inner.inside == outer.inside &&
                     is_deeper;
            });
   });
 }
 
-void draw_removals(Workspace& workspace) {
+void draw_removals(Workspace& workspace, size_t surface) {
   Scene& scene = workspace.session.scene;
-  const bool is_cropped = scene.surfaces[workspace.session.selected()].crop != kernels::CropBox{};
+  const bool is_cropped = scene.surfaces()[surface].crop != kernels::CropBox{};
   const float width = shared_width(is_cropped && scene.clip_plane ? 2 : 1);
   if (is_cropped && button("Remove the crop", width, "Keep the whole volume again."))
-    remove_crop(scene, workspace.session.selected());
+    remove_crop(scene, surface);
   if (!scene.clip_plane) return;
   if (is_cropped) ImGui::SameLine();
   if (button("Remove the plane", width, "Keep both of its sides again.")) scene.clip_plane.reset();
@@ -138,25 +137,30 @@ void draw_removals(Workspace& workspace) {
 
 class SeeInside {
  public:
-  void operator()(Workspace& workspace) {
-    if (workspace.session.scene.surfaces.empty()) return;
-    draw_switches(workspace);
-    if (workspace.chrome.tool.is(crop_tool)) draw_crop(workspace);
+  void draw(Workspace& workspace) {
+    Scene& scene = workspace.session.scene;
+    const std::optional<size_t> surface = workspace.session.selected();
+    const float width = shared_width(surface ? 4 : 1);
+    if (toggle("Slices", scene.view().slices.shown, width, scene_field("slices").help))
+      scene.view().slices.shown = !scene.view().slices.shown;
+    // Cuts and caps apply only to surfaces.
+    if (surface) draw_cuts(workspace, *surface, width);
+    if (shows_slices(scene)) slices_.draw(workspace);
+  }
+
+ private:
+  void draw_cuts(Workspace& workspace, size_t surface, float button_width) {
+    draw_switches(workspace, button_width);
+    if (workspace.chrome.tool.is(crop_tool)) draw_crop(workspace, surface);
     if (workspace.chrome.tool.is(clip_tool) && workspace.session.scene.clip_plane) {
       draw_clip_choices(workspace.session.scene);
       draw_clip_sliders(workspace, azimuth_);
     }
-    draw_removals(workspace);
-    if (workspace.session.scene.slices.views || workspace.session.scene.slices.in_3d != Axes::none)
-      slices_.draw(workspace);
+    draw_removals(workspace, surface);
   }
 
- private:
-  void draw_switches(Workspace& workspace) {
+  void draw_switches(Workspace& workspace, float width) {
     Scene& scene = workspace.session.scene;
-    const float width = shared_width(4);
-    if (toggle("Slices", scene.slices.views, width, scene_field("slices").help))
-      scene.slices.views = !scene.slices.views;
     const auto tool_button = [&](const char* label, Tool tool, std::string_view help) {
       ImGui::SameLine();
       const bool is_clicked = toggle(label, workspace.chrome.tool.is(tool), width, help);
@@ -185,6 +189,6 @@ class SeeInside {
 
 }  // namespace
 
-Panel inside_panel() { return {Place::section, "See inside", SeeInside(), false}; }
+Panel inside_panel() { return make_panel<SeeInside>(Place::section, "See inside", false); }
 
 }  // namespace isolens::gui

@@ -6,12 +6,13 @@
 #include <cmath>
 #include <ranges>
 
+#include "gui/actions/late_edits.h"
 #include "gui/common/text.h"
 #include "gui/widgets/dropdowns.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
-#include "scene/fields/scene_fields.h"
+#include "scene/fields/field_table.h"
 #include "scene/views/slice_navigation.h"
 #include "volume/levels/typed_level.h"
 #include "volume/slice_plane.h"
@@ -33,22 +34,41 @@ constexpr auto tissue_windows = std::to_array<TissueWindow>({{"Soft tissue", 400
 
 glm::dvec2 window_about(double centre, double width) { return {centre - width / 2, centre + width / 2}; }
 
+UsualWindows study_windows(const Volume& volume, const int& frame, const UsualWindows* earlier,
+                           Progress& progress) {
+  // A series on disk is not read through for this.
+  if (volume.is_on_demand()) volume.statistics(frame, progress);
+  const Statistics values =
+      volume.is_on_demand() ? volume.known_statistics() : volume.overall_statistics(progress);
+  return {first_window(volume, frame),
+          {values.min, values.max},
+          earlier != nullptr ? earlier->is_ct : is_in_hounsfield_units(volume)};
+}
+
+/// The cursor keeps its place in the world.
+void slice_instead(Scene& scene, SourceId source) {
+  if (!has_source(scene, source)) return;
+  const glm::dvec3 place = world_position(*scene.volume(scene.slices().source), slice_cursor(scene));
+  const Volume& volume = *scene.volume(source);
+  if (std::exchange(scene.slices().source, source) != source) scene.slices().frame = 0;
+  scene.slices().cursor = nearest_voxel(volume, voxel_position(volume, place));
+  scene.slices().window = first_window(volume, sliced_frame(scene));
+  for (View& view : scene.views) view.slices.pan = {};
+  centre_slices_on_cursor(scene);
+}
+
 void draw_volume_choice(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
-  if (scene.volumes.size() < 2) return;
-  const auto name_of = [&](size_t index) { return printable(scene.volumes[index]->name); };
+  if (scene.sources.size() < 2) return;
+  const auto name_of = [&](size_t index) { return printable(scene.sources[index].volume->name); };
   ImGui::AlignTextToFramePadding();
   row_label("Volume");
-  const auto chosen =
-      choice_list("Sliced volume", name_of(scene.slices.volume), scene.volumes.size(), name_of,
-                  scene.slices.volume, ImGui::GetContentRegionAvail().x, "The volume that is sliced.");
+  const size_t current = scene.source_index(scene.slices().source);
+  const auto chosen = choice_list("Sliced volume", name_of(current), scene.sources.size(), name_of, current,
+                                  ImGui::GetContentRegionAvail().x, "The volume that is sliced.");
   if (!chosen) return;
-  const glm::dvec3 place = world_position(*scene.volumes[scene.slices.volume], slice_cursor(scene));
-  const Volume& volume = *scene.volumes[*chosen];
-  scene.slices.volume = static_cast<int>(*chosen);
-  scene.slices.cursor = nearest_voxel(volume, voxel_position(volume, place));
-  scene.slices.window = first_window(volume, sliced_frame(scene));
-  centre_slices_on_cursor(scene);
+  edit_with_voxels(
+      workspace, {[source = scene.sources[*chosen].id](Scene& changed) { slice_instead(changed, source); }});
 }
 
 void draw_cursor(Workspace& workspace, const Volume& volume) {
@@ -73,7 +93,7 @@ void draw_zoom(Workspace& workspace) {
           "Magnify the slices about the cursor. On a slice, Ctrl+wheel zooms, Shift+drag pans, and F shows "
           "all of it again.",
       .scale = {.min = field.min, .max = field.max, .knee = 0.1}};
-  const double shown = std::round(scene.slices.zoom * 100) / 100;
+  const double shown = std::round(scene.view().slices.zoom * 100) / 100;
   if (const auto zoom = slider_row(control, shown, workspace.chrome.notices)) {
     zoom_slices(scene, *zoom, slice_cursor(scene));
   }
@@ -81,7 +101,7 @@ void draw_zoom(Workspace& workspace) {
 
 /// `usual` is the volume's first window, about which the sliders have their range.
 void draw_window(Workspace& workspace, const glm::dvec2& usual) {
-  glm::dvec2& window = workspace.session.scene.slices.window;
+  glm::dvec2& window = workspace.session.scene.slices().window;
   const double span = usual.y - usual.x;
   const double centre = (window.x + window.y) / 2;
   const ValueControl width_control{
@@ -100,14 +120,14 @@ void draw_window(Workspace& workspace, const glm::dvec2& usual) {
     window = window_about(*level, window.y - window.x);
 }
 
-void draw_window_presets(Scene& scene, const Volume& volume) {
+void draw_window_presets(Scene& scene, const UsualWindows& windows) {
   const auto offer = [&](const char* name, const glm::dvec2& window) {
     const std::string note = fmt::format("{} to {}", format_number(window.x, 4), format_number(window.y, 4));
-    if (menu_row(name, note, window == scene.slices.window)) scene.slices.window = window;
+    if (menu_row(name, note, window == scene.slices().window)) scene.slices().window = window;
   };
-  offer("Automatic", first_window(volume, sliced_frame(scene)));
-  offer("Whole range", {volume.known_statistics().min, volume.known_statistics().max});
-  if (!is_in_hounsfield_units(volume)) return;
+  offer("Automatic", windows.automatic);
+  offer("Whole range", windows.whole_range);
+  if (!windows.is_ct) return;
   ImGui::Separator();
   for (const TissueWindow& tissue : tissue_windows)
     offer(tissue.name, window_about(tissue.centre, tissue.width));
@@ -126,28 +146,37 @@ void draw_axes_choice(const char* label, Axes& axes, const Volume& volume, float
 
 }  // namespace
 
+SliceControls::SliceControls() : first_frame_(study_windows), shown_frame_(study_windows) {}
+
 void SliceControls::draw(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
   draw_volume_choice(workspace);
-  const std::shared_ptr<const Volume>& volume = scene.volumes[scene.slices.volume];
-  if (windowed_.lock() != volume) {
-    windowed_ = volume;
-    usual_window_ = first_window(*volume, 0);
-  }
+  const SceneSource& source = source_of(scene, scene.slices().source);
+  const std::shared_ptr<const Volume>& volume = source.volume;
+  first_frame_.follow(source, 0, workspace.jobs);
+  const UsualWindows* const first = first_frame_.findings();
   draw_cursor(workspace, *volume);
-  if (scene.slices.views) draw_zoom(workspace);
-  draw_window(workspace, usual_window_);
+  if (scene.view().slices.shown) draw_zoom(workspace);
+  // Until the sliders have their range, a drag would set a window far from the data.
+  ImGui::BeginDisabled(first == nullptr);
+  draw_window(workspace, first != nullptr ? first->automatic : glm::dvec2(0, 1));
+  ImGui::EndDisabled();
 
   const float width = shared_width(3);
   if (begin_dropdown("Windows", width + px(8), "Usual windows, with those for the tissues of a CT scan.")) {
-    draw_window_presets(scene, *volume);
+    shown_frame_.follow(source, sliced_frame(scene), workspace.jobs);
+    if (const UsualWindows* const windows = shown_frame_.findings()) {
+      draw_window_presets(scene, *windows);
+    } else {
+      text(shown_frame_.failure().empty() ? "…" : printable(shown_frame_.failure()), colours::faint);
+    }
     ImGui::EndPopup();
   }
   ImGui::SameLine();
-  draw_axes_choice("MIP", scene.slices.projected, *volume, shared_width(2),
+  draw_axes_choice("MIP", scene.view().slices.projected, *volume, shared_width(2),
                    "A maximum-intensity projection: the greatest value along the axis, in place of a slice.");
   ImGui::SameLine();
-  draw_axes_choice("In 3D", scene.slices.in_3d, *volume, ImGui::GetContentRegionAvail().x,
+  draw_axes_choice("In 3D", scene.slices().in_3d, *volume, ImGui::GetContentRegionAvail().x,
                    "Draw a slice among the surfaces too.");
 }
 

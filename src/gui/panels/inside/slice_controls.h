@@ -1,23 +1,30 @@
 #pragma once
 
 #include <glm/vec2.hpp>
-#include <memory>
 
-#include "volume/volume.h"
+#include "gui/jobs/study.h"
 
 namespace isolens::gui {
 
-struct Workspace;
+/// The windows that suit one frame of a volume.
+struct UsualWindows {
+  glm::dvec2 automatic{0, 1};
+  glm::dvec2 whole_range{0, 1};
+  bool is_ct = false;
+};
 
 /// The rows that choose the slices, their zoom and their window.
 class SliceControls {
  public:
+  SliceControls();
+
   void draw(Workspace& workspace);
 
  private:
-  /// The sliders' range lies about this volume's first window, which is worked out once.
-  std::weak_ptr<const Volume> windowed_;
-  glm::dvec2 usual_window_{};
+  /// The sliders' range lies about the first frame's window, so that it holds still while a series plays.
+  Study<int, UsualWindows> first_frame_;
+  /// This is followed only while the list of windows is open.
+  Study<int, UsualWindows> shown_frame_;
 };
 
 }  // namespace isolens::gui

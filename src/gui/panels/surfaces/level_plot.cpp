@@ -166,8 +166,8 @@ void draw_marker(const Axis& axis, const Surface& surface, bool is_selected, boo
 /// The selected surface comes last.
 std::vector<size_t> marked_surfaces(const Scene& scene, size_t selected) {
   std::vector<size_t> marked;
-  for (size_t i = 0; i < scene.surfaces.size(); ++i) {
-    if (i != selected && scene.surfaces[i].volume == scene.surfaces[selected].volume) marked.push_back(i);
+  for (size_t i = 0; i < scene.surfaces().size(); ++i) {
+    if (i != selected && scene.surfaces()[i].source == scene.surfaces()[selected].source) marked.push_back(i);
   }
   if (marked.size() >= most_markers) marked.clear();
   marked.push_back(selected);
@@ -179,7 +179,7 @@ std::optional<size_t> marker_at_pointer(const Scene& scene, const std::vector<si
   std::optional<size_t> nearest;
   float least = px(knob_radius + 1);
   for (const size_t surface : marked) {
-    const float distance = std::abs(axis.x_of(scene.surfaces[surface].level) - ImGui::GetIO().MousePos.x);
+    const float distance = std::abs(axis.x_of(scene.surfaces()[surface].level) - ImGui::GetIO().MousePos.x);
     if (distance > least) continue;
     least = distance;
     nearest = surface;
@@ -257,10 +257,9 @@ void LevelPlot::follow_wheel(const LevelRange& usual, const LevelFindings& findi
 
 std::optional<LevelPlot::Edit> LevelPlot::draw(const Scene& scene, size_t selected,
                                                const LevelFindings* findings) {
-  const Volume& volume = *scene.volumes[scene.surfaces[selected].volume];
-  const LevelRange usual = findings != nullptr
-                               ? findings->range
-                               : LevelRange{volume.known_statistics().min, volume.known_statistics().max};
+  const Volume& volume = *scene.volume(scene.surfaces()[selected].source);
+  const Statistics known = volume.known_statistics();
+  const LevelRange usual = findings != nullptr ? findings->range : LevelRange{known.min, known.max};
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x, px(60)), px(plot_height));
   ImGui::InvisibleButton("Level slider", size,
@@ -273,12 +272,12 @@ std::optional<LevelPlot::Edit> LevelPlot::draw(const Scene& scene, size_t select
   report_value("level range", fmt::format("{} {} {}", axis.range.min, axis.range.max, axis.range.knee));
 
   const std::vector<size_t> marked = marked_surfaces(scene, selected);
-  const size_t none = scene.surfaces.size();
+  const size_t none = scene.surfaces().size();
   size_t highlighted = ImGui::IsItemHovered() ? marker_at_pointer(scene, marked, axis).value_or(none) : none;
   std::optional<Edit> edit;
   if (is_held()) {
     edit = {.surface = ImGui::IsItemActivated() && highlighted != none ? highlighted : selected};
-    const Surface& held = scene.surfaces[edit->surface];
+    const Surface& held = scene.surfaces()[edit->surface];
     if (follow_drag(drag_x_, highlighted != none, axis.x_of(held.level)))
       edit->level = level_at(axis, drag_x_, held.inside, findings);
     highlighted = edit->surface;
@@ -290,12 +289,12 @@ std::optional<LevelPlot::Edit> LevelPlot::draw(const Scene& scene, size_t select
   ImGui::GetWindowDrawList()->AddRectFilled(axis.low, axis.high, colours::well,
                                             ImGui::GetStyle().FrameRounding);
   if (profile != nullptr) {
-    const bool is_label = scene.surfaces[selected].inside == Inside::label;
+    const bool is_label = scene.surfaces()[selected].inside == Inside::label;
     plot_profile(*profile, axis, !is_label);
     draw_scale(axis, is_label || findings->survey.is_whole);
   }
   for (const size_t index : marked) {
-    Surface surface = scene.surfaces[index];
+    Surface surface = scene.surfaces()[index];
     if (edit && edit->surface == index) surface.level = edit->level.value_or(surface.level);
     draw_marker(axis, surface, index == selected, index == highlighted);
   }

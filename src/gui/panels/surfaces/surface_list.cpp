@@ -1,19 +1,25 @@
 #include "gui/panels/surfaces/surface_list.h"
 
 #include <fmt/format.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "gui/common/text.h"
+#include "gui/session/session.h"
+#include "gui/session/surface_edits.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
+#include "io/decode/text.h"
 
 namespace isolens::gui {
 namespace {
 
 constexpr float row_height = 22;
+constexpr float eye_width = 26;
+constexpr float icon_width = 22;
 /// A longer list scrolls, and shows half a row more to say so.
 constexpr size_t most_rows = 4;
 
@@ -43,65 +49,59 @@ void draw_cross() {
     ImGui::GetWindowDrawList()->AddLine(item_centre() - arm, item_centre() + arm, colour, px(5) / 4);
 }
 
-void draw_title(const Scene& scene, const Surface& surface, bool is_empty) {
-  constexpr std::array words{"Above ", "Below ", "Label "};
-  const std::string title = words[static_cast<size_t>(surface.inside)] + format_number(surface.level, 7);
+void draw_pencil() {
+  const ImU32 colour = ImGui::IsItemHovered() ? colours::text : colours::faint;
+  const float unit = ImGui::GetStyle().FontScaleDpi;
+  const auto at = [&](float x, float y) { return item_centre() + ImVec2(x, y) * unit; };
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddQuadFilled(at(-3.4F, 1.2F), at(3, -5.2F), at(5.2F, -3), at(-1.2F, 3.4F), colour);
+  canvas.AddTriangleFilled(at(-5.2F, 5.2F), at(-4.2F, 2), at(-2, 4.2F), colour);
+}
+
+std::string level_in_words(const Surface& surface) {
+  return fmt::format("{} {}", enum_entry(surface.inside).label, format_number(surface.level, 7));
+}
+
+/// Returns the title: the surface's name, or else its level.
+std::string draw_title(const Scene& scene, const Surface& surface, bool is_empty) {
   const float left = ImGui::GetItemRectMin().x;
   ImGui::GetWindowDrawList()->AddCircleFilled(
       {left + px(7), item_centre().y}, px(5),
       ImGui::GetColorU32(to_imgui(surface.colour), surface.visible ? 1.0F : 0.35F));
-  text_over_item(left + px(19), title, surface.visible ? colours::text : colours::faint);
-  const float title_end = left + text_width(title) + px(30);
-  ImGui::PushFont(nullptr, text_size::caption);
+
   float right = ImGui::GetItemRectMax().x;
-  if (is_empty) {
-    right -= text_width("empty");
-    text_over_item(right, "empty", colours::warning);
+  const auto note = [&](std::string_view words, ImU32 colour) {
+    ImGui::PushFont(nullptr, text_size::caption);
+    right -= text_width(words);
+    text_over_item(right, words, colour);
     right -= px(8);
+    ImGui::PopFont();
+  };
+  if (is_empty) note("empty", colours::warning);
+  if (is_hidden_in(scene.view(), surface)) note("not in view 1", colours::muted);
+
+  std::string title = surface.name.empty() ? level_in_words(surface) : printable(surface.name);
+  const float start = left + px(19);
+  const std::string fitted = elided(title, right - start);
+  text_over_item(start, fitted, surface.visible ? colours::text : colours::faint);
+
+  const float room = right - start - text_width(fitted) - px(11);
+  if (scene.sources.size() > 1 && room > px(32)) {
+    note(elided(printable(scene.volume(surface.source)->name), room), colours::muted);
+  } else if (!surface.name.empty() && room > text_width(level_in_words(surface))) {
+    note(level_in_words(surface), colours::muted);
   }
-  if (scene.volumes.size() > 1) {
-    const std::string name = elided(printable(scene.volumes[surface.volume]->name), right - title_end);
-    text_over_item(right - text_width(name), name, colours::muted);
-  }
-  ImGui::PopFont();
+  return title;
 }
 
 void show_all(Scene& scene, bool visible) {
-  for (Surface& surface : scene.surfaces) surface.visible = visible;
-}
-
-/// Returns whether the surface is to be removed.
-bool draw_row(Scene& scene, size_t index, size_t& selected, bool is_empty) {
-  Surface& surface = scene.surfaces[index];
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size(ImGui::GetContentRegionAvail().x, px(row_height));
-  const bool is_hovered = ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(corner, corner + size);
-  if (index == selected || is_hovered) {
-    ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size,
-                                              index == selected ? colours::control_hovered : colours::card,
-                                              ImGui::GetStyle().FrameRounding);
-  }
-  if (row_part(fmt::format("Show {}", index + 1), px(26), "Show or hide it. With Ctrl, show it alone.")) {
-    if (ImGui::GetIO().KeyCtrl) show_all(scene, false);
-    surface.visible = !surface.visible;
-  }
-  draw_eye(surface.visible);
-  ImGui::SameLine();
-  if (row_part(fmt::format("Surface {}", index + 1), size.x - px(26) - px(22),
-               "Select it, to edit it below."))
-    selected = index;
-  draw_title(scene, surface, is_empty);
-  if (is_empty) report_value(fmt::format("surface {}", index + 1), "empty");
-  ImGui::SameLine();
-  const bool is_removed = row_part(fmt::format("Remove {}", index + 1), px(22), "Remove this surface.");
-  if (index == selected || is_hovered) draw_cross();
-  return is_removed;
+  for (Surface& surface : scene.surfaces()) surface.visible = visible;
 }
 
 void draw_heading(Scene& scene, size_t empty_count) {
   ImGui::PushFont(nullptr, text_size::caption);
-  text(fmt::format("{} of {} shown{}", std::ranges::count(scene.surfaces, true, &Surface::visible),
-                   scene.surfaces.size(), empty_count == 0 ? "" : fmt::format(", {} empty", empty_count)),
+  text(fmt::format("{} of {} shown{}", std::ranges::count(scene.surfaces(), true, &Surface::visible),
+                   scene.surfaces().size(), empty_count == 0 ? "" : fmt::format(", {} empty", empty_count)),
        colours::muted);
   align_right(text_width("Show allHide all") + ImGui::GetStyle().ItemSpacing.x + px(2));
   if (text_link("Show all", "Show all", "Show every surface.")) show_all(scene, true);
@@ -112,10 +112,72 @@ void draw_heading(Scene& scene, size_t empty_count) {
 
 }  // namespace
 
-void SurfaceList::draw(Scene& scene, size_t& selected, std::span<const size_t> empty) {
-  const size_t count = scene.surfaces.size();
-  if (count < 2) return;
-  if (count > most_rows) draw_heading(scene, empty.size());
+void SurfaceList::draw_name_field(Surface& surface, float width) {
+  renaming_->last_frame = ImGui::GetFrameCount();
+  if (!std::exchange(renaming_->has_begun, true)) ImGui::SetKeyboardFocusHere();
+  ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, (px(row_height) - ImGui::GetFontSize()) / 2);
+  ImGui::SetNextItemWidth(width);
+  ImGui::InputTextWithHint("##name", level_in_words(surface).c_str(), &renaming_->typed,
+                           ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::PopStyleVar();
+  report_control("Surface name field");
+  if (!ImGui::IsItemDeactivated()) return;
+  // Escape has put the earlier name back by now.
+  surface.name = trimmed(renaming_->typed);
+  renaming_.reset();
+}
+
+/// Returns whether the surface is to be removed.
+bool SurfaceList::draw_row(Session& session, size_t index, bool is_selected, bool is_empty) {
+  Scene& scene = session.scene;
+  Surface& surface = scene.surfaces()[index];
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size(ImGui::GetContentRegionAvail().x, px(row_height));
+  const bool is_hovered = ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(corner, corner + size);
+  if (is_selected || is_hovered) {
+    ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size,
+                                              is_selected ? colours::control_hovered : colours::card,
+                                              ImGui::GetStyle().FrameRounding);
+  }
+  if (row_part(fmt::format("Show {}", index + 1), px(eye_width),
+               "Show or hide it. With Ctrl, show it alone.")) {
+    if (ImGui::GetIO().KeyCtrl) show_all(scene, false);
+    surface.visible = !surface.visible;
+  }
+  draw_eye(surface.visible);
+  ImGui::SameLine();
+  if (renaming_ && renaming_->surface == surface.id) {
+    draw_name_field(surface, size.x - px(eye_width));
+    return false;
+  }
+
+  const bool is_clicked =
+      row_part(fmt::format("Surface {}", index + 1), size.x - px(eye_width) - 2 * px(icon_width),
+               "Select it, to edit it below. A double click renames it.");
+  bool is_renamed = is_clicked && ImGui::GetIO().MouseClickedLastCount[ImGuiMouseButton_Left] == 2;
+  report_value(fmt::format("title {}", index + 1), draw_title(scene, surface, is_empty));
+  if (is_empty) report_value(fmt::format("surface {}", index + 1), "empty");
+  ImGui::SameLine();
+  is_renamed |= row_part(fmt::format("Rename {}", index + 1), px(icon_width), "Rename this surface.");
+  if (is_selected || is_hovered) draw_pencil();
+  if (is_clicked || is_renamed) session.selected_surface = surface.id;
+  if (is_renamed)
+    renaming_ = {.surface = surface.id, .typed = surface.name, .last_frame = ImGui::GetFrameCount()};
+  ImGui::SameLine();
+  const bool is_removed =
+      row_part(fmt::format("Remove {}", index + 1), px(icon_width), "Remove this surface.");
+  if (is_selected || is_hovered) draw_cross();
+  return is_removed;
+}
+
+void SurfaceList::draw(Session& session, std::span<const ItemId> empty) {
+  // A field that was scrolled or folded away has lost the keyboard.
+  if (renaming_ && renaming_->last_frame + 1 < ImGui::GetFrameCount()) renaming_.reset();
+  const std::optional<size_t> selected = session.selected();
+  if (!selected) return;
+  const std::vector<Surface>& surfaces = session.scene.surfaces();
+  const size_t count = surfaces.size();
+  if (count > most_rows) draw_heading(session.scene, empty.size());
   const float pitch = px(row_height);
   const float height = pitch * (count > most_rows ? most_rows + 0.5F : static_cast<float>(count));
   ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::well);
@@ -127,11 +189,12 @@ void SurfaceList::draw(Scene& scene, size_t& selected, std::span<const size_t> e
   while (clipper.Step()) {
     for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
       const auto index = static_cast<size_t>(row);
-      if (draw_row(scene, index, selected, std::ranges::binary_search(empty, index))) removed = index;
+      if (draw_row(session, index, index == *selected, std::ranges::binary_search(empty, surfaces[index].id)))
+        removed = index;
     }
   }
-  if (std::exchange(last_selected_, selected) != selected) {
-    const float top = pitch * static_cast<float>(selected);
+  if (std::exchange(last_selected_, surfaces[*selected].id) != surfaces[*selected].id) {
+    const float top = pitch * static_cast<float>(*selected);
     ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), top + pitch - height, top));
   }
   ImGui::PopStyleVar();
@@ -139,8 +202,9 @@ void SurfaceList::draw(Scene& scene, size_t& selected, std::span<const size_t> e
   ImGui::PopStyleColor();
 
   if (!removed) return;
-  scene.surfaces.erase(scene.surfaces.begin() + static_cast<ptrdiff_t>(*removed));
-  if (selected > *removed || selected == scene.surfaces.size()) last_selected_ = --selected;
+  remove_surface(session.scene, surfaces[*removed].id);
+  if (removed == selected && !surfaces.empty())
+    session.selected_surface = last_selected_ = surfaces[std::min(*removed, surfaces.size() - 1)].id;
 }
 
 }  // namespace isolens::gui

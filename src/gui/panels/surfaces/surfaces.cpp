@@ -5,36 +5,55 @@
 #include <cctype>
 #include <cmath>
 
+#include "gui/actions/late_edits.h"
 #include "gui/common/text.h"
+#include "gui/jobs/study.h"
 #include "gui/panel.h"
 #include "gui/panels/surfaces/level_field.h"
 #include "gui/panels/surfaces/level_plot.h"
 #include "gui/panels/surfaces/surface_list.h"
 #include "gui/session/surface_edits.h"
+#include "gui/widgets/choices.h"
 #include "gui/widgets/colour_control.h"
 #include "gui/widgets/dropdowns.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
-#include "scene/fields/scene_fields.h"
-#include "scene/scene_volumes.h"
+#include "scene/fields/field_table.h"
 #include "volume/label_map.h"
 
 namespace isolens::gui {
 namespace {
 
+constexpr float add_menu_width = 64;
+
+std::string_view what_it_encloses(Inside inside) {
+  if (inside == Inside::label) return "encloses equal values";
+  return inside == Inside::above ? "encloses higher values" : "encloses lower values";
+}
+
 void draw_inside_choice(Surface& surface) {
-  constexpr std::array labels{"Above", "Below", "Label"};
-  constexpr std::array notes{"encloses higher values", "encloses lower values", "encloses equal values"};
-  const auto current = static_cast<size_t>(surface.inside);
-  if (!begin_dropdown(labels[current], px(80), scene_field("inside").help)) return;
-  for (size_t i = 0; i < labels.size(); ++i) {
-    if (!menu_row(labels[i], notes[i], i == current)) continue;
-    surface.inside = static_cast<Inside>(i);
-    if (surface.inside == Inside::label) surface.level = std::round(surface.level);
-  }
-  ImGui::EndPopup();
+  const auto chosen = dropdown_choice(enum_table<Inside>, surface.inside, scene_field("inside").help, px(80),
+                                      what_it_encloses);
+  surface.inside = chosen.value_or(surface.inside);
+  if (chosen == Inside::label) surface.level = std::round(surface.level);
+}
+
+/// Only a scene that has a surface may be asked.
+size_t selected_index(const Workspace& workspace) { return workspace.session.selected().value(); }
+
+Surface& selected_surface(Workspace& workspace) {
+  return workspace.session.scene.surfaces()[selected_index(workspace)];
+}
+
+void add_suggested(Workspace& workspace, SourceId source) {
+  edit_with_voxels(workspace, {.change = [source](Scene& scene) { add_suggested_surface(scene, source); },
+                               .then =
+                                   [](Workspace& later, const Scene& /*before*/) {
+                                     later.session.selected_surface =
+                                         later.session.scene.surfaces().back().id;
+                                   }});
 }
 
 /// Draws a small round button, whose id is `name`.
@@ -54,7 +73,7 @@ bool chip(const std::string& name, std::string_view label, bool is_on, std::stri
 }
 
 void draw_opacity(Workspace& workspace, bool links_signs) {
-  Surface& surface = workspace.session.scene.surfaces[workspace.session.selected()];
+  Surface& surface = selected_surface(workspace);
   const SceneField& field = scene_field("opacity");
   const ValueControl control{.name = "Opacity",
                              .help = field.help,
@@ -63,9 +82,9 @@ void draw_opacity(Workspace& workspace, bool links_signs) {
   const auto opacity = slider_row(control, surface.opacity, workspace.chrome.notices);
   if (!opacity) return;
   surface.opacity = *opacity;
-  if (const auto mirror = mirror_of(workspace.session.scene, workspace.session.selected());
+  if (const auto mirror = mirror_of(workspace.session.scene, selected_index(workspace));
       mirror && links_signs)
-    workspace.session.scene.surfaces[*mirror].opacity = *opacity;
+    workspace.session.scene.surfaces()[*mirror].opacity = *opacity;
 }
 
 void draw_radius(Workspace& workspace) {
@@ -78,92 +97,107 @@ void draw_radius(Workspace& workspace) {
 
 void report_surfaces(const Workspace& workspace) {
   std::string levels;
-  for (const Surface& surface : workspace.session.scene.surfaces)
+  for (const Surface& surface : workspace.session.scene.surfaces())
     levels += fmt::format("{}{}", levels.empty() ? "" : " ", surface.level);
   report_value("levels", levels);
-  report_value("selected surface", std::to_string(workspace.session.selected() + 1));
+  if (const auto selected = workspace.session.selected())
+    report_value("selected surface", std::to_string(*selected + 1));
 }
 
 class SurfacesPanel {
  public:
-  void operator()(Workspace& workspace) {
-    Scene& scene = workspace.session.scene;
+  void draw(Workspace& workspace) {
     take_resolved_level(workspace);
-    workspace.session.selected_surface = workspace.session.selected();
     const auto& shown = workspace.picture.shown();
-    const bool shows_these = shown && shown->scene.volumes == scene.volumes &&
-                             shown->scene.surfaces.size() == scene.surfaces.size();
-    list_.draw(scene, workspace.session.selected_surface,
-               shows_these ? shown->empty_surfaces : std::span<const size_t>());
-    follow_selection(workspace);
+    const bool shows_these = shown && shown->scene.sources == workspace.session.scene.sources;
+    list_.draw(workspace.session, shows_these ? shown->empty_surfaces : std::span<const ItemId>());
+    if (workspace.session.has_surface()) {
+      draw_selected(workspace);
+    } else {
+      draw_offer(workspace);
+    }
+    workspace.jobs.awaits_study |= resolving_.is_busy();
+    report_surfaces(workspace);
+  }
 
+ private:
+  /// A level in sigmas or the like takes a pass over the voxels.
+  struct ResolvedLevel {
+    Surface typed_for;
+    std::weak_ptr<const Volume> volume;
+    Isolevel level;
+  };
+
+  static float width_beside_add_menu() {
+    return ImGui::GetContentRegionAvail().x - px(add_menu_width) - ImGui::GetStyle().ItemSpacing.x;
+  }
+
+  void draw_offer(Workspace& workspace) const {
+    if (primary_button("Add a surface", width_beside_add_menu(),
+                       "Add a surface at a level that suits the data."))
+      add_suggested(workspace, workspace.session.scene.slices().source);
+    ImGui::SameLine();
+    draw_add_menu(workspace);
+  }
+
+  void draw_selected(Workspace& workspace) {
+    Scene& scene = workspace.session.scene;
+    follow_selection(workspace);
     draw_level_row(workspace);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(4));
-    const bool is_label = scene.surfaces[workspace.session.selected()].inside == Inside::label;
-    if (!is_label) field_.draw_units(scene.surfaces[workspace.session.selected()], study_.findings());
-    if (const auto edit = plot_.draw(scene, workspace.session.selected(), study_.findings())) {
-      workspace.session.selected_surface = edit->surface;
+    const bool is_label = selected_surface(workspace).inside == Inside::label;
+    if (!is_label) field_.draw_units(selected_surface(workspace), study_.findings());
+    if (const auto edit = plot_.draw(scene, selected_index(workspace), study_.findings())) {
+      workspace.session.selected_surface = scene.surfaces()[edit->surface].id;
       if (edit->level) set_level(scene, edit->surface, *edit->level);
     }
     ImGui::PopStyleVar();
     if (!is_label || plot_.zoom()) draw_chips(workspace);
     draw_opacity(workspace, links_signs_);
 
-    constexpr std::array modes{"Surface", "Vertices", "Both"};
-    const float width = ImGui::GetContentRegionAvail().x - px(64) - ImGui::GetStyle().ItemSpacing.x;
-    if (const auto mode = segmented(modes, static_cast<size_t>(scene.mode), scene_field("mode").help, width))
-      scene.mode = static_cast<DrawMode>(*mode);
+    scene.mode =
+        segmented_choice(enum_table<DrawMode>, scene.mode, scene_field("mode").help, width_beside_add_menu())
+            .value_or(scene.mode);
     ImGui::SameLine();
     draw_add_menu(workspace);
     if (scene.mode != DrawMode::surface) draw_radius(workspace);
-
     follow_selection(workspace);
-    token_ = study_.is_busy() || resolving_ ? workspace.jobs.running.start() : JobToken();
-    report_surfaces(workspace);
   }
 
- private:
-  /// A level in sigmas or the like, which takes a pass over the voxels.
-  struct Resolving {
-    size_t index = 0;
-    Surface surface;
-    std::shared_ptr<const Volume> volume;
-    std::shared_ptr<StoppableJob<Surface>> work;
-  };
-
-  void follow_selection(const Workspace& workspace) {
-    const Surface& surface = workspace.session.scene.surfaces[workspace.session.selected()];
-    const std::shared_ptr<const Volume>& volume = workspace.session.scene.volumes[surface.volume];
-    if (!study_.is_of(volume)) plot_.reset_zoom();
-    study_.follow(volume, workspace.session.is_playing ? std::nullopt : std::optional(surface.frame),
-                  plot_.zoom(), workspace.jobs.wake);
+  void follow_selection(Workspace& workspace) {
+    const Surface& surface = selected_surface(workspace);
+    const SceneSource& source = source_of(workspace.session.scene, surface.source);
+    if (!study_.is_of(source)) plot_.reset_zoom();
+    // The plot holds still while a series plays.
+    if (!workspace.session.is_playing || !study_.is_of(source) || studied_frame_ >= source.volume->frames)
+      studied_frame_ = surface.frame;
+    study_.follow(source, {studied_frame_, plot_.zoom()}, workspace.jobs);
   }
 
   void set_level(Scene& scene, size_t surface, double level) const {
     if (const auto mirror = mirror_of(scene, surface); mirror && links_signs_)
-      scene.surfaces[*mirror].level = 0 - level;
-    scene.surfaces[surface].level = level;
+      scene.surfaces()[*mirror].level = 0 - level;
+    scene.surfaces()[surface].level = level;
   }
 
   /// In a linked pair, the surface that already encloses that side takes the level.
   void set_level_and_inside(Scene& scene, size_t surface, double level, Inside inside) const {
     const auto mirror = mirror_of(scene, surface);
-    if (mirror && links_signs_ && scene.surfaces[*mirror].inside == inside) surface = *mirror;
-    scene.surfaces[surface].inside = inside;
+    if (mirror && links_signs_ && scene.surfaces()[*mirror].inside == inside) surface = *mirror;
+    scene.surfaces()[surface].inside = inside;
     set_level(scene, surface, level);
   }
 
   void take_resolved_level(Workspace& workspace) {
-    if (!resolving_ || !resolving_->work->job.is_done()) return;
-    const Resolving asked = *std::exchange(resolving_, std::nullopt);
     Scene& scene = workspace.session.scene;
     try {
-      const Surface resolved = asked.work->job.take();
+      const std::optional<ResolvedLevel> resolved = resolving_.take();
+      const auto index = resolved ? find_surface(scene, resolved->typed_for.id) : std::nullopt;
+      if (!index) return;
       // A later edit wins.
-      if (asked.index >= scene.surfaces.size()) return;
-      const Surface& now = scene.surfaces[asked.index];
-      if (now.level == asked.surface.level && scene.volumes[now.volume] == asked.volume)
-        set_level_and_inside(scene, asked.index, resolved.level, resolved.inside);
+      const Surface& now = scene.surfaces()[*index];
+      if (now.level == resolved->typed_for.level && scene.volume(now.source) == resolved->volume.lock())
+        set_level_and_inside(scene, *index, resolved->level.level, resolved->level.inside);
     } catch (const std::exception& error) {
       workspace.chrome.notices.post(Notice::Kind::hint, "typed value", "That level cannot be used",
                                     cause_of(error));
@@ -172,8 +206,8 @@ class SurfacesPanel {
 
   void draw_level_row(Workspace& workspace) {
     Scene& scene = workspace.session.scene;
-    const size_t index = workspace.session.selected();
-    Surface& surface = scene.surfaces[index];
+    const size_t index = selected_index(workspace);
+    Surface& surface = scene.surfaces()[index];
     ImGui::AlignTextToFramePadding();
     text("Level", colours::muted);
     tooltip("The surface runs where the data has this value.");
@@ -187,16 +221,12 @@ class SurfacesPanel {
     if (typed && typed->unit == LevelUnit::value) {
       set_level(scene, index, typed->number);
     } else if (typed) {
-      const std::shared_ptr<const Volume> volume = scene.volumes[surface.volume];
+      const std::shared_ptr<const Volume> volume = scene.volume(surface.source);
       const auto resolve = [surface, level = *typed, volume](Progress& progress) {
-        const Isolevel resolved = resolve_level(level, surface.inside, *volume, surface.frame, progress);
-        Surface moved = surface;
-        moved.level = resolved.level;
-        moved.inside = resolved.inside;
-        return moved;
+        return ResolvedLevel{surface, volume,
+                             resolve_level(level, surface.inside, *volume, surface.frame, progress)};
       };
-      resolving_ = {index, surface, volume,
-                    std::make_shared<StoppableJob<Surface>>(resolve, workspace.jobs.wake)};
+      resolving_.start(resolve, workspace.jobs.wake);
     }
 
     ImGui::SameLine();
@@ -208,7 +238,7 @@ class SurfacesPanel {
   /// Draws as many suggestions as fit in `width`.
   void draw_suggestions(Workspace& workspace, const std::vector<SuggestedLevel>& suggestions, float width) {
     Scene& scene = workspace.session.scene;
-    const Surface surface = scene.surfaces[workspace.session.selected()];
+    const Surface surface = selected_surface(workspace);
     const bool has_own_side = std::ranges::count(suggestions, surface.inside, &SuggestedLevel::inside) > 0;
     int number = 0;
     for (const auto& [level, inside, name] : suggestions) {
@@ -223,17 +253,17 @@ class SurfacesPanel {
                                                         : fmt::format("{} Hounsfield units.", level));
       if (!chip(fmt::format("Suggestion {}", ++number), label, level == surface.level, help)) continue;
       if (ImGui::GetIO().KeyShift) {
-        add_surface_like(scene, workspace.session.selected(), level, inside);
-        workspace.session.selected_surface = scene.surfaces.size() - 1;
+        workspace.session.selected_surface =
+            add_surface_like(scene, selected_index(workspace), level, inside);
       } else {
-        set_level_and_inside(scene, workspace.session.selected(), level, inside);
+        set_level_and_inside(scene, selected_index(workspace), level, inside);
       }
     }
   }
 
   void draw_chips(Workspace& workspace) {
     ImGui::PushFont(nullptr, text_size::caption);
-    const bool has_mirror = mirror_of(workspace.session.scene, workspace.session.selected()).has_value();
+    const bool has_mirror = mirror_of(workspace.session.scene, selected_index(workspace)).has_value();
     const float zoom_width = plot_.zoom() ? text_width("Unzoom") + px(16) : 0;
     const float link_width = has_mirror ? text_width("±") + px(16) + (plot_.zoom() ? px(4) : 0) : 0;
     const float room = ImGui::GetContentRegionAvail().x - zoom_width - link_width - px(26);
@@ -243,7 +273,8 @@ class SurfacesPanel {
     if (const LevelFindings* findings = study_.findings()) {
       draw_suggestions(workspace, findings->suggested, room);
     } else {
-      text_over_item(ImGui::GetItemRectMax().x + px(8), study_.failure().empty() ? "…" : study_.failure(),
+      text_over_item(ImGui::GetItemRectMax().x + px(8),
+                     study_.failure().empty() ? "…" : elided(printable(study_.failure()), room),
                      colours::faint);
     }
     if (plot_.zoom() || has_mirror) align_right(zoom_width + link_width);
@@ -257,35 +288,34 @@ class SurfacesPanel {
     ImGui::PopFont();
   }
 
-  void add_surface(Workspace& workspace, int volume) const {
+  void add_surface(Workspace& workspace, SourceId source) const {
     Scene& scene = workspace.session.scene;
     const LevelFindings* const findings = study_.findings();
-    if (volume == scene.surfaces[workspace.session.selected()].volume && findings != nullptr) {
-      const SuggestedLevel free = free_level(scene, workspace.session.selected(), findings->suggested,
-                                             findings->range, findings->survey);
-      add_surface_like(scene, workspace.session.selected(), free.level, free.inside);
-    } else {
-      const SuggestedSurface first = scene.volumes[volume]->suggested_surfaces().front();
-      scene.surfaces.push_back({.volume = volume,
-                                .level = first.level,
-                                .inside = first.inside,
-                                .colour = unused_surface_colour(scene)});
-    }
-    workspace.session.selected_surface = scene.surfaces.size() - 1;
+    if (!workspace.session.has_surface() || source != selected_surface(workspace).source ||
+        findings == nullptr)
+      return add_suggested(workspace, source);
+    const size_t model = selected_index(workspace);
+    const SuggestedLevel free =
+        free_level(scene, model, findings->suggested, findings->range, findings->survey);
+    workspace.session.selected_surface = add_surface_like(scene, model, free.level, free.inside);
   }
 
   void draw_add_menu(Workspace& workspace) const {
-    if (!begin_dropdown("Add", px(64), "Add a surface, or another volume, to the scene.")) return;
-    const auto& volumes = workspace.session.scene.volumes;
-    for (int i = 0; i < std::ssize(volumes); ++i) {
-      const std::string label =
-          volumes.size() == 1 ? "Another surface" : fmt::format("Surface of volume {}", i + 1);
-      const std::string note =
-          volumes.size() == 1 ? "at another level" : elided(printable(volumes[i]->name), px(220));
-      if (menu_row(label.c_str(), note)) add_surface(workspace, i);
+    if (!begin_dropdown("Add", px(add_menu_width), "Add a surface, or another volume, to the scene.")) return;
+    const std::vector<SceneSource> sources = workspace.session.scene.sources;
+    const bool has_surface = workspace.session.has_surface();
+    if (sources.size() == 1) {
+      if (has_surface && menu_row("Another surface", "at another level"))
+        add_surface(workspace, sources.front().id);
+    } else {
+      for (size_t i = 0; i < sources.size(); ++i) {
+        if (menu_row(fmt::format("Surface of volume {}", i + 1).c_str(),
+                     elided(printable(sources[i].volume->name), px(220))))
+          add_surface(workspace, sources[i].id);
+      }
     }
     if (menu_row("Another volume…", "such as a mask over its scan")) run_command(workspace, "Add a volume");
-    if (menu_row("Colours from a volume…", "such as a potential"))
+    if (has_surface && menu_row("Colours from a volume…", "such as a potential"))
       run_command(workspace, "Colour by a volume");
     ImGui::EndPopup();
   }
@@ -293,14 +323,14 @@ class SurfacesPanel {
   SurfaceList list_;
   LevelField field_;
   LevelPlot plot_;
-  LevelStudy study_;
-  std::optional<Resolving> resolving_;
-  JobToken token_;
+  Study<LevelQuestion, LevelFindings> study_{study_levels};
+  int studied_frame_ = 0;
+  LatestJob<ResolvedLevel> resolving_;
   bool links_signs_ = true;
 };
 
 }  // namespace
 
-Panel surfaces_panel() { return {Place::section, "Isosurface", SurfacesPanel()}; }
+Panel surfaces_panel() { return make_panel<SurfacesPanel>(Place::section, "Isosurface"); }
 
 }  // namespace isolens::gui

@@ -17,6 +17,7 @@
 #include "io/formats/vtk/grid.h"
 #include "io/open/components.h"
 #include "io/open/first_views.h"
+#include "io/open/open_array.h"
 #include "io/streams/random_access.h"
 
 namespace isolens {
@@ -227,8 +228,12 @@ Volume read_hdf5(Source& source, ReadRequest& request) {
   }
   // A slab may be the whole dataset, and empty space takes long to inflate for the little that it stores.
   helper.timeout += std::chrono::seconds(chosen.size / inflated_bytes_per_second);
-  auto bytes = within(part, [&] { return receive_voxels(helper, chosen, source.progress()); });
-  adopt_array(array, std::move(bytes), volume, source.progress());
+  // Values that mark missing data can change the type, so a dataset that names any must be read.
+  const bool marks_gaps = !std::isnan(chosen.dataset.fill) || !std::isnan(chosen.dataset.missing);
+  if (marks_gaps || !describe_only(array, request, volume)) {
+    auto bytes = within(part, [&] { return receive_voxels(helper, chosen, source.progress()); });
+    adopt_array(array, std::move(bytes), volume, source.progress());
+  }
   unpack_netcdf_values(chosen.dataset, volume);
   if (chosen.dataset.geometry == Hdf5Dataset::Geometry::vtk) {
     place_vtk(chosen, volume);

@@ -13,6 +13,7 @@
 #include "io/formats/nifti/header.h"
 #include "io/open/components.h"
 #include "io/open/file_names.h"
+#include "io/open/open_array.h"
 
 namespace isolens {
 namespace {
@@ -159,7 +160,7 @@ std::optional<std::filesystem::path> find_partner(const std::filesystem::path& p
 }
 
 void read_attached_voxels(const NiftiHeader& header, const StoredArray& array, Source& source,
-                          Volume& volume) {
+                          ReadRequest& request, Volume& volume) {
   // Four bytes after the header say whether extensions follow.
   const uint64_t earliest = source.position() + 4;
   uint64_t offset = voxel_offset(header);
@@ -172,20 +173,22 @@ void read_attached_voxels(const NiftiHeader& header, const StoredArray& array, S
     offset = earliest;
   }
   source.skip(offset - source.position(), "the header's extensions");
-  read_array(array, source, volume);
+  open_array(array, source, request, volume);
 }
 
-void read_paired_voxels(const NiftiHeader& header, const StoredArray& array, Source& source, Volume& volume) {
+void read_paired_voxels(const NiftiHeader& header, const StoredArray& array, Source& source,
+                        ReadRequest& request, Volume& volume) {
   checked_size(array);
   const uint64_t offset = voxel_offset(header);
   const std::filesystem::path path =
       find_partner(source.path(), ".img .IMG")
           .value_or(without_gzip_extension(source.path()).replace_extension(".img"));
   in_data_file(in_quotes(path.filename().string()), [&] {
+    request.stamp(path);
     Source voxels(path, source.progress());
     if (has_gzip_extension(path)) voxels.start_gzip_if_present();
     voxels.skip(offset, "the padding before the voxels");
-    read_array(array, voxels, volume);
+    open_array(array, voxels, request, volume);
   });
 }
 
@@ -210,9 +213,9 @@ Volume read_nifti(Source& source, ReadRequest& request) {
   Volume volume;
   volume.format = header.format;
   if (header.has_voxels_attached) {
-    read_attached_voxels(header, array, source, volume);
+    read_attached_voxels(header, array, source, request, volume);
   } else {
-    read_paired_voxels(header, array, source, volume);
+    read_paired_voxels(header, array, source, request, volume);
   }
   const bool is_colour = find_datatype(header.datatype).channels > 1;
   if (std::isfinite(header.scl_slope) && header.scl_slope != 0 && !is_colour) {
@@ -221,7 +224,7 @@ Volume read_nifti(Source& source, ReadRequest& request) {
   }
   place(header, volume);
   if (is_colour) {
-    choose_component(volume, {.count = array.sizes[0]}, request);
+    choose_component(volume, {.count = array.sizes[0], .channels = colour_channels(array.sizes[0])}, request);
   } else if (array.sizes.size() > 4) {
     choose_component(volume, {.count = array.sizes[4], .stride = array.sizes[3]}, request);
   }

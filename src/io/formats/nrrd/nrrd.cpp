@@ -5,6 +5,7 @@
 
 #include "io/decode/text.h"
 #include "io/formats/nrrd/header.h"
+#include "io/formats/nrrd/kinds.h"
 #include "io/formats/nrrd/space.h"
 #include "io/open/components.h"
 #include "io/open/data_files.h"
@@ -91,17 +92,15 @@ Volume read_nrrd(Source& source, ReadRequest& request) {
   if (packing.byte_skip < 0 && packing.is_text())
     header.reject("byte skip", "-1 cannot find the start of text");
 
-  std::unique_ptr<std::byte[]> bytes;
   if (header.has("data file")) {
     std::vector<std::string> names = header.listed_files();
     const std::string& text = header.text("data file");
     if (names.empty()) names = numbered_names(text).value_or(std::vector{text});
-    bytes = read_data_files(names, array.sizes, source, packing, volume.warnings);
+    open_data_files(array, names, source, packing, request, volume);
   } else {
-    bytes = read_attached_voxels(source, packing, volume.warnings);
+    open_attached_voxels(array, source, packing, request, volume);
   }
-  adopt_array(array, std::move(bytes), volume, source.progress());
-  if (array.spatial_axes[0] > 0) choose_component(volume, {.count = array.sizes[0]}, request);
+  choose_component(volume, find_nrrd_channels(header, array, volume), request);
   return volume;
 }
 

@@ -6,6 +6,7 @@
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 #include "io/open/components.h"
+#include "io/open/open_array.h"
 
 namespace isolens {
 namespace {
@@ -95,7 +96,7 @@ Volume read_npy(Source& source, ReadRequest& request) {
   Volume volume;
   StoredArray array = read_npy_header(source);
   const Components components = choose_axes(array, array.reverse_frame_axes, request, volume.warnings);
-  read_array(array, source, volume);
+  open_array(array, source, request, volume);
   choose_component(volume, components, request);
   return volume;
 }

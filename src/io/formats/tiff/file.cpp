@@ -62,6 +62,48 @@ void copy_samples(const std::byte* from, size_t bits, size_t count, std::byte* t
   }
 }
 
+/// Whether the strips of an uncompressed page follow one another, and libtiff would hand them on unchanged.
+bool has_contiguous_strips(TIFF* handle, const TiffPage& page) {
+  const uint64_t rows = std::min<uint64_t>(field<uint32_t>(handle, TIFFTAG_ROWSPERSTRIP), page.shape.height);
+  if (rows == 0 || page.plain_offset.value_or(0) == 0 || (page.is_planar && page.shape.channels > 1) ||
+      field<uint16_t>(handle, TIFFTAG_FILLORDER) != FILLORDER_MSB2LSB ||
+      field<uint16_t>(handle, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR)
+    return false;
+  const uint64_t row_size = page.shape.size() / page.shape.height;
+  for (uint64_t row = 0; row < page.shape.height; row += rows) {
+    const auto strip = static_cast<uint32_t>(row / rows);
+    if (TIFFGetStrileOffset(handle, strip) != *page.plain_offset + row * row_size ||
+        TIFFGetStrileByteCount(handle, strip) < std::min(rows, page.shape.height - row) * row_size)
+      return false;
+  }
+  return true;
+}
+
+/// Returns the values of a tag that libtiff does not know. There are none unless it is there with that type.
+template <class Value>
+std::span<const Value> private_field(TIFF* handle, uint32_t tag, TIFFDataType type) {
+  uint32_t count = 0;
+  const Value* values = nullptr;
+  const TIFFField* const found = TIFFFindField(handle, tag, type);
+  if (found == nullptr || TIFFFieldSetGetCountSize(found) != sizeof(count) ||
+      TIFFGetField(handle, tag, &count, &values) == 0 || values == nullptr)
+    return {};
+  return {values, count};
+}
+
+std::vector<std::string> read_imagej_blocks(TIFF* handle) {
+  constexpr uint32_t block_sizes_tag = 50838;
+  constexpr uint32_t blocks_tag = 50839;
+  std::span<const char> rest = private_field<char>(handle, blocks_tag, TIFF_BYTE);
+  std::vector<std::string> blocks;
+  for (const uint32_t size : private_field<uint32_t>(handle, block_sizes_tag, TIFF_LONG)) {
+    if (size > rest.size()) return {};
+    blocks.emplace_back(rest.begin(), rest.begin() + size);
+    rest = rest.subspan(size);
+  }
+  return blocks;
+}
+
 }  // namespace
 
 /// libtiff is C, so no exception may pass through it.
@@ -148,7 +190,10 @@ TiffPage TiffDecoder::describe_page() const {
   if (compression == COMPRESSION_NONE && TIFFIsTiled(handle_) == 0 &&
       field<uint16_t>(handle_, TIFFTAG_BITSPERSAMPLE) == 8 * page.shape.element.size) {
     page.plain_offset = TIFFGetStrileOffset(handle_, 0);
+    page.is_contiguous = has_contiguous_strips(handle_, page);
   }
+  const auto photometric = field<uint16_t>(handle_, TIFFTAG_PHOTOMETRIC);
+  page.is_rgb = photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_YCBCR;
   return page;
 }
 
@@ -225,6 +270,7 @@ TiffFile::TiffFile(const std::filesystem::path& path, Progress& progress)
   const char* description = nullptr;
   if (TIFFGetField(handle, TIFFTAG_IMAGEDESCRIPTION, &description) != 0 && description != nullptr)
     description_ = description;
+  imagej_blocks_ = read_imagej_blocks(handle);
   for (int axis = 0; axis < 2; ++axis) {
     float value = 0;
     TIFFGetField(handle, axis == 0 ? TIFFTAG_XRESOLUTION : TIFFTAG_YRESOLUTION, &value);
@@ -260,6 +306,11 @@ void TiffFile::warn_if_turned(std::vector<std::string>& warnings) const {
   warnings.push_back(
       fmt::format("its Orientation tag, {}, is not applied, so other programs may show it mirrored or turned",
                   orientation_));
+}
+
+bool TiffFile::holds_plainly(const TiffPage& page, uint64_t size) const {
+  return bytes_.is_plain_file() && page.is_contiguous && size <= bytes_.max_size() &&
+         page.plain_offset <= bytes_.max_size() - size;
 }
 
 void TiffFile::require(uint64_t size) const {

@@ -25,6 +25,9 @@ struct TiffPage {
   std::optional<uint64_t> plain_offset;
   /// The channels are stored one after the other.
   bool is_planar = false;
+  /// The bytes from `plain_offset` on are the page's values as a slice holds them, in the file's byte order.
+  bool is_contiguous = false;
+  bool is_rgb = false;
 };
 
 class TiffFile {
@@ -37,6 +40,10 @@ class TiffFile {
   const std::string& description() const { return description_; }
   const PixelDensity& density() const { return density_; }
   std::endian byte_order() const { return byte_order_; }
+  /// These are the blocks of ImageJ's own tag, whose first block lists the others. Most files have none.
+  const std::vector<std::string>& imagej_blocks() const { return imagej_blocks_; }
+  /// Whether `size` bytes from the start of the page's values can be read with no decoding.
+  bool holds_plainly(const TiffPage& page, uint64_t size) const;
 
   /// Rows and columns are read as stored, as ImageJ reads them, whatever the Orientation tag says.
   void warn_if_turned(std::vector<std::string>& warnings) const;
@@ -53,6 +60,7 @@ class TiffFile {
   Progress* progress_;
   std::vector<TiffPage> pages_;
   std::string description_;
+  std::vector<std::string> imagej_blocks_;
   PixelDensity density_;
   int orientation_ = 1;
   std::endian byte_order_ = std::endian::little;

@@ -94,7 +94,9 @@ TiffStack describe_imagej_stack(const TiffFile& file, Volume& volume) {
   TiffStack stack{
       .sizes = {channels, description.count("slices", std::max<uint64_t>(images / channels / frames, 1)),
                 frames},
-      .z_axis = 1};
+      .z_axis = 1,
+      .channel_axis = 0,
+      .channels = read_imagej_channels(file, channels)};
   if (channels * stack.sizes[1] * frames != images) {
     volume.warnings.push_back(fmt::format(
         "its channels, slices and frames do not make its {} images, which are all taken as slices", images));

@@ -85,6 +85,16 @@ void assign_pages(Node root, Node pixels, const std::string& axes, TiffStack& st
     refuse("its OME-XML gives no page for plane {} of {}", missing - stack.planes.begin() + 1, count);
 }
 
+/// A colour is a signed 32-bit number, whose bytes from the top are red, green, blue and alpha.
+Channel describe_channel(Node node) {
+  Channel channel{.name = printable(attribute_text(node, "Name"))};
+  if (const std::optional<int64_t> rgba = to_number<int64_t>(trimmed(attribute_text(node, "Color")))) {
+    const auto byte_at = [&](int shift) { return static_cast<uint8_t>(*rgba >> shift); };
+    channel.colour = Colour{byte_at(24), byte_at(16), byte_at(8)};
+  }
+  return channel;
+}
+
 void place(Node pixels, Volume& volume) {
   glm::dvec3 spacing(0);
   std::optional<LengthUnit> common;
@@ -129,7 +139,8 @@ std::optional<TiffStack> describe_ome_stack(const TiffFile& file, ReadRequest& r
   // The colours of one page count as channels.
   const uint64_t samples = channels.empty() ? file.pages()[0].shape.channels
                                             : attribute_count(channels[0], "SamplesPerPixel", 1, 1 << 16);
-  TiffStack stack{.z_axis = axes.find('z')};
+  TiffStack stack{.z_axis = axes.find('z'), .channel_axis = axes.find('c')};
+  std::ranges::transform(channels, std::back_inserter(stack.channels), describe_channel);
   for (const char axis : axes) {
     const uint64_t size = size_along(pixels, axis);
     stack.sizes.push_back(axis == 'c' && samples > 0 && size % samples == 0 ? size / samples : size);

@@ -21,6 +21,9 @@ struct TiffStack {
   /// Of the axes that count the planes, fastest first.
   std::vector<uint64_t> sizes;
   size_t z_axis = 0;
+  /// One of the axes may count channels. `channels` has their names and colours, if the file gives them.
+  std::optional<size_t> channel_axis;
+  std::vector<Channel> channels;
   /// Empty when all planes follow the first page's values, with no pages of their own.
   std::vector<Plane> planes;
   std::vector<std::string> other_files;
@@ -34,6 +37,8 @@ struct TiffStack {
 
 bool is_imagej(std::string_view description);
 TiffStack describe_imagej_stack(const TiffFile& file, Volume& volume);
+/// Takes their colours from the lookup tables, and their names from the labels of the slices.
+std::vector<Channel> read_imagej_channels(const TiffFile& file, size_t count);
 
 bool is_ome(std::string_view description);
 /// Nothing when the description only points to another file.

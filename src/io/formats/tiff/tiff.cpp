@@ -16,6 +16,8 @@
 #include "io/open/components.h"
 #include "io/open/data_files.h"
 #include "io/open/first_views.h"
+#include "io/open/open_array.h"
+#include "io/sources/file_array.h"
 
 namespace isolens {
 namespace {
@@ -75,6 +77,7 @@ void apply_tifffile_shape(const TiffFile& file, TiffStack& stack) {
       std::min(axes.find('z') != std::string::npos ? axes.find('z')
                                                    : static_cast<size_t>(first_long - stack.sizes.begin()),
                axes.size() - 1);
+  if (axes.find('c') != std::string::npos) stack.channel_axis = axes.find('c');
 }
 
 /// With no description to go by, the pages of one size and type are the slices of one series.
@@ -105,8 +108,11 @@ TiffStack describe_plain_stack(const TiffFile& file, ReadRequest& request, Volum
 /// The file that was opened, and any others that its description names.
 class PlaneFiles {
  public:
-  PlaneFiles(TiffFile& opened, const Source& source, const TiffStack& stack)
-      : opened_(opened), source_(source), stack_(stack) {}
+  PlaneFiles(TiffFile& opened, const Source& source, const TiffStack& stack, ReadRequest& request)
+      : opened_(opened), source_(source), stack_(stack), stamped_{request.stamp(source.path())} {
+    for (const std::string& name : stack.other_files)
+      stamped_.push_back(request.stamp(locate_data_file(source.path(), name)));
+  }
 
   /// Calls `use(file, first, end)` for each run of planes that lie in one file.
   template <class Use>
@@ -139,10 +145,28 @@ class PlaneFiles {
     return *found;
   }
 
+  /// Says where the `size` bytes of all planes lie. The list is empty unless they need no decoding.
+  std::vector<FilePart> plain_parts(const TiffPage& first_page, uint64_t size) const {
+    if (stack_.planes.empty() && opened_.holds_plainly(first_page, size))
+      return {{stamped_[0], first_page.plain_offset.value_or(0)}};
+    std::vector<FilePart> parts;
+    for_each_run(0, stack_.planes.size(), [&](const TiffFile& file, size_t first, size_t end) {
+      for (size_t plane = first; plane < end; ++plane) {
+        const TiffPage& found = page(file, plane);
+        if (found.shape == first_page.shape && file.byte_order() == opened_.byte_order() &&
+            file.holds_plainly(found, found.shape.size()))
+          parts.push_back({stamped_[stack_.planes[plane].file], found.plain_offset.value_or(0)});
+      }
+    });
+    return parts.size() == stack_.planes.size() ? parts : std::vector<FilePart>();
+  }
+
  private:
   TiffFile& opened_;
   const Source& source_;
   const TiffStack& stack_;
+  /// The opened file comes first, and then the others.
+  std::vector<std::shared_ptr<const StampedFile>> stamped_;
 };
 
 StoredArray describe_array(const SliceShape& shape, const TiffStack& stack) {
@@ -155,7 +179,8 @@ StoredArray describe_array(const SliceShape& shape, const TiffStack& stack) {
 
 /// tifffile fills its pages from the last axes, whichever they are. Returns how many components then come
 /// before x, or nothing unless it named x, y and z of this array.
-std::optional<size_t> apply_tifffile_axes(const TiffFile& file, StoredArray& array) {
+std::optional<size_t> apply_tifffile_axes(const TiffFile& file, StoredArray& array,
+                                          std::optional<size_t>& channel_axis) {
   std::vector<uint64_t> sizes = tifffile_shape(file);
   std::string axes = tifffile_axes(file);
   const auto is_named_once = [&](char axis) { return std::ranges::count(axes, axis) == 1; };
@@ -169,6 +194,9 @@ std::optional<size_t> apply_tifffile_axes(const TiffFile& file, StoredArray& arr
   std::ranges::reverse(axes);
   array.sizes = sizes;
   array.spatial_axes = {axes.find('x'), axes.find('y'), axes.find('z')};
+  // A first axis of channels is that of the components.
+  channel_axis.reset();
+  if (const size_t axis = axes.find('c', 1); axis != std::string::npos) channel_axis = axis;
   return std::ranges::min(array.spatial_axes) > 0 ? sizes[0] : 1;
 }
 
@@ -191,6 +219,18 @@ std::unique_ptr<std::byte[]> read_pages(const PlaneFiles& files, size_t count, c
       }
     });
   });
+  return bytes;
+}
+
+/// Reads planes that follow the first page's values, with no pages of their own.
+std::unique_ptr<std::byte[]> read_run(TiffFile& file, const TiffPage& first, size_t size,
+                                      Progress& progress) {
+  auto bytes = os::allocate_large(size);
+  const size_t step = first.shape.size();
+  for (size_t done = 0; done < size; done += step) {
+    file.read_plain(first.plain_offset.value_or(0) + done, {&bytes[done], step});
+    progress.report(ProgressSpan().at(done, size));
+  }
   return bytes;
 }
 
@@ -217,42 +257,46 @@ Volume read_tiff(Source& source, ReadRequest& request) {
   if (is_ome(file.description())) stack = describe_ome_stack(file, request, volume);
   if (!stack) stack = describe_plain_stack(file, request, volume);
 
-  const PlaneFiles files(file, source, *stack);
+  const PlaneFiles files(file, source, *stack, request);
   TiffPage first = file.pages()[0];
   files.for_each_run(
       0, std::min<size_t>(stack->planes.size(), 1),
       [&](const TiffFile& holder, size_t plane, size_t /*end*/) { first = files.page(holder, plane); });
   StoredArray array = describe_array(first.shape, *stack);
   size_t components = first.shape.channels;
+  std::optional<size_t> channel_axis = stack->channel_axis;
+  if (channel_axis) *channel_axis += array.sizes.size() - stack->sizes.size();
   if (!first.is_planar) {
-    components = apply_tifffile_axes(file, array).value_or(components);
+    components = apply_tifffile_axes(file, array, channel_axis).value_or(components);
   } else if (stack->planes.size() == 1 && tifffile_shape(file).size() == 3) {
     // tifffile stores an array of three or four slices as the colours of one page.
     array.spatial_axes[2] = 0;
     components = 1;
   }
   const size_t size = checked_size(array);
-  if (stack->other_files.empty()) file.require(size);
-
-  std::unique_ptr<std::byte[]> bytes;
-  if (stack->planes.empty()) {
-    array.byte_order = file.byte_order();
-    bytes = os::allocate_large(size);
-    const size_t step = first.shape.size();
-    for (size_t done = 0; done < size; done += step) {
-      file.read_plain(first.plain_offset.value_or(0) + done, {&bytes[done], step});
-      source.progress().report(ProgressSpan().at(done, size));
-    }
-  } else {
-    bytes = read_pages(files, stack->planes.size(), first.shape, source.progress());
+  std::vector<FilePart> parts;
+  if (first.is_contiguous && should_stay_in_file(array, request)) parts = files.plain_parts(first, size);
+  if (!parts.empty() || stack->planes.empty()) array.byte_order = file.byte_order();
+  if (!parts.empty()) {
+    attach_file_array(array, std::move(parts), volume, source.progress());
+  } else if (!describe_only(array, request, volume)) {
+    if (stack->other_files.empty()) file.require(size);
+    auto bytes = stack->planes.empty()
+                     ? read_run(file, first, size, source.progress())
+                     : read_pages(files, stack->planes.size(), first.shape, source.progress());
+    file.finish();
+    adopt_array(array, std::move(bytes), volume, source.progress());
   }
-  file.finish();
-  adopt_array(array, std::move(bytes), volume, source.progress());
+  if (channel_axis) set_channel_axis(array, *channel_axis, stack->channels, volume);
   if (std::cmp_not_equal(volume.frame_names.size(), volume.frames)) volume.frame_names.clear();
   file.warn_if_turned(volume.warnings);
   warn_of_density(file.density(), request, volume);
   volume.suggested_view = image_stack_view;
-  choose_component(volume, {.count = components}, request);
+  choose_component(volume,
+                   {.count = components,
+                    .are_channels = !tifffile_axes(file).ends_with('t'),
+                    .channels = colour_channels(first.is_rgb ? components : 0)},
+                   request);
   return volume;
 }
 

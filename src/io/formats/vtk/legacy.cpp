@@ -13,6 +13,7 @@
 #include "io/decode/text_reader.h"
 #include "io/formats/vtk/grid.h"
 #include "io/open/components.h"
+#include "io/open/open_array.h"
 
 namespace isolens {
 namespace {
@@ -66,12 +67,18 @@ class Reader {
     const VtkArray& array = arrays_[chosen];
     StoredArray stored = grid_.describe(array);
     if (is_binary_) stored.byte_order = std::endian::big;
-    auto bytes =
-        within("array " + in_quotes(array.name), [&] { return read_values(places_[chosen], stored); });
-    adopt_array(stored, std::move(bytes), volume_, source_.progress());
+    if (!describe_only(stored, request, volume_)) {
+      auto bytes =
+          within("array " + in_quotes(array.name), [&] { return read_values(places_[chosen], stored); });
+      adopt_array(stored, std::move(bytes), volume_, source_.progress());
+    }
     grid_.place(array, volume_);
-    choose_component(
-        volume_, {.count = array.components, .prefers_magnitude = places_[chosen].type != "colour"}, request);
+    const bool is_colour = places_[chosen].type == "colour";
+    choose_component(volume_,
+                     {.count = array.components,
+                      .prefers_magnitude = !is_colour,
+                      .channels = colour_channels(is_colour ? array.components : 0)},
+                     request);
     return std::move(volume_);
   }
 

@@ -16,6 +16,7 @@
 #include "io/open/components.h"
 #include "io/open/data_files.h"
 #include "io/open/frame_stack.h"
+#include "io/open/open_array.h"
 
 namespace isolens {
 namespace {
@@ -104,13 +105,9 @@ class Assembly {
     }
   }
 
-  Volume finish(ReadRequest& request, Progress& progress) {
+  void finish(Volume& volume, Progress& progress) {
     if (read_size_ < size_) throw BadData("its pieces do not cover the WholeExtent");
-    Volume volume;
     adopt_array(whole_, pieces_.size() == 1 ? std::move(pieces_[0].values) : joined(), volume, progress);
-    grid_.place(array_, volume);
-    choose_component(volume, {.count = array_.components, .prefers_magnitude = true}, request);
-    return volume;
   }
 
  private:
@@ -173,15 +170,29 @@ Node dataset_of(const VtkXmlFile& file, std::string_view allowed_types) {
 }
 
 template <class Use>
-auto with_named_file(const std::filesystem::path& owner, const std::string& name, Progress& progress,
-                     Use use) {
+auto with_named_file(const std::filesystem::path& owner, const std::string& name, ReadRequest& request,
+                     Progress& progress, Use use) {
   const std::filesystem::path path = locate_data_file(owner, name);
+  request.stamp(path);
   return in_data_file(in_quotes(name), [&] {
     Source source(path, progress);
     source.start_gzip_if_present();
     VtkXmlFile file(source);
     return use(file, source);
   });
+}
+
+Components components_of(Node node, const VtkArray& array) {
+  Components components{.count = array.components, .prefers_magnitude = true};
+  components.channels.resize(array.components);
+  constexpr std::string_view prefix = "ComponentName";
+  for (const pugi::xml_attribute attribute : node.attributes()) {
+    const std::string_view key = attribute.name();
+    const auto index =
+        key.starts_with(prefix) ? to_number<uint64_t>(key.substr(prefix.size())) : std::nullopt;
+    if (index && *index < array.components) components.channels[*index].name = printable(attribute.value());
+  }
+  return components;
 }
 
 Volume read_image(VtkXmlFile& file, const Source& source, ReadRequest& request) {
@@ -195,21 +206,27 @@ Volume read_image(VtkXmlFile& file, const Source& source, ReadRequest& request) 
   const bool is_asked_for = request.has("array");
   const size_t chosen = choose_vtk_array(list.arrays, request);
   Assembly assembly(grid, list.arrays[chosen]);
+  Volume volume;
+  const bool needs_values = !describe_only(grid.describe(list.arrays[chosen]), request, volume);
   within("array " + in_quotes(list.arrays[chosen].name), [&] {
+    if (!is_parallel && !needs_values) return;
     if (!is_parallel && pieces.size() == 1) return assembly.add(file, pieces[0], list.nodes[chosen], {});
     if (!is_parallel) return assembly.add_all(file, image, {});
     for (size_t i = 0; i < pieces.size(); ++i) {
       const std::string name(attribute_text(pieces[i], "Source"));
       if (name.empty()) continue;
       with_named_file(
-          source.path(), name, source.progress(), [&](VtkXmlFile& part, const Source& /*source*/) {
+          source.path(), name, request, source.progress(), [&](VtkXmlFile& part, const Source& /*source*/) {
+            if (!needs_values) return;
             assembly.add_all(part, dataset_of(part, "imagedata"),
                              {ProgressSpan().at(i, pieces.size()), ProgressSpan().at(i + 1, pieces.size())});
           });
     }
   });
-  Volume volume = assembly.finish(request, source.progress());
+  if (needs_values) assembly.finish(volume, source.progress());
   const VtkArray& array = list.arrays[chosen];
+  grid.place(array, volume);
+  choose_component(volume, components_of(list.nodes[chosen], array), request);
   const auto is_other_step = [&](const VtkArray& other) {
     return other.name == array.name && other.time_steps != array.time_steps;
   };
@@ -238,12 +255,13 @@ Volume read_collection(Node collection, const Source& source, ReadRequest& reque
     files.push_back(name);
     times.push_back(fmt::format("time {}", time));
   }
-  Volume volume = stack_frames(
-      times, request, source.progress(), [&](size_t step, ReadRequest& options, Progress& progress) {
-        return with_named_file(
-            source.path(), files[step], progress,
-            [&](VtkXmlFile& file, const Source& part) { return read_image(file, part, options); });
-      });
+  const auto read_step = [files, owner = std::filesystem::absolute(source.path())](
+                             size_t step, ReadRequest& options, Progress& progress) {
+    return with_named_file(owner, files[step], options, progress, [&](VtkXmlFile& file, const Source& part) {
+      return read_image(file, part, options);
+    });
+  };
+  Volume volume = stack_frames(times, request, source.progress(), read_step);
   std::ranges::move(warnings, std::back_inserter(volume.warnings));
   return volume;
 }

@@ -1,0 +1,105 @@
+#include "app/engine.h"
+
+#include <algorithm>
+
+#include "export/picture.h"
+#include "export/surface_measures.h"
+#include "io/writers/layers_npz.h"
+#include "mesh/count_pieces.h"
+
+namespace isolens::app {
+namespace {
+
+void require_visible_surface(const Scene& scene) {
+  if (scene.surfaces().empty())
+    throw SettingError(
+        {"the scene has no surface, so there is no mesh; ", SettingName{"level"}, " makes one"});
+  if (std::ranges::none_of(scene.surfaces(), &Surface::visible))
+    throw SettingError(
+        {"every surface is hidden, so there is no mesh; ", SettingName{"visible"}, " true shows them"});
+}
+
+}  // namespace
+
+Picture Engine::render(const Scene& scene) {
+  Picture picture;
+  picture.image = render_image(pipeline_, scene, &picture.counts);
+  return picture;
+}
+
+std::vector<Mesh> Engine::meshes(const Scene& scene, const Progress& progress) {
+  std::vector<Mesh> all(scene.surfaces().size());
+  SceneSurfaces surfaces = pipeline_.surfaces(scene);
+  for (size_t index = 0; index < all.size(); ++index) {
+    progress.check();
+    all[index] = surfaces.mesh(index, true);
+  }
+  return all;
+}
+
+MeasuredMeshes Engine::measure(const Scene& scene, const MeshRequest& request, const Progress& progress) {
+  require_visible_surface(scene);
+  // Caps close a surface, but are no part of its area.
+  const std::vector<double> areas = scene.cap ? areas_without_caps(pipeline_, scene) : std::vector<double>();
+  const bool is_finished = request.finish != MeshFinish{};
+  MeasuredMeshes result;
+  if (request.keeps_meshes) result.meshes.resize(scene.surfaces().size());
+
+  SceneSurfaces surfaces = pipeline_.surfaces(scene);
+  for (size_t index = 0; index < scene.surfaces().size(); ++index) {
+    const Surface& surface = scene.surfaces()[index];
+    if (!surface.visible) continue;
+    progress.check();
+    Mesh mesh = surfaces.mesh(index, request.keeps_meshes || is_finished);
+    if (mesh.faces.empty()) result.notes.push_back(note_on_empty_surface(scene, surface));
+    MeshMeasures measures = isolens::measure(mesh);
+    double area = scene.cap ? areas[index] : measures.area;
+    if (is_finished) {
+      const double of_caps = measures.area - area;
+      if (const auto warning = finish_mesh(mesh, scene, surface, request.finish, progress))
+        result.notes.push_back({"warning: " + *warning});
+      measures = isolens::measure(mesh);
+      area = std::max(measures.area - of_caps, 0.0);
+    }
+    measures.area = area;
+    result.reports.push_back({index, mesh.positions.size(), mesh.faces.size(), count_pieces(mesh), measures});
+    if (request.keeps_meshes) result.meshes[index] = std::move(mesh);
+  }
+  return result;
+}
+
+std::vector<SurfaceSummary> Engine::summarise(const Scene& scene) {
+  std::vector<SurfaceSummary> all(scene.surfaces().size());
+  SceneSurfaces surfaces = pipeline_.surfaces(scene);
+  for (size_t index = 0; index < all.size(); ++index) all[index] = surfaces.summarise(index);
+  return all;
+}
+
+SceneRecord Engine::record(const Scene& scene) { return measured_record(pipeline_, scene); }
+
+Frame Engine::save_picture(const Scene& scene, const std::filesystem::path& path, const PngOptions& options,
+                           Progress& progress) {
+  return isolens::save_picture(pipeline_, scene, path, options, progress);
+}
+
+NewPicture Engine::save_new_picture(const Scene& scene, const std::filesystem::path& folder,
+                                    std::string_view stem, const PngOptions& options) {
+  NewPicture saved;
+  std::string text = options.embeds_scene ? embedded_scene(pipeline_, scene, folder) : "";
+  PngSource source = picture_source(pipeline_, scene, std::move(text), {}, &saved.counts);
+  source.dots_per_inch = options.dots_per_inch;
+  saved.path = stream_new_png(folder, stem, source);
+  return saved;
+}
+
+Frame Engine::save_animation(const Scene& scene, const Animation& animation,
+                             const std::filesystem::path& path, const PngOptions& options,
+                             Progress& progress) {
+  return isolens::save_animation(pipeline_, scene, animation, path, options, progress);
+}
+
+void Engine::save_layers(const Scene& scene, const std::filesystem::path& path) {
+  write_layers_npz(path, pipeline_.layers(scene, {0, 0, scene.width, scene.height}));
+}
+
+}  // namespace isolens::app

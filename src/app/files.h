@@ -1,0 +1,31 @@
+// Saves what needs no back end, so any thread may call these. An earlier file stays whole until the new one
+// is complete.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/engine.h"
+#include "io/writers/write_mesh.h"
+
+namespace isolens::app {
+
+void save_scene(const Scene& scene, const std::filesystem::path& path);
+/// This reads no voxels, so it is quick. Opening the file cannot then tell whether they have changed.
+void save_scene_without_hashes(const Scene& scene, const std::filesystem::path& path);
+
+/// `meshes` has one for each surface, and the extension chooses the format. Returns the warnings.
+std::vector<std::string> save_meshes(const Scene& scene, std::vector<Mesh> meshes,
+                                     const std::filesystem::path& path, const MeshOptions& options,
+                                     Progress& progress);
+
+/// Writes a row of CSV for each report and each ruler.
+void save_measures(const Scene& scene, std::span<const SurfaceReport> reports,
+                   const std::filesystem::path& path);
+/// The same from `Engine::summarise`.
+void save_measures(const Scene& scene, const std::vector<SurfaceSummary>& summaries,
+                   const std::filesystem::path& path);
+
+}  // namespace isolens::app

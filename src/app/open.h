@@ -1,0 +1,29 @@
+// Makes scenes, and changes them by the names of their settings.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/notes.h"
+#include "io/scene/open_scene.h"
+#include "scene/fields/settings.h"
+
+namespace isolens::app {
+
+struct Input {
+  /// A volume's file or folder, a built-in sample, a scene file, or a PNG that holds a scene.
+  std::string input;
+  /// These override the options of a stored scene's first volume.
+  ReadOptions read_options;
+  std::vector<AddedVolume> additions;
+  /// A periodic volume's picture wraps at first, but its mesh is that of the grid as stored.
+  bool is_for_mesh = false;
+};
+
+/// For an array that is already in memory, `make_scene` takes the place of this.
+OpenedScene open(const Input& input, Progress& progress);
+
+/// Applies all of the settings or, if it throws SettingError, none. The notes name those that have no effect.
+Notes edit(Scene& scene, const SceneSettings& settings, const SettingOptions& options = {});
+
+}  // namespace isolens::app

@@ -1,0 +1,59 @@
+// Questions about a scene that several parts of the window ask. None of them reads a voxel.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "scene/scene.h"
+
+namespace isolens::gui {
+
+/// The place of a surface in the scene's list, which holds only until the next edit.
+inline std::optional<size_t> find_surface(const Scene& scene, ItemId id) {
+  const auto found = std::ranges::find(scene.surfaces(), id, &Item::id);
+  if (found == scene.surfaces().end()) return std::nullopt;
+  return static_cast<size_t>(found - scene.surfaces().begin());
+}
+
+inline bool has_source(const Scene& scene, SourceId id) {
+  return std::ranges::count(scene.sources, id, &SceneSource::id) > 0;
+}
+
+inline const SceneSource& source_of(const Scene& scene, SourceId id) {
+  return scene.sources[scene.source_index(id)];
+}
+
+inline bool has_surface_of(const Scene& scene, SourceId source) {
+  return std::ranges::find(scene.surfaces(), source, &Surface::source) != scene.surfaces().end();
+}
+
+inline bool holds_volume(const Scene& scene, const std::shared_ptr<const Volume>& volume) {
+  return std::ranges::count(scene.sources, volume, &SceneSource::volume) > 0;
+}
+
+inline bool is_hidden_in(const View& view, const Item& item) {
+  return std::ranges::binary_search(view.hidden, item.id);
+}
+
+/// Whether the slices are drawn among the surfaces, or in the panel of any view.
+inline bool shows_slices(const Scene& scene) {
+  return scene.slices().in_3d != Axes::none ||
+         std::ranges::any_of(scene.views, [](const View& view) { return view.slices.shown; });
+}
+
+/// Whether a file or a sample gives each of its volumes, so that the scene can be stored and opened again.
+inline bool can_be_stored(const Scene& scene) {
+  return !scene.sources.empty() && std::ranges::none_of(scene.sources, [](const SceneSource& source) {
+    return source.volume->source.empty();
+  });
+}
+
+/// Equal scenes give equal pictures only while this stays the same. It rises when voxels are changed in
+/// place.
+inline uint64_t revision_of(const Scene& scene) {
+  uint64_t sum = 0;
+  for (const SceneSource& source : scene.sources) sum += source.volume->revision();
+  return sum;
+}
+
+}  // namespace isolens::gui

@@ -1,0 +1,29 @@
+#include "render/draw/draw_queue.h"
+
+namespace isolens {
+
+void DrawQueue::load_meshes() const {
+  for (const RasterDraw& draw : raster.draws) {
+    if (const auto* const recipe = std::get_if<MeshRecipe>(&draw.geometry)) built.get(*recipe);
+  }
+}
+
+void DrawQueue::queue(Choice choice, const kernels::Viewport& viewport, kernels::Fragment* fragments) const {
+  uint32_t number = first_batch();
+  if (raster.draws.empty() || number != 0) backend.draw({}, 0, viewport, fragments);
+  for (const RasterDraw& draw : raster.draws) {
+    if (choice == Choice::occluders && !draw.casts_occlusion) continue;
+    if (const auto* const mesh = std::get_if<SurfaceMesh>(&draw.geometry)) {
+      surfaces.for_each_part(scene, mesh->surface, [&](const DeviceMeshPart& part) {
+        backend.draw(part.in(draw.batch), number, viewport, fragments);
+      });
+    } else {
+      kernels::Batch batch = draw.batch;
+      batch.mesh = built.get(std::get<MeshRecipe>(draw.geometry));
+      backend.draw(batch, number, viewport, fragments);
+    }
+    ++number;
+  }
+}
+
+}  // namespace isolens

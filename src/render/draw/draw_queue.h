@@ -1,0 +1,28 @@
+#pragma once
+
+#include "render/draw/built_meshes.h"
+#include "render/draw/view_inputs.h"
+#include "render/surfaces/surface_cache.h"
+
+namespace isolens {
+
+/// Queues a view's draws on the back end, each with its mesh. A fragment holds the number of its draw's
+/// batch.
+struct DrawQueue {
+  enum class Choice : uint8_t { all, occluders };
+
+  kernels::Backend& backend;
+  SurfaceCache& surfaces;
+  BuiltMeshes& built;
+  const Scene& scene;
+  const RasterInputs& raster;
+
+  /// Batch 0 clears the fragments. Slabs share their surface's number, so with slabs the draws count from 1.
+  uint32_t first_batch() const { return surfaces.is_streaming() ? 1 : 0; }
+
+  /// Builds the meshes that are missing, so that queueing need not wait.
+  void load_meshes() const;
+  void queue(Choice choice, const kernels::Viewport& viewport, kernels::Fragment* fragments) const;
+};
+
+}  // namespace isolens

@@ -1,0 +1,70 @@
+// What is drawn over a view: dimension lines, the colour bar at the right, the gizmo at the bottom left and
+// the scale bar at the bottom right. Sizes are shares of the view's short side, and the pixels are the same
+// on every machine. Each mark holds all that its pixels depend on, so that they can be kept while it stays
+// equal.
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "render/marks/sprite.h"
+#include "scene/draw_list.h"
+
+namespace isolens {
+
+/// In each mark, `area` is the size in pixels of the view without its slice panel.
+struct DimensionMark {
+  glm::ivec2 area{0};
+  /// The ends are points of the image.
+  glm::dvec2 from{0}, to{0};
+  double length = 0;
+  std::string units;
+
+  std::vector<Sprite> sprites() const;
+  bool operator==(const DimensionMark&) const = default;
+};
+
+struct ColourBarMark {
+  glm::ivec2 area{0};
+  Colour background;
+  ColourMap map = ColourMap::ocean;
+  glm::dvec2 range{0, 1};
+  std::string title;
+
+  std::vector<Sprite> sprites() const;
+  bool operator==(const ColourBarMark&) const = default;
+};
+
+struct GizmoMark {
+  glm::ivec2 area{0};
+  /// The camera's axes in the world.
+  glm::dvec3 right{0}, up{0}, forward{0};
+  bool is_anatomical = false;
+
+  std::vector<Sprite> sprites() const;
+  bool operator==(const GizmoMark&) const = default;
+};
+
+struct ScaleBarMark {
+  glm::ivec2 area{0};
+  Colour background;
+  /// Half of the short side in world units. In perspective that holds at the depth of the point looked at.
+  double half_extent = 1;
+  std::string units;
+
+  std::vector<Sprite> sprites() const;
+  bool operator==(const ScaleBarMark&) const = default;
+};
+
+using Mark = std::variant<DimensionMark, ColourBarMark, GizmoMark, ScaleBarMark>;
+
+/// The marks of an isolated view, from the lowest up.
+std::vector<Mark> marks_of(const Scene& scene, const DrawList& list);
+
+/// None is empty, and each lies within the mark's area.
+std::vector<Sprite> sprites_of(const Mark& mark);
+
+}  // namespace isolens

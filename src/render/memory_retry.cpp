@@ -1,0 +1,59 @@
+#include "render/memory_retry.h"
+
+#include <fmt/format.h>
+
+#include "render/draw/occlusion_map.h"
+#include "render/draw/view_inputs.h"
+#include "scene/views/framing.h"
+
+namespace isolens {
+namespace {
+
+/// This covers a fragment, and the rasterizer's key for it.
+constexpr size_t bytes_per_fragment = 24;
+/// Thinner bands cost less time than slabs, so a band that takes over a third of what is wanted shrinks
+/// first.
+constexpr size_t large_band_divisor = 3;
+
+/// The frame that gives the colours does not stream, but the CPU reads it in place.
+size_t colouring_bytes(const Scene& scene, const kernels::Memory& memory) {
+  if (scene.colouring.by != ColourBy::volume || memory.is_host()) return 0;
+  return scene.volume(scene.colouring.source)->bytes_per_frame();
+}
+
+}  // namespace
+
+void MemoryRetry::make_room(const Demand& demand, size_t refused_bytes) {
+  const size_t wanted = context_.backend.memory()->used() + refused_bytes;
+  trim_();
+  context_.backend.trim();
+  const int rows = rows_in_band(demand.viewport, band_fragments_);
+  const size_t row_fragments = demand.viewport.fragment_count() / demand.viewport.rect.height();
+  const size_t row_bytes = row_fragments * bytes_per_fragment;
+  const bool is_band_large = rows > 1 && rows * row_bytes > wanted / large_band_divisor;
+  if (!is_band_large && context_.surfaces.thin_slabs()) return;
+  band_fragments_ = rows / 2 * row_fragments;
+  if (rows == 1) give_up(demand, row_bytes);
+}
+
+void MemoryRetry::give_up(const Demand& demand, size_t row_bytes) {
+  const kernels::Memory& memory = *context_.backend.memory();
+  size_t picture_bytes = demand.image_bytes;
+  for (size_t view = 0; view < demand.scene.views.size(); ++view) {
+    if (view_place(demand.scene, view).empty()) continue;
+    const Scene alone = isolate_view(demand.scene, view);
+    const RasterInputs raster = view_inputs(alone, build_draw_list(alone)).raster;
+    picture_bytes += OcclusionMap::bytes_for(raster.occlusion_grid) + (1 + 2 * raster.margin) * row_bytes;
+  }
+  // These arrays are allocated with an eighth to spare.
+  const size_t needed =
+      least_slab_memory(demand.scene) + colouring_bytes(demand.scene, memory) + picture_bytes * 9 / 8;
+  const size_t available = memory.available() + memory.used();
+  context_.surfaces.choose({});
+  start_over();
+  throw kernels::BackendError(fmt::format(
+      "out of memory: even in the thinnest slabs this needs about {} MiB, and the {} back end has {} MiB",
+      (needed >> 20) + 1, context_.backend.name(), available >> 20));
+}
+
+}  // namespace isolens

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "render/draw/built_meshes.h"
+#include "render/stage_timer.h"
+#include "render/surfaces/surface_cache.h"
+
+namespace isolens {
+
+/// What all views of a picture share: the back end, the meshes and the timer.
+struct RenderContext {
+  kernels::Backend& backend;
+  SurfaceCache surfaces{backend};
+  BuiltMeshes built{backend.memory()};
+  StageTimer timer{backend};
+
+  /// Extracts the stale surfaces and then runs what `queue_more` queues, with one wait at the end.
+  template <class Queue>
+  void extract_and(Queue queue_more) {
+    const bool extracts = surfaces.load();
+    backend.run([&] {
+      timer.mark(StageTimer::before_extract);
+      surfaces.queue_extractions();
+      timer.mark(StageTimer::before_raster);
+      queue_more();
+    });
+    if (!extracts) return;
+    surfaces.mark_fresh();
+    timer.note_extraction();
+  }
+
+  void extract() {
+    if (surfaces.load()) extract_and([] {});
+  }
+};
+
+}  // namespace isolens

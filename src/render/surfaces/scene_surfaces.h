@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+
+#include "mesh/measures.h"
+#include "mesh/mesh.h"
+#include "scene/scene.h"
+
+namespace isolens {
+
+class MemoryRetry;
+struct RenderContext;
+
+/// The meshes of one scene's surfaces, by their place in its list. A call costs the same however many
+/// surfaces there are. It refers to the scene, and lasts until its pipeline is next used. A hidden surface is
+/// empty.
+class SceneSurfaces {
+ public:
+  SceneSurfaces(RenderContext& context, MemoryRetry& retry, const Scene& scene)
+      : context_(context), retry_(retry), scene_(scene) {}
+
+  /// Copies the mesh to the host.
+  Mesh mesh(size_t surface, bool with_edges = false);
+  uint64_t count_triangles(size_t surface);
+  /// Measures the mesh where it lies, on the back end.
+  SurfaceSummary summarise(size_t surface);
+
+ private:
+  void extract();
+
+  RenderContext& context_;
+  MemoryRetry& retry_;
+  const Scene& scene_;
+  bool is_extracted_ = false;
+};
+
+}  // namespace isolens

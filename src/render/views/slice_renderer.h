@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "render/marks/device_sprites.h"
+#include "render/surfaces/surface_cache.h"
+#include "scene/draw_list.h"
+#include "scene/views/slice_layout.h"
+
+namespace isolens {
+
+/// Draws the slice views into a picture. The grey planes and the contours are kept apart, so that a new level
+/// redraws only the contours, a new window only the planes, and a new camera neither.
+class SliceRenderer {
+ public:
+  explicit SliceRenderer(kernels::Backend& backend) : backend_(backend) {}
+
+  /// Drops what the scene no longer shows. True when its views differ from the previous scene's.
+  bool choose(const Scene& scene, const std::vector<Contour>& drawn, uint64_t mesh_generation);
+  /// Draws rows [top, bottom) of the chosen scene, whose meshes are fresh. `pixels` is the first of row
+  /// `top`. It waits for its work.
+  void draw(SurfaceCache& surfaces, const Scene& scene, int top, int bottom, Colour* pixels);
+  /// Frees all of its memory.
+  void trim();
+
+ private:
+  struct GreyInputs {
+    std::shared_ptr<const Volume> volume;
+    uint64_t revision = 0;
+    int frame = 0;
+    glm::ivec3 cursor{0};
+    glm::dvec2 window{0};
+    SlicePanel panel;
+    bool holds_labels = false;
+    kernels::PixelRect column;
+
+    bool operator==(const GreyInputs&) const = default;
+  };
+
+  struct ContourInputs {
+    std::vector<Contour> contours;
+    uint64_t mesh_generation = 0;
+    std::shared_ptr<const Volume> volume;
+    glm::ivec3 cursor{0};
+    SlicePanel panel;
+    kernels::PixelRect column;
+
+    bool operator==(const ContourInputs&) const = default;
+  };
+
+  struct Plane {
+    static constexpr int projection = -1;
+
+    kernels::Buffer<float> values;
+    /// The slice that it holds, or `projection`.
+    std::optional<int> index;
+  };
+
+  const float* plane_for(int axis);
+  void draw_greys(const Scene& scene, const kernels::PixelRect& rect);
+  void trace_contours(SurfaceCache& surfaces, const Scene& scene, const kernels::PixelRect& rect);
+
+  kernels::Backend& backend_;
+  GreyInputs grey_inputs_;
+  ContourInputs contour_inputs_;
+
+  std::array<Plane, 3> planes_{{{kernels::Buffer<float>(backend_.memory())},
+                                {kernels::Buffer<float>(backend_.memory())},
+                                {kernels::Buffer<float>(backend_.memory())}}};
+  kernels::Buffer<Colour> greys_{backend_.memory()};
+  DeviceSprites labels_{backend_.memory()};
+  kernels::Buffer<uint32_t> marks_{backend_.memory()};
+  kernels::Buffer<uint8_t> vertex_sides_{backend_.memory()};
+  /// The parts of the image that `greys_` and `marks_` hold.
+  kernels::PixelRect greys_rect_, marks_rect_;
+};
+
+}  // namespace isolens

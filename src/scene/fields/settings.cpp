@@ -1,0 +1,172 @@
+#include "scene/fields/settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "base/nearest_word.h"
+#include "scene/fields/field_values.h"
+#include "scene/sources.h"
+#include "volume/label_map.h"
+
+namespace isolens {
+namespace {
+
+using Values = std::span<const FieldValue>;
+
+/// Empty when the field is not given.
+Values values_for(const SceneField& field, const SceneSettings& settings) {
+  static const FieldValue on = true;
+  const auto found = settings.find(field.name);
+  if (found == settings.end()) return {};
+  return found->second.empty() && field.is_switch() ? Values(&on, 1) : Values(found->second);
+}
+
+bool asks_for_no_surface(Values levels) { return levels.size() == 1 && is_none(levels.front()); }
+
+void check_names(const SceneSettings& settings) {
+  for (const auto& [name, values] : settings) {
+    if (find_scene_field(name) != nullptr) continue;
+    std::vector<std::string> known;
+    for (const SceneField& field : scene_fields()) known.emplace_back(field.name);
+    throw SettingError(
+        {SettingName{name}, " is no known setting; the nearest is ", SettingName{nearest_word(name, known)}});
+  }
+}
+
+/// A level such as -3sigma implies an inside, but one that was given as well outranks it.
+void set_for_surface(const SceneField& field, const FieldValue& value, Scene& scene, size_t index,
+                     const SceneSettings& settings) {
+  const Inside inside = scene.surfaces()[index].inside;
+  field.access.set(field, value, scene, index);
+  if (field.stage == FieldStage::level && settings.contains("inside"))
+    scene.surfaces()[index].inside = inside;
+}
+
+/// Applies settings to a scene of its own, so that a failure leaves the caller's whole.
+class SettingsEditor {
+ public:
+  SettingsEditor(const SceneSettings& settings, Scene scene, const SettingOptions& options)
+      : settings_(settings), options_(options), scene_(std::move(scene)) {}
+
+  Scene apply() && {
+    std::vector<Surface>& surfaces = scene_.surfaces();
+    const auto kept =
+        static_cast<ptrdiff_t>(settings_.contains("surface-volume") ? 0 : options_.added_surfaces);
+    const std::vector<Surface> added(surfaces.end() - kept, surfaces.end());
+    surfaces.erase(surfaces.end() - kept, surfaces.end());
+    make_one_surface_for_each_level();
+    apply_stages([](FieldStage stage) { return stage <= FieldStage::level; });
+    append(added);
+    apply_stages([](FieldStage stage) { return stage > FieldStage::level; });
+    return std::move(scene_);
+  }
+
+ private:
+  void make_one_surface_for_each_level() {
+    const Values levels = values_for(scene_field("level"), settings_);
+    if (levels.empty()) return;
+    std::vector<Surface>& surfaces = scene_.surfaces();
+    const size_t count = asks_for_no_surface(levels) ? 0 : levels.size();
+    surfaces.resize(std::min(surfaces.size(), count));
+    const SourceId source = scene_.sources.empty() ? SourceId{} : scene_.sources.front().id;
+    while (surfaces.size() < count)
+      surfaces.push_back({.source = source, .colour = default_surface_colour(surfaces.size())});
+    for (Surface& surface : surfaces) surface.inside = Inside::above;
+  }
+
+  void append(const std::vector<Surface>& added) {
+    if (!added.empty()) {
+      UnusedColours colours(scene_, added.size());
+      for (const Surface& surface : added)
+        scene_.surfaces().emplace_back(surface).colour = colours.take(surface.colour);
+    }
+    forget_removed_items(scene_);
+    scene_.items.assign_ids();
+  }
+
+  void apply_stages(bool (*is_due)(FieldStage)) {
+    for (const SceneField* field : fields_by_stage()) {
+      const Values values = values_for(*field, settings_);
+      if (values.empty() || !is_due(field->stage)) continue;
+      const std::optional<Scene> before = options_.on_error ? std::optional(scene_) : std::nullopt;
+      try {
+        apply_field(*field, values);
+      } catch (const SettingError& error) {
+        if (!before) throw;
+        scene_ = *before;
+        options_.on_error(error);
+      }
+    }
+  }
+
+  void apply_field(const SceneField& field, Values values) {
+    const size_t count = scene_.surfaces().size();
+    if (!is_per_surface(field)) {
+      field.access.set(field, values.back(), scene_, 0);
+    } else if (scene_.sources.empty()) {
+      check_forms(field, values);
+    } else if (count == 0 && field.name == "frame" && !settings_.contains("slice-frame")) {
+      // With no surface, the slices are all that a frame can be meant for.
+      scene_field("slice-frame").access.set(field, values.back(), scene_, 0);
+    } else if (values.size() != 1 && values.size() != count) {
+      throw SettingError(
+          {SettingName{std::string(field.name)},
+           fmt::format(" was given {} times for {} surface(s): give it once, or once for each ",
+                       values.size(), count),
+           SettingName{"level"}});
+    } else {
+      for (size_t i = 0; i < count; ++i)
+        set_for_surface(field, values[values.size() == 1 ? 0 : i], scene_, i, settings_);
+    }
+  }
+
+  static void check_forms(const SceneField& field, Values values) {
+    if (field.stage == FieldStage::level && asks_for_no_surface(values)) return;
+    Scene unused;
+    for (const FieldValue& value : values) field.access.set(field, value, unused, 0);
+  }
+
+  const SceneSettings& settings_;
+  const SettingOptions& options_;
+  Scene scene_;
+};
+
+}  // namespace
+
+void check_settings(const SceneSettings& settings) {
+  const SceneField& inside = scene_field("inside");
+  const auto is_label = [&](const FieldValue& value) {
+    return to_enum<Inside>(inside, value) == Inside::label;
+  };
+  if (!settings.contains("level")) {
+    if (std::ranges::any_of(values_for(inside, settings), is_label))
+      throw SettingError({SettingName{"inside"}, " label needs the label, as ", SettingName{"level"}});
+    if (settings.contains("surface-volume"))
+      throw SettingError(
+          {SettingName{"surface-volume"}, " needs the surfaces' levels, as ", SettingName{"level"}});
+  }
+  Scene without_volume;
+  apply_settings(settings, without_volume);
+}
+
+void apply_settings(const SceneSettings& settings, Scene& scene, const SettingOptions& options) {
+  check_names(settings);
+  scene = SettingsEditor(settings, scene, options).apply();
+}
+
+void apply_settings_at(const SceneSettings& settings, Scene& scene, size_t index) {
+  check_names(settings);
+  for (const SceneField* field : fields_by_stage()) {
+    const Values values = values_for(*field, settings);
+    if (values.empty()) continue;
+    if (is_per_surface(*field)) {
+      set_for_surface(*field, values.back(), scene, index, settings);
+    } else {
+      field->access.set(*field, values.back(), scene, index);
+    }
+  }
+}
+
+}  // namespace isolens

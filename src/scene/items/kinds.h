@@ -1,0 +1,15 @@
+// The one list of the kinds of item. They are drawn in this order, which decides between equally near
+// fragments.
+#pragma once
+
+#include "scene/items/item_lists.h"
+#include "scene/items/model.h"
+#include "scene/items/ruler.h"
+#include "scene/items/slices.h"
+#include "scene/items/surface.h"
+
+namespace isolens {
+
+using Items = ItemLists<Surface, Slices, Model, Ruler>;
+
+}  // namespace isolens

@@ -1,0 +1,133 @@
+#include "scene/items/surface.h"
+
+#include <climits>
+#include <utility>
+
+#include "scene/draw_list.h"
+#include "scene/fields/field_access.h"
+#include "volume/levels/typed_level.h"
+
+namespace isolens {
+namespace {
+
+void set_level(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+  const std::string text = field_text(field, value);
+  const std::optional<TypedLevel> typed = parse_level(text);
+  if (!typed) reject_value(field, text, level_forms);
+  Surface& surface = owner_at<Surface>(scene, index);
+  if (scene.sources.empty()) return;
+  try {
+    Progress progress;
+    const Isolevel resolved =
+        resolve_level(*typed, surface.inside, *scene.volume(surface.source), surface.frame, progress);
+    surface.level = resolved.level;
+    surface.inside = resolved.inside;
+  } catch (const UsageError& error) {
+    throw SettingError(field.name, fmt::format("'{}' cannot be used: {}", text, error.what()));
+  }
+}
+
+void set_source(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+  const SourceId source = to_source(field, value, scene);
+  Surface& surface = owner_at<Surface>(scene, index);
+  if (std::exchange(surface.source, source) == source) return;
+  surface.frame = 0;
+  surface.crop = {};
+}
+
+void set_frame(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+  Surface& surface = owner_at<Surface>(scene, index);
+  surface.frame = to_frame(field, value, scene, surface.source);
+}
+
+void set_crop(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+  Surface& surface = owner_at<Surface>(scene, index);
+  if (is_none(value)) {
+    surface.crop = {};
+    return;
+  }
+  const std::vector<FieldValue> parts = split_value(field, value, 6);
+  const auto at = [&](size_t part) { return to_whole_number(field, parts[part]); };
+  const kernels::CropBox crop{{at(0), at(1), at(2)}, {at(3), at(4), at(5)}};
+  if (smallest(crop.last - crop.first) < 1)
+    reject_value(field, value, "a last voxel beyond the first on each axis");
+  if (!scene.sources.empty()) {
+    // A cell needs two voxels along each axis.
+    const glm::ivec3 dims = scene.volume(surface.source)->dims;
+    if (largest(crop.first - kernels::Int3{dims.x, dims.y, dims.z}) > -2)
+      reject_value(field, value,
+                   fmt::format("a box that overlaps the {}x{}x{} voxels", dims.x, dims.y, dims.z));
+  }
+  surface.crop = crop;
+}
+
+FieldValue get_crop(const Scene& scene, size_t index) {
+  const kernels::CropBox& crop = scene.surfaces()[index].crop;
+  if (crop == kernels::CropBox{}) return {};
+  const std::array indices{crop.first.x, crop.first.y, crop.first.z, crop.last.x, crop.last.y, crop.last.z};
+  return std::vector<double>(indices.begin(), indices.end());
+}
+
+void set_name(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+  owner_at<Surface>(scene, index).name = field_text(field, value);
+}
+
+FieldValue get_name(const Scene& scene, size_t index) { return scene.surfaces()[index].name; }
+
+}  // namespace
+
+std::vector<SceneField> Surface::fields() {
+  using enum FieldScope;
+  using Stage = FieldStage;
+  // clang-format off
+  return {
+      {.name = "level", .form = "L", .help = "The isolevel: in the data's own units, or as 3sigma, 99%, 80%enclosed, skin or bone. Repeat it for more surfaces, or give none.",
+       .access = {set_level, getter<&Surface::level>}, .scope = mesh, .stage = Stage::level, .is_required = true},
+      {.name = "surface-volume", .form = "N", .help = "The volume that the surface comes from: 0 is INPUT, 1 the first that was added, and so on.",
+       .min = 0, .max = INT_MAX, .access = {set_source, getter<&Surface::source>}, .scope = mesh, .stage = Stage::source, .key = "volume"},
+      {.name = "inside", .help = "Enclose the values above the level, those below it, or those equal to it.",
+       .access = member<&Surface::inside>, .scope = mesh, .stage = Stage::frame},
+      {.name = "frame", .form = "N", .help = "The time point or channel, counted from 0.",
+       .min = 0, .max = INT_MAX, .access = {set_frame, getter<&Surface::frame>}, .scope = mesh, .stage = Stage::frame},
+      {.name = "crop", .form = "X0,Y0,Z0,X1,Y1,Z1", .help = "Keep the voxels from the first index to the last; or none.",
+       .min = 0, .max = INT_MAX, .access = {set_crop, get_crop}, .scope = mesh},
+      {.name = "visible", .form = "true|false", .help = "Whether the surface is shown.",
+       .access = member<&Surface::visible>, .scope = mesh},
+      {.name = "smooth", .form = "SIGMA", .help = "Blur the volume first, by a Gaussian of this many voxels of its finest axis.",
+       .min = 0, .max = 8, .access = member<&Surface::smoothing>, .scope = mesh},
+      {.name = "min-piece", .form = "LENGTH", .help = "Hide the pieces that span less than this along every axis, in world units.",
+       .min = 0, .access = member<&Surface::pieces, &PieceFilter::min_size>, .scope = mesh},
+      {.name = "keep", .help = "Keep every piece, the one of the greatest area, or the one nearest to a point.",
+       .access = member<&Surface::pieces, &PieceFilter::keep>, .scope = mesh},
+      {.name = "keep-point", .form = "X,Y,Z", .help = "That point, in world coordinates.",
+       .access = member<&Surface::pieces, &PieceFilter::point>, .scope = mesh},
+      {.name = "colour", .form = "COLOUR", .help = "The surface's colour: #rrggbb or a name.",
+       .access = member<&Surface::colour>, .scope = mesh},
+      {.name = "opacity", .form = "A", .help = "From 0 to 1; below 1, what lies behind the surface shows through.",
+       .min = 0, .max = 1, .access = member<&Surface::opacity>, .scope = mesh},
+      {.name = "mapped", .form = "true|false", .help = "Whether the surface takes the colour map, when there is one.",
+       .access = member<&Surface::mapped>},
+      {.name = "surface-name", .form = "TEXT", .help = "What the window's list calls the surface.",
+       .access = {set_name, get_name}, .storage = FieldStorage::never},
+  };
+  // clang-format on
+}
+
+void Surface::add_draws(const Scene& scene, size_t index, DrawList& list) {
+  const Surface& surface = scene.surfaces()[index];
+  if (!surface.visible) return;
+  const bool is_mapped = surface.mapped && scene.colouring.by != ColourBy::none;
+  Draw draw{.geometry = SurfaceMesh{index},
+            .index_to_world = scene.volume(surface.source)->index_to_world,
+            .fill = is_mapped ? Fill::colour_map : Fill::colour,
+            .colour = surface.colour,
+            .opacity = surface.opacity};
+  list.contours.push_back({index, draw.index_to_world, surface.colour});
+  if (scene.mode != DrawMode::points) list.draws.push_back(draw);
+  if (scene.mode == DrawMode::surface) return;
+  draw.primitive = kernels::Primitive::points;
+  if (scene.mode == DrawMode::both) draw.fill = Fill::contrast;
+  list.draws.push_back(draw);
+}
+
+}  // namespace isolens

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <glm/vec3.hpp>
+#include <vector>
+
+#include "base/enum_table.h"
+#include "base/image.h"
+#include "kernels/surface_options.h"
+#include "scene/items/item.h"
+
+namespace isolens {
+
+using kernels::Inside;
+
+template <>
+inline constexpr auto enum_table<Inside> =
+    std::to_array<EnumEntry<Inside>>({{Inside::above, "above", "Above"},
+                                      {Inside::below, "below", "Below"},
+                                      {Inside::label, "label", "Label"}});
+
+enum class Keep : uint8_t { all, largest, nearest };
+
+template <>
+inline constexpr auto enum_table<Keep> =
+    std::to_array<EnumEntry<Keep>>({{Keep::all, "all", "All"},
+                                    {Keep::largest, "largest", "Largest"},
+                                    {Keep::nearest, "nearest", "Clicked"}});
+
+/// Which connected pieces of a surface are kept.
+struct PieceFilter {
+  /// The longest side of a piece's bounding box, in world units.
+  double min_size = 0;
+  Keep keep = Keep::all;
+  /// The point for Keep::nearest, in world coordinates.
+  glm::dvec3 point{0};
+
+  bool operator==(const PieceFilter&) const = default;
+};
+
+/// The isosurface of one frame of a source at a level, or the boundary of one of its labels.
+struct Surface : Item {
+  SourceId source{};
+  int frame = 0;
+  /// In the data's own units. It is the label when `inside` is Inside::label.
+  double level = 0;
+  Inside inside = Inside::above;
+  Colour colour;
+  double opacity = 1;
+  /// In the voxels of this surface's source.
+  kernels::CropBox crop;
+  bool visible = true;
+  /// The sigma of a Gaussian over the volume, in voxels of its finest axis.
+  double smoothing = 0;
+  PieceFilter pieces;
+  /// It takes the scene's colouring, when there is one, in place of `colour`.
+  bool mapped = true;
+
+  static constexpr ItemKind kind{.list = "surfaces"};
+  static std::vector<SceneField> fields();
+  static void add_draws(const Scene& scene, size_t index, DrawList& list);
+  bool operator==(const Surface&) const = default;
+};
+
+}  // namespace isolens

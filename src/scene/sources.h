@@ -1,0 +1,52 @@
+// Changes to a scene's sources, and to the items that are made from them.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "scene/scene.h"
+
+namespace isolens {
+
+/// Appends the volume as a source that nothing shows yet.
+SourceId add_source(Scene& scene, std::shared_ptr<const Volume> volume);
+/// Replaces all surfaces with those that the first source opens with.
+void set_first_surfaces(Scene& scene);
+/// Appends the surfaces that a source opens with, in colours that the scene does not use yet.
+void add_suggested_surfaces(Scene& scene, SourceId source);
+
+SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume);
+/// Appends the volume with no surface, and colours the surfaces by its values.
+SourceId add_volume_for_colours(Scene& scene, std::shared_ptr<const Volume> volume);
+
+/// Removes a source and the items that are made from it. The scene must have another source, which gets its
+/// suggested surfaces if the last surface goes. Each camera goes on looking at the same point.
+void remove_source(Scene& scene, SourceId source);
+
+/// Puts the same file, read in another way, in the place of a source's volume.
+void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> volume);
+
+/// Why a source may not line up with the first. Empty when there is no sign of that.
+std::string describe_mismatch(const Scene& scene, SourceId source);
+
+/// Hands out colours that no surface of the scene has, each as unlike the others as can be.
+class UnusedColours {
+ public:
+  /// `wanted` is how many will be taken.
+  UnusedColours(const Scene& scene, size_t wanted);
+
+  /// Gives `preferred` if that is free.
+  Colour take(std::optional<Colour> preferred = std::nullopt);
+
+ private:
+  std::unordered_set<uint32_t> used_;
+  std::vector<Colour> palette_;
+  size_t next_ = 0;
+};
+
+inline Colour unused_surface_colour(const Scene& scene) { return UnusedColours(scene, 1).take(); }
+
+}  // namespace isolens

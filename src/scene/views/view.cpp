@@ -1,0 +1,85 @@
+#include "scene/views/view.h"
+
+#include <algorithm>
+#include <climits>
+
+#include "scene/fields/field_access.h"
+
+namespace isolens {
+namespace {
+
+void set_slice_pan(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+  const auto pan = from_field_value<glm::dvec3>(field, value, scene);
+  if (scene.sources.empty()) return;
+  SlicePanel& panel = owner_at<View>(scene, index).slices;
+  const glm::dvec3 reach = glm::dvec3(scene.volume(scene.slices().source)->dims) / 2.0;
+  const glm::dvec3 within = glm::clamp(pan, -reach, reach);
+  if (panel.shown && within != pan)
+    reject_value(field, value, fmt::format("at most {},{},{} voxels either way", reach.x, reach.y, reach.z));
+  panel.pan = within;
+}
+
+void set_place(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+  const auto place = from_field_value<glm::dvec4>(field, value, scene);
+  if (place.x >= place.z || place.y >= place.w)
+    reject_value(field, value, "a right edge beyond the left one, and a bottom edge beyond the top one");
+  owner_at<View>(scene, index).place = place;
+}
+
+void set_hidden(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+  std::vector<ItemId> hidden;
+  if (!is_none(value)) {
+    for (const FieldValue& part : split_value(field, value))
+      hidden.push_back(ItemId{static_cast<uint32_t>(to_whole_number(field, part))});
+  }
+  std::ranges::sort(hidden);
+  hidden.erase(std::ranges::unique(hidden).begin(), hidden.end());
+  owner_at<View>(scene, index).hidden = std::move(hidden);
+}
+
+FieldValue get_hidden(const Scene& scene, size_t index) {
+  std::vector<double> ids;
+  for (const ItemId id : scene.views[index].hidden) ids.push_back(static_cast<uint32_t>(id));
+  return ids.empty() ? FieldValue() : ids;
+}
+
+}  // namespace
+
+std::vector<SceneField> View::fields() {
+  // clang-format off
+  return {
+      {.name = "azimuth", .form = "DEG", .help = "The camera's angle about the z axis; 0 looks along +y, at a patient's face.",
+       .access = member<&View::camera, &Camera::azimuth>},
+      {.name = "elevation", .form = "DEG", .help = "The camera's angle above the horizon.",
+       .access = member<&View::camera, &Camera::elevation>},
+      {.name = "roll", .form = "DEG", .help = "Turn the picture anticlockwise.",
+       .access = member<&View::camera, &Camera::roll>},
+      {.name = "zoom", .form = "FACTOR", .help = "Move closer; at 1 the whole volume is in view.",
+       .min = 0.01, .max = 1000, .access = member<&View::camera, &Camera::zoom>},
+      {.name = "pan", .form = "X,Y,Z", .help = "Look at a point this far from the volume's centre, in world units.",
+       .access = member<&View::camera, &Camera::pan>},
+      {.name = "field-of-view", .form = "DEG", .help = "The angle across the image's short side.",
+       .min = 1, .max = 150, .access = member<&View::camera, &Camera::field_of_view>},
+      {.name = "orthographic", .help = "Project in parallel, with no perspective.",
+       .access = member<&View::camera, &Camera::orthographic>},
+      {.name = "gizmo", .help = "Show the world's axes; for medical data, the patient's left, right and so on.",
+       .access = member<&View::gizmo>},
+      {.name = "scale-bar", .help = "Show a bar of a round length. In perspective it is true at the point looked at.",
+       .access = member<&View::scale_bar>},
+      {.name = "slices", .help = "Show three slices beside the surfaces, with their contours.",
+       .access = member<&View::slices, &SlicePanel::shown>},
+      {.name = "slice-zoom", .form = "FACTOR", .help = "Magnify the slice views; at 1 they show the whole volume.",
+       .min = 1, .max = 200, .access = member<&View::slices, &SlicePanel::zoom>},
+      {.name = "slice-pan", .form = "I,J,K", .help = "Centre the slice views this many voxels from the middle of the volume.",
+       .access = {set_slice_pan, getter<&View::slices, &SlicePanel::pan>}, .stage = FieldStage::fitted},
+      {.name = "slice-mip", .help = "Along these voxel axes, show the greatest value in place of a slice.",
+       .access = member<&View::slices, &SlicePanel::projected>},
+      {.name = "place", .form = "LEFT,TOP,RIGHT,BOTTOM", .help = "The edges of the view, as shares of the picture.",
+       .min = 0, .max = 1, .access = {set_place, getter<&View::place>}, .storage = FieldStorage::if_changed, .is_flag = false},
+      {.name = "hide", .form = "ID,...", .help = "The ids of the items that the view leaves out; or none.",
+       .min = 1, .max = INT_MAX, .access = {set_hidden, get_hidden}, .storage = FieldStorage::if_changed, .is_flag = false},
+  };
+  // clang-format on
+}
+
+}  // namespace isolens

@@ -1,0 +1,40 @@
+// A baseline from an earlier renderer may show something that was wrong, and a failed test must say so.
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <nlohmann/json.hpp>
+
+#include "io/formats/png/read_image.h"
+#include "io/writers/png.h"
+#include "tests/cli/program.h"
+
+namespace isolens::test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+/// Makes a.png a baseline of renderer 1, and spoils one of its pixels.
+void age_baseline(const Sandbox& box, Words render) {
+  render.insert(render.end(), {"--size", "30x20", "-o", "a.png", "--save-scene", "a.json"});
+  REQUIRE(box.run(render).exit_code == 0);
+  auto scene = nlohmann::json::parse(box.read("a.json"));
+  scene["renderer"] = 1;
+  Image image = read_png((box / "a.png").string());
+  image.pixels.front().red ^= 0x80;
+  write_png(box / "a.png", image, scene.dump());
+}
+
+TEST_CASE_METHOD(Sandbox, "A correction is named only for the scenes that it changes", "[cli]") {
+  const auto [element, is_corrected] = GENERATE(table<std::string, bool>({{"92", true}, {"6", false}}));
+  write("atom.cube",
+        "a\nb\n1 0 0 0\n2 1 0 0\n2 0 1 0\n2 0 0 1\n" + element + " 0 0.5 0.5 0.5\n0 1 2 3 4 5 6 7\n");
+  age_baseline(*this, {"render", "atom.cube"});
+  const Outcome tested = run({"test", "a.png"});
+  CHECK(tested.exit_code == 1);
+  const auto names_it = ContainsSubstring("radii and colours of some elements");
+  CHECK(names_it.match(tested.out) == is_corrected);
+  CHECK(names_it.match(run({"info", "a.png"}).err) == is_corrected);
+}
+
+}  // namespace
+}  // namespace isolens::test
