@@ -1,4 +1,4 @@
-// What to draw and where. docs/kernels.md defines screen space and each array.
+// What to draw and where. docs/reference/rendering.md defines screen space and each array.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Differentiable rendering over the caller's own arrays. docs/library.md is the manual.
+// Differentiable rendering over the caller's own arrays. docs/reference/library.md is the manual.
 //
 // Each function queues work on the back end; Backend::run waits for it. Outputs are overwritten, gradients
 // too. An argument out of range throws std::invalid_argument, which gives the limit.

@@ -1,4 +1,4 @@
-// What to extract from a volume. docs/kernels.md defines each choice.
+// What to extract from a volume. docs/reference/rendering.md defines each choice.
 #pragma once
 
 #include <climits>

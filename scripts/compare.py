@@ -2,7 +2,7 @@
 """Times isolens's CPU back end beside VTK and scikit-image, on the same volumes and threads.
 
 Needs numpy, vtk and scikit-image, and nibabel for --brain. VTK's frame needs Mesa's llvmpipe, through EGL or a
-display. docs/performance.md defines the workloads.
+display. docs/reference/performance.md defines the workloads.
 """
 
 from __future__ import annotations

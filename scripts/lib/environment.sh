@@ -62,7 +62,7 @@ need_environment() {
   local file=$root/scripts/environments/$1.yml
   if [[ $1 == main ]]; then file=$root/environment.yml; fi
   [[ $OSTYPE == linux* && $HOSTTYPE == x86_64 ]] ||
-    die "these scripts set up x86-64 Linux only; docs/building.md says how to build with CMake alone"
+    die "these scripts set up x86-64 Linux only; docs/developers/building.md says how to build with CMake alone"
   environment=$(environments_folder)/$1
   with_lock "environment-$1" update_environment "$file" "$environment"
 }

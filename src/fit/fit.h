@@ -1,4 +1,4 @@
-// Finds the camera and the level that reproduce a picture. docs/fit.md gives the method.
+// Finds the camera and the level that reproduce a picture. docs/reference/fit.md gives the method.
 #pragma once
 
 #include <functional>

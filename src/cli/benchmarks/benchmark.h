@@ -1,4 +1,4 @@
-// Times the pipeline's stages. docs/performance.md defines each.
+// Times the pipeline's stages. docs/reference/performance.md defines each.
 #pragma once
 
 #include <memory>

@@ -1,4 +1,5 @@
-// Lets a test or a script find the window's controls and read what it shows. docs/window.md has the format.
+// Lets a test or a script find the window's controls and read what it shows.
+// docs/developers/tests.md has the format.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// The one list of volume formats. A new format is a file in readers/ and a line in formats.cpp.
+// The one list of volume formats. A new format is a file in io/formats/ and a line in formats.cpp.
 #pragma once
 
 #include <filesystem>

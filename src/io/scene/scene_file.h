@@ -1,4 +1,4 @@
-// Writes scenes as JSON. docs/scenes.md describes the format.
+// Writes scenes as JSON. docs/reference/scene-files.md describes the format.
 #pragma once
 
 #include <filesystem>

@@ -1,5 +1,5 @@
 // Hashes tell whether a stored scene's volume has changed. They cover the decoded voxels and the geometry, so
-// neither the file's format nor its other metadata matter. docs/scenes.md defines both kinds.
+// neither the file's format nor its other metadata matter. docs/reference/scene-files.md defines both kinds.
 #pragma once
 
 #include <span>

@@ -1,4 +1,4 @@
-// docs/meshes.md describes what each of these writes.
+// docs/reference/meshes.md describes what each of these writes.
 #pragma once
 
 #include "io/writers/mesh_content.h"

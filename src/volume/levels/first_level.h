@@ -11,7 +11,7 @@ inline constexpr Colour positive_colour{0xf2, 0x8c, 0x48};
 inline constexpr Colour negative_colour{0x48, 0x9c, 0xe8};
 
 /// Suggests one surface, a pair for a signed field or one for each label, from one frame and its statistics,
-/// `range`. docs/levels.md gives the rules.
+/// `range`. docs/reference/levels.md gives the rules.
 std::vector<SuggestedSurface> suggest_surfaces(const kernels::Voxels& voxels, const Statistics& range);
 
 }  // namespace isolens

@@ -1,4 +1,4 @@
-// People state a level as 80.5, 3sigma, 99%, 80%enclosed or bone. docs/levels.md gives the meanings.
+// People state a level as 80.5, 3sigma, 99%, 80%enclosed or bone. docs/reference/levels.md gives the meanings.
 #pragma once
 
 #include <array>
