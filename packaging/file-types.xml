@@ -6,6 +6,15 @@
     <glob pattern="*.nii"/>
     <glob pattern="*.nii.gz"/>
   </mime-type>
+  <mime-type type="application/x-mgh">
+    <comment>FreeSurfer volume</comment>
+    <glob pattern="*.mgh"/>
+    <glob pattern="*.mgz"/>
+  </mime-type>
+  <mime-type type="application/x-minc">
+    <comment>MINC volume</comment>
+    <glob pattern="*.mnc"/>
+  </mime-type>
   <mime-type type="application/x-nrrd">
     <comment>NRRD volume</comment>
     <glob pattern="*.nrrd"/>
@@ -37,5 +46,9 @@
     <comment>Gaussian cube</comment>
     <glob pattern="*.cube"/>
     <glob pattern="*.cub"/>
+  </mime-type>
+  <mime-type type="chemical/x-xsf">
+    <comment>XCrySDen structure file</comment>
+    <glob pattern="*.xsf"/>
   </mime-type>
 </mime-info>

@@ -28,6 +28,7 @@ requirements:
     - bzip2
     - charls
     - cli11 >=2.7
+    - dcmtk >=3.7
     - fmt
     - font-ttf-ubuntu
     - gemmi

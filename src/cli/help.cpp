@@ -18,7 +18,7 @@ std::string row(std::string_view term, std::string_view meaning) {
 std::string inputs_help() {
   std::string text = "\nINPUT is a folder of slices, or a volume file, or several as one sequence:\n";
   for (const Format& format : volume_formats()) {
-    if (format.read != nullptr && !format.extensions.empty()) text += row(format.name, format.extensions);
+    if (!format.extensions.empty()) text += row(format.name, format.extensions);
   }
   text += "or a scene file, or a PNG that holds a scene, whose values the flags override;\n";
   text += "or a built-in sample, whose size may follow, as in sphere:128:\n";

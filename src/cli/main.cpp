@@ -11,6 +11,7 @@
 #include "cli/arguments.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "io/formats/dicom/parse/parser.h"
 
 namespace isolens::cli {
 namespace {
@@ -38,6 +39,7 @@ int main(int argc, char** argv) {
   using isolens::ExitCode;
   using isolens::cli::fail;
   isolens::os::ignore_file_size_signal();
+  isolens::skip_dcmtk_dictionary_files();
   try {
     isolens::cli::run({argv + 1, argv + argc});
     return static_cast<int>(ExitCode::success);

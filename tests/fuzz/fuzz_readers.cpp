@@ -7,7 +7,9 @@
 #include <cstdlib>
 #include <glm/matrix.hpp>
 
+#include "base/bad_data.h"
 #include "base/errors.h"
+#include "io/formats/nifti/mat_file.h"
 #include "io/open/open_volume.h"
 #include "io/streams/lz_blocks.h"
 #include "tests/support/scratch_folder.h"
@@ -37,6 +39,15 @@ void check_reading(const std::string& input, const ReadOptions& options = {}) {
   }
 }
 
+/// Such a file is read only when it lies beside an Analyze image.
+void check_mat_file(std::string_view bytes) {
+  try {
+    find_mat_array(bytes, "M");
+  } catch (const BadData&) {
+    return;
+  }
+}
+
 void check(std::string_view bytes) {
   static const Surroundings folder;
   if (bytes.starts_with("\x89PNG")) {
@@ -53,6 +64,7 @@ void check(std::string_view bytes) {
   } else {
     check_reading(folder.write("fuzzed/input", bytes));
   }
+  check_mat_file(bytes);
   // Only the helper program reaches this one.
   std::array<std::byte, 1000> output{};
   decode_lzf(std::as_bytes(std::span(bytes)), output);

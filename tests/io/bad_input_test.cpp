@@ -32,6 +32,8 @@ std::vector<std::string> whole_files() {
           nrrd_header + "encoding: gzip\n\n" + gzipped(voxels),
           npy,
           gzipped(npy),
+          bzipped(npy),
+          bzipped(gzipped(nifti.file())),
           zipped({{"scan.npy", npy}})};
 }
 
@@ -95,7 +97,7 @@ TEST_CASE("A mutated file is refused or gives a sound volume", "[io]") {
 
 TEST_CASE("Damage to a compressed file never passes for data", "[io]") {
   const ScratchFolder folder;
-  for (const std::string& original : {gzipped(npy), zipped({{"scan.npy", npy}})}) {
+  for (const std::string& original : {gzipped(npy), bzipped(npy), zipped({{"scan.npy", npy}})}) {
     for (size_t place = 0; place < original.size(); ++place) {
       std::string bytes = original;
       bytes[place] ^= 4;
@@ -119,6 +121,21 @@ TEST_CASE("A long gzip stream is checked to its end, in one member or several", 
   }
 }
 
+TEST_CASE("Files that a header names, and raw ones, may be in bzip2", "[io]") {
+  const ScratchFolder folder;
+  folder.write("a.raw.bz2", bzipped(voxels));
+  for (const char* const rest :
+       {"encoding: raw\ndata file: a.raw\n", "encoding: bzip2\ndata file: a.raw.bz2\n"}) {
+    CAPTURE(rest);
+    CHECK(values_of(*open(folder.write("a.nhdr", nrrd_header + rest))) == ramp(24));
+  }
+  CHECK(values_of(*open(folder.write("b_4x3x2_int16.raw.bz2", bzipped(voxels)))) == ramp(24));
+  folder.write("c.hdr.bz2", bzipped(Nifti{.storage = 'i'}.header()));
+  folder.write("c.img.bz2", bzipped(voxels));
+  for (const char* const name : {"c.hdr.bz2", "c.img.bz2"})
+    CHECK(values_of(*open(folder / name)) == ramp(24));
+}
+
 TEST_CASE("Sizes are checked against the limits and the file's length", "[io]") {
   const auto claiming = [](const std::string& shape) { return npy_file("'<f8'", shape, "little"); };
   CHECK_THAT(refusal_of_bytes(claiming("(50000, 60000, 70000)")), ContainsSubstring("limit of 16 TiB"));
@@ -131,6 +148,7 @@ TEST_CASE("Sizes are checked against the limits and the file's length", "[io]") 
   CHECK_THAT(refusal_of_bytes(zipped({{"a.npy", large}})), ContainsSubstring("too short"));
 
   const std::string swollen = npy + std::string(1 << 20, '\0');
+  CHECK_THAT(refusal_of_bytes(bzipped(swollen)), ContainsSubstring("inflates past"));
   CHECK_THAT(refusal_of_bytes(gzipped(swollen)), ContainsSubstring("inflates past"));
   CHECK_THAT(refusal_of_bytes(zipped({{"a.npy", swollen}})), ContainsSubstring("inflates past"));
 }
@@ -157,9 +175,10 @@ TEST_CASE("What is not a volume that we read is told what it is", "[io]") {
 }
 
 TEST_CASE("The file browser is offered the formats that open", "[io]") {
-  for (const char* const name : {"a.nii", "a.b.NII.GZ", "a.nhdr", "a.npz", "a.vti", "CHGCAR"})
+  for (const char* const name : {"a.nii", "a.b.NII.GZ", "a.nhdr", "a.npz", "a.vti", "CHGCAR", "a.map.bz2",
+                                 "a.mgz", "a.mnc", "a.xsf.gz"})
     CHECK(has_volume_extension(name));
-  for (const char* const name : {"nii", "a.gz", "a.png", "a.", "a.nii.txt"})
+  for (const char* const name : {"nii", "a.gz", "a.png", "a.", "a.nii.txt", "a.bz2", "a.czi"})
     CHECK_FALSE(has_volume_extension(name));
 }
 

@@ -1,5 +1,6 @@
 #include "tests/io/fixtures.h"
 
+#include <bzlib.h>
 #include <zlib.h>
 
 #include <cmath>
@@ -29,6 +30,16 @@ std::string gzipped(std::string_view bytes) {
   deflate(&stream, Z_FINISH);
   output.resize(stream.total_out);
   deflateEnd(&stream);
+  return output;
+}
+
+std::string bzipped(std::string bytes) {
+  std::string output(2 * bytes.size() + 600, '\0');
+  auto size = static_cast<unsigned>(output.size());
+  if (BZ2_bzBuffToBuffCompress(output.data(), &size, bytes.data(), static_cast<unsigned>(bytes.size()), 1, 0,
+                               0) != BZ_OK)
+    throw std::logic_error("bzip2 failed");
+  output.resize(size);
   return output;
 }
 

@@ -28,6 +28,7 @@ std::string packed(const std::vector<double>& values, std::endian order = std::e
 }
 
 std::string gzipped(std::string_view bytes);
+std::string bzipped(std::string bytes);
 std::string zipped(const std::vector<std::pair<std::string, std::string>>& members);
 std::string npy_file(const std::string& descr, const std::string& shape, const std::string& data,
                      bool fortran_order = false, int version = 1);

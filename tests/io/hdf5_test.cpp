@@ -45,11 +45,56 @@ TEST_CASE("HDF5 blanks a missing value that is given more finely than it is stor
   CHECK(volume->statistics().max == Approx(14450.1));
 }
 
-TEST_CASE("MINC and Imaris files say what was left unapplied", "[io]") {
-  const std::string path = kept_file("files/warned/filled.h5");
-  CHECK_THAT(warnings_of(*open(path, {{"array", "minc-2.0/image/0/image"}})), ContainsSubstring("MINC 2"));
-  CHECK_THAT(warnings_of(*open(path, {{"array", "DataSet/ResolutionLevel 0/Data"}})),
-             ContainsSubstring("Imaris"));
+TEST_CASE("MINC is placed in LPS, and keeps its integers where one scale serves them all", "[io]") {
+  const auto scaled = open(kept_file("files/turned/scaled.mnc"));
+  CHECK(scaled->format == "MINC 2");
+  CHECK(scaled->type == ScalarType::u8);
+  CHECK(scaled->is_lps);
+  CHECK(scaled->units == "mm");
+  CHECK(scaled->warnings.empty());
+  const auto by_slice = open(kept_file("files/frames/by_slice.mnc"));
+  CHECK(by_slice->type == ScalarType::f32);
+  CHECK(placement_of(*by_slice) == placement_of(*scaled));
+  CHECK(choices_of(*open(kept_file("files/vectors/minc.mnc")), "component") == "*all magnitude 0 1");
+}
+
+TEST_CASE("MINC's flaws are named", "[io]") {
+  const auto clamped = open(kept_file("files/warned/clamped.mnc"));
+  CHECK(clamped->statistics().max == 1);
+  CHECK(values_of(*clamped)[50] == 0.5);
+  CHECK_THAT(warnings_of(*clamped),
+             ContainsSubstring("4 voxel(s) lie outside its valid_range") && ContainsSubstring("complete"));
+  CHECK_THAT(refusal(kept_file("files/refused/odd_limits.mnc")),
+             ContainsSubstring("image-min does not follow"));
+  CHECK_THAT(refusal(kept_file("files/refused/slice_in_time.mnc")), ContainsSubstring("2 axes in space"));
+  CHECK_THAT(refusal(kept_file("files/warned/filled.h5"), {{"array", "minc-2.0/image/0/image"}}),
+             ContainsSubstring("its dimorder names 0"));
+}
+
+TEST_CASE("EMD's axes are named and sized by the datasets beside it", "[io]") {
+  const auto tomogram = open(kept_file("faults/tomo.emd"));
+  CHECK(tomogram->dims == glm::ivec3(40, 32, 24));
+  CHECK(placement_of(*tomogram) == Numbers{0.5, 0, 0, 0, 0, 0.5, 0, 0, 0, 0, 2, 0});
+  CHECK(tomogram->units == "nm");
+  CHECK(tomogram->warnings.empty());
+
+  const Numbers placed{2, 0, 0, 5, 0, 3, 0, 6, 0, 0, 4, 7};
+  const auto further =
+      open(kept_file("files/placed/tomviz.emd"), {{"array", "data/tomography/tomviz_scalars/other"}});
+  CHECK(values_of(*further) == ramp(105));
+  CHECK(placement_of(*further) == placed);
+  const auto stack = open(kept_file("files/frames/stack.emd"));
+  CHECK(placement_of(*stack) == placed);
+  CHECK(stack->units == "angstrom");
+}
+
+TEST_CASE("Imaris, Chimera and EMAN give their units, and a lack of sizes gets a warning", "[io]") {
+  CHECK(open(kept_file("files/placed/imaris.ims"))->units == "nm");
+  CHECK(open(kept_file("files/turned/chimera.cmap"))->units == "angstrom");
+  CHECK(open(kept_file("files/placed/eman.hdf"))->units == "angstrom");
+  CHECK_THAT(
+      warnings_of(*open(kept_file("files/warned/filled.h5"), {{"array", "DataSet/ResolutionLevel 0/Data"}})),
+      ContainsSubstring("Imaris, but lacks its sizes"));
 }
 
 TEST_CASE("Sizes and coordinates stay with their axes when the order is changed", "[io]") {

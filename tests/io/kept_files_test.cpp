@@ -90,9 +90,7 @@ void check_volume(const fs::path& input) {
 }
 
 /// Each opening of HDF5 starts a program.
-bool is_slow(const fs::path& input) {
-  return input.extension() == ".h5" || input.extension() == ".vtkhdf" || input.extension() == ".nc";
-}
+bool is_slow(const fs::path& input) { return bytes_of(Copies::file_of(input)).starts_with("\x89HDF"); }
 
 TEST_CASE("The ramp is the same from every writer, plain or gzipped, whatever its name", "[io]") {
   const Copies copies;
@@ -105,6 +103,17 @@ TEST_CASE("The ramp is the same from every writer, plain or gzipped, whatever it
       fs::rename(input, renamed);
       check_volume(renamed);
     }
+  }
+}
+
+TEST_CASE("The ramp is the same in every format through bzip2", "[io]") {
+  const Copies copies;
+  for (const fs::path& input : copies.inputs) {
+    CAPTURE(input);
+    // Parallel compressors write several streams.
+    const std::string whole = bytes_of(Copies::file_of(input));
+    copies.overwrite(input, bzipped(whole.substr(0, 20)) + bzipped(whole.substr(20)));
+    check_volume(input);
   }
 }
 
@@ -145,7 +154,8 @@ TEST_CASE("A mutated file of any format is refused or gives a sound volume", "[i
   int refused = 0;
   for (const fs::path& input : copies.inputs) {
     const std::string whole = bytes_of(Copies::file_of(input));
-    for (int trial = 0; trial < (is_slow(input) ? 10 : 150); ++trial) {
+    const int trials = is_slow(input) ? 10 : 150;
+    for (int trial = 0; trial < trials; ++trial) {
       std::string bytes = whole;
       for (int change = 0; change <= trial % 3; ++change) {
         const size_t place = random() % (trial % 5 < 2 ? std::min<size_t>(bytes.size(), 400) : bytes.size());
@@ -171,9 +181,10 @@ TEST_CASE("A mutated file of any format is refused or gives a sound volume", "[i
 
 TEST_CASE("Text gives the same volume however it was saved", "[io]") {
   const Copies copies;
-  for (const char* const name : {"placed/angstroms.cube", "frames/orbitals.cube", "turned/grid.dx",
-                                 "spaced/CHGCAR", "frames/CHGCAR_spin", "placed/text.mha", "placed/ascii.vti",
-                                 "placed/ascii.vtk", "placed/pieces.pvti"}) {
+  for (const char* const name :
+       {"placed/angstroms.cube", "frames/orbitals.cube", "turned/grid.dx", "spaced/CHGCAR",
+        "frames/CHGCAR_spin", "placed/text.mha", "placed/ascii.vti", "placed/ascii.vtk", "placed/pieces.pvti",
+        "turned/ase.xsf", "frames/spins.xsf", "frames/bands.bxsf"}) {
     const fs::path input = copies.folder / name;
     const std::string clean = bytes_of(input);
     std::string capitals = clean;

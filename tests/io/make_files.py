@@ -1,10 +1,11 @@
 """Writes the files in files/ with other projects' writers. kept_files_test.cpp says what each must hold.
 
 usage: python make_files.py
-needs: numpy h5py imagecodecs mrcfile netCDF4 pillow pydicom pynrrd SimpleITK tifffile vtk,
-  and OpenJPEG's opj_compress
+needs: numpy ase emdfile h5py imagecodecs mrcfile netCDF4 nibabel pillow pydicom pynrrd scipy SimpleITK
+  tifffile vtk, and OpenJPEG's opj_compress
 """
 
+import gzip
 import io
 import shutil
 import subprocess
@@ -12,13 +13,17 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import ase.io.xsf
+import emdfile
 import h5py
 import imagecodecs
 import mrcfile
 import netCDF4
+import nibabel
 import nrrd
 import numpy as np
 import pydicom
+import scipy.io
 import SimpleITK
 import tifffile
 import vtk
@@ -120,12 +125,148 @@ def write_vtk() -> None:
     write_with(vtk.vtkDataSetWriter(), vtk_image(ramp("u1")), "placed/ascii_u8.vtk")
 
 
+def add_array(data: Any, name: str, values: Any) -> None:
+    array = numpy_to_vtk(values.reshape(-1), deep=True)
+    array.SetName(name)
+    data.AddArray(array)
+
+
+def write_vtk_masks() -> None:
+    """The first two planes along x have no data, and so has the last cell."""
+    image = vtk.vtkImageData()
+    image.SetDimensions(7, 5, 3)
+    image.SetSpacing(SPACING)
+    image.SetOrigin(ORIGIN)
+    valid = np.ones((3, 5, 7), "i1")
+    add_array(image.GetPointData(), "vtkValidPointMask", valid)
+    add_array(image.GetPointData(), "wave", ramp("i2"))
+    image.AllocatePointGhostArray()
+    image.AllocateCellGhostArray()
+    write_with(vtk.vtkXMLImageDataWriter(), image, "placed/nothing_masked.vti", "SetDataModeToAscii")
+
+    valid[:, :, 0] = 0
+    add_array(image.GetPointData(), "vtkValidPointMask", valid)
+    add_array(image.GetCellData(), "on cells", np.arange(48, dtype="f4"))
+    for point in range(1, 105, 7):
+        image.BlankPoint(point)
+    image.BlankCell(47)
+    write_with(vtk.vtkXMLImageDataWriter(), image, "masked/image.vti")
+    write_with(vtk.vtkDataSetWriter(), image, "masked/text.vtk")
+    write_with(vtk.vtkDataSetWriter(), image, "masked/binary.vtk", "SetFileTypeToBinary")
+    write_with(vtk.vtkHDFWriter(), image, "masked/image.vtkhdf")
+
+
+def turned_affine() -> Any:
+    """It leads to RAS."""
+    affine = np.eye(4)
+    affine[:3] = np.column_stack([np.reshape(TURN, (3, 3)) * SPACING, ORIGIN])
+    return np.diag([-1, -1, 1, 1]) @ affine
+
+
+def write_freesurfer() -> None:
+    for name, values in [
+        ("turned/nibabel.mgh", ramp("i2")),
+        ("turned/nibabel_float.mgh.gz", ramp("f4")),
+        ("turned/nibabel_u16.mgh", ramp("u2")),
+        ("frames/nibabel_u8.mgh", ramp("u1", 2)),
+        ("frames/nibabel.mgh", ramp("i4", 2)),
+    ]:
+        packed = nibabel.MGHImage(values.T, turned_affine()).to_bytes()
+        Path(path(name)).write_bytes(gzip.compress(packed, mtime=0) if name.endswith(".gz") else packed)
+
+
+def write_spm() -> None:
+    """Each places the first frame as the folder "turned" does."""
+    matrix = turned_affine()
+    matrix[:, 3] = matrix @ [-1, -1, -1, 1]
+    unflipped = np.diag([-1, 1, 1, 1]) @ matrix
+    scipy.io.savemat(path("spm/level_4.mat"), {"M": unflipped}, format="4")
+    scipy.io.savemat(path("spm/level_5.mat"), {"note": "text", "M": np.eye(4), "mat": matrix})
+    scipy.io.savemat(path("spm/compressed_integers.mat"), {"M": unflipped.astype("i2")}, do_compression=True)
+    scipy.io.savemat(path("spm/moving.mat"), {"mat": np.dstack([matrix, np.eye(4)])}, do_compression=True)
+
+
+def write_xsf() -> None:
+    atoms = ase.Atoms("OH", [(5, 6, 7), (5, 6, 8)], cell=(9, 9, 9), pbc=True)
+    spans = (np.reshape(TURN, (3, 3)) * SPACING * (6, 4, 2)).T
+    with Path(path("turned/ase.xsf")).open("w") as file:
+        ase.io.xsf.write_xsf(file, [atoms], data=ramp("f8").T, origin=ORIGIN, span_vectors=spans)
+
+
+def write_minc(name: str, values: Any, order: str, limits: Any = None, **attributes: Any) -> None:
+    """The fastest axis is yspace, so that the volume is placed as the folder "turned" has it."""
+    with h5py.File(path(name), "w", libver="latest") as file:
+        image = file.create_dataset("minc-2.0/image/0/image", data=values)
+        image.attrs.update({"dimorder": np.bytes_(order)} | attributes)
+        for end, limit in zip(("min", "max"), limits or (), strict=False):
+            file[f"{image.name}-{end}"] = np.array(limit, "f8")
+        for axis, start, step, more in [
+            ("yspace", -6, -2, {}),
+            ("xspace", 5, -3, {"direction_cosines": [-2.0, 0, 0]}),
+            ("zspace", 0.7, 0.4, {"units": np.bytes_("cm")}),
+        ]:
+            dimension = file.create_dataset(f"minc-2.0/dimensions/{axis}", data=0)
+            dimension.attrs.update({"start": float(start), "step": float(step)} | more)
+
+
+def write_mincs() -> None:
+    order = "zspace,xspace,yspace"
+    write_minc("turned/reals.mnc", ramp("f4"), order, (0, 1), valid_range=[0, 1])
+    write_minc("turned/scaled.mnc", ramp("u1"), order, (-1000, 150 * 255 - 1000))
+    write_minc("turned/labels_u8.mnc", ramp("u1"), order)
+    lowest = ramp("f8", 2)[:, :, 0, 0]
+    slices = np.broadcast_to(ramp("u1")[0].astype("i2") - 9, (2, 3, 5, 7))
+    limits = (lowest, lowest + 150 * 34)
+    write_minc("frames/by_slice.mnc", slices, f"time,{order}", limits, valid_range=[25, -9])
+    write_minc("vectors/minc.mnc", np.moveaxis(ramp("f4", 2), 0, -1), f"{order},vector_dimension")
+    write_minc("warned/clamped.mnc", ramp("u1"), order, (0, 1), valid_range=[0, 100], complete=np.bytes_("false"))
+    write_minc("refused/odd_limits.mnc", ramp("u1"), order, ([0] * 5, [1] * 5))
+    write_minc("refused/slice_in_time.mnc", ramp("u1"), "time,xspace,yspace")
+
+
+def write_microscopy_hdf5() -> None:
+    with h5py.File(path("placed/tomviz.emd"), "w", libver="latest") as file:
+        group = file.create_group("data/tomography")
+        group.attrs["emd_group_type"] = 1
+        group["data"] = ramp("i2").T
+        group["tomviz_scalars/other"] = ramp("u1").T
+        for axis, name in enumerate("xyz"):
+            group[f"dim{axis + 1}"] = ORIGIN[axis] + SPACING[axis] * np.arange((7, 5, 3)[axis])
+            group[f"dim{axis + 1}"].attrs.update({"name": name, "units": "[n_m]"})
+    axes = {"dims": [[7, 11], [6, 9], [5, 7]], "dim_units": ["A"] * 3}
+    emdfile.save(path("placed/emdfile.emd"), emdfile.Array(ramp("f4"), **axes), mode="o")
+    stack = emdfile.Array(ramp("i2", 2), slicelabels=["a", "b"], **axes)
+    emdfile.save(path("frames/stack.emd"), stack, mode="o")
+
+    with h5py.File(path("placed/imaris.ims"), "w", libver="latest") as file:
+        channel = file.create_group("DataSet/ResolutionLevel 0/TimePoint 0/Channel 0")
+        channel["Data"] = np.pad(ramp("f4"), [(0, 1), (0, 3), (0, 1)])
+        image = file.create_group("DataSetInfo/Image")
+        image.attrs["Unit"] = np.array(list("nm"), "S1")
+        for axis, size in enumerate((7, 5, 3)):
+            channel.attrs[f"ImageSize{'XYZ'[axis]}"] = np.array(list(str(size)), "S1")
+            for end, index in [("Min", -0.5), ("Max", size - 0.5)]:
+                image.attrs[f"Ext{end}{axis}"] = np.array(list(str(ORIGIN[axis] + SPACING[axis] * index)), "S1")
+    with h5py.File(path("turned/chimera.cmap"), "w", libver="latest") as file:
+        file["Chimera/image1/data_zyx"] = ramp("f4")
+        turn = {"rotation_axis": [0, 0, 2], "rotation_angle": 90}
+        file["Chimera/image1"].attrs.update({"step": SPACING, "origin": ORIGIN} | turn)
+    with h5py.File(path("placed/eman.hdf"), "w", libver="latest") as file:
+        file["MDF/images/0/image"] = ramp("f4")
+        for name, numbers in [("apix", SPACING), ("origin", ORIGIN)]:
+            file["MDF/images/0"].attrs.update({f"EMAN.{name}_{a}": numbers[i] for i, a in enumerate("xyz")})
+
+
 def write_mrc() -> None:
     for name, dtype in [("big", ">i2"), ("big_float", ">f4"), ("u16", "<u2")]:
         with mrcfile.new(path(f"placed/{name}.mrc"), ramp(dtype)) as file:
             file.voxel_size = SPACING
             file.header.origin = ORIGIN
             file.header.label[0] = b"ramp"
+    with mrcfile.new(path("turned/chimera.mrc"), ramp("i2")) as file:
+        file.voxel_size = SPACING
+        file.header.origin = ORIGIN
+        file.header.label[0] = b"Chimera rotation: %12.8f %12.8f %12.8f %12.8f" % (0, 0, -1, 270)
     with mrcfile.new(path("frames/half_u8.mrc"), ramp("u1", 2).astype("f2")) as file:
         file.header.label[0] = b"ramp"
 
@@ -435,6 +576,8 @@ if __name__ == "__main__":
     for write_some in (write_itk, write_vtk, write_mrc, write_tiff, write_numpy, write_hdf5, write_dicom):
         write_some()
     write_channels()
+    for write_some in (write_vtk_masks, write_freesurfer, write_spm, write_xsf, write_mincs, write_microscopy_hdf5):
+        write_some()
     write_netcdf()
     write_dicom_frames()
     write_mapped_dicom()

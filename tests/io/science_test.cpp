@@ -1,4 +1,4 @@
-// MRC, the chemistry formats, VTK, MetaImage and TIFF, beyond the ramp of kept_files_test.cpp.
+// These test the chemistry formats, VTK, MetaImage and TIFF, beyond the ramp of kept_files_test.cpp.
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
@@ -17,83 +17,6 @@ std::string repeated(std::string_view text, size_t count) {
   std::string all;
   for (size_t i = 0; i < count; ++i) all += text;
   return all;
-}
-
-struct Mrc {
-  Numbers sizes{4, 5, 6};
-  double mode = 1;
-  Numbers starts{1, 2, 3};
-  Numbers sampling{6, 4, 5};
-  Numbers cell{6, 8, 15, 90, 90, 90};
-  Numbers axis_map{2, 3, 1};
-  Numbers origin{0, 0, 0};
-  Numbers imod{0, 0};
-  std::endian order = std::endian::little;
-
-  std::string file(const std::string& voxels) const {
-    std::string header = packed<int32_t>(sizes, order) + packed<int32_t>({mode}, order) +
-                         packed<int32_t>(starts, order) + packed<int32_t>(sampling, order) +
-                         packed<float>(cell, order) + packed<int32_t>(axis_map, order);
-    header.resize(152);
-    header += packed<int32_t>(imod, order);
-    header.resize(196);
-    header += packed<float>(origin, order) + "MAP ????";
-    header.resize(1024);
-    return header + voxels;
-  }
-  std::string file() const { return file(packed<int16_t>(ramp(120), order)); }
-};
-
-TEST_CASE("MRC maps its axes, whatever its machine stamp says", "[io]") {
-  for (const std::endian order : {std::endian::little, std::endian::big}) {
-    const auto volume = open_bytes(Mrc{.order = order}.file());
-    CHECK(volume->dims == glm::ivec3(6, 4, 5));
-    CHECK(placement_of(*volume) == Numbers{1, 0, 0, 3, 0, 2, 0, 2, 0, 0, 3, 6});
-    CHECK(volume->units == "angstrom");
-    const Numbers values = values_of(*volume);
-    CHECK(Numbers{values[1], values[6], values[24]} == Numbers{20, 1, 4});
-  }
-  CHECK(placement_of(*open_bytes(Mrc{.origin = {-1, 0, 9}}.file())) ==
-        Numbers{1, 0, 0, -1, 0, 2, 0, 0, 0, 0, 3, 9});
-  CHECK(placement_of(*open_bytes(Mrc{.starts = {1, 0, 0}, .cell = {6, 8, 15, 90, 90, 120}}.file())) ==
-        Numbers{1, -1, 0, -1, 0, 1.732051, 0, 1.732051, 0, 0, 3, 0});
-  const auto no_cell = open_bytes(Mrc{.starts = {0, 0, 0}, .cell = Numbers(6)}.file());
-  CHECK(no_cell->index_to_world == glm::dmat4(1));
-  CHECK_THAT(warnings_of(*no_cell), ContainsSubstring("no spacing"));
-  CHECK_THAT(refusal_of_bytes(Mrc{.axis_map = {1, 1, 3}}.file()), ContainsSubstring("(1, 1, 3)"));
-  CHECK_THAT(refusal_of_bytes(Mrc{.cell = {6, 8, 15, 10, 10, 90}}.file()), ContainsSubstring("make no cell"));
-  CHECK_THAT(refusal_of_bytes(Mrc{.mode = 4}.file()), ContainsSubstring("complex"));
-}
-
-TEST_CASE("An MRC map whose sizes spell the start of NIfTI's header is still a map", "[io]") {
-  const auto volume = open_bytes(
-      Mrc{.sizes = {348, 'n', 2}, .mode = 0, .axis_map = {1, 2, 3}}.file(std::string(348 * 220, '\1')));
-  CHECK(volume->dims == glm::ivec3(348, 110, 2));
-}
-
-TEST_CASE("MRC follows the sign of IMOD's origin, and CCP4's skew", "[io]") {
-  const auto origin_of = [](const std::string& file) {
-    return glm::dvec3(open_bytes(file)->index_to_world[3]);
-  };
-  std::string old_imod = Mrc{.origin = {1, 2, 3}, .imod = {1146047817, 1}}.file();
-  CHECK(origin_of(old_imod) == glm::dvec3(-1, -2, -3));
-  CHECK(origin_of(old_imod.replace(108, 4, packed<int32_t>({20140}))) == glm::dvec3(1, 2, 3));
-  CHECK(origin_of(Mrc{.origin = {1, 2, 3}, .imod = {1146047817, 5}}.file()) == glm::dvec3(1, 2, 3));
-
-  std::string skewed = Mrc{}.file().replace(96, 4, packed<int32_t>({1}));
-  CHECK(origin_of(skewed) == glm::dvec3(3, 2, 6));
-  skewed.replace(100, 48, packed<float>({0, 1, 0, -1, 0, 0, 0, 0, 1, 10, 20, 30}));
-  CHECK(placement_of(*open_bytes(skewed)) == Numbers{0, -2, 0, 8, 1, 0, 0, 23, 0, 0, 3, 36});
-}
-
-TEST_CASE("MRC bytes are signed unless IMOD says otherwise, and may hold two voxels", "[io]") {
-  const std::string bytes(120, '\xfe');
-  CHECK(open_bytes(Mrc{.mode = 0}.file(bytes))->statistics().max == -2);
-  CHECK(open_bytes(Mrc{.mode = 0, .imod = {1146047817, 0}}.file(bytes))->statistics().max == 254);
-  CHECK(open_bytes(Mrc{.mode = 0, .imod = {1146047817, 1}}.file(bytes))->statistics().max == -2);
-  const auto halves = open_bytes(
-      Mrc{.sizes = {3, 2, 2}, .mode = 101, .axis_map = {1, 2, 3}}.file("\x21\x03\x54\x06\x87\x09\xba\x0c"));
-  CHECK(values_of(*halves) == Numbers{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12});
 }
 
 TEST_CASE("A cube has atoms, orbitals, and lengths in bohr unless its counts are negative", "[io]") {

@@ -168,6 +168,40 @@ TEST_CASE("A file that is cut short in a drag is waited for, and then reloads in
   }));
 }
 
+TEST_CASE("A series that is read on demand gives a notice when it is cut short, and then reloads",
+          "[window]") {
+  // This is too large to be loaded whole. Frame N has N + `more` lone voxels, of 6 vertices each.
+  const auto series = [](size_t more) {
+    constexpr size_t frame_size = size_t{128} * 64 * 64;
+    std::string voxels(40 * frame_size, '\0');
+    for (size_t frame = 0; frame < 40; ++frame) {
+      for (size_t i = 0; i < frame + more; ++i)
+        voxels[frame * frame_size + 1 + 2 * i + size_t{128} * 65] = 100;
+    }
+    return "NRRD0004\ntype: uint8\ndimension: 4\nsizes: 128 64 64 40\nkinds: domain domain domain time\n"
+           "encoding: raw\n\n" +
+           voxels;
+  };
+  VirtualDisplay display;
+  const ScratchFolder home;
+  const std::string file = home.write("a.nrrd", series(1));
+  REQUIRE(scene_of(file, {120, 90}).first_volume()->is_on_demand());
+  RunningViewer viewer(display, home, {file, "--size", "120x90", "--level", "30", "--slices"});
+  viewer.press("Right");
+  CHECK(viewer.value("vertices") == "12");
+
+  std::filesystem::resize_file(file, 1000);
+  viewer.enter_value("Frame", "7");
+  CHECK(viewer.value("notice").starts_with("The picture could not be updated: cannot read " + file));
+  CHECK(viewer.value("vertices") == "12");
+
+  home.write("a.nrrd", series(3));
+  viewer.wait_for("vertices", "60");
+  viewer.settle();
+  CHECK(viewer.value("notice").starts_with("Reloaded a.nrrd"));
+  CHECK_FALSE(viewer.value("@Suggestion 1").empty());
+}
+
 TEST_CASE("The first screen and the help fit 1280x720, and the layout outlasts the window", "[window]") {
   VirtualDisplay display;
   const ScratchFolder home;

@@ -90,9 +90,10 @@ std::optional<ReadOptions> draw_choice(const Volume& volume, const ReadChoice& c
   const auto flag = std::ranges::find(read_flags(), choice.flag, &Flag::name);
   const std::string_view help =
       flag == read_flags().end() ? "" : flag->help.substr(0, flag->help.find(" 'isolens"));
-  std::string label = choice.flag == "component"  ? "Values"
-                      : choice.flag == "sequence" ? "Files"
-                                                  : choice.flag;
+  std::string label = choice.flag == "component"     ? "Values"
+                      : choice.flag == "sequence"    ? "Files"
+                      : choice.flag == "frame-order" ? "Order"
+                                                     : choice.flag;
   label[0] = static_cast<char>(std::toupper(label[0]));
   ImGui::AlignTextToFramePadding();
   row_label(label, help);

@@ -11,41 +11,40 @@
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 #include "io/decode/text_reader.h"
+#include "io/formats/header_limits.h"
 #include "io/open/first_views.h"
+#include "mesh/elements.h"
 
 namespace isolens {
 namespace {
 
-constexpr int64_t max_atoms = 1 << 22;
-/// Of augmentation data, between one grid and the next.
+/// Each atom may put this many bytes of augmentation data between one grid and the next.
 constexpr uint64_t max_gap_per_atom = 1 << 16;
+/// Even a cell with few atoms may have the text of this many more between its grids.
+constexpr uint64_t spare_atoms = 16;
+/// A file with no counts of atoms must not be taken for symbols to its end.
+constexpr size_t max_species = 1000;
+/// From a first guess within a factor of two, this many of Newton's steps reach a double's last bit.
+constexpr int newton_steps = 12;
 
-/// Zero for a symbol that is no element's. A potential's name may follow it, as in "Fe_pv".
+/// A potential's name may follow the symbol, as in "Fe_pv".
 int atomic_number(std::string_view symbol) {
-  const std::vector<std::string_view> symbols = split_words(
-      "h he li be b c n o f ne na mg al si p s cl ar k ca sc ti v cr mn fe co ni cu zn ga ge as se br kr rb "
-      "sr y "
-      "zr nb mo tc ru rh pd ag cd in sn sb te i xe cs ba la ce pr nd pm sm eu gd tb dy ho er tm yb lu hf ta "
-      "w re "
-      "os ir pt au hg tl pb bi po at rn fr ra ac th pa u np pu am cm bk cf es fm md no lr");
-  const auto found =
-      std::ranges::find(symbols, lower_case(symbol.substr(0, symbol.find_first_of("_/.0123456789"))));
-  return found == symbols.end() ? 0 : static_cast<int>(found - symbols.begin()) + 1;
+  return atomic_number_of(symbol.substr(0, symbol.find_first_of("_/.0123456789")));
 }
 
-/// By Newton's rule, since std::cbrt rounds differently from one library to the next.
+/// Uses Newton's rule, since std::cbrt rounds differently from one library to the next.
 double cube_root(double value) {
   int exponent = 0;
   std::frexp(value, &exponent);
   double root = std::ldexp(1.0, exponent / 3);
-  for (int step = 0; step < 12; ++step) root = (2 * root + value / (root * root)) / 3;
+  for (int step = 0; step < newton_steps; ++step) root = (2 * root + value / (root * root)) / 3;
   return root;
 }
 
 struct Cell {
   /// Its columns are a, b and c, in angstroms.
   glm::dmat3 axes{1};
-  /// Of Cartesian coordinates.
+  /// Cartesian coordinates are multiplied by this.
   glm::dvec3 scale{1};
 };
 
@@ -65,7 +64,7 @@ Cell read_cell(TextReader& text) {
 std::vector<Atom> read_atoms(TextReader& text, const Cell& cell) {
   // VASP 4 gives no symbols, and long lists run over several lines.
   Words symbols;
-  while (!to_number<double>(text.peek_word()) && symbols.size() < 1000) {
+  while (!to_number<double>(text.peek_word()) && symbols.size() < max_species) {
     std::ranges::move(text.words(1, "the numbers of atoms"), std::back_inserter(symbols));
   }
   std::vector<std::pair<int, int64_t>> species;
@@ -93,7 +92,7 @@ std::vector<Atom> read_atoms(TextReader& text, const Cell& cell) {
 
 /// Spin densities follow the total, each after a line with the same three sizes.
 bool find_next_grid(TextReader& text, const Source& source, const Words& sizes, size_t atoms) {
-  const uint64_t limit = source.position() + max_gap_per_atom * (atoms + 16);
+  const uint64_t limit = source.position() + max_gap_per_atom * (atoms + spare_atoms);
   for (Words words = text.words(); !words.empty(); words = text.words()) {
     if (words == sizes) return true;
     if (source.position() > limit) text.reject("far more text follows the grid than its atoms explain");
@@ -140,7 +139,7 @@ Volume read_chgcar(Source& source, ReadRequest& /*request*/) {
   volume.atoms = read_atoms(text, cell);
   const Words sizes = text.words(3, "the size of a grid");
   StoredArray array{.element = float64_element};
-  for (int axis = 0; axis < 3; ++axis) array.sizes.push_back(text.integer(sizes[axis], 0, 1e15));
+  for (int axis = 0; axis < 3; ++axis) array.sizes.push_back(text.integer(sizes[axis], 0, max_header_number));
   const size_t size = checked_size(array);
 
   std::vector<std::unique_ptr<std::byte[]>> grids;
@@ -149,7 +148,7 @@ Volume read_chgcar(Source& source, ReadRequest& /*request*/) {
     const double done = source.progress().fraction();
     grids.push_back(text.values(array.element, size / array.element.size, {done, (done + 1) / 2}));
     if (source.peek(1).empty()) text.check_values_end(volume.warnings);
-    if (is_row_of_numbers(text.line().value_or(""), 1, 1024))
+    if (is_row_of_numbers(text.line().value_or(""), 1, SIZE_MAX))
       text.reject("more values follow those of the grid");
   } while (find_next_grid(text, source, sizes, volume.atoms.size()));
 

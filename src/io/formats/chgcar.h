@@ -1,4 +1,4 @@
-// VASP's grids: CHGCAR, CHG, PARCHG, AECCAR, LOCPOT and ELFCAR.
+// Reads VASP's grids, which are CHGCAR, CHG, PARCHG, AECCAR, LOCPOT and ELFCAR.
 #pragma once
 
 #include <string_view>

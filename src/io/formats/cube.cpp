@@ -10,6 +10,7 @@
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 #include "io/decode/text_reader.h"
+#include "io/formats/header_limits.h"
 #include "io/open/first_views.h"
 #include "io/open/open_array.h"
 
@@ -17,16 +18,22 @@ namespace isolens {
 namespace {
 
 constexpr double angstroms_per_bohr = 0.529177210903;
-constexpr int64_t max_atoms = 1 << 22;
 constexpr int max_title_lines = 16;
+/// Only this much of a line of the header is looked at, since a title may be of any length.
+constexpr size_t max_line_length = 1024;
+/// Some programs add hundreds to an atomic number, to mark a pseudopotential.
+constexpr int max_atomic_number = 999;
+/// A file is recognised if its origin and axes are among this many lines.
+constexpr int recognised_lines = 8;
 
 bool is_count_and_vector(std::string_view line) {
-  return is_row_of_numbers(line, 4, 5) && to_number<int64_t>(split_words(line.substr(0, 1024)).front());
+  return is_row_of_numbers(line, 4, 5) &&
+         to_number<int64_t>(split_words(line.substr(0, max_line_length)).front());
 }
 
 /// A title such as "OUTER LOOP: X, MIDDLE LOOP: Y, INNER LOOP: Z" is only a comment, but ASE obeys it.
 bool names_other_order(std::string_view title) {
-  std::string letters = lower_case(title.substr(0, 256));
+  std::string letters = lower_case(title.substr(0, max_line_length));
   std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
   return letters.find("outerloop") != std::string::npos &&
          letters.find("outerloopxmiddleloopy") == std::string::npos;
@@ -42,7 +49,8 @@ Words read_past_titles(TextReader& text, std::vector<std::string>& warnings) {
           "its title names another order of loops, but the last axis is read as the fastest, as the format "
           "says");
     if (number <= 2 || !is_count_and_vector(*line)) continue;
-    const std::vector<std::string_view> words = split_words(std::string_view(*line).substr(0, 1024));
+    const std::vector<std::string_view> words =
+        split_words(std::string_view(*line).substr(0, max_line_length));
     return {words.begin(), words.end()};
   }
   throw BadData("line 3 of a Gaussian cube file must give the number of atoms and the origin");
@@ -53,13 +61,14 @@ std::vector<Atom> read_atoms(TextReader& text, int64_t count, double scale) {
   while (std::cmp_less(atoms.size(), count)) {
     // The charge, which comes second, is sometimes left out. A dummy atom's number is negative.
     const Words words = text.words(4, "an atom");
-    atoms.push_back({std::max(static_cast<int>(text.integer(words[0], -999, 999)), 0),
-                     text.vector(words, words.size() > 4 ? 2 : 1) * scale});
+    atoms.push_back(
+        {std::max(static_cast<int>(text.integer(words[0], -max_atomic_number, max_atomic_number)), 0),
+         text.vector(words, words.size() > 4 ? 2 : 1) * scale});
   }
   return atoms;
 }
 
-/// Their count and their numbers, over as many lines as they need.
+/// Reads their count and their numbers, over as many lines as they need.
 std::vector<std::string> read_orbital_names(TextReader& text) {
   Words words = text.words(1, "the list of orbitals");
   const auto count = static_cast<size_t>(text.integer(words[0], 1, max_volume_frames));
@@ -67,7 +76,7 @@ std::vector<std::string> read_orbital_names(TextReader& text) {
   std::vector<std::string> names;
   while (true) {
     for (const std::string& word : words)
-      names.push_back(fmt::format("orbital {}", text.integer(word, -1e9, 1e9)));
+      names.push_back(fmt::format("orbital {}", text.integer(word, INT32_MIN, INT32_MAX)));
     if (names.size() >= count) break;
     words = text.words(1, "the list of orbitals");
   }
@@ -78,12 +87,12 @@ std::vector<std::string> read_orbital_names(TextReader& text) {
 }  // namespace
 
 bool is_cube(std::string_view head) {
-  // The origin and three axes, among the first lines.
+  // The origin and the three axes make four such lines in a row.
   int run = 0;
   int seen = 0;
   for (const std::string_view line : split_words(head, "\n")) {
     if (trimmed(line).empty()) continue;
-    if (++seen > 8) break;
+    if (++seen > recognised_lines) break;
     run = is_count_and_vector(line) && line.find_first_of(".,") != std::string_view::npos ? run + 1 : 0;
     if (run == 4) return true;
   }
@@ -106,7 +115,7 @@ Volume read_cube(Source& source, ReadRequest& request) {
   double scale = angstroms_per_bohr;
   for (int axis = 0; axis < 3; ++axis) {
     const Words words = text.words(4, "an axis");
-    const int64_t count = text.integer(words[0], -1e15, 1e15);
+    const int64_t count = text.integer(words[0], -max_header_number, max_header_number);
     if (axis == 0 && count < 0) scale = 1;
     array.sizes[3 - axis] = static_cast<uint64_t>(std::abs(count));
     placement[axis] = {text.vector(words, 1), 0};

@@ -1,4 +1,4 @@
-// Gaussian cube files, in angstroms, with their atoms.
+// Reads Gaussian cube files, in angstroms, with their atoms.
 #pragma once
 
 #include <string_view>

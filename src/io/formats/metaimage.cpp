@@ -12,6 +12,7 @@
 #include "io/decode/text.h"
 #include "io/decode/text_reader.h"
 #include "io/decode/units.h"
+#include "io/formats/header_limits.h"
 #include "io/open/components.h"
 #include "io/open/data_files.h"
 
@@ -20,6 +21,10 @@ namespace {
 
 constexpr uint64_t max_header_size = 16 << 20;
 constexpr size_t max_fields = 1 << 16;
+/// MetaIO allows no more axes.
+constexpr int max_rank = 10;
+/// Only this much of a field of numbers is looked at, which is room for a matrix of that rank.
+constexpr size_t max_numbers_length = 4096;
 
 /// A field may have several names, which are separated by spaces, the usual one first.
 class Header {
@@ -31,7 +36,7 @@ class Header {
       const std::optional<std::string> line = text.line();
       if (!line) throw BadData("the file is truncated: its header ends before ElementDataFile");
       if (source.position() > max_header_size || std::cmp_greater(number, max_fields)) {
-        throw BadData("its header is past the limit of 16 MiB or 65536 lines");
+        refuse("its header is past the limit of {} MiB or {} lines", max_header_size >> 20, max_fields);
       }
       const std::string_view content = trimmed(*line);
       const size_t mark = content.find_first_of("=:");
@@ -57,10 +62,10 @@ class Header {
     return is_one_of(value, "t 1");
   }
 
-  /// As many as `usual` has, which is returned if the field is not there.
+  /// Returns as many numbers as `usual` has, or `usual` itself if the field is not there.
   std::vector<double> numbers(std::string_view names, std::vector<double> usual) const {
     if (!has(names)) return usual;
-    const std::string_view value = std::string_view(text(names)).substr(0, 4096);
+    const std::string_view value = std::string_view(text(names)).substr(0, max_numbers_length);
     const std::vector<std::string_view> words = split_words(value.substr(0, value.find('#')));
     if (words.size() != usual.size()) reject(names, fmt::format("it must have {} number(s)", usual.size()));
     for (size_t i = 0; i < words.size(); ++i) {
@@ -126,13 +131,14 @@ StoredArray describe_array(const Header& header) {
   StoredArray array{.element = parse_type(header),
                     .byte_order = is_big ? std::endian::big : std::endian::little,
                     .spatial_axes = {1, 2, 3}};
-  const auto given = static_cast<double>(split_words(header.text("DimSize").substr(0, 128)).size());
+  const auto given =
+      static_cast<double>(split_words(header.text("DimSize").substr(0, max_numbers_length)).size());
   const auto rank =
-      static_cast<size_t>(header.whole("NDims DimSize", header.numbers("NDims", {given})[0], 1, 10));
+      static_cast<size_t>(header.whole("NDims DimSize", header.numbers("NDims", {given})[0], 1, max_rank));
   constexpr std::string_view channels = "ElementNumberOfChannels";
   array.sizes.push_back(header.whole(channels, header.numbers(channels, {1})[0], 1, max_volume_frames));
   for (const double size : header.numbers("DimSize", std::vector<double>(rank))) {
-    array.sizes.push_back(header.whole("DimSize", size, 1, 1e15));
+    array.sizes.push_back(header.whole("DimSize", size, 1, max_header_number));
   }
   if (rank < 3) reject_flat_array({array.sizes.begin() + 1, array.sizes.end()});
   return array;
@@ -168,7 +174,8 @@ Packing describe_packing(const Header& header, const StoredArray& array) {
   if (!header.is_true("BinaryData", true)) packing.encoding = Encoding::decimal;
   // The stream finds its own end, so CompressedDataSize, which some writers get wrong, is not needed.
   if (header.is_true("CompressedData", false)) packing.encoding = Encoding::gzip;
-  const int64_t skip = header.whole("HeaderSize", header.numbers("HeaderSize", {0})[0], -1, 1e15);
+  const int64_t skip =
+      header.whole("HeaderSize", header.numbers("HeaderSize", {0})[0], -1, max_header_number);
   if (skip > 0) packing.packed_skip = static_cast<uint64_t>(skip);
   if (skip < 0 && packing.encoding == Encoding::raw) packing.byte_skip = -1;
   return packing;
@@ -184,7 +191,8 @@ std::vector<std::string> data_file_names(const std::string& text, Source& source
   std::vector<std::string> names;
   while (const std::optional<std::string> line = source.read_line()) {
     if (source.position() > max_header_size || names.size() > max_volume_side) {
-      throw BadData("its list of files is past the limit of 16 MiB or 1048576 names");
+      refuse("its list of files is past the limit of {} MiB or {} names", max_header_size >> 20,
+             max_volume_side);
     }
     if (!trimmed(*line).empty()) names.emplace_back(trimmed(*line));
   }

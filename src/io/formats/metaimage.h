@@ -1,4 +1,4 @@
-// ITK's MetaImage: .mha with its voxels, or .mhd beside them.
+// Reads ITK's MetaImage, as a .mha that holds its voxels or a .mhd that lies beside them.
 #pragma once
 
 #include <string_view>

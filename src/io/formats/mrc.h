@@ -1,4 +1,4 @@
-// MRC and CCP4 maps. World coordinates are angstroms, with cell axis a along x and b in the xy plane.
+// Reads MRC and CCP4 maps. World coordinates are angstroms, with cell axis a along x and b in the xy plane.
 #pragma once
 
 #include <string_view>

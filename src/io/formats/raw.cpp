@@ -18,30 +18,15 @@ namespace {
 
 using Sizes = std::vector<uint64_t>;
 
-/// Empty unless the text is three or four numbers.
+/// This is as large as a volume may be, so that adding the two cannot overflow.
+constexpr uint64_t max_header_bytes = uint64_t{1} << 44;
+
+/// Returns nothing unless the text is three or four numbers.
 Sizes parse_sizes(std::string_view text) {
   Sizes sizes;
   for (const std::string_view word : split_words(text, "xX, "))
     sizes.push_back(to_number<uint64_t>(word).value_or(0));
   return (sizes.size() == 3 || sizes.size() == 4) && std::ranges::count(sizes, 0) == 0 ? sizes : Sizes();
-}
-
-std::optional<ElementType> parse_type(std::string_view text) {
-  static constexpr auto other_names = std::to_array<std::pair<std::string_view, std::string_view>>({
-      {"uint8", "u8 uchar ubyte 8bit"},
-      {"int8", "i8"},
-      {"uint16", "u16 ushort"},
-      {"int16", "i16 short"},
-      {"uint32", "u32"},
-      {"int32", "i32"},
-      {"float16", "f16"},
-      {"float32", "f32 float"},
-      {"float64", "f64 double"},
-  });
-  for (const auto& [type, names] : other_names) {
-    if (is_one_of(lower_case(text), names)) return find_element_type(type);
-  }
-  return find_element_type(text);
 }
 
 struct Layout {
@@ -55,7 +40,7 @@ Layout layout_in_name(const std::filesystem::path& path) {
   const std::string name = lower_case(path.filename().string());
   Layout layout;
   for (const std::string_view word : split_words(name, "_-. ()")) {
-    if (const std::optional<ElementType> element = parse_type(word)) layout.element = element;
+    if (const std::optional<ElementType> element = parse_type_flag(word)) layout.element = element;
     if (is_one_of(word, "bigendian msb")) layout.byte_order = std::endian::big;
   }
   for (size_t first = 0; (first = name.find_first_of("0123456789", first)) != std::string::npos;) {
@@ -77,7 +62,7 @@ void apply_flags(Layout& layout, ReadRequest& request) {
       request.reject("dims", "it must be three or four whole numbers, as in 256x256x128");
   }
   if (const auto text = request.take("type")) {
-    layout.element = parse_type(*text);
+    layout.element = parse_type_flag(*text);
     if (!layout.element) request.reject("type", "it must be such as uint8, int16 or float32");
   }
   if (const auto text = request.take("endian")) {
@@ -86,12 +71,12 @@ void apply_flags(Layout& layout, ReadRequest& request) {
   }
   if (const auto text = request.take("header-bytes")) {
     layout.header_bytes = to_number<uint64_t>(*text).value_or(UINT64_MAX);
-    if (layout.header_bytes > uint64_t{1} << 44)
+    if (layout.header_bytes > max_header_bytes)
       request.reject("header-bytes", "it must be a whole number of bytes");
   }
 }
 
-/// The commonest type of each size.
+/// Tries the commonest type of each size.
 std::optional<ElementType> type_that_fills(uint64_t count, uint64_t bytes) {
   for (const char* const name : {"uint8", "uint16", "float32", "float64"}) {
     if (count * find_element_type(name)->size == bytes) return find_element_type(name);
@@ -99,7 +84,7 @@ std::optional<ElementType> type_that_fills(uint64_t count, uint64_t bytes) {
   return std::nullopt;
 }
 
-/// A gzipped file is measured by inflating it, though no further than `limit`.
+/// A compressed file is measured by inflating it, though no further than `limit`.
 uint64_t length_of(Source& source, uint64_t limit) {
   if (source.is_plain_file()) return source.max_remaining();
   const uint64_t length = source.skip_up_to(limit);
@@ -108,6 +93,7 @@ uint64_t length_of(Source& source, uint64_t limit) {
 }
 
 [[noreturn]] void ask(Layout layout, Source& source, const ReadRequest& request, std::string cause) {
+  // The question should come at once, so a compressed file is inflated only this far.
   constexpr uint64_t max_measured = 128 << 20;
   const uint64_t length = length_of(source, max_measured);
   const bool is_known = source.is_plain_file() || length < max_measured;
@@ -134,6 +120,24 @@ uint64_t length_of(Source& source, uint64_t limit) {
 
 }  // namespace
 
+std::optional<ElementType> parse_type_flag(std::string_view text) {
+  static constexpr auto other_names = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"uint8", "u8 uchar ubyte 8bit"},
+      {"int8", "i8"},
+      {"uint16", "u16 ushort"},
+      {"int16", "i16 short"},
+      {"uint32", "u32"},
+      {"int32", "i32"},
+      {"float16", "f16"},
+      {"float32", "f32 float"},
+      {"float64", "f64 double"},
+  });
+  for (const auto& [type, names] : other_names) {
+    if (is_one_of(lower_case(text), names)) return find_element_type(type);
+  }
+  return find_element_type(text);
+}
+
 bool must_be_raw(const Source& source, const ReadRequest& request) {
   if (request.has("dims")) return true;
   const Layout layout = layout_in_name(source.path());
@@ -142,6 +146,8 @@ bool must_be_raw(const Source& source, const ReadRequest& request) {
   for (const uint64_t size : layout.sizes) count *= size;
   return type_that_fills(count, source.max_remaining()).has_value();
 }
+
+bool has_sizes_in_name(const std::filesystem::path& path) { return !layout_in_name(path).sizes.empty(); }
 
 Volume read_raw(Source& source, ReadRequest& request) {
   Layout layout = layout_in_name(source.path());

@@ -9,6 +9,7 @@
 #include "io/formats/dicom/dicom.h"
 #include "io/formats/hdf5/hdf5.h"
 #include "io/formats/metaimage.h"
+#include "io/formats/mgh.h"
 #include "io/formats/mrc.h"
 #include "io/formats/nifti/nifti.h"
 #include "io/formats/nrrd/nrrd.h"
@@ -18,20 +19,17 @@
 #include "io/formats/png/png_slice.h"
 #include "io/formats/raw.h"
 #include "io/formats/tiff/tiff.h"
+#include "io/formats/unread_formats.h"
 #include "io/formats/vtk/legacy.h"
 #include "io/formats/vtk/xml.h"
+#include "io/formats/xsf.h"
 #include "io/open/file_names.h"
 #include "io/streams/source.h"
 
 namespace isolens {
 namespace {
 
-using namespace std::string_view_literals;
 using Head = std::string_view;
-
-bool has_at(Head head, size_t offset, std::string_view text) {
-  return head.size() >= offset && head.substr(offset).starts_with(text);
-}
 
 Volume reject_lone_png(Source& /*source*/, ReadRequest& /*request*/) {
   throw BadData("it is a 2D image, and a surface needs a 3D volume; to stack slices, open their folder");
@@ -45,33 +43,19 @@ constexpr auto formats = std::to_array<Format>({
     {"NumPy archive", ".npz", is_zip, read_npz},
     {"TIFF", ".tif .tiff .btf .tf8", is_tiff, read_tiff},
     {"PNG", "", is_png, reject_lone_png},
-    {"HDF5", ".h5 .hdf5 .hdf .vtkhdf .nc .nc4", is_hdf5, read_hdf5},
+    {"HDF5", ".h5 .hdf5 .hdf .vtkhdf .nc .nc4 .emd .ims .cmap", is_hdf5, read_hdf5},
+    {"MINC 2", ".mnc", nullptr, read_hdf5},
     {"NIfTI", ".nii .hdr .img", is_nifti, read_nifti},
     {"MRC", ".mrc .map .ccp4 .mrcs .rec", is_mrc, read_mrc, true},
+    {"MGH", ".mgh .mgz", is_mgh, read_mgh, true},
     {"Legacy VTK", ".vtk", is_vtk_legacy, read_vtk_legacy, true},
     {"VTK XML", ".vti .pvti .pvd", is_vtk_xml, read_vtk_xml, true},
     {"MetaImage", ".mha .mhd", is_metaimage, read_metaimage, true},
     {"OpenDX", ".dx .dxbin", is_opendx, read_opendx, true},
+    {"XSF", ".xsf .axsf .bxsf", is_xsf, read_xsf, true},
     {"VASP", ".chgcar .vasp", is_chgcar, read_chgcar, true},
     {"Gaussian cube", ".cube .cub", is_cube, read_cube, true},
     {"Raw", ".raw .bin .dat .vol", nullptr, read_raw, true},
-
-    {"FreeSurfer MGH", ".mgh .mgz"},
-    {"NetCDF 3", "",
-     [](Head head) {
-       return head.starts_with("CDF\1") || head.starts_with("CDF\2") || head.starts_with("CDF\5");
-     }},
-    {"VTK rectilinear grid", ".vtr .pvtr"},
-    {"VTK unstructured grid", ".vtu .pvtu"},
-    {"JPEG", ".jpg .jpeg", [](Head head) { return head.starts_with("\xff\xd8\xff"); }},
-    {"mesh", ".stl .ply .obj .glb"},
-    {"xz", ".xz", [](Head head) { return has_at(head, 1, "7zXZ"); }},
-    {"Zstandard", ".zst", [](Head head) { return head.starts_with("\x28\xb5\x2f\xfd"); }},
-    {"UTF-16 text", "",
-     [](Head head) {
-       return (head.starts_with("\xff\xfe") && has_at(head, 3, "\0"sv)) || head.starts_with("\xfe\xff\0"sv);
-     }},
-    {"Git LFS pointer", "", [](Head head) { return head.starts_with("version https://git-lfs"); }},
 });
 
 const Format* format_that(Volume (*read)(Source&, ReadRequest&)) {
@@ -81,13 +65,9 @@ const Format* format_that(Volume (*read)(Source&, ReadRequest&)) {
 std::string what_is_read() {
   std::string list = "isolens reads ";
   for (const Format& format : formats) {
-    if (format.read != nullptr && !format.extensions.empty()) list.append(format.name).append(", ");
+    if (!format.extensions.empty()) list.append(format.name).append(", ");
   }
   return list + "and folders of slices";
-}
-
-[[noreturn]] void reject_format(const Format& format) {
-  throw BadData(std::string(format.name) + " files are not supported; " + what_is_read());
 }
 
 }  // namespace
@@ -113,29 +93,33 @@ const Format* format_by_name(const std::filesystem::path& path) {
 
 std::vector<std::string_view> volume_extensions() {
   std::vector<std::string_view> extensions;
-  for (const Format& format : formats) {
-    if (format.read != nullptr)
-      std::ranges::copy(split_words(format.extensions), std::back_inserter(extensions));
-  }
+  for (const Format& format : formats)
+    std::ranges::copy(split_words(format.extensions), std::back_inserter(extensions));
   return extensions;
 }
 
 bool has_volume_extension(const std::filesystem::path& path) {
   const Format* const format = format_by_name(path);
-  return format != nullptr && format->read != nullptr && !format->extensions.empty();
+  return format != nullptr && !format->extensions.empty();
 }
 
 const Format& choose_format(Source& source) {
   const Head head = source.peek(head_size);
   if (head.empty()) throw BadData("the file is empty");
-  const Format* const recognised = recognise_format(head);
-  const Format* const format = recognised != nullptr ? recognised : format_by_name(source.path());
-  if (format == nullptr)
-    throw BadData("its format is unknown; " + what_is_read() + ". Raw voxels need --dims and --type");
-  if (format->read == nullptr) reject_format(*format);
-  if (recognised != nullptr || format->trusts_name) return *format;
-  throw BadData("despite its name it is not a " + std::string(format->name) + " file: it starts with " +
-                in_quotes(head.substr(0, 16)));
+  if (const Format* const recognised = recognise_format(head)) return *recognised;
+  const Format* const named = format_by_name(source.path());
+  // Raw voxels whose name gives their size may look like anything.
+  if (named == &raw_format() && has_sizes_in_name(source.path())) return *named;
+  if (const auto cause = unread_format_by_content(source.path(), head)) throw BadData(*cause);
+  if (named == nullptr) {
+    throw BadData(
+        unread_format_by_name(source.path())
+            .value_or("its format is unknown; " + what_is_read() + ". Raw voxels need --dims and --type"));
+  }
+  if (named->trusts_name) return *named;
+  constexpr size_t shown_length = 16;
+  throw BadData("despite its name it is not a " + std::string(named->name) + " file: it starts with " +
+                in_quotes(head.substr(0, shown_length)));
 }
 
 }  // namespace isolens

@@ -75,12 +75,14 @@ class StepNotes {
       move_ = fmt::format("{} lies elsewhere in space than {}, whose geometry is used for all frames", name,
                           first_name_);
     }
+    has_mask_ |= step.has_mask;
     has_like_channels_ &=
         step.channel_count() == first_.channel_count() && step.channel_stride == first_.channel_stride;
   }
 
   void write_to(VolumeInfo& series) {
     series.frame_names = std::move(frame_names_);
+    series.has_mask = has_mask_;
     if (!flaw_.empty()) series.warnings.push_back(flaw_);
     if (!move_.empty()) series.warnings.push_back(move_);
     if (has_like_channels_) return;
@@ -94,6 +96,7 @@ class StepNotes {
   std::vector<std::string> frame_names_;
   std::string flaw_;
   std::string move_;
+  bool has_mask_ = false;
   bool has_like_channels_ = true;
 };
 

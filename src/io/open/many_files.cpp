@@ -12,6 +12,7 @@
 #include "io/formats/dicom/dicom.h"
 #include "io/formats/nifti/nifti.h"
 #include "io/formats/raw.h"
+#include "io/formats/unread_formats.h"
 #include "io/open/components.h"
 #include "io/open/data_files.h"
 #include "io/open/file_names.h"
@@ -50,8 +51,7 @@ const Format* format_of(const fs::path& path, Progress& progress) {
   try {
     Source source(path, progress);
     source.start_gzip_if_present();
-    if (const Format* const format = recognise_format(source.peek(head_size)))
-      return format->read != nullptr ? format : nullptr;
+    if (const Format* const format = recognise_format(source.peek(head_size))) return format;
   } catch (const BadData&) {
     progress.check();
   }
@@ -114,25 +114,29 @@ Paths files_of_one_format(const Paths& files, Progress& progress) {
   return commonest == by_format.end() ? Paths() : commonest->second;
 }
 
+/// Scanners and discs keep their series some folders down, and may put a viewer's files or a logo at the top.
+/// `files` are those of the folder's commonest format.
+bool is_dicom_export(const Paths& all, const Paths& files, const Format* format) {
+  if (format == nullptr) return false;
+  if (format->read == read_dicom) return true;
+  const bool is_picture = format->name == "PNG";
+  if (is_picture && files.size() == 1) return files_below(files[0].parent_path()).size() > all.size();
+  return (is_picture || format == &raw_format()) && std::ranges::any_of(all, is_dicom_directory);
+}
+
 }  // namespace
 
 Volume read_folder(const fs::path& folder, ReadRequest& request, Progress& progress) {
   const Paths all = files_in(folder);
   const Paths files = request.has("dims") ? all : files_of_one_format(all, progress);
   const Format* const format = files.empty() ? nullptr : format_of(files[0], progress);
-  if (std::ranges::all_of(files, is_dicom_directory)) {
-    // Scanners and discs keep each series some folders down.
-    const Paths deeper = files_below(folder);
-    const auto is_dicom_file = [&](const fs::path& file) {
-      const Format* const found = format_of(file, progress);
-      return found != nullptr && found->read == read_dicom;
-    };
-    if (std::ranges::none_of(deeper, is_dicom_file))
-      throw BadData("it is a folder with no DICOM images, slices or volumes in it");
-    return read_dicom_files(deeper, request, progress);
+  if (files.empty() || (!request.has("dims") && is_dicom_export(all, files, format))) {
+    if (std::optional<Volume> volume = read_dicom_folder(folder, request, progress))
+      return std::move(*volume);
+    const std::optional<std::string> known = unread_format_of_folder(folder);
+    refuse("it is a folder with no DICOM images, slices or volumes that can be read{}",
+           known ? ": " + *known : "");
   }
-  if (format != nullptr && format->read == read_dicom && !request.has("dims"))
-    return read_dicom_files(all, request, progress);
 
   const std::vector<NumberedFiles> runs = split_into_runs(files);
   Alternatives alternatives;

@@ -12,6 +12,12 @@ std::span<const Flag> read_flags() {
   static constexpr auto flags = std::to_array<Flag>({
       {"array", "NAME", "Which array of a VTK, HDF5 or .npz file. 'isolens info' lists them."},
       {"series", "ID", "Which series of DICOM or TIFF images. 'isolens info' lists them."},
+      {"acquisition", "N|all|later",
+       "Of a DICOM series whose acquisitions overlap or interleave: one of them, or all joined. 'isolens "
+       "info' lists them."},
+      {"frame-order", "ORDER",
+       "How DICOM slices at one position become frames: by attributes, instance, time or trigger. 'isolens "
+       "info' lists the orders that differ."},
       {"component", "N|magnitude|all",
        "Of vectors or colours: one of them, counted from 0; their length; or each as a frame."},
       {"axes", "ORDER",
@@ -27,7 +33,9 @@ std::span<const Flag> read_flags() {
       {"dims", "XxYxZ",
        "Reads the file as raw voxels of this size, x fastest. A fourth number counts frames."},
       {"type", "TYPE",
-       "Of raw voxels: uint8, int8, uint16, int16, and so on to 64; float16, float32 or float64."},
+       "The type of raw voxels, or of an MRC map in place of its own: uint8, int8, uint16, int16, and so on "
+       "to 64; "
+       "float16, float32 or float64."},
       {"endian", "little|big", "The byte order of raw voxels; little by default."},
       {"header-bytes", "N", "How many bytes come before raw voxels."},
   });
@@ -37,6 +45,8 @@ std::span<const Flag> read_flags() {
 ReadOptions with_read_option(ReadOptions options, const std::string& flag, const std::string& value) {
   if (flag == "array" || flag == "series") options.erase("axes");
   if (flag == "array" || flag == "series" || flag == "axes") options.erase("component");
+  if (flag == "series") options.erase("acquisition");
+  if (flag == "series" || flag == "acquisition") options.erase("frame-order");
   options[flag] = value;
   if (value.empty()) options.erase(flag);
   return options;

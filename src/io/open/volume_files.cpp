@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/formats/dicom/folders.h"
 #include "io/formats/nrrd/header.h"
 #include "io/open/data_files.h"
 #include "io/open/file_names.h"
@@ -42,8 +43,10 @@ std::vector<std::string> data_file_names(const fs::path& header) {
 
 void add_data_files(const fs::path& file, std::string_view format, Paths& files) {
   if (is_one_of(format_extension(file), ".hdr .img")) {
-    for (const char* extension : {".hdr", ".img", ".hdr.gz", ".img.gz", ".HDR", ".IMG", ".HDR.GZ", ".IMG.GZ"})
-      files.push_back(without_gzip_extension(file).replace_extension(extension));
+    for (const std::string extension : {".hdr", ".img", ".mat", ".HDR", ".IMG", ".MAT"}) {
+      for (const char* const suffix : {"", ".gz", ".GZ", ".bz2", ".BZ2"})
+        files.push_back(without_gzip_extension(file).replace_extension(extension + suffix));
+    }
   }
   if (!format.starts_with("NRRD") && !format.starts_with("MetaImage")) return;
   for (std::string& name : data_file_names(file)) {
@@ -62,7 +65,7 @@ Paths named_files(const Volume& volume) {
   std::error_code ignored;
   if (fs::is_directory(source, ignored)) return is_dicom ? files_below(source) : files_in(source);
   const auto sequence = volume.read_options.find("sequence");
-  if (sequence == volume.read_options.end()) return is_dicom ? files_in(source.parent_path()) : Paths{source};
+  if (sequence == volume.read_options.end()) return is_dicom ? files_brought_by_dicom(source) : Paths{source};
   if (sequence->second == "all") return files_numbered_like(source);
   Paths files;
   for (const std::string_view name : split_words(sequence->second, "|"))

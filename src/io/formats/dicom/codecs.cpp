@@ -19,6 +19,13 @@ using namespace std::string_view_literals;
 
 constexpr std::string_view end_marker = "\xff\xd9";
 constexpr std::string_view jp2_signature = "\0\0\0\x0cjP  "sv;
+/// JPEG spends some bits on every block, so even a blank frame has a byte for this many pixels.
+constexpr size_t max_jpeg_pixels_per_byte = 1024;
+/// Each scan of a progressive JPEG goes over the whole frame, so endless scans would hang the program.
+constexpr int max_jpeg_scans = 500;
+constexpr size_t jpeg_2000_buffer_size = 1 << 16;
+/// RLE's header has room for the offsets of this many segments.
+constexpr size_t max_rle_segments = 15;
 
 void require_shape(const SliceShape& shape, uint64_t width, uint64_t height, uint64_t channels,
                    uint64_t bits) {
@@ -74,10 +81,11 @@ void decode_jpeg(std::string_view frame, const SliceShape& shape, std::byte* pix
   require_shape(shape, tj3Get(decoder, TJPARAM_JPEGWIDTH), tj3Get(decoder, TJPARAM_JPEGHEIGHT),
                 is_grey ? 1 : 3, bits);
   // libjpeg would go on, and fill a frame that is cut short with grey.
-  if (frame.size() < shape.width * shape.height / 1024 || frame.rfind(end_marker) == std::string_view::npos) {
+  if (frame.size() < shape.width * shape.height / max_jpeg_pixels_per_byte ||
+      frame.rfind(end_marker) == std::string_view::npos) {
     throw BadData("its JPEG is truncated");
   }
-  tj3Set(decoder, TJPARAM_SCANLIMIT, 500);
+  tj3Set(decoder, TJPARAM_SCANLIMIT, max_jpeg_scans);
   const int format = is_grey ? TJPF_GRAY : TJPF_RGB;
   const auto decode_with =
       [&]<class Sample>(int (*decompress)(void*, const unsigned char*, size_t, Sample*, int, int)) {
@@ -142,8 +150,8 @@ void note_warning(const char* message, void* cause) {
 void decode_jpeg_2000(std::string_view frame, const SliceShape& shape, std::byte* pixels) {
   if (frame.rfind(end_marker) == std::string_view::npos) throw BadData("its JPEG 2000 is truncated");
   MemoryStream memory{frame};
-  const std::unique_ptr<opj_stream_t, void (*)(opj_stream_t*)> stream(opj_stream_create(1 << 16, OPJ_TRUE),
-                                                                      opj_stream_destroy);
+  const std::unique_ptr<opj_stream_t, void (*)(opj_stream_t*)> stream(
+      opj_stream_create(jpeg_2000_buffer_size, OPJ_TRUE), opj_stream_destroy);
   const std::unique_ptr<opj_codec_t, void (*)(opj_codec_t*)> codec(
       opj_create_decompress(frame.starts_with(jp2_signature) ? OPJ_CODEC_JP2 : OPJ_CODEC_J2K),
       opj_destroy_codec);
@@ -187,7 +195,7 @@ void decode_jpeg_2000(std::string_view frame, const SliceShape& shape, std::byte
   });
 }
 
-/// PackBits, into every `stride`th byte.
+/// Decodes PackBits into every `stride`th byte.
 void unpack_segment(std::string_view segment, std::byte* bytes, size_t count, size_t stride) {
   for (size_t done = 0; done < count;) {
     if (segment.size() < 2) refuse("its RLE is truncated: a segment has {} of its {} bytes", done, count);
@@ -210,7 +218,7 @@ void decode_rle(std::string_view frame, const SliceShape& shape, std::byte* pixe
   };
   const size_t size = shape.element.size;
   const size_t segments = shape.channels * size;
-  if (word(0) != segments || segments > 15)
+  if (word(0) != segments || segments > max_rle_segments)
     refuse("its RLE has {} segments, and its pixels need {}", word(0), segments);
   for (size_t segment = 0; segment < segments; ++segment) {
     const size_t start = word(segment + 1);
@@ -239,7 +247,8 @@ DicomCodec find_dicom_codec(std::string_view transfer_syntax) {
 }
 
 void mark_jpeg_as_rgb(std::string& frame) {
-  // Adobe's segment, with a colour transform of zero. JFIF's, or another of Adobe's, still overrules it.
+  // This is Adobe's segment, with a colour transform of zero. JFIF's, or another of Adobe's, still overrules
+  // it.
   if (frame.starts_with("\xff\xd8")) {
     frame.insert(2, "\xff\xee\0\16Adobe\0\144\0\0\0\0\0"sv);
   }

@@ -15,7 +15,7 @@ struct DicomCodec {
   bool gives_whole_values = false;
 };
 
-/// JPEG, JPEG-LS, JPEG 2000 or RLE.
+/// Returns the codec of JPEG, JPEG-LS, JPEG 2000 or RLE, and refuses any other syntax.
 DicomCodec find_dicom_codec(std::string_view transfer_syntax);
 
 /// A JPEG that names no colour space would be taken for YCbCr.

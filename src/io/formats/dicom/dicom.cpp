@@ -10,12 +10,11 @@
 #include "base/chunks.h"
 #include "base/os/large_memory.h"
 #include "io/decode/real_values.h"
+#include "io/decode/text.h"
 #include "io/formats/dicom/pixels.h"
 #include "io/formats/dicom/scale.h"
-#include "io/formats/dicom/stack.h"
+#include "io/formats/dicom/series/stack.h"
 #include "io/open/components.h"
-#include "io/open/file_names.h"
-#include "io/open/file_order.h"
 
 namespace isolens {
 namespace {
@@ -23,32 +22,8 @@ namespace {
 using enum DicomTag;
 using Paths = std::vector<std::filesystem::path>;
 
-/// Of the progress bar.
-constexpr ProgressSpan headers_span{0, 0.2};
-constexpr ProgressSpan pixels_span{0.2, 1};
-
-/// A file that is named like DICOM may be one that was cut off within its preamble.
-bool may_be_dicom(const std::filesystem::path& path, Progress& progress) {
-  try {
-    Source source(path, progress);
-    source.start_gzip_if_present();
-    const std::string_view head = source.peek(256);
-    return is_dicom(head) || (head.size() < 132 && is_one_of(format_extension(path), ".dcm .ima"));
-  } catch (const BadData&) {
-    return is_one_of(format_extension(path), ".dcm .ima");
-  }
-}
-
-std::vector<DicomFile> read_headers(const Paths& paths, Progress& progress) {
-  std::vector<DicomFile> files(paths.size());
-  std::atomic<size_t> done = 0;
-  for_each_chunk(paths.size(), 1, [&](size_t i, size_t /*end*/) {
-    if (may_be_dicom(paths[i], progress)) files[i] = read_dicom_file(paths[i], progress);
-    progress.report(headers_span.at(++done, paths.size()));
-  });
-  std::erase_if(files, [](const DicomFile& file) { return file.path.empty(); });
-  return files;
-}
+/// Reading the pixels fills the rest of the progress bar.
+constexpr ProgressSpan pixels_span{dicom_headers_span.to, 1};
 
 /// Reads slices, given by their indices, which lie in one file.
 void read_from_file(const DicomStack& stack, std::span<const size_t> indices, const SliceShape& shape,
@@ -58,14 +33,14 @@ void read_from_file(const DicomStack& stack, std::span<const size_t> indices, co
     for (const size_t index : indices) reader.read(stack.slices[index].frame, voxels + index * shape.size());
     return;
   }
-  const auto mosaic = os::allocate_large(reader.shape().size());
-  reader.read(0, mosaic.get());
+  const auto sheet = os::allocate_large(reader.shape().size());
+  reader.read(0, sheet.get());
   const size_t pixel_size = shape.channels * shape.element.size;
   for (const size_t index : indices) {
     const DicomSlice& tile = stack.slices[index];
     for (size_t y = 0; y < shape.height; ++y) {
       std::memcpy(voxels + index * shape.size() + y * shape.width * pixel_size,
-                  &mosaic[((tile.top + y) * reader.shape().width + tile.left) * pixel_size],
+                  &sheet[((tile.top + y) * reader.shape().width + tile.left) * pixel_size],
                   shape.width * pixel_size);
     }
   }
@@ -87,7 +62,10 @@ void read_voxels(const DicomStack& stack, const SliceShape& shape, Volume& volum
   const bool is_one_file = stack.slices[order.front()].file == stack.slices[order.back()].file;
   std::atomic<size_t> done = 0;
   // Each chunk of one gzipped file inflates it from the start, so there are few.
-  for_each_chunk(order.size(), (order.size() - 1) / (is_one_file ? 16 : 256) + 1,
+  constexpr size_t chunks_of_one_file = 16;
+  constexpr size_t chunks_of_many_files = 256;
+  for_each_chunk(order.size(),
+                 (order.size() - 1) / (is_one_file ? chunks_of_one_file : chunks_of_many_files) + 1,
                  [&](size_t first, size_t chunk_end) {
                    for (size_t end = first; first < chunk_end; first = end) {
                      const DicomFile& file = *stack.slices[order[first]].file;
@@ -102,10 +80,10 @@ void read_voxels(const DicomStack& stack, const SliceShape& shape, Volume& volum
   adopt_array(array, std::move(voxels), volume, progress);
 }
 
-/// The stored slice at or below a slice of the result, and the weight of the next one.
+/// Returns the stored slice at or below a slice of the result, and the weight of the next one.
 std::pair<size_t, double> find_neighbours(const std::vector<double>& places, size_t z) {
   if (places.empty()) return {z, 0};
-  // A slice that lies on the new grid is copied exactly.
+  // A slice that lies within this share of a step from the new grid is copied exactly.
   constexpr double tolerance = 0.01;
   const auto place = static_cast<double>(z);
   const auto below =
@@ -154,53 +132,63 @@ void apply_scales(const DicomStack& stack, size_t channels, Volume& volume, Prog
   volume.set_voxels(std::move(voxels));
 }
 
-Volume read_series(const std::vector<DicomFile>& files, const DicomFile* named, ReadRequest& request,
-                   Progress& progress) {
+/// `folder` is the one that was searched, if any was. `warnings` are those of that search.
+Volume read_series(const DicomFiles& files, const std::optional<std::filesystem::path>& folder,
+                   std::vector<std::string> warnings, ReadRequest& request, Progress& progress) {
   Volume volume;
   volume.format = "DICOM";
-  DicomSeries series = choose_dicom_series(files, named, request, volume.warnings);
+  volume.warnings = std::move(warnings);
+  DicomSeries series = choose_dicom_series(files, request, volume.warnings);
+  if (folder) warn_if_series_goes_on(*folder, series.slices, progress, volume.warnings);
   const SliceShape shape = series.plane.shape;
-  const DicomStack stack = stack_dicom_series(std::move(series), volume);
+  const DicomStack stack = stack_dicom_series(std::move(series), files.named_file(), request, volume);
+  // Each colour becomes a frame, so the names would no longer match.
+  if (shape.channels > 1) volume.frame_names.clear();
   read_voxels(stack, shape, volume, progress);
   apply_scales(stack, shape.channels, volume, progress);
   choose_component(volume, {.count = shape.channels}, request);
   return volume;
 }
 
+/// A concatenation is one enhanced image that was cut into several files.
 bool is_whole_volume(const DicomFile& file) {
-  return to_number<int64_t>(file.text(frame_count)).value_or(1) > 1 ||
-         !file.raw_value(siemens_image_header).empty();
+  const bool has_frames = to_number<int64_t>(file.text(frame_count)).value_or(1) > 1;
+  return (has_frames || is_tiled(file)) && file.text(concatenation_uid).empty();
 }
 
 }  // namespace
 
-bool is_dicom_directory(const std::filesystem::path& path) {
-  return lower_case(path.filename().string()).starts_with("dicomdir");
-}
-
 Volume read_dicom(Source& source, ReadRequest& request) {
   Progress& progress = source.progress();
-  std::vector<DicomFile> files{read_dicom_file(source.path(), progress)};
-  if (!files[0].damage.empty()) throw BadData(files[0].damage);
-  if (files[0].pixels.empty()) {
-    if (is_dicom_directory(source.path()))
-      return read_dicom_files(files_below(source.path().parent_path()), request, progress);
+  const std::filesystem::path folder = source.path().parent_path();
+  DicomFile file = parse_dicom_file(source);
+  if (stands_for_folder(file)) return read_dicom_folder(folder, request, progress);
+  if (!file.damage.empty()) throw BadData(file.damage);
+  if (file.pixels.empty())
     throw BadData("it has no pixels: it is truncated, or is a DICOM object that is no image");
+  if (is_whole_volume(file)) {
+    DicomFiles alone{.in_folder = 1, .named = 0};
+    alone.all.push_back(std::move(file));
+    return read_series(alone, {}, {}, request, progress);
   }
-  if (!is_whole_volume(files[0])) {
-    Paths others = files_in(source.path().parent_path());
-    std::erase_if(others, [&](const std::filesystem::path& path) {
-      return path.filename() == source.path().filename();
-    });
-    std::ranges::move(read_headers(others, progress), std::back_inserter(files));
-    std::ranges::stable_sort(files, is_naturally_before,
-                             [](const DicomFile& file) { return file.path.filename().string(); });
-  }
-  return read_series(files, &*std::ranges::find(files, source.path(), &DicomFile::path), request, progress);
+  std::vector<std::string> warnings;
+  const DicomFiles files = find_dicom_around(std::move(file), progress, warnings);
+  return read_series(files, folder, std::move(warnings), request, progress);
 }
 
 Volume read_dicom_files(const Paths& paths, ReadRequest& request, Progress& progress) {
-  return read_series(read_headers(paths, progress), nullptr, request, progress);
+  return read_series(find_dicom_among(paths, progress), {}, {}, request, progress);
+}
+
+std::optional<Volume> read_dicom_folder(const std::filesystem::path& folder, ReadRequest& request,
+                                        Progress& progress) {
+  std::vector<std::string> warnings;
+  const DicomFiles files = find_dicom_below(folder, progress, warnings);
+  const bool has_images =
+      std::ranges::any_of(files.all, [](const DicomFile& file) { return !file.is_index(); });
+  if (!has_images && warnings.empty()) return std::nullopt;
+  if (!has_images) throw BadData(warnings[0]);
+  return read_series(files, folder, std::move(warnings), request, progress);
 }
 
 }  // namespace isolens

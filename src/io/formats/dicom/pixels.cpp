@@ -14,6 +14,12 @@ using enum DicomTag;
 /// A blank frame of JPEG 2000 takes a few bytes at any size, so only a limit bounds it.
 constexpr uint64_t max_compressed_frame = 1 << 28;
 constexpr uint64_t max_compression_ratio = 1 << 16;
+/// Noise grows when it is compressed, but not beyond this factor and some room for the codec's headers.
+constexpr uint64_t max_expansion = 4;
+constexpr uint64_t max_codec_headers = 1 << 20;
+/// The standard stores the rows and the columns in 16 bits, and has no image of more than four samples.
+constexpr uint64_t max_side = 65535;
+constexpr uint64_t max_samples = 4;
 
 uint64_t count_of(const DicomFile& file, DicomTag tag, std::string_view name, double usual, uint64_t max) {
   const double value = file.number(tag, usual);
@@ -70,9 +76,10 @@ DicomImage describe_dicom_image(const DicomFile& file) {
            bits == 1 ? ", as a segmentation's do" : "");
   }
   const DicomImage image{
-      {count_of(file, columns, "Columns", 0, 65535), count_of(file, rows, "Rows", 0, 65535),
-       count_of(file, samples_per_pixel, "SamplesPerPixel", 1, 4), element},
-      file.number(frame_count, 1) == 0 ? 1 : count_of(file, frame_count, "NumberOfFrames", 1, 1 << 18)};
+      {count_of(file, columns, "Columns", 0, max_side), count_of(file, rows, "Rows", 0, max_side),
+       count_of(file, samples_per_pixel, "SamplesPerPixel", 1, max_samples), element},
+      file.number(frame_count, 1) == 0 ? 1
+                                       : count_of(file, frame_count, "NumberOfFrames", 1, max_dicom_frames)};
   uint64_t stored_size = 0;
   for (const DicomFile::Span& span : file.pixels) stored_size += span.size;
   const uint64_t size = image.shape.size() * image.frames;
@@ -131,7 +138,7 @@ void DicomFrameReader::read(size_t frame, std::byte* pixels) {
     std::string bytes;
     for (size_t fragment = first_fragments_[frame]; fragment < first_fragments_[frame + 1]; ++fragment) {
       const DicomFile::Span& span = file_.pixels[fragment];
-      if (bytes.size() + span.size > 4 * image_.shape.size() + (1 << 20))
+      if (bytes.size() + span.size > max_expansion * image_.shape.size() + max_codec_headers)
         throw BadData("a compressed frame is far larger than its pixels");
       move_to(span.offset);
       bytes += source_.read_text(span.size, "a fragment of the pixels");

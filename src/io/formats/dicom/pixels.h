@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "io/decode/slice.h"
-#include "io/formats/dicom/file.h"
+#include "io/formats/dicom/parse/file.h"
 
 namespace isolens {
 
@@ -34,7 +34,7 @@ class DicomFrameReader {
   const DicomFile& file_;
   DicomImage image_;
   Source source_;
-  /// Of compressed frames: the first fragment of each, and then the number of fragments.
+  /// It holds the first fragment of each compressed frame, and then the number of fragments.
   std::vector<size_t> first_fragments_;
 };
 

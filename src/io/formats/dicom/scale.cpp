@@ -13,6 +13,9 @@ namespace {
 
 using enum DicomTag;
 
+/// A rescale is text, which may have few digits, so scales that differ by this share are the same.
+constexpr double tolerance = 1e-4;
+
 DicomScale rescale_of(const DicomSlice& slice) {
   const DicomFile& file = *slice.file;
   return within(shown_name(file), [&] {
@@ -23,8 +26,8 @@ DicomScale rescale_of(const DicomSlice& slice) {
 
 size_t count_mappings(const DicomSlice& slice) { return slice.file->text(mappings, slice.frame).size(); }
 
-/// Nothing unless the slice has one mapping, which is a straight line. Like a rescale, it starts from stored
-/// values.
+/// Returns nothing unless the slice has one mapping, which is a straight line. Like a rescale, it starts from
+/// stored values.
 std::optional<DicomScale> mapping_of(const DicomSlice& slice) {
   const auto number = [&](DicomTag tag) {
     return to_number<double>(slice.file->text(tag, slice.frame)).value_or(NAN);
@@ -35,14 +38,12 @@ std::optional<DicomScale> mapping_of(const DicomSlice& slice) {
   return line;
 }
 
-/// A rescale is text, which may have few digits.
 bool is_near(const DicomScale& a, const DicomScale& b) {
-  constexpr double tolerance = 1e-4;
   return std::abs(a.slope - b.slope) <= tolerance * std::abs(a.slope) &&
          std::abs(a.intercept - b.intercept) <= tolerance * (std::abs(a.intercept) + std::abs(a.slope));
 }
 
-/// Empty if the slice has no mapping, or one that says the same as its rescale.
+/// Returns a warning, which is empty if the slice has no mapping, or one that says the same as its rescale.
 std::string unapplied_mapping(const DicomSlice& slice, const DicomScale& rescale) {
   const size_t count = count_mappings(slice);
   const std::optional<DicomScale> line = mapping_of(slice);
@@ -52,9 +53,22 @@ std::string unapplied_mapping(const DicomSlice& slice, const DicomScale& rescale
   if (count > 1) return fmt::format("its {} real-world value mappings are not applied: {}", count, outcome);
   return fmt::format(
       "its real-world value mapping {} ({}) is not applied: {}",
-      in_quotes(slice.file->text(mapping_label, slice.frame)),
+      in_quotes(slice.file->utf8_text(mapping_label, slice.frame)),
       line ? fmt::format("slope {:.6g}, intercept {:.6g}", line->slope, line->intercept) : "no straight line",
       outcome);
+}
+
+/// A rescale gives the values that Philips displays. Those are the signal times both the rescale's slope and
+/// a private one, so they can be compared only where that product is the same.
+bool has_unlike_philips_gains(const std::vector<DicomSlice>& slices, const std::vector<DicomScale>& scales) {
+  std::map<std::string_view, double> gains;
+  for (size_t i = 0; i < slices.size(); ++i) {
+    const std::optional<double> slope = to_number<double>(slices[i].text(philips_scale_slope));
+    if (!slope) continue;
+    const double gain = *slope * scales[i].slope;
+    if (!is_near({gains.try_emplace(slices[i].text(image_type), gain).first->second}, {gain})) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -72,6 +86,11 @@ std::vector<DicomScale> find_dicom_scales(const std::vector<DicomSlice>& slices,
   }
   if (!slices[0].file->text(modality_table).empty())
     warnings.emplace_back("its modality lookup table is not applied");
+  if (has_unlike_philips_gains(slices, scales)) {
+    warnings.emplace_back(
+        "its values are those that Philips displays, and its private scale differs between images, so they "
+        "cannot be compared as signal");
+  }
   for (size_t i = 0; i < slices.size(); ++i) {
     std::string warning = unapplied_mapping(slices[i], scales[i]);
     if (warning.empty()) continue;

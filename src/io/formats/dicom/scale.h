@@ -1,10 +1,10 @@
-// From the stored values of DICOM slices to their meaning.
+// Turns the stored values of DICOM slices into what they mean.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "io/formats/dicom/series.h"
+#include "io/formats/dicom/series/slice.h"
 
 namespace isolens {
 
@@ -15,8 +15,8 @@ struct DicomScale {
   bool operator==(const DicomScale&) const = default;
 };
 
-/// One for each slice: its rescale, or its real-world value mapping where no slice is rescaled. Warns of what
-/// is left unapplied, and throws BadData.
+/// Returns for each slice its rescale, or its real-world value mapping where no slice is rescaled. Warns of
+/// what is left unapplied, and throws BadData.
 std::vector<DicomScale> find_dicom_scales(const std::vector<DicomSlice>& slices,
                                           std::vector<std::string>& warnings);
 

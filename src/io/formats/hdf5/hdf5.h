@@ -1,4 +1,5 @@
-// Datasets of HDF5 files, NetCDF-4 and VTKHDF among them. The library runs in a helper program.
+// Reads a dataset of an HDF5 file, or of a format that is built on HDF5, such as NetCDF-4, MINC 2, EMD or
+// VTKHDF.
 #pragma once
 
 #include <string_view>

@@ -1,4 +1,4 @@
-// What NetCDF's conventions say of a dataset of HDF5: its axes, its coordinates and its values.
+// NetCDF's conventions give a dataset of HDF5 its axes, its coordinates and the meaning of its values.
 #pragma once
 
 #include <string>

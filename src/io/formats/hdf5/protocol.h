@@ -1,10 +1,9 @@
-// What isolens and isolens-read-hdf5 say to each other.
+// This is what isolens and isolens-read-hdf5 say to each other. The exchange starts so:
 //
-//   isolens: the file's path, then its bytes if it was gzipped, or else an empty text
+//   isolens: the file's path, then its bytes if it was compressed, or else an empty text
 //   helper:  a status, the number of datasets, and a Hdf5Dataset and a path for each
-//   isolens: the index of one
-//   helper:  a status, and a Hdf5Dimension for each of its axes
-//   helper:  for each slab of it in turn, a status and then the slab's bytes as a text
+//
+// Any number of requests follow. Each is a Hdf5Request and the path of a dataset or a group.
 //
 // A status is a text that is empty, or else gives the cause of a failure and ends the exchange.
 #pragma once
@@ -23,6 +22,26 @@
 #include "io/decode/stored_array.h"
 
 namespace isolens {
+
+enum class Hdf5Request : uint8_t {
+  /// The answer is a status, and a Hdf5Dimension for each axis.
+  dimensions,
+  /// The ElementType that is wanted follows. The answer is a status and a text of bytes for each slab in
+  /// turn.
+  values,
+  /// The same holds as for `values`, but a dataset that was never written gives its fill value.
+  values_or_fill,
+  /// An attribute's name follows. The answer is a status and a Hdf5Attribute.
+  attribute,
+};
+
+/// Both parts are empty if there is no such attribute.
+struct Hdf5Attribute {
+  static constexpr uint64_t max_numbers = 16;
+
+  std::string text;
+  std::vector<double> numbers;
+};
 
 struct Hdf5Dataset {
   static constexpr size_t max_rank = 32;
@@ -109,6 +128,20 @@ struct Hdf5Connection {
     dimension.coordinates.resize(count);
     receive_bytes(std::as_writable_bytes(std::span(dimension.coordinates)));
     return dimension;
+  }
+
+  void send_attribute(const Hdf5Attribute& attribute) const {
+    send_text(attribute.text);
+    send<uint64_t>(attribute.numbers.size());
+    send_bytes(std::as_bytes(std::span(attribute.numbers)));
+  }
+  Hdf5Attribute receive_attribute() const {
+    Hdf5Attribute attribute{.text = receive_text(max_name_size)};
+    const auto count = receive<uint64_t>();
+    check(count <= Hdf5Attribute::max_numbers);
+    attribute.numbers.resize(count);
+    receive_bytes(std::as_writable_bytes(std::span(attribute.numbers)));
+    return attribute;
   }
 
   static void check(bool is_sound) {

@@ -45,6 +45,7 @@ void decode_version_1(std::string_view bytes, NiftiHeader& header) {
   header.has_voxels_attached = magic == "n+1\0"sv;
   if (!header.has_voxels_attached && magic != "ni1\0"sv) {
     header.format = "Analyze";
+    fields.fill<int16_t>(header.spm_origin, 253);
     return;
   }
   header.format = "NIfTI-1";

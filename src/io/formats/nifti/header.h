@@ -10,7 +10,8 @@
 
 namespace isolens {
 
-/// The fields that the three layouts share, under the standard's names. Analyze leaves the later ones zero.
+/// These are the fields that the three layouts share, under the standard's names. Analyze leaves the later
+/// ones zero.
 struct NiftiHeader {
   std::string_view format;
   std::endian byte_order = std::endian::little;
@@ -26,13 +27,18 @@ struct NiftiHeader {
   int xyzt_units = 0;
   int qform_code = 0;
   int sform_code = 0;
-  /// b, c and d, then the offset.
+  /// These are b, c and d, and then the offset.
   std::array<double, 6> quatern{};
-  /// Three rows of four.
+  /// There are three rows of four.
   std::array<double, 12> srow{};
+
+  /// Only Analyze has this voxel, which lies at the world's origin and is counted from 1.
+  std::array<int, 3> spm_origin{};
+
+  bool is_analyze() const { return format == "Analyze"; }
 };
 
-/// 348 or 540, in either byte order, starts every header. Zero when `head` starts otherwise.
+/// 348 or 540, in either byte order, starts every header. Returns zero if `head` starts otherwise.
 size_t nifti_header_size(std::string_view head);
 
 NiftiHeader read_nifti_header(Source& source);

@@ -11,6 +11,7 @@
 #include "io/decode/message.h"
 #include "io/decode/stored_array.h"
 #include "io/formats/nifti/header.h"
+#include "io/formats/nifti/spm.h"
 #include "io/open/components.h"
 #include "io/open/file_names.h"
 #include "io/open/open_array.h"
@@ -19,6 +20,14 @@ namespace isolens {
 namespace {
 
 using enum ElementType::Kind;
+
+/// Below this, the square of a quaternion's first number is only the rounding of the three floats that give
+/// it.
+constexpr double least_a_squared = 1e-7;
+/// A quaternion of floats can move a corner by up to this share of the volume's diagonal.
+constexpr double qform_tolerance = 1.0 / 500;
+/// No header's extensions take as much as 4 GiB.
+constexpr double max_vox_offset = 0x1p32;
 
 struct Datatype {
   int code;
@@ -34,6 +43,10 @@ constexpr auto datatypes = std::to_array<Datatype>({
     {16, {real, 4}},
     {64, {real, 8}},
     {128, {unsigned_integer, 1}, 3},
+    // SPM added 128 to Analyze's codes to reverse their sign.
+    {130, {signed_integer, 1}},
+    {132, {unsigned_integer, 2}},
+    {136, {unsigned_integer, 4}},
     {256, {signed_integer, 1}},
     {512, {unsigned_integer, 2}},
     {768, {unsigned_integer, 4}},
@@ -84,7 +97,7 @@ glm::dmat4 qform_placement(const NiftiHeader& header, std::vector<std::string>& 
   const auto [b, c, d, x, y, z] = header.quatern;
   // For a half turn, a is zero, and the root would only magnify the rounding of b, c and d.
   const double a_squared = 1 - (b * b + c * c + d * d);
-  const double a = a_squared < 1e-7 ? 0 : std::sqrt(a_squared);
+  const double a = a_squared < least_a_squared ? 0 : std::sqrt(a_squared);
   glm::dmat4 placement =
       glm::mat4_cast(glm::normalize(glm::dquat::wxyz(a, b, c, d))) * spacing_placement(header, warnings);
   if (header.pixdim[0] < 0) placement[2] *= -1;
@@ -92,17 +105,17 @@ glm::dmat4 qform_placement(const NiftiHeader& header, std::vector<std::string>& 
   return placement;
 }
 
-/// Whether a corner of the volume moves by more than a quaternion of floats can explain.
+/// Tells whether a corner of the volume moves by more than a quaternion of floats can explain.
 bool differ(const glm::dmat4& a, const glm::dmat4& b, const glm::ivec3& dims) {
   const double diagonal = glm::length(a * glm::dvec4(dims, 0));
   for (int corner = 0; corner < 8; ++corner) {
     const glm::dvec4 index(glm::ivec3(corner & 1, (corner >> 1) & 1, corner >> 2) * dims, 1);
-    if (glm::distance(a * index, b * index) > diagonal / 500) return true;
+    if (glm::distance(a * index, b * index) > diagonal * qform_tolerance) return true;
   }
   return false;
 }
 
-/// To RAS, in the header's units. Nothing when the header has no orientation.
+/// Returns a placement in RAS and in the header's units, or nothing if the header has no orientation.
 std::optional<glm::dmat4> oriented_placement(const NiftiHeader& header, Volume& volume) {
   const bool has_qform = header.qform_code > 0;
   if (header.sform_code > 0) {
@@ -121,7 +134,36 @@ std::optional<glm::dmat4> oriented_placement(const NiftiHeader& header, Volume& 
   return std::nullopt;
 }
 
-void place(const NiftiHeader& header, Volume& volume) {
+/// Finds the file that has the same name and one of `extensions`, compressed or not.
+std::optional<std::filesystem::path> find_partner(const std::filesystem::path& path,
+                                                  std::string_view extensions) {
+  // Where several forms are there, the one that is packed as `path` is belongs to it.
+  const std::string own = has_gzip_extension(path) ? path.extension().string() : "";
+  for (const std::string_view extension : split_words(extensions)) {
+    for (const char* const suffix : {own.c_str(), "", ".gz", ".GZ", ".bz2", ".BZ2"}) {
+      std::filesystem::path partner = without_gzip_extension(path).replace_extension(extension);
+      if (path_exists(partner += suffix)) return partner;
+    }
+  }
+  return std::nullopt;
+}
+
+/// As in SPM, a .mat file comes before the header's origin.
+std::optional<glm::dmat4> analyze_placement(const NiftiHeader& header, const Source& source, Volume& volume) {
+  if (const auto mat_file = find_partner(source.path(), ".mat .MAT")) {
+    if (auto placement = spm_matrix_placement(*mat_file, source.progress(), volume.warnings))
+      return placement;
+  }
+  std::vector<std::string> warnings;
+  const auto placement = spm_origin_placement(header, spacing_placement(header, warnings));
+  if (!placement) return std::nullopt;
+  warnings.emplace_back(
+      "its header has SPM's origin but no orientation, so x is taken to run from right to left, as in SPM");
+  volume.warnings.insert(volume.warnings.end(), warnings.begin(), warnings.end());
+  return placement;
+}
+
+void place(const NiftiHeader& header, const Source& source, Volume& volume) {
   constexpr int metres = 1;
   constexpr int microns = 3;
   double millimetres = 1;
@@ -129,7 +171,9 @@ void place(const NiftiHeader& header, Volume& volume) {
   if ((header.xyzt_units & 7) == microns) millimetres = 1e-3;
   volume.units = "mm";
 
-  if (const std::optional<glm::dmat4> to_ras = oriented_placement(header, volume)) {
+  const std::optional<glm::dmat4> to_ras =
+      header.is_analyze() ? analyze_placement(header, source, volume) : oriented_placement(header, volume);
+  if (to_ras) {
     place_volume(volume, scaled_world(*to_ras, glm::dvec3(-1, -1, 1) * millimetres));
     volume.is_lps = true;
   } else {
@@ -140,23 +184,9 @@ void place(const NiftiHeader& header, Volume& volume) {
 
 uint64_t voxel_offset(const NiftiHeader& header) {
   const double offset = header.vox_offset;
-  const bool is_valid = offset >= 0 && offset <= 0x1p32 && offset == std::floor(offset);
+  const bool is_valid = offset >= 0 && offset <= max_vox_offset && offset == std::floor(offset);
   if (!is_valid) refuse("its vox_offset, {}, is not a place in a file", offset);
   return static_cast<uint64_t>(offset);
-}
-
-/// The other file of a pair, gzipped or not. Its extension may be in capitals.
-std::optional<std::filesystem::path> find_partner(const std::filesystem::path& path,
-                                                  std::string_view extensions) {
-  for (const std::string_view extension : split_words(extensions)) {
-    // Where both forms are there, the one that is packed as `path` is belongs to it.
-    for (const bool is_packed : {has_gzip_extension(path), !has_gzip_extension(path)}) {
-      std::filesystem::path partner = without_gzip_extension(path).replace_extension(extension);
-      if (is_packed) partner += extension[1] < 'a' && !path_exists(partner.string() + ".gz") ? ".GZ" : ".gz";
-      if (path_exists(partner)) return partner;
-    }
-  }
-  return std::nullopt;
 }
 
 void read_attached_voxels(const NiftiHeader& header, const StoredArray& array, Source& source,
@@ -222,7 +252,7 @@ Volume read_nifti(Source& source, ReadRequest& request) {
     volume.slope = header.scl_slope;
     volume.intercept = std::isfinite(header.scl_inter) ? header.scl_inter : 0;
   }
-  place(header, volume);
+  place(header, source, volume);
   if (is_colour) {
     choose_component(volume, {.count = array.sizes[0], .channels = colour_channels(array.sizes[0])}, request);
   } else if (array.sizes.size() > 4) {

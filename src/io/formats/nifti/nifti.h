@@ -1,4 +1,4 @@
-// NIfTI-1, NIfTI-2 and their ancestor Analyze 7.5, as one file or as a pair of .hdr and .img.
+// Reads NIfTI-1, NIfTI-2 and their ancestor Analyze 7.5, as one file or as a pair of .hdr and .img.
 #pragma once
 
 #include <filesystem>
@@ -14,7 +14,7 @@ namespace isolens {
 bool is_nifti(std::string_view head);
 Volume read_nifti(Source& source, ReadRequest& request);
 
-/// The .hdr beside an .img, whose own content says nothing of its format.
+/// Finds the .hdr beside an .img, whose own content says nothing of its format.
 std::optional<std::filesystem::path> header_of_pair(const std::filesystem::path& path);
 
 }  // namespace isolens

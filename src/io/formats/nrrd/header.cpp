@@ -16,6 +16,8 @@ constexpr size_t max_field_size = 1 << 16;
 constexpr int max_lines = 1 << 18;
 constexpr int max_blank_lines = 1000;
 constexpr size_t max_warnings = 8;
+/// Stray blank lines and comments are looked past for this many bytes.
+constexpr size_t look_ahead = 4096;
 
 constexpr std::string_view known_fields =
     "dimension type blocksize encoding endian content min max oldmin oldmax datafile lineskip byteskip "
@@ -31,7 +33,7 @@ std::string field_name(std::string_view text) {
 
 /// A blank line ends the header, unless it is a stray one with a field after it.
 bool field_follows(Source& source) {
-  for (const std::string_view line : split_words(source.peek(4096), "\r\n")) {
+  for (const std::string_view line : split_words(source.peek(look_ahead), "\r\n")) {
     if (trimmed(line).empty() || trimmed(line).starts_with('#')) continue;
     const size_t colon = line.find(':');
     return colon != std::string_view::npos && is_one_of(field_name(line.substr(0, colon)), known_fields);
@@ -40,7 +42,7 @@ bool field_follows(Source& source) {
 }
 
 void read_magic(Source& source) {
-  const std::string_view head = source.peek(1024);
+  const std::string_view head = source.peek(look_ahead);
   source.skip_up_to(head.size() - without_lead_in(head).size());
   const std::string line = source.read_line().value_or("");
   if (is_one_of(lower_case(trimmed(line)), "nrrd00.01 nrrd0001 nrrd0002 nrrd0003 nrrd0004 nrrd0005")) return;
@@ -83,7 +85,8 @@ NrrdHeader::NrrdHeader(Source& source, std::vector<std::string>& warnings) {
   int blank_lines = 0;
   for (int number = 2; const std::optional<std::string> whole_line = source.read_line(); ++number) {
     if (source.position() > max_header_size || number > max_lines || blank_lines > max_blank_lines) {
-      throw BadData("its header is past the limit of 16 MiB, 262144 lines or 1000 blank lines");
+      refuse("its header is past the limit of {} MiB, {} lines or {} blank lines", max_header_size >> 20,
+             max_lines, max_blank_lines);
     }
     const std::string_view line = trimmed(*whole_line);
     if (is_in_list) {
@@ -118,7 +121,8 @@ void NrrdHeader::add_line(std::string_view line, int number, std::vector<std::st
     }
     return;
   }
-  if (line.size() > max_field_size) refuse("line {} is past the limit of 64 KiB", number);
+  if (line.size() > max_field_size)
+    refuse("line {} is past the limit of {} KiB", number, max_field_size >> 10);
   const std::string value(trimmed(line.substr(colon + 1)));
   const Field& field = fields_.try_emplace(name, Field{value, number}).first->second;
   if (field.text != value) {

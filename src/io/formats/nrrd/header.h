@@ -1,4 +1,4 @@
-// The text of an NRRD header, split into fields. Failures throw BadData.
+// Splits the text of an NRRD header into fields. Failures throw BadData.
 #pragma once
 
 #include <map>
@@ -10,7 +10,7 @@
 
 namespace isolens {
 
-/// In lower case, with no spaces, hyphens or underscores: the form in which names are compared.
+/// Names are compared in this form: in lower case, with no spaces, hyphens or underscores.
 std::string nrrd_keyword(std::string_view text);
 
 /// Fields are named as the specification spells them, such as "space origin".
@@ -22,14 +22,14 @@ class NrrdHeader {
   bool has(std::string_view field) const;
   /// The field must be there.
   const std::string& text(std::string_view field) const;
-  /// Words, quoted strings without their quotes, or vectors in brackets. Empty if the field is not there,
-  /// and otherwise exactly `count`.
+  /// Returns words, quoted strings without their quotes, or vectors in brackets. There are exactly `count`,
+  /// or none if the field is not there.
   std::vector<std::string> items(std::string_view field, size_t count) const;
-  /// NaN for each if the field is not there.
+  /// Each is NaN if the field is not there.
   std::vector<double> numbers(std::string_view field, size_t count) const;
-  /// Zero if the field is not there.
+  /// Returns zero if the field is not there.
   int64_t whole_number(std::string_view field, int64_t min, int64_t max) const;
-  /// The lines after "data file: LIST".
+  /// Returns the lines after "data file: LIST".
   const std::vector<std::string>& listed_files() const { return listed_files_; }
 
   /// Names the field's line and its text.

@@ -15,6 +15,8 @@ namespace {
 
 constexpr int64_t max_rank = 16;
 constexpr int64_t max_skip = int64_t{1} << 44;
+/// Lines are skipped one by one, and no other format's header has nearly as many.
+constexpr int64_t max_line_skip = 1 << 20;
 
 ElementType parse_type(const NrrdHeader& header) {
   using enum ElementType::Kind;
@@ -87,7 +89,7 @@ Volume read_nrrd(Source& source, ReadRequest& request) {
   const Packing packing{.encoding = encoding,
                         .element = array.element,
                         .size = checked_size(array),
-                        .line_skip = header.whole_number("line skip", 0, 1 << 20),
+                        .line_skip = header.whole_number("line skip", 0, max_line_skip),
                         .byte_skip = header.whole_number("byte skip", -1, max_skip)};
   if (packing.byte_skip < 0 && packing.is_text())
     header.reject("byte skip", "-1 cannot find the start of text");

@@ -1,4 +1,4 @@
-// NRRD, with its voxels attached or in other files.
+// Reads NRRD, with its voxels attached or in other files.
 #pragma once
 
 #include <string_view>

@@ -20,9 +20,9 @@ using Axes = std::array<size_t, 3>;
 using Directions = std::vector<std::optional<glm::dvec3>>;
 
 struct Space {
-  /// 4 when time is a coordinate, and 0 when the header does not say.
+  /// It is 4 when time is a coordinate, and 0 when the header does not say.
   size_t dimension = 0;
-  /// For an anatomical space, the signs that turn it into LPS.
+  /// These signs turn an anatomical space into LPS.
   std::optional<glm::dvec3> to_lps;
   bool is_left_handed = false;
 };
@@ -51,7 +51,7 @@ Space parse_space(const NrrdHeader& header) {
   return space;
 }
 
-/// Nothing for "none", for NaN throughout, and for a step in time alone.
+/// Returns nothing for "none", for NaN throughout, and for a step in time alone.
 std::optional<glm::dvec3> parse_vector(const NrrdHeader& header, std::string_view field,
                                        std::string_view item, const Space& space) {
   if (lower_case(item) == "none") return std::nullopt;
@@ -71,7 +71,7 @@ std::optional<glm::dvec3> parse_vector(const NrrdHeader& header, std::string_vie
   return vector;
 }
 
-/// Empty unless some axis has one.
+/// Returns nothing unless some axis has one.
 Directions parse_directions(const NrrdHeader& header, size_t rank, const Space& space) {
   Directions directions;
   for (const std::string& item : header.items("space directions", rank)) {
@@ -110,13 +110,15 @@ Axes choose_spatial_axes(const NrrdHeader& header, const std::vector<uint64_t>& 
     for (const size_t axis : axes) sides.push_back(sizes[axis]);
     reject_flat_array(sides);
   }
-  if (axes.size() > 3 && sizes[axes[0]] <= 4 && sizes[axes[3]] > 4) {
+  // An axis that is no longer than RGBA may well hold channels.
+  constexpr uint64_t most_colours = 4;
+  if (axes.size() > 3 && sizes[axes[0]] <= most_colours && sizes[axes[3]] > most_colours) {
     warnings.emplace_back("its first axis is taken as x; if it holds channels, say so in the 'kinds' field");
   }
   return {axes[0], axes[1], axes[2]};
 }
 
-/// From the older fields, which describe each axis alone. Nothing if none of them is there.
+/// Uses the older fields, which describe each axis alone. Returns nothing if none of them is there.
 std::optional<glm::dmat4> per_axis_placement(const NrrdHeader& header, const std::vector<uint64_t>& sizes,
                                              const Axes& axes, std::vector<std::string>& warnings) {
   if (!header.has("spacings") && !header.has("axis mins") && !header.has("space origin")) return std::nullopt;
@@ -140,7 +142,7 @@ std::optional<glm::dmat4> per_axis_placement(const NrrdHeader& header, const std
   return placement;
 }
 
-/// Of the three world coordinates; empty strings where the header gives none.
+/// Returns the units of the three world coordinates, which are empty where the header gives none.
 std::array<std::string, 3> unit_names(const NrrdHeader& header, const Space& space, size_t rank,
                                       const Axes& axes) {
   if (header.has("space units")) {

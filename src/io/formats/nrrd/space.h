@@ -1,4 +1,4 @@
-// Which axes of an NRRD array lie in space, and where.
+// Works out which axes of an NRRD array lie in space, and where.
 #pragma once
 
 #include <array>

@@ -15,7 +15,7 @@ constexpr std::string_view magic = "\x93NUMPY";
 constexpr size_t max_header_size = 1 << 20;
 constexpr size_t max_rank = 64;
 
-/// The header's Python dictionary from the start of one value on.
+/// Returns the header's Python dictionary from the start of one value on.
 std::string_view value_of(std::string_view dictionary, std::string_view key) {
   for (const char quote : {'\'', '"'}) {
     const size_t start = dictionary.find(quote + std::string(key) + quote);
@@ -44,7 +44,7 @@ void parse_type(std::string_view value, StoredArray& array) {
   array.element.size = static_cast<size_t>(code[1] - '0');
 }
 
-/// Slowest axis first, as NumPy shows it.
+/// The slowest axis comes first, as NumPy shows it.
 std::vector<uint64_t> parse_shape(std::string_view value) {
   const size_t end = value.find(')');
   if (!value.starts_with('(') || end == std::string_view::npos) throw BadData("its shape is not a tuple");

@@ -1,4 +1,4 @@
-// NumPy's .npy, versions 1 to 3. The last axis is x, and any before the last three count the frames.
+// Reads NumPy's .npy, versions 1 to 3. The last axis is x, and any before the last three count the frames.
 #pragma once
 
 #include <string_view>

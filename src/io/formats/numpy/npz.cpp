@@ -75,7 +75,7 @@ std::string array_name(const zip_stat_t& member) {
   return std::string(name.substr(0, name.rfind('.')));
 }
 
-/// Nothing if the array is no volume, and then `objection` says why.
+/// Returns nothing if the array is no volume, and then `objection` says why.
 std::optional<std::string> describe_array(Source& member, std::string& objection) {
   // Damage that shows this early must not pass for an array of another kind.
   member.peek(1);

@@ -1,4 +1,4 @@
-// NumPy's .npz: a zip archive of .npy files. The first that is a volume is read.
+// NumPy's .npz is a zip archive of .npy files. The first that is a volume is read.
 #pragma once
 
 #include <string_view>

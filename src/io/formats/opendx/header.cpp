@@ -15,14 +15,17 @@ namespace {
 constexpr int max_words = 1 << 18;
 constexpr int64_t max_count = int64_t{1} << 44;
 constexpr int64_t max_components = 1024;
+/// Items of a higher rank than a matrix are unheard of.
+constexpr int64_t max_item_rank = 10;
 
-/// The header's words in lower case, wherever its lines end. A quoted string is one word, without its quotes.
+/// Gives the header's words in lower case, wherever its lines end. A quoted string is one word, without its
+/// quotes.
 class Tokens {
  public:
   explicit Tokens(TextReader& text) : text_(text) {}
 
   bool is_at_line_end() const { return line_.empty(); }
-  /// Empty at the end of the file.
+  /// Returns an empty word at the end of the file.
   std::string peek() {
     if (line_.empty()) read_line();
     return line_.empty() ? "" : line_.front();
@@ -41,7 +44,8 @@ class Tokens {
   void read_line() {
     bool is_quoted = false;
     for (const std::string& word : text_.words()) {
-      if (++words_ > max_words) text_.reject("its header is past the limit of 262144 words");
+      if (++words_ > max_words)
+        text_.reject(fmt::format("its header is past the limit of {} words", max_words));
       std::string bare = lower_case(word);
       const size_t quotes = std::erase(bare, '"');
       if (is_quoted) {
@@ -58,7 +62,7 @@ class Tokens {
   int words_ = 0;
 };
 
-/// False if the word says nothing of it.
+/// Returns false if the word says nothing of the encoding.
 bool set_encoding(std::string_view word, DxEncoding& encoding) {
   if (is_one_of(word, "msb lsb")) {
     encoding.byte_order = word == "msb" ? std::endian::big : std::endian::little;
@@ -106,12 +110,12 @@ class Parser {
     } else if (word == "data" && tokens_.skip("mode")) {
       while (set_encoding(tokens_.peek(), mode_)) tokens_.next();
     } else if (is_one_of(word, "attribute component member string")) {
-      // A name, which may be any word.
+      // A name follows, and it may be any word.
       tokens_.next();
     }
   }
 
-  /// True when the grid is known and the values come next.
+  /// Returns true when the grid is known and the values come next.
   bool read_object() {
     tokens_.next();
     tokens_.skip("class");
@@ -161,7 +165,7 @@ class Parser {
     text_.reject(fmt::format("the type {} is not supported", in_quotes(name)));
   }
 
-  /// Whether its values follow the line, and do not lie in the data section.
+  /// Returns whether its values follow the line, and do not lie in the data section.
   bool read_array(DxArray& array) {
     bool is_scalar = false;
     bool sets_mode = false;
@@ -172,7 +176,7 @@ class Parser {
       if (word == "complex") text_.reject("complex values are not supported");
       if (word == "type") array.element = read_type();
       if (word == "items") array.items = tokens_.count(0, max_count);
-      if (word == "rank") is_scalar = tokens_.count(0, 10) == 0;
+      if (word == "rank") is_scalar = tokens_.count(0, max_item_rank) == 0;
       if (word == "shape") array.components = read_shape();
       sets_mode = sets_mode || word == "mode";
       set_encoding(word, array.encoding);

@@ -1,4 +1,4 @@
-// The objects of an OpenDX file that make a volume: its first regular grid and its first array.
+// The first regular grid and the first array of an OpenDX file make a volume.
 #pragma once
 
 #include <bit>
@@ -23,16 +23,16 @@ struct DxArray {
   uint64_t components = 1;
   std::optional<uint64_t> items;
   DxEncoding encoding;
-  /// Of its values in the file.
+  /// Its values start at this byte of the file.
   uint64_t offset = 0;
 };
 
 struct DxHeader {
-  /// Three, slowest first.
+  /// There are three, and the slowest comes first.
   std::vector<uint64_t> counts;
   glm::dmat4 placement{1};
   DxArray array;
-  /// As far as the header was read.
+  /// This covers only as much of the header as was read.
   bool has_more_arrays = false;
   /// Other arrays' values may come right after this one's.
   bool is_in_data_section = false;

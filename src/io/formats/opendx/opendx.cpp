@@ -14,6 +14,9 @@
 namespace isolens {
 namespace {
 
+/// This much is looked at after the values, which is enough to see what kind of object comes next.
+constexpr size_t look_ahead = 1024;
+
 /// z varies fastest. An array with an item for each cell has them at the cells' centres.
 StoredArray describe_array(const DxHeader& header, glm::dmat4& placement) {
   const std::vector<uint64_t>& counts = header.counts;
@@ -45,7 +48,7 @@ std::unique_ptr<std::byte[]> read_values(const DxHeader& header, size_t size, So
   require_memory(size);
   auto bytes = os::allocate_large(size);
   source.read_into({bytes.get(), size}, "the voxels", ProgressSpan());
-  const std::string next = lower_case(without_lead_in(source.peek(64)));
+  const std::string next = lower_case(without_lead_in(source.peek(look_ahead)));
   const auto is_next = [&](std::string_view word) { return next.starts_with(word); };
   if (ends_with_values && !next.empty() &&
       std::ranges::none_of(split_words("# attribute object data default end"), is_next))
@@ -69,7 +72,8 @@ Volume read_opendx(Source& source, ReadRequest& request) {
   const StoredArray array = describe_array(header, placement);
   Volume volume;
   auto bytes = read_values(header, checked_size(array), source, text, volume.warnings);
-  if (header.has_more_arrays || lower_case(source.peek(1024)).find("class array") != std::string::npos) {
+  if (header.has_more_arrays ||
+      lower_case(source.peek(look_ahead)).find("class array") != std::string::npos) {
     volume.warnings.emplace_back("it holds more than one array, and only the first is read");
   } else {
     source.finish();

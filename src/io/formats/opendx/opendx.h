@@ -1,4 +1,4 @@
-// OpenDX regular grids, as APBS, VMD and GridDataFormats write them.
+// Reads OpenDX's regular grids, as APBS, VMD and GridDataFormats write them.
 #pragma once
 
 #include <string_view>

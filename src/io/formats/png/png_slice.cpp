@@ -116,7 +116,8 @@ PixelDensity read_png_density(Source& source) {
     png_read_info(png, info);
     png_get_pHYs(png, info, &across, &down, &unit);
   });
-  return {{across, down}, unit == PNG_RESOLUTION_METER ? 1000.0 : 0.0};
+  constexpr double millimetres_per_metre = 1000;
+  return {{across, down}, unit == PNG_RESOLUTION_METER ? millimetres_per_metre : 0.0};
 }
 
 }  // namespace isolens

@@ -19,6 +19,10 @@ namespace {
 
 /// Zstandard, which goes furthest, stays below this.
 constexpr uint64_t max_compression_ratio = 40000;
+/// libtiff may take twice the file's size at once, and this much more. The size counts only up to a limit,
+/// since a compressed file's is a loose bound.
+constexpr uint64_t spare_allocation = 64 << 20;
+constexpr uint64_t max_counted_size = uint64_t{1} << 40;
 
 template <class Value>
 Value field(TIFF* handle, uint32_t tag) {
@@ -157,8 +161,8 @@ TiffDecoder::TiffDecoder(TiffFile& file) : file_(file) {
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), Callbacks::note_warning, this);
   TIFFOpenOptionsSetMaxSingleMemAlloc(
       options.get(),
-      static_cast<tmsize_t>(std::min(file.bytes_.max_size(), uint64_t{1} << 40) * 2 + (64 << 20)));
-  // With no mapping, and with strips as they are stored.
+      static_cast<tmsize_t>(std::min(file.bytes_.max_size(), max_counted_size) * 2 + spare_allocation));
+  // The mode turns off memory mapping, and leaves strips as they are stored.
   handle_ = TIFFClientOpenExt("TIFF", "rmc", this, Callbacks::read, Callbacks::write, Callbacks::seek,
                               Callbacks::close, Callbacks::size, nullptr, nullptr, options.get());
   if (handle_ == nullptr) fail();

@@ -1,4 +1,4 @@
-// The pages of a TIFF file, through libtiff. Failures throw BadData.
+// Reads the pages of a TIFF file, through libtiff. Failures throw BadData.
 #pragma once
 
 #include <memory>
@@ -17,11 +17,11 @@ namespace isolens {
 
 struct TiffPage {
   SliceShape shape;
-  /// Of its directory.
+  /// Its directory starts at this byte.
   uint64_t offset = 0;
-  /// Counted from 0 among all pages of the file.
+  /// It is counted from 0 among all pages of the file.
   size_t number = 0;
-  /// Where its values start, if they are uncompressed.
+  /// Its values start here, if they are uncompressed.
   std::optional<uint64_t> plain_offset;
   /// The channels are stored one after the other.
   bool is_planar = false;
@@ -34,9 +34,9 @@ class TiffFile {
  public:
   TiffFile(const std::filesystem::path& path, Progress& progress);
 
-  /// Without thumbnails and masks.
+  /// Thumbnails and masks are left out.
   const std::vector<TiffPage>& pages() const { return pages_; }
-  // Of the first page.
+  // These describe the first page.
   const std::string& description() const { return description_; }
   const PixelDensity& density() const { return density_; }
   std::endian byte_order() const { return byte_order_; }
@@ -49,7 +49,7 @@ class TiffFile {
   void warn_if_turned(std::vector<std::string>& warnings) const;
   /// Refuses a size of voxels that a file of this length cannot hold.
   void require(uint64_t size) const;
-  /// For values that are not in pages of their own. They keep the file's byte order.
+  /// Reads values that are not in pages of their own. They keep the file's byte order.
   void read_plain(uint64_t offset, std::span<std::byte> bytes);
   void finish() { bytes_.finish(); }
 
@@ -67,7 +67,7 @@ class TiffFile {
   bool is_compressed_ = false;
 };
 
-/// One thread's handle on a file.
+/// Each thread needs its own handle on a file.
 class TiffDecoder {
  public:
   explicit TiffDecoder(TiffFile& file);
@@ -88,9 +88,9 @@ class TiffDecoder {
 
   TiffFile& file_;
   uint64_t position_ = 0;
-  /// The first that libtiff reported.
+  /// This is the first error that libtiff reported.
   std::string error_;
-  /// Why bytes could not be had, which is no verdict of libtiff's on the file.
+  /// This says why bytes could not be had, which is no verdict of libtiff's on the file.
   std::string read_failure_;
   bool has_hit_end_ = false;
   tiff* handle_ = nullptr;

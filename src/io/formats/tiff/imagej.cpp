@@ -12,11 +12,14 @@
 namespace isolens {
 namespace {
 
-/// Lines of the form key=value.
+/// ImageJ's own lines come first, and are far shorter than this.
+constexpr size_t max_description_size = 1 << 16;
+
+/// It has lines of the form key=value.
 class Description {
  public:
   explicit Description(std::string_view text) {
-    for (const std::string_view line : split_words(text.substr(0, 1 << 16), "\r\n")) {
+    for (const std::string_view line : split_words(text.substr(0, max_description_size), "\r\n")) {
       const size_t mark = line.find('=');
       if (mark != std::string_view::npos)
         values_[lower_case(trimmed(line.substr(0, mark)))] = trimmed(line.substr(mark + 1));
@@ -58,7 +61,10 @@ void place(const Description& description, const TiffFile& file, Volume& volume)
   // A stack that was taken downwards may have a negative spacing, which ImageJ does not take for a mirror.
   glm::dvec3 spacing(1, 1, std::abs(description.number("spacing", 1)));
   // For this one spelling, ImageJ believes a ResolutionUnit of centimetres.
-  const double resolution_length = density.millimetres == 10 && description.text("unit") == "um" ? 1e4 : 1;
+  constexpr double microns_per_centimetre = 1e4;
+  const bool is_per_centimetre = density.millimetres == 10;
+  const double resolution_length =
+      is_per_centimetre && description.text("unit") == "um" ? microns_per_centimetre : 1;
   const std::string unit = description.unit("unit");
   const std::optional<LengthUnit> common = find_length_unit(unit);
   glm::dvec4 origin(1);

@@ -41,7 +41,7 @@ Node choose_image(Node root, ReadRequest& request, Volume& volume) {
              : images[request.choose_or_warn("series", alternatives, deepest, "images", volume.warnings)];
 }
 
-/// The letters of the axes that count the planes, fastest first.
+/// Returns the letters of the axes that count the planes, fastest first.
 std::string plane_axes(Node pixels) {
   const std::string order = lower_case(attribute_text(pixels, "DimensionOrder"));
   if (!order.starts_with("xy") || !std::ranges::is_permutation(order, std::string_view("xyzct"))) {
@@ -138,7 +138,7 @@ std::optional<TiffStack> describe_ome_stack(const TiffFile& file, ReadRequest& r
   const std::vector<Node> channels = children_named(pixels, "Channel");
   // The colours of one page count as channels.
   const uint64_t samples = channels.empty() ? file.pages()[0].shape.channels
-                                            : attribute_count(channels[0], "SamplesPerPixel", 1, 1 << 16);
+                                            : attribute_count(channels[0], "SamplesPerPixel", 1, UINT16_MAX);
   TiffStack stack{.z_axis = axes.find('z'), .channel_axis = axes.find('c')};
   std::ranges::transform(channels, std::back_inserter(stack.channels), describe_channel);
   for (const char axis : axes) {

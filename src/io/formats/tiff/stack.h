@@ -1,4 +1,4 @@
-// How the pages of a TIFF file make a volume, as the first page's description tells. Failures throw BadData.
+// The first page's description tells how the pages of a TIFF file make a volume. Failures throw BadData.
 #pragma once
 
 #include <string>
@@ -12,19 +12,19 @@ namespace isolens {
 
 struct TiffStack {
   struct Plane {
-    /// Into `other_files`, counted from 1; zero for the file that was opened.
+    /// It counts `other_files` from 1, and is zero for the file that was opened.
     size_t file = 0;
-    /// The page's number in that file, where thumbnails count too.
+    /// This is the page's number in that file, where thumbnails count too.
     size_t page = 0;
   };
 
-  /// Of the axes that count the planes, fastest first.
+  /// These are the sizes of the axes that count the planes, fastest first.
   std::vector<uint64_t> sizes;
   size_t z_axis = 0;
   /// One of the axes may count channels. `channels` has their names and colours, if the file gives them.
   std::optional<size_t> channel_axis;
   std::vector<Channel> channels;
-  /// Empty when all planes follow the first page's values, with no pages of their own.
+  /// It is empty when all planes follow the first page's values, with no pages of their own.
   std::vector<Plane> planes;
   std::vector<std::string> other_files;
 
@@ -41,7 +41,7 @@ TiffStack describe_imagej_stack(const TiffFile& file, Volume& volume);
 std::vector<Channel> read_imagej_channels(const TiffFile& file, size_t count);
 
 bool is_ome(std::string_view description);
-/// Nothing when the description only points to another file.
+/// Returns nothing when the description only points to another file.
 std::optional<TiffStack> describe_ome_stack(const TiffFile& file, ReadRequest& request, Volume& volume);
 
 }  // namespace isolens

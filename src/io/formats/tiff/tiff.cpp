@@ -24,17 +24,28 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// What follows `key` in tifffile's description, which is JSON, between `open` and `close`.
+/// A shape or a list of axes in tifffile's description is shorter than this.
+constexpr size_t max_value_length = 1024;
+/// A count of planes stops growing here, so that it cannot overflow.
+constexpr uint64_t max_plane_count = uint64_t{1} << 40;
+/// Each chunk of planes opens the file anew, and libtiff then walks all its pages, which costs about as much
+/// as decoding this many bytes of each.
+constexpr size_t page_walk_cost = 4096;
+constexpr size_t max_chunks = 64;
+/// Up to this many planes of one slice are surely the channels of a 2D image.
+constexpr uint64_t most_2d_channels = 4;
+
+/// Returns what follows `key` in tifffile's description, which is JSON, between `open` and `close`.
 std::string_view tifffile_value(std::string_view description, std::string_view key, char open, char close) {
   const size_t start = description.find(key);
   if (!description.starts_with('{') || start == std::string_view::npos) return {};
-  const std::string_view rest = description.substr(start + key.size(), 1024);
+  const std::string_view rest = description.substr(start + key.size(), max_value_length);
   const size_t first = rest.find(open);
   return first == std::string_view::npos ? ""sv
                                          : rest.substr(first + 1, rest.find(close, first + 1) - first - 1);
 }
 
-/// Slowest axis first. Empty if the description has none.
+/// The slowest axis comes first. It is empty if the description has none.
 std::vector<uint64_t> tifffile_shape(const TiffFile& file) {
   std::vector<uint64_t> shape;
   for (const std::string_view word :
@@ -44,7 +55,7 @@ std::vector<uint64_t> tifffile_shape(const TiffFile& file) {
   return shape;
 }
 
-/// A letter in lower case for each axis of the shape, if the description has them.
+/// Returns a letter in lower case for each axis of the shape, if the description has them.
 std::string tifffile_axes(const TiffFile& file) {
   return lower_case(tifffile_value(file.description(), "\"axes\"", '"', '"'));
 }
@@ -62,7 +73,7 @@ void apply_tifffile_shape(const TiffFile& file, TiffStack& stack) {
   axes.resize(shape.size());
   uint64_t count = 1;
   for (const uint64_t size : shape)
-    count = std::min(count * std::min(size, max_volume_side + 1), uint64_t{1} << 40);
+    count = std::min(count * std::min(size, max_volume_side + 1), max_plane_count);
   if (shape.empty() || count == 0) return;
   if (file.pages().size() == 1 && file.pages()[0].plain_offset &&
       file.description().find("\"truncated\": true") != std::string::npos) {
@@ -105,7 +116,7 @@ TiffStack describe_plain_stack(const TiffFile& file, ReadRequest& request, Volum
   return series[chosen];
 }
 
-/// The file that was opened, and any others that its description names.
+/// Holds the file that was opened, and any others that its description names.
 class PlaneFiles {
  public:
   PlaneFiles(TiffFile& opened, const Source& source, const TiffStack& stack, ReadRequest& request)
@@ -205,8 +216,7 @@ std::unique_ptr<std::byte[]> read_pages(const PlaneFiles& files, size_t count, c
   require_memory(count * shape.size());
   auto bytes = os::allocate_large(count * shape.size());
   std::atomic<size_t> done = 0;
-  // Each chunk opens the file anew, and libtiff then walks all its pages, at the cost of some kilobytes each.
-  const size_t chunks = std::clamp<size_t>(shape.size() / 4096, 2, 64);
+  const size_t chunks = std::clamp<size_t>(shape.size() / page_walk_cost, 2, max_chunks);
   for_each_chunk(count, (count + chunks - 1) / chunks, [&](size_t chunk_first, size_t chunk_end) {
     files.for_each_run(chunk_first, chunk_end, [&](TiffFile& file, size_t first, size_t end) {
       TiffDecoder decoder(file);
@@ -238,8 +248,7 @@ std::unique_ptr<std::byte[]> read_run(TiffFile& file, const TiffPage& first, siz
 
 void TiffStack::ensure_depth(std::vector<std::string>& warnings) {
   const auto longest = std::ranges::max_element(sizes);
-  // Up to four are surely the channels of a 2D image.
-  if (sizes[z_axis] > 1 || *longest <= 4) return;
+  if (sizes[z_axis] > 1 || *longest <= most_2d_channels) return;
   z_axis = static_cast<size_t>(longest - sizes.begin());
   warnings.push_back(
       fmt::format("it has one slice, so its {} channels or time points are taken as slices", *longest));

@@ -1,4 +1,4 @@
-// TIFF and BigTIFF stacks, with ImageJ's, OME's and tifffile's descriptions of their axes.
+// Reads TIFF and BigTIFF stacks, with ImageJ's, OME's and tifffile's descriptions of their axes.
 #pragma once
 
 #include <string_view>

@@ -21,6 +21,12 @@ namespace {
 using Bytes = std::span<std::byte>;
 
 constexpr uint8_t not_a_digit = 255;
+/// Base64 is decoded this many letters at a time.
+constexpr size_t text_block_size = 1 << 16;
+/// LZMA's strongest preset needs about half of this.
+constexpr uint64_t max_lzma_memory = 128 << 20;
+/// A block that does not compress grows by less than its own size plus this.
+constexpr uint64_t max_block_overhead = 256;
 constexpr auto base64_digits = [] {
   std::array<uint8_t, 256> digits{};
   digits.fill(not_a_digit);
@@ -38,7 +44,7 @@ class Decoder {
   void read(Bytes bytes, std::optional<ProgressSpan> span = {}) {
     if (!binary_.is_base64) return source_.read_into(bytes, "the values", span);
     for (size_t done = 0; done < bytes.size();) {
-      const std::string_view text = source_.peek(1 << 16);
+      const std::string_view text = source_.peek(text_block_size);
       if (text.empty())
         refuse("the file is truncated: it has {} of the {} bytes of the values", done, bytes.size());
       source_.skip_up_to(decode(text, bytes, done));
@@ -98,7 +104,7 @@ bool decode_zlib(std::span<const std::byte> input, Bytes output) {
 }
 
 bool decode_lzma(std::span<const std::byte> input, Bytes output) {
-  uint64_t memory_limit = 128 << 20;
+  uint64_t memory_limit = max_lzma_memory;
   size_t used = 0;
   size_t written = 0;
   return lzma_stream_buffer_decode(&memory_limit, 0, nullptr, reinterpret_cast<const uint8_t*>(input.data()),
@@ -117,7 +123,7 @@ Decompress find_decompressor(std::string_view name) {
 
 std::unique_ptr<std::byte[]> read_blocks(Decoder& decoder, Source& source, Decompress decompress, size_t size,
                                          ProgressSpan span) {
-  // Above what any of the three codecs reaches.
+  // None of the three codecs reaches this ratio.
   constexpr uint64_t max_ratio = 8192;
   const uint64_t blocks = decoder.number();
   const uint64_t block_size = decoder.number();
@@ -131,7 +137,7 @@ std::unique_ptr<std::byte[]> read_blocks(Decoder& decoder, Source& source, Decom
   while (starts.size() <= blocks) {
     const uint64_t packed_size = decoder.number();
     source.require(packed_size, "a block");
-    if (packed_size == 0 || packed_size > 2 * std::min<uint64_t>(block_size, size) + 256) {
+    if (packed_size == 0 || packed_size > 2 * std::min<uint64_t>(block_size, size) + max_block_overhead) {
       refuse("block {} claims to have {} bytes", starts.size(), packed_size);
     }
     starts.push_back(starts.back() + packed_size);

@@ -1,5 +1,4 @@
-// The binary values of one array in VTK's XML: a header of sizes, and then the bytes, whole or in compressed
-// blocks.
+// In VTK's XML, a binary array is a header of sizes and then the bytes, whole or in compressed blocks.
 #pragma once
 
 #include <bit>
@@ -12,11 +11,11 @@ namespace isolens {
 
 struct VtkBinary {
   bool is_base64 = false;
-  /// Of the header.
+  /// This is the order of the header's numbers.
   std::endian byte_order = std::endian::little;
-  /// Its numbers have 64 bits, not 32.
+  /// The header's numbers have 64 bits, not 32.
   bool has_wide_header = false;
-  /// VTK's class, or empty.
+  /// It names VTK's class, and is empty if nothing is compressed.
   std::string_view compressor;
 };
 

@@ -20,11 +20,21 @@ StoredArray VtkGrid::describe(const VtkArray& array) const {
   return stored;
 }
 
+size_t VtkGrid::size_of(const VtkArray& array) const {
+  size_t size = array.element.size;
+  for (const uint64_t length : describe(array).sizes) size *= length;
+  return size;
+}
+
 void VtkGrid::place(const VtkArray& array, Volume& volume) const {
   glm::dmat4 placement = glm::dmat4(directions) * grid_placement(spacing, volume.warnings);
   const glm::dvec3 first = glm::dvec3(extent[0], extent[2], extent[4]) + (array.is_on_cells ? 0.5 : 0.0);
   placement[3] = placement * glm::dvec4(first, 0) + glm::dvec4(origin, 1);
   place_volume(volume, placement);
+}
+
+bool is_vtk_mask(std::string_view name) {
+  return name == vtk_valid_mask || name == vtk_ghost_type || name == "vtkGhostLevels";
 }
 
 size_t choose_vtk_array(const std::vector<VtkArray>& arrays, ReadRequest& request) {
@@ -39,13 +49,18 @@ size_t choose_vtk_array(const std::vector<VtkArray>& arrays, ReadRequest& reques
   }
   const auto usual = std::ranges::min_element(arrays, {}, [](const VtkArray& array) {
     // ParaView's masks come before the data that they mask.
-    const bool is_bookkeeping = is_one_of(array.name, "vtkGhostType vtkGhostLevels vtkValidPointMask");
-    return std::tuple(is_bookkeeping, !array.is_active, array.components > 1, array.is_on_cells);
+    return std::tuple(is_vtk_mask(array.name), !array.is_active, array.components > 1, array.is_on_cells);
   });
   return request.choose("array", std::move(alternatives), static_cast<size_t>(usual - arrays.begin()));
 }
 
 void reject_vtk_dataset(std::string_view kind) {
+  if (lower_case(kind).ends_with("polydata")) {
+    refuse(
+        "it holds a VTK {}, which is a mesh or a set of points, and not a volume; ParaView's Point Volume "
+        "Interpolator makes one from values on points",
+        printable(kind));
+  }
   refuse(
       "it holds a VTK {}, and only regular grids (image data, structured points) are supported; "
       "ParaView's Resample To Image makes one",

@@ -1,4 +1,4 @@
-// What VTK's legacy and XML formats share.
+// VTK's legacy, XML and HDF5 formats describe their grids and arrays alike.
 #pragma once
 
 #include <array>
@@ -13,10 +13,12 @@
 
 namespace isolens {
 
-/// The first and the last point along x, then y, then z.
+/// These are the first and the last point along x, then y, then z.
 using VtkExtent = std::array<int64_t, 6>;
+/// No array that VTK writes has nearly as many components.
+inline constexpr int64_t max_vtk_components = 1 << 16;
 
-/// What a file says of an array before its values.
+/// A file says this much of an array before its values.
 struct VtkArray {
   std::string name;
   ElementType element;
@@ -24,7 +26,7 @@ struct VtkArray {
   bool is_on_cells = false;
   /// It is the active scalars.
   bool is_active = false;
-  /// Those that it holds for, in a file that has several.
+  /// In a file of several time steps, these are the ones that it holds for.
   std::string time_steps;
 };
 
@@ -34,16 +36,24 @@ struct VtkGrid {
   glm::dvec3 spacing{1};
   glm::dmat3 directions{1};
 
-  /// Its axes are the components, x, y and z. Not yet checked against the limits.
+  /// Its axes are the components, x, y and z. They are not yet checked against the limits.
   StoredArray describe(const VtkArray& array) const;
+  /// Returns an array's size in bytes. The grid must be known to be within the limits.
+  size_t size_of(const VtkArray& array) const;
   /// Values on cells become samples at the cells' centres.
   void place(const VtkArray& array, Volume& volume) const;
 };
 
-/// The active scalars, or else the first array of one component, with points before cells.
+inline constexpr std::string_view vtk_valid_mask = "vtkValidPointMask";
+inline constexpr std::string_view vtk_ghost_type = "vtkGhostType";
+
+/// Tells whether an array of this name describes the others, and holds no data of its own.
+bool is_vtk_mask(std::string_view name);
+
+/// Picks the active scalars, or else the first array of one component, with points before cells.
 size_t choose_vtk_array(const std::vector<VtkArray>& arrays, ReadRequest& request);
 
-/// For a kind of dataset such as "RectilinearGrid" or "UNSTRUCTURED_GRID".
+/// `kind` is a kind of dataset, such as "RectilinearGrid" or "UNSTRUCTURED_GRID".
 [[noreturn]] void reject_vtk_dataset(std::string_view kind);
 
 }  // namespace isolens

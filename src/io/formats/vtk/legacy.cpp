@@ -12,15 +12,18 @@
 #include "io/decode/text.h"
 #include "io/decode/text_reader.h"
 #include "io/formats/vtk/grid.h"
+#include "io/formats/vtk/mask.h"
 #include "io/open/components.h"
-#include "io/open/open_array.h"
 
 namespace isolens {
 namespace {
 
 constexpr int max_sections = 1 << 16;
-constexpr int64_t max_components = 1 << 16;
 constexpr int64_t max_tuples = int64_t{1} << 44;
+/// The format allows a title of 256 letters, and people add comments.
+constexpr uint64_t max_preamble_size = 1 << 16;
+/// A keyword is looked for within this many bytes.
+constexpr size_t look_ahead = 256;
 
 /// VTK writes a space in a name as %20.
 std::string decoded_name(std::string_view text) {
@@ -66,10 +69,14 @@ class Reader {
     const size_t chosen = choose_vtk_array(arrays_, request);
     const VtkArray& array = arrays_[chosen];
     StoredArray stored = grid_.describe(array);
-    if (is_binary_) stored.byte_order = std::endian::big;
-    if (!describe_only(stored, request, volume_)) {
-      auto bytes =
-          within("array " + in_quotes(array.name), [&] { return read_values(places_[chosen], stored); });
+    if (!describe_vtk_only(stored, has_vtk_masks(arrays_), request, volume_)) {
+      auto bytes = within("array " + in_quotes(array.name), [&] {
+        checked_size(stored);
+        return read_array_at(chosen);
+      });
+      const VtkMask mask =
+          read_vtk_mask(grid_, array, arrays_, [&](size_t index) { return read_array_at(index); });
+      apply_vtk_mask(mask, stored, bytes, volume_, source_.progress());
       adopt_array(stored, std::move(bytes), volume_, source_.progress());
     }
     grid_.place(array, volume_);
@@ -89,15 +96,16 @@ class Reader {
   };
 
   void count_section() {
-    if (++sections_ > max_sections) text_.reject("it is past the limit of 65536 keywords and arrays");
+    if (++sections_ > max_sections)
+      text_.reject(fmt::format("it is past the limit of {} keywords and arrays", max_sections));
   }
 
   /// The version line is a comment, and the title may be anything or missing.
   void read_preamble() {
     std::string previous;
     while (const std::optional<std::string> line = text_.line()) {
-      if (source_.position() > 1 << 16) break;
-      const std::string lowered = lower_case(line->substr(0, 256));
+      if (source_.position() > max_preamble_size) break;
+      const std::string lowered = lower_case(line->substr(0, look_ahead));
       const std::vector<std::string_view> words = split_words(lowered);
       if (words.empty() || words[0].starts_with('#')) continue;
       if (words[0] == "dataset" && words.size() > 1 && is_one_of(previous, "ascii binary")) {
@@ -144,7 +152,7 @@ class Reader {
         text_.reject(fmt::format("{} needs {} more word(s)", in_quotes(words[0]), index + 1 - words.size()));
       return words[index];
     };
-    const auto components = [&](size_t index) { return text_.integer(word(index), 1, max_components); };
+    const auto components = [&](size_t index) { return text_.integer(word(index), 1, max_vtk_components); };
     if (is_one_of(keyword, "point_data cell_data")) {
       start_data(keyword == "cell_data", text_.integer(word(1), 0, max_tuples));
     } else if (keyword == "scalars") {
@@ -186,7 +194,7 @@ class Reader {
   /// Binary values may start with bytes that look like spaces, so nothing is skipped unless the name is
   /// there.
   void skip_table_name() {
-    if (lower_case(is_binary_ ? std::string(trimmed(source_.peek(64))) : text_.peek_word())
+    if (lower_case(is_binary_ ? std::string(trimmed(source_.peek(look_ahead))) : text_.peek_word())
             .starts_with("lookup_table"))
       text_.words();
   }
@@ -199,7 +207,7 @@ class Reader {
         continue;
       }
       const Words words = text_.words(4, "an array of a field");
-      add_array(words[0], words[3], text_.integer(words[1], 1, max_components),
+      add_array(words[0], words[3], text_.integer(words[1], 1, max_vtk_components),
                 text_.integer(words[2], 0, max_tuples));
     }
   }
@@ -269,13 +277,21 @@ class Reader {
     return bytes;
   }
 
-  std::unique_ptr<std::byte[]> read_values(const Place& place, const StoredArray& stored) {
-    const size_t size = checked_size(stored);
+  /// Returns the values in this machine's byte order. The cells of a grid may make a flat array.
+  std::unique_ptr<std::byte[]> read_array_at(size_t index) {
+    const VtkArray& array = arrays_[index];
+    const size_t size = grid_.size_of(array);
+    auto bytes = read_values(places_[index], array.element, size);
+    if (is_binary_) to_native_order({bytes.get(), size}, array.element, std::endian::big, source_.progress());
+    return bytes;
+  }
+
+  std::unique_ptr<std::byte[]> read_values(const Place& place, ElementType element, size_t size) {
     require_memory(size);
     source_.seek(place.offset);
     if (!is_binary_ && place.type == "char") return read_text_chars(size);
     if (!is_binary_ && place.type != "colour")
-      return TextReader(source_).values(stored.element, size / stored.element.size);
+      return TextReader(source_).values(element, size / element.size);
     auto bytes = os::allocate_large(size);
     if (!is_binary_) {
       // Colours are bytes, which text gives as fractions.
@@ -284,7 +300,7 @@ class Reader {
                              [](double value) {
                                if (std::isnan(value) || value < 0 || value > 1)
                                  refuse("the colour {} is not from 0 to 1", value);
-                               return static_cast<std::byte>(std::lround(value * 255));
+                               return static_cast<std::byte>(std::lround(value * UINT8_MAX));
                              });
     } else if (place.type == "bit") {
       source_.read_into({bytes.get(), (size + 7) / 8}, "the voxels");
@@ -303,7 +319,7 @@ class Reader {
   std::vector<Place> places_;
   bool is_binary_ = false;
   int sections_ = 0;
-  // Of the POINT_DATA or CELL_DATA that is being read.
+  // These describe the POINT_DATA or CELL_DATA that is being read.
   bool is_on_cells_ = false;
   int64_t tuples_ = -1;
   bool has_scalars_ = false;
@@ -312,7 +328,7 @@ class Reader {
 }  // namespace
 
 bool is_vtk_legacy(std::string_view head) {
-  const std::string start = lower_case(without_lead_in(head).substr(0, 256));
+  const std::string start = lower_case(without_lead_in(head).substr(0, look_ahead));
   return start.starts_with('#') && start.find("vtk") != std::string::npos &&
          start.find("datafile") != std::string::npos;
 }

@@ -1,4 +1,4 @@
-// Structured points in VTK's legacy format, as text or binary.
+// Reads structured points in VTK's legacy format, as text or binary.
 #pragma once
 
 #include <string_view>

@@ -11,24 +11,28 @@
 #include "base/os/large_memory.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
+#include "io/formats/header_limits.h"
 #include "io/formats/vtk/grid.h"
+#include "io/formats/vtk/mask.h"
 #include "io/formats/vtk/xml_file.h"
 #include "io/open/components.h"
 #include "io/open/data_files.h"
 #include "io/open/frame_stack.h"
-#include "io/open/open_array.h"
 
 namespace isolens {
 namespace {
 
 using Node = pugi::xml_node;
 
+/// Ghost layers and shared faces repeat some voxels, but not as often as this.
+constexpr size_t max_coverage = 32;
+
 VtkExtent parse_extent(Node node, std::string_view name) {
   if (attribute_text(node, name).empty()) reject_attribute(node, name, "it must be there");
   const std::vector<double> numbers = attribute_numbers(node, name, std::vector<double>(6));
   VtkExtent extent{};
   for (size_t i = 0; i < extent.size(); ++i) {
-    if (numbers[i] != std::floor(numbers[i]) || std::abs(numbers[i]) > 1e15)
+    if (numbers[i] != std::floor(numbers[i]) || std::abs(numbers[i]) > max_header_number)
       reject_attribute(node, name, "it must be six whole numbers");
     extent[i] = static_cast<int64_t>(numbers[i]);
   }
@@ -61,7 +65,7 @@ ArrayList list_arrays(Node parent, const std::string& prefix) {
       const std::optional<ElementType> element = find_element_type(attribute_text(node, "type"));
       if (!element) continue;
       const std::string name(attribute_text(node, "Name"));
-      const uint64_t components = attribute_count(node, "NumberOfComponents", 1, 1 << 16);
+      const uint64_t components = attribute_count(node, "NumberOfComponents", 1, max_vtk_components);
       list.arrays.push_back({name, *element, components, is_on_cells, !name.empty() && name == active,
                              std::string(attribute_text(node, "TimeStep"))});
       list.nodes.push_back(node);
@@ -79,7 +83,8 @@ class Assembly {
   /// `node` is the array's DataArray in that piece.
   void add(VtkXmlFile& file, Node piece, Node node, ProgressSpan span) {
     const VtkExtent extent = parse_extent(piece, "Extent");
-    const std::vector<uint64_t> sizes = VtkGrid{extent}.describe(array_).sizes;
+    const VtkGrid own_grid{extent};
+    const std::vector<uint64_t> sizes = own_grid.describe(array_).sizes;
     Piece part{.sizes = {sizes[1], sizes[2], sizes[3]}};
     for (size_t axis = 0; axis < 3; ++axis) {
       if (part.sizes[axis] == 0 || (array_.is_on_cells && extent[2 * axis] == extent[2 * axis + 1])) return;
@@ -89,12 +94,21 @@ class Assembly {
       part.start[axis] = static_cast<uint64_t>(extent[2 * axis] - grid_.extent[2 * axis]);
     }
     if (!node) throw BadData("a piece lacks it, or has it with another type");
-    const size_t size = part.sizes[0] * part.sizes[1] * part.sizes[2] * voxel_size();
-    // Ghost layers and shared faces repeat some voxels, but not as often as this.
+    const size_t size = own_grid.size_of(array_);
     read_size_ += size;
-    if (read_size_ > 32 * size_) throw BadData("its pieces cover the grid more than 32 times");
+    if (read_size_ > max_coverage * size_)
+      refuse("its pieces cover the grid more than {} times", max_coverage);
     require_memory(read_size_);
     part.values = file.read_values(node, array_.element, size, span);
+    // Only the pieces that have something to hide need have masks.
+    const ArrayList list = list_arrays(piece, "");
+    VtkMask mask = read_vtk_mask(own_grid, array_, list.arrays, [&](size_t index) {
+      const VtkArray& array = list.arrays[index];
+      return file.read_values(list.nodes[index], array.element, own_grid.size_of(array), {span.to, span.to});
+    });
+    part.no_data = std::move(mask.no_data);
+    mask_.is_resampled = mask_.is_resampled || mask.is_resampled;
+    mask_.hides_more = mask_.hides_more || mask.hides_more;
     pieces_.push_back(std::move(part));
   }
 
@@ -107,7 +121,10 @@ class Assembly {
 
   void finish(Volume& volume, Progress& progress) {
     if (read_size_ < size_) throw BadData("its pieces do not cover the WholeExtent");
-    adopt_array(whole_, pieces_.size() == 1 ? std::move(pieces_[0].values) : joined(), volume, progress);
+    if (pieces_.size() == 1) mask_.no_data = std::move(pieces_[0].no_data);
+    auto bytes = pieces_.size() == 1 ? std::move(pieces_[0].values) : joined();
+    apply_vtk_mask(mask_, whole_, bytes, volume, progress);
+    adopt_array(whole_, std::move(bytes), volume, progress);
   }
 
  private:
@@ -115,6 +132,7 @@ class Assembly {
     std::array<uint64_t, 3> start{};
     std::array<uint64_t, 3> sizes{};
     std::unique_ptr<std::byte[]> values;
+    std::vector<uint8_t> no_data;
   };
 
   size_t voxel_size() const { return array_.components * array_.element.size; }
@@ -132,16 +150,33 @@ class Assembly {
     return {};
   }
 
+  /// Where pieces overlap, a voxel has data if any of them gives it some.
+  void copy_row(const Piece& piece, size_t row, size_t first, std::byte* whole) {
+    const size_t length = piece.sizes[0];
+    const std::byte* const values = &piece.values[row * length * voxel_size()];
+    if (mask_.no_data.empty()) {
+      std::memcpy(&whole[first * voxel_size()], values, length * voxel_size());
+      return;
+    }
+    for (size_t x = 0; x < length; ++x) {
+      const bool has_data = piece.no_data.empty() || piece.no_data[row * length + x] == 0;
+      if (!has_data && mask_.no_data[first + x] == 0) continue;
+      std::memcpy(&whole[(first + x) * voxel_size()], &values[x * voxel_size()], voxel_size());
+      mask_.no_data[first + x] = has_data ? 0 : 1;
+    }
+  }
+
   std::unique_ptr<std::byte[]> joined() {
     auto whole = os::allocate_large(size_);
     std::vector<bool> is_covered(size_ / voxel_size());
+    if (std::ranges::any_of(pieces_, [](const Piece& piece) { return !piece.no_data.empty(); }))
+      mask_.no_data.assign(is_covered.size(), 1);
     for (Piece& piece : pieces_) {
-      const size_t row_size = piece.sizes[0] * voxel_size();
       for (size_t row = 0; row < piece.sizes[1] * piece.sizes[2]; ++row) {
         const size_t y = piece.start[1] + row % piece.sizes[1];
         const size_t z = piece.start[2] + row / piece.sizes[1];
         const size_t first = (z * whole_.sizes[2] + y) * whole_.sizes[1] + piece.start[0];
-        std::memcpy(&whole[first * voxel_size()], &piece.values[row * row_size], row_size);
+        copy_row(piece, row, first, whole.get());
         std::fill_n(is_covered.begin() + static_cast<ptrdiff_t>(first), piece.sizes[0], true);
       }
       piece.values.reset();
@@ -158,9 +193,10 @@ class Assembly {
   size_t size_;
   size_t read_size_ = 0;
   std::vector<Piece> pieces_;
+  VtkMask mask_;
 };
 
-/// The element that the file's type names, which must be there.
+/// Returns the element that the file's type names, which must be there.
 Node dataset_of(const VtkXmlFile& file, std::string_view allowed_types) {
   const std::string_view type = attribute_text(file.root(), "type");
   if (!is_one_of(lower_case(type), allowed_types)) reject_vtk_dataset(type);
@@ -207,7 +243,13 @@ Volume read_image(VtkXmlFile& file, const Source& source, ReadRequest& request) 
   const size_t chosen = choose_vtk_array(list.arrays, request);
   Assembly assembly(grid, list.arrays[chosen]);
   Volume volume;
-  const bool needs_values = !describe_only(grid.describe(list.arrays[chosen]), request, volume);
+  // The pieces of a .pvti may have masks that it does not declare, and those would turn integers into reals.
+  const bool may_have_masks =
+      (is_parallel && list.arrays[chosen].element.kind != ElementType::Kind::real) ||
+      has_vtk_masks(list.arrays) ||
+      std::ranges::any_of(pieces, [](Node piece) { return has_vtk_masks(list_arrays(piece, "").arrays); });
+  const bool needs_values =
+      !describe_vtk_only(grid.describe(list.arrays[chosen]), may_have_masks, request, volume);
   within("array " + in_quotes(list.arrays[chosen].name), [&] {
     if (!is_parallel && !needs_values) return;
     if (!is_parallel && pieces.size() == 1) return assembly.add(file, pieces[0], list.nodes[chosen], {});
@@ -238,7 +280,7 @@ Volume read_image(VtkXmlFile& file, const Source& source, ReadRequest& request) 
 Volume read_collection(Node collection, const Source& source, ReadRequest& request) {
   std::map<uint64_t, std::multimap<double, std::string>> parts;
   for (const Node dataset : children_named(collection, "DataSet")) {
-    parts[attribute_count(dataset, "part", 0, 1 << 20)].emplace(
+    parts[attribute_count(dataset, "part", 0, max_header_number)].emplace(
         attribute_numbers(dataset, "timestep", {0})[0], attribute_text(dataset, "file"));
   }
   if (parts.empty()) throw BadData("its collection lists no file");

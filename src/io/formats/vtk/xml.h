@@ -1,4 +1,4 @@
-// VTK's XML image data: .vti, .pvti with its pieces, and .pvd with its time steps.
+// Reads VTK's XML image data from a .vti, a .pvti with its pieces, or a .pvd with its time steps.
 #pragma once
 
 #include <string_view>

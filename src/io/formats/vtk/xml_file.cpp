@@ -16,8 +16,14 @@ namespace {
 constexpr size_t block_size = 1 << 16;
 constexpr size_t max_tag_size = 1 << 20;
 constexpr uint64_t max_offset = uint64_t{1} << 60;
+/// Most tags, and most runs of text between them, are shorter than this.
+constexpr size_t first_window = 256;
+constexpr size_t max_outline_size = max_xml_size / 4;
+/// A double as text, with the spaces around it, is shorter than this.
+constexpr double max_value_length = 32;
+constexpr std::string_view appended_tag = "<appendeddata";
 
-/// Of the tag or comment that starts `text`; zero if its end is not there.
+/// Measures the tag or comment that starts `text`. Returns zero if its end is not there.
 size_t tag_length(std::string_view text) {
   if (text.starts_with("<!--")) {
     const size_t end = text.find("-->");
@@ -36,7 +42,7 @@ size_t tag_length(std::string_view text) {
 }
 
 std::string read_tag(Source& source) {
-  for (size_t window = 256; window <= max_tag_size; window *= 4) {
+  for (size_t window = first_window; window <= max_tag_size; window *= 4) {
     const std::string_view text = source.peek(window);
     if (const size_t length = tag_length(text)) return source.read_text(length, "a tag");
     if (text.size() < window)
@@ -46,7 +52,7 @@ std::string read_tag(Source& source) {
 }
 
 void skip_spaces(Source& source) {
-  const std::string_view text = source.peek(4096);
+  const std::string_view text = source.peek(block_size);
   source.skip_up_to(std::min(text.size(), text.find_first_not_of(white_space)));
 }
 
@@ -80,7 +86,7 @@ VtkXmlFile::VtkXmlFile(Source& source) : source_(source) {
 
 void VtkXmlFile::read_outline() {
   if (source_.peek(3) == "\xef\xbb\xbf") source_.skip_up_to(3);
-  while (outline_.size() <= max_xml_size / 4) {
+  while (outline_.size() <= max_outline_size) {
     skip_spaces(source_);
     const uint64_t start = source_.position();
     if (!skip_text(true).empty()) outline_ += fmt::format("{} ", start);
@@ -89,8 +95,8 @@ void VtkXmlFile::read_outline() {
     if (tag.starts_with("<!--")) continue;
     if (tag.starts_with("<!")) refuse("{} is not part of VTK's XML", in_quotes(tag.substr(0, 9)));
     outline_ += tag;
-    const std::string lowered = lower_case(tag.substr(0, 16));
-    if (!lowered.starts_with("<appendeddata") || tag.ends_with("/>")) continue;
+    const std::string lowered = lower_case(tag.substr(0, appended_tag.size()));
+    if (lowered != appended_tag || tag.ends_with("/>")) continue;
 
     skip_spaces(source_);
     if (source_.peek(1) == "_") appended_offset_ = source_.position() + 1;
@@ -99,10 +105,10 @@ void VtkXmlFile::read_outline() {
     if (last_tag == std::string::npos || lower_case(ending).find("</vtkfile>") == std::string::npos) {
       throw BadData("the file is truncated: it ends within its appended data");
     }
-    outline_ += fmt::format("</{}>{}", tag.substr(1, 12), ending.substr(last_tag));
+    outline_ += fmt::format("</{}>{}", tag.substr(1, appended_tag.size() - 1), ending.substr(last_tag));
     return;
   }
-  throw BadData("its XML is past the limit of 16 MiB of tags");
+  refuse("its XML is past the limit of {} MiB of tags", max_outline_size >> 20);
 }
 
 std::string VtkXmlFile::skip_text(bool stops_at_tag) {
@@ -111,7 +117,7 @@ std::string VtkXmlFile::skip_text(bool stops_at_tag) {
     source_.skip_up_to(source_.max_remaining() - std::min<uint64_t>(source_.max_remaining(), block_size));
   }
   std::string ending;
-  for (size_t window = 256;; window = block_size) {
+  for (size_t window = first_window;; window = block_size) {
     check_length();
     const std::string_view block = source_.peek(window);
     const std::string_view text = stops_at_tag ? block.substr(0, block.find('<')) : block;
@@ -122,7 +128,7 @@ std::string VtkXmlFile::skip_text(bool stops_at_tag) {
   }
 }
 
-/// Without this, a small gzip file could keep us inflating for minutes.
+/// Without this, a small compressed file could keep us inflating for minutes.
 void VtkXmlFile::check_length() {
   constexpr uint64_t slack = max_xml_size / 2;
   if (source_.is_plain_file() || source_.position() <= explained_length_ + slack) return;
@@ -131,10 +137,10 @@ void VtkXmlFile::check_length() {
   so_far.load_buffer(outline_.data(), outline_.size());
   ValueCount count;
   so_far.traverse(count);
-  const double length = 32 * count.values;
+  const double length = max_value_length * count.values;
   const bool is_explained = length >= static_cast<double>(source_.position() - slack);
   if (!is_explained) throw BadData("it inflates far past its declared size");
-  explained_length_ = static_cast<uint64_t>(std::min(2 * length, 1e18));
+  explained_length_ = static_cast<uint64_t>(std::min(2 * length, static_cast<double>(max_offset)));
 }
 
 std::unique_ptr<std::byte[]> VtkXmlFile::read_values(pugi::xml_node array, ElementType element, size_t size,

@@ -1,4 +1,4 @@
-// One of VTK's XML files. Its values stay in the file until they are asked for: they may be gigabytes, and
+// The values in one of VTK's XML files stay there until they are asked for, since they may be gigabytes, and
 // raw ones are not valid XML. Failures throw BadData.
 #pragma once
 
@@ -15,10 +15,10 @@ class VtkXmlFile {
  public:
   explicit VtkXmlFile(Source& source);
 
-  /// The VTKFile element.
+  /// Returns the VTKFile element.
   pugi::xml_node root() const { return root_; }
 
-  /// The values of a DataArray, which must be `size` bytes, in this machine's byte order.
+  /// Returns the values of a DataArray, which must be `size` bytes, in this machine's byte order.
   std::unique_ptr<std::byte[]> read_values(pugi::xml_node array, ElementType element, size_t size,
                                            ProgressSpan span);
 
@@ -29,7 +29,7 @@ class VtkXmlFile {
   void check_length();
 
   Source& source_;
-  /// The file's tags, with the offset of each run of text in place of the text.
+  /// These are the file's tags, with the offset of each run of text in place of the text.
   std::string outline_;
   uint64_t explained_length_ = 0;
   std::optional<uint64_t> appended_offset_;

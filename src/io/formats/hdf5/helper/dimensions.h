@@ -1,4 +1,4 @@
-// The dimension scales of a dataset, which are NetCDF-4's dimensions and coordinate variables.
+// Reads the dimension scales of a dataset, which are NetCDF-4's dimensions and coordinate variables.
 #pragma once
 
 #include <hdf5.h>

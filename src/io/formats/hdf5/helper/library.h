@@ -1,10 +1,11 @@
-// The HDF5 library's handles, failures and attributes. Failures throw BadData.
+// Wraps the HDF5 library's handles, failures and attributes. Failures throw BadData.
 #pragma once
 
 #include <hdf5.h>
 
 #include <span>
 #include <string>
+#include <vector>
 
 namespace isolens {
 
@@ -32,6 +33,9 @@ class Handle {
 
 /// Leaves `numbers` alone unless the attribute is that many numbers.
 bool read_attribute(hid_t object, const char* name, std::span<double> numbers);
+
+/// Returns nothing unless the attribute is numbers, and no more of them than `max_count`.
+std::vector<double> numbers_attribute(hid_t object, const char* name, size_t max_count);
 
 /// Returns the start of an attribute that is one string, or else nothing.
 std::string text_attribute(hid_t object, const char* name);

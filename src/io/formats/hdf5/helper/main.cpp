@@ -1,11 +1,12 @@
-// isolens-read-hdf5: the HDF5 library crashes or loops on some damaged files, and is slow to load, so it runs
-// here.
+// The HDF5 library crashes or loops on some damaged files, and is slow to load, so it runs in this program,
+// isolens-read-hdf5.
 #include <hdf5.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "base/lower_case.h"
@@ -30,7 +31,7 @@ constexpr uint64_t memory_per_slab_byte = 16;
 constexpr uint64_t max_inflation = 4096;
 constexpr size_t max_datasets = 1 << 18;
 constexpr uint64_t max_path_size = 1 << 16;
-/// A gzipped file arrives inflated, and is held in memory.
+/// A compressed file arrives inflated, and is held in memory.
 constexpr uint64_t max_image_size = uint64_t{2} << 30;
 /// This is the number under which h5py registered its filter.
 constexpr H5Z_filter_t lzf_filter = 32000;
@@ -61,7 +62,7 @@ hid_t open_file(const std::string& path, std::string& image) {
   checked(H5Zregister(&lzf));
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_file_locking(*access, false, true);
-  checked(image.empty() ? H5Pset_fapl_sec2(*access) : H5Pset_fapl_core(*access, 1 << 20, false));
+  checked(image.empty() ? H5Pset_fapl_sec2(*access) : H5Pset_fapl_core(*access, slab_size, false));
   if (!image.empty()) checked(H5Pset_file_image(*access, image.data(), image.size()));
   // The name of an image must be no file's.
   return checked(H5Fopen((image.empty() ? path : path + "/inflated").c_str(), H5F_ACC_RDONLY, *access));
@@ -119,21 +120,30 @@ std::optional<Hdf5Dataset> describe(hid_t file, const std::string& path) {
   return described;
 }
 
+struct Objects {
+  std::vector<std::string> datasets;
+  /// These are the paths of all datasets and groups. Any other path could lead through a link to another
+  /// file.
+  std::set<std::string> paths{"/"};
+};
+
 /// The visit follows hard links only, and comes to each object once.
-std::vector<std::string> list_datasets(hid_t file) {
-  std::vector<std::string> paths;
+Objects list_objects(hid_t file) {
+  Objects objects;
   const auto note = [](hid_t /*root*/, const char* name, const H5O_info2_t* object, void* found) {
-    auto& list = *static_cast<std::vector<std::string>*>(found);
-    if (object->type == H5O_TYPE_DATASET) list.push_back(std::string("/") + name);
-    return list.size() > max_datasets ? 1 : 0;
+    auto& [datasets, paths] = *static_cast<Objects*>(found);
+    const std::string path = std::string("/") + name;
+    if (object->type == H5O_TYPE_DATASET) datasets.push_back(path);
+    paths.insert(path);
+    return datasets.size() > max_datasets ? 1 : 0;
   };
-  if (checked(H5Ovisit3(file, H5_INDEX_NAME, H5_ITER_INC, note, &paths, H5O_INFO_BASIC)) > 0) {
+  if (checked(H5Ovisit3(file, H5_INDEX_NAME, H5_ITER_INC, note, &objects, H5O_INFO_BASIC)) > 0) {
     throw BadData("it is past the limit of " + std::to_string(max_datasets) + " datasets");
   }
-  return paths;
+  return objects;
 }
 
-void check_storage(hid_t dataset, hid_t creation, uint64_t size, uint64_t file_size) {
+void check_storage(hid_t creation, uint64_t size, uint64_t file_size) {
   if (H5Pget_external_count(creation) > 0)
     throw BadData("its values lie in other files, which are not followed");
   for (int i = 0; i < H5Pget_nfilters(creation); ++i) {
@@ -145,7 +155,6 @@ void check_storage(hid_t dataset, hid_t creation, uint64_t size, uint64_t file_s
                     "', is not supported; gzip, LZF and SZIP are");
     }
   }
-  if (H5Dget_storage_size(dataset) == 0) throw BadData("its values were never written");
   if (size > spare_memory / 2 + max_inflation * file_size)
     throw BadData("its " + std::to_string(size) + " bytes are past the limit of " +
                   std::to_string(max_inflation) +
@@ -154,12 +163,21 @@ void check_storage(hid_t dataset, hid_t creation, uint64_t size, uint64_t file_s
 
 /// Slabs are whole chunks along the first axis that is longer than 1, so that none is decoded twice.
 void send_values(const Hdf5Connection& parent, hid_t dataset, const Hdf5Dataset& described,
-                 uint64_t file_size) {
+                 ElementType element, bool allows_unwritten, uint64_t file_size) {
   std::vector<hsize_t> counts(described.shape.begin(), described.shape.begin() + described.rank);
-  uint64_t size = described.element.size;
-  for (const hsize_t count : counts) size *= count;
+  uint64_t total = 1;
+  for (const hsize_t count : counts) total *= count;
+  const uint64_t size = total * element.size;
   const Handle creation(H5Dget_create_plist(dataset));
-  check_storage(dataset, *creation, size, file_size);
+  check_storage(*creation, total * described.element.size, file_size);
+  if (!allows_unwritten && H5Dget_storage_size(dataset) == 0) throw BadData("its values were never written");
+  if (total == 1) {
+    std::array<char, sizeof(double)> value{};
+    checked(H5Dread(dataset, native_type(element), H5S_ALL, H5S_ALL, H5P_DEFAULT, value.data()));
+    parent.send_text("");
+    parent.send_text({value.data(), size});
+    return;
+  }
 
   const auto axis = static_cast<size_t>(
       std::ranges::find_if(counts, [](hsize_t count) { return count > 1; }) - counts.begin());
@@ -181,21 +199,36 @@ void send_values(const Hdf5Connection& parent, hid_t dataset, const Hdf5Dataset&
     const Handle memory(H5Screate_simple(static_cast<int>(counts.size()), counts.data(), nullptr));
     // Chunks that were never written may be left untouched.
     std::fill_n(slab.get(), counts[axis] * layer_size, 0);
-    checked(H5Dread(dataset, native_type(described.element), *memory, *space, H5P_DEFAULT, slab.get()));
+    checked(H5Dread(dataset, native_type(element), *memory, *space, H5P_DEFAULT, slab.get()));
     parent.send_text("");
     parent.send_text({slab.get(), counts[axis] * layer_size});
   }
 }
 
-void serve(const Hdf5Connection& parent) {
+void send_attribute(const Hdf5Connection& parent, hid_t file, const Objects& objects,
+                    const std::string& path) {
+  const std::string name = parent.receive_text(max_path_size);
+  Hdf5Attribute attribute;
+  if (objects.paths.contains(path)) {
+    const Handle object(H5Oopen(file, path.c_str(), H5P_DEFAULT));
+    attribute = {text_attribute(*object, name.c_str()),
+                 numbers_attribute(*object, name.c_str(), Hdf5Attribute::max_numbers)};
+  }
+  parent.send_text("");
+  parent.send_attribute(attribute);
+}
+
+/// It ends only with an exception, which it gets at the latest when isolens hangs up.
+[[noreturn]] void serve(const Hdf5Connection& parent) {
   const std::string path = parent.receive_text(max_path_size);
   std::string image = parent.receive_text(max_image_size);
   const uint64_t file_size = image.empty() ? std::filesystem::file_size(path) : image.size();
   os::limit_own_memory(spare_memory + memory_per_file_byte * file_size);
   const Handle file(open_file(path, image));
 
+  const Objects objects = list_objects(*file);
   std::vector<std::pair<std::string, Hdf5Dataset>> datasets;
-  for (const std::string& name : list_datasets(*file)) {
+  for (const std::string& name : objects.datasets) {
     if (const std::optional<Hdf5Dataset> dataset = describe(*file, name))
       datasets.emplace_back(name, *dataset);
   }
@@ -205,12 +238,25 @@ void serve(const Hdf5Connection& parent) {
     parent.send(dataset);
     parent.send_text(name);
   }
-  const auto& [name, dataset] = datasets.at(parent.receive<uint64_t>());
-  const Handle chosen(H5Dopen2(*file, name.c_str(), H5P_DEFAULT));
-  const std::vector<Hdf5Dimension> dimensions = read_dimensions(*chosen, dataset);
-  parent.send_text("");
-  for (const Hdf5Dimension& dimension : dimensions) parent.send_dimension(dimension);
-  send_values(parent, *chosen, dataset, file_size);
+  while (true) {
+    const auto request = parent.receive<Hdf5Request>();
+    const std::string name = parent.receive_text(max_path_size);
+    if (request == Hdf5Request::attribute) {
+      send_attribute(parent, *file, objects, name);
+      continue;
+    }
+    const auto found = std::ranges::find_if(datasets, [&](const auto& entry) { return entry.first == name; });
+    Hdf5Connection::check(found != datasets.end());
+    const Handle dataset(H5Dopen2(*file, name.c_str(), H5P_DEFAULT));
+    if (request == Hdf5Request::dimensions) {
+      const std::vector<Hdf5Dimension> dimensions = read_dimensions(*dataset, found->second);
+      parent.send_text("");
+      for (const Hdf5Dimension& dimension : dimensions) parent.send_dimension(dimension);
+    } else {
+      send_values(parent, *dataset, found->second, parent.receive<ElementType>(),
+                  request == Hdf5Request::values_or_fill, file_size);
+    }
+  }
 }
 
 }  // namespace
@@ -224,7 +270,6 @@ int main() {
   std::string cause;
   try {
     serve(parent);
-    return 0;
   } catch (const std::exception& error) {
     cause = error.what();
   }

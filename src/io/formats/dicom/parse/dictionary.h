@@ -1,0 +1,40 @@
+// The types of the attributes that are read. With these, DCMTK needs none of its dictionary files.
+#pragma once
+
+#include <dcmtk/dcmdata/dcvr.h>
+
+#include <string_view>
+
+#include "io/formats/dicom/parse/tags.h"
+
+namespace isolens {
+
+/// What becomes of an element.
+enum class DicomRole : uint8_t {
+  value,
+  /// Only the fact that the element is there is kept.
+  presence,
+  /// The attributes of the sequence's items count as those of the item or the file that holds it.
+  flattened,
+  /// The same, but only inside another sequence that is read.
+  functional_group,
+  /// The same as `flattened` for the first item. The others are only counted.
+  first_item,
+  shared_groups,
+  frame_groups,
+  tiles,
+  /// The sequence is searched for a position, if there was none before it.
+  spare_position,
+};
+
+struct DicomEntry {
+  DicomTag tag{};
+  DcmEVR type = EVR_SQ;
+  DicomRole role = DicomRole::value;
+};
+
+/// Returns null for an element that is not read. For a private one, `creator` is the name of its block, or is
+/// empty if the file has lost that name.
+const DicomEntry* find_dicom_entry(uint32_t tag, std::string_view creator);
+
+}  // namespace isolens
