@@ -56,6 +56,9 @@ class Backend {
   /// Frees the scratch memory that is kept between calls. No work may be queued.
   virtual void trim() {}
 
+  /// Whether an error has left the back end unusable for the rest of the process. Any thread may ask.
+  virtual bool is_lost() const { return false; }
+
   /// Notes the time at which the work queued so far is done; read the timers after `finish`.
   virtual void mark_time(int timer) = 0;
   virtual double milliseconds_between(int first_timer, int second_timer) const = 0;
@@ -80,5 +83,7 @@ std::unique_ptr<Backend> make_cpu_backend(int threads = 0);
 /// Work goes to `stream`, a cudaStream_t of the current device that must outlive the back end and its
 /// buffers, or else to a stream of its own.
 std::unique_ptr<Backend> make_cuda_backend(std::optional<void*> stream = std::nullopt);
+/// The same on the GPU that CUDA numbers `device`, with a stream of its own.
+std::unique_ptr<Backend> make_cuda_backend_on(int device);
 
 }  // namespace isolens::kernels

@@ -123,6 +123,8 @@ Extraction plan_extraction(const Voxels& voxels, const SurfaceOptions& options) 
   extraction.has_clip = options.clip.has_value();
   extraction.cap = options.cap;
   extraction.drop_nan = options.drop_nan;
+  extraction.nan_is_high = options.nan_is_outside && !extraction.encloses_high && !options.drop_nan;
+  extraction.stretch = options.stretch;
   const bool is_flat = smallest(extraction.box.last - extraction.box.first) < 1;
   extraction.has_stray_edges = options.drop_nan || (!options.cap && (extraction.has_clip || is_flat));
 

@@ -7,4 +7,6 @@ std::unique_ptr<Backend> make_cuda_backend(std::optional<void*> /*stream*/) {
   throw BackendError("this build of isolens has no CUDA back end");
 }
 
+std::unique_ptr<Backend> make_cuda_backend_on(int /*device*/) { return make_cuda_backend(); }
+
 }  // namespace isolens::kernels

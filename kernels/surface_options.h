@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "kernels/shared/scalar_type.h"
+#include "kernels/shared/stretch.h"
 #include "kernels/shared/vector.h"
 
 namespace isolens::kernels {
@@ -47,6 +48,10 @@ struct SurfaceOptions {
   /// For a slab of a larger volume, this is the z at which it starts. Positions and `clip` are then in that
   /// volume's coordinates, while `crop` and edge ids stay in the slab's.
   int first_slice = 0;
+  /// NaN counts as above the level where that keeps it outside the surface.
+  bool nan_is_outside = false;
+  /// On a stretched grid, `clip` is in even coordinates. The StretchVertices job takes the mesh to them.
+  Stretch stretch;
 
   bool operator==(const SurfaceOptions&) const = default;
 };

@@ -1,6 +1,6 @@
 # How the folders of src/ become libraries, and what keeps their build short.
 
-option(ISOLENS_UNITY "Compile each folder of the cold layers as one file" OFF)
+option(ISOLENS_UNITY "Compile each folder of src/ as one file" ON)
 
 # Nearly every file includes these, and reading them takes longer than compiling most files does. GCC instantiates
 # again, for every file, the templates that their inline functions use, so a header that few files need is left out.
@@ -49,6 +49,9 @@ isolens_add_precompiled(isolens_cold_headers HEADERS condition_variable future t
 # The files of a folder use the same templates, which are then instantiated once for all of them. The price is that no
 # two files of a folder may give one private name to different things.
 function(isolens_compile_by_folder target)
+  if(NOT ISOLENS_UNITY)
+    return()
+  endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
     cmake_path(GET source PARENT_PATH folder)
@@ -77,17 +80,16 @@ function(isolens_add_layer name)
     add_library(${layer}_cold OBJECT ${cold_sources})
     target_link_libraries(${layer}_cold PRIVATE ${arg_USES} isolens_warnings ${arg_LIBRARIES})
     isolens_use_precompiled(${layer}_cold isolens_cold_headers)
-    list(APPEND sources $<TARGET_OBJECTS:${layer}_cold>)
+    isolens_compile_by_folder(${layer}_cold ${cold_sources})
+    set(cold_objects $<TARGET_OBJECTS:${layer}_cold>)
   endif()
 
-  add_library(${layer} STATIC ${sources})
+  add_library(${layer} STATIC ${sources} ${cold_objects})
   target_link_libraries(${layer} PUBLIC ${arg_USES} PRIVATE isolens_warnings ${arg_LIBRARIES})
-  if(NOT arg_COLD)
+  if(arg_COLD)
+    isolens_use_precompiled(${layer} isolens_cold_headers)
+  else()
     isolens_use_precompiled(${layer} isolens_headers)
-    return()
   endif()
-  isolens_use_precompiled(${layer} isolens_cold_headers)
-  if(ISOLENS_UNITY)
-    isolens_compile_by_folder(${layer} ${sources})
-  endif()
+  isolens_compile_by_folder(${layer} ${sources})
 endfunction()

@@ -57,6 +57,8 @@ class CudaBackend final : public Backend {
     rasterizer_.trim();
   }
 
+  bool is_lost() const override { return device_->is_lost(); }
+
   void mark_time(int timer) override {
     check(cudaEventRecord(events_.at(timer).get(), device_->stream()), "set a timer");
   }
@@ -84,6 +86,11 @@ class CudaBackend final : public Backend {
 
 std::unique_ptr<Backend> make_cuda_backend(std::optional<void*> stream) {
   return std::make_unique<CudaBackend>(stream);
+}
+
+std::unique_ptr<Backend> make_cuda_backend_on(int device) {
+  cuda::choose_device(device);
+  return make_cuda_backend();
 }
 
 }  // namespace isolens::kernels

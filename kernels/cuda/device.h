@@ -14,10 +14,13 @@ namespace isolens::kernels::cuda {
 /// Throws BackendError, which says what was being done.
 void check(cudaError_t status, const char* action);
 
+/// Makes a GPU the calling thread's current one, or throws BackendError.
+void choose_device(int index);
+
 /// Beyond this many blocks for each multiprocessor, a kernel does better to stride over its items.
 inline constexpr size_t most_blocks_per_multiprocessor = 256;
 
-/// The current GPU. Buffers share it, so its stream lives as long as any of them.
+/// The GPU that was current when this was made. Buffers share it, so its stream lives as long as any of them.
 class Device final : public CountedMemory {
  public:
   /// Throws BackendError with the reason when there is no GPU to use.
@@ -29,6 +32,10 @@ class Device final : public CountedMemory {
   bool is_host() const override { return false; }
   bool can_read(const void* address) const override;
   void wait_for(void* stream) override;
+
+  /// Each thread has a current GPU of its own, which allocations and launches go to.
+  void make_current() const;
+  bool is_lost() const;
 
   cudaStream_t stream() const { return stream_; }
   const std::string& name() const { return name_; }

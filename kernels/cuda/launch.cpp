@@ -27,6 +27,7 @@ cudaKernel_t Module::find(const char* name) {
 
 void launch(const Device& device, cudaKernel_t kernel, const char* name, const LaunchShape& shape,
             const void** arguments) {
+  device.make_current();
   const cudaError_t status = cudaLaunchKernel(kernel, shape.blocks, shape.threads,
                                               const_cast<void**>(arguments), 0, device.stream());
   if (status != cudaSuccess) check(status, (std::string("run ") + name + " on this GPU").c_str());

@@ -5,6 +5,7 @@
 #include "kernels/shared/filters/blur.h"
 #include "kernels/shared/filters/compaction.h"
 #include "kernels/shared/filters/gather_voxels.h"
+#include "kernels/shared/filters/match_pieces.h"
 #include "kernels/shared/filters/measure.h"
 #include "kernels/shared/filters/read_memory.h"
 #include "kernels/shared/gradients/raster_backward.h"
@@ -29,12 +30,18 @@
   JOB(read_memory, ReadMemory)                                        \
   /* Editing and measuring meshes */                                  \
   JOB(shift_vertices, ShiftVertices)                                  \
+  JOB(stretch_vertices, StretchVertices)                              \
+  JOB(lift_caps, LiftCaps)                                            \
+  JOB(start_rim, StartRim)                                            \
+  JOB(find_anchors, FindAnchors)                                      \
+  JOB(slide_to_plane, SlideToPlane)                                   \
   JOB(start_pieces, StartPieces)                                      \
   JOB(join_pieces, JoinPieces)                                        \
   JOB(find_roots, FindRoots)                                          \
   JOB(sum_pieces, SumPieces)                                          \
   JOB(find_largest, FindLargest)                                      \
   JOB(find_nearest, FindNearest)                                      \
+  JOB(match_pieces, MatchPieces)                                      \
   JOB(mark_kept, MarkKept)                                            \
   JOB(scan_words, ScanWords)                                          \
   JOB(scan_groups, ScanGroups)                                        \

@@ -13,8 +13,10 @@
 // name settings in a way that each front end spells for itself, as flags or as keywords.
 #pragma once
 
+#include "app/check_outputs.h"
 #include "app/check_scene.h"
 #include "app/engine.h"
 #include "app/files.h"
+#include "app/fit_view.h"
 #include "app/notes.h"
 #include "app/open.h"

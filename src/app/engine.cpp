@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/check_outputs.h"
 #include "export/picture.h"
 #include "export/surface_measures.h"
 #include "io/writers/layers_npz.h"
@@ -53,6 +54,7 @@ MeasuredMeshes Engine::measure(const Scene& scene, const MeshRequest& request, c
     Mesh mesh = surfaces.mesh(index, request.keeps_meshes || is_finished);
     if (mesh.faces.empty()) result.notes.push_back(note_on_empty_surface(scene, surface));
     MeshMeasures measures = isolens::measure(mesh);
+    if (measures.volume.value_or(0) < 0) result.notes.push_back(note_on_inside_out(surface));
     double area = scene.cap ? areas[index] : measures.area;
     if (is_finished) {
       const double of_caps = measures.area - area;
@@ -79,6 +81,7 @@ SceneRecord Engine::record(const Scene& scene) { return measured_record(pipeline
 
 Frame Engine::save_picture(const Scene& scene, const std::filesystem::path& path, const PngOptions& options,
                            Progress& progress) {
+  check_output(scene, path);
   return isolens::save_picture(pipeline_, scene, path, options, progress);
 }
 
@@ -95,10 +98,12 @@ NewPicture Engine::save_new_picture(const Scene& scene, const std::filesystem::p
 Frame Engine::save_animation(const Scene& scene, const Animation& animation,
                              const std::filesystem::path& path, const PngOptions& options,
                              Progress& progress) {
+  check_outputs(scene, animation_paths(scene, animation, path));
   return isolens::save_animation(pipeline_, scene, animation, path, options, progress);
 }
 
 void Engine::save_layers(const Scene& scene, const std::filesystem::path& path) {
+  check_output(scene, path);
   write_layers_npz(path, pipeline_.layers(scene, {0, 0, scene.width, scene.height}));
 }
 

@@ -1,5 +1,5 @@
 // Saves what needs no back end, so any thread may call these. An earlier file stays whole until the new one
-// is complete.
+// is complete, and one that the scene reads is never replaced.
 #pragma once
 
 #include <filesystem>
@@ -23,7 +23,7 @@ std::vector<std::string> save_meshes(const Scene& scene, std::vector<Mesh> meshe
 
 /// Writes a row of CSV for each report and each ruler.
 void save_measures(const Scene& scene, std::span<const SurfaceReport> reports,
-                   const std::filesystem::path& path);
+                   const std::filesystem::path& path, const MeshFinish& finish = {});
 /// The same from `Engine::summarise`.
 void save_measures(const Scene& scene, const std::vector<SurfaceSummary>& summaries,
                    const std::filesystem::path& path);

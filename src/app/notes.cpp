@@ -1,4 +1,6 @@
 #include "app/notes.h"
+#include "scene/fit_colouring.h"
+#include "volume/levels/distance_field.h"
 
 #include <fmt/format.h>
 
@@ -25,10 +27,12 @@ Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene) 
   note_unless(scene.colouring.by != ColourBy::none, {"colour-map", "colour-range"}, {Name{"colour-by"}});
   note_unless(scene.colouring.by == ColourBy::volume, {"colour-volume", "colour-frame"},
               {Name{"colour-by"}, " volume"});
-  note_unless(has_panel, {"slice-zoom", "slice-pan", "slice-mip"}, {Name{"slices"}});
+  note_unless(has_panel, {"slice-zoom", "slice-pan", "slice-mip", "neurological"}, {Name{"slices"}});
   note_unless(has_panel || scene.slices().in_3d != Axes::none,
               {"slice-volume", "slice-frame", "slice-cursor", "slice-window"},
               {Name{"slices"}, " or ", Name{"slice-planes"}});
+  note_unless(scene.sources.empty() || scene.first_volume()->is_lps, {"coordinates", "neurological"},
+              {"a volume that says where the patient's left and right are"});
   note_unless(scene.inspection != Inspection::none, {"inspect-layer"}, {Name{"inspect"}});
   note_unless(scene.mode != DrawMode::surface, {"point-radius"}, {Name{"mode"}, " points or both"});
   note_unless(scene.model().visible, {"atoms-volume"}, {Name{"atoms"}});
@@ -59,7 +63,51 @@ Notes notes_on_picture(const Frame& frame, const Scene& scene) {
   if (empty.size() > most_named)
     notes.push_back(
         {fmt::format("in all, {} of the {} surfaces are empty", empty.size(), scene.surfaces().size())});
+
+  // Any more would say nothing new, and each takes a look at the voxels.
+  for (size_t i = 0; i < std::min(scene.surfaces().size(), most_named); ++i) {
+    if (!std::ranges::binary_search(empty, i) && is_inside_out(scene, scene.surfaces()[i]))
+      notes.push_back(note_on_inside_out(scene.surfaces()[i]));
+  }
+  if (std::optional<Note> note = note_on_missing_colours(scene)) notes.push_back(std::move(*note));
   return notes;
+}
+
+std::optional<Note> note_on_missing_colours(const Scene& scene) {
+  constexpr double least_share = 0.5;
+  const double share = uncoloured_share(scene);
+  if (share < least_share) return std::nullopt;
+  const std::string part =
+      share == 1 ? "the surface" : fmt::format("about {:.0f}% of the surface", 100 * share);
+  return Note{fmt::format("warning: {} has no values on {}, which is therefore grey",
+                          scene.volume(scene.colouring.source)->name, part)};
+}
+
+bool is_inside_out(const Scene& scene, const Surface& surface) {
+  const Volume& volume = *scene.volume(surface.source);
+  // A cap closes such a surface from outside, and a cell of a crystal has no outside.
+  if (!surface.visible || surface.inside == Inside::label || scene.cap || volume.is_periodic) return false;
+  const std::optional<FrameVoxels> frame = volume.loaded_frame(surface.frame);
+  return frame && share_of_border_enclosed(frame->voxels(), surface.crop, surface.level, surface.inside) == 1;
+}
+
+Note note_on_inside_out(const Surface& surface) {
+  Note note{fmt::format("the surface at level {} is inside out, since it encloses what lies around it",
+                        surface.level)};
+  if (surface.inside == Inside::label) return note;
+  note += "; ";
+  note += SettingName{"inside"};
+  note += surface.inside == Inside::above ? " below turns it" : " above turns it";
+  return note;
+}
+
+Notes notes_on_distances(const Scene& scene) {
+  if (scene.surfaces().empty()) return {};
+  const Surface& first = scene.surfaces().front();
+  const Volume& volume = *scene.volume(first.source);
+  if (first.inside != Inside::below || !is_negative_inside(volume, first.frame)) return {};
+  return {Note{volume.name + " holds signed distances, so the surface encloses the lower values; with ",
+               SettingName{"inside"}, " above it would be inside out"}};
 }
 
 Note note_on_empty_surface(const Scene& scene, const Surface& surface) {

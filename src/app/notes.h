@@ -1,6 +1,7 @@
 // What a user should be told about a result that is right, but may not be what was meant.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "base/setting_error.h"
@@ -15,8 +16,19 @@ using Notes = std::vector<Note>;
 /// A setting that only refines another would otherwise be ignored in silence.
 Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene);
 
-/// Names each empty surface, and says when layers or memory ran short.
+/// Names each empty surface, says when layers or memory ran short, and adds the two kinds of note below.
 Notes notes_on_picture(const Frame& frame, const Scene& scene);
+
+/// Warns if the colouring's volume misses most of the surfaces. It reads voxels.
+std::optional<Note> note_on_missing_colours(const Scene& scene);
+
+/// Whether the surface encloses all that lies around it, and so faces inward. It looks at the border of the
+/// frame, if that is at hand, and never waits.
+bool is_inside_out(const Scene& scene, const Surface& surface);
+Note note_on_inside_out(const Surface& surface);
+
+/// Says so if a surface of signed distances encloses the lower values.
+Notes notes_on_distances(const Scene& scene);
 
 /// Says that the surface is empty, and which values the data holds.
 Note note_on_empty_surface(const Scene& scene, const Surface& surface);

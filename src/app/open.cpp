@@ -1,16 +1,30 @@
 #include "app/open.h"
 
+#include "scene/coordinates.h"
+#include "scene/first_picture.h"
+
 namespace isolens::app {
 
 OpenedScene open(const Input& input, Progress& progress) {
-  OpenedScene opened = open_scene(input.input, progress, input.read_options, input.additions);
+  OpenedScene opened = open_scene(input.input, progress, input.read_options, input.additions, input.defaults);
   if (input.is_for_mesh && !opened.is_stored) opened.scene.wrap = false;
   return opened;
 }
 
 Notes edit(Scene& scene, const SceneSettings& settings, const SettingOptions& options) {
-  apply_settings(settings, scene, options);
+  apply_settings(with_positions_turned(settings, scene), scene, options);
   return notes_on_idle_settings(settings, scene);
+}
+
+Notes edit_opened(OpenedScene& opened, Defaults defaults, const SceneSettings& settings,
+                  std::function<void(const SettingError&)> on_error) {
+  const std::optional<Defaults> opened_with = opened.is_stored ? std::nullopt : std::optional(defaults);
+  Notes notes = edit(opened.scene, settings, {opened.added_surfaces, std::move(on_error), opened_with});
+  if (opened_with && settings.contains("level") && !settings.contains("inside"))
+    std::ranges::move(notes_on_distances(opened.scene), std::back_inserter(notes));
+  if (opened_with == Defaults::window && !settings.contains("zoom") && !settings.contains("pan"))
+    frame_subject(opened.scene);
+  return notes;
 }
 
 }  // namespace isolens::app

@@ -18,6 +18,8 @@ struct Input {
   std::vector<AddedVolume> additions;
   /// A periodic volume's picture wraps at first, but its mesh is that of the grid as stored.
   bool is_for_mesh = false;
+  /// These decide what a volume starts with. A stored scene has its own settings.
+  Defaults defaults = Defaults::command_line;
 };
 
 /// For an array that is already in memory, `make_scene` takes the place of this.
@@ -25,5 +27,10 @@ OpenedScene open(const Input& input, Progress& progress);
 
 /// Applies all of the settings or, if it throws SettingError, none. The notes name those that have no effect.
 Notes edit(Scene& scene, const SceneSettings& settings, const SettingOptions& options = {});
+
+/// The same for a scene that `open` has just given, whose first levels and view may still follow the
+/// settings.
+Notes edit_opened(OpenedScene& opened, Defaults defaults, const SceneSettings& settings,
+                  std::function<void(const SettingError&)> on_error = {});
 
 }  // namespace isolens::app

@@ -130,6 +130,8 @@ std::optional<Arguments> parse_arguments(std::span<const std::string> words) {
   if (arguments.inputs.size() > command.max_inputs) {
     arguments.inputs = {combine_inputs(arguments.inputs, arguments.read_options)};
   }
+  if (arguments.backend.device && arguments.backend.kind == BackendChoice::Kind::cpu)
+    reject(command, "--device chooses a GPU, so it does not go with --backend cpu");
   check_settings(arguments.settings);
   return arguments;
 }

@@ -26,6 +26,9 @@ struct Arguments {
   SceneSettings settings;
   BackendChoice backend;
   bool json = false;
+  Defaults defaults = Defaults::command_line;
+  /// The camera is to frame what is drawn.
+  bool fits_view = false;
 
   gui::PresentPath present = gui::PresentPath::automatic;
 

@@ -1,6 +1,7 @@
 #include "cli/flag_table.h"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 
 #include "io/decode/text.h"
@@ -46,6 +47,10 @@ void add_backend_flags(Flags& flags) {
   add_choice<BackendChoice::Kind>(
       flags, "backend", "Where the kernels run. cuda fails rather than falls back.",
       [](BackendChoice::Kind kind, Arguments& arguments) { arguments.backend.kind = kind; });
+  add(flags, {"device", "N", "Which GPU, counted from 0 as CUDA does. It fails rather than falls back."},
+      [](Text text, Arguments& arguments) {
+        arguments.backend.device = to_whole_number({.name = "device", .min = 0, .max = INT_MAX}, text);
+      });
   add(flags, {"threads", "N", "The most threads that work at once; by default one for each core."},
       [](Text text, Arguments& arguments) {
         arguments.backend.threads = to_whole_number({.name = "threads", .min = 1, .max = max_threads}, text);
@@ -105,6 +110,18 @@ void add_scene_flags(Flags& flags, FieldScope scope, std::string_view group) {
   }
 }
 
+/// These work out other settings, and only those are stored.
+void add_starting_flags(Flags& flags, const Command& command) {
+  add(
+      flags, {"fit", "", "Frame what is drawn, not the grid. --zoom and --pan then count from that view."},
+      [](Text, Arguments& arguments) { arguments.fits_view = true; }, "PICTURE");
+  if (command.flags.window || !command.flags.more_volumes) return;
+  add(
+      flags,
+      {"first-picture", "", "Start from what the window first shows: its levels, framing and clean cuts."},
+      [](Text, Arguments& arguments) { arguments.defaults = Defaults::window; }, "PICTURE");
+}
+
 }  // namespace
 
 std::vector<CommandFlag> flags_of(const Command& command) {
@@ -136,7 +153,10 @@ std::vector<CommandFlag> flags_of(const Command& command) {
   }
   if (command.flags.surface && command.flags.more_volumes) add_volume_flags(flags, command.flags.picture);
   if (command.flags.surface) add_scene_flags(flags, FieldScope::mesh, "SURFACE");
-  if (command.flags.picture) add_scene_flags(flags, FieldScope::picture, "PICTURE");
+  if (command.flags.picture) {
+    add_starting_flags(flags, command);
+    add_scene_flags(flags, FieldScope::picture, "PICTURE");
+  }
   return flags;
 }
 

@@ -12,6 +12,7 @@
 #include "cli/console.h"
 #include "cli/progress_line.h"
 #include "io/decode/text.h"
+#include "scene/coordinates.h"
 
 namespace isolens::cli {
 
@@ -26,11 +27,11 @@ OpenedScene open_with_progress(const app::Input& input, Progress& progress) {
 
 Scene load_scene(const std::string& input, const Arguments& arguments, Progress& progress) {
   const bool is_for_mesh = !arguments.command->flags.picture;
-  OpenedScene opened =
-      open_with_progress({input, arguments.read_options, arguments.additions, is_for_mesh}, progress);
+  OpenedScene opened = open_with_progress(
+      {input, arguments.read_options, arguments.additions, is_for_mesh, arguments.defaults}, progress);
   for (const SceneSource& source : opened.scene.sources) note_warnings(*source.volume);
   for (const std::string& note : opened.notes) print_note(note);
-  print_notes(app::edit(opened.scene, arguments.settings, {.added_surfaces = opened.added_surfaces}));
+  print_notes(app::edit_opened(opened, arguments.defaults, arguments.settings));
   return std::move(opened.scene);
 }
 
@@ -51,7 +52,12 @@ Job start_job(const std::string& input, const Arguments& arguments) {
     opening.get();
     throw;
   }
-  return {std::move(scene), opening.get()};
+  Job job{std::move(scene), opening.get()};
+  if (arguments.fits_view) {
+    app::Engine engine(job.opened.backend);
+    app::fit_view(engine, job.scene, arguments.settings);
+  }
+  return job;
 }
 
 void note_warnings(const Volume& volume) {
@@ -69,6 +75,18 @@ void check_extension(std::string_view flag, const std::string& path, std::string
   for (const std::string_view one : split_words(extensions))
     expected.append(expected.empty() ? "" : " or ").append(one);
   throw UsageError(fmt::format("{}: expected a name that ends in {}, but got '{}'", flag, expected, path));
+}
+
+void check_differs(std::string_view flag, const std::filesystem::path& output, const std::string& input,
+                   std::string_view role) {
+  std::error_code not_there;
+  if (std::filesystem::equivalent(std::filesystem::weakly_canonical(output, not_there), input, not_there))
+    throw UsageError(fmt::format("{}: '{}' is the {}, and would be replaced", flag, output.string(), role));
+}
+
+std::string position_text(const Scene& scene, const glm::dvec3& world, int digits) {
+  const glm::dvec3 shown = shown_position(scene, world);
+  return fmt::format("{:.{}g}, {:.{}g}, {:.{}g}", shown.x, digits, shown.y, digits, shown.z, digits);
 }
 
 std::string describe_backend(const OpenedBackend& opened) {

@@ -27,6 +27,13 @@ void print_notes(const app::Notes& notes);
 /// keeps a slip such as `-o scan.nii` from replacing a volume with a picture.
 void check_extension(std::string_view flag, const std::string& path, std::string_view extensions);
 
+/// Throws UsageError if `output` would replace an input that is no part of the scene, such as a reference.
+void check_differs(std::string_view flag, const std::filesystem::path& output, const std::string& input,
+                   std::string_view role);
+
+/// Gives three numbers with commas between, in the scene's `--coordinates`.
+std::string position_text(const Scene& scene, const glm::dvec3& world, int digits);
+
 /// The back end's hardware, and why it is not CUDA.
 std::string describe_backend(const OpenedBackend& opened);
 }  // namespace isolens::cli

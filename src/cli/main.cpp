@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/errors.h"
+#include "base/os/interrupts.h"
 #include "base/os/signals.h"
 #include "cli/arguments.h"
 #include "cli/commands/commands.h"
@@ -39,14 +40,13 @@ int main(int argc, char** argv) {
   using isolens::ExitCode;
   using isolens::cli::fail;
   isolens::os::ignore_file_size_signal();
+  isolens::os::tidy_up_on_interrupt();
   isolens::skip_dcmtk_dictionary_files();
   try {
     isolens::cli::run({argv + 1, argv + argc});
     return static_cast<int>(ExitCode::success);
   } catch (const isolens::Error& error) {
     return fail(error.exit_code(), error.what());
-  } catch (const isolens::Cancelled&) {
-    isolens::os::exit_as_interrupted();
   } catch (const std::bad_alloc&) {
     return fail(ExitCode::backend_unavailable, "out of memory");
   } catch (const std::exception& error) {

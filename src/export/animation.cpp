@@ -57,6 +57,15 @@ Scene animated_scene(Scene scene, const Animation& animation, int picture) {
   return scene;
 }
 
+std::vector<std::filesystem::path> animation_paths(const Scene& scene, const Animation& animation,
+                                                   const std::filesystem::path& path) {
+  if (is_video_path(path)) return {path};
+  std::vector<std::filesystem::path> paths(picture_count(scene, animation));
+  for (size_t picture = 0; picture < paths.size(); ++picture)
+    paths[picture] = numbered_path(path, static_cast<int>(picture));
+  return paths;
+}
+
 std::filesystem::path numbered_path(const std::filesystem::path& path, int picture) {
   return path.parent_path() /
          fmt::format("{}-{:04}{}", path.stem().string(), picture, path.extension().string());

@@ -31,6 +31,9 @@ Scene animated_scene(Scene scene, const Animation& animation, int picture);
 
 /// turn.png gives turn-0000.png, turn-0001.png and so on.
 std::filesystem::path numbered_path(const std::filesystem::path& path, int picture);
+/// All the files that `save_animation` writes.
+std::vector<std::filesystem::path> animation_paths(const Scene& scene, const Animation& animation,
+                                                   const std::filesystem::path& path);
 
 /// Writes a video, or numbered PNGs, by the extension. If it fails or is cancelled, the PNGs so far stay, and
 /// no part of a video does. Returns the greatest counts that any picture had, and the surfaces that were

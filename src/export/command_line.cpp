@@ -9,6 +9,7 @@
 
 #include "io/decode/units.h"
 #include "io/scene/scene_record.h"
+#include "scene/coordinates.h"
 #include "scene/fields/field_values.h"
 #include "scene/fields/settings.h"
 #include "scene/sources.h"
@@ -57,7 +58,7 @@ SceneSettings settings_for(const Scene& scene, const Scene& opened) {
   };
   const auto try_out = [&] {
     reached = opened;
-    apply_settings(settings, reached);
+    apply_settings(settings, reached, {.opened_with = Defaults::command_line});
   };
 
   if (scene.sources.size() > 1) state(scene_field("surface-volume"));
@@ -102,7 +103,7 @@ std::string render_command_line(const Scene& scene, std::string_view output) {
     add_volume_with_surfaces(opened, other);
   }
 
-  SceneSettings settings = settings_for(scene, opened);
+  SceneSettings settings = with_positions_turned(settings_for(scene, opened), scene);
   for (const SceneField& field : scene_fields()) {
     for (const FieldValue& value : settings[std::string(field.name)]) {
       if (field.is_switch()) {

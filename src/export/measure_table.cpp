@@ -3,15 +3,22 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <glm/geometric.hpp>
 
 #include "base/os/files.h"
+#include "scene/fields/field_table.h"
+#include "scene/fields/field_values.h"
 
 namespace isolens {
 namespace {
 
-using Row = std::array<std::string, 10>;
+using Row = std::vector<std::string>;
+
+/// These settings change the measures. Each has a column under its key, which is empty while it does nothing.
+constexpr auto processing = std::to_array<std::string_view>(
+    {"smooth", "crop", "clip", "cap", "clean-cuts", "drop-nan", "min-piece", "keep", "pieces-before-cuts"});
 
 /// A spreadsheet would run what starts like a formula, unless an apostrophe comes first.
 std::string text_cell(std::string_view text) {
@@ -22,11 +29,28 @@ std::string text_cell(std::string_view text) {
 
 std::string number_cell(std::optional<double> value) { return value ? fmt::format("{:.10g}", *value) : ""; }
 
+std::string setting_cell(const Scene& scene, size_t index, std::string_view name) {
+  const Surface& surface = scene.surfaces()[index];
+  const bool is_idle =
+      (name == "clean-cuts" && (!scene.clip_plane || scene.cap)) ||
+      (name == "pieces-before-cuts" && !(surface.pieces.hides_pieces() && is_cut(scene, surface)));
+  const SceneField& field = scene_field(name);
+  const size_t owner = is_per_surface(field) ? index : 0;
+  if (is_idle || !is_changed(field, scene, owner)) return "";
+  std::string text = field_text(field, field_value(field, scene, owner));
+  // With spaces between them, a list of numbers stays one cell wherever the table is pasted.
+  std::ranges::replace(text, ',', ' ');
+  return text_cell(text);
+}
+
 }  // namespace
 
-std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>& summaries, char separator) {
-  std::vector<Row> rows{
-      {"surface", "file", "frame", "inside", "level", "pieces", "area", "volume", "distance", "unit"}};
+std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>& summaries, char separator,
+                          const MeshFinish& finish) {
+  std::vector<Row> rows{{"surface", "file", "frame", "inside", "level", "pieces", "area", "volume",
+                         "distance", "unit", "name"}};
+  for (const std::string_view name : processing) rows.front().push_back(scene_field(name).key);
+  rows.front().insert(rows.front().end(), {"smooth_mesh", "decimate"});
   for (size_t index = 0; index < scene.surfaces().size(); ++index) {
     const Surface& surface = scene.surfaces()[index];
     if (!surface.visible) continue;
@@ -35,12 +59,18 @@ std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>&
     rows.push_back({fmt::to_string(index + 1), text_cell(volume.name), fmt::to_string(surface.frame),
                     std::string(enum_entry(surface.inside).name), fmt::to_string(surface.level),
                     fmt::to_string(summary.pieces), number_cell(summary.area), number_cell(summary.volume),
-                    "", text_cell(volume.units)});
+                    "", text_cell(volume.units), text_cell(surface.name)});
+    Row& row = rows.back();
+    for (const std::string_view name : processing) row.push_back(setting_cell(scene, index, name));
+    row.push_back(finish.smoothing_passes > 0 ? fmt::to_string(finish.smoothing_passes) : "");
+    row.push_back(finish.kept_share < 1 ? fmt::to_string(finish.kept_share) : "");
   }
   for (const Ruler& ruler : scene.rulers()) {
     const Volume& volume = *scene.first_volume();
     rows.push_back({"ruler", text_cell(volume.name), "", "", "", "", "", "",
-                    number_cell(glm::distance(ruler.from, ruler.to)), text_cell(volume.units)});
+                    number_cell(glm::distance(ruler.from, ruler.to)), text_cell(volume.units),
+                    text_cell(ruler.name)});
+    rows.back().resize(rows.front().size());
   }
   std::string table;
   for (const Row& row : rows) table += fmt::format("{}\n", fmt::join(row, {&separator, 1}));
@@ -48,9 +78,9 @@ std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>&
 }
 
 void write_measure_csv(const std::filesystem::path& path, const Scene& scene,
-                       const std::vector<SurfaceSummary>& summaries) {
+                       const std::vector<SurfaceSummary>& summaries, const MeshFinish& finish) {
   os::OutputFile file(path);
-  file.write(measure_table(scene, summaries, ','));
+  file.write(measure_table(scene, summaries, ',', finish));
   file.commit();
 }
 

@@ -5,17 +5,20 @@
 #include <string>
 #include <vector>
 
+#include "io/writers/mesh_finish.h"
 #include "mesh/measures.h"
 #include "scene/scene.h"
 
 namespace isolens {
 
 /// The table has a heading, and a row for each visible surface and each ruler. `summaries` has one for
-/// each surface. The separator is a comma for CSV, and a tab for the clipboard.
-std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>& summaries, char separator);
+/// each surface. The separator is a comma for CSV, and a tab for the clipboard. A surface's row ends with
+/// the smoothing, the cuts and the filter that went into its measures.
+std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>& summaries, char separator,
+                          const MeshFinish& finish = {});
 
 /// Throws OutputError.
 void write_measure_csv(const std::filesystem::path& path, const Scene& scene,
-                       const std::vector<SurfaceSummary>& summaries);
+                       const std::vector<SurfaceSummary>& summaries, const MeshFinish& finish);
 
 }  // namespace isolens

@@ -2,7 +2,6 @@
 
 #include "mesh/count_pieces.h"
 #include "mesh/measures.h"
-#include "render/surfaces/piece_finder.h"
 
 namespace isolens {
 namespace {
@@ -25,7 +24,7 @@ bool has_too_many_triangles(Pipeline& pipeline, const Scene& scene) {
 std::vector<double> areas_without_caps(Pipeline& pipeline, const Scene& scene) {
   // Caps join pieces, so without them a filter would choose others. The rest are measured uncapped, whose
   // very bits saved pictures hold.
-  const auto is_filtered = [&](size_t surface) { return hides_pieces(scene.surfaces()[surface].pieces); };
+  const auto is_filtered = [&](size_t surface) { return scene.surfaces()[surface].pieces.hides_pieces(); };
   std::vector<double> areas(scene.surfaces().size());
   const Scene uncapped = without_caps(scene);
   SceneSurfaces open = pipeline.surfaces(uncapped);

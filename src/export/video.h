@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 
 #include "base/os/fed_program.h"
+#include "base/os/interrupts.h"
 #include "scene/scene.h"
 
 namespace isolens {
@@ -12,6 +14,9 @@ namespace isolens {
 /// Returns whether the name ends in .mp4 or .webm.
 bool is_video_path(const std::filesystem::path& path);
 bool can_make_video();
+/// Names the codec and the encoder that a video of this name gets, as in "H.264 (libx264)". Throws
+/// OutputError.
+std::string video_codec(const std::filesystem::path& path);
 
 /// ffmpeg encodes the video under a temporary name, which is removed unless the video is finished. Throws
 /// OutputError.
@@ -32,6 +37,7 @@ class Video {
 
   std::filesystem::path path_;
   std::filesystem::path temporary_;
+  std::optional<os::RemovedOnInterrupt> guard_;
   std::optional<os::FedProgram> encoder_;
 };
 

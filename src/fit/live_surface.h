@@ -17,12 +17,12 @@ class LiveSurface {
 
   void extract(const Scene& scene) {
     const Surface& surface = scene.surfaces().front();
-    const bool is_filtered = hides_pieces(surface.pieces);
+    const bool is_filtered = surface.pieces.hides_pieces();
     options_ = surface_options(scene, surface);
     options_.edge_ids = true;
     backend_.run([&] {
       voxels_.queue_extraction(backend_, options_, mesh_);
-      if (is_filtered) finder_.queue_filter(mesh_, true, surface.pieces, source().index_to_world);
+      if (is_filtered) finder_.queue_filter(mesh_, true, surface.pieces, source());
     });
     if (is_filtered) read_size(mesh_);
   }

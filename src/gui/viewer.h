@@ -28,6 +28,8 @@ struct ViewerInput {
   std::vector<AddedVolume> additions;
   /// These are applied to the scene once it has loaded.
   SceneSettings settings;
+  /// The camera frames exactly what is drawn.
+  bool fits_view = false;
 };
 
 class OpenWindow;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 
 #include "render/backend_choice.h"
@@ -27,6 +28,8 @@ struct ViewerOptions {
   bool fit_window = true;
   /// Whether screenshots hold their scene.
   bool embeds_scene = true;
+  /// This opens the back end that draws the picture. A caller may put one of its own in its place.
+  std::function<OpenedBackend(const BackendChoice&)> open_backend = isolens::open_backend;
 };
 
 /// There is no display, or it has no OpenGL 3.3. The message says which.

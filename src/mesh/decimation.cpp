@@ -15,7 +15,7 @@
 namespace isolens {
 namespace {
 
-constexpr size_t chunk_size = 1 << 12;
+constexpr size_t decimation_chunk_size = 1 << 12;
 constexpr uint32_t no_vertex = UINT32_MAX;
 /// This bounds the work for each vertex, and the slivers on a cap.
 constexpr size_t most_faces_around = 24;
@@ -101,7 +101,7 @@ class Decimator {
     for (const auto& [a, b, c] : mesh.faces) area += glm::length(normal_of(a, {b, c})) / 2;
     max_squared_error_ = tolerance * area / static_cast<double>(wanted_faces);
     quadrics_.resize(points_.size());
-    for_each_chunk(points_.size(), chunk_size, [&](size_t first, size_t end) {
+    for_each_chunk(points_.size(), decimation_chunk_size, [&](size_t first, size_t end) {
       for (size_t vertex = first; vertex < end; ++vertex) add_own_planes(static_cast<uint32_t>(vertex));
     });
   }
@@ -208,7 +208,7 @@ class Decimator {
   /// Returns them in the order of their vertices, which suits the cache.
   std::vector<Collapse> cheapest_collapses() const {
     std::vector<Collapse> collapses(points_.size());
-    for_each_chunk(points_.size(), chunk_size, [&](size_t first, size_t end) {
+    for_each_chunk(points_.size(), decimation_chunk_size, [&](size_t first, size_t end) {
       for (size_t from = first; from < end; ++from)
         collapses[from] = cheapest_collapse_of(static_cast<uint32_t>(from));
     });

@@ -25,20 +25,30 @@ struct Neighbour {
   auto key() const { return std::tie(voxel.z, voxel.y, voxel.x, vertex); }
 };
 
+kernels::Stretch stretch_of(const Mesh& mesh) {
+  return mesh.stretch ? mesh.stretch->on_host() : kernels::Stretch();
+}
+
 std::optional<Int3> voxel_within(float reach, const Float3& position, const kernels::EdgeId& edge) {
-  const float fraction =
-      component(position, edge.axis) - static_cast<float>(component(edge.voxel, edge.axis));
-  if (fraction < reach) return edge.voxel;
-  if (1 - fraction < reach) return edge.voxel + kernels::along(edge.axis, 1);
+  // A vertex of a clean rim has left its edge.
+  const Float3 offset = position - kernels::convert<float>(edge.voxel);
+  for (const int other : {(edge.axis + 1) % 3, (edge.axis + 2) % 3}) {
+    if (std::abs(component(offset, other)) >= reach) return std::nullopt;
+  }
+  const float fraction = component(offset, edge.axis);
+  if (std::abs(fraction) < reach) return edge.voxel;
+  if (std::abs(1 - fraction) < reach) return edge.voxel + kernels::along(edge.axis, 1);
   return std::nullopt;
 }
 
 std::vector<Neighbour> find_neighbours(const Mesh& mesh, float reach) {
   constexpr size_t vertices_per_chunk = 1 << 14;
   const auto chunks = map_chunks(mesh.positions.size(), vertices_per_chunk, [&](size_t first, size_t end) {
+    const kernels::Stretch stretch = stretch_of(mesh);
     std::vector<Neighbour> found;
     for (size_t vertex = first; vertex < end; ++vertex) {
-      if (const auto voxel = voxel_within(reach, mesh.positions[vertex], mesh.edges[vertex])) {
+      if (const auto voxel =
+              voxel_within(reach, stretch.voxel_at(mesh.positions[vertex]), mesh.edges[vertex])) {
         found.push_back({*voxel, static_cast<uint32_t>(vertex)});
       }
     }
@@ -59,7 +69,8 @@ void spread(Mesh& mesh, std::span<const Neighbour> cluster, float gap) {
   };
   Float3 centre = kernels::convert<float>(cluster.front().voxel);
   for (const Neighbour& neighbour : cluster) centre = centre - step(neighbour);
-  for (const Neighbour& neighbour : cluster) mesh.positions[neighbour.vertex] = centre + step(neighbour);
+  for (const Neighbour& neighbour : cluster)
+    mesh.positions[neighbour.vertex] = stretch_of(mesh).place_of(centre + step(neighbour));
 }
 
 }  // namespace

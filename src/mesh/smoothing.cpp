@@ -12,7 +12,7 @@ namespace {
 
 using kernels::Float3;
 
-constexpr size_t chunk_size = 1 << 14;
+constexpr size_t smoothing_chunk_size = 1 << 14;
 /// These are Taubin's two factors. Together they leave long waves as they are.
 constexpr float lambda = 0.5F;
 constexpr float mu = -0.52F;
@@ -36,7 +36,7 @@ void smooth_mesh(Mesh& mesh, int passes, std::vector<bool> is_pinned, const Prog
     if (!fans.is_closed(vertex)) is_pinned[vertex] = true;
   }
   const auto for_each_free_vertex = [&](auto visit) {
-    for_each_chunk(mesh.positions.size(), chunk_size, [&](size_t first, size_t end) {
+    for_each_chunk(mesh.positions.size(), smoothing_chunk_size, [&](size_t first, size_t end) {
       for (size_t vertex = first; vertex < end; ++vertex) {
         if (!is_pinned[vertex]) visit(vertex, fans.of(vertex));
       }

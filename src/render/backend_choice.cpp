@@ -9,11 +9,12 @@ OpenedBackend open_unlimited(const BackendChoice& choice) {
   std::string why_not_cuda;
   if (choice.kind != BackendChoice::Kind::cpu) {
     try {
-      return {kernels::make_cuda_backend(), {}};
+      return {choice.device ? kernels::make_cuda_backend_on(*choice.device) : kernels::make_cuda_backend(),
+              {}};
     } catch (const kernels::BackendError& error) {
       why_not_cuda = error.what();
     }
-    if (choice.kind == BackendChoice::Kind::cuda)
+    if (choice.kind == BackendChoice::Kind::cuda || choice.device)
       throw kernels::BackendError("CUDA is unavailable: " + why_not_cuda);
   }
   return {kernels::make_cpu_backend(choice.threads), why_not_cuda};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "base/enum_table.h"
@@ -16,6 +17,8 @@ struct BackendChoice {
   int threads = 0;
   /// The most bytes that the back end may allocate; zero means all of a GPU's, or half of the host's.
   size_t memory_limit = 0;
+  /// CUDA's number for the GPU to use. A GPU that is named is never replaced by the CPU.
+  std::optional<int> device;
 };
 
 template <>

@@ -81,6 +81,19 @@ void average_rows(const kernels::Voxels& fine, const Taps& slices, const Taps& r
   }
 }
 
+/// The coarse voxels lie evenly among the fine ones' indices, and so are as stretched as those.
+std::shared_ptr<const GridStretch> coarse_stretch(const Volume& fine, const glm::ivec3& dims) {
+  if (!fine.stretch) return nullptr;
+  auto stretch = std::make_shared<GridStretch>();
+  for (int axis = 0; axis < 3; ++axis) {
+    const double ratio = (fine.dims[axis] - 1.0) / (dims[axis] - 1);
+    for (int voxel = 0; voxel < dims[axis]; ++voxel)
+      stretch->places[axis].push_back(
+          static_cast<float>(fine.stretch->along(axis).place_of(voxel * ratio) / ratio));
+  }
+  return stretch;
+}
+
 template <class Stored>
 void store(std::byte*& out, double value) {
   const auto stored = static_cast<Stored>(value);
@@ -104,6 +117,7 @@ std::shared_ptr<const Volume> coarse_volume(const Scene& scene, const Surface& s
   coarse->intercept = fine.intercept;
   std::byte* const voxels = coarse->allocate_voxels();
   coarse->index_to_world = fine.index_to_world;
+  coarse->stretch = coarse_stretch(fine, coarse->dims);
   std::array<std::vector<Taps>, 3> taps;
   for (int axis = 0; axis < 3; ++axis) {
     taps[axis] = taps_along(fine.dims[axis], coarse->dims[axis], picks);

@@ -7,6 +7,7 @@
 
 #include "base/version.h"
 #include "mesh/elements.h"
+#include "volume/value_scale.h"
 
 namespace isolens {
 namespace {
@@ -26,9 +27,45 @@ bool shows_corrected_element(const Scene& scene) {
   });
 }
 
+bool has_nan_below_level(const Scene& scene) {
+  return !scene.drop_nan && std::ranges::any_of(scene.surfaces(), [&](const Surface& surface) {
+    const Volume& volume = *scene.volume(surface.source);
+    return surface.visible && surface.inside == Inside::below &&
+           volume.statistics(surface.frame).finite_count < volume.voxels_per_frame();
+  });
+}
+
+bool shows_values_beyond_floats(const Scene& scene) {
+  const Slices& slices = scene.slices();
+  const Colouring& colouring = scene.colouring;
+  const bool shows_slices = scene.view().slices.shown || slices.in_3d != Axes::none;
+  return (shows_slices && !scale_for(*scene.volume(slices.source), slices.window).is_identity()) ||
+         (colouring.by == ColourBy::volume &&
+          !scale_for(*scene.volume(colouring.source), colouring.range).is_identity());
+}
+
 constexpr auto corrections = std::to_array<Correction>({
     {2, "the radii and colours of some elements were wrong", shows_corrected_element},
+    {2, "NaN was inside a surface that encloses lower values", has_nan_below_level},
+    {2, "slices and colours lost detail in values far from zero, or very large or small",
+     shows_values_beyond_floats},
 });
+
+/// Says how renderer 1 misread some files of the volume's kind. It is empty if it did not.
+std::string_view misreading_of(const Volume& volume) {
+  const std::string& format = volume.format;
+  if (volume.stretch) return "uneven coordinates were not applied";
+  if (volume.has_mask) return "voxels that are marked as having no data were taken as data";
+  if (format.starts_with("DICOM")) return "the slices of some DICOM series were wrongly grouped or ordered";
+  if (format.starts_with("MINC")) return "MINC files had the wrong values and place";
+  if (format.starts_with("MRC")) return "some MRC maps had the wrong sign or were not turned";
+  if (format.starts_with("Analyze")) return "SPM's origin and .mat file were not applied";
+  return format.starts_with("EMD") ? "EMD files had the wrong axes and no spacing" : "";
+}
+
+std::string correction_text(int renderer, std::string_view what) {
+  return fmt::format("a correction may change the picture: in renderer {}, {}", renderer, what);
+}
 
 }  // namespace
 
@@ -39,10 +76,14 @@ std::vector<std::string> renderer_changes(const Scene& scene, int renderer) {
   std::vector<std::string> changes;
   for (const Correction& correction : corrections) {
     if (renderer != 0 && renderer < correction.renderer && correction.affects(scene))
-      changes.push_back(
-          fmt::format("a correction may change the picture: in renderer {}, {}", renderer, correction.what));
+      changes.push_back(correction_text(renderer, correction.what));
   }
   return changes;
+}
+
+std::optional<std::string> reader_change(const Volume& volume, int renderer) {
+  if (renderer != 1 || misreading_of(volume).empty()) return std::nullopt;
+  return correction_text(renderer, misreading_of(volume));
 }
 
 }  // namespace isolens

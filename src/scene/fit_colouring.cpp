@@ -1,6 +1,7 @@
 #include "scene/fit_colouring.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -9,6 +10,8 @@
 #include "base/round_range.h"
 #include "kernels/shared/filters/sample_voxels.h"
 #include "scene/surface_points.h"
+#include "volume/positions.h"
+#include "volume/value_scale.h"
 
 namespace isolens {
 namespace {
@@ -18,44 +21,78 @@ constexpr double least_other_sign = 0.1;
 /// Rounding a range to this many steps widens it by a tenth at most.
 constexpr double least_range_steps = 20;
 
-std::vector<double> values_at(const Scene& scene, std::span<const glm::dvec3> points) {
+/// Returns the finite values at the points, in order. With a scale they are worked out precisely.
+std::vector<double> values_at(const Scene& scene, std::span<const glm::dvec3> points,
+                              const ValueScale& scale = {}) {
   const Colouring& colouring = scene.colouring;
   const Volume& source = *scene.volume(colouring.source);
   const glm::dmat4 to_source = glm::inverse(source.index_to_world);
   const glm::dvec3 centre = bounding_sphere(scene).centre;
   const FrameVoxels held =
       colouring.by == ColourBy::volume ? source.load_frame(colouring.frame) : FrameVoxels();
+  kernels::Voxels voxels = held.voxels();
+  voxels.slope *= scale.factor;
+  voxels.intercept = scale(voxels.intercept);
   const auto value_at = [&](const glm::dvec3& point) -> double {
     if (colouring.by == ColourBy::height) return point.z;
     if (colouring.by == ColourBy::radius) return glm::distance(point, centre);
-    const glm::vec3 place = to_source * glm::dvec4(point, 1);
-    return kernels::interpolated_value(held.voxels(), {place.x, place.y, place.z}, source.is_periodic);
+    const glm::vec3 voxel = voxel_at_even_position(source, to_source * glm::dvec4(point, 1));
+    const kernels::Float3 place{voxel.x, voxel.y, voxel.z};
+    if (scale.is_identity()) return kernels::interpolated_value(voxels, place, source.is_periodic);
+    return kernels::precisely_interpolated_value(voxels, place, source.is_periodic) / scale.factor +
+           scale.offset;
   };
   std::vector<double> values;
   for (const glm::dvec3& point : points) {
     if (const double value = value_at(point); std::isfinite(value)) values.push_back(value);
   }
+  std::ranges::sort(values);
   return values;
 }
 
-}  // namespace
+/// The values on a surface may span only a sliver of the volume's range, so a first look finds where they
+/// lie.
+std::vector<double> resolved_values_at(const Scene& scene, std::span<const glm::dvec3> points) {
+  if (scene.colouring.by != ColourBy::volume) return values_at(scene, points);
+  const Volume& source = *scene.volume(scene.colouring.source);
+  const Statistics all = source.statistics(scene.colouring.frame);
+  std::vector<double> values = values_at(scene, points, scale_for(source, {all.min, all.max}));
+  if (values.empty()) return values;
+  const double middle = values[values.size() / 2];
+  // Floats may have made all of them one value, so a range of a few of their steps is looked at.
+  const double reach = std::max((values.back() - values.front()) / 2, std::abs(middle) * FLT_EPSILON);
+  const ValueScale closer = scale_for(source, {middle - reach, middle + reach});
+  return closer.is_identity() ? values : values_at(scene, points, closer);
+}
 
-void fit_colouring(Scene& scene) {
-  if (scene.colouring.by == ColourBy::none) return;
+std::vector<glm::dvec3> mapped_surface_points(const Scene& scene) {
   std::vector<glm::dvec3> points;
   for (const Surface& surface : scene.surfaces()) {
     if (surface.visible && surface.mapped)
       std::ranges::copy(surface_points(scene, surface), std::back_inserter(points));
   }
-  fit_colouring(scene, points);
+  return points;
+}
+
+}  // namespace
+
+void fit_colouring(Scene& scene) {
+  if (scene.colouring.by != ColourBy::none) fit_colouring(scene, mapped_surface_points(scene));
+}
+
+double uncoloured_share(const Scene& scene) {
+  if (scene.colouring.by != ColourBy::volume) return 0;
+  const std::vector<glm::dvec3> points = mapped_surface_points(scene);
+  if (points.empty()) return 0;
+  return 1 -
+         static_cast<double>(resolved_values_at(scene, points).size()) / static_cast<double>(points.size());
 }
 
 void fit_colouring(Scene& scene, std::span<const glm::dvec3> points) {
   Colouring& colouring = scene.colouring;
   if (colouring.by == ColourBy::none) return;
-  std::vector<double> values = values_at(scene, points);
+  const std::vector<double> values = resolved_values_at(scene, points);
   if (values.empty()) return;
-  std::ranges::sort(values);
   // A hundredth of the values at each end may be outliers.
   const size_t outliers = values.size() / 100;
   glm::dvec2 range(values[outliers], values[values.size() - 1 - outliers]);

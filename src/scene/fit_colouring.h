@@ -12,4 +12,7 @@ void fit_colouring(Scene& scene);
 /// The same for the values at `points`, in world coordinates.
 void fit_colouring(Scene& scene, std::span<const glm::dvec3> points);
 
+/// Estimates the share of the mapped surfaces at which the colouring's volume has no value.
+double uncoloured_share(const Scene& scene);
+
 }  // namespace isolens

@@ -44,6 +44,12 @@ inline constexpr auto enum_table<DrawMode> =
                                         {DrawMode::points, "points", "Vertices"},
                                         {DrawMode::both, "both", "Both"}});
 
+enum class Coordinates : uint8_t { lps, ras };
+
+template <>
+inline constexpr auto enum_table<Coordinates> = std::to_array<EnumEntry<Coordinates>>(
+    {{Coordinates::lps, "lps", "LPS"}, {Coordinates::ras, "ras", "RAS"}});
+
 /// Data that items are made from. The volume says where it lies in the world, and lists any atoms.
 struct SceneSource {
   SourceId id{};
@@ -69,6 +75,12 @@ struct Scene {
   bool drop_nan = false;
   /// Periodic grids repeat their first voxels at the far faces of the cell.
   bool wrap = false;
+  /// A clipped surface ends exactly at the plane, and the caps of nested surfaces all show.
+  bool clean_cuts = false;
+  /// Pieces are chosen from the whole surface, and the crop and the clip plane then cut those.
+  bool pieces_before_cuts = false;
+  /// How the positions of medical data are shown. The scene's own are always LPS.
+  Coordinates coordinates = Coordinates::lps;
 
   int width = 1920;
   int height = 1080;
@@ -120,6 +132,11 @@ Scene make_scene(std::shared_ptr<const Volume> volume);
 void remove_item(Scene& scene, ItemId id);
 /// Call after erasing items from their lists, since a later item may get the id of one that has gone.
 void forget_removed_items(Scene& scene);
+
+/// Whether a crop or the clip plane cuts the surface.
+inline bool is_cut(const Scene& scene, const Surface& surface) {
+  return scene.clip_plane || surface.crop != kernels::CropBox{};
+}
 
 /// Whether the nearest fragment alone decides a sample's colour.
 bool is_opaque(const Scene& scene);

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <climits>
 #include <glm/geometric.hpp>
 #include <utility>
 
 #include "scene/fit_colouring.h"
 #include "volume/label_map.h"
+#include "volume/levels/first_level.h"
 
 namespace isolens {
 namespace {
@@ -24,6 +27,29 @@ void remove_items_of(Scene& scene, SourceId source) {
   forget_removed_items(scene);
 }
 
+/// The two signs of a map get the first pair of colours that is unlike those of all other surfaces.
+void give_unused_pair(const Scene& scene, std::vector<SuggestedSurface>& signs) {
+  using Pair = std::array<Colour, 2>;
+  // Colours that are nearer than this, by `colour_distance`, are mistaken for each other once they are lit.
+  constexpr int least_distance = 3 * 64 * 64;
+  const auto pairs = std::to_array<Pair>(
+      {{signs.front().colour.value_or(positive_colour), signs.back().colour.value_or(negative_colour)},
+       {positive_colour, negative_colour},
+       {missing_density_colour, Colour{0xd8, 0x50, 0xc8}},
+       {Colour{0xf0, 0xe0, 0x38}, Colour{0x70, 0x48, 0xd8}},
+       {Colour{0xd0, 0x28, 0x48}, Colour{0x28, 0xe0, 0xd0}}});
+  const auto distance_from_scene = [&](const Pair& pair) {
+    int least = least_distance;
+    for (const Surface& surface : scene.surfaces()) {
+      for (const Colour colour : pair) least = std::min(least, colour_distance(colour, surface.colour));
+    }
+    return least;
+  };
+  const Pair best = std::ranges::max(pairs, {}, distance_from_scene);
+  signs.front().colour = best[0];
+  signs.back().colour = best[1];
+}
+
 }  // namespace
 
 SourceId add_source(Scene& scene, std::shared_ptr<const Volume> volume) {
@@ -34,11 +60,12 @@ SourceId add_source(Scene& scene, std::shared_ptr<const Volume> volume) {
   return scene.sources.back().id;
 }
 
-void set_first_surfaces(Scene& scene) {
+void set_first_surfaces(Scene& scene, int frame, Defaults defaults) {
   const auto& [source, volume] = scene.sources.front();
   std::vector<Surface> surfaces;
-  for (const SuggestedSurface& suggested : volume->suggested_surfaces()) {
+  for (const SuggestedSurface& suggested : opening_surfaces(*volume, frame, defaults)) {
     surfaces.push_back({.source = source,
+                        .frame = frame,
                         .level = suggested.level,
                         .inside = suggested.inside,
                         .colour = suggested.colour.value_or(default_surface_colour(surfaces.size()))});
@@ -48,8 +75,10 @@ void set_first_surfaces(Scene& scene) {
   scene.items.assign_ids();
 }
 
-void add_suggested_surfaces(Scene& scene, SourceId source) {
-  const std::vector<SuggestedSurface> suggestions = scene.volume(source)->suggested_surfaces();
+void add_suggested_surfaces(Scene& scene, SourceId source, Defaults defaults) {
+  std::vector<SuggestedSurface> suggestions = opening_surfaces(*scene.volume(source), 0, defaults);
+  if (defaults == Defaults::window && suggestions.size() == 2 && suggestions.back().inside == Inside::below)
+    give_unused_pair(scene, suggestions);
   UnusedColours colours(scene, suggestions.size());
   for (const SuggestedSurface& suggested : suggestions) {
     scene.surfaces().push_back({.source = source,
@@ -60,18 +89,27 @@ void add_suggested_surfaces(Scene& scene, SourceId source) {
   scene.items.assign_ids();
 }
 
-SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume) {
+SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume, Defaults defaults) {
   const SourceId source = add_source(scene, std::move(volume));
-  add_suggested_surfaces(scene, source);
+  add_suggested_surfaces(scene, source, defaults);
   return source;
 }
 
 SourceId add_volume_for_colours(Scene& scene, std::shared_ptr<const Volume> volume) {
   scene.colouring.by = ColourBy::volume;
   scene.colouring.source = add_source(scene, std::move(volume));
-  scene.colouring.frame = 0;
+  scene.colouring.frame = frame_in_step(scene, scene.colouring.source).value_or(0);
   fit_colouring(scene);
   return scene.colouring.source;
+}
+
+std::optional<int> frame_in_step(const Scene& scene, SourceId source, int channel) {
+  const auto surface = std::ranges::find_if(scene.surfaces(), &Surface::mapped);
+  if (surface == scene.surfaces().end()) return std::nullopt;
+  const Volume& leader = *scene.volume(surface->source);
+  const Volume& follower = *scene.volume(source);
+  if (follower.time_steps() == 1 || follower.time_steps() != leader.time_steps()) return std::nullopt;
+  return follower.frame_at(leader.frame_id(surface->frame).time, channel);
 }
 
 void remove_source(Scene& scene, SourceId source) {
@@ -88,7 +126,8 @@ void remove_source(Scene& scene, SourceId source) {
     colouring.source = scene.sources.front().id;
     colouring.frame = 0;
   }
-  if (had_surfaces && scene.surfaces().empty()) add_suggested_surfaces(scene, scene.sources.front().id);
+  if (had_surfaces && scene.surfaces().empty())
+    add_suggested_surfaces(scene, scene.sources.front().id, Defaults::window);
 }
 
 void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> volume) {
@@ -106,7 +145,7 @@ void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> 
   if (!levels_suit) {
     std::erase_if(scene.surfaces(), [&](const Surface& surface) { return surface.source == source; });
     forget_removed_items(scene);
-    add_suggested_surfaces(scene, source);
+    add_suggested_surfaces(scene, source, Defaults::window);
   }
   if (Slices& slices = scene.slices(); slices.source == source) {
     slices.frame = std::min(slices.frame, last_frame);

@@ -8,19 +8,25 @@
 #include <vector>
 
 #include "scene/scene.h"
+#include "volume/levels/opening_levels.h"
 
 namespace isolens {
 
 /// Appends the volume as a source that nothing shows yet.
 SourceId add_source(Scene& scene, std::shared_ptr<const Volume> volume);
-/// Replaces all surfaces with those that the first source opens with.
-void set_first_surfaces(Scene& scene);
+/// Replaces all surfaces with those that a frame of the first source opens with.
+void set_first_surfaces(Scene& scene, int frame = 0, Defaults defaults = Defaults::command_line);
 /// Appends the surfaces that a source opens with, in colours that the scene does not use yet.
-void add_suggested_surfaces(Scene& scene, SourceId source);
+void add_suggested_surfaces(Scene& scene, SourceId source, Defaults defaults);
 
-SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume);
+SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume,
+                                  Defaults defaults = Defaults::command_line);
 /// Appends the volume with no surface, and colours the surfaces by its values.
 SourceId add_volume_for_colours(Scene& scene, std::shared_ptr<const Volume> volume);
+
+/// The frame of a source that is at the same time as the first mapped surface, if both are series of one
+/// length. Otherwise there is none.
+std::optional<int> frame_in_step(const Scene& scene, SourceId source, int channel = 0);
 
 /// Removes a source and the items that are made from it. The scene must have another source, which gets its
 /// suggested surfaces if the last surface goes. Each camera goes on looking at the same point.

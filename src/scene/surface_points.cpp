@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "kernels/shared/filters/sample_voxels.h"
+#include "volume/positions.h"
 
 namespace isolens {
 
@@ -32,7 +33,7 @@ std::vector<glm::dvec3> surface_points(const Scene& scene, const Surface& surfac
       const double before = std::exchange(here, excess(voxel));
       if ((before > 0) == (here > 0) || !std::isfinite(before - here)) continue;
       place[axis] += before / (before - here);
-      const glm::dvec4 point = volume.index_to_world * glm::dvec4(place, 1);
+      const glm::dvec4 point = glm::dvec4(world_position(volume, place), 1);
       if (!scene.clip_plane || glm::dot(*scene.clip_plane, point) >= 0) points.emplace_back(point);
     }
   };
@@ -59,28 +60,6 @@ BoundingSphere sphere_around(std::span<const glm::dvec3> points) {
   double radius = 0;
   for (const glm::dvec3& point : points) radius = std::max(radius, glm::distance(point, centre));
   return {centre, radius > 0 ? radius : 1};
-}
-
-void frame_points(Scene& scene, std::vector<glm::dvec3> points) {
-  if (points.empty()) return;
-  for (const Model& model : scene.items.of<Model>()) {
-    if (const SceneSource* const source = atoms_source(scene, model); model.visible && source != nullptr)
-      std::ranges::transform(source->volume->atoms, std::back_inserter(points), &Atom::position);
-  }
-  const BoundingSphere subject = sphere_around(points);
-  const BoundingSphere all = bounding_sphere(scene);
-  constexpr double margin = 1.05;
-  scene.camera().pan = subject.centre - all.centre;
-  scene.camera().zoom = 1;
-  zoom(scene.camera(), all.radius / (margin * subject.radius));
-}
-
-void frame_surfaces(Scene& scene) {
-  std::vector<glm::dvec3> points;
-  for (const Surface& surface : scene.surfaces()) {
-    if (surface.visible) std::ranges::copy(surface_points(scene, surface), std::back_inserter(points));
-  }
-  frame_points(scene, std::move(points));
 }
 
 double zoom_for_molecule(const Scene& scene) {

@@ -14,12 +14,6 @@ std::vector<glm::dvec3> surface_points(const Scene& scene, const Surface& surfac
 /// The sphere that holds the points and is centred on their bounding box.
 BoundingSphere sphere_around(std::span<const glm::dvec3> points);
 
-/// Pans and zooms so that `points` and the atoms that are drawn fill the view from any side. With no points
-/// it does nothing.
-void frame_points(Scene& scene, std::vector<glm::dvec3> points);
-/// The same for the `surface_points` of all visible surfaces.
-void frame_surfaces(Scene& scene);
-
 /// A molecule's box is mostly vacuum. This zoom leaves room about its atoms and surfaces for other levels.
 double zoom_for_molecule(const Scene& scene);
 

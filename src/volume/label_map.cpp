@@ -155,12 +155,6 @@ bool are_localised(const Census& census) {
   return between - glm::dot(centre_sum, centre_sum) / count > least_separation * within;
 }
 
-/// The eye tells greens apart best.
-int colour_distance(Colour one, Colour other) {
-  const glm::ivec3 step(one.red - other.red, one.green - other.green, one.blue - other.blue);
-  return 3 * step.x * step.x + 4 * step.y * step.y + 2 * step.z * step.z;
-}
-
 }  // namespace
 
 std::vector<double> find_labels(const kernels::Voxels& voxels) {
@@ -182,6 +176,11 @@ Colour default_surface_colour(size_t surface) {
                                            {0xb0, 0x84, 0xd8},
                                            {0xe8, 0xc0, 0x48}}};
   return palette[surface % palette.size()];
+}
+
+int colour_distance(Colour one, Colour other) {
+  const glm::ivec3 step(one.red - other.red, one.green - other.green, one.blue - other.blue);
+  return 3 * step.x * step.x + 4 * step.y * step.y + 2 * step.z * step.z;
 }
 
 std::vector<Colour> distinct_colours(size_t count) {

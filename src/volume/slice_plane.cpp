@@ -20,7 +20,8 @@ constexpr int window_rounding_parts = 100;
 
 /// Takes the greatest of `count` slices from `first` on.
 template <class Stored>
-void fill(SlicePlane& plane, const kernels::Voxels& voxels, int axis, int first, int count) {
+void fill(SlicePlane& plane, const kernels::Voxels& voxels, int axis, int first, int count,
+          const ValueScale& scale) {
   using Real = kernels::RealFor<Stored>;
   const std::array<size_t, 3> strides{1, static_cast<size_t>(voxels.dims.x),
                                       static_cast<size_t>(voxels.dims.x) * voxels.dims.y};
@@ -52,34 +53,36 @@ void fill(SlicePlane& plane, const kernels::Voxels& voxels, int axis, int first,
       take_row(greatest, start);
       for (size_t column = 0; column < width; ++column) {
         plane.values[row * width + column] =
-            static_cast<float>(sign * greatest[column] * voxels.slope + voxels.intercept);
+            static_cast<float>(scale(sign * greatest[column] * voxels.slope + voxels.intercept));
       }
     }
   });
 }
 
-SlicePlane greatest_of(const Volume& volume, int frame, int axis, int first, int count) {
+SlicePlane greatest_of(const Volume& volume, int frame, int axis, int first, int count,
+                       const ValueScale& scale) {
   const glm::ivec2 axes = axes_across(axis);
   SlicePlane plane{{volume.dims[axes.x], volume.dims[axes.y]}};
   plane.values.resize(static_cast<size_t>(plane.size.x) * plane.size.y);
   const FrameVoxels held = volume.load_frame(frame);
-  kernels::with_stored_type(
-      volume.type, [&]<class Stored>(Stored) { fill<Stored>(plane, held.voxels(), axis, first, count); });
+  kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
+    fill<Stored>(plane, held.voxels(), axis, first, count, scale);
+  });
   return plane;
 }
 
 }  // namespace
 
-SlicePlane slice_plane(const Volume& volume, int frame, int axis, int index) {
-  return greatest_of(volume, frame, axis, std::clamp(index, 0, volume.dims[axis] - 1), 1);
+SlicePlane slice_plane(const Volume& volume, int frame, int axis, int index, const ValueScale& scale) {
+  return greatest_of(volume, frame, axis, std::clamp(index, 0, volume.dims[axis] - 1), 1, scale);
 }
 
-SlicePlane projected_plane(const Volume& volume, int frame, int axis) {
-  return greatest_of(volume, frame, axis, 0, volume.dims[axis]);
+SlicePlane projected_plane(const Volume& volume, int frame, int axis, const ValueScale& scale) {
+  return greatest_of(volume, frame, axis, 0, volume.dims[axis], scale);
 }
 
 glm::dvec2 first_window(const Volume& volume, int frame) {
-  const Statistics all = volume.statistics();
+  const Statistics all = volume.statistics(volume.frame_at(0, volume.frame_id(frame).channel));
   if (all.finite_count > 0) {
     const FrameVoxels held = volume.load_frame(frame);
     SortedValues values = take_survey(held.voxels(), all).values;

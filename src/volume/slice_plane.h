@@ -4,6 +4,7 @@
 #include <glm/vec2.hpp>
 #include <vector>
 
+#include "volume/value_scale.h"
 #include "volume/volume.h"
 
 namespace isolens {
@@ -18,9 +19,9 @@ struct SlicePlane {
 };
 
 /// An index beyond the volume gives the nearest slice.
-SlicePlane slice_plane(const Volume& volume, int frame, int axis, int index);
+SlicePlane slice_plane(const Volume& volume, int frame, int axis, int index, const ValueScale& scale = {});
 /// Takes the greatest value along the axis. It is NaN only where all of them are.
-SlicePlane projected_plane(const Volume& volume, int frame, int axis);
+SlicePlane projected_plane(const Volume& volume, int frame, int axis, const ValueScale& scale = {});
 
 /// Returns the values to draw black and white at first. Padding and a few extreme voxels do not widen it.
 glm::dvec2 first_window(const Volume& volume, int frame);

@@ -20,17 +20,6 @@ namespace {
 /// A pass through all frames reads small ones on several threads, but no more than this at once.
 constexpr size_t most_streamed_bytes = size_t{8} << 20;
 
-/// Holds what has been worked out from one revision of the voxels.
-struct Findings {
-  uint64_t revision = 0;
-  std::map<int, Statistics> frame_statistics;
-  /// These combine `frame_statistics` in the order in which they came, so the mean's last bits may vary.
-  Statistics known;
-  std::optional<Statistics> overall;
-  std::vector<SuggestedSurface> surfaces;
-  std::map<int, uint64_t> hashes;
-};
-
 /// Runs `read`, and words a failure of the source as one of the volume's input.
 template <class Read>
 auto naming_input(const VolumeInfo& info, Read read) {
@@ -42,6 +31,17 @@ auto naming_input(const VolumeInfo& info, Read read) {
 }
 
 }  // namespace
+
+/// Holds what has been worked out from one revision of the voxels.
+struct Findings {
+  uint64_t revision = 0;
+  std::map<int, Statistics> frame_statistics;
+  /// These combine `frame_statistics` in the order in which they came, so the mean's last bits may vary.
+  Statistics known;
+  std::optional<Statistics> overall;
+  std::map<int, std::vector<SuggestedSurface>> surfaces;
+  std::map<int, uint64_t> hashes;
+};
 
 /// No lock is held while something is worked out, so two threads may both do it, with the same result.
 struct Volume::Caches {
@@ -167,21 +167,38 @@ Statistics Volume::known_statistics() const {
                      [](const Findings& findings) { return findings.overall.value_or(findings.known); });
 }
 
+std::vector<SuggestedSurface> Volume::own_surfaces(int frame, const Progress& progress) const {
+  const uint64_t start = revision();
+  auto surfaces = caches_->at(start, [&](Findings& findings) { return findings.surfaces[frame]; });
+  if (!surfaces.empty()) return surfaces;
+  const FrameVoxels voxels = load_frame(frame, progress);
+  surfaces = suggest_surfaces(*this, voxels.voxels(), statistics(frame, progress));
+  caches_->at(start, [&](Findings& findings) { findings.surfaces[frame] = surfaces; });
+  return surfaces;
+}
+
 std::vector<SuggestedSurface> Volume::suggested_surfaces(const Progress& progress) const {
   if (!preset_surfaces.empty()) return preset_surfaces;
   if (!voxel_source_) return {SuggestedSurface()};
-  const uint64_t start = revision();
-  auto surfaces = caches_->at(start, [](const Findings& findings) { return findings.surfaces; });
-  if (!surfaces.empty()) return surfaces;
-
   // A simulation often starts from a constant field, which says nothing about levels.
   int frame = 0;
   while (frame < frames && statistics(frame, progress).is_constant()) ++frame;
-  frame %= frames;
-  const FrameVoxels voxels = load_frame(frame, progress);
-  surfaces = suggest_surfaces(voxels.voxels(), statistics(frame, progress));
-  caches_->at(start, [&](Findings& findings) { findings.surfaces = surfaces; });
-  return surfaces;
+  return own_surfaces(frame % frames, progress);
+}
+
+std::vector<SuggestedSurface> Volume::suggested_surfaces_in(int frame, const Progress& progress) const {
+  if (frame == 0 || !preset_surfaces.empty() || !voxel_source_) return suggested_surfaces(progress);
+  const int channel = frame_id(frame).channel;
+  int time = 0;
+  while (time + 1 < time_steps() && statistics(frame_at(time, channel), progress).is_constant()) ++time;
+  std::vector<SuggestedSurface> first = own_surfaces(frame_at(time, channel), progress);
+  if (is_time_series) return first;
+  const Statistics values = statistics(frame, progress);
+  const auto gives_surface = [&](const SuggestedSurface& surface) {
+    return surface.level > values.min && surface.level <= values.max;
+  };
+  return values.is_constant() || std::ranges::any_of(first, gives_surface) ? first
+                                                                           : own_surfaces(frame, progress);
 }
 
 uint64_t Volume::cached_hash(int key, const std::function<uint64_t()>& compute) const {

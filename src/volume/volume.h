@@ -81,6 +81,9 @@ class Volume : public VolumeInfo {
   Statistics known_statistics() const;
   /// Returns the presets, or else what suits the first frame that is not constant: always one at least.
   std::vector<SuggestedSurface> suggested_surfaces(const Progress& progress = {}) const;
+  /// The same for any frame. Each channel has its own, which a time series keeps throughout. A frame of
+  /// unknown kind has its own only if those of the first give no surface in it.
+  std::vector<SuggestedSurface> suggested_surfaces_in(int frame, const Progress& progress = {}) const;
   /// Calls `compute` once for each revision and key. A key is a frame's number, or negative for all frames.
   uint64_t cached_hash(int key, const std::function<uint64_t()>& compute) const;
 
@@ -88,6 +91,8 @@ class Volume : public VolumeInfo {
   struct Caches;
 
   void require_frame(int frame) const;
+  /// Looks at that frame alone.
+  std::vector<SuggestedSurface> own_surfaces(int frame, const Progress& progress) const;
 
   std::shared_ptr<VoxelSource> voxel_source_;
   std::unique_ptr<Caches> caches_;

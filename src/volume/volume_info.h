@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/image.h"
 #include "kernels/surface_options.h"
+#include "volume/grid_stretch.h"
 #include "volume/read_options.h"
 
 namespace isolens {
@@ -64,6 +66,9 @@ struct FrameId {
   int resolution = 0;
 };
 
+/// What a file says that its values are. Some fields have usual levels of their own.
+enum class Quantity : uint8_t { unknown, t_or_z_statistic, crystal_density, microscope_density };
+
 struct VolumeInfo {
   /// This path or sample name opens it again.
   std::string source;
@@ -73,6 +78,10 @@ struct VolumeInfo {
   /// This is the file's name, or the sample's.
   std::string name;
   std::string format;
+  /// This names the array that was read, in a format that names its arrays.
+  std::string array_name;
+  /// These are the absolute paths of the files that its voxels came from, or will.
+  std::vector<std::string> files;
 
   /// This is the size of the finest grid, in which x varies fastest.
   glm::ivec3 dims{0};
@@ -85,6 +94,8 @@ struct VolumeInfo {
   /// The frame number moves this far from one channel to the next. Frames are numbered in the order of the
   /// file's axes, so this is 1 where channels count fastest, and the number of time steps where time does.
   int channel_stride = 1;
+  /// The file says that the frames of a channel are steps in time. Otherwise they may be anything.
+  bool is_time_series = false;
   /// These are the levels of a pyramid after the finest, each coarser than the one before.
   std::vector<Resolution> coarser_resolutions;
 
@@ -92,12 +103,19 @@ struct VolumeInfo {
   /// A voxel's value is stored * slope + intercept. The slope is finite and not zero.
   double slope = 1;
   double intercept = 0;
+  Quantity quantity = Quantity::unknown;
+  /// A t statistic has this many degrees of freedom. It is zero when that is unknown.
+  double degrees_of_freedom = 0;
 
-  /// Takes (i, j, k, 1) to a voxel's centre. It is finite and invertible.
+  /// Takes (i, j, k, 1) to a voxel's centre, once `stretch` has been applied. It is finite and invertible.
   glm::dmat4 index_to_world{1};
+  /// It is null unless the voxels lie at uneven distances. The grid's axes are then the world's.
+  std::shared_ptr<const GridStretch> stretch;
   bool has_geometry = false;
   /// World axes point to the patient's left, posterior and superior.
   bool is_lps = false;
+  /// The file's own coordinates are RAS, so its users expect positions in that system.
+  bool is_stored_as_ras = false;
   /// World coordinates are in this unit, such as "mm". It is empty when unknown.
   std::string units;
   /// The grid is one whole cell of a crystal: voxel `dims[axis]` along each axis would be voxel 0 again.
@@ -114,6 +132,9 @@ struct VolumeInfo {
   /// These tell of flaws in the file that still left one way to read it.
   std::vector<std::string> warnings;
 
+  static constexpr std::string_view sample_format = "built-in sample";
+
+  bool is_sample() const { return format == sample_format; }
   size_t voxels_per_frame() const {
     return static_cast<size_t>(dims.x) * static_cast<size_t>(dims.y) * static_cast<size_t>(dims.z);
   }

@@ -36,5 +36,26 @@ TEST_CASE_METHOD(Sandbox, "A correction is named only for the scenes that it cha
   CHECK(names_it.match(run({"info", "a.png"}).err) == is_corrected);
 }
 
+TEST_CASE_METHOD(Sandbox, "Corrections of NaN, of large offsets and of readers are named", "[cli]") {
+  write("nan.npy", ball_npy([](double distance, int, int) { return distance < 5 ? -1 : NAN; }));
+  age_baseline(*this, {"render", "nan.npy", "--level=-0.5", "--inside=below"});
+  CHECK_THAT(run({"test", "a.png"}).out, ContainsSubstring("NaN was inside"));
+  write("far.npy", ball_npy([](double distance, int, int) { return 1e9 - distance; }));
+  age_baseline(*this, {"render", "far.npy", "--slices"});
+  CHECK_THAT(run({"test", "a.png"}).out, ContainsSubstring("far from zero") && !ContainsSubstring("NaN"));
+
+  const auto grid_to = [](const std::string& last) {
+    return "# vtk DataFile Version 3.0\nt\nASCII\nDATASET RECTILINEAR_GRID\nDIMENSIONS 3 2 2\nX_COORDINATES "
+           "3 int\n0 1 " +
+           last +
+           "\nY_COORDINATES 2 int\n0 1\nZ_COORDINATES 2 int\n0 1\nPOINT_DATA 12\nSCALARS a int\n0 1 2 0 1 2 "
+           "0 1 2 0 1 2\n";
+  };
+  write("a.vtk", grid_to("2"));
+  age_baseline(*this, {"render", "a.vtk"});
+  write("a.vtk", grid_to("5"));
+  CHECK_THAT(run({"test", "a.png"}).out, ContainsSubstring("uneven coordinates were not applied"));
+}
+
 }  // namespace
 }  // namespace isolens::test

@@ -28,8 +28,12 @@ Scene scene_of(const std::string& input, const SceneSettings& settings) {
 }
 
 /// An ffmpeg in bin/ that runs `body`. Returns the variable that makes it the one that is found.
-std::string stand_in_for_ffmpeg(const Sandbox& sandbox, const std::string& body) {
-  const fs::path script = sandbox.write("bin/ffmpeg", "#!/bin/sh\nfor last; do :; done\n" + body + "\n");
+std::string stand_in_for_ffmpeg(const Sandbox& sandbox, const std::string& body,
+                                const std::string& encoders = "libx264") {
+  const std::string listing =
+      "if [ \"$last\" = -encoders ]; then printf ' V..... %s \\n' " + encoders + "; exit; fi\n";
+  const fs::path script =
+      sandbox.write("bin/ffmpeg", "#!/bin/sh\nfor last; do :; done\n" + listing + body + "\n");
   fs::permissions(script, fs::perms::owner_all);
   return "PATH=" + script.parent_path().string() + ":/usr/bin:/bin";
 }
@@ -166,6 +170,21 @@ TEST_CASE_METHOD(Sandbox, "A video goes through ffmpeg, and a failure spares the
   CHECK_THAT(missing.err, ContainsSubstring("needs ffmpeg"));
   CHECK(read(name) == "earlier");
   CHECK(files() == Words{name, "bin"});
+}
+
+TEST_CASE_METHOD(Sandbox, "A video gets the best encoder that ffmpeg has, and names it", "[export]") {
+  const auto save = [&](const std::string& name, const std::string& encoders) {
+    return run({"render", "sphere:8", "--size", "32x20", "--turntable", "2", "-o", name},
+               {stand_in_for_ffmpeg(*this, R"(cat >/dev/null; echo "$@" >"$last")", encoders)});
+  };
+  CHECK_THAT(save("a.mp4", "mpeg4 libopenh264 libx264").out, ContainsSubstring("H.264 (libx264)"));
+  CHECK_THAT(read("a.mp4"), ContainsSubstring("-c:v libx264 -crf 18"));
+  CHECK_THAT(save("a.mp4", "mpeg4 libopenh264 libx264rgb").out, ContainsSubstring("H.264 (libopenh264)"));
+  CHECK_THAT(read("a.mp4"), ContainsSubstring("-b:v 19200"));
+  CHECK_THAT(save("a.webm", "libx264 libvpx-vp9").out, ContainsSubstring("VP9"));
+  const Outcome refused = save("b.webm", "libx264");
+  CHECK(refused.exit_code == 5);
+  CHECK_THAT(refused.err, ContainsSubstring("none of the encoders libvpx-vp9, libvpx"));
 }
 
 TEST_CASE_METHOD(Sandbox, "The real ffmpeg takes pictures with odd sides", "[export]") {

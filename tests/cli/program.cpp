@@ -1,4 +1,5 @@
 #include "tests/cli/program.h"
+#include "io/decode/byte_order.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 namespace isolens::test {
@@ -82,6 +84,20 @@ std::string ramp_npy() {
   header.resize(117, ' ');
   std::string bytes = std::string("\x93NUMPY\x01\x00\x76\x00", 10) + header + "\n";
   for (int voxel = 0; voxel < 2 * 120; ++voxel) bytes += static_cast<char>(voxel % 4 + 100 * (voxel / 120));
+  return bytes;
+}
+
+std::string ball_npy(const std::function<double(double, int, int)>& value_at, int frames) {
+  std::string header =
+      "{'descr': '<f8', 'fortran_order': False, 'shape': (" + std::to_string(frames) + ", 24, 24, 24), }";
+  header.resize(117, ' ');
+  std::string bytes = std::string("\x93NUMPY\x01\x00\x76\x00", 10) + header + "\n";
+  for (int voxel = 0; voxel < frames * 24 * 24 * 24; ++voxel) {
+    const int x = voxel % 24;
+    const int y = voxel / 24 % 24;
+    const int z = voxel / (24 * 24) % 24;
+    append_number(bytes, value_at(std::hypot(x - 11.0, y - 12.0, z - 10.5), x, voxel / (24 * 24 * 24)));
+  }
   return bytes;
 }
 

@@ -1,6 +1,7 @@
 // Runs the real program, as a script would.
 #pragma once
 
+#include <functional>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
@@ -39,5 +40,9 @@ class Sandbox : public ScratchFolder {
 std::string spike_nrrd();
 /// The same grid with the value i + 100 frame, in two frames, and with no geometry.
 std::string ramp_npy();
+/// Frames of 24x24x24 doubles. `value_at` takes the distance from (11, 12, 10.5), the voxel's x, and the
+/// frame.
+std::string ball_npy(const std::function<double(double distance, int x, int frame)>& value_at,
+                     int frames = 1);
 
 }  // namespace isolens::test

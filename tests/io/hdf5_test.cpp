@@ -3,6 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "tests/io/fixtures.h"
+#include "volume/positions.h"
 
 namespace isolens::test {
 namespace {
@@ -108,15 +109,24 @@ TEST_CASE("Sizes and coordinates stay with their axes when the order is changed"
   CHECK(placement_of(*open(path, {{"axes", "zyx"}})) == Numbers{4, 0, 0, 7, 0, 3, 0, 6, 0, 0, 2, 5});
 }
 
-TEST_CASE("NetCDF coordinates that make no regular grid in space get a warning", "[io]") {
-  for (const auto& [array, cause] : {std::pair("uneven", "'stretched' are not evenly spaced"),
-                                     {"pressure", "'m', 'm' and 'hPa'"},
-                                     {"partial", "none along z"}}) {
+TEST_CASE("NetCDF coordinates that make no grid in space get a warning", "[io]") {
+  for (const auto& [array, cause] :
+       {std::pair("pressure", "'m', 'm' and 'hPa'"), {"partial", "none along z"}}) {
     const auto volume = open(kept_file("files/warned/grids.nc"), {{"array", array}});
     CHECK_THAT(warnings_of(*volume), ContainsSubstring(cause));
     CHECK(!volume->has_geometry);
     CHECK(values_of(*volume) == ramp(105));
   }
+}
+
+TEST_CASE("NetCDF's uneven coordinates stretch the grid, unless a spacing is given", "[io]") {
+  const std::string path = kept_file("files/warned/grids.nc");
+  const auto volume = open(path, {{"array", "uneven"}});
+  CHECK(warnings_of(*volume).empty());
+  CHECK(std::abs(world_position(*volume, {2, 3, 1}).z - 1) < 1e-6);
+  CHECK(world_position(*volume, {2, 3, 2}) == glm::dvec3(2, 3, 3));
+  CHECK(world_position(*open(path, {{"array", "uneven"}, {"spacing", "2"}}), {2, 3, 1}) ==
+        glm::dvec3(4, 6, 2));
 }
 
 TEST_CASE("NetCDF's packed, unsigned and unwritten values are those that its library gives", "[io]") {

@@ -10,6 +10,7 @@
 
 #include "base/errors.h"
 #include "tests/io/fixtures.h"
+#include "volume/positions.h"
 
 namespace isolens::test {
 namespace {
@@ -27,6 +28,7 @@ const std::map<std::string, Kind> kinds{
     {"spaced", {1, {2, 0, 0, 0, 0, 3, 0, 0, 0, 0, 4, 0}}},
     {"placed", {1, {2, 0, 0, 5, 0, 3, 0, 6, 0, 0, 4, 7}}},
     {"turned", {1, {0, -3, 0, 5, 2, 0, 0, 6, 0, 0, 4, 7}}},
+    {"stretched", {1, {10.5, 0, 0, 1, 0, -3, 0, 9, 0, 0, 1, 0}}},
     {"frames", {2, {}}},
     {"vectors", {2, {}}},
 };
@@ -86,6 +88,11 @@ void check_volume(const fs::path& input) {
   CHECK(is_near(values, expected_values(input)));
   const std::vector<double>& expected = kinds.at(kind_of(input)).placement;
   CHECK((expected.empty() || is_near(placement, expected)));
+  CHECK((volume->stretch != nullptr) == (kind_of(input) == "stretched"));
+  if (volume->stretch) {
+    const glm::dvec3 position = world_position(*volume, {3, 1, 1});
+    CHECK(is_near({position.x, position.y, position.z}, {8, 6, 0.5}));
+  }
   CHECK(values_of(*open(volume->source, volume->read_options)) == values);
 }
 
@@ -184,7 +191,8 @@ TEST_CASE("Text gives the same volume however it was saved", "[io]") {
   for (const char* const name :
        {"placed/angstroms.cube", "frames/orbitals.cube", "turned/grid.dx", "spaced/CHGCAR",
         "frames/CHGCAR_spin", "placed/text.mha", "placed/ascii.vti", "placed/ascii.vtk", "placed/pieces.pvti",
-        "turned/ase.xsf", "frames/spins.xsf", "frames/bands.bxsf"}) {
+        "turned/ase.xsf", "frames/spins.xsf", "frames/bands.bxsf", "stretched/ascii.vtr",
+        "stretched/cells.vtk"}) {
     const fs::path input = copies.folder / name;
     const std::string clean = bytes_of(input);
     std::string capitals = clean;

@@ -125,6 +125,31 @@ def write_vtk() -> None:
     write_with(vtk.vtkDataSetWriter(), vtk_image(ramp("u1")), "placed/ascii_u8.vtk")
 
 
+def rectilinear(image: Any, coordinates: list[Any]) -> Any:
+    grid = vtk.vtkRectilinearGrid()
+    grid.SetExtent(image.GetExtent())
+    for axis, numbers in zip("XYZ", coordinates, strict=True):
+        getattr(grid, f"Set{axis}Coordinates")(numpy_to_vtk(numbers, deep=True))
+    grid.GetPointData().ShallowCopy(image.GetPointData())
+    grid.GetCellData().ShallowCopy(image.GetCellData())
+    return grid
+
+
+def write_rectilinear() -> None:
+    points = [np.array([1, 2, 4, 8, 16, 32, 64], "f4"), np.array([9, 6, 3, 0, -3], "i4"), np.array([0, 0.5, 2])]
+    # The centres of these cells are the points above.
+    edges = [np.array([0.5, 1.5, 2.5, 5.5, 10.5, 21.5, 42.5, 85.5]), 10.5 - 3 * np.arange(6)]
+    edges.append(np.array([-0.25, 0.25, 0.75, 3.25]))
+    on_points = rectilinear(vtk_image(ramp("f4")), points)
+    on_cells = rectilinear(vtk_image(ramp("i2"), on_cells=True), edges)
+    write_with(vtk.vtkXMLRectilinearGridWriter(), on_points, "stretched/ascii.vtr", "SetDataModeToAscii")
+    write_with(vtk.vtkXMLRectilinearGridWriter(), on_cells, "stretched/cells.vtr", "SetByteOrderToBigEndian")
+    write_with(vtk.vtkDataSetWriter(), on_points, "stretched/binary.vtk", "SetFileTypeToBinary")
+    write_with(vtk.vtkDataSetWriter(), on_cells, "stretched/cells.vtk")
+    even = [first + step * np.arange(count) for first, step, count in zip(ORIGIN, SPACING, (7, 5, 3), strict=True)]
+    write_with(vtk.vtkXMLRectilinearGridWriter(), rectilinear(vtk_image(ramp("f8")), even), "placed/even.vtr")
+
+
 def add_array(data: Any, name: str, values: Any) -> None:
     array = numpy_to_vtk(values.reshape(-1), deep=True)
     array.SetName(name)
@@ -576,6 +601,7 @@ if __name__ == "__main__":
     for write_some in (write_itk, write_vtk, write_mrc, write_tiff, write_numpy, write_hdf5, write_dicom):
         write_some()
     write_channels()
+    write_rectilinear()
     for write_some in (write_vtk_masks, write_freesurfer, write_spm, write_xsf, write_mincs, write_microscopy_hdf5):
         write_some()
     write_netcdf()

@@ -115,8 +115,8 @@ TEST_CASE("VTK's time steps within one file are offered, with a warning", "[io]"
 }
 
 TEST_CASE("VTK's other grids, and pieces that leave a hole, are refused", "[io]") {
-  CHECK_THAT(refusal_of_bytes("<VTKFile type='RectilinearGrid'></VTKFile>", "a.vtr"),
-             ContainsSubstring("RectilinearGrid"));
+  CHECK_THAT(refusal_of_bytes("<VTKFile type='StructuredGrid'></VTKFile>", "a.vts"),
+             ContainsSubstring("StructuredGrid"));
   CHECK_THAT(refusal_of_bytes("# vtk DataFile Version 3.0\n\nASCII\nDATASET UNSTRUCTURED_GRID\n"),
              ContainsSubstring("UNSTRUCTURED_GRID"));
   const ScratchFolder folder;

@@ -19,7 +19,7 @@ using nlohmann::json;
 
 void check_volume(const Volume& volume, const json& expected) {
   for (int axis = 0; axis < 3; ++axis) CHECK(volume.dims[axis] == expected.at("dims").at(axis).get<int>());
-  CHECK(volume.frames == expected.at("frames").get<int>());
+  CHECK(volume.frames == expected.value("frames", 1));
 
   const Statistics found = volume.statistics();
   const double margin = 1e-6 * std::max(std::abs(found.min), std::abs(found.max));
@@ -27,6 +27,8 @@ void check_volume(const Volume& volume, const json& expected) {
   CHECK(found.max == Approx(expected.at("max").get<double>()).epsilon(0).margin(margin));
   CHECK(found.mean == Approx(expected.at("mean").get<double>()).epsilon(0).margin(margin));
 
+  // The places of a rectilinear grid show in the bounds of its surface.
+  if (expected.contains("coordinates")) return;
   const json& rows = expected.at("index_to_world");
   for (int row = 0; row < 3; ++row) {
     for (int column = 0; column < 4; ++column) {
@@ -52,7 +54,7 @@ void check_surface(const std::shared_ptr<const Volume>& volume, const json& expe
   scene.surfaces() = {{.level = expected.at("level").get<double>()}};
   const Mesh mesh = Pipeline(open_backend({.kind = BackendChoice::Kind::cpu}).backend).mesh(scene, 0);
   CHECK(mesh.positions.size() == expected.at("crossings").get<size_t>());
-  CHECK(mesh.faces.size() == expected.at("triangles").get<size_t>());
+  if (expected.contains("triangles")) CHECK(mesh.faces.size() == expected.at("triangles").get<size_t>());
 
   const MeshMeasures measures = measure(mesh);
   CHECK(measures.area == Approx(expected.at("area").get<double>()).epsilon(area_tolerance(*volume)));
@@ -88,7 +90,6 @@ bool is_readable_grid(const json& expected) {
 
 /// Names the kind of answers in an entry that the program cannot give yet. It is empty if there are none.
 std::string_view unsupported_kind(const json& expected) {
-  if (expected.contains("coordinates")) return "rectilinear grids";
   if (expected.contains("resolutions")) return "OME-Zarr";
   if (expected.contains("labels")) return "the labels of segmentations";
   if (expected.contains("model") || expected.contains("residues")) return "atomic models";
@@ -119,6 +120,7 @@ TEST_CASE("Files from the field give their expected values and surfaces", "[io][
     DYNAMIC_SECTION(entry.key()) {
       const auto volume = open((files.folder / entry.key()).string());
       check_volume(*volume, expected);
+      if (expected.contains("array")) CHECK(volume->array_name == expected.at("array").get<std::string>());
       if (expected.contains("level")) check_surface(volume, expected);
       if (expected.contains("atoms")) CHECK(volume->atoms.size() == expected.at("atoms").get<size_t>());
     }

@@ -30,18 +30,6 @@ TEST_CASE("A file has no name until it is whole, so a killed program leaves noth
   CHECK(folder.read("a.stl") == "whole");
 }
 
-TEST_CASE("A request to end cancels a job, which can then tidy up", "[io]") {
-  const auto earlier = std::signal(SIGTERM, SIG_DFL);
-  Progress progress;
-  {
-    const os::CancelOnInterrupt interrupt(progress);
-    std::raise(SIGTERM);
-    std::raise(SIGTERM);
-  }
-  CHECK(std::signal(SIGTERM, earlier) == SIG_DFL);
-  CHECK_THROWS_AS(progress.check(), Cancelled);
-}
-
 TEST_CASE("libpng reads back exactly what was written, alpha included", "[io]") {
   const ScratchFolder folder;
   for (const Image& image :
@@ -51,7 +39,7 @@ TEST_CASE("libpng reads back exactly what was written, alpha included", "[io]") 
   }
   CHECK(folder.entries() == 1);
   CHECK_THROWS_AS(write_png(folder / "a.png", {}), OutputError);
-  CHECK_THROWS_AS(write_png(folder / "no/a.png", noise_image(2, 3)), OutputError);
+  CHECK_THROWS_AS(write_png(folder / "a.png/a.png", noise_image(2, 3)), OutputError);
 }
 
 TEST_CASE("A PNG that is missing, foreign or cut short is refused", "[io]") {

@@ -10,6 +10,7 @@
 #include "scene/sources.h"
 #include "scene/surface_points.h"
 #include "scene/views/framing.h"
+#include "scene/views/subject.h"
 #include "tests/render/mark_sprites.h"
 #include "tests/render/scenes.h"
 #include "tests/support/backends.h"
@@ -149,7 +150,7 @@ TEST_ON_BOTH_BACKENDS("A slice among the surfaces shows its values unlit", "[pip
 TEST_CASE("Framing the surfaces centres a small subject, and fills the view with it", "[pipeline]") {
   Scene scene = scene_of_field({41, 37, 25}, glm::dmat4(1),
                                [](const glm::dvec3& voxel) { return 4 - glm::distance(voxel, {30, 8, 16}); });
-  frame_surfaces(scene);
+  frame_points(scene, outline_of_surfaces(scene));
   const Framing framing(scene);
   CHECK(glm::distance(framing.view().target, {30, 8, 16}) < 0.01);
   CHECK(framing.view().half_extent > 4.1);
@@ -161,7 +162,7 @@ TEST_CASE("Framing the surfaces centres a small subject, and fills the view with
   with_atom->atoms = {{8, {6, 8, 16}}};
   add_source(scene, with_atom);
   scene.model().visible = true;
-  frame_surfaces(scene);
+  frame_points(scene, outline_of_surfaces(scene));
   CHECK(glm::distance(Framing(scene).view().target, {20, 8, 16}) < 0.01);
 }
 

@@ -10,6 +10,7 @@
 #include "io/formats/png/read_image.h"
 #include "io/open/open_volume.h"
 #include "render/pipeline.h"
+#include "scene/first_picture.h"
 #include "scene/views/framing.h"
 
 namespace isolens::test {
@@ -212,7 +213,7 @@ Image RunningViewer::picture_on_screen() const {
 
 Scene scene_of(const std::string& input, glm::ivec2 size) {
   Progress progress;
-  Scene scene = make_scene(open_volume(input, progress));
+  Scene scene = make_window_scene(open_volume(input, progress));
   scene.width = size.x;
   scene.height = size.y;
   return scene;

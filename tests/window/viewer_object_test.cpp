@@ -3,10 +3,13 @@
 #include <cstdlib>
 #include <thread>
 
+#include "gui/picture/interruptible_backend.h"
 #include "gui/viewer.h"
+#include "kernels/shared/filters/move_vertices.h"
 #include "scene/sources.h"
 #include "scene/views/slice_layout.h"
 #include "tests/gui/on_demand.h"
+#include "tests/support/backends.h"
 #include "tests/window/running_viewer.h"
 
 namespace isolens::gui {
@@ -98,6 +101,59 @@ TEST_CASE("Another thread edits an idle window, and streams volumes into it", "[
   CHECK_THROWS_AS(viewer.edit([](Scene&) {}).get(), WindowClosed);
   CHECK_FALSE(std::filesystem::exists(desktop.home / "state/isolens/last-view.json"));
   CHECK_FALSE(std::filesystem::exists(desktop.home / "state/isolens/recent-files-1"));
+}
+
+namespace {
+
+/// Draws on the CPU until it is told to fail, and then fails for good, as a GPU does.
+class FailingBackend final : public InterruptibleBackend {
+ public:
+  FailingBackend() : InterruptibleBackend(kernels::make_cpu_backend()) {}
+
+  std::string_view name() const override { return "cuda"; }
+  bool is_lost() const override { return has_failed; }
+  std::atomic<bool> has_failed = false;
+
+ private:
+  void check() override {
+    if (has_failed) throw kernels::BackendError("an illegal memory access was encountered");
+  }
+};
+
+void check_fall_back(OwnDesktop& desktop, const ViewerOptions& options,
+                     const std::function<void()>& break_gpu) {
+  Viewer viewer(make_scene(in_memory("gyroid:20")), options);
+  run_with(viewer, [&] {
+    test::RunningViewer user(desktop.display, desktop.home);
+    REQUIRE(user.value("backend") == "cuda");
+    break_gpu();
+    viewer.edit([](Scene& scene) { scene.surfaces().front().level = 0.4; }).get();
+    user.wait_for("backend", "cpu");
+    user.settle();
+    CHECK(user.value("notice").starts_with("The GPU has failed, so the CPU draws from now on"));
+    user.press("Escape");
+    CHECK((user.picture_on_screen() == test::render(viewer.scene())));
+    CHECK(user.value("Undo") == "yes");
+  });
+}
+
+}  // namespace
+
+TEST_CASE("After an error that does not clear, the window goes on with the CPU", "[window]") {
+  OwnDesktop desktop;
+  const auto failing = std::make_shared<FailingBackend>();
+  check_fall_back(desktop, {.open_backend = [&](const BackendChoice&) { return OpenedBackend{failing}; }},
+                  [&] { failing->has_failed = true; });
+}
+
+// It leaves its process with no GPU, which is harmless where CTest gives each test a process of its own.
+TEST_CASE("After a real fault of the GPU, the window goes on with the CPU", "[window][gpu][fault]") {
+  const testing::BackendPointer other = testing::cuda_or_skip();
+  OwnDesktop desktop;
+  check_fall_back(desktop, {}, [&] {
+    other->for_each(1, kernels::ShiftVertices{});
+    CHECK_THROWS_AS(other->finish(), kernels::BackendError);
+  });
 }
 
 TEST_CASE("A window is stepped by an outside loop, and another opens once it has closed", "[window]") {

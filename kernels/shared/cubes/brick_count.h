@@ -23,6 +23,7 @@ ISOLENS_SHARED int clipped_corners(const Extraction& extraction, Int3 origin) {
 enum class Highs : uint8_t { none, all, some };
 
 ISOLENS_SHARED Highs highs_within(const Extraction& extraction, const BrickRange& range) {
+  if (extraction.nan_is_high && is_nan(range.min)) return is_nan(range.max) ? Highs::all : Highs::some;
   if (is_nan(range.max) || range.max < extraction.first_high || range.min > extraction.last_high)
     return Highs::none;
   return range.min >= extraction.first_high && range.max <= extraction.last_high ? Highs::all : Highs::some;
@@ -45,7 +46,8 @@ ISOLENS_SHARED bool may_hold_surface(const Extraction& extraction, uint32_t bric
 struct BrickContext {
   Int3 origin;
   bool is_clipped;
-  bool drops_nan;
+  /// It holds NaN that a comparison with the level does not settle.
+  bool seeks_nan;
   /// A window is whole when every voxel is present and usable.
   bool is_whole;
   /// Its window's first column lies in other cache lines than the rest, but the previous brick's range often
@@ -55,8 +57,8 @@ struct BrickContext {
   ISOLENS_SHARED BrickContext(const Extraction& extraction, uint32_t brick, const BrickRange* ranges)
       : origin(extraction.grid.origin(brick)),
         is_clipped(clipped_corners(extraction, origin) > 0),
-        drops_nan(extraction.drop_nan && is_nan(ranges[brick].min)),
-        is_whole(!is_clipped && !drops_nan && extraction.in_box(origin) &&
+        seeks_nan((extraction.drop_nan || extraction.nan_is_high) && is_nan(ranges[brick].min)),
+        is_whole(!is_clipped && !seeks_nan && extraction.in_box(origin) &&
                  extraction.in_box(origin + Int3{brick_length, brick_side, brick_side})),
         first_column(origin.x < 0 ? Highs::none : highs_within(extraction, ranges[brick - 1])) {}
 };
@@ -81,19 +83,21 @@ ISOLENS_SHARED WindowRow cut_row(const Extraction& extraction, const BrickContex
       start.y >= box.first.y && start.y <= box.last.y && start.z >= box.first.z && start.z <= box.last.z;
   uint64_t present = is_in_box ? ((uint64_t{1} << end) - 1) >> first << first : 0;
 
-  uint64_t dropped = 0;
-  if (brick.is_clipped || brick.drops_nan) {
+  uint64_t nans = 0;
+  if (brick.is_clipped || brick.seeks_nan) {
     const Stored* voxels = Field<Stored>(extraction).data;
     for (uint64_t rest = present; rest != 0; rest &= rest - 1) {
       const int x = lowest_bit(rest);
       const Int3 voxel = start + Int3{x, 0, 0};
       if (extraction.is_clipped(voxel)) {
         present ^= uint64_t{1} << x;
-      } else if (brick.drops_nan && is_nan(to_comparable(voxels[extraction.grid.offset(voxel)]))) {
-        dropped |= uint64_t{1} << x;
+      } else if (brick.seeks_nan && is_nan(to_comparable(voxels[extraction.grid.offset(voxel)]))) {
+        nans |= uint64_t{1} << x;
       }
     }
   }
+  const uint64_t dropped = extraction.nan_is_high ? 0 : nans;
+  high |= nans ^ dropped;
   // Under a cap, what is absent lies outside the surface.
   return {extraction.encloses_high ? high & present : high | ~present,
           (extraction.cap ? whole_window_row : present) & ~dropped};

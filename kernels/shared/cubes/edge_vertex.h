@@ -95,9 +95,8 @@ ISOLENS_SHARED auto read_edge(const BrickGrid& grid, const Stored* lower, const 
 template <class Stored>
 ISOLENS_RARE Float3 inward_by_membership(const Extraction& extraction, const EdgeId edge, float fraction) {
   const Field<Stored> field(extraction);
-  const bool encloses_high = extraction.encloses_high;
   return read_edge<false>(extraction.grid, field.data + extraction.grid.offset(edge.voxel), edge,
-                          [&](Stored stored) { return field.is_high(stored) == encloses_high ? 1.0F : 0.0F; })
+                          [&](Stored stored) { return is_enclosed(extraction, stored) ? 1.0F : 0.0F; })
       .gradient(along(edge.axis, 1), fraction);
 }
 
@@ -129,13 +128,20 @@ ISOLENS_RARE Crossing cap_crossing(const Extraction& extraction, const EdgeId ed
   if (!extraction.in_box(upper)) return {0, along(edge.axis, -1.0F)};
   if (!extraction.in_box(edge.voxel)) return {1, along(edge.axis, 1.0F)};
 
-  const float from = extraction.clip(extraction.position(edge.voxel));
-  const float to = extraction.clip(extraction.position(upper));
-  const Crossing on_plane{clamped(from / (from - to), 0.0F, 1.0F), rescaled(extraction.clip.slope)};
+  const float from = extraction.clip_height(edge.voxel);
+  const float to = extraction.clip_height(upper);
+  const float fraction = clamped(from / (from - to), 0.0F, 1.0F);
+  Float3 slope = extraction.clip.slope;
+  if (!extraction.stretch.is_even()) {
+    const Float3 steps =
+        extraction.stretch.steps_at(extraction.position(edge.voxel) + along(edge.axis, fraction));
+    slope = {slope.x * steps.x, slope.y * steps.y, slope.z * steps.z};
+  }
+  const Crossing on_plane{fraction, rescaled(slope)};
   const Field<Stored> field(extraction);
   const bool keeps_lower = to < 0;
   const Stored removed = field.data[extraction.grid.offset(keeps_lower ? upper : edge.voxel)];
-  if (field.is_high(removed) == extraction.encloses_high) return on_plane;
+  if (is_enclosed(extraction, removed)) return on_plane;
   const Crossing on_level = level_crossing<Stored>(extraction, edge);
   return (on_level.fraction < on_plane.fraction) == keeps_lower ? on_level : on_plane;
 }

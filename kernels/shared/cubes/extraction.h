@@ -39,18 +39,27 @@ struct Extraction {
   bool has_clip;
   bool cap;
   bool drop_nan;
+  /// NaN is high, though it fails every comparison.
+  bool nan_is_high;
   /// Whether a crossed edge can find all four of its cells left out.
   bool has_stray_edges;
 
   /// Takes an inward gradient in voxel coordinates to an outward normal in world space.
   Matrix3<float> gradient_to_normal;
   bool reverse_winding;
+  Stretch stretch;
 
   ISOLENS_SHARED Float3 position(Int3 voxel) const { return convert<float>(voxel + Int3{0, 0, first_slice}); }
   ISOLENS_SHARED bool in_box(Int3 voxel) const {
     return smallest(voxel - box.first) >= 0 && smallest(box.last - voxel) >= 0;
   }
-  ISOLENS_SHARED bool is_clipped(Int3 voxel) const { return has_clip && clip(position(voxel)) < 0; }
+  /// It is negative on the side of the clip plane that is cut away.
+  ISOLENS_SHARED float clip_height(Int3 voxel) const {
+    if (stretch.is_even()) return clip(position(voxel));
+    return clip({stretch.x.place_of_voxel(voxel.x), stretch.y.place_of_voxel(voxel.y),
+                 stretch.z.place_of_voxel(voxel.z + first_slice)});
+  }
+  ISOLENS_SHARED bool is_clipped(Int3 voxel) const { return has_clip && clip_height(voxel) < 0; }
   ISOLENS_SHARED bool is_present(Int3 voxel) const { return in_box(voxel) && !is_clipped(voxel); }
 };
 
@@ -75,5 +84,12 @@ struct Field {
     return (value >= first_high) & (value <= last_high);
   }
 };
+
+template <class Stored>
+ISOLENS_SHARED bool is_enclosed(const Extraction& extraction, Stored stored) {
+  const bool is_high =
+      Field<Stored>(extraction).is_high(stored) || (extraction.nan_is_high && is_nan(to_comparable(stored)));
+  return is_high == extraction.encloses_high;
+}
 
 }  // namespace isolens::kernels

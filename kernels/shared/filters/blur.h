@@ -108,19 +108,4 @@ struct Blur {
   }
 };
 
-/// Moves a mesh from a box's coordinates to its volume's. An element is a vertex.
-struct ShiftVertices {
-  Float3* positions;
-  /// It is null when the mesh has no edge ids.
-  EdgeId* edge_ids;
-  const MeshSize* size;
-  Int3 shift;
-
-  ISOLENS_SHARED void operator()(size_t vertex) const {
-    if (vertex >= size->vertices) return;
-    positions[vertex] = positions[vertex] + convert<float>(shift);
-    if (edge_ids != nullptr) edge_ids[vertex].voxel = edge_ids[vertex].voxel + shift;
-  }
-};
-
 }  // namespace isolens::kernels

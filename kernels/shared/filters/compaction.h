@@ -1,7 +1,9 @@
-// Jobs that take the unwanted pieces out of a mesh, and leave the rest in its order.
+// Jobs that take the unwanted pieces out of a mesh, or what lies beyond its rim, and leave the rest in its
+// order.
 #pragma once
 
 #include "kernels/shared/filters/pieces.h"
+#include "kernels/shared/filters/rim.h"
 
 namespace isolens::kernels {
 
@@ -23,7 +25,15 @@ struct Compaction {
   uint32_t words_per_group, group_count;
   /// These arrays have room for what is kept.
   MeshOutput kept;
+  /// If it has anchors, they decide in place of the pieces.
+  RimWork rim;
 
+  ISOLENS_SHARED bool keeps_vertex(uint32_t vertex) const {
+    return rim.anchors != nullptr ? rim.keeps_vertex(vertex) : work.is_kept(vertex);
+  }
+  ISOLENS_SHARED bool keeps_face(const Face& face) const {
+    return rim.anchors != nullptr ? rim.keeps_face(face) : work.is_kept(face.x);
+  }
   ISOLENS_SHARED bool is_kept(size_t item) const { return (words[item / 32].bits >> item % 32 & 1) != 0; }
   /// How many items before this one are kept.
   ISOLENS_SHARED uint32_t rank(size_t item) const {
@@ -44,8 +54,8 @@ struct MarkKept {
     const size_t end = smaller<size_t>(first + 32, has_faces ? work.size->faces : work.size->vertices);
     uint32_t bits = 0;
     for (size_t index = first; index < end; ++index) {
-      const uint32_t vertex = has_faces ? work.mesh.faces[index].x : static_cast<uint32_t>(index);
-      if (work.is_kept(vertex)) bits |= 1U << (index - first);
+      if (has_faces ? all.keeps_face(work.mesh.faces[index]) : all.keeps_vertex(static_cast<uint32_t>(index)))
+        bits |= 1U << (index - first);
     }
     all.words[word].bits = bits;
   }

@@ -71,6 +71,10 @@ struct ChosenPieces {
   ISOLENS_SHARED uint32_t root() const { return around.key != 0 ? around.root() : best.root(); }
 };
 
+// These are the verdicts on a piece, of which the greatest holds. One that is all caps gets none, and stays.
+inline constexpr uint32_t dropped_piece = 1;
+inline constexpr uint32_t chosen_piece = 2;
+
 /// What the jobs share. They may be given more elements than the mesh has.
 struct PieceWork {
   MeshOutput mesh;
@@ -86,9 +90,12 @@ struct PieceWork {
   /// This is in the units that `axes` gives.
   float min_span = 0;
   bool keeps_one = false;
+  /// If they are given, these decide alone. A piece's verdict is at the index of its root.
+  uint32_t* verdicts = nullptr;
 
   ISOLENS_SHARED bool is_large(uint32_t root) const { return pieces[root].span() >= min_span; }
   ISOLENS_SHARED bool is_kept(uint32_t vertex) const {
+    if (verdicts != nullptr) return verdicts[roots[vertex]] != dropped_piece;
     return keeps_one ? roots[vertex] == chosen->root() : is_large(roots[vertex]);
   }
 };
@@ -147,7 +154,7 @@ struct FindRoots {
     for (uint32_t above = load_shared(work.roots[root]); above != root; above = load_shared(work.roots[root]))
       root = above;
     store_shared(work.roots[vertex], root);
-    if (root == vertex) work.pieces[root] = {};
+    if (root == vertex && work.pieces != nullptr) work.pieces[root] = {};
   }
 };
 
@@ -249,10 +256,12 @@ struct FindNearest {
   PieceWork work;
   /// The point is in voxel coordinates.
   Float3 point;
+  /// No cell of the grid has a longer side. It is 1 unless the grid is stretched.
+  float longest_step;
 
   ISOLENS_SHARED void operator()(size_t run) const {
-    /// No face is wider, since it lies in one cell.
-    constexpr float widest = 3;
+    // No face is wider, since it lies in one cell.
+    const float widest = 3 * longest_step;
     // The bound grows by this factor, so that rounding never skips the nearest face.
     constexpr float rounding_margin = 1.01F;
     const size_t end = smaller<size_t>((run + 1) * faces_per_run, work.size->faces);

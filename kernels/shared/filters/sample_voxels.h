@@ -36,24 +36,44 @@ struct Between {
 };
 
 /// Interpolates trilinearly at a position in voxel coordinates. It gives NaN beyond the outer voxels' faces,
-/// unless the grid repeats.
-ISOLENS_SHARED float interpolated_value(const Voxels& voxels, const Float3& position, bool is_periodic) {
+/// unless the grid repeats. `to_float` converts each voxel.
+template <class ToFloat>
+ISOLENS_SHARED float interpolated(const Voxels& voxels, const Float3& position, bool is_periodic,
+                                  ToFloat to_float) {
   const bool is_outside =
       smallest(position) < -0.5F || largest(position - convert<float>(voxels.dims)) > -0.5F;
   if (is_outside && !is_periodic) return float_from_bits(0x7fc00000U);
   const Between x(position.x, voxels.dims.x, is_periodic);
   const Between y(position.y, voxels.dims.y, is_periodic);
   const Between z(position.z, voxels.dims.z, is_periodic);
-  const float stored = with_stored_type(voxels.type, [&](auto type) {
+  return with_stored_type(voxels.type, [&](auto type) {
     const auto in_row = [&](int row, int slice) {
       const auto* const data =
           static_cast<const decltype(type)*>(voxels.data) + voxel_offset(voxels.dims, {0, row, slice});
-      return x.mix(static_cast<float>(to_real(data[x.low])), static_cast<float>(to_real(data[x.high])));
+      return x.mix(to_float(to_real(data[x.low])), to_float(to_real(data[x.high])));
     };
     return z.mix(y.mix(in_row(y.low, z.low), in_row(y.high, z.low)),
                  y.mix(in_row(y.low, z.high), in_row(y.high, z.high)));
   });
+}
+
+/// Works in floats throughout.
+ISOLENS_SHARED float interpolated_value(const Voxels& voxels, const Float3& position, bool is_periodic) {
+  const float stored =
+      interpolated(voxels, position, is_periodic, [](auto value) { return static_cast<float>(value); });
   return stored * static_cast<float>(voxels.slope) + static_cast<float>(voxels.intercept);
+}
+
+/// Applies the slope and the intercept to each voxel in doubles, so they may bring any values within reach of
+/// a float.
+ISOLENS_RARE float precisely_interpolated_value(const Voxels& voxels, const Float3 position,
+                                                bool is_periodic) {
+  // Interpolating between values of this size cannot overflow.
+  constexpr double largest_size = 1e37;
+  return interpolated(voxels, position, is_periodic, [&](auto stored) {
+    const double value = static_cast<double>(stored) * voxels.slope + voxels.intercept;
+    return static_cast<float>(is_nan(value) ? value : clamped(value, -largest_size, largest_size));
+  });
 }
 
 }  // namespace isolens::kernels

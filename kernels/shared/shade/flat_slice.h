@@ -4,6 +4,7 @@
 
 #include "kernels/shared/maths/atomics.h"
 #include "kernels/shared/shade/pixel.h"
+#include "kernels/shared/stretch.h"
 
 namespace isolens::kernels {
 
@@ -29,11 +30,14 @@ ISOLENS_SHARED Rgba8 tinted(Rgba8 under, Rgba8 over, int coverage) {
 /// One of the two voxel axes that lie in a view.
 struct SliceAxis {
   int count;
-  /// Takes (x, y, 0) to a voxel coordinate.
-  LinearForm voxel;
+  /// Takes (x, y, 0) to an even coordinate.
+  LinearForm place;
   /// Takes (x, y, 0) to the signed distance from the cursor's line across this axis.
   LinearForm from_cursor;
   Rgba8 cursor_colour;
+  StretchedAxis stretch;
+
+  ISOLENS_SHARED float voxel(const Float3& point) const { return stretch.voxel_at(place(point)); }
 };
 
 /// An element is a pixel of `rect`.

@@ -52,11 +52,25 @@ struct Ramp {
   }
 };
 
+struct Texture {
+  Voxels voxels;
+  Stretch stretch;
+  /// Its values need `precisely_interpolated_value`.
+  bool is_precise = false;
+};
+
+/// `place` is in even coordinates.
+ISOLENS_RARE float unusual_texture_value(const Texture& texture, const Float3 place, bool is_periodic) {
+  const Float3 voxel = texture.stretch.voxel_at(place);
+  return texture.is_precise ? precisely_interpolated_value(texture.voxels, voxel, is_periodic)
+                            : interpolated_value(texture.voxels, voxel, is_periodic);
+}
+
 struct Style {
   Effects effects;
   /// There is one for each batch.
   const ColourSource* colour_sources = nullptr;
-  Voxels textures[max_textures];
+  Texture textures[max_textures];
   Ramp map, greys;
   OcclusionGrid grid;
   const OcclusionCell* cells = nullptr;
@@ -77,8 +91,12 @@ ISOLENS_SHARED Float3 source_colour(const Style& style, const ColourSource& sour
   const Float3 place{source.x(in_view), source.y(in_view), source.z(in_view)};
   float value = place.x;
   if (source.kind == ColourSource::Kind::distance) value = sqrtf(dot(place, place));
-  if (source.kind >= ColourSource::Kind::volume)
-    value = interpolated_value(style.textures[source.texture], place, source.is_periodic);
+  if (source.kind >= ColourSource::Kind::volume) {
+    const Texture& texture = style.textures[source.texture];
+    value = texture.is_precise || !texture.stretch.is_even()
+                ? unusual_texture_value(texture, place, source.is_periodic)
+                : interpolated_value(texture.voxels, place, source.is_periodic);
+  }
   const float share = (value - source.low) * source.scale;
   if (source.kind == ColourSource::Kind::slice) return style.greys.at(share);
   return is_nan(value) ? Float3{0.3F, 0.3F, 0.3F} : style.map.at(share);

@@ -85,6 +85,7 @@ ChildProcess::ChildProcess(std::vector<std::string> words, std::FILE* log)
   if (log == nullptr) options.redirect.err.type = REPROC_REDIRECT_DISCARD;
   const int result = reproc_start(process_.get(), arguments.data(), options);
   if (result < 0) throw std::system_error(-result, std::system_category());
+  guard_.emplace(reproc_pid(process_.get()));
 }
 
 ChildProcess::~ChildProcess() {
@@ -112,7 +113,10 @@ bool ChildProcess::receive(std::span<std::byte> bytes, const Progress& progress,
 
 bool ChildProcess::finish() {
   reproc_close(process_.get(), REPROC_STREAM_IN);
-  return wait_for_exit(process_.get(), REPROC_INFINITE) == 0;
+  const int status = wait_for_exit(process_.get(), REPROC_INFINITE);
+  // Another process may now get its number.
+  guard_.reset();
+  return status == 0;
 }
 
 }  // namespace isolens::os

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/os/channel.h"
+#include "base/os/interrupts.h"
 
 struct reproc_t;
 
@@ -36,6 +37,7 @@ class ChildProcess final : public Channel {
 
  private:
   std::unique_ptr<reproc_t, reproc_t* (*)(reproc_t*)> process_;
+  std::optional<KilledOnInterrupt> guard_;
 };
 
 }  // namespace isolens::os

@@ -7,9 +7,6 @@
 namespace isolens::os {
 namespace {
 
-/// This is enough for the cause of a failure, and still fits in an error message.
-constexpr size_t max_message_size = 1000;
-
 std::FILE* create_log() {
   std::FILE* const log = std::tmpfile();
   if (log == nullptr) throw std::system_error(errno, std::generic_category());
@@ -26,9 +23,9 @@ bool FedProgram::feed(std::span<const std::byte> bytes) {
   return process_.send(bytes, never_cancelled, std::chrono::seconds::max());
 }
 
-std::string FedProgram::messages() const {
+std::string FedProgram::messages(size_t most_bytes) const {
   if (std::fseek(log_.get(), 0, SEEK_SET) != 0) return "";
-  std::string text(max_message_size, '\0');
+  std::string text(most_bytes, '\0');
   text.resize(std::fread(text.data(), 1, text.size(), log_.get()));
   return text;
 }

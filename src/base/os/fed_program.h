@@ -22,8 +22,9 @@ class FedProgram {
   [[nodiscard]] bool feed(std::span<const std::byte> bytes);
   /// Ends its input and waits. Returns whether it succeeded.
   [[nodiscard]] bool finish() { return process_.finish(); }
-  /// Returns the start of what it printed. Call `finish` first.
-  std::string messages() const;
+  /// Returns the start of what it printed. Call `finish` first. The default size is enough for the cause of a
+  /// failure, and still fits in an error message.
+  std::string messages(size_t most_bytes = 1000) const;
 
  private:
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> log_;

@@ -120,16 +120,24 @@ OutputFile::~OutputFile() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
+void OutputFile::adopt_temporary(std::filesystem::path name) {
+  temporary_ = std::move(name);
+  guard_.emplace(temporary_);
+}
+
 void OutputFile::create_temporary() {
+  std::error_code error;
+  if (target_.has_parent_path()) std::filesystem::create_directories(target_.parent_path(), error);
+  if (error) fail(error.value());
   descriptor_ = open_unnamed(target_.parent_path());
   if (descriptor_ >= 0) return;
-  temporary_ = take_temporary_name(
+  adopt_temporary(take_temporary_name(
       target_,
       [&](const char* name) {
         descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         return descriptor_ >= 0 ? 0 : errno;
       },
-      shown_path_);
+      shown_path_));
 }
 
 void OutputFile::write(std::span<const std::byte> bytes) {
@@ -145,12 +153,12 @@ void OutputFile::close() {
   if (struct stat status{};
       temporary_.empty() && fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) {
     const std::string unnamed = path_of(descriptor_);
-    temporary_ = take_temporary_name(
+    adopt_temporary(take_temporary_name(
         target_,
         [&](const char* name) {
           return linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0 ? 0 : errno;
         },
-        shown_path_);
+        shown_path_));
   }
   // Network file systems report a full disk only here.
   if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) fail(errno);
@@ -160,6 +168,7 @@ void OutputFile::commit() {
   close();
   if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
   temporary_.clear();
+  guard_.reset();
 }
 
 bool OutputFile::commit_if_free(const std::filesystem::path& path) {
@@ -169,6 +178,7 @@ bool OutputFile::commit_if_free(const std::filesystem::path& path) {
   if (error_number == EEXIST) return false;
   if (error_number != 0) fail(error_number);
   temporary_.clear();
+  guard_.reset();
   return true;
 }
 

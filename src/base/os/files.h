@@ -4,8 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string_view>
+#include "base/os/interrupts.h"
 
 namespace isolens::os {
 
@@ -27,8 +29,8 @@ class InputFile {
   uint64_t size_ = 0;
 };
 
-/// The file is written under a temporary name beside `path`, and is removed unless it is committed. Throws
-/// OutputError.
+/// The file is written under a temporary name beside `path`, and is removed unless it is committed. A
+/// missing folder is made. Throws OutputError.
 class OutputFile {
  public:
   /// `replace` follows a symbolic link, and writes straight into a pipe or a device.
@@ -50,12 +52,14 @@ class OutputFile {
 
  private:
   void create_temporary();
+  void adopt_temporary(std::filesystem::path name);
   void close();
   [[noreturn]] void fail(int error_number) const;
 
   std::filesystem::path shown_path_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;
+  std::optional<RemovedOnInterrupt> guard_;
   int descriptor_ = -1;
 };
 

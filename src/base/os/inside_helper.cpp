@@ -12,7 +12,7 @@ namespace {
 
 /// `move` returns what read and write do.
 template <class Byte, class Move>
-bool transfer(std::span<Byte> bytes, const Progress& progress, Move move) {
+bool transfer_blocking(std::span<Byte> bytes, const Progress& progress, Move move) {
   while (!bytes.empty()) {
     progress.check();
     const ssize_t count = move(bytes);
@@ -38,14 +38,16 @@ ParentChannel::ParentChannel() : output_(dup(STDOUT_FILENO)) {
 
 bool ParentChannel::send(std::span<const std::byte> bytes, const Progress& progress,
                          std::chrono::seconds /*timeout*/) {
-  return transfer(bytes, progress,
-                  [&](std::span<const std::byte> rest) { return write(output_, rest.data(), rest.size()); });
+  return transfer_blocking(bytes, progress, [&](std::span<const std::byte> rest) {
+    return write(output_, rest.data(), rest.size());
+  });
 }
 
 bool ParentChannel::receive(std::span<std::byte> bytes, const Progress& progress,
                             std::chrono::seconds /*timeout*/) {
-  return transfer(bytes, progress,
-                  [](std::span<std::byte> rest) { return read(STDIN_FILENO, rest.data(), rest.size()); });
+  return transfer_blocking(bytes, progress, [](std::span<std::byte> rest) {
+    return read(STDIN_FILENO, rest.data(), rest.size());
+  });
 }
 
 void limit_own_memory([[maybe_unused]] uint64_t size) {

@@ -17,7 +17,7 @@
 namespace isolens::cli {
 namespace {
 
-constexpr auto own_flags = std::to_array<Flag>(
+constexpr auto bench_flags = std::to_array<Flag>(
     {{"stage", "NAME", "Time only this stage. Repeat it for more."},
      {"repeats", "N", "How many times to run each stage, and how many levels to sweep."}});
 
@@ -79,7 +79,7 @@ std::vector<std::string> default_inputs(const kernels::Memory& memory) {
   return inputs;
 }
 
-void run(const Arguments& arguments) {
+void run_bench(const Arguments& arguments) {
   const std::vector<std::string> stages = arguments.all("stage");
   check_stages(stages);
   const int repeats = chosen_repeats(arguments);
@@ -119,8 +119,8 @@ const Command bench_command{
     .min_inputs = 0,
     .max_inputs = SIZE_MAX,
     .flags = {.json = true, .surface = true, .picture = true},
-    .own_flags = own_flags,
-    .run = run,
+    .own_flags = bench_flags,
+    .run = run_bench,
 };
 
 }  // namespace isolens::cli

@@ -104,7 +104,7 @@ Json backend_json(const OpenedBackend& opened, const std::string& fault) {
           {"problem", or_null(fault)}};
 }
 
-Json as_json(const Findings& findings) {
+Json doctor_json(const Findings& findings) {
   const gui::DisplayDiagnosis& display = findings.display;
   return {
       {"version", program_version()},
@@ -120,7 +120,7 @@ Json as_json(const Findings& findings) {
       {"ffmpeg", or_null(findings.ffmpeg)}};
 }
 
-std::string as_text(const Findings& findings) {
+std::string doctor_text(const Findings& findings) {
   const gui::DisplayDiagnosis& display = findings.display;
   const auto outcome = [](const std::string& fault) { return fault.empty() ? "passed" : "FAILED: " + fault; };
   std::string driver = findings.driver.empty() ? "" : "NVIDIA " + findings.driver;
@@ -139,12 +139,12 @@ std::string as_text(const Findings& findings) {
          labelled("CUDA self-test", has_gpu ? outcome(findings.cuda_fault) : "skipped");
 }
 
-void run(const Arguments& arguments) {
+void run_doctor(const Arguments& arguments) {
   const Findings findings = examine(arguments.backend);
   if (arguments.json) {
-    print_json(as_json(findings));
+    print_json(doctor_json(findings));
   } else {
-    print_result(as_text(findings));
+    print_result(doctor_text(findings));
   }
   if (!findings.cpu_fault.empty() || !findings.cuda_fault.empty())
     throw Error(ExitCode::comparison_failed, "a self-test failed");
@@ -161,7 +161,7 @@ const Command doctor_command{
     .min_inputs = 0,
     .max_inputs = 0,
     .flags = {.json = true, .input = false},
-    .run = run,
+    .run = run_doctor,
 };
 
 }  // namespace isolens::cli

@@ -9,15 +9,17 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "fit/fit.h"
+#include "io/decode/text.h"
 #include "io/formats/png/read_image.h"
+#include "scene/coordinates.h"
 
 namespace isolens::cli {
 namespace {
 
-constexpr auto own_flags = std::to_array<Flag>(
+constexpr auto fit_flags = std::to_array<Flag>(
     {{"target", "FILE.png", "The picture to match, on a plain or transparent background."}});
 
-Json as_json(const fit::Match& match) {
+Json fit_json(const fit::Match& match) {
   const Camera& camera = match.scene.camera();
   return {{"level", match.scene.surfaces().front().level},
           {"azimuth", camera.azimuth},
@@ -29,7 +31,7 @@ Json as_json(const fit::Match& match) {
           {"overlap", match.overlap}};
 }
 
-std::string as_text(const fit::Result& result) {
+std::string fit_text(const fit::Result& result) {
   const Scene& scene = result.descended.scene;
   const Camera& camera = scene.camera();
   const auto shares = [&](double fit::Match::* share) {
@@ -40,16 +42,19 @@ std::string as_text(const fit::Result& result) {
          labelled("Direction", fmt::format("azimuth {:.2f}, elevation {:.2f}, roll {:.2f}", camera.azimuth,
                                            camera.elevation, camera.roll)) +
          labelled("Zoom", fmt::format("{:.4g}", camera.zoom)) +
-         labelled("Pan", fmt::format("{:.4g}, {:.4g}, {:.4g}", camera.pan.x, camera.pan.y, camera.pan.z)) +
+         labelled("Pan", std::string(trimmed(fmt::format("{} {}", position_text(scene, camera.pan, 4),
+                                                         coordinates_name(scene))))) +
          labelled("Error", shares(&fit::Match::error)) + labelled("Overlap", shares(&fit::Match::overlap));
 }
 
-void run(const Arguments& arguments) {
+void run_fit(const Arguments& arguments) {
   const auto target_path = arguments.value("target");
   if (!target_path || !arguments.output) throw UsageError("fit needs --target FILE.png and -o SCENE.json");
   check_extension("-o", *arguments.output, ".json");
+  check_differs("-o", *arguments.output, *target_path, "target");
   const fit::Target target(read_png(*target_path), *target_path);
   Job job = start_job(arguments.inputs.front(), arguments);
+  app::check_output(job.scene, *arguments.output);
   // One label says little about a picture of them all.
   std::vector<Surface>& surfaces = job.scene.surfaces();
   if (surfaces.size() > 1 && surfaces.front().inside == Inside::label &&
@@ -70,15 +75,15 @@ void run(const Arguments& arguments) {
   if (!result.descended.is_close()) print_note(fmt::format("the match is poor. {}", fit::poor_match_advice));
 
   if (arguments.json) {
-    Json report = as_json(result.descended);
+    Json report = fit_json(result.descended);
     report.update({{"close", result.descended.is_close()},
-                   {"before_descent", as_json(result.searched)},
+                   {"before_descent", fit_json(result.searched)},
                    {"seconds", elapsed.count()},
                    {"backend", job.opened.backend->name()}});
     print_json(report);
     return;
   }
-  print_result(as_text(result) + labelled("Time", fmt::format("{:.1f} s", elapsed.count())) +
+  print_result(fit_text(result) + labelled("Time", fmt::format("{:.1f} s", elapsed.count())) +
                labelled("Back end", describe_backend(job.opened)) + labelled("Saved", *arguments.output));
 }
 
@@ -93,8 +98,8 @@ const Command fit_command{
         "  isolens fit map.mrc --target figure.png --orthographic -o figure.json\n",
     .output_help = "The scene file to write.",
     .flags = {.json = true, .surface = true, .picture = true},
-    .own_flags = own_flags,
-    .run = run,
+    .own_flags = fit_flags,
+    .run = run_fit,
 };
 
 }  // namespace isolens::cli

@@ -9,14 +9,16 @@
 #include "cli/job.h"
 #include "scene/fields/field_values.h"
 #include "volume/levels/level_profile.h"
+#include "volume/positions.h"
 #include "volume/type_name.h"
 
 namespace isolens::cli {
 namespace {
 
-constexpr auto own_flags = std::to_array<Flag>({
+constexpr auto info_flags = std::to_array<Flag>({
     {"levels", "",
      "Also suggest levels at which the data has boundaries, which takes a pass over the voxels."},
+    {"coordinates", "lps|ras", "How the positions of medical data are shown. JSON stays LPS."},
 });
 
 /// Adding zero turns -0 into 0.
@@ -54,7 +56,18 @@ Json channels_json(const Volume& volume) {
   return channels;
 }
 
-Json as_json(const Volume& volume) {
+/// It is null unless the grid is stretched.
+Json coordinates_json(const Volume& volume) {
+  Json axes;
+  for (int axis = 0; axis < 3 && volume.stretch; ++axis) {
+    Json& list = axes[std::string(1, "xyz"[axis])];
+    for (int voxel = 0; voxel < volume.dims[axis]; ++voxel)
+      list.push_back(world_position(volume, glm::dvec3(voxel))[axis]);
+  }
+  return axes;
+}
+
+Json info_json(const Volume& volume) {
   const Statistics overall = volume.overall_statistics();
   const auto if_any = [&](double value) {
     return volume.statistics().finite_count > 0 ? Json(value) : Json();
@@ -69,6 +82,7 @@ Json as_json(const Volume& volume) {
           {"mean", if_any(volume.statistics().mean)},
           {"has_geometry", volume.has_geometry},
           {"index_to_world", {matrix_row(volume, 0), matrix_row(volume, 1), matrix_row(volume, 2)}},
+          {"coordinates", coordinates_json(volume)},
           {"units", volume.units},
           {"range_of_all_frames", overall.finite_count > 0 ? Json{overall.min, overall.max} : Json()},
           {"frame_names", volume.frame_names},
@@ -96,16 +110,35 @@ std::string values_text(const Volume& volume) {
   return text;
 }
 
-std::string geometry_text(const Volume& volume) {
+std::string stretched_axes_text(const Volume& volume) {
+  std::string text;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto [least, most] = volume.stretch->step_range(axis);
+    const double step = std::abs(volume.index_to_world[axis][axis]);
+    text += labelled(axis == 0 ? "Stretched grid" : "",
+                     fmt::format("{} from {:.7g} to {:.7g}{}, in steps of {:.4g}{}", "xyz"[axis],
+                                 world_position(volume, {0, 0, 0})[axis],
+                                 world_position(volume, volume.dims - 1)[axis], units_suffix(volume.units),
+                                 least * step, least == most ? "" : fmt::format(" to {:.4g}", most * step)));
+  }
+  return text;
+}
+
+std::string geometry_text(const Volume& volume, Coordinates coordinates) {
   if (!volume.has_geometry)
     return labelled("Geometry", "none in the file; world coordinates are voxel indices");
+  if (volume.stretch) return stretched_axes_text(volume);
   const auto spacing = [&](int axis) { return glm::length(glm::dvec3(volume.index_to_world[axis])); };
   std::string text = labelled("Spacing", fmt::format("{:.6g} x {:.6g} x {:.6g}{}", spacing(0), spacing(1),
                                                      spacing(2), units_suffix(volume.units)));
-  if (volume.is_lps) text += labelled("World axes", "left, posterior, superior");
+  const bool is_ras = volume.is_lps && coordinates == Coordinates::ras;
+  if (volume.is_lps)
+    text += labelled("World axes",
+                     is_ras ? "right, anterior, superior (RAS)" : "left, posterior, superior (LPS)");
   for (int row = 0; row < 3; ++row) {
     std::string numbers;
-    for (const double number : matrix_row(volume, row)) numbers += fmt::format(" {:>12.6g}", number);
+    for (const double number : matrix_row(volume, row))
+      numbers += fmt::format(" {:>12.6g}", is_ras && row < 2 ? 0 - number : number);
     text += labelled(row == 0 ? "Index to world" : "", numbers.substr(1));
   }
   return text;
@@ -143,7 +176,7 @@ std::string choices_text(const Volume& volume) {
   return text;
 }
 
-std::string as_text(const Volume& volume) {
+std::string info_text(const Volume& volume, Coordinates coordinates) {
   std::string type = type_name(volume.type);
   if (volume.slope != 1 || volume.intercept != 0) {
     type += fmt::format(", with slope {:.7g} and intercept {:.7g}", volume.slope, volume.intercept);
@@ -151,7 +184,7 @@ std::string as_text(const Volume& volume) {
   return labelled("Name", volume.name) + labelled("Format", volume.format) +
          labelled("Voxels", fmt::format("{} x {} x {}", volume.dims.x, volume.dims.y, volume.dims.z)) +
          labelled("Frames", frames_text(volume)) + channels_text(volume) + labelled("Type", type) +
-         labelled("Values", values_text(volume)) + geometry_text(volume) +
+         labelled("Values", values_text(volume)) + geometry_text(volume, coordinates) +
          (volume.is_periodic ? labelled("Periodic", "the grid is one whole cell") : "") +
          (volume.atoms.empty() ? "" : labelled("Atoms", with_commas(volume.atoms.size()))) +
          choices_text(volume);
@@ -190,17 +223,19 @@ std::string levels_text(const Levels& levels) {
   return labelled("Levels", text);
 }
 
-void run(const Arguments& arguments) {
+void run_info(const Arguments& arguments) {
+  const auto coordinates =
+      to_enum<Coordinates>({.name = "coordinates"}, arguments.value("coordinates").value_or("lps"));
   Progress progress;
   const auto volume = load_scene(arguments.inputs.front(), arguments, progress).first_volume();
   std::optional<Levels> levels;
   if (arguments.has("levels")) levels = find_levels(*volume, progress);
   if (arguments.json) {
-    Json object = as_json(*volume);
+    Json object = info_json(*volume);
     if (levels) add_levels(object, *levels);
     print_json(object);
   } else {
-    print_result(as_text(*volume) + (levels ? levels_text(*levels) : ""));
+    print_result(info_text(*volume, coordinates) + (levels ? levels_text(*levels) : ""));
   }
 }
 
@@ -214,8 +249,8 @@ const Command info_command{
         "  isolens info brain.nii.gz\n"
         "  isolens info scan.nrrd --levels --json\n",
     .flags = {.json = true},
-    .own_flags = own_flags,
-    .run = run,
+    .own_flags = info_flags,
+    .run = run_info,
 };
 
 }  // namespace isolens::cli

@@ -5,7 +5,7 @@
 namespace isolens::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_manual(const Arguments& arguments) {
   const std::string kind = arguments.inputs.size() == 1 ? arguments.inputs.front() : "";
   if (kind == "man") return print_result(man_page());
   if (kind == "markdown") return print_result(markdown_page());
@@ -27,7 +27,7 @@ const Command manual_command{
     .min_inputs = 0,
     .max_inputs = SIZE_MAX,
     .flags = {.backend = false, .input = false},
-    .run = run,
+    .run = run_manual,
 };
 
 }  // namespace isolens::cli

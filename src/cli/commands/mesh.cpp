@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <utility>
 #include <vector>
@@ -11,12 +12,13 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "cli/progress_line.h"
+#include "scene/coordinates.h"
 #include "scene/fields/field_values.h"
 
 namespace isolens::cli {
 namespace {
 
-constexpr auto own_flags = std::to_array<Flag>({
+constexpr auto mesh_flags = std::to_array<Flag>({
     {"space", "lps|ras", "The axes of an anatomical volume's mesh file; lps by default."},
     {"points", "", "Write the vertices alone, as a point cloud."},
     {"keep-units", "", "Write STL and glTF in the volume's own units, not in millimetres and metres."},
@@ -54,7 +56,7 @@ MeshFinish finish_from(const Arguments& arguments) {
 
 using app::SurfaceReport;
 
-Json as_json(const SurfaceReport& report, const Scene& scene) {
+Json mesh_json(const SurfaceReport& report, const Scene& scene) {
   const MeshMeasures& measures = report.measures;
   Json bounds;
   if (measures.bounds) {
@@ -70,14 +72,40 @@ Json as_json(const SurfaceReport& report, const Scene& scene) {
           {"bounds", bounds}};
 }
 
-Json as_json(const std::vector<SurfaceReport>& reports, const Job& job) {
-  Json object = as_json(reports.front(), job.scene);
+Json mesh_json(const std::vector<SurfaceReport>& reports, const Job& job) {
+  Json object = mesh_json(reports.front(), job.scene);
   object["backend"] = job.opened.backend->name();
-  for (const SurfaceReport& report : reports) object["surfaces"].push_back(as_json(report, job.scene));
+  for (const SurfaceReport& report : reports) object["surfaces"].push_back(mesh_json(report, job.scene));
   return object;
 }
 
-std::string as_text(const SurfaceReport& report, const Scene& scene) {
+/// Far from the origin, six digits would make both corners the same.
+std::string bounds_text(const Scene& scene, const std::array<glm::dvec3, 2>& bounds,
+                        const std::string& units) {
+  constexpr int least_digits = 6;
+  constexpr int digits_of_extent = 4;
+  constexpr int most_digits = 17;
+  int digits = least_digits;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double extent = bounds[1][axis] - bounds[0][axis];
+    const double size = std::max(std::abs(bounds[0][axis]), std::abs(bounds[1][axis]));
+    if (extent > 0)
+      digits = std::max(digits, digits_of_extent + static_cast<int>(std::ceil(std::log10(size / extent))));
+  }
+  digits = std::min(digits, most_digits);
+  // In RAS the two corners swap their x and y.
+  auto [low, high] = bounds;
+  if (shows_ras(scene)) {
+    std::swap(low.x, high.x);
+    std::swap(low.y, high.y);
+  }
+  const std::string_view system = coordinates_name(scene);
+  return fmt::format("({}) to ({}){}{}{}", position_text(scene, low, digits),
+                     position_text(scene, high, digits), units_suffix(units), system.empty() ? "" : ", ",
+                     system);
+}
+
+std::string mesh_text(const SurfaceReport& report, const Scene& scene) {
   const Surface& surface = scene.surfaces()[report.surface];
   const std::string& units = scene.volume(surface.source)->units;
   const MeshMeasures& measures = report.measures;
@@ -93,45 +121,44 @@ std::string as_text(const SurfaceReport& report, const Scene& scene) {
     text +=
         labelled("Volume", scene.cap ? "none: the surface is open" : "none: the surface is open (try --cap)");
   }
-  if (measures.bounds) {
-    const auto& [low, high] = *measures.bounds;
-    text += labelled("Bounds", fmt::format("({:.6g}, {:.6g}, {:.6g}) to ({:.6g}, {:.6g}, {:.6g}){}", low.x,
-                                           low.y, low.z, high.x, high.y, high.z, units_suffix(units)));
-  }
+  if (measures.bounds) text += labelled("Bounds", bounds_text(scene, *measures.bounds, units));
   return text;
 }
 
 /// Returns the warnings, which must wait until the line of progress is gone.
-std::vector<std::string> save(const std::string& path, const Scene& scene, std::vector<Mesh> meshes,
-                              const MeshOptions& options) {
+std::vector<std::string> save_mesh_file(const std::string& path, const Scene& scene, std::vector<Mesh> meshes,
+                                        const MeshOptions& options) {
   Progress progress;
   const ProgressLine line("Writing", progress);
   return app::save_meshes(scene, std::move(meshes), path, options, progress);
 }
 
-void run(const Arguments& arguments) {
+void run_mesh(const Arguments& arguments) {
   const MeshOptions options = options_from(arguments);
   const MeshFinish finish = finish_from(arguments);
   const std::optional<std::string> csv = arguments.value("csv");
   if (csv) check_extension("--csv", *csv, ".csv");
   const Job job = start_job(arguments.inputs.front(), arguments);
   const Scene& scene = job.scene;
+  for (const auto& path : {arguments.output, csv}) {
+    if (path) app::check_output(scene, *path);
+  }
 
   auto [reports, meshes, notes] =
       app::Engine(job.opened.backend).measure(scene, {finish, arguments.output.has_value()}, Progress());
   print_notes(notes);
-  if (csv) app::save_measures(scene, reports, *csv);
+  if (csv) app::save_measures(scene, reports, *csv, finish);
   if (arguments.output) {
-    for (const std::string& warning : save(*arguments.output, scene, std::move(meshes), options))
+    for (const std::string& warning : save_mesh_file(*arguments.output, scene, std::move(meshes), options))
       print_note("warning: " + warning);
   }
 
   if (arguments.json) {
-    print_json(as_json(reports, job));
+    print_json(mesh_json(reports, job));
     return;
   }
   std::string text;
-  for (const SurfaceReport& report : reports) text += as_text(report, scene) + "\n";
+  for (const SurfaceReport& report : reports) text += mesh_text(report, scene) + "\n";
   text += labelled("Back end", describe_backend(job.opened));
   if (arguments.output) text += labelled("Saved", *arguments.output);
   if (csv) text += labelled("Saved", *csv);
@@ -152,8 +179,8 @@ const Command mesh_command{
         "  isolens mesh ct.nrrd --level -380.5 --level 300 --json\n",
     .output_help = "The mesh file to write, with every surface in it: .ply, .stl, .obj, .glb, .vtp or .npz.",
     .flags = {.json = true, .surface = true},
-    .own_flags = own_flags,
-    .run = run,
+    .own_flags = mesh_flags,
+    .run = run_mesh,
 };
 
 }  // namespace isolens::cli

@@ -4,7 +4,6 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "base/os/signals.h"
 #include "cli/commands/commands.h"
 #include "cli/image_tests/reports.h"
 #include "cli/job.h"
@@ -20,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto own_flags = with_tolerance_flags(std::to_array<Flag>({
+constexpr auto render_flags = with_tolerance_flags(std::to_array<Flag>({
     no_scene_flag,
     {"dpi", "N", "The resolution that a PNG states for print, such as 300. It changes no pixel."},
     {"save-scene", "FILE.json", "Also write the scene as a file."},
@@ -68,15 +67,7 @@ PngOptions parse_png_options(const Arguments& arguments) {
   return options;
 }
 
-void check_differs(std::string_view flag, const std::string& output, const std::string& input,
-                   std::string_view role) {
-  std::error_code not_there;
-  if (fs::equivalent(output, input, not_there)) {
-    throw UsageError(fmt::format("{}: '{}' is the {}, and would be replaced", flag, output, role));
-  }
-}
-
-void check_outputs(const Arguments& arguments, bool is_animated) {
+void check_output_flags(const Arguments& arguments, bool is_animated) {
   if (!arguments.output) throw UsageError("render needs -o FILE.png");
   if (is_video_path(*arguments.output) && !is_animated)
     throw UsageError("a video needs --turntable, --sweep or --time-series");
@@ -84,30 +75,40 @@ void check_outputs(const Arguments& arguments, bool is_animated) {
   if (arguments.has("fps") && !is_video_path(*arguments.output)) throw UsageError("--fps is for a video");
   if (arguments.has("dpi") && is_video_path(*arguments.output)) throw UsageError("--dpi is for PNGs");
   if (const auto path = arguments.value("save-scene")) check_extension("--save-scene", *path, ".json");
-  if (const auto path = arguments.value("save-layers")) {
-    check_extension("--save-layers", *path, ".npz");
-    check_differs("--save-layers", *path, arguments.inputs.front(), "input");
-  }
-  if (const auto path = arguments.value("reference"))
-    check_differs("-o", *arguments.output, *path, "reference");
+  if (const auto path = arguments.value("save-layers")) check_extension("--save-layers", *path, ".npz");
   for (const Flag& flag : tolerance_flags) {
     if (arguments.has(flag.name) && !arguments.has("reference"))
       throw UsageError(fmt::format("--{} needs --reference", flag.name));
   }
 }
 
+void check_outputs(const Arguments& arguments, const Scene& scene,
+                   const std::optional<Animation>& animation) {
+  std::vector<fs::path> paths{*arguments.output};
+  if (animation) paths = animation_paths(scene, *animation, *arguments.output);
+  for (const std::string_view flag : {"save-scene", "save-layers"}) {
+    if (const auto path = arguments.value(flag)) paths.emplace_back(*path);
+  }
+  if (const auto reference = arguments.value("reference")) {
+    paths.push_back(with_suffix(*arguments.output, difference_suffix));
+    for (const fs::path& path : paths) check_differs("-o", path, *reference, "reference");
+  }
+  app::check_outputs(scene, paths);
+}
+
 struct Result {
   Frame counts;
   std::string saved;
   int pictures = 1;
+  /// Only a video has one.
+  std::string codec;
   std::optional<Verdict> verdict;
 };
 
-Result save(const Arguments& arguments, app::Engine& engine, const Scene& scene,
-            const std::optional<Animation>& animation, const PngOptions& options) {
+Result save_pictures(const Arguments& arguments, app::Engine& engine, const Scene& scene,
+                     const std::optional<Animation>& animation, const PngOptions& options) {
   const std::string& path = *arguments.output;
   Progress progress;
-  const os::CancelOnInterrupt interrupt(progress);
   const ProgressLine line("Rendering", progress);
   if (!animation) return {engine.save_picture(scene, path, options, progress), path};
 
@@ -117,7 +118,7 @@ Result save(const Arguments& arguments, app::Engine& engine, const Scene& scene,
   const std::string names =
       fmt::format("{} to {}", numbered_path(path, 0).string(), numbered_path(path, count - 1).string());
   return {engine.save_animation(scene, *animation, path, options, progress),
-          is_video_path(path) ? path : names, count};
+          is_video_path(path) ? path : names, count, is_video_path(path) ? video_codec(path) : ""};
 }
 
 Result save_and_compare(const Arguments& arguments, app::Engine& engine, const Scene& scene,
@@ -147,6 +148,7 @@ void print(const Result& result, const Job& job, bool as_json) {
                 {"height", job.scene.height},
                 {"backend", job.opened.backend->name()}};
     if (result.pictures > 1) object["pictures"] = result.pictures;
+    if (!result.codec.empty()) object["codec"] = result.codec;
     if (result.verdict) object["reference"] = verdict_json(*result.verdict);
     print_json(object);
     return;
@@ -154,24 +156,26 @@ void print(const Result& result, const Job& job, bool as_json) {
   print_result(labelled("Vertices", with_commas(counts.vertices)) +
                labelled("Triangles", with_commas(counts.triangles)) +
                labelled("Pixels", fmt::format("{} x {}", job.scene.width, job.scene.height)) +
-               labelled("Back end", describe_backend(job.opened)) + labelled("Saved", result.saved) +
-               (result.verdict ? verdict_text(*result.verdict) : ""));
+               labelled("Back end", describe_backend(job.opened)) +
+               (result.codec.empty() ? "" : labelled("Codec", result.codec)) +
+               labelled("Saved", result.saved) + (result.verdict ? verdict_text(*result.verdict) : ""));
 }
 
-void run(const Arguments& arguments) {
+void run_render(const Arguments& arguments) {
   const std::optional<Animation> animation = parse_animation(arguments);
   const Tolerances tolerances = parse_tolerances(arguments);
   const PngOptions options = parse_png_options(arguments);
-  check_outputs(arguments, animation.has_value());
+  check_output_flags(arguments, animation.has_value());
   std::optional<Baseline> baseline;
   if (const auto path = arguments.value("reference"))
     baseline = {*path, read_png(*path), read_stored_scene(*path)};
 
   const Job job = start_job(arguments.inputs.front(), arguments);
   const Scene& scene = job.scene;
+  check_outputs(arguments, scene, animation);
   app::Engine engine(job.opened.backend);
   const Result result = baseline ? save_and_compare(arguments, engine, scene, *baseline, tolerances, options)
-                                 : save(arguments, engine, scene, animation, options);
+                                 : save_pictures(arguments, engine, scene, animation, options);
   print_notes(app::notes_on_picture(result.counts, animation ? animated_scene(scene, *animation, 0) : scene));
   if (const auto path = arguments.value("save-scene")) app::save_scene(scene, *path);
   if (const auto path = arguments.value("save-layers")) engine.save_layers(scene, *path);
@@ -196,8 +200,8 @@ const Command render_command{
         "  isolens render gyroid --colour gold --turntable 120 -o gyroid.mp4\n",
     .output_help = "The PNG to write. An animation's are numbered, or it is a video: .mp4 or .webm.",
     .flags = {.json = true, .surface = true, .picture = true},
-    .own_flags = own_flags,
-    .run = run,
+    .own_flags = render_flags,
+    .run = run_render,
 };
 
 }  // namespace isolens::cli

@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto own_flags = with_tolerance_flags(std::to_array<Flag>({
+constexpr auto test_flags = with_tolerance_flags(std::to_array<Flag>({
     {"update", "", "Replace each baseline that is not as it would be made now."},
     {"volume", "FILE",
      "Use this input in place of each scene's volume. Repeat it for a scene's further volumes."},
@@ -26,12 +26,6 @@ constexpr auto own_flags = with_tolerance_flags(std::to_array<Flag>({
     {"junit", "FILE.xml", "Write a JUnit report."},
     {"html", "FILE.html", "Write a report that shows each failure's pictures side by side."},
 }));
-
-void make_folder_for(const fs::path& file) {
-  std::error_code error;
-  if (file.has_parent_path()) fs::create_directories(file.parent_path(), error);
-  if (error) throw OutputError(file.string(), error.message());
-}
 
 class Tester {
  public:
@@ -62,7 +56,25 @@ class Tester {
     return verdict;
   }
 
+  /// Throws UsageError if a report would replace a baseline, or a file that a scene has read.
+  void check_reports() const {
+    if (refusal_) std::rethrow_exception(refusal_);
+  }
+
  private:
+  void note_reports_over_inputs(const Scene& scene, const fs::path& baseline) {
+    try {
+      for (const std::string flag : {"junit", "html"}) {
+        const auto path = arguments_.value(flag);
+        if (!path) continue;
+        check_differs("--" + flag, *path, baseline.string(), "baseline");
+        app::check_output(scene, *path);
+      }
+    } catch (const UsageError&) {
+      refusal_ = std::current_exception();
+    }
+  }
+
   StoredVolume substituted(StoredVolume volume, size_t index) const {
     const std::vector<std::string> substitutes = arguments_.all("volume");
     if (index < substitutes.size()) {
@@ -93,6 +105,7 @@ class Tester {
     }
     Scene scene = build_scene(stored, std::move(volumes));
     app::edit(scene, arguments_.settings);
+    if (arguments_.fits_view) app::fit_view(engine_, scene, arguments_.settings);
     return scene;
   }
 
@@ -101,6 +114,7 @@ class Tester {
     const Baseline baseline{file, read_png(file), read_stored_scene(file)};
     if (!baseline.scene) throw InputError(file.string(), "it holds no scene to render again");
     const Scene scene = load(*baseline.scene);
+    note_reports_over_inputs(scene, file);
     const SceneRecord record = engine_.record(scene);
     const Image actual = engine_.render(scene).image;
     verdict = compare(baseline, actual, scene, with_hashes_like(record, scene, baseline.scene->record),
@@ -110,6 +124,9 @@ class Tester {
     const fs::path place = folder ? *folder / plain_parts(file) : file;
     const fs::path actual_file = with_suffix(place, actual_suffix);
     const fs::path difference_file = with_suffix(place, difference_suffix);
+    std::vector<fs::path> outputs{actual_file, difference_file};
+    if (arguments_.has("update")) outputs.push_back(file);
+    app::check_outputs(scene, outputs);
     const auto save = [&](const fs::path& path) {
       write_png(path, actual, scene_json(scene, record, path.parent_path()));
     };
@@ -124,7 +141,6 @@ class Tester {
       for (const fs::path& stale : {actual_file, difference_file}) fs::remove(stale, ignored);
       return;
     }
-    make_folder_for(actual_file);
     save(actual_file);
     verdict.actual = actual_file;
     write_png(difference_file, difference_image(baseline.image, actual, tolerances_.steps));
@@ -136,10 +152,10 @@ class Tester {
   OpenedBackend opened_;
   app::Engine engine_;
   std::vector<std::shared_ptr<const Volume>> loaded_;
+  std::exception_ptr refusal_;
 };
 
 void write_report(const fs::path& path, const std::string& text) {
-  make_folder_for(path);
   os::OutputFile file(path);
   file.write(text);
   file.commit();
@@ -156,7 +172,7 @@ void print_as_json(const std::vector<Verdict>& verdicts, std::string_view backen
   print_json(object);
 }
 
-void run(const Arguments& arguments) {
+void run_test(const Arguments& arguments) {
   if (arguments.inputs.empty())
     throw UsageError("test needs a PATH: a PNG that isolens saved, or a folder of them");
   // `--html baselines/*.png` must not replace a baseline.
@@ -168,6 +184,7 @@ void run(const Arguments& arguments) {
     verdicts.push_back(tester.test(file));
     if (!arguments.json) print_result(verdict_text(verdicts.back()));
   }
+  tester.check_reports();
   if (const auto path = arguments.value("junit")) write_report(*path, junit_report(verdicts));
   if (const auto path = arguments.value("html")) write_report(*path, html_report(verdicts));
   if (arguments.json) {
@@ -197,8 +214,8 @@ const Command test_command{
     .min_inputs = 0,
     .max_inputs = SIZE_MAX,
     .flags = {.json = true, .surface = true, .picture = true, .more_volumes = false},
-    .own_flags = own_flags,
-    .run = run,
+    .own_flags = test_flags,
+    .run = run_test,
 };
 
 }  // namespace isolens::cli

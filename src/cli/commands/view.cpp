@@ -14,7 +14,7 @@
 namespace isolens::cli {
 namespace {
 
-constexpr auto own_flags = std::to_array<Flag>({
+constexpr auto view_flags = std::to_array<Flag>({
     {"restore", "", "Go back to the last view, even after a crash."},
     no_scene_flag,
 });
@@ -38,14 +38,15 @@ void render_instead(const std::string& input, const Arguments& arguments) {
   print_result(fmt::format("Saved {}\n", path.string()));
 }
 
-void run(const Arguments& arguments) {
+void run_view(const Arguments& arguments) {
   const std::string input = input_of(arguments);
   try {
-    gui::Viewer viewer({input, arguments.read_options, arguments.additions, arguments.settings},
-                       {.backend = arguments.backend,
-                        .present = arguments.present,
-                        .fit_window = !arguments.settings.contains("size"),
-                        .embeds_scene = !arguments.has("no-scene")});
+    gui::Viewer viewer(
+        {input, arguments.read_options, arguments.additions, arguments.settings, arguments.fits_view},
+        {.backend = arguments.backend,
+         .present = arguments.present,
+         .fit_window = !arguments.settings.contains("size"),
+         .embeds_scene = !arguments.has("no-scene")});
     viewer.run();
   } catch (const gui::NoDisplay& error) {
     print_note(fmt::format("cannot open a window, so rendering to a file instead: {}", error.what()));
@@ -67,8 +68,8 @@ const Command view_command{
         "  isolens render gyroid:256 --size 1200x800 -o gyroid.png\n",
     .min_inputs = 0,
     .flags = {.surface = true, .picture = true, .window = true},
-    .own_flags = own_flags,
-    .run = run,
+    .own_flags = view_flags,
+    .run = run_view,
 };
 
 }  // namespace isolens::cli

@@ -111,6 +111,8 @@ void compare_sources(const StoredScene& before, const Scene& scene, const SceneR
     if (hash.empty() || hash == now.volumes[i].hash) continue;
     verdict.changes.push_back(fmt::format("the volume's hash changed: {} gives {}, not {}",
                                           now.volumes[i].source, now.volumes[i].hash, hash));
+    if (auto change = reader_change(*scene.sources[i].volume, before.renderer))
+      verdict.changes.push_back(std::move(*change));
   }
   if (before.renderer > renderer_version) {
     verdict.changes.push_back(

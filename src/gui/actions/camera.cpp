@@ -1,13 +1,14 @@
 #include "gui/actions/camera.h"
 
+#include "app/fit_view.h"
 #include "gui/actions/late_edits.h"
-#include "gui/jobs/shown_points.h"
 #include "gui/session/next_scene.h"
 #include "gui/window/picture_points.h"
 #include "gui/workspace.h"
-#include "scene/surface_points.h"
+#include "scene/first_picture.h"
 #include "scene/views/framing.h"
 #include "scene/views/slice_navigation.h"
+#include "scene/views/subject.h"
 
 namespace isolens::gui {
 namespace {
@@ -46,9 +47,12 @@ void look_from(Camera& camera, StandardView view, bool opposite) {
 
 void reset_view(Workspace& workspace) {
   if (!workspace.session.has_volume()) return;
-  // A molecule's first zoom depends on where its surfaces are.
-  ask_voxels(workspace, [volume = workspace.session.scene.first_volume()]() -> LateEdit {
-    return [first = make_scene(volume)](Workspace& later) mutable {
+  ask_voxels(workspace, [framed = workspace.session.scene]() mutable -> LateEdit {
+    Scene unframed = make_scene(framed.first_volume());
+    framed.camera() = unframed.camera();
+    frame_subject(framed);
+    unframed.camera() = framed.camera();
+    return [first = unframed](Workspace& later) mutable {
       Scene& scene = later.session.scene;
       keep_picture_settings(first, scene);
       scene.camera() = first.camera();
@@ -65,11 +69,11 @@ void fill_view(Workspace& workspace) {
     return;
   }
   const auto frame = [scene](app::Engine* engine) -> LateEdit {
-    return [points = points_in_view(engine, scene)](Workspace& later) {
+    return [points = app::points_in_view(engine, scene)](Workspace& later) {
       frame_points(later.session.scene, points);
     };
   };
-  if (needs_meshes_for_points(scene)) {
+  if (app::needs_meshes_for_points(scene)) {
     ask_engine(workspace, [frame](app::Engine& engine) { return frame(&engine); });
   } else {
     ask_voxels(workspace, [frame] { return frame(nullptr); });

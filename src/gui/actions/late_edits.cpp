@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/check_scene.h"
-#include "gui/jobs/shown_points.h"
+#include "app/fit_view.h"
 #include "gui/session/playback.h"
 #include "gui/workspace.h"
 #include "scene/fit_colouring.h"
@@ -77,13 +77,16 @@ void colour_to_fit(Workspace& workspace, const Colouring& colouring) {
   Scene scene = workspace.session.scene;
   scene.colouring = colouring;
   const auto take_colouring = [](const Scene& fitted) -> LateEdit {
-    return [colours = fitted.colouring](Workspace& later) {
+    return [colours = fitted.colouring, note = app::note_on_missing_colours(fitted)](Workspace& later) {
+      if (note)
+        later.chrome.notices.post(Notice::Kind::hint, "colours", "Some colours are missing",
+                                  note->worded(Spelling::flag));
       if (has_source(later.session.scene, colours.source)) later.session.scene.colouring = colours;
     };
   };
-  if (colouring.by != ColourBy::none && needs_meshes_for_points(scene)) {
+  if (colouring.by != ColourBy::none && app::needs_meshes_for_points(scene)) {
     ask_engine(workspace, [=](app::Engine& engine) mutable {
-      fit_colouring(scene, mapped_points(engine, scene));
+      fit_colouring(scene, app::mapped_points(engine, scene));
       return take_colouring(scene);
     });
   } else {

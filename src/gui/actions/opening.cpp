@@ -56,7 +56,7 @@ void report_settings(Notices& notices, const VolumeLoader::Outcome& outcome) {
   for (const app::Note& note : outcome.notes) notes.push_back(note.worded(Spelling::flag));
   if (notes.empty()) return;
   notices.post(Notice::Kind::hint, "idle settings",
-               notes.size() == 1 ? "A setting has no effect" : "Some settings have no effect",
+               notes.size() == 1 ? "A note on a setting" : "Notes on some settings",
                fmt::to_string(fmt::join(notes, "; ")));
 }
 
@@ -115,7 +115,7 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
 
 void open_input(Workspace& workspace, const std::string& input, const ReadOptions& options) {
   workspace.session.history.stop_waiting();
-  workspace.files.loader.open({input, options});
+  workspace.files.loader.open({.input = input, .read_options = options, .defaults = Defaults::window});
   workspace.files.failed_open.reset();
   ++workspace.files.request_count;
 }

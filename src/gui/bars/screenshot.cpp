@@ -6,7 +6,7 @@
 namespace isolens::gui {
 namespace {
 
-void draw(Workspace& workspace) {
+void draw_screenshot_bar(Workspace& workspace) {
   ImGui::BeginDisabled(!workspace.session.has_volume());
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, ImGui::GetStyle().FramePadding.y + px(3));
   if (primary_button("Save screenshot", ImGui::GetContentRegionAvail().x,
@@ -23,6 +23,6 @@ void draw(Workspace& workspace) {
 
 }  // namespace
 
-Panel screenshot_panel() { return {Place::footer, "Screenshot", draw}; }
+Panel screenshot_panel() { return {Place::footer, "Screenshot", draw_screenshot_bar}; }
 
 }  // namespace isolens::gui

@@ -118,7 +118,7 @@ std::string_view activity_of(const Workspace& workspace) {
   return shown && shown->is_streamed ? "In slabs" : "";
 }
 
-void draw(Workspace& workspace, const std::optional<Readout::Reading>& reading) {
+void draw_status_bar(Workspace& workspace, const std::optional<Readout::Reading>& reading) {
   const float left = ImGui::GetCursorPosX();
   const float right = left + ImGui::GetContentRegionAvail().x;
   ImGui::Dummy({0, ImGui::GetFontSize()});
@@ -141,7 +141,7 @@ void draw(Workspace& workspace, const std::optional<Readout::Reading>& reading) 
 
 Panel status_panel() {
   return {Place::status_bar, "Status", [readout = Readout()](Workspace& workspace) mutable {
-            draw(workspace, readout.follow_pointer(workspace));
+            draw_status_bar(workspace, readout.follow_pointer(workspace));
           }};
 }
 

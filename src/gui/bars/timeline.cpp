@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "gui/actions/frames.h"
 #include "gui/common/text.h"
 #include "gui/panel.h"
 #include "gui/session/playback.h"
@@ -34,10 +35,9 @@ void draw_buttons(Workspace& workspace, bool has_steps) {
   report_value("playing", workspace.session.is_playing ? "yes" : "no");
   if (!has_steps) return;
   ImGui::SameLine(0, px(4));
-  if (icon_button("Previous frame", Icon::step_back, "The frame before (Left)."))
-    step_series(workspace.session, -1);
+  if (icon_button("Previous frame", Icon::step_back, "The frame before (Left).")) go_by_frames(workspace, -1);
   ImGui::SameLine(0, px(4));
-  if (icon_button("Next frame", Icon::step_on, "The frame after (Right).")) step_series(workspace.session, 1);
+  if (icon_button("Next frame", Icon::step_on, "The frame after (Right).")) go_by_frames(workspace, 1);
 }
 
 void draw_rate(Workspace& workspace, float width) {
@@ -62,7 +62,7 @@ void draw_controls(Workspace& workspace, const Series& series) {
   const float beside_slider = field_width + rate_width + 2 * gap + (is_wide ? text_width(count) + gap : 0) +
                               (has_names ? name_width + gap : 0);
   const auto show = [&](auto frame) {
-    if (frame) step_series(workspace.session, static_cast<int>(*frame) - series.frame);
+    if (frame) go_by_frames(workspace, static_cast<int>(*frame) - series.frame);
   };
 
   draw_buttons(workspace, is_wide);

@@ -30,7 +30,7 @@ void draw_commands(Workspace& workspace, Command::Menu menu) {
   }
 }
 
-void draw(Workspace& workspace) {
+void draw_toolbar(Workspace& workspace) {
   const float room = ImGui::GetContentRegionAvail().x - 3 * ImGui::GetStyle().ItemSpacing.x;
   const auto share = [&](float part) { return std::floor(room * part); };
   if (begin_dropdown("File", share(0.22F), "Save, export and more.")) {
@@ -56,6 +56,6 @@ void draw(Workspace& workspace) {
 
 }  // namespace
 
-Panel toolbar_panel() { return {Place::header, "Toolbar", draw}; }
+Panel toolbar_panel() { return {Place::header, "Toolbar", draw_toolbar}; }
 
 }  // namespace isolens::gui

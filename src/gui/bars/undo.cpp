@@ -20,7 +20,7 @@ bool step_button(const Workspace& workspace, History::Direction direction, const
   return is_clicked;
 }
 
-void draw(Workspace& workspace) {
+void draw_undo_bar(Workspace& workspace) {
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, ImGui::GetStyle().FramePadding.y + px(3));
   if (step_button(workspace, History::Direction::undo, "Undo", Icon::undo, "Undo (Ctrl+Z).")) undo(workspace);
   ImGui::SameLine(0, px(4));
@@ -32,6 +32,6 @@ void draw(Workspace& workspace) {
 
 }  // namespace
 
-Panel undo_panel() { return {Place::footer, "Undo", draw}; }
+Panel undo_panel() { return {Place::footer, "Undo", draw_undo_bar}; }
 
 }  // namespace isolens::gui

@@ -20,7 +20,8 @@ namespace {
 enum class VolumeRole : uint8_t { surfaces, colours };
 
 /// Selects the first surface of the source that was just added, and says what else has changed.
-void announce_addition(Workspace& workspace, const Scene& before, const std::string& title) {
+void announce_addition(Workspace& workspace, const Scene& before, const std::string& title,
+                       const std::string& missing_colours) {
   const Scene& scene = workspace.session.scene;
   const auto& [source, volume] = scene.sources.back();
   std::string remarks;
@@ -39,6 +40,7 @@ void announce_addition(Workspace& workspace, const Scene& before, const std::str
   }
   std::string warning = describe_mismatch(scene, source);
   if (warning.empty() && !volume->warnings.empty()) warning = volume->warnings.back();
+  if (warning.empty()) warning = missing_colours;
   if (!warning.empty()) {
     workspace.chrome.notices.post(Notice::Kind::hint, "add", title + " with a warning", warning);
   } else if (!remarks.empty()) {
@@ -110,17 +112,20 @@ class AddVolume {
       return refuse(workspace, "Another scene was opened meanwhile.");
 
     const std::shared_ptr<const Volume> volume = outcome.opened->scene.first_volume();
-    const auto change = [volume, role = role_](Scene& changed) {
+    // This is worked out along with the change, since it reads voxels too.
+    const auto missing = std::make_shared<std::string>();
+    const auto change = [volume, missing, role = role_](Scene& changed) {
       if (role == VolumeRole::colours) {
         add_volume_for_colours(changed, volume);
+        if (const auto note = app::note_on_missing_colours(changed)) *missing = note->worded(Spelling::flag);
       } else {
-        uncover_added_source(changed, add_volume_with_surfaces(changed, volume));
+        uncover_added_source(changed, add_volume_with_surfaces(changed, volume, Defaults::window));
       }
     };
-    edit_with_voxels(workspace,
-                     {change, volume, [title = "Added " + name()](Workspace& later, const Scene& before) {
-                        announce_addition(later, before, title);
-                      }});
+    edit_with_voxels(workspace, {change, volume,
+                                 [title = "Added " + name(), missing](Workspace& later, const Scene& before) {
+                                   announce_addition(later, before, title, *missing);
+                                 }});
   }
 
   FileDialog files_;

@@ -277,7 +277,8 @@ class ExportDialog {
                  .verb = "Save",
                  .filter = {.extensions = extensions, .is_saving = true},
                  .folder = folder_,
-                 .name = screenshot_stem(workspace.session.scene.first_volume()->name) + extensions.front()});
+                 .name = screenshot_stem(workspace.session.scene.first_volume()->name) + extensions.front(),
+                 .scene = &workspace.session.scene});
   }
 
   void start(Workspace& workspace, const std::filesystem::path& path) {

@@ -54,7 +54,8 @@ class ExportMesh {
                   .verb = "Export",
                   .filter = filter,
                   .folder = folder_,
-                  .name = screenshot_stem(workspace.session.scene.first_volume()->name) + extension_});
+                  .name = screenshot_stem(workspace.session.scene.first_volume()->name) + extension_,
+                  .scene = &workspace.session.scene});
   }
 
   /// Returns what was chosen, less what the volume or the format has no use for.

@@ -13,7 +13,7 @@ class SceneSaver {
   void open(Workspace& workspace) {
     // What is saved is the frame that was up when it was asked for.
     workspace.session.is_playing = false;
-    if (!dialog_.is_open()) ask(*workspace.session.scene.first_volume());
+    if (!dialog_.is_open()) ask(workspace.session.scene);
   }
 
   void draw(Workspace& workspace) {
@@ -42,14 +42,16 @@ class SceneSaver {
   }
 
  private:
-  void ask(const Volume& volume) {
+  void ask(const Scene& scene) {
+    const Volume& volume = *scene.first_volume();
     const bool is_again = volume.source == last_source_;
     dialog_.show(
         {.title = "Save the scene",
          .verb = "Save",
          .filter = {.extensions = {".json"}, .is_saving = true},
          .folder = is_again ? last_path_.parent_path() : folder_beside(volume.source),
-         .name = is_again ? last_path_.filename().string() : screenshot_stem(volume.name) + "-scene.json"});
+         .name = is_again ? last_path_.filename().string() : screenshot_stem(volume.name) + "-scene.json",
+         .scene = &scene});
   }
 
   FileDialog dialog_;

@@ -32,7 +32,8 @@ class TestSaver {
                   .verb = "Save",
                   .filter = {.extensions = {".png"}, .is_saving = true},
                   .folder = folder_.empty() ? working_folder() : folder_,
-                  .name = screenshot_stem(workspace.session.scene.first_volume()->name) + "-test.png"});
+                  .name = screenshot_stem(workspace.session.scene.first_volume()->name) + "-test.png",
+                  .scene = &workspace.session.scene});
   }
 
   FileDialog dialog_;

@@ -8,7 +8,12 @@ namespace isolens::gui {
 
 LiveMeasures::Subject::Subject(const Scene& scene, size_t index)
     : voxels(source_of(scene, scene.surfaces().at(index).source)),
-      rest{.clip_plane = scene.clip_plane, .cap = scene.cap, .drop_nan = scene.drop_nan, .wrap = scene.wrap} {
+      rest{.clip_plane = scene.clip_plane,
+           .cap = scene.cap,
+           .drop_nan = scene.drop_nan,
+           .wrap = scene.wrap,
+           .clean_cuts = scene.clean_cuts,
+           .pieces_before_cuts = scene.pieces_before_cuts} {
   Surface& surface = rest.surfaces().emplace_back(scene.surfaces()[index]);
   surface.name.clear();
   surface.colour = {};

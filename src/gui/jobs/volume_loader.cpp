@@ -14,7 +14,9 @@ VolumeLoader::Outcome VolumeLoader::load(const Request& request, Progress& progr
     OpenedScene opened = app::open(request.input, progress);
     // A setting that does not suit the volume costs only itself.
     const auto leave_out = [&](const SettingError& error) { outcome.refusals.push_back(error.message()); };
-    outcome.notes = app::edit(opened.scene, request.settings, {opened.added_surfaces, leave_out});
+    outcome.notes = app::edit_opened(opened, request.input.defaults, request.settings, leave_out);
+    if (const auto note = app::note_on_missing_colours(opened.scene))
+      opened.notes.push_back(note->worded(Spelling::flag));
     outcome.opened = std::move(opened);
   } catch (const std::exception& error) {
     outcome.failure = std::current_exception();

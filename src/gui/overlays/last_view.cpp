@@ -23,7 +23,7 @@ bool has_earlier_view(const Workspace& /*workspace*/) {
   return path_exists(earlier_view_file(os::state_folder()));
 }
 
-void draw(LastView& last_view, Workspace& workspace) {
+void draw_last_view_overlay(LastView& last_view, Workspace& workspace) {
   if (const auto time = last_view.follow(workspace.session.scene, seconds_now()))
     workspace.chrome.redraws.redraw_at(*time);
   if (!last_view.has_earlier_view() || !is_welcome_view(workspace.session.scene) ||
@@ -48,7 +48,7 @@ Panel last_view_panel() {
   return {.place = Place::overlay,
           .title = "Last view",
           .draw = [last_view = std::make_shared<LastView>(os::state_folder())](
-                      Workspace& workspace) { draw(*last_view, workspace); },
+                      Workspace& workspace) { draw_last_view_overlay(*last_view, workspace); },
           .commands = {restore}};
 }
 

@@ -10,7 +10,7 @@
 namespace isolens::gui {
 namespace {
 
-void draw(Workspace& workspace) {
+void draw_loading_overlay(Workspace& workspace) {
   const auto status = workspace.files.loader.status();
   if (!status) return;
   const std::filesystem::path path(status->input);
@@ -22,6 +22,6 @@ void draw(Workspace& workspace) {
 
 }  // namespace
 
-Panel loading_panel() { return {Place::overlay, "Loading", draw}; }
+Panel loading_panel() { return {Place::overlay, "Loading", draw_loading_overlay}; }
 
 }  // namespace isolens::gui

@@ -38,7 +38,7 @@ bool draw_notice(const Notice& notice) {
   return is_dismissed;
 }
 
-void draw(Workspace& workspace) {
+void draw_notices_overlay(Workspace& workspace) {
   if (const auto next_expiry = workspace.chrome.notices.expire(seconds_now()))
     workspace.chrome.redraws.redraw_at(*next_expiry);
   const Area area = viewport_area();
@@ -56,6 +56,6 @@ void draw(Workspace& workspace) {
 
 }  // namespace
 
-Panel notices_panel() { return {Place::overlay, "Notices", draw}; }
+Panel notices_panel() { return {Place::overlay, "Notices", draw_notices_overlay}; }
 
 }  // namespace isolens::gui

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/notes.h"
 #include "gui/common/text.h"
 #include "gui/jobs/study.h"
 #include "gui/panel.h"
@@ -92,6 +93,15 @@ void draw_marks(const Workspace& workspace, bool is_preview) {
     corner = draw_mark(corner, elided(name, px(200)) + " may be half written");
     report_value("half written", name);
   }
+  const Session& session = workspace.session;
+  if (const auto selected = session.selected();
+      selected && workspace.picture.shown()->vertices > 0 &&
+      app::is_inside_out(session.scene, session.scene.surfaces()[*selected])) {
+    const bool is_above = session.scene.surfaces()[*selected].inside == Inside::above;
+    corner = draw_mark(corner,
+                       fmt::format("Inside out: choose {} beside the level", is_above ? "Below" : "Above"));
+    report_value("inside out", "yes");
+  }
   if (!is_preview) return;
   draw_mark(corner, "Preview");
   report_value("preview", "yes");
@@ -130,7 +140,7 @@ void draw_scale(Workspace& workspace, const Placement& placement) {
   ImGui::End();
 }
 
-void draw(Workspace& workspace, RangeStudy& range) {
+void draw_picture_notes_overlay(Workspace& workspace, RangeStudy& range) {
   const auto& shown = workspace.picture.shown();
   if (!workspace.session.has_volume() && !workspace.files.loader.status()) {
     draw_message("No volume is open", "Drop a file here, press Ctrl+O, or pick one of the samples.");
@@ -152,9 +162,10 @@ void draw(Workspace& workspace, RangeStudy& range) {
 }  // namespace
 
 Panel picture_notes_panel() {
-  return {
-      Place::overlay, "Picture notes",
-      [range = std::make_shared<RangeStudy>(study_range)](Workspace& workspace) { draw(workspace, *range); }};
+  return {Place::overlay, "Picture notes",
+          [range = std::make_shared<RangeStudy>(study_range)](Workspace& workspace) {
+            draw_picture_notes_overlay(workspace, *range);
+          }};
 }
 
 }  // namespace isolens::gui

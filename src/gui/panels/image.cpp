@@ -54,7 +54,7 @@ void draw_side(Workspace& workspace, const char* name, int& side) {
   }
 }
 
-void draw(Workspace& workspace) {
+void draw_image_section(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
   const float swatch = ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x;
   const float width = std::floor(shared_width(2) - swatch / 2);
@@ -79,6 +79,6 @@ void draw(Workspace& workspace) {
 
 }  // namespace
 
-Panel image_panel() { return {Place::section, "Image", draw}; }
+Panel image_panel() { return {Place::section, "Image", draw_image_section}; }
 
 }  // namespace isolens::gui

@@ -11,6 +11,7 @@
 #include "scene/colour_maps.h"
 #include "scene/fields/field_table.h"
 #include "scene/look.h"
+#include "scene/sources.h"
 
 namespace isolens::gui {
 namespace {
@@ -78,7 +79,7 @@ void draw_colour_source(Workspace& workspace) {
   } else if (chosen) {
     colouring.by = ways[*chosen].by;
     colouring.source = ways[*chosen].source;
-    colouring.frame = 0;
+    colouring.frame = frame_in_step(scene, colouring.source).value_or(0);
     colour_to_fit(workspace, colouring);
   }
 }
@@ -140,7 +141,7 @@ void draw_colour_map(Workspace& workspace, size_t selected) {
            "Whether the selected surface takes the map, or keeps its own colour.");
 }
 
-void draw(Workspace& workspace) {
+void draw_look_section(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
   draw_looks(workspace);
   draw_backgrounds(scene);
@@ -160,6 +161,6 @@ void draw(Workspace& workspace) {
 
 }  // namespace
 
-Panel look_panel() { return {Place::section, "Look", draw, false}; }
+Panel look_panel() { return {Place::section, "Look", draw_look_section, false}; }
 
 }  // namespace isolens::gui

@@ -24,7 +24,7 @@ void draw_common_opacity(Workspace& workspace) {
   }
 }
 
-void draw(Workspace& workspace) {
+void draw_transparency_section(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
   draw_common_opacity(workspace);
 
@@ -52,6 +52,6 @@ void draw(Workspace& workspace) {
 
 }  // namespace
 
-Panel transparency_panel() { return {Place::section, "Transparency", draw, false}; }
+Panel transparency_panel() { return {Place::section, "Transparency", draw_transparency_section, false}; }
 
 }  // namespace isolens::gui

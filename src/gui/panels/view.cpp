@@ -2,6 +2,7 @@
 
 #include "gui/actions/camera.h"
 #include "gui/panel.h"
+#include "gui/widgets/choices.h"
 #include "gui/widgets/dropdowns.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
@@ -10,7 +11,7 @@
 namespace isolens::gui {
 namespace {
 
-void draw(Workspace& workspace) {
+void draw_view_section(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
   const float width = shared_width(5);
   const auto view_button = [&](const char* label, StandardView view, std::string_view help) {
@@ -22,7 +23,8 @@ void draw(Workspace& workspace) {
   view_button("Top", StandardView::top, "Look along -z (7). With Ctrl, from below.");
   if (button("Fill", width, "Fill the view with what is shown (F).")) fill_view(workspace);
   ImGui::SameLine();
-  if (button("Reset", ImGui::GetContentRegionAvail().x, "Bring the whole volume back into view (Enter).")) {
+  if (button("Reset", ImGui::GetContentRegionAvail().x,
+             "Go back to the first view of the subject (Enter).")) {
     reset_view(workspace);
   }
 
@@ -40,10 +42,19 @@ void draw(Workspace& workspace) {
     checkbox("Scale bar", scene.view().scale_bar, scene_field("scale-bar").help);
     ImGui::EndPopup();
   }
+
+  if (!scene.first_volume()->is_lps) return;
+  constexpr std::string_view help =
+      "How positions are shown. In RAS, x runs to the patient's right and y to the front. In LPS they run to "
+      "the left and the back.";
+  ImGui::AlignTextToFramePadding();
+  row_label("Positions", help);
+  scene.coordinates =
+      segmented_choice(enum_table<Coordinates>, scene.coordinates, help).value_or(scene.coordinates);
 }
 
 }  // namespace
 
-Panel view_panel() { return {Place::section, "View", draw, false}; }
+Panel view_panel() { return {Place::section, "View", draw_view_section, false}; }
 
 }  // namespace isolens::gui

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <glm/geometric.hpp>
 
 #include "gui/actions/late_edits.h"
@@ -11,6 +10,7 @@
 #include "gui/jobs/study.h"
 #include "gui/jobs/volume_loader.h"
 #include "gui/panel.h"
+#include "gui/panels/read_choice.h"
 #include "gui/session/next_scene.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/dropdowns.h"
@@ -34,6 +34,7 @@ std::string spacing_along(const Volume& volume, int axis) {
 
 std::string spacing_of(const Volume& volume) {
   if (!volume.has_geometry) return "unknown";
+  if (volume.stretch) return "uneven";
   const auto along = [&](int axis) { return spacing_along(volume, axis); };
   if (along(0) == along(1) && along(1) == along(2)) return along(0) + " " + printable(unit_symbol(volume));
   return fmt::format("{} × {} × {} {}", along(0), along(1), along(2), printable(unit_symbol(volume)));
@@ -78,29 +79,6 @@ ReadQuestion question_about(const Volume& volume) {
     question.file_size = error ? 0 : size;
   }
   return question;
-}
-
-/// Returns the options to read the volume with, when another alternative was picked.
-std::optional<ReadOptions> draw_choice(const Volume& volume, const ReadChoice& choice) {
-  const auto text_of = [&](size_t row) {
-    const auto& [value, description] = choice.alternatives[row];
-    if (value.empty() || value == "all") return printable(description);
-    return printable(description.empty() ? value : value + ": " + description);
-  };
-  const auto flag = std::ranges::find(read_flags(), choice.flag, &Flag::name);
-  const std::string_view help =
-      flag == read_flags().end() ? "" : flag->help.substr(0, flag->help.find(" 'isolens"));
-  std::string label = choice.flag == "component"     ? "Values"
-                      : choice.flag == "sequence"    ? "Files"
-                      : choice.flag == "frame-order" ? "Order"
-                                                     : choice.flag;
-  label[0] = static_cast<char>(std::toupper(label[0]));
-  ImGui::AlignTextToFramePadding();
-  row_label(label, help);
-  const auto chosen = choice_list(label.c_str(), text_of(choice.chosen), choice.alternatives.size(), text_of,
-                                  choice.chosen, ImGui::GetContentRegionAvail().x, help);
-  if (!chosen || *chosen == choice.chosen) return std::nullopt;
-  return with_read_option(volume.read_options, choice.flag, choice.alternatives[*chosen].value);
 }
 
 /// Returns the volume's own warnings, and those about how it lines up with the others.
@@ -154,8 +132,10 @@ class VolumePanel {
     range_.follow(source, 0, workspace.jobs);
     draw_facts(scene, source);
     for (const ReadChoice& choice : volume->read_choices) {
-      if (choice.alternatives.size() < 2) continue;
-      if (const auto options = draw_choice(*volume, choice)) reread(workspace, volume, *options);
+      // The first volume's array is chosen beside its surfaces, where it is always in sight.
+      if (choice.alternatives.size() < 2 || (choice.flag == "array" && volume == scene.first_volume()))
+        continue;
+      if (const auto options = draw_read_choice(*volume, choice)) reread(workspace, volume, *options);
     }
     if (volume->is_periodic) checkbox("Wrap the cell", scene.wrap, scene_field("wrap").help);
 

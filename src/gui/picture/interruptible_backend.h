@@ -41,6 +41,7 @@ class InterruptibleBackend : public kernels::Backend {
 
   bool finish() override { return inner_->finish(); }
   void trim() override { inner_->trim(); }
+  bool is_lost() const override { return inner_->is_lost(); }
   void mark_time(int timer) override { inner_->mark_time(timer); }
   double milliseconds_between(int first_timer, int second_timer) const override {
     return inner_->milliseconds_between(first_timer, second_timer);

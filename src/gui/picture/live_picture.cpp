@@ -19,7 +19,17 @@ constexpr double quick_milliseconds = 15;
 }  // namespace
 
 LivePicture::LivePicture(const std::shared_ptr<kernels::Backend>& backend, PresentPath path, Wake wake)
-    : presenter_(make_presenter(path, *backend)), worker_(backend, std::move(wake)) {}
+    : wake_(std::move(wake)) {
+  use_backend(backend, path);
+}
+
+void LivePicture::use_backend(const std::shared_ptr<kernels::Backend>& backend, PresentPath path) {
+  worker_.reset();
+  shown_.reset();
+  presenter_ = make_presenter(path, *backend);
+  worker_ = std::make_unique<RenderWorker>(backend, wake_);
+  drafts_ = {};
+}
 
 void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notices& notices,
                          RedrawSchedule& redraws) {
@@ -28,8 +38,8 @@ void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notice
     show(result, notices);
     waiting_since_ = now;
   };
-  worker_.collect({}, take_up);
-  const bool was_busy = worker_.is_busy();
+  worker_->collect({}, take_up);
+  const bool was_busy = worker_->is_busy();
   if (!was_busy) waiting_since_ = now;
 
   if (const uint64_t revision = revision_of(scene); std::exchange(revision_, revision) != revision)
@@ -45,13 +55,13 @@ void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notice
                                scene.width, scene.height));
     } else {
       notices.dismiss("display limit");
-      worker_.request(std::move(*next), drafts_.refine_time().has_value());
-      if (!upcoming_.empty() || !is_playing_) worker_.load_ahead(std::exchange(upcoming_, {}));
-      if (!was_busy) worker_.collect(patience, take_up);
+      worker_->request(std::move(*next), drafts_.refine_time().has_value());
+      if (!upcoming_.empty() || !is_playing_) worker_->load_ahead(std::exchange(upcoming_, {}));
+      if (!was_busy) worker_->collect(patience, take_up);
     }
   }
 
-  const bool is_waiting = worker_.is_busy();
+  const bool is_waiting = worker_->is_busy();
   is_slow_ = is_waiting && now >= waiting_since_ + slow_seconds;
   if (is_waiting && !is_slow_) redraws.redraw_at(waiting_since_ + slow_seconds);
   if (const auto refine_time = drafts_.refine_time(); refine_time && !is_waiting && !is_playing_)

@@ -31,6 +31,9 @@ class LivePicture {
 
   LivePicture(const std::shared_ptr<kernels::Backend>& backend, PresentPath path, Wake wake);
 
+  /// Draws on another back end from now on. The tasks that the earlier one was given are finished first.
+  void use_backend(const std::shared_ptr<kernels::Backend>& backend, PresentPath path);
+
   /// Asks for the scene if it is new, and takes up a finished picture.
   void update(const Scene& scene, bool in_gesture, double now, Notices& notices, RedrawSchedule& redraws);
   /// Call this before `update`.
@@ -43,16 +46,17 @@ class LivePicture {
   /// The last scene that was asked for.
   const std::optional<Scene>& requested() const { return drafts_.latest(); }
   /// Whether a newer or a finer picture is on its way.
-  bool is_busy() const { return worker_.is_busy() || drafts_.refine_time(); }
+  bool is_busy() const { return worker_->is_busy() || drafts_.refine_time(); }
   /// Whether the wait has been long enough to be worth a word.
   bool is_slow() const { return is_slow_; }
 
   const Presenter& presenter() const { return *presenter_; }
-  RenderWorker& worker() { return worker_; }
+  RenderWorker& worker() { return *worker_; }
 
  private:
   void show(const RenderWorker::Result& result, Notices& notices);
 
+  Wake wake_;
   std::unique_ptr<Presenter> presenter_;
   ImageBlitter blitter_;
   int max_side_ = Texture::max_side();
@@ -66,7 +70,7 @@ class LivePicture {
   /// The time that the last exact picture took.
   double exact_milliseconds_ = 0;
   /// The worker comes last, so that it has stopped before the presenter lets go of CUDA.
-  RenderWorker worker_;
+  std::unique_ptr<RenderWorker> worker_;
 };
 
 }  // namespace isolens::gui

@@ -61,6 +61,7 @@ void keep_picture_settings(Scene& scene, const Scene& earlier) {
   if (earlier.sources.empty()) return;
   scene.look = earlier.look;
   scene.view().slices.shown = earlier.view().slices.shown;
+  scene.view().slices.is_neurological = earlier.view().slices.is_neurological;
 }
 
 void replace_volume(Scene& scene, SourceId source, const std::shared_ptr<const Volume>& fresh) {

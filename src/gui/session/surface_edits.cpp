@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <glm/geometric.hpp>
 
 #include "gui/session/scene_queries.h"
 #include "scene/sources.h"
 #include "scene/surface_points.h"
+#include "scene/views/subject.h"
+#include "volume/slice_plane.h"
 
 namespace isolens::gui {
 
@@ -39,15 +42,14 @@ ItemId add_surface_like(Scene& scene, size_t model, double level, Inside inside)
 }
 
 ItemId add_suggested_surface(Scene& scene, SourceId source) {
-  const SuggestedSurface suggested = scene.volume(source)->suggested_surfaces().front();
+  const int frame = scene.slices().source == source ? sliced_frame(scene) : 0;
+  const SuggestedSurface suggested = opening_surfaces(*scene.volume(source), frame, Defaults::window).front();
   Surface added{.source = source,
+                .frame = frame,
                 .level = suggested.level,
                 .inside = suggested.inside,
                 .colour = UnusedColours(scene, 1).take(suggested.colour)};
-  if (scene.slices().source == source) {
-    added.frame = sliced_frame(scene);
-    scene.slices().frame = 0;
-  }
+  if (scene.slices().source == source) scene.slices().frame = 0;
   return scene.items.add(std::move(added)).id;
 }
 
@@ -60,21 +62,52 @@ void remove_surface(Scene& scene, ItemId id) {
 void uncover_added_source(Scene& scene, SourceId added) {
   // This is lower than for two levels of one volume, since a scan's surface has many folds.
   constexpr double see_through = 0.2;
-  for (Surface& outer : scene.surfaces()) {
-    if (!outer.visible || outer.opacity < 1 || outer.inside == Inside::label) continue;
-    const auto inner = std::ranges::find_if(scene.surfaces(), [&](const Surface& other) {
-      return other.visible && (other.source == added) != (outer.source == added);
-    });
-    if (inner == scene.surfaces().end()) continue;
-    const std::vector<glm::dvec3> outer_points = surface_points(scene, outer);
-    const std::vector<glm::dvec3> inner_points = surface_points(scene, *inner);
-    if (outer_points.empty() || inner_points.empty()) continue;
-    const BoundingSphere around = sphere_around(outer_points);
-    const BoundingSphere within = sphere_around(inner_points);
-    if (within.radius >= around.radius || glm::distance(within.centre, around.centre) > around.radius)
-      continue;
-    outer.opacity = see_through;
+  // All the levels of a source count as one, so that both signs of a map are treated alike.
+  const auto extent_of =
+      [&](const std::function<bool(SourceId)>& is_wanted) -> std::optional<BoundingSphere> {
+    Scene part = scene;
+    std::erase_if(part.surfaces(), [&](const Surface& surface) { return !is_wanted(surface.source); });
+    const std::vector<glm::dvec3> points = outline_of_surfaces(part);
+    return points.empty() ? std::nullopt : std::optional(sphere_around(points));
+  };
+  const auto has_two_signs = [&](SourceId source) {
+    const auto first = std::ranges::find(scene.surfaces(), source, &Surface::source);
+    return first != scene.surfaces().end() && mirror_of(scene, first - scene.surfaces().begin());
+  };
+  for (const SceneSource& source : scene.sources) {
+    const auto around = extent_of([&](SourceId other) { return other == source.id; });
+    const auto within = extent_of([&](SourceId other) { return (other == added) != (source.id == added); });
+    if (!around || !within || glm::distance(within->centre, around->centre) > around->radius) continue;
+    // A signed map over a scan is what the user wants to see, however far it reaches.
+    const bool is_outer = has_two_signs(added) && !has_two_signs(scene.sources.front().id)
+                              ? source.id != added
+                              : within->radius < around->radius;
+    if (!is_outer) continue;
+    for (Surface& outer : scene.surfaces()) {
+      if (outer.source == source.id && outer.opacity == 1 && outer.inside != Inside::label)
+        outer.opacity = see_through;
+    }
   }
+}
+
+void suit_levels_to_frame(Scene& scene, SourceId source, int earlier_frame) {
+  const auto shown = std::ranges::find(scene.surfaces(), source, &Surface::source);
+  if (shown == scene.surfaces().end() || shown->inside == Inside::label) return;
+  const Volume& volume = *scene.volume(source);
+  const int frame = shown->frame;
+  const Statistics values = volume.statistics(frame);
+  const bool is_new_channel = volume.frame_id(frame).channel != volume.frame_id(earlier_frame).channel;
+  const bool gives_surface = std::ranges::any_of(scene.surfaces(), [&](const Surface& surface) {
+    return surface.source == source && surface.level > values.min && surface.level <= values.max;
+  });
+  if (!is_new_channel && (volume.is_time_series || gives_surface || values.is_constant())) return;
+  for (const SuggestedSurface& suggested : opening_surfaces(volume, frame, Defaults::window)) {
+    const auto like = std::ranges::find_if(scene.surfaces(), [&](const Surface& surface) {
+      return surface.source == source && surface.frame == frame && surface.inside == suggested.inside;
+    });
+    if (like != scene.surfaces().end()) like->level = suggested.level;
+  }
+  if (is_new_channel && scene.slices().source == source) scene.slices().window = first_window(volume, frame);
 }
 
 SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const SuggestedLevel> suggestions,

@@ -31,4 +31,8 @@ void uncover_added_source(Scene& scene, SourceId added);
 SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const SuggestedLevel> suggestions,
                           const LevelRange& range, const Survey& survey);
 
+/// Call this when a source's surfaces have gone to another frame. Each channel gets its own level and window,
+/// and a frame of unknown kind gets its own level if the present one gives no surface. It reads voxels.
+void suit_levels_to_frame(Scene& scene, SourceId source, int earlier_frame);
+
 }  // namespace isolens::gui

@@ -6,6 +6,7 @@
 #include "base/errors.h"
 #include "gui/session/scene_queries.h"
 #include "io/samples/samples.h"
+#include "scene/first_picture.h"
 
 namespace isolens::gui {
 
@@ -17,7 +18,7 @@ fs::path earlier_view_file(const fs::path& state_folder) { return state_folder /
 
 bool is_welcome_view(const Scene& scene) {
   if (scene.sources.empty() || scene.first_volume()->source != default_sample) return false;
-  Scene welcome = make_scene(scene.first_volume());
+  Scene welcome = make_window_scene(scene.first_volume());
   welcome.width = scene.width;
   welcome.height = scene.height;
   return scene == welcome;

@@ -11,14 +11,14 @@ namespace {
 /// Resizing the window changes a preference on every frame, which need not be written as often.
 constexpr double seconds_between_saves = 0.5;
 
-constexpr std::string_view store_name = "window-1";
+constexpr std::string_view preferences_name = "window-1";
 // After the header, each line is a name, a tab and a number.
-constexpr std::string_view header = "isolens window 1\n";
+constexpr std::string_view preferences_header = "isolens window 1\n";
 
 }  // namespace
 
 Preferences::Preferences(const std::filesystem::path& folder)
-    : store_(folder.empty() ? folder : folder / store_name), values_(load()) {}
+    : store_(folder.empty() ? folder : folder / preferences_name), values_(load()) {}
 
 double Preferences::number(std::string_view name, double usual, double min, double max) const {
   const auto found = values_.find(name);
@@ -41,7 +41,7 @@ std::optional<double> Preferences::save_soon(double now) {
 
 Preferences::Values Preferences::load() const {
   Values values;
-  const std::string content = read_state_file(store_, header).value_or("");
+  const std::string content = read_state_file(store_, preferences_header).value_or("");
   std::string_view rest = content;
   for (size_t end = rest.find('\n'); end != std::string_view::npos; end = rest.find('\n')) {
     const std::string_view line = rest.substr(0, end);
@@ -58,7 +58,7 @@ void Preferences::save() {
   if (unsaved_.empty()) return;
   // What another window has chosen meanwhile stays.
   unsaved_.merge(load());
-  std::string content(header);
+  std::string content(preferences_header);
   for (const auto& [name, value] : unsaved_) content += fmt::format("{}\t{}\n", name, value);
   unsaved_.clear();
   write_state_file(store_, content);

@@ -40,10 +40,11 @@ class CropHandles {
                              face.place, knob_radius, "Drag to move this face of the crop box.");
       if (face.grip == Grip::taken) {
         slide_ = Slide(shown, face.centre, volume.index_to_world[axis]);
-        voxel_at_press_ = box[face.side][axis];
+        place_at_press_ = even_position(volume, box[face.side])[axis];
       }
-      if (face.grip == Grip::dragged)
-        move_crop_face(scene, surface, axis, face.side, voxel_at_press_ + slide_.travel(shown));
+      if (face.grip != Grip::dragged) continue;
+      const glm::dvec3 place(place_at_press_ + slide_.travel(shown));
+      move_crop_face(scene, surface, axis, face.side, voxel_at_even_position(volume, place)[axis]);
     }
     std::ranges::reverse(faces);
     for (const Face& face : faces)
@@ -81,7 +82,7 @@ class CropHandles {
   }
 
   Slide slide_;
-  int voxel_at_press_ = 0;
+  double place_at_press_ = 0;
 };
 
 }  // namespace

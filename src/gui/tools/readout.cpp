@@ -14,6 +14,7 @@
 #include "gui/window/picture_points.h"
 #include "gui/window/window.h"
 #include "kernels/shared/filters/sample_voxels.h"
+#include "scene/coordinates.h"
 #include "scene/views/slice_layout.h"
 #include "volume/unit_symbol.h"
 
@@ -26,18 +27,22 @@ constexpr double quick_milliseconds = 30;
 constexpr double rest_seconds = 0.12;
 
 /// Gives enough digits for a tenth of a voxel.
-std::string format_position(const Volume& volume, const glm::dvec3& world) {
+std::string format_position(const Scene& scene, const Volume& volume, const glm::dvec3& in_world) {
+  const glm::dvec3 world = shown_position(scene, in_world);
   double finest = HUGE_VAL;
   for (int axis = 0; axis < 3; ++axis)
-    finest = std::min(finest, glm::length(glm::dvec3(volume.index_to_world[axis])));
+    finest = std::min(finest, glm::length(glm::dvec3(volume.index_to_world[axis])) *
+                                  (volume.stretch ? volume.stretch->step_range(axis)[0] : 1));
   const auto decimals = static_cast<int>(std::ceil(0.99 - std::log10(finest)));
   const auto number = [&](double value) {
     return decimals > 6 || decimals < -6 ? format_number(value, 4)
                                          : fmt::format("{:.{}f}", value, std::max(decimals, 0));
   };
-  const std::string units = printable(unit_symbol(volume));
-  return fmt::format("{}, {}, {}{}{}", number(world.x), number(world.y), number(world.z),
-                     units.empty() ? "" : " ", units);
+  std::string text = fmt::format("{}, {}, {}", number(world.x), number(world.y), number(world.z));
+  for (const std::string& word : {printable(unit_symbol(volume)), std::string(coordinates_name(scene))}) {
+    if (!word.empty()) text += " " + word;
+  }
+  return text;
 }
 
 double value_at(const FrameVoxels& frame, const glm::ivec3& voxel) {
@@ -52,9 +57,9 @@ bool is_in_volume(const Volume& volume, const glm::dvec3& position) {
                                      glm::dvec3(voxel_reach)));
 }
 
-Readout::Reading reading_at(const Volume& volume, const FrameVoxels& frame, const glm::ivec3& voxel,
-                            const glm::dvec3& world) {
-  return {fmt::format("{}, {}, {}", voxel.x, voxel.y, voxel.z), format_position(volume, world),
+Readout::Reading reading_at(const Scene& scene, const Volume& volume, const FrameVoxels& frame,
+                            const glm::ivec3& voxel, const glm::dvec3& world) {
+  return {fmt::format("{}, {}, {}", voxel.x, voxel.y, voxel.z), format_position(scene, volume, world),
           format_number(value_at(frame, voxel))};
 }
 
@@ -77,7 +82,7 @@ std::optional<Readout::Reading> slice_reading(const Scene& scene, const FrameVox
     glm::ivec3 voxel = nearest_voxel(volume, position);
     if (has_axis(scene.view().slices.projected, view.across.axis))
       voxel = greatest_along(volume, frame, view.across.axis, voxel);
-    return reading_at(volume, frame, voxel, world_position(volume, voxel));
+    return reading_at(scene, volume, frame, voxel, world_position(volume, voxel));
   }
   return std::nullopt;
 }
@@ -90,8 +95,8 @@ std::optional<Readout::Reading> surface_reading(const Scene& scene, const glm::d
     const Volume& volume = *scene.volume(source);
     const glm::dvec3 position = voxel_position(volume, world);
     if (is_in_volume(volume, position))
-      return reading_at(volume, volume.load_frame(frame), voxel_under_surface(scene, source, frame, position),
-                        world);
+      return reading_at(scene, volume, volume.load_frame(frame),
+                        voxel_under_surface(scene, source, frame, position), world);
   }
   return std::nullopt;
 }

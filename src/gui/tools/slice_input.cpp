@@ -17,15 +17,15 @@ namespace {
 constexpr float window_drag = 120;
 /// The upward drag that doubles the zoom.
 constexpr float zoom_drag = 100;
-constexpr double zoom_per_wheel_step = 1.25;
+constexpr double slice_zoom_per_wheel_step = 1.25;
 
-enum class Gesture : uint8_t { cursor, window, pan, zoom };
+enum class SliceGesture : uint8_t { cursor, window, pan, zoom };
 
-Gesture gesture_of_press() {
+SliceGesture slice_gesture_of_press() {
   const ImGuiIO& io = ImGui::GetIO();
-  if (io.KeyCtrl) return Gesture::zoom;
-  if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyShift) return Gesture::pan;
-  return ImGui::IsMouseDown(ImGuiMouseButton_Right) ? Gesture::window : Gesture::cursor;
+  if (io.KeyCtrl) return SliceGesture::zoom;
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyShift) return SliceGesture::pan;
+  return ImGui::IsMouseDown(ImGuiMouseButton_Right) ? SliceGesture::window : SliceGesture::cursor;
 }
 
 /// A drag to the right widens the window, and one upward brightens the picture.
@@ -67,7 +67,7 @@ class SliceInput {
     const glm::dvec3 pointed =
         view.voxel_at(view.nearest_point(pointer_in_image(placement), 0), slice_cursor(scene));
     if (ImGui::IsItemActivated()) {
-      press_ = {gesture_of_press(), scene.slices().window, pointed};
+      press_ = {slice_gesture_of_press(), scene.slices().window, pointed};
       drag_ = {};
     }
     if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) follow_drag(scene, view, placement, pointed);
@@ -78,18 +78,18 @@ class SliceInput {
                    const glm::dvec3& pointed) {
     const ImVec2 moved = ImGui::IsItemActivated() ? ImVec2() : ImGui::GetIO().MouseDelta;
     drag_ += moved;
-    if (press_.gesture != Gesture::cursor && moved == ImVec2()) return;
+    if (press_.gesture != SliceGesture::cursor && moved == ImVec2()) return;
     switch (press_.gesture) {
-      case Gesture::cursor:
+      case SliceGesture::cursor:
         scene.slices().cursor = nearest_voxel(*scene.volume(scene.slices().source), pointed);
         break;
-      case Gesture::window:
+      case SliceGesture::window:
         scene.slices().window = dragged_window(press_.window, drag_);
         break;
-      case Gesture::pan:
+      case SliceGesture::pan:
         pan_slices(scene, view, in_pixels(moved) / magnification_of(placement));
         break;
-      case Gesture::zoom:
+      case SliceGesture::zoom:
         zoom_slices(scene, scene.view().slices.zoom * std::exp2(-moved.y / px(zoom_drag)), press_.voxel);
         break;
     }
@@ -98,7 +98,8 @@ class SliceInput {
   void follow_wheel(Scene& scene, const SliceView& view, const glm::dvec3& pointed) {
     const ImGuiIO& io = ImGui::GetIO();
     if (io.KeyCtrl) {
-      zoom_slices(scene, scene.view().slices.zoom * std::pow(zoom_per_wheel_step, io.MouseWheel), pointed);
+      zoom_slices(scene, scene.view().slices.zoom * std::pow(slice_zoom_per_wheel_step, io.MouseWheel),
+                  pointed);
       return;
     }
     // A touchpad sends parts of a step.
@@ -110,7 +111,7 @@ class SliceInput {
 
   /// How a drag began.
   struct Press {
-    Gesture gesture = Gesture::cursor;
+    SliceGesture gesture = SliceGesture::cursor;
     glm::dvec2 window{0};
     glm::dvec3 voxel{0};
   };

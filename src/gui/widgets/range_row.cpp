@@ -8,7 +8,7 @@
 namespace isolens::gui {
 namespace {
 
-constexpr float knob_radius = 7;
+constexpr float range_knob_radius = 7;
 constexpr float label_width = 36;
 constexpr float field_width = 50;
 
@@ -19,8 +19,8 @@ std::optional<MovedEnd> range_slider(const ValueControl& control, std::array<dou
   report_control(id);
   const ImVec2 low = ImGui::GetItemRectMin();
   const ImVec2 high = ImGui::GetItemRectMax();
-  const float start = low.x + px(knob_radius);
-  const float travel = width - 2 * px(knob_radius);
+  const float start = low.x + px(range_knob_radius);
+  const float travel = width - 2 * px(range_knob_radius);
   const auto x_of = [&](int side) {
     return start + travel * static_cast<float>(control.scale.position_of(ends[side]));
   };
@@ -28,7 +28,8 @@ std::optional<MovedEnd> range_slider(const ValueControl& control, std::array<dou
   const ImGuiIO& io = ImGui::GetIO();
   int& side = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetItemID());
   if (ImGui::IsItemActivated()) side = io.MousePos.x > (x_of(0) + x_of(1)) / 2 ? 1 : 0;
-  const bool has_jumped = ImGui::IsItemActivated() && std::abs(io.MousePos.x - x_of(side)) > px(knob_radius);
+  const bool has_jumped =
+      ImGui::IsItemActivated() && std::abs(io.MousePos.x - x_of(side)) > px(range_knob_radius);
   const bool is_dragged = (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) && io.MouseDelta.x != 0;
   std::optional<MovedEnd> moved;
   if (has_jumped || is_dragged) moved = {side, control.scale.value_at((io.MousePos.x - start) / travel)};
@@ -37,7 +38,8 @@ std::optional<MovedEnd> range_slider(const ValueControl& control, std::array<dou
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.AddRectFilled({low.x, middle - px(2)}, {high.x, middle + px(2)}, colours::control_hovered, px(2));
   canvas.AddRectFilled({x_of(0), middle - px(2)}, {x_of(1), middle + px(2)}, control.colour);
-  for (const int end : {0, 1}) canvas.AddCircleFilled({x_of(end), middle}, px(knob_radius), colours::text);
+  for (const int end : {0, 1})
+    canvas.AddCircleFilled({x_of(end), middle}, px(range_knob_radius), colours::text);
   tooltip(control.help);
   return moved;
 }

@@ -23,8 +23,8 @@ std::string gl_text(GLenum name) {
 DisplayDiagnosis diagnose_display(const kernels::Backend* cuda) {
   DisplayDiagnosis diagnosis;
   try {
-    const Desktop desktop;
-    const Window window(Preferences({}));
+    Desktop desktop;
+    const Window window(desktop, Preferences({}));
     diagnosis.device = gl_text(GL_RENDERER);
     diagnosis.version = gl_text(GL_VERSION);
     if (cuda == nullptr) {

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 #include <imgui.h>
 
+#include "app/fit_view.h"
 #include "base/os/user_folders.h"
 #include "gui/actions/late_edits.h"
 #include "gui/actions/opening.h"
 #include "gui/actions/undo.h"
 #include "gui/common/text.h"
 #include "gui/panel_list.h"
+#include "gui/window/input_queue.h"
 #include "gui/window/layout.h"
 #include "gui/window/shortcuts.h"
 #include "io/samples/samples.h"
@@ -32,7 +34,7 @@ std::unique_ptr<Files> start_opening(const ViewerInput* input, const Wake& wake)
   auto files = std::make_unique<Files>(os::state_folder(), wake);
   if (input == nullptr) return files;
   const std::string name = input->input.empty() ? std::string(default_sample) : input->input;
-  files->loader.open({name, input->read_options, input->additions}, input->settings);
+  files->loader.open({name, input->read_options, input->additions, false, Defaults::window}, input->settings);
   return files;
 }
 
@@ -59,10 +61,10 @@ std::string title_of(const Session& session) {
 OpenWindow::OpenWindow(const ViewerInput* input, Scene scene, const ViewerOptions& options, EditQueue& edits)
     : edits_(edits),
       wake_([this] { desktop_.wake(); }),
-      opening_backend_(std::async(std::launch::async, open_backend, options.backend)),
+      opening_backend_(std::async(std::launch::async, options.open_backend, options.backend)),
       files_(start_opening(input, wake_)),
       preferences_(os::state_folder()),
-      window_(preferences_),
+      window_(desktop_, preferences_),
       backend_(opening_backend_.get()),
       session_{.scene = input != nullptr ? scene_without_volume(input->settings) : std::move(scene),
                .fit_window = options.fit_window},
@@ -71,6 +73,7 @@ OpenWindow::OpenWindow(const ViewerInput* input, Scene scene, const ViewerOption
       picture_(backend_.backend, options.present, wake_),
       workspace_{session_, *files_, jobs_, picture_, chrome_},
       panels_(all_panels()) {
+  if (input != nullptr && input->fits_view) settings_to_fit_with_ = input->settings;
   jobs_.screenshots.embeds_scene = options.embeds_scene;
   for (Panel& panel : panels_) {
     for (Command& command : std::exchange(panel.commands, {})) chrome_.commands.add(std::move(command));
@@ -90,6 +93,7 @@ bool OpenWindow::step(double seconds) {
     window_.make_current();
     chrome_.redraws.begin_frame();
     open_dropped(workspace_, window_.take_dropped_paths());
+    if (backend_.backend->is_lost()) fall_back_to_cpu();
     take_in_background_work();
     if (window_.is_minimised()) {
       picture_.set_playing(false);
@@ -120,10 +124,34 @@ bool OpenWindow::wait_for_frame(double seconds) {
   return redraws.seconds_to_sleep(now) == 0;
 }
 
+void OpenWindow::fall_back_to_cpu() {
+  BackendChoice choice = jobs_.backend.choice;
+  choice = {.kind = BackendChoice::Kind::cpu, .threads = choice.threads};
+  backend_ = open_backend(choice);
+  backend_.why_not_cuda = "the GPU failed while this window was open";
+  jobs_.backend = describe(backend_, choice);
+  picture_.use_backend(backend_.backend, PresentPath::automatic);
+  chrome_.notices.dismiss("render");
+  chrome_.notices.post(Notice::Kind::error, "back end", "The GPU has failed, so the CPU draws from now on",
+                       "Nothing is lost, and pictures stay the same. Start isolens again to use the GPU.");
+}
+
+void OpenWindow::fit_first_view() {
+  if (!settings_to_fit_with_ || !session_.has_volume()) return;
+  ask_engine(
+      workspace_,
+      [scene = session_.scene, settings = *settings_to_fit_with_](app::Engine& engine) mutable -> LateEdit {
+        app::fit_view(engine, scene, settings);
+        return [camera = scene.camera()](Workspace& later) { later.session.scene.camera() = camera; };
+      });
+  settings_to_fit_with_.reset();
+}
+
 void OpenWindow::take_in_background_work() {
   // A stored scene's size is compared with the viewport's, which is known only after the first frame.
   if (chrome_.viewport.width() == 0) return;
   take_opened_files(workspace_);
+  fit_first_view();
   take_late_edits(workspace_);
   jobs_.screenshots.report(chrome_.notices);
   // An edit would be lost under a scene that is still loading, or under the next estimate of a fit. A stream
@@ -152,6 +180,7 @@ void OpenWindow::report_state() {
                                      camera.zoom, camera.pan.x, camera.pan.y, camera.pan.z));
   if (session_.has_volume()) report_value("volume", printable(session_.scene.first_volume()->name));
   report_value("window", fmt::format("{} {}", io.DisplaySize.x, io.DisplaySize.y));
+  report_value("platform", is_on_wayland() ? "wayland" : "other");
   report_value("pointer", fmt::format("{} {}", io.MousePos.x, io.MousePos.y));
   const bool has_work = files_->loader.status() || !jobs_.late_edits.empty() || jobs_.awaits_study ||
                         jobs_.screenshots.is_busy() || picture_.is_busy() || !jobs_.running.is_zero();

@@ -27,6 +27,8 @@ class OpenWindow {
 
  private:
   bool wait_for_frame(double seconds);
+  void fall_back_to_cpu();
+  void fit_first_view();
   void take_in_background_work();
   void draw_frame();
   void report_state();
@@ -48,6 +50,8 @@ class OpenWindow {
   Workspace workspace_;
   std::vector<Panel> panels_;
   UiReport report_;
+  /// It is set until the first scene has been framed as `--fit` asks.
+  std::optional<SceneSettings> settings_to_fit_with_;
   /// The `revision_of` the scene when it was last looked at.
   uint64_t revision_ = 0;
   double tooltip_time_ = RedrawSchedule::never;

@@ -3,10 +3,10 @@
 #include <array>
 
 #include "gui/actions/camera.h"
+#include "gui/actions/frames.h"
 #include "gui/actions/sharing.h"
 #include "gui/actions/undo.h"
 #include "gui/session/files.h"
-#include "gui/session/playback.h"
 #include "gui/workspace.h"
 
 namespace isolens::gui {
@@ -44,9 +44,9 @@ constexpr auto table = std::to_array<Shortcut>({
     {edit, "Space", "Play or pause a series", ImGuiKey_Space, ImGuiKey_None,
      [](Workspace& workspace) { workspace.session.is_playing = !workspace.session.is_playing; }},
     {edit, "Left", "The frame before", ImGuiKey_LeftArrow, ImGuiKey_None,
-     [](Workspace& workspace) { step_series(workspace.session, -1); }, repeatedly},
+     [](Workspace& workspace) { go_by_frames(workspace, -1); }, repeatedly},
     {edit, "Right", "The frame after", ImGuiKey_RightArrow, ImGuiKey_None,
-     [](Workspace& workspace) { step_series(workspace.session, 1); }, repeatedly},
+     [](Workspace& workspace) { go_by_frames(workspace, 1); }, repeatedly},
     {file, "Ctrl+O", "Open a file", ImGuiMod_Ctrl | ImGuiKey_O, ImGuiKey_None,
      [](Workspace& workspace) { run_command(workspace, "Open…"); }},
     {file, "Ctrl+S", "Save the scene", ImGuiMod_Ctrl | ImGuiKey_S, ImGuiKey_None,

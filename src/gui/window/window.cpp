@@ -12,13 +12,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <iostream>
+#include <thread>
 
 #include "gui/state/preferences.h"
 #include "gui/viewer_options.h"
 #include "gui/widgets/theme.h"
 #include "gui/window/embedded.h"
+#include "gui/window/input_queue.h"
 
 namespace isolens::gui {
 namespace {
@@ -30,15 +31,6 @@ constexpr ImVec2 preferred_size(1440, 900);
 constexpr ImVec2 smallest_size(680, 450);
 constexpr double longest_side = 16384;
 
-/// GLFW and Dear ImGui keep their state in globals, so two windows cannot share a process.
-std::atomic<bool> is_desktop_open = false;
-
-std::string with_glfw_error(const std::string& message) {
-  const char* description = nullptr;
-  glfwGetError(&description);
-  return description == nullptr ? message : message + " (" + description + ")";
-}
-
 /// Returns the stored size or the preferred one, limited to the screen. There may be no monitor at all.
 ImVec2 first_size(const Preferences& preferences) {
   float scale = 1;
@@ -47,6 +39,15 @@ ImVec2 first_size(const Preferences& preferences) {
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
     scale = std::max(ImGui_ImplGlfw_GetContentScaleForMonitor(monitor), 1.0F);
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+    if (is_on_wayland()) {
+      // There the screen is measured in pixels, and a window in logical units. Nor is the room known that
+      // panels and the title bar leave.
+      constexpr float free_share = 0.9F;
+      float density = 1;
+      glfwGetMonitorContentScale(monitor, &density, nullptr);
+      width = static_cast<int>(free_share * static_cast<float>(width) / density);
+      height = static_cast<int>(free_share * static_cast<float>(height) / density);
+    }
   }
   const auto side = [&](std::string_view name, float preferred, float smallest, int screen) {
     const double length = preferences.number(name, preferred * scale, smallest * scale, longest_side);
@@ -56,7 +57,7 @@ ImVec2 first_size(const Preferences& preferences) {
           side("height", preferred_size.y, smallest_size.y, height)};
 }
 
-GLFWwindow* create_window(const Preferences& preferences) {
+GLFWwindow* create_window(Desktop& desktop, const Preferences& preferences) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -73,8 +74,17 @@ GLFWwindow* create_window(const Preferences& preferences) {
   const ImVec2 size = first_size(preferences);
   GLFWwindow* window =
       glfwCreateWindow(static_cast<int>(size.x), static_cast<int>(size.y), "isolens", nullptr, nullptr);
-  if (window == nullptr) throw NoDisplay(with_glfw_error("the display has no OpenGL 3.3"));
-  return window;
+  if (window != nullptr) return window;
+  const std::string failure = with_glfw_error("the display has no OpenGL 3.3");
+  if (!desktop.try_next_platform()) throw NoDisplay(failure);
+  return create_window(desktop, preferences);
+}
+
+double refresh_seconds() {
+  constexpr int usual_rate = 60;
+  GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
+  const GLFWvidmode* const mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+  return 1.0 / std::max(mode != nullptr ? mode->refreshRate : 0, usual_rate);
 }
 
 void set_icon(GLFWwindow* window) {
@@ -88,28 +98,6 @@ void set_icon(GLFWwindow* window) {
   glfwSetWindowIcon(window, 1, &icon);
 }
 
-bool is_modifier(ImGuiKey key) {
-  return (key & ImGuiMod_Mask_) != 0 || (key >= ImGuiKey_LeftCtrl && key <= ImGuiKey_RightSuper);
-}
-
-/// Dear ImGui would apply a press and a later change of modifiers in one frame, and so turn a quick Ctrl+O
-/// into a plain O. Such a change, and what follows it, waits for the next frame.
-void start_frame_with_modifiers_as_pressed() {
-  ImVector<ImGuiInputEvent>& queue = ImGui::GetCurrentContext()->InputEventsQueue;
-  const auto* press = std::find_if(queue.begin(), queue.end(), [](const ImGuiInputEvent& event) {
-    return (event.Type == ImGuiInputEventType_Key && event.Key.Down && !is_modifier(event.Key.Key)) ||
-           (event.Type == ImGuiInputEventType_MouseButton && event.MouseButton.Down);
-  });
-  const ImGuiInputEvent* end = queue.end();
-  const auto* change = std::find_if(press, end, [](const ImGuiInputEvent& event) {
-    return event.Type == ImGuiInputEventType_Key && is_modifier(event.Key.Key);
-  });
-  const std::vector<ImGuiInputEvent> held(change, end);
-  queue.shrink(static_cast<int>(change - queue.begin()));
-  ImGui::NewFrame();
-  for (const ImGuiInputEvent& event : held) queue.push_back(event);
-}
-
 /// Dear ImGui recovers from misuse, which would otherwise go unnoticed.
 void log_misuse(ImGuiContext* /*context*/, void* /*user_data*/, const char* message) {
   std::cerr << "isolens: fault in the interface: " << message << '\n';
@@ -119,53 +107,16 @@ Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindo
 
 }  // namespace
 
-Desktop::Desktop() {
-  if (is_desktop_open.exchange(true))
-    throw std::logic_error("a process can have only one isolens window at a time");
-#ifdef GLFW_PLATFORM_X11
-  // Wayland's library prints a puzzling error when it is tried where there is no Wayland.
-  const bool has_wayland =
-      std::getenv("WAYLAND_DISPLAY") != nullptr || std::getenv("WAYLAND_SOCKET") != nullptr;
-  if (!has_wayland && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) {
-    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-  }
-#endif
-
-  if (glfwInit() == GLFW_TRUE) return;
-  is_desktop_open = false;
-  throw NoDisplay(with_glfw_error("there is no display"));
-}
-
-Desktop::~Desktop() {
-  glfwTerminate();
-  is_desktop_open = false;
-}
-
-void Desktop::wake() {
-  is_woken_ = true;
-  glfwPostEmptyEvent();
-}
-
-bool Desktop::wait(double seconds) {
-  if (seconds <= 0 || is_woken_) {
-    glfwPollEvents();
-  } else if (std::isinf(seconds)) {
-    glfwWaitEvents();
-  } else {
-    glfwWaitEventsTimeout(seconds);
-  }
-  return is_woken_.exchange(false);
-}
-
-double seconds_now() { return glfwGetTime(); }
-
-Window::Window(const Preferences& preferences) : handle_(create_window(preferences), glfwDestroyWindow) {
+Window::Window(Desktop& desktop, const Preferences& preferences)
+    : handle_(create_window(desktop, preferences), glfwDestroyWindow) {
   glfwGetWindowSize(handle_.get(), &size_.front(), &size_.back());
   glfwMakeContextCurrent(handle_.get());
   if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0 || GLAD_GL_VERSION_3_3 == 0) {
     throw NoDisplay("the display has no OpenGL 3.3");
   }
-  glfwSwapInterval(1);
+  // On Wayland, GLFW drops a frame that it has waited too long for, and does not say so. That might be the
+  // last before the window goes idle, so there the frames are paced by the clock.
+  glfwSwapInterval(is_on_wayland() ? 0 : 1);
   set_icon(handle_.get());
   install_callbacks();
 
@@ -250,7 +201,7 @@ void Window::begin_frame() {
   }
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
-  start_frame_with_modifiers_as_pressed();
+  start_frame_with_input();
 }
 
 void Window::end_frame(const std::function<void()>& draw_beneath) {
@@ -264,9 +215,11 @@ void Window::end_frame(const std::function<void()>& draw_beneath) {
   draw_beneath();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   glfwSwapBuffers(handle_.get());
+  if (is_on_wayland()) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(next_frame_time_ - seconds_now()));
+    next_frame_time_ = seconds_now() + refresh_seconds();
+  }
 }
-
-bool has_queued_input() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
 
 bool is_animating() {
   const float dimming = ImGui::GetCurrentContext()->DimBgRatio;

@@ -1,13 +1,14 @@
-// GLFW, the OpenGL context and Dear ImGui, each set up and torn down in order.
+// The window, its OpenGL context and Dear ImGui, each set up and torn down in order.
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <functional>
 #include <memory>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "gui/window/desktop.h"
 
 struct GLFWwindow;
 
@@ -15,31 +16,10 @@ namespace isolens::gui {
 
 class Preferences;
 
-/// The connection to the desktop. It must outlive every thread that calls `wake`.
-class Desktop {
- public:
-  /// Throws NoDisplay, or std::logic_error while another exists.
-  Desktop();
-  Desktop(const Desktop&) = delete;
-  Desktop& operator=(const Desktop&) = delete;
-  ~Desktop();
-
-  /// Ends a `wait`, from any thread.
-  void wake();
-  /// Handles events, sleeping up to `seconds` for the first. Returns whether `wake` was called.
-  bool wait(double seconds);
-
- private:
-  std::atomic<bool> is_woken_ = false;
-};
-
-/// Returns the seconds since the desktop was opened.
-double seconds_now();
-
 class Window {
  public:
   /// The window has the size that was last stored, and is hidden until its first frame. Throws NoDisplay.
-  explicit Window(const Preferences& preferences);
+  Window(Desktop& desktop, const Preferences& preferences);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();
@@ -68,12 +48,11 @@ class Window {
   std::vector<std::string> dropped_paths_;
   std::array<int, 2> size_{};
   float content_scale_ = 0;
+  double next_frame_time_ = 0;
   bool has_changed_ = false;
   bool is_shown_ = false;
 };
 
-/// Dear ImGui takes input a step for each frame, so that a quick click is not lost in a slow one.
-bool has_queued_input();
 /// Whether Dear ImGui is in the middle of a fade.
 bool is_animating();
 

@@ -14,10 +14,10 @@
 namespace isolens {
 namespace {
 
-constexpr size_t block_size = 1 << 16;
+constexpr size_t values_block_size = 1 << 16;
 /// No real file takes more text than this for each value, beyond some white space around them all.
 constexpr uint64_t max_text_per_value = 256;
-constexpr uint64_t max_filler = 1 << 20;
+constexpr uint64_t max_values_filler = 1 << 20;
 constexpr std::string_view separators = " \t\r\n\v\f,";
 
 template <class Number>
@@ -50,10 +50,10 @@ template <class Use>
 void for_each_block(Source& source, uint64_t values, Use use) {
   if (source.peek(3) == "\xef\xbb\xbf") source.skip_up_to(3);
   // Without a limit, a small gzip file of spaces would take minutes.
-  const uint64_t limit = source.position() + max_filler + max_text_per_value * values;
+  const uint64_t limit = source.position() + max_values_filler + max_text_per_value * values;
   while (!source.peek(1).empty()) {
     if (source.position() > limit) throw BadData("its text is far longer than its header's sizes explain");
-    source.skip_up_to(use(source.peek(block_size)));
+    source.skip_up_to(use(source.peek(values_block_size)));
   }
 }
 
@@ -78,7 +78,7 @@ void read_decimal_values(Source& source, ElementType element, std::span<std::byt
   for_each_block(source, count, [&](std::string_view text) {
     // A full block may end in the middle of a word.
     const size_t last_separator = text.find_last_of(separators);
-    if (text.size() == block_size && last_separator != std::string_view::npos) {
+    if (text.size() == values_block_size && last_separator != std::string_view::npos) {
       text = text.substr(0, last_separator + 1);
     }
     for (const std::string_view word : split_words(text, separators)) {

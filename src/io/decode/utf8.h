@@ -21,7 +21,9 @@ inline size_t printable_length(std::string_view text) {
   }
   const unsigned least = length == 2 ? 0xa0 : 1U << (5 * length - 4);
   const bool is_surrogate = code >= 0xd800 && code < 0xe000;
-  return code >= least && code <= 0x10ffff && !is_surrogate ? length : 0;
+  // XML forbids these two, which are no characters.
+  const bool is_reserved = code == 0xfffe || code == 0xffff;
+  return code >= least && code <= 0x10ffff && !is_surrogate && !is_reserved ? length : 0;
 }
 
 }  // namespace isolens

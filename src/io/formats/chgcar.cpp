@@ -61,7 +61,7 @@ Cell read_cell(TextReader& text) {
   return cell;
 }
 
-std::vector<Atom> read_atoms(TextReader& text, const Cell& cell) {
+std::vector<Atom> read_ions(TextReader& text, const Cell& cell) {
   // VASP 4 gives no symbols, and long lists run over several lines.
   Words symbols;
   while (!to_number<double>(text.peek_word()) && symbols.size() < max_species) {
@@ -136,7 +136,7 @@ Volume read_chgcar(Source& source, ReadRequest& /*request*/) {
   text.line();
   const Cell cell = read_cell(text);
   Volume volume;
-  volume.atoms = read_atoms(text, cell);
+  volume.atoms = read_ions(text, cell);
   const Words sizes = text.words(3, "the size of a grid");
   StoredArray array{.element = float64_element};
   for (int axis = 0; axis < 3; ++axis) array.sizes.push_back(text.integer(sizes[axis], 0, max_header_number));

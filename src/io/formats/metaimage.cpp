@@ -27,10 +27,10 @@ constexpr int max_rank = 10;
 constexpr size_t max_numbers_length = 4096;
 
 /// A field may have several names, which are separated by spaces, the usual one first.
-class Header {
+class MetaHeader {
  public:
   /// Leaves the source after ElementDataFile, which comes last.
-  explicit Header(Source& source) {
+  explicit MetaHeader(Source& source) {
     TextReader text(source);
     for (int number = 1; !has("ElementDataFile"); ++number) {
       const std::optional<std::string> line = text.line();
@@ -103,7 +103,7 @@ class Header {
   std::map<std::string, Field> fields_;
 };
 
-ElementType parse_type(const Header& header) {
+ElementType parse_type(const MetaHeader& header) {
   // MetaIO's long has four bytes on every machine.
   static constexpr auto types = std::to_array<std::pair<std::string_view, std::string_view>>({
       {"int8", "met_char"},
@@ -126,7 +126,7 @@ ElementType parse_type(const Header& header) {
 }
 
 /// The channels are its first axis.
-StoredArray describe_array(const Header& header) {
+StoredArray describe_meta_array(const MetaHeader& header) {
   const bool is_big = header.is_true("BinaryDataByteOrderMSB ElementByteOrderMSB", false);
   StoredArray array{.element = parse_type(header),
                     .byte_order = is_big ? std::endian::big : std::endian::little,
@@ -144,7 +144,7 @@ StoredArray describe_array(const Header& header) {
   return array;
 }
 
-void place(const Header& header, size_t rank, Volume& volume) {
+void place_meta_image(const MetaHeader& header, size_t rank, Volume& volume) {
   constexpr std::string_view spacing_names = "ElementSpacing ElementSize";
   constexpr std::string_view origin_names = "Offset Position Origin";
   constexpr std::string_view matrix_names = "TransformMatrix Rotation Orientation";
@@ -169,7 +169,7 @@ void place(const Header& header, size_t rank, Volume& volume) {
   volume.units = "mm";
 }
 
-Packing describe_packing(const Header& header, const StoredArray& array) {
+Packing describe_packing(const MetaHeader& header, const StoredArray& array) {
   Packing packing{.encoding = Encoding::raw, .element = array.element, .size = checked_size(array)};
   if (!header.is_true("BinaryData", true)) packing.encoding = Encoding::decimal;
   // The stream finds its own end, so CompressedDataSize, which some writers get wrong, is not needed.
@@ -207,15 +207,15 @@ bool is_metaimage(std::string_view head) {
 }
 
 Volume read_metaimage(Source& source, ReadRequest& request) {
-  const Header header(source);
+  const MetaHeader header(source);
   if (header.has("ObjectType") && lower_case(header.text("ObjectType")) != "image") {
     header.reject("ObjectType", "only images are read");
   }
-  StoredArray array = describe_array(header);
+  StoredArray array = describe_meta_array(header);
   Packing packing = describe_packing(header, array);
   if (packing.is_text()) array.byte_order = std::endian::native;
   Volume volume;
-  place(header, array.sizes.size() - 1, volume);
+  place_meta_image(header, array.sizes.size() - 1, volume);
 
   const std::string& data_file = header.text("ElementDataFile");
   if (lower_case(data_file) == "local") {

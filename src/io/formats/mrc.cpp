@@ -308,6 +308,10 @@ void place(const Header& header, const glm::ivec3& axes, Volume& volume) {
   if (lengths != glm::dvec3(0)) volume.units = "angstrom";
   const int space_group = header.integer(field::space_group);
   volume.is_periodic = space_group > 1 && space_group <= last_space_group && sampling == volume.dims;
+  // Microscopes give rectangular boxes with no symmetry, and store them along x, y and z.
+  const bool is_crystal = (space_group > 1 && space_group <= last_space_group) ||
+                          axes != glm::ivec3(0, 1, 2) || grid[1].x != 0 || grid[2].x != 0 || grid[2].y != 0;
+  volume.quantity = is_crystal ? Quantity::crystal_density : Quantity::microscope_density;
   volume.suggested_view = molecular_view;
 }
 

@@ -49,7 +49,7 @@ constexpr auto formats = std::to_array<Format>({
     {"MRC", ".mrc .map .ccp4 .mrcs .rec", is_mrc, read_mrc, true},
     {"MGH", ".mgh .mgz", is_mgh, read_mgh, true},
     {"Legacy VTK", ".vtk", is_vtk_legacy, read_vtk_legacy, true},
-    {"VTK XML", ".vti .pvti .pvd", is_vtk_xml, read_vtk_xml, true},
+    {"VTK XML", ".vti .pvti .vtr .pvtr .pvd", is_vtk_xml, read_vtk_xml, true},
     {"MetaImage", ".mha .mhd", is_metaimage, read_metaimage, true},
     {"OpenDX", ".dx .dxbin", is_opendx, read_opendx, true},
     {"XSF", ".xsf .axsf .bxsf", is_xsf, read_xsf, true},

@@ -29,7 +29,7 @@ bool is_placed_alike(const VolumeInfo& a, const VolumeInfo& b) {
     const double steps = column < 3 ? a.dims[column] : 1;
     if (glm::distance(a.index_to_world[column], b.index_to_world[column]) * steps > tolerance) return false;
   }
-  return true;
+  return a.stretch && b.stretch ? *a.stretch == *b.stretch : a.stretch == b.stretch;
 }
 
 Volume read_later_step(const ReadStep& read, size_t step, ReadRequest& request) {
@@ -83,6 +83,7 @@ class StepNotes {
   void write_to(VolumeInfo& series) {
     series.frame_names = std::move(frame_names_);
     series.has_mask = has_mask_;
+    series.is_time_series = true;
     if (!flaw_.empty()) series.warnings.push_back(flaw_);
     if (!move_.empty()) series.warnings.push_back(move_);
     if (has_like_channels_) return;
@@ -127,9 +128,14 @@ Volume stack_frames(const std::vector<std::string>& names, ReadRequest& request,
       ReadRequest of_step(names[first + i], request.options(), loading);
       const Volume volume = read_later_step(read, first + i, of_step);
       steps[first + i] = series_step(volume, of_step, is_loaded);
-      return VolumeInfo(volume);
+      VolumeInfo info = volume;
+      info.files.assign(of_step.files().begin(), of_step.files().end());
+      return info;
     });
-    for (size_t i = 0; i < infos.size(); ++i) notes.add(infos[i], names[first + i]);
+    for (size_t i = 0; i < infos.size(); ++i) {
+      notes.add(infos[i], names[first + i]);
+      for (const std::string& file : infos[i].files) request.note_file(file);
+    }
   }
 
   const auto decode = [names, options = request.options(), read](size_t step) {

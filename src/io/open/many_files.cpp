@@ -61,6 +61,7 @@ const Format* format_of(const fs::path& path, Progress& progress) {
 
 Volume read_files(const Paths& files, ReadRequest& request, Progress& progress) {
   if (files.size() == 1) return read_file(files[0], request, progress);
+  for (const fs::path& file : files) request.note_file(file);
   std::vector<std::string> names(files.size());
   std::ranges::transform(files, names.begin(),
                          [](const fs::path& file) { return printable(file.filename().string()); });

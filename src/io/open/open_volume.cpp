@@ -56,6 +56,10 @@ std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& pr
     volume->read_options = request.options();
     overrides.apply(*volume);
     volume->read_choices = request.choices();
+    volume->array_name = request.array_name();
+    volume->files.assign(request.files().begin(), request.files().end());
+    volume->is_time_series |=
+        options.contains("axes") && options.at("axes").find_first_of("tT") != std::string::npos;
     // The choice of a component, or a narrower type, may have left too little to be worth reading on demand.
     const bool is_small =
         volume->frames == 1 || volume->bytes_per_frame() * volume->frames <= most_loaded_bytes;

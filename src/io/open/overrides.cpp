@@ -64,6 +64,7 @@ void GeometryOverrides::respace(Volume& volume) const {
   for (int axis = 0; axis < 3; ++axis)
     placement[axis] = placement[axis] / glm::length(placement[axis]) * (*spacing_)[axis];
   const glm::dmat4 move = placement * glm::inverse(volume.index_to_world);
+  volume.stretch.reset();
   for (Atom& atom : volume.atoms) atom.position = move * glm::dvec4(atom.position, 1);
   place_volume(volume, placement);
 }

@@ -40,7 +40,13 @@ ReadRequest::ReadRequest(std::string input, ReadOptions options, const Loading& 
 std::shared_ptr<const StampedFile> ReadRequest::stamp(const std::filesystem::path& path) {
   std::shared_ptr<const StampedFile>& file = stamped_files_[path.string()];
   if (!file) file = std::make_shared<const StampedFile>(path);
+  note_file(path);
   return file;
+}
+
+void ReadRequest::note_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  files_.insert(std::filesystem::absolute(path, ignored).string());
 }
 
 std::optional<std::string> ReadRequest::take(std::string_view flag) {
@@ -66,6 +72,7 @@ size_t ReadRequest::choose(std::string_view flag, Alternatives alternatives, siz
     if (found == alternatives.end()) reject(flag, fmt::format("{} offers {}", input_, listed(alternatives)));
     chosen = static_cast<size_t>(found - alternatives.begin());
   }
+  if (flag == "array") array_name_ = alternatives[chosen].value;
   if (alternatives.size() > 1) {
     resolve(flag, alternatives[chosen].value);
     offer({std::string(flag), std::move(alternatives), chosen});

@@ -48,6 +48,12 @@ class ReadRequest {
   std::shared_ptr<const StampedFile> stamp(const std::filesystem::path& path);
   const StampedFiles& stamped_files() const { return stamped_files_; }
 
+  /// Records a file that the voxels come from, so that no output will replace it. `stamp` does this too.
+  void note_file(const std::filesystem::path& path);
+  const std::set<std::string>& files() const { return files_; }
+  /// The name of the array that was chosen, if the format has names for them.
+  const std::string& array_name() const { return array_name_; }
+
   const Loading& loading() const { return loading_; }
   const ReadOptions& options() const { return options_; }
   const std::vector<ReadChoice>& choices() const { return choices_; }
@@ -57,6 +63,8 @@ class ReadRequest {
   ReadOptions options_;
   Loading loading_;
   StampedFiles stamped_files_;
+  std::set<std::string> files_;
+  std::string array_name_;
   std::set<std::string, std::less<>> taken_;
   std::vector<ReadChoice> choices_;
 };

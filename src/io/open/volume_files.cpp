@@ -86,4 +86,11 @@ Paths files_of(const Volume& volume) {
   return files;
 }
 
+Paths files_read_by(const Volume& volume) {
+  Paths files(volume.files.begin(), volume.files.end());
+  if (!volume.format.starts_with("Analyze")) return files;
+  for (const std::string& file : volume.files) add_data_files(file, volume.format, files);
+  return files;
+}
+
 }  // namespace isolens

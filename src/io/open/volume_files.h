@@ -12,4 +12,7 @@ namespace isolens {
 /// or listed is left out.
 std::vector<std::filesystem::path> files_of(const Volume& volume);
 
+/// The files that the volume was read from. Others in its folder are left out.
+std::vector<std::filesystem::path> files_read_by(const Volume& volume);
+
 }  // namespace isolens

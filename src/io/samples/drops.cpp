@@ -83,6 +83,7 @@ Volume make_drops(int size, Progress& progress) {
   });
   for (int frame = 0; frame < frames; ++frame)
     volume.frame_names.push_back(fmt::format("{:.2f} s", frame * seconds_per_frame));
+  volume.is_time_series = true;
   volume.preset_surfaces = {{.level = 0.1, .colour = Colour{0x58, 0xb4, 0xe0}}};
   volume.suggested_zoom = 1.45;
   return volume;

@@ -84,7 +84,7 @@ std::optional<Volume> make_sample(std::string_view input, Progress& progress) {
           ? sample->make(size, progress)
           : sample->make_periodic(size, numbers.size() > 1 ? numbers[1] : default_periods, progress);
   volume.name = input;
-  volume.format = "built-in sample";
+  volume.format = Volume::sample_format;
   return volume;
 }
 

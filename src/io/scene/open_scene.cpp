@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include <algorithm>
 #include <iterator>
 #include <span>
+#include <utility>
+
 #include "base/errors.h"
 #include "io/decode/units.h"
 #include "io/open/file_names.h"
@@ -15,6 +15,7 @@
 #include "io/scene/build_scene.h"
 #include "io/scene/volume_hash.h"
 #include "scene/corrections.h"
+#include "scene/first_picture.h"
 #include "scene/sources.h"
 
 namespace isolens {
@@ -52,6 +53,8 @@ OpenedScene open_first(const std::string& input, Progress& progress, const ReadO
     }
     if (!volume.hash.empty() && volume.hash != volume_hash_like(*volumes.back(), volume.hash, progress)) {
       opened.notes.push_back(fmt::format("{} has changed since the scene was saved", volume.source));
+      if (auto change = reader_change(*volumes.back(), stored->renderer))
+        opened.notes.push_back(std::move(*change));
     }
   }
   opened.scene = build_scene(*stored, std::move(volumes));
@@ -59,14 +62,17 @@ OpenedScene open_first(const std::string& input, Progress& progress, const ReadO
   return opened;
 }
 
-void add_to(OpenedScene& opened, const AddedVolume& added, Progress& progress) {
+void add_to(OpenedScene& opened, const AddedVolume& added, Defaults defaults, Progress& progress) {
   Scene& scene = opened.scene;
   auto volume = open_volume(added.input, progress, in_units_of(scene, added.options));
   if (added.gives_colours) {
     add_volume_for_colours(scene, std::move(volume));
   } else {
-    opened.added_surfaces += volume->suggested_surfaces(progress).size();
-    add_volume_with_surfaces(scene, std::move(volume));
+    // Here the search for levels can still be cancelled.
+    volume->suggested_surfaces(progress);
+    const size_t earlier = scene.surfaces().size();
+    add_volume_with_surfaces(scene, std::move(volume), defaults);
+    opened.added_surfaces += scene.surfaces().size() - earlier;
   }
 }
 
@@ -79,11 +85,12 @@ ReadOptions in_units_of(const Scene& scene, ReadOptions options) {
 }
 
 OpenedScene open_scene(const std::string& input, Progress& progress, const ReadOptions& options,
-                       const std::vector<AddedVolume>& additions) {
+                       const std::vector<AddedVolume>& additions, Defaults defaults) {
   OpenedScene opened = open_first(input, progress, options);
+  if (defaults == Defaults::window && !opened.is_stored) apply_window_defaults(opened.scene);
   for (const AddedVolume& added : additions) {
     try {
-      add_to(opened, added, progress);
+      add_to(opened, added, defaults, progress);
     } catch (const ReadFlagsNeeded&) {
       throw InputError(added.input,
                        "it has no known header. Describe raw voxels after its name, as in --add-option "

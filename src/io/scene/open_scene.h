@@ -6,6 +6,7 @@
 
 #include "base/progress.h"
 #include "scene/scene.h"
+#include "volume/levels/opening_levels.h"
 
 namespace isolens {
 
@@ -33,6 +34,7 @@ ReadOptions in_units_of(const Scene& scene, ReadOptions options);
 /// Takes whatever `open_volume` does, a scene file, or a PNG that holds a scene. `options` override those of
 /// a scene's first volume. Throws InputError, or Cancelled.
 OpenedScene open_scene(const std::string& input, Progress& progress, const ReadOptions& options = {},
-                       const std::vector<AddedVolume>& additions = {});
+                       const std::vector<AddedVolume>& additions = {},
+                       Defaults defaults = Defaults::command_line);
 
 }  // namespace isolens

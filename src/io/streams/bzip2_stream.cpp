@@ -12,7 +12,7 @@ namespace {
 
 /// A block of some 40 bytes can hold 46 MB of zeros.
 constexpr uint64_t max_bzip2_ratio = 2'000'000;
-constexpr size_t input_size = 1 << 14;
+constexpr size_t bzip2_input_size = 1 << 14;
 
 class Bzip2Stream final : public ByteStream {
  public:
@@ -26,7 +26,7 @@ class Bzip2Stream final : public ByteStream {
   size_t read(std::span<std::byte> bytes) override {
     size_t done = 0;
     while (done < bytes.size() && !has_ended_) {
-      const std::string_view input = packed_.peek(input_size);
+      const std::string_view input = packed_.peek(bzip2_input_size);
       if (input.empty()) throw BadData("the file is truncated: its bzip2 stream stops short");
       const auto wanted = static_cast<unsigned>(std::min<size_t>(bytes.size() - done, INT_MAX));
       // The library does not write to its input.

@@ -8,6 +8,7 @@
 #include "mesh/decimation.h"
 #include "mesh/separation.h"
 #include "mesh/smoothing.h"
+#include "volume/positions.h"
 
 namespace isolens {
 namespace {
@@ -30,7 +31,7 @@ std::vector<bool> vertices_of_caps(const Mesh& mesh, const Scene& scene, const S
   const auto is_cut_away = [&](const Int3& voxel) {
     return smallest(voxel) < 0 || smallest(voxel - surface.crop.first) < 0 ||
            largest(voxel - surface.crop.last) > 0 || largest(voxel - Int3{last.x, last.y, last.z}) > 0 ||
-           glm::dot(plane, glm::dvec4(voxel.x, voxel.y, voxel.z, 1)) < 0;
+           glm::dot(plane, glm::dvec4(even_position(volume, {voxel.x, voxel.y, voxel.z}), 1)) < 0;
   };
   const auto is_on_cap = [&](uint32_t vertex) {
     const kernels::EdgeId& edge = mesh.edges.at(vertex);

@@ -24,7 +24,18 @@ DeviceStyle::DeviceStyle(const std::shared_ptr<kernels::Memory>& memory) : memor
 
 void DeviceStyle::load_texture(size_t slot, const TextureSource& source) {
   Texture& texture = textures_[slot];
-  if (texture.source == source) return;
+  kernels::Texture& loaded = style_.textures[slot];
+  const bool is_whole = source.axis == TextureSource::whole;
+  // A whole frame is scaled as it is read, so a new range of colours does not load it again.
+  if (is_whole) texture.source.scale = source.scale;
+  if (texture.source != source) load_voxels(texture, loaded, source);
+  if (!source.volume || !is_whole) return;
+  loaded.is_precise = !source.scale.is_identity();
+  loaded.voxels.slope = source.volume->slope * source.scale.factor;
+  loaded.voxels.intercept = source.scale(source.volume->intercept);
+}
+
+void DeviceStyle::load_voxels(Texture& texture, kernels::Texture& loaded, const TextureSource& source) {
   texture.source = {};
   texture.frame = {};
   texture.copy.reset();
@@ -32,19 +43,23 @@ void DeviceStyle::load_texture(size_t slot, const TextureSource& source) {
   if (source.frame < 0 || source.frame >= source.volume->frames)
     throw std::out_of_range("the volume has no such frame");
 
-  kernels::Voxels& voxels = style_.textures[slot];
+  if (!texture.stretch) texture.stretch.emplace(memory_);
+  loaded = {.stretch = texture.stretch->load(source.volume->stretch)};
   const auto upload = [&](std::span<const std::byte> bytes) {
     texture.copy.emplace(memory_).upload(bytes);
-    voxels.data = texture.copy->data();
+    loaded.voxels.data = texture.copy->data();
   };
   if (source.axis == TextureSource::whole) {
     texture.frame = source.volume->load_frame(source.frame);
-    voxels = texture.frame.voxels();
+    loaded.voxels = texture.frame.voxels();
     if (!memory_->is_host())
-      upload({static_cast<const std::byte*>(voxels.data), source.volume->bytes_per_frame()});
+      upload({static_cast<const std::byte*>(loaded.voxels.data), source.volume->bytes_per_frame()});
   } else {
-    const SlicePlane plane = slice_plane(*source.volume, source.frame, source.axis, source.index);
-    voxels = {.dims = {plane.size.x, plane.size.y, 1}};
+    const SlicePlane plane =
+        slice_plane(*source.volume, source.frame, source.axis, source.index, source.scale);
+    const glm::ivec2 axes = axes_across(source.axis);
+    loaded.stretch = {loaded.stretch.along(axes.x), loaded.stretch.along(axes.y), {}};
+    loaded.voxels = {.dims = {plane.size.x, plane.size.y, 1}};
     upload(std::as_bytes(std::span(plane.values)));
   }
   texture.source = source;

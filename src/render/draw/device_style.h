@@ -5,6 +5,7 @@
 #include "kernels/buffer.h"
 #include "render/draw/occlusion_map.h"
 #include "render/draw/view_inputs.h"
+#include "render/voxels/device_stretch.h"
 
 namespace isolens {
 
@@ -23,9 +24,11 @@ class DeviceStyle {
     /// The CPU back end reads a whole frame in place.
     FrameVoxels frame;
     std::optional<kernels::Buffer<std::byte>> copy;
+    std::optional<DeviceStretch> stretch;
   };
 
   void load_texture(size_t slot, const TextureSource& source);
+  void load_voxels(Texture& texture, kernels::Texture& loaded, const TextureSource& source);
 
   std::shared_ptr<kernels::Memory> memory_;
   std::array<Texture, kernels::max_textures> textures_;

@@ -1,6 +1,7 @@
 #include "render/draw/draw_style.h"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/matrix.hpp>
 #include <stdexcept>
 
@@ -123,12 +124,20 @@ ColourSource StyleBuilder::mapped_source() {
   if (colouring.by == ColourBy::radius) {
     glm::dmat4 to_centred(1);
     to_centred[3] = glm::dvec4(-bounding_sphere(scene_).centre, 1);
-    return source_of(ColourSource::Kind::distance, to_centred * view_to_world_, colouring.range);
+    // In units of about the scene's size, no square leaves the range of a float. A power of two rounds
+    // nothing.
+    const double per_unit = std::exp2(-std::ilogb(bounding_sphere(scene_).radius));
+    return source_of(ColourSource::Kind::distance, to_centred * view_to_world_ * per_unit,
+                     colouring.range * per_unit);
   }
   const std::shared_ptr<const Volume>& volume = scene_.volume(colouring.source);
-  ColourSource source = source_of(ColourSource::Kind::volume,
-                                  glm::inverse(volume->index_to_world) * view_to_world_, colouring.range);
-  source.texture = claim_texture(colouring_slot, {volume, volume->revision(), colouring.frame});
+  const ValueScale scale = scale_for(*volume, colouring.range);
+  ColourSource source =
+      source_of(ColourSource::Kind::volume, glm::inverse(volume->index_to_world) * view_to_world_,
+                scale(colouring.range));
+  source.texture = claim_texture(
+      colouring_slot,
+      {.volume = volume, .revision = volume->revision(), .frame = colouring.frame, .scale = scale});
   source.is_periodic = volume->is_periodic;
   return source;
 }
@@ -137,11 +146,12 @@ ColourSource StyleBuilder::slice_source(const SliceTexture& slice) {
   const glm::ivec2 across = axes_across(slice.axis);
   glm::dmat4 to_plane(0);
   to_plane[across.x].x = to_plane[across.y].y = 1;
+  const ValueScale scale = scale_for(*slice.volume, slice.window);
   ColourSource source =
       source_of(ColourSource::Kind::slice,
-                to_plane * glm::inverse(slice.volume->index_to_world) * view_to_world_, slice.window);
-  source.texture = claim_texture(
-      first_slice_slot, {slice.volume, slice.volume->revision(), slice.frame, slice.axis, slice.index});
+                to_plane * glm::inverse(slice.volume->index_to_world) * view_to_world_, scale(slice.window));
+  source.texture = claim_texture(first_slice_slot, {slice.volume, slice.volume->revision(), slice.frame,
+                                                    slice.axis, slice.index, scale});
   return source;
 }
 

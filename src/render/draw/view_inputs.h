@@ -9,6 +9,7 @@
 #include "kernels/shared/shade/style.h"
 #include "render/marks/mark_list.h"
 #include "scene/draw_list.h"
+#include "volume/value_scale.h"
 
 namespace isolens {
 
@@ -45,6 +46,7 @@ struct TextureSource {
   int frame = 0;
   int axis = whole;
   int index = 0;
+  ValueScale scale;
 
   bool operator==(const TextureSource&) const = default;
 };

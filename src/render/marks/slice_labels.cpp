@@ -2,11 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <glm/geometric.hpp>
 
 #include "render/marks/ink.h"
 #include "render/marks/lettering.h"
 #include "scene/views/slice_layout.h"
+#include "volume/unit_symbol.h"
+#include "volume/value_scale.h"
 
 namespace isolens {
 namespace {
@@ -31,6 +35,26 @@ void add_label(std::vector<Sprite>& sprites, const SliceView& view, glm::ivec2 s
   sprites.push_back({corner.x, corner.y, std::move(image)});
 }
 
+/// A scan's position has the letter of its side in place of a sign, so it reads alike in LPS and RAS. An
+/// oblique slice has the position of the cursor.
+std::string position_label(const Scene& scene, const SliceView& view) {
+  const Volume& volume = *view.volume;
+  const auto axes = named_axes(volume);
+  const auto world_axis =
+      static_cast<int>(std::ranges::find(axes, view.across.axis, &NamedAxis::axis) - axes.begin());
+  const double position = world_position(volume, slice_cursor(scene))[world_axis];
+  const double step = glm::length(volume.index_to_world[view.across.axis]);
+  if (volume.is_lps) {
+    return fmt::format("{} {:.{}f} {}", position < 0 ? view.across.low_end : view.across.high_end,
+                       std::abs(position), std::clamp(static_cast<int>(std::ceil(-std::log10(step))), 1, 6),
+                       unit_symbol(volume));
+  }
+  // Rounding leaves a trace where the position is zero.
+  const double shown = std::abs(position) < step * 1e-6 ? 0 : position;
+  const int digits = 3 + static_cast<int>(std::log10(std::abs(shown) / step + 1));
+  return fmt::format("{:.{}g}{}{}", shown, digits, volume.units.empty() ? "" : " ", unit_symbol(volume));
+}
+
 }  // namespace
 
 std::vector<Sprite> slice_labels(const Scene& scene) {
@@ -39,6 +63,8 @@ std::vector<Sprite> slice_labels(const Scene& scene) {
   if (views.empty() || views.front().text_height < least_legible_height) return {};
   const SlicePanel& slices = scene.view().slices;
   const glm::dvec2 window = scene.slices().window;
+  const Volume& volume = *views.front().volume;
+  const bool shows_positions = slices.shows_positions && volume.has_geometry;
   std::vector<Sprite> sprites;
   const auto add = [&](const SliceView& view, glm::ivec2 side, std::string_view text,
                        Colour colour = label_colour) {
@@ -49,6 +75,8 @@ std::vector<Sprite> slice_labels(const Scene& scene) {
     const std::string place =
         has_axis(slices.projected, axis) ? "MIP" : std::to_string(slice_cursor(scene)[axis]);
     add(view, {-1, -1}, fmt::format("{} {}", view.across.plane, place), view.across.colour);
+    if (shows_positions && !has_axis(slices.projected, axis))
+      add(view, {1, -1}, position_label(scene, view), view.across.colour);
     const int up = view.looks_from_below ? 1 : -1;
     add(view, {-1, 0}, view.horizontal.low_end);
     add(view, {1, 0}, view.horizontal.high_end);
@@ -56,8 +84,11 @@ std::vector<Sprite> slice_labels(const Scene& scene) {
     add(view, {0, up}, view.vertical.high_end);
   }
   add(views.back(), {-1, 1}, fmt::format("W {:.5g}", window.y - window.x));
-  add(views.back(), {1, 1}, fmt::format("L {:.5g}", window.x / 2 + window.y / 2));
-  if (slices.zoom != 1) add(views.front(), {1, -1}, fmt::format("Zoom {:.3g}", slices.zoom));
+  add(views.back(), {1, 1},
+      fmt::format("L {:.{}g}", window.x / 2 + window.y / 2,
+                  scale_for(volume, window).is_identity() ? 5 : 11));
+  if (slices.zoom != 1)
+    add(views.front(), {1, shows_positions ? 1 : -1}, fmt::format("Zoom {:.3g}", slices.zoom));
   return sprites;
 }
 

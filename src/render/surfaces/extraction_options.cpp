@@ -2,11 +2,42 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
+#include <map>
+#include <tuple>
 
 #include "render/to_kernel.h"
+#include "volume/positions.h"
 
 namespace isolens {
+namespace {
+
+/// The plane is scaled so that it fits floats, however it was typed.
+glm::dvec4 in_even_coordinates(const glm::dvec4& clip_plane, const Volume& volume) {
+  constexpr double farthest = 1e30;
+  const glm::dvec4 plane = clip_plane * volume.index_to_world;
+  const double scale = std::max({std::abs(plane.x), std::abs(plane.y), std::abs(plane.z)});
+  return {glm::dvec3(plane) / scale, std::clamp(plane.w / scale, -farthest, farthest)};
+}
+
+bool has_clean_rim(const Scene& scene) { return scene.clean_cuts && scene.clip_plane && !scene.cap; }
+
+kernels::CutPlanes cut_planes(const Scene& scene, const Surface& surface) {
+  const Volume& volume = *scene.volume(surface.source);
+  const glm::ivec3 last_voxel = volume.dims - (scene.wrap && volume.is_periodic ? 0 : 1);
+  const kernels::Stretch stretch = volume.stretch ? volume.stretch->on_host() : kernels::Stretch();
+  const auto corner = [&](const kernels::Int3& voxel) {
+    return stretch.place_of(
+        to_kernel(glm::dvec3(glm::min(glm::ivec3(voxel.x, voxel.y, voxel.z), last_voxel))));
+  };
+  kernels::CutPlanes cuts{corner(surface.crop.first), corner(surface.crop.last)};
+  if (scene.clip_plane) cuts.clip = to_form(in_even_coordinates(*scene.clip_plane, volume));
+  return cuts;
+}
+
+}  // namespace
 
 kernels::SurfaceOptions surface_options(const Scene& scene, const Surface& surface) {
   const Volume& volume = *scene.volume(surface.source);
@@ -17,15 +48,49 @@ kernels::SurfaceOptions surface_options(const Scene& scene, const Surface& surfa
       .crop = surface.crop,
       .cap = scene.cap,
       .drop_nan = scene.drop_nan,
-      .axes = {to_kernel<double>(rows[0]), to_kernel<double>(rows[1]), to_kernel<double>(rows[2])}};
+      .axes = {to_kernel<double>(rows[0]), to_kernel<double>(rows[1]), to_kernel<double>(rows[2])},
+      .nan_is_outside = true};
   if (scene.clip_plane) {
-    // The plane is scaled so that it fits floats, however it was typed.
-    constexpr double farthest = 1e30;
-    const glm::dvec4 plane = *scene.clip_plane * volume.index_to_world;
-    const double scale = std::max({std::abs(plane.x), std::abs(plane.y), std::abs(plane.z)});
-    options.clip = to_form({glm::dvec3(plane) / scale, std::clamp(plane.w / scale, -farthest, farthest)});
+    glm::dvec4 plane = in_even_coordinates(*scene.clip_plane, volume);
+    if (has_clean_rim(scene)) plane.w += glm::dot(glm::abs(glm::dvec3(plane)), longest_steps(volume));
+    options.clip = to_form(plane);
   }
   return options;
+}
+
+MeshEdits mesh_edits(const Scene& scene, const Surface& surface) {
+  return {.cuts = cut_planes(scene, surface),
+          .has_rim = has_clean_rim(scene),
+          .filter = surface.pieces,
+          .filters_before_cuts =
+              scene.pieces_before_cuts && surface.pieces.hides_pieces() && is_cut(scene, surface)};
+}
+
+std::vector<float> cap_lifts(const Scene& scene) {
+  // One step is more than the rasterizer's rounding of depths, when a large volume is seen whole.
+  constexpr float least_step = 1.0F / 32;
+  constexpr float steps_across_volume = 8192;
+  // More steps than this would show.
+  constexpr int most_steps = 12;
+  std::vector<float> lifts(scene.surfaces().size());
+  if (!scene.cap || !scene.clean_cuts) return lifts;
+  // Labels never overlap, so they all have one depth.
+  const auto nesting_of = [](const Surface& surface) {
+    const double depth = surface.inside == Inside::below ? -surface.level : surface.level;
+    const bool is_label = surface.inside == Inside::label;
+    return std::tuple(surface.source, surface.frame, is_label, is_label ? 0 : depth);
+  };
+  std::map<decltype(nesting_of(Surface())), int> steps;
+  for (const Surface& surface : scene.surfaces()) {
+    if (surface.visible) steps[nesting_of(surface)];
+  }
+  int next = 0;
+  for (auto& [nesting, count] : steps) count = std::min(next++, most_steps);
+  std::ranges::transform(scene.surfaces(), lifts.begin(), [&](const Surface& surface) {
+    const auto side = static_cast<float>(largest(scene.volume(surface.source)->grid()));
+    return static_cast<float>(steps[nesting_of(surface)]) * std::max(least_step, side / steps_across_volume);
+  });
+  return lifts;
 }
 
 }  // namespace isolens

@@ -1,11 +1,34 @@
+// A surface's settings in the kernels' terms.
 #pragma once
 
-#include "kernels/surface_options.h"
+#include <optional>
+#include <vector>
+
+#include "kernels/shared/filters/move_vertices.h"
 #include "scene/scene.h"
 
 namespace isolens {
 
-/// What marching cubes needs to know of a surface, in the voxel coordinates of its source.
+/// For a clean rim, the clip plane lies a cell further out than the scene's.
 kernels::SurfaceOptions surface_options(const Scene& scene, const Surface& surface);
+
+/// What is done to a mesh once it has been extracted.
+struct MeshEdits {
+  kernels::CutPlanes cuts;
+  /// The mesh ends exactly at the clip plane.
+  bool has_rim = false;
+  PieceFilter filter;
+  /// The filter chooses among the pieces of the surface as it is with no crop and no clip.
+  bool filters_before_cuts = false;
+
+  bool removes_faces() const { return has_rim || filter.hides_pieces(); }
+  bool operator==(const MeshEdits&) const = default;
+};
+
+MeshEdits mesh_edits(const Scene& scene, const Surface& surface);
+
+/// Says for each surface how many voxels its caps are raised by in a picture, so that no cap of a surface
+/// around it hides them. A later source or frame counts as lying within an earlier one.
+std::vector<float> cap_lifts(const Scene& scene);
 
 }  // namespace isolens

@@ -6,16 +6,15 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-#include "kernels/shared/filters/pieces.h"
+#include "kernels/shared/filters/match_pieces.h"
 #include "render/to_kernel.h"
 #include "render/voxels/prepared_voxels.h"
+#include "volume/positions.h"
 
 namespace isolens {
 namespace {
 
 using kernels::MeshSize;
-
-size_t parts_of(size_t count, size_t part) { return (count + part - 1) / part; }
 
 /// A power of two, so that dividing by it rounds nothing.
 double unit_above(const glm::dmat3& axes) {
@@ -36,7 +35,8 @@ kernels::PieceWork PieceFinder::queue_joining(const kernels::DeviceMesh& mesh, b
 }
 
 void PieceFinder::queue_filter(kernels::DeviceMesh& mesh, bool with_edges, const PieceFilter& filter,
-                               const glm::dmat4& index_to_world) {
+                               const VolumeInfo& volume) {
+  const glm::dmat4& index_to_world = volume.index_to_world;
   const MeshSize bound = size_bound(mesh, with_edges);
   if (bound.faces == 0) return;
   kernels::PieceWork work = queue_joining(mesh, with_edges, bound);
@@ -60,35 +60,31 @@ void PieceFinder::queue_filter(kernels::DeviceMesh& mesh, bool with_edges, const
     constexpr double farthest = 1e15;
     const glm::dvec3 point =
         glm::inverse(glm::dmat3(index_to_world)) * (filter.point - glm::dvec3(index_to_world[3]));
-    backend_.for_each(runs, {kernels::FindNearest{work, to_kernel(glm::clamp(point, -farthest, farthest))}});
+    backend_.for_each(runs, {kernels::FindNearest{work, to_kernel(glm::clamp(point, -farthest, farthest)),
+                                                  largest(to_kernel(longest_steps(volume)))}});
   }
-  queue_compaction(work, bound);
+  compactor_.queue(work, {}, bound);
 }
 
-void PieceFinder::queue_compaction(const kernels::PieceWork& work, MeshSize bound) {
-  const bool with_edges = work.mesh.edge_ids != nullptr;
-  const size_t first_face = parts_of(bound.vertices, 32) * 32;
-  const size_t items = first_face + bound.faces;
-  // One thread scans a group, and one scans the groups, so both are about equally long.
-  const auto side = static_cast<uint32_t>(std::sqrt(static_cast<double>(parts_of(items, 32)))) + 1;
-  const size_t words = size_t{side} * side;
-  kept_.reserve(bound.vertices, bound.faces, with_edges);
-  const kernels::Compaction all{
-      work, first_face, words_.reserve(words, words / 8), groups_.reserve(side, side / 8),
-      side, side,       kept_.output(with_edges)};
-  backend_.for_each(words, {kernels::MarkKept{all}});
-  backend_.for_each(side, {kernels::ScanWords{all}});
-  backend_.for_each(1, {kernels::ScanGroups{all}});
-  backend_.for_each(items, {kernels::GatherKept{all}});
-  backend_.for_each(std::max(bound.vertices, bound.faces), {kernels::ReturnKept{all}});
+void PieceFinder::queue_filter_like(kernels::DeviceMesh& mesh, const kernels::DeviceMesh& chosen,
+                                    const kernels::CutPlanes& cuts) {
+  const MeshSize bound = size_bound(mesh, true);
+  if (bound.faces == 0) return;
+  kernels::PieceWork work = queue_joining(mesh, true, bound);
+  work.verdicts = verdicts_.reserve(bound.vertices, kernels::spare_for(bound.vertices));
+  backend_.memory()->clear(work.verdicts, bound.vertices * sizeof(uint32_t));
+  backend_.for_each(bound.vertices, {kernels::FindRoots{work}});
+  backend_.for_each(bound.vertices,
+                    {kernels::MatchPieces{work, cuts, chosen.edge_ids.data(), chosen.device_size.data()}});
+  compactor_.queue(work, {}, bound);
 }
 
 SurfaceSummary PieceFinder::summarise(const kernels::DeviceMesh& mesh, const kernels::SurfaceOptions& options,
-                                      const kernels::VoxelBox& box) {
+                                      const kernels::VoxelBox& box, const kernels::Stretch& stretch) {
   if (mesh.size.faces == 0) return {.volume = 0};
   const auto& [x, y, z] = options.axes;
   const kernels::Matrix3<double> cofactors{cross(y, z), cross(z, x), cross(x, y)};
-  const kernels::Extraction cuts = plan_extraction({.dims = box.dims}, options_in_box(options, box));
+  const kernels::Extraction cuts = plan_extraction({.dims = box.dims}, options_in_box(options, box, stretch));
   const size_t runs = parts_of(std::max(mesh.size.vertices, mesh.size.faces), kernels::faces_per_run);
   // Each round of adding puts its results behind its inputs.
   kernels::MeshSums* const first = sums_.reserve(runs + runs / 32 + 8, runs / 8);

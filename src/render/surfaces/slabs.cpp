@@ -170,7 +170,8 @@ MeshCounts for_each_slab(kernels::Backend& backend, const Scene& scene, size_t s
 
 Mesh gather_slabs(kernels::Backend& backend, const Scene& scene, size_t surface, int layers_per_slab,
                   bool with_edges) {
-  Mesh mesh{.index_to_world = scene.volume(scene.surfaces().at(surface).source)->index_to_world};
+  const Volume& volume = *scene.volume(scene.surfaces().at(surface).source);
+  Mesh mesh{.index_to_world = volume.index_to_world, .stretch = volume.stretch};
   SlabWelder welder;
   for_each_slab(backend, scene, surface, layers_per_slab,
                 [&](const DeviceMeshPart& part) { welder.add(*backend.memory(), part, mesh, with_edges); });

@@ -10,36 +10,50 @@
 #include "base/host_memory.h"
 #include "base/scramble.h"
 #include "render/surfaces/extraction_options.h"
-#include "render/surfaces/piece_finder.h"
+#include "render/surfaces/mesh_editor.h"
 #include "render/voxels/voxel_cache.h"
 
 namespace isolens {
-namespace {
 
 using kernels::DeviceMesh;
-
-/// With this many, finding every label's box costs less than searching the whole volume for each.
-constexpr int many_labels = 8;
 
 /// All that a mesh depends on.
 struct MeshInputs {
   VoxelRecipe recipe;
   kernels::SurfaceOptions options;
-  PieceFilter filter;
+  MeshEdits edits;
   bool is_shown = true;
+  /// Only the mesh that is drawn has its caps raised.
+  float cap_lift = 0;
 
+  kernels::SurfaceOptions options_without_cuts() const {
+    kernels::SurfaceOptions whole = options;
+    whole.crop = {};
+    whole.clip.reset();
+    return whole;
+  }
+  bool has_same_uncut_pieces(const MeshInputs& other) const {
+    return recipe == other.recipe && options_without_cuts() == other.options_without_cuts() &&
+           edits.filter == other.edits.filter;
+  }
   bool operator==(const MeshInputs&) const = default;
 };
 
-MeshInputs mesh_inputs(const Scene& scene, const Surface& surface) {
-  return {voxel_recipe(scene, surface), surface_options(scene, surface), surface.pieces, surface.visible};
+namespace {
+
+/// With this many, finding every label's box costs less than searching the whole volume for each.
+constexpr int many_labels = 8;
+
+MeshInputs mesh_inputs(const Scene& scene, const Surface& surface, float cap_lift) {
+  return {voxel_recipe(scene, surface), surface_options(scene, surface), mesh_edits(scene, surface),
+          surface.visible, cap_lift};
 }
 
 /// It covers what surfaces of one scene usually differ in.
 size_t hash_of(const MeshInputs& inputs) {
   const auto& [first, last] = inputs.options.crop;
   uint64_t hash = std::hash<const Volume*>()(inputs.recipe.volume.get());
-  for (const double number : {inputs.options.level, inputs.recipe.smoothing, inputs.filter.min_size})
+  for (const double number : {inputs.options.level, inputs.recipe.smoothing, inputs.edits.filter.min_size})
     hash = scramble(hash ^ std::hash<double>()(number));
   for (const int number : {inputs.recipe.frame, first.x, first.y, first.z, last.x, last.y, last.z})
     hash = scramble(hash + number);
@@ -58,9 +72,12 @@ void require_room_for_mesh(size_t vertices, size_t faces, bool with_edges) {
 
 Mesh download_mesh(const DeviceMesh& mesh, bool with_edges, const Volume& volume) {
   require_room_for_mesh(mesh.size.vertices, mesh.size.faces, with_edges);
-  return {mesh.positions.download(mesh.size.vertices), mesh.normals.download(mesh.size.vertices),
-          mesh.faces.download(mesh.size.faces), volume.index_to_world,
-          mesh.edge_ids.download(with_edges ? mesh.size.vertices : 0)};
+  return {mesh.positions.download(mesh.size.vertices),
+          mesh.normals.download(mesh.size.vertices),
+          mesh.faces.download(mesh.size.faces),
+          volume.index_to_world,
+          mesh.edge_ids.download(with_edges ? mesh.size.vertices : 0),
+          volume.stretch};
 }
 
 /// Works on a mesh that was gathered from slabs, and is too large for the real back end.
@@ -73,7 +90,7 @@ struct HostWork {
 
   std::unique_ptr<kernels::Backend> backend = kernels::make_cpu_backend();
   DeviceMesh mesh{backend->memory()};
-  PieceFinder finder{*backend};
+  MeshEditor editor{*backend};
 };
 
 }  // namespace
@@ -84,8 +101,11 @@ struct SurfaceCache::CachedSurface {
   bool is_fresh = false;
   bool is_one_of_many_labels = false;
   std::optional<MeshCounts> streamed;
-  /// Pieces cross slabs, so a streamed surface that is filtered waits here, on the host.
-  std::optional<Mesh> filtered;
+  /// Edits reach across slabs, so a streamed surface that has any waits here, on the host.
+  std::optional<Mesh> edited;
+  /// These are the pieces that were chosen before the cuts. They stay while a cut is dragged.
+  std::unique_ptr<DeviceMesh> uncut;
+  bool is_uncut_fresh = false;
 
   bool is_plain_label() const { return inputs.options.inside == Inside::label && inputs.recipe.is_plain(); }
   bool is_stale() const { return inputs.is_shown && !is_fresh; }
@@ -99,7 +119,9 @@ SurfaceCache::~SurfaceCache() = default;
 bool SurfaceCache::choose(const Scene& scene) {
   std::vector<CachedSurface> chosen;
   chosen.reserve(scene.surfaces().size());
-  for (const Surface& surface : scene.surfaces()) chosen.push_back({mesh_inputs(scene, surface)});
+  const std::vector<float> lifts = cap_lifts(scene);
+  for (const Surface& surface : scene.surfaces())
+    chosen.push_back({mesh_inputs(scene, surface, lifts[chosen.size()])});
   const bool has_changed =
       !std::ranges::equal(chosen, surfaces_, {}, &CachedSurface::inputs, &CachedSurface::inputs);
   if (!has_changed && scene.sources == sources_) return false;
@@ -109,7 +131,7 @@ bool SurfaceCache::choose(const Scene& scene) {
   // together.
   surfaces_ = std::move(chosen);
   if (std::exchange(sources_, scene.sources) != scene.sources) {
-    piece_finder_.reset();
+    editor_.reset();
     measured_mesh_.reset();
   }
   std::vector<VoxelRecipe> needed;
@@ -143,6 +165,10 @@ void SurfaceCache::hand_meshes_to(std::vector<CachedSurface>& chosen) {
   // Most surfaces keep their place in the list.
   for (size_t i = 0; i < std::min(chosen.size(), surfaces_.size()); ++i) {
     if (chosen[i].inputs == surfaces_[i].inputs) take_over(chosen[i], surfaces_[i]);
+    if (!chosen[i].inputs.edits.filters_before_cuts) continue;
+    chosen[i].uncut = std::move(surfaces_[i].uncut);
+    chosen[i].is_uncut_fresh =
+        surfaces_[i].is_uncut_fresh && chosen[i].inputs.has_same_uncut_pieces(surfaces_[i].inputs);
   }
   std::unordered_multimap<size_t, CachedSurface*> by_inputs;
   for (CachedSurface& cached : surfaces_) {
@@ -180,32 +206,52 @@ bool SurfaceCache::load() {
   return std::ranges::any_of(surfaces_, &CachedSurface::is_stale);
 }
 
-PieceFinder& SurfaceCache::piece_finder() {
-  if (!piece_finder_) piece_finder_ = std::make_unique<PieceFinder>(backend_);
-  return *piece_finder_;
+MeshEditor& SurfaceCache::editor() {
+  if (!editor_) editor_ = std::make_unique<MeshEditor>(backend_);
+  return *editor_;
 }
 
-void SurfaceCache::queue_extraction(const CachedSurface& cached, bool with_edges, DeviceMesh& mesh) {
-  const VoxelRecipe& recipe = cached.inputs.recipe;
-  kernels::SurfaceOptions options = cached.inputs.options;
-  options.edge_ids = with_edges;
-  if (cached.is_one_of_many_labels) {
-    options.crop = overlap(options.crop, voxels_->label_boxes(recipe).around(options.level, 1));
+void SurfaceCache::queue_extraction(CachedSurface& cached, bool with_edges, DeviceMesh& mesh) {
+  const MeshInputs& inputs = cached.inputs;
+  const Volume& volume = *inputs.recipe.volume;
+  with_edges |= inputs.edits.filters_before_cuts;
+  const auto extract = [&](kernels::SurfaceOptions options, DeviceMesh& into) {
+    options.edge_ids = with_edges;
+    if (cached.is_one_of_many_labels)
+      options.crop = overlap(options.crop, voxels_->label_boxes(inputs.recipe).around(options.level, 1));
+    voxels_->get(inputs.recipe)->queue_extraction(backend_, options, into);
+  };
+  if (inputs.edits.filters_before_cuts && !cached.is_uncut_fresh) {
+    if (!cached.uncut) cached.uncut = std::make_unique<DeviceMesh>(backend_.memory());
+    extract(inputs.options_without_cuts(), *cached.uncut);
+    editor().pieces().queue_filter(*cached.uncut, true, inputs.edits.filter, volume);
   }
-  voxels_->get(recipe)->queue_extraction(backend_, options, mesh);
-  if (hides_pieces(cached.inputs.filter))
-    piece_finder().queue_filter(mesh, with_edges, cached.inputs.filter, recipe.volume->index_to_world);
+  extract(inputs.options, mesh);
+  if (inputs.edits.removes_faces())
+    editor().queue(mesh, with_edges, inputs.edits, volume, cached.uncut.get());
+}
+
+void SurfaceCache::queue_lift(const CachedSurface& cached, const DeviceMesh& mesh) {
+  if (cached.inputs.cap_lift == 0) return;
+  backend_.for_each(size_bound(mesh, false).vertices,
+                    {kernels::LiftCaps{mesh.positions.data(), mesh.device_size.data(),
+                                       cached.inputs.edits.cuts, cached.inputs.cap_lift}});
 }
 
 void SurfaceCache::queue_extractions() {
-  for (const CachedSurface& cached : surfaces_) {
-    if (cached.mesh && cached.is_stale()) queue_extraction(cached, false, *cached.mesh);
+  for (CachedSurface& cached : surfaces_) {
+    if (!cached.mesh || !cached.is_stale()) continue;
+    queue_extraction(cached, false, *cached.mesh);
+    queue_lift(cached, *cached.mesh);
   }
 }
 
 void SurfaceCache::mark_fresh() {
   for (CachedSurface& cached : surfaces_) {
-    if (cached.is_stale() && hides_pieces(cached.inputs.filter)) read_size(*cached.mesh);
+    if (cached.is_stale() && cached.inputs.edits.removes_faces()) {
+      read_size(*cached.mesh);
+      cached.is_uncut_fresh = cached.uncut != nullptr;
+    }
     cached.is_fresh = true;
   }
 }
@@ -225,11 +271,12 @@ bool SurfaceCache::thin_slabs() {
   int most_layers = 1;
   for (CachedSurface& cached : surfaces_) {
     cached.mesh.reset();
-    cached.is_fresh = false;
+    cached.uncut.reset();
+    cached.is_fresh = cached.is_uncut_fresh = false;
     most_layers = std::max(most_layers, brick_layers(cached.inputs.recipe.whole_box().dims.z));
   }
   voxels_->clear();
-  piece_finder_.reset();
+  editor_.reset();
   measured_mesh_.reset();
   layers_per_slab_ = (std::min(layers_per_slab_, most_layers) + 1) / 2;
   return true;
@@ -239,14 +286,18 @@ void SurfaceCache::for_each_part(const Scene& scene, size_t surface,
                                  const std::function<void(const DeviceMeshPart&)>& visit) {
   CachedSurface& cached = surfaces_.at(surface);
   if (!cached.inputs.is_shown) return;
-  if (!is_streaming()) {
-    visit({*cached.mesh});
-  } else if (hides_pieces(cached.inputs.filter)) {
-    if (!cached.filtered) cached.filtered = gather(scene, surface, false);
+  if (!is_streaming()) return visit({*cached.mesh});
+  const auto lift_and_visit = [&](const DeviceMeshPart& part) {
+    queue_lift(cached, part.mesh);
+    visit(part);
+  };
+  if (cached.inputs.edits.removes_faces()) {
+    if (!cached.edited) cached.edited = gather(scene, surface, false);
     const int layers = brick_layers(cached.inputs.recipe.whole_box().dims.z);
-    cached.streamed = for_each_run(backend_, *cached.filtered, (layers - 1) / layers_per_slab_ + 1, visit);
+    cached.streamed =
+        for_each_run(backend_, *cached.edited, (layers - 1) / layers_per_slab_ + 1, lift_and_visit);
   } else {
-    cached.streamed = for_each_slab(backend_, scene, surface, layers_per_slab_, visit);
+    cached.streamed = for_each_slab(backend_, scene, surface, layers_per_slab_, lift_and_visit);
   }
 }
 
@@ -256,9 +307,9 @@ std::optional<MeshCounts> SurfaceCache::known_counts(size_t surface) const {
   return cached.mesh ? MeshCounts{cached.mesh->size.vertices, cached.mesh->size.faces} : cached.streamed;
 }
 
-const DeviceMesh& SurfaceCache::finished_mesh(const CachedSurface& cached, bool with_edges,
+const DeviceMesh& SurfaceCache::finished_mesh(CachedSurface& cached, bool with_edges,
                                               std::unique_ptr<DeviceMesh>& scratch) {
-  if (cached.is_fresh && !with_edges) return *cached.mesh;
+  if (cached.is_fresh && !with_edges && cached.inputs.cap_lift == 0) return *cached.mesh;
   if (!scratch) scratch = std::make_unique<DeviceMesh>(backend_.memory());
   backend_.run([&] { queue_extraction(cached, with_edges, *scratch); });
   read_size(*scratch);
@@ -267,16 +318,25 @@ const DeviceMesh& SurfaceCache::finished_mesh(const CachedSurface& cached, bool 
 
 Mesh SurfaceCache::gather(const Scene& scene, size_t surface, bool with_edges) {
   const MeshInputs& inputs = surfaces_.at(surface).inputs;
-  Mesh mesh = gather_slabs(backend_, scene, surface, layers_per_slab_, with_edges);
-  if (!hides_pieces(inputs.filter)) return mesh;
+  const Volume& volume = *inputs.recipe.volume;
+  std::optional<HostWork> uncut;
+  if (inputs.edits.filters_before_cuts) {
+    Scene without_cuts = scene;
+    without_cuts.clip_plane.reset();
+    without_cuts.surfaces()[surface].crop = {};
+    uncut.emplace(gather_slabs(backend_, without_cuts, surface, layers_per_slab_, true));
+    uncut->editor.pieces().queue_filter(uncut->mesh, true, inputs.edits.filter, volume);
+  }
+  Mesh mesh = gather_slabs(backend_, scene, surface, layers_per_slab_, with_edges || uncut);
+  if (!inputs.edits.removes_faces()) return mesh;
   HostWork host(std::exchange(mesh, {}));
-  host.finder.queue_filter(host.mesh, with_edges, inputs.filter, inputs.recipe.volume->index_to_world);
+  host.editor.queue(host.mesh, with_edges || uncut, inputs.edits, volume, uncut ? &uncut->mesh : nullptr);
   read_size(host.mesh);
-  return download_mesh(host.mesh, with_edges, *inputs.recipe.volume);
+  return download_mesh(host.mesh, with_edges, volume);
 }
 
 Mesh SurfaceCache::download(const Scene& scene, size_t surface, bool with_edges) {
-  const CachedSurface& cached = surfaces_.at(surface);
+  CachedSurface& cached = surfaces_.at(surface);
   const VoxelRecipe& recipe = cached.inputs.recipe;
   if (!cached.inputs.is_shown) return {.index_to_world = recipe.volume->index_to_world};
   if (is_streaming()) return gather(scene, surface, with_edges);
@@ -288,15 +348,18 @@ Mesh SurfaceCache::download(const Scene& scene, size_t surface, bool with_edges)
 }
 
 SurfaceSummary SurfaceCache::summarise(const Scene& scene, size_t surface) {
-  const CachedSurface& cached = surfaces_.at(surface);
+  CachedSurface& cached = surfaces_.at(surface);
   const MeshInputs& inputs = cached.inputs;
   if (!inputs.is_shown) return {.volume = 0};
   if (is_streaming()) {
     HostWork host(gather(scene, surface, inputs.options.cap));
-    return host.finder.summarise(host.mesh, inputs.options, columns_of(inputs.recipe));
+    const auto& stretch = inputs.recipe.volume->stretch;
+    return host.editor.pieces().summarise(host.mesh, inputs.options, columns_of(inputs.recipe),
+                                          stretch ? stretch->on_host() : kernels::Stretch());
   }
   const DeviceMesh& mesh = finished_mesh(cached, inputs.options.cap, measured_mesh_);
-  return piece_finder().summarise(mesh, inputs.options, voxels_->get(inputs.recipe)->box());
+  const auto voxels = voxels_->get(inputs.recipe);
+  return editor().pieces().summarise(mesh, inputs.options, voxels->box(), voxels->stretch());
 }
 
 }  // namespace isolens

@@ -10,7 +10,7 @@
 
 namespace isolens {
 
-class PieceFinder;
+class MeshEditor;
 class VoxelCache;
 
 /// The volumes and meshes of the latest scene, in the back end's memory. When they do not fit there it keeps
@@ -30,7 +30,7 @@ class SurfaceCache {
 
   /// Loads what is new. True when any mesh is stale.
   bool load();
-  /// Queues smoothing, marching cubes and the filter of pieces for the stale meshes; they stay stale until
+  /// Queues smoothing, marching cubes and the edits for the stale meshes; they stay stale until
   /// `mark_fresh`.
   void queue_extractions();
   void mark_fresh();
@@ -58,10 +58,11 @@ class SurfaceCache {
   struct CachedSurface;
 
   void hand_meshes_to(std::vector<CachedSurface>& chosen);
-  PieceFinder& piece_finder();
-  void queue_extraction(const CachedSurface& cached, bool with_edges, kernels::DeviceMesh& mesh);
+  MeshEditor& editor();
+  void queue_extraction(CachedSurface& cached, bool with_edges, kernels::DeviceMesh& mesh);
+  void queue_lift(const CachedSurface& cached, const kernels::DeviceMesh& mesh);
   /// The surface's own mesh if that will do, and else `scratch`, extracted for the purpose.
-  const kernels::DeviceMesh& finished_mesh(const CachedSurface& cached, bool with_edges,
+  const kernels::DeviceMesh& finished_mesh(CachedSurface& cached, bool with_edges,
                                            std::unique_ptr<kernels::DeviceMesh>& scratch);
   Mesh gather(const Scene& scene, size_t surface, bool with_edges);
 
@@ -69,7 +70,7 @@ class SurfaceCache {
   std::vector<SceneSource> sources_;
   std::unique_ptr<VoxelCache> voxels_;
   std::vector<CachedSurface> surfaces_;
-  std::unique_ptr<PieceFinder> piece_finder_;
+  std::unique_ptr<MeshEditor> editor_;
   std::unique_ptr<kernels::DeviceMesh> measured_mesh_;
   uint64_t generation_ = 0;
   int layers_per_slab_ = whole;

@@ -25,14 +25,20 @@ bool holds_labels(const Scene& scene) {
   });
 }
 
+glm::dvec3 cursor_in_even_coordinates(const Scene& scene) {
+  return even_position(*scene.volume(scene.slices().source), slice_cursor(scene));
+}
+
 /// `which` is 0 or 1, for the first or the second of `axes_across`.
-kernels::SliceAxis slice_axis(const Scene& scene, const SliceView& view, int which) {
+kernels::SliceAxis slice_axis(const Scene& scene, const SliceView& view, int which,
+                              const kernels::Stretch& stretch) {
   const int axis = axes_across(view.across.axis)[which];
   const glm::dvec3 row = glm::transpose(view.to_plane)[which];
   const double voxels_per_pixel = glm::length(glm::dvec2(row));
   return {scene.volume(scene.slices().source)->dims[axis], to_form({row.x, row.y, 0, row.z}),
-          to_form(glm::dvec4(row.x, row.y, 0, row.z - slice_cursor(scene)[axis]) / voxels_per_pixel),
-          (axis == view.horizontal.axis ? view.horizontal : view.vertical).colour};
+          to_form(glm::dvec4(row.x, row.y, 0, row.z - cursor_in_even_coordinates(scene)[axis]) /
+                  voxels_per_pixel),
+          (axis == view.horizontal.axis ? view.horizontal : view.vertical).colour, stretch.along(axis)};
 }
 
 /// The plane of a slice view, for a mesh that `index_to_world` places.
@@ -40,16 +46,17 @@ kernels::CuttingPlane cutting_plane(const Scene& scene, const SliceView& view,
                                     const glm::dmat4& index_to_world, const PixelRect& rect) {
   const int axis = view.across.axis;
   const Volume& sliced = *scene.volume(scene.slices().source);
-  glm::dmat4 to_sliced(glm::inverse(glm::dmat3(sliced.index_to_world)) * glm::dmat3(index_to_world));
-  to_sliced[3] = {voxel_position(sliced, index_to_world[3]), 1};
+  const glm::dmat3 from_world = glm::inverse(glm::dmat3(sliced.index_to_world));
+  glm::dmat4 to_sliced(from_world * glm::dmat3(index_to_world));
+  to_sliced[3] = {from_world * glm::dvec3(index_to_world[3] - sliced.index_to_world[3]), 1};
   const glm::dmat4 rows = glm::transpose(to_sliced);
   const glm::ivec2 axes = axes_across(axis);
   const auto in_image = [&](int which) {
     return to_form(rows[axes.x] * view.to_image[0][which] + rows[axes.y] * view.to_image[1][which] +
                    rows[3] * view.to_image[2][which]);
   };
-  return {to_form(rows[axis] - rows[3] * static_cast<double>(slice_cursor(scene)[axis])), in_image(0),
-          in_image(1), has_axis(scene.view().slices.projected, axis) ? PixelRect{} : view.rect.overlap(rect)};
+  return {to_form(rows[axis] - rows[3] * cursor_in_even_coordinates(scene)[axis]), in_image(0), in_image(1),
+          has_axis(scene.view().slices.projected, axis) ? PixelRect{} : view.rect.overlap(rect)};
 }
 
 }  // namespace
@@ -96,16 +103,17 @@ void SliceRenderer::trim() {
   greys_rect_ = marks_rect_ = {};
 }
 
-const float* SliceRenderer::plane_for(int axis) {
+const float* SliceRenderer::plane_for(int axis, const ValueScale& scale) {
   const GreyInputs& inputs = grey_inputs_;
   const bool is_projected = has_axis(inputs.panel.projected, axis);
   const int index = is_projected ? Plane::projection : std::max(inputs.cursor[axis], 0);
   Plane& plane = planes_[axis];
-  if (plane.index != index) {
+  if (plane.index != index || plane.scale != scale) {
     plane.index.reset();
-    plane.values.upload(is_projected ? projected_plane(*inputs.volume, inputs.frame, axis).values
-                                     : slice_plane(*inputs.volume, inputs.frame, axis, index).values);
+    plane.values.upload(is_projected ? projected_plane(*inputs.volume, inputs.frame, axis, scale).values
+                                     : slice_plane(*inputs.volume, inputs.frame, axis, index, scale).values);
     plane.index = index;
+    plane.scale = scale;
   }
   return plane.values.data();
 }
@@ -115,17 +123,19 @@ void SliceRenderer::draw_greys(const Scene& scene, const PixelRect& rect) {
   // With no voxels the kernel fills in the background.
   backend_.for_each(rect.area(),
                     {kernels::DrawSlice{.background = dividing_line, .rect = rect, .pixels = pixels}});
+  const ValueScale scale = scale_for(*grey_inputs_.volume, grey_inputs_.window);
+  const kernels::Stretch& stretch = stretch_.load(grey_inputs_.volume->stretch);
   for (const SliceView& view : slice_views(scene)) {
     const PixelRect part = view.rect.overlap(rect);
     if (part.empty()) continue;
     const double voxels_per_pixel = std::max(glm::length(view.to_plane[0]), glm::length(view.to_plane[1]));
     backend_.for_each(
         part.area(),
-        {kernels::DrawSlice{.plane = plane_for(view.across.axis),
-                            .first = slice_axis(scene, view, 0),
-                            .second = slice_axis(scene, view, 1),
-                            .black = scene.slices().window.x,
-                            .white = scene.slices().window.y,
+        {kernels::DrawSlice{.plane = plane_for(view.across.axis, scale),
+                            .first = slice_axis(scene, view, 0, stretch),
+                            .second = slice_axis(scene, view, 1, stretch),
+                            .black = scale(grey_inputs_.window.x),
+                            .white = scale(grey_inputs_.window.y),
                             .interpolates = !grey_inputs_.holds_labels,
                             .samples_a_side = static_cast<int>(
                                 std::clamp(std::round(voxels_per_pixel), 1.0, most_samples_a_side)),

@@ -5,8 +5,10 @@
 
 #include "render/marks/device_sprites.h"
 #include "render/surfaces/surface_cache.h"
+#include "render/voxels/device_stretch.h"
 #include "scene/draw_list.h"
 #include "scene/views/slice_layout.h"
+#include "volume/value_scale.h"
 
 namespace isolens {
 
@@ -55,9 +57,10 @@ class SliceRenderer {
     kernels::Buffer<float> values;
     /// The slice that it holds, or `projection`.
     std::optional<int> index;
+    ValueScale scale;
   };
 
-  const float* plane_for(int axis);
+  const float* plane_for(int axis, const ValueScale& scale);
   void draw_greys(const Scene& scene, const kernels::PixelRect& rect);
   void trace_contours(SurfaceCache& surfaces, const Scene& scene, const kernels::PixelRect& rect);
 
@@ -68,6 +71,7 @@ class SliceRenderer {
   std::array<Plane, 3> planes_{{{kernels::Buffer<float>(backend_.memory())},
                                 {kernels::Buffer<float>(backend_.memory())},
                                 {kernels::Buffer<float>(backend_.memory())}}};
+  DeviceStretch stretch_{backend_.memory()};
   kernels::Buffer<Colour> greys_{backend_.memory()};
   DeviceSprites labels_{backend_.memory()};
   kernels::Buffer<uint32_t> marks_{backend_.memory()};

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/chunks.h"
+#include "kernels/shared/filters/move_vertices.h"
 #include "render/voxels/gaussian.h"
 
 namespace isolens {
@@ -230,7 +231,11 @@ VoxelBox LabelBoxes::box_to_blur(double label) const {
 
 PreparedVoxels::PreparedVoxels(kernels::Backend& backend, VoxelRecipe recipe, const VoxelBox& box,
                                const kernels::DeviceVolume* frame)
-    : recipe_(std::move(recipe)), box_(box), voxels_(prepare(backend, recipe_, box, frame, host_)) {
+    : recipe_(std::move(recipe)),
+      box_(box),
+      voxels_(prepare(backend, recipe_, box, frame, host_)),
+      stretch_(backend.memory()) {
+  stretch_.load(recipe_.volume->stretch);
   if (!backend.memory()->is_host() || !recipe_.is_plain()) host_ = {};
 }
 
@@ -241,18 +246,20 @@ size_t PreparedVoxels::bytes() const {
 
 void PreparedVoxels::queue_extraction(kernels::Backend& backend, const kernels::SurfaceOptions& options,
                                       kernels::DeviceMesh& mesh) const {
-  kernels::SurfaceOptions local = options_in_box(options, box_);
+  kernels::SurfaceOptions local = options_in_box(options, box_, stretch());
   if (recipe_.label) {
     local.level = 0.5;
     local.inside = Inside::above;
   }
   backend.extract(voxels_, local, mesh);
   const Int3 shift{box_.first.x, box_.first.y, 0};
-  if (shift == Int3{}) return;
   const kernels::MeshOutput arrays = mesh.output(options.edge_ids);
-  backend.for_each(
-      size_bound(mesh, options.edge_ids).vertices,
-      {kernels::ShiftVertices{arrays.positions, arrays.edge_ids, mesh.device_size.data(), shift}});
+  const kernels::MeshSize* const size = mesh.device_size.data();
+  const size_t vertices = size_bound(mesh, options.edge_ids).vertices;
+  if (shift != Int3{})
+    backend.for_each(vertices, {kernels::ShiftVertices{arrays.positions, arrays.edge_ids, size, shift}});
+  if (!stretch().is_even())
+    backend.for_each(vertices, {kernels::StretchVertices{arrays.positions, arrays.normals, size, stretch()}});
 }
 
 VoxelBox columns_of(const VoxelRecipe& recipe) {
@@ -264,11 +271,15 @@ VoxelBox columns_of(const VoxelRecipe& recipe) {
   return box;
 }
 
-kernels::SurfaceOptions options_in_box(kernels::SurfaceOptions options, const VoxelBox& box) {
+kernels::SurfaceOptions options_in_box(kernels::SurfaceOptions options, const VoxelBox& box,
+                                       const kernels::Stretch& stretch) {
   options.crop = {options.crop.first - box.first, options.crop.last - box.first};
   options.first_slice = box.first.z;
-  if (options.clip)
+  if (!stretch.is_even()) {
+    options.stretch = {stretch.x.from(box.first.x), stretch.y.from(box.first.y), stretch.z};
+  } else if (options.clip) {
     options.clip->offset = (*options.clip)(kernels::convert<float>(Int3{box.first.x, box.first.y, 0}));
+  }
   return options;
 }
 

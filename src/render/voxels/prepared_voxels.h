@@ -8,6 +8,7 @@
 #include "kernels/device_mesh.h"
 #include "kernels/device_volume.h"
 #include "kernels/shared/filters/blur.h"
+#include "render/voxels/device_stretch.h"
 #include "scene/scene.h"
 
 namespace isolens {
@@ -57,13 +58,14 @@ class PreparedVoxels {
   PreparedVoxels(kernels::Backend& backend, VoxelRecipe recipe, const kernels::VoxelBox& box,
                  const kernels::DeviceVolume* frame = nullptr);
 
-  /// Takes options for the whole grid, and gives positions in it. Edge ids count z from the box's first
-  /// slice.
+  /// Takes options for the whole grid, and gives positions in its even coordinates. Edge ids count z from the
+  /// box's first slice.
   void queue_extraction(kernels::Backend& backend, const kernels::SurfaceOptions& options,
                         kernels::DeviceMesh& mesh) const;
 
   const VoxelRecipe& recipe() const { return recipe_; }
   const kernels::VoxelBox& box() const { return box_; }
+  const kernels::Stretch& stretch() const { return stretch_.view(); }
   const kernels::DeviceVolume& device_volume() const { return voxels_; }
   /// Counts the memory that it holds, with a frame on the host that would otherwise be freed.
   size_t bytes() const;
@@ -74,6 +76,7 @@ class PreparedVoxels {
   /// The CPU back end reads these in place.
   FrameVoxels host_;
   kernels::DeviceVolume voxels_;
+  DeviceStretch stretch_;
 };
 
 /// Returns the box that every slab is cut from: all slices, and the rows and columns that the whole would
@@ -81,7 +84,8 @@ class PreparedVoxels {
 kernels::VoxelBox columns_of(const VoxelRecipe& recipe);
 
 /// Returns the options that cut a box as `options` cut the whole grid.
-kernels::SurfaceOptions options_in_box(kernels::SurfaceOptions options, const kernels::VoxelBox& box);
+kernels::SurfaceOptions options_in_box(kernels::SurfaceOptions options, const kernels::VoxelBox& box,
+                                       const kernels::Stretch& stretch);
 
 /// Estimates the most memory that PreparedVoxels takes on the way, when it loads the slices itself.
 size_t bytes_to_prepare(const VoxelRecipe& recipe, const kernels::VoxelBox& box);

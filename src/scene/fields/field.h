@@ -79,6 +79,8 @@ struct SceneField {
   bool is_required = false;
   /// False for a setting that only makes sense in a scene file.
   bool is_flag = true;
+  /// Its numbers are points, or a plane, in world coordinates, so they change with `--coordinates`.
+  bool is_position = false;
   /// The list of items or views that it belongs to, such as "surfaces". Empty for the scene as a whole.
   std::string_view list;
 

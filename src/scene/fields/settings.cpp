@@ -9,6 +9,7 @@
 #include "scene/fields/field_values.h"
 #include "scene/sources.h"
 #include "volume/label_map.h"
+#include "volume/levels/distance_field.h"
 
 namespace isolens {
 namespace {
@@ -44,11 +45,25 @@ void set_for_surface(const SceneField& field, const FieldValue& value, Scene& sc
     scene.surfaces()[index].inside = inside;
 }
 
+std::optional<int> colour_frame_in_step(const Scene& scene) {
+  if (scene.sources.empty()) return std::nullopt;
+  const Colouring& colouring = scene.colouring;
+  return frame_in_step(scene, colouring.source,
+                       scene.volume(colouring.source)->frame_id(colouring.frame).channel);
+}
+
+bool are_colours_in_step(const Scene& scene) {
+  return scene.colouring.by != ColourBy::volume || colour_frame_in_step(scene) == scene.colouring.frame;
+}
+
 /// Applies settings to a scene of its own, so that a failure leaves the caller's whole.
 class SettingsEditor {
  public:
   SettingsEditor(const SceneSettings& settings, Scene scene, const SettingOptions& options)
-      : settings_(settings), options_(options), scene_(std::move(scene)) {}
+      : settings_(settings),
+        options_(options),
+        scene_(std::move(scene)),
+        were_colours_in_step_(are_colours_in_step(scene_)) {}
 
   Scene apply() && {
     std::vector<Surface>& surfaces = scene_.surfaces();
@@ -57,8 +72,12 @@ class SettingsEditor {
     const std::vector<Surface> added(surfaces.end() - kept, surfaces.end());
     surfaces.erase(surfaces.end() - kept, surfaces.end());
     make_one_surface_for_each_level();
-    apply_stages([](FieldStage stage) { return stage <= FieldStage::level; });
+    open_given_frame();
+    apply_stages([](FieldStage stage) { return stage < FieldStage::level; });
+    enclose_negative_distances();
+    apply_stages([](FieldStage stage) { return stage == FieldStage::level; });
     append(added);
+    keep_colours_in_step();
     apply_stages([](FieldStage stage) { return stage > FieldStage::level; });
     return std::move(scene_);
   }
@@ -74,6 +93,33 @@ class SettingsEditor {
     while (surfaces.size() < count)
       surfaces.push_back({.source = source, .colour = default_surface_colour(surfaces.size())});
     for (Surface& surface : surfaces) surface.inside = Inside::above;
+  }
+
+  void open_given_frame() {
+    const Values frames = values_for(scene_field("frame"), settings_);
+    if (!options_.opened_with || frames.size() != 1 || settings_.contains("level") || scene_.sources.empty())
+      return;
+    const int frame = to_whole_number(scene_field("frame"), frames.front());
+    // The field itself refuses a frame that is not there.
+    if (frame < scene_.first_volume()->frames) set_first_surfaces(scene_, frame, *options_.opened_with);
+  }
+
+  /// Any level of a distance that is negative inside would otherwise give a surface that is inside out.
+  void enclose_negative_distances() {
+    if (!options_.opened_with || !settings_.contains("level") || settings_.contains("inside")) return;
+    std::map<std::pair<SourceId, int>, bool> known;
+    for (Surface& surface : scene_.surfaces()) {
+      const auto [verdict, is_new] = known.try_emplace({surface.source, surface.frame});
+      if (is_new) verdict->second = is_negative_inside(*scene_.volume(surface.source), surface.frame);
+      if (verdict->second) surface.inside = Inside::below;
+    }
+  }
+
+  void keep_colours_in_step() {
+    const bool is_by_volume = scene_.colouring.by == ColourBy::volume || settings_.contains("colour-by");
+    const bool may_follow = were_colours_in_step_ || settings_.contains("colour-volume");
+    if (is_by_volume && may_follow && !settings_.contains("colour-frame"))
+      scene_.colouring.frame = colour_frame_in_step(scene_).value_or(scene_.colouring.frame);
   }
 
   void append(const std::vector<Surface>& added) {
@@ -131,6 +177,7 @@ class SettingsEditor {
   const SceneSettings& settings_;
   const SettingOptions& options_;
   Scene scene_;
+  bool were_colours_in_step_;
 };
 
 }  // namespace

@@ -3,11 +3,13 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/setting_error.h"
 #include "scene/fields/field_table.h"
+#include "volume/levels/opening_levels.h"
 
 namespace isolens {
 
@@ -25,6 +27,9 @@ struct SettingOptions {
   size_t added_surfaces = 0;
   /// If there is one, it gets each error, and only that setting is left out.
   std::function<void(const SettingError& error)> on_error;
+  /// It is set when the scene's surfaces are still those that its volume opened with. A frame that is given
+  /// with no level then gets the levels that suit it.
+  std::optional<Defaults> opened_with;
 };
 
 /// Also throws SettingError for a value that does not suit the scene's volumes, such as a missing frame. The

@@ -30,7 +30,8 @@ std::vector<SceneField> Ruler::fields() {
            .form = "X0,Y0,Z0,X1,Y1,Z1",
            .help = "Show the distance between two points in world coordinates; or none.",
            .access = {set_ends, get_ends},
-           .is_required = true}};
+           .is_required = true,
+           .is_position = true}};
 }
 
 void Ruler::add_draws(const Scene& scene, size_t index, DrawList& list) {

@@ -6,17 +6,18 @@
 
 #include "scene/draw_list.h"
 #include "scene/fields/field_access.h"
+#include "volume/positions.h"
 #include "volume/slice_plane.h"
 
 namespace isolens {
 namespace {
 
-void set_source(const SceneField& field, const FieldValue& value, Scene& scene, size_t /*index*/) {
+void set_sliced_source(const SceneField& field, const FieldValue& value, Scene& scene, size_t /*index*/) {
   const SourceId source = to_source(field, value, scene);
   if (!scene.sources.empty() && source != scene.slices().source) slice_afresh(scene, source);
 }
 
-void set_frame(const SceneField& field, const FieldValue& value, Scene& scene, size_t /*index*/) {
+void set_sliced_frame(const SceneField& field, const FieldValue& value, Scene& scene, size_t /*index*/) {
   scene.slices().frame = to_frame(field, value, scene, scene.slices().source);
 }
 
@@ -42,7 +43,8 @@ Mesh plane_mesh(const MeshRecipe& recipe) {
     glm::ivec3 voxel(static_cast<int>(recipe.parameters[1]));
     voxel[across.x] = corner % 2 * (volume.dims[across.x] - 1);
     voxel[across.y] = corner / 2 * (volume.dims[across.y] - 1);
-    mesh.positions.push_back(kernels::convert<float>(kernels::Int3{voxel.x, voxel.y, voxel.z}));
+    const glm::vec3 place = even_position(volume, voxel);
+    mesh.positions.push_back({place.x, place.y, place.z});
     mesh.normals.push_back({normal.x, normal.y, normal.z});
   }
   return mesh;
@@ -55,9 +57,9 @@ std::vector<SceneField> Slices::fields() {
   // clang-format off
   return {
       {.name = "slice-volume", .form = "N", .help = "The volume that is sliced, counted from 0.",
-       .min = 0, .max = INT_MAX, .access = {set_source, getter<&Slices::source>}, .stage = Stage::source},
+       .min = 0, .max = INT_MAX, .access = {set_sliced_source, getter<&Slices::source>}, .stage = Stage::source},
       {.name = "slice-frame", .form = "N", .help = "Its time point or channel, while it has no surface for the slices to follow.",
-       .min = 0, .max = INT_MAX, .access = {set_frame, getter<&Slices::frame>}, .stage = Stage::frame, .storage = FieldStorage::if_changed},
+       .min = 0, .max = INT_MAX, .access = {set_sliced_frame, getter<&Slices::frame>}, .stage = Stage::frame, .storage = FieldStorage::if_changed},
       {.name = "slice-cursor", .form = "I,J,K", .help = "The voxel that the slices pass through.",
        .min = 0, .max = INT_MAX, .access = {set_cursor, getter<&Slices::cursor>}, .stage = Stage::fitted},
       {.name = "slice-window", .form = "LOW,HIGH", .help = "The values that a slice shows as black and as white.",

@@ -100,15 +100,15 @@ std::vector<SceneField> Surface::fields() {
       {.name = "keep", .help = "Keep every piece, the one of the greatest area, or the one nearest to a point.",
        .access = member<&Surface::pieces, &PieceFilter::keep>, .scope = mesh},
       {.name = "keep-point", .form = "X,Y,Z", .help = "That point, in world coordinates.",
-       .access = member<&Surface::pieces, &PieceFilter::point>, .scope = mesh},
+       .access = member<&Surface::pieces, &PieceFilter::point>, .scope = mesh, .is_position = true},
       {.name = "colour", .form = "COLOUR", .help = "The surface's colour: #rrggbb or a name.",
        .access = member<&Surface::colour>, .scope = mesh},
       {.name = "opacity", .form = "A", .help = "From 0 to 1; below 1, what lies behind the surface shows through.",
        .min = 0, .max = 1, .access = member<&Surface::opacity>, .scope = mesh},
       {.name = "mapped", .form = "true|false", .help = "Whether the surface takes the colour map, when there is one.",
        .access = member<&Surface::mapped>},
-      {.name = "surface-name", .form = "TEXT", .help = "What the window's list calls the surface.",
-       .access = {set_name, get_name}, .storage = FieldStorage::never},
+      {.name = "surface-name", .form = "TEXT", .help = "What the window's list and the table of measures call the surface.",
+       .access = {set_name, get_name}, .scope = mesh, .storage = FieldStorage::never},
   };
   // clang-format on
 }

@@ -34,6 +34,7 @@ struct PieceFilter {
   /// The point for Keep::nearest, in world coordinates.
   glm::dvec3 point{0};
 
+  bool hides_pieces() const { return min_size > 0 || keep != Keep::all; }
   bool operator==(const PieceFilter&) const = default;
 };
 

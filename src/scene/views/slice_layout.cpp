@@ -48,18 +48,6 @@ double fitting_scale(const Volume& volume, const SliceView& view) {
 
 }  // namespace
 
-glm::dvec3 voxel_position(const Volume& volume, const glm::dvec3& world) {
-  return glm::inverse(glm::dmat3(volume.index_to_world)) * (world - glm::dvec3(volume.index_to_world[3]));
-}
-
-glm::dvec3 world_position(const Volume& volume, const glm::dvec3& voxel) {
-  return volume.index_to_world * glm::dvec4(voxel, 1);
-}
-
-glm::ivec3 nearest_voxel(const Volume& volume, const glm::dvec3& position) {
-  return glm::clamp(glm::round(position), glm::dvec3(0), glm::dvec3(volume.dims - 1));
-}
-
 glm::ivec3 slice_cursor(const Scene& scene) {
   return nearest_voxel(*scene.volume(scene.slices().source), scene.slices().cursor);
 }
@@ -99,16 +87,17 @@ std::array<NamedAxis, 3> named_axes(const Volume& volume) {
 
 glm::dvec2 SliceView::image_point(const glm::dvec3& voxel) const {
   const glm::ivec2 axes = axes_across(across.axis);
-  return to_image * glm::dvec3(voxel[axes.x], voxel[axes.y], 1);
+  const glm::dvec3 place = even_position(*volume, voxel);
+  return to_image * glm::dvec3(place[axes.x], place[axes.y], 1);
 }
 
 glm::dvec3 SliceView::voxel_at(const glm::dvec2& point, const glm::ivec3& cursor) const {
   const glm::ivec2 axes = axes_across(across.axis);
   const glm::dvec3 in_plane = to_plane * glm::dvec3(point, 1);
-  glm::dvec3 voxel = cursor;
-  voxel[axes.x] = in_plane.x;
-  voxel[axes.y] = in_plane.y;
-  return voxel;
+  glm::dvec3 place = even_position(*volume, cursor);
+  place[axes.x] = in_plane.x;
+  place[axes.y] = in_plane.y;
+  return voxel_at_even_position(*volume, place);
 }
 
 glm::dvec2 SliceView::nearest_point(const glm::dvec2& point, double inset) const {
@@ -133,10 +122,18 @@ std::vector<SliceView> slice_views(const Scene& scene) {
   const glm::dvec3 up = place_camera({azimuth, elevation, roll}, {}).up;
   const bool is_z_down = !volume.is_lps && up.z < 0;
   const bool is_y_down = volume.is_lps || is_z_down || up.y < 0;
-  std::vector<SliceView> views{{z, x, y, is_y_down}, {y, x, z, is_z_down}, {x, y, z, is_z_down}};
+  // Neurologists have the patient's left on the left.
+  NamedAxis sideways = x;
+  if (volume.is_lps && scene.view().slices.is_neurological) {
+    sideways.is_reversed = !sideways.is_reversed;
+    std::swap(sideways.low_end, sideways.high_end);
+  }
+  std::vector<SliceView> views{
+      {z, sideways, y, is_y_down}, {y, sideways, z, is_z_down}, {x, y, z, is_z_down}};
   const int line = 1 + column.width() / 400;
   for (int place = 0; place < 3; ++place) {
     SliceView& view = views[place];
+    view.volume = &volume;
     view.rect = {column.left + line, column.top + column.height() * place / 3 + (place > 0 ? line : 0),
                  column.right, column.top + column.height() * (place + 1) / 3};
     view.text_height = std::min(column.width() / 32.0, column.height() / 76.0);

@@ -7,13 +7,10 @@
 #include <vector>
 
 #include "scene/scene.h"
+#include "volume/positions.h"
 
 namespace isolens {
 
-/// Voxel coordinates, which are whole at the centres of voxels.
-glm::dvec3 voxel_position(const Volume& volume, const glm::dvec3& world);
-glm::dvec3 world_position(const Volume& volume, const glm::dvec3& voxel);
-glm::ivec3 nearest_voxel(const Volume& volume, const glm::dvec3& position);
 /// Both are within the sliced volume, whatever the scene says.
 glm::ivec3 slice_cursor(const Scene& scene);
 glm::dvec3 slice_pan(const Scene& scene);
@@ -41,8 +38,10 @@ struct SliceView {
   /// The height of its capitals, and the room that is left for them at each edge.
   double text_height = 0;
   double margin = 0;
-  /// These convert between (u, v, 1) along `axes_across` and the image point (x, y, 1).
+  /// These convert between even coordinates (u, v, 1) along `axes_across` and the image point (x, y, 1).
   glm::dmat3 to_image{1}, to_plane{1};
+  /// It is the sliced volume, and lives as long as the scene.
+  const Volume* volume = nullptr;
 
   glm::dvec2 image_point(const glm::dvec3& voxel) const;
   /// The voxel under a point, in the slice through `cursor`. It may lie beyond the volume.

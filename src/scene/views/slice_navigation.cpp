@@ -29,7 +29,8 @@ void zoom_slices(Scene& scene, double zoom, const glm::dvec3& anchor) {
   SlicePanel& slices = scene.view().slices;
   const double earlier = slices.zoom;
   slices.zoom = zoom < field.min + rounding ? field.min : std::min(zoom, field.max);
-  slices.pan += (anchor - middle_of(scene) - slices.pan) * (1 - earlier / slices.zoom);
+  slices.pan += (even_position(sliced_volume(scene), anchor) - middle_of(scene) - slices.pan) *
+                (1 - earlier / slices.zoom);
   slices.pan = zoom < earlier ? drawn_in(scene, slices.pan) : slice_pan(scene);
 }
 
@@ -49,17 +50,21 @@ void go_to_slice(Scene& scene, int axis, double index) {
     // Each pan moves the other views too.
     const SliceView view = slice_views(scene)[place];
     if (view.across.axis == axis) continue;
-    glm::dvec3 on_line = slice_pan(scene) + middle_of(scene);
+    const Volume& volume = sliced_volume(scene);
+    glm::dvec3 on_line = voxel_at_even_position(volume, slice_pan(scene) + middle_of(scene));
     on_line[axis] = scene.slices().cursor[axis];
     const glm::dvec2 point = view.image_point(on_line);
     const glm::dvec2 clear = view.nearest_point(point, view.margin);
-    if (clear != point) scene.view().slices.pan[axis] += on_line[axis] - view.voxel_at(clear, {})[axis];
+    if (clear == point) continue;
+    scene.view().slices.pan[axis] +=
+        even_position(volume, on_line)[axis] - even_position(volume, view.voxel_at(clear, {}))[axis];
   }
   scene.view().slices.pan = slice_pan(scene);
 }
 
 void centre_slices_on_cursor(Scene& scene) {
-  scene.view().slices.pan = drawn_in(scene, glm::dvec3(slice_cursor(scene)) - middle_of(scene));
+  scene.view().slices.pan =
+      drawn_in(scene, even_position(sliced_volume(scene), slice_cursor(scene)) - middle_of(scene));
 }
 
 }  // namespace isolens

@@ -22,6 +22,10 @@ struct SlicePanel {
   double zoom = 1;
   /// The point in the middle of each slice, in voxels from the middle of the volume.
   glm::dvec3 pan{0};
+  /// The patient's left is on the left.
+  bool is_neurological = false;
+  /// Each slice states its position in world units, beside its index.
+  bool shows_positions = false;
 
   bool is_fitted() const { return zoom == 1 && pan == glm::dvec3(0); }
   /// Shows the whole volume again.

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <optional>
 
 #include "volume/label_map.h"
+#include "volume/levels/distance_field.h"
+#include "volume/levels/typed_level.h"
 #include "volume/value_survey.h"
 
 namespace isolens {
@@ -131,9 +134,138 @@ std::vector<SuggestedSurface> surface_for_each(const std::vector<double>& labels
   return surfaces;
 }
 
+using Surfaces = std::vector<SuggestedSurface>;
+
+/// A sign that has no values as large gets no surface.
+Surfaces both_signs(const Survey& survey, const Estimate& size, Colour positive = positive_colour,
+                    Colour negative = negative_colour) {
+  Surfaces surfaces{{survey.round_level(size), Inside::above, positive},
+                    {survey.round_level({-size.level, size.tolerance}), Inside::below, negative}};
+  if (surfaces.back().level <= survey.range.min) surfaces.pop_back();
+  if (surfaces.size() > 1 && surfaces.front().level >= survey.range.max) surfaces.erase(surfaces.begin());
+  return surfaces;
+}
+
+/// This is the value that chance passes once in a thousand voxels, which is where maps are usually cut.
+double significance_threshold(double degrees_of_freedom) {
+  constexpr double z = 3.09;
+  // Fisher's series for a quantile of Student's t is good to a few percent from here on.
+  constexpr double least_freedom = 4;
+  if (degrees_of_freedom < least_freedom) return z;
+  const double z3 = z * z * z;
+  return z + (z3 + z) / (4 * degrees_of_freedom) +
+         (5 * z3 * z * z + 16 * z3 + 3 * z) / (96 * degrees_of_freedom * degrees_of_freedom);
+}
+
+Values without_zeros(const Values& values) {
+  Values rest;
+  std::ranges::remove_copy(values, std::back_inserter(rest), 0.0);
+  return rest;
+}
+
+/// The middle half of a bell curve spans this many deviations.
+constexpr double deviations_in_middle_half = 1.349;
+
+double deviation_of_noise(const Values& values) {
+  return (quantile(values, 0.75) - quantile(values, 0.25)) / deviations_in_middle_half;
+}
+
+/// Both tails reach about equally far from the median. A map of density has a longer upper one.
+bool has_like_tails(const Values& values) {
+  constexpr double tail = 0.002;
+  constexpr double most_imbalance = 1.3;
+  const double below = quantile(values, 0.5) - quantile(values, tail);
+  const double above = quantile(values, 1 - tail) - quantile(values, 0.5);
+  return std::max(above, below) < most_imbalance * std::min(above, below);
+}
+
+/// The values make one bell about zero, as noise does. What a threshold has left has a gap there.
+bool is_noise_about_zero(const Values& values) {
+  constexpr size_t least_values = 100;
+  // A bell has 38% of its values within half a deviation of its middle, and 95% within two.
+  constexpr double least_near_zero = 0.25;
+  constexpr double least_in_bell = 0.85;
+  if (values.size() < least_values) return false;
+  const auto share_within = [&](double deviations) {
+    const double reach = deviations * deviation_of_noise(values);
+    return static_cast<double>(std::ranges::upper_bound(values, reach) -
+                               std::ranges::lower_bound(values, -reach)) /
+           static_cast<double>(values.size());
+  };
+  return share_within(0.5) > least_near_zero && share_within(2) > least_in_bell;
+}
+
+Estimate three_deviations(const Values& values) {
+  double squares = 0;
+  const double unit = std::max(-values.front(), values.back());
+  for (const double value : values) squares += (value / unit) * (value / unit);
+  const double level = 3 * unit * std::sqrt(squares / static_cast<double>(values.size()));
+  return {level, level * rounding_share / 2};
+}
+
+/// These fields have a convention of their own. It gives nothing for any other.
+Surfaces by_convention(const VolumeInfo& volume, const Survey& survey) {
+  if (volume.quantity == Quantity::t_or_z_statistic) {
+    const double threshold = significance_threshold(volume.degrees_of_freedom);
+    constexpr double to_one_decimal = 0.05;
+    if (std::max(-survey.range.min, survey.range.max) > threshold + to_one_decimal)
+      return both_signs(survey, {threshold, to_one_decimal});
+  } else if (volume.quantity == Quantity::crystal_density) {
+    const Values values = without_zeros(survey.values);
+    if (is_noise_about_zero(values) && has_like_tails(values))
+      return both_signs(survey, three_deviations(values), missing_density_colour, excess_density_colour);
+  }
+  return {};
+}
+
+/// A CT pads its field of view with a value far below air, and resampling blurs that edge, so that no gap
+/// shows it to be padding. Some scans have 1024 added to every value.
+Estimate split_without_padding(const Values& values) {
+  const Estimate plain = split_in_two(values);
+  constexpr double lowest_air = -1100;
+  constexpr double highest_air = -900;
+  for (const double offset : {0.0, 1024.0}) {
+    if (values.front() >= lowest_air + offset || plain.level >= highest_air + offset ||
+        !has_air_and_tissue(values, offset))
+      continue;
+    return split_in_two({std::ranges::lower_bound(values, lowest_air + offset), values.end()});
+  }
+  return plain;
+}
+
+Surfaces by_values(const VolumeInfo& volume, const Survey& survey) {
+  const Values& values = survey.values;
+  const auto one_at = [&](const Estimate& estimate) {
+    return Surfaces{{.level = survey.round_level(estimate)}};
+  };
+  const bool is_signed = !survey.is_whole && swings_about_zero(values);
+  Values sizes = values;
+  if (is_signed) {
+    for (double& value : sizes) value = std::abs(value);
+    std::ranges::sort(sizes);
+  }
+  const Estimate estimate = split_without_padding(sizes);
+
+  // The zeros outside a mask make its noise look like the signal.
+  if (share_of(values, 0) > background_share) {
+    const Values masked = without_zeros(values);
+    if (is_noise_about_zero(masked) && std::abs(estimate.level) < 2 * deviation_of_noise(masked)) {
+      const bool has_two_signs = volume.quantity != Quantity::microscope_density && has_like_tails(masked);
+      return has_two_signs ? both_signs(survey, three_deviations(masked)) : one_at(split_in_two(masked));
+    }
+  }
+  // Sharpening gives a microscope's map a negative tail that means nothing.
+  if (!is_signed || (volume.quantity == Quantity::microscope_density && !has_like_tails(values) &&
+                     values.back() > -values.front()))
+    return one_at(estimate);
+  return {{survey.round_level(estimate), Inside::above, positive_colour},
+          {survey.round_level({-estimate.level, estimate.tolerance}), Inside::below, negative_colour}};
+}
+
 }  // namespace
 
-std::vector<SuggestedSurface> suggest_surfaces(const kernels::Voxels& voxels, const Statistics& range) {
+std::vector<SuggestedSurface> suggest_surfaces(const VolumeInfo& volume, const kernels::Voxels& voxels,
+                                               const Statistics& range) {
   Survey survey = take_survey(voxels, range);
   Values& values = survey.values;
   const auto level_for = [&](const Estimate& estimate) { return survey.round_level(estimate); };
@@ -150,15 +282,11 @@ std::vector<SuggestedSurface> suggest_surfaces(const kernels::Voxels& voxels, co
     return {{.level = level_for({std::midpoint(range.min, lowest_raised), 0})}};
   }
 
+  if (Surfaces usual = by_convention(volume, survey); !usual.empty()) return usual;
+  if (distance_field_inside(volume, voxels, range) == Inside::below) return {{0, Inside::below}};
   if (const auto estimate = inside_masked_scan(values)) return {{.level = level_for(*estimate)}};
   remove_padding(values);
-  if (survey.is_whole || !swings_about_zero(values)) return {{.level = level_for(split_in_two(values))}};
-
-  for (double& value : values) value = std::abs(value);
-  std::ranges::sort(values);
-  const Estimate magnitude = split_in_two(values);
-  return {{level_for(magnitude), Inside::above, positive_colour},
-          {level_for({-magnitude.level, magnitude.tolerance}), Inside::below, negative_colour}};
+  return by_values(volume, survey);
 }
 
 }  // namespace isolens

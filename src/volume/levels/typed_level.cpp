@@ -195,21 +195,17 @@ Spread compute_spread(const Volume& volume, int frame, Progress& progress) {
   return {values.mean, 2 * std::sqrt(variance) * scale};
 }
 
-bool is_in_hounsfield_units(const Volume& volume) {
+bool has_air_and_tissue(std::vector<double> values, double offset) {
   // These bands are in Hounsfield units. Little of a body lies in the one between air and soft tissue.
   constexpr std::array air_band{-1100.0, -800.0};
   constexpr std::array tissue_band{-150.0, 150.0};
   constexpr std::array between_band{-600.0, -300.0};
-  constexpr double highest_minimum = -900;
   // Air and tissue each fill at least this share, and this many times as much as what lies between them.
   constexpr double least_air = 0.02;
   constexpr double least_tissue = 0.01;
   constexpr double least_excess = 1.5;
 
-  const Statistics range = volume.statistics();
-  if (range.min > highest_minimum || range.max < 0) return false;
-  const FrameVoxels first = volume.load_frame(0);
-  SortedValues values = take_survey(first.voxels(), range).values;
+  for (double& value : values) value -= offset;
   // What is below air is padding.
   std::erase_if(values, [&](double value) { return value < air_band[0]; });
   const auto share = [&](const std::array<double, 2>& band) {
@@ -222,6 +218,14 @@ bool is_in_hounsfield_units(const Volume& volume) {
   const double between = share(between_band);
   return air > least_air && tissue > least_tissue && air > least_excess * between &&
          tissue > least_excess * between;
+}
+
+bool is_in_hounsfield_units(const Volume& volume) {
+  constexpr double highest_minimum = -900;
+  const Statistics range = volume.statistics();
+  if (range.min > highest_minimum || range.max < 0) return false;
+  const FrameVoxels first = volume.load_frame(0);
+  return has_air_and_tissue(take_survey(first.voxels(), range).values, 0);
 }
 
 }  // namespace isolens

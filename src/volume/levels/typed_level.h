@@ -1,4 +1,5 @@
-// People state a level as 80.5, 3sigma, 99%, 80%enclosed or bone. docs/reference/levels.md gives the meanings.
+// People state a level as 80.5, 3sigma, 99%, 80%enclosed or bone. docs/reference/levels.md gives the
+// meanings.
 #pragma once
 
 #include <array>
@@ -50,5 +51,7 @@ Spread compute_spread(const Volume& volume, int frame, Progress& progress);
 
 /// A CT is known by having air near -1000 and soft tissue near 0.
 bool is_in_hounsfield_units(const Volume& volume);
+/// The same for sorted values that have had `offset` added.
+bool has_air_and_tissue(std::vector<double> values, double offset);
 
 }  // namespace isolens

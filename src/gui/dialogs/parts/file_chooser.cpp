@@ -54,9 +54,11 @@ fs::path folder_beside(const std::string& source) {
   return working.empty() ? "/" : working;
 }
 
-std::string why_not_writable(const fs::path& folder) {
+std::string why_not_writable(fs::path folder) {
   std::error_code error;
-  if (!fs::is_directory(folder, error)) return "There is no such folder.";
+  // Saving makes the folders that are missing.
+  while (!fs::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
+  if (!fs::is_directory(folder, error)) return "A part of this path is a file, and not a folder.";
   try {
     const os::OutputFile never_committed(folder / "trial", os::OutputFile::Mode::add);
     return {};

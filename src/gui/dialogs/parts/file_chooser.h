@@ -32,7 +32,7 @@ std::filesystem::path working_folder();
 std::filesystem::path folder_beside(const std::string& source);
 
 /// Tries to make a file in `folder`. Returns why that fails, or nothing if it works.
-std::string why_not_writable(const std::filesystem::path& folder);
+std::string why_not_writable(std::filesystem::path folder);
 
 /// The logic of the file dialog. Typed text is a path from the current folder: the part up to its last
 /// slash picks the folder to list, and the rest filters the list or, when saving, is the name.

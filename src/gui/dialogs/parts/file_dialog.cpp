@@ -8,12 +8,14 @@
 #include <cmath>
 #include <utility>
 
+#include "app/check_outputs.h"
 #include "base/os/user_folders.h"
 #include "gui/common/text.h"
 #include "gui/state/recent_files.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
+#include "gui/window/input_queue.h"
 #include "io/decode/text.h"
 
 namespace isolens::gui {
@@ -139,6 +141,8 @@ void FileDialog::go_to(const fs::path& folder) {
 
 void FileDialog::start_afresh() {
   ++field_generation_;
+  frames_without_field_ = 0;
+  hold_keys_for_a_frame();
   should_scroll_ = true;
   problem_.clear();
   to_replace_.reset();
@@ -153,6 +157,8 @@ void FileDialog::accept() {
   // A link or a pipe is written through, whatever its folder allows.
   if (request_.filter.is_saving && !fs::is_symlink(status) && !fs::is_other(status))
     problem_ = why_not_writable(file->parent_path());
+  if (request_.scene != nullptr && app::find_input_among(*request_.scene, {&*file, 1}))
+    problem_ = "The scene reads this file. Choose another name.";
   if (!problem_.empty()) return;
   if (request_.filter.is_saving && fs::exists(status)) {
     to_replace_ = file;
@@ -208,8 +214,15 @@ void FileDialog::draw_path_field() {
   const bool is_entered = ImGui::InputTextWithHint(
       "##path", "Type a name or a path", &typed,
       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackCompletion, complete, &chooser_);
-  if (ImGui::IsItemActive()) report_value("typing", printable(typed));
+  const bool is_typing = ImGui::IsItemActive();
+  if (is_typing) report_value("typing", printable(typed));
   ImGui::PopID();
+  // A new field takes a few frames to get the keyboard, and keys that came meanwhile would be lost.
+  constexpr int most_frames_to_focus = 4;
+  if (!is_typing && frames_without_field_ < most_frames_to_focus) {
+    ++frames_without_field_;
+    hold_keys_for_a_frame();
+  }
   if (typed != chooser_.typed()) {
     chooser_.type(typed);
     should_scroll_ = true;
@@ -246,7 +259,11 @@ void FileDialog::draw_rows(float height) {
   if (std::exchange(should_scroll_, false)) scroll_to_row(chooser_.selected().value_or(0));
 
   const auto rows = chooser_.rows();
-  if (!chooser_.error().empty()) {
+  if (std::error_code ignored;
+      request_.filter.is_saving &&
+      fs::status(chooser_.listed_folder(), ignored).type() == fs::file_type::not_found) {
+    text("This folder will be made.", colours::muted);
+  } else if (!chooser_.error().empty()) {
     paragraph("This folder cannot be read: " + chooser_.error(), colours::error);
     report_value("folder error", chooser_.error());
   } else if (rows.empty()) {

@@ -8,6 +8,10 @@
 
 #include "gui/dialogs/parts/file_chooser.h"
 
+namespace isolens {
+struct Scene;
+}
+
 namespace isolens::gui {
 
 class RecentFiles;
@@ -24,6 +28,8 @@ struct FileRequest {
   bool takes_folders = false;
   /// These files are listed below the places, unless this is null.
   RecentFiles* recent = nullptr;
+  /// When saving, no file that this scene reads is accepted. It must outlive the dialog.
+  const Scene* scene = nullptr;
 };
 
 class FileDialog {
@@ -55,6 +61,8 @@ class FileDialog {
   FileChooser chooser_;
   bool is_open_ = false;
   int field_generation_ = 0;
+  /// This counts the frames for which keys have been kept from a field that is not ready for them.
+  int frames_without_field_ = 0;
   bool should_scroll_ = false;
   float options_height_ = 0;
   /// Why the typed name cannot be saved.

@@ -167,7 +167,8 @@ class CleanAndMeasure {
                   .verb = "Save",
                   .filter = {.extensions = {".csv"}, .is_saving = true},
                   .folder = folder_.empty() ? working_folder() : folder_,
-                  .name = screenshot_stem(workspace.session.scene.first_volume()->name) + "-measures.csv"});
+                  .name = screenshot_stem(workspace.session.scene.first_volume()->name) + "-measures.csv",
+                  .scene = &workspace.session.scene});
   }
 
   void tabulate(Workspace& workspace, const std::filesystem::path& path) {

@@ -77,6 +77,9 @@ void draw_cleaning(Workspace& workspace, size_t index) {
       slider_row(dust, surface.pieces.min_size, workspace.chrome.notices).value_or(surface.pieces.min_size),
       0.0);
   draw_keep(workspace, surface.pieces);
+  if (surface.pieces.hides_pieces() && is_cut(scene, surface))
+    checkbox("Choose pieces before cutting", scene.pieces_before_cuts,
+             scene_field("pieces-before-cuts").help);
   offer_for_all(scene, surface);
 }
 

@@ -156,6 +156,11 @@ class SeeInside {
       draw_clip_choices(workspace.session.scene);
       draw_clip_sliders(workspace, azimuth_);
     }
+    Scene& scene = workspace.session.scene;
+    // Only a scene from a file has this off, and it is offered there.
+    if (scene.clip_plane && !scene.clean_cuts &&
+        text_link("Make the cut clean", "Clean cuts", scene_field("clean-cuts").help))
+      scene.clean_cuts = true;
     draw_removals(workspace, surface);
   }
 
@@ -175,8 +180,7 @@ class SeeInside {
       const glm::dvec3 facing = glm::abs(view_of(scene).forward);
       scene.clip_plane = plane_across(
           scene, facing.z > std::max(facing.x, facing.y) ? 2 : static_cast<int>(facing.y > facing.x));
-      // An open cut has a stepped rim once it is tilted.
-      scene.cap |= !has_chosen_caps_ && !cap_would_hide_a_surface(scene);
+      scene.cap |= !has_chosen_caps_ && (scene.clean_cuts || !cap_would_hide_a_surface(scene));
     }
     ImGui::SameLine();
     has_chosen_caps_ |= checkbox("Caps", scene.cap, scene_field("cap").help);

@@ -178,6 +178,9 @@ void SliceControls::draw(Workspace& workspace) {
   ImGui::SameLine();
   draw_axes_choice("In 3D", scene.slices().in_3d, *volume, ImGui::GetContentRegionAvail().x,
                    "Draw a slice among the surfaces too.");
+  if (volume->is_lps && scene.view().slices.shown)
+    checkbox("Left on the left (neurological)", scene.view().slices.is_neurological,
+             scene_field("neurological").help);
 }
 
 }  // namespace isolens::gui

@@ -6,9 +6,11 @@
 #include <cmath>
 
 #include "gui/actions/late_edits.h"
+#include "gui/actions/opening.h"
 #include "gui/common/text.h"
 #include "gui/jobs/study.h"
 #include "gui/panel.h"
+#include "gui/panels/read_choice.h"
 #include "gui/panels/surfaces/level_field.h"
 #include "gui/panels/surfaces/level_plot.h"
 #include "gui/panels/surfaces/surface_list.h"
@@ -95,6 +97,20 @@ void draw_radius(Workspace& workspace) {
       slider_row(control, scene.point_radius, workspace.chrome.notices).value_or(scene.point_radius);
 }
 
+/// Names the array that the first volume was read from, and offers the file's others.
+void draw_array(Workspace& workspace) {
+  const std::shared_ptr<const Volume> volume = workspace.session.scene.first_volume();
+  if (volume->array_name.empty()) return;
+  report_value("array", printable(volume->array_name));
+  const auto choice = std::ranges::find(volume->read_choices, "array", &ReadChoice::flag);
+  if (choice == volume->read_choices.end()) {
+    row_label("Array", "The only array of the file.");
+    single_line(printable(volume->array_name));
+  } else if (const auto options = draw_read_choice(*volume, *choice)) {
+    open_input(workspace, volume->source, *options);
+  }
+}
+
 void report_surfaces(const Workspace& workspace) {
   std::string levels;
   for (const Surface& surface : workspace.session.scene.surfaces())
@@ -108,6 +124,7 @@ class SurfacesPanel {
  public:
   void draw(Workspace& workspace) {
     take_resolved_level(workspace);
+    draw_array(workspace);
     const auto& shown = workspace.picture.shown();
     const bool shows_these = shown && shown->scene.sources == workspace.session.scene.sources;
     list_.draw(workspace.session, shows_these ? shown->empty_surfaces : std::span<const ItemId>());

@@ -142,6 +142,8 @@ Volume read_series(const DicomFiles& files, const std::optional<std::filesystem:
   if (folder) warn_if_series_goes_on(*folder, series.slices, progress, volume.warnings);
   const SliceShape shape = series.plane.shape;
   const DicomStack stack = stack_dicom_series(std::move(series), files.named_file(), request, volume);
+  for (const DicomSlice& slice : stack.slices) request.note_file(slice.file->path);
+  volume.is_time_series = true;
   // Each colour becomes a frame, so the names would no longer match.
   if (shape.channels > 1) volume.frame_names.clear();
   read_voxels(stack, shape, volume, progress);
@@ -162,7 +164,11 @@ Volume read_dicom(Source& source, ReadRequest& request) {
   Progress& progress = source.progress();
   const std::filesystem::path folder = source.path().parent_path();
   DicomFile file = parse_dicom_file(source);
-  if (stands_for_folder(file)) return read_dicom_folder(folder, request, progress);
+  if (stands_for_folder(file)) {
+    if (std::optional<Volume> volume = read_dicom_folder(folder, request, progress))
+      return std::move(*volume);
+    throw BadData("it is an index of DICOM images, and there are none in its folder or below it");
+  }
   if (!file.damage.empty()) throw BadData(file.damage);
   if (file.pixels.empty())
     throw BadData("it has no pixels: it is truncated, or is a DICOM object that is no image");

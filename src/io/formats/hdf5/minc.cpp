@@ -36,7 +36,7 @@ bool is_spatial(std::string_view name) {
 }
 
 /// The spatial axes keep their stored order, whichever directions they have.
-StoredArray describe_array(const Hdf5Entry& image, const std::vector<std::string>& names) {
+StoredArray describe_minc_array(const Hdf5Entry& image, const std::vector<std::string>& names) {
   StoredArray array{.element = image.element, .sizes = image.sizes()};
   std::vector<size_t> spatial;
   for (size_t axis = 0; axis < names.size(); ++axis) {
@@ -92,7 +92,8 @@ void place(const Hdf5File& file, const StoredArray& array, const std::vector<std
     to_ras[3] += to_ras[axis] * (sampling.start * millimetres);
   }
   place_volume(volume, scaled_world(to_ras * grid_placement(spacing, volume.warnings), {-1, -1, 1}));
-  volume.is_lps = true;
+  volume.is_lps = volume.is_stored_as_ras = true;
+  volume.is_time_series = true;
   volume.units = "mm";
 }
 
@@ -231,7 +232,7 @@ void read_minc(const Hdf5File& file, const Hdf5Entry& image, ReadRequest& reques
   // As in MINC's own library, names beyond the image's axes are ignored.
   names.resize(image.rank);
   std::ranges::reverse(names);
-  const StoredArray array = describe_array(image, names);
+  const StoredArray array = describe_minc_array(image, names);
   place(file, array, names, volume);
   if (file.attribute(image.path, "complete").text.starts_with("false"))
     volume.warnings.emplace_back("its writer did not mark it as complete, so values may be missing");

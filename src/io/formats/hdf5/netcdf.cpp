@@ -29,32 +29,13 @@ char role_of(const Hdf5Dimension& dimension) {
   return name == "z" || !dimension.positive.empty() ? 'z' : '?';
 }
 
-double step_of(const std::vector<double>& coordinates) {
-  return (coordinates.back() - coordinates.front()) / static_cast<double>(coordinates.size() - 1);
-}
-
-bool is_even(const std::vector<double>& coordinates) {
-  const double step = step_of(coordinates);
-  if (!std::isnormal(step)) return false;
-  // Coordinates are often floats and far from zero, so their rounding is allowed for, within these shares of
-  // a step.
-  constexpr double least_tolerance = 0.01;
-  constexpr double greatest_tolerance = 0.1;
-  const double rounding = FLT_EPSILON * std::max(std::abs(coordinates.front()), std::abs(coordinates.back()));
-  const double tolerance =
-      std::clamp(rounding, least_tolerance * std::abs(step), greatest_tolerance * std::abs(step));
-  return std::ranges::all_of(std::views::iota(size_t{0}, coordinates.size()), [&](size_t i) {
-    return std::abs(coordinates[i] - coordinates.front() - step * static_cast<double>(i)) <= tolerance;
-  });
-}
-
-/// Returns why the axes make no regular grid in space, or nothing if they make one.
+/// Returns why the axes make no grid in space, or nothing if they make one.
 std::string objection_to(const SpatialDimensions& axes) {
   for (size_t axis = 0; axis < 3; ++axis) {
     const Hdf5Dimension& dimension = *axes[axis];
     if (dimension.coordinates.empty()) return fmt::format("there are none along {}", "xyz"[axis]);
-    if (!is_even(dimension.coordinates))
-      return fmt::format("those of {} are not evenly spaced numbers", in_quotes(dimension.name));
+    if (!is_monotonic(dimension.coordinates))
+      return fmt::format("those of {} are not numbers that all rise or all fall", in_quotes(dimension.name));
   }
   const auto is_length = [](const Hdf5Dimension* axis) { return find_length_unit(axis->units).has_value(); };
   const auto is_like_x = [&](const Hdf5Dimension* axis) { return axis->units == axes[0]->units; };
@@ -125,6 +106,7 @@ std::string netcdf_axis_order(const std::vector<Hdf5Dimension>& dimensions) {
 
 void place_by_coordinates(const std::vector<Hdf5Dimension>& dimensions, const StoredArray& array,
                           Volume& volume) {
+  volume.is_time_series = std::ranges::count(dimensions, 't', role_of) > 0;
   SpatialDimensions axes{};
   std::ranges::transform(array.spatial_axes, axes.begin(), [&](size_t axis) { return &dimensions[axis]; });
   if (std::ranges::all_of(axes, [](const Hdf5Dimension* axis) { return axis->coordinates.empty(); })) return;
@@ -133,17 +115,18 @@ void place_by_coordinates(const std::vector<Hdf5Dimension>& dimensions, const St
     return;
   }
   const std::optional<LengthUnit> common = find_length_unit(axes[0]->units);
-  glm::dmat4 placement(1);
+  std::array<std::vector<double>, 3> coordinates;
   for (int axis = 0; axis < 3; ++axis) {
     const Hdf5Dimension& dimension = *axes[axis];
     const std::optional<LengthUnit> own = find_length_unit(dimension.units);
     double factor = own && common ? own->millimetres / common->millimetres : 1;
     // With depth as z, the world would be a mirror image.
     if (lower_case(dimension.positive) == "down") factor = -factor;
-    placement[axis][axis] = step_of(dimension.coordinates) * factor;
-    placement[3][axis] = dimension.coordinates.front() * factor;
+    for (const double coordinate : dimension.coordinates) coordinates[axis].push_back(coordinate * factor);
   }
-  place_volume(volume, placement);
+  // Even coordinates are often written with few digits, which moves them by up to this share of a step.
+  constexpr double tolerance = 0.01;
+  place_rectilinear(volume, coordinates, tolerance);
   // The conventions write 1 for no unit.
   if (axes[0]->units != "1") volume.units = common ? std::string(common->symbol) : printable(axes[0]->units);
 }

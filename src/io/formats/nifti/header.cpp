@@ -11,6 +11,7 @@ using namespace std::string_view_literals;
 
 constexpr uint32_t nifti1_size = 348;
 constexpr uint32_t nifti2_size = 540;
+constexpr size_t descrip_size = 80;
 
 class Fields {
  public:
@@ -40,6 +41,7 @@ void decode_version_1(std::string_view bytes, NiftiHeader& header) {
   // Analyze left these two unused, and SPM put its scale there.
   header.scl_slope = fields.at<float>(112);
   header.scl_inter = fields.at<float>(116);
+  header.descrip = bytes.substr(148, descrip_size);
 
   const std::string_view magic = bytes.substr(344);
   header.has_voxels_attached = magic == "n+1\0"sv;
@@ -49,6 +51,8 @@ void decode_version_1(std::string_view bytes, NiftiHeader& header) {
     return;
   }
   header.format = "NIfTI-1";
+  header.intent_p1 = fields.at<float>(56);
+  header.intent_code = fields.at<int16_t>(68);
   header.xyzt_units = fields.at<uint8_t>(123);
   header.qform_code = fields.at<int16_t>(252);
   header.sform_code = fields.at<int16_t>(254);
@@ -77,6 +81,9 @@ void decode_version_2(std::string_view bytes, NiftiHeader& header) {
   fields.fill<double>(header.quatern, 352);
   fields.fill<double>(header.srow, 400);
   header.xyzt_units = fields.at<int32_t>(500);
+  header.intent_p1 = fields.at<double>(80);
+  header.descrip = bytes.substr(240, descrip_size);
+  header.intent_code = fields.at<int32_t>(504);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <glm/vec3.hpp>
+#include <string>
 #include <string_view>
 
 #include "io/streams/source.h"
@@ -23,7 +24,10 @@ struct NiftiHeader {
   double vox_offset = 0;
   double scl_slope = 0;
   double scl_inter = 0;
+  std::string descrip;
 
+  int intent_code = 0;
+  double intent_p1 = 0;
   int xyzt_units = 0;
   int qform_code = 0;
   int sform_code = 0;

@@ -175,11 +175,29 @@ void place(const NiftiHeader& header, const Source& source, Volume& volume) {
       header.is_analyze() ? analyze_placement(header, source, volume) : oriented_placement(header, volume);
   if (to_ras) {
     place_volume(volume, scaled_world(*to_ras, glm::dvec3(-1, -1, 1) * millimetres));
-    volume.is_lps = true;
+    volume.is_lps = volume.is_stored_as_ras = true;
   } else {
     place_volume(volume, scaled_world(spacing_placement(header, volume.warnings), glm::dvec3(millimetres)));
     volume.warnings.emplace_back("its header has no orientation, so left and right are unknown");
   }
+}
+
+/// SPM leaves the intent unset, and starts its description with such as "SPM{T_[262.0]}".
+void find_statistic(const NiftiHeader& header, Volume& volume) {
+  constexpr int t_test_intent = 3;
+  constexpr int z_score_intent = 5;
+  constexpr std::string_view spm_t = "SPM{T_[";
+  const std::string_view text = header.descrip;
+  if (header.intent_code == t_test_intent) {
+    volume.degrees_of_freedom = header.intent_p1;
+  } else if (text.starts_with(spm_t)) {
+    volume.degrees_of_freedom =
+        to_number<double>(text.substr(spm_t.size(), text.find(']') - spm_t.size())).value_or(0);
+  } else if (header.intent_code != z_score_intent && !text.starts_with("SPM{Z")) {
+    return;
+  }
+  if (!std::isfinite(volume.degrees_of_freedom)) volume.degrees_of_freedom = 0;
+  volume.quantity = Quantity::t_or_z_statistic;
 }
 
 uint64_t voxel_offset(const NiftiHeader& header) {
@@ -253,6 +271,8 @@ Volume read_nifti(Source& source, ReadRequest& request) {
     volume.intercept = std::isfinite(header.scl_inter) ? header.scl_inter : 0;
   }
   place(header, source, volume);
+  find_statistic(header, volume);
+  volume.is_time_series = true;
   if (is_colour) {
     choose_component(volume, {.count = array.sizes[0], .channels = colour_channels(array.sizes[0])}, request);
   } else if (array.sizes.size() > 4) {

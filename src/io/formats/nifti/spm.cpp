@@ -19,7 +19,7 @@ constexpr size_t matrix_size = 16;
 constexpr glm::dvec3 flip_x(-1, 1, 1);
 
 /// `mat` includes the flip of x, and SPM99's `M` does not.
-glm::dmat4 read_matrix(std::string_view file, std::vector<std::string>& warnings) {
+glm::dmat4 read_spm_matrix(std::string_view file, std::vector<std::string>& warnings) {
   std::optional<MatArray> array = find_mat_array(file, "mat");
   const bool needs_flip = !array;
   if (!array) array = find_mat_array(file, "M");
@@ -48,7 +48,7 @@ std::optional<glm::dmat4> spm_matrix_placement(const std::filesystem::path& mat_
     source.start_gzip_if_present();
     const std::string_view file = source.peek(max_mat_file_size + 1);
     if (file.size() > max_mat_file_size) refuse("it is past the limit of {} MiB", max_mat_file_size >> 20);
-    return read_matrix(file, warnings);
+    return read_spm_matrix(file, warnings);
   } catch (const BadData& error) {
     warnings.push_back(
         fmt::format("{} is not used to place it: {}", in_quotes(mat_file.filename().string()), error.what()));

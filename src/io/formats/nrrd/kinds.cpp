@@ -26,6 +26,7 @@ Components find_nrrd_channels(const NrrdHeader& header, const StoredArray& array
     const std::vector<std::string_view> words = split_words(header.text("kinds"));
     if (words.size() == kinds.size()) std::ranges::transform(words, kinds.begin(), nrrd_keyword);
   }
+  info.is_time_series = std::ranges::count(kinds, "time") > 0;
   const bool has_components = array.spatial_axes[0] > 0;
   for (size_t axis = has_components ? 1 : 0; axis < kinds.size() && info.channel_count() == 1; ++axis) {
     if (counts_channels(kinds[axis]))

@@ -95,7 +95,7 @@ Channel describe_channel(Node node) {
   return channel;
 }
 
-void place(Node pixels, Volume& volume) {
+void place_ome_stack(Node pixels, Volume& volume) {
   glm::dvec3 spacing(0);
   std::optional<LengthUnit> common;
   for (int axis = 0; axis < 3; ++axis) {
@@ -149,7 +149,7 @@ std::optional<TiffStack> describe_ome_stack(const TiffFile& file, ReadRequest& r
   stack.ensure_depth(volume.warnings);
 
   volume.format = "OME-TIFF";
-  place(pixels, volume);
+  place_ome_stack(pixels, volume);
   if (stack.z_axis == axes.find('z') && size_along(pixels, 'T') == 1 &&
       channels.size() == size_along(pixels, 'C') &&
       !attribute_text(child_named(pixels, "Channel"), "Name").empty()) {

@@ -273,8 +273,8 @@ Volume read_tiff(Source& source, ReadRequest& request) {
       [&](const TiffFile& holder, size_t plane, size_t /*end*/) { first = files.page(holder, plane); });
   StoredArray array = describe_array(first.shape, *stack);
   size_t components = first.shape.channels;
-  std::optional<size_t> channel_axis = stack->channel_axis;
-  if (channel_axis) *channel_axis += array.sizes.size() - stack->sizes.size();
+  std::optional<size_t> channel_axis;
+  if (stack->channel_axis) channel_axis = *stack->channel_axis + array.sizes.size() - stack->sizes.size();
   if (!first.is_planar) {
     components = apply_tifffile_axes(file, array, channel_axis).value_or(components);
   } else if (stack->planes.size() == 1 && tifffile_shape(file).size() == 3) {
@@ -296,6 +296,7 @@ Volume read_tiff(Source& source, ReadRequest& request) {
     file.finish();
     adopt_array(array, std::move(bytes), volume, source.progress());
   }
+  volume.is_time_series = is_ome(file.description()) || is_imagej(file.description());
   if (channel_axis) set_channel_axis(array, *channel_axis, stack->channels, volume);
   if (std::cmp_not_equal(volume.frame_names.size(), volume.frames)) volume.frame_names.clear();
   file.warn_if_turned(volume.warnings);

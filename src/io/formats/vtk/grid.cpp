@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
+#include <numeric>
 #include <tuple>
 
 #include "io/decode/geometry.h"
@@ -14,8 +16,8 @@ namespace isolens {
 StoredArray VtkGrid::describe(const VtkArray& array) const {
   StoredArray stored{.element = array.element, .sizes = {array.components}, .spatial_axes = {1, 2, 3}};
   for (size_t axis = 0; axis < 3; ++axis) {
-    const int64_t points = std::max<int64_t>(extent[2 * axis + 1] - extent[2 * axis] + 1, 0);
-    stored.sizes.push_back(static_cast<uint64_t>(array.is_on_cells && points > 1 ? points - 1 : points));
+    const size_t points = points_along(axis);
+    stored.sizes.push_back(array.is_on_cells && points > 1 ? points - 1 : points);
   }
   return stored;
 }
@@ -27,10 +29,47 @@ size_t VtkGrid::size_of(const VtkArray& array) const {
 }
 
 void VtkGrid::place(const VtkArray& array, Volume& volume) const {
+  if (coordinates) {
+    std::array<std::vector<double>, 3> samples = *coordinates;
+    for (size_t axis = 0; axis < 3; ++axis) {
+      std::vector<double>& along = samples[axis];
+      if (along.size() != points_along(axis))
+        refuse("it has {} {} coordinates for {} points", along.size(), "xyz"[axis], points_along(axis));
+      // The centres of cells may be in order when their edges are not.
+      if (!array.is_on_cells || !is_monotonic(along)) continue;
+      for (size_t cell = 0; cell + 1 < along.size(); ++cell)
+        along[cell] = std::midpoint(along[cell], along[cell + 1]);
+      along.pop_back();
+    }
+    // Coordinates in text have six digits, which moves even ones by up to this share of a step.
+    constexpr double tolerance = 1e-4;
+    return place_rectilinear(volume, samples, tolerance);
+  }
   glm::dmat4 placement = glm::dmat4(directions) * grid_placement(spacing, volume.warnings);
   const glm::dvec3 first = glm::dvec3(extent[0], extent[2], extent[4]) + (array.is_on_cells ? 0.5 : 0.0);
   placement[3] = placement * glm::dvec4(first, 0) + glm::dvec4(origin, 1);
   place_volume(volume, placement);
+}
+
+std::vector<double> to_coordinates(std::span<const std::byte> bytes, ElementType element) {
+  using enum ElementType::Kind;
+  const auto number_at = [&](const std::byte* place) {
+    const auto load = [&]<class Number>(Number number) {
+      std::memcpy(&number, place, sizeof(number));
+      return static_cast<double>(number);
+    };
+    const bool is_signed = element.kind == signed_integer;
+    if (element.kind == real && element.size == sizeof(float)) return load(float{});
+    if (element.kind == real && element.size == sizeof(double)) return load(double{});
+    if (element.kind == real) refuse("its coordinates are {}, which is not supported", element_name(element));
+    if (element.size == 1) return is_signed ? load(int8_t{}) : load(uint8_t{});
+    if (element.size == 2) return is_signed ? load(int16_t{}) : load(uint16_t{});
+    if (element.size == 4) return is_signed ? load(int32_t{}) : load(uint32_t{});
+    return is_signed ? load(int64_t{}) : load(uint64_t{});
+  };
+  std::vector<double> numbers(bytes.size() / element.size);
+  for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = number_at(&bytes[i * element.size]);
+  return numbers;
 }
 
 bool is_vtk_mask(std::string_view name) {
@@ -62,7 +101,7 @@ void reject_vtk_dataset(std::string_view kind) {
         printable(kind));
   }
   refuse(
-      "it holds a VTK {}, and only regular grids (image data, structured points) are supported; "
+      "it holds a VTK {}, and only image data and rectilinear grids are supported; "
       "ParaView's Resample To Image makes one",
       printable(kind));
 }

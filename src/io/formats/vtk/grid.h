@@ -1,9 +1,12 @@
 // VTK's legacy, XML and HDF5 formats describe their grids and arrays alike.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <glm/mat3x3.hpp>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,7 +38,12 @@ struct VtkGrid {
   glm::dvec3 origin{0};
   glm::dvec3 spacing{1};
   glm::dmat3 directions{1};
+  /// A rectilinear grid has these in place of the three above, with a number for each point of the extent.
+  std::optional<std::array<std::vector<double>, 3>> coordinates;
 
+  size_t points_along(size_t axis) const {
+    return static_cast<size_t>(std::max<int64_t>(extent[2 * axis + 1] - extent[2 * axis] + 1, 0));
+  }
   /// Its axes are the components, x, y and z. They are not yet checked against the limits.
   StoredArray describe(const VtkArray& array) const;
   /// Returns an array's size in bytes. The grid must be known to be within the limits.
@@ -43,6 +51,9 @@ struct VtkGrid {
   /// Values on cells become samples at the cells' centres.
   void place(const VtkArray& array, Volume& volume) const;
 };
+
+/// Converts an array of coordinates, which is in this machine's byte order.
+std::vector<double> to_coordinates(std::span<const std::byte> bytes, ElementType element);
 
 inline constexpr std::string_view vtk_valid_mask = "vtkValidPointMask";
 inline constexpr std::string_view vtk_ghost_type = "vtkGhostType";
@@ -53,7 +64,7 @@ bool is_vtk_mask(std::string_view name);
 /// Picks the active scalars, or else the first array of one component, with points before cells.
 size_t choose_vtk_array(const std::vector<VtkArray>& arrays, ReadRequest& request);
 
-/// `kind` is a kind of dataset, such as "RectilinearGrid" or "UNSTRUCTURED_GRID".
+/// `kind` is a kind of dataset, such as "StructuredGrid" or "UNSTRUCTURED_GRID".
 [[noreturn]] void reject_vtk_dataset(std::string_view kind);
 
 }  // namespace isolens

@@ -66,6 +66,7 @@ class Reader {
   Volume read(ReadRequest& request) {
     read_preamble();
     for (Words words = text_.words(); !words.empty(); words = text_.words()) read_section(words);
+    if (grid_.coordinates) read_coordinates(*grid_.coordinates);
     const size_t chosen = choose_vtk_array(arrays_, request);
     const VtkArray& array = arrays_[chosen];
     StoredArray stored = grid_.describe(array);
@@ -95,6 +96,12 @@ class Reader {
     std::string type;
   };
 
+  struct CoordinatePlace {
+    Place place;
+    ElementType element;
+    size_t count = 0;
+  };
+
   void count_section() {
     if (++sections_ > max_sections)
       text_.reject(fmt::format("it is past the limit of {} keywords and arrays", max_sections));
@@ -109,7 +116,9 @@ class Reader {
       const std::vector<std::string_view> words = split_words(lowered);
       if (words.empty() || words[0].starts_with('#')) continue;
       if (words[0] == "dataset" && words.size() > 1 && is_one_of(previous, "ascii binary")) {
-        if (words[1] != "structured_points") reject_vtk_dataset(split_words(*line)[1]);
+        if (!is_one_of(words[1], "structured_points rectilinear_grid"))
+          reject_vtk_dataset(split_words(*line)[1]);
+        if (words[1] == "rectilinear_grid") grid_.coordinates.emplace();
         is_binary_ = previous == "binary";
         return;
       }
@@ -155,6 +164,8 @@ class Reader {
     const auto components = [&](size_t index) { return text_.integer(word(index), 1, max_vtk_components); };
     if (is_one_of(keyword, "point_data cell_data")) {
       start_data(keyword == "cell_data", text_.integer(word(1), 0, max_tuples));
+    } else if (grid_.coordinates && is_one_of(keyword, "x_coordinates y_coordinates z_coordinates")) {
+      add_coordinates(keyword[0] - 'x', text_.integer(word(1), 0, max_volume_side + 1), lower_case(word(2)));
     } else if (keyword == "scalars") {
       const int64_t count = words.size() > 3 ? components(3) : 1;
       skip_table_name();
@@ -176,7 +187,25 @@ class Reader {
     } else {
       text_.reject(to_number<double>(words[0])
                        ? "there are more values than the array should have"
-                       : in_quotes(words[0]) + " is not a keyword of structured points");
+                       : in_quotes(words[0]) + " is not a keyword of this kind of dataset");
+    }
+  }
+
+  void add_coordinates(size_t axis, size_t count, const std::string& type) {
+    const std::optional<ElementType> element = parse_type(type);
+    if (!element) text_.reject(fmt::format("the type {} is not supported", in_quotes(type)));
+    coordinate_places_[axis] = {{source_.position(), type}, *element, count};
+    within("its coordinates", [&] { skip_values(type, count); });
+    if (lower_case(text_.peek_word()) == "metadata") skip_metadata(1);
+  }
+
+  void read_coordinates(std::array<std::vector<double>, 3>& coordinates) {
+    for (size_t axis = 0; axis < 3; ++axis) {
+      const auto& [place, element, count] = coordinate_places_[axis];
+      if (count == 0) refuse("it has no {}_COORDINATES", "XYZ"[axis]);
+      const auto bytes =
+          within("its coordinates", [&] { return read_native(place, element, count * element.size); });
+      coordinates[axis] = to_coordinates({bytes.get(), count * element.size}, element);
     }
   }
 
@@ -277,12 +306,15 @@ class Reader {
     return bytes;
   }
 
-  /// Returns the values in this machine's byte order. The cells of a grid may make a flat array.
+  /// The cells of a grid may make a flat array.
   std::unique_ptr<std::byte[]> read_array_at(size_t index) {
-    const VtkArray& array = arrays_[index];
-    const size_t size = grid_.size_of(array);
-    auto bytes = read_values(places_[index], array.element, size);
-    if (is_binary_) to_native_order({bytes.get(), size}, array.element, std::endian::big, source_.progress());
+    return read_native(places_[index], arrays_[index].element, grid_.size_of(arrays_[index]));
+  }
+
+  /// Returns the values in this machine's byte order.
+  std::unique_ptr<std::byte[]> read_native(const Place& place, ElementType element, size_t size) {
+    auto bytes = read_values(place, element, size);
+    if (is_binary_) to_native_order({bytes.get(), size}, element, std::endian::big, source_.progress());
     return bytes;
   }
 
@@ -317,6 +349,7 @@ class Reader {
   VtkGrid grid_{.extent = {0, -1, 0, -1, 0, -1}};
   std::vector<VtkArray> arrays_;
   std::vector<Place> places_;
+  std::array<CoordinatePlace, 3> coordinate_places_{};
   bool is_binary_ = false;
   int sections_ = 0;
   // These describe the POINT_DATA or CELL_DATA that is being read.

@@ -74,6 +74,31 @@ ArrayList list_arrays(Node parent, const std::string& prefix) {
   return list;
 }
 
+/// Each piece of a rectilinear grid has the coordinates of its own points.
+void add_coordinates(VtkXmlFile& file, Node dataset, VtkGrid& grid) {
+  if (!grid.coordinates) return;
+  for (const Node piece : children_named(dataset, "Piece")) {
+    const VtkGrid own{parse_extent(piece, "Extent")};
+    if (own.points_along(0) == 0 || own.points_along(1) == 0 || own.points_along(2) == 0) continue;
+    const std::vector<Node> arrays = children_named(child_named(piece, "Coordinates"), "DataArray");
+    if (arrays.size() != 3) throw BadData("a piece lacks its three arrays of Coordinates");
+    for (size_t axis = 0; axis < 3; ++axis) {
+      if (own.extent[2 * axis] < grid.extent[2 * axis] ||
+          own.extent[2 * axis + 1] > grid.extent[2 * axis + 1])
+        reject_attribute(piece, "Extent", "it reaches beyond the WholeExtent");
+      const std::optional<ElementType> element = find_element_type(attribute_text(arrays[axis], "type"));
+      if (!element) reject_attribute(arrays[axis], "type", "coordinates must be numbers");
+      const size_t size = own.points_along(axis) * element->size;
+      const auto bytes = within(fmt::format("its {} coordinates", "xyz"[axis]),
+                                [&] { return file.read_values(arrays[axis], *element, size, {0, 0}); });
+      std::vector<double>& whole = (*grid.coordinates)[axis];
+      whole.resize(grid.points_along(axis), NAN);
+      std::ranges::copy(to_coordinates({bytes.get(), size}, *element),
+                        whole.begin() + (own.extent[2 * axis] - grid.extent[2 * axis]));
+    }
+  }
+}
+
 /// Puts one array together from pieces, which may overlap but must leave no hole.
 class Assembly {
  public:
@@ -232,10 +257,12 @@ Components components_of(Node node, const VtkArray& array) {
 }
 
 Volume read_image(VtkXmlFile& file, const Source& source, ReadRequest& request) {
-  const Node image = dataset_of(file, "imagedata pimagedata");
-  const bool is_parallel = is_named(image, "PImageData");
-  const VtkGrid grid = parse_grid(image);
+  const Node image = dataset_of(file, "imagedata pimagedata rectilineargrid prectilineargrid");
+  const bool is_parallel = is_named(image, "PImageData") || is_named(image, "PRectilinearGrid");
+  VtkGrid grid = parse_grid(image);
   checked_size(grid.describe({}));
+  if (lower_case(image.name()).ends_with("grid")) grid.coordinates.emplace();
+  if (!is_parallel) add_coordinates(file, image, grid);
   const std::vector<Node> pieces = children_named(image, "Piece");
   if (pieces.empty()) throw BadData("its XML has no Piece element");
   const ArrayList list = is_parallel ? list_arrays(image, "P") : list_arrays(pieces[0], "");
@@ -259,8 +286,10 @@ Volume read_image(VtkXmlFile& file, const Source& source, ReadRequest& request) 
       if (name.empty()) continue;
       with_named_file(
           source.path(), name, request, source.progress(), [&](VtkXmlFile& part, const Source& /*source*/) {
+            const Node dataset = dataset_of(part, grid.coordinates ? "rectilineargrid" : "imagedata");
+            add_coordinates(part, dataset, grid);
             if (!needs_values) return;
-            assembly.add_all(part, dataset_of(part, "imagedata"),
+            assembly.add_all(part, dataset,
                              {ProgressSpan().at(i, pieces.size()), ProgressSpan().at(i + 1, pieces.size())});
           });
     }
@@ -316,7 +345,7 @@ bool is_vtk_xml(std::string_view head) {
 
 Volume read_vtk_xml(Source& source, ReadRequest& request) {
   VtkXmlFile file(source);
-  const Node dataset = dataset_of(file, "imagedata pimagedata collection");
+  const Node dataset = dataset_of(file, "imagedata pimagedata rectilineargrid prectilineargrid collection");
   return is_named(dataset, "Collection") ? read_collection(dataset, source, request)
                                          : read_image(file, source, request);
 }

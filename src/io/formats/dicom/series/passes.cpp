@@ -19,7 +19,7 @@ namespace {
 
 using enum DicomTag;
 
-constexpr std::string_view flag = "acquisition";
+constexpr std::string_view acquisition_flag = "acquisition";
 
 /// Every pass is compared with every other, so their number is bounded.
 constexpr size_t max_passes = 8192;
@@ -385,16 +385,16 @@ DicomPlaces choose_dicom_passes(DicomPlaces places, const DicomAxis& axis, const
     if (!has_equal_counts(places)) refuse("{}, so slices are missing or doubled", passes.describe_counts());
     // A scene that was saved while the scanner was still writing has this value, and must open when it is
     // done.
-    request.choose(flag, {{"all", "the whole series"}});
+    request.choose(acquisition_flag, {{"all", "the whole series"}});
     return places;
   }
-  const bool is_open = !request.has(flag);
-  const size_t chosen = request.choose(flag, readings->alternatives, readings->usual);
+  const bool is_open = !request.has(acquisition_flag);
+  const size_t chosen = request.choose(acquisition_flag, readings->alternatives, readings->usual);
   // A choice of one acquisition needs no warning. Slices that are left out of "all" always get one.
   if (is_open || (chosen == readings->usual && readings->alternatives[chosen].value == "all")) {
-    warnings.push_back(readings->parts.size() == 1
-                           ? readings->warning
-                           : fmt::format("{}; --{} picks another reading", readings->warning, flag));
+    warnings.push_back(readings->parts.size() == 1 ? readings->warning
+                                                   : fmt::format("{}; --{} picks another reading",
+                                                                 readings->warning, acquisition_flag));
   }
   DicomSlices slices;
   for (const auto& place : readings->parts[chosen].at)

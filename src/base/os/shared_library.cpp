@@ -1,0 +1,13 @@
+#include "base/os/shared_library.h"
+
+#include <dlfcn.h>
+
+namespace isolens::os {
+
+bool has_shared_library(const char* name) {
+  void* const library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+  if (library != nullptr) dlclose(library);
+  return library != nullptr;
+}
+
+}  // namespace isolens::os

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "kernels/backend.h"
+#include "kernels/device_mesh.h"
+#include "kernels/shared/filters/compaction.h"
+
+namespace isolens {
+
+/// Takes unwanted vertices and faces out of a mesh on the back end. It keeps its scratch memory between
+/// calls.
+class Compactor {
+ public:
+  explicit Compactor(kernels::Backend& backend) : backend_(backend) {}
+
+  /// `rim` decides what stays if it has anchors, and otherwise `work` does. `bound` is the mesh's
+  /// `size_bound`.
+  void queue(const kernels::PieceWork& work, const kernels::RimWork& rim, kernels::MeshSize bound);
+
+ private:
+  kernels::Backend& backend_;
+  kernels::Buffer<kernels::KeptWord> words_{backend_.memory()};
+  kernels::Buffer<uint32_t> groups_{backend_.memory()};
+  kernels::DeviceMesh kept_{backend_.memory()};
+};
+
+inline size_t parts_of(size_t count, size_t part) { return (count + part - 1) / part; }
+
+}  // namespace isolens

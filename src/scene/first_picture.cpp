@@ -1,0 +1,47 @@
+#include "scene/first_picture.h"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+
+#include "scene/sources.h"
+#include "scene/surface_points.h"
+#include "scene/views/subject.h"
+
+namespace isolens {
+
+void apply_window_defaults(Scene& scene) {
+  set_first_surfaces(scene, 0, Defaults::window);
+  scene.clean_cuts = true;
+  scene.pieces_before_cuts = true;
+  scene.view().slices.shows_positions = true;
+  const Volume& volume = *scene.first_volume();
+  if (volume.is_lps && volume.is_stored_as_ras) scene.coordinates = Coordinates::ras;
+}
+
+void frame_subject(Scene& scene) {
+  constexpr double margin = 1.08;
+  // The grid's own view stays unless the subject would come out larger by this factor.
+  constexpr double least_gain = 1.1;
+  const Volume& volume = *scene.first_volume();
+  // A sample knows its own view, and what a simulation shows first says little of where it will go.
+  const bool may_move = volume.time_steps() > 1 && !volume.is_lps;
+  if ((volume.is_sample() && scene.sources.size() == 1) || may_move) return;
+  std::vector<glm::dvec3> points = outline_of_surfaces(scene);
+  std::ranges::copy(points_of_other_items(scene), std::back_inserter(points));
+  if (points.empty()) return;
+  const BoundingSphere all = bounding_sphere(scene);
+  const bool is_all_in_view = std::ranges::all_of(points, [&](const glm::dvec3& point) {
+    return glm::distance(point, all.centre) * scene.camera().zoom <= all.radius;
+  });
+  const double gain = all.radius / scene.camera().zoom / (margin * sphere_around(points).radius);
+  if (!is_all_in_view || gain > least_gain) frame_points(scene, points, margin);
+}
+
+Scene make_window_scene(std::shared_ptr<const Volume> volume) {
+  Scene scene = make_scene(std::move(volume));
+  apply_window_defaults(scene);
+  frame_subject(scene);
+  return scene;
+}
+
+}  // namespace isolens
