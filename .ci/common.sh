@@ -9,7 +9,7 @@ cd -- "$root" || exit
 install_system_packages() {
   local package missing=() as_root=()
   have dpkg-query || return 0
-  for package in ca-certificates curl git libgl1-mesa-dri libglx-mesa0 xvfb xz-utils; do
+  for package in ca-certificates curl git libgl1-mesa-dri libegl-mesa0 libegl1 libglx-mesa0 weston xvfb xz-utils; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0

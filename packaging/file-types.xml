@@ -35,6 +35,8 @@
     <comment>VTK image data</comment>
     <glob pattern="*.vti"/>
     <glob pattern="*.pvti"/>
+    <glob pattern="*.vtr"/>
+    <glob pattern="*.pvtr"/>
     <glob pattern="*.vtkhdf"/>
   </mime-type>
   <mime-type type="application/x-numpy-data">

@@ -1,8 +1,4 @@
 # The host code is plain C++, and the kernels are data in it. kernel.h says how they are launched.
-if(CUDAToolkit_VERSION VERSION_LESS 12.8)
-  message(FATAL_ERROR "The CUDA back end needs CUDA 12.8 or later, not ${CUDAToolkit_VERSION}. "
-    "-DISOLENS_CUDA=OFF builds without it.")
-endif()
 find_program(ISOLENS_BIN2C bin2c HINTS ${CUDAToolkit_BIN_DIR} REQUIRED)
 
 isolens_find_sources(sources *.cpp)

@@ -73,6 +73,7 @@ void Device::make_current() const {
 }
 
 bool Device::is_lost() const {
+  cudaSetDevice(index_);
   // Reading an error clears it, unless it is of the kind that stays.
   const auto fails = [&] {
     const cudaError_t status = cudaStreamQuery(stream_);

@@ -54,7 +54,8 @@ MeasuredMeshes Engine::measure(const Scene& scene, const MeshRequest& request, c
     Mesh mesh = surfaces.mesh(index, request.keeps_meshes || is_finished);
     if (mesh.faces.empty()) result.notes.push_back(note_on_empty_surface(scene, surface));
     MeshMeasures measures = isolens::measure(mesh);
-    if (measures.volume.value_or(0) < 0) result.notes.push_back(note_on_inside_out(surface));
+    if (measures.volume ? *measures.volume < 0 : is_inside_out(scene, surface))
+      result.notes.push_back(note_on_inside_out(surface));
     double area = scene.cap ? areas[index] : measures.area;
     if (is_finished) {
       const double of_caps = measures.area - area;

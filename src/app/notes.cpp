@@ -1,11 +1,12 @@
 #include "app/notes.h"
-#include "scene/fit_colouring.h"
-#include "volume/levels/distance_field.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <initializer_list>
+
+#include "scene/fit_colouring.h"
+#include "volume/levels/distance_field.h"
 
 namespace isolens::app {
 
@@ -36,6 +37,12 @@ Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene) 
   note_unless(scene.inspection != Inspection::none, {"inspect-layer"}, {Name{"inspect"}});
   note_unless(scene.mode != DrawMode::surface, {"point-radius"}, {Name{"mode"}, " points or both"});
   note_unless(scene.model().visible, {"atoms-volume"}, {Name{"atoms"}});
+  const auto smooths_unevenly = [&](const Surface& surface) {
+    return surface.smoothing > 0 && scene.volume(surface.source)->stretch;
+  };
+  if (settings.contains("smooth") && std::ranges::any_of(scene.surfaces(), smooths_unevenly))
+    notes.push_back(
+        {Name{"smooth"}, " counts voxels, so on a stretched grid it blurs more where they are larger"});
   if (settings.contains("slice-frame") && sliced_frame(scene) != scene.slices().frame) {
     notes.push_back(
         {Name{"slice-frame"}, " has no effect while the sliced volume has a surface; use ", Name{"frame"}});
@@ -88,7 +95,10 @@ bool is_inside_out(const Scene& scene, const Surface& surface) {
   // A cap closes such a surface from outside, and a cell of a crystal has no outside.
   if (!surface.visible || surface.inside == Inside::label || scene.cap || volume.is_periodic) return false;
   const std::optional<FrameVoxels> frame = volume.loaded_frame(surface.frame);
-  return frame && share_of_border_enclosed(frame->voxels(), surface.crop, surface.level, surface.inside) == 1;
+  // What it should enclose may touch the border.
+  constexpr double least_border = 0.8;
+  return frame && share_of_border_enclosed(frame->voxels(), surface.crop, surface.level, surface.inside) >=
+                      least_border;
 }
 
 Note note_on_inside_out(const Surface& surface) {

@@ -10,6 +10,7 @@
 #include "export/surface_measures.h"
 #include "export/video.h"
 #include "io/scene/scene_file.h"
+#include "scene/frame_users.h"
 
 namespace isolens {
 namespace {
@@ -25,16 +26,43 @@ void set_level(Scene& scene, double level) {
   scene.surfaces().front().level = level;
 }
 
+/// The colouring and the slices lead a series only when nothing else changes.
+template <class User>
+constexpr bool follows_others = std::same_as<User, Colouring> || std::same_as<User, Slices>;
+
+struct SeriesLengths {
+  int of_leaders = 1;
+  int of_colouring = 1;
+  int of_slices = 1;
+
+  explicit SeriesLengths(const Scene& scene) {
+    for_each_shown_frame(scene, [&]<class User>(const User& user) {
+      int& length = !follows_others<User>        ? of_leaders
+                    : std::same_as<User, Slices> ? of_slices
+                                                 : of_colouring;
+      length = std::max(length, scene.volume(user.source)->frames);
+    });
+  }
+  bool do_slices_lead() const { return of_leaders == 1 && of_colouring == 1; }
+  int pictures() const { return do_slices_lead() ? of_slices : of_leaders > 1 ? of_leaders : of_colouring; }
+};
+
+void show_step(Scene& scene, int step) {
+  const SeriesLengths lengths(scene);
+  for_each_shown_frame(scene, [&]<class User>(User& user) {
+    const int frames = scene.volume(user.source)->frames;
+    // Colours with another number of frames are no series of the same times. They may be a set of channels.
+    const bool stays = std::same_as<User, Slices> ? !lengths.do_slices_lead()
+                                                  : follows_others<User> && frames != lengths.pictures();
+    if (!stays) user.frame = std::min(step, frames - 1);
+  });
+}
+
 }  // namespace
 
 int picture_count(const Scene& scene, const Animation& animation) {
-  if (animation.kind != Animation::Kind::time_series) return animation.pictures;
-  int frames = 1;
-  for (const Surface& surface : scene.surfaces())
-    frames = std::max(frames, scene.volume(surface.source)->frames);
-  if (scene.surfaces().empty()) frames = scene.volume(scene.slices().source)->frames;
-  const bool only_colours_change = frames == 1 && scene.colouring.by == ColourBy::volume;
-  return only_colours_change ? scene.volume(scene.colouring.source)->frames : frames;
+  return animation.kind == Animation::Kind::time_series ? SeriesLengths(scene).pictures()
+                                                        : animation.pictures;
 }
 
 Scene animated_scene(Scene scene, const Animation& animation, int picture) {
@@ -44,15 +72,7 @@ Scene animated_scene(Scene scene, const Animation& animation, int picture) {
     const double share = static_cast<double>(picture) / std::max(animation.pictures - 1, 1);
     set_level(scene, animation.first_level * (1 - share) + animation.last_level * share);
   } else {
-    for (Surface& surface : scene.surfaces())
-      surface.frame = std::min(picture, scene.volume(surface.source)->frames - 1);
-    if (scene.surfaces().empty())
-      scene.slices().frame = std::min(picture, scene.volume(scene.slices().source)->frames - 1);
-    // Another number of frames is no series of the same times; it may be a set of channels.
-    Colouring& colouring = scene.colouring;
-    if (colouring.by == ColourBy::volume &&
-        scene.volume(colouring.source)->frames == picture_count(scene, animation))
-      colouring.frame = picture;
+    show_step(scene, picture);
   }
   return scene;
 }

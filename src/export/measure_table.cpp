@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <glm/geometric.hpp>
 
 #include "base/os/files.h"
+#include "scene/coordinates.h"
 #include "scene/fields/field_table.h"
 #include "scene/fields/field_values.h"
 
@@ -16,9 +18,12 @@ namespace {
 
 using Row = std::vector<std::string>;
 
+constexpr int columns_of_measures = 10;
+
 /// These settings change the measures. Each has a column under its key, which is empty while it does nothing.
-constexpr auto processing = std::to_array<std::string_view>(
-    {"smooth", "crop", "clip", "cap", "clean-cuts", "drop-nan", "min-piece", "keep", "pieces-before-cuts"});
+constexpr auto processing =
+    std::to_array<std::string_view>({"wrap", "smooth", "crop", "clip", "cap", "clean-cuts", "drop-nan",
+                                     "min-piece", "keep", "keep-point", "pieces-before-cuts"});
 
 /// A spreadsheet would run what starts like a formula, unless an apostrophe comes first.
 std::string text_cell(std::string_view text) {
@@ -32,14 +37,23 @@ std::string number_cell(std::optional<double> value) { return value ? fmt::forma
 std::string setting_cell(const Scene& scene, size_t index, std::string_view name) {
   const Surface& surface = scene.surfaces()[index];
   const bool is_idle =
+      (name == "keep-point" && surface.pieces.keep != Keep::nearest) ||
       (name == "clean-cuts" && (!scene.clip_plane || scene.cap)) ||
       (name == "pieces-before-cuts" && !(surface.pieces.hides_pieces() && is_cut(scene, surface)));
   const SceneField& field = scene_field(name);
   const size_t owner = is_per_surface(field) ? index : 0;
   if (is_idle || !is_changed(field, scene, owner)) return "";
-  std::string text = field_text(field, field_value(field, scene, owner));
+  const FieldValue value = field_value(field, scene, owner);
+  const auto* const numbers = std::get_if<std::vector<double>>(&value);
+  if (numbers == nullptr) return text_cell(field_text(field, value));
+  std::vector<double> shown = *numbers;
+  if (field.is_position) {
+    const glm::dvec3 position = shown_position(scene, {shown[0], shown[1], shown[2]});
+    std::copy_n(&position.x, 3, shown.begin());
+  }
   // With spaces between them, a list of numbers stays one cell wherever the table is pasted.
-  std::ranges::replace(text, ',', ' ');
+  std::string text = fmt::format("{:.10g}", fmt::join(shown, " "));
+  if (field.is_position && !coordinates_name(scene).empty()) text.append(" ").append(coordinates_name(scene));
   return text_cell(text);
 }
 
@@ -71,6 +85,13 @@ std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>&
                     number_cell(glm::distance(ruler.from, ruler.to)), text_cell(volume.units),
                     text_cell(ruler.name)});
     rows.back().resize(rows.front().size());
+  }
+  // A table of plain surfaces stays as release 0.1 wrote it, since people compare such files.
+  const auto is_plain = [](const Row& row) {
+    return std::all_of(row.begin() + columns_of_measures, row.end(), std::mem_fn(&std::string::empty));
+  };
+  if (std::all_of(rows.begin() + 1, rows.end(), is_plain)) {
+    for (Row& row : rows) row.resize(columns_of_measures);
   }
   std::string table;
   for (const Row& row : rows) table += fmt::format("{}\n", fmt::join(row, {&separator, 1}));

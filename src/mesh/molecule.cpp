@@ -133,11 +133,6 @@ std::vector<Bond> find_bonds(std::span<const Atom> atoms) {
   return bonds;
 }
 
-std::shared_ptr<const Volume> first_with_atoms(std::span<const std::shared_ptr<const Volume>> volumes) {
-  const auto found = std::ranges::find_if(volumes, [](const auto& volume) { return !volume->atoms.empty(); });
-  return found == volumes.end() ? nullptr : *found;
-}
-
 std::vector<int> elements_of(const Volume& volume) {
   std::set<int> elements;
   for (const Atom& atom : volume.atoms) elements.insert(atom.atomic_number);

@@ -19,10 +19,6 @@ struct Bond {
 /// ångströms. Ghost atoms get no bonds.
 std::vector<Bond> find_bonds(std::span<const Atom> atoms);
 
-/// A density and its potential list the same atoms, so the first volume that has any speaks for all. Returns
-/// null when none has.
-std::shared_ptr<const Volume> first_with_atoms(std::span<const std::shared_ptr<const Volume>> volumes);
-
 /// Returns the atomic numbers of the volume's atoms, once each and in rising order.
 std::vector<int> elements_of(const Volume& volume);
 

@@ -60,7 +60,7 @@ std::string_view misreading_of(const Volume& volume) {
   if (format.starts_with("MINC")) return "MINC files had the wrong values and place";
   if (format.starts_with("MRC")) return "some MRC maps had the wrong sign or were not turned";
   if (format.starts_with("Analyze")) return "SPM's origin and .mat file were not applied";
-  return format.starts_with("EMD") ? "EMD files had the wrong axes and no spacing" : "";
+  return volume.name.ends_with(".emd") ? "EMD files had the wrong axes and no spacing" : "";
 }
 
 std::string correction_text(int renderer, std::string_view what) {

@@ -8,14 +8,34 @@
 #include "scene/views/subject.h"
 
 namespace isolens {
+namespace {
+
+int shortest_side(const Volume& volume) { return std::min({volume.dims.x, volume.dims.y, volume.dims.z}); }
+int longest_side(const Volume& volume) { return std::max({volume.dims.x, volume.dims.y, volume.dims.z}); }
+
+/// A surface through a few slices is a ribbon or a tangle, and says little without the slices themselves.
+bool has_few_slices(const Volume& volume) {
+  constexpr int few_in_a_scan = 32;
+  constexpr int least_flatness = 8;
+  const int slices = shortest_side(volume);
+  return slices <= few_in_a_scan &&
+         (volume.is_lps ? longest_side(volume) > slices : longest_side(volume) >= least_flatness * slices);
+}
+
+}  // namespace
 
 void apply_window_defaults(Scene& scene) {
+  // A density wraps its atoms, which show through it at this opacity.
+  constexpr double opacity_around_atoms = 0.5;
   set_first_surfaces(scene, 0, Defaults::window);
   scene.clean_cuts = true;
   scene.pieces_before_cuts = true;
   scene.view().slices.shows_positions = true;
   const Volume& volume = *scene.first_volume();
   if (volume.is_lps && volume.is_stored_as_ras) scene.coordinates = Coordinates::ras;
+  if (!volume.atoms.empty() && scene.surfaces().size() == 1)
+    scene.surfaces()[0].opacity = opacity_around_atoms;
+  if (!volume.is_sample() && has_few_slices(volume)) scene.view().slices.shown = true;
 }
 
 void frame_subject(Scene& scene) {
@@ -34,7 +54,10 @@ void frame_subject(Scene& scene) {
     return glm::distance(point, all.centre) * scene.camera().zoom <= all.radius;
   });
   const double gain = all.radius / scene.camera().zoom / (margin * sphere_around(points).radius);
-  if (!is_all_in_view || gain > least_gain) frame_points(scene, points, margin);
+  // The outline is only as exact as a voxel, which in a tiny grid is much of the subject.
+  constexpr int least_side = 8;
+  if (!is_all_in_view || (gain > least_gain && longest_side(volume) >= least_side))
+    frame_points(scene, points, margin);
 }
 
 Scene make_window_scene(std::shared_ptr<const Volume> volume) {

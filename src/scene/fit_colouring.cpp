@@ -12,6 +12,7 @@
 #include "scene/surface_points.h"
 #include "volume/positions.h"
 #include "volume/value_scale.h"
+#include "volume/value_survey.h"
 
 namespace isolens {
 namespace {
@@ -62,7 +63,15 @@ std::vector<double> resolved_values_at(const Scene& scene, std::span<const glm::
   // Floats may have made all of them one value, so a range of a few of their steps is looked at.
   const double reach = std::max((values.back() - values.front()) / 2, std::abs(middle) * FLT_EPSILON);
   const ValueScale closer = scale_for(source, {middle - reach, middle + reach});
-  return closer.is_identity() ? values : values_at(scene, points, closer);
+  if (closer.is_identity()) return values;
+  // If the values half a voxel away are far apart, the surface is one of their own levels. A closer look
+  // would then show only the rounding of its points.
+  std::vector<glm::dvec3> moved(points.begin(), points.end());
+  for (glm::dvec3& point : moved) point += glm::dvec3(source.index_to_world * glm::dvec4(0.5, 0.5, 0.5, 0));
+  const std::vector<double> nearby = values_at(scene, moved, scale_for(source, {all.min, all.max}));
+  const bool is_own_level = !nearby.empty() && quantile(nearby, 0.75) > quantile(nearby, 0.25) &&
+                            scale_for(source, {quantile(nearby, 0.25), quantile(nearby, 0.75)}).is_identity();
+  return is_own_level ? values : values_at(scene, points, closer);
 }
 
 std::vector<glm::dvec3> mapped_surface_points(const Scene& scene) {

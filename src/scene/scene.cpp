@@ -25,7 +25,6 @@ Scene make_scene(std::shared_ptr<const Volume> volume) {
   camera.zoom = volume->suggested_zoom;
   scene.model().visible = true;
   const bool is_molecule = !volume->atoms.empty() && !volume->is_periodic;
-  scene.drop_nan = volume->has_mask;
   const SourceId source = add_source(scene, std::move(volume));
   set_first_surfaces(scene);
   slice_afresh(scene, source);

@@ -1,6 +1,7 @@
 // Everything that decides a picture: sources of data, the items that are made from them, and views of those.
 #pragma once
 
+#include <algorithm>
 #include <glm/vec4.hpp>
 #include <memory>
 #include <optional>
@@ -136,6 +137,16 @@ void forget_removed_items(Scene& scene);
 /// Whether a crop or the clip plane cuts the surface.
 inline bool is_cut(const Scene& scene, const Surface& surface) {
   return scene.clip_plane || surface.crop != kernels::CropBox{};
+}
+
+inline bool has_surface_of(const Scene& scene, SourceId source) {
+  return std::ranges::find(scene.surfaces(), source, &Surface::source) != scene.surfaces().end();
+}
+
+/// Whether the slices are drawn among the surfaces, or in the panel of any view.
+inline bool shows_slices(const Scene& scene) {
+  return scene.slices().in_3d != Axes::none ||
+         std::ranges::any_of(scene.views, [](const View& view) { return view.slices.shown; });
 }
 
 /// Whether the nearest fragment alone decides a sample's colour.

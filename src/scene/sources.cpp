@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "scene/fit_colouring.h"
+#include "scene/frame_users.h"
 #include "volume/label_map.h"
 #include "volume/levels/first_level.h"
 
@@ -108,6 +109,8 @@ std::optional<int> frame_in_step(const Scene& scene, SourceId source, int channe
   if (surface == scene.surfaces().end()) return std::nullopt;
   const Volume& leader = *scene.volume(surface->source);
   const Volume& follower = *scene.volume(source);
+  // Frames of unknown kind may be channels, and a surface has only one value of its own channel.
+  if (source == surface->source && !follower.is_time_series) return std::nullopt;
   if (follower.time_steps() == 1 || follower.time_steps() != leader.time_steps()) return std::nullopt;
   return follower.frame_at(leader.frame_id(surface->frame).time, channel);
 }
@@ -130,16 +133,22 @@ void remove_source(Scene& scene, SourceId source) {
     add_suggested_surfaces(scene, scene.sources.front().id, Defaults::window);
 }
 
+void limit_frames(Scene& scene, SourceId source) {
+  for_each_frame_user(scene, [&](auto& user) {
+    if (user.source == source) user.frame = std::min(user.frame, scene.volume(source)->frames - 1);
+  });
+}
+
 void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> volume) {
   const bool is_resized = scene.volume(source)->dims != volume->dims;
+  const bool is_same_array = scene.volume(source)->array_name == volume->array_name;
   const Statistics values = volume->known_statistics();
-  const int last_frame = volume->frames - 1;
   scene.sources[scene.source_index(source)].volume = std::move(volume);
-  bool levels_suit = true;
+  limit_frames(scene, source);
+  bool levels_suit = is_same_array;
   for (Surface& surface : scene.surfaces()) {
     if (surface.source != source) continue;
     if (is_resized) surface.crop = {};
-    surface.frame = std::min(surface.frame, last_frame);
     levels_suit &= surface.level >= values.min && surface.level <= values.max;
   }
   if (!levels_suit) {
@@ -147,13 +156,8 @@ void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> 
     forget_removed_items(scene);
     add_suggested_surfaces(scene, source, Defaults::window);
   }
-  if (Slices& slices = scene.slices(); slices.source == source) {
-    slices.frame = std::min(slices.frame, last_frame);
-    if (is_resized || !levels_suit) slice_afresh(scene, source);
-  }
-  if (scene.colouring.source != source) return;
-  scene.colouring.frame = std::min(scene.colouring.frame, last_frame);
-  if (scene.colouring.by == ColourBy::volume) fit_colouring(scene);
+  if (scene.slices().source == source && (is_resized || !levels_suit)) slice_afresh(scene, source);
+  if (scene.colouring.source == source && scene.colouring.by == ColourBy::volume) fit_colouring(scene);
 }
 
 UnusedColours::UnusedColours(const Scene& scene, size_t wanted)

@@ -32,6 +32,9 @@ std::optional<int> frame_in_step(const Scene& scene, SourceId source, int channe
 /// suggested surfaces if the last surface goes. Each camera goes on looking at the same point.
 void remove_source(Scene& scene, SourceId source);
 
+/// Moves whatever shows a frame that the source does not have to its last one.
+void limit_frames(Scene& scene, SourceId source);
+
 /// Puts the same file, read in another way, in the place of a source's volume.
 void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> volume);
 

@@ -157,7 +157,6 @@ struct VolumeInfo {
             .resolution = resolution};
   }
 
-  int resolution_count() const { return static_cast<int>(coarser_resolutions.size()) + 1; }
   Resolution resolution(int level) const {
     return level == 0 ? Resolution{dims, index_to_world} : coarser_resolutions.at(level - 1);
   }

@@ -57,7 +57,7 @@ class VoxelSource {
   virtual std::optional<DeviceFrame> device_frame(const FrameId& /*frame*/) const { return std::nullopt; }
 
   /// Goes up whenever the values change. Whatever is made from them is valid for one revision.
-  uint64_t revision() const { return revision_; }
+  virtual uint64_t revision() const { return revision_; }
   /// The owner of an array calls this after changing it in place.
   void mark_changed() { ++revision_; }
 

@@ -45,7 +45,8 @@ TEST_CASE("A write that fails leaves the earlier file whole, and gives the cause
   CHECK(folder.read("out") == "old");
   CHECK(folder.entries() == 1);
 
-  CHECK_THROWS_WITH(write_file(folder / "no/out", ""), ContainsSubstring("no/out: No such file"));
+  CHECK_THROWS_WITH(write_file(folder / "no/../out", ""), ContainsSubstring("../out: No such file"));
+  CHECK(folder.read("out") == "old");
   CHECK_THROWS_WITH(write_file(folder.path(), ""), ContainsSubstring("Is a directory"));
 }
 

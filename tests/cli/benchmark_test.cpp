@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/pipeline.h"
 #include "tests/render/scenes.h"
 #include "tests/support/backends.h"
 

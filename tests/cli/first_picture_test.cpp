@@ -60,6 +60,13 @@ TEST_CASE_METHOD(Sandbox, "Colours from a series follow the surface's step", "[c
   CHECK(scene_from(*this, {"a.json", "--colour-frame", "1"})["colour_frame"] == 1);
   CHECK(scene_from(*this, {"a.json", "--frame", "2"})["colour_frame"] == 1);
   CHECK(scene_from(*this, {"a.npy", "--frame", "1", "--colour-from", "c.npy"})["colour_frame"] == 0);
+  // These frames may be channels, one of which colours another.
+  CHECK(scene_from(*this, {"a.npy", "--frame", "2", "--colour-by", "volume"})["colour_frame"] == 0);
+
+  json edited = followed;
+  edited.erase("colour_frame");
+  write("edited.json", edited.dump());
+  CHECK(scene_from(*this, {"edited.json"})["colour_frame"] == 0);
 }
 
 TEST_CASE_METHOD(Sandbox, "A signed distance opens at zero, and a surface that is inside out gets a note",
@@ -94,7 +101,7 @@ TEST_CASE_METHOD(Sandbox, "Colours from a volume that misses the surface get a w
   CHECK(notes_with("a.npy").empty());
 }
 
-TEST_CASE_METHOD(Sandbox, "--fit frames what is drawn, and the scene stores the camera", "[cli]") {
+TEST_CASE_METHOD(Sandbox, "The flag --fit frames what is drawn, and the scene stores the camera", "[cli]") {
   write("a.npy",
         ball_npy([](double distance, int x, int) { return x == 23 && distance < 12.1 ? 1 : 2 - distance; }));
   scene_from(*this, {"a.npy", "--level", "0", "--keep", "largest"});
@@ -121,6 +128,28 @@ TEST_CASE_METHOD(Sandbox, "The window's first picture frames the subject, and cu
   const auto is_oxygen = [](Colour pixel) { return pixel.red > 2 * pixel.green; };
   CHECK(std::ranges::count_if(image.pixels, is_oxygen) > 10);
   CHECK(std::none_of(image.pixels.begin(), image.pixels.begin() + image.width, is_oxygen));
+}
+
+TEST_CASE_METHOD(Sandbox, "The first picture shows both lobes, the atoms within, and few slices", "[cli]") {
+  const auto cube_of = [](const auto& value_at) {
+    std::string text = "a\nb\n1 0 0 0\n9 1 0 0\n9 0 1 0\n9 0 0 1\n8 0 4 4 4\n";
+    for (int i = 0; i < 9 * 9 * 9; ++i) {
+      const int x = i / 81 - 4;
+      text += std::to_string(value_at(x, std::hypot(x, i / 9 % 9 - 4, i % 9 - 4))) + "\n";
+    }
+    return text;
+  };
+  write("orbital.cube", cube_of([](int x, double radius) { return x * std::exp(-radius / 3); }));
+  const json lobes = scene_from(*this, {"orbital.cube", "--first-picture"})["surfaces"];
+  REQUIRE(lobes.size() == 2);
+  CHECK(lobes[1]["level"].get<double>() == -lobes[0]["level"].get<double>());
+  write("density.cube", cube_of([](int, double radius) { return std::exp(-radius); }));
+  CHECK(scene_from(*this, {"density.cube", "--first-picture"})["surfaces"][0]["opacity"] == 0.5);
+  CHECK(scene_from(*this, {"density.cube"})["surfaces"][0]["opacity"] == 1);
+
+  write("thin_32x32x2_uint8.raw", std::string(1000, 'a') + std::string(1048, 'z'));
+  CHECK(scene_from(*this, {"thin_32x32x2_uint8.raw", "--first-picture"})["slices"] == true);
+  CHECK(scene_from(*this, {"thin_32x32x2_uint8.raw"})["slices"] == false);
 }
 
 }  // namespace

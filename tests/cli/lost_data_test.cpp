@@ -37,9 +37,11 @@ TEST_CASE_METHOD(Sandbox, "No output replaces an input, by any path or link", "[
   fs::create_symlink("vol.npz", path() / "soft.png");
   fs::create_symlink("vol.npz", path() / "soft.xml");
   fs::create_symlink("vol.npz", path() / "soft.mp4");
+  fs::create_symlink("scene.json", path() / "scene.png");
   fs::create_hard_link(path() / "vol.npz", path() / "hard.obj");
-  REQUIRE(run({"render", "vol.npz", "--size", "20x20", "-o", "base.png", "--save-scene", "scene.json"})
-              .exit_code == 0);
+  REQUIRE(
+      run({"render", "vol.npz", "--size", "60x60", "--fit", "-o", "base.png", "--save-scene", "scene.json"})
+          .exit_code == 0);
   const auto before = contents_of(*this);
   for (const Words& words : std::vector<Words>{
            {"mesh", "vol.npz", "-o", "vol.npz"},
@@ -52,10 +54,11 @@ TEST_CASE_METHOD(Sandbox, "No output replaces an input, by any path or link", "[
            {"render", "sphere:8", "--add", "vol.npz", "--save-layers", "vol.npz", "-o", "x.png"},
            {"render", "sphere:8", "--colour-from", "vol.json", "--save-scene", "vol.json", "-o", "x.png"},
            {"render", "vol.npz", "-o", "soft.png"},
+           {"render", "scene.json", "-o", "scene.png"},
            {"render", "vol.npz", "--turntable", "2", "-o", "soft.mp4"},
            {"render", "slices", "--turntable", "4", "-o", "slices/z.png"},
            {"render", "slices", "-o", "slices/z-0002.png"},
-           {"fit", "vol.json", "--target", "base.png", "-o", "vol.json"},
+           {"fit", "vol.npz", "--add", "vol.json", "--target", "base.png", "-o", "vol.json"},
            {"test", "base.png", "--junit", "soft.xml"}}) {
     const Outcome outcome = run(words);
     CAPTURE(words, outcome.err);

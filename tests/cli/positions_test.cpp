@@ -73,9 +73,10 @@ TEST_CASE_METHOD(Sandbox, "A table of measures says what smoothing and cuts went
            "--keep=largest", "--smooth-mesh=3", "--decimate=0.5", "--surface-name=a, b", "--csv", "a.csv"})
           .exit_code == 0);
   CHECK_THAT(read("a.csv"),
-             ContainsSubstring("unit,name,smooth,crop,clip,cap,clean_cuts,drop_nan,min_piece,keep,pieces_"
-                               "before_cuts,smooth_mesh,decimate\n") &&
-                 ContainsSubstring(",\"a, b\",1.5,1 1 1 9 9 9,1 0 0 2,true,,,,largest,,3,0.5\n"));
+             ContainsSubstring(
+                 "unit,name,wrap,smooth,crop,clip,cap,clean_cuts,drop_nan,min_piece,keep,keep_point,pieces_"
+                 "before_cuts,smooth_mesh,decimate\n") &&
+                 ContainsSubstring(",\"a, b\",,1.5,1 1 1 9 9 9,1 0 0 2,true,,,,largest,,,3,0.5\n"));
 }
 
 TEST_CASE_METHOD(Sandbox, "A GPU that is named is not replaced by the CPU", "[cli]") {

@@ -138,7 +138,8 @@ TEST_CASE_METHOD(Sandbox, "Ids, names, views and further items come back from a 
 
   // Scripts know only the keys at the top, which go on changing the first view and the first ruler.
   std::string text = read("a.json");
-  text.replace(text.find(R"("azimuth": 30)"), 13, R"("azimuth": 45)");
+  const size_t azimuth = text.find(R"("azimuth": )");
+  text.replace(azimuth, text.find(',', azimuth) - azimuth, R"("azimuth": 45)");
   text.replace(text.find(R"("ruler": [0, 0, 0, 1, 2, 3])"), 27, R"("ruler": null)");
   const Scene edited = opened(write("b.json", text)).scene;
   CHECK(edited.camera().azimuth == 45);

@@ -105,7 +105,7 @@ TEST_CASE("More levels leave an added volume a colour of its own", "[scenes]") {
   OpenedScene both = opened("sphere:8", {{.input = "gyroid:8"}});
   apply_settings({{"level", {"0", "1"}}}, both.scene, {.added_surfaces = both.added_surfaces});
   REQUIRE(both.scene.surfaces().size() == 3);
-  CHECK(both.scene.surfaces()[2].source == 1);
+  CHECK(both.scene.surfaces()[2].source == both.scene.sources[1].id);
   CHECK(both.scene.surfaces()[2].colour == default_surface_colour(2));
 }
 
@@ -129,7 +129,7 @@ TEST_CASE_METHOD(Sandbox, "The colours of another volume are fitted to the final
               .exit_code == 0);
   const Scene scene = opened((path() / "a.png").string()).scene;
   CHECK(scene.surfaces().size() == 1);
-  CHECK((scene.colouring.by == ColourBy::volume && scene.colouring.source == 1));
+  CHECK((scene.colouring.by == ColourBy::volume && scene.colouring.source == scene.sources[1].id));
   CHECK(scene.colouring.range.x == Approx(3).margin(0.6));
 }
 

@@ -38,7 +38,9 @@ TEST_CASE_METHOD(Sandbox, "each command's help has examples and its scene flags"
   CHECK_THAT(outcome.out, ContainsSubstring("EXAMPLES:\n  isolens" + (command.empty() ? "" : " " + command)));
   for (const SceneField& field : scene_fields()) {
     CAPTURE(command, field.name);
-    const bool is_offered = command != "info" && (command != "mesh" || field.scope == FieldScope::mesh);
+    if (command == "info" && field.name == "coordinates") continue;
+    const bool is_offered =
+        field.is_flag && command != "info" && (command != "mesh" || field.scope == FieldScope::mesh);
     // What follows the name tells --level from --levels.
     const auto lists = [&](const char* end) {
       return outcome.out.find("  --" + std::string(field.name) + end) != std::string::npos;
@@ -107,7 +109,7 @@ TEST_CASE_METHOD(Sandbox, "cuda fails with exit code 4 where auto falls back", "
 }
 
 TEST_CASE_METHOD(Sandbox, "an output that cannot be written gives exit code 5", "[cli]") {
-  check_failure(run(split("mesh sphere:8 --json -o nowhere/a.ply")), 5, "cannot write nowhere/a.ply");
+  check_failure(run(split("mesh sphere:8 --json -o /dev/null/a.ply")), 5, "cannot write /dev/null/a.ply");
   std::filesystem::create_directory(path() / "folder.png");
   check_failure(run(split("render sphere:8 --size 9x7 --json -o folder.png")), 5, "cannot write folder.png");
   check_failure(run(split("info sphere:8 --json"), {}, "/dev/full"), 5, "standard output");

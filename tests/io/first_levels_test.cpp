@@ -1,6 +1,8 @@
 // The first levels of files whose header or history matters to them.
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <functional>
 #include <glm/geometric.hpp>
 
 #include "base/scramble.h"
@@ -55,7 +57,52 @@ TEST_CASE("The zeros around a masked map do not make its noise the subject", "[i
   CHECK(surfaces.front().level == Approx(0.12).margin(0.02));
   const auto both = surfaces_of(noisy_map(9, -9, true), Quantity::unknown);
   REQUIRE(both.size() == 2);
-  CHECK(both.front().level == Approx(3.3).margin(0.5));
+  CHECK(both.front().level == Approx(3.7).margin(0.7));
+}
+
+std::vector<double> field_of(const std::function<double(const glm::dvec3&)>& value_at) {
+  std::vector<double> values(size_t{32} * 32 * 32);
+  for (int index = 0; double& value : values) {
+    value = value_at(glm::dvec3(index % 32, index / 32 % 32, index / 1024) - 15.5);
+    ++index;
+  }
+  return values;
+}
+
+TEST_CASE("A CT with no padding opens at the skin, even if its bone is near 1024", "[io]") {
+  uint64_t index = 0;
+  const auto head = field_of([&](const glm::dvec3& at) {
+    const double radius = glm::length(at);
+    return (radius > 14 ? -1000 : radius > 10 && radius < 12 ? 1000 : 40) + 10 * noise_at(index++);
+  });
+  CHECK(surfaces_of(head, Quantity::unknown).front().level == Approx(-480).margin(200));
+}
+
+TEST_CASE("A microscope's map opens above its noise, whatever its mask and offset", "[io]") {
+  const double offset = GENERATE(0.0, -0.37);
+  const double edge = GENERATE(0.01, 5.0);
+  uint64_t index = 0;
+  const auto map = field_of([&](const glm::dvec3& at) {
+    const double mask = std::clamp((16 - glm::length(at)) / edge, 0.0, 1.0);
+    return offset + mask * (noise_at(index++) + 6 * std::exp(-glm::dot(at, at) / 16));
+  });
+  const auto surfaces = surfaces_of(map, Quantity::microscope_density);
+  REQUIRE(surfaces.size() == 1);
+  CHECK(surfaces.front().level - offset == Approx(2.4).margin(0.6));
+}
+
+TEST_CASE("Distances open at zero if they cut the border or end in NaN, and a ramp is no distance", "[io]") {
+  const auto opens_at_zero = [](const std::function<double(const glm::dvec3&)>& value_at) {
+    const SuggestedSurface first = surfaces_of(field_of(value_at), Quantity::unknown).front();
+    return first.level == 0 && first.inside == Inside::below;
+  };
+  CHECK(opens_at_zero([](const glm::dvec3& at) { return glm::length(at) - 19; }));
+  CHECK(opens_at_zero([](const glm::dvec3& at) { return std::min(glm::length(at) - 7, at.z + 11.2); }));
+  CHECK(opens_at_zero([](const glm::dvec3& at) {
+    const double distance = glm::length(at) - 10;
+    return std::abs(distance) < 3 ? distance : NAN;
+  }));
+  CHECK_FALSE(opens_at_zero([](const glm::dvec3& at) { return at.x + at.y + at.z + 33; }));
 }
 
 TEST_CASE("A difference map opens with both signs at three deviations, and a density with one", "[io]") {

@@ -115,6 +115,8 @@ TEST_CASE("The ramp is the same from every writer, plain or gzipped, whatever it
 
 TEST_CASE("The ramp is the same in every format through bzip2", "[io]") {
   const Copies copies;
+  // This file is also the fuzzer's seed for bzip2.
+  CHECK(values_of(*open(copies.folder / "packed/fortran.npy.bz2")) == expected_values("plain/fortran.npy"));
   for (const fs::path& input : copies.inputs) {
     CAPTURE(input);
     // Parallel compressors write several streams.
@@ -212,6 +214,16 @@ TEST_CASE("Text gives the same volume however it was saved", "[io]") {
       check_volume(input);
     }
   }
+}
+
+TEST_CASE("Legacy VTK's metadata ends in the same place when blank lines were added", "[io]") {
+  const std::string file =
+      "# vtk DataFile Version 5.1\ntitle\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 2 2 2\nPOINT_DATA 8\n"
+      "FIELD f 3\nnamed 3 1 int\n1 2 3\nMETADATA\nCOMPONENT_NAMES\nx\n\nz\nINFORMATION 1\n"
+      "NAME RANGE LOCATION vtkDataArray\nDATA 2 0 0\n\nbare 1 1 int\n1\nMETADATA\n\n"
+      "data 1 8 int\n0 1 2 3 4 5 6 7\n";
+  for (const char* const line_end : {"\n", "\n\n", " \r\n\r\n\r\n"})
+    CHECK(values_of(*open_bytes(replaced(file, "\n", line_end))) == ramp(8));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@ needs: numpy ase emdfile h5py imagecodecs mrcfile netCDF4 nibabel pillow pydicom
   tifffile vtk, and OpenJPEG's opj_compress
 """
 
+import bz2
 import gzip
 import io
 import shutil
@@ -367,6 +368,8 @@ def write_channels() -> None:
 
 def write_numpy() -> None:
     np.save(path("plain/fortran.npy"), np.asfortranarray(ramp(">i2")))
+    whole = Path(path("plain/fortran.npy")).read_bytes()
+    Path(path("packed/fortran.npy.bz2")).write_bytes(bz2.compress(whole))
     nrrd.write(path("plain/bzip2.nrrd"), ramp("i2"), {"encoding": "bzip2"}, index_order="C")
     np.savez_compressed(path("frames/two_arrays.npz"), values=ramp("i2", 2), other=np.zeros((2, 3, 4)))
 

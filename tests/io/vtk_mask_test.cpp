@@ -45,7 +45,7 @@ TEST_CASE("A resampled image has no surface where its data end", "[io]") {
   CHECK(volume->warnings.empty());
   Scene scene = make_scene(volume);
   const auto faces_at = [&](double level) {
-    scene.surfaces = {{.level = level}};
+    scene.surfaces()[0].level = level;
     return Pipeline(open_backend({.kind = BackendChoice::Kind::cpu}).backend).mesh(scene, 0).faces.size();
   };
   CHECK(faces_at(50) == 0);

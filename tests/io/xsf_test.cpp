@@ -56,6 +56,15 @@ TEST_CASE("XSF's numbers may be on any lines, and a cube with a title like its k
             ->format == "Gaussian cube");
 }
 
+TEST_CASE("A crystal's XSF is periodic only if its grid ends a step before the next cell", "[io]") {
+  const std::string cell = "\nPRIMVEC\n2 0 0\n0 4 0\n0 0 6\nPRIMCOORD\n1 1\n6 0 0 0\n";
+  CHECK(open_bytes("CRYSTAL" + cell + block_of(grid))->is_periodic);
+  CHECK(!open_bytes("SLAB" + cell + block_of(grid))->is_periodic);
+  const auto both_ends = open_bytes("CRYSTAL\nPRIMVEC\n1 0 0\n0 2 0\n0 0 3\n" + block_of(grid));
+  CHECK(!both_ends->is_periodic);
+  CHECK(values_of(*both_ends) == ramp(8));
+}
+
 TEST_CASE("BXSF opens at its Fermi energy, if its first band crosses that", "[io]") {
   const std::string file = bytes_of(kept_file("text_files/frames/bands.bxsf"));
   const auto bands = open_bytes(file);

@@ -60,7 +60,8 @@ TEST_ON_BOTH_BACKENDS("Vertices, normals and measures are those of the true coor
   scene.cap = true;
   const SurfaceSummary half = pipeline.summarise(scene, 0);
   CHECK(half.volume.value() == Approx(volume / 2).epsilon(0.006));
-  CHECK(half.area == Approx(2 * pi * radius * radius).epsilon(0.04));
+  // The cells that the plane passes through count as part of the cap.
+  CHECK(half.area == Approx(2 * pi * radius * radius).epsilon(0.06));
   const Mesh cut = pipeline.mesh(scene, 0);
   for (size_t vertex = 0; vertex < cut.positions.size(); ++vertex) {
     const auto [x, y, z] = cut.normals[vertex];
@@ -90,7 +91,8 @@ TEST_ON_BOTH_BACKENDS("Slices, contours and colours of a stretched grid lie wher
   int unlike = 0;
   for (size_t pixel = 0; pixel < even.pixels.size(); ++pixel)
     unlike += std::abs(even.pixels[pixel].green - stretched.pixels[pixel].green) > 12 ? 1 : 0;
-  CHECK(unlike < 100);
+  // Contours and silhouettes follow other triangles, which moves some pixels of their edges.
+  CHECK(unlike < 200);
 }
 
 }  // namespace

@@ -45,10 +45,6 @@ TEST_CASE("The window exports the mesh as asked, and replaces no file unasked", 
   CHECK(home.read("work/my scan.stl") == mesh_file(scene, "a.stl", {.space = AnatomicalSpace::ras}));
 
   viewer.press("e", "Control_L");
-  viewer.type("gone/open");
-  viewer.press("Return");
-  CHECK(viewer.value("problem") == "There is no such folder.");
-  viewer.press("a", "Control_L");
   viewer.type("open");
   viewer.click("Close at the borders");
   viewer.click("Export");
@@ -72,7 +68,7 @@ TEST_CASE("The window exports the mesh as asked, and replaces no file unasked", 
   CHECK_THAT(viewer.value("notice"), StartsWith("Exported "));
   CHECK(home.read("work/cloud.vtp") == mesh_file(scene, "a.vtp", {.points = true}));
 
-  std::filesystem::create_symlink("gone/lost.ply", home / "work/lost.ply");
+  std::filesystem::create_symlink("/dev/null/lost.ply", home / "work/lost.ply");
   viewer.press("Escape");
   viewer.press("e", "Control_L");
   viewer.type("lost.ply");

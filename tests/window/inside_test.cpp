@@ -35,8 +35,9 @@ void click_button(VirtualDisplay& display, Button button, int times) {
 TEST_CASE("The slice views follow the mouse and read out voxels, in a magnified image too", "[window]") {
   VirtualDisplay display;
   const ScratchFolder home;
-  RunningViewer viewer(display, home,
-                       {write_scan(home), "--size", "420x300", "--level", "35000", "--elevation", "50"});
+  RunningViewer viewer(
+      display, home,
+      {write_scan(home), "--size", "420x300", "--level", "35000", "--elevation", "50", "--no-slices"});
   viewer.open_section("See inside");
   viewer.click("Slices");
   const Scene first = scene_in(viewer);
@@ -52,7 +53,7 @@ TEST_CASE("The slice views follow the mouse and read out voxels, in a magnified 
   CHECK(viewer.number("Axial") == 5);
   CHECK(viewer.value("pointed voxel") == "3, 14, 5");
   CHECK(viewer.value("pointed value") == "51403");
-  CHECK(viewer.value("pointed at") == "4.0, 34.0, 45.0 mm");
+  CHECK(viewer.value("pointed at") == "4.0, 34.0, 45.0 mm LPS");
 
   // A drag that leaves its view stops at the volume's border.
   viewer.drag(place_of(2, {3, 10, 2}), place_of(2, {3, -30, 2}));
@@ -129,9 +130,9 @@ TEST_CASE("The slice views zoom about the pointer, pan with it, and are fitted a
 TEST_CASE("Handles move the crop box's faces, and slide and tilt the clip plane", "[window]") {
   VirtualDisplay display;
   const ScratchFolder home;
-  RunningViewer viewer(
-      display, home,
-      {write_scan(home), "--size", "420x300", "--level", "25000", "--level", "45000", "--opacity", "0.5"});
+  RunningViewer viewer(display, home,
+                       {write_scan(home), "--size", "420x300", "--level", "25000", "--level", "45000",
+                        "--opacity", "0.5", "--zoom", "1", "--no-slices"});
   viewer.open_section("See inside");
   viewer.click("Crop");
   const Scene first = scene_in(viewer);
@@ -185,11 +186,12 @@ TEST_CASE("Handles move the crop box's faces, and slide and tilt the clip plane"
   CHECK(scene_in(viewer).clip_plane == std::nullopt);
 }
 
-TEST_CASE("A first cut is not capped when the cap would cover an inner surface", "[window]") {
+TEST_CASE("A first cut is not capped when an outer cap would cover an inner surface", "[window]") {
   VirtualDisplay display;
   const ScratchFolder home;
-  RunningViewer viewer(display, home,
-                       {write_scan(home), "--size", "90x60", "--level", "25000", "--level", "45000"});
+  RunningViewer viewer(
+      display, home,
+      {write_scan(home), "--size", "90x60", "--level", "25000", "--level", "45000", "--no-clean-cuts"});
   viewer.open_section("See inside");
   viewer.click("Clip");
   const Scene scene = scene_in(viewer);

@@ -1,4 +1,6 @@
 // The Isosurface section, and volumes that are added to a scene.
+#include <fmt/format.h>
+
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <sstream>
@@ -105,7 +107,8 @@ TEST_CASE("A label map is added over a scan, in its units, and either can be rem
   REQUIRE(scene.surfaces().size() == 101);
   {
     RunningViewer viewer(display, home,
-                         {"head:24", "--size", "160x120", "--add", labels, "--level", "500.5"});
+                         {"head:24", "--size", "160x120", "--add", labels, "--level", "500.5", "--zoom",
+                          fmt::to_string(scene.camera().zoom)});
     CHECK(viewer.screenshot() == render(scene));
   }
 

@@ -108,7 +108,7 @@ TEST_CASE("A flag that does not suit the volume, and one with no effect, each ge
     CHECK(viewer.value("levels") == "1.5");
   }
   const RunningViewer viewer(display, home, {"sphere:12", "--size", "60x40", "--colour-map", "ember"});
-  CHECK(viewer.value("notice") == "A setting has no effect: --colour-map has no effect without --colour-by");
+  CHECK(viewer.value("notice") == "A note on a setting: --colour-map has no effect without --colour-by");
 }
 
 }  // namespace isolens::test

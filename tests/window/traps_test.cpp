@@ -73,6 +73,46 @@ TEST_CASE("Each channel gets its own level, in one step to undo", "[window]") {
   CHECK(viewer.value("levels") == "800.5");
   viewer.press("z", "Control_L");
   CHECK(viewer.value("levels") == "500.5");
+
+  viewer.enter_value("Level", "300");
+  viewer.press("Right");
+  viewer.press("Left");
+  CHECK(viewer.value("levels") == "300");
+}
+
+TEST_CASE("Another array gets its own level, even if the old one lies within its values", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  std::string file =
+      "# vtk DataFile Version 3.0\n\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 8 8 8\nPOINT_DATA 512\n";
+  for (const std::string peak : {"10", "1000"}) {
+    file += "SCALARS up_to_" + peak + " int\nLOOKUP_TABLE default\n";
+    for (int voxel = 0; voxel < 512; ++voxel) file += (voxel & 0666) == 0222 ? peak + "\n" : "0\n";
+  }
+  home.write("work/two.vtk", file);
+  RunningViewer viewer(display, home, {"two.vtk"});
+  CHECK(viewer.value("levels") == "5.5");
+  viewer.click("Array");
+  viewer.click("choice up_to_1000: int32 on points");
+  CHECK(viewer.value("array") == "up_to_1000");
+  CHECK(viewer.value("levels") == "500.5");
+}
+
+TEST_CASE("Playback stops at a frame that cannot be read, and the picture is marked", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  const std::string header = "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 256 256 64\nencoding: raw\n\n";
+  for (int step = 0; step < 8; ++step)
+    home.write("work/series/" + std::to_string(step) + ".nrrd",
+               header + std::string(256, 'z') + std::string((4 << 20) - 256, 'a'));
+  RunningViewer viewer(display, home, {"series"});
+  std::filesystem::resize_file(home / "work/series/5.nrrd", 1000);
+  display.type(" ");
+  viewer.wait_for("outdated", "yes");
+  viewer.settle();
+  CHECK(viewer.value("playing") == "no");
+  CHECK(viewer.value("Frame") == "5");
+  CHECK_THAT(viewer.value("notice"), ContainsSubstring("5.nrrd"));
 }
 
 TEST_CASE("A file that is stored in RAS is read out in RAS, under that name", "[window]") {

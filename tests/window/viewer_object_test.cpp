@@ -53,7 +53,7 @@ class OwnDesktop {
   std::vector<std::pair<const char*, std::optional<std::string>>> earlier_;
 };
 
-constexpr ViewerOptions on_cpu{.backend = {.kind = BackendChoice::Kind::cpu}};
+const ViewerOptions on_cpu{.backend = {.kind = BackendChoice::Kind::cpu}};
 
 /// Runs the window here and `script` on another thread, and closes the window when that ends.
 void run_with(Viewer& viewer, const std::function<void()>& script) {

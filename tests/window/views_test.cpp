@@ -71,9 +71,9 @@ TEST_CASE("The pointer reads, picks and turns the view that it is on, and handle
   viewer.settle();
   CHECK(viewer.value("pointed voxel") == "3, 11, 8");
 
-  const glm::ivec2 middle = in_second({view_rect(second).right / 2 + 0.5, 100.5});
-  const glm::dvec3 on_core =
-      Pipeline(kernels::make_cpu_backend()).pick(second, {view_rect(second).right / 2, 100}).value();
+  const int column = view_rect(second).right / 2;
+  const glm::ivec2 middle = in_second({column + 0.5, 100.5});
+  const glm::dvec3 on_core = Pipeline(kernels::make_cpu_backend()).pick(second, {column, 100}).value();
   viewer.open_section("Clean and measure");
   viewer.click("Ruler");
   viewer.drag(middle, middle);

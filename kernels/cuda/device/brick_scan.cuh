@@ -57,7 +57,7 @@ __device__ inline void publish_totals(const BrickWork& work, const WideSize& tot
 extern "C" __global__ void __launch_bounds__(brick_group_size)
     scan_bricks(const __grid_constant__ BrickWork work) {
   __shared__ WideSize earlier_in_warp[warps_per_group];
-  __shared__ MeshSize own_in_warp[warps_per_group];
+  __shared__ uint2 own_in_warp[warps_per_group];
 
   const uint32_t brick = blockIdx.x * brick_group_size + threadIdx.x;
   const MeshSize own = brick < work.brick_count ? work.firsts[brick] : MeshSize{};
@@ -70,14 +70,14 @@ extern "C" __global__ void __launch_bounds__(brick_group_size)
   const MeshSize through_own{warp_inclusive_sum(own.vertices), warp_inclusive_sum(own.faces)};
   if (lane_index() == warp_size - 1) {
     earlier_in_warp[warp_in_block()] = earlier;
-    own_in_warp[warp_in_block()] = through_own;
+    own_in_warp[warp_in_block()] = {through_own.vertices, through_own.faces};
   }
   __syncthreads();
 
   // Each lane now brings what one warp of the block found.
   WideSize before = lane_index() < warps_per_group ? earlier_in_warp[lane_index()] : WideSize{};
   if (lane_index() < warp_in_block())
-    before = before + WideSize{own_in_warp[lane_index()].vertices, own_in_warp[lane_index()].faces};
+    before = before + WideSize{own_in_warp[lane_index()].x, own_in_warp[lane_index()].y};
   const WideSize end = before.sum_over_warp() + WideSize{through_own.vertices, through_own.faces};
   const MeshSize first{static_cast<uint32_t>(end.vertices) - own.vertices,
                        static_cast<uint32_t>(end.faces) - own.faces};

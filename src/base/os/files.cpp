@@ -127,6 +127,12 @@ void OutputFile::adopt_temporary(std::filesystem::path name) {
 
 void OutputFile::create_temporary() {
   std::error_code error;
+  // Once the folders are made, such a path could lead to a file that no check has seen, and replace it.
+  std::filesystem::path folder;
+  for (const std::filesystem::path& part : target_.parent_path()) {
+    folder /= part;
+    if (part == ".." && !std::filesystem::exists(folder, error)) fail(ENOENT);
+  }
   if (target_.has_parent_path()) std::filesystem::create_directories(target_.parent_path(), error);
   if (error) fail(error.value());
   descriptor_ = open_unnamed(target_.parent_path());

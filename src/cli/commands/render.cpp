@@ -94,6 +94,11 @@ void check_outputs(const Arguments& arguments, const Scene& scene,
     for (const fs::path& path : paths) check_differs("-o", path, *reference, "reference");
   }
   app::check_outputs(scene, paths);
+  // A scene may be saved over itself, but a link must not turn it into another kind of file.
+  const fs::path input = arguments.inputs.front();
+  for (const fs::path& path : paths) {
+    if (path.extension() != input.extension()) check_differs("-o", path, input.string(), "input");
+  }
 }
 
 struct Result {

@@ -55,7 +55,7 @@ float draw_stages(const LivePicture::Shown& shown, float x, float limit) {
   return x;
 }
 
-/// Returns where it ends. With too little room it leaves out the position, and then the voxel.
+/// Returns where it ends. With too little room it leaves out the voxel, and then the position.
 float draw_reading(const Readout::Reading& reading, float x, float limit) {
   const auto width_of = [](std::string_view name, std::string_view content, float column) {
     return std::max(text_width(name) + text_width(content) + px(19), px(column));
@@ -69,8 +69,11 @@ float draw_reading(const Readout::Reading& reading, float x, float limit) {
   const float voxel_width = width_of("voxel", reading.voxel, 146);
   const float position_width = width_of("at", reading.position, 0);
   if (x + value_width <= limit) part("value", reading.value, value_width);
-  if (x + voxel_width <= limit) part("voxel", reading.voxel, voxel_width);
+  if (x + voxel_width + position_width <= limit) part("voxel", reading.voxel, voxel_width);
   if (x + position_width <= limit) part("at", reading.position, position_width);
+  const std::string volume = elided(reading.volume, px(180));
+  if (const float width = width_of("in", volume, 0); !volume.empty() && x + width <= limit)
+    part("in", volume, width);
   return x;
 }
 

@@ -91,6 +91,11 @@ void draw_controls(Workspace& workspace, const Series& series) {
 class Timeline {
  public:
   void operator()(Workspace& workspace) {
+    // Playback stops at a frame that cannot be drawn, so that its message stays.
+    if (const std::optional<Scene> failed = workspace.picture.take_failed_scene()) {
+      copy_frames(*failed, workspace.session.scene);
+      workspace.session.is_playing = false;
+    }
     const Series series = *find_series(workspace.session.scene, workspace.session.selected_surface);
     draw_controls(workspace, series);
     if (workspace.session.is_playing) {

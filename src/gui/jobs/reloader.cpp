@@ -23,13 +23,13 @@ bool shows_the_same(const Volume& a, const Volume& b) {
   const auto facts = [](const Volume& volume) {
     return std::tie(volume.dims, volume.frames, volume.frame_names, volume.type, volume.slope,
                     volume.intercept, volume.index_to_world, volume.has_geometry, volume.is_lps, volume.units,
-                    volume.is_periodic);
+                    volume.is_periodic, volume.has_mask, volume.channels);
   };
   const auto is_same_atom = [](const Atom& x, const Atom& y) {
     return x.atomic_number == y.atomic_number && x.position == y.position;
   };
   // Voxels that are read on demand cannot be compared, since the old ones are gone with their file.
-  return a.owned_bytes() && b.owned_bytes() && facts(a) == facts(b) &&
+  return a.owned_bytes() && b.owned_bytes() && facts(a) == facts(b) && !a.stretch && !b.stretch &&
          std::ranges::equal(a.atoms, b.atoms, is_same_atom) &&
          std::memcmp(a.owned_bytes().get(), b.owned_bytes().get(), a.bytes_per_frame() * a.frames) == 0;
 }
@@ -55,9 +55,7 @@ void Reloader::follow(const std::vector<SceneSource>& sources, std::chrono::syst
   for (const SceneSource& source : sources) {
     const std::shared_ptr<const Volume>& volume = source.volume;
     const auto watches_it = [&](const auto& entry) { return entry->volume.lock() == volume; };
-    if (volume->source.empty() || volume->format == "built-in sample" ||
-        std::ranges::any_of(entries_, watches_it))
-      continue;
+    if (volume->source.empty() || volume->is_sample() || std::ranges::any_of(entries_, watches_it)) continue;
     entries_.push_back(std::make_shared<Entry>(volume, start));
     changed_.notify_all();
   }

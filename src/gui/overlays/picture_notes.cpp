@@ -102,6 +102,10 @@ void draw_marks(const Workspace& workspace, bool is_preview) {
                        fmt::format("Inside out: choose {} beside the level", is_above ? "Below" : "Above"));
     report_value("inside out", "yes");
   }
+  if (workspace.picture.is_outdated()) {
+    corner = draw_mark(corner, "An earlier picture: this one could not be drawn");
+    report_value("outdated", "yes");
+  }
   if (!is_preview) return;
   draw_mark(corner, "Preview");
   report_value("preview", "yes");

@@ -26,8 +26,11 @@ std::optional<ReadOptions> draw_read_choice(const Volume& volume, const ReadChoi
   label[0] = static_cast<char>(std::toupper(label[0]));
   ImGui::AlignTextToFramePadding();
   row_label(label, help);
-  const auto chosen = choice_list(label.c_str(), text_of(choice.chosen), choice.alternatives.size(), text_of,
-                                  choice.chosen, ImGui::GetContentRegionAvail().x, help);
+  // An array's name says more than its type, and there is seldom room for both.
+  const std::string shown =
+      choice.flag == "array" ? printable(choice.alternatives[choice.chosen].value) : text_of(choice.chosen);
+  const auto chosen = choice_list(label.c_str(), shown, choice.alternatives.size(), text_of, choice.chosen,
+                                  ImGui::GetContentRegionAvail().x, help);
   if (!chosen || *chosen == choice.chosen) return std::nullopt;
   return with_read_option(volume.read_options, choice.flag, choice.alternatives[*chosen].value);
 }

@@ -69,7 +69,9 @@ void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notice
 }
 
 void LivePicture::show(const RenderWorker::Result& result, Notices& notices) {
+  is_outdated_ = !result.frame;
   if (!result.frame) {
+    if (is_playing_) failed_scene_ = result.scene;
     notices.post(Notice::Kind::error, "render", "The picture could not be updated", result.error);
     return;
   }

@@ -50,6 +50,11 @@ class LivePicture {
   /// Whether the wait has been long enough to be worth a word.
   bool is_slow() const { return is_slow_; }
 
+  /// Whether the last picture that was asked for failed, so that an older one is still shown.
+  bool is_outdated() const { return is_outdated_; }
+  /// Gives the scene of a picture that has failed, once.
+  std::optional<Scene> take_failed_scene() { return std::exchange(failed_scene_, std::nullopt); }
+
   const Presenter& presenter() const { return *presenter_; }
   RenderWorker& worker() { return *worker_; }
 
@@ -65,6 +70,8 @@ class LivePicture {
   std::optional<Shown> shown_;
   std::vector<Scene> upcoming_;
   double waiting_since_ = 0;
+  std::optional<Scene> failed_scene_;
+  bool is_outdated_ = false;
   bool is_slow_ = false;
   bool is_playing_ = false;
   /// The time that the last exact picture took.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include "scene/first_picture.h"
 #include "scene/sources.h"
 #include "volume/slice_plane.h"
 
@@ -11,16 +12,10 @@ namespace {
 
 void keep_within_volume(Scene& scene, SourceId source) {
   const Volume& volume = *scene.volume(source);
-  const auto limit_frame = [&](auto& user) {
-    if (user.source == source) user.frame = std::min(user.frame, volume.frames - 1);
-  };
+  limit_frames(scene, source);
   for (Surface& surface : scene.surfaces()) {
-    limit_frame(surface);
-    // A crop must keep two voxels along each axis, or no cell would be left.
-    if (surface.source == source && largest(surface.crop.first - volume.grid()) > -2) surface.crop = {};
+    if (surface.source == source && !leaves_a_cell(surface.crop, volume.dims)) surface.crop = {};
   }
-  limit_frame(scene.colouring);
-  limit_frame(scene.slices());
   if (scene.slices().source != source) return;
   scene.slices().cursor = glm::min(scene.slices().cursor, volume.dims - 1);
   const glm::dvec3 reach = glm::dvec3(volume.dims) / 2.0;
@@ -60,8 +55,8 @@ void keep_picture_settings(Scene& scene, const Scene& earlier) {
   // Before the first volume, nobody has chosen these yet.
   if (earlier.sources.empty()) return;
   scene.look = earlier.look;
-  scene.view().slices.shown = earlier.view().slices.shown;
-  scene.view().slices.is_neurological = earlier.view().slices.is_neurological;
+  if (earlier.view().slices.shown) scene.view().slices.shown = true;
+  scene.view().slices.is_neurological = earlier.view().slices.is_neurological && scene.first_volume()->is_lps;
 }
 
 void replace_volume(Scene& scene, SourceId source, const std::shared_ptr<const Volume>& fresh) {
@@ -86,6 +81,7 @@ void reread_volume(Scene& scene, SourceId source, const std::shared_ptr<const Vo
 
   const Colouring colouring = scene.colouring;
   reread_source(scene, source, volume);
+  if (volume->array_name != earlier->array_name) frame_subject(scene);
   if (have_same_range(volume->statistics(), earlier->statistics())) {
     scene.colouring.range = colouring.range;
     scene.colouring.map = colouring.map;

@@ -4,19 +4,9 @@
 #include <unordered_map>
 
 #include "gui/session/session.h"
+#include "scene/frame_users.h"
 
 namespace isolens::gui {
-namespace {
-
-bool shows_frame_of_colouring(const Scene& scene) {
-  return scene.colouring.by == ColourBy::volume && !scene.surfaces().empty();
-}
-
-bool shows_frame_of_slices(const Scene& scene) {
-  return shows_slices(scene) && !has_surface_of(scene, scene.slices().source);
-}
-
-}  // namespace
 
 std::optional<Series> find_series(const Scene& scene, ItemId preferred) {
   if (scene.sources.empty()) return std::nullopt;
@@ -26,9 +16,7 @@ std::optional<Series> find_series(const Scene& scene, ItemId preferred) {
     if (!series && volume->frames > 1) series = {volume, user.frame};
   };
   if (const auto surface = find_surface(scene, preferred)) consider(scene.surfaces()[*surface]);
-  std::ranges::for_each(scene.surfaces(), consider);
-  if (shows_frame_of_colouring(scene)) consider(scene.colouring);
-  if (shows_frame_of_slices(scene)) consider(scene.slices());
+  for_each_shown_frame(scene, consider);
   return series;
 }
 
@@ -38,9 +26,7 @@ void step_frames(Scene& scene, const Series& series, int steps) {
     if (scene.volume(user.source)->frames == frames)
       user.frame = static_cast<int>((user.frame + steps % frames + frames) % frames);
   };
-  std::ranges::for_each(scene.surfaces(), step);
-  if (shows_frame_of_colouring(scene)) step(scene.colouring);
-  if (shows_frame_of_slices(scene)) step(scene.slices());
+  for_each_shown_frame(scene, step);
 }
 
 void step_series(Session& session, int steps) {
@@ -51,19 +37,24 @@ void step_series(Session& session, int steps) {
 
 void copy_frames(const Scene& from, Scene& to) {
   if (from.sources.empty() || to.sources.empty()) return;
-  const auto copy = [&](const auto& original, auto& target) {
-    if (from.volume(original.source) == to.volume(target.source)) target.frame = original.frame;
+  // The colouring is no item, and has no id.
+  const auto id_of = []<class User>(const User& user) {
+    if constexpr (std::derived_from<User, Item>) {
+      return user.id;
+    } else {
+      return ItemId::none;
+    }
   };
-  std::unordered_map<ItemId, const Surface*> originals;
-  for (const Surface& surface : from.surfaces()) originals.emplace(surface.id, &surface);
-  for (Surface& surface : to.surfaces()) {
-    if (const auto original = originals.find(surface.id); original != originals.end())
-      copy(*original->second, surface);
-  }
-  copy(from.colouring, to.colouring);
+  std::unordered_map<ItemId, std::pair<SourceId, int>> originals;
+  for_each_frame_user(from, [&](const auto& user) { originals[id_of(user)] = {user.source, user.frame}; });
   // Slices that follow a surface do not use their own frame.
-  if (has_surface_of(from, from.slices().source) == has_surface_of(to, to.slices().source))
-    copy(from.slices(), to.slices());
+  if (has_surface_of(from, from.slices().source) != has_surface_of(to, to.slices().source))
+    originals.erase(from.slices().id);
+  for_each_frame_user(to, [&](auto& user) {
+    const auto original = originals.find(id_of(user));
+    if (original != originals.end() && from.volume(original->second.first) == to.volume(user.source))
+      user.frame = original->second.second;
+  });
 }
 
 bool PlaybackClock::tick(double now, double frames_per_second, bool is_ready) {

@@ -23,22 +23,12 @@ inline const SceneSource& source_of(const Scene& scene, SourceId id) {
   return scene.sources[scene.source_index(id)];
 }
 
-inline bool has_surface_of(const Scene& scene, SourceId source) {
-  return std::ranges::find(scene.surfaces(), source, &Surface::source) != scene.surfaces().end();
-}
-
 inline bool holds_volume(const Scene& scene, const std::shared_ptr<const Volume>& volume) {
   return std::ranges::count(scene.sources, volume, &SceneSource::volume) > 0;
 }
 
 inline bool is_hidden_in(const View& view, const Item& item) {
   return std::ranges::binary_search(view.hidden, item.id);
-}
-
-/// Whether the slices are drawn among the surfaces, or in the panel of any view.
-inline bool shows_slices(const Scene& scene) {
-  return scene.slices().in_3d != Axes::none ||
-         std::ranges::any_of(scene.views, [](const View& view) { return view.slices.shown; });
 }
 
 /// Whether a file or a sample gives each of its volumes, so that the scene can be stored and opened again.

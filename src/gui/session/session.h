@@ -8,6 +8,13 @@
 
 namespace isolens::gui {
 
+/// What the user had set for a channel when another was shown.
+struct ChannelSettings {
+  std::weak_ptr<const Volume> volume;
+  std::map<ItemId, double> levels;
+  glm::dvec2 slice_window{0};
+};
+
 /// What the user is working on. Changing `scene` is all that it takes: the picture and the history follow.
 struct Session {
   /// The scene has no volume until the first has loaded.
@@ -17,6 +24,7 @@ struct Session {
   bool is_playing = false;
   /// The surface that the panels edit. Read it through `selected`, since it may have been removed.
   ItemId selected_surface = ItemId::none;
+  std::map<std::pair<SourceId, int>, ChannelSettings> left_channels;
   History history;
   /// A job that edits the scene by itself holds a token of this, and all that it does is one step to undo.
   JobCount long_edits;

@@ -70,18 +70,20 @@ void uncover_added_source(Scene& scene, SourceId added) {
     const std::vector<glm::dvec3> points = outline_of_surfaces(part);
     return points.empty() ? std::nullopt : std::optional(sphere_around(points));
   };
-  const auto has_two_signs = [&](SourceId source) {
+  const auto is_overlay = [&](SourceId source) {
     const auto first = std::ranges::find(scene.surfaces(), source, &Surface::source);
-    return first != scene.surfaces().end() && mirror_of(scene, first - scene.surfaces().begin());
+    return first != scene.surfaces().end() &&
+           (first->inside == Inside::label || mirror_of(scene, first - scene.surfaces().begin()));
   };
   for (const SceneSource& source : scene.sources) {
     const auto around = extent_of([&](SourceId other) { return other == source.id; });
     const auto within = extent_of([&](SourceId other) { return (other == added) != (source.id == added); });
-    if (!around || !within || glm::distance(within->centre, around->centre) > around->radius) continue;
-    // A signed map over a scan is what the user wants to see, however far it reaches.
-    const bool is_outer = has_two_signs(added) && !has_two_signs(scene.sources.front().id)
-                              ? source.id != added
-                              : within->radius < around->radius;
+    if (!around || !within) continue;
+    // A signed map or labels over a scan are what the user wants to see, however far they reach.
+    const bool is_over_scan = is_overlay(added) && !is_overlay(scene.sources.front().id);
+    const double reach = around->radius + (is_over_scan ? within->radius : 0);
+    if (glm::distance(within->centre, around->centre) > reach) continue;
+    const bool is_outer = is_over_scan ? source.id != added : within->radius < around->radius;
     if (!is_outer) continue;
     for (Surface& outer : scene.surfaces()) {
       if (outer.source == source.id && outer.opacity == 1 && outer.inside != Inside::label)

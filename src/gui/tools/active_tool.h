@@ -21,7 +21,6 @@ inline constexpr Tool ruler_tool{"ruler"};
 class ActiveTool {
  public:
   bool is(Tool tool) const { return tool_ == tool; }
-  void pick_up(Tool tool) { tool_ = tool; }
   void put_down() { tool_ = {}; }
   void toggle(Tool tool) { tool_ = is(tool) ? Tool() : tool; }
 

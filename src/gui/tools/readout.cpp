@@ -60,7 +60,7 @@ bool is_in_volume(const Volume& volume, const glm::dvec3& position) {
 Readout::Reading reading_at(const Scene& scene, const Volume& volume, const FrameVoxels& frame,
                             const glm::ivec3& voxel, const glm::dvec3& world) {
   return {fmt::format("{}, {}, {}", voxel.x, voxel.y, voxel.z), format_position(scene, volume, world),
-          format_number(value_at(frame, voxel))};
+          format_number(value_at(frame, voxel)), scene.sources.size() > 1 ? printable(volume.name) : ""};
 }
 
 /// The voxel that a projection shows.
@@ -87,10 +87,31 @@ std::optional<Readout::Reading> slice_reading(const Scene& scene, const FrameVox
   return std::nullopt;
 }
 
-/// Reads the sliced volume where that reaches, and otherwise another volume that has a surface.
+/// How far the value at a point is from the surface's level, as a share of its volume's range.
+double miss_of(const Scene& scene, const Surface& surface, const glm::dvec3& world) {
+  const Volume& volume = *scene.volume(surface.source);
+  const glm::vec3 position = voxel_position(volume, world);
+  const Statistics range = volume.statistics(surface.frame);
+  const FrameVoxels frame = volume.load_frame(surface.frame);
+  const double value =
+      kernels::interpolated_value(frame.voxels(), {position.x, position.y, position.z}, false);
+  const double miss = std::abs(value - surface.level) / (range.max - range.min);
+  return surface.visible && surface.inside != Inside::label && std::isfinite(miss) ? miss : HUGE_VAL;
+}
+
+/// Reads the volume whose level the point lies on. Failing that, it reads the sliced volume where that
+/// reaches, and otherwise another.
 std::optional<Readout::Reading> surface_reading(const Scene& scene, const glm::dvec3& world) {
   std::vector<std::pair<SourceId, int>> sources{{scene.slices().source, sliced_frame(scene)}};
-  for (const Surface& surface : scene.surfaces()) sources.emplace_back(surface.source, surface.frame);
+  double least_miss = 0.01;
+  for (const Surface& surface : scene.surfaces()) {
+    sources.emplace_back(surface.source, surface.frame);
+    if (const double miss = scene.sources.size() > 1 ? miss_of(scene, surface, world) : HUGE_VAL;
+        miss < least_miss) {
+      least_miss = miss;
+      sources.insert(sources.begin(), {surface.source, surface.frame});
+    }
+  }
   for (const auto& [source, frame] : sources) {
     const Volume& volume = *scene.volume(source);
     const glm::dvec3 position = voxel_position(volume, world);

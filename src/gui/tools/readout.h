@@ -14,6 +14,8 @@ class Readout {
  public:
   struct Reading {
     std::string voxel, position, value;
+    /// It is named only if the scene has several.
+    std::string volume;
     /// This turns false once the pointer has moved on to the background.
     bool is_current = true;
   };

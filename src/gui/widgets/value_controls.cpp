@@ -77,7 +77,12 @@ std::optional<double> slider(const ValueControl& control, double value, float wi
 }
 
 std::optional<double> number_field(const ValueControl& control, double value, float width, Notices& notices) {
-  const std::string shown = format_number(value, control.scale.whole_numbers ? 10 : 7);
+  // Digits give way, since a number whose end is cut off would read as another.
+  int digits = control.scale.whole_numbers ? 10 : 7;
+  while (!control.scale.whole_numbers && digits > 2 &&
+         text_width(format_number(value, digits)) > width - ImGui::GetStyle().FramePadding.x)
+    --digits;
+  const std::string shown = format_number(value, digits);
   std::string typed = shown;
   ImGui::SetNextItemWidth(width);
   ImGui::InputText(("##" + control.name).c_str(), &typed, ImGuiInputTextFlags_AutoSelectAll);

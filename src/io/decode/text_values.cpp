@@ -8,6 +8,7 @@
 #include <limits>
 #include <utility>
 
+#include "io/decode/element_types.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 
@@ -62,12 +63,7 @@ void for_each_block(Source& source, uint64_t values, Use use) {
 StoreWord word_storer(ElementType element) {
   if (element.kind == ElementType::Kind::real && element.size == 2)
     throw BadData("f16 is not read from text");
-  const bool is_signed = element.kind == ElementType::Kind::signed_integer;
-  if (element.kind == ElementType::Kind::real) return element.size == 4 ? store<float> : store<double>;
-  if (element.size == 1) return is_signed ? store<int8_t> : store<uint8_t>;
-  if (element.size == 2) return is_signed ? store<int16_t> : store<uint16_t>;
-  if (element.size == 4) return is_signed ? store<int32_t> : store<uint32_t>;
-  return is_signed ? store<int64_t> : store<uint64_t>;
+  return with_element_type(element, []<class Number>(Number) -> StoreWord { return store<Number>; });
 }
 
 void read_decimal_values(Source& source, ElementType element, std::span<std::byte> voxels,

@@ -133,8 +133,9 @@ Volume read_cube(Source& source, ReadRequest& request) {
     volume.warnings.emplace_back("its atom count is negative, but no list of orbitals follows the atoms");
   }
   set_grid(array, volume);
-  std::vector<Channel> orbitals;
-  for (const std::string& name : volume.frame_names) orbitals.push_back({name});
+  std::vector<Channel> orbitals(volume.frame_names.size());
+  std::ranges::transform(volume.frame_names, orbitals.begin(),
+                         [](const std::string& name) { return Channel{name}; });
   set_channel_axis(array, 0, std::move(orbitals), volume);
   if (describe_only(array, request, volume)) return volume;
   auto bytes = text.values(array.element, checked_size(array) / array.element.size);

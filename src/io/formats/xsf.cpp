@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <glm/geometric.hpp>
+#include <glm/mat3x3.hpp>
 #include <utility>
 
 #include "base/os/large_memory.h"
@@ -111,6 +113,11 @@ class Reader {
     };
     if (keyword == "primcoord") {
       read_crystal();
+    } else if (keyword == "crystal") {
+      is_crystal_ = true;
+    } else if (keyword == "primvec" && !cell_) {
+      cell_.emplace();
+      for (int axis = 0; axis < 3; ++axis) (*cell_)[axis] = read_vector("the cell");
     } else if (is_grid("datagrid3d")) {
       const std::string name = name_of_grid(words_);
       read_values(read_shape(3), name);
@@ -246,6 +253,19 @@ class Reader {
     expect_end("END_BANDGRID_3D");
   }
 
+  /// The format asks for points on both ends of the cell, which is one layer more than a periodic volume
+  /// has. Some writers leave that layer out, and shorten the spanning vectors by a step.
+  bool is_one_period(const Shape& shape) const {
+    // The vectors are text of few digits, so they may miss the cell by this share of a step.
+    constexpr double tolerance = 0.01;
+    if (!is_crystal_ || !cell_ || shape.is_band) return false;
+    return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+      const glm::dvec3 step(shape.placement[axis]);
+      return glm::distance(step * static_cast<double>(shape.sizes[axis]), (*cell_)[axis]) <
+             tolerance * glm::length(step);
+    });
+  }
+
   void adopt(Grids& grids) {
     const Shape& shape = grids.shape;
     StoredArray array{.element = float64_element, .sizes = shape.sizes};
@@ -263,6 +283,7 @@ class Reader {
     }
     adopt_array(array, std::move(bytes), volume_, source_.progress());
     place_volume(volume_, shape.placement);
+    volume_.is_periodic = is_one_period(shape);
     volume_.suggested_view = molecular_view;
     if (frames > 1) {
       // The grids are spins, orbitals or bands, and not later times.
@@ -297,6 +318,8 @@ class Reader {
   Volume volume_;
   std::vector<Grids> groups_;
   double fermi_energy_ = NAN;
+  std::optional<glm::dmat3> cell_;
+  bool is_crystal_ = false;
   bool is_in_block_ = false;
   bool is_animated_ = false;
   bool has_2d_grid_ = false;

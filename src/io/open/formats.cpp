@@ -91,13 +91,6 @@ const Format* format_by_name(const std::filesystem::path& path) {
   return has_vasp_name(path) ? format_that(read_chgcar) : nullptr;
 }
 
-std::vector<std::string_view> volume_extensions() {
-  std::vector<std::string_view> extensions;
-  for (const Format& format : formats)
-    std::ranges::copy(split_words(format.extensions), std::back_inserter(extensions));
-  return extensions;
-}
-
 bool has_volume_extension(const std::filesystem::path& path) {
   const Format* const format = format_by_name(path);
   return format != nullptr && !format->extensions.empty();

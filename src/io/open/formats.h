@@ -35,9 +35,6 @@ const Format& raw_format();
 const Format* recognise_format(std::string_view head);
 const Format* format_by_name(const std::filesystem::path& path);
 
-/// Returns those of every format, in lower case and with their dots.
-std::vector<std::string_view> volume_extensions();
-
 /// Tells whether the name suggests a file that can be opened. Only the content decides.
 bool has_volume_extension(const std::filesystem::path& path);
 

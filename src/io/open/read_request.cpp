@@ -72,7 +72,8 @@ size_t ReadRequest::choose(std::string_view flag, Alternatives alternatives, siz
     if (found == alternatives.end()) reject(flag, fmt::format("{} offers {}", input_, listed(alternatives)));
     chosen = static_cast<size_t>(found - alternatives.begin());
   }
-  if (flag == "array") array_name_ = alternatives[chosen].value;
+  // Quantum ESPRESSO calls every grid of an XSF file so.
+  if (flag == "array" && alternatives[chosen].value != "UNKNOWN") array_name_ = alternatives[chosen].value;
   if (alternatives.size() > 1) {
     resolve(flag, alternatives[chosen].value);
     offer({std::string(flag), std::move(alternatives), chosen});

@@ -1,6 +1,7 @@
 #include "io/open/volume_files.h"
 
 #include <algorithm>
+#include <set>
 
 #include "io/formats/dicom/folders.h"
 #include "io/formats/nrrd/header.h"
@@ -73,12 +74,23 @@ Paths named_files(const Volume& volume) {
   return files;
 }
 
+/// A DICOM series may go on beside the folder that was opened, or above it.
+void add_files_of_other_folders(const Volume& volume, Paths& files) {
+  std::error_code ignored;
+  std::set<fs::path> listed;
+  for (const fs::path& file : files) listed.insert(fs::absolute(file, ignored).lexically_normal());
+  for (const fs::path file : volume.files) {
+    if (!listed.contains(file.lexically_normal()) && fs::exists(file, ignored)) files.push_back(file);
+  }
+}
+
 }  // namespace
 
 Paths files_of(const Volume& volume) {
   Paths files;
   try {
     files = named_files(volume);
+    if (volume.format.starts_with("DICOM")) add_files_of_other_folders(volume, files);
     for (const fs::path& file : Paths(files)) add_data_files(file, volume.format, files);
   } catch (const BadData&) {
     if (files.empty()) return {volume.source};

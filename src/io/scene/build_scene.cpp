@@ -4,6 +4,7 @@
 
 #include <span>
 #include <unordered_set>
+#include <utility>
 
 #include "base/errors.h"
 #include "scene/sources.h"
@@ -77,7 +78,10 @@ Scene build_scene(const StoredScene& stored, std::vector<std::shared_ptr<const V
   // The first window takes a survey of the voxels, which a file that isolens wrote makes needless.
   if (!stored.settings.contains("slice-window") || !stored.settings.contains("slice-cursor"))
     slice_afresh(scene, scene.sources.front().id);
-  apply_settings(stored.settings, scene);
+  // As a flag it would follow the surface's frame, but a key that a file leaves out has a fixed default.
+  SceneSettings settings = stored.settings;
+  settings.try_emplace("colour-frame", std::vector<FieldValue>{0.0});
+  apply_settings(settings, scene);
   scene.items.for_each_list([&]<class Kind>(std::vector<Kind>& items) {
     if (Kind::kind.list != Surface::kind.list) add_entries(stored, Kind::kind.list, items, scene);
   });

@@ -5,6 +5,7 @@
 
 #include "io/samples/samples.h"
 #include "io/scene/volume_hash.h"
+#include "scene/frame_users.h"
 
 namespace isolens {
 
@@ -18,11 +19,10 @@ StoredVolume stored_volume(const Volume& volume) {
 
 std::vector<int> frames_used(const Scene& scene, SourceId source) {
   std::vector<int> frames;
-  for (const Surface& surface : scene.surfaces()) {
-    if (surface.source == source) frames.push_back(surface.frame);
-  }
-  if (scene.colouring.by == ColourBy::volume && scene.colouring.source == source)
-    frames.push_back(scene.colouring.frame);
+  for_each_shown_frame(scene, [&](const auto& user) {
+    if (user.source == source) frames.push_back(user.frame);
+  });
+  // The slices' first window and cursor come from their volume, even while they are hidden.
   if (scene.slices().source == source) frames.push_back(sliced_frame(scene));
   return frames;
 }

@@ -37,6 +37,7 @@ class OneComponent final : public VoxelSource {
     vectors_.read(frame.number, component_, box, destination, progress);
   }
   bool is_on_demand() const override { return vectors_.source->is_on_demand(); }
+  uint64_t revision() const override { return VoxelSource::revision() + vectors_.source->revision(); }
 
  private:
   Vectors vectors_;
@@ -67,6 +68,7 @@ class Magnitude final : public VoxelSource {
     }
   }
   bool is_on_demand() const override { return vectors_.source->is_on_demand(); }
+  uint64_t revision() const override { return VoxelSource::revision() + vectors_.source->revision(); }
 
  private:
   /// Each component starts `pitch` values after the one before.

@@ -47,7 +47,7 @@ kernels::SurfaceOptions surface_options(const Scene& scene, const Surface& surfa
       .inside = surface.inside,
       .crop = surface.crop,
       .cap = scene.cap,
-      .drop_nan = scene.drop_nan,
+      .drop_nan = scene.drop_nan || volume.has_mask,
       .axes = {to_kernel<double>(rows[0]), to_kernel<double>(rows[1]), to_kernel<double>(rows[2])},
       .nan_is_outside = true};
   if (scene.clip_plane) {

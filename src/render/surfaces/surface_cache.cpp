@@ -148,7 +148,7 @@ bool SurfaceCache::choose(const Scene& scene) {
   }
   std::vector<std::shared_ptr<const Volume>> volumes;
   std::ranges::transform(sources_, std::back_inserter(volumes), &SceneSource::volume);
-  voxels_->keep(std::move(needed), volumes);
+  voxels_->keep(needed, volumes);
   if (!has_changed && !is_streaming()) return false;
   layers_per_slab_ = whole;
   has_dropped_spare_ = false;

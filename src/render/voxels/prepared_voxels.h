@@ -27,7 +27,7 @@ struct VoxelRecipe {
   bool is_plain() const { return !wraps && smoothing == 0; }
   /// A wrapped grid has one voxel more along each axis.
   kernels::VoxelBox whole_box() const;
-  bool operator==(const VoxelRecipe&) const = default;
+  auto operator<=>(const VoxelRecipe&) const = default;
 };
 
 /// Throws std::out_of_range or std::invalid_argument for a frame or a smoothing that cannot be.

@@ -16,44 +16,60 @@ constexpr size_t parts_of_memory = 8;
 /// Loading ahead needs room for the next two frames, and for the one that was just shown.
 constexpr size_t least_spare_frames = 3;
 
-size_t spare_budget(const kernels::Memory& memory, const std::vector<VoxelRecipe>& needed) {
+size_t spare_budget(const kernels::Memory& memory, const std::set<VoxelRecipe>& needed) {
   const bool reads_files =
       std::ranges::any_of(needed, [](const VoxelRecipe& recipe) { return recipe.volume->is_on_demand(); });
   return std::min(reads_files && memory.is_host() ? most_spare_bytes_on_demand : most_spare_bytes,
                   memory.available() / parts_of_memory + memory.used() / parts_of_memory);
 }
 
-}  // namespace
-
-bool VoxelCache::is_needed(const VoxelRecipe& recipe) const {
-  // The plain frame stays, so that a change of smoothing loads nothing.
-  return std::ranges::any_of(needed_, [&](const VoxelRecipe& needed) {
-    return needed == recipe || (recipe.is_plain() && needed.plain() == recipe);
-  });
+VoxelRecipe in_first_frame(VoxelRecipe recipe) {
+  recipe.frame = 0;
+  return recipe;
 }
 
-void VoxelCache::keep(std::vector<VoxelRecipe> needed,
+}  // namespace
+
+template <class Predicate>
+bool VoxelCache::remove_if(Predicate is_unwanted) {
+  const size_t removed = entries_.remove_if([&](const Entry& entry) {
+    if (entry.is_needed || !is_unwanted(entry)) return false;
+    places_.erase(entry.voxels->recipe());
+    return true;
+  });
+  spare_count_ -= removed;
+  return removed > 0;
+}
+
+void VoxelCache::keep(const std::vector<VoxelRecipe>& needed,
                       const std::vector<std::shared_ptr<const Volume>>& volumes) {
-  needed_ = std::move(needed);
-  for (Entry& entry : entries_) entry.is_needed = is_needed(entry.voxels->recipe());
-  entries_.remove_if([&](const Entry& entry) {
+  needed_.clear();
+  std::set<VoxelRecipe> needed_in_any_frame;
+  for (const VoxelRecipe& recipe : needed) {
+    // The plain frame stays, so that a change of smoothing loads nothing.
+    needed_.insert({recipe, recipe.plain()});
+    needed_in_any_frame.insert(in_first_frame(recipe));
+  }
+  for (Entry& entry : entries_) entry.is_needed = needed_.contains(entry.voxels->recipe());
+  spare_count_ = std::ranges::count(entries_, false, &Entry::is_needed);
+  remove_if([&](const Entry& entry) {
     const VoxelRecipe& recipe = entry.voxels->recipe();
-    if (entry.is_needed) return false;
     if (recipe.revision != recipe.volume->revision()) return true;
     if (recipe.is_plain()) return std::ranges::find(volumes, recipe.volume) == volumes.end();
-    return std::ranges::none_of(needed_, [&](VoxelRecipe other) {
-      other.frame = recipe.frame;
-      return other == recipe;
-    });
+    return !needed_in_any_frame.contains(in_first_frame(recipe));
   });
   trim(budget_);
 }
 
+void VoxelCache::clear() {
+  places_.clear();
+  entries_.clear();
+  spare_count_ = 0;
+}
+
 VoxelCache::Entry& VoxelCache::entry_for(const VoxelRecipe& recipe) {
-  const auto found =
-      std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.voxels->recipe() == recipe; });
-  if (found != entries_.end()) {
-    entries_.splice(entries_.begin(), entries_, found);
+  if (const auto found = places_.find(recipe); found != places_.end()) {
+    entries_.splice(entries_.begin(), entries_, found->second);
     return entries_.front();
   }
   const auto frame = recipe.is_plain() ? nullptr : get(recipe.plain());
@@ -61,7 +77,9 @@ VoxelCache::Entry& VoxelCache::entry_for(const VoxelRecipe& recipe) {
   trim(budget_);
   auto voxels = std::make_shared<const PreparedVoxels>(backend_, recipe, box_for(recipe),
                                                        frame ? &frame->device_volume() : nullptr);
-  entries_.push_front({std::move(voxels), std::nullopt, is_needed(recipe)});
+  entries_.push_front({std::move(voxels), std::nullopt, needed_.contains(recipe)});
+  places_.emplace(recipe, entries_.begin());
+  if (!entries_.front().is_needed) ++spare_count_;
   return entries_.front();
 }
 
@@ -100,11 +118,11 @@ void VoxelCache::load_ahead(const std::vector<VoxelRecipe>& recipes) {
 
 bool VoxelCache::trim(size_t budget) {
   size_t spare = 0;
-  return entries_.remove_if([&](const Entry& entry) {
-    if (entry.is_needed || entry.voxels.use_count() > 1) return false;
-    spare += entry.voxels->bytes();
-    return spare > budget;
-  }) > 0;
+  return spare_count_ > 0 && remove_if([&](const Entry& entry) {
+           if (entry.voxels.use_count() > 1) return false;
+           spare += entry.voxels->bytes();
+           return spare > budget;
+         });
 }
 
 }  // namespace isolens

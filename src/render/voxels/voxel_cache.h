@@ -1,6 +1,8 @@
 #pragma once
 
 #include <list>
+#include <map>
+#include <set>
 #include <vector>
 
 #include "render/voxels/prepared_voxels.h"
@@ -14,7 +16,8 @@ class VoxelCache {
   explicit VoxelCache(kernels::Backend& backend) : backend_(backend) {}
 
   /// Lets go of whatever is neither `needed` nor likely to be needed again.
-  void keep(std::vector<VoxelRecipe> needed, const std::vector<std::shared_ptr<const Volume>>& volumes);
+  void keep(const std::vector<VoxelRecipe>& needed,
+            const std::vector<std::shared_ptr<const Volume>>& volumes);
   /// Queues their making, unless they are at hand.
   std::shared_ptr<const PreparedVoxels> get(const VoxelRecipe& recipe);
   /// Makes them now, if the budget holds several such frames and they can be had.
@@ -24,7 +27,7 @@ class VoxelCache {
 
   /// Frees what is not needed, and returns whether there was any.
   bool drop_spare() { return trim(0); }
-  void clear() { entries_.clear(); }
+  void clear();
 
  private:
   struct Entry {
@@ -35,13 +38,17 @@ class VoxelCache {
 
   Entry& entry_for(const VoxelRecipe& recipe);
   kernels::VoxelBox box_for(const VoxelRecipe& recipe);
-  bool is_needed(const VoxelRecipe& recipe) const;
+  template <class Predicate>
+  bool remove_if(Predicate is_unwanted);
   bool trim(size_t budget);
 
   kernels::Backend& backend_;
-  std::vector<VoxelRecipe> needed_;
+  std::set<VoxelRecipe> needed_;
   /// The most recently used comes first.
   std::list<Entry> entries_;
+  std::map<VoxelRecipe, std::list<Entry>::iterator> places_;
+  /// This counts the entries that are not needed.
+  size_t spare_count_ = 0;
   size_t budget_ = 0;
 };
 

@@ -69,7 +69,8 @@ FieldValue to_field_value(const Type& value, const Scene& scene) {
 template <class Owner>
 const Owner& owner_at(const Scene& scene, size_t index) {
   if constexpr (std::is_same_v<Owner, Scene>) {
-    return scene;
+    return scene;  // NOLINT(bugprone-return-const-ref-from-parameter): every branch returns a part of
+                   // `scene`.
   } else if constexpr (std::is_same_v<Owner, View>) {
     return scene.views.at(index);
   } else {

@@ -52,7 +52,7 @@ std::optional<Number> number_in(const FieldValue& value) {
   const double* const number =
       list != nullptr && list->size() == 1 ? list->data() : std::get_if<double>(&value);
   if (number == nullptr) return std::nullopt;
-  if (std::is_integral_v<Number> && !(*number == std::trunc(*number) && std::abs(*number) <= INT_MAX))
+  if (std::is_integral_v<Number> && (*number != std::trunc(*number) || std::abs(*number) > INT_MAX))
     return std::nullopt;
   return static_cast<Number>(*number);
 }

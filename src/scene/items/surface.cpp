@@ -52,9 +52,8 @@ void set_crop(const SceneField& field, const FieldValue& value, Scene& scene, si
   if (smallest(crop.last - crop.first) < 1)
     reject_value(field, value, "a last voxel beyond the first on each axis");
   if (!scene.sources.empty()) {
-    // A cell needs two voxels along each axis.
     const glm::ivec3 dims = scene.volume(surface.source)->dims;
-    if (largest(crop.first - kernels::Int3{dims.x, dims.y, dims.z}) > -2)
+    if (!leaves_a_cell(crop, dims))
       reject_value(field, value,
                    fmt::format("a box that overlaps the {}x{}x{} voxels", dims.x, dims.y, dims.z));
   }

@@ -62,4 +62,9 @@ struct Surface : Item {
   bool operator==(const Surface&) const = default;
 };
 
+/// A cell needs two voxels along each axis.
+inline bool leaves_a_cell(const kernels::CropBox& crop, const glm::ivec3& dims) {
+  return crop.first.x < dims.x - 1 && crop.first.y < dims.y - 1 && crop.first.z < dims.z - 1;
+}
+
 }  // namespace isolens

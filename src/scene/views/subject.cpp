@@ -70,7 +70,7 @@ class Outliner {
   }
 
   /// Adds the first and the last place of a row at which a surface lies.
-  void add_ends(int y, int z, std::span<const ptrdiff_t> zones, std::span<const ptrdiff_t> beside,
+  void add_ends(int y, int z, int step, std::span<const ptrdiff_t> zones, std::span<const ptrdiff_t> beside,
                 std::span<const ptrdiff_t> beneath, std::vector<glm::dvec3>& points) const {
     const size_t start = points.size();
     const ptrdiff_t outside = zone_outside();
@@ -78,8 +78,13 @@ class Outliner {
       const bool is_crossed = x > 0 && zones[x] != zones[x - 1];
       const bool is_cap = is_capped_ && zones[x] != outside && (x == 0 || x + 1 == zones.size());
       if (!is_crossed && !is_cap && zones[x] == beside[x] && zones[x] == beneath[x]) continue;
-      const glm::dvec3 point =
-          world_position(volume_, {first_.x + static_cast<double>(x) - (is_crossed ? 0.5 : 0), y, z});
+      glm::dvec3 voxel(first_.x + static_cast<double>(x), y, z);
+      if (is_crossed) {
+        voxel.x -= 0.5;
+      } else if (!is_cap) {
+        voxel[zones[x] != beside[x] ? 1 : 2] -= 0.5 * step;
+      }
+      const glm::dvec3 point = world_position(volume_, voxel);
       if (clip_plane_ && glm::dot(*clip_plane_, glm::dvec4(point, 1)) < 0) continue;
       points.resize(std::min(points.size(), start + 1));
       points.push_back(point);
@@ -101,7 +106,8 @@ class Outliner {
           const int y = first_.y + static_cast<int>(row) * step;
           read_zones(y, z, values, zones);
           if (slice >= first)
-            add_ends(y, z, zones, row > 0 ? rows[row - 1] : zones, slice > 0 ? rows[row] : zones, points);
+            add_ends(y, z, step, zones, row > 0 ? rows[row - 1] : zones, slice > 0 ? rows[row] : zones,
+                     points);
           rows[row].swap(zones);
         }
       }

@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
+#include <numeric>
 
 #include "kernels/shared/filters/sample_voxels.h"
 #include "volume/positions.h"
@@ -20,13 +21,19 @@ double value_at(const kernels::Voxels& voxels, const glm::ivec3& voxel) {
   return kernels::voxel_value(voxels, {voxel.x, voxel.y, voxel.z});
 }
 
+struct Gradients {
+  SortedValues sizes;
+  glm::dvec3 sum_of_directions{0};
+  /// This many were taken at a positive value.
+  double positive = 0;
+};
+
 /// Leaves out the flat places, since distances are often cut off at some limit.
-SortedValues gradient_sizes(const VolumeInfo& volume, const kernels::Voxels& voxels,
-                            const Statistics& range) {
+Gradients probe_gradients(const VolumeInfo& volume, const kernels::Voxels& voxels, const Statistics& range) {
   const glm::dmat3 to_world = glm::transpose(glm::inverse(glm::dmat3(volume.index_to_world)));
   const glm::ivec3 steps = volume.dims / probes_across + 1;
   const double unit = range.max / 2 - range.min / 2;
-  SortedValues sizes;
+  Gradients found;
   const auto add = [&](const glm::ivec3& voxel) {
     glm::dvec3 gradient(0);
     for (int axis = 0; axis < 3; ++axis) {
@@ -38,15 +45,34 @@ SortedValues gradient_sizes(const VolumeInfo& volume, const kernels::Voxels& vox
       gradient[axis] =
           (there - here) / unit / (even_position(volume, next) - even_position(volume, voxel))[axis];
     }
-    if (const double size = glm::length(to_world * gradient); std::isfinite(size)) sizes.push_back(size);
+    const double size = glm::length(to_world * gradient);
+    if (!std::isfinite(size)) return;
+    found.sizes.push_back(size);
+    if (size > 0) found.sum_of_directions += to_world * gradient / size;
+    if (value_at(voxels, voxel) > 0) ++found.positive;
   };
   for (int z = 0; z + 1 < volume.dims.z; z += steps.z) {
     for (int y = 0; y + 1 < volume.dims.y; y += steps.y) {
       for (int x = 0; x + 1 < volume.dims.x; x += steps.x) add({x, y, z});
     }
   }
-  std::ranges::sort(sizes);
-  return sizes;
+  std::ranges::sort(found.sizes);
+  return found;
+}
+
+/// An object may cut the border or stand on a floor, so the faces and the corners of the grid both count.
+/// Where all of them are NaN, it returns nothing.
+std::optional<double> positive_share_outside(const kernels::Voxels& voxels) {
+  const double positive = share_of_border_enclosed(voxels, {}, 0, Inside::above);
+  const double negative = share_of_border_enclosed(voxels, {}, 0, Inside::below);
+  if (positive + negative == 0) return std::nullopt;
+  const glm::ivec3 last = glm::ivec3(voxels.dims.x, voxels.dims.y, voxels.dims.z) - 1;
+  double corners = 0;
+  for (int corner = 0; corner < 8; ++corner) {
+    const double value = value_at(voxels, last * glm::ivec3(corner & 1, corner >> 1 & 1, corner >> 2));
+    corners += std::isnan(value) ? 0.5 : value > 0 ? 1 : 0;
+  }
+  return std::midpoint(positive / (positive + negative), corners / 8);
 }
 
 }  // namespace
@@ -77,20 +103,23 @@ double share_of_border_enclosed(const kernels::Voxels& voxels, const kernels::Cr
 
 std::optional<Inside> distance_field_inside(const VolumeInfo& volume, const kernels::Voxels& voxels,
                                             const Statistics& range) {
-  // An object may touch the border, as one that stands on a floor does.
-  constexpr double least_outside_border = 0.8;
+  // The outside has at least this share of one sign.
+  constexpr double least_majority = 0.55;
+  // The gradients of a ramp all point one way, and those around an object do not.
+  constexpr double most_alignment = 0.9;
   // Distances that were learnt or fused are only roughly true, and have creases.
   constexpr double most_spread = 0.15;
   constexpr size_t least_probes = 30;
   if (range.min >= 0 || range.max <= 0) return std::nullopt;
-  const double positive = share_of_border_enclosed(voxels, {}, 0, Inside::above);
-  const double negative = share_of_border_enclosed(voxels, {}, 0, Inside::below);
-  if (std::max(positive, negative) < least_outside_border) return std::nullopt;
-  const SortedValues sizes = gradient_sizes(volume, voxels, range);
-  if (sizes.size() < least_probes ||
+  const auto [sizes, sum_of_directions, positive_probes] = probe_gradients(volume, voxels, range);
+  const auto count = static_cast<double>(sizes.size());
+  if (sizes.size() < least_probes || glm::length(sum_of_directions) > most_alignment * count ||
       quantile(sizes, 0.8) - quantile(sizes, 0.2) >= 2 * most_spread * quantile(sizes, 0.5))
     return std::nullopt;
-  return positive > negative ? Inside::below : Inside::above;
+  // Of a narrow band around an object, the outer half is the larger.
+  const double positive = positive_share_outside(voxels).value_or(positive_probes / count);
+  if (std::max(positive, 1 - positive) < least_majority) return std::nullopt;
+  return positive > 0.5 ? Inside::below : Inside::above;
 }
 
 bool is_negative_inside(const Volume& volume, int frame) {

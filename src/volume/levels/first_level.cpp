@@ -224,13 +224,29 @@ Estimate split_without_padding(const Values& values) {
   const Estimate plain = split_in_two(values);
   constexpr double lowest_air = -1100;
   constexpr double highest_air = -900;
-  for (const double offset : {0.0, 1024.0}) {
-    if (values.front() >= lowest_air + offset || plain.level >= highest_air + offset ||
-        !has_air_and_tissue(values, offset))
-      continue;
-    return split_in_two({std::ranges::lower_bound(values, lowest_air + offset), values.end()});
-  }
-  return plain;
+  const double offset = has_air_and_tissue(values, 0) ? 0 : 1024;
+  if (values.front() >= lowest_air + offset || plain.level >= highest_air + offset ||
+      !has_air_and_tissue(values, offset))
+    return plain;
+  return split_in_two({std::ranges::lower_bound(values, lowest_air + offset), values.end()});
+}
+
+/// Density is positive, so the lower tail of a microscope's map shows how far its noise reaches, however it
+/// was masked, shifted or scaled. This gives nothing unless a mask has left a spike at the median.
+std::optional<Estimate> above_masked_noise(const Values& values) {
+  // About this share of the noise passes the level of an unmasked map too.
+  constexpr double tail = 0.008;
+  // Unmasked noise has 4% of its values this near to its middle, in units of its reach.
+  constexpr double spike_width = 1.0 / 48;
+  constexpr double least_spike = 0.12;
+  const double middle = quantile(values, 0.5);
+  const double width = spike_width * (middle - quantile(values, tail));
+  const auto first = std::ranges::lower_bound(values, middle - width);
+  const auto spike = static_cast<double>(std::ranges::upper_bound(values, middle + width) - first) /
+                     static_cast<double>(values.size());
+  const double reach = middle - quantile(values, tail * (1 - spike));
+  if (width == 0 || spike < least_spike || middle + reach >= values.back()) return std::nullopt;
+  return Estimate{middle + reach, reach * rounding_share};
 }
 
 Surfaces by_values(const VolumeInfo& volume, const Survey& survey) {
@@ -246,6 +262,13 @@ Surfaces by_values(const VolumeInfo& volume, const Survey& survey) {
   }
   const Estimate estimate = split_without_padding(sizes);
 
+  if (volume.quantity == Quantity::microscope_density && !has_like_tails(values)) {
+    // A level that is well on its way out of the noise may stay.
+    constexpr double least_way = 0.8;
+    const std::optional<Estimate> clear = above_masked_noise(values);
+    if (clear && estimate.level < std::lerp(quantile(values, 0.5), clear->level, least_way))
+      return one_at(*clear);
+  }
   // The zeros outside a mask make its noise look like the signal.
   if (share_of(values, 0) > background_share) {
     const Values masked = without_zeros(values);

@@ -127,7 +127,7 @@ std::vector<SuggestedLevel> suggest_levels(const Volume& volume, const Survey& s
     if (!is_pair || level > 0) offer({level, level < negative_tail ? Inside::below : Inside::above});
   }
   for (size_t i = 0, count = chosen.size(); is_pair && i < count; ++i)
-    chosen.push_back({-chosen[i].level, Inside::below});
+    if (chosen[i].level != 0) chosen.push_back({-chosen[i].level, Inside::below});
   std::ranges::sort(chosen, {}, &SuggestedLevel::level);
   return chosen;
 }

@@ -122,7 +122,8 @@ TEST_CASE("A folder is tried before anything is saved in it", "[gui]") {
   const test::ScratchFolder scratch;
   CHECK(why_not_writable(scratch.path()).empty());
   CHECK(fs::is_empty(scratch.path()));
-  CHECK(why_not_writable(scratch / "gone") == "There is no such folder.");
+  CHECK(why_not_writable(scratch / "yet/to/be/made").empty());
+  CHECK(fs::is_empty(scratch.path()));
 
   fs::create_directory(scratch / "locked");
   fs::permissions(scratch / "locked", fs::perms::owner_read | fs::perms::owner_exec);

@@ -1,5 +1,7 @@
 #include "tests/io/dicom/images.h"
 
+#include <random>
+
 namespace isolens::test {
 namespace {
 
@@ -28,6 +30,11 @@ std::string dicom_file(const std::string& data_set, const std::string& syntax) {
   return std::string(128, '\0') + "DICM" + dicom_element(2, 0x10, syntax) + data_set;
 }
 
+std::string series_uid_of(int series) {
+  static const unsigned run = std::random_device()();
+  return "1.2." + std::to_string(run) + "." + std::to_string(series);
+}
+
 std::string Image::data_set() const {
   const auto word = [](double content) { return packed<uint16_t>({content}); };
   Elements elements = more;
@@ -37,7 +44,7 @@ std::string Image::data_set() const {
                    {0x00080032, time},
                    {0x00180088, "4"},
                    {0x00181060, trigger},
-                   {0x0020000e, "1.2." + std::to_string(series)},
+                   {0x0020000e, series_uid_of(series)},
                    {0x00200011, std::to_string(series)},
                    {0x00200012, std::to_string(acquisition)},
                    {0x00200013, std::to_string(number)},

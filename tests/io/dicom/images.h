@@ -20,6 +20,10 @@ std::string dicom_items(const std::vector<Elements>& items);
 /// Returns a preamble, a header that names the syntax, and then the data set.
 std::string dicom_file(const std::string& data_set, const std::string& syntax = "1.2.840.10008.1.2");
 
+/// It differs from run to run, since a series is followed into the scratch folders of tests that run beside
+/// it.
+std::string series_uid_of(int series);
+
 /// A slice of 3x2 pixels, which all hold `value` unless they are given.
 struct Image {
   double z = 0;

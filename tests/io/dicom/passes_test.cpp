@@ -104,7 +104,10 @@ TEST_CASE("Two phases at positions of their own are two volumes", "[io][dicom]")
         3);
   check("a shorter phase at the same positions",
         series_of({{.value = 1}, {.count = 3, .value = 2, .acquisition = 2}}), 3);
-  check("no acquisition numbers", series_of({{.value = 1}, {.from = 14, .value = 2, .step = -4}}));
+  check("no acquisition numbers",
+        series_of({{.value = 1, .more = with({{0x00200012, ""}})},
+                   {.from = 14, .value = 2, .step = -4, .more = with({{0x00200012, ""}})}}));
+  check("one acquisition number and uneven gaps", series_of({{.value = 1}, {.from = 1, .value = 2}}));
   check("kernels", series_of({{.value = 1, .more = with({{0x00181210, "BONE"}})},
                               {.from = 2, .value = 2, .more = with({{0x00181210, "SOFT"}})}},
                              true));
@@ -123,6 +126,15 @@ TEST_CASE("Odd and even slices that were acquired in turn are one stack", "[io][
   CHECK(profile_of(*volume) == Numbers{1, 2, 1, 2, 1});
   CHECK(choices_of(*volume, "acquisition") == "1 2 *all");
   CHECK_THAT(warnings_of(*volume), ContainsSubstring("one stack"));
+}
+
+TEST_CASE("One acquisition of CT that numbers its odd slices first is one stack", "[io][dicom]") {
+  const Series folder = series_of({{.value = 1}, {.from = 2, .value = 2}});
+  const auto volume = open(folder.path());
+  CHECK(profile_of(*volume) == Numbers{1, 2, 1, 2, 1, 2, 1, 2});
+  CHECK(choices_of(*volume, "acquisition") == "1 2 *all");
+  CHECK_THAT(warnings_of(*volume), ContainsSubstring("one stack"));
+  CHECK(profile_with(folder, "2") == Numbers(4, 2));
 }
 
 TEST_CASE("A slice that was scanned again is used once", "[io][dicom]") {

@@ -95,6 +95,7 @@ TEST_CASE("Contrasts keep the order of acquisition, and may be rounded slice by 
 TEST_CASE("Frames that only doubtful numbers tell apart get a warning", "[io][dicom]") {
   const auto warning = [](const std::vector<int>& numbers, const Elements& more) {
     std::vector<Image> images;
+    images.reserve(numbers.size());
     for (const int number : numbers)
       images.push_back({.z = images.size() % 2 * 4.0, .number = number, .more = more});
     return warnings_of(*open(Series(images).path()));

@@ -49,8 +49,7 @@ void draw_volume(Scene& scene, const Volume& volume, const SurfaceSummary& summa
     measure_row("Volume", help, shown, colour);
     return;
   }
-  const std::string_view why =
-      scene.cap && scene.drop_nan ? "Open where NaN is dropped" : "The surface is open.";
+  const std::string_view why = scene.cap ? "Open where there is no data." : "The surface is open.";
   row_label("Volume", help);
   text(why, colours::warning);
   report_value("measured Volume", why);
@@ -63,7 +62,8 @@ void draw_volume(Scene& scene, const Volume& volume, const SurfaceSummary& summa
 bool draw_ruler(const Scene& scene, size_t index, bool is_ruling) {
   const Ruler& ruler = scene.rulers()[index];
   const std::string number = index == 0 ? "" : fmt::format(" {}", index + 1);
-  row_label("Distance" + number, "The straight line between the ruler's two points.");
+  row_label(ruler.name.empty() ? "Distance" + number : elided(printable(ruler.name), px(68)),
+            "The straight line between the ruler's two points.");
   if (ruler.from != ruler.to) {
     const std::string shown = with_unit(glm::distance(ruler.from, ruler.to), *scene.first_volume(), "");
     text(shown);

@@ -11,6 +11,7 @@
 #include "base/os/large_memory.h"
 #include "io/decode/real_values.h"
 #include "io/decode/text.h"
+#include "io/formats/dicom/neighbours.h"
 #include "io/formats/dicom/pixels.h"
 #include "io/formats/dicom/scale.h"
 #include "io/formats/dicom/series/stack.h"
@@ -139,7 +140,8 @@ Volume read_series(const DicomFiles& files, const std::optional<std::filesystem:
   volume.format = "DICOM";
   volume.warnings = std::move(warnings);
   DicomSeries series = choose_dicom_series(files, request, volume.warnings);
-  if (folder) warn_if_series_goes_on(*folder, series.slices, progress, volume.warnings);
+  const std::list<DicomFiles> files_outside =
+      folder ? follow_dicom_series(*folder, series, progress, volume.warnings) : std::list<DicomFiles>();
   const SliceShape shape = series.plane.shape;
   const DicomStack stack = stack_dicom_series(std::move(series), files.named_file(), request, volume);
   for (const DicomSlice& slice : stack.slices) request.note_file(slice.file->path);

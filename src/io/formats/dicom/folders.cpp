@@ -23,8 +23,6 @@ using Paths = std::vector<fs::path>;
 /// A slice may lie in a folder such as Downloads. With more files than this below it, only the folders that
 /// start or end with its series are read.
 constexpr size_t max_files_searched = 5000;
-/// DICOM allows names of this many characters on a disc, so an export's numbered folders are no longer.
-constexpr size_t max_export_name = 8;
 
 /// Returns a file with no path unless it is DICOM. One that is only named so may have been cut off or damaged
 /// before its signature, and counts.
@@ -56,23 +54,10 @@ DicomFiles read_headers(const Paths& paths, size_t in_folder, Progress& progress
   return files;
 }
 
-/// Returns the names of the folders in a folder, in natural order.
-std::vector<std::string> folders_in(const fs::path& folder) {
-  std::vector<std::string> names;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error); !error && entry != fs::end(entry);
-       entry.increment(error)) {
-    std::error_code ignored;
-    if (entry->is_directory(ignored)) names.push_back(entry->path().filename().string());
-  }
-  std::ranges::sort(names, is_naturally_before);
-  return names;
-}
-
 /// Returns the files in the folders below this one. If they cannot be listed, the folder's own files may
 /// still make a volume.
 Paths files_in_subfolders(const fs::path& folder, std::vector<std::string>& warnings) {
-  if (folders_in(folder).empty()) return {};
+  if (folder_names_in(folder).empty()) return {};
   try {
     const fs::path top = ((folder.empty() ? "." : folder) / "").parent_path();
     Paths files = files_below(top);
@@ -85,9 +70,33 @@ Paths files_in_subfolders(const fs::path& folder, std::vector<std::string>& warn
   }
 }
 
-/// Returns the first or the last image among the files of a folder, if it is of this series. An index or some
-/// objects without pixels may come before and after the images, so a few files are tried at each end.
-std::optional<DicomFile> find_at_ends(const Paths& files, std::string_view series, Progress& progress) {
+Paths likely_files(const Paths& files, std::string_view series, Progress& progress) {
+  if (files.size() <= max_files_searched) return files;
+  std::map<fs::path, Paths> folders;
+  for (const fs::path& file : files) folders[file.parent_path()].push_back(file);
+  Paths likely;
+  for (const auto& [folder, own] : folders) {
+    if (find_dicom_at_ends(own, series, progress)) likely.insert(likely.end(), own.begin(), own.end());
+  }
+  return likely;
+}
+
+}  // namespace
+
+std::vector<std::string> folder_names_in(const fs::path& folder) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error); !error && entry != fs::end(entry);
+       entry.increment(error)) {
+    std::error_code ignored;
+    if (entry->is_directory(ignored)) names.push_back(entry->path().filename().string());
+  }
+  std::ranges::sort(names, is_naturally_before);
+  return names;
+}
+
+std::optional<DicomFile> find_dicom_at_ends(const Paths& files, std::string_view series, Progress& progress) {
+  // An index or some objects without pixels may come before and after the images.
   constexpr size_t files_tried = 4;
   for (size_t i = 0; i < files.size(); ++i) {
     if (i >= files_tried && i + files_tried < files.size()) continue;
@@ -96,36 +105,6 @@ std::optional<DicomFile> find_at_ends(const Paths& files, std::string_view serie
   }
   return std::nullopt;
 }
-
-Paths likely_files(const Paths& files, std::string_view series, Progress& progress) {
-  if (files.size() <= max_files_searched) return files;
-  std::map<fs::path, Paths> folders;
-  for (const fs::path& file : files) folders[file.parent_path()].push_back(file);
-  Paths likely;
-  for (const auto& [folder, own] : folders) {
-    if (find_at_ends(own, series, progress)) likely.insert(likely.end(), own.begin(), own.end());
-  }
-  return likely;
-}
-
-/// If the folder is numbered as an export's are, this returns the one above and those before and after it.
-Paths neighbours_of(const fs::path& folder) {
-  std::error_code error;
-  const fs::path whole = fs::canonical(folder.empty() ? "." : folder, error);
-  const std::string name = whole.filename().string();
-  const std::string pattern = without_numbers(name);
-  if (name.size() > max_export_name || pattern == name) return {};
-  std::vector<std::string> names = folders_in(whole.parent_path());
-  std::erase_if(names, [&](const std::string& other) { return without_numbers(other) != pattern; });
-  Paths neighbours{whole.parent_path()};
-  for (size_t i = 1; i < names.size(); ++i) {
-    if (names[i] == name) neighbours.push_back(whole.parent_path() / names[i - 1]);
-    if (names[i - 1] == name) neighbours.push_back(whole.parent_path() / names[i]);
-  }
-  return neighbours;
-}
-
-}  // namespace
 
 bool is_dicom_directory(const fs::path& path) {
   return lower_case(path.filename().string()).starts_with("dicomdir");
@@ -183,30 +162,6 @@ Paths files_brought_by_dicom(const fs::path& path) {
     if (other.text(series_uid) == series) paths.push_back(other.path);
   }
   return paths;
-}
-
-void warn_if_series_goes_on(const fs::path& folder, const DicomSlices& slices, Progress& progress,
-                            std::vector<std::string>& warnings) {
-  const std::string_view series = slices[0].text(series_uid);
-  if (series.empty()) return;
-  for (const fs::path& neighbour : neighbours_of(folder)) {
-    std::optional<DicomFile> other;
-    try {
-      other = find_at_ends(files_in(neighbour), series, progress);
-    } catch (const BadData&) {
-      // A folder that the user did not name may well be closed to them.
-      continue;
-    }
-    const auto is_copy = [&](const DicomSlice& slice) {
-      return slice.text(instance_uid) == other->text(instance_uid);
-    };
-    if (!other || std::ranges::any_of(slices, is_copy)) continue;
-    warnings.push_back(
-        fmt::format("its series goes on in the folder {}, which was not read; open the folder above to "
-                    "read it all",
-                    in_quotes(neighbour.filename().string())));
-    return;
-  }
 }
 
 }  // namespace isolens

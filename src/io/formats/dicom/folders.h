@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,9 +33,11 @@ DicomFiles find_dicom_around(DicomFile slice, Progress& progress, std::vector<st
 /// Returns the paths that opening this one file may read.
 std::vector<std::filesystem::path> files_brought_by_dicom(const std::filesystem::path& path);
 
-/// Exports start a new folder when one is full, even within a series. This warns if the series goes on in a
-/// folder outside the one that was opened, which is not read because the user may have set it apart.
-void warn_if_series_goes_on(const std::filesystem::path& folder, const DicomSlices& slices,
-                            Progress& progress, std::vector<std::string>& warnings);
+/// Returns an image of this series from among the first and the last few files, if there is one.
+std::optional<DicomFile> find_dicom_at_ends(const std::vector<std::filesystem::path>& files,
+                                            std::string_view series, Progress& progress);
+
+/// Returns the names of the folders in a folder, in natural order, or none if it cannot be listed.
+std::vector<std::string> folder_names_in(const std::filesystem::path& folder);
 
 }  // namespace isolens

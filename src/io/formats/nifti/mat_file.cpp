@@ -7,8 +7,10 @@
 #include <memory>
 #include <new>
 #include <string>
+#include <utility>
 
 #include "io/decode/byte_order.h"
+#include "io/decode/element_types.h"
 #include "io/decode/message.h"
 
 namespace isolens {
@@ -71,32 +73,19 @@ class Cursor {
 
 /// MATLAB stores doubles in the narrowest type that holds them all.
 std::vector<double> numbers_in(const Element& element, std::endian order) {
-  const auto load = [&]<class Stored>(Stored) {
-    std::vector<double> numbers(element.bytes.size() / sizeof(Stored));
-    for (size_t i = 0; i < numbers.size(); ++i)
-      numbers[i] = load_number<Stored>(element.bytes.substr(i * sizeof(Stored)), order);
-    return numbers;
-  };
-  switch (element.type) {
-    case mi_int8:
-      return load(int8_t{});
-    case mi_uint8:
-      return load(uint8_t{});
-    case mi_int16:
-      return load(int16_t{});
-    case mi_uint16:
-      return load(uint16_t{});
-    case mi_int32:
-      return load(int32_t{});
-    case mi_uint32:
-      return load(uint32_t{});
-    case mi_single:
-      return load(float{});
-    case mi_double:
-      return load(double{});
-    default:
-      refuse("its numbers are of type {}, which is not supported", element.type);
+  static constexpr auto names = std::to_array<std::pair<MiType, std::string_view>>({{mi_int8, "int8"},
+                                                                                    {mi_uint8, "uint8"},
+                                                                                    {mi_int16, "int16"},
+                                                                                    {mi_uint16, "uint16"},
+                                                                                    {mi_int32, "int32"},
+                                                                                    {mi_uint32, "uint32"},
+                                                                                    {mi_single, "float32"},
+                                                                                    {mi_double, "float64"}});
+  for (const auto& [type, name] : names) {
+    if (type == element.type)
+      return to_doubles(std::as_bytes(std::span(element.bytes)), *find_element_type(name), order);
   }
+  refuse("its numbers are of type {}, which is not supported", element.type);
 }
 
 std::optional<MatArray> find_in_level_4(std::string_view file, std::string_view name) {

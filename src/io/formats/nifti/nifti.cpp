@@ -142,7 +142,8 @@ std::optional<std::filesystem::path> find_partner(const std::filesystem::path& p
   for (const std::string_view extension : split_words(extensions)) {
     for (const char* const suffix : {own.c_str(), "", ".gz", ".GZ", ".bz2", ".BZ2"}) {
       std::filesystem::path partner = without_gzip_extension(path).replace_extension(extension);
-      if (path_exists(partner += suffix)) return partner;
+      partner += suffix;
+      if (path_exists(partner)) return partner;
     }
   }
   return std::nullopt;

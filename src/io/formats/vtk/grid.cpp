@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 #include <numeric>
 #include <tuple>
 
@@ -49,27 +48,6 @@ void VtkGrid::place(const VtkArray& array, Volume& volume) const {
   const glm::dvec3 first = glm::dvec3(extent[0], extent[2], extent[4]) + (array.is_on_cells ? 0.5 : 0.0);
   placement[3] = placement * glm::dvec4(first, 0) + glm::dvec4(origin, 1);
   place_volume(volume, placement);
-}
-
-std::vector<double> to_coordinates(std::span<const std::byte> bytes, ElementType element) {
-  using enum ElementType::Kind;
-  const auto number_at = [&](const std::byte* place) {
-    const auto load = [&]<class Number>(Number number) {
-      std::memcpy(&number, place, sizeof(number));
-      return static_cast<double>(number);
-    };
-    const bool is_signed = element.kind == signed_integer;
-    if (element.kind == real && element.size == sizeof(float)) return load(float{});
-    if (element.kind == real && element.size == sizeof(double)) return load(double{});
-    if (element.kind == real) refuse("its coordinates are {}, which is not supported", element_name(element));
-    if (element.size == 1) return is_signed ? load(int8_t{}) : load(uint8_t{});
-    if (element.size == 2) return is_signed ? load(int16_t{}) : load(uint16_t{});
-    if (element.size == 4) return is_signed ? load(int32_t{}) : load(uint32_t{});
-    return is_signed ? load(int64_t{}) : load(uint64_t{});
-  };
-  std::vector<double> numbers(bytes.size() / element.size);
-  for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = number_at(&bytes[i * element.size]);
-  return numbers;
 }
 
 bool is_vtk_mask(std::string_view name) {

@@ -52,9 +52,6 @@ struct VtkGrid {
   void place(const VtkArray& array, Volume& volume) const;
 };
 
-/// Converts an array of coordinates, which is in this machine's byte order.
-std::vector<double> to_coordinates(std::span<const std::byte> bytes, ElementType element);
-
 inline constexpr std::string_view vtk_valid_mask = "vtkValidPointMask";
 inline constexpr std::string_view vtk_ghost_type = "vtkGhostType";
 

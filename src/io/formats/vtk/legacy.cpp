@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/os/large_memory.h"
+#include "io/decode/element_types.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 #include "io/decode/text_reader.h"
@@ -205,7 +206,7 @@ class Reader {
       if (count == 0) refuse("it has no {}_COORDINATES", "XYZ"[axis]);
       const auto bytes =
           within("its coordinates", [&] { return read_native(place, element, count * element.size); });
-      coordinates[axis] = to_coordinates({bytes.get(), count * element.size}, element);
+      coordinates[axis] = to_doubles({bytes.get(), count * element.size}, element);
     }
   }
 
@@ -255,13 +256,23 @@ class Reader {
     if (lower_case(text_.peek_word()) == "metadata") skip_metadata(components);
   }
 
-  /// It runs to the next blank line, other than that of a component with no name.
+  size_t count_blank_lines_ahead() {
+    const std::string_view text = source_.peek(look_ahead);
+    return std::ranges::count(text.substr(0, text.find_first_not_of(white_space)), '\n');
+  }
+
+  /// It runs to the next blank line, other than that of a component with no name. Some transfers add blank
+  /// lines after every line, and those after the keyword show how many.
   void skip_metadata(int64_t components) {
+    text_.line();
+    const size_t added = count_blank_lines_ahead();
+    if (added > 0 && !is_one_of(lower_case(text_.peek_word()), "component_names information")) return;
     for (int64_t names = 0;; --names) {
       const std::string line = lower_case(trimmed(text_.line().value_or("")));
       if (line.empty() && names <= 0) return;
       count_section();
       if (line == "component_names" && names <= 0) names = components + 1;
+      for (size_t blank = std::min(added, count_blank_lines_ahead()); blank > 0; --blank) text_.line();
     }
   }
 

@@ -6,6 +6,7 @@
 
 #include "base/chunks.h"
 #include "base/os/large_memory.h"
+#include "io/decode/element_types.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 #include "io/open/open_array.h"
@@ -25,16 +26,7 @@ constexpr size_t values_per_chunk = 1 << 16;
 /// Calls `use` with a pointer of the element's type.
 template <class Use>
 void with_values(ElementType element, const std::byte* bytes, Use use) {
-  const auto as = [&]<class Number>(Number) { use(reinterpret_cast<const Number*>(bytes)); };
-  const bool is_signed = element.kind == ElementType::Kind::signed_integer;
-  if (element.kind == ElementType::Kind::real) {
-    if (element.size == 2) throw BadData("VTK has no reals of 16 bits");
-    return element.size == 4 ? as(float{}) : as(double{});
-  }
-  if (element.size == 1) return is_signed ? as(int8_t{}) : as(uint8_t{});
-  if (element.size == 2) return is_signed ? as(int16_t{}) : as(uint16_t{});
-  if (element.size == 4) return is_signed ? as(int32_t{}) : as(uint32_t{});
-  return is_signed ? as(int64_t{}) : as(uint64_t{});
+  with_element_type(element, [&]<class Number>(Number) { use(reinterpret_cast<const Number*>(bytes)); });
 }
 
 template <uint8_t Bit>

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/os/large_memory.h"
+#include "io/decode/element_types.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 #include "io/formats/header_limits.h"
@@ -93,7 +94,7 @@ void add_coordinates(VtkXmlFile& file, Node dataset, VtkGrid& grid) {
                                 [&] { return file.read_values(arrays[axis], *element, size, {0, 0}); });
       std::vector<double>& whole = (*grid.coordinates)[axis];
       whole.resize(grid.points_along(axis), NAN);
-      std::ranges::copy(to_coordinates({bytes.get(), size}, *element),
+      std::ranges::copy(to_doubles({bytes.get(), size}, *element),
                         whole.begin() + (own.extent[2 * axis] - grid.extent[2 * axis]));
     }
   }
@@ -256,6 +257,19 @@ Components components_of(Node node, const VtkArray& array) {
   return components;
 }
 
+bool has_other_steps(const std::vector<VtkArray>& arrays, const VtkArray& array) {
+  return std::ranges::any_of(arrays, [&](const VtkArray& other) {
+    return other.name == array.name && other.time_steps != array.time_steps;
+  });
+}
+
+/// The pieces of a .pvti may have masks that it does not declare, and those would turn integers into reals.
+bool may_have_masks(const ArrayList& list, size_t chosen, const std::vector<Node>& pieces, bool is_parallel) {
+  return (is_parallel && list.arrays[chosen].element.kind != ElementType::Kind::real) ||
+         has_vtk_masks(list.arrays) ||
+         std::ranges::any_of(pieces, [](Node piece) { return has_vtk_masks(list_arrays(piece, "").arrays); });
+}
+
 Volume read_image(VtkXmlFile& file, const Source& source, ReadRequest& request) {
   const Node image = dataset_of(file, "imagedata pimagedata rectilineargrid prectilineargrid");
   const bool is_parallel = is_named(image, "PImageData") || is_named(image, "PRectilinearGrid");
@@ -270,13 +284,8 @@ Volume read_image(VtkXmlFile& file, const Source& source, ReadRequest& request) 
   const size_t chosen = choose_vtk_array(list.arrays, request);
   Assembly assembly(grid, list.arrays[chosen]);
   Volume volume;
-  // The pieces of a .pvti may have masks that it does not declare, and those would turn integers into reals.
-  const bool may_have_masks =
-      (is_parallel && list.arrays[chosen].element.kind != ElementType::Kind::real) ||
-      has_vtk_masks(list.arrays) ||
-      std::ranges::any_of(pieces, [](Node piece) { return has_vtk_masks(list_arrays(piece, "").arrays); });
-  const bool needs_values =
-      !describe_vtk_only(grid.describe(list.arrays[chosen]), may_have_masks, request, volume);
+  const bool needs_values = !describe_vtk_only(
+      grid.describe(list.arrays[chosen]), may_have_masks(list, chosen, pieces, is_parallel), request, volume);
   within("array " + in_quotes(list.arrays[chosen].name), [&] {
     if (!is_parallel && !needs_values) return;
     if (!is_parallel && pieces.size() == 1) return assembly.add(file, pieces[0], list.nodes[chosen], {});
@@ -298,10 +307,7 @@ Volume read_image(VtkXmlFile& file, const Source& source, ReadRequest& request) 
   const VtkArray& array = list.arrays[chosen];
   grid.place(array, volume);
   choose_component(volume, components_of(list.nodes[chosen], array), request);
-  const auto is_other_step = [&](const VtkArray& other) {
-    return other.name == array.name && other.time_steps != array.time_steps;
-  };
-  if (!is_asked_for && std::ranges::any_of(list.arrays, is_other_step))
+  if (!is_asked_for && has_other_steps(list.arrays, array))
     volume.warnings.emplace_back("it holds several time steps; the first is used, and --array picks another");
   return volume;
 }

@@ -28,7 +28,7 @@ enum class DicomRole : uint8_t {
 };
 
 struct DicomEntry {
-  DicomTag tag{};
+  DicomTag tag;
   DcmEVR type = EVR_SQ;
   DicomRole role = DicomRole::value;
 };

@@ -215,7 +215,8 @@ class Parser {
     const uint32_t tag = header.number();
     if (header.tag.isPrivateReservation() && header.length <= max_value_size) {
       const std::string name = read_value(header, EVR_LO);
-      scope.creators[(tag >> 16) << 8 | (tag & 0xff)] = trimmed(name.c_str());
+      scope.creators[(tag >> 16) << 8 | (tag & 0xff)] =
+          trimmed(std::string_view(name).substr(0, name.find('\0')));
       return;
     }
     const auto creator = scope.creators.find(tag >> 8);

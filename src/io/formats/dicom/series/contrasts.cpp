@@ -196,6 +196,7 @@ bool is_same_at_every_place(DicomRanks ranks) {
 /// Adds the setting to the name of each slice at the first place, if they differ in it.
 void extend_names(const Setting& setting, const Values& values, std::vector<std::string>& names) {
   std::vector<std::string> labels;
+  labels.reserve(names.size());
   for (size_t i = 0; i < names.size(); ++i)
     labels.push_back(
         fmt::format(fmt::runtime(setting.label), values.at(0, i).first, printable(values.at(0, i).second)));

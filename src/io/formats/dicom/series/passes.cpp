@@ -88,7 +88,10 @@ class Passes {
     if (auto readings = read_as(combine_ranks(places_, rank_by_counters(), rank_contrasts(places_)), named))
       return readings;
     if (const std::optional<DicomRanks> runs = rank_by_runs()) {
-      if (auto readings = read_as(*runs, named)) return readings;
+      if (auto readings = read_as(*runs, named)) {
+        if (is_even) prefer_whole_acquisition(*readings);
+        return readings;
+      }
     }
     return read_as_doubled();
   }
@@ -321,6 +324,27 @@ class Passes {
     readings.alternatives.push_back({"all", "interleaved as one stack of " + describe(whole_)});
     readings.parts.push_back(whole_);
     return readings;
+  }
+
+  /// Instance numbers alone do not outweigh the scanner's word that an even stack is one acquisition, since
+  /// some number their odd slices first. A clock that tells the parts apart does.
+  void prefer_whole_acquisition(Readings& readings) const {
+    const std::string_view acquisition = places_[0][0].text(acquisition_number);
+    const Part& usual = readings.parts[readings.usual];
+    if (acquisition.empty() || readings.parts.back().count_slices() != whole_.count_slices()) return;
+    std::set<std::string_view> times;
+    for (const auto& [place, slices] : usual.at) times.insert(slices[0].text(acquisition_time));
+    bool shares_a_time = false;
+    for (const auto& [place, slices] : whole_.at) {
+      for (const DicomSlice& slice : slices) {
+        if (slice.text(acquisition_number) != acquisition) return;
+        shares_a_time |= !usual.at.contains(place) && times.contains(slice.text(acquisition_time));
+      }
+    }
+    if (!shares_a_time) return;
+    readings.usual = readings.parts.size() - 1;
+    readings.warning =
+        "its slices are numbered in runs that lie between each other, and were taken as one stack";
   }
 
   /// Returns nothing if passes with these ranks neither show a flaw nor mend one.

@@ -8,23 +8,24 @@ namespace {
 
 using enum DicomTag;
 
-/// Positions are text, often of two decimals, so slices this many millimetres apart share a place.
-constexpr double same_place = 0.01;
-/// In a microscopic scan, the distance is this share of a pixel instead.
+/// In a microscopic scan, slices share a place only within this share of a pixel.
 constexpr double same_place_in_pixels = 0.05;
 
 void drop_copies(DicomSlices& place) {
-  // Some anonymisers give all files one UID, so more than that must be the same.
-  std::set<std::tuple<std::array<std::string_view, 6>, size_t>> seen;
+  std::set<DicomIdentity> seen;
   std::erase_if(place, [&](const DicomSlice& slice) {
-    const std::array identity{slice.text(instance_uid),       slice.text(instance_number),
-                              slice.text(acquisition_number), slice.text(temporal_position),
-                              slice.text(echo_number),        slice.text(b_value)};
-    return !identity[0].empty() && !seen.emplace(identity, slice.frame).second;
+    return !slice.text(instance_uid).empty() && !seen.insert(identity_of(slice)).second;
   });
 }
 
 }  // namespace
+
+DicomIdentity identity_of(const DicomSlice& slice) {
+  // Some anonymisers give all files one UID, so more than that must be the same.
+  return {{slice.text(instance_uid), slice.text(instance_number), slice.text(acquisition_number),
+           slice.text(temporal_position), slice.text(echo_number), slice.text(b_value)},
+          slice.frame};
+}
 
 double DicomAxis::distance_aside(const DicomSlice& slice, const DicomSlice& lowest,
                                  const DicomSlice& highest) const {
@@ -34,7 +35,7 @@ double DicomAxis::distance_aside(const DicomSlice& slice, const DicomSlice& lowe
 }
 
 DicomPlaces sort_into_places(DicomSlices slices, const DicomAxis& axis) {
-  const double tolerance = std::min(same_place, same_place_in_pixels * axis.pixel);
+  const double tolerance = std::min(same_dicom_place, same_place_in_pixels * axis.pixel);
   std::ranges::stable_sort(slices, {}, [&](const DicomSlice& slice) { return axis.height(slice); });
   DicomPlaces places;
   for (const DicomSlice& slice : slices) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <vector>
 
@@ -22,6 +23,13 @@ struct DicomAxis {
   /// Returns how far a slice lies from the line through the lowest and the highest of a stack.
   double distance_aside(const DicomSlice& slice, const DicomSlice& lowest, const DicomSlice& highest) const;
 };
+
+/// Positions are text, often of two decimals, so slices this many millimetres apart share a place.
+inline constexpr double same_dicom_place = 0.01;
+
+/// It is the same for a file and its copy. Its first text is the instance UID, without which it says little.
+using DicomIdentity = std::pair<std::array<std::string_view, 6>, size_t>;
+DicomIdentity identity_of(const DicomSlice& slice);
 
 /// Every slice must have a position. Copies of a file, such as "IM1 (copy)", are dropped. The slices of a
 /// place are in the order of their instance numbers.

@@ -9,6 +9,7 @@
 
 #include "io/decode/text.h"
 #include "io/formats/dicom/parse/parser.h"
+#include "io/formats/dicom/series/continuation.h"
 
 namespace isolens {
 namespace {
@@ -17,17 +18,6 @@ using enum DicomTag;
 
 /// Each slice is compared with every plane of its series, so their number is bounded.
 constexpr size_t max_planes_in_series = 4096;
-/// Directions and spacings are text, whose last digits may differ from slice to slice by this share.
-constexpr double plane_tolerance = 1e-3;
-
-bool is_alike(const DicomPlane& a, const DicomPlane& b) {
-  const glm::dvec2 spacing = a.spacing.value_or(glm::dvec2(1));
-  return a.shape == b.shape &&
-         glm::distance(spacing, b.spacing.value_or(glm::dvec2(1))) <=
-             plane_tolerance * glm::length(spacing) &&
-         glm::distance(a.along_row, b.along_row) < plane_tolerance &&
-         glm::distance(a.along_column, b.along_column) < plane_tolerance;
-}
 
 /// The files that share a series UID.
 struct Group {
@@ -52,20 +42,23 @@ using Groups = std::map<std::string_view, Group>;
 /// and exam cards that Philips files under the UID of their series.
 bool should_have_pixels(const DicomFile& file, const std::set<std::string_view>& classes_with_pixels) {
   if (file.is_index()) return false;
-  if (!file.text(bits_allocated).empty()) return true;
-  if (file.damage.empty() && file.last_tag > static_cast<uint32_t>(bits_allocated)) return false;
+  const bool describes_pixels = !file.text(bits_allocated).empty();
+  if (!describes_pixels && file.damage.empty() && file.last_tag > static_cast<uint32_t>(bits_allocated))
+    return false;
+  // Private objects may describe pixels that they never had, so that counts only where there is no image.
+  if (describes_pixels && classes_with_pixels.empty()) return true;
   const std::string_view kind = file.object_class();
   return kind.empty() || is_dicom_image_class(kind) || classes_with_pixels.contains(kind);
 }
 
 /// A damaged file spoils only its own series.
-Groups group_files(const std::vector<DicomFile>& files) {
+Groups group_files(const DicomFiles& files) {
   std::set<std::string_view> classes_with_pixels;
-  for (const DicomFile& file : files) {
+  for (const DicomFile& file : files.all) {
     if (!file.pixels.empty()) classes_with_pixels.insert(file.object_class());
   }
   Groups groups;
-  for (const DicomFile& file : files) {
+  for (const DicomFile& file : files.all) {
     if (file.pixels.empty() && !should_have_pixels(file, classes_with_pixels)) continue;
     Group& group = groups[file.text(series_uid)];
     try {
@@ -75,10 +68,29 @@ Groups group_files(const std::vector<DicomFile>& files) {
     } catch (const BadData& error) {
       if (group.damaged != nullptr) continue;
       group.damaged = &file;
-      group.damage = files.size() == 1 ? error.what() : fmt::format("{}: {}", shown_name(file), error.what());
+      const std::string name =
+          files.is_below(&file)
+              ? in_quotes((file.path.parent_path().filename() / file.path.filename()).string())
+              : shown_name(file);
+      group.damage = files.all.size() == 1 ? error.what() : fmt::format("{}: {}", name, error.what());
     }
   }
   return groups;
+}
+
+size_t count_in_folder(const DicomSeries& stack, const DicomFiles& files) {
+  return std::ranges::count_if(stack.slices,
+                               [&](const DicomSlice& slice) { return !files.is_below(slice.file); });
+}
+
+/// A stack in the folder itself is not to be changed by the copies and other scans that people keep below it.
+void separate_subfolders(Group& group, const DicomFiles& files) {
+  std::vector<DicomSeries> apart;
+  for (DicomSeries& stack : group.stacks) {
+    if (const size_t in_folder = count_in_folder(stack, files); in_folder > 1)
+      std::ranges::move(set_apart_subfolders(stack, in_folder), std::back_inserter(apart));
+  }
+  std::ranges::move(apart, std::back_inserter(group.stacks));
 }
 
 struct Candidate {
@@ -118,17 +130,28 @@ Alternatives describe(const std::vector<Candidate>& candidates) {
 }
 
 /// A file that is cut off before it names its series most likely belongs to the only one beside it.
-void report_nameless_damage(const Group& nameless, const std::vector<Candidate>& candidates,
-                            const Candidate& chosen, std::vector<std::string>& warnings) {
-  const std::filesystem::path folder = nameless.damaged->path.parent_path();
+bool is_alone_beside(const DicomFile& file, const std::vector<Candidate>& candidates,
+                     const Candidate& chosen) {
+  const std::filesystem::path folder = file.path.parent_path();
   const auto is_beside_it = [&](const Candidate& candidate) {
     return std::ranges::any_of(candidate.stack->slices, [&](const DicomSlice& slice) {
       return slice.file->path.parent_path() == folder;
     });
   };
-  if (is_beside_it(chosen) && std::ranges::count_if(candidates, is_beside_it) == 1)
-    throw BadData(nameless.damage);
-  warnings.push_back("a file that may belong to the series was left out: " + nameless.damage);
+  return is_beside_it(chosen) && std::ranges::count_if(candidates, is_beside_it) == 1;
+}
+
+/// Damage spoils the series that it belongs to, unless it lies below a folder that has a stack of its own.
+void report_damage(const Groups& groups, const std::vector<Candidate>& candidates, const Candidate& chosen,
+                   const DicomFiles& files, std::vector<std::string>& warnings) {
+  const bool is_in_folder = count_in_folder(*chosen.stack, files) > 1;
+  for (const auto& [uid, group] : groups) {
+    const bool is_own = &group == chosen.group;
+    if (group.damaged == nullptr || (!is_own && !uid.empty())) continue;
+    const bool belongs = is_own || is_alone_beside(*group.damaged, candidates, chosen);
+    if (belongs && !(is_in_folder && files.is_below(group.damaged))) throw BadData(group.damage);
+    warnings.push_back("a file that may belong to the series was left out: " + group.damage);
+  }
 }
 
 }  // namespace
@@ -136,15 +159,16 @@ void report_nameless_damage(const Group& nameless, const std::vector<Candidate>&
 DicomSeries choose_dicom_series(const DicomFiles& files, ReadRequest& request,
                                 std::vector<std::string>& warnings) {
   const DicomFile* const named = files.named_file();
-  Groups groups = group_files(files.all);
+  Groups groups = group_files(files);
   std::vector<Candidate> candidates;
   for (auto& [uid, group] : groups) {
+    separate_subfolders(group, files);
     for (DicomSeries& stack : group.stacks)
-      candidates.push_back({&group, &stack, stack.slices.front().file >= files.all.data() + files.in_folder});
+      candidates.push_back({&group, &stack, files.is_below(stack.slices.front().file)});
   }
   if (named != nullptr && !request.has("series")) {
     const Group& own = groups.at(named->text(series_uid));
-    if (own.damaged != nullptr) throw BadData(own.damage);
+    if (own.damaged != nullptr && !files.is_below(own.damaged)) throw BadData(own.damage);
   }
   if (candidates.empty())
     throw BadData(groups.empty() ? "it holds no DICOM image" : groups.begin()->second.damage);
@@ -161,9 +185,7 @@ DicomSeries choose_dicom_series(const DicomFiles& files, ReadRequest& request,
   const Candidate& chosen = candidates[is_meant ? request.choose("series", describe(candidates), index)
                                                 : request.choose_or_warn("series", describe(candidates),
                                                                          index, "series", warnings)];
-  if (chosen.group->damaged != nullptr) throw BadData(chosen.group->damage);
-  if (const auto nameless = groups.find(""); nameless != groups.end() && nameless->second.damaged != nullptr)
-    report_nameless_damage(nameless->second, candidates, chosen, warnings);
+  report_damage(groups, candidates, chosen, files, warnings);
   return std::move(*chosen.stack);
 }
 

@@ -17,6 +17,7 @@ struct DicomFiles {
   /// The file that the user opened, if it was one.
   std::optional<size_t> named;
 
+  bool is_below(const DicomFile* file) const { return file >= all.data() + in_folder; }
   const DicomFile* named_file() const { return named ? &all[*named] : nullptr; }
 };
 

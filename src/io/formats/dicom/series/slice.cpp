@@ -16,6 +16,8 @@ using enum DicomTag;
 constexpr double max_coordinate = 1e12;
 /// Directions are text of few digits, so the area that they span may miss 1 by this much.
 constexpr double unit_area_tolerance = 0.05;
+/// Directions and spacings are text, whose last digits may differ from slice to slice by this share.
+constexpr double plane_tolerance = 1e-3;
 /// A frame has at most 65,535 pixels a side, so more tiles than this would be tiny.
 constexpr double max_tiles = 65536;
 
@@ -162,6 +164,15 @@ std::vector<double> frame_heights(const DicomFile& file, size_t frames) {
 }  // namespace
 
 int64_t DicomSlice::ordinal(DicomTag tag) const { return to_number<int64_t>(text(tag)).value_or(0); }
+
+bool is_alike(const DicomPlane& a, const DicomPlane& b) {
+  const glm::dvec2 spacing = a.spacing.value_or(glm::dvec2(1));
+  return a.shape == b.shape &&
+         glm::distance(spacing, b.spacing.value_or(glm::dvec2(1))) <=
+             plane_tolerance * glm::length(spacing) &&
+         glm::distance(a.along_row, b.along_row) < plane_tolerance &&
+         glm::distance(a.along_column, b.along_column) < plane_tolerance;
+}
 
 std::vector<DicomSeries> slices_of_dicom_file(const DicomFile& file) {
   const DicomImage image = describe_dicom_image(file);

@@ -41,6 +41,9 @@ struct DicomPlane {
   glm::dvec3 normal() const { return glm::normalize(glm::cross(along_row, along_column)); }
 };
 
+/// Whether slices in these planes can be stacked.
+bool is_alike(const DicomPlane& a, const DicomPlane& b);
+
 /// Slices of one size and direction.
 struct DicomSeries {
   DicomPlane plane;
