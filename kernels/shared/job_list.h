@@ -10,6 +10,8 @@
 #include "kernels/shared/filters/read_memory.h"
 #include "kernels/shared/gradients/raster_backward.h"
 #include "kernels/shared/gradients/vertex_backward.h"
+#include "kernels/shared/march/curvature.h"
+#include "kernels/shared/march/march_pixels.h"
 #include "kernels/shared/shade/blend_sprite.h"
 #include "kernels/shared/shade/composite.h"
 #include "kernels/shared/shade/feather.h"
@@ -57,6 +59,24 @@
   JOB(gather_occluders, GatherOccluders)                              \
   JOB(find_horizons, FindHorizons)                                    \
   JOB(blur_occlusion, BlurOcclusion)                                  \
+  /* Rendering volumes */                                             \
+  JOB(measure_macro_cells, MeasureMacroCells)                         \
+  JOB(merge_macro_cells, MergeMacroCells)                             \
+  JOB(pack_normals, PackNormals)                                      \
+  JOB(find_clear_cells, FindClearCells)                               \
+  JOB(spread_clearance, SpreadClearance)                              \
+  JOB(gather_extinction, GatherExtinction)                            \
+  JOB(cast_light, CastLight)                                          \
+  JOB(measure_curvature, MeasureCurvature)                            \
+  JOB(composite_volume_u8, CompositeOneVolume<uint8_t>)               \
+  JOB(composite_volume_u16, CompositeOneVolume<uint16_t>)             \
+  JOB(composite_volume_i16, CompositeOneVolume<int16_t>)              \
+  JOB(composite_volume_f32, CompositeOneVolume<float>)                \
+  JOB(project_volume_u8, ProjectOneVolume<uint8_t>)                   \
+  JOB(project_volume_u16, ProjectOneVolume<uint16_t>)                 \
+  JOB(project_volume_i16, ProjectOneVolume<int16_t>)                  \
+  JOB(project_volume_f32, ProjectOneVolume<float>)                    \
+  JOB(march_any_volumes, MarchAnyVolumes)                             \
   /* Drawing slices */                                                \
   JOB(draw_slice, DrawSlice)                                          \
   JOB(find_sides, FindSides)                                          \

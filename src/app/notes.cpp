@@ -37,6 +37,12 @@ Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene) 
   note_unless(scene.inspection != Inspection::none, {"inspect-layer"}, {Name{"inspect"}});
   note_unless(scene.mode != DrawMode::surface, {"point-radius"}, {Name{"mode"}, " points or both"});
   note_unless(scene.model().visible, {"atoms-volume"}, {Name{"atoms"}});
+  const auto is_blended = [](const VolumeRendering& rendering) {
+    return rendering.mode == VolumeMode::composite;
+  };
+  note_unless(std::ranges::any_of(scene.renderings(), is_blended), {"volume-light"},
+              {Name{"volume-render"}, " composite"});
+  note_unless(scene.renderings().empty(), {"compositor"}, {"a scene that renders no volume"});
   const auto smooths_unevenly = [&](const Surface& surface) {
     return surface.smoothing > 0 && scene.volume(surface.source)->stretch;
   };
@@ -59,7 +65,8 @@ Notes notes_on_picture(const Frame& frame, const Scene& scene) {
                                  fmt::group_digits(frame.truncated_pixels), layer_count(scene)),
                      SettingName{"layers"}, fmt::format(" takes up to {}", kernels::max_layers)});
   }
-  if (!scene.surfaces().empty() && std::ranges::none_of(scene.surfaces(), &Surface::visible))
+  if (!scene.surfaces().empty() && std::ranges::none_of(scene.surfaces(), &Surface::visible) &&
+      std::ranges::none_of(scene.renderings(), &VolumeRendering::visible))
     notes.push_back({"every surface is hidden; ", SettingName{"visible"}, " true shows them"});
 
   // A cut through a label map may leave out hundreds.

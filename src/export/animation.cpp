@@ -11,6 +11,7 @@
 #include "export/video.h"
 #include "io/scene/scene_file.h"
 #include "scene/frame_users.h"
+#include "scene/renderings.h"
 
 namespace isolens {
 namespace {
@@ -40,7 +41,7 @@ struct SeriesLengths {
       int& length = !follows_others<User>        ? of_leaders
                     : std::same_as<User, Slices> ? of_slices
                                                  : of_colouring;
-      length = std::max(length, scene.volume(user.source)->frames);
+      length = std::max(length, series_length(scene, user.source));
     });
   }
   bool do_slices_lead() const { return of_leaders == 1 && of_colouring == 1; }
@@ -50,11 +51,11 @@ struct SeriesLengths {
 void show_step(Scene& scene, int step) {
   const SeriesLengths lengths(scene);
   for_each_shown_frame(scene, [&]<class User>(User& user) {
-    const int frames = scene.volume(user.source)->frames;
+    const int frames = series_length(scene, user.source);
     // Colours with another number of frames are no series of the same times. They may be a set of channels.
     const bool stays = std::same_as<User, Slices> ? !lengths.do_slices_lead()
                                                   : follows_others<User> && frames != lengths.pictures();
-    if (!stays) user.frame = std::min(step, frames - 1);
+    if (!stays) user.frame = frame_at_place(scene, user.source, user.frame, std::min(step, frames - 1));
   });
 }
 

@@ -38,9 +38,10 @@ ReadOptions options_to_add(const Volume& volume, const Volume& first) {
   return options;
 }
 
-/// A setting of surfaces has one value for each.
+/// A setting of surfaces or of volume renderings has one value for each.
 std::vector<FieldValue> values_of(const SceneField& field, const Scene& scene) {
-  std::vector<FieldValue> values(is_per_surface(field) ? scene.surfaces().size() : 1);
+  std::vector<FieldValue> values(
+      is_per_surface(field) || is_per_rendering(field) ? list_size(scene, field.list) : 1);
   for (size_t i = 0; i < values.size(); ++i) values[i] = field_value(field, scene, i);
   return values;
 }
@@ -62,6 +63,9 @@ SceneSettings settings_for(const Scene& scene, const Scene& opened) {
   };
 
   if (scene.sources.size() > 1) state(scene_field("surface-volume"));
+  // These say how many renderings there are, even where they are all alike.
+  if (!scene.renderings().empty()) settings["transfer"] = values_of(scene_field("transfer"), scene);
+  if (!scene.renderings().empty()) state(scene_field("volume-render"));
   try_out();
   // A later flag may move an earlier one's default, as --inspect does that of --layers, so this takes two
   // passes.
@@ -80,7 +84,7 @@ SceneSettings settings_for(const Scene& scene, const Scene& opened) {
 
 bool fits_command_line(const Scene& scene) {
   return std::ranges::all_of(scene_fields(), [&](const SceneField& field) {
-    return is_per_surface(field) ||
+    return is_per_surface(field) || is_per_rendering(field) ||
            (list_size(scene, field.list) <= 1 && (field.is_flag || !is_changed(field, scene)));
   });
 }

@@ -9,11 +9,17 @@
 
 #include "gui/window/commands.h"
 
+namespace isolens {
+struct Scene;
+}
+
 namespace isolens::gui {
 
 enum class Place : uint8_t {
   /// The row above the sections of the side panel.
   header,
+  /// Rows at the top of the sections, which do not fold away. They are drawn only while a volume is open.
+  lead,
   /// A part of the side panel that folds away. It is drawn only while a volume is open.
   section,
   footer,
@@ -35,6 +41,8 @@ struct Panel {
   std::function<void(Workspace&)> draw;
   bool open_at_first = true;
   std::vector<Command> commands;
+  /// When given, the panel is left out for a scene that it has nothing to say about.
+  bool (*applies)(const Scene& scene) = nullptr;
 };
 
 /// Makes a panel from a class with `draw(Workspace&)`, whose one instance lasts as long as the window.

@@ -6,7 +6,9 @@
 // clang-format off
 #define ISOLENS_PANELS(PANEL) \
   PANEL(toolbar_panel) \
+  PANEL(show_panel) \
   PANEL(volume_panel) \
+  PANEL(rendering_panel) \
   PANEL(surfaces_panel) \
   PANEL(inside_panel) \
   PANEL(clean_panel) \

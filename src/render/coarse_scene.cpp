@@ -11,12 +11,14 @@
 
 #include "base/chunks.h"
 #include "scene/sources.h"
+#include "volume/positions.h"
 
 namespace isolens {
 namespace {
 
 size_t count_of(const glm::ivec3& dims) { return static_cast<size_t>(dims.x) * dims.y * dims.z; }
 
+/// Smoothing counts these, which on a stretched grid are mean steps.
 double finest_spacing(const Volume& volume) {
   const glm::dmat3 axes(volume.index_to_world);
   return std::min({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
@@ -100,6 +102,25 @@ void store(std::byte*& out, double value) {
   std::memcpy(std::exchange(out, out + sizeof(stored)), &stored, sizeof(stored));
 }
 
+/// `shown` is one of the scene's items.
+template <class Kind>
+void move_to_coarse(Scene& scene, Kind& shown, const std::shared_ptr<const Volume>& coarse) {
+  if (shown.crop != kernels::CropBox{}) {
+    const glm::dmat4 to_coarse =
+        glm::inverse(coarse->index_to_world) * scene.volume(shown.source)->index_to_world;
+    const auto nearest = [&](const kernels::Int3& voxel) {
+      const glm::dvec3 index(to_coarse * glm::dvec4(voxel.x, voxel.y, voxel.z, 1));
+      const glm::ivec3 within(glm::clamp(glm::round(index), glm::dvec3(0), glm::dvec3(coarse->dims - 1)));
+      return kernels::Int3{within.x, within.y, within.z};
+    };
+    shown.crop = {nearest(shown.crop.first), nearest(shown.crop.last)};
+  }
+  // The fine volume stays in the list, since the camera frames it.
+  const auto listed = std::ranges::find(scene.sources, coarse, &SceneSource::volume);
+  shown.source = listed == scene.sources.end() ? add_source(scene, coarse) : listed->id;
+  shown.frame = 0;
+}
+
 }  // namespace
 
 std::shared_ptr<const Volume> coarse_volume(const Scene& scene, const Surface& surface, size_t max_voxels) {
@@ -145,21 +166,18 @@ std::shared_ptr<const Volume> coarse_volume(const Scene& scene, const Surface& s
 void show_coarse(Scene& scene, size_t surface, const std::shared_ptr<const Volume>& coarse) {
   if (!coarse) return;
   Surface& shown = scene.surfaces().at(surface);
-  if (shown.crop != kernels::CropBox{}) {
-    const glm::dmat4 to_coarse =
-        glm::inverse(coarse->index_to_world) * scene.volume(shown.source)->index_to_world;
-    const auto nearest = [&](const kernels::Int3& voxel) {
-      const glm::dvec3 index(to_coarse * glm::dvec4(voxel.x, voxel.y, voxel.z, 1));
-      const glm::ivec3 within(glm::clamp(glm::round(index), glm::dvec3(0), glm::dvec3(coarse->dims - 1)));
-      return kernels::Int3{within.x, within.y, within.z};
-    };
-    shown.crop = {nearest(shown.crop.first), nearest(shown.crop.last)};
-  }
   shown.smoothing *= finest_spacing(*scene.volume(shown.source)) / finest_spacing(*coarse);
-  // The fine volume stays in the list, since the camera frames it.
-  const auto listed = std::ranges::find(scene.sources, coarse, &SceneSource::volume);
-  shown.source = listed == scene.sources.end() ? add_source(scene, coarse) : listed->id;
-  shown.frame = 0;
+  move_to_coarse(scene, shown, coarse);
+}
+
+void show_coarse_rendering(Scene& scene, size_t rendering, const std::shared_ptr<const Volume>& coarse) {
+  if (!coarse) return;
+  VolumeRendering& shown = scene.renderings().at(rendering);
+  const double growth = smallest_spacing(*coarse) / smallest_spacing(*scene.volume(shown.source));
+  for (TransferPoint& point : shown.transfer) {
+    if (shown.mode == VolumeMode::composite) point.opacity = 1 - std::pow(1 - point.opacity, growth);
+  }
+  move_to_coarse(scene, shown, coarse);
 }
 
 }  // namespace isolens

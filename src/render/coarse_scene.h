@@ -11,4 +11,7 @@ std::shared_ptr<const Volume> coarse_volume(const Scene& scene, const Surface& s
 /// Makes one surface show `coarse`, which coarse_volume made for it. The framing stays the same.
 void show_coarse(Scene& scene, size_t surface, const std::shared_ptr<const Volume>& coarse);
 
+/// The same for a volume rendering, whose opacities are raised to make up for the larger voxels.
+void show_coarse_rendering(Scene& scene, size_t rendering, const std::shared_ptr<const Volume>& coarse);
+
 }  // namespace isolens

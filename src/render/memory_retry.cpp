@@ -15,10 +15,20 @@ constexpr size_t bytes_per_fragment = 24;
 /// first.
 constexpr size_t large_band_divisor = 3;
 
-/// The frame that gives the colours does not stream, but the CPU reads it in place.
-size_t colouring_bytes(const Scene& scene, const kernels::Memory& memory) {
-  if (scene.colouring.by != ColourBy::volume || memory.is_host()) return 0;
-  return scene.volume(scene.colouring.source)->bytes_per_frame();
+/// The frames that give colours or are rendered do not stream, but the CPU reads them in place.
+size_t whole_frame_bytes(const Scene& scene, const kernels::Memory& memory) {
+  // A rendered frame's macro cells take 10 bytes for every 64 voxels at most.
+  constexpr size_t voxels_per_byte = 6;
+  const auto copy_of = [&](SourceId source) {
+    return memory.is_host() ? 0 : scene.volume(source)->bytes_per_frame();
+  };
+  size_t bytes = scene.colouring.by == ColourBy::volume ? copy_of(scene.colouring.source) : 0;
+  for (const VolumeRendering& rendering : scene.renderings()) {
+    if (rendering.visible)
+      bytes +=
+          copy_of(rendering.source) + scene.volume(rendering.source)->voxels_per_frame() / voxels_per_byte;
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -27,6 +37,7 @@ void MemoryRetry::make_room(const Demand& demand, size_t refused_bytes) {
   const size_t wanted = context_.backend.memory()->used() + refused_bytes;
   trim_();
   context_.backend.trim();
+  if (context_.fields.do_without_normals()) return;
   const int rows = rows_in_band(demand.viewport, band_fragments_);
   const size_t row_fragments = demand.viewport.fragment_count() / demand.viewport.rect.height();
   const size_t row_bytes = row_fragments * bytes_per_fragment;
@@ -47,8 +58,9 @@ void MemoryRetry::give_up(const Demand& demand, size_t row_bytes) {
   }
   // These arrays are allocated with an eighth to spare.
   const size_t needed =
-      least_slab_memory(demand.scene) + colouring_bytes(demand.scene, memory) + picture_bytes * 9 / 8;
+      least_slab_memory(demand.scene) + whole_frame_bytes(demand.scene, memory) + picture_bytes * 9 / 8;
   const size_t available = memory.available() + memory.used();
+  context_.fields.choose({});
   context_.surfaces.choose({});
   start_over();
   throw kernels::BackendError(fmt::format(

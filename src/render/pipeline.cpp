@@ -33,6 +33,7 @@ Pipeline::Pipeline(std::shared_ptr<kernels::Backend> backend, size_t band_fragme
 Pipeline::~Pipeline() = default;
 
 void Pipeline::choose_surfaces(const Scene& scene) {
+  parts_->context.fields.choose(scene);
   if (parts_->context.surfaces.choose(scene)) parts_->retry.start_over();
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "render/coarse_scene.h"
+#include "scene/renderings.h"
 
 namespace isolens {
 namespace {
@@ -17,6 +18,7 @@ constexpr int most_voxel_steps = 6;
 constexpr int most_shrink = 3;
 /// A quarter of the voxels have about two fifths of the triangles.
 constexpr double triangles_per_voxel_step = 2.5;
+constexpr double samples_per_voxel_step = 1.6;
 /// The first shrink quarters the pixels, and the second a little more than halves them.
 constexpr double pixels_per_shrink = 3;
 constexpr size_t least_voxels = 250'000;
@@ -59,6 +61,15 @@ Frame Preview::render(const Scene& scene) {
     if (scene.surfaces()[index].visible)
       show_coarse(coarse, index, coarse_for(scene, scene.surfaces()[index]));
   }
+  for (size_t index = 0; index < scene.renderings().size(); ++index) {
+    VolumeRendering& rendering = coarse.renderings()[index];
+    // Shadows cost as much at any size of picture.
+    rendering.light = std::min(rendering.light, VolumeLight::gradient);
+    // Channels are blended by virtue of their one source, so they stay with it.
+    if (rendering.visible && !shows_channels(scene, rendering.source))
+      show_coarse_rendering(coarse, index,
+                            coarse_for(scene, {.source = rendering.source, .frame = rendering.frame}));
+  }
   // The slices stay fine, though the surface whose frame they follow has moved to a coarse source.
   coarse.slices().frame = sliced_frame(scene);
   size_t kept_bytes = 0;
@@ -92,6 +103,8 @@ void Preview::adapt(const Frame& frame, double milliseconds) {
     if (coarseness_.voxel_steps < most_voxel_steps && (triangle_cost > pixel_cost || !can_shrink)) {
       ++coarseness_.voxel_steps;
       triangle_cost /= triangles_per_voxel_step;
+      // With no triangles the time goes into rays, which then take fewer steps.
+      if (frame.triangles == 0) pixel_cost /= samples_per_voxel_step;
     } else if (can_shrink) {
       ++coarseness_.shrink;
       pixel_cost /= pixels_per_shrink;

@@ -3,6 +3,7 @@
 #include "render/draw/built_meshes.h"
 #include "render/stage_timer.h"
 #include "render/surfaces/surface_cache.h"
+#include "render/volumes/field_cache.h"
 
 namespace isolens {
 
@@ -10,6 +11,7 @@ namespace isolens {
 struct RenderContext {
   kernels::Backend& backend;
   SurfaceCache surfaces{backend};
+  FieldCache fields{backend, surfaces};
   BuiltMeshes built{backend.memory()};
   StageTimer timer{backend};
 

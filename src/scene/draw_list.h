@@ -77,9 +77,18 @@ struct DimensionLine {
   glm::dvec3 from{0}, to{0};
 };
 
+struct VolumeDraw {
+  std::shared_ptr<const Volume> volume;
+  uint64_t revision = 0;
+  VolumeRendering rendering;
+
+  bool operator==(const VolumeDraw&) const = default;
+};
+
 struct DrawList {
   /// Where fragments are equally near, the earlier draw wins.
   std::vector<Draw> draws;
+  std::vector<VolumeDraw> volumes;
   std::vector<Contour> contours;
   std::vector<DimensionLine> dimension_lines;
 };

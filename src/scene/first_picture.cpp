@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "scene/renderings.h"
 #include "scene/sources.h"
 #include "scene/surface_points.h"
+#include "scene/transfer_presets.h"
 #include "scene/views/subject.h"
 
 namespace isolens {
@@ -35,6 +37,14 @@ void apply_window_defaults(Scene& scene) {
   if (volume.is_lps && volume.is_stored_as_ras) scene.coordinates = Coordinates::ras;
   if (!volume.atoms.empty() && scene.surfaces().size() == 1)
     scene.surfaces()[0].opacity = opacity_around_atoms;
+  if (has_channels_to_blend(volume)) {
+    scene.surfaces().clear();
+    scene.renderings() =
+        renderings_like(volume, {.source = scene.sources.front().id,
+                                 .mode = holds_colours(volume) ? VolumeMode::composite : VolumeMode::maximum,
+                                 .light = VolumeLight::none});
+    scene.items.assign_ids();
+  }
   if (!volume.is_sample() && has_few_slices(volume)) scene.view().slices.shown = true;
 }
 

@@ -23,7 +23,8 @@ inline bool shows_own_frame(const Scene& scene, const Colouring& colouring) {
   return colouring.by == ColourBy::volume && !scene.surfaces().empty();
 }
 inline bool shows_own_frame(const Scene& scene, const Slices& slices) {
-  return shows_slices(scene) && !has_surface_of(scene, slices.source);
+  return shows_slices(scene) && !has_surface_of(scene, slices.source) &&
+         std::ranges::count(scene.renderings(), slices.source, &VolumeRendering::source) == 0;
 }
 
 template <class AnyScene, class Visit>

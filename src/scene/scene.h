@@ -110,6 +110,8 @@ struct Scene {
   // Shorthands for what is used most.
   std::vector<Surface>& surfaces() { return items.of<Surface>(); }
   const std::vector<Surface>& surfaces() const { return items.of<Surface>(); }
+  std::vector<VolumeRendering>& renderings() { return items.of<VolumeRendering>(); }
+  const std::vector<VolumeRendering>& renderings() const { return items.of<VolumeRendering>(); }
   std::vector<Ruler>& rulers() { return items.of<Ruler>(); }
   const std::vector<Ruler>& rulers() const { return items.of<Ruler>(); }
   Slices& slices() { return items.of<Slices>().front(); }

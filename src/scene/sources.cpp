@@ -7,10 +7,12 @@
 #include <bit>
 #include <climits>
 #include <glm/geometric.hpp>
+#include <ranges>
 #include <utility>
 
 #include "scene/fit_colouring.h"
 #include "scene/frame_users.h"
+#include "scene/renderings.h"
 #include "volume/label_map.h"
 #include "volume/levels/first_level.h"
 
@@ -151,11 +153,22 @@ void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> 
     if (is_resized) surface.crop = {};
     levels_suit &= surface.level >= values.min && surface.level <= values.max;
   }
-  if (!levels_suit) {
-    std::erase_if(scene.surfaces(), [&](const Surface& surface) { return surface.source == source; });
+  const auto is_of_source = [&](const Surface& surface) { return surface.source == source; };
+  if (!levels_suit && has_surface_of(scene, source)) {
+    const bool any_showed =
+        std::ranges::any_of(scene.surfaces() | std::views::filter(is_of_source), &Surface::visible);
+    std::erase_if(scene.surfaces(), is_of_source);
     forget_removed_items(scene);
     add_suggested_surfaces(scene, source, Defaults::window);
+    for (Surface& surface : scene.surfaces() | std::views::filter(is_of_source)) surface.visible = any_showed;
   }
+  for (VolumeRendering& rendering : scene.renderings()) {
+    if (rendering.source != source) continue;
+    if (is_resized) rendering.crop = {};
+    const glm::dvec2 span = span_of(rendering.transfer);
+    if (!levels_suit || span.x > values.max || span.y < values.min) rendering.transfer.clear();
+  }
+  choose_missing_transfers(scene);
   if (scene.slices().source == source && (is_resized || !levels_suit)) slice_afresh(scene, source);
   if (scene.colouring.source == source && scene.colouring.by == ColourBy::volume) fit_colouring(scene);
 }

@@ -1,6 +1,9 @@
 #include "volume/positions.h"
 
+#include <algorithm>
+#include <cmath>
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
 namespace isolens {
@@ -30,6 +33,22 @@ glm::dvec3 longest_steps(const VolumeInfo& volume) {
   glm::dvec3 steps(1);
   for (int axis = 0; axis < 3 && volume.stretch; ++axis) steps[axis] = volume.stretch->step_range(axis)[1];
   return steps;
+}
+
+double smallest_spacing(const VolumeInfo& volume) {
+  double smallest = HUGE_VAL;
+  for (int axis = 0; axis < 3; ++axis) {
+    smallest = std::min(smallest, glm::length(glm::dvec3(volume.index_to_world[axis])) *
+                                      (volume.stretch ? volume.stretch->step_range(axis)[0] : 1));
+  }
+  return smallest;
+}
+
+glm::dvec4 plane_in_even_coordinates(const VolumeInfo& volume, const glm::dvec4& plane) {
+  constexpr double farthest = 1e30;
+  const glm::dvec4 moved = plane * volume.index_to_world;
+  const double scale = std::max({std::abs(moved.x), std::abs(moved.y), std::abs(moved.z)});
+  return {glm::dvec3(moved) / scale, std::clamp(moved.w / scale, -farthest, farthest)};
 }
 
 }  // namespace isolens

@@ -17,4 +17,10 @@ glm::ivec3 nearest_voxel(const VolumeInfo& volume, const glm::dvec3& position);
 /// The longest side of any cell along each axis, in even coordinates.
 glm::dvec3 longest_steps(const VolumeInfo& volume);
 
+/// The shortest side of any cell, in the world.
+double smallest_spacing(const VolumeInfo& volume);
+
+/// Takes a plane of the world. The result is scaled so that it fits floats, however the plane was typed.
+glm::dvec4 plane_in_even_coordinates(const VolumeInfo& volume, const glm::dvec4& plane);
+
 }  // namespace isolens

@@ -51,14 +51,28 @@ TEST_CASE_METHOD(Sandbox, "Every field survives a scene file and a copied comman
                                                            {.input = ramp, .gives_colours = true}})
                     .scene;
   const Scene first = scene;
-  SceneSettings settings{{"level", {"-500", "70%"}},  {"surface-volume", {"0", "1"}},
-                         {"frame", {"0", "1"}},       {"crop", {"1,1,1,3,4,5"}},
-                         {"size", {"40x30"}},         {"layers", {"3"}},
-                         {"colour-volume", {"1"}},    {"inside", {"below", "above"}},
-                         {"slice-cursor", {"1,2,1"}}, {"samples", {"2"}},
-                         {"colour-frame", {"1"}},     {"slice-volume", {"1"}},
-                         {"inspect-layer", {"1"}},    {"slice-frame", {"1"}},
-                         {"atoms-volume", {"1"}},     {"surface-name", {"it's", "--b"}}};
+  SceneSettings settings{{"level", {"-500", "70%"}},
+                         {"surface-volume", {"0", "1"}},
+                         {"frame", {"0", "1"}},
+                         {"crop", {"1,1,1,3,4,5"}},
+                         {"size", {"40x30"}},
+                         {"layers", {"3"}},
+                         {"colour-volume", {"1"}},
+                         {"inside", {"below", "above"}},
+                         {"slice-cursor", {"1,2,1"}},
+                         {"samples", {"2"}},
+                         {"colour-frame", {"1"}},
+                         {"slice-volume", {"1"}},
+                         {"inspect-layer", {"1"}},
+                         {"slice-frame", {"1"}},
+                         {"atoms-volume", {"1"}},
+                         {"surface-name", {"it's", "--b"}},
+                         {"transfer", {"0:red:0,1.5:#123456:0.25", "grey"}},
+                         {"rendered-volume", {"0", "1"}},
+                         {"rendered-frame", {"0", "1"}},
+                         {"rendered-crop", {"0,0,0,2,2,2"}},
+                         {"transfer-gamma", {"2"}},
+                         {"volume-slab", {"3", "0"}}};
   // The others, and any that is added later, get a value by their type.
   for (const SceneField& field : scene_fields()) {
     if (field.access.get == nullptr || !field.is_flag || settings.contains(field.name)) continue;

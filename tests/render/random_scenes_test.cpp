@@ -10,6 +10,7 @@
 #include "scene/fields/field_values.h"
 #include "scene/fields/settings.h"
 #include "scene/sources.h"
+#include "scene/transfer_presets.h"
 #include "tests/render/scenes.h"
 #include "tests/support/backends.h"
 #include "tests/support/repeatable.h"
@@ -80,6 +81,12 @@ class Walk {
       return fmt::format("{},{},{}", near(centre.x), near(centre.y), near(centre.z));
     };
     if (field.is_switch()) return below(2) == 0 ? "true" : "false";
+    if (field.name == "transfer" && below(2) == 0)
+      return fmt::format("{}:#803010:0,{}:#{:06x}:{}", value(), value(), below(1 << 24), between(0, 1));
+    if (field.name == "transfer")
+      return std::string(enum_table<TransferPreset>[below(enum_table<TransferPreset>.size())].name);
+    // Nearly every one of its settings adds a rendering, so most of these take one away again.
+    if (field.name == "volume-render" && below(2) == 0) return "none";
     if (field.name == "inspect" && below(4) != 0) return "none";
     if (const auto choices = split_words(field.form, "|"); choices.size() > 1)
       return std::string(choices[below(choices.size())]);
@@ -91,7 +98,7 @@ class Walk {
     if (field.name == "layers") return std::to_string(1 + below(below(4) == 0 ? 32 : 6));
     if (field.name == "ruler") return point(bounds.centre) + "," + point(bounds.centre);
     if (field.name == "clip") return point({}) + ",1";
-    if (field.name == "crop")
+    if (field.name.ends_with("crop"))
       return fmt::format("{},{},{},{},{},{}", below(9), below(9), below(9), below(30), below(30), below(30));
     if (field.form == "LOW,HIGH") return fmt::format("{},{}", value(), value());
     if (field.form == "X,Y,Z") return point({});

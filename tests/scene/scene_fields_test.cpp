@@ -129,6 +129,8 @@ TEST_CASE("Within a stage, the order of the fields makes no difference", "[core]
                                    {"colour-map", {"ember"}},
                                    {"ruler", {"0,0,0,1,1,1"}},
                                    {"zoom", {2.0}},
+                                   {"transfer", {"1:red:0,5:white:0.5"}},
+                                   {"volume-render", {"mip"}},
                                    {"keep", {"nearest"}}});
   std::vector<const SceneField*> fields(fields_by_stage().rbegin(), fields_by_stage().rend());
   std::ranges::stable_sort(fields, {}, &SceneField::stage);

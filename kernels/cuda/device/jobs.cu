@@ -12,10 +12,20 @@ __device__ __forceinline__ void run_elements(const Job& job, size_t count) {
   }
 }
 
-#define ISOLENS_DEFINE_JOB_KERNEL(name, ...)                        \
-  extern "C" __global__ void __launch_bounds__(threads_per_block)   \
-      name(const __grid_constant__ __VA_ARGS__ job, size_t count) { \
-    run_elements(job, count);                                       \
+/// Zero leaves the number of registers to the compiler.
+template <class Job>
+constexpr int blocks_at_once() {
+  if constexpr (requires { Job::blocks_at_once; }) {
+    return Job::blocks_at_once;
+  } else {
+    return 0;
+  }
+}
+
+#define ISOLENS_DEFINE_JOB_KERNEL(name, ...)                                                     \
+  extern "C" __global__ void __launch_bounds__(threads_per_block, blocks_at_once<__VA_ARGS__>()) \
+      name(const __grid_constant__ __VA_ARGS__ job, size_t count) {                              \
+    run_elements(job, count);                                                                    \
   }
 ISOLENS_JOBS(ISOLENS_DEFINE_JOB_KERNEL)
 

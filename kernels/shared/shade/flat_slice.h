@@ -57,6 +57,8 @@ struct DrawSlice {
   Rgba8 background;
   PixelRect rect;
   PixelGrid<Rgba8> pixels;
+  /// The plane is then three, one after the other: red, green and blue.
+  bool has_colours = false;
 
   ISOLENS_SHARED bool is_on_plane(const Float3& point) const {
     const auto is_within = [&](const SliceAxis& axis) {
@@ -66,11 +68,11 @@ struct DrawSlice {
     return is_within(first) && is_within(second);
   }
 
-  ISOLENS_SHARED float value_at(const Float3& point) const {
+  ISOLENS_SHARED float value_at(const Float3& point, int part) const {
     const float u = clamped(first.voxel(point), 0.0F, static_cast<float>(first.count - 1));
     const float v = clamped(second.voxel(point), 0.0F, static_cast<float>(second.count - 1));
     const auto voxel = [&](int column, int row) {
-      return plane[static_cast<size_t>(smaller(row, second.count - 1)) * first.count +
+      return plane[static_cast<size_t>(part * second.count + smaller(row, second.count - 1)) * first.count +
                    smaller(column, first.count - 1)];
     };
     if (interpolates) {
@@ -86,14 +88,14 @@ struct DrawSlice {
     return voxel(round_to_int(u), round_to_int(v));
   }
 
-  ISOLENS_SHARED Rgba8 grey_at(const Float3& centre) const {
+  ISOLENS_SHARED Rgba8 grey_at(const Float3& centre, int part) const {
     const float pitch = 1 / static_cast<float>(samples_a_side);
     float sum = 0;
     int count = 0;
     for (int sample = 0; sample < samples_a_side * samples_a_side; ++sample) {
       const auto offset = [&](int step) { return (static_cast<float>(step) + 0.5F) * pitch - 0.5F; };
-      const float value =
-          value_at(centre + Float3{offset(sample % samples_a_side), offset(sample / samples_a_side), 0});
+      const float value = value_at(
+          centre + Float3{offset(sample % samples_a_side), offset(sample / samples_a_side), 0}, part);
       if (is_nan(value)) continue;
       // A window of no width is a threshold.
       sum += static_cast<float>(clamped((value - black) / (white - black), 0.0, 1.0));
@@ -110,7 +112,8 @@ struct DrawSlice {
     const Float3 centre{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F, 0};
     Rgba8 colour = background;
     if (is_on_plane(centre)) {
-      colour = grey_at(centre);
+      colour = grey_at(centre, 0);
+      if (has_colours) colour = {colour.red, grey_at(centre, 1).green, grey_at(centre, 2).blue};
       const auto draw_line = [&](const SliceAxis& own, const SliceAxis& other) {
         const float distance = own.from_cursor(centre);
         if (distance >= -cursor_half_width && distance < cursor_half_width &&

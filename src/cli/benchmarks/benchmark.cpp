@@ -16,13 +16,14 @@
 #include "render/draw/lens.h"
 #include "render/pipeline.h"
 #include "render/surfaces/extraction_options.h"
+#include "scene/renderings.h"
 
 namespace isolens {
 namespace {
 
 constexpr auto stage_names = std::to_array<std::string_view>(
     {"load", "read", "extract", "raster", "raster_k8", "raster_soft", "raster_backward", "points",
-     "composite", "composite_backward", "frame", "sweep", "scene"});
+     "composite", "composite_backward", "frame", "sweep", "scene", "volume", "mip"});
 constexpr auto fragment_stage_names = std::span(stage_names).subspan(3, 7);
 
 /// A fixed close-up, set in the volume's index axes so that the file's orientation does not change the work.
@@ -44,7 +45,8 @@ Camera benchmark_camera(const Volume& volume) {
 }
 
 Scene benchmark_scene(const Scene& given) {
-  if (given.surfaces().empty()) throw UsageError("the scene has no surface, so there is nothing to time");
+  if (given.surfaces().empty() && given.renderings().empty())
+    throw UsageError("the scene has no surface, so there is nothing to time");
   Scene scene{.sources = given.sources,
               .clip_plane = given.clip_plane,
               .cap = given.cap,
@@ -52,7 +54,13 @@ Scene benchmark_scene(const Scene& given) {
               .width = given.width,
               .height = given.height,
               .samples = 1};
-  scene.items.add(given.surfaces().front());
+  if (given.surfaces().empty()) {
+    const VolumeRendering& rendering = given.renderings().front();
+    scene.items.add(Surface{
+        .source = rendering.source, .frame = rendering.frame, .level = rendering.transfer.front().value});
+  } else {
+    scene.items.add(given.surfaces().front());
+  }
   if (scene.surfaces()[0].inside == Inside::label) {
     throw UsageError("bench moves the level, so it cannot time --inside label");
   }
@@ -68,6 +76,40 @@ Scene with_new_level(Scene scene, int repeat) {
     const Statistics statistics = scene.volume(surface.source)->statistics();
     const double step = 1e-7 * std::max({statistics.max - statistics.min, std::abs(surface.level), 1e-300});
     if (surface.inside != Inside::label) surface.level += step * (repeat % 16);
+  }
+  return scene;
+}
+
+/// Takes the given scene's first rendering. With none, the function is a grey ramp from the level to the
+/// greatest value.
+Scene volume_scene(Scene scene, const Scene& given, VolumeMode mode) {
+  const Surface surface = scene.surfaces().front();
+  const Volume& volume = *scene.volume(surface.source);
+  scene.surfaces().clear();
+  if (given.renderings().empty()) {
+    // A ray across the volume then meets the same optical depth, whatever its size.
+    constexpr double opacity_times_side = 25.6;
+    const double top = std::min(opacity_times_side / largest(volume.grid()), 1.0);
+    scene.items.add(VolumeRendering{
+        .source = surface.source,
+        .frame = surface.frame,
+        .transfer = {
+            {surface.level, {0x80, 0x80, 0x80}, 0},
+            {std::max(volume.statistics(surface.frame).max, surface.level), {0xff, 0xff, 0xff}, top}}});
+  } else {
+    scene.items.add(given.renderings().front());
+  }
+  scene.renderings().front().mode = mode;
+  scene.renderings().front().visible = true;
+  return scene;
+}
+
+/// The camera and the functions move so little that the work stays the same.
+Scene with_new_view(Scene scene, int repeat, bool moves_transfer) {
+  scene.camera().azimuth += 0.01 * (repeat % 16);
+  for (VolumeRendering& rendering : scene.renderings()) {
+    const glm::dvec2 span = span_of(rendering.transfer);
+    if (moves_transfer) set_span(rendering.transfer, span + 1e-5 * (span.y - span.x) * (repeat % 16));
   }
   return scene;
 }
@@ -166,8 +208,13 @@ class Run {
     });
     time_if_wanted("scene", [&] {
       Pipeline pipeline(backend_);
-      return time_repeats(repeats_, [&](int repeat) { pipeline.render(with_new_level(given_, repeat)); });
+      return time_repeats(repeats_, [&](int repeat) {
+        const Scene moved = with_new_level(given_, repeat);
+        pipeline.render(given_.renderings().empty() ? moved : with_new_view(moved, repeat, true));
+      });
     });
+    time_rays("volume", VolumeMode::composite);
+    time_rays("mip", VolumeMode::maximum);
     return benchmark_;
   }
 
@@ -181,6 +228,16 @@ class Run {
     timing.stage = stage;
     // The CPU reads the volume where it was loaded.
     timing.peak_bytes = memory.take_peak() + (memory.is_host() ? benchmark_.volume_bytes : 0);
+  }
+
+  void time_rays(std::string_view stage, VolumeMode mode) {
+    time_if_wanted(stage, [&] {
+      const Scene scene = volume_scene(scene_, given_, mode);
+      Pipeline pipeline(backend_);
+      return time_repeats(repeats_, [&](int repeat) {
+        pipeline.render(with_new_view(scene, repeat, mode == VolumeMode::composite));
+      });
+    });
   }
 
   void time_kernels(const kernels::Voxels& voxels) {

@@ -38,7 +38,8 @@ void go_by_frames(Workspace& workspace, int steps) {
   Session& session = workspace.session;
   const std::optional<Series> series = find_series(session.scene, session.selected_surface);
   step_series(session, steps);
-  if (!series || steps == 0 || (series->volume->is_time_series && series->volume->channel_count() == 1))
+  if (!series || steps == 0 || series->length != series->volume->frames ||
+      (series->volume->is_time_series && series->volume->channel_count() == 1))
     return;
   for (const auto& [id, volume] : session.scene.sources) {
     if (volume.get() != series->volume) continue;

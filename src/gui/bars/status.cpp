@@ -4,6 +4,7 @@
 
 #include "gui/common/text.h"
 #include "gui/panel.h"
+#include "gui/session/rendering_edits.h"
 #include "gui/tools/readout.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
@@ -30,7 +31,7 @@ void draw_pair(float x, std::string_view first, ImU32 first_colour, std::string_
 
 /// Returns where they end.
 float draw_counts(const LivePicture::Shown& shown, float left) {
-  if (shown.scene.surfaces().empty()) return left;
+  if (shown.scene.surfaces().empty() || what_is_shown(shown.scene) == Shown::volume) return left;
   draw_pair(left, format_count(shown.vertices), colours::text, "vertices", colours::muted, "");
   const float next = std::max(left + px(count_column) - px(8), ImGui::GetItemRectMax().x + px(10));
   draw_pair(next, format_count(shown.triangles), colours::text, "triangles", colours::muted, "");
@@ -49,6 +50,10 @@ float draw_stages(const LivePicture::Shown& shown, float x, float limit) {
     report_value(name, format_milliseconds(time));
     x += px(stage_column);
   };
+  if (what_is_shown(shown.scene) == Shown::volume) {
+    stage("rays", milliseconds.shade, "marching rays through the volume");
+    return x;
+  }
   if (!shown.scene.surfaces().empty()) stage("extract", milliseconds.extract, "marching cubes");
   stage("raster", milliseconds.raster, "the rasterizer");
   stage("shade", milliseconds.shade, "lighting");

@@ -54,9 +54,9 @@ void draw_controls(Workspace& workspace, const Series& series) {
   const float room = ImGui::GetContentRegionAvail().x;
   const float gap = ImGui::GetStyle().ItemSpacing.x;
   const bool is_wide = room > px(560);
-  const bool has_names = std::ssize(volume.frame_names) == volume.frames;
-  const std::string count = is_wide ? fmt::format("of 0–{}", volume.frames - 1) : "";
-  const float field_width = text_width(std::to_string(volume.frames)) + px(24);
+  const bool has_names = std::ssize(volume.frame_names) == series.length;
+  const std::string count = is_wide ? fmt::format("of 0–{}", series.length - 1) : "";
+  const float field_width = text_width(std::to_string(series.length)) + px(24);
   const float name_width = std::min(std::floor(room * 0.22F), px(160));
   const float rate_width = px(78);
   const float beside_slider = field_width + rate_width + 2 * gap + (is_wide ? text_width(count) + gap : 0) +
@@ -67,7 +67,7 @@ void draw_controls(Workspace& workspace, const Series& series) {
 
   draw_buttons(workspace, is_wide);
   const ValueControl control{
-      "Frame", scene_field("frame").help, {.max = volume.frames - 1.0, .whole_numbers = true}};
+      "Frame", scene_field("frame").help, {.max = series.length - 1.0, .whole_numbers = true}};
   ImGui::SameLine();
   show(slider(control, series.frame, ImGui::GetContentRegionAvail().x - beside_slider));
   if (ImGui::IsItemActive()) workspace.session.is_playing = false;

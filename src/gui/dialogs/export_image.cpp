@@ -46,7 +46,7 @@ using KindChoice = Choice<std::optional<Animation::Kind>>;
 std::vector<KindChoice> kinds_for(const Scene& scene) {
   using enum Animation::Kind;
   std::vector<KindChoice> kinds{{std::nullopt, "Image"}, {turntable, "Turntable"}};
-  if (!scene.surfaces().empty()) kinds.push_back({level_sweep, "Sweep"});
+  if (std::ranges::any_of(scene.surfaces(), &Surface::visible)) kinds.push_back({level_sweep, "Sweep"});
   if (picture_count(scene, {.kind = time_series}) > 1) kinds.push_back({time_series, "Frames"});
   return kinds;
 }

@@ -39,12 +39,14 @@ using RangeStudy = Study<int, Statistics>;
 
 bool draws_nothing(const Scene& scene) {
   for (size_t view = 0; view < scene.views.size(); ++view) {
-    if (!build_draw_list(isolate_view(scene, view)).draws.empty()) return false;
+    const DrawList list = build_draw_list(isolate_view(scene, view));
+    if (!list.draws.empty() || !list.volumes.empty()) return false;
   }
   return true;
 }
 
 void explain_empty_surfaces(Workspace& workspace, const Scene& scene, const Area& area, RangeStudy& range) {
+  if (std::ranges::any_of(scene.renderings(), &VolumeRendering::visible)) return;
   const auto shown = std::ranges::find_if(scene.surfaces(), &Surface::visible);
   if (shown == scene.surfaces().end()) {
     if (!draws_nothing(scene)) return;

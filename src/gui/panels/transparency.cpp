@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "gui/panel.h"
+#include "gui/session/rendering_edits.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
@@ -52,6 +53,10 @@ void draw_transparency_section(Workspace& workspace) {
 
 }  // namespace
 
-Panel transparency_panel() { return {Place::section, "Transparency", draw_transparency_section, false}; }
+Panel transparency_panel() {
+  return {Place::section, "Transparency", draw_transparency_section, false, {}, [](const Scene& scene) {
+            return what_is_shown(scene) != Shown::volume;
+          }};
+}
 
 }  // namespace isolens::gui

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "gui/session/rendering_edits.h"
+#include "gui/session/session.h"
 #include "scene/views/slice_layout.h"
 
 namespace isolens::gui {
@@ -15,31 +17,42 @@ void set_crop(Scene& scene, SourceId source, const kernels::CropBox& crop) {
   for (Surface& surface : scene.surfaces()) {
     if (surface.source == source) surface.crop = crop;
   }
+  for (VolumeRendering& rendering : scene.renderings()) {
+    if (rendering.source == source) rendering.crop = crop;
+  }
 }
 
 }  // namespace
 
-VoxelBox crop_of(const Scene& scene, size_t surface) {
-  const Volume& volume = *scene.volume(scene.surfaces().at(surface).source);
-  const auto [first, last] = scene.surfaces()[surface].crop;
+std::optional<CutTarget> cut_target(const Session& session) {
+  const Scene& scene = session.scene;
+  const auto target_of = [](const auto& item) { return CutTarget{item.source, item.crop}; };
+  if (what_is_shown(scene) == Shown::volume)
+    return target_of(*std::ranges::find_if(scene.renderings(), &VolumeRendering::visible));
+  const std::optional<size_t> surface = session.selected();
+  return surface ? std::optional(target_of(scene.surfaces()[*surface])) : std::nullopt;
+}
+
+VoxelBox crop_of(const Scene& scene, const CutTarget& target) {
+  const Volume& volume = *scene.volume(target.source);
+  const auto [first, last] = target.crop;
   return {nearest_voxel(volume, {first.x, first.y, first.z}),
           nearest_voxel(volume, {last.x, last.y, last.z})};
 }
 
-void move_crop_face(Scene& scene, size_t surface, int axis, int side, double voxel) {
-  const SourceId source = scene.surfaces().at(surface).source;
-  const VoxelBox whole = whole_box(*scene.volume(source));
-  VoxelBox box = crop_of(scene, surface);
+void move_crop_face(Scene& scene, const CutTarget& target, int axis, int side, double voxel) {
+  const VoxelBox whole = whole_box(*scene.volume(target.source));
+  VoxelBox box = crop_of(scene, target);
   const double apart =
       side == 0 ? std::min<double>(voxel, box[1][axis] - 1) : std::max<double>(voxel, box[0][axis] + 1);
   box[side][axis] = static_cast<int>(std::clamp<double>(std::round(apart), 0, whole[1][axis]));
   const auto [first, last] = box;
-  set_crop(scene, source,
+  set_crop(scene, target.source,
            box == whole ? kernels::CropBox{}
                         : kernels::CropBox{{first.x, first.y, first.z}, {last.x, last.y, last.z}});
 }
 
-void remove_crop(Scene& scene, size_t surface) { set_crop(scene, scene.surfaces().at(surface).source, {}); }
+void remove_crop(Scene& scene, const CutTarget& target) { set_crop(scene, target.source, {}); }
 
 Cut Cut::of(const glm::dvec4& plane, const glm::dvec3& place) {
   const glm::dvec4 tamed = plane / std::max({std::abs(plane.x), std::abs(plane.y), std::abs(plane.z)});

@@ -8,14 +8,23 @@
 
 namespace isolens::gui {
 
+struct Session;
+
 /// The first and the last voxel that are kept, both within the volume.
 using VoxelBox = std::array<glm::ivec3, 2>;
 
-VoxelBox crop_of(const Scene& scene, size_t surface);
-/// Moves the first (0) or the last (1) face along an axis, for every surface of that surface's volume. It
+/// What the window's cuts are shown for: the selected surface, or else what is rendered.
+struct CutTarget {
+  SourceId source{};
+  kernels::CropBox crop;
+};
+std::optional<CutTarget> cut_target(const Session& session);
+
+VoxelBox crop_of(const Scene& scene, const CutTarget& target);
+/// Moves the first (0) or the last (1) face along an axis, for every surface and rendering of the source. It
 /// stops at the volume's border, and a voxel short of the other face.
-void move_crop_face(Scene& scene, size_t surface, int axis, int side, double voxel);
-void remove_crop(Scene& scene, size_t surface);
+void move_crop_face(Scene& scene, const CutTarget& target, int axis, int side, double voxel);
+void remove_crop(Scene& scene, const CutTarget& target);
 
 /// A clip plane, seen from the side that is cut away.
 struct Cut {

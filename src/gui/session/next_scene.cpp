@@ -13,9 +13,11 @@ namespace {
 void keep_within_volume(Scene& scene, SourceId source) {
   const Volume& volume = *scene.volume(source);
   limit_frames(scene, source);
-  for (Surface& surface : scene.surfaces()) {
-    if (surface.source == source && !leaves_a_cell(surface.crop, volume.dims)) surface.crop = {};
-  }
+  const auto check_crop = [&](auto& item) {
+    if (item.source == source && !leaves_a_cell(item.crop, volume.dims)) item.crop = {};
+  };
+  std::ranges::for_each(scene.surfaces(), check_crop);
+  std::ranges::for_each(scene.renderings(), check_crop);
   if (scene.slices().source != source) return;
   scene.slices().cursor = glm::min(scene.slices().cursor, volume.dims - 1);
   const glm::dvec3 reach = glm::dvec3(volume.dims) / 2.0;

@@ -5,6 +5,7 @@
 
 #include "gui/session/session.h"
 #include "scene/frame_users.h"
+#include "scene/renderings.h"
 
 namespace isolens::gui {
 
@@ -12,8 +13,9 @@ std::optional<Series> find_series(const Scene& scene, ItemId preferred) {
   if (scene.sources.empty()) return std::nullopt;
   std::optional<Series> series;
   const auto consider = [&](const auto& user) {
-    const Volume* const volume = scene.volume(user.source).get();
-    if (!series && volume->frames > 1) series = {volume, user.frame};
+    if (series) return;
+    if (const int length = series_length(scene, user.source); length > 1)
+      series = {scene.volume(user.source).get(), place_in_series(scene, user.source, user.frame), length};
   };
   if (const auto surface = find_surface(scene, preferred)) consider(scene.surfaces()[*surface]);
   for_each_shown_frame(scene, consider);
@@ -21,10 +23,12 @@ std::optional<Series> find_series(const Scene& scene, ItemId preferred) {
 }
 
 void step_frames(Scene& scene, const Series& series, int steps) {
-  const int64_t frames = series.volume->frames;
+  const int64_t length = series.length;
   const auto step = [&](auto& user) {
-    if (scene.volume(user.source)->frames == frames)
-      user.frame = static_cast<int>((user.frame + steps % frames + frames) % frames);
+    if (series_length(scene, user.source) != length) return;
+    const int64_t place =
+        (place_in_series(scene, user.source, user.frame) + steps % length + length) % length;
+    user.frame = frame_at_place(scene, user.source, user.frame, static_cast<int>(place));
   };
   for_each_shown_frame(scene, step);
 }

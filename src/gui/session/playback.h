@@ -12,7 +12,9 @@ struct Session;
 /// The volume that the timeline shows, and its frame.
 struct Series {
   const Volume* volume = nullptr;
+  /// Where several channels are shown together, these count steps in time.
   int frame = 0;
+  int length = 1;
 };
 
 /// Returns the series of the surface `preferred`. Failing that it tries the other surfaces, the colouring,

@@ -21,19 +21,19 @@ class ClipHandles {
   void draw(Workspace& workspace) {
     Session& session = workspace.session;
     if (!workspace.chrome.tool.is(clip_tool)) return;
-    const std::optional<size_t> surface = session.selected();
-    if (!session.scene.clip_plane || !surface) return workspace.chrome.tool.put_down();
-    draw_handles(workspace, [&](const HandleView& shown) { draw_plane(session.scene, *surface, shown); });
+    const std::optional<CutTarget> target = cut_target(session);
+    if (!session.scene.clip_plane || !target) return workspace.chrome.tool.put_down();
+    draw_handles(workspace, [&](const HandleView& shown) { draw_plane(session.scene, *target, shown); });
   }
 
  private:
-  void draw_plane(Scene& scene, size_t surface, const HandleView& shown) {
+  void draw_plane(Scene& scene, const CutTarget& target, const HandleView& shown) {
     const glm::dvec3 centre = bounding_sphere(scene).centre;
     // The knob stays where a drag left it. Any other change, or leaving the view, brings it back to the
     // middle.
     const bool is_lost = !ImGui::IsAnyItemActive() && !shown.shows(cut_.point);
     if (is_lost || *scene.clip_plane != cut_.plane()) cut_ = Cut::of(*scene.clip_plane, shown.view().target);
-    draw_outline(cut_outline(cut_, *scene.volume(scene.surfaces()[surface].source)), shown);
+    draw_outline(cut_outline(cut_, *scene.volume(target.source)), shown);
     const auto place = shown.place_of(cut_.point);
     if (!place) return;
 

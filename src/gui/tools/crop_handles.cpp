@@ -22,15 +22,15 @@ class CropHandles {
   void draw(Workspace& workspace) {
     Session& session = workspace.session;
     if (!workspace.chrome.tool.is(crop_tool)) return;
-    const std::optional<size_t> surface = session.selected();
-    if (!surface) return workspace.chrome.tool.put_down();
-    draw_handles(workspace, [&](const HandleView& shown) { draw_box(session.scene, *surface, shown); });
+    const std::optional<CutTarget> target = cut_target(session);
+    if (!target) return workspace.chrome.tool.put_down();
+    draw_handles(workspace, [&](const HandleView& shown) { draw_box(session.scene, *target, shown); });
   }
 
  private:
-  void draw_box(Scene& scene, size_t surface, const HandleView& shown) {
-    const Volume& volume = *scene.volume(scene.surfaces()[surface].source);
-    const VoxelBox box = crop_of(scene, surface);
+  void draw_box(Scene& scene, const CutTarget& target, const HandleView& shown) {
+    const Volume& volume = *scene.volume(target.source);
+    const VoxelBox box = crop_of(scene, target);
     for (const auto& [from, to] : box_edges(box, volume)) shown.draw_edge(from, to, edge_colour);
 
     std::vector<Face> faces = faces_of(box, volume, shown);
@@ -44,7 +44,7 @@ class CropHandles {
       }
       if (face.grip != Grip::dragged) continue;
       const glm::dvec3 place(place_at_press_ + slide_.travel(shown));
-      move_crop_face(scene, surface, axis, face.side, voxel_at_even_position(volume, place)[axis]);
+      move_crop_face(scene, target, axis, face.side, voxel_at_even_position(volume, place)[axis]);
     }
     std::ranges::reverse(faces);
     for (const Face& face : faces)

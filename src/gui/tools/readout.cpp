@@ -15,6 +15,7 @@
 #include "gui/window/window.h"
 #include "kernels/shared/filters/sample_voxels.h"
 #include "scene/coordinates.h"
+#include "scene/renderings.h"
 #include "scene/views/slice_layout.h"
 #include "volume/unit_symbol.h"
 
@@ -29,11 +30,7 @@ constexpr double rest_seconds = 0.12;
 /// Gives enough digits for a tenth of a voxel.
 std::string format_position(const Scene& scene, const Volume& volume, const glm::dvec3& in_world) {
   const glm::dvec3 world = shown_position(scene, in_world);
-  double finest = HUGE_VAL;
-  for (int axis = 0; axis < 3; ++axis)
-    finest = std::min(finest, glm::length(glm::dvec3(volume.index_to_world[axis])) *
-                                  (volume.stretch ? volume.stretch->step_range(axis)[0] : 1));
-  const auto decimals = static_cast<int>(std::ceil(0.99 - std::log10(finest)));
+  const auto decimals = static_cast<int>(std::ceil(0.99 - std::log10(smallest_spacing(volume))));
   const auto number = [&](double value) {
     return decimals > 6 || decimals < -6 ? format_number(value, 4)
                                          : fmt::format("{:.{}f}", value, std::max(decimals, 0));
@@ -57,10 +54,26 @@ bool is_in_volume(const Volume& volume, const glm::dvec3& position) {
                                      glm::dvec3(voxel_reach)));
 }
 
-Readout::Reading reading_at(const Scene& scene, const Volume& volume, const FrameVoxels& frame,
+/// Channels that are shown together are each read out under their names.
+std::string values_at(const Scene& scene, SourceId source, const FrameVoxels& frame,
+                      const glm::ivec3& voxel) {
+  const Volume& volume = *scene.volume(source);
+  std::string text;
+  for (const VolumeRendering& rendering : scene.renderings()) {
+    if (rendering.source != source || !rendering.visible || !shows_channels(scene, source)) continue;
+    const std::optional<FrameVoxels> own = volume.loaded_frame(rendering.frame);
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ",
+                        printable(channel_title(volume, volume.frame_id(rendering.frame).channel)),
+                        own ? format_number(value_at(*own, voxel)) : "…");
+  }
+  return text.empty() ? format_number(value_at(frame, voxel)) : text;
+}
+
+Readout::Reading reading_at(const Scene& scene, SourceId source, const FrameVoxels& frame,
                             const glm::ivec3& voxel, const glm::dvec3& world) {
+  const Volume& volume = *scene.volume(source);
   return {fmt::format("{}, {}, {}", voxel.x, voxel.y, voxel.z), format_position(scene, volume, world),
-          format_number(value_at(frame, voxel)), scene.sources.size() > 1 ? printable(volume.name) : ""};
+          values_at(scene, source, frame, voxel), scene.sources.size() > 1 ? printable(volume.name) : ""};
 }
 
 /// The voxel that a projection shows.
@@ -82,7 +95,7 @@ std::optional<Readout::Reading> slice_reading(const Scene& scene, const FrameVox
     glm::ivec3 voxel = nearest_voxel(volume, position);
     if (has_axis(scene.view().slices.projected, view.across.axis))
       voxel = greatest_along(volume, frame, view.across.axis, voxel);
-    return reading_at(scene, volume, frame, voxel, world_position(volume, voxel));
+    return reading_at(scene, scene.slices().source, frame, voxel, world_position(volume, voxel));
   }
   return std::nullopt;
 }
@@ -99,10 +112,21 @@ double miss_of(const Scene& scene, const Surface& surface, const glm::dvec3& wor
   return surface.visible && surface.inside != Inside::label && std::isfinite(miss) ? miss : HUGE_VAL;
 }
 
-/// Reads the volume whose level the point lies on. Failing that, it reads the sliced volume where that
-/// reaches, and otherwise another.
+double opacity_at(const Scene& scene, const VolumeRendering& rendering, const glm::dvec3& world) {
+  const Volume& volume = *scene.volume(rendering.source);
+  const glm::dvec3 position = voxel_position(volume, world);
+  if (!rendering.visible || !is_in_volume(volume, position)) return 0;
+  const double value = value_at(volume.load_frame(rendering.frame), nearest_voxel(volume, position));
+  return std::isnan(value) ? 0 : transfer_at(rendering.transfer, value).opacity;
+}
+
+/// Reads the volume whose level the point lies on, or else the last that is rendered there. Failing that, it
+/// reads the sliced volume where that reaches, and otherwise another.
 std::optional<Readout::Reading> surface_reading(const Scene& scene, const glm::dvec3& world) {
   std::vector<std::pair<SourceId, int>> sources{{scene.slices().source, sliced_frame(scene)}};
+  for (const VolumeRendering& rendering : scene.renderings())
+    sources.insert(opacity_at(scene, rendering, world) > 0 ? sources.begin() : sources.end(),
+                   {rendering.source, rendering.frame});
   double least_miss = 0.01;
   for (const Surface& surface : scene.surfaces()) {
     sources.emplace_back(surface.source, surface.frame);
@@ -116,7 +140,7 @@ std::optional<Readout::Reading> surface_reading(const Scene& scene, const glm::d
     const Volume& volume = *scene.volume(source);
     const glm::dvec3 position = voxel_position(volume, world);
     if (is_in_volume(volume, position))
-      return reading_at(scene, volume, volume.load_frame(frame),
+      return reading_at(scene, source, volume.load_frame(frame),
                         voxel_under_surface(scene, source, frame, position), world);
   }
   return std::nullopt;

@@ -118,10 +118,10 @@ bool section_header(const char* title, bool open_at_first) {
   const ImVec2 left(ImGui::GetWindowPos().x, ImGui::GetCursorScreenPos().y);
   ImGui::GetWindowDrawList()->AddRectFilled(left, left + ImVec2(ImGui::GetWindowWidth(), px(1)),
                                             colours::line);
-  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(4));
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(3));
 
   bool is_open = storage.GetBool(id, open_at_first);
-  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(3));
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(2));
   const bool is_clicked =
       ImGui::InvisibleButton(title, {std::max(ImGui::GetContentRegionAvail().x, 1.0F), px(18)});
   ImGui::PopStyleVar();

@@ -61,7 +61,8 @@ void draw_section(const Panel& panel, Workspace& workspace) {
 
 void draw_panels(std::span<const Panel> panels, Place place, Workspace& workspace) {
   for (const Panel& panel : panels) {
-    if (panel.place != place) continue;
+    if (panel.place != place || (panel.applies != nullptr && !panel.applies(workspace.session.scene)))
+      continue;
     ImGui::PushID(panel.title);
     if (place == Place::section) {
       draw_section(panel, workspace);
@@ -99,7 +100,10 @@ void draw_side_panel(std::span<const Panel> panels, Workspace& workspace) {
 
   const float sections_height = std::max(height - header_height - footer_height, 1.0F);
   begin_region("sections", {{0, header_height}, {width, sections_height}}, {padding.x, 0}, 0);
-  if (workspace.session.has_volume()) draw_panels(panels, Place::section, workspace);
+  if (workspace.session.has_volume()) {
+    draw_panels(panels, Place::lead, workspace);
+    draw_panels(panels, Place::section, workspace);
+  }
   report_value("hidden panel", std::to_string(std::lround(ImGui::GetScrollMaxY())));
   ImGui::End();
 

@@ -25,7 +25,9 @@ Band::Band(const RasterInputs& raster, int first_row, int end_row)
 }
 
 void BandRenderer::prepare(const DrawQueue& draws, const Band& band, const ShadeInputs& shade) {
-  fragments_.reserve(band.viewport.fragment_count(), band.viewport.fragment_count() / 8);
+  volumes_.prepare(shade.volumes);
+  has_fragments_ = !draws.raster.draws.empty() || shade.volumes.draws.empty();
+  if (has_fragments_) fragments_.reserve(band.viewport.fragment_count(), band.viewport.fragment_count() / 8);
   std::vector<kernels::Material> materials(draws.first_batch());
   materials.insert(materials.end(), shade.materials.begin(), shade.materials.end());
   // The kernels are given a material even when nothing is drawn.
@@ -54,6 +56,7 @@ void BandRenderer::queue_occlusion(const DrawQueue& draws, const Band& band) {
 }
 
 void BandRenderer::queue_fragments(const DrawQueue& draws, const Band& band) {
+  if (!has_fragments_) return;
   const RasterInputs& raster = draws.raster;
   const bool needs_occlusion = band.top == 0 && raster.has_occlusion();
   const bool shows_occluders = band.viewport == raster.viewport && do_all_occlude(raster) &&
@@ -70,7 +73,7 @@ void BandRenderer::queue_fragments(const DrawQueue& draws, const Band& band) {
 }
 
 void BandRenderer::queue_pixels(const ShadeInputs& shade, const Band& band, Colour* pixels) {
-  kernels::Shading shading{.fragments = fragments_.data(),
+  kernels::Shading shading{.fragments = has_fragments_ ? fragments_.data() : nullptr,
                            .viewport = band.viewport,
                            .materials = materials_.data(),
                            .backdrop = shade.backdrop,
@@ -84,7 +87,9 @@ void BandRenderer::queue_pixels(const ShadeInputs& shade, const Band& band, Colo
     shading.starved_pixels = truncated_pixels_.data();
     backend_.memory()->clear(shading.starved_pixels, sizeof(uint32_t));
   }
-  if (shade.inspection == Inspection::none) {
+  if (!shade.volumes.draws.empty()) {
+    volumes_.queue(shading);
+  } else if (shade.inspection == Inspection::none) {
     backend_.shade(shading);
   } else {
     backend_.for_each(shading.pixel_count(),

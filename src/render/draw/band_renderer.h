@@ -3,6 +3,7 @@
 #include "render/draw/device_style.h"
 #include "render/draw/draw_queue.h"
 #include "render/marks/overlay_renderer.h"
+#include "render/volumes/volume_marcher.h"
 
 namespace isolens {
 
@@ -19,8 +20,8 @@ struct Band {
 class BandRenderer {
  public:
   /// The first band fills `occlusion` for all.
-  BandRenderer(kernels::Backend& backend, OcclusionMap& occlusion)
-      : backend_(backend), occlusion_(occlusion) {}
+  BandRenderer(kernels::Backend& backend, OcclusionMap& occlusion, FieldCache& fields)
+      : backend_(backend), occlusion_(occlusion), volumes_(backend, fields) {}
 
   /// Allocates and uploads, so that the queueing need not wait.
   void prepare(const DrawQueue& draws, const Band& band, const ShadeInputs& shade);
@@ -35,8 +36,11 @@ class BandRenderer {
 
   kernels::Backend& backend_;
   OcclusionMap& occlusion_;
+  VolumeMarcher volumes_;
   DeviceStyle device_style_{backend_.memory()};
   const kernels::Style* style_ = nullptr;
+  /// A view of nothing but volumes needs none.
+  bool has_fragments_ = true;
   kernels::Buffer<kernels::Fragment> fragments_{backend_.memory()};
   kernels::Buffer<int8_t> feather_steps_{backend_.memory()};
   kernels::Buffer<uint32_t> truncated_pixels_{backend_.memory(), 1};

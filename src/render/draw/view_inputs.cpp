@@ -65,6 +65,7 @@ ViewInputs view_inputs(const Scene& scene, const DrawList& list) {
                     .inspection = scene.inspection,
                     .inspected_layer = std::max(scene.inspected_layer, 0),
                     .depth_range = lens.depth_range(),
+                    .volumes = volume_inputs(scene, list, lens),
                     .marks = marks_of(scene, list)};
 
   StyleBuilder style(scene, lens);

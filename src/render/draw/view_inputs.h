@@ -8,6 +8,7 @@
 
 #include "kernels/shared/shade/style.h"
 #include "render/marks/mark_list.h"
+#include "render/volumes/volume_inputs.h"
 #include "scene/draw_list.h"
 #include "volume/value_scale.h"
 
@@ -73,6 +74,7 @@ struct ShadeInputs {
   int inspected_layer = 0;
   glm::vec2 depth_range{};
   StyleInputs style;
+  VolumeInputs volumes;
   std::vector<Mark> marks;
 
   bool operator==(const ShadeInputs&) const = default;

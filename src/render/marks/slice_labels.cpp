@@ -8,6 +8,7 @@
 
 #include "render/marks/ink.h"
 #include "render/marks/lettering.h"
+#include "scene/renderings.h"
 #include "scene/views/slice_layout.h"
 #include "volume/unit_symbol.h"
 #include "volume/value_scale.h"
@@ -83,10 +84,13 @@ std::vector<Sprite> slice_labels(const Scene& scene) {
     add(view, {0, -up}, view.vertical.low_end);
     add(view, {0, up}, view.vertical.high_end);
   }
-  add(views.back(), {-1, 1}, fmt::format("W {:.5g}", window.y - window.x));
-  add(views.back(), {1, 1},
-      fmt::format("L {:.{}g}", window.x / 2 + window.y / 2,
-                  scale_for(volume, window).is_identity() ? 5 : 11));
+  // Channels have ranges of their own.
+  if (!slices_show_channels(scene)) {
+    add(views.back(), {-1, 1}, fmt::format("W {:.5g}", window.y - window.x));
+    add(views.back(), {1, 1},
+        fmt::format("L {:.{}g}", window.x / 2 + window.y / 2,
+                    scale_for(volume, window).is_identity() ? 5 : 11));
+  }
   if (slices.zoom != 1)
     add(views.front(), {1, shows_positions ? 1 : -1}, fmt::format("Zoom {:.3g}", slices.zoom));
   return sprites;

@@ -14,14 +14,6 @@
 namespace isolens {
 namespace {
 
-/// The plane is scaled so that it fits floats, however it was typed.
-glm::dvec4 in_even_coordinates(const glm::dvec4& clip_plane, const Volume& volume) {
-  constexpr double farthest = 1e30;
-  const glm::dvec4 plane = clip_plane * volume.index_to_world;
-  const double scale = std::max({std::abs(plane.x), std::abs(plane.y), std::abs(plane.z)});
-  return {glm::dvec3(plane) / scale, std::clamp(plane.w / scale, -farthest, farthest)};
-}
-
 bool has_clean_rim(const Scene& scene) { return scene.clean_cuts && scene.clip_plane && !scene.cap; }
 
 kernels::CutPlanes cut_planes(const Scene& scene, const Surface& surface) {
@@ -33,7 +25,7 @@ kernels::CutPlanes cut_planes(const Scene& scene, const Surface& surface) {
         to_kernel(glm::dvec3(glm::min(glm::ivec3(voxel.x, voxel.y, voxel.z), last_voxel))));
   };
   kernels::CutPlanes cuts{corner(surface.crop.first), corner(surface.crop.last)};
-  if (scene.clip_plane) cuts.clip = to_form(in_even_coordinates(*scene.clip_plane, volume));
+  if (scene.clip_plane) cuts.clip = to_form(plane_in_even_coordinates(volume, *scene.clip_plane));
   return cuts;
 }
 
@@ -51,7 +43,7 @@ kernels::SurfaceOptions surface_options(const Scene& scene, const Surface& surfa
       .axes = {to_kernel<double>(rows[0]), to_kernel<double>(rows[1]), to_kernel<double>(rows[2])},
       .nan_is_outside = true};
   if (scene.clip_plane) {
-    glm::dvec4 plane = in_even_coordinates(*scene.clip_plane, volume);
+    glm::dvec4 plane = plane_in_even_coordinates(volume, *scene.clip_plane);
     if (has_clean_rim(scene)) plane.w += glm::dot(glm::abs(glm::dvec3(plane)), longest_steps(volume));
     options.clip = to_form(plane);
   }

@@ -49,6 +49,15 @@ MeshInputs mesh_inputs(const Scene& scene, const Surface& surface, float cap_lif
           surface.visible, cap_lift};
 }
 
+std::vector<VoxelRecipe> rendered_frames(const Scene& scene) {
+  std::vector<VoxelRecipe> recipes;
+  for (const VolumeRendering& rendering : scene.renderings()) {
+    if (rendering.visible)
+      recipes.push_back({.volume = scene.volume(rendering.source), .frame = rendering.frame});
+  }
+  return recipes;
+}
+
 /// It covers what surfaces of one scene usually differ in.
 size_t hash_of(const MeshInputs& inputs) {
   const auto& [first, last] = inputs.options.crop;
@@ -124,7 +133,8 @@ bool SurfaceCache::choose(const Scene& scene) {
     chosen.push_back({mesh_inputs(scene, surface, lifts[chosen.size()])});
   const bool has_changed =
       !std::ranges::equal(chosen, surfaces_, {}, &CachedSurface::inputs, &CachedSurface::inputs);
-  if (!has_changed && scene.sources == sources_) return false;
+  std::vector<VoxelRecipe> needed = rendered_frames(scene);
+  if (std::exchange(rendered_, needed) == needed && !has_changed && scene.sources == sources_) return false;
 
   hand_meshes_to(chosen);
   // What is no longer needed goes before `load`, so that the old and the new volume never have to fit
@@ -134,7 +144,6 @@ bool SurfaceCache::choose(const Scene& scene) {
     editor_.reset();
     measured_mesh_.reset();
   }
-  std::vector<VoxelRecipe> needed;
   std::map<std::pair<const Volume*, int>, int> label_counts;
   for (const CachedSurface& cached : surfaces_) {
     const VoxelRecipe& recipe = cached.inputs.recipe;
@@ -256,9 +265,13 @@ void SurfaceCache::mark_fresh() {
   }
 }
 
+std::shared_ptr<const PreparedVoxels> SurfaceCache::voxels(const VoxelRecipe& recipe) {
+  return voxels_->get(recipe);
+}
+
 void SurfaceCache::load_ahead(const Scene& next) {
   if (is_streaming() || next.sources != sources_) return;
-  std::vector<VoxelRecipe> recipes;
+  std::vector<VoxelRecipe> recipes = rendered_frames(next);
   for (const Surface& surface : next.surfaces()) {
     if (surface.visible) recipes.push_back(voxel_recipe(next, surface));
   }

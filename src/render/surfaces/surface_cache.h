@@ -7,6 +7,7 @@
 #include "kernels/device_volume.h"
 #include "mesh/measures.h"
 #include "render/surfaces/slabs.h"
+#include "render/voxels/prepared_voxels.h"
 
 namespace isolens {
 
@@ -34,6 +35,9 @@ class SurfaceCache {
   /// `mark_fresh`.
   void queue_extractions();
   void mark_fresh();
+
+  /// A volume rendering shares its frame with the surfaces. It is loaded whole, even while they stream.
+  std::shared_ptr<const PreparedVoxels> voxels(const VoxelRecipe& recipe);
 
   /// Loads and smooths the frames that `next` shows, if there is room to spare.
   void load_ahead(const Scene& next);
@@ -68,6 +72,7 @@ class SurfaceCache {
 
   kernels::Backend& backend_;
   std::vector<SceneSource> sources_;
+  std::vector<VoxelRecipe> rendered_;
   std::unique_ptr<VoxelCache> voxels_;
   std::vector<CachedSurface> surfaces_;
   std::unique_ptr<MeshEditor> editor_;

@@ -8,6 +8,7 @@
 #include "kernels/shared/shade/flat_slice.h"
 #include "render/marks/slice_labels.h"
 #include "render/to_kernel.h"
+#include "render/views/channel_planes.h"
 #include "volume/slice_plane.h"
 
 namespace isolens {
@@ -76,12 +77,14 @@ bool SliceRenderer::choose(const Scene& scene, const std::vector<Contour>& drawn
              slices.window,
              panel,
              holds_labels(scene),
-             column};
+             column,
+             blended_channels(scene)};
     contours = {drawn, mesh_generation, volume, slices.cursor, panel, column};
   }
   if (greys == grey_inputs_ && contours == contour_inputs_) return false;
   if (greys.volume != grey_inputs_.volume) trim();
-  if (greys.frame != grey_inputs_.frame || greys.revision != grey_inputs_.revision) {
+  if (greys.frame != grey_inputs_.frame || greys.revision != grey_inputs_.revision ||
+      greys.channels != grey_inputs_.channels) {
     for (Plane& plane : planes_) plane.index.reset();
   }
   if (greys != grey_inputs_) greys_rect_ = {};
@@ -110,8 +113,12 @@ const float* SliceRenderer::plane_for(int axis, const ValueScale& scale) {
   Plane& plane = planes_[axis];
   if (plane.index != index || plane.scale != scale) {
     plane.index.reset();
-    plane.values.upload(is_projected ? projected_plane(*inputs.volume, inputs.frame, axis, scale).values
-                                     : slice_plane(*inputs.volume, inputs.frame, axis, index, scale).values);
+    const auto values_of = [&](int frame, const ValueScale& own) {
+      return is_projected ? projected_plane(*inputs.volume, frame, axis, own)
+                          : slice_plane(*inputs.volume, frame, axis, index, own);
+    };
+    plane.values.upload(inputs.channels ? blended_planes(*inputs.volume, *inputs.channels, axis, values_of)
+                                        : values_of(inputs.frame, scale).values);
     plane.index = index;
     plane.scale = scale;
   }
@@ -124,6 +131,7 @@ void SliceRenderer::draw_greys(const Scene& scene, const PixelRect& rect) {
   backend_.for_each(rect.area(),
                     {kernels::DrawSlice{.background = dividing_line, .rect = rect, .pixels = pixels}});
   const ValueScale scale = scale_for(*grey_inputs_.volume, grey_inputs_.window);
+  const glm::dvec2 window = grey_inputs_.channels ? glm::dvec2(0, 1) : scale(grey_inputs_.window);
   const kernels::Stretch& stretch = stretch_.load(grey_inputs_.volume->stretch);
   for (const SliceView& view : slice_views(scene)) {
     const PixelRect part = view.rect.overlap(rect);
@@ -134,8 +142,8 @@ void SliceRenderer::draw_greys(const Scene& scene, const PixelRect& rect) {
         {kernels::DrawSlice{.plane = plane_for(view.across.axis, scale),
                             .first = slice_axis(scene, view, 0, stretch),
                             .second = slice_axis(scene, view, 1, stretch),
-                            .black = scale(grey_inputs_.window.x),
-                            .white = scale(grey_inputs_.window.y),
+                            .black = window.x,
+                            .white = window.y,
                             .interpolates = !grey_inputs_.holds_labels,
                             .samples_a_side = static_cast<int>(
                                 std::clamp(std::round(voxels_per_pixel), 1.0, most_samples_a_side)),
@@ -143,7 +151,8 @@ void SliceRenderer::draw_greys(const Scene& scene, const PixelRect& rect) {
                             .cursor_gap = static_cast<float>(view.text_height),
                             .background = ground,
                             .rect = part,
-                            .pixels = pixels}});
+                            .pixels = pixels,
+                            .has_colours = grey_inputs_.channels.has_value()}});
   }
 }
 

@@ -36,6 +36,8 @@ class SliceRenderer {
     SlicePanel panel;
     bool holds_labels = false;
     kernels::PixelRect column;
+    /// Where several channels are rendered, those that are shown are blended in place of the greys.
+    std::optional<std::vector<VolumeRendering>> channels;
 
     bool operator==(const GreyInputs&) const = default;
   };

@@ -6,6 +6,28 @@
 #include "render/draw/lens.h"
 
 namespace isolens {
+namespace {
+
+/// Returns the depth of what adds most to one pixel. The nearest fragment counts as opaque.
+float depth_among_volumes(RenderContext& context, VolumeInputs volumes, const kernels::Viewport& viewport,
+                          const kernels::Fragment* nearest, size_t batches) {
+  for (VolumeDraw& draw : volumes.draws) draw.rendering.light = VolumeLight::none;
+  VolumeMarcher marcher(context.backend, context.fields);
+  marcher.prepare(volumes);
+  const auto memory = context.backend.memory();
+  kernels::Buffer<kernels::Material> materials(memory);
+  materials.upload(std::vector<kernels::Material>(batches + 1));
+  const kernels::Buffer<Colour> pixel(memory, 1);
+  const kernels::Buffer<float> depth(memory, 1);
+  context.backend.run([&] {
+    marcher.queue(
+        {.fragments = nearest, .viewport = viewport, .materials = materials.data(), .pixels = pixel.data()},
+        depth.data());
+  });
+  return depth.download(1).front();
+}
+
+}  // namespace
 
 Change ViewRenderer::choose(Scene scene) {
   const DrawList list = build_draw_list(scene);
@@ -34,7 +56,7 @@ uint64_t ViewRenderer::draw_rows(int top, int bottom, Colour* pixels) {
   context_.surfaces.load();
   const DrawQueue draws{context_.backend, context_.surfaces, context_.built, scene_, raster};
   draws.load_meshes();
-  if (!band_renderer_) band_renderer_.emplace(context_.backend, occlusion_);
+  if (!band_renderer_) band_renderer_.emplace(context_.backend, occlusion_, context_.fields);
   band_renderer_->prepare(draws, band, shade);
   context_.extract_and([&] {
     if (rasterizes) band_renderer_->queue_fragments(draws, band);
@@ -42,7 +64,7 @@ uint64_t ViewRenderer::draw_rows(int top, int bottom, Colour* pixels) {
     band_renderer_->queue_pixels(shade, band, pixels);
     context_.timer.mark(StageTimer::after_shade);
   });
-  has_all_fragments_ = is_whole;
+  has_all_fragments_ = is_whole && !raster.draws.empty();
   context_.timer.note_band(rasterizes);
   slices_.draw(context_.surfaces, scene_, top, bottom, pixels);
   return band_renderer_->truncated_pixels(shade);
@@ -60,13 +82,16 @@ void ViewRenderer::trim() {
 
 std::optional<glm::dvec3> pick_in_view(RenderContext& context, const Scene& scene, glm::ivec2 pixel) {
   context.extract();
-  const RasterInputs raster = view_inputs(scene, build_draw_list(scene)).raster;
+  const auto [raster, shade] = view_inputs(scene, build_draw_list(scene));
   const DrawQueue draws{context.backend, context.surfaces, context.built, scene, raster};
   draws.load_meshes();
   const kernels::Buffer<kernels::Fragment> nearest(context.backend.memory(), 1);
   const kernels::Viewport viewport{scene.width, scene.height, {pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}};
   context.backend.run([&] { draws.queue(DrawQueue::Choice::all, viewport, nearest.data()); });
-  const float depth = nearest.download(1).front().depth;
+  float depth = nearest.download(1).front().depth;
+  if (!shade.volumes.draws.empty())
+    depth = depth_among_volumes(context, shade.volumes, viewport, nearest.data(),
+                                draws.first_batch() + raster.draws.size());
   if (!std::isfinite(depth)) return std::nullopt;
   return Lens(scene).world_position(pixel, depth);
 }

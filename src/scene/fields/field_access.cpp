@@ -19,4 +19,26 @@ int to_frame(const SceneField& field, const FieldValue& value, const Scene& scen
   return frame;
 }
 
+kernels::CropBox to_crop(const SceneField& field, const FieldValue& value, const Scene& scene,
+                         SourceId source) {
+  if (is_none(value)) return {};
+  const std::vector<FieldValue> parts = split_value(field, value, 6);
+  const auto at = [&](size_t part) { return to_whole_number(field, parts[part]); };
+  const kernels::CropBox crop{{at(0), at(1), at(2)}, {at(3), at(4), at(5)}};
+  if (smallest(crop.last - crop.first) < 1)
+    reject_value(field, value, "a last voxel beyond the first on each axis");
+  if (scene.sources.empty()) return crop;
+  const glm::ivec3 dims = scene.volume(source)->dims;
+  if (!leaves_a_cell(crop, dims))
+    reject_value(field, value,
+                 fmt::format("a box that overlaps the {}x{}x{} voxels", dims.x, dims.y, dims.z));
+  return crop;
+}
+
+FieldValue crop_value(const kernels::CropBox& crop) {
+  if (crop == kernels::CropBox{}) return {};
+  const std::array indices{crop.first.x, crop.first.y, crop.first.z, crop.last.x, crop.last.y, crop.last.z};
+  return std::vector<double>(indices.begin(), indices.end());
+}
+
 }  // namespace isolens

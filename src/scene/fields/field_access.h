@@ -14,6 +14,9 @@ namespace isolens {
 /// Takes the place of a source in the scene's list.
 SourceId to_source(const SceneField& field, const FieldValue& value, const Scene& scene);
 int to_frame(const SceneField& field, const FieldValue& value, const Scene& scene, SourceId source);
+kernels::CropBox to_crop(const SceneField& field, const FieldValue& value, const Scene& scene,
+                         SourceId source);
+FieldValue crop_value(const kernels::CropBox& crop);
 
 template <class Kind>
 concept HasOneSource = std::is_same_v<decltype(Kind::source), SourceId>;

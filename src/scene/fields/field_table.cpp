@@ -78,7 +78,7 @@ FieldValue field_value(const SceneField& field, const Scene& scene, size_t index
 bool is_changed(const SceneField& field, const Scene& scene, size_t index) {
   static const Scene defaults = one_of_each_kind();
   return index < list_size(scene, field.list) &&
-         field_value(field, scene, index) != field_value(field, defaults);
+         (field.is_required || field_value(field, scene, index) != field_value(field, defaults));
 }
 
 }  // namespace isolens

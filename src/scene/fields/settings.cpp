@@ -7,6 +7,7 @@
 
 #include "base/nearest_word.h"
 #include "scene/fields/field_values.h"
+#include "scene/renderings.h"
 #include "scene/sources.h"
 #include "volume/label_map.h"
 #include "volume/levels/distance_field.h"
@@ -71,14 +72,20 @@ class SettingsEditor {
         static_cast<ptrdiff_t>(settings_.contains("surface-volume") ? 0 : options_.added_surfaces);
     const std::vector<Surface> added(surfaces.end() - kept, surfaces.end());
     surfaces.erase(surfaces.end() - kept, surfaces.end());
+    make_renderings();
     make_one_surface_for_each_level();
     open_given_frame();
+    if (leaves_out_surfaces()) surfaces.clear();
     apply_stages([](FieldStage stage) { return stage < FieldStage::level; });
+    share_with_renderings("frame", "rendered-frame");
     enclose_negative_distances();
     apply_stages([](FieldStage stage) { return stage == FieldStage::level; });
     append(added);
     keep_colours_in_step();
     apply_stages([](FieldStage stage) { return stage > FieldStage::level; });
+    share_with_renderings("crop", "rendered-crop");
+    render_each_channel();
+    choose_missing_transfers(scene_);
     return std::move(scene_);
   }
 
@@ -102,6 +109,71 @@ class SettingsEditor {
     const int frame = to_whole_number(scene_field("frame"), frames.front());
     // The field itself refuses a frame that is not there.
     if (frame < scene_.first_volume()->frames) set_first_surfaces(scene_, frame, *options_.opened_with);
+  }
+
+  /// Returns how often the most repeated of the list's fields is given, leaving out one of them.
+  size_t count_given(std::string_view list, std::string_view ignored = {}) const {
+    size_t most = 0;
+    for (const SceneField& field : scene_fields()) {
+      if (field.list == list && field.name != ignored)
+        most = std::max(most, values_for(field, settings_).size());
+    }
+    return most;
+  }
+
+  bool turns_renderings_off() const {
+    const Values modes = values_for(scene_field("volume-render"), settings_);
+    return modes.size() == 1 && is_none(modes.front());
+  }
+
+  /// Makes as many as the settings speak of. What a volume has opened with gives way to what they ask for.
+  void make_renderings() {
+    std::vector<VolumeRendering>& renderings = scene_.renderings();
+    const size_t count = turns_renderings_off() ? 0 : count_given(VolumeRendering::kind.list);
+    const bool gives_way = turns_renderings_off() ||
+                           (options_.opened_with &&
+                            (count > 0 ? settings_.contains("volume-render") ||
+                                             settings_.contains("transfer") || settings_.contains("frame")
+                                       : count_given(Surface::kind.list, "crop") > 0));
+    if (gives_way && options_.opened_with && count == 0 && !renderings.empty())
+      set_first_surfaces(scene_, 0, *options_.opened_with);
+    if (gives_way) renderings.clear();
+    if (count > 1) renderings.resize(std::min(renderings.size(), count));
+    while (renderings.size() < count)
+      renderings.push_back({.source = scene_.sources.empty() ? SourceId{} : scene_.sources.front().id});
+  }
+
+  bool leaves_out_surfaces() const {
+    return options_.opened_with && !scene_.renderings().empty() && !settings_.contains("level");
+  }
+
+  /// A flag of surfaces that is given once is meant for the input's voxels too.
+  void share_with_renderings(std::string_view name, std::string_view own_name) {
+    const Values values = values_for(scene_field(name), settings_);
+    if (values.size() != 1 || settings_.contains(own_name) || scene_.sources.empty()) return;
+    // With no surface to take it, a fault in the value has not been found yet.
+    SceneField field = scene_field(own_name);
+    field.name = name;
+    const SourceId input = scene_.sources.front().id;
+    const bool keeps_channels = shows_channels(scene_, input);
+    for (size_t index = 0; index < scene_.renderings().size(); ++index) {
+      if (scene_.renderings()[index].source != input) continue;
+      const Volume& volume = *scene_.volume(input);
+      const int channel = volume.frame_id(scene_.renderings()[index].frame).channel;
+      apply_guarded([&] { field.access.set(field, values.front(), scene_, index); });
+      int& frame = scene_.renderings()[index].frame;
+      if (keeps_channels) frame = volume.frame_at(volume.frame_id(frame).time, channel);
+    }
+  }
+
+  void render_each_channel() {
+    const bool is_for_one = settings_.contains("frame") || settings_.contains("rendered-frame");
+    if (!options_.opened_with || is_for_one || scene_.sources.empty() || scene_.renderings().size() != 1)
+      return;
+    const VolumeRendering model = scene_.renderings().front();
+    if (!model.transfer.empty()) return;
+    scene_.renderings() = renderings_like(*scene_.volume(model.source), model);
+    scene_.items.assign_ids();
   }
 
   /// Any level of a distance that is negative inside would otherwise give a surface that is inside out.
@@ -136,20 +208,26 @@ class SettingsEditor {
     for (const SceneField* field : fields_by_stage()) {
       const Values values = values_for(*field, settings_);
       if (values.empty() || !is_due(field->stage)) continue;
-      const std::optional<Scene> before = options_.on_error ? std::optional(scene_) : std::nullopt;
-      try {
-        apply_field(*field, values);
-      } catch (const SettingError& error) {
-        if (!before) throw;
-        scene_ = *before;
-        options_.on_error(error);
-      }
+      apply_guarded([&] { apply_field(*field, values); });
+    }
+  }
+
+  void apply_guarded(const std::function<void()>& change) {
+    const std::optional<Scene> before = options_.on_error ? std::optional(scene_) : std::nullopt;
+    try {
+      change();
+    } catch (const SettingError& error) {
+      if (!before) throw;
+      scene_ = *before;
+      options_.on_error(error);
     }
   }
 
   void apply_field(const SceneField& field, Values values) {
     const size_t count = scene_.surfaces().size();
-    if (!is_per_surface(field)) {
+    if (is_per_rendering(field)) {
+      apply_to_renderings(field, values);
+    } else if (!is_per_surface(field)) {
       field.access.set(field, values.back(), scene_, 0);
     } else if (scene_.sources.empty()) {
       check_forms(field, values);
@@ -166,6 +244,17 @@ class SettingsEditor {
       for (size_t i = 0; i < count; ++i)
         set_for_surface(field, values[values.size() == 1 ? 0 : i], scene_, i, settings_);
     }
+  }
+
+  void apply_to_renderings(const SceneField& field, Values values) {
+    const size_t count = scene_.renderings().size();
+    if (count > 0 && values.size() != 1 && values.size() != count) {
+      throw SettingError(
+          field.name,
+          fmt::format("it was given {} times for {} volume renderings: give it once, or once for each",
+                      values.size(), count));
+    }
+    for (size_t i = 0; i < count; ++i) field.access.set(field, values[values.size() == 1 ? 0 : i], scene_, i);
   }
 
   static void check_forms(const SceneField& field, Values values) {
@@ -214,6 +303,7 @@ void apply_settings_at(const SceneSettings& settings, Scene& scene, size_t index
       field->access.set(*field, values.back(), scene, index);
     }
   }
+  choose_missing_transfers(scene);
 }
 
 }  // namespace isolens

@@ -7,9 +7,10 @@
 #include "scene/items/ruler.h"
 #include "scene/items/slices.h"
 #include "scene/items/surface.h"
+#include "scene/items/volume_rendering.h"
 
 namespace isolens {
 
-using Items = ItemLists<Surface, Slices, Model, Ruler>;
+using Items = ItemLists<Surface, Slices, Model, Ruler, VolumeRendering>;
 
 }  // namespace isolens

@@ -98,7 +98,10 @@ void slice_afresh(Scene& scene, SourceId source) {
 
 int sliced_frame(const Scene& scene) {
   const auto surface = std::ranges::find(scene.surfaces(), scene.slices().source, &Surface::source);
-  return surface == scene.surfaces().end() ? scene.slices().frame : surface->frame;
+  if (surface != scene.surfaces().end()) return surface->frame;
+  const auto rendering =
+      std::ranges::find(scene.renderings(), scene.slices().source, &VolumeRendering::source);
+  return rendering == scene.renderings().end() ? scene.slices().frame : rendering->frame;
 }
 
 }  // namespace isolens

@@ -42,30 +42,10 @@ void set_frame(const SceneField& field, const FieldValue& value, Scene& scene, s
 
 void set_crop(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
   Surface& surface = owner_at<Surface>(scene, index);
-  if (is_none(value)) {
-    surface.crop = {};
-    return;
-  }
-  const std::vector<FieldValue> parts = split_value(field, value, 6);
-  const auto at = [&](size_t part) { return to_whole_number(field, parts[part]); };
-  const kernels::CropBox crop{{at(0), at(1), at(2)}, {at(3), at(4), at(5)}};
-  if (smallest(crop.last - crop.first) < 1)
-    reject_value(field, value, "a last voxel beyond the first on each axis");
-  if (!scene.sources.empty()) {
-    const glm::ivec3 dims = scene.volume(surface.source)->dims;
-    if (!leaves_a_cell(crop, dims))
-      reject_value(field, value,
-                   fmt::format("a box that overlaps the {}x{}x{} voxels", dims.x, dims.y, dims.z));
-  }
-  surface.crop = crop;
+  surface.crop = to_crop(field, value, scene, surface.source);
 }
 
-FieldValue get_crop(const Scene& scene, size_t index) {
-  const kernels::CropBox& crop = scene.surfaces()[index].crop;
-  if (crop == kernels::CropBox{}) return {};
-  const std::array indices{crop.first.x, crop.first.y, crop.first.z, crop.last.x, crop.last.y, crop.last.z};
-  return std::vector<double>(indices.begin(), indices.end());
-}
+FieldValue get_crop(const Scene& scene, size_t index) { return crop_value(scene.surfaces()[index].crop); }
 
 void set_name(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
   owner_at<Surface>(scene, index).name = field_text(field, value);

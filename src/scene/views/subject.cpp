@@ -58,7 +58,8 @@ class Outliner {
 
   /// This is the zone of NaN, and of what lies beyond a cap.
   ptrdiff_t zone_outside() const {
-    return std::ranges::upper_bound(levels_, highest_below_) - levels_.begin();
+    return highest_below_ == -HUGE_VAL ? 0
+                                       : std::ranges::upper_bound(levels_, highest_below_) - levels_.begin();
   }
 
   void read_zones(int y, int z, std::vector<double>& values, std::vector<ptrdiff_t>& zones) const {
@@ -128,6 +129,24 @@ class Outliner {
   bool is_capped_ = false;
 };
 
+/// Voxels show from the value at which the function stops being clear, so they are outlined like that level.
+std::vector<glm::dvec3> outline_of_voxels(Scene scene, const VolumeRendering& rendering) {
+  // This share of the first rise is too faint to count.
+  constexpr double faint_share = 0.2;
+  const Transfer& transfer = rendering.transfer;
+  const auto shown =
+      std::ranges::find_if(transfer, [](const TransferPoint& point) { return point.opacity > 0; });
+  if (shown == transfer.end()) return {};
+  const Surface surface{.source = rendering.source,
+                        .frame = rendering.frame,
+                        .level = shown == transfer.begin()
+                                     ? -HUGE_VAL
+                                     : std::lerp(std::prev(shown)->value, shown->value, faint_share),
+                        .crop = rendering.crop};
+  scene.cap = true;
+  return Outliner(scene, std::array{&surface}).points();
+}
+
 }  // namespace
 
 std::vector<glm::dvec3> outline_of_surfaces(const Scene& scene) {
@@ -146,7 +165,10 @@ std::vector<glm::dvec3> outline_of_surfaces(const Scene& scene) {
 
 std::vector<glm::dvec3> points_of_other_items(const Scene& scene) {
   std::vector<glm::dvec3> points;
-  for (const Draw& draw : build_draw_list(scene).draws) {
+  const DrawList list = build_draw_list(scene);
+  for (const VolumeDraw& draw : list.volumes)
+    std::ranges::copy(outline_of_voxels(scene, draw.rendering), std::back_inserter(points));
+  for (const Draw& draw : list.draws) {
     const auto* const recipe = std::get_if<MeshRecipe>(&draw.geometry);
     if (recipe == nullptr) continue;
     for (const auto& [x, y, z] : recipe->build(*recipe).positions)

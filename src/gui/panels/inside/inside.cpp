@@ -10,6 +10,7 @@
 #include "gui/panel.h"
 #include "gui/panels/inside/slice_controls.h"
 #include "gui/session/cuts.h"
+#include "gui/session/rendering_edits.h"
 #include "gui/widgets/range_row.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
@@ -23,12 +24,12 @@ bool toggle(const char* label, bool is_on, float width, std::string_view help) {
   return (is_on ? primary_button : button)(label, width, help);
 }
 
-void draw_crop(Workspace& workspace, size_t surface) {
+void draw_crop(Workspace& workspace, const CutTarget& target) {
   Scene& scene = workspace.session.scene;
-  const Volume& volume = *scene.volume(scene.surfaces()[surface].source);
+  const Volume& volume = *scene.volume(target.source);
   for (const NamedAxis& named : named_axes(volume)) {
     const int axis = named.axis;
-    const VoxelBox box = crop_of(scene, surface);
+    const VoxelBox box = crop_of(scene, target);
     const ValueControl control{.name = fmt::format("Crop {}", "xyz"[axis]),
                                .help = "The first and the last voxel that are kept, counted from 0.",
                                .scale = {.min = 0, .max = volume.dims[axis] - 1.0, .whole_numbers = true},
@@ -37,7 +38,7 @@ void draw_crop(Workspace& workspace, size_t surface) {
     if (volume.is_lps && named.is_reversed) label = fmt::format("{}–{}", named.high_end, named.low_end);
     if (const auto moved =
             range_row(label, control, {1.0 * box[0][axis], 1.0 * box[1][axis]}, workspace.chrome.notices))
-      move_crop_face(scene, surface, axis, moved->side, moved->value);
+      move_crop_face(scene, target, axis, moved->side, moved->value);
   }
 }
 
@@ -124,12 +125,12 @@ bool cap_would_hide_a_surface(const Scene& scene) {
   });
 }
 
-void draw_removals(Workspace& workspace, size_t surface) {
+void draw_removals(Workspace& workspace, const CutTarget& target) {
   Scene& scene = workspace.session.scene;
-  const bool is_cropped = scene.surfaces()[surface].crop != kernels::CropBox{};
+  const bool is_cropped = target.crop != kernels::CropBox{};
   const float width = shared_width(is_cropped && scene.clip_plane ? 2 : 1);
   if (is_cropped && button("Remove the crop", width, "Keep the whole volume again."))
-    remove_crop(scene, surface);
+    remove_crop(scene, target);
   if (!scene.clip_plane) return;
   if (is_cropped) ImGui::SameLine();
   if (button("Remove the plane", width, "Keep both of its sides again.")) scene.clip_plane.reset();
@@ -139,19 +140,18 @@ class SeeInside {
  public:
   void draw(Workspace& workspace) {
     Scene& scene = workspace.session.scene;
-    const std::optional<size_t> surface = workspace.session.selected();
-    const float width = shared_width(surface ? 4 : 1);
+    const std::optional<CutTarget> target = cut_target(workspace.session);
+    const float width = shared_width(!target ? 1 : what_is_shown(scene) == Shown::volume ? 3 : 4);
     if (toggle("Slices", scene.view().slices.shown, width, scene_field("slices").help))
       scene.view().slices.shown = !scene.view().slices.shown;
-    // Cuts and caps apply only to surfaces.
-    if (surface) draw_cuts(workspace, *surface, width);
+    if (target) draw_cuts(workspace, *target, width);
     if (shows_slices(scene)) slices_.draw(workspace);
   }
 
  private:
-  void draw_cuts(Workspace& workspace, size_t surface, float button_width) {
+  void draw_cuts(Workspace& workspace, const CutTarget& target, float button_width) {
     draw_switches(workspace, button_width);
-    if (workspace.chrome.tool.is(crop_tool)) draw_crop(workspace, surface);
+    if (workspace.chrome.tool.is(crop_tool)) draw_crop(workspace, target);
     if (workspace.chrome.tool.is(clip_tool) && workspace.session.scene.clip_plane) {
       draw_clip_choices(workspace.session.scene);
       draw_clip_sliders(workspace, azimuth_);
@@ -161,7 +161,7 @@ class SeeInside {
     if (scene.clip_plane && !scene.clean_cuts &&
         text_link("Make the cut clean", "Clean cuts", scene_field("clean-cuts").help))
       scene.clean_cuts = true;
-    draw_removals(workspace, surface);
+    draw_removals(workspace, target);
   }
 
   void draw_switches(Workspace& workspace, float width) {
@@ -182,6 +182,7 @@ class SeeInside {
           scene, facing.z > std::max(facing.x, facing.y) ? 2 : static_cast<int>(facing.y > facing.x));
       scene.cap |= !has_chosen_caps_ && (scene.clean_cuts || !cap_would_hide_a_surface(scene));
     }
+    if (what_is_shown(scene) == Shown::volume) return;
     ImGui::SameLine();
     has_chosen_caps_ |= checkbox("Caps", scene.cap, scene_field("cap").help);
   }

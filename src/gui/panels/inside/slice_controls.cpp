@@ -13,6 +13,7 @@
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
+#include "scene/renderings.h"
 #include "scene/views/slice_navigation.h"
 #include "volume/levels/typed_level.h"
 #include "volume/slice_plane.h"
@@ -159,11 +160,13 @@ void SliceControls::draw(Workspace& workspace) {
   if (scene.view().slices.shown) draw_zoom(workspace);
   // Until the sliders have their range, a drag would set a window far from the data.
   ImGui::BeginDisabled(first == nullptr);
-  draw_window(workspace, first != nullptr ? first->automatic : glm::dvec2(0, 1));
+  const bool has_window = !slices_show_channels(scene);
+  if (has_window) draw_window(workspace, first != nullptr ? first->automatic : glm::dvec2(0, 1));
   ImGui::EndDisabled();
 
   const float width = shared_width(3);
-  if (begin_dropdown("Windows", width + px(8), "Usual windows, with those for the tissues of a CT scan.")) {
+  if (has_window &&
+      begin_dropdown("Windows", width + px(8), "Usual windows, with those for the tissues of a CT scan.")) {
     shown_frame_.follow(source, sliced_frame(scene), workspace.jobs);
     if (const UsualWindows* const windows = shown_frame_.findings()) {
       draw_window_presets(scene, *windows);
@@ -172,7 +175,7 @@ void SliceControls::draw(Workspace& workspace) {
     }
     ImGui::EndPopup();
   }
-  ImGui::SameLine();
+  if (has_window) ImGui::SameLine();
   draw_axes_choice("MIP", scene.view().slices.projected, *volume, shared_width(2),
                    "A maximum-intensity projection: the greatest value along the axis, in place of a slice.");
   ImGui::SameLine();

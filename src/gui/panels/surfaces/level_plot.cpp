@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "gui/common/text.h"
-#include "gui/panels/surfaces/level_ticks.h"
+#include "gui/panels/surfaces/histogram.h"
 #include "gui/widgets/slider_scale.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
@@ -17,14 +17,8 @@ namespace isolens::gui {
 namespace {
 
 constexpr float plot_height = 56;
-constexpr float scale_height = 16;
-constexpr float knob_radius = 6;
-constexpr float tick_text_size = 13;
 /// With more surfaces than this, only the selected one has a marker.
 constexpr size_t most_markers = 12;
-constexpr ImU32 bar_colour = IM_COL32(0x48, 0x51, 0x65, 0xff);
-/// The plot is this many times as high as its highest point, which leaves a gap at the top.
-constexpr double headroom = 1.12;
 /// With Shift held, a marker moves this share of the pointer's distance.
 constexpr float fine_drag_rate = 0.1F;
 /// One notch of the wheel shows this share of the range.
@@ -35,115 +29,6 @@ constexpr double least_zoomed_share = 1e-4;
 constexpr double least_zoomed_steps = 4;
 /// A view within this share of the usual range is that range, but for rounding.
 constexpr double same_range_tolerance = 1e-6;
-/// A bin is given at least this share of the mean width, so that an empty one does not divide by zero.
-constexpr double least_bin_width = 1e-9;
-
-/// Maps a range of levels onto a rectangle of the screen.
-struct Axis {
-  LevelRange range;
-  ImVec2 low, high;
-
-  float start() const { return low.x + px(knob_radius); }
-  float travel() const { return high.x - low.x - 2 * px(knob_radius); }
-  double position_at(float x) const { return (x - start()) / travel(); }
-  float x_of(double level) const {
-    return std::round(start() +
-                      travel() * static_cast<float>(std::clamp(range.position_of(level), 0.0, 1.0)));
-  }
-};
-
-/// Points of a graph. `xs` are positions along the axis, which are in view from 0 to 1.
-struct Series {
-  std::vector<double> xs, ys;
-
-  void add(double x, double y) {
-    xs.push_back(x);
-    ys.push_back(y);
-  }
-  /// Scales the heights so that the greatest in view is 1.
-  void normalise() {
-    double highest = 0;
-    for (size_t i = 0; i < xs.size(); ++i) {
-      if (xs[i] >= 0 && xs[i] <= 1) highest = std::max(highest, ys[i]);
-    }
-    for (double& y : ys) y = highest > 0 ? y / highest : 0;
-  }
-};
-
-/// Each bar is two points, its top left and top right corners.
-Series histogram_of(const LevelProfile& profile, const LevelRange& range) {
-  Series series;
-  const auto bins = static_cast<double>(profile.levels.size());
-  for (size_t i = 1; i < profile.levels.size(); ++i) {
-    const double left = range.position_of(profile.levels[i - 1]);
-    const double right = range.position_of(profile.levels[i]);
-    // On a logarithmic axis, bins of whole numbers are of unlike widths.
-    const double height = std::log1p(profile.counts[i] / std::max((right - left) * bins, least_bin_width));
-    series.add(left, height);
-    series.add(right, height);
-  }
-  series.normalise();
-  return series;
-}
-
-/// Plots the square root of the area, which keeps the peak where the level runs through noise from flattening
-/// the rest.
-Series area_curve_of(const LevelProfile& profile, const LevelRange& range) {
-  Series series;
-  for (size_t i = 0; i < profile.levels.size(); ++i)
-    series.add(range.position_of(profile.levels[i]), std::sqrt(profile.areas[i]));
-  series.normalise();
-  return series;
-}
-
-/// Returns the place on the screen of a point of the series, which may lie outside the plot.
-ImVec2 point_of(const Series& series, size_t index, const Axis& axis) {
-  return {axis.start() + static_cast<float>(axis.travel() * series.xs[index]),
-          axis.high.y - static_cast<float>((axis.high.y - axis.low.y) * series.ys[index] / headroom)};
-}
-
-/// Returns whether the part of the series from `index` to the next point is in view.
-bool is_in_view(const Series& series, size_t index) {
-  return series.xs[index + 1] >= 0 && series.xs[index] <= 1;
-}
-
-void plot_profile(const LevelProfile& profile, const Axis& axis, bool with_areas) {
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.PushClipRect({axis.start(), axis.low.y}, {axis.start() + axis.travel(), axis.high.y}, true);
-  const Series bars = histogram_of(profile, axis.range);
-  for (size_t i = 0; i + 1 < bars.xs.size(); i += 2) {
-    if (is_in_view(bars, i))
-      canvas.AddRectFilled(point_of(bars, i, axis), {point_of(bars, i + 1, axis).x, axis.high.y}, bar_colour);
-  }
-  const Series curve = with_areas ? area_curve_of(profile, axis.range) : Series();
-  // Each segment is drawn by itself, since the mitred joins of one long line would make spikes on a noisy
-  // curve.
-  for (size_t i = 0; i + 1 < curve.xs.size(); ++i) {
-    if (!is_in_view(curve, i)) continue;
-    canvas.PathLineTo(point_of(curve, i, axis));
-    canvas.PathLineTo(point_of(curve, i + 1, axis));
-    canvas.PathStroke(colours::accent, ImDrawFlags_None, px(3) / 2);
-  }
-  canvas.PopClipRect();
-}
-
-void draw_scale(const Axis& axis, bool whole_numbers) {
-  ImGui::PushFont(nullptr, tick_text_size);
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  std::vector<ImVec2> spans;
-  for (const double value : level_ticks(axis.range, whole_numbers)) {
-    const std::string label = format_number(value, 7);
-    const float x = axis.x_of(value);
-    const float width = text_width(label);
-    const float left = std::round(std::max(std::min(x - width / 2, axis.high.x - width), axis.low.x));
-    const auto touches = [&](ImVec2 span) { return left < span.y + px(8) && left + width > span.x - px(8); };
-    if (std::ranges::any_of(spans, touches)) continue;
-    spans.emplace_back(left, left + width);
-    canvas.AddRectFilled({x, axis.high.y}, {x + px(1), axis.high.y + px(3)}, colours::faint);
-    canvas.AddText({left, axis.high.y + px(4)}, colours::faint, label.c_str());
-  }
-  ImGui::PopFont();
-}
 
 void draw_marker(const Axis& axis, const Surface& surface, bool is_selected, bool is_highlighted) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
@@ -185,12 +70,6 @@ std::optional<size_t> marker_at_pointer(const Scene& scene, const std::vector<si
     nearest = surface;
   }
   return nearest;
-}
-
-/// Returns whether the last item is held. In a slow frame the last move and the release arrive together.
-bool is_held() {
-  return (ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) ||
-         (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left));
 }
 
 /// Updates where the held marker is on the screen, and returns whether its level is to follow.

@@ -6,14 +6,13 @@
 #include <cmath>
 
 #include "gui/actions/late_edits.h"
-#include "gui/actions/opening.h"
 #include "gui/common/text.h"
 #include "gui/jobs/study.h"
 #include "gui/panel.h"
-#include "gui/panels/read_choice.h"
 #include "gui/panels/surfaces/level_field.h"
 #include "gui/panels/surfaces/level_plot.h"
 #include "gui/panels/surfaces/surface_list.h"
+#include "gui/session/rendering_edits.h"
 #include "gui/session/surface_edits.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/colour_control.h"
@@ -23,7 +22,9 @@
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
+#include "scene/renderings.h"
 #include "volume/label_map.h"
+#include "volume/levels/opening_levels.h"
 
 namespace isolens::gui {
 namespace {
@@ -97,18 +98,31 @@ void draw_radius(Workspace& workspace) {
       slider_row(control, scene.point_radius, workspace.chrome.notices).value_or(scene.point_radius);
 }
 
-/// Names the array that the first volume was read from, and offers the file's others.
-void draw_array(Workspace& workspace) {
-  const std::shared_ptr<const Volume> volume = workspace.session.scene.first_volume();
-  if (volume->array_name.empty()) return;
-  report_value("array", printable(volume->array_name));
-  const auto choice = std::ranges::find(volume->read_choices, "array", &ReadChoice::flag);
-  if (choice == volume->read_choices.end()) {
-    row_label("Array", "The only array of the file.");
-    single_line(printable(volume->array_name));
-  } else if (const auto options = draw_read_choice(*volume, *choice)) {
-    open_input(workspace, volume->source, *options);
-  }
+/// Where channels are rendered together the timeline runs through time alone, so a surface picks its channel
+/// here.
+void draw_channel_choice(Workspace& workspace) {
+  const Scene& scene = workspace.session.scene;
+  const Surface surface = selected_surface(workspace);
+  if (!shows_channels(scene, surface.source)) return;
+  const Volume& volume = *scene.volume(surface.source);
+  const FrameId shown = volume.frame_id(surface.frame);
+  const auto title = [&](size_t channel) {
+    return printable(channel_title(volume, static_cast<int>(channel)));
+  };
+  ImGui::AlignTextToFramePadding();
+  row_label("Channel");
+  const auto chosen =
+      choice_list("Surface channel", title(shown.channel), volume.channels.size(), title, shown.channel,
+                  ImGui::GetContentRegionAvail().x, "The channel that this surface comes from.");
+  if (!chosen) return;
+  edit_with_voxels(
+      workspace,
+      {[id = surface.id, frame = volume.frame_at(shown.time, static_cast<int>(*chosen))](Scene& later) {
+        Surface* const moved = later.items.find<Surface>(id);
+        if (moved == nullptr || frame >= later.volume(moved->source)->frames) return;
+        moved->frame = frame;
+        moved->level = opening_surfaces(*later.volume(moved->source), frame, Defaults::window).front().level;
+      }});
 }
 
 void report_surfaces(const Workspace& workspace) {
@@ -124,7 +138,6 @@ class SurfacesPanel {
  public:
   void draw(Workspace& workspace) {
     take_resolved_level(workspace);
-    draw_array(workspace);
     const auto& shown = workspace.picture.shown();
     const bool shows_these = shown && shown->scene.sources == workspace.session.scene.sources;
     list_.draw(workspace.session, shows_these ? shown->empty_surfaces : std::span<const ItemId>());
@@ -159,6 +172,7 @@ class SurfacesPanel {
 
   void draw_selected(Workspace& workspace) {
     Scene& scene = workspace.session.scene;
+    draw_channel_choice(workspace);
     follow_selection(workspace);
     draw_level_row(workspace);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(4));
@@ -348,6 +362,10 @@ class SurfacesPanel {
 
 }  // namespace
 
-Panel surfaces_panel() { return make_panel<SurfacesPanel>(Place::section, "Isosurface"); }
+Panel surfaces_panel() {
+  Panel panel = make_panel<SurfacesPanel>(Place::section, "Isosurface");
+  panel.applies = [](const Scene& scene) { return what_is_shown(scene) != Shown::volume; };
+  return panel;
+}
 
 }  // namespace isolens::gui
