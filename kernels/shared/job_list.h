@@ -67,6 +67,7 @@
   JOB(spread_clearance, SpreadClearance)                              \
   JOB(gather_extinction, GatherExtinction)                            \
   JOB(cast_light, CastLight)                                          \
+  JOB(soften_light, SoftenLight)                                      \
   JOB(measure_curvature, MeasureCurvature)                            \
   JOB(composite_volume_u8, CompositeOneVolume<uint8_t>)               \
   JOB(composite_volume_u16, CompositeOneVolume<uint16_t>)             \

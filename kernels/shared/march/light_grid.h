@@ -22,7 +22,7 @@ struct LightGrid {
   /// Returns the two shares as x and z. They are read a little way along the normal, since a surface would
   /// otherwise lie in its own shadow.
   ISOLENS_SHARED Float3 at(const Float3& place, const Float3& normal) const {
-    constexpr float lift = 1.1F;
+    constexpr float lift = 1.5F;
     const Float3 node{place.x * nodes_per_voxel.x, place.y * nodes_per_voxel.y, place.z * nodes_per_voxel.z};
     return blend_bytes(words, dims, GridCell::nearest(dims, node + from_world * normal * lift)) *
            (1.0F / (255 * 256));
@@ -96,7 +96,7 @@ struct CastLight {
 
  private:
   ISOLENS_SHARED bool is_near_matter(const Int3& index) const {
-    constexpr int reach = 2;
+    constexpr int reach = 3;
     bool is_near = depths[voxel_offset(grid.dims, index)] > 0;
     for (int axis = 0; axis < 3 && !is_near; ++axis) {
       for (int away = -reach; away <= reach; ++away) {
@@ -139,6 +139,30 @@ struct CastLight {
       sum += light_along(start, direction, 5, 1.5F);
     }
     return sum / (12 * open_share);
+  }
+};
+
+/// Blurs the light by weights of 1, 2 and 1 along each axis. The grid would otherwise show as rings on a
+/// smooth surface.
+struct SoftenLight {
+  Int3 dims;
+  const uint32_t* from;
+  uint32_t* to;
+
+  ISOLENS_SHARED void operator()(size_t node) const {
+    const Int3 middle = voxel_of(dims, node);
+    // Both shares are summed at once, since each has eight bits to spare above it.
+    uint32_t sum = 0x200020U;
+    for (int z = -1; z <= 1; ++z) {
+      for (int y = -1; y <= 1; ++y) {
+        const uint32_t* const row = from + voxel_offset(dims, {0, clamped(middle.y + y, 0, dims.y - 1),
+                                                               clamped(middle.z + z, 0, dims.z - 1)});
+        const uint32_t along_row =
+            row[larger(middle.x - 1, 0)] + 2 * row[middle.x] + row[smaller(middle.x + 1, dims.x - 1)];
+        sum += along_row << (2 - z * z - y * y);
+      }
+    }
+    to[node] = sum >> 6 & 0xff00ffU;
   }
 };
 

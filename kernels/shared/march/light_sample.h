@@ -48,7 +48,7 @@ ISOLENS_SHARED Float3 light_sample(const MarchedVolume& volume, const VolumeLigh
   const float ambient = arriving.z * arriving.z * (0.45F + 0.55F * facing);
   gloss *= 1.5F * arriving.x;
   // The key light is warm and the sky is cool. What is left in the deepest shadow has passed through tissue.
-  const Float3 sum = Float3{0.92F, 0.86F, 0.76F} * direct + Float3{0.33F, 0.36F, 0.41F} * ambient +
+  const Float3 sum = Float3{0.8F, 0.75F, 0.67F} * direct + Float3{0.28F, 0.31F, 0.35F} * ambient +
                      Float3{0.06F, 0.04F, 0.035F};
   return {medium.emission.x * sum.x + gloss, medium.emission.y * sum.y + gloss,
           medium.emission.z * sum.z + gloss};

@@ -78,7 +78,9 @@ void ClassifiedVolume::prepare_shadows(const Volume& source, const kernels::Floa
       to_kernel(per_voxel),
       {to_kernel(rows[0] * per_voxel.x), to_kernel(rows[1] * per_voxel.y), to_kernel(rows[2] * per_voxel.z)}};
   float* const depths = node_depths_.reserve(grid.count());
-  grid.words = node_light_.reserve(grid.count());
+  uint32_t* const soft = node_light_.reserve(2 * grid.count());
+  uint32_t* const sharp = soft + grid.count();
+  grid.words = soft;
   const bool keeps_ambient = shadowed_part_ == volume.kept;
   if (keeps_ambient && shadowed_from_ == toward_key) return;
 
@@ -88,8 +90,8 @@ void ClassifiedVolume::prepare_shadows(const Volume& source, const kernels::Floa
     if (!keeps_ambient)
       backend_.for_each(grid.count(), {kernels::GatherExtinction{volume.field, volume.table, volume.kept,
                                                                  grid, step_length, depths}});
-    backend_.for_each(grid.count(),
-                      {kernels::CastLight{grid, depths, toward_key, keeps_ambient, node_light_.data()}});
+    backend_.for_each(grid.count(), {kernels::CastLight{grid, depths, toward_key, keeps_ambient, sharp}});
+    backend_.for_each(grid.count(), {kernels::SoftenLight{grid.dims, sharp, soft}});
   });
   shadowed_part_ = volume.kept;
   shadowed_from_ = toward_key;
