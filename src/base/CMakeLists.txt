@@ -1,3 +1,3 @@
-isolens_add_layer(base USES isolens_kernels glm::glm fmt::fmt LIBRARIES TBB::tbb reproc)
+isolens_add_layer(base USES isolens_kernels glm::glm fmt::fmt LIBRARIES TBB::tbb reproc ${CMAKE_DL_LIBS})
 target_include_directories(isolens_base PUBLIC ${PROJECT_SOURCE_DIR}/src)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ISOLENS_VERSION="${PROJECT_VERSION}")
