@@ -32,7 +32,8 @@ int brightness_of(Colour colour) { return std::max({colour.red, colour.green, co
 
 double with_gamma(const Transfer& transfer, double gamma, double value) {
   const glm::dvec2 span = span_of(transfer);
-  if (gamma == 1 || !(value > span.x && value < span.y)) return value;
+  const bool is_within = value > span.x && value < span.y;
+  if (gamma == 1 || !is_within) return value;
   const double place = (value - span.x) / (span.y - span.x);
   return place > 0 ? span.x + (span.y - span.x) * kernels::exponential(gamma * kernels::logarithm(place))
                    : value;

@@ -59,7 +59,8 @@ glm::dvec3 with_entry_face(const Volume& volume, const glm::dvec3& point, const 
   glm::dvec3 face(0);
   for (int axis = 0; axis < 3; ++axis) {
     const double behind = (place[axis] - (step[axis] > 0 ? 0 : volume.dims[axis] - 1)) / step[axis];
-    if (!(behind >= 0 && behind < depth)) continue;
+    const bool is_nearer = behind >= 0 && behind < depth;
+    if (!is_nearer) continue;
     depth = behind;
     face = glm::normalize(glm::transpose(to_voxels)[axis] * -step[axis]);
   }

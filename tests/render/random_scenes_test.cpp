@@ -72,6 +72,13 @@ class Walk {
     path_ += " (second view)";
   }
 
+  std::string transfer_over(const Statistics& values) {
+    if (below(2) != 0)
+      return std::string(enum_table<TransferPreset>[below(enum_table<TransferPreset>.size())].name);
+    const auto value = [&] { return between(values.min, values.max); };
+    return fmt::format("{}:#803010:0,{}:#{:06x}:{}", value(), value(), below(1 << 24), between(0, 1));
+  }
+
   std::string value_for(const SceneField& field) {
     const Statistics values = scene_.first_volume()->statistics();
     const BoundingSphere bounds = bounding_sphere(scene_);
@@ -81,10 +88,7 @@ class Walk {
       return fmt::format("{},{},{}", near(centre.x), near(centre.y), near(centre.z));
     };
     if (field.is_switch()) return below(2) == 0 ? "true" : "false";
-    if (field.name == "transfer" && below(2) == 0)
-      return fmt::format("{}:#803010:0,{}:#{:06x}:{}", value(), value(), below(1 << 24), between(0, 1));
-    if (field.name == "transfer")
-      return std::string(enum_table<TransferPreset>[below(enum_table<TransferPreset>.size())].name);
+    if (field.name == "transfer") return transfer_over(values);
     // Nearly every one of its settings adds a rendering, so most of these take one away again.
     if (field.name == "volume-render" && below(2) == 0) return "none";
     if (field.name == "inspect" && below(4) != 0) return "none";

@@ -171,12 +171,14 @@ class RandomVolumes {
     for (int index = 0; index < count; ++index) {
       VolumeRendering rendering{
           .source = add_source(scene, volume(mode)), .mode = mode, .light = VolumeLight::none};
-      for (double value = between(20, 70); value < 200; value += between(30, 70)) {
+      double value = between(20, 70);
+      while (value < 200) {
         const auto code = [&] { return static_cast<uint8_t>(between(40, 255)); };
         const bool is_clear = rendering.transfer.empty() || between(0, 1) < 0.2;
         rendering.transfer.push_back({value,
                                       {code(), code(), code()},
                                       is_clear ? 0 : between(0, mode == VolumeMode::composite ? 0.5 : 1)});
+        value += between(30, 70);
       }
       if (between(0, 1) < 0.3) rendering.crop = {{2, 3, 1}, {14, 99, 12}};
       scene.items.add(rendering);

@@ -55,11 +55,13 @@ struct VolumeWalk {
     // The next cell is looked for this far beyond the last one's face.
     constexpr float nudge = 1.0F / 32;
     if (volume.clearances == nullptr) return t < ray.exit ? t : INFINITY;
-    for (float probe = t; probe < ray.exit; probe = t + nudge) {
+    float probe = t;
+    while (probe < ray.exit) {
       const Int3 cell = volume.fine.cell_at(ray.at(probe));
       const int clearance = volume.clearances[voxel_offset(volume.fine.dims, cell)];
       if (clearance == 0) return t;
       t = larger(ray.leaves(cell, clearance, volume.fine.shift, inverse_step), probe);
+      probe = t + nudge;
     }
     return INFINITY;
   }
@@ -99,9 +101,9 @@ struct VolumeStep {
     const float length = end - walk.sampled_at;
     const float distance = first.turn_before(sample.place, length);
     const float top = first.value + first.slope * distance;
-    if (!(smaller(fabsf(top - first.value), fabsf(top - sample.place.value)) > least_bins && distance > 0 &&
-          distance < length))
-      return INFINITY;
+    const bool turns_far = smaller(fabsf(top - first.value), fabsf(top - sample.place.value)) > least_bins &&
+                           distance > 0 && distance < length;
+    if (!turns_far) return INFINITY;
     const float depth =
         volume.table.bins[TransferTable::bin_of(top)].mean.extinction * length * walk.step_length;
     return fabsf(depth - medium.extinction) * clear > least_light ? walk.sampled_at + distance : INFINITY;

@@ -60,7 +60,7 @@ class ExtremeSearch {
 
  private:
   ISOLENS_SHARED void note(float value, float t) {
-    if (!(value > best_ && is_finite(value))) return;
+    if (!is_finite(value) || value <= best_) return;
     best_ = value;
     best_at_ = t;
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "gui/widgets/slider_scale.h"
 #include "gui/widgets/ui_report.h"
