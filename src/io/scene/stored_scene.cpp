@@ -74,7 +74,8 @@ StoredEntry read_entry(const JsonNode& object, std::string_view list) {
   StoredEntry entry{.place = object.place(), .settings = read_settings(object, belongs, {"id", "name"})};
   if (const auto id = object.find("id"))
     entry.id = ItemId{static_cast<uint32_t>(id->count(1, max_stored_id))};
-  if (const auto name = object.find("name"); name && name->json() != Json("")) entry.name = name->text();
+  if (const auto name = object.find("name"); name && name->json() != JsonNode::Json(""))
+    entry.name = name->text();
   return entry;
 }
 
