@@ -14,10 +14,8 @@ namespace {
 using Catch::Matchers::ContainsSubstring;
 
 /// Makes a.png a baseline of renderer 1, and spoils one of its pixels.
-void age_baseline(const Sandbox& box, Words render) {
-  render.insert(render.end(), {"--size", "30x20", "-o", "a.png", "--save-scene", "a.json"});
-  REQUIRE(box.run(render).exit_code == 0);
-  auto scene = nlohmann::json::parse(box.read("a.json"));
+void age_baseline(const Sandbox& box, Words arguments) {
+  auto scene = box.render_scene(std::move(arguments), "30x20");
   scene["renderer"] = 1;
   Image image = read_png((box / "a.png").string());
   image.pixels.front().red ^= 0x80;
@@ -28,7 +26,7 @@ TEST_CASE_METHOD(Sandbox, "A correction is named only for the scenes that it cha
   const auto [element, is_corrected] = GENERATE(table<std::string, bool>({{"92", true}, {"6", false}}));
   write("atom.cube",
         "a\nb\n1 0 0 0\n2 1 0 0\n2 0 1 0\n2 0 0 1\n" + element + " 0 0.5 0.5 0.5\n0 1 2 3 4 5 6 7\n");
-  age_baseline(*this, {"render", "atom.cube"});
+  age_baseline(*this, {"atom.cube"});
   const Outcome tested = run({"test", "a.png"});
   CHECK(tested.exit_code == 1);
   const auto names_it = ContainsSubstring("radii and colours of some elements");
@@ -38,10 +36,10 @@ TEST_CASE_METHOD(Sandbox, "A correction is named only for the scenes that it cha
 
 TEST_CASE_METHOD(Sandbox, "Corrections of NaN, of large offsets and of readers are named", "[cli]") {
   write("nan.npy", ball_npy([](double distance, int, int) { return distance < 5 ? -1 : NAN; }));
-  age_baseline(*this, {"render", "nan.npy", "--level=-0.5", "--inside=below"});
+  age_baseline(*this, {"nan.npy", "--level=-0.5", "--inside=below"});
   CHECK_THAT(run({"test", "a.png"}).out, ContainsSubstring("NaN was inside"));
   write("far.npy", ball_npy([](double distance, int, int) { return 1e9 - distance; }));
-  age_baseline(*this, {"render", "far.npy", "--slices"});
+  age_baseline(*this, {"far.npy", "--slices"});
   CHECK_THAT(run({"test", "a.png"}).out, ContainsSubstring("far from zero") && !ContainsSubstring("NaN"));
 
   const auto grid_to = [](const std::string& last) {
@@ -52,7 +50,7 @@ TEST_CASE_METHOD(Sandbox, "Corrections of NaN, of large offsets and of readers a
            "0 1 2 0 1 2\n";
   };
   write("a.vtk", grid_to("2"));
-  age_baseline(*this, {"render", "a.vtk"});
+  age_baseline(*this, {"a.vtk"});
   write("a.vtk", grid_to("5"));
   CHECK_THAT(run({"test", "a.png"}).out, ContainsSubstring("uneven coordinates were not applied"));
 }

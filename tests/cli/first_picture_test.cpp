@@ -15,14 +15,7 @@ using Catch::Approx;
 using Catch::Matchers::ContainsSubstring;
 using nlohmann::json;
 
-json scene_from(const Sandbox& box, Words words) {
-  words.insert(words.begin(), "render");
-  words.insert(words.end(), {"--size", "80x60", "-o", "a.png", "--save-scene", "a.json"});
-  const Outcome outcome = box.run(words);
-  CAPTURE(words, outcome.err);
-  REQUIRE(outcome.exit_code == 0);
-  return json::parse(box.read("a.json"));
-}
+json scene_from(const Sandbox& box, Words words) { return box.render_scene(std::move(words), "80x60"); }
 
 double covered_share(const Sandbox& box) {
   const Image image = read_png(box / "a.png");

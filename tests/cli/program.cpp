@@ -63,6 +63,15 @@ nlohmann::json Sandbox::run_json(Words arguments) const {
   return object;
 }
 
+nlohmann::json Sandbox::render_scene(Words arguments, const std::string& size) const {
+  arguments.insert(arguments.begin(), "render");
+  arguments.insert(arguments.end(), {"--size", size, "-o", "a.png", "--save-scene", "a.json"});
+  const Outcome outcome = run(arguments);
+  CAPTURE(arguments, outcome.err);
+  REQUIRE(outcome.exit_code == 0);
+  return nlohmann::json::parse(read("a.json"));
+}
+
 Words Sandbox::files() const {
   Words names;
   for (const fs::path& entry : fs::directory_iterator(path())) names.push_back(entry.filename().string());

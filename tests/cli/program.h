@@ -26,6 +26,8 @@ class Sandbox : public ScratchFolder {
   Outcome run(const Words& arguments, const Words& variables = {}, const std::string& stdout_path = {}) const;
   /// Adds --json, and requires success with one JSON object alone on stdout.
   nlohmann::json run_json(Words arguments) const;
+  /// Renders to a.png, requires success, and returns the scene, which it saves as a.json.
+  nlohmann::json render_scene(Words arguments, const std::string& size) const;
 
   /// Sorted.
   Words files() const;

@@ -14,13 +14,10 @@ using Catch::Matchers::ContainsSubstring;
 using nlohmann::json;
 
 json rendered_scene(const Sandbox& box, Words words) {
-  words.insert(words.begin(), "render");
-  words.insert(words.end(), {"--size", "90x61", "-o", "a.png", "--save-scene", "a.json"});
-  const Outcome outcome = box.run(words);
-  CAPTURE(words, outcome.err);
-  REQUIRE(outcome.exit_code == 0);
+  json scene = box.render_scene(std::move(words), "90x61");
+  CAPTURE(scene);
   CHECK(box.run({"test", "a.png"}).exit_code == 0);
-  return json::parse(box.read("a.json"));
+  return scene;
 }
 
 /// It has two steps in time, and is orange in the first and blue in the second.
