@@ -18,7 +18,7 @@ function(isolens_group_highway_sources name)
   list(FILTER sources EXCLUDE REGEX "/kernels/cpu/(${members})\\.cpp$")
   set(sources ${group} ${sources} PARENT_SCOPE)
 endfunction()
-isolens_group_highway_sources(voxel_group blur brick_kernels brick_write)
+isolens_group_highway_sources(voxel_group blur brick_kernels brick_write labels)
 isolens_group_highway_sources(raster_group binning row_resolve shading tile_raster)
 
 add_library(isolens_kernels STATIC ${sources})

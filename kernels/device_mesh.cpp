@@ -8,7 +8,12 @@
 namespace isolens::kernels {
 
 DeviceMesh::DeviceMesh(const std::shared_ptr<Memory>& memory)
-    : positions(memory), normals(memory), faces(memory), edge_ids(memory), device_size(memory) {
+    : positions(memory),
+      normals(memory),
+      faces(memory),
+      edge_ids(memory),
+      codes(memory),
+      device_size(memory) {
   device_size.upload({&size, 1});
 }
 
@@ -33,7 +38,8 @@ MeshSize DeviceMesh::capacity(bool with_edge_ids) const {
 }
 
 MeshOutput DeviceMesh::output(bool with_edge_ids) const {
-  return {positions.data(), normals.data(), faces.data(), with_edge_ids ? edge_ids.data() : nullptr};
+  return {positions.data(), normals.data(), faces.data(), with_edge_ids ? edge_ids.data() : nullptr,
+          codes.data()};
 }
 
 MeshView DeviceMesh::view() const {

@@ -15,6 +15,8 @@ struct DeviceMesh {
   Buffer<Face> faces;
   /// These are filled when SurfaceOptions::edge_ids is set.
   Buffer<EdgeId> edge_ids;
+  /// The mesh of a label map has the code of each vertex's label. Any other has no room here.
+  Buffer<uint32_t> codes;
   /// The size is known once Backend::finish has returned true.
   MeshSize size;
   /// Kernels read the size from here.

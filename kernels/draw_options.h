@@ -82,6 +82,10 @@ struct Batch {
   Inspection inspection = Inspection::none;
   /// This is added to an index for its false colour, when the mesh is a part of a larger one.
   uint32_t id_offset = 0;
+  /// With these, a batch has several materials. A face takes the least code of its vertices, which
+  /// `code_materials`, if given, turns into a number. That number is added to the batch's index.
+  const uint32_t* vertex_codes = nullptr;
+  const uint16_t* code_materials = nullptr;
 
   bool operator==(const Batch&) const = default;
 };

@@ -68,7 +68,7 @@ class CpuBackend final : public Backend {
   }
 
   void for_each(size_t count, const ElementJob& job) override {
-    workers_.for_each_run(count, elements_per_run,
+    workers_.for_each_run(count, elements_per_run / job.type->lanes,
                           [&](size_t first, size_t end) { job.type->run_on_host(job.job, first, end); });
   }
 

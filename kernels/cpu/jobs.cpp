@@ -1,11 +1,15 @@
 // Compiles each job for the CPU, and so defines the job types.
 #include "kernels/cpu/blur.h"
+#include "kernels/cpu/labels.h"
 #include "kernels/shared/element_job.h"
 #include "kernels/shared/job_list.h"
 
 namespace isolens::kernels {
 namespace cpu {
 namespace {
+
+// The one below would otherwise hide those that use the processor's best instructions.
+using cpu::run_rows;
 
 /// Finding a voxel's place takes two divisions, which a whole row can share.
 void run_rows(const GatherVoxels job, size_t first, size_t end) {
@@ -31,11 +35,11 @@ void run_job(const void* any_job, size_t first, size_t end) {
 }  // namespace
 }  // namespace cpu
 
-#define ISOLENS_DEFINE_JOB_TYPE(name, ...)                           \
-  template <>                                                        \
-  const JobType& job_type<__VA_ARGS__>() {                           \
-    static constexpr JobType type{#name, cpu::run_job<__VA_ARGS__>}; \
-    return type;                                                     \
+#define ISOLENS_DEFINE_JOB_TYPE(name, ...)                                                  \
+  template <>                                                                               \
+  const JobType& job_type<__VA_ARGS__>() {                                                  \
+    static constexpr JobType type{#name, cpu::run_job<__VA_ARGS__>, lanes_of<__VA_ARGS__>}; \
+    return type;                                                                            \
   }
 ISOLENS_JOBS(ISOLENS_DEFINE_JOB_TYPE)
 ISOLENS_JOBS_WITH_OWN_KERNELS(ISOLENS_DEFINE_JOB_TYPE)

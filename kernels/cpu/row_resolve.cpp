@@ -91,6 +91,10 @@ HWY_NOINLINE HWY_FLATTEN void describe_faces(const Screen& HWY_RESTRICT screen, 
       any_needs_more |= needs_more[i];
     }
     described.store(fragments + start);
+    for (int i = 0; screen.batch.vertex_codes != nullptr && i < run_length; ++i) {
+      if (layer.primitives[start + i] != no_primitive)
+        FragmentMerger::choose_material(screen.batch, layer.primitives[start + i], fragments[start + i]);
+    }
     for (int i = 0; any_needs_more != 0 && i < run_length; ++i) {
       if (needs_more[i] != 0)
         fragments[start + i] = describe_one(screen, merger, moved(first, start + i), layer.hit(start + i));

@@ -19,7 +19,7 @@ void JobRunner::run(const Device& device, size_t count, const ElementJob& job) {
     cudaKernel_t& kernel = kernels_[job.type];
     if (kernel == nullptr) kernel = jobs_module.find(job.type->name);
     const void* arguments[]{job.job, &count};
-    launch(device, kernel, job.type->name, shape(threads_per_block), arguments);
+    launch(device, kernel, job.type->name, shape(threads_per_block / job.type->lanes), arguments);
   }
 }
 

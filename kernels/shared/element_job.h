@@ -3,12 +3,15 @@
 //
 //   backend.for_each(count, NarrowToHalf{from, to});
 //
+// A job whose `uses_lanes` is true takes 32 lanes for each element, as maths/lanes.h explains.
+//
 // To add one, write the struct and name it in job_list.h. A job that is not listed there does not link.
 #pragma once
 
 #include <concepts>
 #include <cstddef>
 #include <type_traits>
+#include "kernels/shared/maths/lanes.h"
 
 namespace isolens::kernels {
 
@@ -18,7 +21,11 @@ struct JobType {
   const char* name;
   /// Runs the elements [first, end) on the calling thread.
   void (*run_on_host)(const void* job, size_t first, size_t end);
+  size_t lanes;
 };
+
+template <class Job>
+inline constexpr size_t lanes_of = requires { Job::uses_lanes; } ? lane_count : 1;
 
 template <class Job>
 const JobType& job_type();

@@ -7,9 +7,14 @@
 #include "kernels/shared/filters/gather_voxels.h"
 #include "kernels/shared/filters/match_pieces.h"
 #include "kernels/shared/filters/measure.h"
+#include "kernels/shared/filters/nested_pieces.h"
 #include "kernels/shared/filters/read_memory.h"
 #include "kernels/shared/gradients/raster_backward.h"
 #include "kernels/shared/gradients/vertex_backward.h"
+#include "kernels/shared/labels/label_cubes.h"
+#include "kernels/shared/labels/listed_cells.h"
+#include "kernels/shared/labels/measure_labels.h"
+#include "kernels/shared/labels/net_surface.h"
 #include "kernels/shared/march/curvature.h"
 #include "kernels/shared/march/march_pixels.h"
 #include "kernels/shared/shade/blend_sprite.h"
@@ -51,6 +56,28 @@
   JOB(return_kept, ReturnKept)                                        \
   JOB(measure_runs, MeasureRuns)                                      \
   JOB(add_sums, AddSums)                                              \
+  JOB(mark_chosen, MarkChosen)                                        \
+  JOB(list_crossings, ListCrossings)                                  \
+  JOB(find_next_pieces, FindNextPieces)                               \
+  JOB(drop_nested_pieces, DropNestedPieces)                           \
+  JOB(mark_caps, MarkCaps)                                            \
+  /* Extracting label maps */                                         \
+  JOB(sum_groups, SumGroups)                                          \
+  JOB(count_label_cubes, CountLabelCubes)                             \
+  JOB(write_label_cubes, WriteLabelCubes)                             \
+  JOB(list_label_cells, ListLabelCells)                             \
+  JOB(count_listed_faces, CountListedFaces)                             \
+  JOB(write_listed_cells, WriteListedCells)                             \
+  JOB(count_nodes, CountNodes)                                        \
+  JOB(link_nodes, LinkNodes)                                          \
+  JOB(measure_net, MeasureNet)                                        \
+  JOB(set_pressures, SetPressures)                                    \
+  JOB(push_nodes, PushNodes)                                          \
+  JOB(move_nodes, MoveNodes)                                          \
+  JOB(count_net_surface, CountNetSurface)                             \
+  JOB(write_net_vertices, WriteNetVertices)                           \
+  JOB(write_net_faces, WriteNetFaces)                                 \
+  JOB(measure_labels, MeasureLabels)                                  \
   /* Finishing pictures */                                            \
   JOB(find_covered_in_row, FindCoveredInRow)                          \
   JOB(copy_nearest_covered, CopyNearestCovered)                       \

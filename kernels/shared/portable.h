@@ -44,6 +44,14 @@ ISOLENS_SHARED int count_bits(uint32_t word) {
 #endif
 }
 
+ISOLENS_SHARED int count_bits(uint64_t word) {
+#ifdef __CUDA_ARCH__
+  return __popcll(word);
+#else
+  return std::popcount(word);
+#endif
+}
+
 /// The position of the lowest set bit of a word that is not zero.
 ISOLENS_SHARED int lowest_bit(uint32_t word) {
 #ifdef __CUDA_ARCH__

@@ -1,8 +1,10 @@
 #include "app/engine.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "app/check_outputs.h"
+#include "export/labels/label_meshes.h"
 #include "export/picture.h"
 #include "export/surface_measures.h"
 #include "io/writers/layers_npz.h"
@@ -28,35 +30,76 @@ Picture Engine::render(const Scene& scene) {
   return picture;
 }
 
-std::vector<Mesh> Engine::meshes(const Scene& scene, const Progress& progress) {
-  std::vector<Mesh> all(scene.surfaces().size());
+SceneMeshes Engine::meshes(const Scene& scene, const Progress& progress, int smoothing_passes) {
+  auto [with_labels, made] = make_label_meshes(pipeline_, scene, smoothing_passes, true);
+  std::vector<Mesh> all(with_labels.surfaces().size());
   SceneSurfaces surfaces = pipeline_.surfaces(scene);
   for (size_t index = 0; index < all.size(); ++index) {
     progress.check();
-    all[index] = surfaces.mesh(index, true);
+    all[index] = made.contains(index) ? std::move(made[index].mesh) : surfaces.mesh(index, true);
   }
-  return all;
+  return {std::move(with_labels), std::move(all)};
 }
 
-MeasuredMeshes Engine::measure(const Scene& scene, const MeshRequest& request, const Progress& progress) {
+MeasuredRegions Engine::measure_regions(const Scene& scene, const IntensitySource& intensity,
+                                        const Progress& progress) {
+  MeasuredRegions result;
+  if (scene.label_maps().empty()) {
+    require_visible_surface(scene);
+    std::vector<size_t> visible;
+    for (size_t index = 0; index < scene.surfaces().size(); ++index) {
+      if (scene.surfaces()[index].visible) visible.push_back(index);
+    }
+    result.table = measure_pieces(pipeline_, scene, visible, intensity, progress);
+    for (const size_t index : visible) {
+      if (is_inside_out(scene, scene.surfaces()[index]))
+        result.notes.push_back(note_on_inside_out(scene.surfaces()[index]));
+    }
+  } else {
+    result.table = measure_labels(scene, 0, intensity, progress);
+    add_mesh_measures(pipeline_, scene, result.table);
+    if (scene.clip_plane || scene.label_maps().front().crop != kernels::CropBox{})
+      result.notes.push_back({"labels are measured whole, whatever ", SettingName{"crop"}, " and ",
+                              SettingName{"clip"}, " hide"});
+  }
+  const auto partial = std::ranges::count_if(
+      result.table.rows, [](const RegionRow& row) { return row.intensity.samples < row.region.voxels; });
+  if (intensity.volume && partial > 0) {
+    result.notes.push_back(
+        {fmt::format("warning: {} has no value at some voxels of {} of the {} regions, and those voxels are "
+                     "left out of the intensities",
+                     intensity.volume->name, partial, result.table.rows.size())});
+  }
+  return result;
+}
+
+MeasuredMeshes Engine::measure(const Scene& given, const MeshRequest& request, const Progress& progress) {
+  const bool is_finished = request.finish != MeshFinish{};
+  const bool with_edges = request.keeps_meshes || is_finished;
+  auto [with_labels, made] = make_label_meshes(pipeline_, given, request.finish.smoothing_passes, with_edges);
+  if (with_labels.surfaces().empty() && !given.label_maps().empty())
+    throw SettingError({"no label is shown, so there is no mesh; ", SettingName{"labels"}, " chooses them"});
+  MeasuredMeshes result{.scene = std::move(with_labels)};
+  const Scene& scene = result.scene;
   require_visible_surface(scene);
   // Caps close a surface, but are no part of its area.
-  const std::vector<double> areas = scene.cap ? areas_without_caps(pipeline_, scene) : std::vector<double>();
-  const bool is_finished = request.finish != MeshFinish{};
-  MeasuredMeshes result;
+  const std::vector<double> areas = scene.cap ? areas_without_caps(pipeline_, given) : std::vector<double>();
   if (request.keeps_meshes) result.meshes.resize(scene.surfaces().size());
-
-  SceneSurfaces surfaces = pipeline_.surfaces(scene);
+  SceneSurfaces surfaces = pipeline_.surfaces(given);
   for (size_t index = 0; index < scene.surfaces().size(); ++index) {
     const Surface& surface = scene.surfaces()[index];
     if (!surface.visible) continue;
     progress.check();
-    Mesh mesh = surfaces.mesh(index, request.keeps_meshes || is_finished);
-    if (mesh.faces.empty()) result.notes.push_back(note_on_empty_surface(scene, surface));
+    const auto label = made.extract(index);
+    Mesh mesh = label ? std::move(label.mapped().mesh) : surfaces.mesh(index, with_edges);
+    // A cut through a label map may leave out thousands.
+    if (mesh.faces.empty() && index < given.surfaces().size())
+      result.notes.push_back(note_on_empty_surface(scene, surface));
     MeshMeasures measures = isolens::measure(mesh);
     if (measures.volume ? *measures.volume < 0 : is_inside_out(scene, surface))
       result.notes.push_back(note_on_inside_out(surface));
-    double area = scene.cap ? areas[index] : measures.area;
+    double area = measures.area;
+    if (label || scene.cap) area = label ? label.mapped().area : areas[index];
     if (is_finished) {
       const double of_caps = measures.area - area;
       if (const auto warning = finish_mesh(mesh, scene, surface, request.finish, progress))
@@ -65,7 +108,8 @@ MeasuredMeshes Engine::measure(const Scene& scene, const MeshRequest& request, c
       area = std::max(measures.area - of_caps, 0.0);
     }
     measures.area = area;
-    result.reports.push_back({index, mesh.positions.size(), mesh.faces.size(), count_pieces(mesh), measures});
+    result.reports.push_back({index, mesh.positions.size(), mesh.faces.size(), count_pieces(mesh), measures,
+                              label && label.mapped().is_smooth});
     if (request.keeps_meshes) result.meshes[index] = std::move(mesh);
   }
   return result;

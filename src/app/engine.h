@@ -8,6 +8,7 @@
 #include "app/notes.h"
 #include "base/progress.h"
 #include "export/animation.h"
+#include "export/labels/region_table.h"
 #include "export/png_options.h"
 #include "io/scene/scene_record.h"
 #include "io/writers/mesh_finish.h"
@@ -34,6 +35,7 @@ struct SurfaceReport {
   uint64_t triangles = 0;
   uint64_t pieces = 0;
   MeshMeasures measures;
+  bool is_smooth_label = false;
 };
 
 struct MeshRequest {
@@ -43,9 +45,23 @@ struct MeshRequest {
 };
 
 struct MeasuredMeshes {
+  /// Each shown label has become a surface of this scene, to which the rest refers.
+  Scene scene;
   std::vector<SurfaceReport> reports;
   /// If they are kept, there is one for each surface, and a hidden one's is empty.
   std::vector<Mesh> meshes;
+  Notes notes;
+};
+
+struct SceneMeshes {
+  /// Each shown label has become a surface of this scene.
+  Scene scene;
+  /// There is one for each surface, and a hidden one's is empty.
+  std::vector<Mesh> meshes;
+};
+
+struct MeasuredRegions {
+  RegionTable table;
   Notes notes;
 };
 
@@ -58,13 +74,15 @@ class Engine {
   /// Gives the whole picture in host memory.
   Picture render(const Scene& scene);
 
-  /// Gives one mesh for each surface, with the edge ids that finishing and saving need. A hidden one's is
-  /// empty.
-  std::vector<Mesh> meshes(const Scene& scene, const Progress& progress);
-
+  /// Gives the meshes as finishing and saving need them. Labels that touch are smoothed together here, if the
+  /// finish is to have `smoothing_passes`.
+  SceneMeshes meshes(const Scene& scene, const Progress& progress, int smoothing_passes = 0);
   /// Extracts, finishes and measures each visible surface. Throws UsageError if there is none.
   MeasuredMeshes measure(const Scene& scene, const MeshRequest& request, const Progress& progress);
 
+  /// Measures the labels of the first label map, or with none, the pieces of the visible surfaces.
+  MeasuredRegions measure_regions(const Scene& scene, const IntensitySource& intensity,
+                                  const Progress& progress);
   /// Measures each surface where it lies, on the back end, which is quicker than `measure`.
   std::vector<SurfaceSummary> summarise(const Scene& scene);
 

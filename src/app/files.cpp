@@ -1,8 +1,13 @@
 #include "app/files.h"
 
+#include <fmt/format.h>
+#include <set>
 #include "app/check_outputs.h"
+#include "base/lower_case.h"
 #include "base/os/files.h"
+#include "export/labels/region_text.h"
 #include "export/measure_table.h"
+#include "io/decode/text.h"
 #include "io/scene/scene_file.h"
 
 namespace isolens::app {
@@ -27,11 +32,59 @@ std::vector<std::string> save_meshes(const Scene& scene, std::vector<Mesh> meshe
   return write_mesh(path, scene, std::move(meshes), options, progress);
 }
 
+std::vector<std::filesystem::path> split_mesh_paths(const Scene& scene, const std::filesystem::path& path) {
+  constexpr size_t longest_name = 80;
+  std::vector<std::filesystem::path> paths;
+  std::set<std::string> taken;
+  for (const Surface& surface : scene.surfaces()) {
+    std::string name = printable(surface.name, longest_name);
+    std::ranges::replace_if(
+        name,
+        [](char letter) { return std::string_view(" /\\:*?\"<>|.").find(letter) != std::string_view::npos; },
+        '_');
+    const std::string stem =
+        fmt::format("{}_{}{}{}", path.stem().string(), surface.level, name.empty() ? "" : "_", name);
+    std::string unique = stem;
+    // Some file systems do not tell the cases apart.
+    for (int count = 2; !taken.insert(lower_case(unique)).second; ++count)
+      unique = fmt::format("{}_{}", stem, count);
+    paths.push_back(path.parent_path() / (unique + path.extension().string()));
+  }
+  return paths;
+}
+
+std::vector<std::string> save_split_meshes(const Scene& scene, std::vector<Mesh> meshes,
+                                           const std::filesystem::path& path, const MeshOptions& options,
+                                           Progress& progress) {
+  const std::vector<std::filesystem::path> paths = split_mesh_paths(scene, path);
+  check_outputs(scene, paths);
+  Scene alone = scene;
+  std::vector<std::string> warnings;
+  for (size_t index = 0; index < meshes.size(); ++index) {
+    if (meshes[index].faces.empty()) continue;
+    alone.surfaces() = {scene.surfaces()[index]};
+    std::vector<Mesh> own(1);
+    own.front() = std::move(meshes[index]);
+    Progress of_file;
+    warnings = write_mesh(paths[index], alone, std::move(own), options, of_file);
+    progress.report(static_cast<double>(index + 1) / static_cast<double>(meshes.size()));
+  }
+  return warnings;
+}
+
+void save_regions(const Scene& scene, const RegionTable& table, const std::filesystem::path& path) {
+  check_output(scene, path);
+  os::OutputFile file(path);
+  file.write(region_table_text(scene, table, ','));
+  file.commit();
+}
+
 void save_measures(const Scene& scene, std::span<const SurfaceReport> reports,
                    const std::filesystem::path& path, const MeshFinish& finish) {
   std::vector<SurfaceSummary> summaries(scene.surfaces().size());
   for (const SurfaceReport& report : reports)
-    summaries.at(report.surface) = {report.pieces, report.measures.area, report.measures.volume};
+    summaries.at(report.surface) = {report.pieces, report.measures.area, report.measures.volume,
+                                    report.is_smooth_label};
   check_output(scene, path);
   write_measure_csv(path, scene, summaries, finish);
 }

@@ -21,6 +21,17 @@ std::vector<std::string> save_meshes(const Scene& scene, std::vector<Mesh> meshe
                                      const std::filesystem::path& path, const MeshOptions& options,
                                      Progress& progress);
 
+/// Names the file that each surface gets to itself: `path` with the surface's level and name before its
+/// extension.
+std::vector<std::filesystem::path> split_mesh_paths(const Scene& scene, const std::filesystem::path& path);
+
+/// Writes each surface that has any face to that file of its own.
+std::vector<std::string> save_split_meshes(const Scene& scene, std::vector<Mesh> meshes,
+                                           const std::filesystem::path& path, const MeshOptions& options,
+                                           Progress& progress);
+
+void save_regions(const Scene& scene, const RegionTable& table, const std::filesystem::path& path);
+
 /// Writes a row of CSV for each report and each ruler.
 void save_measures(const Scene& scene, std::span<const SurfaceReport> reports,
                    const std::filesystem::path& path, const MeshFinish& finish = {});

@@ -6,9 +6,28 @@
 #include <initializer_list>
 
 #include "scene/fit_colouring.h"
+#include "scene/labels/label_maps.h"
+#include "scene/labels/label_text.h"
 #include "volume/levels/distance_field.h"
 
 namespace isolens::app {
+
+namespace {
+
+Notes notes_on_missing_labels(const Scene& scene) {
+  if (scene.label_maps().empty()) return {};
+  const LabelMap& map = scene.label_maps().front();
+  const Volume& volume = *scene.volume(map.source);
+  std::set<LabelKey> missing = map.shown->only.value_or(std::set<LabelKey>());
+  std::erase_if(missing, [&](const LabelKey& label) {
+    return volume.label_index(frame_of_layer(volume, map, label.layer))->find(label.id) != nullptr;
+  });
+  if (missing.empty()) return {};
+  return {Note{SettingName{"labels"},
+               fmt::format(": {} has no label {}", volume.name, label_list_text(scene, map, missing))}};
+}
+
+}  // namespace
 
 Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene) {
   using Name = SettingName;
@@ -28,9 +47,24 @@ Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene) 
   note_unless(scene.colouring.by != ColourBy::none, {"colour-map", "colour-range"}, {Name{"colour-by"}});
   note_unless(scene.colouring.by == ColourBy::volume, {"colour-volume", "colour-frame"},
               {Name{"colour-by"}, " volume"});
-  note_unless(has_panel, {"slice-zoom", "slice-pan", "slice-mip", "neurological"}, {Name{"slices"}});
-  note_unless(has_panel || scene.slices().in_3d != Axes::none,
-              {"slice-volume", "slice-frame", "slice-cursor", "slice-window"},
+  note_unless(has_panel,
+              {"slice-zoom", "slice-pan", "slice-mip", "neurological", "dividers", "slice-axis",
+               "slice-on-clip", "crosshair", "window-numbers"},
+              {Name{"slices"}});
+  const SlicePanel& panel = scene.view().slices;
+  note_unless(has_panel && panel.layout == SliceLayout::mosaic, {"mosaic-slices", "mosaic-span"},
+              {Name{"layout"}, " mosaic"});
+  note_unless(!panel.follows_clip || scene.clip_plane, {"slice-on-clip"}, {Name{"clip"}});
+  note_unless(!scene.cap_voxels || scene.cap, {"cap-voxels"}, {Name{"cap"}});
+  note_unless(!scene.lassos().empty(), {"lasso-eye", "lasso-keeps"}, {Name{"lasso"}});
+  note_unless(!scene.measurements().empty(), {"measure-name"}, {Name{"measure"}});
+  note_unless(shows_slices(scene), {"label-overlay"}, {Name{"slices"}, " or ", Name{"slice-planes"}});
+  if (!scene.heat_maps().empty() && !shows_slices(scene))
+    notes.push_back({"a heat map lies over slices, so it does not show without ", Name{"slices"}, " or ",
+                     Name{"slice-planes"}});
+  if (settings.contains("labels"))
+    std::ranges::move(notes_on_missing_labels(scene), std::back_inserter(notes));
+  note_unless(shows_slices(scene), {"slice-volume", "slice-frame", "slice-cursor", "slice-window"},
               {Name{"slices"}, " or ", Name{"slice-planes"}});
   note_unless(scene.sources.empty() || scene.first_volume()->is_lps, {"coordinates", "neurological"},
               {"a volume that says where the patient's left and right are"});
@@ -66,7 +100,7 @@ Notes notes_on_picture(const Frame& frame, const Scene& scene) {
                      SettingName{"layers"}, fmt::format(" takes up to {}", kernels::max_layers)});
   }
   if (!scene.surfaces().empty() && std::ranges::none_of(scene.surfaces(), &Surface::visible) &&
-      std::ranges::none_of(scene.renderings(), &VolumeRendering::visible))
+      std::ranges::none_of(scene.renderings(), &VolumeRendering::visible) && scene.label_maps().empty())
     notes.push_back({"every surface is hidden; ", SettingName{"visible"}, " true shows them"});
 
   // A cut through a label map may leave out hundreds.

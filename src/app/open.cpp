@@ -1,6 +1,10 @@
 #include "app/open.h"
 
+#include <fmt/format.h>
+#include "base/bad_data.h"
+#include "io/labels/label_table.h"
 #include "scene/coordinates.h"
+#include "scene/fields/field_values.h"
 #include "scene/first_picture.h"
 
 namespace isolens::app {
@@ -25,6 +29,25 @@ Notes edit_opened(OpenedScene& opened, Defaults defaults, const SceneSettings& s
   if (opened_with == Defaults::window && !settings.contains("zoom") && !settings.contains("pan"))
     frame_subject(opened.scene);
   return notes;
+}
+
+void add_label_table(const std::string& path, SceneSettings& settings) {
+  std::vector<std::string> names;
+  std::vector<std::string> colours;
+  try {
+    for (const auto& [label, look] : read_label_table(path)) {
+      const std::string key = fmt::format("{}@{}", label.id, label.layer);
+      if (!look.name.empty()) names.push_back(key + "=" + look.name);
+      if (look.colour) colours.push_back(key + "=" + colour_text(*look.colour));
+    }
+  } catch (const BadData& error) {
+    throw InputError(path, error.what());
+  }
+  // The table goes first, so that flags for single labels outrank it.
+  for (auto& [name, entries] :
+       {std::pair("label-name", std::move(names)), std::pair("label-colour", std::move(colours))}) {
+    if (!entries.empty()) settings[name].insert(settings[name].begin(), entries);
+  }
 }
 
 }  // namespace isolens::app

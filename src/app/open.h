@@ -33,4 +33,7 @@ Notes edit(Scene& scene, const SceneSettings& settings, const SettingOptions& op
 Notes edit_opened(OpenedScene& opened, Defaults defaults, const SceneSettings& settings,
                   std::function<void(const SettingError&)> on_error = {});
 
+/// Adds the names and colours of a table to the settings. Throws InputError.
+void add_label_table(const std::string& path, SceneSettings& settings);
+
 }  // namespace isolens::app

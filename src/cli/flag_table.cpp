@@ -4,6 +4,7 @@
 #include <climits>
 #include <cmath>
 
+#include "app/open.h"
 #include "io/decode/text.h"
 #include "io/open/read_flags.h"
 #include "scene/fields/field_values.h"
@@ -62,7 +63,7 @@ void add_backend_flags(Flags& flags) {
 
 void add_read_option(Text text, Arguments& arguments) {
   if (arguments.additions.empty())
-    throw UsageError("--add-option must follow the --add or --colour-from that it is for");
+    throw UsageError("--add-option must follow the --add, --colour-from or --overlay that it is for");
   const size_t equals = text.find('=');
   const std::string name = text.substr(0, equals);
   if (equals == std::string::npos || std::ranges::count(read_flags(), name, &Flag::name) == 0)
@@ -71,21 +72,32 @@ void add_read_option(Text text, Arguments& arguments) {
 }
 
 void add_volume_flags(Flags& flags, bool can_colour) {
-  const auto add_volume = [&](const Flag& flag, bool gives_colours) {
+  const auto add_volume = [&](const Flag& flag, VolumeRole role) {
     add(
         flags, flag,
-        [name = flag.name, gives_colours](Text text, Arguments& arguments) {
+        [name = flag.name, role](Text text, Arguments& arguments) {
           if (text.empty()) reject_value({.name = name}, text, "a volume");
-          arguments.additions.push_back({.input = text, .gives_colours = gives_colours});
+          arguments.additions.push_back({.input = text, .role = role});
           // This fits the colour map again once the levels are known.
-          if (gives_colours) arguments.settings["colour-by"].emplace_back("volume");
+          if (role == VolumeRole::colours) arguments.settings["colour-by"].emplace_back("volume");
         },
         "INPUT");
   };
   add_volume({"add", "FILE", "Add another volume to the scene, with its own surfaces. Repeat it for more."},
-             false);
-  if (can_colour)
-    add_volume({"colour-from", "FILE", "Add another volume, and colour the surfaces by its values."}, true);
+             VolumeRole::subject);
+  if (can_colour) {
+    add_volume({"colour-from", "FILE", "Add another volume, and colour the surfaces by its values."},
+               VolumeRole::colours);
+    add_volume({"overlay", "FILE", "Add another volume, and lay it over the slices as a heat map."},
+               VolumeRole::heat_map);
+  }
+  add(
+      flags, {"label-names", "FILE", "A table of the labels' names and colours: .txt, .lut, .tsv or .csv."},
+      [](Text text, Arguments& arguments) {
+        app::add_label_table(text, arguments.settings);
+        arguments.own.emplace("label-names", text);
+      },
+      "INPUT");
   add(flags,
       {"add-option", "NAME=VALUE", "One of the INPUT flags above, for the volume that was added last."},
       add_read_option, "INPUT");

@@ -23,19 +23,29 @@ OpenedScene open_with_progress(const app::Input& input, Progress& progress) {
   return app::open(input, progress);
 }
 
-}  // namespace
-
-Scene load_scene(const std::string& input, const Arguments& arguments, Progress& progress) {
+OpenedScene open_and_edit(const std::string& input, const Arguments& arguments, Progress& progress) {
   const bool is_for_mesh = !arguments.command->flags.picture;
   OpenedScene opened = open_with_progress(
       {input, arguments.read_options, arguments.additions, is_for_mesh, arguments.defaults}, progress);
   for (const SceneSource& source : opened.scene.sources) note_warnings(*source.volume);
   for (const std::string& note : opened.notes) print_note(note);
   print_notes(app::edit_opened(opened, arguments.defaults, arguments.settings));
-  return std::move(opened.scene);
+  return opened;
+}
+
+}  // namespace
+
+Scene load_scene(const std::string& input, const Arguments& arguments, Progress& progress) {
+  return open_and_edit(input, arguments, progress).scene;
 }
 
 Job start_job(const std::string& input, const Arguments& arguments) {
+  // A table of names is an input too, though the scene does not need it again.
+  for (const std::string& table : arguments.all("label-names")) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(table, arguments.value("csv").value_or(""), ignored))
+      throw UsageError(fmt::format("'{}' is an input of the scene, and would be replaced", table));
+  }
   Progress progress;
   std::future<OpenedBackend> opening = std::async(std::launch::async, [&] {
     try {
@@ -45,14 +55,14 @@ Job start_job(const std::string& input, const Arguments& arguments) {
       throw;
     }
   });
-  Scene scene;
+  OpenedScene loaded;
   try {
-    scene = load_scene(input, arguments, progress);
+    loaded = open_and_edit(input, arguments, progress);
   } catch (...) {
     opening.get();
     throw;
   }
-  Job job{std::move(scene), opening.get()};
+  Job job{std::move(loaded.scene), opening.get(), loaded.is_stored};
   if (arguments.fits_view) {
     app::Engine engine(job.opened.backend);
     app::fit_view(engine, job.scene, arguments.settings);

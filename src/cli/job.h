@@ -16,6 +16,8 @@ Scene load_scene(const std::string& input, const Arguments& arguments, Progress&
 struct Job {
   Scene scene;
   OpenedBackend opened;
+  /// The input is a scene, and not a volume.
+  bool is_stored = false;
 };
 
 /// Starts the back end while the volume loads. When both fail, the back end's error is the one thrown.

@@ -38,10 +38,9 @@ ReadOptions options_to_add(const Volume& volume, const Volume& first) {
   return options;
 }
 
-/// A setting of surfaces or of volume renderings has one value for each.
+/// A setting that is given for each item has one value for each.
 std::vector<FieldValue> values_of(const SceneField& field, const Scene& scene) {
-  std::vector<FieldValue> values(
-      is_per_surface(field) || is_per_rendering(field) ? list_size(scene, field.list) : 1);
+  std::vector<FieldValue> values(is_per_item(field) ? list_size(scene, field.list) : 1);
   for (size_t i = 0; i < values.size(); ++i) values[i] = field_value(field, scene, i);
   return values;
 }
@@ -53,8 +52,13 @@ SceneSettings settings_for(const Scene& scene, const Scene& opened) {
   Scene reached;
   const auto state = [&](const SceneField& field) {
     std::vector<FieldValue> values = values_of(field, scene);
-    if (values.empty()) values = {0.0};
-    if (std::ranges::count(values, values.front()) == std::ssize(values)) values.resize(1);
+    if (values.empty()) values = {field.is_required ? FieldValue() : 0.0};
+    if (std::ranges::count(values, values.front()) == std::ssize(values) &&
+        !(field.is_repeated && field.is_required))
+      values.resize(1);
+    // A list adds to what a table beside the file has given, so that is taken away first.
+    if (field.is_list && !is_none(values.front()) && !is_none(field_value(field, reached)))
+      values.insert(values.begin(), FieldValue());
     settings[std::string(field.name)] = std::move(values);
   };
   const auto try_out = [&] {
@@ -66,6 +70,7 @@ SceneSettings settings_for(const Scene& scene, const Scene& opened) {
   // These say how many renderings there are, even where they are all alike.
   if (!scene.renderings().empty()) settings["transfer"] = values_of(scene_field("transfer"), scene);
   if (!scene.renderings().empty()) state(scene_field("volume-render"));
+  if (!scene.label_maps().empty()) state(scene_field("label-volume"));
   try_out();
   // A later flag may move an earlier one's default, as --inspect does that of --layers, so this takes two
   // passes.
@@ -84,7 +89,7 @@ SceneSettings settings_for(const Scene& scene, const Scene& opened) {
 
 bool fits_command_line(const Scene& scene) {
   return std::ranges::all_of(scene_fields(), [&](const SceneField& field) {
-    return is_per_surface(field) || is_per_rendering(field) ||
+    return is_per_item(field) ||
            (list_size(scene, field.list) <= 1 && (field.is_flag || !is_changed(field, scene)));
   });
 }
@@ -112,6 +117,8 @@ std::string render_command_line(const Scene& scene, std::string_view output) {
     for (const FieldValue& value : settings[std::string(field.name)]) {
       if (field.is_switch()) {
         line.append(std::get<bool>(value) ? " --" : " --no-").append(field.name);
+      } else if (field.is_list) {
+        for (const std::string& entry : list_entries(field, value)) add(field.name, entry);
       } else {
         add(field.name, field_text(field, value));
       }

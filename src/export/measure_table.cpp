@@ -9,6 +9,7 @@
 #include <glm/geometric.hpp>
 
 #include "base/os/files.h"
+#include "export/table_cells.h"
 #include "scene/coordinates.h"
 #include "scene/fields/field_table.h"
 #include "scene/fields/field_values.h"
@@ -25,14 +26,8 @@ constexpr auto processing =
     std::to_array<std::string_view>({"wrap", "smooth", "crop", "clip", "cap", "clean-cuts", "drop-nan",
                                      "min-piece", "keep", "keep-point", "pieces-before-cuts"});
 
-/// A spreadsheet would run what starts like a formula, unless an apostrophe comes first.
-std::string text_cell(std::string_view text) {
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
-  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-  return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
-}
-
-std::string number_cell(std::optional<double> value) { return value ? fmt::format("{:.10g}", *value) : ""; }
+constexpr auto later_processing =
+    std::to_array<std::string_view>({"keep-pieces", "remove-pieces", "fill-cavities"});
 
 std::string setting_cell(const Scene& scene, size_t index, std::string_view name) {
   const Surface& surface = scene.surfaces()[index];
@@ -47,9 +42,9 @@ std::string setting_cell(const Scene& scene, size_t index, std::string_view name
   const auto* const numbers = std::get_if<std::vector<double>>(&value);
   if (numbers == nullptr) return text_cell(field_text(field, value));
   std::vector<double> shown = *numbers;
-  if (field.is_position) {
-    const glm::dvec3 position = shown_position(scene, {shown[0], shown[1], shown[2]});
-    std::copy_n(&position.x, 3, shown.begin());
+  for (size_t first = 0; field.is_position && first + 3 <= shown.size(); first += 3) {
+    const glm::dvec3 position = shown_position(scene, {shown[first], shown[first + 1], shown[first + 2]});
+    std::copy_n(&position.x, 3, &shown[first]);
   }
   // With spaces between them, a list of numbers stays one cell wherever the table is pasted.
   std::string text = fmt::format("{:.10g}", fmt::join(shown, " "));
@@ -65,6 +60,8 @@ std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>&
                          "distance", "unit", "name"}};
   for (const std::string_view name : processing) rows.front().push_back(scene_field(name).key);
   rows.front().insert(rows.front().end(), {"smooth_mesh", "decimate"});
+  for (const std::string_view name : later_processing) rows.front().push_back(scene_field(name).key);
+  rows.front().insert(rows.front().end(), {"lassos", "label_style", "angle"});
   for (size_t index = 0; index < scene.surfaces().size(); ++index) {
     const Surface& surface = scene.surfaces()[index];
     if (!surface.visible) continue;
@@ -78,6 +75,9 @@ std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>&
     for (const std::string_view name : processing) row.push_back(setting_cell(scene, index, name));
     row.push_back(finish.smoothing_passes > 0 ? fmt::to_string(finish.smoothing_passes) : "");
     row.push_back(finish.kept_share < 1 ? fmt::to_string(finish.kept_share) : "");
+    for (const std::string_view name : later_processing) row.push_back(setting_cell(scene, index, name));
+    row.push_back(scene.lassos().empty() ? "" : fmt::to_string(scene.lassos().size()));
+    row.insert(row.end(), {summary.is_smooth_label ? "smooth" : "", ""});
   }
   for (const Ruler& ruler : scene.rulers()) {
     const Volume& volume = *scene.first_volume();
@@ -85,6 +85,15 @@ std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>&
                     number_cell(glm::distance(ruler.from, ruler.to)), text_cell(volume.units),
                     text_cell(ruler.name)});
     rows.back().resize(rows.front().size());
+  }
+  for (const Measurement& measurement : scene.measurements()) {
+    const Volume& volume = *scene.first_volume();
+    const bool is_angle = measurement.is_angle();
+    rows.push_back({is_angle ? "angle" : "ruler", text_cell(volume.name), "", "", "", "", "", "",
+                    is_angle ? "" : number_cell(measurement.value()),
+                    is_angle ? "degree" : text_cell(volume.units), text_cell(measurement.name)});
+    rows.back().resize(rows.front().size());
+    if (is_angle) rows.back().back() = number_cell(measurement.value());
   }
   // A table of plain surfaces stays as release 0.1 wrote it, since people compare such files.
   const auto is_plain = [](const Row& row) {

@@ -27,6 +27,8 @@ enum class Place : uint8_t {
   viewport,
   /// The bar beneath the picture. It is drawn only while the scene has a volume with frames.
   timeline,
+  /// The table beneath that. It is drawn only while `Chrome::drawer` has a content.
+  drawer,
   status_bar,
   /// An overlay is drawn after the picture is updated, and opens its own cards or dialogs.
   overlay,

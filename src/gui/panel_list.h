@@ -9,8 +9,10 @@
   PANEL(show_panel) \
   PANEL(volume_panel) \
   PANEL(rendering_panel) \
+  PANEL(labels_panel) \
   PANEL(surfaces_panel) \
   PANEL(inside_panel) \
+  PANEL(heat_maps_panel) \
   PANEL(clean_panel) \
   PANEL(look_panel) \
   PANEL(transparency_panel) \
@@ -19,13 +21,17 @@
   PANEL(inspector_panel) \
   PANEL(undo_panel) \
   PANEL(screenshot_panel) \
+  PANEL(dividers_panel) \
+  PANEL(lasso_panel) \
   PANEL(crop_handles_panel) \
   PANEL(clip_handles_panel) \
   PANEL(slice_input_panel) \
   PANEL(navigation_panel) \
   PANEL(piece_picker_panel) \
-  PANEL(ruler_panel) \
+  PANEL(label_picker_panel) \
+  PANEL(measuring_panel) \
   PANEL(timeline_panel) \
+  PANEL(region_drawer_panel) \
   PANEL(status_panel) \
   PANEL(picture_notes_panel) \
   PANEL(loading_panel) \

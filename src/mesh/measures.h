@@ -28,6 +28,9 @@ struct SurfaceSummary {
   /// Only a closed surface has a volume, which is signed.
   std::optional<double> volume;
 
+  /// They are those of a label in the smooth style.
+  bool is_smooth_label = false;
+
   bool operator==(const SurfaceSummary&) const = default;
 };
 

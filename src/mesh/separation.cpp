@@ -3,6 +3,7 @@
 #include <tbb/parallel_sort.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <optional>
 #include <span>
@@ -97,6 +98,31 @@ void snap_apart(Mesh& mesh, float gap) {
   for (const auto& [z, y, x, vertex] : places) {
     const bool is_in_line = previous.y == y && previous.z == z;
     previous = mesh.positions[vertex] = {is_in_line ? std::max(x, previous.x + gap) : x, y, z};
+  }
+}
+
+void shrink_along_edges(Mesh& mesh, float gap) {
+  for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    const auto [voxel, axis] = mesh.edges[vertex];
+    kernels::Float3& position = mesh.positions[vertex];
+    const float place = component(position, axis);
+    const float along = (mesh.stretch ? mesh.stretch->along(axis).voxel_at(place) : place) -
+                        static_cast<float>(component(voxel, axis));
+    if (std::abs(along - 0.5F) > 0.25F) continue;
+    const auto [x, y, z] = mesh.normals[vertex];
+    const bool faces_up = glm::dot(glm::dvec3(x, y, z), glm::dvec3(mesh.index_to_world[axis])) > 0;
+    position = position + kernels::along(axis, faces_up ? -gap : gap);
+  }
+}
+
+void shrink_along_normals(Mesh& mesh, float gap) {
+  constexpr double gaps = 3;
+  const glm::dmat3 to_voxels = glm::transpose(glm::dmat3(mesh.index_to_world));
+  for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    const auto [x, y, z] = mesh.normals[vertex];
+    const glm::dvec3 outward = to_voxels * glm::dvec3(x, y, z);
+    const glm::vec3 step = outward * (gaps * gap / std::max(glm::length(outward), DBL_MIN));
+    mesh.positions[vertex] = mesh.positions[vertex] - kernels::Float3{step.x, step.y, step.z};
   }
 }
 

@@ -15,4 +15,11 @@ void separate_vertices(Mesh& mesh, float gap);
 /// and lines up along x those that fall together.
 void snap_apart(Mesh& mesh, float gap);
 
+/// Moves each vertex that lies in the middle part of its edge inward along it, by `gap` voxels. Two labels
+/// that share a wall then neither touch nor cross. Needs Mesh::edges.
+void shrink_along_edges(Mesh& mesh, float gap);
+
+/// Does the same for a mesh whose vertices have left their edges, by more than `snap_apart` moves them back.
+void shrink_along_normals(Mesh& mesh, float gap);
+
 }  // namespace isolens

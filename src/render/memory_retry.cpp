@@ -60,9 +60,17 @@ void MemoryRetry::give_up(const Demand& demand, size_t row_bytes) {
   const size_t needed =
       least_slab_memory(demand.scene) + whole_frame_bytes(demand.scene, memory) + picture_bytes * 9 / 8;
   const size_t available = memory.available() + memory.used();
+  const bool has_labels = !demand.scene.label_maps().empty();
+  context_.labels.choose({});
   context_.fields.choose({});
   context_.surfaces.choose({});
   start_over();
+  if (has_labels) {
+    throw kernels::BackendError(
+        fmt::format("out of memory: a label map and its mesh are held whole, and the {} back end has {} MiB. "
+                    "Show fewer labels, or crop them; the exact style also takes less",
+                    context_.backend.name(), available >> 20));
+  }
   throw kernels::BackendError(fmt::format(
       "out of memory: even in the thinnest slabs this needs about {} MiB, and the {} back end has {} MiB",
       (needed >> 20) + 1, context_.backend.name(), available >> 20));

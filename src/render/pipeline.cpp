@@ -16,6 +16,7 @@ struct Pipeline::Parts {
       : backend(std::move(owned_backend)), retry(context, band_fragments, [this] {
           picture.trim();
           images.trim();
+          context.labels.trim();
         }) {}
 
   std::shared_ptr<kernels::Backend> backend;
@@ -34,6 +35,7 @@ Pipeline::~Pipeline() = default;
 
 void Pipeline::choose_surfaces(const Scene& scene) {
   parts_->context.fields.choose(scene);
+  parts_->context.labels.choose(scene);
   if (parts_->context.surfaces.choose(scene)) parts_->retry.start_over();
 }
 
@@ -97,6 +99,8 @@ Frame Pipeline::draw_bands(const Scene& scene, size_t image_bytes,
   frame.milliseconds = context.timer.milliseconds();
   frame.spent_milliseconds = context.timer.spent_milliseconds();
   frame.is_streamed = context.surfaces.is_streaming();
+  frame.vertices = context.labels.counts().vertices;
+  frame.triangles = context.labels.counts().faces;
   for (size_t surface = 0; surface < scene.surfaces().size(); ++surface) {
     const std::optional<MeshCounts> counts = context.surfaces.known_counts(surface);
     if (!counts) continue;
@@ -128,12 +132,12 @@ FragmentLayers Pipeline::layers(const Scene& scene, const kernels::PixelRect& re
   const kernels::PixelRect within{rect.left - place.left, rect.top - place.top, rect.right - place.left,
                                   rect.bottom - place.top};
   choose_surfaces(scene);
-  return parts_->retry.run(
-      {scene, {scene.width, scene.height, rect, relative_size, layer_count(scene)}}, [&] {
-        parts_->context.extract();
-        return read_layers(*parts_->backend, parts_->context.surfaces, isolate_view(scene, view), within,
-                           parts_->retry.band_fragments() / relative_size);
-      });
+  return parts_->retry.run({scene, {scene.width, scene.height, rect, relative_size, layer_count(scene)}},
+                           [&] {
+                             parts_->context.extract();
+                             return read_layers(parts_->context, isolate_view(scene, view), within,
+                                                parts_->retry.band_fragments() / relative_size);
+                           });
 }
 
 PerStage<uint64_t> Pipeline::runs() const { return parts_->context.timer.runs(); }

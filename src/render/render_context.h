@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/draw/built_meshes.h"
+#include "render/labels/label_cache.h"
 #include "render/stage_timer.h"
 #include "render/surfaces/surface_cache.h"
 #include "render/volumes/field_cache.h"
@@ -12,15 +13,17 @@ struct RenderContext {
   kernels::Backend& backend;
   SurfaceCache surfaces{backend};
   FieldCache fields{backend, surfaces};
+  LabelCache labels{backend};
   BuiltMeshes built{backend.memory()};
   StageTimer timer{backend};
 
   /// Extracts the stale surfaces and then runs what `queue_more` queues, with one wait at the end.
   template <class Queue>
   void extract_and(Queue queue_more) {
-    const bool extracts = surfaces.load();
+    const bool extracts = surfaces.load() || labels.has_stale_mesh();
     backend.run([&] {
       timer.mark(StageTimer::before_extract);
+      labels.extract();
       surfaces.queue_extractions();
       timer.mark(StageTimer::before_raster);
       queue_more();
@@ -31,7 +34,7 @@ struct RenderContext {
   }
 
   void extract() {
-    if (surfaces.load()) extract_and([] {});
+    if (surfaces.load() || labels.has_stale_mesh()) extract_and([] {});
   }
 };
 

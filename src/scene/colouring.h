@@ -17,7 +17,7 @@ inline constexpr auto enum_table<ColourBy> =
                                         {ColourBy::height, "height", "By height"},
                                         {ColourBy::radius, "radius", "By radius"}});
 
-enum class ColourMap : uint8_t { ocean, ember, balance, spectrum, grey };
+enum class ColourMap : uint8_t { ocean, ember, balance, spectrum, grey, hot, cold };
 
 template <>
 inline constexpr auto enum_table<ColourMap> =
@@ -25,7 +25,9 @@ inline constexpr auto enum_table<ColourMap> =
                                          {ColourMap::ember, "ember", "Ember"},
                                          {ColourMap::balance, "balance", "Balance"},
                                          {ColourMap::spectrum, "spectrum", "Spectrum"},
-                                         {ColourMap::grey, "grey", "Grey"}});
+                                         {ColourMap::grey, "grey", "Grey"},
+                                         {ColourMap::hot, "hot", "Hot"},
+                                         {ColourMap::cold, "cold", "Cold"}});
 
 /// Colours from a value at each point, which the mapped surfaces take in place of their own.
 struct Colouring {

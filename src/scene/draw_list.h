@@ -29,7 +29,17 @@ struct MeshRecipe {
   bool operator==(const MeshRecipe&) const = default;
 };
 
-using Geometry = std::variant<SurfaceMesh, MeshRecipe>;
+/// The one mesh that holds the shown labels of a layer of one of the scene's label maps.
+struct LabelMesh {
+  size_t map = 0;
+  int layer = 0;
+
+  bool operator==(const LabelMesh&) const = default;
+};
+
+using Geometry = std::variant<SurfaceMesh, MeshRecipe, LabelMesh>;
+
+struct LabelPalette;
 
 /// Where a draw's fragments get their colour.
 enum class Fill : uint8_t {
@@ -43,6 +53,9 @@ enum class Fill : uint8_t {
 };
 
 struct SliceTexture {
+  /// This axis stands for the whole frame.
+  static constexpr int whole = -1;
+
   std::shared_ptr<const Volume> volume;
   int frame = 0;
   int axis = 0;
@@ -59,8 +72,10 @@ struct Draw {
   Fill fill = Fill::colour;
   Colour colour;
   double opacity = 1;
-  /// Only Fill::slice reads this.
+  /// Fill::slice reads this. With any other fill, it is shown on the mesh's caps if it has a volume.
   SliceTexture slice;
+  /// The colours of a LabelMesh depend on its voxels, so the renderer fills them in.
+  std::shared_ptr<const LabelPalette> palette;
 };
 
 /// The lines along which a surface crosses the flat slices.
@@ -72,9 +87,26 @@ struct Contour {
   bool operator==(const Contour&) const = default;
 };
 
-/// A line between two points of the world, drawn over the picture with its length.
+/// A line through points of the world, drawn over the picture with its value.
 struct DimensionLine {
-  glm::dvec3 from{0}, to{0};
+  /// With two points the value is a length, and with three an angle in degrees.
+  std::vector<glm::dvec3> points;
+  double value = 0;
+  bool is_on_slices = false;
+};
+
+/// One sign of a heat map.
+struct HeatDraw {
+  std::shared_ptr<const Volume> volume;
+  uint64_t revision = 0;
+  int frame = 0;
+  /// The threshold, and the value at the end of the colours, which may be the lower.
+  glm::dvec2 range{0, 1};
+  ColourMap map = ColourMap::hot;
+  double opacity = 1;
+  bool has_bar = true;
+
+  bool operator==(const HeatDraw&) const = default;
 };
 
 struct VolumeDraw {
@@ -90,6 +122,9 @@ struct DrawList {
   std::vector<Draw> draws;
   std::vector<VolumeDraw> volumes;
   std::vector<Contour> contours;
+  /// These two lie over the slices, the heat maps uppermost.
+  std::vector<LabelMesh> labels_on_slices;
+  std::vector<HeatDraw> heat;
   std::vector<DimensionLine> dimension_lines;
 };
 

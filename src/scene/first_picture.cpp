@@ -33,12 +33,16 @@ void apply_window_defaults(Scene& scene) {
   scene.clean_cuts = true;
   scene.pieces_before_cuts = true;
   scene.view().slices.shows_positions = true;
+  scene.view().slices.takes_background = true;
+  // A label is solid, wherever it is cut.
+  if (!scene.label_maps().empty()) scene.cap = true;
   const Volume& volume = *scene.first_volume();
   if (volume.is_lps && volume.is_stored_as_ras) scene.coordinates = Coordinates::ras;
   if (!volume.atoms.empty() && scene.surfaces().size() == 1)
     scene.surfaces()[0].opacity = opacity_around_atoms;
-  if (has_channels_to_blend(volume)) {
+  if (has_channels_to_blend(volume) && !volume.has_label_layers) {
     scene.surfaces().clear();
+    scene.label_maps().clear();
     scene.renderings() =
         renderings_like(volume, {.source = scene.sources.front().id,
                                  .mode = holds_colours(volume) ? VolumeMode::composite : VolumeMode::maximum,

@@ -24,7 +24,8 @@ inline bool shows_own_frame(const Scene& scene, const Colouring& colouring) {
 }
 inline bool shows_own_frame(const Scene& scene, const Slices& slices) {
   return shows_slices(scene) && !has_surface_of(scene, slices.source) &&
-         std::ranges::count(scene.renderings(), slices.source, &VolumeRendering::source) == 0;
+         std::ranges::count(scene.renderings(), slices.source, &VolumeRendering::source) == 0 &&
+         std::ranges::count(scene.label_maps(), slices.source, &LabelMap::source) == 0;
 }
 
 template <class AnyScene, class Visit>

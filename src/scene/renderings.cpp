@@ -65,6 +65,8 @@ bool slices_show_channels(const Scene& scene) {
 
 int series_length(const Scene& scene, SourceId source) {
   const Volume& volume = *scene.volume(source);
+  // A label map shows all of its layers at once.
+  if (volume.has_label_layers && !has_surface_of(scene, source)) return 1;
   return shows_channels(scene, source) ? volume.time_steps() : volume.frames;
 }
 

@@ -60,6 +60,10 @@ bool is_opaque(const Scene& scene) {
           list, [&](const Kind& item) { return item.opacity < 1 && item.visible && is_in_a_view(item); });
     }
   });
+  for (const LabelMap& map : scene.label_maps()) {
+    if (map.visible && is_in_a_view(map))
+      opaque &= std::ranges::none_of(*map.looks, [](const auto& entry) { return entry.second.opacity < 1; });
+  }
   return opaque;
 }
 

@@ -80,6 +80,8 @@ struct Scene {
   bool clean_cuts = false;
   /// Pieces are chosen from the whole surface, and the crop and the clip plane then cut those.
   bool pieces_before_cuts = false;
+  /// The caps of surfaces show the slices' voxels, in place of their own colour.
+  bool cap_voxels = false;
   /// How the positions of medical data are shown. The scene's own are always LPS.
   Coordinates coordinates = Coordinates::lps;
 
@@ -114,6 +116,14 @@ struct Scene {
   const std::vector<VolumeRendering>& renderings() const { return items.of<VolumeRendering>(); }
   std::vector<Ruler>& rulers() { return items.of<Ruler>(); }
   const std::vector<Ruler>& rulers() const { return items.of<Ruler>(); }
+  std::vector<LabelMap>& label_maps() { return items.of<LabelMap>(); }
+  const std::vector<LabelMap>& label_maps() const { return items.of<LabelMap>(); }
+  std::vector<HeatMap>& heat_maps() { return items.of<HeatMap>(); }
+  const std::vector<HeatMap>& heat_maps() const { return items.of<HeatMap>(); }
+  std::vector<Measurement>& measurements() { return items.of<Measurement>(); }
+  const std::vector<Measurement>& measurements() const { return items.of<Measurement>(); }
+  std::vector<Lasso>& lassos() { return items.of<Lasso>(); }
+  const std::vector<Lasso>& lassos() const { return items.of<Lasso>(); }
   Slices& slices() { return items.of<Slices>().front(); }
   const Slices& slices() const { return items.of<Slices>().front(); }
   Model& model() { return items.of<Model>().front(); }
@@ -145,9 +155,9 @@ inline bool has_surface_of(const Scene& scene, SourceId source) {
   return std::ranges::find(scene.surfaces(), source, &Surface::source) != scene.surfaces().end();
 }
 
-/// Whether the slices are drawn among the surfaces, or in the panel of any view.
+/// Whether the slices' voxels are drawn among the surfaces, on their caps, or in the panel of any view.
 inline bool shows_slices(const Scene& scene) {
-  return scene.slices().in_3d != Axes::none ||
+  return scene.slices().in_3d != Axes::none || (scene.cap && scene.cap_voxels) ||
          std::ranges::any_of(scene.views, [](const View& view) { return view.slices.shown; });
 }
 

@@ -73,6 +73,8 @@ std::vector<SceneField> Scene::fields() {
        .access = member<&Scene::clean_cuts>, .scope = mesh, .storage = FieldStorage::if_changed},
       {.name = "pieces-before-cuts", .help = "Choose the pieces from the whole surface, and crop and clip them afterwards.",
        .access = member<&Scene::pieces_before_cuts>, .scope = mesh, .storage = FieldStorage::if_changed},
+      {.name = "cap-voxels", .help = "Show the sliced volume's voxels on the caps of surfaces.",
+       .access = member<&Scene::cap_voxels>, .storage = FieldStorage::if_changed},
       {.name = "coordinates", .help = "How positions of medical data are shown, and typed in the other flags. JSON stays LPS.",
        .access = member<&Scene::coordinates>, .scope = mesh, .storage = FieldStorage::if_changed},
       {.name = "size", .form = "WxH", .help = "The image size in pixels.",

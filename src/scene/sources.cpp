@@ -12,8 +12,10 @@
 
 #include "scene/fit_colouring.h"
 #include "scene/frame_users.h"
+#include "scene/labels/label_maps.h"
 #include "scene/renderings.h"
-#include "volume/label_map.h"
+#include "volume/distinct_colours.h"
+#include "volume/labels/label_guess.h"
 #include "volume/levels/first_level.h"
 
 namespace isolens {
@@ -31,16 +33,15 @@ void remove_items_of(Scene& scene, SourceId source) {
 }
 
 /// The two signs of a map get the first pair of colours that is unlike those of all other surfaces.
-void give_unused_pair(const Scene& scene, std::vector<SuggestedSurface>& signs) {
+void give_unused_pair(const Scene& scene, std::vector<Surface>& signs) {
   using Pair = std::array<Colour, 2>;
   // Colours that are nearer than this, by `colour_distance`, are mistaken for each other once they are lit.
   constexpr int least_distance = 3 * 64 * 64;
-  const auto pairs = std::to_array<Pair>(
-      {{signs.front().colour.value_or(positive_colour), signs.back().colour.value_or(negative_colour)},
-       {positive_colour, negative_colour},
-       {missing_density_colour, Colour{0xd8, 0x50, 0xc8}},
-       {Colour{0xf0, 0xe0, 0x38}, Colour{0x70, 0x48, 0xd8}},
-       {Colour{0xd0, 0x28, 0x48}, Colour{0x28, 0xe0, 0xd0}}});
+  const auto pairs = std::to_array<Pair>({{signs.front().colour, signs.back().colour},
+                                          {positive_colour, negative_colour},
+                                          {missing_density_colour, Colour{0xd8, 0x50, 0xc8}},
+                                          {Colour{0xf0, 0xe0, 0x38}, Colour{0x70, 0x48, 0xd8}},
+                                          {Colour{0xd0, 0x28, 0x48}, Colour{0x28, 0xe0, 0xd0}}});
   const auto distance_from_scene = [&](const Pair& pair) {
     int least = least_distance;
     for (const Surface& surface : scene.surfaces()) {
@@ -51,6 +52,36 @@ void give_unused_pair(const Scene& scene, std::vector<SuggestedSurface>& signs) 
   const Pair best = std::ranges::max(pairs, {}, distance_from_scene);
   signs.front().colour = best[0];
   signs.back().colour = best[1];
+}
+
+/// Adds a label map to the scene, or else returns the surfaces that the frame opens with.
+std::vector<Surface> open_source(Scene& scene, SourceId source, int frame, Defaults defaults) {
+  const Volume& volume = *scene.volume(source);
+  const std::vector<SuggestedSurface> suggestions = opening_surfaces(volume, frame, defaults);
+  const LabelMap map = new_label_map(scene, source, frame, defaults);
+  std::vector<Surface> surfaces;
+  if (volume.holds_labels(frame)) {
+    const bool is_suggested = suggestions.front().inside == Inside::label;
+    const bool has_many = volume.segments.size() > most_label_surfaces ||
+                          (!is_suggested && volume.label_index(frame)->regions().size() > 1);
+    if (defaults == Defaults::window || has_many) {
+      scene.label_maps().push_back(map);
+      return {};
+    }
+    for (int layer = 0; !volume.segments.empty() && layer < label_layers(volume); ++layer)
+      std::ranges::move(label_surfaces(scene, map, layer), std::back_inserter(surfaces));
+    if (!surfaces.empty()) return surfaces;
+  }
+  for (const SuggestedSurface& suggested : suggestions) {
+    surfaces.push_back({.source = source,
+                        .frame = frame,
+                        .level = suggested.level,
+                        .inside = suggested.inside,
+                        .colour = suggested.colour.value_or(default_surface_colour(surfaces.size()))});
+    if (suggested.inside == Inside::label)
+      surfaces.back().name = label_name(volume, map, {0, static_cast<int64_t>(suggested.level)});
+  }
+  return surfaces;
 }
 
 }  // namespace
@@ -64,30 +95,23 @@ SourceId add_source(Scene& scene, std::shared_ptr<const Volume> volume) {
 }
 
 void set_first_surfaces(Scene& scene, int frame, Defaults defaults) {
-  const auto& [source, volume] = scene.sources.front();
-  std::vector<Surface> surfaces;
-  for (const SuggestedSurface& suggested : opening_surfaces(*volume, frame, defaults)) {
-    surfaces.push_back({.source = source,
-                        .frame = frame,
-                        .level = suggested.level,
-                        .inside = suggested.inside,
-                        .colour = suggested.colour.value_or(default_surface_colour(surfaces.size()))});
-  }
-  scene.surfaces() = std::move(surfaces);
+  const SourceId source = scene.sources.front().id;
+  scene.surfaces().clear();
+  std::erase_if(scene.label_maps(), [&](const LabelMap& map) { return map.source == source; });
   forget_removed_items(scene);
+  scene.surfaces() = open_source(scene, source, frame, defaults);
   scene.items.assign_ids();
 }
 
 void add_suggested_surfaces(Scene& scene, SourceId source, Defaults defaults) {
-  std::vector<SuggestedSurface> suggestions = opening_surfaces(*scene.volume(source), 0, defaults);
-  if (defaults == Defaults::window && suggestions.size() == 2 && suggestions.back().inside == Inside::below)
-    give_unused_pair(scene, suggestions);
-  UnusedColours colours(scene, suggestions.size());
-  for (const SuggestedSurface& suggested : suggestions) {
-    scene.surfaces().push_back({.source = source,
-                                .level = suggested.level,
-                                .inside = suggested.inside,
-                                .colour = colours.take(suggested.colour)});
+  std::vector<Surface> surfaces = open_source(scene, source, 0, defaults);
+  if (defaults == Defaults::window && surfaces.size() == 2 && surfaces.back().inside == Inside::below)
+    give_unused_pair(scene, surfaces);
+  UnusedColours colours(scene, surfaces.size());
+  const bool has_own_colours = !scene.volume(source)->segments.empty();
+  for (Surface& surface : surfaces) {
+    if (!has_own_colours) surface.colour = colours.take(surface.colour);
+    scene.surfaces().push_back(std::move(surface));
   }
   scene.items.assign_ids();
 }
@@ -95,6 +119,28 @@ void add_suggested_surfaces(Scene& scene, SourceId source, Defaults defaults) {
 SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume, Defaults defaults) {
   const SourceId source = add_source(scene, std::move(volume));
   add_suggested_surfaces(scene, source, defaults);
+  // Labels belong over the scan that they were drawn on.
+  const auto is_labelled = [&](SourceId id) {
+    return std::ranges::count(scene.label_maps(), id, &LabelMap::source) > 0;
+  };
+  if (defaults == Defaults::window && is_labelled(scene.slices().source) && !is_labelled(source))
+    slice_afresh(scene, source);
+  // They are also what the user wants to see, whichever of the two came first.
+  constexpr double glass = 0.07;
+  constexpr Colour glass_colour{0xd8, 0xe0, 0xec};
+  // A head has about this many folds in front of its middle.
+  constexpr int glass_layers = 24;
+  for (Surface& surface : scene.surfaces()) {
+    const bool may_hide_labels =
+        is_labelled(source) || (surface.source == source && !scene.label_maps().empty());
+    if (defaults != Defaults::window || !may_hide_labels || surface.opacity != 1 ||
+        surface.inside != Inside::above)
+      continue;
+    surface.opacity = glass;
+    if (surface.colour == default_surface_colour(0)) surface.colour = glass_colour;
+    scene.layers = scene.layers.value_or(glass_layers);
+    scene.view().slices.shows_contours = false;
+  }
   return source;
 }
 
@@ -104,6 +150,13 @@ SourceId add_volume_for_colours(Scene& scene, std::shared_ptr<const Volume> volu
   scene.colouring.frame = frame_in_step(scene, scene.colouring.source).value_or(0);
   fit_colouring(scene);
   return scene.colouring.source;
+}
+
+SourceId add_volume_as_heat_map(Scene& scene, std::shared_ptr<const Volume> volume) {
+  const SourceId source = add_source(scene, std::move(volume));
+  scene.items.add(HeatMap{.source = source});
+  fit_heat_maps(scene);
+  return source;
 }
 
 std::optional<int> frame_in_step(const Scene& scene, SourceId source, int channel) {
@@ -118,7 +171,8 @@ std::optional<int> frame_in_step(const Scene& scene, SourceId source, int channe
 }
 
 void remove_source(Scene& scene, SourceId source) {
-  const bool had_surfaces = !scene.surfaces().empty();
+  const auto has_meshes = [&] { return !scene.surfaces().empty() || !scene.label_maps().empty(); };
+  const bool had_meshes = has_meshes();
   const glm::dvec3 earlier_centre = bounding_sphere(scene).centre;
   scene.sources.erase(scene.sources.begin() + static_cast<ptrdiff_t>(scene.source_index(source)));
   for (View& view : scene.views) {
@@ -131,8 +185,7 @@ void remove_source(Scene& scene, SourceId source) {
     colouring.source = scene.sources.front().id;
     colouring.frame = 0;
   }
-  if (had_surfaces && scene.surfaces().empty())
-    add_suggested_surfaces(scene, scene.sources.front().id, Defaults::window);
+  if (had_meshes && !has_meshes()) add_suggested_surfaces(scene, scene.sources.front().id, Defaults::window);
 }
 
 void limit_frames(Scene& scene, SourceId source) {
@@ -145,16 +198,24 @@ void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> 
   const bool is_resized = scene.volume(source)->dims != volume->dims;
   const bool is_same_array = scene.volume(source)->array_name == volume->array_name;
   const Statistics values = volume->known_statistics();
+  const bool changes_kind = scene.volume(source)->holds_labels() != volume->holds_labels();
   scene.sources[scene.source_index(source)].volume = std::move(volume);
   limit_frames(scene, source);
-  bool levels_suit = is_same_array;
+  bool levels_suit = is_same_array && !changes_kind;
+  const bool had_labels = std::erase_if(scene.label_maps(), [&](const LabelMap& map) {
+                            return map.source == source && (!levels_suit || is_resized);
+                          }) > 0;
+  if (had_labels && !has_surface_of(scene, source)) {
+    forget_removed_items(scene);
+    add_suggested_surfaces(scene, source, Defaults::window);
+  }
   for (Surface& surface : scene.surfaces()) {
     if (surface.source != source) continue;
     if (is_resized) surface.crop = {};
     levels_suit &= surface.level >= values.min && surface.level <= values.max;
   }
   const auto is_of_source = [&](const Surface& surface) { return surface.source == source; };
-  if (!levels_suit && has_surface_of(scene, source)) {
+  if (!levels_suit && !had_labels && has_surface_of(scene, source)) {
     const bool any_showed =
         std::ranges::any_of(scene.surfaces() | std::views::filter(is_of_source), &Surface::visible);
     std::erase_if(scene.surfaces(), is_of_source);
@@ -206,6 +267,47 @@ std::string describe_mismatch(const Scene& scene, SourceId source) {
   if (glm::distance(one.centre, two.centre) > one.radius + two.radius)
     return fmt::format("{} and {} do not overlap", first.name, other.name);
   return {};
+}
+
+void give_labels_a_level(Scene& scene) {
+  if (!scene.surfaces().empty() || scene.label_maps().empty()) return;
+  const LabelMap map = scene.label_maps().front();
+  scene.label_maps().erase(scene.label_maps().begin());
+  forget_removed_items(scene);
+  scene.items.add(Surface{.source = map.source,
+                          .frame = map.frame,
+                          .level = 0.5,
+                          .colour = default_surface_colour(0),
+                          .crop = map.crop});
+}
+
+void add_later_labels(Scene& scene) {
+  const Volume& volume = *scene.first_volume();
+  std::vector<Surface>& surfaces = scene.surfaces();
+  const std::vector<SuggestedSurface> first = volume.suggested_surfaces();
+  if (volume.has_label_layers || first.front().inside != Inside::label ||
+      !std::ranges::equal(surfaces, first, {}, &Surface::level, &SuggestedSurface::level))
+    return;
+  for (int frame = 1; frame < volume.frames; ++frame) {
+    const std::vector<SuggestedSurface> suggestions = volume.suggested_surfaces_in(frame);
+    if (suggestions.front().inside != Inside::label && volume.holds_labels(frame)) {
+      LabelMap map = new_label_map(scene, surfaces.front().source, 0, Defaults::command_line);
+      std::tie(map.crop, map.opacity) = std::tie(surfaces.front().crop, surfaces.front().opacity);
+      surfaces.clear();
+      forget_removed_items(scene);
+      scene.items.add(std::move(map));
+      return;
+    }
+    for (const SuggestedSurface& later : suggestions) {
+      if (later.inside != Inside::label || std::ranges::count(surfaces, later.level, &Surface::level) > 0)
+        continue;
+      Surface added = surfaces.back();
+      added.level = later.level;
+      added.name.clear();
+      added.colour = UnusedColours(scene, 1).take(later.colour);
+      scene.items.add(std::move(added));
+    }
+  }
 }
 
 }  // namespace isolens

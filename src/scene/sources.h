@@ -14,15 +14,19 @@ namespace isolens {
 
 /// Appends the volume as a source that nothing shows yet.
 SourceId add_source(Scene& scene, std::shared_ptr<const Volume> volume);
-/// Replaces all surfaces with those that a frame of the first source opens with.
+/// Replaces all surfaces with those that a frame of the first source opens with, or with its label map.
 void set_first_surfaces(Scene& scene, int frame = 0, Defaults defaults = Defaults::command_line);
-/// Appends the surfaces that a source opens with, in colours that the scene does not use yet.
+/// Appends the surfaces that a source opens with, in colours that the scene does not use yet, or its label
+/// map.
 void add_suggested_surfaces(Scene& scene, SourceId source, Defaults defaults);
 
 SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume,
                                   Defaults defaults = Defaults::command_line);
 /// Appends the volume with no surface, and colours the surfaces by its values.
 SourceId add_volume_for_colours(Scene& scene, std::shared_ptr<const Volume> volume);
+
+/// Appends the volume with no surface, and lays it over the slices.
+SourceId add_volume_as_heat_map(Scene& scene, std::shared_ptr<const Volume> volume);
 
 /// The frame of a source that is at the same time as the first mapped surface, if both are series of one
 /// length. Otherwise there is none.
@@ -57,5 +61,12 @@ class UnusedColours {
 };
 
 inline Colour unused_surface_colour(const Scene& scene) { return UnusedColours(scene, 1).take(); }
+
+/// Where a scene has only labels, one surface around them all takes the place of the first label map.
+void give_labels_a_level(Scene& scene);
+
+/// If the surfaces are the labels that the first source opened with, this adds one for each label that comes
+/// in a later frame, or makes a label map of them if a frame has too many.
+void add_later_labels(Scene& scene);
 
 }  // namespace isolens

@@ -11,6 +11,8 @@
 #include "base/errors.h"
 #include "base/os/large_memory.h"
 #include "volume/frame_cache.h"
+#include "volume/labels/label_guess.h"
+#include "volume/labels/label_index.h"
 #include "volume/levels/first_level.h"
 #include "volume/sources/owned_array.h"
 
@@ -19,6 +21,33 @@ namespace {
 
 /// A pass through all frames reads small ones on several threads, but no more than this at once.
 constexpr size_t most_streamed_bytes = size_t{8} << 20;
+
+/// The labels of a series' first step keep their places and their colours, and those that are new follow.
+std::vector<SuggestedSurface> with_later_labels(const std::vector<SuggestedSurface>& first,
+                                                const Volume& volume, int frame, const Progress& progress) {
+  std::vector<double> labels;
+  std::ranges::transform(first, std::back_inserter(labels), &SuggestedSurface::level);
+  const Suggestion own = volume.own_suggestion(frame, progress);
+  // Frames of unknown kind may be a label map and then a picture.
+  const Statistics values = volume.statistics(frame, progress);
+  const auto is_in_range = [&](double label) { return label > values.min && label <= values.max; };
+  if (!volume.is_time_series && !values.is_constant() && std::ranges::none_of(labels, is_in_range))
+    return own.surfaces;
+  if (!volume.is_time_series && !own.holds_labels) return surface_for_each(labels);
+  try {
+    const std::shared_ptr<const LabelIndex> index = volume.label_index(frame, progress);
+    // So many make a label map, which the lack of label surfaces tells the scene.
+    if (index->regions().size() > most_label_surfaces) return {{.level = 0.5}};
+    for (const LabelRegion& region : index->regions()) {
+      const auto label = static_cast<double>(region.id);
+      if (std::ranges::count(labels, label) == 0) labels.push_back(label);
+    }
+  } catch (const InputError&) {
+    // This step holds no labels after all.
+    return own.surfaces;
+  }
+  return surface_for_each(labels);
+}
 
 /// Runs `read`, and words a failure of the source as one of the volume's input.
 template <class Read>
@@ -39,7 +68,8 @@ struct Findings {
   /// These combine `frame_statistics` in the order in which they came, so the mean's last bits may vary.
   Statistics known;
   std::optional<Statistics> overall;
-  std::map<int, std::vector<SuggestedSurface>> surfaces;
+  std::map<int, Suggestion> suggestions;
+  std::map<int, std::shared_ptr<const LabelIndex>> label_indices;
   std::map<int, uint64_t> hashes;
 };
 
@@ -48,6 +78,7 @@ struct Volume::Caches {
   FrameCache frames;
   std::mutex mutex;
   Findings findings;
+  std::vector<std::weak_ptr<const Volume>> derived;
 
   /// Calls `use` with the findings of `revision`. Those of an outdated one start empty and are thrown away.
   template <class Use>
@@ -167,14 +198,61 @@ Statistics Volume::known_statistics() const {
                      [](const Findings& findings) { return findings.overall.value_or(findings.known); });
 }
 
-std::vector<SuggestedSurface> Volume::own_surfaces(int frame, const Progress& progress) const {
+Suggestion Volume::own_suggestion(int frame, const Progress& progress) const {
   const uint64_t start = revision();
-  auto surfaces = caches_->at(start, [&](Findings& findings) { return findings.surfaces[frame]; });
-  if (!surfaces.empty()) return surfaces;
+  Suggestion suggestion = caches_->at(start, [&](Findings& findings) { return findings.suggestions[frame]; });
+  if (!suggestion.surfaces.empty()) return suggestion;
   const FrameVoxels voxels = load_frame(frame, progress);
-  surfaces = suggest_surfaces(*this, voxels.voxels(), statistics(frame, progress));
-  caches_->at(start, [&](Findings& findings) { findings.surfaces[frame] = surfaces; });
-  return surfaces;
+  suggestion = suggest_surfaces(*this, voxels.voxels(), statistics(frame, progress));
+  if (quantity == Quantity::labels) {
+    const std::shared_ptr<const LabelIndex> index = label_index(frame, progress);
+    std::vector<double> labels;
+    for (const LabelRegion& region : index->regions()) labels.push_back(static_cast<double>(region.id));
+    if (labels.size() > 1 && labels.size() <= most_label_surfaces)
+      suggestion.surfaces = surface_for_each(labels);
+    suggestion.holds_labels = true;
+  }
+  caches_->at(start, [&](Findings& findings) { findings.suggestions[frame] = suggestion; });
+  return suggestion;
+}
+
+bool Volume::holds_labels(int frame) const {
+  if (quantity == Quantity::labels || !preset_surfaces.empty() || !voxel_source_)
+    return quantity == Quantity::labels;
+  const int first = frame_at(0, frame_id(frame).channel);
+  return own_suggestion(frame).holds_labels || (is_time_series && own_suggestion(first).holds_labels);
+}
+
+std::shared_ptr<const LabelIndex> Volume::known_label_index(int frame) const {
+  return caches_->at(revision(), [&](const Findings& findings) {
+    const auto found = findings.label_indices.find(frame);
+    return found == findings.label_indices.end() ? nullptr : found->second;
+  });
+}
+
+std::shared_ptr<const LabelIndex> Volume::label_index(int frame, const Progress& progress) const {
+  // An index holds its frame, so a series keeps only a few.
+  constexpr size_t most_kept = 2;
+  const uint64_t start = revision();
+  if (auto known = known_label_index(frame)) return known;
+  auto index = std::make_shared<const LabelIndex>(*this, load_frame(frame, progress), progress);
+  return caches_->at(start, [&](Findings& findings) {
+    if (!has_label_layers && findings.label_indices.size() >= most_kept) findings.label_indices.clear();
+    return findings.label_indices.try_emplace(frame, index).first->second;
+  });
+}
+
+std::shared_ptr<const Volume> Volume::derived(
+    const std::function<bool(const Volume&)>& is_wanted,
+    const std::function<std::shared_ptr<const Volume>()>& make) const {
+  const std::scoped_lock lock(caches_->mutex);
+  std::erase_if(caches_->derived, [](const auto& held) { return held.expired(); });
+  for (const auto& held : caches_->derived) {
+    if (auto known = held.lock(); known && is_wanted(*known)) return known;
+  }
+  std::shared_ptr<const Volume> made = make();
+  caches_->derived.push_back(made);
+  return made;
 }
 
 std::vector<SuggestedSurface> Volume::suggested_surfaces(const Progress& progress) const {
@@ -183,7 +261,7 @@ std::vector<SuggestedSurface> Volume::suggested_surfaces(const Progress& progres
   // A simulation often starts from a constant field, which says nothing about levels.
   int frame = 0;
   while (frame < frames && statistics(frame, progress).is_constant()) ++frame;
-  return own_surfaces(frame % frames, progress);
+  return own_suggestion(frame % frames, progress).surfaces;
 }
 
 std::vector<SuggestedSurface> Volume::suggested_surfaces_in(int frame, const Progress& progress) const {
@@ -191,14 +269,16 @@ std::vector<SuggestedSurface> Volume::suggested_surfaces_in(int frame, const Pro
   const int channel = frame_id(frame).channel;
   int time = 0;
   while (time + 1 < time_steps() && statistics(frame_at(time, channel), progress).is_constant()) ++time;
-  std::vector<SuggestedSurface> first = own_surfaces(frame_at(time, channel), progress);
+  std::vector<SuggestedSurface> first = own_suggestion(frame_at(time, channel), progress).surfaces;
+  if (first.front().inside == Inside::label) return with_later_labels(first, *this, frame, progress);
   if (is_time_series) return first;
   const Statistics values = statistics(frame, progress);
   const auto gives_surface = [&](const SuggestedSurface& surface) {
     return surface.level > values.min && surface.level <= values.max;
   };
-  return values.is_constant() || std::ranges::any_of(first, gives_surface) ? first
-                                                                           : own_surfaces(frame, progress);
+  return values.is_constant() || std::ranges::any_of(first, gives_surface)
+             ? first
+             : own_suggestion(frame, progress).surfaces;
 }
 
 uint64_t Volume::cached_hash(int key, const std::function<uint64_t()>& compute) const {

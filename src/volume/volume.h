@@ -15,6 +15,8 @@
 
 namespace isolens {
 
+class LabelIndex;
+
 /// Holds a whole frame on the host. It keeps its voxels alive, and is cheap to copy.
 class FrameVoxels {
  public:
@@ -84,6 +86,20 @@ class Volume : public VolumeInfo {
   /// The same for any frame. Each channel has its own, which a time series keeps throughout. A frame of
   /// unknown kind has its own only if those of the first give no surface in it.
   std::vector<SuggestedSurface> suggested_surfaces_in(int frame, const Progress& progress = {}) const;
+  /// Looks at that frame alone.
+  Suggestion own_suggestion(int frame, const Progress& progress = {}) const;
+  /// Whether the header, or else a guess from the frame or from the first frame, says that it is a label map.
+  bool holds_labels(int frame = 0) const;
+
+  /// Takes the frame's values for labels. Throws InputError unless they are whole numbers.
+  std::shared_ptr<const LabelIndex> label_index(int frame, const Progress& progress = {}) const;
+  /// Does the same, but never waits: it returns null unless the index is at hand.
+  std::shared_ptr<const LabelIndex> known_label_index(int frame) const;
+
+  /// Returns the volume that `make` gave earlier, if it is still in use and `is_wanted` accepts it.
+  std::shared_ptr<const Volume> derived(const std::function<bool(const Volume&)>& is_wanted,
+                                        const std::function<std::shared_ptr<const Volume>()>& make) const;
+
   /// Calls `compute` once for each revision and key. A key is a frame's number, or negative for all frames.
   uint64_t cached_hash(int key, const std::function<uint64_t()>& compute) const;
 
@@ -91,8 +107,6 @@ class Volume : public VolumeInfo {
   struct Caches;
 
   void require_frame(int frame) const;
-  /// Looks at that frame alone.
-  std::vector<SuggestedSurface> own_surfaces(int frame, const Progress& progress) const;
 
   std::shared_ptr<VoxelSource> voxel_source_;
   std::unique_ptr<Caches> caches_;

@@ -13,6 +13,7 @@
 #include "base/image.h"
 #include "kernels/surface_options.h"
 #include "volume/grid_stretch.h"
+#include "volume/labels/label_looks.h"
 #include "volume/read_options.h"
 
 namespace isolens {
@@ -25,6 +26,15 @@ struct SuggestedSurface {
   double level = 0;
   Inside inside = Inside::above;
   std::optional<Colour> colour;
+};
+
+/// What a first look at a frame suggests.
+struct Suggestion {
+  std::vector<SuggestedSurface> surfaces;
+  /// It is a label map, though it may have too many labels for a surface each.
+  bool holds_labels = false;
+  /// That was guessed from the values, and the other reading is nearly as likely.
+  bool is_close_guess = false;
 };
 
 /// Says where a Camera starts, in its own degrees.
@@ -67,7 +77,15 @@ struct FrameId {
 };
 
 /// What a file says that its values are. Some fields have usual levels of their own.
-enum class Quantity : uint8_t { unknown, t_or_z_statistic, crystal_density, microscope_density };
+enum class Quantity : uint8_t {
+  unknown,
+  t_or_z_statistic,
+  crystal_density,
+  microscope_density,
+  labels,
+  /// They measure something, however much they look like labels.
+  intensities,
+};
 
 struct VolumeInfo {
   /// This path or sample name opens it again.
@@ -123,6 +141,15 @@ struct VolumeInfo {
   /// The file marks voxels as having no data, and they are NaN. A surface then ends where they begin.
   bool has_mask = false;
   std::vector<Atom> atoms;
+
+  /// These are the segments that a label map's own file lists.
+  LabelLooks segments;
+  /// The frames are layers of one label map, whose segments may overlap.
+  bool has_label_layers = false;
+  /// This comes from a table of names that lies beside the file.
+  LabelLooks label_table;
+  /// No output may replace these.
+  std::vector<std::string> label_table_files;
 
   /// The volume's maker chose these. With none, Volume::suggested_surfaces looks at the values.
   std::vector<SuggestedSurface> preset_surfaces;

@@ -32,7 +32,8 @@ TEST_ON_BOTH_BACKENDS("The front door opens, edits, renders, measures and saves"
   CHECK(measured.reports[1].measures.area == Approx(4 * std::numbers::pi * 10 * 10).epsilon(0.01));
   CHECK(measured.reports[0].triangles + measured.reports[1].triangles == picture.counts.triangles);
 
-  CHECK(app::save_meshes(scene, engine.meshes(scene, progress), folder / "a.stl", {}, progress).empty());
+  CHECK(
+      app::save_meshes(scene, engine.meshes(scene, progress).meshes, folder / "a.stl", {}, progress).empty());
   CHECK(folder.read("a.stl").size() == 84 + 50 * picture.counts.triangles);
 }
 

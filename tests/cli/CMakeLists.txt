@@ -7,3 +7,5 @@ set_source_files_properties(scene_file_test.cpp PROPERTIES
   COMPILE_DEFINITIONS ISOLENS_BASELINES="${PROJECT_SOURCE_DIR}/tests/baselines")
 set_source_files_properties(manual_test.cpp PROPERTIES
   COMPILE_DEFINITIONS ISOLENS_FLAGS_PAGE="${PROJECT_SOURCE_DIR}/docs/reference/flags.md")
+set_source_files_properties(labels_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS ISOLENS_SEGMENTATIONS="${CMAKE_CURRENT_SOURCE_DIR}/segmentations")

@@ -75,8 +75,8 @@ TEST_CASE_METHOD(Sandbox, "A table of measures says what smoothing and cuts went
   CHECK_THAT(read("a.csv"),
              ContainsSubstring(
                  "unit,name,wrap,smooth,crop,clip,cap,clean_cuts,drop_nan,min_piece,keep,keep_point,pieces_"
-                 "before_cuts,smooth_mesh,decimate\n") &&
-                 ContainsSubstring(",\"a, b\",,1.5,1 1 1 9 9 9,1 0 0 2,true,,,,largest,,,3,0.5\n"));
+                 "before_cuts,smooth_mesh,decimate,") &&
+                 ContainsSubstring(",\"a, b\",,1.5,1 1 1 9 9 9,1 0 0 2,true,,,,largest,,,3,0.5,"));
 }
 
 TEST_CASE_METHOD(Sandbox, "A GPU that is named is not replaced by the CPU", "[cli]") {

@@ -11,7 +11,7 @@
 #include "scene/fields/field_values.h"
 #include "scene/fields/settings.h"
 #include "tests/cli/program.h"
-#include "volume/label_map.h"
+#include "volume/distinct_colours.h"
 
 namespace isolens::test {
 namespace {
@@ -48,9 +48,12 @@ void check_round_trips(const Sandbox& box, const Scene& scene) {
 TEST_CASE_METHOD(Sandbox, "Every field survives a scene file and a copied command", "[scenes]") {
   const std::string ramp = write("ramp.npy", ramp_npy());
   Scene scene = opened(write("spike.nrrd", spike_nrrd()), {{.input = ramp, .options = {{"units", "cm"}}},
-                                                           {.input = ramp, .gives_colours = true}})
+                                                           {.input = ramp, .role = VolumeRole::colours}})
                     .scene;
-  const Scene first = scene;
+  Scene first = scene;
+  first.items.add(LabelMap());
+  first.items.add(HeatMap());
+  first.items.add(Lasso());
   SceneSettings settings{{"level", {"-500", "70%"}},
                          {"surface-volume", {"0", "1"}},
                          {"frame", {"0", "1"}},
@@ -72,11 +75,30 @@ TEST_CASE_METHOD(Sandbox, "Every field survives a scene file and a copied comman
                          {"rendered-frame", {"0", "1"}},
                          {"rendered-crop", {"0,0,0,2,2,2"}},
                          {"transfer-gamma", {"2"}},
-                         {"volume-slab", {"3", "0"}}};
+                         {"volume-slab", {"3", "0"}},
+                         {"label-volume", {"1"}},
+                         {"label-frame", {"1"}},
+                         {"labels", {"101,102"}},
+                         {"hide-labels", {"102"}},
+                         {"label-name", {"101=it's, = --b"}},
+                         {"label-colour", {"101=red"}},
+                         {"label-opacity", {"0.5", "101=0.25"}},
+                         {"label-passes", {"3"}},
+                         {"label-crop", {"0,0,0,2,2,2"}},
+                         {"overlay-volume", {"1"}},
+                         {"overlay-frame", {"1"}},
+                         {"lasso-eye", {"3,4,5"}},
+                         {"lasso", {"0,0,0,1,0,0,0,1,0", "0,0,0,2,0,0,0,0,2"}},
+                         {"measure", {"0,0,0,1,1,1", "1,0,0,0,0,0,0,1,0"}},
+                         {"keep-pieces", {"1,2,3,4,5,6"}},
+                         {"remove-pieces", {"3,2,1"}},
+                         {"mosaic-slices", {"5"}},
+                         {"mosaic-span", {"0.1,0.6"}},
+                         {"dividers", {"0.3,0.6"}}};
   // The others, and any that is added later, get a value by their type.
   for (const SceneField& field : scene_fields()) {
     if (field.access.get == nullptr || !field.is_flag || settings.contains(field.name)) continue;
-    const FieldValue value = field_value(field, scene, 0);
+    const FieldValue value = field_value(field, first, 0);
     std::string text =
         field.form == "COLOUR" ? "#123456" : std::string(field.form.substr(field.form.rfind('|') + 1));
     if (const bool* const is_on = std::get_if<bool>(&value)) text = *is_on ? "false" : "true";

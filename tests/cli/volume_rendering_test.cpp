@@ -5,7 +5,7 @@
 
 #include "io/formats/png/read_image.h"
 #include "tests/cli/program.h"
-#include "volume/label_map.h"
+#include "volume/distinct_colours.h"
 
 namespace isolens::test {
 namespace {

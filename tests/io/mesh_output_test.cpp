@@ -14,7 +14,7 @@
 #include "tests/support/backends.h"
 #include "tests/support/file_size_limit.h"
 #include "tests/support/scratch_folder.h"
-#include "volume/label_map.h"
+#include "volume/distinct_colours.h"
 
 namespace isolens::test {
 namespace {

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <thread>
 
+#include "base/errors.h"
 #include "io/open/open_volume.h"
 #include "tests/io/fixtures.h"
 
@@ -59,7 +60,11 @@ TEST_CASE("Every sample has a surface at its suggested levels, and opens at any 
       CHECK(surface.level > volume->statistics().min);
       CHECK(surface.level < volume->statistics().max);
     }
-    CHECK(open(name + ":2")->dims == glm::ivec3(2));
+    if (name == "cells") {
+      CHECK_THROWS_AS(open(name + ":2"), InputError);
+    } else {
+      CHECK(open(name + ":2")->dims == glm::ivec3(2));
+    }
   }
 }
 

@@ -129,6 +129,11 @@ TEST_CASE("Within a stage, the order of the fields makes no difference", "[core]
                                    {"colour-map", {"ember"}},
                                    {"ruler", {"0,0,0,1,1,1"}},
                                    {"zoom", {2.0}},
+                                   {"lasso", {"0,0,0,1,0,0,0,1,0"}},
+                                   {"measure", {"0,0,0,1,1,1"}},
+                                   {"label-volume", {0.0}},
+                                   {"overlay-volume", {0.0}},
+                                   {"overlay-range", {"1,2"}},
                                    {"transfer", {"1:red:0,5:white:0.5"}},
                                    {"volume-render", {"mip"}},
                                    {"keep", {"nearest"}}});
@@ -139,7 +144,15 @@ TEST_CASE("Within a stage, the order of the fields makes no difference", "[core]
   for (const SceneField* field : fields) {
     if (field->access.get != nullptr) field->access.set(*field, field_value(*field, wanted), scene, 0);
   }
-  CHECK(scene == wanted);
+  // Items get their ids in the order in which they are made.
+  const auto without_ids = [](Scene numbered) {
+    numbered.items.for_each_list([](auto& list) {
+      for (Item& item : list) item.id = ItemId::none;
+    });
+    return numbered;
+  };
+
+  CHECK(without_ids(scene) == without_ids(wanted));
 }
 
 TEST_CASE("A malformed value is refused before any volume is loaded, by the name of its flag", "[core]") {

@@ -14,7 +14,7 @@
 #include "base/scramble.h"
 #include "scene/fields/settings.h"
 #include "scene/sources.h"
-#include "volume/label_map.h"
+#include "volume/distinct_colours.h"
 #include "volume/levels/first_level.h"
 #include "volume/levels/level_profile.h"
 #include "volume/statistics.h"

@@ -85,10 +85,11 @@ TEST_CASE("The window cleans a surface, measures it, and saves the measures", "[
   viewer.press("f");
   CHECK(glm::distance(bounding_sphere(scene).centre + viewer.camera().pan, {20.5, 6, 6.5}) < 0.01);
 
-  viewer.click("Ruler");
+  viewer.click("Distance");
   click_at({19, 3, 4});
   click_at({22, 3, 8});
-  CHECK(viewer.number("measured Distance") == Catch::Approx(5).margin(0.3));
+  viewer.reveal("Clear Length 1");
+  CHECK(viewer.number("measured Length 1") == Catch::Approx(5).margin(0.3));
   viewer.click("Save CSV");
   viewer.click("Save");
   CHECK_THAT(viewer.value("notice"), StartsWith("Saved the measures"));

@@ -103,8 +103,9 @@ TEST_CASE("A label map is added over a scan, in its units, and either can be rem
   const std::string labels = home.write("labels.nrrd", labels_nrrd());
   Scene scene = scene_of("head:24", {160, 120});
   Progress progress;
-  add_volume_with_surfaces(scene, open_volume(labels, progress, {{"convert-units", "mm"}}));
-  REQUIRE(scene.surfaces().size() == 101);
+  add_volume_with_surfaces(scene, open_volume(labels, progress, {{"convert-units", "mm"}}), Defaults::window);
+  REQUIRE(scene.label_maps().size() == 1);
+  CHECK(scene.surfaces().front().opacity == 0.07);
   {
     RunningViewer viewer(display, home,
                          {"head:24", "--size", "160x120", "--add", labels, "--level", "500.5", "--zoom",
@@ -119,16 +120,19 @@ TEST_CASE("A label map is added over a scan, in its units, and either can be rem
   viewer.press("Return");
   CHECK(viewer.value("notice") ==
         "Added labels.nrrd: Its coordinates were converted to mm. The outer surface is now translucent.");
-  scene.surfaces().front().opacity = 0.2;
+
   CHECK(viewer.screenshot() == render(scene));
-  viewer.click("Hide all");
-  viewer.click("Show 3");
-  CHECK(viewer.value("vertices") == "54");
+  CHECK(viewer.value("labels rows") == "100");
+  viewer.click("Show");
+  viewer.click("No labels");
+  viewer.click("labels eye 2");
+  viewer.click("Show 1");
+  CHECK(viewer.value("vertices") == "56");
 
   viewer.click("Volume section");
   viewer.click("Remove");
-  CHECK(viewer.value("levels").starts_with("1 2 3 "));
-  CHECK(viewer.value("vertices") == "54");
+  CHECK(viewer.value("levels").empty());
+  CHECK(viewer.value("vertices") == "56");
   CHECK(display.window_title() == "labels.nrrd - isolens");
 }
 

@@ -63,14 +63,14 @@ TEST_CASE("Atoms with no surface are drawn, framed and measured", "[window]") {
 
   const Scene scene = scene_in(viewer);
   viewer.open_section("Clean and measure");
-  viewer.click("Ruler");
+  viewer.click("Distance");
   for (const Atom& atom : scene.first_volume()->atoms) {
     const glm::ivec2 point = on_screen(viewer, scene, atom.position);
     viewer.drag(point, point);
   }
   // The nuclei are 4 bohr apart, and the clicks land on the balls' fronts.
-  CHECK(viewer.number("measured Distance") > 1.9);
-  CHECK(viewer.number("measured Distance") < 2.2);
+  CHECK(viewer.number("measured Length 1") > 1.9);
+  CHECK(viewer.number("measured Length 1") < 2.2);
   viewer.click("Save CSV");
   viewer.click("Save");
   CHECK(home.read("work/atoms-measures.csv").find("\nruler,atoms.cube,") != std::string::npos);

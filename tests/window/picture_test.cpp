@@ -5,7 +5,7 @@
 
 #include "render/pipeline.h"
 #include "tests/window/running_viewer.h"
-#include "volume/label_map.h"
+#include "volume/distinct_colours.h"
 
 namespace isolens::test {
 namespace {

@@ -43,9 +43,9 @@ TEST_CASE("A scene with several views and rulers opens whole, and is saved whole
   CHECK(viewer.value("notice").find("Save the scene") != std::string::npos);
 
   viewer.open_section("Clean and measure");
-  viewer.reveal("Clear ruler 2");
-  CHECK(viewer.number("measured Distance 2") == 3);
-  viewer.click("Clear ruler");
+  viewer.reveal("Clear Length 2");
+  CHECK(viewer.number("measured Length 2") == 3);
+  viewer.click("Clear Length 1");
   viewer.click("Remove 1");
   viewer.press("s", "Control_L");
   viewer.press("Return");
@@ -75,13 +75,14 @@ TEST_CASE("The pointer reads, picks and turns the view that it is on, and handle
   const glm::ivec2 middle = in_second({column + 0.5, 100.5});
   const glm::dvec3 on_core = Pipeline(kernels::make_cpu_backend()).pick(second, {column, 100}).value();
   viewer.open_section("Clean and measure");
-  viewer.click("Ruler");
+  viewer.click("Distance");
   viewer.drag(middle, middle);
+  viewer.drag(middle + 3, middle + 3);
   viewer.press("Escape");
   viewer.drag(middle, middle + glm::ivec2(40, 0));
   const Scene edited = scene_in(viewer);
-  CHECK(glm::distance(edited.rulers().at(0).from, on_core) < 1e-3);
-  CHECK(edited.rulers().at(1) == scene.rulers()[1]);
+  CHECK(glm::distance(edited.measurements().at(0).points.at(0), on_core) < 1e-3);
+  CHECK(edited.rulers() == scene.rulers());
   CHECK(edited.camera() == scene.camera());
   CHECK(edited.views[1].camera.azimuth < 115);
 

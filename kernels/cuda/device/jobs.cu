@@ -1,13 +1,15 @@
 // The module that holds a kernel for each job.
 #include "kernels/cuda/device/backward.cuh"
+#include "kernels/shared/element_job.h"
 #include "kernels/shared/job_list.h"
 
 namespace isolens::kernels::cuda {
 
 template <class Job>
 __device__ __forceinline__ void run_elements(const Job& job, size_t count) {
-  for (size_t element = size_t{blockIdx.x} * threads_per_block + threadIdx.x; element < count;
-       element += size_t{gridDim.x} * threads_per_block) {
+  constexpr size_t per_block = threads_per_block / lanes_of<Job>;
+  for (size_t element = blockIdx.x * per_block + threadIdx.x / lanes_of<Job>; element < count;
+       element += gridDim.x * per_block) {
     job(element);
   }
 }

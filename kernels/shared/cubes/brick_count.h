@@ -70,19 +70,22 @@ struct WindowRow {
   uint64_t usable;
 };
 
+/// Has a bit for each voxel of a window's row that lies in the box.
+ISOLENS_SHARED uint64_t voxels_in_box(const CropBox& box, Int3 start) {
+  const int first = clamped(box.first.x - start.x, 0, brick_length + 1);
+  const int end = clamped(box.last.x - start.x + 1, 0, brick_length + 1);
+  const bool is_in_box =
+      start.y >= box.first.y && start.y <= box.last.y && start.z >= box.first.z && start.z <= box.last.z;
+  return is_in_box ? ((uint64_t{1} << end) - 1) >> first << first : 0;
+}
+
 /// Applies the borders and cuts to a row. Bits of `high` for voxels outside the volume may be anything.
 template <class Stored>
 ISOLENS_SHARED WindowRow cut_row(const Extraction& extraction, const BrickContext& brick, int row,
                                  uint64_t high) {
   if (brick.is_whole) return {high, whole_window_row};
   const Int3 start = window_row_start(brick.origin, row);
-  const CropBox& box = extraction.box;
-  const int first = clamped(box.first.x - start.x, 0, brick_length + 1);
-  const int end = clamped(box.last.x - start.x + 1, 0, brick_length + 1);
-  const bool is_in_box =
-      start.y >= box.first.y && start.y <= box.last.y && start.z >= box.first.z && start.z <= box.last.z;
-  uint64_t present = is_in_box ? ((uint64_t{1} << end) - 1) >> first << first : 0;
-
+  uint64_t present = voxels_in_box(extraction.box, start);
   uint64_t nans = 0;
   if (brick.is_clipped || brick.seeks_nan) {
     const Stored* voxels = Field<Stored>(extraction).data;

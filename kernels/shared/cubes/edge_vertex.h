@@ -12,6 +12,8 @@ struct MeshOutput {
   Face* faces;
   /// It is null when no edge ids are wanted.
   EdgeId* edge_ids;
+  /// Each vertex has the code of its label. It is null unless the mesh is that of a label map.
+  uint32_t* codes = nullptr;
 };
 
 struct Crossing {

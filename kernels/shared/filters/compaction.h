@@ -96,6 +96,7 @@ ISOLENS_SHARED void copy_vertex(const MeshOutput& from, size_t source, const Mes
   to.positions[target] = from.positions[source];
   to.normals[target] = from.normals[source];
   if (from.edge_ids != nullptr) to.edge_ids[target] = from.edge_ids[source];
+  if (from.codes != nullptr) to.codes[target] = from.codes[source];
 }
 
 /// An element is a vertex or a face.

@@ -20,6 +20,22 @@ struct MeshSums {
   }
 };
 
+/// No face lies in a side of its cell, so the cell is where its edges start. The extraction's voxel 0 is the
+/// edges' `first_voxel`.
+ISOLENS_SHARED bool is_cap_face(const Extraction& extraction, const EdgeId* edges, const Face& face,
+                                Int3 first_voxel = {}) {
+  const Int3 a = edges[face.x].voxel;
+  const Int3 b = edges[face.y].voxel;
+  const Int3 c = edges[face.z].voxel;
+  const Int3 cell =
+      Int3{smallest(Int3{a.x, b.x, c.x}), smallest(Int3{a.y, b.y, c.y}), smallest(Int3{a.z, b.z, c.z})} -
+      first_voxel;
+  for (int corner = 0; corner < 8; corner += extraction.has_clip ? 1 : 7) {
+    if (!extraction.is_present(cell + Int3{corner & 1, (corner >> 1) & 1, corner >> 2})) return true;
+  }
+  return false;
+}
+
 /// It runs after JoinPieces. An element is a run of faces, and one of as many vertices.
 struct MeasureRuns {
   PieceWork work;
@@ -30,19 +46,8 @@ struct MeasureRuns {
   Int3 first_voxel;
   MeshSums* sums;
 
-  /// No face lies in a side of its cell, so the cell is where its edges start.
   ISOLENS_SHARED bool is_cap(const Face& face) const {
-    if (work.mesh.edge_ids == nullptr) return false;
-    const Int3 a = work.mesh.edge_ids[face.x].voxel;
-    const Int3 b = work.mesh.edge_ids[face.y].voxel;
-    const Int3 c = work.mesh.edge_ids[face.z].voxel;
-    const Int3 cell =
-        Int3{smallest(Int3{a.x, b.x, c.x}), smallest(Int3{a.y, b.y, c.y}), smallest(Int3{a.z, b.z, c.z})} -
-        first_voxel;
-    for (int corner = 0; corner < 8; corner += extraction.has_clip ? 1 : 7) {
-      if (!extraction.is_present(cell + Int3{corner & 1, (corner >> 1) & 1, corner >> 2})) return true;
-    }
-    return false;
+    return work.mesh.edge_ids != nullptr && is_cap_face(extraction, work.mesh.edge_ids, face, first_voxel);
   }
 
   ISOLENS_SHARED void operator()(size_t run) const {

@@ -74,4 +74,18 @@ struct LiftCaps {
   }
 };
 
+/// Gives the code 1 to the vertices of caps, and 0 to the rest. An element is a vertex.
+struct MarkCaps {
+  const Float3* positions;
+  const MeshSize* size;
+  CutPlanes cuts;
+  uint32_t* codes;
+
+  ISOLENS_SHARED void operator()(size_t vertex) const {
+    if (vertex >= size->vertices) return;
+    const Float3 outward = cuts.outward_at(positions[vertex]);
+    codes[vertex] = dot(outward, outward) > 0 ? 1 : 0;
+  }
+};
+
 }  // namespace isolens::kernels

@@ -35,11 +35,19 @@ ISOLENS_SHARED float float_of_order(int order) {
 }
 
 struct Piece {
+  static constexpr uint32_t none = UINT32_MAX;
+
   /// Both are in fixed point. The volume is signed, and means something only when the piece is closed.
   SharedSum area = 0, volume = 0;
   SharedSum imbalance = 0;
   /// These hold the `order_of` its greatest coordinates, and of the negatives of its least ones.
   Int3 high{INT_MIN, INT_MIN, INT_MIN}, low{INT_MIN, INT_MIN, INT_MIN};
+
+  /// nested_pieces.h explains these two. The crossing has its x in the high half, and its vertex in the low.
+  SharedSum last_crossing = 0;
+  uint32_t next = none;
+  /// It was chosen to stay, or to go, or it lies within what was filled or removed.
+  bool is_chosen = false, is_removed = false, is_buried = false;
 
   /// A cavity is closed, and faces inward.
   ISOLENS_SHARED bool is_cavity() const { return imbalance == 0 && static_cast<int64_t>(volume) < 0; }
@@ -89,14 +97,16 @@ struct PieceWork {
   Matrix3<float> axes;
   /// This is in the units that `axes` gives.
   float min_span = 0;
-  bool keeps_one = false;
+  bool keeps_only_chosen = false;
   /// If they are given, these decide alone. A piece's verdict is at the index of its root.
   uint32_t* verdicts = nullptr;
 
   ISOLENS_SHARED bool is_large(uint32_t root) const { return pieces[root].span() >= min_span; }
   ISOLENS_SHARED bool is_kept(uint32_t vertex) const {
     if (verdicts != nullptr) return verdicts[roots[vertex]] != dropped_piece;
-    return keeps_one ? roots[vertex] == chosen->root() : is_large(roots[vertex]);
+    const Piece& piece = pieces[roots[vertex]];
+    if (piece.is_removed || piece.is_buried) return false;
+    return keeps_only_chosen ? piece.is_chosen : is_large(roots[vertex]);
   }
 };
 
@@ -220,7 +230,9 @@ struct FindLargest {
 
   ISOLENS_SHARED void operator()(size_t vertex) const {
     const auto root = static_cast<uint32_t>(vertex);
-    if (vertex >= work.size->vertices || work.roots[root] != root || !work.is_large(root)) return;
+    if (vertex >= work.size->vertices || work.roots[root] != root || !work.is_large(root) ||
+        work.pieces[root].is_removed)
+      return;
     const Piece& piece = work.pieces[root];
     const uint32_t score = bits_of(static_cast<float>(piece.area));
     if (!is_second) {
@@ -281,6 +293,24 @@ struct FindNearest {
       best = larger(best, SharedSum{~bits_of(distance)} << 32 | ~work.roots[face.x]);
     }
     raise_shared(work.chosen->best.key, best);
+  }
+};
+
+/// Notes the choice of FindLargest or FindNearest in its piece. It has one element.
+struct MarkChosen {
+  PieceWork work;
+  /// If it is above zero, the nearest piece is removed instead, provided that it is this near to the point.
+  float removes_within = 0;
+
+  ISOLENS_SHARED void operator()(size_t /*element*/) const {
+    if (work.chosen->best.key == 0) return;
+    Piece& piece = work.pieces[work.chosen->root()];
+    if (removes_within == 0) {
+      piece.is_chosen = true;
+    } else if (float_from_bits(~static_cast<uint32_t>(work.chosen->best.key >> 32)) <=
+               removes_within * removes_within) {
+      piece.is_removed = true;
+    }
   }
 };
 

@@ -17,6 +17,15 @@ ISOLENS_SHARED double voxel_value(const Voxels& voxels, const Int3& voxel) {
   return stored * voxels.slope + voxels.intercept;
 }
 
+/// It is NaN beyond the outer voxels' faces.
+ISOLENS_SHARED float nearest_value(const Voxels& voxels, const Float3& position) {
+  const Float3 from_corner = position + Float3{0.5F, 0.5F, 0.5F};
+  const bool is_inside =
+      smallest(from_corner) >= 0 && smallest(convert<float>(voxels.dims) - from_corner) > 0;
+  if (!is_inside || !is_finite(dot(position, position))) return float_from_bits(0x7fc00000U);
+  return static_cast<float>(voxel_value(voxels, convert<int>(from_corner)));
+}
+
 /// The two voxels around a coordinate, and how far it is toward the second.
 struct Between {
   int low, high;

@@ -37,6 +37,16 @@ ISOLENS_SHARED T replace_shared(T& word, T expected, T value) {
 #endif
 }
 
+/// Returns what the word held. That depends on the order, so only results that do not may be drawn from it.
+template <class T>
+ISOLENS_SHARED T exchange_shared(T& word, T value) {
+#ifdef __CUDA_ARCH__
+  return atomicExch(&word, value);
+#else
+  return std::atomic_ref<T>(word).exchange(value, std::memory_order_relaxed);
+#endif
+}
+
 template <class T>
 ISOLENS_SHARED void raise_shared(T& word, T value) {
   T seen = load_shared(word);

@@ -154,8 +154,18 @@ struct FragmentMerger {
       is_back = normal.z > 0;
       if (batch.points_fade) alpha = Disc(screen, hit.primitive).alpha(screen.position(sample));
     }
-    return fragment(hit.depth, facing_normal(normal, is_back), is_back,
-                    static_cast<uint16_t>(round_to_int(alpha * opaque_alpha)));
+    Fragment described = fragment(hit.depth, facing_normal(normal, is_back), is_back,
+                                  static_cast<uint16_t>(round_to_int(alpha * opaque_alpha)));
+    if (batch.vertex_codes != nullptr) choose_material(batch, hit.primitive, described);
+    return described;
+  }
+
+  ISOLENS_SHARED static void choose_material(const Batch& batch, uint32_t primitive, Fragment& fragment) {
+    const Face face = batch.primitive == Primitive::triangles ? batch.mesh.faces[primitive]
+                                                              : Face{primitive, primitive, primitive};
+    const uint32_t* const codes = batch.vertex_codes;
+    const uint32_t code = smallest(Face{codes[face.x], codes[face.y], codes[face.z]});
+    fragment.side += 2 * (batch.code_materials != nullptr ? batch.code_materials[code] : code);
   }
 
   ISOLENS_SHARED Fragment fragment(float depth, uint32_t normal, bool is_back, uint16_t alpha) const {

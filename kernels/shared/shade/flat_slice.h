@@ -4,6 +4,7 @@
 
 #include "kernels/shared/maths/atomics.h"
 #include "kernels/shared/shade/pixel.h"
+#include "kernels/shared/shade/slice_overlay.h"
 #include "kernels/shared/stretch.h"
 
 namespace isolens::kernels {
@@ -59,6 +60,8 @@ struct DrawSlice {
   PixelGrid<Rgba8> pixels;
   /// The plane is then three, one after the other: red, green and blue.
   bool has_colours = false;
+  /// They take the point (x, y, 0).
+  SliceOverlays overlays;
 
   ISOLENS_SHARED bool is_on_plane(const Float3& point) const {
     const auto is_within = [&](const SliceAxis& axis) {
@@ -111,9 +114,13 @@ struct DrawSlice {
     const int y = rect.top + static_cast<int>(index / rect.width());
     const Float3 centre{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F, 0};
     Rgba8 colour = background;
-    if (is_on_plane(centre)) {
+    const bool has_voxels = is_on_plane(centre);
+    if (has_voxels) {
       colour = grey_at(centre, 0);
       if (has_colours) colour = {colour.red, grey_at(centre, 1).green, grey_at(centre, 2).blue};
+    }
+    if (overlays.count > 0) colour = overlaid(overlays, centre, colour);
+    if (has_voxels) {
       const auto draw_line = [&](const SliceAxis& own, const SliceAxis& other) {
         const float distance = own.from_cursor(centre);
         if (distance >= -cursor_half_width && distance < cursor_half_width &&
@@ -252,8 +259,13 @@ struct OverlayContours {
   /// The first pixel of the views goes here.
   Rgba8* pixels;
   int width;
+  /// The 3D view shows here, counted from that first pixel.
+  PixelRect gap;
 
   ISOLENS_SHARED void operator()(size_t index) const {
+    const auto x = static_cast<int>(static_cast<uint32_t>(index) % views_width);
+    const auto y = static_cast<int>(static_cast<uint32_t>(index) / views_width);
+    if (x >= gap.left && x < gap.right && y >= gap.top && y < gap.bottom) return;
     const ContourMark mark = marks[index];
     const Rgba8 line{static_cast<uint8_t>(mark >> 16), static_cast<uint8_t>(mark >> 8),
                      static_cast<uint8_t>(mark), 255};
@@ -262,8 +274,7 @@ struct OverlayContours {
     if (nearness > 0)
       colour = tinted(tinted(colour, {0, 0, 0, 255}, smaller(nearness, rim_coverage)), line,
                       larger(2 * nearness - 255, 0));
-    const auto pixel = static_cast<uint32_t>(index);
-    pixels[static_cast<size_t>(pixel / views_width) * width + pixel % views_width] = colour;
+    pixels[static_cast<size_t>(y) * width + x] = colour;
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include "kernels/shared/filters/sample_voxels.h"
 #include "kernels/shared/shade/occlusion.h"
+#include "kernels/shared/shade/slice_overlay.h"
 
 namespace isolens::kernels {
 
@@ -39,7 +40,8 @@ struct Effects {
 };
 
 inline constexpr int ramp_steps = 64;
-inline constexpr int max_textures = 4;
+/// The colouring, three planes and the caps each have one.
+inline constexpr int max_textures = 5;
 
 /// A colour map, sampled at even steps, in linear light.
 struct Ramp {
@@ -74,6 +76,8 @@ struct Style {
   Ramp map, greys;
   OcclusionGrid grid;
   const OcclusionCell* cells = nullptr;
+  /// They lie over every slice, and take a point in view space.
+  SliceOverlays overlays;
 };
 
 /// A fragment's colour before it is lit, and what becomes of it afterwards.
@@ -85,6 +89,13 @@ struct Appearance {
   float brightness = 1;
   float haze = 0;
 };
+
+ISOLENS_RARE Float3 overlaid_grey(const Style& style, const Float3 in_view, float share) {
+  const auto grey = static_cast<uint8_t>(round_to_int(clamped(share, 0.0F, 1.0F) * 255));
+  const Rgba8 colour = overlaid(style.overlays, in_view, {grey, grey, grey, 255});
+  const auto linear = [&](uint8_t code) { return style.greys.at(static_cast<float>(code) / 255).x; };
+  return {linear(colour.red), linear(colour.green), linear(colour.blue)};
+}
 
 /// Where a texture has no value, the colour is a neutral grey.
 ISOLENS_SHARED Float3 source_colour(const Style& style, const ColourSource& source, const Float3& in_view) {
@@ -98,7 +109,8 @@ ISOLENS_SHARED Float3 source_colour(const Style& style, const ColourSource& sour
                 : interpolated_value(texture.voxels, place, source.is_periodic);
   }
   const float share = (value - source.low) * source.scale;
-  if (source.kind == ColourSource::Kind::slice) return style.greys.at(share);
+  if (source.kind == ColourSource::Kind::slice)
+    return style.overlays.count > 0 ? overlaid_grey(style, in_view, share) : style.greys.at(share);
   return is_nan(value) ? Float3{0.3F, 0.3F, 0.3F} : style.map.at(share);
 }
 

@@ -11,6 +11,8 @@
 
 #include "base/errors.h"
 #include "cli/benchmarks/fragment_stages.h"
+#include "cli/benchmarks/label_benchmark.h"
+#include "cli/benchmarks/timing.h"
 #include "kernels/shared/filters/read_memory.h"
 #include "kernels/shared/maths/elementary.h"
 #include "render/draw/lens.h"
@@ -62,7 +64,8 @@ Scene benchmark_scene(const Scene& given) {
     scene.items.add(given.surfaces().front());
   }
   if (scene.surfaces()[0].inside == Inside::label) {
-    throw UsageError("bench moves the level, so it cannot time --inside label");
+    throw UsageError(
+        "bench moves the level, so it cannot time --inside label; --labels all times a label map");
   }
   scene.camera() = benchmark_camera(*scene.volume(scene.surfaces()[0].source));
   scene.surfaces()[0].opacity = 1;
@@ -114,37 +117,6 @@ Scene with_new_view(Scene scene, int repeat, bool moves_transfer) {
   return scene;
 }
 
-using Repeat = std::function<void(int repeat)>;
-
-double time_once(const Repeat& run, int repeat) {
-  const auto start = std::chrono::steady_clock::now();
-  run(repeat);
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
-
-/// How many runs that take this long fit in about a second.
-int repeats_for(double milliseconds) {
-  constexpr double enough_milliseconds = 1000;
-  return static_cast<int>(std::clamp(enough_milliseconds / std::max(milliseconds, 1.0), 1.0, 201.0));
-}
-
-StageTiming summarise(std::vector<double> times) {
-  std::ranges::sort(times);
-  return {.milliseconds = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2,
-          .fastest = times.front(),
-          .slowest = times.back(),
-          .repeats = static_cast<int>(times.size())};
-}
-
-StageTiming time_repeats(int repeats, const Repeat& run) {
-  // The first run allocates, and is not counted.
-  run(1);
-  std::vector<double> times{time_once(run, 2)};
-  if (repeats == 0) repeats = repeats_for(times.front());
-  while (std::ssize(times) < repeats) times.push_back(time_once(run, static_cast<int>(times.size()) + 2));
-  return summarise(times);
-}
-
 /// Levels at even steps over the range, once, so that arrays grow on the way as they do under a slider.
 StageTiming time_sweep(Pipeline& pipeline, Scene scene, int steps) {
   constexpr int fewest_steps = 8;
@@ -182,7 +154,7 @@ StageTiming time_read(kernels::Backend& backend, const void* voxels, size_t byte
                       [&](int /*repeat*/) { backend.run([&] { backend.for_each(elements, {job}); }); });
 }
 
-/// One input's stages. Each starts with no scratch memory, so that its peak is its own.
+/// One input's stages.
 class Run {
  public:
   Run(std::shared_ptr<kernels::Backend> backend, const Scene& given, std::span<const std::string> stages,
@@ -221,13 +193,7 @@ class Run {
  private:
   void time_if_wanted(std::string_view stage, const std::function<StageTiming()>& time) {
     if (!stages_.empty() && std::ranges::find(stages_, stage) == stages_.end()) return;
-    kernels::Memory& memory = *backend_->memory();
-    backend_->trim();
-    memory.take_peak();
-    StageTiming& timing = benchmark_.timings.emplace_back(time());
-    timing.stage = stage;
-    // The CPU reads the volume where it was loaded.
-    timing.peak_bytes = memory.take_peak() + (memory.is_host() ? benchmark_.volume_bytes : 0);
+    benchmark_.timings.push_back(time_stage(*backend_, stage, benchmark_.volume_bytes, time));
   }
 
   void time_rays(std::string_view stage, VolumeMode mode) {
@@ -284,6 +250,9 @@ std::span<const std::string_view> benchmark_stages() { return stage_names; }
 
 Benchmark run_benchmark(const std::shared_ptr<kernels::Backend>& backend, const Scene& given,
                         std::span<const std::string> stages, int repeats) {
+  if (is_label_benchmark(given))
+    return run_label_benchmark(
+        backend, given, benchmark_camera(*given.volume(given.label_maps().front().source)), stages, repeats);
   return Run(backend, given, stages, repeats).all();
 }
 

@@ -38,9 +38,13 @@ void check_stages(const std::vector<std::string>& stages) {
 }
 
 std::string as_table(const std::string& input, const Scene& scene, const Benchmark& benchmark) {
-  std::string text = fmt::format("\n{} at level {}: {} vertices, {} triangles, {} x {} pixels\n", input,
-                                 scene.surfaces().front().level, with_commas(benchmark.vertices),
-                                 with_commas(benchmark.triangles), scene.width, scene.height);
+  const std::string subject = !scene.surfaces().empty()
+                                  ? fmt::format(" at level {}", scene.surfaces().front().level)
+                              : scene.renderings().empty() ? " as labels"
+                                                           : "";
+  std::string text = fmt::format("\n{}{}: {} vertices, {} triangles, {} x {} pixels\n", input, subject,
+                                 with_commas(benchmark.vertices), with_commas(benchmark.triangles),
+                                 scene.width, scene.height);
   text += fmt::format("  {:<20}{:>12}{:>12}{:>12}{:>9}{:>10}\n", "stage", "median ms", "fastest", "slowest",
                       "repeats", "peak MB");
   for (const StageTiming& timing : benchmark.timings) {
@@ -93,7 +97,8 @@ void run_bench(const Arguments& arguments) {
     Progress progress;
     const Scene scene = load_scene(input, arguments, progress);
     const Benchmark benchmark = run_benchmark(opened.backend, scene, stages, repeats);
-    if (benchmark.triangles == 0) print_notes({app::note_on_empty_surface(scene, scene.surfaces().front())});
+    if (benchmark.triangles == 0 && !scene.surfaces().empty())
+      print_notes({app::note_on_empty_surface(scene, scene.surfaces().front())});
     if (arguments.json) {
       append_results(results, input, benchmark);
     } else {

@@ -47,6 +47,7 @@ struct Command {
 extern const Command view_command;
 extern const Command info_command;
 extern const Command mesh_command;
+extern const Command labels_command;
 extern const Command render_command;
 extern const Command fit_command;
 extern const Command bench_command;

@@ -12,6 +12,7 @@
 #include "io/decode/text.h"
 #include "io/formats/png/read_image.h"
 #include "scene/coordinates.h"
+#include "scene/sources.h"
 
 namespace isolens::cli {
 namespace {
@@ -56,6 +57,7 @@ void run_fit(const Arguments& arguments) {
   Job job = start_job(arguments.inputs.front(), arguments);
   app::check_output(job.scene, *arguments.output);
   // One label says little about a picture of them all.
+  give_labels_a_level(job.scene);
   std::vector<Surface>& surfaces = job.scene.surfaces();
   if (surfaces.size() > 1 && surfaces.front().inside == Inside::label &&
       !arguments.settings.contains("level")) {

@@ -12,6 +12,7 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "cli/progress_line.h"
+#include "io/decode/text.h"
 #include "scene/coordinates.h"
 #include "scene/fields/field_values.h"
 
@@ -21,6 +22,7 @@ namespace {
 constexpr auto mesh_flags = std::to_array<Flag>({
     {"space", "lps|ras", "The axes of an anatomical volume's mesh file; lps by default."},
     {"points", "", "Write the vertices alone, as a point cloud."},
+    {"split", "", "Write each label or surface to a file of its own, named after it."},
     {"keep-units", "", "Write STL and glTF in the volume's own units, not in millimetres and metres."},
     {"smooth-mesh", "PASSES",
      "Smooth the mesh itself, and hardly change its volume; 10 passes are a good start."},
@@ -37,7 +39,7 @@ MeshOptions options_from(const Arguments& arguments) {
     check_mesh_options(*arguments.output, options);
     return options;
   }
-  for (const std::string_view flag : {"space", "points", "keep-units"}) {
+  for (const std::string_view flag : {"space", "points", "split", "keep-units"}) {
     if (arguments.has(flag))
       throw UsageError(fmt::format("--{} applies to the file that is written, so it needs -o FILE", flag));
   }
@@ -62,20 +64,23 @@ Json mesh_json(const SurfaceReport& report, const Scene& scene) {
   if (measures.bounds) {
     for (const glm::dvec3& corner : *measures.bounds) bounds.push_back({corner.x, corner.y, corner.z});
   }
-  return {{"level", scene.surfaces()[report.surface].level},
-          {"vertices", report.vertices},
-          {"triangles", report.triangles},
-          {"boundary_edges", measures.boundary_edges},
-          {"pieces", report.pieces},
-          {"area", measures.area},
-          {"volume", measures.volume ? Json(*measures.volume) : Json()},
-          {"bounds", bounds}};
+  const Surface& surface = scene.surfaces()[report.surface];
+  Json object{{"level", surface.level},
+              {"vertices", report.vertices},
+              {"triangles", report.triangles},
+              {"boundary_edges", measures.boundary_edges},
+              {"pieces", report.pieces},
+              {"area", measures.area},
+              {"volume", measures.volume ? Json(*measures.volume) : Json()},
+              {"bounds", bounds}};
+  if (!surface.name.empty()) object.update({{"name", surface.name}, {"colour", colour_text(surface.colour)}});
+  return object;
 }
 
-Json mesh_json(const std::vector<SurfaceReport>& reports, const Job& job) {
-  Json object = mesh_json(reports.front(), job.scene);
+Json mesh_json(const std::vector<SurfaceReport>& reports, const Scene& scene, const Job& job) {
+  Json object = mesh_json(reports.front(), scene);
   object["backend"] = job.opened.backend->name();
-  for (const SurfaceReport& report : reports) object["surfaces"].push_back(mesh_json(report, job.scene));
+  for (const SurfaceReport& report : reports) object["surfaces"].push_back(mesh_json(report, scene));
   return object;
 }
 
@@ -110,6 +115,7 @@ std::string mesh_text(const SurfaceReport& report, const Scene& scene) {
   const std::string& units = scene.volume(surface.source)->units;
   const MeshMeasures& measures = report.measures;
   std::string text = labelled("Level", fmt::format("{}", surface.level)) +
+                     (surface.name.empty() ? "" : labelled("Name", printable(surface.name))) +
                      labelled("Vertices", with_commas(report.vertices)) +
                      labelled("Triangles", with_commas(report.triangles)) +
                      labelled("Boundary edges", with_commas(measures.boundary_edges)) +
@@ -127,10 +133,11 @@ std::string mesh_text(const SurfaceReport& report, const Scene& scene) {
 
 /// Returns the warnings, which must wait until the line of progress is gone.
 std::vector<std::string> save_mesh_file(const std::string& path, const Scene& scene, std::vector<Mesh> meshes,
-                                        const MeshOptions& options) {
+                                        const MeshOptions& options, bool is_split) {
   Progress progress;
   const ProgressLine line("Writing", progress);
-  return app::save_meshes(scene, std::move(meshes), path, options, progress);
+  return (is_split ? app::save_split_meshes : app::save_meshes)(scene, std::move(meshes), path, options,
+                                                                progress);
 }
 
 void run_mesh(const Arguments& arguments) {
@@ -139,28 +146,36 @@ void run_mesh(const Arguments& arguments) {
   const std::optional<std::string> csv = arguments.value("csv");
   if (csv) check_extension("--csv", *csv, ".csv");
   const Job job = start_job(arguments.inputs.front(), arguments);
-  const Scene& scene = job.scene;
+
   for (const auto& path : {arguments.output, csv}) {
-    if (path) app::check_output(scene, *path);
+    if (path) app::check_output(job.scene, *path);
   }
 
-  auto [reports, meshes, notes] =
-      app::Engine(job.opened.backend).measure(scene, {finish, arguments.output.has_value()}, Progress());
+  auto [scene, reports, meshes, notes] =
+      app::Engine(job.opened.backend).measure(job.scene, {finish, arguments.output.has_value()}, Progress());
   print_notes(notes);
   if (csv) app::save_measures(scene, reports, *csv, finish);
   if (arguments.output) {
-    for (const std::string& warning : save_mesh_file(*arguments.output, scene, std::move(meshes), options))
+    for (const std::string& warning :
+         save_mesh_file(*arguments.output, scene, std::move(meshes), options, arguments.has("split")))
       print_note("warning: " + warning);
   }
 
   if (arguments.json) {
-    print_json(mesh_json(reports, job));
+    print_json(mesh_json(reports, scene, job));
     return;
   }
   std::string text;
   for (const SurfaceReport& report : reports) text += mesh_text(report, scene) + "\n";
   text += labelled("Back end", describe_backend(job.opened));
-  if (arguments.output) text += labelled("Saved", *arguments.output);
+  if (arguments.has("split")) {
+    const std::vector<std::filesystem::path> paths = app::split_mesh_paths(scene, *arguments.output);
+    for (const SurfaceReport& report : reports) {
+      if (report.triangles > 0) text += labelled("Saved", paths[report.surface].string());
+    }
+  } else if (arguments.output) {
+    text += labelled("Saved", *arguments.output);
+  }
   if (csv) text += labelled("Saved", *csv);
   print_result(text);
 }
@@ -176,6 +191,7 @@ const Command mesh_command{
         "  isolens mesh ct.nrrd --level 300.5 --cap -o bone.stl\n"
         "  isolens mesh ct.nrrd --level -380.5 --cap --keep largest --decimate 0.25 -o head.stl\n"
         "  isolens mesh brain.nii.gz --space ras --points -o cortex.vtp\n"
+        "  isolens mesh organs.seg.nrrd --label-style smooth --split -o organs.stl\n"
         "  isolens mesh ct.nrrd --level -380.5 --level 300 --json\n",
     .output_help = "The mesh file to write, with every surface in it: .ply, .stl, .obj, .glb, .vtp or .npz.",
     .flags = {.json = true, .surface = true},

@@ -13,6 +13,7 @@
 #include "io/scene/scene_file.h"
 #include "io/writers/png.h"
 #include "scene/fields/field_values.h"
+#include "scene/sources.h"
 
 namespace isolens::cli {
 namespace {
@@ -175,7 +176,10 @@ void run_render(const Arguments& arguments) {
   if (const auto path = arguments.value("reference"))
     baseline = {*path, read_png(*path), read_stored_scene(*path)};
 
-  const Job job = start_job(arguments.inputs.front(), arguments);
+  Job job = start_job(arguments.inputs.front(), arguments);
+  if (arguments.has("time-series") && !arguments.settings.contains("level") && !job.is_stored)
+    add_later_labels(job.scene);
+  if (arguments.has("sweep")) give_labels_a_level(job.scene);
   const Scene& scene = job.scene;
   check_outputs(arguments, scene, animation);
   app::Engine engine(job.opened.backend);

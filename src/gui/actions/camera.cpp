@@ -2,7 +2,9 @@
 
 #include "app/fit_view.h"
 #include "gui/actions/late_edits.h"
+#include "gui/actions/maximise.h"
 #include "gui/session/next_scene.h"
+#include "gui/session/slice_edits.h"
 #include "gui/window/picture_points.h"
 #include "gui/workspace.h"
 #include "scene/first_picture.h"
@@ -28,10 +30,7 @@ Angles angles_of(StandardView view) {
 void centre_on(Scene& scene, size_t view, const glm::dvec3& point) {
   if (view >= scene.views.size()) return;
   scene.views[view].camera.pan = point - bounding_sphere(scene).centre;
-  if (!shows_slices(scene)) return;
-  const Volume& volume = *scene.volume(scene.slices().source);
-  scene.slices().cursor = nearest_voxel(volume, voxel_position(volume, point));
-  centre_slices_on_cursor(scene);
+  slice_through(scene, point);
 }
 
 }  // namespace
@@ -85,7 +84,7 @@ void recentre(Workspace& workspace, glm::ivec2 pixel) {
   if (!shown || shown->scene.sources != workspace.session.scene.sources) return;
   ask_engine(workspace, [scene = shown->scene, pixel](app::Engine& engine) -> LateEdit {
     const std::optional<glm::dvec3> point = engine.pipeline().pick(scene, pixel);
-    if (!point) return {};
+    if (!point) return view_at(scene, pixel) == 0 ? toggle_maximised_camera : LateEdit();
     return [view = *view_at(scene, pixel), centre = *point](Workspace& later) {
       centre_on(later.session.scene, view, centre);
     };

@@ -31,7 +31,7 @@ void draw_pair(float x, std::string_view first, ImU32 first_colour, std::string_
 
 /// Returns where they end.
 float draw_counts(const LivePicture::Shown& shown, float left) {
-  if (shown.scene.surfaces().empty() || what_is_shown(shown.scene) == Shown::volume) return left;
+  if (!has_meshes(shown.scene) || what_is_shown(shown.scene) == Shown::volume) return left;
   draw_pair(left, format_count(shown.vertices), colours::text, "vertices", colours::muted, "");
   const float next = std::max(left + px(count_column) - px(8), ImGui::GetItemRectMax().x + px(10));
   draw_pair(next, format_count(shown.triangles), colours::text, "triangles", colours::muted, "");
@@ -54,7 +54,7 @@ float draw_stages(const LivePicture::Shown& shown, float x, float limit) {
     stage("rays", milliseconds.shade, "marching rays through the volume");
     return x;
   }
-  if (!shown.scene.surfaces().empty()) stage("extract", milliseconds.extract, "marching cubes");
+  if (has_meshes(shown.scene)) stage("extract", milliseconds.extract, "making the meshes");
   stage("raster", milliseconds.raster, "the rasterizer");
   stage("shade", milliseconds.shade, "lighting");
   return x;
@@ -126,11 +126,25 @@ std::string_view activity_of(const Workspace& workspace) {
   return shown && shown->is_streamed ? "In slabs" : "";
 }
 
+/// The name stands by the pointer, where the eye already is.
+void draw_label_tag(const std::string& title) {
+  const std::string shown = elided(title, px(420));
+  const ImVec2 padding = px(8, 3);
+  const ImVec2 size = ImVec2(text_width(shown), ImGui::GetFontSize()) + padding * 2;
+  ImVec2 corner = ImGui::GetIO().MousePos + px(14, 18);
+  corner.x = std::min(corner.x, ImGui::GetIO().DisplaySize.x - size.x);
+  ImDrawList& canvas = *ImGui::GetForegroundDrawList();
+  canvas.AddRectFilled(corner, corner + size, colours::card, px(4));
+  canvas.AddText(corner + padding, colours::text, shown.c_str());
+  report_value("pointed label", title);
+}
+
 void draw_status_bar(Workspace& workspace, const std::optional<Readout::Reading>& reading) {
   const float left = ImGui::GetCursorPosX();
   const float right = left + ImGui::GetContentRegionAvail().x;
   ImGui::Dummy({0, ImGui::GetFontSize()});
   const float limit = draw_backend(workspace, right);
+  if (reading && reading->is_current && !reading->label.empty()) draw_label_tag(reading->label);
   float x = viewport_area().corner.x + left;
   if (const auto& shown = workspace.picture.shown()) {
     const float counts_end = draw_counts(*shown, left);

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "io/decode/utf8.h"
+#include "volume/unit_symbol.h"
 
 namespace isolens::gui {
 
@@ -45,6 +46,14 @@ std::string format_milliseconds(double milliseconds) {
 std::string format_number(double value, int significant_digits) {
   // Adding zero turns -0 into 0.
   return fmt::format("{:.{}g}", value + 0.0, significant_digits);
+}
+
+std::string with_unit(double value, const Volume& volume, std::string_view power) {
+  const bool is_long = std::abs(value) >= 1e4 && std::abs(value) < 1e12;
+  const std::string number = is_long ? (value < 0 ? "-" : "") + format_count(std::llround(std::abs(value)))
+                                     : format_number(value, 5);
+  const std::string symbol = printable(unit_symbol(volume));
+  return fmt::format("{} {}{}", number, symbol.empty() ? "units" : symbol, power);
 }
 
 std::string format_range(const Statistics& values) {

@@ -8,6 +8,10 @@
 
 #include "volume/volume.h"
 
+namespace isolens {
+class Volume;
+}
+
 namespace isolens::gui {
 
 /// Returns valid UTF-8 on one line: control characters and stray bytes become \xNN.
@@ -20,6 +24,8 @@ std::string format_milliseconds(double milliseconds);
 /// Writes the number with no trailing zeros.
 std::string format_number(double value, int significant_digits = 6);
 std::string format_range(const Statistics& values);
+/// `power` follows the unit, as the "²" of an area does.
+std::string with_unit(double value, const Volume& volume, std::string_view power);
 
 /// Takes a finite number, with blanks around it at most. A comma is refused, since "1,500" has two readings.
 std::optional<double> parse_typed_number(std::string_view text);

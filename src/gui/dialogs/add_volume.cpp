@@ -1,4 +1,4 @@
-// Adds another volume to the open scene, for its surfaces or for its colours.
+// Adds another volume to the open scene.
 #include <filesystem>
 #include <memory>
 
@@ -8,6 +8,7 @@
 #include "gui/dialogs/parts/read_dialog.h"
 #include "gui/panel.h"
 #include "gui/session/files.h"
+#include "gui/session/slice_edits.h"
 #include "gui/session/surface_edits.h"
 #include "gui/window/progress_card.h"
 #include "gui/workspace.h"
@@ -17,7 +18,35 @@
 namespace isolens::gui {
 namespace {
 
-enum class VolumeRole : uint8_t { surfaces, colours };
+enum class Purpose : uint8_t { subject, colours, heat_map, slices };
+
+const char* title_for(Purpose purpose) {
+  constexpr std::array titles{"Add a volume to the scene", "Colour by another volume",
+                              "Lay a heat map over the slices", "Add the scan or the stack of the labels"};
+  return titles.at(static_cast<size_t>(purpose));
+}
+
+/// Returns a warning, if there is one. It reads voxels.
+std::string add_for(Purpose purpose, Scene& scene, const std::shared_ptr<const Volume>& volume) {
+  if (purpose == Purpose::colours) {
+    add_volume_for_colours(scene, volume);
+    const auto note = app::note_on_missing_colours(scene);
+    return note ? note->worded(Spelling::flag) : "";
+  }
+  if (purpose == Purpose::subject) {
+    uncover_added_source(scene, add_volume_with_surfaces(scene, volume, Defaults::window));
+    return {};
+  }
+  if (purpose == Purpose::heat_map) {
+    add_volume_as_heat_map(scene, volume);
+    // The many contours of a scan would hide it.
+    scene.view().slices.shows_contours = false;
+  } else {
+    slice_instead(scene, add_source(scene, volume));
+  }
+  if (!shows_slices(scene)) scene.view().slices.shown = true;
+  return {};
+}
 
 /// Selects the first surface of the source that was just added, and says what else has changed.
 void announce_addition(Workspace& workspace, const Scene& before, const std::string& title,
@@ -28,10 +57,11 @@ void announce_addition(Workspace& workspace, const Scene& before, const std::str
   if (volume->read_options.contains("convert-units"))
     remarks = "Its coordinates were converted to " + volume->units + ". ";
   const auto added = std::ranges::find(scene.surfaces(), source, &Surface::source);
-  if (added == scene.surfaces().end()) {
+  if (added != scene.surfaces().end()) workspace.session.selected_surface = added->id;
+  if (has_label_map_of(scene, source)) workspace.session.selected_label = {scene.label_maps().back().id};
+  if (scene.colouring.by == ColourBy::volume && scene.colouring.source == source) {
     remarks += "The colour map and its range are in the Look section.";
   } else {
-    workspace.session.selected_surface = added->id;
     const auto translucent_in = [](const Scene& state) {
       return std::ranges::count_if(state.surfaces(),
                                    [](const Surface& surface) { return surface.opacity < 1; });
@@ -52,15 +82,14 @@ void announce_addition(Workspace& workspace, const Scene& before, const std::str
 
 class AddVolume {
  public:
-  void open(Workspace& workspace, VolumeRole role) {
+  void open(Workspace& workspace, Purpose purpose) {
     if (loader_) loader_->cancel();
-    role_ = role;
-    files_.show(
-        {.title = role == VolumeRole::colours ? "Colour by another volume" : "Add a volume to the scene",
-         .verb = "Add volume",
-         .folder = folder_beside(workspace.session.scene.sources.back().volume->source),
-         .takes_folders = true,
-         .recent = &workspace.files.recent});
+    purpose_ = purpose;
+    files_.show({.title = title_for(purpose),
+                 .verb = "Add volume",
+                 .folder = folder_beside(workspace.session.scene.sources.back().volume->source),
+                 .takes_folders = true,
+                 .recent = &workspace.files.recent});
   }
 
   void draw(Workspace& workspace) {
@@ -112,15 +141,11 @@ class AddVolume {
       return refuse(workspace, "Another scene was opened meanwhile.");
 
     const std::shared_ptr<const Volume> volume = outcome.opened->scene.first_volume();
+    if (const auto options = options_for_same_grid(scene, *volume)) return load(workspace, *options);
     // This is worked out along with the change, since it reads voxels too.
     const auto missing = std::make_shared<std::string>();
-    const auto change = [volume, missing, role = role_](Scene& changed) {
-      if (role == VolumeRole::colours) {
-        add_volume_for_colours(changed, volume);
-        if (const auto note = app::note_on_missing_colours(changed)) *missing = note->worded(Spelling::flag);
-      } else {
-        uncover_added_source(changed, add_volume_with_surfaces(changed, volume, Defaults::window));
-      }
+    const auto change = [volume, missing, purpose = purpose_](Scene& changed) {
+      *missing = add_for(purpose, changed, volume);
     };
     edit_with_voxels(workspace, {change, volume,
                                  [title = "Added " + name(), missing](Workspace& later, const Scene& before) {
@@ -132,7 +157,7 @@ class AddVolume {
   ReadDialog raw_dialog_;
   std::optional<VolumeLoader> loader_;
   JobToken token_;
-  VolumeRole role_ = VolumeRole::surfaces;
+  Purpose purpose_ = Purpose::subject;
   std::string input_;
   /// The first volume's file identifies the scene that the new volume is meant for.
   std::string first_source_;
@@ -142,15 +167,16 @@ class AddVolume {
 
 Panel add_volume_dialog() {
   const auto dialog = std::make_shared<AddVolume>();
-  const auto opener = [&](const char* name, VolumeRole role) {
+  const auto opener = [&](const char* name, Purpose purpose) {
     return Command{.name = name,
-                   .run = [dialog, role](Workspace& workspace) { dialog->open(workspace, role); }};
+                   .run = [dialog, purpose](Workspace& workspace) { dialog->open(workspace, purpose); }};
   };
   return {.place = Place::overlay,
           .title = "Add a volume",
           .draw = [dialog](Workspace& workspace) { dialog->draw(workspace); },
-          .commands = {opener("Add a volume", VolumeRole::surfaces),
-                       opener("Colour by a volume", VolumeRole::colours)}};
+          .commands = {
+              opener("Add a volume", Purpose::subject), opener("Colour by a volume", Purpose::colours),
+              opener("Add a heat map", Purpose::heat_map), opener("Add a volume to slice", Purpose::slices)}};
 }
 
 }  // namespace isolens::gui

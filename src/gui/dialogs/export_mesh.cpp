@@ -24,6 +24,8 @@ constexpr auto smoothing_passes =
 constexpr auto kept_shares =
     std::to_array<Choice<double>>({{1, "100%"}, {0.5, "50%"}, {0.25, "25%"}, {0.1, "10%"}, {0.02, "2%"}});
 
+bool can_split(const Scene& scene) { return scene.surfaces().size() > 1 || !scene.label_maps().empty(); }
+
 class ExportMesh {
  public:
   void open(Workspace& workspace) {
@@ -93,8 +95,20 @@ class ExportMesh {
                fmt::format("Writes {} and not the {} that {} assumes.", unit->symbol, format.assumed_unit,
                            format.name));
     }
+
     if (volume.is_lps) draw_space();
     draw_finish();
+    if (can_split(scene)) draw_parts(scene);
+  }
+
+  void draw_parts(const Scene& scene) {
+    ImGui::AlignTextToFramePadding();
+    row_label("Parts");
+    checkbox("A file each", is_split_, "Writes each label or surface to a file of its own, named after it.");
+    if (scene.label_maps().empty() || scene.surfaces().empty()) return;
+    ImGui::SameLine(0, px(20));
+    checkbox("Labels only", has_labels_only_,
+             "Leaves out the surfaces, such as that of the scan around the labels.");
   }
 
   void draw_finish() {
@@ -146,10 +160,15 @@ class ExportMesh {
     extension_ = format.extension;
     Scene scene = workspace.session.scene;
     scene.cap = is_capped(scene, format);
+    if (has_labels_only_ && !scene.label_maps().empty()) {
+      scene.surfaces().clear();
+      forget_removed_items(scene);
+    }
     const MeshOptions options = options_for(*scene.first_volume(), format);
     workspace.chrome.notices.dismiss(topic);
     running_ = std::make_unique<MeshExport>(path, std::move(scene), options, workspace.picture.worker(),
-                                            workspace.jobs.wake, finish_);
+                                            workspace.jobs.wake, finish_,
+                                            is_split_ && can_split(workspace.session.scene));
     token_ = workspace.jobs.running.start();
   }
 
@@ -173,6 +192,8 @@ class ExportMesh {
   /// This is empty until the user has chosen.
   std::optional<bool> cap_;
   MeshFinish finish_;
+  bool is_split_ = false;
+  bool has_labels_only_ = true;
   std::unique_ptr<MeshExport> running_;
   JobToken token_;
 };
@@ -180,7 +201,7 @@ class ExportMesh {
 }  // namespace
 
 Panel export_mesh_dialog() {
-  return make_dialog<ExportMesh>({"Export the mesh…", Command::Menu::scene, "Ctrl+E", has_surface});
+  return make_dialog<ExportMesh>({"Export the mesh…", Command::Menu::scene, "Ctrl+E", can_make_meshes});
 }
 
 }  // namespace isolens::gui

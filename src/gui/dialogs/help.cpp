@@ -21,7 +21,7 @@ constexpr auto picture_gestures = std::to_array<Gesture>({
     {"Wheel", "Zoom; also right drag"},
     {"Ctrl+drag", "Roll"},
     {"Double click", "Centre on that point"},
-    {"Click", "Pick a piece or a ruler's end"},
+    {"Click", "Select a label, or pick a point"},
     {"Drag a handle", "Move the crop box or the cut"},
     {"Drop a file", "Open it"},
 });
@@ -33,6 +33,7 @@ constexpr auto slice_gestures = std::to_array<Gesture>({
     {"Ctrl+wheel", "Zoom; also Ctrl+drag"},
     {"Shift+drag", "Pan; also middle drag"},
     {"F", "Show the whole slices"},
+    {"Double click", "Maximise the view, and back"},
 });
 
 constexpr auto panel_gestures = std::to_array<Gesture>({

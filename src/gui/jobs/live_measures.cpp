@@ -6,19 +6,23 @@
 
 namespace isolens::gui {
 
-LiveMeasures::Subject::Subject(const Scene& scene, size_t index)
-    : voxels(source_of(scene, scene.surfaces().at(index).source)),
-      rest{.clip_plane = scene.clip_plane,
-           .cap = scene.cap,
-           .drop_nan = scene.drop_nan,
-           .wrap = scene.wrap,
-           .clean_cuts = scene.clean_cuts,
-           .pieces_before_cuts = scene.pieces_before_cuts} {
+Scene measured_part(const Scene& scene, size_t index) {
+  Scene rest{.clip_plane = scene.clip_plane,
+             .cap = scene.cap,
+             .drop_nan = scene.drop_nan,
+             .wrap = scene.wrap,
+             .clean_cuts = scene.clean_cuts,
+             .pieces_before_cuts = scene.pieces_before_cuts};
+  rest.lassos() = scene.lassos();
   Surface& surface = rest.surfaces().emplace_back(scene.surfaces()[index]);
   surface.name.clear();
   surface.colour = {};
   surface.opacity = 1;
+  return rest;
 }
+
+LiveMeasures::Subject::Subject(const Scene& scene, size_t index)
+    : voxels(source_of(scene, scene.surfaces().at(index).source)), rest(measured_part(scene, index)) {}
 
 void LiveMeasures::request(const Scene& scene, size_t surface, RenderWorker& worker, JobToken token) {
   reading();

@@ -10,6 +10,9 @@
 
 namespace isolens::gui {
 
+/// Returns all of a scene that a surface's measures depend on, beside the voxels.
+Scene measured_part(const Scene& scene, size_t index);
+
 /// Keeps one surface's measures in step with the scene, one request at a time. It costs nothing unless asked.
 class LiveMeasures {
  public:

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "app/files.h"
+#include "base/errors.h"
 #include "gui/common/text.h"
 #include "gui/picture/render_worker.h"
 #include "mesh/measures.h"
@@ -48,14 +49,14 @@ PrintCheck check_for_printing(const Scene& scene, const std::vector<Mesh>& meshe
 }  // namespace
 
 MeshExport::MeshExport(std::filesystem::path path, Scene scene, const MeshOptions& options,
-                       RenderWorker& worker, Wake wake, const MeshFinish& finish)
+                       RenderWorker& worker, Wake wake, const MeshFinish& finish, bool is_split)
     : path_(std::move(path)) {
-  extraction_ = worker.submit([path = path_, scene = std::move(scene), options, finish, progress = progress_,
-                               wake = std::move(wake)](app::Engine& engine) {
-    std::vector<Mesh> meshes = engine.meshes(scene, *progress);
+  extraction_ = worker.submit([path = path_, scene = std::move(scene), options, finish, is_split,
+                               progress = progress_, wake = std::move(wake)](app::Engine& engine) {
+    app::SceneMeshes made = engine.meshes(scene, *progress, finish.smoothing_passes);
     return std::make_unique<BackgroundJob<Saved>>(
-        [path, scene, options, finish, progress, meshes = std::move(meshes)]() mutable {
-          return write(path, scene, std::move(meshes), options, finish, *progress);
+        [path, options, finish, is_split, progress, made = std::move(made)]() mutable {
+          return write(path, made.scene, std::move(made.meshes), options, finish, is_split, *progress);
         },
         wake);
   });
@@ -64,7 +65,7 @@ MeshExport::MeshExport(std::filesystem::path path, Scene scene, const MeshOption
 /// The terminal hears of it too, since the window may have closed by then.
 MeshExport::Saved MeshExport::write(const std::filesystem::path& path, const Scene& scene,
                                     std::vector<Mesh> meshes, const MeshOptions& options,
-                                    const MeshFinish& finish, Progress& progress) {
+                                    const MeshFinish& finish, bool is_split, Progress& progress) {
   std::optional<std::string> shortfall;
   for (size_t surface = 0; surface < meshes.size(); ++surface) {
     auto warning = finish_mesh(meshes[surface], scene, scene.surfaces()[surface], finish, progress);
@@ -73,10 +74,20 @@ MeshExport::Saved MeshExport::write(const std::filesystem::path& path, const Sce
   uint64_t count = 0;
   for (const Mesh& mesh : meshes) count += options.points ? mesh.positions.size() : mesh.faces.size();
   try {
+    // The dialog has asked only about the name that these are made from.
+    for (const std::filesystem::path& file :
+         is_split ? app::split_mesh_paths(scene, path) : std::vector<std::filesystem::path>()) {
+      if (std::filesystem::exists(file))
+        throw UsageError(fmt::format("'{}' is already there; choose another name", file.string()));
+    }
     const PrintCheck check =
         is_for_printing(mesh_format_for(path)) ? check_for_printing(scene, meshes) : PrintCheck();
-    Saved saved{format_count(count) + (options.points ? " points" : " triangles") + check.size,
-                app::save_meshes(scene, std::move(meshes), path, options, progress)};
+    const auto files = std::ranges::count_if(meshes, [](const Mesh& mesh) { return !mesh.faces.empty(); });
+    Saved saved{format_count(count) + (options.points ? " points" : " triangles") +
+                    (is_split ? fmt::format(" in {} files", files) : "") + check.size,
+                (is_split ? app::save_split_meshes : app::save_meshes)(scene, std::move(meshes), path,
+                                                                       options, progress)};
+    saved.is_split = is_split;
     saved.warnings.insert(saved.warnings.end(), check.warnings.begin(), check.warnings.end());
     if (shortfall) saved.warnings.push_back(*shortfall);
     if (count == 0) saved.warnings.emplace_back("no surface is shown, so the file is empty");
@@ -93,7 +104,7 @@ bool MeshExport::report(Notices& notices, std::string_view topic) {
     if (is_ready(extraction_)) writing_ = extraction_.get();
     if (!writing_ || !writing_->is_done()) return false;
     const Saved saved = writing_->take();
-    std::string detail = path_.string();
+    std::string detail = (saved.is_split ? path_.parent_path() : path_).string();
     for (const std::string& warning : saved.warnings) detail += "; " + warning;
     notices.post(saved.warnings.empty() ? Notice::Kind::success : Notice::Kind::hint, topic,
                  "Exported " + saved.amount, detail);

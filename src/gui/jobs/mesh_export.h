@@ -22,7 +22,7 @@ inline bool is_for_printing(const MeshFormat& format) { return format.extension 
 class MeshExport {
  public:
   MeshExport(std::filesystem::path path, Scene scene, const MeshOptions& options, RenderWorker& worker,
-             Wake wake, const MeshFinish& finish = {});
+             Wake wake, const MeshFinish& finish = {}, bool is_split = false);
 
   const std::filesystem::path& path() const { return path_; }
   double fraction() const { return progress_->fraction(); }
@@ -36,11 +36,12 @@ class MeshExport {
     /// Words such as "1,200 triangles", followed for a print by its size.
     std::string amount;
     std::vector<std::string> warnings;
+    bool is_split = false;
   };
   using Writing = std::unique_ptr<BackgroundJob<Saved>>;
 
   static Saved write(const std::filesystem::path& path, const Scene& scene, std::vector<Mesh> meshes,
-                     const MeshOptions& options, const MeshFinish& finish, Progress& progress);
+                     const MeshOptions& options, const MeshFinish& finish, bool is_split, Progress& progress);
 
   std::filesystem::path path_;
   std::shared_ptr<Progress> progress_ = std::make_shared<Progress>();

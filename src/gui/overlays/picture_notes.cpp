@@ -46,9 +46,12 @@ bool draws_nothing(const Scene& scene) {
 }
 
 void explain_empty_surfaces(Workspace& workspace, const Scene& scene, const Area& area, RangeStudy& range) {
-  if (std::ranges::any_of(scene.renderings(), &VolumeRendering::visible)) return;
+  if (std::ranges::any_of(scene.renderings(), &VolumeRendering::visible) || !has_camera_view(scene.view()))
+    return;
   const auto shown = std::ranges::find_if(scene.surfaces(), &Surface::visible);
   if (shown == scene.surfaces().end()) {
+    if (!scene.label_maps().empty() && scene.slices().in_3d == Axes::none)
+      return draw_message("No label is in view", "Click an eye under Labels, or move the cuts.", area);
     if (!draws_nothing(scene)) return;
     if (!scene.surfaces().empty())
       return draw_message("Every surface is hidden", "Click an eye under Isosurface to show one.", area);

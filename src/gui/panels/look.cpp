@@ -5,6 +5,7 @@
 #include "gui/common/text.h"
 #include "gui/panel.h"
 #include "gui/widgets/choices.h"
+#include "gui/widgets/colour_map_control.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
@@ -84,32 +85,11 @@ void draw_colour_source(Workspace& workspace) {
   }
 }
 
-void draw_ramp(ColourMap map) {
-  constexpr int steps = 32;
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size(rest_of_row(), ImGui::GetFrameHeight());
-  ImGui::Dummy(size);
-  for (int step = 0; step < steps; ++step) {
-    const auto share = [&](int edge) { return static_cast<float>(step + edge) / steps; };
-    const ImU32 left = to_imgui(map_swatch(map, share(0)));
-    const ImU32 right = to_imgui(map_swatch(map, share(1)));
-    ImGui::GetWindowDrawList()->AddRectFilledMultiColor(corner + ImVec2(size.x * share(0), px(4)),
-                                                        corner + ImVec2(size.x * share(1), size.y - px(4)),
-                                                        left, right, right, left);
-  }
-}
-
 void draw_colour_map(Workspace& workspace, size_t selected) {
   Scene& scene = workspace.session.scene;
   Colouring& colouring = scene.colouring;
-  const auto& maps = enum_table<ColourMap>;
-  const auto label_of = [&](size_t row) { return std::string(maps[row].label); };
   start_row("Map", "colour-map");
-  if (const auto chosen = choice_list("Colour map", enum_entry(colouring.map).label, maps.size(), label_of,
-                                      row_of(maps, colouring.map), px(104), scene_field("colour-map").help))
-    colouring.map = maps[*chosen].value;
-  ImGui::SameLine();
-  draw_ramp(colouring.map);
+  colour_map_control("Colour map", colouring.map, scene_field("colour-map").help);
 
   start_row("Range", "colour-range");
   const float width = shared_width(3) + px(10);

@@ -6,7 +6,7 @@ namespace {
 /// The pipeline then redraws only the slice views, which is quicker than a draft of everything.
 bool differs_only_in_slice_views(const Scene& scene, Scene earlier) {
   // Slices that are drawn among the surfaces follow the cursor and the window.
-  if (scene.slices().in_3d == Axes::none) {
+  if (scene.slices().in_3d == Axes::none && !scene.cap_voxels) {
     earlier.slices().cursor = scene.slices().cursor;
     earlier.slices().window = scene.slices().window;
   }

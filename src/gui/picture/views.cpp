@@ -10,13 +10,23 @@ std::optional<PointedView> pointed_view(const Scene& scene, const glm::dvec2& po
   if (!index) return std::nullopt;
   const PixelRect place = view_place(scene, *index);
   PointedView view{*index, isolate_view(scene, *index), point - glm::dvec2(place.left, place.top)};
-  view.is_on_slices = view.point.x >= view_rect(view.alone).right;
+  const PixelRect camera = view_rect(view.alone);
+  view.is_on_slices = view.point.x >= camera.right || view.point.y >= camera.bottom;
   return view;
+}
+
+std::optional<SliceView> slice_view_at(const Scene& scene, const glm::dvec2& point) {
+  for (const SliceView& view : slice_views(scene)) {
+    if (is_within(view.rect, point)) return view;
+  }
+  return std::nullopt;
 }
 
 PixelRect camera_rect(const Scene& scene, size_t view) {
   PixelRect rect = view_place(scene, view);
-  rect.right = rect.left + view_rect(isolate_view(scene, view)).width();
+  const PixelRect own = view_rect(isolate_view(scene, view));
+  rect.right = rect.left + own.width();
+  rect.bottom = rect.top + own.height();
   return rect;
 }
 

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "scene/scene.h"
+#include "scene/views/slice_layout.h"
+#include "volume/positions.h"
 
 namespace isolens::gui {
 
@@ -21,6 +23,18 @@ struct PointedView {
 
 /// Returns the uppermost view at a point of the picture, if there is one.
 std::optional<PointedView> pointed_view(const Scene& scene, const glm::dvec2& point);
+
+inline bool is_within(const PixelRect& rect, const glm::dvec2& point) {
+  return point.x >= rect.left && point.x < rect.right && point.y >= rect.top && point.y < rect.bottom;
+}
+
+/// Looks only among the slices of the first view.
+std::optional<SliceView> slice_view_at(const Scene& scene, const glm::dvec2& point);
+
+/// The point of the world that a slice shows there. It may lie beyond the volume.
+inline glm::dvec3 world_at(const SliceView& view, const glm::dvec2& point) {
+  return world_position(*view.volume, view.voxel_at(point));
+}
 
 /// The part of the picture that a view's camera fills.
 PixelRect camera_rect(const Scene& scene, size_t view);

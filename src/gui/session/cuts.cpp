@@ -20,6 +20,9 @@ void set_crop(Scene& scene, SourceId source, const kernels::CropBox& crop) {
   for (VolumeRendering& rendering : scene.renderings()) {
     if (rendering.source == source) rendering.crop = crop;
   }
+  for (LabelMap& map : scene.label_maps()) {
+    if (map.source == source) map.crop = crop;
+  }
 }
 
 }  // namespace
@@ -30,7 +33,9 @@ std::optional<CutTarget> cut_target(const Session& session) {
   if (what_is_shown(scene) == Shown::volume)
     return target_of(*std::ranges::find_if(scene.renderings(), &VolumeRendering::visible));
   const std::optional<size_t> surface = session.selected();
-  return surface ? std::optional(target_of(scene.surfaces()[*surface])) : std::nullopt;
+  if (surface) return target_of(scene.surfaces()[*surface]);
+  const std::optional<size_t> map = session.selected_map();
+  return map ? std::optional(target_of(scene.label_maps()[*map])) : std::nullopt;
 }
 
 VoxelBox crop_of(const Scene& scene, const CutTarget& target) {

@@ -13,7 +13,7 @@ struct Session;
 /// The first and the last voxel that are kept, both within the volume.
 using VoxelBox = std::array<glm::ivec3, 2>;
 
-/// What the window's cuts are shown for: the selected surface, or else what is rendered.
+/// What the window's cuts are shown for: what is rendered, or else the selected surface or label map.
 struct CutTarget {
   SourceId source{};
   kernels::CropBox crop;
@@ -21,7 +21,7 @@ struct CutTarget {
 std::optional<CutTarget> cut_target(const Session& session);
 
 VoxelBox crop_of(const Scene& scene, const CutTarget& target);
-/// Moves the first (0) or the last (1) face along an axis, for every surface and rendering of the source. It
+/// Moves the first (0) or the last (1) face along an axis, for all that is made from the source. It
 /// stops at the volume's border, and a voxel short of the other face.
 void move_crop_face(Scene& scene, const CutTarget& target, int axis, int side, double voxel);
 void remove_crop(Scene& scene, const CutTarget& target);

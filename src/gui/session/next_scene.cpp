@@ -18,6 +18,7 @@ void keep_within_volume(Scene& scene, SourceId source) {
   };
   std::ranges::for_each(scene.surfaces(), check_crop);
   std::ranges::for_each(scene.renderings(), check_crop);
+  std::ranges::for_each(scene.label_maps(), check_crop);
   if (scene.slices().source != source) return;
   scene.slices().cursor = glm::min(scene.slices().cursor, volume.dims - 1);
   const glm::dvec3 reach = glm::dvec3(volume.dims) / 2.0;
@@ -28,6 +29,8 @@ void forget_places(Scene& scene, SourceId source) {
   for (View& view : scene.views) view.camera.pan = {};
   scene.clip_plane.reset();
   scene.rulers().clear();
+  scene.measurements().clear();
+  scene.lassos().clear();
   forget_removed_items(scene);
   if (scene.colouring.by != ColourBy::volume) scene.colouring.by = ColourBy::none;
   for (Surface& surface : scene.surfaces()) {
@@ -57,7 +60,12 @@ void keep_picture_settings(Scene& scene, const Scene& earlier) {
   // Before the first volume, nobody has chosen these yet.
   if (earlier.sources.empty()) return;
   scene.look = earlier.look;
-  if (earlier.view().slices.shown) scene.view().slices.shown = true;
+  if (const SlicePanel& panel = earlier.view().slices; panel.shown) {
+    scene.view().slices.shown = true;
+    scene.view().slices.layout = panel.layout;
+    scene.view().slices.axis = panel.axis;
+    scene.view().slices.dividers = panel.dividers;
+  }
   scene.view().slices.is_neurological = earlier.view().slices.is_neurological && scene.first_volume()->is_lps;
 }
 

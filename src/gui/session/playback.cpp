@@ -52,8 +52,10 @@ void copy_frames(const Scene& from, Scene& to) {
   std::unordered_map<ItemId, std::pair<SourceId, int>> originals;
   for_each_frame_user(from, [&](const auto& user) { originals[id_of(user)] = {user.source, user.frame}; });
   // Slices that follow a surface do not use their own frame.
-  if (has_surface_of(from, from.slices().source) != has_surface_of(to, to.slices().source))
-    originals.erase(from.slices().id);
+  const auto follows = [](const Scene& scene) {
+    return has_surface_of(scene, scene.slices().source) || has_label_map_of(scene, scene.slices().source);
+  };
+  if (follows(from) != follows(to)) originals.erase(from.slices().id);
   for_each_frame_user(to, [&](auto& user) {
     const auto original = originals.find(id_of(user));
     if (original != originals.end() && from.volume(original->second.first) == to.volume(user.source))

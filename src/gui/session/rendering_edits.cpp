@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "gui/session/scene_queries.h"
 #include "scene/renderings.h"
 #include "scene/sources.h"
 
@@ -10,13 +11,15 @@ namespace isolens::gui {
 
 Shown what_is_shown(const Scene& scene) {
   if (std::ranges::none_of(scene.renderings(), &VolumeRendering::visible)) return Shown::surfaces;
-  return std::ranges::any_of(scene.surfaces(), &Surface::visible) ? Shown::both : Shown::volume;
+  const bool shows_meshes = std::ranges::any_of(scene.surfaces(), &Surface::visible) ||
+                            std::ranges::any_of(scene.label_maps(), &LabelMap::visible);
+  return shows_meshes ? Shown::both : Shown::volume;
 }
 
 void show(Scene& scene, Shown shown) {
   const SourceId first = scene.sources.front().id;
   if (shown != Shown::surfaces && scene.renderings().empty()) add_renderings(scene, first);
-  if (shown != Shown::volume && scene.surfaces().empty()) {
+  if (shown != Shown::volume && !has_meshes(scene)) {
     set_first_surfaces(scene, scene.slices().source == first ? sliced_frame(scene) : 0, Defaults::window);
     for (const VolumeRendering& rendering : scene.renderings()) {
       for (Surface& surface : scene.surfaces())
@@ -29,6 +32,7 @@ void show(Scene& scene, Shown shown) {
     for (auto& item : items) item.visible = is_wanted;
   };
   set_visible(scene.surfaces(), shown != Shown::volume);
+  set_visible(scene.label_maps(), shown != Shown::volume);
   set_visible(scene.renderings(), shown != Shown::surfaces);
 
   // A surface that wraps the voxels would hide them, so it is translucent for as long as they show.

@@ -15,6 +15,14 @@ struct ChannelSettings {
   glm::dvec2 slice_window{0};
 };
 
+struct SelectedLabel {
+  ItemId map = ItemId::none;
+  /// There is none until the user has clicked one.
+  std::optional<LabelKey> key;
+
+  bool operator==(const SelectedLabel&) const = default;
+};
+
 /// What the user is working on. Changing `scene` is all that it takes: the picture and the history follow.
 struct Session {
   /// The scene has no volume until the first has loaded.
@@ -24,6 +32,7 @@ struct Session {
   bool is_playing = false;
   /// The surface that the panels edit. Read it through `selected`, since it may have been removed.
   ItemId selected_surface = ItemId::none;
+  SelectedLabel selected_label;
   std::map<std::pair<SourceId, int>, ChannelSettings> left_channels;
   History history;
   /// A job that edits the scene by itself holds a token of this, and all that it does is one step to undo.
@@ -37,6 +46,13 @@ struct Session {
     if (scene.surfaces().empty()) return std::nullopt;
     return find_surface(scene, selected_surface).value_or(0);
   }
+  /// The same for the label maps.
+  std::optional<size_t> selected_map() const {
+    if (scene.label_maps().empty()) return std::nullopt;
+    const auto found = std::ranges::find(scene.label_maps(), selected_label.map, &Item::id);
+    return found == scene.label_maps().end() ? 0 : static_cast<size_t>(found - scene.label_maps().begin());
+  }
+
   History::State state() const { return {scene, fit_window}; }
 };
 

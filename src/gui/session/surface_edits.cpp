@@ -62,6 +62,8 @@ void remove_surface(Scene& scene, ItemId id) {
 void uncover_added_source(Scene& scene, SourceId added) {
   // This is lower than for two levels of one volume, since a scan's surface has many folds.
   constexpr double see_through = 0.2;
+  // Labels have made glass of the scan already.
+  if (has_label_map_of(scene, added)) return;
   // All the levels of a source count as one, so that both signs of a map are treated alike.
   const auto extent_of =
       [&](const std::function<bool(SourceId)>& is_wanted) -> std::optional<BoundingSphere> {

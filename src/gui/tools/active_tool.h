@@ -15,12 +15,19 @@ struct Tool {
 inline constexpr Tool crop_tool{"crop"};
 inline constexpr Tool clip_tool{"clip"};
 inline constexpr Tool piece_tool{"piece"};
-inline constexpr Tool ruler_tool{"ruler"};
+inline constexpr Tool remove_tool{"remove"};
+inline constexpr Tool lasso_cut_tool{"lasso cut"};
+inline constexpr Tool lasso_keep_tool{"lasso keep"};
+inline constexpr Tool distance_tool{"distance"};
+inline constexpr Tool angle_tool{"angle"};
+/// This is in use while no other is.
+inline constexpr Tool no_tool;
 
 /// At most one tool is in use at a time.
 class ActiveTool {
  public:
   bool is(Tool tool) const { return tool_ == tool; }
+  bool is_measuring() const { return is(distance_tool) || is(angle_tool); }
   void put_down() { tool_ = {}; }
   void toggle(Tool tool) { tool_ = is(tool) ? Tool() : tool; }
 

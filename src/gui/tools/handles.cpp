@@ -61,7 +61,7 @@ void HandleView::draw_line(ImVec2 from, ImVec2 to, ImU32 colour) const {
 
 void draw_handles(const Workspace& workspace, const std::function<void(const HandleView&)>& draw) {
   const Placement placement = picture_placement(workspace);
-  if (placement.whole.empty()) return;
+  if (placement.whole.empty() || !has_camera_view(workspace.picture.shown()->scene.view())) return;
   const HandleView shown(workspace.picture.shown()->scene, placement);
   ImGui::PushClipRect(shown.area().corner, shown.area().corner + shown.area().size, true);
   draw(shown);

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "gui/actions/camera.h"
+#include "gui/actions/maximise.h"
 #include "gui/panel.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/window/picture_points.h"
@@ -60,6 +61,11 @@ void drag(Workspace& workspace, size_t index, Gesture gesture, const Placement& 
   }
 }
 
+void take_double_click(Workspace& workspace, size_t view, const Placement& placement) {
+  if (view == 0 && double_click_maximises(workspace)) return toggle_maximised_camera(workspace);
+  recentre(workspace, pointer_in_image(placement));
+}
+
 class Navigation {
  public:
   void operator()(Workspace& workspace) {
@@ -82,7 +88,7 @@ class Navigation {
       gesture_ = gesture_of_press();
       dragged_view_ = is_on_slices ? std::nullopt : std::optional(view);
       if (pointed && !is_on_slices && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
-        recentre(workspace, pointer_in_image(placement));
+        take_double_click(workspace, view, placement);
     } else if (dragged_view_ && (ImGui::IsItemActive() || ImGui::IsItemDeactivated())) {
       drag(workspace, *dragged_view_, gesture_, placement);
     }

@@ -14,14 +14,18 @@ class PointPicker {
  public:
   using Use = std::function<void(const glm::dvec3& point, Workspace& workspace)>;
 
-  /// `advice` is what a click on the background is told.
-  PointPicker(Tool tool, std::string_view advice) : tool_(tool), advice_(advice) {}
+  enum class Reach : uint8_t { camera_views, slices_too };
+
+  /// `advice` is what a click on the background is told. With none, the picker never shows itself.
+  PointPicker(Tool tool, std::string_view advice, Reach reach = Reach::camera_views)
+      : tool_(tool), advice_(advice), reach_(reach) {}
 
   /// Call this on each frame. Returns the pixel of a click that has just ended, while the tool is in use.
   std::optional<glm::ivec2> follow(Workspace& workspace);
   /// Has the render thread find what `scene` shows at `pixel`. `use` gets the point in a later frame, unless
   /// the tool has been put down by then.
   void pick(Workspace& workspace, Scene scene, glm::ivec2 pixel, Use use);
+  bool is_waiting() const { return !picks_.empty(); }
 
  private:
   struct Pick {
@@ -34,6 +38,7 @@ class PointPicker {
 
   Tool tool_;
   std::string_view advice_;
+  Reach reach_;
   bool is_pressed_ = false;
   std::deque<Pick> picks_;
 };

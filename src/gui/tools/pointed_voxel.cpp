@@ -16,10 +16,15 @@ glm::ivec3 voxel_under_surface(const Scene& scene, SourceId source, int frame, c
   const FrameVoxels held = volume.load_frame(frame);
   const auto is_shown_label = [&](const glm::ivec3& voxel) {
     const double value = kernels::voxel_value(held.voxels(), {voxel.x, voxel.y, voxel.z});
-    return std::ranges::any_of(scene.surfaces(), [&](const Surface& surface) {
-      return surface.visible && !is_hidden_in(scene.view(), surface) && surface.source == source &&
-             surface.inside == Inside::label && surface.level == value;
-    });
+    const auto is_in_map = [&](const LabelMap& map) {
+      return map.source == source && map.visible && value != 0 && std::isfinite(value) &&
+             map.shown->has({0, std::llround(value)});
+    };
+    return std::ranges::any_of(scene.label_maps(), is_in_map) ||
+           std::ranges::any_of(scene.surfaces(), [&](const Surface& surface) {
+             return surface.visible && !is_hidden_in(scene.view(), surface) && surface.source == source &&
+                    surface.inside == Inside::label && surface.level == value;
+           });
   };
   glm::ivec3 best = nearest_voxel(volume, position);
   double least = HUGE_VAL;

@@ -10,6 +10,8 @@
 
 #include "base/errors.h"
 #include "gui/common/text.h"
+#include "gui/session/label_edits.h"
+#include "gui/tools/pointed_label.h"
 #include "gui/tools/pointed_voxel.h"
 #include "gui/window/picture_points.h"
 #include "gui/window/window.h"
@@ -76,6 +78,19 @@ Readout::Reading reading_at(const Scene& scene, SourceId source, const FrameVoxe
           values_at(scene, source, frame, voxel), scene.sources.size() > 1 ? printable(volume.name) : ""};
 }
 
+/// These follow the slice's own value.
+std::string heat_values_at(const Scene& scene, const glm::dvec3& world) {
+  std::string text;
+  for (const HeatMap& heat : scene.heat_maps()) {
+    const Volume& volume = *scene.volume(heat.source);
+    const glm::dvec3 position = voxel_position(volume, world);
+    const std::optional<FrameVoxels> frame = volume.loaded_frame(heat.frame);
+    if (heat.visible && frame && is_in_volume(volume, position))
+      text += ", map " + format_number(value_at(*frame, nearest_voxel(volume, position)), 4);
+  }
+  return text;
+}
+
 /// The voxel that a projection shows.
 glm::ivec3 greatest_along(const Volume& volume, const FrameVoxels& frame, int axis, glm::ivec3 voxel) {
   glm::ivec3 greatest = voxel;
@@ -86,18 +101,28 @@ glm::ivec3 greatest_along(const Volume& volume, const FrameVoxels& frame, int ax
   return greatest;
 }
 
-std::optional<Readout::Reading> slice_reading(const Scene& scene, const FrameVoxels& frame,
-                                              const glm::dvec2& point) {
-  const Volume& volume = *scene.volume(scene.slices().source);
-  for (const SliceView& view : slice_views(scene)) {
-    const glm::dvec3 position = view.voxel_at(point, slice_cursor(scene));
-    if (!is_within(view.rect, point) || !is_in_volume(volume, position)) continue;
-    glm::ivec3 voxel = nearest_voxel(volume, position);
-    if (has_axis(scene.view().slices.projected, view.across.axis))
-      voxel = greatest_along(volume, frame, view.across.axis, voxel);
-    return reading_at(scene, scene.slices().source, frame, voxel, world_position(volume, voxel));
+std::optional<Readout::Reading> with_label(std::optional<Readout::Reading> reading, const PointedView& view,
+                                           const glm::dvec3& world) {
+  if (const auto label = reading ? pointed_label(view, world) : std::nullopt; reading && label) {
+    const LabelMap& map = view.alone.label_maps()[label->map];
+    reading->label = label_title(*view.alone.volume(map.source), map, label->key);
   }
-  return std::nullopt;
+  return reading;
+}
+
+std::optional<Readout::Reading> slice_reading(const PointedView& pointed, const FrameVoxels& frame) {
+  const Scene& scene = pointed.alone;
+  const Volume& volume = *scene.volume(scene.slices().source);
+  const std::optional<SliceView> view = slice_view_at(scene, pointed.point);
+  if (!view || !is_in_volume(volume, view->voxel_at(pointed.point))) return std::nullopt;
+  glm::ivec3 voxel = nearest_voxel(volume, view->voxel_at(pointed.point));
+  if (view->is_projection) voxel = greatest_along(volume, frame, view->across.axis, voxel);
+  Readout::Reading reading =
+      reading_at(scene, scene.slices().source, frame, voxel, world_position(volume, voxel));
+  if (view->is_projection) return reading;
+  const glm::dvec3 world = world_at(*view, pointed.point);
+  reading.value += heat_values_at(scene, world);
+  return with_label(reading, pointed, world);
 }
 
 /// How far the value at a point is from the surface's level, as a share of its volume's range.
@@ -127,6 +152,7 @@ std::optional<Readout::Reading> surface_reading(const Scene& scene, const glm::d
   for (const VolumeRendering& rendering : scene.renderings())
     sources.insert(opacity_at(scene, rendering, world) > 0 ? sources.begin() : sources.end(),
                    {rendering.source, rendering.frame});
+  for (const LabelMap& map : scene.label_maps()) sources.emplace_back(map.source, map.frame);
   double least_miss = 0.01;
   for (const Surface& surface : scene.surfaces()) {
     sources.emplace_back(surface.source, surface.frame);
@@ -189,10 +215,9 @@ void Readout::ask(Workspace& workspace, glm::ivec2 pixel, const PointedView& vie
   answer_ = workspace.picture.worker().submit(
       [scene = scene_, pixel, view](app::Engine& engine) -> std::optional<Reading> {
         if (view.is_on_slices)
-          return slice_reading(
-              view.alone, scene.volume(scene.slices().source)->load_frame(sliced_frame(scene)), view.point);
+          return slice_reading(view, scene.volume(scene.slices().source)->load_frame(sliced_frame(scene)));
         const std::optional<glm::dvec3> world = engine.pipeline().pick(scene, pixel);
-        return world ? surface_reading(view.alone, *world) : std::nullopt;
+        return world ? with_label(surface_reading(view.alone, *world), view, *world) : std::nullopt;
       });
 }
 
@@ -228,7 +253,7 @@ const std::optional<Readout::Reading>& Readout::follow_pointer(Workspace& worksp
                          : std::nullopt;
   if (sliced) {
     asked_.reset();
-    take(slice_reading(view->alone, *sliced, view->point));
+    take(slice_reading(*view, *sliced));
   } else if (view->is_on_slices || pointer_at_change_ != in_pixels(ImGui::GetIO().MousePos)) {
     ask(workspace, point, *view);
   }

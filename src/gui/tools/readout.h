@@ -16,6 +16,8 @@ class Readout {
     std::string voxel, position, value;
     /// It is named only if the scene has several.
     std::string volume;
+    /// It is empty unless a label of a label map is there.
+    std::string label;
     /// This turns false once the pointer has moved on to the background.
     bool is_current = true;
   };

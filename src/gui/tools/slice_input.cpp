@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "gui/actions/maximise.h"
 #include "gui/panel.h"
 #include "gui/widgets/theme.h"
 #include "gui/widgets/ui_report.h"
@@ -19,7 +20,7 @@ constexpr float window_drag = 120;
 constexpr float zoom_drag = 100;
 constexpr double slice_zoom_per_wheel_step = 1.25;
 
-enum class SliceGesture : uint8_t { cursor, window, pan, zoom };
+enum class SliceGesture : uint8_t { none, cursor, window, pan, zoom };
 
 SliceGesture slice_gesture_of_press() {
   const ImGuiIO& io = ImGui::GetIO();
@@ -39,6 +40,22 @@ glm::dvec2 dragged_window(const glm::dvec2& start, ImVec2 drag) {
   return std::isfinite(window.y - window.x) ? window : start;
 }
 
+void step_through(Scene& scene, const SliceView& view, const glm::dvec3& pointed, double steps) {
+  SlicePanel& panel = scene.view().slices;
+  const int axis = view.across.axis;
+  if (panel.layout == SliceLayout::mosaic) {
+    const double shift = steps / std::max(view.volume->dims[axis] - 1, 1);
+    panel.mosaic_span += std::clamp(shift, -std::min(panel.mosaic_span.x, panel.mosaic_span.y),
+                                    1 - std::max(panel.mosaic_span.x, panel.mosaic_span.y));
+    panel.mosaic_span = glm::clamp(panel.mosaic_span, 0.0, 1.0);
+  } else if (view.is_oblique && scene.clip_plane) {
+    scene.clip_plane->w +=
+        steps * smallest_spacing(*view.volume) * glm::length(glm::dvec3(*scene.clip_plane));
+  } else {
+    go_to_slice(scene, axis, pointed[axis] + steps);
+  }
+}
+
 class SliceInput {
  public:
   void operator()(Workspace& workspace) {
@@ -47,13 +64,18 @@ class SliceInput {
     // Another view may cover the slices.
     const std::optional<PointedView> pointed = view_under_pointer(workspace);
     if (pointed && pointed->index > 0 && !ImGui::IsAnyItemActive()) return;
+    const bool is_mosaic = workspace.session.scene.view().slices.layout == SliceLayout::mosaic;
+    int tile = 0;
     for (const SliceView& view : slice_views(workspace.session.scene))
-      take_input(workspace.session.scene, view, placement);
+      take_input(workspace, view,
+                 is_mosaic ? fmt::format("Tile {}", ++tile) : fmt::format("{} view", view.across.plane),
+                 placement);
   }
 
  private:
-  void take_input(Scene& scene, const SliceView& view, const Placement& placement) {
-    const std::string name = fmt::format("{} view", view.across.plane);
+  void take_input(Workspace& workspace, const SliceView& view, const std::string& name,
+                  const Placement& placement) {
+    Scene& scene = workspace.session.scene;
     const Area area = area_in_window(placement, view.rect);
     ImGui::SetCursorScreenPos(area.corner);
     ImGui::InvisibleButton(name.c_str(), area.size,
@@ -64,11 +86,20 @@ class SliceInput {
     if (!ImGui::IsMousePosValid()) return;
 
     // A drag that leaves a magnified view must not take the cursor out of sight.
-    const glm::dvec3 pointed =
-        view.voxel_at(view.nearest_point(pointer_in_image(placement), 0), slice_cursor(scene));
+    const glm::dvec3 pointed = view.voxel_at(view.nearest_point(pointer_in_image(placement), 0));
     if (ImGui::IsItemActivated()) {
-      press_ = {slice_gesture_of_press(), scene.slices().window, pointed};
+      const glm::ivec3 cursor_before = press_.cursor;
+      press_ = {slice_gesture_of_press(), scene.slices().window, pointed, scene.slices().cursor};
       drag_ = {};
+      // A click that measures must leave the slices where they are.
+      if (press_.gesture == SliceGesture::cursor && workspace.chrome.tool.is_measuring())
+        press_.gesture = SliceGesture::none;
+      if (press_.gesture == SliceGesture::cursor && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+        press_.gesture = SliceGesture::none;
+        // The first of the two clicks has moved the cursor.
+        if (scene.view().slices.layout != SliceLayout::mosaic) scene.slices().cursor = cursor_before;
+        return toggle_maximised_slice(workspace, view);
+      }
     }
     if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) follow_drag(scene, view, placement, pointed);
     if (ImGui::IsItemHovered() && ImGui::GetIO().MouseWheel != 0) follow_wheel(scene, view, pointed);
@@ -80,6 +111,8 @@ class SliceInput {
     drag_ += moved;
     if (press_.gesture != SliceGesture::cursor && moved == ImVec2()) return;
     switch (press_.gesture) {
+      case SliceGesture::none:
+        break;
       case SliceGesture::cursor:
         scene.slices().cursor = nearest_voxel(*scene.volume(scene.slices().source), pointed);
         break;
@@ -104,8 +137,7 @@ class SliceInput {
     }
     // A touchpad sends parts of a step.
     wheel_ += io.MouseWheel;
-    const int axis = view.across.axis;
-    go_to_slice(scene, axis, pointed[axis] + std::trunc(wheel_));
+    step_through(scene, view, pointed, std::trunc(wheel_));
     wheel_ -= std::trunc(wheel_);
   }
 
@@ -114,6 +146,7 @@ class SliceInput {
     SliceGesture gesture = SliceGesture::cursor;
     glm::dvec2 window{0};
     glm::dvec3 voxel{0};
+    glm::ivec3 cursor{0};
   };
 
   Press press_;

@@ -25,9 +25,9 @@ bool swatch(const char* id, Colour colour, float side) {
 }  // namespace
 
 void colour_control(const char* name, Colour& colour, std::span<const Colour> suggestions,
-                    std::string_view help) {
+                    std::string_view help, float side) {
   ImGui::PushID(name);
-  if (swatch("swatch", colour, ImGui::GetFrameHeight())) ImGui::OpenPopup("picker");
+  if (swatch("swatch", colour, side > 0 ? side : ImGui::GetFrameHeight())) ImGui::OpenPopup("picker");
   report_control(name);
   tooltip(help);
   if (ImGui::BeginPopup("picker", ImGuiWindowFlags_NoMove)) {

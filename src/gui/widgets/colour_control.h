@@ -7,8 +7,9 @@
 
 namespace isolens::gui {
 
-/// A swatch that opens a picker. A colour with no alpha among `suggestions` is offered as transparent.
+/// A swatch that opens a picker, as high as a button unless `side` is given. A colour with no alpha among
+/// `suggestions` is offered as transparent.
 void colour_control(const char* name, Colour& colour, std::span<const Colour> suggestions,
-                    std::string_view help);
+                    std::string_view help, float side = 0);
 
 }  // namespace isolens::gui

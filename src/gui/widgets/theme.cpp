@@ -24,8 +24,8 @@ void set_colours(ImGuiStyle& style) {
   set(colours::text, {ImGuiCol_Text});
   set(colours::faint, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabActive});
   set(colours::panel, {ImGuiCol_WindowBg});
-  set(colours::card, {ImGuiCol_PopupBg});
-  set(colours::line, {ImGuiCol_Separator});
+  set(colours::card, {ImGuiCol_PopupBg, ImGuiCol_TableHeaderBg});
+  set(colours::line, {ImGuiCol_Separator, ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong});
   set(colours::well, {ImGuiCol_FrameBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive});
   set(colours::control, {ImGuiCol_Button});
   set(colours::control_hovered,

@@ -23,6 +23,10 @@ void align_right(float width);
 /// A width of zero fits the label.
 bool button(const char* label, float width = 0, std::string_view help = {});
 bool primary_button(const char* label, float width = 0, std::string_view help = {});
+/// A button that is lit while `is_on`.
+inline bool toggle_button(const char* label, bool is_on, float width, std::string_view help) {
+  return (is_on ? primary_button : button)(label, width, help);
+}
 /// Draws an arrowhead at the right end of the last item.
 void draw_chevron(float inset, bool points_down, ImU32 colour);
 /// Draws a word to click. `name` tells it from others with that label.

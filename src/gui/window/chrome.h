@@ -5,10 +5,22 @@
 #include "gui/picture/placement.h"
 #include "gui/tools/active_tool.h"
 #include "gui/window/commands.h"
+#include "scene/views/view.h"
 
 namespace isolens::gui {
 
 class Preferences;
+
+/// The table beneath the picture.
+struct Drawer {
+  enum class Content : uint8_t { none, labels, pieces };
+
+  Content content = Content::none;
+  /// This is its share of the window's height.
+  float share = 0.3F;
+
+  void toggle(Content wanted) { content = content == wanted ? Content::none : wanted; }
+};
 
 /// The state of the window around the picture. None of it is saved with a scene, or undone.
 struct Chrome {
@@ -17,6 +29,13 @@ struct Chrome {
   RedrawSchedule redraws;
   Commands commands;
   ActiveTool tool;
+  Drawer drawer;
+  /// The list of labels and their table find the same ones.
+  std::string label_search;
+  /// A dot shows where the row that was last clicked lies, until a click in the picture or Esc.
+  std::optional<glm::dvec3> marked_place;
+  /// While a double click has maximised a view, this is the layout that another brings back.
+  std::optional<SliceLayout> layout_to_restore;
   /// The area for the picture, in framebuffer pixels.
   PixelRect viewport;
   /// Whether an image of another size than the viewport is shown pixel for pixel, and not scaled to fit.

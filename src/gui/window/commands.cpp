@@ -12,6 +12,8 @@ bool has_volume(const Workspace& workspace) { return workspace.session.has_volum
 
 bool has_surface(const Workspace& workspace) { return workspace.session.has_surface(); }
 
+bool can_make_meshes(const Workspace& workspace) { return has_meshes(workspace.session.scene); }
+
 bool has_stored_volumes(const Workspace& workspace) { return can_be_stored(workspace.session.scene); }
 
 void run_command(Workspace& workspace, std::string_view name) {

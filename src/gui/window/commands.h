@@ -12,6 +12,7 @@ struct Workspace;
 
 bool has_volume(const Workspace& workspace);
 bool has_surface(const Workspace& workspace);
+bool can_make_meshes(const Workspace& workspace);
 /// A scene file or a command cannot name a volume that is only in memory.
 bool has_stored_volumes(const Workspace& workspace);
 inline bool always(const Workspace& /*workspace*/) { return true; }

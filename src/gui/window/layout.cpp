@@ -31,13 +31,18 @@ int framebuffer_height() {
 
 float height_above_status_bar() { return std::max(ImGui::GetIO().DisplaySize.y - px(status_height), 1.0F); }
 
-float height_of_viewport(const Scene& scene) {
-  return std::max(height_above_status_bar() - (find_series(scene) ? px(timeline_height) : 0), 1.0F);
+float height_of(const Drawer& drawer) {
+  return drawer.content == Drawer::Content::none ? 0 : std::round(height_above_status_bar() * drawer.share);
+}
+
+float height_of_viewport(const Scene& scene, const Drawer& drawer) {
+  return std::max(
+      height_above_status_bar() - height_of(drawer) - (find_series(scene) ? px(timeline_height) : 0), 1.0F);
 }
 
 /// Dear ImGui's work area is what the bars leave free. It lasts for one frame.
-void leave_room_for_bars(const Scene& scene) {
-  ImGui::GetMainViewport()->WorkSize.y = height_of_viewport(scene);
+void leave_room_for_bars(const Workspace& workspace) {
+  ImGui::GetMainViewport()->WorkSize.y = height_of_viewport(workspace.session.scene, workspace.chrome.drawer);
 }
 
 /// Scrolls to show all from `top` to the cursor, or as much of its start as fits.
@@ -128,13 +133,32 @@ bool follow_viewport(Workspace& workspace) {
 void draw_timeline(std::span<const Panel> panels, Workspace& workspace) {
   const bool has_series = find_series(workspace.session.scene).has_value();
   workspace.session.is_playing &= has_series;
-  leave_room_for_bars(workspace.session.scene);
+  leave_room_for_bars(workspace);
   if (!has_series) return;
   const Area above = viewport_area();
   const Area area{{above.corner.x, above.size.y}, {above.size.x, px(timeline_height)}};
   begin_region("timeline", area, {px(12), std::round((area.size.y - ImGui::GetFrameHeight()) / 2)},
                no_scrolling);
   draw_panels(panels, Place::timeline, workspace);
+  ImGui::End();
+}
+
+void draw_drawer(std::span<const Panel> panels, Workspace& workspace) {
+  Drawer& drawer = workspace.chrome.drawer;
+  if (drawer.content == Drawer::Content::none) return;
+  const Area above = viewport_area();
+  const Area area{{above.corner.x, height_above_status_bar() - height_of(drawer)},
+                  {above.size.x, height_of(drawer)}};
+  begin_region("drawer", area, px(12, 8), no_scrolling);
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  ImGui::SetCursorScreenPos(area.corner);
+  ImGui::InvisibleButton("Table edge", {area.size.x, px(6)});
+  report_control("Table edge");
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
+  if (ImGui::IsItemActive() && ImGui::IsMousePosValid())
+    drawer.share = std::clamp(1 - ImGui::GetIO().MousePos.y / height_above_status_bar(), 0.15F, 0.8F);
+  ImGui::SetCursorScreenPos(start);
+  draw_panels(panels, Place::drawer, workspace);
   ImGui::End();
 }
 
@@ -159,7 +183,7 @@ Area viewport_area() {
           {std::max(free.x - px(side_width), 1.0F), std::clamp(free.y, 1.0F, height_above_status_bar())}};
 }
 
-int viewport_height_for(const Scene& scene) { return to_pixels(height_of_viewport(scene)); }
+int viewport_height_for(const Scene& scene) { return to_pixels(height_of_viewport(scene, {})); }
 
 ImVec2 window_point(int x, int y) {
   return ImVec2(static_cast<float>(x), static_cast<float>(y)) / ImGui::GetIO().DisplayFramebufferScale;
@@ -174,8 +198,9 @@ Placement picture_placement(const Workspace& workspace) {
 }
 
 void draw_layout(std::span<const Panel> panels, Workspace& workspace, double now) {
-  leave_room_for_bars(workspace.session.scene);
+  leave_room_for_bars(workspace);
   draw_side_panel(panels, workspace);
+  draw_drawer(panels, workspace);
   draw_timeline(panels, workspace);
   const bool is_resized = follow_viewport(workspace);
 

@@ -36,8 +36,4 @@ inline Area area_in_window(const Placement& placement, const PixelRect& image_re
 /// Returns the view of the picture on the screen that the pointer is on, if it is on one.
 std::optional<PointedView> view_under_pointer(const Workspace& workspace);
 
-inline bool is_within(const PixelRect& rect, const glm::dvec2& point) {
-  return point.x >= rect.left && point.x < rect.right && point.y >= rect.top && point.y < rect.bottom;
-}
-
 }  // namespace isolens::gui

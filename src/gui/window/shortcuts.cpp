@@ -24,6 +24,7 @@ void toggle_projection(Workspace& workspace) {
 void back_out(Workspace& workspace) {
   workspace.files.loader.cancel();
   workspace.chrome.tool.put_down();
+  workspace.chrome.marked_place.reset();
   workspace.chrome.notices.dismiss_all();
 }
 

@@ -43,6 +43,7 @@ struct MghHeader {
 
   /// The version is 1. Newer files use its two middle bytes to say what the values mean.
   bool has_known_version() const { return (at<uint32_t>(mgh_field::version) & 0xff0000ff) == 1; }
+  bool states_labels() const { return at<uint32_t>(mgh_field::version) >> 8 == 1; }
 };
 
 ElementType mgh_element(const MghHeader& header) {
@@ -127,6 +128,7 @@ Volume read_mgh(Source& source, ReadRequest& request) {
   Volume volume;
   open_voxels(describe_mgh_array(header), source, request, volume);
   place_mgh(header, volume);
+  if (header.states_labels()) volume.quantity = Quantity::labels;
   return volume;
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/bad_data.h"
 #include "base/errors.h"
+#include "io/labels/settle_labels.h"
 #include "io/open/many_files.h"
 #include "io/open/overrides.h"
 #include "io/samples/samples.h"
@@ -51,11 +52,12 @@ std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& pr
     ReadRequest request(input, options, {.most_loaded_bytes = most_loaded_bytes});
     const GeometryOverrides overrides(request);
     auto volume = std::make_shared<Volume>(load(input, request, progress));
+    request.take("values");
     request.reject_unused(volume->format);
     volume->source = input;
     volume->read_options = request.options();
     overrides.apply(*volume);
-    volume->read_choices = request.choices();
+
     volume->array_name = request.array_name();
     volume->files.assign(request.files().begin(), request.files().end());
     volume->is_time_series |=
@@ -64,7 +66,10 @@ std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& pr
     const bool is_small =
         volume->frames == 1 || volume->bytes_per_frame() * volume->frames <= most_loaded_bytes;
     if (volume->is_on_demand() && is_small) load_all_frames(*volume, progress);
+    settle_labels(*volume, request, progress);
     survey(*volume, progress);
+    describe_labels(*volume, request);
+    volume->read_choices = request.choices();
     progress.report(1);
     return volume;
   } catch (const BadData& error) {

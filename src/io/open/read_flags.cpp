@@ -20,6 +20,8 @@ std::span<const Flag> read_flags() {
        "info' lists the orders that differ."},
       {"component", "N|magnitude|all",
        "Of vectors or colours: one of them, counted from 0; their length; or each as a frame."},
+      {"values", "labels|intensities",
+       "Whether the values name regions or measure something, in place of the header's word or a guess."},
       {"axes", "ORDER",
        "The axes of an array with no geometry, slowest first: zyx by default, or such as xyz or tzyxc, with "
        "t "

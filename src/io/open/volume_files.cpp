@@ -100,6 +100,7 @@ Paths files_of(const Volume& volume) {
 
 Paths files_read_by(const Volume& volume) {
   Paths files(volume.files.begin(), volume.files.end());
+  files.insert(files.end(), volume.label_table_files.begin(), volume.label_table_files.end());
   if (!volume.format.starts_with("Analyze")) return files;
   for (const std::string& file : volume.files) add_data_files(file, volume.format, files);
   return files;

@@ -14,5 +14,6 @@ Volume make_head(int size, Progress& progress);
 Volume make_mandelbulb(int size, Progress& progress);
 Volume make_sphere(int size, Progress& progress);
 Volume make_gyroid(int size, int periods, Progress& progress);
+Volume make_cells(int size, int count, Progress& progress);
 
 }  // namespace isolens

@@ -14,14 +14,20 @@ namespace isolens {
 namespace {
 
 constexpr int max_size = 4096;
-constexpr int default_periods = 4;
+
+/// A second number in a sample's name.
+struct SampleCount {
+  std::string_view letter, unit;
+  int usual = 0, most = 0;
+};
 
 struct Sample {
   SampleInfo info;
   int default_size;
   /// Exactly one of these is set.
   Volume (*make)(int size, Progress& progress) = nullptr;
-  Volume (*make_periodic)(int size, int periods, Progress& progress) = nullptr;
+  Volume (*make_counted)(int size, int count, Progress& progress) = nullptr;
+  SampleCount count;
 };
 
 constexpr auto samples = std::to_array<Sample>({
@@ -37,7 +43,16 @@ constexpr auto samples = std::to_array<Sample>({
     {{"mandelbulb", "Mandelbulb", "A fractal that grows more intricate as the level rises."},
      256,
      make_mandelbulb},
-    {{"gyroid", "Gyroid", "A surface that winds through all of space."}, 192, nullptr, make_gyroid},
+    {{"gyroid", "Gyroid", "A surface that winds through all of space."},
+     192,
+     nullptr,
+     make_gyroid,
+     {"P", "periods", 4, max_size}},
+    {{"cells", "Cells", "A label map of touching balls."},
+     128,
+     nullptr,
+     make_cells,
+     {"C", "cells", 300, UINT16_MAX}},
     {{"sphere", "Sphere", "The signed distance to a sphere, in voxels."}, 128, make_sphere},
 });
 
@@ -48,10 +63,12 @@ constexpr auto infos = [] {
 }();
 
 [[noreturn]] void reject_name(const Sample& sample) {
-  const bool is_periodic = sample.make_periodic != nullptr;
-  throw BadData(fmt::format("this sample is written {0}[:N{1}], with N from 2 to {2} voxels a side{3}",
-                            sample.info.name, is_periodic ? "[:P]" : "", max_size,
-                            is_periodic ? fmt::format(" and P from 1 to {} periods", max_size) : ""));
+  const SampleCount& count = sample.count;
+  const bool is_counted = sample.make_counted != nullptr;
+  throw BadData(fmt::format(
+      "this sample is written {}[:N{}], with N from 2 to {} voxels a side{}", sample.info.name,
+      is_counted ? fmt::format("[:{}]", count.letter) : "", max_size,
+      is_counted ? fmt::format(" and {} from 1 to {} {}", count.letter, count.most, count.unit) : ""));
 }
 
 /// `suffix` is empty, or starts with a colon.
@@ -59,12 +76,12 @@ std::vector<int> parse_numbers(const Sample& sample, std::string_view suffix) {
   std::vector<int> numbers;
   for (const std::string_view word : split_words(suffix, ":")) {
     const int64_t number = to_number<int64_t>(word).value_or(0);
-    if (number < (numbers.empty() ? 2 : 1) || number > max_size) reject_name(sample);
+    if (number < (numbers.empty() ? 2 : 1) || number > (numbers.empty() ? max_size : sample.count.most))
+      reject_name(sample);
     numbers.push_back(static_cast<int>(number));
   }
   const auto colons = std::ranges::count(suffix, ':');
-  if (colons != std::ssize(numbers) || colons > (sample.make_periodic != nullptr ? 2 : 1))
-    reject_name(sample);
+  if (colons != std::ssize(numbers) || colons > (sample.make_counted != nullptr ? 2 : 1)) reject_name(sample);
   return numbers;
 }
 
@@ -82,7 +99,7 @@ std::optional<Volume> make_sample(std::string_view input, Progress& progress) {
   Volume volume =
       sample->make != nullptr
           ? sample->make(size, progress)
-          : sample->make_periodic(size, numbers.size() > 1 ? numbers[1] : default_periods, progress);
+          : sample->make_counted(size, numbers.size() > 1 ? numbers[1] : sample->count.usual, progress);
   volume.name = input;
   volume.format = Volume::sample_format;
   return volume;

@@ -8,7 +8,7 @@
 
 #include "base/errors.h"
 #include "scene/sources.h"
-#include "volume/label_map.h"
+#include "volume/distinct_colours.h"
 
 namespace isolens {
 namespace {

@@ -98,6 +98,11 @@ FieldValue JsonNode::field_value() const {
   if (json_.is_boolean()) return json_.get<bool>();
   if (json_.is_number()) return number();
   if (!json_.is_array()) return text();
+  if (!json_.empty() && (json_.front().is_string() || json_.front().is_object())) {
+    std::vector<std::string> texts;
+    for (const JsonNode& item : filled_list()) texts.push_back(item.text());
+    return texts;
+  }
   std::vector<double> numbers;
   for (const JsonNode& item : filled_list()) numbers.push_back(item.number());
   return numbers;

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
 #include <iterator>
 #include <span>
 #include <utility>
 
 #include "base/errors.h"
 #include "io/decode/units.h"
+#include "io/labels/settle_labels.h"
 #include "io/open/file_names.h"
 #include "io/open/open_volume.h"
 #include "io/open/read_flags.h"
@@ -65,8 +67,13 @@ OpenedScene open_first(const std::string& input, Progress& progress, const ReadO
 void add_to(OpenedScene& opened, const AddedVolume& added, Defaults defaults, Progress& progress) {
   Scene& scene = opened.scene;
   auto volume = open_volume(added.input, progress, in_units_of(scene, added.options));
-  if (added.gives_colours) {
+  if (const auto options =
+          defaults == Defaults::window ? options_for_same_grid(scene, *volume) : std::nullopt)
+    volume = open_volume(added.input, progress, *options);
+  if (added.role == VolumeRole::colours) {
     add_volume_for_colours(scene, std::move(volume));
+  } else if (added.role == VolumeRole::heat_map) {
+    add_volume_as_heat_map(scene, std::move(volume));
   } else {
     // Here the search for levels can still be cancelled.
     volume->suggested_surfaces(progress);
@@ -77,6 +84,22 @@ void add_to(OpenedScene& opened, const AddedVolume& added, Defaults defaults, Pr
 }
 
 }  // namespace
+
+std::optional<ReadOptions> options_for_same_grid(const Scene& scene, const Volume& labels) {
+  const Volume& first = *scene.first_volume();
+  const glm::dmat4& grid = first.index_to_world;
+  const glm::dvec3 spacing(grid[0].x, grid[1].y, grid[2].z);
+  // A spacing says all about a grid only if that lies along the axes, and starts at the origin.
+  const bool is_plain =
+      grid == glm::scale(glm::dmat4(1), spacing) && glm::all(glm::greaterThan(spacing, glm::dvec3(0)));
+  if (labels.has_geometry || labels.read_options.contains("spacing") || !first.has_geometry || !is_plain ||
+      labels.dims != first.dims || !labels.holds_labels())
+    return std::nullopt;
+  ReadOptions options = labels.read_options;
+  options["spacing"] = fmt::format("{},{},{}", spacing.x, spacing.y, spacing.z);
+  if (const auto unit = find_length_unit(first.units)) options["units"] = unit->symbol;
+  return options;
+}
 
 ReadOptions in_units_of(const Scene& scene, ReadOptions options) {
   if (const auto unit = find_length_unit(scene.first_volume()->units))
@@ -96,6 +119,10 @@ OpenedScene open_scene(const std::string& input, Progress& progress, const ReadO
                        "it has no known header. Describe raw voxels after its name, as in --add-option "
                        "dims=64x64x32 --add-option type=uint8");
     }
+  }
+  for (const SceneSource& source : opened.scene.sources) {
+    if (std::string note = describe_close_guess(*source.volume); !opened.is_stored && !note.empty())
+      opened.notes.push_back(std::move(note));
   }
   for (const SceneSource& source : std::span(opened.scene.sources).subspan(1)) {
     std::string mismatch = describe_mismatch(opened.scene, source.id);

@@ -21,12 +21,24 @@ struct OpenedScene {
   size_t added_surfaces = 0;
 };
 
+enum class VolumeRole : uint8_t {
+  /// It is shown by its own surfaces or labels.
+  subject,
+  /// It colours the scene's surfaces.
+  colours,
+  /// It lies over the slices.
+  heat_map,
+};
+
 struct AddedVolume {
   std::string input;
   ReadOptions options;
-  /// It colours the scene's surfaces, and has none of its own.
-  bool gives_colours = false;
+  VolumeRole role = VolumeRole::subject;
 };
+
+/// Labels that state no geometry, and are the size of the scene's first volume, were drawn on that. This
+/// returns the options that give them its spacing, or nothing for any other volume.
+std::optional<ReadOptions> options_for_same_grid(const Scene& scene, const Volume& labels);
 
 /// Adds the unit of the scene's first volume to `options`, unless they name a unit to convert to.
 ReadOptions in_units_of(const Scene& scene, ReadOptions options);

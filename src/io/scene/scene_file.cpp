@@ -37,6 +37,9 @@ Json value_json(const FieldValue& value) {
   if (const auto* const numbers = std::get_if<std::vector<double>>(&value)) {
     for (const double number : *numbers) list.push_back(number_json(number));
   }
+  if (const auto* const texts = std::get_if<std::vector<std::string>>(&value)) {
+    for (const std::string& text : *texts) list.push_back(text_json(text));
+  }
   return list;
 }
 

@@ -6,6 +6,7 @@
 #include "io/samples/samples.h"
 #include "io/scene/volume_hash.h"
 #include "scene/frame_users.h"
+#include "scene/labels/label_maps.h"
 
 namespace isolens {
 
@@ -22,6 +23,10 @@ std::vector<int> frames_used(const Scene& scene, SourceId source) {
   for_each_shown_frame(scene, [&](const auto& user) {
     if (user.source == source) frames.push_back(user.frame);
   });
+  for (const LabelMap& map : scene.label_maps()) {
+    for (int layer = 1; map.source == source && layer < label_layers(*scene.volume(source)); ++layer)
+      frames.push_back(layer);
+  }
   // The slices' first window and cursor come from their volume, even while they are hidden.
   if (scene.slices().source == source) frames.push_back(sliced_frame(scene));
   return frames;

@@ -18,7 +18,9 @@ inline constexpr int scene_format_version = 1;
 
 /// What a flag sets for the first item or view of a list is stored at the top of the file, and not in that
 /// list's entry.
-inline bool stands_at_top(const SceneField& field) { return field.is_flag && !is_per_surface(field); }
+inline bool stands_at_top(const SceneField& field) {
+  return field.is_flag && !is_per_surface(field) && !field.is_repeated;
+}
 
 struct StoredVolume {
   /// What `open_volume` takes in this working directory.

@@ -105,7 +105,7 @@ void read_list(const JsonNode& top, const ItemKind& kind, StoredScene& scene) {
     entries.push_back(read_entry(object, kind.list));
   if (kind.is_single && entries.size() > 1)
     throw BadData(fmt::format("{}: a scene can hold only one", kind.list));
-  if (!holds_surfaces) lift_first_entry(entries, kind.list, scene.settings);
+  if (!holds_surfaces && !kind.is_repeated) lift_first_entry(entries, kind.list, scene.settings);
   for (const StoredEntry& entry : entries) {
     const SceneField* const missing = entry.is_at_top ? nullptr : missing_field(entry.settings, kind.list);
     if (missing != nullptr) throw BadData(fmt::format("{} lacks the key '{}'", entry.place, missing->key));

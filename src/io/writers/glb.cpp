@@ -1,8 +1,9 @@
-// Writes glTF 2.0 in one binary file. Its JSON holds only numbers and our own words, so it needs no escapes.
+// Writes glTF 2.0 in one binary file.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/common.hpp>
+#include <nlohmann/json.hpp>
 
 #include "io/writers/mesh_writers.h"
 #include "kernels/shared/shade/pixel.h"
@@ -15,6 +16,8 @@ constexpr size_t triple_size = 12;
 glm::vec3 local_position(const MeshPart& part, size_t vertex) {
   return {part.mesh.world_position(vertex) - part.anchor};
 }
+
+std::string quoted_name(const MeshPart& part) { return nlohmann::json(part.name).dump(); }
 
 std::string as_array(const glm::dvec3& vector) {
   return fmt::format("[{},{},{}]", vector.x, vector.y, vector.z);
@@ -47,10 +50,10 @@ class Document {
     const size_t normals = add_vectors(vertices, "");
     if (!is_points) primitive += fmt::format(R"(,"indices":{})", add_faces(part.mesh.faces.size()));
     const size_t mesh = meshes_.add(
-        fmt::format(R"({{"name":"{}","primitives":[{{"attributes":{{"POSITION":{},"NORMAL":{}}},{}}}]}})",
-                    part.name, positions, normals, primitive));
-    children_.add(std::to_string(nodes_.add(fmt::format(R"({{"name":"{}","mesh":{},"translation":{}}})",
-                                                        part.name, mesh, as_array(part.anchor)))));
+        fmt::format(R"({{"name":{},"primitives":[{{"attributes":{{"POSITION":{},"NORMAL":{}}},{}}}]}})",
+                    quoted_name(part), positions, normals, primitive));
+    children_.add(std::to_string(nodes_.add(fmt::format(R"({{"name":{},"mesh":{},"translation":{}}})",
+                                                        quoted_name(part), mesh, as_array(part.anchor)))));
   }
 
   /// The root turns z up into glTF's y up, and the patient toward +z. It also scales to the file's units.
@@ -88,9 +91,9 @@ class Document {
 
   size_t add_material(const MeshPart& part) {
     return materials_.add(
-        fmt::format(R"({{"name":"{}","doubleSided":true,"alphaMode":"{}","pbrMetallicRoughness":)"
+        fmt::format(R"({{"name":{},"doubleSided":true,"alphaMode":"{}","pbrMetallicRoughness":)"
                     R"({{"baseColorFactor":[{},{},{},{}],"metallicFactor":0,"roughnessFactor":0.5}}}})",
-                    part.name, part.opacity < 1 ? "BLEND" : "OPAQUE", linear(part.colour.red),
+                    quoted_name(part), part.opacity < 1 ? "BLEND" : "OPAQUE", linear(part.colour.red),
                     linear(part.colour.green), linear(part.colour.blue), part.opacity));
   }
   static float linear(uint8_t code) { return std::min(kernels::decode_srgb(code), 1.0F); }

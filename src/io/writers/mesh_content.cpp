@@ -10,8 +10,10 @@
 #include <glm/matrix.hpp>
 #include <utility>
 
+#include <map>
 #include <set>
 #include "base/errors.h"
+#include "io/decode/text.h"
 #include "io/decode/units.h"
 #include "mesh/separation.h"
 
@@ -72,24 +74,37 @@ double least_gap(const Extent& extent, const MeshFormat& format, double scale) {
   return std::ldexp(1.0, exponent);
 }
 
-/// Different levels of one frame never meet, but their caps do, and so do labels.
-bool may_touch(const Scene& scene) {
+/// Different levels of one frame never meet, but their caps do. So each surface that may touch another gets a
+/// slot of its own. The labels of one frame may be thousands, and share a slot.
+std::vector<uint32_t> slots_of(const Scene& scene) {
   const std::vector<Surface>& all = scene.surfaces();
   std::set<double> levels;
-  return all.size() > 1 && std::ranges::any_of(all, [&](const Surface& surface) {
-           return scene.cap || surface.inside == Inside::label || surface.frame != all.front().frame ||
-                  surface.source != all.front().source || !levels.insert(surface.level).second;
-         });
+  const bool may_touch = std::ranges::any_of(all, [&](const Surface& surface) {
+    return scene.cap || surface.inside == Inside::label || surface.frame != all.front().frame ||
+           surface.source != all.front().source || !levels.insert(surface.level).second;
+  });
+  std::vector<uint32_t> slots(all.size());
+  std::map<std::pair<SourceId, int>, uint32_t> of_labels;
+  std::set<std::tuple<SourceId, int, double>> labels;
+  uint32_t next = 0;
+  for (size_t index = 0; may_touch && index < all.size(); ++index) {
+    const Surface& surface = all[index];
+    const bool shares = surface.visible && surface.inside == Inside::label &&
+                        labels.emplace(surface.source, surface.frame, surface.level).second;
+    slots[index] = shares ? of_labels.try_emplace({surface.source, surface.frame}, next).first->second : next;
+    if (slots[index] == next) ++next;
+  }
+  return slots;
 }
 
 /// Surfaces that touch are each shifted by another part of the gap, so that none shares a vertex with
-/// another.
-void keep_apart(MeshPart& part, double slots, double least) {
-  const double gap = std::min(least * slots, widest_gap);
-  (part.mesh.edges.empty() ? snap_apart : separate_vertices)(part.mesh, static_cast<float>(gap));
-  if (slots > 1)
-    part.mesh.index_to_world[3] =
-        part.mesh.index_to_world * glm::dvec4(glm::dvec3(gap / slots * part.index), 1);
+/// another. A label shrinks by the gap instead, which also keeps it from crossing its neighbours.
+void keep_apart(Mesh& mesh, double slot, double slots, double least, bool shrinks) {
+  const auto gap = static_cast<float>(std::min(least * slots, widest_gap));
+  if (shrinks && mesh.edges.empty()) shrink_along_normals(mesh, gap);
+  (mesh.edges.empty() ? snap_apart : separate_vertices)(mesh, gap);
+  if (shrinks && !mesh.edges.empty()) shrink_along_edges(mesh, gap);
+  if (slots > 1) mesh.index_to_world[3] = mesh.index_to_world * glm::dvec4(glm::dvec3(gap / slots * slot), 1);
 }
 
 /// This is a half turn about z, so the winding holds.
@@ -99,6 +114,7 @@ void turn_to_ras(Mesh& mesh) {
 }
 
 std::string name_of(const Surface& surface, size_t index) {
+  if (!surface.name.empty()) return printable(surface.name);
   return fmt::format("surface_{}_{}_{}", index + 1, enum_entry(surface.inside).name, surface.level);
 }
 
@@ -153,7 +169,10 @@ MeshContent prepare_content(const Scene& scene, std::vector<Mesh> meshes, const 
   choose_units(content, first, format, options.keep_units);
   for (const auto& source : scene.sources) check_precision(content, Extent(*source.volume), format);
 
-  const auto slots = static_cast<double>(may_touch(scene) ? std::bit_ceil(scene.surfaces().size()) : 1);
+  const std::vector<uint32_t> slot_of = slots_of(scene);
+  const uint32_t slots = slot_of.empty() ? 1 : std::bit_ceil(std::ranges::max(slot_of) + 1);
+  std::vector<uint32_t> sharers(slots);
+  for (const uint32_t slot : slot_of) ++sharers[slot];
   for (uint32_t index = 0; index < meshes.size(); ++index) {
     const Surface& surface = scene.surfaces()[index];
     const Extent extent(*scene.volume(surface.source));
@@ -163,10 +182,12 @@ MeshContent prepare_content(const Scene& scene, std::vector<Mesh> meshes, const 
     if (options.points) {
       part.mesh.faces.clear();
     } else if (format.is_welded) {
-      keep_apart(part, slots, least_gap(extent, format, content.scale));
+      keep_apart(part.mesh, slot_of[index], slots, least_gap(extent, format, content.scale),
+                 surface.inside == Inside::label && sharers[slot_of[index]] > 1);
     }
     if (is_ras) turn_to_ras(part.mesh);
     if (extent.is_far()) part.anchor = part.mesh.index_to_world[3];
+    content.has_names |= !surface.name.empty();
     content.vertices += part.mesh.positions.size();
     content.faces += part.mesh.faces.size();
     content.parts.push_back(std::move(part));

@@ -14,7 +14,7 @@ struct MeshPart {
   Mesh mesh;
   /// This is the part's place among the scene's surfaces.
   uint32_t index = 0;
-  /// The name has only letters, digits and punctuation that needs no escape in any format.
+  /// It is one line of UTF-8. A surface that has no name gets one that tells its level.
   std::string name;
   double level = 0;
   /// Alpha is the opacity.
@@ -31,6 +31,8 @@ struct MeshContent {
   uint64_t vertices = 0;
   uint64_t faces = 0;
   bool is_points = false;
+  /// Some surface has a name of its own.
+  bool has_names = false;
   /// The space is "LPS", "RAS" or empty.
   std::string_view space;
   /// This is the symbol of the file's unit of length, or empty when it is unknown.

@@ -20,9 +20,9 @@ struct MeshFinish {
   bool operator==(const MeshFinish&) const = default;
 };
 
-/// Smooths, and then decimates. Caps stay flat, and a closed mesh stays closed. The mesh must have its edge
-/// ids, and loses them unless nothing is to be done. Returns a warning if far more triangles are left than
-/// were asked for. Throws Cancelled.
+/// Smooths, and then decimates. Caps stay flat, and a closed mesh stays closed. The mesh loses its edge ids
+/// unless nothing is to be done. One that has none is smooth already. Returns a warning if far more triangles
+/// are left than were asked for. Throws Cancelled.
 std::optional<std::string> finish_mesh(Mesh& mesh, const Scene& scene, const Surface& surface,
                                        const MeshFinish& finish, const Progress& progress);
 

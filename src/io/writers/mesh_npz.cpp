@@ -105,6 +105,14 @@ void write_mesh_npz(MeshSink& sink, const MeshContent& content) {
   archive.add("surface", "<i4", vertices + ",", [&] { sink.write_vertices(content, 4, store_part_index); });
   archive.add("levels", "<f8", surfaces + ",", [&] { sink.write(levels); });
   archive.add("colours", "|u1", surfaces + ", 4", [&] { sink.write(colours); });
+  if (content.has_names) {
+    size_t longest = 0;
+    for (const MeshPart& part : content.parts) longest = std::max(longest, part.name.size());
+    archive.add("names", "|S" + std::to_string(longest), surfaces + ",", [&] {
+      for (const MeshPart& part : content.parts)
+        sink.write(part.name + std::string(longest - part.name.size(), '\0'));
+    });
+  }
   archive.add_text("space", content.space);
   archive.add_text("units", content.units);
   archive.finish();

@@ -29,7 +29,11 @@ char* put_vector(char* place, const Vector& vector) {
 
 void write_part(MeshSink& sink, const MeshPart& part, const MeshContent& content) {
   const Mesh& mesh = part.mesh;
-  sink.write("o " + part.name + "\n");
+  // A name is one word, and these two signs would start a comment or join two lines.
+  std::string name = part.name;
+  std::ranges::replace_if(
+      name, [](char letter) { return letter == ' ' || letter == '#' || letter == '\\'; }, '_');
+  sink.write("o " + name + "\n");
   const std::string colour = fmt::format(" {:.3f} {:.3f} {:.3f}\n", part.colour.red / 255.0,
                                          part.colour.green / 255.0, part.colour.blue / 255.0);
   sink.write_records(mesh.positions.size(), max_line_size, [&](size_t vertex, char* place) {

@@ -12,6 +12,13 @@ void write_ply(MeshSink& sink, const MeshContent& content) {
   std::string header = "ply\nformat binary_little_endian 1.0\ncomment isolens\n";
   if (!content.space.empty()) header += fmt::format("comment SPACE={}\n", content.space);
   if (!content.units.empty()) header += fmt::format("comment units {}\n", content.units);
+  for (const MeshPart& part : content.has_names ? std::span(content.parts) : std::span<const MeshPart>()) {
+    // Some readers look for their keywords anywhere in a line.
+    std::string name = part.name;
+    for (size_t found = 0; (found = name.find("end_header")) != std::string::npos;)
+      name[name.find('_', found)] = '-';
+    header += fmt::format("comment surface {} {} {}\n", part.first_vertex, part.mesh.positions.size(), name);
+  }
   header += fmt::format(
       "element vertex {0}\nproperty {1} x\nproperty {1} y\nproperty {1} z\n"
       "property float nx\nproperty float ny\nproperty float nz\n"

@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "io/decode/text.h"
 #include "io/writers/mesh_writers.h"
 
 namespace isolens {
@@ -11,6 +13,12 @@ void write_stl(MeshSink& sink, const MeshContent& content) {
   sink.expect(content.faces);
 
   std::string header = content.signature();
+  if (content.has_names && content.parts.size() == 1) {
+    // Readers search the header for such as SPACE=RAS.
+    std::string name = printable(content.parts.front().name, header_size / 2);
+    std::ranges::replace(name, '=', '-');
+    header += " NAME=" + name;
+  }
   header.resize(header_size, ' ');
   append_number(header, static_cast<uint32_t>(content.faces));
   sink.write(header);

@@ -42,24 +42,33 @@ class AppendedArrays {
 };
 
 /// VTK spells a string as the codes of its characters and a zero.
-std::string text_field(std::string_view name, std::string_view text) {
-  if (text.empty()) return "";
+std::string text_field(std::string_view name, const std::vector<std::string_view>& texts) {
+  if (texts.empty() || texts.front().empty()) return "";
   std::string codes;
-  for (const char character : text) codes += std::to_string(character) + " ";
+  for (const std::string_view text : texts) {
+    if (!codes.empty()) codes += " ";
+    for (const char character : text) codes += std::to_string(static_cast<int8_t>(character)) + " ";
+    codes += "0";
+  }
   return fmt::format(
-      "      <Array Name=\"{}\" type=\"String\" NumberOfTuples=\"1\" format=\"ascii\">{}0</Array>\n", name,
-      codes);
+      "      <Array Name=\"{}\" type=\"String\" NumberOfTuples=\"{}\" format=\"ascii\">{}</Array>\n", name,
+      texts.size(), codes);
 }
 
 std::string field_data(const MeshContent& content) {
   std::string levels;
-  for (const MeshPart& part : content.parts) levels += fmt::format(" {}", part.level);
+  std::vector<std::string_view> names;
+  for (const MeshPart& part : content.parts) {
+    levels += fmt::format(" {}", part.level);
+    if (content.has_names) names.emplace_back(part.name);
+  }
   return fmt::format(
-      "    <FieldData>\n{}{}"
+      "    <FieldData>\n{}{}{}"
       "      <DataArray Name=\"Levels\" type=\"Float64\" NumberOfTuples=\"{}\" format=\"ascii\">{} "
       "</DataArray>\n"
       "    </FieldData>\n",
-      text_field("SPACE", content.space), text_field("UNITS", content.units), content.parts.size(), levels);
+      text_field("SPACE", {content.space}), text_field("UNITS", {content.units}), text_field("Names", names),
+      content.parts.size(), levels);
 }
 
 std::string declare_points(AppendedArrays& arrays, MeshSink& sink, const MeshContent& content) {

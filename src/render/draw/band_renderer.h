@@ -20,8 +20,11 @@ struct Band {
 class BandRenderer {
  public:
   /// The first band fills `occlusion` for all.
-  BandRenderer(kernels::Backend& backend, OcclusionMap& occlusion, FieldCache& fields)
-      : backend_(backend), occlusion_(occlusion), volumes_(backend, fields) {}
+  BandRenderer(kernels::Backend& backend, OcclusionMap& occlusion, FieldCache& fields, LabelCache& labels)
+      : backend_(backend),
+        occlusion_(occlusion),
+        volumes_(backend, fields),
+        device_style_(backend.memory(), labels) {}
 
   /// Allocates and uploads, so that the queueing need not wait.
   void prepare(const DrawQueue& draws, const Band& band, const ShadeInputs& shade);
@@ -37,7 +40,7 @@ class BandRenderer {
   kernels::Backend& backend_;
   OcclusionMap& occlusion_;
   VolumeMarcher volumes_;
-  DeviceStyle device_style_{backend_.memory()};
+  DeviceStyle device_style_;
   const kernels::Style* style_ = nullptr;
   /// A view of nothing but volumes needs none.
   bool has_fragments_ = true;

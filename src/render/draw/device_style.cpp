@@ -14,7 +14,8 @@ using kernels::ColourSource;
 using kernels::ramp_steps;
 using kernels::Style;
 
-DeviceStyle::DeviceStyle(const std::shared_ptr<kernels::Memory>& memory) : memory_(memory), block_(memory) {
+DeviceStyle::DeviceStyle(const std::shared_ptr<kernels::Memory>& memory, LabelCache& labels)
+    : memory_(memory), overlays_(memory, labels), block_(memory) {
   // Even steps of sRGB, as in the flat views.
   for (int step = 0; step <= ramp_steps; ++step) {
     const float grey = kernels::decode_srgb(static_cast<uint8_t>((255 * step + ramp_steps / 2) / ramp_steps));
@@ -67,6 +68,7 @@ void DeviceStyle::load_voxels(Texture& texture, kernels::Texture& loaded, const 
 
 const Style* DeviceStyle::load(const StyleInputs& inputs, const OcclusionMap& occlusion, size_t skipped) {
   for (size_t slot = 0; slot < textures_.size(); ++slot) load_texture(slot, inputs.textures[slot]);
+  style_.overlays = overlays_.load(inputs.overlays, {&inputs.view_to_world, 1}, 0).front();
   if (inputs.colour_sources.empty()) return nullptr;
   if (std::exchange(map_, inputs.map) != inputs.map) {
     for (int step = 0; step <= ramp_steps; ++step)

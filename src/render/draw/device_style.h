@@ -12,7 +12,7 @@ namespace isolens {
 /// A style, and the textures that it reads, in the back end's memory.
 class DeviceStyle {
  public:
-  explicit DeviceStyle(const std::shared_ptr<kernels::Memory>& memory);
+  DeviceStyle(const std::shared_ptr<kernels::Memory>& memory, LabelCache& labels);
 
   /// Null when the inputs ask for no style. `skipped` batches come before those that the colour sources are
   /// for.
@@ -32,6 +32,7 @@ class DeviceStyle {
 
   std::shared_ptr<kernels::Memory> memory_;
   std::array<Texture, kernels::max_textures> textures_;
+  DeviceOverlays overlays_;
   std::optional<ColourMap> map_;
   kernels::Style style_{};
   /// The style, and then its colour sources, so that one copy takes both.

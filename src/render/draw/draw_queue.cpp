@@ -15,14 +15,18 @@ void DrawQueue::queue(Choice choice, const kernels::Viewport& viewport, kernels:
     if (choice == Choice::occluders && !draw.casts_occlusion) continue;
     if (const auto* const mesh = std::get_if<SurfaceMesh>(&draw.geometry)) {
       surfaces.for_each_part(scene, mesh->surface, [&](const DeviceMeshPart& part) {
-        backend.draw(part.in(draw.batch), number, viewport, fragments);
+        kernels::Batch batch = part.in(draw.batch);
+        if (draw.materials > 1) batch.vertex_codes = surfaces.queue_cap_codes(mesh->surface, part.mesh);
+        backend.draw(batch, number, viewport, fragments);
       });
+    } else if (const auto* const layer = std::get_if<LabelMesh>(&draw.geometry)) {
+      backend.draw(labels.complete(*layer, draw.batch, draw.palette != nullptr), number, viewport, fragments);
     } else {
       kernels::Batch batch = draw.batch;
       batch.mesh = built.get(std::get<MeshRecipe>(draw.geometry));
       backend.draw(batch, number, viewport, fragments);
     }
-    ++number;
+    number += draw.materials;
   }
 }
 

@@ -13,6 +13,7 @@ struct DrawQueue {
 
   kernels::Backend& backend;
   SurfaceCache& surfaces;
+  LabelCache& labels;
   BuiltMeshes& built;
   const Scene& scene;
   const RasterInputs& raster;

@@ -143,9 +143,12 @@ ColourSource StyleBuilder::mapped_source() {
 }
 
 ColourSource StyleBuilder::slice_source(const SliceTexture& slice) {
-  const glm::ivec2 across = axes_across(slice.axis);
-  glm::dmat4 to_plane(0);
-  to_plane[across.x].x = to_plane[across.y].y = 1;
+  glm::dmat4 to_plane(1);
+  if (slice.axis != SliceTexture::whole) {
+    const glm::ivec2 across = axes_across(slice.axis);
+    to_plane = glm::dmat4(0);
+    to_plane[across.x].x = to_plane[across.y].y = 1;
+  }
   const ValueScale scale = scale_for(*slice.volume, slice.window);
   ColourSource source =
       source_of(ColourSource::Kind::slice,
@@ -157,7 +160,7 @@ ColourSource StyleBuilder::slice_source(const SliceTexture& slice) {
 
 int StyleBuilder::claim_texture(size_t first_slot, const TextureSource& source) {
   for (size_t slot = first_slot; slot < inputs_.textures.size(); ++slot) {
-    if (inputs_.textures[slot].volume) continue;
+    if (inputs_.textures[slot].volume && inputs_.textures[slot] != source) continue;
     inputs_.textures[slot] = source;
     return static_cast<int>(slot);
   }

@@ -28,10 +28,10 @@ Lens::Lens(const Scene& scene)
       inspection_(scene.inspection) {
   const BoundingSphere bounds = bounding_sphere(scene);
   view_ = place_camera(scene.camera(), bounds);
-  const kernels::PixelRect rect = view_rect(scene);
+  const kernels::PixelRect rect = camera_rect(scene);
   const double short_side = std::min(scene.width, scene.height);
   half_extent_ = view_.half_extent * (short_side / std::min(rect.width(), rect.height()));
-  sideways_ = (scene.width - rect.width()) / short_side;
+  shift_ = (image_size_ - glm::dvec2(rect.width(), rect.height())) / short_side;
   // A parallel view starts in front of the whole scene, so zooming never cuts into it.
   const double to_front = glm::dot(view_.forward, bounds.centre - view_.target) - 2 * bounds.radius;
   depth_origin_ = is_perspective_ ? view_.eye : view_.target + view_.forward * to_front;
@@ -55,12 +55,12 @@ kernels::Batch Lens::batch(const glm::dmat4& index_to_world, Primitive primitive
     batch.projection.near_plane = static_cast<float>(near_plane);
     batch.projection.perspective_correct = true;
   }
-  if (sideways_ != 0) {
-    LinearForm& x = batch.projection.x;
+  const auto shift = [&](LinearForm& form, float distance) {
     const LinearForm& w = batch.projection.w;
-    const auto shift = static_cast<float>(sideways_);
-    x = {x.slope + w.slope * shift, x.offset + w.offset * shift};
-  }
+    if (distance != 0) form = {form.slope + w.slope * distance, form.offset + w.offset * distance};
+  };
+  shift(batch.projection.x, static_cast<float>(shift_.x));
+  shift(batch.projection.y, static_cast<float>(shift_.y));
   batch.normal_to_view = {to_kernel<float>(-view_.right), to_kernel<float>(view_.up),
                           to_kernel<float>(view_.forward)};
   if (primitive == Primitive::points) {
@@ -77,13 +77,13 @@ glm::dvec3 Lens::world_position(glm::ivec2 pixel, double depth) const {
       (image_size_ - 1.0 - 2.0 * glm::dvec2(pixel)) / std::min(image_size_.x, image_size_.y);
   const double spread = half_extent_ * (is_perspective_ ? depth : 1);
   return depth_origin_ + view_.forward * (depth * depth_unit_) +
-         (view_.up * ndc.y - view_.right * (ndc.x - sideways_)) * spread;
+         (view_.up * (ndc.y - shift_.y) - view_.right * (ndc.x - shift_.x)) * spread;
 }
 
 kernels::ViewRays Lens::rays() const {
   const double short_side = std::min(image_size_.x, image_size_.y);
-  return {.left = static_cast<float>((image_size_.x - 1) / short_side - sideways_),
-          .top = static_cast<float>((image_size_.y - 1) / short_side),
+  return {.left = static_cast<float>((image_size_.x - 1) / short_side - shift_.x),
+          .top = static_cast<float>((image_size_.y - 1) / short_side - shift_.y),
           .step = static_cast<float>(2 / short_side),
           .spread = static_cast<float>(half_extent_ / depth_unit_),
           .is_perspective = is_perspective_};

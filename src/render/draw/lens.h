@@ -32,8 +32,8 @@ class Lens {
   glm::dvec2 image_size_;
   /// Half of the whole image's short side, in world units.
   double half_extent_ = 1;
-  /// How far the slice panel shifts the middle of the 3D view, in NDC.
-  double sideways_ = 0;
+  /// How far the slices shift the middle of the 3D view to the left and up, in NDC.
+  glm::dvec2 shift_{0};
   double point_radius_;
   bool points_lie_on_surface_;
   bool points_fade_;

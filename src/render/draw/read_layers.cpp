@@ -36,8 +36,9 @@ void merge_band(const FragmentLayers& band, uint32_t id_offset, size_t first_slo
 
 }  // namespace
 
-FragmentLayers read_layers(kernels::Backend& backend, SurfaceCache& surfaces, const Scene& scene,
-                           const kernels::PixelRect& rect, size_t band_fragments) {
+FragmentLayers read_layers(RenderContext& context, const Scene& scene, const kernels::PixelRect& rect,
+                           size_t band_fragments) {
+  kernels::Backend& backend = context.backend;
   const kernels::Viewport viewport{scene.width, scene.height, rect, 1, layer_count(scene)};
   kernels::check_viewport(viewport);
   const Primitive primitive = scene.mode == DrawMode::points ? Primitive::points : Primitive::triangles;
@@ -63,28 +64,34 @@ FragmentLayers read_layers(kernels::Backend& backend, SurfaceCache& surfaces, co
 
   const Lens lens(scene);
   uint64_t first_index = 0;
+  const auto add_batch = [&](const kernels::Batch& batch) {
+    for (int top = rect.top; top < rect.bottom; top += band_rows) {
+      kernels::Viewport band = viewport;
+      band.rect = rect.overlap({rect.left, top, rect.right, top + band_rows});
+      backend.run(
+          [&] { backend.rasterize(batch, band, {index.data(), zbuf.data(), bary.data(), dists.data()}); });
+      const size_t count = band.fragment_count();
+      merge_band({.index = index.download(count),
+                  .zbuf = zbuf.download(count),
+                  .bary = bary.download(count * bary_per_slot),
+                  .dists = dists.download(count)},
+                 static_cast<uint32_t>(first_index) + batch.id_offset, row_slots * (top - rect.top), all);
+    }
+  };
   const DrawList list = build_draw_list(scene);
   for (const Draw& draw : list.draws) {
-    const auto* const mesh = std::get_if<SurfaceMesh>(&draw.geometry);
-    if (mesh == nullptr || draw.primitive != primitive) continue;
-    const size_t surface = mesh->surface;
+    if (draw.primitive != primitive) continue;
     const kernels::Batch whole = lens.batch(draw.index_to_world, primitive);
-    surfaces.for_each_part(scene, surface, [&](const DeviceMeshPart& part) {
-      const kernels::Batch batch = part.in(whole);
-      for (int top = rect.top; top < rect.bottom; top += band_rows) {
-        kernels::Viewport band = viewport;
-        band.rect = rect.overlap({rect.left, top, rect.right, top + band_rows});
-        backend.run(
-            [&] { backend.rasterize(batch, band, {index.data(), zbuf.data(), bary.data(), dists.data()}); });
-        const size_t count = band.fragment_count();
-        merge_band({.index = index.download(count),
-                    .zbuf = zbuf.download(count),
-                    .bary = bary.download(count * bary_per_slot),
-                    .dists = dists.download(count)},
-                   static_cast<uint32_t>(first_index) + batch.id_offset, row_slots * (top - rect.top), all);
-      }
-    });
-    const MeshCounts counts = surfaces.known_counts(surface).value_or(MeshCounts{});
+    MeshCounts counts;
+    if (const auto* const mesh = std::get_if<SurfaceMesh>(&draw.geometry)) {
+      context.surfaces.for_each_part(scene, mesh->surface,
+                                     [&](const DeviceMeshPart& part) { add_batch(part.in(whole)); });
+      counts = context.surfaces.known_counts(mesh->surface).value_or(MeshCounts{});
+    } else if (const auto* const labels = std::get_if<LabelMesh>(&draw.geometry);
+               labels != nullptr && has_camera_view(scene.view())) {
+      add_batch(context.labels.complete(*labels, whole, false));
+      counts = context.labels.counts(*labels);
+    }
     first_index += primitive == Primitive::triangles ? counts.faces : counts.vertices;
     if (first_index > kernels::DeviceMesh::max_count)
       throw kernels::BackendError("fragment arrays number fewer than 2^31 faces or points");

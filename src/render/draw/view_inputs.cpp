@@ -1,10 +1,12 @@
 #include "render/draw/view_inputs.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
 #include <string>
 
+#include "base/errors.h"
 #include "kernels/shared/raster/screen.h"
 #include "kernels/shared/shade/feather.h"
 #include "render/draw/draw_style.h"
@@ -15,6 +17,21 @@ namespace {
 
 bool can_run_out_of_layers(const Scene& scene) {
   return !is_opaque(scene) && scene.inspection == Inspection::none;
+}
+
+/// Returns a draw with one fill for each of the materials that it takes.
+std::vector<Draw> parts_by_material(const Draw& draw) {
+  const Draw plain{
+      .primitive = draw.primitive, .fill = draw.fill, .colour = draw.colour, .opacity = draw.opacity};
+  if (draw.fill != Fill::slice && draw.slice.volume)
+    return {plain, {.fill = Fill::slice, .slice = draw.slice}};
+  if (!draw.palette || draw.fill != Fill::colour) return {draw};
+  std::vector<Draw> parts(draw.palette->swatches.size(), plain);
+  for (size_t swatch = 0; swatch < parts.size(); ++swatch) {
+    parts[swatch].colour = draw.palette->swatches[swatch];
+    parts[swatch].opacity *= parts[swatch].colour.alpha / 255.0;
+  }
+  return parts;
 }
 
 kernels::OcclusionGrid occlusion_grid(const Scene& scene, const Lens& lens) {
@@ -70,11 +87,18 @@ ViewInputs view_inputs(const Scene& scene, const DrawList& list) {
 
   StyleBuilder style(scene, lens);
   for (const Draw& draw : list.draws) {
-    raster.draws.push_back(
-        {draw.geometry, lens.batch(draw.index_to_world, draw.primitive), style.casts_occlusion(draw)});
-    shade.materials.push_back(material_of(draw));
-    style.add(draw);
+    const std::vector<Draw> parts = parts_by_material(draw);
+    raster.draws.push_back({draw.geometry, lens.batch(draw.index_to_world, draw.primitive),
+                            style.casts_occlusion(draw), static_cast<uint32_t>(parts.size()),
+                            draw.fill == Fill::colour ? draw.palette : nullptr});
+    for (const Draw& part : parts) {
+      shade.materials.push_back(material_of(part));
+      style.add(part);
+    }
   }
+  if (shade.materials.size() >= kernels::max_batches)
+    throw UsageError(
+        fmt::format("a view can show at most {} surfaces and colours of labels", kernels::max_batches - 1));
   shade.style = std::move(style).finish();
 
   if (std::ranges::any_of(raster.draws, &RasterDraw::casts_occlusion))

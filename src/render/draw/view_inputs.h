@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kernels/shared/shade/style.h"
+#include "render/draw/device_overlays.h"
 #include "render/marks/mark_list.h"
 #include "render/volumes/volume_inputs.h"
 #include "scene/draw_list.h"
@@ -19,6 +20,9 @@ struct RasterDraw {
   /// It lacks only the mesh.
   kernels::Batch batch;
   bool casts_occlusion = false;
+  /// It takes this many numbers of batches: one for each colour of its labels, or a second one for its caps.
+  uint32_t materials = 1;
+  std::shared_ptr<const LabelPalette> palette;
 
   bool operator==(const RasterDraw&) const = default;
 };
@@ -39,7 +43,7 @@ struct RasterInputs {
 
 /// A frame of a volume, or one plane of it.
 struct TextureSource {
-  static constexpr int whole = -1;
+  static constexpr int whole = SliceTexture::whole;
 
   /// Null for a texture that is not used.
   std::shared_ptr<const Volume> volume;
@@ -54,17 +58,20 @@ struct TextureSource {
 
 struct StyleInputs {
   kernels::Effects effects;
-  /// There is one for each draw, or none at all when lighting is all that the fragments get.
+  /// There is one for each material, or none at all when lighting is all that the fragments get.
   std::vector<kernels::ColourSource> colour_sources;
   std::array<TextureSource, kernels::max_textures> textures;
   ColourMap map = ColourMap::ocean;
+  /// These lie over the textures of slices.
+  std::vector<OverlaySource> overlays;
+  glm::dmat4 view_to_world{1};
 
   bool operator==(const StyleInputs&) const = default;
 };
 
 /// All that the pixels depend on, beside the fragments.
 struct ShadeInputs {
-  /// There is one for each draw.
+  /// Each draw has its own, in their order.
   std::vector<kernels::Material> materials;
   kernels::Backdrop backdrop;
   Compositor compositor = Compositor::alpha;

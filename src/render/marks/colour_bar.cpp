@@ -28,20 +28,20 @@ std::vector<Sprite> ColourBarMark::sprites() const {
   const int short_side = std::min(area.x, area.y);
   const double text_height = 0.019 * short_side;
   const double pen = letter_pen * text_height;
-  const auto labels = tick_labels(range);
+  const auto labels = tick_labels(runs_down ? glm::dvec2(range.y, range.x) : range);
   double widest = lettering_width(title, text_height) - 2.4 * text_height;
   for (const std::string& label : labels) widest = std::max(widest, lettering_width(label, text_height));
 
-  const int height = short_side * 3 / 5;
+  const int height = rows == 1 ? short_side * 3 / 5 : short_side * 4 / 5 / rows;
   const int width = std::min(static_cast<int>(widest + 5 * text_height), area.x);
   const int right = width - static_cast<int>(2 * text_height);
   const int left = std::max(right - static_cast<int>(1.5 * text_height), 0);
-  const int top = static_cast<int>(3.2 * text_height);
+  const int top = static_cast<int>((rows > 1 && title.empty() ? 1.2 : 3.2) * text_height);
   const int bottom = height - top;
   Image image = clear_image(width, height);
   for (int y = top; y < bottom && left < right; ++y) {
     std::fill_n(image.pixels.begin() + static_cast<ptrdiff_t>(y) * width + left, right - left,
-                map_swatch(map, (bottom - y - 0.5) / (bottom - top)));
+                map_swatch(map, (runs_down ? y + 0.5 - top : bottom - y - 0.5) / (bottom - top)));
   }
 
   const auto ending_at = [&](std::string_view text, double x, double y) {
@@ -57,7 +57,7 @@ std::vector<Sprite> ColourBarMark::sprites() const {
   // A grey frame holds a white or a black end apart from any background.
   draw_strokes(image, {{{left, top}, {right, top}, {right, bottom}, {left, bottom}, {left, top}}}, pen / 2,
                {0x80, 0x84, 0x8c});
-  return {{area.x - width, (area.y - height) / 2, std::move(image)}};
+  return {{area.x - width, (area.y - rows * height) / 2 + row * height, std::move(image)}};
 }
 
 }  // namespace isolens

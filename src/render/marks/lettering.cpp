@@ -91,6 +91,7 @@ constexpr auto glyphs = std::to_array<Glyph>({
     {"x", 15, "M 0 0 L 15 20 M 0 20 L 15 0"},
     {"y", 16, "M 0 20 L 8 0 M 16 20 L 5 -8 L 1 -8"},
     {"z", 14, "M 0 20 L 14 20 L 0 0 L 14 0"},
+    {"°", 10, "N A 5 23 5 5 0 360"},
     {"µ", 16, "M 0 20 L 0 -8 N A 8 8 8 8 180 360 M 16 20 L 16 0"},
     {"Å", 22, "M 0 0 L 11 28 L 22 0 M 4 9 L 18 9 N A 11 34 4 4 0 360"},
     // It matches whatever is left.

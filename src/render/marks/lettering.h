@@ -11,7 +11,7 @@ namespace isolens {
 inline constexpr double letter_pen = 0.075;
 
 /// One line of UTF-8 whose capitals are `height` high and centred on `centre`. It has the ASCII letters and
-/// digits, a few signs, µ and Å; anything else is a box.
+/// digits, a few signs, °, µ and Å; anything else is a box.
 Strokes lettering(std::string_view text, glm::dvec2 centre, double height);
 double lettering_width(std::string_view text, double height);
 

@@ -1,10 +1,12 @@
 #include "render/marks/mark_list.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
 
 #include "scene/views/framing.h"
+#include "scene/views/slice_layout.h"
 #include "volume/unit_symbol.h"
 
 namespace isolens {
@@ -21,10 +23,50 @@ std::string colour_bar_title(ColourBy by, const std::string& units) {
   return (by == ColourBy::height ? "z" : "r") + (units.empty() ? "" : " / " + units);
 }
 
+std::string label_of(const DimensionLine& line, const std::string& units) {
+  if (line.points.size() > 2) return fmt::format("{:.1f}°", line.value);
+  return line.value == 0 ? "" : fmt::format("{:.4g}{}{}", line.value, units.empty() ? "" : " ", units);
+}
+
+/// `to_image` gives nothing for a point that the view does not show, and the line is then left out.
+template <class ToImage>
+void add_dimension(const DimensionLine& line, const std::string& units, const kernels::PixelRect& rect,
+                   double text_height, ToImage to_image, std::vector<Mark>& marks) {
+  DimensionMark mark{
+      {rect.width(), rect.height()}, {}, label_of(line, units), text_height, {rect.left, rect.top}};
+  for (const glm::dvec3& world : line.points) {
+    const std::optional<glm::dvec2> point = to_image(world);
+    if (!point || !std::isfinite(glm::length(*point) + line.value)) return;
+    mark.points.push_back(*point - glm::dvec2(mark.origin));
+  }
+  marks.emplace_back(std::move(mark));
+}
+
+void add_colour_bars(const Scene& scene, const DrawList& list, glm::ivec2 area, std::vector<Mark>& marks) {
+  std::vector<ColourBarMark> bars;
+  if (const Colouring& colouring = scene.colouring; shows_colour_bar(scene, list)) {
+    bars.push_back({area, scene.background, colouring.map, colouring.range,
+                    colour_bar_title(colouring.by, unit_symbol(*scene.first_volume()))});
+  }
+  for (const HeatDraw& heat : list.heat) {
+    if (heat.has_bar && shows_slices(scene))
+      bars.push_back({.area = area,
+                      .background = scene.background,
+                      .map = heat.map,
+                      .range = heat.range,
+                      .runs_down = heat.range.y < heat.range.x});
+  }
+  for (int row = 0; row < std::ssize(bars); ++row) {
+    bars[row].row = row;
+    bars[row].rows = static_cast<int>(bars.size());
+    marks.emplace_back(bars[row]);
+  }
+}
+
 }  // namespace
 
 std::vector<Mark> marks_of(const Scene& scene, const DrawList& list) {
-  if (scene.sources.empty()) return {};
+  if (scene.sources.empty() || !has_camera_view(scene.view())) return {};
   const kernels::PixelRect rect = view_rect(scene);
   const glm::ivec2 area(rect.width(), rect.height());
   const std::string units = unit_symbol(*scene.first_volume());
@@ -33,20 +75,36 @@ std::vector<Mark> marks_of(const Scene& scene, const DrawList& list) {
 
   std::vector<Mark> marks;
   for (const DimensionLine& line : list.dimension_lines) {
-    const auto from = framing.image_point(line.from);
-    const auto to = framing.image_point(line.to);
-    const double length = glm::distance(line.from, line.to);
-    if (from && to && std::isfinite(glm::distance(*from, *to) + length))
-      marks.emplace_back(DimensionMark{area, *from, *to, length, units});
+    add_dimension(
+        line, units, rect, 0.022 * std::min(area.x, area.y),
+        [&](const glm::dvec3& world) { return framing.image_point(world); }, marks);
   }
-  if (const Colouring& colouring = scene.colouring; shows_colour_bar(scene, list)) {
-    marks.emplace_back(ColourBarMark{area, scene.background, colouring.map, colouring.range,
-                                     colour_bar_title(colouring.by, units)});
-  }
+  add_colour_bars(scene, list, area, marks);
   if (scene.view().gizmo)
     marks.emplace_back(GizmoMark{area, pose.right, pose.up, pose.forward, scene.first_volume()->is_lps});
   if (scene.view().scale_bar)
     marks.emplace_back(ScaleBarMark{area, scene.background, pose.half_extent, units});
+  return marks;
+}
+
+std::vector<Mark> slice_marks(const Scene& scene, const DrawList& list) {
+  // A point lies in a slice within half a voxel, and a little more for rounding.
+  constexpr double greatest_height = 0.501;
+  std::vector<Mark> marks;
+  const std::vector<SliceView> views = slice_views(scene);
+  for (const SliceView& view : views) {
+    const auto to_image = [&](const glm::dvec3& world) {
+      const glm::dvec3 place = view.project(world);
+      return view.is_projection || std::abs(place.z) < greatest_height ? std::optional(glm::dvec2(place))
+                                                                       : std::nullopt;
+    };
+    for (const DimensionLine& line : list.dimension_lines) {
+      if (line.is_on_slices)
+        add_dimension(line, unit_symbol(*scene.first_volume()), view.rect, view.text_height, to_image, marks);
+    }
+  }
+  if (!views.empty() && !has_camera_view(scene.view()))
+    add_colour_bars(scene, list, {scene.width, scene.height}, marks);
   return marks;
 }
 

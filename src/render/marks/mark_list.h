@@ -15,13 +15,15 @@
 
 namespace isolens {
 
-/// In each mark, `area` is the size in pixels of the view without its slice panel.
+/// In each mark, `area` is the size in pixels of the view without its slices, or else that of its slice.
 struct DimensionMark {
   glm::ivec2 area{0};
-  /// The ends are points of the image.
-  glm::dvec2 from{0}, to{0};
-  double length = 0;
-  std::string units;
+  /// There are two or three, counted from the area's top left corner.
+  std::vector<glm::dvec2> points;
+  std::string label;
+  double text_height = 0;
+  /// That corner lies here in the image.
+  glm::ivec2 origin{0};
 
   std::vector<Sprite> sprites() const;
   bool operator==(const DimensionMark&) const = default;
@@ -33,6 +35,10 @@ struct ColourBarMark {
   ColourMap map = ColourMap::ocean;
   glm::dvec2 range{0, 1};
   std::string title;
+  /// Several bars stand one above the other, and this is the one in `row`.
+  int row = 0, rows = 1;
+  /// The map starts at the top, and the range with it.
+  bool runs_down = false;
 
   std::vector<Sprite> sprites() const;
   bool operator==(const ColourBarMark&) const = default;
@@ -63,6 +69,9 @@ using Mark = std::variant<DimensionMark, ColourBarMark, GizmoMark, ScaleBarMark>
 
 /// The marks of an isolated view, from the lowest up.
 std::vector<Mark> marks_of(const Scene& scene, const DrawList& list);
+
+/// The marks that lie over its slices.
+std::vector<Mark> slice_marks(const Scene& scene, const DrawList& list);
 
 /// None is empty, and each lies within the mark's area.
 std::vector<Sprite> sprites_of(const Mark& mark);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "render/labels/label_palette.h"
 #include "render/marks/ink.h"
 #include "render/marks/lettering.h"
 #include "scene/renderings.h"
@@ -17,11 +18,12 @@ namespace isolens {
 namespace {
 
 constexpr Colour label_colour{0xc8, 0xce, 0xda};
-constexpr Colour rim_colour{0x0d, 0x0f, 0x13, 230};
+constexpr Colour dark_ground{0x0d, 0x0f, 0x13};
+constexpr uint8_t rim_alpha = 230;
 
 /// `side` is -1, 0 or 1 for each of x and y: the edge of the view that the text keeps to, or its middle.
 void add_label(std::vector<Sprite>& sprites, const SliceView& view, glm::ivec2 side, std::string_view text,
-               Colour colour, bool has_rim) {
+               Colour colour, std::optional<Colour> rim) {
   const double height = view.text_height;
   const glm::ivec2 size(std::ceil(lettering_width(text, height) + height), std::ceil(1.9 * height));
   const glm::ivec2 spare = glm::ivec2(view.rect.width(), view.rect.height()) - size;
@@ -30,20 +32,23 @@ void add_label(std::vector<Sprite>& sprites, const SliceView& view, glm::ivec2 s
   if (text.empty() || spare.x < (is_corner ? size.x : 0) || spare.y < 0) return;
   Image image = clear_image(size.x, size.y);
   const Strokes strokes = lettering(text, glm::dvec2(size) / 2.0, height);
-  if (has_rim) draw_strokes(image, strokes, 3.5 * letter_pen * height, rim_colour);
+  if (rim)
+    draw_strokes(image, strokes, 3.5 * letter_pen * height, {rim->red, rim->green, rim->blue, rim_alpha});
   draw_strokes(image, strokes, letter_pen * height, colour);
   const glm::ivec2 corner = glm::ivec2(view.rect.left, view.rect.top) + spare * (side + 1) / 2;
   sprites.push_back({corner.x, corner.y, std::move(image)});
 }
 
-/// A scan's position has the letter of its side in place of a sign, so it reads alike in LPS and RAS. An
-/// oblique slice has the position of the cursor.
+/// A scan's position has the letter of its side in place of a sign, so it reads alike in LPS and RAS. A
+/// tilted slice has the position of the cursor.
 std::string position_label(const Scene& scene, const SliceView& view) {
   const Volume& volume = *view.volume;
   const auto axes = named_axes(volume);
   const auto world_axis =
       static_cast<int>(std::ranges::find(axes, view.across.axis, &NamedAxis::axis) - axes.begin());
-  const double position = world_position(volume, slice_cursor(scene))[world_axis];
+  glm::ivec3 voxel = slice_cursor(scene);
+  voxel[view.across.axis] = view.index;
+  const double position = world_position(volume, voxel)[world_axis];
   const double step = glm::length(volume.index_to_world[view.across.axis]);
   if (volume.is_lps) {
     return fmt::format("{} {:.{}f} {}", position < 0 ? view.across.low_end : view.across.high_end,
@@ -54,6 +59,22 @@ std::string position_label(const Scene& scene, const SliceView& view) {
   const double shown = std::abs(position) < step * 1e-6 ? 0 : position;
   const int digits = 3 + static_cast<int>(std::log10(std::abs(shown) / step + 1));
   return fmt::format("{:.{}g}{}{}", shown, digits, volume.units.empty() ? "" : " ", unit_symbol(volume));
+}
+
+/// Names the world axis that an oblique slice most nearly follows toward one of its edges.
+std::string_view letter_toward(const SliceView& view, const glm::dvec2& edge) {
+  const glm::dvec3 way = view.volume->index_to_world * view.to_even * glm::dvec4(edge, 0, 0);
+  const glm::dvec3 sizes = glm::abs(way);
+  const int axis = sizes.z > std::max(sizes.x, sizes.y) ? 2 : static_cast<int>(sizes.y > sizes.x);
+  const NamedAxis named = named_axes(*view.volume)[axis];
+  return way[axis] > 0 ? named.high_end : named.low_end;
+}
+
+/// An oblique slice states how far it lies from the world's origin, along the line of sight.
+std::string offset_label(const SliceView& view) {
+  const glm::dmat4 to_world = view.volume->index_to_world * view.to_even;
+  const double offset = glm::dot(glm::dvec3(to_world[3]), glm::normalize(glm::dvec3(to_world[2])));
+  return fmt::format("{:.4g} {}", offset, view.volume->units.empty() ? "" : unit_symbol(*view.volume));
 }
 
 }  // namespace
@@ -67,16 +88,38 @@ std::vector<Sprite> slice_labels(const Scene& scene) {
   const Volume& volume = *views.front().volume;
   const bool shows_positions = slices.shows_positions && volume.has_geometry;
   std::vector<Sprite> sprites;
+  const Colour ground = slice_ground(scene);
+  const bool is_mosaic = slices.layout == SliceLayout::mosaic;
   const auto add = [&](const SliceView& view, glm::ivec2 side, std::string_view text,
                        Colour colour = label_colour) {
-    add_label(sprites, view, side, text, colour, !slices.is_fitted());
+    // On paper, the same hues at half their brightness stand out.
+    const auto half = [](uint8_t part) { return static_cast<uint8_t>(part / 2); };
+    const bool is_on_paper = is_light(ground) && slices.is_fitted();
+    add_label(sprites, view, side, text,
+              is_on_paper ? Colour{half(colour.red), half(colour.green), half(colour.blue)} : colour,
+              slices.is_fitted() ? std::nullopt : std::optional(dark_ground));
   };
   for (const SliceView& view : views) {
-    const int axis = view.across.axis;
-    const std::string place =
-        has_axis(slices.projected, axis) ? "MIP" : std::to_string(slice_cursor(scene)[axis]);
+    if (view.is_oblique) {
+      if (!is_mosaic) add(view, {-1, -1}, "Clip plane");
+      if (is_mosaic) add(view, {0, 1}, offset_label(view));
+      if (is_mosaic && &view != &views.front()) continue;
+      for (const int side : {-1, 1}) {
+        add(view, {side, is_mosaic ? -1 : 0}, letter_toward(view, {side, 0}));
+        if (!is_mosaic) add(view, {0, side}, letter_toward(view, {0, side}));
+      }
+      continue;
+    }
+    const std::string place = view.is_projection ? "MIP" : std::to_string(view.index);
+    if (is_mosaic) {
+      add(view, {0, 1}, volume.has_geometry ? position_label(scene, view) : place);
+      if (&view != &views.front()) continue;
+      add(view, {-1, -1}, view.horizontal.low_end);
+      add(view, {1, -1}, view.horizontal.high_end);
+      continue;
+    }
     add(view, {-1, -1}, fmt::format("{} {}", view.across.plane, place), view.across.colour);
-    if (shows_positions && !has_axis(slices.projected, axis))
+    if (shows_positions && !view.is_projection)
       add(view, {1, -1}, position_label(scene, view), view.across.colour);
     const int up = view.looks_from_below ? 1 : -1;
     add(view, {-1, 0}, view.horizontal.low_end);
@@ -84,16 +127,24 @@ std::vector<Sprite> slice_labels(const Scene& scene) {
     add(view, {0, -up}, view.vertical.low_end);
     add(view, {0, up}, view.vertical.high_end);
   }
-  // Channels have ranges of their own.
-  if (!slices_show_channels(scene)) {
-    add(views.back(), {-1, 1}, fmt::format("W {:.5g}", window.y - window.x));
-    add(views.back(), {1, 1},
+  // Channels have ranges of their own, and labels have none.
+  const bool is_covered =
+      std::ranges::any_of(scene.label_maps(), [&](const LabelMap& map) { return covers_slices(scene, map); });
+  if (slices.shows_window && !slices_show_channels(scene) && !is_covered) {
+    const int edge = is_mosaic && views.size() > 1 ? -1 : 1;
+    add(views.back(), {-1, edge}, fmt::format("W {:.5g}", window.y - window.x));
+    add(views.back(), {1, edge},
         fmt::format("L {:.{}g}", window.x / 2 + window.y / 2,
                     scale_for(volume, window).is_identity() ? 5 : 11));
   }
   if (slices.zoom != 1)
     add(views.front(), {1, shows_positions ? 1 : -1}, fmt::format("Zoom {:.3g}", slices.zoom));
   return sprites;
+}
+
+Colour slice_ground(const Scene& scene) {
+  const SlicePanel& panel = scene.view().slices;
+  return panel.takes_background || panel.layout != SliceLayout::strip ? scene.background : dark_ground;
 }
 
 }  // namespace isolens

@@ -13,9 +13,11 @@ void Compactor::queue(const kernels::PieceWork& work, const kernels::RimWork& ri
   const auto side = static_cast<uint32_t>(std::sqrt(static_cast<double>(parts_of(items, 32)))) + 1;
   const size_t words = size_t{side} * side;
   kept_.reserve(bound.vertices, bound.faces, with_edges);
+  kernels::MeshOutput kept = kept_.output(with_edges);
+  kept.codes = work.mesh.codes != nullptr ? kept_.codes.reserve(kept_.positions.capacity()) : nullptr;
   const kernels::Compaction all{
-      work, first_face, words_.reserve(words, words / 8), groups_.reserve(side, side / 8),
-      side, side,       kept_.output(with_edges),         rim};
+      work, first_face, words_.reserve(words, words / 8), groups_.reserve(side, side / 8), side, side,
+      kept, rim};
   backend_.for_each(words, {kernels::MarkKept{all}});
   backend_.for_each(side, {kernels::ScanWords{all}});
   backend_.for_each(1, {kernels::ScanGroups{all}});

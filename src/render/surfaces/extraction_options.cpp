@@ -14,6 +14,16 @@
 namespace isolens {
 namespace {
 
+float lift_by_steps(const Volume& volume, size_t steps) {
+  // One step is more than the rasterizer's rounding of depths, when a large volume is seen whole.
+  constexpr float least_step = 1.0F / 32;
+  constexpr float steps_across_volume = 8192;
+  // More steps than this would show.
+  constexpr size_t most_steps = 12;
+  return static_cast<float>(std::min(steps, most_steps)) *
+         std::max(least_step, static_cast<float>(largest(volume.grid())) / steps_across_volume);
+}
+
 bool has_clean_rim(const Scene& scene) { return scene.clean_cuts && scene.clip_plane && !scene.cap; }
 
 kernels::CutPlanes cut_planes(const Scene& scene, const Surface& surface) {
@@ -59,11 +69,6 @@ MeshEdits mesh_edits(const Scene& scene, const Surface& surface) {
 }
 
 std::vector<float> cap_lifts(const Scene& scene) {
-  // One step is more than the rasterizer's rounding of depths, when a large volume is seen whole.
-  constexpr float least_step = 1.0F / 32;
-  constexpr float steps_across_volume = 8192;
-  // More steps than this would show.
-  constexpr int most_steps = 12;
   std::vector<float> lifts(scene.surfaces().size());
   if (!scene.cap || !scene.clean_cuts) return lifts;
   // Labels never overlap, so they all have one depth.
@@ -77,12 +82,16 @@ std::vector<float> cap_lifts(const Scene& scene) {
     if (surface.visible) steps[nesting_of(surface)];
   }
   int next = 0;
-  for (auto& [nesting, count] : steps) count = std::min(next++, most_steps);
+  for (auto& [nesting, count] : steps) count = next++;
   std::ranges::transform(scene.surfaces(), lifts.begin(), [&](const Surface& surface) {
-    const auto side = static_cast<float>(largest(scene.volume(surface.source)->grid()));
-    return static_cast<float>(steps[nesting_of(surface)]) * std::max(least_step, side / steps_across_volume);
+    return lift_by_steps(*scene.volume(surface.source), steps[nesting_of(surface)]);
   });
   return lifts;
+}
+
+float label_cap_lift(const Scene& scene, const LabelMap& map, size_t earlier_layers) {
+  if (!scene.cap || !scene.clean_cuts) return 0;
+  return lift_by_steps(*scene.volume(map.source), scene.surfaces().size() + earlier_layers);
 }
 
 }  // namespace isolens

@@ -7,6 +7,7 @@
 #include <glm/matrix.hpp>
 
 #include "kernels/shared/filters/match_pieces.h"
+#include "kernels/shared/filters/nested_pieces.h"
 #include "render/to_kernel.h"
 #include "render/voxels/prepared_voxels.h"
 #include "volume/positions.h"
@@ -16,10 +17,14 @@ namespace {
 
 using kernels::MeshSize;
 
+double longest_axis(const glm::dmat3& axes) {
+  return std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
+}
+
 /// A power of two, so that dividing by it rounds nothing.
 double unit_above(const glm::dmat3& axes) {
   int exponent = 0;
-  std::frexp(std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])}), &exponent);
+  std::frexp(longest_axis(axes), &exponent);
   return std::ldexp(1.0, exponent);
 }
 
@@ -46,24 +51,48 @@ void PieceFinder::queue_filter(kernels::DeviceMesh& mesh, bool with_edges, const
   work.chosen = chosen_.reserve(1);
   work.axes = {to_kernel(rows[0]), to_kernel(rows[1]), to_kernel(rows[2])};
   work.min_span = static_cast<float>(std::min(filter.min_size / unit, 1e30));
-  work.keeps_one = filter.keep != Keep::all;
-
+  work.keeps_only_chosen = filter.keeps_only_chosen();
   const size_t runs = parts_of(bound.faces, kernels::faces_per_run);
   backend_.for_each(bound.vertices, {kernels::FindRoots{work}});
   backend_.for_each(runs, {kernels::SumPieces{work}});
-  backend_.memory()->clear(work.chosen, sizeof(kernels::ChosenPieces));
-  if (filter.keep == Keep::largest) {
-    for (const bool is_second : {false, true})
-      backend_.for_each(bound.vertices, {kernels::FindLargest{work, is_second}});
-  } else if (filter.keep == Keep::nearest) {
+
+  const auto mark_nearest = [&](const glm::dvec3& world, float removes_within) {
     // Squared distances must stay within a float.
     constexpr double farthest = 1e15;
     const glm::dvec3 point =
-        glm::inverse(glm::dmat3(index_to_world)) * (filter.point - glm::dvec3(index_to_world[3]));
+        glm::inverse(glm::dmat3(index_to_world)) * (world - glm::dvec3(index_to_world[3]));
+    backend_.memory()->clear(work.chosen, sizeof(kernels::ChosenPieces));
     backend_.for_each(runs, {kernels::FindNearest{work, to_kernel(glm::clamp(point, -farthest, farthest)),
                                                   largest(to_kernel(longest_steps(volume)))}});
+    backend_.for_each(1, {kernels::MarkChosen{work, removes_within}});
+  };
+  // At another level the piece that was clicked may be gone, and one far from the point must not go instead.
+  constexpr double removal_reach = 4;
+  const auto reach = static_cast<float>(removal_reach * longest_axis(glm::dmat3(index_to_world)) / unit);
+  for (const glm::dvec3& point : filter.removed_points) mark_nearest(point, reach);
+  for (const glm::dvec3& point : filter.kept_points) mark_nearest(point, 0);
+  if (filter.keep == Keep::nearest) mark_nearest(filter.point, 0);
+  if (filter.keep == Keep::largest) {
+    backend_.memory()->clear(work.chosen, sizeof(kernels::ChosenPieces));
+    for (const bool is_second : {false, true})
+      backend_.for_each(bound.vertices, {kernels::FindLargest{work, is_second}});
+    backend_.for_each(1, {kernels::MarkChosen{work}});
   }
+  if (filter.looks_at_nesting()) queue_nesting(work, bound, filter.fills_cavities, volume);
   compactor_.queue(work, {}, bound);
+}
+
+void PieceFinder::queue_nesting(const kernels::PieceWork& work, MeshSize bound, bool fills,
+                                const VolumeInfo& volume) {
+  // A cap's edges start one voxel early, and a wrapped grid has one voxel more.
+  const glm::uvec3 rows = volume.dims + 2;
+  const kernels::NestingWork all{work, row_heads_.reserve(size_t{rows.y} * rows.z),
+                                 next_in_row_.reserve(bound.vertices, kernels::spare_for(bound.vertices)),
+                                 rows.y};
+  backend_.memory()->clear(all.row_heads, size_t{rows.y} * rows.z * sizeof(uint32_t));
+  backend_.for_each(bound.vertices, {kernels::ListCrossings{all}});
+  backend_.for_each(bound.vertices, {kernels::FindNextPieces{all}});
+  backend_.for_each(bound.vertices, {kernels::DropNestedPieces{all, fills}});
 }
 
 void PieceFinder::queue_filter_like(kernels::DeviceMesh& mesh, const kernels::DeviceMesh& chosen,

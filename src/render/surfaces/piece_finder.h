@@ -19,7 +19,7 @@ class PieceFinder {
   explicit PieceFinder(kernels::Backend& backend) : backend_(backend) {}
 
   /// Queues the removal of pieces from a mesh whose extraction may still be queued. Its `size` is wrong
-  /// until `read_size`.
+  /// until `read_size`. It needs edge ids if the filter looks at nesting.
   void queue_filter(kernels::DeviceMesh& mesh, bool with_edges, const PieceFilter& filter,
                     const VolumeInfo& volume);
   /// The same, but it keeps the pieces that are parts of `chosen`, which is the uncut surface after its own
@@ -35,8 +35,11 @@ class PieceFinder {
 
  private:
   kernels::PieceWork queue_joining(const kernels::DeviceMesh& mesh, bool with_edges, kernels::MeshSize bound);
+  void queue_nesting(const kernels::PieceWork& work, kernels::MeshSize bound, bool fills,
+                     const VolumeInfo& volume);
 
   kernels::Backend& backend_;
+  kernels::Buffer<uint32_t> row_heads_{backend_.memory()}, next_in_row_{backend_.memory()};
   kernels::Buffer<uint32_t> roots_{backend_.memory()};
   kernels::Buffer<kernels::Piece> pieces_{backend_.memory()};
   kernels::Buffer<kernels::ChosenPieces> chosen_{backend_.memory()};

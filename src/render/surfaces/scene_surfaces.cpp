@@ -5,7 +5,7 @@
 namespace isolens {
 
 void SceneSurfaces::extract() {
-  if (!is_extracted_) context_.extract();
+  if (!is_extracted_ && context_.surfaces.load()) context_.extract();
   is_extracted_ = true;
 }
 
@@ -30,6 +30,14 @@ SurfaceSummary SceneSurfaces::summarise(size_t surface) {
     extract();
     return context_.surfaces.summarise(scene_, surface);
   });
+}
+
+std::vector<Mesh> SceneSurfaces::label_meshes(const LabelMesh& layer, bool with_edges) {
+  return retry_.run({scene_}, [&] { return context_.labels.download(layer, with_edges); });
+}
+
+std::vector<SurfaceSummary> SceneSurfaces::summarise_labels(const LabelMesh& layer) {
+  return retry_.run({scene_}, [&] { return context_.labels.measure(layer); });
 }
 
 }  // namespace isolens

@@ -4,6 +4,7 @@
 
 #include "mesh/measures.h"
 #include "mesh/mesh.h"
+#include "scene/draw_list.h"
 #include "scene/scene.h"
 
 namespace isolens {
@@ -24,6 +25,11 @@ class SceneSurfaces {
   uint64_t count_triangles(size_t surface);
   /// Measures the mesh where it lies, on the back end.
   SurfaceSummary summarise(size_t surface);
+
+  /// Gives a mesh for each shown label of a layer, in the order of their numbers.
+  std::vector<Mesh> label_meshes(const LabelMesh& layer, bool with_edges);
+  /// Measures the whole, closed mesh of every label of a layer, in the same order.
+  std::vector<SurfaceSummary> summarise_labels(const LabelMesh& layer);
 
  private:
   void extract();

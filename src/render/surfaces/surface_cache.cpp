@@ -12,6 +12,7 @@
 #include "render/surfaces/extraction_options.h"
 #include "render/surfaces/mesh_editor.h"
 #include "render/voxels/voxel_cache.h"
+#include "scene/shown_voxels.h"
 
 namespace isolens {
 
@@ -53,7 +54,7 @@ std::vector<VoxelRecipe> rendered_frames(const Scene& scene) {
   std::vector<VoxelRecipe> recipes;
   for (const VolumeRendering& rendering : scene.renderings()) {
     if (rendering.visible)
-      recipes.push_back({.volume = scene.volume(rendering.source), .frame = rendering.frame});
+      recipes.push_back({.volume = shown_volume(scene, rendering), .frame = rendering.frame});
   }
   return recipes;
 }
@@ -223,7 +224,7 @@ MeshEditor& SurfaceCache::editor() {
 void SurfaceCache::queue_extraction(CachedSurface& cached, bool with_edges, DeviceMesh& mesh) {
   const MeshInputs& inputs = cached.inputs;
   const Volume& volume = *inputs.recipe.volume;
-  with_edges |= inputs.edits.filters_before_cuts;
+  with_edges |= inputs.edits.needs_edges();
   const auto extract = [&](kernels::SurfaceOptions options, DeviceMesh& into) {
     options.edge_ids = with_edges;
     if (cached.is_one_of_many_labels)
@@ -289,6 +290,7 @@ bool SurfaceCache::thin_slabs() {
     most_layers = std::max(most_layers, brick_layers(cached.inputs.recipe.whole_box().dims.z));
   }
   voxels_->clear();
+  cap_codes_.clear();
   editor_.reset();
   measured_mesh_.reset();
   layers_per_slab_ = (std::min(layers_per_slab_, most_layers) + 1) / 2;
@@ -312,6 +314,14 @@ void SurfaceCache::for_each_part(const Scene& scene, size_t surface,
   } else {
     cached.streamed = for_each_slab(backend_, scene, surface, layers_per_slab_, lift_and_visit);
   }
+}
+
+const uint32_t* SurfaceCache::queue_cap_codes(size_t surface, const DeviceMesh& mesh) {
+  const uint32_t vertices = size_bound(mesh, false).vertices;
+  uint32_t* const codes = cap_codes_.reserve(vertices, kernels::spare_for(vertices));
+  backend_.for_each(vertices, {kernels::MarkCaps{mesh.positions.data(), mesh.device_size.data(),
+                                                 surfaces_.at(surface).inputs.edits.cuts, codes}});
+  return codes;
 }
 
 std::optional<MeshCounts> SurfaceCache::known_counts(size_t surface) const {
@@ -340,10 +350,12 @@ Mesh SurfaceCache::gather(const Scene& scene, size_t surface, bool with_edges) {
     uncut.emplace(gather_slabs(backend_, without_cuts, surface, layers_per_slab_, true));
     uncut->editor.pieces().queue_filter(uncut->mesh, true, inputs.edits.filter, volume);
   }
-  Mesh mesh = gather_slabs(backend_, scene, surface, layers_per_slab_, with_edges || uncut);
+  Mesh mesh =
+      gather_slabs(backend_, scene, surface, layers_per_slab_, with_edges || inputs.edits.needs_edges());
   if (!inputs.edits.removes_faces()) return mesh;
   HostWork host(std::exchange(mesh, {}));
-  host.editor.queue(host.mesh, with_edges || uncut, inputs.edits, volume, uncut ? &uncut->mesh : nullptr);
+  host.editor.queue(host.mesh, with_edges || inputs.edits.needs_edges(), inputs.edits, volume,
+                    uncut ? &uncut->mesh : nullptr);
   read_size(host.mesh);
   return download_mesh(host.mesh, with_edges, volume);
 }

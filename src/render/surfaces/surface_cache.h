@@ -50,6 +50,9 @@ class SurfaceCache {
   /// A whole mesh is one part, which may still be queued.
   void for_each_part(const Scene& scene, size_t surface,
                      const std::function<void(const DeviceMeshPart&)>& visit);
+  /// Takes one of those parts' mesh. The codes are 1 on caps and 0 elsewhere, and last until the next call.
+  const uint32_t* queue_cap_codes(size_t surface, const kernels::DeviceMesh& mesh);
+
   /// The counts of a fresh mesh, or of the slabs that were last visited. A hidden surface has none.
   std::optional<MeshCounts> known_counts(size_t surface) const;
   /// These need no fresh mesh, but use one.
@@ -77,6 +80,7 @@ class SurfaceCache {
   std::vector<CachedSurface> surfaces_;
   std::unique_ptr<MeshEditor> editor_;
   std::unique_ptr<kernels::DeviceMesh> measured_mesh_;
+  kernels::Buffer<uint32_t> cap_codes_{backend_.memory()};
   uint64_t generation_ = 0;
   int layers_per_slab_ = whole;
   bool has_dropped_spare_ = false;

@@ -6,6 +6,7 @@
 #include <glm/matrix.hpp>
 
 #include "kernels/shared/shade/flat_slice.h"
+#include "render/marks/ink.h"
 #include "render/marks/slice_labels.h"
 #include "render/to_kernel.h"
 #include "render/views/channel_planes.h"
@@ -16,14 +17,21 @@ namespace {
 
 using kernels::PixelRect;
 
-constexpr Colour ground{0x0d, 0x0f, 0x13};
-constexpr Colour dividing_line{0x33, 0x38, 0x44};
+Colour line_on(Colour ground) {
+  return is_light(ground) ? Colour{0xc4, 0xc8, 0xd0} : Colour{0x33, 0x38, 0x44};
+}
+
 constexpr double most_samples_a_side = 4;
+/// No label reaches this window, so all of them are black in it.
+constexpr glm::dvec2 no_greys(0x1p60, 0x1p61);
 
 bool holds_labels(const Scene& scene) {
-  return std::ranges::any_of(scene.surfaces(), [&](const Surface& surface) {
-    return surface.source == scene.slices().source && surface.inside == Inside::label;
-  });
+  return std::ranges::any_of(scene.surfaces(),
+                             [&](const Surface& surface) {
+                               return surface.source == scene.slices().source &&
+                                      surface.inside == Inside::label;
+                             }) ||
+         std::ranges::count(scene.label_maps(), scene.slices().source, &LabelMap::source) > 0;
 }
 
 glm::dvec3 cursor_in_even_coordinates(const Scene& scene) {
@@ -33,6 +41,7 @@ glm::dvec3 cursor_in_even_coordinates(const Scene& scene) {
 /// `which` is 0 or 1, for the first or the second of `axes_across`.
 kernels::SliceAxis slice_axis(const Scene& scene, const SliceView& view, int which,
                               const kernels::Stretch& stretch) {
+  if (view.is_oblique) return {};
   const int axis = axes_across(view.across.axis)[which];
   const glm::dvec3 row = glm::transpose(view.to_plane)[which];
   const double voxels_per_pixel = glm::length(glm::dvec2(row));
@@ -45,6 +54,11 @@ kernels::SliceAxis slice_axis(const Scene& scene, const SliceView& view, int whi
 /// The plane of a slice view, for a mesh that `index_to_world` places.
 kernels::CuttingPlane cutting_plane(const Scene& scene, const SliceView& view,
                                     const glm::dmat4& index_to_world, const PixelRect& rect) {
+  if (view.is_oblique) {
+    const glm::dmat4 rows =
+        glm::transpose(glm::inverse(view.volume->index_to_world * view.to_even) * index_to_world);
+    return {to_form(rows[2]), to_form(rows[0]), to_form(rows[1]), view.rect.overlap(rect)};
+  }
   const int axis = view.across.axis;
   const Volume& sliced = *scene.volume(scene.slices().source);
   const glm::dmat3 from_world = glm::inverse(glm::dmat3(sliced.index_to_world));
@@ -56,14 +70,14 @@ kernels::CuttingPlane cutting_plane(const Scene& scene, const SliceView& view,
     return to_form(rows[axes.x] * view.to_image[0][which] + rows[axes.y] * view.to_image[1][which] +
                    rows[3] * view.to_image[2][which]);
   };
-  return {to_form(rows[axis] - rows[3] * cursor_in_even_coordinates(scene)[axis]), in_image(0), in_image(1),
-          has_axis(scene.view().slices.projected, axis) ? PixelRect{} : view.rect.overlap(rect)};
+  return {to_form(rows[axis] - rows[3] * view.to_even[3][axis]), in_image(0), in_image(1),
+          view.is_projection ? PixelRect{} : view.rect.overlap(rect)};
 }
 
 }  // namespace
 
-bool SliceRenderer::choose(const Scene& scene, const std::vector<Contour>& drawn, uint64_t mesh_generation) {
-  const PixelRect column = slice_column(scene);
+bool SliceRenderer::choose(const Scene& scene, const DrawList& list, uint64_t mesh_generation) {
+  const PixelRect column = slice_area(scene);
   GreyInputs greys;
   ContourInputs contours;
   if (!column.empty()) {
@@ -77,11 +91,21 @@ bool SliceRenderer::choose(const Scene& scene, const std::vector<Contour>& drawn
              slices.window,
              panel,
              holds_labels(scene),
+             std::ranges::any_of(scene.label_maps(),
+                                 [&](const LabelMap& map) { return covers_slices(scene, map); }),
+             area_of_panes(scene),
              column,
-             blended_channels(scene)};
-    contours = {drawn, mesh_generation, volume, slices.cursor, panel, column};
+             blended_channels(scene),
+             panel.follows_clip ? scene.clip_plane : std::nullopt,
+             slice_ground(scene),
+             overlay_sources(scene, list, label_maps_, true)};
+    contours = {list.contours, mesh_generation, volume,           slices.cursor,
+                panel,         column,          greys.clip_plane, greys.panes};
+    if (!panel.shows_contours) contours.contours.clear();
   }
-  if (greys == grey_inputs_ && contours == contour_inputs_) return false;
+  std::vector<Mark> marks = slice_marks(scene, list);
+  if (greys == grey_inputs_ && contours == contour_inputs_ && marks == over_contours_) return false;
+  over_contours_ = std::move(marks);
   if (greys.volume != grey_inputs_.volume) trim();
   if (greys.frame != grey_inputs_.frame || greys.revision != grey_inputs_.revision ||
       greys.channels != grey_inputs_.channels) {
@@ -95,10 +119,8 @@ bool SliceRenderer::choose(const Scene& scene, const std::vector<Contour>& drawn
 }
 
 void SliceRenderer::trim() {
-  for (Plane& plane : planes_) {
-    plane.values.clear();
-    plane.index.reset();
-  }
+  planes_.clear();
+  overlays_.reset();
   greys_.clear();
   labels_.clear();
   marks_.clear();
@@ -106,12 +128,16 @@ void SliceRenderer::trim() {
   greys_rect_ = marks_rect_ = {};
 }
 
-const float* SliceRenderer::plane_for(int axis, const ValueScale& scale) {
+const float* SliceRenderer::plane_for(size_t slot, const SliceView& view, const ValueScale& scale) {
+  if (view.is_oblique) return nullptr;
   const GreyInputs& inputs = grey_inputs_;
-  const bool is_projected = has_axis(inputs.panel.projected, axis);
-  const int index = is_projected ? Plane::projection : std::max(inputs.cursor[axis], 0);
-  Plane& plane = planes_[axis];
-  if (plane.index != index || plane.scale != scale) {
+  const int axis = view.across.axis;
+  const bool is_projected = view.is_projection;
+  const int index = is_projected ? Plane::projection : view.index;
+  while (planes_.size() <= slot) planes_.emplace_back(backend_.memory());
+  Plane& plane = planes_[slot];
+  if (plane.axis != axis || plane.index != index || plane.scale != scale) {
+    plane.axis = axis;
     plane.index.reset();
     const auto values_of = [&](int frame, const ValueScale& own) {
       return is_projected ? projected_plane(*inputs.volume, frame, axis, own)
@@ -125,34 +151,68 @@ const float* SliceRenderer::plane_for(int axis, const ValueScale& scale) {
   return plane.values.data();
 }
 
+std::vector<kernels::SliceOverlays> SliceRenderer::load_overlays(std::span<const SliceView> views) {
+  const GreyInputs& inputs = grey_inputs_;
+  std::vector<OverlaySource> sources = inputs.overlays;
+  // An oblique slice has no plane of voxels, and reads its greys from the volume.
+  if (inputs.clip_plane) {
+    sources.insert(sources.begin(), {kernels::SliceOverlay::Kind::greys,
+                                     {inputs.volume, inputs.revision, inputs.frame,
+                                      inputs.is_covered ? no_greys : inputs.window}});
+  }
+  std::vector<glm::dmat4> to_world;
+  for (const SliceView& view : views) to_world.push_back(inputs.volume->index_to_world * view.to_even);
+  if (!overlays_) overlays_.emplace(backend_.memory(), label_maps_);
+  const double line_width = views.empty() ? 1 : std::max(views.front().text_height / 8, 1.0);
+  std::vector<kernels::SliceOverlays> loaded =
+      overlays_->load(sources, to_world, static_cast<float>(line_width));
+  for (size_t place = 0; place < views.size(); ++place) {
+    kernels::SliceOverlays& own = loaded[place];
+    if (inputs.clip_plane && !views[place].is_oblique) own = {own.all + 1, own.count - 1};
+    if (views[place].is_projection) own = {};
+  }
+  return loaded;
+}
+
 void SliceRenderer::draw_greys(const Scene& scene, const PixelRect& rect) {
   const kernels::PixelGrid<Colour> pixels{greys_.reserve(rect.area()), rect};
   // With no voxels the kernel fills in the background.
-  backend_.for_each(rect.area(),
-                    {kernels::DrawSlice{.background = dividing_line, .rect = rect, .pixels = pixels}});
+  backend_.for_each(rect.area(), {kernels::DrawSlice{.background = has_camera_view(scene.view())
+                                                                       ? line_on(grey_inputs_.ground)
+                                                                       : grey_inputs_.ground,
+                                                     .rect = rect,
+                                                     .pixels = pixels}});
   const ValueScale scale = scale_for(*grey_inputs_.volume, grey_inputs_.window);
-  const glm::dvec2 window = grey_inputs_.channels ? glm::dvec2(0, 1) : scale(grey_inputs_.window);
+  glm::dvec2 window = grey_inputs_.channels ? glm::dvec2(0, 1) : scale(grey_inputs_.window);
+  if (grey_inputs_.is_covered) window = no_greys;
   const kernels::Stretch& stretch = stretch_.load(grey_inputs_.volume->stretch);
-  for (const SliceView& view : slice_views(scene)) {
+  const std::vector<SliceView> views = slice_views(scene);
+  const std::vector<kernels::SliceOverlays> overlays = load_overlays(views);
+  const SlicePanel& panel = grey_inputs_.panel;
+  const bool has_crosshair = panel.shows_crosshair && panel.layout != SliceLayout::mosaic;
+  for (size_t place = 0; place < views.size(); ++place) {
+    const SliceView& view = views[place];
     const PixelRect part = view.rect.overlap(rect);
     if (part.empty()) continue;
     const double voxels_per_pixel = std::max(glm::length(view.to_plane[0]), glm::length(view.to_plane[1]));
     backend_.for_each(
         part.area(),
-        {kernels::DrawSlice{.plane = plane_for(view.across.axis, scale),
-                            .first = slice_axis(scene, view, 0, stretch),
-                            .second = slice_axis(scene, view, 1, stretch),
-                            .black = window.x,
-                            .white = window.y,
-                            .interpolates = !grey_inputs_.holds_labels,
-                            .samples_a_side = static_cast<int>(
-                                std::clamp(std::round(voxels_per_pixel), 1.0, most_samples_a_side)),
-                            .cursor_half_width = static_cast<float>(std::ceil(view.text_height / 16) / 2),
-                            .cursor_gap = static_cast<float>(view.text_height),
-                            .background = ground,
-                            .rect = part,
-                            .pixels = pixels,
-                            .has_colours = grey_inputs_.channels.has_value()}});
+        {kernels::DrawSlice{
+            .plane = plane_for(place, view, scale),
+            .first = slice_axis(scene, view, 0, stretch),
+            .second = slice_axis(scene, view, 1, stretch),
+            .black = window.x,
+            .white = window.y,
+            .interpolates = !grey_inputs_.holds_labels,
+            .samples_a_side =
+                static_cast<int>(std::clamp(std::round(voxels_per_pixel), 1.0, most_samples_a_side)),
+            .cursor_half_width = has_crosshair ? static_cast<float>(std::ceil(view.text_height / 16) / 2) : 0,
+            .cursor_gap = static_cast<float>(view.text_height),
+            .background = grey_inputs_.ground,
+            .rect = part,
+            .pixels = pixels,
+            .has_colours = grey_inputs_.channels.has_value(),
+            .overlays = overlays[place]}});
   }
 }
 
@@ -161,26 +221,29 @@ void SliceRenderer::trace_contours(SurfaceCache& surfaces, const Scene& scene, c
   const std::vector<SliceView> views = slice_views(scene);
   if (views.empty()) return;
   for (const Contour& contour : contour_inputs_.contours) {
-    std::array<kernels::CuttingPlane, 3> cuts{};
+    // The kernels take three planes at a time.
+    std::vector<kernels::CuttingPlane> cuts((views.size() + 2) / 3 * 3);
     std::ranges::transform(views, cuts.begin(), [&](const SliceView& view) {
       return cutting_plane(scene, view, contour.index_to_world, rect);
     });
-    const kernels::Vec3<kernels::CuttingPlane> planes{cuts[0], cuts[1], cuts[2]};
     const auto pen_radius = static_cast<float>(std::max(views.front().text_height / 13, 0.6));
     surfaces.for_each_part(scene, contour.surface, [&](const DeviceMeshPart& part) {
       const uint32_t faces = std::min(part.faces.count, part.mesh.size.faces - part.faces.first);
       if (faces == 0) return;
       const kernels::DeviceMesh& mesh = part.mesh;
       uint8_t* const sides = vertex_sides_.reserve(mesh.size.vertices, mesh.size.vertices / 8);
-      backend_.for_each(mesh.size.vertices, {kernels::FindSides{mesh.positions.data(), planes, sides}});
-      backend_.for_each(faces, {kernels::TraceContours{mesh.positions.data(),
-                                                       sides,
-                                                       mesh.faces.data(),
-                                                       part.faces.first,
-                                                       planes,
-                                                       pen_radius,
-                                                       contour.colour,
-                                                       {marks_.data(), rect}}});
+      for (size_t first = 0; first < cuts.size(); first += 3) {
+        const kernels::Vec3<kernels::CuttingPlane> planes{cuts[first], cuts[first + 1], cuts[first + 2]};
+        backend_.for_each(mesh.size.vertices, {kernels::FindSides{mesh.positions.data(), planes, sides}});
+        backend_.for_each(faces, {kernels::TraceContours{mesh.positions.data(),
+                                                         sides,
+                                                         mesh.faces.data(),
+                                                         part.faces.first,
+                                                         planes,
+                                                         pen_radius,
+                                                         contour.colour,
+                                                         {marks_.data(), rect}}});
+      }
     });
   }
 }
@@ -188,6 +251,8 @@ void SliceRenderer::trace_contours(SurfaceCache& surfaces, const Scene& scene, c
 void SliceRenderer::draw(SurfaceCache& surfaces, const Scene& scene, int top, int bottom, Colour* pixels) {
   const PixelRect rect = grey_inputs_.column.overlap({0, top, scene.width, bottom});
   if (rect.empty()) return;
+  const PixelRect camera = view_rect(scene);
+  marks_over_contours_.load(over_contours_);
   const bool has_greys = std::exchange(greys_rect_, {}) == rect;
   const bool has_marks = std::exchange(marks_rect_, {}) == rect;
   backend_.run([&] {
@@ -197,12 +262,18 @@ void SliceRenderer::draw(SurfaceCache& surfaces, const Scene& scene, int top, in
       if (scene.view().slices.is_fitted()) labels_.queue(backend_, rect, greys_.data());
     }
     if (!has_marks) trace_contours(surfaces, scene, rect);
-    backend_.for_each(rect.area(), {kernels::OverlayContours{greys_.data(), marks_.data(),
-                                                             static_cast<uint32_t>(rect.width()),
-                                                             pixels + rect.left, scene.width}});
+    backend_.for_each(rect.area(),
+                      {kernels::OverlayContours{greys_.data(),
+                                                marks_.data(),
+                                                static_cast<uint32_t>(rect.width()),
+                                                pixels + rect.left,
+                                                scene.width,
+                                                {camera.left - rect.left, camera.top - top,
+                                                 camera.right - rect.left, camera.bottom - top}}});
     // Magnified contours run through the labels' places.
     if (!scene.view().slices.is_fitted())
       labels_.queue(backend_, {0, rect.top, scene.width, rect.bottom}, pixels);
+    marks_over_contours_.queue(scene.width, top, bottom, pixels);
   });
   greys_rect_ = marks_rect_ = rect;
 }

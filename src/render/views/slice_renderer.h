@@ -1,9 +1,12 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <optional>
 
+#include "render/draw/device_overlays.h"
 #include "render/marks/device_sprites.h"
+#include "render/marks/overlay_renderer.h"
 #include "render/surfaces/surface_cache.h"
 #include "render/voxels/device_stretch.h"
 #include "scene/draw_list.h"
@@ -16,10 +19,10 @@ namespace isolens {
 /// redraws only the contours, a new window only the planes, and a new camera neither.
 class SliceRenderer {
  public:
-  explicit SliceRenderer(kernels::Backend& backend) : backend_(backend) {}
+  SliceRenderer(kernels::Backend& backend, LabelCache& labels) : backend_(backend), label_maps_(labels) {}
 
   /// Drops what the scene no longer shows. True when its views differ from the previous scene's.
-  bool choose(const Scene& scene, const std::vector<Contour>& drawn, uint64_t mesh_generation);
+  bool choose(const Scene& scene, const DrawList& list, uint64_t mesh_generation);
   /// Draws rows [top, bottom) of the chosen scene, whose meshes are fresh. `pixels` is the first of row
   /// `top`. It waits for its work.
   void draw(SurfaceCache& surfaces, const Scene& scene, int top, int bottom, Colour* pixels);
@@ -35,9 +38,16 @@ class SliceRenderer {
     glm::dvec2 window{0};
     SlicePanel panel;
     bool holds_labels = false;
+    /// A label map takes the place of the greys.
+    bool is_covered = false;
+    kernels::PixelRect panes;
     kernels::PixelRect column;
     /// Where several channels are rendered, those that are shown are blended in place of the greys.
     std::optional<std::vector<VolumeRendering>> channels;
+    /// It is there only if a slice follows it.
+    std::optional<glm::dvec4> clip_plane;
+    Colour ground;
+    std::vector<OverlaySource> overlays;
 
     bool operator==(const GreyInputs&) const = default;
   };
@@ -49,6 +59,8 @@ class SliceRenderer {
     glm::ivec3 cursor{0};
     SlicePanel panel;
     kernels::PixelRect column;
+    std::optional<glm::dvec4> clip_plane;
+    kernels::PixelRect panes;
 
     bool operator==(const ContourInputs&) const = default;
   };
@@ -56,23 +68,30 @@ class SliceRenderer {
   struct Plane {
     static constexpr int projection = -1;
 
+    explicit Plane(std::shared_ptr<kernels::Memory> memory) : values(std::move(memory)) {}
+
     kernels::Buffer<float> values;
+    int axis = 0;
     /// The slice that it holds, or `projection`.
     std::optional<int> index;
     ValueScale scale;
   };
 
-  const float* plane_for(int axis, const ValueScale& scale);
+  /// `slot` is the view's place in the list.
+  const float* plane_for(size_t slot, const SliceView& view, const ValueScale& scale);
+  std::vector<kernels::SliceOverlays> load_overlays(std::span<const SliceView> views);
   void draw_greys(const Scene& scene, const kernels::PixelRect& rect);
   void trace_contours(SurfaceCache& surfaces, const Scene& scene, const kernels::PixelRect& rect);
 
   kernels::Backend& backend_;
+  LabelCache& label_maps_;
   GreyInputs grey_inputs_;
   ContourInputs contour_inputs_;
+  std::vector<Mark> over_contours_;
 
-  std::array<Plane, 3> planes_{{{kernels::Buffer<float>(backend_.memory())},
-                                {kernels::Buffer<float>(backend_.memory())},
-                                {kernels::Buffer<float>(backend_.memory())}}};
+  std::deque<Plane> planes_;
+  std::optional<DeviceOverlays> overlays_;
+  OverlayRenderer marks_over_contours_{backend_};
   DeviceStretch stretch_{backend_.memory()};
   kernels::Buffer<Colour> greys_{backend_.memory()};
   DeviceSprites labels_{backend_.memory()};

@@ -8,6 +8,16 @@
 namespace isolens {
 namespace {
 
+/// Where slices fill the view, only what lies on them is left.
+DrawList draws_of_camera(const Scene& scene) {
+  DrawList list = build_draw_list(scene);
+  if (!has_camera_view(scene.view())) {
+    list.draws.clear();
+    list.volumes.clear();
+  }
+  return list;
+}
+
 /// Returns the depth of what adds most to one pixel. The nearest fragment counts as opaque.
 float depth_among_volumes(RenderContext& context, VolumeInputs volumes, const kernels::Viewport& viewport,
                           const kernels::Fragment* nearest, size_t batches) {
@@ -30,15 +40,26 @@ float depth_among_volumes(RenderContext& context, VolumeInputs volumes, const ke
 }  // namespace
 
 Change ViewRenderer::choose(Scene scene) {
-  const DrawList list = build_draw_list(scene);
+  DrawList list = draws_of_camera(scene);
+  for (Draw& draw : list.draws) {
+    if (const auto* const mesh = std::get_if<LabelMesh>(&draw.geometry))
+      draw.palette = context_.labels.palette(*mesh);
+  }
   ViewInputs inputs = view_inputs(scene, list);
+  if (std::ranges::any_of(list.draws, [](const Draw& draw) { return draw.slice.volume != nullptr; })) {
+    inputs.shade.style.overlays = overlay_sources(scene, list, context_.labels, false);
+    inputs.shade.style.view_to_world = Lens(scene).view_to_world();
+  }
   for (const Draw& draw : list.draws) {
     if (const auto* const recipe = std::get_if<MeshRecipe>(&draw.geometry)) context_.built.keep(*recipe);
   }
-  const uint64_t generation = context_.surfaces.generation();
-  const bool has_new_slices = slices_.choose(scene, list.contours, generation);
+  const bool has_new_slices = slices_.choose(scene, list, context_.surfaces.generation());
+  // Both only rise, so their sum changes whenever one does.
+  const uint64_t generation = context_.surfaces.generation() + context_.labels.generation();
   const bool has_new_fragments = generation_ != generation || inputs.raster != inputs_.raster;
-  const bool has_new_pixels = has_new_fragments || inputs.shade != inputs_.shade;
+  // Where the slices have shrunk, the 3D view shows again.
+  const bool has_new_pixels =
+      has_new_fragments || inputs.shade != inputs_.shade || view_rect(scene) != view_rect(scene_);
   has_all_fragments_ &= !has_new_fragments;
   generation_ = generation;
   inputs_ = std::move(inputs);
@@ -54,9 +75,9 @@ uint64_t ViewRenderer::draw_rows(int top, int bottom, Colour* pixels) {
   const bool rasterizes = !std::exchange(has_all_fragments_, false) || !is_whole;
   // The volumes are loaded first, since they are the largest arrays and the last that could be done without.
   context_.surfaces.load();
-  const DrawQueue draws{context_.backend, context_.surfaces, context_.built, scene_, raster};
+  const DrawQueue draws{context_.backend, context_.surfaces, context_.labels, context_.built, scene_, raster};
   draws.load_meshes();
-  if (!band_renderer_) band_renderer_.emplace(context_.backend, occlusion_, context_.fields);
+  if (!band_renderer_) band_renderer_.emplace(context_.backend, occlusion_, context_.fields, context_.labels);
   band_renderer_->prepare(draws, band, shade);
   context_.extract_and([&] {
     if (rasterizes) band_renderer_->queue_fragments(draws, band);
@@ -82,8 +103,8 @@ void ViewRenderer::trim() {
 
 std::optional<glm::dvec3> pick_in_view(RenderContext& context, const Scene& scene, glm::ivec2 pixel) {
   context.extract();
-  const auto [raster, shade] = view_inputs(scene, build_draw_list(scene));
-  const DrawQueue draws{context.backend, context.surfaces, context.built, scene, raster};
+  const auto [raster, shade] = view_inputs(scene, draws_of_camera(scene));
+  const DrawQueue draws{context.backend, context.surfaces, context.labels, context.built, scene, raster};
   draws.load_meshes();
   const kernels::Buffer<kernels::Fragment> nearest(context.backend.memory(), 1);
   const kernels::Viewport viewport{scene.width, scene.height, {pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}};

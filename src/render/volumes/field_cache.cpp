@@ -7,6 +7,7 @@
 #include "render/surfaces/surface_cache.h"
 #include "render/to_kernel.h"
 #include "render/volumes/transfer_bins.h"
+#include "scene/shown_voxels.h"
 #include "volume/positions.h"
 #include "volume/slice_plane.h"
 
@@ -95,7 +96,7 @@ FieldCache::Key FieldCache::key_of(const std::shared_ptr<const Volume>& volume, 
 void FieldCache::choose(const Scene& scene) {
   std::set<Key> needed;
   for (const VolumeRendering& rendering : scene.renderings()) {
-    const std::shared_ptr<const Volume>& volume = scene.volume(rendering.source);
+    const std::shared_ptr<const Volume> volume = shown_volume(scene, rendering);
     if (rendering.visible && !rendering.transfer.empty())
       needed.insert(key_of(volume, volume->revision(), rendering));
   }

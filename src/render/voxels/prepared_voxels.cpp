@@ -8,6 +8,7 @@
 #include "base/chunks.h"
 #include "kernels/shared/filters/move_vertices.h"
 #include "render/voxels/gaussian.h"
+#include "scene/shown_voxels.h"
 
 namespace isolens {
 namespace {
@@ -192,7 +193,7 @@ VoxelBox VoxelRecipe::whole_box() const {
 }
 
 VoxelRecipe voxel_recipe(const Scene& scene, const Surface& surface) {
-  const std::shared_ptr<const Volume>& volume = scene.volume(surface.source);
+  const std::shared_ptr<const Volume> volume = shown_volume(scene, surface);
   if (surface.frame < 0 || surface.frame >= volume->frames)
     throw std::out_of_range("the volume has no such frame");
   if (!std::isfinite(surface.smoothing) || surface.smoothing < 0)

@@ -16,7 +16,8 @@ struct SceneField;
 
 /// A setting's value. The first alternative stands for "none". A choice or a colour is text, and any field
 /// also takes its value as the text that a person would type.
-using FieldValue = std::variant<std::monostate, bool, double, std::string, std::vector<double>>;
+using FieldValue =
+    std::variant<std::monostate, bool, double, std::string, std::vector<double>, std::vector<std::string>>;
 
 /// Fields that reach a mesh file apply to every command, and the others only to those that draw.
 enum class FieldScope : uint8_t { mesh, picture };
@@ -81,6 +82,10 @@ struct SceneField {
   bool is_flag = true;
   /// Its numbers are points, or a plane, in world coordinates, so they change with `--coordinates`.
   bool is_position = false;
+  /// Its flag may be repeated, and the value is then the list of all those texts.
+  bool is_list = false;
+  /// Its kind of item has `is_repeated`.
+  bool is_repeated = false;
   /// The list of items or views that it belongs to, such as "surfaces". Empty for the scene as a whole.
   std::string_view list;
 

@@ -41,4 +41,20 @@ FieldValue crop_value(const kernels::CropBox& crop) {
   return std::vector<double>(indices.begin(), indices.end());
 }
 
+std::vector<glm::dvec3> to_points(const SceneField& field, const FieldValue& value) {
+  if (is_none(value)) return {};
+  const std::vector<FieldValue> parts = split_value(field, value);
+  if (parts.size() % 3 != 0) reject_value(field, value, "three numbers for each point");
+  std::vector<glm::dvec3> points(parts.size() / 3);
+  for (size_t part = 0; part < parts.size(); ++part)
+    points[part / 3][static_cast<int>(part % 3)] = to_number(field, parts[part]);
+  return points;
+}
+
+FieldValue points_value(const std::vector<glm::dvec3>& points) {
+  std::vector<double> numbers;
+  for (const glm::dvec3& point : points) numbers.insert(numbers.end(), {point.x, point.y, point.z});
+  return numbers.empty() ? FieldValue() : numbers;
+}
+
 }  // namespace isolens

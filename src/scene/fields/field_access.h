@@ -18,6 +18,10 @@ kernels::CropBox to_crop(const SceneField& field, const FieldValue& value, const
                          SourceId source);
 FieldValue crop_value(const kernels::CropBox& crop);
 
+/// Any number of points are one list of numbers, or none.
+std::vector<glm::dvec3> to_points(const SceneField& field, const FieldValue& value);
+FieldValue points_value(const std::vector<glm::dvec3>& points);
+
 template <class Kind>
 concept HasOneSource = std::is_same_v<decltype(Kind::source), SourceId>;
 
@@ -38,6 +42,8 @@ Type from_field_value(const SceneField& field, const FieldValue& value, const Sc
     return to_enum<Type>(field, value);
   } else if constexpr (std::is_same_v<Type, Colour>) {
     return to_colour(field, value);
+  } else if constexpr (std::is_same_v<Type, std::vector<glm::dvec3>>) {
+    return to_points(field, value);
   } else if constexpr (Optional<Type>) {
     return is_none(value) ? Type() : from_field_value<typename Type::value_type>(field, value, scene);
   } else {
@@ -61,6 +67,8 @@ FieldValue to_field_value(const Type& value, const Scene& scene) {
     return std::string(enum_entry(value).name);
   } else if constexpr (std::is_same_v<Type, Colour>) {
     return colour_text(value);
+  } else if constexpr (std::is_same_v<Type, std::vector<glm::dvec3>>) {
+    return points_value(value);
   } else if constexpr (Optional<Type>) {
     return value ? to_field_value(*value, scene) : FieldValue();
   } else {
@@ -130,5 +138,29 @@ constexpr FieldAccess member = MemberPath<Path...>::access();
 /// The reading half alone, for a field with a setter of its own.
 template <auto... Path>
 constexpr auto getter = MemberPath<Path...>::get;
+
+/// Access to an item's `frame` and `crop`, which must suit its source.
+template <class Kind>
+constexpr FieldAccess frame_of{
+    [](const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+      Kind& item = owner_at<Kind>(scene, index);
+      item.frame = to_frame(field, value, scene, item.source);
+    },
+    getter<&Kind::frame>};
+
+template <class Kind>
+constexpr FieldAccess crop_of{
+    [](const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+      Kind& item = owner_at<Kind>(scene, index);
+      item.crop = to_crop(field, value, scene, item.source);
+    },
+    [](const Scene& scene, size_t index) { return crop_value(owner_at<Kind>(scene, index).crop); }};
+
+template <class Kind>
+constexpr FieldAccess name_of_item{
+    [](const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+      owner_at<Kind>(scene, index).name = field_text(field, value);
+    },
+    [](const Scene& scene, size_t index) { return FieldValue(owner_at<Kind>(scene, index).name); }};
 
 }  // namespace isolens

@@ -12,9 +12,10 @@ namespace {
 
 std::vector<SceneField> gather_fields() {
   std::vector<SceneField> all;
-  const auto add = [&](std::vector<SceneField> fields, std::string_view list) {
+  const auto add = [&](std::vector<SceneField> fields, std::string_view list, bool is_repeated = false) {
     for (SceneField& field : fields) {
       field.list = list;
+      field.is_repeated = is_repeated;
       if (field.access.choices != nullptr) field.form = field.access.choices();
       if (field.key.empty()) field.key = spell_setting(field.name, Spelling::keyword);
       all.push_back(std::move(field));
@@ -24,7 +25,7 @@ std::vector<SceneField> gather_fields() {
   add(Scene::fields(), {});
   add(View::fields(), View::list);
   Items().for_each_list([&]<class Kind>(const std::vector<Kind>&) {
-    if (Kind::kind.list != Surface::kind.list) add(Kind::fields(), Kind::kind.list);
+    if (Kind::kind.list != Surface::kind.list) add(Kind::fields(), Kind::kind.list, Kind::kind.is_repeated);
   });
   return all;
 }

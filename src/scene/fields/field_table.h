@@ -20,10 +20,14 @@ const SceneField* find_scene_field(std::string_view name);
 /// The name must be that of a field.
 const SceneField& scene_field(std::string_view name);
 
-/// A setting of surfaces or of volume renderings is given once for all, or once for each. Any other changes
-/// the first item or view of its list.
+/// A setting of surfaces, of volume renderings or of a repeated kind is given once for all, or once for each.
+/// Any other changes the first item or view of its list.
 inline bool is_per_surface(const SceneField& field) { return field.list == Surface::kind.list; }
 inline bool is_per_rendering(const SceneField& field) { return field.list == VolumeRendering::kind.list; }
+
+inline bool is_per_item(const SceneField& field) {
+  return is_per_surface(field) || is_per_rendering(field) || field.is_repeated;
+}
 
 /// How many items or views a list holds. The scene as a whole, whose list has no name, counts as one.
 size_t list_size(const Scene& scene, std::string_view list);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -116,6 +117,11 @@ std::vector<FieldValue> split_value(const SceneField& field, const FieldValue& v
   return parts;
 }
 
+std::vector<std::string> list_entries(const SceneField& field, const FieldValue& value) {
+  const auto* const texts = std::get_if<std::vector<std::string>>(&value);
+  return texts != nullptr ? *texts : std::vector{field_text(field, value)};
+}
+
 Colour to_colour(const SceneField& field, const FieldValue& value, bool allow_transparent) {
   const std::string name = lower_case(field_text(field, value));
   if (allow_transparent && name == "transparent") return {0, 0, 0, 0};
@@ -142,6 +148,8 @@ std::string field_text(const SceneField& field, const FieldValue& value) {
   if (const auto* const is_on = std::get_if<bool>(&value)) return *is_on ? "true" : "false";
   if (const auto* const number = std::get_if<double>(&value)) return number_text(*number);
   if (const auto* const text = std::get_if<std::string>(&value)) return *text;
+  if (const auto* const texts = std::get_if<std::vector<std::string>>(&value))
+    return fmt::to_string(fmt::join(*texts, ","));
   const auto* const numbers = std::get_if<std::vector<double>>(&value);
   if (numbers == nullptr) return "none";
   const std::string_view separator = field.separators.substr(0, 1);

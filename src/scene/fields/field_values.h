@@ -31,6 +31,9 @@ Colour to_colour(const SceneField& field, const FieldValue& value, bool allow_tr
 std::vector<FieldValue> split_value(const SceneField& field, const FieldValue& value,
                                     std::optional<size_t> count = std::nullopt);
 
+/// The texts of a field that `is_list`.
+std::vector<std::string> list_entries(const SceneField& field, const FieldValue& value);
+
 template <class Enum>
 Enum to_enum(const SceneField& field, const FieldValue& value) {
   if (const auto found = find_enum<Enum>(lower_case(field_text(field, value)))) return *found;

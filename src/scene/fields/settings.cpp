@@ -7,9 +7,12 @@
 
 #include "base/nearest_word.h"
 #include "scene/fields/field_values.h"
+#include "scene/fields/label_settings.h"
+#include "scene/labels/label_maps.h"
 #include "scene/renderings.h"
 #include "scene/sources.h"
-#include "volume/label_map.h"
+#include "volume/distinct_colours.h"
+#include "volume/labels/label_index.h"
 #include "volume/levels/distance_field.h"
 
 namespace isolens {
@@ -25,7 +28,7 @@ Values values_for(const SceneField& field, const SceneSettings& settings) {
   return found->second.empty() && field.is_switch() ? Values(&on, 1) : Values(found->second);
 }
 
-bool asks_for_no_surface(Values levels) { return levels.size() == 1 && is_none(levels.front()); }
+bool is_just_none(Values values) { return values.size() == 1 && is_none(values.front()); }
 
 void check_names(const SceneSettings& settings) {
   for (const auto& [name, values] : settings) {
@@ -70,22 +73,26 @@ class SettingsEditor {
     std::vector<Surface>& surfaces = scene_.surfaces();
     const auto kept =
         static_cast<ptrdiff_t>(settings_.contains("surface-volume") ? 0 : options_.added_surfaces);
-    const std::vector<Surface> added(surfaces.end() - kept, surfaces.end());
+    std::vector<Surface> added(surfaces.end() - kept, surfaces.end());
     surfaces.erase(surfaces.end() - kept, surfaces.end());
     make_renderings();
     make_one_surface_for_each_level();
     open_given_frame();
     if (leaves_out_surfaces()) surfaces.clear();
+    make_repeated_items();
+    set_labels(added);
     apply_stages([](FieldStage stage) { return stage < FieldStage::level; });
     share_with_renderings("frame", "rendered-frame");
     enclose_negative_distances();
     apply_stages([](FieldStage stage) { return stage == FieldStage::level; });
+    name_label_surfaces(settings_, scene_);
     append(added);
     keep_colours_in_step();
     apply_stages([](FieldStage stage) { return stage > FieldStage::level; });
     share_with_renderings("crop", "rendered-crop");
     render_each_channel();
     choose_missing_transfers(scene_);
+    fit_heat_maps(scene_);
     return std::move(scene_);
   }
 
@@ -94,11 +101,12 @@ class SettingsEditor {
     const Values levels = values_for(scene_field("level"), settings_);
     if (levels.empty()) return;
     std::vector<Surface>& surfaces = scene_.surfaces();
-    const size_t count = asks_for_no_surface(levels) ? 0 : levels.size();
+    const size_t count = is_just_none(levels) ? 0 : levels.size();
     surfaces.resize(std::min(surfaces.size(), count));
     const SourceId source = scene_.sources.empty() ? SourceId{} : scene_.sources.front().id;
     while (surfaces.size() < count)
       surfaces.push_back({.source = source, .colour = default_surface_colour(surfaces.size())});
+    forget_label_looks(scene_, options_.opened_with.has_value());
     for (Surface& surface : surfaces) surface.inside = Inside::above;
   }
 
@@ -108,7 +116,11 @@ class SettingsEditor {
       return;
     const int frame = to_whole_number(scene_field("frame"), frames.front());
     // The field itself refuses a frame that is not there.
-    if (frame < scene_.first_volume()->frames) set_first_surfaces(scene_, frame, *options_.opened_with);
+    if (frame >= scene_.first_volume()->frames) return;
+    set_first_surfaces(scene_, frame, *options_.opened_with);
+    // Of a file's layers, the frame picks one.
+    if (scene_.first_volume()->has_label_layers)
+      std::erase_if(scene_.surfaces(), [&](const Surface& surface) { return surface.frame != frame; });
   }
 
   /// Returns how often the most repeated of the list's fields is given, leaving out one of them.
@@ -141,6 +153,61 @@ class SettingsEditor {
     if (count > 1) renderings.resize(std::min(renderings.size(), count));
     while (renderings.size() < count)
       renderings.push_back({.source = scene_.sources.empty() ? SourceId{} : scene_.sources.front().id});
+  }
+
+  void make_repeated_items() {
+    scene_.items.for_each_list([&]<class Kind>(std::vector<Kind>& items) {
+      for (const SceneField& field : scene_fields()) {
+        const Values values = values_for(field, settings_);
+        if (field.list == Kind::kind.list && field.is_repeated && field.is_required && !values.empty())
+          items.assign(is_just_none(values) ? 0 : values.size(), {});
+      }
+    });
+  }
+
+  /// The label map is set before all else, since the other settings may need its labels as surfaces.
+  void set_labels(std::vector<Surface>& added) {
+    apply_guarded([&] { choose_label_maps(settings_, options_, scene_, added); });
+    const bool is_alone = scene_.surfaces().empty() && added.empty();
+    const std::string_view for_surfaces = is_alone ? setting_for_label_surfaces(settings_, scene_) : "";
+    const bool has_map = !scene_.label_maps().empty();
+    for (const SceneField* field : fields_by_stage()) {
+      if (field->list != LabelMap::kind.list) continue;
+      const std::string_view plain_name = field->name.substr(field->name.find('-') + 1);
+      const SceneField* const shared =
+          is_alone && has_map && for_surfaces.empty() ? find_scene_field(plain_name) : nullptr;
+      if (shared != nullptr && is_per_surface(*shared) && values_for(*shared, settings_).size() == 1) {
+        SceneField renamed = *field;
+        renamed.name = plain_name;
+        apply_guarded([&] { field->access.set(renamed, values_for(*shared, settings_).front(), scene_, 0); });
+      }
+      const Values values = values_for(*field, settings_);
+      if (!values.empty() && (has_map || scene_.sources.empty()))
+        apply_guarded([&] { apply_field(*field, values); });
+    }
+    if (is_alone && has_map) show_given_layer();
+    if (!for_surfaces.empty()) apply_guarded([&] { make_label_surfaces(for_surfaces); });
+  }
+
+  /// Of a file's layers, the frame picks one.
+  void show_given_layer() {
+    if (scene_.label_maps().empty() || !settings_.contains("frame") || settings_.contains("labels")) return;
+    LabelMap& map = scene_.label_maps().front();
+    const Volume& volume = *scene_.volume(map.source);
+    if (!volume.has_label_layers) return;
+    std::set<LabelKey> layer;
+    for (const LabelRegion& region : volume.label_index(map.frame)->regions())
+      layer.insert({map.frame, region.id});
+    map.shown.edit([&](ShownLabels& shown) { shown.only = layer; });
+  }
+
+  void make_label_surfaces(std::string_view needed_by) {
+    if (settings_.contains("label-style") && !scene_.label_maps().empty() &&
+        scene_.label_maps().front().style == LabelStyle::smooth) {
+      throw SettingError({SettingName{std::string(needed_by)}, " needs a surface for each label, and ",
+                          SettingName{"label-style"}, " smooth makes one mesh of them all"});
+    }
+    turn_labels_into_surfaces(scene_);
   }
 
   bool leaves_out_surfaces() const {
@@ -207,7 +274,7 @@ class SettingsEditor {
   void apply_stages(bool (*is_due)(FieldStage)) {
     for (const SceneField* field : fields_by_stage()) {
       const Values values = values_for(*field, settings_);
-      if (values.empty() || !is_due(field->stage)) continue;
+      if (values.empty() || !is_due(field->stage) || field->list == LabelMap::kind.list) continue;
       apply_guarded([&] { apply_field(*field, values); });
     }
   }
@@ -225,8 +292,13 @@ class SettingsEditor {
 
   void apply_field(const SceneField& field, Values values) {
     const size_t count = scene_.surfaces().size();
-    if (is_per_rendering(field)) {
-      apply_to_renderings(field, values);
+    if (is_per_rendering(field) || field.is_repeated) {
+      apply_to_each_item(field, values);
+    } else if (field.is_list) {
+      std::vector<std::string> entries;
+      for (const FieldValue& value : values)
+        std::ranges::move(list_entries(field, value), std::back_inserter(entries));
+      field.access.set(field, entries, scene_, 0);
     } else if (!is_per_surface(field)) {
       field.access.set(field, values.back(), scene_, 0);
     } else if (scene_.sources.empty()) {
@@ -246,19 +318,20 @@ class SettingsEditor {
     }
   }
 
-  void apply_to_renderings(const SceneField& field, Values values) {
-    const size_t count = scene_.renderings().size();
+  void apply_to_each_item(const SceneField& field, Values values) {
+    const size_t count = list_size(scene_, field.list);
+    std::string items(field.list);
+    std::ranges::replace(items, '_', ' ');
     if (count > 0 && values.size() != 1 && values.size() != count) {
-      throw SettingError(
-          field.name,
-          fmt::format("it was given {} times for {} volume renderings: give it once, or once for each",
-                      values.size(), count));
+      throw SettingError(field.name,
+                         fmt::format("it was given {} times for {} {}: give it once, or once for each",
+                                     values.size(), count, items));
     }
     for (size_t i = 0; i < count; ++i) field.access.set(field, values[values.size() == 1 ? 0 : i], scene_, i);
   }
 
   static void check_forms(const SceneField& field, Values values) {
-    if (field.stage == FieldStage::level && asks_for_no_surface(values)) return;
+    if (field.stage == FieldStage::level && is_just_none(values)) return;
     Scene unused;
     for (const FieldValue& value : values) field.access.set(field, value, unused, 0);
   }
@@ -304,6 +377,7 @@ void apply_settings_at(const SceneSettings& settings, Scene& scene, size_t index
     }
   }
   choose_missing_transfers(scene);
+  fit_heat_maps(scene);
 }
 
 }  // namespace isolens

@@ -35,6 +35,8 @@ struct ItemKind {
   bool is_built_in = false;
   /// A scene cannot hold a second one.
   bool is_single = false;
+  /// Its flags are given once for all items or once for each, and the one that is required makes them.
+  bool is_repeated = false;
 };
 
 }  // namespace isolens

@@ -2,7 +2,11 @@
 // fragments.
 #pragma once
 
+#include "scene/items/heat_map.h"
 #include "scene/items/item_lists.h"
+#include "scene/items/label_map.h"
+#include "scene/items/lasso.h"
+#include "scene/items/measurement.h"
 #include "scene/items/model.h"
 #include "scene/items/ruler.h"
 #include "scene/items/slices.h"
@@ -11,6 +15,7 @@
 
 namespace isolens {
 
-using Items = ItemLists<Surface, Slices, Model, Ruler, VolumeRendering>;
+using Items =
+    ItemLists<Surface, Slices, Model, Ruler, VolumeRendering, LabelMap, HeatMap, Measurement, Lasso>;
 
 }  // namespace isolens

@@ -36,7 +36,7 @@ std::vector<SceneField> Ruler::fields() {
 
 void Ruler::add_draws(const Scene& scene, size_t index, DrawList& list) {
   const Ruler& ruler = scene.rulers()[index];
-  list.dimension_lines.push_back({ruler.from, ruler.to});
+  list.dimension_lines.push_back({{ruler.from, ruler.to}, glm::distance(ruler.from, ruler.to)});
 }
 
 }  // namespace isolens

@@ -7,7 +7,7 @@
 
 namespace isolens {
 
-/// The distance between two points in world coordinates, drawn over the picture.
+/// The distance between two points in world coordinates, drawn over the 3D view alone, as in release 0.1.
 struct Ruler : Item {
   glm::dvec3 from{0}, to{0};
 

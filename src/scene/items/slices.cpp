@@ -101,7 +101,9 @@ int sliced_frame(const Scene& scene) {
   if (surface != scene.surfaces().end()) return surface->frame;
   const auto rendering =
       std::ranges::find(scene.renderings(), scene.slices().source, &VolumeRendering::source);
-  return rendering == scene.renderings().end() ? scene.slices().frame : rendering->frame;
+  if (rendering != scene.renderings().end()) return rendering->frame;
+  const auto map = std::ranges::find(scene.label_maps(), scene.slices().source, &LabelMap::source);
+  return map == scene.label_maps().end() ? scene.slices().frame : map->frame;
 }
 
 }  // namespace isolens

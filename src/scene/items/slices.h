@@ -13,8 +13,8 @@ namespace isolens {
 /// are what a view's slice panel shows.
 struct Slices : Item {
   SourceId source{};
-  /// The frame that they show while their source has no surface or volume rendering. Otherwise they follow
-  /// the first of those.
+  /// The frame that they show while their source has no surface, volume rendering or label map. Otherwise
+  /// they follow the first of those.
   int frame = 0;
   /// The voxel that they share.
   glm::ivec3 cursor{0};

@@ -35,24 +35,6 @@ void set_source(const SceneField& field, const FieldValue& value, Scene& scene, 
   surface.crop = {};
 }
 
-void set_frame(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
-  Surface& surface = owner_at<Surface>(scene, index);
-  surface.frame = to_frame(field, value, scene, surface.source);
-}
-
-void set_crop(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
-  Surface& surface = owner_at<Surface>(scene, index);
-  surface.crop = to_crop(field, value, scene, surface.source);
-}
-
-FieldValue get_crop(const Scene& scene, size_t index) { return crop_value(scene.surfaces()[index].crop); }
-
-void set_name(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
-  owner_at<Surface>(scene, index).name = field_text(field, value);
-}
-
-FieldValue get_name(const Scene& scene, size_t index) { return scene.surfaces()[index].name; }
-
 }  // namespace
 
 std::vector<SceneField> Surface::fields() {
@@ -67,9 +49,9 @@ std::vector<SceneField> Surface::fields() {
       {.name = "inside", .help = "Enclose the values above the level, those below it, or those equal to it.",
        .access = member<&Surface::inside>, .scope = mesh, .stage = Stage::frame},
       {.name = "frame", .form = "N", .help = "The time point or channel, counted from 0.",
-       .min = 0, .max = INT_MAX, .access = {set_frame, getter<&Surface::frame>}, .scope = mesh, .stage = Stage::frame},
+       .min = 0, .max = INT_MAX, .access = frame_of<Surface>, .scope = mesh, .stage = Stage::frame},
       {.name = "crop", .form = "X0,Y0,Z0,X1,Y1,Z1", .help = "Keep the voxels from the first index to the last; or none.",
-       .min = 0, .max = INT_MAX, .access = {set_crop, get_crop}, .scope = mesh},
+       .min = 0, .max = INT_MAX, .access = crop_of<Surface>, .scope = mesh},
       {.name = "visible", .form = "true|false", .help = "Whether the surface is shown.",
        .access = member<&Surface::visible>, .scope = mesh},
       {.name = "smooth", .form = "SIGMA", .help = "Blur the volume first, by a Gaussian of this many voxels of its finest axis.",
@@ -80,6 +62,12 @@ std::vector<SceneField> Surface::fields() {
        .access = member<&Surface::pieces, &PieceFilter::keep>, .scope = mesh},
       {.name = "keep-point", .form = "X,Y,Z", .help = "That point, in world coordinates.",
        .access = member<&Surface::pieces, &PieceFilter::point>, .scope = mesh, .is_position = true},
+      {.name = "keep-pieces", .form = "X,Y,Z,...", .help = "Keep only the pieces that are nearest to these points, and the one that --keep chooses; or none.",
+       .access = member<&Surface::pieces, &PieceFilter::kept_points>, .scope = mesh, .storage = FieldStorage::if_changed, .is_position = true},
+      {.name = "remove-pieces", .form = "X,Y,Z,...", .help = "Remove the pieces whose surface passes within four voxels of these points; or none.",
+       .access = member<&Surface::pieces, &PieceFilter::removed_points>, .scope = mesh, .storage = FieldStorage::if_changed, .is_position = true},
+      {.name = "fill-cavities", .help = "Leave out the closed cavities, and whatever lies in them, as for printing.",
+       .access = member<&Surface::pieces, &PieceFilter::fills_cavities>, .scope = mesh, .storage = FieldStorage::if_changed},
       {.name = "colour", .form = "COLOUR", .help = "The surface's colour: #rrggbb or a name.",
        .access = member<&Surface::colour>, .scope = mesh},
       {.name = "opacity", .form = "A", .help = "From 0 to 1; below 1, what lies behind the surface shows through.",
@@ -87,7 +75,7 @@ std::vector<SceneField> Surface::fields() {
       {.name = "mapped", .form = "true|false", .help = "Whether the surface takes the colour map, when there is one.",
        .access = member<&Surface::mapped>},
       {.name = "surface-name", .form = "TEXT", .help = "What the window's list and the table of measures call the surface.",
-       .access = {set_name, get_name}, .scope = mesh, .storage = FieldStorage::never},
+       .access = name_of_item<Surface>, .scope = mesh, .storage = FieldStorage::never},
   };
   // clang-format on
 }
@@ -102,7 +90,13 @@ void Surface::add_draws(const Scene& scene, size_t index, DrawList& list) {
             .colour = surface.colour,
             .opacity = surface.opacity};
   list.contours.push_back({index, draw.index_to_world, surface.colour});
-  if (scene.mode != DrawMode::points) list.draws.push_back(draw);
+  if (scene.mode != DrawMode::points) {
+    list.draws.push_back(draw);
+    const Slices& slices = scene.slices();
+    if (scene.cap && scene.cap_voxels)
+      list.draws.back().slice = {scene.volume(slices.source), sliced_frame(scene), SliceTexture::whole, 0,
+                                 slices.window};
+  }
   if (scene.mode == DrawMode::surface) return;
   draw.primitive = kernels::Primitive::points;
   if (scene.mode == DrawMode::both) draw.fill = Fill::contrast;

@@ -34,7 +34,16 @@ struct PieceFilter {
   /// The point for Keep::nearest, in world coordinates.
   glm::dvec3 point{0};
 
-  bool hides_pieces() const { return min_size > 0 || keep != Keep::all; }
+  /// The pieces nearest to these points are kept too, and with any of them, no others are.
+  std::vector<glm::dvec3> kept_points;
+  /// The pieces at these points go, with their cavities.
+  std::vector<glm::dvec3> removed_points;
+  bool fills_cavities = false;
+
+  bool keeps_only_chosen() const { return keep != Keep::all || !kept_points.empty(); }
+  /// That needs the mesh's edge ids.
+  bool looks_at_nesting() const { return fills_cavities || !removed_points.empty(); }
+  bool hides_pieces() const { return min_size > 0 || keeps_only_chosen() || looks_at_nesting(); }
   bool operator==(const PieceFilter&) const = default;
 };
 

@@ -6,6 +6,7 @@
 #include "base/errors.h"
 #include "scene/draw_list.h"
 #include "scene/fields/field_access.h"
+#include "scene/shown_voxels.h"
 #include "scene/transfer_presets.h"
 
 namespace isolens {
@@ -18,20 +19,6 @@ void set_rendered_source(const SceneField& field, const FieldValue& value, Scene
   rendering.frame = 0;
   rendering.crop = {};
   rendering.transfer.clear();
-}
-
-void set_rendered_frame(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
-  auto& rendering = owner_at<VolumeRendering>(scene, index);
-  rendering.frame = to_frame(field, value, scene, rendering.source);
-}
-
-void set_rendered_crop(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
-  auto& rendering = owner_at<VolumeRendering>(scene, index);
-  rendering.crop = to_crop(field, value, scene, rendering.source);
-}
-
-FieldValue get_rendered_crop(const Scene& scene, size_t index) {
-  return crop_value(scene.renderings()[index].crop);
 }
 
 void set_transfer(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
@@ -78,9 +65,9 @@ std::vector<SceneField> VolumeRendering::fields() {
       {.name = "rendered-volume", .form = "N", .help = "The volume whose voxels are drawn: 0 is INPUT, 1 the first that was added, and so on.",
        .min = 0, .max = INT_MAX, .access = {set_rendered_source, getter<&VolumeRendering::source>}, .stage = Stage::source},
       {.name = "rendered-frame", .form = "N", .help = "Their time point or channel, if it is not that of --frame.",
-       .min = 0, .max = INT_MAX, .access = {set_rendered_frame, getter<&VolumeRendering::frame>}, .stage = Stage::frame},
+       .min = 0, .max = INT_MAX, .access = frame_of<VolumeRendering>, .stage = Stage::frame},
       {.name = "rendered-crop", .form = "X0,Y0,Z0,X1,Y1,Z1", .help = "Their crop, if it is not that of --crop; or none.",
-       .min = 0, .max = INT_MAX, .access = {set_rendered_crop, get_rendered_crop}},
+       .min = 0, .max = INT_MAX, .access = crop_of<VolumeRendering>},
       {.name = "rendered-visible", .form = "true|false", .help = "Whether they are shown.",
        .access = member<&VolumeRendering::visible>},
   };
@@ -92,7 +79,7 @@ std::vector<SceneField> VolumeRendering::fields() {
 void VolumeRendering::add_draws(const Scene& scene, size_t index, DrawList& list) {
   const VolumeRendering& rendering = scene.renderings()[index];
   if (!rendering.visible || rendering.transfer.empty()) return;
-  const std::shared_ptr<const Volume>& volume = scene.volume(rendering.source);
+  const std::shared_ptr<const Volume> volume = shown_volume(scene, rendering);
   list.volumes.push_back({volume, volume->revision(), rendering});
 }
 

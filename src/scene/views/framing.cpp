@@ -30,15 +30,30 @@ std::optional<size_t> view_at(const Scene& scene, glm::ivec2 pixel) {
 
 kernels::PixelRect view_rect(const Scene& scene) {
   kernels::PixelRect rect = view_place(scene, 0);
-  // Three slices lie one above the other, each a little wider than high.
-  if (scene.view().slices.shown) rect.right -= std::min(rect.height() * 5 / 12, rect.width() / 3);
+  const SlicePanel& panel = scene.view().slices;
+  if (!panel.shown) return rect;
+  if (!has_camera_view(scene.view())) return {rect.left, rect.top, rect.left, rect.top};
+  const auto divided = [](int length, double share) {
+    constexpr double least_share = 0.1;
+    return static_cast<int>(
+        std::ceil(length * (share == 0 ? 0.5 : std::clamp(share, least_share, 1 - least_share))));
+  };
+  if (panel.layout == SliceLayout::four_up) rect.bottom = rect.top + divided(rect.height(), panel.dividers.y);
+  // In a strip, three slices lie one above the other, each a little wider than high.
+  rect.right = panel.layout == SliceLayout::four_up || panel.dividers.x != 0
+                   ? rect.left + divided(rect.width(), panel.dividers.x)
+                   : rect.right - std::min(rect.height() * 5 / 12, rect.width() / 3);
   return rect;
+}
+
+kernels::PixelRect camera_rect(const Scene& scene) {
+  return has_camera_view(scene.view()) ? view_rect(scene) : view_place(scene, 0);
 }
 
 Framing::Framing(const Scene& scene)
     : view_(place_camera(scene.camera(), bounding_sphere(scene))),
       is_perspective_(!scene.camera().orthographic) {
-  const kernels::PixelRect rect = view_rect(scene);
+  const kernels::PixelRect rect = camera_rect(scene);
   centre_ = glm::dvec2(rect.left + rect.right, rect.top + rect.bottom) / 2.0;
   pixels_per_unit_ = std::min(rect.width(), rect.height()) / (2 * view_.half_extent);
 }

@@ -17,8 +17,11 @@ Scene isolate_view(Scene scene, size_t view);
 /// The uppermost view at a pixel.
 std::optional<size_t> view_at(const Scene& scene, glm::ivec2 pixel);
 
-/// The part of the picture that the first view's camera fills: its place, less the slice panel.
+/// The part of the picture that the first view's camera fills: its place, less the slices. It may be empty.
 kernels::PixelRect view_rect(const Scene& scene);
+
+/// The same, but where slices fill the view, it is what the camera would fill without them.
+kernels::PixelRect camera_rect(const Scene& scene);
 
 struct Ray {
   glm::dvec3 origin;

@@ -1,4 +1,4 @@
-// Where the three slice views of a scene's first view lie in the picture, and which way round.
+// Where the slice views of a scene's first view lie in the picture, and which way round.
 #pragma once
 
 #include <array>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "scene/scene.h"
+#include "scene/views/slice_panes.h"
 #include "volume/positions.h"
 
 namespace isolens {
@@ -38,20 +39,28 @@ struct SliceView {
   /// The height of its capitals, and the room that is left for them at each edge.
   double text_height = 0;
   double margin = 0;
-  /// These convert between even coordinates (u, v, 1) along `axes_across` and the image point (x, y, 1).
+  /// It is the slice's number along `across`, unless it is oblique.
+  int index = 0;
+  /// It is parallel to the clip plane. Its axes then only say whose place it has taken.
+  bool is_oblique = false;
+  bool is_projection = false;
+  /// Takes (x, y, height, 1) to even coordinates, where (x, y) is an image point. A height of one is a slice.
+  glm::dmat4 to_even{1};
+  /// These convert between even coordinates (u, v, 1) along `axes_across` and the image point (x, y, 1),
+  /// unless it is oblique.
   glm::dmat3 to_image{1}, to_plane{1};
   /// It is the sliced volume, and lives as long as the scene.
   const Volume* volume = nullptr;
 
   glm::dvec2 image_point(const glm::dvec3& voxel) const;
-  /// The voxel under a point, in the slice through `cursor`. It may lie beyond the volume.
-  glm::dvec3 voxel_at(const glm::dvec2& point, const glm::ivec3& cursor) const;
+  /// The voxel under a point. It may lie beyond the volume.
+  glm::dvec3 voxel_at(const glm::dvec2& point) const;
+  /// Returns the image point and the height of a point of the world.
+  glm::dvec3 project(const glm::dvec3& world) const;
   /// The nearest image point that is at least `inset` within the view.
   glm::dvec2 nearest_point(const glm::dvec2& point, double inset) const;
 };
 
-/// The part of the image that they and the lines between them fill; empty when they are not shown.
-kernels::PixelRect slice_column(const Scene& scene);
-/// The views lie across world z, y and x, from the top down. One that has no room is left out.
+/// Three views lie across world z, y and x, in that order. One that has no room is left out.
 std::vector<SliceView> slice_views(const Scene& scene);
 }  // namespace isolens

@@ -35,10 +35,7 @@ void zoom_slices(Scene& scene, double zoom, const glm::dvec3& anchor) {
 }
 
 void pan_slices(Scene& scene, const SliceView& view, const glm::dvec2& pixels) {
-  const glm::ivec2 axes = axes_across(view.across.axis);
-  const glm::dvec3 voxels = view.to_plane * glm::dvec3(pixels, 0);
-  scene.view().slices.pan[axes.x] -= voxels.x;
-  scene.view().slices.pan[axes.y] -= voxels.y;
+  scene.view().slices.pan -= glm::dvec3(view.to_even * glm::dvec4(pixels, 0, 0));
   scene.view().slices.pan = slice_pan(scene);
 }
 
@@ -49,7 +46,7 @@ void go_to_slice(Scene& scene, int axis, double index) {
   for (size_t place = 0, count = slice_views(scene).size(); place < count; ++place) {
     // Each pan moves the other views too.
     const SliceView view = slice_views(scene)[place];
-    if (view.across.axis == axis) continue;
+    if (view.across.axis == axis || view.is_oblique) continue;
     const Volume& volume = sliced_volume(scene);
     glm::dvec3 on_line = voxel_at_even_position(volume, slice_pan(scene) + middle_of(scene));
     on_line[axis] = scene.slices().cursor[axis];
@@ -57,7 +54,7 @@ void go_to_slice(Scene& scene, int axis, double index) {
     const glm::dvec2 clear = view.nearest_point(point, view.margin);
     if (clear == point) continue;
     scene.view().slices.pan[axis] +=
-        even_position(volume, on_line)[axis] - even_position(volume, view.voxel_at(clear, {}))[axis];
+        even_position(volume, on_line)[axis] - even_position(volume, view.voxel_at(clear))[axis];
   }
   scene.view().slices.pan = slice_pan(scene);
 }

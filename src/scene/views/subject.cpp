@@ -10,6 +10,8 @@
 #include "base/chunks.h"
 #include "kernels/shared/filters/sample_voxels.h"
 #include "scene/draw_list.h"
+#include "scene/labels/label_maps.h"
+#include "scene/shown_voxels.h"
 #include "scene/surface_points.h"
 #include "volume/positions.h"
 #include "volume/value_survey.h"
@@ -22,7 +24,8 @@ class Outliner {
  public:
   Outliner(const Scene& scene, std::span<const Surface* const> surfaces)
       : clip_plane_(scene.clip_plane),
-        volume_(*scene.volume(surfaces.front()->source)),
+        shown_(shown_volume(scene, *surfaces.front())),
+        volume_(*shown_),
         held_(volume_.load_frame(surfaces.front()->frame)) {
     const auto& [first, last] = surfaces.front()->crop;
     first_ = {first.x, first.y, first.z};
@@ -120,6 +123,7 @@ class Outliner {
   }
 
   std::optional<glm::dvec4> clip_plane_;
+  std::shared_ptr<const Volume> shown_;
   const Volume& volume_;
   FrameVoxels held_;
   glm::ivec3 first_{}, last_{};
@@ -147,6 +151,15 @@ std::vector<glm::dvec3> outline_of_voxels(Scene scene, const VolumeRendering& re
   return Outliner(scene, std::array{&surface}).points();
 }
 
+std::vector<glm::dvec3> outline_of_labels(Scene scene, const LabelMesh& mesh) {
+  const std::vector<Surface> surfaces = label_surfaces(scene, scene.label_maps()[mesh.map], mesh.layer);
+  if (surfaces.empty()) return {};
+  std::vector<const Surface*> all;
+  for (const Surface& surface : surfaces) all.push_back(&surface);
+  scene.cap = true;
+  return Outliner(scene, all).points();
+}
+
 }  // namespace
 
 std::vector<glm::dvec3> outline_of_surfaces(const Scene& scene) {
@@ -169,6 +182,8 @@ std::vector<glm::dvec3> points_of_other_items(const Scene& scene) {
   for (const VolumeDraw& draw : list.volumes)
     std::ranges::copy(outline_of_voxels(scene, draw.rendering), std::back_inserter(points));
   for (const Draw& draw : list.draws) {
+    if (const auto* const labels = std::get_if<LabelMesh>(&draw.geometry))
+      std::ranges::copy(outline_of_labels(scene, *labels), std::back_inserter(points));
     const auto* const recipe = std::get_if<MeshRecipe>(&draw.geometry);
     if (recipe == nullptr) continue;
     for (const auto& [x, y, z] : recipe->build(*recipe).positions)

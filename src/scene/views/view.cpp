@@ -19,6 +19,13 @@ void set_slice_pan(const SceneField& field, const FieldValue& value, Scene& scen
   panel.pan = within;
 }
 
+void set_layout(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+  const auto layout = to_enum<SliceLayout>(field, value);
+  SlicePanel& panel = owner_at<View>(scene, index).slices;
+  panel.shown = layout != SliceLayout::none;
+  if (panel.shown) panel.layout = layout;
+}
+
 void set_place(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
   const auto place = from_field_value<glm::dvec4>(field, value, scene);
   if (place.x >= place.z || place.y >= place.w)
@@ -68,6 +75,26 @@ std::vector<SceneField> View::fields() {
        .access = member<&View::scale_bar>},
       {.name = "slices", .help = "Show three slices beside the surfaces, with their contours.",
        .access = member<&View::slices, &SlicePanel::shown>},
+      {.name = "layout", .help = "The 3D view alone, with a strip of slices, or as one of four; one slice alone; or a mosaic.",
+       .access = {set_layout, getter<&View::slices, &SlicePanel::layout>, enum_form<SliceLayout>}, .stage = FieldStage::preset, .storage = FieldStorage::if_changed},
+      {.name = "dividers", .form = "X,Y", .help = "The right and the lower edge of the 3D view, as shares of the picture; 0 is the usual place.",
+       .min = 0, .max = 1, .access = member<&View::slices, &SlicePanel::dividers>, .storage = FieldStorage::if_changed},
+      {.name = "slice-axis", .help = "The plane of a lone slice or a mosaic: across world z, y or x.",
+       .access = member<&View::slices, &SlicePanel::axis>, .storage = FieldStorage::if_changed},
+      {.name = "slice-on-clip", .help = "Turn the slice of that axis into the clip plane, at any angle.",
+       .access = member<&View::slices, &SlicePanel::follows_clip>, .storage = FieldStorage::if_changed},
+      {.name = "mosaic-slices", .form = "N", .help = "How many slices a mosaic has.",
+       .min = 1, .max = 144, .access = member<&View::slices, &SlicePanel::mosaic_count>, .storage = FieldStorage::if_changed},
+      {.name = "mosaic-span", .form = "FIRST,LAST", .help = "Where its first and its last slice lie, as shares of the way through the volume.",
+       .min = 0, .max = 1, .access = member<&View::slices, &SlicePanel::mosaic_span>, .storage = FieldStorage::if_changed},
+      {.name = "crosshair", .help = "Show on each slice where the others cross it; --no-crosshair leaves that out.",
+       .access = member<&View::slices, &SlicePanel::shows_crosshair>, .storage = FieldStorage::if_changed},
+      {.name = "contours", .help = "Outline each surface where it crosses a slice; --no-contours leaves that out.",
+       .access = member<&View::slices, &SlicePanel::shows_contours>, .storage = FieldStorage::if_changed},
+      {.name = "window-numbers", .help = "State the width and the level of the slices' window; --no-window-numbers leaves them out.",
+       .access = member<&View::slices, &SlicePanel::shows_window>, .storage = FieldStorage::if_changed},
+      {.name = "strip-background", .help = "Put the strip of slices on the picture's background, as the other layouts are.",
+       .access = member<&View::slices, &SlicePanel::takes_background>, .storage = FieldStorage::if_changed},
       {.name = "slice-zoom", .form = "FACTOR", .help = "Magnify the slice views; at 1 they show the whole volume.",
        .min = 1, .max = 200, .access = member<&View::slices, &SlicePanel::zoom>},
       {.name = "slice-pan", .form = "I,J,K", .help = "Centre the slice views this many voxels from the middle of the volume.",

@@ -13,9 +13,46 @@ namespace isolens {
 
 struct SceneField;
 
-/// The scene's three slices, seen flat, at the right side of a view.
+/// `none` is only a value of the flag, which then hides the slices and leaves their layout as it was.
+enum class SliceLayout : uint8_t { none, strip, four_up, single, mosaic };
+
+template <>
+inline constexpr auto enum_table<SliceLayout> =
+    std::to_array<EnumEntry<SliceLayout>>({{SliceLayout::none, "3d", "3D"},
+                                           {SliceLayout::strip, "strip", "Strip"},
+                                           {SliceLayout::four_up, "four-up", "Four-up"},
+                                           {SliceLayout::single, "slice", "Slice"},
+                                           {SliceLayout::mosaic, "mosaic", "Mosaic"}});
+
+/// The planes across world x, y and z.
+enum class SliceAxis : uint8_t { sagittal, coronal, axial };
+
+template <>
+inline constexpr auto enum_table<SliceAxis> =
+    std::to_array<EnumEntry<SliceAxis>>({{SliceAxis::axial, "axial", "Axial"},
+                                         {SliceAxis::coronal, "coronal", "Coronal"},
+                                         {SliceAxis::sagittal, "sagittal", "Sagittal"}});
+
+/// The scene's slices, seen flat, beside a view's camera or in its place.
 struct SlicePanel {
   bool shown = false;
+  SliceLayout layout = SliceLayout::strip;
+  /// This is the plane of a lone slice and of a mosaic.
+  SliceAxis axis = SliceAxis::axial;
+  /// The slices of that axis turn parallel to the clip plane, and the one at the cursor lies in it.
+  bool follows_clip = false;
+  int mosaic_count = 12;
+  /// The first and the last slice of a mosaic, as shares of the way through the volume.
+  glm::dvec2 mosaic_span{0.2, 0.8};
+  /// The right and the lower edge of the 3D view, as shares of the view. Zero leaves one where it usually is.
+  glm::dvec2 dividers{0};
+  bool shows_crosshair = true;
+  /// Each surface is outlined where it crosses a slice.
+  bool shows_contours = true;
+  /// The width and the level of the window are stated.
+  bool shows_window = true;
+  /// The strip lies on the picture's background, as the other layouts always do.
+  bool takes_background = false;
   /// Along these axes it shows the greatest value in place of a slice.
   Axes projected = Axes::none;
   /// At 1 it shows the whole volume.
@@ -52,5 +89,9 @@ struct View {
   static std::vector<SceneField> fields();
   bool operator==(const View&) const = default;
 };
+
+inline bool has_camera_view(const View& view) {
+  return !view.slices.shown || view.slices.layout < SliceLayout::single;
+}
 
 }  // namespace isolens

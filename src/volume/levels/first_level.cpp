@@ -6,7 +6,8 @@
 #include <numeric>
 #include <optional>
 
-#include "volume/label_map.h"
+#include "volume/distinct_colours.h"
+#include "volume/labels/label_guess.h"
 #include "volume/levels/distance_field.h"
 #include "volume/levels/typed_level.h"
 #include "volume/value_survey.h"
@@ -25,6 +26,8 @@ constexpr double rounding_share = 1.0 / 16;
 constexpr double bulk_quantile = 0.99;
 /// Labels are looked for, which takes a pass over the frame, once this share of voxels equal their neighbour.
 constexpr double least_label_flatness = 0.2;
+/// A drawing in thin strokes is not that flat, but has no more values than this.
+constexpr double most_pen_values = 8;
 /// In a mask, most voxels that are set equal their neighbour.
 constexpr double least_mask_flatness = 0.5;
 
@@ -125,13 +128,6 @@ bool swings_about_zero(const Values& values) {
   const double middle_half = quantile(values, 0.75) - quantile(values, 0.25);
   return nearer > std::max(below, above) / most_imbalance && nearer > middle_half * least_tail_length &&
          std::abs(quantile(values, 0.5)) < nearer / least_tail_over_median;
-}
-
-std::vector<SuggestedSurface> surface_for_each(const std::vector<double>& labels) {
-  std::vector<SuggestedSurface> surfaces;
-  for (const Colour colour : distinct_colours(labels.size()))
-    surfaces.push_back({labels[surfaces.size()], Inside::label, colour});
-  return surfaces;
 }
 
 using Surfaces = std::vector<SuggestedSurface>;
@@ -285,19 +281,11 @@ Surfaces by_values(const VolumeInfo& volume, const Survey& survey) {
           {survey.round_level({-estimate.level, estimate.tolerance}), Inside::below, negative_colour}};
 }
 
-}  // namespace
-
-std::vector<SuggestedSurface> suggest_surfaces(const VolumeInfo& volume, const kernels::Voxels& voxels,
-                                               const Statistics& range) {
-  Survey survey = take_survey(voxels, range);
+Surfaces levels_for(const VolumeInfo& volume, const kernels::Voxels& voxels, Survey survey) {
+  const Statistics range = survey.range;
   Values& values = survey.values;
   const auto level_for = [&](const Estimate& estimate) { return survey.round_level(estimate); };
   if (range.min == range.max) return {{.level = level_for({range.min, 0})}};
-
-  if (survey.is_whole && survey.flatness > least_label_flatness && (range.min == 0 || range.min == 1)) {
-    if (const auto labels = find_labels(voxels); labels.size() > 1) return surface_for_each(labels);
-  }
-
   const double lowest_raised = *std::ranges::upper_bound(values, range.min);
   const bool is_like_mask = survey.flatness > least_mask_flatness &&
                             share_of(values, range.min) > background_share && survey.is_whole;
@@ -310,6 +298,30 @@ std::vector<SuggestedSurface> suggest_surfaces(const VolumeInfo& volume, const k
   if (const auto estimate = inside_masked_scan(values)) return {{.level = level_for(*estimate)}};
   remove_padding(values);
   return by_values(volume, survey);
+}
+
+}  // namespace
+
+Suggestion suggest_surfaces(const VolumeInfo& volume, const kernels::Voxels& voxels,
+                            const Statistics& range) {
+  Survey survey = take_survey(voxels, range);
+  const bool is_stated = volume.quantity == Quantity::labels || volume.quantity == Quantity::intensities;
+  const bool may_be_labels = !range.is_constant() && survey.is_whole &&
+                             (survey.flatness > least_label_flatness || range.max <= most_pen_values) &&
+                             (range.min == 0 || range.min == 1);
+  const auto [labels, is_close] = may_be_labels && !is_stated ? guess_labels(voxels) : LabelGuess();
+  const bool holds_labels = labels.size() > 1;
+  return {holds_labels && labels.size() <= most_label_surfaces
+              ? surface_for_each(labels)
+              : levels_for(volume, voxels, std::move(survey)),
+          holds_labels, is_close};
+}
+
+std::vector<SuggestedSurface> surface_for_each(const std::vector<double>& labels) {
+  std::vector<SuggestedSurface> surfaces;
+  for (const Colour colour : distinct_colours(labels.size()))
+    surfaces.push_back({labels[surfaces.size()], Inside::label, colour});
+  return surfaces;
 }
 
 }  // namespace isolens

@@ -16,7 +16,8 @@ inline constexpr Colour excess_density_colour{0xe4, 0x50, 0x4c};
 
 /// Suggests one surface, a pair for a signed field or one for each label, from one frame and its statistics,
 /// `range`. docs/reference/levels.md gives the rules.
-std::vector<SuggestedSurface> suggest_surfaces(const VolumeInfo& volume, const kernels::Voxels& voxels,
-                                               const Statistics& range);
+Suggestion suggest_surfaces(const VolumeInfo& volume, const kernels::Voxels& voxels, const Statistics& range);
+
+std::vector<SuggestedSurface> surface_for_each(const std::vector<double>& labels);
 
 }  // namespace isolens

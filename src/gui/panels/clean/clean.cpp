@@ -1,4 +1,4 @@
-// The section that smooths a surface, hides its dust, and measures it.
+// The section that cleans a surface, by rule or by hand, and measures it.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -7,10 +7,12 @@
 #include "app/files.h"
 #include "export/measure_table.h"
 #include "gui/common/text.h"
-#include "gui/dialogs/parts/file_dialog.h"
+#include "gui/dialogs/parts/table_export.h"
 #include "gui/jobs/live_measures.h"
 #include "gui/panel.h"
 #include "gui/panels/clean/cleaning_controls.h"
+#include "gui/panels/clean/measurement_list.h"
+#include "gui/session/cuts.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
@@ -22,16 +24,6 @@ namespace {
 
 /// A surface that is extracted this quickly is measured during a drag, and any other only at rest.
 constexpr double quick_extract_milliseconds = 10;
-
-constexpr std::string_view topic = "measures";
-
-std::string with_unit(double value, const Volume& volume, std::string_view power) {
-  const bool is_long = std::abs(value) >= 1e4 && std::abs(value) < 1e12;
-  const std::string number = is_long ? (value < 0 ? "-" : "") + format_count(std::llround(std::abs(value)))
-                                     : format_number(value, 5);
-  const std::string symbol = printable(unit_symbol(volume));
-  return fmt::format("{} {}{}", number, symbol.empty() ? "units" : symbol, power);
-}
 
 void measure_row(const char* name, std::string_view help, const std::string& shown, ImU32 colour) {
   row_label(name, help);
@@ -58,63 +50,21 @@ void draw_volume(Scene& scene, const Volume& volume, const SurfaceSummary& summa
   if (text_link("Cap it", "Cap it", scene_field("cap").help)) scene.cap = true;
 }
 
-/// The tool sets the first ruler, and a stored scene may have more. Returns whether Clear was clicked.
-bool draw_ruler(const Scene& scene, size_t index, bool is_ruling) {
-  const Ruler& ruler = scene.rulers()[index];
-  const std::string number = index == 0 ? "" : fmt::format(" {}", index + 1);
-  row_label(ruler.name.empty() ? "Distance" + number : elided(printable(ruler.name), px(68)),
-            "The straight line between the ruler's two points.");
-  if (ruler.from != ruler.to) {
-    const std::string shown = with_unit(glm::distance(ruler.from, ruler.to), *scene.first_volume(), "");
-    text(shown);
-    report_value("measured Distance" + number, shown);
-  } else if (is_ruling && index == 0) {
-    text("Click the other end.", colours::accent);
-  } else {
-    text("One point only", colours::faint);
-  }
-  align_right(text_width("Clear"));
-  return text_link("Clear", "Clear ruler" + number, "Removes the ruler.");
-}
-
-void draw_rulers(Workspace& workspace) {
-  Scene& scene = workspace.session.scene;
-  const bool is_ruling = workspace.chrome.tool.is(ruler_tool);
-  if (is_ruling && scene.rulers().empty()) {
-    row_label("Distance", "The straight line between the ruler's two points.");
-    text("Click a point in the 3D view.", colours::accent);
-  }
-  std::optional<ItemId> cleared;
-  for (size_t index = 0; index < scene.rulers().size(); ++index) {
-    if (draw_ruler(scene, index, is_ruling)) cleared = scene.rulers()[index].id;
-  }
-  if (cleared) remove_item(scene, *cleared);
-}
-
 class CleanAndMeasure {
  public:
   void draw(Workspace& workspace) {
-    if (const std::optional<size_t> selected = workspace.session.selected()) {
-      draw_cleaning(workspace, *selected);
+    const std::optional<size_t> selected = workspace.session.selected();
+    if (selected) draw_cleaning(workspace, *selected);
+    if (cut_target(workspace.session)) {
+      draw_lassos(workspace);
       ImGui::Separator();
-      draw_measures(workspace, *selected);
     }
-    draw_rulers(workspace);
-    draw_buttons(workspace);
-    if (const auto path = dialog_.draw()) {
-      folder_ = path->parent_path();
-      tabulate(workspace, *path);
-    }
-    if (is_ready(table_)) report_table(workspace);
+    if (selected) draw_measures(workspace, *selected);
+    draw_measurements(workspace);
+    draw_table_buttons(workspace);
   }
 
  private:
-  struct Table {
-    /// The path is empty if the table is for the clipboard.
-    std::filesystem::path path;
-    std::string text;
-  };
-
   void draw_measures(Workspace& workspace, size_t index) {
     Scene& scene = workspace.session.scene;
     const Surface& surface = scene.surfaces()[index];
@@ -149,57 +99,29 @@ class CleanAndMeasure {
                 summary ? format_count(summary->pieces) : "…", colour);
   }
 
-  void draw_buttons(Workspace& workspace) {
-    const bool has_table = workspace.session.has_surface() || !workspace.session.scene.rulers().empty();
-    const float width = shared_width(has_table ? 3 : 1);
-    const bool is_ruling = workspace.chrome.tool.is(ruler_tool);
-    if ((is_ruling ? primary_button : button)(
-            "Ruler", width,
-            "Measure the distance between two points that you click. Dragging still turns the view."))
-      workspace.chrome.tool.toggle(ruler_tool);
-    if (!has_table) return;
-    ImGui::SameLine();
-    if (button("Copy table", width, "Copies the measures of every visible surface, for a spreadsheet."))
-      tabulate(workspace, {});
-    ImGui::SameLine();
-    if (!button("Save CSV", width, "Saves the measures of every visible surface.")) return;
-    dialog_.show({.title = "Save the measures",
-                  .verb = "Save",
-                  .filter = {.extensions = {".csv"}, .is_saving = true},
-                  .folder = folder_.empty() ? working_folder() : folder_,
-                  .name = screenshot_stem(workspace.session.scene.first_volume()->name) + "-measures.csv",
-                  .scene = &workspace.session.scene});
-  }
-
-  void tabulate(Workspace& workspace, const std::filesystem::path& path) {
-    table_ = workspace.picture.worker().submit(
-        [scene = workspace.session.scene, path, token = workspace.jobs.running.start()](app::Engine& engine) {
-          const std::vector<SurfaceSummary> summaries = engine.summarise(scene);
-          if (!path.empty()) app::save_measures(scene, summaries, path);
-          return Table{path, measure_table(scene, summaries, '\t')};
-        });
-  }
-
-  void report_table(Workspace& workspace) {
-    try {
-      const Table table = table_.get();
-      if (table.path.empty()) {
-        ImGui::SetClipboardText(table.text.c_str());
-        workspace.chrome.notices.post(Notice::Kind::success, topic, "Copied the measures",
-                                      "Paste them into a spreadsheet.");
-      } else {
-        workspace.chrome.notices.post(Notice::Kind::success, topic, "Saved the measures",
-                                      table.path.string());
-      }
-    } catch (const std::exception& error) {
-      workspace.chrome.notices.post(Notice::Kind::error, topic, "No table was made", cause_of(error));
+  void draw_table_buttons(Workspace& workspace) {
+    const Scene& scene = workspace.session.scene;
+    const bool has_surface = workspace.session.has_surface();
+    if (!has_surface && scene.rulers().empty() && scene.measurements().empty()) return;
+    const float width = shared_width(has_surface ? 3 : 2);
+    if (has_surface) {
+      Drawer& drawer = workspace.chrome.drawer;
+      if (toggle_button("List pieces", drawer.content == Drawer::Content::pieces, width,
+                        "A table of this surface's pieces, with their sizes and their peaks."))
+        drawer.toggle(Drawer::Content::pieces);
+      ImGui::SameLine();
     }
+    table_.draw(workspace, true, width, "measures", "every visible surface, distance and angle", [&] {
+      return [scene](app::Engine& engine, const std::filesystem::path& path) {
+        const std::vector<SurfaceSummary> summaries = engine.summarise(scene);
+        if (!path.empty()) app::save_measures(scene, summaries, path);
+        return measure_table(scene, summaries, '\t');
+      };
+    });
   }
 
   LiveMeasures measures_;
-  FileDialog dialog_;
-  std::filesystem::path folder_;
-  std::future<Table> table_;
+  TableExport table_;
 };
 
 }  // namespace

@@ -19,17 +19,36 @@ void draw_keep(Workspace& workspace, PieceFilter& filter) {
   const bool is_picking = workspace.chrome.tool.is(piece_tool);
   ImGui::AlignTextToFramePadding();
   row_label("Keep");
-  const auto chosen =
-      segmented_choice(enum_table<Keep>, is_picking ? Keep::nearest : filter.keep,
-                       "Keep every piece, the largest, or one that you click. A piece that is kept "
-                       "alone loses its cavities, and so prints solid.");
+  const auto chosen = segmented_choice(
+      enum_table<Keep>, is_picking || !filter.kept_points.empty() ? Keep::nearest : filter.keep,
+      "Keep every piece, the largest, or those that you click. A piece that is kept "
+      "loses its cavities, and so prints solid.");
   if (chosen) {
     // Every piece shows until one is clicked.
     const bool starts_picking = *chosen == Keep::nearest;
     filter.keep = starts_picking ? Keep::all : *chosen;
+    filter.kept_points.clear();
     if (starts_picking != is_picking) workspace.chrome.tool.toggle(piece_tool);
   }
-  if (workspace.chrome.tool.is(piece_tool)) text("Click the piece to keep.", colours::accent);
+  if (workspace.chrome.tool.is(piece_tool))
+    text("Click one, or hold Shift and click several.", colours::accent);
+}
+
+void draw_removal(Workspace& workspace, PieceFilter& filter) {
+  ActiveTool& tool = workspace.chrome.tool;
+  if (toggle_button("Remove pieces", tool.is(remove_tool), shared_width(2),
+                    "Each piece that you click goes. Dragging still turns the view."))
+    tool.toggle(remove_tool);
+  ImGui::SameLine();
+  checkbox("Fill cavities", filter.fills_cavities, scene_field("fill-cavities").help);
+  if (filter.removed_points.empty()) {
+    if (tool.is(remove_tool)) text("Click the pieces to remove.", colours::accent);
+    return;
+  }
+  text(fmt::format("{} removed", filter.removed_points.size()), colours::muted);
+  align_right(text_width("Restore"));
+  if (text_link("Restore", "Restore pieces", "Brings back the pieces that were clicked away."))
+    filter.removed_points.clear();
 }
 
 /// The link is offered while the other surfaces are cleaned in another way.
@@ -37,6 +56,7 @@ void offer_for_all(Scene& scene, const Surface& model) {
   const auto cleaned_alike = [&](Surface surface) {
     surface.smoothing = model.smoothing;
     surface.pieces.min_size = model.pieces.min_size;
+    surface.pieces.fills_cavities = model.pieces.fills_cavities;
     if (model.pieces.keep != Keep::nearest) surface.pieces.keep = model.pieces.keep;
     return surface;
   };
@@ -77,10 +97,37 @@ void draw_cleaning(Workspace& workspace, size_t index) {
       slider_row(dust, surface.pieces.min_size, workspace.chrome.notices).value_or(surface.pieces.min_size),
       0.0);
   draw_keep(workspace, surface.pieces);
+  draw_removal(workspace, surface.pieces);
   if (surface.pieces.hides_pieces() && is_cut(scene, surface))
     checkbox("Choose pieces before cutting", scene.pieces_before_cuts,
              scene_field("pieces-before-cuts").help);
   offer_for_all(scene, surface);
+}
+
+void draw_lassos(Workspace& workspace) {
+  ActiveTool& tool = workspace.chrome.tool;
+  ImGui::AlignTextToFramePadding();
+  row_label("Lasso");
+  const float width = shared_width(2);
+  if (toggle_button("Cut away", tool.is(lasso_cut_tool), width,
+                    "Draw around a region, in 3D or on a slice. All that lies behind it goes."))
+    tool.toggle(lasso_cut_tool);
+  ImGui::SameLine();
+  if (toggle_button("Keep only", tool.is(lasso_keep_tool), width,
+                    "Draw around a region, in 3D or on a slice. All else goes."))
+    tool.toggle(lasso_keep_tool);
+  if (tool.is(lasso_cut_tool) || tool.is(lasso_keep_tool)) text("Drag around the region.", colours::accent);
+
+  Scene& scene = workspace.session.scene;
+  for (size_t index = 0; index < scene.lassos().size(); ++index) {
+    const Lasso& lasso = scene.lassos()[index];
+    text(fmt::format("Lasso {} {}", index + 1,
+                     lasso.shape.keeps_inside ? "keeps a region" : "cuts a region away"),
+         colours::muted);
+    align_right(text_width("Restore"));
+    if (text_link("Restore", fmt::format("Restore lasso {}", index + 1), "Brings back what it cut away."))
+      return remove_item(scene, lasso.id);
+  }
 }
 
 }  // namespace isolens::gui

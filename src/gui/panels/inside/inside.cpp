@@ -8,6 +8,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "gui/panel.h"
+#include "gui/panels/inside/layout_controls.h"
 #include "gui/panels/inside/slice_controls.h"
 #include "gui/session/cuts.h"
 #include "gui/session/rendering_edits.h"
@@ -19,10 +20,6 @@
 
 namespace isolens::gui {
 namespace {
-
-bool toggle(const char* label, bool is_on, float width, std::string_view help) {
-  return (is_on ? primary_button : button)(label, width, help);
-}
 
 void draw_crop(Workspace& workspace, const CutTarget& target) {
   Scene& scene = workspace.session.scene;
@@ -142,9 +139,12 @@ class SeeInside {
     Scene& scene = workspace.session.scene;
     const std::optional<CutTarget> target = cut_target(workspace.session);
     const float width = shared_width(!target ? 1 : what_is_shown(scene) == Shown::volume ? 3 : 4);
-    if (toggle("Slices", scene.view().slices.shown, width, scene_field("slices").help))
+    if (toggle_button("Slices", scene.view().slices.shown, width, scene_field("slices").help)) {
       scene.view().slices.shown = !scene.view().slices.shown;
+      workspace.chrome.layout_to_restore.reset();
+    }
     if (target) draw_cuts(workspace, *target, width);
+    if (scene.view().slices.shown) draw_layout_controls(workspace);
     if (shows_slices(scene)) slices_.draw(workspace);
   }
 
@@ -161,6 +161,9 @@ class SeeInside {
     if (scene.clip_plane && !scene.clean_cuts &&
         text_link("Make the cut clean", "Clean cuts", scene_field("clean-cuts").help))
       scene.clean_cuts = true;
+    const bool is_cut = scene.clip_plane || target.crop != kernels::CropBox{};
+    if (scene.cap && workspace.session.has_surface() && (is_cut || scene.cap_voxels))
+      checkbox("Show the voxels on the caps", scene.cap_voxels, scene_field("cap-voxels").help);
     draw_removals(workspace, target);
   }
 
@@ -168,7 +171,7 @@ class SeeInside {
     Scene& scene = workspace.session.scene;
     const auto tool_button = [&](const char* label, Tool tool, std::string_view help) {
       ImGui::SameLine();
-      const bool is_clicked = toggle(label, workspace.chrome.tool.is(tool), width, help);
+      const bool is_clicked = toggle_button(label, workspace.chrome.tool.is(tool), width, help);
       if (is_clicked) workspace.chrome.tool.toggle(tool);
       return is_clicked && workspace.chrome.tool.is(tool);
     };

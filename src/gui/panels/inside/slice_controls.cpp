@@ -8,6 +8,7 @@
 
 #include "gui/actions/late_edits.h"
 #include "gui/common/text.h"
+#include "gui/session/slice_edits.h"
 #include "gui/widgets/dropdowns.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
@@ -44,18 +45,6 @@ UsualWindows study_windows(const Volume& volume, const int& frame, const UsualWi
   return {first_window(volume, frame),
           {values.min, values.max},
           earlier != nullptr ? earlier->is_ct : is_in_hounsfield_units(volume)};
-}
-
-/// The cursor keeps its place in the world.
-void slice_instead(Scene& scene, SourceId source) {
-  if (!has_source(scene, source)) return;
-  const glm::dvec3 place = world_position(*scene.volume(scene.slices().source), slice_cursor(scene));
-  const Volume& volume = *scene.volume(source);
-  if (std::exchange(scene.slices().source, source) != source) scene.slices().frame = 0;
-  scene.slices().cursor = nearest_voxel(volume, voxel_position(volume, place));
-  scene.slices().window = first_window(volume, sliced_frame(scene));
-  for (View& view : scene.views) view.slices.pan = {};
-  centre_slices_on_cursor(scene);
 }
 
 void draw_volume_choice(Workspace& workspace) {

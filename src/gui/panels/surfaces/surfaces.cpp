@@ -12,6 +12,7 @@
 #include "gui/panels/surfaces/level_field.h"
 #include "gui/panels/surfaces/level_plot.h"
 #include "gui/panels/surfaces/surface_list.h"
+#include "gui/session/label_edits.h"
 #include "gui/session/rendering_edits.h"
 #include "gui/session/surface_edits.h"
 #include "gui/widgets/choices.h"
@@ -23,7 +24,7 @@
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
 #include "scene/renderings.h"
-#include "volume/label_map.h"
+#include "volume/distinct_colours.h"
 #include "volume/levels/opening_levels.h"
 
 namespace isolens::gui {
@@ -57,6 +58,18 @@ void add_suggested(Workspace& workspace, SourceId source) {
                                      later.session.selected_surface =
                                          later.session.scene.surfaces().back().id;
                                    }});
+}
+
+/// A mask, or labels that were taken for intensities, can still be shown as a label map.
+void offer_labels(Workspace& workspace, SourceId source) {
+  const Scene& scene = workspace.session.scene;
+  const Statistics values = scene.volume(source)->known_statistics();
+  if (has_label_map_of(scene, source) || values.min != 0 || values.max != std::round(values.max) ||
+      !menu_row("Labels in its place", "one for each whole number"))
+    return;
+  edit_with_voxels(workspace, {[source](Scene& changed) {
+                     if (has_source(changed, source)) show_as_labels(changed, source);
+                   }});
 }
 
 /// Draws a small round button, whose id is `name`.
@@ -348,6 +361,8 @@ class SurfacesPanel {
     if (menu_row("Another volume…", "such as a mask over its scan")) run_command(workspace, "Add a volume");
     if (has_surface && menu_row("Colours from a volume…", "such as a potential"))
       run_command(workspace, "Colour by a volume");
+    if (menu_row("A heat map…", "over the slices")) run_command(workspace, "Add a heat map");
+    if (has_surface) offer_labels(workspace, selected_surface(workspace).source);
     ImGui::EndPopup();
   }
 

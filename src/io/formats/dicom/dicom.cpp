@@ -14,6 +14,7 @@
 #include "io/formats/dicom/neighbours.h"
 #include "io/formats/dicom/pixels.h"
 #include "io/formats/dicom/scale.h"
+#include "io/formats/dicom/segmentation.h"
 #include "io/formats/dicom/series/stack.h"
 #include "io/open/components.h"
 
@@ -139,7 +140,12 @@ Volume read_series(const DicomFiles& files, const std::optional<std::filesystem:
   Volume volume;
   volume.format = "DICOM";
   volume.warnings = std::move(warnings);
+  if (files.all.size() == 1 && is_dicom_segmentation(files.all.front()) && files.all.front().damage.empty() &&
+      !files.all.front().pixels.empty())
+    return read_dicom_segmentation(files.all.front(), request, progress);
   DicomSeries series = choose_dicom_series(files, request, volume.warnings);
+  if (const DicomFile& chosen = *series.slices.front().file; is_dicom_segmentation(chosen))
+    return read_dicom_segmentation(chosen, request, progress);
   const std::list<DicomFiles> files_outside =
       folder ? follow_dicom_series(*folder, series, progress, volume.warnings) : std::list<DicomFiles>();
   const SliceShape shape = series.plane.shape;
@@ -174,6 +180,7 @@ Volume read_dicom(Source& source, ReadRequest& request) {
   if (!file.damage.empty()) throw BadData(file.damage);
   if (file.pixels.empty())
     throw BadData("it has no pixels: it is truncated, or is a DICOM object that is no image");
+  if (is_dicom_segmentation(file)) return read_dicom_segmentation(file, request, progress);
   if (is_whole_volume(file)) {
     DicomFiles alone{.in_folder = 1, .named = 0};
     alone.all.push_back(std::move(file));

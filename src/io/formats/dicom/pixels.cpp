@@ -67,22 +67,29 @@ void interleave_channels(const SliceShape& shape, std::byte* pixels) {
 
 DicomImage describe_dicom_image(const DicomFile& file) {
   using enum ElementType::Kind;
-  const uint64_t bits = count_of(file, bits_allocated, "BitsAllocated", 0, 64);
+  const uint64_t allocated = count_of(file, bits_allocated, "BitsAllocated", 0, 64);
+  const bool has_single_bits = allocated == 1 && !file.text(segmentation_type).empty();
+  if (has_single_bits && (file.is_compressed || file.has_swapped_words))
+    throw BadData(
+        "its pixels of 1 bit are compressed or big-endian, which is not supported; gdcmconv --raw makes them "
+        "plain");
+  const uint64_t bits = has_single_bits ? 8 : allocated;
   ElementType element{file.number(pixel_representation, 0) == 0 ? unsigned_integer : signed_integer,
                       bits / 8};
   if (file.has_real_pixels) element.kind = real;
   if (bits % 8 != 0 || !find_element_type(element_name(element))) {
-    refuse("its pixels have {} bit(s){}, and only 8, 16, 32 and 64 are supported", bits,
-           bits == 1 ? ", as a segmentation's do" : "");
+    refuse("its pixels have {} bit(s), and only 8, 16, 32 and 64 are supported, or 1 in a segmentation",
+           bits);
   }
   const DicomImage image{
       {count_of(file, columns, "Columns", 0, max_side), count_of(file, rows, "Rows", 0, max_side),
        count_of(file, samples_per_pixel, "SamplesPerPixel", 1, max_samples), element},
       file.number(frame_count, 1) == 0 ? 1
-                                       : count_of(file, frame_count, "NumberOfFrames", 1, max_dicom_frames)};
+                                       : count_of(file, frame_count, "NumberOfFrames", 1, max_dicom_frames),
+      has_single_bits};
   uint64_t stored_size = 0;
   for (const DicomFile::Span& span : file.pixels) stored_size += span.size;
-  const uint64_t size = image.shape.size() * image.frames;
+  const uint64_t size = (image.shape.size() * image.frames * allocated + bits - 1) / bits;
   if (!file.is_compressed) {
     if (file.text(photometric).ends_with("_422")) throw BadData("uncompressed YBR_FULL_422 is not supported");
     if (stored_size < size)
@@ -132,6 +139,18 @@ void DicomFrameReader::read_plain(size_t frame, std::byte* pixels) {
   keep_stored_bits(file_, shape, pixels);
 }
 
+void DicomFrameReader::read_bits(size_t frame, std::byte* pixels) {
+  const uint64_t count = image_.shape.size();
+  const uint64_t first = frame * count;
+  const uint64_t offset = file_.pixels[0].offset + first / 8;
+  const bool has_first_byte = !last_bytes_.empty() && source_.position() == offset + 1;
+  if (!has_first_byte) move_to(offset);
+  last_bytes_.erase(0, last_bytes_.size() - (has_first_byte ? 1 : 0));
+  last_bytes_ += source_.read_text((first % 8 + count + 7) / 8 - last_bytes_.size(), "a frame");
+  for (uint64_t pixel = 0, bit = first % 8; pixel < count; ++pixel, ++bit)
+    pixels[pixel] = static_cast<std::byte>(last_bytes_[bit / 8] >> bit % 8 & 1);
+}
+
 void DicomFrameReader::read(size_t frame, std::byte* pixels) {
   if (file_.is_compressed) {
     const DicomCodec codec = find_dicom_codec(file_.text(transfer_syntax));
@@ -146,6 +165,8 @@ void DicomFrameReader::read(size_t frame, std::byte* pixels) {
     if (file_.text(photometric) == "RGB") mark_jpeg_as_rgb(bytes);
     codec.decode(bytes, image_.shape, pixels);
     if (!codec.gives_whole_values) keep_stored_bits(file_, image_.shape, pixels);
+  } else if (image_.has_single_bits) {
+    read_bits(frame, pixels);
   } else {
     read_plain(frame, pixels);
   }

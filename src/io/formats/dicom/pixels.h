@@ -12,6 +12,8 @@ namespace isolens {
 struct DicomImage {
   SliceShape shape;
   size_t frames = 1;
+  /// The file has a bit for each pixel, which becomes a byte.
+  bool has_single_bits = false;
 };
 
 /// Checks the size against the length of the pixels.
@@ -30,12 +32,15 @@ class DicomFrameReader {
   void move_to(uint64_t offset);
   void find_frames();
   void read_plain(size_t frame, std::byte* pixels);
+  void read_bits(size_t frame, std::byte* pixels);
 
   const DicomFile& file_;
   DicomImage image_;
   Source source_;
   /// It holds the first fragment of each compressed frame, and then the number of fragments.
   std::vector<size_t> first_fragments_;
+  /// Frames of single bits may share a byte, which is then read only once.
+  std::string last_bytes_;
 };
 
 }  // namespace isolens

@@ -273,6 +273,10 @@ Volume read_nifti(Source& source, ReadRequest& request) {
   }
   place(header, source, volume);
   find_statistic(header, volume);
+  constexpr int label_intent = 1002;
+  constexpr int neuro_names_intent = 1003;
+  if (header.intent_code == label_intent || header.intent_code == neuro_names_intent)
+    volume.quantity = Quantity::labels;
   volume.is_time_series = true;
   if (is_colour) {
     choose_component(volume, {.count = array.sizes[0], .channels = colour_channels(array.sizes[0])}, request);

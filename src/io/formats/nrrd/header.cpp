@@ -113,7 +113,10 @@ void NrrdHeader::add_line(std::string_view line, int number, std::vector<std::st
   const std::string name = field_name(line.substr(0, colon));
   const bool is_known = is_one_of(name, known_fields);
   const size_t pair_mark = line.find(":=");
-  if (pair_mark == colon || (!is_known && pair_mark != std::string_view::npos)) return;
+  if (pair_mark == colon || (!is_known && pair_mark != std::string_view::npos)) {
+    pairs_.emplace(trimmed(line.substr(0, pair_mark)), trimmed(line.substr(pair_mark + 2)));
+    return;
+  }
   if (!is_known) {
     if (warnings.size() < max_warnings) {
       warnings.push_back(

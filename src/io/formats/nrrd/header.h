@@ -32,6 +32,9 @@ class NrrdHeader {
   /// Returns the lines after "data file: LIST".
   const std::vector<std::string>& listed_files() const { return listed_files_; }
 
+  /// These are the lines of the form "key:=value", with which programs add what they like.
+  const std::map<std::string, std::string>& pairs() const { return pairs_; }
+
   /// Names the field's line and its text.
   [[noreturn]] void reject(std::string_view field, std::string_view cause) const;
 
@@ -46,6 +49,7 @@ class NrrdHeader {
 
   std::map<std::string, Field> fields_;
   std::vector<std::string> listed_files_;
+  std::map<std::string, std::string> pairs_;
 };
 
 }  // namespace isolens

@@ -6,6 +6,7 @@
 #include "io/decode/text.h"
 #include "io/formats/nrrd/header.h"
 #include "io/formats/nrrd/kinds.h"
+#include "io/formats/nrrd/segments.h"
 #include "io/formats/nrrd/space.h"
 #include "io/open/components.h"
 #include "io/open/data_files.h"
@@ -102,7 +103,9 @@ Volume read_nrrd(Source& source, ReadRequest& request) {
   } else {
     open_attached_voxels(array, source, packing, request, volume);
   }
+  const int layers = volume.frames;
   choose_component(volume, find_nrrd_channels(header, array, volume), request);
+  read_nrrd_segments(header, layers, request, volume);
   return volume;
 }
 

@@ -81,6 +81,7 @@ constexpr auto public_entries = std::to_array<DicomEntry>({
     {bits_stored, EVR_US},
     {high_bit, EVR_US},
     {pixel_representation, EVR_US},
+    {padding_value, EVR_US},
     {rescale_intercept, EVR_DS},
     {rescale_slope, EVR_DS},
     {modality_table, EVR_SQ, presence},
@@ -93,6 +94,14 @@ constexpr auto public_entries = std::to_array<DicomEntry>({
     sequence(0x00540022, flattened),  // DetectorInformationSequence
     {slice_vector, EVR_US},
     {image_index, EVR_US},
+    {segmentation_type, EVR_CS},
+    sequence(0x00620002, segments),
+    {segment_number, EVR_US},
+    {segment_label, EVR_LO},
+    sequence(0x0062000a, functional_group),  // SegmentIdentificationSequence
+    {referenced_segment, EVR_US},
+    {segment_colour, EVR_US},
+    {greatest_fraction, EVR_US},
     {frame_offsets, EVR_DS},
     {dose_scaling, EVR_DS},
     sequence(0x52009229, shared_groups),

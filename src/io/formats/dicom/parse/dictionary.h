@@ -23,6 +23,7 @@ enum class DicomRole : uint8_t {
   shared_groups,
   frame_groups,
   tiles,
+  segments,
   /// The sequence is searched for a position, if there was none before it.
   spare_position,
 };

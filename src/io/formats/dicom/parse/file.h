@@ -36,6 +36,8 @@ struct DicomFile {
   std::vector<DicomAttributes> frames;
   /// United Imaging's grids describe each of their slices here.
   std::vector<DicomAttributes> tiles;
+  /// A segmentation describes each of its segments here.
+  std::vector<DicomAttributes> segments;
 
   /// There is one span, or one for each fragment of compressed frames, or none if the file is no image.
   std::vector<Span> pixels;

@@ -233,8 +233,7 @@ class Parser {
     if (entry.type == EVR_SQ) {
       if (entry.role == DicomRole::functional_group) return is_sequence && scope.depth > 0;
       if (entry.role == DicomRole::spare_position) return is_sequence && !scope.kept->contains(position);
-      const bool is_list = entry.role == DicomRole::frame_groups || entry.role == DicomRole::tiles;
-      return is_sequence && (!is_list || scope.depth == 0);
+      return is_sequence && (list_for(entry) == nullptr || scope.depth == 0);
     }
     if (entry.tag == siemens_image_header && !file_.is_mosaic()) return false;
     return !is_sequence && header.length <= max_value_size && !scope.kept->contains(entry.tag);
@@ -276,12 +275,19 @@ class Parser {
     for (const DicomTag tag : {position, orientation}) kept.insert(spare.extract(tag));
   }
 
+  /// Null unless the sequence's items are kept apart.
+  std::vector<DicomAttributes>* list_for(const DicomEntry& entry) const {
+    if (entry.role == DicomRole::frame_groups) return &file_.frames;
+    if (entry.role == DicomRole::tiles) return &file_.tiles;
+    return entry.role == DicomRole::segments ? &file_.segments : nullptr;
+  }
+
   /// Returns where the attributes of the sequence's next item go, or null.
   DicomAttributes* target_of_item(const DicomEntry& entry, DicomAttributes& outer) {
     if (entry.role == DicomRole::shared_groups) return &file_.shared;
     if (entry.role == DicomRole::first_item) return (outer[entry.tag] += '+').size() == 1 ? &outer : nullptr;
-    if (entry.role != DicomRole::frame_groups && entry.role != DicomRole::tiles) return &outer;
-    std::vector<DicomAttributes>& list = entry.role == DicomRole::tiles ? file_.tiles : file_.frames;
+    if (list_for(entry) == nullptr) return &outer;
+    std::vector<DicomAttributes>& list = *list_for(entry);
     if (list.size() == max_dicom_frames) refuse("it is past the limit of {} frames", max_dicom_frames);
     return &list.emplace_back();
   }

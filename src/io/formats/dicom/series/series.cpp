@@ -9,6 +9,7 @@
 
 #include "io/decode/text.h"
 #include "io/formats/dicom/parse/parser.h"
+#include "io/formats/dicom/pixels.h"
 #include "io/formats/dicom/series/continuation.h"
 
 namespace isolens {
@@ -64,6 +65,9 @@ Groups group_files(const DicomFiles& files) {
     try {
       if (!file.damage.empty()) throw BadData(file.damage);
       if (file.pixels.empty()) throw BadData("it has no pixels: it is truncated, or is no image");
+      // Its many frames would otherwise outnumber the slices of the scan that it lies beside.
+      if (describe_dicom_image(file).has_single_bits)
+        throw BadData("it is a segmentation, which opens by its own name");
       for (const DicomSeries& part : slices_of_dicom_file(file)) group.add(part);
     } catch (const BadData& error) {
       if (group.damaged != nullptr) continue;

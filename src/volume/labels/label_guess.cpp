@@ -1,7 +1,8 @@
-#include "volume/label_map.h"
+#include "volume/labels/label_guess.h"
 
 #include <algorithm>
 #include <atomic>
+#include <cfloat>
 #include <climits>
 #include <cmath>
 #include <glm/geometric.hpp>
@@ -68,6 +69,9 @@ struct Census {
 
 /// Returns false at the first sign that these are no labels.
 bool count_row(const kernels::Voxels& voxels, int y, int z, std::span<double> row, Census& census) {
+  // Among thousands of labels, some of the rows tell as much as all would.
+  constexpr int rows_per_sample = 7;
+  if (census.regions.size() > most_label_surfaces + 1 && y % rows_per_sample != 0) return true;
   read_values(voxels, kernels::voxel_offset(voxels.dims, {0, y, z}), row);
   for (int first = 0, end = 0; first < voxels.dims.x; first = end) {
     const double value = row[first];
@@ -81,7 +85,7 @@ bool count_row(const kernels::Voxels& voxels, int y, int z, std::span<double> ro
     if (y > 0) census.add_contact(value, kernels::voxel_value(voxels, {middle, y - 1, z}), length);
     if (z > 0) census.add_contact(value, kernels::voxel_value(voxels, {middle, y, z - 1}), length);
   }
-  return census.regions.size() <= max_labels + 1;
+  return true;
 }
 
 /// Most values fill regions. In a picture only the background and what is saturated do.
@@ -92,8 +96,8 @@ bool are_solid(const Census& census) {
   return 2 * solid >= std::ssize(census.regions);
 }
 
-/// Neighbours differ by one step, as in a smooth field that was rounded.
-bool are_graded(const Census& census) {
+/// Neighbours differ by one step in a smooth field that was rounded.
+double share_of_single_steps(const Census& census) {
   double all = 0;
   double by_one_step = 0;
   for (const auto& [pair, count] : census.contacts) {
@@ -101,7 +105,7 @@ bool are_graded(const Census& census) {
     const auto next = census.regions.upper_bound(pair.first);
     if (next != census.regions.end() && next->first == pair.second) by_one_step += count;
   }
-  return by_one_step > graded_share * all;
+  return all > 0 ? by_one_step / all : 0;
 }
 
 /// Judges by a part of the volume. A picture has far more runs than labels do, and counting them all is slow.
@@ -113,7 +117,7 @@ bool is_plainly_picture(const Census& census) {
   if (runs < telling_runs) return false;
   const size_t count = census.regions.size();
   return !are_solid(census) || census.contacts.size() > most_contacts_each * count ||
-         (count > few_labels + 1 && are_graded(census));
+         (count > few_labels + 1 && share_of_single_steps(census) > graded_share);
 }
 
 Census take_census(const kernels::Voxels& voxels) {
@@ -136,8 +140,9 @@ Census take_census(const kernels::Voxels& voxels) {
   return whole;
 }
 
-/// Each value has a place of its own. The shades of an enlarged picture are spread all over it.
-bool are_localised(const Census& census) {
+/// It is large if each value has a place of its own. The shades of an enlarged picture are spread all over
+/// it.
+double separation_of_places(const Census& census) {
   glm::dvec3 centre_sum{0};
   double between = 0;
   double within = 0;
@@ -152,68 +157,29 @@ bool are_localised(const Census& census) {
     within += weight * (region.square_sum / region.voxels - glm::dot(centre, centre));
     count += weight;
   }
-  return between - glm::dot(centre_sum, centre_sum) / count > least_separation * within;
+  return (between - glm::dot(centre_sum, centre_sum) / count) / std::max(within, DBL_MIN);
 }
 
 }  // namespace
 
-std::vector<double> find_labels(const kernels::Voxels& voxels) {
+LabelGuess guess_labels(const kernels::Voxels& voxels) {
+  // A guess is close within this factor of the least separation, or this far from the graded share.
+  constexpr double close_factor = 1.5;
+  constexpr double close_share = 0.1;
   const Census census = take_census(voxels);
   std::vector<double> labels;
   for (const auto& [value, region] : census.regions) {
     if (value > 0) labels.push_back(value);
   }
-  if (labels.empty() || labels.size() > max_labels || !are_solid(census)) return {};
-  if (labels.size() > few_labels && (are_graded(census) || !are_localised(census))) return {};
-  return labels;
-}
-
-Colour default_surface_colour(size_t surface) {
-  constexpr std::array<Colour, 6> palette{{{0xe6, 0xcf, 0xb4},
-                                           {0x58, 0x9c, 0xe0},
-                                           {0xe0, 0x6c, 0x58},
-                                           {0x6c, 0xc0, 0x84},
-                                           {0xb0, 0x84, 0xd8},
-                                           {0xe8, 0xc0, 0x48}}};
-  return palette[surface % palette.size()];
-}
-
-int colour_distance(Colour one, Colour other) {
-  const glm::ivec3 step(one.red - other.red, one.green - other.green, one.blue - other.blue);
-  return 3 * step.x * step.x + 4 * step.y * step.y + 2 * step.z * step.z;
-}
-
-std::vector<Colour> distinct_colours(size_t count) {
-  // Candidates are neither dark, which hides the shading, nor grey, nor glaring.
-  constexpr int least_brightness = 144;
-  constexpr int least_chroma = 32;
-  constexpr int most_chroma = 160;
-  // Each of red, green and blue takes this many shades.
-  constexpr int shades = 12;
-  constexpr int darkest_shade = 64;
-  constexpr int shade_step = 16;
-  std::vector<Colour> candidates;
-  for (int code = 0; code < shades * shades * shades; ++code) {
-    const auto channel = [](int step) {
-      return static_cast<uint8_t>(darkest_shade + shade_step * (step % shades));
-    };
-    const Colour colour{channel(code), channel(code / shades), channel(code / shades / shades)};
-    const auto [least, most] = std::minmax({colour.red, colour.green, colour.blue});
-    if (most >= least_brightness && most - least >= least_chroma && most - least <= most_chroma)
-      candidates.push_back(colour);
-  }
-
-  constexpr size_t default_colours = 6;
-  std::vector<int> distances(candidates.size(), INT_MAX);
-  std::vector<Colour> colours;
-  while (colours.size() < count) {
-    colours.push_back(colours.size() < default_colours
-                          ? default_surface_colour(colours.size())
-                          : candidates[std::ranges::max_element(distances) - distances.begin()]);
-    for (size_t i = 0; i < candidates.size(); ++i)
-      distances[i] = std::min(distances[i], colour_distance(candidates[i], colours.back()));
-  }
-  return colours;
+  if (labels.empty() || !are_solid(census)) return {};
+  const double steps = share_of_single_steps(census);
+  if (labels.size() <= few_labels) return {labels, labels.size() > 2 && steps > graded_share};
+  const double separation = separation_of_places(census);
+  const auto passes = [&](double sign) {
+    return steps <= graded_share + sign * close_share &&
+           separation > least_separation * std::pow(close_factor, -sign);
+  };
+  return {passes(0) ? labels : std::vector<double>(), passes(1) != passes(-1)};
 }
 
 }  // namespace isolens

@@ -1,16 +1,12 @@
+// Colours that are easy to tell apart.
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
-#include "volume/volume.h"
+#include "base/image.h"
 
 namespace isolens {
-
-inline constexpr size_t max_labels = 256;
-
-/// Returns the values above zero, ascending, if they name regions and do not measure anything. Otherwise, or
-/// if there are more than `max_labels`, it returns none.
-std::vector<double> find_labels(const kernels::Voxels& voxels);
 
 /// A scene's surface has this colour until one is chosen.
 Colour default_surface_colour(size_t surface);

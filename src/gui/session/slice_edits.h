@@ -1,0 +1,14 @@
+// What the window does to the slices as a whole.
+#pragma once
+
+#include "scene/scene.h"
+
+namespace isolens::gui {
+
+/// The cursor keeps its place in the world. It reads voxels.
+void slice_instead(Scene& scene, SourceId source);
+
+/// Moves the cursor to a point of the world, if any slices are shown.
+void slice_through(Scene& scene, const glm::dvec3& point);
+
+}  // namespace isolens::gui

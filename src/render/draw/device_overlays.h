@@ -1,0 +1,59 @@
+// What lies over slices, whether they are seen flat or among the surfaces.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "kernels/shared/shade/slice_overlay.h"
+#include "render/labels/label_cache.h"
+#include "scene/draw_list.h"
+
+namespace isolens {
+
+struct OverlaySource {
+  kernels::SliceOverlay::Kind kind = kernels::SliceOverlay::Kind::heat;
+  /// Greys read its range as the window. Labels read only where its volume lies.
+  HeatDraw values;
+  LabelMesh labels;
+  std::shared_ptr<const LabelPalette> palette;
+
+  bool operator==(const OverlaySource&) const = default;
+};
+
+/// The label maps come first, and then the heat maps. Only a flat slice can have outlines.
+std::vector<OverlaySource> overlay_sources(const Scene& scene, const DrawList& list, const LabelCache& labels,
+                                           bool is_flat);
+
+/// Overlays, and the volumes that they read, in the back end's memory.
+class DeviceOverlays {
+ public:
+  DeviceOverlays(const std::shared_ptr<kernels::Memory>& memory, LabelCache& labels)
+      : memory_(memory), labels_(labels), colours_(memory), overlays_(memory) {}
+
+  /// Makes the overlays once for each of `to_world`, which take a slice's points to the world. They last
+  /// until the next call.
+  std::vector<kernels::SliceOverlays> load(std::span<const OverlaySource> sources,
+                                           std::span<const glm::dmat4> to_world, float line_width);
+
+ private:
+  struct Frame {
+    Frame(HeatDraw shown, const std::shared_ptr<kernels::Memory>& memory, const FrameVoxels& host)
+        : values(std::move(shown)), loaded(memory, *values.volume, host.voxels(), host.bytes()) {}
+
+    HeatDraw values;
+    DeviceVoxels loaded;
+  };
+
+  /// Moves the frame out of `earlier`, if it is there.
+  const DeviceVoxels& frame_for(const HeatDraw& values, std::list<Frame>& earlier);
+
+  std::shared_ptr<kernels::Memory> memory_;
+  LabelCache& labels_;
+  std::list<Frame> frames_;
+  kernels::Buffer<Colour> colours_;
+  kernels::Buffer<kernels::SliceOverlay> overlays_;
+};
+
+}  // namespace isolens

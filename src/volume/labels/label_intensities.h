@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "volume/labels/label_index.h"
+
+namespace isolens {
+
+/// Describes another volume's values at the centres of one label's voxels.
+struct LabelIntensity {
+  /// This many of the voxels lie within that volume, where it is finite. With none, the rest means nothing.
+  uint64_t samples = 0;
+  double mean = 0;
+  /// It divides by the number of samples, as NumPy and scikit-image do.
+  double deviation = 0;
+  double min = 0, max = 0;
+  /// These are in world coordinates. Of equal values, the first voxel's counts.
+  glm::dvec3 place_of_min{0}, place_of_max{0};
+};
+
+/// Two grids of one size are the same grid unless both say where they lie, as with a stack and its plain
+/// labels.
+inline bool are_paired_by_voxel(const VolumeInfo& one, const VolumeInfo& other) {
+  return one.dims == other.dims && (!one.has_geometry || !other.has_geometry);
+}
+
+/// Returns one for each region. On another grid the values are interpolated linearly. The result is the same
+/// at any thread count.
+std::vector<LabelIntensity> measure_intensities(const VolumeInfo& labels, const LabelIndex& index,
+                                                const Volume& values, int frame, const Progress& progress);
+
+}  // namespace isolens
