@@ -6,11 +6,12 @@
 
 namespace isolens::kernels::cpu {
 
-#define ISOLENS_LABEL_JOBS(JOB)                                                                     \
-  JOB(CountLabelCubes)                                                                              \
-  JOB(WriteLabelCubes)                                                                              \
-  JOB(CountNodes) JOB(LinkNodes) JOB(MeasureNet) JOB(PushNodes) JOB(MoveNodes) JOB(CountNetSurface) \
-      JOB(WriteNetVertices) JOB(WriteNetFaces)
+// clang-format off
+#define ISOLENS_LABEL_JOBS(JOB) \
+  JOB(CountLabelCubes) JOB(WriteLabelCubes) \
+  JOB(CountNodes) JOB(LinkNodes) JOB(MeasureNet) JOB(PushNodes) JOB(MoveNodes) \
+  JOB(CountNetSurface) JOB(WriteNetVertices) JOB(WriteNetFaces)
+// clang-format on
 
 #define ISOLENS_DECLARE_ROWS(Job) void run_rows(const Job& job, size_t first, size_t end);
 ISOLENS_LABEL_JOBS(ISOLENS_DECLARE_ROWS)

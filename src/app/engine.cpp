@@ -98,8 +98,8 @@ MeasuredMeshes Engine::measure(const Scene& given, const MeshRequest& request, c
     MeshMeasures measures = isolens::measure(mesh);
     if (measures.volume ? *measures.volume < 0 : is_inside_out(scene, surface))
       result.notes.push_back(note_on_inside_out(surface));
-    double area = measures.area;
-    if (label || scene.cap) area = label ? label.mapped().area : areas[index];
+    double area = index < areas.size() ? areas[index] : measures.area;
+    if (label) area = label.mapped().area;
     if (is_finished) {
       const double of_caps = measures.area - area;
       if (const auto warning = finish_mesh(mesh, scene, surface, request.finish, progress))

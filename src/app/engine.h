@@ -78,7 +78,7 @@ class Engine {
   /// finish is to have `smoothing_passes`.
   SceneMeshes meshes(const Scene& scene, const Progress& progress, int smoothing_passes = 0);
   /// Extracts, finishes and measures each visible surface. Throws UsageError if there is none.
-  MeasuredMeshes measure(const Scene& scene, const MeshRequest& request, const Progress& progress);
+  MeasuredMeshes measure(const Scene& given, const MeshRequest& request, const Progress& progress);
 
   /// Measures the labels of the first label map, or with none, the pieces of the visible surfaces.
   MeasuredRegions measure_regions(const Scene& scene, const IntensitySource& intensity,

@@ -52,6 +52,30 @@ std::string setting_cell(const Scene& scene, size_t index, std::string_view name
   return text_cell(text);
 }
 
+Row row_of_surface(const Scene& scene, size_t index, const SurfaceSummary& summary,
+                   const MeshFinish& finish) {
+  const Surface& surface = scene.surfaces()[index];
+  const Volume& volume = *scene.volume(surface.source);
+  Row row{fmt::to_string(index + 1),
+          text_cell(volume.name),
+          fmt::to_string(surface.frame),
+          std::string(enum_entry(surface.inside).name),
+          fmt::to_string(surface.level),
+          fmt::to_string(summary.pieces),
+          number_cell(summary.area),
+          number_cell(summary.volume),
+          "",
+          text_cell(volume.units),
+          text_cell(surface.name)};
+  for (const std::string_view name : processing) row.push_back(setting_cell(scene, index, name));
+  row.push_back(finish.smoothing_passes > 0 ? fmt::to_string(finish.smoothing_passes) : "");
+  row.push_back(finish.kept_share < 1 ? fmt::to_string(finish.kept_share) : "");
+  for (const std::string_view name : later_processing) row.push_back(setting_cell(scene, index, name));
+  row.push_back(scene.lassos().empty() ? "" : fmt::to_string(scene.lassos().size()));
+  row.insert(row.end(), {summary.is_smooth_label ? "smooth" : "", ""});
+  return row;
+}
+
 }  // namespace
 
 std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>& summaries, char separator,
@@ -63,21 +87,8 @@ std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>&
   for (const std::string_view name : later_processing) rows.front().push_back(scene_field(name).key);
   rows.front().insert(rows.front().end(), {"lassos", "label_style", "angle"});
   for (size_t index = 0; index < scene.surfaces().size(); ++index) {
-    const Surface& surface = scene.surfaces()[index];
-    if (!surface.visible) continue;
-    const Volume& volume = *scene.volume(surface.source);
-    const SurfaceSummary& summary = summaries.at(index);
-    rows.push_back({fmt::to_string(index + 1), text_cell(volume.name), fmt::to_string(surface.frame),
-                    std::string(enum_entry(surface.inside).name), fmt::to_string(surface.level),
-                    fmt::to_string(summary.pieces), number_cell(summary.area), number_cell(summary.volume),
-                    "", text_cell(volume.units), text_cell(surface.name)});
-    Row& row = rows.back();
-    for (const std::string_view name : processing) row.push_back(setting_cell(scene, index, name));
-    row.push_back(finish.smoothing_passes > 0 ? fmt::to_string(finish.smoothing_passes) : "");
-    row.push_back(finish.kept_share < 1 ? fmt::to_string(finish.kept_share) : "");
-    for (const std::string_view name : later_processing) row.push_back(setting_cell(scene, index, name));
-    row.push_back(scene.lassos().empty() ? "" : fmt::to_string(scene.lassos().size()));
-    row.insert(row.end(), {summary.is_smooth_label ? "smooth" : "", ""});
+    if (scene.surfaces()[index].visible)
+      rows.push_back(row_of_surface(scene, index, summaries.at(index), finish));
   }
   for (const Ruler& ruler : scene.rulers()) {
     const Volume& volume = *scene.first_volume();

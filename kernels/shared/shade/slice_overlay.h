@@ -2,6 +2,7 @@
 // mixed in sRGB, as in other programs' slices.
 #pragma once
 
+#include "kernels/draw_options.h"
 #include "kernels/shared/filters/sample_voxels.h"
 #include "kernels/shared/labels/label_rows.h"
 #include "kernels/shared/stretch.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <nlohmann/json.hpp>
 
 #include "app/app.h"
 #include "cli/commands/commands.h"
@@ -130,36 +131,46 @@ Json row_json(const RegionRow& row, const RegionTable& table, const RegionLooks&
   return object;
 }
 
+using Cells = std::vector<std::string>;
+
+std::string number_text(std::optional<double> value) {
+  if (!value) return "none";
+  return *value >= 1e5 && *value < 1e12 ? fmt::format("{:.0f}", *value) : fmt::format("{:.6g}", *value);
+}
+
+Cells headings_of(const Scene& scene, const RegionTable& table, bool is_layered) {
+  Cells cells{table.map ? "Label" : "Piece"};
+  if (is_layered) cells.emplace_back(table.map ? "Layer" : "Surface");
+  cells.insert(cells.end(), {"Voxels", "Volume" + units_suffix(scene.first_volume()->units, 3), "Mesh volume",
+                             "Mesh area"});
+  if (table.has_intensity) cells.insert(cells.end(), {"Mean", table.map ? "Max" : "Peak"});
+  cells.emplace_back(
+      trimmed(fmt::format("{} {}", table.map ? "Centroid" : "Peak at", coordinates_name(scene))));
+  cells.emplace_back("Name");
+  return cells;
+}
+
+Cells cells_of(const Scene& scene, const RegionTable& table, const RegionRow& row, bool is_layered) {
+  Cells cells{fmt::to_string(row.key.id)};
+  if (is_layered) cells.push_back(fmt::to_string(row.key.layer + (table.map ? 0 : 1)));
+  cells.insert(cells.end(), {fmt::to_string(row.region.voxels), number_text(row.region.volume),
+                             number_text(row.mesh.value_or(SurfaceSummary()).volume),
+                             row.mesh ? number_text(row.mesh->area) : "none"});
+  for (const double value : {row.intensity.mean, row.peak()}) {
+    if (table.has_intensity) cells.push_back(row.intensity.samples > 0 ? number_text(value) : "none");
+  }
+  cells.push_back(position_text(
+      scene, table.map || row.intensity.samples == 0 ? row.region.centroid : row.peak_place(), 4));
+  return cells;
+}
+
 /// Numbers stand to the right in their columns, and the name comes last, where its width does not matter.
 std::string table_text(const Scene& scene, const RegionTable& table, const RegionLooks& looks) {
-  const std::string& units = scene.first_volume()->units;
   const bool is_layered =
       std::ranges::any_of(table.rows, [](const RegionRow& row) { return row.key.layer > 0; });
-  std::vector<std::vector<std::string>> lines{{table.map ? "Label" : "Piece"}};
-  std::vector<std::string>& heading = lines.front();
-  if (is_layered) heading.emplace_back(table.map ? "Layer" : "Surface");
-  heading.insert(heading.end(), {"Voxels", "Volume" + units_suffix(units, 3), "Mesh volume", "Mesh area"});
-  if (table.has_intensity) heading.insert(heading.end(), {"Mean", table.map ? "Max" : "Peak"});
-  heading.push_back(std::string(
-      trimmed(fmt::format("{} {}", table.map ? "Centroid" : "Peak at", coordinates_name(scene)))));
-  heading.emplace_back("Name");
-  const auto number = [](std::optional<double> value) {
-    if (!value) return std::string("none");
-    return *value >= 1e5 && *value < 1e12 ? fmt::format("{:.0f}", *value) : fmt::format("{:.6g}", *value);
-  };
-  for (const RegionRow& row : table.rows) {
-    std::vector<std::string>& line = lines.emplace_back(1, fmt::to_string(row.key.id));
-    if (is_layered) line.push_back(fmt::to_string(row.key.layer + (table.map ? 0 : 1)));
-    line.insert(line.end(), {fmt::to_string(row.region.voxels), number(row.region.volume),
-                             number(row.mesh.value_or(SurfaceSummary()).volume),
-                             row.mesh ? number(row.mesh->area) : "none"});
-    for (const double value : {row.intensity.mean, row.peak()}) {
-      if (table.has_intensity) line.push_back(row.intensity.samples > 0 ? number(value) : "none");
-    }
-    line.push_back(position_text(
-        scene, table.map || row.intensity.samples == 0 ? row.region.centroid : row.peak_place(), 4));
-    line.push_back(printable(looks.name(row.key)));
-  }
+  std::vector<Cells> lines{headings_of(scene, table, is_layered)};
+  for (const RegionRow& row : table.rows)
+    lines.emplace_back(cells_of(scene, table, row, is_layered)).push_back(printable(looks.name(row.key)));
   std::vector<size_t> widths(lines.front().size());
   for (const auto& line : lines) {
     for (size_t column = 0; column < line.size(); ++column)

@@ -6,8 +6,8 @@
 #include "gui/widgets/colour_map_control.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
-#include "scene/fields/field_table.h"
 #include "gui/workspace.h"
+#include "scene/fields/field_table.h"
 
 namespace isolens::gui {
 

@@ -3,6 +3,8 @@
 #include "gui/widgets/theme.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/window/picture_points.h"
+#include "gui/workspace.h"
+#include "scene/views/framing.h"
 
 namespace isolens::gui {
 

@@ -1,8 +1,10 @@
 // A drag draws an outline, in 3D or on a slice, and all that lies behind it is cut away or kept.
+#include <utility>
 #include "gui/panel.h"
 #include "gui/tools/handles.h"
 #include "gui/widgets/theme.h"
 #include "gui/widgets/ui_report.h"
+#include "gui/workspace.h"
 
 namespace isolens::gui {
 

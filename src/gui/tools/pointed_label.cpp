@@ -1,6 +1,7 @@
 #include "gui/tools/pointed_label.h"
 
 #include "gui/session/scene_queries.h"
+#include "scene/views/framing.h"
 
 namespace isolens::gui {
 

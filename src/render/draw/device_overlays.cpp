@@ -71,6 +71,7 @@ std::vector<kernels::SliceOverlays> DeviceOverlays::load(std::span<const Overlay
   if (!colours.empty()) colours_.upload(colours);
   overlays_.upload(overlays);
   std::vector<kernels::SliceOverlays> for_each_slice;
+  for_each_slice.reserve(to_world.size());
   for (size_t slice = 0; slice < to_world.size(); ++slice)
     for_each_slice.push_back({overlays_.data() + slice * sources.size(), static_cast<int>(sources.size())});
   return for_each_slice;

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <span>
 #include <unordered_map>
 
 #include "scene/shown_voxels.h"

@@ -77,6 +77,41 @@ std::string offset_label(const SliceView& view) {
   return fmt::format("{:.4g} {}", offset, view.volume->units.empty() ? "" : unit_symbol(*view.volume));
 }
 
+struct SliceCaption {
+  glm::ivec2 side;
+  std::string text;
+  Colour colour = label_colour;
+};
+
+std::vector<SliceCaption> captions_of_tile(const Scene& scene, const SliceView& view, bool is_first) {
+  std::string place = view.volume->has_geometry ? position_label(scene, view) : std::to_string(view.index);
+  std::vector<SliceCaption> captions{{{0, 1}, view.is_oblique ? offset_label(view) : std::move(place)}};
+  if (!is_first) return captions;
+  captions.push_back(
+      {{-1, -1}, std::string(view.is_oblique ? letter_toward(view, {-1, 0}) : view.horizontal.low_end)});
+  captions.push_back(
+      {{1, -1}, std::string(view.is_oblique ? letter_toward(view, {1, 0}) : view.horizontal.high_end)});
+  return captions;
+}
+
+std::vector<SliceCaption> captions_of_slice(const Scene& scene, const SliceView& view, bool shows_position) {
+  if (view.is_oblique) {
+    std::vector<SliceCaption> captions{{{-1, -1}, "Clip plane"}};
+    for (const glm::ivec2 side : {glm::ivec2(-1, 0), {1, 0}, {0, -1}, {0, 1}})
+      captions.push_back({side, std::string(letter_toward(view, side))});
+    return captions;
+  }
+  const std::string place = view.is_projection ? "MIP" : std::to_string(view.index);
+  const int up = view.looks_from_below ? 1 : -1;
+  return {
+      {{-1, -1}, fmt::format("{} {}", view.across.plane, place), view.across.colour},
+      {{1, -1}, shows_position && !view.is_projection ? position_label(scene, view) : "", view.across.colour},
+      {{-1, 0}, std::string(view.horizontal.low_end)},
+      {{1, 0}, std::string(view.horizontal.high_end)},
+      {{0, -up}, std::string(view.vertical.low_end)},
+      {{0, up}, std::string(view.vertical.high_end)}};
+}
+
 }  // namespace
 
 std::vector<Sprite> slice_labels(const Scene& scene) {
@@ -100,32 +135,9 @@ std::vector<Sprite> slice_labels(const Scene& scene) {
               slices.is_fitted() ? std::nullopt : std::optional(dark_ground));
   };
   for (const SliceView& view : views) {
-    if (view.is_oblique) {
-      if (!is_mosaic) add(view, {-1, -1}, "Clip plane");
-      if (is_mosaic) add(view, {0, 1}, offset_label(view));
-      if (is_mosaic && &view != &views.front()) continue;
-      for (const int side : {-1, 1}) {
-        add(view, {side, is_mosaic ? -1 : 0}, letter_toward(view, {side, 0}));
-        if (!is_mosaic) add(view, {0, side}, letter_toward(view, {0, side}));
-      }
-      continue;
-    }
-    const std::string place = view.is_projection ? "MIP" : std::to_string(view.index);
-    if (is_mosaic) {
-      add(view, {0, 1}, volume.has_geometry ? position_label(scene, view) : place);
-      if (&view != &views.front()) continue;
-      add(view, {-1, -1}, view.horizontal.low_end);
-      add(view, {1, -1}, view.horizontal.high_end);
-      continue;
-    }
-    add(view, {-1, -1}, fmt::format("{} {}", view.across.plane, place), view.across.colour);
-    if (shows_positions && !view.is_projection)
-      add(view, {1, -1}, position_label(scene, view), view.across.colour);
-    const int up = view.looks_from_below ? 1 : -1;
-    add(view, {-1, 0}, view.horizontal.low_end);
-    add(view, {1, 0}, view.horizontal.high_end);
-    add(view, {0, -up}, view.vertical.low_end);
-    add(view, {0, up}, view.vertical.high_end);
+    for (const auto& [side, text, colour] : is_mosaic ? captions_of_tile(scene, view, &view == &views.front())
+                                                      : captions_of_slice(scene, view, shows_positions))
+      add(view, side, text, colour);
   }
   // Channels have ranges of their own, and labels have none.
   const bool is_covered =

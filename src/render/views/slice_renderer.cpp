@@ -10,6 +10,7 @@
 #include "render/marks/slice_labels.h"
 #include "render/to_kernel.h"
 #include "render/views/channel_planes.h"
+#include "scene/views/framing.h"
 #include "volume/slice_plane.h"
 
 namespace isolens {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "render/draw/lens.h"
+#include "scene/views/framing.h"
 
 namespace isolens {
 namespace {

@@ -1,6 +1,7 @@
 #include "scene/items/heat_map.h"
 
 #include <climits>
+#include <utility>
 
 #include "base/round_range.h"
 #include "scene/draw_list.h"

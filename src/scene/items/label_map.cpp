@@ -1,6 +1,7 @@
 #include "scene/items/label_map.h"
 
 #include <climits>
+#include <utility>
 
 #include "scene/draw_list.h"
 #include "scene/fields/field_access.h"

@@ -1,6 +1,7 @@
 #include "scene/views/slice_panes.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "scene/views/framing.h"
 
@@ -15,6 +16,7 @@ constexpr double text_lines = 76;
 std::vector<SlicePane> strip_panes(const PixelRect& column) {
   const int line = 1 + column.width() / 400;
   std::vector<SlicePane> panes;
+  panes.reserve(3);
   for (int place = 0; place < 3; ++place) {
     panes.push_back(
         {.rect = {column.left + line, column.top + column.height() * place / 3 + (place > 0 ? line : 0),

@@ -155,6 +155,7 @@ std::vector<glm::dvec3> outline_of_labels(Scene scene, const LabelMesh& mesh) {
   const std::vector<Surface> surfaces = label_surfaces(scene, scene.label_maps()[mesh.map], mesh.layer);
   if (surfaces.empty()) return {};
   std::vector<const Surface*> all;
+  all.reserve(surfaces.size());
   for (const Surface& surface : surfaces) all.push_back(&surface);
   scene.cap = true;
   return Outliner(scene, all).points();

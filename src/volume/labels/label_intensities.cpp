@@ -1,7 +1,9 @@
 #include "volume/labels/label_intensities.h"
 
 #include <cmath>
+#include <span>
 #include <unordered_map>
+#include <utility>
 
 #include "base/chunks.h"
 #include "kernels/shared/filters/sample_voxels.h"
@@ -94,6 +96,7 @@ std::vector<LabelIntensity> measure_intensities(const VolumeInfo& labels, const 
     }
   }
   std::vector<LabelIntensity> all;
+  all.reserve(totals.size());
   for (const Moments& total : totals) {
     all.push_back({total.count, total.mean, std::sqrt(total.spread / static_cast<double>(total.count)),
                    total.min, total.max, world_position(labels, total.at_min),

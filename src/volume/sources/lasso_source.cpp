@@ -5,6 +5,7 @@
 #include <cstring>
 #include <limits>
 #include <mutex>
+#include <span>
 
 #include "base/chunks.h"
 #include "volume/positions.h"
@@ -21,6 +22,7 @@ class LassoDistance {
         glm::cross(normal, std::abs(normal.z) < 0.5 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0)));
     to_plane_ = glm::transpose(glm::dmat3(right, glm::cross(normal, right), normal));
     std::vector<glm::dvec2> corners;
+    corners.reserve(shape.outline.size());
     for (const glm::dvec3& point : shape.outline) corners.emplace_back(to_plane_ * (point - origin_));
     glm::dvec2 high = low_ = corners.front();
     for (const glm::dvec2& corner : corners) {

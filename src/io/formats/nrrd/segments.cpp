@@ -1,6 +1,7 @@
 #include "io/formats/nrrd/segments.h"
 
 #include <cmath>
+#include <utility>
 
 #include "io/decode/message.h"
 #include "io/decode/text.h"

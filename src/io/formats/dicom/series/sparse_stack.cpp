@@ -56,6 +56,7 @@ SparseStack stack_sparse_frames(const DicomFile& file, std::vector<std::string>&
   const auto height_of = [&](const glm::dvec3& position) { return glm::dot(position, plane.normal()); };
   const auto [lowest, highest] = std::ranges::minmax(positions, {}, height_of);
   std::vector<double> heights;
+  heights.reserve(positions.size());
   for (const glm::dvec3& position : positions) heights.push_back(height_of(position - lowest));
   std::ranges::sort(heights);
   const double stated = step_between(file, heights, warnings);
