@@ -19,7 +19,8 @@ bool is_modifier(ImGuiKey key) {
 
 bool is_press(const ImGuiInputEvent& event) {
   return (event.Type == ImGuiInputEventType_Key && event.Key.Down && !is_modifier(event.Key.Key)) ||
-         (event.Type == ImGuiInputEventType_MouseButton && event.MouseButton.Down);
+         (event.Type == ImGuiInputEventType_MouseButton && event.MouseButton.Down) ||
+         event.Type == ImGuiInputEventType_MouseWheel;
 }
 
 bool changes_modifier(const ImGuiInputEvent& event) {
