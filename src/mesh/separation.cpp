@@ -102,6 +102,10 @@ void snap_apart(Mesh& mesh, float gap) {
 }
 
 void shrink_along_edges(Mesh& mesh, float gap) {
+  // The gap suits the finest axis, and a thick slice needs a smaller share of its voxel for the same length.
+  const glm::dmat3 axes(mesh.index_to_world);
+  const glm::vec3 lengths(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+  const glm::vec3 gaps = gap * (std::min({lengths.x, lengths.y, lengths.z}) / lengths);
   for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     const auto [voxel, axis] = mesh.edges[vertex];
     kernels::Float3& position = mesh.positions[vertex];
@@ -111,7 +115,8 @@ void shrink_along_edges(Mesh& mesh, float gap) {
     if (std::abs(along - 0.5F) > 0.25F) continue;
     const auto [x, y, z] = mesh.normals[vertex];
     const bool faces_up = glm::dot(glm::dvec3(x, y, z), glm::dvec3(mesh.index_to_world[axis])) > 0;
-    position = position + kernels::along(axis, faces_up ? -gap : gap);
+    const float step = std::max(gaps[axis], std::min(gap, 2 * FLT_EPSILON * std::abs(place)));
+    position = position + kernels::along(axis, faces_up ? -step : step);
   }
 }
 

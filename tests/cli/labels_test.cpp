@@ -146,6 +146,24 @@ TEST_CASE_METHOD(Sandbox, "Sweeps and series of labels render, as those of surfa
   CHECK(run_json({"mesh", "grow.nrrd", "--frame", "1"}).at("surfaces").size() == 343);
 }
 
+TEST_CASE_METHOD(Sandbox, "Labels that touch in thick slices are saved a few roundings apart", "[labels]") {
+  std::string voxels;
+  for (int i = 0; i < 4 * 4 * 40; ++i)
+    voxels += (i % 4 == 1 && i / 4 % 4 == 1 ? std::to_string(i / 16) : "0") + "\n";
+  write("thick.nrrd",
+        "NRRD0004\ntype: short\ndimension: 3\nsizes: 4 4 40\nspacings: 1 1 50\nencoding: ascii\n\n" + voxels);
+  REQUIRE(run({"mesh", "thick.nrrd", "--values", "labels", "-o", "a.obj"}).exit_code == 0);
+  std::istringstream words(read("a.obj"));
+  double farthest = 0;
+  for (std::string word; words >> word;) {
+    std::array<double, 3> place{};
+    if (word == "v" && words >> place[0] >> place[1] >> place[2])
+      farthest = std::max(farthest, std::abs(std::remainder(place[2], 25)));
+  }
+  CHECK(farthest > 0);
+  CHECK(farthest < 0.003);
+}
+
 /// A grid of 12 x 12 x 12 voxels, `step` mm apart.
 std::string cube_nrrd(int step, const std::function<int(int, int, int)>& value_at) {
   const std::string side = std::to_string(step);
