@@ -41,10 +41,9 @@ Scene load_scene(const std::string& input, const Arguments& arguments, Progress&
 
 Job start_job(const std::string& input, const Arguments& arguments) {
   // A table of names is an input too, though the scene does not need it again.
-  for (const std::string& table : arguments.all("label-names")) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(table, arguments.value("csv").value_or(""), ignored))
-      throw UsageError(fmt::format("'{}' is an input of the scene, and would be replaced", table));
+  if (const std::optional<std::string> csv = arguments.value("csv")) {
+    for (const std::string& table : arguments.all("label-names"))
+      check_differs("--csv", *csv, table, "table of names");
   }
   Progress progress;
   std::future<OpenedBackend> opening = std::async(std::launch::async, [&] {

@@ -27,8 +27,7 @@ constexpr auto labels_flags = std::to_array<Flag>({
 
 /// Gives the scene a label map, unless the user has asked for the pieces of a surface.
 Job start_label_job(Arguments arguments) {
-  const auto start = [&] { return start_job(arguments.inputs.front(), arguments); };
-  Job job = start();
+  Job job = start_job(arguments.inputs.front(), arguments);
   Scene& scene = job.scene;
   if (!scene.label_maps().empty() || arguments.settings.contains("level")) return job;
   const Volume& volume = *scene.first_volume();

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "base/main_axis.h"
 #include "render/labels/label_palette.h"
 #include "render/marks/ink.h"
 #include "render/marks/lettering.h"
@@ -64,8 +65,7 @@ std::string position_label(const Scene& scene, const SliceView& view) {
 /// Names the world axis that an oblique slice most nearly follows toward one of its edges.
 std::string_view letter_toward(const SliceView& view, const glm::dvec2& edge) {
   const glm::dvec3 way = view.volume->index_to_world * view.to_even * glm::dvec4(edge, 0, 0);
-  const glm::dvec3 sizes = glm::abs(way);
-  const int axis = sizes.z > std::max(sizes.x, sizes.y) ? 2 : static_cast<int>(sizes.y > sizes.x);
+  const int axis = main_axis_of(way);
   const NamedAxis named = named_axes(*view.volume)[axis];
   return way[axis] > 0 ? named.high_end : named.low_end;
 }

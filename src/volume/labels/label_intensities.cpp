@@ -63,15 +63,17 @@ std::vector<LabelIntensity> measure_intensities(const VolumeInfo& labels, const 
   const FrameVoxels held = values.load_frame(frame, progress);
   const glm::dmat4 to_values = glm::inverse(values.index_to_world) * labels.index_to_world;
   const bool is_paired = are_paired_by_voxel(labels, values);
+  const auto value_at = [&](const glm::ivec3& voxel) {
+    if (is_paired) return kernels::voxel_value(held.voxels(), {voxel.x, voxel.y, voxel.z});
+    const glm::dvec3 place = to_values * glm::dvec4(even_position(labels, voxel), 1);
+    return value_between_voxels(held.voxels(), voxel_at_even_position(values, place));
+  };
   const auto add_row = [&](int y, int z, std::span<const uint32_t> codes, auto& sums) {
     Moments* own = nullptr;
     for (int x = 0; x < labels.dims.x; ++x) {
       if (codes[x] == 0) continue;
       if (x == 0 || codes[x] != codes[x - 1]) own = &sums[codes[x]];
-      const glm::dvec3 place = to_values * glm::dvec4(even_position(labels, {x, y, z}), 1);
-      const double value = is_paired
-                               ? kernels::voxel_value(held.voxels(), {x, y, z})
-                               : value_between_voxels(held.voxels(), voxel_at_even_position(values, place));
+      const double value = value_at({x, y, z});
       if (std::isfinite(value)) own->add({1, value, 0, value, value, {x, y, z}, {x, y, z}});
     }
   };

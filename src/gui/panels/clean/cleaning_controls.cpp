@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 
 #include "gui/common/text.h"
+#include "gui/tools/tool_button.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
@@ -36,9 +37,8 @@ void draw_keep(Workspace& workspace, PieceFilter& filter) {
 
 void draw_removal(Workspace& workspace, PieceFilter& filter) {
   ActiveTool& tool = workspace.chrome.tool;
-  if (toggle_button("Remove pieces", tool.is(remove_tool), shared_width(2),
-                    "Each piece that you click goes. Dragging still turns the view."))
-    tool.toggle(remove_tool);
+  tool_button("Remove pieces", tool, remove_tool, shared_width(2),
+              "Each piece that you click goes. Dragging still turns the view.");
   ImGui::SameLine();
   checkbox("Fill cavities", filter.fills_cavities, scene_field("fill-cavities").help);
   if (filter.removed_points.empty()) {
@@ -109,13 +109,11 @@ void draw_lassos(Workspace& workspace) {
   ImGui::AlignTextToFramePadding();
   row_label("Lasso");
   const float width = shared_width(2);
-  if (toggle_button("Cut away", tool.is(lasso_cut_tool), width,
-                    "Draw around a region, in 3D or on a slice. All that lies behind it goes."))
-    tool.toggle(lasso_cut_tool);
+  tool_button("Cut away", tool, lasso_cut_tool, width,
+              "Draw around a region, in 3D or on a slice. All that lies behind it goes.");
   ImGui::SameLine();
-  if (toggle_button("Keep only", tool.is(lasso_keep_tool), width,
-                    "Draw around a region, in 3D or on a slice. All else goes."))
-    tool.toggle(lasso_keep_tool);
+  tool_button("Keep only", tool, lasso_keep_tool, width,
+              "Draw around a region, in 3D or on a slice. All else goes.");
   if (tool.is(lasso_cut_tool) || tool.is(lasso_keep_tool)) text("Drag around the region.", colours::accent);
 
   Scene& scene = workspace.session.scene;

@@ -4,6 +4,7 @@
 
 #include "gui/common/text.h"
 #include "gui/session/slice_edits.h"
+#include "gui/tools/tool_button.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
 
@@ -47,13 +48,11 @@ void draw_measurements(Workspace& workspace) {
 
   ActiveTool& tool = workspace.chrome.tool;
   const float width = shared_width(2);
-  if (toggle_button("Distance", tool.is(distance_tool), width,
-                    "Measure between two points that you click. Dragging still turns the view."))
-    tool.toggle(distance_tool);
+  tool_button("Distance", tool, distance_tool, width,
+              "Measure between two points that you click. Dragging still turns the view.");
   ImGui::SameLine();
-  if (toggle_button("Angle", tool.is(angle_tool), width,
-                    "Measure the angle at the second of three points that you click."))
-    tool.toggle(angle_tool);
+  tool_button("Angle", tool, angle_tool, width,
+              "Measure the angle at the second of three points that you click.");
   if (tool.is_measuring())
     text(fmt::format("Click {} points, in 3D or on a slice.", tool.is(angle_tool) ? "three" : "two"),
          colours::accent);

@@ -7,11 +7,13 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "base/main_axis.h"
 #include "gui/panel.h"
 #include "gui/panels/inside/layout_controls.h"
 #include "gui/panels/inside/slice_controls.h"
 #include "gui/session/cuts.h"
 #include "gui/session/rendering_edits.h"
+#include "gui/tools/tool_button.h"
 #include "gui/widgets/range_row.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
@@ -169,20 +171,15 @@ class SeeInside {
 
   void draw_switches(Workspace& workspace, float width) {
     Scene& scene = workspace.session.scene;
-    const auto tool_button = [&](const char* label, Tool tool, std::string_view help) {
-      ImGui::SameLine();
-      const bool is_clicked = toggle_button(label, workspace.chrome.tool.is(tool), width, help);
-      if (is_clicked) workspace.chrome.tool.toggle(tool);
-      return is_clicked && workspace.chrome.tool.is(tool);
-    };
-    tool_button("Crop", crop_tool,
+    ActiveTool& tool = workspace.chrome.tool;
+    ImGui::SameLine();
+    tool_button("Crop", tool, crop_tool, width,
                 "Show a box whose faces cut the volume. The crop stays when the box is hidden.");
-    if (tool_button("Clip", clip_tool,
+    ImGui::SameLine();
+    if (tool_button("Clip", tool, clip_tool, width,
                     "Cut with a plane that slides and tilts. The cut stays when the plane is hidden.") &&
         !scene.clip_plane) {
-      const glm::dvec3 facing = glm::abs(view_of(scene).forward);
-      scene.clip_plane = plane_across(
-          scene, facing.z > std::max(facing.x, facing.y) ? 2 : static_cast<int>(facing.y > facing.x));
+      scene.clip_plane = plane_across(scene, main_axis_of(view_of(scene).forward));
       scene.cap |= !has_chosen_caps_ && (scene.clean_cuts || !cap_would_hide_a_surface(scene));
     }
     if (what_is_shown(scene) == Shown::volume) return;

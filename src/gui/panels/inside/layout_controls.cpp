@@ -1,5 +1,6 @@
 #include "gui/panels/inside/layout_controls.h"
 
+#include "base/main_axis.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/range_row.h"
 #include "gui/widgets/widgets.h"
@@ -73,9 +74,7 @@ void draw_layout_controls(Workspace& workspace) {
       !checkbox("Slice along the clip plane", panel.follows_clip, scene_field("slice-on-clip").help))
     return;
   // It takes the place of the slice that it is most like.
-  const glm::dvec3 normal = glm::abs(glm::dvec3(*scene.clip_plane));
-  panel.axis = static_cast<SliceAxis>(
-      normal.z > std::max(normal.x, normal.y) ? 2 : static_cast<int>(normal.y > normal.x));
+  panel.axis = static_cast<SliceAxis>(main_axis_of(glm::dvec3(*scene.clip_plane)));
 }
 
 }  // namespace isolens::gui
