@@ -17,6 +17,7 @@ namespace isolens::kernels {
 
 class DeviceMesh;
 class DeviceVolume;
+struct SurfaceDraw;
 
 /// Calls queue work, and `finish` waits for it. Arrays are in `memory()`. One thread at a time may call.
 class Backend {
@@ -45,6 +46,12 @@ class Backend {
   /// Merges a batch into `fragments` by (depth, batch, id). Batches come in order, and batch 0 starts afresh.
   virtual void draw(const Batch& batch, uint32_t batch_index, const Viewport& viewport,
                     Fragment* fragments) = 0;
+  /// Gives the fragments that `draw` gives for the surface's whole mesh, but extracts only the bricks that
+  /// may be seen. surface_draw.h defines the argument.
+  virtual void draw_visible(const SurfaceDraw& draw, uint32_t batch_index, const Viewport& viewport,
+                            Fragment* fragments);
+  /// Counts what `extract` would write, with no memory for the mesh. It waits for the queued work.
+  virtual MeshCounts count(const DeviceVolume& volume, const SurfaceOptions& options);
   /// Lights and composites the fragments, and averages each pixel's samples.
   virtual void shade(const Shading& shading) = 0;
   /// Calls `job` with each index below `count`. shared/element_job.h says what a job is.

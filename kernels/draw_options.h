@@ -23,6 +23,12 @@ struct MeshSize {
   bool operator==(const MeshSize&) const = default;
 };
 
+/// A mesh that is only counted may be larger than any that fits in arrays.
+struct MeshCounts {
+  uint64_t vertices = 0;
+  uint64_t faces = 0;
+};
+
 /// The arrays are in the back end's memory.
 struct MeshView {
   const Float3* positions = nullptr;

@@ -77,9 +77,14 @@ HWY_INLINE PixelRect tiles_of(uint64_t box, const PixelRect& rect) {
           tile(area.bottom - rect.top - 1) + 1};
 }
 
+HWY_INLINE void add_group(Bins& bins, int tile, const Group& group) { bins[tile].push_back(group); }
+HWY_INLINE void add_group(std::vector<TiledGroup>& list, int tile, const Group& group) {
+  list.push_back({tile, group});
+}
+
 /// `select(tile)` gives the primitives that touch a tile.
-template <class Select>
-HWY_INLINE void add_to_bins(const PixelRect& rect, const PixelRect& tiles, uint32_t first, Bins& bins,
+template <class Groups, class Select>
+HWY_INLINE void add_to_bins(const PixelRect& rect, const PixelRect& tiles, uint32_t first, Groups& bins,
                             Select select) {
   const int columns = TileGrid{rect}.columns();
   for (int row = tiles.top; row < tiles.bottom; ++row) {
@@ -89,16 +94,15 @@ HWY_INLINE void add_to_bins(const PixelRect& rect, const PixelRect& tiles, uint3
       const PixelRect tile{left, top, left + tile_side, top + tile_side};
       const Selection selection = select(tile);
       if (selection.mask == 0) continue;
-      const PixelRect area = to_area(selection.box).overlap(tile);
-      bins[row * columns + column].push_back(
-          {first, selection.mask, selection.nearest, static_cast<uint8_t>(area.left - left),
-           static_cast<uint8_t>(area.top - top), static_cast<uint8_t>(area.right - left),
-           static_cast<uint8_t>(area.bottom - top)});
+      add_group(
+          bins, row * columns + column,
+          group_within(tile, to_area(selection.box).overlap(tile), first, selection.mask, selection.nearest));
     }
   }
 }
 
-HWY_INLINE void bin_group(const Boxes& boxes, const PixelRect& rect, uint32_t first, Bins& bins) {
+template <class Groups>
+HWY_INLINE void bin_group(const Boxes& boxes, const PixelRect& rect, uint32_t first, Groups& bins) {
   // Over more tiles than this, testing the whole group against each costs more than binning one by one.
   constexpr size_t most_shared_tiles = 64;
   const uint64_t bounds = boxes.bounds();
@@ -113,6 +117,32 @@ HWY_INLINE void bin_group(const Boxes& boxes, const PixelRect& rect, uint32_t fi
     if (boxes.boxes[lane] == no_box) continue;
     add_to_bins(rect, tiles_of(boxes.boxes[lane], rect), first, bins,
                 [&](const PixelRect& /*tile*/) HWY_ATTR { return boxes.alone(lane); });
+  }
+}
+
+template <class Groups>
+HWY_INLINE void bin_range(const Screen& screen, const BinnedVertex* vertices, uint32_t first, uint32_t end,
+                          Groups& bins) {
+  const uint16_t margin = face_margin(screen);
+  Boxes boxes{};
+  Face padded[Group::size]{};
+  for (; first < end; first += Group::size) {
+    const auto count = static_cast<int>(smaller<uint32_t>(end - first, Group::size));
+    if (screen.batch.primitive == Primitive::triangles) {
+      const Face* faces = screen.batch.mesh.faces + first;
+      if (count < Group::size) {
+        for (int lane = 0; lane < Group::size; ++lane) padded[lane] = faces[smaller(lane, count - 1)];
+        faces = padded;
+      }
+      bound_faces(screen, vertices, faces, margin, boxes);
+    } else {
+      for (int lane = 0; lane < count; ++lane) {
+        const Disc disc(screen, first + lane);
+        boxes.set(lane, disc.bounds(screen), disc.depth);
+      }
+    }
+    std::fill(boxes.boxes + count, boxes.boxes + Group::size, no_box);
+    bin_group(boxes, screen.viewport.rect, first, bins);
   }
 }
 
@@ -137,27 +167,12 @@ void place_vertices(const Screen screen, size_t first, size_t end, BinnedVertex*
 
 HWY_FLATTEN void bin_primitives(const Screen screen, const BinnedVertex* vertices, uint32_t first,
                                 uint32_t end, Bins& bins) {
-  const uint16_t margin = face_margin(screen);
-  Boxes boxes{};
-  Face padded[Group::size]{};
-  for (; first < end; first += Group::size) {
-    const auto count = static_cast<int>(smaller<uint32_t>(end - first, Group::size));
-    if (screen.batch.primitive == Primitive::triangles) {
-      const Face* faces = screen.batch.mesh.faces + first;
-      if (count < Group::size) {
-        for (int lane = 0; lane < Group::size; ++lane) padded[lane] = faces[smaller(lane, count - 1)];
-        faces = padded;
-      }
-      bound_faces(screen, vertices, faces, margin, boxes);
-    } else {
-      for (int lane = 0; lane < count; ++lane) {
-        const Disc disc(screen, first + lane);
-        boxes.set(lane, disc.bounds(screen), disc.depth);
-      }
-    }
-    std::fill(boxes.boxes + count, boxes.boxes + Group::size, no_box);
-    bin_group(boxes, screen.viewport.rect, first, bins);
-  }
+  bin_range(screen, vertices, first, end, bins);
+}
+
+HWY_FLATTEN void list_primitives(const Screen screen, const BinnedVertex* vertices, uint32_t first,
+                                 uint32_t end, std::vector<TiledGroup>& list) {
+  bin_range(screen, vertices, first, end, list);
 }
 
 }  // namespace isolens::kernels::cpu::HWY_NAMESPACE
@@ -168,6 +183,12 @@ namespace isolens::kernels::cpu {
 
 HWY_EXPORT(place_vertices);
 HWY_EXPORT(bin_primitives);
+HWY_EXPORT(list_primitives);
+
+void list_primitives(const Screen& screen, const BinnedVertex* vertices, uint32_t first, uint32_t end,
+                     std::vector<TiledGroup>& list) {
+  HWY_DYNAMIC_DISPATCH(list_primitives)(screen, vertices, first, end, list);
+}
 
 void place_vertices(const Screen& screen, size_t first, size_t end, BinnedVertex* vertices) {
   HWY_DYNAMIC_DISPATCH(place_vertices)(screen, first, end, vertices);

@@ -1,6 +1,7 @@
 // Sorting primitives into tiles, compiled for each instruction set and chosen at run time.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "kernels/shared/raster/screen.h"
@@ -33,9 +34,35 @@ struct Group {
 /// For each tile, the groups from one run of primitives.
 using Bins = std::vector<std::vector<Group>>;
 
+struct TiledGroup {
+  int tile;
+  Group group;
+};
+
+/// Sorts a tile's groups by depth, to within a small share of their range.
+std::vector<Group> front_to_back(std::span<const Bins> runs, size_t tile);
+/// Empties bins for the next frame, and gives them one for each tile.
+void reset_bins(Bins& bins, const TileGrid& tiles);
+
+/// `area` must lie within the tile.
+ISOLENS_SHARED Group group_within(const PixelRect& tile, const PixelRect& area, uint32_t first, uint32_t mask,
+                                  float nearest) {
+  const auto from = [](int pixel, int start) { return static_cast<uint8_t>(pixel - start); };
+  return {first,
+          mask,
+          nearest,
+          from(area.left, tile.left),
+          from(area.top, tile.top),
+          from(area.right, tile.left),
+          from(area.bottom, tile.top)};
+}
+
 void place_vertices(const Screen& screen, size_t first, size_t end, BinnedVertex* vertices);
 /// Points need no `vertices`.
 void bin_primitives(const Screen& screen, const BinnedVertex* vertices, uint32_t first, uint32_t end,
                     Bins& bins);
+/// Does the same for a few primitives, which touch few of the tiles.
+void list_primitives(const Screen& screen, const BinnedVertex* vertices, uint32_t first, uint32_t end,
+                     std::vector<TiledGroup>& list);
 
 }  // namespace isolens::kernels::cpu

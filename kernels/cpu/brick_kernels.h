@@ -1,7 +1,9 @@
 // One thread's share of marching cubes, compiled for each instruction set and chosen at run time.
 #pragma once
 
-#include "kernels/shared/cubes/edge_vertex.h"
+#include <functional>
+
+#include "kernels/shared/cubes/lone_brick.h"
 #include "kernels/shared/cubes/vertex_index.h"
 
 namespace isolens::kernels::cpu {
@@ -21,5 +23,11 @@ ISOLENS_RARE void write_alone(const Extraction& extraction, const EdgeId& edge, 
 
 void write_brick(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
                  const MeshOutput& mesh);
+
+/// Takes a brick's number of vertices, and returns the places of its first vertex and face.
+using PlaceBrick = std::function<MeshSize(uint32_t vertices)>;
+
+void write_lone_brick(const Extraction& extraction, const BrickSurface& surface, uint32_t brick,
+                      const PartialOutput& output, const PlaceBrick& place);
 
 }  // namespace isolens::kernels::cpu

@@ -115,17 +115,17 @@ HWY_NOINLINE HWY_FLATTEN uint64_t read_span(const Extraction& HWY_RESTRICT extra
 template <class Stored>
 void write_vertices(const Extraction& extraction, const EdgeList& list, Int3 origin, uint32_t index,
                     const MeshOutput& mesh) {
-  const Int3 last = origin + Int3{brick_length - 1, brick_side - 1, brick_side - 1};
+  const Int3 last = origin + Int3{brick_length, brick_side, brick_side};
   const bool is_plain =
       !extraction.cap && is_inner(extraction.grid, origin) && is_inner(extraction.grid, last);
   EdgeSpan span{};
-  for (int first = 0; first < list.count; first += EdgeSpan::length, index += EdgeSpan::length) {
-    const int count = smaller(list.count - first, EdgeSpan::length);
+  for (int first = 0; first < list.count(); first += EdgeSpan::length, index += EdgeSpan::length) {
+    const int count = smaller(list.count() - first, EdgeSpan::length);
     prefetch(mesh.positions + index, count);
     prefetch(mesh.normals + index, count);
     for (int i = 0; i < count; ++i) {
-      const EdgeId edge = list.edge(origin, first + i);
-      span.voxels.set(i, edge.voxel);
+      const EdgeId edge = list[first + i];
+      span.voxels.set(i, origin + edge.voxel);
       span.axes[i] = edge.axis;
       span.steps.set(i, {1 >> edge.axis, edge.axis & 1, edge.axis >> 1});
     }
@@ -142,7 +142,24 @@ void write_vertices(const Extraction& extraction, const EdgeList& list, Int3 ori
   }
 }
 
+HWY_NOINLINE void write_listed_vertices(const Extraction& extraction, const EdgeList& list, Int3 origin,
+                                        uint32_t index, const MeshOutput& mesh) {
+  with_stored_type(extraction.type, [&]<class Stored>(Stored) {
+    write_vertices<Stored>(extraction, list, origin, index, mesh);
+  });
+}
+
 }  // namespace
+
+void write_lone_brick(const Extraction& extraction, const BrickSurface& surface, uint32_t brick,
+                      const PartialOutput& output, const PlaceBrick& place) {
+  const EdgeList list(surface, output.has_faces ? EdgeList::Which::used_by_cells : EdgeList::Which::owned);
+  const MeshSize first = place(static_cast<uint32_t>(list.count()));
+  write_listed_vertices(extraction, list, extraction.grid.origin(brick), first.vertices, output.mesh);
+  if (!output.has_faces) return;
+  write_faces(surface, VertexTable(list, first.vertices), extraction.reverse_winding,
+              output.mesh.faces + first.faces);
+}
 
 void write_mesh(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
                 const MeshOutput& mesh) {
@@ -158,10 +175,8 @@ void write_mesh(const Extraction& extraction, const CountedBricks& counted, uint
     if (neighbours[2].surface != nullptr) hwy::Prefetch(neighbours[2].surface->edges + step * brick_side);
     if (neighbours[4].surface != nullptr) hwy::Prefetch(neighbours[4].surface->edges + step);
   }
-  const EdgeList list(surface);
-  with_stored_type(extraction.type, [&]<class Stored>(Stored) {
-    write_vertices<Stored>(extraction, list, origin, first.vertices, mesh);
-  });
+  const EdgeList list(surface, EdgeList::Which::owned);
+  write_listed_vertices(extraction, list, origin, first.vertices, mesh);
   write_faces(surface, VertexTable(neighbours, list), extraction.reverse_winding, mesh.faces + first.faces);
 }
 
@@ -172,6 +187,12 @@ HWY_AFTER_NAMESPACE();
 namespace isolens::kernels::cpu {
 
 HWY_EXPORT(write_mesh);
+HWY_EXPORT(write_lone_brick);
+
+void write_lone_brick(const Extraction& extraction, const BrickSurface& surface, uint32_t brick,
+                      const PartialOutput& output, const PlaceBrick& place) {
+  HWY_DYNAMIC_DISPATCH(write_lone_brick)(extraction, surface, brick, output, place);
+}
 
 void write_brick(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
                  const MeshOutput& mesh) {

@@ -10,6 +10,7 @@
 #include "kernels/cpu/marching_cubes.h"
 #include "kernels/cpu/rasterizer.h"
 #include "kernels/cpu/shading.h"
+#include "kernels/cpu/visible_surface.h"
 
 namespace isolens::kernels {
 namespace {
@@ -61,6 +62,17 @@ class CpuBackend final : public Backend {
     rasterizer_.draw(workers_, plan_screen(batch, viewport), FragmentMerger{fragments, batch_index});
   }
 
+  void draw_visible(const SurfaceDraw& draw, uint32_t batch_index, const Viewport& viewport,
+                    Fragment* fragments) override {
+    check_batch_index(batch_index);
+    check_surface_draw(draw);
+    visible_surface_.draw(workers_, draw, viewport, {fragments, batch_index});
+  }
+
+  MeshCounts count(const DeviceVolume& volume, const SurfaceOptions& options) override {
+    return cpu::count_surface(workers_, volume, options);
+  }
+
   void shade(const Shading& shading) override {
     check_viewport(shading.viewport);
     workers_.for_each_run(shading.pixel_count(), elements_per_run,
@@ -76,6 +88,7 @@ class CpuBackend final : public Backend {
   void trim() override {
     marching_cubes_.trim();
     rasterizer_.trim();
+    visible_surface_.trim();
   }
 
   void mark_time(int timer) override { times_.at(timer) = std::chrono::steady_clock::now(); }
@@ -92,6 +105,7 @@ class CpuBackend final : public Backend {
   cpu::Workers workers_;
   cpu::MarchingCubes marching_cubes_{memory_};
   cpu::Rasterizer rasterizer_{memory_};
+  cpu::VisibleSurface visible_surface_{memory_};
   std::array<std::chrono::steady_clock::time_point, timer_count> times_{};
 };
 

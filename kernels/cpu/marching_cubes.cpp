@@ -12,6 +12,24 @@ void measure_bricks(Workers& workers, DeviceVolume& volume) {
   });
 }
 
+MeshCounts count_surface(Workers& workers, const DeviceVolume& volume, const SurfaceOptions& options) {
+  constexpr size_t bricks_per_run = 128;
+  const Extraction extraction = plan_extraction(volume.voxels(), options);
+  MeshCounts total;
+  workers.for_each_run(extraction.grid.count(), bricks_per_run, [&](size_t first, size_t end) {
+    BrickSurface surface;
+    MeshCounts sum;
+    for (auto brick = static_cast<uint32_t>(first); brick < end; ++brick) {
+      if (!may_hold_surface(extraction, brick, volume.ranges()[brick])) continue;
+      const MeshSize size = count_brick(extraction, volume.ranges(), brick, surface);
+      sum = {sum.vertices + size.vertices, sum.faces + size.faces};
+    }
+    accumulate(total.vertices, sum.vertices);
+    accumulate(total.faces, sum.faces);
+  });
+  return total;
+}
+
 void MarchingCubes::extract(Workers& workers, const DeviceVolume& volume, const SurfaceOptions& options,
                             DeviceMesh& mesh) {
   const Extraction extraction = plan_extraction(volume.voxels(), options);

@@ -9,6 +9,7 @@
 namespace isolens::kernels::cpu {
 
 void measure_bricks(Workers& workers, DeviceVolume& volume);
+MeshCounts count_surface(Workers& workers, const DeviceVolume& volume, const SurfaceOptions& options);
 
 /// Selects bricks, counts, scans, then writes. It keeps its scratch memory between calls.
 class MarchingCubes {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/shared/raster/brick_bounds.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/tile_raster.cpp"
 #include <hwy/cache_control.h>
@@ -200,21 +202,24 @@ HWY_NOINLINE HWY_FLATTEN void draw_span(const Screen& HWY_RESTRICT screen, const
 
 template <class Plane>
 HWY_NOINLINE void draw_groups(const Screen& screen, std::span<const Group> groups, const PixelRect& tile,
-                              std::span<Plane> planes) {
+                              const OpenBox& open_box, std::span<Plane> planes) {
   const bool uses_spans = screen.batch.primitive == Primitive::triangles && screen.squared_blur == 0;
   uint32_t waiting[span_length + Group::size]{};
   int count = 0;
   Occluder occluder;
-  for (const Group& group : groups) {
-    if (occluder.hides<Plane>(group, planes)) continue;
-    for (uint32_t rest = group.mask; rest != 0; rest &= rest - 1)
-      waiting[count++] = group.first + lowest_bit(rest);
-    if (!uses_spans) {
-      for (; count > 0; --count) draw_alone(screen, waiting[count - 1], tile, planes.data());
-    } else if (count >= span_length) {
-      draw_span(screen, waiting, span_length, tile, planes.data());
-      std::copy_n(waiting + span_length, Group::size, waiting);
-      count -= span_length;
+  for (const Group& outer : groups) {
+    if (occluder.hides<Plane>(outer, planes)) continue;
+    for (const Group& group : open_box ? open_box(outer) : std::span(&outer, 1)) {
+      if (open_box && occluder.hides<Plane>(group, planes)) continue;
+      for (uint32_t rest = group.mask; rest != 0; rest &= rest - 1)
+        waiting[count++] = group.first + lowest_bit(rest);
+      if (!uses_spans) {
+        for (; count > 0; --count) draw_alone(screen, waiting[count - 1], tile, planes.data());
+      } else if (count >= span_length) {
+        draw_span(screen, waiting, span_length, tile, planes.data());
+        std::copy_n(waiting + span_length, Group::size, waiting);
+        count -= span_length;
+      }
     }
   }
   if (count == 0) return;
@@ -222,14 +227,38 @@ HWY_NOINLINE void draw_groups(const Screen& screen, std::span<const Group> group
   draw_span(screen, waiting, count, tile, planes.data());
 }
 
+/// Lets what earlier batches drew hide this one.
+void limit_by_fragments(const Screen& screen, const Fragment* fragments, const PixelRect& tile, int sample,
+                        float* limits) {
+  for (int row = 0; row < tile.height(); ++row) {
+    const Fragment* front = fragments + screen.offset({tile.left, tile.top + row, sample});
+    for (int column = 0; column < tile.width(); ++column)
+      limits[tile_offset(column, row)] = depth_of_last_layer(screen.viewport, front + column);
+  }
+}
+
+/// The pixels that a tile lacks at the edge of the image would otherwise never count as hidden.
+void close_beyond(const PixelRect& tile, float* limits) {
+  for (int row = 0; row < tile_side; ++row) {
+    for (int column = row < tile.height() ? tile.width() : 0; column < tile_side; ++column)
+      limits[tile_offset(column, row)] = 0;
+  }
+}
+
 template <class Plane>
 HWY_NOINLINE void draw_into(const Screen& screen, std::span<const Group> groups, const PixelRect& tile,
-                            const Resolver& resolver) {
+                            const Resolver& resolver, const OpenBox& open_box) {
   const Viewport& viewport = screen.viewport;
   std::vector<Plane> planes;
   planes.reserve(viewport.samples);
-  for (int sample = 0; sample < viewport.samples; ++sample) planes.emplace_back(viewport.layers);
-  draw_groups<Plane>(screen, groups, tile, planes);
+  const auto* const merger = std::get_if<FragmentMerger>(&resolver);
+  for (int sample = 0; sample < viewport.samples && !groups.empty(); ++sample) {
+    float* const limits = planes.emplace_back(screen).limits;
+    close_beyond(tile, limits);
+    if (merger != nullptr && merger->batch_index != 0)
+      limit_by_fragments(screen, merger->fragments, tile, sample, limits);
+  }
+  draw_groups<Plane>(screen, groups, tile, open_box, planes);
 
   std::vector<RowLayer> layers(viewport.layers);
   for (int sample = 0; sample < viewport.samples; ++sample) {
@@ -244,9 +273,9 @@ HWY_NOINLINE void draw_into(const Screen& screen, std::span<const Group> groups,
 }  // namespace
 
 void draw_tile(const Screen& screen, std::span<const Group> groups, const PixelRect& tile,
-               const Resolver& resolver) {
+               const Resolver& resolver, const OpenBox& open_box) {
   (screen.viewport.layers == 1 ? draw_into<NearestPlane> : draw_into<LayeredPlane>)(screen, groups, tile,
-                                                                                    resolver);
+                                                                                    resolver, open_box);
 }
 
 }  // namespace isolens::kernels::cpu::HWY_NAMESPACE
@@ -258,8 +287,8 @@ namespace isolens::kernels::cpu {
 HWY_EXPORT(draw_tile);
 
 void draw_tile(const Screen& screen, std::span<const Group> groups, const PixelRect& tile,
-               const Resolver& resolver) {
-  HWY_DYNAMIC_DISPATCH(draw_tile)(screen, groups, tile, resolver);
+               const Resolver& resolver, const OpenBox& open_box) {
+  HWY_DYNAMIC_DISPATCH(draw_tile)(screen, groups, tile, resolver, open_box);
 }
 
 }  // namespace isolens::kernels::cpu

@@ -41,7 +41,7 @@ struct BrickWork {
 
   MeshOutput mesh;
   MeshSize mesh_capacity;
-  /// It is zero when anything overflowed, so that nothing is drawn.
+  /// It is zero when anything overflowed, so that nothing is drawn. Counting alone has none.
   MeshSize* mesh_size;
   ExtractionNeeds* needs;
 

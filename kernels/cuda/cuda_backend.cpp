@@ -4,6 +4,7 @@
 #include "kernels/cuda/job_runner.h"
 #include "kernels/cuda/marching_cubes.h"
 #include "kernels/cuda/rasterizer.h"
+#include "kernels/cuda/visible_surface.h"
 
 namespace isolens::kernels {
 namespace {
@@ -44,6 +45,17 @@ class CudaBackend final : public Backend {
     rasterizer_.draw(plan_screen(batch, viewport), FragmentMerger{fragments, batch_index});
   }
 
+  void draw_visible(const SurfaceDraw& draw, uint32_t batch_index, const Viewport& viewport,
+                    Fragment* fragments) override {
+    check_batch_index(batch_index);
+    check_surface_draw(draw);
+    visible_surface_.draw(draw, viewport, {fragments, batch_index});
+  }
+
+  MeshCounts count(const DeviceVolume& volume, const SurfaceOptions& options) override {
+    return marching_cubes_.count(volume, options);
+  }
+
   void shade(const Shading& shading) override {
     check_viewport(shading.viewport);
     cuda::shade_pixels(*device_, shading);
@@ -51,10 +63,16 @@ class CudaBackend final : public Backend {
 
   void for_each(size_t count, const ElementJob& job) override { jobs_.run(*device_, count, job); }
 
-  bool finish() override { return marching_cubes_.finish(); }
+  bool finish() override {
+    device_->wait();
+    // Only the second may run out of memory, and the first must not be left with its list.
+    const bool are_drawn = visible_surface_.finish();
+    return marching_cubes_.finish() && are_drawn;
+  }
   void trim() override {
     marching_cubes_.trim();
     rasterizer_.trim();
+    visible_surface_.trim();
   }
 
   bool is_lost() const override { return device_->is_lost(); }
@@ -78,6 +96,7 @@ class CudaBackend final : public Backend {
   std::shared_ptr<cuda::Device> device_;
   cuda::MarchingCubes marching_cubes_{device_};
   cuda::Rasterizer rasterizer_{device_};
+  cuda::VisibleSurface visible_surface_{device_, rasterizer_, marching_cubes_.table()};
   cuda::JobRunner jobs_;
   std::array<Event, timer_count> events_;
 };

@@ -36,6 +36,8 @@ class Device final : public CountedMemory {
   /// Each thread has a current GPU of its own, which allocations and launches go to.
   void make_current() const;
   bool is_lost() const;
+  /// Waits for the queued work, or throws BackendError.
+  void wait() const { check(cudaStreamSynchronize(stream_), "run a kernel"); }
 
   cudaStream_t stream() const { return stream_; }
   const std::string& name() const { return name_; }

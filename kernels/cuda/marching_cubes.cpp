@@ -45,49 +45,60 @@ MarchingCubes::MarchingCubes(const std::shared_ptr<Device>& device)
   table_.upload({&cell_table(), 1});
   const BrickCounters zeros{};
   counters_.upload({&zeros, 1});
-  void* pinned = nullptr;
-  check(cudaHostAlloc(&pinned, max_queued * sizeof(ExtractionNeeds), cudaHostAllocMapped),
-        "allocate pinned memory");
-  needs_.reset(static_cast<ExtractionNeeds*>(pinned));
 }
 
-void MarchingCubes::extract(const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh) {
-  if (queued_.size() == max_queued) has_overflowed_ = !finish();
-
+BrickWork MarchingCubes::plan(const DeviceVolume& volume, const SurfaceOptions& options) {
   BrickWork work{.extraction = plan_extraction(volume.voxels(), options),
                  .brick_count = static_cast<uint32_t>(volume.grid().count()),
                  .ranges = volume.ranges(),
                  .table = table_.data(),
                  .counters = counters_.data(),
-                 .surfaces = surfaces_.data(),
-                 .slot_capacity = static_cast<uint32_t>(surfaces_.capacity()),
-                 .mesh = mesh.output(options.edge_ids),
-                 .mesh_capacity = mesh.capacity(options.edge_ids),
-                 .mesh_size = mesh.device_size.data(),
                  .needs = &needs_[queued_.size()]};
   work.active_bricks = active_bricks_.reserve(work.brick_count);
   work.slots = slots_.reserve(work.brick_count);
   work.firsts = firsts_.reserve(work.brick_count + size_t{1});
   work.group_sizes = group_sizes_.reserve(work.group_count());
+  return work;
+}
 
+void MarchingCubes::queue_counting(const BrickWork& work) {
   const Device& device = *device_;
-  const TypedKernels kernels = kernels_for(work.extraction.type);
   const size_t expected_slots = work.slot_capacity != 0 ? work.slot_capacity : work.brick_count;
   const LaunchShape over_groups{work.group_count(), brick_group_size};
   select_bricks(device, over_groups, work);
-  kernels.count(device,
-                {device.blocks_for(expected_slots, warps_per_block, counting_blocks_per_multiprocessor),
-                 threads_per_block},
-                work);
+  kernels_for(work.extraction.type)
+      .count(device,
+             {device.blocks_for(expected_slots, warps_per_block, counting_blocks_per_multiprocessor),
+              threads_per_block},
+             work);
   scan_bricks(device, over_groups, work);
-  kernels.write(device, {device.blocks_for(work.slot_capacity, 1), brick_rows}, work);
+}
+
+void MarchingCubes::extract(const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh) {
+  if (queued_.size() == max_queued) has_overflowed_ = !finish();
+  BrickWork work = plan(volume, options);
+  work.surfaces = surfaces_.data();
+  work.slot_capacity = static_cast<uint32_t>(surfaces_.capacity());
+  work.mesh = mesh.output(options.edge_ids);
+  work.mesh_capacity = mesh.capacity(options.edge_ids);
+  work.mesh_size = mesh.device_size.data();
+  queue_counting(work);
+  kernels_for(work.extraction.type)
+      .write(*device_, {device_->blocks_for(work.slot_capacity, 1), brick_rows}, work);
   queued_.push_back({&mesh, options.edge_ids, work.mesh_capacity, work.slot_capacity});
+}
+
+MeshCounts MarchingCubes::count(const DeviceVolume& volume, const SurfaceOptions& options) {
+  const BrickWork work = plan(volume, options);
+  queue_counting(work);
+  device_->wait();
+  return {work.needs->vertices, work.needs->faces};
 }
 
 bool MarchingCubes::finish() {
   const std::vector<Queued> finished = std::exchange(queued_, {});
   bool all_fit = !std::exchange(has_overflowed_, false);
-  check(cudaStreamSynchronize(device_->stream()), "run a kernel");
+  device_->wait();
   for (size_t i = 0; i < finished.size(); ++i) {
     const Queued& queued = finished[i];
     const ExtractionNeeds needs = needs_[i];

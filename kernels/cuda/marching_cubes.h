@@ -4,6 +4,7 @@
 
 #include "kernels/cuda/brick_kernels.h"
 #include "kernels/cuda/device.h"
+#include "kernels/cuda/pinned_array.h"
 #include "kernels/device_mesh.h"
 #include "kernels/device_volume.h"
 
@@ -18,9 +19,12 @@ class MarchingCubes {
   explicit MarchingCubes(const std::shared_ptr<Device>& device);
 
   void extract(const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh);
+  MeshCounts count(const DeviceVolume& volume, const SurfaceOptions& options);
   /// Waits for the stream, and returns false when an extraction since the previous call overflowed.
   bool finish();
   void trim();
+
+  const CellTable* table() const { return table_.data(); }
 
  private:
   struct Queued {
@@ -32,6 +36,9 @@ class MarchingCubes {
   /// After this many extractions the host waits, so that their results fit one small pinned block.
   static constexpr size_t max_queued = 256;
 
+  BrickWork plan(const DeviceVolume& volume, const SurfaceOptions& options);
+  void queue_counting(const BrickWork& work);
+
   std::shared_ptr<Device> device_;
   Buffer<CellTable> table_;
   Buffer<BrickCounters> counters_;
@@ -40,8 +47,8 @@ class MarchingCubes {
   Buffer<MeshSize> firsts_;
   Buffer<MeshSize> group_sizes_;
   Buffer<BrickSurface> surfaces_;
-  /// This pinned array has an entry for each queued extraction.
-  std::unique_ptr<ExtractionNeeds[], cudaError_t (*)(void*)> needs_{nullptr, cudaFreeHost};
+  /// This pinned array has an entry for each queued extraction, and one for counting.
+  PinnedArray<ExtractionNeeds> needs_ = make_pinned<ExtractionNeeds>(max_queued + 1);
   std::vector<Queued> queued_;
   bool has_overflowed_ = false;
 };

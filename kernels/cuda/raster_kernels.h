@@ -30,8 +30,15 @@ inline constexpr uint32_t shortest_chunk = 128;
 /// The coarse depth buffer has one limit for each square of this many pixels a side.
 inline constexpr int limit_side = 8;
 
+/// The indices [first, end) of a mesh that kernels add to.
+struct GrowingRange {
+  uint32_t first, end;
+};
+
 struct RasterWork {
   Screen screen;
+  /// If it is given, it takes the place of the batch's range.
+  const GrowingRange* range;
   /// The shape is (layers, samples, rows, columns), nearest first. Every key is no_hit between batches.
   HitKey* keys;
   size_t layer_size;
@@ -53,8 +60,10 @@ struct Chunk {
   uint32_t first, end;
 
   ISOLENS_SHARED Chunk(const RasterWork& work, uint32_t index) {
-    const uint32_t start = work.screen.batch.range.first;
-    const uint32_t count = larger(work.screen.end_primitive(), start) - start;
+    const auto [start, stop] = work.range != nullptr
+                                   ? *work.range
+                                   : GrowingRange{work.screen.batch.range.first, work.screen.end_primitive()};
+    const uint32_t count = larger(stop, start) - start;
     const uint32_t stride = work.chunk_count * shortest_chunk;
     const uint32_t length = (count + stride - 1) / stride * shortest_chunk;
     first = start + smaller(index * length, count);

@@ -17,6 +17,12 @@ auto& small_primitive_kernel(const Screen& screen) {
   return screen.viewport.samples > 1 ? draw_multisampled_faces : draw_plain_faces;
 }
 
+uint32_t most_primitives(const Batch& batch) {
+  const MeshSize capacity = batch.mesh.capacity;
+  return std::min(batch.primitive == Primitive::triangles ? capacity.faces : capacity.vertices,
+                  batch.range.count);
+}
+
 /// A warp takes `per_warp` items of one row, and each sample of that row has `per_sample` items.
 LaunchShape over_rows(const Viewport& viewport, int per_sample, int per_warp) {
   return {dim3((viewport.rect.width() * per_sample + per_warp - 1) / per_warp,
@@ -32,26 +38,31 @@ Rasterizer::Rasterizer(const std::shared_ptr<Device>& device) : device_(device) 
 }
 
 void Rasterizer::draw(const Screen& screen, const ArrayWriter& writer) {
-  write_arrays(*device_, over_rows(screen.viewport, screen.viewport.layers, resolved_slots_per_warp),
-               find_hits(screen), writer);
+  const RasterWork work = plan(screen);
+  find_hits(work);
+  write_arrays(*device_, over_rows(screen.viewport, screen.viewport.layers, resolved_slots_per_warp), work,
+               writer);
 }
 
 void Rasterizer::draw(const Screen& screen, const FragmentMerger& merger) {
-  auto& merge = screen.viewport.layers > 1 ? merge_layers : merge_one_layer;
-  merge(*device_, over_rows(screen.viewport, 1, warp_size), find_hits(screen), merger);
+  const RasterWork work = plan(screen);
+  find_hits(work);
+  merge(work, merger);
 }
 
-RasterWork Rasterizer::find_hits(const Screen& screen) {
+void Rasterizer::merge(const RasterWork& work, const FragmentMerger& merger) {
+  auto& kernel = work.screen.viewport.layers > 1 ? merge_layers : merge_one_layer;
+  kernel(*device_, over_rows(work.screen.viewport, 1, warp_size), work, merger);
+}
+
+RasterWork Rasterizer::plan(const Screen& screen) {
   const size_t key_count = screen.viewport.fragment_count();
   if (key_count > keys_.capacity()) {
     keys_.reserve(key_count, spare_for(key_count));
     check(cudaMemsetAsync(keys_.data(), 0xff, keys_.capacity() * sizeof(HitKey), device_->stream()),
           "clear memory");
   }
-  const Batch& batch = screen.batch;
-  const bool has_faces = batch.primitive == Primitive::triangles;
-  const uint32_t most =
-      std::min(has_faces ? batch.mesh.capacity.faces : batch.mesh.capacity.vertices, batch.range.count);
+  const uint32_t most = most_primitives(screen.batch);
   RasterWork work{.screen = screen,
                   .keys = keys_.data(),
                   .layer_size = screen.viewport.sample_count(),
@@ -64,17 +75,21 @@ RasterWork Rasterizer::find_hits(const Screen& screen) {
     work.limit_columns = (screen.viewport.rect.width() + limit_side - 1) / limit_side;
     work.limit_rows = (screen.viewport.rect.height() + limit_side - 1) / limit_side;
     work.limits = limits_.reserve(static_cast<size_t>(work.limit_columns) * work.limit_rows);
-    sort_chunks(*device_, {(work.chunk_count + depth_buckets - 1) / depth_buckets, depth_buckets}, work);
-  }
-  small_primitive_kernel(screen)(*device_, {work.chunk_count, threads_per_block}, work);
-  if (has_faces) {
-    const LaunchShape shape{device_->blocks_for(size_t{most} * warps_per_large_face, warps_per_block,
-                                                larger_face_blocks_per_multiprocessor),
-                            threads_per_block};
-    draw_deferred_faces(*device_, shape, work);
-    draw_large_faces(*device_, shape, work);
   }
   return work;
+}
+
+void Rasterizer::find_hits(const RasterWork& work) {
+  if (work.chunk_order != nullptr)
+    sort_chunks(*device_, {(work.chunk_count + depth_buckets - 1) / depth_buckets, depth_buckets}, work);
+  small_primitive_kernel(work.screen)(*device_, {work.chunk_count, threads_per_block}, work);
+  if (work.screen.batch.primitive != Primitive::triangles) return;
+  const LaunchShape shape{
+      device_->blocks_for(size_t{most_primitives(work.screen.batch)} * warps_per_large_face, warps_per_block,
+                          larger_face_blocks_per_multiprocessor),
+      threads_per_block};
+  draw_deferred_faces(*device_, shape, work);
+  draw_large_faces(*device_, shape, work);
 }
 
 void Rasterizer::trim() {

@@ -15,9 +15,12 @@ class Rasterizer {
   void draw(const Screen& screen, const FragmentMerger& merger);
   void trim();
 
- private:
-  RasterWork find_hits(const Screen& screen);
+  // These are the steps of drawing. The hits of several calls add up until they are merged.
+  RasterWork plan(const Screen& screen);
+  void find_hits(const RasterWork& work);
+  void merge(const RasterWork& work, const FragmentMerger& merger);
 
+ private:
   std::shared_ptr<Device> device_;
   Buffer<HitKey> keys_{device_};
   Buffer<RasterCounters> counters_{device_};

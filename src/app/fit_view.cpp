@@ -20,7 +20,7 @@ bool needs_mesh(const Surface& surface) {
 
 /// Returns false, and adds nothing, if the mesh is too large to fetch.
 bool add_vertices(SceneSurfaces& meshes, size_t surface, std::vector<glm::dvec3>& points) {
-  if (meshes.count_triangles(surface) > most_measured_triangles) return false;
+  if (meshes.count(surface).faces > most_measured_triangles) return false;
   const Mesh mesh = meshes.mesh(surface);
   const size_t step = mesh.positions.size() / most_points_of_a_mesh + 1;
   for (size_t vertex = 0; vertex < mesh.positions.size(); vertex += step)

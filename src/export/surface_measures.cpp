@@ -15,7 +15,7 @@ bool has_too_many_triangles(Pipeline& pipeline, const Scene& scene) {
   uint64_t triangles = 0;
   SceneSurfaces surfaces = pipeline.surfaces(scene);
   for (size_t surface = 0; surface < scene.surfaces().size(); ++surface)
-    triangles += surfaces.count_triangles(surface);
+    triangles += surfaces.count(surface).faces;
   return triangles > most_measured_triangles;
 }
 

@@ -87,7 +87,7 @@ Descent::Descent(const std::shared_ptr<kernels::Backend>& backend, const Scene& 
 
 LinearImage Descent::render(const Estimate& estimate) {
   progress_.check();
-  return to_linear(pipeline_.render(with_estimate(scene_, estimate)).download(), scene_.background);
+  return to_linear(pipeline_.draw(with_estimate(scene_, estimate)).download(), scene_.background);
 }
 
 LinearImage Descent::difference(const Estimate& estimate, const DescentPlan& plan) {

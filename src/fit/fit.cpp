@@ -116,7 +116,7 @@ void refine(Descent& descent, Candidate& candidate, const Scale& scale, const Le
 }
 
 Match compare(Pipeline& pipeline, const Scene& scene, const Target& target) {
-  const Image image = pipeline.render(scene).download();
+  const Image image = pipeline.draw(scene).download();
   const LinearImage linear = to_linear(image, target.backdrop);
   double squares = 0;
   double either = 0;

@@ -1,5 +1,7 @@
 #include "render/pipeline.h"
 
+#include <chrono>
+#include <ranges>
 #include <utility>
 
 #include "base/errors.h"
@@ -10,6 +12,17 @@
 #include "scene/views/framing.h"
 
 namespace isolens {
+
+namespace {
+
+/// Adds a visible surface to the frame's counts.
+void add_counts(size_t surface, const MeshCounts& counts, Frame& frame) {
+  frame.vertices += counts.vertices;
+  frame.triangles += counts.faces;
+  if (counts.faces == 0) frame.empty_surfaces.push_back(surface);
+}
+
+}  // namespace
 
 struct Pipeline::Parts {
   Parts(std::shared_ptr<kernels::Backend> owned_backend, size_t band_fragments)
@@ -26,6 +39,7 @@ struct Pipeline::Parts {
   MemoryRetry retry;
   /// It has pixels only while they are those of the scene that `picture` has chosen.
   Frame last_frame;
+  bool last_picture_streamed = false;
 };
 
 Pipeline::Pipeline(std::shared_ptr<kernels::Backend> backend, size_t band_fragments)
@@ -40,9 +54,15 @@ void Pipeline::choose_surfaces(const Scene& scene) {
 }
 
 Frame Pipeline::render(const Scene& scene) {
+  Frame frame = draw(scene);
+  count(scene, frame);
+  return frame;
+}
+
+Frame Pipeline::draw(const Scene& scene) {
   const kernels::Viewport viewport = scene_viewport(scene);
-  const size_t count = viewport.rect.area();
-  const MemoryRetry::Demand demand{scene, viewport, count * sizeof(Colour)};
+  const size_t area = viewport.rect.area();
+  const MemoryRetry::Demand demand{scene, viewport, area * sizeof(Colour)};
   Frame& frame = parts_->last_frame;
   auto earlier = std::exchange(frame.pixels, nullptr);
   choose_surfaces(scene);
@@ -50,14 +70,14 @@ Frame Pipeline::render(const Scene& scene) {
 
   if (!earlier || change == Change::all) {
     earlier.reset();
-    const auto pixels = parts_->retry.run(demand, [&] { return parts_->images.take(count); });
+    const auto pixels = parts_->retry.run(demand, [&] { return parts_->images.take(area); });
     frame = draw_bands(
         scene, demand.image_bytes,
         [&](int top, int /*bottom*/) { return pixels->data() + static_cast<size_t>(top) * scene.width; }, {});
     frame.pixels = pixels;
   } else if (change == Change::slices) {
     frame.pixels = parts_->retry.run(demand, [&] {
-      const auto pixels = parts_->images.take(count);
+      const auto pixels = parts_->images.take(area);
       parts_->backend->memory()->copy(pixels->data(), earlier->data(), demand.image_bytes);
       parts_->picture.draw_slices(pixels->data());
       return pixels;
@@ -73,12 +93,15 @@ Frame Pipeline::render_rows(const Scene& scene, const TakeRows& take_rows) {
   choose_surfaces(scene);
   parts_->picture.choose(scene);
   kernels::Buffer<Colour> pixels(parts_->backend->memory());
-  const auto count = [&](int top, int bottom) { return static_cast<size_t>(bottom - top) * scene.width; };
-  return draw_bands(
-      scene, 0, [&](int top, int bottom) { return pixels.reserve(count(top, bottom)); },
+  const auto area = [&](int top, int bottom) { return static_cast<size_t>(bottom - top) * scene.width; };
+  Frame frame = draw_bands(
+      scene, 0, [&](int top, int bottom) { return pixels.reserve(area(top, bottom)); },
       [&](int top, int bottom) {
-        take_rows({scene.width, bottom - top, pixels.download(count(top, bottom))});
+        take_rows({scene.width, bottom - top, pixels.download(area(top, bottom))});
       });
+  pixels.clear();
+  count(scene, frame);
+  return frame;
 }
 
 Frame Pipeline::draw_bands(const Scene& scene, size_t image_bytes,
@@ -88,6 +111,10 @@ Frame Pipeline::draw_bands(const Scene& scene, size_t image_bytes,
   RenderContext& context = parts_->context;
   Frame frame{.width = scene.width, .height = scene.height};
   context.timer.start_picture();
+  // A mesh that was needed whole may have turned to slabs, which the picture can perhaps do without.
+  if (!parts_->last_picture_streamed) context.surfaces.leave_slabs();
+  if (!parts_->picture.keeps_fragments())
+    context.surfaces.choose_paths(parts_->picture.needs_meshes(), demand.viewport.layers > 1);
   for (int top = 0, bottom = 0; top < scene.height; top = bottom) {
     frame.truncated_pixels += parts_->retry.run(demand, [&] {
       bottom = std::min(top + rows_in_band(demand.viewport, parts_->retry.band_fragments()), scene.height);
@@ -98,17 +125,36 @@ Frame Pipeline::draw_bands(const Scene& scene, size_t image_bytes,
 
   frame.milliseconds = context.timer.milliseconds();
   frame.spent_milliseconds = context.timer.spent_milliseconds();
-  frame.is_streamed = context.surfaces.is_streaming();
+  frame.is_streamed = parts_->last_picture_streamed = context.surfaces.is_streaming();
   frame.vertices = context.labels.counts().vertices;
-  frame.triangles = context.labels.counts().faces;
-  for (size_t surface = 0; surface < scene.surfaces().size(); ++surface) {
-    const std::optional<MeshCounts> counts = context.surfaces.known_counts(surface);
-    if (!counts) continue;
-    frame.vertices += counts->vertices;
-    frame.triangles += counts->faces;
-    if (counts->faces == 0) frame.empty_surfaces.push_back(surface);
+  frame.triangles = frame.drawn_triangles = context.labels.counts().faces;
+  const auto all = std::views::iota(size_t{0}, scene.surfaces().size());
+  for (const size_t surface : all) {
+    frame.drawn_triangles += context.surfaces.drawn_triangles(surface);
+    if (!context.surfaces.skips_bricks(surface, Purpose::picture)) continue;
+    frame.skips_bricks = true;
+    frame.is_counted &= context.surfaces.known_counts(surface).has_value();
+  }
+  if (!frame.is_counted) return frame;
+  for (const size_t surface : all) {
+    if (const auto counts = context.surfaces.known_counts(surface)) add_counts(surface, *counts, frame);
   }
   return frame;
+}
+
+void Pipeline::count(const Scene& scene, Frame& frame) {
+  if (frame.is_counted) return;
+  const auto start = std::chrono::steady_clock::now();
+  SceneSurfaces all = surfaces(scene);
+  // So far the frame counts only its labels, and it stays so if counting fails.
+  Frame counted = frame;
+  for (size_t surface = 0; surface < scene.surfaces().size(); ++surface) {
+    if (scene.surfaces()[surface].visible) add_counts(surface, all.count(surface), counted);
+  }
+  counted.is_counted = true;
+  counted.count_milliseconds =
+      std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  frame = std::move(counted);
 }
 
 std::optional<glm::dvec3> Pipeline::pick(const Scene& scene, glm::ivec2 pixel) {
@@ -139,6 +185,8 @@ FragmentLayers Pipeline::layers(const Scene& scene, const kernels::PixelRect& re
                                                 parts_->retry.band_fragments() / relative_size);
                            });
 }
+
+void Pipeline::set_path(SurfacePath path) { parts_->context.surfaces.set_path(path); }
 
 PerStage<uint64_t> Pipeline::runs() const { return parts_->context.timer.runs(); }
 

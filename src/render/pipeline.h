@@ -33,6 +33,10 @@ class Pipeline {
   ~Pipeline();
 
   Frame render(const Scene& scene);
+  /// These are the two halves of `render`. A picture that skips hidden bricks is not counted until `count` is
+  /// called with its scene, which may wait until the picture has been shown.
+  Frame draw(const Scene& scene);
+  void count(const Scene& scene, Frame& frame);
   /// Gives the same pixels, a band at a time from the top, so that no whole image is held. The frame has no
   /// pixels.
   using TakeRows = std::function<void(const Image& rows)>;
@@ -51,6 +55,9 @@ class Pipeline {
   /// The fragments of a rectangle of the image at one sample a pixel: of the points if only they are drawn,
   /// and otherwise of the triangles. Throws UsageError unless the rectangle lies within one view.
   FragmentLayers layers(const Scene& scene, const kernels::PixelRect& rect);
+
+  /// Tests and benchmarks can insist on one path, wherever a surface allows it.
+  void set_path(SurfacePath path);
 
   /// How many times each stage has run.
   PerStage<uint64_t> runs() const;

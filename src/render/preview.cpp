@@ -95,7 +95,7 @@ Frame Preview::render(const Scene& scene) {
 void Preview::adapt(const Frame& frame, double milliseconds) {
   const int earlier_steps = coarseness_.voxel_steps;
   // A pixel costs about as much as two triangles.
-  double triangle_cost = static_cast<double>(frame.triangles) / 2;
+  double triangle_cost = static_cast<double>(frame.drawn_triangles) / 2;
   double pixel_cost = static_cast<double>(frame.width) * frame.height;
   const double unit = milliseconds / (triangle_cost + pixel_cost);
   while ((triangle_cost + pixel_cost) * unit > slow_milliseconds) {
@@ -104,7 +104,7 @@ void Preview::adapt(const Frame& frame, double milliseconds) {
       ++coarseness_.voxel_steps;
       triangle_cost /= triangles_per_voxel_step;
       // With no triangles the time goes into rays, which then take fewer steps.
-      if (frame.triangles == 0) pixel_cost /= samples_per_voxel_step;
+      if (frame.drawn_triangles == 0) pixel_cost /= samples_per_voxel_step;
     } else if (can_shrink) {
       ++coarseness_.shrink;
       pixel_cost /= pixels_per_shrink;

@@ -19,22 +19,22 @@ struct RenderContext {
 
   /// Extracts the stale surfaces and then runs what `queue_more` queues, with one wait at the end.
   template <class Queue>
-  void extract_and(Queue queue_more) {
-    const bool extracts = surfaces.load() || labels.has_stale_mesh();
+  void extract_and(Purpose purpose, Queue queue_more) {
+    const bool extracts = surfaces.load(purpose) || labels.has_stale_mesh();
     backend.run([&] {
       timer.mark(StageTimer::before_extract);
       labels.extract();
-      surfaces.queue_extractions();
+      surfaces.queue_extractions(purpose);
       timer.mark(StageTimer::before_raster);
       queue_more();
     });
     if (!extracts) return;
-    surfaces.mark_fresh();
+    surfaces.mark_fresh(purpose);
     timer.note_extraction();
   }
 
-  void extract() {
-    if (surfaces.load() || labels.has_stale_mesh()) extract_and([] {});
+  void extract(Purpose purpose = Purpose::meshes) {
+    if (surfaces.load(purpose) || labels.has_stale_mesh()) extract_and(purpose, [] {});
   }
 };
 

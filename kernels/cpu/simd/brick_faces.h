@@ -21,15 +21,24 @@ namespace isolens::kernels::cpu::HWY_NAMESPACE {
 /// The vertex on each crossed edge of a brick's window. The others are never set, and never read.
 class VertexTable {
  public:
+  static constexpr int slot_count = window_rows * 3 * (brick_length + 1);
+
   static constexpr int slot(int window_row, int axis, int x) {
     return (window_row * 3 + axis) * (brick_length + 1) + x;
   }
 
-  HWY_INLINE VertexTable(const NeighbourBrick* neighbours, const EdgeList& own) {
-    for (int i = 0; i < own.count; ++i) {
-      const int entry = own.entries[i];
-      vertices_[slot(window_row_of(entry >> 7), entry >> 5 & 3, entry & 31)] = neighbours[0].first_vertex + i;
+  HWY_INLINE VertexTable(const EdgeList& list, uint32_t first_vertex) {
+    uint16_t slots[slot_count];
+    for (int i = 0; i < list.count(); ++i) {
+      const EdgeId edge = list[i];
+      slots[i] =
+          static_cast<uint16_t>(slot(edge.voxel.z * window_side + edge.voxel.y, edge.axis, edge.voxel.x));
     }
+    for (int i = 0; i < list.count(); ++i) vertices_[slots[i]] = first_vertex + i;
+  }
+
+  HWY_INLINE VertexTable(const NeighbourBrick* neighbours, const EdgeList& own)
+      : VertexTable(own, neighbours[0].first_vertex) {
     // The rows and columns that belong to the next bricks.
     const uint64_t* high = neighbours[0].surface->high;
     uint8_t far_rows[window_rows];
@@ -78,7 +87,7 @@ class VertexTable {
     vertices_[slot(row, 2, brick_length)] = along_y + count_bits(next.along_y);
   }
 
-  uint32_t vertices_[window_rows * 3 * (brick_length + 1)];
+  uint32_t vertices_[slot_count];
 };
 
 /// The corners of a cell's triangles, as slots of a VertexTable from the cell's own.
@@ -102,8 +111,8 @@ inline const std::array<CellCorners, 256>& cell_corners(bool reversed) {
 }
 
 /// The cells, and then their corners, are listed first, so that no branch depends on the voxels.
-HWY_INLINE void write_faces(const BrickSurface& surface, const VertexTable& vertices, bool reversed,
-                            Face* faces) {
+HWY_NOINLINE inline void write_faces(const BrickSurface& surface, const VertexTable& vertices, bool reversed,
+                                     Face* faces) {
   constexpr size_t corners_per_cell = std::tuple_size_v<CellCorners>;
   constexpr int cells_per_turn = 256;
   uint16_t cells[brick_rows * brick_length + 8];

@@ -11,7 +11,7 @@
 #include <array>
 #include <bit>
 
-#include "kernels/shared/cubes/extraction.h"
+#include "kernels/shared/cubes/lone_brick.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace isolens::kernels::cpu::HWY_NAMESPACE {
@@ -49,30 +49,62 @@ HWY_INLINE uint64_t rows_with_any(const uint32_t* words) {
   return rows;
 }
 
-/// A brick's crossed edges in their order, each as x, its axis and its row.
-struct EdgeList {
-  uint16_t entries[3 * brick_rows * brick_length + 8];
-  int count = 0;
+/// Crossed edges of a brick's window, in the order of their vertices.
+class EdgeList {
+ public:
+  enum class Which : uint8_t { owned, used_by_cells };
 
-  HWY_INLINE explicit EdgeList(const BrickSurface& surface) {
+  HWY_INLINE EdgeList(const BrickSurface& surface, Which which) {
+    count_ = static_cast<int>((which == Which::owned ? list_owned(surface) : list_used(surface)) - entries_);
+  }
+
+  HWY_INLINE int count() const { return count_; }
+  /// Its voxel is counted from the brick's first.
+  HWY_INLINE EdgeId operator[](int i) const {
+    const int entry = entries_[i];
+    return {{entry & 63, entry >> 8 & 15, entry >> 12}, entry >> 6 & 3};
+  }
+
+ private:
+  static constexpr int entry_of(int y, int z, int axis) { return z << 12 | y << 8 | axis << 6; }
+
+  HWY_INLINE uint16_t* list_owned(const BrickSurface& surface) {
     uint32_t crossed[brick_rows];
     for (int row = 0; row < brick_rows; ++row)
       crossed[row] = surface.edges[row].along_x | surface.edges[row].along_y | surface.edges[row].along_z;
-    uint16_t* end = entries;
+    uint16_t* end = entries_;
     for (uint64_t rows = rows_with_any(crossed); rows != 0; rows &= rows - 1) {
-      const int row = lowest_bit(rows);
+      const unsigned row = lowest_bit(rows);
       const RowEdges& edges = surface.edges[row];
-      end = append_places(end, edges.along_x, row << 7);
-      end = append_places(end, edges.along_y, row << 7 | 1 << 5);
-      end = append_places(end, edges.along_z, row << 7 | 2 << 5);
+      const int first = entry_of(row % brick_side, row / brick_side, 0);
+      end = append_places(end, edges.along_x, first);
+      end = append_places(end, edges.along_y, first + entry_of(0, 0, 1));
+      end = append_places(end, edges.along_z, first + entry_of(0, 0, 2));
     }
-    count = static_cast<int>(end - entries);
+    return end;
   }
 
-  HWY_INLINE EdgeId edge(Int3 origin, int i) const {
-    const int entry = entries[i];
-    return {brick_row_start(origin, entry >> 7) + Int3{entry & 31, 0, 0}, entry >> 5 & 3};
+  HWY_INLINE uint16_t* list_used(const BrickSurface& surface) {
+    uint16_t* end = entries_;
+    const auto append = [&](uint64_t edges, int first) HWY_ATTR {
+      end = append_places(end, static_cast<uint32_t>(edges), first);
+      *end = static_cast<uint16_t>(first + brick_length);
+      end += edges >> brick_length;
+    };
+    for (int z = 0; z < window_side; ++z) {
+      for (int y = 0; y < window_side; ++y) {
+        const WindowEdges edges = edges_of_cells(surface.high, surface.cells, y, z);
+        if ((edges.along_x | edges.along_y | edges.along_z) == 0) continue;
+        append(edges.along_x, entry_of(y, z, 0));
+        append(edges.along_y, entry_of(y, z, 1));
+        append(edges.along_z, entry_of(y, z, 2));
+      }
+    }
+    return end;
   }
+
+  uint16_t entries_[3 * window_rows * (brick_length + 1) + 8];
+  int count_;
 };
 
 }  // namespace isolens::kernels::cpu::HWY_NAMESPACE

@@ -38,13 +38,16 @@ HWY_INLINE void copy_row(const T* strips, int row, T* values) {
 }
 
 // A plane holds the hits so far at one sample of each pixel of a tile. No hit that lies beyond a pixel's
-// limit can get in. `read_row` returns how many layers it filled.
+// limit can get in, and what earlier batches drew may have set that limit. `read_row` returns how many layers
+// it filled.
 
 struct NearestPlane {
   alignas(64) float limits[tile_area];
   alignas(64) uint32_t primitives[tile_area];
 
-  explicit NearestPlane(int /*layers*/) {
+  PrimitiveOrder order;
+
+  explicit NearestPlane(const Screen& screen) : order(screen.order) {
     std::ranges::fill(limits, std::numeric_limits<float>::infinity());
     std::ranges::fill(primitives, no_primitive);
   }
@@ -56,7 +59,10 @@ struct NearestPlane {
   }
 
   HWY_INLINE void offer(int at, Hit hit) {
-    if (hit.depth > limits[at] || (hit.depth == limits[at] && hit.primitive > primitives[at])) return;
+    if (hit.depth > limits[at]) return;
+    if (hit.depth == limits[at] &&
+        (primitives[at] == no_primitive || !order.precedes(hit.primitive, primitives[at])))
+      return;
     limits[at] = hit.depth;
     primitives[at] = hit.primitive;
   }
@@ -65,11 +71,18 @@ struct NearestPlane {
     const hn::RebindToUnsigned<Floats> ids;
     const auto limit = hn::Load(Floats(), limits + at);
     const auto stored = hn::Load(ids, primitives + at);
-    const auto wins_tie = hn::RebindMask(Floats(), hn::Lt(hn::Set(ids, primitive), stored));
-    const auto wins = hn::And(covered, hn::Or(hn::Lt(depth, limit), hn::And(hn::Eq(depth, limit), wins_tie)));
+    const auto wins = hn::And(covered, hn::Lt(depth, limit));
     hn::Store(hn::IfThenElse(wins, depth, limit), Floats(), limits + at);
     hn::Store(hn::IfThenElse(hn::RebindMask(ids, wins), hn::Set(ids, primitive), stored), ids,
               primitives + at);
+    const auto ties = hn::And(covered, hn::Eq(depth, limit));
+    if (HWY_UNLIKELY(!hn::AllFalse(Floats(), ties)))
+      break_ties(at, hn::BitsFromMask(Floats(), ties), primitive);
+  }
+
+  HWY_NOINLINE void break_ties(int first, uint64_t lanes, uint32_t primitive) {
+    for (; lanes != 0; lanes &= lanes - 1)
+      offer(first + lowest_bit(lanes), {limits[first + lowest_bit(lanes)], primitive});
   }
 };
 
@@ -78,9 +91,10 @@ class LayeredPlane {
   /// The depth of a pixel's last layer, once all are in use.
   alignas(64) float limits[tile_area]{};
 
-  explicit LayeredPlane(int layers)
-      : layers_(layers),
-        keys_(std::make_unique_for_overwrite<HitKey[]>(static_cast<size_t>(tile_area) * layers)) {
+  explicit LayeredPlane(const Screen& screen)
+      : order_(screen.order),
+        layers_(screen.viewport.layers),
+        keys_(std::make_unique_for_overwrite<HitKey[]>(static_cast<size_t>(tile_area) * layers_)) {
     std::ranges::fill(limits, std::numeric_limits<float>::infinity());
   }
 
@@ -102,12 +116,12 @@ class LayeredPlane {
   HWY_INLINE void offer(int at, Hit hit) {
     const HitKey key = to_key(hit);
     HitKey* keys = &keys_[at * layers_];
-    if (counts_[at] == layers_ && key > keys[layers_ - 1]) return;
+    if (counts_[at] == layers_ && is_in_front(order_, keys[layers_ - 1], key)) return;
     counts_[at] = static_cast<uint8_t>(smaller(counts_[at] + 1, layers_));
     int layer = counts_[at] - 1;
-    for (; layer > 0 && keys[layer - 1] > key; --layer) keys[layer] = keys[layer - 1];
+    for (; layer > 0 && is_in_front(order_, key, keys[layer - 1]); --layer) keys[layer] = keys[layer - 1];
     keys[layer] = key;
-    if (counts_[at] == layers_) limits[at] = to_hit(keys[layers_ - 1]).depth;
+    if (counts_[at] == layers_) limits[at] = smaller(to_hit(keys[layers_ - 1]).depth, limits[at]);
   }
 
   HWY_INLINE void offer(int at, hn::Mask<Floats> covered, hn::Vec<Floats> depth, uint32_t primitive) {
@@ -120,6 +134,7 @@ class LayeredPlane {
 
  private:
   uint8_t counts_[tile_area]{};
+  PrimitiveOrder order_;
   int layers_;
   std::unique_ptr<HitKey[]> keys_;
 };

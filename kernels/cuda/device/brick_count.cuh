@@ -9,7 +9,7 @@ namespace isolens::kernels::cuda {
 
 /// Calls `visit(z, values)` with this lane's voxel of each row of a slice of the window; the lanes hold
 /// voxels 1 to 32. Voxels outside the volume repeat the nearest one inside.
-template <class Stored, class Visit>
+template <int Slices = window_side, class Stored, class Visit>
 __device__ __forceinline__ void for_each_window_slice(const BrickGrid& grid, const Stored* voxels,
                                                       Int3 origin, Visit visit) {
   // The loads of this many slices are in flight at once.
@@ -20,7 +20,7 @@ __device__ __forceinline__ void for_each_window_slice(const BrickGrid& grid, con
 #pragma unroll
   for (int y = 0; y < window_side; ++y) row_steps[y] = has_next(origin.y + y, grid.dims.y) ? grid.dims.x : 0;
 #pragma unroll 1
-  for (int first_z = 0; first_z < window_side; first_z += slices_at_once) {
+  for (int first_z = 0; first_z < Slices; first_z += slices_at_once) {
     Stored values[slices_at_once * window_side];
 #pragma unroll
     for (int z = 0; z < slices_at_once; ++z) {
@@ -75,6 +75,34 @@ struct Window {
   uint64_t usable[window_rows];
 };
 
+/// A warp finds which voxels are high in some slices of the window, but for its first column.
+template <int Slices, class Stored>
+__device__ __forceinline__ void vote_on_slices(const BrickGrid& grid, const Field<Stored>& field, Int3 origin,
+                                               int first_slice, Window& window) {
+  for_each_window_slice<Slices>(grid, field.data, origin + Int3{0, 0, first_slice},
+                                [&](int z, const Stored* values) {
+                                  uint32_t votes[window_side];
+#pragma unroll
+                                  for (int y = 0; y < window_side; ++y)
+                                    votes[y] = __ballot_sync(all_lanes, field.is_high(values[y]));
+                                  // One branch serves all the stores, since a predicated store works its
+                                  // address out anew.
+                                  if (lane_index() != 0) return;
+#pragma unroll
+                                  for (int y = 0; y < window_side; ++y)
+                                    window.votes[(first_slice + z) * window_side + y] = votes[y];
+                                });
+}
+
+template <class Stored>
+__device__ __forceinline__ void cut_voted_row(const Extraction& extraction, const BrickContext& brick,
+                                              int row, bool is_first_high, Window& window) {
+  const WindowRow cut =
+      cut_row<Stored>(extraction, brick, row, uint64_t{window.votes[row]} << 1 | uint64_t{is_first_high});
+  window.high[row] = cut.high;
+  window.usable[row] = cut.usable;
+}
+
 template <class Stored>
 __device__ __forceinline__ void read_window(const Extraction& extraction, const BrickContext& brick,
                                             Window& window) {
@@ -87,15 +115,7 @@ __device__ __forceinline__ void read_window(const Extraction& extraction, const 
     firsts[turn] = first_of_row(extraction.grid, field.data, brick.origin,
                                 smaller(turn * warp_size + lane_index(), window_rows - 1));
   }
-  for_each_window_slice(extraction.grid, field.data, brick.origin, [&](int z, const Stored* values) {
-    uint32_t votes[window_side];
-#pragma unroll
-    for (int y = 0; y < window_side; ++y) votes[y] = __ballot_sync(all_lanes, field.is_high(values[y]));
-    // One branch serves all the stores, since a predicated store works its address out anew.
-    if (lane_index() != 0) return;
-#pragma unroll
-    for (int y = 0; y < window_side; ++y) window.votes[z * window_side + y] = votes[y];
-  });
+  vote_on_slices<window_side>(extraction.grid, field, brick.origin, 0, window);
   __syncwarp();
 #pragma unroll
   for (int turn = 0; turn < rows_per_lane; ++turn) {
@@ -103,10 +123,7 @@ __device__ __forceinline__ void read_window(const Extraction& extraction, const 
     if (row >= window_rows) continue;
     const bool is_first_high =
         brick.first_column == Highs::some ? field.is_high(firsts[turn]) : brick.first_column == Highs::all;
-    const WindowRow cut =
-        cut_row<Stored>(extraction, brick, row, uint64_t{window.votes[row]} << 1 | uint64_t{is_first_high});
-    window.high[row] = cut.high;
-    window.usable[row] = cut.usable;
+    cut_voted_row<Stored>(extraction, brick, row, is_first_high, window);
   }
   __syncwarp();
 }

@@ -49,7 +49,7 @@ __device__ inline void publish_totals(const BrickWork& work, const WideSize& tot
   const bool fits = selected <= work.slot_capacity && total.vertices <= work.mesh_capacity.vertices &&
                     total.faces <= work.mesh_capacity.faces;
   *work.counters = {0, fits ? selected : 0};
-  *work.mesh_size = fits ? narrow_total : MeshSize{};
+  if (work.mesh_size != nullptr) *work.mesh_size = fits ? narrow_total : MeshSize{};
   *work.needs = {total.vertices, total.faces, selected};
 }
 

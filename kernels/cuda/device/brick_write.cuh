@@ -8,15 +8,16 @@
 
 namespace isolens::kernels::cuda {
 
+/// A warp queues the triangles of 32 cells: their edge places, then the cell's x and its row in the warp.
+using TriangleQueue = uint32_t[warp_size * max_cell_triangles];
+
 struct BrickTables {
   NeighbourBrick neighbours[8];
   VertexIndex index;
   uint64_t high[window_rows];
   /// Each row's first vertex, counted from the brick's.
   uint16_t first_vertex[brick_rows];
-  /// Each warp queues the triangles of 32 cells: their edge places, then the cell's x and its row in the
-  /// warp.
-  uint32_t triangles[brick_rows / warp_size][warp_size * max_cell_triangles];
+  TriangleQueue queues[brick_rows / warp_size];
 };
 
 template <class Stored>
@@ -35,11 +36,17 @@ __device__ __forceinline__ void write_vertices(const BrickWork& work, const Bric
   }
 }
 
-/// Each lane brings the cells of one row; the warp's faces start at `first_face`.
-__device__ __forceinline__ void write_faces(const BrickWork& work, BrickTables& tables, uint32_t cells,
-                                            uint32_t first_face) {
-  uint32_t* queue = tables.triangles[warp_in_block()];
-  Face* faces = work.mesh.faces + first_face;
+/// What turns a brick's cells into faces.
+struct FaceSource {
+  const CellTable& table;
+  const VertexIndex& index;
+  const uint64_t* high;
+  bool is_reversed;
+};
+
+/// Each lane brings the cells of one row. The warp's `first_row` starts a slice.
+__device__ __forceinline__ void write_faces(const FaceSource& source, int first_row, uint32_t cells,
+                                            uint32_t* queue, Face* faces) {
   const uint32_t cells_through_row = warp_inclusive_sum(__popc(cells));
   const uint32_t cells_before_row = cells_through_row - __popc(cells);
   const uint32_t cell_count = from_last_lane(cells_through_row);
@@ -52,8 +59,8 @@ __device__ __forceinline__ void write_faces(const BrickWork& work, BrickTables& 
     }
     const int x = nth_bit(__shfl_sync(all_lanes, cells, owner),
                           static_cast<int>(rank - __shfl_sync(all_lanes, cells_before_row, owner)));
-    const int row = warp_in_block() * warp_size + owner;
-    const CellTriangles cell = work.table->cases[CellRow(tables.high, row).cell_case(x)];
+    const int row = first_row + owner;
+    const CellTriangles cell = source.table.cases[CellRow(source.high, row).cell_case(x)];
     const uint32_t own = first_cell + lane_index() < cell_count ? cell.count : 0;
     const uint32_t through_own = warp_inclusive_sum(own);
 #pragma unroll
@@ -68,9 +75,8 @@ __device__ __forceinline__ void write_faces(const BrickWork& work, BrickTables& 
     for (uint32_t face = lane_index(); face < face_count; face += warp_size) {
       const uint32_t triangle = queue[face];
       const uint32_t own_row = triangle >> 27;
-      faces[face] =
-          tables.index.face(window_row_of(warp_in_block() * warp_size) + own_row + own_row / brick_side,
-                            triangle >> 22 & 31, triangle, work.extraction.reverse_winding);
+      faces[face] = source.index.face(window_row_of(first_row) + own_row + own_row / brick_side,
+                                      triangle >> 22 & 31, triangle, source.is_reversed);
     }
     faces += face_count;
     __syncwarp();
@@ -102,7 +108,9 @@ __device__ __forceinline__ void write_bricks(const BrickWork& work) {
     __syncthreads();
 
     write_vertices<Stored>(work, tables, origin, first.vertices, vertex_count);
-    write_faces(work, tables, cells, first.faces + first_face_of_warp);
+    write_faces({*work.table, tables.index, tables.high, work.extraction.reverse_winding},
+                warp_in_block() * warp_size, cells, tables.queues[warp_in_block()],
+                work.mesh.faces + first.faces + first_face_of_warp);
     __syncthreads();
   }
 }

@@ -3,26 +3,55 @@
 
 #include "kernels/cuda/device/warp.cuh"
 #include "kernels/cuda/raster_kernels.h"
+#include "kernels/shared/maths/atomics.h"
 
 namespace isolens::kernels::cuda {
 
-/// Each exchange leaves the lesser key in a layer and carries the greater one on, so the layers end up
-/// sorted. A layer's key only ever falls, so one that reads as nearer, however stale the reading, can be
-/// passed over.
-__device__ __forceinline__ void insert(HitKey* front, size_t layer_size, int layers, HitKey key) {
-  if (front[(layers - 1) * layer_size] < key) return;
+/// Swaps `key` for what a slot holds if it belongs in front, and returns the one that is left over.
+__device__ __noinline__ inline HitKey settle_tie(const PrimitiveOrder order, HitKey* slot, HitKey key) {
+  for (HitKey held = load_shared(*slot); is_in_front(order, key, held);) {
+    const HitKey found = atomicCAS(slot, held, key);
+    if (found == held) return held;
+    held = found;
+  }
+  return key;
+}
+
+/// Leaves the nearer of two hits in a slot, and returns the other. In a partial mesh the lesser key may be
+/// the wrong winner of a tie, but whichever thread holds the right one then puts it back.
+__device__ __forceinline__ HitKey exchange(const PrimitiveOrder& order, HitKey* slot, HitKey key) {
+  const HitKey held = atomicMin(slot, key);
+  const HitKey greater = larger(held, key);
+  return order.bricks != nullptr && have_equal_depths(held, key) ? settle_tie(order, slot, greater) : greater;
+}
+
+/// Does `exchange` for the last layer. A whole mesh need not wait for what the slot held.
+__device__ __forceinline__ void offer(const PrimitiveOrder& order, HitKey* slot, HitKey key) {
+  if (order.bricks == nullptr) {
+    atomicMin(slot, key);
+  } else {
+    exchange(order, slot, key);
+  }
+}
+
+/// Each exchange carries the farther hit on, so the layers end up sorted. A layer's depth only ever falls, so
+/// one that reads as nearer, however stale the reading, can be passed over.
+__device__ __forceinline__ void insert(const PrimitiveOrder& order, HitKey* front, size_t layer_size,
+                                       int layers, HitKey key) {
+  const auto is_nearer = [&](int layer) { return front[layer * layer_size] >> 32 < key >> 32; };
+  if (is_nearer(layers - 1)) return;
   int layer = 0;
   for (int left = layers - 1; left > 0;) {
     const int half = left / 2;
-    const bool is_behind = front[(layer + half) * layer_size] < key;
+    const bool is_behind = is_nearer(layer + half);
     layer += is_behind ? half + 1 : 0;
     left = is_behind ? left - half - 1 : half;
   }
   for (; layer < layers - 1; ++layer) {
-    key = larger(atomicMin(front + layer * layer_size, key), key);
+    key = exchange(order, front + layer * layer_size, key);
     if (key == no_hit) return;
   }
-  atomicMin(front + layer * layer_size, key);
+  offer(order, front + layer * layer_size, key);
 }
 
 template <bool MayBeLayered = true>
@@ -32,9 +61,9 @@ __device__ __forceinline__ void record(const RasterWork& work, size_t offset, fl
   const HitKey key = to_key({depth, primitive});
   const int layers = work.screen.viewport.layers;
   if (MayBeLayered && layers > 1) {
-    insert(work.keys + offset, work.layer_size, layers, key);
+    insert(work.screen.order, work.keys + offset, work.layer_size, layers, key);
   } else {
-    atomicMin(work.keys + offset, key);
+    offer(work.screen.order, work.keys + offset, key);
   }
 }
 

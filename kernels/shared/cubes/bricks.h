@@ -38,6 +38,12 @@ struct BrickGrid {
             static_cast<int>(layer) * brick_side - 1};
   }
 
+  /// The brick that owns a voxel, which may lie at -1.
+  ISOLENS_SHARED uint32_t brick_of(Int3 voxel) const {
+    const Vec3<uint32_t> place = convert<uint32_t>(voxel + Int3{1, 1, 1});
+    return (place.z / brick_side * bricks.y + place.y / brick_side) * bricks.x + place.x / brick_length;
+  }
+
   ISOLENS_SHARED int64_t offset(Int3 voxel) const {
     return (static_cast<int64_t>(voxel.z) * dims.y + voxel.y) * dims.x + voxel.x;
   }

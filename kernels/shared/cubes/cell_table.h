@@ -13,9 +13,15 @@ inline constexpr int edge_place_bits = 7;
 
 /// Names the edge of a cell that leaves `corner` along `axis` by where VertexIndex finds its vertex: twice
 /// the number of runs from the cell's first, plus the step along x.
-constexpr uint32_t edge_place(Int3 corner, int axis) {
+ISOLENS_SHARED constexpr uint32_t edge_place(Int3 corner, int axis) {
   return 2 * ((corner.z * window_side + corner.y) * runs_per_row + axis) + corner.x;
 }
+
+ISOLENS_SHARED Int3 corner_of_place(uint32_t place) {
+  const auto row = static_cast<int>(place / 2 / runs_per_row);
+  return {static_cast<int>(place % 2), row % window_side, row / window_side};
+}
+ISOLENS_SHARED int axis_of_place(uint32_t place) { return static_cast<int>(place / 2 % runs_per_row); }
 
 /// Each triangle is three edge places, wound so that its normal points to the corners that are below.
 struct alignas(8) CellTriangles {

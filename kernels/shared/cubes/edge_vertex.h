@@ -123,6 +123,11 @@ ISOLENS_SHARED Crossing level_crossing(const Extraction& extraction, const EdgeI
   return {narrow_fraction, rescaled(gradient) * extraction.inward_sign};
 }
 
+template <class Stored>
+ISOLENS_RARE Crossing rare_level_crossing(const Extraction& extraction, const EdgeId edge) {
+  return level_crossing<Stored>(extraction, edge);
+}
+
 /// Where a cap crosses an edge that leads from an enclosed voxel to an absent one.
 template <class Stored>
 ISOLENS_RARE Crossing cap_crossing(const Extraction& extraction, const EdgeId edge) {
@@ -144,7 +149,7 @@ ISOLENS_RARE Crossing cap_crossing(const Extraction& extraction, const EdgeId ed
   const bool keeps_lower = to < 0;
   const Stored removed = field.data[extraction.grid.offset(keeps_lower ? upper : edge.voxel)];
   if (is_enclosed(extraction, removed)) return on_plane;
-  const Crossing on_level = level_crossing<Stored>(extraction, edge);
+  const Crossing on_level = rare_level_crossing<Stored>(extraction, edge);
   return (on_level.fraction < on_plane.fraction) == keeps_lower ? on_level : on_plane;
 }
 

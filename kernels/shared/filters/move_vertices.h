@@ -57,6 +57,14 @@ struct CutPlanes {
     return clip(point) < in_plane ? through_box - clip.slope : through_box;
   }
 
+  ISOLENS_SHARED bool holds(const Float3& point) const {
+    const Float3 outward = outward_at(point);
+    return dot(outward, outward) > 0;
+  }
+  ISOLENS_SHARED Float3 lifted(const Float3& point, float distance) const {
+    return point + outward_at(point) * distance;
+  }
+
   bool operator==(const CutPlanes&) const = default;
 };
 
@@ -69,8 +77,7 @@ struct LiftCaps {
   float distance;
 
   ISOLENS_SHARED void operator()(size_t vertex) const {
-    if (vertex < size->vertices)
-      positions[vertex] = positions[vertex] + cuts.outward_at(positions[vertex]) * distance;
+    if (vertex < size->vertices) positions[vertex] = cuts.lifted(positions[vertex], distance);
   }
 };
 
@@ -82,9 +89,7 @@ struct MarkCaps {
   uint32_t* codes;
 
   ISOLENS_SHARED void operator()(size_t vertex) const {
-    if (vertex >= size->vertices) return;
-    const Float3 outward = cuts.outward_at(positions[vertex]);
-    codes[vertex] = dot(outward, outward) > 0 ? 1 : 0;
+    if (vertex < size->vertices) codes[vertex] = cuts.holds(positions[vertex]) ? 1 : 0;
   }
 };
 

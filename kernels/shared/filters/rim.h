@@ -7,6 +7,24 @@
 
 namespace isolens::kernels {
 
+/// The share of the way from a point beyond the plane to a kept one at which the plane lies.
+ISOLENS_SHARED float share_to_plane(const LinearForm& plane, const Float3& beyond, const Float3& kept) {
+  return plane(beyond) / (plane(beyond) - plane(kept));
+}
+
+/// The result grows as the way to the plane gets shorter, and is not zero.
+ISOLENS_SHARED uint32_t nearness_of_slide(const LinearForm& plane, const Float3& beyond, const Float3& kept) {
+  const Float3 slide = (kept - beyond) * share_to_plane(plane, beyond, kept);
+  return ~bits_of(dot(slide, slide));
+}
+
+ISOLENS_SHARED void slide_toward(const LinearForm& plane, const Vertex& kept, Float3& position,
+                                 Float3& normal) {
+  const float share = share_to_plane(plane, position, kept.position);
+  position = position + (kept.position - position) * share;
+  normal = normalised(normal + (kept.normal - normal) * share);
+}
+
 /// What the jobs share. They may be given more elements than the mesh has.
 struct RimWork {
   /// This is the anchor of a vertex on the kept side.
@@ -23,10 +41,6 @@ struct RimWork {
   ISOLENS_SHARED bool keeps_vertex(size_t vertex) const { return anchors[vertex] != 0; }
   ISOLENS_SHARED bool keeps_face(const Face& face) const {
     return anchors[face.x] == stays || anchors[face.y] == stays || anchors[face.z] == stays;
-  }
-  /// The share of the way from a point beyond the plane to a kept one at which the plane lies.
-  ISOLENS_SHARED float share_to_plane(const Float3& beyond, const Float3& kept) const {
-    return plane(beyond) / (plane(beyond) - plane(kept));
   }
 };
 
@@ -48,10 +62,9 @@ struct FindAnchors {
     if (load_shared(work.anchors[vertex]) == RimWork::stays ||
         load_shared(work.anchors[neighbour]) != RimWork::stays)
       return;
-    const Float3 from = work.mesh.positions[vertex];
-    const Float3 to = work.mesh.positions[neighbour];
-    const Float3 slide = (to - from) * work.share_to_plane(from, to);
-    raise_shared(work.anchors[vertex], SharedSum{~bits_of(dot(slide, slide))} << 32 | neighbour);
+    const uint32_t nearness =
+        nearness_of_slide(work.plane, work.mesh.positions[vertex], work.mesh.positions[neighbour]);
+    raise_shared(work.anchors[vertex], SharedSum{nearness} << 32 | neighbour);
   }
 
   ISOLENS_SHARED void operator()(size_t index) const {
@@ -72,11 +85,9 @@ struct SlideToPlane {
     if (vertex >= work.size->vertices || !work.keeps_vertex(vertex) || work.anchors[vertex] == RimWork::stays)
       return;
     const auto neighbour = static_cast<uint32_t>(work.anchors[vertex]);
-    Float3& position = work.mesh.positions[vertex];
-    Float3& normal = work.mesh.normals[vertex];
-    const float share = work.share_to_plane(position, work.mesh.positions[neighbour]);
-    position = position + (work.mesh.positions[neighbour] - position) * share;
-    normal = normalised(normal + (work.mesh.normals[neighbour] - normal) * share);
+    const MeshOutput& mesh = work.mesh;
+    slide_toward(work.plane, {mesh.positions[neighbour], mesh.normals[neighbour]}, mesh.positions[vertex],
+                 mesh.normals[vertex]);
   }
 };
 

@@ -25,6 +25,14 @@ ISOLENS_SHARED Hit to_hit(HitKey key) {
   return {float_from_bits(static_cast<uint32_t>(key >> 32)), static_cast<uint32_t>(key)};
 }
 
+ISOLENS_SHARED bool have_equal_depths(HitKey key, HitKey other) { return (key ^ other) >> 32 == 0; }
+
+/// Compares two hits of one sample.
+ISOLENS_SHARED bool is_in_front(const PrimitiveOrder& order, HitKey key, HitKey other) {
+  if (!have_equal_depths(key, other)) return key < other;
+  return order.precedes(to_hit(key).primitive, to_hit(other).primitive);
+}
+
 struct SurfacePoint {
   Float3 bary;
   /// The distance is in square pixels, and is negative inside the face.

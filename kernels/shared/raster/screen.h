@@ -50,6 +50,17 @@ ISOLENS_SHARED Float2 stepped(Float2 position, int columns, int rows) {
   return {position.x + static_cast<float>(columns), position.y + static_cast<float>(rows)};
 }
 
+/// Decides between primitives of equal depth. The one that comes first in the whole mesh wins.
+struct PrimitiveOrder {
+  /// Each primitive of a partial mesh has the number of its brick. It is null for a whole mesh.
+  const uint32_t* bricks = nullptr;
+
+  ISOLENS_SHARED bool precedes(uint32_t primitive, uint32_t other) const {
+    if (bricks != nullptr && bricks[primitive] != bricks[other]) return bricks[primitive] < bricks[other];
+    return primitive < other;
+  }
+};
+
 struct Screen {
   Batch batch;
   Viewport viewport;
@@ -63,6 +74,7 @@ struct Screen {
   /// These lead from a pixel's centre to each of its samples, in subpixels. The reach is the largest of them.
   Int2 sample_offsets[max_samples];
   int sample_reach;
+  PrimitiveOrder order;
 
   /// The end of the batch's range of faces or points. Only kernels may ask.
   ISOLENS_SHARED uint32_t end_primitive() const {

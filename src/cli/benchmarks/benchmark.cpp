@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/errors.h"
+#include "base/scramble.h"
 #include "cli/benchmarks/fragment_stages.h"
 #include "cli/benchmarks/label_benchmark.h"
 #include "cli/benchmarks/timing.h"
@@ -23,14 +24,14 @@
 namespace isolens {
 namespace {
 
-constexpr auto stage_names = std::to_array<std::string_view>(
-    {"load", "read", "extract", "raster", "raster_k8", "raster_soft", "raster_backward", "points",
-     "composite", "composite_backward", "frame", "sweep", "scene", "volume", "mip"});
+constexpr auto stage_names =
+    std::to_array<std::string_view>({"load", "read", "extract", "raster", "raster_k8", "raster_soft",
+                                     "raster_backward", "points", "composite", "composite_backward", "frame",
+                                     "count", "orbit", "jump", "sweep", "scene", "volume", "mip"});
 constexpr auto fragment_stage_names = std::span(stage_names).subspan(3, 7);
 
-/// A fixed close-up, set in the volume's index axes so that the file's orientation does not change the work.
-Camera benchmark_camera(const Volume& volume) {
-  constexpr double field_of_view = 10.2;
+/// A fixed camera, set in the volume's index axes so that the file's orientation does not change the work.
+Camera benchmark_camera(const Volume& volume, double field_of_view) {
   const CameraPose in_index_axes = place_camera({.azimuth = 30, .elevation = 20}, {});
   glm::dmat3 axes(volume.index_to_world);
   for (int axis = 0; axis < 3; ++axis) axes[axis] = glm::normalize(axes[axis]);
@@ -46,7 +47,7 @@ Camera benchmark_camera(const Volume& volume) {
   return camera;
 }
 
-Scene benchmark_scene(const Scene& given) {
+Scene benchmark_scene(const Scene& given, double field_of_view) {
   if (given.surfaces().empty() && given.renderings().empty())
     throw UsageError("the scene has no surface, so there is nothing to time");
   Scene scene{.sources = given.sources,
@@ -67,7 +68,7 @@ Scene benchmark_scene(const Scene& given) {
     throw UsageError(
         "bench moves the level, so it cannot time --inside label; --labels all times a label map");
   }
-  scene.camera() = benchmark_camera(*scene.volume(scene.surfaces()[0].source));
+  scene.camera() = benchmark_camera(*scene.volume(scene.surfaces()[0].source), field_of_view);
   scene.surfaces()[0].opacity = 1;
   scene.surfaces()[0].visible = true;
   return scene;
@@ -80,6 +81,28 @@ Scene with_new_level(Scene scene, int repeat) {
     const double step = 1e-7 * std::max({statistics.max - statistics.min, std::abs(surface.level), 1e-300});
     if (surface.inside != Inside::label) surface.level += step * (repeat % 16);
   }
+  return scene;
+}
+
+Scene in_orbit(Scene scene, int repeat) {
+  constexpr double degrees_per_repeat = 2;
+  scene.camera().azimuth += degrees_per_repeat * repeat;
+  return scene;
+}
+
+/// Takes a random direction, and a level within a tenth of the volume's range of the given one. Further off,
+/// many a surface would be empty. The numbers depend only on the repeat.
+Scene after_jump(Scene scene, int repeat) {
+  uint64_t state = repeat;
+  const auto up_to = [&](double bound) {
+    state = scramble(state + 1);
+    return bound * (static_cast<double>(state >> 11) * 0x1p-52 - 1);
+  };
+  Surface& surface = scene.surfaces().front();
+  const Statistics statistics = scene.volume(surface.source)->statistics();
+  surface.level += up_to((statistics.max - statistics.min) / 10);
+  scene.camera().azimuth = up_to(180);
+  scene.camera().elevation = up_to(60);
   return scene;
 }
 
@@ -121,9 +144,9 @@ Scene with_new_view(Scene scene, int repeat, bool moves_transfer) {
 StageTiming time_sweep(Pipeline& pipeline, Scene scene, int steps) {
   constexpr int fewest_steps = 8;
   constexpr int most_steps = 64;
-  pipeline.render(scene);
+  pipeline.draw(scene);
   if (steps == 0) {
-    const double one = time_once([&](int repeat) { pipeline.render(with_new_level(scene, repeat)); }, 1);
+    const double one = time_once([&](int repeat) { pipeline.draw(with_new_level(scene, repeat)); }, 1);
     steps = std::clamp(repeats_for(one), fewest_steps, most_steps);
   }
   const Statistics statistics = scene.volume(scene.surfaces()[0].source)->overall_statistics();
@@ -132,7 +155,7 @@ StageTiming time_sweep(Pipeline& pipeline, Scene scene, int steps) {
   };
   const Repeat render = [&](int step) {
     scene.surfaces()[0].level = level_at(step);
-    pipeline.render(scene);
+    pipeline.draw(scene);
   };
   std::vector<double> times(steps);
   for (int step = 0; step < steps; ++step) times[step] = time_once(render, step);
@@ -157,33 +180,30 @@ StageTiming time_read(kernels::Backend& backend, const void* voxels, size_t byte
 /// One input's stages.
 class Run {
  public:
-  Run(std::shared_ptr<kernels::Backend> backend, const Scene& given, std::span<const std::string> stages,
-      int repeats)
+  Run(std::shared_ptr<kernels::Backend> backend, const Scene& given, const BenchmarkOptions& options)
       : backend_(std::move(backend)),
         given_(given),
-        scene_(benchmark_scene(given)),
-        stages_(stages),
-        repeats_(repeats) {}
+        scene_(benchmark_scene(given, options.field_of_view)),
+        stages_(options.stages),
+        repeats_(options.repeats),
+        path_(options.path) {}
 
   Benchmark all() {
     const Volume& volume = *scene_.volume(scene_.surfaces()[0].source);
     benchmark_.volume_bytes = volume.bytes_per_frame();
     const FrameVoxels frame = volume.load_frame(scene_.surfaces()[0].frame);
     time_kernels(frame.voxels());
-    time_if_wanted("frame", [&] {
-      Pipeline pipeline(backend_);
-      return time_repeats(repeats_, [&](int repeat) { pipeline.render(with_new_level(scene_, repeat)); });
-    });
+    time_pictures("frame", [&](int repeat) { return with_new_level(scene_, repeat); });
+    time_pictures("orbit", [&](int repeat) { return in_orbit(scene_, repeat); });
+    time_pictures("jump", [&](int repeat) { return after_jump(scene_, repeat); });
     time_if_wanted("sweep", [&] {
       Pipeline pipeline(backend_);
+      pipeline.set_path(path_);
       return time_sweep(pipeline, scene_, repeats_);
     });
-    time_if_wanted("scene", [&] {
-      Pipeline pipeline(backend_);
-      return time_repeats(repeats_, [&](int repeat) {
-        const Scene moved = with_new_level(given_, repeat);
-        pipeline.render(given_.renderings().empty() ? moved : with_new_view(moved, repeat, true));
-      });
+    time_pictures("scene", [&](int repeat) {
+      const Scene moved = with_new_level(given_, repeat);
+      return given_.renderings().empty() ? moved : with_new_view(moved, repeat, true);
     });
     time_rays("volume", VolumeMode::composite);
     time_rays("mip", VolumeMode::maximum);
@@ -191,9 +211,21 @@ class Run {
   }
 
  private:
+  bool is_wanted(std::string_view stage) const {
+    return stages_.empty() || std::ranges::count(stages_, stage) > 0;
+  }
+
   void time_if_wanted(std::string_view stage, const std::function<StageTiming()>& time) {
-    if (!stages_.empty() && std::ranges::find(stages_, stage) == stages_.end()) return;
+    if (!is_wanted(stage)) return;
     benchmark_.timings.push_back(time_stage(*backend_, stage, benchmark_.volume_bytes, time));
+  }
+
+  void time_pictures(std::string_view stage, const std::function<Scene(int repeat)>& scene_for) {
+    time_if_wanted(stage, [&] {
+      Pipeline pipeline(backend_);
+      pipeline.set_path(path_);
+      return time_repeats(repeats_, [&](int repeat) { pipeline.draw(scene_for(repeat)); });
+    });
   }
 
   void time_rays(std::string_view stage, VolumeMode mode) {
@@ -201,7 +233,7 @@ class Run {
       const Scene scene = volume_scene(scene_, given_, mode);
       Pipeline pipeline(backend_);
       return time_repeats(repeats_, [&](int repeat) {
-        pipeline.render(with_new_view(scene, repeat, mode == VolumeMode::composite));
+        pipeline.draw(with_new_view(scene, repeat, mode == VolumeMode::composite));
       });
     });
   }
@@ -215,15 +247,24 @@ class Run {
     time_if_wanted(
         "read", [&] { return time_read(backend, volume->voxels().data, benchmark_.volume_bytes, repeats_); });
 
+    const auto options_for = [&](int repeat) {
+      const Scene moved = with_new_level(scene_, repeat);
+      return surface_options(moved, moved.surfaces()[0]);
+    };
+    time_if_wanted("count", [&] {
+      return time_repeats(repeats_, [&](int repeat) { backend.count(*volume, options_for(repeat)); });
+    });
+    const kernels::MeshCounts counts = backend.count(*volume, options_for(0));
+    benchmark_.vertices = counts.vertices;
+    benchmark_.triangles = counts.faces;
+
     kernels::DeviceMesh mesh(backend.memory());
     const Repeat extract = [&](int repeat) {
-      const Scene moved = with_new_level(scene_, repeat);
-      backend.run([&] { backend.extract(*volume, surface_options(moved, moved.surfaces()[0]), mesh); });
+      backend.run([&] { backend.extract(*volume, options_for(repeat), mesh); });
     };
     time_if_wanted("extract", [&] { return time_repeats(repeats_, extract); });
-    extract(0);
-    benchmark_.vertices = mesh.size.vertices;
-    benchmark_.triangles = mesh.size.faces;
+    if (std::ranges::any_of(fragment_stage_names, [&](std::string_view stage) { return is_wanted(stage); }))
+      extract(0);
     for (const std::string_view stage : fragment_stage_names) {
       time_if_wanted(stage, [&] {
         FragmentStages stages(backend, scene_, mesh);
@@ -241,6 +282,7 @@ class Run {
   Scene scene_;
   std::span<const std::string> stages_;
   int repeats_;
+  SurfacePath path_;
   Benchmark benchmark_;
 };
 
@@ -249,11 +291,11 @@ class Run {
 std::span<const std::string_view> benchmark_stages() { return stage_names; }
 
 Benchmark run_benchmark(const std::shared_ptr<kernels::Backend>& backend, const Scene& given,
-                        std::span<const std::string> stages, int repeats) {
-  if (is_label_benchmark(given))
-    return run_label_benchmark(
-        backend, given, benchmark_camera(*given.volume(given.label_maps().front().source)), stages, repeats);
-  return Run(backend, given, stages, repeats).all();
+                        const BenchmarkOptions& options) {
+  if (!is_label_benchmark(given)) return Run(backend, given, options).all();
+  const Camera camera =
+      benchmark_camera(*given.volume(given.label_maps().front().source), options.field_of_view);
+  return run_label_benchmark(backend, given, camera, options.stages, options.repeats);
 }
 
 }  // namespace isolens

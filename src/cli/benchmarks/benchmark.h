@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "kernels/backend.h"
+#include "render/frame.h"
 #include "scene/scene.h"
 
 namespace isolens {
@@ -34,11 +35,21 @@ struct Benchmark {
   std::vector<StageTiming> timings;
 };
 
+struct BenchmarkOptions {
+  /// With none, all are timed.
+  std::vector<std::string> stages;
+  /// Zero means about a second's worth.
+  int repeats = 0;
+  /// The camera stays where it is, and sees the whole volume at 30 degrees.
+  double field_of_view = 10.2;
+  SurfacePath path = SurfacePath::automatic;
+};
+
 std::span<const std::string_view> benchmark_stages();
 
 /// Takes the scene's first surface and its image size; the camera is the benchmark's own.
-/// No stages means all of them, and zero repeats means about a second's worth.
+
 Benchmark run_benchmark(const std::shared_ptr<kernels::Backend>& backend, const Scene& given,
-                        std::span<const std::string> stages, int repeats);
+                        const BenchmarkOptions& options);
 
 }  // namespace isolens

@@ -19,13 +19,12 @@ namespace {
 
 constexpr auto bench_flags = std::to_array<Flag>(
     {{"stage", "NAME", "Time only this stage. Repeat it for more."},
-     {"repeats", "N", "How many times to run each stage, and how many levels to sweep."}});
-
-/// Zero lets the benchmark choose.
-int chosen_repeats(const Arguments& arguments) {
-  const auto text = arguments.value("repeats");
-  return text ? to_whole_number({.name = "repeats", .min = 1, .max = 1'000'000}, *text) : 0;
-}
+     {"repeats", "N", "How many times to run each stage, and how many levels to sweep."},
+     {"angle", "DEG",
+      "The fixed camera's field of view. At 30 it sees the whole volume, and the default of 10.2 is a "
+      "close-up."},
+     {"path", "auto|mesh|bricks",
+      "Draw surfaces from their whole meshes or their visible bricks, instead of the faster way."}});
 
 void check_stages(const std::vector<std::string>& stages) {
   for (const std::string& stage : stages) {
@@ -35,6 +34,24 @@ void check_stages(const std::vector<std::string>& stages) {
       known.append(known.empty() ? "" : "|").append(name);
     throw UsageError(fmt::format("--stage: expected {}, but got '{}'", known, stage));
   }
+}
+
+SurfacePath path_named(const std::string& name) {
+  if (name == "auto") return SurfacePath::automatic;
+  if (name == "mesh") return SurfacePath::whole_mesh;
+  if (name == "bricks") return SurfacePath::visible_bricks;
+  throw UsageError(fmt::format("--path: expected auto|mesh|bricks, but got '{}'", name));
+}
+
+BenchmarkOptions chosen_options(const Arguments& arguments) {
+  BenchmarkOptions options{.stages = arguments.all("stage"),
+                           .path = path_named(arguments.value("path").value_or("auto"))};
+  check_stages(options.stages);
+  if (const auto text = arguments.value("repeats"))
+    options.repeats = to_whole_number({.name = "repeats", .min = 1, .max = 1'000'000}, *text);
+  if (const auto text = arguments.value("angle"))
+    options.field_of_view = to_number({.name = "angle", .min = 1, .max = 120}, *text);
+  return options;
 }
 
 std::string as_table(const std::string& input, const Scene& scene, const Benchmark& benchmark) {
@@ -84,9 +101,7 @@ std::vector<std::string> default_inputs(const kernels::Memory& memory) {
 }
 
 void run_bench(const Arguments& arguments) {
-  const std::vector<std::string> stages = arguments.all("stage");
-  check_stages(stages);
-  const int repeats = chosen_repeats(arguments);
+  const BenchmarkOptions options = chosen_options(arguments);
   const OpenedBackend opened = open_backend(arguments.backend);
   const std::vector<std::string> inputs =
       arguments.inputs.empty() ? default_inputs(*opened.backend->memory()) : arguments.inputs;
@@ -96,7 +111,7 @@ void run_bench(const Arguments& arguments) {
   for (const std::string& input : inputs) {
     Progress progress;
     const Scene scene = load_scene(input, arguments, progress);
-    const Benchmark benchmark = run_benchmark(opened.backend, scene, stages, repeats);
+    const Benchmark benchmark = run_benchmark(opened.backend, scene, options);
     if (benchmark.triangles == 0 && !scene.surfaces().empty())
       print_notes({app::note_on_empty_surface(scene, scene.surfaces().front())});
     if (arguments.json) {

@@ -32,11 +32,18 @@ void draw_pair(float x, std::string_view first, ImU32 first_colour, std::string_
 /// Returns where they end.
 float draw_counts(const LivePicture::Shown& shown, float left) {
   if (!has_meshes(shown.scene) || what_is_shown(shown.scene) == Shown::volume) return left;
-  draw_pair(left, format_count(shown.vertices), colours::text, "vertices", colours::muted, "");
-  const float next = std::max(left + px(count_column) - px(8), ImGui::GetItemRectMax().x + px(10));
-  draw_pair(next, format_count(shown.triangles), colours::text, "triangles", colours::muted, "");
-  report_value("vertices", std::to_string(shown.vertices));
-  report_value("triangles", std::to_string(shown.triangles));
+  const bool is_exact = shown.has_exact_counts();
+  const auto count = [&](float x, uint64_t number, std::string_view name) {
+    const std::string_view doubt =
+        shown.is_preview ? "This is the count of the preview." : "This picture is still being counted.";
+    draw_pair(x, number > 0 || shown.is_counted ? format_count(number) : "…",
+              is_exact ? colours::text : colours::faint, name, colours::muted, is_exact ? "" : doubt);
+    if (shown.is_counted) report_value(name, std::to_string(number));
+  };
+  count(left, shown.vertices, "vertices");
+  count(std::max(left + px(count_column) - px(8), ImGui::GetItemRectMax().x + px(10)), shown.triangles,
+        "triangles");
+  report_value("counts", is_exact ? "current" : "waiting");
   return ImGui::GetItemRectMax().x;
 }
 
@@ -52,6 +59,12 @@ float draw_stages(const LivePicture::Shown& shown, float x, float limit) {
   };
   if (what_is_shown(shown.scene) == Shown::volume) {
     stage("rays", milliseconds.shade, "marching rays through the volume");
+    return x;
+  }
+  if (shown.skips_bricks) {
+    stage("draw", milliseconds.raster, "extracting and rasterizing what can be seen");
+    stage("shade", milliseconds.shade, "lighting");
+    if (shown.count_milliseconds) stage("count", *shown.count_milliseconds, "counting all the triangles");
     return x;
   }
   if (has_meshes(shown.scene)) stage("extract", milliseconds.extract, "making the meshes");

@@ -38,7 +38,7 @@ PresetFindings study_presets(const Volume& volume, const PresetQuestion& questio
     show_coarse_rendering(shown, 0, coarse);
     // Corners may be cut off, since the picture is so small.
     frame_points(shown, points_of_other_items(shown), 0.85);
-    findings.pictures.push_back({entry.value, transfer, pipeline.render(shown).download()});
+    findings.pictures.push_back({entry.value, transfer, pipeline.draw(shown).download()});
   }
   return findings;
 }

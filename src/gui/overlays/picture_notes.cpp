@@ -157,7 +157,7 @@ void draw_picture_notes_overlay(Workspace& workspace, RangeStudy& range) {
   if (!shown) return;
   const Placement placement = picture_placement(workspace);
   draw_marks(workspace, shown->is_preview);
-  if (!shown->is_preview && shown->vertices == 0)
+  if (shown->has_exact_counts() && shown->vertices == 0)
     explain_empty_surfaces(workspace, shown->scene, area_in_window(placement, view_rect(shown->scene)),
                            range);
 

@@ -36,6 +36,14 @@ class InterruptibleBackend : public kernels::Backend {
             kernels::Fragment* fragments) override {
     checked().draw(batch, batch_index, viewport, fragments);
   }
+  void draw_visible(const kernels::SurfaceDraw& draw, uint32_t batch_index, const kernels::Viewport& viewport,
+                    kernels::Fragment* fragments) override {
+    checked().draw_visible(draw, batch_index, viewport, fragments);
+  }
+  kernels::MeshCounts count(const kernels::DeviceVolume& volume,
+                            const kernels::SurfaceOptions& options) override {
+    return checked().count(volume, options);
+  }
   void shade(const kernels::Shading& shading) override { checked().shade(shading); }
   void for_each(size_t count, const kernels::ElementJob& job) override { checked().for_each(count, job); }
 

@@ -38,7 +38,10 @@ void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notice
     show(result, notices);
     waiting_since_ = now;
   };
+  // The counts are taken first, since their picture must have been shown by then.
+  const auto counted = worker_->take_counted();
   worker_->collect({}, take_up);
+  if (counted) show_counts(*counted, notices);
   const bool was_busy = worker_->is_busy();
   if (!was_busy) waiting_since_ = now;
 
@@ -90,14 +93,36 @@ void LivePicture::show(const RenderWorker::Result& result, Notices& notices) {
   } else {
     exact_milliseconds_ = frame.spent_milliseconds;
   }
-  shown_ = Shown{result.scene,       result.revision,        frame.vertices,    frame.triangles,
-                 frame.milliseconds, frame.truncated_pixels, frame.is_streamed, result.is_preview};
-  if (!result.is_preview) {
-    for (const size_t surface : frame.empty_surfaces)
-      shown_->empty_surfaces.push_back(result.scene.surfaces()[surface].id);
-    std::ranges::sort(shown_->empty_surfaces);
-  }
+  if (!shown_ || shown_->scene.sources != result.scene.sources) shown_.emplace();
+  shown_->scene = result.scene;
+  shown_->revision = result.revision;
+  shown_->number = result.number;
+  shown_->milliseconds = frame.milliseconds;
+  shown_->truncated_pixels = frame.truncated_pixels;
+  shown_->is_streamed = frame.is_streamed;
+  shown_->skips_bricks = frame.skips_bricks;
+  shown_->is_preview = result.is_preview;
+  shown_->is_counted = false;
+  if (frame.is_counted) show_counts(result, notices);
   notices.dismiss("render");
+}
+
+void LivePicture::show_counts(const RenderWorker::Result& result, Notices& notices) {
+  if (!shown_ || shown_->is_counted || shown_->scene.sources != result.scene.sources) return;
+  const Frame& frame = *result.frame;
+  if (!frame.is_counted) {
+    notices.post(Notice::Kind::error, "render", "The triangles could not be counted", result.error);
+    return;
+  }
+  shown_->is_counted = result.number == shown_->number;
+  shown_->vertices = frame.vertices;
+  shown_->triangles = frame.triangles;
+  if (frame.count_milliseconds > 0) shown_->count_milliseconds = frame.count_milliseconds;
+  shown_->empty_surfaces.clear();
+  if (result.is_preview) return;
+  for (const size_t surface : frame.empty_surfaces)
+    shown_->empty_surfaces.push_back(result.scene.surfaces()[surface].id);
+  std::ranges::sort(shown_->empty_surfaces);
 }
 
 void LivePicture::draw(const Placement& placement, int checker_size, int framebuffer_height) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <memory>
 #include <optional>
 
@@ -19,14 +20,28 @@ class LivePicture {
   struct Shown {
     Scene scene;
     uint64_t revision = 0;
-    uint64_t vertices = 0;
-    uint64_t triangles = 0;
+    uint64_t number = 0;
     PerStage<double> milliseconds;
     uint64_t truncated_pixels = 0;
     bool is_streamed = false;
+    bool skips_bricks = false;
     bool is_preview = false;
+
+    /// Until the picture is counted, the rest is that of an earlier one of the same sources, or else zero.
+    bool is_counted = false;
+    uint64_t vertices = 0;
+    uint64_t triangles = 0;
+    std::optional<double> count_milliseconds;
     /// They are in rising order. A preview lists none, since it loses small surfaces.
     std::vector<ItemId> empty_surfaces;
+
+    /// Tells what the whole meshes took, or estimates what they would take.
+    double extract_milliseconds() const {
+      constexpr double extraction_over_counting = 6;
+      return skips_bricks ? count_milliseconds.value_or(HUGE_VAL) * extraction_over_counting
+                          : milliseconds.extract;
+    }
+    bool has_exact_counts() const { return is_counted && !is_preview; }
   };
 
   LivePicture(const std::shared_ptr<kernels::Backend>& backend, PresentPath path, Wake wake);
@@ -45,8 +60,8 @@ class LivePicture {
   const std::optional<Shown>& shown() const { return shown_; }
   /// The last scene that was asked for.
   const std::optional<Scene>& requested() const { return drafts_.latest(); }
-  /// Whether a newer or a finer picture is on its way.
-  bool is_busy() const { return worker_->is_busy() || drafts_.refine_time(); }
+  /// Whether a newer or a finer picture is on its way, or its counts are.
+  bool is_busy() const { return worker_->is_busy() || worker_->is_counting() || drafts_.refine_time(); }
   /// Whether the wait has been long enough to be worth a word.
   bool is_slow() const { return is_slow_; }
 
@@ -60,6 +75,7 @@ class LivePicture {
 
  private:
   void show(const RenderWorker::Result& result, Notices& notices);
+  void show_counts(const RenderWorker::Result& result, Notices& notices);
 
   Wake wake_;
   std::unique_ptr<Presenter> presenter_;

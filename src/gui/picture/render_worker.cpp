@@ -7,6 +7,15 @@
 
 namespace isolens::gui {
 
+namespace {
+
+/// A count this quick comes with its picture, so that the figures never flicker.
+constexpr double quick_count_milliseconds = 1.5;
+/// While requests keep coming, counting takes no more than this share of the time.
+constexpr double share_for_counting = 0.1;
+
+}  // namespace
+
 RenderWorker::RenderWorker(std::shared_ptr<kernels::Backend> backend, Wake wake)
     : backend_(std::make_shared<InterruptibleBackend>(backend)),
       engine_(backend_),
@@ -63,14 +72,28 @@ bool RenderWorker::is_busy() const {
   return request_ || is_rendering_ || result_;
 }
 
+std::optional<RenderWorker::Result> RenderWorker::take_counted() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(counted_, std::nullopt);
+}
+
+bool RenderWorker::is_counting() const {
+  const std::scoped_lock lock(mutex_);
+  return uncounted_ || is_counting_ || counted_;
+}
+
 void RenderWorker::work() {
   std::unique_lock lock(mutex_);
   while (true) {
     changed_.wait(lock, [this] {
-      return is_stopping_ || (!stream_is_lent_ && (request_ || !tasks_.empty() || !upcoming_.empty()));
+      return is_stopping_ ||
+             (!stream_is_lent_ && (request_ || !tasks_.empty() || !upcoming_.empty() || uncounted_));
     });
     if (!tasks_.empty()) {
       run_next_task(lock);
+      wake_();
+    } else if (is_count_due()) {
+      count_last_picture(lock);
       wake_();
     } else if (std::optional<Scene> scene = std::exchange(request_, std::nullopt); scene && !is_stopping_) {
       render_request(lock, std::move(*scene));
@@ -106,11 +129,39 @@ void RenderWorker::load_next(std::unique_lock<std::mutex>& lock) {
   }
 }
 
+void RenderWorker::count(Result& result) {
+  engine_.pipeline().count(result.scene, *result.frame);
+  count_time_ = std::chrono::steady_clock::now();
+  count_milliseconds_ = result.frame->count_milliseconds;
+}
+
+bool RenderWorker::is_count_due() const {
+  if (!uncounted_ || is_stopping_) return false;
+  const std::chrono::duration<double, std::milli> since = std::chrono::steady_clock::now() - count_time_;
+  return !request_ || (count_milliseconds_ && since.count() * share_for_counting > *count_milliseconds_);
+}
+
+void RenderWorker::count_last_picture(std::unique_lock<std::mutex>& lock) {
+  Result result = *std::exchange(uncounted_, std::nullopt);
+  is_counting_ = true;
+  lock.unlock();
+  try {
+    count(result);
+  } catch (const std::exception& error) {
+    result.error = cause_of(error);
+  }
+  lock.lock();
+  is_counting_ = false;
+  counted_ = std::move(result);
+}
+
 void RenderWorker::render(Result& result, bool is_draft) {
   preview_.follow(result.scene);
   result.is_preview = is_draft && preview_.is_needed();
   const Frame& frame = result.frame.emplace(result.is_preview ? preview_.render(result.scene)
-                                                              : engine_.pipeline().render(result.scene));
+                                                              : engine_.pipeline().draw(result.scene));
+  if (!frame.is_counted && count_milliseconds_ && *count_milliseconds_ < quick_count_milliseconds)
+    count(result);
   // The exact picture tells how a first drag would go. Its samples share the surfaces' cost.
   if (is_draft || !preview_.is_needed())
     preview_.adapt(frame, frame.spent_milliseconds / std::sqrt(result.scene.samples));
@@ -121,15 +172,17 @@ void RenderWorker::render_request(std::unique_lock<std::mutex>& lock, Scene scen
   const bool is_draft = is_draft_;
   rendered_source_ = scene.first_volume()->source;
   yields_to_drafts_ = !is_draft && preview_.is_needed();
+  uncounted_.reset();
   lock.unlock();
   const uint64_t revision = revision_of(scene);
-  Result result{.scene = std::move(scene), .revision = revision};
+  Result result{.scene = std::move(scene), .revision = revision, .number = ++pictures_begun_};
   bool is_given_up = false;
   try {
     render(result, is_draft);
   } catch (const Cancelled&) {
     is_given_up = true;
   } catch (const std::exception& error) {
+    result.frame.reset();
     result.error = cause_of(error);
   }
   lock.lock();
@@ -137,6 +190,10 @@ void RenderWorker::render_request(std::unique_lock<std::mutex>& lock, Scene scen
   backend_->set_interrupted(false);
   if (is_given_up) return;
   stream_is_lent_ = result.frame && !result.frame->pixels->is_on_host();
+  if (result.frame && !result.frame->is_counted) {
+    uncounted_ = result;
+    uncounted_->frame->pixels.reset();
+  }
   result_ = std::move(result);
   changed_.notify_all();
 }

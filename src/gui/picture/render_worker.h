@@ -27,6 +27,8 @@ class RenderWorker {
     std::string error;
     /// The frame is coarser than the scene asks for.
     bool is_preview = false;
+    /// Pictures are numbered as they are begun, so that counts that come later can name theirs.
+    uint64_t number = 0;
   };
 
   RenderWorker(std::shared_ptr<kernels::Backend> backend, Wake wake);
@@ -45,6 +47,11 @@ class RenderWorker {
   /// frame in device memory is finished until `use` returns, the worker stands still, so that `use` has the
   /// back end's stream to itself, and its copy never waits behind the next frame's kernels.
   void collect(std::chrono::milliseconds patience, const std::function<void(const Result&)>& use);
+
+  /// A frame that is not counted gets its counts once it has been shown. This gives the newest such result,
+  /// which has no pixels. Some are never counted, when newer ones follow closely.
+  std::optional<Result> take_counted();
+  bool is_counting() const;
 
   /// Whether a request has yet to be collected.
   bool is_busy() const;
@@ -68,6 +75,9 @@ class RenderWorker {
   void run_next_task(std::unique_lock<std::mutex>& lock);
   void load_next(std::unique_lock<std::mutex>& lock);
   void render(Result& result, bool is_draft);
+  void count(Result& result);
+  bool is_count_due() const;
+  void count_last_picture(std::unique_lock<std::mutex>& lock);
   void render_request(std::unique_lock<std::mutex>& lock, Scene scene);
 
   /// Only `engine_` uses this wrapper, so a preview is never interrupted.
@@ -82,6 +92,12 @@ class RenderWorker {
   std::optional<Scene> request_;
   std::vector<Scene> upcoming_;
   std::optional<Result> result_;
+  std::optional<Result> uncounted_, counted_;
+  bool is_counting_ = false;
+  uint64_t pictures_begun_ = 0;
+  /// Only the worker's thread uses these two, which tell of the latest count.
+  std::chrono::steady_clock::time_point count_time_;
+  std::optional<double> count_milliseconds_;
   bool is_draft_ = false;
   bool is_rendering_ = false;
   /// These two describe the picture that is under way.

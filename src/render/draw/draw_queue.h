@@ -17,6 +17,7 @@ struct DrawQueue {
   BuiltMeshes& built;
   const Scene& scene;
   const RasterInputs& raster;
+  Purpose purpose = Purpose::picture;
 
   /// Batch 0 clears the fragments. Slabs share their surface's number, so with slabs the draws count from 1.
   uint32_t first_batch() const { return surfaces.is_streaming() ? 1 : 0; }
@@ -24,6 +25,10 @@ struct DrawQueue {
   /// Builds the meshes that are missing, so that queueing need not wait.
   void load_meshes() const;
   void queue(Choice choice, const kernels::Viewport& viewport, kernels::Fragment* fragments) const;
+
+ private:
+  void queue_surface(size_t surface, const RasterDraw& draw, uint32_t number,
+                     const kernels::Viewport& viewport, kernels::Fragment* fragments) const;
 };
 
 }  // namespace isolens

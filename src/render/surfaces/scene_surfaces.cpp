@@ -5,7 +5,7 @@
 namespace isolens {
 
 void SceneSurfaces::extract() {
-  if (!is_extracted_ && context_.surfaces.load()) context_.extract();
+  if (!is_extracted_ && context_.surfaces.load(Purpose::meshes)) context_.extract();
   is_extracted_ = true;
 }
 
@@ -17,11 +17,10 @@ Mesh SceneSurfaces::mesh(size_t surface, bool with_edges) {
   });
 }
 
-uint64_t SceneSurfaces::count_triangles(size_t surface) {
+MeshCounts SceneSurfaces::count(size_t surface) {
   return retry_.run({scene_}, [&] {
-    extract();
-    context_.surfaces.for_each_part(scene_, surface, [](const DeviceMeshPart&) {});
-    return context_.surfaces.known_counts(surface).value_or(MeshCounts{}).faces;
+    if (context_.surfaces.needs_mesh_to_count(surface)) context_.extract();
+    return context_.surfaces.count(scene_, surface);
   });
 }
 

@@ -22,7 +22,8 @@ class SceneSurfaces {
 
   /// Copies the mesh to the host.
   Mesh mesh(size_t surface, bool with_edges = false);
-  uint64_t count_triangles(size_t surface);
+  /// It makes no mesh unless an edit removes faces.
+  kernels::MeshCounts count(size_t surface);
   /// Measures the mesh where it lies, on the back end.
   SurfaceSummary summarise(size_t surface);
 

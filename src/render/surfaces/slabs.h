@@ -10,10 +10,7 @@
 
 namespace isolens {
 
-struct MeshCounts {
-  uint64_t vertices = 0;
-  uint64_t faces = 0;
-};
+using kernels::MeshCounts;
 
 /// A run of a surface's vertices and faces, in their usual order and with their usual bits.
 struct DeviceMeshPart {

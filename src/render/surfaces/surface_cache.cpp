@@ -110,7 +110,10 @@ struct SurfaceCache::CachedSurface {
   std::unique_ptr<DeviceMesh> mesh;
   bool is_fresh = false;
   bool is_one_of_many_labels = false;
-  std::optional<MeshCounts> streamed;
+  /// These are known without a fresh mesh.
+  std::optional<MeshCounts> counts;
+  PathChoice choice;
+  SurfacePath path = SurfacePath::whole_mesh;
   /// Edits reach across slabs, so a streamed surface that has any waits here, on the host.
   std::optional<Mesh> edited;
   /// These are the pieces that were chosen before the cuts. They stay while a cut is dragged.
@@ -119,6 +122,18 @@ struct SurfaceCache::CachedSurface {
 
   bool is_plain_label() const { return inputs.options.inside == Inside::label && inputs.recipe.is_plain(); }
   bool is_stale() const { return inputs.is_shown && !is_fresh; }
+  /// Whether the mesh comes from the whole grid, in that grid's own coordinates.
+  bool is_from_whole_grid() const { return !inputs.recipe.label && !is_one_of_many_labels; }
+  /// Pieces reach across bricks, and the bounds of bricks know nothing of a stretched grid.
+  bool can_skip_bricks() const {
+    return inputs.is_shown && is_from_whole_grid() && !inputs.edits.filter.hides_pieces() &&
+           !inputs.recipe.volume->stretch;
+  }
+  void drop_meshes() {
+    mesh.reset();
+    uncut.reset();
+    is_fresh = is_uncut_fresh = false;
+  }
 };
 
 SurfaceCache::SurfaceCache(kernels::Backend& backend)
@@ -144,6 +159,7 @@ bool SurfaceCache::choose(const Scene& scene) {
   if (std::exchange(sources_, scene.sources) != scene.sources) {
     editor_.reset();
     measured_mesh_.reset();
+    lacks_room_for_meshes_ = false;
   }
   std::map<std::pair<const Volume*, int>, int> label_counts;
   for (const CachedSurface& cached : surfaces_) {
@@ -171,10 +187,19 @@ void SurfaceCache::hand_meshes_to(std::vector<CachedSurface>& chosen) {
   const auto take_over = [](CachedSurface& next, CachedSurface& earlier) {
     next.mesh = std::move(earlier.mesh);
     next.is_fresh = earlier.is_fresh;
+    next.counts = earlier.counts;
   };
   // Most surfaces keep their place in the list.
   for (size_t i = 0; i < std::min(chosen.size(), surfaces_.size()); ++i) {
-    if (chosen[i].inputs == surfaces_[i].inputs) take_over(chosen[i], surfaces_[i]);
+    if (chosen[i].inputs.recipe.volume == surfaces_[i].inputs.recipe.volume) {
+      chosen[i].choice = surfaces_[i].choice;
+      chosen[i].path = surfaces_[i].path;
+    }
+    if (chosen[i].inputs == surfaces_[i].inputs) {
+      take_over(chosen[i], surfaces_[i]);
+    } else {
+      chosen[i].choice.note_change();
+    }
     if (!chosen[i].inputs.edits.filters_before_cuts) continue;
     chosen[i].uncut = std::move(surfaces_[i].uncut);
     chosen[i].is_uncut_fresh =
@@ -206,14 +231,67 @@ void SurfaceCache::hand_meshes_to(std::vector<CachedSurface>& chosen) {
   }
 }
 
-bool SurfaceCache::load() {
-  if (is_streaming()) return false;
+PathChoice::Situation SurfaceCache::situation_of(const CachedSurface& cached) const {
+  return {backend_.memory()->is_host(), kernels::BrickGrid::of(cached.inputs.recipe.whole_box().dims).count(),
+          cached.is_fresh};
+}
+
+void SurfaceCache::choose_paths(bool needs_meshes, bool is_layered) {
   for (CachedSurface& cached : surfaces_) {
-    if (!cached.is_stale()) continue;
-    voxels_->get(cached.inputs.recipe.plain());
-    if (!cached.mesh) cached.mesh = std::make_unique<DeviceMesh>(backend_.memory());
+    PathChoice::Situation situation = situation_of(cached);
+    situation.has_mesh |= needs_meshes;
+    situation.is_layered = is_layered;
+    cached.path = cached.choice.choose(situation);
+    if (lacks_room_for_meshes_ && !situation.has_mesh) cached.path = SurfacePath::visible_bricks;
+    if (path_ != SurfacePath::automatic) cached.path = path_;
   }
-  return std::ranges::any_of(surfaces_, &CachedSurface::is_stale);
+}
+
+bool SurfaceCache::skips_bricks(const CachedSurface& cached, Purpose purpose) const {
+  if (purpose == Purpose::meshes || is_streaming() || !cached.can_skip_bricks()) return false;
+  // One pixel sees so few bricks that it would never be worth a whole mesh.
+  if (purpose == Purpose::pick && path_ == SurfacePath::automatic &&
+      PathChoice::is_worth_trying(situation_of(cached)))
+    return true;
+  return cached.path == SurfacePath::visible_bricks;
+}
+
+bool SurfaceCache::skips_bricks(size_t surface, Purpose purpose) const {
+  return skips_bricks(surfaces_.at(surface), purpose);
+}
+
+kernels::SurfaceDraw SurfaceCache::visible_draw(size_t surface, Purpose purpose, const kernels::Batch& batch,
+                                                bool marks_caps) {
+  CachedSurface& cached = surfaces_.at(surface);
+  const MeshInputs& inputs = cached.inputs;
+  const auto voxels = voxels_->get(inputs.recipe);
+  if (purpose == Purpose::picture) cached.choice.note_draw();
+  return {voxels->device_volume(),
+          purpose == Purpose::picture ? cached.choice.tally() : tally_of_picks_,
+          options_in_box(inputs.options, voxels->box(), voxels->stretch()),
+          batch,
+          {inputs.edits.cuts, inputs.edits.has_rim, inputs.cap_lift, marks_caps && !inputs.edits.has_rim}};
+}
+
+uint64_t SurfaceCache::drawn_triangles(size_t surface) const {
+  if (skips_bricks(surface, Purpose::picture)) return surfaces_[surface].choice.tally().primitives;
+  return known_counts(surface).value_or(MeshCounts{}).faces;
+}
+
+bool SurfaceCache::needs_extraction(const CachedSurface& cached, Purpose purpose) const {
+  return !is_streaming() && cached.is_stale() && !skips_bricks(cached, purpose);
+}
+
+bool SurfaceCache::load(Purpose purpose) {
+  if (is_streaming()) return false;
+  bool extracts = false;
+  for (CachedSurface& cached : surfaces_) {
+    if (cached.is_stale()) voxels_->get(cached.inputs.recipe.plain());
+    if (!needs_extraction(cached, purpose)) continue;
+    if (!cached.mesh) cached.mesh = std::make_unique<DeviceMesh>(backend_.memory());
+    extracts = true;
+  }
+  return extracts;
 }
 
 MeshEditor& SurfaceCache::editor() {
@@ -248,17 +326,18 @@ void SurfaceCache::queue_lift(const CachedSurface& cached, const DeviceMesh& mes
                                        cached.inputs.edits.cuts, cached.inputs.cap_lift}});
 }
 
-void SurfaceCache::queue_extractions() {
+void SurfaceCache::queue_extractions(Purpose purpose) {
   for (CachedSurface& cached : surfaces_) {
-    if (!cached.mesh || !cached.is_stale()) continue;
+    if (!needs_extraction(cached, purpose)) continue;
     queue_extraction(cached, false, *cached.mesh);
     queue_lift(cached, *cached.mesh);
   }
 }
 
-void SurfaceCache::mark_fresh() {
+void SurfaceCache::mark_fresh(Purpose purpose) {
   for (CachedSurface& cached : surfaces_) {
-    if (cached.is_stale() && cached.inputs.edits.removes_faces()) {
+    if (!needs_extraction(cached, purpose)) continue;
+    if (cached.inputs.edits.removes_faces()) {
       read_size(*cached.mesh);
       cached.is_uncut_fresh = cached.uncut != nullptr;
     }
@@ -279,14 +358,30 @@ void SurfaceCache::load_ahead(const Scene& next) {
   voxels_->load_ahead(recipes);
 }
 
+bool SurfaceCache::give_up_meshes() {
+  if (is_streaming() || path_ == SurfacePath::whole_mesh || std::exchange(lacks_room_for_meshes_, true))
+    return false;
+  bool gives_up_any = false;
+  for (CachedSurface& cached : surfaces_) {
+    if (!cached.can_skip_bricks()) continue;
+    gives_up_any |= cached.mesh || cached.path == SurfacePath::whole_mesh;
+    cached.drop_meshes();
+    cached.path = SurfacePath::visible_bricks;
+  }
+  editor_.reset();
+  measured_mesh_.reset();
+  return gives_up_any;
+}
+
+void SurfaceCache::leave_slabs() { layers_per_slab_ = whole; }
+
 bool SurfaceCache::thin_slabs() {
   if (!std::exchange(has_dropped_spare_, true) && voxels_->drop_spare()) return true;
+  if (give_up_meshes()) return true;
   if (layers_per_slab_ == 1) return false;
   int most_layers = 1;
   for (CachedSurface& cached : surfaces_) {
-    cached.mesh.reset();
-    cached.uncut.reset();
-    cached.is_fresh = cached.is_uncut_fresh = false;
+    cached.drop_meshes();
     most_layers = std::max(most_layers, brick_layers(cached.inputs.recipe.whole_box().dims.z));
   }
   voxels_->clear();
@@ -309,10 +404,10 @@ void SurfaceCache::for_each_part(const Scene& scene, size_t surface,
   if (cached.inputs.edits.removes_faces()) {
     if (!cached.edited) cached.edited = gather(scene, surface, false);
     const int layers = brick_layers(cached.inputs.recipe.whole_box().dims.z);
-    cached.streamed =
+    cached.counts =
         for_each_run(backend_, *cached.edited, (layers - 1) / layers_per_slab_ + 1, lift_and_visit);
   } else {
-    cached.streamed = for_each_slab(backend_, scene, surface, layers_per_slab_, lift_and_visit);
+    cached.counts = for_each_slab(backend_, scene, surface, layers_per_slab_, lift_and_visit);
   }
 }
 
@@ -327,7 +422,27 @@ const uint32_t* SurfaceCache::queue_cap_codes(size_t surface, const DeviceMesh& 
 std::optional<MeshCounts> SurfaceCache::known_counts(size_t surface) const {
   const CachedSurface& cached = surfaces_.at(surface);
   if (!cached.inputs.is_shown) return std::nullopt;
-  return cached.mesh ? MeshCounts{cached.mesh->size.vertices, cached.mesh->size.faces} : cached.streamed;
+  return cached.is_fresh ? MeshCounts{cached.mesh->size.vertices, cached.mesh->size.faces} : cached.counts;
+}
+
+bool SurfaceCache::needs_mesh_to_count(size_t surface) const {
+  const CachedSurface& cached = surfaces_.at(surface);
+  return cached.is_stale() && !cached.counts &&
+         (cached.inputs.edits.removes_faces() || !cached.is_from_whole_grid());
+}
+
+MeshCounts SurfaceCache::count(const Scene& scene, size_t surface) {
+  CachedSurface& cached = surfaces_.at(surface);
+  if (cached.is_stale() && !cached.counts) {
+    if (is_streaming()) {
+      for_each_part(scene, surface, [](const DeviceMeshPart&) {});
+    } else {
+      const auto voxels = voxels_->get(cached.inputs.recipe);
+      cached.counts = backend_.count(voxels->device_volume(),
+                                     options_in_box(cached.inputs.options, voxels->box(), voxels->stretch()));
+    }
+  }
+  return known_counts(surface).value_or(MeshCounts{});
 }
 
 const DeviceMesh& SurfaceCache::finished_mesh(CachedSurface& cached, bool with_edges,

@@ -6,6 +6,7 @@
 
 #include "kernels/device_volume.h"
 #include "mesh/measures.h"
+#include "render/surfaces/path_choice.h"
 #include "render/surfaces/slabs.h"
 #include "render/voxels/prepared_voxels.h"
 
@@ -14,8 +15,12 @@ namespace isolens {
 class MeshEditor;
 class VoxelCache;
 
-/// The volumes and meshes of the latest scene, in the back end's memory. When they do not fit there it keeps
-/// none, and extracts them slab by slab whenever they are needed. A hidden surface is an empty mesh.
+/// What the surfaces are wanted for. Only `meshes` needs every one of them whole.
+enum class Purpose : uint8_t { picture, pick, meshes };
+
+/// The volumes and meshes of the latest scene, in the back end's memory. When the meshes do not fit there,
+/// surfaces are drawn from their visible bricks. Failing that it keeps nothing, and extracts them slab by
+/// slab whenever they are needed. A hidden surface is an empty mesh.
 class SurfaceCache {
  public:
   explicit SurfaceCache(kernels::Backend& backend);
@@ -29,12 +34,23 @@ class SurfaceCache {
   /// It goes up whenever `choose` returns true.
   uint64_t generation() const { return generation_; }
 
-  /// Loads what is new. True when any mesh is stale.
-  bool load();
+  void set_path(SurfacePath path) { path_ = path; }
+  /// Decides how the next picture draws each surface.
+  void choose_paths(bool needs_meshes, bool is_layered);
+  /// Whether a surface is drawn from its visible bricks, and so needs no mesh.
+  bool skips_bricks(size_t surface, Purpose purpose) const;
+  /// The result lasts until the next `choose`.
+  kernels::SurfaceDraw visible_draw(size_t surface, Purpose purpose, const kernels::Batch& batch,
+                                    bool marks_caps);
+  /// How many of a surface's triangles the latest picture gave to the rasterizer.
+  uint64_t drawn_triangles(size_t surface) const;
+
+  /// Loads what is new. True when any mesh that is needed is stale.
+  bool load(Purpose purpose);
   /// Queues smoothing, marching cubes and the edits for the stale meshes; they stay stale until
   /// `mark_fresh`.
-  void queue_extractions();
-  void mark_fresh();
+  void queue_extractions(Purpose purpose);
+  void mark_fresh(Purpose purpose);
 
   /// A volume rendering shares its frame with the surfaces. It is loaded whole, even while they stream.
   std::shared_ptr<const PreparedVoxels> voxels(const VoxelRecipe& recipe);
@@ -42,9 +58,11 @@ class SurfaceCache {
   /// Loads and smooths the frames that `next` shows, if there is room to spare.
   void load_ahead(const Scene& next);
 
-  /// Frees the frames that are not shown. With none of those, frees everything and turns to slabs, or to
-  /// thinner ones, until a surface changes. False when they are as thin as can be.
+  /// Frees the frames that are not shown. With none of those it frees the meshes that a picture can do
+  /// without. After that it frees everything and turns to slabs, or to thinner ones, until a surface changes.
+  /// False when they are as thin as can be.
   bool thin_slabs();
+  void leave_slabs();
   bool is_streaming() const { return layers_per_slab_ != whole; }
 
   /// A whole mesh is one part, which may still be queued.
@@ -53,8 +71,12 @@ class SurfaceCache {
   /// Takes one of those parts' mesh. The codes are 1 on caps and 0 elsewhere, and last until the next call.
   const uint32_t* queue_cap_codes(size_t surface, const kernels::DeviceMesh& mesh);
 
-  /// The counts of a fresh mesh, or of the slabs that were last visited. A hidden surface has none.
+  /// The counts of a fresh mesh, of `count`, or of the slabs that were last visited. A hidden surface has
+  /// none.
   std::optional<MeshCounts> known_counts(size_t surface) const;
+  bool needs_mesh_to_count(size_t surface) const;
+  /// The mesh must be fresh if it is needed.
+  MeshCounts count(const Scene& scene, size_t surface);
   /// These need no fresh mesh, but use one.
   Mesh download(const Scene& scene, size_t surface, bool with_edges);
   SurfaceSummary summarise(const Scene& scene, size_t surface);
@@ -66,6 +88,10 @@ class SurfaceCache {
 
   void hand_meshes_to(std::vector<CachedSurface>& chosen);
   MeshEditor& editor();
+  PathChoice::Situation situation_of(const CachedSurface& cached) const;
+  bool skips_bricks(const CachedSurface& cached, Purpose purpose) const;
+  bool needs_extraction(const CachedSurface& cached, Purpose purpose) const;
+  bool give_up_meshes();
   void queue_extraction(CachedSurface& cached, bool with_edges, kernels::DeviceMesh& mesh);
   void queue_lift(const CachedSurface& cached, const kernels::DeviceMesh& mesh);
   /// The surface's own mesh if that will do, and else `scratch`, extracted for the purpose.
@@ -84,6 +110,10 @@ class SurfaceCache {
   uint64_t generation_ = 0;
   int layers_per_slab_ = whole;
   bool has_dropped_spare_ = false;
+  /// This holds until the sources change, so that a drag does not run out of memory at every level.
+  bool lacks_room_for_meshes_ = false;
+  SurfacePath path_ = SurfacePath::automatic;
+  kernels::BrickTally tally_of_picks_;
 };
 
 }  // namespace isolens

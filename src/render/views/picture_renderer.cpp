@@ -47,6 +47,14 @@ uint64_t PictureRenderer::draw_rows(int top, int bottom, Colour* pixels) {
   return truncated;
 }
 
+bool PictureRenderer::keeps_fragments() const {
+  return std::ranges::all_of(views_, &ViewRenderer::keeps_fragments);
+}
+
+bool PictureRenderer::needs_meshes() const {
+  return std::ranges::any_of(views_, &ViewRenderer::needs_meshes);
+}
+
 void PictureRenderer::fill_with_background(size_t count, Colour* pixels) const {
   // Each copy doubles what is filled, so few are needed.
   kernels::Memory& memory = *context_.backend.memory();

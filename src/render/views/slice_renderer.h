@@ -27,6 +27,8 @@ class SliceRenderer {
   /// `top`. It waits for its work.
   void draw(SurfaceCache& surfaces, const Scene& scene, int top, int bottom, Colour* pixels);
   /// Frees all of its memory.
+  bool has_contours() const { return !contour_inputs_.contours.empty(); }
+
   void trim();
 
  private:

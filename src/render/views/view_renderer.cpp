@@ -75,12 +75,12 @@ uint64_t ViewRenderer::draw_rows(int top, int bottom, Colour* pixels) {
   const bool is_whole = bottom - top == scene_.height;
   const bool rasterizes = !std::exchange(has_all_fragments_, false) || !is_whole;
   // The volumes are loaded first, since they are the largest arrays and the last that could be done without.
-  context_.surfaces.load();
+  context_.surfaces.load(Purpose::picture);
   const DrawQueue draws{context_.backend, context_.surfaces, context_.labels, context_.built, scene_, raster};
   draws.load_meshes();
   if (!band_renderer_) band_renderer_.emplace(context_.backend, occlusion_, context_.fields, context_.labels);
   band_renderer_->prepare(draws, band, shade);
-  context_.extract_and([&] {
+  context_.extract_and(needs_meshes() ? Purpose::meshes : Purpose::picture, [&] {
     if (rasterizes) band_renderer_->queue_fragments(draws, band);
     context_.timer.mark(StageTimer::before_shade);
     band_renderer_->queue_pixels(shade, band, pixels);
@@ -92,7 +92,12 @@ uint64_t ViewRenderer::draw_rows(int top, int bottom, Colour* pixels) {
   return band_renderer_->truncated_pixels(shade);
 }
 
+bool ViewRenderer::needs_meshes() const {
+  return scene_.inspection == Inspection::id || slices_.has_contours();
+}
+
 void ViewRenderer::draw_slices(Colour* pixels) {
+  if (slices_.has_contours()) context_.extract();
   slices_.draw(context_.surfaces, scene_, 0, scene_.height, pixels);
 }
 
@@ -103,9 +108,12 @@ void ViewRenderer::trim() {
 }
 
 std::optional<glm::dvec3> pick_in_view(RenderContext& context, const Scene& scene, glm::ivec2 pixel) {
-  context.extract();
-  const auto [raster, shade] = view_inputs(scene, draws_of_camera(scene));
-  const DrawQueue draws{context.backend, context.surfaces, context.labels, context.built, scene, raster};
+  context.extract(Purpose::pick);
+  auto [raster, shade] = view_inputs(scene, draws_of_camera(scene));
+  // Only depths are read, and false ids would need whole meshes.
+  for (RasterDraw& draw : raster.draws) draw.batch.inspection = Inspection::none;
+  const DrawQueue draws{context.backend, context.surfaces, context.labels, context.built,
+                        scene,           raster,           Purpose::pick};
   draws.load_meshes();
   const kernels::Buffer<kernels::Fragment> nearest(context.backend.memory(), 1);
   const kernels::Viewport viewport{scene.width, scene.height, {pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}};

@@ -19,6 +19,10 @@ class ViewRenderer {
   /// Takes what `isolate_view` gives, once the context's surfaces were chosen for it.
   Change choose(Scene scene);
 
+  bool keeps_fragments() const { return has_all_fragments_; }
+  /// Whether the view shows what only a whole mesh can give.
+  bool needs_meshes() const;
+
   /// Draws rows [top, bottom), of which `pixels` is the first. A picture is drawn from its top down. Returns
   /// at how many pixels the layers ran out.
   uint64_t draw_rows(int top, int bottom, Colour* pixels);

@@ -75,7 +75,7 @@ class CleanAndMeasure {
     const auto& shown = workspace.picture.shown();
     // What the picture takes to extract, a measurement takes as well.
     const bool is_quick = shown && !shown->is_preview && !shown->is_streamed &&
-                          shown->milliseconds.extract < quick_extract_milliseconds;
+                          shown->extract_milliseconds() < quick_extract_milliseconds;
     if (is_quick || (!workspace.picture.is_busy() && !ImGui::IsAnyMouseDown()))
       measures_.request(scene, index, workspace.picture.worker(), workspace.jobs.running.start());
     const LiveMeasures::Reading& reading = measures_.reading();

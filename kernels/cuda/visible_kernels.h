@@ -1,0 +1,80 @@
+// The kernels that find and extract the bricks that may be seen, and what the host tells them.
+#pragma once
+
+#include "kernels/cuda/raster_kernels.h"
+#include "kernels/shared/filters/edit_vertex.h"
+
+namespace isolens::kernels::cuda {
+
+/// A ray estimates the depth at every so many pixels.
+inline constexpr int estimate_spacing = 16;
+/// A coarse limit covers this many fine ones each way, and so as many pixels as a warp has lanes.
+inline constexpr int limits_per_coarse = warp_size / limit_side;
+
+/// The first round takes the bricks that the estimate calls for. The second takes those that the first left
+/// uncovered, which makes the picture exact however wrong the estimate was.
+enum class Round : uint8_t { estimated, remaining };
+
+struct VisibleCounters {
+  /// It holds the vertices in its high half and the faces in its low half, so that both are taken at once.
+  /// It goes on counting past the capacity.
+  SharedSum allocated;
+  /// These are what the present round has written.
+  GrowingRange vertices, primitives;
+  uint32_t active, in_view;
+  /// There is one for each round.
+  uint32_t chosen[2];
+
+  ISOLENS_SHARED static MeshSize unpacked(SharedSum size) {
+    return {static_cast<uint32_t>(size >> 32), static_cast<uint32_t>(size)};
+  }
+  ISOLENS_SHARED static bool fits(SharedSum size, MeshSize capacity) {
+    return unpacked(size).vertices <= capacity.vertices && unpacked(size).faces <= capacity.faces;
+  }
+};
+
+/// Depths at even steps over the viewport's rectangle, row by row.
+struct DepthGrid {
+  float* depths;
+  int columns, rows;
+
+  ISOLENS_SHARED int count() const { return columns * rows; }
+  ISOLENS_SHARED float& at(int column, int row) const { return depths[row * columns + column]; }
+};
+
+struct VisibleWork {
+  Screen screen;
+  Extraction extraction;
+  VertexEdits edits;
+  uint32_t brick_count;
+  const BrickRange* ranges;
+  const CellTable* table;
+  /// These are what earlier batches drew, or null.
+  const Fragment* fragments;
+
+  VisibleCounters* counters;
+  /// A brick that was chosen leaves no_slot in the list of those in view.
+  uint32_t* in_view;
+  uint32_t* chosen;
+  /// The estimates lie at the corners of squares. Each limit is the farthest depth within its square.
+  DepthGrid estimates, limits, coarse_limits;
+  PartialOutput output;
+};
+
+/// Estimating also resets the counters.
+ISOLENS_KERNEL(cubes_module, estimate_depths, ISOLENS_GRID_CONSTANT VisibleWork work);
+ISOLENS_KERNEL(cubes_module, list_bricks_in_view, ISOLENS_GRID_CONSTANT VisibleWork work);
+ISOLENS_KERNEL(cubes_module, choose_bricks, ISOLENS_GRID_CONSTANT VisibleWork work, Round round);
+/// Finding the limits also readies both sets of counters for the second round.
+ISOLENS_KERNEL(cubes_module, find_limits, ISOLENS_GRID_CONSTANT VisibleWork work, const HitKey* keys,
+               RasterCounters* raster_counters);
+ISOLENS_KERNEL(cubes_module, edit_vertices, ISOLENS_GRID_CONSTANT VisibleWork work);
+ISOLENS_KERNEL(cubes_module, drop_faces_beyond_rim, ISOLENS_GRID_CONSTANT VisibleWork work);
+ISOLENS_KERNEL(cubes_module, report_counters, const VisibleCounters* counters, VisibleCounters* on_host);
+
+#define ISOLENS_DECLARE_LONE_BRICK_KERNEL(suffix, Stored)                                            \
+  ISOLENS_KERNEL(cubes_module, extract_lone_bricks_##suffix, ISOLENS_GRID_CONSTANT VisibleWork work, \
+                 Round round);
+ISOLENS_STORED_TYPES(ISOLENS_DECLARE_LONE_BRICK_KERNEL)
+
+}  // namespace isolens::kernels::cuda

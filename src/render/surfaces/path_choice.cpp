@@ -1,0 +1,57 @@
+#include "render/surfaces/path_choice.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace isolens {
+namespace {
+
+/// The unit is what one active brick costs when a whole mesh is extracted and drawn.
+struct Costs {
+  /// This is what finding the visible bricks costs in any case. On a GPU it is the latency of the passes.
+  double fixed;
+  /// A lone brick repeats its neighbours' vertices, and more of it has to be drawn.
+  double per_lone_brick;
+  double per_kept_brick;
+};
+constexpr Costs on_host{.fixed = 50, .per_lone_brick = 1.3, .per_kept_brick = 0.3};
+constexpr Costs on_gpu{.fixed = 1500, .per_lone_brick = 1.5, .per_kept_brick = 0.3};
+
+/// A whole mesh says nothing of how much is seen, so after this many pictures the bricks get another try.
+constexpr int pictures_between_tries = 64;
+/// A surface that has been drawn this often is being looked at, and its mesh is likely to repay its making.
+constexpr int pictures_to_rest = 2;
+
+}  // namespace
+
+bool PathChoice::is_worth_trying(const Situation& situation) {
+  // Only some of a volume's bricks are active.
+  constexpr double bricks_per_active = 4;
+  return static_cast<double>(situation.bricks_in_volume) >
+         bricks_per_active * (situation.is_on_host ? on_host : on_gpu).fixed;
+}
+
+SurfacePath PathChoice::choose(const Situation& situation) {
+  const kernels::BrickTally tally = std::exchange(tally_, {});
+  if (const int draws = std::exchange(draws_, 0); draws > 0) {
+    active_ = static_cast<double>(tally.active) / draws;
+    extracted_ = static_cast<double>(tally.extracted);
+    has_tried_ = true;
+    pictures_since_tally_ = 0;
+  }
+  const bool is_resting = pictures_unchanged_ >= pictures_to_rest;
+  pictures_unchanged_ = std::min(pictures_unchanged_ + 1, pictures_to_rest);
+  if (!is_worth_trying(situation)) return SurfacePath::whole_mesh;
+  if (++pictures_since_tally_ > pictures_between_tries) return SurfacePath::visible_bricks;
+  // Little is hidden where light passes several layers.
+  if (!has_tried_ && situation.is_layered) return SurfacePath::whole_mesh;
+  if (!has_tried_)
+    return situation.has_mesh && !is_resting ? SurfacePath::whole_mesh : SurfacePath::visible_bricks;
+
+  const Costs& costs = situation.is_on_host ? on_host : on_gpu;
+  const double of_mesh = active_ * (situation.has_mesh || is_resting ? costs.per_kept_brick : 1);
+  return costs.fixed + extracted_ * costs.per_lone_brick < of_mesh ? SurfacePath::visible_bricks
+                                                                   : SurfacePath::whole_mesh;
+}
+
+}  // namespace isolens

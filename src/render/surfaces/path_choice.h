@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/surface_draw.h"
+#include "render/frame.h"
+
+namespace isolens {
+
+/// Chooses, picture by picture, whether one surface is drawn from its whole mesh or from its visible bricks.
+/// It goes by how many bricks the latest such picture took. Both paths give the same pixels.
+class PathChoice {
+ public:
+  struct Situation {
+    bool is_on_host = false;
+    size_t bricks_in_volume = 0;
+    /// The mesh is there already, or is needed anyway.
+    bool has_mesh = false;
+    bool is_layered = false;
+  };
+
+  /// A small volume has too little to skip.
+  static bool is_worth_trying(const Situation& situation);
+
+  /// Call it before each picture that is rasterized.
+  SurfacePath choose(const Situation& situation);
+  /// The surface has a new level or other cuts, but much the same is likely to be seen of it.
+  void note_change() { pictures_unchanged_ = 0; }
+
+  /// The present picture's draws add to this.
+  kernels::BrickTally& tally() { return tally_; }
+  const kernels::BrickTally& tally() const { return tally_; }
+  /// The bricks count as active once, however many bands and passes draw them.
+  void note_draw() { ++draws_; }
+
+ private:
+  kernels::BrickTally tally_;
+  int draws_ = 0;
+  /// These two are from the latest picture that had a tally.
+  double active_ = 0, extracted_ = 0;
+  bool has_tried_ = false;
+  int pictures_since_tally_ = 0;
+  int pictures_unchanged_ = 0;
+};
+
+}  // namespace isolens
