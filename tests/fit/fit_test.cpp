@@ -80,9 +80,9 @@ TEST_ON_BOTH_BACKENDS("A fit searches and descends on the surface as it is clean
   Surface& surface = scene.surfaces()[0];
   surface.level = 0.7;
   Pipeline pipeline(backend);
-  const uint64_t as_stored = pipeline.surfaces(scene).count_triangles(0);
+  const uint64_t as_stored = pipeline.surfaces(scene).count(0).faces;
   surface.smoothing = 0.6;
-  const uint64_t smoothed = pipeline.surfaces(scene).count_triangles(0);
+  const uint64_t smoothed = pipeline.surfaces(scene).count(0).faces;
   surface.pieces.keep = Keep::largest;
   const Mesh cleaned = pipeline.mesh(scene, 0);
   REQUIRE((smoothed != as_stored && cleaned.faces.size() < smoothed));

@@ -82,7 +82,7 @@ TEST_ON_BOTH_BACKENDS("What does not fit in memory streams through it, to the sa
     CHECK(frame.truncated_pixels == expected.truncated_pixels);
   }
   CHECK(are_same(tight.mesh(scene, 1), roomy.mesh(scene, 1)));
-  CHECK(tight.surfaces(scene).count_triangles(0) == roomy.mesh(scene, 0).faces.size());
+  CHECK(tight.surfaces(scene).count(0).faces == roomy.mesh(scene, 0).faces.size());
   CHECK(tight.pick(scene, {80, 60}).value() == roomy.pick(scene, {80, 60}).value());
   CHECK(
       (tight.layers(scenes[1], {60, 30, 100, 90}).index == roomy.layers(scenes[1], {60, 30, 100, 90}).index));

@@ -119,27 +119,41 @@ class Walk {
   std::string path_;
 };
 
-TEST_ON_BOTH_BACKENDS("Whatever came before, a picture is that of a fresh pipeline on the CPU",
-                      "[pipeline]") {
+TEST_ON_BOTH_BACKENDS(
+    "Whatever came before, and by either path, a picture is that of a fresh pipeline on the CPU",
+    "[pipeline]") {
   const int count = setting_or("ISOLENS_STRESS_SCENES", 250);
   Walk walk(setting_or("ISOLENS_STRESS_SEED", 1));
   const auto cpu = testing::BackendPointer(kernels::make_cpu_backend());
   backend->trim();
   const size_t idle_bytes = backend->memory()->used();
   int drawn = 0;
+  int from_bricks = 0;
   {
     Pipeline pipeline(backend);
     for (int step = 0; step < count; ++step) {
-      const Scene& scene = walk.step();
+      Scene scene = walk.step();
+      // Most walks soon hide some pieces, and from then on would need whole meshes.
+      if (step % 16 >= 4) {
+        for (Surface& surface : scene.surfaces()) surface.pieces = {};
+      }
       CAPTURE(step, walk.path());
+      pipeline.set_path(walk.below(3) == 0 ? SurfacePath::whole_mesh : SurfacePath::visible_bricks);
       const Frame frame = pipeline.render(scene);
       const size_t band_fragments = size_t{20'000} << walk.below(8);
-      const bool is_same = frame.download() == Pipeline(cpu, band_fragments).render(scene).download();
+      Pipeline fresh(cpu, band_fragments);
+      fresh.set_path(walk.below(4) == 0 ? SurfacePath::visible_bricks : SurfacePath::whole_mesh);
+      const Frame expected = fresh.render(scene);
+      const bool is_same = frame.download() == expected.download();
       REQUIRE(is_same);
+      REQUIRE(frame.vertices == expected.vertices);
+      REQUIRE(frame.triangles == expected.triangles);
+      from_bricks += frame.skips_bricks ? 1 : 0;
       drawn += frame.triangles > 0 ? 1 : 0;
     }
   }
   CHECK(drawn > count / 3);
+  CHECK(from_bricks > count / 4);
   backend->trim();
   // The back end keeps a few tables and counters.
   CHECK(backend->memory()->used() <= idle_bytes + 65'536);
