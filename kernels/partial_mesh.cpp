@@ -21,7 +21,7 @@ void PartialMesh::reserve(MeshSize size, const SurfaceDraw& draw) {
   mesh_.positions.reserve(size.vertices);
   mesh_.normals.reserve(size.vertices);
   mesh_.faces.reserve(size.faces);
-  bricks_.reserve(larger(size.vertices, size.faces));
+  ranks_.reserve(larger(size.vertices, size.faces));
   if (draw.edits.has_rim) mesh_.edge_ids.reserve(size.vertices);
   if (draw.edits.needs_codes()) mesh_.codes.reserve(size.vertices);
   capacity_ = size;
@@ -34,11 +34,11 @@ void PartialMesh::trim() {
   mesh_.faces.clear();
   mesh_.edge_ids.clear();
   mesh_.codes.clear();
-  bricks_.clear();
+  ranks_.clear();
 }
 
 PartialOutput PartialMesh::output(const SurfaceDraw& draw) const {
-  return {mesh_.output(draw.edits.has_rim), bricks_.data(), capacity_,
+  return {mesh_.output(draw.edits.has_rim), ranks_.data(), capacity_,
           draw.batch.primitive == Primitive::triangles};
 }
 
@@ -47,7 +47,7 @@ Screen PartialMesh::screen(const SurfaceDraw& draw, const Viewport& viewport) co
   batch.mesh = {mesh_.positions.data(), mesh_.normals.data(), mesh_.faces.data(), nullptr, capacity_};
   if (draw.edits.marks_caps) batch.vertex_codes = mesh_.codes.data();
   Screen screen = plan_screen(batch, viewport);
-  screen.order.bricks = bricks_.data();
+  screen.order.ranks = ranks_.data();
   return screen;
 }
 

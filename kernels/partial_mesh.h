@@ -9,7 +9,7 @@ namespace isolens::kernels {
 /// Some bricks of a surface, in any order. Each has its own copy of the vertices that it shares with others.
 class PartialMesh {
  public:
-  explicit PartialMesh(const std::shared_ptr<Memory>& memory) : mesh_(memory), bricks_(memory) {}
+  explicit PartialMesh(const std::shared_ptr<Memory>& memory) : mesh_(memory), ranks_(memory) {}
 
   /// Guesses the room that is needed when a few of this many bricks are seen.
   static MeshSize first_guess(size_t bricks);
@@ -27,7 +27,7 @@ class PartialMesh {
 
  private:
   DeviceMesh mesh_;
-  Buffer<uint32_t> bricks_;
+  Buffer<uint64_t> ranks_;
   MeshSize capacity_;
 };
 

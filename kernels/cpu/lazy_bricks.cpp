@@ -18,7 +18,7 @@ uint32_t cubes_with_cells(const BrickSurface& surface) {
   const uint32_t cells = std::reduce(surface.cells, surface.cells + brick_rows, 0U, std::bit_or());
   uint32_t cubes = 0;
   for (int cube = 0; cube < cubes_per_brick; ++cube)
-    cubes |= (cells >> (cube * brick_side) & ((1U << brick_side) - 1)) != 0 ? 1U << cube : 0;
+    cubes |= (cells & columns_of_cube(cube)) != 0 ? 1U << cube : 0;
   return cubes;
 }
 
@@ -86,7 +86,7 @@ void LazyBricks::extract(uint32_t brick, uint32_t cubes, Slot& slot) {
 
   const IndexRange range =
       output.has_faces ? IndexRange{first.faces, size.faces} : IndexRange{first.vertices, size.vertices};
-  std::fill_n(output.bricks + range.first, range.count, brick);
+  std::fill_n(output.ranks + range.first, range.count, brick);
   if (output.has_faces)
     place_vertices(screen_, first.vertices, first.vertices + size.vertices, binned_.data());
   // A group usually touches two or three tiles.

@@ -53,6 +53,7 @@ struct RasterWork {
   /// Each square of `limit_side` pixels has the bits of a depth beyond which no hit gets in. It may be null.
   uint32_t* limits;
   int limit_columns, limit_rows;
+  int strips;
 };
 
 /// A chunk holds the primitives [first, end). Only the GPU knows how many a batch has.

@@ -71,6 +71,7 @@ RasterWork Rasterizer::plan(const Screen& screen) {
                   .large_faces = large_faces_.reserve(std::min(most, max_large_faces)),
                   .chunk_count = std::min(most / shortest_chunk + 1, max_chunks)};
   if (work.chunk_count >= fewest_ordered_chunks) {
+    work.strips = (int)knob("STRIPS", 1);
     work.chunk_order = chunk_order_.reserve(work.chunk_count);
     work.limit_columns = (screen.viewport.rect.width() + limit_side - 1) / limit_side;
     work.limit_rows = (screen.viewport.rect.height() + limit_side - 1) / limit_side;

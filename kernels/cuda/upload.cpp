@@ -14,9 +14,9 @@ namespace isolens::kernels::cuda {
 namespace {
 
 /// Pinning costs more than half a millisecond a megabyte, so the pieces are small.
-constexpr size_t piece_bytes = size_t{1} << 19;
+const size_t piece_bytes = size_t{1} << (int)knob("PIECE", 19);
 /// This many threads fill the bus.
-constexpr size_t most_threads = 8;
+const size_t most_threads = (size_t)knob("THREADS", 8);
 /// A thread must copy this much to repay its start.
 constexpr size_t bytes_per_thread = size_t{16} << 20;
 

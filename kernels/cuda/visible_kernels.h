@@ -21,7 +21,7 @@ struct VisibleCounters {
   SharedSum allocated;
   /// These are what the present round has written.
   GrowingRange vertices, primitives;
-  uint32_t active, in_view;
+  uint32_t active, in_view, chosen_cubes;
   /// There is one for each round.
   uint32_t chosen[2];
 
@@ -42,6 +42,12 @@ struct DepthGrid {
   ISOLENS_SHARED float& at(int column, int row) const { return depths[row * columns + column]; }
 };
 
+struct alignas(8) ListedBrick {
+  uint32_t brick;
+  /// Each cube has a bit. In view it is set until the cube is chosen, and in a round's list if it was.
+  uint32_t cubes;
+};
+
 struct VisibleWork {
   Screen screen;
   Extraction extraction;
@@ -53,9 +59,9 @@ struct VisibleWork {
   const Fragment* fragments;
 
   VisibleCounters* counters;
-  /// A brick that was chosen leaves no_slot in the list of those in view.
-  uint32_t* in_view;
-  uint32_t* chosen;
+  ListedBrick* in_view;
+  ListedBrick* chosen;
+  float inset, bias;
   /// The estimates lie at the corners of squares. Each limit is the farthest depth within its square.
   DepthGrid estimates, limits, coarse_limits;
   PartialOutput output;

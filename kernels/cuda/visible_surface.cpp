@@ -30,7 +30,7 @@ VisibleWork VisibleSurface::plan(const SurfaceDraw& draw, const Viewport& viewpo
   const size_t brick_count = draw.volume.grid().count();
   mesh_.reserve(wanted_ != MeshSize{} ? std::exchange(wanted_, {}) : PartialMesh::first_guess(brick_count),
                 draw);
-  uint32_t* const lists = lists_.reserve(2 * brick_count);
+  ListedBrick* const lists = lists_.reserve(2 * brick_count);
   VisibleWork work{.screen = mesh_.screen(draw, viewport),
                    .extraction = plan_extraction(draw.volume.voxels(), draw.options),
                    .edits = draw.edits,
@@ -83,7 +83,9 @@ void VisibleSurface::draw(const SurfaceDraw& draw, const Viewport& viewport, con
     raster.chunk_order = nullptr;
     raster.limits = nullptr;
   };
-  if (getenv("NOSORT") != nullptr) leave_unsorted();
+  if (viewport.layers == 1 && knob("SORT", 0) == 0) leave_unsorted();
+  work.inset = knob("INSET", 0);
+  work.bias = knob("BIAS", 0);
 
   estimate_depths(device, {device.blocks_for(work.estimates.count(), warps_per_block), threads_per_block},
                   work);
@@ -95,7 +97,9 @@ void VisibleSurface::draw(const SurfaceDraw& draw, const Viewport& viewport, con
   find_limits(device, {dim3(work.coarse_limits.columns, work.coarse_limits.rows), threads_per_block}, work,
               raster.keys, raster.counters);
   leave_unsorted();
-  raster.chunk_count = std::min(raster.chunk_count, most_remaining_chunks);
+  raster.chunk_count = std::min(raster.chunk_count, (uint32_t)knob("CH", most_remaining_chunks));
+  raster.limits = reinterpret_cast<uint32_t*>(work.limits.depths);
+  raster.limit_columns = work.limits.columns;
   queue_round(work, raster, Round::remaining);
   rasterizer_.merge(raster, merger);
   report_counters(device, {1, 1}, work.counters, &reports_[queued_.size()]);
@@ -113,7 +117,7 @@ bool VisibleSurface::finish() {
     if (VisibleCounters::fits(report.allocated, finished[i].capacity)) {
       BrickTally& tally = *finished[i].tally;
       tally.active += report.active;
-      tally.extracted += report.chosen[0] + report.chosen[1];
+      tally.extracted += report.chosen_cubes / cubes_per_brick;
       tally.primitives += report.primitives.end;
       continue;
     }

@@ -38,7 +38,7 @@ class VisibleSurface {
   PartialMesh mesh_{device_};
   MeshSize wanted_;
   Buffer<VisibleCounters> counters_{device_, 1};
-  Buffer<uint32_t> lists_{device_};
+  Buffer<ListedBrick> lists_{device_};
   Buffer<float> depths_{device_};
   PinnedArray<VisibleCounters> reports_{nullptr, cudaFreeHost};
   std::vector<Queued> queued_;

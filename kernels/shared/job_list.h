@@ -43,8 +43,10 @@
   JOB(find_anchors, FindAnchors)                                      \
   JOB(slide_to_plane, SlideToPlane)                                   \
   JOB(start_pieces, StartPieces)                                      \
+  JOB(link_neighbours, LinkNeighbours)                                \
   JOB(join_pieces, JoinPieces)                                        \
   JOB(find_roots, FindRoots)                                          \
+  JOB(bound_pieces, BoundPieces)                                      \
   JOB(sum_pieces, SumPieces)                                          \
   JOB(find_largest, FindLargest)                                      \
   JOB(find_nearest, FindNearest)                                      \

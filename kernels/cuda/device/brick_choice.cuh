@@ -7,8 +7,10 @@
 
 namespace isolens::kernels::cuda {
 
+inline constexpr uint32_t all_cubes = (1U << cubes_per_brick) - 1;
+
 /// The whole warp calls this, and the lanes that `add` put their bricks at the end of the list.
-__device__ __forceinline__ void append(uint32_t* list, uint32_t& count, bool adds, uint32_t brick) {
+__device__ __forceinline__ void append(ListedBrick* list, uint32_t& count, bool adds, ListedBrick brick) {
   const uint32_t votes = __ballot_sync(all_lanes, adds);
   if (votes == 0) return;
   const uint32_t first = __shfl_sync(all_lanes, lane_index() == 0 ? atomicAdd(&count, __popc(votes)) : 0, 0);
@@ -28,7 +30,7 @@ extern "C" __global__ void __launch_bounds__(threads_per_block)
            is_active && !bounds_of_cubes(work.screen, work.extraction, work.extraction.grid.origin(brick), 0,
                                          cubes_per_brick, work.edits.reach())
                              .area.empty(),
-           brick);
+           {brick, all_cubes});
   }
   if (lane_index() == 0) accumulate(work.counters->active, active);
 }
@@ -45,7 +47,12 @@ __device__ __forceinline__ PixelRect squares_of(const VisibleWork& work, const P
 __device__ __forceinline__ bool is_likely_seen(const VisibleWork& work, const ScreenBounds& bounds) {
   // A large box is judged from this many estimates each way.
   constexpr int most_estimates = 8;
-  const PixelRect squares = squares_of(work, bounds.area, estimate_spacing);
+  const int inset =
+      static_cast<int>(work.inset * static_cast<float>(smaller(bounds.area.width(), bounds.area.height())));
+  const PixelRect squares = squares_of(work,
+                                       {bounds.area.left + inset, bounds.area.top + inset,
+                                        bounds.area.right - inset, bounds.area.bottom - inset},
+                                       estimate_spacing);
   const int across = squares.width() / most_estimates + 1;
   for (int row = squares.top; row <= squares.bottom; row += squares.height() / most_estimates + 1) {
     float farthest = 0;
@@ -90,19 +97,20 @@ extern "C" __global__ void __launch_bounds__(threads_per_block)
   for (uint32_t first = warp_in_grid() * bricks_per_warp; first < count;
        first += warps_in_grid() * bricks_per_warp) {
     const uint32_t place = first + lane_index() / cubes_per_brick;
-    const uint32_t brick = place < count ? work.in_view[place] : no_slot;
+    const auto [brick, cubes] = place < count ? work.in_view[place] : ListedBrick{};
     bool is_seen = false;
-    if (brick != no_slot) {
+    if ((cubes >> cube & 1) != 0) {
       const ScreenBounds bounds = bounds_of_cubes(
           work.screen, work.extraction, work.extraction.grid.origin(brick), cube, 1, work.edits.reach());
       is_seen = !bounds.area.empty() &&
                 (round == Round::estimated ? is_likely_seen(work, bounds) : is_uncovered(work, bounds));
     }
-    const uint32_t seen_cubes =
-        __ballot_sync(all_lanes, is_seen) >> lane_index() & ((1U << cubes_per_brick) - 1);
+    const uint32_t seen_cubes = __ballot_sync(all_lanes, is_seen) >> lane_index() & all_cubes;
     const bool is_chosen = cube == 0 && seen_cubes != 0;
-    if (is_chosen) work.in_view[place] = no_slot;
-    append(work.chosen, work.counters->chosen[static_cast<int>(round)], is_chosen, brick);
+    if (is_chosen) work.in_view[place].cubes = cubes ^ seen_cubes;
+    append(work.chosen, work.counters->chosen[static_cast<int>(round)], is_chosen, {brick, seen_cubes});
+    const uint32_t chosen_cubes = __popc(__ballot_sync(all_lanes, is_seen));
+    if (lane_index() == 0) accumulate(work.counters->chosen_cubes, chosen_cubes);
   }
 }
 

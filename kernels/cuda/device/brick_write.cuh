@@ -38,15 +38,19 @@ __device__ __forceinline__ void write_vertices(const BrickWork& work, const Bric
 
 /// What turns a brick's cells into faces.
 struct FaceSource {
+  Face* faces;
   const CellTable& table;
   const VertexIndex& index;
   const uint64_t* high;
   bool is_reversed;
+  /// If it is given, each face gets the rank of its cell.
+  uint64_t* ranks = nullptr;
+  uint32_t brick = 0;
 };
 
 /// Each lane brings the cells of one row. The warp's `first_row` starts a slice.
 __device__ __forceinline__ void write_faces(const FaceSource& source, int first_row, uint32_t cells,
-                                            uint32_t* queue, Face* faces) {
+                                            uint32_t* queue, uint32_t first_face) {
   const uint32_t cells_through_row = warp_inclusive_sum(__popc(cells));
   const uint32_t cells_before_row = cells_through_row - __popc(cells);
   const uint32_t cell_count = from_last_lane(cells_through_row);
@@ -75,10 +79,14 @@ __device__ __forceinline__ void write_faces(const FaceSource& source, int first_
     for (uint32_t face = lane_index(); face < face_count; face += warp_size) {
       const uint32_t triangle = queue[face];
       const uint32_t own_row = triangle >> 27;
-      faces[face] = source.index.face(window_row_of(first_row) + own_row + own_row / brick_side,
-                                      triangle >> 22 & 31, triangle, source.is_reversed);
+      if (source.ranks != nullptr)
+        source.ranks[first_face + face] =
+            rank_in_brick(source.brick, first_row + static_cast<int>(own_row), 0, triangle >> 22 & 31);
+      source.faces[first_face + face] =
+          source.index.face(window_row_of(first_row) + own_row + own_row / brick_side, triangle >> 22 & 31,
+                            triangle, source.is_reversed);
     }
-    faces += face_count;
+    first_face += face_count;
     __syncwarp();
   }
 }
@@ -108,9 +116,9 @@ __device__ __forceinline__ void write_bricks(const BrickWork& work) {
     __syncthreads();
 
     write_vertices<Stored>(work, tables, origin, first.vertices, vertex_count);
-    write_faces({*work.table, tables.index, tables.high, work.extraction.reverse_winding},
+    write_faces({work.mesh.faces, *work.table, tables.index, tables.high, work.extraction.reverse_winding},
                 warp_in_block() * warp_size, cells, tables.queues[warp_in_block()],
-                work.mesh.faces + first.faces + first_face_of_warp);
+                first.faces + first_face_of_warp);
     __syncthreads();
   }
 }

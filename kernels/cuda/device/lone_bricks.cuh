@@ -5,6 +5,7 @@
 #include "kernels/cuda/device/brick_count.cuh"
 #include "kernels/cuda/device/brick_write.cuh"
 #include "kernels/cuda/visible_kernels.h"
+#include "kernels/shared/raster/brick_bounds.h"
 
 namespace isolens::kernels::cuda {
 
@@ -32,6 +33,12 @@ __device__ __forceinline__ void read_window_together(const Extraction& extractio
   __syncthreads();
   if (threadIdx.x < window_rows) cut_voted_row<Stored>(extraction, brick, row, field.is_high(first), window);
   __syncthreads();
+}
+
+__device__ __forceinline__ uint32_t columns_of(uint32_t cubes) {
+  uint32_t columns = 0;
+  for (int cube = 0; cube < cubes_per_brick; ++cube) columns |= (cubes >> cube & 1) * columns_of_cube(cube);
+  return columns;
 }
 
 /// Returns where the brick ends in the arrays, which may be past their capacity.
@@ -62,7 +69,8 @@ __device__ __forceinline__ void fill_runs(const WindowEdges& edges, uint32_t ver
 
 template <class Stored>
 __device__ __forceinline__ void write_lone_vertices(const VisibleWork& work, const LoneBrick& own,
-                                                    Int3 origin, uint32_t first, uint32_t count) {
+                                                    uint32_t brick, Int3 origin, uint32_t first,
+                                                    uint32_t count) {
   for (uint32_t rank = threadIdx.x; rank < count; rank += threads_per_block) {
     int row = 0;
     for (int step = threads_per_block / 2; step > 0; step /= 2)
@@ -75,6 +83,8 @@ __device__ __forceinline__ void write_lone_vertices(const VisibleWork& work, con
     // The last two runs hold the edges along y and z of the window's last column.
     const int x =
         run < 3 ? nth_bit(runs[run].edges, static_cast<int>(vertex - runs[run].first_vertex)) : brick_length;
+    if (!work.output.has_faces)
+      work.output.ranks[vertex] = rank_in_brick(brick, row - row / window_side, run, x);
     write_vertex<Stored>(work.extraction,
                          {window_row_start(origin, row) + Int3{x, 0, 0}, run < 3 ? run : run - 2},
                          work.output.mesh, vertex);
@@ -82,7 +92,9 @@ __device__ __forceinline__ void write_lone_vertices(const VisibleWork& work, con
 }
 
 template <class Stored>
-__device__ __forceinline__ void extract_lone_brick(const VisibleWork& work, uint32_t brick, LoneBrick& own) {
+__device__ __forceinline__ void extract_lone_brick(const VisibleWork& work, ListedBrick chosen,
+                                                   LoneBrick& own) {
+  const uint32_t brick = chosen.brick;
   const Extraction& extraction = work.extraction;
   const PartialOutput& output = work.output;
   const BrickContext context(extraction, brick, work.ranges);
@@ -93,7 +105,7 @@ __device__ __forceinline__ void extract_lone_brick(const VisibleWork& work, uint
   RowSurface row{};
   if (y < brick_side && z < brick_side) {
     row = count_row<Stored>(extraction, *work.table, context.origin, z * brick_side + y, own.window.high,
-                            own.window.usable);
+                            own.window.usable, columns_of(chosen.cubes));
     own.cells[z * brick_side + y] = row.cells;
   }
   __syncthreads();
@@ -120,17 +132,14 @@ __device__ __forceinline__ void extract_lone_brick(const VisibleWork& work, uint
     fill_runs(edges, first.vertices + (before & 0xffffU), own.index.runs + threadIdx.x * runs_per_row);
   __syncthreads();
 
-  write_lone_vertices<Stored>(work, own, context.origin, first.vertices, size.vertices);
-  for (uint32_t primitive = (output.has_faces ? first.faces : first.vertices) + threadIdx.x;
-       primitive < (output.has_faces ? end.faces : end.vertices); primitive += threads_per_block)
-    output.bricks[primitive] = brick;
+  write_lone_vertices<Stored>(work, own, brick, context.origin, first.vertices, size.vertices);
   if (!output.has_faces) return;
   constexpr int rows_per_warp = brick_rows / warps_per_block;
   const int first_row = warp_in_block() * rows_per_warp;
-  write_faces({*work.table, own.index, own.window.high, extraction.reverse_winding}, first_row,
-              lane_index() < rows_per_warp ? own.cells[first_row + lane_index()] : 0,
-              own.queues[warp_in_block()],
-              output.mesh.faces + first.faces + (own.firsts[window_row_of(first_row)] >> 16));
+  write_faces({output.mesh.faces, *work.table, own.index, own.window.high, extraction.reverse_winding,
+               output.ranks, brick},
+              first_row, lane_index() < rows_per_warp ? own.cells[first_row + lane_index()] : 0,
+              own.queues[warp_in_block()], first.faces + (own.firsts[window_row_of(first_row)] >> 16));
 }
 
 template <class Stored>

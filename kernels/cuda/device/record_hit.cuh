@@ -22,12 +22,12 @@ __device__ __noinline__ inline HitKey settle_tie(const PrimitiveOrder order, Hit
 __device__ __forceinline__ HitKey exchange(const PrimitiveOrder& order, HitKey* slot, HitKey key) {
   const HitKey held = atomicMin(slot, key);
   const HitKey greater = larger(held, key);
-  return order.bricks != nullptr && have_equal_depths(held, key) ? settle_tie(order, slot, greater) : greater;
+  return order.ranks != nullptr && have_equal_depths(held, key) ? settle_tie(order, slot, greater) : greater;
 }
 
 /// Does `exchange` for the last layer. A whole mesh need not wait for what the slot held.
 __device__ __forceinline__ void offer(const PrimitiveOrder& order, HitKey* slot, HitKey key) {
-  if (order.bricks == nullptr) {
+  if (order.ranks == nullptr) {
     atomicMin(slot, key);
   } else {
     exchange(order, slot, key);

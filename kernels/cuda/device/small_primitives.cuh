@@ -104,7 +104,7 @@ template <class Draw>
 __device__ __forceinline__ void for_each_warpful(const RasterWork& work, Draw draw) {
   const uint32_t chunk = work.chunk_order != nullptr ? work.chunk_order[blockIdx.x] : blockIdx.x;
   const Chunk own(work, chunk);
-  if (work.limits != nullptr) refresh_some_limits(work);
+  if (work.chunk_order != nullptr) refresh_some_limits(work);
   for (uint32_t first = own.first + warp_in_block() * warp_size; first < own.end; first += threads_per_block)
     draw(first, own.end);
 }

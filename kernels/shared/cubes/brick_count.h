@@ -169,16 +169,18 @@ struct RowSurface {
   int face_count;
 };
 
+/// `wanted` has a bit for each column whose cell and edges count.
 template <class Stored>
 ISOLENS_SHARED RowSurface count_row(const Extraction& extraction, const CellTable& table, Int3 origin,
-                                    int row, const uint64_t* high_window, const uint64_t* usable_window) {
+                                    int row, const uint64_t* high_window, const uint64_t* usable_window,
+                                    uint32_t wanted = ~0U) {
   const CellRow high(high_window, row);
-  const uint32_t mixed_cells = high.cells_with_any() & ~high.cells_with_all();
+  const uint32_t mixed_cells = high.cells_with_any() & ~high.cells_with_all() & wanted;
   if (mixed_cells == 0) return {};
 
   const CellRow usable(usable_window, row);
   const auto crossed = [&](uint64_t other_high, uint64_t other_usable) {
-    return static_cast<uint32_t>((high.near_low ^ other_high) & usable.near_low & other_usable);
+    return static_cast<uint32_t>((high.near_low ^ other_high) & usable.near_low & other_usable) & wanted;
   };
   RowEdges edges{crossed(high.near_low >> 1, usable.near_low >> 1), crossed(high.far_low, usable.far_low),
                  crossed(high.near_up, usable.near_up), 0};

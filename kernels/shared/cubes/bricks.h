@@ -63,6 +63,11 @@ ISOLENS_SHARED Int3 window_row_start(Int3 origin, int row) {
 }
 ISOLENS_SHARED int window_row_of(int brick_row) { return brick_row + brick_row / brick_side; }
 
+/// Sorts edges as a mesh sorts their vertices. With an axis of 0, it sorts cells as their faces are.
+ISOLENS_SHARED uint64_t rank_in_brick(uint32_t brick, int row, int axis, uint32_t x) {
+  return uint64_t{brick} << 32 | ((row * 3 + axis) * brick_length + x);
+}
+
 // A NaN among the values makes the minimum NaN, and leaves the maximum alone.
 template <class T>
 ISOLENS_SHARED T range_minimum(T value, T so_far) {

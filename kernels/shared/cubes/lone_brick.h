@@ -9,8 +9,8 @@ namespace isolens::kernels {
 /// Where lone bricks are written.
 struct PartialOutput {
   MeshOutput mesh;
-  /// Each face has the number of its brick. With no faces, each vertex has.
-  uint32_t* bricks;
+  /// Each face has its place in PrimitiveOrder. With no faces, each vertex has.
+  uint64_t* ranks;
   MeshSize capacity;
   /// Without faces, a brick writes only the vertices that it owns, so that no point is drawn twice.
   bool has_faces;

@@ -28,8 +28,7 @@ struct VertexEdits {
 ISOLENS_SHARED uint64_t rank_of_edge(const BrickGrid& grid, const EdgeId& edge) {
   const Int3 place = edge.voxel + Int3{1, 1, 1};
   const int row = place.z % brick_side * brick_side + place.y % brick_side;
-  return ((uint64_t{grid.brick_of(edge.voxel)} * brick_rows + row) * 3 + edge.axis) * brick_length +
-         place.x % brick_length;
+  return rank_in_brick(grid.brick_of(edge.voxel), row, edge.axis, place.x % brick_length);
 }
 
 /// Finds the neighbour that a vertex beyond the plane slides toward, from the four cells around its edge.

@@ -119,6 +119,22 @@ struct StartPieces {
   }
 };
 
+/// Links each vertex to any earlier neighbour, which joins most of a piece with no search and no contest. An
+/// element is a face.
+struct LinkNeighbours {
+  PieceWork work;
+
+  ISOLENS_SHARED void operator()(size_t index) const {
+    if (index >= work.size->faces) return;
+    const Face face = work.mesh.faces[index];
+    const uint32_t first = smallest(face);
+    for (int corner = 0; corner < 3; ++corner) {
+      const uint32_t vertex = component(face, corner);
+      if (vertex != first) store_shared(work.roots[vertex], first);
+    }
+  }
+};
+
 /// Union-find without locks. An element is a face.
 struct JoinPieces {
   PieceWork work;
@@ -149,8 +165,13 @@ struct JoinPieces {
   ISOLENS_SHARED void operator()(size_t index) const {
     if (index >= work.size->faces) return;
     const Face face = work.mesh.faces[index];
-    const uint32_t joined = join(find(face.x), find(face.y));
-    join(joined, find(face.z));
+    // Nearly every face ends here, and so keeps away from the root of the largest piece, which all would
+    // read.
+    const Face parents{load_shared(work.roots[face.x]), load_shared(work.roots[face.y]),
+                       load_shared(work.roots[face.z])};
+    if (smallest(parents) == largest(parents)) return;
+    const uint32_t joined = join(find(parents.x), find(parents.y));
+    join(joined, find(parents.z));
   }
 };
 
@@ -168,19 +189,43 @@ struct FindRoots {
   }
 };
 
-/// An element is a run of faces, which mostly share a piece, and so share one update of it.
+/// An element is a run of vertices, which mostly share a piece, and so share one update of its bounds.
+struct BoundPieces {
+  static constexpr uint32_t vertices_per_run = 8;
+
+  PieceWork work;
+
+  ISOLENS_SHARED void operator()(size_t run) const {
+    const size_t end = smaller<size_t>((run + 1) * vertices_per_run, work.size->vertices);
+    for (size_t vertex = run * vertices_per_run; vertex < end;) {
+      const uint32_t root = work.roots[vertex];
+      Float3 high = work.axes * work.mesh.positions[vertex];
+      Float3 low = high;
+      for (++vertex; vertex < end && work.roots[vertex] == root; ++vertex) {
+        const Float3 at = work.axes * work.mesh.positions[vertex];
+        high = {larger(at.x, high.x), larger(at.y, high.y), larger(at.z, high.z)};
+        low = {smaller(at.x, low.x), smaller(at.y, low.y), smaller(at.z, low.z)};
+      }
+      raise(work.pieces[root].high, high);
+      raise(work.pieces[root].low, low * -1.0F);
+    }
+  }
+
+  ISOLENS_SHARED static void raise(Int3& bound, const Float3& to) {
+    // Adding zero clears the sign of -0, so that the order of the vertices does not matter.
+    raise_shared(bound.x, order_of(to.x + 0.0F));
+    raise_shared(bound.y, order_of(to.y + 0.0F));
+    raise_shared(bound.z, order_of(to.z + 0.0F));
+  }
+};
+
+/// An element is a run of faces, which likewise share one update of their piece's sums.
 struct SumPieces {
   PieceWork work;
 
   struct Sums {
     float area = 0, volume = 0;
     SharedSum imbalance = 0;
-    Float3 high{-0x1p127F, -0x1p127F, -0x1p127F}, low{0x1p127F, 0x1p127F, 0x1p127F};
-
-    ISOLENS_SHARED void reach(const Float3& at) {
-      high = {larger(at.x, high.x), larger(at.y, high.y), larger(at.z, high.z)};
-      low = {smaller(at.x, low.x), smaller(at.y, low.y), smaller(at.z, low.z)};
-    }
 
     ISOLENS_SHARED void add_to(Piece& piece) const {
       // These fixed-point units resolve a small part of a voxel, and leave room for the largest mesh.
@@ -189,13 +234,6 @@ struct SumPieces {
       accumulate(piece.area, static_cast<SharedSum>(static_cast<int64_t>(area * area_units)));
       accumulate(piece.volume, static_cast<SharedSum>(static_cast<int64_t>(volume * volume_units)));
       accumulate(piece.imbalance, imbalance);
-      const auto raise = [](Int3& bound, const Float3& to) {
-        raise_shared(bound.x, order_of(to.x));
-        raise_shared(bound.y, order_of(to.y));
-        raise_shared(bound.z, order_of(to.z));
-      };
-      raise(piece.high, high);
-      raise(piece.low, low * -1.0F);
     }
   };
 
@@ -214,9 +252,6 @@ struct SumPieces {
         sums.area += sqrtf(dot(normal, normal));
         sums.volume += dot(a - apex, normal);
         sums.imbalance += edge_imbalance(face);
-        sums.reach(a);
-        sums.reach(b);
-        sums.reach(c);
       }
       sums.add_to(work.pieces[root]);
     }

@@ -10,6 +10,9 @@ namespace isolens::kernels {
 /// A brick is tested as four cubes, whose bounds are far tighter than those of the long whole.
 inline constexpr int cubes_per_brick = brick_length / brick_side;
 
+/// Has a bit for each of the cube's columns.
+ISOLENS_SHARED uint32_t columns_of_cube(int cube) { return ((1U << brick_side) - 1) << (cube * brick_side); }
+
 struct ScreenBounds {
   /// It lies within the viewport's rectangle, and is empty for what is out of view.
   PixelRect area;

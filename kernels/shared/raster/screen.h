@@ -52,11 +52,12 @@ ISOLENS_SHARED Float2 stepped(Float2 position, int columns, int rows) {
 
 /// Decides between primitives of equal depth. The one that comes first in the whole mesh wins.
 struct PrimitiveOrder {
-  /// Each primitive of a partial mesh has the number of its brick. It is null for a whole mesh.
-  const uint32_t* bricks = nullptr;
+  /// In a partial mesh, these sort the runs of primitives as the whole mesh does, and within a run the
+  /// indices do. It is null for a whole mesh.
+  const uint64_t* ranks = nullptr;
 
   ISOLENS_SHARED bool precedes(uint32_t primitive, uint32_t other) const {
-    if (bricks != nullptr && bricks[primitive] != bricks[other]) return bricks[primitive] < bricks[other];
+    if (ranks != nullptr && ranks[primitive] != ranks[other]) return ranks[primitive] < ranks[other];
     return primitive < other;
   }
 };

@@ -35,6 +35,11 @@ kernels::PieceWork PieceFinder::queue_joining(const kernels::DeviceMesh& mesh, b
   const kernels::PieceWork work{mesh.output(with_edges), mesh.device_size.data(),
                                 roots_.reserve(bound.vertices, bound.vertices / 8)};
   backend_.for_each(bound.vertices, {kernels::StartPieces{work}});
+  // One thread follows links as fast as it makes them, but a GPU's many threads would follow long chains.
+  if (!backend_.memory()->is_host() || getenv("LINK")) {
+    backend_.for_each(bound.faces, {kernels::LinkNeighbours{work}});
+    backend_.for_each(bound.vertices, {kernels::FindRoots{work}});
+  }
   backend_.for_each(bound.faces, {kernels::JoinPieces{work}});
   return work;
 }
@@ -54,7 +59,9 @@ void PieceFinder::queue_filter(kernels::DeviceMesh& mesh, bool with_edges, const
   work.keeps_only_chosen = filter.keeps_only_chosen();
   const size_t runs = parts_of(bound.faces, kernels::faces_per_run);
   backend_.for_each(bound.vertices, {kernels::FindRoots{work}});
-  backend_.for_each(runs, {kernels::SumPieces{work}});
+  backend_.for_each(parts_of(bound.vertices, kernels::BoundPieces::vertices_per_run),
+                    {kernels::BoundPieces{work}});
+  if (filter != PieceFilter{.min_size = filter.min_size}) backend_.for_each(runs, {kernels::SumPieces{work}});
 
   const auto mark_nearest = [&](const glm::dvec3& world, float removes_within) {
     // Squared distances must stay within a float.
