@@ -19,7 +19,7 @@ function(isolens_group_highway_sources name)
   set(sources ${group} ${sources} PARENT_SCOPE)
 endfunction()
 isolens_group_highway_sources(voxel_group blur brick_kernels brick_write labels)
-isolens_group_highway_sources(raster_group binning row_resolve shading tile_raster)
+isolens_group_highway_sources(raster_group binning occlusion row_resolve shading tile_raster)
 
 add_library(isolens_kernels STATIC ${sources})
 target_include_directories(isolens_kernels PUBLIC ${PROJECT_SOURCE_DIR})

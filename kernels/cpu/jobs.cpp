@@ -1,6 +1,7 @@
 // Compiles each job for the CPU, and so defines the job types.
 #include "kernels/cpu/blur.h"
 #include "kernels/cpu/labels.h"
+#include "kernels/cpu/occlusion.h"
 #include "kernels/shared/element_job.h"
 #include "kernels/shared/job_list.h"
 

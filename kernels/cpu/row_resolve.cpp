@@ -10,7 +10,7 @@
 #include <hwy/highway.h>
 
 #include "kernels/cpu/simd/fragment_columns.h"
-#include "kernels/cpu/simd/gather.h"
+#include "kernels/cpu/simd/row_faces.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace isolens::kernels::cpu::HWY_NAMESPACE {
@@ -62,43 +62,45 @@ HWY_NOINLINE HWY_FLATTEN void write_one(const Screen& screen, const ArrayWriter&
   writer.store(screen, sample, layer, hit, ArrayWriter::place_on(screen, hit.primitive, sample));
 }
 
-/// Does FragmentMerger::describe on vectors. It fills whole runs of `fragments`.
+/// The samples whose faces cannot snap are described wrongly.
+HWY_NOINLINE HWY_FLATTEN void describe_samples(const Screen& HWY_RESTRICT screen, const FragmentMerger merger,
+                                               const Float2 origin, const RowFaces& HWY_RESTRICT faces,
+                                               const RowLayer& HWY_RESTRICT layer,
+                                               FragmentColumns<tile_side>& HWY_RESTRICT described) {
+  const CornerColumns<tile_side>& normals = faces.normals;
+
+  for (int i = 0; i < tile_side; ++i) {
+    const ScreenTriangle triangle = faces.triangle(i);
+    const Float3 bary = unclipped_barycentrics(screen, triangle, stepped(origin, i, 0));
+    const bool is_back = triangle.signed_area() > 0;
+    const uint32_t normal = facing_normal(
+        screen.batch.normal_to_view * interpolated_normal(normals.a[i], normals.b[i], normals.c[i], bary),
+        is_back);
+    const bool is_hit = layer.primitives[i] != no_primitive;
+    described.set(i, merger.fragment(layer.depths[i], normal, is_back, opaque_alpha), is_hit);
+  }
+}
+
+/// Does FragmentMerger::describe on vectors. It fills a whole tile's width of `fragments`.
 HWY_NOINLINE HWY_FLATTEN void describe_faces(const Screen& HWY_RESTRICT screen, const FragmentMerger merger,
-                                             const Sample first, int width, const RowLayer& layer,
+                                             const Sample first, const RowLayer& layer,
                                              Fragment* HWY_RESTRICT fragments) {
-  const Float2 origin = screen.position(first);
-  for (int start = 0; start < width; start += run_length) {
-    RunFaces run;
-    if (!run.read(screen.batch.mesh, layer.primitives + start)) {
-      std::fill_n(fragments + start, run_length, no_fragment);
-      continue;
-    }
-    CornerColumns<run_length> normals;
-    gather(screen.batch.mesh.normals, run.vertices, normals);
-    FragmentColumns<run_length> described;
-    int needs_more[run_length];
-    int any_needs_more = 0;
-    for (int i = 0; i < run_length; ++i) {
-      const ScreenTriangle triangle = run.triangle(screen, i);
-      const Float3 bary = barycentrics(screen, triangle, stepped(origin, start + i, 0));
-      const bool is_back = triangle.signed_area() > 0;
-      const uint32_t normal = facing_normal(
-          screen.batch.normal_to_view * interpolated_normal(normals.a[i], normals.b[i], normals.c[i], bary),
-          is_back);
-      const bool is_hit = layer.primitives[start + i] != no_primitive;
-      described.set(i, merger.fragment(layer.depths[start + i], normal, is_back, opaque_alpha), is_hit);
-      needs_more[i] = is_hit & !triangle.can_snap(screen) ? 1 : 0;
-      any_needs_more |= needs_more[i];
-    }
-    described.store(fragments + start);
-    for (int i = 0; screen.batch.vertex_codes != nullptr && i < run_length; ++i) {
-      if (layer.primitives[start + i] != no_primitive)
-        FragmentMerger::choose_material(screen.batch, layer.primitives[start + i], fragments[start + i]);
-    }
-    for (int i = 0; any_needs_more != 0 && i < run_length; ++i) {
-      if (needs_more[i] != 0)
-        fragments[start + i] = describe_one(screen, merger, moved(first, start + i), layer.hit(start + i));
-    }
+  RowFaces faces;
+  if (!faces.read(screen, layer.primitives)) {
+    std::fill_n(fragments, tile_side, no_fragment);
+    return;
+  }
+  FragmentColumns<tile_side> described;
+
+  describe_samples(screen, merger, screen.position(first), faces, layer, described);
+  described.store(fragments);
+  for (int i = 0; screen.batch.vertex_codes != nullptr && i < tile_side; ++i) {
+    if (layer.primitives[i] != no_primitive)
+      FragmentMerger::choose_material(screen.batch, layer.primitives[i], fragments[i]);
+  }
+  for (int i = 0; !faces.all_snap && i < tile_side; ++i) {
+    if (layer.primitives[i] != no_primitive && !faces.triangle(i).can_snap(screen))
+      fragments[i] = describe_one(screen, merger, moved(first, i), layer.hit(i));
   }
 }
 
@@ -149,8 +151,10 @@ HWY_FLATTEN void resolve(const Screen screen, const ArrayWriter writer, const Sa
 
 HWY_INLINE void describe(const Screen& screen, const FragmentMerger& merger, const Sample& first, int count,
                          const RowLayer& layer, Fragment* fragments) {
-  if (screen.batch.primitive == Primitive::triangles && !is_coloured_when_drawn(screen.batch.inspection)) {
-    describe_faces(screen, merger, first, count, layer, fragments);
+  const Batch& batch = screen.batch;
+  if (batch.primitive == Primitive::triangles && !is_coloured_when_drawn(batch.inspection) &&
+      !batch.clip_barycentric) {
+    describe_faces(screen, merger, first, layer, fragments);
     return;
   }
   for (int column = 0; column < count; ++column) {
@@ -169,7 +173,7 @@ HWY_FLATTEN void resolve(const Screen& HWY_RESTRICT screen, const FragmentMerger
     std::fill_n(front, count, no_fragment);
     return;
   }
-  if (merger.batch_index == 0 && screen.viewport.layers == 1 && count % run_length == 0) {
+  if (merger.batch_index == 0 && screen.viewport.layers == 1 && count == tile_side) {
     describe(screen, merger, first, count, layers[0], front);
     return;
   }

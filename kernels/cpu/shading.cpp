@@ -99,10 +99,55 @@ HWY_NOINLINE HWY_FLATTEN bool shade_plainly(const Shading& HWY_RESTRICT shading,
   return true;
 }
 
-/// The rest of an Appearance, for each pixel of a span.
+/// The rest of an Appearance, and the Surroundings, for each pixel of a span.
 struct SpanAppearances {
   float lit[span_pixels]{}, brightness[span_pixels]{}, haze[span_pixels]{};
+  float depths[span_pixels]{}, occlusions[span_pixels]{}, edge_gaps[span_pixels]{};
+  float cell_depths[4][span_pixels]{}, cell_shadows[4][span_pixels]{}, across[span_pixels]{},
+      down[span_pixels]{};
+
+  HWY_INLINE void set(int i, const Surroundings& around) {
+    depths[i] = around.depth;
+    occlusions[i] = around.occlusion;
+    edge_gaps[i] = around.edge_gap;
+    const auto set_cell = [&](int corner, const OcclusionCell& cell) {
+      cell_depths[corner][i] = cell.depth;
+      cell_shadows[corner][i] = cell.shadow;
+    };
+    set_cell(0, around.cells.upper_left);
+    set_cell(1, around.cells.upper_right);
+    set_cell(2, around.cells.lower_left);
+    set_cell(3, around.cells.lower_right);
+    across[i] = around.cells.across;
+    down[i] = around.cells.down;
+  }
+
+  HWY_INLINE Surroundings surroundings(int i) const {
+    const auto cell = [&](int corner) {
+      return OcclusionCell{cell_depths[corner][i], cell_shadows[corner][i]};
+    };
+    return {depths[i], occlusions[i], {cell(0), cell(1), cell(2), cell(3), across[i], down[i]}, edge_gaps[i]};
+  }
 };
+
+/// Does the rest of `apply_style`, once `read_style` has filled the span.
+HWY_NOINLINE HWY_FLATTEN void apply_effects(const Style& style, SpanAppearances& HWY_RESTRICT span,
+                                            float* HWY_RESTRICT alphas) {
+  const OcclusionGrid grid = style.grid;
+  const Effects effects = style.effects;
+  for (int i = 0; i < span_pixels; ++i) span.brightness[i] = brightness_in_shadow(grid, span.surroundings(i));
+  for (int i = 0; i < span_pixels; ++i) {
+    const Surroundings around = span.surroundings(i);
+    const float in_shadow = span.brightness[i];
+    Appearance appearance{
+        .alpha = alphas[i], .lit = span.lit[i], .brightness = around.occlusion > 0 ? in_shadow : 1};
+    add_silhouette(effects, around, appearance);
+    add_haze(effects, around.depth, appearance);
+    alphas[i] = appearance.alpha;
+    span.brightness[i] = appearance.brightness;
+    span.haze[i] = appearance.haze;
+  }
+}
 
 /// Where each pixel of a span is in the image.
 struct SpanPlaces {
@@ -160,16 +205,16 @@ HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, in
       const Material& material = shading.materials[fragment.side / 2];
       Appearance appearance{material.colour, fragment_alpha(fragment, material)};
       if constexpr (IsStyled) {
-        apply_style(shading, &fragment, places.columns[i], places.rows[i], layer == 0, appearance);
+        appearances.set(
+            i, read_style(shading, &fragment, places.columns[i], places.rows[i], layer == 0, appearance));
         appearances.lit[i] = appearance.lit;
-        appearances.brightness[i] = appearance.brightness;
-        appearances.haze[i] = appearance.haze;
       }
       surfaces.set(i, appearance.colour, appearance.alpha);
       normals[i] = fragment.normal;
       is_back[i] = fragment.side & 1;
     }
     if (!has_any) break;
+    if constexpr (IsStyled) apply_effects(*shading.style, appearances, surfaces.alpha);
     for (int i = 0; i < span_pixels; ++i) {
       LayerStack stack{stacks.colour(i), stacks.alpha[i], clear[i]};
       Float3 colour = light(unpack_normal(normals[i]), is_back[i] != 0, surfaces.colour(i));

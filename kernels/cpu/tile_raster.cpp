@@ -1,6 +1,8 @@
 #include "kernels/cpu/tile_raster.h"
 
 #include <algorithm>
+#include <queue>
+#include <utility>
 
 #include "kernels/shared/raster/brick_bounds.h"
 
@@ -200,31 +202,70 @@ HWY_NOINLINE HWY_FLATTEN void draw_span(const Screen& HWY_RESTRICT screen, const
   }
 }
 
+/// Draws the groups that are not hidden. Their faces wait until they fill a span.
 template <class Plane>
-HWY_NOINLINE void draw_groups(const Screen& screen, std::span<const Group> groups, const PixelRect& tile,
-                              const OpenBox& open_box, std::span<Plane> planes) {
-  const bool uses_spans = screen.batch.primitive == Primitive::triangles && screen.squared_blur == 0;
-  uint32_t waiting[span_length + Group::size]{};
-  int count = 0;
-  Occluder occluder;
-  for (const Group& outer : groups) {
-    if (occluder.hides<Plane>(outer, planes)) continue;
-    for (const Group& group : open_box ? open_box(outer) : std::span(&outer, 1)) {
-      if (open_box && occluder.hides<Plane>(group, planes)) continue;
-      for (uint32_t rest = group.mask; rest != 0; rest &= rest - 1)
-        waiting[count++] = group.first + lowest_bit(rest);
-      if (!uses_spans) {
-        for (; count > 0; --count) draw_alone(screen, waiting[count - 1], tile, planes.data());
-      } else if (count >= span_length) {
-        draw_span(screen, waiting, span_length, tile, planes.data());
-        std::copy_n(waiting + span_length, Group::size, waiting);
-        count -= span_length;
-      }
+class GroupDrawer {
+ public:
+  GroupDrawer(const Screen& screen, const PixelRect& tile, std::span<Plane> planes)
+      : screen_(screen), tile_(tile), planes_(planes) {}
+
+  HWY_INLINE bool hides(const Group& group) { return occluder_.hides<Plane>(group, planes_); }
+
+  HWY_INLINE void draw(const Group& group) {
+    if (hides(group)) return;
+    for (uint32_t rest = group.mask; rest != 0; rest &= rest - 1)
+      waiting_[count_++] = group.first + lowest_bit(rest);
+    if (screen_.batch.primitive != Primitive::triangles || screen_.squared_blur != 0) {
+      for (; count_ > 0; --count_) draw_alone(screen_, waiting_[count_ - 1], tile_, planes_.data());
+    } else if (count_ >= span_length) {
+      draw_span(screen_, waiting_, span_length, tile_, planes_.data());
+      std::copy_n(waiting_ + span_length, Group::size, waiting_);
+      count_ -= span_length;
     }
   }
-  if (count == 0) return;
-  std::fill(waiting + count, waiting + span_length, waiting[0]);
-  draw_span(screen, waiting, count, tile, planes.data());
+
+  HWY_INLINE void flush() {
+    if (count_ == 0) return;
+    std::fill(waiting_ + count_, waiting_ + span_length, waiting_[0]);
+    draw_span(screen_, waiting_, std::exchange(count_, 0), tile_, planes_.data());
+  }
+
+ private:
+  const Screen& screen_;
+  PixelRect tile_;
+  std::span<Plane> planes_;
+  Occluder occluder_;
+  uint32_t waiting_[span_length + Group::size]{};
+  int count_ = 0;
+};
+
+template <class Plane>
+HWY_NOINLINE void draw_groups(const Screen& screen, std::span<const Group> groups, const PixelRect& tile,
+                              std::span<Plane> planes) {
+  GroupDrawer drawer(screen, tile, planes);
+  for (const Group& group : groups) drawer.draw(group);
+  drawer.flush();
+}
+
+/// A box's groups wait until the boxes have come as far as they lie, since until then they can hide none.
+template <class Plane>
+HWY_NOINLINE void draw_boxes(const Screen& screen, std::span<const Group> boxes, const PixelRect& tile,
+                             const OpenBox& open_box, std::span<Plane> planes) {
+  GroupDrawer drawer(screen, tile, planes);
+  const auto is_farther = [](const Group& group, const Group& other) {
+    return group.nearest > other.nearest;
+  };
+  std::priority_queue<Group, std::vector<Group>, decltype(is_farther)> opened;
+  const auto draw_up_to = [&](float depth) HWY_ATTR {
+    for (; !opened.empty() && opened.top().nearest <= depth; opened.pop()) drawer.draw(opened.top());
+  };
+  for (const Group& box : boxes) {
+    draw_up_to(box.nearest);
+    if (drawer.hides(box)) continue;
+    for (const Group& group : open_box(box)) opened.push(group);
+  }
+  draw_up_to(std::numeric_limits<float>::infinity());
+  drawer.flush();
 }
 
 /// Lets what earlier batches drew hide this one.
@@ -258,7 +299,11 @@ HWY_NOINLINE void draw_into(const Screen& screen, std::span<const Group> groups,
     if (merger != nullptr && merger->batch_index != 0)
       limit_by_fragments(screen, merger->fragments, tile, sample, limits);
   }
-  draw_groups<Plane>(screen, groups, tile, open_box, planes);
+  if (open_box) {
+    draw_boxes<Plane>(screen, groups, tile, open_box, planes);
+  } else {
+    draw_groups<Plane>(screen, groups, tile, planes);
+  }
 
   std::vector<RowLayer> layers(viewport.layers);
   for (int sample = 0; sample < viewport.samples; ++sample) {

@@ -1,4 +1,4 @@
-#include <array>
+#include <vector>
 
 #include "kernels/backend.h"
 #include "kernels/cuda/job_runner.h"
@@ -15,11 +15,8 @@ class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(std::optional<void*> callers_stream)
       : device_(std::make_shared<cuda::Device>(callers_stream)) {
-    for (Event& event : events_) {
-      cudaEvent_t created = nullptr;
-      check(cudaEventCreate(&created), "create a timer");
-      event.reset(created);
-    }
+    events_.reserve(timer_count);
+    for (int timer = 0; timer < timer_count; ++timer) events_.push_back(cuda::make_event(cudaEventDefault));
     // A GPU that this build has no code for must fail now, while falling back is still possible.
     cuda::shade_pixels(*device_, {});
   }
@@ -88,17 +85,12 @@ class CudaBackend final : public Backend {
   }
 
  private:
-  struct DestroyEvent {
-    void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
-  };
-  using Event = std::unique_ptr<CUevent_st, DestroyEvent>;
-
   std::shared_ptr<cuda::Device> device_;
   cuda::MarchingCubes marching_cubes_{device_};
   cuda::Rasterizer rasterizer_{device_};
   cuda::VisibleSurface visible_surface_{device_, rasterizer_, marching_cubes_.table()};
   cuda::JobRunner jobs_;
-  std::array<Event, timer_count> events_;
+  std::vector<cuda::Event> events_;
 };
 
 }  // namespace

@@ -38,6 +38,12 @@ void check(cudaError_t status, const char* action) {
   throw BackendError(std::string("CUDA failed to ") + action + ": " + cause_of(status));
 }
 
+Event make_event(unsigned flags) {
+  cudaEvent_t created = nullptr;
+  check(cudaEventCreateWithFlags(&created, flags), "create an event");
+  return {created, cudaEventDestroy};
+}
+
 void choose_device(int index) {
   require_driver();
   int count = 0;
@@ -132,12 +138,11 @@ bool Device::can_read(const void* address) const {
 
 void Device::wait_for(void* stream) {
   make_current();
-  cudaEvent_t created = nullptr;
-  check(cudaEventCreateWithFlags(&created, cudaEventDisableTiming), "wait for a stream");
+
   // CUDA keeps a destroyed event until the work that waits for it has started.
-  const std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> event(created, cudaEventDestroy);
-  check(cudaEventRecord(created, static_cast<cudaStream_t>(stream)), "wait for a stream");
-  check(cudaStreamWaitEvent(stream_, created), "wait for a stream");
+  const Event event = make_event(cudaEventDisableTiming);
+  check(cudaEventRecord(event.get(), static_cast<cudaStream_t>(stream)), "wait for a stream");
+  check(cudaStreamWaitEvent(stream_, event.get()), "wait for a stream");
 }
 
 }  // namespace isolens::kernels::cuda

@@ -15,6 +15,9 @@ inline float knob(const char* n, float d) { return getenv(n) ? (float)atof(geten
 /// Throws BackendError, which says what was being done.
 void check(cudaError_t status, const char* action);
 
+using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;
+Event make_event(unsigned flags);
+
 /// Makes a GPU the calling thread's current one, or throws BackendError.
 void choose_device(int index);
 

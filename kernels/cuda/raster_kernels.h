@@ -53,7 +53,6 @@ struct RasterWork {
   /// Each square of `limit_side` pixels has the bits of a depth beyond which no hit gets in. It may be null.
   uint32_t* limits;
   int limit_columns, limit_rows;
-  int strips;
 };
 
 /// A chunk holds the primitives [first, end). Only the GPU knows how many a batch has.
@@ -80,6 +79,8 @@ inline constexpr int warps_per_large_face = 128;
 inline constexpr int resolved_slots_per_warp = 128;
 /// The busiest kernels are held to the registers that let this many blocks share a multiprocessor.
 inline constexpr int resident_raster_blocks = 8;
+/// Describing mostly waits for its loads, so it gains from more warps.
+inline constexpr int resident_describing_blocks = 10;
 
 /// Sorting also resets the limits.
 ISOLENS_KERNEL(raster_module, sort_chunks, ISOLENS_GRID_CONSTANT RasterWork work);
@@ -96,9 +97,13 @@ ISOLENS_KERNEL(raster_module, draw_large_faces, ISOLENS_GRID_CONSTANT RasterWork
 
 // One of these resolves the hits.
 ISOLENS_KERNEL(raster_module, write_arrays, ISOLENS_GRID_CONSTANT RasterWork work, ArrayWriter writer);
+ISOLENS_KERNEL(raster_module, describe_one_layer, ISOLENS_GRID_CONSTANT RasterWork work,
+               FragmentMerger merger);
 ISOLENS_KERNEL(raster_module, merge_one_layer, ISOLENS_GRID_CONSTANT RasterWork work, FragmentMerger merger);
 ISOLENS_KERNEL(raster_module, merge_layers, ISOLENS_GRID_CONSTANT RasterWork work, FragmentMerger merger);
 
+/// This one takes one sample and one layer.
+ISOLENS_KERNEL(raster_module, shade_plain_single, ISOLENS_GRID_CONSTANT Shading shading);
 ISOLENS_KERNEL(raster_module, shade_plain, ISOLENS_GRID_CONSTANT Shading shading);
 ISOLENS_KERNEL(raster_module, shade_styled, ISOLENS_GRID_CONSTANT Shading shading);
 

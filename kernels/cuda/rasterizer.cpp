@@ -51,7 +51,8 @@ void Rasterizer::draw(const Screen& screen, const FragmentMerger& merger) {
 }
 
 void Rasterizer::merge(const RasterWork& work, const FragmentMerger& merger) {
-  auto& kernel = work.screen.viewport.layers > 1 ? merge_layers : merge_one_layer;
+  auto& for_one_layer = merger.batch_index == 0 ? describe_one_layer : merge_one_layer;
+  auto& kernel = work.screen.viewport.layers > 1 ? merge_layers : for_one_layer;
   kernel(*device_, over_rows(work.screen.viewport, 1, warp_size), work, merger);
 }
 
@@ -71,7 +72,6 @@ RasterWork Rasterizer::plan(const Screen& screen) {
                   .large_faces = large_faces_.reserve(std::min(most, max_large_faces)),
                   .chunk_count = std::min(most / shortest_chunk + 1, max_chunks)};
   if (work.chunk_count >= fewest_ordered_chunks) {
-    work.strips = (int)knob("STRIPS", 1);
     work.chunk_order = chunk_order_.reserve(work.chunk_count);
     work.limit_columns = (screen.viewport.rect.width() + limit_side - 1) / limit_side;
     work.limit_rows = (screen.viewport.rect.height() + limit_side - 1) / limit_side;
@@ -102,7 +102,10 @@ void Rasterizer::trim() {
 }
 
 void shade_pixels(const Device& device, const Shading& shading) {
-  auto& shade = shading.style != nullptr ? shade_styled : shade_plain;
+  const bool is_single =
+      shading.viewport.samples == 1 && shading.viewport.layers == 1 && shading.shown_layers >= 1;
+  auto& plain = is_single ? shade_plain_single : shade_plain;
+  auto& shade = shading.style != nullptr ? shade_styled : plain;
   shade(device,
         {device.blocks_for(shading.pixel_count(), threads_per_block, shading_blocks_per_multiprocessor),
          threads_per_block},

@@ -15,13 +15,23 @@ inline constexpr int limits_per_coarse = warp_size / limit_side;
 /// uncovered, which makes the picture exact however wrong the estimate was.
 enum class Round : uint8_t { estimated, remaining };
 
+/// Three warps each read three slices of a window, and have a thread for each of its rows.
+inline constexpr int lone_brick_threads = 3 * warp_size;
+inline constexpr int resident_lone_bricks = 10;
+inline constexpr int listing_threads = 512;
+
+/// Atomics on one cache line wait for each other, so the busy counters lie apart.
 struct VisibleCounters {
+  static constexpr size_t cache_line = 128;
+
   /// It holds the vertices in its high half and the faces in its low half, so that both are taken at once.
   /// It goes on counting past the capacity.
-  SharedSum allocated;
+  alignas(cache_line) SharedSum allocated;
   /// These are what the present round has written.
-  GrowingRange vertices, primitives;
-  uint32_t active, in_view, chosen_cubes;
+  alignas(cache_line) GrowingRange vertices;
+  alignas(cache_line) GrowingRange primitives;
+  uint32_t active, chosen_cubes;
+  alignas(cache_line) uint32_t in_view;
   /// There is one for each round.
   uint32_t chosen[2];
 
@@ -31,6 +41,12 @@ struct VisibleCounters {
   ISOLENS_SHARED static bool fits(SharedSum size, MeshSize capacity) {
     return unpacked(size).vertices <= capacity.vertices && unpacked(size).faces <= capacity.faces;
   }
+};
+
+/// What the host is told of the counters.
+struct VisibleReport {
+  SharedSum allocated;
+  uint32_t active, chosen_cubes, primitives;
 };
 
 /// Depths at even steps over the viewport's rectangle, row by row.
@@ -61,7 +77,7 @@ struct VisibleWork {
   VisibleCounters* counters;
   ListedBrick* in_view;
   ListedBrick* chosen;
-  float inset, bias;
+
   /// The estimates lie at the corners of squares. Each limit is the farthest depth within its square.
   DepthGrid estimates, limits, coarse_limits;
   PartialOutput output;
@@ -76,7 +92,7 @@ ISOLENS_KERNEL(cubes_module, find_limits, ISOLENS_GRID_CONSTANT VisibleWork work
                RasterCounters* raster_counters);
 ISOLENS_KERNEL(cubes_module, edit_vertices, ISOLENS_GRID_CONSTANT VisibleWork work);
 ISOLENS_KERNEL(cubes_module, drop_faces_beyond_rim, ISOLENS_GRID_CONSTANT VisibleWork work);
-ISOLENS_KERNEL(cubes_module, report_counters, const VisibleCounters* counters, VisibleCounters* on_host);
+ISOLENS_KERNEL(cubes_module, report_counters, const VisibleCounters* counters, VisibleReport* on_host);
 
 #define ISOLENS_DECLARE_LONE_BRICK_KERNEL(suffix, Stored)                                            \
   ISOLENS_KERNEL(cubes_module, extract_lone_bricks_##suffix, ISOLENS_GRID_CONSTANT VisibleWork work, \

@@ -12,7 +12,7 @@ namespace {
 /// Only the GPU knows how long its lists are, so the kernels get the blocks that can run at once, and stride.
 constexpr size_t blocks_per_multiprocessor = 8;
 /// The second round usually finds a few bricks, and each chunk costs a little even when it is empty.
-constexpr uint32_t most_remaining_chunks = 1024;
+constexpr uint32_t most_remaining_chunks = 2048;
 
 auto& lone_brick_kernel(ScalarType type) {
 #define ISOLENS_LONE_BRICK_CASE(suffix, Stored) \
@@ -60,8 +60,16 @@ void VisibleSurface::queue_round(const VisibleWork& work, const RasterWork& rast
     return LaunchShape{device.blocks_for(items, per_block, blocks_per_multiprocessor), threads_per_block};
   };
   const MeshSize capacity = work.output.capacity;
-  choose_bricks(device, shape(work.brick_count, threads_per_block / cubes_per_brick), work, round);
-  lone_brick_kernel(work.extraction.type)(device, shape(work.brick_count, 1), work, round);
+  choose_bricks(device,
+                {device.blocks_for(work.brick_count, threads_per_block / cubes_per_brick,
+                                   2 * blocks_per_multiprocessor),
+                 threads_per_block},
+                work, round);
+  lone_brick_kernel(work.extraction.type)(
+      device,
+      {device.blocks_for(work.brick_count, 1, resident_lone_bricks * (size_t)knob("WAVES", 1)),
+       lone_brick_threads},
+      work, round);
   if (work.edits.changes_anything()) edit_vertices(device, shape(capacity.vertices, threads_per_block), work);
   if (work.edits.has_rim && work.output.has_faces)
     drop_faces_beyond_rim(device, shape(capacity.faces, threads_per_block), work);
@@ -70,7 +78,7 @@ void VisibleSurface::queue_round(const VisibleWork& work, const RasterWork& rast
 
 void VisibleSurface::draw(const SurfaceDraw& draw, const Viewport& viewport, const FragmentMerger& merger) {
   const Device& device = *device_;
-  if (!reports_) reports_ = make_pinned<VisibleCounters>(max_queued);
+  if (!reports_) reports_ = make_pinned<VisibleReport>(max_queued);
   if (queued_.size() == max_queued) {
     device.wait();
     has_overflowed_ = !finish();
@@ -83,21 +91,19 @@ void VisibleSurface::draw(const SurfaceDraw& draw, const Viewport& viewport, con
     raster.chunk_order = nullptr;
     raster.limits = nullptr;
   };
-  if (viewport.layers == 1 && knob("SORT", 0) == 0) leave_unsorted();
-  work.inset = knob("INSET", 0);
-  work.bias = knob("BIAS", 0);
+  if (viewport.layers == 1) leave_unsorted();
 
   estimate_depths(device, {device.blocks_for(work.estimates.count(), warps_per_block), threads_per_block},
                   work);
-  list_bricks_in_view(device,
-                      {device.blocks_for(work.brick_count, threads_per_block, 2 * blocks_per_multiprocessor),
-                       threads_per_block},
-                      work);
+  list_bricks_in_view(
+      device,
+      {device.blocks_for(work.brick_count, listing_threads, blocks_per_multiprocessor), listing_threads},
+      work);
   queue_round(work, raster, Round::estimated);
   find_limits(device, {dim3(work.coarse_limits.columns, work.coarse_limits.rows), threads_per_block}, work,
               raster.keys, raster.counters);
   leave_unsorted();
-  raster.chunk_count = std::min(raster.chunk_count, (uint32_t)knob("CH", most_remaining_chunks));
+  raster.chunk_count = std::min(raster.chunk_count, most_remaining_chunks);
   raster.limits = reinterpret_cast<uint32_t*>(work.limits.depths);
   raster.limit_columns = work.limits.columns;
   queue_round(work, raster, Round::remaining);
@@ -110,15 +116,15 @@ bool VisibleSurface::finish() {
   const std::vector<Queued> finished = std::exchange(queued_, {});
   bool all_fit = !std::exchange(has_overflowed_, false);
   for (size_t i = 0; i < finished.size(); ++i) {
-    const VisibleCounters& report = reports_[i];
-    if (getenv("TRACE") != nullptr)
-      printf("active %u view %u chosen %u %u faces %u\n", report.active, report.in_view, report.chosen[0],
-             report.chosen[1], report.primitives.end);
+    const VisibleReport& report = reports_[i];
+    if (getenv("TRACE"))
+      printf("active %u cubes/4 %u faces %u\n", report.active, report.chosen_cubes / 4,
+             report.primitives);  // KNOB
     if (VisibleCounters::fits(report.allocated, finished[i].capacity)) {
       BrickTally& tally = *finished[i].tally;
       tally.active += report.active;
       tally.extracted += report.chosen_cubes / cubes_per_brick;
-      tally.primitives += report.primitives.end;
+      tally.primitives += report.primitives;
       continue;
     }
     all_fit = false;

@@ -40,7 +40,7 @@ class VisibleSurface {
   Buffer<VisibleCounters> counters_{device_, 1};
   Buffer<ListedBrick> lists_{device_};
   Buffer<float> depths_{device_};
-  PinnedArray<VisibleCounters> reports_{nullptr, cudaFreeHost};
+  PinnedArray<VisibleReport> reports_{nullptr, cudaFreeHost};
   std::vector<Queued> queued_;
   bool has_overflowed_ = false;
 };

@@ -30,10 +30,11 @@ HWY_INLINE hn::Vec<Tag> load_triples(Tag tag, const Vec3<T>* triples, const uint
 
 /// Whole triples are loaded and then transposed, which is faster than the processors' own gathers.
 template <class T, int Length>
-HWY_NOINLINE void gather(const Vec3<T>* triples, const uint32_t* indices, Vec3Columns<T, Length>& columns) {
+HWY_NOINLINE void gather(const Vec3<T>* triples, const uint32_t* indices, Vec3Columns<T, Length>& columns,
+                         size_t count = Length) {
   const hn::CappedTag<T, HWY_HAVE_SCALABLE ? 4 : 16> tag;
   const hn::Repartition<uint64_t, decltype(tag)> pairs;
-  for (size_t i = 0; i < Length; i += hn::Lanes(tag)) {
+  for (size_t i = 0; i < count; i += hn::Lanes(tag)) {
     const auto first = load_triples(tag, triples, indices + i);
     const auto second = load_triples(tag, triples, indices + i + 1);
     const auto third = load_triples(tag, triples, indices + i + 2);
@@ -51,10 +52,10 @@ HWY_NOINLINE void gather(const Vec3<T>* triples, const uint32_t* indices, Vec3Co
 /// Gathers `vectors` at the corners of faces.
 template <int Length>
 HWY_INLINE void gather(const Float3* vectors, const Vec3Columns<uint32_t, Length>& faces,
-                       CornerColumns<Length>& corners) {
-  gather(vectors, faces.x, corners.a);
-  gather(vectors, faces.y, corners.b);
-  gather(vectors, faces.z, corners.c);
+                       CornerColumns<Length>& corners, size_t count = Length) {
+  gather(vectors, faces.x, corners.a, count);
+  gather(vectors, faces.y, corners.b, count);
+  gather(vectors, faces.z, corners.c, count);
 }
 
 }  // namespace isolens::kernels::cpu::HWY_NAMESPACE

@@ -9,30 +9,36 @@ namespace isolens::kernels::cuda {
 
 inline constexpr uint32_t all_cubes = (1U << cubes_per_brick) - 1;
 
-/// The whole warp calls this, and the lanes that `add` put their bricks at the end of the list.
+/// The whole block calls this, and the threads that `add` put their bricks at the end of the list.
 __device__ __forceinline__ void append(ListedBrick* list, uint32_t& count, bool adds, ListedBrick brick) {
+  __shared__ uint32_t of_block, first_of_block;
+  if (threadIdx.x == 0) of_block = 0;
+  if (__syncthreads_or(adds) == 0) return;
   const uint32_t votes = __ballot_sync(all_lanes, adds);
-  if (votes == 0) return;
-  const uint32_t first = __shfl_sync(all_lanes, lane_index() == 0 ? atomicAdd(&count, __popc(votes)) : 0, 0);
-  if (adds) list[first + lanes_before(votes)] = brick;
+  const uint32_t first =
+      __shfl_sync(all_lanes, lane_index() == 0 ? atomicAdd(&of_block, __popc(votes)) : 0, 0);
+  __syncthreads();
+  if (threadIdx.x == 0) first_of_block = atomicAdd(&count, of_block);
+  __syncthreads();
+  if (adds) list[first_of_block + first + lanes_before(votes)] = brick;
 }
 
-extern "C" __global__ void __launch_bounds__(threads_per_block)
+extern "C" __global__ void __launch_bounds__(listing_threads)
     list_bricks_in_view(const __grid_constant__ VisibleWork work) {
   uint32_t active = 0;
-  for (uint32_t first = warp_in_grid() * warp_size; first < work.brick_count;
-       first += warps_in_grid() * warp_size) {
-    const uint32_t brick = first + lane_index();
+  for (uint32_t first = blockIdx.x * listing_threads; first < work.brick_count;
+       first += gridDim.x * listing_threads) {
+    const uint32_t brick = first + threadIdx.x;
     const bool is_active =
         brick < work.brick_count && may_hold_surface(work.extraction, brick, work.ranges[brick]);
-    active += __popc(__ballot_sync(all_lanes, is_active));
+    active += __syncthreads_count(is_active);
     append(work.in_view, work.counters->in_view,
            is_active && !bounds_of_cubes(work.screen, work.extraction, work.extraction.grid.origin(brick), 0,
                                          cubes_per_brick, work.edits.reach())
                              .area.empty(),
            {brick, all_cubes});
   }
-  if (lane_index() == 0) accumulate(work.counters->active, active);
+  if (threadIdx.x == 0) accumulate(work.counters->active, active);
 }
 
 /// The squares of `side` pixels that hold an area, counted from the corner of the viewport's rectangle.
@@ -47,12 +53,7 @@ __device__ __forceinline__ PixelRect squares_of(const VisibleWork& work, const P
 __device__ __forceinline__ bool is_likely_seen(const VisibleWork& work, const ScreenBounds& bounds) {
   // A large box is judged from this many estimates each way.
   constexpr int most_estimates = 8;
-  const int inset =
-      static_cast<int>(work.inset * static_cast<float>(smaller(bounds.area.width(), bounds.area.height())));
-  const PixelRect squares = squares_of(work,
-                                       {bounds.area.left + inset, bounds.area.top + inset,
-                                        bounds.area.right - inset, bounds.area.bottom - inset},
-                                       estimate_spacing);
+  const PixelRect squares = squares_of(work, bounds.area, estimate_spacing);
   const int across = squares.width() / most_estimates + 1;
   for (int row = squares.top; row <= squares.bottom; row += squares.height() / most_estimates + 1) {
     float farthest = 0;
@@ -89,14 +90,14 @@ __device__ __forceinline__ bool is_uncovered(const VisibleWork& work, const Scre
 /// A thread takes each cube of a brick.
 extern "C" __global__ void __launch_bounds__(threads_per_block)
     choose_bricks(const __grid_constant__ VisibleWork work, Round round) {
-  constexpr int bricks_per_warp = warp_size / cubes_per_brick;
+  constexpr int bricks_per_block = threads_per_block / cubes_per_brick;
   // After an overflow the picture has holes, which would call for every brick behind them.
   if (!VisibleCounters::fits(work.counters->allocated, work.output.capacity)) return;
   const uint32_t count = work.counters->in_view;
   const int cube = lane_index() % cubes_per_brick;
-  for (uint32_t first = warp_in_grid() * bricks_per_warp; first < count;
-       first += warps_in_grid() * bricks_per_warp) {
-    const uint32_t place = first + lane_index() / cubes_per_brick;
+  uint32_t chosen_cubes = 0;
+  for (uint32_t first = blockIdx.x * bricks_per_block; first < count; first += gridDim.x * bricks_per_block) {
+    const uint32_t place = first + threadIdx.x / cubes_per_brick;
     const auto [brick, cubes] = place < count ? work.in_view[place] : ListedBrick{};
     bool is_seen = false;
     if ((cubes >> cube & 1) != 0) {
@@ -109,9 +110,9 @@ extern "C" __global__ void __launch_bounds__(threads_per_block)
     const bool is_chosen = cube == 0 && seen_cubes != 0;
     if (is_chosen) work.in_view[place].cubes = cubes ^ seen_cubes;
     append(work.chosen, work.counters->chosen[static_cast<int>(round)], is_chosen, {brick, seen_cubes});
-    const uint32_t chosen_cubes = __popc(__ballot_sync(all_lanes, is_seen));
-    if (lane_index() == 0) accumulate(work.counters->chosen_cubes, chosen_cubes);
+    chosen_cubes += __syncthreads_count(is_seen);
   }
+  if (threadIdx.x == 0) accumulate(work.counters->chosen_cubes, chosen_cubes);
 }
 
 /// A block takes each coarse square, and each of its warps a row of fine ones.
@@ -160,8 +161,8 @@ extern "C" __global__ void __launch_bounds__(threads_per_block)
       larger(larger(of_warp[0], of_warp[1]), larger(of_warp[2], of_warp[3]));
 }
 
-extern "C" __global__ void report_counters(const VisibleCounters* counters, VisibleCounters* on_host) {
-  *on_host = *counters;
+extern "C" __global__ void report_counters(const VisibleCounters* counters, VisibleReport* on_host) {
+  *on_host = {counters->allocated, counters->active, counters->chosen_cubes, counters->primitives.end};
 }
 
 }  // namespace isolens::kernels::cuda

@@ -7,14 +7,14 @@
 
 namespace isolens::kernels::cuda {
 
-/// Calls `visit(z, values)` with this lane's voxel of each row of a slice of the window; the lanes hold
-/// voxels 1 to 32. Voxels outside the volume repeat the nearest one inside.
+/// Calls `visit(z, values)` with this lane's voxel of each row of a slice of the window, whose first is
+/// `origin`. Voxels outside the volume repeat the nearest one inside.
 template <int Slices = window_side, class Stored, class Visit>
 __device__ __forceinline__ void for_each_window_slice(const BrickGrid& grid, const Stored* voxels,
                                                       Int3 origin, Visit visit) {
   // The loads of this many slices are in flight at once.
   constexpr int slices_at_once = sizeof(Stored) <= 4 ? 3 : 1;
-  const Stored* slice = voxels + grid.offset(grid.nearest_voxel(origin + Int3{1 + lane_index(), 0, 0}));
+  const Stored* slice = voxels + grid.offset(grid.nearest_voxel(origin));
   const auto has_next = [](int index, int count) { return index >= 0 && index + 1 < count; };
   uint32_t row_steps[window_side];
 #pragma unroll
@@ -54,9 +54,10 @@ __device__ __forceinline__ void measure_bricks(const BrickGrid& grid, uint32_t b
       min = range_minimum(to_comparable(value), min);
       max = range_maximum(to_comparable(value), max);
     };
-    for_each_window_slice(grid, voxels, origin, [&](int /*z*/, const Stored* values) {
-      for (int y = 0; y < window_side; ++y) include(values[y]);
-    });
+    for_each_window_slice(grid, voxels, origin + Int3{1 + lane_index(), 0, 0},
+                          [&](int /*z*/, const Stored* values) {
+                            for (int y = 0; y < window_side; ++y) include(values[y]);
+                          });
     for (int row = lane_index(); row < window_rows; row += warp_size)
       include(first_of_row(grid, voxels, origin, row));
 
@@ -75,7 +76,8 @@ struct Window {
   uint64_t usable[window_rows];
 };
 
-/// A warp finds which voxels are high in some slices of the window, but for its first column.
+/// A warp finds which voxels are high in some slices of the window, but for its first column. The lanes start
+/// at voxels 1 to 32 of its first row.
 template <int Slices, class Stored>
 __device__ __forceinline__ void vote_on_slices(const BrickGrid& grid, const Field<Stored>& field, Int3 origin,
                                                int first_slice, Window& window) {
@@ -115,7 +117,7 @@ __device__ __forceinline__ void read_window(const Extraction& extraction, const 
     firsts[turn] = first_of_row(extraction.grid, field.data, brick.origin,
                                 smaller(turn * warp_size + lane_index(), window_rows - 1));
   }
-  vote_on_slices<window_side>(extraction.grid, field, brick.origin, 0, window);
+  vote_on_slices<window_side>(extraction.grid, field, brick.origin + Int3{1 + lane_index(), 0, 0}, 0, window);
   __syncwarp();
 #pragma unroll
   for (int turn = 0; turn < rows_per_lane; ++turn) {

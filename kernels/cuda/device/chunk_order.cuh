@@ -44,18 +44,7 @@ extern "C" __global__ void __launch_bounds__(depth_buckets)
 
   const float nearest = float_from_bits(nearest_bits);
   const float share = (depth - nearest) / (float_from_bits(farthest_bits) - nearest);
-  int strip = 0;
-  if (depth > 0 && work.strips > 1) {
-    const Chunk own(work, chunk);
-    const Batch& batch = work.screen.batch;
-    const uint32_t middle = (own.first + own.end) / 2;
-    const uint32_t vertex = batch.primitive == Primitive::triangles ? batch.mesh.faces[middle].x : middle;
-    const float y = work.screen.project(batch.mesh.positions[vertex]).y + work.screen.viewport.height / 2.0F -
-                    work.screen.viewport.rect.top;
-    strip = (int)clamped(y / work.screen.viewport.rect.height() * work.strips, 0.0F, work.strips - 1.0F);
-  }
-  const int per = depth_buckets / work.strips;
-  const auto bucket = strip * per + static_cast<int>(clamped(share * per, 0.0F, per - 1.0F));  // KNOB
+  const auto bucket = static_cast<int>(clamped(share * depth_buckets, 0.0F, depth_buckets - 1.0F));
   const uint32_t rank = has_chunk ? atomicAdd(&places[bucket], 1) : 0;
   __syncthreads();
   const uint32_t through_own = warp_inclusive_sum(places[threadIdx.x]);

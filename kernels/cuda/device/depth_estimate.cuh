@@ -105,7 +105,7 @@ __device__ __forceinline__ float estimate_depth(const VisibleWork& work, const D
     const uint32_t through_own = warp_inclusive_sum(__popc(crossings));
     if (const uint32_t filled = __ballot_sync(all_lanes, through_own >= missing); filled != 0) {
       const int last = nth_bit(crossings, static_cast<int>(missing - 1 - through_own) + __popc(crossings));
-      return __shfl_sync(all_lanes, depth_of(first + last) - work.bias * step, lowest_bit(filled));
+      return __shfl_sync(all_lanes, depth_of(first + last), lowest_bit(filled));
     }
     missing -= from_last_lane(through_own);
     side_before = from_last_lane(sides[samples_per_lane - 1]);

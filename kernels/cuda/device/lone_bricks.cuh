@@ -9,29 +9,39 @@
 
 namespace isolens::kernels::cuda {
 
+inline constexpr int lone_brick_warps = lone_brick_threads / warp_size;
+
 /// Until the mesh is written, each thread looks after the row of the window that has its number.
 struct LoneBrick {
   Window window;
   uint32_t cells[brick_rows];
   VertexIndex index;
   /// Each row has its first vertex in the low half and its first face in the high, counted from the brick's.
-  uint32_t firsts[threads_per_block];
-  uint32_t warp_totals[warps_per_block];
+  uint32_t firsts[lone_brick_threads];
+  uint32_t warp_totals[lone_brick_warps];
   SharedSum place;
-  TriangleQueue queues[warps_per_block];
+  TriangleQueue queues[lone_brick_warps];
 };
 
+/// The bits of voxels that no cell of the `wanted` columns touches may be anything.
 template <class Stored>
 __device__ __forceinline__ void read_window_together(const Extraction& extraction, const BrickContext& brick,
-                                                     Window& window) {
-  constexpr int slices_per_warp = 3;
+                                                     uint32_t wanted, Window& window) {
+  constexpr int slices_per_warp = window_side / lone_brick_warps;
   const Field<Stored> field(extraction);
-  const int row = smaller(static_cast<int>(threadIdx.x), window_rows - 1);
-  const Stored first = first_of_row(extraction.grid, field.data, brick.origin, row);
-  if (const int first_slice = warp_in_block() * slices_per_warp; first_slice < window_side)
-    vote_on_slices<slices_per_warp>(extraction.grid, field, brick.origin, first_slice, window);
+  const bool reads_first =
+      brick.first_column == Highs::some && (wanted & 1) != 0 && threadIdx.x < window_rows;
+  const auto row = static_cast<int>(threadIdx.x);
+  const Stored first = reads_first ? first_of_row(extraction.grid, field.data, brick.origin, row) : Stored{};
+  // The lanes that are not needed read what others do, which saves whole cache lines.
+  const int column =
+      clamped(1 + lane_index(), larger(lowest_bit(wanted), 1), warp_size - __clz(static_cast<int>(wanted)));
+  vote_on_slices<slices_per_warp>(extraction.grid, field, brick.origin + Int3{column, 0, 0},
+                                  warp_in_block() * slices_per_warp, window);
   __syncthreads();
-  if (threadIdx.x < window_rows) cut_voted_row<Stored>(extraction, brick, row, field.is_high(first), window);
+  if (row < window_rows)
+    cut_voted_row<Stored>(extraction, brick, row,
+                          reads_first ? field.is_high(first) : brick.first_column == Highs::all, window);
   __syncthreads();
 }
 
@@ -71,10 +81,10 @@ template <class Stored>
 __device__ __forceinline__ void write_lone_vertices(const VisibleWork& work, const LoneBrick& own,
                                                     uint32_t brick, Int3 origin, uint32_t first,
                                                     uint32_t count) {
-  for (uint32_t rank = threadIdx.x; rank < count; rank += threads_per_block) {
-    int row = 0;
-    for (int step = threads_per_block / 2; step > 0; step /= 2)
-      row += (own.firsts[row + step] & 0xffffU) <= rank ? step : 0;
+  for (uint32_t rank = threadIdx.x; rank < count; rank += lone_brick_threads) {
+    const auto starts_by = [&](int row) { return (own.firsts[row] & 0xffffU) <= rank; };
+    int row = (starts_by(warp_size) ? warp_size : 0) + (starts_by(2 * warp_size) ? warp_size : 0);
+    for (int step = warp_size / 2; step > 0; step /= 2) row += starts_by(row + step) ? step : 0;
     const VertexIndex::Run* runs = own.index.runs + row * runs_per_row;
     const uint32_t vertex = first + rank;
     int run = 0;
@@ -98,14 +108,15 @@ __device__ __forceinline__ void extract_lone_brick(const VisibleWork& work, List
   const Extraction& extraction = work.extraction;
   const PartialOutput& output = work.output;
   const BrickContext context(extraction, brick, work.ranges);
-  read_window_together<Stored>(extraction, context, own.window);
+  const uint32_t wanted = columns_of(chosen.cubes);
+  read_window_together<Stored>(extraction, context, wanted, own.window);
 
   const int y = static_cast<int>(threadIdx.x) % window_side;
   const int z = static_cast<int>(threadIdx.x) / window_side;
   RowSurface row{};
   if (y < brick_side && z < brick_side) {
     row = count_row<Stored>(extraction, *work.table, context.origin, z * brick_side + y, own.window.high,
-                            own.window.usable, columns_of(chosen.cubes));
+                            own.window.usable, wanted);
     own.cells[z * brick_side + y] = row.cells;
   }
   __syncthreads();
@@ -116,7 +127,7 @@ __device__ __forceinline__ void extract_lone_brick(const VisibleWork& work, List
   if (lane_index() == warp_size - 1) own.warp_totals[warp_in_block()] = before + of_row;
   __syncthreads();
   uint32_t total = 0;
-  for (int warp = 0; warp < warps_per_block; ++warp) {
+  for (int warp = 0; warp < lone_brick_warps; ++warp) {
     before += warp == warp_in_block() ? total : 0;
     total += own.warp_totals[warp];
   }
@@ -134,12 +145,14 @@ __device__ __forceinline__ void extract_lone_brick(const VisibleWork& work, List
 
   write_lone_vertices<Stored>(work, own, brick, context.origin, first.vertices, size.vertices);
   if (!output.has_faces) return;
-  constexpr int rows_per_warp = brick_rows / warps_per_block;
+  constexpr int rows_per_warp = (brick_side + lone_brick_warps - 1) / lone_brick_warps * brick_side;
   const int first_row = warp_in_block() * rows_per_warp;
-  write_faces({output.mesh.faces, *work.table, own.index, own.window.high, extraction.reverse_winding,
-               output.ranks, brick},
-              first_row, lane_index() < rows_per_warp ? own.cells[first_row + lane_index()] : 0,
-              own.queues[warp_in_block()], first.faces + (own.firsts[window_row_of(first_row)] >> 16));
+  write_faces(
+      {output.mesh.faces, *work.table, own.index, own.window.high, extraction.reverse_winding, output.ranks,
+       brick},
+      first_row,
+      lane_index() < smaller(rows_per_warp, brick_rows - first_row) ? own.cells[first_row + lane_index()] : 0,
+      own.queues[warp_in_block()], first.faces + (own.firsts[window_row_of(first_row)] >> 16));
 }
 
 template <class Stored>
@@ -153,7 +166,7 @@ __device__ __forceinline__ void extract_lone_bricks(const VisibleWork& work, Rou
 }
 
 #define ISOLENS_DEFINE_LONE_BRICK_KERNEL(suffix, Stored)                                    \
-  extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)   \
+  extern "C" __global__ void __launch_bounds__(lone_brick_threads, resident_lone_bricks)    \
       extract_lone_bricks_##suffix(const __grid_constant__ VisibleWork work, Round round) { \
     extract_lone_bricks<Stored>(work, round);                                               \
   }

@@ -39,14 +39,17 @@ __device__ __forceinline__ void offer(const PrimitiveOrder& order, HitKey* slot,
 __device__ __forceinline__ void insert(const PrimitiveOrder& order, HitKey* front, size_t layer_size,
                                        int layers, HitKey key) {
   const auto is_nearer = [&](int layer) { return front[layer * layer_size] >> 32 < key >> 32; };
-  if (is_nearer(layers - 1)) return;
+  // Each turn reads three layers at once, since the waits for them cost more than the reads.
   int layer = 0;
-  for (int left = layers - 1; left > 0;) {
-    const int half = left / 2;
-    const bool is_behind = is_nearer(layer + half);
-    layer += is_behind ? half + 1 : 0;
-    left = is_behind ? left - half - 1 : half;
+  for (int end = layers; layer < end;) {
+    const int third = (end - layer + 2) / 3;
+    const int last = end - 1;
+    const int passed = (is_nearer(layer + third - 1) ? 1 : 0) +
+                       (is_nearer(smaller(layer + 2 * third - 1, last)) ? 1 : 0) + (is_nearer(last) ? 1 : 0);
+    layer = smaller(layer + passed * third, end);
+    end = smaller(layer + third - 1, end);
   }
+  if (layer == layers) return;
   for (; layer < layers - 1; ++layer) {
     key = exchange(order, front + layer * layer_size, key);
     if (key == no_hit) return;

@@ -94,6 +94,31 @@ __device__ __forceinline__ void merge_fragments(const RasterWork& work, const Fr
     keys[layer * work.layer_size] = no_hit;
 }
 
+/// With one layer and no earlier batch, there is nothing to merge, and a warp writes its fragments as whole
+/// lines.
+extern "C" __global__ void __launch_bounds__(threads_per_block, resident_describing_blocks)
+    describe_one_layer(const __grid_constant__ RasterWork work, FragmentMerger merger) {
+  __shared__ Fragment all_staged[warps_per_block][warp_size];
+  Fragment* const staged = all_staged[threadIdx.y];
+  const Screen& screen = work.screen;
+  const PixelRect& rect = screen.viewport.rect;
+  const Sample first = sample_in_row(rect, static_cast<int>(blockIdx.x * warp_size));
+  if (first.row >= rect.bottom) return;
+  const size_t offset = screen.offset(first);
+  if (offset + threadIdx.x == 0) *work.counters = {};
+  const uint32_t count = smaller(rect.right - first.column, warp_size);
+  const HitKey key = threadIdx.x < count ? work.keys[offset + threadIdx.x] : no_hit;
+  Fragment fragment{float_from_bits(0x7f800000U), 0, 0, 0};
+  if (key != no_hit) {
+    work.keys[offset + threadIdx.x] = no_hit;
+    fragment = merger.describe(screen, {first.column + lane_index(), first.row, first.index}, to_hit(key));
+  }
+  store(staged[threadIdx.x], fragment);
+  __syncwarp();
+  constexpr int words = sizeof(Fragment) / sizeof(float);
+  copy_by_warp<words>(&merger.fragments[offset].depth, &staged->depth, words * count);
+}
+
 extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
     merge_one_layer(const __grid_constant__ RasterWork work, FragmentMerger merger) {
   merge_fragments<false>(work, merger);

@@ -8,10 +8,11 @@
 
 namespace isolens::kernels::cuda {
 
-template <bool IsStyled>
+template <bool IsStyled, bool IsSingle = false>
 __device__ __forceinline__ void shade(const Shading& shading) {
   const Viewport& viewport = shading.viewport;
-  const int shown = smaller(shading.shown_layers, viewport.layers);
+  const int shown = IsSingle ? 1 : smaller(shading.shown_layers, viewport.layers);
+  const int samples = IsSingle ? 1 : viewport.samples;
   uint32_t short_of_layers = 0;
   for (size_t pixel = blockIdx.x * threads_per_block + threadIdx.x; pixel < shading.pixel_count();
        pixel += size_t{gridDim.x} * threads_per_block) {
@@ -21,7 +22,7 @@ __device__ __forceinline__ void shade(const Shading& shading) {
     Float3 sum{};
     float covered = 0;
     bool needs_layers = false;
-    for (int sample = 0; sample < viewport.samples; ++sample) {
+    for (int sample = 0; sample < samples; ++sample) {
       const Fragment* front = shading.front(pixel, sample);
       LayerStack stack;
       int layer = 0;
@@ -40,7 +41,7 @@ __device__ __forceinline__ void shade(const Shading& shading) {
       covered += stack.coverage();
       needs_layers |= layer == shown && lacks_layers(shading, front, stack.clear);
     }
-    shading.pixels[pixel] = blend_pixel(sum, covered, viewport.samples, shading.backdrop);
+    shading.pixels[pixel] = blend_pixel(sum, covered, samples, shading.backdrop);
     short_of_layers += needs_layers ? 1 : 0;
   }
   if (shading.starved_pixels == nullptr) return;
@@ -51,6 +52,11 @@ __device__ __forceinline__ void shade(const Shading& shading) {
 extern "C" __global__ void __launch_bounds__(threads_per_block)
     shade_plain(const __grid_constant__ Shading shading) {
   shade<false>(shading);
+}
+
+extern "C" __global__ void __launch_bounds__(threads_per_block)
+    shade_plain_single(const __grid_constant__ Shading shading) {
+  shade<false, true>(shading);
 }
 
 extern "C" __global__ void __launch_bounds__(threads_per_block)

@@ -4,6 +4,7 @@
 
 #include "kernels/shared/filters/pieces.h"
 #include "kernels/shared/filters/rim.h"
+#include "kernels/shared/maths/lanes.h"
 
 namespace isolens::kernels {
 
@@ -61,33 +62,19 @@ struct MarkKept {
   }
 };
 
-/// Gives each of `count` items the sum of those before it, and returns the total. It reads several at a time,
-/// since a GPU's thread would otherwise wait for each.
-template <class Read, class Write>
-ISOLENS_SHARED uint32_t scan(uint32_t count, Read read, Write write) {
-  constexpr uint32_t at_once = 16;
-  uint32_t total = 0;
-  for (uint32_t first = 0; first < count; first += at_once) {
-    uint32_t own[at_once];
-    for (uint32_t i = 0; i < at_once; ++i) own[i] = read(smaller(first + i, count - 1));
-    for (uint32_t i = 0; i < at_once; ++i) {
-      if (first + i >= count) break;
-      write(first + i, total);
-      total += own[i];
-    }
-  }
-  return total;
-}
-
 /// An element is a group.
 struct ScanWords {
+  static constexpr bool uses_lanes = true;
+
   Compaction all;
 
   ISOLENS_SHARED void operator()(size_t group) const {
     KeptWord* const words = all.words + group * all.words_per_group;
-    all.groups[group] = scan(
-        all.words_per_group, [&](uint32_t word) { return count_bits(words[word].bits); },
+    const uint32_t total = scan_by_lanes(
+        all.words_per_group,
+        [&](uint32_t word) { return static_cast<uint32_t>(count_bits(words[word].bits)); },
         [&](uint32_t word, uint32_t before) { words[word].before = before; });
+    if (is_first_lane()) all.groups[group] = total;
   }
 };
 
@@ -96,9 +83,12 @@ struct ScanGroups {
   Compaction all;
 
   ISOLENS_SHARED void operator()(size_t /*element*/) const {
-    const uint32_t total = scan(
-        all.group_count, [&](uint32_t group) { return all.groups[group]; },
-        [&](uint32_t group, uint32_t before) { all.groups[group] = before; });
+    uint32_t total = 0;
+    for (uint32_t group = 0; group < all.group_count; ++group) {
+      const uint32_t own = all.groups[group];
+      all.groups[group] = total;
+      total += own;
+    }
     const uint32_t vertices = all.rank(all.first_face);
     *all.work.size = {vertices, total - vertices};
   }

@@ -29,17 +29,10 @@ struct SumGroups {
   uint32_t* totals;
 
   ISOLENS_SHARED void operator()(size_t group) const {
-    uint32_t total = 0;
-    for (uint32_t first = 0; first < prefix_group; first += lane_count) {
-      uint32_t* const own = counts + group * prefix_group + first;
-      total = append_by_lane(
-          ~0U, total, [&](int lane) { return own[lane]; },
-          [&](int lane, uint32_t before) {
-            const uint32_t count = own[lane];
-            own[lane] = before;
-            return count;
-          });
-    }
+    uint32_t* const own = counts + group * prefix_group;
+    const uint32_t total = scan_by_lanes(
+        prefix_group, [&](uint32_t i) { return own[i]; },
+        [&](uint32_t i, uint32_t before) { own[i] = before; });
     if (is_first_lane()) totals[group] = total;
   }
 };

@@ -94,4 +94,21 @@ ISOLENS_SHARED uint32_t sum_over_lanes(uint32_t lanes, Count count) {
 /// The bits of the lanes that come before this one.
 ISOLENS_SHARED uint32_t lanes_below(int lane) { return (1U << lane) - 1; }
 
+/// Gives each of `count` items the sum of those before it, and returns the total.
+template <class Read, class Write>
+ISOLENS_SHARED uint32_t scan_by_lanes(uint32_t count, Read read, Write write) {
+  uint32_t total = 0;
+  for (uint32_t first = 0; first < count; first += lane_count) {
+    total = append_by_lane(
+        count - first < lane_count ? lanes_below(static_cast<int>(count - first)) : ~0U, total,
+        [&](int lane) { return read(first + lane); },
+        [&](int lane, uint32_t before) {
+          const uint32_t own = read(first + lane);
+          write(first + lane, before);
+          return own;
+        });
+  }
+  return total;
+}
+
 }  // namespace isolens::kernels

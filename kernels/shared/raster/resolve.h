@@ -104,6 +104,17 @@ ISOLENS_RARE uint32_t false_colour(const Screen& screen, const Sample sample, ui
   return drawn_colour(batch.inspection, primitive + batch.id_offset, point.bary, point.edge_distance);
 }
 
+/// A GPU would otherwise store the last two members apart, and stores cost more here than all the arithmetic.
+ISOLENS_SHARED void store(Fragment& to, const Fragment& fragment) {
+#ifdef __CUDA_ARCH__
+  to.depth = fragment.depth;
+  to.normal = fragment.normal;
+  reinterpret_cast<uint32_t&>(to.side) = fragment.side | uint32_t{fragment.alpha} << 16;
+#else
+  to = fragment;
+#endif
+}
+
 /// Merges a sample's hits with what earlier batches left; the earlier wins a tie.
 struct FragmentMerger {
   Fragment* fragments;
@@ -133,13 +144,13 @@ struct FragmentMerger {
       new_count += is_old_next ? 0 : 1;
     }
     if (old_count + new_count < layers)
-      fragment_in(old_count + new_count) = {float_from_bits(0x7f800000U), 0, 0, 0};
+      store(fragment_in(old_count + new_count), {float_from_bits(0x7f800000U), 0, 0, 0});
     for (; new_count > 0; --new_count) {
       const Hit hit = hit_in(new_count - 1);
       for (; old_count > 0 && fragment_in(old_count - 1).depth > hit.depth; --old_count) {
-        fragment_in(old_count + new_count - 1) = fragment_in(old_count - 1);
+        store(fragment_in(old_count + new_count - 1), fragment_in(old_count - 1));
       }
-      fragment_in(old_count + new_count - 1) = described(new_count - 1);
+      store(fragment_in(old_count + new_count - 1), described(new_count - 1));
     }
   }
 

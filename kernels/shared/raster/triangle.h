@@ -167,7 +167,8 @@ ISOLENS_SHARED Float3 clipped_if_asked(const Screen& screen, const Float3& bary)
   return to_barycentrics({larger(bary.x, 0.0F), larger(bary.y, 0.0F), larger(bary.z, 0.0F)});
 }
 
-ISOLENS_SHARED Float3 barycentrics(const Screen& screen, const ScreenTriangle& triangle, Float2 position) {
+ISOLENS_SHARED Float3 unclipped_barycentrics(const Screen& screen, const ScreenTriangle& triangle,
+                                             Float2 position) {
   const auto& [a, b, c] = triangle;
   const auto opposite = [&](const ScreenVertex& from, const ScreenVertex& to) {
     return (from.x - position.x) * (to.y - position.y) - (from.y - position.y) * (to.x - position.x);
@@ -175,7 +176,11 @@ ISOLENS_SHARED Float3 barycentrics(const Screen& screen, const ScreenTriangle& t
   Float3 weights{opposite(b, c), opposite(c, a), opposite(a, b)};
   if (screen.batch.projection.perspective_correct)
     weights = {weights.x / a.z, weights.y / b.z, weights.z / c.z};
-  return clipped_if_asked(screen, to_barycentrics(weights));
+  return to_barycentrics(weights);
+}
+
+ISOLENS_SHARED Float3 barycentrics(const Screen& screen, const ScreenTriangle& triangle, Float2 position) {
+  return clipped_if_asked(screen, unclipped_barycentrics(screen, triangle, position));
 }
 
 class Outline {

@@ -51,8 +51,12 @@ struct FindHorizons {
   static constexpr int pattern_side = 4;
   static constexpr int steps = 5;
 
+  static constexpr int directions = 4;
+
   struct Step {
     int16_t across, down;
+
+    ISOLENS_SHARED Step turned() const { return {down, static_cast<int16_t>(-across)}; }
   };
 
   OcclusionGrid grid;
@@ -64,9 +68,26 @@ struct FindHorizons {
   /// Each place in the pattern has the cells along one direction. The others are quarter turns of it.
   Step paths[pattern_side * pattern_side][steps];
 
-  ISOLENS_SHARED void operator()(size_t cell) const {
+  ISOLENS_SHARED const Step* path_of(int column, int row) const {
+    return paths[row % pattern_side * pattern_side + column % pattern_side];
+  }
+  ISOLENS_SHARED float nearness_at(float depth) const { return 1 / (reach * grid.rays.unit_at(depth)); }
+
+  /// Raises a horizon to the point that `toward` leads to, if that stands higher.
+  ISOLENS_SHARED static float raised(float horizon, const Float3& toward, const Float3& normal,
+                                     float nearness) {
     // Smooth normals stand a little off their facets, which must not shade themselves.
     constexpr float least_rise = 0.08F;
+    const float distance = sqrtf(dot(toward, toward));
+    const float rise = dot(toward, normal) / distance - least_rise;
+    return larger(rise * larger(1 - distance * nearness, 0.0F), horizon);
+  }
+  ISOLENS_SHARED static float shadow_of(float first, float second, float third, float fourth) {
+    return (first + second + third + fourth) * 0.25F;
+  }
+
+  /// cpu/occlusion.cpp takes the same steps on vectors.
+  ISOLENS_SHARED void operator()(size_t cell) const {
     const float depth = depths[cell];
     cells[cell] = {depth, 0};
     if (!is_finite(depth)) return;
@@ -74,36 +95,48 @@ struct FindHorizons {
     const int row = static_cast<int>(cell) / grid.columns;
     const Float3 here = grid.rays.position(column, row, depth);
     const Float3 normal = unpack_normal(normals[cell]);
-    const float nearness = 1 / (reach * grid.rays.unit_at(depth));
+    const float nearness = nearness_at(depth);
 
-    float horizons[4]{};
-    for (Step step : paths[row % pattern_side * pattern_side + column % pattern_side]) {
+    float horizons[directions]{};
+    for (int distance = 0; distance < steps; ++distance) {
+      Step step = path_of(column, row)[distance];
       for (float& horizon : horizons) {
-        step = {step.down, static_cast<int16_t>(-step.across)};
+        step = step.turned();
         const int x = column + step.across;
         const int y = row + step.down;
         if (!grid.holds(x, y) || !is_finite(depths[y * grid.columns + x])) continue;
         const Float3 toward = grid.rays.position(x, y, depths[y * grid.columns + x]) - here;
-        const float distance = sqrtf(dot(toward, toward));
-        const float rise = dot(toward, normal) / distance - least_rise;
-        horizon = larger(rise * larger(1 - distance * nearness, 0.0F), horizon);
+        horizon = raised(horizon, toward, normal, nearness);
       }
     }
-    cells[cell].shadow = (horizons[0] + horizons[1] + horizons[2] + horizons[3]) * 0.25F;
+    cells[cell].shadow = shadow_of(horizons[0], horizons[1], horizons[2], horizons[3]);
   }
 };
 
 /// Blurs along one axis, among the cells that lie near a cell's tangent plane.
 struct BlurOcclusion {
+  static constexpr int radius = 2;
+
   OcclusionGrid grid;
   const uint32_t* normals;
   const OcclusionCell* from;
   OcclusionCell* to;
   int across, down;
 
-  ISOLENS_SHARED void operator()(size_t cell) const {
+  /// The two ends have the same place in the pattern.
+  ISOLENS_SHARED static float weight_of(int step) { return step * step == radius * radius ? 0.5F : 1.0F; }
+
+  /// Whether the cell at (x, y) holds a surface that lies near the tangent plane at `here`.
+  ISOLENS_SHARED bool is_near_plane(const Float3& here, const Float3& normal, int x, int y,
+                                    float depth) const {
     // A cell further from the plane than this many cells are wide belongs to another surface.
     constexpr float cells_off_plane = 4;
+    const float tolerance = cells_off_plane * grid.rays.step * grid.rays.unit_at(here.z);
+    return is_finite(depth) & !(fabsf(dot(grid.rays.position(x, y, depth) - here, normal)) > tolerance);
+  }
+
+  /// cpu/occlusion.cpp takes the same steps on vectors.
+  ISOLENS_SHARED void operator()(size_t cell) const {
     const OcclusionCell own = from[cell];
     to[cell] = own;
     if (!is_finite(own.depth)) return;
@@ -111,18 +144,16 @@ struct BlurOcclusion {
     const int row = static_cast<int>(cell) / grid.columns;
     const Float3 here = grid.rays.position(column, row, own.depth);
     const Float3 normal = unpack_normal(normals[cell]);
-    const float tolerance = cells_off_plane * grid.rays.step * grid.rays.unit_at(own.depth);
+
     float sum = own.shadow;
     float weights = 1;
-    for (int step = -2; step <= 2; ++step) {
+    for (int step = -radius; step <= radius; ++step) {
       const int x = column + step * across;
       const int y = row + step * down;
       if (step == 0 || !grid.holds(x, y)) continue;
       const OcclusionCell other = from[y * grid.columns + x];
-      if (!is_finite(other.depth)) continue;
-      if (fabsf(dot(grid.rays.position(x, y, other.depth) - here, normal)) > tolerance) continue;
-      // The two ends have the same place in the pattern.
-      const float weight = step * step == 4 ? 0.5F : 1.0F;
+      if (!is_near_plane(here, normal, x, y, other.depth)) continue;
+      const float weight = weight_of(step);
       sum += other.shadow * weight;
       weights += weight;
     }
@@ -130,9 +161,14 @@ struct BlurOcclusion {
   }
 };
 
-/// Interpolates among the four cells around a pixel. Each counts less the more its depth differs.
-ISOLENS_SHARED float shadow_at(const OcclusionGrid& grid, const OcclusionCell* cells, int column, int row,
-                               float depth) {
+/// The four cells around a pixel, and its place among them.
+struct CellsAround {
+  OcclusionCell upper_left, upper_right, lower_left, lower_right;
+  float across, down;
+};
+
+ISOLENS_SHARED CellsAround cells_around(const OcclusionGrid& grid, const OcclusionCell* cells, int column,
+                                        int row) {
   const float per_stride = 1 / static_cast<float>(grid.stride);
   const float x = static_cast<float>(column) * per_stride;
   const float y = static_cast<float>(row) * per_stride;
@@ -140,11 +176,18 @@ ISOLENS_SHARED float shadow_at(const OcclusionGrid& grid, const OcclusionCell* c
   const int top = smaller(static_cast<int>(y), grid.rows - 1);
   const int right = smaller(left + 1, grid.columns - 1);
   const int bottom = smaller(top + 1, grid.rows - 1);
+  return {cells[top * grid.columns + left],    cells[top * grid.columns + right],
+          cells[bottom * grid.columns + left], cells[bottom * grid.columns + right],
+          x - static_cast<float>(left),        y - static_cast<float>(top)};
+}
+
+/// Interpolates among the cells. Each counts less the more its depth differs.
+ISOLENS_SHARED float shadow_among(const OcclusionGrid& grid, const CellsAround& cells, float depth) {
   // Each cell keeps this share, so that it can stand in when the nearest lies on another surface.
   constexpr float least_share = 0.02F;
   constexpr float most_share = 0.98F;
-  const float across = clamped(x - static_cast<float>(left), least_share, most_share);
-  const float down = clamped(y - static_cast<float>(top), least_share, most_share);
+  const float across = clamped(cells.across, least_share, most_share);
+  const float down = clamped(cells.down, least_share, most_share);
   const float per_length = 0.5F / (grid.rays.step * grid.rays.unit_at(depth));
   float sum = 0;
   // What no cell resembles stays in the open.
@@ -156,10 +199,10 @@ ISOLENS_SHARED float shadow_at(const OcclusionGrid& grid, const OcclusionCell* c
     sum += cell.shadow * weight;
     weights += weight;
   };
-  add(cells[top * grid.columns + left], (1 - across) * (1 - down));
-  add(cells[top * grid.columns + right], across * (1 - down));
-  add(cells[bottom * grid.columns + left], (1 - across) * down);
-  add(cells[bottom * grid.columns + right], across * down);
+  add(cells.upper_left, (1 - across) * (1 - down));
+  add(cells.upper_right, across * (1 - down));
+  add(cells.lower_left, (1 - across) * down);
+  add(cells.lower_right, across * down);
   return sum / weights;
 }
 

@@ -114,12 +114,10 @@ ISOLENS_SHARED Float3 source_colour(const Style& style, const ColourSource& sour
   return is_nan(value) ? Float3{0.3F, 0.3F, 0.3F} : style.map.at(share);
 }
 
-/// Tells, from 0 to 1, how far the depths on two opposite sides fall behind a plane through the front
-/// fragment. A slope alone, however steep, gives 0.
-ISOLENS_SHARED float edge_strength(const Effects& effects, const Viewport& viewport, const Fragment* front,
-                                   int column, int row) {
-  // A step in depth begins to count as an edge at this size, in NDC units.
-  constexpr float least_gap = 0.025F;
+/// Tells how far the depths on two opposite sides fall behind a plane through the front fragment. A slope
+/// alone, however steep, gives 0.
+ISOLENS_SHARED float edge_gap(const Effects& effects, const Viewport& viewport, const Fragment* front,
+                              int column, int row) {
   const int width = effects.line_width;
   const int row_step = width * viewport.rect.width();
   float gap = 0;
@@ -127,39 +125,76 @@ ISOLENS_SHARED float edge_strength(const Effects& effects, const Viewport& viewp
     gap = front[-width].depth + front[width].depth - 2 * front->depth;
   if (row - width >= viewport.rect.top && row + width < viewport.rect.bottom)
     gap = larger(front[-row_step].depth + front[row_step].depth - 2 * front->depth, gap);
-  return clamped(gap / (least_gap * effects.rays.unit_at(front->depth)) - 1, 0.0F, 1.0F);
+  return gap;
 }
 
-/// `appearance` holds the material's colour and the fragment's alpha.
+/// All that the effects need to know of a fragment and its surroundings. Zeros stand for an effect that does
+/// not apply.
+struct Surroundings {
+  float depth = 0;
+  float occlusion = 0;
+  CellsAround cells{};
+  float edge_gap = 0;
+};
+
+/// Gives `appearance` its colour, and reads what its effects depend on.
+ISOLENS_SHARED Surroundings read_style(const Shading& shading, const Fragment* fragment, int column, int row,
+                                       bool is_front, Appearance& appearance) {
+  const Style& style = *shading.style;
+  const ColourSource& source = style.colour_sources[fragment->side / 2];
+  Surroundings around{fragment->depth};
+  if (source.kind != ColourSource::Kind::material)
+    appearance.colour = source_colour(style, source, style.effects.rays.position(column, row, around.depth));
+  if (source.kind == ColourSource::Kind::slice) {
+    appearance.lit = 0;
+    return around;
+  }
+  around.occlusion = source.occlusion;
+  if (source.occlusion > 0) around.cells = cells_around(style.grid, style.cells, column, row);
+  if (is_front && style.effects.silhouettes > 0 && fragment->alpha == opaque_alpha)
+    around.edge_gap = edge_gap(style.effects, shading.viewport, fragment, column, row);
+  return around;
+}
+
+// The three effects have no branch, so that they vectorise.
+
+ISOLENS_SHARED float brightness_in_shadow(const OcclusionGrid& grid, const Surroundings& around) {
+  // Shadows are strengthened, but some light reaches even the deepest pit.
+  constexpr float shadow_gain = 1.5F;
+  constexpr float least_open = 0.15F;
+  const float open =
+      larger(1 - shadow_gain * around.occlusion * shadow_among(grid, around.cells, around.depth), least_open);
+  // Open places gain a little, so that the picture as a whole stays about as bright.
+  constexpr float open_gain = 0.2F;
+  return open * open * open * (1 + open_gain * around.occlusion);
+}
+
+ISOLENS_SHARED void add_silhouette(const Effects& effects, const Surroundings& around,
+                                   Appearance& appearance) {
+  // A step in depth begins to count as an edge at this size, in NDC units.
+  constexpr float least_gap = 0.025F;
+  const float edge =
+      effects.silhouettes *
+      clamped(around.edge_gap / (least_gap * effects.rays.unit_at(around.depth)) - 1, 0.0F, 1.0F);
+  appearance.brightness *= (1 - edge) * (1 - edge);
+  appearance.alpha += (1 - appearance.alpha) * smaller(2 * appearance.alpha, 1.0F) * edge;
+}
+
+/// What is not lit gets no haze either.
+ISOLENS_SHARED void add_haze(const Effects& effects, float depth, Appearance& appearance) {
+  const float far = clamped((depth - effects.haze_start) * effects.haze_rate, 0.0F, 1.0F);
+  appearance.haze = effects.depth_cue * far * far * (3 - 2 * far) * appearance.lit;
+}
+
+/// `appearance` holds the material's colour and the fragment's alpha. cpu/shading.cpp takes the same steps on
+/// vectors.
 ISOLENS_SHARED void apply_style(const Shading& shading, const Fragment* fragment, int column, int row,
                                 bool is_front, Appearance& appearance) {
   const Style& style = *shading.style;
-  const Effects& effects = style.effects;
-  const ColourSource& source = style.colour_sources[fragment->side / 2];
-  const float depth = fragment->depth;
-  if (source.kind != ColourSource::Kind::material)
-    appearance.colour = source_colour(style, source, effects.rays.position(column, row, depth));
-  if (source.kind == ColourSource::Kind::slice) {
-    appearance.lit = 0;
-    return;
-  }
-  if (source.occlusion > 0) {
-    // Shadows are strengthened, but some light reaches even the deepest pit.
-    constexpr float shadow_gain = 1.5F;
-    constexpr float least_open = 0.15F;
-    const float shadow = shadow_at(style.grid, style.cells, column, row, depth);
-    const float open = larger(1 - shadow_gain * source.occlusion * shadow, least_open);
-    // Open places gain a little, so that the picture as a whole stays about as bright.
-    constexpr float open_gain = 0.2F;
-    appearance.brightness = open * open * open * (1 + open_gain * source.occlusion);
-  }
-  if (is_front && effects.silhouettes > 0 && fragment->alpha == opaque_alpha) {
-    const float edge = effects.silhouettes * edge_strength(effects, shading.viewport, fragment, column, row);
-    appearance.brightness *= (1 - edge) * (1 - edge);
-    appearance.alpha += (1 - appearance.alpha) * smaller(2 * appearance.alpha, 1.0F) * edge;
-  }
-  const float far = clamped((depth - effects.haze_start) * effects.haze_rate, 0.0F, 1.0F);
-  appearance.haze = effects.depth_cue * far * far * (3 - 2 * far);
+  const Surroundings around = read_style(shading, fragment, column, row, is_front, appearance);
+  if (around.occlusion > 0) appearance.brightness = brightness_in_shadow(style.grid, around);
+  if (around.edge_gap > 0) add_silhouette(style.effects, around, appearance);
+  add_haze(style.effects, around.depth, appearance);
 }
 
 /// It has no branch, so that it vectorises.

@@ -9,7 +9,7 @@ void Compactor::queue(const kernels::PieceWork& work, const kernels::RimWork& ri
   const bool with_edges = work.mesh.edge_ids != nullptr;
   const size_t first_face = parts_of(bound.vertices, 32) * 32;
   const size_t items = first_face + bound.faces;
-  // One thread scans a group, and one scans the groups, so both are about equally long.
+  // Each group is scanned in order, and then the groups are, so both are about equally long.
   const auto side = static_cast<uint32_t>(std::sqrt(static_cast<double>(parts_of(items, 32)))) + 1;
   const size_t words = size_t{side} * side;
   kept_.reserve(bound.vertices, bound.faces, with_edges);

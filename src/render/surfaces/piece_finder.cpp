@@ -36,7 +36,7 @@ kernels::PieceWork PieceFinder::queue_joining(const kernels::DeviceMesh& mesh, b
                                 roots_.reserve(bound.vertices, bound.vertices / 8)};
   backend_.for_each(bound.vertices, {kernels::StartPieces{work}});
   // One thread follows links as fast as it makes them, but a GPU's many threads would follow long chains.
-  if (!backend_.memory()->is_host() || getenv("LINK")) {
+  if (!backend_.memory()->is_host()) {
     backend_.for_each(bound.faces, {kernels::LinkNeighbours{work}});
     backend_.for_each(bound.vertices, {kernels::FindRoots{work}});
   }
