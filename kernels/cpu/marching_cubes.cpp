@@ -1,8 +1,5 @@
 #include "kernels/cpu/marching_cubes.h"
 
-#include <algorithm>
-#include <utility>
-
 #include "kernels/cpu/brick_kernels.h"
 #include "kernels/shared/cubes/brick_count.h"
 
@@ -49,45 +46,26 @@ void MarchingCubes::extract(Workers& workers, const DeviceVolume& volume, const 
     if (is_active) active_bricks_.push_back(brick);
   }
   surfaces_.reserve(active_bricks_.size(), spare_for(active_bricks_.size()));
-  const CountedBricks counted{slots, surfaces_.data(), firsts};
-  const MeshSize capacity = mesh.capacity(options.edge_ids);
-  size_t written = 0;
-  const auto write_up_to = [&](size_t end) {
-    const MeshOutput output = mesh.output(options.edge_ids);
-    const size_t first = std::exchange(written, end);
-    workers.for_each(end - first,
-                     [&](size_t i) { write_brick(extraction, counted, active_bricks_[first + i], output); });
-  };
+  workers.for_each(active_bricks_.size(), [&](size_t slot) {
+    const uint32_t brick = active_bricks_[slot];
+    firsts[brick] = count_brick(extraction, volume.ranges(), brick, surfaces_.data()[slot]);
+  });
 
-  // While the arrays have room, the bricks are written soon after they are counted, when their voxels are
-  // still in the cache. A brick's faces need the counts of its neighbours up to the next layer.
-  const size_t bricks_per_turn = (size_t)(getenv("TURN") ? atoi(getenv("TURN")) : 256) * workers.count();
-  const uint32_t to_last_neighbour = (extraction.grid.bricks.y + 1) * extraction.grid.bricks.x + 1;
-  MeshCounts total;
-  uint32_t scanned = 0;
-  bool fits = true;
-  for (size_t first = 0; scanned < brick_count; first += bricks_per_turn) {
-    const size_t end = smaller(first + bricks_per_turn, active_bricks_.size());
-    workers.for_each(end - first, [&](size_t i) {
-      const uint32_t brick = active_bricks_[first + i];
-      firsts[brick] = count_brick(extraction, volume.ranges(), brick, surfaces_.data()[first + i]);
-    });
-    for (; scanned < (end < active_bricks_.size() ? active_bricks_[end] : brick_count); ++scanned) {
-      const MeshSize size = slots[scanned] != no_slot ? firsts[scanned] : MeshSize{};
-      firsts[scanned] = {static_cast<uint32_t>(total.vertices), static_cast<uint32_t>(total.faces)};
-      total = {total.vertices + size.vertices, total.faces + size.faces};
-    }
-    fits = total.vertices <= capacity.vertices && total.faces <= capacity.faces;
-    if (fits && scanned > to_last_neighbour)
-      write_up_to(std::ranges::lower_bound(active_bricks_, scanned - to_last_neighbour) -
-                  active_bricks_.begin());
+  uint64_t vertices = 0;
+  uint64_t faces = 0;
+  for (uint32_t brick = 0; brick <= brick_count; ++brick) {
+    const MeshSize size = brick < brick_count && slots[brick] != no_slot ? firsts[brick] : MeshSize{};
+    firsts[brick] = {static_cast<uint32_t>(vertices), static_cast<uint32_t>(faces)};
+    vertices += size.vertices;
+    faces += size.faces;
   }
-  // Growing discards what was written.
-  if (!fits) written = 0;
-  mesh.reserve(total.vertices, total.faces, options.edge_ids);
-  *mesh.device_size.data() = mesh.size =
-      firsts[brick_count] = {static_cast<uint32_t>(total.vertices), static_cast<uint32_t>(total.faces)};
-  write_up_to(active_bricks_.size());
+  mesh.reserve(vertices, faces, options.edge_ids);
+  *mesh.device_size.data() = mesh.size = firsts[brick_count];
+
+  const CountedBricks counted{slots, surfaces_.data(), firsts};
+  const MeshOutput output = mesh.output(options.edge_ids);
+  workers.for_each(active_bricks_.size(),
+                   [&](size_t slot) { write_brick(extraction, counted, active_bricks_[slot], output); });
 }
 
 void MarchingCubes::trim() {

@@ -14,6 +14,7 @@ namespace {
 /// A thread copies one piece at a time, and the GPU fetches a whole run of them with one call, since calls
 /// cost more than a piece's time on the bus.
 constexpr size_t piece_bytes = size_t{1} << 18;
+constexpr size_t pieces_per_thread = 2;
 /// Pinning costs more than half a millisecond a megabyte, so there is room for only a few runs.
 constexpr size_t staged_runs = 4;
 /// A thread must copy this much to repay its start.
@@ -85,11 +86,11 @@ class Upload {
 
 bool upload_on_threads(void* to, const void* from, size_t bytes, cudaStream_t stream) {
   // This many threads fill the bus, and one core is left for sending.
-  const size_t most_threads = (size_t)knob("THREADS", 12);
+  constexpr size_t most_threads = 12;
   const size_t threads = std::min<size_t>(
       {bytes / bytes_per_thread, most_threads, std::max(std::thread::hardware_concurrency(), 1U) - 1});
   if (threads < 2 || !is_pageable(from) || is_pageable(to)) return false;
-  Upload upload(from, bytes, (size_t)(threads * knob("PIECE", 1)));
+  Upload upload(from, bytes, pieces_per_thread * threads);
   void* pinned = nullptr;
   if (cudaHostAlloc(&pinned, upload.staging_bytes(), cudaHostAllocDefault) != cudaSuccess) {
     cudaGetLastError();

@@ -6,8 +6,6 @@
 
 namespace isolens::kernels::cuda {
 
-/// A ray estimates the depth at every so many pixels.
-inline constexpr int estimate_spacing = 16;
 /// A coarse limit covers this many fine ones each way, and so as many pixels as a warp has lanes.
 inline constexpr int limits_per_coarse = warp_size / limit_side;
 
@@ -80,6 +78,8 @@ struct VisibleWork {
 
   /// The estimates lie at the corners of squares. Each limit is the farthest depth within its square.
   DepthGrid estimates, limits, coarse_limits;
+  /// The estimates lie this many pixels apart.
+  int estimate_spacing;
   PartialOutput output;
 };
 

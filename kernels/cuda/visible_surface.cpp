@@ -11,6 +11,8 @@ namespace {
 
 /// Only the GPU knows how long its lists are, so the kernels get the blocks that can run at once, and stride.
 constexpr size_t blocks_per_multiprocessor = 8;
+/// Bricks differ in cost, which more blocks than can run at once even out.
+constexpr size_t lone_bricks_per_multiprocessor = size_t{4} * resident_lone_bricks;
 /// The second round usually finds a few bricks, and each chunk costs a little even when it is empty.
 constexpr uint32_t most_remaining_chunks = 2048;
 
@@ -20,6 +22,12 @@ auto& lone_brick_kernel(ScalarType type) {
     return extract_lone_bricks_##suffix;
   switch (type) { ISOLENS_STORED_TYPES(ISOLENS_LONE_BRICK_CASE) }
   throw std::invalid_argument("the voxels have no known type");
+}
+
+/// Closer rays cost more, and spare bricks only where these are many, and so small on the screen.
+int estimate_spacing_for(size_t brick_count) {
+  constexpr size_t many_bricks = 1 << 18;
+  return brick_count < many_bricks ? 16 : 8;
 }
 
 int squares_over(int pixels, int side) { return (pixels + side - 1) / side; }
@@ -42,8 +50,9 @@ VisibleWork VisibleSurface::plan(const SurfaceDraw& draw, const Viewport& viewpo
                    .chosen = lists + brick_count,
                    .output = mesh_.output(draw)};
   const PixelRect& rect = viewport.rect;
-  work.estimates = {nullptr, squares_over(rect.width(), estimate_spacing) + 1,
-                    squares_over(rect.height(), estimate_spacing) + 1};
+  work.estimate_spacing = (int)knob("SPACING", (float)estimate_spacing_for(brick_count));
+  work.estimates = {nullptr, squares_over(rect.width(), work.estimate_spacing) + 1,
+                    squares_over(rect.height(), work.estimate_spacing) + 1};
   DepthGrid& coarse = work.coarse_limits;
   coarse = {nullptr, squares_over(rect.width(), warp_size), squares_over(rect.height(), warp_size)};
   work.limits = {nullptr, coarse.columns * limits_per_coarse, coarse.rows * limits_per_coarse};
@@ -66,9 +75,7 @@ void VisibleSurface::queue_round(const VisibleWork& work, const RasterWork& rast
                  threads_per_block},
                 work, round);
   lone_brick_kernel(work.extraction.type)(
-      device,
-      {device.blocks_for(work.brick_count, 1, resident_lone_bricks * (size_t)knob("WAVES", 1)),
-       lone_brick_threads},
+      device, {device.blocks_for(work.brick_count, 1, lone_bricks_per_multiprocessor), lone_brick_threads},
       work, round);
   if (work.edits.changes_anything()) edit_vertices(device, shape(capacity.vertices, threads_per_block), work);
   if (work.edits.has_rim && work.output.has_faces)

@@ -22,6 +22,30 @@ tidy_one() {
   return 1
 }
 
+# A group that passes stands for its members. One that does not may only have two private names that clash, so its
+# members are then checked alone, which also gives the findings their true places.
+tidy_unit() {
+  local member status=0
+  [[ -f $1.members ]] || { tidy_one "$1"; return; }
+  clang-tidy --quiet --config-file=.clang-tidy -p "$tidy_folder" "$1" &>/dev/null && return
+  echo "GROUPFAIL $(head -1 "$1.members") $(clang-tidy --quiet --config-file=.clang-tidy --checks='-*,misc-unused-alias-decls' -p "$tidy_folder" "$1" 2>&1 | grep -m4 error: | cut -c1-150)" # KNOB
+  while IFS= read -r member; do tidy_one "$member" || status=1; done <"$1.members"
+  return "$status"
+}
+
+# usage: group_units FILE...
+# Prints the groups, and then the files that are in none. The CPU's kernels include themselves, and so stay apart.
+group_units() {
+  local commands=$tidy_folder/compile_commands.json
+  mkdir -- "$tidy_folder/groups"
+  realpath -- "$@" >"$tidy_folder/units"
+  awk -v folder="$tidy_folder/groups" -f "$root/scripts/lib/tidy_groups.awk" \
+    <(grep '\.cpp$' "$tidy_folder/units" | grep -vF "$root/kernels/cpu/") "$commands" >"$commands.grouped" || return
+  mv -- "$commands.grouped" "$commands"
+  ls -S -- "$tidy_folder"/groups/*.cpp
+  grep -vFxf <(cat -- "$tidy_folder"/groups/*.members) "$tidy_folder/units" || true
+}
+
 # usage: write_cuda_flags BUILD_DIR
 write_cuda_flags() {
   local toolkit includes
@@ -37,9 +61,11 @@ write_cuda_flags() {
     "${tidy_flags[@]}" "-I$root" "-I$root/src" "-isystem$includes" "-isystem$tidy_folder" >"$tidy_folder/cuda-flags"
 }
 
-# usage: tidy_files BUILD_DIR FILE...
+# usage: tidy_files GROUPED BUILD_DIR FILE...
+# GROUPED is true or false. Groups are several times as fast, but one member may hide that another lacks an include.
 tidy_files() (
-  local compiler
+  local compiler grouped=$1
+  shift
   compiler=$(cached_setting "$1" CMAKE_CXX_COMPILER)
   # Clang uses GCC's headers, and GCC judges the warnings. -O2 and -fPIC change nothing that is checked, and let all
   # files share precompiled headers.
@@ -52,7 +78,8 @@ tidy_files() (
   write_cuda_flags "$1" || return
   precompile_tidy_headers "$@" || return
   export tidy_folder
-  export -f tidy_one
+  export -f tidy_one tidy_unit
+  if $grouped; then group_units "${@:2}"; else printf '%s\n' "${@:2}"; fi >"$tidy_folder/work" || return
   # shellcheck disable=SC2016 # the inner shell expands it
-  printf '%s\0' "${@:2}" | xargs -0 -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" bash -c 'tidy_one "$1"' tidy
+  xargs -d '\n' -a "$tidy_folder/work" -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" bash -c 'tidy_unit "$1"' tidy
 )

@@ -53,7 +53,7 @@ __device__ __forceinline__ PixelRect squares_of(const VisibleWork& work, const P
 __device__ __forceinline__ bool is_likely_seen(const VisibleWork& work, const ScreenBounds& bounds) {
   // A large box is judged from this many estimates each way.
   constexpr int most_estimates = 8;
-  const PixelRect squares = squares_of(work, bounds.area, estimate_spacing);
+  const PixelRect squares = squares_of(work, bounds.area, work.estimate_spacing);
   const int across = squares.width() / most_estimates + 1;
   for (int row = squares.top; row <= squares.bottom; row += squares.height() / most_estimates + 1) {
     float farthest = 0;

@@ -121,9 +121,9 @@ extern "C" __global__ void __launch_bounds__(threads_per_block)
   const PixelRect& rect = screen.viewport.rect;
   for (auto node = static_cast<int>(warp_in_grid()); node < work.estimates.count();
        node += static_cast<int>(warps_in_grid())) {
-    const Sample sample{smaller(rect.left + node % work.estimates.columns * estimate_spacing, rect.right - 1),
-                        smaller(rect.top + node / work.estimates.columns * estimate_spacing, rect.bottom - 1),
-                        0};
+    const Sample sample{
+        smaller(rect.left + node % work.estimates.columns * work.estimate_spacing, rect.right - 1),
+        smaller(rect.top + node / work.estimates.columns * work.estimate_spacing, rect.bottom - 1), 0};
     const float farthest = work.fragments != nullptr
                                ? depth_of_last_layer(screen.viewport, work.fragments + screen.offset(sample))
                                : float_from_bits(0x7f800000U);

@@ -12,10 +12,21 @@ class RedrawSchedule {
 
   /// Asks for a frame no later than `time`. It holds until the next frame, which must ask again if need be.
   void redraw_at(double time) { deadline_ = std::min(deadline_, time); }
-  void redraw_until_settled() { frames_owed_ = frames_to_settle; }
+  void redraw_until_settled() {
+    frames_owed_ = frames_to_settle;
+    settling_time_ = 0;
+  }
+  /// The frames that only settle the last one wait until `time`, or until the next change.
+  void settle_from(double time) {
+    if (frames_owed_ < frames_to_settle) settling_time_ = time;
+  }
 
   /// Returns zero when a frame is due, and `never` when only an event can make one due.
-  double seconds_to_sleep(double now) const { return frames_owed_ > 0 ? 0 : std::max(deadline_ - now, 0.0); }
+  double seconds_to_sleep(double now) const {
+    return std::max((frames_owed_ > 0 ? std::min(settling_time_, deadline_) : deadline_) - now, 0.0);
+  }
+
+  bool is_due_or_unsettled(double now) const { return frames_owed_ > 0 || deadline_ <= now; }
 
   void begin_frame() {
     frames_owed_ = std::max(frames_owed_ - 1, 0);
@@ -28,6 +39,7 @@ class RedrawSchedule {
 
   int frames_owed_ = frames_to_settle;
   double deadline_ = never;
+  double settling_time_ = 0;
 };
 
 }  // namespace isolens::gui

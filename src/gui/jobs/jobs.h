@@ -34,6 +34,8 @@ struct Jobs {
   /// A panel that waits for a study sets this on each frame. A token would stay held once its section is
   /// folded.
   bool awaits_study = false;
+  /// No study starts while this is set, so that the first picture has every core.
+  bool holds_studies = false;
   /// The edits that the render thread is still working out, oldest first. See actions/late_edits.h.
   std::deque<std::future<LateEdit>> late_edits;
 };

@@ -56,7 +56,7 @@ class Study {
       failure_.clear();
     }
     take_answer();
-    if (!job_.is_busy() && asked_ != Asked{version, question}) {
+    if (!jobs.holds_studies && !job_.is_busy() && asked_ != Asked{version, question}) {
       const auto earlier = asked_ && asked_->version == version && failure_.empty() ? findings_ : nullptr;
       job_.start([work = work_, volume = source.volume, question,
                   earlier](Progress& progress) { return work(*volume, question, earlier.get(), progress); },

@@ -1,4 +1,5 @@
 #include "gui/picture/draft_policy.h"
+#include <utility>
 
 namespace isolens::gui {
 namespace {
@@ -23,8 +24,9 @@ std::optional<Scene> DraftPolicy::next(const Scene& scene, bool in_gesture, bool
     const bool is_quick = latest_ && !refine_time_ && differs_only_in_slice_views(scene, *latest_);
     latest_ = scene;
     refine_time_.reset();
-    if (!in_gesture || is_quick) return scene;
-    refine_time_ = now + rest_seconds_;
+    const bool is_first = std::exchange(starts_with_draft_, false) && scene.samples > 1;
+    if (!is_first && (!in_gesture || is_quick)) return scene;
+    refine_time_ = now + (is_first ? 0 : rest_seconds_);
     Scene draft = scene;
     draft.samples = 1;
     return draft;

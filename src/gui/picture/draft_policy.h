@@ -10,6 +10,9 @@ namespace isolens::gui {
 /// rest.
 class DraftPolicy {
  public:
+  /// Where pictures are slow, the very first one is a draft too, and is refined at once.
+  explicit DraftPolicy(bool starts_with_draft = false) : starts_with_draft_(starts_with_draft) {}
+
   /// An exact picture that is slow holds up the next preview, so it waits for a longer rest.
   void set_slow(bool is_slow) { rest_seconds_ = is_slow ? long_rest_seconds : brief_rest_seconds; }
 
@@ -32,6 +35,7 @@ class DraftPolicy {
   static constexpr double brief_rest_seconds = 0.15;
   static constexpr double long_rest_seconds = 0.5;
 
+  bool starts_with_draft_;
   double rest_seconds_ = brief_rest_seconds;
   std::optional<Scene> latest_;
   std::optional<double> refine_time_;

@@ -11,6 +11,9 @@ namespace {
 
 /// Waiting this long lets a GPU's picture appear with the input that caused it, and is too short to be felt.
 constexpr std::chrono::milliseconds patience(5);
+/// A draft that is expected within two refreshes of the screen is waited for too, since a frame without it
+/// would only hold it up.
+constexpr std::chrono::milliseconds patience_for_drafts(34);
 /// After this long a wait, the status bar says that a picture is on its way.
 constexpr double slow_seconds = 0.4;
 /// A series plays anti-aliased where a picture takes no longer.
@@ -28,7 +31,7 @@ void LivePicture::use_backend(const std::shared_ptr<kernels::Backend>& backend, 
   shown_.reset();
   presenter_ = make_presenter(path, *backend);
   worker_ = std::make_unique<RenderWorker>(backend, wake_);
-  drafts_ = {};
+  drafts_ = DraftPolicy(backend->memory()->is_host());
 }
 
 void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notices& notices,
@@ -60,7 +63,9 @@ void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notice
       notices.dismiss("display limit");
       worker_->request(std::move(*next), drafts_.refine_time().has_value());
       if (!upcoming_.empty() || !is_playing_) worker_->load_ahead(std::exchange(upcoming_, {}));
-      if (!was_busy) worker_->collect(patience, take_up);
+      const bool is_quick_draft =
+          drafts_.refine_time() && shown_ && draft_milliseconds_ < patience_for_drafts.count();
+      if (!was_busy) worker_->collect(is_quick_draft ? patience_for_drafts : patience, take_up);
     }
   }
 
@@ -90,6 +95,7 @@ void LivePicture::show(const RenderWorker::Result& result, Notices& notices) {
   blitter_.image_changed();
   if (drafts_.refine_time()) {
     drafts_.set_slow(result.is_preview);
+    draft_milliseconds_ = frame.spent_milliseconds;
   } else {
     exact_milliseconds_ = frame.spent_milliseconds;
   }

@@ -62,6 +62,9 @@ class LivePicture {
   const std::optional<Scene>& requested() const { return drafts_.latest(); }
   /// Whether a newer or a finer picture is on its way, or its counts are.
   bool is_busy() const { return worker_->is_busy() || worker_->is_counting() || drafts_.refine_time(); }
+  bool is_following_gesture() const { return drafts_.refine_time() && !is_playing_; }
+  /// Whether the very first picture is still to come.
+  bool awaits_first() const { return !shown_ && (!requested() || worker_->is_busy()); }
   /// Whether the wait has been long enough to be worth a word.
   bool is_slow() const { return is_slow_; }
 
@@ -92,6 +95,7 @@ class LivePicture {
   bool is_playing_ = false;
   /// The time that the last exact picture took.
   double exact_milliseconds_ = 0;
+  double draft_milliseconds_ = 0;
   /// The worker comes last, so that it has stopped before the presenter lets go of CUDA.
   std::unique_ptr<RenderWorker> worker_;
 };

@@ -163,7 +163,8 @@ void RenderWorker::render(Result& result, bool is_draft) {
   if (!frame.is_counted && count_milliseconds_ && *count_milliseconds_ < quick_count_milliseconds)
     count(result);
   // The exact picture tells how a first drag would go. Its samples share the surfaces' cost.
-  if (is_draft || !preview_.is_needed())
+  // A first draft mostly tells how long fresh memory takes.
+  if (is_draft ? result.number > 1 : !preview_.is_needed())
     preview_.adapt(frame, frame.spent_milliseconds / std::sqrt(result.scene.samples));
 }
 

@@ -23,6 +23,9 @@ constexpr double tooltip_seconds = 0.5;
 /// The owner of an array can mark it as changed without a word to the window, which therefore looks this
 /// often.
 constexpr double seconds_between_looks_at_arrays = 0.05;
+/// During a drag, another event or a picture soon brings a frame anyway. With no GPU, the frames in between
+/// would take the cores that the picture needs.
+constexpr double seconds_before_settling = 0.1;
 
 std::vector<Panel> all_panels() {
 #define ISOLENS_MAKE_PANEL(function) function(),
@@ -163,6 +166,7 @@ void OpenWindow::take_in_background_work() {
 void OpenWindow::draw_frame() {
   window_.begin_frame();
   jobs_.awaits_study = false;
+  jobs_.holds_studies = picture_.awaits_first();
   handle_shortcuts(workspace_);
   draw_layout(panels_, workspace_, seconds_now());
   record_edits(session_, seconds_now());
@@ -171,6 +175,7 @@ void OpenWindow::draw_frame() {
   window_.set_title(title_of(session_));
   window_.end_frame([&] { draw_picture(workspace_); });
   if (is_animating()) chrome_.redraws.redraw_until_settled();
+  if (picture_.is_following_gesture()) chrome_.redraws.settle_from(seconds_now() + seconds_before_settling);
 }
 
 void OpenWindow::report_state() {
@@ -185,7 +190,7 @@ void OpenWindow::report_state() {
   const bool has_work = files_->loader.status() || !jobs_.late_edits.empty() || jobs_.awaits_study ||
                         jobs_.screenshots.is_busy() || picture_.is_busy() || !jobs_.running.is_zero();
   const bool is_busy = has_work || has_queued_input() || session_.is_playing ||
-                       chrome_.redraws.seconds_to_sleep(seconds_now()) == 0;
+                       chrome_.redraws.is_due_or_unsettled(seconds_now());
   report_value("busy", is_busy ? "yes" : "no");
   report_.publish();
 }

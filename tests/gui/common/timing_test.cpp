@@ -33,4 +33,16 @@ TEST_CASE("Errors stay, other notices fade, and a topic has one notice", "[gui]"
   CHECK(notices.all().front().detail == R"(a\x0ab)");
 }
 
+TEST_CASE("The frames that only settle can wait, but a change cannot", "[gui]") {
+  RedrawSchedule redraws;
+  redraws.settle_from(2);
+  CHECK(redraws.seconds_to_sleep(1) == 0);
+  redraws.begin_frame();
+  redraws.settle_from(2);
+  CHECK(redraws.seconds_to_sleep(1) == 1);
+  CHECK(redraws.is_due_or_unsettled(1));
+  redraws.redraw_until_settled();
+  CHECK(redraws.seconds_to_sleep(1) == 0);
+}
+
 }  // namespace isolens::gui

@@ -28,4 +28,14 @@ TEST_CASE("A scene of one sample is refined too, since its draft may have been a
   CHECK(policy.next(scene, false, false, 1) == scene);
 }
 
+TEST_CASE("A slow renderer's first picture is a draft, which is refined as soon as it is done", "[gui]") {
+  DraftPolicy policy(true);
+  Scene scene{.samples = 4};
+  CHECK(policy.next(scene, false, false, 1).value().samples == 1);
+  CHECK_FALSE(policy.next(scene, false, true, 1));
+  CHECK(policy.next(scene, false, false, 1).value().samples == 4);
+  scene.width += 1;
+  CHECK(policy.next(scene, false, false, 2).value().samples == 4);
+}
+
 }  // namespace isolens::gui
