@@ -11,7 +11,6 @@
 
 namespace isolens::kernels::cuda {
 
-inline float knob(const char* n, float d) { return getenv(n) ? (float)atof(getenv(n)) : d; }  // KNOB
 /// Throws BackendError, which says what was being done.
 void check(cudaError_t status, const char* action);
 

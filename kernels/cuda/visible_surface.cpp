@@ -1,6 +1,5 @@
 #include "kernels/cuda/visible_surface.h"
 
-#include <cstdlib>
 #include <stdexcept>
 #include <utility>
 
@@ -26,7 +25,7 @@ auto& lone_brick_kernel(ScalarType type) {
 
 /// Closer rays cost more, and spare bricks only where these are many, and so small on the screen.
 int estimate_spacing_for(size_t brick_count) {
-  constexpr size_t many_bricks = 1 << 18;
+  constexpr size_t many_bricks = 1 << 16;
   return brick_count < many_bricks ? 16 : 8;
 }
 
@@ -50,7 +49,7 @@ VisibleWork VisibleSurface::plan(const SurfaceDraw& draw, const Viewport& viewpo
                    .chosen = lists + brick_count,
                    .output = mesh_.output(draw)};
   const PixelRect& rect = viewport.rect;
-  work.estimate_spacing = (int)knob("SPACING", (float)estimate_spacing_for(brick_count));
+  work.estimate_spacing = estimate_spacing_for(brick_count);
   work.estimates = {nullptr, squares_over(rect.width(), work.estimate_spacing) + 1,
                     squares_over(rect.height(), work.estimate_spacing) + 1};
   DepthGrid& coarse = work.coarse_limits;
@@ -124,9 +123,6 @@ bool VisibleSurface::finish() {
   bool all_fit = !std::exchange(has_overflowed_, false);
   for (size_t i = 0; i < finished.size(); ++i) {
     const VisibleReport& report = reports_[i];
-    if (getenv("TRACE"))
-      printf("active %u cubes/4 %u faces %u\n", report.active, report.chosen_cubes / 4,
-             report.primitives);  // KNOB
     if (VisibleCounters::fits(report.allocated, finished[i].capacity)) {
       BrickTally& tally = *finished[i].tally;
       tally.active += report.active;
