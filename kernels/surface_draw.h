@@ -8,8 +8,10 @@ namespace isolens::kernels {
 
 /// Says how much of a surface had to be extracted. Each draw adds to it.
 struct BrickTally {
+  uint64_t draws = 0;
   /// These are the bricks that the surface may cross, in view or not.
   uint64_t active = 0;
+  /// The GPU extracts quarters of bricks, and counts four of them as one.
   uint64_t extracted = 0;
   /// This counts the faces or points of the bricks that were extracted.
   uint64_t primitives = 0;
@@ -24,6 +26,10 @@ struct SurfaceDraw {
   Batch batch;
   VertexEdits edits;
 };
+
+/// Does `Backend::count` for a surface that has been edited.
+MeshCounts count_edited(Backend& backend, const DeviceVolume& volume, const SurfaceOptions& options,
+                        const VertexEdits& edits);
 
 /// Throws std::invalid_argument for what only a whole mesh can give.
 void check_surface_draw(const SurfaceDraw& draw);

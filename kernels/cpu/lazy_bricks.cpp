@@ -4,6 +4,7 @@
 #include <functional>
 #include <mutex>
 #include <numeric>
+#include <utility>
 
 #include "kernels/cpu/brick_kernels.h"
 #include "kernels/shared/raster/brick_bounds.h"
@@ -30,6 +31,7 @@ void LazyBricks::start(const SurfaceDraw& draw, const Extraction& extraction, co
   extraction_ = &extraction;
   screen_.viewport = viewport;
   bricks_ = std::move(bricks);
+  is_tallied_.assign(bricks_.size(), 0);
   restart(PartialMesh::first_guess(bricks_.size()));
 }
 
@@ -52,11 +54,12 @@ void LazyBricks::restart(MeshSize capacity) {
 std::span<const TiledGroup> LazyBricks::groups(uint32_t place, uint32_t cubes) {
   Slot& slot = slots_[place];
   const std::scoped_lock lock(slot.mutex);
-  if (!slot.is_extracted && (slot.cubes & cubes) != 0) extract(bricks_[place], cubes, slot);
+  if (!slot.is_extracted && (slot.cubes & cubes) != 0) extract(place, cubes, slot);
   return (slot.cubes & cubes) != 0 ? slot.groups : std::span<const TiledGroup>();
 }
 
-void LazyBricks::extract(uint32_t brick, uint32_t cubes, Slot& slot) {
+void LazyBricks::extract(uint32_t place, uint32_t cubes, Slot& slot) {
+  const uint32_t brick = bricks_[place];
   const PartialOutput output = mesh_.output(*draw_);
   BrickSurface surface;
   MeshSize size = count_brick(*extraction_, draw_->volume.ranges(), brick, surface);
@@ -93,6 +96,7 @@ void LazyBricks::extract(uint32_t brick, uint32_t cubes, Slot& slot) {
   slot.groups.reserve(3 * range.count / Group::size + 1);
   list_primitives(screen_, binned_.data(), range.first, range.first + range.count, slot.groups);
   slot.is_extracted = true;
+  if (std::exchange(is_tallied_[place], 1) != 0) return;
   accumulate(draw_->tally.extracted, uint64_t{1});
   accumulate(draw_->tally.primitives, uint64_t{range.count});
 }

@@ -43,7 +43,7 @@ class LazyBricks {
   };
 
   void restart(MeshSize capacity);
-  void extract(uint32_t brick, uint32_t cubes, Slot& slot);
+  void extract(uint32_t place, uint32_t cubes, Slot& slot);
 
   std::shared_ptr<Memory> memory_;
   PartialMesh mesh_{memory_};
@@ -54,6 +54,8 @@ class LazyBricks {
   Screen screen_{};
   std::vector<uint32_t> bricks_;
   std::vector<Slot> slots_;
+  /// A brick that is extracted again after a restart counts only once.
+  std::vector<uint8_t> is_tallied_;
   std::atomic<uint64_t> vertices_ = 0, faces_ = 0;
   std::atomic<bool> is_full_ = false;
 };

@@ -92,6 +92,7 @@ void VisibleSurface::draw(Workers& workers, const SurfaceDraw& draw, const Viewp
   const Extraction extraction = plan_extraction(draw.volume.voxels(), draw.options);
   bricks_.start(draw, extraction, viewport,
                 bin_boxes(workers, draw, extraction, plan_screen(draw.batch, viewport)));
+  ++draw.tally.draws;
   std::vector<int> tiles(TileGrid{viewport.rect}.count());
   std::iota(tiles.begin(), tiles.end(), 0);
   // A finished tile no longer needs its bricks, so when the arrays are full the other tiles start them

@@ -61,10 +61,13 @@ class CudaBackend final : public Backend {
   void for_each(size_t count, const ElementJob& job) override { jobs_.run(*device_, count, job); }
 
   bool finish() override {
-    device_->wait();
-    // Only the second may run out of memory, and the first must not be left with its list.
-    const bool are_drawn = visible_surface_.finish();
-    return marching_cubes_.finish() && are_drawn;
+    try {
+      return visible_surface_.finish(marching_cubes_.finish());
+    } catch (const BackendError&) {
+      // The tallies may be gone by the next call.
+      static_cast<void>(visible_surface_.finish(false));
+      throw;
+    }
   }
   void trim() override {
     marching_cubes_.trim();

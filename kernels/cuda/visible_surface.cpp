@@ -87,7 +87,7 @@ void VisibleSurface::draw(const SurfaceDraw& draw, const Viewport& viewport, con
   if (!reports_) reports_ = make_pinned<VisibleReport>(max_queued);
   if (queued_.size() == max_queued) {
     device.wait();
-    has_overflowed_ = !finish();
+    has_overflowed_ = !finish(true);
   }
   VisibleWork work = plan(draw, viewport);
   if (merger.batch_index != 0) work.fragments = merger.fragments;
@@ -118,18 +118,12 @@ void VisibleSurface::draw(const SurfaceDraw& draw, const Viewport& viewport, con
   queued_.push_back({&draw.tally, work.output.capacity});
 }
 
-bool VisibleSurface::finish() {
+bool VisibleSurface::finish(bool did_all_else_fit) {
   const std::vector<Queued> finished = std::exchange(queued_, {});
-  bool all_fit = !std::exchange(has_overflowed_, false);
+  bool all_fit = !std::exchange(has_overflowed_, false) && did_all_else_fit;
   for (size_t i = 0; i < finished.size(); ++i) {
     const VisibleReport& report = reports_[i];
-    if (VisibleCounters::fits(report.allocated, finished[i].capacity)) {
-      BrickTally& tally = *finished[i].tally;
-      tally.active += report.active;
-      tally.extracted += report.chosen_cubes / cubes_per_brick;
-      tally.primitives += report.primitives;
-      continue;
-    }
+    if (VisibleCounters::fits(report.allocated, finished[i].capacity)) continue;
     all_fit = false;
     const MeshSize needed = VisibleCounters::unpacked(report.allocated);
     // What is seen changes more from frame to frame than a whole mesh does.
@@ -138,6 +132,14 @@ bool VisibleSurface::finish() {
     };
     wanted_ = {larger(wanted_.vertices, with_spare(needed.vertices)),
                larger(wanted_.faces, with_spare(needed.faces))};
+  }
+  // Otherwise all of the draws come again.
+  for (size_t i = 0; all_fit && i < finished.size(); ++i) {
+    BrickTally& tally = *finished[i].tally;
+    ++tally.draws;
+    tally.active += reports_[i].active;
+    tally.extracted += reports_[i].chosen_cubes / cubes_per_brick;
+    tally.primitives += reports_[i].primitives;
   }
   return all_fit;
 }

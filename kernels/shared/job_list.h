@@ -4,6 +4,7 @@
 
 #include "kernels/shared/filters/blur.h"
 #include "kernels/shared/filters/compaction.h"
+#include "kernels/shared/filters/count_rim.h"
 #include "kernels/shared/filters/gather_voxels.h"
 #include "kernels/shared/filters/match_pieces.h"
 #include "kernels/shared/filters/measure.h"
@@ -42,6 +43,7 @@
   JOB(start_rim, StartRim)                                            \
   JOB(find_anchors, FindAnchors)                                      \
   JOB(slide_to_plane, SlideToPlane)                                   \
+  JOB(count_beyond_rim, CountBeyondRim)                               \
   JOB(start_pieces, StartPieces)                                      \
   JOB(link_neighbours, LinkNeighbours)                                \
   JOB(join_pieces, JoinPieces)                                        \

@@ -28,7 +28,6 @@ tidy_unit() {
   local member status=0
   [[ -f $1.members ]] || { tidy_one "$1"; return; }
   clang-tidy --quiet --config-file=.clang-tidy -p "$tidy_folder" "$1" &>/dev/null && return
-  echo "GROUPFAIL $(head -1 "$1.members") $(clang-tidy --quiet --config-file=.clang-tidy --checks='-*,misc-unused-alias-decls' -p "$tidy_folder" "$1" 2>&1 | grep -m4 error: | cut -c1-150)" # KNOB
   while IFS= read -r member; do tidy_one "$member" || status=1; done <"$1.members"
   return "$status"
 }
@@ -62,7 +61,8 @@ write_cuda_flags() {
 }
 
 # usage: tidy_files GROUPED BUILD_DIR FILE...
-# GROUPED is true or false. Groups are several times as fast, but one member may hide that another lacks an include.
+# GROUPED is true or false. Groups are several times as fast, but one member may hide that another lacks an include,
+# or has a `using` that it does not use.
 tidy_files() (
   local compiler grouped=$1
   shift

@@ -1,7 +1,7 @@
 #include "render/pipeline.h"
 
 #include <chrono>
-#include <ranges>
+
 #include <utility>
 
 #include "base/errors.h"
@@ -20,6 +20,17 @@ void add_counts(size_t surface, const MeshCounts& counts, Frame& frame) {
   frame.vertices += counts.vertices;
   frame.triangles += counts.faces;
   if (counts.faces == 0) frame.empty_surfaces.push_back(surface);
+}
+
+/// Counts the frame if that takes no work. So far it counts only its labels.
+void add_known_counts(const SurfaceCache& surfaces, const Scene& scene, Frame& frame) {
+  frame.is_counted = true;
+  for (size_t surface = 0; surface < scene.surfaces().size(); ++surface)
+    frame.is_counted &=
+        !scene.surfaces()[surface].visible || frame.is_streamed || surfaces.known_counts(surface).has_value();
+  for (size_t surface = 0; frame.is_counted && surface < scene.surfaces().size(); ++surface) {
+    if (const auto counts = surfaces.known_counts(surface)) add_counts(surface, *counts, frame);
+  }
 }
 
 }  // namespace
@@ -85,6 +96,7 @@ Frame Pipeline::draw(const Scene& scene) {
   } else {
     frame.pixels = std::move(earlier);
   }
+  if (!frame.is_counted) add_known_counts(parts_->context.surfaces, scene, frame);
   return frame;
 }
 
@@ -128,17 +140,11 @@ Frame Pipeline::draw_bands(const Scene& scene, size_t image_bytes,
   frame.is_streamed = parts_->last_picture_streamed = context.surfaces.is_streaming();
   frame.vertices = context.labels.counts().vertices;
   frame.triangles = frame.drawn_triangles = context.labels.counts().faces;
-  const auto all = std::views::iota(size_t{0}, scene.surfaces().size());
-  for (const size_t surface : all) {
+  for (size_t surface = 0; surface < scene.surfaces().size(); ++surface) {
     frame.drawn_triangles += context.surfaces.drawn_triangles(surface);
-    if (!context.surfaces.skips_bricks(surface, Purpose::picture)) continue;
-    frame.skips_bricks = true;
-    frame.is_counted &= context.surfaces.known_counts(surface).has_value();
+    frame.skips_bricks |= context.surfaces.skips_bricks(surface, Purpose::picture);
   }
-  if (!frame.is_counted) return frame;
-  for (const size_t surface : all) {
-    if (const auto counts = context.surfaces.known_counts(surface)) add_counts(surface, *counts, frame);
-  }
+  add_known_counts(context.surfaces, scene, frame);
   return frame;
 }
 

@@ -89,7 +89,7 @@ Frame Preview::render(const Scene& scene) {
   coarse.point_radius /= shrink;
   coarse.softness /= shrink;
   if (!pipeline_) pipeline_.emplace(backend_);
-  return pipeline_->render(coarse);
+  return pipeline_->draw(coarse);
 }
 
 void Preview::adapt(const Frame& frame, double milliseconds) {

@@ -26,7 +26,7 @@ class Preview {
   bool is_needed() const { return coarseness_ != Coarseness{}; }
   Coarseness coarseness() const { return coarseness_; }
 
-  /// The frame may be smaller than the scene says.
+  /// The frame may be smaller than the scene says, and may not be counted.
   Frame render(const Scene& scene);
   /// Averages the frames that `next` shows, so that rendering it need not.
   void load_ahead(const Scene& next);

@@ -170,8 +170,6 @@ TEST_ON_BOTH_BACKENDS("Bricks that are hidden or out of view are not extracted",
     CHECK(comparison.differences == 0);
     return static_cast<double>(comparison.tally.extracted) / static_cast<double>(comparison.tally.active);
   };
-  // The arrays grow first, since some bricks are extracted again when they do.
-  share_extracted({0, 1, 0}, 4);
   CHECK(share_extracted({0, 1, 0}, 1) < 0.3);
   CHECK(share_extracted({0, 1, 0}, 4) < 0.5);
   CHECK(share_extracted({0, -1, 0}, 1) == 0);

@@ -42,6 +42,7 @@ TEST_ON_BOTH_BACKENDS("Rims, raised caps and painted caps are the same from visi
     CHECK((frame.download() == expected.download()));
     CHECK(frame.vertices == expected.vertices);
     CHECK(frame.triangles == expected.triangles);
+    CHECK(bricks.runs().extract == 0);
     CHECK(bricks.pick(scene, {80, 60}).value() == meshes.pick(scene, {80, 60}).value());
   }
 }
@@ -56,6 +57,7 @@ TEST_ON_BOTH_BACKENDS("A picture of visible bricks is counted afterwards, and ma
     Frame frame = pipeline.draw(scene);
     CHECK_FALSE(frame.is_counted);
     pipeline.count(scene, frame);
+    CHECK(pipeline.draw(scene).is_counted);
     const Mesh mesh = Pipeline(backend).mesh(scene, 0);
     CHECK(frame.is_counted);
     CHECK(frame.vertices == mesh.positions.size());
@@ -99,8 +101,8 @@ TEST_CASE("The path goes by how much of the surface was seen", "[pipeline]") {
       if (is_dragged) choice.note_change();
       if (choice.choose(situation) == SurfacePath::whole_mesh) continue;
       ++count;
-      choice.note_draw();
-      choice.tally() = {.active = active, .extracted = seen};
+
+      choice.tally() = {.draws = 1, .active = active, .extracted = seen};
     }
     return count;
   };

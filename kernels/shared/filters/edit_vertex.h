@@ -31,6 +31,37 @@ ISOLENS_SHARED uint64_t rank_of_edge(const BrickGrid& grid, const EdgeId& edge) 
   return rank_in_brick(grid.brick_of(edge.voxel), row, edge.axis, place.x % brick_length);
 }
 
+// These serve every type of voxel, and are slow. A surface with a rim has no caps.
+
+ISOLENS_RARE bool is_enclosed_at(const Extraction& extraction, const Int3 voxel) {
+  return with_stored_type(extraction.type, [&](auto stored) {
+    return is_enclosed(extraction, Field<decltype(stored)>(extraction).data[extraction.grid.offset(voxel)]);
+  });
+}
+
+/// A cell that is left out counts as empty.
+ISOLENS_RARE int case_without_caps(const Extraction& extraction, const Int3 cell) {
+  if (!with_stored_type(extraction.type,
+                        [&](auto stored) { return is_cell_usable<decltype(stored)>(extraction, cell); }))
+    return 0;
+  int cell_case = 0;
+  for (int corner = 0; corner < 8; ++corner) {
+    const Int3 voxel = cell + Int3{corner & 1, (corner >> 1) & 1, corner >> 2};
+    cell_case |= (is_enclosed_at(extraction, voxel) == extraction.encloses_high ? 1 : 0) << corner;
+  }
+  return cell_case;
+}
+
+ISOLENS_RARE Vertex vertex_without_caps(const Extraction& extraction, const EdgeId edge) {
+  const Crossing crossing = with_stored_type(
+      extraction.type, [&](auto stored) { return rare_level_crossing<decltype(stored)>(extraction, edge); });
+  return vertex_at(extraction, edge.voxel, along(edge.axis, 1), crossing);
+}
+
+ISOLENS_SHARED EdgeId edge_at(Int3 cell, uint32_t place) {
+  return {cell + corner_of_place(place), axis_of_place(place)};
+}
+
 /// Finds the neighbour that a vertex beyond the plane slides toward, from the four cells around its edge.
 class RimAnchor {
  public:
@@ -40,49 +71,28 @@ class RimAnchor {
     for (int around = 0; around < 4; ++around) {
       const Int3 corner = along((edge.axis + 1) % 3, around & 1) + along((edge.axis + 2) % 3, around >> 1);
       const Int3 cell = edge.voxel - corner;
-      search_cell(table.cases[case_of(extraction, cell)], cell, edge_place(corner, edge.axis));
+      search_cell(table.cases[case_without_caps(extraction, cell)], cell, edge_place(corner, edge.axis));
     }
   }
 
+  /// An edge that no face uses holds no vertex.
+  ISOLENS_SHARED bool has_faces() const { return has_faces_; }
   ISOLENS_SHARED bool is_found() const { return nearness_ != 0; }
   ISOLENS_SHARED const Vertex& vertex() const { return vertex_; }
 
  private:
-  /// A cell that is left out counts as empty.
-  ISOLENS_RARE static int case_of(const Extraction& extraction, const Int3 cell) {
-    return with_stored_type(extraction.type, [&](auto stored) {
-      using Stored = decltype(stored);
-      if (!is_cell_usable<Stored>(extraction, cell)) return 0;
-      int cell_case = 0;
-      for (int corner = 0; corner < 8; ++corner) {
-        const Int3 voxel = cell + Int3{corner & 1, (corner >> 1) & 1, corner >> 2};
-        const Stored value = Field<Stored>(extraction).data[extraction.grid.offset(voxel)];
-        cell_case |= (is_enclosed(extraction, value) == extraction.encloses_high ? 1 : 0) << corner;
-      }
-      return cell_case;
-    });
-  }
-
-  ISOLENS_RARE static Vertex vertex_on(const Extraction& extraction, const EdgeId edge) {
-    const Crossing crossing = with_stored_type(extraction.type, [&](auto stored) {
-      return rare_level_crossing<decltype(stored)>(extraction, edge);
-    });
-    return vertex_at(extraction, edge.voxel, along(edge.axis, 1), crossing);
-  }
-
   ISOLENS_SHARED void search_cell(const CellTriangles& triangles, Int3 cell, uint32_t own_place) {
     for (int corner = 0; corner < 3 * static_cast<int>(triangles.count); ++corner) {
       const uint32_t triangle = triangles.triangles[corner / 3];
       if (edge_of_corner(triangle, corner % 3) != own_place) continue;
-      for (int step = 1; step < 3; ++step) {
-        const uint32_t place = edge_of_corner(triangle, (corner + step) % 3);
-        offer({cell + corner_of_place(place), axis_of_place(place)});
-      }
+      has_faces_ = true;
+      for (int step = 1; step < 3; ++step)
+        offer(edge_at(cell, edge_of_corner(triangle, (corner + step) % 3)));
     }
   }
 
   ISOLENS_SHARED void offer(const EdgeId& edge) {
-    const Vertex neighbour = vertex_on(extraction_, edge);
+    const Vertex neighbour = vertex_without_caps(extraction_, edge);
     if (!(plane_(neighbour.position) > 0)) return;
     const uint32_t nearness = nearness_of_slide(plane_, position_, neighbour.position);
     const uint64_t rank = rank_of_edge(extraction_.grid, edge);
@@ -95,6 +105,7 @@ class RimAnchor {
   const Extraction& extraction_;
   const LinearForm& plane_;
   Float3 position_;
+  bool has_faces_ = false;
   uint32_t nearness_ = 0;
   uint64_t rank_ = 0;
   Vertex vertex_{};

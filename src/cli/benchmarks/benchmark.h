@@ -40,7 +40,7 @@ struct BenchmarkOptions {
   std::vector<std::string> stages;
   /// Zero means about a second's worth.
   int repeats = 0;
-  /// The camera stays where it is, and sees the whole volume at 30 degrees.
+  /// This is a close-up. From the same place, 30 degrees take in the whole volume.
   double field_of_view = 10.2;
   SurfacePath path = SurfacePath::automatic;
 };
@@ -48,7 +48,6 @@ struct BenchmarkOptions {
 std::span<const std::string_view> benchmark_stages();
 
 /// Takes the scene's first surface and its image size; the camera is the benchmark's own.
-
 Benchmark run_benchmark(const std::shared_ptr<kernels::Backend>& backend, const Scene& given,
                         const BenchmarkOptions& options);
 

@@ -34,8 +34,8 @@ float draw_counts(const LivePicture::Shown& shown, float left) {
   if (!has_meshes(shown.scene) || what_is_shown(shown.scene) == Shown::volume) return left;
   const bool is_exact = shown.has_exact_counts();
   const auto count = [&](float x, uint64_t number, std::string_view name) {
-    const std::string_view doubt =
-        shown.is_preview ? "This is the count of the preview." : "This picture is still being counted.";
+    const std::string_view doubt = shown.is_preview ? "The picture is a preview, and its count may be too."
+                                                    : "This is the count of an earlier picture.";
     draw_pair(x, number > 0 || shown.is_counted ? format_count(number) : "…",
               is_exact ? colours::text : colours::faint, name, colours::muted, is_exact ? "" : doubt);
     if (shown.is_counted) report_value(name, std::to_string(number));

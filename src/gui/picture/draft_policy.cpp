@@ -1,4 +1,5 @@
 #include "gui/picture/draft_policy.h"
+
 #include <utility>
 
 namespace isolens::gui {

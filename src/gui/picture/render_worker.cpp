@@ -87,7 +87,7 @@ void RenderWorker::work() {
   while (true) {
     changed_.wait(lock, [this] {
       return is_stopping_ ||
-             (!stream_is_lent_ && (request_ || !tasks_.empty() || !upcoming_.empty() || uncounted_));
+             (!stream_is_lent_ && (request_ || !tasks_.empty() || !upcoming_.empty() || is_count_due()));
     });
     if (!tasks_.empty()) {
       run_next_task(lock);
@@ -138,7 +138,9 @@ void RenderWorker::count(Result& result) {
 bool RenderWorker::is_count_due() const {
   if (!uncounted_ || is_stopping_) return false;
   const std::chrono::duration<double, std::milli> since = std::chrono::steady_clock::now() - count_time_;
-  return !request_ || (count_milliseconds_ && since.count() * share_for_counting > *count_milliseconds_);
+  if (count_milliseconds_ && since.count() * share_for_counting > *count_milliseconds_) return true;
+  // Another draft or the exact picture will follow a draft, and must not wait for a slow count.
+  return !request_ && (!is_draft_ || !count_milliseconds_);
 }
 
 void RenderWorker::count_last_picture(std::unique_lock<std::mutex>& lock) {
@@ -171,7 +173,8 @@ void RenderWorker::render(Result& result, bool is_draft) {
 void RenderWorker::render_request(std::unique_lock<std::mutex>& lock, Scene scene) {
   is_rendering_ = true;
   const bool is_draft = is_draft_;
-  rendered_source_ = scene.first_volume()->source;
+  if (std::exchange(rendered_source_, scene.first_volume()->source) != scene.first_volume()->source)
+    count_milliseconds_.reset();
   yields_to_drafts_ = !is_draft && preview_.is_needed();
   uncounted_.reset();
   lock.unlock();

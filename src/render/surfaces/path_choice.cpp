@@ -33,8 +33,9 @@ bool PathChoice::is_worth_trying(const Situation& situation) {
 
 SurfacePath PathChoice::choose(const Situation& situation) {
   const kernels::BrickTally tally = std::exchange(tally_, {});
-  if (const int draws = std::exchange(draws_, 0); draws > 0) {
-    active_ = static_cast<double>(tally.active) / draws;
+  if (tally.draws > 0) {
+    // A whole mesh would be extracted once, however many bands and passes draw it.
+    active_ = static_cast<double>(tally.active) / static_cast<double>(tally.draws);
     extracted_ = static_cast<double>(tally.extracted);
     has_tried_ = true;
     pictures_since_tally_ = 0;
@@ -42,7 +43,9 @@ SurfacePath PathChoice::choose(const Situation& situation) {
   const bool is_resting = pictures_unchanged_ >= pictures_to_rest;
   pictures_unchanged_ = std::min(pictures_unchanged_ + 1, pictures_to_rest);
   if (!is_worth_trying(situation)) return SurfacePath::whole_mesh;
-  if (++pictures_since_tally_ > pictures_between_tries) return SurfacePath::visible_bricks;
+  // A mesh that is kept is quick enough not to risk a slow picture for.
+  if (!situation.has_mesh && ++pictures_since_tally_ > pictures_between_tries)
+    return SurfacePath::visible_bricks;
   // Little is hidden where light passes several layers.
   if (!has_tried_ && situation.is_layered) return SurfacePath::whole_mesh;
   if (!has_tried_)

@@ -31,12 +31,10 @@ class PathChoice {
   /// The present picture's draws add to this.
   kernels::BrickTally& tally() { return tally_; }
   const kernels::BrickTally& tally() const { return tally_; }
-  /// The bricks count as active once, however many bands and passes draw them.
-  void note_draw() { ++draws_; }
 
  private:
   kernels::BrickTally tally_;
-  int draws_ = 0;
+
   /// These two are from the latest picture that had a tally.
   double active_ = 0, extracted_ = 0;
   bool has_tried_ = false;

@@ -22,7 +22,7 @@ class SceneSurfaces {
 
   /// Copies the mesh to the host.
   Mesh mesh(size_t surface, bool with_edges = false);
-  /// It makes no mesh unless an edit removes faces.
+  /// It makes no mesh unless a picture of the surface would need one.
   kernels::MeshCounts count(size_t surface);
   /// Measures the mesh where it lies, on the back end.
   SurfaceSummary summarise(size_t surface);

@@ -33,6 +33,9 @@ struct MeshInputs {
     whole.clip.reset();
     return whole;
   }
+  kernels::VertexEdits vertex_edits(bool marks_caps) const {
+    return {edits.cuts, edits.has_rim, cap_lift, marks_caps};
+  }
   bool has_same_uncut_pieces(const MeshInputs& other) const {
     return recipe == other.recipe && options_without_cuts() == other.options_without_cuts() &&
            edits.filter == other.edits.filter;
@@ -237,6 +240,7 @@ PathChoice::Situation SurfaceCache::situation_of(const CachedSurface& cached) co
 }
 
 void SurfaceCache::choose_paths(bool needs_meshes, bool is_layered) {
+  has_given_up_meshes_ = false;
   for (CachedSurface& cached : surfaces_) {
     PathChoice::Situation situation = situation_of(cached);
     situation.has_mesh |= needs_meshes;
@@ -265,12 +269,10 @@ kernels::SurfaceDraw SurfaceCache::visible_draw(size_t surface, Purpose purpose,
   CachedSurface& cached = surfaces_.at(surface);
   const MeshInputs& inputs = cached.inputs;
   const auto voxels = voxels_->get(inputs.recipe);
-  if (purpose == Purpose::picture) cached.choice.note_draw();
-  return {voxels->device_volume(),
-          purpose == Purpose::picture ? cached.choice.tally() : tally_of_picks_,
-          options_in_box(inputs.options, voxels->box(), voxels->stretch()),
-          batch,
-          {inputs.edits.cuts, inputs.edits.has_rim, inputs.cap_lift, marks_caps && !inputs.edits.has_rim}};
+
+  return {voxels->device_volume(), purpose == Purpose::picture ? cached.choice.tally() : tally_of_picks_,
+          options_in_box(inputs.options, voxels->box(), voxels->stretch()), batch,
+          inputs.vertex_edits(marks_caps)};
 }
 
 uint64_t SurfaceCache::drawn_triangles(size_t surface) const {
@@ -359,7 +361,8 @@ void SurfaceCache::load_ahead(const Scene& next) {
 }
 
 bool SurfaceCache::give_up_meshes() {
-  if (is_streaming() || path_ == SurfacePath::whole_mesh || std::exchange(lacks_room_for_meshes_, true))
+  // Work that needs the meshes makes them again, and then has to turn to slabs.
+  if (is_streaming() || path_ == SurfacePath::whole_mesh || std::exchange(has_given_up_meshes_, true))
     return false;
   bool gives_up_any = false;
   for (CachedSurface& cached : surfaces_) {
@@ -370,6 +373,7 @@ bool SurfaceCache::give_up_meshes() {
   }
   editor_.reset();
   measured_mesh_.reset();
+  lacks_room_for_meshes_ |= gives_up_any;
   return gives_up_any;
 }
 
@@ -427,8 +431,7 @@ std::optional<MeshCounts> SurfaceCache::known_counts(size_t surface) const {
 
 bool SurfaceCache::needs_mesh_to_count(size_t surface) const {
   const CachedSurface& cached = surfaces_.at(surface);
-  return cached.is_stale() && !cached.counts &&
-         (cached.inputs.edits.removes_faces() || !cached.is_from_whole_grid());
+  return cached.is_stale() && !cached.counts && !cached.can_skip_bricks();
 }
 
 MeshCounts SurfaceCache::count(const Scene& scene, size_t surface) {
@@ -438,8 +441,9 @@ MeshCounts SurfaceCache::count(const Scene& scene, size_t surface) {
       for_each_part(scene, surface, [](const DeviceMeshPart&) {});
     } else {
       const auto voxels = voxels_->get(cached.inputs.recipe);
-      cached.counts = backend_.count(voxels->device_volume(),
-                                     options_in_box(cached.inputs.options, voxels->box(), voxels->stretch()));
+      cached.counts = count_edited(backend_, voxels->device_volume(),
+                                   options_in_box(cached.inputs.options, voxels->box(), voxels->stretch()),
+                                   cached.inputs.vertex_edits(false));
     }
   }
   return known_counts(surface).value_or(MeshCounts{});

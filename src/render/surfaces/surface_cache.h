@@ -62,6 +62,7 @@ class SurfaceCache {
   /// without. After that it frees everything and turns to slabs, or to thinner ones, until a surface changes.
   /// False when they are as thin as can be.
   bool thin_slabs();
+  /// Goes back to whole volumes, which may fit once no whole mesh is needed.
   void leave_slabs();
   bool is_streaming() const { return layers_per_slab_ != whole; }
 
@@ -110,6 +111,7 @@ class SurfaceCache {
   uint64_t generation_ = 0;
   int layers_per_slab_ = whole;
   bool has_dropped_spare_ = false;
+  bool has_given_up_meshes_ = false;
   /// This holds until the sources change, so that a drag does not run out of memory at every level.
   bool lacks_room_for_meshes_ = false;
   SurfacePath path_ = SurfacePath::automatic;

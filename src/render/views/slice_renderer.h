@@ -26,9 +26,8 @@ class SliceRenderer {
   /// Draws rows [top, bottom) of the chosen scene, whose meshes are fresh. `pixels` is the first of row
   /// `top`. It waits for its work.
   void draw(SurfaceCache& surfaces, const Scene& scene, int top, int bottom, Colour* pixels);
-  /// Frees all of its memory.
   bool has_contours() const { return !contour_inputs_.contours.empty(); }
-
+  /// Frees all of its memory.
   void trim();
 
  private:

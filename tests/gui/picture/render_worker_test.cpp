@@ -81,6 +81,24 @@ TEST_CASE("The render worker gives up a picture for another file, but not for an
         (is_other_file ? 1 : 2));
 }
 
+TEST_CASE("The render worker counts a picture of visible bricks after it has handed that over", "[gui]") {
+  RenderWorker worker(kernels::make_cpu_backend(1), [] {});
+  worker.submit([](app::Engine& engine) { engine.pipeline().set_path(SurfacePath::visible_bricks); });
+  const Scene scene = small_scene();
+  worker.request(scene);
+  std::optional<RenderWorker::Result> shown;
+  while (!shown)
+    worker.collect(std::chrono::seconds(1), [&](const RenderWorker::Result& result) { shown = result; });
+  CHECK_FALSE(shown->frame->is_counted);
+  CHECK(worker.is_counting());
+  std::optional<RenderWorker::Result> counted;
+  while (!counted) counted = worker.take_counted();
+  CHECK_FALSE(worker.is_counting());
+  CHECK(counted->number == shown->number);
+  CHECK(counted->frame->is_counted);
+  CHECK(counted->frame->triangles == Pipeline(kernels::make_cpu_backend(1)).mesh(scene, 0).faces.size());
+}
+
 TEST_CASE("The render worker outlives a failed task, and finishes its tasks before it stops", "[gui]") {
   std::future<int> failed;
   std::future<int> width;

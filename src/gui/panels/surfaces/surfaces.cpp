@@ -152,7 +152,8 @@ class SurfacesPanel {
   void draw(Workspace& workspace) {
     take_resolved_level(workspace);
     const auto& shown = workspace.picture.shown();
-    const bool shows_these = shown && shown->scene.sources == workspace.session.scene.sources;
+    const bool shows_these =
+        shown && shown->is_counted && shown->scene.sources == workspace.session.scene.sources;
     list_.draw(workspace.session, shows_these ? shown->empty_surfaces : std::span<const ItemId>());
     if (workspace.session.has_surface()) {
       draw_selected(workspace);
