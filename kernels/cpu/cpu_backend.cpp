@@ -11,7 +11,6 @@
 #include "kernels/cpu/rasterizer.h"
 #include "kernels/cpu/shading.h"
 #include "kernels/cpu/visible_surface.h"
-#include "kernels/large_pages.h"
 
 namespace isolens::kernels {
 namespace {
@@ -29,11 +28,7 @@ class HostMemory final : public CountedMemory {
  private:
   static constexpr std::align_val_t cache_line{64};
 
-  void* take_block(size_t bytes) override {
-    void* const block = operator new(bytes, cache_line, std::nothrow);
-    if (block != nullptr) prefer_large_pages(block, bytes);
-    return block;
-  }
+  void* take_block(size_t bytes) override { return operator new(bytes, cache_line, std::nothrow); }
   void return_block(void* block) noexcept override { operator delete(block, cache_line); }
 };
 

@@ -15,6 +15,16 @@ namespace isolens {
 
 namespace {
 
+/// At a zoom of one, the scene spans the short side of its view.
+double pixels_across(const Scene& scene) {
+  double most = 0;
+  for (size_t view = 0; view < scene.views.size(); ++view) {
+    const kernels::PixelRect place = view_place(scene, view);
+    most = std::max(most, std::min(place.width(), place.height()) * scene.views[view].camera.zoom);
+  }
+  return most;
+}
+
 /// Adds a visible surface to the frame's counts.
 void add_counts(size_t surface, const MeshCounts& counts, Frame& frame) {
   frame.vertices += counts.vertices;
@@ -126,7 +136,8 @@ Frame Pipeline::draw_bands(const Scene& scene, size_t image_bytes,
   // A mesh that was needed whole may have turned to slabs, which the picture can perhaps do without.
   if (!parts_->last_picture_streamed) context.surfaces.leave_slabs();
   if (!parts_->picture.keeps_fragments())
-    context.surfaces.choose_paths(parts_->picture.needs_meshes(), demand.viewport.layers > 1);
+    context.surfaces.choose_paths(
+        {parts_->picture.needs_meshes(), demand.viewport.layers > 1, pixels_across(scene)});
   for (int top = 0, bottom = 0; top < scene.height; top = bottom) {
     frame.truncated_pixels += parts_->retry.run(demand, [&] {
       bottom = std::min(top + rows_in_band(demand.viewport, parts_->retry.band_fragments()), scene.height);

@@ -47,7 +47,9 @@ void check_in_slabs(const BackendPointer& backend, const Scene& scene) {
   size_t limit = backend->memory()->take_peak();
   for (bool is_streamed = false; !is_streamed;) {
     backend->memory()->set_limit(limit = limit * 4 / 5);
-    const Frame frame = Pipeline(backend).render(scene);
+    Pipeline pipeline(backend);
+    pipeline.set_path(SurfacePath::whole_mesh);
+    const Frame frame = pipeline.render(scene);
     REQUIRE((frame.download() == whole));
     is_streamed = frame.is_streamed;
   }

@@ -94,12 +94,13 @@ TEST_ON_BOTH_BACKENDS("A mesh that is too large for memory is drawn without slab
 TEST_CASE("The path goes by how much of the surface was seen", "[pipeline]") {
   constexpr uint64_t active = 100'000;
   const PathChoice::Situation situation{.bricks_in_volume = 4 * active};
+  const PathChoice::Picture large{.pixels_across = 1000};
   PathChoice choice;
   const auto count_pictures_of_bricks = [&](uint64_t seen, bool is_dragged) {
     int count = 0;
     for (int picture = 0; picture < 200; ++picture) {
       if (is_dragged) choice.note_change();
-      if (choice.choose(situation) == SurfacePath::whole_mesh) continue;
+      if (choice.choose(situation, large) == SurfacePath::whole_mesh) continue;
       ++count;
 
       choice.tally() = {.draws = 1, .active = active, .extracted = seen};
@@ -113,7 +114,8 @@ TEST_CASE("The path goes by how much of the surface was seen", "[pipeline]") {
   CHECK(count_pictures_of_bricks(active / 3, false) < 10);
   CHECK(count_pictures_of_bricks(active, true) < 10);
   CHECK(count_pictures_of_bricks(active / 20, true) > 100);
-  CHECK(PathChoice().choose({.bricks_in_volume = 10}) == SurfacePath::whole_mesh);
+  CHECK(PathChoice().choose({.bricks_in_volume = 10}, large) == SurfacePath::whole_mesh);
+  CHECK(PathChoice().choose(situation, {.pixels_across = 30}) == SurfacePath::whole_mesh);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "io/open/open_volume.h"
+#include "render/pipeline.h"
 #include "scene/fields/settings.h"
 #include "scene/sources.h"
 #include "tests/window/running_viewer.h"
@@ -80,6 +81,20 @@ TEST_CASE("Presets, markers and typed units set the levels of several surfaces",
   viewer.click("Remove 2");
   CHECK(viewer.value("triangles") == "0");
   CHECK(viewer.value("message").starts_with("Every surface is hidden"));
+}
+
+TEST_CASE("The counts of a surface that is drawn from its visible bricks end exact", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home,
+                       {"gyroid:96:2", "--size", "300x300", "--zoom", "4", "--backend", "cpu"});
+  Scene scene = scene_of("gyroid:96:2", {300, 300});
+  scene.surfaces()[0].level = 1.25;
+  viewer.enter_value("Level", "1.25");
+  CHECK_FALSE(viewer.value("draw").empty());
+  CHECK(viewer.value("counts") == "current");
+  CHECK(viewer.value("triangles") ==
+        std::to_string(Pipeline(kernels::make_cpu_backend()).mesh(scene, 0).faces.size()));
 }
 
 TEST_CASE("The two lobes of a signed field move together until they are unlinked", "[window]") {

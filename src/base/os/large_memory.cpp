@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <fstream>
 
-#include "kernels/large_pages.h"
-
 namespace isolens::os {
 
 uint64_t installed_memory() {
@@ -24,7 +22,13 @@ uint64_t resident_memory() {
 
 std::unique_ptr<std::byte[]> allocate_large(size_t size) {
   auto bytes = std::make_unique_for_overwrite<std::byte[]>(size);
-  kernels::prefer_large_pages(bytes.get(), size);
+#ifdef MADV_HUGEPAGE
+  constexpr size_t large_page = size_t{2} << 20;
+  void* first = bytes.get();
+  if (std::align(large_page, large_page, first, size) != nullptr) {
+    madvise(first, size - size % large_page, MADV_HUGEPAGE);
+  }
+#endif
   return bytes;
 }
 

@@ -24,11 +24,10 @@
 namespace isolens {
 namespace {
 
-constexpr auto stage_names =
-    std::to_array<std::string_view>({"load", "read", "extract", "raster", "raster_k8", "raster_soft",
-                                     "raster_backward", "points", "composite", "composite_backward", "frame",
-                                     "count", "orbit", "jump", "sweep", "scene", "volume", "mip"});
-constexpr auto fragment_stage_names = std::span(stage_names).subspan(3, 7);
+constexpr auto stage_names = std::to_array<std::string_view>(
+    {"load", "read", "count", "extract", "raster", "raster_k8", "raster_soft", "raster_backward", "points",
+     "composite", "composite_backward", "frame", "orbit", "jump", "sweep", "scene", "volume", "mip"});
+constexpr auto fragment_stage_names = std::span(stage_names).subspan(4, 7);
 
 /// A fixed camera, set in the volume's index axes so that the file's orientation does not change the work.
 Camera benchmark_camera(const Volume& volume, double field_of_view) {

@@ -17,14 +17,15 @@
 namespace isolens::cli {
 namespace {
 
-constexpr auto bench_flags = std::to_array<Flag>(
-    {{"stage", "NAME", "Time only this stage. Repeat it for more."},
-     {"repeats", "N", "How many times to run each stage, and how many levels to sweep."},
-     {"angle", "DEG",
-      "The fixed camera's field of view. At 30 it sees the whole volume, and the default of 10.2 is a "
-      "close-up."},
-     {"path", "auto|mesh|bricks",
-      "Draw surfaces from their whole meshes or their visible bricks, instead of the faster way."}});
+constexpr auto bench_flags =
+    std::to_array<Flag>({{"stage", "NAME", "Time only this stage. Repeat it for more."},
+                         {"repeats", "N", "How many times to run each stage, and how many levels to sweep."},
+                         {"angle", "DEG",
+                          "The field of view of every stage but scene. The default of 10.2 is a close-up, "
+                          "and 30 sees the whole volume."},
+                         {"path", "auto|mesh|bricks",
+                          "How the stages that make pictures draw a surface: from its whole mesh, from its "
+                          "visible bricks, or by default whichever is faster."}});
 
 void check_stages(const std::vector<std::string>& stages) {
   for (const std::string& stage : stages) {
@@ -121,8 +122,11 @@ void run_bench(const Arguments& arguments) {
     }
   }
   if (arguments.json) {
-    print_json(
-        {{"device", opened.backend->device()}, {"backend", opened.backend->name()}, {"results", results}});
+    print_json({{"device", opened.backend->device()},
+                {"backend", opened.backend->name()},
+                {"angle", options.field_of_view},
+                {"path", arguments.value("path").value_or("auto")},
+                {"results", results}});
   }
 }
 
@@ -131,7 +135,7 @@ void run_bench(const Arguments& arguments) {
 const Command bench_command{
     .name = "bench",
     .operands = "[INPUT...]",
-    .summary = "Time each stage from a fixed camera; with no INPUT, on large samples.",
+    .summary = "Time each stage with a camera of its own; with no INPUT, on large samples.",
     .examples =
         "  isolens bench\n"
         "  isolens bench brain.nii.gz --level 80.5 --stage extract --stage frame\n"

@@ -5,6 +5,7 @@
 #include "gui/common/text.h"
 #include "gui/panel.h"
 #include "gui/session/rendering_edits.h"
+#include "gui/session/scene_queries.h"
 #include "gui/tools/readout.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
@@ -29,10 +30,19 @@ void draw_pair(float x, std::string_view first, ImU32 first_colour, std::string_
   tooltip(help);
 }
 
+/// Whether a change is on its way to the screen that may alter the counts, which a new view does not.
+bool awaits_other_counts(const LivePicture::Shown& shown, Scene scene) {
+  scene.views = shown.scene.views;
+  scene.width = shown.scene.width;
+  scene.height = shown.scene.height;
+  scene.samples = shown.scene.samples;
+  return scene != shown.scene || revision_of(scene) != shown.revision;
+}
+
 /// Returns where they end.
-float draw_counts(const LivePicture::Shown& shown, float left) {
+float draw_counts(const LivePicture::Shown& shown, const Scene& scene, float left) {
   if (!has_meshes(shown.scene) || what_is_shown(shown.scene) == Shown::volume) return left;
-  const bool is_exact = shown.has_exact_counts();
+  const bool is_exact = shown.has_exact_counts() && !awaits_other_counts(shown, scene);
   const auto count = [&](float x, uint64_t number, std::string_view name) {
     const std::string_view doubt = shown.is_preview ? "The picture is a preview, and its count may be too."
                                                     : "This is the count of an earlier picture.";
@@ -62,13 +72,12 @@ float draw_stages(const LivePicture::Shown& shown, float x, float limit) {
     return x;
   }
   if (shown.skips_bricks) {
-    stage("draw", milliseconds.raster, "extracting and rasterizing what can be seen");
-    stage("shade", milliseconds.shade, "lighting");
     if (shown.count_milliseconds) stage("count", *shown.count_milliseconds, "counting all the triangles");
-    return x;
+    stage("draw", milliseconds.raster, "extracting and rasterizing what can be seen");
+  } else {
+    if (has_meshes(shown.scene)) stage("extract", milliseconds.extract, "making the meshes");
+    stage("raster", milliseconds.raster, "the rasterizer");
   }
-  if (has_meshes(shown.scene)) stage("extract", milliseconds.extract, "making the meshes");
-  stage("raster", milliseconds.raster, "the rasterizer");
   stage("shade", milliseconds.shade, "lighting");
   return x;
 }
@@ -160,7 +169,7 @@ void draw_status_bar(Workspace& workspace, const std::optional<Readout::Reading>
   if (reading && reading->is_current && !reading->label.empty()) draw_label_tag(reading->label);
   float x = viewport_area().corner.x + left;
   if (const auto& shown = workspace.picture.shown()) {
-    const float counts_end = draw_counts(*shown, left);
+    const float counts_end = draw_counts(*shown, workspace.session.scene, left);
     const float warning_room = shown->truncated_pixels > 0 ? px(150) : 0;
     x = std::max(x, counts_end + px(12));
     x = reading ? draw_reading(*reading, x, limit - warning_room)

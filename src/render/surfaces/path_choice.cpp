@@ -14,11 +14,13 @@ struct Costs {
   double per_lone_brick;
   double per_kept_brick;
 };
-constexpr Costs on_host{.fixed = 50, .per_lone_brick = 1.5, .per_kept_brick = 0.3};
+constexpr Costs on_host{.fixed = 50, .per_lone_brick = 1.5, .per_kept_brick = 0.4};
 constexpr Costs on_gpu{.fixed = 1200, .per_lone_brick = 1.3, .per_kept_brick = 0.4};
 
 /// A whole mesh says nothing of how much is seen, so after this many pictures the bricks get another try.
 constexpr int pictures_between_tries = 64;
+/// In a smaller picture most bricks lie near an outline, and the CPU has too few tiles to share.
+constexpr double fewest_pixels_across = 256;
 /// A surface that has been drawn this often is being looked at, and its mesh is likely to repay its making.
 constexpr int pictures_to_rest = 2;
 
@@ -31,7 +33,7 @@ bool PathChoice::is_worth_trying(const Situation& situation) {
          bricks_per_active * (situation.is_on_host ? on_host : on_gpu).fixed;
 }
 
-SurfacePath PathChoice::choose(const Situation& situation) {
+SurfacePath PathChoice::choose(const Situation& situation, const Picture& picture) {
   const kernels::BrickTally tally = std::exchange(tally_, {});
   if (tally.draws > 0) {
     // A whole mesh would be extracted once, however many bands and passes draw it.
@@ -42,12 +44,13 @@ SurfacePath PathChoice::choose(const Situation& situation) {
   }
   const bool is_resting = pictures_unchanged_ >= pictures_to_rest;
   pictures_unchanged_ = std::min(pictures_unchanged_ + 1, pictures_to_rest);
-  if (!is_worth_trying(situation)) return SurfacePath::whole_mesh;
+  if (!is_worth_trying(situation) || picture.pixels_across < fewest_pixels_across)
+    return SurfacePath::whole_mesh;
   // A mesh that is kept is quick enough not to risk a slow picture for.
   if (!situation.has_mesh && ++pictures_since_tally_ > pictures_between_tries)
     return SurfacePath::visible_bricks;
   // Little is hidden where light passes several layers.
-  if (!has_tried_ && situation.is_layered) return SurfacePath::whole_mesh;
+  if (!has_tried_ && picture.is_layered) return SurfacePath::whole_mesh;
   if (!has_tried_)
     return situation.has_mesh && !is_resting ? SurfacePath::whole_mesh : SurfacePath::visible_bricks;
 

@@ -12,19 +12,24 @@ namespace isolens {
 /// It goes by how many bricks the latest such picture took. Both paths give the same pixels.
 class PathChoice {
  public:
+  struct Picture {
+    bool needs_meshes = false;
+    bool is_layered = false;
+    /// This is about how many pixels the whole scene would span.
+    double pixels_across = 0;
+  };
   struct Situation {
     bool is_on_host = false;
     size_t bricks_in_volume = 0;
     /// The mesh is there already, or is needed anyway.
     bool has_mesh = false;
-    bool is_layered = false;
   };
 
   /// A small volume has too little to skip.
   static bool is_worth_trying(const Situation& situation);
 
   /// Call it before each picture that is rasterized.
-  SurfacePath choose(const Situation& situation);
+  SurfacePath choose(const Situation& situation, const Picture& picture);
   /// The surface has a new level or other cuts, but much the same is likely to be seen of it.
   void note_change() { pictures_unchanged_ = 0; }
 

@@ -239,13 +239,12 @@ PathChoice::Situation SurfaceCache::situation_of(const CachedSurface& cached) co
           cached.is_fresh};
 }
 
-void SurfaceCache::choose_paths(bool needs_meshes, bool is_layered) {
+void SurfaceCache::choose_paths(const PathChoice::Picture& picture) {
   has_given_up_meshes_ = false;
   for (CachedSurface& cached : surfaces_) {
     PathChoice::Situation situation = situation_of(cached);
-    situation.has_mesh |= needs_meshes;
-    situation.is_layered = is_layered;
-    cached.path = cached.choice.choose(situation);
+    situation.has_mesh |= picture.needs_meshes;
+    cached.path = cached.choice.choose(situation, picture);
     if (lacks_room_for_meshes_ && !situation.has_mesh) cached.path = SurfacePath::visible_bricks;
     if (path_ != SurfacePath::automatic) cached.path = path_;
   }

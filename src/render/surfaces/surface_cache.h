@@ -36,7 +36,7 @@ class SurfaceCache {
 
   void set_path(SurfacePath path) { path_ = path; }
   /// Decides how the next picture draws each surface.
-  void choose_paths(bool needs_meshes, bool is_layered);
+  void choose_paths(const PathChoice::Picture& picture);
   /// Whether a surface is drawn from its visible bricks, and so needs no mesh.
   bool skips_bricks(size_t surface, Purpose purpose) const;
   /// The result lasts until the next `choose`.
