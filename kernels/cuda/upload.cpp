@@ -13,17 +13,23 @@ namespace {
 
 /// A thread copies one piece at a time, and the GPU fetches a whole run of them with one call, since calls
 /// cost more than a piece's time on the bus.
-constexpr size_t piece_bytes = size_t{1} << 18;
-constexpr size_t pieces_per_thread = 2;
+constexpr size_t piece_bytes = size_t{1} << 17;
+
 /// Pinning costs more than half a millisecond a megabyte, so there is room for only a few runs.
 constexpr size_t staged_runs = 4;
 /// A thread must copy this much to repay its start.
-constexpr size_t bytes_per_thread = size_t{16} << 20;
+constexpr size_t bytes_per_thread = size_t{8} << 20;
 
 bool is_pageable(const void* block) {
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, block), "copy memory");
   return attributes.type == cudaMemoryTypeUnregistered;
+}
+
+/// Longer runs need fewer calls but more pinned memory, which only a large copy repays.
+size_t pieces_per_run(size_t bytes) {
+  constexpr size_t usual_runs = 256;
+  return std::clamp<size_t>(bytes / usual_runs / piece_bytes, 4, 48);
 }
 
 /// The waits are far shorter than a thread takes to fall asleep and wake again.
@@ -33,8 +39,8 @@ void wait_until(const std::atomic<size_t>& counter, size_t least) {
 
 class Upload {
  public:
-  Upload(const void* from, size_t bytes, size_t pieces_per_run)
-      : from_(static_cast<const std::byte*>(from)), bytes_(bytes), run_bytes_(pieces_per_run * piece_bytes) {}
+  Upload(const void* from, size_t bytes, size_t run_pieces)
+      : from_(static_cast<const std::byte*>(from)), bytes_(bytes), run_bytes_(run_pieces * piece_bytes) {}
 
   size_t staging_bytes() const { return staged_runs * run_bytes_; }
 
@@ -90,7 +96,7 @@ bool upload_on_threads(void* to, const void* from, size_t bytes, cudaStream_t st
   const size_t threads = std::min<size_t>(
       {bytes / bytes_per_thread, most_threads, std::max(std::thread::hardware_concurrency(), 1U) - 1});
   if (threads < 2 || !is_pageable(from) || is_pageable(to)) return false;
-  Upload upload(from, bytes, pieces_per_thread * threads);
+  Upload upload(from, bytes, pieces_per_run(bytes));
   void* pinned = nullptr;
   if (cudaHostAlloc(&pinned, upload.staging_bytes(), cudaHostAllocDefault) != cudaSuccess) {
     cudaGetLastError();

@@ -103,6 +103,9 @@ Comparison compare_paths(Backend& backend, const DeviceVolume& volume,
   DeviceMesh mesh(backend.memory());
   const Buffer<Fragment> of_meshes(backend.memory(), viewport.fragment_count());
   const Buffer<Fragment> of_bricks(backend.memory(), viewport.fragment_count());
+  // The arrays are fetched whole, though drawing leaves some layers alone.
+  for (Fragment* fragments : {of_meshes.data(), of_bricks.data()})
+    backend.memory()->clear(fragments, viewport.fragment_count() * sizeof(Fragment));
   for (uint32_t index = 0; index < surfaces.size(); ++index) {
     backend.run([&] { backend.extract(volume, surfaces[index], mesh); });
     const MeshCounts counts = backend.count(volume, surfaces[index]);

@@ -113,7 +113,11 @@ TEST_CASE("The path goes by how much of the surface was seen", "[pipeline]") {
   CHECK(count_pictures_of_bricks(active / 3, true) == 200);
   CHECK(count_pictures_of_bricks(active / 3, false) < 10);
   CHECK(count_pictures_of_bricks(active, true) < 10);
-  CHECK(count_pictures_of_bricks(active / 20, true) > 100);
+  choice.note_mesh(1000);
+  CHECK(choice.choose(situation, large) == SurfacePath::whole_mesh);
+  choice.note_mesh(3000);
+  CHECK(choice.choose(situation, large) == SurfacePath::visible_bricks);
+  CHECK(count_pictures_of_bricks(active / 20, true) == 200);
   CHECK(PathChoice().choose({.bricks_in_volume = 10}, large) == SurfacePath::whole_mesh);
   CHECK(PathChoice().choose(situation, {.pixels_across = 30}) == SurfacePath::whole_mesh);
 }

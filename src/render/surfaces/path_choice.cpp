@@ -33,6 +33,13 @@ bool PathChoice::is_worth_trying(const Situation& situation) {
          bricks_per_active * (situation.is_on_host ? on_host : on_gpu).fixed;
 }
 
+void PathChoice::note_mesh(uint64_t faces) {
+  if (!first_faces_) first_faces_ = faces;
+  // A surface that has grown this much is no longer like the one that was tallied.
+  constexpr uint64_t growth_for_retry = 2;
+  if (faces > growth_for_retry * *first_faces_) pictures_since_tally_ = pictures_between_tries;
+}
+
 SurfacePath PathChoice::choose(const Situation& situation, const Picture& picture) {
   const kernels::BrickTally tally = std::exchange(tally_, {});
   if (tally.draws > 0) {
@@ -41,6 +48,7 @@ SurfacePath PathChoice::choose(const Situation& situation, const Picture& pictur
     extracted_ = static_cast<double>(tally.extracted);
     has_tried_ = true;
     pictures_since_tally_ = 0;
+    first_faces_.reset();
   }
   const bool is_resting = pictures_unchanged_ >= pictures_to_rest;
   pictures_unchanged_ = std::min(pictures_unchanged_ + 1, pictures_to_rest);

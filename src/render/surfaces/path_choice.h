@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "kernels/surface_draw.h"
 #include "render/frame.h"
@@ -33,6 +34,9 @@ class PathChoice {
   /// The surface has a new level or other cuts, but much the same is likely to be seen of it.
   void note_change() { pictures_unchanged_ = 0; }
 
+  /// Call it when a whole mesh has been made.
+  void note_mesh(uint64_t faces);
+
   /// The present picture's draws add to this.
   kernels::BrickTally& tally() { return tally_; }
   const kernels::BrickTally& tally() const { return tally_; }
@@ -44,6 +48,8 @@ class PathChoice {
   double active_ = 0, extracted_ = 0;
   bool has_tried_ = false;
   int pictures_since_tally_ = 0;
+  /// This is the size of the first mesh since the latest tally.
+  std::optional<uint64_t> first_faces_;
   int pictures_unchanged_ = 0;
 };
 

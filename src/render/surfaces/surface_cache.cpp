@@ -343,6 +343,7 @@ void SurfaceCache::mark_fresh(Purpose purpose) {
       cached.is_uncut_fresh = cached.uncut != nullptr;
     }
     cached.is_fresh = true;
+    cached.choice.note_mesh(cached.mesh->size.faces);
   }
 }
 
