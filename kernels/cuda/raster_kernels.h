@@ -88,6 +88,7 @@ ISOLENS_KERNEL(raster_module, sort_chunks, ISOLENS_GRID_CONSTANT RasterWork work
 // One of these draws the small primitives, and defers the faces that are larger.
 ISOLENS_KERNEL(raster_module, draw_points, ISOLENS_GRID_CONSTANT RasterWork work);
 ISOLENS_KERNEL(raster_module, draw_plain_faces, ISOLENS_GRID_CONSTANT RasterWork work);
+ISOLENS_KERNEL(raster_module, draw_plain_ranked_faces, ISOLENS_GRID_CONSTANT RasterWork work);
 ISOLENS_KERNEL(raster_module, draw_multisampled_faces, ISOLENS_GRID_CONSTANT RasterWork work);
 ISOLENS_KERNEL(raster_module, draw_layered_faces, ISOLENS_GRID_CONSTANT RasterWork work);
 ISOLENS_KERNEL(raster_module, draw_blurred_faces, ISOLENS_GRID_CONSTANT RasterWork work);

@@ -14,7 +14,8 @@ auto& small_primitive_kernel(const Screen& screen) {
   if (screen.batch.primitive == Primitive::points) return draw_points;
   if (screen.squared_blur > 0) return draw_blurred_faces;
   if (screen.viewport.layers > 1) return draw_layered_faces;
-  return screen.viewport.samples > 1 ? draw_multisampled_faces : draw_plain_faces;
+  if (screen.viewport.samples > 1) return draw_multisampled_faces;
+  return screen.order.ranks != nullptr ? draw_plain_ranked_faces : draw_plain_faces;
 }
 
 uint32_t most_primitives(const Batch& batch) {

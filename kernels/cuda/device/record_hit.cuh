@@ -57,7 +57,7 @@ __device__ __forceinline__ void insert(const PrimitiveOrder& order, HitKey* fron
   offer(order, front + layer * layer_size, key);
 }
 
-template <bool MayBeLayered = true>
+template <bool MayBeLayered = true, bool MayHaveRanks = true>
 __device__ __forceinline__ void record(const RasterWork& work, size_t offset, float depth,
                                        uint32_t primitive) {
   if (!work.screen.keeps(depth)) return;
@@ -66,7 +66,7 @@ __device__ __forceinline__ void record(const RasterWork& work, size_t offset, fl
   if (MayBeLayered && layers > 1) {
     insert(work.screen.order, work.keys + offset, work.layer_size, layers, key);
   } else {
-    offer(work.screen.order, work.keys + offset, key);
+    offer(MayHaveRanks ? work.screen.order : PrimitiveOrder{}, work.keys + offset, key);
   }
 }
 

@@ -9,8 +9,8 @@
 
 namespace isolens::kernels::cuda {
 
-/// The kernels are compiled for each of these.
-enum class Case : uint8_t { one_sample_one_layer, one_layer, layered };
+/// The kernels are compiled for each of these. The first two have one sample and one layer.
+enum class Case : uint8_t { plain_whole_mesh, plain, one_layer, layered };
 
 /// The covered samples of a warp's primitives.
 template <class Depth>
@@ -47,9 +47,9 @@ struct SampleQueue {
       const Owner owner = owners[entry >> 8];
       const int column = (entry & 7) | (entry >> 4 & 8);
       const int row = entry >> 3 & 15;
-      record<Kind == Case::layered>(work, owner.offset + (row * work.screen.viewport.rect.width() + column),
-                                    owner.depth.at(work.screen, stepped(owner.position, column, row)),
-                                    first_primitive + (entry >> 8));
+      record<Kind == Case::layered, Kind != Case::plain_whole_mesh>(
+          work, owner.offset + (row * work.screen.viewport.rect.width() + column),
+          owner.depth.at(work.screen, stepped(owner.position, column, row)), first_primitive + (entry >> 8));
     }
     __syncwarp();
   }
@@ -67,11 +67,11 @@ __device__ __forceinline__ void draw_together(const RasterWork& work, const Shap
   typename Queue::Owner& own = queue.owners[lane_index()];
   if (is_drawn) own.depth = shape.depth(screen);
 
-  for (int sample = 0; sample < (Kind == Case::one_sample_one_layer ? 1 : screen.viewport.samples);
-       ++sample) {
+  constexpr bool has_one_sample = Kind <= Case::plain;
+  for (int sample = 0; sample < (has_one_sample ? 1 : screen.viewport.samples); ++sample) {
     const PixelRect area = shape.bounds(screen, sample);
     const int height = is_drawn && !area.empty() ? area.height() : 0;
-    const Sample corner{area.left, area.top, Kind == Case::one_sample_one_layer ? 0 : sample};
+    const Sample corner{area.left, area.top, has_one_sample ? 0 : sample};
     own.offset = static_cast<uint32_t>(screen.offset(corner));
     own.position = screen.position(corner);
     const auto mask_of = shape.masks(screen, corner);
@@ -152,7 +152,12 @@ extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_
 
 extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
     draw_plain_faces(const __grid_constant__ RasterWork work) {
-  draw_small_faces<Case::one_sample_one_layer, SharpFace>(work);
+  draw_small_faces<Case::plain_whole_mesh, SharpFace>(work);
+}
+
+extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
+    draw_plain_ranked_faces(const __grid_constant__ RasterWork work) {
+  draw_small_faces<Case::plain, SharpFace>(work);
 }
 
 extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)

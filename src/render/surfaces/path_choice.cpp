@@ -15,7 +15,7 @@ struct Costs {
   double per_kept_brick;
 };
 constexpr Costs on_host{.fixed = 50, .per_lone_brick = 1.5, .per_kept_brick = 0.4};
-constexpr Costs on_gpu{.fixed = 1200, .per_lone_brick = 1.3, .per_kept_brick = 0.4};
+constexpr Costs on_gpu{.fixed = 1800, .per_lone_brick = 1.3, .per_kept_brick = 0.4};
 
 /// A whole mesh says nothing of how much is seen, so after this many pictures the bricks get another try.
 constexpr int pictures_between_tries = 64;
