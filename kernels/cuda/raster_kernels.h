@@ -79,8 +79,6 @@ inline constexpr int warps_per_large_face = 128;
 inline constexpr int resolved_slots_per_warp = 128;
 /// The busiest kernels are held to the registers that let this many blocks share a multiprocessor.
 inline constexpr int resident_raster_blocks = 8;
-/// Describing mostly waits for its loads, so it gains from more warps.
-inline constexpr int resident_describing_blocks = 10;
 
 /// Sorting also resets the limits.
 ISOLENS_KERNEL(raster_module, sort_chunks, ISOLENS_GRID_CONSTANT RasterWork work);

@@ -94,6 +94,13 @@ __device__ __forceinline__ void merge_fragments(const RasterWork& work, const Fr
     keys[layer * work.layer_size] = no_hit;
 }
 
+/// Describing mostly waits for its loads, so it gains from more warps. Turing has room for no more.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+inline constexpr int resident_describing_blocks = 10;
+#else
+inline constexpr int resident_describing_blocks = resident_raster_blocks;
+#endif
+
 /// With one layer and no earlier batch, there is nothing to merge, and a warp writes its fragments as whole
 /// lines.
 extern "C" __global__ void __launch_bounds__(threads_per_block, resident_describing_blocks)
