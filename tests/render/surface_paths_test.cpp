@@ -103,7 +103,7 @@ TEST_CASE("The path goes by how much of the surface was seen", "[pipeline]") {
       if (choice.choose(situation, large) == SurfacePath::whole_mesh) continue;
       ++count;
 
-      choice.tally() = {.draws = 1, .active = active, .extracted = seen};
+      choice.tally() = {.draws = 1, .active = active, .extracted = seen, .primitives = 300 * seen};
     }
     return count;
   };

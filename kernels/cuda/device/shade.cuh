@@ -8,8 +8,11 @@
 
 namespace isolens::kernels::cuda {
 
-template <bool IsStyled, bool IsSingle = false>
+enum class Styling : uint8_t { none, effects, colour_sources };
+
+template <Styling Kind, bool IsSingle = false>
 __device__ __forceinline__ void shade(const Shading& shading) {
+  constexpr bool is_styled = Kind != Styling::none;
   const Viewport& viewport = shading.viewport;
   const int shown = IsSingle ? 1 : smaller(shading.shown_layers, viewport.layers);
   const int samples = IsSingle ? 1 : viewport.samples;
@@ -31,10 +34,11 @@ __device__ __forceinline__ void shade(const Shading& shading) {
         if (!is_finite(fragment.depth)) break;
         const Material material = shading.materials[fragment.side / 2];
         Appearance appearance{material.colour, fragment_alpha(fragment, material)};
-        if (IsStyled)
-          apply_style(shading, front + layer * viewport.sample_count(), column, row, layer == 0, appearance);
+        if (is_styled)
+          apply_style<Kind == Styling::effects>(shading, front + layer * viewport.sample_count(), column, row,
+                                                layer == 0, appearance);
         const Float3 lit = light(unpack_normal(fragment.normal), (fragment.side & 1) != 0, appearance.colour);
-        stack.add(shading.compositor, IsStyled ? styled_colour(appearance, lit, shading.backdrop) : lit,
+        stack.add(shading.compositor, is_styled ? styled_colour(appearance, lit, shading.backdrop) : lit,
                   appearance.alpha);
       }
       sum = sum + stack.colour(shading.compositor);
@@ -51,17 +55,23 @@ __device__ __forceinline__ void shade(const Shading& shading) {
 
 extern "C" __global__ void __launch_bounds__(threads_per_block)
     shade_plain(const __grid_constant__ Shading shading) {
-  shade<false>(shading);
+  shade<Styling::none>(shading);
 }
 
 extern "C" __global__ void __launch_bounds__(threads_per_block)
     shade_plain_single(const __grid_constant__ Shading shading) {
-  shade<false, true>(shading);
+  shade<Styling::none, true>(shading);
 }
 
-extern "C" __global__ void __launch_bounds__(threads_per_block)
+/// Without the bound, the rare textures that it may call on would set its number of registers.
+extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
     shade_styled(const __grid_constant__ Shading shading) {
-  shade<true>(shading);
+  // The mere chance of calling on a texture makes the whole loop keep its values in memory.
+  if (shading.style->has_only_materials) {
+    shade<Styling::effects>(shading);
+  } else {
+    shade<Styling::colour_sources>(shading);
+  }
 }
 
 }  // namespace isolens::kernels::cuda

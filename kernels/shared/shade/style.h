@@ -72,6 +72,8 @@ struct Style {
   Effects effects;
   /// There is one for each batch.
   const ColourSource* colour_sources = nullptr;
+  /// Whether each is of the kind `material`.
+  bool has_only_materials = false;
   Texture textures[max_textures];
   Ramp map, greys;
   OcclusionGrid grid;
@@ -138,12 +140,13 @@ struct Surroundings {
 };
 
 /// Gives `appearance` its colour, and reads what its effects depend on.
+template <bool HasOnlyMaterials = false>
 ISOLENS_SHARED Surroundings read_style(const Shading& shading, const Fragment* fragment, int column, int row,
                                        bool is_front, Appearance& appearance) {
   const Style& style = *shading.style;
   const ColourSource& source = style.colour_sources[fragment->side / 2];
   Surroundings around{fragment->depth};
-  if (source.kind != ColourSource::Kind::material)
+  if (!HasOnlyMaterials && source.kind != ColourSource::Kind::material)
     appearance.colour = source_colour(style, source, style.effects.rays.position(column, row, around.depth));
   if (source.kind == ColourSource::Kind::slice) {
     appearance.lit = 0;
@@ -188,10 +191,12 @@ ISOLENS_SHARED void add_haze(const Effects& effects, float depth, Appearance& ap
 
 /// `appearance` holds the material's colour and the fragment's alpha. cpu/shading.cpp takes the same steps on
 /// vectors.
+template <bool HasOnlyMaterials = false>
 ISOLENS_SHARED void apply_style(const Shading& shading, const Fragment* fragment, int column, int row,
                                 bool is_front, Appearance& appearance) {
   const Style& style = *shading.style;
-  const Surroundings around = read_style(shading, fragment, column, row, is_front, appearance);
+  const Surroundings around =
+      read_style<HasOnlyMaterials>(shading, fragment, column, row, is_front, appearance);
   if (around.occlusion > 0) appearance.brightness = brightness_in_shadow(style.grid, around);
   if (around.edge_gap > 0) add_silhouette(style.effects, around, appearance);
   add_haze(style.effects, around.depth, appearance);

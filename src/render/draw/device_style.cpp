@@ -1,5 +1,6 @@
 #include "render/draw/device_style.h"
 
+#include <algorithm>
 #include <cstring>
 #include <stdexcept>
 #include <utility>
@@ -78,6 +79,9 @@ const Style* DeviceStyle::load(const StyleInputs& inputs, const OcclusionMap& oc
   const size_t first_source = sizeof(Style) + skipped * sizeof(ColourSource);
   std::vector<std::byte> bytes(first_source + inputs.colour_sources.size() * sizeof(ColourSource));
   style_.colour_sources = reinterpret_cast<const ColourSource*>(block_.reserve(bytes.size()) + sizeof(Style));
+  style_.has_only_materials = std::ranges::all_of(inputs.colour_sources, [](const ColourSource& source) {
+    return source.kind == ColourSource::Kind::material;
+  });
   style_.effects = inputs.effects;
   style_.grid = occlusion.grid();
   style_.cells = occlusion.cells();

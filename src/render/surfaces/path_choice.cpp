@@ -6,16 +6,18 @@
 namespace isolens {
 namespace {
 
-/// The unit is what one active brick costs when a whole mesh is extracted and drawn.
+/// The unit is what one triangle costs when a whole mesh is extracted and drawn.
 struct Costs {
   /// This is what finding the visible bricks costs in any case. On a GPU it is the latency of the passes.
   double fixed;
   /// A lone brick repeats its neighbours' vertices, and more of it has to be drawn.
-  double per_lone_brick;
-  double per_kept_brick;
+  double per_visible_triangle;
+  double per_kept_triangle;
 };
-constexpr Costs on_host{.fixed = 50, .per_lone_brick = 1.5, .per_kept_brick = 0.4};
-constexpr Costs on_gpu{.fixed = 1800, .per_lone_brick = 1.3, .per_kept_brick = 0.4};
+constexpr Costs on_host{.fixed = 10'000, .per_visible_triangle = 1.5, .per_kept_triangle = 0.4};
+constexpr Costs on_gpu{.fixed = 1'500'000, .per_visible_triangle = 1.3, .per_kept_triangle = 0.4};
+/// A smooth surface has about this many triangles in a brick.
+constexpr double triangles_per_brick = 256;
 
 /// A whole mesh says nothing of how much is seen, so after this many pictures the bricks get another try.
 constexpr int pictures_between_tries = 64;
@@ -27,10 +29,8 @@ constexpr int pictures_to_rest = 2;
 }  // namespace
 
 bool PathChoice::is_worth_trying(const Situation& situation) {
-  // Only some of a volume's bricks are active.
-  constexpr double bricks_per_active = 4;
-  return static_cast<double>(situation.bricks_in_volume) >
-         bricks_per_active * (situation.is_on_host ? on_host : on_gpu).fixed;
+  return static_cast<double>(situation.bricks_in_volume) * triangles_per_brick >
+         (situation.is_on_host ? on_host : on_gpu).fixed;
 }
 
 void PathChoice::note_mesh(uint64_t faces) {
@@ -44,8 +44,10 @@ SurfacePath PathChoice::choose(const Situation& situation, const Picture& pictur
   const kernels::BrickTally tally = std::exchange(tally_, {});
   if (tally.draws > 0) {
     // A whole mesh would be extracted once, however many bands and passes draw it.
-    active_ = static_cast<double>(tally.active) / static_cast<double>(tally.draws);
-    extracted_ = static_cast<double>(tally.extracted);
+    const double active = static_cast<double>(tally.active) / static_cast<double>(tally.draws);
+    visible_ = static_cast<double>(tally.primitives);
+    all_ = active *
+           (tally.extracted > 0 ? visible_ / static_cast<double>(tally.extracted) : triangles_per_brick);
     has_tried_ = true;
     pictures_since_tally_ = 0;
     first_faces_.reset();
@@ -63,9 +65,9 @@ SurfacePath PathChoice::choose(const Situation& situation, const Picture& pictur
     return situation.has_mesh && !is_resting ? SurfacePath::whole_mesh : SurfacePath::visible_bricks;
 
   const Costs& costs = situation.is_on_host ? on_host : on_gpu;
-  const double of_mesh = active_ * (situation.has_mesh || is_resting ? costs.per_kept_brick : 1);
-  return costs.fixed + extracted_ * costs.per_lone_brick < of_mesh ? SurfacePath::visible_bricks
-                                                                   : SurfacePath::whole_mesh;
+  const double of_mesh = all_ * (situation.has_mesh || is_resting ? costs.per_kept_triangle : 1);
+  return costs.fixed + visible_ * costs.per_visible_triangle < of_mesh ? SurfacePath::visible_bricks
+                                                                       : SurfacePath::whole_mesh;
 }
 
 }  // namespace isolens

@@ -44,8 +44,8 @@ class PathChoice {
  private:
   kernels::BrickTally tally_;
 
-  /// These two are from the latest picture that had a tally.
-  double active_ = 0, extracted_ = 0;
+  /// These triangles are from the latest picture that had a tally. The number of all is an estimate.
+  double all_ = 0, visible_ = 0;
   bool has_tried_ = false;
   int pictures_since_tally_ = 0;
   /// This is the size of the first mesh since the latest tally.
