@@ -9,7 +9,7 @@
 
 #include "base/host_memory.h"
 #include "base/scramble.h"
-#include "render/surfaces/extraction_options.h"
+#include "render/surfaces/cached_surface.h"
 #include "render/surfaces/mesh_editor.h"
 #include "render/voxels/voxel_cache.h"
 #include "scene/shown_voxels.h"
@@ -17,31 +17,6 @@
 namespace isolens {
 
 using kernels::DeviceMesh;
-
-/// All that a mesh depends on.
-struct MeshInputs {
-  VoxelRecipe recipe;
-  kernels::SurfaceOptions options;
-  MeshEdits edits;
-  bool is_shown = true;
-  /// Only the mesh that is drawn has its caps raised.
-  float cap_lift = 0;
-
-  kernels::SurfaceOptions options_without_cuts() const {
-    kernels::SurfaceOptions whole = options;
-    whole.crop = {};
-    whole.clip.reset();
-    return whole;
-  }
-  kernels::VertexEdits vertex_edits(bool marks_caps) const {
-    return {edits.cuts, edits.has_rim, cap_lift, marks_caps};
-  }
-  bool has_same_uncut_pieces(const MeshInputs& other) const {
-    return recipe == other.recipe && options_without_cuts() == other.options_without_cuts() &&
-           edits.filter == other.edits.filter;
-  }
-  bool operator==(const MeshInputs&) const = default;
-};
 
 namespace {
 
@@ -107,37 +82,6 @@ struct HostWork {
 };
 
 }  // namespace
-
-struct SurfaceCache::CachedSurface {
-  MeshInputs inputs;
-  std::unique_ptr<DeviceMesh> mesh;
-  bool is_fresh = false;
-  bool is_one_of_many_labels = false;
-  /// These are known without a fresh mesh.
-  std::optional<MeshCounts> counts;
-  PathChoice choice;
-  SurfacePath path = SurfacePath::whole_mesh;
-  /// Edits reach across slabs, so a streamed surface that has any waits here, on the host.
-  std::optional<Mesh> edited;
-  /// These are the pieces that were chosen before the cuts. They stay while a cut is dragged.
-  std::unique_ptr<DeviceMesh> uncut;
-  bool is_uncut_fresh = false;
-
-  bool is_plain_label() const { return inputs.options.inside == Inside::label && inputs.recipe.is_plain(); }
-  bool is_stale() const { return inputs.is_shown && !is_fresh; }
-  /// Whether the mesh comes from the whole grid, in that grid's own coordinates.
-  bool is_from_whole_grid() const { return !inputs.recipe.label && !is_one_of_many_labels; }
-  /// Pieces reach across bricks, and the bounds of bricks know nothing of a stretched grid.
-  bool can_skip_bricks() const {
-    return inputs.is_shown && is_from_whole_grid() && !inputs.edits.filter.hides_pieces() &&
-           !inputs.recipe.volume->stretch;
-  }
-  void drop_meshes() {
-    mesh.reset();
-    uncut.reset();
-    is_fresh = is_uncut_fresh = false;
-  }
-};
 
 SurfaceCache::SurfaceCache(kernels::Backend& backend)
     : backend_(backend), voxels_(std::make_unique<VoxelCache>(backend)) {}
@@ -234,51 +178,6 @@ void SurfaceCache::hand_meshes_to(std::vector<CachedSurface>& chosen) {
   }
 }
 
-PathChoice::Situation SurfaceCache::situation_of(const CachedSurface& cached) const {
-  return {backend_.memory()->is_host(), kernels::BrickGrid::of(cached.inputs.recipe.whole_box().dims).count(),
-          cached.is_fresh};
-}
-
-void SurfaceCache::choose_paths(const PathChoice::Picture& picture) {
-  has_given_up_meshes_ = false;
-  for (CachedSurface& cached : surfaces_) {
-    PathChoice::Situation situation = situation_of(cached);
-    situation.has_mesh |= picture.needs_meshes;
-    cached.path = cached.choice.choose(situation, picture);
-    if (lacks_room_for_meshes_ && !situation.has_mesh) cached.path = SurfacePath::visible_bricks;
-    if (path_ != SurfacePath::automatic) cached.path = path_;
-  }
-}
-
-bool SurfaceCache::skips_bricks(const CachedSurface& cached, Purpose purpose) const {
-  if (purpose == Purpose::meshes || is_streaming() || !cached.can_skip_bricks()) return false;
-  // One pixel sees so few bricks that it would never be worth a whole mesh.
-  if (purpose == Purpose::pick && path_ == SurfacePath::automatic &&
-      PathChoice::is_worth_trying(situation_of(cached)))
-    return true;
-  return cached.path == SurfacePath::visible_bricks;
-}
-
-bool SurfaceCache::skips_bricks(size_t surface, Purpose purpose) const {
-  return skips_bricks(surfaces_.at(surface), purpose);
-}
-
-kernels::SurfaceDraw SurfaceCache::visible_draw(size_t surface, Purpose purpose, const kernels::Batch& batch,
-                                                bool marks_caps) {
-  CachedSurface& cached = surfaces_.at(surface);
-  const MeshInputs& inputs = cached.inputs;
-  const auto voxels = voxels_->get(inputs.recipe);
-
-  return {voxels->device_volume(), purpose == Purpose::picture ? cached.choice.tally() : tally_of_picks_,
-          options_in_box(inputs.options, voxels->box(), voxels->stretch()), batch,
-          inputs.vertex_edits(marks_caps)};
-}
-
-uint64_t SurfaceCache::drawn_triangles(size_t surface) const {
-  if (skips_bricks(surface, Purpose::picture)) return surfaces_[surface].choice.tally().primitives;
-  return known_counts(surface).value_or(MeshCounts{}).faces;
-}
-
 bool SurfaceCache::needs_extraction(const CachedSurface& cached, Purpose purpose) const {
   return !is_streaming() && cached.is_stale() && !skips_bricks(cached, purpose);
 }
@@ -360,23 +259,6 @@ void SurfaceCache::load_ahead(const Scene& next) {
   voxels_->load_ahead(recipes);
 }
 
-bool SurfaceCache::give_up_meshes() {
-  // Work that needs the meshes makes them again, and then has to turn to slabs.
-  if (is_streaming() || path_ == SurfacePath::whole_mesh || std::exchange(has_given_up_meshes_, true))
-    return false;
-  bool gives_up_any = false;
-  for (CachedSurface& cached : surfaces_) {
-    if (!cached.can_skip_bricks()) continue;
-    gives_up_any |= cached.mesh || cached.path == SurfacePath::whole_mesh;
-    cached.drop_meshes();
-    cached.path = SurfacePath::visible_bricks;
-  }
-  editor_.reset();
-  measured_mesh_.reset();
-  lacks_room_for_meshes_ |= gives_up_any;
-  return gives_up_any;
-}
-
 void SurfaceCache::leave_slabs() { layers_per_slab_ = whole; }
 
 bool SurfaceCache::thin_slabs() {
@@ -427,26 +309,6 @@ std::optional<MeshCounts> SurfaceCache::known_counts(size_t surface) const {
   const CachedSurface& cached = surfaces_.at(surface);
   if (!cached.inputs.is_shown) return std::nullopt;
   return cached.is_fresh ? MeshCounts{cached.mesh->size.vertices, cached.mesh->size.faces} : cached.counts;
-}
-
-bool SurfaceCache::needs_mesh_to_count(size_t surface) const {
-  const CachedSurface& cached = surfaces_.at(surface);
-  return cached.is_stale() && !cached.counts && !cached.can_skip_bricks();
-}
-
-MeshCounts SurfaceCache::count(const Scene& scene, size_t surface) {
-  CachedSurface& cached = surfaces_.at(surface);
-  if (cached.is_stale() && !cached.counts) {
-    if (is_streaming()) {
-      for_each_part(scene, surface, [](const DeviceMeshPart&) {});
-    } else {
-      const auto voxels = voxels_->get(cached.inputs.recipe);
-      cached.counts = count_edited(backend_, voxels->device_volume(),
-                                   options_in_box(cached.inputs.options, voxels->box(), voxels->stretch()),
-                                   cached.inputs.vertex_edits(false));
-    }
-  }
-  return known_counts(surface).value_or(MeshCounts{});
 }
 
 const DeviceMesh& SurfaceCache::finished_mesh(CachedSurface& cached, bool with_edges,
