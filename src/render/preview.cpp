@@ -94,8 +94,9 @@ Frame Preview::render(const Scene& scene) {
 
 void Preview::adapt(const Frame& frame, double milliseconds) {
   const int earlier_steps = coarseness_.voxel_steps;
-  // A pixel costs about as much as two triangles.
-  double triangle_cost = static_cast<double>(frame.drawn_triangles) / 2;
+  // The unit is a pixel. Most triangles of a whole mesh are never set up, but those of visible bricks are.
+  const double per_triangle = frame.skips_bricks ? 1.5 : 0.5;
+  double triangle_cost = static_cast<double>(frame.drawn_triangles) * per_triangle;
   double pixel_cost = static_cast<double>(frame.width) * frame.height;
   const double unit = milliseconds / (triangle_cost + pixel_cost);
   while ((triangle_cost + pixel_cost) * unit > slow_milliseconds) {
