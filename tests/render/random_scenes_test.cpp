@@ -38,6 +38,11 @@ class Walk {
       try {
         Scene next = scene_;
         apply_settings({{std::string(field.name), values}}, next);
+        // Only the head has whole numbers. Fractions cannot be labels, which is found when they are drawn.
+        const auto has_fractions = [&](const LabelMap& map) {
+          return !next.volume(map.source)->source.starts_with("head");
+        };
+        if (std::ranges::any_of(next.label_maps(), has_fractions)) continue;
         scene_ = next;
         path_ += fmt::format(" --{} {}", field.name, field_text(field, values.front()));
       } catch (const UsageError&) {
