@@ -69,14 +69,6 @@ HWY_INLINE void bound_faces(const Screen& screen, const BinnedVertex* vertices, 
   }
 }
 
-/// The tiles that hold a box.
-HWY_INLINE PixelRect tiles_of(uint64_t box, const PixelRect& rect) {
-  const PixelRect area = to_area(box);
-  const auto tile = [](int pixels) { return static_cast<int>(static_cast<unsigned>(pixels) / tile_side); };
-  return {tile(area.left - rect.left), tile(area.top - rect.top), tile(area.right - rect.left - 1) + 1,
-          tile(area.bottom - rect.top - 1) + 1};
-}
-
 HWY_INLINE void add_group(Bins& bins, int tile, const Group& group) { bins[tile].push_back(group); }
 HWY_INLINE void add_group(std::vector<TiledGroup>& list, int tile, const Group& group) {
   list.push_back({tile, group});
@@ -86,19 +78,13 @@ HWY_INLINE void add_group(std::vector<TiledGroup>& list, int tile, const Group& 
 template <class Groups, class Select>
 HWY_INLINE void add_to_bins(const PixelRect& rect, const PixelRect& tiles, uint32_t first, Groups& bins,
                             Select select) {
-  const int columns = TileGrid{rect}.columns();
-  for (int row = tiles.top; row < tiles.bottom; ++row) {
-    for (int column = tiles.left; column < tiles.right; ++column) {
-      const int left = rect.left + column * tile_side;
-      const int top = rect.top + row * tile_side;
-      const PixelRect tile{left, top, left + tile_side, top + tile_side};
-      const Selection selection = select(tile);
-      if (selection.mask == 0) continue;
-      add_group(
-          bins, row * columns + column,
-          group_within(tile, to_area(selection.box).overlap(tile), first, selection.mask, selection.nearest));
-    }
-  }
+  for_each_tile(rect, tiles, [&](int index, const PixelRect& tile) HWY_ATTR {
+    const Selection selection = select(tile);
+    if (selection.mask == 0) return;
+    add_group(
+        bins, index,
+        group_within(tile, to_area(selection.box).overlap(tile), first, selection.mask, selection.nearest));
+  });
 }
 
 template <class Groups>
@@ -107,7 +93,7 @@ HWY_INLINE void bin_group(const Boxes& boxes, const PixelRect& rect, uint32_t fi
   constexpr size_t most_shared_tiles = 64;
   const uint64_t bounds = boxes.bounds();
   if (bounds == no_box) return;
-  if (const PixelRect tiles = tiles_of(bounds, rect); tiles.area() <= most_shared_tiles) {
+  if (const PixelRect tiles = tiles_of(to_area(bounds), rect); tiles.area() <= most_shared_tiles) {
     add_to_bins(rect, tiles, first, bins,
                 [&](const PixelRect& tile) HWY_ATTR { return boxes.touching(tile); });
     return;
@@ -115,7 +101,7 @@ HWY_INLINE void bin_group(const Boxes& boxes, const PixelRect& rect, uint32_t fi
   // Primitives that lie far apart are binned one by one.
   for (int lane = 0; lane < Group::size; ++lane) {
     if (boxes.boxes[lane] == no_box) continue;
-    add_to_bins(rect, tiles_of(boxes.boxes[lane], rect), first, bins,
+    add_to_bins(rect, tiles_of(to_area(boxes.boxes[lane]), rect), first, bins,
                 [&](const PixelRect& /*tile*/) HWY_ATTR { return boxes.alone(lane); });
   }
 }

@@ -57,6 +57,26 @@ ISOLENS_SHARED Group group_within(const PixelRect& tile, const PixelRect& area, 
           from(area.bottom, tile.top)};
 }
 
+/// The columns and rows of the tiles that hold an area. It must lie within `rect`, and not be empty.
+ISOLENS_SHARED PixelRect tiles_of(const PixelRect& area, const PixelRect& rect) {
+  const auto tile = [](int pixels) { return static_cast<int>(static_cast<unsigned>(pixels) / tile_side); };
+  return {tile(area.left - rect.left), tile(area.top - rect.top), tile(area.right - rect.left - 1) + 1,
+          tile(area.bottom - rect.top - 1) + 1};
+}
+
+/// Calls `visit` with each tile's index and its pixels, which may reach beyond `rect`.
+template <class Visit>
+ISOLENS_SHARED void for_each_tile(const PixelRect& rect, const PixelRect& tiles, Visit visit) {
+  const int columns = TileGrid{rect}.columns();
+  for (int row = tiles.top; row < tiles.bottom; ++row) {
+    for (int column = tiles.left; column < tiles.right; ++column) {
+      const int left = rect.left + column * tile_side;
+      const int top = rect.top + row * tile_side;
+      visit(row * columns + column, PixelRect{left, top, left + tile_side, top + tile_side});
+    }
+  }
+}
+
 void place_vertices(const Screen& screen, size_t first, size_t end, BinnedVertex* vertices);
 /// Points need no `vertices`.
 void bin_primitives(const Screen& screen, const BinnedVertex* vertices, uint32_t first, uint32_t end,

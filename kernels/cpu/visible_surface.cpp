@@ -11,17 +11,9 @@ namespace {
 void add_box(const PixelRect& rect, const ScreenBounds& bounds, uint32_t place, int cube, Bins& bins) {
   const PixelRect& area = bounds.area;
   if (area.empty()) return;
-  const int columns = TileGrid{rect}.columns();
-  for (int row = (area.top - rect.top) / tile_side; rect.top + row * tile_side < area.bottom; ++row) {
-    for (int column = (area.left - rect.left) / tile_side; rect.left + column * tile_side < area.right;
-         ++column) {
-      const int left = rect.left + column * tile_side;
-      const int top = rect.top + row * tile_side;
-      const PixelRect tile{left, top, left + tile_side, top + tile_side};
-      bins[row * columns + column].push_back(
-          group_within(tile, area.overlap(tile), place, 1U << cube, bounds.nearest));
-    }
-  }
+  for_each_tile(rect, tiles_of(area, rect), [&](int index, const PixelRect& tile) {
+    bins[index].push_back(group_within(tile, area.overlap(tile), place, 1U << cube, bounds.nearest));
+  });
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ struct Frame {
   int height = 0;
   /// The top row comes first, and rows have no padding.
   std::shared_ptr<const kernels::Buffer<Colour>> pixels;
-  /// Until it is true, the next three members say nothing.
+  /// Until it is true, the next three members cover only label maps.
   bool is_counted = true;
   /// These count all visible surfaces together.
   uint64_t vertices = 0;

@@ -1,7 +1,6 @@
 #include "render/pipeline.h"
 
 #include <chrono>
-
 #include <utility>
 
 #include "base/errors.h"

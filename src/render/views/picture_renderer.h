@@ -17,11 +17,11 @@ class PictureRenderer {
 
   /// Both are as in ViewRenderer, but for the whole picture.
   uint64_t draw_rows(int top, int bottom, Colour* pixels);
+  void draw_slices(Colour* pixels) { views_.front().draw_slices(pixels); }
 
   /// Whether no view has to be rasterized again.
   bool keeps_fragments() const;
   bool needs_meshes() const;
-  void draw_slices(Colour* pixels) { views_.front().draw_slices(pixels); }
 
   void trim();
 
