@@ -4,6 +4,7 @@ project(isolens VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A live isosurface viewe
 set(ISOLENS_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO when nvcc is found")
 set_property(CACHE ISOLENS_CUDA PROPERTY STRINGS AUTO ON OFF)
 option(ISOLENS_APP "Build the program; OFF builds the kernels and their tests alone" ON)
+option(ISOLENS_PYTHON "Build the Python module" OFF)
 option(ISOLENS_TESTS "Build the tests" ON)
 option(ISOLENS_WERROR "Treat warnings in the source as errors" OFF)
 

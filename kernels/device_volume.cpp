@@ -39,11 +39,15 @@ DeviceVolume::DeviceVolume(Backend& backend, const Voxels& voxels, std::unique_p
 }
 
 DeviceVolume::DeviceVolume(Backend& backend, const StridedVoxels& borrowed)
-    : voxels_(borrowed.voxels),
-      storage_(std::make_unique<Buffer<std::byte>>(backend.memory())),
-      ranges_(backend.memory()) {
-  check_voxels(voxels_);
+    : storage_(std::make_unique<Buffer<std::byte>>(backend.memory())), ranges_(backend.memory()) {
+  borrow(backend, borrowed);
+}
+
+void DeviceVolume::borrow(Backend& backend, const StridedVoxels& borrowed) {
+  check_voxels(borrowed.voxels);
   check_readable(backend, borrowed);
+  voxels_ = borrowed.voxels;
+  gathered_from_.reset();
   if (!borrowed.is_contiguous()) {
     gathered_from_ = borrowed;
     voxels_.data = storage_->reserve(bytes_of(voxels_));

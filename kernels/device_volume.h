@@ -20,6 +20,9 @@ class DeviceVolume {
   /// first.
   DeviceVolume(Backend& backend, const StridedVoxels& borrowed);
 
+  /// Borrows another array in the same way, and allocates only if that one needs more memory.
+  void borrow(Backend& backend, const StridedVoxels& borrowed);
+
   /// Queues what must follow a change to the values of an array that is borrowed or read in place. Until then
   /// the volume must not be extracted from. A copy that CUDA took of host voxels stays as it is.
   void refresh(Backend& backend);

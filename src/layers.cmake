@@ -15,6 +15,10 @@ target_link_libraries(isolens_common_options INTERFACE isolens_exact_maths glm::
 # This is the include guard of the part of libstdc++'s <chrono> that prints dates. That part brings in all of
 # std::format, which takes longer than the rest of these headers together. Other libraries ignore the name.
 target_compile_definitions(isolens_common_options INTERFACE _GLIBCXX_CHRONO_IO_H)
+# The layers also go into the Python module. With their symbols hidden, they are called as directly as in a program.
+# CMake's own properties would give programs another flag than libraries, and so another precompiled header.
+target_compile_options(isolens_common_options INTERFACE
+  $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fPIC -fvisibility=hidden -fvisibility-inlines-hidden>)
 # A precompiled header that holds the dates of its files could not come from ccache.
 target_compile_options(isolens_common_options INTERFACE
   "$<$<CXX_COMPILER_ID:Clang,AppleClang>:SHELL:-Xclang -fno-pch-timestamp>")

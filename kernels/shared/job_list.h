@@ -4,6 +4,7 @@
 
 #include "kernels/shared/filters/blur.h"
 #include "kernels/shared/filters/compaction.h"
+#include "kernels/shared/filters/convert_arrays.h"
 #include "kernels/shared/filters/count_rim.h"
 #include "kernels/shared/filters/gather_voxels.h"
 #include "kernels/shared/filters/match_pieces.h"
@@ -120,6 +121,10 @@
   JOB(composite_float, Composite<float>)                              \
   JOB(composite_half, Composite<Half>)                                \
   JOB(narrow_to_half, NarrowToHalf)                                   \
+  JOB(check_indices_32, CheckIndices<int32_t>)                        \
+  JOB(check_indices_64, CheckIndices<int64_t>)                        \
+  JOB(widen_indices, WidenIndices)                                    \
+  JOB(scale_points, ScalePoints)                                      \
   JOB(silhouette, Silhouette)                                         \
   JOB(silhouette_backward, SilhouetteBackward)                        \
   JOB(softmax, Softmax)                                               \

@@ -1,4 +1,4 @@
-// The front door. The command line and the window reach everything beneath them through these calls.
+// The front door. The command line, the window and Python reach everything beneath them through these calls.
 //
 //   Progress progress;
 //   Scene scene = app::open({.input = "ct.nrrd"}, progress).scene;
@@ -20,3 +20,4 @@
 #include "app/fit_view.h"
 #include "app/notes.h"
 #include "app/open.h"
+#include "app/regions.h"

@@ -90,6 +90,14 @@ Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene) 
   return notes;
 }
 
+Notes notes_on_volume(const Volume& volume) {
+  Notes notes;
+  for (const std::string& warning : volume.warnings)
+    notes.push_back(
+        {fmt::format("warning: {}: {}", volume.source.empty() ? volume.name : volume.source, warning)});
+  return notes;
+}
+
 Notes notes_on_picture(const Frame& frame, const Scene& scene) {
   Notes notes;
   if (frame.is_streamed)

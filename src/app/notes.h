@@ -13,6 +13,9 @@ namespace isolens::app {
 using Note = SettingMessage;
 using Notes = std::vector<Note>;
 
+/// The flaws of its file.
+Notes notes_on_volume(const Volume& volume);
+
 /// A setting that only refines another would otherwise be ignored in silence.
 Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene);
 

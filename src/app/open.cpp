@@ -10,7 +10,8 @@
 namespace isolens::app {
 
 OpenedScene open(const Input& input, Progress& progress) {
-  OpenedScene opened = open_scene(input.input, progress, input.read_options, input.additions, input.defaults);
+  OpenedScene opened =
+      open_scene({input.input, input.opener}, progress, input.read_options, input.additions, input.defaults);
   if (input.is_for_mesh && !opened.is_stored) opened.scene.wrap = false;
   return opened;
 }

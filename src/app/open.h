@@ -20,9 +20,10 @@ struct Input {
   bool is_for_mesh = false;
   /// These decide what a volume starts with. A stored scene has its own settings.
   Defaults defaults = Defaults::command_line;
+  /// If there is one, it gives the volume, and `input` is not used.
+  VolumeOpener opener;
 };
 
-/// For an array that is already in memory, `make_scene` takes the place of this.
 OpenedScene open(const Input& input, Progress& progress);
 
 /// Applies all of the settings or, if it throws SettingError, none. The notes name those that have no effect.

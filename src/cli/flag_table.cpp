@@ -1,11 +1,10 @@
 #include "cli/flag_table.h"
 
 #include <algorithm>
-#include <climits>
-#include <cmath>
 
 #include "app/open.h"
-#include "io/decode/text.h"
+
+#include "app/backend_flags.h"
 #include "io/open/read_flags.h"
 #include "scene/fields/field_values.h"
 
@@ -16,7 +15,6 @@ using Flags = std::vector<CommandFlag>;
 using Text = const std::string&;
 
 constexpr std::string_view general = "OPTIONS";
-constexpr int max_threads = 4096;
 
 std::string dashed(std::string_view name) { return "--" + std::string(name); }
 
@@ -33,32 +31,12 @@ void add_choice(Flags& flags, std::string_view name, std::string_view help, void
   });
 }
 
-size_t parse_memory_size(Text text) {
-  constexpr std::string_view units = "KkMmGg";
-  constexpr double largest = 0x1p62;
-  const size_t unit = text.empty() ? std::string_view::npos : units.find(text.back());
-  const bool has_unit = unit != std::string_view::npos;
-  const double count = to_number<double>(text.substr(0, text.size() - (has_unit ? 1 : 0))).value_or(0);
-  const double bytes = has_unit ? std::ldexp(count, 10 * static_cast<int>(unit / 2 + 1)) : count;
-  if (bytes >= 1 && bytes <= largest) return static_cast<size_t>(bytes);
-  reject_value({.name = "memory-limit"}, text, "a number of bytes, or one with K, M or G, as in 512M");
-}
-
 void add_backend_flags(Flags& flags) {
-  add_choice<BackendChoice::Kind>(
-      flags, "backend", "Where the kernels run. cuda fails rather than falls back.",
-      [](BackendChoice::Kind kind, Arguments& arguments) { arguments.backend.kind = kind; });
-  add(flags, {"device", "N", "Which GPU, counted from 0 as CUDA does. It fails rather than falls back."},
-      [](Text text, Arguments& arguments) {
-        arguments.backend.device = to_whole_number({.name = "device", .min = 0, .max = INT_MAX}, text);
-      });
-  add(flags, {"threads", "N", "The most threads that work at once; by default one for each core."},
-      [](Text text, Arguments& arguments) {
-        arguments.backend.threads = to_whole_number({.name = "threads", .min = 1, .max = max_threads}, text);
-      });
-  add(flags,
-      {"memory-limit", "SIZE", "The most memory that the back end allocates: bytes, or with K, M or G."},
-      [](Text text, Arguments& arguments) { arguments.backend.memory_limit = parse_memory_size(text); });
+  for (const Flag& flag : app::backend_flags()) {
+    add(flags, flag, [&flag](Text text, Arguments& arguments) {
+      app::set_backend_flag(arguments.backend, flag.name, text);
+    });
+  }
 }
 
 void add_read_option(Text text, Arguments& arguments) {

@@ -69,10 +69,7 @@ Job start_job(const std::string& input, const Arguments& arguments) {
   return job;
 }
 
-void note_warnings(const Volume& volume) {
-  for (const std::string& warning : volume.warnings)
-    print_note(fmt::format("warning: {}: {}", volume.source, warning));
-}
+void note_warnings(const Volume& volume) { print_notes(app::notes_on_volume(volume)); }
 
 void print_notes(const app::Notes& notes) {
   for (const app::Note& note : notes) print_note(note.worded(Spelling::flag));

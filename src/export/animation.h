@@ -12,6 +12,7 @@ namespace isolens {
 struct Animation {
   enum class Kind : uint8_t { turntable, level_sweep, time_series };
   static constexpr int most_pictures = 9999;
+  static constexpr double lowest_rate = 0.1;
   static constexpr int highest_rate = 240;
 
   Kind kind = Kind::turntable;

@@ -199,6 +199,7 @@ Statistics Volume::known_statistics() const {
 }
 
 Suggestion Volume::own_suggestion(int frame, const Progress& progress) const {
+  if (stand_in_) return stand_in_->own_suggestion(frame, progress);
   const uint64_t start = revision();
   Suggestion suggestion = caches_->at(start, [&](Findings& findings) { return findings.suggestions[frame]; });
   if (!suggestion.surfaces.empty()) return suggestion;
@@ -258,6 +259,7 @@ std::shared_ptr<const Volume> Volume::derived(
 std::vector<SuggestedSurface> Volume::suggested_surfaces(const Progress& progress) const {
   if (!preset_surfaces.empty()) return preset_surfaces;
   if (!voxel_source_) return {SuggestedSurface()};
+  if (stand_in_) return stand_in_->suggested_surfaces(progress);
   // A simulation often starts from a constant field, which says nothing about levels.
   int frame = 0;
   while (frame < frames && statistics(frame, progress).is_constant()) ++frame;
@@ -266,6 +268,7 @@ std::vector<SuggestedSurface> Volume::suggested_surfaces(const Progress& progres
 
 std::vector<SuggestedSurface> Volume::suggested_surfaces_in(int frame, const Progress& progress) const {
   if (frame == 0 || !preset_surfaces.empty() || !voxel_source_) return suggested_surfaces(progress);
+  if (stand_in_) return stand_in_->suggested_surfaces_in(frame, progress);
   const int channel = frame_id(frame).channel;
   int time = 0;
   while (time + 1 < time_steps() && statistics(frame_at(time, channel), progress).is_constant()) ++time;

@@ -91,6 +91,11 @@ class Volume : public VolumeInfo {
   /// Whether the header, or else a guess from the frame or from the first frame, says that it is a label map.
   bool holds_labels(int frame = 0) const;
 
+  /// A stand-in is a small volume with a sample of these voxels. It takes their place in guesses: what the
+  /// values are, which surfaces suit them, and the slices' first window. Measures are never taken from it.
+  void set_stand_in(std::shared_ptr<const Volume> stand_in) { stand_in_ = std::move(stand_in); }
+  const Volume& for_guesses() const { return stand_in_ ? *stand_in_ : *this; }
+
   /// Takes the frame's values for labels. Throws InputError unless they are whole numbers.
   std::shared_ptr<const LabelIndex> label_index(int frame, const Progress& progress = {}) const;
   /// Does the same, but never waits: it returns null unless the index is at hand.
@@ -110,6 +115,7 @@ class Volume : public VolumeInfo {
 
   std::shared_ptr<VoxelSource> voxel_source_;
   std::unique_ptr<Caches> caches_;
+  std::shared_ptr<const Volume> stand_in_;
 };
 
 }  // namespace isolens

@@ -37,7 +37,7 @@ TEST_CASE_METHOD(Sandbox, "Positions are typed and shown in the system that is n
   CHECK(scene["ruler"] == json{-1, -2, 3, -4, -5, 6});
   CHECK(scene["surfaces"][0]["keep_point"] == json{-7, -8, 9});
   Progress progress;
-  CHECK_THAT(render_command_line(open_scene(path() / "a.json", progress).scene, "b.png"),
+  CHECK_THAT(render_command_line(open_scene({path() / "a.json"}, progress).scene, "b.png"),
              ContainsSubstring("--coordinates ras") && ContainsSubstring("--pan 1,2,3") &&
                  ContainsSubstring("--clip 1,2,3,4"));
   CHECK_THAT(run({"mesh", "sphere:8", "--coordinates", "ras"}).err,

@@ -24,7 +24,7 @@ const fs::path version_1 = fs::path(ISOLENS_BASELINES) / "version-1.json";
 
 OpenedScene opened(const fs::path& input) {
   Progress progress;
-  return open_scene(input.string(), progress);
+  return open_scene({input.string()}, progress);
 }
 
 bool is_same_view(Scene scene, const Scene& other) {
@@ -95,7 +95,7 @@ TEST_CASE_METHOD(Sandbox, "A scene comes back exactly from a file, a PNG and its
   fs::copy_file(fs::path(ISOLENS_BASELINES) / "steps.nrrd", path() / name);
   Scene scene = opened(version_1).scene;
   Progress progress;
-  scene.sources = open_scene((path() / name).string(), progress, {{"units", "um"}}).scene.sources;
+  scene.sources = open_scene({(path() / name).string()}, progress, {{"units", "um"}}).scene.sources;
   scene.camera().pan = {1.0 / 3, -2e-300, 1e17};
   scene.camera().pan.z = GENERATE(0.1, 1e17);
   scene.layers = GENERATE(std::optional<int>(), std::optional(1));

@@ -21,7 +21,7 @@ using Catch::Matchers::ContainsSubstring;
 
 OpenedScene opened(const std::string& input, const std::vector<AddedVolume>& additions = {}) {
   Progress progress;
-  return open_scene(input, progress, {}, additions);
+  return open_scene({input}, progress, {}, additions);
 }
 
 void check_same(Scene again, const Scene& scene) {

@@ -3,9 +3,9 @@
 #include <cstdlib>
 #include <thread>
 
-#include "gui/picture/interruptible_backend.h"
 #include "gui/viewer.h"
 #include "kernels/shared/filters/move_vertices.h"
+#include "render/interruptible_backend.h"
 #include "scene/sources.h"
 #include "scene/views/slice_layout.h"
 #include "tests/gui/on_demand.h"

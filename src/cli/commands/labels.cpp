@@ -9,12 +9,10 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "cli/progress_line.h"
+#include "export/labels/region_json.h"
 #include "export/labels/region_text.h"
 #include "io/decode/text.h"
-#include "io/open/open_volume.h"
 #include "scene/coordinates.h"
-#include "scene/fields/field_values.h"
-#include "scene/sources.h"
 
 namespace isolens::cli {
 namespace {
@@ -28,45 +26,10 @@ constexpr auto labels_flags = std::to_array<Flag>({
 /// Gives the scene a label map, unless the user has asked for the pieces of a surface.
 Job start_label_job(Arguments arguments) {
   Job job = start_job(arguments.inputs.front(), arguments);
-  Scene& scene = job.scene;
-  if (!scene.label_maps().empty() || arguments.settings.contains("level")) return job;
-  const Volume& volume = *scene.first_volume();
-  // A fractional segment opens as its fractions, which the reader can turn into a label.
-  if (!volume.segments.empty() && !volume.holds_labels() &&
-      arguments.read_options.emplace("values", "labels").second)
+  if (!job.scene.label_maps().empty() || arguments.settings.contains("level")) return job;
+  if (app::needs_reading_as_labels(job.scene) && arguments.read_options.emplace("values", "labels").second)
     return start_label_job(arguments);
-  const auto labelled = std::ranges::find_if(scene.surfaces(), [&](const Surface& surface) {
-    return surface.inside == Inside::label || scene.volume(surface.source)->holds_labels(surface.frame) ||
-           is_mask(*scene.volume(surface.source));
-  });
-  const bool is_cleaned = std::ranges::any_of(scene.surfaces(), [](const Surface& surface) {
-    return surface.smoothing > 0 || surface.pieces.hides_pieces();
-  });
-  if (labelled == scene.surfaces().end() && !job.is_stored) {
-    throw UsageError(
-        fmt::format("{} does not look like a label map. Give --level to list the pieces of a surface, or "
-                    "--values labels if it is one",
-                    volume.name));
-  }
-  if (labelled == scene.surfaces().end()) return job;
-  if (is_cleaned)
-    print_note(
-        "labels are measured whole, so smoothing and hidden pieces have no effect; --level lists the pieces "
-        "of a surface");
-  LabelMap map = new_label_map(scene, labelled->source, labelled->frame, Defaults::command_line);
-  map.crop = labelled->crop;
-  std::set<LabelKey> visible;
-  map.looks.edit([&](LabelLooks& looks) {
-    for (const Surface& surface : scene.surfaces()) {
-      if (surface.source != map.source || surface.inside != Inside::label) continue;
-      const LabelKey label{scene.volume(map.source)->has_label_layers ? surface.frame : 0,
-                           static_cast<int64_t>(surface.level)};
-      looks[label] = {surface.name, surface.colour};
-      if (surface.visible) visible.insert(label);
-    }
-  });
-  if (labelled->inside == Inside::label) map.shown = SharedValue(ShownLabels{std::move(visible), {}});
-  scene.items.add(std::move(map));
+  print_notes(app::give_label_map(job.scene, job.is_stored));
   return job;
 }
 
@@ -74,60 +37,15 @@ IntensitySource open_intensity(const Arguments& arguments, Scene& scene) {
   const std::optional<std::string> path = arguments.value("intensity");
   if (!path && arguments.has("intensity-frame")) throw UsageError("--intensity-frame needs --intensity");
   if (!path) return {};
-  Progress progress;
-  std::shared_ptr<const Volume> volume;
+  app::Notes notes;
+  IntensitySource intensity;
   {
+    Progress progress;
     const ProgressLine line("Loading", progress);
-    const Volume& labels = *scene.first_volume();
-    ReadOptions options = in_units_of(scene, {{"values", "intensities"}});
-    volume = open_volume(*path, progress, options);
-    // What corrects the grid of the labels corrects that of a twin file too.
-    const ReadOptions plain = options;
-    for (const char* flag : {"axes", "spacing", "units"}) {
-      if (labels.read_options.contains(flag) && volume->format == labels.format &&
-          volume->voxels_per_frame() == labels.voxels_per_frame())
-        options[flag] = labels.read_options.at(flag);
-    }
-    if (options != plain) volume = open_volume(*path, progress, options);
+    intensity = app::add_intensity(scene, {*path}, arguments.value("intensity-frame"), notes, progress);
   }
-  note_warnings(*volume);
-  const std::string mismatch = describe_mismatch(scene, add_source(scene, volume));
-  if (!mismatch.empty() && are_paired_by_voxel(*scene.first_volume(), *volume)) {
-    print_note(fmt::format("{} and {} have one size, and are paired voxel by voxel",
-                           scene.first_volume()->name, volume->name));
-  } else if (!mismatch.empty()) {
-    print_note(mismatch);
-  }
-  const std::optional<std::string> frame = arguments.value("intensity-frame");
-  if (!frame && volume->frames > 1)
-    print_note(fmt::format("{} has {} frames, and the first is measured; --intensity-frame picks another",
-                           volume->name, volume->frames));
-  return {volume, to_whole_number({.name = "intensity-frame", .min = 0, .max = volume->frames - 1.0},
-                                  frame.value_or("0"))};
-}
-
-Json row_json(const RegionRow& row, const RegionTable& table, const RegionLooks& looks) {
-  const auto place = [](const glm::dvec3& point) { return Json{point.x, point.y, point.z}; };
-  Json object{{"label", row.key.id},
-              {"name", looks.name(row.key)},
-              {"colour", colour_text(looks.colour(row.key))},
-              {table.map ? "layer" : "surface", row.key.layer + (table.map ? 0 : 1)},
-              {"voxels", row.region.voxels},
-              {"volume", row.region.volume},
-              {"mesh_volume", row.mesh && row.mesh->volume ? Json(*row.mesh->volume) : Json()},
-              {"mesh_area", row.mesh ? Json(row.mesh->area) : Json()},
-              {"centroid", place(row.region.centroid)},
-              {"bounds", {place(row.region.bounds[0]), place(row.region.bounds[1])}}};
-  if (!table.has_intensity) return object;
-  const LabelIntensity& values = row.intensity;
-  const auto known = [&](Json value) { return values.samples > 0 ? std::move(value) : Json(); };
-  object.update({{"mean", known(values.mean)},
-                 {"std", known(values.deviation)},
-                 {"min", known(values.min)},
-                 {"max", known(values.max)},
-                 {"peak", known(place(row.peak_place()))},
-                 {"sampled_voxels", values.samples}});
-  return object;
+  print_notes(notes);
+  return intensity;
 }
 
 using Cells = std::vector<std::string>;
@@ -198,9 +116,7 @@ void run_labels(const Arguments& arguments) {
   std::erase_if(table.rows, [&](const RegionRow& row) { return !looks.is_shown(row.key); });
   if (csv) app::save_regions(scene, table, *csv);
   if (arguments.json) {
-    Json rows = Json::array();
-    for (const RegionRow& row : table.rows) rows.push_back(row_json(row, table, looks));
-    print_json({{"labels", std::move(rows)},
+    print_json({{"labels", region_table_json(scene, table)},
                 {"units", scene.first_volume()->units},
                 {"backend", job.opened.backend->name()}});
     return;

@@ -52,7 +52,7 @@ MeshFinish finish_from(const Arguments& arguments) {
     finish.smoothing_passes =
         to_whole_number({.name = "smooth-mesh", .min = 0, .max = MeshFinish::most_passes}, *passes);
   if (const auto share = arguments.value("decimate"))
-    finish.kept_share = to_number({.name = "decimate", .min = 0.001, .max = 1}, *share);
+    finish.kept_share = to_number({.name = "decimate", .min = MeshFinish::least_share, .max = 1}, *share);
   return finish;
 }
 

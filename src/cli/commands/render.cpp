@@ -6,6 +6,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/image_tests/reports.h"
+#include "cli/image_tests/tolerance_flags.h"
 #include "cli/job.h"
 #include "cli/progress_line.h"
 #include "export/video.h"
@@ -53,7 +54,7 @@ std::optional<Animation> parse_animation(const Arguments& arguments) {
   }
   if (const auto text = arguments.value("fps")) {
     asked.front().pictures_per_second =
-        to_number({.name = "fps", .min = 0.1, .max = Animation::highest_rate}, *text);
+        to_number({.name = "fps", .min = Animation::lowest_rate, .max = Animation::highest_rate}, *text);
   }
   return asked.front();
 }
@@ -91,7 +92,7 @@ void check_outputs(const Arguments& arguments, const Scene& scene,
     if (const auto path = arguments.value(flag)) paths.emplace_back(*path);
   }
   if (const auto reference = arguments.value("reference")) {
-    paths.push_back(with_suffix(*arguments.output, difference_suffix));
+    paths.push_back(app::with_suffix(*arguments.output, app::difference_suffix));
     for (const fs::path& path : paths) check_differs("-o", path, *reference, "reference");
   }
   app::check_outputs(scene, paths);
@@ -108,7 +109,7 @@ struct Result {
   int pictures = 1;
   /// Only a video has one.
   std::string codec;
-  std::optional<Verdict> verdict;
+  std::optional<app::Verdict> verdict;
 };
 
 Result save_pictures(const Arguments& arguments, app::Engine& engine, const Scene& scene,
@@ -128,7 +129,8 @@ Result save_pictures(const Arguments& arguments, app::Engine& engine, const Scen
 }
 
 Result save_and_compare(const Arguments& arguments, app::Engine& engine, const Scene& scene,
-                        const Baseline& baseline, const Tolerances& tolerances, const PngOptions& options) {
+                        const app::Baseline& baseline, const app::Tolerances& tolerances,
+                        const PngOptions& options) {
   const fs::path path = *arguments.output;
   SceneRecord record = engine.record(scene);
   const auto [actual, counts] = engine.render(scene);
@@ -136,11 +138,11 @@ Result save_and_compare(const Arguments& arguments, app::Engine& engine, const S
   write_png(path, actual, options.embeds_scene ? scene_json(scene, record, path.parent_path()) : "",
             options.dots_per_inch);
   if (baseline.scene) record = with_hashes_like(std::move(record), scene, baseline.scene->record);
-  result.verdict = compare(baseline, actual, scene, record, tolerances);
-  if (result.verdict->status == Verdict::Status::failed) {
+  result.verdict = app::compare(baseline, actual, scene, record, tolerances);
+  if (result.verdict->status == app::Verdict::Status::failed) {
     result.verdict->actual = path;
-    result.verdict->difference = with_suffix(path, difference_suffix);
-    write_png(result.verdict->difference, difference_image(baseline.image, actual, tolerances.steps));
+    result.verdict->difference = app::with_suffix(path, app::difference_suffix);
+    write_png(result.verdict->difference, app::difference_image(baseline.image, actual, tolerances.steps));
   }
   return result;
 }
@@ -169,10 +171,10 @@ void print(const Result& result, const Job& job, bool as_json) {
 
 void run_render(const Arguments& arguments) {
   const std::optional<Animation> animation = parse_animation(arguments);
-  const Tolerances tolerances = parse_tolerances(arguments);
+  const app::Tolerances tolerances = parse_tolerances(arguments);
   const PngOptions options = parse_png_options(arguments);
   check_output_flags(arguments, animation.has_value());
-  std::optional<Baseline> baseline;
+  std::optional<app::Baseline> baseline;
   if (const auto path = arguments.value("reference"))
     baseline = {*path, read_png(*path), read_stored_scene(*path)};
 
@@ -189,7 +191,7 @@ void run_render(const Arguments& arguments) {
   if (const auto path = arguments.value("save-scene")) app::save_scene(scene, *path);
   if (const auto path = arguments.value("save-layers")) engine.save_layers(scene, *path);
   print(result, job, arguments.json);
-  if (result.verdict && result.verdict->status == Verdict::Status::failed) {
+  if (result.verdict && result.verdict->status == app::Verdict::Status::failed) {
     throw Error(ExitCode::comparison_failed,
                 "it differs from the reference: " + result.verdict->problems.front());
   }

@@ -5,6 +5,7 @@
 #include "cli/commands/commands.h"
 #include "cli/image_tests/find_inputs.h"
 #include "cli/image_tests/reports.h"
+#include "cli/image_tests/tolerance_flags.h"
 #include "cli/job.h"
 #include "io/formats/png/read_image.h"
 #include "io/open/open_volume.h"
@@ -37,11 +38,11 @@ class Tester {
 
   std::string_view backend_name() const { return opened_.backend->name(); }
 
-  Verdict test(const fs::path& file) {
+  app::Verdict test(const fs::path& file) {
     const auto start = std::chrono::steady_clock::now();
-    Verdict verdict{.baseline = file};
+    app::Verdict verdict{.baseline = file};
     const auto fail = [&](ExitCode exit_code, const std::string& cause) {
-      verdict.status = Verdict::Status::error;
+      verdict.status = app::Verdict::Status::error;
       verdict.exit_code = exit_code;
       verdict.problems.insert(verdict.problems.begin(), cause);
     };
@@ -109,21 +110,21 @@ class Tester {
     return scene;
   }
 
-  void check(Verdict& verdict) {
+  void check(app::Verdict& verdict) {
     const fs::path file = verdict.baseline;
-    const Baseline baseline{file, read_png(file), read_stored_scene(file)};
+    const app::Baseline baseline{file, read_png(file), read_stored_scene(file)};
     if (!baseline.scene) throw InputError(file.string(), "it holds no scene to render again");
     const Scene scene = load(*baseline.scene);
     note_reports_over_inputs(scene, file);
     const SceneRecord record = engine_.record(scene);
     const Image actual = engine_.render(scene).image;
-    verdict = compare(baseline, actual, scene, with_hashes_like(record, scene, baseline.scene->record),
-                      tolerances_);
+    verdict = app::compare(baseline, actual, scene, with_hashes_like(record, scene, baseline.scene->record),
+                           tolerances_);
 
     const auto folder = arguments_.value("output-dir");
     const fs::path place = folder ? *folder / plain_parts(file) : file;
-    const fs::path actual_file = with_suffix(place, actual_suffix);
-    const fs::path difference_file = with_suffix(place, difference_suffix);
+    const fs::path actual_file = app::with_suffix(place, app::actual_suffix);
+    const fs::path difference_file = app::with_suffix(place, app::difference_suffix);
     std::vector<fs::path> outputs{actual_file, difference_file};
     if (arguments_.has("update")) outputs.push_back(file);
     app::check_outputs(scene, outputs);
@@ -132,10 +133,10 @@ class Tester {
     };
     if (arguments_.has("update") && !(verdict.problems.empty() && verdict.changes.empty())) {
       save(file);
-      verdict.status = Verdict::Status::updated;
+      verdict.status = app::Verdict::Status::updated;
       verdict.exit_code = ExitCode::success;
     }
-    if (verdict.status != Verdict::Status::failed) {
+    if (verdict.status != app::Verdict::Status::failed) {
       // An earlier failure's pictures would now mislead.
       std::error_code ignored;
       for (const fs::path& stale : {actual_file, difference_file}) fs::remove(stale, ignored);
@@ -143,12 +144,12 @@ class Tester {
     }
     save(actual_file);
     verdict.actual = actual_file;
-    write_png(difference_file, difference_image(baseline.image, actual, tolerances_.steps));
+    write_png(difference_file, app::difference_image(baseline.image, actual, tolerances_.steps));
     verdict.difference = difference_file;
   }
 
   const Arguments& arguments_;
-  Tolerances tolerances_;
+  app::Tolerances tolerances_;
   OpenedBackend opened_;
   app::Engine engine_;
   std::vector<std::shared_ptr<const Volume>> loaded_;
@@ -161,14 +162,14 @@ void write_report(const fs::path& path, const std::string& text) {
   file.commit();
 }
 
-void print_as_json(const std::vector<Verdict>& verdicts, std::string_view backend) {
-  using enum Verdict::Status;
+void print_as_json(const std::vector<app::Verdict>& verdicts, std::string_view backend) {
+  using enum app::Verdict::Status;
   Json object{{"passed", count_with(verdicts, passed)},
               {"failed", count_with(verdicts, failed)},
               {"updated", count_with(verdicts, updated)},
               {"errors", count_with(verdicts, error)},
               {"backend", backend}};
-  for (const Verdict& verdict : verdicts) object["results"].push_back(verdict_json(verdict));
+  for (const app::Verdict& verdict : verdicts) object["results"].push_back(verdict_json(verdict));
   print_json(object);
 }
 
@@ -179,7 +180,7 @@ void run_test(const Arguments& arguments) {
   if (const auto path = arguments.value("junit")) check_extension("--junit", *path, ".xml");
   if (const auto path = arguments.value("html")) check_extension("--html", *path, ".html .htm");
   Tester tester(arguments);
-  std::vector<Verdict> verdicts;
+  std::vector<app::Verdict> verdicts;
   for (const fs::path& file : find_baselines(arguments.inputs)) {
     verdicts.push_back(tester.test(file));
     if (!arguments.json) print_result(verdict_text(verdicts.back()));
@@ -193,9 +194,9 @@ void run_test(const Arguments& arguments) {
     print_result(summary_text(verdicts) + "\n");
   }
   // Any error outranks a changed picture.
-  const Verdict& worst = *std::ranges::max_element(verdicts, {}, &Verdict::exit_code);
-  if (worst.status == Verdict::Status::error) throw Error(worst.exit_code, worst.problems.front());
-  if (worst.status == Verdict::Status::failed) {
+  const app::Verdict& worst = *std::ranges::max_element(verdicts, {}, &app::Verdict::exit_code);
+  if (worst.status == app::Verdict::Status::error) throw Error(worst.exit_code, worst.problems.front());
+  if (worst.status == app::Verdict::Status::failed) {
     throw Error(worst.exit_code, "a comparison failed; if the change is right, --update accepts it");
   }
 }

@@ -4,8 +4,8 @@
 
 #include <set>
 
+#include "app/comparison.h"
 #include "cli/console.h"
-#include "cli/image_tests/comparison.h"
 #include "io/open/file_names.h"
 
 namespace isolens::cli {
@@ -14,8 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_baseline_name(const std::string& name) {
-  return lower_case(name).ends_with(".png") && !name.ends_with(actual_suffix) &&
-         !name.ends_with(difference_suffix);
+  return lower_case(name).ends_with(".png") && !name.ends_with(app::actual_suffix) &&
+         !name.ends_with(app::difference_suffix);
 }
 
 bool may_hold_scene(const fs::path& picture) {
@@ -59,7 +59,8 @@ std::vector<fs::path> find_baselines(std::span<const std::string> paths) {
         add_folder(path, true, baselines);
         if (baselines.size() == earlier)
           throw InputError(path, "there are no baselines in it: it holds no PNG with a scene");
-      } else if (paths.size() == 1 || !(path.ends_with(actual_suffix) || path.ends_with(difference_suffix))) {
+      } else if (paths.size() == 1 ||
+                 !(path.ends_with(app::actual_suffix) || path.ends_with(app::difference_suffix))) {
         baselines.emplace_back(path);
       }
     } catch (const fs::filesystem_error& error) {

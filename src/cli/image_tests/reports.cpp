@@ -8,20 +8,20 @@
 #include "gui/common/text.h"
 
 template <>
-inline constexpr auto isolens::enum_table<isolens::cli::Verdict::Status> =
-    std::to_array<EnumEntry<cli::Verdict::Status>>({{cli::Verdict::Status::passed, "passed", "PASS"},
-                                                    {cli::Verdict::Status::failed, "failed", "FAIL"},
-                                                    {cli::Verdict::Status::updated, "updated", "UPDATED"},
-                                                    {cli::Verdict::Status::error, "error", "ERROR"}});
+inline constexpr auto isolens::enum_table<isolens::app::Verdict::Status> =
+    std::to_array<EnumEntry<app::Verdict::Status>>({{app::Verdict::Status::passed, "passed", "PASS"},
+                                                    {app::Verdict::Status::failed, "failed", "FAIL"},
+                                                    {app::Verdict::Status::updated, "updated", "UPDATED"},
+                                                    {app::Verdict::Status::error, "error", "ERROR"}});
 
 namespace isolens::cli {
 namespace {
 
-using enum Verdict::Status;
+using enum app::Verdict::Status;
 
-std::string_view name_of(Verdict::Status status) { return enum_entry(status).name; }
+std::string_view name_of(app::Verdict::Status status) { return enum_entry(status).name; }
 
-std::vector<std::string> remarks_on(const Verdict& verdict) {
+std::vector<std::string> remarks_on(const app::Verdict& verdict) {
   std::vector<std::string> remarks = verdict.problems;
   for (const std::string& change : verdict.changes) remarks.push_back("note: " + change);
   if (!verdict.actual.empty()) remarks.push_back("actual: " + verdict.actual.string());
@@ -58,7 +58,7 @@ std::string figure(std::string_view caption, const std::filesystem::path& pictur
       caption, base64_of(picture));
 }
 
-std::string html_section(const Verdict& verdict) {
+std::string html_section(const app::Verdict& verdict) {
   std::string text = fmt::format("<section>\n<h2><span class=\"{0}\">{0}</span> {1}</h2>\n",
                                  name_of(verdict.status), escaped(verdict.baseline.string()));
   for (const std::string& remark : remarks_on(verdict)) text += "<p>" + escaped(remark) + "</p>\n";
@@ -89,7 +89,7 @@ img { width: 100%; background: repeating-conic-gradient(#ccc 0 25%, #fff 0 50%) 
 
 }  // namespace
 
-std::string verdict_text(const Verdict& verdict) {
+std::string verdict_text(const app::Verdict& verdict) {
   std::string text =
       fmt::format("{:<8}{}\n", enum_entry(verdict.status).label, gui::printable(verdict.baseline.string()));
   for (const std::string& remark : remarks_on(verdict))
@@ -97,7 +97,7 @@ std::string verdict_text(const Verdict& verdict) {
   return text;
 }
 
-Json verdict_json(const Verdict& verdict) {
+Json verdict_json(const app::Verdict& verdict) {
   const auto path_or_null = [](const std::filesystem::path& path) {
     return path.empty() ? Json() : Json(path.string());
   };
@@ -111,11 +111,11 @@ Json verdict_json(const Verdict& verdict) {
           {"difference", path_or_null(verdict.difference)}};
 }
 
-size_t count_with(std::span<const Verdict> verdicts, Verdict::Status status) {
-  return static_cast<size_t>(std::ranges::count(verdicts, status, &Verdict::status));
+size_t count_with(std::span<const app::Verdict> verdicts, app::Verdict::Status status) {
+  return static_cast<size_t>(std::ranges::count(verdicts, status, &app::Verdict::status));
 }
 
-std::string summary_text(std::span<const Verdict> verdicts) {
+std::string summary_text(std::span<const app::Verdict> verdicts) {
   std::string text =
       fmt::format("{} passed, {} failed", count_with(verdicts, passed), count_with(verdicts, failed));
   if (const size_t count = count_with(verdicts, updated); count > 0)
@@ -125,10 +125,10 @@ std::string summary_text(std::span<const Verdict> verdicts) {
   return text;
 }
 
-std::string junit_report(std::span<const Verdict> verdicts) {
+std::string junit_report(std::span<const app::Verdict> verdicts) {
   std::string cases;
   double seconds = 0;
-  for (const Verdict& verdict : verdicts) {
+  for (const app::Verdict& verdict : verdicts) {
     seconds += verdict.seconds;
     std::string remarks;
     for (const std::string& remark : remarks_on(verdict)) remarks += escaped(remark) + "\n";
@@ -152,10 +152,10 @@ std::string junit_report(std::span<const Verdict> verdicts) {
                      cases);
 }
 
-std::string html_report(std::span<const Verdict> verdicts) {
+std::string html_report(std::span<const app::Verdict> verdicts) {
   std::string page = fmt::format("{}<h1>{}</h1>\n", html_head, summary_text(verdicts));
-  for (const Verdict::Status status : {error, failed, updated, passed}) {
-    for (const Verdict& verdict : verdicts) {
+  for (const app::Verdict::Status status : {error, failed, updated, passed}) {
+    for (const app::Verdict& verdict : verdicts) {
       if (verdict.status == status) page += html_section(verdict);
     }
   }

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "gui/picture/interruptible_backend.h"
 #include "gui/session/scene_queries.h"
+#include "render/interruptible_backend.h"
 
 namespace isolens::gui {
 

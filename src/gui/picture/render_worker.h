@@ -11,9 +11,11 @@
 #include "gui/jobs/background_job.h"
 #include "render/preview.h"
 
-namespace isolens::gui {
-
+namespace isolens {
 class InterruptibleBackend;
+}
+
+namespace isolens::gui {
 
 /// The one thread that uses the engine. Its methods are for the window's thread.
 class RenderWorker {

@@ -117,7 +117,7 @@ void read_tables_beside(Volume& volume) {
 
 }  // namespace
 
-void settle_labels(Volume& volume, ReadRequest& request, const Progress& progress) {
+bool take_kind_of_values(Volume& volume, ReadRequest& request) {
   const std::optional<std::string> given = request.take("values");
   if (given && given != "labels" && given != "intensities")
     request.reject("values", "it must be labels or intensities");
@@ -126,15 +126,20 @@ void settle_labels(Volume& volume, ReadRequest& request, const Progress& progres
     if (volume.quantity == Quantity::unknown || volume.quantity == Quantity::labels)
       volume.quantity = Quantity::intensities;
     volume.has_label_layers = false;
-    return;
   }
+  return given.has_value();
+}
+
+void settle_labels(Volume& volume, ReadRequest& request, const Progress& progress) {
+  const bool is_given = take_kind_of_values(volume, request);
+  if (is_given && volume.quantity != Quantity::labels) return;
   if (!volume.is_sample() && may_hold_inexact_labels(volume, progress)) round_labels(volume, progress);
   if (volume.quantity != Quantity::labels || volume.is_sample()) return;
   try {
     for (int layer = 0; layer < (volume.has_label_layers ? volume.frames : 1); ++layer)
       volume.label_index(layer, progress);
   } catch (const InputError&) {
-    if (given) throw;
+    if (is_given) throw;
     volume.quantity = Quantity::unknown;
     volume.has_label_layers = false;
     volume.warnings.emplace_back(
@@ -151,7 +156,7 @@ void describe_labels(Volume& volume, ReadRequest& request) {
          {{"labels", "labels, which name regions"}, {"intensities", "intensities, which measure something"}},
          holds_labels ? 0U : 1U});
   }
-  if (holds_labels && volume.segments.empty()) read_tables_beside(volume);
+  if (holds_labels && volume.segments.empty() && !volume.source.empty()) read_tables_beside(volume);
 }
 
 std::string describe_close_guess(const Volume& volume) {

@@ -45,6 +45,24 @@ void survey(Volume& volume, const Progress& progress) {
 
 }  // namespace
 
+void finish_geometry(Volume& volume, ReadRequest& request, const GeometryOverrides& overrides,
+                     const ReadOptions& given) {
+  request.take("values");
+  request.reject_unused(volume.format);
+  volume.read_options = request.options();
+  overrides.apply(volume);
+  volume.array_name = request.array_name();
+  volume.files.assign(request.files().begin(), request.files().end());
+  volume.is_time_series |=
+      given.contains("axes") && given.at("axes").find_first_of("tT") != std::string::npos;
+}
+
+void look_at_values(Volume& volume, ReadRequest& request, const Progress& progress) {
+  settle_labels(volume, request, progress);
+  survey(volume, progress);
+  describe_labels(volume, request);
+}
+
 std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& progress,
                                           const ReadOptions& options, uint64_t most_loaded_bytes) {
   try {
@@ -52,23 +70,13 @@ std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& pr
     ReadRequest request(input, options, {.most_loaded_bytes = most_loaded_bytes});
     const GeometryOverrides overrides(request);
     auto volume = std::make_shared<Volume>(load(input, request, progress));
-    request.take("values");
-    request.reject_unused(volume->format);
     volume->source = input;
-    volume->read_options = request.options();
-    overrides.apply(*volume);
-
-    volume->array_name = request.array_name();
-    volume->files.assign(request.files().begin(), request.files().end());
-    volume->is_time_series |=
-        options.contains("axes") && options.at("axes").find_first_of("tT") != std::string::npos;
+    finish_geometry(*volume, request, overrides, options);
     // The choice of a component, or a narrower type, may have left too little to be worth reading on demand.
     const bool is_small =
         volume->frames == 1 || volume->bytes_per_frame() * volume->frames <= most_loaded_bytes;
     if (volume->is_on_demand() && is_small) load_all_frames(*volume, progress);
-    settle_labels(*volume, request, progress);
-    survey(*volume, progress);
-    describe_labels(*volume, request);
+    look_at_values(*volume, request, progress);
     volume->read_choices = request.choices();
     progress.report(1);
     return volume;

@@ -66,10 +66,11 @@ OpenedScene open_first(const std::string& input, Progress& progress, const ReadO
 
 void add_to(OpenedScene& opened, const AddedVolume& added, Defaults defaults, Progress& progress) {
   Scene& scene = opened.scene;
-  auto volume = open_volume(added.input, progress, in_units_of(scene, added.options));
+  const VolumeInput input{added.input, added.opener};
+  auto volume = input.open(in_units_of(scene, added.options), progress);
   if (const auto options =
           defaults == Defaults::window ? options_for_same_grid(scene, *volume) : std::nullopt)
-    volume = open_volume(added.input, progress, *options);
+    volume = input.open(*options, progress);
   if (added.role == VolumeRole::colours) {
     add_volume_for_colours(scene, std::move(volume));
   } else if (added.role == VolumeRole::heat_map) {
@@ -107,9 +108,14 @@ ReadOptions in_units_of(const Scene& scene, ReadOptions options) {
   return options;
 }
 
-OpenedScene open_scene(const std::string& input, Progress& progress, const ReadOptions& options,
+std::shared_ptr<const Volume> VolumeInput::open(const ReadOptions& options, Progress& progress) const {
+  return opener ? opener(options, progress) : open_volume(name, progress, options);
+}
+
+OpenedScene open_scene(const VolumeInput& input, Progress& progress, const ReadOptions& options,
                        const std::vector<AddedVolume>& additions, Defaults defaults) {
-  OpenedScene opened = open_first(input, progress, options);
+  OpenedScene opened = input.opener ? OpenedScene{make_scene(input.open(options, progress))}
+                                    : open_first(input.name, progress, options);
   if (defaults == Defaults::window && !opened.is_stored) apply_window_defaults(opened.scene);
   for (const AddedVolume& added : additions) {
     try {

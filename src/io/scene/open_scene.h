@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -21,6 +22,17 @@ struct OpenedScene {
   size_t added_surfaces = 0;
 };
 
+/// Opens a volume that is in no file, as often as it is asked to.
+using VolumeOpener = std::function<std::shared_ptr<const Volume>(const ReadOptions&, Progress&)>;
+
+/// A name that `open_volume` takes, or else a way to open the volume.
+struct VolumeInput {
+  std::string name;
+  VolumeOpener opener;
+
+  std::shared_ptr<const Volume> open(const ReadOptions& options, Progress& progress) const;
+};
+
 enum class VolumeRole : uint8_t {
   /// It is shown by its own surfaces or labels.
   subject,
@@ -34,6 +46,8 @@ struct AddedVolume {
   std::string input;
   ReadOptions options;
   VolumeRole role = VolumeRole::subject;
+  /// If there is one, `input` only names the volume in messages.
+  VolumeOpener opener;
 };
 
 /// Labels that state no geometry, and are the size of the scene's first volume, were drawn on that. This
@@ -45,7 +59,7 @@ ReadOptions in_units_of(const Scene& scene, ReadOptions options);
 
 /// Takes whatever `open_volume` does, a scene file, or a PNG that holds a scene. `options` override those of
 /// a scene's first volume. Throws InputError, or Cancelled.
-OpenedScene open_scene(const std::string& input, Progress& progress, const ReadOptions& options = {},
+OpenedScene open_scene(const VolumeInput& input, Progress& progress, const ReadOptions& options = {},
                        const std::vector<AddedVolume>& additions = {},
                        Defaults defaults = Defaults::command_line);
 

@@ -189,12 +189,19 @@ std::string stored_error_text(std::string_view key, const SettingError& error) {
   return std::string(key) + message.substr(error.message().setting().size());
 }
 
+StoredScene parse_stored_scene(const std::string& text, const fs::path& file) {
+  try {
+    const JsonNode::Json json = JsonNode::parse(text);
+    return read_scene({json, ""}, file);
+  } catch (const BadData& error) {
+    throw InputError(file.string(), error.what());
+  }
+}
+
 std::optional<StoredScene> read_stored_scene(const fs::path& file) {
   try {
     const std::optional<std::string> text = find_scene_text(file);
-    if (!text) return std::nullopt;
-    const JsonNode::Json json = JsonNode::parse(*text);
-    return read_scene({json, ""}, file);
+    return text ? std::optional(parse_stored_scene(*text, file)) : std::nullopt;
   } catch (const BadData& error) {
     throw InputError(file.string(), error.what());
   }

@@ -41,6 +41,9 @@ struct StoredScene {
 /// Words an error with the place of a key in the file, instead of the setting's name.
 std::string stored_error_text(std::string_view key, const SettingError& error);
 
+/// `file` names the text in messages, and its folder is where paths start. Throws InputError.
+StoredScene parse_stored_scene(const std::string& text, const std::filesystem::path& file);
+
 /// Returns nothing when `file` is neither a scene file nor a PNG that holds a scene. Throws InputError.
 std::optional<StoredScene> read_stored_scene(const std::filesystem::path& file);
 

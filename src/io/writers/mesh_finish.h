@@ -12,6 +12,7 @@ namespace isolens {
 
 struct MeshFinish {
   static constexpr int most_passes = 200;
+  static constexpr double least_share = 0.001;
 
   int smoothing_passes = 0;
   /// Decimation keeps this share of the triangles.

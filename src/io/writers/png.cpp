@@ -19,40 +19,46 @@ namespace {
 
 using namespace std::string_view_literals;
 
-void write_chunk(os::OutputFile& file, std::string_view type, std::string_view data) {
+using Write = std::function<void(std::string_view bytes)>;
+
+Write writer_to(os::OutputFile& file) {
+  return [&file](std::string_view bytes) { file.write(bytes); };
+}
+
+void write_chunk(const Write& write, std::string_view type, std::string_view data) {
   std::string chunk;
   append_number(chunk, static_cast<uint32_t>(data.size()), std::endian::big);
   chunk.append(type).append(data);
   append_number(chunk, libdeflate_crc32(0, chunk.data() + 4, chunk.size() - 4), std::endian::big);
-  file.write(chunk);
+  write(chunk);
 }
 
-void write_resolution(os::OutputFile& file, double dots_per_inch) {
+void write_resolution(const Write& write, double dots_per_inch) {
   constexpr double metres_per_inch = 0.0254;
   constexpr char unit_is_metre = 1;
   std::string one_axis;
   append_number(one_axis, static_cast<uint32_t>(std::lround(dots_per_inch / metres_per_inch)),
                 std::endian::big);
-  write_chunk(file, "pHYs", one_axis + one_axis + unit_is_metre);
+  write_chunk(write, "pHYs", one_axis + one_axis + unit_is_metre);
 }
 
-void write_header(os::OutputFile& file, const PngSource& source) {
-  file.write("\x89PNG\r\n\x1a\n");
+void write_header(const Write& write, const PngSource& source) {
+  write("\x89PNG\r\n\x1a\n");
   std::string header;
   append_number(header, source.width, std::endian::big);
   append_number(header, source.height, std::endian::big);
   constexpr std::string_view rgba8_not_interlaced = "\x08\x06\0\0\0"sv;
-  write_chunk(file, "IHDR", header.append(rgba8_not_interlaced));
+  write_chunk(write, "IHDR", header.append(rgba8_not_interlaced));
   constexpr std::string_view perceptual_intent = "\0"sv;
-  write_chunk(file, "sRGB", perceptual_intent);
-  if (source.dots_per_inch > 0) write_resolution(file, source.dots_per_inch);
+  write_chunk(write, "sRGB", perceptual_intent);
+  if (source.dots_per_inch > 0) write_resolution(write, source.dots_per_inch);
   if (source.scene_text.empty()) return;
   // More programs keep a tEXt chunk, but it cannot hold UTF-8.
   const bool is_ascii =
       std::ranges::all_of(source.scene_text, [](unsigned char byte) { return byte < 0x80; });
   constexpr std::string_view uncompressed_in_no_language = "\0\0\0\0\0"sv;
   const std::string_view separator = is_ascii ? "\0"sv : uncompressed_in_no_language;
-  write_chunk(file, is_ascii ? "tEXt" : "iTXt",
+  write_chunk(write, is_ascii ? "tEXt" : "iTXt",
               std::string(png_scene_keyword).append(separator) + source.scene_text);
 }
 
@@ -99,11 +105,14 @@ Strip pack_strip(std::span<const Colour> rows, size_t width) {
 /// Gathers rows until there are strips enough for many threads.
 class RowEncoder {
  public:
-  RowEncoder(os::OutputFile& file, size_t width)
-      : file_(file), width_(width), strip_rows_(strip_pixels / width + 1), rows_(width, Colour{0, 0, 0, 0}) {
+  RowEncoder(const Write& write, size_t width)
+      : write_(write),
+        width_(width),
+        strip_rows_(strip_pixels / width + 1),
+        rows_(width, Colour{0, 0, 0, 0}) {
     rows_.reserve(capacity());
     constexpr std::string_view zlib_header = "\x78\x01";
-    write_chunk(file_, "IDAT", zlib_header);
+    write_chunk(write_, "IDAT", zlib_header);
   }
 
   void add(std::span<const Colour> rows) {
@@ -120,7 +129,7 @@ class RowEncoder {
     constexpr std::string_view empty_last_block = "\x03\0"sv;
     std::string end(empty_last_block);
     append_number(end, checksum_, std::endian::big);
-    write_chunk(file_, "IDAT", end);
+    write_chunk(write_, "IDAT", end);
   }
 
  private:
@@ -135,13 +144,13 @@ class RowEncoder {
       return pack_strip(std::span(rows_).subspan(first * width_, (end - first + 1) * width_), width_);
     });
     for (const Strip& strip : strips) {
-      write_chunk(file_, "IDAT", strip.packed);
+      write_chunk(write_, "IDAT", strip.packed);
       checksum_ = zng_adler32_combine(checksum_, strip.checksum, static_cast<z_off64_t>(strip.size));
     }
     rows_.erase(rows_.begin(), rows_.end() - static_cast<std::ptrdiff_t>(width_));
   }
 
-  os::OutputFile& file_;
+  const Write& write_;
   size_t width_;
   size_t strip_rows_;
   /// This holds the last row that was written, then those that wait.
@@ -149,10 +158,10 @@ class RowEncoder {
   uint32_t checksum_ = 1;
 };
 
-void encode(os::OutputFile& file, const PngSource& source, const std::filesystem::path& path) {
+void encode(const Write& write, const PngSource& source, const std::filesystem::path& path) {
   if (source.width < 1 || source.height < 1) throw OutputError(path.string(), "there is no picture to save");
-  write_header(file, source);
-  RowEncoder encoder(file, static_cast<size_t>(source.width));
+  write_header(write, source);
+  RowEncoder encoder(write, static_cast<size_t>(source.width));
   size_t pixels = 0;
   source.draw([&](std::span<const Colour> rows) {
     encoder.add(rows);
@@ -162,7 +171,7 @@ void encode(os::OutputFile& file, const PngSource& source, const std::filesystem
     throw OutputError(path.string(), "the picture's pixels do not match its size");
   }
   encoder.finish();
-  write_chunk(file, "IEND", {});
+  write_chunk(write, "IEND", {});
 }
 
 PngSource source_of(const Image& image, std::string_view scene_text) {
@@ -174,7 +183,7 @@ PngSource source_of(const Image& image, std::string_view scene_text) {
 
 void stream_png(const std::filesystem::path& path, const PngSource& source) {
   os::OutputFile file(path);
-  encode(file, source, path);
+  encode(writer_to(file), source, path);
   file.commit();
 }
 
@@ -183,6 +192,12 @@ void write_png(const std::filesystem::path& path, const Image& image, std::strin
   PngSource source = source_of(image, scene_text);
   source.dots_per_inch = dots_per_inch;
   stream_png(path, source);
+}
+
+std::string encode_png(const Image& image) {
+  std::string file;
+  encode([&](std::string_view bytes) { file += bytes; }, source_of(image, {}), "a PNG");
+  return file;
 }
 
 std::filesystem::path stream_new_png(const std::filesystem::path& folder, std::string_view stem,
@@ -197,7 +212,7 @@ std::filesystem::path stream_new_png(const std::filesystem::path& folder, std::s
   const auto numbered = [&](int number) { return base / fmt::format("{}-{:03}.png", name, number); };
 
   os::OutputFile file(numbered(1), os::OutputFile::Mode::add);
-  encode(file, source, numbered(1));
+  encode(writer_to(file), source, numbered(1));
   int number = 1;
   while (!file.commit_if_free(numbered(number))) ++number;
   return numbered(number);

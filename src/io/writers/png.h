@@ -33,6 +33,9 @@ void stream_png(const std::filesystem::path& path, const PngSource& source);
 void write_png(const std::filesystem::path& path, const Image& image, std::string_view scene_text = {},
                double dots_per_inch = 0);
 
+/// Returns the bytes of the file, with no scene.
+std::string encode_png(const Image& image);
+
 /// These take the first free name of stem-001.png, stem-002.png and so on, and return its absolute path.
 std::filesystem::path stream_new_png(const std::filesystem::path& folder, std::string_view stem,
                                      const PngSource& source);

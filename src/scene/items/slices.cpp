@@ -89,7 +89,7 @@ void Slices::add_draws(const Scene& scene, size_t /*index*/, DrawList& list) {
 void slice_afresh(Scene& scene, SourceId source) {
   const Volume& volume = *scene.volume(source);
   Slices& slices = scene.slices();
-  slices.window = first_window(volume, 0);
+  slices.window = first_window(volume.for_guesses(), 0);
   slices.source = source;
   slices.frame = 0;
   slices.cursor = volume.dims / 2;

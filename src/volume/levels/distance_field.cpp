@@ -124,8 +124,9 @@ std::optional<Inside> distance_field_inside(const VolumeInfo& volume, const kern
 
 bool is_negative_inside(const Volume& volume, int frame) {
   if (!volume.has_voxels()) return false;
-  const FrameVoxels held = volume.load_frame(frame);
-  return distance_field_inside(volume, held.voxels(), volume.statistics(frame)) == Inside::below;
+  const Volume& sample = volume.for_guesses();
+  const FrameVoxels held = sample.load_frame(frame);
+  return distance_field_inside(sample, held.voxels(), sample.statistics(frame)) == Inside::below;
 }
 
 }  // namespace isolens

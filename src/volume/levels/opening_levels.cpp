@@ -39,13 +39,14 @@ std::vector<SuggestedSurface> opening_surfaces(const Volume& volume, int frame, 
     return surfaces;
   // A series keeps the level of its first step.
   if (volume.is_time_series) frame = volume.frame_at(0, volume.frame_id(frame).channel);
-  const FrameVoxels held = volume.load_frame(frame);
-  const Statistics range = volume.statistics(frame);
+  const Volume& sample = volume.for_guesses();
+  const FrameVoxels held = sample.load_frame(frame);
+  const Statistics range = sample.statistics(frame);
   if (is_orbital(volume, range)) {
     const double level = level_of_lobes(surfaces.front().level, range);
     return {{level, Inside::above, positive_colour}, {-level, Inside::below, negative_colour}};
   }
-  if (distance_field_inside(volume, held.voxels(), range)) return {{.level = 0}};
+  if (distance_field_inside(sample, held.voxels(), range)) return {{.level = 0}};
   return surfaces;
 }
 

@@ -13,6 +13,9 @@ namespace {
 
 using kernels::StridedVoxels;
 
+/// Many arrays may share a downloader, which serves one thread at a time.
+std::mutex downloader_mutex;
+
 /// Finds the frames of a borrowed array, wherever its memory is.
 class ArrayFrames {
  public:
@@ -31,6 +34,8 @@ class ArrayFrames {
 
   const std::byte* address(const FrameId& frame) const {
     const auto& strides = array_.strides;
+    if (strides && !strides->frames.empty())
+      return static_cast<const std::byte*>(array_.data) + strides->frames.at(frame.number);
     return static_cast<const std::byte*>(array_.data) +
            (strides ? frame.time * strides->time + frame.channel * strides->channel
                     : frame.number * frame_size_);
@@ -91,7 +96,7 @@ class DeviceArray final : public VoxelSource {
 
   void read(const FrameId& frame, const IndexBox& box, std::byte* destination,
             const Progress& /*progress*/) const override {
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(downloader_mutex);
     if (stream_) downloader_->memory()->wait_for(*stream_);
     // While it waits for the download's own tasks, this thread must not take up one that wants the lock.
     tbb::this_task_arena::isolate(
@@ -104,8 +109,7 @@ class DeviceArray final : public VoxelSource {
 
  private:
   ArrayFrames frames_;
-  /// It guards `downloader_`.
-  mutable std::mutex mutex_;
+
   std::shared_ptr<kernels::Backend> downloader_;
   std::optional<void*> stream_;
 };
@@ -120,6 +124,28 @@ std::shared_ptr<VoxelSource> borrow_device_array(const VolumeInfo& info, Borrowe
                                                  std::shared_ptr<kernels::Backend> downloader,
                                                  std::optional<void*> stream) {
   return std::make_shared<DeviceArray>(info, std::move(array), std::move(downloader), stream);
+}
+
+BorrowedArray copy_device_array(const VolumeInfo& info, BorrowedArray array,
+                                const std::shared_ptr<kernels::Backend>& downloader,
+                                std::optional<void*> stream) {
+  const ArrayFrames frames(info, std::move(array));
+  const size_t frame_size = info.bytes_per_frame();
+  const auto copy =
+      std::make_shared<kernels::Buffer<std::byte>>(downloader->memory(), frame_size * info.frames);
+  const std::scoped_lock lock(downloader_mutex);
+  if (stream) downloader->memory()->wait_for(*stream);
+  ArrayStrides strides;
+  for (int frame = 0; frame < info.frames; ++frame)
+    strides.frames.push_back(static_cast<int64_t>(frame * frame_size));
+  downloader->run([&] {
+    for (int frame = 0; frame < info.frames; ++frame)
+      kernels::gather_voxels(*downloader, frames.view(info.frame_id(frame)),
+                             copy->data() + strides.frames[frame]);
+  });
+  const auto [x, y, z] = StridedVoxels::contiguous({copy->data(), info.type, info.grid()}).strides;
+  strides.voxel = {x, y, z};
+  return {copy->data(), std::move(strides), copy};
 }
 
 }  // namespace isolens

@@ -7,6 +7,7 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "kernels/backend.h"
 #include "volume/voxel_source.h"
@@ -18,6 +19,8 @@ struct ArrayStrides {
   glm::i64vec3 voxel{0};
   int64_t time = 0;
   int64_t channel = 0;
+  /// Unless it is empty, this holds each frame's distance from the first, in place of `time` and `channel`.
+  std::vector<int64_t> frames;
 };
 
 struct BorrowedArray {
@@ -36,12 +39,17 @@ struct BorrowedArray {
 /// Frames that are contiguous are never copied on the host. Any other frame is gathered when it is used.
 std::shared_ptr<VoxelSource> borrow_host_array(const VolumeInfo& info, BorrowedArray array);
 
-/// The array is in the memory of `downloader`, a back end that nothing else may use. A back end of the same
-/// kind extracts surfaces with no trip through the host. What needs the values on the host, such as
+/// The array is in the memory of `downloader`, a back end that only these functions may use. A back end of
+/// the same kind extracts surfaces with no trip through the host. What needs the values on the host, such as
 /// statistics, downloads a frame. Every read first waits for the work that is queued on `stream`, a
 /// cudaStream_t.
 std::shared_ptr<VoxelSource> borrow_device_array(const VolumeInfo& info, BorrowedArray array,
                                                  std::shared_ptr<kernels::Backend> downloader,
                                                  std::optional<void*> stream = std::nullopt);
+
+/// Copies the frames of such an array within the same memory, and returns when that is done.
+BorrowedArray copy_device_array(const VolumeInfo& info, BorrowedArray array,
+                                const std::shared_ptr<kernels::Backend>& downloader,
+                                std::optional<void*> stream);
 
 }  // namespace isolens

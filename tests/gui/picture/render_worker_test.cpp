@@ -1,9 +1,9 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include "gui/picture/interruptible_backend.h"
 #include "gui/picture/render_worker.h"
 #include "io/open/open_volume.h"
+#include "render/interruptible_backend.h"
 
 namespace isolens::gui {
 namespace {

@@ -1,35 +1,15 @@
 // Holds a picture that was just rendered against an earlier one.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/errors.h"
-#include "base/flag.h"
-#include "cli/arguments.h"
 #include "io/scene/stored_scene.h"
 
-namespace isolens::cli {
-
-inline constexpr auto tolerance_flags = std::to_array<Flag>({
-    {"tolerance", "STEPS",
-     "A pixel differs only if a channel is off by more than this, of 255; 0 by default."},
-    {"pixels-tolerance", "N|P%", "How many pixels may differ; 0 by default."},
-    {"area-tolerance", "X|P%", "Also require each surface's area to be this close to the baseline's."},
-    {"volume-tolerance", "X|P%", "The same for the volume that it encloses."},
-    {"pieces-tolerance", "N|P%", "The same for the number of its pieces."},
-});
-
-template <size_t Count>
-constexpr auto with_tolerance_flags(const std::array<Flag, Count>& flags) {
-  std::array<Flag, Count + tolerance_flags.size()> all;
-  std::ranges::copy(tolerance_flags, std::ranges::copy(flags, all.begin()).out);
-  return all;
-}
+namespace isolens::app {
 
 struct Allowance {
   double amount = 0;
@@ -45,8 +25,9 @@ struct Tolerances {
   std::optional<Allowance> area, volume, pieces;
 };
 
-/// Throws UsageError.
-Tolerances parse_tolerances(const Arguments& arguments);
+// Both throw SettingError.
+int parse_steps(const std::string& text);
+Allowance parse_allowance(std::string_view setting, const std::string& text);
 
 struct Baseline {
   std::filesystem::path file;
@@ -72,7 +53,12 @@ struct Verdict {
   double seconds = 0;
 };
 
-/// Throws InputError when a measure is asserted that the baseline does not hold.
+/// Fills in the verdict's counts of pixels, and adds to its problems or its changes.
+void compare_pixels(const Image& baseline, const Image& actual, const Tolerances& tolerances,
+                    Verdict& verdict);
+
+/// Compares the pixels and all else. Throws InputError when a measure is asserted that the baseline does not
+/// hold.
 Verdict compare(const Baseline& baseline, const Image& actual, const Scene& scene, const SceneRecord& record,
                 const Tolerances& tolerances);
 
@@ -84,4 +70,4 @@ inline constexpr std::string_view difference_suffix = ".diff.png";
 /// In place of the extension.
 std::filesystem::path with_suffix(std::filesystem::path picture, std::string_view suffix);
 
-}  // namespace isolens::cli
+}  // namespace isolens::app

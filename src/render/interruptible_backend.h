@@ -7,7 +7,7 @@
 #include "base/progress.h"
 #include "kernels/backend.h"
 
-namespace isolens::gui {
+namespace isolens {
 
 /// Passes work on to a back end. While it is interrupted, each call that would start a kernel throws
 /// Cancelled, which leaves a pipeline as usable as any error of its back end does.
@@ -72,4 +72,4 @@ class InterruptibleBackend : public kernels::Backend {
   std::atomic<bool> is_interrupted_ = false;
 };
 
-}  // namespace isolens::gui
+}  // namespace isolens

@@ -1,4 +1,4 @@
-#include "cli/image_tests/comparison.h"
+#include "app/comparison.h"
 
 #include <fmt/format.h>
 
@@ -6,24 +6,12 @@
 
 #include <iterator>
 #include "base/version.h"
-#include "cli/console.h"
 #include "io/decode/text.h"
 #include "scene/corrections.h"
 #include "scene/fields/field_values.h"
 
-namespace isolens::cli {
+namespace isolens::app {
 namespace {
-
-std::optional<Allowance> parse_allowance(const Arguments& arguments, std::string_view flag) {
-  const auto text = arguments.value(flag);
-  if (!text) return std::nullopt;
-  const bool is_percentage = text->ends_with('%');
-  const auto amount = to_number<double>(text->substr(0, text->size() - (is_percentage ? 1 : 0)));
-  if (!amount || !std::isfinite(*amount) || *amount < 0) {
-    reject_value({.name = flag}, *text, "a number from 0 up, or a percentage such as 0.5%");
-  }
-  return Allowance{*amount, is_percentage};
-}
 
 const Colour* pixel_at(const Image& image, int x, int y) {
   return x < image.width && y < image.height ? &image.pixels[static_cast<size_t>(y) * image.width + x]
@@ -38,30 +26,6 @@ int difference_at(const Image& first, const Image& second, int x, int y) {
   if (a->alpha == 0 && b->alpha == 0) return 0;
   return std::max({std::abs(a->red - b->red), std::abs(a->green - b->green), std::abs(a->blue - b->blue),
                    std::abs(a->alpha - b->alpha)});
-}
-
-void compare_pixels(const Image& baseline, const Image& actual, const Tolerances& tolerances,
-                    Verdict& verdict) {
-  for (int y = 0; y < std::max(baseline.height, actual.height); ++y) {
-    for (int x = 0; x < std::max(baseline.width, actual.width); ++x) {
-      const int difference = difference_at(baseline, actual, x, y);
-      verdict.largest_difference = std::max(verdict.largest_difference, difference);
-      if (difference > tolerances.steps) ++verdict.differing_pixels;
-    }
-  }
-  const auto all = static_cast<double>(baseline.pixels.size());
-  const auto differing = static_cast<double>(verdict.differing_pixels);
-  if (baseline.width != actual.width || baseline.height != actual.height) {
-    verdict.problems.push_back(fmt::format("the size went from {}x{} to {}x{} pixels", baseline.width,
-                                           baseline.height, actual.width, actual.height));
-  } else if (verdict.differing_pixels > 0) {
-    (tolerances.pixels.covers(differing, all) ? verdict.changes : verdict.problems)
-        .push_back(fmt::format("{} of {} pixels differ ({:.3g}%), by up to {} of 255",
-                               with_commas(verdict.differing_pixels), with_commas(baseline.pixels.size()),
-                               100 * differing / all, verdict.largest_difference));
-  } else if (verdict.largest_difference > 0) {
-    verdict.changes.push_back(fmt::format("pixels are off by up to {} of 255", verdict.largest_difference));
-  }
 }
 
 void compare_measure(const std::string& name, std::optional<double> before, std::optional<double> now,
@@ -129,12 +93,42 @@ bool Allowance::covers(double difference, double whole) const {
   return std::abs(difference) <= (is_percentage ? std::abs(whole) * amount / 100 : amount);
 }
 
-Tolerances parse_tolerances(const Arguments& arguments) {
-  return {to_whole_number({.name = "tolerance", .min = 0, .max = 255},
-                          arguments.value("tolerance").value_or("0")),
-          parse_allowance(arguments, "pixels-tolerance").value_or(Allowance()),
-          parse_allowance(arguments, "area-tolerance"), parse_allowance(arguments, "volume-tolerance"),
-          parse_allowance(arguments, "pieces-tolerance")};
+int parse_steps(const std::string& text) {
+  return to_whole_number({.name = "tolerance", .min = 0, .max = 255}, text);
+}
+
+Allowance parse_allowance(std::string_view setting, const std::string& text) {
+  const bool is_percentage = text.ends_with('%');
+  const auto amount = to_number<double>(text.substr(0, text.size() - (is_percentage ? 1 : 0)));
+  if (!amount || !std::isfinite(*amount) || *amount < 0) {
+    reject_value({.name = setting}, text, "a number from 0 up, or a percentage such as 0.5%");
+  }
+  return {*amount, is_percentage};
+}
+
+void compare_pixels(const Image& baseline, const Image& actual, const Tolerances& tolerances,
+                    Verdict& verdict) {
+  for (int y = 0; y < std::max(baseline.height, actual.height); ++y) {
+    for (int x = 0; x < std::max(baseline.width, actual.width); ++x) {
+      const int difference = difference_at(baseline, actual, x, y);
+      verdict.largest_difference = std::max(verdict.largest_difference, difference);
+      if (difference > tolerances.steps) ++verdict.differing_pixels;
+    }
+  }
+  const auto all = static_cast<double>(baseline.pixels.size());
+  const auto differing = static_cast<double>(verdict.differing_pixels);
+  if (baseline.width != actual.width || baseline.height != actual.height) {
+    verdict.problems.push_back(fmt::format("the size went from {}x{} to {}x{} pixels", baseline.width,
+                                           baseline.height, actual.width, actual.height));
+  } else if (verdict.differing_pixels > 0) {
+    (tolerances.pixels.covers(differing, all) ? verdict.changes : verdict.problems)
+        .push_back(fmt::format("{} of {} pixels differ ({:.3g}%), by up to {} of 255",
+                               fmt::group_digits(verdict.differing_pixels),
+                               fmt::group_digits(baseline.pixels.size()), 100 * differing / all,
+                               verdict.largest_difference));
+  } else if (verdict.largest_difference > 0) {
+    verdict.changes.push_back(fmt::format("pixels are off by up to {} of 255", verdict.largest_difference));
+  }
 }
 
 Verdict compare(const Baseline& baseline, const Image& actual, const Scene& scene, const SceneRecord& record,
@@ -173,4 +167,4 @@ std::filesystem::path with_suffix(std::filesystem::path picture, std::string_vie
   return picture.replace_extension().concat(suffix);
 }
 
-}  // namespace isolens::cli
+}  // namespace isolens::app

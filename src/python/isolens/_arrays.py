@@ -1,0 +1,69 @@
+"""Hands the arrays of any library to the native module, without a copy where that can be helped."""
+
+import contextlib
+import sys
+from typing import Any
+
+import numpy as np
+
+from isolens import _native
+from isolens.errors import UsageError
+
+# These are DLPack's numbers.
+_CUDA_DEVICES = (2, 13)
+_DEFAULT_STREAM = 1
+
+
+def _torch_of(array: Any) -> Any:
+    """Gives the torch module if this is one of its tensors. It is never imported from here."""
+    torch = sys.modules.get("torch")
+    return torch if torch and isinstance(array, torch.Tensor) else None
+
+
+def gpu_of(array: Any) -> int | None:
+    """Gives CUDA's number for the GPU that holds the array, or None for any other array."""
+    if _torch_of(array):
+        return int(array.device.index) if array.is_cuda else None
+    kind, number = array.__dlpack_device__() if hasattr(array, "__dlpack_device__") else (None, 0)
+    return int(number) if kind in _CUDA_DEVICES else None
+
+
+def _as_host_array(argument: str, array: Any) -> Any:
+    if isinstance(array, np.ma.MaskedArray):
+        # NaN is how a volume says that it has no data.
+        array = array.astype(np.result_type(array, np.float32)).filled(np.nan) if array.mask.any() else array.data
+    values = np.asarray(array)
+    if values.dtype.name == "bfloat16":
+        values = values.astype(np.float32)
+    if values.dtype == object and values.ndim == 0:
+        raise TypeError(f"{argument}: expected a path or an array, but got {type(array).__name__}")
+    if values.dtype.kind not in "biuf" or values.itemsize > 8:
+        raise TypeError(f"{argument}: its dtype must be bool, an integer or a float of up to 64 bits, not {values.dtype}")
+    if not values.dtype.isnative or not values.flags.aligned or any(step % values.itemsize for step in values.strides):
+        values = values.astype(values.dtype.newbyteorder("="), order="C")
+    return values
+
+
+def _export(argument: str, array: Any) -> Any:
+    torch = _torch_of(array)
+    gpu = gpu_of(array)
+    if not torch and gpu is None and (hasattr(array, "__array__") or not hasattr(array, "__dlpack__")):
+        return _as_host_array(argument, array)
+    if torch:
+        array = array.detach().resolve_neg()
+    if "bfloat16" in str(getattr(array, "dtype", "")):
+        array = array.float() if torch else array.astype("float32")
+    if gpu is None:
+        return array.__dlpack__()
+    # The array's library makes the default stream wait for its own work, and our streams wait for that one.
+    with torch.cuda.device(gpu) if torch else contextlib.nullcontext():
+        return array.__dlpack__(stream=_DEFAULT_STREAM)
+
+
+def array_input(argument: str, array: Any, look: _native.FirstLook, copy: bool) -> _native.Input:
+    """`argument` names the array in messages."""
+    try:
+        exported = _export(argument, array)
+    except (BufferError, RuntimeError, ValueError) as error:
+        raise UsageError(f"{argument}: its values cannot be read: {error}") from error
+    return _native.Input.of_array(argument, exported, look, copy)

@@ -1,0 +1,54 @@
+"""A scene file names its volumes by their paths, so saving one gives each array a file."""
+
+import uuid
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from isolens import _native
+from isolens._volume import values_of
+from isolens.errors import OutputError
+
+
+def _as_stored(volume: _native.Volume) -> tuple[NDArray[Any], dict[str, str]]:
+    """Gives the frames with the options that read them back as the same channels and time steps."""
+    facts = volume.describe()
+    frames, *grid = facts["shape"]
+    channels, stride = facts["channels"], facts["channel_stride"]
+    options = volume.options()
+    options.pop("component", None)
+    sizes = [("t", frames // (channels * stride)), ("c", channels), ("t", stride)]
+    axes = [(axis, size) for axis, size in sizes if size > 1]
+    if options.pop("axes", None) and axes:
+        options["axes"] = "".join(axis for axis, _ in axes) + "zyx"
+    return values_of(volume).reshape([size for _, size in axes] + grid), options
+
+
+def _write_array(path: Path, values: NDArray[Any]) -> None:
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("xb") as file:
+            np.save(file, values)
+        partial.replace(path)
+    except OSError as error:
+        raise OutputError(f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def save_scene(scene: _native.Scene, path: Path) -> None:
+    """Nothing is written if that would replace a file which the scene reads."""
+    volumes = scene.volumes()
+    arrays = [index for index, volume in enumerate(volumes) if not volume.describe()["is_in_file"]]
+    files = {index: path.with_name(f"{path.stem}.volume{index}.npy") for index in arrays}
+    for output in (path, *files.values()):
+        scene.check_output(output)
+    stored = {}
+    for index, file in files.items():
+        values, options = _as_stored(volumes[index])
+        _write_array(file, values)
+        stored[index] = (file, options)
+    scene.save(path, stored)

@@ -1,0 +1,96 @@
+"""The three compositors. The kernels keep a pixel's layers and channels together, as the rasterizers give them."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.autograd.function import once_differentiable
+
+from isolens import _native
+from isolens.errors import UsageError
+from isolens.torch._kernels import MOST_ELEMENTS, Kernels, call, check_tensor, dense, dense_indices, needs_gradient
+
+_Compositor = _native.Compositor
+
+
+def _stack_of(index: Tensor, alphas: Tensor, features: Tensor, compositor: _Compositor) -> tuple[Any, ...]:
+    """Gives the Stack of tensor_kernels.cpp."""
+    images, height, width, layers = index.shape
+    addresses = index.data_ptr(), alphas.data_ptr(), features.data_ptr()
+    return *addresses, images * height * width, layers, *features.shape, compositor, features.dtype is torch.float16
+
+
+def _blend(pointsidx: Tensor, alphas: Tensor, features: Tensor, compositor: _Compositor) -> tuple[Tensor, ...]:
+    """Gives the image, and then the inputs as the kernels read them."""
+    index = dense_indices("pointsidx", pointsidx.permute(0, 2, 3, 1))
+    alphas = dense(alphas.permute(0, 2, 3, 1))
+    rows = dense(features.t(), torch.float16 if features.dtype is torch.float16 else torch.float32)
+    checked = torch.empty_like(index, dtype=torch.int32)
+    images, height, width, _ = index.shape
+    size = images, rows.shape[1], height, width
+    image = torch.empty(size, dtype=rows.dtype, device=rows.device, memory_format=torch.channels_last)
+    indices = index.data_ptr(), index.dtype is torch.int64
+    stack = _stack_of(checked, alphas, rows, compositor)
+    if not call(rows.device, Kernels.composite, indices, stack, image.data_ptr()):
+        raise UsageError(f"pointsidx: an index is neither -1 nor one of the {rows.shape[0]} points of pt_clds")
+    return image, checked, alphas, rows
+
+
+class _Composite(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, alphas: Tensor, features: Tensor, arguments: tuple[Tensor, _Compositor]) -> Tensor:
+        pointsidx, ctx.compositor = arguments
+        image, *inputs = _blend(pointsidx, alphas, features, ctx.compositor)
+        ctx.save_for_backward(*inputs)
+        return image
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, of_image: Tensor) -> tuple[Tensor, Tensor, None]:
+        index, alphas, rows = ctx.saved_tensors
+        of_pixels = dense(of_image.permute(0, 2, 3, 1), rows.dtype)
+        of_alphas = torch.empty_like(alphas)
+        of_rows = torch.empty_like(rows, dtype=torch.float32)
+        arrays = of_pixels.data_ptr(), of_alphas.data_ptr(), of_rows.data_ptr()
+        call(rows.device, Kernels.composite_backward, _stack_of(index, alphas, rows, ctx.compositor), *arrays)
+        return of_alphas.permute(0, 3, 1, 2), of_rows.t(), None
+
+
+def _composite(pointsidx: Tensor, alphas: Tensor, features: Tensor, compositor: _Compositor) -> Tensor:
+    device, shape = check_tensor("pointsidx", pointsidx).device, pointsidx.shape
+    if len(shape) != 4 or not 1 <= shape[1] <= _native.max_layers:
+        raise UsageError(f"pointsidx: expected (N, K, H, W) with K up to {_native.max_layers}, but got {tuple(shape)}")
+    if check_tensor("alphas", alphas, device).shape != shape:
+        raise UsageError(f"alphas: expected the shape of pointsidx, {tuple(shape)}, but got {tuple(alphas.shape)}")
+    size = check_tensor("pt_clds", features, device).shape
+    if len(size) != 2 or size[0] < 1 or max(size) > MOST_ELEMENTS:
+        raise UsageError(f"pt_clds: expected the shape (C, P), but got {tuple(size)}")
+    if needs_gradient(alphas) or needs_gradient(features):
+        image: Tensor = _Composite.apply(alphas, features, (pointsidx, compositor))
+    else:
+        image = _blend(pointsidx, alphas, features, compositor)[0]
+    return image if image.dtype is features.dtype or not features.is_floating_point() else image.to(features.dtype)
+
+
+def alpha_composite(pointsidx: Tensor, alphas: Tensor, pt_clds: Tensor) -> Tensor:
+    """Lets near points hide far ones: the sum of f[k] a[k] prod(1 - a[j], j < k).
+
+    Args:
+        pointsidx: (N, K, H, W) integers, with the nearest point first and -1 in unused slots.
+        alphas: (N, K, H, W), from 0 to 1.
+        pt_clds: (C, P), the features of all points. Half precision is read as it is, and summed in float32.
+
+    Returns:
+        (N, C, H, W) of the features' type, laid out channels last, with gradients for `alphas` and `pt_clds`.
+    """
+    return _composite(pointsidx, alphas, pt_clds, _Compositor.alpha)
+
+
+def weighted_sum(pointsidx: Tensor, alphas: Tensor, pt_clds: Tensor) -> Tensor:
+    """Gives the sum of f[k] a[k]. It takes (N, K, H, W), (N, K, H, W) and (C, P), as `alpha_composite` does."""
+    return _composite(pointsidx, alphas, pt_clds, _Compositor.sum)
+
+
+def norm_weighted_sum(pointsidx: Tensor, alphas: Tensor, pt_clds: Tensor) -> Tensor:
+    """Gives `weighted_sum` of the same arguments, divided by the sum of a[k], or by 1e-4 if that is larger."""
+    return _composite(pointsidx, alphas, pt_clds, _Compositor.norm)
