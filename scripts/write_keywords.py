@@ -57,7 +57,8 @@ PLAIN_TYPES = {
     "COLOUR": "Colour",
     "FILE": "File",
     "SOURCE": "Source",
-    "TEXT": "str",
+    **dict.fromkeys(("TEXT", "ORDER", "UNIT", "TYPE"), "str | None"),
+    **dict.fromkeys(("NAME", "ID"), "str | int | None"),
     "LIST": "str | int | Sequence[str | int] | None",
     "all|LIST": "str | Sequence[File]",
 }

@@ -19,7 +19,7 @@ std::shared_ptr<const Volume> open_intensities(const Scene& scene, const VolumeI
   std::shared_ptr<const Volume> volume = input.open(options, progress);
   // What corrects the grid of the labels corrects that of a twin file too.
   const ReadOptions plain = options;
-  for (const char* flag : {"axes", "spacing", "units"}) {
+  for (const char* flag : {"axes", "index-to-world", "spacing", "units"}) {
     if (labels.read_options.contains(flag) && volume->format == labels.format &&
         volume->voxels_per_frame() == labels.voxels_per_frame())
       options[flag] = labels.read_options.at(flag);

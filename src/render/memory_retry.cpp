@@ -66,14 +66,17 @@ void MemoryRetry::give_up(const Demand& demand, size_t row_bytes) {
   context_.surfaces.choose({});
   start_over();
   if (has_labels) {
-    throw kernels::BackendError(
+    throw kernels::OutOfMemory(
         fmt::format("out of memory: a label map and its mesh are held whole, and the {} back end has {} MiB. "
                     "Show fewer labels, or crop them; the exact style also takes less",
-                    context_.backend.name(), available >> 20));
+                    context_.backend.name(), available >> 20),
+        needed);
   }
-  throw kernels::BackendError(fmt::format(
-      "out of memory: even in the thinnest slabs this needs about {} MiB, and the {} back end has {} MiB",
-      (needed >> 20) + 1, context_.backend.name(), available >> 20));
+  throw kernels::OutOfMemory(
+      fmt::format(
+          "out of memory: even in the thinnest slabs this needs about {} MiB, and the {} back end has {} MiB",
+          (needed >> 20) + 1, context_.backend.name(), available >> 20),
+      needed);
 }
 
 }  // namespace isolens

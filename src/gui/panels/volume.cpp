@@ -70,8 +70,10 @@ ReadQuestion question_about(const Volume& volume) {
     question.explanation += fmt::format(" They are in the unit chosen here, and are then converted to {}.",
                                         printable(unit_symbol(volume)));
   for (int axis = 0; axis < 3; ++axis) {
-    question.own_spacing[axis] =
-        is_converted || volume.read_options.contains("spacing") ? "as stored" : spacing_along(volume, axis);
+    question.own_spacing[axis] = is_converted || volume.read_options.contains("spacing") ||
+                                         volume.read_options.contains("index-to-world")
+                                     ? "as stored"
+                                     : spacing_along(volume, axis);
   }
   if (is_raw && !has_gzip_extension(volume.source)) {
     std::error_code error;

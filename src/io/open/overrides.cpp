@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
+#include <utility>
 
 #include "io/decode/geometry.h"
 #include "io/decode/text.h"
@@ -19,9 +21,42 @@ std::optional<LengthUnit> take_unit(ReadRequest& request, std::string_view flag)
   return unit;
 }
 
+std::optional<glm::dmat4> take_placement(ReadRequest& request) {
+  const std::optional<std::string> text = request.take("index-to-world");
+  if (!text) return std::nullopt;
+  const std::vector<std::string_view> words = split_words(*text, ", ");
+  if (words.size() != 12 && words.size() != 16)
+    request.reject("index-to-world", "it must be 12 or 16 numbers, row by row");
+  glm::dmat4 rows(1);
+  for (int place = 0; std::cmp_less(place, words.size()); ++place)
+    rows[place / 4][place % 4] = to_number<double>(words[place]).value_or(NAN);
+  if (rows[3] != glm::dvec4(0, 0, 0, 1) || !is_usable_placement(glm::transpose(rows)))
+    request.reject(
+        "index-to-world",
+        "its numbers must be finite, its axes must span a volume, and a fourth row must be 0,0,0,1");
+  return glm::transpose(rows);
+}
+
+/// The atoms move with the grid, which becomes even.
+void move_grid(Volume& volume, const glm::dmat4& placement) {
+  const glm::dmat4 move = placement * glm::inverse(volume.index_to_world);
+  volume.stretch.reset();
+  for (Atom& atom : volume.atoms) atom.position = move * glm::dvec4(atom.position, 1);
+  place_volume(volume, placement);
+}
+
 }  // namespace
 
-GeometryOverrides::GeometryOverrides(ReadRequest& request) {
+ReadOptions options_to_place_like(const VolumeInfo& volume) {
+  ReadOptions options;
+  for (int place = 0; place < 12 && volume.has_geometry; ++place)
+    options["index-to-world"] +=
+        fmt::format("{}{}", place == 0 ? "" : ",", volume.index_to_world[place % 4][place / 4]);
+  if (const auto unit = find_length_unit(volume.units)) options["units"] = unit->symbol;
+  return options;
+}
+
+GeometryOverrides::GeometryOverrides(ReadRequest& request) : placement_(take_placement(request)) {
   if (const std::optional<std::string> text = request.take("spacing")) {
     const std::vector<std::string_view> words = split_words(*text, ",x ");
     if (words.size() != 1 && words.size() != 3)
@@ -40,6 +75,7 @@ GeometryOverrides::GeometryOverrides(ReadRequest& request) {
 
 void GeometryOverrides::apply(Volume& volume) const {
   if (units_) volume.units = units_->symbol;
+  if (placement_) move_grid(volume, *placement_);
   if (spacing_) respace(volume);
   if (converted_units_) convert(volume);
 }
@@ -63,10 +99,7 @@ void GeometryOverrides::respace(Volume& volume) const {
   glm::dmat4 placement = volume.index_to_world;
   for (int axis = 0; axis < 3; ++axis)
     placement[axis] = placement[axis] / glm::length(placement[axis]) * (*spacing_)[axis];
-  const glm::dmat4 move = placement * glm::inverse(volume.index_to_world);
-  volume.stretch.reset();
-  for (Atom& atom : volume.atoms) atom.position = move * glm::dvec4(atom.position, 1);
-  place_volume(volume, placement);
+  move_grid(volume, placement);
 }
 
 }  // namespace isolens

@@ -9,7 +9,7 @@
 
 namespace isolens {
 
-/// --spacing, --units and --convert-units, which suit every input.
+/// --index-to-world, --spacing, --units and --convert-units, which suit every input.
 class GeometryOverrides {
  public:
   /// Before the input is read, so that a slip costs no time. Throws UsageError.
@@ -22,9 +22,13 @@ class GeometryOverrides {
   void respace(Volume& volume) const;
   void convert(Volume& volume) const;
 
+  std::optional<glm::dmat4> placement_;
   std::optional<glm::dvec3> spacing_;
   std::optional<LengthUnit> units_;
   std::optional<LengthUnit> converted_units_;
 };
+
+/// Returns the options that put a grid where `volume` is. Its voxels must lie at even distances.
+ReadOptions options_to_place_like(const VolumeInfo& volume);
 
 }  // namespace isolens

@@ -30,6 +30,9 @@ std::span<const Flag> read_flags() {
        "Reads the files numbered like INPUT, or those listed as a|b|c, as frames; or as slices, if they are "
        "2D."},
       {"spacing", "X,Y,Z", "The distance between voxels along each axis, in place of the file's."},
+      {"index-to-world", "A,B,C,...",
+       "The matrix that takes a voxel's (x, y, z, 1) into the world, in place of the file's: its first three "
+       "rows, or all four."},
       {"units", "UNIT", "The unit of length, such as mm or um, in place of the file's. No number changes."},
       {"convert-units", "UNIT", "Converts world coordinates to this unit of length."},
       {"dims", "XxYxZ",

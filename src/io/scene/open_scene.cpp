@@ -12,7 +12,9 @@
 #include "io/decode/units.h"
 #include "io/labels/settle_labels.h"
 #include "io/open/file_names.h"
+#include "io/open/memory_array.h"
 #include "io/open/open_volume.h"
+#include "io/open/overrides.h"
 #include "io/open/read_flags.h"
 #include "io/scene/build_scene.h"
 #include "io/scene/volume_hash.h"
@@ -68,6 +70,14 @@ void add_to(OpenedScene& opened, const AddedVolume& added, Defaults defaults, Pr
   Scene& scene = opened.scene;
   const VolumeInput input{added.input, added.opener};
   auto volume = input.open(in_units_of(scene, added.options), progress);
+  // An array has no header, so one of the first volume's size is taken to lie on its grid.
+  const Volume& first = *scene.first_volume();
+  if (volume->format == memory_array_format && !volume->has_geometry && volume->dims == first.dims &&
+      !first.stretch) {
+    ReadOptions options = options_to_place_like(first);
+    options.insert(added.options.begin(), added.options.end());
+    if (options != added.options) volume = input.open(in_units_of(scene, options), progress);
+  }
   if (const auto options =
           defaults == Defaults::window ? options_for_same_grid(scene, *volume) : std::nullopt)
     volume = input.open(*options, progress);

@@ -65,7 +65,8 @@ std::shared_ptr<const Volume> describe_anew(const std::shared_ptr<const Volume>&
                                             const ReadOptions& options) {
   ReadOptions added;
   for (const auto& [flag, text] : options) {
-    const bool fills_gap = (flag == "spacing" || flag == "units") && !volume->has_geometry;
+    const bool fills_gap =
+        (flag == "index-to-world" || flag == "spacing" || flag == "units") && !volume->has_geometry;
     const bool is_known = volume->read_options.contains(flag) && volume->read_options.at(flag) == text;
     if (!is_known && (fills_gap || (flag == "convert-units" && text != volume->units) || flag == "values"))
       added[flag] = text;
@@ -135,6 +136,7 @@ void bind_volumes(nb::module_& module) {
   nb::class_<VolumeHandle>(module, "Volume")
       .def("describe", describe_volume)
       .def("options", [](const VolumeHandle& handle) { return handle.volume->read_options; })
+      .def("placement", [](const VolumeHandle& handle) { return options_to_place_like(*handle.volume); })
       .def("frame_bytes", frame_bytes)
       .def("owned_bytes", owned_bytes);
 

@@ -11,8 +11,8 @@ from isolens._mesh import Mesh
 from isolens._runtime import AnyPath, checked_path, warn_of
 from isolens._scene_files import save_scene
 from isolens._settings import SortedKeywords, Takes, find_field, lists_keywords, sort_keywords
-from isolens._values import to_number, to_plain
-from isolens._volume import BorrowedArray, prepare
+from isolens._values import to_number, to_plain, with_whole_numbers
+from isolens._volume import BorrowedArray, Volume, prepare
 from isolens.errors import UsageError
 from isolens.keywords import SceneKeywords, SettingKeywords, Source
 
@@ -54,7 +54,11 @@ class Scene:
 
     def _open(self, source: Any, given: SortedKeywords, copy: bool, as_window: bool, for_mesh: bool = False) -> None:
         first = prepare("source", source, given.reading, copy, _first_look(given, as_window))
-        added = [prepare(keyword, volume, {}, copy) for keyword, volume in given.more_volumes]
+        added = []
+        for keyword, volume in given.more_volumes:
+            is_twin = not isinstance(volume, Volume) and getattr(volume, "shape", ()) == getattr(source, "shape", None)
+            axes = {"axes": given.reading["axes"]} if is_twin and "axes" in given.reading else {}
+            added.append(prepare(keyword, volume, axes, copy))
         gpus = [opening.gpu for opening in (first, *added) if opening.gpu is not None]
         follows_array = gpus and given.backend.get("backend") != "cpu"
         self._use_backend({"device": str(gpus[0]), **given.backend} if follows_array else given.backend)
@@ -125,7 +129,7 @@ class Scene:
             _, field = find_field("a scene", str(setting), Takes.SETTINGS)
         except TypeError:
             raise KeyError(setting) from None
-        values = self._state.values(field.name)
+        values = [with_whole_numbers(value) for value in self._state.values(field.name)]
         return values if field.is_per_item else values[0]
 
     @property

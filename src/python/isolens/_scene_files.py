@@ -29,6 +29,7 @@ def _as_stored(volume: _native.Volume) -> tuple[NDArray[Any], dict[str, str]]:
 def _write_array(path: Path, values: NDArray[Any]) -> None:
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("xb") as file:
             np.save(file, values)
         partial.replace(path)

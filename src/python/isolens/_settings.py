@@ -70,7 +70,7 @@ def sort_keywords(function: str, keywords: Mapping[str, Any], takes: Takes) -> S
     for keyword, value in keywords.items():
         group, found = find_field(function, keyword, takes)
         if found.name == "fit":
-            result.fits = bool(value)
+            result.fits = bool(to_plain(keyword, value))
         elif group in Takes.SETTINGS and found.name != "label-names":
             result.settings[found.name] = to_field_values(found, value)
         elif value is None:

@@ -51,13 +51,18 @@ def to_plain(keyword: str, value: Any) -> Any:
     raise TypeError(f"{keyword}: expected a number, a text or a list of them, but got {type(value).__name__}")
 
 
+def with_whole_numbers(value: Any) -> Any:
+    """Fields hold every number as a float, but a size or a count reads better as an int."""
+    if isinstance(value, list):
+        return [with_whole_numbers(part) for part in value]
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
+
+
 def to_text(value: Any, separator: str = ",") -> str:
     """Writes a plain value as its flag takes it."""
     if isinstance(value, list):
         return separator.join(to_text(part, separator) for part in value)
-    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-        return str(int(value))
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+    return str(value).lower() if value is None or isinstance(value, bool) else str(with_whole_numbers(value))
 
 
 def _are_numbers(value: Any) -> bool:

@@ -12,6 +12,16 @@ from isolens.errors import UsageError
 from isolens.keywords import SettingKeywords, Source
 
 
+def _placement_of_file(earlier: _native.Volume, array: _native.Input) -> dict[str, str]:
+    """An array that takes a file's place lies on that file's grid."""
+    facts = earlier.describe()
+    if facts["is_uneven"] or facts["shape"][1:] != array.open({}).describe()["shape"][1:]:
+        raise UsageError(
+            f"source: the array does not fit the grid of {facts['name']}; give isolens.open(array, spacing=...)"
+        )
+    return earlier.placement()
+
+
 class Viewer(ABC):
     """A live picture, which `isolens.view` gives. Any thread may call it, and `with` closes it."""
 
@@ -39,13 +49,9 @@ class Viewer(ABC):
         opening = prepare("source", source, {}, self._copies, _native.FirstLook.none)
         options = opening.options
         if is_array(source) and not isinstance(source, Volume):
-            earlier = volumes[index].describe()
-            if earlier["is_in_file"]:
-                raise UsageError(
-                    f"source: an array cannot take the place of {earlier['name']}, whose geometry it lacks; "
-                    "give isolens.open(array, spacing=...)"
-                )
             options = volumes[index].options()
+            if volumes[index].describe()["is_in_file"]:
+                options = _placement_of_file(volumes[index], opening.input)
         self._replace(index, opening.input.open(options))
 
     @lists_keywords(Takes.SETTINGS)

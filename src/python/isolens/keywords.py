@@ -26,34 +26,37 @@ type Each[Value] = Value | Sequence[Value]
 class ReadKeywords(TypedDict, total=False):
     """How a source is read."""
 
-    array: Number
+    array: str | int | None
     """Which array of a VTK, HDF5 or .npz file. 'isolens info' lists them."""
-    series: Number
+    series: str | int | None
     """Which series of DICOM or TIFF images. 'isolens info' lists them."""
     acquisition: Number
     """Of a DICOM series whose acquisitions overlap or interleave: one of them, or all joined. 'isolens info' lists
     them."""
-    frame_order: Number
+    frame_order: str | None
     """How DICOM slices at one position become frames: by attributes, instance, time or trigger. 'isolens info' lists
     the orders that differ."""
     component: Number
     """Of vectors or colours: one of them, counted from 0; their length; or each as a frame."""
     values: Literal["labels", "intensities"] | None
     """Whether the values name regions or measure something, in place of the header's word or a guess."""
-    axes: Number
+    axes: str | None
     """The axes of an array with no geometry, slowest first: zyx by default, or such as xyz or tzyxc, with t for frames
     and c for components."""
     sequence: str | Sequence[File]
     """Reads the files numbered like INPUT, or those listed as a|b|c, as frames; or as slices, if they are 2D."""
     spacing: Numbers | float
     """X,Y,Z. The distance between voxels along each axis, in place of the file's."""
-    units: Number
+    index_to_world: Numbers
+    """A,B,C,.... The matrix that takes a voxel's (x, y, z, 1) into the world, in place of the file's: its first three
+    rows, or all four."""
+    units: str | None
     """The unit of length, such as mm or um, in place of the file's. No number changes."""
-    convert_units: Number
+    convert_units: str | None
     """Converts world coordinates to this unit of length."""
     dims: Numbers
     """XxYxZ. Reads the file as raw voxels of this size, x fastest. A fourth number counts frames."""
-    type: Number
+    type: str | None
     """The type of raw voxels, or of an MRC map in place of its own: uint8, int8, uint16, int16, and so on to 64;
     float16, float32 or float64."""
     endian: Literal["little", "big"] | None
@@ -122,7 +125,7 @@ class SurfaceKeywords(TypedDict, total=False):
     """The surface's colour: #rrggbb or a name."""
     opacity: Each[Number]
     """From 0 to 1; below 1, what lies behind the surface shows through."""
-    surface_name: Each[str]
+    surface_name: Each[str | None]
     """What the window's list and the table of measures call the surface."""
     clip: Numbers
     """A,B,C,D. Keep the part of the world where Ax + By + Cz + D >= 0; or none."""
@@ -164,7 +167,7 @@ class SurfaceKeywords(TypedDict, total=False):
     measure: Each[Numbers]
     """X,Y,Z,X,Y,Z[,X,Y,Z]. Show the distance between two points, or the angle at the second of three, in 3D and on
     their slice. Repeat it for more, or give none."""
-    measure_name: Each[str]
+    measure_name: Each[str | None]
     """What the window's list and the table of measures call it."""
     lasso: Each[Numbers]
     """X,Y,Z,.... Cut away all that lies behind and before an outline, whose points lie in one plane. Repeat it for
