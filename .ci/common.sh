@@ -6,10 +6,11 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/../scripts/lib/common.sh"
 cd -- "$root" || exit
 
 # Everything else comes from conda-forge, by way of the project's own scripts.
+# usage: install_system_packages NAME...
 install_system_packages() {
   local package missing=() as_root=()
   have dpkg-query || return 0
-  for package in ca-certificates curl git libgl1-mesa-dri libegl-mesa0 libegl1 libglx-mesa0 weston xvfb xz-utils; do
+  for package in "$@"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
@@ -30,7 +31,7 @@ find_test_data() {
 run_steps() {
   local step started
   for step in "$@"; do declare -F "step_$step" >/dev/null || usage; done
-  install_system_packages
+  install_system_packages ca-certificates curl git libgl1-mesa-dri libegl-mesa0 libegl1 libglx-mesa0 weston xvfb xz-utils
   find_test_data
   for step in "$@"; do
     echo "=== $step"

@@ -47,5 +47,6 @@ jobs:
           name: isolens-linux-x86_64
           path: |
             dist/*.tar.xz
+            dist/*.whl
             dist/conda
           if-no-files-found: error

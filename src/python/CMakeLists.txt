@@ -31,3 +31,6 @@ if(SKBUILD)
   install(CODE "execute_process(COMMAND [[${PROJECT_SOURCE_DIR}/scripts/lib/bundle-wheel]] \"\${CMAKE_INSTALL_PREFIX}/isolens\"
     COMMAND_ERROR_IS_FATAL ANY)" COMPONENT wheel)
 endif()
+
+add_executable(isolens-time-calls EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/scripts/torch_benchmark/calls.cpp)
+target_link_libraries(isolens-time-calls PRIVATE isolens::kernels isolens_warnings)

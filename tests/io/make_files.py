@@ -232,7 +232,8 @@ def write_minc(name: str, values: Any, order: str, limits: Any = None, **attribu
             ("zspace", 0.7, 0.4, {"units": np.bytes_("cm")}),
         ]:
             dimension = file.create_dataset(f"minc-2.0/dimensions/{axis}", data=0)
-            dimension.attrs.update({"start": float(start), "step": float(step)} | more)
+            dimension.attrs.update({"start": float(start), "step": float(step)})
+            dimension.attrs.update(more)
 
 
 def write_mincs() -> None:

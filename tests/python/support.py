@@ -33,7 +33,9 @@ def same_pixels(one, other):
 
 
 def python(*arguments, check=True):
-    done = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, timeout=240, check=False)
+    done = subprocess.run(
+        [sys.executable, *map(str, arguments)], capture_output=True, text=True, timeout=240, check=False
+    )
     assert done.returncode == 0 or not check, done.stdout + done.stderr
     return done
 

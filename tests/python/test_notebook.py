@@ -17,9 +17,7 @@ playwright = pytest.importorskip("playwright.sync_api")
 
 CELLS = [
     "import isolens\nviewer = isolens.view('head:64', level=-400, size=(480, 320))\nviewer",
-    "import json\nscene = viewer.scene\nscene.render().save('scene.png')\nviewer.update('sphere:32')\n"
-    "viewer.set(level=isolens.Scene('sphere:32')['level'])\n"
-    "open('scene.json', 'w').write(json.dumps(scene.document) + '\\n')",
+    "import json\nopen('scene.json', 'w').write(json.dumps(viewer.scene.document))\nviewer.update('sphere:32')",
 ]
 
 
@@ -28,7 +26,9 @@ def page(tmp_path):
     browser_program = shutil.which("chromium")
     if not browser_program:
         pytest.skip("chromium is not installed")
-    cells = [{"cell_type": "code", "source": text, "metadata": {}, "outputs": [], "execution_count": None} for text in CELLS]
+    cells = [
+        {"cell_type": "code", "source": text, "metadata": {}, "outputs": [], "execution_count": None} for text in CELLS
+    ]
     kernel = {"name": "python3", "display_name": "Python 3"}
     notebook = {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 4}
     Path("test.ipynb").write_text(json.dumps(notebook))

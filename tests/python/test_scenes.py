@@ -34,7 +34,11 @@ def test_every_setting_takes_the_value_that_it_gives():
     scene = isolens.Scene("head:16", level=[-400, 500], volume_render="mip", measure=(0, 0, 0, 9, 9, 9))
     before, checked = scene.document, 0
     for keyword, (group, _) in KEYWORDS.items():
-        if group not in Takes.SETTINGS or keyword in ("fit", "look") or keyword.startswith(("label", "hide", "overlay")):
+        if (
+            group not in Takes.SETTINGS
+            or keyword in ("fit", "look")
+            or keyword.startswith(("label", "hide", "overlay"))
+        ):
             continue
         if value := scene[keyword]:
             scene.set(**{keyword: value})

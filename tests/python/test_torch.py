@@ -111,7 +111,10 @@ def test_empty_and_wild_geometry_draws_without_harm(device):
         fragments[1].sum().backward()
     values = torch.tensor([0, 1, -1, 0.3, 1e30, -1e30, torch.inf, torch.nan], device=device)
     wild = values[torch.randint(8, (3000, 3), generator=torch.Generator().manual_seed(0))].requires_grad_()
-    for fragments in (ours.rasterize_points(wild, 20, wild[:, 0].flip(0)), ours.rasterize_meshes(wild.view(-1, 3, 3), 20, 0.01)):
+    for fragments in (
+        ours.rasterize_points(wild, 20, wild[:, 0].flip(0)),
+        ours.rasterize_meshes(wild.view(-1, 3, 3), 20, 0.01),
+    ):
         assert -1 <= fragments[0].min() <= fragments[0].max() < 3000
         fragments[1].sum().backward()
 

@@ -62,11 +62,15 @@ def test_points(file, device):
 
 @cases("composite_*.npz")
 @pytest.mark.parametrize(("dtype", "share"), [("float32", 1e-4), ("float16", 2e-3), ("bfloat16", 2e-2)])
-@pytest.mark.parametrize(("name", "function"), [("alpha", "alpha_composite"), ("sum", "weighted_sum"), ("norm", "norm_weighted_sum")])
+@pytest.mark.parametrize(
+    ("name", "function"), [("alpha", "alpha_composite"), ("sum", "weighted_sum"), ("norm", "norm_weighted_sum")]
+)
 def test_compositors(file, device, name, function, dtype, share):
     case = load(file, device)
     alphas, features = case["alphas"].requires_grad_(), case["features"].to(getattr(torch, dtype)).requires_grad_()
-    image = getattr(ours, function)(case["idx"].long().permute(2, 0, 1)[None], alphas.permute(2, 0, 1)[None], features.t())
+    image = getattr(ours, function)(
+        case["idx"].long().permute(2, 0, 1)[None], alphas.permute(2, 0, 1)[None], features.t()
+    )
     assert image.dtype == features.dtype
     pixels = image[0].permute(1, 2, 0)
     assert_near(pixels.detach(), case[f"{name}_image"], share)

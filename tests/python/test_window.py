@@ -45,7 +45,8 @@ def test_a_refused_change_leaves_the_window_open():
 
 def test_a_new_window_closes_the_last_and_the_interpreter_closes_that():
     done = script("""
-        first = isolens.view(ball(), block=False)
+        for _ in range(4):
+            first = isolens.view(ball(), block=False)
         second = isolens.view(ball(), block=False)
         print(first.is_open, second.is_open)
     """)

@@ -10,4 +10,6 @@ bool has_shared_library(const char* name) {
   return library != nullptr;
 }
 
+void keep_loaded(const char* name) { dlopen(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE); }
+
 }  // namespace isolens::os

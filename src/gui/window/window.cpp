@@ -15,6 +15,7 @@
 #include <iostream>
 #include <thread>
 
+#include "base/os/shared_library.h"
 #include "gui/state/preferences.h"
 #include "gui/viewer_options.h"
 #include "gui/widgets/theme.h"
@@ -133,6 +134,10 @@ Window::Window(Desktop& desktop, const Preferences& preferences)
   load_fonts();
   ImGui_ImplGlfw_InitForOpenGL(handle_.get(), true);
   if (!ImGui_ImplOpenGL3_Init("#version 330 core")) {
+    // Dear ImGui keeps the addresses of OpenGL's functions for any later window, but GLFW unloads them with
+    // this one.
+    for (const char* library : {"libGL.so.1", "libGLX.so.0", "libEGL.so.1", "libOpenGL.so.0"})
+      os::keep_loaded(library);
     ImGui_ImplGlfw_Shutdown();
     ImGui::DestroyContext();
     throw NoDisplay("Dear ImGui cannot use the display's OpenGL");

@@ -31,14 +31,16 @@ def gpu_of(array: Any) -> int | None:
 def _as_host_array(argument: str, array: Any) -> Any:
     if isinstance(array, np.ma.MaskedArray):
         # NaN is how a volume says that it has no data.
-        array = array.astype(np.result_type(array, np.float32)).filled(np.nan) if array.mask.any() else array.data
+        array = np.where(array.mask, np.float32("nan"), array.data) if array.mask.any() else array.data
     values = np.asarray(array)
     if values.dtype.name == "bfloat16":
         values = values.astype(np.float32)
     if values.dtype == object and values.ndim == 0:
         raise TypeError(f"{argument}: expected a path or an array, but got {type(array).__name__}")
     if values.dtype.kind not in "biuf" or values.itemsize > 8:
-        raise TypeError(f"{argument}: its dtype must be bool, an integer or a float of up to 64 bits, not {values.dtype}")
+        raise TypeError(
+            f"{argument}: its dtype must be bool, an integer or a float of up to 64 bits, not {values.dtype}"
+        )
     if not values.dtype.isnative or not values.flags.aligned or any(step % values.itemsize for step in values.strides):
         values = values.astype(values.dtype.newbyteorder("="), order="C")
     return values

@@ -7,8 +7,8 @@ from typing import Any, Unpack
 
 from isolens._image import Image
 from isolens._mesh import Mesh
-from isolens._scene import Scene
 from isolens._runtime import warn_of
+from isolens._scene import Scene
 from isolens._settings import Takes, lists_keywords, sort_keywords
 from isolens._values import to_number
 from isolens._viewer import Viewer
@@ -38,7 +38,9 @@ def render(source: Source | Scene, *, first_picture: bool = False, **keywords: U
 
 
 @lists_keywords(_FOR_MESHES)
-def mesh(source: Source | Scene, *, smooth_mesh: int = 0, decimate: float = 1, **keywords: Unpack[MeshKeywords]) -> Mesh:
+def mesh(
+    source: Source | Scene, *, smooth_mesh: int = 0, decimate: float = 1, **keywords: Unpack[MeshKeywords]
+) -> Mesh:
     """Extracts surfaces, and measures them.
 
     Args:

@@ -45,7 +45,9 @@ class Mesh:
         for index, vertex_count, face_count, level, name, colour, pieces, area, volume in rows:
             vertices = slice(vertices.stop, vertices.stop + vertex_count)
             faces = slice(faces.stop, faces.stop + face_count)
-            native.copy_surface(index, vertices.start, self.vertices[vertices], self.normals[vertices], self.faces[faces])
+            native.copy_surface(
+                index, vertices.start, self.vertices[vertices], self.normals[vertices], self.faces[faces]
+            )
             self.surfaces.append(Surface(level, name, colour, pieces, area, volume, vertices, faces))
         # A change would reach neither the measures nor `save`.
         for array in (self.vertices, self.normals, self.faces):

@@ -89,7 +89,7 @@ def values_of(volume: _native.Volume) -> NDArray[Any]:
         stored = np.empty((frames, np.prod(grid) * np.dtype(facts["dtype"]).itemsize), np.uint8)
         for frame in range(frames):
             stored[frame] = volume.frame_bytes(frame)
-    values = stored.view(facts["dtype"]).reshape(grid if frames == 1 else [frames, *grid])
+    values: NDArray[Any] = stored.view(facts["dtype"]).reshape(grid if frames == 1 else [frames, *grid])
     if (facts["slope"], facts["intercept"]) != (1, 0):
         values = values.astype(np.result_type(values, np.float32))
         values *= facts["slope"]
@@ -106,7 +106,6 @@ class Opening:
     options: dict[str, str]
     borrowed: BorrowedArray | None = None
     gpu: int | None = None
-    
 
 
 def _is_path(source: object) -> bool:

@@ -22,7 +22,7 @@ from isolens.errors import Error
 _LEAST_SECONDS_BETWEEN_PICTURES = 1 / 30
 
 
-class PictureWidget(anywidget.AnyWidget):  # type: ignore[misc]
+class PictureWidget(anywidget.AnyWidget):  
     """What the browser shows. `_widget.js` draws it, and sends gestures as messages."""
 
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
@@ -60,9 +60,9 @@ class WidgetViewer(Viewer):
             self._show()
 
     def _show(self) -> None:
-        data, metadata = self.widget._repr_mimebundle_()
+        data, metadata = self.widget._repr_mimebundle_() or ({}, {})
         # A saved notebook has no kernel, and shows this picture in the widget's place.
-        display({**data, "image/png": self.widget.picture}, metadata=metadata, raw=True)
+        display({**data, "image/png": self.widget.picture}, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
 
     def _ipython_display_(self) -> None:
         # The cell that made it has shown it already.

@@ -19,7 +19,6 @@ from isolens._runtime import AnyPath, checked_path
 from isolens._values import to_plain, to_text
 from isolens.errors import InputError, UsageError
 
-
 UPDATE_VARIABLE = "ISOLENS_UPDATE_BASELINES"
 
 

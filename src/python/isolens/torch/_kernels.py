@@ -97,4 +97,4 @@ def address(tensor: Tensor | None) -> int:
 
 def needs_gradient(tensor: Tensor) -> bool:
     """If none is needed, a call saves the time that autograd's bookkeeping takes."""
-    return tensor.requires_grad and torch.is_grad_enabled()
+    return bool(tensor.requires_grad and torch.is_grad_enabled())

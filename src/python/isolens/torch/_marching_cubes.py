@@ -37,7 +37,9 @@ def _extract(volume: Tensor, level: float, is_local: bool, with_edges: bool) -> 
 
 class _MarchingCubes(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, volume: Tensor, isolevel: Tensor | None, level: float, is_local: bool) -> tuple[Tensor, Tensor]:
+    def forward(
+        ctx: Any, volume: Tensor, isolevel: Tensor | None, level: float, is_local: bool
+    ) -> tuple[Tensor, Tensor]:
         verts, faces, edges = _extract(volume, level, is_local, with_edges=True)
         ctx.save_for_backward(volume, edges, isolevel)
         ctx.settings = level, is_local

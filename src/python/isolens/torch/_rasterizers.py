@@ -67,7 +67,9 @@ def _gradient_of_positions(
     return of_projected[:, :3]
 
 
-def _draw_faces(verts: Tensor, faces: Tensor, ranges: Ranges, shape: _Shape, options: _FaceOptions) -> tuple[Tensor, ...]:
+def _draw_faces(
+    verts: Tensor, faces: Tensor, ranges: Ranges, shape: _Shape, options: _FaceOptions
+) -> tuple[Tensor, ...]:
     device, size = verts.device, (len(ranges), *shape)
     checked = torch.empty_like(faces, dtype=torch.int32)
     zbuf = torch.empty(size, dtype=torch.float32, device=device)
@@ -78,7 +80,9 @@ def _draw_faces(verts: Tensor, faces: Tensor, ranges: Ranges, shape: _Shape, opt
     indices = faces.data_ptr(), faces.dtype is torch.int64
     geometry = verts.data_ptr(), verts.shape[0], checked.data_ptr(), faces.shape[0]
     arrays = index.data_ptr(), zbuf.data_ptr(), bary.data_ptr(), dists.data_ptr()
-    if not call(device, Kernels.rasterize_meshes, indices, geometry, ranges, shape, options, arrays, address(pix_to_face)):
+    if not call(
+        device, Kernels.rasterize_meshes, indices, geometry, ranges, shape, options, arrays, address(pix_to_face)
+    ):
         raise UsageError("meshes: a face has an index that is none of its mesh's vertices")
     return pix_to_face, zbuf, bary, dists, checked, index
 
@@ -149,7 +153,9 @@ def rasterize_meshes(
     return fragments[0], fragments[1], fragments[2], fragments[3]
 
 
-def _draw_points(points: Tensor, ranges: Ranges, shape: _Shape, radius: float | Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def _draw_points(
+    points: Tensor, ranges: Ranges, shape: _Shape, radius: float | Tensor
+) -> tuple[Tensor, Tensor, Tensor]:
     zbuf = torch.empty((len(ranges), *shape), dtype=torch.float32, device=points.device)
     dists = torch.empty_like(zbuf)
     index = torch.empty_like(zbuf, dtype=torch.int32)
