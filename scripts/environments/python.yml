@@ -6,7 +6,6 @@ channels:
 dependencies:
   - python=3.12
   - nanobind=2.12.0
-  - dlpack=1.3
   - scikit-build-core=1.1.1
   - pip
   - numpy

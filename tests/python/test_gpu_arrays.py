@@ -21,8 +21,9 @@ def library(request, monkeypatch):
 
 @pytest.mark.parametrize("dtype", ["?", "u1", "i2", "i8", "f2", "f4"])
 def test_it_gives_what_the_host_array_gives(library, dtype):
-    values = np.clip(ball() * 9, 0, 60).astype(dtype)
-    array = upload(library, values)
+    array = upload(library, np.clip(ball() * 9, 0, 60).round().astype(dtype))
+    # JAX narrows integers by itself.
+    values = np.clip(ball() * 9, 0, 60).round().astype(array.dtype if library == "jax.numpy" else dtype)
     for keywords in ({}, {"level": 0.5}, {"volume_render": "mip"}, {"level": 0.5, "backend": "cpu"}):
         expected = isolens.render(values, **{**keywords, "backend": "cpu"}, **SMALL)
         assert same_pixels(isolens.render(array, **keywords, **SMALL), expected), keywords

@@ -133,11 +133,12 @@ Window::Window(Desktop& desktop, const Preferences& preferences)
   ImGui::GetCurrentContext()->ErrorCallback = log_misuse;
   load_fonts();
   ImGui_ImplGlfw_InitForOpenGL(handle_.get(), true);
-  if (!ImGui_ImplOpenGL3_Init("#version 330 core")) {
-    // Dear ImGui keeps the addresses of OpenGL's functions for any later window, but GLFW unloads them with
-    // this one.
-    for (const char* library : {"libGL.so.1", "libGLX.so.0", "libEGL.so.1", "libOpenGL.so.0"})
-      os::keep_loaded(library);
+  const bool is_ready = ImGui_ImplOpenGL3_Init("#version 330 core");
+  // Dear ImGui keeps the addresses of OpenGL's functions for any later window, but GLFW unloads them with
+  // this one.
+  for (const char* library : {"libGL.so.1", "libGLX.so.0", "libEGL.so.1", "libOpenGL.so.0"})
+    os::keep_loaded(library);
+  if (!is_ready) {
     ImGui_ImplGlfw_Shutdown();
     ImGui::DestroyContext();
     throw NoDisplay("Dear ImGui cannot use the display's OpenGL");

@@ -24,8 +24,8 @@ T* at(Address address) {
   return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr): it is a tensor's address.
 }
 
-/// The address of indices, and whether they have 64 bits.
-using Indices = std::pair<Address, bool>;
+/// The first face or point of each image, and their count.
+using Ranges = std::vector<std::pair<uint32_t, uint32_t>>;
 /// The address of the voxels, their type, and their count along x, y and z.
 using Grid = std::tuple<Address, ScalarType, int, int, int>;
 /// The height, the width and the number of layers.
@@ -102,13 +102,32 @@ void with_inputs(const Stack& stack, Use use) {
   }
 }
 
-/// One thread's kernels for one device and stream. A call that checks indices or counts a mesh waits for the
-/// stream, and the others only queue work.
+/// One thread's kernels for one device and stream. A call waits for the stream only to count a mesh, or to
+/// learn whether indices were in range.
 class TensorKernels {
  public:
-  TensorKernels(std::optional<Address> stream, int threads)
-      : backend_(stream ? make_cuda_backend(at<void>(*stream)) : make_cpu_backend(threads)) {
-    backend_->memory()->clear(has_bad_index_.data(), sizeof(uint32_t));
+  /// `flag` is a tensor of one word in host memory that the device can write, which saves a copy in each
+  /// call.
+  TensorKernels(std::optional<Address> stream, int threads, nb::object flag)
+      : backend_(stream ? make_cuda_backend(at<void>(*stream)) : make_cpu_backend(threads)),
+        has_bad_index_(at<uint32_t>(nb::cast<Address>(flag.attr("data_ptr")()))),
+        flag_owner_(std::move(flag)) {}
+
+  /// Queues a copy of the indices in 32 bits, for the call that follows. They must be from `least` to below
+  /// `end`.
+  void check_indices(Address indices, bool are_wide, Address checked, size_t count, int32_t least,
+                     int32_t end) {
+    // The call that should have followed the last check may have failed to come.
+    if (is_checking_) static_cast<void>(were_indices_good());
+    is_checking_ = true;
+    const auto queue = [&]<class Index>(const Index* from) {
+      backend_->for_each(count, CheckIndices<Index>{from, at<int32_t>(checked), least, end, has_bad_index_});
+    };
+    if (are_wide) {
+      queue(at<int64_t>(indices));
+    } else {
+      queue(at<int32_t>(indices));
+    }
   }
 
   /// Returns the counts of vertices and faces. `take_mesh` follows.
@@ -155,21 +174,18 @@ class TensorKernels {
                         at<Float3>(scaled), at<double>(of_level), at<float>(of_values)});
   }
 
-  /// Fills in the geometry's faces from `faces`, and returns whether all of them were in range.
-  bool rasterize_meshes(const Indices& faces, const Geometry& geometry,
-                        const std::vector<std::pair<uint32_t, uint32_t>>& ranges, const ImageShape& shape,
+  /// Does nothing, and returns false, if a face that was just checked is out of range.
+  bool rasterize_meshes(const Geometry& geometry, const Ranges& ranges, const ImageShape& shape,
                         const FaceOptions& options, const Fragments& fragments, Address wide_index) {
-    const Batch batch = batch_of(geometry, options);
-    check(faces, std::get<2>(geometry), size_t{3} * batch.mesh.capacity.faces, 0,
-          batch.mesh.capacity.vertices);
-    rasterize_ranges(batch, ranges, shape, fragments);
+    if (!were_indices_good()) return false;
+    rasterize_ranges(batch_of(geometry, options), ranges, shape, fragments);
     backend_->for_each(ranges.size() * viewport_of(shape).fragment_count(),
                        WidenIndices{at<int32_t>(fragments[0]), at<int64_t>(wide_index)});
-    return were_indices_good();
+    return true;
   }
 
-  void rasterize_points(const Geometry& geometry, const std::vector<std::pair<uint32_t, uint32_t>>& ranges,
-                        const ImageShape& shape, float radius, Address radii, const Fragments& fragments) {
+  void rasterize_points(const Geometry& geometry, const Ranges& ranges, const ImageShape& shape, float radius,
+                        Address radii, const Fragments& fragments) {
     Batch batch = batch_of(geometry, std::nullopt);
     batch.point_radius = radius;
     batch.point_radii = at<float>(radii);
@@ -186,14 +202,13 @@ class TensorKernels {
                                 at<ProjectedGradient>(of_projected));
   }
 
-  /// Fills in the stack's indices from `indices`, and returns whether all of them were in range.
-  bool composite(const Indices& indices, const Stack& stack, Address image) {
+  /// Does nothing, and returns false, if an index that was just checked is out of range.
+  bool composite(const Stack& stack, Address image) {
+    if (!were_indices_good()) return false;
     with_inputs(stack, [&]<class Feature>(const CompositeInputs<Feature>& inputs) {
-      check(indices, std::get<0>(stack), inputs.layers.pixels * inputs.layers.layers, -1,
-            inputs.feature_count);
       kernels::composite(*backend_, inputs, at<Feature>(image));
     });
-    return were_indices_good();
+    return true;
   }
 
   /// The features' gradient is in floats, whatever their type.
@@ -209,27 +224,14 @@ class TensorKernels {
   }
 
  private:
-  void check(const Indices& indices, Address checked, size_t count, int32_t least, size_t end) {
-    const auto queue = [&]<class Index>(const Index* from) {
-      backend_->for_each(count, CheckIndices<Index>{from, at<int32_t>(checked), least,
-                                                    static_cast<int32_t>(end), has_bad_index_.data()});
-    };
-    if (indices.second) {
-      queue(at<int64_t>(indices.first));
-    } else {
-      queue(at<int32_t>(indices.first));
-    }
-  }
-
   bool were_indices_good() {
-    uint32_t is_raised = 0;
-    has_bad_index_.download_to({&is_raised, 1});
-    if (is_raised != 0) backend_->memory()->clear(has_bad_index_.data(), sizeof(uint32_t));
-    return is_raised == 0;
+    static_cast<void>(backend_->finish());
+    is_checking_ = false;
+    return std::exchange(*has_bad_index_, 0) == 0;
   }
 
-  void rasterize_ranges(const Batch& batch, const std::vector<std::pair<uint32_t, uint32_t>>& ranges,
-                        const ImageShape& shape, const Fragments& fragments) {
+  void rasterize_ranges(const Batch& batch, const Ranges& ranges, const ImageShape& shape,
+                        const Fragments& fragments) {
     std::vector<IndexRange> images;
     images.reserve(ranges.size());
     for (const auto& [first, count] : ranges) images.push_back({first, count});
@@ -237,7 +239,9 @@ class TensorKernels {
   }
 
   std::unique_ptr<Backend> backend_;
-  Buffer<uint32_t> has_bad_index_{backend_->memory(), 1};
+  uint32_t* has_bad_index_;
+  nb::object flag_owner_;
+  bool is_checking_ = false;
   DeviceMesh mesh_{backend_->memory()};
   /// It is kept for its memory alone, and points to a tensor that may be gone.
   std::optional<DeviceVolume> volume_;
@@ -263,7 +267,8 @@ void bind_tensor_kernels(nb::module_& module) {
 
   const nb::call_guard<ReleasedGil> released;
   nb::class_<TensorKernels>(module, "TensorKernels")
-      .def(nb::init<std::optional<Address>, int>(), nb::arg().none(), nb::arg())
+      .def(nb::init<std::optional<Address>, int, nb::object>(), nb::arg().none(), nb::arg(), nb::arg())
+      .def("check_indices", &TensorKernels::check_indices, released)
       .def("extract", &TensorKernels::extract, released)
       .def("take_mesh", &TensorKernels::take_mesh, released)
       .def("extract_backward", &TensorKernels::extract_backward, released)

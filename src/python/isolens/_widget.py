@@ -22,7 +22,7 @@ from isolens.errors import Error
 _LEAST_SECONDS_BETWEEN_PICTURES = 1 / 30
 
 
-class PictureWidget(anywidget.AnyWidget):  
+class PictureWidget(anywidget.AnyWidget):
     """What the browser shows. `_widget.js` draws it, and sends gestures as messages."""
 
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")

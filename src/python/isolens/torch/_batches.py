@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from isolens.errors import UsageError
-from isolens.torch._kernels import MOST_ELEMENTS, check_tensor, dense, dense_indices
+from isolens.torch._kernels import MOST_ELEMENTS, check_tensor, dense, index_type
 
 type Ranges = list[tuple[int, int]]
 
@@ -65,6 +65,9 @@ def _pack_corners(corners: Tensor) -> tuple[Tensor, Tensor, Ranges]:
 
 
 def _pack_pair(all_verts: Any, all_faces: Any) -> tuple[Tensor, Tensor, Ranges]:
+    if getattr(all_verts, "ndim", 0) == 2 == getattr(all_faces, "ndim", 0):
+        _rows("the faces of meshes", all_faces, _rows("the vertices of meshes", all_verts).device)
+        return all_verts, all_faces, [(0, all_faces.shape[0])]
     verts = _members("the vertices of meshes", all_verts)
     faces = _members("the faces of meshes", all_faces, verts)
     if len(faces) == 1:
@@ -76,7 +79,7 @@ def _pack_pair(all_verts: Any, all_faces: Any) -> tuple[Tensor, Tensor, Ranges]:
         return verts[0], faces[0], ranges
     moved = []
     for own, (first, count) in zip(faces, _ranges_of([len(one) for one in verts]), strict=True):
-        indices = dense_indices("the faces of meshes", own)
+        indices = own.to(index_type("the faces of meshes", own))
         # An index that is out of range must stay so, and not land in the next mesh.
         moved.append(torch.where((indices >= 0) & (indices < count), indices + first, -1))
     return _rows("meshes", torch.cat([dense(one) for one in verts])), _rows("meshes", torch.cat(moved)), ranges
@@ -96,4 +99,4 @@ def pack_meshes(meshes: Any) -> tuple[Tensor, Tensor, Ranges]:
         raise TypeError(f"meshes: expected Meshes, (verts, faces) or a tensor, but got {type(meshes).__name__}")
     if verts.shape[0] == 0 and faces.shape[0] > 0:
         raise UsageError("meshes: there are faces, but no vertices")
-    return dense(verts), dense_indices("the faces of meshes", faces), ranges
+    return dense(verts), dense(faces, index_type("the faces of meshes", faces)), ranges

@@ -8,32 +8,65 @@ from torch.autograd.function import once_differentiable
 
 from isolens import _native
 from isolens.errors import UsageError
-from isolens.torch._kernels import MOST_ELEMENTS, Kernels, call, check_tensor, dense, dense_indices, needs_gradient
+from isolens.torch._kernels import (
+    MOST_ELEMENTS,
+    Kernels,
+    apply_of,
+    call,
+    check_tensor,
+    dense,
+    index_type,
+    needs_gradient,
+)
 
 _Compositor = _native.Compositor
 
 
+def _by_pixel(tensor: Tensor, dtype: torch.dtype) -> Tensor:
+    """Gives (N, K, H, W) with K fastest, which a permuted array of fragments has already."""
+    if tensor.dtype is dtype and tensor.is_contiguous(memory_format=torch.channels_last) and not tensor.is_neg():
+        return tensor
+    return dense(tensor.permute(0, 2, 3, 1), dtype).permute(0, 3, 1, 2)
+
+
+def _by_point(features: Tensor) -> Tensor:
+    """Gives (C, P) with C fastest."""
+    dtype = torch.float16 if features.dtype is torch.float16 else torch.float32
+    if features.dtype is dtype and features.stride() == (1, features.shape[0]) and not features.is_neg():
+        return features
+    return dense(features.t(), dtype).t()
+
+
 def _stack_of(index: Tensor, alphas: Tensor, features: Tensor, compositor: _Compositor) -> tuple[Any, ...]:
     """Gives the Stack of tensor_kernels.cpp."""
-    images, height, width, layers = index.shape
+    images, layers, height, width = alphas.shape
+    channels, points = features.shape
     addresses = index.data_ptr(), alphas.data_ptr(), features.data_ptr()
-    return *addresses, images * height * width, layers, *features.shape, compositor, features.dtype is torch.float16
+    return *addresses, images * height * width, layers, points, channels, compositor, features.dtype is torch.float16
 
 
-def _blend(pointsidx: Tensor, alphas: Tensor, features: Tensor, compositor: _Compositor) -> tuple[Tensor, ...]:
+def _blend(
+    pointsidx: Tensor, given_alphas: Tensor, given_features: Tensor, compositor: _Compositor
+) -> tuple[Tensor, ...]:
     """Gives the image, and then the inputs as the kernels read them."""
-    index = dense_indices("pointsidx", pointsidx.permute(0, 2, 3, 1))
-    alphas = dense(alphas.permute(0, 2, 3, 1))
-    rows = dense(features.t(), torch.float16 if features.dtype is torch.float16 else torch.float32)
-    checked = torch.empty_like(index, dtype=torch.int32)
-    images, height, width, _ = index.shape
-    size = images, rows.shape[1], height, width
-    image = torch.empty(size, dtype=rows.dtype, device=rows.device, memory_format=torch.channels_last)
-    indices = index.data_ptr(), index.dtype is torch.int64
-    stack = _stack_of(checked, alphas, rows, compositor)
-    if not call(rows.device, Kernels.composite, indices, stack, image.data_ptr()):
-        raise UsageError(f"pointsidx: an index is neither -1 nor one of the {rows.shape[0]} points of pt_clds")
-    return image, checked, alphas, rows
+    channels, points = given_features.shape
+
+    def blend(kernels: Kernels) -> tuple[Tensor, ...]:
+        # The device checks the indices while the rest is made ready.
+        index = _by_pixel(pointsidx, index_type("pointsidx", pointsidx))
+        checked = torch.empty_like(index, dtype=torch.int32)
+        kernels.check_indices(
+            index.data_ptr(), index.dtype is torch.int64, checked.data_ptr(), index.numel(), -1, points
+        )
+        alphas, features = _by_pixel(given_alphas, torch.float32), _by_point(given_features)
+        images, _, height, width = alphas.shape
+        strides = height * width * channels, 1, width * channels, channels
+        image = features.new_empty_strided((images, channels, height, width), strides)
+        if not kernels.composite(_stack_of(checked, alphas, features, compositor), image.data_ptr()):
+            raise UsageError(f"pointsidx: an index is neither -1 nor one of the {points} points of pt_clds")
+        return image, checked, alphas, features
+
+    return call(pointsidx.device, blend)
 
 
 class _Composite(torch.autograd.Function):
@@ -47,13 +80,16 @@ class _Composite(torch.autograd.Function):
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, of_image: Tensor) -> tuple[Tensor, Tensor, None]:
-        index, alphas, rows = ctx.saved_tensors
-        of_pixels = dense(of_image.permute(0, 2, 3, 1), rows.dtype)
+        index, alphas, features = ctx.saved_tensors
+        of_pixels = _by_pixel(of_image, features.dtype)
         of_alphas = torch.empty_like(alphas)
-        of_rows = torch.empty_like(rows, dtype=torch.float32)
-        arrays = of_pixels.data_ptr(), of_alphas.data_ptr(), of_rows.data_ptr()
-        call(rows.device, Kernels.composite_backward, _stack_of(index, alphas, rows, ctx.compositor), *arrays)
-        return of_alphas.permute(0, 3, 1, 2), of_rows.t(), None
+        of_features = alphas.new_empty(features.shape[::-1])
+        arrays = of_pixels.data_ptr(), of_alphas.data_ptr(), of_features.data_ptr()
+        call(alphas.device, Kernels.composite_backward, _stack_of(index, alphas, features, ctx.compositor), *arrays)
+        return of_alphas, of_features.t(), None
+
+
+_blend_with_gradient = apply_of(_Composite)
 
 
 def _composite(pointsidx: Tensor, alphas: Tensor, features: Tensor, compositor: _Compositor) -> Tensor:
@@ -66,7 +102,7 @@ def _composite(pointsidx: Tensor, alphas: Tensor, features: Tensor, compositor: 
     if len(size) != 2 or size[0] < 1 or max(size) > MOST_ELEMENTS:
         raise UsageError(f"pt_clds: expected the shape (C, P), but got {tuple(size)}")
     if needs_gradient(alphas) or needs_gradient(features):
-        image: Tensor = _Composite.apply(alphas, features, (pointsidx, compositor))
+        image: Tensor = _blend_with_gradient(alphas, features, (pointsidx, compositor))
     else:
         image = _blend(pointsidx, alphas, features, compositor)[0]
     return image if image.dtype is features.dtype or not features.is_floating_point() else image.to(features.dtype)

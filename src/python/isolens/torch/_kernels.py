@@ -54,7 +54,8 @@ def call[Result](device: torch.device, method: Callable[..., Result], *arguments
         key = (device.index, torch._C._cuda_getCurrentRawStream(device.index))
     kernels = _own.kernels.get(key)
     if kernels is None:
-        kernels = _own.kernels[key] = Kernels(None, key[1]) if key[0] < 0 else Kernels(key[1], 0)
+        flag = torch.zeros(1, dtype=torch.int32, device="cpu", pin_memory=key[0] >= 0)
+        kernels = _own.kernels[key] = Kernels(None, key[1], flag) if key[0] < 0 else Kernels(key[1], 0, flag)
     try:
         return method(kernels, *arguments)
     except OutOfMemoryError:
@@ -83,11 +84,12 @@ def dense(tensor: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
     return tensor.to(dtype).resolve_neg().contiguous()
 
 
-def dense_indices(argument: str, tensor: Tensor) -> Tensor:
-    """Gives them with 32 or 64 bits."""
-    if tensor.dtype.is_floating_point or tensor.dtype is torch.bool:
-        raise TypeError(f"{argument}: expected integers, but got {tensor.dtype}")
-    return dense(tensor, torch.int32 if tensor.dtype is torch.int32 else torch.int64)
+def index_type(argument: str, tensor: Tensor) -> torch.dtype:
+    """The kernels take indices of 32 or 64 bits."""
+    dtype = tensor.dtype
+    if dtype.is_floating_point or dtype is torch.bool:
+        raise TypeError(f"{argument}: expected integers, but got {dtype}")
+    return torch.int32 if dtype is torch.int32 else torch.int64
 
 
 def address(tensor: Tensor | None) -> int:
@@ -98,3 +100,9 @@ def address(tensor: Tensor | None) -> int:
 def needs_gradient(tensor: Tensor) -> bool:
     """If none is needed, a call saves the time that autograd's bookkeeping takes."""
     return bool(tensor.requires_grad and torch.is_grad_enabled())
+
+
+def apply_of(function: Any) -> Callable[..., Any]:
+    """Gives an autograd function's `apply`, less the slow checks for torch.func, which these do not support."""
+    apply: Callable[..., Any] = super(torch.autograd.Function, function).apply
+    return apply

@@ -10,7 +10,7 @@ from torch.autograd.function import once_differentiable
 from isolens import _native
 from isolens._values import to_number
 from isolens.errors import UsageError
-from isolens.torch._kernels import Kernels, address, call, check_tensor, dense, needs_gradient
+from isolens.torch._kernels import Kernels, address, apply_of, call, check_tensor, dense, needs_gradient
 
 _TYPES = {getattr(torch, one.name): one for one in _native.ScalarType}
 
@@ -62,6 +62,9 @@ class _MarchingCubes(torch.autograd.Function):
         return of_values, None if of_level is None else of_level.to(isolevel.device), None, None
 
 
+_extract_with_gradient = apply_of(_MarchingCubes)
+
+
 def _middle_of(volume: Tensor) -> Tensor:
     real = volume if volume.dtype in (torch.float32, torch.float64) else volume.float()
     return (real.max() + real.min()) / 2
@@ -97,14 +100,14 @@ def marching_cubes(
     wider = torch.float64 if vol_batch.element_size() > 2 else torch.float32
     vol_batch = dense(vol_batch, vol_batch.dtype if vol_batch.dtype in _TYPES else wider)
     # The gradient of a view is free, while that of `unbind` is a copy.
-    volumes = (vol_batch.squeeze(0),) if len(vol_batch) == 1 else vol_batch.unbind()
+    volumes = (vol_batch.squeeze(0),) if vol_batch.shape[0] == 1 else vol_batch.unbind()
     all_verts, all_faces = [], []
     for volume, given in zip(volumes, _levels_for(volumes, isolevel), strict=True):
         level, tensor = (float(given.item()), given) if isinstance(given, Tensor) else (given, None)
         if not math.isfinite(level):
             raise UsageError(f"isolevel must be finite, but is {level}")
         if needs_gradient(volume) or (tensor is not None and needs_gradient(tensor)):
-            verts, faces = _MarchingCubes.apply(volume, tensor, level, bool(return_local_coords))
+            verts, faces = _extract_with_gradient(volume, tensor, level, bool(return_local_coords))
         else:
             verts, faces, _ = _extract(volume, level, bool(return_local_coords), with_edges=False)
         is_empty = faces.shape[0] == 0

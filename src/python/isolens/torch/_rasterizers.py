@@ -12,7 +12,7 @@ from isolens import _native
 from isolens._values import to_number
 from isolens.errors import UsageError
 from isolens.torch._batches import Ranges, pack_meshes, pack_points
-from isolens.torch._kernels import Kernels, address, call, check_tensor, dense, needs_gradient
+from isolens.torch._kernels import Kernels, address, apply_of, call, check_tensor, dense, needs_gradient
 
 # These are ImageShape and FaceOptions of tensor_kernels.cpp.
 type _Shape = tuple[int, int, int]
@@ -71,20 +71,22 @@ def _draw_faces(
     verts: Tensor, faces: Tensor, ranges: Ranges, shape: _Shape, options: _FaceOptions
 ) -> tuple[Tensor, ...]:
     device, size = verts.device, (len(ranges), *shape)
-    checked = torch.empty_like(faces, dtype=torch.int32)
-    zbuf = torch.empty(size, dtype=torch.float32, device=device)
-    bary = torch.empty((*size, 3), dtype=torch.float32, device=device)
-    dists = torch.empty_like(zbuf)
-    index = torch.empty_like(zbuf, dtype=torch.int32)
-    pix_to_face = torch.empty_like(zbuf, dtype=torch.int64)
-    indices = faces.data_ptr(), faces.dtype is torch.int64
-    geometry = verts.data_ptr(), verts.shape[0], checked.data_ptr(), faces.shape[0]
-    arrays = index.data_ptr(), zbuf.data_ptr(), bary.data_ptr(), dists.data_ptr()
-    if not call(
-        device, Kernels.rasterize_meshes, indices, geometry, ranges, shape, options, arrays, address(pix_to_face)
-    ):
-        raise UsageError("meshes: a face has an index that is none of its mesh's vertices")
-    return pix_to_face, zbuf, bary, dists, checked, index
+    vertex_count, face_count = verts.shape[0], faces.shape[0]
+
+    def draw(kernels: Kernels) -> tuple[Tensor, ...]:
+        # The device checks the faces while the outputs are allocated.
+        checked = torch.empty_like(faces, dtype=torch.int32)
+        are_wide = faces.dtype is torch.int64
+        kernels.check_indices(faces.data_ptr(), are_wide, checked.data_ptr(), 3 * face_count, 0, vertex_count)
+        zbuf, bary, index = verts.new_empty(size), verts.new_empty((*size, 3)), checked.new_empty(size)
+        dists, pix_to_face = torch.empty_like(zbuf), torch.empty_like(zbuf, dtype=torch.int64)
+        geometry = verts.data_ptr(), vertex_count, checked.data_ptr(), face_count
+        arrays = index.data_ptr(), zbuf.data_ptr(), bary.data_ptr(), dists.data_ptr()
+        if not kernels.rasterize_meshes(geometry, ranges, shape, options, arrays, pix_to_face.data_ptr()):
+            raise UsageError("meshes: a face has an index that is none of its mesh's vertices")
+        return pix_to_face, zbuf, bary, dists, checked, index
+
+    return call(device, draw)
 
 
 class _RasterizeMeshes(torch.autograd.Function):
@@ -101,6 +103,9 @@ class _RasterizeMeshes(torch.autograd.Function):
     def backward(ctx: Any, _: None, of_zbuf: Tensor | None, of_bary: Tensor | None, of_dists: Tensor | None) -> Any:
         verts, faces, index = ctx.saved_tensors
         return _gradient_of_positions((verts, faces), index, ctx.options, (of_zbuf, of_bary, of_dists)), None
+
+
+_draw_faces_with_gradient = apply_of(_RasterizeMeshes)
 
 
 def rasterize_meshes(
@@ -147,7 +152,7 @@ def rasterize_meshes(
     switches = bool(perspective_correct), bool(clip_barycentric_coords), bool(cull_backfaces)
     options = (_not_negative("blur_radius", blur_radius), *switches, near, is_homogeneous)
     if needs_gradient(verts):
-        fragments = _RasterizeMeshes.apply(verts, (faces, ranges, shape, options))
+        fragments = _draw_faces_with_gradient(verts, (faces, ranges, shape, options))
     else:
         fragments = _draw_faces(verts, faces, ranges, shape, options)
     return fragments[0], fragments[1], fragments[2], fragments[3]
@@ -156,7 +161,7 @@ def rasterize_meshes(
 def _draw_points(
     points: Tensor, ranges: Ranges, shape: _Shape, radius: float | Tensor
 ) -> tuple[Tensor, Tensor, Tensor]:
-    zbuf = torch.empty((len(ranges), *shape), dtype=torch.float32, device=points.device)
+    zbuf = points.new_empty((len(ranges), *shape))
     dists = torch.empty_like(zbuf)
     index = torch.empty_like(zbuf, dtype=torch.int32)
     radii = (0.0, radius.data_ptr()) if isinstance(radius, Tensor) else (radius, 0)
@@ -179,6 +184,9 @@ class _RasterizePoints(torch.autograd.Function):
     def backward(ctx: Any, _: None, of_zbuf: Tensor | None, of_dists: Tensor | None) -> Any:
         points, index = ctx.saved_tensors
         return _gradient_of_positions((points, None), index, None, (of_zbuf, None, of_dists)), None
+
+
+_draw_points_with_gradient = apply_of(_RasterizePoints)
 
 
 def _packed_radii(radius: Any, points: Tensor, ranges: Ranges) -> Tensor:
@@ -220,5 +228,5 @@ def rasterize_points(
     radii = _packed_radii(radius, points, ranges) if has_radii else _not_negative("radius", radius)
     if not needs_gradient(points):
         return _draw_points(points, ranges, shape, radii)
-    index, zbuf, dists = _RasterizePoints.apply(points, (ranges, shape, radii))
+    index, zbuf, dists = _draw_points_with_gradient(points, (ranges, shape, radii))
     return index, zbuf, dists
