@@ -8,8 +8,9 @@ import textwrap
 from isolens._settings import KEYWORDS, Takes
 from isolens._values import Field
 
-HEAD = '''"""The keywords that isolens takes, with their types. scripts/write_keywords.py makes this file."""
+HEAD = '''"""The keywords that isolens takes, with their types. Each is the flag of that name, which `isolens help` describes."""
 
+# scripts/write_keywords.py makes this file.
 # fmt: off
 import os
 from collections.abc import Mapping, Sequence

@@ -129,6 +129,7 @@ void Device::copy(void* to, const void* from, size_t bytes) {
 }
 
 bool Device::can_read(const void* address) const {
+  make_current();
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, address), "find an array");
   if (attributes.type == cudaMemoryTypeUnregistered) return false;

@@ -1,4 +1,5 @@
 import gc
+import pickle
 import warnings
 import weakref
 
@@ -149,3 +150,33 @@ def test_an_added_array_lies_on_the_grid_of_the_first_volume():
     values = ball(shape=(24, 24, 24))
     turned = isolens.mesh(values, add=values, axes="xyz", spacing=(1, 2, 3), level=[0, 0], surface_volume=[0, 1])
     assert np.array_equal(*np.split(turned.vertices, 2))
+
+
+def test_an_array_lies_like_the_volume_that_it_was_made_from():
+    head = isolens.open("head:24")
+    mask = isolens.open(head.array > 0, like=head)
+    assert (mask.spacing, mask.units) == (head.spacing, head.units)
+    assert np.array_equal(mask.index_to_world, head.index_to_world)
+    with pytest.raises(isolens.UsageError, match=r"shape .* is \(20, 24, 28\)"):
+        isolens.open(ball(), like=head)
+
+
+def test_labels_with_only_a_spacing_are_paired_by_voxel():
+    head = isolens.open("head:24")
+    mask = head.array > 0
+    (row,) = isolens.labels(mask, head, spacing=head.spacing)
+    assert row["mean"] == pytest.approx(head.array[mask].mean())
+
+
+def test_an_array_of_another_shape_is_pointed_out():
+    with pytest.raises(isolens.UsageError, match="axes='xyz'"):
+        isolens.labels(ball() > 0, ball().T)
+    with pytest.warns(isolens.IsolensWarning, match="add: its shape"):
+        isolens.Scene(ball(), add=ball().T)
+
+
+def test_a_mesh_can_go_to_another_process():
+    mesh = isolens.mesh(ball(), level=0)
+    copy = pickle.loads(pickle.dumps(mesh))
+    assert np.array_equal(copy.faces, mesh.faces)
+    assert copy.volume == mesh.volume

@@ -136,3 +136,28 @@ def test_a_forked_process_can_draw():
             print(pool.map(area, [3, 5]) == expected)
     """)
     assert done.stdout == "True\n"
+
+
+def test_a_forked_process_can_draw_its_parents_scene():
+    done = script("""
+        import os
+        scene = isolens.Scene(ball(), level=0, size=(300, 200), backend="cpu", threads=2)
+        expected = scene.render().array
+        if os.fork() == 0:
+            print(np.array_equal(scene.render().array, expected))
+        else:
+            os.wait()
+    """)
+    assert done.stdout == "True\n"
+
+
+def test_an_exit_handler_can_wait_for_a_thread_that_draws():
+    done = script("""
+        import atexit, threading
+        go = threading.Event()
+        thread = threading.Thread(target=lambda: go.wait() and print(isolens.render(ball(), size=(9, 8))), daemon=True)
+        atexit.register(lambda: (go.set(), thread.join()))
+        isolens.open(ball())
+        thread.start()
+    """)
+    assert done.stdout == "<isolens.Image 9x8>\n"

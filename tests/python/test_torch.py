@@ -170,3 +170,38 @@ def test_the_example_fits_its_silhouettes():
     output = python(ROOT / "docs/examples/fit_silhouettes.py", "fitted.png").stdout
     first, *_, last = map(float, re.findall(r"error ([\d.]+)", output))
     assert last < first / 10
+
+
+def test_saved_tensors_may_come_back_with_other_strides(device):
+    index = torch.arange(48, device=device).view(1, 3, 4, 4) % 5
+
+    def gradients(hooks):
+        torch.manual_seed(0)
+        inputs = [torch.rand(shape, device=device, requires_grad=True) for shape in (index.shape, (2, 5))]
+        with torch.autograd.graph.saved_tensors_hooks(*hooks):
+            image = ours.alpha_composite(index, *inputs)
+        return torch.autograd.grad(image.square().sum(), inputs)
+
+    plain, packed = gradients([lambda x: x] * 2), gradients([lambda x: x.contiguous()] * 2)
+    assert all(torch.allclose(one, other) for one, other in zip(plain, packed, strict=True))
+
+
+def test_tensors_without_memory_never_reach_a_kernel(device):
+    volume = balls(device, 7).requires_grad_()
+    ours.marching_cubes(volume, 0.1)[0][0].sgn().sum().backward()
+    assert not volume.grad.any()
+    emptied = balls(device, 7)
+    emptied.untyped_storage().resize_(0)
+    with pytest.raises(isolens.UsageError, match="no memory"):
+        ours.marching_cubes(emptied, 0.1)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_compiled_code_is_right_and_traces_are_refused(device):
+    def width(volumes):
+        return ours.marching_cubes(volumes + 1, 0.1)[0][0].max() * 2
+
+    compiled = torch.compile(width, backend="eager")
+    assert [compiled(balls(device, radius)) for radius in (3, 6)] == [width(balls(device, radius)) for radius in (3, 6)]
+    with pytest.raises(isolens.UsageError, match="trace"):
+        torch.jit.trace(width, balls(device, 3))

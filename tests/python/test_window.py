@@ -74,3 +74,18 @@ def test_the_example_watches_a_simulation():
     example = ROOT / "docs/examples/watch_simulation.py"
     early, late = (int(re.search(r"\d+", python(example, steps).stdout)[0]) for steps in (1, 400))
     assert late > early > 0
+
+
+def test_a_file_is_read_as_the_one_before_it(tmp_path):
+    script(f"""
+        import os
+        os.chdir({str(tmp_path)!r})
+        for radius in (3, 6):
+            np.save(f"{{radius}}.npy", ball(radius))
+        with isolens.view("3.npy", level=0, spacing=(1, 1, 2), block=False) as viewer:
+            viewer.update("6.npy")
+            assert viewer.scene.mesh().volume == isolens.mesh(ball(6), level=0, spacing=(1, 1, 2)).volume
+            if os.fork() == 0:
+                sys.exit()
+            assert os.wait()[1] == 0
+    """)

@@ -49,6 +49,13 @@ class SharedEngine {
       SharedBackend& shared = shared_backend(choice_);
       std::unique_lock turn(shared.turn, std::defer_lock);
       while (!turn.try_lock_for(time_between_checks)) progress.check();
+      if (shared_ != &shared && backend_) {
+        // These are of the process that this one was forked from, so they can be neither used nor freed.
+        static auto* const inherited = new std::vector<std::shared_ptr<void>>;
+        inherited->emplace_back(std::move(engine_));
+        inherited->emplace_back(std::move(backend_));
+      }
+      shared_ = &shared;
       if (!backend_) backend_ = std::make_shared<CancellableBackend>(shared.backend);
       backend_->progress = &progress;
       if (!engine_) engine_ = std::make_unique<app::Engine>(backend_);
@@ -62,6 +69,7 @@ class SharedEngine {
 
  private:
   BackendChoice choice_;
+  const SharedBackend* shared_ = nullptr;
   std::shared_ptr<CancellableBackend> backend_;
   std::unique_ptr<app::Engine> engine_;
 };

@@ -20,6 +20,7 @@ NB_MODULE(_native, module) {
     forget_other_threads();
     forget_backends();
   });
+  module.def("keep_for_ever", [](nb::handle value) { value.inc_ref(); });
   module.def("run_program", [](const std::vector<nb::bytes>& words) {
     std::vector<std::string> texts;
     texts.reserve(words.size());

@@ -9,6 +9,7 @@
 #include "io/open/memory_array.h"
 #include "io/open/overrides.h"
 #include "io/open/read_flags.h"
+#include "io/samples/samples.h"
 #include "io/scene/open_scene.h"
 #include "python/bindings/bindings.h"
 #include "python/bindings/conversions.h"
@@ -103,6 +104,7 @@ nb::dict describe_volume(const VolumeHandle& handle) {
   facts["slope"] = volume.slope;
   facts["intercept"] = volume.intercept;
   facts["index_to_world"] = std::vector(glm::value_ptr(by_rows), glm::value_ptr(by_rows) + 16);
+  facts["has_geometry"] = volume.has_geometry;
   facts["is_uneven"] = volume.stretch != nullptr;
   facts["is_in_file"] = !volume.source.empty();
   facts["notes"] = to_python(app::notes_on_volume(volume));
@@ -154,6 +156,11 @@ void bind_volumes(nb::module_& module) {
         return VolumeHandle{long_call([&](Progress& progress) { return input.open(options, progress); })};
       });
 
+  module.def("sample_names", [] {
+    std::vector<std::string> names;
+    for (const SampleInfo& sample : built_in_samples()) names.emplace_back(sample.name);
+    return names;
+  });
   module.def("combine_inputs", [](std::vector<std::string> files, ReadOptions options) {
     std::string first = combine_inputs(std::move(files), options);
     return std::pair(std::move(first), std::move(options));

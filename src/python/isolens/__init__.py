@@ -5,6 +5,7 @@
     isolens.view(array, level=0.5)                     # the window, or a widget in a notebook
     isolens.render(array, level=0.5).save("view.png")  # needs no display
     mesh = isolens.mesh("scan.nii.gz", level=300.5, cap=True)
+    volume = isolens.open("scan.nii.gz")               # .array, .spacing, .index_to_world
 
 Arrays are indexed [z, y, x], and positions are (x, y, z). Each setting is a keyword with the name of its flag.
 `isolens.testing` makes tests of pictures, and `isolens.torch` has the differentiable kernels.

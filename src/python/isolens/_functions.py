@@ -5,6 +5,8 @@ import sys
 from dataclasses import replace
 from typing import Any, Unpack
 
+from isolens import _native
+from isolens._arrays import array_input
 from isolens._image import Image
 from isolens._mesh import Mesh
 from isolens._runtime import warn_of
@@ -12,7 +14,7 @@ from isolens._scene import Scene
 from isolens._settings import Takes, lists_keywords, sort_keywords
 from isolens._values import to_number
 from isolens._viewer import Viewer
-from isolens._volume import is_array, prepare
+from isolens._volume import Volume, describe_shapes, is_array, prepare, values_of
 from isolens._window import WindowViewer
 from isolens.errors import UsageError
 from isolens.keywords import MeshKeywords, SceneKeywords, Source
@@ -33,6 +35,8 @@ def render(source: Source | Scene, *, first_picture: bool = False, **keywords: U
     Returns:
         An Image, of which `numpy.asarray` gives (H, W, 4) uint8.
     """
+    if first_picture and isinstance(source, Scene):
+        raise TypeError("first_picture: the scene is open already; give it to Scene()")
     scene = Scene._of(source, sort_keywords("render()", keywords, Takes.ALL), as_window=bool(first_picture))
     return scene._render(scene._state)
 
@@ -56,6 +60,25 @@ def mesh(
     return scene._mesh(scene._state, smooth_mesh, decimate)
 
 
+def _intensities(intensity: Source, labels: _native.Volume) -> _native.Input:
+    """An array says nothing of where it lies, so it can be paired only voxel by voxel."""
+    axes = labels.options().get("axes", "")
+    is_array_of_labels = not labels.describe()["is_in_file"]
+    is_twin = axes and is_array_of_labels and getattr(intensity, "ndim", 0) == len(axes)
+    opening = prepare("intensity", intensity, {"axes": axes} if is_twin else {}, False, _native.FirstLook.none)
+    values = opening.input.with_options(opening.options)
+    are_labels_placed = not is_array_of_labels or "index-to-world" in labels.options()
+    if are_labels_placed and not is_array(intensity):
+        return values
+    opened = values.open({"values": "intensities"})
+    mismatch = describe_shapes("intensity", opened, labels)
+    if mismatch and not (opened.describe()["has_geometry"] and labels.describe()["has_geometry"]):
+        raise UsageError(mismatch)
+    if not mismatch and not are_labels_placed and opened.describe()["has_geometry"]:
+        return array_input("intensity", values_of(opened), _native.FirstLook.none, copy=False)
+    return _native.Input.of_volume(opened) if isinstance(intensity, Volume) else values
+
+
 @lists_keywords(_FOR_MESHES)
 def labels(
     source: Source | Scene,
@@ -64,12 +87,12 @@ def labels(
     intensity_frame: int | None = None,
     **keywords: Unpack[MeshKeywords],
 ) -> list[dict[str, Any]]:
-    """Measures each label of a segmentation or, given a `level`, each piece of that surface.
+    """Measures each label of a segmentation or, given the keyword `level`, each piece of that surface.
 
     Args:
         source: A path, an array of whole numbers of shape (z, y, x), a Volume or a Scene. 0 is the background.
-        intensity: A volume whose values are measured within each label. An array of the labels' shape is paired
-            with them voxel by voxel.
+        intensity: A volume whose values are measured within each label. If either is an array, the two are
+            paired voxel by voxel.
         intensity_frame: Its time point or channel.
         **keywords: Any flag of surfaces, such as `spacing=(1, 1, 2)` or `label_names="atlas.txt"`.
 
@@ -86,9 +109,8 @@ def labels(
     scene = Scene._of(source, as_labels if is_array(source) and not are_pieces else given, for_mesh=True)
     if not are_pieces and scene._state.needs_reading_as_labels():
         scene = Scene._of(source, as_labels, for_mesh=True)
-    values = None if intensity is None else prepare("intensity", intensity, {}, copy=False)
     frame = None if intensity_frame is None else to_number("intensity_frame", intensity_frame)
-    volume = values.input.with_options(values.options) if values else None
+    volume = None if intensity is None else _intensities(intensity, scene._state.volumes()[0])
     text, notes = scene._engine.regions(scene._state, are_pieces, scene._is_stored, volume, frame)
     warn_of(notes)
     rows: list[dict[str, Any]] = json.loads(text)
@@ -128,6 +150,9 @@ def view(
     is_widget = _is_in_notebook() if widget is None else bool(widget)
     copies = is_widget or not block if copy is None else bool(copy)
     has_size = "size" in given.settings or isinstance(source, Scene)
+    if not block and not isinstance(source, Scene) and is_array(source) and not given.fits:
+        # What a simulation starts from may be tiny, so the camera frames its whole grid.
+        given.settings.setdefault("zoom", [1.0])
     scene = Scene._of(source, given, copy=copies, as_window=True)
     if is_widget:
         try:

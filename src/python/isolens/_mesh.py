@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from isolens import _native
 from isolens._runtime import AnyPath, checked_path, warn_of
+from isolens.errors import UsageError
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Mesh:
     """
 
     def __init__(self, native: _native.Meshes) -> None:
-        self._native = native
+        self._native: _native.Meshes | None = native
         rows = native.surfaces()
         self.vertices: NDArray[np.float64] = np.empty((sum(row[1] for row in rows), 3))
         self.normals: NDArray[np.float32] = np.empty(self.vertices.shape, np.float32)
@@ -82,7 +83,12 @@ class Mesh:
             keep_units: Write STL and glTF in the volume's own units, not in millimetres and metres.
             split: Write each surface to a file of its own, named after it.
         """
+        if self._native is None:
+            raise UsageError("a mesh that was pickled or copied has only its arrays and measures, and cannot be saved")
         warn_of(self._native.save(checked_path("path", path), str(space), bool(points), bool(keep_units), bool(split)))
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "_native": None}
 
     def __repr__(self) -> str:
         return f"<isolens.Mesh of {len(self.vertices):,} vertices and {len(self.faces):,} faces>"

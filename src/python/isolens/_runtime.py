@@ -13,7 +13,21 @@ type AnyPath = str | os.PathLike[str]
 
 __version__ = _native.version
 
-atexit.register(_native.stop_other_threads)
+
+class _LastAtExit:
+    """Other exit handlers may still wait for threads that call us. Python drops handlers only after all have run."""
+
+    _is_ending = False
+
+    def __call__(self) -> None:
+        self._is_ending = True
+
+    def __del__(self) -> None:
+        if self._is_ending:
+            _native.stop_other_threads()
+
+
+atexit.register(_LastAtExit())
 os.register_at_fork(after_in_child=_native.forget_parent)
 
 

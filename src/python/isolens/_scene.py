@@ -12,7 +12,7 @@ from isolens._runtime import AnyPath, checked_path, warn_of
 from isolens._scene_files import save_scene
 from isolens._settings import SortedKeywords, Takes, find_field, lists_keywords, sort_keywords
 from isolens._values import to_number, to_plain, with_whole_numbers
-from isolens._volume import BorrowedArray, Volume, prepare
+from isolens._volume import BorrowedArray, Volume, describe_shapes, is_array, prepare
 from isolens.errors import UsageError
 from isolens.keywords import SceneKeywords, SettingKeywords, Source
 
@@ -55,10 +55,10 @@ class Scene:
     def _open(self, source: Any, given: SortedKeywords, copy: bool, as_window: bool, for_mesh: bool = False) -> None:
         first = prepare("source", source, given.reading, copy, _first_look(given, as_window))
         added = []
+        axes = (source._native.options() if isinstance(source, Volume) else given.reading).get("axes", "")
         for keyword, volume in given.more_volumes:
-            is_twin = not isinstance(volume, Volume) and getattr(volume, "shape", ()) == getattr(source, "shape", None)
-            axes = {"axes": given.reading["axes"]} if is_twin and "axes" in given.reading else {}
-            added.append(prepare(keyword, volume, axes, copy))
+            is_twin = axes and is_array(source) and getattr(volume, "ndim", 0) == len(axes)
+            added.append(prepare(keyword, volume, {"axes": axes} if is_twin else {}, copy))
         gpus = [opening.gpu for opening in (first, *added) if opening.gpu is not None]
         follows_array = gpus and given.backend.get("backend") != "cpu"
         self._use_backend({"device": str(gpus[0]), **given.backend} if follows_array else given.backend)
@@ -74,6 +74,9 @@ class Scene:
             for index, opening in openings.items()
             if opening.borrowed
         }
+        for (keyword, one), volume in zip(given.more_volumes, volumes[len(volumes) - len(added) :], strict=True):
+            if is_array(one) and not volume.describe()["has_geometry"]:
+                warn_of(filter(None, [describe_shapes(keyword, volume, volumes[0])]))
         warn_of(notes)
         if given.fits:
             self._state = self._engine.fitted(self._state, given.settings)
@@ -93,7 +96,8 @@ class Scene:
         if copy:
             other._borrowed = {}
         if given.backend:
-            other._use_backend(given.backend)
+            kept = {} if "backend" in given.backend else other._backend
+            other._use_backend(kept | given.backend)
         other._edit(other._state, given)
         return other
 

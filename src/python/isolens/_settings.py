@@ -40,6 +40,14 @@ def _list_keywords() -> dict[str, tuple[Takes, Field]]:
 
 
 KEYWORDS = _list_keywords()
+# Other libraries use these words.
+_SYNONYMS = {
+    **dict.fromkeys(("isolevel", "isovalue", "iso", "threshold"), "level"),
+    **dict.fromkeys(("cmap", "colormap"), "colour_map"),
+    **dict.fromkeys(("scale", "voxel_size"), "spacing"),
+    "alpha": "opacity",
+    "affine": "index_to_world",
+}
 
 
 def find_field(function: str, keyword: str, takes: Takes) -> tuple[Takes, Field]:
@@ -47,8 +55,10 @@ def find_field(function: str, keyword: str, takes: Takes) -> tuple[Takes, Field]
     group, found = KEYWORDS.get(keyword.replace("color", "colour"), (Takes(0), None))
     if found and group in takes:
         return group, found
+    if found:
+        raise TypeError(f"{function} does not take {keyword!r}; render(), view() and Scene() do")
     known = [name for name, (group, _) in KEYWORDS.items() if group in takes]
-    nearest = [] if found else difflib.get_close_matches(keyword, known, 1)
+    nearest = difflib.get_close_matches(_SYNONYMS.get(keyword, keyword), known, 1, cutoff=0.7)
     hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
     raise TypeError(f"{function} got an unexpected keyword argument {keyword!r}{hint}")
 

@@ -36,8 +36,8 @@ class Viewer(ABC):
         nothing.
 
         Args:
-            source: What `isolens.open` takes, or a Volume. An array is read as the one before it was, so it has the
-                same spacing and axes. You may write to it again as soon as this returns.
+            source: What `isolens.open` takes, or a Volume. It is read as the one before it was, so it has the
+                same spacing and axes. Unless the viewer has `copy=False`, you may write to an array again at once.
             volume: Which of the scene's volumes it replaces, counted from 0.
         """
         if not self.is_open:
@@ -52,6 +52,8 @@ class Viewer(ABC):
             options = volumes[index].options()
             if volumes[index].describe()["is_in_file"]:
                 options = _placement_of_file(volumes[index], opening.input)
+        elif not isinstance(source, Volume) and volumes[index].describe()["is_in_file"]:
+            options = {flag: text for flag, text in volumes[index].options().items() if flag != "sequence"} | options
         self._replace(index, opening.input.open(options))
 
     @lists_keywords(Takes.SETTINGS)
@@ -61,7 +63,7 @@ class Viewer(ABC):
 
     @property
     def scene(self) -> Scene:
-        """A copy of the scene as it is now, with whatever was changed by hand. It outlasts the viewer."""
+        """A copy of the scene as it is now, with whatever was changed by hand. Changing it leaves the viewer alone."""
         scene = self._first._with_state(self._settled())
         scene._borrowed = {}
         return scene

@@ -12,6 +12,7 @@ from isolens import _native
 from isolens._arrays import array_input, gpu_of
 from isolens._runtime import checked_path, warn_of
 from isolens._settings import Takes, lists_keywords, sort_keywords
+from isolens.errors import UsageError
 from isolens.keywords import ReadKeywords, Source
 
 _Look = _native.FirstLook
@@ -64,6 +65,12 @@ class Volume:
         return np.array(self._facts["index_to_world"]).reshape(4, 4)
 
     @property
+    def spacing(self) -> tuple[float, float, float]:
+        """The distances between voxels along x, y and z, which is the reverse of the array's order."""
+        x, y, z = map(float, np.linalg.norm(self.index_to_world[:3, :3], axis=0))
+        return x, y, z
+
+    @property
     def units(self) -> str:
         """The unit of world coordinates, such as "mm". It is empty when unknown."""
         return str(self._facts["units"])
@@ -98,6 +105,15 @@ def values_of(volume: _native.Volume) -> NDArray[Any]:
     return values
 
 
+def describe_shapes(argument: str, volume: _native.Volume, first: _native.Volume) -> str:
+    """Gives an empty text if the two have one grid size."""
+    own, wanted = volume.describe()["shape"][1:], first.describe()["shape"][1:]
+    hint = "; if it is indexed [x, y, z], give isolens.open(array, axes='xyz')" if own == wanted[::-1] else ""
+    return (
+        "" if own == wanted else f"{argument}: its shape (z, y, x) is {own}, but the first volume's is {wanted}{hint}"
+    )
+
+
 @dataclass(frozen=True)
 class Opening:
     """A source that is ready to be opened."""
@@ -124,10 +140,10 @@ def is_array(source: object) -> bool:
 
 
 def _lasting_name(argument: str, source: Any) -> str:
-    """A series may be read later, in another working directory. Any other name may be a sample's."""
+    """A series may be read later, in another working directory. A sample outranks a folder of its name."""
     path = checked_path(argument, source)
-    is_sample = isinstance(source, str) and not path.is_file() and not source.endswith("/") and len(path.parts) <= 1
-    return source if is_sample else str(path.absolute())
+    is_bare = isinstance(source, str) and not path.is_file() and not source.endswith("/") and len(path.parts) <= 1
+    return source if is_bare and (source in _native.sample_names() or not path.exists()) else str(path.absolute())
 
 
 def prepare(
@@ -149,16 +165,24 @@ def prepare(
 
 
 @lists_keywords(Takes.READING)
-def open(source: Source, *, copy: bool = False, **keywords: Unpack[ReadKeywords]) -> Volume:
+def open(source: Source, *, like: Volume | None = None, copy: bool = False, **keywords: Unpack[ReadKeywords]) -> Volume:
     """Opens a volume.
 
     Args:
         source: A file, a folder, a list of files that are frames or slices, the name of a sample such as "head",
             or an array of shape (z, y, x) or (frames, z, y, x) on the host or a GPU.
+        like: A volume of the same shape, whose grid this one lies on. It suits an array made from `like.array`.
         copy: Whether to keep a copy of an array. Without one, the array is read anew at each use.
         **keywords: How to read it, such as `spacing=(1, 1, 2)` or `axes="xyz"`. `isolens.keywords` lists them.
     """
-    opening = prepare("source", source, sort_keywords("open()", keywords, Takes.READING).reading, copy, _Look.none)
+    options = sort_keywords("open()", keywords, Takes.READING).reading
+    if like is not None and not isinstance(like, Volume):
+        raise TypeError(f"like: expected what isolens.open gives, but got {type(like).__name__}")
+    opening = prepare("source", source, like._native.placement() | options if like else options, copy, _Look.none)
     native = opening.input.open(opening.options)
+    if like and like._facts["is_uneven"]:
+        raise UsageError(f"like: the voxels of {like.name} lie at uneven distances, which an array's cannot")
+    if like and (mismatch := describe_shapes("source", native, like._native)):
+        raise UsageError(mismatch)
     warn_of(native.describe()["notes"])
     return Volume(native, opening.borrowed, opening.gpu)

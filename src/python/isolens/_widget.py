@@ -2,6 +2,7 @@
 
 import threading
 import time
+import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -53,16 +54,18 @@ class WidgetViewer(Viewer):
         self._is_open = True
         self._serial = 0
         self.widget = PictureWidget()
+        self._output = uuid.uuid4().hex
         self._draw(self._state)
         self.widget.on_msg(lambda _widget, gesture, _buffers: self._change(lambda state: self._follow(state, gesture)))
         self._shown_in = _cell_number()
         if self._shown_in is not None:
             self._show()
 
-    def _show(self) -> None:
+    def _show(self, again: bool = False) -> None:
         data, metadata = self.widget._repr_mimebundle_() or ({}, {})
         # A saved notebook has no kernel, and shows this picture in the widget's place.
-        display({**data, "image/png": self.widget.picture}, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
+        bundle = {**data, "image/png": self.widget.picture}
+        display(bundle, metadata=metadata, raw=True, display_id=self._output, update=again)  # type: ignore[no-untyped-call]
 
     def _ipython_display_(self) -> None:
         # The cell that made it has shown it already.
@@ -132,6 +135,8 @@ class WidgetViewer(Viewer):
         self.wait()
         self._is_open = False
         self._publish({"is_closed": True})
+        if self._shown_in is not None:
+            self._show(again=True)
 
     def _latest(self) -> _native.Scene:
         return self._state

@@ -15,9 +15,12 @@ _windows: dict[int, _native.Window] = {}
 _opening = threading.Lock()
 
 
+# A forked process has no thread for its parent's window, and would wait for ever to close it.
+os.register_at_fork(after_in_child=lambda: _native.keep_for_ever(list(_windows.values())))
+
+
 @atexit.register
 def _close_window() -> None:
-    # A forked process has no thread for its parent's window.
     if window := _windows.pop(os.getpid(), None):
         window.close()
 
@@ -27,19 +30,22 @@ class WindowViewer(Viewer):
 
     def __init__(self, scene: Scene, copies: bool, follows_window: bool) -> None:
         super().__init__(scene._with_state(scene._state.without_voxels()), copies)
+        self._process = os.getpid()
         with _opening:
             _close_window()
             self._window = _windows[os.getpid()] = _native.Window(scene._state, scene._backend, follows_window)
 
     @property
     def is_open(self) -> bool:
-        return self._window.is_open()
+        return self._process == os.getpid() and self._window.is_open()
 
     def wait(self) -> None:
         self._window.wait()
         self.close()
 
     def close(self) -> None:
+        if self._process != os.getpid():
+            return
         self._window.close()
         with _opening:
             if _windows.get(os.getpid()) is self._window:

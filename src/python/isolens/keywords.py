@@ -1,5 +1,6 @@
-"""The keywords that isolens takes, with their types. scripts/write_keywords.py makes this file."""
+"""The keywords that isolens takes, with their types. Each is the flag of that name, which `isolens help` describes."""
 
+# scripts/write_keywords.py makes this file.
 # fmt: off
 import os
 from collections.abc import Mapping, Sequence

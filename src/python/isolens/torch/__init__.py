@@ -1,6 +1,6 @@
 """PyTorch3D's marching cubes, rasterizers and compositors, as autograd functions for CPU and CUDA tensors.
 
-They take PyTorch3D's arguments and give its results, so only the import changes:
+They take the arguments and give the results of its functions of these names:
 
     from isolens.torch import marching_cubes, rasterize_meshes
 

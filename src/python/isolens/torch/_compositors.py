@@ -16,7 +16,9 @@ from isolens.torch._kernels import (
     check_tensor,
     dense,
     index_type,
+    is_stored_as,
     needs_gradient,
+    run_eagerly,
 )
 
 _Compositor = _native.Compositor
@@ -24,7 +26,7 @@ _Compositor = _native.Compositor
 
 def _by_pixel(tensor: Tensor, dtype: torch.dtype) -> Tensor:
     """Gives (N, K, H, W) with K fastest, which a permuted array of fragments has already."""
-    if tensor.dtype is dtype and tensor.is_contiguous(memory_format=torch.channels_last) and not tensor.is_neg():
+    if is_stored_as(tensor, dtype) and tensor.is_contiguous(memory_format=torch.channels_last):
         return tensor
     return dense(tensor.permute(0, 2, 3, 1), dtype).permute(0, 3, 1, 2)
 
@@ -32,7 +34,7 @@ def _by_pixel(tensor: Tensor, dtype: torch.dtype) -> Tensor:
 def _by_point(features: Tensor) -> Tensor:
     """Gives (C, P) with C fastest."""
     dtype = torch.float16 if features.dtype is torch.float16 else torch.float32
-    if features.dtype is dtype and features.stride() == (1, features.shape[0]) and not features.is_neg():
+    if is_stored_as(features, dtype) and features.stride() == (1, features.shape[0]):
         return features
     return dense(features.t(), dtype).t()
 
@@ -81,6 +83,8 @@ class _Composite(torch.autograd.Function):
     @once_differentiable
     def backward(ctx: Any, of_image: Tensor) -> tuple[Tensor, Tensor, None]:
         index, alphas, features = ctx.saved_tensors
+        # A hook such as save_on_cpu may hand them back with other strides.
+        index, alphas, features = _by_pixel(index, torch.int32), _by_pixel(alphas, torch.float32), _by_point(features)
         of_pixels = _by_pixel(of_image, features.dtype)
         of_alphas = torch.empty_like(alphas)
         of_features = alphas.new_empty(features.shape[::-1])
@@ -108,6 +112,7 @@ def _composite(pointsidx: Tensor, alphas: Tensor, features: Tensor, compositor: 
     return image if image.dtype is features.dtype or not features.is_floating_point() else image.to(features.dtype)
 
 
+@run_eagerly
 def alpha_composite(pointsidx: Tensor, alphas: Tensor, pt_clds: Tensor) -> Tensor:
     """Lets near points hide far ones: the sum of f[k] a[k] prod(1 - a[j], j < k).
 
@@ -122,11 +127,13 @@ def alpha_composite(pointsidx: Tensor, alphas: Tensor, pt_clds: Tensor) -> Tenso
     return _composite(pointsidx, alphas, pt_clds, _Compositor.alpha)
 
 
+@run_eagerly
 def weighted_sum(pointsidx: Tensor, alphas: Tensor, pt_clds: Tensor) -> Tensor:
     """Gives the sum of f[k] a[k]. It takes (N, K, H, W), (N, K, H, W) and (C, P), as `alpha_composite` does."""
     return _composite(pointsidx, alphas, pt_clds, _Compositor.sum)
 
 
+@run_eagerly
 def norm_weighted_sum(pointsidx: Tensor, alphas: Tensor, pt_clds: Tensor) -> Tensor:
     """Gives `weighted_sum` of the same arguments, divided by the sum of a[k], or by 1e-4 if that is larger."""
     return _composite(pointsidx, alphas, pt_clds, _Compositor.norm)

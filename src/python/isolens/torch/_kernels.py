@@ -1,12 +1,15 @@
 """Calls the native kernels. They take bare addresses, so the modules beside this one must check every tensor."""
 
+import functools
 import os
 import threading
+import weakref
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor
+from torch.autograd import forward_ad
 
 from isolens import _native, _runtime  # noqa: F401 (it sets the native module up)
 from isolens.errors import OutOfMemoryError, UsageError
@@ -17,29 +20,40 @@ Kernels = _native.TensorKernels
 MOST_ELEMENTS = 2**31 - 1
 
 
-class _PerThread(threading.local):
+class _Cache:
     """Kernels serve one thread and one stream, since they keep scratch memory between calls."""
 
     def __init__(self) -> None:
         self.kernels: dict[tuple[int, int], Kernels] = {}
+        _caches.add(self)
 
 
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.cache = _Cache()
+
+
+_caches: weakref.WeakSet[_Cache] = weakref.WeakSet()
 _own = _PerThread()
-# A forked process must not free its parent's GPU memory, so it keeps those kernels, and never uses them.
-_inherited: list[object] = []
+# A fork ends all other threads, which would free their kernels before we could speak up.
+_held_while_forking: list[Kernels] = []
+
+
+def _hold_kernels() -> None:
+    _held_while_forking.extend(kernels for cache in list(_caches) for kernels in list(cache.kernels.values()))
 
 
 def _forget_parent() -> None:
-    _inherited.append(_own.kernels)
-    _own.kernels = {}
+    _native.keep_for_ever(_held_while_forking.copy())
+    _own.cache.kernels.clear()
 
 
-os.register_at_fork(after_in_child=_forget_parent)
+os.register_at_fork(before=_hold_kernels, after_in_parent=_held_while_forking.clear, after_in_child=_forget_parent)
 
 
 def empty_cache() -> None:
     """Frees the scratch memory that this thread's calls have kept. It lies outside torch's allocator."""
-    _own.kernels.clear()
+    _own.cache.kernels.clear()
 
 
 def call[Result](device: torch.device, method: Callable[..., Result], *arguments: Any) -> Result:
@@ -52,10 +66,11 @@ def call[Result](device: torch.device, method: Callable[..., Result], *arguments
     else:
         # torch.cuda.current_stream() takes longer than a small kernel does.
         key = (device.index, torch._C._cuda_getCurrentRawStream(device.index))
-    kernels = _own.kernels.get(key)
+    cache = _own.cache.kernels
+    kernels = cache.get(key)
     if kernels is None:
         flag = torch.zeros(1, dtype=torch.int32, device="cpu", pin_memory=key[0] >= 0)
-        kernels = _own.kernels[key] = Kernels(None, key[1], flag) if key[0] < 0 else Kernels(key[1], 0, flag)
+        kernels = cache[key] = Kernels(None, key[1], flag) if key[0] < 0 else Kernels(key[1], 0, flag)
     try:
         return method(kernels, *arguments)
     except OutOfMemoryError:
@@ -77,10 +92,19 @@ def check_tensor(argument: str, tensor: object, device: torch.device | None = No
     return tensor
 
 
+def is_stored_as(tensor: Tensor, dtype: torch.dtype) -> bool:
+    """Torch leaves some values implied: negations, and the zeros of some gradients."""
+    return tensor.dtype is dtype and not tensor.is_neg() and tensor.data_ptr() != 0
+
+
 def dense(tensor: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
     """Gives the tensor itself if the kernels can read it as it is."""
-    if tensor.dtype is dtype and tensor.is_contiguous() and not tensor.is_neg():
+    if is_stored_as(tensor, dtype) and tensor.is_contiguous():
         return tensor
+    if tensor._is_zerotensor():
+        tensor = tensor.clone()
+    if tensor.data_ptr() == 0 and tensor.numel() > 0:
+        raise UsageError(f"the tensor of shape {tuple(tensor.shape)} has no memory, so its values cannot be read")
     return tensor.to(dtype).resolve_neg().contiguous()
 
 
@@ -106,3 +130,15 @@ def apply_of(function: Any) -> Callable[..., Any]:
     """Gives an autograd function's `apply`, less the slow checks for torch.func, which these do not support."""
     apply: Callable[..., Any] = super(torch.autograd.Function, function).apply
     return apply
+
+
+def run_eagerly[Function: Callable[..., Any]](function: Function) -> Function:
+    """Torch cannot see what the kernels do, so a trace or a tangent would leave them out without a word."""
+
+    @functools.wraps(function)
+    def checked(*arguments: Any, **keywords: Any) -> Any:
+        if torch._C._get_tracing_state() or forward_ad._current_level >= 0:
+            raise UsageError(f"{function.__name__} supports neither torch.jit.trace nor forward-mode gradients")
+        return function(*arguments, **keywords)
+
+    return cast("Function", torch.compiler.disable(checked))

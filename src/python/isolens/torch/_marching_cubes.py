@@ -10,7 +10,7 @@ from torch.autograd.function import once_differentiable
 from isolens import _native
 from isolens._values import to_number
 from isolens.errors import UsageError
-from isolens.torch._kernels import Kernels, address, apply_of, call, check_tensor, dense, needs_gradient
+from isolens.torch._kernels import Kernels, address, apply_of, call, check_tensor, dense, needs_gradient, run_eagerly
 
 _TYPES = {getattr(torch, one.name): one for one in _native.ScalarType}
 
@@ -53,7 +53,8 @@ class _MarchingCubes(torch.autograd.Function):
             return None, None, None, None
         volume, edges, isolevel = ctx.saved_tensors
         device = volume.device
-        of_verts = dense(of_verts)
+        # A hook such as save_on_cpu may hand them back with other strides.
+        volume, edges, of_verts = dense(volume, volume.dtype), dense(edges, torch.int32), dense(of_verts)
         scaled = torch.empty_like(of_verts)
         of_values = torch.empty(volume.shape, dtype=torch.float32, device=device) if ctx.needs_input_grad[0] else None
         of_level = torch.empty((), dtype=torch.float64, device=device) if ctx.needs_input_grad[1] else None
@@ -80,6 +81,7 @@ def _levels_for(volumes: tuple[Tensor, ...], isolevel: object) -> list[Tensor] |
     return list(isolevel.reshape(-1).expand(len(volumes)).unbind())
 
 
+@run_eagerly
 def marching_cubes(
     vol_batch: Tensor, isolevel: float | Tensor | None = None, return_local_coords: bool = True
 ) -> tuple[list[Any], list[Any]]:

@@ -12,7 +12,7 @@ from isolens import _native
 from isolens._values import to_number
 from isolens.errors import UsageError
 from isolens.torch._batches import Ranges, pack_meshes, pack_points
-from isolens.torch._kernels import Kernels, address, apply_of, call, check_tensor, dense, needs_gradient
+from isolens.torch._kernels import Kernels, address, apply_of, call, check_tensor, dense, needs_gradient, run_eagerly
 
 # These are ImageShape and FaceOptions of tensor_kernels.cpp.
 type _Shape = tuple[int, int, int]
@@ -53,7 +53,9 @@ def _gradient_of_positions(
     options: _FaceOptions | None,
     of_fragments: tuple[Tensor | None, Tensor | None, Tensor | None],
 ) -> Tensor:
-    positions, faces = geometry
+    # A hook such as save_on_cpu may hand saved tensors back with other strides.
+    positions, index = dense(geometry[0]), dense(index, torch.int32)
+    faces = None if geometry[1] is None else dense(geometry[1], torch.int32)
     images, height, width, layers = index.shape
     given = [None if gradient is None else dense(gradient) for gradient in of_fragments]
     of_projected = torch.empty(positions.shape[0], 4, dtype=torch.float32, device=positions.device)
@@ -108,6 +110,7 @@ class _RasterizeMeshes(torch.autograd.Function):
 _draw_faces_with_gradient = apply_of(_RasterizeMeshes)
 
 
+@run_eagerly
 def rasterize_meshes(
     meshes: Any,
     image_size: int | Sequence[int] = 256,
@@ -200,6 +203,7 @@ def _packed_radii(radius: Any, points: Tensor, ranges: Ranges) -> Tensor:
     return dense(torch.cat([row[:count] for row, count in zip(radii, counts, strict=True)]) if is_padded else radii)
 
 
+@run_eagerly
 def rasterize_points(
     pointclouds: Any,
     image_size: int | Sequence[int] = 256,
