@@ -92,6 +92,8 @@ struct Batch {
   /// `code_materials`, if given, turns into a number. That number is added to the batch's index.
   const uint32_t* vertex_codes = nullptr;
   const uint16_t* code_materials = nullptr;
+  /// Below 1, only about this share of the points is drawn. A hash of its position chooses each.
+  float point_share = 1;
 
   bool operator==(const Batch&) const = default;
 };

@@ -67,7 +67,7 @@ PLAIN_TYPES = {
 
 def type_of(field: Field) -> str:
     """The form in which the flag is written says what the keyword takes."""
-    if field.is_list:
+    if field.is_list or field.name == "keyframe":
         return "Mapping[Any, Any] | Each[str | float]"
     if field.form in PLAIN_TYPES:
         one = PLAIN_TYPES[field.form]

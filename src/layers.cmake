@@ -97,3 +97,15 @@ function(isolens_add_layer name)
   endif()
   isolens_compile_by_folder(${layer} ${sources})
 endfunction()
+
+# Defines a function of base/embedded.h in `target`.
+function(isolens_embed target name file)
+  # Without this, no file of the target would compile until every layer beneath it had been linked.
+  set(CMAKE_ADD_CUSTOM_COMMAND_DEPENDS_EXPLICIT_ONLY ON)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/base/embed.cmake)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/generated/${name}.cpp)
+  add_custom_command(OUTPUT ${source} DEPENDS ${file} ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=${file} -DOUTPUT=${source} -P ${script})
+  target_sources(${target} PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endfunction()

@@ -143,6 +143,8 @@ HWY_NOINLINE HWY_FLATTEN void apply_effects(const Style& style, SpanAppearances&
         .alpha = alphas[i], .lit = span.lit[i], .brightness = around.occlusion > 0 ? in_shadow : 1};
     add_silhouette(effects, around, appearance);
     add_haze(effects, around.depth, appearance);
+    add_ambient_light(effects, appearance);
+    span.lit[i] = appearance.lit;
     alphas[i] = appearance.alpha;
     span.brightness[i] = appearance.brightness;
     span.haze[i] = appearance.haze;
@@ -215,9 +217,15 @@ HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, in
     }
     if (!has_any) break;
     if constexpr (IsStyled) apply_effects(*shading.style, appearances, surfaces.alpha);
+    SpanColours directions;
+    for (int i = 0; i < span_pixels; ++i) directions.set(i, unpack_normal(normals[i]), 0);
+    if (IsStyled && shading.style->effects.are_lights_turned) {
+      for (int i = 0; i < span_pixels; ++i)
+        directions.set(i, toward_lights(shading.style->effects, directions.colour(i)), 0);
+    }
     for (int i = 0; i < span_pixels; ++i) {
       LayerStack stack{stacks.colour(i), stacks.alpha[i], clear[i]};
-      Float3 colour = light(unpack_normal(normals[i]), is_back[i] != 0, surfaces.colour(i));
+      Float3 colour = light(directions.colour(i), is_back[i] != 0, surfaces.colour(i));
       if constexpr (IsStyled) {
         colour = styled_colour({surfaces.colour(i), surfaces.alpha[i], appearances.lit[i],
                                 appearances.brightness[i], appearances.haze[i]},

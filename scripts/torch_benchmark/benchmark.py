@@ -58,14 +58,15 @@ def compare_calls(program: str, repeats: int) -> None:
         "rasterize_points": (verts, lambda positions: rasterize_points(positions, SIDE, RADIUS, LAYERS)),
         "alpha_composite": (verts.t(), lambda features: alpha_composite(*layers, features)),
     }
-    in_cpp = time_in_cpp(program, volume, repeats)
+    # The host has slow spells that outlast one measurement, so each is taken in several rounds.
+    rounds = range(5)
+    runs_in_cpp = [time_in_cpp(program, volume, repeats) for _ in rounds]
     print(f"{'microseconds':18}{'C++':>8}{'torch':>8}{'extra':>8}{'with autograd':>15}{'extra':>8}")
     for name, (tensor, call) in calls.items():
-        plain, tracked = (
-            microseconds(functools.partial(call, tensor.detach().requires_grad_(tracks)), repeats)
-            for tracks in (False, True)
-        )
-        own = in_cpp[name]
+        ways = [functools.partial(call, tensor.detach().requires_grad_(tracks)) for tracks in (False, True)]
+        runs = [[microseconds(way, repeats) for way in ways] for _ in rounds]
+        plain, tracked = map(statistics.median, zip(*runs, strict=True))
+        own = statistics.median(run[name] for run in runs_in_cpp)
         print(f"{name:18}{own:8.1f}{plain:8.1f}{plain - own:8.1f}{tracked:15.1f}{tracked - own:8.1f}")
 
 

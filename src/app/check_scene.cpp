@@ -52,6 +52,9 @@ void check_scene(Scene& scene) {
     for (const Kind& item : items) check_use(scene, kind.list, item);
   });
   check_use(scene, "colouring", scene.colouring);
+  for (const Surface& surface : scene.surfaces()) {
+    if (surface.colouring.by == ColourBy::volume) check_use(scene, "colouring", surface.colouring);
+  }
 
   forget_removed_items(scene);
   scene.items.assign_ids();

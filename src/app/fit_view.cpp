@@ -37,7 +37,8 @@ std::vector<glm::dvec3> mapped_points(Engine& engine, const Scene& scene) {
   std::vector<glm::dvec3> points;
   for (size_t index = 0; index < scene.surfaces().size(); ++index) {
     const Surface& surface = scene.surfaces()[index];
-    if (!surface.visible || !surface.mapped || (needs_mesh(surface) && add_vertices(meshes, index, points)))
+    if (!surface.visible || !surface.mapped || surface.colouring.by != ColourBy::none ||
+        (needs_mesh(surface) && add_vertices(meshes, index, points)))
       continue;
     std::ranges::copy(surface_points(scene, surface), std::back_inserter(points));
   }

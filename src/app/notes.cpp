@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "scene/figure/layout.h"
 #include "scene/fit_colouring.h"
 #include "scene/labels/label_maps.h"
 #include "scene/labels/label_text.h"
@@ -44,7 +45,10 @@ Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene) 
   const bool has_panel = scene.view().slices.shown;
   note_unless(std::ranges::any_of(scene.surfaces(), keeps_nearest), {"keep-point"},
               {Name{"keep"}, " nearest"});
-  note_unless(scene.colouring.by != ColourBy::none, {"colour-map", "colour-range"}, {Name{"colour-by"}});
+  note_unless(scene.colouring.by != ColourBy::none,
+              {"colour-map", "colour-range", "colour-log", "colour-threshold", "colour-title", "colour-unit",
+               "colour-place"},
+              {Name{"colour-by"}});
   note_unless(scene.colouring.by == ColourBy::volume, {"colour-volume", "colour-frame"},
               {Name{"colour-by"}, " volume"});
   note_unless(has_panel,
@@ -69,8 +73,29 @@ Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene) 
   note_unless(scene.sources.empty() || scene.first_volume()->is_lps, {"coordinates", "neurological"},
               {"a volume that says where the patient's left and right are"});
   note_unless(scene.inspection != Inspection::none, {"inspect-layer"}, {Name{"inspect"}});
-  note_unless(scene.mode != DrawMode::surface, {"point-radius"}, {Name{"mode"}, " points or both"});
+  note_unless(
+      std::ranges::any_of(
+          scene.views, [&](const View& view) { return view.mode.value_or(scene.mode) != DrawMode::surface; }),
+      {"point-radius"}, {Name{"mode"}, " points or both"});
   note_unless(scene.model().visible, {"atoms-volume"}, {Name{"atoms"}});
+  note_unless(!scene.annotations().empty(), {"text-point", "text-place"}, {Name{"text"}});
+  note_unless(scene.figure.has_time_stamp, {"times", "time-place"}, {Name{"time-stamp"}});
+  note_unless(scene.figure.times.has_value(), {"time-unit"}, {Name{"times"}});
+  note_unless(!scene.model().residues.empty(), {"residue-context", "residue-zone"}, {Name{"residue"}});
+  const auto has_source = [&](auto suits) {
+    return std::ranges::any_of(scene.sources,
+                               [&](const SceneSource& source) { return suits(*source.volume); });
+  };
+  note_unless(has_source([](const Volume& volume) { return volume.structure != nullptr; }),
+              {"model-style", "model-colours"}, {Name{"model"}});
+  note_unless(
+      !scene.model().shows_cell || has_source([](const Volume& volume) { return volume.is_periodic; }),
+      {"cell"}, {"a periodic grid"});
+  const auto is_cleaned_wire = [&](const Surface& surface) {
+    return is_wire(scene, surface) && (surface.smoothing > 0 || surface.pieces.hides_pieces());
+  };
+  note_unless(std::ranges::none_of(scene.surfaces(), is_cleaned_wire), {"smooth", "min-piece", "keep"},
+              {Name{"surface-style"}, " solid"});
   const auto is_blended = [](const VolumeRendering& rendering) {
     return rendering.mode == VolumeMode::composite;
   };
@@ -87,6 +112,27 @@ Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene) 
     notes.push_back(
         {Name{"slice-frame"}, " has no effect while the sliced volume has a surface; use ", Name{"frame"}});
   }
+  return notes;
+}
+
+Notes notes_on_figure(const Scene& scene) {
+  Notes notes;
+  std::string texts;
+  for (const Graphic& graphic : figure_graphics(scene)) {
+    for (const Graphic::Text& text : graphic.texts) texts += text.text;
+  }
+  if (const std::string missing = missing_characters(texts); !missing.empty())
+    notes.push_back({fmt::format("warning: the font lacks {}, and has boxes in their place", missing)});
+  if (std::ranges::any_of(lay_out(scene).places, &kernels::PixelRect::empty) && uses_type(scene))
+    notes.push_back(
+        {"warning: the text leaves no room for a view; ", SettingName{"text-size"}, " makes it smaller"});
+  const auto lacks_logarithm = [&](const Surface& surface) {
+    const Colouring* const colouring = colouring_of(scene, surface);
+    return colouring != nullptr && colouring->is_logarithmic && !colouring->uses_logarithm();
+  };
+  if (std::ranges::any_of(scene.surfaces(), lacks_logarithm))
+    notes.push_back({"warning: the colours are linear, since ", SettingName{"colour-log"}, " needs a ",
+                     SettingName{"colour-range"}, " above zero"});
   return notes;
 }
 
@@ -125,6 +171,7 @@ Notes notes_on_picture(const Frame& frame, const Scene& scene) {
     if (!std::ranges::binary_search(empty, i) && is_inside_out(scene, scene.surfaces()[i]))
       notes.push_back(note_on_inside_out(scene.surfaces()[i]));
   }
+  std::ranges::move(notes_on_figure(scene), std::back_inserter(notes));
   if (std::optional<Note> note = note_on_missing_colours(scene)) notes.push_back(std::move(*note));
   return notes;
 }
@@ -179,6 +226,7 @@ Note note_on_empty_surface(const Scene& scene, const Surface& surface) {
   name_step(surface.crop != kernels::CropBox{}, "crop");
   name_step(scene.clip_plane.has_value(), "clip");
   name_step(surface.pieces.min_size > 0, "min-piece");
+  name_step(!scene.model().residues.empty(), "residue");
 
   const Volume& volume = *scene.volume(surface.source);
   const Statistics values = volume.statistics(surface.frame);

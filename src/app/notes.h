@@ -15,6 +15,8 @@ using Notes = std::vector<Note>;
 
 /// The flaws of its file.
 Notes notes_on_volume(const Volume& volume);
+/// Tells of marks that will not come out as they were asked for.
+Notes notes_on_figure(const Scene& scene);
 
 /// A setting that only refines another would otherwise be ignored in silence.
 Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include "base/bad_data.h"
 #include "io/labels/label_table.h"
+#include "io/scene/model_maps.h"
 #include "scene/coordinates.h"
 #include "scene/fields/field_values.h"
 #include "scene/first_picture.h"
@@ -12,12 +13,20 @@ namespace isolens::app {
 OpenedScene open(const Input& input, Progress& progress) {
   OpenedScene opened =
       open_scene({input.input, input.opener}, progress, input.read_options, input.additions, input.defaults);
-  if (input.is_for_mesh && !opened.is_stored) opened.scene.wrap = false;
+  if (input.is_for_mesh && !opened.is_stored) {
+    opened.scene.wrap = false;
+    opened.scene.colours_meshes = true;
+  }
   return opened;
 }
 
 Notes edit(Scene& scene, const SceneSettings& settings, const SettingOptions& options) {
-  apply_settings(with_positions_turned(settings, scene), scene, options);
+  Scene edited = scene;
+  if (const auto wrap = settings.find("wrap");
+      wrap != settings.end() && (wrap->second.empty() || to_bool({.name = "wrap"}, wrap->second.back())))
+    fill_cells(edited, Progress());
+  apply_settings(with_positions_turned(settings, edited), edited, options);
+  scene = std::move(edited);
   return notes_on_idle_settings(settings, scene);
 }
 
@@ -27,7 +36,8 @@ Notes edit_opened(OpenedScene& opened, Defaults defaults, const SceneSettings& s
   Notes notes = edit(opened.scene, settings, {opened.added_surfaces, std::move(on_error), opened_with});
   if (opened_with && settings.contains("level") && !settings.contains("inside"))
     std::ranges::move(notes_on_distances(opened.scene), std::back_inserter(notes));
-  if (opened_with == Defaults::window && !settings.contains("zoom") && !settings.contains("pan"))
+  if (opened_with == Defaults::window && !settings.contains("zoom") && !settings.contains("pan") &&
+      opened.scene.model().residues.empty())
     frame_subject(opened.scene);
   return notes;
 }

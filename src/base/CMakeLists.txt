@@ -1,3 +1,7 @@
-isolens_add_layer(base USES isolens_kernels glm::glm fmt::fmt LIBRARIES TBB::tbb reproc ${CMAKE_DL_LIBS})
+isolens_add_layer(base USES isolens_kernels glm::glm fmt::fmt LIBRARIES TBB::tbb reproc stb::truetype ${CMAKE_DL_LIBS})
 target_include_directories(isolens_base PUBLIC ${PROJECT_SOURCE_DIR}/src)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ISOLENS_VERSION="${PROJECT_VERSION}")
+
+include(fonts.cmake)
+isolens_embed(isolens_base regular_font ${ISOLENS_REGULAR_FONT})
+isolens_embed(isolens_base strong_font ${ISOLENS_STRONG_FONT})

@@ -49,7 +49,7 @@ void add_read_option(Text text, Arguments& arguments) {
   arguments.additions.back().options[name] = text.substr(equals + 1);
 }
 
-void add_volume_flags(Flags& flags, bool can_colour) {
+void add_volume_flags(Flags& flags, bool draws) {
   const auto add_volume = [&](const Flag& flag, VolumeRole role) {
     add(
         flags, flag,
@@ -57,15 +57,23 @@ void add_volume_flags(Flags& flags, bool can_colour) {
           if (text.empty()) reject_value({.name = name}, text, "a volume");
           arguments.additions.push_back({.input = text, .role = role});
           // This fits the colour map again once the levels are known.
-          if (role == VolumeRole::colours) arguments.settings["colour-by"].emplace_back("volume");
+          if (role == VolumeRole::colours || role == VolumeRole::own_colours)
+            arguments.settings["colour-by"].emplace_back("volume");
         },
         "INPUT");
   };
   add_volume({"add", "FILE", "Add another volume to the scene, with its own surfaces. Repeat it for more."},
              VolumeRole::subject);
-  if (can_colour) {
-    add_volume({"colour-from", "FILE", "Add another volume, and colour the surfaces by its values."},
-               VolumeRole::colours);
+  add_volume(
+      {"model", "FILE", "Add an atomic model, in PDB or mmCIF. A crystal's map is expanded to cover it."},
+      VolumeRole::model);
+  add_volume({"colour-from", "FILE", "Add another volume, and colour the surfaces by its values."},
+             VolumeRole::colours);
+  add_volume({"colour-array", "NAME",
+              "Colour the surfaces by another array of INPUT, by the magnitude of its vectors, or by a field "
+              "that --derive offers."},
+             VolumeRole::own_colours);
+  if (draws) {
     add_volume({"overlay", "FILE", "Add another volume, and lay it over the slices as a heat map."},
                VolumeRole::heat_map);
   }

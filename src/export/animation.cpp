@@ -6,12 +6,13 @@
 #include <optional>
 
 #include "base/errors.h"
+#include "base/setting_error.h"
 #include "export/picture.h"
 #include "export/surface_measures.h"
 #include "export/video.h"
 #include "io/scene/scene_file.h"
-#include "scene/frame_users.h"
-#include "scene/renderings.h"
+#include "scene/time/movie.h"
+#include "scene/time/series.h"
 
 namespace isolens {
 namespace {
@@ -27,51 +28,33 @@ void set_level(Scene& scene, double level) {
   scene.surfaces().front().level = level;
 }
 
-/// The colouring and the slices lead a series only when nothing else changes.
-template <class User>
-constexpr bool follows_others = std::same_as<User, Colouring> || std::same_as<User, Slices>;
-
-struct SeriesLengths {
-  int of_leaders = 1;
-  int of_colouring = 1;
-  int of_slices = 1;
-
-  explicit SeriesLengths(const Scene& scene) {
-    for_each_shown_frame(scene, [&]<class User>(const User& user) {
-      int& length = !follows_others<User>        ? of_leaders
-                    : std::same_as<User, Slices> ? of_slices
-                                                 : of_colouring;
-      length = std::max(length, series_length(scene, user.source));
-    });
-  }
-  bool do_slices_lead() const { return of_leaders == 1 && of_colouring == 1; }
-  int pictures() const { return do_slices_lead() ? of_slices : of_leaders > 1 ? of_leaders : of_colouring; }
-};
-
-void show_step(Scene& scene, int step) {
-  const SeriesLengths lengths(scene);
-  for_each_shown_frame(scene, [&]<class User>(User& user) {
-    const int frames = series_length(scene, user.source);
-    // Colours with another number of frames are no series of the same times. They may be a set of channels.
-    const bool stays = std::same_as<User, Slices> ? !lengths.do_slices_lead()
-                                                  : follows_others<User> && frames != lengths.pictures();
-    if (!stays) user.frame = frame_at_place(scene, user.source, user.frame, std::min(step, frames - 1));
-  });
-}
-
 }  // namespace
 
 int picture_count(const Scene& scene, const Animation& animation) {
-  return animation.kind == Animation::Kind::time_series ? SeriesLengths(scene).pictures()
-                                                        : animation.pictures;
+  if (animation.kind == Animation::Kind::time_series) return series_steps(scene);
+  if (animation.kind != Animation::Kind::keyframes) return animation.pictures;
+  return static_cast<int>(std::ceil(movie_seconds(scene) * animation.pictures_per_second - 1e-6)) + 1;
+}
+
+void check_animation(const Scene& scene, const Animation& animation) {
+  const int count = picture_count(scene, animation);
+  if (animation.kind == Animation::Kind::time_series && count == 1)
+    throw SettingError("time-series", scene.first_volume()->name + " has only one frame");
+  if (animation.kind != Animation::Kind::keyframes) return;
+  if (count == 1) throw SettingError({"a movie needs a ", SettingName{"keyframe"}, " after its start"});
+  if (count > Animation::most_pictures)
+    throw SettingError("fps", fmt::format("the movie would have {} pictures, and {} are the most", count,
+                                          Animation::most_pictures));
 }
 
 Scene animated_scene(Scene scene, const Animation& animation, int picture) {
   if (animation.kind == Animation::Kind::turntable) {
-    scene.camera().azimuth += 360.0 * picture / animation.pictures;
+    for (View& view : scene.views) view.camera.azimuth += 360.0 * picture / animation.pictures;
   } else if (animation.kind == Animation::Kind::level_sweep) {
     const double share = static_cast<double>(picture) / std::max(animation.pictures - 1, 1);
     set_level(scene, animation.first_level * (1 - share) + animation.last_level * share);
+  } else if (animation.kind == Animation::Kind::keyframes) {
+    return scene_at(std::move(scene), picture / animation.pictures_per_second);
   } else {
     show_step(scene, picture);
   }

@@ -10,22 +10,24 @@
 namespace isolens {
 
 struct Animation {
-  enum class Kind : uint8_t { turntable, level_sweep, time_series };
+  enum class Kind : uint8_t { turntable, level_sweep, time_series, keyframes };
   static constexpr int most_pictures = 9999;
   static constexpr double lowest_rate = 0.1;
   static constexpr int highest_rate = 240;
 
   Kind kind = Kind::turntable;
-  /// A time series has one picture for each frame instead.
+  /// A time series has one picture for each frame instead, and keyframes as many as their time takes.
   int pictures = 120;
   /// A level sweep goes from the first to the last.
   double first_level = 0;
   double last_level = 0;
-  /// Only a video has a rate.
+  /// Only a video and keyframes have a rate.
   double pictures_per_second = 30;
 };
 
 int picture_count(const Scene& scene, const Animation& animation);
+/// Throws SettingError if the scene has nothing that such an animation could move.
+void check_animation(const Scene& scene, const Animation& animation);
 /// A turntable stops one step short of a whole turn, so that it loops. A sweep moves the first surface's
 /// level, and that of its twin of the other sign if it has one.
 Scene animated_scene(Scene scene, const Animation& animation, int picture);

@@ -15,23 +15,6 @@ set_source_files_properties(${cuda_users} PROPERTIES
   COMPILE_DEFINITIONS ISOLENS_GUI_CUDA=$<BOOL:${ISOLENS_HAS_CUDA}> COMPILE_OPTIONS "${cuda_includes}")
 target_compile_options(isolens_gui PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wundef>)
 
-set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-
-# Without this, no file of the window would compile until every layer beneath it had been linked.
-set(CMAKE_ADD_CUSTOM_COMMAND_DEPENDS_EXPLICIT_ONLY ON)
-
-# Defines a function of embedded.h.
-function(isolens_embed name file)
-  set(script ${CMAKE_CURRENT_SOURCE_DIR}/window/embed.cmake)
-  add_custom_command(OUTPUT ${generated}/${name}.cpp DEPENDS ${file} ${script} VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=${file} -DOUTPUT=${generated}/${name}.cpp -P ${script})
-  target_sources(isolens_gui PRIVATE ${generated}/${name}.cpp)
-  set_source_files_properties(${generated}/${name}.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-endfunction()
-
-include(window/fonts.cmake)
-isolens_embed(regular_font ${ISOLENS_REGULAR_FONT})
-isolens_embed(strong_font ${ISOLENS_STRONG_FONT})
-isolens_embed(icon_png ${PROJECT_SOURCE_DIR}/assets/icon.png)
-isolens_embed(present_vertex_shader ${PROJECT_SOURCE_DIR}/shaders/present.vert)
-isolens_embed(present_fragment_shader ${PROJECT_SOURCE_DIR}/shaders/present.frag)
+isolens_embed(isolens_gui icon_png ${PROJECT_SOURCE_DIR}/assets/icon.png)
+isolens_embed(isolens_gui present_vertex_shader ${PROJECT_SOURCE_DIR}/shaders/present.vert)
+isolens_embed(isolens_gui present_fragment_shader ${PROJECT_SOURCE_DIR}/shaders/present.frag)

@@ -27,7 +27,9 @@ enum class Place : uint8_t {
   viewport,
   /// The bar beneath the picture. It is drawn only while the scene has a volume with frames.
   timeline,
-  /// The table beneath that. It is drawn only while `Chrome::drawer` has a content.
+  /// The bar beneath that. It is drawn only while the scene has keyframes.
+  movie_bar,
+  /// The table beneath those. It is drawn only while `Chrome::drawer` has a content.
   drawer,
   status_bar,
   /// An overlay is drawn after the picture is updated, and opens its own cards or dialogs.
@@ -45,6 +47,8 @@ struct Panel {
   std::vector<Command> commands;
   /// When given, the panel is left out for a scene that it has nothing to say about.
   bool (*applies)(const Scene& scene) = nullptr;
+  /// It is then also left out while the scene has nothing but atomic models.
+  bool needs_voxels = false;
 };
 
 /// Makes a panel from a class with `draw(Workspace&)`, whose one instance lasts as long as the window.
@@ -54,10 +58,14 @@ Panel make_panel(Place place, const char* title, bool open_at_first = true) {
           open_at_first};
 }
 
+inline Panel about_voxels(Panel panel) {
+  panel.needs_voxels = true;
+  return panel;
+}
+
 /// Makes an overlay from a class that also has `open(Workspace&)`, which `opener` then runs.
 template <class Dialog>
-Panel make_dialog(Command opener) {
-  const auto dialog = std::make_shared<Dialog>();
+Panel make_dialog(Command opener, const std::shared_ptr<Dialog>& dialog = std::make_shared<Dialog>()) {
   opener.run = [dialog](Workspace& workspace) { dialog->open(workspace); };
   return {.place = Place::overlay,
           .title = opener.name,

@@ -8,6 +8,7 @@
   PANEL(toolbar_panel) \
   PANEL(show_panel) \
   PANEL(volume_panel) \
+  PANEL(model_panel) \
   PANEL(rendering_panel) \
   PANEL(labels_panel) \
   PANEL(surfaces_panel) \
@@ -18,9 +19,11 @@
   PANEL(transparency_panel) \
   PANEL(image_panel) \
   PANEL(view_panel) \
+  PANEL(figure_panel) \
   PANEL(inspector_panel) \
   PANEL(undo_panel) \
   PANEL(screenshot_panel) \
+  PANEL(mark_dragging_panel) \
   PANEL(dividers_panel) \
   PANEL(lasso_panel) \
   PANEL(crop_handles_panel) \
@@ -30,7 +33,9 @@
   PANEL(piece_picker_panel) \
   PANEL(label_picker_panel) \
   PANEL(measuring_panel) \
+  PANEL(pointing_panel) \
   PANEL(timeline_panel) \
+  PANEL(movie_panel) \
   PANEL(region_drawer_panel) \
   PANEL(status_panel) \
   PANEL(picture_notes_panel) \

@@ -1,1 +1,1 @@
-isolens_add_layer(mesh USES isolens_volume LIBRARIES TBB::tbb gemmi::elements)
+isolens_add_layer(mesh USES isolens_volume LIBRARIES TBB::tbb gemmi::gemmi)

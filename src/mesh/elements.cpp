@@ -71,6 +71,8 @@ int atomic_number_of(std::string_view symbol) {
 
 double covalent_radius(int atomic_number) { return appearance_of(atomic_number).radius; }
 
+double van_der_waals_radius(int atomic_number) { return gemmi::Element(atomic_number).vdw_r(); }
+
 Colour element_colour(int atomic_number) {
   const uint32_t colour = appearance_of(atomic_number).colour;
   return {static_cast<uint8_t>(colour >> 16), static_cast<uint8_t>(colour >> 8),

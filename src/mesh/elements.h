@@ -13,6 +13,8 @@ int atomic_number_of(std::string_view symbol);
 
 /// Returns the radius in ångströms.
 double covalent_radius(int atomic_number);
+double van_der_waals_radius(int atomic_number);
+
 Colour element_colour(int atomic_number);
 
 /// Returns whether release 0.1 drew such an atom with another colour and radius, which were wrong.

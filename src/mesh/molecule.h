@@ -2,7 +2,7 @@
 #pragma once
 
 #include <memory>
-#include <span>
+
 #include <vector>
 
 #include "mesh/elements.h"
@@ -11,19 +11,12 @@
 
 namespace isolens {
 
-struct Bond {
-  size_t first, second;
-};
-
-/// Bonds atoms that are not much further apart than the sum of their covalent radii. Positions are in
-/// ångströms. Ghost atoms get no bonds.
-std::vector<Bond> find_bonds(std::span<const Atom> atoms);
-
 /// Returns the atomic numbers of the volume's atoms, once each and in rising order.
 std::vector<int> elements_of(const Volume& volume);
 
 /// Builds one element's balls and its halves of the sticks. With `wraps`, the atoms of a periodic volume move
 /// into the cell, and one on a face appears on the opposite face too.
-Mesh element_mesh(const Volume& volume, int atomic_number, bool wraps);
+/// With `bonds_across`, the bonds to the atoms of the neighbouring cells are drawn too.
+Mesh element_mesh(const Volume& volume, int atomic_number, bool wraps, bool bonds_across = false);
 
 }  // namespace isolens

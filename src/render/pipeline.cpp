@@ -19,7 +19,7 @@ double pixels_across(const Scene& scene) {
   double most = 0;
   for (size_t view = 0; view < scene.views.size(); ++view) {
     const kernels::PixelRect place = view_place(scene, view);
-    most = std::max(most, std::min(place.width(), place.height()) * scene.views[view].camera.zoom);
+    most = std::max(most, std::min(place.width(), place.height()) * camera_of(scene, view).zoom);
   }
   return most;
 }

@@ -58,7 +58,7 @@ Frame Preview::render(const Scene& scene) {
   follow(scene);
   Scene coarse = scene;
   for (size_t index = 0; index < scene.surfaces().size(); ++index) {
-    if (scene.surfaces()[index].visible)
+    if (scene.surfaces()[index].visible && !is_wire(scene, scene.surfaces()[index]))
       show_coarse(coarse, index, coarse_for(scene, scene.surfaces()[index]));
   }
   for (size_t index = 0; index < scene.renderings().size(); ++index) {

@@ -1,1 +1,1 @@
-isolens_add_layer(scene USES isolens_mesh COLD_FILES "fields/")
+isolens_add_layer(scene USES isolens_mesh COLD_FILES "fields/" "figure/" "time/")

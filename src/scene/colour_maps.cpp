@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <glm/common.hpp>
 
 #include "kernels/shared/shade/pixel.h"
+#include "scene/standard_maps.h"
 
 namespace isolens {
 namespace {
@@ -23,7 +25,7 @@ std::array<Stop, 5> stops_of(ColourMap map) {
     case ColourMap::spectrum: return {{{0.66, 0.16, 268}, {0.74, 0.12, 208}, {0.78, 0.17, 146}, {0.80, 0.16, 86},  {0.68, 0.19, 26}}};
     case ColourMap::hot:      return {{{0.52, 0.21, 29},  {0.64, 0.22, 36},  {0.75, 0.18, 60},  {0.86, 0.17, 88},  {0.97, 0.17, 108}}};
     case ColourMap::cold:     return {{{0.47, 0.25, 264}, {0.58, 0.21, 257}, {0.70, 0.16, 242}, {0.81, 0.14, 216}, {0.92, 0.12, 186}}};
-    case ColourMap::grey:     break;
+    default:                  break;
   }
   // clang-format on
   return {{{0.30, 0, 0}, {0.47, 0, 0}, {0.64, 0, 0}, {0.81, 0, 0}, {0.98, 0, 0}}};
@@ -45,9 +47,30 @@ kernels::Float3 to_linear(const Stop& stop) {
           channel({-0.00420, -0.70341, 1.70761})};
 }
 
+kernels::Float3 sample_at(std::string_view table, size_t place) {
+  const auto channel = [&](size_t part) {
+    const char* const digits = &table[6 * place + 2 * part];
+    uint8_t code = 0;
+    std::from_chars(digits, digits + 2, code, 16);
+    return kernels::decode_srgb(code);
+  };
+  return {channel(0), channel(1), channel(2)};
+}
+
+kernels::Float3 standard_colour(std::string_view table, double share) {
+  const size_t steps = table.size() / 6 - 1;
+  const double place = std::clamp(share, 0.0, 1.0) * static_cast<double>(steps);
+  const size_t step = std::min(static_cast<size_t>(place), steps - 1);
+  const kernels::Float3 from = sample_at(table, step);
+  return from + (sample_at(table, step + 1) - from) * static_cast<float>(place - static_cast<double>(step));
+}
+
 }  // namespace
 
 kernels::Float3 map_colour(ColourMap map, double share) {
+  for (const auto& [standard, table] : standard_maps) {
+    if (standard == map) return standard_colour(table, share);
+  }
   const auto stops = stops_of(map);
   const double place = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
   const size_t step = std::min(static_cast<size_t>(place), stops.size() - 2);

@@ -38,6 +38,13 @@ SceneSettings with_positions_turned(SceneSettings settings, const Scene& scene) 
     return settings;
   for (auto& [name, values] : settings) {
     const SceneField* const field = find_scene_field(name);
+    for (size_t index = 0; name == "keyframe" && index < values.size(); ++index) {
+      values[index] = with_keyed_values(
+          field_text({}, values[index]), [](std::string_view setting, const std::string& text) {
+            const SceneField* const keyed = find_scene_field(setting);
+            return keyed != nullptr && keyed->is_position ? field_text(*keyed, turned(*keyed, text)) : text;
+          });
+    }
     if (field == nullptr || !field->is_position) continue;
     for (FieldValue& value : values) value = turned(*field, value);
   }

@@ -22,7 +22,8 @@ struct SurfaceMesh {
 /// A mesh that is built on the host. The renderer keeps it for as long as an equal recipe is drawn.
 struct MeshRecipe {
   Mesh (*build)(const MeshRecipe& recipe) = nullptr;
-  /// Null for a mesh that needs none. Only its description may be used, not its voxels.
+  /// Null for a mesh that needs none. A mesh that is made of its voxels has their revision among its
+  /// parameters.
   std::shared_ptr<const Volume> volume;
   std::vector<double> parameters;
 
@@ -44,7 +45,7 @@ struct LabelPalette;
 /// Where a draw's fragments get their colour.
 enum class Fill : uint8_t {
   colour,
-  /// The scene's colouring.
+  /// The draw's colouring.
   colour_map,
   /// An opaque colour that stands out from `colour`, for vertices that lie on their own surface.
   contrast,
@@ -72,6 +73,12 @@ struct Draw {
   Fill fill = Fill::colour;
   Colour colour;
   double opacity = 1;
+  /// Fill::colour_map reads this.
+  Colouring colouring;
+  /// The share of its colour that is lit. With less than 1 it is a line, which casts no occlusion.
+  double lit = 1;
+  /// The share of its points that is drawn.
+  double point_share = 1;
   /// Fill::slice reads this. With any other fill, it is shown on the mesh's caps if it has a volume.
   SliceTexture slice;
   /// The colours of a LabelMesh depend on its voxels, so the renderer fills them in.
@@ -127,6 +134,9 @@ struct DrawList {
   std::vector<HeatDraw> heat;
   std::vector<DimensionLine> dimension_lines;
 };
+
+/// Adds a mesh's triangles, its vertices or both, as the scene's mode says.
+void add_in_mode(const Scene& scene, Draw draw, DrawList& list);
 
 /// What the scene's first view shows, in time linear in the number of items.
 DrawList build_draw_list(const Scene& scene);

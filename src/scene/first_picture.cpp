@@ -32,11 +32,15 @@ void apply_window_defaults(Scene& scene) {
   set_first_surfaces(scene, 0, Defaults::window);
   scene.clean_cuts = true;
   scene.pieces_before_cuts = true;
+  scene.colours_meshes = true;
+  scene.thins_points = true;
+  scene.figure.lettering = Lettering::type;
   scene.view().slices.shows_positions = true;
   scene.view().slices.takes_background = true;
   // A label is solid, wherever it is cut.
   if (!scene.label_maps().empty()) scene.cap = true;
   const Volume& volume = *scene.first_volume();
+  scene.model().shows_cell = scene.model().bonds_across = volume.is_periodic;
   if (volume.is_lps && volume.is_stored_as_ras) scene.coordinates = Coordinates::ras;
   if (!volume.atoms.empty() && scene.surfaces().size() == 1)
     scene.surfaces()[0].opacity = opacity_around_atoms;

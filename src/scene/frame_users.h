@@ -6,7 +6,7 @@
 
 namespace isolens {
 
-/// Calls `visit` with each such item, and then with the colouring. The scene may be const.
+/// Calls `visit` with each such item, and then with the colourings. The scene may be const.
 template <class AnyScene, class Visit>
 void for_each_frame_user(AnyScene& scene, Visit visit) {
   scene.items.for_each_list([&](auto& list) {
@@ -14,6 +14,9 @@ void for_each_frame_user(AnyScene& scene, Visit visit) {
       if constexpr (requires { item.source == SourceId{} && item.frame == 0; }) visit(item);
     }
   });
+  for (auto& surface : scene.surfaces()) {
+    if (surface.colouring.by == ColourBy::volume) visit(surface.colouring);
+  }
   visit(scene.colouring);
 }
 

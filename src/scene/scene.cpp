@@ -16,6 +16,12 @@ size_t Scene::source_index(SourceId id) const {
   return static_cast<size_t>(found - sources.begin());
 }
 
+SourceId Scene::first_grid() const {
+  const auto found =
+      std::ranges::find_if(sources, [](const SceneSource& source) { return !source.volume->structure; });
+  return found != sources.end() ? found->id : sources.empty() ? SourceId{} : sources.front().id;
+}
+
 Scene make_scene(std::shared_ptr<const Volume> volume) {
   Scene scene{.wrap = volume->is_periodic, .look = first_look};
   Camera& camera = scene.camera();
@@ -24,7 +30,8 @@ Scene make_scene(std::shared_ptr<const Volume> volume) {
   camera.roll = volume->suggested_view.roll;
   camera.zoom = volume->suggested_zoom;
   scene.model().visible = true;
-  const bool is_molecule = !volume->atoms.empty() && !volume->is_periodic;
+  scene.model().shows_cell = scene.model().bonds_across = volume->repeats != glm::ivec3(1);
+  const bool is_molecule = !volume->atoms.empty() && !volume->is_periodic && !volume->structure;
   const SourceId source = add_source(scene, std::move(volume));
   set_first_surfaces(scene);
   slice_afresh(scene, source);
@@ -46,22 +53,32 @@ void forget_removed_items(Scene& scene) {
     for (const Item& item : list) present.insert(item.id);
   });
   for (View& view : scene.views) std::erase_if(view.hidden, [&](ItemId id) { return !present.contains(id); });
+  for (Keyframe& keyframe : scene.keyframes())
+    std::erase_if(keyframe.values, [&](const KeyedValue& keyed) {
+      return keyed.item != ItemId::none && !present.contains(keyed.item);
+    });
 }
 
 bool is_opaque(const Scene& scene) {
-  const auto is_in_a_view = [&](const Item& item) {
-    return std::ranges::any_of(
-        scene.views, [&](const View& view) { return !std::ranges::binary_search(view.hidden, item.id); });
+  constexpr auto draws_only_surfaces = [](const Scene& all) {
+    return std::ranges::all_of(
+        all.views, [&](const View& view) { return view.mode.value_or(all.mode) == DrawMode::surface; });
   };
   bool opaque = scene.compositor == Compositor::alpha;
   scene.items.for_each_list([&]<class Kind>(const std::vector<Kind>& list) {
-    if constexpr (requires(Kind item) { item.opacity; }) {
-      opaque &= std::ranges::none_of(
-          list, [&](const Kind& item) { return item.opacity < 1 && item.visible && is_in_a_view(item); });
+    if constexpr (std::is_same_v<Kind, Surface>) {
+      opaque &= std::ranges::none_of(list, [&](const Surface& surface) {
+        return surface.opacity < 1 && surface.visible && is_in_a_view(scene, surface) &&
+               !(is_wire(scene, surface) && draws_only_surfaces(scene));
+      });
+    } else if constexpr (requires(Kind item) { item.opacity; }) {
+      opaque &= std::ranges::none_of(list, [&](const Kind& item) {
+        return item.opacity < 1 && item.visible && is_in_a_view(scene, item);
+      });
     }
   });
   for (const LabelMap& map : scene.label_maps()) {
-    if (map.visible && is_in_a_view(map))
+    if (map.visible && is_in_a_view(scene, map))
       opaque &= std::ranges::none_of(*map.looks, [](const auto& entry) { return entry.second.opacity < 1; });
   }
   return opaque;
@@ -75,7 +92,9 @@ int layer_count(const Scene& scene) {
   return is_opaque(scene) ? 1 : usual;
 }
 
-BoundingSphere bounding_sphere(const Scene& scene) {
+BoundingSphere bounding_sphere(const Scene& scene) { return sphere_around(corners_of_sources(scene)); }
+
+std::vector<glm::dvec3> corners_of_sources(const Scene& scene) {
   std::vector<glm::dvec3> corners;
   for (const auto& [id, volume] : scene.sources) {
     const glm::ivec3 last = volume->dims - (scene.wrap && volume->is_periodic ? 0 : 1);
@@ -84,7 +103,7 @@ BoundingSphere bounding_sphere(const Scene& scene) {
       corners.emplace_back(volume->index_to_world * glm::dvec4(index, 1));
     }
   }
-  return sphere_around(corners);
+  return corners;
 }
 
 }  // namespace isolens

@@ -10,6 +10,7 @@
 #include "base/enum_table.h"
 #include "base/image.h"
 #include "scene/colouring.h"
+#include "scene/figure/figure.h"
 #include "scene/items/kinds.h"
 #include "scene/look.h"
 #include "scene/views/view.h"
@@ -36,14 +37,6 @@ inline constexpr auto enum_table<Inspection> =
                                           {Inspection::bary, "bary", "Barycentrics"},
                                           {Inspection::edge_distance, "distance", "Edge distance"},
                                           {Inspection::count, "count", "Fragment count"}});
-
-enum class DrawMode : uint8_t { surface, points, both };
-
-template <>
-inline constexpr auto enum_table<DrawMode> =
-    std::to_array<EnumEntry<DrawMode>>({{DrawMode::surface, "surface", "Surface"},
-                                        {DrawMode::points, "points", "Vertices"},
-                                        {DrawMode::both, "both", "Both"}});
 
 enum class Coordinates : uint8_t { lps, ras };
 
@@ -101,13 +94,24 @@ struct Scene {
   /// Layers are counted from 0 at the front.
   int inspected_layer = 0;
   Look look;
+  Light light;
   Colouring colouring;
+  /// Meshes are saved with the colouring's colours.
+  bool colours_meshes = false;
+  /// Where vertices would merge into a moiré, only some of them are drawn.
+  bool thins_points = false;
+  /// Each series is shown this share of the way to its next step.
+  double step_blend = 0;
+  Figure figure;
 
   /// The place of a source in `sources`. Both throw std::out_of_range when the scene has no such source.
   size_t source_index(SourceId id) const;
   const std::shared_ptr<const Volume>& volume(SourceId id) const { return sources[source_index(id)].volume; }
   /// The input, whose units and axes are the scene's.
   const std::shared_ptr<const Volume>& first_volume() const { return sources.at(0).volume; }
+
+  /// The first source that is more than an atomic model, or else the input.
+  SourceId first_grid() const;
 
   // Shorthands for what is used most.
   std::vector<Surface>& surfaces() { return items.of<Surface>(); }
@@ -124,6 +128,10 @@ struct Scene {
   const std::vector<Measurement>& measurements() const { return items.of<Measurement>(); }
   std::vector<Lasso>& lassos() { return items.of<Lasso>(); }
   const std::vector<Lasso>& lassos() const { return items.of<Lasso>(); }
+  std::vector<Annotation>& annotations() { return items.of<Annotation>(); }
+  const std::vector<Annotation>& annotations() const { return items.of<Annotation>(); }
+  std::vector<Keyframe>& keyframes() { return items.of<Keyframe>(); }
+  const std::vector<Keyframe>& keyframes() const { return items.of<Keyframe>(); }
   Slices& slices() { return items.of<Slices>().front(); }
   const Slices& slices() const { return items.of<Slices>().front(); }
   Model& model() { return items.of<Model>().front(); }
@@ -146,6 +154,17 @@ void remove_item(Scene& scene, ItemId id);
 /// Call after erasing items from their lists, since a later item may get the id of one that has gone.
 void forget_removed_items(Scene& scene);
 
+/// The colouring that a surface takes: its own, or the scene's, or none at all.
+inline const Colouring* colouring_of(const Scene& scene, const Surface& surface) {
+  if (surface.colouring.by != ColourBy::none) return &surface.colouring;
+  return surface.mapped && scene.colouring.by != ColourBy::none ? &scene.colouring : nullptr;
+}
+
+inline bool is_in_a_view(const Scene& scene, const Item& item) {
+  return std::ranges::any_of(
+      scene.views, [&](const View& view) { return !std::ranges::binary_search(view.hidden, item.id); });
+}
+
 /// Whether a crop or the clip plane cuts the surface.
 inline bool is_cut(const Scene& scene, const Surface& surface) {
   return scene.clip_plane || surface.crop != kernels::CropBox{};
@@ -166,6 +185,8 @@ bool is_opaque(const Scene& scene);
 /// How many of the nearest fragments each sample shows.
 int layer_count(const Scene& scene);
 
+/// The eight corners of each source's grid.
+std::vector<glm::dvec3> corners_of_sources(const Scene& scene);
 /// The sphere around the centres of all voxels of all sources.
 BoundingSphere bounding_sphere(const Scene& scene);
 

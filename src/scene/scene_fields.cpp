@@ -1,9 +1,12 @@
 // The fields of the scene as a whole.
 #include <climits>
 
+#include "base/setting_error.h"
 #include "kernels/shared/shade/feather.h"
 #include "scene/fields/field_access.h"
-#include "scene/fit_colouring.h"
+#include "scene/time/movie.h"
+#include "scene/time/series.h"
+#include "scene/views/panels.h"
 
 namespace isolens {
 namespace {
@@ -40,18 +43,41 @@ void set_look(const SceneField& field, const FieldValue& value, Scene& scene, si
   scene.look = look_of(to_enum<NamedLook>(field, value));
 }
 
-void set_colour_source(const SceneField& field, const FieldValue& value, Scene& scene, size_t /*index*/) {
-  scene.colouring.source = to_source(field, value, scene);
-  scene.colouring.frame = 0;
+void set_step(const SceneField& field, const FieldValue& value, Scene& scene, size_t /*index*/) {
+  SceneField limited = field;
+  if (!scene.sources.empty()) limited.max = series_steps(scene) - 1;
+  const double position = to_number(limited, value);
+  if (!scene.sources.empty()) show_step(scene, position);
 }
 
-void set_colour_frame(const SceneField& field, const FieldValue& value, Scene& scene, size_t /*index*/) {
-  scene.colouring.frame = to_frame(field, value, scene, scene.colouring.source);
+void set_moment(const SceneField& field, const FieldValue& value, Scene& scene, size_t /*index*/) {
+  const double seconds = to_number(field, value);
+  if (scene.sources.empty()) return;
+  if (scene.keyframes().empty())
+    throw SettingError({SettingName{"at"}, " needs a ", SettingName{"keyframe"}});
+  go_to_moment(scene, seconds);
 }
 
-void set_colour_by(const SceneField& field, const FieldValue& value, Scene& scene, size_t /*index*/) {
-  scene.colouring.by = to_enum<ColourBy>(field, value);
-  if (!scene.sources.empty()) fit_colouring(scene);
+void set_named_panels(const SceneField& field, const FieldValue& value, Scene& scene, size_t /*index*/) {
+  const auto panels = to_enum<Panels>(field, value);
+  if (!scene.sources.empty()) set_panels(scene, panels);
+}
+
+void set_columns(const SceneField& field, const FieldValue& value, Scene& scene, size_t /*index*/) {
+  arrange_in_grid(scene, to_whole_number(field, value));
+}
+
+void set_captions(const SceneField& field, const FieldValue& value, Scene& scene, size_t /*index*/) {
+  const std::vector<std::string> captions =
+      std::holds_alternative<std::monostate>(value) ? std::vector<std::string>() : list_entries(field, value);
+  if (scene.sources.empty()) return;
+  if (captions.size() > scene.views.size())
+    throw SettingError(
+        {SettingName{"caption"},
+         fmt::format(" was given {} times for {} view(s); ", captions.size(), scene.views.size()),
+         SettingName{"panels"}, " makes more"});
+  for (size_t view = 0; view < scene.views.size(); ++view)
+    scene.views[view].caption = view < captions.size() ? to_text(field, captions[view]) : "";
 }
 
 }  // namespace
@@ -97,7 +123,7 @@ std::vector<SceneField> Scene::fields() {
        .min = 0, .max = kernels::max_layers - 1, .access = member<&Scene::inspected_layer>},
       {.name = "background", .form = "COLOUR", .help = "What lies behind: #rrggbb, a name, or transparent.",
        .access = {set_background, getter<&Scene::background>}},
-      {.name = "look", .help = "Set the occlusion, the silhouettes and the depth cue together.",
+      {.name = "look", .help = "Set the occlusion, the silhouettes, the depth cue and the ambient light together.",
        .access = {set_look, nullptr, enum_form<NamedLook>}, .stage = Stage::preset, .storage = FieldStorage::never},
       {.name = "occlusion", .form = "STRENGTH", .help = "Darken folds and hollows, which less light reaches.",
        .min = 0, .max = 1, .access = member<&Scene::look, &Look::occlusion>},
@@ -105,18 +131,28 @@ std::vector<SceneField> Scene::fields() {
        .min = 0, .max = 1, .access = member<&Scene::look, &Look::silhouettes>},
       {.name = "depth-cue", .form = "STRENGTH", .help = "Fade what is far into the background.",
        .min = 0, .max = 1, .access = member<&Scene::look, &Look::depth_cue>},
-      {.name = "colour-by", .help = "Colour by a volume's values, by world z, or by the distance from the centre.",
-       .access = {set_colour_by, getter<&Scene::colouring, &Colouring::by>, enum_form<ColourBy>}, .stage = Stage::fitted},
-      {.name = "colour-volume", .form = "N", .help = "The volume whose values colour the surfaces, counted from 0.",
-       .min = 0, .max = INT_MAX, .access = {set_colour_source, getter<&Scene::colouring, &Colouring::source>}, .stage = Stage::source},
-      {.name = "colour-frame", .form = "N", .help = "Its time point or channel; by default, in step with the surface.",
-       .min = 0, .max = INT_MAX, .access = {set_colour_frame, getter<&Scene::colouring, &Colouring::frame>}, .stage = Stage::frame},
-      {.name = "colour-map", .help = "The colours from low to high. Balance is for signed values.",
-       .access = member<&Scene::colouring, &Colouring::map>, .stage = Stage::after_fitting},
-      {.name = "colour-range", .form = "LOW,HIGH", .help = "The values at the map's ends; by default, about those on the surface.",
-       .access = member<&Scene::colouring, &Colouring::range>, .stage = Stage::after_fitting},
-      {.name = "colour-bar", .help = "Show the colour map with its values.",
-       .access = member<&Scene::colouring, &Colouring::bar>},
+      {.name = "ambient", .form = "SHARE", .help = "Leave this share of each colour unshaded. At 1, a surface has just the colour of its legend or bar.",
+       .min = 0, .max = 1, .access = member<&Scene::look, &Look::ambient>, .storage = FieldStorage::if_changed},
+      {.name = "light-turn", .form = "RIGHT,UP", .help = "Turn the lights on surfaces by these degrees.",
+       .min = -180, .max = 180, .access = member<&Scene::light, &Light::turn>, .storage = FieldStorage::if_changed},
+      {.name = "brightness", .form = "FACTOR", .help = "Make those lights brighter or dimmer.",
+       .min = 0, .max = 4, .access = member<&Scene::light, &Light::brightness>, .storage = FieldStorage::if_changed},
+      {.name = "thin-points", .help = "Draw only some of the vertices where they would merge.",
+       .access = member<&Scene::thins_points>, .storage = FieldStorage::if_changed},
+      {.name = "panels", .help = "One view; one for each volume, frame or surface; four sides; or the vertices beside the picture.",
+       .access = {set_named_panels, nullptr, enum_form<Panels>}, .stage = Stage::fitted, .storage = FieldStorage::never},
+      {.name = "columns", .form = "N", .help = "How many of those views stand side by side.",
+       .min = 1, .max = most_panels, .access = {set_columns}, .stage = Stage::after_fitting, .storage = FieldStorage::never},
+      {.name = "caption", .form = "TEXT", .help = "A text above a view. Repeat it for each.",
+       .access = {set_captions}, .stage = Stage::after_fitting, .storage = FieldStorage::never, .key = "captions", .is_list = true},
+      {.name = "step", .form = "N", .help = "Bring every series to this step. A fraction blends two steps.",
+       .min = 0, .max = INT_MAX, .access = {set_step}, .scope = mesh, .stage = Stage::preset, .storage = FieldStorage::never},
+      {.name = "step-blend", .form = "SHARE", .help = "That fraction alone.",
+       .min = 0, .max = 1, .access = member<&Scene::step_blend>, .scope = mesh, .storage = FieldStorage::if_changed},
+      {.name = "at", .form = "SECONDS", .help = "Show this moment of the keyframes' movie.",
+       .min = 0, .max = Keyframe::latest, .access = {set_moment}, .stage = Stage::moment, .storage = FieldStorage::never},
+      {.name = "mesh-colours", .help = "Save a mesh with the colours of the colour map. It is on unless the scene was stored without it.",
+       .access = member<&Scene::colours_meshes>, .scope = mesh, .storage = FieldStorage::if_changed},
   };
   // clang-format on
 }

@@ -1,21 +1,38 @@
 #include "scene/shown_voxels.h"
+#include "scene/renderings.h"
+#include "scene/time/series.h"
+#include "volume/sources/edited_volumes.h"
 
 namespace isolens {
 namespace {
 
-std::shared_ptr<const Volume> after_lassos(const Scene& scene, SourceId source, LassoFill fill) {
+/// A series that is shorter than the scene's has no step to go to.
+std::shared_ptr<const Volume> at_time(const Scene& scene, SourceId source, int frame) {
+  const std::shared_ptr<const Volume>& volume = scene.volume(source);
+  if (scene.step_blend == 0) return volume;
+  const int place = place_in_series(scene, source, frame);
+  if (place + 1 >= series_length(scene, source)) return volume;
+  return blended_volume(volume, frame_at_place(scene, source, frame, place + 1) - frame, scene.step_blend);
+}
+
+std::shared_ptr<const Volume> after_lassos(const Scene& scene, const std::shared_ptr<const Volume>& volume,
+                                           LassoFill fill) {
   std::vector<LassoShape> shapes;
   for (const Lasso& lasso : scene.lassos()) {
     if (lasso.shape.normal()) shapes.push_back(lasso.shape);
   }
-  return lassoed_volume(scene.volume(source), shapes, fill);
+  return lassoed_volume(volume, shapes, fill);
 }
 
 }  // namespace
 
 std::shared_ptr<const Volume> shown_volume(const Scene& scene, const Surface& surface) {
-  if (surface.inside == Inside::label) return after_lassos(scene, surface.source, LassoFill::background);
-  return after_lassos(scene, surface.source,
+  if (surface.inside == Inside::label)
+    return after_lassos(scene, scene.volume(surface.source), LassoFill::background);
+  std::shared_ptr<const Volume> volume = at_time(scene, surface.source, surface.frame);
+  if (const std::vector<glm::dvec3> atoms = chosen_atoms(scene); !atoms.empty() && scene.model().zone > 0)
+    volume = volume_near(volume, atoms, scene.model().zone, surface.inside == Inside::below);
+  return after_lassos(scene, volume,
                       surface.inside == Inside::above ? LassoFill::lowest : LassoFill::highest);
 }
 
@@ -23,11 +40,18 @@ std::shared_ptr<const Volume> shown_volume(const Scene& scene, const VolumeRende
   const Transfer& transfer = rendering.transfer;
   const bool shows_low_values = rendering.mode == VolumeMode::minimum ||
                                 (!transfer.empty() && transfer.front().opacity > transfer.back().opacity);
-  return after_lassos(scene, rendering.source, shows_low_values ? LassoFill::highest : LassoFill::lowest);
+  return after_lassos(scene, at_time(scene, rendering.source, rendering.frame),
+                      shows_low_values ? LassoFill::highest : LassoFill::lowest);
 }
 
 std::shared_ptr<const Volume> shown_volume(const Scene& scene, const LabelMap& map) {
-  return after_lassos(scene, map.source, LassoFill::background);
+  return after_lassos(scene, scene.volume(map.source), LassoFill::background);
+}
+
+std::shared_ptr<const Volume> shown_volume(const Scene& scene, const Colouring& colouring) {
+  // Frames of another number are no steps of the same times. They may be channels.
+  const bool follows = scene.step_blend != 0 && series_length(scene, colouring.source) == series_steps(scene);
+  return follows ? at_time(scene, colouring.source, colouring.frame) : scene.volume(colouring.source);
 }
 
 }  // namespace isolens

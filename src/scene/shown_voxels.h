@@ -1,4 +1,5 @@
-// The voxels that an item is made from: those of its source, less what the scene's lassos cut away.
+// The voxels that an item is made from: those of its source at the scene's time, less what its lassos cut
+// away and what lies far from the chosen residues.
 #pragma once
 
 #include <memory>
@@ -10,5 +11,6 @@ namespace isolens {
 std::shared_ptr<const Volume> shown_volume(const Scene& scene, const Surface& surface);
 std::shared_ptr<const Volume> shown_volume(const Scene& scene, const VolumeRendering& rendering);
 std::shared_ptr<const Volume> shown_volume(const Scene& scene, const LabelMap& map);
+std::shared_ptr<const Volume> shown_volume(const Scene& scene, const Colouring& colouring);
 
 }  // namespace isolens

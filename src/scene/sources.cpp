@@ -57,6 +57,7 @@ void give_unused_pair(const Scene& scene, std::vector<Surface>& signs) {
 /// Adds a label map to the scene, or else returns the surfaces that the frame opens with.
 std::vector<Surface> open_source(Scene& scene, SourceId source, int frame, Defaults defaults) {
   const Volume& volume = *scene.volume(source);
+  if (volume.structure) return {};
   const std::vector<SuggestedSurface> suggestions = opening_surfaces(volume, frame, defaults);
   const LabelMap map = new_label_map(scene, source, frame, defaults);
   std::vector<Surface> surfaces;
@@ -74,7 +75,7 @@ std::vector<Surface> open_source(Scene& scene, SourceId source, int frame, Defau
   }
   for (const SuggestedSurface& suggested : suggestions) {
     surfaces.push_back({.source = source,
-                        .frame = frame,
+                        .frame = suggested.frame.value_or(frame),
                         .level = suggested.level,
                         .inside = suggested.inside,
                         .colour = suggested.colour.value_or(default_surface_colour(surfaces.size()))});
@@ -82,6 +83,28 @@ std::vector<Surface> open_source(Scene& scene, SourceId source, int frame, Defau
       surfaces.back().name = label_name(volume, map, {0, static_cast<int64_t>(suggested.level)});
   }
   return surfaces;
+}
+
+/// Call once a source has been added. A model is shown, and shows through the maps that come before or after
+/// it.
+void suit_to_models(Scene& scene, SourceId added) {
+  constexpr double opacity_around_model = 0.3;
+  const auto is_model = [](const SceneSource& source) { return source.volume->structure != nullptr; };
+  const bool has_added_model = is_model(scene.sources.back());
+  if (std::ranges::none_of(scene.sources, is_model)) return;
+  if (has_added_model && atoms_source(scene, scene.model())->id != added) {
+    scene.items.add(Model{.source = added, .visible = true});
+  } else if (has_added_model) {
+    scene.model().visible = true;
+  } else if (scene.volume(scene.slices().source)->structure) {
+    slice_afresh(scene, added);
+  }
+  for (Surface& surface : scene.surfaces()) {
+    if (!has_added_model && surface.source != added) continue;
+    if (surface.opacity == 1) surface.opacity = opacity_around_model;
+    // Crystallographers are used to this blue, and the usual ivory would be lost among the atoms.
+    if (surface.colour == default_surface_colour(0)) surface.colour = negative_colour;
+  }
 }
 
 }  // namespace
@@ -105,7 +128,9 @@ void set_first_surfaces(Scene& scene, int frame, Defaults defaults) {
 
 void add_suggested_surfaces(Scene& scene, SourceId source, Defaults defaults) {
   std::vector<Surface> surfaces = open_source(scene, source, 0, defaults);
-  if (defaults == Defaults::window && surfaces.size() == 2 && surfaces.back().inside == Inside::below)
+  const bool is_crystal = scene.volume(source)->quantity == Quantity::crystal_density;
+  if (defaults == Defaults::window && !is_crystal && surfaces.size() == 2 &&
+      surfaces.back().inside == Inside::below)
     give_unused_pair(scene, surfaces);
   UnusedColours colours(scene, surfaces.size());
   const bool has_own_colours = !scene.volume(source)->segments.empty();
@@ -119,6 +144,7 @@ void add_suggested_surfaces(Scene& scene, SourceId source, Defaults defaults) {
 SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume, Defaults defaults) {
   const SourceId source = add_source(scene, std::move(volume));
   add_suggested_surfaces(scene, source, defaults);
+  suit_to_models(scene, source);
   // Labels belong over the scan that they were drawn on.
   const auto is_labelled = [&](SourceId id) {
     return std::ranges::count(scene.label_maps(), id, &LabelMap::source) > 0;
@@ -185,6 +211,11 @@ void remove_source(Scene& scene, SourceId source) {
     colouring.source = scene.sources.front().id;
     colouring.frame = 0;
   }
+  for (Surface& surface : scene.surfaces()) {
+    if (surface.colouring.source == source && surface.colouring.by == ColourBy::volume)
+      surface.colouring = {};
+  }
+  if (atoms_source(scene, scene.model()) == nullptr) scene.model().residues.clear();
   if (had_meshes && !has_meshes()) add_suggested_surfaces(scene, scene.sources.front().id, Defaults::window);
 }
 
@@ -251,6 +282,8 @@ Colour UnusedColours::take(std::optional<Colour> preferred) {
 std::string describe_mismatch(const Scene& scene, SourceId source) {
   const Volume& first = *scene.first_volume();
   const Volume& other = *scene.volume(source);
+  // A model's grid is only a box around its atoms, which a crystal's map reaches by its symmetry.
+  if ((first.structure && other.crystal) || (first.crystal && other.structure)) return {};
   if (first.units != other.units) {
     const auto units = [](const Volume& volume) {
       return volume.units.empty() ? "unknown units" : volume.units;

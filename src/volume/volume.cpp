@@ -119,6 +119,15 @@ std::shared_ptr<std::byte[]> Volume::owned_bytes() const {
   return owned != nullptr ? owned->bytes() : nullptr;
 }
 
+void Volume::take_findings_of(const Volume& other) {
+  const std::scoped_lock lock(caches_->mutex, other.caches_->mutex);
+  caches_->findings = other.caches_->findings;
+  // These two depend on where the voxels lie.
+  caches_->findings.hashes.clear();
+  caches_->findings.label_indices.clear();
+  stand_in_ = other.stand_in_;
+}
+
 void Volume::require_frame(int frame) const {
   if (!voxel_source_ || frame < 0 || frame >= frames) throw std::out_of_range("the volume has no such frame");
 }

@@ -91,6 +91,9 @@ class Volume : public VolumeInfo {
   /// Whether the header, or else a guess from the frame or from the first frame, says that it is a label map.
   bool holds_labels(int frame = 0) const;
 
+  /// Takes over the statistics and the guesses of a volume with the same voxels, which may lie elsewhere.
+  void take_findings_of(const Volume& other);
+
   /// A stand-in is a small volume with a sample of these voxels. It takes their place in guesses: what the
   /// values are, which surfaces suit them, and the slices' first window. Measures are never taken from it.
   void set_stand_in(std::shared_ptr<const Volume> stand_in) { stand_in_ = std::move(stand_in); }

@@ -26,6 +26,8 @@ struct SuggestedSurface {
   double level = 0;
   Inside inside = Inside::above;
   std::optional<Colour> colour;
+  /// A preset may be meant for one frame alone.
+  std::optional<int> frame;
 };
 
 /// What a first look at a frame suggests.
@@ -87,6 +89,32 @@ enum class Quantity : uint8_t {
   intensities,
 };
 
+struct Spread {
+  double mean = 0;
+  double deviation = 0;
+};
+
+/// Says how a map's grid lies in its crystal.
+struct CrystalGrid {
+  /// This is CCP4's number for it.
+  int space_group = 1;
+  /// A cell has this many voxels along each edge.
+  glm::ivec3 sampling{0};
+  /// The first voxel is this one of the crystal, counted from a cell's corner.
+  glm::ivec3 start{0};
+};
+
+class Volume;
+struct Structure;
+
+/// How the user has turned and moved a volume.
+struct Movement {
+  glm::dvec3 turn{0};
+  glm::dvec3 shift{0};
+  /// It is null for a volume that lies where it was read.
+  std::shared_ptr<const Volume> unmoved;
+};
+
 struct VolumeInfo {
   /// This path or sample name opens it again.
   std::string source;
@@ -141,6 +169,15 @@ struct VolumeInfo {
   /// The file marks voxels as having no data, and they are NaN. A surface then ends where they begin.
   bool has_mask = false;
   std::vector<Atom> atoms;
+  /// Only an atomic model has one. Its grid is then empty, and just spans the atoms.
+  std::shared_ptr<const Structure> structure;
+  std::optional<CrystalGrid> crystal;
+  /// For a part of a crystal, this has the whole cell's spread of each frame, from which levels in sigmas
+  /// count.
+  std::vector<Spread> cell_spreads;
+  /// A supercell repeats its cell this often.
+  glm::ivec3 repeats{1};
+  Movement movement;
 
   /// These are the segments that a label map's own file lists.
   LabelLooks segments;

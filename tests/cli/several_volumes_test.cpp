@@ -47,13 +47,18 @@ void check_round_trips(const Sandbox& box, const Scene& scene) {
 
 TEST_CASE_METHOD(Sandbox, "Every field survives a scene file and a copied command", "[scenes]") {
   const std::string ramp = write("ramp.npy", ramp_npy());
-  Scene scene = opened(write("spike.nrrd", spike_nrrd()), {{.input = ramp, .options = {{"units", "cm"}}},
-                                                           {.input = ramp, .role = VolumeRole::colours}})
+  Scene scene = opened(write("spike.nrrd", spike_nrrd()),
+                       {{.input = ramp, .options = {{"units", "cm"}}},
+                        {.input = ramp, .role = VolumeRole::colours},
+                        {.input = write("a.pdb", "ATOM      1  CA  GLY A   1       4.000   4.000   4.000\n"),
+                         .options = {{"convert-units", "angstrom"}}}})
                     .scene;
   Scene first = scene;
   first.items.add(LabelMap());
   first.items.add(HeatMap());
   first.items.add(Lasso());
+  first.items.add(Annotation());
+  first.model().source = scene.sources.front().id;
   SceneSettings settings{{"level", {"-500", "70%"}},
                          {"surface-volume", {"0", "1"}},
                          {"frame", {"0", "1"}},
@@ -68,7 +73,7 @@ TEST_CASE_METHOD(Sandbox, "Every field survives a scene file and a copied comman
                          {"slice-volume", {"1"}},
                          {"inspect-layer", {"1"}},
                          {"slice-frame", {"1"}},
-                         {"atoms-volume", {"1"}},
+                         {"atoms-volume", {"3"}},
                          {"surface-name", {"it's", "--b"}},
                          {"transfer", {"0:red:0,1.5:#123456:0.25", "grey"}},
                          {"rendered-volume", {"0", "1"}},
@@ -93,6 +98,21 @@ TEST_CASE_METHOD(Sandbox, "Every field survives a scene file and a copied comman
                          {"keep-pieces", {"1,2,3,4,5,6"}},
                          {"remove-pieces", {"3,2,1"}},
                          {"mosaic-slices", {"5"}},
+                         {"surface-colour-volume", {"1"}},
+                         {"surface-colour-frame", {"1"}},
+                         {"surface-colour-range", {"0,1"}},
+                         {"surface-colour-threshold", {"0.5"}},
+                         {"colour-threshold", {"0.5"}},
+                         {"surface-colour-place", {"0.1,0.2"}},
+                         {"colour-place", {"0.1,0.2"}},
+                         {"title-place", {"0.1,0.2"}},
+                         {"legend-place", {"0.1,0.2"}},
+                         {"time-place", {"0.1,0.2"}},
+                         {"text-place", {"0.1,0.2"}},
+                         {"text", {"it's", "none"}},
+                         {"title", {"--a \"b\""}},
+                         {"residue", {"A:1"}},
+                         {"keyframe", {"0: zoom=2", "1.5: level[1]=101 clip=0,0,1,2"}},
                          {"mosaic-span", {"0.1,0.6"}},
                          {"dividers", {"0.3,0.6"}}};
   // The others, and any that is added later, get a value by their type.

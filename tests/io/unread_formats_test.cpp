@@ -27,7 +27,6 @@ TEST_CASE("A format that is not read is known by its first bytes, whatever its n
            {"\0\0\0\3\0\1\0\0\0\0\0\1"s, "DM3", "dm2mrc"},
            {"\0\0\0\4\0\0\0\0\0\1\0\0\0\0\0\1"s, "DM4", "dm2mrc"},
            {"# AmiraMesh BINARY-LITTLE-ENDIAN 2.1\n", "Amira", "bfconvert"},
-           {"MTZ \x15\0\0\0"s, "MTZ", "gemmi sf2map"},
            {"\n       2 !NTITLE\n", "CNS", "ChimeraX"},
            {"[Molden Format]\n[Atoms] AU\n", "Molden", "Multiwfn"},
            {"water\nSP RHF STO-3G\nNumber of atoms                            I                3\n",
@@ -38,7 +37,6 @@ TEST_CASE("A format that is not read is known by its first bytes, whatever its n
            {"GRIB\0\0\0\2"s, "GRIB", "cdo"},
            {"MATLAB 5.0 MAT-file, Platform", "MATLAB", "-v7.3"},
            {"ply\nformat ascii 1.0\nelement vertex 3\n", "PLY", "trimesh"},
-           {"HEADER    TRANSFERASE", "PDB", "molmap"},
            {std::string(257, '\0') + "ustar", "tar", "tar xf"},
            {"\xff\xfeN\0R\0"s, "UTF-16", "iconv"}}) {
     CAPTURE(one.format);

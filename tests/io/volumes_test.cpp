@@ -92,7 +92,6 @@ bool is_readable_grid(const json& expected) {
 std::string_view unsupported_kind(const json& expected) {
   if (expected.contains("resolutions")) return "OME-Zarr";
 
-  if (expected.contains("model") || expected.contains("residues")) return "atomic models";
   return "";
 }
 
@@ -110,8 +109,10 @@ TEST_CASE("Real volumes give their expected values and surfaces", "[io][volumes]
 TEST_CASE("Files from the field give their expected values and surfaces", "[io][field]") {
   const RealFiles files = real_files("ISOLENS_FIELD_DIR");
   const auto is_checked = [](const json& expected) {
-    // The tests of the commands check the labels of segmentations.
-    return is_readable_grid(expected) || (unsupported_kind(expected).empty() && !expected.contains("labels"));
+    // Other tests check the labels of segmentations, and models with their maps.
+    return is_readable_grid(expected) ||
+           (unsupported_kind(expected).empty() && !expected.contains("labels") &&
+            !expected.contains("residues") && !expected.contains("maps"));
   };
   if (std::none_of(files.entries.begin(), files.entries.end(), is_checked))
     SKIP("every file is of a kind that is not read yet");

@@ -4,6 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <vector>
 
+#include "mesh/bonds.h"
 #include "mesh/molecule.h"
 
 namespace isolens::test {

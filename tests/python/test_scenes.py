@@ -120,3 +120,24 @@ def test_a_movie_has_the_pictures_of_its_steps():
     scene = isolens.Scene(ball(), level=0, **SMALL)
     scene.save_movie("sweep.png", sweep=(0, 4, 3))
     isolens.testing.assert_matches(isolens.render(scene, level=2), "sweep-0001.png")
+
+
+def test_keyframes_are_dictionaries_and_make_a_movie(tmp_path):
+    keys = {1: {"zoom": 2, "level": {0: 3}, "colour": (1, 0, 0), "clip": (0, 0, -1, 9)}}
+    scene = isolens.Scene(ball(), level=0, title="A ball", text=["a", "b"], keyframe=keys, **SMALL)
+    assert scene["keyframe"] == ["1: zoom=2 level=3 colour=#ff0000 clip=0,0,-1,9"]
+    scene.save_movie(tmp_path / "a.png", fps=2)
+    assert len(list(tmp_path.glob("a-*.png"))) == 3
+    isolens.testing.assert_matches(isolens.render(scene, at=0.5), tmp_path / "a-0001.png")
+    with pytest.raises(isolens.UsageError, match="keyframe: at 2 s, zoom"):
+        scene.set(keyframe={2: {"zoom": -1}})
+
+
+def test_a_flow_is_derived_and_coloured_from_one_array(tmp_path):
+    z, y, x = np.indices((6, 7, 8))
+    flow = np.stack([0 * x, x * x / 2, z], axis=-1)
+    keywords = {"axes": "zyxc", "derive": "vorticity", "colour_map": "viridis", "colour_range": (0, 9)}
+    mesh = isolens.mesh(flow, level=3.5, colour_array="magnitude", **keywords)
+    assert np.allclose(mesh.vertices[:, 0], 3.5)
+    mesh.save(tmp_path / "a.npz")
+    assert len(np.unique(np.load(tmp_path / "a.npz")["vertex_colours"], axis=0)) == 6

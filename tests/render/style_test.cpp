@@ -2,6 +2,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <set>
 
+#include "mesh/bonds.h"
 #include "mesh/molecule.h"
 #include "render/pipeline.h"
 #include "scene/colour_maps.h"

@@ -37,7 +37,9 @@ __device__ __forceinline__ void shade(const Shading& shading) {
         if (is_styled)
           apply_style<Kind == Styling::effects>(shading, front + layer * viewport.sample_count(), column, row,
                                                 layer == 0, appearance);
-        const Float3 lit = light(unpack_normal(fragment.normal), (fragment.side & 1) != 0, appearance.colour);
+        Float3 normal = unpack_normal(fragment.normal);
+        if (is_styled) normal = toward_lights(shading.style->effects, normal);
+        const Float3 lit = light(normal, (fragment.side & 1) != 0, appearance.colour);
         stack.add(shading.compositor, is_styled ? styled_colour(appearance, lit, shading.backdrop) : lit,
                   appearance.alpha);
       }

@@ -78,7 +78,9 @@ class PixelFragments {
     const Material material = shading.materials[fragment->side / 2];
     Appearance appearance{material.colour, fragment_alpha(*fragment, material)};
     if (shading.style != nullptr) apply_style(shading, fragment, column, row, is_front, appearance);
-    const Float3 lit = light(unpack_normal(fragment->normal), (fragment->side & 1) != 0, appearance.colour);
+    Float3 normal = unpack_normal(fragment->normal);
+    if (shading.style != nullptr) normal = toward_lights(shading.style->effects, normal);
+    const Float3 lit = light(normal, (fragment->side & 1) != 0, appearance.colour);
     const Float3 colour = shading.style != nullptr ? styled_colour(appearance, lit, shading.backdrop) : lit;
     return {colour * appearance.alpha, appearance.alpha};
   }

@@ -5,6 +5,19 @@
 
 namespace isolens::kernels {
 
+/// Gives a number from 0 to below 1 that depends only on the edge of the grid that a vertex lies on, so it
+/// stays the same while the level moves.
+ISOLENS_SHARED float scatter_of(const Float3& position) {
+  uint32_t hash = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float place = component(position, axis);
+    hash = (hash ^ bits_of(floorf(place) + ceilf(place) + 0.5F)) * 0x9e3779b1U;
+    hash = (hash ^ hash >> 15) * 0x85ebca6bU;
+    hash ^= hash >> 13;
+  }
+  return static_cast<float>(hash >> 8) * 0x1p-24F;
+}
+
 struct Disc {
   Float2 centre;
   /// The radius is in pixels.
@@ -20,8 +33,9 @@ struct Disc {
     radius = (batch.point_radii != nullptr ? batch.point_radii[point] : batch.point_radius) *
              screen.pixels_per_ndc;
     depth = larger(vertex.z - batch.point_lift * batch.projection.w(position), batch.projection.near_plane);
-    is_drawn =
-        vertex.z >= batch.projection.near_plane && radius > 0 && is_finite(vertex.x + vertex.y + vertex.z);
+    is_drawn = vertex.z >= batch.projection.near_plane && radius > 0 &&
+               is_finite(vertex.x + vertex.y + vertex.z) &&
+               (batch.point_share >= 1 || scatter_of(position) < batch.point_share);
   }
 
   ISOLENS_SHARED PixelRect bounds(const Screen& screen) const {

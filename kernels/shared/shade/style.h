@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/shared/filters/sample_voxels.h"
+#include "kernels/shared/maths/elementary.h"
 #include "kernels/shared/shade/occlusion.h"
 #include "kernels/shared/shade/slice_overlay.h"
 
@@ -20,6 +21,14 @@ struct ColourSource {
   bool is_periodic = false;
   /// The value at the start of the ramp, and one over its length.
   float low = 0, scale = 1;
+  /// Which of the style's maps it takes.
+  int map = 0;
+  /// The ramp then runs over the natural logarithm of the value.
+  bool is_logarithmic = false;
+  /// Strictly between these two values, the material's own colour stays.
+  float unmapped_from = 0, unmapped_to = 0;
+  /// The share of its colour that comes through the lighting. A line is clearer with less.
+  float lit = 1;
   /// How much occlusion darkens it.
   float occlusion = 0;
 
@@ -35,13 +44,19 @@ struct Effects {
   float depth_cue = 0;
   /// Where the haze begins, and one over the distance in which it thickens.
   float haze_start = 0, haze_rate = 0;
+  /// This takes a normal in view space to the space in which the lights are fixed.
+  Matrix3<float> to_lights;
+  bool are_lights_turned = false;
+  /// The share of each colour that stays as it is, and a factor on all that is lit.
+  float ambient = 0, brightness = 1;
 
   bool operator==(const Effects&) const = default;
 };
 
 inline constexpr int ramp_steps = 64;
-/// The colouring, three planes and the caps each have one.
-inline constexpr int max_textures = 5;
+inline constexpr int max_colourings = 4;
+/// Each colouring, three planes and the caps have one.
+inline constexpr int max_textures = max_colourings + 4;
 
 /// A colour map, sampled at even steps, in linear light.
 struct Ramp {
@@ -75,7 +90,7 @@ struct Style {
   /// Whether each is of the kind `material`.
   bool has_only_materials = false;
   Texture textures[max_textures];
-  Ramp map, greys;
+  Ramp maps[max_colourings], greys;
   OcclusionGrid grid;
   const OcclusionCell* cells = nullptr;
   /// They lie over every slice, and take a point in view space.
@@ -99,8 +114,14 @@ ISOLENS_RARE Float3 overlaid_grey(const Style& style, const Float3 in_view, floa
   return {linear(colour.red), linear(colour.green), linear(colour.blue)};
 }
 
+ISOLENS_RARE float logarithmic_share(const ColourSource& source, float value) {
+  if (value <= 0 || !is_finite(value)) return (value > 0) == (source.scale > 0) ? 1 : 0;
+  return (static_cast<float>(logarithm(value)) - source.low) * source.scale;
+}
+
 /// Where a texture has no value, the colour is a neutral grey.
-ISOLENS_SHARED Float3 source_colour(const Style& style, const ColourSource& source, const Float3& in_view) {
+ISOLENS_SHARED Float3 source_colour(const Style& style, const ColourSource& source, const Float3& in_view,
+                                    const Float3& own) {
   const Float3 place{source.x(in_view), source.y(in_view), source.z(in_view)};
   float value = place.x;
   if (source.kind == ColourSource::Kind::distance) value = sqrtf(dot(place, place));
@@ -113,7 +134,9 @@ ISOLENS_SHARED Float3 source_colour(const Style& style, const ColourSource& sour
   const float share = (value - source.low) * source.scale;
   if (source.kind == ColourSource::Kind::slice)
     return style.overlays.count > 0 ? overlaid_grey(style, in_view, share) : style.greys.at(share);
-  return is_nan(value) ? Float3{0.3F, 0.3F, 0.3F} : style.map.at(share);
+  if (is_nan(value)) return {0.3F, 0.3F, 0.3F};
+  if (value > source.unmapped_from && value < source.unmapped_to) return own;
+  return style.maps[source.map].at(source.is_logarithmic ? logarithmic_share(source, value) : share);
 }
 
 /// Tells how far the depths on two opposite sides fall behind a plane through the front fragment. A slope
@@ -147,11 +170,13 @@ ISOLENS_SHARED Surroundings read_style(const Shading& shading, const Fragment* f
   const ColourSource& source = style.colour_sources[fragment->side / 2];
   Surroundings around{fragment->depth};
   if (!HasOnlyMaterials && source.kind != ColourSource::Kind::material)
-    appearance.colour = source_colour(style, source, style.effects.rays.position(column, row, around.depth));
+    appearance.colour = source_colour(style, source, style.effects.rays.position(column, row, around.depth),
+                                      appearance.colour);
   if (source.kind == ColourSource::Kind::slice) {
     appearance.lit = 0;
     return around;
   }
+  appearance.lit = source.lit;
   around.occlusion = source.occlusion;
   if (source.occlusion > 0) around.cells = cells_around(style.grid, style.cells, column, row);
   if (is_front && style.effects.silhouettes > 0 && fragment->alpha == opaque_alpha)
@@ -159,7 +184,7 @@ ISOLENS_SHARED Surroundings read_style(const Shading& shading, const Fragment* f
   return around;
 }
 
-// The three effects have no branch, so that they vectorise.
+// The four effects have no branch, so that they vectorise.
 
 ISOLENS_SHARED float brightness_in_shadow(const OcclusionGrid& grid, const Surroundings& around) {
   // Shadows are strengthened, but some light reaches even the deepest pit.
@@ -189,6 +214,15 @@ ISOLENS_SHARED void add_haze(const Effects& effects, float depth, Appearance& ap
   appearance.haze = effects.depth_cue * far * far * (3 - 2 * far) * appearance.lit;
 }
 
+ISOLENS_SHARED void add_ambient_light(const Effects& effects, Appearance& appearance) {
+  appearance.brightness *= 1 + (effects.brightness - 1) * appearance.lit;
+  appearance.lit *= 1 - effects.ambient;
+}
+
+ISOLENS_SHARED Float3 toward_lights(const Effects& effects, const Float3& normal) {
+  return effects.are_lights_turned ? effects.to_lights * normal : normal;
+}
+
 /// `appearance` holds the material's colour and the fragment's alpha. cpu/shading.cpp takes the same steps on
 /// vectors.
 template <bool HasOnlyMaterials = false>
@@ -200,6 +234,7 @@ ISOLENS_SHARED void apply_style(const Shading& shading, const Fragment* fragment
   if (around.occlusion > 0) appearance.brightness = brightness_in_shadow(style.grid, around);
   if (around.edge_gap > 0) add_silhouette(style.effects, around, appearance);
   add_haze(style.effects, around.depth, appearance);
+  add_ambient_light(style.effects, appearance);
 }
 
 /// It has no branch, so that it vectorises.

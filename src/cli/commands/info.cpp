@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <glm/geometric.hpp>
@@ -10,6 +11,7 @@
 #include "scene/fields/field_values.h"
 #include "volume/levels/level_profile.h"
 #include "volume/positions.h"
+#include "volume/structure/structure.h"
 #include "volume/type_name.h"
 
 namespace isolens::cli {
@@ -72,26 +74,31 @@ Json info_json(const Volume& volume) {
   const auto if_any = [&](double value) {
     return volume.statistics().finite_count > 0 ? Json(value) : Json();
   };
-  return {{"name", volume.name},
-          {"format", volume.format},
-          {"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
-          {"frames", volume.frames},
-          {"type", type_name(volume.type)},
-          {"min", if_any(volume.statistics().min)},
-          {"max", if_any(volume.statistics().max)},
-          {"mean", if_any(volume.statistics().mean)},
-          {"has_geometry", volume.has_geometry},
-          {"index_to_world", {matrix_row(volume, 0), matrix_row(volume, 1), matrix_row(volume, 2)}},
-          {"coordinates", coordinates_json(volume)},
-          {"units", volume.units},
-          {"range_of_all_frames", overall.finite_count > 0 ? Json{overall.min, overall.max} : Json()},
-          {"frame_names", volume.frame_names},
-          {"time_steps", volume.time_steps()},
-          {"channels", channels_json(volume)},
-          {"periodic", volume.is_periodic},
-          {"atoms", atoms_json(volume)},
-          {"choices", choices_json(volume)},
-          {"warnings", volume.warnings}};
+  Json facts{{"name", volume.name},
+             {"format", volume.format},
+             {"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
+             {"frames", volume.frames},
+             {"type", type_name(volume.type)},
+             {"min", if_any(volume.statistics().min)},
+             {"max", if_any(volume.statistics().max)},
+             {"mean", if_any(volume.statistics().mean)},
+             {"has_geometry", volume.has_geometry},
+             {"index_to_world", {matrix_row(volume, 0), matrix_row(volume, 1), matrix_row(volume, 2)}},
+             {"coordinates", coordinates_json(volume)},
+             {"units", volume.units},
+             {"range_of_all_frames", overall.finite_count > 0 ? Json{overall.min, overall.max} : Json()},
+             {"frame_names", volume.frame_names},
+             {"time_steps", volume.time_steps()},
+             {"channels", channels_json(volume)},
+             {"periodic", volume.is_periodic},
+             {"atoms", atoms_json(volume)},
+             {"choices", choices_json(volume)},
+             {"warnings", volume.warnings}};
+  if (!volume.structure) return facts;
+  facts["atom_count"] = volume.atoms.size();
+  facts["chains"] = volume.structure->chains.size();
+  facts["residues"] = volume.structure->count_residues();
+  return facts;
 }
 
 std::string values_text(const Volume& volume) {
@@ -176,7 +183,28 @@ std::string choices_text(const Volume& volume) {
   return text;
 }
 
+std::string model_text(const Volume& volume) {
+  constexpr size_t most_listed = 40;
+  const Structure& structure = *volume.structure;
+  std::vector<std::string> ligands;
+  for (size_t residue = 0; residue < structure.residues.size(); ++residue) {
+    if (structure.residues[residue].kind == Residue::Kind::ligand)
+      ligands.push_back(structure.title_of(residue));
+  }
+  const auto listed = [&](const std::vector<std::string>& names) {
+    return fmt::format("{}{}", fmt::join(names | std::views::take(most_listed), ", "),
+                       names.size() > most_listed ? " and more" : "");
+  };
+  return labelled("Atoms", with_commas(volume.atoms.size())) +
+         labelled("Residues", with_commas(structure.count_residues())) +
+         labelled("Chains", listed(structure.chains)) +
+         (ligands.empty() ? "" : labelled("Ligands", listed(ligands)));
+}
+
 std::string info_text(const Volume& volume, Coordinates coordinates) {
+  if (volume.structure)
+    return labelled("Name", volume.name) + labelled("Format", volume.format) + model_text(volume) +
+           choices_text(volume);
   std::string type = type_name(volume.type);
   if (volume.slope != 1 || volume.intercept != 0) {
     type += fmt::format(", with slope {:.7g} and intercept {:.7g}", volume.slope, volume.intercept);

@@ -23,13 +23,14 @@ namespace fs = std::filesystem;
 
 constexpr auto render_flags = with_tolerance_flags(std::to_array<Flag>({
     no_scene_flag,
-    {"dpi", "N", "The resolution that a PNG states for print, such as 300. It changes no pixel."},
+    {"dpi", "N", "The resolution that a PNG states for print, such as 300. Type is sized for it."},
     {"save-scene", "FILE.json", "Also write the scene as a file."},
     {"save-layers", "FILE.npz", "Also write the fragment arrays, at one sample for each pixel."},
     {"turntable", "N", "Render N pictures around the z axis."},
     {"sweep", "FROM,TO,N", "Render N pictures as the first surface's level goes from one value to another."},
     {"time-series", "", "Render a picture of each frame."},
-    {"fps", "RATE", "A video's pictures a second; 30 by default."},
+    {"movie", "", "Render the movie of the keyframes."},
+    {"fps", "RATE", "The pictures a second of a video or a movie; 30 by default."},
     {"reference", "FILE.png", "Compare with this picture, and write a difference image on a mismatch."},
 }));
 
@@ -47,7 +48,10 @@ std::optional<Animation> parse_animation(const Arguments& arguments) {
                      to_number(field, parts[1])});
   }
   if (arguments.has("time-series")) asked.push_back({.kind = Animation::Kind::time_series});
-  if (asked.size() > 1) throw UsageError("give only one of --turntable, --sweep and --time-series");
+  const bool implies_movie = asked.empty() && arguments.settings.contains("keyframe") && arguments.output &&
+                             is_video_path(*arguments.output);
+  if (arguments.has("movie") || implies_movie) asked.push_back({.kind = Animation::Kind::keyframes});
+  if (asked.size() > 1) throw UsageError("give only one of --turntable, --sweep, --time-series and --movie");
   if (asked.empty()) return std::nullopt;
   if (arguments.has("reference") || arguments.has("save-layers")) {
     throw UsageError("--reference and --save-layers are for a single picture");
@@ -72,9 +76,10 @@ PngOptions parse_png_options(const Arguments& arguments) {
 void check_output_flags(const Arguments& arguments, bool is_animated) {
   if (!arguments.output) throw UsageError("render needs -o FILE.png");
   if (is_video_path(*arguments.output) && !is_animated)
-    throw UsageError("a video needs --turntable, --sweep or --time-series");
+    throw UsageError("a video needs --turntable, --sweep, --time-series or --movie");
   check_extension("-o", *arguments.output, is_animated ? ".png .mp4 .webm" : ".png");
-  if (arguments.has("fps") && !is_video_path(*arguments.output)) throw UsageError("--fps is for a video");
+  if (arguments.has("fps") && !arguments.has("movie") && !is_video_path(*arguments.output))
+    throw UsageError("--fps is for a video");
   if (arguments.has("dpi") && is_video_path(*arguments.output)) throw UsageError("--dpi is for PNGs");
   if (const auto path = arguments.value("save-scene")) check_extension("--save-scene", *path, ".json");
   if (const auto path = arguments.value("save-layers")) check_extension("--save-layers", *path, ".npz");
@@ -120,8 +125,7 @@ Result save_pictures(const Arguments& arguments, app::Engine& engine, const Scen
   if (!animation) return {engine.save_picture(scene, path, options, progress), path};
 
   const int count = picture_count(scene, *animation);
-  if (count == 1)
-    throw UsageError(fmt::format("--time-series: {} has only one frame", scene.first_volume()->name));
+
   const std::string names =
       fmt::format("{} to {}", numbered_path(path, 0).string(), numbered_path(path, count - 1).string());
   return {engine.save_animation(scene, *animation, path, options, progress),
@@ -182,7 +186,10 @@ void run_render(const Arguments& arguments) {
   if (arguments.has("time-series") && !arguments.settings.contains("level") && !job.is_stored)
     add_later_labels(job.scene);
   if (arguments.has("sweep")) give_labels_a_level(job.scene);
+  if (options.dots_per_inch > 0 && !arguments.settings.contains("print-width"))
+    size_type_for(job.scene, options.dots_per_inch);
   const Scene& scene = job.scene;
+  if (animation) check_animation(scene, *animation);
   check_outputs(arguments, scene, animation);
   app::Engine engine(job.opened.backend);
   const Result result = baseline ? save_and_compare(arguments, engine, scene, *baseline, tolerances, options)

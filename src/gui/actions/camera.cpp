@@ -29,7 +29,7 @@ Angles angles_of(StandardView view) {
 
 void centre_on(Scene& scene, size_t view, const glm::dvec3& point) {
   if (view >= scene.views.size()) return;
-  scene.views[view].camera.pan = point - bounding_sphere(scene).centre;
+  scene.views[scene.views[view].link ? 0 : view].camera.pan = point - bounding_sphere(scene).centre;
   slice_through(scene, point);
 }
 

@@ -44,7 +44,8 @@ void record_edits(Session& session, double now) {
   const bool is_stepping =
       ImGui::IsKeyPressed(ImGuiKey_LeftArrow) || ImGui::IsKeyPressed(ImGuiKey_RightArrow);
   session.history.follow(session.state(),
-                         {.is_unfinished = session.is_edit_unfinished() || ImGui::IsAnyMouseDown(),
+                         {.is_unfinished = session.is_edit_unfinished() || ImGui::IsAnyMouseDown() ||
+                                           ImGui::GetIO().WantTextInput,
                           .is_repeated = ImGui::GetIO().MouseWheel != 0 || is_stepping,
                           .is_playing = session.is_playing,
                           .now = now});

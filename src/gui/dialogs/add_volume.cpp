@@ -13,6 +13,7 @@
 #include "gui/window/progress_card.h"
 #include "gui/workspace.h"
 #include "io/open/read_flags.h"
+#include "io/scene/model_maps.h"
 #include "scene/sources.h"
 
 namespace isolens::gui {
@@ -28,6 +29,7 @@ const char* title_for(Purpose purpose) {
 
 /// Returns a warning, if there is one. It reads voxels.
 std::string add_for(Purpose purpose, Scene& scene, const std::shared_ptr<const Volume>& volume) {
+  check_added_model(*volume, purpose == Purpose::subject);
   if (purpose == Purpose::colours) {
     add_volume_for_colours(scene, volume);
     const auto note = app::note_on_missing_colours(scene);
@@ -35,6 +37,7 @@ std::string add_for(Purpose purpose, Scene& scene, const std::shared_ptr<const V
   }
   if (purpose == Purpose::subject) {
     uncover_added_source(scene, add_volume_with_surfaces(scene, volume, Defaults::window));
+    cover_model(scene, Progress());
     return {};
   }
   if (purpose == Purpose::heat_map) {

@@ -6,6 +6,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "base/errors.h"
 #include "export/video.h"
 #include "gui/actions/sharing.h"
 #include "gui/common/text.h"
@@ -20,6 +21,8 @@
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
+#include "scene/figure/layout.h"
+#include "scene/time/movie.h"
 
 namespace isolens::gui {
 namespace {
@@ -48,6 +51,7 @@ std::vector<KindChoice> kinds_for(const Scene& scene) {
   std::vector<KindChoice> kinds{{std::nullopt, "Image"}, {turntable, "Turntable"}};
   if (std::ranges::any_of(scene.surfaces(), &Surface::visible)) kinds.push_back({level_sweep, "Sweep"});
   if (picture_count(scene, {.kind = time_series}) > 1) kinds.push_back({time_series, "Frames"});
+  if (movie_seconds(scene) > 0) kinds.push_back({keyframes, "Movie"});
   return kinds;
 }
 
@@ -56,7 +60,19 @@ class ExportDialog {
   void open(Workspace& workspace) {
     // What is saved is the frame that was up when it was asked for.
     workspace.session.is_playing = false;
-    if (!progress_.is_running() && !is_open_) start_from(workspace.session.scene);
+    workspace.chrome.movie.playing.reset();
+    if (progress_.is_running()) {
+      workspace.chrome.notices.post(Notice::Kind::hint, "image", "An export is still running",
+                                    "Wait for it, or cancel it.");
+    } else if (!is_open_) {
+      start_from(workspace.session.scene);
+    }
+  }
+
+  void open_for_movie(Workspace& workspace) {
+    is_animated_ = true;
+    animation_.kind = Animation::Kind::keyframes;
+    open(workspace);
   }
 
   void draw(Workspace& workspace) {
@@ -76,6 +92,9 @@ class ExportDialog {
     has_ffmpeg_ = can_make_video();
     if (!is_size_chosen_)
       settings_ = {scene.width, scene.height, scene.samples, false, settings_.dots_per_inch};
+    // At this size the type of a figure comes out as the window has shown it.
+    if (!is_size_chosen_ && !is_animated_ && !figure_graphics(scene).empty())
+      settings_.set_width(settings_.pixels_for(scene.figure.print_width));
     settings_.is_transparent = scene.background.alpha == 0;
     if (!scene.surfaces().empty()) start_sweep_from(scene);
     shown_picture_ = 0;
@@ -97,7 +116,9 @@ class ExportDialog {
   Scene exported_scene(const Workspace& workspace) const {
     ExportSettings settings = settings_;
     settings.is_transparent &= !is_video();
-    return settings.applied_to(workspace.session.scene);
+    Scene scene = settings.applied_to(workspace.session.scene);
+    if (!is_animated_ && !figure_graphics(scene).empty()) size_type_for(scene, settings.dots_per_inch);
+    return scene;
   }
 
   void draw_print(Workspace& workspace) {
@@ -182,9 +203,9 @@ class ExportDialog {
   }
 
   void draw_kind(const std::vector<KindChoice>& kinds) {
-    const auto chosen = segmented_choice(
-        kinds, std::make_optional(kind()),
-        "One picture, a turn about the z axis, a change of level, or each frame of a series.");
+    const auto chosen = segmented_choice(kinds, std::make_optional(kind()),
+                                         "One picture, a turn about the z axis, a change of level, each "
+                                         "frame of a series, or the movie of the keyframes.");
     if (!chosen) return;
     is_animated_ = chosen->has_value();
     animation_.kind = chosen->value_or(animation_.kind);
@@ -199,19 +220,20 @@ class ExportDialog {
       if (number_row(workspace, {"To", "The last picture's level.", levels, true}, animation_.last_level))
         shown_picture_ = Animation::most_pictures;
     }
-    if (animation_.kind != Animation::Kind::time_series) {
+    const bool is_movie = animation_.kind == Animation::Kind::keyframes;
+    if (animation_.kind != Animation::Kind::time_series && !is_movie) {
       const SliderScale counts{.min = 2, .max = Animation::most_pictures, .knee = 30, .whole_numbers = true};
       number_row(workspace, {"Pictures", "How many pictures there are.", counts}, animation_.pictures);
     }
     ImGui::AlignTextToFramePadding();
     row_label("Save as");
+    constexpr std::array formats{"Numbered PNGs", "Video"};
     if (!has_ffmpeg_) {
       text("PNGs. A video needs ffmpeg.", colours::muted);
-      return;
+    } else if (const auto format = segmented(formats, wants_video_ ? 1 : 0)) {
+      wants_video_ = *format == 1;
     }
-    constexpr std::array formats{"Numbered PNGs", "Video"};
-    if (const auto format = segmented(formats, wants_video_ ? 1 : 0)) wants_video_ = *format == 1;
-    if (!wants_video_) return;
+    if (!is_video() && !is_movie) return;
     const SliderScale rates{.min = 1, .max = Animation::highest_rate, .knee = 30, .whole_numbers = true};
     number_row(workspace, {"Rate", "Pictures a second.", rates}, animation_.pictures_per_second);
   }
@@ -220,7 +242,13 @@ class ExportDialog {
     Scene scene = exported_scene(workspace);
     const int last = is_animated_ ? picture_count(scene, animation_) - 1 : 0;
     shown_picture_ = std::min(shown_picture_, last);
-    preview_.draw(workspace, is_animated_ ? animated_scene(scene, animation_, shown_picture_) : scene, side);
+    try {
+      if (is_animated_) scene = animated_scene(scene, animation_, shown_picture_);
+    } catch (const UsageError& error) {
+      workspace.chrome.notices.post(Notice::Kind::error, "movie", "That moment cannot be shown",
+                                    error.what());
+    }
+    preview_.draw(workspace, scene, side);
     if (last == 0) return;
     const ValueControl control{"Preview",
                                "The picture that is previewed.",
@@ -307,7 +335,11 @@ class ExportDialog {
 }  // namespace
 
 Panel export_image_dialog() {
-  return make_dialog<ExportDialog>({"Export an image or an animation…", Command::Menu::scene, "Ctrl+I"});
+  const auto dialog = std::make_shared<ExportDialog>();
+  Panel panel = make_dialog({"Export an image or an animation…", Command::Menu::scene, "Ctrl+I"}, dialog);
+  panel.commands.push_back({.name = "Export the movie",
+                            .run = [dialog](Workspace& workspace) { dialog->open_for_movie(workspace); }});
+  return panel;
 }
 
 }  // namespace isolens::gui

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "app/engine.h"
 #include "base/errors.h"
 #include "export/video.h"
-#include "gui/picture/render_worker.h"
+#include "gui/jobs/background_job.h"
 #include "io/open/file_names.h"
 
 namespace isolens::gui {
@@ -20,7 +21,7 @@ void check_numbered_names_are_free(const std::filesystem::path& path, int count)
 
 }  // namespace
 
-ImageExport::ImageExport(RenderWorker& worker, Scene scene, std::optional<Animation> animation,
+ImageExport::ImageExport(const BackendChoice& backend, Scene scene, std::optional<Animation> animation,
                          std::filesystem::path path, const PngOptions& options)
     : title_(fmt::format("Saved a {} × {} {}", scene.width, scene.height, animation ? "video" : "image")),
       detail_(path.string()) {
@@ -31,9 +32,11 @@ ImageExport::ImageExport(RenderWorker& worker, Scene scene, std::optional<Animat
                           numbered_path(path, numbered - 1).filename().string());
     left_by_cancel_ = "The images that were finished are kept.";
   }
-  done_ = worker.submit([scene = std::move(scene), animation, path = std::move(path), options, numbered,
-                         progress = progress_](app::Engine& engine) {
+  done_ = std::async(std::launch::async, [backend, scene = std::move(scene), animation,
+                                          path = std::move(path), options, numbered, progress = progress_] {
+    if (animation) check_animation(scene, *animation);
     check_numbered_names_are_free(path, numbered);
+    app::Engine engine(open_backend(backend).backend);
     if (animation) {
       engine.save_animation(scene, *animation, path, options, *progress);
     } else {

@@ -9,15 +9,15 @@
 
 #include "export/animation.h"
 #include "gui/common/notices.h"
+#include "render/backend_choice.h"
 
 namespace isolens::gui {
 
-class RenderWorker;
-
-/// Writes a picture or an animation on the render thread. The destructor cancels it.
+/// Writes a picture or an animation with a thread and a back end of its own, so that the live picture goes
+/// on. The destructor cancels it.
 class ImageExport {
  public:
-  ImageExport(RenderWorker& worker, Scene scene, std::optional<Animation> animation,
+  ImageExport(const BackendChoice& backend, Scene scene, std::optional<Animation> animation,
               std::filesystem::path path, const PngOptions& options);
   ImageExport(const ImageExport&) = delete;
   ImageExport& operator=(const ImageExport&) = delete;

@@ -129,6 +129,6 @@ class Inspector {
 
 }  // namespace
 
-Panel inspector_panel() { return {Place::section, "Inspector", Inspector(), false}; }
+Panel inspector_panel() { return about_voxels({Place::section, "Inspector", Inspector(), false}); }
 
 }  // namespace isolens::gui

@@ -39,6 +39,6 @@ void draw_what_is_shown(Workspace& workspace) {
 
 }  // namespace
 
-Panel show_panel() { return {Place::lead, "Show", draw_what_is_shown}; }
+Panel show_panel() { return about_voxels({Place::lead, "Show", draw_what_is_shown}); }
 
 }  // namespace isolens::gui

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "gui/panel.h"
+#include "gui/panels/layer_controls.h"
 #include "gui/session/rendering_edits.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/value_controls.h"
@@ -35,6 +36,13 @@ void draw_transparency_section(Workspace& workspace) {
   scene.softness =
       slider_row(softness_control, scene.softness, workspace.chrome.notices).value_or(scene.softness);
 
+  draw_layer_controls(workspace);
+}
+
+}  // namespace
+
+void draw_layer_controls(Workspace& workspace) {
+  Scene& scene = workspace.session.scene;
   const SceneField& layers = scene_field("layers");
   const ValueControl layers_control{
       .name = "Layers",
@@ -51,12 +59,11 @@ void draw_transparency_section(Workspace& workspace) {
           .value_or(scene.compositor);
 }
 
-}  // namespace
-
 Panel transparency_panel() {
-  return {Place::section, "Transparency", draw_transparency_section, false, {}, [](const Scene& scene) {
-            return what_is_shown(scene) != Shown::volume;
-          }};
+  return about_voxels(
+      {Place::section, "Transparency", draw_transparency_section, false, {}, [](const Scene& scene) {
+         return what_is_shown(scene) != Shown::volume;
+       }});
 }
 
 }  // namespace isolens::gui

@@ -11,6 +11,7 @@
 #include "gui/jobs/volume_loader.h"
 #include "gui/panel.h"
 #include "gui/panels/read_choice.h"
+#include "gui/panels/volume_steps.h"
 #include "gui/session/next_scene.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/dropdowns.h"
@@ -139,6 +140,7 @@ class VolumePanel {
         continue;
       if (const auto options = draw_read_choice(*volume, choice)) reread(workspace, volume, *options);
     }
+    if (const auto options = draw_volume_steps(workspace, source)) reread(workspace, volume, *options);
     if (volume->is_periodic) checkbox("Wrap the cell", scene.wrap, scene_field("wrap").help);
 
     draw_warnings_dialog(*volume, warnings_of(scene, source.id), is_showing_warnings_);
@@ -202,6 +204,11 @@ class VolumePanel {
     const Volume& volume = *source.volume;
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(4));
     draw_fact("Name", printable(volume.name), printable(volume.source + " (" + volume.format + ")"));
+    if (volume.structure) {
+      draw_fact("Atoms", std::to_string(volume.atoms.size()));
+      ImGui::PopStyleVar();
+      return;
+    }
     draw_fact("Voxels", fmt::format("{} × {} × {}, {}", volume.dims.x, volume.dims.y, volume.dims.z,
                                     type_name(volume.type)));
     if (volume.source.empty()) {

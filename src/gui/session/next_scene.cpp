@@ -31,6 +31,7 @@ void forget_places(Scene& scene, SourceId source) {
   scene.rulers().clear();
   scene.measurements().clear();
   scene.lassos().clear();
+  std::erase_if(scene.annotations(), [](const Annotation& note) { return note.point.has_value(); });
   forget_removed_items(scene);
   if (scene.colouring.by != ColourBy::volume) scene.colouring.by = ColourBy::none;
   for (Surface& surface : scene.surfaces()) {
@@ -60,6 +61,8 @@ void keep_picture_settings(Scene& scene, const Scene& earlier) {
   // Before the first volume, nobody has chosen these yet.
   if (earlier.sources.empty()) return;
   scene.look = earlier.look;
+  scene.light = earlier.light;
+  scene.figure.text_size = earlier.figure.text_size;
   if (const SlicePanel& panel = earlier.view().slices; panel.shown) {
     scene.view().slices.shown = true;
     scene.view().slices.layout = panel.layout;

@@ -1,7 +1,7 @@
 #include "gui/session/playback.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <map>
 
 #include "gui/session/session.h"
 #include "scene/frame_users.h"
@@ -23,6 +23,7 @@ std::optional<Series> find_series(const Scene& scene, ItemId preferred) {
 }
 
 void step_frames(Scene& scene, const Series& series, int steps) {
+  if (steps != 0) scene.step_blend = 0;
   const int64_t length = series.length;
   const auto step = [&](auto& user) {
     if (series_length(scene, user.source) != length) return;
@@ -41,23 +42,27 @@ void step_series(Session& session, int steps) {
 
 void copy_frames(const Scene& from, Scene& to) {
   if (from.sources.empty() || to.sources.empty()) return;
-  // The colouring is no item, and has no id.
-  const auto id_of = []<class User>(const User& user) {
+  // A colouring is no item, so it goes by the surface that has it, if one does.
+  using Key = std::pair<ItemId, bool>;
+  const auto key_of = []<class User>(const Scene& scene, const User& user) {
     if constexpr (std::derived_from<User, Item>) {
-      return user.id;
+      return Key(user.id, false);
     } else {
-      return ItemId::none;
+      const auto owner = std::ranges::find(scene.surfaces(), &user,
+                                           [](const Surface& surface) { return &surface.colouring; });
+      return Key(owner == scene.surfaces().end() ? ItemId::none : owner->id, true);
     }
   };
-  std::unordered_map<ItemId, std::pair<SourceId, int>> originals;
-  for_each_frame_user(from, [&](const auto& user) { originals[id_of(user)] = {user.source, user.frame}; });
+  std::map<Key, std::pair<SourceId, int>> originals;
+  for_each_frame_user(from,
+                      [&](const auto& user) { originals[key_of(from, user)] = {user.source, user.frame}; });
   // Slices that follow a surface do not use their own frame.
   const auto follows = [](const Scene& scene) {
     return has_surface_of(scene, scene.slices().source) || has_label_map_of(scene, scene.slices().source);
   };
-  if (follows(from) != follows(to)) originals.erase(from.slices().id);
+  if (follows(from) != follows(to)) originals.erase({from.slices().id, false});
   for_each_frame_user(to, [&](auto& user) {
-    const auto original = originals.find(id_of(user));
+    const auto original = originals.find(key_of(to, user));
     if (original != originals.end() && from.volume(original->second.first) == to.volume(user.source))
       user.frame = original->second.second;
   });

@@ -20,6 +20,8 @@ inline constexpr Tool lasso_cut_tool{"lasso cut"};
 inline constexpr Tool lasso_keep_tool{"lasso keep"};
 inline constexpr Tool distance_tool{"distance"};
 inline constexpr Tool angle_tool{"angle"};
+inline constexpr Tool pin_tool{"pin"};
+inline constexpr Tool residue_tool{"residue"};
 /// This is in use while no other is.
 inline constexpr Tool no_tool;
 

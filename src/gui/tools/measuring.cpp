@@ -3,7 +3,6 @@
 #include "gui/tools/picking.h"
 #include "gui/tools/point_marks.h"
 #include "gui/widgets/ui_report.h"
-#include "volume/positions.h"
 
 namespace isolens::gui {
 
@@ -29,9 +28,7 @@ class MeasuringTool {
 
  private:
   void add(Scene& scene, const glm::dvec3& point) {
-    // Few digits make a tidy command line, and move the point by less than a thousandth of a voxel.
-    const double scale = std::pow(10, 3 - std::floor(std::log10(smallest_spacing(*scene.first_volume()))));
-    const glm::dvec3 tidied = glm::round(point * scale) / scale + 0.0;
+    const glm::dvec3 tidied = tidied_point(scene, point);
     if (points_.empty() || points_.back() != tidied) points_.push_back(tidied);
     if (points_.size() == count_) scene.items.add(Measurement{.points = std::exchange(points_, {})});
   }

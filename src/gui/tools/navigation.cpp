@@ -9,6 +9,7 @@
 #include "gui/widgets/ui_report.h"
 #include "gui/window/picture_points.h"
 #include "gui/workspace.h"
+#include "scene/views/framing.h"
 
 namespace isolens::gui {
 namespace {
@@ -37,7 +38,7 @@ double degrees_swept(ImVec2 centre) {
 
 void drag(Workspace& workspace, size_t index, Gesture gesture, const Placement& placement) {
   if (index >= workspace.session.scene.views.size()) return;
-  Camera& camera = workspace.session.scene.views[index].camera;
+  Camera camera = camera_of(workspace.session.scene, index);
   const glm::dvec2 moved = in_pixels(ImGui::GetIO().MouseDelta);
   if (moved == glm::dvec2(0)) return;
   // A pan keeps the surface under the pointer. The others keep their pace whatever the image's shape.
@@ -59,6 +60,7 @@ void drag(Workspace& workspace, size_t index, Gesture gesture, const Placement& 
       roll(camera, degrees_swept(view.centre()));
       break;
   }
+  set_camera(workspace.session.scene, index, camera);
 }
 
 void take_double_click(Workspace& workspace, size_t view, const Placement& placement) {
@@ -92,9 +94,11 @@ class Navigation {
     } else if (dragged_view_ && (ImGui::IsItemActive() || ImGui::IsItemDeactivated())) {
       drag(workspace, *dragged_view_, gesture_, placement);
     }
-    std::vector<View>& views = workspace.session.scene.views;
-    if (is_zoomed && !is_on_slices && view < views.size())
-      zoom(views[view].camera, std::pow(zoom_per_wheel_step, io.MouseWheel));
+    Scene& scene = workspace.session.scene;
+    if (!is_zoomed || is_on_slices || view >= scene.views.size()) return;
+    Camera camera = camera_of(scene, view);
+    zoom(camera, std::pow(zoom_per_wheel_step, io.MouseWheel));
+    set_camera(scene, view, camera);
   }
 
  private:

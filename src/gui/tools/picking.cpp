@@ -4,6 +4,7 @@
 
 #include "gui/widgets/theme.h"
 #include "gui/window/picture_points.h"
+#include "volume/positions.h"
 
 namespace isolens::gui {
 namespace {
@@ -66,6 +67,12 @@ void PointPicker::take(Workspace& workspace, Pick& pick) const {
   workspace.chrome.notices.dismiss(topic);
   workspace.chrome.redraws.redraw_until_settled();
   pick.use(*point, workspace);
+}
+
+glm::dvec3 tidied_point(const Scene& scene, const glm::dvec3& point) {
+  const double scale =
+      std::pow(10, 3 - std::floor(std::log10(smallest_spacing(*scene.volume(scene.first_grid())))));
+  return glm::round(point * scale) / scale + 0.0;
 }
 
 }  // namespace isolens::gui

@@ -43,4 +43,7 @@ class PointPicker {
   std::deque<Pick> picks_;
 };
 
+/// Few digits make a tidy command line, and move the point by less than a thousandth of a voxel.
+glm::dvec3 tidied_point(const Scene& scene, const glm::dvec3& point);
+
 }  // namespace isolens::gui

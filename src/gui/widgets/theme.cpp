@@ -3,7 +3,7 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "gui/window/embedded.h"
+#include "base/embedded.h"
 
 namespace isolens::gui {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/common/job_count.h"
 #include "gui/common/notices.h"
 #include "gui/common/redraw_schedule.h"
 #include "gui/picture/placement.h"
@@ -22,6 +23,12 @@ struct Drawer {
   void toggle(Content wanted) { content = content == wanted ? Content::none : wanted; }
 };
 
+struct MoviePlayer {
+  double seconds = 0;
+  /// While the movie plays, this makes all of it one step to undo.
+  JobToken playing;
+};
+
 /// The state of the window around the picture. None of it is saved with a scene, or undone.
 struct Chrome {
   Preferences& preferences;
@@ -30,6 +37,7 @@ struct Chrome {
   Commands commands;
   ActiveTool tool;
   Drawer drawer;
+  MoviePlayer movie;
   /// The list of labels and their table find the same ones.
   std::string label_search;
   /// A dot shows where the row that was last clicked lies, until a click in the picture or Esc.

@@ -36,8 +36,10 @@ float height_of(const Drawer& drawer) {
 }
 
 float height_of_viewport(const Scene& scene, const Drawer& drawer) {
-  return std::max(
-      height_above_status_bar() - height_of(drawer) - (find_series(scene) ? px(timeline_height) : 0), 1.0F);
+  return std::max(height_above_status_bar() - height_of(drawer) -
+                      (find_series(scene) ? px(timeline_height) : 0) -
+                      (scene.keyframes().empty() ? 0 : px(timeline_height)),
+                  1.0F);
 }
 
 /// Dear ImGui's work area is what the bars leave free. It lasts for one frame.
@@ -67,6 +69,9 @@ void draw_section(const Panel& panel, Workspace& workspace) {
 void draw_panels(std::span<const Panel> panels, Place place, Workspace& workspace) {
   for (const Panel& panel : panels) {
     if (panel.place != place || (panel.applies != nullptr && !panel.applies(workspace.session.scene)))
+      continue;
+    if (const Scene& scene = workspace.session.scene;
+        panel.needs_voxels && scene.volume(scene.first_grid())->structure)
       continue;
     ImGui::PushID(panel.title);
     if (place == Place::section) {
@@ -134,13 +139,20 @@ void draw_timeline(std::span<const Panel> panels, Workspace& workspace) {
   const bool has_series = find_series(workspace.session.scene).has_value();
   workspace.session.is_playing &= has_series;
   leave_room_for_bars(workspace);
-  if (!has_series) return;
   const Area above = viewport_area();
-  const Area area{{above.corner.x, above.size.y}, {above.size.x, px(timeline_height)}};
-  begin_region("timeline", area, {px(12), std::round((area.size.y - ImGui::GetFrameHeight()) / 2)},
-               no_scrolling);
-  draw_panels(panels, Place::timeline, workspace);
-  ImGui::End();
+  Area area{{above.corner.x, above.size.y}, {above.size.x, px(timeline_height)}};
+  const auto draw_bar = [&](const char* id, Place place) {
+    begin_region(id, area, {px(12), std::round((area.size.y - ImGui::GetFrameHeight()) / 2)}, no_scrolling);
+    draw_panels(panels, place, workspace);
+    ImGui::End();
+    area.corner.y += area.size.y;
+  };
+  if (has_series) draw_bar("timeline", Place::timeline);
+  if (workspace.session.scene.keyframes().empty()) {
+    workspace.chrome.movie = {};
+  } else {
+    draw_bar("movie", Place::movie_bar);
+  }
 }
 
 void draw_drawer(std::span<const Panel> panels, Workspace& workspace) {
@@ -208,7 +220,8 @@ void draw_layout(std::span<const Panel> panels, Workspace& workspace, double now
   draw_panels(panels, Place::viewport, workspace);
   ImGui::End();
 
-  const bool in_gesture = is_resized || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0;
+  const bool in_gesture = is_resized || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0 ||
+                          workspace.chrome.movie.playing;
   workspace.picture.set_playing(workspace.session.is_playing);
   workspace.picture.update(workspace.session.scene, in_gesture, now, workspace.chrome.notices,
                            workspace.chrome.redraws);

@@ -4,6 +4,7 @@
 
 #include "gui/actions/camera.h"
 #include "gui/actions/frames.h"
+#include "gui/actions/keyframes.h"
 #include "gui/actions/sharing.h"
 #include "gui/actions/undo.h"
 #include "gui/session/files.h"
@@ -48,6 +49,7 @@ constexpr auto table = std::to_array<Shortcut>({
      [](Workspace& workspace) { go_by_frames(workspace, -1); }, repeatedly},
     {edit, "Right", "The frame after", ImGuiKey_RightArrow, ImGuiKey_None,
      [](Workspace& workspace) { go_by_frames(workspace, 1); }, repeatedly},
+    {edit, "K", "Add a keyframe", ImGuiKey_K, ImGuiKey_None, append_keyframe},
     {file, "Ctrl+O", "Open a file", ImGuiMod_Ctrl | ImGuiKey_O, ImGuiKey_None,
      [](Workspace& workspace) { run_command(workspace, "Open…"); }},
     {file, "Ctrl+S", "Save the scene", ImGuiMod_Ctrl | ImGuiKey_S, ImGuiKey_None,

@@ -15,11 +15,11 @@
 #include <iostream>
 #include <thread>
 
+#include "base/embedded.h"
 #include "base/os/shared_library.h"
 #include "gui/state/preferences.h"
 #include "gui/viewer_options.h"
 #include "gui/widgets/theme.h"
-#include "gui/window/embedded.h"
 #include "gui/window/input_queue.h"
 
 namespace isolens::gui {

@@ -14,6 +14,7 @@
 #include "io/decode/geometry.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
+#include "io/derive/crystal.h"
 #include "io/formats/map_axes.h"
 #include "io/formats/raw.h"
 #include "io/open/components.h"
@@ -311,6 +312,15 @@ void place(const Header& header, const glm::ivec3& axes, Volume& volume) {
   // Microscopes give rectangular boxes with no symmetry, and store them along x, y and z.
   const bool is_crystal = (space_group > 1 && space_group <= last_space_group) ||
                           axes != glm::ivec3(0, 1, 2) || grid[1].x != 0 || grid[2].x != 0 || grid[2].y != 0;
+  const glm::dvec3 start = glm::round(glm::dvec3(glm::inverse(grid) * placement[3]));
+  // The symmetry holds only for a grid that starts at one of the cell's own points, and was not moved since.
+  const bool is_in_cell = origin == glm::dvec3(0) && glm::dmat3(volume.index_to_world) == glm::dmat3(grid) &&
+                          volume.index_to_world[3] == placement[3];
+  const bool is_stack =
+      space_group > stack_space_groups && space_group <= stack_space_groups + last_space_group;
+  if ((is_crystal || space_group > last_space_group) && is_in_cell && !is_stack &&
+      is_known_space_group(space_group))
+    volume.crystal = CrystalGrid{space_group, sampling, start};
   volume.quantity = is_crystal ? Quantity::crystal_density : Quantity::microscope_density;
   volume.suggested_view = molecular_view;
 }

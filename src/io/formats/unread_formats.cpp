@@ -50,9 +50,6 @@ constexpr std::string_view by_paraview =
 constexpr std::string_view by_trimesh =
     "they hold a mesh and no voxels; Python's trimesh makes some: "
     "numpy.save('out.npy', trimesh.load_mesh(FILE).voxelized(SIZE).fill().matrix.T)";
-constexpr std::string_view by_molmap =
-    "they hold atoms and no voxels; ChimeraX makes a map of them with 'molmap #1 3', and saves it with 'save "
-    "out.mrc #2'";
 constexpr std::string_view by_imagemagick =
     "if they are slices, ImageMagick converts them, and their folder then opens: mogrify -format png FILES";
 constexpr std::string_view by_unpacking =
@@ -99,10 +96,6 @@ constexpr auto unread_formats = std::to_array<UnreadFormat>({
     {"Zarr", ".zarr", by_zarr, {{{"\"zarr_format\"", anywhere}}}},
 
     // These come from crystallography and chemistry.
-    {"MTZ",
-     ".mtz",
-     "they hold reflections, and gemmi makes a map of those that have phases: gemmi sf2map FILE out.ccp4",
-     {{{"MTZ "}}}},
     {"DSN6", ".dsn6 .dn6 .omap", by_chimerax},
     {"BRIX", ".brix", by_chimerax, {{{":-) "}}}},
     {"X-PLOR or CNS map", ".xplor .cns", by_chimerax, {{{"!NTITLE", anywhere}}}},
@@ -119,9 +112,6 @@ constexpr auto unread_formats = std::to_array<UnreadFormat>({
     {"ORCA wavefunction", ".gbw",
      "they hold no grid, and ORCA writes a cube file from one: orca_plot FILE -i"},
     {"CASTEP", ".den_fmt .castep_bin", "c2x writes a cube or an XSF file from one"},
-    {"PDB", ".pdb .ent", by_molmap, {{{"HEADER    "}}}},
-    {"PDB", "", by_molmap, {{{"ATOM      1 ", anywhere}}}},
-    {"CIF", ".cif .mmcif", by_molmap},
 
     // These come from simulation, graphics, and the earth and space sciences.
     {"Exodus", ".exo .ex2", by_paraview, {{{"CDF"}, {"num_nodes", anywhere}}}},

@@ -9,6 +9,7 @@
 #include "io/decode/message.h"
 #include "io/decode/real_values.h"
 #include "io/decode/text.h"
+#include "io/derive/derived_volume.h"
 #include "io/sources/component_sources.h"
 #include "io/sources/load_all.h"
 
@@ -117,6 +118,10 @@ void choose_component(Volume& volume, const Components& components, ReadRequest&
   constexpr size_t all = 0;
   constexpr size_t magnitude = 1;
   constexpr size_t first_alone = 2;
+  if (derives_from_vectors(request.options())) {
+    request.take("component");
+    return add_channels(volume, components);
+  }
   Alternatives alternatives{{"all", "each as a frame"}, {"magnitude", "their length"}};
   for (size_t i = 0; i < components.count; ++i) {
     alternatives.push_back({std::to_string(i), fmt::format("component {} alone", i)});

@@ -5,6 +5,8 @@
 
 #include "io/decode/text.h"
 #include "io/formats/chgcar.h"
+#include "io/formats/crystallography/models.h"
+#include "io/formats/crystallography/mtz.h"
 #include "io/formats/cube.h"
 #include "io/formats/dicom/dicom.h"
 #include "io/formats/hdf5/hdf5.h"
@@ -47,10 +49,13 @@ constexpr auto formats = std::to_array<Format>({
     {"MINC 2", ".mnc", nullptr, read_hdf5},
     {"NIfTI", ".nii .hdr .img", is_nifti, read_nifti},
     {"MRC", ".mrc .map .ccp4 .mrcs .rec", is_mrc, read_mrc, true},
+    {"MTZ", ".mtz", is_mtz, read_mtz},
     {"MGH", ".mgh .mgz", is_mgh, read_mgh, true},
     {"Legacy VTK", ".vtk", is_vtk_legacy, read_vtk_legacy, true},
     {"VTK XML", ".vti .pvti .vtr .pvtr .pvd", is_vtk_xml, read_vtk_xml, true},
     {"MetaImage", ".mha .mhd", is_metaimage, read_metaimage, true},
+    {"mmCIF", ".cif .mmcif", is_cif, read_cif, true},
+    {"PDB", ".pdb .ent", is_pdb, read_pdb, true},
     {"OpenDX", ".dx .dxbin", is_opendx, read_opendx, true},
     {"XSF", ".xsf .axsf .bxsf", is_xsf, read_xsf, true},
     {"VASP", ".chgcar .vasp", is_chgcar, read_chgcar, true},

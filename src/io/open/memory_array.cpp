@@ -7,6 +7,7 @@
 #include "base/bad_data.h"
 #include "base/errors.h"
 #include "io/decode/wide_integers.h"
+#include "io/derive/derived_volume.h"
 #include "io/labels/settle_labels.h"
 #include "io/open/components.h"
 #include "io/open/open_volume.h"
@@ -75,6 +76,7 @@ std::shared_ptr<const Volume> open_checked(const MemoryArray& array, const ReadO
                                            const ArrayOpening& opening, Progress& progress) {
   ReadRequest request(array.name, options);
   const GeometryOverrides overrides(request);
+  const VolumeSteps steps(request);
   auto volume =
       std::make_shared<Volume>(VolumeInfo{.name = array.name, .format = std::string(memory_array_format)});
   StoredArray stored{.element = array.element, .sizes = {array.shape.rbegin(), array.shape.rend()}};
@@ -97,6 +99,7 @@ std::shared_ptr<const Volume> open_checked(const MemoryArray& array, const ReadO
   }
   choose_component(*volume, components, request);
   finish_geometry(*volume, request, overrides, options);
+  volume = steps.derive(std::move(volume), progress);
   const bool is_on_device = volume->voxel_source()->device_frame({}).has_value();
   if (opening.look == FirstLook::whole || (opening.look == FirstLook::sparse && !is_on_device)) {
     look_at_values(*volume, request, progress);
@@ -104,7 +107,7 @@ std::shared_ptr<const Volume> open_checked(const MemoryArray& array, const ReadO
     take_kind_of_values(*volume, request);
     if (opening.look == FirstLook::sparse) volume->set_stand_in(make_stand_in(*volume, frames, array));
   }
-  return volume;
+  return steps.move(std::move(volume));
 }
 
 }  // namespace

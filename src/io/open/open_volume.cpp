@@ -7,6 +7,7 @@
 
 #include "base/bad_data.h"
 #include "base/errors.h"
+#include "io/derive/derived_volume.h"
 #include "io/labels/settle_labels.h"
 #include "io/open/many_files.h"
 #include "io/open/overrides.h"
@@ -69,9 +70,11 @@ std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& pr
     progress.report(0);
     ReadRequest request(input, options, {.most_loaded_bytes = most_loaded_bytes});
     const GeometryOverrides overrides(request);
+    const VolumeSteps steps(request);
     auto volume = std::make_shared<Volume>(load(input, request, progress));
     volume->source = input;
     finish_geometry(*volume, request, overrides, options);
+    volume = steps.derive(std::move(volume), progress);
     // The choice of a component, or a narrower type, may have left too little to be worth reading on demand.
     const bool is_small =
         volume->frames == 1 || volume->bytes_per_frame() * volume->frames <= most_loaded_bytes;
@@ -79,7 +82,7 @@ std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& pr
     look_at_values(*volume, request, progress);
     volume->read_choices = request.choices();
     progress.report(1);
-    return volume;
+    return steps.move(std::move(volume));
   } catch (const BadData& error) {
     throw InputError(input, error.what());
   } catch (const std::bad_alloc&) {

@@ -53,6 +53,7 @@ ReadOptions options_to_place_like(const VolumeInfo& volume) {
     options["index-to-world"] +=
         fmt::format("{}{}", place == 0 ? "" : ",", volume.index_to_world[place % 4][place / 4]);
   if (const auto unit = find_length_unit(volume.units)) options["units"] = unit->symbol;
+  if (volume.is_lps) options["patient-axes"] = "lps";
   return options;
 }
 
@@ -70,6 +71,9 @@ GeometryOverrides::GeometryOverrides(ReadRequest& request) : placement_(take_pla
     }
   }
   units_ = take_unit(request, "units");
+  patient_axes_ = request.take("patient-axes");
+  if (patient_axes_ && patient_axes_ != "lps" && patient_axes_ != "ras")
+    request.reject("patient-axes", "it must be lps or ras");
   converted_units_ = take_unit(request, "convert-units");
 }
 
@@ -78,6 +82,12 @@ void GeometryOverrides::apply(Volume& volume) const {
   if (placement_) move_grid(volume, *placement_);
   if (spacing_) respace(volume);
   if (converted_units_) convert(volume);
+  if (!patient_axes_) return;
+  volume.is_lps = true;
+  volume.is_stored_as_ras = patient_axes_ == "ras";
+  if (!volume.is_stored_as_ras) return;
+  for (Atom& atom : volume.atoms) atom.position *= glm::dvec3(-1, -1, 1);
+  place_volume(volume, scaled_world(volume.index_to_world, {-1, -1, 1}));
 }
 
 void GeometryOverrides::convert(Volume& volume) const {

@@ -9,7 +9,7 @@
 
 namespace isolens {
 
-/// --index-to-world, --spacing, --units and --convert-units, which suit every input.
+/// --index-to-world, --spacing, --units, --convert-units and --patient-axes, which suit every input.
 class GeometryOverrides {
  public:
   /// Before the input is read, so that a slip costs no time. Throws UsageError.
@@ -25,6 +25,7 @@ class GeometryOverrides {
   std::optional<glm::dmat4> placement_;
   std::optional<glm::dvec3> spacing_;
   std::optional<LengthUnit> units_;
+  std::optional<std::string> patient_axes_;
   std::optional<LengthUnit> converted_units_;
 };
 

@@ -10,8 +10,9 @@ namespace isolens {
 
 std::span<const Flag> read_flags() {
   static constexpr auto flags = std::to_array<Flag>({
-      {"array", "NAME", "Which array of a VTK, HDF5 or .npz file. 'isolens info' lists them."},
-      {"series", "ID", "Which series of DICOM or TIFF images. 'isolens info' lists them."},
+      {"array", "NAME", "Which array of a VTK, HDF5, MTZ or .npz file. 'isolens info' lists them."},
+      {"series", "ID",
+       "Which series of DICOM or TIFF images, or which model of an ensemble. 'isolens info' lists them."},
       {"acquisition", "N|all|later",
        "Of a DICOM series whose acquisitions overlap or interleave: one of them, or all joined. 'isolens "
        "info' lists them."},
@@ -35,6 +36,15 @@ std::span<const Flag> read_flags() {
        "rows, or all four."},
       {"units", "UNIT", "The unit of length, such as mm or um, in place of the file's. No number changes."},
       {"convert-units", "UNIT", "Converts world coordinates to this unit of length."},
+      {"patient-axes", "lps|ras",
+       "Says that world x, y and z point to the patient's left, back and head, or right, front and head."},
+      {"expand", "cell|X0,Y0,Z0,X1,Y1,Z1",
+       "Fills a crystal's cell, or this box of the world, by the map's symmetry."},
+      {"supercell", "A,B,C", "Repeats a periodic grid and its atoms."},
+      {"derive", "gradient|vorticity|q-criterion|divergence",
+       "A field computed from the array, in world units. The first two are magnitudes."},
+      {"turn", "X,Y,Z", "Turns the volume about its middle, by these degrees about x, then y, then z."},
+      {"move", "X,Y,Z", "Then moves it this far, in world units."},
       {"dims", "XxYxZ",
        "Reads the file as raw voxels of this size, x fastest. A fourth number counts frames."},
       {"type", "TYPE",
@@ -52,6 +62,9 @@ ReadOptions with_read_option(ReadOptions options, const std::string& flag, const
   if (flag == "array" || flag == "series" || flag == "axes") options.erase("component");
   if (flag == "series") options.erase("acquisition");
   if (flag == "series" || flag == "acquisition") options.erase("frame-order");
+  if (flag == "array" || flag == "component") options.erase("derive");
+  if (flag == "derive") options.erase("component");
+  if (flag == "supercell") options.erase("expand");
   options[flag] = value;
   if (value.empty()) options.erase(flag);
   return options;

@@ -8,6 +8,7 @@
 
 #include "base/errors.h"
 #include "scene/sources.h"
+#include "scene/time/tracks.h"
 #include "volume/distinct_colours.h"
 
 namespace isolens {
@@ -82,11 +83,14 @@ Scene build_scene(const StoredScene& stored, std::vector<std::shared_ptr<const V
   SceneSettings settings = stored.settings;
   settings.try_emplace("colour-frame", std::vector<FieldValue>{0.0});
   apply_settings(settings, scene);
+  // Keyframes refer to the views.
+  add_entries(stored, View::list, scene.views, scene);
   scene.items.for_each_list([&]<class Kind>(std::vector<Kind>& items) {
     if (Kind::kind.list != Surface::kind.list) add_entries(stored, Kind::kind.list, items, scene);
   });
-  add_entries(stored, View::list, scene.views, scene);
+
   identify_items(stored, scene);
+  bind_keyframes(scene);
   check_hidden_items(stored, scene);
 
   // The file holds the count that was used. Where that is the usual one, it goes on following the opacity.

@@ -14,9 +14,11 @@
 #include "io/open/file_names.h"
 #include "io/open/memory_array.h"
 #include "io/open/open_volume.h"
+#include "io/open/other_fields.h"
 #include "io/open/overrides.h"
 #include "io/open/read_flags.h"
 #include "io/scene/build_scene.h"
+#include "io/scene/model_maps.h"
 #include "io/scene/volume_hash.h"
 #include "scene/corrections.h"
 #include "scene/first_picture.h"
@@ -66,10 +68,23 @@ OpenedScene open_first(const std::string& input, Progress& progress, const ReadO
   return opened;
 }
 
+/// A stored scene's input is not the volume's own, and an array has none.
+std::shared_ptr<const Volume> open_own_field(const Scene& scene, const VolumeInput& input,
+                                             const AddedVolume& added, Progress& progress) {
+  const Volume& first = *scene.first_volume();
+  ReadOptions options = added.options;
+  options.merge(options_for_field(first, added.input));
+  return (input.opener ? input : VolumeInput{first.source}).open(options, progress);
+}
+
 void add_to(OpenedScene& opened, const AddedVolume& added, Defaults defaults, Progress& progress) {
   Scene& scene = opened.scene;
   const VolumeInput input{added.input, added.opener};
   auto volume = input.open(in_units_of(scene, added.options), progress);
+  if (added.role == VolumeRole::model && !volume->structure)
+    throw InputError(added.input,
+                     fmt::format("it is {}, and no atomic model in PDB or mmCIF", volume->format));
+  check_added_model(*volume, added.role == VolumeRole::model || added.role == VolumeRole::subject);
   // An array has no header, so one of the first volume's size is taken to lie on its grid.
   const Volume& first = *scene.first_volume();
   if (volume->format == memory_array_format && !volume->has_geometry && volume->dims == first.dims &&
@@ -89,8 +104,9 @@ void add_to(OpenedScene& opened, const AddedVolume& added, Defaults defaults, Pr
     // Here the search for levels can still be cancelled.
     volume->suggested_surfaces(progress);
     const size_t earlier = scene.surfaces().size();
-    add_volume_with_surfaces(scene, std::move(volume), defaults);
-    opened.added_surfaces += scene.surfaces().size() - earlier;
+    const SourceId source = add_volume_with_surfaces(scene, std::move(volume), defaults);
+    // The levels that are given are for the first map, even where a model came before it.
+    if (source != scene.first_grid()) opened.added_surfaces += scene.surfaces().size() - earlier;
   }
 }
 
@@ -129,13 +145,18 @@ OpenedScene open_scene(const VolumeInput& input, Progress& progress, const ReadO
   if (defaults == Defaults::window && !opened.is_stored) apply_window_defaults(opened.scene);
   for (const AddedVolume& added : additions) {
     try {
-      add_to(opened, added, defaults, progress);
+      if (added.role == VolumeRole::own_colours) {
+        add_volume_for_colours(opened.scene, open_own_field(opened.scene, input, added, progress));
+      } else {
+        add_to(opened, added, defaults, progress);
+      }
     } catch (const ReadFlagsNeeded&) {
       throw InputError(added.input,
                        "it has no known header. Describe raw voxels after its name, as in --add-option "
                        "dims=64x64x32 --add-option type=uint8");
     }
   }
+  if (!additions.empty()) cover_model(opened.scene, progress);
   for (const SceneSource& source : opened.scene.sources) {
     if (std::string note = describe_close_guess(*source.volume); !opened.is_stored && !note.empty())
       opened.notes.push_back(std::move(note));

@@ -38,8 +38,12 @@ enum class VolumeRole : uint8_t {
   subject,
   /// It colours the scene's surfaces.
   colours,
+  /// The same, but it is named by one of `fields_beside` the first volume.
+  own_colours,
   /// It lies over the slices.
   heat_map,
+  /// It must be an atomic model.
+  model,
 };
 
 struct AddedVolume {

@@ -63,7 +63,7 @@ const SceneField* missing_field(const SceneSettings& settings, std::string_view 
   for (const SceneField& field : scene_fields()) {
     if (field.list != list || !field.is_required) continue;
     const auto found = settings.find(field.name);
-    if (found == settings.end() || is_none(found->second.front())) return &field;
+    if (found == settings.end() || (is_none(found->second.front()) && !field.takes_any_text())) return &field;
   }
   return nullptr;
 }

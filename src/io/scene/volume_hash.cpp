@@ -36,6 +36,11 @@ std::string description_bytes(const VolumeInfo& info) {
   for (int row = 0; row < 3; ++row) {
     for (int column = 0; column < 4; ++column) append_number(bytes, info.index_to_world[column][row] + 0.0);
   }
+  // A model has no voxels to speak for it.
+  for (const auto& [element, position] : info.structure ? std::span(info.atoms) : std::span<const Atom>()) {
+    for (const double number : {1.0 * element, position.x, position.y, position.z})
+      append_number(bytes, number + 0.0);
+  }
   for (int axis = 0; axis < 3 && info.stretch; ++axis) {
     for (const float place : info.stretch->places[axis]) append_number(bytes, place);
   }

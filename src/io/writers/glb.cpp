@@ -17,6 +17,12 @@ glm::vec3 local_position(const MeshPart& part, size_t vertex) {
   return {part.mesh.world_position(vertex) - part.anchor};
 }
 
+glm::vec3 linear_colour(Colour colour) {
+  return glm::min(glm::vec3(kernels::decode_srgb(colour.red), kernels::decode_srgb(colour.green),
+                            kernels::decode_srgb(colour.blue)),
+                  1.0F);
+}
+
 std::string quoted_name(const MeshPart& part) { return nlohmann::json(part.name).dump(); }
 
 std::string as_array(const glm::dvec3& vector) {
@@ -47,11 +53,13 @@ class Document {
     std::string primitive = fmt::format(R"("material":{},"mode":{})", add_material(part), is_points ? 0 : 4);
     const size_t vertices = part.mesh.positions.size();
     const size_t positions = add_vectors(vertices, bounds_of(part));
-    const size_t normals = add_vectors(vertices, "");
+    std::string attributes =
+        fmt::format(R"("POSITION":{},"NORMAL":{})", positions, add_vectors(vertices, ""));
+    if (!part.vertex_colours.empty())
+      attributes += fmt::format(R"(,"COLOR_0":{})", add_vectors(vertices, ""));
     if (!is_points) primitive += fmt::format(R"(,"indices":{})", add_faces(part.mesh.faces.size()));
-    const size_t mesh = meshes_.add(
-        fmt::format(R"({{"name":{},"primitives":[{{"attributes":{{"POSITION":{},"NORMAL":{}}},{}}}]}})",
-                    quoted_name(part), positions, normals, primitive));
+    const size_t mesh = meshes_.add(fmt::format(R"({{"name":{},"primitives":[{{"attributes":{{{}}},{}}}]}})",
+                                                quoted_name(part), attributes, primitive));
     children_.add(std::to_string(nodes_.add(fmt::format(R"({{"name":{},"mesh":{},"translation":{}}})",
                                                         quoted_name(part), mesh, as_array(part.anchor)))));
   }
@@ -90,13 +98,14 @@ class Document {
   }
 
   size_t add_material(const MeshPart& part) {
+    // The colours of vertices are multiplied by this one.
+    const glm::vec3 colour = part.vertex_colours.empty() ? linear_colour(part.colour) : glm::vec3(1);
     return materials_.add(
         fmt::format(R"({{"name":{},"doubleSided":true,"alphaMode":"{}","pbrMetallicRoughness":)"
                     R"({{"baseColorFactor":[{},{},{},{}],"metallicFactor":0,"roughnessFactor":0.5}}}})",
-                    quoted_name(part), part.opacity < 1 ? "BLEND" : "OPAQUE", linear(part.colour.red),
-                    linear(part.colour.green), linear(part.colour.blue), part.opacity));
+                    quoted_name(part), part.opacity < 1 ? "BLEND" : "OPAQUE", colour.x, colour.y, colour.z,
+                    part.opacity));
   }
-  static float linear(uint8_t code) { return std::min(kernels::decode_srgb(code), 1.0F); }
 
   size_t add_view(size_t triples, int target) {
     const size_t view =
@@ -162,6 +171,9 @@ void write_glb(MeshSink& sink, const MeshContent& content) {
     });
     sink.write_records(mesh.normals.size(), triple_size,
                        [&](size_t vertex, char* place) { return store_normal(part, vertex, place); });
+    sink.write_records(part.vertex_colours.size(), triple_size, [&](size_t vertex, char* place) {
+      return store_vector<float>(place, linear_colour(part.vertex_colours[vertex]));
+    });
     sink.write_records(mesh.faces.size(), triple_size, [&](size_t face, char* place) {
       return store_vector<uint32_t>(place, mesh.faces[face]);
     });

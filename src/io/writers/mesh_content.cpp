@@ -12,10 +12,12 @@
 
 #include <map>
 #include <set>
+#include "base/chunks.h"
 #include "base/errors.h"
 #include "io/decode/text.h"
 #include "io/decode/units.h"
 #include "mesh/separation.h"
+#include "scene/fit_colouring.h"
 
 namespace isolens {
 namespace {
@@ -118,6 +120,21 @@ std::string name_of(const Surface& surface, size_t index) {
   return fmt::format("surface_{}_{}_{}", index + 1, enum_entry(surface.inside).name, surface.level);
 }
 
+std::vector<Colour> colours_of_vertices(const Scene& scene, const Surface& surface, const Mesh& mesh) {
+  constexpr size_t vertices_per_chunk = 1 << 16;
+  const Colouring* const colouring = colouring_of(scene, surface);
+  if (colouring == nullptr || (colouring == &scene.colouring && !scene.colours_meshes)) return {};
+  std::vector<glm::dvec3> points(mesh.positions.size());
+  for (size_t vertex = 0; vertex < points.size(); ++vertex) points[vertex] = mesh.world_position(vertex);
+  const std::vector<double> values = colouring_values(scene, *colouring, points);
+  std::vector<Colour> colours(values.size());
+  for_each_chunk(colours.size(), vertices_per_chunk, [&](size_t first, size_t end) {
+    for (size_t vertex = first; vertex < end; ++vertex)
+      colours[vertex] = mapped_colour(*colouring, values[vertex], surface.colour);
+  });
+  return colours;
+}
+
 void choose_units(MeshContent& content, const Volume& volume, const MeshFormat& format, bool keep_units) {
   const std::optional<LengthUnit> own = find_length_unit(volume.units);
   if (!own) return;
@@ -176,8 +193,9 @@ MeshContent prepare_content(const Scene& scene, std::vector<Mesh> meshes, const 
   for (uint32_t index = 0; index < meshes.size(); ++index) {
     const Surface& surface = scene.surfaces()[index];
     const Extent extent(*scene.volume(surface.source));
-    MeshPart part{std::move(meshes[index]), index,           name_of(surface, index), surface.level,
-                  surface.colour,           surface.opacity, content.vertices};
+    MeshPart part{std::move(meshes[index]), index, name_of(surface, index), surface.level, surface.colour,
+                  surface.opacity,          {},    content.vertices};
+    part.vertex_colours = colours_of_vertices(scene, surface, part.mesh);
     part.colour.alpha = static_cast<uint8_t>(std::lround(surface.opacity * 255));
     if (options.points) {
       part.mesh.faces.clear();

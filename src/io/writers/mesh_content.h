@@ -20,6 +20,8 @@ struct MeshPart {
   /// Alpha is the opacity.
   Colour colour;
   double opacity = 1;
+  /// A surface that takes a colour map has a colour at each vertex, and any other has none.
+  std::vector<Colour> vertex_colours;
   /// The earlier parts have this many vertices.
   uint64_t first_vertex = 0;
   /// This is zero, or a point nearby if the mesh lies so far from the origin that floats would blur it.

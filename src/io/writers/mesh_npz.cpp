@@ -81,7 +81,9 @@ class NpzStream {
 
 void write_mesh_npz(MeshSink& sink, const MeshContent& content) {
   sink.check_count(content.vertices, INT32_MAX, "vertices");
-  sink.expect(2 * (3 * content.vertices + content.faces));
+  const bool has_vertex_colours =
+      std::ranges::any_of(content.parts, [](const MeshPart& part) { return !part.vertex_colours.empty(); });
+  sink.expect(2 * ((has_vertex_colours ? 4 : 3) * content.vertices + content.faces));
   const std::string vertices = std::to_string(content.vertices);
   const std::string surfaces = std::to_string(content.parts.size());
   std::string levels;
@@ -105,6 +107,9 @@ void write_mesh_npz(MeshSink& sink, const MeshContent& content) {
   archive.add("surface", "<i4", vertices + ",", [&] { sink.write_vertices(content, 4, store_part_index); });
   archive.add("levels", "<f8", surfaces + ",", [&] { sink.write(levels); });
   archive.add("colours", "|u1", surfaces + ", 4", [&] { sink.write(colours); });
+  if (has_vertex_colours)
+    archive.add("vertex_colours", "|u1", vertices + ", 4",
+                [&] { sink.write_vertices(content, 4, store_colour); });
   if (content.has_names) {
     size_t longest = 0;
     for (const MeshPart& part : content.parts) longest = std::max(longest, part.name.size());

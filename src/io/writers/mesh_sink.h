@@ -86,8 +86,9 @@ inline char* store_normal(const MeshPart& part, size_t vertex, char* place) {
   return store_vector<float>(place, part.mesh.normals[vertex]);
 }
 
-inline char* store_colour(const MeshPart& part, size_t /*vertex*/, char* place) {
-  for (const uint8_t byte : {part.colour.red, part.colour.green, part.colour.blue, part.colour.alpha})
+inline char* store_colour(const MeshPart& part, size_t vertex, char* place) {
+  const Colour colour = part.vertex_colours.empty() ? part.colour : part.vertex_colours[vertex];
+  for (const uint8_t byte : {colour.red, colour.green, colour.blue, part.colour.alpha})
     place = store_number(place, byte);
   return place;
 }

@@ -34,13 +34,17 @@ void write_part(MeshSink& sink, const MeshPart& part, const MeshContent& content
   std::ranges::replace_if(
       name, [](char letter) { return letter == ' ' || letter == '#' || letter == '\\'; }, '_');
   sink.write("o " + name + "\n");
-  const std::string colour = fmt::format(" {:.3f} {:.3f} {:.3f}\n", part.colour.red / 255.0,
-                                         part.colour.green / 255.0, part.colour.blue / 255.0);
+  const auto as_text = [](Colour colour) {
+    return fmt::format(" {:.3f} {:.3f} {:.3f}\n", colour.red / 255.0, colour.green / 255.0,
+                       colour.blue / 255.0);
+  };
+  const std::string colour = as_text(part.colour);
   sink.write_records(mesh.positions.size(), max_line_size, [&](size_t vertex, char* place) {
     const glm::dvec3 position = mesh.world_position(vertex);
     place = put_text(place, "v");
     place = content.needs_doubles ? put_vector<double>(place, position) : put_vector<float>(place, position);
-    return put_text(place, colour);
+    return part.vertex_colours.empty() ? put_text(place, colour)
+                                       : put_text(place, as_text(part.vertex_colours[vertex]));
   });
   sink.write_records(mesh.normals.size(), max_line_size, [&](size_t vertex, char* place) {
     return put_text(put_vector<float>(put_text(place, "vn"), mesh.normals[vertex]), "\n");

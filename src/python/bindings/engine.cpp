@@ -96,7 +96,13 @@ nb::tuple make_meshes(SharedEngine& shared, const Scene& scene, double smoothing
   app::MeasuredMeshes meshes = shared.call([&](app::Engine& engine, Progress& progress) {
     return engine.measure(scene, {finish, true}, progress);
   });
-  meshes.scene = without_voxels(std::move(meshes.scene));
+  // Saving looks the colours of the vertices up in those voxels.
+  const auto is_coloured_by_voxels = [&](const Surface& surface) {
+    const Colouring* const colouring = colouring_of(scene, surface);
+    return colouring != nullptr && colouring->by == ColourBy::volume;
+  };
+  if (std::ranges::none_of(scene.surfaces(), is_coloured_by_voxels))
+    meshes.scene = without_voxels(std::move(meshes.scene));
   const nb::list notes = to_python(meshes.notes);
   return nb::make_tuple(std::move(meshes), notes);
 }
@@ -125,8 +131,7 @@ nb::list save_movie(SharedEngine& shared, Scene scene, const std::filesystem::pa
       kind, to_whole_number(field, pictures), to_number({.name = "sweep"}, levels.first),
       to_number({.name = "sweep"}, levels.second),
       to_number({.name = "fps", .min = Animation::lowest_rate, .max = Animation::highest_rate}, rate)};
-  if (picture_count(scene, animation) == 1)
-    throw SettingError("time-series", scene.first_volume()->name + " has only one frame");
+  check_animation(scene, animation);
   const bool is_in_files = std::ranges::none_of(
       scene.sources, [](const SceneSource& source) { return source.volume->source.empty(); });
   return to_python(shared.call([&](app::Engine& engine, Progress& progress) {
@@ -143,7 +148,8 @@ void bind_engine(nb::module_& module) {
   nb::enum_<Animation::Kind>(module, "Motion")
       .value("turntable", Animation::Kind::turntable)
       .value("sweep", Animation::Kind::level_sweep)
-      .value("time_series", Animation::Kind::time_series);
+      .value("time_series", Animation::Kind::time_series)
+      .value("keyframes", Animation::Kind::keyframes);
 
   nb::class_<SharedEngine>(module, "Engine")
       .def(nb::init<const BackendFlags&>())

@@ -119,6 +119,8 @@ void bind_scenes(nb::module_& module) {
   nb::enum_<VolumeRole>(module, "Role")
       .value("add", VolumeRole::subject)
       .value("colour_from", VolumeRole::colours)
+      .value("colour_array", VolumeRole::own_colours)
+      .value("model", VolumeRole::model)
       .value("overlay", VolumeRole::heat_map);
 
   nb::class_<Scene>(module, "Scene")

@@ -41,12 +41,15 @@ class FirstLook(Enum):
 class Role(Enum):
     add = 0
     colour_from = 1
-    overlay = 2
+    colour_array = 2
+    overlay = 3
+    model = 4
 
 class Motion(Enum):
     turntable = 0
     sweep = 1
     time_series = 2
+    keyframes = 3
 
 class ScalarType(Enum):
     uint8 = 0

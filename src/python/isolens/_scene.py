@@ -2,6 +2,7 @@
 
 import copy as copying
 import json
+import os
 from collections.abc import Mapping
 from typing import Any, Self, Unpack
 
@@ -12,7 +13,7 @@ from isolens._runtime import AnyPath, checked_path, warn_of
 from isolens._scene_files import save_scene
 from isolens._settings import SortedKeywords, Takes, find_field, lists_keywords, sort_keywords
 from isolens._values import to_number, to_plain, with_whole_numbers
-from isolens._volume import BorrowedArray, Volume, describe_shapes, is_array, prepare
+from isolens._volume import BorrowedArray, Opening, Volume, describe_shapes, is_array, prepare
 from isolens.errors import UsageError
 from isolens.keywords import SceneKeywords, SettingKeywords, Source
 
@@ -58,7 +59,11 @@ class Scene:
         axes = (source._native.options() if isinstance(source, Volume) else given.reading).get("axes", "")
         for keyword, volume in given.more_volumes:
             is_twin = axes and is_array(source) and getattr(volume, "ndim", 0) == len(axes)
-            added.append(prepare(keyword, volume, {"axes": axes} if is_twin else {}, copy))
+            if keyword == "colour_array":
+                # The native side reads the first source again, so an array must be borrowed again too.
+                added.append(Opening(_native.Input.of_name(os.fsencode(str(volume))), {}, first.borrowed))
+            else:
+                added.append(prepare(keyword, volume, {"axes": axes} if is_twin else {}, copy))
         gpus = [opening.gpu for opening in (first, *added) if opening.gpu is not None]
         follows_array = gpus and given.backend.get("backend") != "cpu"
         self._use_backend({"device": str(gpus[0]), **given.backend} if follows_array else given.backend)
@@ -189,18 +194,19 @@ class Scene:
         time_series: bool = False,
         fps: float = 30,
     ) -> None:
-        """Writes an animation, of one of three kinds.
+        """Writes the movie of the keyframes, or an animation of one of three other kinds.
 
         Args:
             path: A video, which ends in .mp4 or .webm and needs ffmpeg. A name in .png gives numbered pictures.
             turntable: This many pictures around the z axis.
             sweep: The first surface's first and last level, and the number of pictures.
             time_series: A picture of each frame.
-            fps: A video's pictures a second.
+            fps: The pictures a second of a video, or of keyframes.
         """
-        if (turntable is not None) + (sweep is not None) + bool(time_series) != 1:
-            raise UsageError("give one of turntable, sweep and time_series")
-        motion, numbers = _native.Motion.time_series, [0.0, 0.0, 2.0]
+        if (turntable is not None) + (sweep is not None) + bool(time_series) > 1:
+            raise UsageError("give only one of turntable, sweep and time_series")
+        motion = _native.Motion.time_series if time_series else _native.Motion.keyframes
+        numbers = [0.0, 0.0, 2.0]
         if turntable is not None:
             motion, numbers[2] = _native.Motion.turntable, to_number("turntable", turntable)
         if sweep is not None:

@@ -30,6 +30,8 @@ def _list_keywords() -> dict[str, tuple[Takes, Field]]:
     rows += [
         (Takes.MORE_VOLUMES, Field("add", "SOURCE", "More volumes, with their own surfaces.", True)),
         (Takes.MORE_VOLUMES, Field("colour-from", "SOURCE", "A volume whose values colour the surfaces.")),
+        (Takes.MORE_VOLUMES, Field("colour-array", "NAME", "Another field of the source that colours the surfaces.")),
+        (Takes.MORE_VOLUMES, Field("model", "SOURCE", "An atomic model, in PDB or mmCIF.")),
         (Takes.MORE_VOLUMES, Field("overlay", "SOURCE", "A volume to lay over the slices as a heat map.")),
         (Takes.SURFACES, Field("label-names", "FILE", "A table of the labels' names and colours.")),
         (Takes.PICTURES, Field("fit", "", "Frame what is drawn, not the grid.")),
@@ -96,7 +98,7 @@ def sort_keywords(function: str, keywords: Mapping[str, Any], takes: Takes) -> S
     if keywords.get("label_names") is not None:
         table = checked_path("label_names", keywords["label_names"])
         result.settings = _native.with_label_table(result.settings, table)
-    if any(keyword == "colour_from" for keyword, _ in result.more_volumes):
+    if any(keyword in ("colour_from", "colour_array") for keyword, _ in result.more_volumes):
         # This fits the colour map again once the levels are known.
         result.settings.setdefault("colour-by", ["volume"])
     return result

@@ -98,9 +98,25 @@ def _to_field_value(field: Field, value: Any) -> FieldValue:
     return (_as_one_value(field, value) or to_text(value)) if value else None
 
 
+def _keyframe_text(seconds: Any, settings: Any) -> str:
+    """A dictionary in place of a value gives some items their own, by their indices."""
+    if not isinstance(settings, Mapping):
+        raise TypeError(f"keyframe: expected a dictionary of settings at {seconds} s, but got {settings!r}")
+    words = []
+    for name, given in settings.items():
+        for index, one in given.items() if isinstance(given, Mapping) else [(None, given)]:
+            value = to_plain("keyframe", one)
+            if isinstance(value, list) and name in ("colour", "color", "transfer"):
+                value = _as_one_value(Field(name, "COLOUR" if name != "transfer" else ""), value) or value
+            words.append(f"{name}{'' if index is None else f'[{index}]'}={to_text(value)}")
+    return f"{to_text(to_plain('keyframe', seconds))}: {' '.join(words)}"
+
+
 def to_field_values(field: Field, given: Any) -> list[FieldValue]:
     """Gives one value, or one for each item: what repeating the flag would."""
     keyword = field.keyword
+    if field.name == "keyframe" and isinstance(given, Mapping):
+        given = [_keyframe_text(seconds, settings) for seconds, settings in given.items()]
     if field.is_list and isinstance(given, Mapping):
         pairs = [(to_plain(keyword, label), to_plain(keyword, part)) for label, part in given.items()]
         is_colour = "COLOUR" in field.form

@@ -71,9 +71,10 @@ const Style* DeviceStyle::load(const StyleInputs& inputs, const OcclusionMap& oc
   for (size_t slot = 0; slot < textures_.size(); ++slot) load_texture(slot, inputs.textures[slot]);
   style_.overlays = overlays_.load(inputs.overlays, {&inputs.view_to_world, 1}, 0).front();
   if (inputs.colour_sources.empty()) return nullptr;
-  if (std::exchange(map_, inputs.map) != inputs.map) {
+  for (size_t slot = 0; slot < maps_.size(); ++slot) {
+    if (std::exchange(maps_[slot], inputs.maps[slot]) == inputs.maps[slot]) continue;
     for (int step = 0; step <= ramp_steps; ++step)
-      style_.map.colours[step] = map_colour(inputs.map, 1.0 * step / ramp_steps);
+      style_.maps[slot].colours[step] = map_colour(inputs.maps[slot], 1.0 * step / ramp_steps);
   }
 
   const size_t first_source = sizeof(Style) + skipped * sizeof(ColourSource);

@@ -33,7 +33,7 @@ class DeviceStyle {
   std::shared_ptr<kernels::Memory> memory_;
   std::array<Texture, kernels::max_textures> textures_;
   DeviceOverlays overlays_;
-  std::optional<ColourMap> map_;
+  std::array<std::optional<ColourMap>, kernels::max_colourings> maps_;
   kernels::Style style_{};
   /// The style, and then its colour sources, so that one copy takes both.
   kernels::Buffer<std::byte> block_;

@@ -1,12 +1,17 @@
 #include "render/draw/draw_style.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
+#include <functional>
 #include <glm/matrix.hpp>
 #include <stdexcept>
 
+#include "base/errors.h"
 #include "kernels/shared/shade/pixel.h"
 #include "render/to_kernel.h"
+#include "scene/fit_colouring.h"
+#include "scene/shown_voxels.h"
 #include "volume/slice_plane.h"
 
 namespace isolens {
@@ -15,9 +20,8 @@ namespace {
 using kernels::ColourSource;
 using kernels::Float3;
 
-/// The colouring's volume is large, so it has a slot of its own and never has to move to another.
-constexpr size_t colouring_slot = 0;
-constexpr size_t first_slice_slot = 1;
+/// A colouring's volume is large, so each has a slot of its own and never has to move to another.
+constexpr size_t first_slice_slot = kernels::max_colourings;
 
 Float3 linear_light(const Colour& colour) {
   return {kernels::decode_srgb(colour.red), kernels::decode_srgb(colour.green),
@@ -28,7 +32,7 @@ Float3 linear_light(const Colour& colour) {
 double solidity(const Draw& draw) {
   constexpr double least_opacity = 0.45;
   constexpr double full_opacity = 0.75;
-  if (draw.primitive != kernels::Primitive::triangles) return 0;
+  if (draw.primitive != kernels::Primitive::triangles || draw.lit < 1) return 0;
   return std::clamp((draw.opacity - least_opacity) / (full_opacity - least_opacity), 0.0, 1.0);
 }
 
@@ -45,18 +49,45 @@ ColourSource source_of(ColourSource::Kind kind, const glm::dmat4& from_view, con
           .scale = static_cast<float>(std::clamp(1 / (range.y - range.x), -largest_scale, largest_scale))};
 }
 
+/// Adds the threshold and the logarithm. `scaled` takes a value to the one that the kernels see.
+ColourSource with_scale(ColourSource source, const Colouring& colouring,
+                        const std::function<double(double)>& scaled) {
+  const auto as_float = [](double value) {
+    return static_cast<float>(std::clamp<double>(value, -FLT_MAX, FLT_MAX));
+  };
+  if (const glm::dvec2 unmapped = unmapped_values(colouring); colouring.threshold) {
+    source.unmapped_from = std::isinf(unmapped.x) ? -INFINITY : as_float(scaled(unmapped.x));
+    source.unmapped_to = as_float(scaled(unmapped.y));
+  }
+  if (!colouring.uses_logarithm() || colouring.range.x == colouring.range.y) return source;
+  const double low = kernels::logarithm(scaled(colouring.range.x));
+  source.is_logarithmic = true;
+  source.low = as_float(low);
+  source.scale = as_float(1 / (kernels::logarithm(scaled(colouring.range.y)) - low));
+  return source;
+}
+
 kernels::Effects effects_of(const Scene& scene, const Lens& lens) {
   // Subjects seldom fill their bounding sphere, so the haze spans only the middle of its depth.
   constexpr float haze_start = 0.25F;
   constexpr float haze_length = 0.55F;
   const glm::vec2 depths = lens.depth_range();
   const float span = depths.y - depths.x;
-  return {.rays = lens.rays(),
-          .silhouettes = static_cast<float>(scene.look.silhouettes),
-          .line_width = silhouette_width(scene),
-          .depth_cue = static_cast<float>(scene.look.depth_cue),
-          .haze_start = depths.x + haze_start * span,
-          .haze_rate = 1 / (haze_length * span)};
+  const auto right = kernels::sincos_degrees(scene.light.turn.x);
+  const auto up = kernels::sincos_degrees(scene.light.turn.y);
+  return {
+      .rays = lens.rays(),
+      .silhouettes = static_cast<float>(scene.look.silhouettes),
+      .line_width = silhouette_width(scene),
+      .depth_cue = static_cast<float>(scene.look.depth_cue),
+      .haze_start = depths.x + haze_start * span,
+      .haze_rate = 1 / (haze_length * span),
+      .to_lights = {to_kernel<float>(glm::dvec3(right.cosine, 0, -right.sine)),
+                    to_kernel<float>(glm::dvec3(up.sine * right.sine, up.cosine, up.sine * right.cosine)),
+                    to_kernel<float>(glm::dvec3(up.cosine * right.sine, -up.sine, up.cosine * right.cosine))},
+      .are_lights_turned = scene.light.turn != glm::dvec2(0),
+      .ambient = static_cast<float>(scene.look.ambient),
+      .brightness = static_cast<float>(scene.light.brightness)};
 }
 
 }  // namespace
@@ -89,7 +120,7 @@ StyleBuilder::StyleBuilder(const Scene& scene, const Lens& lens)
       occlusion_(scene.compositor == Compositor::alpha && scene.inspection == Inspection::none
                      ? scene.look.occlusion
                      : 0),
-      inputs_{.effects = effects_of(scene, lens), .map = scene.colouring.map} {}
+      inputs_{.effects = effects_of(scene, lens)} {}
 
 bool StyleBuilder::casts_occlusion(const Draw& draw) const { return occlusion_ != 0 && solidity(draw) > 0; }
 
@@ -99,27 +130,41 @@ void StyleBuilder::add(const Draw& draw) {
     inputs_.colour_sources.push_back(slice_source(draw.slice));
     return;
   }
-  if (draw.fill == Fill::colour_map && !mapped_) mapped_ = mapped_source();
-  ColourSource source = draw.fill == Fill::colour_map ? *mapped_ : ColourSource{};
+  ColourSource source = draw.fill == Fill::colour_map ? mapped_source(draw.colouring) : ColourSource{};
+  source.lit = static_cast<float>(draw.lit);
   source.occlusion = static_cast<float>(occlusion_ * solidity(draw));
   inputs_.colour_sources.push_back(source);
 }
 
 StyleInputs StyleBuilder::finish() && {
   const auto is_plain = [](const ColourSource& source) { return source == ColourSource{}; };
-  const bool is_only_lit = scene_.look == Look{} && std::ranges::all_of(inputs_.colour_sources, is_plain);
+  const bool is_only_lit = scene_.look == Look{} && scene_.light == Light{} &&
+                           std::ranges::all_of(inputs_.colour_sources, is_plain);
   return is_only_lit || scene_.inspection != Inspection::none ? StyleInputs{} : std::move(inputs_);
 }
 
-ColourSource StyleBuilder::mapped_source() {
-  const Colouring& colouring = scene_.colouring;
+ColourSource StyleBuilder::mapped_source(const Colouring& colouring) {
+  const auto known = std::ranges::find(mapped_, colouring, &std::pair<Colouring, ColourSource>::first);
+  if (known != mapped_.end()) return known->second;
+  const size_t slot = mapped_.size();
+  if (slot == kernels::max_colourings)
+    throw UsageError(fmt::format("a view can show at most {} different colourings", kernels::max_colourings));
+  ColourSource source = value_source(colouring, slot);
+  source.map = static_cast<int>(slot);
+  inputs_.maps[slot] = colouring.map;
+  return mapped_.emplace_back(colouring, source).second;
+}
+
+ColourSource StyleBuilder::value_source(const Colouring& colouring, size_t slot) {
   if (colouring.by == ColourBy::height) {
     // It is measured from the range's start while still in doubles, since the origin may be far away.
+    const double start = colouring.uses_logarithm() ? 0 : colouring.range.x;
     glm::dmat4 to_height(0);
     to_height[2].x = 1;
-    to_height[3].x = -colouring.range.x;
-    return source_of(ColourSource::Kind::along_x, to_height * view_to_world_,
-                     colouring.range - colouring.range.x);
+    to_height[3].x = -start;
+    return with_scale(
+        source_of(ColourSource::Kind::along_x, to_height * view_to_world_, colouring.range - start),
+        colouring, [&](double height) { return height - start; });
   }
   if (colouring.by == ColourBy::radius) {
     glm::dmat4 to_centred(1);
@@ -127,19 +172,21 @@ ColourSource StyleBuilder::mapped_source() {
     // In units of about the scene's size, no square leaves the range of a float. A power of two rounds
     // nothing.
     const double per_unit = std::exp2(-std::ilogb(bounding_sphere(scene_).radius));
-    return source_of(ColourSource::Kind::distance, to_centred * view_to_world_ * per_unit,
-                     colouring.range * per_unit);
+    return with_scale(source_of(ColourSource::Kind::distance, to_centred * view_to_world_ * per_unit,
+                                colouring.range * per_unit),
+                      colouring, [&](double radius) { return radius * per_unit; });
   }
-  const std::shared_ptr<const Volume>& volume = scene_.volume(colouring.source);
-  const ValueScale scale = scale_for(*volume, colouring.range);
+  const std::shared_ptr<const Volume> volume = shown_volume(scene_, colouring);
+  ValueScale scale = scale_for(*volume, colouring.range);
+  // A logarithm needs the values' own zero.
+  if (colouring.uses_logarithm()) scale.offset = 0;
   ColourSource source =
       source_of(ColourSource::Kind::volume, glm::inverse(volume->index_to_world) * view_to_world_,
                 scale(colouring.range));
   source.texture = claim_texture(
-      colouring_slot,
-      {.volume = volume, .revision = volume->revision(), .frame = colouring.frame, .scale = scale});
+      slot, {.volume = volume, .revision = volume->revision(), .frame = colouring.frame, .scale = scale});
   source.is_periodic = volume->is_periodic;
-  return source;
+  return with_scale(source, colouring, [&](double value) { return scale(value); });
 }
 
 ColourSource StyleBuilder::slice_source(const SliceTexture& slice) {

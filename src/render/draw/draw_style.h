@@ -26,15 +26,16 @@ class StyleBuilder {
   StyleInputs finish() &&;
 
  private:
-  kernels::ColourSource mapped_source();
+  kernels::ColourSource mapped_source(const Colouring& colouring);
+  kernels::ColourSource value_source(const Colouring& colouring, size_t slot);
   kernels::ColourSource slice_source(const SliceTexture& slice);
   int claim_texture(size_t first_slot, const TextureSource& source);
 
   const Scene& scene_;
   glm::dmat4 view_to_world_;
   double occlusion_;
-  /// All mapped draws share one.
-  std::optional<kernels::ColourSource> mapped_;
+  /// Draws with equal colourings share one.
+  std::vector<std::pair<Colouring, kernels::ColourSource>> mapped_;
   StyleInputs inputs_;
 };
 

@@ -21,8 +21,11 @@ bool can_run_out_of_layers(const Scene& scene) {
 
 /// Returns a draw with one fill for each of the materials that it takes.
 std::vector<Draw> parts_by_material(const Draw& draw) {
-  const Draw plain{
-      .primitive = draw.primitive, .fill = draw.fill, .colour = draw.colour, .opacity = draw.opacity};
+  const Draw plain{.primitive = draw.primitive,
+                   .fill = draw.fill,
+                   .colour = draw.colour,
+                   .opacity = draw.opacity,
+                   .colouring = draw.colouring};
   if (draw.fill != Fill::slice && draw.slice.volume)
     return {plain, {.fill = Fill::slice, .slice = draw.slice}};
   if (!draw.palette || draw.fill != Fill::colour) return {draw};
@@ -91,6 +94,7 @@ ViewInputs view_inputs(const Scene& scene, const DrawList& list) {
     raster.draws.push_back({draw.geometry, lens.batch(draw.index_to_world, draw.primitive),
                             style.casts_occlusion(draw), static_cast<uint32_t>(parts.size()),
                             draw.fill == Fill::colour ? draw.palette : nullptr});
+    raster.draws.back().batch.point_share = static_cast<float>(draw.point_share);
     for (const Draw& part : parts) {
       shade.materials.push_back(material_of(part));
       style.add(part);

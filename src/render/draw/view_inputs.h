@@ -61,7 +61,7 @@ struct StyleInputs {
   /// There is one for each material, or none at all when lighting is all that the fragments get.
   std::vector<kernels::ColourSource> colour_sources;
   std::array<TextureSource, kernels::max_textures> textures;
-  ColourMap map = ColourMap::ocean;
+  std::array<ColourMap, kernels::max_colourings> maps{};
   /// These lie over the textures of slices.
   std::vector<OverlaySource> overlays;
   glm::dmat4 view_to_world{1};

@@ -40,6 +40,11 @@ void blend(Colour& below, Colour colour, int coverage) {
 
 }  // namespace
 
+void draw_coverage(Image& image, std::span<const uint8_t> coverage, Colour colour) {
+  for (size_t pixel = 0; pixel < coverage.size(); ++pixel)
+    blend(image.pixels[pixel], colour, coverage[pixel]);
+}
+
 void draw_strokes(Image& image, const Strokes& strokes, double pen_radius, Colour colour) {
   const double reach = pen_radius + 0.5;
   // A pen that is thinner than a pixel draws a fainter line.

@@ -15,14 +15,6 @@ namespace {
 
 constexpr Colour ruler_colour{0xff, 0xd2, 0x3c};
 
-/// The pixels of `rect` from `low` to `high`, which may lie anywhere.
-Sprite clear_sprite(const kernels::PixelRect& rect, glm::dvec2 low, glm::dvec2 high) {
-  const glm::dvec2 end(rect.right, rect.bottom);
-  const glm::ivec2 first = glm::clamp(glm::floor(low), glm::dvec2(0), end);
-  const glm::ivec2 size = glm::ivec2(glm::clamp(glm::ceil(high), glm::dvec2(first), end)) - first;
-  return {first.x, first.y, clear_image(size.x, size.y)};
-}
-
 /// The line is drawn in strips, so that a long diagonal takes few pixels.
 void add_line(const kernels::PixelRect& rect, glm::dvec2 from, glm::dvec2 to, double pen,
               std::vector<Sprite>& strips) {
@@ -80,7 +72,8 @@ glm::dvec2 add_arc(const kernels::PixelRect& rect, std::span<const glm::dvec2> p
 std::vector<Sprite> DimensionMark::sprites() const {
   const kernels::PixelRect rect{0, 0, area.x, area.y};
   const double pen = letter_pen * text_height;
-  const glm::dvec2 half(lettering_width(label, text_height) / 2, 0);
+  const ShortLabel text{label, text_height, lettering};
+  const glm::dvec2 half(text.width() / 2, 0);
   const double radius = 1.05 * text_height;
   const glm::dvec2 from = points[0];
   const glm::dvec2 to = points[1];
@@ -98,7 +91,7 @@ std::vector<Sprite> DimensionMark::sprites() const {
         all.emplace_back(clear_sprite(rect, centre - half - radius - 1.0, centre + half + radius + 1.0));
     const glm::dvec2 inner = centre - glm::dvec2(sprite.x, sprite.y);
     draw_strokes(sprite.image, {{inner - half, inner + half}}, radius, dark_ink);
-    draw_strokes(sprite.image, lettering(label, inner, text_height), pen, ruler_colour);
+    text.draw(sprite.image, inner, ruler_colour);
   }
   for (Sprite& sprite : all) {
     sprite.x += origin.x;

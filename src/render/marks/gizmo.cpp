@@ -3,7 +3,6 @@
 #include <functional>
 
 #include "render/marks/ink.h"
-#include "render/marks/lettering.h"
 #include "render/marks/mark_list.h"
 
 namespace isolens {
@@ -49,8 +48,8 @@ std::vector<Sprite> GizmoMark::sprites() const {
     draw_strokes(image, {{centre, tip}}, pen, end.colour);
     draw_strokes(image, {{tip}}, disc, end.colour);
     if (!end.is_positive) draw_strokes(image, {{tip}}, disc - pen, dark_ink);
-    draw_strokes(image, lettering(end.letter, tip, disc), 1.25 * letter_pen * disc,
-                 end.is_positive ? dark_ink : light_ink);
+    ShortLabel{end.letter, disc, lettering}.draw(image, tip, end.is_positive ? dark_ink : light_ink,
+                                                 std::nullopt, 1.25);
   }
   return {{0, area.y - side, std::move(image)}};
 }

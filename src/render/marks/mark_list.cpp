@@ -5,6 +5,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "scene/figure/layout.h"
 #include "scene/views/framing.h"
 #include "scene/views/slice_layout.h"
 #include "volume/unit_symbol.h"
@@ -30,10 +31,14 @@ std::string label_of(const DimensionLine& line, const std::string& units) {
 
 /// `to_image` gives nothing for a point that the view does not show, and the line is then left out.
 template <class ToImage>
-void add_dimension(const DimensionLine& line, const std::string& units, const kernels::PixelRect& rect,
+void add_dimension(const Scene& scene, const DimensionLine& line, const kernels::PixelRect& rect,
                    double text_height, ToImage to_image, std::vector<Mark>& marks) {
-  DimensionMark mark{
-      {rect.width(), rect.height()}, {}, label_of(line, units), text_height, {rect.left, rect.top}};
+  DimensionMark mark{{rect.width(), rect.height()},
+                     {},
+                     label_of(line, unit_symbol(*scene.first_volume())),
+                     text_height,
+                     {rect.left, rect.top},
+                     scene.figure.lettering};
   for (const glm::dvec3& world : line.points) {
     const std::optional<glm::dvec2> point = to_image(world);
     if (!point || !std::isfinite(glm::length(*point) + line.value)) return;
@@ -43,6 +48,7 @@ void add_dimension(const DimensionLine& line, const std::string& units, const ke
 }
 
 void add_colour_bars(const Scene& scene, const DrawList& list, glm::ivec2 area, std::vector<Mark>& marks) {
+  if (uses_type(scene)) return;
   std::vector<ColourBarMark> bars;
   if (const Colouring& colouring = scene.colouring; shows_colour_bar(scene, list)) {
     bars.push_back({area, scene.background, colouring.map, colouring.range,
@@ -76,13 +82,14 @@ std::vector<Mark> marks_of(const Scene& scene, const DrawList& list) {
   std::vector<Mark> marks;
   for (const DimensionLine& line : list.dimension_lines) {
     add_dimension(
-        line, units, rect, 0.022 * std::min(area.x, area.y),
+        scene, line, rect, 0.022 * std::min(area.x, area.y),
         [&](const glm::dvec3& world) { return framing.image_point(world); }, marks);
   }
   add_colour_bars(scene, list, area, marks);
   if (scene.view().gizmo)
-    marks.emplace_back(GizmoMark{area, pose.right, pose.up, pose.forward, scene.first_volume()->is_lps});
-  if (scene.view().scale_bar)
+    marks.emplace_back(GizmoMark{area, pose.right, pose.up, pose.forward, scene.first_volume()->is_lps,
+                                 scene.figure.lettering});
+  if (scene.view().scale_bar && !uses_type(scene))
     marks.emplace_back(ScaleBarMark{area, scene.background, pose.half_extent, units});
   return marks;
 }
@@ -99,12 +106,18 @@ std::vector<Mark> slice_marks(const Scene& scene, const DrawList& list) {
                                                                        : std::nullopt;
     };
     for (const DimensionLine& line : list.dimension_lines) {
-      if (line.is_on_slices)
-        add_dimension(line, unit_symbol(*scene.first_volume()), view.rect, view.text_height, to_image, marks);
+      if (line.is_on_slices) add_dimension(scene, line, view.rect, view.text_height, to_image, marks);
     }
   }
   if (!views.empty() && !has_camera_view(scene.view()))
     add_colour_bars(scene, list, {scene.width, scene.height}, marks);
+  return marks;
+}
+
+std::vector<Mark> picture_marks(const Scene& scene) {
+  std::vector<Mark> marks;
+  for (Graphic& graphic : figure_graphics(scene))
+    marks.emplace_back(GraphicMark{{scene.width, scene.height}, scene.background, std::move(graphic)});
   return marks;
 }
 

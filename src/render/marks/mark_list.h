@@ -12,6 +12,7 @@
 
 #include "render/marks/sprite.h"
 #include "scene/draw_list.h"
+#include "scene/figure/graphic.h"
 
 namespace isolens {
 
@@ -24,6 +25,7 @@ struct DimensionMark {
   double text_height = 0;
   /// That corner lies here in the image.
   glm::ivec2 origin{0};
+  Lettering lettering = Lettering::strokes;
 
   std::vector<Sprite> sprites() const;
   bool operator==(const DimensionMark&) const = default;
@@ -49,6 +51,7 @@ struct GizmoMark {
   /// The camera's axes in the world.
   glm::dvec3 right{0}, up{0}, forward{0};
   bool is_anatomical = false;
+  Lettering lettering = Lettering::strokes;
 
   std::vector<Sprite> sprites() const;
   bool operator==(const GizmoMark&) const = default;
@@ -65,7 +68,21 @@ struct ScaleBarMark {
   bool operator==(const ScaleBarMark&) const = default;
 };
 
-using Mark = std::variant<DimensionMark, ColourBarMark, GizmoMark, ScaleBarMark>;
+/// One of a figure's graphics, whose area is the whole picture. These take the place of the two kinds of bar
+/// above wherever a scene uses type.
+struct GraphicMark {
+  glm::ivec2 area{0};
+  Colour background;
+  Graphic graphic;
+
+  std::vector<Sprite> sprites() const;
+  bool operator==(const GraphicMark&) const = default;
+};
+
+using Mark = std::variant<DimensionMark, ColourBarMark, GizmoMark, ScaleBarMark, GraphicMark>;
+
+/// The marks that lie over all views.
+std::vector<Mark> picture_marks(const Scene& scene);
 
 /// The marks of an isolated view, from the lowest up.
 std::vector<Mark> marks_of(const Scene& scene, const DrawList& list);

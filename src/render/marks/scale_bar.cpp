@@ -6,18 +6,10 @@
 #include "render/marks/ink.h"
 #include "render/marks/lettering.h"
 #include "render/marks/mark_list.h"
+#include "scene/figure/ticks.h"
 
 namespace isolens {
 namespace {
-
-/// The greatest of ..., 0.5, 1, 2, 5, 10, ... that is at most `limit`.
-double round_length(double limit) {
-  double decade = 1;
-  while (decade > limit) decade /= 10;
-  while (decade * 10 <= limit) decade *= 10;
-  if (decade * 5 <= limit) return decade * 5;
-  return decade * 2 <= limit ? decade * 2 : decade;
-}
 
 std::string length_label(double length, std::string units) {
   if (units == "voxels" && length == 1) units = "voxel";

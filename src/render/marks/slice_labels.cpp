@@ -9,7 +9,6 @@
 #include "base/main_axis.h"
 #include "render/labels/label_palette.h"
 #include "render/marks/ink.h"
-#include "render/marks/lettering.h"
 #include "scene/renderings.h"
 #include "scene/views/slice_layout.h"
 #include "volume/unit_symbol.h"
@@ -23,19 +22,17 @@ constexpr Colour dark_ground{0x0d, 0x0f, 0x13};
 constexpr uint8_t rim_alpha = 230;
 
 /// `side` is -1, 0 or 1 for each of x and y: the edge of the view that the text keeps to, or its middle.
-void add_label(std::vector<Sprite>& sprites, const SliceView& view, glm::ivec2 side, std::string_view text,
+void add_label(std::vector<Sprite>& sprites, const SliceView& view, glm::ivec2 side, const ShortLabel& label,
                Colour colour, std::optional<Colour> rim) {
   const double height = view.text_height;
-  const glm::ivec2 size(std::ceil(lettering_width(text, height) + height), std::ceil(1.9 * height));
+  const glm::ivec2 size(std::ceil(label.width() + height), std::ceil(1.9 * height));
   const glm::ivec2 spare = glm::ivec2(view.rect.width(), view.rect.height()) - size;
   // A corner's text leaves the middle of its edge to a letter.
   const bool is_corner = side.x != 0 && side.y != 0;
-  if (text.empty() || spare.x < (is_corner ? size.x : 0) || spare.y < 0) return;
+  if (label.text.empty() || spare.x < (is_corner ? size.x : 0) || spare.y < 0) return;
   Image image = clear_image(size.x, size.y);
-  const Strokes strokes = lettering(text, glm::dvec2(size) / 2.0, height);
-  if (rim)
-    draw_strokes(image, strokes, 3.5 * letter_pen * height, {rim->red, rim->green, rim->blue, rim_alpha});
-  draw_strokes(image, strokes, letter_pen * height, colour);
+  if (rim) rim->alpha = rim_alpha;
+  label.draw(image, glm::dvec2(size) / 2.0, colour, rim);
   const glm::ivec2 corner = glm::ivec2(view.rect.left, view.rect.top) + spare * (side + 1) / 2;
   sprites.push_back({corner.x, corner.y, std::move(image)});
 }
@@ -130,7 +127,7 @@ std::vector<Sprite> slice_labels(const Scene& scene) {
     // On paper, the same hues at half their brightness stand out.
     const auto half = [](uint8_t part) { return static_cast<uint8_t>(part / 2); };
     const bool is_on_paper = is_light(ground) && slices.is_fitted();
-    add_label(sprites, view, side, text,
+    add_label(sprites, view, side, {text, view.text_height, scene.figure.lettering},
               is_on_paper ? Colour{half(colour.red), half(colour.green), half(colour.blue)} : colour,
               slices.is_fitted() ? std::nullopt : std::optional(dark_ground));
   };

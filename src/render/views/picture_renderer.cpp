@@ -10,7 +10,9 @@
 namespace isolens {
 
 Change PictureRenderer::choose(const Scene& scene) {
-  Layout layout{.picture = {0, 0, scene.width, scene.height}, .background = scene.background};
+  Layout layout{.picture = {0, 0, scene.width, scene.height},
+                .background = scene.background,
+                .marks = picture_marks(scene)};
   Change change = Change::none;
   for (size_t view = 0; view < scene.views.size(); ++view) {
     const kernels::PixelRect place = view_place(scene, view);
@@ -21,12 +23,21 @@ Change PictureRenderer::choose(const Scene& scene) {
   }
   while (views_.size() > layout.places.size()) views_.pop_back();
   context_.built.drop_unused();
-  if (layout != layout_ || (change == Change::slices && !layout.is_one_view())) change = Change::all;
+  if (layout != layout_ || (change == Change::slices && !(layout.is_one_view() && layout.marks.empty())))
+    change = Change::all;
   layout_ = std::move(layout);
   return change;
 }
 
 uint64_t PictureRenderer::draw_rows(int top, int bottom, Colour* pixels) {
+  const uint64_t truncated = draw_views(top, bottom, pixels);
+  overlays_.load(layout_.marks);
+  if (!layout_.marks.empty())
+    context_.backend.run([&] { overlays_.queue(layout_.picture.right, top, bottom, pixels); });
+  return truncated;
+}
+
+uint64_t PictureRenderer::draw_views(int top, int bottom, Colour* pixels) {
   if (layout_.is_one_view()) return views_.front().draw_rows(top, bottom, pixels);
 
   const kernels::PixelRect band{0, top, layout_.picture.right, bottom};
@@ -66,6 +77,7 @@ void PictureRenderer::fill_with_background(size_t count, Colour* pixels) const {
 void PictureRenderer::trim() {
   for (ViewRenderer& view : views_) view.trim();
   view_rows_.clear();
+  overlays_.load({});
 }
 
 }  // namespace isolens

@@ -30,17 +30,20 @@ class PictureRenderer {
     kernels::PixelRect picture;
     std::vector<kernels::PixelRect> places;
     Colour background;
+    std::vector<Mark> marks;
 
     bool is_one_view() const { return places.size() == 1 && places.front() == picture; }
     bool operator==(const Layout&) const = default;
   };
 
+  uint64_t draw_views(int top, int bottom, Colour* pixels);
   void fill_with_background(size_t count, Colour* pixels) const;
 
   RenderContext& context_;
   Layout layout_;
   /// There is one for each place.
   std::deque<ViewRenderer> views_;
+  OverlayRenderer overlays_{context_.backend};
   /// The rows of one view, on their way into the picture.
   kernels::Buffer<Colour> view_rows_{context_.backend.memory()};
 };

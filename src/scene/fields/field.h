@@ -38,6 +38,10 @@ enum class FieldStage : uint8_t {
   fitted,
   /// It overrules what was fitted.
   after_fitting,
+  /// It refers to the finished items and views.
+  keyframes,
+  /// It plays those keyframes.
+  moment,
 };
 
 /// When a scene file holds the field under its own key.
@@ -89,6 +93,8 @@ struct SceneField {
   /// The list of items or views that it belongs to, such as "surfaces". Empty for the scene as a whole.
   std::string_view list;
 
+  /// The word none is then a text like any other.
+  bool takes_any_text() const { return form == "TEXT"; }
   bool is_switch() const { return form.empty(); }
 };
 

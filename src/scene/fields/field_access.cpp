@@ -41,6 +41,13 @@ FieldValue crop_value(const kernels::CropBox& crop) {
   return std::vector<double>(indices.begin(), indices.end());
 }
 
+std::string to_text(const SceneField& field, const FieldValue& value) {
+  std::string text = std::holds_alternative<std::monostate>(value) ? "" : field_text(field, value);
+  if (text.size() > longest_text)
+    throw SettingError(field.name, fmt::format("it is longer than {} bytes", longest_text));
+  return text;
+}
+
 std::vector<glm::dvec3> to_points(const SceneField& field, const FieldValue& value) {
   if (is_none(value)) return {};
   const std::vector<FieldValue> parts = split_value(field, value);

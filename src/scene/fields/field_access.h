@@ -18,6 +18,10 @@ kernels::CropBox to_crop(const SceneField& field, const FieldValue& value, const
                          SourceId source);
 FieldValue crop_value(const kernels::CropBox& crop);
 
+inline constexpr size_t longest_text = 2000;
+/// Takes any text of up to that many bytes. Only a value that is none, and not the word, gives an empty one.
+std::string to_text(const SceneField& field, const FieldValue& value);
+
 /// Any number of points are one list of numbers, or none.
 std::vector<glm::dvec3> to_points(const SceneField& field, const FieldValue& value);
 FieldValue points_value(const std::vector<glm::dvec3>& points);
@@ -36,6 +40,8 @@ Type from_field_value(const SceneField& field, const FieldValue& value, const Sc
     return to_whole_number(field, value);
   } else if constexpr (std::is_same_v<Type, double>) {
     return to_number(field, value);
+  } else if constexpr (std::is_same_v<Type, std::string>) {
+    return to_text(field, value);
   } else if constexpr (std::is_same_v<Type, SourceId>) {
     return to_source(field, value, scene);
   } else if constexpr (std::is_enum_v<Type>) {
@@ -61,6 +67,8 @@ FieldValue to_field_value(const Type& value, const Scene& scene) {
     return value;
   } else if constexpr (std::is_arithmetic_v<Type>) {
     return static_cast<double>(value);
+  } else if constexpr (std::is_same_v<Type, std::string>) {
+    return value;
   } else if constexpr (std::is_same_v<Type, SourceId>) {
     return scene.sources.empty() ? 0.0 : static_cast<double>(scene.source_index(value));
   } else if constexpr (std::is_enum_v<Type>) {
@@ -125,6 +133,11 @@ struct MemberPath {
   static constexpr FieldAccess access() {
     if constexpr (std::is_enum_v<Type> && !std::is_same_v<Type, SourceId>) {
       return {set, get, enum_form<Type>};
+    } else if constexpr (requires(Type held) {
+                           requires std::is_enum_v<std::remove_cvref_t<decltype(*held)>> &&
+                                        !std::is_same_v<Type, std::optional<SourceId>>;
+                         }) {
+      return {set, get, enum_form<typename Type::value_type>};
     } else {
       return {set, get};
     }

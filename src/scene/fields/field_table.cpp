@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "base/setting_error.h"
+#include "scene/fields/colouring_fields.h"
 
 namespace isolens {
 namespace {
@@ -22,7 +23,10 @@ std::vector<SceneField> gather_fields() {
     }
   };
   add(Surface::fields(), Surface::kind.list);
+  add(own_colouring_fields(), Surface::kind.list);
   add(Scene::fields(), {});
+  add(shared_colouring_fields(), {});
+  add(Figure::fields(), {});
   add(View::fields(), View::list);
   Items().for_each_list([&]<class Kind>(const std::vector<Kind>&) {
     if (Kind::kind.list != Surface::kind.list) add(Kind::fields(), Kind::kind.list, Kind::kind.is_repeated);

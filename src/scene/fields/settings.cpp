@@ -11,6 +11,7 @@
 #include "scene/labels/label_maps.h"
 #include "scene/renderings.h"
 #include "scene/sources.h"
+#include "scene/time/tracks.h"
 #include "volume/distinct_colours.h"
 #include "volume/labels/label_index.h"
 #include "volume/levels/distance_field.h"
@@ -88,11 +89,13 @@ class SettingsEditor {
     name_label_surfaces(settings_, scene_);
     append(added);
     keep_colours_in_step();
-    apply_stages([](FieldStage stage) { return stage > FieldStage::level; });
+    apply_stages([](FieldStage stage) { return stage > FieldStage::level && stage < FieldStage::keyframes; });
     share_with_renderings("crop", "rendered-crop");
     render_each_channel();
     choose_missing_transfers(scene_);
     fit_heat_maps(scene_);
+    apply_stages([](FieldStage stage) { return stage >= FieldStage::keyframes; });
+    if (!scene_.sources.empty()) bind_keyframes(scene_);
     return std::move(scene_);
   }
 
@@ -103,16 +106,16 @@ class SettingsEditor {
     std::vector<Surface>& surfaces = scene_.surfaces();
     const size_t count = is_just_none(levels) ? 0 : levels.size();
     surfaces.resize(std::min(surfaces.size(), count));
-    const SourceId source = scene_.sources.empty() ? SourceId{} : scene_.sources.front().id;
     while (surfaces.size() < count)
-      surfaces.push_back({.source = source, .colour = default_surface_colour(surfaces.size())});
+      surfaces.push_back({.source = scene_.first_grid(), .colour = default_surface_colour(surfaces.size())});
     forget_label_looks(scene_, options_.opened_with.has_value());
     for (Surface& surface : surfaces) surface.inside = Inside::above;
   }
 
   void open_given_frame() {
     const Values frames = values_for(scene_field("frame"), settings_);
-    if (!options_.opened_with || frames.size() != 1 || settings_.contains("level") || scene_.sources.empty())
+    if (!options_.opened_with || frames.size() != 1 || settings_.contains("level") ||
+        scene_.sources.empty() || scene_.first_volume()->structure)
       return;
     const int frame = to_whole_number(scene_field("frame"), frames.front());
     // The field itself refuses a frame that is not there.
@@ -151,8 +154,7 @@ class SettingsEditor {
       set_first_surfaces(scene_, 0, *options_.opened_with);
     if (gives_way) renderings.clear();
     if (count > 1) renderings.resize(std::min(renderings.size(), count));
-    while (renderings.size() < count)
-      renderings.push_back({.source = scene_.sources.empty() ? SourceId{} : scene_.sources.front().id});
+    while (renderings.size() < count) renderings.push_back({.source = scene_.first_grid()});
   }
 
   void make_repeated_items() {
@@ -160,7 +162,10 @@ class SettingsEditor {
       for (const SceneField& field : scene_fields()) {
         const Values values = values_for(field, settings_);
         if (field.list == Kind::kind.list && field.is_repeated && field.is_required && !values.empty())
-          items.assign(is_just_none(values) ? 0 : values.size(), {});
+          items.assign(is_just_none(values) && (!field.takes_any_text() || values.front() == FieldValue())
+                           ? 0
+                           : values.size(),
+                       {});
       }
     });
   }
@@ -259,6 +264,11 @@ class SettingsEditor {
     const bool may_follow = were_colours_in_step_ || settings_.contains("colour-volume");
     if (is_by_volume && may_follow && !settings_.contains("colour-frame"))
       scene_.colouring.frame = colour_frame_in_step(scene_).value_or(scene_.colouring.frame);
+    if (!settings_.contains("surface-colour-volume") || settings_.contains("surface-colour-frame") ||
+        scene_.sources.empty())
+      return;
+    for (Surface& surface : scene_.surfaces())
+      surface.colouring.frame = frame_in_step(scene_, surface.colouring.source).value_or(0);
   }
 
   void append(const std::vector<Surface>& added) {
@@ -296,8 +306,10 @@ class SettingsEditor {
       apply_to_each_item(field, values);
     } else if (field.is_list) {
       std::vector<std::string> entries;
-      for (const FieldValue& value : values)
-        std::ranges::move(list_entries(field, value), std::back_inserter(entries));
+      for (const FieldValue& value : values) {
+        if (!field.takes_any_text() || value != FieldValue())
+          std::ranges::move(list_entries(field, value), std::back_inserter(entries));
+      }
       field.access.set(field, entries, scene_, 0);
     } else if (!is_per_surface(field)) {
       field.access.set(field, values.back(), scene_, 0);

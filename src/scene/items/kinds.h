@@ -2,8 +2,10 @@
 // fragments.
 #pragma once
 
+#include "scene/items/annotation.h"
 #include "scene/items/heat_map.h"
 #include "scene/items/item_lists.h"
+#include "scene/items/keyframe.h"
 #include "scene/items/label_map.h"
 #include "scene/items/lasso.h"
 #include "scene/items/measurement.h"
@@ -15,7 +17,7 @@
 
 namespace isolens {
 
-using Items =
-    ItemLists<Surface, Slices, Model, Ruler, VolumeRendering, LabelMap, HeatMap, Measurement, Lasso>;
+using Items = ItemLists<Surface, Slices, Model, Ruler, VolumeRendering, LabelMap, HeatMap, Measurement, Lasso,
+                        Annotation, Keyframe>;
 
 }  // namespace isolens

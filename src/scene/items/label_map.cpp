@@ -156,12 +156,8 @@ void LabelMap::add_draws(const Scene& scene, size_t index, DrawList& list) {
   for (int layer = 0; layer < label_layers(volume); ++layer) {
     const LabelMesh mesh{index, layer};
     if (map.on_slices != LabelOverlay::none) list.labels_on_slices.push_back(mesh);
-    Draw draw{.geometry = mesh, .index_to_world = volume.index_to_world, .opacity = map.opacity};
-    if (scene.mode != DrawMode::points) list.draws.push_back(draw);
-    if (scene.mode == DrawMode::surface) continue;
-    draw.primitive = kernels::Primitive::points;
-    if (scene.mode == DrawMode::both) draw.fill = Fill::contrast;
-    list.draws.push_back(draw);
+    add_in_mode(scene, {.geometry = mesh, .index_to_world = volume.index_to_world, .opacity = map.opacity},
+                list);
   }
 }
 

@@ -3,8 +3,11 @@
 #include <climits>
 #include <utility>
 
+#include "mesh/wire_mesh.h"
 #include "scene/draw_list.h"
 #include "scene/fields/field_access.h"
+#include "scene/figure/world_lines.h"
+#include "scene/shown_voxels.h"
 #include "volume/levels/typed_level.h"
 
 namespace isolens {
@@ -33,6 +36,36 @@ void set_source(const SceneField& field, const FieldValue& value, Scene& scene, 
   if (std::exchange(surface.source, source) == source) return;
   surface.frame = 0;
   surface.crop = {};
+}
+
+/// It reads the parameters in the order in which `wire_recipe` lists them.
+Mesh wires_of(const MeshRecipe& recipe) {
+  const std::vector<double>& numbers = recipe.parameters;
+  const auto whole = [&](size_t place) { return static_cast<int>(numbers[place]); };
+  WireOptions options{.frame = whole(0),
+                      .level = numbers[1],
+                      .is_label = numbers[2] != 0,
+                      .crop = {{whole(3), whole(4), whole(5)}, {whole(6), whole(7), whole(8)}},
+                      .wraps = numbers[9] != 0,
+                      .radius = numbers[10]};
+  if (numbers.size() > 12) options.clip = glm::dvec4(numbers[12], numbers[13], numbers[14], numbers[15]);
+  return wire_mesh(*recipe.volume, options);
+}
+
+MeshRecipe wire_recipe(const Scene& scene, const Surface& surface) {
+  const std::shared_ptr<const Volume> volume = shown_volume(scene, surface);
+  const auto& [first, last] = surface.crop;
+  // From afar, wires of a fixed width on the page would close the mesh.
+  const double radius =
+      std::min(0.8 * fine_pen(scene) * pixel_length(scene), 0.06 * glm::length(volume->index_to_world[0]));
+  MeshRecipe recipe{wires_of,
+                    volume,
+                    {1.0 * surface.frame, surface.level, surface.inside == Inside::label ? 1.0 : 0.0,
+                     1.0 * first.x, 1.0 * first.y, 1.0 * first.z, 1.0 * last.x, 1.0 * last.y, 1.0 * last.z,
+                     scene.wrap ? 1.0 : 0.0, radius, static_cast<double>(volume->revision())}};
+  for (int part = 0; scene.clip_plane && part < 4; ++part)
+    recipe.parameters.push_back((*scene.clip_plane)[part]);
+  return recipe;
 }
 
 }  // namespace
@@ -72,9 +105,11 @@ std::vector<SceneField> Surface::fields() {
        .access = member<&Surface::colour>, .scope = mesh},
       {.name = "opacity", .form = "A", .help = "From 0 to 1; below 1, what lies behind the surface shows through.",
        .min = 0, .max = 1, .access = member<&Surface::opacity>, .scope = mesh},
+      {.name = "surface-style", .help = "Draw it solid, or as a wire mesh. By itself, a crystal's map is a wire mesh around chosen residues.",
+       .access = member<&Surface::style>, .storage = FieldStorage::if_changed},
       {.name = "mapped", .form = "true|false", .help = "Whether the surface takes the colour map, when there is one.",
-       .access = member<&Surface::mapped>},
-      {.name = "surface-name", .form = "TEXT", .help = "What the window's list and the table of measures call the surface.",
+       .access = member<&Surface::mapped>, .scope = mesh},
+      {.name = "surface-name", .form = "TEXT", .help = "What the legend, the window's list and the table of measures call the surface.",
        .access = name_of_item<Surface>, .scope = mesh, .storage = FieldStorage::never},
   };
   // clang-format on
@@ -83,24 +118,28 @@ std::vector<SceneField> Surface::fields() {
 void Surface::add_draws(const Scene& scene, size_t index, DrawList& list) {
   const Surface& surface = scene.surfaces()[index];
   if (!surface.visible) return;
-  const bool is_mapped = surface.mapped && scene.colouring.by != ColourBy::none;
+  const Colouring* const colouring = colouring_of(scene, surface);
   Draw draw{.geometry = SurfaceMesh{index},
             .index_to_world = scene.volume(surface.source)->index_to_world,
-            .fill = is_mapped ? Fill::colour_map : Fill::colour,
+            .fill = colouring != nullptr ? Fill::colour_map : Fill::colour,
             .colour = surface.colour,
-            .opacity = surface.opacity};
+            .opacity = surface.opacity,
+            .colouring = colouring != nullptr ? *colouring : Colouring()};
   list.contours.push_back({index, draw.index_to_world, surface.colour});
-  if (scene.mode != DrawMode::points) {
-    list.draws.push_back(draw);
-    const Slices& slices = scene.slices();
-    if (scene.cap && scene.cap_voxels)
-      list.draws.back().slice = {scene.volume(slices.source), sliced_frame(scene), SliceTexture::whole, 0,
-                                 slices.window};
+  if (scene.mode == DrawMode::surface && is_wire(scene, surface)) {
+    draw.geometry = wire_recipe(scene, surface);
+    draw.opacity = 1;
+    draw.lit = 0.3;
+  } else if (const Slices& slices = scene.slices(); scene.cap && scene.cap_voxels) {
+    draw.slice = {scene.volume(slices.source), sliced_frame(scene), SliceTexture::whole, 0, slices.window};
   }
-  if (scene.mode == DrawMode::surface) return;
-  draw.primitive = kernels::Primitive::points;
-  if (scene.mode == DrawMode::both) draw.fill = Fill::contrast;
-  list.draws.push_back(draw);
+  add_in_mode(scene, std::move(draw), list);
+}
+
+bool is_wire(const Scene& scene, const Surface& surface) {
+  if (surface.style != SurfaceStyle::automatic) return surface.style == SurfaceStyle::wire;
+  return !scene.model().residues.empty() && scene.model().zone > 0 &&
+         scene.volume(surface.source)->quantity == Quantity::crystal_density;
 }
 
 }  // namespace isolens

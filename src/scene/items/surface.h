@@ -6,6 +6,7 @@
 #include "base/enum_table.h"
 #include "base/image.h"
 #include "kernels/surface_options.h"
+#include "scene/colouring.h"
 #include "scene/items/item.h"
 
 namespace isolens {
@@ -25,6 +26,15 @@ inline constexpr auto enum_table<Keep> =
     std::to_array<EnumEntry<Keep>>({{Keep::all, "all", "All"},
                                     {Keep::largest, "largest", "Largest"},
                                     {Keep::nearest, "nearest", "Clicked"}});
+
+/// A wire mesh has the lines along which a surface crosses the planes of its grid.
+enum class SurfaceStyle : uint8_t { automatic, solid, wire };
+
+template <>
+inline constexpr auto enum_table<SurfaceStyle> =
+    std::to_array<EnumEntry<SurfaceStyle>>({{SurfaceStyle::automatic, "auto", "Automatic"},
+                                            {SurfaceStyle::solid, "solid", "Solid"},
+                                            {SurfaceStyle::wire, "wire", "Wire mesh"}});
 
 /// Which connected pieces of a surface are kept.
 struct PieceFilter {
@@ -64,12 +74,18 @@ struct Surface : Item {
   PieceFilter pieces;
   /// It takes the scene's colouring, when there is one, in place of `colour`.
   bool mapped = true;
+  /// Unless it is by nothing, this takes the place of the scene's.
+  Colouring colouring;
+  SurfaceStyle style = SurfaceStyle::automatic;
 
   static constexpr ItemKind kind{.list = "surfaces"};
   static std::vector<SceneField> fields();
   static void add_draws(const Scene& scene, size_t index, DrawList& list);
   bool operator==(const Surface&) const = default;
 };
+
+/// By itself, a crystal's map is a wire mesh around chosen residues, and all else is solid.
+bool is_wire(const Scene& scene, const Surface& surface);
 
 /// A cell needs two voxels along each axis.
 inline bool leaves_a_cell(const kernels::CropBox& crop, const glm::ivec3& dims) {

@@ -1,4 +1,5 @@
 #include "scene/views/framing.h"
+#include "scene/figure/layout.h"
 
 #include <algorithm>
 #include <glm/common.hpp>
@@ -6,24 +7,46 @@
 
 namespace isolens {
 
-kernels::PixelRect view_place(const Scene& scene, size_t view) {
-  const glm::dvec4 size(scene.width, scene.height, scene.width, scene.height);
-  const glm::ivec4 edges = glm::round(glm::clamp(scene.views.at(view).place, 0.0, 1.0) * size);
-  return {edges.x, edges.y, edges.z, edges.w};
+kernels::PixelRect view_place(const Scene& scene, size_t view) { return lay_out(scene).places.at(view); }
+
+Camera camera_of(const Scene& scene, size_t view) {
+  const std::optional<glm::dvec2>& link = scene.views.at(view).link;
+  if (view == 0 || !link) return scene.views[view].camera;
+  Camera camera = scene.camera();
+  camera.azimuth += link->x;
+  camera.elevation += link->y;
+  return camera;
+}
+
+void set_camera(Scene& scene, size_t view, Camera camera) {
+  const std::optional<glm::dvec2> link = view == 0 ? std::nullopt : scene.views.at(view).link;
+  if (link) {
+    camera.azimuth -= link->x;
+    camera.elevation -= link->y;
+  }
+  scene.views[link ? 0 : view].camera = camera;
 }
 
 Scene isolate_view(Scene scene, size_t view) {
   const kernels::PixelRect place = view_place(scene, view);
-  scene.views = {scene.views[view]};
-  scene.view().place = View().place;
+  Figure& figure = scene.figure;
+  if (uses_type(scene)) figure.lettering = Lettering::type;
+  figure.is_part = true;
+  figure.print_width *= 1.0 * std::max(place.width(), 1) / scene.width;
+  View alone = scene.views[view];
+  alone.camera = camera_of(scene, view);
+  alone.place = View().place;
+  scene.mode = alone.mode.value_or(scene.mode);
+  scene.views = {std::move(alone)};
   scene.width = place.width();
   scene.height = place.height();
   return scene;
 }
 
 std::optional<size_t> view_at(const Scene& scene, glm::ivec2 pixel) {
+  const FigureLayout layout = lay_out(scene);
   for (size_t view = scene.views.size(); view-- > 0;) {
-    if (!view_place(scene, view).overlap({pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}).empty()) return view;
+    if (!layout.places[view].overlap({pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}).empty()) return view;
   }
   return std::nullopt;
 }

@@ -10,8 +10,14 @@ namespace isolens {
 /// Nothing nearer than this is drawn. It is a share of the distance to the point looked at.
 inline constexpr double near_plane = 0.01;
 
-/// The pixels of the picture that one of the views takes. A very thin view may get none.
+/// The pixels of the picture that one of the views takes. A very thin view may get none. The views share
+/// what the title, the legend and the colour bars leave.
 kernels::PixelRect view_place(const Scene& scene, size_t view);
+/// The camera that a view has in effect, which may be linked to the first.
+Camera camera_of(const Scene& scene, size_t view);
+/// Through a linked view this moves the first, and so all that are linked.
+void set_camera(Scene& scene, size_t view, Camera camera);
+
 /// The scene whose whole picture is what that view shows.
 Scene isolate_view(Scene scene, size_t view);
 /// The uppermost view at a pixel.

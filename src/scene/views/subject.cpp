@@ -186,9 +186,19 @@ std::vector<glm::dvec3> points_of_other_items(const Scene& scene) {
     if (const auto* const labels = std::get_if<LabelMesh>(&draw.geometry))
       std::ranges::copy(outline_of_labels(scene, *labels), std::back_inserter(points));
     const auto* const recipe = std::get_if<MeshRecipe>(&draw.geometry);
-    if (recipe == nullptr) continue;
+    // The outline of its surface stands for a wire mesh, and its atoms for a model, which may be huge.
+    if (recipe == nullptr || (recipe->volume && (draw.lit < 1 || recipe->volume->structure))) continue;
     for (const auto& [x, y, z] : recipe->build(*recipe).positions)
       points.emplace_back(draw.index_to_world * glm::dvec4(x, y, z, 1));
+  }
+  for (const Model& model : scene.items.of<Model>()) {
+    const SceneSource* const source = atoms_source(scene, model);
+    if (!model.visible || source == nullptr || !source->volume->structure) continue;
+    std::vector<glm::dvec3> atoms = atoms_of_residues(*source->volume, chosen_residues(scene, model));
+    if (atoms.empty())
+      std::ranges::transform(source->volume->atoms, std::back_inserter(atoms), &Atom::position);
+    // These two stand for the room that an atom's ball takes.
+    for (const glm::dvec3& atom : atoms) points.insert(points.end(), {atom - 1.0, atom + 1.0});
   }
   return points;
 }
@@ -207,6 +217,31 @@ void frame_points(Scene& scene, std::span<const glm::dvec3> points, double margi
   scene.camera().pan = rounded(subject.centre - all.centre, subject.radius);
   scene.camera().zoom = 1;
   zoom(scene.camera(), rounded(factor, factor));
+}
+
+void face_points(Scene& scene, std::span<const glm::dvec3> points, double room) {
+  constexpr int degrees_per_step = 10;
+  constexpr double least_room = 2;
+  const BoundingSphere subject = sphere_around(points);
+  const glm::dvec3 reach(0, 0, subject.radius + std::max(0.7 * room, least_room));
+  frame_points(scene, std::array{subject.centre - reach, subject.centre + reach}, 1);
+  glm::dmat3 spread(0);
+  for (const glm::dvec3& point : points)
+    spread += glm::outerProduct(point - subject.centre, point - subject.centre);
+  Camera& camera = scene.camera();
+  Camera tried = camera;
+  double thinnest = HUGE_VAL;
+  for (int elevation = -80; points.size() > 2 && elevation <= 80; elevation += degrees_per_step) {
+    for (int azimuth = -90; azimuth < 90; azimuth += degrees_per_step) {
+      tried.azimuth = azimuth;
+      tried.elevation = elevation;
+      const glm::dvec3 forward = place_camera(tried, {}).forward;
+      if (const double depth = glm::dot(forward, spread * forward); depth < thinnest) {
+        thinnest = depth;
+        camera = tried;
+      }
+    }
+  }
 }
 
 }  // namespace isolens

@@ -18,4 +18,7 @@ std::vector<glm::dvec3> points_of_other_items(const Scene& scene);
 /// around them is enlarged by the factor `margin`.
 void frame_points(Scene& scene, std::span<const glm::dvec3> points, double margin = 1.05);
 
+/// Frames the points with some room around them, from the side at which they hide each other least.
+void face_points(Scene& scene, std::span<const glm::dvec3> points, double room);
+
 }  // namespace isolens

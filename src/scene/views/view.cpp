@@ -26,6 +26,15 @@ void set_layout(const SceneField& field, const FieldValue& value, Scene& scene, 
   if (panel.shown) panel.layout = layout;
 }
 
+/// A view that was framed on its subject would cut the box.
+void set_box(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+  const bool has_box = to_bool(field, value);
+  View& view = owner_at<View>(scene, index);
+  if (std::exchange(view.box, has_box) || !has_box || view.camera.zoom <= 1) return;
+  view.camera.zoom = 1;
+  view.camera.pan = {};
+}
+
 void set_place(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
   const auto place = from_field_value<glm::dvec4>(field, value, scene);
   if (place.x >= place.z || place.y >= place.w)
@@ -73,6 +82,8 @@ std::vector<SceneField> View::fields() {
        .access = member<&View::gizmo>},
       {.name = "scale-bar", .help = "Show a bar of a round length. In perspective it is true at the point looked at.",
        .access = member<&View::scale_bar>},
+      {.name = "box", .help = "Draw a box with ticked axes around the volumes.",
+       .access = {set_box, getter<&View::box>}, .stage = FieldStage::preset, .storage = FieldStorage::if_changed},
       {.name = "slices", .help = "Show three slices beside the surfaces, with their contours.",
        .access = member<&View::slices, &SlicePanel::shown>},
       {.name = "layout", .help = "The 3D view alone, with a strip of slices, or as one of four; one slice alone; or a mosaic.",
@@ -107,6 +118,12 @@ std::vector<SceneField> View::fields() {
        .access = member<&View::slices, &SlicePanel::shows_positions>, .storage = FieldStorage::if_changed},
       {.name = "place", .form = "LEFT,TOP,RIGHT,BOTTOM", .help = "The edges of the view, as shares of the picture.",
        .min = 0, .max = 1, .access = {set_place, getter<&View::place>}, .storage = FieldStorage::if_changed, .is_flag = false},
+      {.name = "view-caption", .form = "TEXT", .help = "A text above the view.",
+       .access = member<&View::caption>, .storage = FieldStorage::if_changed, .key = "caption", .is_flag = false},
+      {.name = "link", .form = "AZIMUTH,ELEVATION", .help = "Take the first view's camera, turned by these degrees; or none.",
+       .access = member<&View::link>, .storage = FieldStorage::if_changed, .is_flag = false},
+      {.name = "view-mode", .help = "What this view draws, in place of the scene's mode; or none.",
+       .access = member<&View::mode>, .storage = FieldStorage::if_changed, .is_flag = false},
       {.name = "hide", .form = "ID,...", .help = "The ids of the items that the view leaves out; or none.",
        .min = 1, .max = INT_MAX, .access = {set_hidden, get_hidden}, .storage = FieldStorage::if_changed, .is_flag = false},
   };

@@ -2,6 +2,8 @@
 
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +14,14 @@
 namespace isolens {
 
 struct SceneField;
+
+enum class DrawMode : uint8_t { surface, points, both };
+
+template <>
+inline constexpr auto enum_table<DrawMode> =
+    std::to_array<EnumEntry<DrawMode>>({{DrawMode::surface, "surface", "Surface"},
+                                        {DrawMode::points, "points", "Vertices"},
+                                        {DrawMode::both, "both", "Both"}});
 
 /// `none` is only a value of the flag, which then hides the slices and leaves their layout as it was.
 enum class SliceLayout : uint8_t { none, strip, four_up, single, mosaic };
@@ -81,6 +91,13 @@ struct View {
   SlicePanel slices;
   bool gizmo = false;
   bool scale_bar = false;
+  /// A box with ticked axes stands around the volumes.
+  bool box = false;
+  std::string caption;
+  /// With this, the view has the first view's camera, turned by these degrees of azimuth and elevation.
+  std::optional<glm::dvec2> link;
+  /// It takes the place of the scene's.
+  std::optional<DrawMode> mode;
   /// The items that this view leaves out, in rising order.
   std::vector<ItemId> hidden;
 

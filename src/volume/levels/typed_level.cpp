@@ -181,6 +181,7 @@ Isolevel resolve_level(const TypedLevel& typed, Inside inside, const Volume& vol
 }
 
 Spread compute_spread(const Volume& volume, int frame, Progress& progress) {
+  if (!volume.cell_spreads.empty()) return volume.cell_spreads.at(frame);
   const FrameOf source{volume, frame, progress};
   const Statistics values = source.statistics();
   // In units of this, no square overflows or vanishes.

@@ -43,10 +43,6 @@ Isolevel resolve_level(const TypedLevel& typed, Inside inside, const Volume& vol
                        Progress& progress);
 
 /// Describes the finite values of one frame.
-struct Spread {
-  double mean = 0;
-  double deviation = 0;
-};
 Spread compute_spread(const Volume& volume, int frame, Progress& progress);
 
 /// A CT is known by having air near -1000 and soft tissue near 0.

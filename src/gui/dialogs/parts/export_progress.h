@@ -7,8 +7,7 @@
 
 namespace isolens::gui {
 
-/// An image export with its progress, its Cancel and its notice. It is a dialog, since the picture cannot
-/// follow the mouse while the render thread is taken.
+/// An image export with its progress, its Cancel and its notice. The window stays in use meanwhile.
 class ExportProgress {
  public:
   ImageExport& start(Workspace& workspace, Scene scene, const std::optional<Animation>& animation,

@@ -8,11 +8,6 @@
 #include "scene/fields/field_table.h"
 
 namespace isolens::gui {
-namespace {
-
-constexpr double millimetres_per_inch = 25.4;
-
-}  // namespace
 
 Scene ExportSettings::applied_to(Scene scene) const {
   scene.width = width;

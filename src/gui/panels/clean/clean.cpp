@@ -126,6 +126,8 @@ class CleanAndMeasure {
 
 }  // namespace
 
-Panel clean_panel() { return make_panel<CleanAndMeasure>(Place::section, "Clean and measure", false); }
+Panel clean_panel() {
+  return about_voxels(make_panel<CleanAndMeasure>(Place::section, "Clean and measure", false));
+}
 
 }  // namespace isolens::gui

@@ -194,6 +194,6 @@ class SeeInside {
 
 }  // namespace
 
-Panel inside_panel() { return make_panel<SeeInside>(Place::section, "See inside", false); }
+Panel inside_panel() { return about_voxels(make_panel<SeeInside>(Place::section, "See inside", false)); }
 
 }  // namespace isolens::gui

@@ -109,6 +109,7 @@ void draw_radius(Workspace& workspace) {
   const ValueControl control{"Radius", radius.help, {.min = radius.min, .max = radius.max, .knee = 1}};
   scene.point_radius =
       slider_row(control, scene.point_radius, workspace.chrome.notices).value_or(scene.point_radius);
+  checkbox("Thin them out", scene.thins_points, scene_field("thin-points").help);
 }
 
 /// Where channels are rendered together the timeline runs through time alone, so a surface picks its channel
@@ -354,14 +355,15 @@ class SurfacesPanel {
         add_surface(workspace, sources.front().id);
     } else {
       for (size_t i = 0; i < sources.size(); ++i) {
-        if (menu_row(fmt::format("Surface of volume {}", i + 1).c_str(),
-                     elided(printable(sources[i].volume->name), px(220))))
+        if (!sources[i].volume->structure && menu_row(fmt::format("Surface of volume {}", i + 1).c_str(),
+                                                      elided(printable(sources[i].volume->name), px(220))))
           add_surface(workspace, sources[i].id);
       }
     }
     if (menu_row("Another volume…", "such as a mask over its scan")) run_command(workspace, "Add a volume");
     if (has_surface && menu_row("Colours from a volume…", "such as a potential"))
       run_command(workspace, "Colour by a volume");
+    if (menu_row("An atomic model…", "PDB or mmCIF")) run_command(workspace, "Add a volume");
     if (menu_row("A heat map…", "over the slices")) run_command(workspace, "Add a heat map");
     if (has_surface) offer_labels(workspace, selected_surface(workspace).source);
     ImGui::EndPopup();
@@ -381,7 +383,7 @@ class SurfacesPanel {
 Panel surfaces_panel() {
   Panel panel = make_panel<SurfacesPanel>(Place::section, "Isosurface");
   panel.applies = [](const Scene& scene) { return what_is_shown(scene) != Shown::volume; };
-  return panel;
+  return about_voxels(panel);
 }
 
 }  // namespace isolens::gui

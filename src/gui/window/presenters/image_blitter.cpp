@@ -5,8 +5,8 @@
 #include <array>
 #include <string>
 
+#include "base/embedded.h"
 #include "gui/viewer_options.h"
-#include "gui/window/embedded.h"
 
 namespace isolens::gui {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace isolens::gui::embedded {
+namespace isolens::embedded {
 
 std::string_view regular_font();
 std::string_view strong_font();
@@ -11,4 +11,4 @@ std::string_view icon_png();
 std::string_view present_vertex_shader();
 std::string_view present_fragment_shader();
 
-}  // namespace isolens::gui::embedded
+}  // namespace isolens::embedded

@@ -4,9 +4,9 @@ file(READ "${INPUT}" digits HEX)
 string(REPEAT "." 64 line)
 string(REGEX REPLACE "(${line})" "\\1\"\n\"" digits "${digits}")
 string(REGEX REPLACE "([0-9a-f][0-9a-f])" "\\\\x\\1" bytes "${digits}")
-file(WRITE "${OUTPUT}" "#include \"gui/window/embedded.h\"
+file(WRITE "${OUTPUT}" "#include \"base/embedded.h\"
 
-std::string_view isolens::gui::embedded::${NAME}() {
+std::string_view isolens::embedded::${NAME}() {
   static constexpr char bytes[] =
 \"${bytes}\";
   return {bytes, sizeof(bytes) - 1};

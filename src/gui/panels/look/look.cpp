@@ -1,0 +1,94 @@
+#include <algorithm>
+
+#include "gui/panel.h"
+#include "gui/panels/look/colours.h"
+#include "gui/session/session.h"
+#include "gui/widgets/choices.h"
+#include "gui/widgets/field_rows.h"
+#include "gui/widgets/value_controls.h"
+#include "gui/window/chrome.h"
+#include "gui/workspace.h"
+#include "scene/fields/field_table.h"
+
+namespace isolens::gui {
+namespace {
+
+void draw_looks(Workspace& workspace) {
+  Look& look = workspace.session.scene.look;
+  std::optional<NamedLook> current;
+  for (const auto& entry : enum_table<NamedLook>) {
+    if (look_of(entry.value) == look) current = entry.value;
+  }
+  if (const auto chosen = segmented_choice(enum_table<NamedLook>, current, scene_field("look").help))
+    look = look_of(*chosen);
+  field_slider("Occlusion", "occlusion", look.occlusion, workspace.chrome.notices);
+  field_slider("Outlines", "silhouettes", look.silhouettes, workspace.chrome.notices);
+  field_slider("Haze", "depth-cue", look.depth_cue, workspace.chrome.notices);
+}
+
+void draw_backgrounds(Scene& scene, float width) {
+  const auto backgrounds = std::to_array<Choice<Colour>>(
+      {{Scene().background, "Dark"}, {{0xff, 0xff, 0xff}, "White"}, {{0, 0, 0, 0}, "None"}});
+  scene.background = segmented_choice(backgrounds, scene.background,
+                                      "The background. With none, saved pictures are transparent.", width)
+                         .value_or(scene.background);
+}
+
+void draw_light(Workspace& workspace) {
+  Scene& scene = workspace.session.scene;
+  if (!begin_dropdown("Light", rest_of_row(), "Turn the lights, or brighten them.")) return;
+  ImGui::Dummy(px(280, 0));
+  field_slider("Bright", "brightness", scene.light.brightness, workspace.chrome.notices, 2);
+  field_slider("Ambient", "ambient", scene.look.ambient, workspace.chrome.notices);
+  field_slider("Right", "light-turn", scene.light.turn.x, workspace.chrome.notices);
+  field_slider("Up", "light-turn", scene.light.turn.y, workspace.chrome.notices);
+  if (button("Usual light", rest_of_row())) scene.light = {};
+  ImGui::EndPopup();
+}
+
+void draw_style(Scene& scene, Surface& surface) {
+  constexpr auto styles = std::to_array<Choice<SurfaceStyle>>(
+      {{SurfaceStyle::solid, "Solid"}, {SurfaceStyle::wire, "Wire mesh"}});
+  start_row("Surface", "surface-style");
+  if (const auto chosen =
+          segmented_choice(styles, is_wire(scene, surface) ? SurfaceStyle::wire : SurfaceStyle::solid,
+                           "How the selected surface is drawn."))
+    surface.style = *chosen;
+}
+
+void draw_atoms_and_cell(Scene& scene) {
+  const SceneSource* const atoms = atoms_source(scene, scene.model());
+  // An atomic model has a section of its own.
+  const bool has_atoms = atoms != nullptr && !atoms->volume->structure;
+  if (has_atoms) field_checkbox("Atoms and bonds", "atoms", scene.model().visible);
+  if (std::ranges::none_of(scene.sources,
+                           [](const SceneSource& source) { return source.volume->is_periodic; }))
+    return;
+  if (has_atoms) {
+    ImGui::SameLine();
+    field_checkbox("Across faces", "bonds-across", scene.model().bonds_across);
+  }
+  field_checkbox("Fill the cell", "wrap", scene.wrap);
+  ImGui::SameLine();
+  field_checkbox("Outline it", "cell", scene.model().shows_cell);
+}
+
+void draw_look_section(Workspace& workspace) {
+  Scene& scene = workspace.session.scene;
+  draw_looks(workspace);
+  start_row("Behind", "background");
+  draw_backgrounds(scene, rest_of_row() - px(70));
+  ImGui::SameLine();
+  draw_light(workspace);
+  if (const std::optional<size_t> selected = workspace.session.selected()) {
+    draw_style(scene, scene.surfaces()[*selected]);
+    draw_colouring(workspace, *selected);
+  }
+  draw_atoms_and_cell(scene);
+}
+
+}  // namespace
+
+Panel look_panel() { return {Place::section, "Look", draw_look_section, false}; }
+
+}  // namespace isolens::gui

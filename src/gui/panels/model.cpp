@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+
+#include "gui/actions/residues.h"
+#include "gui/panel.h"
+#include "gui/session/session.h"
+#include "gui/tools/tool_button.h"
+#include "gui/widgets/choices.h"
+#include "gui/widgets/field_rows.h"
+#include "gui/widgets/text_items.h"
+#include "gui/window/chrome.h"
+#include "gui/workspace.h"
+#include "scene/fields/field_table.h"
+#include "scene/surface_points.h"
+#include "volume/structure/structure.h"
+
+namespace isolens::gui {
+namespace {
+
+/// The label goes to the atom that is nearest to the middle, since the middle itself may be empty.
+void label_residues(Scene& scene, const Structure& structure) {
+  const std::vector<size_t> residues = chosen_residues(scene, scene.model());
+  const std::vector<glm::dvec3> atoms = chosen_atoms(scene);
+  const glm::dvec3 middle = sphere_around(atoms).centre;
+  scene.items.add(Annotation{
+      .text = residues.size() == 1 ? structure.title_of(residues.front()) : scene.model().residues,
+      .point =
+          std::ranges::min(atoms, {}, [&](const glm::dvec3& atom) { return glm::distance(atom, middle); })});
+}
+
+class ModelPanel {
+ public:
+  void draw(Workspace& workspace) {
+    Scene& scene = workspace.session.scene;
+    const std::shared_ptr<const Structure> structure = atoms_source(scene, scene.model())->volume->structure;
+    draw_style(scene.model());
+    draw_residue_row(workspace, *structure);
+    if (workspace.chrome.tool.is(residue_tool)) text("Click an atom.", colours::accent);
+    const bool has_map = !scene.volume(scene.first_grid())->structure;
+    if (!chosen_residues(scene, scene.model()).empty()) {
+      field_slider("Around", "residue-context", scene.model().context, workspace.chrome.notices, 12);
+      if (has_map) field_slider("Map near", "residue-zone", scene.model().zone, workspace.chrome.notices, 8);
+      if (button("Label it", shared_width(2), "Pin its name to it.")) label_residues(scene, *structure);
+      ImGui::SameLine();
+      if (button("Whole model", rest_of_row())) choose_residues(workspace, "");
+    }
+    if (!has_map && button("Add a map…", rest_of_row(), "Such as a CCP4, MRC or MTZ file."))
+      run_command(workspace, "Add a volume");
+  }
+
+ private:
+  static void draw_style(Model& model) {
+    field_checkbox("##Show the model", "atoms", model.visible);
+    ImGui::SameLine();
+    const auto& styles = enum_table<ModelStyle>;
+    const auto style_of = [&](size_t row) {
+      return std::string(row == 0 ? "Usual style" : styles[row].label);
+    };
+    if (const auto row =
+            choice_list("Model style", style_of(row_of(styles, model.style)), styles.size(), style_of,
+                        row_of(styles, model.style), shared_width(2), scene_field("model-style").help))
+      model.style = styles[*row].value;
+    ImGui::SameLine();
+    const auto& colours = enum_table<AtomColours>;
+    const auto colours_of = [&](size_t row) {
+      return row == 0 ? "Usual colours" : fmt::format("By {}", colours[row].name);
+    };
+    if (const auto row = choice_list("Model colours", colours_of(row_of(colours, model.colours)),
+                                     colours.size(), colours_of, row_of(colours, model.colours),
+                                     rest_of_row(), scene_field("model-colours").help))
+      model.colours = colours[*row].value;
+  }
+
+  void draw_residue_row(Workspace& workspace, const Structure& structure) {
+    std::vector<size_t> ligands;
+    for (size_t residue = 0; residue < structure.residues.size(); ++residue) {
+      if (structure.residues[residue].kind == Residue::Kind::ligand) ligands.push_back(residue);
+    }
+    if (!is_typing_) typed_ = workspace.session.scene.model().residues;
+    text_field("Residue", typed_, rest_of_row() - px(ligands.empty() ? 60 : 156), "Residue, as A:17");
+    is_typing_ = ImGui::IsItemActive();
+    tooltip(scene_field("residue").help);
+    if (ImGui::IsItemDeactivatedAfterEdit()) choose_residues(workspace, typed_);
+    ImGui::SameLine();
+    tool_button("Pick", workspace.chrome.tool, residue_tool, px(52), "Centre on the residue that you click.");
+    if (ligands.empty()) return;
+    ImGui::SameLine();
+    const auto title_of = [&](size_t row) { return structure.title_of(ligands[row]); };
+    if (const auto row = choice_list("Ligands", "Ligands", ligands.size(), title_of, ligands.size(),
+                                     rest_of_row(), "Centre on a ligand."))
+      choose_residues(workspace, structure.address_of(ligands[*row]));
+  }
+
+  std::string typed_;
+  bool is_typing_ = false;
+};
+
+}  // namespace
+
+Panel model_panel() {
+  Panel panel = make_panel<ModelPanel>(Place::section, "Model");
+  panel.applies = [](const Scene& scene) {
+    const SceneSource* const source = atoms_source(scene, scene.model());
+    return source != nullptr && source->volume->structure != nullptr;
+  };
+  return panel;
+}
+
+}  // namespace isolens::gui

@@ -1,0 +1,191 @@
+#include "io/formats/crystallography/models.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <gemmi/mmcif.hpp>
+#include <gemmi/pdb.hpp>
+#include <gemmi/read_cif.hpp>
+#include <gemmi/resinfo.hpp>
+#include <glm/common.hpp>
+#include <glm/gtc/matrix_transform.hpp>
+#include <map>
+#include <set>
+
+#include "io/decode/geometry.h"
+#include "io/decode/message.h"
+#include "io/formats/crystallography/whole_file.h"
+#include "io/open/first_views.h"
+#include "mesh/bonds.h"
+#include "volume/structure/structure.h"
+
+namespace isolens {
+namespace {
+
+/// No molecule is a millimetre across.
+constexpr double largest_coordinate = 1e7;
+
+std::string model_text(Source& source) {
+  std::string text = read_whole_file(source);
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+/// gemmi reads a coordinate that is no number as zero, which would put an atom in the wrong place unnoticed.
+void check_pdb_coordinates(std::string_view text) {
+  constexpr size_t first_column = 30;
+  constexpr size_t width = 8;
+  size_t number = 0;
+  for (const auto part : std::views::split(text, '\n')) {
+    const std::string_view line(part.begin(), part.end());
+    ++number;
+    if (!line.starts_with("ATOM ") && !line.starts_with("HETATM")) continue;
+    for (size_t axis = 0; axis < 3; ++axis) {
+      const std::string_view field = line.substr(std::min(first_column + axis * width, line.size()), width);
+      if (field.size() < width || !to_number<double>(trimmed(field))) {
+        refuse("line {}: columns {} to {} must hold the atom's {}, but hold {}", number,
+               first_column + axis * width + 1, first_column + (axis + 1) * width, "xyz"[axis],
+               in_quotes(field));
+      }
+    }
+  }
+}
+
+Residue::Kind kind_of(const gemmi::Residue& residue) {
+  if (residue.is_water()) return Residue::Kind::water;
+  const gemmi::ResidueInfo& known = gemmi::find_tabulated_residue(residue.name);
+  const bool is_monomer = known.is_amino_acid() || known.is_nucleic_acid() || residue.het_flag == 'A';
+  const bool is_apart = residue.entity_type == gemmi::EntityType::NonPolymer ||
+                        residue.entity_type == gemmi::EntityType::Branched;
+  return residue.entity_type == gemmi::EntityType::Polymer || (is_monomer && !is_apart)
+             ? Residue::Kind::polymer
+             : Residue::Kind::ligand;
+}
+
+class ModelBuilder {
+ public:
+  void add(const gemmi::Chain& chain) {
+    const auto [known, is_new] = chain_numbers_.try_emplace(chain.name, structure_.chains.size());
+    if (is_new) structure_.chains.push_back(printable(chain.name));
+    for (const gemmi::Residue& residue : chain.residues) add(residue, known->second);
+  }
+
+  Volume finish() && {
+    if (volume_.atoms.empty()) throw BadData("it lists no atoms");
+    structure_.bonds = find_bonds(volume_.atoms, conformers_);
+    // A water is bonded only to its own hydrogens.
+    std::erase_if(structure_.bonds, [&](const Bond& bond) {
+      const uint32_t first = structure_.residue_of_atom[bond.first];
+      const uint32_t second = structure_.residue_of_atom[bond.second];
+      return first != second && std::max(structure_.residues[first].kind, structure_.residues[second].kind) ==
+                                    Residue::Kind::water;
+    });
+    structure_.elements.assign(elements_.begin(), elements_.end());
+    volume_.structure = std::make_shared<const Structure>(std::move(structure_));
+    place_empty_grid();
+    return std::move(volume_);
+  }
+
+ private:
+  void add(const gemmi::Residue& given, uint32_t chain) {
+    const auto index = static_cast<uint32_t>(structure_.residues.size());
+    Residue& residue = structure_.residues.emplace_back(
+        Residue{printable(given.name), chain, given.seqid.num.has_value() ? given.seqid.num.value : 0,
+                given.seqid.icode, kind_of(given), static_cast<uint32_t>(volume_.atoms.size()),
+                static_cast<uint32_t>(given.atoms.size())});
+    for (const gemmi::Atom& atom : given.atoms) {
+      const glm::dvec3 position(atom.pos.x, atom.pos.y, atom.pos.z);
+      if (!glm::all(glm::lessThan(glm::abs(position), glm::dvec3(largest_coordinate))))
+        refuse("atom {} of {} has no usable position", in_quotes(atom.name), structure_.title_of(index));
+      const bool is_on_trace = (atom.name == "CA" && atom.element == gemmi::El::C) || atom.name == "P";
+      if (is_on_trace && residue.kind == Residue::Kind::polymer && residue.trace_atom == Residue::no_atom)
+        residue.trace_atom = static_cast<uint32_t>(volume_.atoms.size());
+      volume_.atoms.push_back({atom.element.atomic_number(), position});
+      elements_.insert(atom.element.atomic_number());
+      conformers_.push_back(atom.altloc);
+      structure_.residue_of_atom.push_back(index);
+    }
+  }
+
+  void place_empty_grid() {
+    // This leaves room for the largest ball.
+    constexpr double margin = 2.5;
+    glm::dvec3 low = volume_.atoms.front().position;
+    glm::dvec3 high = low;
+    for (const Atom& atom : volume_.atoms) {
+      low = glm::min(low, atom.position);
+      high = glm::max(high, atom.position);
+    }
+    volume_.dims = glm::ivec3(2);
+    volume_.type = ScalarType::u8;
+    std::fill_n(volume_.allocate_voxels(), volume_.bytes_per_frame(), std::byte{0});
+    place_volume(volume_, glm::scale(glm::translate(glm::dmat4(1), low - margin), high - low + 2 * margin));
+    volume_.units = "angstrom";
+    volume_.quantity = Quantity::intensities;
+    volume_.suggested_view = molecular_view;
+    double radius = 0;
+    for (const Atom& atom : volume_.atoms)
+      radius = std::max(radius, glm::distance(atom.position, (low + high) / 2.0));
+    volume_.suggested_zoom =
+        std::max(std::floor(10 * glm::length(high - low + 2 * margin) / 2 / (radius + margin)) / 10, 1.0);
+  }
+
+  Volume volume_;
+  Structure structure_;
+  std::map<std::string, uint32_t> chain_numbers_;
+  std::set<int> elements_;
+  std::vector<char> conformers_;
+};
+
+Volume model_volume(const gemmi::Structure& structure, ReadRequest& request) {
+  if (structure.models.empty()) throw BadData("it lists no atoms");
+  Alternatives models;
+  for (size_t index = 0; index < structure.models.size(); ++index)
+    models.push_back({std::to_string(index + 1), ""});
+  std::vector<std::string> warnings;
+  ModelBuilder builder;
+  for (const gemmi::Chain& chain :
+       structure.models[request.choose_or_warn("series", std::move(models), 0, "models", warnings)].chains)
+    builder.add(chain);
+  Volume volume = std::move(builder).finish();
+  volume.warnings = std::move(warnings);
+  return volume;
+}
+
+}  // namespace
+
+bool is_pdb(std::string_view head) {
+  const auto starts_line = [&](std::string_view record) {
+    return head.starts_with(record) || head.find("\n" + std::string(record)) != std::string_view::npos;
+  };
+  return head.starts_with("HEADER    ") || starts_line("CRYST1 ") || starts_line("ATOM      1 ") ||
+         starts_line("HETATM    1 ");
+}
+
+bool is_cif(std::string_view head) {
+  return head.starts_with("data_") && head.find("\n_") != std::string_view::npos;
+}
+
+Volume read_pdb(Source& source, ReadRequest& request) {
+  const std::string text = model_text(source);
+  check_pdb_coordinates(text);
+  return model_volume(
+      through_gemmi([&] { return gemmi::read_pdb_from_memory(text.data(), text.size(), "line"); }), request);
+}
+
+Volume read_cif(Source& source, ReadRequest& request) {
+  const std::string text = model_text(source);
+  const gemmi::Structure structure = through_gemmi([&] {
+    gemmi::cif::Document document = gemmi::read_cif_from_memory(text.data(), text.size(), "line");
+    const auto block = std::ranges::find_if(
+        document.blocks, [](const gemmi::cif::Block& one) { return one.has_tag("_atom_site.Cartn_x"); });
+    if (block == document.blocks.end())
+      throw std::runtime_error(
+          "it has no _atom_site.Cartn_x, so it is no mmCIF model. For reflections, gemmi cif2mtz makes an "
+          "MTZ file");
+    return gemmi::make_structure_from_block(*block);
+  });
+  return model_volume(structure, request);
+}
+
+}  // namespace isolens

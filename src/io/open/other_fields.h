@@ -1,0 +1,17 @@
+// The other fields that a volume's own file can give, such as to colour its surfaces.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "volume/volume_info.h"
+
+namespace isolens {
+
+/// Lists the file's arrays by name, and then what can be computed from the one that was read.
+std::vector<ReadChoice::Alternative> fields_beside(const VolumeInfo& volume);
+
+/// Returns the options that read one of those on the same grid. Throws SettingError for any other name.
+ReadOptions options_for_field(const VolumeInfo& volume, const std::string& name);
+
+}  // namespace isolens

@@ -1,0 +1,69 @@
+#include "io/scene/model_maps.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/errors.h"
+#include "io/derive/derived_volume.h"
+#include "scene/figure/world_lines.h"
+
+namespace isolens {
+namespace {
+
+/// Its user has not said what part of it they want, and it still lies where its crystal does.
+bool may_expand(const Volume& volume) {
+  return volume.crystal && volume.quantity == Quantity::crystal_density && !volume.source.empty() &&
+         std::ranges::none_of(std::array{"expand", "supercell", "derive", "turn", "move"},
+                              [&](const char* flag) { return volume.read_options.contains(flag); });
+}
+
+bool holds_atoms(const Volume& map, const Volume& model) {
+  const glm::dmat4 to_index = glm::inverse(map.index_to_world);
+  return std::ranges::all_of(model.atoms, [&](const Atom& atom) {
+    const glm::dvec3 index = to_index * glm::dvec4(atom.position, 1);
+    return index == glm::clamp(index, glm::dvec3(1), glm::dvec3(map.dims - 2));
+  });
+}
+
+void expand_source(Scene& scene, SceneSource& source, const std::string& expansion,
+                   const Progress& progress) {
+  source.volume = expanded_volume(*source.volume, expansion, progress);
+  if (scene.slices().source == source.id) slice_afresh(scene, source.id);
+}
+
+}  // namespace
+
+void cover_model(Scene& scene, const Progress& progress) {
+  const auto model = std::ranges::find_if(
+      scene.sources, [](const SceneSource& source) { return source.volume->structure != nullptr; });
+  if (model == scene.sources.end()) return;
+  // The model's own grid already has a margin around its atoms.
+  const WorldBox box = box_of_sources({.sources = {*model}});
+  const glm::dvec3 low = glm::floor(box.low);
+  const glm::dvec3 high = glm::ceil(box.high);
+  for (SceneSource& source : scene.sources) {
+    if (!may_expand(*source.volume) || holds_atoms(*source.volume, *model->volume)) continue;
+    expand_source(scene, source,
+                  fmt::format("{},{},{},{},{},{}", low.x, low.y, low.z, high.x, high.y, high.z), progress);
+    scene.wrap &=
+        std::ranges::any_of(scene.sources, [](const SceneSource& any) { return any.volume->is_periodic; });
+  }
+}
+
+void fill_cells(Scene& scene, const Progress& progress) {
+  for (SceneSource& source : scene.sources) {
+    if (may_expand(*source.volume) && !source.volume->is_periodic)
+      expand_source(scene, source, "cell", progress);
+  }
+}
+
+void check_added_model(const Volume& added, bool is_subject) {
+  if (added.structure && !is_subject)
+    throw InputError(added.source, "it is an atomic model, which has no values to show");
+  if (added.structure && added.units != "angstrom")
+    throw InputError(added.source,
+                     "a model needs a scene in ångströms; give the first volume --convert-units angstrom");
+}
+
+}  // namespace isolens

@@ -1,0 +1,18 @@
+// Fills in the maps of crystals by their symmetry, as far as a scene needs them. These throw InputError.
+#pragma once
+
+#include "base/progress.h"
+#include "scene/scene.h"
+
+namespace isolens {
+
+/// Each crystal's map that leaves out a part of the scene's atomic model becomes a box around that model.
+void cover_model(Scene& scene, const Progress& progress);
+
+/// Each map that holds a part of its crystal's cell becomes the whole cell, which can then wrap.
+void fill_cells(Scene& scene, const Progress& progress);
+
+/// Refuses a model that is added for its values, or to a scene in other units than its own.
+void check_added_model(const Volume& added, bool is_subject);
+
+}  // namespace isolens

@@ -1,0 +1,101 @@
+#include <algorithm>
+
+#include "kernels/shared/maths/elementary.h"
+#include "scene/draw_list.h"
+#include "scene/figure/keys.h"
+#include "scene/figure/ticks.h"
+#include "scene/fit_colouring.h"
+#include "scene/scene.h"
+#include "volume/unit_symbol.h"
+
+namespace isolens {
+namespace {
+
+struct BarContent {
+  Colouring colouring;
+  Graphic::Grip grip;
+  /// What lies below the threshold has this colour.
+  Colour unmapped;
+};
+
+std::vector<BarContent> bar_contents(const Scene& scene) {
+  using Kind = Graphic::Grip::Kind;
+  std::vector<BarContent> bars;
+  const bool shows_surfaces =
+      scene.inspection == Inspection::none && std::ranges::any_of(scene.views, has_camera_view);
+  for (size_t index = 0; shows_surfaces && index < scene.surfaces().size(); ++index) {
+    const Surface& surface = scene.surfaces()[index];
+    const Colouring* const colouring = colouring_of(scene, surface);
+    if (colouring == nullptr || !colouring->bar || !surface.visible || !is_in_a_view(scene, surface) ||
+        std::ranges::count(bars, *colouring, &BarContent::colouring) > 0)
+      continue;
+    bars.push_back({*colouring,
+                    {colouring == &scene.colouring ? Kind::colour_bar : Kind::own_colour_bar, index},
+                    surface.colour});
+  }
+  DrawList list;
+  for (size_t index = 0; shows_slices(scene) && index < scene.heat_maps().size(); ++index)
+    HeatMap::add_draws(scene, index, list);
+  for (const HeatDraw& heat : list.heat) {
+    if (heat.has_bar) bars.push_back({{.map = heat.map, .range = heat.range}});
+  }
+  return bars;
+}
+
+/// A volume's name is left out, since it may be a patient's.
+std::string bar_title(const Scene& scene, const Colouring& colouring) {
+  const bool is_length = colouring.by == ColourBy::height || colouring.by == ColourBy::radius;
+  const std::string title =
+      is_length && colouring.title.empty() ? (colouring.by == ColourBy::height ? "z" : "r") : colouring.title;
+  const std::string unit =
+      is_length && colouring.unit.empty() ? unit_symbol(*scene.first_volume()) : colouring.unit;
+  return title.empty() || unit.empty() ? title + unit : title + " (" + unit + ")";
+}
+
+Graphic bar_graphic(const Scene& scene, const BarContent& content, double height) {
+  const Colouring& colouring = content.colouring;
+  const Type type{text_pixels(scene)};
+  const double pen = fine_pen(scene);
+  const double width = std::round(1.1 * type.size);
+  // The greater value is at the top, whichever end of the map it has.
+  const bool runs_down = colouring.range.y < colouring.range.x;
+  const glm::dvec2 range = runs_down ? glm::dvec2(colouring.range.y, colouring.range.x) : colouring.range;
+  const auto y_of = [&](double value) {
+    const auto scaled = [&](double number) {
+      return colouring.uses_logarithm() ? kernels::logarithm(number) : number / 2;
+    };
+    if (value <= range.x || value >= range.y) return value <= range.x ? height : 0;
+    return height * (scaled(range.y) - scaled(value)) / (scaled(range.y) - scaled(range.x));
+  };
+
+  Graphic bar{.grip = content.grip};
+  bar.patches.push_back(
+      {{{0, 0}, {width, height}}, {}, colouring.map, runs_down ? glm::dvec2(1, 0) : glm::dvec2(0, 1)});
+  if (const glm::dvec2 unmapped = unmapped_values(colouring); colouring.threshold)
+    bar.patches.push_back({{{0, y_of(unmapped.y)}, {width, y_of(unmapped.x)}}, content.unmapped});
+  bar.lines.push_back(
+      {{{0.5, 0.5}, {width - 0.5, 0.5}, {width - 0.5, height - 0.5}, {0.5, height - 0.5}, {0.5, 0.5}}, pen});
+  const int most = std::clamp(static_cast<int>(height / (2.2 * type.size)), 2, 7);
+  for (const Tick& tick : (colouring.uses_logarithm() ? logarithmic_ticks : round_ticks)(range, most)) {
+    const double y = std::min(std::floor(y_of(tick.value)), height - 1) + 0.5;
+    bar.lines.push_back({{{width, y}, {width + 0.3 * type.size, y}}, pen});
+    bar.add_text(tick.label, type, {width + 0.6 * type.size, y}, {0, 0.5});
+  }
+  if (std::string title = bar_title(scene, colouring); !title.empty())
+    bar.add_text(std::move(title), type, {bar.body().high.x + 0.8 * type.size, height / 2}, {0, 0.5}, true);
+  return bar;
+}
+
+}  // namespace
+
+std::vector<Graphic> colour_bar_graphics(const Scene& scene, double height) {
+  const std::vector<BarContent> contents = bar_contents(scene);
+  std::vector<Graphic> bars;
+  bars.reserve(contents.size());
+  const double share = std::min(0.6, 0.75 / static_cast<double>(std::max<size_t>(contents.size(), 1)));
+  for (const BarContent& content : contents)
+    bars.push_back(bar_graphic(scene, content, std::max(std::round(share * height), 2.0)));
+  return bars;
+}
+
+}  // namespace isolens

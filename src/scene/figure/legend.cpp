@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "scene/figure/keys.h"
+#include "scene/figure/ticks.h"
+#include "scene/labels/label_maps.h"
+#include "scene/renderings.h"
+#include "scene/scene.h"
+
+namespace isolens {
+namespace {
+
+/// Nobody can tell more colours than these apart.
+constexpr size_t most_legend_entries = 24;
+
+struct LegendEntry {
+  std::string name;
+  std::optional<Colour> colour;
+
+  bool operator==(const LegendEntry&) const = default;
+};
+
+std::string legend_name(const Scene& scene, const Surface& surface) {
+  if (!surface.name.empty()) return surface.name;
+  if (surface.inside == Inside::label) return fmt::format("Label {}", surface.level);
+  const bool has_signs = std::ranges::any_of(scene.surfaces(), [](const Surface& other) {
+    return other.level < 0 && other.inside == Inside::below;
+  });
+  return (has_signs && surface.level > 0 ? "+" : "") + as_type(fmt::format("{:.4g}", surface.level));
+}
+
+std::vector<LegendEntry> legend_entries(const Scene& scene) {
+  std::vector<LegendEntry> entries;
+  size_t left_out = 0;
+  const auto add = [&](std::string name, Colour colour) {
+    LegendEntry entry{std::move(name), Colour{colour.red, colour.green, colour.blue}};
+    if (std::ranges::count(entries, entry) > 0) return;
+    if (entries.size() < most_legend_entries) {
+      entries.push_back(std::move(entry));
+    } else {
+      ++left_out;
+    }
+  };
+  for (const Surface& surface : scene.surfaces()) {
+    const Colouring* const colouring = colouring_of(scene, surface);
+    if (surface.visible && is_in_a_view(scene, surface) && (colouring == nullptr || colouring->threshold))
+      add(legend_name(scene, surface), surface.colour);
+  }
+  for (const LabelMap& map : scene.label_maps()) {
+    for (int layer = 0;
+         map.visible && is_in_a_view(scene, map) && layer < label_layers(*scene.volume(map.source));
+         ++layer) {
+      for (const Surface& surface : label_surfaces(scene, map, layer))
+        add(legend_name(scene, surface), surface.colour);
+    }
+  }
+  for (const VolumeRendering& rendering : scene.renderings()) {
+    if (!rendering.visible || !is_in_a_view(scene, rendering) || rendering.transfer.empty()) continue;
+    const Volume& volume = *scene.volume(rendering.source);
+    if (!rendering.name.empty() || volume.channel_count() > 1)
+      add(rendering.name.empty() ? channel_title(volume, volume.frame_id(rendering.frame).channel)
+                                 : rendering.name,
+          rendering.transfer.back().colour);
+  }
+  if (left_out > 0) entries.push_back({fmt::format("and {} more", left_out)});
+  return entries;
+}
+
+}  // namespace
+
+Graphic legend_graphic(const Scene& scene, double width) {
+  const Type type{text_pixels(scene)};
+  const double swatch = std::round(0.9 * type.size);
+  const double gap = 0.45 * type.size;
+  const double between = 1.6 * type.size;
+  const std::vector<LegendEntry> entries = legend_entries(scene);
+  std::vector<double> widths;
+  double in_one_row = -between;
+  for (const LegendEntry& entry : entries) {
+    widths.push_back(swatch + gap + text_extent(entry.name, type).x + between);
+    in_one_row += widths.back();
+  }
+  // Several rows are easier to read in columns.
+  if (!entries.empty() && in_one_row > width) widths.assign(widths.size(), std::ranges::max(widths));
+
+  Graphic legend{.grip = {Graphic::Grip::Kind::legend}};
+  glm::dvec2 next(0);
+  for (size_t index = 0; index < entries.size(); ++index) {
+    if (next.x > 0 && next.x + widths[index] - between > width + 1) next = {0, next.y + 1.4 * type.size};
+    const glm::dvec2 corner = glm::round(next);
+    if (entries[index].colour) legend.patches.push_back({{corner, corner + swatch}, *entries[index].colour});
+    legend.add_text(entries[index].name, type, corner + glm::dvec2(swatch + gap, swatch / 2), {0, 0.5});
+    next.x += widths[index];
+  }
+  return legend;
+}
+
+}  // namespace isolens

@@ -1,0 +1,23 @@
+// The movie that a scene's keyframes describe.
+#pragma once
+
+#include "scene/scene.h"
+
+namespace isolens {
+
+/// The time of the last keyframe, or zero.
+double movie_seconds(const Scene& scene);
+
+/// Each setting moves through the keyframes that name it. If none does at the start, it starts from the
+/// scene's own value, and after the last one it stays.
+Scene scene_at(Scene scene, double seconds);
+
+/// Stores all that can move as it is now, in place of any keyframe at that time. The camera is taken to have
+/// turned the shorter way from the keyframe before.
+void store_keyframe(Scene& scene, double seconds);
+
+/// Gives the scene the settings of that moment. What the movie started from is first stored at its start, so
+/// that the movie stays the same.
+void go_to_moment(Scene& scene, double seconds);
+
+}  // namespace isolens

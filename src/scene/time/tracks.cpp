@@ -1,0 +1,95 @@
+#include "scene/time/tracks.h"
+
+#include <algorithm>
+
+#include "scene/fields/field_table.h"
+#include "scene/fields/field_values.h"
+#include "scene/time/series.h"
+
+namespace isolens {
+namespace {
+
+/// Views, and the scene as a whole, have none.
+std::vector<ItemId> ids_in(const Scene& scene, std::string_view list) {
+  std::vector<ItemId> ids;
+  scene.items.for_each_list([&]<class Kind>(const std::vector<Kind>& items) {
+    for (size_t index = 0; Kind::kind.list == list && index < items.size(); ++index)
+      ids.push_back(items[index].id);
+  });
+  return ids;
+}
+
+}  // namespace
+
+std::span<const Track> tracks() {
+  using enum Motion;
+  // Visibility comes last, since it scales the opacity that has been set.
+  static constexpr auto all = std::to_array<Track>({{"azimuth"},
+                                                    {"elevation"},
+                                                    {"roll"},
+                                                    {"zoom", eased_factor},
+                                                    {"pan"},
+                                                    {"field-of-view"},
+                                                    {"step", even},
+                                                    {"level"},
+                                                    {"colour", colour},
+                                                    {"opacity"},
+                                                    {"label-opacity"},
+                                                    {"clip", plane},
+                                                    {"crop", eased_voxels},
+                                                    {"rendered-crop", eased_voxels},
+                                                    {"label-crop", eased_voxels},
+                                                    {"transfer", transfer},
+                                                    {"colour-range"},
+                                                    {"slice-cursor", eased_voxels},
+                                                    {"slice-window"},
+                                                    {"light-turn"},
+                                                    {"brightness"},
+                                                    {"visible", visibility}});
+  return all;
+}
+
+const Track* find_track(std::string_view name) {
+  const auto found = std::ranges::find(tracks(), name, &Track::name);
+  return found == tracks().end() ? nullptr : &*found;
+}
+
+std::string_view list_of(const Track& track) { return scene_field(track.name).list; }
+
+FieldValue track_value(const Track& track, const Scene& scene, size_t index) {
+  if (track.name == "step") return series_position(scene);
+  // That field also holds the opacities of single labels, which do not move.
+  if (track.name == "label-opacity") return scene.label_maps()[index].opacity;
+  return field_value(scene_field(track.name), scene, index);
+}
+
+void set_track(const Track& track, const FieldValue& value, Scene& scene, size_t index) {
+  if (track.name == "label-opacity") {
+    scene.label_maps()[index].opacity = to_number({.name = track.name, .min = 0, .max = 1}, value);
+  } else {
+    const SceneField& field = scene_field(track.name);
+    field.access.set(field, value, scene, index);
+  }
+}
+
+std::optional<size_t> index_of(const KeyedValue& keyed, const Scene& scene) {
+  const std::string_view list = list_of(*find_track(keyed.track));
+  size_t index = keyed.index;
+  if (keyed.item != ItemId::none) {
+    const std::vector<ItemId> ids = ids_in(scene, list);
+    index = std::ranges::find(ids, keyed.item) - ids.begin();
+  }
+  return index < list_size(scene, list) ? std::optional(index) : std::nullopt;
+}
+
+void bind_keyframes(Scene& scene) {
+  for (Keyframe& keyframe : scene.keyframes()) {
+    std::erase_if(keyframe.values, [&](const KeyedValue& keyed) { return !index_of(keyed, scene); });
+    for (KeyedValue& keyed : keyframe.values) {
+      const std::vector<ItemId> ids = ids_in(scene, list_of(*find_track(keyed.track)));
+      if (keyed.item == ItemId::none && !ids.empty()) keyed.item = ids[std::exchange(keyed.index, 0)];
+    }
+  }
+}
+
+}  // namespace isolens

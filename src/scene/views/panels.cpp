@@ -1,0 +1,133 @@
+#include "scene/views/panels.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/setting_error.h"
+#include "scene/time/tracks.h"
+#include "scene/views/framing.h"
+
+namespace isolens {
+namespace {
+
+struct PanelSubject {
+  std::string caption;
+  std::vector<ItemId> items;
+};
+
+/// `depth` says what tells subjects apart: their source, then also their frame, then also the item itself.
+std::vector<PanelSubject> subjects_of(const Scene& scene, int depth) {
+  std::map<std::tuple<size_t, int, ItemId>, PanelSubject> subjects;
+  const auto add = [&](const auto& items) {
+    for (const auto& item : items) {
+      if (!item.visible) continue;
+      PanelSubject& subject = subjects[{scene.source_index(item.source), depth > 0 ? item.frame : 0,
+                                        depth > 1 ? item.id : ItemId::none}];
+      const std::vector<std::string>& names = scene.volume(item.source)->frame_names;
+      subject.caption = depth > 1 ? item.name : depth == 1 && !names.empty() ? names[item.frame] : "";
+      subject.items.push_back(item.id);
+    }
+  };
+  add(scene.surfaces());
+  add(scene.renderings());
+  add(scene.label_maps());
+  std::vector<PanelSubject> listed;
+  listed.reserve(subjects.size());
+  for (auto& [key, subject] : subjects) listed.push_back(std::move(subject));
+  return listed;
+}
+
+void give_each_a_view(Scene& scene) {
+  std::vector<PanelSubject> subjects;
+  for (int depth = 0; depth < 3 && subjects.size() < 2; ++depth) subjects = subjects_of(scene, depth);
+  if (subjects.size() > most_panels)
+    throw SettingError(
+        "panels", fmt::format("each would make {} views, and {} are the most", subjects.size(), most_panels));
+  while (scene.views.size() < subjects.size()) add_view(scene);
+  for (size_t index = 0; index < subjects.size(); ++index) {
+    View& view = scene.views[index];
+    view.caption = subjects[index].caption;
+    for (const PanelSubject& other : subjects) {
+      if (&other != &subjects[index])
+        view.hidden.insert(view.hidden.end(), other.items.begin(), other.items.end());
+    }
+    std::ranges::sort(view.hidden);
+  }
+}
+
+}  // namespace
+
+void set_panels(Scene& scene, Panels panels) {
+  while (scene.views.size() > 1) remove_view(scene, scene.views.size() - 1);
+  View& first = scene.view();
+  first.hidden.clear();
+  first.caption.clear();
+  first.mode.reset();
+  if (panels == Panels::each) give_each_a_view(scene);
+  for (int side = 1; panels == Panels::sides && side < 4; ++side) {
+    add_view(scene);
+    scene.views.back().link = {90.0 * side, 0};
+  }
+  if (panels == Panels::pipeline) {
+    add_view(scene);
+    scene.thins_points = true;
+    scene.views[0].mode = DrawMode::points;
+    scene.views[0].caption = "Vertices";
+    scene.views[1].mode = DrawMode::surface;
+    scene.views[1].caption = "Composited";
+  }
+  arrange_in_grid(scene);
+}
+
+void arrange_in_grid(Scene& scene, int columns) {
+  const int count = static_cast<int>(scene.views.size());
+  const auto rows_for = [&](int across) { return (count + across - 1) / across; };
+  // An empty cell looks like a mistake, so a full grid may be somewhat smaller.
+  const auto merit = [&](int across) {
+    return std::min(1.0 * scene.width / across, 1.0 * scene.height / rows_for(across)) *
+           (count % across == 0 ? 1.25 : 1);
+  };
+  if (columns == 0) columns = std::ranges::max(std::views::iota(1, count + 1), {}, merit);
+  columns = std::min(columns, count);
+  const glm::dvec2 cells(columns, rows_for(columns));
+  for (int index = 0; index < count; ++index) {
+    const glm::dvec2 cell = glm::ivec2(index % columns, index / columns);
+    scene.views[index].place = {cell / cells, (cell + 1.0) / cells};
+  }
+}
+
+void add_view(Scene& scene) {
+  View added = scene.view();
+  added.link = glm::dvec2(0);
+  added.caption.clear();
+  added.slices.shown = false;
+  scene.views.push_back(std::move(added));
+  arrange_in_grid(scene);
+}
+
+void remove_view(Scene& scene, size_t view) {
+  if (view == 0) {
+    // The second view leads from now on, and no picture may turn for that.
+    const glm::dvec2 turn = scene.views[1].link.value_or(glm::dvec2(0));
+    scene.views[1].camera = camera_of(scene, 1);
+    scene.views[1].link.reset();
+    for (View& other : scene.views) {
+      if (other.link) *other.link -= turn;
+    }
+  }
+  scene.views.erase(scene.views.begin() + static_cast<ptrdiff_t>(view));
+  for (Keyframe& keyframe : scene.keyframes()) {
+    const auto is_of_view = [](const KeyedValue& keyed) {
+      return list_of(*find_track(keyed.track)) == View::list;
+    };
+    std::erase_if(keyframe.values, [&](const KeyedValue& keyed) {
+      return is_of_view(keyed) && keyed.index == std::max<size_t>(view, 1);
+    });
+    for (KeyedValue& keyed : keyframe.values) keyed.index -= is_of_view(keyed) && keyed.index > view ? 1 : 0;
+  }
+  arrange_in_grid(scene);
+}
+
+}  // namespace isolens

@@ -1,0 +1,32 @@
+// Sets several views side by side.
+#pragma once
+
+#include "scene/scene.h"
+
+namespace isolens {
+
+enum class Panels : uint8_t { one, each, sides, pipeline };
+
+template <>
+inline constexpr auto enum_table<Panels> =
+    std::to_array<EnumEntry<Panels>>({{Panels::one, "one", "One view"},
+                                      {Panels::each, "each", "One for each"},
+                                      {Panels::sides, "sides", "Four sides"},
+                                      {Panels::pipeline, "pipeline", "Pipeline"}});
+
+inline constexpr size_t most_panels = 26;
+
+/// Replaces the views, and keeps the first one's camera, to which the others are linked. `each` gives a view
+/// to each volume that is shown; or with only one, to each of its frames; or else to each item. Throws
+/// SettingError if that makes too many.
+void set_panels(Scene& scene, Panels panels);
+
+/// With no number of columns, it takes the one that makes the views largest.
+void arrange_in_grid(Scene& scene, int columns = 0);
+
+/// Appends a copy of the first view, which is linked to it.
+void add_view(Scene& scene);
+/// The scene must have another.
+void remove_view(Scene& scene, size_t view);
+
+}  // namespace isolens

@@ -1,0 +1,97 @@
+#include "volume/structure/structure.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <ranges>
+#include <set>
+#include <stdexcept>
+#include <tuple>
+
+#include "base/lower_case.h"
+
+namespace isolens {
+namespace {
+
+struct NumberRange {
+  int first = 0;
+  int last = 0;
+  /// A range takes every code.
+  std::optional<char> insertion_code;
+
+  bool holds(const Residue& residue) const {
+    return residue.number >= first && residue.number <= last &&
+           residue.insertion_code == insertion_code.value_or(residue.insertion_code);
+  }
+};
+
+std::optional<NumberRange> parse_numbers(std::string_view text) {
+  NumberRange range;
+  const char* const end = text.data() + text.size();
+  const auto [rest, error] = std::from_chars(text.data(), end, range.first);
+  if (error != std::errc()) return std::nullopt;
+  range.last = range.first;
+  if (end - rest <= 1) {
+    range.insertion_code = rest == end ? ' ' : *rest;
+    return range;
+  }
+  const auto second = std::from_chars(rest + 1, end, range.last);
+  return *rest == '-' && second.ec == std::errc() && second.ptr == end ? std::optional(range) : std::nullopt;
+}
+
+std::vector<size_t> residues_of_entry(const Structure& structure, std::string_view entry) {
+  const size_t colon = entry.find(':');
+  const std::string_view chain = colon == std::string_view::npos ? "" : entry.substr(0, colon);
+  const std::string_view rest = entry.substr(colon + 1);
+  const std::optional<NumberRange> numbers = parse_numbers(rest);
+  const std::string name = lower_case(rest);
+  std::vector<size_t> by_number;
+  std::vector<size_t> by_name;
+  for (size_t index = 0; index < structure.residues.size(); ++index) {
+    const Residue& residue = structure.residues[index];
+    if (colon != std::string_view::npos && structure.chains[residue.chain] != chain) continue;
+    // A number with no chain means the first chain that has it.
+    if (numbers && numbers->holds(residue) &&
+        (by_number.empty() || structure.residues[by_number.front()].chain == residue.chain))
+      by_number.push_back(index);
+    if (by_name.empty() && residue.name.size() == name.size() && lower_case(residue.name) == name)
+      by_name = {index};
+  }
+  // Some ligands have names such as 017.
+  return by_name.empty() ? by_number : by_name;
+}
+
+}  // namespace
+
+std::string Structure::address_of(size_t residue) const {
+  const Residue& own = residues[residue];
+  return fmt::format("{}:{}{}", chains[own.chain], own.number,
+                     own.insertion_code == ' ' ? "" : std::string(1, own.insertion_code));
+}
+
+std::string Structure::title_of(size_t residue) const {
+  return residues[residue].name + " " + address_of(residue);
+}
+
+size_t Structure::count_residues() const {
+  std::set<std::tuple<uint32_t, int, char>> distinct;
+  for (const Residue& residue : residues)
+    distinct.emplace(residue.chain, residue.number, residue.insertion_code);
+  return distinct.size();
+}
+
+std::vector<size_t> Structure::find_residues(std::string_view text) const {
+  std::set<size_t> all;
+  for (const auto part : std::views::split(text, ',')) {
+    std::string entry(part.begin(), part.end());
+    std::erase(entry, ' ');
+    const std::vector<size_t> found = residues_of_entry(*this, entry);
+    if (found.empty()) throw std::invalid_argument(fmt::format("the model has no residue '{}'", entry));
+    all.insert(found.begin(), found.end());
+  }
+  return {all.begin(), all.end()};
+}
+
+}  // namespace isolens

@@ -1,0 +1,117 @@
+#include <fstream>
+#include <numeric>
+
+#include <catch2/catch_approx.hpp>
+#include <catch2/catch_test_macros.hpp>
+#include <nlohmann/json.hpp>
+
+#include "io/scene/open_scene.h"
+#include "scene/fit_colouring.h"
+#include "tests/io/fixtures.h"
+#include "volume/levels/typed_level.h"
+#include "volume/structure/structure.h"
+
+namespace isolens::test {
+namespace {
+
+using Catch::Approx;
+
+constexpr std::string_view small_pdb =
+    "ATOM      1  N   GLY A   1       0.000   0.000   0.000  1.00  0.00           N\n"
+    "ATOM      2  CA AGLY A   1       1.450   0.000   0.000  0.50  0.00           C\n"
+    "ATOM      3  CA BGLY A   1       1.400   0.300   0.000  0.50  0.00           C\n"
+    "ATOM      4  CA  GLY A   1A      5.250   0.000   0.000  1.00  0.00           C\n"
+    "HETATM    5 CA    CA B  -2       9.000   9.000   9.000  1.00  0.00          CA\n";
+
+TEST_CASE("A PDB file gives its atoms and residues, however it was saved", "[io][models]") {
+  const std::string text(small_pdb);
+  for (const std::string& bytes : {text, replaced(text, "\n", "\r\n"), "\xEF\xBB\xBF" + text, gzipped(text),
+                                   text.substr(0, text.size() - 1)}) {
+    const auto model = open_bytes(bytes, "a.pdb");
+    REQUIRE(model->atoms.size() == 5);
+    CHECK(model->atoms[3].atomic_number == 6);
+    CHECK(model->atoms[4].atomic_number == 20);
+    const Structure& structure = *model->structure;
+    // The two positions of one atom are not bonded to each other.
+    CHECK(structure.bonds.size() == 2);
+    CHECK(structure.find_residues("A:1A,B:-2") == std::vector<size_t>{1, 2});
+    CHECK(structure.title_of(2) == "CA B:-2");
+    CHECK_THROWS_WITH(structure.find_residues("A:7"), ContainsSubstring("A:7"));
+  }
+}
+
+TEST_CASE("A bad model is refused with the place and the cause", "[io][models]") {
+  CHECK_THAT(refusal_of_bytes(replaced(std::string(small_pdb), "   5.250", "   5,250"), "a.pdb"),
+             ContainsSubstring("line 4: columns 31 to 38"));
+  CHECK_THAT(refusal_of_bytes(small_pdb.substr(0, 120), "a.pdb"), ContainsSubstring("line 2"));
+  CHECK_THAT(refusal_of_bytes("HEADER    EMPTY\nEND\n", "a.pdb"), ContainsSubstring("no atoms"));
+  CHECK_THAT(refusal_of_bytes("data_a\n_cell.length_a 'open\n", "a.cif"), ContainsSubstring("line:2"));
+}
+
+double mean_value_at_atoms(const Scene& scene, int frame) {
+  std::vector<glm::dvec3> points;
+  for (const Atom& atom : scene.sources.back().volume->atoms) points.push_back(atom.position);
+  std::vector<double> values = colouring_values(scene, {.by = ColourBy::volume, .frame = frame}, points);
+  if (scene.first_volume()->quantity == Quantity::crystal_density)
+    CHECK(std::ranges::none_of(values, [](double value) { return std::isnan(value); }));
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  Progress progress;
+  const Spread spread = compute_spread(*scene.first_volume(), frame, progress);
+  return (std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()) -
+          spread.mean) /
+         spread.deviation;
+}
+
+void check_model(const Volume& model, const nlohmann::json& expected) {
+  CHECK(model.atoms.size() == expected.at("atoms").get<size_t>());
+  CHECK(model.structure->chains.size() == expected.at("chains").get<size_t>());
+  CHECK(model.structure->count_residues() == expected.at("residues").get<size_t>());
+  CHECK(std::ranges::count(model.structure->residues, Residue::Kind::water, &Residue::kind) ==
+        expected.at("waters").get<int>());
+  glm::dvec3 sum(0);
+  for (const Atom& atom : model.atoms) sum += atom.position;
+  for (int axis = 0; axis < 3; ++axis)
+    CHECK(sum[axis] / static_cast<double>(model.atoms.size()) ==
+          Approx(expected.at("centroid").at(axis).get<double>()).margin(1e-6));
+}
+
+void check_map(const std::filesystem::path& file, const nlohmann::json& expected) {
+  if (expected.contains("maps") && expected.at("maps").empty()) {
+    CHECK_THAT(refusal(file.string()), ContainsSubstring("no phases"));
+    return;
+  }
+  Progress progress;
+  const AddedVolume model{.input = (file.parent_path() / expected.at("model").get<std::string>()).string(),
+                          .role = VolumeRole::model};
+  const Scene scene = open_scene({file.string()}, progress, {}, {model}).scene;
+  const nlohmann::json maps = expected.value("maps", nlohmann::json::array({expected}));
+  REQUIRE(scene.first_volume()->frames == std::ssize(maps));
+  for (int frame = 0; frame < std::ssize(maps); ++frame) {
+    CHECK(mean_value_at_atoms(scene, frame) ==
+          Approx(maps[frame].at("mean_sigma_at_atoms").get<double>()).margin(2e-3));
+    if (!maps[frame].contains("cell_sigma")) continue;
+    const auto cell = open(file.string(), {{"expand", "cell"}});
+    CHECK(compute_spread(*cell, frame, progress).deviation ==
+          Approx(maps[frame].at("cell_sigma").get<double>()).epsilon(1e-4));
+    for (int axis = 0; axis < 3; ++axis)
+      CHECK(cell->dims[axis] == maps[frame].at("cell_dims").at(axis).get<int>());
+  }
+}
+
+TEST_CASE("Models from the field lie in their maps", "[io][field]") {
+  const char* const variable = std::getenv("ISOLENS_FIELD_DIR");
+  if (variable == nullptr || *variable == '\0') SKIP("ISOLENS_FIELD_DIR is not set");
+  const std::filesystem::path folder(variable);
+  const nlohmann::json entries = nlohmann::json::parse(std::ifstream(folder / "expected.json"));
+  for (const auto& entry : entries.items()) {
+    const nlohmann::json& expected = entry.value();
+    if (!expected.contains("residues") && !expected.contains("model")) continue;
+    DYNAMIC_SECTION(entry.key()) {
+      if (expected.contains("residues")) check_model(*open((folder / entry.key()).string()), expected);
+      if (expected.contains("model")) check_map(folder / entry.key(), expected);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace isolens::test
