@@ -78,6 +78,16 @@ Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene) 
           scene.views, [&](const View& view) { return view.mode.value_or(scene.mode) != DrawMode::surface; }),
       {"point-radius"}, {Name{"mode"}, " points or both"});
   note_unless(scene.model().visible, {"atoms-volume"}, {Name{"atoms"}});
+  if (const auto levels = settings.find("level"); levels != settings.end() && levels->second.size() > 1 &&
+                                                  !settings.contains("frame") &&
+                                                  scene.surfaces().size() > 1) {
+    const Surface& second = scene.surfaces()[1];
+    if (const Volume& volume = *scene.volume(second.source);
+        volume.format == "MTZ" && second.frame != scene.surfaces()[0].frame)
+      notes.push_back({"the second ", Name{"level"},
+                       " is for the map " + volume.frame_names[second.frame] + "; ", Name{"frame"},
+                       " picks another"});
+  }
   note_unless(!scene.annotations().empty(), {"text-point", "text-place"}, {Name{"text"}});
   note_unless(scene.figure.has_time_stamp, {"times", "time-place"}, {Name{"time-stamp"}});
   note_unless(scene.figure.times.has_value(), {"time-unit"}, {Name{"times"}});

@@ -20,7 +20,6 @@
   PANEL(image_panel) \
   PANEL(view_panel) \
   PANEL(figure_panel) \
-  PANEL(inspector_panel) \
   PANEL(undo_panel) \
   PANEL(screenshot_panel) \
   PANEL(mark_dragging_panel) \

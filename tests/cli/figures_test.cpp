@@ -79,7 +79,7 @@ TEST_CASE_METHOD(Sandbox, "A stored figure gives its picture again", "[figure]")
                 "--surface-colour-range",
                 "0,1",
                 "--keyframe",
-                "2: zoom[1]=3 level[1]=0.3",
+                "2: zoom=3 level[1]=0.3",
                 "--at",
                 "1",
                 "--dpi",
@@ -121,6 +121,11 @@ TEST_CASE_METHOD(Sandbox, "A mesh carries its colour map, unless its stored scen
   CHECK_THAT(read("b.obj"), !ContainsSubstring("0.992 0.906 0.145"));
   run_json({"mesh", "a.json", "--mesh-colours", "-o", "b.obj"});
   CHECK(read("b.obj") == read("a.obj"));
+}
+
+TEST_CASE_METHOD(Sandbox, "A cube's title is no model's header", "[figure]") {
+  write("a.cube", "HEADER    benzene\nCRYST1 b\n0 0 0 0\n2 1 0 0\n2 0 1 0\n2 0 0 1\n1 2 3 4 5 6 7 8\n");
+  CHECK(run_json({"info", "a.cube"}).at("max") == 8);
 }
 
 TEST_CASE_METHOD(Sandbox, "Text that cannot be shown as it is gets a warning", "[figure]") {

@@ -31,6 +31,7 @@ void check_constant(const ReadOptions& more, double expected) {
 TEST_CASE("Derived fields are in world units, up to the grid's borders", "[io][derive]") {
   check_constant({{"derive", "divergence"}}, 7);
   check_constant({{"derive", "vorticity"}}, 6);
+  check_constant({{"derive", "divergence"}, {"patient-axes", "ras"}}, 7);
   // It is half of the squared rotation, 18, less the squared strain, 29.
   check_constant({{"derive", "q-criterion"}}, -5.5);
   check_constant({{"derive", "gradient"}, {"component", "0"}}, std::sqrt(13.0));
@@ -39,7 +40,7 @@ TEST_CASE("Derived fields are in world units, up to the grid's borders", "[io][d
 
 TEST_CASE("A volume turns about its middle, and then moves", "[io][derive]") {
   const auto volume = open_bytes(npy_file("<f4", "2, 3, 5", packed<float>(ramp(30))), "a.npy",
-                                 {{"turn", "0,0,90"}, {"move", "10,0,0"}});
+                                 {{"turn", "0,0,90"}, {"move", "10.000000,0.000000,0.000000"}});
   CHECK(placement_of(*volume) == std::vector<double>{0, -1, 0, 13, 1, 0, 0, -1, 0, 0, 1, 0});
 }
 

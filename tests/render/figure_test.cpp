@@ -92,6 +92,20 @@ TEST_CASE("Type has its size in points at the resolution of print", "[figure]") 
   CHECK(static_cast<double>(rows.size()) == Catch::Approx(60 * capital_share).margin(2));
 }
 
+TEST_CASE("A time stamp has the decimals of its first time and of its step", "[figure]") {
+  const auto stamp = [](const char* times) {
+    return figure_graphics(
+               figure_of(
+                   "drops:16",
+                   {{"time-stamp", {true}}, {"times", {times}}, {"time-unit", {"ms"}}, {"step", {1.0}}}))
+        .front()
+        .texts.front()
+        .text;
+  };
+  CHECK(stamp("0.05,10") == "t = 10.05 ms");
+  CHECK(stamp("-1,0.125") == "t = −0.875 ms");
+}
+
 TEST_CASE("Nothing changes for a scene that asks for nothing new", "[figure]") {
   const Scene scene = figure_of("sphere:16", {{"colour-by", {"height"}}, {"scale-bar", {true}}});
   CHECK(figure_graphics(scene).empty());

@@ -71,6 +71,9 @@ TEST_CASE("Stored keyframes turn the shorter way, and scrubbing leaves the movie
   Scene scrubbed = with_keyframes("sphere:16", {"2: roll=90"});
   go_to_moment(scrubbed, 1.5);
   CHECK(scene_at(scrubbed, 1).camera().roll == Approx(45));
+  Scene faded = with_keyframes("sphere:16", {"2: visible=false"});
+  for (const double seconds : {1, 1, 0}) go_to_moment(faded, seconds);
+  CHECK(faded.surfaces()[0].opacity == 1);
 }
 
 TEST_CASE("A bad keyframe is refused with its time and its cause", "[movie]") {

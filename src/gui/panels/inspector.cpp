@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "gui/panel.h"
+#include "gui/panels/inspector.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/value_controls.h"
@@ -129,6 +129,6 @@ class Inspector {
 
 }  // namespace
 
-Panel inspector_panel() { return about_voxels({Place::section, "Inspector", Inspector(), false}); }
+std::function<void(Workspace&)> make_inspector() { return Inspector(); }
 
 }  // namespace isolens::gui

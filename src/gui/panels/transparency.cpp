@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "gui/panel.h"
+#include "gui/panels/inspector.h"
 #include "gui/panels/layer_controls.h"
 #include "gui/session/rendering_edits.h"
 #include "gui/widgets/choices.h"
@@ -60,10 +61,18 @@ void draw_layer_controls(Workspace& workspace) {
 }
 
 Panel transparency_panel() {
-  return about_voxels(
-      {Place::section, "Transparency", draw_transparency_section, false, {}, [](const Scene& scene) {
-         return what_is_shown(scene) != Shown::volume;
-       }});
+  const auto draw = [inspector = make_inspector(), is_inspecting = false](Workspace& workspace) mutable {
+    draw_transparency_section(workspace);
+    Inspection& inspection = workspace.session.scene.inspection;
+    is_inspecting |= inspection != Inspection::none;
+    if (checkbox("Inspect the layers", is_inspecting,
+                 "Show the layers in false colours, and list them under the pointer."))
+      inspection = Inspection::none;
+    if (is_inspecting) inspector(workspace);
+  };
+  return about_voxels({Place::section, "Transparency", draw, false, {}, [](const Scene& scene) {
+                         return what_is_shown(scene) != Shown::volume;
+                       }});
 }
 
 }  // namespace isolens::gui

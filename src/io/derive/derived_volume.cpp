@@ -21,12 +21,13 @@ namespace {
 std::vector<double> take_numbers(ReadRequest& request, std::string_view flag, size_t count,
                                  std::string_view form) {
   constexpr double largest = 1e30;
-  const std::optional<std::string> text = request.take(flag);
+  const std::string text = request.take(flag).value_or("");
   std::vector<double> numbers;
-  for (const std::string_view word : split_words(text ? *text : "", ",x "))
+  for (const std::string_view word : split_words(text, ",x "))
     numbers.push_back(to_number<double>(word).value_or(NAN));
-  if (text && (numbers.size() != count ||
-               !std::ranges::all_of(numbers, [](double number) { return std::abs(number) < largest; })))
+  if (request.has(flag) && (numbers.size() != count || !std::ranges::all_of(numbers, [](double number) {
+                              return std::abs(number) < largest;
+                            })))
     request.reject(flag, fmt::format("it must be {}", form));
   return numbers;
 }
@@ -79,6 +80,11 @@ std::shared_ptr<Volume> VolumeSteps::derive(std::shared_ptr<Volume> volume, cons
     if (volume->structure && request_.has(flag))
       request_.reject(flag, "it applies to a grid, and not to an atomic model");
   }
+  // The sizes of atoms and bonds are in ångströms.
+  if (volume->structure && volume->units != "angstrom")
+    throw UsageError(volume->name +
+                     " is an atomic model, which needs a scene in ångströms; give the other volumes "
+                     "--convert-units angstrom");
   if (expansion_ && !volume->crystal && !volume->is_periodic)
     request_.reject("expand", volume->name + " is no crystal's map");
   if (expansion_ && !expansion_->empty() && repeats_)

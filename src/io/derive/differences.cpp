@@ -104,6 +104,9 @@ Volume derived_field(const std::shared_ptr<const Volume>& volume, Derivation der
       for (size_t x = 0; x < values.size(); ++x) {
         for (int component = 0; component < components; ++component)
           slopes[component] = differences->gradient(held[component].voxels(), first + glm::ivec3(x, 0, 0));
+        // The grid has been turned to LPS, but the components are still along the file's axes.
+        if (components > 1 && volume->is_lps && volume->is_stored_as_ras)
+          slopes = {-slopes[0], -slopes[1], slopes[2]};
         values[x] = derive_from(slopes, derivation);
       }
     };

@@ -54,12 +54,13 @@ constexpr auto formats = std::to_array<Format>({
     {"Legacy VTK", ".vtk", is_vtk_legacy, read_vtk_legacy, true},
     {"VTK XML", ".vti .pvti .vtr .pvtr .pvd", is_vtk_xml, read_vtk_xml, true},
     {"MetaImage", ".mha .mhd", is_metaimage, read_metaimage, true},
-    {"mmCIF", ".cif .mmcif", is_cif, read_cif, true},
-    {"PDB", ".pdb .ent", is_pdb, read_pdb, true},
     {"OpenDX", ".dx .dxbin", is_opendx, read_opendx, true},
     {"XSF", ".xsf .axsf .bxsf", is_xsf, read_xsf, true},
     {"VASP", ".chgcar .vasp", is_chgcar, read_chgcar, true},
     {"Gaussian cube", ".cube .cub", is_cube, read_cube, true},
+    // The comments at the top of the four above may say anything.
+    {"mmCIF", ".cif .mmcif", is_cif, read_cif, true},
+    {"PDB", ".pdb .ent", is_pdb, read_pdb, true},
     {"Raw", ".raw .bin .dat .vol", nullptr, read_raw, true},
 });
 

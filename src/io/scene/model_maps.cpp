@@ -53,7 +53,8 @@ void cover_model(Scene& scene, const Progress& progress) {
 
 void fill_cells(Scene& scene, const Progress& progress) {
   for (SceneSource& source : scene.sources) {
-    if (may_expand(*source.volume) && !source.volume->is_periodic)
+    const Volume& volume = *source.volume;
+    if (may_expand(volume) && glm::any(glm::lessThan(volume.dims, volume.crystal->sampling)))
       expand_source(scene, source, "cell", progress);
   }
 }
@@ -61,9 +62,6 @@ void fill_cells(Scene& scene, const Progress& progress) {
 void check_added_model(const Volume& added, bool is_subject) {
   if (added.structure && !is_subject)
     throw InputError(added.source, "it is an atomic model, which has no values to show");
-  if (added.structure && added.units != "angstrom")
-    throw InputError(added.source,
-                     "a model needs a scene in ångströms; give the first volume --convert-units angstrom");
 }
 
 }  // namespace isolens

@@ -12,7 +12,7 @@ void cover_model(Scene& scene, const Progress& progress);
 /// Each map that holds a part of its crystal's cell becomes the whole cell, which can then wrap.
 void fill_cells(Scene& scene, const Progress& progress);
 
-/// Refuses a model that is added for its values, or to a scene in other units than its own.
+/// Refuses a model that is added for its values.
 void check_added_model(const Volume& added, bool is_subject);
 
 }  // namespace isolens

@@ -43,6 +43,11 @@ std::string time_text(const Scene& scene) {
     // Every picture of a movie has as many decimals, so that the stamp stands still.
     int decimals = 0;
     for (double step = std::abs(times->y); step > 0 && step < 9.5 && decimals < 9; step *= 10) ++decimals;
+    const auto shows_exactly = [&](double number) {
+      return std::abs(std::stod(fmt::format("{:.{}f}", number, decimals)) - number) <=
+             1e-4 * std::abs(times->y);
+    };
+    while (decimals < 9 && !(shows_exactly(times->x) && shows_exactly(times->y))) ++decimals;
     const std::string& unit = scene.figure.time_unit;
     return fmt::format("t = {}{}{}",
                        as_type(fmt::format("{:.{}f}", times->x + position * times->y, decimals)),

@@ -95,7 +95,7 @@ class ViewMarker {
     const glm::dvec2 out = outward_from(edge->from, edge->to);
     const double sign = shown_position(alone_, glm::dvec3(1))[axis];
     const int most =
-        static_cast<int>(std::clamp(glm::distance(edge->from, edge->to) / (3 * type_.size), 2.0, 7.0));
+        static_cast<int>(std::clamp(glm::distance(edge->from, edge->to) / (2.2 * type_.size), 2.0, 7.0));
     double reach = 0;
     for (const Tick& tick : round_ticks(sign * glm::dvec2(box.low[axis], box.high[axis]), most)) {
       glm::dvec3 world = edge->start;
@@ -115,7 +115,7 @@ class ViewMarker {
     const std::string name(1, "xyz"[axis]);
     Graphic& title = graphics_.emplace_back(Graphic{.has_rim = true});
     title.add_text(unit.empty() ? name : name + " (" + unit + ")", type_,
-                   middle + (1.3 * type_.size + reach) * out, anchor_toward(out),
+                   middle + (1.1 * type_.size + reach) * out, anchor_toward(out),
                    std::abs(out.y) < 0.25 && !unit.empty());
   }
 

@@ -60,6 +60,8 @@ void add_keyed_word(const KeyedWord& word, Scene& copy, Keyframe& keyframe) {
   if (first >= count)
     throw UsageError(fmt::format("{}{}: the scene has {} {}, counted from 0", word.name, word.index, count,
                                  list.empty() ? "of these" : list));
+  if (list == View::list && first > 0 && copy.views[first].link)
+    throw UsageError(fmt::format("{}{}: that view is linked to the first camera", word.name, word.index));
   if (word.name == "level" && end - first > 1)
     throw UsageError("level must say which surface it is for, as in level[0]");
   for (size_t index = first; index < end; ++index) {
@@ -97,12 +99,24 @@ void set_keyframe(const SceneField& field, const FieldValue& value, Scene& scene
   keyframe.values = std::move(parsed.values);
 }
 
+/// A series may have gone since, for one. Such a value must not be stored, since the file would not open
+/// again.
+bool still_applies(const KeyedValue& keyed, size_t index, Scene& copy) {
+  try {
+    set_track(*find_track(keyed.track), keyed.value, copy, index);
+    return true;
+  } catch (const SettingError&) {
+    return false;
+  }
+}
+
 FieldValue get_keyframe(const Scene& scene, size_t index) {
   const Keyframe& keyframe = scene.keyframes()[index];
   std::string text = fmt::format("{}:", keyframe.seconds);
+  Scene copy = scene;
   for (const KeyedValue& keyed : keyframe.values) {
     const std::optional<size_t> place = index_of(keyed, scene);
-    if (!place) continue;
+    if (!place || !still_applies(keyed, *place, copy)) continue;
     const bool is_alone = list_size(scene, list_of(*find_track(keyed.track))) == 1;
     text += fmt::format(" {}{}={}", keyed.track, is_alone ? "" : fmt::format("[{}]", *place),
                         field_text({}, keyed.value));

@@ -242,7 +242,12 @@ void store_keyframe(Scene& scene, double seconds) {
 void go_to_moment(Scene& scene, double seconds) {
   Scene pinned = scene;
   for (const Track& track : tracks()) {
-    for (const auto& [index, keys] : keys_of(track, scene)) {
+    std::map<size_t, Keys> moved = keys_of(track, scene);
+    // A fade changes the opacity too.
+    if (track.name == "opacity") {
+      for (const auto& [index, keys] : keys_of(*find_track("visible"), scene)) moved.try_emplace(index);
+    }
+    for (const auto& [index, keys] : moved) {
       if (keys.contains(0)) continue;
       const auto start = std::ranges::find(pinned.keyframes(), 0.0, &Keyframe::seconds);
       Keyframe& first = start != pinned.keyframes().end() ? *start : pinned.items.add(Keyframe{});

@@ -79,7 +79,9 @@ std::optional<size_t> index_of(const KeyedValue& keyed, const Scene& scene) {
     const std::vector<ItemId> ids = ids_in(scene, list);
     index = std::ranges::find(ids, keyed.item) - ids.begin();
   }
-  return index < list_size(scene, list) ? std::optional(index) : std::nullopt;
+  const bool is_there =
+      index < list_size(scene, list) && (list != View::list || index == 0 || !scene.views[index].link);
+  return is_there ? std::optional(index) : std::nullopt;
 }
 
 void bind_keyframes(Scene& scene) {

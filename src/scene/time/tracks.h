@@ -39,7 +39,7 @@ FieldValue track_value(const Track& track, const Scene& scene, size_t index);
 /// Throws SettingError.
 void set_track(const Track& track, const FieldValue& value, Scene& scene, size_t index);
 
-/// The place of its item or view in their list, or nothing if that has gone.
+/// The place of its item or view in their list, or nothing if that has gone or has no camera of its own.
 std::optional<size_t> index_of(const KeyedValue& keyed, const Scene& scene);
 
 /// Makes keyframes follow their items by id, whatever else is added or removed, and forget those that have

@@ -81,7 +81,8 @@ std::vector<ColourWay> colour_ways(const Scene& scene) {
       return source.volume->source == first.source &&
              (source.volume->read_options == options || is_its_array);
     });
-    const std::string label = "By " + printable(name);
+    const bool is_of_array = name == "magnitude" && !first.array_name.empty();
+    const std::string label = "By " + printable(is_of_array ? "magnitude of " + first.array_name : name);
     fields.push_back(open == others.end() ? ColourWay{.label = label, .field = name}
                                           : ColourWay{.label = label, .source = open->id});
     if (open != others.end()) others.erase(open);

@@ -26,17 +26,19 @@ void draw_looks(Workspace& workspace) {
   field_slider("Haze", "depth-cue", look.depth_cue, workspace.chrome.notices);
 }
 
-void draw_backgrounds(Scene& scene, float width) {
+void draw_backgrounds(Scene& scene) {
+  start_row("Behind", "background");
   const auto backgrounds = std::to_array<Choice<Colour>>(
       {{Scene().background, "Dark"}, {{0xff, 0xff, 0xff}, "White"}, {{0, 0, 0, 0}, "None"}});
   scene.background = segmented_choice(backgrounds, scene.background,
-                                      "The background. With none, saved pictures are transparent.", width)
+                                      "The background. With none, saved pictures are transparent.")
                          .value_or(scene.background);
 }
 
 void draw_light(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
-  if (!begin_dropdown("Light", rest_of_row(), "Turn the lights, or brighten them.")) return;
+  start_row("Light", "light-turn");
+  if (!begin_dropdown("Turn and brighten", rest_of_row(), "Turn the lights, or brighten them.")) return;
   ImGui::Dummy(px(280, 0));
   field_slider("Bright", "brightness", scene.light.brightness, workspace.chrome.notices, 2);
   field_slider("Ambient", "ambient", scene.look.ambient, workspace.chrome.notices);
@@ -76,9 +78,7 @@ void draw_atoms_and_cell(Scene& scene) {
 void draw_look_section(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
   draw_looks(workspace);
-  start_row("Behind", "background");
-  draw_backgrounds(scene, rest_of_row() - px(70));
-  ImGui::SameLine();
+  draw_backgrounds(scene);
   draw_light(workspace);
   if (const std::optional<size_t> selected = workspace.session.selected()) {
     draw_style(scene, scene.surfaces()[*selected]);
