@@ -79,7 +79,7 @@ Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene) 
       {"point-radius"}, {Name{"mode"}, " points or both"});
   note_unless(scene.model().visible, {"atoms-volume"}, {Name{"atoms"}});
   if (const auto levels = settings.find("level"); levels != settings.end() && levels->second.size() > 1 &&
-                                                  !settings.contains("frame") &&
+                                                  !settings.contains("frame") && !scene.sources.empty() &&
                                                   scene.surfaces().size() > 1) {
     const Surface& second = scene.surfaces()[1];
     if (const Volume& volume = *scene.volume(second.source);
@@ -140,6 +140,14 @@ Notes notes_on_figure(const Scene& scene) {
     const Colouring* const colouring = colouring_of(scene, surface);
     return colouring != nullptr && colouring->is_logarithmic && !colouring->uses_logarithm();
   };
+  const auto has_negatives = [&](const Surface& surface) {
+    const Colouring* const colouring = colouring_of(scene, surface);
+    return colouring != nullptr && colouring->uses_logarithm() && colouring->by == ColourBy::volume &&
+           scene.volume(colouring->source)->known_statistics().min < 0;
+  };
+  if (std::ranges::any_of(scene.surfaces(), has_negatives))
+    notes.push_back({"warning: some values are negative, and ", SettingName{"colour-log"},
+                     " gives them all the colour of the smallest"});
   if (std::ranges::any_of(scene.surfaces(), lacks_logarithm))
     notes.push_back({"warning: the colours are linear, since ", SettingName{"colour-log"}, " needs a ",
                      SettingName{"colour-range"}, " above zero"});

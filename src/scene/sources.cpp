@@ -17,6 +17,7 @@
 #include "volume/distinct_colours.h"
 #include "volume/labels/label_guess.h"
 #include "volume/levels/first_level.h"
+#include "volume/structure/structure.h"
 
 namespace isolens {
 namespace {
@@ -83,6 +84,20 @@ std::vector<Surface> open_source(Scene& scene, SourceId source, int frame, Defau
       surfaces.back().name = label_name(volume, map, {0, static_cast<int64_t>(suggested.level)});
   }
   return surfaces;
+}
+
+/// Symmetry puts density around any model, so only the cells can tell that a map is another crystal's.
+std::string describe_other_crystal(const Volume& model, const Volume& map) {
+  constexpr double tolerance = 0.02;
+  if (!model.structure->cell || !map.crystal) return {};
+  const glm::dvec3 own = *model.structure->cell;
+  glm::dvec3 cell = map.is_periodic ? map.dims / map.repeats : map.crystal->sampling;
+  for (int axis = 0; axis < 3; ++axis) cell[axis] *= glm::length(map.index_to_world[axis]);
+  if (glm::all(glm::lessThan(glm::abs(cell - own), tolerance * own))) return {};
+  return fmt::format(
+      "warning: {} and {} seem to be of different crystals: their cells are {:.1f} x {:.1f} x {:.1f} and "
+      "{:.1f} x {:.1f} x {:.1f} Å",
+      model.name, map.name, own.x, own.y, own.z, cell.x, cell.y, cell.z);
 }
 
 /// Call once a source has been added. A model is shown, and shows through the maps that come before or after
@@ -283,7 +298,10 @@ std::string describe_mismatch(const Scene& scene, SourceId source) {
   const Volume& first = *scene.first_volume();
   const Volume& other = *scene.volume(source);
   // A model's grid is only a box around its atoms, which a crystal's map reaches by its symmetry.
-  if ((first.structure && other.crystal) || (first.crystal && other.structure)) return {};
+  if (first.structure && other.quantity == Quantity::crystal_density)
+    return describe_other_crystal(first, other);
+  if (other.structure && first.quantity == Quantity::crystal_density)
+    return describe_other_crystal(other, first);
   if (first.units != other.units) {
     const auto units = [](const Volume& volume) {
       return volume.units.empty() ? "unknown units" : volume.units;

@@ -45,6 +45,9 @@ TEST_CASE_METHOD(Sandbox, "A crystal's map fills its cell, or covers its model, 
   CHECK(pieces({"--model", "b.pdb"}) == 2);
   CHECK(pieces({"--model", "b.pdb", "--residue", "SO4"}) == 1);
   CHECK(run_json({"mesh", "b.pdb", "--add", "half.ccp4", "--level", "0.5"}).at("pieces") == 2);
+  write("c.pdb",
+        "CRYST1   20.000   16.000   16.000  90.00  90.00  90.00 P 1 21 1\n" + std::string(two_residues));
+  CHECK_THAT(run({"mesh", "half.ccp4", "--model", "c.pdb"}).err, ContainsSubstring("different crystals"));
   CHECK(run_json({"info", "a.pdb"}).at("residues") == 2);
   CHECK_THAT(run({"render", "a.pdb", "--residue", "B:9", "-o", "a.png"}).err,
              ContainsSubstring("--residue") && ContainsSubstring("B:9"));
@@ -91,6 +94,16 @@ TEST_CASE_METHOD(Sandbox, "A stored figure gives its picture again", "[figure]")
   CHECK(read_png(*this / "a.png") == read_png(*this / "b.png"));
 }
 
+TEST_CASE_METHOD(Sandbox, "Orbitals side by side look alike, and each has its own atoms", "[figure]") {
+  const nlohmann::json scene = render_scene(
+      {"molecule:24", "--add", "molecule:28", "--add-option", "move=0,0,3", "--panels", "each"}, "80x40");
+  REQUIRE(scene.at("surfaces").size() == 4);
+  for (const char* key : {"colour", "level"})
+    CHECK(scene.at("surfaces")[3].at(key) == scene.at("surfaces")[1].at(key));
+  CHECK(scene.at("models")[1].at("atoms_volume") == 1);
+  CHECK(scene.at("views")[1].at("hide").size() == 3);
+}
+
 TEST_CASE_METHOD(Sandbox, "A movie has a picture for each moment of its keyframes", "[figure]") {
   const Words scene{"render", "sphere:16", "--size", "60x40", "--keyframe", "1: zoom=2 colour=red"};
   const auto with = [&](const Words& more) {
@@ -124,7 +137,8 @@ TEST_CASE_METHOD(Sandbox, "A mesh carries its colour map, unless its stored scen
 }
 
 TEST_CASE_METHOD(Sandbox, "A cube's title is no model's header", "[figure]") {
-  write("a.cube", "HEADER    benzene\nCRYST1 b\n0 0 0 0\n2 1 0 0\n2 0 1 0\n2 0 0 1\n1 2 3 4 5 6 7 8\n");
+  write("a.cube",
+        "HEADER    benzene\nCRYST1 b\n0 0.0 0 0\n2 1.0 0 0\n2 0 1.0 0\n2 0 0 1.0\n1 2 3 4 5 6 7 8\n");
   CHECK(run_json({"info", "a.cube"}).at("max") == 8);
 }
 

@@ -16,7 +16,7 @@ std::string linear_flow() {
         glm::dvec3(glm::ivec3(voxel % 4, voxel / 4 % 5, voxel / 20)) * glm::dvec3(0.5, 2, 4);
     values.insert(values.end(), {2 * place.x - 3 * place.y, 3 * place.x, 5 * place.z});
   }
-  return npy_file("<f4", "6, 5, 4, 3", packed<float>(values));
+  return npy_file("'<f4'", "(6, 5, 4, 3)", packed<float>(values));
 }
 
 void check_constant(const ReadOptions& more, double expected) {
@@ -39,7 +39,7 @@ TEST_CASE("Derived fields are in world units, up to the grid's borders", "[io][d
 }
 
 TEST_CASE("A volume turns about its middle, and then moves", "[io][derive]") {
-  const auto volume = open_bytes(npy_file("<f4", "2, 3, 5", packed<float>(ramp(30))), "a.npy",
+  const auto volume = open_bytes(npy_file("'<f4'", "(2, 3, 5)", packed<float>(ramp(30))), "a.npy",
                                  {{"turn", "0,0,90"}, {"move", "10.000000,0.000000,0.000000"}});
   CHECK(placement_of(*volume) == std::vector<double>{0, -1, 0, 13, 1, 0, 0, -1, 0, 0, 1, 0});
 }
@@ -56,7 +56,7 @@ TEST_CASE("A supercell repeats the voxels and the atoms", "[io][derive]") {
   REQUIRE(volume->atoms.size() == 2);
   CHECK(volume->atoms[1].position.x == Approx(2.5));
   CHECK(volume->is_periodic);
-  CHECK_THROWS_WITH(open("sphere:8", {{"supercell", "2,2,2"}}), ContainsSubstring("periodic"));
+  CHECK_THROWS_WITH(open("sphere:8", {{"supercell", "2,0,2"}}), ContainsSubstring("three whole numbers"));
 }
 
 }  // namespace

@@ -40,21 +40,31 @@ TEST_CASE("A PDB file gives its atoms and residues, however it was saved", "[io]
   }
 }
 
+TEST_CASE("A chain goes on after a TER record at a gap", "[io][models]") {
+  const auto model = open_bytes(replaced(std::string(small_pdb), "ATOM      4", "TER\nATOM      4"), "a.pdb");
+  CHECK(model->structure->residues[1].kind == Residue::Kind::polymer);
+  CHECK(model->structure->residues[2].kind == Residue::Kind::ligand);
+}
+
 TEST_CASE("A bad model is refused with the place and the cause", "[io][models]") {
   CHECK_THAT(refusal_of_bytes(replaced(std::string(small_pdb), "   5.250", "   5,250"), "a.pdb"),
              ContainsSubstring("line 4: columns 31 to 38"));
   CHECK_THAT(refusal_of_bytes(small_pdb.substr(0, 120), "a.pdb"), ContainsSubstring("line 2"));
   CHECK_THAT(refusal_of_bytes("HEADER    EMPTY\nEND\n", "a.pdb"), ContainsSubstring("no atoms"));
-  CHECK_THAT(refusal_of_bytes("data_a\n_cell.length_a 'open\n", "a.cif"), ContainsSubstring("line:2"));
+  CHECK_THAT(refusal_of_bytes("data_a\n_cell.length_a 'open\n", "a.cif"), ContainsSubstring("line 2"));
 }
 
 double mean_value_at_atoms(const Scene& scene, int frame) {
   std::vector<glm::dvec3> points;
-  for (const Atom& atom : scene.sources.back().volume->atoms) points.push_back(atom.position);
-  std::vector<double> values = colouring_values(scene, {.by = ColourBy::volume, .frame = frame}, points);
-  if (scene.first_volume()->quantity == Quantity::crystal_density)
-    CHECK(std::ranges::none_of(values, [](double value) { return std::isnan(value); }));
-  std::erase_if(values, [](double value) { return std::isnan(value); });
+  const Volume& map = *scene.first_volume();
+  for (const Atom& atom : scene.sources.back().volume->atoms) {
+    const glm::dvec3 voxel = glm::inverse(map.index_to_world) * glm::dvec4(atom.position, 1);
+    const bool is_inside = voxel == glm::clamp(voxel, glm::dvec3(0), glm::dvec3(map.dims - 1));
+    if (is_inside || map.quantity == Quantity::crystal_density) points.push_back(atom.position);
+  }
+  const std::vector<double> values =
+      colouring_values(scene, {.by = ColourBy::volume, .frame = frame}, points);
+
   Progress progress;
   const Spread spread = compute_spread(*scene.first_volume(), frame, progress);
   return (std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()) -

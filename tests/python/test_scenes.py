@@ -36,7 +36,7 @@ def test_every_setting_takes_the_value_that_it_gives():
     for keyword, (group, _) in KEYWORDS.items():
         if (
             group not in Takes.SETTINGS
-            or keyword in ("fit", "look")
+            or keyword in ("fit", "look", "panels", "columns", "caption", "step", "at")
             or keyword.startswith(("label", "hide", "overlay"))
         ):
             continue

@@ -80,6 +80,22 @@ TEST_CASE("A mark goes where it is put, and gives its margin back", "[figure]") 
   CHECK(glm::distance(figure_graphics(scene).front().body().middle(), glm::dvec2(150, 300)) < 1);
 }
 
+TEST_CASE("From any side, the numbers of the axes lie outside their box", "[figure]") {
+  const double azimuth = GENERATE(0, 8, 45, 100, 185, 260);
+  const Scene scene = figure_of("sphere:16", {{"box", {true}}, {"azimuth", {azimuth}}});
+  const std::vector<Graphic> graphics = figure_graphics(scene);
+  REQUIRE(graphics.size() > 5);
+  for (const Graphic& graphic : graphics) {
+    const Ray ray = Framing(scene).ray_through(graphic.body().middle());
+    const std::vector<glm::dvec3> corners = corners_of_sources(scene);
+    const glm::dvec3 one = (corners.front() - ray.origin) / ray.direction;
+    const glm::dvec3 other = (corners.back() - ray.origin) / ray.direction;
+    const glm::dvec3 entry = glm::min(one, other);
+    const glm::dvec3 exit = glm::max(one, other);
+    CHECK(std::max({entry.x, entry.y, entry.z}) > std::min({exit.x, exit.y, exit.z}));
+  }
+}
+
 TEST_CASE("Type has its size in points at the resolution of print", "[figure]") {
   Scene scene = figure_of("sphere:16", {{"text", {"H"}}, {"level", {"none"}}, {"text-size", {12.0}}});
   size_type_for(scene, 360);

@@ -76,6 +76,18 @@ TEST_CASE("Stored keyframes turn the shorter way, and scrubbing leaves the movie
   CHECK(faded.surfaces()[0].opacity == 1);
 }
 
+TEST_CASE("A setting that no keyframe moves can still be changed", "[movie]") {
+  Scene scene = testing::sample_scene("sphere:16");
+  store_keyframe(scene, 0);
+  scene.camera().zoom = 2;
+  store_keyframe(scene, 1);
+  scene.surfaces()[0].level = 3;
+  scene.camera().zoom = 5;
+  adopt_unmoved_settings(scene);
+  CHECK(scene_at(scene, 0.5).surfaces()[0].level == 3);
+  CHECK(scene_at(scene, 1).camera().zoom == 2);
+}
+
 TEST_CASE("A bad keyframe is refused with its time and its cause", "[movie]") {
   const auto refusal = [](const std::vector<FieldValue>& keyframes) {
     with_keyframes("orbital:16", keyframes);

@@ -101,6 +101,12 @@ class Walk {
       return std::string(choices[below(choices.size())]);
     if (field.name == "place")
       return fmt::format("{},{},{},{}", between(0, 0.3), between(0, 0.3), between(0.6, 1), between(0.6, 1));
+    if (field.takes_any_text()) return below(3) == 0 ? "" : "α_{1} b";
+    if (field.form == "X,Y" || field.name == "light-turn")
+      return fmt::format("{},{}", between(0, 1), between(0, field.max));
+    if (field.name == "print-width") return std::to_string(30 + below(200));
+    if (field.name == "keyframe")
+      return fmt::format("{}: azimuth={} opacity={}", between(0, 4), below(300), between(0, 1));
     if (field.name == "hide") return below(2) == 0 ? "none" : std::to_string(1 + below(5));
     if (field.name == "level") return fmt::format("{}", value());
     if (field.name == "size") return fmt::format("{}x{}", 1 + below(200), 1 + below(140));

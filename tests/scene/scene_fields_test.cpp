@@ -131,6 +131,8 @@ TEST_CASE("Within a stage, the order of the fields makes no difference", "[core]
                                    {"zoom", {2.0}},
                                    {"lasso", {"0,0,0,1,0,0,0,1,0"}},
                                    {"measure", {"0,0,0,1,1,1"}},
+                                   {"text", {"a"}},
+                                   {"keyframe", {"1: zoom=3"}},
                                    {"label-volume", {0.0}},
                                    {"overlay-volume", {0.0}},
                                    {"overlay-range", {"1,2"}},

@@ -80,8 +80,7 @@ TEST_CASE("Transparency is live, the status bar offers layers, and the inspector
   scene.layers = 2;
   CHECK(viewer.screenshot() == render(scene));
 
-  for (const char* control : {"Transparency section", "Image section", "Inspect the layers"})
-    viewer.click(control);
+  for (const char* control : {"Image section", "Inspect the layers"}) viewer.click(control);
   viewer.click("viewport");
   const auto faces = Pipeline(kernels::make_cpu_backend()).layers(scene, {100, 75, 101, 76}).index;
   viewer.wait_for("fragments", std::to_string(faces.at(0)) + " " + std::to_string(faces.at(1)) + " ");

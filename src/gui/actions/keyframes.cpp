@@ -11,6 +11,7 @@ namespace isolens::gui {
 void show_moment(Workspace& workspace, double seconds) {
   workspace.session.is_playing = false;
   try {
+    adopt_unmoved_settings(workspace.session.scene);
     go_to_moment(workspace.session.scene, seconds);
     workspace.chrome.movie.seconds = seconds;
   } catch (const UsageError& error) {

@@ -20,19 +20,24 @@ void choose_residues(Workspace& workspace, const std::string& text) {
     workspace.chrome.notices.dismiss(topic);
     if (text.empty()) reset_view(workspace);
   } catch (const SettingError& error) {
+    const std::string cause = error.what();
     workspace.chrome.notices.post(Notice::Kind::hint, topic, "That residue cannot be shown",
-                                  error.message().worded(Spelling::keyword));
+                                  cause.substr(cause.find(' ') + 1));
   }
 }
 
-void choose_residue_at(Workspace& workspace, const glm::dvec3& point) {
-  const SceneSource* const source = atoms_source(workspace.session.scene, workspace.session.scene.model());
-  if (source == nullptr || !source->volume->structure) return;
+std::optional<NamedResidue> residue_at(const Scene& scene, const glm::dvec3& point) {
+  // No ball is larger than this many ångströms.
+  constexpr double reach = 3;
+  const SceneSource* const source = atoms_source(scene, scene.model());
+  if (source == nullptr || !source->volume->structure) return std::nullopt;
   const std::vector<Atom>& atoms = source->volume->atoms;
   const auto nearest = std::ranges::min_element(
       atoms, {}, [&](const Atom& atom) { return glm::distance(atom.position, point); });
+  if (glm::distance(nearest->position, point) > reach) return std::nullopt;
   const Structure& structure = *source->volume->structure;
-  choose_residues(workspace, structure.address_of(structure.residue_of_atom[nearest - atoms.begin()]));
+  const size_t residue = structure.residue_of_atom[nearest - atoms.begin()];
+  return NamedResidue{structure.address_of(residue), structure.title_of(residue)};
 }
 
 }  // namespace isolens::gui

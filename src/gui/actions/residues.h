@@ -1,7 +1,10 @@
 #pragma once
 
 #include <glm/vec3.hpp>
+#include <optional>
 #include <string>
+
+#include "scene/scene.h"
 
 namespace isolens::gui {
 
@@ -9,7 +12,12 @@ struct Workspace;
 
 /// Centres on them, or with an empty text shows the whole model. A text that matches nothing leaves a notice.
 void choose_residues(Workspace& workspace, const std::string& text);
-/// Chooses the residue of the atom that is nearest to a point.
-void choose_residue_at(Workspace& workspace, const glm::dvec3& point);
+
+struct NamedResidue {
+  std::string address, title;
+};
+
+/// Finds the residue of the model's atom at a point, if there is one.
+std::optional<NamedResidue> residue_at(const Scene& scene, const glm::dvec3& point);
 
 }  // namespace isolens::gui

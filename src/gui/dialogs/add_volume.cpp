@@ -66,8 +66,9 @@ void announce_addition(Workspace& workspace, const Scene& before, const std::str
     remarks += "The colour map and its range are in the Look section.";
   } else {
     const auto translucent_in = [](const Scene& state) {
-      return std::ranges::count_if(state.surfaces(),
-                                   [](const Surface& surface) { return surface.opacity < 1; });
+      return std::ranges::count_if(state.surfaces(), [&](const Surface& surface) {
+        return surface.opacity < 1 && !is_wire(state, surface);
+      });
     };
     if (translucent_in(scene) > translucent_in(before)) remarks += "The outer surface is now translucent.";
   }

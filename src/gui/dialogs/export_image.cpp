@@ -61,6 +61,7 @@ class ExportDialog {
     // What is saved is the frame that was up when it was asked for.
     workspace.session.is_playing = false;
     workspace.chrome.movie.playing.reset();
+    adopt_unmoved_settings(workspace.session.scene);
     if (progress_.is_running()) {
       workspace.chrome.notices.post(Notice::Kind::hint, "image", "An export is still running",
                                     "Wait for it, or cancel it.");
@@ -280,11 +281,13 @@ class ExportDialog {
     ImGui::EndChild();
 
     ImGui::Spacing();
-    ImGui::BeginDisabled(is_animated_ || !can_be_stored(workspace.session.scene));
+    const bool is_movie = kind() == Animation::Kind::keyframes;
+    ImGui::BeginDisabled((is_animated_ && !is_movie) || !can_be_stored(workspace.session.scene));
     if (button("Copy as command", 0, "Copy the isolens render line that makes this image.")) {
       copy_as_command(workspace, exported_scene(workspace),
-                      fmt::format(" --dpi {}{}", settings_.dots_per_inch,
-                                  workspace.jobs.screenshots.embeds_scene ? "" : " --no-scene"));
+                      is_movie ? fmt::format(" --movie --fps {}", animation_.pictures_per_second)
+                               : fmt::format(" --dpi {}{}", settings_.dots_per_inch,
+                                             workspace.jobs.screenshots.embeds_scene ? "" : " --no-scene"));
     }
     ImGui::EndDisabled();
     const float width = px(96);

@@ -12,12 +12,17 @@ namespace {
 
 void pin_label(const glm::dvec3& point, Workspace& workspace) {
   Scene& scene = workspace.session.scene;
-  scene.items.add(Annotation{.text = "Label", .point = tidied_point(scene, point)});
+  const std::optional<NamedResidue> residue = residue_at(scene, point);
+  workspace.chrome.text_to_type =
+      scene.items
+          .add(Annotation{.text = residue ? residue->title : "Label", .point = tidied_point(scene, point)})
+          .id;
   workspace.chrome.tool.put_down();
 }
 
 void take_residue(const glm::dvec3& point, Workspace& workspace) {
-  choose_residue_at(workspace, point);
+  if (const auto residue = residue_at(workspace.session.scene, point))
+    choose_residues(workspace, residue->address);
   workspace.chrome.tool.put_down();
 }
 

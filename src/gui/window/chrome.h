@@ -6,6 +6,7 @@
 #include "gui/picture/placement.h"
 #include "gui/tools/active_tool.h"
 #include "gui/window/commands.h"
+#include "scene/ids.h"
 #include "scene/views/view.h"
 
 namespace isolens::gui {
@@ -38,6 +39,8 @@ struct Chrome {
   ActiveTool tool;
   Drawer drawer;
   MoviePlayer movie;
+  /// The keyboard goes to the field of this text, which has just been added.
+  ItemId text_to_type = ItemId::none;
   /// The list of labels and their table find the same ones.
   std::string label_search;
   /// A dot shows where the row that was last clicked lies, until a click in the picture or Esc.

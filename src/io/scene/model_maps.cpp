@@ -26,9 +26,32 @@ bool holds_atoms(const Volume& map, const Volume& model) {
   });
 }
 
-void expand_source(Scene& scene, SceneSource& source, const std::string& expansion,
-                   const Progress& progress) {
-  source.volume = expanded_volume(*source.volume, expansion, progress);
+/// Even a map that holds the whole model is expanded, since its sigmas count from the whole cell. This
+/// returns null if such a map is too little of its crystal for that.
+std::shared_ptr<const Volume> box_around(const Volume& map, const Volume& model, const std::string& box,
+                                         const Progress& progress) {
+  const bool is_needed = !holds_atoms(map, model);
+  try {
+    const std::shared_ptr<const Volume> expanded = expanded_volume(map, box, progress);
+    return is_needed || !expanded->has_mask ? expanded : nullptr;
+  } catch (const InputError&) {
+    if (is_needed) throw;
+    return nullptr;
+  }
+}
+
+/// A level that nobody has chosen yet becomes the one at which models are usually judged.
+void start_at_usual_level(Scene& scene, SourceId source, const Volume& stored) {
+  const std::vector<SuggestedSurface> suggested = stored.suggested_surfaces();
+  for (Surface& surface : scene.surfaces()) {
+    if (surface.source != source || surface.level != suggested.front().level) continue;
+    const Spread spread = scene.volume(source)->cell_spreads.at(surface.frame);
+    if (suggested.size() == 1) surface.level = spread.mean + 1.5 * spread.deviation;
+  }
+}
+
+void replace_map(Scene& scene, SceneSource& source, std::shared_ptr<const Volume> expanded) {
+  source.volume = std::move(expanded);
   if (scene.slices().source == source.id) slice_afresh(scene, source.id);
 }
 
@@ -43,9 +66,14 @@ void cover_model(Scene& scene, const Progress& progress) {
   const glm::dvec3 low = glm::floor(box.low);
   const glm::dvec3 high = glm::ceil(box.high);
   for (SceneSource& source : scene.sources) {
-    if (!may_expand(*source.volume) || holds_atoms(*source.volume, *model->volume)) continue;
-    expand_source(scene, source,
-                  fmt::format("{},{},{},{},{},{}", low.x, low.y, low.z, high.x, high.y, high.z), progress);
+    if (!may_expand(*source.volume)) continue;
+    const std::shared_ptr<const Volume> stored = source.volume;
+    const auto expanded =
+        box_around(*stored, *model->volume,
+                   fmt::format("{},{},{},{},{},{}", low.x, low.y, low.z, high.x, high.y, high.z), progress);
+    if (!expanded) continue;
+    replace_map(scene, source, expanded);
+    start_at_usual_level(scene, source.id, *stored);
     scene.wrap &=
         std::ranges::any_of(scene.sources, [](const SceneSource& any) { return any.volume->is_periodic; });
   }
@@ -55,7 +83,7 @@ void fill_cells(Scene& scene, const Progress& progress) {
   for (SceneSource& source : scene.sources) {
     const Volume& volume = *source.volume;
     if (may_expand(volume) && glm::any(glm::lessThan(volume.dims, volume.crystal->sampling)))
-      expand_source(scene, source, "cell", progress);
+      replace_map(scene, source, expanded_volume(volume, "cell", progress));
   }
 }
 

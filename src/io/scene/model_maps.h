@@ -6,7 +6,7 @@
 
 namespace isolens {
 
-/// Each crystal's map that leaves out a part of the scene's atomic model becomes a box around that model.
+/// Each crystal's map becomes a box around the scene's atomic model, if it has one.
 void cover_model(Scene& scene, const Progress& progress);
 
 /// Each map that holds a part of its crystal's cell becomes the whole cell, which can then wrap.

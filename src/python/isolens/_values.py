@@ -107,7 +107,7 @@ def _keyframe_text(seconds: Any, settings: Any) -> str:
         for index, one in given.items() if isinstance(given, Mapping) else [(None, given)]:
             value = to_plain("keyframe", one)
             if isinstance(value, list) and name in ("colour", "color", "transfer"):
-                value = _as_one_value(Field(name, "COLOUR" if name != "transfer" else ""), value) or value
+                value = _as_one_value(Field(name, "COLOUR" if name != "transfer" else "", ""), value) or value
             words.append(f"{name}{'' if index is None else f'[{index}]'}={to_text(value)}")
     return f"{to_text(to_plain('keyframe', seconds))}: {' '.join(words)}"
 

@@ -28,9 +28,9 @@ class ReadKeywords(TypedDict, total=False):
     """How a source is read."""
 
     array: str | int | None
-    """Which array of a VTK, HDF5 or .npz file. 'isolens info' lists them."""
+    """Which array of a VTK, HDF5, MTZ or .npz file. 'isolens info' lists them."""
     series: str | int | None
-    """Which series of DICOM or TIFF images. 'isolens info' lists them."""
+    """Which series of DICOM or TIFF images, or which model of an ensemble. 'isolens info' lists them."""
     acquisition: Number
     """Of a DICOM series whose acquisitions overlap or interleave: one of them, or all joined. 'isolens info' lists
     them."""
@@ -55,6 +55,18 @@ class ReadKeywords(TypedDict, total=False):
     """The unit of length, such as mm or um, in place of the file's. No number changes."""
     convert_units: str | None
     """Converts world coordinates to this unit of length."""
+    patient_axes: Literal["lps", "ras"] | None
+    """Says that world x, y and z point to the patient's left, back and head, or right, front and head."""
+    expand: Numbers
+    """cell|X0,Y0,Z0,X1,Y1,Z1. Fills a crystal's cell, or this box of the world, by the map's symmetry."""
+    supercell: Numbers
+    """A,B,C. Repeats a periodic grid and its atoms."""
+    derive: Literal["gradient", "vorticity", "q-criterion", "divergence"] | None
+    """A field computed from the array, in world units. The first two are magnitudes."""
+    turn: Numbers
+    """X,Y,Z. Turns the volume about its middle, by these degrees about x, then y, then z."""
+    move: Numbers
+    """X,Y,Z. Then moves it this far, in world units."""
     dims: Numbers
     """XxYxZ. Reads the file as raw voxels of this size, x fastest. A fourth number counts frames."""
     type: str | None
@@ -86,6 +98,10 @@ class MoreVolumes(TypedDict, total=False):
     """More volumes, with their own surfaces."""
     colour_from: Source
     """A volume whose values colour the surfaces."""
+    colour_array: str | int | None
+    """Another field of the source that colours the surfaces."""
+    model: Source
+    """An atomic model, in PDB or mmCIF."""
     overlay: Source
     """A volume to lay over the slices as a heat map."""
 
@@ -126,8 +142,24 @@ class SurfaceKeywords(TypedDict, total=False):
     """The surface's colour: #rrggbb or a name."""
     opacity: Each[Number]
     """From 0 to 1; below 1, what lies behind the surface shows through."""
+    mapped: Each[bool]
+    """Whether the surface takes the colour map, when there is one."""
     surface_name: Each[str | None]
-    """What the window's list and the table of measures call the surface."""
+    """What the legend, the window's list and the table of measures call the surface."""
+    surface_colour_by: Each[Literal["none", "volume", "height", "radius"] | None]
+    """Give the surface a colouring of its own, in place of the scene's."""
+    surface_colour_volume: Each[Number]
+    """That colouring's volume."""
+    surface_colour_frame: Each[Number]
+    """That colouring's frame."""
+    surface_colour_map: Each[Literal["ocean", "ember", "balance", "spectrum", "grey", "hot", "cold", "viridis", "magma", "inferno", "plasma", "cividis", "turbo", "coolwarm", "rdbu"] | None]
+    """That colouring's map."""
+    surface_colour_range: Each[Numbers]
+    """LOW,HIGH. That colouring's range."""
+    surface_colour_log: Each[bool]
+    """Whether that colouring is logarithmic."""
+    surface_colour_threshold: Each[Number]
+    """That colouring's threshold."""
     clip: Numbers
     """A,B,C,D. Keep the part of the world where Ax + By + Cz + D >= 0; or none."""
     cap: bool
@@ -142,6 +174,30 @@ class SurfaceKeywords(TypedDict, total=False):
     """Choose the pieces from the whole surface, and crop and clip them afterwards."""
     coordinates: Literal["lps", "ras"] | None
     """How positions of medical data are shown, and typed in the other flags. JSON stays LPS."""
+    step: Number
+    """Bring every series to this step. A fraction blends two steps."""
+    step_blend: Number
+    """That fraction alone."""
+    mesh_colours: bool
+    """Save a mesh with the colours of the colour map. It is on unless the scene was stored without it."""
+    colour_by: Literal["none", "volume", "height", "radius"] | None
+    """Colour by a volume's values, by world z, or by the distance from the centre."""
+    colour_volume: Number
+    """The volume whose values colour the surfaces, counted from 0."""
+    colour_frame: Number
+    """Its time point or channel; by default, in step with the surface."""
+    colour_map: Literal["ocean", "ember", "balance", "spectrum", "grey", "hot", "cold", "viridis", "magma", "inferno", "plasma", "cividis", "turbo", "coolwarm", "rdbu"] | None
+    """The colours from low to high. Balance, coolwarm and rdbu are for signed values."""
+    colour_range: Numbers
+    """LOW,HIGH. The values at the map's ends; by default, about those on the surface."""
+    colour_log: bool
+    """Spread the colours over the logarithm of the value."""
+    colour_threshold: Number
+    """Below this, a surface keeps its own colour; or none. In a range across zero, the value's size counts."""
+    residue: str | int | Sequence[str | int] | None
+    """Centre on these residues, and show the maps only near them: A:170, A:10-20, or a name such as NDP; or none."""
+    residue_zone: Number
+    """How far from their atoms the maps are shown, in ångströms. 0 shows them whole."""
     label_volume: Number
     """The volume that is shown as a label map: 0 is INPUT, 1 the first that was added, and so on; or none. By default
     it is the first that holds labels."""
@@ -184,8 +240,16 @@ class PictureKeywords(TypedDict, total=False):
 
     fit: bool
     """Frame what is drawn, not the grid."""
-    mapped: Each[bool]
-    """Whether the surface takes the colour map, when there is one."""
+    surface_style: Each[Literal["auto", "solid", "wire"] | None]
+    """Draw it solid, or as a wire mesh. By itself, a crystal's map is a wire mesh around chosen residues."""
+    surface_colour_bar: Each[bool]
+    """Whether that colouring has a bar."""
+    surface_colour_title: Each[str | None]
+    """That bar's title."""
+    surface_colour_unit: Each[str | None]
+    """That bar's unit."""
+    surface_colour_place: Each[Numbers]
+    """X,Y. That bar's place."""
     cap_voxels: bool
     """Show the sliced volume's voxels on the caps of surfaces."""
     size: Numbers
@@ -208,26 +272,62 @@ class PictureKeywords(TypedDict, total=False):
     """The layer that is inspected, counted from 0 at the front."""
     background: Colour
     """What lies behind: #rrggbb, a name, or transparent."""
-    look: Literal["plain", "soft", "outline", "deep"] | None
-    """Set the occlusion, the silhouettes and the depth cue together."""
+    look: Literal["plain", "soft", "outline", "deep", "paper"] | None
+    """Set the occlusion, the silhouettes, the depth cue and the ambient light together."""
     occlusion: Number
     """Darken folds and hollows, which less light reaches."""
     silhouettes: Number
     """Draw a dark line where a surface ends in front of another."""
     depth_cue: Number
     """Fade what is far into the background."""
-    colour_by: Literal["none", "volume", "height", "radius"] | None
-    """Colour by a volume's values, by world z, or by the distance from the centre."""
-    colour_volume: Number
-    """The volume whose values colour the surfaces, counted from 0."""
-    colour_frame: Number
-    """Its time point or channel; by default, in step with the surface."""
-    colour_map: Literal["ocean", "ember", "balance", "spectrum", "grey", "hot", "cold"] | None
-    """The colours from low to high. Balance is for signed values."""
-    colour_range: Numbers
-    """LOW,HIGH. The values at the map's ends; by default, about those on the surface."""
+    ambient: Number
+    """Leave this share of each colour unshaded. At 1, a surface has just the colour of its legend or bar."""
+    light_turn: Numbers
+    """RIGHT,UP. Turn the lights on surfaces by these degrees."""
+    brightness: Number
+    """Make those lights brighter or dimmer."""
+    thin_points: bool
+    """Draw only some of the vertices where they would merge."""
+    panels: Literal["one", "each", "sides", "pipeline"] | None
+    """One view; one for each volume, frame or surface; four sides; or the vertices beside the picture."""
+    columns: Number
+    """How many of those views stand side by side."""
+    caption: Mapping[Any, Any] | Each[str | float]
+    """A text above a view. Repeat it for each."""
+    at: Number
+    """Show this moment of the keyframes' movie."""
     colour_bar: bool
     """Show the colour map with its values."""
+    colour_title: str | None
+    """The colour bar's title."""
+    colour_unit: str | None
+    """The unit of its values."""
+    colour_place: Numbers
+    """X,Y. The bar's middle, as shares of the picture; or none, for the margin."""
+    title: str | None
+    """A title above the picture. In any text, _{...} is a subscript and ^{...} a superscript."""
+    title_place: Numbers
+    """X,Y. Its middle, as shares of the picture from the top left; or none, for the margin."""
+    legend: bool
+    """List the surfaces, labels and channels with their colours."""
+    legend_place: Numbers
+    """X,Y. Its middle, as shares of the picture; or none, for the margin."""
+    letters: bool
+    """Mark the views a, b, c and so on."""
+    time_stamp: bool
+    """State the time, or the frame, of a series."""
+    time_place: Numbers
+    """X,Y. Its middle, as shares of the picture; or none, for the margin."""
+    times: Numbers
+    """FIRST,STEP. The time of the first frame, and the time between frames; or none."""
+    time_unit: str | None
+    """The unit of those times."""
+    lettering: Literal["strokes", "type"] | None
+    """Write with pen strokes, or in type. A title, a legend and the like always bring type."""
+    text_size: Number
+    """The size of type in print."""
+    print_width: Number
+    """How wide the picture is in print, which decides how many pixels a point has."""
     azimuth: Number
     """The camera's angle about the z axis; 0 looks along +y, at a patient's face."""
     elevation: Number
@@ -246,6 +346,8 @@ class PictureKeywords(TypedDict, total=False):
     """Show the world's axes; for medical data, the patient's left, right and so on."""
     scale_bar: bool
     """Show a bar of a round length. In perspective it is true at the point looked at."""
+    box: bool
+    """Draw a box with ticked axes around the volumes."""
     slices: bool
     """Show three slices beside the surfaces, with their contours."""
     layout: Literal["3d", "strip", "four-up", "slice", "mosaic"] | None
@@ -292,6 +394,16 @@ class PictureKeywords(TypedDict, total=False):
     """Show the atoms that the file lists, and their bonds."""
     atoms_volume: Number
     """The volume whose atoms are shown, counted from 0; by default the first that has any."""
+    model_style: Literal["auto", "sticks", "ball-and-stick", "balls", "tube"] | None
+    """How an atomic model is drawn. By itself, a large one is a tube with its ligands, and a small one sticks."""
+    model_colours: Literal["auto", "element", "chain"] | None
+    """Colour it by element or by chain."""
+    residue_context: Number
+    """Also show the residues that come this near to them, in ångströms."""
+    cell: bool
+    """Outline the unit cell of a periodic grid."""
+    bonds_across: bool
+    """Also draw the bonds that cross the faces of its cell."""
     ruler: Numbers
     """X0,Y0,Z0,X1,Y1,Z1. Show the distance between two points in world coordinates; or none."""
     volume_render: Each[Literal["composite", "mip", "minip", "mean"] | None]
@@ -324,7 +436,7 @@ class PictureKeywords(TypedDict, total=False):
     """Its time point or channel."""
     overlay_range: Numbers
     """THRESHOLD,PEAK. Values short of the threshold are clear, and the colours end at the peak."""
-    overlay_map: Literal["ocean", "ember", "balance", "spectrum", "grey", "hot", "cold"] | None
+    overlay_map: Literal["ocean", "ember", "balance", "spectrum", "grey", "hot", "cold", "viridis", "magma", "inferno", "plasma", "cividis", "turbo", "coolwarm", "rdbu"] | None
     """The heat map's colours."""
     overlay_negative: bool
     """Also show the values that are as far below zero, in cold colours."""
@@ -334,6 +446,15 @@ class PictureKeywords(TypedDict, total=False):
     """Show the heat map's colours with their values."""
     overlay_visible: bool
     """Whether the heat map is shown."""
+    text: Each[str | None]
+    """Write a text in the picture. Repeat it for more."""
+    text_point: Each[Numbers]
+    """X,Y,Z. Pin it to this point of the world with a line; or none."""
+    text_place: Each[Numbers]
+    """X,Y. Its middle, as shares of the picture from the top left, or from its point; or none, to keep clear of the
+    subject."""
+    keyframe: Mapping[Any, Any] | Each[str | float]
+    """The settings at one moment of a movie, as in '4: azimuth=90 level[1]=0.5'. Repeat it for more, or give none."""
 
 
 class SettingKeywords(SurfaceKeywords, PictureKeywords, total=False):

@@ -23,7 +23,9 @@ Change PictureRenderer::choose(const Scene& scene) {
   }
   while (views_.size() > layout.places.size()) views_.pop_back();
   context_.built.drop_unused();
-  if (layout != layout_ || (change == Change::slices && !(layout.is_one_view() && layout.marks.empty())))
+  // Only a view would notice that the surfaces, and so the counts, have changed.
+  if (layout != layout_ || views_.empty() ||
+      (change == Change::slices && !(layout.is_one_view() && layout.marks.empty())))
     change = Change::all;
   layout_ = std::move(layout);
   return change;

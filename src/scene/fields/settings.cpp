@@ -12,6 +12,7 @@
 #include "scene/renderings.h"
 #include "scene/sources.h"
 #include "scene/time/tracks.h"
+#include "scene/views/panels.h"
 #include "volume/distinct_colours.h"
 #include "volume/labels/label_index.h"
 #include "volume/levels/distance_field.h"
@@ -90,6 +91,8 @@ class SettingsEditor {
     append(added);
     keep_colours_in_step();
     apply_stages([](FieldStage stage) { return stage > FieldStage::level && stage < FieldStage::keyframes; });
+    if (settings_.contains("panels") && !settings_.contains("colour") && !settings_.contains("opacity"))
+      match_sign_pairs(scene_, !settings_.contains("surface-volume"));
     share_with_renderings("crop", "rendered-crop");
     render_each_channel();
     choose_missing_transfers(scene_);

@@ -174,7 +174,12 @@ class MarginSetter {
     if (scene_.figure.has_letters)
       heading.add_text(std::string(1, static_cast<char>('a' + index % 26)), {1.25 * type_.size, true},
                        {cell.low.x + gap(), baseline}, {0, 1});
-    if (!view.caption.empty()) heading.add_text(view.caption, type_, {cell.middle().x, top}, {0.5, 0});
+    const double room =
+        std::max(cell.size().x - 2 * gap() - (scene_.figure.has_letters ? 3 * type_.size : 0), 1.0);
+    if (!view.caption.empty())
+      heading.add_text(view.caption,
+                       {type_.size * std::min(room / std::max(text_extent(view.caption, type_).x, 1.0), 1.0)},
+                       {cell.middle().x, top}, {0.5, 0});
     // Views that stand side by side must be equally large, or their subjects would not be to scale.
     double height = scene_.figure.has_letters ? capital_share * type_.size : 0;
     for (const View& any : scene_.views)

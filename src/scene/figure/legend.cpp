@@ -21,12 +21,34 @@ struct LegendEntry {
   bool operator==(const LegendEntry&) const = default;
 };
 
+/// Crystallographers state a level in sigmas, and know the usual columns of an MTZ file by their formulas.
+std::string crystal_name(const Volume& volume, const Surface& surface) {
+  const Spread& spread = volume.cell_spreads.at(surface.frame);
+  const std::string columns = volume.frame_names.empty() ? "" : volume.frame_names[surface.frame];
+  std::string name;
+  if (columns.starts_with("FWT,") || columns.starts_with("2FOFCWT,")) name = "2F_{o}−F_{c} at ";
+  if (columns.starts_with("DELFWT,") || columns.starts_with("FOFCWT,")) name = "F_{o}−F_{c} at ";
+  return name + as_type(fmt::format("{:.1f}σ", (surface.level - spread.mean) / spread.deviation));
+}
+
+/// The brightest end of a function is often near white, so this takes its strongest hue.
+Colour telling_colour(const Transfer& transfer) {
+  const auto chroma = [](const TransferPoint& point) {
+    const auto [low, high] = std::minmax({point.colour.red, point.colour.green, point.colour.blue});
+    return high - low;
+  };
+  return std::ranges::max(transfer | std::views::reverse, {}, chroma).colour;
+}
+
 std::string legend_name(const Scene& scene, const Surface& surface) {
   if (!surface.name.empty()) return surface.name;
   if (surface.inside == Inside::label) return fmt::format("Label {}", surface.level);
   const bool has_signs = std::ranges::any_of(scene.surfaces(), [](const Surface& other) {
     return other.level < 0 && other.inside == Inside::below;
   });
+  const Volume& volume = *scene.volume(surface.source);
+  if (volume.quantity == Quantity::crystal_density && !volume.cell_spreads.empty())
+    return crystal_name(volume, surface);
   return (has_signs && surface.level > 0 ? "+" : "") + as_type(fmt::format("{:.4g}", surface.level));
 }
 
@@ -61,7 +83,7 @@ std::vector<LegendEntry> legend_entries(const Scene& scene) {
     if (!rendering.name.empty() || volume.channel_count() > 1)
       add(rendering.name.empty() ? channel_title(volume, volume.frame_id(rendering.frame).channel)
                                  : rendering.name,
-          rendering.transfer.back().colour);
+          telling_colour(rendering.transfer));
   }
   if (left_out > 0) entries.push_back({fmt::format("and {} more", left_out)});
   return entries;

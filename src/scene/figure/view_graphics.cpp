@@ -42,6 +42,8 @@ class ViewMarker {
   struct Edge {
     glm::dvec3 start;
     glm::dvec2 from, to;
+    /// This points away from the box.
+    glm::dvec2 out{0};
   };
 
   std::optional<glm::dvec2> image_point(const glm::dvec3& world) const {
@@ -53,17 +55,20 @@ class ViewMarker {
     return point && area_.widened(1).overlaps({*point, *point});
   }
 
+  bool is_in_picture(const Bounds& body) const {
+    return body.joined({{0, 0}, picture_}) == Bounds{{0, 0}, picture_};
+  }
+
   bool is_free(const Bounds& body) const {
     return std::ranges::none_of(graphics_, [&](const Graphic& other) {
       return other.body().overlaps(body.widened(0.2 * type_.size));
     });
   }
 
-  /// Of the box's edges along an axis, ticks go on the one that lies furthest out toward the bottom or the
+  /// Ticks go on an edge of the box's outline, where nothing is behind them, and toward the bottom or the
   /// left.
-  std::optional<Edge> outer_edge(const WorldBox& box, int axis, const glm::dvec2& centre) const {
-    std::optional<Edge> best;
-    double furthest = -HUGE_VAL;
+  std::optional<Edge> outer_edge(int axis, const WorldBox& box) const {
+    std::vector<Edge> edges;
     for (int side = 0; side < 4; ++side) {
       glm::dvec3 start = box.low;
       if ((side & 1) != 0) start[(axis + 1) % 3] = box.high[(axis + 1) % 3];
@@ -72,27 +77,32 @@ class ViewMarker {
       end[axis] = box.high[axis];
       const auto from = image_point(start);
       const auto to = image_point(end);
-      if (!from || !to || glm::distance(*from, *to) < 3 * type_.size) continue;
-      const double distance = glm::dot((*from + *to) / 2.0 - centre, outward_from(*from, *to));
-      if (distance <= furthest) continue;
-      furthest = distance;
-      best = {start, *from, *to};
+      if (!from || !to) return std::nullopt;
+      edges.push_back({start, *from, *to});
+    }
+    std::optional<Edge> best;
+    const glm::dvec2 preferred(-0.3, 1);
+    for (Edge edge : edges) {
+      if (glm::distance(edge.from, edge.to) < 3 * type_.size) continue;
+      for (const double sign : {1, -1}) {
+        edge.out = sign * glm::normalize(glm::dvec2(edge.to.y - edge.from.y, edge.from.x - edge.to.x));
+        const auto lies_beyond = [&](const Edge& other) {
+          return std::max(glm::dot(other.from - edge.from, edge.out),
+                          glm::dot(other.to - edge.from, edge.out)) > 0.5;
+        };
+        if (std::ranges::none_of(edges, lies_beyond) &&
+            (!best || glm::dot(edge.out - best->out, preferred) > 0))
+          best = edge;
+      }
     }
     return best;
   }
 
-  static glm::dvec2 outward_from(const glm::dvec2& from, const glm::dvec2& to) {
-    constexpr double least_tilt = 0.25;
-    const glm::dvec2 across = glm::normalize(glm::dvec2(to.y - from.y, from.x - to.x));
-    return (std::abs(across.y) > least_tilt ? across.y > 0 : across.x < 0) ? across : -across;
-  }
-
   void add_axis(int axis) {
     const WorldBox box = box_of_sources(alone_);
-    const std::optional<glm::dvec2> centre = image_point((box.low + box.high) / 2.0);
-    const std::optional<Edge> edge = centre ? outer_edge(box, axis, *centre) : std::nullopt;
+    const std::optional<Edge> edge = outer_edge(axis, box);
     if (!edge) return;
-    const glm::dvec2 out = outward_from(edge->from, edge->to);
+    const glm::dvec2 out = edge->out;
     const double sign = shown_position(alone_, glm::dvec3(1))[axis];
     const int most =
         static_cast<int>(std::clamp(glm::distance(edge->from, edge->to) / (2.2 * type_.size), 2.0, 7.0));
@@ -106,17 +116,18 @@ class ViewMarker {
       graphic.add_text(tick.label, type_, *point + 0.7 * type_.size * out, anchor_toward(out));
       reach = std::max(reach, glm::dot(graphic.body().size(), glm::abs(out)));
       // Two axes meet at a corner, where only one label has room.
-      if (!is_free(graphic.body())) graphic.texts.clear();
+      if (!is_free(graphic.body()) || !is_in_picture(graphic.body())) graphic.texts.clear();
       graphics_.push_back(std::move(graphic));
     }
     const glm::dvec2 middle = (edge->from + edge->to) / 2.0;
     if (!shows(middle)) return;
     const std::string unit = unit_symbol(*alone_.first_volume());
     const std::string name(1, "xyz"[axis]);
-    Graphic& title = graphics_.emplace_back(Graphic{.has_rim = true});
+    Graphic title{.has_rim = true};
     title.add_text(unit.empty() ? name : name + " (" + unit + ")", type_,
                    middle + (1.1 * type_.size + reach) * out, anchor_toward(out),
                    std::abs(out.y) < 0.25 && !unit.empty());
+    if (is_in_picture(title.body())) graphics_.push_back(std::move(title));
   }
 
   void add_scale_bar() {

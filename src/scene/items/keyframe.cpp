@@ -58,8 +58,8 @@ void add_keyed_word(const KeyedWord& word, Scene& copy, Keyframe& keyframe) {
   }
   if (copy.sources.empty()) return;
   if (first >= count)
-    throw UsageError(fmt::format("{}{}: the scene has {} {}, counted from 0", word.name, word.index, count,
-                                 list.empty() ? "of these" : list));
+    throw UsageError(fmt::format("{}{}: the scene has {}, counted from 0", word.name, word.index,
+                                 count == 1 ? "only one" : fmt::format("{} {}", count, list)));
   if (list == View::list && first > 0 && copy.views[first].link)
     throw UsageError(fmt::format("{}{}: that view is linked to the first camera", word.name, word.index));
   if (word.name == "level" && end - first > 1)

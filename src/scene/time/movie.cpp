@@ -260,4 +260,27 @@ void go_to_moment(Scene& scene, double seconds) {
   scene = scene_at(std::move(pinned), seconds);
 }
 
+void adopt_unmoved_settings(Scene& scene) {
+  for (const Track& track : tracks()) {
+    for (const auto& [index, keys] : keys_of(track, scene)) {
+      const FieldValue& first = keys.begin()->second;
+      const bool is_still = keys.size() > 1 && keys.contains(0) &&
+                            std::ranges::all_of(keys, [&](const auto& key) { return key.second == first; });
+      // A fade changes the opacity by itself.
+      const auto fades = [&, surface = index] {
+        const Keys shown = keys_of(*find_track("visible"), scene)[surface];
+        return std::ranges::any_of(shown,
+                                   [&](const auto& key) { return key.second != shown.begin()->second; });
+      };
+      if (!is_still || (track.name == "opacity" && fades())) continue;
+      for (Keyframe& keyframe : scene.keyframes()) {
+        for (KeyedValue& keyed : keyframe.values) {
+          if (keyed.track == track.name && index_of(keyed, scene) == index)
+            keyed.value = track_value(track, scene, index);
+        }
+      }
+    }
+  }
+}
+
 }  // namespace isolens

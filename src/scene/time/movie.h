@@ -20,4 +20,8 @@ void store_keyframe(Scene& scene, double seconds);
 /// that the movie stays the same.
 void go_to_moment(Scene& scene, double seconds);
 
+/// What is the same in all of several keyframes is no part of the movie, so this gives it the scene's present
+/// value.
+void adopt_unmoved_settings(Scene& scene);
+
 }  // namespace isolens

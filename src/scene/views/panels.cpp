@@ -15,6 +15,7 @@ namespace {
 struct PanelSubject {
   std::string caption;
   std::vector<ItemId> items;
+  SourceId source{};
 };
 
 /// `depth` says what tells subjects apart: their source, then also their frame, then also the item itself.
@@ -28,6 +29,7 @@ std::vector<PanelSubject> subjects_of(const Scene& scene, int depth) {
       const std::vector<std::string>& names = scene.volume(item.source)->frame_names;
       subject.caption = depth > 1 ? item.name : depth == 1 && !names.empty() ? names[item.frame] : "";
       subject.items.push_back(item.id);
+      subject.source = item.source;
     }
   };
   add(scene.surfaces());
@@ -39,12 +41,33 @@ std::vector<PanelSubject> subjects_of(const Scene& scene, int depth) {
   return listed;
 }
 
+/// Two volumes may be of different molecules, or one may have been moved.
+void give_each_its_atoms(Scene& scene, std::vector<PanelSubject>& subjects) {
+  const auto lists_atoms = [&](const PanelSubject& subject) {
+    return !scene.volume(subject.source)->atoms.empty();
+  };
+  if (subjects.size() < 2 || subjects[0].source == subjects[1].source ||
+      !std::ranges::all_of(subjects, lists_atoms))
+    return;
+  for (PanelSubject& subject : subjects) {
+    const std::vector<Model>& models = scene.items.of<Model>();
+    const auto own = std::ranges::find_if(models, [&](const Model& model) {
+      const SceneSource* const source = atoms_source(scene, model);
+      return source != nullptr && source->id == subject.source;
+    });
+    Model added = scene.model();
+    added.source = subject.source;
+    subject.items.push_back(own != models.end() ? own->id : scene.items.add(added).id);
+  }
+}
+
 void give_each_a_view(Scene& scene) {
   std::vector<PanelSubject> subjects;
   for (int depth = 0; depth < 3 && subjects.size() < 2; ++depth) subjects = subjects_of(scene, depth);
   if (subjects.size() > most_panels)
     throw SettingError(
         "panels", fmt::format("each would make {} views, and {} are the most", subjects.size(), most_panels));
+  give_each_its_atoms(scene, subjects);
   while (scene.views.size() < subjects.size()) add_view(scene);
   for (size_t index = 0; index < subjects.size(); ++index) {
     View& view = scene.views[index];
@@ -79,6 +102,26 @@ void set_panels(Scene& scene, Panels panels) {
     scene.views[1].caption = "Composited";
   }
   arrange_in_grid(scene);
+}
+
+void match_sign_pairs(Scene& scene, bool with_levels) {
+  std::vector<Surface*> first;
+  for (const View& view : scene.views) {
+    std::vector<Surface*> pair;
+    for (Surface& surface : scene.surfaces()) {
+      if (surface.visible && !std::ranges::binary_search(view.hidden, surface.id)) pair.push_back(&surface);
+    }
+    if (pair.size() != 2 || pair[0]->level <= 0 || pair[0]->level != -pair[1]->level) return;
+    if (first.empty()) first = pair;
+    // Levels that are far apart are those of different quantities.
+    const bool takes_levels =
+        with_levels && pair[0]->level < 3 * first[0]->level && first[0]->level < 3 * pair[0]->level;
+    for (size_t sign = 0; sign < 2 && (takes_levels || pair[0]->level == first[0]->level); ++sign) {
+      pair[sign]->colour = first[sign]->colour;
+      pair[sign]->opacity = first[sign]->opacity;
+      pair[sign]->level = first[sign]->level;
+    }
+  }
 }
 
 void arrange_in_grid(Scene& scene, int columns) {

@@ -21,6 +21,10 @@ inline constexpr size_t most_panels = 26;
 /// SettingError if that makes too many.
 void set_panels(Scene& scene, Panels panels);
 
+/// Where each view shows one ± pair, such as an orbital, the later pairs take the first one's look, so that
+/// they can be compared. Without `with_levels`, only those at its level do.
+void match_sign_pairs(Scene& scene, bool with_levels);
+
 /// With no number of columns, it takes the one that makes the views largest.
 void arrange_in_grid(Scene& scene, int columns = 0);
 

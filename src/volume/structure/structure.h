@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <glm/vec3.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,6 +39,8 @@ struct Structure {
   std::vector<Bond> bonds;
   /// These are the atomic numbers that occur, in rising order.
   std::vector<int> elements;
+  /// These are the edges of the unit cell, if the file gives one.
+  std::optional<glm::dvec3> cell;
 
   /// Returns a text such as "A:170", which `find_residues` takes.
   std::string address_of(size_t residue) const;

@@ -19,10 +19,12 @@ void draw_keyframe_row(Workspace& workspace, size_t index) {
   Scene& scene = workspace.session.scene;
   const Keyframe keyframe = scene.keyframes()[index];
   const std::string name = fmt::format("Key {}", index + 1);
-  start_row(name, "keyframe");
+  ImGui::AlignTextToFramePadding();
+  text(fmt::format("{} at", index + 1), colours::muted);
+  ImGui::SameLine(px(60));
   const ValueControl control{name, "Its time in seconds.", {.min = 0, .max = Keyframe::latest}};
   const std::optional<double> seconds =
-      number_field(control, keyframe.seconds, px(60), workspace.chrome.notices);
+      number_field(control, keyframe.seconds, px(52), workspace.chrome.notices);
   ImGui::SameLine();
   text("s", colours::muted);
   align_right(text_width("Go to") + text_width("Update") + text_width("Clear") + px(24));

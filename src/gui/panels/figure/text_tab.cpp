@@ -50,6 +50,10 @@ void draw_annotations(Workspace& workspace) {
     Annotation& note = scene.annotations()[index];
     const std::string name = fmt::format("Text {}", index + 1);
     start_row(note.point ? "Label" : "Text", "text");
+    if (workspace.chrome.text_to_type == note.id) {
+      ImGui::SetKeyboardFocusHere();
+      workspace.chrome.text_to_type = ItemId::none;
+    }
     scene_text_field(name, note.text, rest_of_row() - px(28), "Type here");
     ImGui::SameLine();
     const bool is_removed = row_part("Remove " + name, px(20), "Remove it.");
@@ -57,7 +61,7 @@ void draw_annotations(Workspace& workspace) {
     if (is_removed) remove_item(scene, note.id);
   }
   if (button("Add a text", shared_width(2), "Write a line in the picture."))
-    scene.items.add(Annotation{.text = "Text"});
+    workspace.chrome.text_to_type = scene.items.add(Annotation{.text = "Text"}).id;
   ImGui::SameLine();
   tool_button("Pin a label", workspace.chrome.tool, pin_tool, rest_of_row(),
               "Tie a text to the point that you click.");

@@ -29,8 +29,10 @@ void draw_arrangements(Workspace& workspace, size_t& selected) {
   if (begin_dropdown("Arrange", shared_width(2), scene_field("panels").help)) {
     for (const auto& entry : enum_table<Panels>) {
       if (menu_row(entry.label, note_on_panels(entry.value)))
-        edit_with_voxels(workspace,
-                         {[panels = entry.value](Scene& changed) { set_panels(changed, panels); }});
+        edit_with_voxels(workspace, {[panels = entry.value](Scene& changed) {
+                           set_panels(changed, panels);
+                           match_sign_pairs(changed, true);
+                         }});
     }
     for (int columns = 1;
          scene.views.size() > 1 && columns <= std::min<ptrdiff_t>(std::ssize(scene.views), 4); ++columns) {

@@ -156,9 +156,10 @@ bool draw_colour_map(Workspace& workspace, Colouring& colouring) {
   if (const int frames =
           colouring.by == ColourBy::volume ? workspace.session.scene.volume(colouring.source)->frames : 1;
       frames > 1) {
-    const ValueControl control{"Channel",
-                               "The frame of that volume whose values give the colours.",
-                               {.min = 0, .max = frames - 1.0, .whole_numbers = true}};
+    const ValueControl control{
+        workspace.session.scene.volume(colouring.source)->is_time_series ? "Its step" : "Channel",
+        "The frame of that volume whose values give the colours.",
+        {.min = 0, .max = frames - 1.0, .whole_numbers = true}};
     if (const auto frame = slider_row(control, colouring.frame, workspace.chrome.notices))
       colouring.frame = static_cast<int>(*frame);
   }
@@ -201,6 +202,8 @@ void draw_colouring(Workspace& workspace, size_t surface) {
                "Give the selected surface a colouring of its own, which the rows above then change.")) {
     Colouring own = is_own ? scene.colouring : Colouring{.source = scene.sources.front().id};
     own.bar_place.reset();
+    // Two bars with the same colours could not be told apart.
+    if (is_own) own.map = own.map == ColourMap::magma ? ColourMap::viridis : ColourMap::magma;
     take_colouring(workspace, selected().id, own);
   }
 }

@@ -62,7 +62,9 @@ void draw_atoms_and_cell(Scene& scene) {
   const SceneSource* const atoms = atoms_source(scene, scene.model());
   // An atomic model has a section of its own.
   const bool has_atoms = atoms != nullptr && !atoms->volume->structure;
-  if (has_atoms) field_checkbox("Atoms and bonds", "atoms", scene.model().visible);
+  if (has_atoms && checkbox("Atoms and bonds", scene.model().visible, scene_field("atoms").help)) {
+    for (Model& model : scene.items.of<Model>()) model.visible = scene.model().visible;
+  }
   if (std::ranges::none_of(scene.sources,
                            [](const SceneSource& source) { return source.volume->is_periodic; }))
     return;

@@ -42,7 +42,9 @@ void check_pdb_coordinates(std::string_view text) {
     if (!line.starts_with("ATOM ") && !line.starts_with("HETATM")) continue;
     for (size_t axis = 0; axis < 3; ++axis) {
       const std::string_view field = line.substr(std::min(first_column + axis * width, line.size()), width);
-      if (field.size() < width || !to_number<double>(trimmed(field))) {
+      const bool is_plain = field.find_first_not_of(" +-.0123456789") == std::string_view::npos &&
+                            trimmed(field).find_first_of("+-", 1) == std::string_view::npos;
+      if (field.size() < width || !is_plain || !to_number<double>(trimmed(field))) {
         refuse("line {}: columns {} to {} must hold the atom's {}, but hold {}", number,
                first_column + axis * width + 1, first_column + (axis + 1) * width, "xyz"[axis],
                in_quotes(field));
@@ -54,10 +56,14 @@ void check_pdb_coordinates(std::string_view text) {
 Residue::Kind kind_of(const gemmi::Residue& residue) {
   if (residue.is_water()) return Residue::Kind::water;
   const gemmi::ResidueInfo& known = gemmi::find_tabulated_residue(residue.name);
-  const bool is_monomer = known.is_amino_acid() || known.is_nucleic_acid() || residue.het_flag == 'A';
+  const bool is_monomer = known.is_amino_acid() || known.is_nucleic_acid();
+  // gemmi takes all that follows a TER record for ligands, but some programs write one at each gap in a
+  // chain.
+  if (is_monomer && residue.het_flag == 'A') return Residue::Kind::polymer;
   const bool is_apart = residue.entity_type == gemmi::EntityType::NonPolymer ||
                         residue.entity_type == gemmi::EntityType::Branched;
-  return residue.entity_type == gemmi::EntityType::Polymer || (is_monomer && !is_apart)
+  return residue.entity_type == gemmi::EntityType::Polymer ||
+                 ((is_monomer || residue.het_flag == 'A') && !is_apart)
              ? Residue::Kind::polymer
              : Residue::Kind::ligand;
 }
@@ -70,7 +76,8 @@ class ModelBuilder {
     for (const gemmi::Residue& residue : chain.residues) add(residue, known->second);
   }
 
-  Volume finish() && {
+  Volume finish(const gemmi::UnitCell& cell) && {
+    if (cell.is_crystal()) structure_.cell = {cell.a, cell.b, cell.c};
     if (volume_.atoms.empty()) throw BadData("it lists no atoms");
     structure_.bonds = find_bonds(volume_.atoms, conformers_);
     // A water is bonded only to its own hydrogens.
@@ -147,7 +154,7 @@ Volume model_volume(const gemmi::Structure& structure, ReadRequest& request) {
   for (const gemmi::Chain& chain :
        structure.models[request.choose_or_warn("series", std::move(models), 0, "models", warnings)].chains)
     builder.add(chain);
-  Volume volume = std::move(builder).finish();
+  Volume volume = std::move(builder).finish(structure.cell);
   volume.warnings = std::move(warnings);
   return volume;
 }

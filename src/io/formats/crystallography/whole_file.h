@@ -1,5 +1,6 @@
 #pragma once
 
+#include <regex>
 #include <stdexcept>
 #include <string>
 
@@ -31,7 +32,10 @@ auto through_gemmi(Read read) {
   try {
     return read();
   } catch (const std::runtime_error& error) {
-    throw BadData(printable(error.what(), longest_message));
+    // gemmi starts with the name that it was given for the text, the line, and perhaps the column and the
+    // offset.
+    static const std::regex place(R"(^line:(\d+)(:\d+\(\d+\))?)");
+    throw BadData(std::regex_replace(printable(error.what(), longest_message), place, "line $1"));
   } catch (const std::logic_error& error) {
     throw BadData(printable(error.what(), longest_message));
   }
