@@ -134,7 +134,7 @@ def test_keyframes_are_dictionaries_and_make_a_movie(tmp_path):
 
 
 def test_a_flow_is_derived_and_coloured_from_one_array(tmp_path):
-    z, y, x = np.indices((6, 7, 8))
+    z, _, x = np.indices((6, 7, 8))
     flow = np.stack([0 * x, x * x / 2, z], axis=-1)
     keywords = {"axes": "zyxc", "derive": "vorticity", "colour_map": "viridis", "colour_range": (0, 9)}
     mesh = isolens.mesh(flow, level=3.5, colour_array="magnitude", **keywords)

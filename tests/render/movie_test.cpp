@@ -86,6 +86,8 @@ TEST_CASE("A setting that no keyframe moves can still be changed", "[movie]") {
   adopt_unmoved_settings(scene);
   CHECK(scene_at(scene, 0.5).surfaces()[0].level == 3);
   CHECK(scene_at(scene, 1).camera().zoom == 2);
+  apply_settings({{"opacity", {0.25}}, {"at", {0.5}}}, scene);
+  CHECK(scene.surfaces()[0].opacity == 0.25);
 }
 
 TEST_CASE("A bad keyframe is refused with its time and its cause", "[movie]") {

@@ -84,6 +84,16 @@ class Walk {
     return fmt::format("{}:#803010:0,{}:#{:06x}:{}", value(), value(), below(1 << 24), between(0, 1));
   }
 
+  std::optional<std::string> figure_value_for(const SceneField& field) {
+    if (field.takes_any_text()) return below(3) == 0 ? "" : "α_{1} b";
+    if (field.form == "X,Y" || field.name == "light-turn")
+      return fmt::format("{},{}", between(0, 1), between(0, field.max));
+    if (field.name == "print-width") return std::to_string(30 + below(200));
+    if (field.name == "keyframe")
+      return fmt::format("{}: azimuth={} opacity={}", between(0, 4), below(300), between(0, 1));
+    return std::nullopt;
+  }
+
   std::string value_for(const SceneField& field) {
     const Statistics values = scene_.first_volume()->statistics();
     const BoundingSphere bounds = bounding_sphere(scene_);
@@ -101,12 +111,7 @@ class Walk {
       return std::string(choices[below(choices.size())]);
     if (field.name == "place")
       return fmt::format("{},{},{},{}", between(0, 0.3), between(0, 0.3), between(0.6, 1), between(0.6, 1));
-    if (field.takes_any_text()) return below(3) == 0 ? "" : "α_{1} b";
-    if (field.form == "X,Y" || field.name == "light-turn")
-      return fmt::format("{},{}", between(0, 1), between(0, field.max));
-    if (field.name == "print-width") return std::to_string(30 + below(200));
-    if (field.name == "keyframe")
-      return fmt::format("{}: azimuth={} opacity={}", between(0, 4), below(300), between(0, 1));
+    if (const auto value_of_figure = figure_value_for(field)) return *value_of_figure;
     if (field.name == "hide") return below(2) == 0 ? "none" : std::to_string(1 + below(5));
     if (field.name == "level") return fmt::format("{}", value());
     if (field.name == "size") return fmt::format("{}x{}", 1 + below(200), 1 + below(140));

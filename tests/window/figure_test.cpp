@@ -26,7 +26,7 @@ TEST_CASE("A title is typed and dragged, a label is pinned, and each is one step
   REQUIRE(scene_in(viewer).annotations().size() == 1);
   CHECK(scene_in(viewer).annotations().front().point);
   CHECK(scene_in(viewer).annotations().front().text == "Here");
-  for (int step = 0; step < 3; ++step) viewer.press("z", "Control_L");
+  for (int step = 0; step < 4; ++step) viewer.press("z", "Control_L");
   CHECK(scene_in(viewer).figure.title.empty());
 }
 

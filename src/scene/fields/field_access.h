@@ -63,12 +63,11 @@ Type from_field_value(const SceneField& field, const FieldValue& value, const Sc
 
 template <class Type>
 FieldValue to_field_value(const Type& value, const Scene& scene) {
-  if constexpr (std::is_same_v<Type, bool>) {
+  if constexpr (std::is_same_v<Type, bool> || std::is_same_v<Type, std::string>) {
     return value;
   } else if constexpr (std::is_arithmetic_v<Type>) {
     return static_cast<double>(value);
-  } else if constexpr (std::is_same_v<Type, std::string>) {
-    return value;
+
   } else if constexpr (std::is_same_v<Type, SourceId>) {
     return scene.sources.empty() ? 0.0 : static_cast<double>(scene.source_index(value));
   } else if constexpr (std::is_enum_v<Type>) {

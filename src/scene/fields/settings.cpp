@@ -11,6 +11,7 @@
 #include "scene/labels/label_maps.h"
 #include "scene/renderings.h"
 #include "scene/sources.h"
+#include "scene/time/movie.h"
 #include "scene/time/tracks.h"
 #include "scene/views/panels.h"
 #include "volume/distinct_colours.h"
@@ -97,6 +98,9 @@ class SettingsEditor {
     render_each_channel();
     choose_missing_transfers(scene_);
     fit_heat_maps(scene_);
+    for (const auto& [name, values] : settings_) {
+      if (!scene_.sources.empty() && !settings_.contains("keyframe")) adopt_unmoved_settings(scene_, name);
+    }
     apply_stages([](FieldStage stage) { return stage >= FieldStage::keyframes; });
     if (!scene_.sources.empty()) bind_keyframes(scene_);
     return std::move(scene_);

@@ -125,7 +125,7 @@ class ViewMarker {
     const std::string name(1, "xyz"[axis]);
     Graphic title{.has_rim = true};
     title.add_text(unit.empty() ? name : name + " (" + unit + ")", type_,
-                   middle + (1.1 * type_.size + reach) * out, anchor_toward(out),
+                   middle + (1.5 * type_.size + reach) * out, anchor_toward(out),
                    std::abs(out.y) < 0.25 && !unit.empty());
     if (is_in_picture(title.body())) graphics_.push_back(std::move(title));
   }

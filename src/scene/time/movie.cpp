@@ -260,8 +260,9 @@ void go_to_moment(Scene& scene, double seconds) {
   scene = scene_at(std::move(pinned), seconds);
 }
 
-void adopt_unmoved_settings(Scene& scene) {
+void adopt_unmoved_settings(Scene& scene, std::string_view name) {
   for (const Track& track : tracks()) {
+    if (!name.empty() && name != track.name) continue;
     for (const auto& [index, keys] : keys_of(track, scene)) {
       const FieldValue& first = keys.begin()->second;
       const bool is_still = keys.size() > 1 && keys.contains(0) &&

@@ -22,6 +22,7 @@ void go_to_moment(Scene& scene, double seconds);
 
 /// What is the same in all of several keyframes is no part of the movie, so this gives it the scene's present
 /// value.
-void adopt_unmoved_settings(Scene& scene);
+/// A name limits it to that setting.
+void adopt_unmoved_settings(Scene& scene, std::string_view name = {});
 
 }  // namespace isolens
