@@ -121,8 +121,9 @@ Mesh wire_mesh(const Volume& volume, const WireOptions& options) {
   std::atomic<size_t> count = 0;
   const auto slices = map_chunks(tracer.slice_count(), 1, [&](size_t slice, size_t /*end*/) {
     std::vector<Segment> segments = tracer.trace(slice);
-    if ((count += segments.size()) > most_wires) {
-      throw SettingError({SettingName{"wire"},
+    count += segments.size();
+    if (count > most_wires) {
+      throw SettingError({SettingName{"surface-style"},
                           ": the surface would have over 3 million wires; show less of it with ",
                           SettingName{"crop"}, " or ", SettingName{"residue"}});
     }

@@ -25,8 +25,8 @@ constexpr std::string_view small_pdb =
 
 TEST_CASE("A PDB file gives its atoms and residues, however it was saved", "[io][models]") {
   const std::string text(small_pdb);
-  for (const std::string& bytes : {text, replaced(text, "\n", "\r\n"), "\xEF\xBB\xBF" + text, gzipped(text),
-                                   text.substr(0, text.size() - 1)}) {
+  for (const std::string& bytes : {text, replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"),
+                                   "\xEF\xBB\xBF" + text, gzipped(text), text.substr(0, text.size() - 1)}) {
     const auto model = open_bytes(bytes, "a.pdb");
     REQUIRE(model->atoms.size() == 5);
     CHECK(model->atoms[3].atomic_number == 6);
