@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "base/setting_error.h"
 #include "scene/time/tracks.h"
