@@ -169,6 +169,15 @@ struct SpanPlaces {
   }
 };
 
+/// Unpacks a span's normals as the lights see them.
+template <bool IsStyled>
+HWY_INLINE void unpack_normals(const Shading& shading, const uint32_t* normals, SpanColours& directions) {
+  for (int i = 0; i < span_pixels; ++i) directions.set(i, unpack_normal(normals[i]), 0);
+  if (!IsStyled || !shading.style->effects.are_lights_turned) return;
+  for (int i = 0; i < span_pixels; ++i)
+    directions.set(i, toward_lights(shading.style->effects, directions.colour(i)), 0);
+}
+
 /// Adds one sample of each pixel of a span to `sums`, and returns false when none shows a surface.
 template <bool IsStyled>
 HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, int count,
@@ -218,11 +227,7 @@ HWY_INLINE bool add_sample(const Shading& shading, const Fragment* fragments, in
     if (!has_any) break;
     if constexpr (IsStyled) apply_effects(*shading.style, appearances, surfaces.alpha);
     SpanColours directions;
-    for (int i = 0; i < span_pixels; ++i) directions.set(i, unpack_normal(normals[i]), 0);
-    if (IsStyled && shading.style->effects.are_lights_turned) {
-      for (int i = 0; i < span_pixels; ++i)
-        directions.set(i, toward_lights(shading.style->effects, directions.colour(i)), 0);
-    }
+    unpack_normals<IsStyled>(shading, normals, directions);
     for (int i = 0; i < span_pixels; ++i) {
       LayerStack stack{stacks.colour(i), stacks.alpha[i], clear[i]};
       Float3 colour = light(directions.colour(i), is_back[i] != 0, surfaces.colour(i));

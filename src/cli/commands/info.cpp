@@ -4,6 +4,7 @@
 #include <array>
 #include <glm/geometric.hpp>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "cli/commands/commands.h"
 #include "cli/console.h"

@@ -1,5 +1,6 @@
 #include "render/draw/draw_style.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cfloat>
 #include <cmath>

@@ -42,7 +42,8 @@ std::string time_text(const Scene& scene) {
   if (const std::optional<glm::dvec2>& times = scene.figure.times) {
     // Every picture of a movie has as many decimals, so that the stamp stands still.
     int decimals = 0;
-    for (double step = std::abs(times->y); step > 0 && step < 9.5 && decimals < 9; step *= 10) ++decimals;
+    double step = std::abs(times->y);
+    for (; step > 0 && step < 9.5 && decimals < 9; ++decimals) step *= 10;
     const auto shows_exactly = [&](double number) {
       return std::abs(std::stod(fmt::format("{:.{}f}", number, decimals)) - number) <=
              1e-4 * std::abs(times->y);

@@ -1,5 +1,6 @@
 #include "scene/time/movie.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <map>
 

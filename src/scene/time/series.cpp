@@ -1,6 +1,7 @@
 #include "scene/time/series.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "scene/frame_users.h"
 #include "scene/renderings.h"

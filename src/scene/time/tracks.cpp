@@ -1,6 +1,7 @@
 #include "scene/time/tracks.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "scene/fields/field_table.h"
 #include "scene/fields/field_values.h"

@@ -30,7 +30,7 @@ struct NumberRange {
 std::optional<NumberRange> parse_numbers(std::string_view text) {
   NumberRange range;
   const char* const end = text.data() + text.size();
-  const auto [rest, error] = std::from_chars(text.data(), end, range.first);
+  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), range.first);
   if (error != std::errc()) return std::nullopt;
   range.last = range.first;
   if (end - rest <= 1) {

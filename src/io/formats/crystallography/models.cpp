@@ -1,6 +1,7 @@
 #include "io/formats/crystallography/models.h"
 
 #include <fmt/format.h>
+#include <ranges>
 
 #include <algorithm>
 #include <gemmi/mmcif.hpp>
