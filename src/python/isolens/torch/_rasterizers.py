@@ -92,11 +92,12 @@ def _draw_faces(
 
 
 class _RasterizeMeshes(torch.autograd.Function):
+    """Takes fragments that are queued already, so that the device works while autograd keeps its books."""
+
     @staticmethod
-    def forward(ctx: Any, verts: Tensor, arguments: tuple[Tensor, Ranges, _Shape, _FaceOptions]) -> tuple[Tensor, ...]:
-        pix_to_face, zbuf, bary, dists, faces, index = _draw_faces(verts, *arguments)
+    def forward(ctx: Any, verts: Tensor, arguments: tuple[tuple[Tensor, ...], _FaceOptions]) -> tuple[Tensor, ...]:
+        (pix_to_face, zbuf, bary, dists, faces, index), ctx.options = arguments
         ctx.save_for_backward(verts, faces, index)
-        ctx.options = arguments[-1]
         ctx.set_materialize_grads(False)
         return pix_to_face, zbuf, bary, dists
 
@@ -107,7 +108,7 @@ class _RasterizeMeshes(torch.autograd.Function):
         return _gradient_of_positions((verts, faces), index, ctx.options, (of_zbuf, of_bary, of_dists)), None
 
 
-_draw_faces_with_gradient = apply_of(_RasterizeMeshes)
+_tie_to_vertices = apply_of(_RasterizeMeshes)
 
 
 @run_eagerly
@@ -154,10 +155,9 @@ def rasterize_meshes(
         verts = torch.cat([verts[:, :2] * verts[:, 2:], verts[:, 2:]], dim=1)
     switches = bool(perspective_correct), bool(clip_barycentric_coords), bool(cull_backfaces)
     options = (_not_negative("blur_radius", blur_radius), *switches, near, is_homogeneous)
+    fragments = _draw_faces(verts, faces, ranges, shape, options)
     if needs_gradient(verts):
-        fragments = _draw_faces_with_gradient(verts, (faces, ranges, shape, options))
-    else:
-        fragments = _draw_faces(verts, faces, ranges, shape, options)
+        fragments = _tie_to_vertices(verts, (fragments, options))
     return fragments[0], fragments[1], fragments[2], fragments[3]
 
 
