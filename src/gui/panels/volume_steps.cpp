@@ -45,8 +45,8 @@ std::optional<ReadOptions> draw_derivation(const Volume& volume) {
   const auto derived = volume.read_options.find("derive");
   const std::string current = derived == volume.read_options.end() ? "" : derived->second;
   const auto text_of = [](const std::string& name) {
-    return std::string(find_enum<Derivation>(name) ? enum_entry(*find_enum<Derivation>(name)).label
-                                                   : "As stored");
+    const std::optional<Derivation> derivation = find_enum<Derivation>(name);
+    return std::string(derivation ? enum_entry(*derivation).label : "As stored");
   };
   start_step_row("Field", "derive");
   const auto chosen = choice_list(

@@ -37,14 +37,13 @@ glm::dvec3 as_vector(std::span<const double> numbers) {
 }
 
 glm::dmat4 turn_about(int axis, double degrees) {
-  const auto [sine, cosine] =
-      std::pair(kernels::sincos_degrees(degrees).sine, kernels::sincos_degrees(degrees).cosine);
+  const auto angle = kernels::sincos_degrees(degrees);
   const int u = (axis + 1) % 3;
   const int v = (axis + 2) % 3;
   glm::dmat4 turn(1);
-  turn[u][u] = turn[v][v] = cosine;
-  turn[u][v] = sine;
-  turn[v][u] = -sine;
+  turn[u][u] = turn[v][v] = angle.cosine;
+  turn[u][v] = angle.sine;
+  turn[v][u] = -angle.sine;
   return turn;
 }
 

@@ -77,8 +77,11 @@ std::vector<Tick> logarithmic_ticks(glm::dvec2 range, int most) {
   };
   std::vector<Tick> ticks = ticks_at({1, 2, 5}, 1);
   if (ticks.size() < 3) return round_ticks(range, most);
-  for (int stride = 1; std::ssize(ticks) > most && ticks_at({1}, stride).size() >= 2; ++stride)
-    ticks = ticks_at({1}, stride);
+  for (int stride = 1; std::ssize(ticks) > most; ++stride) {
+    std::vector<Tick> fewer = ticks_at({1}, stride);
+    if (fewer.size() < 2) break;
+    ticks = std::move(fewer);
+  }
   return ticks;
 }
 
