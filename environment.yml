@@ -38,6 +38,9 @@ dependencies:
   - libtiff=4.7.2
   - pugixml=1.15
   - lz4-c=1.10.0
+  - blosc=1.21.6
+  - zstd=1.5.7
+  - libcrc32c=1.1.2
   - reproc=14.2.8.post0
   - gemmi=0.7.5
   - dcmtk=3.7.0

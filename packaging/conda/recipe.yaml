@@ -28,6 +28,9 @@ requirements:
     - bzip2
     - charls
     - cli11 >=2.7
+    - blosc
+    - zstd
+    - libcrc32c
     - dcmtk >=3.7
     - fmt
     - font-ttf-ubuntu

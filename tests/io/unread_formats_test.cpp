@@ -65,8 +65,6 @@ TEST_CASE("A format with no signature is known by its name, or by the header bes
   CHECK_THAT(refusal(folder / "scan"), ContainsSubstring("PAR/REC"));
   folder.write("photos/1.jpg", bytes);
   CHECK_THAT(refusal(folder / "photos"), ContainsSubstring("JPEG") && ContainsSubstring("mogrify"));
-  folder.write("store/.zgroup", "{}");
-  CHECK_THAT(refusal(folder / "store"), ContainsSubstring("Zarr"));
 }
 
 TEST_CASE("Raw voxels whose name gives their size are read, whatever they start with", "[io]") {

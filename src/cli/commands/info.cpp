@@ -14,6 +14,7 @@
 #include "volume/positions.h"
 #include "volume/structure/structure.h"
 #include "volume/type_name.h"
+#include "io/decode/text.h"
 
 namespace isolens::cli {
 namespace {
@@ -70,6 +71,18 @@ Json coordinates_json(const Volume& volume) {
   return axes;
 }
 
+/// The reader has described each level of a pyramid by its size.
+Json resolutions_json(const Volume& volume) {
+  const auto choice = std::ranges::find(volume.read_choices, "resolution", &ReadChoice::flag);
+  if (choice == volume.read_choices.end()) return Json::array({{volume.dims.x, volume.dims.y, volume.dims.z}});
+  Json levels;
+  for (const auto& [value, description] : choice->alternatives) {
+    Json& dims = levels.emplace_back();
+    for (const std::string_view side : split_words(description, " x")) dims.push_back(to_number<int>(side).value_or(0));
+  }
+  return levels;
+}
+
 Json info_json(const Volume& volume) {
   const Statistics overall = volume.overall_statistics();
   const auto if_any = [&](double value) {
@@ -78,7 +91,7 @@ Json info_json(const Volume& volume) {
   Json facts{{"name", volume.name},
              {"format", volume.format},
              {"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
-             {"frames", volume.frames},
+             {"resolutions", resolutions_json(volume)},{"frames", volume.frames},
              {"type", type_name(volume.type)},
              {"min", if_any(volume.statistics().min)},
              {"max", if_any(volume.statistics().max)},

@@ -54,9 +54,6 @@ constexpr std::string_view by_imagemagick =
     "if they are slices, ImageMagick converts them, and their folder then opens: mogrify -format png FILES";
 constexpr std::string_view by_unpacking =
     "unpack the file first; only gzip and bzip2 are undone while reading";
-constexpr std::string_view by_zarr =
-    "Python's zarr reads an array, such as '0': numpy.save('out.npy', zarr.open(FOLDER, mode='r', "
-    "path='0')[...])";
 constexpr std::string_view by_iconv =
     "save the file as UTF-8, or convert it: iconv -f UTF-16 -t UTF-8 FILE > OUT";
 
@@ -93,7 +90,6 @@ constexpr auto unread_formats = std::to_array<UnreadFormat>({
     {"SPIDER", ".spi .spider", by_eman},
     {"IMAGIC", ".hed", by_eman},
     {"TOM EM", ".em", by_chimerax},
-    {"Zarr", ".zarr", by_zarr, {{{"\"zarr_format\"", anywhere}}}},
 
     // These come from crystallography and chemistry.
     {"DSN6", ".dsn6 .dn6 .omap", by_chimerax},
@@ -227,9 +223,6 @@ std::optional<std::string> unread_format_by_name(const fs::path& path) {
 }
 
 std::optional<std::string> unread_format_of_folder(const fs::path& folder) {
-  for (const char* const name : {"zarr.json", ".zgroup", ".zarray"}) {
-    if (path_exists(folder / name)) return cause_for("Zarr", by_zarr);
-  }
   for (const fs::path& file : files_in(folder)) {
     if (auto cause = by_header_beside(file)) return cause;
     if (auto cause = unread_format_by_name(file)) return cause;

@@ -13,6 +13,7 @@
 #include "io/open/overrides.h"
 #include "io/samples/samples.h"
 #include "io/sources/load_all.h"
+#include "io/formats/zarr/zarr.h"
 
 namespace isolens {
 namespace {
@@ -25,11 +26,11 @@ Volume load(const std::string& input, ReadRequest& request, Progress& progress) 
   if (!fs::is_regular_file(input, ignored)) {
     if (std::optional<Volume> sample = make_sample(input, progress)) return std::move(*sample);
   }
-  const bool is_folder = fs::is_directory(input, ignored);
-  Volume volume =
-      is_folder ? read_folder(input, request, progress) : read_file_or_sequence(input, request, progress);
+  const std::optional<fs::path> store = find_zarr_store(input);
+  const bool is_folder = store || fs::is_directory(input, ignored);
+  Volume volume = store ? read_zarr(*store, request, progress) : is_folder ? read_folder(input, request, progress) : read_file_or_sequence(input, request, progress);
   const fs::path path =
-      is_folder ? (fs::absolute(input) / "").lexically_normal().parent_path() : fs::path(input);
+      is_folder ? (fs::absolute(store.value_or(input)) / "").lexically_normal().parent_path() : fs::path(input);
   volume.name = path.filename().string();
   return volume;
 }

@@ -16,7 +16,7 @@ JsonNode::Json JsonNode::parse(const std::string& text) {
   constexpr int max_depth = 16;
   std::vector<std::set<std::string>> keys;
   const auto check = [&](int depth, Json::parse_event_t event, const Json& value) {
-    if (depth > max_depth) throw BadData("it is nested too deeply for a scene");
+    if (depth > max_depth) throw BadData("its JSON is nested too deeply");
     if (event == Json::parse_event_t::object_start) keys.emplace_back();
     if (event == Json::parse_event_t::object_end) keys.pop_back();
     if (event == Json::parse_event_t::key && !keys.back().insert(value.get<std::string>()).second)

@@ -23,6 +23,7 @@
 #include "scene/corrections.h"
 #include "scene/first_picture.h"
 #include "scene/sources.h"
+#include "io/formats/zarr/zarr.h"
 
 namespace isolens {
 namespace {
@@ -41,6 +42,12 @@ std::shared_ptr<const Volume> open_plain_volume(const std::string& input, Progre
       throw;
     throw InputError(input, "this picture holds no scene. To open slices as a volume, give their folder");
   }
+}
+
+/// The window starts a pyramid at a level that it can show at once.
+ReadOptions with_defaults(const std::string& input, ReadOptions options, Defaults defaults) {
+  if (defaults == Defaults::window && find_zarr_store(input)) options.emplace("resolution", "auto");
+  return options;
 }
 
 OpenedScene open_first(const std::string& input, Progress& progress, const ReadOptions& options) {
@@ -80,7 +87,7 @@ std::shared_ptr<const Volume> open_own_field(const Scene& scene, const VolumeInp
 void add_to(OpenedScene& opened, const AddedVolume& added, Defaults defaults, Progress& progress) {
   Scene& scene = opened.scene;
   const VolumeInput input{added.input, added.opener};
-  auto volume = input.open(in_units_of(scene, added.options), progress);
+  auto volume = input.open(in_units_of(scene, with_defaults(added.input, added.options, defaults)), progress);
   if (added.role == VolumeRole::model && !volume->structure)
     throw InputError(added.input,
                      fmt::format("it is {}, and no atomic model in PDB or mmCIF", volume->format));
@@ -140,8 +147,7 @@ std::shared_ptr<const Volume> VolumeInput::open(const ReadOptions& options, Prog
 
 OpenedScene open_scene(const VolumeInput& input, Progress& progress, const ReadOptions& options,
                        const std::vector<AddedVolume>& additions, Defaults defaults) {
-  OpenedScene opened = input.opener ? OpenedScene{make_scene(input.open(options, progress))}
-                                    : open_first(input.name, progress, options);
+  OpenedScene opened = input.opener ? OpenedScene{make_scene(input.open(options, progress))} : open_first(input.name, progress, with_defaults(input.name, options, defaults));
   if (defaults == Defaults::window && !opened.is_stored) apply_window_defaults(opened.scene);
   for (const AddedVolume& added : additions) {
     try {

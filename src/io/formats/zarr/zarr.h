@@ -1,0 +1,17 @@
+// Reads Zarr 2 and 3, and OME-Zarr up to 0.5, from a folder.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "io/open/read_request.h"
+#include "volume/volume.h"
+
+namespace isolens {
+
+/// Returns the store's folder, if the input is that or a file of metadata in it.
+std::optional<std::filesystem::path> find_zarr_store(const std::filesystem::path& input);
+
+Volume read_zarr(const std::filesystem::path& folder, ReadRequest& request, const Progress& progress);
+
+}  // namespace isolens
