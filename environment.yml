@@ -41,6 +41,7 @@ dependencies:
   - blosc=1.21.6
   - zstd=1.5.7
   - libcrc32c=1.1.2
+  - libcurl=8.23.0
   - reproc=14.2.8.post0
   - gemmi=0.7.5
   - dcmtk=3.7.0

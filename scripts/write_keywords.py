@@ -61,6 +61,7 @@ PLAIN_TYPES = {
     **dict.fromkeys(("TEXT", "ORDER", "UNIT", "TYPE"), "str | None"),
     **dict.fromkeys(("NAME", "ID"), "str | int | None"),
     "LIST": "str | int | Sequence[str | int] | None",
+    "N|auto": 'int | Literal["auto"] | None',
     "all|LIST": "str | Sequence[File]",
 }
 

@@ -27,6 +27,7 @@
 #include "kernels/shared/shade/light_fragments.h"
 #include "kernels/shared/shade/occlusion.h"
 #include "kernels/shared/shade/soft_blend.h"
+#include "kernels/shared/tiles/tile_frame.h"
 
 // clang-format off
 #define ISOLENS_JOBS(JOB)                                             \
@@ -110,6 +111,12 @@
   JOB(project_volume_i16, ProjectOneVolume<int16_t>)                  \
   JOB(project_volume_f32, ProjectOneVolume<float>)                    \
   JOB(march_any_volumes, MarchAnyVolumes)                             \
+  /* Drawing large volumes in tiles */                                \
+  JOB(mark_owned, MarkOwned)                                          \
+  JOB(place_tile_vertices, PlaceTileVertices)                         \
+  JOB(append_mesh, AppendMesh)                                        \
+  JOB(march_tiled_volume, MarchTiledVolume)                           \
+  JOB(march_tiled_volumes, MarchTiledVolumes)                         \
   /* Drawing slices */                                                \
   JOB(draw_slice, DrawSlice)                                          \
   JOB(find_sides, FindSides)                                          \

@@ -5,6 +5,9 @@
 
 #include "app/check_outputs.h"
 #include "export/labels/label_meshes.h"
+#include "export/large/finest_sources.h"
+#include "export/large/large_meshes.h"
+#include "export/large/large_regions.h"
 #include "export/picture.h"
 #include "export/surface_measures.h"
 #include "io/writers/layers_npz.h"
@@ -30,10 +33,11 @@ Picture Engine::render(const Scene& scene) {
   return picture;
 }
 
-SceneMeshes Engine::meshes(const Scene& scene, const Progress& progress, int smoothing_passes) {
-  auto [with_labels, made] = make_label_meshes(pipeline_, scene, smoothing_passes, true);
+SceneMeshes Engine::meshes(const Scene& scene, Progress& progress, int smoothing_passes) {
+  auto [rest, exported] = make_exported_meshes(pipeline_, scene, smoothing_passes, true, progress);
+  auto& [with_labels, made] = exported;
   std::vector<Mesh> all(with_labels.surfaces().size());
-  SceneSurfaces surfaces = pipeline_.surfaces(scene);
+  SceneSurfaces surfaces = pipeline_.surfaces(rest);
   for (size_t index = 0; index < all.size(); ++index) {
     progress.check();
     all[index] = made.contains(index) ? std::move(made[index].mesh) : surfaces.mesh(index, true);
@@ -42,7 +46,7 @@ SceneMeshes Engine::meshes(const Scene& scene, const Progress& progress, int smo
 }
 
 MeasuredRegions Engine::measure_regions(const Scene& scene, const IntensitySource& intensity,
-                                        const Progress& progress) {
+                                        Progress& progress) {
   MeasuredRegions result;
   if (scene.label_maps().empty()) {
     require_visible_surface(scene);
@@ -50,11 +54,21 @@ MeasuredRegions Engine::measure_regions(const Scene& scene, const IntensitySourc
     for (size_t index = 0; index < scene.surfaces().size(); ++index) {
       if (scene.surfaces()[index].visible) visible.push_back(index);
     }
-    result.table = measure_pieces(pipeline_, scene, visible, intensity, progress);
+    result.table = measure_pieces(pipeline_, with_finest_sources(scene), visible, intensity, progress);
     for (const size_t index : visible) {
       if (is_inside_out(scene, scene.surfaces()[index]))
         result.notes.push_back(note_on_inside_out(scene.surfaces()[index]));
     }
+  } else if (const Volume& labelled = *scene.volume(scene.label_maps().front().source);
+             labelled.is_large() && !labelled.has_label_layers) {
+    result.table = measure_large_labels(pipeline_, scene, intensity, progress);
+    if (scene.clip_plane)
+      result.notes.push_back({"labels are measured whole, whatever ", SettingName{"clip"}, " hides"});
+    if (scene.label_maps().front().crop != kernels::CropBox{})
+      result.notes.push_back({"the labels of a large volume are measured within ", SettingName{"crop"}});
+    if (scene.label_maps().front().style == LabelStyle::smooth)
+      result.notes.push_back(
+          {"the meshes of a large volume's labels are measured in the exact ", SettingName{"label-style"}});
   } else {
     result.table = measure_labels(scene, 0, intensity, progress);
     add_mesh_measures(pipeline_, scene, result.table);
@@ -73,11 +87,13 @@ MeasuredRegions Engine::measure_regions(const Scene& scene, const IntensitySourc
   return result;
 }
 
-MeasuredMeshes Engine::measure(const Scene& given, const MeshRequest& request, const Progress& progress) {
+MeasuredMeshes Engine::measure(const Scene& asked, const MeshRequest& request, Progress& progress) {
   const bool is_finished = request.finish != MeshFinish{};
   const bool with_edges = request.keeps_meshes || is_finished;
-  auto [with_labels, made] = make_label_meshes(pipeline_, given, request.finish.smoothing_passes, with_edges);
-  if (with_labels.surfaces().empty() && !given.label_maps().empty())
+  auto [given, exported] =
+      make_exported_meshes(pipeline_, asked, request.finish.smoothing_passes, with_edges, progress);
+  auto& [with_labels, made] = exported;
+  if (with_labels.surfaces().empty() && !asked.label_maps().empty())
     throw SettingError({"no label is shown, so there is no mesh; ", SettingName{"labels"}, " chooses them"});
   MeasuredMeshes result{.scene = std::move(with_labels)};
   const Scene& scene = result.scene;

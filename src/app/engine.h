@@ -76,13 +76,12 @@ class Engine {
 
   /// Gives the meshes as finishing and saving need them. Labels that touch are smoothed together here, if the
   /// finish is to have `smoothing_passes`.
-  SceneMeshes meshes(const Scene& scene, const Progress& progress, int smoothing_passes = 0);
+  SceneMeshes meshes(const Scene& scene, Progress& progress, int smoothing_passes = 0);
   /// Extracts, finishes and measures each visible surface. Throws UsageError if there is none.
-  MeasuredMeshes measure(const Scene& given, const MeshRequest& request, const Progress& progress);
+  MeasuredMeshes measure(const Scene& given, const MeshRequest& request, Progress& progress);
 
   /// Measures the labels of the first label map, or with none, the pieces of the visible surfaces.
-  MeasuredRegions measure_regions(const Scene& scene, const IntensitySource& intensity,
-                                  const Progress& progress);
+  MeasuredRegions measure_regions(const Scene& scene, const IntensitySource& intensity, Progress& progress);
   /// Measures each surface where it lies, on the back end, which is quicker than `measure`.
   std::vector<SurfaceSummary> summarise(const Scene& scene);
 

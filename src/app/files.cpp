@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 #include <set>
 #include "app/check_outputs.h"
+#include "base/errors.h"
 #include "base/lower_case.h"
 #include "base/os/files.h"
 #include "export/labels/region_text.h"
 #include "export/measure_table.h"
 #include "io/decode/text.h"
+#include "io/open/volume_files.h"
 #include "io/scene/scene_file.h"
 
 namespace isolens::app {
@@ -93,6 +95,22 @@ void save_measures(const Scene& scene, const std::vector<SurfaceSummary>& summar
                    const std::filesystem::path& path) {
   check_output(scene, path);
   write_measure_csv(path, scene, summaries, {});
+}
+
+WrittenStore save_store(const Scene& scene, const std::filesystem::path& path, size_t most_bytes,
+                        Progress& progress) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const auto real = [&](const fs::path& name) {
+    return fs::weakly_canonical(fs::absolute(name, ignored), ignored);
+  };
+  const fs::path store = real(path);
+  for (const fs::path& input : files_read_by(*scene.first_volume())) {
+    const fs::path file = real(input);
+    if (std::ranges::mismatch(store, file).in1 == store.end())
+      throw UsageError(fmt::format("'{}' holds the input, and would be replaced", path.string()));
+  }
+  return write_ome_zarr(*scene.first_volume(), path, most_bytes, progress);
 }
 
 }  // namespace isolens::app

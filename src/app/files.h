@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "app/engine.h"
+#include "io/writers/ome_zarr.h"
 #include "io/writers/write_mesh.h"
 
 namespace isolens::app {
@@ -38,5 +39,9 @@ void save_measures(const Scene& scene, std::span<const SurfaceReport> reports,
 /// The same from `Engine::summarise`.
 void save_measures(const Scene& scene, const std::vector<SurfaceSummary>& summaries,
                    const std::filesystem::path& path);
+
+/// Writes the first volume as `write_ome_zarr` does, unless that would replace a file that it is read from.
+WrittenStore save_store(const Scene& scene, const std::filesystem::path& path, size_t most_bytes,
+                        Progress& progress);
 
 }  // namespace isolens::app

@@ -37,8 +37,9 @@ std::vector<glm::dvec3> mapped_points(Engine& engine, const Scene& scene) {
   std::vector<glm::dvec3> points;
   for (size_t index = 0; index < scene.surfaces().size(); ++index) {
     const Surface& surface = scene.surfaces()[index];
+    const bool is_whole = !scene.volume(surface.source)->is_large();
     if (!surface.visible || !surface.mapped || surface.colouring.by != ColourBy::none ||
-        (needs_mesh(surface) && add_vertices(meshes, index, points)))
+        (is_whole && needs_mesh(surface) && add_vertices(meshes, index, points)))
       continue;
     std::ranges::copy(surface_points(scene, surface), std::back_inserter(points));
   }
@@ -51,7 +52,9 @@ std::vector<glm::dvec3> points_in_view(Engine* engine, const Scene& scene) {
   if (engine != nullptr) {
     SceneSurfaces meshes = engine->pipeline().surfaces(scene);
     for (const Contour& drawn : build_draw_list(scene).contours)
-      rest.surfaces()[drawn.surface].visible = !add_vertices(meshes, drawn.surface, points);
+      rest.surfaces()[drawn.surface].visible =
+          scene.volume(scene.surfaces()[drawn.surface].source)->is_large() ||
+          !add_vertices(meshes, drawn.surface, points);
   }
   std::ranges::copy(outline_of_surfaces(rest), std::back_inserter(points));
   return points;

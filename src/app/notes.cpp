@@ -19,6 +19,7 @@ Notes notes_on_missing_labels(const Scene& scene) {
   if (scene.label_maps().empty()) return {};
   const LabelMap& map = scene.label_maps().front();
   const Volume& volume = *scene.volume(map.source);
+  if (volume.is_large()) return {};
   std::set<LabelKey> missing = map.shown->only.value_or(std::set<LabelKey>());
   std::erase_if(missing, [&](const LabelKey& label) {
     return volume.label_index(frame_of_layer(volume, map, label.layer))->find(label.id) != nullptr;
@@ -166,6 +167,11 @@ Notes notes_on_picture(const Frame& frame, const Scene& scene) {
   Notes notes;
   if (frame.is_streamed)
     notes.push_back({"the surface did not fit in memory, so it was drawn in slabs: same picture, slower"});
+  if (frame.is_detail_limited)
+    notes.push_back(
+        {fmt::format("some voxels are larger than a pixel, since the picture may read only {} MiB; ",
+                     scene.detail),
+         SettingName{"detail"}, " allows more"});
   if (frame.truncated_pixels > 0) {
     notes.push_back({fmt::format("at {} pixels, light passes all {} layers and more surface may lie behind; ",
                                  fmt::group_digits(frame.truncated_pixels), layer_count(scene)),
@@ -248,6 +254,7 @@ Note note_on_empty_surface(const Scene& scene, const Surface& surface) {
 
   const Volume& volume = *scene.volume(surface.source);
   const Statistics values = volume.statistics(surface.frame);
+  if (volume.is_large()) return note;
   note +=
       volume.frames > 1 ? fmt::format(": frame {} of {}", surface.frame, volume.name) : ": " + volume.name;
   note += values.finite_count == 0

@@ -11,8 +11,11 @@
 namespace isolens::app {
 
 OpenedScene open(const Input& input, Progress& progress) {
-  OpenedScene opened =
-      open_scene({input.input, input.opener}, progress, input.read_options, input.additions, input.defaults);
+  OpenedScene opened = open_scene({input.input,
+                                   input.opener,
+                                   {.is_for_window = input.defaults == Defaults::window},
+                                   input.allows_network},
+                                  progress, input.read_options, input.additions, input.defaults);
   if (input.is_for_mesh && !opened.is_stored) {
     opened.scene.wrap = false;
     opened.scene.colours_meshes = true;

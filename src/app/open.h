@@ -22,6 +22,8 @@ struct Input {
   Defaults defaults = Defaults::command_line;
   /// If there is one, it gives the volume, and `input` is not used.
   VolumeOpener opener;
+  /// A stored scene may fetch the URLs that it names.
+  bool allows_network = false;
 };
 
 OpenedScene open(const Input& input, Progress& progress);

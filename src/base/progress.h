@@ -24,6 +24,7 @@ class Progress {
   }
 
   double fraction() const { return fraction_; }
+  bool is_cancelled() const { return cancelled_; }
   void cancel() { cancelled_ = true; }
 
  private:

@@ -26,6 +26,7 @@ struct Arguments {
   SceneSettings settings;
   BackendChoice backend;
   bool json = false;
+  bool allows_network = false;
   Defaults defaults = Defaults::command_line;
   /// The camera is to frame what is drawn.
   bool fits_view = false;

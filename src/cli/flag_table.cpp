@@ -149,6 +149,11 @@ std::vector<CommandFlag> flags_of(const Command& command) {
         [&flag](Text text, Arguments& arguments) { arguments.read_options[std::string(flag.name)] = text; },
         "INPUT");
   }
+  if (command.flags.input) {
+    add(
+        flags, {"allow-network", "", "Let a stored scene fetch the URLs that it names."},
+        [](Text, Arguments& arguments) { arguments.allows_network = true; }, "INPUT");
+  }
   if (command.flags.surface && command.flags.more_volumes) add_volume_flags(flags, command.flags.picture);
   if (command.flags.surface) add_scene_flags(flags, FieldScope::mesh, "SURFACE");
   if (command.flags.picture) {

@@ -13,6 +13,7 @@
 #include "cli/progress_line.h"
 #include "io/decode/text.h"
 #include "scene/coordinates.h"
+#include "volume/large/pyramid.h"
 
 namespace isolens::cli {
 
@@ -25,8 +26,14 @@ OpenedScene open_with_progress(const app::Input& input, Progress& progress) {
 
 OpenedScene open_and_edit(const std::string& input, const Arguments& arguments, Progress& progress) {
   const bool is_for_mesh = !arguments.command->flags.picture;
-  OpenedScene opened = open_with_progress(
-      {input, arguments.read_options, arguments.additions, is_for_mesh, arguments.defaults}, progress);
+  OpenedScene opened = open_with_progress({input,
+                                           arguments.read_options,
+                                           arguments.additions,
+                                           is_for_mesh,
+                                           arguments.defaults,
+                                           {},
+                                           arguments.allows_network},
+                                          progress);
   for (const SceneSource& source : opened.scene.sources) note_warnings(*source.volume);
   for (const std::string& note : opened.notes) print_note(note);
   print_notes(app::edit_opened(opened, arguments.defaults, arguments.settings));
@@ -99,6 +106,29 @@ std::string describe_backend(const OpenedBackend& opened) {
   std::string text = opened.backend->device();
   if (!opened.why_not_cuda.empty()) text += fmt::format(" ({})", opened.why_not_cuda);
   return text;
+}
+
+Json sizes_json(std::span<const glm::ivec3> sizes) {
+  Json list = Json::array();
+  for (const glm::ivec3& dims : sizes) list.push_back({dims.x, dims.y, dims.z});
+  return list;
+}
+
+std::string sizes_text(std::span<const glm::ivec3> sizes) {
+  std::string text;
+  for (const glm::ivec3& dims : sizes)
+    text += fmt::format("{}{} x {} x {}", text.empty() ? "" : ", ", dims.x, dims.y, dims.z);
+  return text;
+}
+
+std::string resolution_text(const Volume& volume, const kernels::CropBox& crop) {
+  if (!volume.is_large() && volume.stored_resolutions.size() < 2) return {};
+  std::string text =
+      fmt::format("{}{} ({})", volume.chosen_resolution, volume.chosen_resolution == 0 ? ", the finest" : "",
+                  sizes_text({&volume.dims, 1}));
+  if (const IndexBox kept = cropped_box(volume.dims, crop); kept.dims != volume.dims)
+    text += ", cropped to " + sizes_text({&kept.dims, 1});
+  return labelled("Resolution", text);
 }
 
 }  // namespace isolens::cli

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "app/app.h"
 #include "base/progress.h"
 #include "cli/arguments.h"
+#include "cli/console.h"
 
 namespace isolens::cli {
 
@@ -38,4 +40,17 @@ std::string position_text(const Scene& scene, const glm::dvec3& world, int digit
 
 /// The back end's hardware, and why it is not CUDA.
 std::string describe_backend(const OpenedBackend& opened);
+/// These give the sizes of a pyramid's levels.
+Json sizes_json(std::span<const glm::ivec3> sizes);
+std::string sizes_text(std::span<const glm::ivec3> sizes);
+
+/// Says which resolution, and which crop of it, a mesh or a table was made from. It is empty for a volume
+/// that has only one, and is loaded whole.
+std::string resolution_text(const Volume& volume, const kernels::CropBox& crop);
+
+template <class Kind>
+std::string resolution_text(const Scene& scene, const Kind& item) {
+  return resolution_text(*scene.volume(item.source), item.crop);
+}
+
 }  // namespace isolens::cli

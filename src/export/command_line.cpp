@@ -7,6 +7,7 @@
 #include <ranges>
 #include <vector>
 
+#include "base/url.h"
 #include "io/decode/units.h"
 #include "io/scene/scene_record.h"
 #include "scene/coordinates.h"
@@ -28,7 +29,7 @@ std::string shell_word(std::string_view word) {
 std::string input_of(const StoredVolume& volume) {
   std::error_code error;
   const std::filesystem::path file = std::filesystem::absolute(volume.source, error);
-  return volume.is_sample || error ? volume.source : file.string();
+  return volume.is_sample || is_url(volume.source) || error ? volume.source : file.string();
 }
 
 /// Left to itself, --add would convert a further volume to the first one's units.

@@ -39,6 +39,10 @@ std::vector<double> areas_without_caps(Pipeline& pipeline, const Scene& scene) {
 }
 
 std::vector<SurfaceMeasures> measure_surfaces(Pipeline& pipeline, const Scene& scene) {
+  // A picture of a large volume reads only a part of it, and that must be enough to save it.
+  if (std::ranges::any_of(scene.surfaces(),
+                          [&](const Surface& surface) { return scene.volume(surface.source)->is_large(); }))
+    return {};
   // The capped surfaces come last, so that the picture finds them extracted.
   if (has_too_many_triangles(pipeline, without_caps(scene))) return {};
   const std::vector<double> areas = scene.cap ? areas_without_caps(pipeline, scene) : std::vector<double>();

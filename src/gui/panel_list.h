@@ -42,6 +42,7 @@
   PANEL(notices_panel) \
   PANEL(help_dialog) \
   PANEL(open_file_dialog) \
+  PANEL(open_url_dialog) \
   PANEL(series_offer_panel) \
   PANEL(add_volume_dialog) \
   PANEL(save_scene_dialog) \
@@ -52,6 +53,7 @@
   PANEL(match_dialog) \
   PANEL(screenshot_folder_dialog) \
   PANEL(last_view_panel) \
+  PANEL(network_consent_dialog) \
   PANEL(raw_file_dialog)
 // clang-format on
 

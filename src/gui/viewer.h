@@ -30,6 +30,7 @@ struct ViewerInput {
   SceneSettings settings;
   /// The camera frames exactly what is drawn.
   bool fits_view = false;
+  bool allows_network = false;
 };
 
 class OpenWindow;

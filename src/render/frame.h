@@ -42,6 +42,8 @@ struct Frame {
   uint64_t truncated_pixels = 0;
   /// The surfaces did not fit in memory, and went through it in slabs.
   bool is_streamed = false;
+  /// The scene's `detail` ran out while some voxels that show were larger than a pixel.
+  bool is_detail_limited = false;
   /// How long each stage took when it last ran.
   PerStage<double> milliseconds;
   /// How long the stages that ran for this frame took together.

@@ -42,6 +42,12 @@ void MemoryRetry::make_room(const Demand& demand, size_t refused_bytes) {
   const size_t row_fragments = demand.viewport.fragment_count() / demand.viewport.rect.height();
   const size_t row_bytes = row_fragments * bytes_per_fragment;
   const bool is_band_large = rows > 1 && rows * row_bytes > wanted / large_band_divisor;
+  if (!is_band_large && context_.detail.make_room()) {
+    if (context_.detail.keeps_meshes()) return;
+    context_.surfaces.drop_tiled_meshes();
+    context_.labels.drop_tiled_meshes();
+    return;
+  }
   if (!is_band_large && context_.surfaces.thin_slabs()) return;
   band_fragments_ = rows / 2 * row_fragments;
   if (rows == 1) give_up(demand, row_bytes);
@@ -49,6 +55,14 @@ void MemoryRetry::make_room(const Demand& demand, size_t refused_bytes) {
 
 void MemoryRetry::give_up(const Demand& demand, size_t row_bytes) {
   const kernels::Memory& memory = *context_.backend.memory();
+  if (has_volume_that_follows_view(demand.scene)) {
+    start_over();
+    throw kernels::OutOfMemory(
+        fmt::format("out of memory: the {} back end has {} MiB, which is too little for a detail of {} MiB; "
+                    "lower the detail",
+                    context_.backend.name(), (memory.available() + memory.used()) >> 20, demand.scene.detail),
+        detail_bytes(demand.scene));
+  }
   size_t picture_bytes = demand.image_bytes;
   for (size_t view = 0; view < demand.scene.views.size(); ++view) {
     if (view_place(demand.scene, view).empty()) continue;

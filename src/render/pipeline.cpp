@@ -68,6 +68,7 @@ Pipeline::Pipeline(std::shared_ptr<kernels::Backend> backend, size_t band_fragme
 Pipeline::~Pipeline() = default;
 
 void Pipeline::choose_surfaces(const Scene& scene) {
+  parts_->context.detail.choose(scene);
   parts_->context.fields.choose(scene);
   parts_->context.labels.choose(scene);
   if (parts_->context.surfaces.choose(scene)) parts_->retry.start_over();
@@ -80,6 +81,28 @@ Frame Pipeline::render(const Scene& scene) {
 }
 
 Frame Pipeline::draw(const Scene& scene) {
+  parts_->context.detail.finish(scene, {});
+  return draw_as_planned(scene);
+}
+
+Frame Pipeline::draw(const Scene& scene, std::shared_ptr<const DetailPlan> plan) {
+  parts_->context.detail.choose(scene);
+  parts_->context.detail.use(std::move(plan));
+  return draw_as_planned(scene);
+}
+
+const std::shared_ptr<BlockCache>& Pipeline::blocks() const { return parts_->context.detail.blocks(); }
+
+void Pipeline::borrow_blocks(std::shared_ptr<BlockCache> blocks) {
+  parts_->context.detail.borrow_blocks(std::move(blocks));
+}
+
+size_t Pipeline::memory_size() const {
+  const kernels::Memory& memory = *parts_->backend->memory();
+  return std::max(memory.available(), memory.available() + memory.used());
+}
+
+Frame Pipeline::draw_as_planned(const Scene& scene) {
   const kernels::Viewport viewport = scene_viewport(scene);
   const size_t area = viewport.rect.area();
   const MemoryRetry::Demand demand{scene, viewport, area * sizeof(Colour)};
@@ -111,6 +134,7 @@ Frame Pipeline::draw(const Scene& scene) {
 
 Frame Pipeline::render_rows(const Scene& scene, const TakeRows& take_rows) {
   parts_->last_frame.pixels.reset();
+  parts_->context.detail.finish(scene, {});
   choose_surfaces(scene);
   parts_->picture.choose(scene);
   kernels::Buffer<Colour> pixels(parts_->backend->memory());
@@ -148,6 +172,7 @@ Frame Pipeline::draw_bands(const Scene& scene, size_t image_bytes,
   frame.milliseconds = context.timer.milliseconds();
   frame.spent_milliseconds = context.timer.spent_milliseconds();
   frame.is_streamed = parts_->last_picture_streamed = context.surfaces.is_streaming();
+  frame.is_detail_limited = context.detail.plan()->is_limited;
   frame.vertices = context.labels.counts().vertices;
   frame.triangles = frame.drawn_triangles = context.labels.counts().faces;
   for (size_t surface = 0; surface < scene.surfaces().size(); ++surface) {
@@ -193,6 +218,7 @@ FragmentLayers Pipeline::layers(const Scene& scene, const kernels::PixelRect& re
     throw UsageError("fragment arrays are of one view, and no one view of this scene covers the picture");
   const kernels::PixelRect within{rect.left - place.left, rect.top - place.top, rect.right - place.left,
                                   rect.bottom - place.top};
+  parts_->context.detail.finish(scene, {});
   choose_surfaces(scene);
   return parts_->retry.run({scene, {scene.width, scene.height, rect, relative_size, layer_count(scene)}},
                            [&] {

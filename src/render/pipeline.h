@@ -16,6 +16,9 @@
 
 namespace isolens {
 
+class BlockCache;
+struct DetailPlan;
+
 /// A stage reruns only when its inputs changed. One thread at a time may call. Each call may throw
 /// kernels::BackendError, which leaves the pipeline usable and earlier frames whole. What does not fit in the
 /// back end's memory streams through it in slabs, with the same results.
@@ -36,6 +39,14 @@ class Pipeline {
   /// These are the two halves of `render`. A picture that skips hidden bricks is not counted until `count` is
   /// called with its scene, which may wait until the picture has been shown.
   Frame draw(const Scene& scene);
+  /// The other calls first read all that the picture needs of the volumes that follow the view. This one
+  /// draws them from a plan that another thread has made with `blocks`, and which may be unfinished.
+  Frame draw(const Scene& scene, std::shared_ptr<const DetailPlan> plan);
+  const std::shared_ptr<BlockCache>& blocks() const;
+  /// From now on it reads blocks through another pipeline's cache.
+  void borrow_blocks(std::shared_ptr<BlockCache> blocks);
+  /// Returns about how many bytes the back end can hold, with those that it holds now.
+  size_t memory_size() const;
   void count(const Scene& scene, Frame& frame);
   /// Gives the same pixels, a band at a time from the top, so that no whole image is held. The frame has no
   /// pixels.
@@ -69,6 +80,7 @@ class Pipeline {
   struct Parts;
 
   void choose_surfaces(const Scene& scene);
+  Frame draw_as_planned(const Scene& scene);
   /// Both functions take a band's first row and its end. The frame has no pixels.
   Frame draw_bands(const Scene& scene, size_t image_bytes, const std::function<Colour*(int, int)>& pixels_for,
                    const std::function<void(int, int)>& on_drawn);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "render/coarse_scene.h"
+#include "render/detail/detail_plan.h"
 #include "scene/renderings.h"
 
 namespace isolens {
@@ -34,13 +35,14 @@ void Preview::follow(const Scene& scene) {
   if (scene.sources == sources_) return;
   sources_ = scene.sources;
   pipeline_.reset();
+  exact_plan_ = coarse_plan_ = nullptr;
   coarse_volumes_.clear();
   coarseness_ = {};
 }
 
 const std::shared_ptr<const Volume>& Preview::coarse_for(const Scene& scene, const Surface& surface) {
   const FrameKey key{surface.source, surface.frame, surface.inside == Inside::label};
-  if (!coarse_volumes_.contains(key)) {
+  if (!coarse_volumes_.contains(key) && !scene.volume(surface.source)->follows_view) {
     const size_t voxels = scene.volume(surface.source)->voxels_per_frame() >> (2 * coarseness_.voxel_steps);
     coarse_volumes_[key] = coarse_volume(scene, surface, std::max(voxels, least_voxels));
   }
@@ -54,7 +56,7 @@ void Preview::load_ahead(const Scene& next) {
   }
 }
 
-Frame Preview::render(const Scene& scene) {
+Frame Preview::render(const Scene& scene, const std::shared_ptr<const DetailPlan>& plan) {
   follow(scene);
   Scene coarse = scene;
   for (size_t index = 0; index < scene.surfaces().size(); ++index) {
@@ -88,8 +90,17 @@ Frame Preview::render(const Scene& scene) {
   coarse.height = (scene.height + shrink - 1) / shrink;
   coarse.point_radius /= shrink;
   coarse.softness /= shrink;
-  if (!pipeline_) pipeline_.emplace(backend_);
-  return pipeline_->draw(coarse);
+  if (!pipeline_) {
+    pipeline_.emplace(backend_);
+    if (blocks_) pipeline_->borrow_blocks(blocks_);
+  }
+  if (!plan) return pipeline_->draw(coarse);
+  // Each step leaves the view's blocks twice as coarse, which soon makes them unrecognisable.
+  constexpr int most_plan_steps = 2;
+  if (std::exchange(exact_plan_, plan) != plan)
+    coarse_plan_ =
+        std::make_shared<DetailPlan>(coarsened(*plan, std::min(coarseness_.voxel_steps, most_plan_steps)));
+  return pipeline_->draw(coarse, coarse_plan_);
 }
 
 void Preview::adapt(const Frame& frame, double milliseconds) {
@@ -123,7 +134,9 @@ void Preview::adapt(const Frame& frame, double milliseconds) {
       --coarseness_.voxel_steps;
     }
   }
-  if (coarseness_.voxel_steps != earlier_steps) coarse_volumes_.clear();
+  if (coarseness_.voxel_steps == earlier_steps) return;
+  coarse_volumes_.clear();
+  exact_plan_.reset();
 }
 
 }  // namespace isolens

@@ -19,15 +19,18 @@ class Preview {
     bool operator==(const Coarseness&) const = default;
   };
 
-  explicit Preview(std::shared_ptr<kernels::Backend> backend) : backend_(std::move(backend)) {}
+  /// Volumes that follow the view are read through `blocks`.
+  explicit Preview(std::shared_ptr<kernels::Backend> backend, std::shared_ptr<BlockCache> blocks = nullptr)
+      : backend_(std::move(backend)), blocks_(std::move(blocks)) {}
 
   /// Lets go of volumes that the scene no longer has.
   void follow(const Scene& scene);
   bool is_needed() const { return coarseness_ != Coarseness{}; }
   Coarseness coarseness() const { return coarseness_; }
 
-  /// The frame may be smaller than the scene says, and may not be counted.
-  Frame render(const Scene& scene);
+  /// The frame may be smaller than the scene says, and may not be counted. `plan` is that of the exact
+  /// picture.
+  Frame render(const Scene& scene, const std::shared_ptr<const DetailPlan>& plan = nullptr);
   /// Averages the frames that `next` shows, so that rendering it need not.
   void load_ahead(const Scene& next);
   /// Takes the time that a frame of one sample a pixel took at the present coarseness.
@@ -40,6 +43,9 @@ class Preview {
   const std::shared_ptr<const Volume>& coarse_for(const Scene& scene, const Surface& surface);
 
   std::shared_ptr<kernels::Backend> backend_;
+  std::shared_ptr<BlockCache> blocks_;
+  /// The second was made from the first, for the present coarseness.
+  std::shared_ptr<const DetailPlan> exact_plan_, coarse_plan_;
   std::vector<SceneSource> sources_;
   uint64_t revisions_ = 0;
   /// It has its own pipeline, so that the exact surface is still there when the drag ends.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/detail/detail.h"
 #include "render/draw/built_meshes.h"
 #include "render/labels/label_cache.h"
 #include "render/stage_timer.h"
@@ -11,9 +12,10 @@ namespace isolens {
 /// What all views of a picture share: the back end, the meshes and the timer.
 struct RenderContext {
   kernels::Backend& backend;
-  SurfaceCache surfaces{backend};
-  FieldCache fields{backend, surfaces};
-  LabelCache labels{backend};
+  Detail detail{backend};
+  SurfaceCache surfaces{backend, detail};
+  FieldCache fields{backend, surfaces, detail};
+  LabelCache labels{backend, detail};
   BuiltMeshes built{backend.memory()};
   StageTimer timer{backend};
 

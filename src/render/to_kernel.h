@@ -18,4 +18,8 @@ inline kernels::LinearForm to_form(const glm::dvec4& plane) {
   return {to_kernel(glm::dvec3(plane)), static_cast<float>(plane.w)};
 }
 
+inline glm::dvec4 to_plane(const kernels::LinearForm& form) {
+  return {form.slope.x, form.slope.y, form.slope.z, form.offset};
+}
+
 }  // namespace isolens

@@ -30,7 +30,7 @@ bool shows_corrected_element(const Scene& scene) {
 bool has_nan_below_level(const Scene& scene) {
   return !scene.drop_nan && std::ranges::any_of(scene.surfaces(), [&](const Surface& surface) {
     const Volume& volume = *scene.volume(surface.source);
-    return surface.visible && surface.inside == Inside::below &&
+    return surface.visible && surface.inside == Inside::below && !volume.is_large() &&
            volume.statistics(surface.frame).finite_count < volume.voxels_per_frame();
   });
 }

@@ -103,6 +103,8 @@ struct Scene {
   /// Each series is shown this share of the way to its next step.
   double step_blend = 0;
   Figure figure;
+  /// A picture reads at most this many MiB of the volumes that follow the view.
+  int detail = 512;
 
   /// The place of a source in `sources`. Both throw std::out_of_range when the scene has no such source.
   size_t source_index(SourceId id) const;
@@ -178,6 +180,11 @@ inline bool has_surface_of(const Scene& scene, SourceId source) {
 inline bool shows_slices(const Scene& scene) {
   return scene.slices().in_3d != Axes::none || (scene.cap && scene.cap_voxels) ||
          std::ranges::any_of(scene.views, [](const View& view) { return view.slices.shown; });
+}
+
+inline bool has_volume_that_follows_view(const Scene& scene) {
+  return std::ranges::any_of(scene.sources,
+                             [](const SceneSource& source) { return source.volume->follows_view; });
 }
 
 /// Whether the nearest fragment alone decides a sample's colour.

@@ -149,6 +149,8 @@ std::vector<SceneField> Scene::fields() {
        .min = 0, .max = INT_MAX, .access = {set_step}, .scope = mesh, .stage = Stage::preset, .storage = FieldStorage::never},
       {.name = "step-blend", .form = "SHARE", .help = "That fraction alone.",
        .min = 0, .max = 1, .access = member<&Scene::step_blend>, .scope = mesh, .storage = FieldStorage::if_changed},
+      {.name = "detail", .form = "MIB", .help = "The most voxels, in MiB, that a picture reads of the volumes whose resolution is auto.",
+       .min = 1, .max = 1 << 20, .access = member<&Scene::detail>, .storage = FieldStorage::if_changed},
       {.name = "at", .form = "SECONDS", .help = "Show this moment of the keyframes' movie.",
        .min = 0, .max = Keyframe::latest, .access = {set_moment}, .stage = Stage::moment, .storage = FieldStorage::never},
       {.name = "mesh-colours", .help = "Save a mesh with the colours of the colour map. It is on unless the scene was stored without it.",

@@ -1,6 +1,7 @@
 #include "scene/shown_voxels.h"
 #include "scene/renderings.h"
 #include "scene/time/series.h"
+#include "volume/large/pyramid.h"
 #include "volume/sources/edited_volumes.h"
 
 namespace isolens {
@@ -9,7 +10,8 @@ namespace {
 /// A series that is shorter than the scene's has no step to go to.
 std::shared_ptr<const Volume> at_time(const Scene& scene, SourceId source, int frame) {
   const std::shared_ptr<const Volume>& volume = scene.volume(source);
-  if (scene.step_blend == 0) return volume;
+  // Two frames of a large volume are too much to hold.
+  if (scene.step_blend == 0 || volume->is_large()) return volume;
   const int place = place_in_series(scene, source, frame);
   if (place + 1 >= series_length(scene, source)) return volume;
   return blended_volume(volume, frame_at_place(scene, source, frame, place + 1) - frame, scene.step_blend);
@@ -51,7 +53,8 @@ std::shared_ptr<const Volume> shown_volume(const Scene& scene, const LabelMap& m
 std::shared_ptr<const Volume> shown_volume(const Scene& scene, const Colouring& colouring) {
   // Frames of another number are no steps of the same times. They may be channels.
   const bool follows = scene.step_blend != 0 && series_length(scene, colouring.source) == series_steps(scene);
-  return follows ? at_time(scene, colouring.source, colouring.frame) : scene.volume(colouring.source);
+  return whole_or_overview(follows ? at_time(scene, colouring.source, colouring.frame)
+                                   : scene.volume(colouring.source));
 }
 
 }  // namespace isolens

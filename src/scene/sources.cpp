@@ -64,7 +64,7 @@ std::vector<Surface> open_source(Scene& scene, SourceId source, int frame, Defau
   std::vector<Surface> surfaces;
   if (volume.holds_labels(frame)) {
     const bool is_suggested = suggestions.front().inside == Inside::label;
-    const bool has_many = volume.segments.size() > most_label_surfaces ||
+    const bool has_many = volume.is_large() || volume.segments.size() > most_label_surfaces ||
                           (!is_suggested && volume.label_index(frame)->regions().size() > 1);
     if (defaults == Defaults::window || has_many) {
       scene.label_maps().push_back(map);

@@ -7,16 +7,20 @@
 #include <utility>
 
 #include "kernels/shared/filters/sample_voxels.h"
+#include "volume/large/pyramid.h"
 #include "volume/positions.h"
 
 namespace isolens {
 
 std::vector<glm::dvec3> surface_points(const Scene& scene, const Surface& surface) {
   constexpr int rows_across = 64;
-  const Volume& volume = *scene.volume(surface.source);
+  const Volume& whole = *scene.volume(surface.source);
+  const std::shared_ptr<const Volume> overview =
+      whole.is_large() ? overview_of_crop(whole, surface.crop) : nullptr;
+  const Volume& volume = overview ? *overview : whole;
   const FrameVoxels held = volume.load_frame(surface.frame);
   const kernels::Voxels& voxels = held.voxels();
-  const auto& [low, high] = surface.crop;
+  const auto [low, high] = overview ? kernels::CropBox() : surface.crop;
   const glm::ivec3 first(low.x, low.y, low.z);
   const glm::ivec3 last = glm::min(glm::ivec3(high.x, high.y, high.z), volume.dims - 1);
   const glm::ivec3 steps = (last - first) / rows_across + 1;

@@ -78,7 +78,7 @@ Colour channel_colour(const VolumeInfo& volume, int channel) {
 
 TransferPresets::TransferPresets(const Volume& volume, int frame)
     : volume_(volume), frame_(frame), surfaces_(volume.suggested_surfaces_in(frame)) {
-  const FrameVoxels held = volume.load_frame(frame);
+  const FrameVoxels held = (volume.is_large() ? volume.for_guesses() : volume).load_frame(frame);
   values_ = take_survey(held.voxels(), volume.statistics(frame)).values;
   is_ct_ = has_air_and_tissue(values_, 0);
   remove_padding(values_);

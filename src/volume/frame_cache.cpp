@@ -8,8 +8,6 @@
 namespace isolens {
 namespace {
 
-/// This lets a few small frames be shown by turns, and keeps a series of any length cheap to hold.
-constexpr size_t most_kept_bytes = size_t{8} << 20;
 /// A thread that waits for another's read looks this often whether it was cancelled.
 constexpr std::chrono::milliseconds cancel_interval(20);
 
@@ -35,7 +33,7 @@ SharedBytes FrameCache::get(const Key& key, size_t frame_size, const Progress& p
   if (SharedBytes bytes = find(key)) return bytes;
 
   // Room is made first, so that the old frame and the new one are never both held for the cache's sake.
-  keep_newest(std::max<size_t>(most_kept_bytes / frame_size, 1) - 1);
+  keep_newest(std::max<size_t>(most_kept_bytes_ / frame_size, 1) - 1);
   // While it waits for the read's own tasks, this thread must not take up one that wants the lock.
   SharedBytes bytes = tbb::this_task_arena::isolate(read);
   const std::scoped_lock lock(mutex_);

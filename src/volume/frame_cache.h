@@ -20,6 +20,9 @@ class FrameCache {
     auto operator<=>(const Key&) const = default;
   };
 
+  /// The default lets a few small frames be shown by turns, and keeps a series of any length cheap to hold.
+  explicit FrameCache(size_t most_kept_bytes = size_t{8} << 20) : most_kept_bytes_(most_kept_bytes) {}
+
   /// Returns null unless the frame is in memory. It never waits for a read.
   SharedBytes find(const Key& key);
   /// Calls `read` unless the frame is in memory. Threads that want one frame at once share one read.
@@ -29,6 +32,7 @@ class FrameCache {
  private:
   void keep_newest(size_t count);
 
+  size_t most_kept_bytes_;
   /// It is held during a read, unlike `mutex_`, which guards the members below it.
   std::timed_mutex reading_;
   std::mutex mutex_;

@@ -7,6 +7,8 @@
 
 #include "base/chunks.h"
 #include "base/round_range.h"
+#include "volume/large/picked_source.h"
+#include "volume/large/pyramid.h"
 #include "volume/value_survey.h"
 
 namespace isolens {
@@ -74,7 +76,13 @@ SlicePlane greatest_of(const Volume& volume, int frame, int axis, int first, int
 }  // namespace
 
 SlicePlane slice_plane(const Volume& volume, int frame, int axis, int index, const ValueScale& scale) {
-  return greatest_of(volume, frame, axis, std::clamp(index, 0, volume.dims[axis] - 1), 1, scale);
+  index = std::clamp(index, 0, volume.dims[axis] - 1);
+  if (!volume.is_large() || volume.loaded_frame(frame))
+    return greatest_of(volume, frame, axis, index, 1, scale);
+  IndexBox plane{.dims = volume.dims};
+  plane.first[axis] = index;
+  plane.dims[axis] = 1;
+  return greatest_of(*loaded_box(volume, frame, plane, {}), 0, axis, 0, 1, scale);
 }
 
 SlicePlane projected_plane(const Volume& volume, int frame, int axis, const ValueScale& scale) {
@@ -82,6 +90,7 @@ SlicePlane projected_plane(const Volume& volume, int frame, int axis, const Valu
 }
 
 glm::dvec2 first_window(const Volume& volume, int frame) {
+  if (volume.is_large()) return first_window(volume.for_guesses(), frame);
   const Statistics all = volume.statistics(volume.frame_at(0, volume.frame_id(frame).channel));
   if (all.finite_count > 0) {
     const FrameVoxels held = volume.load_frame(frame);

@@ -1,6 +1,8 @@
 #include "volume/volume.h"
 
 #include <algorithm>
+#include <array>
+#include <glm/gtc/matrix_transform.hpp>
 #include <glm/vector_relational.hpp>
 #include <map>
 #include <mutex>
@@ -10,11 +12,14 @@
 #include "base/chunks.h"
 #include "base/errors.h"
 #include "base/os/large_memory.h"
+#include "base/setting_error.h"
 #include "volume/frame_cache.h"
 #include "volume/labels/label_guess.h"
 #include "volume/labels/label_index.h"
+#include "volume/large/pyramid.h"
 #include "volume/levels/first_level.h"
 #include "volume/sources/owned_array.h"
+#include "volume/value_survey.h"
 
 namespace isolens {
 namespace {
@@ -128,6 +133,21 @@ void Volume::take_findings_of(const Volume& other) {
   stand_in_ = other.stand_in_;
 }
 
+void Volume::set_pyramid(std::shared_ptr<const Pyramid> pyramid) {
+  pyramid_ = std::move(pyramid);
+  stand_in_ = pyramid_->sample;
+}
+
+const Volume& Volume::for_measures() const {
+  return is_large() && !follows_view ? *pyramid_->levels.front().volume : *this;
+}
+
+void Volume::reject_whole(std::string_view work) const {
+  throw SettingError({std::string(work) + " needs all of " + name +
+                          " at once, and it is read only as the view needs it; choose one ",
+                      SettingName{"resolution"}});
+}
+
 void Volume::require_frame(int frame) const {
   if (!voxel_source_ || frame < 0 || frame >= frames) throw std::out_of_range("the volume has no such frame");
 }
@@ -143,6 +163,7 @@ std::optional<FrameVoxels> Volume::loaded_frame(int frame) const {
 FrameVoxels Volume::stream_frame(int frame, const Progress& progress) const {
   if (std::optional<FrameVoxels> loaded = loaded_frame(frame)) return std::move(*loaded);
   progress.check();
+  if (follows_view) reject_whole("this");
   return {*this, naming_input(*this, [&] { return voxel_source_->read_frame(frame_id(frame), progress); })};
 }
 
@@ -162,8 +183,33 @@ void Volume::read_box(const FrameId& frame, const IndexBox& box, std::byte* dest
   if (box.count() > 0) naming_input(*this, [&] { voxel_source_->read(frame, box, destination, progress); });
 }
 
+double Volume::value_at(int frame, const glm::ivec3& voxel) const {
+  double value = 0;
+  if (const std::optional<FrameVoxels> loaded = is_large() ? loaded_frame(frame) : load_frame(frame)) {
+    read_values(loaded->voxels(), IndexBox{.dims = dims}.offset_of(voxel), {&value, 1});
+  } else {
+    alignas(double) std::array<std::byte, sizeof(double)> stored{};
+    read_box(frame_id(frame), {voxel, glm::ivec3(1)}, stored.data());
+    read_values({stored.data(), type, {1, 1, 1}, slope, intercept}, 0, {&value, 1});
+  }
+  return value;
+}
+
+VolumeInfo Volume::describe_frame(const IndexBox& box) const {
+  return {.source = source,
+          .name = name,
+          .dims = box.dims,
+          .type = type,
+          .slope = slope,
+          .intercept = intercept,
+          .index_to_world = glm::translate(index_to_world, glm::dvec3(box.first)),
+          .units = units,
+          .has_mask = has_mask};
+}
+
 Statistics Volume::statistics(int frame, const Progress& progress) const {
   if (!voxel_source_) return {};
+  if (is_large()) return stand_in_->statistics(frame, progress);
   const uint64_t start = revision();
   const auto cached = caches_->at(start, [&](const Findings& findings) {
     const auto found = findings.frame_statistics.find(frame);
@@ -184,6 +230,7 @@ Statistics Volume::statistics(int frame, const Progress& progress) const {
 
 Statistics Volume::overall_statistics(const Progress& progress) const {
   if (!voxel_source_) return {};
+  if (is_large()) return stand_in_->overall_statistics(progress);
   const uint64_t start = revision();
   if (const auto cached = caches_->at(start, [](const Findings& findings) { return findings.overall; }))
     return *cached;
@@ -203,6 +250,7 @@ Statistics Volume::overall_statistics(const Progress& progress) const {
 }
 
 Statistics Volume::known_statistics() const {
+  if (is_large()) return stand_in_->known_statistics();
   return caches_->at(revision(),
                      [](const Findings& findings) { return findings.overall.value_or(findings.known); });
 }

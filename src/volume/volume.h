@@ -16,6 +16,7 @@
 namespace isolens {
 
 class LabelIndex;
+struct Pyramid;
 
 /// Holds a whole frame on the host. It keeps its voxels alive, and is cheap to copy.
 class FrameVoxels {
@@ -75,6 +76,12 @@ class Volume : public VolumeInfo {
   void read_box(const FrameId& frame, const IndexBox& box, std::byte* destination,
                 const Progress& progress = {}) const;
 
+  /// Returns a voxel's value, which is read alone unless its frame is at hand.
+  double value_at(int frame, const glm::ivec3& voxel) const;
+  /// Describes a volume that is a box of one of these frames, and lies where that box does.
+  VolumeInfo describe_frame(const IndexBox& box) const;
+
+  /// Those of a large volume are the statistics of its stand-in.
   Statistics statistics(int frame = 0, const Progress& progress = {}) const;
   /// Covers all frames together, and streams through them in bounded memory.
   Statistics overall_statistics(const Progress& progress = {}) const;
@@ -99,6 +106,16 @@ class Volume : public VolumeInfo {
   void set_stand_in(std::shared_ptr<const Volume> stand_in) { stand_in_ = std::move(stand_in); }
   const Volume& for_guesses() const { return stand_in_ ? *stand_in_ : *this; }
 
+  /// A large volume has a pyramid, whose sample is its stand-in. If it `follows_view`, no frame can be
+  /// loaded.
+  void set_pyramid(std::shared_ptr<const Pyramid> pyramid);
+  bool is_large() const { return pyramid_ != nullptr; }
+  const Pyramid& pyramid() const { return *pyramid_; }
+  /// Returns the volume with nothing estimated, so that its statistics read every voxel.
+  const Volume& for_measures() const;
+  /// Throws a SettingError which says that `work` cannot be done on a volume that follows the view.
+  [[noreturn]] void reject_whole(std::string_view work) const;
+
   /// Takes the frame's values for labels. Throws InputError unless they are whole numbers.
   std::shared_ptr<const LabelIndex> label_index(int frame, const Progress& progress = {}) const;
   /// Does the same, but never waits: it returns null unless the index is at hand.
@@ -119,6 +136,7 @@ class Volume : public VolumeInfo {
   std::shared_ptr<VoxelSource> voxel_source_;
   std::unique_ptr<Caches> caches_;
   std::shared_ptr<const Volume> stand_in_;
+  std::shared_ptr<const Pyramid> pyramid_;
 };
 
 }  // namespace isolens

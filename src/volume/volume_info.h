@@ -65,7 +65,8 @@ struct Channel {
 /// A level of a pyramid covers the same region of the world with another grid.
 struct Resolution {
   glm::ivec3 dims{0};
-  glm::dmat4 index_to_world{1};
+  /// Takes its indices to those of the finest.
+  glm::dmat4 to_finest{1};
 };
 
 /// Names a frame, which is the 3D grid of one time step and channel, at one resolution.
@@ -142,8 +143,14 @@ struct VolumeInfo {
   int channel_stride = 1;
   /// The file says that the frames of a channel are steps in time. Otherwise they may be anything.
   bool is_time_series = false;
-  /// These are the levels of a pyramid after the finest, each coarser than the one before.
+  /// The source can read these levels of a pyramid too, each coarser than the one before.
   std::vector<Resolution> coarser_resolutions;
+  /// These are the sizes of all levels in the file, if it has a pyramid. This volume is the one that was
+  /// chosen.
+  std::vector<glm::ivec3> stored_resolutions;
+  int chosen_resolution = 0;
+  /// It is too large to be held, so a picture reads what its views need, from the levels that they need.
+  bool follows_view = false;
 
   ScalarType type = ScalarType::f32;
   /// A voxel's value is stored * slope + intercept. The slope is finite and not zero.
@@ -183,6 +190,8 @@ struct VolumeInfo {
   LabelLooks segments;
   /// The frames are layers of one label map, whose segments may overlap.
   bool has_label_layers = false;
+  /// It is part of a large volume, whose labels are never all known and so cannot be ranked.
+  bool colours_labels_by_number = false;
   /// This comes from a table of names that lies beside the file.
   LabelLooks label_table;
   /// No output may replace these.
@@ -222,7 +231,7 @@ struct VolumeInfo {
   }
 
   Resolution resolution(int level) const {
-    return level == 0 ? Resolution{dims, index_to_world} : coarser_resolutions.at(level - 1);
+    return level == 0 ? Resolution{dims} : coarser_resolutions.at(level - 1);
   }
 };
 

@@ -15,12 +15,17 @@ SharedBytes VoxelSource::read_frame(const FrameId& frame, const Progress& progre
 }
 
 void VoxelSource::copy_box(const std::byte* frame, const IndexBox& box, std::byte* destination) const {
-  const size_t row_size = box.dims.x * voxel_size();
-  for (int z = box.first.z; z < box.first.z + box.dims.z; ++z) {
-    for (int y = box.first.y; y < box.first.y + box.dims.y; ++y, destination += row_size) {
-      const size_t first = (static_cast<size_t>(z) * dims_.y + y) * dims_.x + box.first.x;
-      std::memcpy(destination, frame + first * voxel_size(), row_size);
-    }
+  copy_overlap(frame, {.dims = dims_}, destination, box, voxel_size());
+}
+
+void copy_overlap(const std::byte* from, const IndexBox& from_box, std::byte* to, const IndexBox& to_box,
+                  size_t voxel_size) {
+  const IndexBox both = from_box.overlap(to_box);
+  if (both.count() == 0) return;
+  for (glm::ivec3 row = both.first; row.z < both.end().z; ++row.z) {
+    for (row.y = both.first.y; row.y < both.end().y; ++row.y)
+      std::memcpy(to + to_box.offset_of(row) * voxel_size, from + from_box.offset_of(row) * voxel_size,
+                  both.dims.x * voxel_size);
   }
 }
 

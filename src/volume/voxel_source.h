@@ -2,7 +2,9 @@
 #pragma once
 
 #include <atomic>
+#include <glm/common.hpp>
 #include <glm/ext/vector_int3_sized.hpp>
+#include <glm/vector_relational.hpp>
 #include <memory>
 #include <optional>
 
@@ -16,8 +18,35 @@ struct IndexBox {
   glm::ivec3 first{0};
   glm::ivec3 dims{0};
 
+  /// It is empty where `end` is not beyond `first`.
+  static IndexBox between(const glm::ivec3& first, const glm::ivec3& end) {
+    return {first, glm::max(end - first, 0)};
+  }
+
   size_t count() const { return static_cast<size_t>(dims.x) * dims.y * dims.z; }
+  glm::ivec3 end() const { return first + dims; }
+  IndexBox overlap(const IndexBox& other) const {
+    return between(glm::max(first, other.first), glm::min(end(), other.end()));
+  }
+  IndexBox widened(int margin) const { return {first - margin, dims + 2 * margin}; }
+  bool holds(const glm::ivec3& voxel) const {
+    return glm::all(glm::greaterThanEqual(voxel, first)) && glm::all(glm::lessThan(voxel, end()));
+  }
+  /// Returns a voxel's place in an array that holds this box.
+  size_t offset_of(const glm::ivec3& voxel) const {
+    return (static_cast<size_t>(voxel.z - first.z) * dims.y + (voxel.y - first.y)) * dims.x +
+           (voxel.x - first.x);
+  }
+  /// This is the inverse of `offset_of`.
+  glm::ivec3 voxel_at(size_t offset) const {
+    return first + glm::ivec3(offset % dims.x, offset / dims.x % dims.y, offset / dims.x / dims.y);
+  }
+  bool operator==(const IndexBox&) const = default;
 };
+
+/// Copies the voxels that two arrays have in common.
+void copy_overlap(const std::byte* from, const IndexBox& from_box, std::byte* to, const IndexBox& to_box,
+                  size_t voxel_size);
 
 /// Points to stored values on the host, x fastest and without gaps. Any copy of it keeps them alive.
 using SharedBytes = std::shared_ptr<const std::byte[]>;
@@ -53,6 +82,10 @@ class VoxelSource {
   virtual bool is_resident() const { return false; }
   /// Tells whether reads go to files, so that they take time and may fail.
   virtual bool is_on_demand() const { return false; }
+  /// A read decodes whole chunks of this size, so it does best to ask for all of a chunk at once.
+  virtual glm::ivec3 chunk_dims(int /*resolution*/) const { return {dims_.x, 1, 1}; }
+  /// Tells whether a box is known to hold one value throughout, because nothing is stored for it.
+  virtual bool is_blank(const FrameId& /*frame*/, const IndexBox& /*box*/) const { return false; }
   /// Says where a back end can read the frame without a trip through the host, if it can.
   virtual std::optional<DeviceFrame> device_frame(const FrameId& /*frame*/) const { return std::nullopt; }
 

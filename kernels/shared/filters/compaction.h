@@ -35,6 +35,19 @@ struct Compaction {
   ISOLENS_SHARED bool keeps_face(const Face& face) const {
     return rim.anchors != nullptr ? rim.keeps_face(face) : work.is_kept(face.x);
   }
+  /// Sets the bits of one word.
+  template <class KeepsVertex, class KeepsFace>
+  ISOLENS_SHARED void mark(size_t word, KeepsVertex keeps_this_vertex, KeepsFace keeps_this_face) const {
+    const bool has_faces = word * 32 >= first_face;
+    const size_t first = word * 32 - (has_faces ? first_face : 0);
+    const size_t end = smaller<size_t>(first + 32, has_faces ? work.size->faces : work.size->vertices);
+    uint32_t bits = 0;
+    for (size_t index = first; index < end; ++index) {
+      if (has_faces ? keeps_this_face(work.mesh.faces[index]) : keeps_this_vertex(index))
+        bits |= 1U << (index - first);
+    }
+    words[word].bits = bits;
+  }
   ISOLENS_SHARED bool is_kept(size_t item) const { return (words[item / 32].bits >> item % 32 & 1) != 0; }
   /// How many items before this one are kept.
   ISOLENS_SHARED uint32_t rank(size_t item) const {
@@ -49,16 +62,9 @@ struct MarkKept {
   Compaction all;
 
   ISOLENS_SHARED void operator()(size_t word) const {
-    const PieceWork& work = all.work;
-    const bool has_faces = word * 32 >= all.first_face;
-    const size_t first = word * 32 - (has_faces ? all.first_face : 0);
-    const size_t end = smaller<size_t>(first + 32, has_faces ? work.size->faces : work.size->vertices);
-    uint32_t bits = 0;
-    for (size_t index = first; index < end; ++index) {
-      if (has_faces ? all.keeps_face(work.mesh.faces[index]) : all.keeps_vertex(static_cast<uint32_t>(index)))
-        bits |= 1U << (index - first);
-    }
-    all.words[word].bits = bits;
+    all.mark(
+        word, [&](size_t vertex) { return all.keeps_vertex(static_cast<uint32_t>(vertex)); },
+        [&](const Face& face) { return all.keeps_face(face); });
   }
 };
 

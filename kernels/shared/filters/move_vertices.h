@@ -40,6 +40,9 @@ struct StretchVertices {
 
 /// The planes in which caps lie, in the coordinates of a mesh's positions.
 struct CutPlanes {
+  /// This allows for the rounding of positions some thousands of voxels from the origin.
+  static constexpr float in_plane = 1.0F / 512;
+
   /// These are the corners of the crop box.
   Float3 first, last;
   /// Its steepest slope is 1. With no clip plane it is positive everywhere.
@@ -47,8 +50,6 @@ struct CutPlanes {
 
   /// Sums the directions that lead out through the planes that a point lies in. It is zero for other points.
   ISOLENS_SHARED Float3 outward_at(const Float3& point) const {
-    // This allows for the rounding of positions some thousands of voxels from the origin.
-    constexpr float in_plane = 1.0F / 512;
     const auto side = [](float place, float low, float high) {
       return (place >= high ? 1.0F : 0.0F) - (place <= low ? 1.0F : 0.0F);
     };

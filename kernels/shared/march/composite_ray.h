@@ -110,19 +110,24 @@ struct VolumeStep {
   }
 };
 
-template <int Capacity, class Stored>
+/// With other `Volumes` than a plain array, they are tiles, and only the stretch of the ray within them is
+/// marched.
+template <int Capacity, class Stored, class Volumes = const MarchedVolume*>
 class CompositeRay {
+  static constexpr bool is_stretch = !std::is_pointer_v<Volumes>;
+
  public:
   /// Volumes in other modes than `composite` are passed over.
-  ISOLENS_SHARED CompositeRay(const MarchedVolume* volumes, int count, const MarchSettings& settings,
-                              const ViewRay& view)
+  ISOLENS_SHARED CompositeRay(const Volumes& volumes, int count, const MarchSettings& settings,
+                              const ViewRay& view, float from = 0, float to = INFINITY)
       : volumes_(volumes), settings_(settings), count_(Capacity == 1 ? 1 : count) {
     float last_depth = 0;
     for (int index = 0; index < count_; ++index) {
       VolumeRay& ray = walks_[index].ray = VolumeRay::through(volumes[index], view);
       if (volumes[index].mode != VolumeMode::composite) ray.exit = -INFINITY;
+      if (is_stretch) ray.exit = to > larger(ray.enter, from) ? smaller(ray.exit, to) : -INFINITY;
       if (!ray.hits()) continue;
-      first_depth_ = smaller(ray.enter, first_depth_);
+      first_depth_ = smaller(is_stretch ? larger(ray.enter, from) : ray.enter, first_depth_);
       last_depth = larger(ray.exit, last_depth);
       step_depth_ = smaller(ray.voxel_length() * volumes[index].step_voxels, step_depth_);
       step_voxels_ = larger(volumes[index].step_voxels, step_voxels_);
@@ -138,7 +143,9 @@ class CompositeRay {
       walk.ray.face = normalised(settings.view_to_world * walk.ray.face);
       walk.inverse_step = walk.ray.inverse_step();
       walk.step_length = step_in_view * volumes[index].spacings_per_unit;
-      walk.clear_until = hits ? walk.leap(volumes[index], walk.ray.enter) : INFINITY;
+      walk.clear_until =
+          hits ? walk.leap(volumes[index], is_stretch ? larger(walk.ray.enter, 0.0F) : walk.ray.enter)
+               : INFINITY;
     }
   }
 
@@ -263,7 +270,7 @@ class CompositeRay {
     return light_sample(volume, settings_.lights, step.medium, walk.ray.at(middle), normal);
   }
 
-  const MarchedVolume* volumes_;
+  Volumes volumes_;
   const MarchSettings& settings_;
   int count_;
   VolumeWalk walks_[Capacity];

@@ -7,6 +7,7 @@
 #include "kernels/shared/march/sparse_pixels.h"
 #include "kernels/shared/shade/pixel.h"
 #include "kernels/shared/shade/style.h"
+#include "kernels/shared/tiles/tiled_ray.h"
 
 namespace isolens::kernels {
 
@@ -114,16 +115,18 @@ struct PixelTiles {
 
 /// The switches say which modes its volumes may have. A single volume needs only one of them, and is then far
 /// quicker.
-template <int Capacity, bool Composites, bool Projects, class Stored>
+template <int Capacity, bool Composites, bool Projects, class Stored, bool HasTiles = false>
 struct MarchPixels {
   /// A GPU hides the wait for voxels best with this many blocks at once, though registers then run short.
-  static constexpr int blocks_at_once = Capacity > 1 ? 4 : (Composites ? 6 : 8);
+  static constexpr int blocks_at_once = Capacity > 1 || HasTiles ? 4 : (Composites ? 6 : 8);
 
   /// Its fragments are null in a view that draws nothing but volumes.
   Shading shading;
   ViewRays rays;
   MarchSettings settings;
   MarchedVolume volumes[Capacity];
+  /// There is one for each volume, in the back end's memory, if `HasTiles`.
+  const MarchedTree* trees = nullptr;
   int count = 0;
   /// When given, it gets the depth of what shows most in each pixel, or NaN where next to nothing does.
   float* depths = nullptr;
@@ -150,7 +153,12 @@ struct MarchPixels {
     float strongest = 0;
     for (int index = 0; index < (Capacity == 1 ? 1 : count); ++index) {
       if (volumes[index].mode == VolumeMode::composite) continue;
-      const Projected found = project<Stored>(volumes[index], ray, hidden_depth);
+      Projected found;
+      if constexpr (HasTiles) {
+        found = project_tiles(volumes[index], trees[index], ray, hidden_depth);
+      } else {
+        found = project<Stored>(volumes[index], ray, hidden_depth);
+      }
       if (is_nan(found.value)) continue;
       const Medium own = volumes[index].table.at(found.value);
       sum = {sum.emission + own.emission, sum.extinction + own.extinction * (1 - sum.extinction)};
@@ -159,6 +167,14 @@ struct MarchPixels {
       depth = found.depth;
     }
     return sum;
+  }
+
+  ISOLENS_SHARED auto composite_ray(const ViewRay& ray) const {
+    if constexpr (HasTiles) {
+      return TiledCompositeRay<Capacity>(volumes, trees, count, settings, ray);
+    } else {
+      return CompositeRay<Capacity, Stored>(volumes, count, settings, ray);
+    }
   }
 
   ISOLENS_SHARED GatheredLight gather(size_t pixel, int column, int row) const {
@@ -170,7 +186,7 @@ struct MarchPixels {
     if constexpr (Projects) projection = projections(ray, fragments.hidden_depth(), projection_depth);
 
     GatheredLight light;
-    CompositeRay<Capacity, Stored> composite(volumes, count, settings, ray);
+    auto composite = composite_ray(ray);
     while (light.clear() > 0) {
       const float depth = smaller(fragments.find_next(), projection_depth);
       if constexpr (Composites) composite.march_to(depth, light);
@@ -194,5 +210,7 @@ using CompositeOneVolume = MarchPixels<1, true, false, Stored>;
 template <class Stored>
 using ProjectOneVolume = MarchPixels<1, false, true, Stored>;
 using MarchAnyVolumes = MarchPixels<max_volumes, true, true, void>;
+using MarchTiledVolume = MarchPixels<1, true, true, void, true>;
+using MarchTiledVolumes = MarchPixels<max_volumes, true, true, void, true>;
 
 }  // namespace isolens::kernels

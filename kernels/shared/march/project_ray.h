@@ -33,7 +33,8 @@ ISOLENS_SHARED Projected mean_along(const MarchedVolume& volume, const VolumeRay
 template <class Stored>
 class ExtremeSearch {
  public:
-  ISOLENS_SHARED ExtremeSearch(const MarchedVolume& volume, const VolumeRay& ray)
+  /// Only values beyond `known` are looked for, unless it is NaN.
+  ISOLENS_SHARED ExtremeSearch(const MarchedVolume& volume, const VolumeRay& ray, float known)
       : volume_(volume), ray_(ray) {
     const bool is_maximum = volume.mode == VolumeMode::maximum;
     sign_ = is_maximum == (volume.table.scale > 0) ? 1 : -1;
@@ -43,6 +44,7 @@ class ExtremeSearch {
     // Beyond the function's ends all values look alike, so those need not be told apart.
     const bool starts_clear = volume.table.bins[is_maximum ? 0 : transfer_bins + 1].mean.extinction == 0;
     best_ = starts_clear ? turned_value_at(is_maximum ? 1 : transfer_bins + 1) : -INFINITY;
+    if (sign_ * known > best_) best_ = sign_ * known;
     enough_ = turned_value_at(is_maximum ? transfer_bins + 2 : 0);
   }
 
@@ -120,17 +122,19 @@ class ExtremeSearch {
   int sampled_ = -2;
 };
 
-/// What lies behind `hidden_depth` is left out.
+/// What lies behind `hidden_depth`, or before `from`, is left out. `known` is an extreme from further ahead.
 template <class Stored>
-ISOLENS_SHARED Projected project(const MarchedVolume& volume, const ViewRay& view, float hidden_depth) {
+ISOLENS_SHARED Projected project(const MarchedVolume& volume, const ViewRay& view, float hidden_depth,
+                                 float from = -INFINITY, float known = NAN) {
   VolumeRay ray = VolumeRay::through(volume, view);
   ray.exit = smaller(ray.exit, hidden_depth);
+  if (from > ray.enter) ray.enter = from;
   if (!ray.hits()) return {};
   const float start = ray.enter;
   const float length = larger(ray.voxel_length() * volume.step_voxels, (ray.exit - start) / most_steps);
   ray.count_from(start, length);
   const Projected found = volume.mode == VolumeMode::mean ? mean_along<Stored>(volume, ray)
-                                                          : ExtremeSearch<Stored>(volume, ray).run();
+                                                          : ExtremeSearch<Stored>(volume, ray, known).run();
   return {found.value, smaller(start + found.depth * length, hidden_depth)};
 }
 

@@ -26,8 +26,14 @@ struct Slots {
 
 constinit Slots<const char*> files;
 constinit Slots<int> processes;
+constinit std::atomic<Progress*> cancellable = nullptr;
+constinit std::atomic<int> deferred_signal = 0;
 
 void tidy_up_and_end(int signal) {
+  if (Progress* const progress = cancellable.exchange(nullptr)) {
+    deferred_signal = signal;
+    return progress->cancel();
+  }
   for (std::atomic<int>& slot : processes.all) {
     // Until it has gone, a child could still make its file anew.
     if (const int process = slot.exchange(0); process > 0 && kill(process, SIGKILL) == 0)
@@ -64,5 +70,12 @@ KilledOnInterrupt::KilledOnInterrupt(int process_id) : process_id_(process_id) {
 }
 
 KilledOnInterrupt::~KilledOnInterrupt() { processes.replace(process_id_, 0); }
+
+CancelledOnInterrupt::CancelledOnInterrupt(Progress& progress) { cancellable = &progress; }
+
+CancelledOnInterrupt::~CancelledOnInterrupt() {
+  cancellable = nullptr;
+  if (const int signal = deferred_signal.exchange(0); signal != 0) tidy_up_and_end(signal);
+}
 
 }  // namespace isolens::os

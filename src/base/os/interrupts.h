@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include "base/progress.h"
 
 namespace isolens::os {
 
@@ -32,6 +33,15 @@ class KilledOnInterrupt {
 
  private:
   int process_id_;
+};
+
+/// While one lives, a first interrupt only cancels the work. The program then ends once that has tidied up.
+class CancelledOnInterrupt {
+ public:
+  explicit CancelledOnInterrupt(Progress& progress);
+  CancelledOnInterrupt(const CancelledOnInterrupt&) = delete;
+  CancelledOnInterrupt& operator=(const CancelledOnInterrupt&) = delete;
+  ~CancelledOnInterrupt();
 };
 
 }  // namespace isolens::os

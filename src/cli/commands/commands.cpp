@@ -6,8 +6,9 @@
 namespace isolens::cli {
 namespace {
 
-constexpr std::array commands{&info_command, &mesh_command,  &labels_command, &render_command, &test_command,
-                              &fit_command,  &bench_command, &doctor_command, &manual_command};
+constexpr std::array commands{&info_command,    &mesh_command,  &labels_command, &render_command,
+                              &convert_command, &test_command,  &fit_command,    &bench_command,
+                              &doctor_command,  &manual_command};
 
 }  // namespace
 

@@ -49,6 +49,7 @@ extern const Command info_command;
 extern const Command mesh_command;
 extern const Command labels_command;
 extern const Command render_command;
+extern const Command convert_command;
 extern const Command fit_command;
 extern const Command bench_command;
 extern const Command test_command;

@@ -14,7 +14,6 @@
 #include "volume/positions.h"
 #include "volume/structure/structure.h"
 #include "volume/type_name.h"
-#include "io/decode/text.h"
 
 namespace isolens::cli {
 namespace {
@@ -71,31 +70,20 @@ Json coordinates_json(const Volume& volume) {
   return axes;
 }
 
-/// The reader has described each level of a pyramid by its size.
-Json resolutions_json(const Volume& volume) {
-  const auto choice = std::ranges::find(volume.read_choices, "resolution", &ReadChoice::flag);
-  if (choice == volume.read_choices.end()) return Json::array({{volume.dims.x, volume.dims.y, volume.dims.z}});
-  Json levels;
-  for (const auto& [value, description] : choice->alternatives) {
-    Json& dims = levels.emplace_back();
-    for (const std::string_view side : split_words(description, " x")) dims.push_back(to_number<int>(side).value_or(0));
-  }
-  return levels;
-}
-
 Json info_json(const Volume& volume) {
-  const Statistics overall = volume.overall_statistics();
-  const auto if_any = [&](double value) {
-    return volume.statistics().finite_count > 0 ? Json(value) : Json();
-  };
+  const Statistics overall = volume.for_measures().overall_statistics();
+  const Statistics first = volume.for_measures().statistics();
+  const auto if_any = [&](double value) { return first.finite_count > 0 ? Json(value) : Json(); };
   Json facts{{"name", volume.name},
              {"format", volume.format},
              {"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
-             {"resolutions", resolutions_json(volume)},{"frames", volume.frames},
+             {"resolutions", sizes_json(volume.stored_resolutions)},
+             {"frames", volume.frames},
              {"type", type_name(volume.type)},
-             {"min", if_any(volume.statistics().min)},
-             {"max", if_any(volume.statistics().max)},
-             {"mean", if_any(volume.statistics().mean)},
+             {"min", if_any(first.min)},
+             {"max", if_any(first.max)},
+             {"mean", if_any(first.mean)},
+             {"values_are_estimated", volume.follows_view},
              {"has_geometry", volume.has_geometry},
              {"index_to_world", {matrix_row(volume, 0), matrix_row(volume, 1), matrix_row(volume, 2)}},
              {"coordinates", coordinates_json(volume)},
@@ -122,6 +110,8 @@ std::string values_text(const Volume& volume) {
           ? "none is finite"
           : fmt::format("{:.7g} to {:.7g}, mean {:.7g}", statistics.min, statistics.max, statistics.mean);
   if (volume.frames > 1) text += " (frame 0)";
+  if (volume.follows_view)
+    return "about " + text + ", from a sample; with --resolution 0 all voxels are read";
   const uint64_t others = volume.voxels_per_frame() - statistics.finite_count;
   if (others > 0) text += fmt::format("; {} NaN or infinite", with_commas(others));
   const Statistics overall = volume.overall_statistics();
@@ -225,8 +215,11 @@ std::string info_text(const Volume& volume, Coordinates coordinates) {
   }
   return labelled("Name", volume.name) + labelled("Format", volume.format) +
          labelled("Voxels", fmt::format("{} x {} x {}", volume.dims.x, volume.dims.y, volume.dims.z)) +
+         (volume.stored_resolutions.size() > 1
+              ? labelled("Resolutions", sizes_text(volume.stored_resolutions))
+              : "") +
          labelled("Frames", frames_text(volume)) + channels_text(volume) + labelled("Type", type) +
-         labelled("Values", values_text(volume)) + geometry_text(volume, coordinates) +
+         labelled("Values", values_text(volume.for_measures())) + geometry_text(volume, coordinates) +
          (volume.is_periodic ? labelled("Periodic", "the grid is one whole cell") : "") +
          (volume.atoms.empty() ? "" : labelled("Atoms", with_commas(volume.atoms.size()))) +
          choices_text(volume);
@@ -271,7 +264,8 @@ void run_info(const Arguments& arguments) {
   Progress progress;
   const auto volume = load_scene(arguments.inputs.front(), arguments, progress).first_volume();
   std::optional<Levels> levels;
-  if (arguments.has("levels")) levels = find_levels(*volume, progress);
+  if (arguments.has("levels"))
+    levels = find_levels(volume->follows_view ? volume->for_guesses() : volume->for_measures(), progress);
   if (arguments.json) {
     Json object = info_json(*volume);
     if (levels) add_levels(object, *levels);

@@ -110,7 +110,11 @@ void run_labels(const Arguments& arguments) {
   const IntensitySource intensity = open_intensity(arguments, scene);
   if (csv) app::check_output(scene, *csv);
 
-  auto [table, notes] = app::Engine(job.opened.backend).measure_regions(scene, intensity, Progress());
+  auto [table, notes] = [&] {
+    Progress progress;
+    const ProgressLine line("Measuring", progress);
+    return app::Engine(job.opened.backend).measure_regions(scene, intensity, progress);
+  }();
   print_notes(notes);
   const RegionLooks looks(scene, table);
   std::erase_if(table.rows, [&](const RegionRow& row) { return !looks.is_shown(row.key); });
@@ -118,11 +122,14 @@ void run_labels(const Arguments& arguments) {
   if (arguments.json) {
     print_json({{"labels", region_table_json(scene, table)},
                 {"units", scene.first_volume()->units},
+                {"resolution", scene.first_volume()->chosen_resolution},
                 {"backend", job.opened.backend->name()}});
     return;
   }
   print_result((csv ? "" : table_text(scene, table, looks) + "\n") +
                labelled(table.map ? "Labels" : "Pieces", with_commas(table.rows.size())) +
+               (table.map ? resolution_text(scene, scene.label_maps().front())
+                          : resolution_text(scene, scene.surfaces().front())) +
                (csv ? labelled("Saved", *csv) : ""));
 }
 

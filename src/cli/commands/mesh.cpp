@@ -80,6 +80,7 @@ Json mesh_json(const SurfaceReport& report, const Scene& scene) {
 Json mesh_json(const std::vector<SurfaceReport>& reports, const Scene& scene, const Job& job) {
   Json object = mesh_json(reports.front(), scene);
   object["backend"] = job.opened.backend->name();
+  object["resolution"] = scene.first_volume()->chosen_resolution;
   for (const SurfaceReport& report : reports) object["surfaces"].push_back(mesh_json(report, scene));
   return object;
 }
@@ -151,8 +152,12 @@ void run_mesh(const Arguments& arguments) {
     if (path) app::check_output(job.scene, *path);
   }
 
-  auto [scene, reports, meshes, notes] =
-      app::Engine(job.opened.backend).measure(job.scene, {finish, arguments.output.has_value()}, Progress());
+  auto [scene, reports, meshes, notes] = [&] {
+    Progress progress;
+    const ProgressLine line("Extracting", progress);
+    return app::Engine(job.opened.backend)
+        .measure(job.scene, {finish, arguments.output.has_value()}, progress);
+  }();
   print_notes(notes);
   if (csv) app::save_measures(scene, reports, *csv, finish);
   if (arguments.output) {
@@ -167,6 +172,9 @@ void run_mesh(const Arguments& arguments) {
   }
   std::string text;
   for (const SurfaceReport& report : reports) text += mesh_text(report, scene) + "\n";
+  const bool has_surfaces = !job.scene.surfaces().empty();
+  text += has_surfaces ? resolution_text(job.scene, job.scene.surfaces().front())
+                       : resolution_text(job.scene, job.scene.label_maps().front());
   text += labelled("Back end", describe_backend(job.opened));
   if (arguments.has("split")) {
     const std::vector<std::filesystem::path> paths = app::split_mesh_paths(scene, *arguments.output);

@@ -10,6 +10,7 @@
 #include "io/formats/png/read_image.h"
 #include "io/open/open_volume.h"
 #include "io/scene/build_scene.h"
+#include "io/scene/open_scene.h"
 #include "io/scene/scene_file.h"
 #include "io/writers/png.h"
 
@@ -95,6 +96,8 @@ class Tester {
     loaded_.resize(stored.record.volumes.size());
     for (size_t i = 0; i < loaded_.size(); ++i) {
       const StoredVolume wanted = substituted(stored.record.volumes[i], i);
+      if (!arguments_.allows_network && i >= arguments_.all("volume").size())
+        require_local("the baseline", {&wanted, 1});
       std::shared_ptr<const Volume>& loaded = loaded_[i];
       if (!loaded || loaded->source != wanted.source || loaded->read_options != wanted.options) {
         loaded = {};

@@ -41,12 +41,12 @@ void render_instead(const std::string& input, const Arguments& arguments) {
 void run_view(const Arguments& arguments) {
   const std::string input = input_of(arguments);
   try {
-    gui::Viewer viewer(
-        {input, arguments.read_options, arguments.additions, arguments.settings, arguments.fits_view},
-        {.backend = arguments.backend,
-         .present = arguments.present,
-         .fit_window = !arguments.settings.contains("size"),
-         .embeds_scene = !arguments.has("no-scene")});
+    gui::Viewer viewer({input, arguments.read_options, arguments.additions, arguments.settings,
+                        arguments.fits_view, arguments.allows_network},
+                       {.backend = arguments.backend,
+                        .present = arguments.present,
+                        .fit_window = !arguments.settings.contains("size"),
+                        .embeds_scene = !arguments.has("no-scene")});
     viewer.run();
   } catch (const gui::NoDisplay& error) {
     print_note(fmt::format("cannot open a window, so rendering to a file instead: {}", error.what()));

@@ -146,4 +146,14 @@ LabelMeshes make_label_meshes(Pipeline& pipeline, const Scene& scene, int smooth
   return result;
 }
 
+std::map<int64_t, Mesh> meshes_by_label(Pipeline& pipeline, const Scene& scene) {
+  const std::vector<Surface> labels = label_surfaces(scene, scene.label_maps().front(), 0);
+  if (labels.empty()) return {};
+  std::vector<Mesh> meshes = pipeline.surfaces(scene).label_meshes({0, 0}, true);
+  std::map<int64_t, Mesh> by_label;
+  for (size_t place = 0; place < labels.size(); ++place)
+    by_label[static_cast<int64_t>(labels[place].level)] = std::move(meshes[place]);
+  return by_label;
+}
+
 }  // namespace isolens

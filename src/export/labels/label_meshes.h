@@ -25,4 +25,7 @@ struct LabelMeshes {
 /// are made in the smooth style instead, also those that are surfaces already.
 LabelMeshes make_label_meshes(Pipeline& pipeline, const Scene& scene, int smoothing_passes, bool with_edges);
 
+/// Gives the exact mesh of each shown label of the first map's first layer, with edge ids.
+std::map<int64_t, Mesh> meshes_by_label(Pipeline& pipeline, const Scene& scene);
+
 }  // namespace isolens

@@ -113,9 +113,13 @@ void take_loaded(Workspace& workspace, VolumeLoader::Outcome outcome) {
 
 }  // namespace
 
-void open_input(Workspace& workspace, const std::string& input, const ReadOptions& options) {
+void open_input(Workspace& workspace, const std::string& input, const ReadOptions& options,
+                bool allows_network) {
   workspace.session.history.stop_waiting();
-  workspace.files.loader.open({.input = input, .read_options = options, .defaults = Defaults::window});
+  workspace.files.loader.open({.input = input,
+                               .read_options = options,
+                               .defaults = Defaults::window,
+                               .allows_network = allows_network});
   workspace.files.failed_open.reset();
   ++workspace.files.request_count;
 }

@@ -12,7 +12,8 @@ struct Workspace;
 
 /// Opens a volume, a scene or a built-in sample. The open scene stays until the new one has loaded. Opening
 /// the present volume's source with other options keeps the view, as far as it suits the new data.
-void open_input(Workspace& workspace, const std::string& input, const ReadOptions& options = {});
+void open_input(Workspace& workspace, const std::string& input, const ReadOptions& options = {},
+                bool allows_network = false);
 /// Several files are the frames or the slices of one volume.
 void open_dropped(Workspace& workspace, std::span<const std::string> paths);
 

@@ -143,8 +143,11 @@ float offer_more_layers(Workspace& workspace, const LivePicture::Shown& shown, f
 
 std::string_view activity_of(const Workspace& workspace) {
   if (workspace.jobs.screenshots.is_busy()) return "Saving…";
-  if (workspace.picture.is_slow()) return "Rendering…";
   const auto& shown = workspace.picture.shown();
+  if (shown && shown->is_sharpening && !workspace.picture.is_outdated()) return "Sharpening…";
+  if (workspace.picture.is_slow()) return "Rendering…";
+  if (shown && shown->lacks_detail) return "Not sharp";
+  if (shown && shown->is_detail_limited) return "Detail limited";
   return shown && shown->is_streamed ? "In slabs" : "";
 }
 
@@ -167,18 +170,19 @@ void draw_status_bar(Workspace& workspace, const std::optional<Readout::Reading>
   ImGui::Dummy({0, ImGui::GetFontSize()});
   const float limit = draw_backend(workspace, right);
   if (reading && reading->is_current && !reading->label.empty()) draw_label_tag(reading->label);
+  const std::string_view activity = activity_of(workspace);
   float x = viewport_area().corner.x + left;
   if (const auto& shown = workspace.picture.shown()) {
     const float counts_end = draw_counts(*shown, workspace.session.scene, left);
     const float warning_room = shown->truncated_pixels > 0 ? px(150) : 0;
+    // Whether a large volume is sharp yet matters more than the times do.
+    const float room = limit - warning_room - (has_volume_that_follows_view(shown->scene) ? px(110) : 0);
     x = std::max(x, counts_end + px(12));
-    x = reading ? draw_reading(*reading, x, limit - warning_room)
-                : draw_stages(*shown, x, limit - warning_room);
+    x = reading ? draw_reading(*reading, x, room) : draw_stages(*shown, x, room);
     if (shown->truncated_pixels > 0 && x + warning_room <= limit) x = offer_more_layers(workspace, *shown, x);
   }
-  if (const std::string_view activity = activity_of(workspace); x + text_width(activity) < limit) {
-    text_over_item(x, activity, colours::accent);
-  }
+  if (x + text_width(activity) < limit) text_over_item(x, activity, colours::accent);
+  if (!activity.empty()) report_value("activity", activity);
 }
 
 }  // namespace

@@ -66,6 +66,7 @@ std::optional<double> LevelFindings::level_as(LevelUnit unit, double level, Insi
 
 LevelFindings study_levels(const Volume& volume, const LevelQuestion& question, const LevelFindings* earlier,
                            Progress& progress) {
+  if (volume.is_large()) return study_levels(volume.for_guesses(), question, earlier, progress);
   const auto& [frame, zoom] = question;
   LevelFindings findings;
   if (earlier != nullptr) {

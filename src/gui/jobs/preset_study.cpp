@@ -6,11 +6,15 @@
 #include "render/pipeline.h"
 #include "scene/sources.h"
 #include "scene/views/subject.h"
+#include "volume/large/pyramid.h"
 
 namespace isolens::gui {
 
 PresetFindings study_presets(const Volume& volume, const PresetQuestion& question,
                              const PresetFindings* /*earlier*/, Progress& progress) {
+  if (volume.is_large())
+    return study_presets(*volume.pyramid().levels[volume.pyramid().overview].volume, question, nullptr,
+                         progress);
   constexpr size_t most_voxels = 1 << 20;
   constexpr size_t most_presets = 5;
   Scene scene{.width = question.side, .height = question.side, .samples = 1};

@@ -1,4 +1,5 @@
 #include "gui/jobs/reloader.h"
+#include "base/url.h"
 
 #include <algorithm>
 #include <cstring>
@@ -55,7 +56,9 @@ void Reloader::follow(const std::vector<SceneSource>& sources, std::chrono::syst
   for (const SceneSource& source : sources) {
     const std::shared_ptr<const Volume>& volume = source.volume;
     const auto watches_it = [&](const auto& entry) { return entry->volume.lock() == volume; };
-    if (volume->source.empty() || volume->is_sample() || std::ranges::any_of(entries_, watches_it)) continue;
+    if (volume->source.empty() || is_url(volume->source) || volume->is_sample() ||
+        std::ranges::any_of(entries_, watches_it))
+      continue;
     entries_.push_back(std::make_shared<Entry>(volume, start));
     changed_.notify_all();
   }

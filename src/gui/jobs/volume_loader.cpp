@@ -21,7 +21,8 @@ VolumeLoader::Outcome VolumeLoader::load(const Request& request, Progress& progr
   } catch (const std::exception& error) {
     outcome.failure = std::current_exception();
     outcome.error = cause_of(error);
-    outcome.needs_description = dynamic_cast<const ReadFlagsNeeded*>(&error) != nullptr;
+    outcome.needs_answer = dynamic_cast<const ReadFlagsNeeded*>(&error) != nullptr ||
+                           dynamic_cast<const NetworkNotAllowed*>(&error) != nullptr;
   }
   return outcome;
 }
@@ -52,7 +53,7 @@ std::optional<VolumeLoader::Outcome> VolumeLoader::take_outcome() {
   if (loads_.empty() || !loads_.back().is_wanted || !loads_.back().job.is_done()) return std::nullopt;
   Outcome outcome = loads_.back().job.take();
   outcome.start = loads_.back().start;
-  if (outcome.needs_description) undescribed_ = loads_.back().request;
+  if (outcome.needs_answer) undescribed_ = loads_.back().request;
   loads_.pop_back();
   return outcome;
 }

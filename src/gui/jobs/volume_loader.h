@@ -23,7 +23,8 @@ class VolumeLoader {
     std::optional<OpenedScene> opened;
     std::exception_ptr failure;
     std::string error;
-    bool needs_description = false;
+    /// It may be opened again once the user has described its voxels, or agreed to its URLs.
+    bool needs_answer = false;
     /// The request's settings, those of them that did not suit the volume, and those that have no effect.
     SceneSettings settings;
     std::vector<SettingMessage> refusals;
@@ -69,7 +70,7 @@ class VolumeLoader {
   static Outcome load(const Request& request, Progress& progress);
 
   Wake wake_;
-  /// The last request, if it failed for lack of a description of its voxels.
+  /// The last request, if it failed for lack of such an answer.
   std::optional<Request> undescribed_;
   /// Only the last can be wanted; the others are winding down.
   std::list<Load> loads_;

@@ -119,6 +119,19 @@ void draw_warnings_dialog(const Volume& volume, const std::vector<std::string>& 
   ImGui::EndPopup();
 }
 
+void draw_detail(Scene& scene) {
+  constexpr std::array sizes{128, 256, 512, 1024, 2048, 4096, 8192};
+  const auto text_of = [&](size_t row) { return fmt::format("{} MiB", sizes.at(row)); };
+  constexpr std::string_view help =
+      "The most voxels that a picture reads. More makes it sharper, and takes more time and memory.";
+  ImGui::AlignTextToFramePadding();
+  row_label("Detail", help);
+  const auto shown = static_cast<size_t>(std::ranges::find(sizes, scene.detail) - sizes.begin());
+  if (const auto chosen = choice_list("Detail", fmt::format("{} MiB", scene.detail), sizes.size(), text_of,
+                                      shown, ImGui::GetContentRegionAvail().x, help))
+    scene.detail = sizes.at(*chosen);
+}
+
 Statistics study_range(const Volume& volume, const int& frame, const Statistics* /*earlier*/,
                        Progress& progress) {
   return volume.statistics(frame, progress);
@@ -140,6 +153,7 @@ class VolumePanel {
         continue;
       if (const auto options = draw_read_choice(*volume, choice)) reread(workspace, volume, *options);
     }
+    if (volume->follows_view) draw_detail(scene);
     if (const auto options = draw_volume_steps(workspace, source)) reread(workspace, volume, *options);
     if (volume->is_periodic) checkbox("Wrap the cell", scene.wrap, scene_field("wrap").help);
 
@@ -219,8 +233,9 @@ class VolumePanel {
       dialog_.show(question_about(volume));
     }
     const Statistics* const values = range_.findings();
-    draw_fact("Range", values != nullptr ? format_range(*values) : "…",
-              "Of the finite values in the first frame.");
+    draw_fact(
+        "Range", values != nullptr ? (volume.is_large() ? "about " : "") + format_range(*values) : "…",
+        volume.is_large() ? "Of a sample of the first frame." : "Of the finite values in the first frame.");
     const std::vector<std::string> warnings = warnings_of(scene, source.id);
     if (const size_t count = warnings.size(); count > 0) {
       const std::string summary =

@@ -108,6 +108,14 @@ void LivePicture::show(const RenderWorker::Result& result, Notices& notices) {
   shown_->is_streamed = frame.is_streamed;
   shown_->skips_bricks = frame.skips_bricks;
   shown_->is_preview = result.is_preview;
+  shown_->is_sharpening = result.is_sharpening;
+  shown_->lacks_detail = !result.detail_error.empty();
+  shown_->is_detail_limited = frame.is_detail_limited;
+  if (shown_->lacks_detail) {
+    notices.post(Notice::Kind::error, "detail", "The picture lacks some detail", result.detail_error);
+  } else if (!result.is_sharpening) {
+    notices.dismiss("detail");
+  }
   shown_->is_counted = false;
   if (frame.is_counted) show_counts(result, notices);
   notices.dismiss("render");

@@ -26,6 +26,10 @@ class LivePicture {
     bool is_streamed = false;
     bool skips_bricks = false;
     bool is_preview = false;
+    bool is_sharpening = false;
+    /// Some detail could not be read, or the scene allows no more.
+    bool lacks_detail = false;
+    bool is_detail_limited = false;
 
     /// Until the picture is counted, the rest is that of an earlier one of the same sources, or else zero.
     bool is_counted = false;
@@ -61,7 +65,10 @@ class LivePicture {
   /// The last scene that was asked for.
   const std::optional<Scene>& requested() const { return drafts_.latest(); }
   /// Whether a newer or a finer picture is on its way, or its counts are.
-  bool is_busy() const { return worker_->is_busy() || worker_->is_counting() || drafts_.refine_time(); }
+  bool is_busy() const {
+    return worker_->is_busy() || worker_->is_counting() || drafts_.refine_time() ||
+           worker_->is_sharpening() || (shown_ && shown_->is_sharpening && !is_outdated_);
+  }
   bool is_following_gesture() const { return drafts_.refine_time() && !is_playing_; }
   /// Whether the very first picture is still to come.
   bool awaits_first() const { return !shown_ && (!requested() || worker_->is_busy()); }

@@ -19,8 +19,14 @@ constexpr double share_for_counting = 0.1;
 RenderWorker::RenderWorker(std::shared_ptr<kernels::Backend> backend, Wake wake)
     : backend_(std::make_shared<InterruptibleBackend>(backend)),
       engine_(backend_),
-      preview_(std::move(backend)),
+      preview_(std::move(backend), engine_.pipeline().blocks()),
       wake_(std::move(wake)),
+      fetcher_(engine_.pipeline().blocks(),
+               [this] {
+                 const std::scoped_lock lock(mutex_);
+                 has_new_plan_ = true;
+                 changed_.notify_all();
+               }),
       thread_([this] { work(); }) {}
 
 RenderWorker::~RenderWorker() {
@@ -31,7 +37,9 @@ RenderWorker::~RenderWorker() {
 }
 
 void RenderWorker::request(Scene scene, bool is_draft) {
+  fetcher_.follow(scene, is_draft);
   const std::scoped_lock lock(mutex_);
+  followed_ = has_volume_that_follows_view(scene) ? std::optional(scene) : std::nullopt;
   // Nothing else interrupts, so that a stream of requests, as from a file that never rests, still gives
   // pictures.
   if (is_rendering_ && ((is_draft && yields_to_drafts_) || scene.first_volume()->source != rendered_source_))
@@ -72,6 +80,12 @@ bool RenderWorker::is_busy() const {
   return request_ || is_rendering_ || result_;
 }
 
+bool RenderWorker::is_sharpening() const {
+  const bool is_reading = !fetcher_.state().is_finished;
+  const std::scoped_lock lock(mutex_);
+  return is_reading || has_new_plan_;
+}
+
 std::optional<RenderWorker::Result> RenderWorker::take_counted() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(counted_, std::nullopt);
@@ -86,9 +100,10 @@ void RenderWorker::work() {
   std::unique_lock lock(mutex_);
   while (true) {
     changed_.wait(lock, [this] {
-      return is_stopping_ ||
-             (!stream_is_lent_ && (request_ || !tasks_.empty() || !upcoming_.empty() || is_count_due()));
+      return is_stopping_ || (!stream_is_lent_ && (request_ || has_new_plan_ || !tasks_.empty() ||
+                                                   !upcoming_.empty() || is_count_due()));
     });
+    if (std::exchange(has_new_plan_, false) && !request_) request_ = followed_;
     if (!tasks_.empty()) {
       run_next_task(lock);
       wake_();
@@ -99,7 +114,7 @@ void RenderWorker::work() {
       render_request(lock, std::move(*scene));
       wake_();
     } else if (!is_stopping_) {
-      load_next(lock);
+      if (!upcoming_.empty()) load_next(lock);
     } else {
       return;
     }
@@ -158,10 +173,14 @@ void RenderWorker::count_last_picture(std::unique_lock<std::mutex>& lock) {
 }
 
 void RenderWorker::render(Result& result, bool is_draft) {
+  const DetailFetcher::State detail = fetcher_.state();
+  result.is_sharpening = !detail.is_finished;
+  result.detail_error = detail.error;
   preview_.follow(result.scene);
   result.is_preview = is_draft && preview_.is_needed();
-  const Frame& frame = result.frame.emplace(result.is_preview ? preview_.render(result.scene)
-                                                              : engine_.pipeline().draw(result.scene));
+  const Frame& frame =
+      result.frame.emplace(result.is_preview ? preview_.render(result.scene, detail.plan)
+                                             : engine_.pipeline().draw(result.scene, detail.plan));
   if (!frame.is_counted && count_milliseconds_ && *count_milliseconds_ < quick_count_milliseconds)
     count(result);
   // The exact picture tells how a first drag would go. Its samples share the surfaces' cost.

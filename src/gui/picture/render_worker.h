@@ -9,6 +9,7 @@
 
 #include "app/engine.h"
 #include "gui/jobs/background_job.h"
+#include "gui/picture/detail_fetcher.h"
 #include "render/preview.h"
 
 namespace isolens {
@@ -29,6 +30,9 @@ class RenderWorker {
     std::string error;
     /// The frame is coarser than the scene asks for.
     bool is_preview = false;
+    /// Large volumes were drawn before all had been read, or some of them cannot be, for this reason.
+    bool is_sharpening = false;
+    std::string detail_error;
     /// Pictures are numbered as they are begun, so that counts that come later can name theirs.
     uint64_t number = 0;
   };
@@ -54,6 +58,9 @@ class RenderWorker {
   /// which has no pixels. Some are never counted, when newer ones follow closely.
   std::optional<Result> take_counted();
   bool is_counting() const;
+
+  /// Whether a sharper picture of the last request may follow.
+  bool is_sharpening() const;
 
   /// Whether a request has yet to be collected.
   bool is_busy() const;
@@ -108,6 +115,11 @@ class RenderWorker {
   bool stream_is_lent_ = false;
   bool is_stopping_ = false;
 
+  /// This is the last request, while it has a volume that follows the view. It is drawn again for each new
+  /// plan.
+  std::optional<Scene> followed_;
+  bool has_new_plan_ = false;
+  DetailFetcher fetcher_;
   std::jthread thread_;
 };
 

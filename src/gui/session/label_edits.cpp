@@ -44,6 +44,7 @@ size_t take_label_table(Scene& scene, ItemId map, const LabelLooks& table) {
     for (const auto& [label, look] : table) {
       if (label.layer >= label_layers(volume)) continue;
       const bool is_present =
+          volume.is_large() ||
           volume.label_index(frame_of_layer(volume, *found, label.layer))->find(label.id) != nullptr;
       named += is_present ? 1 : 0;
       // Another frame may hold it.
@@ -58,7 +59,7 @@ size_t take_label_table(Scene& scene, ItemId map, const LabelLooks& table) {
 ItemId show_as_labels(Scene& scene, SourceId source) {
   const auto surface = std::ranges::find(scene.surfaces(), source, &Surface::source);
   const Surface like = surface != scene.surfaces().end() ? *surface : Surface();
-  scene.volume(source)->label_index(like.frame);
+  scene.volume(source)->for_guesses().label_index(like.frame);
   LabelMap map = new_label_map(scene, source, like.frame, Defaults::window);
   map.crop = like.crop;
   std::erase_if(scene.surfaces(), [&](const Surface& other) { return other.source == source; });

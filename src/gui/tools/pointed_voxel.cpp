@@ -13,9 +13,8 @@ namespace isolens::gui {
 
 glm::ivec3 voxel_under_surface(const Scene& scene, SourceId source, int frame, const glm::dvec3& position) {
   const Volume& volume = *scene.volume(source);
-  const FrameVoxels held = volume.load_frame(frame);
   const auto is_shown_label = [&](const glm::ivec3& voxel) {
-    const double value = kernels::voxel_value(held.voxels(), {voxel.x, voxel.y, voxel.z});
+    const double value = volume.value_at(frame, voxel);
     const auto is_in_map = [&](const LabelMap& map) {
       return map.source == source && map.visible && value != 0 && std::isfinite(value) &&
              map.shown->has({0, std::llround(value)});
@@ -27,6 +26,10 @@ glm::ivec3 voxel_under_surface(const Scene& scene, SourceId source, int frame, c
            });
   };
   glm::ivec3 best = nearest_voxel(volume, position);
+  // Each voxel of a large volume costs a read.
+  const bool has_labels = !scene.label_maps().empty() ||
+                          std::ranges::count(scene.surfaces(), Inside::label, &Surface::inside) > 0;
+  if (!has_labels) return best;
   double least = HUGE_VAL;
   for (int corner = 0; corner < 8; ++corner) {
     const glm::ivec3 voxel =

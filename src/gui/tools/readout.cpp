@@ -19,6 +19,7 @@
 #include "scene/coordinates.h"
 #include "scene/renderings.h"
 #include "scene/views/slice_layout.h"
+#include "volume/large/pyramid.h"
 #include "volume/unit_symbol.h"
 
 namespace isolens::gui {
@@ -44,10 +45,6 @@ std::string format_position(const Scene& scene, const Volume& volume, const glm:
   return text;
 }
 
-double value_at(const FrameVoxels& frame, const glm::ivec3& voxel) {
-  return kernels::voxel_value(frame.voxels(), {voxel.x, voxel.y, voxel.z});
-}
-
 /// A voxel reaches half a step from its centre, and rounding may put a picked point slightly beyond that.
 constexpr double voxel_reach = 0.51;
 
@@ -57,22 +54,23 @@ bool is_in_volume(const Volume& volume, const glm::dvec3& position) {
 }
 
 /// Channels that are shown together are each read out under their names.
-std::string values_at(const Scene& scene, SourceId source, const FrameVoxels& frame,
-                      const glm::ivec3& voxel) {
+std::string values_at(const Scene& scene, SourceId source, int frame, const glm::ivec3& voxel) {
   const Volume& volume = *scene.volume(source);
   std::string text;
   for (const VolumeRendering& rendering : scene.renderings()) {
     if (rendering.source != source || !rendering.visible || !shows_channels(scene, source)) continue;
-    const std::optional<FrameVoxels> own = volume.loaded_frame(rendering.frame);
+    const bool is_at_hand = volume.is_large()
+                                ? !volume.loaded_frame(frame) || volume.loaded_frame(rendering.frame)
+                                : volume.loaded_frame(rendering.frame).has_value();
     text += fmt::format("{}{} {}", text.empty() ? "" : ", ",
                         printable(channel_title(volume, volume.frame_id(rendering.frame).channel)),
-                        own ? format_number(value_at(*own, voxel)) : "…");
+                        is_at_hand ? format_number(volume.value_at(rendering.frame, voxel)) : "…");
   }
-  return text.empty() ? format_number(value_at(frame, voxel)) : text;
+  return text.empty() ? format_number(volume.value_at(frame, voxel)) : text;
 }
 
-Readout::Reading reading_at(const Scene& scene, SourceId source, const FrameVoxels& frame,
-                            const glm::ivec3& voxel, const glm::dvec3& world) {
+Readout::Reading reading_at(const Scene& scene, SourceId source, int frame, const glm::ivec3& voxel,
+                            const glm::dvec3& world) {
   const Volume& volume = *scene.volume(source);
   return {fmt::format("{}, {}, {}", voxel.x, voxel.y, voxel.z), format_position(scene, volume, world),
           values_at(scene, source, frame, voxel), scene.sources.size() > 1 ? printable(volume.name) : ""};
@@ -84,19 +82,18 @@ std::string heat_values_at(const Scene& scene, const glm::dvec3& world) {
   for (const HeatMap& heat : scene.heat_maps()) {
     const Volume& volume = *scene.volume(heat.source);
     const glm::dvec3 position = voxel_position(volume, world);
-    const std::optional<FrameVoxels> frame = volume.loaded_frame(heat.frame);
-    if (heat.visible && frame && is_in_volume(volume, position))
-      text += ", map " + format_number(value_at(*frame, nearest_voxel(volume, position)), 4);
+    if (heat.visible && volume.loaded_frame(heat.frame) && is_in_volume(volume, position))
+      text += ", map " + format_number(volume.value_at(heat.frame, nearest_voxel(volume, position)), 4);
   }
   return text;
 }
 
 /// The voxel that a projection shows.
-glm::ivec3 greatest_along(const Volume& volume, const FrameVoxels& frame, int axis, glm::ivec3 voxel) {
+glm::ivec3 greatest_along(const Volume& volume, int frame, int axis, glm::ivec3 voxel) {
   glm::ivec3 greatest = voxel;
   for (voxel[axis] = 0; voxel[axis] < volume.dims[axis]; ++voxel[axis]) {
-    const double best = value_at(frame, greatest);
-    if (value_at(frame, voxel) > best || std::isnan(best)) greatest = voxel;
+    const double best = volume.value_at(frame, greatest);
+    if (volume.value_at(frame, voxel) > best || std::isnan(best)) greatest = voxel;
   }
   return greatest;
 }
@@ -110,12 +107,13 @@ std::optional<Readout::Reading> with_label(std::optional<Readout::Reading> readi
   return reading;
 }
 
-std::optional<Readout::Reading> slice_reading(const PointedView& pointed, const FrameVoxels& frame) {
+std::optional<Readout::Reading> slice_reading(const PointedView& pointed, int frame) {
   const Scene& scene = pointed.alone;
   const Volume& volume = *scene.volume(scene.slices().source);
   const std::optional<SliceView> view = slice_view_at(scene, pointed.point);
   if (!view || !is_in_volume(volume, view->voxel_at(pointed.point))) return std::nullopt;
   glm::ivec3 voxel = nearest_voxel(volume, view->voxel_at(pointed.point));
+  if (view->is_projection && volume.is_large()) return std::nullopt;
   if (view->is_projection) voxel = greatest_along(volume, frame, view->across.axis, voxel);
   Readout::Reading reading =
       reading_at(scene, scene.slices().source, frame, voxel, world_position(volume, voxel));
@@ -127,7 +125,8 @@ std::optional<Readout::Reading> slice_reading(const PointedView& pointed, const 
 
 /// How far the value at a point is from the surface's level, as a share of its volume's range.
 double miss_of(const Scene& scene, const Surface& surface, const glm::dvec3& world) {
-  const Volume& volume = *scene.volume(surface.source);
+  const std::shared_ptr<const Volume> held = whole_or_overview(scene.volume(surface.source));
+  const Volume& volume = *held;
   const glm::vec3 position = voxel_position(volume, world);
   const Statistics range = volume.statistics(surface.frame);
   const FrameVoxels frame = volume.load_frame(surface.frame);
@@ -141,7 +140,7 @@ double opacity_at(const Scene& scene, const VolumeRendering& rendering, const gl
   const Volume& volume = *scene.volume(rendering.source);
   const glm::dvec3 position = voxel_position(volume, world);
   if (!rendering.visible || !is_in_volume(volume, position)) return 0;
-  const double value = value_at(volume.load_frame(rendering.frame), nearest_voxel(volume, position));
+  const double value = volume.value_at(rendering.frame, nearest_voxel(volume, position));
   return std::isnan(value) ? 0 : transfer_at(rendering.transfer, value).opacity;
 }
 
@@ -166,8 +165,7 @@ std::optional<Readout::Reading> surface_reading(const Scene& scene, const glm::d
     const Volume& volume = *scene.volume(source);
     const glm::dvec3 position = voxel_position(volume, world);
     if (is_in_volume(volume, position))
-      return reading_at(scene, source, volume.load_frame(frame),
-                        voxel_under_surface(scene, source, frame, position), world);
+      return reading_at(scene, source, frame, voxel_under_surface(scene, source, frame, position), world);
   }
   return std::nullopt;
 }
@@ -214,8 +212,7 @@ void Readout::ask(Workspace& workspace, glm::ivec2 pixel, const PointedView& vie
   asked_ = pixel;
   answer_ = workspace.picture.worker().submit(
       [scene = scene_, pixel, view](app::Engine& engine) -> std::optional<Reading> {
-        if (view.is_on_slices)
-          return slice_reading(view, scene.volume(scene.slices().source)->load_frame(sliced_frame(scene)));
+        if (view.is_on_slices) return slice_reading(view, sliced_frame(scene));
         const std::optional<glm::dvec3> world = engine.pipeline().pick(scene, pixel);
         return world ? with_label(surface_reading(view.alone, *world), view, *world) : std::nullopt;
       });
@@ -253,7 +250,7 @@ const std::optional<Readout::Reading>& Readout::follow_pointer(Workspace& worksp
                          : std::nullopt;
   if (sliced) {
     asked_.reset();
-    take(slice_reading(*view, *sliced));
+    take(slice_reading(*view, sliced_frame(scene_)));
   } else if (view->is_on_slices || pointer_at_change_ != in_pixels(ImGui::GetIO().MousePos)) {
     ask(workspace, point, *view);
   }

@@ -37,7 +37,9 @@ std::unique_ptr<Files> start_opening(const ViewerInput* input, const Wake& wake)
   auto files = std::make_unique<Files>(os::state_folder(), wake);
   if (input == nullptr) return files;
   const std::string name = input->input.empty() ? std::string(default_sample) : input->input;
-  files->loader.open({name, input->read_options, input->additions, false, Defaults::window}, input->settings);
+  files->loader.open(
+      {name, input->read_options, input->additions, false, Defaults::window, {}, input->allows_network},
+      input->settings);
   return files;
 }
 

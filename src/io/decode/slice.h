@@ -27,6 +27,11 @@ struct SliceShape {
   bool operator==(const SliceShape&) const = default;
 };
 
+/// A part of a slice, in pixels.
+struct SliceRect {
+  uint64_t x = 0, y = 0, width = 0, height = 0;
+};
+
 struct Slice {
   SliceShape shape;
   /// The values are in this machine's byte order.

@@ -13,6 +13,7 @@
 #include "io/derive/crystal.h"
 #include "io/sources/load_all.h"
 #include "kernels/shared/maths/elementary.h"
+#include "volume/large/pyramid.h"
 
 namespace isolens {
 namespace {
@@ -141,6 +142,11 @@ std::shared_ptr<const Volume> moved_volume(std::shared_ptr<const Volume> volume,
       moved->read_options[flag] = fmt::format("{},{},{}", numbers.x, numbers.y, numbers.z);
   }
   moved->take_findings_of(*volume);
+  carry_pyramid(*volume, *moved, [&](const std::shared_ptr<const Volume>& level) {
+    const auto moved_level = std::make_shared<Volume>(*level, level->voxel_source());
+    moved_level->index_to_world = motion * level->index_to_world;
+    return moved_level;
+  });
   moved->movement = {turn, shift, volume};
   return moved;
 }

@@ -15,6 +15,7 @@ class VolumeSteps {
   explicit VolumeSteps(ReadRequest& request);
 
   /// Throws UsageError for a step that does not suit the volume, and BadData.
+  bool derives() const { return expansion_ || repeats_ || derivation_; }
   std::shared_ptr<Volume> derive(std::shared_ptr<Volume> volume, const Progress& progress) const;
   /// This comes last, since the result keeps the volume as it is now.
   std::shared_ptr<const Volume> move(std::shared_ptr<const Volume> volume) const;

@@ -19,6 +19,7 @@
 #include "io/formats/raw.h"
 #include "io/open/components.h"
 #include "io/open/first_views.h"
+#include "io/open/large_volume.h"
 #include "io/open/open_array.h"
 
 namespace isolens {
@@ -164,13 +165,14 @@ ElementType choose_element(const Header& header, ReadRequest& request) {
 }
 
 /// Warns if the sign that was taken makes a difference, and the header does not bear it out.
-void check_sign(const Header& header, ElementType element, Volume& volume, const Progress& progress) {
+void check_sign(const Header& header, ElementType element, bool is_large, Volume& volume,
+                const Progress& progress) {
   const bool is_byte = header.integer(field::mode) == 0;
   if (!may_be_unsigned(header) || (is_byte && header.is_imod())) return;
   const bool is_signed = element.kind == ElementType::Kind::signed_integer;
   const bool is_unstated = is_byte && !header.is_mrc2014() && !std::isless(header.real(field::minimum), 0.0);
   if (!is_unstated && !has_unsigned_range(header)) return;
-  const Statistics found = volume.statistics(0, progress);
+  const Statistics found = (is_large ? *make_pyramid(volume, {})->sample : volume).statistics(0, progress);
   if (is_signed ? found.min >= 0 : found.max <= header.real(field::maximum)) return;
   const ElementType other{is_signed ? ElementType::Kind::unsigned_integer : ElementType::Kind::signed_integer,
                           element.size};
@@ -369,7 +371,8 @@ Volume read_mrc(Source& source, ReadRequest& request) {
   }
   place(header, axes, volume);
   if (!request.has("type") && volume.has_voxels())
-    check_sign(header, array.element, volume, source.progress());
+    check_sign(header, array.element, is_large_frame(volume.bytes_per_frame(), Chunking::none, request),
+               volume, source.progress());
   choose_component(volume, {.count = array.sizes[0], .channels = colour_channels(array.sizes[0])}, request);
   return volume;
 }

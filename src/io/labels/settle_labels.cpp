@@ -10,6 +10,7 @@
 #include "base/chunks.h"
 #include "base/errors.h"
 #include "base/os/large_memory.h"
+#include "base/url.h"
 #include "io/labels/label_table.h"
 #include "io/open/file_names.h"
 #include "volume/labels/label_guess.h"
@@ -109,7 +110,7 @@ void read_tables_beside(Volume& volume) {
                                             path.filename().string(), error.what()));
     }
   }
-  if (volume.frames > 1 || volume.label_table.empty()) return;
+  if (volume.frames > 1 || volume.is_large() || volume.label_table.empty()) return;
   const std::shared_ptr<const LabelIndex> index = volume.label_index(0);
   std::erase_if(volume.label_table,
                 [&](const auto& entry) { return index->find(entry.first.id) == nullptr; });
@@ -137,7 +138,7 @@ void settle_labels(Volume& volume, ReadRequest& request, const Progress& progres
   if (volume.quantity != Quantity::labels || volume.is_sample()) return;
   try {
     for (int layer = 0; layer < (volume.has_label_layers ? volume.frames : 1); ++layer)
-      volume.label_index(layer, progress);
+      volume.for_guesses().label_index(layer, progress);
   } catch (const InputError&) {
     if (is_given) throw;
     volume.quantity = Quantity::unknown;
@@ -156,7 +157,8 @@ void describe_labels(Volume& volume, ReadRequest& request) {
          {{"labels", "labels, which name regions"}, {"intensities", "intensities, which measure something"}},
          holds_labels ? 0U : 1U});
   }
-  if (holds_labels && volume.segments.empty() && !volume.source.empty()) read_tables_beside(volume);
+  if (holds_labels && volume.segments.empty() && !volume.source.empty() && !is_url(volume.source))
+    read_tables_beside(volume);
 }
 
 std::string describe_close_guess(const Volume& volume) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include "volume/large/pyramid.h"
 
 namespace isolens {
 
@@ -12,6 +13,11 @@ struct Loading {
   /// Only the description is wanted, as for the later files of a series. A reader may then give a volume with
   /// no voxels, or ignore this and read them all.
   bool describes_only = false;
+  /// A frame that takes no more than this is never treated as large.
+  uint64_t least_large_bytes = uint64_t{64} << 20;
+  PyramidSizes pyramid;
+  /// The window reads on demand what the command line would still load.
+  bool is_for_window = false;
 };
 
 }  // namespace isolens

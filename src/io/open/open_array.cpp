@@ -1,5 +1,6 @@
 #include "io/open/open_array.h"
 
+#include "io/open/large_volume.h"
 #include "io/sources/file_array.h"
 
 namespace isolens {
@@ -21,7 +22,8 @@ bool should_stay_in_file(const StoredArray& array, const ReadRequest& request) {
   set_grid(array, grid);
   const Loading& loading = request.loading();
   const bool is_large_series = grid.frames > 1 && checked_size(array) > loading.most_loaded_bytes;
-  return (is_large_series || loading.describes_only) && has_separable_frames(array);
+  const bool is_large = is_large_frame(frame_bytes_of(array), Chunking::none, request);
+  return (is_large_series || is_large || loading.describes_only) && has_separable_frames(array);
 }
 
 bool describe_only(const StoredArray& array, const ReadRequest& request, Volume& volume) {

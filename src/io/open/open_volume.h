@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -12,12 +13,16 @@ namespace isolens {
 class GeometryOverrides;
 class ReadRequest;
 
-/// Opens a file or a folder, or makes a built-in sample. A large series stays in its files where their format
-/// allows it, and only its first frame is read now. Throws InputError (which may be ReadFlagsNeeded),
+/// Opens a file, a folder or a URL, or makes a built-in sample. A large series stays in its files where their
+/// format allows it, and only its first frame is read now. Throws InputError (which may be ReadFlagsNeeded),
 /// UsageError for an option that is malformed or does not suit the input, or Cancelled.
 std::shared_ptr<const Volume> open_volume(const std::string& input, Progress& progress,
-                                          const ReadOptions& options = {},
-                                          uint64_t most_loaded_bytes = Loading().most_loaded_bytes);
+                                          const ReadOptions& options = {}, const Loading& loading = {});
+
+/// Does the same with whatever `read` gives. `name` is what messages call it.
+std::shared_ptr<const Volume> open_with(const std::string& name, Progress& progress,
+                                        const ReadOptions& options, const Loading& loading,
+                                        const std::function<Volume(ReadRequest&)>& read);
 
 // Every input goes through these two steps once its voxels have a source. They throw BadData too.
 

@@ -10,9 +10,12 @@ namespace isolens {
 
 std::span<const Flag> read_flags() {
   static constexpr auto flags = std::to_array<Flag>({
-      {"array", "NAME", "Which array of a VTK, HDF5, MTZ or .npz file, or of a Zarr store. 'isolens info' lists them."},
-      {"resolution", "N|auto", "A level of a Zarr pyramid; 0 is the finest. auto takes the finest that has at most 512³ voxels."},
-{"series", "ID",
+      {"array", "NAME",
+       "Which array of a VTK, HDF5, MTZ or .npz file, or of a Zarr store. 'isolens info' lists them."},
+      {"resolution", "N|auto",
+       "A level of a pyramid; 0 is the finest. With auto, a picture of a large volume reads only what its "
+       "view needs."},
+      {"series", "ID",
        "Which series of DICOM or TIFF images, or which model of an ensemble. 'isolens info' lists them."},
       {"acquisition", "N|all|later",
        "Of a DICOM series whose acquisitions overlap or interleave: one of them, or all joined. 'isolens "

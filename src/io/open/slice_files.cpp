@@ -13,13 +13,16 @@
 #include "io/formats/tiff/tiff.h"
 #include "io/open/components.h"
 #include "io/open/first_views.h"
+#include "io/open/large_volume.h"
+#include "io/sources/plane_array.h"
 
 namespace isolens {
 namespace {
 
 std::string shown_name(const std::filesystem::path& path) { return in_quotes(path.filename().string()); }
 
-Slice read_slice(const std::filesystem::path& path, Progress& progress) {
+/// `tile` gets the size of a TIFF's tiles or strips.
+Slice read_slice(const std::filesystem::path& path, Progress& progress, glm::u64vec2* tile = nullptr) {
   return within(shown_name(path), [&] {
     Source source(path, progress);
     source.start_gzip_if_present();
@@ -28,12 +31,52 @@ Slice read_slice(const std::filesystem::path& path, Progress& progress) {
     TiffFile file(path, progress);
     if (file.pages().size() > 1) refuse("it has {} pages, and a slice has one", file.pages().size());
     const TiffPage& page = file.pages()[0];
+    if (tile != nullptr) *tile = page.tile;
     file.require(page.shape.size());
     Slice slice{page.shape, os::allocate_large(page.shape.size())};
     TiffDecoder(file).read(page, slice.values.get());
     file.finish();
     return slice;
   });
+}
+
+Slice read_slice_like(const std::filesystem::path& path, const std::filesystem::path& first,
+                      const SliceShape& shape, Progress& progress) {
+  Slice slice = read_slice(path, progress);
+  if (slice.shape != shape)
+    refuse("{} is {}, and {} is {}", shown_name(path), slice.shape.text(), shown_name(first), shape.text());
+  return slice;
+}
+
+/// Returns false unless the file is a sound TIFF of that shape, whose tiles or strips can be read apart.
+bool read_part_of_tiff(const std::filesystem::path& path, const SliceShape& shape, const SliceRect& rect,
+                       std::byte* values, Progress& progress) {
+  return within(shown_name(path), [&] {
+    if (!is_tiff(Source(path, progress).peek(4))) return false;
+    TiffFile file(path, progress);
+    if (file.pages().size() > 1 || file.pages()[0].shape != shape) return false;
+    TiffDecoder(file).read(file.pages()[0], rect, values);
+    return true;
+  });
+}
+
+ArrayLevel slices_on_demand(const std::vector<std::filesystem::path>& files, const SliceShape& shape,
+                            const glm::u64vec2& tile, ReadRequest& request) {
+  std::vector<std::pair<std::filesystem::path, std::shared_ptr<const StampedFile>>> stamped;
+  stamped.reserve(files.size());
+  for (const std::filesystem::path& file : files)
+    stamped.emplace_back(std::filesystem::absolute(file), request.stamp(file));
+  return plane_level(shape, {files.size()}, tile,
+                     [stamped, shape](size_t plane, const SliceRect& rect, std::byte* values) {
+                       const auto& [path, stamp] = stamped[plane];
+                       Progress unwatched;
+                       stamp->require_unchanged();
+                       if (read_part_of_tiff(path, shape, rect, values, unwatched)) return;
+                       const Slice slice = read_slice_like(path, stamped.front().first, shape, unwatched);
+                       copy_overlap(slice.values.get(), {.dims = {shape.width, shape.height, 1}}, values,
+                                    {{rect.x, rect.y, 0}, {rect.width, rect.height, 1}},
+                                    shape.channels * shape.element.size);
+                     });
 }
 
 /// ImageJ gives each slice of an image sequence the stack's pixel size and scale.
@@ -82,26 +125,29 @@ bool is_slice_file(const std::filesystem::path& path, Progress& progress) {
 
 Volume read_slice_files(const std::vector<std::filesystem::path>& files, ReadRequest& request,
                         Progress& progress) {
-  const SliceShape shape = read_slice(files[0], progress).shape;
+  glm::u64vec2 tile(max_volume_side);
+  const SliceShape shape = read_slice(files[0], progress, &tile).shape;
   const StoredArray array{.element = shape.element,
                           .sizes = {shape.channels, shape.width, shape.height, files.size()},
                           .spatial_axes = {1, 2, 3}};
-  const size_t size = checked_size(array);
-  require_memory(size);
-  auto bytes = os::allocate_large(size);
-  std::atomic<size_t> done = 0;
-  for_each_chunk(files.size(), 1, [&](size_t z, size_t /*end*/) {
-    const Slice slice = read_slice(files[z], progress);
-    if (slice.shape != shape) {
-      refuse("{} is {}, and {} is {}", shown_name(files[z]), slice.shape.text(), shown_name(files[0]),
-             shape.text());
-    }
-    std::memcpy(&bytes[z * shape.size()], slice.values.get(), shape.size());
-    progress.report(ProgressSpan().at(++done, files.size()));
-  });
   Volume volume;
-  adopt_array(array, std::move(bytes), volume, progress);
-  merge_equal_colours(volume);
+  if (is_large_frame(frame_bytes_of(array), Chunking::none, request)) {
+    attach_region_array(
+        array, {slices_on_demand(files, shape, glm::min(tile, {shape.width, shape.height}), request)},
+        volume);
+  } else {
+    const size_t size = checked_size(array);
+    require_memory(size);
+    auto bytes = os::allocate_large(size);
+    std::atomic<size_t> done = 0;
+    for_each_chunk(files.size(), 1, [&](size_t z, size_t /*end*/) {
+      std::memcpy(&bytes[z * shape.size()], read_slice_like(files[z], files[0], shape, progress).values.get(),
+                  shape.size());
+      progress.report(ProgressSpan().at(++done, files.size()));
+    });
+    adopt_array(array, std::move(bytes), volume, progress);
+    merge_equal_colours(volume);
+  }
   copy_calibration(files[0], request, progress, volume);
   volume.suggested_view = image_stack_view;
   const auto colours = static_cast<size_t>(volume.frames);

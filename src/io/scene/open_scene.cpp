@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 #include <iterator>
@@ -9,6 +10,8 @@
 #include <utility>
 
 #include "base/errors.h"
+#include "base/url.h"
+#include "io/decode/text.h"
 #include "io/decode/units.h"
 #include "io/labels/settle_labels.h"
 #include "io/open/file_names.h"
@@ -23,15 +26,14 @@
 #include "scene/corrections.h"
 #include "scene/first_picture.h"
 #include "scene/sources.h"
-#include "io/formats/zarr/zarr.h"
 
 namespace isolens {
 namespace {
 
 std::shared_ptr<const Volume> open_plain_volume(const std::string& input, Progress& progress,
-                                                const ReadOptions& options) {
+                                                const ReadOptions& options, const Loading& loading) {
   try {
-    auto volume = open_volume(input, progress, options);
+    auto volume = open_volume(input, progress, options, loading);
     // The first scene needs these, and here the search for them can still be cancelled.
     volume->suggested_surfaces(progress);
     return volume;
@@ -44,22 +46,21 @@ std::shared_ptr<const Volume> open_plain_volume(const std::string& input, Progre
   }
 }
 
-/// The window starts a pyramid at a level that it can show at once.
-ReadOptions with_defaults(const std::string& input, ReadOptions options, Defaults defaults) {
-  if (defaults == Defaults::window && find_zarr_store(input)) options.emplace("resolution", "auto");
-  return options;
-}
-
-OpenedScene open_first(const std::string& input, Progress& progress, const ReadOptions& options) {
+OpenedScene open_first(const VolumeInput& named, Progress& progress, const ReadOptions& options) {
+  const std::string& input = named.name;
   std::optional<StoredScene> stored = read_stored_scene(input);
-  if (!stored) return {make_scene(open_plain_volume(input, progress, options))};
+  if (!stored) return {make_scene(open_plain_volume(input, progress, options, named.loading))};
+  if (!named.allows_network) require_local(input, stored->record.volumes);
 
+  // A stored scene is read alike wherever it is opened.
+  Loading stored_loading = named.loading;
+  stored_loading.is_for_window = false;
   OpenedScene opened{.is_stored = true};
   for (const auto& [flag, text] : options) stored->record.volumes.front().options[flag] = text;
   std::vector<std::shared_ptr<const Volume>> volumes;
   for (const StoredVolume& volume : stored->record.volumes) {
     try {
-      volumes.push_back(open_volume(volume.source, progress, volume.options));
+      volumes.push_back(open_volume(volume.source, progress, volume.options, stored_loading));
     } catch (const Error& error) {
       if (error.exit_code() == ExitCode::wrong_usage && !options.empty()) throw;
       throw InputError(input, fmt::format("its volume: {}", error.what()));
@@ -84,10 +85,11 @@ std::shared_ptr<const Volume> open_own_field(const Scene& scene, const VolumeInp
   return (input.opener ? input : VolumeInput{first.source}).open(options, progress);
 }
 
-void add_to(OpenedScene& opened, const AddedVolume& added, Defaults defaults, Progress& progress) {
+void add_to(OpenedScene& opened, const AddedVolume& added, Defaults defaults, const Loading& loading,
+            Progress& progress) {
   Scene& scene = opened.scene;
-  const VolumeInput input{added.input, added.opener};
-  auto volume = input.open(in_units_of(scene, with_defaults(added.input, added.options, defaults)), progress);
+  const VolumeInput input{added.input, added.opener, loading};
+  auto volume = input.open(in_units_of(scene, added.options), progress);
   if (added.role == VolumeRole::model && !volume->structure)
     throw InputError(added.input,
                      fmt::format("it is {}, and no atomic model in PDB or mmCIF", volume->format));
@@ -135,6 +137,20 @@ std::optional<ReadOptions> options_for_same_grid(const Scene& scene, const Volum
   return options;
 }
 
+NetworkNotAllowed::NetworkNotAllowed(const std::string& scene_file, std::vector<std::string> urls)
+    : SettingError({fmt::format("{} would fetch {}; ", scene_file,
+                                printable(fmt::to_string(fmt::join(urls, " and ")), std::string::npos)),
+                    SettingName{"allow-network"}, " lets it"}),
+      urls_(std::move(urls)) {}
+
+void require_local(const std::string& scene_file, std::span<const StoredVolume> volumes) {
+  std::vector<std::string> urls;
+  for (const StoredVolume& volume : volumes) {
+    if (is_url(volume.source) && std::ranges::count(urls, volume.source) == 0) urls.push_back(volume.source);
+  }
+  if (!urls.empty()) throw NetworkNotAllowed(scene_file, std::move(urls));
+}
+
 ReadOptions in_units_of(const Scene& scene, ReadOptions options) {
   if (const auto unit = find_length_unit(scene.first_volume()->units))
     options.emplace("convert-units", unit->symbol);
@@ -142,19 +158,20 @@ ReadOptions in_units_of(const Scene& scene, ReadOptions options) {
 }
 
 std::shared_ptr<const Volume> VolumeInput::open(const ReadOptions& options, Progress& progress) const {
-  return opener ? opener(options, progress) : open_volume(name, progress, options);
+  return opener ? opener(options, progress) : open_volume(name, progress, options, loading);
 }
 
 OpenedScene open_scene(const VolumeInput& input, Progress& progress, const ReadOptions& options,
                        const std::vector<AddedVolume>& additions, Defaults defaults) {
-  OpenedScene opened = input.opener ? OpenedScene{make_scene(input.open(options, progress))} : open_first(input.name, progress, with_defaults(input.name, options, defaults));
+  OpenedScene opened = input.opener ? OpenedScene{make_scene(input.open(options, progress))}
+                                    : open_first(input, progress, options);
   if (defaults == Defaults::window && !opened.is_stored) apply_window_defaults(opened.scene);
   for (const AddedVolume& added : additions) {
     try {
       if (added.role == VolumeRole::own_colours) {
         add_volume_for_colours(opened.scene, open_own_field(opened.scene, input, added, progress));
       } else {
-        add_to(opened, added, defaults, progress);
+        add_to(opened, added, defaults, input.loading, progress);
       }
     } catch (const ReadFlagsNeeded&) {
       throw InputError(added.input,

@@ -2,10 +2,15 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "base/errors.h"
 #include "base/progress.h"
+#include "base/setting_error.h"
+#include "io/open/loading.h"
+#include "io/scene/scene_record.h"
 #include "scene/scene.h"
 #include "volume/levels/opening_levels.h"
 
@@ -29,9 +34,25 @@ using VolumeOpener = std::function<std::shared_ptr<const Volume>(const ReadOptio
 struct VolumeInput {
   std::string name;
   VolumeOpener opener;
+  Loading loading;
+  /// A stored scene may fetch the URLs that it names.
+  bool allows_network = false;
 
   std::shared_ptr<const Volume> open(const ReadOptions& options, Progress& progress) const;
 };
+
+/// A stored scene names a URL, and nobody has agreed that it be fetched.
+class NetworkNotAllowed : public SettingError {
+ public:
+  NetworkNotAllowed(const std::string& scene_file, std::vector<std::string> urls);
+  const std::vector<std::string>& urls() const { return urls_; }
+
+ private:
+  std::vector<std::string> urls_;
+};
+
+/// Throws NetworkNotAllowed if any of them is a URL.
+void require_local(const std::string& scene_file, std::span<const StoredVolume> volumes);
 
 enum class VolumeRole : uint8_t {
   /// It is shown by its own surfaces or labels.

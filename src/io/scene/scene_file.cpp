@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/os/files.h"
+#include "base/url.h"
 #include "base/version.h"
 #include "scene/fields/settings.h"
 
@@ -46,6 +47,7 @@ Json value_json(const FieldValue& value) {
 /// This goes by the names as they were typed, so that a link to the data can move with the scene. Only where
 /// a link gives ".." another meaning does it go by the real places.
 std::string relative_path(const fs::path& source, const fs::path& folder) {
+  if (is_url(source.string())) return source.string();
   std::error_code error;
   const fs::path file = fs::absolute(source, error);
   const fs::path start = fs::absolute(folder / ".", error);

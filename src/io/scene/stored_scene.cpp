@@ -7,6 +7,7 @@
 
 #include "base/bad_data.h"
 #include "base/errors.h"
+#include "base/url.h"
 #include "io/decode/text.h"
 #include "io/open/file_names.h"
 #include "io/open/read_flags.h"
@@ -115,6 +116,7 @@ void read_list(const JsonNode& top, const ItemKind& kind, StoredScene& scene) {
 /// A path starts from the folder of `file`. If nothing is there and `file` is a link, it starts from its
 /// target's.
 std::string resolve(const fs::path& path, const fs::path& file) {
+  if (is_url(path.string())) return path.string();
   const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
   std::error_code error;
   if (!path_exists(folder / path) && fs::is_symlink(file, error)) {

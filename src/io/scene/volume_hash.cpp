@@ -22,6 +22,7 @@ static_assert(std::endian::native == std::endian::little, "the hash is of little
 constexpr std::string_view frames_prefix = "xxh3-frames:";
 /// Voxels are hashed in blocks of this size, so that threads can share the work. It is part of the format.
 constexpr size_t block_size = size_t{1} << 20;
+constexpr std::string_view sample_prefix = "xxh3-sample:";
 constexpr int all_frames_key = -1;
 
 uint64_t hash_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
@@ -85,37 +86,44 @@ std::string whole_hash(const Volume& volume, const Progress& progress) {
                      volume.cached_hash(all_frames_key, [&] { return hash_all_frames(volume, progress); }));
 }
 
-std::string hash_of_frames(const Volume& volume, const std::set<int>& frames, const Progress& progress) {
+/// `sample` gives the voxels, and is the volume itself or its stand-in.
+std::string hash_of_frames(const Volume& volume, const Volume& sample, const std::set<int>& frames,
+                           const Progress& progress) {
   std::string summary = description_bytes(volume);
   for (const int number : frames) {
     append_number<int64_t>(summary, number);
-    append_number(summary, volume.cached_hash(number, [&] {
+    append_number(summary, sample.cached_hash(number, [&] {
       std::string block_hashes;
-      const FrameVoxels frame = volume.load_frame(number, progress);
-      append_block_hashes(block_hashes, bytes_of(frame, volume), progress);
+      const FrameVoxels frame = sample.load_frame(number, progress);
+      append_block_hashes(block_hashes, bytes_of(frame, sample), progress);
       return hash_of(block_hashes);
     }));
   }
-  return fmt::format("{}{}:{:016x}", frames_prefix, fmt::join(frames, ","), hash_of(summary));
+  return fmt::format("{}{}:{:016x}", &sample == &volume ? frames_prefix : sample_prefix,
+                     fmt::join(frames, ","), hash_of(summary));
 }
 
 }  // namespace
 
 std::string volume_hash(const Volume& volume, std::span<const int> frames_used, const Progress& progress) {
-  return volume.is_on_demand() ? hash_of_frames(volume, {frames_used.begin(), frames_used.end()}, progress)
+  return volume.is_on_demand() ? hash_of_frames(volume, volume.is_large() ? volume.for_guesses() : volume,
+                                                {frames_used.begin(), frames_used.end()}, progress)
                                : whole_hash(volume, progress);
 }
 
 std::string volume_hash_like(const Volume& volume, std::string_view stored, const Progress& progress) {
-  if (!stored.starts_with(frames_prefix)) return whole_hash(volume, progress);
-  stored.remove_prefix(frames_prefix.size());
+  const bool is_of_sample = stored.starts_with(sample_prefix);
+  // Such a volume is never read whole, so nothing speaks against the stored hash.
+  if (volume.follows_view && !is_of_sample) return std::string(stored);
+  if (!is_of_sample && !stored.starts_with(frames_prefix)) return whole_hash(volume, progress);
+  stored.remove_prefix(stored.find(':') + 1);
   // A frame that the volume lacks is left out, which is enough to make the two hashes differ.
   std::set<int> frames;
   for (const std::string_view word : split_words(stored.substr(0, stored.find(':')), ",")) {
     const int64_t number = to_number<int64_t>(word).value_or(-1);
     if (number >= 0 && number < volume.frames) frames.insert(static_cast<int>(number));
   }
-  return hash_of_frames(volume, frames, progress);
+  return hash_of_frames(volume, is_of_sample ? volume.for_guesses() : volume, frames, progress);
 }
 
 }  // namespace isolens

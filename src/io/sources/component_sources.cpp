@@ -21,9 +21,10 @@ struct Vectors {
   std::shared_ptr<const VoxelSource> source;
   ComponentAxis axis;
 
-  void read(int vector, size_t component, const IndexBox& box, std::byte* destination,
+  void read(const FrameId& vector, size_t component, const IndexBox& box, std::byte* destination,
             const Progress& progress) const {
-    source->read(info.frame_id(axis.frame_of(vector, component)), box, destination, progress);
+    source->read(info.frame_id(axis.frame_of(vector.number, component), vector.resolution), box, destination,
+                 progress);
   }
 };
 
@@ -34,8 +35,9 @@ class OneComponent final : public VoxelSource {
 
   void read(const FrameId& frame, const IndexBox& box, std::byte* destination,
             const Progress& progress) const override {
-    vectors_.read(frame.number, component_, box, destination, progress);
+    vectors_.read(frame, component_, box, destination, progress);
   }
+  glm::ivec3 chunk_dims(int resolution) const override { return vectors_.source->chunk_dims(resolution); }
   bool is_on_demand() const override { return vectors_.source->is_on_demand(); }
   uint64_t revision() const override { return VoxelSource::revision() + vectors_.source->revision(); }
 
@@ -63,10 +65,11 @@ class Magnitude final : public VoxelSource {
       const IndexBox slab{box.first + glm::ivec3(0, 0, z),
                           {box.dims.x, box.dims.y, std::min(depth, box.dims.z - z)}};
       for (size_t component = 0; component < vectors_.axis.count; ++component)
-        vectors_.read(frame.number, component, slab, &slabs[component * slab_bytes], progress);
+        vectors_.read(frame, component, slab, &slabs[component * slab_bytes], progress);
       write_lengths(slabs.get(), area * depth, slab.count(), destination + z * area * voxel_size());
     }
   }
+  glm::ivec3 chunk_dims(int resolution) const override { return vectors_.source->chunk_dims(resolution); }
   bool is_on_demand() const override { return vectors_.source->is_on_demand(); }
   uint64_t revision() const override { return VoxelSource::revision() + vectors_.source->revision(); }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/chunks.h"
+#include "base/os/large_memory.h"
 #include "io/decode/wide_integers.h"
 
 namespace isolens {
@@ -105,6 +106,13 @@ class FileArray final : public VoxelSource {
                    });
   }
 
+  /// A read takes at least a page along the file's fastest axis.
+  glm::ivec3 chunk_dims(int /*resolution*/) const override {
+    glm::ivec3 chunk(1);
+    chunk[std::ranges::min({0, 1, 2}, {}, [&](int axis) { return strides_[axis]; })] =
+        static_cast<int>(least_separate_run / element_.size);
+    return chunk;
+  }
   bool is_on_demand() const override { return true; }
 
  private:
@@ -205,8 +213,10 @@ void attach_file_array(const StoredArray& array, std::vector<FilePart> parts, Vo
   set_grid(array, volume);
   JoinedParts bytes(std::move(parts), checked_size(array));
   const std::optional<ScalarType> type = scalar_type_of(array.element);
-  volume.type = type ? *type : narrowest_type(stream_range(array, bytes, progress), volume.warnings);
-  require_memory(volume.bytes_per_frame());
+  // A frame that is far larger than the memory is not read through for the sake of a narrower type.
+  const bool is_surveyed = !type && volume.voxels_per_frame() <= os::installed_memory();
+  volume.type = is_surveyed ? narrowest_type(stream_range(array, bytes, progress), volume.warnings)
+                            : type.value_or(ScalarType::f64);
   volume.set_source(std::make_shared<FileArray>(volume, array, std::move(bytes)));
 }
 

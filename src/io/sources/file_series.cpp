@@ -56,6 +56,9 @@ class FileSeries final : public VoxelSource {
     return needs_no_copy ? decode_step(number, progress) : VoxelSource::read_frame(frame, progress);
   }
 
+  glm::ivec3 chunk_dims(int /*resolution*/) const override {
+    return steps_.front().source ? steps_.front().source->chunk_dims(0) : dims();
+  }
   bool is_on_demand() const override { return true; }
 
  private:
@@ -123,6 +126,8 @@ void attach_file_series(std::vector<SeriesStep> steps, DecodeStep decode, Volume
   volume.type = format.type;
   volume.slope = format.slope;
   volume.intercept = format.intercept;
+  volume.coarser_resolutions.clear();
+  volume.stored_resolutions.clear();
   volume.frames = 0;
   for (const SeriesStep& step : steps) volume.frames += step.frames;
   volume.set_source(std::make_shared<FileSeries>(volume, std::move(steps), std::move(decode)));

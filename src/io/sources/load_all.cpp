@@ -16,6 +16,7 @@ void load_all_frames(Volume& volume, const Progress& progress) {
     volume.voxel_source()->read(volume.frame_id(frame), {.dims = volume.dims}, &bytes[frame * frame_size],
                                 progress);
   }
+  volume.coarser_resolutions.clear();
   volume.set_voxels(std::move(bytes));
 }
 

@@ -19,9 +19,10 @@ namespace fs = std::filesystem;
 
 nb::tuple open_with_settings(const VolumeInput& input, const ReadOptions& options,
                              const std::vector<std::tuple<VolumeInput, ReadOptions, VolumeRole>>& additions,
-                             const SceneSettings& settings, bool is_for_mesh, bool as_window) {
+                             const SceneSettings& settings, bool is_for_mesh, bool as_window,
+                             bool allows_network) {
   const Defaults defaults = as_window ? Defaults::window : Defaults::command_line;
-  app::Input request{input.name, options, {}, is_for_mesh, defaults, input.opener};
+  app::Input request{input.name, options, {}, is_for_mesh, defaults, input.opener, allows_network};
   for (const auto& [added, own_options, role] : additions)
     request.additions.push_back({added.name, own_options, role, added.opener});
   check_settings(settings);

@@ -4,17 +4,20 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
 
+#include "base/bad_data.h"
 #include "base/errors.h"
 #include "io/labels/settle_labels.h"
 #include "io/open/memory_array.h"
 #include "io/open/overrides.h"
 #include "io/open/read_flags.h"
+#include "io/open/sliced_array.h"
 #include "io/samples/samples.h"
 #include "io/scene/open_scene.h"
 #include "python/bindings/bindings.h"
 #include "python/bindings/conversions.h"
 #include "python/bindings/long_calls.h"
 #include "python/bindings/shared_backends.h"
+#include "volume/large/pyramid.h"
 #include "volume/type_name.h"
 
 namespace isolens::python {
@@ -61,6 +64,43 @@ VolumeInput array_input(const std::string& name, const AnyArray& array, FirstLoo
           }};
 }
 
+/// `read` takes a start and a size for each axis, slowest first, and returns a contiguous array of that
+/// region.
+VolumeInput sliced_input(const std::string& name, const std::string& dtype,
+                         const std::vector<uint64_t>& shape, const std::vector<uint64_t>& chunk,
+                         nb::callable read) {
+  const std::optional<ElementType> element = find_element_type(dtype);
+  if (!element)
+    throw UsageError(name + ": its dtype must be bool, an integer or a float of 16, 32 or 64 bits");
+  // The last thread to let go of it may be any.
+  const std::shared_ptr<nb::callable> held(new nb::callable(std::move(read)), [](nb::callable* function) {
+    if (!nb::is_alive()) return;
+    const nb::gil_scoped_acquire gil;
+    delete function;
+  });
+  const auto reversed = [](const std::vector<uint64_t>& numbers) {
+    return std::vector(numbers.rbegin(), numbers.rend());
+  };
+  ArrayLevel level{
+      reversed(shape), reversed(chunk),
+      [held, reversed](const ArrayRegion& region, std::span<std::byte> values, const Progress& progress) {
+        progress.check();
+        const nb::gil_scoped_acquire gil;
+        try {
+          const auto part = nb::cast<nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>>(
+              (*held)(reversed(region.first), reversed(region.sizes)));
+          if (part.nbytes() != values.size())
+            throw BadData("a slice of it has another size than was asked for");
+          std::memcpy(values.data(), part.data(), values.size());
+        } catch (const nb::python_error& error) {
+          throw BadData(nb::repr(error.value()).c_str());
+        }
+      }};
+  return {name, [name, type = *element, level](const ReadOptions& options, Progress& progress) {
+            return open_sliced_array(name, type, level, options, progress);
+          }};
+}
+
 /// An open volume is not read again, so it takes only the options that describe its voxels anew.
 std::shared_ptr<const Volume> describe_anew(const std::shared_ptr<const Volume>& volume,
                                             const ReadOptions& options) {
@@ -78,6 +118,7 @@ std::shared_ptr<const Volume> describe_anew(const std::shared_ptr<const Volume>&
   ReadRequest request(volume->name, added);
   GeometryOverrides(request).apply(*described);
   take_kind_of_values(*described, request);
+  if (volume->is_large()) described->set_pyramid(make_pyramid(*described, volume->pyramid().sizes));
   return described;
 }
 
@@ -114,7 +155,8 @@ nb::dict describe_volume(const VolumeHandle& handle) {
 using Bytes = nb::ndarray<nb::numpy, const uint8_t, nb::ndim<1>>;
 
 Bytes frame_bytes(const VolumeHandle& handle, int frame) {
-  const Volume& volume = *handle.volume;
+  const Volume& volume =
+      handle.volume->is_large() ? *handle.volume->pyramid().levels.front().volume : *handle.volume;
   const SharedBytes bytes =
       long_call([&](Progress& progress) { return volume.stream_frame(frame, progress).bytes(); });
   return {bytes.get(), {volume.bytes_per_frame()}, owner_of(bytes)};
@@ -145,6 +187,7 @@ void bind_volumes(nb::module_& module) {
   nb::class_<VolumeInput>(module, "Input")
       .def_static("of_name", [](const nb::bytes& name) { return VolumeInput{bytes_of(name)}; })
       .def_static("of_array", array_input)
+      .def_static("of_sliced", sliced_input)
       .def_static("of_volume",
                   [](const VolumeHandle& handle) {
                     return VolumeInput{handle.volume->name, [handle](const ReadOptions& options, Progress&) {

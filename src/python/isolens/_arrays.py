@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from isolens import _native
+from isolens._sliced import is_read_by_slicing, sliced_input
 from isolens.errors import UsageError
 
 # These are DLPack's numbers.
@@ -64,6 +65,8 @@ def _export(argument: str, array: Any) -> Any:
 
 def array_input(argument: str, array: Any, look: _native.FirstLook, copy: bool) -> _native.Input:
     """`argument` names the array in messages."""
+    if not copy and is_read_by_slicing(array):
+        return sliced_input(argument, array)
     try:
         exported = _export(argument, array)
     except (BufferError, RuntimeError, ValueError) as error:

@@ -1,6 +1,6 @@
 """The native module, which src/python/bindings builds. It is private, and may change in any release."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from pathlib import Path
 from typing import Any
@@ -78,6 +78,15 @@ class Input:
     @staticmethod
     def of_array(name: str, array: object, look: FirstLook, copies: bool, /) -> Input: ...
     @staticmethod
+    def of_sliced(
+        name: str,
+        dtype: str,
+        shape: Sequence[int],
+        chunk: Sequence[int],
+        read: Callable[[list[int], list[int]], object],
+        /,
+    ) -> Input: ...
+    @staticmethod
     def of_volume(volume: Volume, /) -> Input: ...
     def with_options(self, options: _Options, /) -> Input: ...
     def open(self, options: _Options, /) -> Volume: ...
@@ -91,6 +100,7 @@ class Scene:
         settings: _Settings,
         for_mesh: bool,
         as_window: bool,
+        allows_network: bool,
         /,
     ) -> tuple[Scene, bool, _Notes]: ...
     def edited(self, settings: _Settings, /) -> tuple[Scene, _Notes]: ...

@@ -70,7 +70,7 @@ class Scene:
         roles = [_native.Role[keyword] for keyword, _ in given.more_volumes]
         additions = [(opening.input, opening.options, role) for opening, role in zip(added, roles, strict=True)]
         self._state, self._is_stored, notes = _native.Scene.open(
-            first.input, first.options, additions, given.settings, for_mesh, as_window
+            first.input, first.options, additions, given.settings, for_mesh, as_window, given.allows_network
         )
         volumes = self._state.volumes()
         openings = {0: first, **dict(enumerate(added, len(volumes) - len(added)))}

@@ -28,6 +28,7 @@ def _list_keywords() -> dict[str, tuple[Takes, Field]]:
     rows = [(Takes.READING, Field(*flag)) for flag in _native.read_flags()]
     rows += [(Takes.BACKEND, Field(*flag)) for flag in _native.backend_flags()]
     rows += [
+        (Takes.MORE_VOLUMES, Field("allow-network", "", "Let a stored scene fetch the URLs that it names.")),
         (Takes.MORE_VOLUMES, Field("add", "SOURCE", "More volumes, with their own surfaces.", True)),
         (Takes.MORE_VOLUMES, Field("colour-from", "SOURCE", "A volume whose values colour the surfaces.")),
         (Takes.MORE_VOLUMES, Field("colour-array", "NAME", "Another field of the source that colours the surfaces.")),
@@ -74,6 +75,7 @@ class SortedKeywords:
     settings: dict[str, list[FieldValue]] = field(default_factory=dict)
     more_volumes: list[tuple[str, Any]] = field(default_factory=list)
     fits: bool = False
+    allows_network: bool = False
 
 
 def sort_keywords(function: str, keywords: Mapping[str, Any], takes: Takes) -> SortedKeywords:
@@ -83,6 +85,8 @@ def sort_keywords(function: str, keywords: Mapping[str, Any], takes: Takes) -> S
         group, found = find_field(function, keyword, takes)
         if found.name == "fit":
             result.fits = bool(to_plain(keyword, value))
+        elif found.name == "allow-network":
+            result.allows_network = to_plain(keyword, value) is True
         elif group in Takes.SETTINGS and found.name != "label-names":
             result.settings[found.name] = to_field_values(found, value)
         elif value is None:

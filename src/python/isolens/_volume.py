@@ -141,6 +141,8 @@ def is_array(source: object) -> bool:
 
 def _lasting_name(argument: str, source: Any) -> str:
     """A series may be read later, in another working directory. A sample outranks a folder of its name."""
+    if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
+        return source
     path = checked_path(argument, source)
     is_bare = isinstance(source, str) and not path.is_file() and not source.endswith("/") and len(path.parts) <= 1
     return source if is_bare and (source in _native.sample_names() or not path.exists()) else str(path.absolute())
@@ -169,8 +171,9 @@ def open(source: Source, *, like: Volume | None = None, copy: bool = False, **ke
     """Opens a volume.
 
     Args:
-        source: A file, a folder, a list of files that are frames or slices, the name of a sample such as "head",
-            or an array of shape (z, y, x) or (frames, z, y, x) on the host or a GPU.
+        source: A file, a folder, a URL, a list of files that are frames or slices, the name of a sample such as
+            "head", or an array of shape (z, y, x) or (frames, z, y, x): on the host, on a GPU, or one that is read
+            when it is sliced, as those of zarr, dask and h5py are.
         like: A volume of the same shape, whose grid this one lies on. It suits an array made from `like.array`.
         copy: Whether to keep a copy of an array. Without one, the array is read anew at each use.
         **keywords: How to read it, such as `spacing=(1, 1, 2)` or `axes="xyz"`. `isolens.keywords` lists them.

@@ -1,6 +1,7 @@
 // What lies over slices, whether they are seen flat or among the surfaces.
 #pragma once
 
+#include <functional>
 #include <list>
 #include <memory>
 #include <span>
@@ -14,7 +15,7 @@ namespace isolens {
 
 struct OverlaySource {
   kernels::SliceOverlay::Kind kind = kernels::SliceOverlay::Kind::heat;
-  /// Greys read its range as the window. Labels read only where its volume lies.
+  /// Greys read its range as the window. Labels read only its volume and frame.
   HeatDraw values;
   LabelMesh labels;
   std::shared_ptr<const LabelPalette> palette;
@@ -33,21 +34,30 @@ class DeviceOverlays {
       : memory_(memory), labels_(labels), colours_(memory), overlays_(memory) {}
 
   /// Makes the overlays once for each of `to_world`, which take a slice's points to the world. They last
-  /// until the next call.
+  /// until the next call. `patch_of` gives what one of them shows of a volume that follows the view. Without
+  /// it, they show the overview.
+  using PatchOf = std::function<std::shared_ptr<const Volume>(const HeatDraw& values, size_t slice)>;
   std::vector<kernels::SliceOverlays> load(std::span<const OverlaySource> sources,
-                                           std::span<const glm::dmat4> to_world, float line_width);
+                                           std::span<const glm::dmat4> to_world, float line_width,
+                                           const PatchOf& patch_of = {});
 
  private:
   struct Frame {
-    Frame(HeatDraw shown, const std::shared_ptr<kernels::Memory>& memory, const FrameVoxels& host)
-        : values(std::move(shown)), loaded(memory, *values.volume, host.voxels(), host.bytes()) {}
+    Frame(HeatDraw shown, std::shared_ptr<const LabelPalette> coded_by,
+          const std::shared_ptr<kernels::Memory>& memory, const FrameVoxels& host)
+        : values(std::move(shown)),
+          palette(std::move(coded_by)),
+          loaded(memory, *values.volume, host.voxels(), host.bytes()) {}
 
     HeatDraw values;
+    /// If there is one, the voxels are its codes.
+    std::shared_ptr<const LabelPalette> palette;
     DeviceVoxels loaded;
   };
 
   /// Moves the frame out of `earlier`, if it is there.
-  const DeviceVoxels& frame_for(const HeatDraw& values, std::list<Frame>& earlier);
+  const DeviceVoxels& frame_for(const HeatDraw& values, const std::shared_ptr<const LabelPalette>& palette,
+                                std::list<Frame>& earlier);
 
   std::shared_ptr<kernels::Memory> memory_;
   LabelCache& labels_;

@@ -31,7 +31,9 @@ void DrawQueue::queue(Choice choice, const kernels::Viewport& viewport, kernels:
     if (const auto* const mesh = std::get_if<SurfaceMesh>(&draw.geometry)) {
       queue_surface(mesh->surface, draw, number, viewport, fragments);
     } else if (const auto* const layer = std::get_if<LabelMesh>(&draw.geometry)) {
-      backend.draw(labels.complete(*layer, draw.batch, draw.palette != nullptr), number, viewport, fragments);
+      labels.for_each_batch(*layer, draw.batch, draw.palette != nullptr, [&](const kernels::Batch& batch) {
+        backend.draw(batch, number, viewport, fragments);
+      });
     } else {
       kernels::Batch batch = draw.batch;
       batch.mesh = built.get(std::get<MeshRecipe>(draw.geometry));

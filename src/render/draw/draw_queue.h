@@ -19,8 +19,8 @@ struct DrawQueue {
   const RasterInputs& raster;
   Purpose purpose = Purpose::picture;
 
-  /// Batch 0 clears the fragments. Slabs share their surface's number, so with slabs the draws count from 1.
-  uint32_t first_batch() const { return surfaces.is_streaming() ? 1 : 0; }
+  /// Batch 0 clears the fragments. The parts of a mesh share its number, so with any the draws count from 1.
+  uint32_t first_batch() const { return surfaces.has_parts() || labels.has_parts() ? 1 : 0; }
 
   /// Builds the meshes that are missing, so that queueing need not wait.
   void load_meshes() const;

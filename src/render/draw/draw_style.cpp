@@ -13,6 +13,7 @@
 #include "render/to_kernel.h"
 #include "scene/fit_colouring.h"
 #include "scene/shown_voxels.h"
+#include "volume/large/pyramid.h"
 #include "volume/slice_plane.h"
 
 namespace isolens {
@@ -191,6 +192,12 @@ ColourSource StyleBuilder::value_source(const Colouring& colouring, size_t slot)
 }
 
 ColourSource StyleBuilder::slice_source(const SliceTexture& slice) {
+  if (slice.volume->follows_view) {
+    const Pyramid& pyramid = slice.volume->pyramid();
+    const auto& [overview, shift] = pyramid.levels[pyramid.overview];
+    return slice_source(
+        {overview, slice.frame, slice.axis, slice.index >> shift[std::max(slice.axis, 0)], slice.window});
+  }
   glm::dmat4 to_plane(1);
   if (slice.axis != SliceTexture::whole) {
     const glm::ivec2 across = axes_across(slice.axis);

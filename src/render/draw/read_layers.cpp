@@ -89,7 +89,7 @@ FragmentLayers read_layers(RenderContext& context, const Scene& scene, const ker
       counts = context.surfaces.known_counts(mesh->surface).value_or(MeshCounts{});
     } else if (const auto* const labels = std::get_if<LabelMesh>(&draw.geometry);
                labels != nullptr && has_camera_view(scene.view())) {
-      add_batch(context.labels.complete(*labels, whole, false));
+      context.labels.for_each_batch(*labels, whole, false, add_batch);
       counts = context.labels.counts(*labels);
     }
     first_index += primitive == Primitive::triangles ? counts.faces : counts.vertices;

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "kernels/shared/filters/move_vertices.h"
+#include "render/detail/tiled_mesh.h"
 #include "render/labels/label_extractor.h"
 #include "scene/shown_voxels.h"
 
@@ -34,6 +35,17 @@ struct LabelCache::Layer {
     return *loaded;
   }
 
+  /// Returns whether they are others than before.
+  bool choose_tiles(Detail& detail, Subject subject) {
+    const std::shared_ptr<const BlockTree> chosen = is_drawn ? detail.tree(subject.recipe) : nullptr;
+    if (std::exchange(tree, chosen) == chosen && is_fresh) return false;
+    tiled = tree ? std::make_unique<TiledMesh>(
+                       detail, TiledMesh::Inputs{tree, std::move(subject), request, cap_lift, palette})
+                 : nullptr;
+    is_fresh = true;
+    return true;
+  }
+
   void upload_palette() {
     if (uploaded == palette) return;
     swatch_of_code.upload(palette->swatch_of_code);
@@ -41,7 +53,7 @@ struct LabelCache::Layer {
     uploaded = palette;
   }
 
-  bool is_stale() const { return is_drawn && !is_fresh; }
+  bool is_stale() const { return is_drawn && (tiled ? tiled->is_stale() : !is_fresh); }
 
   kernels::Backend& backend;
   Frame frame;
@@ -52,13 +64,16 @@ struct LabelCache::Layer {
   bool is_fresh = false;
   std::unique_ptr<LabelExtractor> loaded;
   std::unique_ptr<kernels::DeviceMesh> mesh;
+  /// For a volume that follows the view, these take the place of the two above.
+  std::shared_ptr<const BlockTree> tree;
+  std::unique_ptr<TiledMesh> tiled;
   Looks looks;
   std::shared_ptr<const LabelPalette> palette, uploaded;
   kernels::Buffer<uint16_t> swatch_of_code{backend.memory()};
   kernels::Buffer<Colour> on_slices{backend.memory()};
 };
 
-LabelCache::LabelCache(kernels::Backend& backend) : backend_(backend) {}
+LabelCache::LabelCache(kernels::Backend& backend, Detail& detail) : backend_(backend), detail_(detail) {}
 
 LabelCache::~LabelCache() = default;
 
@@ -83,11 +98,17 @@ void LabelCache::choose(const Scene& scene) {
       layer.cap_lift = cap_lift;
       layer.is_drawn = map.visible && has_camera;
       const bool has_moved = std::exchange(layer.place, {index, number}) != LabelMesh{index, number};
-      if (layer.is_stale() || has_moved) ++generation_;
+
       const Layer::Looks looks{map.looks, map.shown, map.on_slices, covers_slices(scene, map)};
-      if (std::exchange(layer.looks, looks) != looks) layer.palette.reset();
+      if (std::exchange(layer.looks, looks) != looks) {
+        layer.palette.reset();
+        layer.tree.reset();
+      }
       if (!layer.palette && map.visible)
         layer.palette = std::make_shared<LabelPalette>(label_palette(scene, map, number));
+      const bool has_new_tiles =
+          volume->follows_view && layer.choose_tiles(detail_, Subject::of(scene, map, number));
+      if (layer.is_stale() || has_moved || has_new_tiles) ++generation_;
     }
   }
 }
@@ -103,6 +124,10 @@ bool LabelCache::has_stale_mesh() const { return std::ranges::any_of(layers_, &L
 void LabelCache::extract() {
   for (const auto& layer : layers_) {
     if (!layer->is_stale()) continue;
+    if (layer->tiled) {
+      layer->tiled->build();
+      continue;
+    }
     if (!layer->mesh) layer->mesh = std::make_unique<kernels::DeviceMesh>(backend_.memory());
     kernels::DeviceMesh& mesh = *layer->mesh;
     layer->extractor().extract(layer->request, mesh);
@@ -126,14 +151,29 @@ std::shared_ptr<const LabelPalette> LabelCache::palette(const LabelMesh& mesh) c
   return layer_of(mesh).palette;
 }
 
-kernels::Batch LabelCache::complete(const LabelMesh& mesh, kernels::Batch batch, bool is_coloured) {
+void LabelCache::for_each_batch(const LabelMesh& mesh, kernels::Batch batch, bool is_coloured,
+                                const std::function<void(const kernels::Batch&)>& draw) {
   Layer& layer = layer_of(mesh);
-  batch.mesh = layer.mesh->view();
-  if (!is_coloured) return batch;
-  layer.upload_palette();
-  batch.vertex_codes = layer.mesh->codes.data();
-  batch.code_materials = layer.swatch_of_code.data();
-  return batch;
+  if (is_coloured) {
+    layer.upload_palette();
+    batch.code_materials = layer.swatch_of_code.data();
+  }
+  const auto draw_part = [&](const DeviceMeshPart& part) {
+    if (is_coloured) batch.vertex_codes = part.mesh.codes.data();
+    draw(part.in(batch));
+  };
+  if (layer.tiled) return layer.tiled->for_each_part(draw_part);
+  draw_part({*layer.mesh});
+}
+
+bool LabelCache::has_parts() const {
+  return std::ranges::any_of(layers_, [](const auto& layer) { return layer->tiled != nullptr; });
+}
+
+void LabelCache::drop_tiled_meshes() {
+  for (const auto& layer : layers_) {
+    if (layer->tiled) layer->tiled->drop();
+  }
 }
 
 const DeviceVoxels& LabelCache::codes(const LabelMesh& mesh) { return layer_of(mesh).extractor().codes(); }
@@ -148,8 +188,10 @@ MeshCounts LabelCache::counts(const std::optional<LabelMesh>& only) const {
   MeshCounts counts;
   for (const auto& layer : layers_) {
     if (!layer->is_drawn || !layer->is_fresh || only.value_or(layer->place) != layer->place) continue;
-    counts.vertices += layer->mesh->size.vertices;
-    counts.faces += layer->mesh->size.faces;
+    const MeshCounts own = layer->tiled ? layer->tiled->counts().value_or(MeshCounts{})
+                                        : MeshCounts{layer->mesh->size.vertices, layer->mesh->size.faces};
+    counts.vertices += own.vertices;
+    counts.faces += own.faces;
   }
   return counts;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -13,10 +14,12 @@
 
 namespace isolens {
 
+class Detail;
+
 /// The label maps of the latest scene, with their meshes and colours, in the back end's memory.
 class LabelCache {
  public:
-  explicit LabelCache(kernels::Backend& backend);
+  LabelCache(kernels::Backend& backend, Detail& detail);
   LabelCache(const LabelCache&) = delete;
   LabelCache& operator=(const LabelCache&) = delete;
   ~LabelCache();
@@ -34,8 +37,13 @@ class LabelCache {
 
   /// An unchanged palette stays the same object.
   std::shared_ptr<const LabelPalette> palette(const LabelMesh& mesh) const;
-  /// Gives the batch its mesh, which must be fresh. With `is_coloured` it takes the palette's materials too.
-  kernels::Batch complete(const LabelMesh& mesh, kernels::Batch batch, bool is_coloured);
+  /// Gives the batch each part of its mesh, which must be fresh. With `is_coloured` it takes the palette's
+  /// materials too.
+  void for_each_batch(const LabelMesh& mesh, kernels::Batch batch, bool is_coloured,
+                      const std::function<void(const kernels::Batch&)>& draw);
+  /// Whether any mesh may come in several parts, or in none.
+  bool has_parts() const;
+  void drop_tiled_meshes();
   /// These two are what slices read.
   const DeviceVoxels& codes(const LabelMesh& mesh);
   const Colour* slice_colours(const LabelMesh& mesh);
@@ -52,6 +60,7 @@ class LabelCache {
   Layer& layer_of(const LabelMesh& mesh) const;
 
   kernels::Backend& backend_;
+  Detail& detail_;
   std::vector<std::unique_ptr<Layer>> layers_;
   uint64_t generation_ = 0;
 };

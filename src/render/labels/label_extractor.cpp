@@ -31,7 +31,9 @@ LabelRequest label_request(const Scene& scene, const LabelMap& map, int layer) {
   const Volume& volume = *scene.volume(map.source);
   LabelRequest request{surface_options(scene, like), mesh_edits(scene, like), map.style, 0, map.shown, layer};
   request.options.drop_nan = false;
-  if (map.style == LabelStyle::smooth) {
+  // A net is smoothed as a whole, and would part at the seams between tiles.
+  if (volume.follows_view) request.style = LabelStyle::exact;
+  if (request.style == LabelStyle::smooth) {
     request.passes = map.passes > 0 ? map.passes : usual_smoothing_passes(volume);
     // A net ends at the plane by itself.
     request.edits.has_rim = false;

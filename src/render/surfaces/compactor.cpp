@@ -5,7 +5,8 @@
 
 namespace isolens {
 
-void Compactor::queue(const kernels::PieceWork& work, const kernels::RimWork& rim, kernels::MeshSize bound) {
+void Compactor::queue(const kernels::PieceWork& work, const kernels::RimWork& rim, kernels::MeshSize bound,
+                      const Mark& mark) {
   const bool with_edges = work.mesh.edge_ids != nullptr;
   const size_t first_face = parts_of(bound.vertices, 32) * 32;
   const size_t items = first_face + bound.faces;
@@ -18,7 +19,11 @@ void Compactor::queue(const kernels::PieceWork& work, const kernels::RimWork& ri
   const kernels::Compaction all{
       work, first_face, words_.reserve(words, words / 8), groups_.reserve(side, side / 8), side, side,
       kept, rim};
-  backend_.for_each(words, {kernels::MarkKept{all}});
+  if (mark) {
+    mark(all, words);
+  } else {
+    backend_.for_each(words, {kernels::MarkKept{all}});
+  }
   backend_.for_each(side, {kernels::ScanWords{all}});
   backend_.for_each(1, {kernels::ScanGroups{all}});
   backend_.for_each(items, {kernels::GatherKept{all}});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include "kernels/backend.h"
 #include "kernels/device_mesh.h"
 #include "kernels/shared/filters/compaction.h"
@@ -13,8 +14,10 @@ class Compactor {
   explicit Compactor(kernels::Backend& backend) : backend_(backend) {}
 
   /// `rim` decides what stays if it has anchors, and otherwise `work` does. `bound` is the mesh's
-  /// `size_bound`.
-  void queue(const kernels::PieceWork& work, const kernels::RimWork& rim, kernels::MeshSize bound);
+  /// `size_bound`. A `mark` queues a job that decides in place of both, for so many words.
+  using Mark = std::function<void(const kernels::Compaction&, size_t words)>;
+  void queue(const kernels::PieceWork& work, const kernels::RimWork& rim, kernels::MeshSize bound,
+             const Mark& mark = {});
 
  private:
   kernels::Backend& backend_;

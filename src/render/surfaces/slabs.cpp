@@ -8,6 +8,7 @@
 #include "base/host_memory.h"
 #include "render/surfaces/extraction_options.h"
 #include "render/voxels/prepared_voxels.h"
+#include "render/voxels/slice_stream.h"
 
 namespace isolens {
 namespace {
@@ -143,6 +144,15 @@ MeshCounts for_each_slab(kernels::Backend& backend, const Scene& scene, size_t s
   const VoxelRecipe recipe = voxel_recipe(scene, shown);
   const kernels::VoxelBox columns = columns_of(recipe);
   const int layers = brick_layers(columns.dims.z);
+  std::optional<SliceStream> stream;
+  if (recipe.volume->is_large() && !recipe.wraps) {
+    // Thicker slabs are no faster, and one that finds no room for its mesh has the volume read again.
+    constexpr int most_streamed_layers = 4;
+    layers_per_slab = std::min(layers_per_slab, most_streamed_layers);
+    const int reach = input_box(recipe, {{0, 0, columns.dims.z / 2}, {1, 1, 1}}).dims.z;
+    stream.emplace(*recipe.volume, recipe.frame, (layers_per_slab + 1) * brick_side + reach,
+                   backend.memory());
+  }
   kernels::DeviceMesh mesh(backend.memory());
   MeshCounts counts;
   for (int first = 0; first < layers; first += std::min(layers_per_slab, layers)) {
@@ -150,7 +160,10 @@ MeshCounts for_each_slab(kernels::Backend& backend, const Scene& scene, size_t s
     const kernels::SurfaceOptions options = slab.narrow(surface_options(scene, shown));
     if (options.crop.last.z < options.crop.first.z) continue;
     {
-      const PreparedVoxels voxels(backend, recipe, slab.cut_from(columns));
+      const kernels::VoxelBox read = input_box(recipe, slab.cut_from(columns));
+      const PreparedVoxels voxels(
+          backend, recipe, slab.cut_from(columns), nullptr,
+          stream ? std::optional(stream->slices(read.first.z, read.first.z + read.dims.z)) : std::nullopt);
       backend.run([&] { voxels.queue_extraction(backend, options, mesh); });
     }
     const kernels::MeshSize start = size_below(*backend.memory(), mesh, slab.first_own - slab.first_loaded);

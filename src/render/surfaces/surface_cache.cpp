@@ -9,6 +9,7 @@
 
 #include "base/host_memory.h"
 #include "base/scramble.h"
+#include "base/setting_error.h"
 #include "render/surfaces/cached_surface.h"
 #include "render/surfaces/mesh_editor.h"
 #include "render/voxels/voxel_cache.h"
@@ -23,9 +24,13 @@ namespace {
 /// With this many, finding every label's box costs less than searching the whole volume for each.
 constexpr int many_labels = 8;
 
-MeshInputs mesh_inputs(const Scene& scene, const Surface& surface, float cap_lift) {
-  return {voxel_recipe(scene, surface), surface_options(scene, surface), mesh_edits(scene, surface),
-          surface.visible, cap_lift};
+MeshInputs mesh_inputs(const Scene& scene, const Surface& surface, float cap_lift, Detail& detail) {
+  MeshInputs inputs{voxel_recipe(scene, surface), surface_options(scene, surface), mesh_edits(scene, surface),
+                    surface.visible, cap_lift};
+  if (!surface.visible || !inputs.recipe.volume->follows_view) return inputs;
+  if (surface.pieces.hides_pieces()) inputs.recipe.volume->reject_whole("hiding pieces");
+  inputs.tree = detail.tree(inputs.recipe);
+  return inputs;
 }
 
 std::vector<VoxelRecipe> rendered_frames(const Scene& scene) {
@@ -83,8 +88,8 @@ struct HostWork {
 
 }  // namespace
 
-SurfaceCache::SurfaceCache(kernels::Backend& backend)
-    : backend_(backend), voxels_(std::make_unique<VoxelCache>(backend)) {}
+SurfaceCache::SurfaceCache(kernels::Backend& backend, Detail& detail)
+    : backend_(backend), detail_(detail), voxels_(std::make_unique<VoxelCache>(backend)) {}
 
 SurfaceCache::~SurfaceCache() = default;
 
@@ -93,7 +98,7 @@ bool SurfaceCache::choose(const Scene& scene) {
   chosen.reserve(scene.surfaces().size());
   const std::vector<float> lifts = cap_lifts(scene);
   for (const Surface& surface : scene.surfaces())
-    chosen.push_back({mesh_inputs(scene, surface, lifts[chosen.size()])});
+    chosen.push_back({mesh_inputs(scene, surface, lifts[chosen.size()], detail_)});
   const bool has_changed =
       !std::ranges::equal(chosen, surfaces_, {}, &CachedSurface::inputs, &CachedSurface::inputs);
   std::vector<VoxelRecipe> needed = rendered_frames(scene);
@@ -103,6 +108,15 @@ bool SurfaceCache::choose(const Scene& scene) {
   // What is no longer needed goes before `load`, so that the old and the new volume never have to fit
   // together.
   surfaces_ = std::move(chosen);
+  for (size_t surface = 0; surface < surfaces_.size(); ++surface) {
+    const MeshInputs& inputs = surfaces_[surface].inputs;
+    if (inputs.tree && !surfaces_[surface].tiled)
+      surfaces_[surface].tiled = std::make_unique<TiledMesh>(
+          detail_, TiledMesh::Inputs{inputs.tree,
+                                     Subject::of(scene, scene.surfaces()[surface]),
+                                     {inputs.options, inputs.edits},
+                                     inputs.cap_lift});
+  }
   if (std::exchange(sources_, scene.sources) != scene.sources) {
     editor_.reset();
     measured_mesh_.reset();
@@ -135,6 +149,7 @@ void SurfaceCache::hand_meshes_to(std::vector<CachedSurface>& chosen) {
     next.mesh = std::move(earlier.mesh);
     next.is_fresh = earlier.is_fresh;
     next.counts = earlier.counts;
+    next.tiled = std::move(earlier.tiled);
   };
   // Most surfaces keep their place in the list.
   for (size_t i = 0; i < std::min(chosen.size(), surfaces_.size()); ++i) {
@@ -172,7 +187,7 @@ void SurfaceCache::hand_meshes_to(std::vector<CachedSurface>& chosen) {
   }
   for (CachedSurface& next : chosen) {
     auto& meshes = spare[next.inputs.recipe.volume.get()];
-    if (next.mesh || !next.inputs.is_shown || meshes.empty()) continue;
+    if (next.mesh || !next.inputs.is_shown || next.inputs.tree || meshes.empty()) continue;
     next.mesh = std::move(meshes.back());
     meshes.pop_back();
   }
@@ -183,8 +198,9 @@ bool SurfaceCache::needs_extraction(const CachedSurface& cached, Purpose purpose
 }
 
 bool SurfaceCache::load(Purpose purpose) {
-  if (is_streaming()) return false;
-  bool extracts = false;
+  bool extracts = std::ranges::any_of(
+      surfaces_, [](const CachedSurface& cached) { return cached.tiled && cached.tiled->is_stale(); });
+  if (is_streaming()) return extracts;
   for (CachedSurface& cached : surfaces_) {
     if (cached.is_stale()) voxels_->get(cached.inputs.recipe.plain());
     if (!needs_extraction(cached, purpose)) continue;
@@ -227,6 +243,10 @@ void SurfaceCache::queue_lift(const CachedSurface& cached, const DeviceMesh& mes
 }
 
 void SurfaceCache::queue_extractions(Purpose purpose) {
+  // These wait for their work, so they come before any that is queued.
+  for (CachedSurface& cached : surfaces_) {
+    if (cached.tiled) cached.tiled->build();
+  }
   for (CachedSurface& cached : surfaces_) {
     if (!needs_extraction(cached, purpose)) continue;
     queue_extraction(cached, false, *cached.mesh);
@@ -256,7 +276,19 @@ void SurfaceCache::load_ahead(const Scene& next) {
   for (const Surface& surface : next.surfaces()) {
     if (surface.visible) recipes.push_back(voxel_recipe(next, surface));
   }
+  std::erase_if(recipes, [](const VoxelRecipe& recipe) { return recipe.volume->follows_view; });
   voxels_->load_ahead(recipes);
+}
+
+bool SurfaceCache::has_parts() const {
+  return is_streaming() ||
+         std::ranges::any_of(surfaces_, [](const CachedSurface& cached) { return cached.tiled != nullptr; });
+}
+
+void SurfaceCache::drop_tiled_meshes() {
+  for (CachedSurface& cached : surfaces_) {
+    if (cached.tiled) cached.tiled->drop();
+  }
 }
 
 void SurfaceCache::leave_slabs() { layers_per_slab_ = whole; }
@@ -268,7 +300,8 @@ bool SurfaceCache::thin_slabs() {
   int most_layers = 1;
   for (CachedSurface& cached : surfaces_) {
     cached.drop_meshes();
-    most_layers = std::max(most_layers, brick_layers(cached.inputs.recipe.whole_box().dims.z));
+    if (!cached.inputs.recipe.volume->follows_view)
+      most_layers = std::max(most_layers, brick_layers(cached.inputs.recipe.whole_box().dims.z));
   }
   voxels_->clear();
   cap_codes_.clear();
@@ -282,6 +315,7 @@ void SurfaceCache::for_each_part(const Scene& scene, size_t surface,
                                  const std::function<void(const DeviceMeshPart&)>& visit) {
   CachedSurface& cached = surfaces_.at(surface);
   if (!cached.inputs.is_shown) return;
+  if (cached.tiled) return cached.tiled->for_each_part(visit);
   if (!is_streaming()) return visit({*cached.mesh});
   const auto lift_and_visit = [&](const DeviceMeshPart& part) {
     queue_lift(cached, part.mesh);
@@ -308,6 +342,7 @@ const uint32_t* SurfaceCache::queue_cap_codes(size_t surface, const DeviceMesh& 
 std::optional<MeshCounts> SurfaceCache::known_counts(size_t surface) const {
   const CachedSurface& cached = surfaces_.at(surface);
   if (!cached.inputs.is_shown) return std::nullopt;
+  if (cached.tiled) return cached.tiled->counts();
   return cached.is_fresh ? MeshCounts{cached.mesh->size.vertices, cached.mesh->size.faces} : cached.counts;
 }
 
@@ -345,6 +380,7 @@ Mesh SurfaceCache::download(const Scene& scene, size_t surface, bool with_edges)
   CachedSurface& cached = surfaces_.at(surface);
   const VoxelRecipe& recipe = cached.inputs.recipe;
   if (!cached.inputs.is_shown) return {.index_to_world = recipe.volume->index_to_world};
+  if (cached.tiled) recipe.volume->reject_whole("a whole mesh");
   if (is_streaming()) return gather(scene, surface, with_edges);
   std::unique_ptr<DeviceMesh> scratch;
   Mesh mesh = download_mesh(finished_mesh(cached, with_edges, scratch), with_edges, *recipe.volume);
@@ -357,6 +393,7 @@ SurfaceSummary SurfaceCache::summarise(const Scene& scene, size_t surface) {
   CachedSurface& cached = surfaces_.at(surface);
   const MeshInputs& inputs = cached.inputs;
   if (!inputs.is_shown) return {.volume = 0};
+  if (cached.tiled) inputs.recipe.volume->reject_whole("measuring a surface");
   if (is_streaming()) {
     HostWork host(gather(scene, surface, inputs.options.cap));
     const auto& stretch = inputs.recipe.volume->stretch;

@@ -12,6 +12,7 @@
 
 namespace isolens {
 
+class Detail;
 class MeshEditor;
 class VoxelCache;
 
@@ -23,7 +24,7 @@ enum class Purpose : uint8_t { picture, pick, meshes };
 /// slab whenever they are needed. A hidden surface is an empty mesh.
 class SurfaceCache {
  public:
-  explicit SurfaceCache(kernels::Backend& backend);
+  SurfaceCache(kernels::Backend& backend, Detail& detail);
   SurfaceCache(const SurfaceCache&) = delete;
   SurfaceCache& operator=(const SurfaceCache&) = delete;
   ~SurfaceCache();
@@ -65,6 +66,9 @@ class SurfaceCache {
   /// Goes back to whole volumes, which may fit once no whole mesh is needed.
   void leave_slabs();
   bool is_streaming() const { return layers_per_slab_ != whole; }
+  /// Whether any surface may come in several parts, or in none.
+  bool has_parts() const;
+  void drop_tiled_meshes();
 
   /// A whole mesh is one part, which may still be queued.
   void for_each_part(const Scene& scene, size_t surface,
@@ -101,6 +105,7 @@ class SurfaceCache {
   Mesh gather(const Scene& scene, size_t surface, bool with_edges);
 
   kernels::Backend& backend_;
+  Detail& detail_;
   std::vector<SceneSource> sources_;
   std::vector<VoxelRecipe> rendered_;
   std::unique_ptr<VoxelCache> voxels_;

@@ -76,6 +76,7 @@ bool SurfaceCache::needs_mesh_to_count(size_t surface) const {
 
 MeshCounts SurfaceCache::count(const Scene& scene, size_t surface) {
   CachedSurface& cached = surfaces_.at(surface);
+  if (cached.tiled && !cached.tiled->counts()) cached.tiled->for_each_part([](const DeviceMeshPart&) {});
   if (cached.is_stale() && !cached.counts) {
     if (is_streaming()) {
       for_each_part(scene, surface, [](const DeviceMeshPart&) {});

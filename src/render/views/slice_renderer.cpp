@@ -11,6 +11,7 @@
 #include "render/to_kernel.h"
 #include "render/views/channel_planes.h"
 #include "scene/views/framing.h"
+#include "volume/large/picked_source.h"
 #include "volume/slice_plane.h"
 
 namespace isolens {
@@ -99,7 +100,9 @@ bool SliceRenderer::choose(const Scene& scene, const DrawList& list, uint64_t me
              blended_channels(scene),
              panel.follows_clip ? scene.clip_plane : std::nullopt,
              slice_ground(scene),
-             overlay_sources(scene, list, label_maps_, true)};
+             overlay_sources(scene, list, label_maps_, true),
+             detail_.plan(),
+             detail_bytes(scene)};
     contours = {list.contours, mesh_generation, volume,           slices.cursor,
                 panel,         column,          greys.clip_plane, greys.panes};
     if (!panel.shows_contours) contours.contours.clear();
@@ -129,7 +132,38 @@ void SliceRenderer::trim() {
   greys_rect_ = marks_rect_ = {};
 }
 
-const float* SliceRenderer::plane_for(size_t slot, const SliceView& view, const ValueScale& scale) {
+std::shared_ptr<const Volume> SliceRenderer::patch_of(const VoxelRecipe& frame, const SliceView& view) {
+  return detail_.patch(PatchKey::of(frame, view, grey_inputs_.detail_bytes));
+}
+
+void SliceRenderer::load_patch(Plane& plane, const SliceView& view, const ValueScale& scale) {
+  const GreyInputs& inputs = grey_inputs_;
+  const int axis = view.across.axis;
+  const int first_frame =
+      inputs.channels && !inputs.channels->empty() ? inputs.channels->front().frame : inputs.frame;
+  // Until a plan is finished, it may lack the patch of one channel and have that of another.
+  const std::shared_ptr<const Volume> first =
+      view.is_projection ? whole_or_overview(inputs.volume) : patch_of({inputs.volume, first_frame}, view);
+  plane.to_grid = glm::inverse(first->index_to_world) * inputs.volume->index_to_world;
+  plane.grid = first->dims;
+  const auto values_of = [&](int frame, const ValueScale& own) {
+    if (view.is_projection) return projected_plane(*first, frame, axis, own);
+    const std::shared_ptr<const Volume> patch =
+        frame == first_frame ? first : patch_of({inputs.volume, frame}, view);
+    const auto index =
+        static_cast<int>(std::lround(view.index * plane.to_grid[axis][axis] + plane.to_grid[3][axis]));
+    SlicePlane values =
+        slice_plane(patch->index_to_world == first->index_to_world ? *patch : *first, 0, axis, index, own);
+    if (patch->index_to_world != first->index_to_world) std::ranges::fill(values.values, 0);
+    return values;
+  };
+  plane.index.reset();
+  plane.values.upload(inputs.channels ? blended_planes(*first, *inputs.channels, axis, values_of)
+                                      : values_of(inputs.frame, scale).values);
+}
+
+const SliceRenderer::Plane* SliceRenderer::plane_for(size_t slot, const SliceView& view,
+                                                     const ValueScale& scale) {
   if (view.is_oblique) return nullptr;
   const GreyInputs& inputs = grey_inputs_;
   const int axis = view.across.axis;
@@ -137,7 +171,9 @@ const float* SliceRenderer::plane_for(size_t slot, const SliceView& view, const 
   const int index = is_projected ? Plane::projection : view.index;
   while (planes_.size() <= slot) planes_.emplace_back(backend_.memory());
   Plane& plane = planes_[slot];
-  if (plane.axis != axis || plane.index != index || plane.scale != scale) {
+  if (inputs.volume->follows_view) {
+    load_patch(plane, view, scale);
+  } else if (plane.axis != axis || plane.index != index || plane.scale != scale) {
     plane.axis = axis;
     plane.index.reset();
     const auto values_of = [&](int frame, const ValueScale& own) {
@@ -149,7 +185,7 @@ const float* SliceRenderer::plane_for(size_t slot, const SliceView& view, const 
     plane.index = index;
     plane.scale = scale;
   }
-  return plane.values.data();
+  return &plane;
 }
 
 std::vector<kernels::SliceOverlays> SliceRenderer::load_overlays(std::span<const SliceView> views) {
@@ -165,8 +201,13 @@ std::vector<kernels::SliceOverlays> SliceRenderer::load_overlays(std::span<const
   for (const SliceView& view : views) to_world.push_back(inputs.volume->index_to_world * view.to_even);
   if (!overlays_) overlays_.emplace(backend_.memory(), label_maps_);
   const double line_width = views.empty() ? 1 : std::max(views.front().text_height / 8, 1.0);
-  std::vector<kernels::SliceOverlays> loaded =
-      overlays_->load(sources, to_world, static_cast<float>(line_width));
+  std::vector<kernels::SliceOverlays> loaded = overlays_->load(
+      sources, to_world, static_cast<float>(line_width), [&](const HeatDraw& values, size_t slice) {
+        // A projection shows no overlay, and has none in the plan.
+        return views[slice].is_projection
+                   ? loaded_box(*whole_or_overview(values.volume), values.frame, {.dims = glm::ivec3(2)}, {})
+                   : patch_of({values.volume, values.frame}, views[slice]);
+      });
   for (size_t place = 0; place < views.size(); ++place) {
     kernels::SliceOverlays& own = loaded[place];
     if (inputs.clip_plane && !views[place].is_oblique) own = {own.all + 1, own.count - 1};
@@ -195,13 +236,24 @@ void SliceRenderer::draw_greys(const Scene& scene, const PixelRect& rect) {
     const SliceView& view = views[place];
     const PixelRect part = view.rect.overlap(rect);
     if (part.empty()) continue;
-    const double voxels_per_pixel = std::max(glm::length(view.to_plane[0]), glm::length(view.to_plane[1]));
+    const Plane* const plane = plane_for(place, view, scale);
+    std::array axes{slice_axis(scene, view, 0, stretch), slice_axis(scene, view, 1, stretch)};
+    glm::dvec3 to_own_voxels(1);
+    for (int which = 0; which < 2 && plane != nullptr && grey_inputs_.volume->follows_view; ++which) {
+      const int axis = axes_across(view.across.axis)[which];
+      const glm::dvec3 row = glm::transpose(view.to_plane)[which] * plane->to_grid[axis][axis];
+      axes[which].count = plane->grid[axis];
+      axes[which].place = to_form({row.x, row.y, 0, row.z + plane->to_grid[3][axis]});
+      to_own_voxels[which] = plane->to_grid[axis][axis];
+    }
+    const double voxels_per_pixel = std::max(glm::length(view.to_plane[0] * to_own_voxels),
+                                             glm::length(view.to_plane[1] * to_own_voxels));
     backend_.for_each(
         part.area(),
         {kernels::DrawSlice{
-            .plane = plane_for(place, view, scale),
-            .first = slice_axis(scene, view, 0, stretch),
-            .second = slice_axis(scene, view, 1, stretch),
+            .plane = plane != nullptr ? plane->values.data() : nullptr,
+            .first = axes[0],
+            .second = axes[1],
             .black = window.x,
             .white = window.y,
             .interpolates = !grey_inputs_.holds_labels,

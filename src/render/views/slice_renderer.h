@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 
+#include "render/detail/detail.h"
 #include "render/draw/device_overlays.h"
 #include "render/marks/device_sprites.h"
 #include "render/marks/overlay_renderer.h"
@@ -19,7 +20,8 @@ namespace isolens {
 /// redraws only the contours, a new window only the planes, and a new camera neither.
 class SliceRenderer {
  public:
-  SliceRenderer(kernels::Backend& backend, LabelCache& labels) : backend_(backend), label_maps_(labels) {}
+  SliceRenderer(kernels::Backend& backend, LabelCache& labels, Detail& detail)
+      : backend_(backend), label_maps_(labels), detail_(detail) {}
 
   /// Drops what the scene no longer shows. True when its views differ from the previous scene's.
   bool choose(const Scene& scene, const DrawList& list, uint64_t mesh_generation);
@@ -49,6 +51,9 @@ class SliceRenderer {
     std::optional<glm::dvec4> clip_plane;
     Colour ground;
     std::vector<OverlaySource> overlays;
+    /// Volumes that follow the view are drawn from this, within so many bytes.
+    std::shared_ptr<const DetailPlan> plan;
+    size_t detail_bytes = 0;
 
     bool operator==(const GreyInputs&) const = default;
   };
@@ -76,16 +81,22 @@ class SliceRenderer {
     /// The slice that it holds, or `projection`.
     std::optional<int> index;
     ValueScale scale;
+    /// Takes the voxels of the sliced volume to those of `grid`, which it is a plane of.
+    glm::dmat4 to_grid{1};
+    glm::ivec3 grid{0};
   };
 
   /// `slot` is the view's place in the list.
-  const float* plane_for(size_t slot, const SliceView& view, const ValueScale& scale);
+  const Plane* plane_for(size_t slot, const SliceView& view, const ValueScale& scale);
+  std::shared_ptr<const Volume> patch_of(const VoxelRecipe& frame, const SliceView& view);
+  void load_patch(Plane& plane, const SliceView& view, const ValueScale& scale);
   std::vector<kernels::SliceOverlays> load_overlays(std::span<const SliceView> views);
   void draw_greys(const Scene& scene, const kernels::PixelRect& rect);
   void trace_contours(SurfaceCache& surfaces, const Scene& scene, const kernels::PixelRect& rect);
 
   kernels::Backend& backend_;
   LabelCache& label_maps_;
+  Detail& detail_;
   GreyInputs grey_inputs_;
   ContourInputs contour_inputs_;
   std::vector<Mark> over_contours_;

@@ -47,6 +47,7 @@ Change ViewRenderer::choose(Scene scene) {
       draw.palette = context_.labels.palette(*mesh);
   }
   ViewInputs inputs = view_inputs(scene, list);
+  if (!list.volumes.empty()) inputs.shade.volumes.plan = context_.detail.plan();
   if (std::ranges::any_of(list.draws, [](const Draw& draw) { return draw.slice.volume != nullptr; })) {
     inputs.shade.style.overlays = overlay_sources(scene, list, context_.labels, false);
     inputs.shade.style.view_to_world = Lens(scene).view_to_world();

@@ -41,7 +41,7 @@ class ViewRenderer {
   bool has_all_fragments_ = false;
   OcclusionMap occlusion_{context_.backend};
   std::optional<BandRenderer> band_renderer_;
-  SliceRenderer slices_{context_.backend, context_.labels};
+  SliceRenderer slices_{context_.backend, context_.labels, context_.detail};
 };
 
 /// The world position of what an isolated view shows at a pixel, or nothing on the background.

@@ -37,12 +37,11 @@ void ClassifiedVolume::prepare(const VolumeDraw& draw, const std::shared_ptr<con
     shadowed_part_.reset();
     bins_.upload(transfer_bins(rendering, span));
   }
-  const double first = field->in_own_unit(span.x);
-  const double scale = kernels::transfer_bins / (field->in_own_unit(span.y) - first);
-  volume.table = {bins_.data(), static_cast<float>(scale), static_cast<float>(1 - first * scale)};
+  volume.table = transfer_table(bins_.data(), *field, span);
   if (wanted.is_composite && volume.fine.ranges != nullptr) {
     volume.clearances = clearances_.reserve(2 * volume.fine.count());
-    if (is_new) backend_.run([&] { queue_clearances(volume); });
+    if (is_new)
+      backend_.run([&] { queue_clearances(backend_, volume.fine, volume.table, clearances_.data()); });
   }
   classification_ = wanted;
   field_ = field;
@@ -50,14 +49,21 @@ void ClassifiedVolume::prepare(const VolumeDraw& draw, const std::shared_ptr<con
     prepare_shadows(*draw.volume, toward_key, volume);
 }
 
-void ClassifiedVolume::queue_clearances(const kernels::MarchedVolume& volume) {
-  const size_t count = volume.fine.count();
-  // The three passes go back and forth, and end in the first half.
-  uint8_t* from = clearances_.data() + count;
-  uint8_t* to = clearances_.data();
-  backend_.for_each(count, {kernels::FindClearCells{volume.fine, volume.table, from}});
+kernels::TransferTable transfer_table(const kernels::TransferBin* bins, const PreparedField& field,
+                                      const glm::dvec2& span) {
+  const double first = field.in_own_unit(span.x);
+  const double scale = kernels::transfer_bins / (field.in_own_unit(span.y) - first);
+  return {bins, static_cast<float>(scale), static_cast<float>(1 - first * scale)};
+}
+
+void queue_clearances(kernels::Backend& backend, const kernels::MacroGrid& cells,
+                      const kernels::TransferTable& table, uint8_t* clearances) {
+  // The three passes go back and forth.
+  uint8_t* from = clearances + cells.count();
+  uint8_t* to = clearances;
+  backend.for_each(cells.count(), {kernels::FindClearCells{cells, table, from}});
   for (int axis = 0; axis < 3; ++axis) {
-    backend_.for_each(count, {kernels::SpreadClearance{volume.fine.dims, axis, from, to}});
+    backend.for_each(cells.count(), {kernels::SpreadClearance{cells.dims, axis, from, to}});
     std::swap(from, to);
   }
 }

@@ -9,6 +9,14 @@
 
 namespace isolens {
 
+/// `bins` lie evenly over `span`, which is in the volume's values.
+kernels::TransferTable transfer_table(const kernels::TransferBin* bins, const PreparedField& field,
+                                      const glm::dvec2& span);
+
+/// `clearances` has room for twice the macro cells, and gets the result in its first half.
+void queue_clearances(kernels::Backend& backend, const kernels::MacroGrid& cells,
+                      const kernels::TransferTable& table, uint8_t* clearances);
+
 /// What follows from one volume's transfer function: its table, its clear space and its shadows. Each is made
 /// again only when what it depends on has changed.
 class ClassifiedVolume {
@@ -28,7 +36,6 @@ class ClassifiedVolume {
     bool operator==(const Classification&) const = default;
   };
 
-  void queue_clearances(const kernels::MarchedVolume& volume);
   void prepare_shadows(const Volume& source, const kernels::Float3& toward_key,
                        kernels::MarchedVolume& volume);
 

@@ -22,8 +22,12 @@ bool has_quick_type(const Volume& volume) {
 }  // namespace
 
 PreparedField::PreparedField(kernels::Backend& backend, std::shared_ptr<const PreparedVoxels> voxels,
-                             const ValueScale& scale)
-    : voxels_(std::move(voxels)), scale_(scale), ranges_(backend.memory()), normal_words_(backend.memory()) {
+                             const ValueScale& scale, const std::optional<glm::dvec2>& tile_window)
+    : voxels_(std::move(voxels)),
+      scale_(scale),
+      tile_window_(tile_window),
+      ranges_(backend.memory()),
+      normal_words_(backend.memory()) {
   // Smaller macro cells hug a surface more closely, but each new transfer function has to visit them all.
   constexpr size_t most_voxels_for_small_cells = size_t{1} << 27;
   constexpr int levels_to_coarse = 2;
@@ -34,25 +38,33 @@ PreparedField::PreparedField(kernels::Backend& backend, std::shared_ptr<const Pr
   field_.voxels.intercept = scale(volume.intercept);
   if (volume.stretch) return;
 
-  const int shift = volume.voxels_per_frame() <= most_voxels_for_small_cells ? 2 : 3;
+  const int shift = volume.voxels_per_frame() <= most_voxels_for_small_cells && !tile_window ? 2 : 3;
   fine_ = kernels::MacroGrid::over(volume.grid(), shift);
   coarse_ = kernels::MacroGrid::over(volume.grid(), shift + levels_to_coarse);
   kernels::ValueRange* const ranges = ranges_.reserve(fine_.count() + coarse_.count());
   fine_.ranges = ranges;
   coarse_.ranges = ranges + fine_.count();
-  const Statistics values = volume.statistics(voxels_->recipe().frame);
+  const Statistics values = tile_window ? Statistics() : volume.statistics(voxels_->recipe().frame);
   spread_ = static_cast<float>(std::abs(in_own_unit(values.max) - in_own_unit(values.min)));
   // Past this, no step of two voxels would be true enough.
   const auto limit = static_cast<float>(2 * most_error * spread_);
   const kernels::Buffer<uint32_t> bits(backend.memory(), 1);
   backend.run([&] {
     backend.memory()->clear(bits.data(), sizeof(uint32_t));
-    backend.for_each(fine_.count(), {kernels::MeasureCurvature{field_, fine_, limit, bits.data()}});
+    if (!tile_window)
+      backend.for_each(fine_.count(), {kernels::MeasureCurvature{field_, fine_, limit, bits.data()}});
     backend.for_each(fine_.count(), {kernels::MeasureMacroCells{field_, fine_, ranges}});
     backend.for_each(coarse_.count(), {kernels::MergeMacroCells{fine_, coarse_, ranges + fine_.count()}});
   });
-  if (const float found = kernels::float_from_bits(bits.download(1).front()); found <= limit)
+  if (const float found = kernels::float_from_bits(bits.download(1).front()); found <= limit && !tile_window)
     curvature_ = found;
+}
+
+void PreparedField::describe(kernels::MarchedVolume& volume) const {
+  volume.field = field_;
+  volume.fine = fine_;
+  volume.coarse = coarse_;
+  volume.normals = normals_;
 }
 
 double PreparedField::in_own_unit(double value) const {
@@ -65,7 +77,7 @@ void PreparedField::prepare_normals(kernels::Backend& backend, bool may_store) {
   if (!has_normal_rule_) {
     // A change by this share of the usual contrast, from one voxel to the next, is lit fully as a surface.
     constexpr double full_slope = 0.012;
-    const glm::dvec2 window = first_window(volume, voxels_->recipe().frame);
+    const glm::dvec2 window = tile_window_ ? *tile_window_ : first_window(volume, voxels_->recipe().frame);
     const double contrast = in_own_unit(window.y) - in_own_unit(window.x);
     const glm::dmat3 rows = glm::inverse(glm::dmat3(volume.index_to_world)) * smallest_spacing(volume) /
                             (std::isnormal(contrast) ? -full_slope * contrast : -1.0);
@@ -102,6 +114,7 @@ void FieldCache::choose(const Scene& scene) {
   }
   if (std::erase_if(fields_, [&](const auto& entry) { return !needed.contains(entry.first); }) > 0)
     may_store_normals_ = true;
+  std::erase_if(tiles_, [](const auto& entry) { return entry.second.expired(); });
 }
 
 std::shared_ptr<const PreparedField> FieldCache::get(const VolumeDraw& draw) {
@@ -115,8 +128,22 @@ std::shared_ptr<const PreparedField> FieldCache::get(const VolumeDraw& draw) {
   return field;
 }
 
+std::shared_ptr<const PreparedField> FieldCache::get(const VolumeDraw& draw, const Tile& tile,
+                                                     const glm::dvec2& window) {
+  const Key key = key_of(draw.volume, draw.revision, draw.rendering);
+  std::weak_ptr<PreparedField>& known = tiles_[{key, tile.key()}];
+  std::shared_ptr<PreparedField> field = known.lock();
+  if (!field)
+    known = field = std::make_shared<PreparedField>(backend_, detail_.voxels_of(tile),
+                                                    ValueScale{key.offset, key.factor}, window);
+  // Most voxels of a tile are never lit, so a CPU would spend longer on storing their normals than it saves.
+  if (draw.rendering.mode == VolumeMode::composite && draw.rendering.light != VolumeLight::none)
+    field->prepare_normals(backend_, may_store_normals_ && !backend_.memory()->is_host());
+  return field;
+}
+
 bool FieldCache::do_without_normals() {
-  bool had_any = std::exchange(may_store_normals_, false) && !fields_.empty();
+  bool had_any = std::exchange(may_store_normals_, false) && !(fields_.empty() && tiles_.empty());
   for (auto& [key, field] : fields_) had_any |= field && field->drop_normals();
   return had_any;
 }

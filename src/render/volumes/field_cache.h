@@ -6,6 +6,8 @@
 
 #include "kernels/shared/march/macro_cells.h"
 #include "kernels/shared/march/normals.h"
+#include "kernels/shared/march/volume_ray.h"
+#include "render/detail/detail.h"
 #include "render/voxels/prepared_voxels.h"
 #include "scene/draw_list.h"
 #include "volume/value_scale.h"
@@ -19,9 +21,10 @@ class PreparedField {
   /// A long step may miss the true value by this share of the values that are shown.
   static constexpr double most_error = 0.005;
 
-  /// Waits for its work.
+  /// Waits for its work. A tile takes `tile_window`, the usual contrast, from its whole volume, and has no
+  /// curvature, so that all tiles look alike.
   PreparedField(kernels::Backend& backend, std::shared_ptr<const PreparedVoxels> voxels,
-                const ValueScale& scale);
+                const ValueScale& scale, const std::optional<glm::dvec2>& tile_window = std::nullopt);
 
   /// Stores the normals, if `may_store` and the back end has room for them. Waits for its work.
   void prepare_normals(kernels::Backend& backend, bool may_store);
@@ -36,14 +39,14 @@ class PreparedField {
   float spread() const { return spread_; }
   float curvature() const { return curvature_; }
 
-  const kernels::ScalarField& field() const { return field_; }
+  /// Gives the volume this field, with its macro cells and normals.
+  void describe(kernels::MarchedVolume& volume) const;
   const kernels::MacroGrid& fine() const { return fine_; }
-  const kernels::MacroGrid& coarse() const { return coarse_; }
-  const kernels::NormalField& normals() const { return normals_; }
 
  private:
   std::shared_ptr<const PreparedVoxels> voxels_;
   ValueScale scale_;
+  std::optional<glm::dvec2> tile_window_;
   kernels::ScalarField field_;
   kernels::MacroGrid fine_, coarse_;
   kernels::Buffer<kernels::ValueRange> ranges_;
@@ -56,12 +59,19 @@ class PreparedField {
 /// Holds the fields of the latest scene, for all of its views.
 class FieldCache {
  public:
-  FieldCache(kernels::Backend& backend, SurfaceCache& surfaces) : backend_(backend), surfaces_(surfaces) {}
+  FieldCache(kernels::Backend& backend, SurfaceCache& surfaces, Detail& detail)
+      : backend_(backend), surfaces_(surfaces), detail_(detail) {}
 
   /// Drops what the scene does not render.
   void choose(const Scene& scene);
   /// The result is valid until the next call of another function.
   std::shared_ptr<const PreparedField> get(const VolumeDraw& draw);
+  /// The same for a tile of a volume that follows the view. It is kept only while the caller holds it.
+  std::shared_ptr<const PreparedField> get(const VolumeDraw& draw, const Tile& tile,
+                                           const glm::dvec2& window);
+  std::shared_ptr<const BlockTree> tree_of(const VolumeDraw& draw) {
+    return detail_.tree({draw.volume, draw.rendering.frame});
+  }
   /// Frees the stored normals, and stores none until the fields change. Returns whether there were any.
   bool do_without_normals();
 
@@ -77,7 +87,9 @@ class FieldCache {
 
   kernels::Backend& backend_;
   SurfaceCache& surfaces_;
+  Detail& detail_;
   std::map<Key, std::shared_ptr<PreparedField>> fields_;
+  std::map<std::pair<Key, Tile::Key>, std::weak_ptr<PreparedField>> tiles_;
   bool may_store_normals_ = true;
 };
 

@@ -52,6 +52,8 @@ glm::dvec2 binned_span(const Transfer& transfer) {
 glm::dvec2 binned_span(const Volume& volume, const VolumeRendering& rendering) {
   constexpr double most_excess = 2;
   const glm::dvec2 span = binned_span(rendering.transfer);
+  // The range of a large volume is only an estimate.
+  if (volume.is_large()) return span;
   const Statistics values = volume.statistics(rendering.frame);
   const glm::dvec2 used(std::max(span.x, values.min), std::min(span.y, values.max));
   return used.y > used.x && std::isnormal(used.y - used.x) &&

@@ -10,6 +10,7 @@
 namespace isolens {
 
 class Lens;
+struct DetailPlan;
 
 /// All that the volumes of a view depend on.
 struct VolumeInputs {
@@ -21,6 +22,8 @@ struct VolumeInputs {
   /// Nothing is drawn in front of this depth, and a slab lies around that of the camera's target.
   double near_depth = 0, target_depth = 0;
   std::optional<glm::dvec4> clip_plane;
+  /// The volumes that follow the view are drawn from this.
+  std::shared_ptr<const DetailPlan> plan;
 
   bool operator==(const VolumeInputs&) const = default;
 };

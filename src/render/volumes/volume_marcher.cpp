@@ -8,6 +8,7 @@
 #include "kernels/shared/march/march_pixels.h"
 #include "render/to_kernel.h"
 #include "render/volumes/classified_volume.h"
+#include "render/volumes/tiled_volume.h"
 #include "volume/positions.h"
 
 namespace isolens {
@@ -105,9 +106,13 @@ kernels::MarchSettings march_settings(const VolumeInputs& inputs) {
 }  // namespace
 
 struct VolumeMarcher::Prepared {
-  explicit Prepared(std::shared_ptr<kernels::Memory> memory) : sparse_pixels(std::move(memory)) {}
+  explicit Prepared(const std::shared_ptr<kernels::Memory>& memory) : trees(memory), sparse_pixels(memory) {}
 
+  /// Each volume has one of both, and uses the second if it follows the view.
   std::deque<ClassifiedVolume> classified;
+  std::deque<TiledVolume> tiled;
+  kernels::Buffer<kernels::MarchedTree> trees;
+  bool has_tiles = false;
   std::vector<kernels::MarchedVolume> volumes;
   kernels::ViewRays rays;
   kernels::MarchSettings settings;
@@ -120,6 +125,7 @@ struct VolumeMarcher::Prepared {
     Job job{.shading = shading,
             .rays = rays,
             .settings = settings,
+            .trees = trees.data(),
             .count = static_cast<int>(volumes.size()),
             .depths = depths};
     std::copy_n(volumes.begin(), std::min(volumes.size(), std::size(job.volumes)), job.volumes);
@@ -149,27 +155,43 @@ VolumeMarcher::~VolumeMarcher() = default;
 void VolumeMarcher::prepare(const VolumeInputs& inputs) {
   Prepared& prepared = *prepared_;
   prepared.volumes.clear();
-  while (prepared.classified.size() > inputs.draws.size()) prepared.classified.pop_back();
+  while (prepared.classified.size() > inputs.draws.size()) {
+    prepared.classified.pop_back();
+    prepared.tiled.pop_back();
+  }
   if (inputs.draws.empty()) return;
   prepared.rays = inputs.rays;
   prepared.settings = march_settings(inputs);
   prepared.are_voxels_large = true;
-  for (const VolumeDraw& draw : inputs.draws) {
-    const std::shared_ptr<const PreparedField> field = fields_.get(draw);
+  prepared.has_tiles = false;
+  std::vector<kernels::MarchedTree> trees(inputs.draws.size());
+  for (size_t index = 0; index < inputs.draws.size(); ++index) {
+    const VolumeDraw& draw = inputs.draws[index];
     kernels::MarchedVolume volume = placed_volume(draw, inputs);
-    volume.field = field->field();
-    volume.fine = field->fine();
-    volume.coarse = field->coarse();
-    volume.normals = field->normals();
-    volume.step_voxels = step_in_voxels(*field, *draw.volume, draw.rendering);
-    if (prepared.classified.size() == prepared.volumes.size()) prepared.classified.emplace_back(backend_);
-    prepared.classified[prepared.volumes.size()].prepare(draw, field, prepared.settings.lights.key, volume);
+    if (prepared.classified.size() == index) {
+      prepared.classified.emplace_back(backend_);
+      prepared.tiled.emplace_back(backend_, fields_);
+    }
+    if (draw.volume->follows_view) {
+      trees[index] = prepared.tiled[index].prepare(draw, fields_.tree_of(draw), volume);
+      prepared.has_tiles = true;
+    } else {
+      prepared.tiled[index].clear();
+      const std::shared_ptr<const PreparedField> field = fields_.get(draw);
+      field->describe(volume);
+      volume.step_voxels = step_in_voxels(*field, *draw.volume, draw.rendering);
+      prepared.classified[index].prepare(draw, field, prepared.settings.lights.key, volume);
+    }
     prepared.are_voxels_large &= has_large_voxels(*draw.volume, std::max(volume.step_voxels, 1.0F), inputs);
     prepared.volumes.push_back(volume);
   }
+  if (prepared.has_tiles) prepared.trees.upload(trees);
 }
 
 void VolumeMarcher::queue(const kernels::Shading& shading, float* depths) const {
+  if (prepared_->has_tiles && prepared_->volumes.size() == 1)
+    return prepared_->queue<kernels::MarchTiledVolume>(backend_, shading, depths);
+  if (prepared_->has_tiles) return prepared_->queue<kernels::MarchTiledVolumes>(backend_, shading, depths);
   const kernels::MarchedVolume& first = prepared_->volumes.front();
   const bool is_composite = first.mode == VolumeMode::composite;
   const bool lacks_normals =

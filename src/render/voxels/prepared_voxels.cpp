@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "base/chunks.h"
+#include "base/host_memory.h"
+#include "base/os/large_memory.h"
 #include "kernels/shared/filters/move_vertices.h"
 #include "render/voxels/gaussian.h"
 #include "scene/shown_voxels.h"
@@ -106,9 +108,11 @@ struct Input {
   StridedVoxels view;
   /// If it is false, the voxels are contiguous and on the host, and the back end cannot read them there.
   bool is_readable;
+  /// The view starts at this slice of the frame.
+  int first_slice = 0;
 
   StridedVoxels slices(int first, int count) const {
-    return view.box({0, 0, first}, {view.voxels.dims.x, view.voxels.dims.y, count});
+    return view.box({0, 0, first - first_slice}, {view.voxels.dims.x, view.voxels.dims.y, count});
   }
 };
 
@@ -117,15 +121,15 @@ template <class Real>
 void queue_copy(kernels::Backend& backend, const VoxelRecipe& recipe, const Input& input, const VoxelBox& box,
                 Real* to) {
   const kernels::Voxels& source = input.view.voxels;
-  kernels::CopyVoxels<Real> job{source.data, source.type, {{}, source.dims},
+  kernels::CopyVoxels<Real> job{source.data, source.type, {{0, 0, input.first_slice}, source.dims},
                                 to,          box,         recipe.label.has_value()};
   Buffer<std::byte> slices(backend.memory());
   if (!input.is_readable || !input.view.is_contiguous()) {
-    const size_t slice_bytes = recipe.volume->bytes_per_frame() / source.dims.z;
+    const size_t slice_bytes = recipe.volume->bytes_per_frame() / recipe.volume->dims.z;
     job.from = slices.reserve(slice_bytes * box.dims.z);
     job.from_box = {{0, 0, box.first.z}, {source.dims.x, source.dims.y, box.dims.z}};
     for (int z = 0; z < box.dims.z; ++z) {
-      const StridedVoxels slice = input.slices(kernels::wrapped(box.first.z + z, source.dims.z), 1);
+      const StridedVoxels slice = input.slices(kernels::wrapped(box.first.z + z, recipe.volume->dims.z), 1);
       std::byte* const place = slices.data() + slice_bytes * z;
       if (input.is_readable) {
         gather_voxels(backend, slice, place);
@@ -165,13 +169,25 @@ std::unique_ptr<Buffer<std::byte>> queue_voxels(kernels::Backend& backend, const
   return done;
 }
 
+/// A large frame is not read unless the back end has room for it, and its memory counts.
+FrameVoxels load_plain_frame(const VoxelRecipe& recipe, const std::shared_ptr<kernels::Memory>& memory) {
+  const Volume& volume = *recipe.volume;
+  if (!volume.is_large() || volume.follows_view || volume.loaded_frame(recipe.frame))
+    return volume.load_frame(recipe.frame);
+  if (!memory->is_host()) Buffer<std::byte>(memory).reserve(volume.bytes_per_frame());
+  const std::shared_ptr<std::byte[]> bytes = host_bytes(memory, volume.bytes_per_frame());
+  volume.read_box(volume.frame_id(recipe.frame), {.dims = volume.dims}, bytes.get());
+  return {volume, bytes};
+}
+
 /// `host` gets the frame if it has to be loaded.
 kernels::DeviceVolume prepare(kernels::Backend& backend, const VoxelRecipe& recipe, const VoxelBox& box,
-                              const kernels::DeviceVolume* frame, FrameVoxels& host) {
+                              const kernels::DeviceVolume* frame, const std::optional<HeldSlices>& held,
+                              FrameVoxels& host) {
   const std::optional<StridedVoxels> in_place = frame_in_place(backend, recipe, frame);
-  if (!in_place) host = recipe.volume->load_frame(recipe.frame);
-  const Input input{in_place.value_or(StridedVoxels::contiguous(host.voxels())),
-                    in_place || backend.memory()->is_host()};
+  if (!in_place && !held) host = load_plain_frame(recipe, backend.memory());
+  const Input input{in_place.value_or(StridedVoxels::contiguous(held ? held->voxels : host.voxels())),
+                    in_place || backend.memory()->is_host(), held && !in_place ? held->first : 0};
   if (recipe.is_plain()) {
     const StridedVoxels slices = input.slices(box.first.z, box.dims.z);
     if (in_place) return {backend, slices};
@@ -180,12 +196,34 @@ kernels::DeviceVolume prepare(kernels::Backend& backend, const VoxelRecipe& reci
   const bool is_wide = needs_doubles(recipe);
   auto storage = (is_wide ? queue_voxels<double> : queue_voxels<float>)(backend, recipe, box, input);
   const kernels::Voxels& stored = input.view.voxels;
-  const kernels::Voxels voxels{storage->data(), is_wide ? ScalarType::f64 : ScalarType::f32, box.dims,
+  const kernels::Voxels voxels{storage->data(), recipe.blurred_type(), box.dims,
                                recipe.label ? 1 : stored.slope, recipe.label ? 0 : stored.intercept};
   return {backend, voxels, std::move(storage)};
 }
 
 }  // namespace
+
+std::shared_ptr<std::byte[]> host_bytes(const std::shared_ptr<kernels::Memory>& memory, size_t size) {
+  if (!memory->is_host()) {
+    require_host_memory(size, "the volume's voxels");
+    return os::allocate_large(size);
+  }
+  const auto buffer = std::make_shared<Buffer<std::byte>>(memory, size);
+  return {buffer, buffer->data()};
+}
+
+int blur_reach(double smoothing) {
+  const std::vector<kernels::BlurPass> passes = gaussian_passes(glm::dmat3(1), smoothing);
+  return passes.empty() ? 0 : passes.front().radius;
+}
+
+VoxelBox input_box(const VoxelRecipe& recipe, const VoxelBox& box) {
+  return boxes_of_passes(recipe, passes_of(recipe), box).front();
+}
+
+ScalarType VoxelRecipe::blurred_type() const {
+  return needs_doubles(*this) ? ScalarType::f64 : ScalarType::f32;
+}
 
 VoxelBox VoxelRecipe::whole_box() const {
   const glm::ivec3 dims = volume->dims + (wraps ? 1 : 0);
@@ -231,10 +269,10 @@ VoxelBox LabelBoxes::box_to_blur(double label) const {
 }
 
 PreparedVoxels::PreparedVoxels(kernels::Backend& backend, VoxelRecipe recipe, const VoxelBox& box,
-                               const kernels::DeviceVolume* frame)
+                               const kernels::DeviceVolume* frame, const std::optional<HeldSlices>& slices)
     : recipe_(std::move(recipe)),
       box_(box),
-      voxels_(prepare(backend, recipe_, box, frame, host_)),
+      voxels_(prepare(backend, recipe_, box, frame, slices, host_)),
       stretch_(backend.memory()) {
   stretch_.load(recipe_.volume->stretch);
   if (!backend.memory()->is_host() || !recipe_.is_plain()) host_ = {};
@@ -264,7 +302,7 @@ void PreparedVoxels::queue_extraction(kernels::Backend& backend, const kernels::
 }
 
 VoxelBox columns_of(const VoxelRecipe& recipe) {
-  if (!recipe.label || recipe.wraps) return recipe.whole_box();
+  if (!recipe.label || recipe.wraps || recipe.volume->is_large()) return recipe.whole_box();
   const FrameVoxels frame = recipe.volume->load_frame(recipe.frame);
   VoxelBox box = LabelBoxes(frame.voxels()).box_to_blur(*recipe.label);
   box.first.z = 0;
@@ -287,7 +325,7 @@ kernels::SurfaceOptions options_in_box(kernels::SurfaceOptions options, const Vo
 size_t bytes_to_prepare(const VoxelRecipe& recipe, const VoxelBox& box) {
   const size_t slice_bytes = recipe.volume->bytes_per_frame() / recipe.volume->dims.z;
   if (recipe.is_plain()) return slice_bytes * box.dims.z;
-  const VoxelBox widest = boxes_of_passes(recipe, passes_of(recipe), box).front();
+  const VoxelBox widest = input_box(recipe, box);
   return slice_bytes * widest.dims.z +
          2 * widest.count() * (needs_doubles(recipe) ? sizeof(double) : sizeof(float));
 }

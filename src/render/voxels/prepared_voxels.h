@@ -25,6 +25,8 @@ struct VoxelRecipe {
 
   VoxelRecipe plain() const { return {.volume = volume, .frame = frame, .revision = revision}; }
   bool is_plain() const { return !wraps && smoothing == 0; }
+  /// This is the type of its values, unless it is plain.
+  ScalarType blurred_type() const;
   /// A wrapped grid has one voxel more along each axis.
   kernels::VoxelBox whole_box() const;
   auto operator<=>(const VoxelRecipe&) const = default;
@@ -49,14 +51,30 @@ class LabelBoxes {
   std::optional<std::map<double, kernels::CropBox>> boxes_;
 };
 
+/// Whole slices of a plain frame, on the host.
+struct HeldSlices {
+  kernels::Voxels voxels;
+  int first = 0;
+};
+
+/// Returns memory of the host. If that is the back end's, it counts against its limit.
+std::shared_ptr<std::byte[]> host_bytes(const std::shared_ptr<kernels::Memory>& memory, size_t size);
+
+/// No blur of this width reads further than so many voxels, on a grid whose axes are at right angles.
+int blur_reach(double smoothing);
+
+/// Returns the part of the plain frame that a box of the recipe is made from.
+kernels::VoxelBox input_box(const VoxelRecipe& recipe, const kernels::VoxelBox& box);
+
 /// Holds a box of what a recipe gives. Its values do not depend on the box.
 class PreparedVoxels {
  public:
   /// `frame` is the plain frame in the back end's memory. With none, a borrowed array that the back end can
   /// read is used where it is, and otherwise the slices that are needed are loaded. The box of a plain recipe
-  /// is made of whole slices.
+  /// is made of whole slices. `slices` take the place of the frame if they hold the `input_box`.
   PreparedVoxels(kernels::Backend& backend, VoxelRecipe recipe, const kernels::VoxelBox& box,
-                 const kernels::DeviceVolume* frame = nullptr);
+                 const kernels::DeviceVolume* frame = nullptr,
+                 const std::optional<HeldSlices>& slices = std::nullopt);
 
   /// Takes options for the whole grid, and gives positions in its even coordinates. Edge ids count z from the
   /// box's first slice.

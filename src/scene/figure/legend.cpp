@@ -74,7 +74,7 @@ std::vector<LegendEntry> legend_entries(const Scene& scene) {
     for (int layer = 0;
          map.visible && is_in_a_view(scene, map) && layer < label_layers(*scene.volume(map.source));
          ++layer) {
-      for (const Surface& surface : label_surfaces(scene, map, layer))
+      for (const Surface& surface : known_label_surfaces(scene, map, layer))
         add(legend_name(scene, surface), surface.colour);
     }
   }

@@ -73,7 +73,8 @@ void set_looks(const SceneField& field, const FieldValue& value, Scene& scene, s
     }
   }
   // A table may list thousands of labels that the volume lacks.
-  const bool is_one_frame = !scene.sources.empty() && scene.volume(map.source)->frames == 1;
+  const bool is_one_frame = !scene.sources.empty() && scene.volume(map.source)->frames == 1 &&
+                            !scene.volume(map.source)->is_large();
   const auto present = is_one_frame ? scene.volume(map.source)->label_index(0) : nullptr;
   std::erase_if(looks, [&](const auto& entry) {
     return entry.second == LabelLook() || (present && present->find(entry.first.id) == nullptr);

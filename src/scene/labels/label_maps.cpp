@@ -35,6 +35,7 @@ std::optional<std::pair<double, int64_t>> nearest_label(const LabelIndex& index,
 }  // namespace
 
 bool is_mask(const Volume& volume) {
+  if (volume.is_large()) return is_mask(volume.for_guesses());
   const Statistics values = volume.statistics();
   if (values.min != 0 || values.max != std::floor(values.max)) return false;
   const FrameVoxels frame = volume.load_frame(0);
@@ -61,6 +62,8 @@ std::string_view label_name(const VolumeInfo& volume, const LabelMap& map, const
 }
 
 LabelColours::LabelColours(const Volume& volume, const LabelMap& map) : volume_(volume), map_(map) {
+  // The labels of a large volume are never all known, so their numbers alone give their colours.
+  if (volume.is_large() || volume.colours_labels_by_number) return;
   if (volume.frames > 1 && !volume.has_label_layers) {
     for (const SuggestedSurface& first : volume.suggested_surfaces()) {
       if (first.inside == Inside::label && first.colour)
@@ -74,8 +77,6 @@ LabelColours::LabelColours(const Volume& volume, const LabelMap& map) : volume_(
 
 Colour LabelColours::operator()(const LabelKey& label) const {
   static const std::vector<Colour> palette = distinct_colours(most_label_surfaces);
-  // With a prime, the labels of a regular grid do not line up in stripes.
-  constexpr uint64_t cycle = 251;
   constexpr int64_t colours_per_layer = 16;
   for (const LabelLooks* looks : {&*map_.looks, &volume_.segments}) {
     if (const std::optional<Colour> colour = look_in(*looks, label).colour) return *colour;
@@ -83,18 +84,31 @@ Colour LabelColours::operator()(const LabelKey& label) const {
   if (const auto first = of_first_frame_.find(label.id); first != of_first_frame_.end()) return first->second;
   if (const LabelRegion* const region = ranked_ ? ranked_->find(label.id) : nullptr)
     return palette[region - ranked_->regions().data()];
-  return palette[static_cast<uint64_t>(label.id - 1 + colours_per_layer * label.layer) % cycle];
+  return palette[static_cast<uint64_t>(label.id - 1 + colours_per_layer * label.layer) % label_colour_cycle];
 }
 
 double LabelColours::opacity(const LabelKey& label) const { return look_in(*map_.looks, label).opacity; }
 
 std::vector<Surface> label_surfaces(const Scene& scene, const LabelMap& map, int layer) {
+  const std::shared_ptr<const Volume> volume = shown_volume(scene, map);
+  return label_surfaces(scene, map, layer,
+                        volume->label_index(frame_of_layer(*volume, map, layer))->regions());
+}
+
+std::vector<Surface> known_label_surfaces(const Scene& scene, const LabelMap& map, int layer) {
+  const Volume& volume = *scene.volume(map.source);
+  if (!volume.is_large()) return label_surfaces(scene, map, layer);
+  return label_surfaces(scene, map, layer,
+                        volume.for_guesses().label_index(frame_of_layer(volume, map, layer))->regions());
+}
+
+std::vector<Surface> label_surfaces(const Scene& scene, const LabelMap& map, int layer,
+                                    std::span<const LabelRegion> regions) {
   const Volume& volume = *scene.volume(map.source);
   const LabelColours colours(volume, map);
   const int frame = frame_of_layer(volume, map, layer);
-  const std::shared_ptr<const LabelIndex> index = shown_volume(scene, map)->label_index(frame);
   std::vector<Surface> surfaces;
-  for (const LabelRegion& region : index->regions()) {
+  for (const LabelRegion& region : regions) {
     const LabelKey label{layer, region.id};
     if (!map.shown->has(label)) continue;
     surfaces.push_back({.source = map.source,

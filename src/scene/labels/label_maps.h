@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,10 @@ LabelMap new_label_map(const Scene& scene, SourceId source, int frame, Defaults 
 
 /// Empty for a label that has none.
 std::string_view label_name(const VolumeInfo& volume, const LabelMap& map, const LabelKey& label);
+
+/// Labels whose numbers lie this far apart take the same colour. With a prime, those of a regular grid do not
+/// line up in stripes.
+inline constexpr uint32_t label_colour_cycle = 251;
 
 /// Gives each label the colour that was chosen for it, or the file's, or else one of a palette.
 class LabelColours {
@@ -57,6 +62,11 @@ struct SceneLabel {
 
 /// Makes a surface for each shown label of a layer, in the order of their numbers. It reads the voxels.
 std::vector<Surface> label_surfaces(const Scene& scene, const LabelMap& map, int layer);
+/// The same for those of `regions`.
+std::vector<Surface> label_surfaces(const Scene& scene, const LabelMap& map, int layer,
+                                    std::span<const LabelRegion> regions);
+/// The same, but of a large volume it gives only the labels of the stand-in.
+std::vector<Surface> known_label_surfaces(const Scene& scene, const LabelMap& map, int layer);
 
 /// Puts such surfaces in the place of the label maps, behind the scene's own.
 void turn_labels_into_surfaces(Scene& scene);

@@ -13,6 +13,7 @@
 #include "scene/labels/label_maps.h"
 #include "scene/shown_voxels.h"
 #include "scene/surface_points.h"
+#include "volume/large/pyramid.h"
 #include "volume/positions.h"
 #include "volume/value_survey.h"
 
@@ -25,9 +26,10 @@ class Outliner {
   Outliner(const Scene& scene, std::span<const Surface* const> surfaces)
       : clip_plane_(scene.clip_plane),
         shown_(shown_volume(scene, *surfaces.front())),
-        volume_(*shown_),
+        overview_(shown_->is_large() ? overview_of_crop(*shown_, surfaces.front()->crop) : nullptr),
+        volume_(overview_ ? *overview_ : *shown_),
         held_(volume_.load_frame(surfaces.front()->frame)) {
-    const auto& [first, last] = surfaces.front()->crop;
+    const auto [first, last] = overview_ ? kernels::CropBox() : surfaces.front()->crop;
     first_ = {first.x, first.y, first.z};
     last_ = glm::min(glm::ivec3(last.x, last.y, last.z), volume_.dims - 1);
     for (const Surface* surface : surfaces) {
@@ -123,7 +125,7 @@ class Outliner {
   }
 
   std::optional<glm::dvec4> clip_plane_;
-  std::shared_ptr<const Volume> shown_;
+  std::shared_ptr<const Volume> shown_, overview_;
   const Volume& volume_;
   FrameVoxels held_;
   glm::ivec3 first_{}, last_{};
@@ -152,7 +154,7 @@ std::vector<glm::dvec3> outline_of_voxels(Scene scene, const VolumeRendering& re
 }
 
 std::vector<glm::dvec3> outline_of_labels(Scene scene, const LabelMesh& mesh) {
-  const std::vector<Surface> surfaces = label_surfaces(scene, scene.label_maps()[mesh.map], mesh.layer);
+  const std::vector<Surface> surfaces = known_label_surfaces(scene, scene.label_maps()[mesh.map], mesh.layer);
   if (surfaces.empty()) return {};
   std::vector<const Surface*> all;
   all.reserve(surfaces.size());

@@ -58,6 +58,26 @@ double value_between_voxels(const kernels::Voxels& voxels, glm::dvec3 place) {
 
 }  // namespace
 
+void LabelIntensity::add(const LabelIntensity& other) {
+  if (samples == 0 || other.samples == 0) {
+    if (samples == 0) *this = other;
+    return;
+  }
+  const auto moments_of = [](const LabelIntensity& part) {
+    return Moments{part.samples, part.mean,
+                   part.deviation * part.deviation * static_cast<double>(part.samples), part.min, part.max};
+  };
+  Moments both = moments_of(*this);
+  both.add(moments_of(other));
+  *this = {both.count,
+           both.mean,
+           std::sqrt(both.spread / static_cast<double>(both.count)),
+           both.min,
+           both.max,
+           other.min < min ? other.place_of_min : place_of_min,
+           other.max > max ? other.place_of_max : place_of_max};
+}
+
 std::vector<LabelIntensity> measure_intensities(const VolumeInfo& labels, const LabelIndex& index,
                                                 const Volume& values, int frame, const Progress& progress) {
   const FrameVoxels held = values.load_frame(frame, progress);

@@ -16,6 +16,9 @@ struct LabelIntensity {
   double min = 0, max = 0;
   /// These are in world coordinates. Of equal values, the first voxel's counts.
   glm::dvec3 place_of_min{0}, place_of_max{0};
+
+  /// Takes in the measures of further voxels.
+  void add(const LabelIntensity& other);
 };
 
 /// Two grids of one size are the same grid unless both say where they lie, as with a stack and its plain

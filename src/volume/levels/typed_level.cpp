@@ -174,9 +174,14 @@ Isolevel resolve_level(const TypedLevel& typed, Inside inside, const Volume& vol
         volume.name, typed.number));
   }
   if (typed.unit == LevelUnit::value || typed.unit == LevelUnit::hounsfield) return {typed.number, inside};
+  if (volume.follows_view)
+    throw UsageError(
+        fmt::format("it needs every voxel of {}, which is read only as the view needs it; give a number, or "
+                    "choose one resolution",
+                    volume.name));
   if (std::signbit(typed.number)) inside = Inside::below;
-  const double level = relative_level({volume, frame, progress}, typed.unit, std::abs(typed.number),
-                                      inside == Inside::below ? -1 : 1);
+  const double level = relative_level({volume.for_measures(), frame, progress}, typed.unit,
+                                      std::abs(typed.number), inside == Inside::below ? -1 : 1);
   return {level, inside};
 }
 
@@ -225,7 +230,7 @@ bool is_in_hounsfield_units(const Volume& volume) {
   constexpr double highest_minimum = -900;
   const Statistics range = volume.statistics();
   if (range.min > highest_minimum || range.max < 0) return false;
-  const FrameVoxels first = volume.load_frame(0);
+  const FrameVoxels first = (volume.is_large() ? volume.for_guesses() : volume).load_frame(0);
   return has_air_and_tissue(take_survey(first.voxels(), range).values, 0);
 }
 

@@ -60,6 +60,7 @@ VolumeInfo with_real_values(const VolumeInfo& volume) {
   info.slope = 1;
   info.intercept = 0;
   info.coarser_resolutions.clear();
+  info.follows_view = false;
   return info;
 }
 

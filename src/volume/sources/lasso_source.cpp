@@ -8,6 +8,7 @@
 #include <span>
 
 #include "base/chunks.h"
+#include "volume/large/pyramid.h"
 #include "volume/positions.h"
 
 namespace isolens {
@@ -100,23 +101,36 @@ Stored to_stored(double value) {
 
 class LassoSource final : public VoxelSource {
  public:
-  LassoSource(std::shared_ptr<const Volume> volume, std::vector<LassoShape> shapes, LassoFill fill)
-      : VoxelSource(*volume), volume_(std::move(volume)), shapes_(std::move(shapes)), fill_(fill) {}
+  /// `whole` is the volume itself, or the large one that it is a level of.
+  LassoSource(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> whole,
+              std::vector<LassoShape> shapes, LassoFill fill)
+      : VoxelSource(*volume),
+        volume_(std::move(volume)),
+        whole_(std::move(whole)),
+        shapes_(std::move(shapes)),
+        fill_(fill) {}
 
   bool is_made_of(const std::vector<LassoShape>& shapes, LassoFill fill) const {
     return shapes == shapes_ && fill == fill_;
   }
 
   uint64_t revision() const override { return volume_->revision(); }
+  glm::ivec3 chunk_dims(int resolution) const override {
+    return volume_->voxel_source()->chunk_dims(resolution);
+  }
   bool is_on_demand() const override { return volume_->is_on_demand(); }
 
   void read(const FrameId& frame, const IndexBox& box, std::byte* destination,
             const Progress& progress) const override {
     std::call_once(has_distances_,
                    [&] { distances_ = std::vector<LassoDistance>(shapes_.begin(), shapes_.end()); });
-    const FrameVoxels whole = volume_->load_frame(frame.number, progress);
-    copy_box(whole.bytes().get(), box, destination);
-    const Statistics values = volume_->statistics(frame.number, progress);
+    const FrameVoxels held = whole_->is_large() ? FrameVoxels() : volume_->load_frame(frame.number, progress);
+    if (held.bytes()) {
+      copy_box(held.bytes().get(), box, destination);
+    } else {
+      volume_->read_box(frame, box, destination, progress);
+    }
+    const Statistics values = whole_->statistics(frame.number, progress);
     for_each_chunk(box.dims.z, 1, [&](size_t z, size_t /*end*/) {
       progress.check();
       kernels::with_stored_type(type(), [&]<class Stored>(Stored) {
@@ -158,7 +172,7 @@ class LassoSource final : public VoxelSource {
     }
   }
 
-  std::shared_ptr<const Volume> volume_;
+  std::shared_ptr<const Volume> volume_, whole_;
   std::vector<LassoShape> shapes_;
   LassoFill fill_;
   mutable std::once_flag has_distances_;
@@ -190,10 +204,15 @@ std::shared_ptr<const Volume> lassoed_volume(const std::shared_ptr<const Volume>
         return source != nullptr && source->is_made_of(shapes, fill);
       },
       [&] {
-        VolumeInfo info = *volume;
-        info.coarser_resolutions.clear();
-        return std::make_shared<const Volume>(std::move(info),
-                                              std::make_shared<LassoSource>(volume, shapes, fill));
+        const auto cut = [&](const std::shared_ptr<const Volume>& level) {
+          VolumeInfo info = *level;
+          info.coarser_resolutions.clear();
+          return std::make_shared<Volume>(std::move(info),
+                                          std::make_shared<LassoSource>(level, volume, shapes, fill));
+        };
+        const std::shared_ptr<Volume> result = cut(volume);
+        carry_pyramid(*volume, *result, cut);
+        return result;
       });
 }
 

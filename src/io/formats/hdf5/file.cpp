@@ -69,6 +69,7 @@ Hdf5File::Hdf5File(Source& source)
   helper_.timeout += std::chrono::seconds(file_size / file_bytes_per_second);
   helper_.send_text(std::filesystem::absolute(source.path()).string());
   helper_.send_text(inflated);
+  if (source.is_plain_file()) plain_path_ = std::filesystem::absolute(source.path());
 
   receive_status(helper_);
   for (auto left = helper_.receive<uint64_t>(); left > 0; --left) {
@@ -127,6 +128,22 @@ std::unique_ptr<std::byte[]> Hdf5File::values(const Hdf5Entry& entry, ElementTyp
   auto bytes = os::allocate_large(size);
   receive_values(Hdf5Request::values, entry, element, {bytes.get(), size}, span);
   return bytes;
+}
+
+void Hdf5File::read_region(const Hdf5Entry& entry, const ArrayRegion& region, std::span<std::byte> values,
+                           const Progress& progress) const {
+  const Hdf5Connection helper{
+      *program_, progress, helper_.timeout + std::chrono::seconds(values.size() / inflated_bytes_per_second)};
+  within("dataset " + in_quotes(entry.path), [&] {
+    ask(Hdf5Request::region, entry.path);
+    for (size_t axis = entry.rank; axis-- > 0;) {
+      helper.send(region.first[axis]);
+      helper.send(region.sizes[axis]);
+    }
+    receive_status(helper);
+    Hdf5Connection::check(helper.receive<uint64_t>() == values.size());
+    helper.receive_bytes(values);
+  });
 }
 
 std::vector<double> Hdf5File::numbers(const Hdf5Entry& entry) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/formats/hdf5/protocol.h"
+#include "io/sources/region_array.h"
 #include "io/streams/source.h"
 
 namespace isolens {
@@ -43,6 +44,11 @@ class Hdf5File {
   /// volume.
   std::unique_ptr<std::byte[]> values(const Hdf5Entry& entry, ElementType element,
                                       ProgressSpan span = {}) const;
+  /// Fills in a region of values of the dataset's own type.
+  void read_region(const Hdf5Entry& entry, const ArrayRegion& region, std::span<std::byte> values,
+                   const Progress& progress) const;
+  /// A file that is gzipped as a whole has none.
+  const std::optional<std::filesystem::path>& plain_path() const { return plain_path_; }
   /// Returns all values of a small dataset, such as a list of coordinates.
   std::vector<double> numbers(const Hdf5Entry& entry) const;
 
@@ -61,6 +67,7 @@ class Hdf5File {
   std::unique_ptr<os::Channel> program_;
   Hdf5Connection helper_;
   std::vector<Hdf5Entry> datasets_;
+  std::optional<std::filesystem::path> plain_path_;
 };
 
 }  // namespace isolens

@@ -13,6 +13,7 @@
 #include "io/formats/hdf5/layouts.h"
 #include "io/formats/hdf5/minc.h"
 #include "io/formats/hdf5/netcdf.h"
+#include "io/formats/hdf5/on_demand.h"
 #include "io/formats/hdf5/vtkhdf.h"
 #include "io/formats/vtk/mask.h"
 #include "io/open/components.h"
@@ -113,10 +114,12 @@ void read_dataset(const Hdf5File& file, const Candidate& chosen, ReadRequest& re
   const std::optional<Hdf5Layout> layout =
       is_vtk ? std::nullopt : find_hdf5_layout(file, entry, volume.warnings);
   // Fill values and masks can change the type, and padding the size, so a dataset that has any must be read.
-  const bool needs_values =
-      !std::isnan(entry.fill) || !std::isnan(entry.missing) || (layout && !layout->used_sizes.empty());
+  const bool has_fill = !std::isnan(entry.fill) || !std::isnan(entry.missing);
+  const bool needs_values = has_fill || (layout && !layout->used_sizes.empty());
   const bool has_masks = is_vtk && std::ranges::any_of(file.datasets(), is_vtk_mask, &Hdf5Entry::name);
-  if (needs_values || !describe_vtk_only(array, has_masks, request, volume)) {
+  const bool is_attached =
+      !has_fill && !has_masks && attach_large_dataset(file, entry, layout, array, request, volume);
+  if (!is_attached && (needs_values || !describe_vtk_only(array, has_masks, request, volume))) {
     auto bytes = file.values(entry, entry.element);
     if (has_masks) mask_vtkhdf(file, entry, array, bytes, volume);
     if (layout) cut_padding(*layout, array, bytes.get());

@@ -31,6 +31,10 @@ enum class Hdf5Request : uint8_t {
   values,
   /// The same holds as for `values`, but a dataset that was never written gives its fill value.
   values_or_fill,
+  /// The first index and the length along each axis follow, slowest first. The answer is a status and a text
+  /// of bytes,
+  /// which are values of the dataset's own type.
+  region,
   /// An attribute's name follows. The answer is a status and a Hdf5Attribute.
   attribute,
 };
@@ -50,6 +54,8 @@ struct Hdf5Dataset {
   uint64_t rank = 0;
   /// The slowest axis comes first.
   std::array<uint64_t, max_rank> shape{};
+  /// A dataset that has no chunks is read by the row.
+  std::array<uint64_t, max_rank> chunk{};
   double slope = 1;
   double intercept = 0;
   /// These stored values, _FillValue and missing_value, stand for no data.

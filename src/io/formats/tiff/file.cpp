@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "base/os/large_memory.h"
 #include "io/decode/message.h"
@@ -198,14 +199,26 @@ TiffPage TiffDecoder::describe_page() const {
   }
   const auto photometric = field<uint16_t>(handle_, TIFFTAG_PHOTOMETRIC);
   page.is_rgb = photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_YCBCR;
+  page.tile = {page.shape.width,
+               std::min<uint64_t>(field<uint32_t>(handle_, TIFFTAG_ROWSPERSTRIP), page.shape.height)};
+  if (TIFFIsTiled(handle_) != 0)
+    page.tile = {field<uint32_t>(handle_, TIFFTAG_TILEWIDTH), field<uint32_t>(handle_, TIFFTAG_TILELENGTH)};
+  uint16_t count = 0;
+  const uint64_t* offsets = nullptr;
+  if (TIFFGetField(handle_, TIFFTAG_SUBIFD, &count, &offsets) != 0 && offsets != nullptr)
+    page.reduced_offsets.assign(offsets, offsets + count);
   return page;
 }
 
-void TiffDecoder::read(const TiffPage& page, std::byte* slice) {
+TiffPage TiffDecoder::describe_at(uint64_t offset) {
+  if (TIFFCurrentDirOffset(handle_) != offset && TIFFSetSubDirectory(handle_, offset) == 0) fail();
+  return describe_page();
+}
+
+void TiffDecoder::read(const TiffPage& page, const SliceRect& rect, std::byte* values) {
   within(fmt::format("page {}", page.number + 1), [&] {
-    if (TIFFCurrentDirOffset(handle_) != page.offset && TIFFSetSubDirectory(handle_, page.offset) == 0)
-      fail();
-    if (describe_page().shape != page.shape) throw BadData("the file changed while it was read");
+    const TiffPage found = describe_at(page.offset);
+    if (found.shape != page.shape) throw BadData("the file changed while it was read");
     error_.clear();
     has_hit_end_ = false;
     if (field<uint16_t>(handle_, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR) {
@@ -218,18 +231,16 @@ void TiffDecoder::read(const TiffPage& page, std::byte* slice) {
         field<uint16_t>(handle_, TIFFTAG_BITSPERSAMPLE) == 12 && page.shape.width % 2 == 1) {
       throw BadData("strips of 12-bit JPEG are not supported at an odd width");
     }
-    read_blocks(page, slice);
+    read_blocks(found, rect, values);
   });
 }
 
 /// A strip is a tile as wide as the page.
-void TiffDecoder::read_blocks(const TiffPage& page, std::byte* slice) {
+void TiffDecoder::read_blocks(const TiffPage& page, const SliceRect& rect, std::byte* values) {
   const SliceShape& shape = page.shape;
   const bool is_tiled = TIFFIsTiled(handle_) != 0;
-  const uint64_t width = is_tiled ? field<uint32_t>(handle_, TIFFTAG_TILEWIDTH) : shape.width;
-  const uint64_t height =
-      is_tiled ? field<uint32_t>(handle_, TIFFTAG_TILELENGTH)
-               : std::min<uint64_t>(field<uint32_t>(handle_, TIFFTAG_ROWSPERSTRIP), shape.height);
+  const uint64_t width = page.tile.x;
+  const uint64_t height = page.tile.y;
   if (width == 0 || height == 0 || std::max(width, height) > max_volume_side)
     refuse("its strips or tiles are {}x{}", width, height);
   const size_t bits = field<uint16_t>(handle_, TIFFTAG_BITSPERSAMPLE);
@@ -238,17 +249,23 @@ void TiffDecoder::read_blocks(const TiffPage& page, std::byte* slice) {
   const size_t across = (shape.width + width - 1) / width;
   const size_t per_plane = across * ((shape.height + height - 1) / height);
   file_.require(row_size * height);
-  const bool is_direct = !is_tiled && planes == 1 && bits == 8 * shape.element.size;
+  const bool is_whole = rect.width == shape.width && rect.height == shape.height;
+  const bool is_direct = is_whole && !is_tiled && planes == 1 && bits == 8 * shape.element.size;
   const auto buffer = os::allocate_large(is_direct ? 0 : row_size * height);
+  const size_t pixel_size = shape.channels * shape.element.size;
+  std::vector<std::byte> unpacked(width * pixel_size / planes);
 
   for (size_t block = 0; block < per_plane * planes; ++block) {
-    file_.progress_->check();
     const size_t x = block % per_plane % across * width;
     const size_t y = block % per_plane / across * height;
     const size_t rows = std::min(height, shape.height - y);
+    const size_t left = std::max(x, rect.x);
+    const size_t right = std::min(x + width, rect.x + rect.width);
+    if (left >= right || y >= rect.y + rect.height || y + rows <= rect.y) continue;
+    file_.progress_->check();
     const auto place = [&](size_t row) {
-      return slice +
-             (((y + row) * shape.width + x) * shape.channels + block / per_plane) * shape.element.size;
+      return values + ((y + row - rect.y) * rect.width + left - rect.x) * pixel_size +
+             block / per_plane * shape.element.size;
     };
     const auto index = static_cast<uint32_t>(block);
     const auto size = static_cast<tmsize_t>(row_size * (is_tiled ? height : rows));
@@ -259,9 +276,17 @@ void TiffDecoder::read_blocks(const TiffPage& page, std::byte* slice) {
     }
     const auto decode = is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
     if (decode(handle_, index, is_direct ? place(0) : buffer.get(), size) != size || !error_.empty()) fail();
-    for (size_t row = 0; row < rows && !is_direct; ++row) {
-      copy_samples(&buffer[row * row_size], bits,
-                   std::min(width, shape.width - x) * (shape.channels / planes), place(row),
+    const size_t samples = shape.channels / planes;
+    for (size_t row = std::max(y, rect.y) - y; row < rows && y + row < rect.y + rect.height && !is_direct;
+         ++row) {
+      const std::byte* from = &buffer[row * row_size];
+      // Packed samples need not start at a byte, so a row is unpacked from its start.
+      const bool is_packed = left > x && bits != 8 * shape.element.size;
+      if (is_packed)
+        copy_samples(std::exchange(from, unpacked.data()), bits, (right - x) * samples, unpacked.data(),
+                     shape.element.size, 1);
+      copy_samples(from + (left - x) * samples * shape.element.size,
+                   is_packed ? 8 * shape.element.size : bits, (right - left) * samples, place(row),
                    shape.element.size, planes);
     }
   }
@@ -303,6 +328,15 @@ TiffFile::TiffFile(const std::filesystem::path& path, Progress& progress)
     if (is_last) break;
   }
   if (pages_.empty()) throw BadData("it holds only thumbnails");
+}
+
+const TiffPage& TiffFile::page_numbered(size_t number) const {
+  const auto found = std::ranges::lower_bound(pages_, number, {}, &TiffPage::number);
+  if (found == pages_.end())
+    refuse("the file is truncated: it has {} pages, and page {} is needed", pages_.back().number + 1,
+           number + 1);
+  if (found->number != number) refuse("page {} is needed, and is a thumbnail or a mask", number + 1);
+  return *found;
 }
 
 void TiffFile::warn_if_turned(std::vector<std::string>& warnings) const {

@@ -1,6 +1,7 @@
 // Reads the pages of a TIFF file, through libtiff. Failures throw BadData.
 #pragma once
 
+#include <glm/ext/vector_uint2_sized.hpp>
 #include <memory>
 #include <span>
 #include <string>
@@ -28,6 +29,10 @@ struct TiffPage {
   /// The bytes from `plain_offset` on are the page's values as a slice holds them, in the file's byte order.
   bool is_contiguous = false;
   bool is_rgb = false;
+  /// This is the size of its tiles or strips.
+  glm::u64vec2 tile{1};
+  /// The directories of its smaller copies start at these bytes.
+  std::vector<uint64_t> reduced_offsets;
 };
 
 class TiffFile {
@@ -36,6 +41,9 @@ class TiffFile {
 
   /// Thumbnails and masks are left out.
   const std::vector<TiffPage>& pages() const { return pages_; }
+  /// The number counts thumbnails and masks too.
+  const TiffPage& page_numbered(size_t number) const;
+  bool is_plain_file() const { return bytes_.is_plain_file(); }
   // These describe the first page.
   const std::string& description() const { return description_; }
   const PixelDensity& density() const { return density_; }
@@ -76,7 +84,12 @@ class TiffDecoder {
   ~TiffDecoder();
 
   /// Fills `page.shape.size()` bytes, in this machine's byte order.
-  void read(const TiffPage& page, std::byte* slice);
+  void read(const TiffPage& page, std::byte* slice) {
+    read(page, {0, 0, page.shape.width, page.shape.height}, slice);
+  }
+  /// The same for a rectangle, of which it decodes only the tiles or strips that are needed.
+  void read(const TiffPage& page, const SliceRect& rect, std::byte* values);
+  TiffPage describe_at(uint64_t offset);
 
  private:
   friend class TiffFile;
@@ -84,7 +97,7 @@ class TiffDecoder {
 
   [[noreturn]] void fail() const;
   TiffPage describe_page() const;
-  void read_blocks(const TiffPage& page, std::byte* slice);
+  void read_blocks(const TiffPage& page, const SliceRect& rect, std::byte* values);
 
   TiffFile& file_;
   uint64_t position_ = 0;

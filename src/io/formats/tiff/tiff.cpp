@@ -12,10 +12,12 @@
 #include "base/os/large_memory.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
+#include "io/formats/tiff/pages_on_demand.h"
 #include "io/formats/tiff/stack.h"
 #include "io/open/components.h"
 #include "io/open/data_files.h"
 #include "io/open/first_views.h"
+#include "io/open/large_volume.h"
 #include "io/open/open_array.h"
 #include "io/sources/file_array.h"
 
@@ -147,13 +149,31 @@ class PlaneFiles {
   }
 
   const TiffPage& page(const TiffFile& file, size_t plane) const {
-    const size_t number = stack_.planes[plane].page;
-    const auto found = std::ranges::lower_bound(file.pages(), number, {}, &TiffPage::number);
-    if (found == file.pages().end())
-      refuse("the file is truncated: it has {} pages, and page {} is needed", file.pages().back().number + 1,
-             number + 1);
-    if (found->number != number) refuse("page {} is needed, and is a thumbnail or a mask", number + 1);
-    return *found;
+    return file.page_numbered(stack_.planes[plane].page);
+  }
+
+  /// Leaves a stack in its files if it is large, or if the request names a level of its pyramid, and returns
+  /// whether it has.
+  bool attach_on_demand(const TiffPage& first, const StoredArray& array, ReadRequest& request,
+                        Volume& volume) const {
+    const bool has_pyramid = !first.reduced_offsets.empty();
+    const bool is_plain = first.is_contiguous && !has_pyramid;
+    if (stack_.planes.empty() || !opened_.is_plain_file() || is_plain ||
+        (!has_pyramid && !is_large_frame(frame_bytes_of(array), Chunking::none, request)))
+      return false;
+    std::vector<std::filesystem::path> paths{source_.path()};
+    for (const std::string& name : stack_.other_files)
+      paths.push_back(locate_data_file(source_.path(), name));
+    std::vector<ArrayLevel> levels = levels_of_pages(paths, stack_, request);
+    // tifffile's shape leaves out a lone channel.
+    const bool lacks_channel = array.sizes.size() + 1 == levels.front().sizes.size();
+    StoredArray paged = array;
+    if (lacks_channel) paged.sizes.insert(paged.sizes.begin(), 1);
+    for (size_t& axis : paged.spatial_axes) axis += lacks_channel ? 1 : 0;
+    const bool has_plain_axes =
+        paged.sizes == levels.front().sizes &&
+        std::ranges::count(paged.spatial_axes, 1) + std::ranges::count(paged.spatial_axes, 2) == 2;
+    return has_plain_axes && keep_levels_in_file(paged, std::move(levels), request, volume);
   }
 
   /// Says where the `size` bytes of all planes lie. The list is empty unless they need no decoding.
@@ -284,11 +304,13 @@ Volume read_tiff(Source& source, ReadRequest& request) {
   }
   const size_t size = checked_size(array);
   std::vector<FilePart> parts;
-  if (first.is_contiguous && should_stay_in_file(array, request)) parts = files.plain_parts(first, size);
+  const bool is_attached = files.attach_on_demand(first, array, request, volume);
+  if (!is_attached && first.is_contiguous && should_stay_in_file(array, request))
+    parts = files.plain_parts(first, size);
   if (!parts.empty() || stack->planes.empty()) array.byte_order = file.byte_order();
   if (!parts.empty()) {
     attach_file_array(array, std::move(parts), volume, source.progress());
-  } else if (!describe_only(array, request, volume)) {
+  } else if (!is_attached && !describe_only(array, request, volume)) {
     if (stack->other_files.empty()) file.require(size);
     auto bytes = stack->planes.empty()
                      ? read_run(file, first, size, source.progress())

@@ -13,20 +13,26 @@ namespace {
 
 constexpr size_t most_axes = 8;
 constexpr uint64_t largest_chunk_bytes = uint64_t{1} << 30;
-constexpr uint64_t most_chunks_in_a_shard = 1 << 22;
+constexpr uint64_t most_chunks_in_a_shard = 1 << 21;
 
 Extent extent_of(const JsonNode& list, uint64_t least, std::optional<size_t> rank) {
   Extent extent;
   for (const JsonNode& size : list.list()) extent.push_back(size.count(least, uint64_t{1} << 40));
-  if (rank ? extent.size() != *rank : extent.size() > most_axes) list.reject(rank ? "a size for each axis" : "at most 8 axes");
+  if (rank ? extent.size() != *rank : extent.size() > most_axes)
+    list.reject(rank ? "a size for each axis" : "at most 8 axes");
   return extent;
 }
 
 /// Takes NumPy's short names, such as "<u2".
 void take_type_code(const JsonNode& node, ArrayLayout& layout) {
   const std::string code = node.json().is_string() ? node.text() : "";
-  const std::string_view kind = code.size() != 3 ? "" : code[1] == 'f' ? "float" : code[1] == 'i' ? "int" : code[1] == 'u' || code[1] == 'b' ? "uint" : "";
-  const std::optional<ElementType> element = kind.empty() ? std::nullopt : find_element_type(fmt::format("{}{}", kind, 8 * (code[2] - '0')));
+  const std::string_view kind = code.size() != 3                   ? ""
+                                : code[1] == 'f'                   ? "float"
+                                : code[1] == 'i'                   ? "int"
+                                : code[1] == 'u' || code[1] == 'b' ? "uint"
+                                                                   : "";
+  const std::optional<ElementType> element =
+      kind.empty() ? std::nullopt : find_element_type(fmt::format("{}{}", kind, 8 * (code[2] - '0')));
   if (!element) node.reject("a type of plain numbers");
   layout.element = *element;
   layout.byte_order = code[0] == '>' ? std::endian::big : std::endian::little;
@@ -40,7 +46,8 @@ std::vector<std::byte> bytes_of_number(Number number) {
 
 double real_fill(const JsonNode& node) {
   if (node.json() == "NaN") return NAN;
-  if (node.json() == "Infinity" || node.json() == "-Infinity") return node.json() == "Infinity" ? HUGE_VAL : -HUGE_VAL;
+  if (node.json() == "Infinity" || node.json() == "-Infinity")
+    return node.json() == "Infinity" ? HUGE_VAL : -HUGE_VAL;
   return node.number();
 }
 
@@ -49,10 +56,13 @@ std::vector<std::byte> fill_of(const std::optional<JsonNode>& node, ElementType 
   if (node->json().is_string() && node->text().starts_with("0x")) {
     const std::string text = node->text();
     uint64_t bits = 0;
-    if (std::from_chars(&text[2], std::to_address(text.end()), bits, 16).ptr != std::to_address(text.end())) node->reject("hexadecimal digits");
-    return with_element_type({.size = element.size}, [&]<class Bits>(Bits) { return bytes_of_number(static_cast<Bits>(bits)); });
+    if (std::from_chars(&text[2], std::to_address(text.end()), bits, 16).ptr != std::to_address(text.end()))
+      node->reject("hexadecimal digits");
+    return with_element_type({.size = element.size},
+                             [&]<class Bits>(Bits) { return bytes_of_number(static_cast<Bits>(bits)); });
   }
-  if (element == ElementType{ElementType::Kind::real, 2}) return bytes_of_number(kernels::to_half(static_cast<float>(real_fill(*node))));
+  if (element == ElementType{ElementType::Kind::real, 2})
+    return bytes_of_number(kernels::to_half(static_cast<float>(real_fill(*node))));
   return with_element_type(element, [&]<class Number>(Number) {
     if constexpr (std::is_floating_point_v<Number>) {
       return bytes_of_number(static_cast<Number>(real_fill(*node)));
@@ -60,8 +70,11 @@ std::vector<std::byte> fill_of(const std::optional<JsonNode>& node, ElementType 
       const JsonNode::Json& json = node->json();
       if (json == true) return bytes_of_number(Number{1});
       // Some writers give a whole number as 0.0.
-      const bool is_small_whole = json.is_number_float() && node->number() == std::trunc(node->number()) && std::abs(node->number()) < 0x1p53;
-      const bool fits = json.is_number_unsigned() ? std::in_range<Number>(json.get<uint64_t>()) : (json.is_number_integer() || is_small_whole) && std::in_range<Number>(json.get<int64_t>());
+      const bool is_small_whole = json.is_number_float() && node->number() == std::trunc(node->number()) &&
+                                  std::abs(node->number()) < 0x1p53;
+      const bool fits = json.is_number_unsigned() ? std::in_range<Number>(json.get<uint64_t>())
+                                                  : (json.is_number_integer() || is_small_whole) &&
+                                                        std::in_range<Number>(json.get<int64_t>());
       if (!fits) node->reject("a value of the array's type");
       return bytes_of_number(json.get<Number>());
     }
@@ -71,10 +84,14 @@ std::vector<std::byte> fill_of(const std::optional<JsonNode>& node, ElementType 
 void add_codec(const std::string& name, std::vector<Codec>& codecs) {
   // zarr-python gives the codecs that it takes from numcodecs this prefix.
   constexpr std::string_view prefix = "numcodecs.";
-  const std::optional<Codec> codec = find_codec(std::string_view(name).substr(name.starts_with(prefix) ? prefix.size() : 0));
-  if (!codec) refuse("the codec {} is not supported; those that are, are blosc, zstd, gzip, zlib, lz4 and crc32c", in_quotes(name));
+  const std::optional<Codec> codec =
+      find_codec(std::string_view(name).substr(name.starts_with(prefix) ? prefix.size() : 0));
+  if (!codec)
+    refuse("the codec {} is not supported; those that are, are blosc, zstd, gzip, zlib, lz4 and crc32c",
+           in_quotes(name));
   codecs.push_back(*codec);
-  if (std::ssize(codecs) - std::ranges::count(codecs, Codec::crc32c) > 1) throw BadData("chunks that are compressed twice are not supported");
+  if (std::ssize(codecs) - std::ranges::count(codecs, Codec::crc32c) > 1)
+    throw BadData("chunks that are compressed twice are not supported");
 }
 
 char separator_of(const std::optional<JsonNode>& node, char usual) {
@@ -95,7 +112,9 @@ void read_version_2(const JsonNode& top, ArrayLayout& layout) {
 }
 
 /// An extension with no settings may be given by its name alone.
-std::string name_of_extension(const JsonNode& node) { return (node.json().is_string() ? node : node.at("name")).text(); }
+std::string name_of_extension(const JsonNode& node) {
+  return (node.json().is_string() ? node : node.at("name")).text();
+}
 
 std::optional<JsonNode> setting_of(const JsonNode& extension, const std::string& key) {
   const auto settings = extension.find("configuration");
@@ -118,7 +137,8 @@ void transpose_order(const JsonNode& permutation, std::vector<size_t>& order) {
 ShardIndex shard_index_of(const JsonNode& settings) {
   ShardIndex index;
   const auto location = settings.find("index_location");
-  if (location && location->text() != "start" && location->text() != "end") location->reject("'start' or 'end'");
+  if (location && location->text() != "start" && location->text() != "end")
+    location->reject("'start' or 'end'");
   index.is_at_start = location && location->text() == "start";
   for (const JsonNode& codec : settings.at("index_codecs").filled_list()) {
     const std::string name = name_of_extension(codec);
@@ -134,7 +154,8 @@ void read_codecs(const JsonNode& list, ArrayLayout& layout) {
   for (const JsonNode& codec : codecs) {
     const std::string name = name_of_extension(codec);
     if (name == "sharding_indexed") {
-      if (layout.shard_index || codecs.size() > 1) throw BadData("shards are not supported within shards, or beside other codecs");
+      if (layout.shard_index || codecs.size() > 1)
+        throw BadData("shards are not supported within shards, or beside other codecs");
       const JsonNode settings = codec.at("configuration");
       layout.chunk = extent_of(settings.at("chunk_shape"), 1, layout.shape.size());
       layout.shard_index = shard_index_of(settings);
@@ -162,7 +183,9 @@ void read_version_3(const JsonNode& top, ArrayLayout& layout) {
   if (!is_default && name_of_extension(keys) != "v2") keys.reject("'default' or 'v2'");
   layout.separator = separator_of(setting_of(keys, "separator"), is_default ? '/' : '.');
   if (is_default) layout.key_prefix = {'c', layout.separator};
-  if (const auto transformers = top.find("storage_transformers"); transformers && !transformers->list().empty()) transformers->reject("none");
+  if (const auto transformers = top.find("storage_transformers");
+      transformers && !transformers->list().empty())
+    transformers->reject("none");
   read_codecs(top.at("codecs"), layout);
 }
 
@@ -171,23 +194,29 @@ void check_sizes(const ArrayLayout& layout) {
   auto bytes = static_cast<double>(layout.element.size);
   double chunks = 1;
   for (size_t axis = 0; axis < layout.shape.size(); ++axis) {
-    if (layout.file[axis] % layout.chunk[axis] != 0) throw BadData("its shards do not hold a whole number of chunks");
+    if (layout.file[axis] % layout.chunk[axis] != 0)
+      throw BadData("its shards do not hold a whole number of chunks");
     bytes *= static_cast<double>(layout.chunk[axis]);
     chunks *= static_cast<double>(layout.file[axis]) / static_cast<double>(layout.chunk[axis]);
   }
-  if (bytes > largest_chunk_bytes) refuse("its chunks of {} are past the limit of 1 GiB", shape_text(layout.chunk));
-  if (chunks > most_chunks_in_a_shard) refuse("its shards are past the limit of {} chunks", most_chunks_in_a_shard);
+  if (bytes > largest_chunk_bytes)
+    refuse("its chunks of {} are past the limit of 1 GiB", shape_text(layout.chunk));
+  if (chunks > most_chunks_in_a_shard)
+    refuse("its shards are past the limit of {} chunks", most_chunks_in_a_shard);
 }
 
 }  // namespace
 
-uint64_t product_of(const Extent& extent) { return std::accumulate(extent.begin(), extent.end(), uint64_t{1}, std::multiplies()); }
+uint64_t product_of(const Extent& extent) {
+  return std::accumulate(extent.begin(), extent.end(), uint64_t{1}, std::multiplies());
+}
 
 size_t ArrayLayout::chunk_bytes() const { return product_of(chunk) * element.size; }
 
 std::string ArrayLayout::key_of(const Extent& place) const {
   std::string name = key_prefix;
-  for (size_t axis = 0; axis < place.size(); ++axis) name += (axis > 0 ? std::string(1, separator) : "") + std::to_string(place[axis]);
+  for (size_t axis = 0; axis < place.size(); ++axis)
+    name += (axis > 0 ? std::string(1, separator) : "") + std::to_string(place[axis]);
   return joined_key(key, name);
 }
 
@@ -201,8 +230,10 @@ ArrayLayout layout_of(const Node& array) {
     layout.fill = fill_of(top.find("fill_value"), layout.element);
     check_sizes(layout);
     // xarray has the names of version 2 among the attributes.
-    const auto names = array.version == 3 ? top.find("dimension_names") : JsonNode(array.attributes, "").find("_ARRAY_DIMENSIONS");
-    for (const JsonNode& name : names ? names->list() : std::vector<JsonNode>()) layout.axis_names.push_back(name.json().is_string() ? name.json().get<std::string>() : "");
+    const auto names = array.version == 3 ? top.find("dimension_names")
+                                          : JsonNode(array.attributes, "").find("_ARRAY_DIMENSIONS");
+    for (const JsonNode& name : names ? names->list() : std::vector<JsonNode>())
+      layout.axis_names.push_back(name.json().is_string() ? name.json().get<std::string>() : "");
     if (layout.axis_names.size() != layout.shape.size()) layout.axis_names.clear();
     return layout;
   });

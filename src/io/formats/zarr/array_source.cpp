@@ -1,7 +1,9 @@
 #include "io/formats/zarr/array_source.h"
 
 #include <algorithm>
+#include <deque>
 #include <mutex>
+#include <utility>
 
 #include "io/decode/wide_integers.h"
 #include "io/formats/zarr/chunks.h"
@@ -11,68 +13,97 @@ namespace {
 
 class ArraySource final : public VoxelSource {
  public:
-  ArraySource(const VolumeInfo& info, Store store, ArrayLayout layout, std::vector<size_t> axes, std::shared_ptr<const StampedFile> metadata)
-      : VoxelSource(info), store_(std::move(store)), layout_(std::move(layout)), strides_(strides_in_chunk(layout_)), axes_(std::move(axes)), metadata_(std::move(metadata)) {}
-
-  void read(const FrameId& frame, const IndexBox& box, std::byte* destination, const Progress& progress) const override {
-    Region region{Extent(layout_.shape.size(), 0), Extent(layout_.shape.size(), 1)};
-    uint64_t number = frame.number;
-    for (int place = 0; place < std::ssize(axes_); ++place) {
-      const size_t axis = axes_[place];
-      region.first[axis] = place < 3 ? box.first[place] : number % layout_.shape[axis];
-      region.end[axis] = region.first[axis] + (place < 3 ? box.dims[place] : 1);
-      if (place >= 3) number /= layout_.shape[axis];
+  ArraySource(const VolumeInfo& info, const std::shared_ptr<const Store>& store,
+              const std::vector<PyramidArray>& arrays, std::vector<size_t> axes)
+      : VoxelSource(info), axes_(std::move(axes)) {
+    for (const auto& [layout, metadata] : arrays) {
+      levels_.emplace_back(store, layout);
+      metadata_.push_back(metadata);
     }
-    for_each_chunk_in(store_, layout_, region, progress, [&](const Chunk& chunk) { copy_out(chunk, box, destination); });
-    // In a store that has gone, each chunk would seem to be missing, and so empty.
-    metadata_->require_unchanged();
   }
 
+  void read(const FrameId& frame, const IndexBox& box, std::byte* destination,
+            const Progress& progress) const override {
+    const ChunkedArray& array = levels_.at(frame.resolution);
+    array.for_each_chunk_in(region_of(frame, box), progress,
+                            [&](const Chunk& chunk) { copy_out(array, chunk, box, destination); });
+    require_store(frame);
+  }
+
+  bool is_blank(const FrameId& frame, const IndexBox& box) const override {
+    return levels_.at(frame.resolution).lacks(region_of(frame, box));
+  }
+  glm::ivec3 chunk_dims(int resolution) const override {
+    const Extent& chunk = levels_.at(resolution).layout().chunk;
+    return glm::min(glm::u64vec3(chunk[axes_[0]], chunk[axes_[1]], chunk[axes_[2]]), max_volume_side);
+  }
   bool is_on_demand() const override { return true; }
 
  private:
-  void copy_out(const Chunk& chunk, const IndexBox& box, std::byte* destination) const {
+  void require_store(const FrameId& frame) const {
+    if (const auto& metadata = metadata_.at(frame.resolution)) metadata->require_unchanged();
+  }
+
+  Region region_of(const FrameId& frame, const IndexBox& box) const {
+    const Extent& shape = levels_.at(frame.resolution).layout().shape;
+    Region region{Extent(shape.size(), 0), Extent(shape.size(), 1)};
+    uint64_t number = frame.number;
+    for (int place = 0; place < std::ssize(axes_); ++place) {
+      const size_t axis = axes_[place];
+      region.first[axis] = place < 3 ? box.first[place] : number % shape[axis];
+      region.end[axis] = region.first[axis] + (place < 3 ? box.dims[place] : 1);
+      if (place >= 3) number /= shape[axis];
+    }
+    return region;
+  }
+
+  void copy_out(const ChunkedArray& array, const Chunk& chunk, const IndexBox& box,
+                std::byte* destination) const {
+    const ArrayLayout& layout = array.layout();
     const bool is_stored = !chunk.values.empty();
-    std::span<const std::byte> values = is_stored ? chunk.values : std::span<const std::byte>(layout_.fill);
+    std::span<const std::byte> values = is_stored ? chunk.values : std::span<const std::byte>(layout.fill);
     std::vector<std::byte> narrowed;
-    if (!scalar_type_of(layout_.element)) {
-      narrowed.resize(values.size() / layout_.element.size * voxel_size());
-      narrow_integers(values, layout_.element, type(), narrowed.data());
+    if (!scalar_type_of(layout.element)) {
+      narrowed.resize(values.size() / layout.element.size * voxel_size());
+      narrow_integers(values, layout.element, type(), narrowed.data());
       values = narrowed;
     }
     uint64_t start = 0;
-    for (size_t axis = 0; is_stored && axis < strides_.size(); ++axis) start += (chunk.part.first[axis] - chunk.origin[axis]) * strides_[axis];
+    for (size_t axis = 0; is_stored && axis < array.strides().size(); ++axis)
+      start += (chunk.part.first[axis] - chunk.origin[axis]) * array.strides()[axis];
     glm::u64vec3 first{};
     glm::u64vec3 size{};
     glm::u64vec3 strides{};
     for (int axis = 0; axis < 3; ++axis) {
       first[axis] = chunk.part.first[axes_[axis]] - box.first[axis];
       size[axis] = chunk.part.end[axes_[axis]] - chunk.part.first[axes_[axis]];
-      strides[axis] = is_stored ? strides_[axes_[axis]] : 0;
+      strides[axis] = is_stored ? array.strides()[axes_[axis]] : 0;
     }
     kernels::with_stored_type(type(), [&]<class Stored>(Stored) {
       for (uint64_t z = 0; z < size.z; ++z) {
         for (uint64_t y = 0; y < size.y; ++y) {
-          const Stored* const from = reinterpret_cast<const Stored*>(values.data()) + start + y * strides.y + z * strides.z;
-          Stored* const to = reinterpret_cast<Stored*>(destination) + ((first.z + z) * box.dims.y + first.y + y) * box.dims.x + first.x;
+          const Stored* const from =
+              reinterpret_cast<const Stored*>(values.data()) + start + y * strides.y + z * strides.z;
+          Stored* const to = reinterpret_cast<Stored*>(destination) +
+                             ((first.z + z) * box.dims.y + first.y + y) * box.dims.x + first.x;
           if (strides.x == 1) std::copy_n(from, size.x, to);
-          for (uint64_t x = 0; strides.x != 1 && x < size.x; ++x) to[x] = from[x * strides.x];
+          if (strides.x == 0) std::fill_n(to, size.x, *from);
+          for (uint64_t x = 0; strides.x > 1 && x < size.x; ++x) to[x] = from[x * strides.x];
         }
       }
     });
   }
 
-  Store store_;
-  ArrayLayout layout_;
-  Extent strides_;
+  std::deque<ChunkedArray> levels_;
+  std::vector<std::shared_ptr<const StampedFile>> metadata_;
   std::vector<size_t> axes_;
-  std::shared_ptr<const StampedFile> metadata_;
 };
 
-IntegerRange range_of_array(const Store& store, const ArrayLayout& layout, const Progress& progress) {
+IntegerRange range_of_array(const ChunkedArray& array, const Progress& progress) {
+  const ArrayLayout& layout = array.layout();
   IntegerRange range = range_of_integers(layout.fill, layout.element);
   std::mutex mutex;
-  for_each_chunk_in(store, layout, {Extent(layout.shape.size(), 0), layout.shape}, progress, [&](const Chunk& chunk) {
+  array.for_each_chunk_in({Extent(layout.shape.size(), 0), layout.shape}, progress, [&](const Chunk& chunk) {
     const IntegerRange own = range_of_integers(chunk.values, layout.element);
     const std::scoped_lock lock(mutex);
     range.add(own);
@@ -82,10 +113,18 @@ IntegerRange range_of_array(const Store& store, const ArrayLayout& layout, const
 
 }  // namespace
 
-void attach_array(const Store& store, const ArrayLayout& layout, std::vector<size_t> axes, std::shared_ptr<const StampedFile> metadata, Volume& volume, const Progress& progress) {
-  const std::optional<ScalarType> type = scalar_type_of(layout.element);
-  volume.type = type ? *type : narrowest_type(range_of_array(store, layout, progress), volume.warnings);
-  volume.set_source(std::make_shared<ArraySource>(volume, store, layout, std::move(axes), std::move(metadata)));
+void attach_arrays(const std::shared_ptr<const Store>& store, const std::vector<PyramidArray>& arrays,
+                   std::vector<size_t> axes, Volume& volume, const Progress& progress) {
+  // A larger array is not read through for the sake of a narrower type.
+  constexpr uint64_t most_surveyed_values = uint64_t{1} << 25;
+  const ArrayLayout& finest = arrays.front().layout;
+  volume.type = scalar_type_of(finest.element).value_or(ScalarType::f64);
+  if (!scalar_type_of(finest.element) && product_of(finest.shape) <= most_surveyed_values) {
+    IntegerRange range;
+    for (const PyramidArray& array : arrays) range.add(range_of_array({store, array.layout}, progress));
+    volume.type = narrowest_type(range, volume.warnings);
+  }
+  volume.set_source(std::make_shared<ArraySource>(volume, store, arrays, std::move(axes)));
 }
 
 }  // namespace isolens::zarr

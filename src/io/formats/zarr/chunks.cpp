@@ -1,6 +1,9 @@
 #include "io/formats/zarr/chunks.h"
 
 #include <algorithm>
+#include <atomic>
+#include <future>
+#include <utility>
 
 #include "base/chunks.h"
 #include "io/decode/message.h"
@@ -10,20 +13,24 @@ namespace isolens::zarr {
 namespace {
 
 /// The chunks that are decoded at once take about this much, however many cores there are.
-constexpr size_t decoding_bytes = size_t{256} << 20;
+constexpr size_t decoding_bytes = size_t{64} << 20;
+constexpr size_t requests_at_once = 8;
+constexpr size_t most_kept_index_bytes = size_t{16} << 20;
 
 /// The cells of a grid that a region touches.
 class TouchedCells {
  public:
   TouchedCells(const Region& region, const Extent& cell) : region_(region), cell_(cell) {
-    for (size_t axis = 0; axis < cell.size(); ++axis) counts_.push_back((region.end[axis] - 1) / cell[axis] - region.first[axis] / cell[axis] + 1);
+    for (size_t axis = 0; axis < cell.size(); ++axis)
+      counts_.push_back((region.end[axis] - 1) / cell[axis] - region.first[axis] / cell[axis] + 1);
   }
 
   size_t size() const { return product_of(counts_); }
 
   Extent place(size_t number) const {
     Extent place(cell_.size());
-    for (size_t axis = cell_.size(); axis-- > 0; number /= counts_[axis]) place[axis] = region_.first[axis] / cell_[axis] + number % counts_[axis];
+    for (size_t axis = cell_.size(); axis-- > 0; number /= counts_[axis])
+      place[axis] = region_.first[axis] / cell_[axis] + number % counts_[axis];
     return place;
   }
 
@@ -43,86 +50,127 @@ class TouchedCells {
   Extent counts_;
 };
 
-/// Calls `work` for each number below `count`, on at most `threads` threads.
-void share_out(size_t count, size_t threads, const std::function<void(size_t)>& work) {
-  for_each_chunk(count, (count - 1) / threads + 1, [&](size_t first, size_t end) {
-    for (size_t number = first; number < end; ++number) work(number);
-  });
+/// No codec makes a chunk grow by more than an eighth and a header.
+uint64_t most_stored_bytes(const ArrayLayout& layout) {
+  constexpr size_t longest_header = 4096;
+  return layout.chunk_bytes() + layout.chunk_bytes() / 8 + longest_header;
 }
-
-class ChunkReader {
- public:
-  ChunkReader(const ArrayLayout& layout, const Progress& progress, const std::function<void(const Chunk&)>& use) : layout_(layout), progress_(progress), use_(use) {}
-
-  /// `whole` is the file's own cell.
-  void read_file(const os::InputFile* file, const Chunk& whole, size_t threads) const {
-    progress_.check();
-    if (file == nullptr) return use_(whole);
-    if (!layout_.shard_index) return read_chunk(*file, 0, file->size(), whole);
-    const std::vector<uint64_t> index = read_index(*file);
-    const TouchedCells chunks(whole.part, layout_.chunk);
-    share_out(chunks.size(), threads, [&](size_t number) {
-      const Chunk chunk = chunks.cell(number);
-      size_t entry = 0;
-      for (size_t axis = 0; axis < layout_.chunk.size(); ++axis)
-        entry = entry * (layout_.file[axis] / layout_.chunk[axis]) + (chunk.origin[axis] - whole.origin[axis]) / layout_.chunk[axis];
-      const uint64_t offset = index[2 * entry];
-      const uint64_t size = index[2 * entry + 1];
-      if (offset == UINT64_MAX && size == UINT64_MAX) return use_(chunk);
-      within(fmt::format("chunk {}", entry), [&] { read_chunk(*file, offset, size, chunk); });
-    });
-  }
-
- private:
-  std::vector<uint64_t> read_index(const os::InputFile& file) const {
-    const ShardIndex& how = *layout_.shard_index;
-    size_t count = 2;
-    for (size_t axis = 0; axis < layout_.chunk.size(); ++axis) count *= layout_.file[axis] / layout_.chunk[axis];
-    const size_t size = count * sizeof(uint64_t) + how.codecs.size() * sizeof(uint32_t);
-    return within("its index", [&] {
-      const std::vector<std::byte> stored = read_range(file, how.is_at_start ? 0 : file.size() - std::min(file.size(), size), size);
-      std::vector<uint64_t> index(count);
-      decode(how.codecs, stored, std::as_writable_bytes(std::span(index)));
-      to_native_order(std::as_writable_bytes(std::span(index)), {.size = sizeof(uint64_t)}, how.byte_order, progress_);
-      return index;
-    });
-  }
-
-  void read_chunk(const os::InputFile& file, uint64_t offset, uint64_t size, Chunk chunk) const {
-    // No codec makes a chunk grow by more than an eighth and a header.
-    constexpr size_t longest_header = 4096;
-    progress_.check();
-    const size_t bytes = layout_.chunk_bytes();
-    if (size > bytes + bytes / 8 + longest_header) refuse("it has {} bytes, which is too many for a chunk of {}", size, bytes);
-    const auto values = std::make_unique_for_overwrite<std::byte[]>(bytes);
-    chunk.values = {values.get(), bytes};
-    decode(layout_.codecs, read_range(file, offset, size), chunk.values);
-    to_native_order(chunk.values, layout_.element, layout_.byte_order, progress_);
-    use_(chunk);
-  }
-
-  const ArrayLayout& layout_;
-  const Progress& progress_;
-  const std::function<void(const Chunk&)>& use_;
-};
 
 }  // namespace
 
-void for_each_chunk_in(const Store& store, const ArrayLayout& layout, const Region& region, const Progress& progress, const std::function<void(const Chunk&)>& use) {
-  const size_t threads = std::max<size_t>(decoding_bytes / layout.chunk_bytes(), 1);
-  const TouchedCells files(region, layout.file);
-  const ChunkReader reader(layout, progress, use);
-  share_out(files.size(), threads, [&](size_t number) {
-    const std::string key = layout.key_of(files.place(number));
-    within(in_quotes(key), [&] { reader.read_file(store.open(key).get(), files.cell(number), std::max<size_t>(threads / files.size(), 1)); });
+ChunkedArray::ChunkedArray(std::shared_ptr<const Store> store, ArrayLayout layout)
+    : store_(std::move(store)), layout_(std::move(layout)), strides_(layout_.chunk.size()) {
+  uint64_t stride = 1;
+  for (size_t place = layout_.order.size(); place-- > 0; stride *= layout_.chunk[layout_.order[place]])
+    strides_[layout_.order[place]] = stride;
+}
+
+void ChunkedArray::share_out(size_t count, size_t threads, const std::function<void(size_t)>& work) const {
+  std::atomic<size_t> next = 0;
+  const auto take_turns = [&] {
+    try {
+      for (size_t number = next++; number < count; number = next++) work(number);
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  };
+  if (!store_->is_remote())
+    return for_each_chunk(std::min(count, threads), 1,
+                          [&](size_t /*first*/, size_t /*end*/) { take_turns(); });
+  // Requests mostly wait, so there are more threads for them than there are cores.
+  std::vector<std::future<void>> others;
+  for (size_t other = 1; other < std::min({count, threads, requests_at_once}); ++other)
+    others.push_back(std::async(std::launch::async, take_turns));
+  take_turns();
+  for (std::future<void>& other : others) other.get();
+}
+
+ChunkedArray::Index ChunkedArray::shard_index(const std::string& key, const Progress& progress) const {
+  if (const std::scoped_lock lock(mutex_); indices_.contains(key)) return indices_.at(key);
+  const ShardIndex& how = *layout_.shard_index;
+  const size_t count = 2 * (product_of(layout_.file) / product_of(layout_.chunk));
+  const size_t size = count * sizeof(uint64_t) + how.codecs.size() * sizeof(uint32_t);
+  std::shared_ptr<std::vector<uint64_t>> index;
+  if (const auto stored =
+          store_->get(key, {how.is_at_start ? Wanted::Kind::range : Wanted::Kind::last, size}, progress)) {
+    index = std::make_shared<std::vector<uint64_t>>(count);
+    decode(how.codecs, *stored, std::as_writable_bytes(std::span(*index)));
+    to_native_order(std::as_writable_bytes(std::span(*index)), {.size = sizeof(uint64_t)}, how.byte_order,
+                    progress);
+  }
+  const std::scoped_lock lock(mutex_);
+  if (indices_.size() * size > most_kept_index_bytes) indices_.clear();
+  if (store_->is_remote()) indices_[key] = index;
+  return index;
+}
+
+void ChunkedArray::read_chunk(const std::string& key, const Wanted& wanted, Chunk chunk,
+                              const Progress& progress, const Use& use) const {
+  progress.check();
+  if (wanted.size == 0 || wanted.size > most_stored_bytes(layout_))
+    refuse("it has {} bytes, which cannot be a chunk of {}", wanted.size, layout_.chunk_bytes());
+  const std::optional<std::vector<std::byte>> stored = store_->get(key, wanted, progress);
+  if (!stored && !wanted.is_whole()) throw BadData("it was removed while it was read");
+  if (!stored) return use(chunk);
+  const auto values = std::make_unique_for_overwrite<std::byte[]>(layout_.chunk_bytes());
+  chunk.values = {values.get(), layout_.chunk_bytes()};
+  decode(layout_.codecs, *stored, chunk.values);
+  to_native_order(chunk.values, layout_.element, layout_.byte_order, progress);
+  use(chunk);
+}
+
+void ChunkedArray::read_shard(const std::string& key, const Chunk& whole, size_t threads,
+                              const Progress& progress, const Use& use) const {
+  const Index index = within("its index", [&] { return shard_index(key, progress); });
+  if (!index) return use(whole);
+  const TouchedCells chunks(whole.part, layout_.chunk);
+  share_out(chunks.size(), threads, [&](size_t number) {
+    const Chunk chunk = chunks.cell(number);
+    size_t entry = 0;
+    for (size_t axis = 0; axis < layout_.chunk.size(); ++axis)
+      entry = entry * (layout_.file[axis] / layout_.chunk[axis]) +
+              (chunk.origin[axis] - whole.origin[axis]) / layout_.chunk[axis];
+    const Wanted wanted{Wanted::Kind::range, (*index)[2 * entry + 1], (*index)[2 * entry]};
+    if (wanted.offset == UINT64_MAX && wanted.size == UINT64_MAX) return use(chunk);
+    within(fmt::format("chunk {}", entry), [&] { read_chunk(key, wanted, chunk, progress, use); });
   });
 }
 
-Extent strides_in_chunk(const ArrayLayout& layout) {
-  Extent strides(layout.chunk.size());
-  uint64_t stride = 1;
-  for (size_t place = layout.order.size(); place-- > 0; stride *= layout.chunk[layout.order[place]]) strides[layout.order[place]] = stride;
-  return strides;
+void ChunkedArray::for_each_chunk_in(const Region& region, const Progress& progress, const Use& use) const {
+  const size_t threads = std::max<size_t>(decoding_bytes / layout_.chunk_bytes(), 1);
+  const TouchedCells files(region, layout_.file);
+  share_out(files.size(), threads, [&](size_t number) {
+    const std::string key = layout_.key_of(files.place(number));
+    within(in_quotes(key), [&] {
+      if (layout_.shard_index)
+        return read_shard(key, files.cell(number), std::max<size_t>(threads / files.size(), 1), progress,
+                          use);
+      read_chunk(key, {.size = most_stored_bytes(layout_)}, files.cell(number), progress, use);
+    });
+  });
+}
+
+/// `place` holds the first few numbers of a key. Where they are folders, one that is missing rules out all
+/// within.
+bool ChunkedArray::lacks_beneath(const Region& region, Extent& place) const {
+  const size_t axis = place.size();
+  const bool is_file = axis == layout_.file.size();
+  if (is_file || (axis > 0 && layout_.separator == '/')) {
+    if (store_->lacks(layout_.key_of(place))) return true;
+    if (is_file) return false;
+  }
+  for (place.push_back(region.first[axis] / layout_.file[axis]);
+       place.back() * layout_.file[axis] < region.end[axis]; ++place.back()) {
+    if (!lacks_beneath(region, place)) return false;
+  }
+  place.pop_back();
+  return true;
+}
+
+bool ChunkedArray::lacks(const Region& region) const {
+  Extent place;
+  return lacks_beneath(region, place);
 }
 
 }  // namespace isolens::zarr

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <mutex>
 
 #include "base/progress.h"
 #include "io/formats/zarr/array_layout.h"
@@ -21,10 +23,40 @@ struct Chunk {
   std::span<std::byte> values;
 };
 
-/// Calls `use` from several threads. Throws BadData, which names the file, or Cancelled.
-void for_each_chunk_in(const Store& store, const ArrayLayout& layout, const Region& region, const Progress& progress, const std::function<void(const Chunk&)>& use);
+/// Any thread may call it.
+class ChunkedArray {
+ public:
+  using Use = std::function<void(const Chunk&)>;
 
-/// Returns the distances in a chunk between neighbours along each axis, in values.
-Extent strides_in_chunk(const ArrayLayout& layout);
+  ChunkedArray(std::shared_ptr<const Store> store, ArrayLayout layout);
+
+  const ArrayLayout& layout() const { return layout_; }
+  /// These are the distances in a chunk between neighbours along each axis, in values.
+  const Extent& strides() const { return strides_; }
+  /// Calls `use` from several threads. Throws BadData, which names the file, or Cancelled.
+  void for_each_chunk_in(const Region& region, const Progress& progress, const Use& use) const;
+  /// Whether it is known, without a read, that none of the region is stored.
+  bool lacks(const Region& region) const;
+
+ private:
+  using Index = std::shared_ptr<const std::vector<uint64_t>>;
+
+  /// Returns null if there is no such shard.
+  Index shard_index(const std::string& key, const Progress& progress) const;
+  void read_shard(const std::string& key, const Chunk& whole, size_t threads, const Progress& progress,
+                  const Use& use) const;
+  void read_chunk(const std::string& key, const Wanted& wanted, Chunk chunk, const Progress& progress,
+                  const Use& use) const;
+  /// Calls `work` for each number below `count`, on at most `threads` threads.
+  void share_out(size_t count, size_t threads, const std::function<void(size_t)>& work) const;
+  bool lacks_beneath(const Region& region, Extent& place) const;
+
+  std::shared_ptr<const Store> store_;
+  ArrayLayout layout_;
+  Extent strides_;
+  /// The indices of a server's shards are kept, since each would cost a request.
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, Index> indices_;
+};
 
 }  // namespace isolens::zarr

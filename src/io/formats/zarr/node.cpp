@@ -6,15 +6,14 @@
 namespace isolens::zarr {
 namespace {
 
-std::optional<JsonNode::Json> read_json(const Store& store, const std::string& key) {
+std::optional<JsonNode::Json> read_json(const Store& store, const std::string& key,
+                                        const Progress& progress) {
   // This has room for the properties of a few hundred thousand labels.
-  constexpr uint64_t largest_size = 64 << 20;
+  constexpr uint64_t largest_size = 32 << 20;
   return within(in_quotes(key), [&]() -> std::optional<JsonNode::Json> {
-    const auto file = store.open(key);
-    if (!file) return std::nullopt;
-    if (file->size() > largest_size) refuse("it is past the limit of {} MiB", largest_size >> 20);
-    const std::vector<std::byte> bytes = read_range(*file, 0, file->size());
-    JsonNode::Json json = JsonNode::parse({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    const auto bytes = store.get(key, {Wanted::Kind::all_if_known, largest_size}, progress);
+    if (!bytes) return std::nullopt;
+    JsonNode::Json json = JsonNode::parse({reinterpret_cast<const char*>(bytes->data()), bytes->size()});
     if (!json.is_object()) throw BadData("it holds no JSON object");
     return json;
   });
@@ -22,10 +21,10 @@ std::optional<JsonNode::Json> read_json(const Store& store, const std::string& k
 
 }  // namespace
 
-std::optional<Node> read_node(const Store& store, const std::string& key) {
+std::optional<Node> read_node(const Store& store, const std::string& key, const Progress& progress) {
   for (const std::string_view name : {"zarr.json", ".zarray", ".zgroup"}) {
     Node node{.key = key, .file = joined_key(key, name), .version = name == "zarr.json" ? 3 : 2};
-    std::optional<JsonNode::Json> description = read_json(store, node.file);
+    std::optional<JsonNode::Json> description = read_json(store, node.file, progress);
     if (!description) continue;
     node.description = std::move(*description);
     const JsonNode top(node.description, "");
@@ -33,8 +32,10 @@ std::optional<Node> read_node(const Store& store, const std::string& key) {
       top.at("zarr_format").count(node.version, node.version);
       node.is_array = node.version == 3 ? top.at("node_type").text() == "array" : name == ".zarray";
     });
-    if (const auto attributes = top.find("attributes"); node.version == 3 && attributes) node.attributes = attributes->find("ome").value_or(*attributes).json();
-    if (node.version == 2) node.attributes = read_json(store, joined_key(key, ".zattrs")).value_or(JsonNode::Json());
+    if (const auto attributes = top.find("attributes"); node.version == 3 && attributes)
+      node.attributes = attributes->find("ome").value_or(*attributes).json();
+    if (node.version == 2)
+      node.attributes = read_json(store, joined_key(key, ".zattrs"), progress).value_or(JsonNode::Json());
     return node;
   }
   return std::nullopt;

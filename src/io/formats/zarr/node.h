@@ -22,6 +22,6 @@ struct Node {
 };
 
 /// Returns nothing if the key names neither a group nor an array.
-std::optional<Node> read_node(const Store& store, const std::string& key);
+std::optional<Node> read_node(const Store& store, const std::string& key, const Progress& progress);
 
 }  // namespace isolens::zarr

@@ -29,7 +29,9 @@ void read_axes(const JsonNode& multiscale, OmeImage& image) {
     const std::string type = optional_text(axis, "type");
     const bool is_space = type == "space" || (type.empty() && is_one_of(name, "x y z"));
     if (is_space) of_space.push_back(image.axes.size());
-    image.axes += is_space ? (name.size() == 1 ? name.front() : '?') : type == "time" || (type.empty() && name == "t") ? 't' : 'c';
+    image.axes += is_space                                          ? (name.size() == 1 ? name.front() : '?')
+                  : type == "time" || (type.empty() && name == "t") ? 't'
+                                                                    : 'c';
     image.units.push_back(optional_text(axis, "unit"));
   }
   std::string letters;
@@ -37,7 +39,8 @@ void read_axes(const JsonNode& multiscale, OmeImage& image) {
   if (letters.size() > 3) multiscale.at("axes").reject("at most three axes of space");
   // Axes with other names are taken in the order that the standard recommends.
   const bool are_named = std::ranges::is_permutation(letters, std::string_view("zyx"));
-  for (size_t place = 0; !are_named && place < of_space.size(); ++place) image.axes[of_space[place]] = "zyx"[place + 3 - of_space.size()];
+  for (size_t place = 0; !are_named && place < of_space.size(); ++place)
+    image.axes[of_space[place]] = "zyx"[place + 3 - of_space.size()];
 }
 
 void apply_transformations(const JsonNode& owner, size_t rank, PyramidLevel& level) {
@@ -52,14 +55,17 @@ void apply_transformations(const JsonNode& owner, size_t rank, PyramidLevel& lev
     for (size_t axis = 0; axis < rank; ++axis) {
       const double number = numbers[axis].number();
       if (type == "scale") level.scale[axis] *= number;
-      level.translation[axis] = type == "scale" ? level.translation[axis] * number : level.translation[axis] + number;
+      level.translation[axis] =
+          type == "scale" ? level.translation[axis] * number : level.translation[axis] + number;
     }
   }
 }
 
 std::optional<Colour> colour_of_digits(const std::string& digits) {
   uint32_t rgb = 0;
-  if (digits.size() != 6 || std::from_chars(digits.data(), std::to_address(digits.end()), rgb, 16).ptr != std::to_address(digits.end())) return std::nullopt;
+  if (digits.size() != 6 || std::from_chars(digits.data(), std::to_address(digits.end()), rgb, 16).ptr !=
+                                std::to_address(digits.end()))
+    return std::nullopt;
   return Colour{static_cast<uint8_t>(rgb >> 16), static_cast<uint8_t>(rgb >> 8), static_cast<uint8_t>(rgb)};
 }
 
@@ -76,11 +82,33 @@ void read_labels(const JsonNode& description, OmeImage& image) {
     if (rgba.size() >= 3) look_of(entry).colour = Colour{part(0), part(1), part(2)};
   }
   for (const JsonNode& entry : entries_of(description, "properties")) {
-    if (const std::string name = optional_text(entry, "name"); !name.empty()) look_of(entry).name = printable(name);
+    if (const std::string name = optional_text(entry, "name"); !name.empty())
+      look_of(entry).name = printable(name);
   }
 }
 
+void read_placement(const JsonNode& own, OmeImage& image) {
+  const std::vector<JsonNode> numbers = own.at("index_to_world").list();
+  if (numbers.size() != 12) own.at("index_to_world").reject("three rows of four numbers");
+  glm::dmat4& placement = image.index_to_world.emplace(1);
+  for (int place = 0; place < 12; ++place) placement[place % 4][place / 4] = numbers[place].number();
+  image.is_lps = optional_text(own, "patient_axes") == "lps";
+}
+
 }  // namespace
+
+std::vector<std::string> named_children(const Node& group) {
+  const JsonNode top(group.attributes, "");
+  std::vector<std::string> names;
+  if (is_ome_image(group)) names.emplace_back("labels");
+  if (top.find("bioformats2raw.layout") && !top.find("plate")) names.emplace_back("0");
+  for (const JsonNode& name : entries_of(top, "labels")) names.push_back(name.text());
+  for (const auto& [owner, list] : {std::pair("plate", "wells"), std::pair("well", "images")}) {
+    for (const JsonNode& entry : top.find(owner) ? entries_of(top.at(owner), list) : std::vector<JsonNode>())
+      names.push_back(entry.at("path").text());
+  }
+  return names;
+}
 
 bool is_ome_image(const Node& node) { return !node.is_array && node.attributes.contains("multiscales"); }
 
@@ -91,13 +119,17 @@ OmeImage read_ome_image(const Node& group) {
     OmeImage image;
     read_axes(multiscale, image);
     for (const JsonNode& dataset : multiscale.at("datasets").filled_list()) {
-      PyramidLevel& level = image.levels.emplace_back(PyramidLevel{joined_key(group.key, dataset.at("path").text())});
+      PyramidLevel& level =
+          image.levels.emplace_back(PyramidLevel{joined_key(group.key, dataset.at("path").text())});
       apply_transformations(dataset, image.axes.size(), level);
       apply_transformations(multiscale, image.axes.size(), level);
     }
     if (const auto omero = top.find("omero")) {
-      for (const JsonNode& channel : entries_of(*omero, "channels")) image.channels.push_back({printable(optional_text(channel, "label")), colour_of_digits(optional_text(channel, "color"))});
+      for (const JsonNode& channel : entries_of(*omero, "channels"))
+        image.channels.push_back(
+            {printable(optional_text(channel, "label")), colour_of_digits(optional_text(channel, "color"))});
     }
+    if (const auto own = top.find("isolens")) read_placement(*own, image);
     if (const auto labels = top.find("image-label")) read_labels(*labels, image);
     return image;
   });

@@ -1,10 +1,13 @@
 #include "io/formats/zarr/zarr.h"
 
 #include <algorithm>
-#include <ranges>
 #include <glm/gtc/matrix_transform.hpp>
+#include <glm/matrix.hpp>
+#include <ranges>
+#include <utility>
 
 #include "base/lower_case.h"
+#include "base/url.h"
 #include "io/decode/geometry.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
@@ -13,39 +16,55 @@
 #include "io/formats/zarr/ome.h"
 #include "io/open/components.h"
 #include "io/open/first_views.h"
+#include "io/sources/region_array.h"
 
 namespace isolens {
 namespace zarr {
 namespace {
 
 /// Lists the images and the arrays of three or more axes. A plate has its images three groups down.
-void find_contents(const Store& store, Node node, int depth, const Progress& progress, std::vector<Node>& found) {
+void find_contents(const Store& store, Node node, int depth, const Progress& progress,
+                   std::vector<Node>& found) {
   constexpr int deepest = 5;
-  constexpr size_t most_listed = 10'000;
+  // Each costs a server a few requests.
+  const size_t most_listed = store.is_remote() ? 32 : 10'000;
   progress.check();
   const std::string key = node.key;
   const bool is_image = is_ome_image(node);
   if (node.is_array) {
-    if (depth == 0 || node.description.value("shape", JsonNode::Json()).size() >= 3) found.push_back(std::move(node));
+    if (depth == 0 || node.description.value("shape", JsonNode::Json()).size() >= 3)
+      found.push_back(std::move(node));
     return;
   }
+  const std::vector<std::string> names =
+      is_image || store.is_remote() ? named_children(node) : store.children_of(key);
   if (is_image) found.push_back(std::move(node));
-  for (const std::string& name : is_image ? std::vector<std::string>{"labels"} : store.children_of(key)) {
+  for (const std::string& name : names) {
     if (depth == deepest || found.size() >= most_listed) return;
-    if (std::optional<Node> child = read_node(store, joined_key(key, name))) find_contents(store, std::move(*child), depth + 1, progress, found);
+    if (std::optional<Node> child = read_node(store, joined_key(key, name), progress))
+      find_contents(store, std::move(*child), depth + 1, progress, found);
   }
 }
 
-Node choose_content(const Store& store, ReadRequest& request, const Progress& progress, std::vector<std::string>& warnings) {
+Node choose_content(const Store& store, ReadRequest& request, const Progress& progress,
+                    std::vector<std::string>& warnings) {
   std::vector<Node> contents;
-  if (std::optional<Node> root = read_node(store, "")) find_contents(store, std::move(*root), 0, progress, contents);
+  std::optional<Node> root = read_node(store, "", progress);
+  if (!root)
+    throw BadData("no Zarr store is there: it has no zarr.json, .zarray or .zgroup that may be read");
+  find_contents(store, std::move(*root), 0, progress, contents);
   if (contents.empty()) throw BadData("it is a Zarr group with no image, and no array of three or more axes");
   if (contents.size() == 1 && contents.front().key.empty()) return std::move(contents.front());
   Alternatives alternatives;
   for (const Node& node : contents)
-    alternatives.push_back({node.key.empty() ? "image" : node.key, node.is_array ? "array" : node.attributes.contains("image-label") ? "labels" : "image"});
+    alternatives.push_back({node.key.empty() ? "image" : node.key, node.is_array ? "array"
+                                                                   : node.attributes.contains("image-label")
+                                                                       ? "labels"
+                                                                       : "image"});
   const bool is_one_image = contents.front().key.empty();
-  return std::move(contents[is_one_image ? request.choose("array", std::move(alternatives)) : request.choose_or_warn("array", std::move(alternatives), 0, "arrays", warnings)]);
+  return std::move(contents[is_one_image ? request.choose("array", std::move(alternatives))
+                                         : request.choose_or_warn("array", std::move(alternatives), 0,
+                                                                  "arrays", warnings)]);
 }
 
 /// One level of an image, with the axes that are longer than 1.
@@ -65,20 +84,28 @@ struct Level {
   size_t own_axis(size_t stored_axis) const { return kept[kept.size() - 1 - stored_axis]; }
 };
 
-std::vector<Level> levels_of(const Store& store, const OmeImage& image) {
+std::vector<Level> levels_of(const Store& store, const OmeImage& image, const Progress& progress) {
+  constexpr size_t most_levels = 32;
+  if (image.levels.size() > most_levels) refuse("its pyramid is past the limit of {} levels", most_levels);
   std::vector<Level> levels;
   for (const PyramidLevel& placement : image.levels) {
-    const std::optional<Node> array = read_node(store, placement.key);
-    if (!array || !array->is_array) refuse("the array {} of its pyramid is missing", in_quotes(placement.key));
+    const std::optional<Node> array = read_node(store, placement.key, progress);
+    if (!array || !array->is_array)
+      refuse("the array {} of its pyramid is missing", in_quotes(placement.key));
     Level level{array->file, layout_of(*array), placement};
     const Extent& shape = level.layout.shape;
-    const size_t rank = !image.axes.empty() ? image.axes.size() : levels.empty() ? shape.size() : levels.front().layout.shape.size();
-    if (shape.size() != rank) refuse("the array {} has {} axes, but its image has {}", in_quotes(placement.key), shape.size(), rank);
+    const size_t rank = !image.axes.empty() ? image.axes.size()
+                        : levels.empty()    ? shape.size()
+                                            : levels.front().layout.shape.size();
+    if (shape.size() != rank)
+      refuse("the array {} has {} axes, but its image has {}", in_quotes(placement.key), shape.size(), rank);
     for (size_t axis = 0; axis < rank; ++axis) {
       if (shape[axis] != 1) level.kept.push_back(axis);
     }
     // A level that has shrunk to a single slice has no surface, and nor has any after it.
     if (!levels.empty() && level.kept != levels.front().kept) break;
+    if (!levels.empty() && level.layout.element != levels.front().layout.element)
+      throw BadData("the levels of its pyramid differ in their types");
     levels.push_back(std::move(level));
   }
   return levels;
@@ -100,57 +127,65 @@ std::string named_order(const OmeImage& image, bool is_ome, const Level& level) 
     std::ranges::replace(order, '?', 't');
     return order;
   }
-  if (is_ome && !image.axes.empty()) refuse("it is a 2D image ({} along {}), and a surface needs a 3D volume", shape_text(level.layout.shape), image.axes);
+  if (is_ome && !image.axes.empty())
+    refuse("it is a 2D image ({} along {}), and a surface needs a 3D volume", shape_text(level.layout.shape),
+           image.axes);
   return {};
 }
 
-Resolution resolution_of(const Level& level, const StoredArray& array, const OmeImage& image, std::vector<std::string>& warnings) {
-  Resolution resolution;
+/// Returns where a level lies in the world, or nothing if the store does not say.
+std::optional<glm::dmat4> placement_of(const Level& level, const StoredArray& array, const OmeImage& image,
+                                       std::vector<std::string>& warnings) {
+  if (level.placement.scale.empty()) return std::nullopt;
   glm::dvec3 scale(1);
   glm::dvec3 origin(0);
-  const auto unit_along = [&](int axis) { return image.units.empty() ? std::nullopt : find_length_unit(image.units[level.own_axis(array.spatial_axes[axis])]); };
+  const auto unit_along = [&](int axis) {
+    return image.units.empty() ? std::nullopt
+                               : find_length_unit(image.units[level.own_axis(array.spatial_axes[axis])]);
+  };
+  const std::optional<LengthUnit> unit_of_x = unit_along(0);
   for (int axis = 0; axis < 3; ++axis) {
     const size_t own = level.own_axis(array.spatial_axes[axis]);
-    resolution.dims[axis] = static_cast<int>(std::min(level.layout.shape[own], max_volume_side + 1));
-    if (level.placement.scale.empty()) continue;
-    const double to_unit_of_x = unit_along(axis) && unit_along(0) ? unit_along(axis)->millimetres / unit_along(0)->millimetres : 1;
+    const std::optional<LengthUnit> unit = unit_along(axis);
+    const double to_unit_of_x = unit && unit_of_x ? unit->millimetres / unit_of_x->millimetres : 1;
     scale[axis] = level.placement.scale[own] * to_unit_of_x;
     origin[axis] = level.placement.translation[own] * to_unit_of_x;
   }
-  resolution.index_to_world = glm::translate(glm::dmat4(1), origin) * grid_placement(scale, warnings);
-  return resolution;
+  return glm::translate(glm::dmat4(1), origin) * grid_placement(scale, warnings);
 }
 
-size_t choose_level(std::span<const Resolution> resolutions, ReadRequest& request, std::vector<std::string>& warnings) {
-  // So many voxels are read and drawn in about a second.
-  constexpr size_t comfortable_voxels = size_t{1} << 27;
-  Alternatives alternatives;
-  size_t comfortable = 0;
-  for (size_t level = 0; level < resolutions.size(); ++level) {
-    const glm::ivec3& dims = resolutions[level].dims;
-    alternatives.push_back({std::to_string(level), fmt::format("{} x {} x {}", dims.x, dims.y, dims.z)});
-    if (IndexBox{.dims = dims}.count() > comfortable_voxels) comfortable = std::min(level + 1, resolutions.size() - 1);
+void place_levels(std::span<const Level> levels, const StoredArray& finest, const OmeImage& image,
+                  Volume& volume) {
+  const std::optional<glm::dmat4> placement = placement_of(levels.front(), finest, image, volume.warnings);
+  // Writers must give a scale, and give 1 where they know none.
+  if (placement && (placement != glm::dmat4(1) || !volume.units.empty())) place_volume(volume, *placement);
+  if (image.index_to_world) place_volume(volume, *image.index_to_world);
+  volume.is_lps = image.is_lps;
+  for (const Level& level : levels.subspan(1)) {
+    StoredArray array = finest;
+    array.sizes = level.stored().sizes;
+    VolumeInfo grid;
+    set_grid(array, grid);
+    if (grid.frames != volume.frames)
+      throw BadData("the levels of its pyramid differ in their times or channels");
+    if (glm::any(glm::greaterThan(
+            grid.dims, volume.resolution(static_cast<int>(volume.coarser_resolutions.size())).dims)))
+      throw BadData("the levels of its pyramid do not go from the finest to the coarsest");
+    std::vector<std::string> unused;
+    const std::optional<glm::dmat4> own = placement_of(level, finest, image, unused);
+    // Before version 0.4 a level had no scale, though it covers the same region as the finest.
+    volume.coarser_resolutions.push_back({grid.dims, placement && own
+                                                         ? glm::inverse(*placement) * *own
+                                                         : evenly_coarser(grid.dims, volume.dims)});
   }
-  if (request.take("resolution") == "auto") {
-    request.resolve("resolution", std::to_string(comfortable));
-    if (comfortable > 0) warnings.push_back(fmt::format("this is resolution {} ({}); the finest has {} voxels", comfortable, alternatives[comfortable].description, alternatives[0].description));
-  }
-  return request.choose("resolution", std::move(alternatives));
-}
-
-/// Before version 0.4 a level had no scale, though it covers the same region as the finest.
-void scale_unplaced(std::vector<Resolution>& resolutions) {
-  for (Resolution& resolution : resolutions)
-    resolution.index_to_world = glm::scale(glm::dmat4(1), glm::round(glm::dvec3(resolutions.front().dims) / glm::dvec3(glm::max(resolution.dims, 1))));
 }
 
 void describe_image(const OmeImage& image, const Level& level, const StoredArray& array, Volume& volume) {
   const std::string unit = image.units.empty() ? "" : image.units[level.own_axis(array.spatial_axes[0])];
   volume.units = find_length_unit(unit) ? std::string(find_length_unit(unit)->symbol) : printable(unit);
-  volume.suggested_view = image_stack_view;
+  if (!image.is_lps) volume.suggested_view = image_stack_view;
   if (image.holds_labels) volume.quantity = Quantity::labels;
   volume.label_table = image.labels;
-  if (image.channels.size() == 1 && volume.channel_count() == 1) volume.channels = image.channels;
 }
 
 }  // namespace
@@ -158,7 +193,9 @@ void describe_image(const OmeImage& image, const Level& level, const StoredArray
 
 std::optional<std::filesystem::path> find_zarr_store(const std::filesystem::path& input) {
   const bool is_metadata = is_one_of(input.filename().string(), "zarr.json .zarray .zgroup .zattrs");
-  const std::filesystem::path folder = !is_metadata ? input : input.has_parent_path() ? input.parent_path() : ".";
+  const std::filesystem::path folder = !is_metadata              ? input
+                                       : input.has_parent_path() ? input.parent_path()
+                                                                 : ".";
   const auto holds = [&](const char* name) {
     std::error_code ignored;
     return std::filesystem::exists(folder / name, ignored);
@@ -166,48 +203,35 @@ std::optional<std::filesystem::path> find_zarr_store(const std::filesystem::path
   return holds("zarr.json") || holds(".zarray") || holds(".zgroup") ? std::optional(folder) : std::nullopt;
 }
 
-Volume read_zarr(const std::filesystem::path& folder, ReadRequest& request, const Progress& progress) {
+Volume read_zarr(const std::string& location, ReadRequest& request, const Progress& progress) {
   using namespace zarr;
-  const Store store(folder);
+  const std::shared_ptr<const Store> store = is_url(location) ? http_store(location) : folder_store(location);
   Volume volume;
-  const Node content = choose_content(store, request, progress, volume.warnings);
+  const Node content = choose_content(*store, request, progress, volume.warnings);
   const bool is_ome = !content.is_array;
   const OmeImage image = is_ome ? read_ome_image(content) : OmeImage{.levels = {{content.key}}};
-  const std::vector<Level> levels = levels_of(store, image);
+  const std::vector<Level> levels = levels_of(*store, image, progress);
 
   StoredArray finest = levels.front().stored();
   if (finest.sizes.size() < 3) reject_flat_array(finest.sizes);
   const std::string order = named_order(image, is_ome, levels.front());
   Components components = choose_axes(finest, false, request, volume.warnings, order);
   components.channels = image.channels;
-  std::vector<Resolution> resolutions;
-  resolutions.reserve(levels.size());
-  for (const Level& level : levels) resolutions.push_back(resolution_of(level, finest, image, volume.warnings));
-  if (levels.front().placement.scale.empty()) scale_unplaced(resolutions);
-  const size_t chosen = choose_level(resolutions, request, volume.warnings);
-  const Level& level = levels[chosen];
-
-  StoredArray array = finest;
-  array.sizes = level.stored().sizes;
+  set_grid(finest, volume);
   std::vector<size_t> axes;
-  for (const size_t stored : axis_order(array)) {
-    if (axes.size() >= 3 && array.sizes[stored] != finest.sizes[stored]) throw BadData("the levels of its pyramid differ in their times or channels");
-    axes.push_back(level.own_axis(stored));
-  }
-  try {
-    set_grid(array, volume);
-    require_memory(volume.voxels_per_frame() * array.element.size);
-  } catch (const BadData& error) {
-    refuse("{}{}", error.what(), chosen + 1 < levels.size() ? fmt::format("; --resolution takes a coarser level, up to {}", levels.size() - 1) : "");
-  }
-  request.note_file(store.path_of(content.file));
-  attach_array(store, level.layout, std::move(axes), request.stamp(store.path_of(level.metadata_file)), volume, progress);
+  for (const size_t stored : axis_order(finest)) axes.push_back(levels.front().own_axis(stored));
+  std::vector<PyramidArray> arrays;
+  arrays.reserve(levels.size());
+  for (const Level& level : levels)
+    arrays.push_back({level.layout, store->stamp(level.metadata_file, request)});
+  store->stamp(content.file, request);
   volume.format = is_ome ? "OME-Zarr" : "Zarr";
-  if (chosen > 0 || !level.placement.scale.empty()) place_volume(volume, resolutions[chosen].index_to_world);
-  
+  if (is_ome) describe_image(image, levels.front(), finest, volume);
+  place_levels(levels, finest, image, volume);
+  attach_arrays(store, arrays, std::move(axes), volume, progress);
   volume.is_time_series = order.find('t') != std::string::npos && !request.has("axes");
+  if (image.channels.size() == 1 && components.count < 2) volume.channels = image.channels;
   choose_component(volume, components, request);
-  if (is_ome) describe_image(image, level, finest, volume);
   return volume;
 }
 

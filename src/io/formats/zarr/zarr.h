@@ -1,4 +1,4 @@
-// Reads Zarr 2 and 3, and OME-Zarr up to 0.5, from a folder.
+// Reads Zarr 2 and 3, and OME-Zarr up to 0.5, from a folder or a web server.
 #pragma once
 
 #include <filesystem>
@@ -12,6 +12,7 @@ namespace isolens {
 /// Returns the store's folder, if the input is that or a file of metadata in it.
 std::optional<std::filesystem::path> find_zarr_store(const std::filesystem::path& input);
 
-Volume read_zarr(const std::filesystem::path& folder, ReadRequest& request, const Progress& progress);
+/// `location` is a folder or a URL.
+Volume read_zarr(const std::string& location, ReadRequest& request, const Progress& progress);
 
 }  // namespace isolens

@@ -97,6 +97,12 @@ std::optional<Hdf5Dataset> describe(hid_t file, const std::string& path) {
   described.rank = static_cast<uint64_t>(
       checked(H5Sget_simple_extent_dims(*Handle(H5Dget_space(*dataset)), shape.data(), nullptr)));
   std::ranges::copy(shape, described.shape.begin());
+  std::array<hsize_t, Hdf5Dataset::max_rank> chunk{};
+  chunk.fill(1);
+  if (described.rank > 0) chunk.at(described.rank - 1) = shape.at(described.rank - 1);
+  if (const Handle creation(H5Dget_create_plist(*dataset)); H5Pget_layout(*creation) == H5D_CHUNKED)
+    H5Pget_chunk(*creation, static_cast<int>(described.rank), chunk.data());
+  std::ranges::copy(chunk, described.chunk.begin());
 
   read_attribute(*dataset, "scale_factor", {&described.slope, 1});
   read_attribute(*dataset, "add_offset", {&described.intercept, 1});
@@ -205,6 +211,26 @@ void send_values(const Hdf5Connection& parent, hid_t dataset, const Hdf5Dataset&
   }
 }
 
+void send_region(const Hdf5Connection& parent, hid_t dataset, const Hdf5Dataset& described,
+                 uint64_t file_size) {
+  std::vector<hsize_t> first;
+  std::vector<hsize_t> counts;
+  uint64_t size = described.element.size;
+  for (size_t axis = 0; axis < described.rank; ++axis) {
+    first.push_back(parent.receive<uint64_t>());
+    size *= counts.emplace_back(parent.receive<uint64_t>());
+  }
+  // A large dataset may rightly be nearly empty, so its size is not held against it.
+  check_storage(*Handle(H5Dget_create_plist(dataset)), 0, file_size);
+  const Handle space(H5Dget_space(dataset));
+  checked(H5Sselect_hyperslab(*space, H5S_SELECT_SET, first.data(), nullptr, counts.data(), nullptr));
+  const Handle memory(H5Screate_simple(static_cast<int>(counts.size()), counts.data(), nullptr));
+  std::string values(size, '\0');
+  checked(H5Dread(dataset, native_type(described.element), *memory, *space, H5P_DEFAULT, values.data()));
+  parent.send_text("");
+  parent.send_text(values);
+}
+
 void send_attribute(const Hdf5Connection& parent, hid_t file, const Objects& objects,
                     const std::string& path) {
   const std::string name = parent.receive_text(max_path_size);
@@ -252,6 +278,8 @@ void send_attribute(const Hdf5Connection& parent, hid_t file, const Objects& obj
       const std::vector<Hdf5Dimension> dimensions = read_dimensions(*dataset, found->second);
       parent.send_text("");
       for (const Hdf5Dimension& dimension : dimensions) parent.send_dimension(dimension);
+    } else if (request == Hdf5Request::region) {
+      send_region(parent, *dataset, found->second, file_size);
     } else {
       send_values(parent, *dataset, found->second, parent.receive<ElementType>(),
                   request == Hdf5Request::values_or_fill, file_size);

@@ -1,0 +1,147 @@
+// A tile is a block of one level of a pyramid, with a margin that repeats the voxels of its neighbours, which
+// may be of other levels. Marching cubes runs on it as on any grid. Each margin voxel is then moved to the
+// centre of the voxel that it repeats, so the cells of a seam become the wedges that join two levels without
+// a crack. This is the dual mesh of Wald, "A Simple, General, and GPU Friendly Method for Computing Dual Mesh
+// and Iso-Surfaces of Adaptive Mesh Refinement Data" (2020).
+#pragma once
+
+#include "kernels/shared/filters/compaction.h"
+#include "kernels/shared/filters/move_vertices.h"
+
+namespace isolens::kernels {
+
+/// Each axis has four zones: the lower margin, the two halves of the block, and the upper margin.
+struct TileFrame {
+  /// The first voxel makes the seam, and the second gives it normals.
+  static constexpr int margin = 2;
+  static constexpr int zones_across = 4;
+  /// A cell lies within a zone, or between two.
+  static constexpr int classes_across = 2 * zones_across - 1;
+
+  /// This is the index, in the tile's level, of its first voxel.
+  Int3 first{};
+  /// The block's upper half and the upper margin start at these voxels of the tile.
+  Int3 middle{}, end{};
+  /// A voxel of the tile's level is 2^shift of the finest long.
+  Int3 shift{};
+  /// These are the corners of the crop: in the tile's voxels, and in the finest.
+  Int3 first_kept{}, last_kept{}, low{}, high{};
+  /// The same shifts, for the voxels that each zone holds.
+  Vec3<uint8_t> zone_shifts[zones_across * zones_across * zones_across]{};
+  /// Of all the tiles that share a cell, exactly one owns it.
+  bool owned_classes[classes_across * classes_across * classes_across]{};
+
+  ISOLENS_SHARED int zone_along(int axis, int voxel) const {
+    return voxel < margin ? 0
+                          : (voxel >= component(end, axis) ? 3 : (voxel >= component(middle, axis) ? 2 : 1));
+  }
+
+  /// A cap lies in the crop's outer voxels, and goes with the cell beneath it.
+  ISOLENS_SHARED bool owns(const Int3& cell) const {
+    int index = 0;
+    for (int axis = 2; axis >= 0; --axis) {
+      const int voxel =
+          larger(smaller(component(cell, axis), component(last_kept, axis) - 1), component(first_kept, axis));
+      const int lower = zone_along(axis, voxel);
+      const int upper = zone_along(axis, voxel + 1);
+      index = index * classes_across + (lower == upper ? 2 * lower : 2 * upper - 1);
+    }
+    return owned_classes[index];
+  }
+
+  /// Returns where a voxel lies among the finest. One that the crop ends in lies on the crop's face.
+  ISOLENS_SHARED Float3 place_of(const Int3& voxel) const {
+    const Int3 shifts = convert<int>(
+        zone_shifts[(zone_along(2, voxel.z) * zones_across + zone_along(1, voxel.y)) * zones_across +
+                    zone_along(0, voxel.x)]);
+    const auto along_axis = [&](int axis) {
+      const int size = 1 << component(shifts, axis);
+      const int start = (component(first + voxel, axis) * (1 << component(shift, axis))) & -size;
+      if (start <= component(low, axis)) return static_cast<float>(component(low, axis));
+      if (start + size > component(high, axis)) return static_cast<float>(component(high, axis));
+      return static_cast<float>(start) + static_cast<float>(size - 1) / 2;
+    };
+    return {along_axis(0), along_axis(1), along_axis(2)};
+  }
+};
+
+/// Takes the place of MarkKept, and keeps what a tile owns of its mesh. An element is a word.
+struct MarkOwned {
+  Compaction all;
+  TileFrame tile;
+
+  ISOLENS_SHARED bool keeps_face(const Face& face) const {
+    const Float3* const positions = all.work.mesh.positions;
+    const auto least = [&](int axis) {
+      return static_cast<int>(
+          smaller(component(positions[face.x], axis),
+                  smaller(component(positions[face.y], axis), component(positions[face.z], axis))));
+    };
+    return tile.owns({least(0), least(1), least(2)});
+  }
+
+  /// A vertex with a whole coordinate also touches the cell before it.
+  ISOLENS_SHARED bool keeps_vertex(const Float3& position) const {
+    const Int3 cell = convert<int>(position);
+    const Float3 share = position - convert<float>(cell);
+    const int whole_axes = (share.x == 0 ? 1 : 0) | (share.y == 0 ? 2 : 0) | (share.z == 0 ? 4 : 0);
+    for (int back = 0; back < 8; ++back) {
+      if ((back & ~whole_axes) == 0 && tile.owns(cell - Int3{back & 1, (back >> 1) & 1, back >> 2}))
+        return true;
+    }
+    return false;
+  }
+
+  ISOLENS_SHARED void operator()(size_t word) const {
+    all.mark(
+        word, [&](size_t vertex) { return keeps_vertex(all.work.mesh.positions[vertex]); },
+        [&](const Face& face) { return keeps_face(face); });
+  }
+};
+
+/// Takes a tile's mesh to the coordinates of the finest grid. An element is a vertex.
+struct PlaceTileVertices {
+  Float3* positions;
+  const MeshSize* size;
+  TileFrame tile;
+  /// This is the plane that is capped, in the tile's voxels and in the finest. With no cap it is positive.
+  LinearForm cap_in_tile{{}, 1}, cap{{}, 1};
+
+  ISOLENS_SHARED void operator()(size_t vertex) const {
+    if (vertex >= size->vertices) return;
+    const Float3 position = positions[vertex];
+    const Int3 voxel = convert<int>(position);
+    const Float3 share = position - convert<float>(voxel);
+    // A vertex lies on an edge, so at most one share is above zero.
+    const Int3 step{share.x > 0 ? 1 : 0, share.y > 0 ? 1 : 0, share.z > 0 ? 1 : 0};
+    const Float3 from = tile.place_of(voxel);
+    Float3 place = from + (tile.place_of(voxel + step) - from) * largest(share);
+    // A seam would otherwise bend the cap.
+    if (cap_in_tile(position) < CutPlanes::in_plane) {
+      const Float3 slopes{fabsf(cap.slope.x), fabsf(cap.slope.y), fabsf(cap.slope.z)};
+      const int steepest = slopes.x == largest(slopes) ? 0 : (slopes.y == largest(slopes) ? 1 : 2);
+      place = place - along(steepest, cap(place) / component(cap.slope, steepest));
+    }
+    positions[vertex] = place;
+  }
+};
+
+/// Copies a mesh to the end of another. An element is a vertex and a face.
+struct AppendMesh {
+  MeshOutput from, to;
+  MeshSize size, before;
+  /// It gives the new code for each old one, if the mesh has codes.
+  const uint32_t* new_codes;
+
+  ISOLENS_SHARED void operator()(size_t index) const {
+    if (index < size.vertices) {
+      copy_vertex(from, index, to, before.vertices + index);
+      if (from.codes != nullptr) to.codes[before.vertices + index] = new_codes[from.codes[index]];
+    }
+    if (index < size.faces)
+      to.faces[before.faces + index] =
+          from.faces[index] + Face{before.vertices, before.vertices, before.vertices};
+  }
+};
+
+}  // namespace isolens::kernels

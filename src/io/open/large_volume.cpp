@@ -1,0 +1,150 @@
+#include "io/open/large_volume.h"
+
+#include <fmt/format.h>
+
+#include <glm/matrix.hpp>
+#include <utility>
+
+#include "base/os/large_memory.h"
+#include "io/decode/text.h"
+#include "io/labels/settle_labels.h"
+#include "io/open/memory_array.h"
+#include "volume/large/pyramid.h"
+
+namespace isolens {
+namespace {
+
+/// By itself, a large frame follows the view if it is this many times the least large size. That is as much
+/// as the default detail, which would otherwise read all of it.
+constexpr uint64_t following_factor = 8;
+/// The window loads no frame that takes more than one part in this many of the machine's memory.
+constexpr uint64_t parts_for_window = 4;
+
+/// Reads a coarser resolution as if it were the finest.
+class CoarserSource final : public VoxelSource {
+ public:
+  CoarserSource(const VolumeInfo& info, std::shared_ptr<const VoxelSource> base)
+      : VoxelSource(info), base_(std::move(base)), skipped_(info.chosen_resolution) {}
+
+  void read(const FrameId& frame, const IndexBox& box, std::byte* destination,
+            const Progress& progress) const override {
+    base_->read(in_base(frame), box, destination, progress);
+  }
+  glm::ivec3 chunk_dims(int resolution) const override { return base_->chunk_dims(resolution + skipped_); }
+  bool is_blank(const FrameId& frame, const IndexBox& box) const override {
+    return base_->is_blank(in_base(frame), box);
+  }
+  bool is_on_demand() const override { return true; }
+
+ private:
+  FrameId in_base(FrameId frame) const {
+    frame.resolution += skipped_;
+    return frame;
+  }
+
+  std::shared_ptr<const VoxelSource> base_;
+  int skipped_;
+};
+
+std::string size_text(const glm::ivec3& dims) { return fmt::format("{} x {} x {}", dims.x, dims.y, dims.z); }
+
+std::vector<glm::ivec3> sizes_of_levels(const VolumeInfo& volume) {
+  std::vector<glm::ivec3> sizes{volume.dims};
+  for (const Resolution& coarser : volume.coarser_resolutions) sizes.push_back(coarser.dims);
+  return sizes;
+}
+
+Chunking chunking_of(const Volume& volume) {
+  if (volume.format.ends_with("Zarr") || volume.format == memory_array_format) return Chunking::store;
+  return volume.stored_resolutions.size() > 1 ? Chunking::pyramid : Chunking::none;
+}
+
+void offer_resolutions(const Volume& volume, ReadRequest& request) {
+  const auto bytes_of = [&](const glm::ivec3& dims) {
+    return IndexBox{.dims = dims}.count() * kernels::size_of(volume.type);
+  };
+  ReadChoice choice{"resolution"};
+  if (volume.is_large() ||
+      (volume.stored_resolutions.size() > 1 &&
+       bytes_of(volume.stored_resolutions.front()) > request.loading().least_large_bytes))
+    choice.alternatives.push_back({"auto", "as the view needs"});
+  for (int level = 0; level < std::ssize(volume.stored_resolutions); ++level) {
+    const bool is_chosen = level == volume.chosen_resolution && !volume.follows_view;
+    if (is_chosen) choice.chosen = choice.alternatives.size();
+    // One that does not fit is read again for each picture, which is of no use in the window.
+    if (is_chosen || bytes_of(volume.stored_resolutions[level]) <= os::installed_memory())
+      choice.alternatives.push_back({std::to_string(level), size_text(volume.stored_resolutions[level])});
+  }
+  if (choice.alternatives.size() > 1) request.offer(std::move(choice));
+}
+
+}  // namespace
+
+bool is_large_frame(uint64_t bytes, Chunking chunking, const ReadRequest& request) {
+  const Loading& loading = request.loading();
+  if (bytes <= loading.least_large_bytes) return false;
+  if (request.has("resolution") || chunking == Chunking::store) return true;
+  if (!loading.is_for_window) return bytes > os::installed_memory();
+  return bytes > (chunking == Chunking::pyramid ? following_factor * loading.least_large_bytes
+                                                : os::installed_memory() / parts_for_window);
+}
+
+bool keep_levels_in_file(const StoredArray& array, std::vector<ArrayLevel> levels, const ReadRequest& request,
+                         Volume& volume) {
+  const bool has_pyramid = levels.size() > 1;
+  if (is_large_frame(frame_bytes_of(array), has_pyramid ? Chunking::pyramid : Chunking::none, request) ||
+      (has_pyramid && request.has("resolution"))) {
+    attach_region_array(array, std::move(levels), volume);
+    return true;
+  }
+  Volume described;
+  attach_region_array(array, std::move(levels), described);
+  volume.stored_resolutions = sizes_of_levels(described);
+  return false;
+}
+
+void choose_resolution(Volume& volume, ReadRequest& request) {
+  if (volume.stored_resolutions.empty()) volume.stored_resolutions = sizes_of_levels(volume);
+  const std::string text = request.take("resolution").value_or("auto");
+  const int64_t level = text == "auto" ? 0 : to_number<int64_t>(text).value_or(-1);
+  if (level < 0 || level > std::ssize(volume.coarser_resolutions)) {
+    request.reject(
+        "resolution",
+        volume.coarser_resolutions.empty()
+            ? fmt::format("{} has no pyramid, so it must be 0 or auto; 'isolens convert' writes one",
+                          volume.name)
+            : fmt::format("it must be auto, or from 0 to {}", volume.coarser_resolutions.size()));
+  }
+  if (level == 0) return;
+  const Resolution chosen = volume.resolution(static_cast<int>(level));
+  volume.chosen_resolution = static_cast<int>(level);
+  volume.dims = chosen.dims;
+  volume.index_to_world *= chosen.to_finest;
+  volume.coarser_resolutions.erase(volume.coarser_resolutions.begin(),
+                                   volume.coarser_resolutions.begin() + level);
+  for (Resolution& coarser : volume.coarser_resolutions)
+    coarser.to_finest = glm::inverse(chosen.to_finest) * coarser.to_finest;
+  volume.set_source(std::make_shared<CoarserSource>(volume, volume.voxel_source()));
+}
+
+void settle_size(Volume& volume, ReadRequest& request) {
+  if (volume.is_on_demand() && !volume.stretch &&
+      is_large_frame(volume.bytes_per_frame(), chunking_of(volume), request)) {
+    const std::optional<std::string> given = request.take("resolution");
+    volume.follows_view =
+        given ? given == "auto"
+              : volume.bytes_per_frame() > following_factor * request.loading().least_large_bytes;
+    // The scene then opens alike on a machine with more memory.
+    if (volume.follows_view) volume.read_options["resolution"] = "auto";
+    take_kind_of_values(volume, request);
+    volume.set_pyramid(make_pyramid(volume, request.loading().pyramid));
+    const Pyramid& pyramid = volume.pyramid();
+    if (volume.follows_view && pyramid.sample != pyramid.levels[pyramid.overview].volume)
+      volume.warnings.emplace_back(
+          "it has no resolution that is coarse enough, so its pictures are slow to come; 'isolens convert' "
+          "writes a pyramid");
+  }
+  offer_resolutions(volume, request);
+}
+
+}  // namespace isolens
