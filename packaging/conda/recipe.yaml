@@ -31,6 +31,7 @@ requirements:
     - blosc
     - zstd
     - libcrc32c
+    - libcurl
     - dcmtk >=3.7
     - fmt
     - font-ttf-ubuntu

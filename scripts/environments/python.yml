@@ -11,5 +11,6 @@ dependencies:
   - numpy
   - pytest=9.1.1
   - anywidget=0.11.0
+  - zarr
   - auditwheel=6.6.0
   - wheel

@@ -10,5 +10,7 @@ dependencies:
   - pytest=9.1.1
   - pytorch-cpu=2.14.1
   - h5py
+  - zarr
+  - dask-core
   - anywidget=0.11.0
   - jupyterlab=4.6.4

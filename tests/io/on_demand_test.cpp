@@ -17,7 +17,7 @@ using Numbers = std::vector<double>;
 /// However small it is, a series then stays in its files if it can.
 std::shared_ptr<const Volume> open_on_demand(const std::string& input, const ReadOptions& options = {}) {
   Progress progress;
-  return open_volume(input, progress, options, 0);
+  return open_volume(input, progress, options, {.most_loaded_bytes = 0});
 }
 
 std::string_view bytes_in(const FrameVoxels& frame, const Volume& volume) {

@@ -84,15 +84,7 @@ RealFiles real_files(const char* variable) {
 
 /// Whether an entry gives the values and the placement of a regular grid, in a format that is read.
 bool is_readable_grid(const json& expected) {
-  return expected.contains("index_to_world") && expected.contains("mean") &&
-         !expected.contains("resolutions");
-}
-
-/// Names the kind of answers in an entry that the program cannot give yet. It is empty if there are none.
-std::string_view unsupported_kind(const json& expected) {
-  if (expected.contains("resolutions")) return "OME-Zarr";
-
-  return "";
+  return expected.contains("index_to_world") && expected.contains("mean");
 }
 
 TEST_CASE("Real volumes give their expected values and surfaces", "[io][volumes]") {
@@ -111,33 +103,22 @@ TEST_CASE("Files from the field give their expected values and surfaces", "[io][
   const auto is_checked = [](const json& expected) {
     // Other tests check the labels of segmentations, and models with their maps.
     return is_readable_grid(expected) ||
-           (unsupported_kind(expected).empty() && !expected.contains("labels") &&
+           (!expected.contains("labels") &&
             !expected.contains("residues") && !expected.contains("maps"));
   };
-  if (std::none_of(files.entries.begin(), files.entries.end(), is_checked))
-    SKIP("every file is of a kind that is not read yet");
   for (const auto& entry : files.entries.items()) {
     const json& expected = entry.value();
     if (!is_checked(expected)) continue;
     DYNAMIC_SECTION(entry.key()) {
       const auto volume = open((files.folder / entry.key()).string());
       check_volume(*volume, expected);
+      if (expected.contains("resolutions"))
+        CHECK(volume->stored_resolutions.size() == expected.at("resolutions").size());
       if (expected.contains("array")) CHECK(volume->array_name == expected.at("array").get<std::string>());
       if (expected.contains("level")) check_surface(volume, expected);
       if (expected.contains("atoms")) CHECK(volume->atoms.size() == expected.at("atoms").get<size_t>());
     }
   }
-}
-
-// This is a test of its own, since one skipped section would report the whole of the test above as skipped.
-TEST_CASE("Answers from the field that cannot be checked yet are reported", "[io][field]") {
-  const RealFiles files = real_files("ISOLENS_FIELD_DIR");
-  std::string unchecked;
-  for (const auto& entry : files.entries.items()) {
-    const std::string_view kind = unsupported_kind(entry.value());
-    if (!kind.empty()) unchecked.append("\n").append(entry.key()).append(": ").append(kind);
-  }
-  SKIP((unchecked.empty() ? "there are none" : "these are not read yet:" + unchecked));
 }
 
 }  // namespace

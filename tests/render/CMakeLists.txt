@@ -1,1 +1,1 @@
-isolens_add_tests(render_tests SOURCES *.cpp LIBRARIES isolens_render isolens_io)
+isolens_add_tests(render_tests SOURCES *.cpp LIBRARIES isolens_app)

@@ -11,6 +11,7 @@
 #include "scene/fields/settings.h"
 #include "scene/sources.h"
 #include "scene/transfer_presets.h"
+#include "tests/render/following_volume.h"
 #include "tests/render/scenes.h"
 #include "tests/support/backends.h"
 #include "tests/support/repeatable.h"
@@ -25,6 +26,7 @@ class Walk {
   explicit Walk(int seed) : random_(seed) {
     for (const char* name : {"gyroid:21:2", "orbital:26", "head:24", "molecule:28", "drops:20"})
       starts_.push_back(testing::sample_scene(name));
+    starts_.push_back(testing::following_view(testing::sample_scene("head:40")));
   }
 
   /// Changes a setting or two, and now and then the volumes.
@@ -150,8 +152,8 @@ TEST_ON_BOTH_BACKENDS(
     for (int step = 0; step < count; ++step) {
       Scene scene = walk.step();
       // Most walks soon hide some pieces, and from then on would need whole meshes.
-      if (step % 16 >= 4) {
-        for (Surface& surface : scene.surfaces()) surface.pieces = {};
+      for (Surface& surface : scene.surfaces()) {
+        if (step % 16 >= 4 || scene.volume(surface.source)->follows_view) surface.pieces = {};
       }
       CAPTURE(step, walk.path());
       pipeline.set_path(walk.below(3) == 0 ? SurfacePath::whole_mesh : SurfacePath::visible_bricks);

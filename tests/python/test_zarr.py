@@ -1,0 +1,185 @@
+"""Stores that zarr-python writes and reads, on a disk and behind a server on this machine."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import SMALL, ball, command, python, same_pixels
+
+import isolens
+
+zarr = pytest.importorskip("zarr")
+numcodecs = pytest.importorskip("numcodecs")
+codecs = zarr.codecs
+
+LAYOUTS = {
+    "zstd": {},
+    "plain": {"compressors": None},
+    "blosc": {"compressors": codecs.BloscCodec(cname="lz4", shuffle="bitshuffle")},
+    "checked": {"compressors": [codecs.GzipCodec(), codecs.Crc32cCodec()]},
+    "big": {"serializer": codecs.BytesCodec(endian="big")},
+    "transposed": {"filters": [codecs.TransposeCodec(order=(1, 2, 0))]},
+    "dotted": {"chunk_key_encoding": {"name": "default", "separator": "."}},
+    "shards": {"shards": (8, 10, 12)},
+    "index first": {"shards": {"shape": (4, 10, 6), "index_location": "start"}},
+    "2": {"zarr_format": 2, "compressors": numcodecs.Blosc()},
+    "2 fortran": {"zarr_format": 2, "order": "F", "compressors": numcodecs.Zlib()},
+    "2 lz4": {"zarr_format": 2, "compressors": numcodecs.LZ4(), "chunk_key_encoding": {"name": "v2", "separator": "/"}},
+}
+
+
+def write_array(path, dtype="int16", **layout):
+    """Some chunks hold only the fill value, and so are left out."""
+    values = (np.arange(11 * 13 * 17).reshape(11, 13, 17) % 101).astype(dtype)
+    values[:4] = values[8:, 10:] = 3
+    zarr.create_array(path, shape=values.shape, dtype=dtype, chunks=(4, 5, 6), fill_value=3, **layout)[:] = values
+    return values
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_layout_gives_the_array(layout):
+    values = write_array("a.zarr", **LAYOUTS[layout])
+    assert np.array_equal(isolens.open("a.zarr").array, values)
+
+
+@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("dtype", ["u1", "i1", "u2", ">u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8"])
+def test_each_type_gives_the_array(dtype, version):
+    values = write_array("a.zarr", dtype, zarr_format=version)
+    assert np.array_equal(isolens.open("a.zarr").array, values)
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_an_image_has_its_pyramid_times_channels_and_place(version):
+    values = np.random.default_rng(1).integers(0, 999, (3, 2, 8, 12, 16)).astype("u2")
+    axes = [{"name": "t", "type": "time"}, {"name": "c", "type": "channel"}]
+    axes += [{"name": name, "type": "space", "unit": "micrometer"} for name in "zyx"]
+    group = zarr.create_group("a.zarr", zarr_format=version)
+    datasets = []
+    for level, step in enumerate((1, 2)):
+        group.create_array(str(level), data=values[..., ::step, ::step], chunks=(2, 1, 5, 5, 5))
+        scale = {"type": "scale", "scale": [1, 1, 4, 3 * step, 2 * step]}
+        shift = {"type": "translation", "translation": [0, 0, 7, 6, 5]}
+        datasets.append({"path": str(level), "coordinateTransformations": [scale, shift]})
+    channels = [{"label": "DAPI", "color": "0000FF"}, {"label": "GFP", "color": "00FF00"}]
+    image = {"multiscales": [{"axes": axes, "datasets": datasets}], "omero": {"channels": channels}}
+    group.attrs.update({"ome": {"version": "0.5", **image}} if version == 3 else image)
+
+    facts = command("info", "a.zarr")
+    assert facts["resolutions"] == [[16, 12, 8], [8, 6, 8]]
+    assert facts["index_to_world"] == [[2, 0, 0, 5], [0, 3, 0, 6], [0, 0, 4, 7]]
+    assert facts["channels"] == [{"name": "DAPI", "colour": "#0000ff"}, {"name": "GFP", "colour": "#00ff00"}]
+    assert facts["time_steps"] == 3
+    assert np.array_equal(isolens.open("a.zarr").array.reshape(values.shape), values)
+    coarse = isolens.open("a.zarr", resolution=1)
+    assert np.array_equal(coarse.array.ravel(), values[..., ::2, ::2].ravel())
+    assert tuple(coarse.spacing) == (4, 6, 4)
+
+
+def test_zarr_python_reads_a_converted_pyramid():
+    values = np.random.default_rng(1).random((140, 20, 270), np.float32)
+    np.save("a.npy", values)
+    written = command("convert", "a.npy", "--spacing", "1,9,1", "--memory-limit", "1M", "-o", "a.ome.zarr")
+    assert written["resolutions"] == [[270, 20, 140], [135, 20, 70], [68, 20, 35]]
+    group = zarr.open_group("a.ome.zarr", mode="r")
+    finest, halved = (group[dataset["path"]][0, 0] for dataset in group.attrs["multiscales"][0]["datasets"][:2])
+    assert np.array_equal(finest, values)
+    assert np.allclose(halved, values.reshape(70, 2, 20, 135, 2).mean((1, 4)))
+
+
+class Counted:
+    """A ball in an array of 8 GB, which has no voxels until it is sliced."""
+
+    shape, dtype, chunks = (2000, 2000, 2000), np.dtype("u1"), (64, 64, 64)
+    voxels_read = 0
+
+    def __getitem__(self, key):
+        z, y, x = (axis.astype(np.float32) - 1000 for axis in np.ogrid[key])
+        self.voxels_read += z.size * y.size * x.size
+        return (x * x + y * y + z * z < 40**2).astype("u1") * 200
+
+
+def test_an_array_that_is_read_by_slicing_gives_the_mesh_of_a_crop():
+    array = Counted()
+    mesh = isolens.mesh(array, level=100, crop=(950, 950, 950, 1050, 1050, 1050))
+    assert mesh.volume == pytest.approx(4 / 3 * np.pi * 40**3, rel=0.01)
+    assert np.allclose(mesh.vertices.mean(0), 1000, atol=0.01)
+    assert array.voxels_read < 2000**3 / 50
+
+
+def test_a_large_zarr_array_gives_the_picture_of_its_store():
+    array = zarr.create_array("a.zarr", shape=(300, 500, 500), dtype="u1", chunks=(100, 100, 100))
+    array[100:200, 200:300, 200:300] = 200
+    settings = {"level": 100, "resolution": "auto", **SMALL}
+    assert same_pixels(isolens.render(array, **settings), isolens.render("a.zarr", **settings))
+
+
+class Files(BaseHTTPRequestHandler):
+    """Serves the working directory. The server's `statuses` lists the failures that a path gets first."""
+
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        path = Path(self.path[1:])
+        failures = self.server.statuses.get(self.path)
+        if failures or not path.is_file():
+            self.send_error(failures.pop(0) if failures else 404)
+            return
+        content, wanted = path.read_bytes(), self.server.has_ranges and self.headers["Range"]
+        if wanted:
+            first, last = wanted.removeprefix("bytes=").split("-")
+            content = content[int(first) : int(last) + 1] if first else content[-int(last) :]
+        self.send_response(206 if wanted else 200)
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Files) as running:
+        running.requests, running.statuses, running.has_ranges = [], {}, True
+        running.url = f"http://127.0.0.1:{running.server_port}/a.zarr"
+        threading.Thread(target=running.serve_forever, args=[0.01]).start()
+        yield running
+        running.shutdown()
+
+
+@pytest.mark.parametrize("has_ranges", [True, False])
+@pytest.mark.parametrize("layout", ["zstd", "shards", "index first", "2"])
+def test_a_server_gives_the_array(server, layout, has_ranges):
+    server.has_ranges = has_ranges
+    values = write_array("a.zarr", **LAYOUTS[layout])
+    assert np.array_equal(isolens.open(server.url).array, values)
+
+
+def test_a_request_is_tried_again_and_then_is_an_error(server):
+    values = write_array("a.zarr")
+    server.statuses = {"/a.zarr/c/1/1/1": [503, 429]}
+    assert np.array_equal(isolens.open(server.url).array, values)
+    for statuses in ([503] * 3, [403]):
+        server.statuses = {"/a.zarr/c/1/1/1": list(statuses)}
+        with pytest.raises(isolens.InputError, match=f"c/1/1/1.*status {statuses[0]}"):
+            isolens.open(server.url)
+
+
+def test_a_stored_scene_fetches_nothing_until_it_is_allowed(server):
+    zarr.create_array("a.zarr", data=ball())
+    command("render", server.url, "--level", 0, "--size", "96x64", "-o", "a.png", "--save-scene", "a.json")
+    assert json.loads(Path("a.json").read_text())["volumes"][0]["path"] == server.url
+    server.requests.clear()
+    for words in (["render", "a.json", "-o", "b.png"], ["info", "a.png"], ["test", "a.png"]):
+        refusal = python("-m", "isolens", *words, check=False)
+        assert refusal.returncode == 2
+        assert "--allow-network" in refusal.stdout + refusal.stderr
+    with pytest.raises(isolens.UsageError, match="allow_network"):
+        isolens.render("a.json")
+    assert not server.requests
+    assert command("test", "a.png", "--allow-network")["passed"] == 1
+    assert isolens.mesh("a.json", allow_network=True).area > 0

@@ -1,0 +1,48 @@
+#include <catch2/catch_test_macros.hpp>
+#include <fmt/format.h>
+
+#include "tests/window/running_viewer.h"
+
+namespace isolens::test {
+namespace {
+
+/// A store of 8 GB, of which one chunk is there. It has a second level, with a voxel for each 16.
+void write_store(const ScratchFolder& home) {
+  const auto write_level = [&](const std::string& level, int side, int chunk) {
+    home.write("work/a.zarr/" + level + "/.zarray",
+               fmt::format(R"({{"zarr_format": 2, "shape": [{0}, {0}, {0}], "chunks": [{1}, {1}, {1}],
+                   "dtype": "|u1", "fill_value": 0, "order": "C"}})",
+                           side, chunk));
+    home.write("work/a.zarr/" + level + "/8.8.8", std::string(static_cast<size_t>(chunk) * chunk * chunk, 'd'));
+  };
+  write_level("0", 2048, 128);
+  write_level("1", 128, 8);
+  home.write("work/a.zarr/.zgroup", R"({"zarr_format": 2})");
+  home.write("work/a.zarr/.zattrs", R"({"multiscales": [{"datasets": [{"path": "0"}, {"path": "1"}]}]})");
+}
+
+TEST_CASE("A volume that follows the view comes to rest at the picture that a command gives", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  write_store(home);
+  RunningViewer viewer(display, home, {"a.zarr", "--size", "120x90", "--level", "50", "--zoom", "9"});
+  const glm::ivec2 centre = viewer.box("picture").centre();
+  viewer.drag(centre, centre + glm::ivec2(30, 10));
+  const Scene scene = scene_in(viewer);
+  CHECK(scene.first_volume()->follows_view);
+  CHECK(viewer.value("activity").empty());
+  CHECK(viewer.number("triangles") > 100'000);
+}
+
+TEST_CASE("A damaged chunk is shown as an error, and the picture as not sharp", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  write_store(home);
+  home.write("work/a.zarr/0/8.8.8", "short");
+  RunningViewer viewer(display, home, {"a.zarr", "--size", "120x90", "--level", "50", "--zoom", "9"});
+  viewer.wait_for("activity", "Not sharp");
+  CHECK(viewer.value("notice").find("8.8.8") != std::string::npos);
+}
+
+}  // namespace
+}  // namespace isolens::test
