@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(isolens VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A live isosurface viewer for 3D volumes")
+project(isolens VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "A live isosurface viewer for 3D volumes")
 
 set(ISOLENS_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO when nvcc is found")
 set_property(CACHE ISOLENS_CUDA PROPERTY STRINGS AUTO ON OFF)
@@ -19,6 +19,21 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(third_party/dependencies.cmake)
+
+if(WIN32)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN)
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/utf-8>)
+  # Each program needs the manifest, which makes its paths UTF-8.
+  enable_language(RC)
+  configure_file(packaging/windows/isolens.rc.in isolens.rc @ONLY)
+  add_library(isolens_resources OBJECT ${PROJECT_BINARY_DIR}/isolens.rc)
+  set_source_files_properties(${PROJECT_BINARY_DIR}/isolens.rc PROPERTIES
+    OBJECT_DEPENDS "${PROJECT_SOURCE_DIR}/packaging/windows/isolens.manifest;${PROJECT_SOURCE_DIR}/assets/icon.ico")
+endif()
+
+function(isolens_add_program name)
+  add_executable(${name} ${ARGN} $<$<PLATFORM_ID:Windows>:$<TARGET_OBJECTS:isolens_resources>>)
+endfunction()
 
 # Every target rounds the same way: this is what makes the back ends agree bit for bit.
 add_library(isolens_exact_maths INTERFACE)
@@ -50,7 +65,7 @@ add_library(isolens::kernels ALIAS isolens_kernels)
 if(ISOLENS_APP)
   add_subdirectory(src)
 endif()
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(packaging)
 endif()
 if(ISOLENS_TESTS)

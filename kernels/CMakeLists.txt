@@ -35,7 +35,7 @@ target_compile_definitions(isolens_kernels PRIVATE ${ISOLENS_HIGHWAY_TARGETS})
 # This is a target of its own, so that the CPU code compiles alike, and is cached alike, with and without CUDA.
 if(ISOLENS_HAS_CUDA)
   add_subdirectory(cuda)
-  target_link_libraries(isolens_kernels INTERFACE $<LINK_ONLY:CUDA::cudart_static>)
+  target_link_libraries(isolens_kernels INTERFACE $<LINK_ONLY:${ISOLENS_CUDA_RUNTIME}>)
 else()
   add_library(isolens_cuda OBJECT no_cuda.cpp)
 endif()

@@ -1,11 +1,10 @@
 # The host code is plain C++, and the kernels are data in it. kernel.h says how they are launched.
-find_program(ISOLENS_BIN2C bin2c HINTS ${CUDAToolkit_BIN_DIR} REQUIRED)
-
 isolens_find_sources(sources *.cpp)
 add_library(isolens_cuda OBJECT ${sources})
-target_link_libraries(isolens_cuda PRIVATE CUDA::cudart_static)
+target_link_libraries(isolens_cuda PRIVATE ${ISOLENS_CUDA_RUNTIME})
 
-foreach(module IN ITEMS cubes raster jobs)
+function(isolens_compile_fatbin module)
+  find_program(ISOLENS_BIN2C bin2c HINTS ${CUDAToolkit_BIN_DIR} REQUIRED)
   # With this flag, the object file is a fatbin. CUDA_FATBIN_COMPILATION would need CMake 3.27, and gives a command
   # that ccache does not cache.
   set(target isolens_${module}_fatbin)
@@ -19,6 +18,14 @@ foreach(module IN ITEMS cubes raster jobs)
     COMMAND ${ISOLENS_BIN2C} --static --const --type longlong --name fatbin_words $<TARGET_OBJECTS:${target}>
       > ${module}_fatbin.inc
     DEPENDS ${target} $<TARGET_OBJECTS:${target}> VERBATIM)
+endfunction()
+
+foreach(module IN ITEMS cubes raster jobs)
+  if(ISOLENS_FATBIN_DIR)
+    configure_file(${ISOLENS_FATBIN_DIR}/${module}_fatbin.inc . COPYONLY)
+  else()
+    isolens_compile_fatbin(${module})
+  endif()
   configure_file(embed_fatbin.cpp.in ${module}_fatbin.cpp @ONLY)
   target_sources(isolens_cuda PRIVATE
     ${CMAKE_CURRENT_BINARY_DIR}/${module}_fatbin.cpp ${CMAKE_CURRENT_BINARY_DIR}/${module}_fatbin.inc)

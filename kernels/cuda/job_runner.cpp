@@ -1,5 +1,7 @@
 #include "kernels/cuda/job_runner.h"
 
+#include <algorithm>
+
 #include "kernels/cuda/job_kernels.h"
 
 namespace isolens::kernels::cuda {
@@ -18,8 +20,12 @@ void JobRunner::run(const Device& device, size_t count, const ElementJob& job) {
     // The list that gives a type its name also gives the kernel of that name its parameters.
     cudaKernel_t& kernel = kernels_[job.type];
     if (kernel == nullptr) kernel = jobs_module.find(job.type->name);
-    const void* arguments[]{job.job, &count};
-    launch(device, kernel, job.type->name, shape(threads_per_block / job.type->lanes), arguments);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+      end = first + std::min(count - first, job.type->most_at_once);
+      const void* arguments[]{job.job, &first, &end};
+      launch(device, kernel, job.type->name,
+             {device.blocks_for(end - first, threads_per_block / job.type->lanes), threads_per_block}, arguments);
+    }
   }
 }
 

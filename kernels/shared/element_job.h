@@ -10,7 +10,9 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
+
 #include "kernels/shared/maths/lanes.h"
 
 namespace isolens::kernels {
@@ -22,10 +24,17 @@ struct JobType {
   /// Runs the elements [first, end) on the calling thread.
   void (*run_on_host)(const void* job, size_t first, size_t end);
   size_t lanes;
+  /// A GPU gets no more elements than this in one launch.
+  size_t most_at_once;
 };
 
 template <class Job>
 inline constexpr size_t lanes_of = requires { Job::uses_lanes; } ? lane_count : 1;
+
+/// Windows resets a GPU whose kernel runs for two seconds. So a job whose `is_slow` is true, because each element
+/// is a whole ray, is launched for about one picture of 1920 x 1080 pixels at a time.
+template <class Job>
+inline constexpr size_t most_at_once_of = requires { Job::is_slow; } ? size_t{1} << 21 : SIZE_MAX;
 
 template <class Job>
 const JobType& job_type();

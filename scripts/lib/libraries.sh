@@ -5,12 +5,12 @@
 
 is_glibc() { [[ $1 =~ ^(ld-linux.*|lib(c|m|mvec|dl|rt|pthread|resolv|util))\.so ]]; }
 
-# usage: add_licence PREFIX LIBRARY_NAME
+# usage: add_licence PREFIX FILE_WITHIN_IT
 add_licence() {
   local record
-  record=$(grep -lF "\"lib/$2\"" "$1"/conda-meta/*.json | tail -1) || die "no package owns $1/lib/$2"
+  record=$(grep -lF "\"$2\"" "$1"/conda-meta/*.json | tail -1) || die "no package owns $1/$2"
   field() { sed -n "s/^ *\"$1\": \"\(.*\)\",\?$/\1/p" "$record" | head -1; }
-  printf '%s\t%s %s\t%s\n' "$2" "$(field name)" "$(field version)" "$(field license)" >>"$documents/LIBRARIES.txt"
+  printf '%s\t%s %s\t%s\n' "${2##*/}" "$(field name)" "$(field version)" "$(field license)" >>"$documents/LIBRARIES.txt"
   # The text is in the package manager's cache, unless that has been emptied.
   if [[ -d $(field extracted_package_dir)/info/licenses ]]; then
     cp -rT -- "$(field extracted_package_dir)/info/licenses" "$documents/licences/$(field name)"
@@ -28,7 +28,7 @@ copy_library() {
     # with a path of the same length.
     printf -v padding '%*s' $((${#prefix} - 4)) ''
     LC_ALL=C sed "s|${prefix//./\\.}|/usr${padding// //}|g" "$1" >"$2"
-    add_licence "$prefix" "${1##*/}"
+    add_licence "$prefix" "lib/${1##*/}"
   else
     cp -L -- "$1" "$2"
   fi

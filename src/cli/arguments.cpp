@@ -9,6 +9,7 @@
 #include <ranges>
 
 #include "base/errors.h"
+#include "base/os/wildcards.h"
 #include "base/version.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
@@ -126,6 +127,7 @@ std::optional<Arguments> parse_arguments(std::span<const std::string> words) {
   if (end_of_flags != words.end()) {
     arguments.inputs.insert(arguments.inputs.end(), end_of_flags + 1, words.end());
   }
+  arguments.inputs = os::expand_wildcards(arguments.inputs);
   check_inputs(command, arguments.inputs);
   if (arguments.inputs.size() > command.max_inputs) {
     arguments.inputs = {combine_inputs(arguments.inputs, arguments.read_options)};

@@ -11,6 +11,7 @@
 #include "base/errors.h"
 #include "base/os/interrupts.h"
 #include "base/os/signals.h"
+#include "base/os/terminal.h"
 #include "cli/arguments.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
@@ -38,6 +39,7 @@ int fail(ExitCode exit_code, const char* message) {
 }  // namespace
 
 int run_program(const std::vector<std::string>& words) {
+  os::prepare_terminal();
   os::ignore_file_size_signal();
   os::tidy_up_on_interrupt();
   skip_dcmtk_dictionary_files();

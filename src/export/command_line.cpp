@@ -7,6 +7,7 @@
 #include <ranges>
 #include <vector>
 
+#include "base/shell_word.h"
 #include "base/url.h"
 #include "io/decode/units.h"
 #include "io/scene/scene_record.h"
@@ -17,14 +18,6 @@
 
 namespace isolens {
 namespace {
-
-std::string shell_word(std::string_view word) {
-  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:=";
-  if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos) return std::string(word);
-  std::string text = "'";
-  for (const char letter : word) text += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return text + "'";
-}
 
 std::string input_of(const StoredVolume& volume) {
   std::error_code error;

@@ -8,7 +8,7 @@ set(cuda_users window/diagnosis.cpp window/presenters/presenter.cpp)
 if(ISOLENS_HAS_CUDA)
   list(APPEND cuda_users window/presenters/cuda_presenters.cpp)
   list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE cuda_includes)
-  target_link_libraries(isolens_gui PRIVATE $<LINK_ONLY:CUDA::cudart_static>)
+  target_link_libraries(isolens_gui PRIVATE $<LINK_ONLY:${ISOLENS_CUDA_RUNTIME}>)
 endif()
 target_sources(isolens_gui PRIVATE ${cuda_users})
 set_source_files_properties(${cuda_users} PROPERTIES

@@ -42,6 +42,7 @@
   PANEL(notices_panel) \
   PANEL(help_dialog) \
   PANEL(open_file_dialog) \
+  PANEL(open_folder_dialog) \
   PANEL(open_url_dialog) \
   PANEL(series_offer_panel) \
   PANEL(add_volume_dialog) \

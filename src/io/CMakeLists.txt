@@ -19,6 +19,6 @@ isolens_add_layer(io USES isolens_scene EXCLUDE "/hdf5/helper/"
     xxHash::xxhash lz4::lz4 DCMTK::dcmdata gemmi::gemmi blosc::blosc zstd::zstd crc32c::crc32c CURL::libcurl)
 
 isolens_find_sources(helper_sources formats/hdf5/helper/*.cpp)
-add_executable(isolens-read-hdf5 ${helper_sources} streams/lz_blocks.cpp)
-target_link_libraries(isolens-read-hdf5 PRIVATE isolens_base isolens_warnings hdf5-shared lz4::lz4)
+isolens_add_program(isolens-read-hdf5 ${helper_sources} streams/lz_blocks.cpp)
+target_link_libraries(isolens-read-hdf5 PRIVATE isolens_base isolens_warnings $<IF:$<TARGET_EXISTS:hdf5-shared>,hdf5-shared,hdf5-static> lz4::lz4)
 add_dependencies(isolens_io isolens-read-hdf5)

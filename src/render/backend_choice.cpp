@@ -1,6 +1,8 @@
 #include "render/backend_choice.h"
 
 #include "base/os/large_memory.h"
+#include "base/os/platform.h"
+#include "render/self_test.h"
 
 namespace isolens {
 namespace {
@@ -9,8 +11,12 @@ OpenedBackend open_unlimited(const BackendChoice& choice) {
   std::string why_not_cuda;
   if (choice.kind != BackendChoice::Kind::cpu) {
     try {
-      return {choice.device ? kernels::make_cuda_backend_on(*choice.device) : kernels::make_cuda_backend(),
-              {}};
+      const std::shared_ptr<kernels::Backend> gpu =
+          choice.device ? kernels::make_cuda_backend_on(*choice.device) : kernels::make_cuda_backend();
+      // No test of the project has run CUDA on Windows, so there each GPU must first prove itself.
+      const std::string fault = os::is_windows ? fault_of_backend(gpu) : "";
+      if (fault.empty()) return {gpu, {}};
+      why_not_cuda = "the GPU failed its self-test: " + fault;
     } catch (const kernels::BackendError& error) {
       why_not_cuda = error.what();
     }

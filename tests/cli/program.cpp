@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 namespace isolens::test {
@@ -45,7 +46,9 @@ Outcome Sandbox::run(const Words& arguments, const Words& variables, const std::
   }
   words.insert(words.end(), variables.begin(), variables.end());
   // Found beside the tests, so that both can be packed and run elsewhere.
-  words.push_back((fs::read_symlink("/proc/self/exe").parent_path() / "isolens").string());
+  const char* const other_program = std::getenv("ISOLENS_TEST_PROGRAM");
+  words.push_back(other_program != nullptr ? fs::absolute(other_program)
+                                           : fs::read_symlink("/proc/self/exe").parent_path() / "isolens");
   words.insert(words.end(), arguments.begin(), arguments.end());
 
   const bool captures = stdout_path.empty();

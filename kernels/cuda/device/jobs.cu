@@ -6,9 +6,9 @@
 namespace isolens::kernels::cuda {
 
 template <class Job>
-__device__ __forceinline__ void run_elements(const Job& job, size_t count) {
+__device__ __forceinline__ void run_elements(const Job& job, size_t first, size_t end) {
   constexpr size_t per_block = threads_per_block / lanes_of<Job>;
-  for (size_t element = blockIdx.x * per_block + threadIdx.x / lanes_of<Job>; element < count;
+  for (size_t element = first + blockIdx.x * per_block + threadIdx.x / lanes_of<Job>; element < end;
        element += gridDim.x * per_block) {
     job(element);
   }
@@ -26,8 +26,8 @@ constexpr int blocks_at_once() {
 
 #define ISOLENS_DEFINE_JOB_KERNEL(name, ...)                                                     \
   extern "C" __global__ void __launch_bounds__(threads_per_block, blocks_at_once<__VA_ARGS__>()) \
-      name(const __grid_constant__ __VA_ARGS__ job, size_t count) {                              \
-    run_elements(job, count);                                                                    \
+      name(const __grid_constant__ __VA_ARGS__ job, size_t first, size_t end) {                              \
+    run_elements(job, first, end);                                                                    \
   }
 ISOLENS_JOBS(ISOLENS_DEFINE_JOB_KERNEL)
 

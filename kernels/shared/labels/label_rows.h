@@ -172,7 +172,7 @@ class CornersOfCells {
   ISOLENS_SHARED void load_whole(int row, const Code* codes) {
     present_[row] = whole_window_row;
     for (int x = 0; x < held_voxels; ++x) codes_[row][x] = codes[x];
-#ifndef __CUDA_ARCH__
+#if defined(__GNUC__) && !defined(__CUDA_ARCH__)
     // The rows of a brick lie far apart, so the processor does not foresee those of the next brick.
     __builtin_prefetch(codes + 2 * lane_count);
 #endif

@@ -119,6 +119,7 @@ template <int Capacity, bool Composites, bool Projects, class Stored, bool HasTi
 struct MarchPixels {
   /// A GPU hides the wait for voxels best with this many blocks at once, though registers then run short.
   static constexpr int blocks_at_once = Capacity > 1 || HasTiles ? 4 : (Composites ? 6 : 8);
+  static constexpr bool is_slow = true;
 
   /// Its fragments are null in a view that draws nothing but volumes.
   Shading shading;

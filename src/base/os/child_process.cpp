@@ -1,7 +1,6 @@
 #include "base/os/child_process.h"
 
 #include <reproc/reproc.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -11,6 +10,8 @@
 #include <sstream>
 #include <system_error>
 
+#include "base/os/platform.h"
+#include "base/os/programs.h"
 #include "base/os/signals.h"
 
 namespace isolens::os {
@@ -57,15 +58,10 @@ int wait_for_exit(reproc_t* process, int timeout_ms) {
 std::optional<std::filesystem::path> find_program(std::string_view name) {
   const char* const variable = std::getenv("PATH");
   std::istringstream folders(variable == nullptr ? "" : variable);
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    std::filesystem::path file = std::filesystem::path(folder) / name;
-    std::error_code ignored;
-    if (file.is_absolute() && std::filesystem::is_regular_file(file, ignored) &&
-        access(file.c_str(), X_OK) == 0) {
-      return file;
-    }
+    for (std::string folder; std::getline(folders, folder, is_windows ? ';' : ':');) {
+    if (auto program = program_in(folder, name); program && program->is_absolute()) return program;
   }
-  return std::nullopt;
+return std::nullopt;
 }
 
 ChildProcess::ChildProcess(std::vector<std::string> words, std::FILE* log)

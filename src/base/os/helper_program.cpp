@@ -1,8 +1,5 @@
 #include "base/os/helper_program.h"
 
-#include <dlfcn.h>
-#include <link.h>
-
 #include <filesystem>
 #include <string>
 #include <system_error>
@@ -10,25 +7,15 @@
 
 #include "base/bad_data.h"
 #include "base/os/child_process.h"
+#include "base/os/programs.h"
 
 namespace isolens::os {
 namespace {
 
-/// This code is part of either the program or the Python module.
-std::filesystem::path own_file() {
-  Dl_info symbol{};
-  link_map* object = nullptr;
-  dladdr1(reinterpret_cast<void*>(&own_file), &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
-  const bool is_program = object == nullptr || *object->l_name == '\0';
-  std::error_code ignored;
-  return is_program ? std::filesystem::read_symlink("/proc/self/exe", ignored) : object->l_name;
-}
-
 std::string find_helper(std::string_view name) {
-  std::error_code ignored;
   const std::filesystem::path folder = own_file().parent_path();
-  for (const std::filesystem::path& path : {folder / name, folder / "../libexec/isolens" / name}) {
-    if (!folder.empty() && std::filesystem::exists(path, ignored)) return path.string();
+  for (const std::filesystem::path& place : {folder, folder / "../libexec/isolens"}) {
+    if (const auto helper = program_in(place, name); helper && !folder.empty()) return helper->string();
   }
   throw BadData("its reader, " + std::string(name) + ", is not installed in " + folder.string());
 }

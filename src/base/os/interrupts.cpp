@@ -1,11 +1,9 @@
 #include "base/os/interrupts.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <array>
 #include <atomic>
-#include <csignal>
+
+#include "base/os/ending.h"
 
 namespace isolens::os {
 namespace {
@@ -24,7 +22,7 @@ struct Slots {
   }
 };
 
-constinit Slots<const char*> files;
+constinit Slots<const std::filesystem::path::value_type*> files;
 constinit Slots<int> processes;
 constinit std::atomic<Progress*> cancellable = nullptr;
 constinit std::atomic<int> deferred_signal = 0;
@@ -36,30 +34,19 @@ void tidy_up_and_end(int signal) {
   }
   for (std::atomic<int>& slot : processes.all) {
     // Until it has gone, a child could still make its file anew.
-    if (const int process = slot.exchange(0); process > 0 && kill(process, SIGKILL) == 0)
-      waitpid(process, nullptr, 0);
+    if (const int process = slot.exchange(0); process > 0) kill_and_wait(process);
   }
-  for (std::atomic<const char*>& slot : files.all) {
-    if (const char* const file = slot.load()) unlink(file);
+  for (const auto& slot : files.all) {
+    if (const auto* const file = slot.load()) remove_file(file);
   }
-  // Dying of the signal stops a shell's loop too.
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
+  end_by(signal);
 }
 
 }  // namespace
 
-void tidy_up_on_interrupt() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action{};
-    if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) continue;
-    action.sa_handler = tidy_up_and_end;
-    sigfillset(&action.sa_mask);
-    sigaction(signal, &action, nullptr);
-  }
-}
+void tidy_up_on_interrupt() { handle_interrupts(tidy_up_and_end); }
 
-RemovedOnInterrupt::RemovedOnInterrupt(const std::filesystem::path& file) : file_(file.string()) {
+RemovedOnInterrupt::RemovedOnInterrupt(const std::filesystem::path& file) : file_(file.native()) {
   files.replace(nullptr, file_.c_str());
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
+
 #include "base/progress.h"
 
 namespace isolens::os {
@@ -20,7 +20,7 @@ class RemovedOnInterrupt {
   ~RemovedOnInterrupt();
 
  private:
-  std::string file_;
+  std::filesystem::path::string_type file_;
 };
 
 /// While one lives, an interrupt kills the child process, before any file is removed.

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/errors.h"
+#include "base/os/terminal.h"
 #include "base/os/user_folders.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
@@ -40,6 +41,7 @@ void render_instead(const std::string& input, const Arguments& arguments) {
 
 void run_view(const Arguments& arguments) {
   const std::string input = input_of(arguments);
+  os::close_own_terminal();
   try {
     gui::Viewer viewer({input, arguments.read_options, arguments.additions, arguments.settings,
                         arguments.fits_view, arguments.allows_network},

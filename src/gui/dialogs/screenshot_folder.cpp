@@ -27,7 +27,8 @@ class ScreenshotFolder {
                   .verb = "Choose",
                   .filter = {.extensions = {".png"}},
                   .folder = folder.empty() ? working_folder() : folder,
-                  .takes_folders = true});
+                  .takes_folders = true,
+ .prefers_folder = true});
   }
 
   void draw(Workspace& workspace) {

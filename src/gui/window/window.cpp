@@ -16,6 +16,7 @@
 #include <thread>
 
 #include "base/embedded.h"
+#include "base/os/platform.h"
 #include "base/os/shared_library.h"
 #include "gui/state/preferences.h"
 #include "gui/viewer_options.h"
@@ -72,7 +73,12 @@ GLFWwindow* create_window(Desktop& desktop, const Preferences& preferences) {
 #ifdef GLFW_WAYLAND_APP_ID
   glfwWindowHintString(GLFW_WAYLAND_APP_ID, "isolens");
 #endif
-  const ImVec2 size = first_size(preferences);
+  ImVec2 size = first_size(preferences);
+  if (GLFWmonitor* const monitor = glfwGetPrimaryMonitor(); os::is_windows && monitor != nullptr) {
+    // The window then keeps its apparent size on a monitor of another density, and GLFW scales its first size.
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    size /= ImGui_ImplGlfw_GetContentScaleForMonitor(monitor);
+  }
   GLFWwindow* window =
       glfwCreateWindow(static_cast<int>(size.x), static_cast<int>(size.y), "isolens", nullptr, nullptr);
   if (window != nullptr) return window;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "app/check_outputs.h"
+#include "base/os/native_dialog.h"
 #include "base/os/user_folders.h"
 #include "gui/common/text.h"
 #include "gui/state/recent_files.h"
@@ -26,6 +27,7 @@ namespace fs = std::filesystem;
 constexpr float row_height = 20;
 constexpr int rows_per_page = 12;
 constexpr float button_width = 88;
+constexpr std::string_view is_an_input = "The scene reads this file. Choose another name.";
 
 void draw_icon(FolderEntry::Kind kind, ImU32 colour) {
   const ImVec2 origin(ImGui::GetItemRectMin().x + px(8),
@@ -98,6 +100,7 @@ void FileDialog::show(FileRequest request) {
 }
 
 std::optional<fs::path> FileDialog::draw(const std::function<void()>& draw_options) {
+  if (os::has_native_file_dialog()) return draw_for_system(draw_options);
   if (!begin_dialog(request_.verb, is_open_, px(860, 560))) return std::nullopt;
   strong_text(request_.title, text_size::title);
   ImGui::Spacing();
@@ -129,6 +132,47 @@ std::optional<fs::path> FileDialog::draw(const std::function<void()>& draw_optio
   return std::exchange(answer_, std::nullopt);
 }
 
+/// The system's dialog has no room for options, so they come first. So does the reason for asking again.
+std::optional<fs::path> FileDialog::draw_for_system(const std::function<void()>& draw_options) {
+  if (is_open_ && !draw_options && problem_.empty()) {
+    std::optional<fs::path> answer = ask_system();
+    is_open_ = !problem_.empty();
+    return answer;
+  }
+  if (!begin_dialog(request_.verb, is_open_, {px(860), 0})) return std::nullopt;
+  strong_text(request_.title, text_size::title);
+  ImGui::Spacing();
+  if (draw_options) draw_options();
+  lead_to_buttons(problem_, colours::error);
+  if (button("Cancel", px(button_width))) is_open_ = false;
+  ImGui::SameLine();
+  std::optional<fs::path> answer;
+  if (primary_button((std::string(request_.verb) + "…").c_str(), px(button_width))) answer = ask_system();
+  if (answer || (!draw_options && problem_.empty())) is_open_ = false;
+  if (!is_open_) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+  return answer;
+}
+
+std::optional<fs::path> FileDialog::ask_system() {
+  using enum os::NativeFileRequest::Kind;
+  const FileFilter& filter = request_.filter;
+  std::optional<fs::path> file =
+      os::ask_for_file({.kind = filter.is_saving ? save : (request_.prefers_folder ? folder : open),
+                        .title = request_.title,
+                        .folder = request_.folder,
+                        .name = chooser_.typed(),
+                        .extensions = filter.is_saving ? std::vector{extension()} : filter.extensions});
+  // The keys that opened it were released while it had the keyboard.
+  ImGui::GetIO().ClearInputKeys();
+  problem_.clear();
+  if (!file || !filter.is_saving) return file;
+  if (std::ranges::count(filter.extensions, lower_case(file->extension().string())) == 0)
+    problem_ = fmt::format("The name must end with {}.", extension());
+  if (request_.scene != nullptr && app::find_input_among(*request_.scene, {&*file, 1})) problem_ = is_an_input;
+  return problem_.empty() ? file : std::nullopt;
+}
+
 void FileDialog::set_extension(const std::string& extension) {
   chooser_.set_extension(extension);
   start_afresh();
@@ -158,7 +202,7 @@ void FileDialog::accept() {
   if (request_.filter.is_saving && !fs::is_symlink(status) && !fs::is_other(status))
     problem_ = why_not_writable(file->parent_path());
   if (request_.scene != nullptr && app::find_input_among(*request_.scene, {&*file, 1}))
-    problem_ = "The scene reads this file. Choose another name.";
+    problem_ = is_an_input;
   if (!problem_.empty()) return;
   if (request_.filter.is_saving && fs::exists(status)) {
     to_replace_ = file;

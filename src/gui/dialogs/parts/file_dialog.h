@@ -1,4 +1,4 @@
-// The one dialog that chooses a file, to open or to save.
+// The one dialog that chooses a file, to open or to save. It hands over to the system's, where there is one.
 #pragma once
 
 #include <filesystem>
@@ -26,6 +26,8 @@ struct FileRequest {
   std::string name;
   /// A folder may be the answer.
   bool takes_folders = false;
+  /// The system's dialog picks either files or folders, and this says which.
+  bool prefers_folder = false;
   /// These files are listed below the places, unless this is null.
   RecentFiles* recent = nullptr;
   /// When saving, no file that this scene reads is accepted. It must outlive the dialog.
@@ -47,6 +49,8 @@ class FileDialog {
   void set_extension(const std::string& extension);
 
  private:
+  std::optional<std::filesystem::path> draw_for_system(const std::function<void()>& draw_options);
+  std::optional<std::filesystem::path> ask_system();
   void go_to(const std::filesystem::path& folder);
   void start_afresh();
   void accept();

@@ -1,21 +1,16 @@
 #include "base/os/unclosed_writes.h"
 
-#include <algorithm>
-
-#ifdef __linux__
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <map>
-#endif
 
 namespace isolens::os {
 
 namespace fs = std::filesystem;
-
-#ifdef __linux__
 
 UnclosedWrites::UnclosedWrites() : descriptor_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {}
 
@@ -58,15 +53,6 @@ void UnclosedWrites::take_events() {
     }
   }
 }
-
-#else
-
-UnclosedWrites::UnclosedWrites() = default;
-UnclosedWrites::~UnclosedWrites() = default;
-void UnclosedWrites::follow(std::span<const fs::path> /*files*/) {}
-void UnclosedWrites::take_events() {}
-
-#endif
 
 bool UnclosedWrites::has_any() {
   take_events();

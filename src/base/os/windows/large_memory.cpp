@@ -1,0 +1,26 @@
+#include "base/os/large_memory.h"
+
+#include <windows.h>
+// It needs the types of the header above.
+#include <psapi.h>
+
+namespace isolens::os {
+
+uint64_t installed_memory() {
+  MEMORYSTATUSEX status{.dwLength = sizeof status};
+  GlobalMemoryStatusEx(&status);
+  return status.ullTotalPhys;
+}
+
+uint64_t resident_memory() {
+  PROCESS_MEMORY_COUNTERS counters{};
+  GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
+  return counters.WorkingSetSize;
+}
+
+/// Large pages need a privilege that few accounts have.
+std::unique_ptr<std::byte[]> allocate_large(size_t size) { return std::make_unique_for_overwrite<std::byte[]>(size); }
+
+void prepare_memory(std::span<std::byte> /*bytes*/) {}
+
+}  // namespace isolens::os
