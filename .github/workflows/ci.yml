@@ -3,7 +3,6 @@ name: CI
 on:
   push:
     branches: [main]
-    tags: ["v*"]
   pull_request:
   workflow_dispatch:
 
@@ -21,7 +20,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        step: [test, no_cuda, cuda13, lint]
+        step: [test, no_cuda, cuda13, windows, lint]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/cache@v4
@@ -35,18 +34,11 @@ jobs:
           CCACHE_COMPILERCHECK: "%compiler% --version"
 
   release:
-    if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'
+    if: github.event_name == 'workflow_dispatch'
     needs: check
     runs-on: ubuntu-24.04
-    timeout-minutes: 240
+    timeout-minutes: 360
     steps:
       - uses: actions/checkout@v5
       - run: .ci/release
-      - uses: actions/upload-artifact@v4
-        with:
-          name: isolens-linux-x86_64
-          path: |
-            dist/*.tar.xz
-            dist/*.whl
-            dist/conda
-          if-no-files-found: error
+      

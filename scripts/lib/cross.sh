@@ -48,6 +48,12 @@ use_cross_compiler() {
 
 use_mingw() { use_cross_compiler mingw x86_64-w64-mingw32; }
 
+# Prints the flags with which the source can be read for Windows, one on each line. Call use_mingw first.
+mingw_flags() {
+  printf '%s\n' -std=c++20 -DNOMINMAX -DWIN32_LEAN_AND_MEAN "-I$root" "-I$root/src"
+  printf -- '-idirafter%s\n' "$CONDA_PREFIX"/{include,include/openjpeg-*,targets/x86_64-linux/include}
+}
+
 # Sets `ready_made`, `built` and `wheels` to the folders of the libraries.
 use_windows_toolchain() {
   CONDA_SUBDIR=win-64 CONDA_OVERRIDE_WIN=10 need_environment windows

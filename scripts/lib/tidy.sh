@@ -10,6 +10,7 @@ tidy_one() {
   # shellcheck disable=SC2154 # tidy_files exports tidy_folder
   case $1 in
     *.cu | *.cuh | */kernels/cuda/*.h | kernels/cuda/*.h) set -- "$1" -- "@$tidy_folder/cuda-flags" ;;
+    */windows/*) set -- "$1" -- "@$tidy_folder/windows-flags" ;;
     *.h) set -- "$1" -p "$tidy_folder" --extra-arg=-Wno-pragma-once-outside-header ;;
     *)
       precompiled=$(awk -F '\t' -v file="$(realpath -- "$1")" '$1 == file { print $2; exit }' "$tidy_folder/header-sets")
@@ -60,6 +61,15 @@ write_cuda_flags() {
     "${tidy_flags[@]}" "-I$root" "-I$root/src" "-isystem$includes" "-isystem$tidy_folder" >"$tidy_folder/cuda-flags"
 }
 
+write_windows_flags() (
+  use_mingw
+  compiler=$ISOLENS_CROSS_TOOLS-g++
+  # Clang does not find MinGW's headers by itself. GCC's own intrinsics are left out, since Clang has others.
+  { "$compiler" -xc++ -E -v /dev/null 2>&1 | sed -n '/^ \/[^ ]*\(c++\|sysroot\)[^ ]*$/s/^ /-isystem/p' &&
+    mingw_flags && printf '%s\n' -xc++ "--target=$("$compiler" -dumpmachine)" -w; } |
+    sed 's/.*/"&"/' >"$tidy_folder/windows-flags"
+)
+
 # usage: tidy_files GROUPED BUILD_DIR FILE...
 # GROUPED is true or false. Groups are several times as fast, but one member may hide that another lacks an include,
 # or has a `using` that it does not use.
@@ -76,6 +86,7 @@ tidy_files() (
   awk -v build="$1" -v flags="${tidy_flags[*]}" -f "$root/scripts/lib/tidy_commands.awk" \
     "$1/compile_commands.json" >"$tidy_folder/compile_commands.json" || return
   write_cuda_flags "$1" || return
+  if [[ $* == */windows/* ]]; then write_windows_flags || return; fi
   precompile_tidy_headers "$@" || return
   export tidy_folder
   export -f tidy_one tidy_unit

@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# Runs programs for Windows under Wine, in a prefix of the build's own.
+
+# shellcheck source=scripts/lib/common.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
+
+use_wine() {
+  have wine || die "Wine is not installed"
+  export WINEPREFIX=$build_root/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+  # Wine would otherwise offer to fetch Mono and Gecko, and add entries to the desktop's menus.
+  export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=d'
+  if [[ -f $WINEPREFIX/isolens-stamp ]]; then return; fi
+  env -u DISPLAY -u WAYLAND_DISPLAY wine winecfg -v win10 >&2
+  wineserver --wait
+  touch "$WINEPREFIX/isolens-stamp"
+}
