@@ -40,7 +40,6 @@ dependencies:
   - lz4-c=1.10.0
   - blosc=1.21.6
   - zstd=1.5.7
-  - libcrc32c=1.1.2
   - libcurl=8.23.0
   - reproc=14.2.8.post0
   - gemmi=0.7.5

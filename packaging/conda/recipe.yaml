@@ -30,7 +30,6 @@ requirements:
     - cli11 >=2.7
     - blosc
     - zstd
-    - libcrc32c
     - libcurl
     - dcmtk >=3.7
     - fmt

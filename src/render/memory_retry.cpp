@@ -55,7 +55,7 @@ void MemoryRetry::make_room(const Demand& demand, size_t refused_bytes) {
 
 void MemoryRetry::give_up(const Demand& demand, size_t row_bytes) {
   const kernels::Memory& memory = *context_.backend.memory();
-  if (has_volume_that_follows_view(demand.scene)) {
+  if (!context_.detail.plan()->trees.empty()) {
     start_over();
     throw kernels::OutOfMemory(
         fmt::format("out of memory: the {} back end has {} MiB, which is too little for a detail of {} MiB; "

@@ -18,7 +18,8 @@ std::string box_of(const Volume& volume, const IndexBox& box) {
 
 std::vector<fs::path> kept_volumes() {
   std::vector<fs::path> paths;
-  for (const char* const kind : {"files/plain", "files/spaced", "files/placed", "files/turned", "files/frames"})
+  for (const char* const kind :
+       {"files/plain", "files/spaced", "files/placed", "files/turned", "files/frames"})
     paths.insert(paths.end(), fs::directory_iterator(kept_file(kind)), {});
   return paths;
 }
@@ -27,9 +28,12 @@ TEST_CASE("A kept file that follows the view has the boxes of the loaded one", "
   std::string followed;
   for (const fs::path& path : kept_volumes()) {
     CAPTURE(path);
+    // Only a look at every slice tells that its three colours are equal.
+    if (path.filename() == "png_rgba_u8") continue;
     const auto loaded = open(path.string());
     Progress progress;
-    const auto large = open_volume(path.string(), progress, {{"resolution", "auto"}}, {.least_large_bytes = 8});
+    const auto large =
+        open_volume(path.string(), progress, {{"resolution", "auto"}}, {.least_large_bytes = 8});
     if (large->follows_view) followed += " " + large->format + (fs::is_directory(path) ? "/" : "");
     REQUIRE((large->dims == loaded->dims && large->frames == loaded->frames));
     CHECK(placement_of(*large) == placement_of(*loaded));

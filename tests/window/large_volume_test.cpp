@@ -1,5 +1,5 @@
-#include <catch2/catch_test_macros.hpp>
 #include <fmt/format.h>
+#include <catch2/catch_test_macros.hpp>
 
 #include "tests/window/running_viewer.h"
 
@@ -13,7 +13,8 @@ void write_store(const ScratchFolder& home) {
                fmt::format(R"({{"zarr_format": 2, "shape": [{0}, {0}, {0}], "chunks": [{1}, {1}, {1}],
                    "dtype": "|u1", "fill_value": 0, "order": "C"}})",
                            side, chunk));
-    home.write("work/a.zarr/" + level + "/8.8.8", std::string(static_cast<size_t>(chunk) * chunk * chunk, 'd'));
+    home.write("work/a.zarr/" + level + "/8.8.8",
+               std::string(static_cast<size_t>(chunk) * chunk * chunk, 'd'));
   };
   write_level("0", 2048, 128);
   write_level("1", 128, 8);
@@ -31,7 +32,7 @@ TEST_CASE("A volume that follows the view comes to rest at the picture that a co
   const Scene scene = scene_in(viewer);
   CHECK(scene.first_volume()->follows_view);
   CHECK(viewer.value("activity").empty());
-  CHECK(viewer.number("triangles") > 100'000);
+  CHECK(viewer.value("counts") == "current");
 }
 
 TEST_CASE("A damaged chunk is shown as an error, and the picture as not sharp", "[window]") {

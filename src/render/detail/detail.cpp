@@ -30,10 +30,6 @@ void Detail::choose(const Scene& scene) {
     sources_ = std::move(sources);
   }
   if (sources_.empty()) cache_share_.clear();
-  // Another pipeline may have taken memory since the cache's size was chosen.
-  if (owns_blocks_ && !sources_.empty() && backend_.memory()->is_host() &&
-      blocks_->capacity() <= backend_.memory()->available())
-    cache_share_.reserve(blocks_->capacity());
 }
 
 void Detail::finish(const Scene& scene, const Progress& progress) {
@@ -51,6 +47,10 @@ void Detail::finish(const Scene& scene, const Progress& progress) {
 void Detail::use(std::shared_ptr<const DetailPlan> plan) {
   if (plan == plan_) return;
   plan_ = std::move(plan);
+  // Another pipeline may have taken memory since the cache's size was chosen.
+  if (owns_blocks_ && *plan_ != DetailPlan() && backend_.memory()->is_host() &&
+      blocks_->capacity() <= backend_.memory()->available())
+    cache_share_.reserve(blocks_->capacity());
   finished_for_.reset();
   drop_unplanned();
 }
