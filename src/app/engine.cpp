@@ -96,6 +96,12 @@ MeasuredMeshes Engine::measure(const Scene& asked, const MeshRequest& request, P
   if (with_labels.surfaces().empty() && !asked.label_maps().empty())
     throw SettingError({"no label is shown, so there is no mesh; ", SettingName{"labels"}, " chooses them"});
   MeasuredMeshes result{.scene = std::move(with_labels)};
+  const auto smooth_maps = [](const Scene& scene) {
+    return std::ranges::count(scene.label_maps(), LabelStyle::smooth, &LabelMap::style);
+  };
+  if (smooth_maps(given) < smooth_maps(asked))
+    result.notes.push_back({"these labels are too large to be smoothed, unless you choose a ",
+                            SettingName{"crop"}, " or one ", SettingName{"resolution"}});
   const Scene& scene = result.scene;
   require_visible_surface(scene);
   // Caps close a surface, but are no part of its area.

@@ -254,7 +254,8 @@ Note note_on_empty_surface(const Scene& scene, const Surface& surface) {
 
   const Volume& volume = *scene.volume(surface.source);
   const Statistics values = volume.statistics(surface.frame);
-  if (volume.is_large()) return note;
+  // These values would be those of a sample, or of a crop.
+  if (volume.is_large() || volume.colours_labels_by_number) return note;
   note +=
       volume.frames > 1 ? fmt::format(": frame {} of {}", surface.frame, volume.name) : ": " + volume.name;
   note += values.finite_count == 0

@@ -20,6 +20,7 @@ std::string inputs_help() {
   for (const Format& format : volume_formats()) {
     if (!format.extensions.empty()) text += row(format.name, format.extensions);
   }
+  text += "or a Zarr or OME-Zarr store, as a folder or a URL;\n";
   text += "or a scene file, or a PNG that holds a scene, whose values the flags override;\n";
   text += "or a built-in sample, whose size may follow, as in sphere:128:\n";
   for (const SampleInfo& sample : built_in_samples()) text += row(sample.name, sample.description);

@@ -11,6 +11,7 @@
 #include "cli/commands/commands.h"
 #include "cli/console.h"
 #include "cli/progress_line.h"
+#include "export/large/reading_cost.h"
 #include "io/decode/text.h"
 #include "scene/coordinates.h"
 #include "volume/large/pyramid.h"
@@ -106,6 +107,12 @@ std::string describe_backend(const OpenedBackend& opened) {
   std::string text = opened.backend->device();
   if (!opened.why_not_cuda.empty()) text += fmt::format(" ({})", opened.why_not_cuda);
   return text;
+}
+
+void note_long_read(const Scene& scene) {
+  if (const size_t size = daunting_gibibytes(scene); size > 0)
+    print_note(fmt::format("this goes through {} GiB of voxels; --resolution or --crop takes fewer",
+                           with_commas(size)));
 }
 
 Json sizes_json(std::span<const glm::ivec3> sizes) {

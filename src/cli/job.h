@@ -40,6 +40,8 @@ std::string position_text(const Scene& scene, const glm::dvec3& world, int digit
 
 /// The back end's hardware, and why it is not CUDA.
 std::string describe_backend(const OpenedBackend& opened);
+/// Says so before a mesh or a table is made from very many voxels.
+void note_long_read(const Scene& scene);
 /// These give the sizes of a pyramid's levels.
 Json sizes_json(std::span<const glm::ivec3> sizes);
 std::string sizes_text(std::span<const glm::ivec3> sizes);

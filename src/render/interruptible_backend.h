@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <utility>
 
@@ -15,8 +14,16 @@ class InterruptibleBackend : public kernels::Backend {
  public:
   explicit InterruptibleBackend(std::shared_ptr<kernels::Backend> inner) : inner_(std::move(inner)) {}
 
-  /// Any thread may call this.
-  void set_interrupted(bool is_interrupted) { is_interrupted_ = is_interrupted; }
+  /// Any thread may interrupt. Only the one that works may end that, while no other calls this.
+  void set_interrupted(bool is_interrupted) {
+    if (is_interrupted) {
+      own_progress_->cancel();
+    } else {
+      own_progress_ = std::make_unique<Progress>();
+    }
+  }
+  /// A pipeline reads the blocks of large volumes with this, so that an interruption ends those reads too.
+  virtual const Progress& progress() const { return *own_progress_; }
 
   std::string_view name() const override { return inner_->name(); }
   std::string device() const override { return inner_->device(); }
@@ -61,15 +68,15 @@ class InterruptibleBackend : public kernels::Backend {
     return *inner_;
   }
 
-  virtual void check() {
-    if (!is_interrupted_) return;
+  void check() {
+    if (!progress().is_cancelled()) return;
     // Queued work may point at arrays that unwinding is about to release.
     static_cast<void>(inner_->finish());
     throw Cancelled();
   }
 
   std::shared_ptr<kernels::Backend> inner_;
-  std::atomic<bool> is_interrupted_ = false;
+  std::unique_ptr<Progress> own_progress_ = std::make_unique<Progress>();
 };
 
 }  // namespace isolens

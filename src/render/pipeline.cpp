@@ -81,7 +81,7 @@ Frame Pipeline::render(const Scene& scene) {
 }
 
 Frame Pipeline::draw(const Scene& scene) {
-  parts_->context.detail.finish(scene, {});
+  parts_->context.detail.finish(scene);
   return draw_as_planned(scene);
 }
 
@@ -134,7 +134,7 @@ Frame Pipeline::draw_as_planned(const Scene& scene) {
 
 Frame Pipeline::render_rows(const Scene& scene, const TakeRows& take_rows) {
   parts_->last_frame.pixels.reset();
-  parts_->context.detail.finish(scene, {});
+  parts_->context.detail.finish(scene);
   choose_surfaces(scene);
   parts_->picture.choose(scene);
   kernels::Buffer<Colour> pixels(parts_->backend->memory());
@@ -218,7 +218,7 @@ FragmentLayers Pipeline::layers(const Scene& scene, const kernels::PixelRect& re
     throw UsageError("fragment arrays are of one view, and no one view of this scene covers the picture");
   const kernels::PixelRect within{rect.left - place.left, rect.top - place.top, rect.right - place.left,
                                   rect.bottom - place.top};
-  parts_->context.detail.finish(scene, {});
+  parts_->context.detail.finish(scene);
   choose_surfaces(scene);
   return parts_->retry.run({scene, {scene.width, scene.height, rect, relative_size, layer_count(scene)}},
                            [&] {

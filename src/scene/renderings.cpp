@@ -8,7 +8,8 @@ namespace isolens {
 
 bool has_channels_to_blend(const VolumeInfo& volume) {
   return volume.channel_count() > 1 && volume.channel_count() <= kernels::max_volumes &&
-         (volume.format.find("TIFF") != std::string::npos || volume.channels.front().colour);
+         (volume.format.find("TIFF") != std::string::npos || volume.format == "OME-Zarr" ||
+          volume.channels.front().colour);
 }
 
 std::vector<VolumeRendering> renderings_like(const Volume& volume, const VolumeRendering& model) {

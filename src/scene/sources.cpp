@@ -7,6 +7,7 @@
 #include <bit>
 #include <climits>
 #include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
 #include <ranges>
 #include <utility>
 
@@ -245,8 +246,32 @@ void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> 
   const bool is_same_array = scene.volume(source)->array_name == volume->array_name;
   const Statistics values = volume->known_statistics();
   const bool changes_kind = scene.volume(source)->holds_labels() != volume->holds_labels();
+  const bool is_other_level =
+      is_same_array && scene.volume(source)->chosen_resolution != volume->chosen_resolution;
+  const glm::dmat4 to_new_voxels =
+      glm::inverse(volume->index_to_world) * scene.volume(source)->index_to_world;
+  const auto resize = [&, dims = volume->dims](kernels::CropBox& crop) {
+    const auto moved = [&](const kernels::Int3& voxel) {
+      const glm::ivec3 own =
+          glm::clamp(glm::round(glm::dvec3(to_new_voxels * glm::dvec4(voxel.x, voxel.y, voxel.z, 1))),
+                     glm::dvec3(0), glm::dvec3(dims - 1));
+      return kernels::Int3{own.x, own.y, own.z};
+    };
+    crop = is_other_level && crop != kernels::CropBox{}
+               ? kernels::CropBox{moved(crop.first), moved(crop.last)}
+               : kernels::CropBox{};
+    if (!leaves_a_cell(crop, dims)) crop = {};
+  };
   scene.sources[scene.source_index(source)].volume = std::move(volume);
   limit_frames(scene, source);
+  if (changes_kind && !is_same_array && scene.volume(source)->holds_labels() &&
+      std::erase_if(scene.renderings(), [&](const VolumeRendering& old) { return old.source == source; }) >
+          0) {
+    std::erase_if(scene.surfaces(), [&](const Surface& old) { return old.source == source; });
+    forget_removed_items(scene);
+    add_suggested_surfaces(scene, source, Defaults::window);
+    return slice_afresh(scene, source);
+  }
   bool levels_suit = is_same_array && !changes_kind;
   const bool had_labels = std::erase_if(scene.label_maps(), [&](const LabelMap& map) {
                             return map.source == source && (!levels_suit || is_resized);
@@ -257,7 +282,7 @@ void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> 
   }
   for (Surface& surface : scene.surfaces()) {
     if (surface.source != source) continue;
-    if (is_resized) surface.crop = {};
+    if (is_resized) resize(surface.crop);
     levels_suit &= surface.level >= values.min && surface.level <= values.max;
   }
   const auto is_of_source = [&](const Surface& surface) { return surface.source == source; };
@@ -271,7 +296,7 @@ void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> 
   }
   for (VolumeRendering& rendering : scene.renderings()) {
     if (rendering.source != source) continue;
-    if (is_resized) rendering.crop = {};
+    if (is_resized) resize(rendering.crop);
     const glm::dvec2 span = span_of(rendering.transfer);
     if (!levels_suit || span.x > values.max || span.y < values.min) rendering.transfer.clear();
   }

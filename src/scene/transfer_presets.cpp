@@ -89,7 +89,7 @@ bool TransferPresets::suits(TransferPreset preset) const {
 }
 
 TransferPreset TransferPresets::usual_preset(VolumeMode mode) const {
-  const bool is_microscopy = volume_.format.find("TIFF") != std::string::npos;
+  const bool is_microscopy = volume_.format.find("TIFF") != std::string::npos || volume_.format == "OME-Zarr";
   if (holds_colours(volume_) || (is_microscopy && volume_.channel_count() > 1))
     return TransferPreset::fluorescence;
   if (mode != VolumeMode::composite) return TransferPreset::grey;

@@ -143,9 +143,9 @@ const Volume& Volume::for_measures() const {
 }
 
 void Volume::reject_whole(std::string_view work) const {
-  throw SettingError({std::string(work) + " needs all of " + name +
-                          " at once, and it is read only as the view needs it; choose one ",
-                      SettingName{"resolution"}});
+  throw SettingError(
+      {std::string(work) + " needs all of " + name + " at once, but it is too large for that; choose one ",
+       SettingName{"resolution"}});
 }
 
 void Volume::require_frame(int frame) const {
@@ -163,7 +163,7 @@ std::optional<FrameVoxels> Volume::loaded_frame(int frame) const {
 FrameVoxels Volume::stream_frame(int frame, const Progress& progress) const {
   if (std::optional<FrameVoxels> loaded = loaded_frame(frame)) return std::move(*loaded);
   progress.check();
-  if (follows_view) reject_whole("this");
+  if (follows_view) reject_whole("one of these settings");
   return {*this, naming_input(*this, [&] { return voxel_source_->read_frame(frame_id(frame), progress); })};
 }
 
@@ -319,8 +319,11 @@ std::vector<SuggestedSurface> Volume::suggested_surfaces(const Progress& progres
   if (stand_in_) return stand_in_->suggested_surfaces(progress);
   // A simulation often starts from a constant field, which says nothing about levels.
   int frame = 0;
-  while (frame < frames && statistics(frame, progress).is_constant()) ++frame;
-  return own_suggestion(frame % frames, progress).surfaces;
+  // A store may claim any number of frames that it has no chunks for.
+  constexpr int most_frames_of_store = 32;
+  const int searched = format.ends_with("Zarr") ? std::min(frames, most_frames_of_store) : frames;
+  while (frame < searched && statistics(frame, progress).is_constant()) ++frame;
+  return own_suggestion(frame % searched, progress).surfaces;
 }
 
 std::vector<SuggestedSurface> Volume::suggested_surfaces_in(int frame, const Progress& progress) const {

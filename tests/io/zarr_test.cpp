@@ -12,8 +12,8 @@ using nlohmann::json;
 /// An array of 4x3x4 bytes in two chunks, of which only the first is stored.
 struct Store {
   ScratchFolder folder;
-  json array{{"zarr_format", 2}, {"shape", {4, 3, 4}}, {"chunks", {2, 3, 4}},  {"dtype", "|u1"},
-             {"fill_value", 7},  {"order", "C"},       {"filters", nullptr}, {"compressor", nullptr}};
+  json array{{"zarr_format", 2}, {"shape", {4, 3, 4}}, {"chunks", {2, 3, 4}}, {"dtype", "|u1"},
+             {"fill_value", 7},  {"order", "C"},       {"filters", nullptr},  {"compressor", nullptr}};
   std::string chunk = packed<uint8_t>(ramp(24));
 
   std::string write(const std::string& key = "a.zarr") const {
@@ -54,7 +54,8 @@ TEST_CASE("A link to a chunk that is not there is no missing chunk", "[io][zarr]
 TEST_CASE("Absurd or unknown metadata of a store is refused with its cause", "[io][zarr]") {
   const int64_t huge = int64_t{1} << 39;
   const std::vector<std::tuple<std::string, json, std::string>> cases{
-      {"shape", {huge, huge, huge}, "limit"},
+      {"shape", {huge, huge, huge}, "too small"},
+      {"shape", {9000, 9000, 9000}, "too small"},
       {"shape", {4, -3, 4}, "shape"},
       {"chunks", {huge, huge, huge}, "1 GiB"},
       {"chunks", {2, 0, 4}, "chunks"},

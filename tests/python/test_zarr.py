@@ -74,6 +74,10 @@ def test_an_image_has_its_pyramid_times_channels_and_place(version):
     assert facts["channels"] == [{"name": "DAPI", "colour": "#0000ff"}, {"name": "GFP", "colour": "#00ff00"}]
     assert facts["time_steps"] == 3
     assert np.array_equal(isolens.open("a.zarr").array.reshape(values.shape), values)
+    command("render", "a.zarr", "--volume-render", "mip", "--size", "9x9", "-o", "a.png", "--save-scene", "a.json")
+    assert "#00ff00" in Path("a.json").read_text()
+    with pytest.raises(isolens.UsageError, match="give the path"):
+        isolens.open(group)
     coarse = isolens.open("a.zarr", resolution=1)
     assert np.array_equal(coarse.array.ravel(), values[..., ::2, ::2].ravel())
     assert tuple(coarse.spacing) == (4, 6, 4)
@@ -108,6 +112,31 @@ def test_an_array_that_is_read_by_slicing_gives_the_mesh_of_a_crop():
     assert mesh.volume == pytest.approx(4 / 3 * np.pi * 40**3, rel=0.01)
     assert np.allclose(mesh.vertices.mean(0), 1000, atol=0.01)
     assert array.voxels_read < 2000**3 / 50
+
+
+def test_a_sliced_array_may_give_other_values_than_it_stores():
+    class Scaled:
+        shape, dtype = (330, 330, 330), np.dtype("i2")
+
+        def __getitem__(self, key):
+            z, y, x = np.broadcast_arrays(*np.ogrid[key])
+            return np.ma.array(x / np.float32(512), np.float32, mask=(y == 1) & (z == 1))
+
+    values = isolens.open(Scaled()).array
+    assert values[0, 0, 256] == 0.5
+    assert np.isnan(values[1, 1, 256])
+
+
+def test_attributes_may_hold_nan_and_pack_the_values():
+    values = write_array("a.zarr", attributes={"note": 'NaN \\" NaN', "gap": np.nan, "scale_factor": 0.5, "add_offset": 1})
+    assert np.array_equal(isolens.open("a.zarr").array, values * 0.5 + 1)
+
+
+def test_labels_in_a_corner_of_a_large_store_are_found_and_never_averaged():
+    array = zarr.create_array("a.zarr", shape=(560, 560, 560), dtype="u1", chunks=(70, 70, 70))
+    array[3:40, 3:40, 3:20], array[3:40, 3:40, 21:45], array[3:40, 41:60, 3:45] = 10, 77, 200
+    command("convert", "a.zarr", "-o", "b.zarr")
+    assert set(np.unique(zarr.open("b.zarr/2", mode="r")[:])) == {0, 10, 77, 200}
 
 
 def test_a_large_zarr_array_gives_the_picture_of_its_store():
@@ -173,6 +202,8 @@ def test_a_stored_scene_fetches_nothing_until_it_is_allowed(server):
     zarr.create_array("a.zarr", data=ball())
     command("render", server.url, "--level", 0, "--size", "96x64", "-o", "a.png", "--save-scene", "a.json")
     assert json.loads(Path("a.json").read_text())["volumes"][0]["path"] == server.url
+    command("render", server.url.replace("//", "//me:secret@"), "--size", "9x9", "-o", "c.png")
+    assert b"secret" not in Path("c.png").read_bytes()
     server.requests.clear()
     for words in (["render", "a.json", "-o", "b.png"], ["info", "a.png"], ["test", "a.png"]):
         refusal = python("-m", "isolens", *words, check=False)

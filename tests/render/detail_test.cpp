@@ -6,6 +6,7 @@
 #include "base/errors.h"
 #include "io/decode/text.h"
 #include "render/detail/detail_plan.h"
+#include "render/interruptible_backend.h"
 #include "render/pipeline.h"
 #include "scene/fields/settings.h"
 #include "tests/render/following_volume.h"
@@ -104,6 +105,19 @@ TEST_ON_BOTH_BACKENDS("No ray slips between two resolutions", "[pipeline][detail
   }
 }
 
+TEST_ON_BOTH_BACKENDS("A cap has no cracks, even where it lies between blocks", "[pipeline][detail]") {
+  const Scene ball = scene_of_field(glm::ivec3(256), glm::dmat4(1), [](const glm::ivec3& voxel) {
+    return std::clamp(110 - glm::length(glm::dvec3(voxel) - 127.5), -2.0, 2.0);
+  });
+  for (const char* const plane :
+       {"clip=0,0,-1,128", "clip=0,0,-1,127", "clip=0,0,-1,130.5", "clip=0.2,0,-1,100"}) {
+    CAPTURE(plane);
+    const Scene whole = with(with(ball, "cap=true elevation=80 size=400x400 zoom=1.6 samples=1"), plane);
+    CHECK(share_that_differs(Pipeline(backend).render(following_view(whole)).download(), picture_of(whole),
+                             20) < 0.002);
+  }
+}
+
 TEST_ON_BOTH_BACKENDS("A finished picture does not depend on memory, or on what was seen before",
                       "[pipeline][detail]") {
   const Scene start = with(following_view(bumpy_ball(100)), "size=90x70 samples=1 detail=2");
@@ -139,6 +153,22 @@ TEST_CASE("A read that fails is an error, and the picture comes once it works ag
   const size_t read = source_of(scene).voxels_read;
   pipeline.render(with(scene, "colour=red"));
   CHECK(source_of(scene).voxels_read == read);
+}
+
+TEST_CASE("An interruption ends the reads of a picture", "[pipeline][detail]") {
+  const Scene scene = following_view(bumpy_ball(60));
+  const auto backend = std::make_shared<InterruptibleBackend>(kernels::make_cpu_backend());
+  backend->set_interrupted(true);
+  CHECK_THROWS_AS(Pipeline(backend).render(scene), Cancelled);
+  CHECK(source_of(scene).voxels_read == 0);
+}
+
+TEST_CASE("A slice says when it has run out of detail", "[pipeline][detail]") {
+  const Scene flat = scene_of_field({600, 600, 16}, glm::dmat4(1), [](glm::ivec3 voxel) { return voxel.x; });
+  const Scene scene = with(following_view(flat), "level=none layout=slice size=700x700");
+  Pipeline pipeline(kernels::make_cpu_backend());
+  CHECK_FALSE(pipeline.render(scene).is_detail_limited);
+  CHECK(pipeline.render(with(scene, "detail=1")).is_detail_limited);
 }
 
 TEST_CASE("What needs a whole surface says how to get one", "[pipeline][detail]") {

@@ -35,6 +35,15 @@ TEST_CASE("A volume that follows the view comes to rest at the picture that a co
   CHECK(viewer.value("counts") == "current");
 }
 
+TEST_CASE("The File menu opens a URL", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home, {"sphere:8"});
+  viewer.click("File");
+  viewer.click("Open a URL…");
+  CHECK_FALSE(viewer.value("@URL").empty());
+}
+
 TEST_CASE("A damaged chunk is shown as an error, and the picture as not sharp", "[window]") {
   VirtualDisplay display;
   const ScratchFolder home;

@@ -114,9 +114,9 @@ class FailingBackend final : public InterruptibleBackend {
   bool is_lost() const override { return has_failed; }
   std::atomic<bool> has_failed = false;
 
- private:
-  void check() override {
+  const Progress& progress() const override {
     if (has_failed) throw kernels::BackendError("an illegal memory access was encountered");
+    return InterruptibleBackend::progress();
   }
 };
 

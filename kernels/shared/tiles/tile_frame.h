@@ -49,11 +49,15 @@ struct TileFrame {
     return owned_classes[index];
   }
 
-  /// Returns where a voxel lies among the finest. One that the crop ends in lies on the crop's face.
-  ISOLENS_SHARED Float3 place_of(const Int3& voxel) const {
-    const Int3 shifts = convert<int>(
+  ISOLENS_SHARED Int3 shifts_at(const Int3& voxel) const {
+    return convert<int>(
         zone_shifts[(zone_along(2, voxel.z) * zones_across + zone_along(1, voxel.y)) * zones_across +
                     zone_along(0, voxel.x)]);
+  }
+
+  /// Returns where a voxel lies among the finest. One that the crop ends in lies on the crop's face.
+  ISOLENS_SHARED Float3 place_of(const Int3& voxel) const {
+    const Int3 shifts = shifts_at(voxel);
     const auto along_axis = [&](int axis) {
       const int size = 1 << component(shifts, axis);
       const int start = (component(first + voxel, axis) * (1 << component(shift, axis))) & -size;
@@ -115,9 +119,15 @@ struct PlaceTileVertices {
     // A vertex lies on an edge, so at most one share is above zero.
     const Int3 step{share.x > 0 ? 1 : 0, share.y > 0 ? 1 : 0, share.z > 0 ? 1 : 0};
     const Float3 from = tile.place_of(voxel);
-    Float3 place = from + (tile.place_of(voxel + step) - from) * largest(share);
+    const Float3 to = tile.place_of(voxel + step);
+    Float3 place = from + (to - from) * largest(share);
     // A seam would otherwise bend the cap.
     if (cap_in_tile(position) < CutPlanes::in_plane) {
+      // Tiles of two levels find the plane at different shares of a seam's edge, but agree on its kept end.
+      const bool keeps_from = cap_in_tile(convert<float>(voxel)) >= 0;
+      if (keeps_from != (cap_in_tile(convert<float>(voxel + step)) >= 0) &&
+          tile.shifts_at(voxel) != tile.shifts_at(voxel + step))
+        place = keeps_from ? from : to;
       const Float3 slopes{fabsf(cap.slope.x), fabsf(cap.slope.y), fabsf(cap.slope.z)};
       const int steepest = slopes.x == largest(slopes) ? 0 : (slopes.y == largest(slopes) ? 1 : 2);
       place = place - along(steepest, cap(place) / component(cap.slope, steepest));

@@ -45,6 +45,9 @@ void run_convert(const Arguments& given) {
     return print_json(
         {{"path", path}, {"resolutions", sizes_json(store.resolutions)}, {"bytes", store.bytes}});
   print_result(labelled("Resolutions", sizes_text(store.resolutions)) +
+               labelled("Coarser voxels", store.holds_labels
+                                              ? "the commonest label"
+                                              : "means; for a label map, give --values labels") +
                labelled("Bytes", with_commas(store.bytes)) + labelled("Saved", path));
 }
 

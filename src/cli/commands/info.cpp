@@ -70,8 +70,17 @@ Json coordinates_json(const Volume& volume) {
   return axes;
 }
 
+/// Gives nothing finite for the frames of a store that would take long to read through.
+Statistics statistics_of_all_frames(const Volume& volume) {
+  constexpr size_t most_bytes_of_store = size_t{4} << 30;
+  const bool is_long =
+      volume.follows_view ||
+      (volume.format.ends_with("Zarr") && volume.bytes_per_frame() * volume.frames > most_bytes_of_store);
+  return volume.frames > 1 && is_long ? Statistics() : volume.for_measures().overall_statistics();
+}
+
 Json info_json(const Volume& volume) {
-  const Statistics overall = volume.for_measures().overall_statistics();
+  const Statistics overall = statistics_of_all_frames(volume);
   const Statistics first = volume.for_measures().statistics();
   const auto if_any = [&](double value) { return first.finite_count > 0 ? Json(value) : Json(); };
   Json facts{{"name", volume.name},
@@ -114,7 +123,7 @@ std::string values_text(const Volume& volume) {
     return "about " + text + ", from a sample; with --resolution 0 all voxels are read";
   const uint64_t others = volume.voxels_per_frame() - statistics.finite_count;
   if (others > 0) text += fmt::format("; {} NaN or infinite", with_commas(others));
-  const Statistics overall = volume.overall_statistics();
+  const Statistics overall = statistics_of_all_frames(volume);
   if (volume.frames > 1 && overall.finite_count > 0) {
     text += fmt::format("; {:.7g} to {:.7g} in all frames", overall.min, overall.max);
   }

@@ -110,6 +110,7 @@ void run_labels(const Arguments& arguments) {
   const IntensitySource intensity = open_intensity(arguments, scene);
   if (csv) app::check_output(scene, *csv);
 
+  note_long_read(scene);
   auto [table, notes] = [&] {
     Progress progress;
     const ProgressLine line("Measuring", progress);

@@ -152,6 +152,7 @@ void run_mesh(const Arguments& arguments) {
     if (path) app::check_output(job.scene, *path);
   }
 
+  note_long_read(job.scene);
   auto [scene, reports, meshes, notes] = [&] {
     Progress progress;
     const ProgressLine line("Extracting", progress);

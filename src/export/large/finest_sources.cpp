@@ -48,8 +48,10 @@ Scene with_finest_sources(Scene scene) {
   for (Surface& surface : scene.surfaces())
     move(surface, surface.smoothing, scene.pieces_before_cuts && surface.pieces.hides_pieces());
   for (LabelMap& map : scene.label_maps()) {
-    if (scene.volume(map.source)->follows_view) map.style = LabelStyle::exact;
+    const bool follows_view = scene.volume(map.source)->follows_view;
     move(map, 0, false);
+    // A net is smoothed as a whole.
+    if (follows_view && scene.volume(map.source)->is_large()) map.style = LabelStyle::exact;
   }
   return scene;
 }

@@ -12,8 +12,8 @@
 namespace isolens {
 namespace {
 
-/// Slabs need room for so many slices, with their meshes.
-constexpr size_t slices_in_slab = 64;
+/// Slabs need room for the slices of a whole chunk, and for so many more with their meshes.
+constexpr size_t slices_in_slab = 128;
 /// A frame beyond this is likely to be sparse, and only boxes pass over what is not stored.
 constexpr size_t most_slab_frame_bytes = size_t{64} << 30;
 
@@ -45,7 +45,9 @@ bool needs_boxes(const Pipeline& pipeline, const Scene& scene, const Surface& su
   const Volume& volume = *scene.volume(surface.source);
   return surface.visible && volume.is_large() && !surface.pieces.hides_pieces() &&
          (volume.bytes_per_frame() > most_slab_frame_bytes ||
-          volume.bytes_per_frame() / volume.dims.z * slices_in_slab > pipeline.memory_size());
+          volume.bytes_per_frame() / volume.dims.z *
+                  (slices_in_slab + volume.voxel_source()->chunk_dims(0).z) >
+              pipeline.memory_size());
 }
 
 LabelMeshes::Made mesh_in_boxes(Pipeline& pipeline, const Scene& scene, const Surface& surface,

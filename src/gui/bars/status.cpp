@@ -181,7 +181,8 @@ void draw_status_bar(Workspace& workspace, const std::optional<Readout::Reading>
     x = reading ? draw_reading(*reading, x, room) : draw_stages(*shown, x, room);
     if (shown->truncated_pixels > 0 && x + warning_room <= limit) x = offer_more_layers(workspace, *shown, x);
   }
-  if (x + text_width(activity) < limit) text_over_item(x, activity, colours::accent);
+  if (x + text_width(activity) < limit)
+    text_over_item(x, activity, activity == "Not sharp" ? colours::error : colours::accent);
   if (!activity.empty()) report_value("activity", activity);
 }
 

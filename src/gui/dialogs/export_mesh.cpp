@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 
+#include "export/large/reading_cost.h"
 #include "gui/common/text.h"
 #include "gui/dialogs/parts/file_dialog.h"
 #include "gui/jobs/mesh_export.h"
@@ -99,6 +100,11 @@ class ExportMesh {
     if (volume.is_lps) draw_space();
     draw_finish();
     if (can_split(scene)) draw_parts(scene);
+    if (const size_t size = daunting_gibibytes(scene); size > 0)
+      paragraph(fmt::format("This goes through {} GiB of voxels. Crop the volume, or choose a Resolution "
+                            "under Volume, to take fewer.",
+                            size),
+                colours::warning);
   }
 
   void draw_parts(const Scene& scene) {

@@ -100,7 +100,9 @@ class NetworkConsent {
 
 }  // namespace
 
-Panel open_url_dialog() { return make_dialog<OpenUrl>({.name = "Open a URL…", .is_available = always}); }
+Panel open_url_dialog() {
+  return make_dialog<OpenUrl>({.name = "Open a URL…", .menu = Command::Menu::scene, .is_available = always});
+}
 
 Panel network_consent_dialog() { return {Place::overlay, "Network", NetworkConsent()}; }
 

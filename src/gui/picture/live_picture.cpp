@@ -112,7 +112,8 @@ void LivePicture::show(const RenderWorker::Result& result, Notices& notices) {
   shown_->lacks_detail = !result.detail_error.empty();
   shown_->is_detail_limited = frame.is_detail_limited;
   if (shown_->lacks_detail) {
-    notices.post(Notice::Kind::error, "detail", "The picture lacks some detail", result.detail_error);
+    notices.post(Notice::Kind::error, "detail", "Some detail is missing; move the view to try again",
+                 result.detail_error);
   } else if (!result.is_sharpening) {
     notices.dismiss("detail");
   }

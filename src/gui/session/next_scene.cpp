@@ -86,7 +86,8 @@ void replace_volume(Scene& scene, const Volume* stale, const std::shared_ptr<con
 void reread_volume(Scene& scene, SourceId source, const std::shared_ptr<const Volume>& volume) {
   const std::shared_ptr<const Volume> earlier = scene.volume(source);
   const bool has_moved = volume->dims != earlier->dims || volume->index_to_world != earlier->index_to_world;
-  if (has_moved && source == scene.sources.front().id) forget_places(scene, source);
+  const bool is_other_level = volume->chosen_resolution != earlier->chosen_resolution;
+  if (has_moved && !is_other_level && source == scene.sources.front().id) forget_places(scene, source);
   // Levels are judged by the frames whose statistics are known, which must include the frames that are shown.
   for (const Surface& surface : scene.surfaces()) {
     if (surface.source == source) volume->statistics(std::min(surface.frame, volume->frames - 1));

@@ -52,10 +52,11 @@ void show(Scene& scene, Shown shown) {
 void add_renderings(Scene& scene, SourceId source) {
   const Volume& volume = *scene.volume(source);
   const bool is_overlay = !scene.renderings().empty();
-  VolumeRendering model{
-      .source = source,
-      .mode = is_overlay ? scene.renderings().front().mode : VolumeMode::composite,
-      .light = is_overlay || has_channels_to_blend(volume) ? VolumeLight::none : VolumeLight::shadows};
+  VolumeRendering model{.source = source,
+                        .mode = is_overlay ? scene.renderings().front().mode : VolumeMode::composite,
+                        .light = is_overlay || has_channels_to_blend(volume)
+                                     ? VolumeLight::none
+                                     : (volume.follows_view ? VolumeLight::gradient : VolumeLight::shadows)};
   if (const auto surface = std::ranges::find(scene.surfaces(), source, &Surface::source);
       surface != scene.surfaces().end()) {
     model.frame = surface->frame;

@@ -14,8 +14,8 @@ class VolumeSteps {
   /// Takes the options before the input is read, so that a slip costs no time. Throws UsageError.
   explicit VolumeSteps(ReadRequest& request);
 
-  /// Throws UsageError for a step that does not suit the volume, and BadData.
   bool derives() const { return expansion_ || repeats_ || derivation_; }
+  /// Throws UsageError for a step that does not suit the volume, and BadData.
   std::shared_ptr<Volume> derive(std::shared_ptr<Volume> volume, const Progress& progress) const;
   /// This comes last, since the result keeps the volume as it is now.
   std::shared_ptr<const Volume> move(std::shared_ptr<const Volume> volume) const;

@@ -9,6 +9,7 @@
 #include "io/decode/text.h"
 #include "io/labels/settle_labels.h"
 #include "io/open/memory_array.h"
+#include "volume/large/picked_source.h"
 #include "volume/large/pyramid.h"
 
 namespace isolens {
@@ -127,7 +128,7 @@ void choose_resolution(Volume& volume, ReadRequest& request) {
   volume.set_source(std::make_shared<CoarserSource>(volume, volume.voxel_source()));
 }
 
-void settle_size(Volume& volume, ReadRequest& request) {
+void settle_size(Volume& volume, ReadRequest& request, const Progress& progress) {
   if (volume.is_on_demand() && !volume.stretch &&
       is_large_frame(volume.bytes_per_frame(), chunking_of(volume), request)) {
     const std::optional<std::string> given = request.take("resolution");
@@ -138,8 +139,16 @@ void settle_size(Volume& volume, ReadRequest& request) {
     if (volume.follows_view) volume.read_options["resolution"] = "auto";
     take_kind_of_values(volume, request);
     volume.set_pyramid(make_pyramid(volume, request.loading().pyramid));
-    const Pyramid& pyramid = volume.pyramid();
-    if (volume.follows_view && pyramid.sample != pyramid.levels[pyramid.overview].volume)
+    const std::shared_ptr<const Volume> overview = volume.pyramid().levels[volume.pyramid().overview].volume;
+    const bool is_overview_slow = volume.pyramid().sample != overview;
+    // The few boxes of a sample may all have missed the subject.
+    if (is_overview_slow && volume.bytes_per_frame() <= most_thinned_bytes &&
+        volume.statistics(0, progress).is_constant()) {
+      const auto pyramid = std::make_shared<Pyramid>(volume.pyramid());
+      pyramid->sample = overview;
+      volume.set_pyramid(pyramid);
+    }
+    if (volume.follows_view && is_overview_slow)
       volume.warnings.emplace_back(
           "it has no resolution that is coarse enough, so its pictures are slow to come; 'isolens convert' "
           "writes a pyramid");

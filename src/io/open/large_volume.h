@@ -25,6 +25,6 @@ void choose_resolution(Volume& volume, ReadRequest& request);
 
 /// Gives a large volume its pyramid, and says whether it follows the view. Call it once the volume is in
 /// place.
-void settle_size(Volume& volume, ReadRequest& request);
+void settle_size(Volume& volume, ReadRequest& request, const Progress& progress);
 
 }  // namespace isolens

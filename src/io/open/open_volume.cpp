@@ -30,6 +30,9 @@ Volume load(const std::string& input, ReadRequest& request, Progress& progress) 
   }
   if (is_url(input)) {
     Volume volume = read_zarr(input, request, progress);
+    if (input.find('?') != std::string::npos)
+      volume.warnings.emplace_back(
+          "saved scenes and pictures keep the whole URL, and so any key in its query");
     volume.name =
         (fs::path(input.substr(0, input.find_first_of("?#"))) / "").parent_path().filename().string();
     return volume;
@@ -103,7 +106,7 @@ std::shared_ptr<const Volume> open_with(const std::string& name, Progress& progr
     auto volume = std::make_shared<Volume>(read(request));
     finish_geometry(*volume, request, overrides, options);
     volume = steps.derive(std::move(volume), progress);
-    if (!steps.derives()) settle_size(*volume, request);
+    if (!steps.derives()) settle_size(*volume, request, progress);
     // The choice of a component, or a narrower type, may have left too little to be worth reading on demand.
     const bool is_small =
         volume->frames == 1 || volume->bytes_per_frame() * volume->frames <= loading.most_loaded_bytes;

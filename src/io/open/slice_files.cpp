@@ -135,6 +135,9 @@ Volume read_slice_files(const std::vector<std::filesystem::path>& files, ReadReq
     attach_region_array(
         array, {slices_on_demand(files, shape, glm::min(tile, {shape.width, shape.height}), request)},
         volume);
+    if (shape.channels == 3 && !request.has("component"))
+      volume.warnings.emplace_back(
+          "its slices are read as three colours; if they are grey, give --component 0");
   } else {
     const size_t size = checked_size(array);
     require_memory(size);

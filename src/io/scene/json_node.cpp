@@ -12,8 +12,8 @@
 namespace isolens {
 
 JsonNode::Json JsonNode::parse(const std::string& text) {
-  // The deepest part of a scene is on the sixth level, and the library would recurse without a limit.
-  constexpr int max_depth = 16;
+  // The library would recurse without a limit.
+  constexpr int max_depth = 64;
   std::vector<std::set<std::string>> keys;
   const auto check = [&](int depth, Json::parse_event_t event, const Json& value) {
     if (depth > max_depth) throw BadData("its JSON is nested too deeply");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/url.h"
 #include "io/samples/samples.h"
 #include "io/scene/volume_hash.h"
 #include "scene/frame_users.h"
@@ -10,12 +11,24 @@
 
 namespace isolens {
 
+namespace {
+
+/// Pictures get shared, and must not give away an account.
+std::string without_password(std::string url) {
+  const size_t start = url.find("//") + 2;
+  const size_t end = url.rfind('@', url.find_first_of("/?#", start));
+  return end == std::string::npos ? url : url.erase(start, end + 1 - start);
+}
+
+}  // namespace
+
 StoredVolume stored_volume(const Volume& volume) {
   const std::string_view name = std::string_view(volume.source).substr(0, volume.source.find(':'));
   std::error_code ignored;
   const bool is_sample = std::ranges::count(built_in_samples(), name, &SampleInfo::name) > 0 &&
                          !std::filesystem::is_regular_file(volume.source, ignored);
-  return {volume.source, is_sample, volume.read_options};
+  return {is_url(volume.source) ? without_password(volume.source) : volume.source, is_sample,
+          volume.read_options};
 }
 
 std::vector<int> frames_used(const Scene& scene, SourceId source) {

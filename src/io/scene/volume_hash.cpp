@@ -106,15 +106,18 @@ std::string hash_of_frames(const Volume& volume, const Volume& sample, const std
 }  // namespace
 
 std::string volume_hash(const Volume& volume, std::span<const int> frames_used, const Progress& progress) {
-  return volume.is_on_demand() ? hash_of_frames(volume, volume.is_large() ? volume.for_guesses() : volume,
+  constexpr size_t most_hashed_bytes = size_t{512} << 20;
+  const bool is_sampled =
+      volume.follows_view || (volume.is_large() && volume.bytes_per_frame() > most_hashed_bytes);
+  return volume.is_on_demand() ? hash_of_frames(volume, is_sampled ? volume.for_guesses() : volume,
                                                 {frames_used.begin(), frames_used.end()}, progress)
                                : whole_hash(volume, progress);
 }
 
 std::string volume_hash_like(const Volume& volume, std::string_view stored, const Progress& progress) {
   const bool is_of_sample = stored.starts_with(sample_prefix);
-  // Such a volume is never read whole, so nothing speaks against the stored hash.
-  if (volume.follows_view && !is_of_sample) return std::string(stored);
+  // The voxels that the stored hash covers cannot be had, so nothing speaks against it.
+  if (is_of_sample ? !volume.is_large() : volume.follows_view) return std::string(stored);
   if (!is_of_sample && !stored.starts_with(frames_prefix)) return whole_hash(volume, progress);
   stored.remove_prefix(stored.find(':') + 1);
   // A frame that the volume lacks is left out, which is enough to make the two hashes differ.

@@ -10,6 +10,7 @@
 #include "base/chunks.h"
 #include "base/errors.h"
 #include "base/os/output_folder.h"
+#include "base/work_queue.h"
 #include "io/decode/real_values.h"
 #include "io/formats/zarr/array_source.h"
 #include "io/formats/zarr/zarr.h"
@@ -47,7 +48,7 @@ class PyramidWriter {
   }
 
   WrittenStore write() {
-    WrittenStore store;
+    WrittenStore store{.holds_labels = holds_labels_};
     for (size_t level = 0; level < pyramid_->levels.size(); ++level) {
       store.resolutions.push_back(dims_of(level));
       write_text(fmt::format("{}/.zarray", level),
@@ -92,21 +93,11 @@ class PyramidWriter {
   void for_each_part(size_t level, const glm::ivec3& sides, size_t bytes_each,
                      const std::function<void(const IndexBox&)>& work) {
     const IndexBox grid{.dims = (dims_of(level) - 1) / sides + 1};
-    std::atomic<size_t> next = 0;
-    for_each_chunk(std::clamp<size_t>(most_bytes_ / bytes_each, 1, grid.count()), 1,
-                   [&](size_t /*first*/, size_t /*end*/) {
-                     try {
-                       for (size_t number = next++; number < grid.count(); number = next++) {
-                         const IndexBox box =
-                             IndexBox{grid.voxel_at(number) * sides, sides}.overlap({.dims = dims_of(level)});
-                         work(box);
-                         progress_.report(static_cast<double>(done_voxels_ += box.count()) / all_voxels_);
-                       }
-                     } catch (...) {
-                       next = grid.count();
-                       throw;
-                     }
-                   });
+    WorkQueue(grid.count(), [&](size_t number) {
+      const IndexBox box = IndexBox{grid.voxel_at(number) * sides, sides}.overlap({.dims = dims_of(level)});
+      work(box);
+      progress_.report(static_cast<double>(done_voxels_ += box.count()) / all_voxels_);
+    }).run(most_bytes_ / bytes_each);
   }
 
   static bool is_zero(const Volume& volume, int frame, const IndexBox& box) {
@@ -186,6 +177,11 @@ WrittenStore write_ome_zarr(const Volume& volume, const std::filesystem::path& p
   if (!is_plainly_placed(volume))
     store.warnings.emplace_back(
         "OME-Zarr cannot turn or mirror a grid, so other programs than isolens will see only its spacing");
+  if (std::ranges::any_of(volume.read_choices, [](const ReadChoice& choice) {
+        return choice.flag == "array" && choice.alternatives.size() > 1;
+      }))
+    store.warnings.push_back(fmt::format(
+        "{} holds other arrays or labels too, which were left out; --array picks one", volume.name));
   if (volume.has_mask || !volume.atoms.empty() || volume.is_periodic || volume.has_label_layers)
     store.warnings.emplace_back(
         "the store has the voxels alone: no mask, atoms, crystal cell or layers of labels");

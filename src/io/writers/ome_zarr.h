@@ -12,6 +12,7 @@ struct WrittenStore {
   /// The finest comes first.
   std::vector<glm::ivec3> resolutions;
   uint64_t bytes = 0;
+  bool holds_labels = false;
   std::vector<std::string> warnings;
 };
 

@@ -22,18 +22,9 @@ class CancellableBackend final : public InterruptibleBackend {
  public:
   using InterruptibleBackend::InterruptibleBackend;
 
-  const Progress* progress = nullptr;
+  const Progress* progress_of_call = nullptr;
 
- private:
-  void check() override {
-    try {
-      progress->check();
-    } catch (const Cancelled&) {
-      // Queued work may point at arrays that unwinding is about to release.
-      static_cast<void>(finish());
-      throw;
-    }
-  }
+  const Progress& progress() const override { return *progress_of_call; }
 };
 
 /// It keeps what it drew last, as app::Engine does. Any thread may call it, and the calls take turns.
@@ -57,7 +48,7 @@ class SharedEngine {
       }
       shared_ = &shared;
       if (!backend_) backend_ = std::make_shared<CancellableBackend>(shared.backend);
-      backend_->progress = &progress;
+      backend_->progress_of_call = &progress;
       if (!engine_) engine_ = std::make_unique<app::Engine>(backend_);
       return work(*engine_, progress);
     });

@@ -37,7 +37,13 @@ def _chunk_of(array: Any) -> list[int]:
 
 def sliced_input(argument: str, array: Any) -> _native.Input:
     """`argument` names the array in messages."""
-    dtype = np.dtype(np.uint8) if array.dtype.kind == "b" else array.dtype.newbyteorder("=")
+    # nibabel and netCDF4 name the stored type, yet give scaled or masked values.
+    corner = array[(slice(0, 1),) * len(array.shape)]
+    given = np.asarray(corner).dtype
+    is_masked = isinstance(corner, np.ma.MaskedArray)
+    dtype = np.dtype(np.uint8) if given.kind == "b" else given.newbyteorder("=")
+    if is_masked:
+        dtype = np.promote_types(dtype, np.float32)
     # A batch or a channel of one is no axis of the volume.
     kept = [axis for axis, size in enumerate(array.shape) if size != 1 or len(array.shape) <= 3]
 
@@ -45,7 +51,8 @@ def sliced_input(argument: str, array: Any) -> _native.Input:
         key = [slice(0, 1)] * len(array.shape)
         for axis, start, size in zip(kept, first, sizes, strict=True):
             key[axis] = slice(start, start + size)
-        return np.ascontiguousarray(array[tuple(key)], dtype)
+        values = np.asanyarray(array[tuple(key)]).astype(dtype, casting="safe", copy=False)
+        return np.ascontiguousarray(np.ma.filled(values, np.nan) if np.ma.is_masked(values) else values)
 
     chunk = _chunk_of(array)
     shape = [int(array.shape[axis]) for axis in kept]

@@ -28,7 +28,9 @@ class ReadKeywords(TypedDict, total=False):
     """How a source is read."""
 
     array: str | int | None
-    """Which array of a VTK, HDF5, MTZ or .npz file. 'isolens info' lists them."""
+    """Which array of a VTK, HDF5, MTZ or .npz file, or of a Zarr store. 'isolens info' lists them."""
+    resolution: int | Literal["auto"] | None
+    """A level of a pyramid; 0 is the finest. With auto, a picture of a large volume reads only what its view needs."""
     series: str | int | None
     """Which series of DICOM or TIFF images, or which model of an ensemble. 'isolens info' lists them."""
     acquisition: Number
@@ -94,6 +96,8 @@ class BackendKeywords(TypedDict, total=False):
 class MoreVolumes(TypedDict, total=False):
     """Further volumes of the scene."""
 
+    allow_network: bool
+    """Let a stored scene fetch the URLs that it names."""
     add: Each[Source]
     """More volumes, with their own surfaces."""
     colour_from: Source
@@ -294,6 +298,8 @@ class PictureKeywords(TypedDict, total=False):
     """How many of those views stand side by side."""
     caption: Mapping[Any, Any] | Each[str | float]
     """A text above a view. Repeat it for each."""
+    detail: Number
+    """The most voxels, in MiB, that a picture reads of the volumes whose resolution is auto."""
     at: Number
     """Show this moment of the keyframes' movie."""
     colour_bar: bool

@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "render/interruptible_backend.h"
+
 namespace isolens {
 namespace {
 
@@ -32,13 +34,19 @@ void Detail::choose(const Scene& scene) {
   if (sources_.empty()) cache_share_.clear();
 }
 
-void Detail::finish(const Scene& scene, const Progress& progress) {
+const Progress& Detail::progress() const {
+  static const Progress never_cancelled;
+  const auto* const interruptible = dynamic_cast<const InterruptibleBackend*>(&backend_);
+  return interruptible != nullptr ? interruptible->progress() : never_cancelled;
+}
+
+void Detail::finish(const Scene& scene) {
   choose(scene);
   if (sources_.empty()) return;
   uint64_t revisions = 0;
   for (const SceneSource& source : sources_) revisions += source.volume->revision();
   if (finished_for_ == scene && revisions == revisions_) return;
-  if (DetailPlan plan = plan_detail(scene, *blocks_, *plan_, progress); plan != *plan_)
+  if (DetailPlan plan = plan_detail(scene, *blocks_, *plan_, progress()); plan != *plan_)
     use(std::make_shared<DetailPlan>(std::move(plan)));
   finished_for_ = scene;
   revisions_ = revisions;
@@ -70,7 +78,7 @@ std::shared_ptr<const BlockTree> Detail::tree(const VoxelRecipe& recipe) {
   // A series that plays may show any number of roots before the next plan comes.
   constexpr size_t most_roots = 32;
   if (roots_.size() > most_roots) drop_unplanned();
-  if (!roots_.contains(recipe)) roots_[recipe] = root_tree(recipe, *blocks_, {});
+  if (!roots_.contains(recipe)) roots_[recipe] = root_tree(recipe, *blocks_, progress());
   return roots_[recipe];
 }
 
@@ -80,13 +88,17 @@ std::shared_ptr<const Volume> Detail::patch(PatchKey key) {
   while (std::cmp_less(key.level, key.recipe.volume->pyramid().overview) &&
          !std::ranges::all_of(key.blocks(), is_cached))
     ++key.level;
-  return read_patch(key, *blocks_, {});
+  return read_patch(key, *blocks_, progress());
+}
+
+std::shared_ptr<const Volume> Detail::assemble(const Tile& tile) const {
+  return tile.assemble(*blocks_, backend_.memory(), progress());
 }
 
 std::shared_ptr<const PreparedVoxels> Detail::voxels_of(const Tile& tile) {
   HeldTile& held = tiles_[tile.key()];
   if (auto alive = held.alive.lock()) return alive;
-  const VoxelRecipe recipe{tile.assemble(*blocks_, backend_.memory())};
+  const VoxelRecipe recipe{assemble(tile)};
   auto voxels = std::make_shared<const PreparedVoxels>(backend_, recipe, recipe.whole_box());
   held = {voxels, thrift_ == Thrift::keeps_all && backend_.memory()->available() > blocks_->capacity()
                       ? voxels

@@ -25,7 +25,7 @@ class Detail {
   /// Lets go of all that it holds, if the scene has other sources than the last.
   void choose(const Scene& scene);
   /// Reads all that the scene's picture needs.
-  void finish(const Scene& scene, const Progress& progress);
+  void finish(const Scene& scene);
   /// Takes a plan that may be unfinished, or for another view.
   void use(std::shared_ptr<const DetailPlan> plan);
 
@@ -33,6 +33,7 @@ class Detail {
   std::shared_ptr<const BlockTree> tree(const VoxelRecipe& recipe);
   std::shared_ptr<const Volume> patch(PatchKey key);
 
+  std::shared_ptr<const Volume> assemble(const Tile& tile) const;
   /// It is kept for the next call while there is room to spare, or while the caller holds it.
   std::shared_ptr<const PreparedVoxels> voxels_of(const Tile& tile);
   bool keeps_meshes() const { return thrift_ < Thrift::keeps_nothing; }
@@ -47,6 +48,7 @@ class Detail {
     std::shared_ptr<const PreparedVoxels> kept;
   };
 
+  const Progress& progress() const;
   void drop_unplanned();
 
   kernels::Backend& backend_;

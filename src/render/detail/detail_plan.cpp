@@ -79,6 +79,7 @@ class Planner {
     }
     for (const Sight& sight : sights_) read_patches(sight);
     while (refine()) progress_.check();
+    for (const auto& [key, patch] : plan_.patches) plan_.is_limited |= key.is_limited;
     for (auto& [recipe, tree] : plan_.trees) {
       const auto known = earlier_.trees.find(recipe);
       if (known != earlier_.trees.end() &&

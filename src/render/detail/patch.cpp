@@ -28,9 +28,9 @@ PatchKey PatchKey::of(VoxelRecipe recipe, const SliceView& view, size_t most_byt
   for (; key.level + 1 < std::ssize(pyramid.levels); ++key.level) {
     const bool next_will_do = smallest_spacing(*pyramid.levels[key.level + 1].volume) <=
                               most_pixels_per_voxel * pixel_length_of(view);
-    if (!next_will_do && key.box().count() <= most_patch_voxels &&
-        blocks_under(key).count() * block_bytes <= most_bytes)
-      break;
+    if (next_will_do || key.box().count() > most_patch_voxels) continue;
+    if (blocks_under(key).count() * block_bytes <= most_bytes) break;
+    key.is_limited = true;
   }
   return key;
 }

@@ -14,6 +14,8 @@ struct PatchKey {
   int level = 0;
   /// These are the finest voxels that it covers.
   IndexBox finest;
+  /// A finer level would have been taken, but for the limit on bytes.
+  bool is_limited = false;
 
   /// `most_bytes` limits the blocks that it is read from.
   static PatchKey of(VoxelRecipe recipe, const SliceView& view, size_t most_bytes);

@@ -94,7 +94,6 @@ Sight::Sight(Scene scene)
     if (glm::dot(normal, pose.target - ray.origin) < 0) normal = -normal;
     planes_.emplace_back(normal, -glm::dot(normal, ray.origin));
   }
-  if (scene_.clip_plane) planes_.push_back(*scene_.clip_plane);
   rays_ = glm::ivec2(rect_.width(), rect_.height()) * rays_along_longer_side /
               std::max(rect_.width(), rect_.height()) +
           2;
@@ -196,6 +195,11 @@ double Sight::from_camera(const Subject& subject, const IndexBox& box) const {
   const std::array<glm::dvec3, 8> corners = corners_of(volume, box);
   if (rect_.empty() ||
       std::ranges::any_of(planes_, [&](const glm::dvec4& plane) { return are_all_behind(corners, plane); }))
+    return 0;
+  // The cut takes its shape from the voxels on both of its sides, so those just behind it count too.
+  const int margin =
+      1 + 4 * std::max({box.dims.x, box.dims.y, box.dims.z}) / volume.pyramid().sizes.block_side;
+  if (scene_.clip_plane && are_all_behind(corners_of(volume, box.widened(margin)), *scene_.clip_plane))
     return 0;
   const CameraPose& pose = framing_.view();
   const auto depth_of = [&](const glm::dvec3& point) { return glm::dot(point - pose.eye, pose.forward); };

@@ -108,12 +108,13 @@ TileFrame Tile::frame(const IndexBox& kept) const {
 }
 
 std::shared_ptr<const Volume> Tile::assemble(BlockCache& blocks,
-                                             const std::shared_ptr<kernels::Memory>& memory) const {
+                                             const std::shared_ptr<kernels::Memory>& memory,
+                                             const Progress& progress) const {
   const auto tile = std::make_shared<Volume>(describe_part(tree_.recipe(), node_.id.level, box_));
   tile->set_voxels(host_bytes(memory, tile->bytes_per_frame()));
   std::set<BlockId> sources;
   for (const Zone& zone : zones_) sources.insert(zone.source->id);
-  blocks.for_each(tree_.recipe(), std::vector(sources.begin(), sources.end()), {},
+  blocks.for_each(tree_.recipe(), std::vector(sources.begin(), sources.end()), progress,
                   [&](const BlockId& id, const Block& block) {
                     for (const Zone& zone : zones_) {
                       if (zone.source->id == id)

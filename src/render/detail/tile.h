@@ -35,8 +35,8 @@ class Tile {
   /// `kept` is the crop, in the finest voxels.
   kernels::TileFrame frame(const IndexBox& kept) const;
   /// On the host, the voxels come out of `memory`, so that they count against its limit.
-  std::shared_ptr<const Volume> assemble(BlockCache& blocks,
-                                         const std::shared_ptr<kernels::Memory>& memory) const;
+  std::shared_ptr<const Volume> assemble(BlockCache& blocks, const std::shared_ptr<kernels::Memory>& memory,
+                                         const Progress& progress) const;
 
  private:
   struct Zone {

@@ -87,7 +87,7 @@ class TileMesher {
   }
 
   void extract_labels(const Tile& tile, const kernels::SurfaceOptions& options) {
-    const std::shared_ptr<const Volume> voxels = tile.assemble(*detail_.blocks(), backend_.memory());
+    const std::shared_ptr<const Volume> voxels = detail_.assemble(tile);
     LabelExtractor(backend_, voxels, 0)
         .extract({.options = options, .shown = inputs_.request.shown, .layer = inputs_.request.layer}, mesh_);
     const std::shared_ptr<const LabelIndex> index = voxels->label_index(0);

@@ -17,8 +17,6 @@ namespace {
 /// A read takes in further chunks while it is shorter than this along an axis, and smaller than this in all.
 constexpr int longest_run = 256;
 constexpr size_t largest_read = size_t{16} << 20;
-/// Thinning out more than this would take minutes, for every picture.
-constexpr size_t most_thinned_bytes = size_t{32} << 30;
 
 /// Places in a list of picks whose voxels are read together.
 struct Run {

@@ -9,6 +9,9 @@
 
 namespace isolens {
 
+/// Thinning out more than this would take minutes, for every picture.
+inline constexpr size_t most_thinned_bytes = size_t{32} << 30;
+
 /// For each axis it lists the voxels to take. A list never falls, and may repeat a voxel.
 using Picks = std::array<std::vector<int>, 3>;
 

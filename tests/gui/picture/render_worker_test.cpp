@@ -23,8 +23,10 @@ class HookedBackend final : public InterruptibleBackend {
 
   std::function<void()> before_kernel = [] {};
 
- private:
-  void check() override { before_kernel(); }
+  const Progress& progress() const override {
+    before_kernel();
+    return InterruptibleBackend::progress();
+  }
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 
 #include "app/check_outputs.h"
 #include "base/os/user_folders.h"
+#include "base/url.h"
 #include "gui/common/text.h"
 #include "gui/state/recent_files.h"
 #include "gui/widgets/dialogs.h"
@@ -149,6 +150,10 @@ void FileDialog::start_afresh() {
 }
 
 void FileDialog::accept() {
+  if (request_.recent != nullptr && is_url(chooser_.typed())) {
+    answer_ = chooser_.typed();
+    return;
+  }
   const std::optional<fs::path> file = chooser_.accept();
   start_afresh();
   if (!file) return;

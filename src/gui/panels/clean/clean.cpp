@@ -59,7 +59,9 @@ class CleanAndMeasure {
       draw_lassos(workspace);
       ImGui::Separator();
     }
-    if (selected) draw_measures(workspace, *selected);
+    const Scene& scene = workspace.session.scene;
+    if (selected && !scene.volume(scene.surfaces()[*selected].source)->follows_view)
+      draw_measures(workspace, *selected);
     draw_measurements(workspace);
     draw_table_buttons(workspace);
   }
@@ -102,6 +104,7 @@ class CleanAndMeasure {
   void draw_table_buttons(Workspace& workspace) {
     const Scene& scene = workspace.session.scene;
     const bool has_surface = workspace.session.has_surface();
+    if (has_surface && has_volume_that_follows_view(scene)) return;
     if (!has_surface && scene.rulers().empty() && scene.measurements().empty()) return;
     const float width = shared_width(has_surface ? 3 : 2);
     if (has_surface) {

@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 
 #include "gui/common/text.h"
+#include "gui/panels/whole_volume.h"
 #include "gui/tools/tool_button.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/value_controls.h"
@@ -84,6 +85,9 @@ void draw_cleaning(Workspace& workspace, size_t index) {
                                  workspace.chrome.notices)
                           .value_or(surface.smoothing);
 
+  if (!surface.pieces.hides_pieces() &&
+      !is_whole_or_say(scene, surface.source, "To hide pieces or to measure"))
+    return;
   const double across = glm::length(volume.index_to_world * glm::dvec4(volume.dims, 0));
   const std::string help =
       fmt::format("Hide the pieces, and fill the cavities, that are less than this across, in {}.",

@@ -7,6 +7,7 @@
 #include "gui/dialogs/parts/file_dialog.h"
 #include "gui/panel.h"
 #include "gui/panels/labels/region_list.h"
+#include "gui/panels/whole_volume.h"
 #include "gui/session/label_edits.h"
 #include "gui/session/rendering_edits.h"
 #include "gui/widgets/choices.h"
@@ -81,10 +82,11 @@ class LabelsSection {
     LabelMap& map = session.scene.label_maps()[place];
     if (!map.visible && text_link("The labels are hidden. Show them", "Show the labels")) map.visible = true;
     // The table beneath the picture takes the place of the list.
-    if (workspace.chrome.drawer.content != Drawer::Content::labels) draw_list(workspace, place);
-
-    map.style = segmented_choice(enum_table<LabelStyle>, map.style, scene_field("label-style").help)
-                    .value_or(map.style);
+    if (is_whole_or_say(session.scene, map.source, "To list, smooth or measure the labels")) {
+      if (workspace.chrome.drawer.content != Drawer::Content::labels) draw_list(workspace, place);
+      map.style = segmented_choice(enum_table<LabelStyle>, map.style, scene_field("label-style").help)
+                      .value_or(map.style);
+    }
     if (shows_slices(session.scene)) {
       ImGui::AlignTextToFramePadding();
       row_label("On slices");
@@ -113,9 +115,11 @@ class LabelsSection {
     Scene& scene = workspace.session.scene;
     Drawer& drawer = workspace.chrome.drawer;
     const float width = shared_width(2);
+    ImGui::BeginDisabled(scene.volume(source)->follows_view);
     if (toggle_button("Measure", drawer.content == Drawer::Content::labels, width,
                       "A table of each label's size, place and intensities."))
       drawer.toggle(Drawer::Content::labels);
+    ImGui::EndDisabled();
     ImGui::SameLine();
     if (begin_dropdown("More", width, "Names, the scan beneath the labels, and more.")) {
       if (menu_row("Names from a table…", ".txt, .lut, .tsv or .csv")) {

@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <list>
-#include <mutex>
 #include <semaphore>
 #include <utility>
 
 #include "base/chunks.h"
+#include "base/idle_pool.h"
 #include "base/turn.h"
 #include "io/open/large_volume.h"
 #include "io/sources/region_array.h"
@@ -45,13 +44,8 @@ class HelperPool {
             const Progress& progress) {
     const Turn turn(turns_);
     stamp_->require_unchanged();
-    // A helper that has failed, or was cut short, is not used again.
-    std::list<Helper> own;
-    if (const std::scoped_lock lock(mutex_); !idle_.empty()) own.splice(own.end(), idle_, idle_.begin());
-    (own.empty() ? own.emplace_back(path_) : own.front()).file.read_region(entry, region, values, progress);
+    helpers_.lend([&](Helper& helper) { helper.file.read_region(entry, region, values, progress); }, path_);
     stamp_->require_unchanged();
-    const std::scoped_lock lock(mutex_);
-    idle_.splice(idle_.end(), own);
   }
 
   static constexpr ptrdiff_t most_helpers = 8;
@@ -67,8 +61,7 @@ class HelperPool {
   std::filesystem::path path_;
   std::shared_ptr<const StampedFile> stamp_;
   std::counting_semaphore<> turns_{most_helpers};
-  std::mutex mutex_;
-  std::list<Helper> idle_;
+  IdlePool<Helper> helpers_;
 };
 
 /// `sizes` leave out padding, and the axes of length 1 that the array has dropped.

@@ -32,8 +32,7 @@ enum class Hdf5Request : uint8_t {
   /// The same holds as for `values`, but a dataset that was never written gives its fill value.
   values_or_fill,
   /// The first index and the length along each axis follow, slowest first. The answer is a status and a text
-  /// of bytes,
-  /// which are values of the dataset's own type.
+  /// of bytes, which are values of the dataset's own type.
   region,
   /// An attribute's name follows. The answer is a status and a Hdf5Attribute.
   attribute,

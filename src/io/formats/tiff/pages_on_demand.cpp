@@ -1,10 +1,10 @@
 #include "io/formats/tiff/pages_on_demand.h"
 
 #include <algorithm>
-#include <list>
 #include <mutex>
 #include <utility>
 
+#include "base/idle_pool.h"
 #include "io/decode/message.h"
 #include "io/sources/plane_array.h"
 
@@ -21,18 +21,13 @@ class OpenFile {
 
   template <class Use>
   void with_decoder(Use use) {
-    std::list<TiffDecoder> own;
-    if (const std::scoped_lock lock(mutex_); !idle_.empty()) own.splice(own.end(), idle_, idle_.begin());
-    use(own.empty() ? own.emplace_back(file_) : own.front());
-    const std::scoped_lock lock(mutex_);
-    idle_.splice(idle_.end(), own);
+    decoders_.lend(use, file_);
   }
 
  private:
   Progress never_cancelled_;
   TiffFile file_;
-  std::mutex mutex_;
-  std::list<TiffDecoder> idle_;
+  IdlePool<TiffDecoder> decoders_;
 };
 
 class StackReader {

@@ -13,6 +13,8 @@ namespace {
 
 constexpr size_t most_axes = 8;
 constexpr uint64_t largest_chunk_bytes = uint64_t{1} << 30;
+constexpr uint64_t least_usual_chunk_bytes = 1024;
+constexpr uint64_t most_tiny_chunks = 1 << 22;
 constexpr uint64_t most_chunks_in_a_shard = 1 << 21;
 
 Extent extent_of(const JsonNode& list, uint64_t least, std::optional<size_t> rank) {
@@ -193,14 +195,19 @@ void check_sizes(const ArrayLayout& layout) {
   // Doubles do not overflow here.
   auto bytes = static_cast<double>(layout.element.size);
   double chunks = 1;
+  double all_bytes = bytes;
   for (size_t axis = 0; axis < layout.shape.size(); ++axis) {
     if (layout.file[axis] % layout.chunk[axis] != 0)
       throw BadData("its shards do not hold a whole number of chunks");
     bytes *= static_cast<double>(layout.chunk[axis]);
+    all_bytes *= static_cast<double>(layout.shape[axis]);
     chunks *= static_cast<double>(layout.file[axis]) / static_cast<double>(layout.chunk[axis]);
   }
   if (bytes > largest_chunk_bytes)
     refuse("its chunks of {} are past the limit of 1 GiB", shape_text(layout.chunk));
+  if (bytes < least_usual_chunk_bytes && all_bytes / bytes > most_tiny_chunks)
+    refuse("its chunks of {} are too small for its size, so a picture would take millions of reads",
+           shape_text(layout.chunk));
   if (chunks > most_chunks_in_a_shard)
     refuse("its shards are past the limit of {} chunks", most_chunks_in_a_shard);
 }

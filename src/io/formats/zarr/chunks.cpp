@@ -1,11 +1,10 @@
 #include "io/formats/zarr/chunks.h"
 
 #include <algorithm>
-#include <atomic>
 #include <future>
 #include <utility>
 
-#include "base/chunks.h"
+#include "base/work_queue.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 
@@ -66,23 +65,13 @@ ChunkedArray::ChunkedArray(std::shared_ptr<const Store> store, ArrayLayout layou
 }
 
 void ChunkedArray::share_out(size_t count, size_t threads, const std::function<void(size_t)>& work) const {
-  std::atomic<size_t> next = 0;
-  const auto take_turns = [&] {
-    try {
-      for (size_t number = next++; number < count; number = next++) work(number);
-    } catch (...) {
-      next = count;
-      throw;
-    }
-  };
-  if (!store_->is_remote())
-    return for_each_chunk(std::min(count, threads), 1,
-                          [&](size_t /*first*/, size_t /*end*/) { take_turns(); });
+  WorkQueue queue(count, work);
+  if (!store_->is_remote()) return queue.run(threads);
   // Requests mostly wait, so there are more threads for them than there are cores.
   std::vector<std::future<void>> others;
   for (size_t other = 1; other < std::min({count, threads, requests_at_once}); ++other)
-    others.push_back(std::async(std::launch::async, take_turns));
-  take_turns();
+    others.push_back(std::async(std::launch::async, [&] { queue.take_turns(); }));
+  queue.take_turns();
   for (std::future<void>& other : others) other.get();
 }
 

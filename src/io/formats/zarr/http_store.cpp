@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <list>
-#include <mutex>
 #include <thread>
 #include <utility>
 
+#include "base/idle_pool.h"
 #include "base/os/certificates.h"
 #include "base/turn.h"
 #include "base/version.h"
@@ -121,6 +120,21 @@ CurlHandle new_handle() {
   return handle;
 }
 
+/// A handle keeps its connection open for the next request.
+struct Connection {
+  CurlHandle handle = new_handle();
+};
+
+/// A cache on the way may answer with another range, whose bytes would pass for those of an uncompressed
+/// chunk.
+void check_range(CURL* handle, const Wanted& wanted) {
+  curl_header* range = nullptr;
+  if (wanted.kind == Wanted::Kind::range &&
+      curl_easy_header(handle, "Content-Range", 0, CURLH_HEADER, -1, &range) == CURLHE_OK &&
+      !std::string_view(range->value).starts_with(fmt::format("bytes {}-", wanted.offset)))
+    refuse("the server sent {}, and not those from {} on", printable(range->value), wanted.offset);
+}
+
 class HttpStore final : public Store {
  public:
   explicit HttpStore(const std::string& url)
@@ -132,13 +146,9 @@ class HttpStore final : public Store {
   std::optional<std::vector<std::byte>> get(const std::string& key, const Wanted& wanted,
                                             const Progress& progress) const override {
     const Turn turn(turns_);
-    // A handle keeps its connection open for the next request.
-    std::list<CurlHandle> own;
-    if (const std::scoped_lock lock(mutex_); !idle_.empty()) own.splice(own.end(), idle_, idle_.begin());
-    if (own.empty()) own.push_back(new_handle());
-    std::optional<std::vector<std::byte>> bytes = fetch(own.front().get(), url_of(key), wanted, progress);
-    const std::scoped_lock lock(mutex_);
-    idle_.splice(idle_.begin(), own);
+    std::optional<std::vector<std::byte>> bytes;
+    connections_.lend(
+        [&](Connection& own) { bytes = fetch(own.handle.get(), url_of(key), wanted, progress); });
     return bytes;
   }
 
@@ -177,6 +187,7 @@ class HttpStore final : public Store {
         return std::nullopt;
       const bool is_answer = status == ok || (status == partial && !wanted.is_whole());
       if (is_answer && (result == CURLE_OK || transfer.is_complete)) {
+        if (status == partial) check_range(handle, wanted);
         if (!wanted.is_whole() && transfer.bytes.size() != wanted.size)
           refuse("it is truncated: the server sent {} of the {} bytes that are needed", transfer.bytes.size(),
                  wanted.size);
@@ -193,8 +204,7 @@ class HttpStore final : public Store {
 
   std::string base_, query_;
   mutable std::counting_semaphore<> turns_{most_requests_at_once};
-  mutable std::mutex mutex_;
-  mutable std::list<CurlHandle> idle_;
+  mutable IdlePool<Connection> connections_;
 };
 
 }  // namespace

@@ -1,10 +1,28 @@
 #include "io/formats/zarr/node.h"
 
+#include <algorithm>
+
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 
 namespace isolens::zarr {
 namespace {
+
+/// Python writes NaN and Infinity bare, which is no JSON. In quotes they are what Zarr's own fill values are.
+std::string with_quoted_non_numbers(std::string_view text) {
+  std::string json;
+  for (bool is_in_string = false; !text.empty();) {
+    size_t length = is_in_string && text.front() == '\\' ? 2 : 1;
+    is_in_string ^= text.front() == '"';
+    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+      if (!is_in_string && text.starts_with(word)) length = word.size();
+    }
+    const std::string_view quote = !is_in_string && length > 1 ? "\"" : "";
+    json.append(quote).append(text.substr(0, length)).append(quote);
+    text.remove_prefix(std::min(length, text.size()));
+  }
+  return json;
+}
 
 std::optional<JsonNode::Json> read_json(const Store& store, const std::string& key,
                                         const Progress& progress) {
@@ -13,7 +31,8 @@ std::optional<JsonNode::Json> read_json(const Store& store, const std::string& k
   return within(in_quotes(key), [&]() -> std::optional<JsonNode::Json> {
     const auto bytes = store.get(key, {Wanted::Kind::all_if_known, largest_size}, progress);
     if (!bytes) return std::nullopt;
-    JsonNode::Json json = JsonNode::parse({reinterpret_cast<const char*>(bytes->data()), bytes->size()});
+    JsonNode::Json json = JsonNode::parse(
+        with_quoted_non_numbers({reinterpret_cast<const char*>(bytes->data()), bytes->size()}));
     if (!json.is_object()) throw BadData("it holds no JSON object");
     return json;
   });

@@ -51,7 +51,8 @@ Node choose_content(const Store& store, ReadRequest& request, const Progress& pr
   std::vector<Node> contents;
   std::optional<Node> root = read_node(store, "", progress);
   if (!root)
-    throw BadData("no Zarr store is there: it has no zarr.json, .zarray or .zgroup that may be read");
+    refuse("no Zarr store is there: it has no zarr.json, .zarray or .zgroup that may be read{}",
+           store.is_remote() ? "; other formats must be downloaded first" : "");
   find_contents(store, std::move(*root), 0, progress, contents);
   if (contents.empty()) throw BadData("it is a Zarr group with no image, and no array of three or more axes");
   if (contents.size() == 1 && contents.front().key.empty()) return std::move(contents.front());
@@ -227,6 +228,14 @@ Volume read_zarr(const std::string& location, ReadRequest& request, const Progre
   store->stamp(content.file, request);
   volume.format = is_ome ? "OME-Zarr" : "Zarr";
   if (is_ome) describe_image(image, levels.front(), finest, volume);
+  // xarray packs values as NetCDF does.
+  const JsonNode attributes(content.attributes, "");
+  if (const auto slope = attributes.find("scale_factor"); slope && !is_ome) {
+    if (slope->number() == 0) slope->reject("a number other than zero");
+    volume.slope = slope->number();
+  }
+  if (const auto intercept = attributes.find("add_offset"); intercept && !is_ome)
+    volume.intercept = intercept->number();
   place_levels(levels, finest, image, volume);
   attach_arrays(store, arrays, std::move(axes), volume, progress);
   volume.is_time_series = order.find('t') != std::string::npos && !request.has("axes");
