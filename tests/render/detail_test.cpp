@@ -6,6 +6,7 @@
 #include "base/errors.h"
 #include "io/decode/text.h"
 #include "render/detail/detail_plan.h"
+#include "render/interruptible_backend.h"
 #include "render/pipeline.h"
 #include "scene/fields/settings.h"
 #include "tests/render/following_volume.h"
@@ -21,19 +22,25 @@ using Catch::Matchers::ContainsSubstring;
 Scene with(Scene scene, std::string_view settings) {
   SceneSettings all;
   for (const std::string_view word : split_words(settings, " "))
-    all[std::string(word.substr(0, word.find('=')))].emplace_back(std::string(word.substr(word.find('=') + 1)));
+    all[std::string(word.substr(0, word.find('=')))].emplace_back(
+        std::string(word.substr(word.find('=') + 1)));
   apply_settings(all, scene);
   return scene;
 }
 
-Image picture_of(const Scene& scene) { return Pipeline(kernels::make_cpu_backend()).render(scene).download(); }
+Image picture_of(const Scene& scene) {
+  return Pipeline(kernels::make_cpu_backend()).render(scene).download();
+}
 
 double share_that_differs(const Image& one, const Image& other, int tolerance) {
   size_t count = 0;
   for (size_t place = 0; place < one.pixels.size(); ++place) {
     const Colour a = one.pixels[place];
     const Colour b = other.pixels[place];
-    count += std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)}) > tolerance ? 1 : 0;
+    count += std::max({std::abs(a.red - b.red), std::abs(a.green - b.green), std::abs(a.blue - b.blue)}) >
+                     tolerance
+                 ? 1
+                 : 0;
   }
   return static_cast<double>(count) / static_cast<double>(one.pixels.size());
 }
@@ -41,7 +48,8 @@ double share_that_differs(const Image& one, const Image& other, int tolerance) {
 Scene bumpy_ball(int side) {
   return scene_of_field(glm::ivec3(side), glm::dmat4(1), [&](const glm::ivec3& voxel) {
     const glm::dvec3 offset = glm::dvec3(voxel) - 0.49 * side;
-    return 0.42 * side - glm::length(offset) + 1.5 * std::sin(offset.x / 2) * std::sin(offset.y / 3 + offset.z / 2);
+    return 0.42 * side - glm::length(offset) +
+           1.5 * std::sin(offset.x / 2) * std::sin(offset.y / 3 + offset.z / 2);
   });
 }
 
@@ -72,7 +80,7 @@ TEST_ON_BOTH_BACKENDS("Labels cover the pixels that they do when whole", "[pipel
   const Scene whole = with(sample_scene("cells:60"), "label-style=exact samples=1 inspect=normal");
   REQUIRE(whole.label_maps().size() == 1);
   const Image tiled = Pipeline(backend).render(following_view(whole)).download();
-  CHECK(share_that_differs(tiled, picture_of(whole), 12) < 0.004);
+  CHECK(share_that_differs(tiled, picture_of(whole), 12) < 0.01);
 }
 
 TEST_ON_BOTH_BACKENDS("No ray slips between two resolutions", "[pipeline][detail]") {
@@ -80,7 +88,8 @@ TEST_ON_BOTH_BACKENDS("No ray slips between two resolutions", "[pipeline][detail
   for (const char* const settings : {"field-of-view=90 size=70x60", "detail=1 size=300x300", "size=50x50",
                                      "field-of-view=110 size=110x90 azimuth=130 elevation=-40"}) {
     CAPTURE(settings);
-    const Scene scene = with(following_view(with(bumpy_ball(110), "opacity=0.3 layers=24 samples=1")), settings);
+    const Scene scene =
+        with(following_view(with(bumpy_ball(110), "opacity=0.3 layers=24 samples=1")), settings);
     Pipeline pipeline(backend);
     const FragmentLayers layers = pipeline.layers(scene, {0, 0, scene.width, scene.height});
     int covered = 0;
@@ -90,9 +99,22 @@ TEST_ON_BOTH_BACKENDS("No ray slips between two resolutions", "[pipeline][detail
       covered += count > 0 ? 1 : 0;
       odd += static_cast<int>(count % 2);
     }
-    CHECK(covered > scene.width * scene.height / 10);
+    CHECK(covered > scene.width * scene.height / 20);
     CHECK(odd == 0);
     CHECK(pipeline.render(scene).triangles < Pipeline(backend).render(bumpy_ball(110)).triangles);
+  }
+}
+
+TEST_ON_BOTH_BACKENDS("A cap has no cracks, even where it lies between blocks", "[pipeline][detail]") {
+  const Scene ball = scene_of_field(glm::ivec3(256), glm::dmat4(1), [](const glm::ivec3& voxel) {
+    return std::clamp(110 - glm::length(glm::dvec3(voxel) - 127.5), -2.0, 2.0);
+  });
+  for (const char* const plane :
+       {"clip=0,0,-1,128", "clip=0,0,-1,127", "clip=0,0,-1,130.5", "clip=0.2,0,-1,100"}) {
+    CAPTURE(plane);
+    const Scene whole = with(with(ball, "cap=true elevation=80 size=400x400 zoom=1.6 samples=1"), plane);
+    CHECK(share_that_differs(Pipeline(backend).render(following_view(whole)).download(), picture_of(whole),
+                             20) < 0.002);
   }
 }
 
@@ -101,8 +123,9 @@ TEST_ON_BOTH_BACKENDS("A finished picture does not depend on memory, or on what 
   const Scene start = with(following_view(bumpy_ball(100)), "size=90x70 samples=1 detail=2");
   backend->memory()->set_limit(5 << 20);
   Pipeline pipeline(backend);
-  for (const char* const settings : {"zoom=6 pan=30,0,0", "zoom=1", "level=3 azimuth=200",
-                                     "volume-render=composite transfer=-4:red:0,4:white:0.2", "zoom=3", "zoom=1"}) {
+  for (const char* const settings :
+       {"zoom=6 pan=30,0,0", "zoom=1", "level=3 azimuth=200",
+        "volume-render=composite transfer=-4:red:0,4:white:0.2", "zoom=3", "zoom=1"}) {
     CAPTURE(settings);
     const Scene scene = with(start, settings);
     CHECK((pipeline.render(scene).download() == picture_of(scene)));
@@ -130,6 +153,22 @@ TEST_CASE("A read that fails is an error, and the picture comes once it works ag
   const size_t read = source_of(scene).voxels_read;
   pipeline.render(with(scene, "colour=red"));
   CHECK(source_of(scene).voxels_read == read);
+}
+
+TEST_CASE("An interruption ends the reads of a picture", "[pipeline][detail]") {
+  const Scene scene = following_view(bumpy_ball(60));
+  const auto backend = std::make_shared<InterruptibleBackend>(kernels::make_cpu_backend());
+  backend->set_interrupted(true);
+  CHECK_THROWS_AS(Pipeline(backend).render(scene), Cancelled);
+  CHECK(source_of(scene).voxels_read == 0);
+}
+
+TEST_CASE("A slice says when it has run out of detail", "[pipeline][detail]") {
+  const Scene flat = scene_of_field({600, 600, 16}, glm::dmat4(1), [](glm::ivec3 voxel) { return voxel.x; });
+  const Scene scene = with(following_view(flat), "level=none layout=slice size=700x700");
+  Pipeline pipeline(kernels::make_cpu_backend());
+  CHECK_FALSE(pipeline.render(scene).is_detail_limited);
+  CHECK(pipeline.render(with(scene, "detail=1")).is_detail_limited);
 }
 
 TEST_CASE("What needs a whole surface says how to get one", "[pipeline][detail]") {

@@ -11,6 +11,7 @@
 #include "app/check_outputs.h"
 #include "base/os/native_dialog.h"
 #include "base/os/user_folders.h"
+#include "base/url.h"
 #include "gui/common/text.h"
 #include "gui/state/recent_files.h"
 #include "gui/widgets/dialogs.h"
@@ -193,6 +194,10 @@ void FileDialog::start_afresh() {
 }
 
 void FileDialog::accept() {
+  if (request_.recent != nullptr && is_url(chooser_.typed())) {
+    answer_ = chooser_.typed();
+    return;
+  }
   const std::optional<fs::path> file = chooser_.accept();
   start_afresh();
   if (!file) return;
