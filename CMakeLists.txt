@@ -20,7 +20,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(third_party/dependencies.cmake)
 
+# The code in folders of this name is left out.
+set(ISOLENS_OTHER_SYSTEM windows)
 if(WIN32)
+  set(ISOLENS_OTHER_SYSTEM posix)
   add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN)
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/utf-8>)
   # Each program needs the manifest, which makes its paths UTF-8.

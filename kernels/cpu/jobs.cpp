@@ -36,11 +36,12 @@ void run_job(const void* any_job, size_t first, size_t end) {
 }  // namespace
 }  // namespace cpu
 
-#define ISOLENS_DEFINE_JOB_TYPE(name, ...)                                                  \
-  template <>                                                                               \
-  const JobType& job_type<__VA_ARGS__>() {                                                  \
-    static constexpr JobType type{#name, cpu::run_job<__VA_ARGS__>, lanes_of<__VA_ARGS__>, most_at_once_of<__VA_ARGS__>}; \
-    return type;                                                                            \
+#define ISOLENS_DEFINE_JOB_TYPE(name, ...)                                                 \
+  template <>                                                                              \
+  const JobType& job_type<__VA_ARGS__>() {                                                 \
+    static constexpr JobType type{#name, cpu::run_job<__VA_ARGS__>, lanes_of<__VA_ARGS__>, \
+                                  most_at_once_of<__VA_ARGS__>};                           \
+    return type;                                                                           \
   }
 ISOLENS_JOBS(ISOLENS_DEFINE_JOB_TYPE)
 ISOLENS_JOBS_WITH_OWN_KERNELS(ISOLENS_DEFINE_JOB_TYPE)

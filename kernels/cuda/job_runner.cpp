@@ -24,7 +24,8 @@ void JobRunner::run(const Device& device, size_t count, const ElementJob& job) {
       end = first + std::min(count - first, job.type->most_at_once);
       const void* arguments[]{job.job, &first, &end};
       launch(device, kernel, job.type->name,
-             {device.blocks_for(end - first, threads_per_block / job.type->lanes), threads_per_block}, arguments);
+             {device.blocks_for(end - first, threads_per_block / job.type->lanes), threads_per_block},
+             arguments);
     }
   }
 }

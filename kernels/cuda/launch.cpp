@@ -1,5 +1,7 @@
 #include "kernels/cuda/launch.h"
 
+#include <mutex>
+
 namespace isolens::kernels::cuda {
 
 // The build generates these; see embed_fatbin.cpp.in.
@@ -12,7 +14,9 @@ constinit Module raster_module(raster_fatbin);
 constinit Module jobs_module(jobs_fatbin);
 
 cudaKernel_t Module::find(const char* name) {
-  const std::scoped_lock lock(mutex_);
+  // A member would do, but not every library can make a mutex at compile time.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
   if (library_ == nullptr) {
     cudaLibrary_t loaded = nullptr;
     check(cudaLibraryLoadData(&loaded, fatbin_(), nullptr, nullptr, 0, nullptr, nullptr, 0),

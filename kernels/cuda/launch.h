@@ -5,7 +5,6 @@
 #include <cuda_runtime_api.h>
 
 #include <atomic>
-#include <mutex>
 
 #include "kernels/cuda/device.h"
 
@@ -21,7 +20,6 @@ class Module {
 
  private:
   const void* (*fatbin_)();
-  std::mutex mutex_;
   cudaLibrary_t library_ = nullptr;
 };
 

@@ -31,8 +31,8 @@ struct JobType {
 template <class Job>
 inline constexpr size_t lanes_of = requires { Job::uses_lanes; } ? lane_count : 1;
 
-/// Windows resets a GPU whose kernel runs for two seconds. So a job whose `is_slow` is true, because each element
-/// is a whole ray, is launched for about one picture of 1920 x 1080 pixels at a time.
+/// Windows resets a GPU whose kernel runs for two seconds. So a job whose `is_slow` is true, because each
+/// element is a whole ray, is launched for about one picture of 1920 x 1080 pixels at a time.
 template <class Job>
 inline constexpr size_t most_at_once_of = requires { Job::is_slow; } ? size_t{1} << 21 : SIZE_MAX;
 

@@ -10,7 +10,7 @@ tidy_one() {
   # shellcheck disable=SC2154 # tidy_files exports tidy_folder
   case $1 in
     *.cu | *.cuh | */kernels/cuda/*.h | kernels/cuda/*.h) set -- "$1" -- "@$tidy_folder/cuda-flags" ;;
-    */windows/*) set -- "$1" -- "@$tidy_folder/windows-flags" ;;
+    */base/*windows/*) set -- "$1" -- "@$tidy_folder/windows-flags" ;;
     *.h) set -- "$1" -p "$tidy_folder" --extra-arg=-Wno-pragma-once-outside-header ;;
     *)
       precompiled=$(awk -F '\t' -v file="$(realpath -- "$1")" '$1 == file { print $2; exit }' "$tidy_folder/header-sets")
@@ -86,7 +86,7 @@ tidy_files() (
   awk -v build="$1" -v flags="${tidy_flags[*]}" -f "$root/scripts/lib/tidy_commands.awk" \
     "$1/compile_commands.json" >"$tidy_folder/compile_commands.json" || return
   write_cuda_flags "$1" || return
-  if [[ $* == */windows/* ]]; then write_windows_flags || return; fi
+  if [[ $* == */base/*windows/* ]]; then write_windows_flags || return; fi
   precompile_tidy_headers "$@" || return
   export tidy_folder
   export -f tidy_one tidy_unit

@@ -6,7 +6,8 @@
 namespace isolens {
 namespace {
 
-constexpr std::string_view plain_letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:";
+constexpr std::string_view plain_letters =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:";
 
 bool is_made_of(std::string_view word, std::string_view more_letters) {
   return !word.empty() &&
@@ -17,7 +18,8 @@ std::string windows_word(std::string_view word) {
   // PowerShell reads a comma as a list, and splits what starts with a dash at a dot or a colon.
   if (is_made_of(word, "\\") && !word.starts_with('-')) return std::string(word);
   // It also takes curly quotes for straight ones.
-  constexpr auto live_in_double_quotes = std::to_array<std::string_view>({"$", "`", "\"", "%", "“", "”", "„"});
+  constexpr auto live_in_double_quotes =
+      std::to_array<std::string_view>({"$", "`", "\"", "%", "“", "”", "„"});
   constexpr auto single_quotes = std::to_array<std::string_view>({"'", "‘", "’", "‚", "‛"});
   const auto holds = [&](std::string_view part) { return word.find(part) != std::string_view::npos; };
   if (std::ranges::none_of(live_in_double_quotes, holds) && !word.ends_with('\\'))

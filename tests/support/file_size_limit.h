@@ -1,10 +1,21 @@
 #pragma once
 
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
+#include <catch2/catch_test_macros.hpp>
 #include <csignal>
 
 namespace isolens::test {
+
+#ifdef _WIN32
+
+struct FileSizeLimit {
+  explicit FileSizeLimit(size_t /*bytes*/) { SKIP("Windows has no limit on the size of files"); }
+};
+
+#else
 
 /// Makes this process's writes fail part of the way through, as on a full disk.
 class FileSizeLimit {
@@ -23,5 +34,7 @@ class FileSizeLimit {
   void (*handler_)(int);
   rlimit earlier_{};
 };
+
+#endif
 
 }  // namespace isolens::test

@@ -26,8 +26,8 @@ constexpr int blocks_at_once() {
 
 #define ISOLENS_DEFINE_JOB_KERNEL(name, ...)                                                     \
   extern "C" __global__ void __launch_bounds__(threads_per_block, blocks_at_once<__VA_ARGS__>()) \
-      name(const __grid_constant__ __VA_ARGS__ job, size_t first, size_t end) {                              \
-    run_elements(job, first, end);                                                                    \
+      name(const __grid_constant__ __VA_ARGS__ job, size_t first, size_t end) {                  \
+    run_elements(job, first, end);                                                               \
   }
 ISOLENS_JOBS(ISOLENS_DEFINE_JOB_KERNEL)
 

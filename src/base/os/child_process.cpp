@@ -58,10 +58,10 @@ int wait_for_exit(reproc_t* process, int timeout_ms) {
 std::optional<std::filesystem::path> find_program(std::string_view name) {
   const char* const variable = std::getenv("PATH");
   std::istringstream folders(variable == nullptr ? "" : variable);
-    for (std::string folder; std::getline(folders, folder, is_windows ? ';' : ':');) {
+  for (std::string folder; std::getline(folders, folder, is_windows ? ';' : ':');) {
     if (auto program = program_in(folder, name); program && program->is_absolute()) return program;
   }
-return std::nullopt;
+  return std::nullopt;
 }
 
 ChildProcess::ChildProcess(std::vector<std::string> words, std::FILE* log)

@@ -18,7 +18,7 @@ class OpenFile {
                   .folder = folder_beside(
                       workspace.session.has_volume() ? workspace.session.scene.first_volume()->source : ""),
                   .takes_folders = true,
-.prefers_folder = prefers_folder_,
+                  .prefers_folder = prefers_folder_,
                   .recent = &workspace.files.recent});
   }
 
@@ -41,7 +41,8 @@ Panel open_file_dialog() { return make_dialog<OpenFile>({.name = "Open…", .is_
 /// isolens's own dialog opens folders too.
 Panel open_folder_dialog() {
   if (!os::has_native_file_dialog()) return {Place::nowhere, "Open a folder…"};
-  return make_dialog({.name = "Open a folder…", .is_available = always}, std::make_shared<OpenFile>(true));
+  return make_dialog({.name = "Open a folder…", .menu = Command::Menu::scene, .is_available = always},
+                     std::make_shared<OpenFile>(true));
 }
 
 }  // namespace isolens::gui

@@ -28,7 +28,7 @@ class ScreenshotFolder {
                   .filter = {.extensions = {".png"}},
                   .folder = folder.empty() ? working_folder() : folder,
                   .takes_folders = true,
- .prefers_folder = true});
+                  .prefers_folder = true});
   }
 
   void draw(Workspace& workspace) {

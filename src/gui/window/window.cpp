@@ -75,7 +75,8 @@ GLFWwindow* create_window(Desktop& desktop, const Preferences& preferences) {
 #endif
   ImVec2 size = first_size(preferences);
   if (GLFWmonitor* const monitor = glfwGetPrimaryMonitor(); os::is_windows && monitor != nullptr) {
-    // The window then keeps its apparent size on a monitor of another density, and GLFW scales its first size.
+    // The window then keeps its apparent size on a monitor of another density, and GLFW scales its first
+    // size.
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     size /= ImGui_ImplGlfw_GetContentScaleForMonitor(monitor);
   }

@@ -19,7 +19,8 @@ void handle_interrupts(void (*handler)(int signal)) {
 }
 
 void kill_and_wait(int process_id) {
-  const Handle process = owned(OpenProcess(PROCESS_TERMINATE | SYNCHRONIZE, FALSE, static_cast<DWORD>(process_id)));
+  const Handle process =
+      owned(OpenProcess(PROCESS_TERMINATE | SYNCHRONIZE, FALSE, static_cast<DWORD>(process_id)));
   if (process && TerminateProcess(process.get(), 1) != 0) WaitForSingleObject(process.get(), INFINITE);
 }
 

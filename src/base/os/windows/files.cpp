@@ -20,7 +20,8 @@ constexpr size_t largest_transfer = size_t{16} << 20;
 std::string cause_of(DWORD error) {
   if (error == ERROR_SHARING_VIOLATION) return "another program has it open, and does not share it";
   // This one has the words that Linux has, in any language of the system.
-  const std::error_condition portable = std::system_category().default_error_condition(static_cast<int>(error));
+  const std::error_condition portable =
+      std::system_category().default_error_condition(static_cast<int>(error));
   return portable.message();
 }
 
@@ -30,7 +31,8 @@ HANDLE handle_of(int descriptor) {
 
 /// Returns -1 if it fails, and GetLastError then says why.
 int open_file(const std::filesystem::path& path, DWORD access, DWORD creation) {
-  Handle file = owned(CreateFileW(path.c_str(), access, share_all, nullptr, creation, FILE_ATTRIBUTE_NORMAL, nullptr));
+  Handle file =
+      owned(CreateFileW(path.c_str(), access, share_all, nullptr, creation, FILE_ATTRIBUTE_NORMAL, nullptr));
   if (!file) return -1;
   const int descriptor = _open_osfhandle(reinterpret_cast<intptr_t>(file.get()), 0);
   if (descriptor >= 0) std::ignore = file.release();
@@ -53,14 +55,16 @@ DWORD rename_patiently(const std::filesystem::path& from, const std::filesystem:
 
 }  // namespace
 
-InputFile::InputFile(const std::filesystem::path& path) : descriptor_(open_file(path, GENERIC_READ, OPEN_EXISTING)) {
+InputFile::InputFile(const std::filesystem::path& path)
+    : descriptor_(open_file(path, GENERIC_READ, OPEN_EXISTING)) {
   if (descriptor_ < 0) {
     const DWORD error = GetLastError();
     std::error_code ignored;
     throw BadData(std::filesystem::is_directory(path, ignored) ? "it is a folder" : cause_of(error));
   }
   LARGE_INTEGER size{};
-  if (GetFileType(handle_of(descriptor_)) != FILE_TYPE_DISK || GetFileSizeEx(handle_of(descriptor_), &size) == 0) {
+  if (GetFileType(handle_of(descriptor_)) != FILE_TYPE_DISK ||
+      GetFileSizeEx(handle_of(descriptor_), &size) == 0) {
     _close(descriptor_);
     throw BadData("it is not a regular file");
   }
@@ -90,7 +94,8 @@ OutputFile::OutputFile(const std::filesystem::path& path, Mode mode) : shown_pat
   const DWORD earlier = mode == Mode::replace ? GetFileAttributesW(path.c_str()) : INVALID_FILE_ATTRIBUTES;
   if (earlier != INVALID_FILE_ATTRIBUTES && (earlier & FILE_ATTRIBUTE_DIRECTORY) != 0)
     throw OutputError(path.string(), std::generic_category().message(EISDIR));
-  if (earlier != INVALID_FILE_ATTRIBUTES && (earlier & FILE_ATTRIBUTE_READONLY) != 0) fail(ERROR_ACCESS_DENIED);
+  if (earlier != INVALID_FILE_ATTRIBUTES && (earlier & FILE_ATTRIBUTE_READONLY) != 0)
+    fail(ERROR_ACCESS_DENIED);
   create_temporary();
 }
 
@@ -126,7 +131,8 @@ void OutputFile::close() {
 
 void OutputFile::commit() {
   close();
-  if (const DWORD error = rename_patiently(temporary_, target_, MOVEFILE_REPLACE_EXISTING); error != ERROR_SUCCESS)
+  if (const DWORD error = rename_patiently(temporary_, target_, MOVEFILE_REPLACE_EXISTING);
+      error != ERROR_SUCCESS)
     fail(static_cast<int>(error));
   temporary_.clear();
   guard_.reset();

@@ -16,7 +16,8 @@ bool move_all(int descriptor, std::span<Byte> bytes, const Progress& progress, M
   constexpr size_t largest_move = size_t{1} << 20;
   while (!bytes.empty()) {
     progress.check();
-    const int count = move(descriptor, bytes.data(), static_cast<unsigned>(std::min(bytes.size(), largest_move)));
+    const int count =
+        move(descriptor, bytes.data(), static_cast<unsigned>(std::min(bytes.size(), largest_move)));
     if (count <= 0) return false;
     bytes = bytes.subspan(static_cast<size_t>(count));
   }
@@ -45,7 +46,8 @@ void limit_own_memory(uint64_t size) {
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
   static void* const job = CreateJobObjectW(nullptr, nullptr);
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
-  limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_PROCESS_MEMORY | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+  limits.BasicLimitInformation.LimitFlags =
+      JOB_OBJECT_LIMIT_PROCESS_MEMORY | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
   limits.ProcessMemoryLimit = size;
   SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
   AssignProcessToJobObject(job, GetCurrentProcess());

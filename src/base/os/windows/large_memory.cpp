@@ -19,7 +19,9 @@ uint64_t resident_memory() {
 }
 
 /// Large pages need a privilege that few accounts have.
-std::unique_ptr<std::byte[]> allocate_large(size_t size) { return std::make_unique_for_overwrite<std::byte[]>(size); }
+std::unique_ptr<std::byte[]> allocate_large(size_t size) {
+  return std::make_unique_for_overwrite<std::byte[]>(size);
+}
 
 void prepare_memory(std::span<std::byte> /*bytes*/) {}
 

@@ -20,17 +20,19 @@ std::wstring wide(const std::string& text) { return std::filesystem::path(text).
 /// The suggested name's extension is the one that is added to a name that has none.
 void set_types(IFileDialog& dialog, const NativeFileRequest& request) {
   std::wstring patterns;
-  for (const std::string& extension : request.extensions) patterns += (patterns.empty() ? L"*" : L";*") + wide(extension);
+  for (const std::string& extension : request.extensions)
+    patterns += (patterns.empty() ? L"*" : L";*") + wide(extension);
   if (patterns.empty()) return;
   const std::array<COMDLG_FILTERSPEC, 2> types{{{patterns.c_str(), patterns.c_str()}, {L"All files", L"*"}}};
   dialog.SetFileTypes(request.kind == Kind::save ? 1 : 2, types.data());
-  if (request.kind == Kind::save) dialog.SetDefaultExtension(wide(request.extensions.front().substr(1)).c_str());
+  if (request.kind == Kind::save)
+    dialog.SetDefaultExtension(wide(request.extensions.front().substr(1)).c_str());
 }
 
 std::optional<std::filesystem::path> show_dialog(const NativeFileRequest& request) {
   ComPtr<IFileDialog> dialog;
-  if (FAILED(CoCreateInstance(request.kind == Kind::save ? CLSID_FileSaveDialog : CLSID_FileOpenDialog, nullptr,
-                              CLSCTX_INPROC_SERVER, IID_PPV_ARGS(dialog.GetAddressOf()))))
+  if (FAILED(CoCreateInstance(request.kind == Kind::save ? CLSID_FileSaveDialog : CLSID_FileOpenDialog,
+                              nullptr, CLSCTX_INPROC_SERVER, IID_PPV_ARGS(dialog.GetAddressOf()))))
     return std::nullopt;
   FILEOPENDIALOGOPTIONS options = 0;
   dialog->GetOptions(&options);
@@ -41,8 +43,8 @@ std::optional<std::filesystem::path> show_dialog(const NativeFileRequest& reques
   dialog->SetFileName(wide(request.name).c_str());
   if (request.kind != Kind::folder) set_types(*dialog.Get(), request);
   ComPtr<IShellItem> folder;
-  if (SUCCEEDED(SHCreateItemFromParsingName(std::filesystem::path(request.folder).make_preferred().c_str(), nullptr,
-                                            IID_PPV_ARGS(folder.GetAddressOf()))))
+  if (SUCCEEDED(SHCreateItemFromParsingName(std::filesystem::path(request.folder).make_preferred().c_str(),
+                                            nullptr, IID_PPV_ARGS(folder.GetAddressOf()))))
     dialog->SetFolder(folder.Get());
 
   ComPtr<IShellItem> answer;

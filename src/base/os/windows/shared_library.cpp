@@ -5,7 +5,8 @@
 namespace isolens::os {
 
 bool has_shared_library(const char* name) {
-  const HMODULE library = LoadLibraryExA(name, nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);  // NOLINT(misc-misplaced-const)
+  const HMODULE library =
+      LoadLibraryExA(name, nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);  // NOLINT(misc-misplaced-const)
   if (library != nullptr) FreeLibrary(library);
   return library != nullptr;
 }

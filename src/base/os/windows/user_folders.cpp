@@ -15,7 +15,8 @@ std::filesystem::path path_in(const wchar_t* variable) {
 std::filesystem::path home_folder() { return path_in(L"USERPROFILE"); }
 
 std::filesystem::path state_folder() {
-  const std::filesystem::path all = path_in(L"APPDATA");
+  std::filesystem::path all = path_in(L"XDG_STATE_HOME");
+  if (all.empty()) all = path_in(L"APPDATA");
   return all.empty() ? all : all / "isolens";
 }
 

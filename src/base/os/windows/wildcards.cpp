@@ -18,8 +18,8 @@ std::vector<std::string> expand_wildcards(const std::vector<std::string>& names)
     if (last.native().find_first_of(L"*?") != std::wstring::npos) {
       // FindFirstFile would match the short names too, and so take a.mrcs for *.mrc.
       std::error_code error;
-      for (std::filesystem::directory_iterator entry(pattern.parent_path() / ".", error), end; !error && entry != end;
-           entry.increment(error)) {
+      for (std::filesystem::directory_iterator entry(pattern.parent_path() / ".", error), end;
+           !error && entry != end; entry.increment(error)) {
         const std::filesystem::path found = entry->path().filename();
         if (!found.native().starts_with(L'.') && PathMatchSpecW(found.c_str(), last.c_str()) != 0)
           expanded.push_back((pattern.parent_path() / found).string());

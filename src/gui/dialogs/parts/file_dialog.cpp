@@ -170,7 +170,8 @@ std::optional<fs::path> FileDialog::ask_system() {
   if (!file || !filter.is_saving) return file;
   if (std::ranges::count(filter.extensions, lower_case(file->extension().string())) == 0)
     problem_ = fmt::format("The name must end with {}.", extension());
-  if (request_.scene != nullptr && app::find_input_among(*request_.scene, {&*file, 1})) problem_ = is_an_input;
+  if (request_.scene != nullptr && app::find_input_among(*request_.scene, {&*file, 1}))
+    problem_ = is_an_input;
   return problem_.empty() ? file : std::nullopt;
 }
 
