@@ -128,6 +128,7 @@ Frame Pipeline::draw_as_planned(const Scene& scene) {
   } else {
     frame.pixels = std::move(earlier);
   }
+  frame.is_detail_limited = parts_->context.detail.plan()->is_limited;
   if (!frame.is_counted) add_known_counts(parts_->context.surfaces, scene, frame);
   return frame;
 }

@@ -108,7 +108,8 @@ class Counted:
 
 def test_an_array_that_is_read_by_slicing_gives_the_mesh_of_a_crop():
     array = Counted()
-    mesh = isolens.mesh(array, level=100, crop=(950, 950, 950, 1050, 1050, 1050))
+    with pytest.warns(isolens.IsolensWarning, match="no resolution that is coarse enough"):
+        mesh = isolens.mesh(array, level=100, crop=(950, 950, 950, 1050, 1050, 1050))
     assert mesh.volume == pytest.approx(4 / 3 * np.pi * 40**3, rel=0.01)
     assert np.allclose(mesh.vertices.mean(0), 1000, atol=0.01)
     assert array.voxels_read < 2000**3 / 50

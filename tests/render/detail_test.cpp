@@ -64,8 +64,8 @@ TEST_ON_BOTH_BACKENDS("Where voxels are larger than pixels, the picture is that 
         "level=none volume-render=composite transfer=bone clip=1,0,0,0", "level=none volume-render=mip",
         "level=none volume-render=minip", "level=none volume-render=mean",
         "level=500 volume-render=composite transfer=-600:white:0,0:red:0.02",
-        "level=500 layout=four-up size=700x500 slice-window=-500,1500",
-        "level=500 layout=slice slice-on-clip=true clip=1,0.5,0.3,2 slice-window=-500,1500"}) {
+        "level=500 slices=true layout=four-up size=700x500 slice-window=-500,1500",
+        "level=500 slices=true layout=slice slice-on-clip=true clip=1,0.5,0.3,2 slice-window=-500,1500"}) {
     CAPTURE(settings);
     const Scene whole = with(head, settings);
     const Image expected = picture_of(whole);
@@ -109,8 +109,8 @@ TEST_ON_BOTH_BACKENDS("A cap has no cracks, even where it lies between blocks", 
   const Scene ball = scene_of_field(glm::ivec3(256), glm::dmat4(1), [](const glm::ivec3& voxel) {
     return std::clamp(110 - glm::length(glm::dvec3(voxel) - 127.5), -2.0, 2.0);
   });
-  for (const char* const plane :
-       {"clip=0,0,-1,128", "clip=0,0,-1,127", "clip=0,0,-1,130.5", "clip=0.2,0,-1,100"}) {
+  for (const char* const plane : {"clip=0,0,-1,128", "clip=0,0,-1,127", "clip=0,0,-1,63", "clip=0,0,-1,65",
+                                  "clip=0,0,-1,193", "clip=0,0,-1,130.5", "clip=0.2,0,-1,100"}) {
     CAPTURE(plane);
     const Scene whole = with(with(ball, "cap=true elevation=80 size=400x400 zoom=1.6 samples=1"), plane);
     CHECK(share_that_differs(Pipeline(backend).render(following_view(whole)).download(), picture_of(whole),
@@ -165,7 +165,7 @@ TEST_CASE("An interruption ends the reads of a picture", "[pipeline][detail]") {
 
 TEST_CASE("A slice says when it has run out of detail", "[pipeline][detail]") {
   const Scene flat = scene_of_field({600, 600, 16}, glm::dmat4(1), [](glm::ivec3 voxel) { return voxel.x; });
-  const Scene scene = with(following_view(flat), "level=none layout=slice size=700x700");
+  const Scene scene = with(following_view(flat), "level=none slices=true layout=slice size=700x700");
   Pipeline pipeline(kernels::make_cpu_backend());
   CHECK_FALSE(pipeline.render(scene).is_detail_limited);
   CHECK(pipeline.render(with(scene, "detail=1")).is_detail_limited);

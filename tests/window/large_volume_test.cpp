@@ -6,7 +6,7 @@
 namespace isolens::test {
 namespace {
 
-/// A store of 8 GB, of which one chunk is there. It has a second level, with a voxel for each 16.
+/// A store of 8 GB, of which one chunk is there. It has a second level, with a voxel for each 8.
 void write_store(const ScratchFolder& home) {
   const auto write_level = [&](const std::string& level, int side, int chunk) {
     home.write("work/a.zarr/" + level + "/.zarray",
@@ -17,7 +17,7 @@ void write_store(const ScratchFolder& home) {
                std::string(static_cast<size_t>(chunk) * chunk * chunk, 'd'));
   };
   write_level("0", 2048, 128);
-  write_level("1", 128, 8);
+  write_level("1", 256, 16);
   home.write("work/a.zarr/.zgroup", R"({"zarr_format": 2})");
   home.write("work/a.zarr/.zattrs", R"({"multiscales": [{"datasets": [{"path": "0"}, {"path": "1"}]}]})");
 }

@@ -28,6 +28,8 @@ struct TileFrame {
   Int3 first_kept{}, last_kept{}, low{}, high{};
   /// The same shifts, for the voxels that each zone holds.
   Vec3<uint8_t> zone_shifts[zones_across * zones_across * zones_across]{};
+  /// Finer tiles draw these zones.
+  bool refined_zones[zones_across * zones_across * zones_across]{};
   /// Of all the tiles that share a cell, exactly one owns it.
   bool owned_classes[classes_across * classes_across * classes_across]{};
 
@@ -49,11 +51,11 @@ struct TileFrame {
     return owned_classes[index];
   }
 
-  ISOLENS_SHARED Int3 shifts_at(const Int3& voxel) const {
-    return convert<int>(
-        zone_shifts[(zone_along(2, voxel.z) * zones_across + zone_along(1, voxel.y)) * zones_across +
-                    zone_along(0, voxel.x)]);
+  ISOLENS_SHARED int zone_at(const Int3& voxel) const {
+    return (zone_along(2, voxel.z) * zones_across + zone_along(1, voxel.y)) * zones_across +
+           zone_along(0, voxel.x);
   }
+  ISOLENS_SHARED Int3 shifts_at(const Int3& voxel) const { return convert<int>(zone_shifts[zone_at(voxel)]); }
 
   /// Returns where a voxel lies among the finest. One that the crop ends in lies on the crop's face.
   ISOLENS_SHARED Float3 place_of(const Int3& voxel) const {
@@ -69,10 +71,29 @@ struct TileFrame {
   }
 };
 
+ISOLENS_SHARED int steepest_axis(const LinearForm& plane) {
+  const Float3 slopes{fabsf(plane.slope.x), fabsf(plane.slope.y), fabsf(plane.slope.z)};
+  return slopes.x == largest(slopes) ? 0 : (slopes.y == largest(slopes) ? 1 : 2);
+}
+
 /// Takes the place of MarkKept, and keeps what a tile owns of its mesh. An element is a word.
 struct MarkOwned {
   Compaction all;
   TileFrame tile;
+  /// This is the plane that is capped, in the tile's voxels. With no cap it is positive.
+  LinearForm cap{{}, 1};
+
+  ISOLENS_SHARED bool is_in_cap(const Float3& position) const { return cap(position) < CutPlanes::in_plane; }
+  ISOLENS_SHARED Int3 across_cap() const { return along(steepest_axis(cap), 1); }
+
+  /// A finer tile owns the seam, but sees the plane only within its own region. So where the cap lies in this
+  /// tile's half of a seam, this tile draws it.
+  ISOLENS_SHARED bool fills_seam(const Int3& cell, const Float3& position) const {
+    const Int3 step = across_cap();
+    const float share = dot(position - convert<float>(cell), convert<float>(step));
+    return (share <= 0.5F && tile.refined_zones[tile.zone_at(cell + step)] && tile.owns(cell - step)) ||
+           (share >= 0.5F && tile.refined_zones[tile.zone_at(cell)] && tile.owns(cell + step));
+  }
 
   ISOLENS_SHARED bool keeps_face(const Face& face) const {
     const Float3* const positions = all.work.mesh.positions;
@@ -81,7 +102,13 @@ struct MarkOwned {
           smaller(component(positions[face.x], axis),
                   smaller(component(positions[face.y], axis), component(positions[face.z], axis))));
     };
-    return tile.owns({least(0), least(1), least(2)});
+    const Int3 cell{least(0), least(1), least(2)};
+    if (tile.owns(cell)) return true;
+    const Float3 a = positions[face.x];
+    const Float3 b = positions[face.y];
+    const Float3 c = positions[face.z];
+    return is_in_cap(a) && is_in_cap(b) && is_in_cap(c) &&
+           (fills_seam(cell, a) || fills_seam(cell, b) || fills_seam(cell, c));
   }
 
   /// A vertex with a whole coordinate also touches the cell before it.
@@ -90,7 +117,10 @@ struct MarkOwned {
     const Float3 share = position - convert<float>(cell);
     const int whole_axes = (share.x == 0 ? 1 : 0) | (share.y == 0 ? 2 : 0) | (share.z == 0 ? 4 : 0);
     for (int back = 0; back < 8; ++back) {
-      if ((back & ~whole_axes) == 0 && tile.owns(cell - Int3{back & 1, (back >> 1) & 1, back >> 2}))
+      if ((back & ~whole_axes) != 0) continue;
+      const Int3 touched = cell - Int3{back & 1, (back >> 1) & 1, back >> 2};
+      if (tile.owns(touched) ||
+          (is_in_cap(position) && (tile.owns(touched - across_cap()) || tile.owns(touched + across_cap()))))
         return true;
     }
     return false;
@@ -128,8 +158,7 @@ struct PlaceTileVertices {
       if (keeps_from != (cap_in_tile(convert<float>(voxel + step)) >= 0) &&
           tile.shifts_at(voxel) != tile.shifts_at(voxel + step))
         place = keeps_from ? from : to;
-      const Float3 slopes{fabsf(cap.slope.x), fabsf(cap.slope.y), fabsf(cap.slope.z)};
-      const int steepest = slopes.x == largest(slopes) ? 0 : (slopes.y == largest(slopes) ? 1 : 2);
+      const int steepest = steepest_axis(cap);
       place = place - along(steepest, cap(place) / component(cap.slope, steepest));
     }
     positions[vertex] = place;

@@ -111,10 +111,14 @@ class Planner {
         if (node.children[octant] != 0) continue;
         const ValueSpan& values = node.spans[octant];
         const bool shows = !values.is_constant() && subject.may_show(values);
-        const double patience = shows ? 1 : values.is_constant() ? patience_if_constant : patience_if_varied;
+        const IndexBox box = tree.in_finest(node, node.octant_box(octant));
+        // Tiles of very different levels would leave cracks in a cap, however flat it is.
+        const bool is_capped = subject.encloses(values) && sight.meets_cap(subject, box);
+        const double patience = shows || is_capped     ? 1
+                                : values.is_constant() ? patience_if_constant
+                                                       : patience_if_varied;
         const double urgency =
-            sight.pixels_per_length(subject, tree.in_finest(node, node.octant_box(octant))) *
-            divisible_length(tree, node) / patience;
+            sight.pixels_per_length(subject, box) * divisible_length(tree, node) / patience;
         if (urgency <= most_pixels_per_voxel) continue;
         Wish& wish = wishes[{subject.recipe, tree.child_of(node, octant)}];
         if (urgency > wish.urgency) wish = {subject.recipe, tree.child_of(node, octant), urgency, shows};

@@ -33,6 +33,12 @@ bool are_all_behind(std::span<const glm::dvec3> corners, const glm::dvec4& plane
       corners, [&](const glm::dvec3& corner) { return glm::dot(plane, glm::dvec4(corner, 1)) < 0; });
 }
 
+/// A cut takes its shape from the voxels on both of its sides, so it concerns a box that is two voxels away.
+std::array<glm::dvec3, 8> corners_around(const Volume& volume, const IndexBox& octant) {
+  const int longest = std::max({octant.dims.x, octant.dims.y, octant.dims.z});
+  return corners_of(volume, octant.widened(1 + 4 * longest / volume.pyramid().sizes.block_side));
+}
+
 /// A ray in a volume's finest grid, where voxel i reaches from i to i + 1. Its parameter is a depth.
 struct GridRay {
   glm::dvec3 origin, step;
@@ -196,11 +202,7 @@ double Sight::from_camera(const Subject& subject, const IndexBox& box) const {
   if (rect_.empty() ||
       std::ranges::any_of(planes_, [&](const glm::dvec4& plane) { return are_all_behind(corners, plane); }))
     return 0;
-  // The cut takes its shape from the voxels on both of its sides, so those just behind it count too.
-  const int margin =
-      1 + 4 * std::max({box.dims.x, box.dims.y, box.dims.z}) / volume.pyramid().sizes.block_side;
-  if (scene_.clip_plane && are_all_behind(corners_of(volume, box.widened(margin)), *scene_.clip_plane))
-    return 0;
+  if (scene_.clip_plane && are_all_behind(corners_around(volume, box), *scene_.clip_plane)) return 0;
   const CameraPose& pose = framing_.view();
   const auto depth_of = [&](const glm::dvec3& point) { return glm::dot(point - pose.eye, pose.forward); };
   const auto [front, back] = std::ranges::minmax(corners, {}, depth_of);
@@ -215,6 +217,11 @@ double Sight::from_camera(const Subject& subject, const IndexBox& box) const {
       volume, glm::clamp(voxel_position(volume, pose.eye), glm::dvec3(box.first), glm::dvec3(box.end() - 1)));
   return at_target * pose.distance /
          std::max({depth_of(front), least_cosine * glm::distance(nearest, pose.eye), drawn.x});
+}
+
+bool Sight::meets_cap(const Subject& subject, const IndexBox& box) const {
+  return scene_.cap && scene_.clip_plane && !subject.rendering &&
+         !are_all_behind(corners_around(*subject.recipe.volume, box), -*scene_.clip_plane);
 }
 
 double Sight::pixels_per_length(const Subject& subject, const IndexBox& box) const {

@@ -26,6 +26,8 @@ class Sight {
   /// Returns the most pixels that a unit of length takes anywhere in a box of a subject's finest voxels. It
   /// is zero for a box that is out of view, and counts for less where the box is hidden.
   double pixels_per_length(const Subject& subject, const IndexBox& box) const;
+  /// Whether a box that is not all cut away reaches the cap of the clip plane.
+  bool meets_cap(const Subject& subject, const IndexBox& box) const;
 
  private:
   double from_camera(const Subject& subject, const IndexBox& box) const;

@@ -101,6 +101,7 @@ TileFrame Tile::frame(const IndexBox& kept) const {
                   to_kernel<int>(kept.end() - 1)};
   std::ranges::transform(zones_, frame.zone_shifts,
                          [&](const Zone& zone) { return to_kernel<uint8_t>(tree_.shift_of(*zone.source)); });
+  std::ranges::transform(zones_, frame.refined_zones, &Zone::is_refined);
   const IndexBox classes{.dims = glm::ivec3(TileFrame::classes_across)};
   for (size_t number = 0; number < classes.count(); ++number)
     frame.owned_classes[number] = owns_class(classes.voxel_at(number));

@@ -99,14 +99,16 @@ class TileMesher {
 
   void queue_placing(const kernels::TileFrame& frame, const kernels::SurfaceOptions& options) {
     const MeshEdits& edits = inputs_.request.edits;
+    const bool has_cap = options.cap && options.clip;
+    const kernels::LinearForm no_cap{{}, 1};
+    const kernels::LinearForm cap_in_tile = has_cap ? *options.clip : no_cap;
     compactor_.queue({.mesh = mesh_.output(false), .size = mesh_.device_size.data()}, {}, mesh_.size,
                      [&](const kernels::Compaction& all, size_t words) {
-                       backend_.for_each(words, {kernels::MarkOwned{all, frame}});
+                       backend_.for_each(words, {kernels::MarkOwned{all, frame, cap_in_tile}});
                      });
-    kernels::PlaceTileVertices placing{mesh_.positions.data(), mesh_.device_size.data(), frame};
-    if (options.cap && options.clip)
-      std::tie(placing.cap_in_tile, placing.cap) = std::pair(*options.clip, edits.cuts.clip);
-    backend_.for_each(mesh_.size.vertices, {placing});
+    backend_.for_each(mesh_.size.vertices,
+                      {kernels::PlaceTileVertices{mesh_.positions.data(), mesh_.device_size.data(), frame,
+                                                  cap_in_tile, has_cap ? edits.cuts.clip : no_cap}});
     if (edits.has_rim) editor_.queue(mesh_, false, edits, *inputs_.subject.recipe.volume, nullptr);
     if (inputs_.cap_lift != 0)
       backend_.for_each(mesh_.size.vertices,
