@@ -16,7 +16,7 @@ isolens_add_layer(io USES isolens_scene EXCLUDE "/hdf5/helper/"
     "writers/ome_metadata" "labels/(label_table|table_cells)" "formats/nrrd/segments" "open/(data_files|formats|large_volume|overrides|read_flags|read_request|volume_files)" "scene/([a-z_]*scene|json_node)"
   LIBRARIES libdeflate::libdeflate_shared libzip::zip PNG::PNG TIFF::TIFF zlib-ng::zlib BZip2::BZip2
     pugixml::pugixml LibLZMA::LibLZMA libjpeg-turbo::turbojpeg openjp2 charls nlohmann_json::nlohmann_json
-    xxHash::xxhash lz4::lz4 DCMTK::dcmdata gemmi::gemmi blosc::blosc zstd::zstd CURL::libcurl)
+    xxHash::xxhash DCMTK::dcmdata gemmi::gemmi blosc::blosc lz4::lz4 zstd::zstd CURL::libcurl)
 
 isolens_find_sources(helper_sources formats/hdf5/helper/*.cpp)
 isolens_add_program(isolens-read-hdf5 ${helper_sources} streams/lz_blocks.cpp)
