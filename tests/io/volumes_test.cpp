@@ -103,8 +103,7 @@ TEST_CASE("Files from the field give their expected values and surfaces", "[io][
   const auto is_checked = [](const json& expected) {
     // Other tests check the labels of segmentations, and models with their maps.
     return is_readable_grid(expected) ||
-           (!expected.contains("labels") &&
-            !expected.contains("residues") && !expected.contains("maps"));
+           (!expected.contains("labels") && !expected.contains("residues") && !expected.contains("maps"));
   };
   for (const auto& entry : files.entries.items()) {
     const json& expected = entry.value();

@@ -12,7 +12,8 @@ namespace isolens::testing {
 /// Gives the voxels of another volume as a file would, and counts them.
 class WatchedSource final : public VoxelSource {
  public:
-  explicit WatchedSource(std::shared_ptr<const Volume> whole) : VoxelSource(*whole), whole_(std::move(whole)) {}
+  explicit WatchedSource(std::shared_ptr<const Volume> whole)
+      : VoxelSource(*whole), whole_(std::move(whole)) {}
 
   void read(const FrameId& frame, const IndexBox& box, std::byte* destination,
             const Progress& progress) const override {

@@ -33,13 +33,12 @@ void check_same_meshes(const BackendPointer& backend, const Scene& whole) {
 
 TEST_ON_BOTH_BACKENDS("A large volume's mesh is that of its finest voxels, in slabs or in boxes",
                       "[pipeline][detail]") {
-  for (const SceneSettings& settings :
-       {SceneSettings{},
-        {{"cap", {}}},
-        {{"cap", {}}, {"inside", {"below"}}},
-        {{"cap", {}}, {"clip", {"1,0.3,0.2,-0.1"}}},
-        {{"cap", {}}, {"crop", {"20,9,14,100,111,87"}}},
-        {{"smooth", {1.5}}}}) {
+  for (const SceneSettings& settings : {SceneSettings{},
+                                        {{"cap", {}}},
+                                        {{"cap", {}}, {"inside", {"below"}}},
+                                        {{"cap", {}}, {"clip", {"1,0.3,0.2,-0.1"}}},
+                                        {{"cap", {}}, {"crop", {"20,9,14,100,111,87"}}},
+                                        {{"smooth", {1.5}}}}) {
     // With the second limit no slab has room.
     for (const size_t limit : {size_t{1} << 30, size_t{3} << 20}) {
       CAPTURE(limit, settings.size());
@@ -67,7 +66,8 @@ TEST_ON_BOTH_BACKENDS("A large volume's labels have the meshes and the measures 
     CHECK(glm::distance(region.centroid, wanted.centroid) < 1e-9);
     CHECK(glm::distance(region.bounds[1], wanted.bounds[1]) < 1e-9);
     CHECK(found.rows[row].mesh.value().area == Approx(expected.rows[row].mesh.value().area).epsilon(1e-5));
-    CHECK(found.rows[row].mesh.value().volume.value() == Approx(expected.rows[row].mesh.value().volume.value()).epsilon(1e-5));
+    CHECK(found.rows[row].mesh.value().volume.value() ==
+          Approx(expected.rows[row].mesh.value().volume.value()).epsilon(1e-5));
   }
 }
 

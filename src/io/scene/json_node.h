@@ -11,7 +11,8 @@
 
 namespace isolens {
 
-/// A part of a scene's or a store's JSON, which knows its place for the sake of messages. Failures throw BadData.
+/// A part of a scene's or a store's JSON, which knows its place for the sake of messages. Failures throw
+/// BadData.
 class JsonNode {
  public:
   using Json = nlohmann::ordered_json;

@@ -63,7 +63,8 @@ TEST_CASE("Wildcards become the names that match", "[base]") {
   const std::vector<std::string> maps{folder.write("a.mrc"), folder.write("B.MRC")};
   folder.write("c.mrcs");
   CHECK(os::expand_wildcards({(folder / "*.mrc").string()}) == std::vector{maps[1], maps[0]});
-  const std::vector<std::string> others{(folder / "?.nii").string(), "head:64", "http://localhost/a.zarr?key=1"};
+  const std::vector<std::string> others{(folder / "?.nii").string(), "head:64",
+                                        "http://localhost/a.zarr?key=1"};
   CHECK(os::expand_wildcards(others) == others);
 }
 
