@@ -31,6 +31,7 @@ constexpr float double_click_seconds = 0.4F;
 
 constexpr ImVec2 preferred_size(1440, 900);
 constexpr ImVec2 smallest_size(680, 450);
+constexpr ImVec2 frame_size(16, 40);
 constexpr double longest_side = 16384;
 
 /// Returns the stored size or the preferred one, limited to the screen. There may be no monitor at all.
@@ -41,6 +42,11 @@ ImVec2 first_size(const Preferences& preferences) {
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
     scale = std::max(ImGui_ImplGlfw_GetContentScaleForMonitor(monitor), 1.0F);
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+    if (os::is_windows) {
+      // There nothing keeps a window's frame on the screen.
+      width -= static_cast<int>(scale * frame_size.x);
+      height -= static_cast<int>(scale * frame_size.y);
+    }
     if (is_on_wayland()) {
       // There the screen is measured in pixels, and a window in logical units. Nor is the room known that
       // panels and the title bar leave.
@@ -95,6 +101,19 @@ double refresh_seconds() {
   return 1.0 / std::max(mode != nullptr ? mode->refreshRate : 0, usual_rate);
 }
 
+/// Windows would put it further down than there is room for.
+void centre_on_screen(GLFWwindow* window) {
+  GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
+  if (monitor == nullptr || glfwGetWindowAttrib(window, GLFW_MAXIMIZED) != 0) return;
+  std::array<int, 4> area{};
+  std::array<int, 2> size{};
+  int title = 0;
+  glfwGetMonitorWorkarea(monitor, area.data(), &area[1], &area[2], &area[3]);
+  glfwGetWindowSize(window, size.data(), &size[1]);
+  glfwGetWindowFrameSize(window, nullptr, &title, nullptr, nullptr);
+  glfwSetWindowPos(window, area[0] + (area[2] - size[0]) / 2, area[1] + (area[3] - size[1] + title) / 2);
+}
+
 void set_icon(GLFWwindow* window) {
   const std::string_view file = embedded::icon_png();
   png_image png{.version = PNG_IMAGE_VERSION};
@@ -118,6 +137,7 @@ Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindo
 Window::Window(Desktop& desktop, const Preferences& preferences)
     : handle_(create_window(desktop, preferences), glfwDestroyWindow) {
   glfwGetWindowSize(handle_.get(), &size_.front(), &size_.back());
+  if (os::is_windows) centre_on_screen(handle_.get());
   glfwMakeContextCurrent(handle_.get());
   if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0 || GLAD_GL_VERSION_3_3 == 0) {
     throw NoDisplay("the display has no OpenGL 3.3");
