@@ -126,7 +126,7 @@ def sparse(program: str, folder: Path) -> None:
 def decode(store: Path) -> float:
     """Gives the time that Blosc alone takes to read the finest chunks, on every core."""
     files = [path for path in (store / "0").rglob("[0-9]*") if path.is_file()]
-        with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor() as pool:
         start = time.perf_counter()
         list(pool.map(decode_chunk, files, chunksize=16))
         return time.perf_counter() - start
@@ -141,10 +141,10 @@ def dense(program: str, folder: Path) -> None:
     """The store is 3,456 MiB, which is over four times the limit."""
     store = make_store(folder / "ball.ome.zarr", noisy_ball, 1536)
     mesh = (program, "mesh", store, "--level", 100.5, *BACKEND)
-        # The two take turns, since a shared machine's speed drifts.
+    # The two take turns, since a shared machine's speed drifts.
     ratios = [measure("mesh, streamed", *mesh, "--memory-limit", "800M", repeats=1) / decode(store) for _ in range(5)]
     print(f"that is {statistics.median(ratios):.2f} times as long as decoding ({min(ratios):.2f} to {max(ratios):.2f})")
-measure("mesh, streamed and saved", *mesh, "--memory-limit", "800M", "-o", folder / "streamed.ply", repeats=1)
+    measure("mesh, streamed and saved", *mesh, "--memory-limit", "800M", "-o", folder / "streamed.ply", repeats=1)
     measure("mesh, whole and saved", *mesh, "-o", folder / "whole.ply", repeats=1)
     is_same = (folder / "streamed.ply").read_bytes() == (folder / "whole.ply").read_bytes()
     print("the two files are", "identical" if is_same else "DIFFERENT")

@@ -41,4 +41,5 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: .ci/release
-      
+        env:
+          ISOLENS_DEBIAN_MIRROR: ${{ vars.DEBIAN_MIRROR }}

@@ -15,7 +15,11 @@ jobs:
       - uses: actions/checkout@v5
       - name: The tag names the project's version
         run: grep -qF "project(isolens VERSION ${GITHUB_REF_NAME#v} " CMakeLists.txt
-      - run: .ci/release archive wheel windows
+      - run: .ci/run
+      # Ubuntu's own mirrors have other source packages, so a variable of the repository names one of Debian.
+      - run: .ci/release windows archive wheel
+        env:
+          ISOLENS_DEBIAN_MIRROR: ${{ vars.DEBIAN_MIRROR }}
       - run: cd dist && sha256sum -- *.tar.xz *.whl *.zip >SHA256SUMS
       - uses: actions/upload-artifact@v4
         with:

@@ -1,5 +1,5 @@
-// The kernels of the jobs that have a schedule of their own. Every other job's kernel takes the job and the
-// number of elements, and is found by the name in its JobType.
+// The kernels of the jobs that have a schedule of their own. Every other job's kernel takes the job and a
+// range of elements, and is found by the name in its JobType.
 #pragma once
 
 #include "kernels/cuda/kernel.h"

@@ -106,9 +106,11 @@ WrittenStore save_store(const Scene& scene, const std::filesystem::path& path, s
   };
   const fs::path store = real(path);
   for (const fs::path& input : files_read_by(*scene.first_volume())) {
-    const fs::path file = real(input);
-    if (std::ranges::mismatch(store, file).in1 == store.end())
-      throw UsageError(fmt::format("'{}' holds the input, and would be replaced", path.string()));
+    // Names are not compared, since a file system may ignore their case.
+    for (fs::path holder = real(input); holder.has_relative_path(); holder = holder.parent_path()) {
+      if (fs::equivalent(holder, store, ignored))
+        throw UsageError(fmt::format("'{}' holds the input, and would be replaced", path.string()));
+    }
   }
   return write_ome_zarr(*scene.first_volume(), path, most_bytes, progress);
 }

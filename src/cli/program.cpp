@@ -32,7 +32,7 @@ void run(const std::vector<std::string>& words) {
 }
 
 int fail(ExitCode exit_code, const char* message) {
-  print_note(message);
+  if (!os::show_without_terminal(message)) print_note(message);
   return static_cast<int>(exit_code);
 }
 

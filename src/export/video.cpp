@@ -11,6 +11,7 @@
 
 #include "base/errors.h"
 #include "base/os/files.h"
+#include "base/os/paths.h"
 #include "io/decode/text.h"
 #include "scene/fields/field_values.h"
 
@@ -128,9 +129,8 @@ void Video::add(std::span<const Colour> rows) {
 
 void Video::finish() {
   if (!encoder_->finish()) fail();
-  std::error_code error;
-  std::filesystem::rename(temporary_, path_, error);
-  if (error) throw OutputError(path_.string(), error.message());
+  if (const std::error_code error = os::rename(temporary_, path_))
+    throw OutputError(path_.string(), error.message());
 }
 
 void Video::fail() const {

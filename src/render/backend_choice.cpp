@@ -1,5 +1,7 @@
 #include "render/backend_choice.h"
 
+#include <atomic>
+
 #include "base/os/large_memory.h"
 #include "base/os/platform.h"
 #include "render/self_test.h"
@@ -13,9 +15,14 @@ OpenedBackend open_unlimited(const BackendChoice& choice) {
     try {
       const std::shared_ptr<kernels::Backend> gpu =
           choice.device ? kernels::make_cuda_backend_on(*choice.device) : kernels::make_cuda_backend();
-      // No test of the project has run CUDA on Windows, so there each GPU must first prove itself.
-      const std::string fault = os::is_windows ? fault_of_backend(gpu) : "";
-      if (fault.empty()) return {gpu, {}};
+      // No test of the project has run CUDA on Windows, so there a GPU must prove itself, once.
+      static std::atomic<int> proven_device = -1;
+      const int device = choice.device.value_or(0);
+      const std::string fault = os::is_windows && proven_device != device ? fault_of_backend(gpu) : "";
+      if (fault.empty()) {
+        proven_device = device;
+        return {gpu, {}};
+      }
       why_not_cuda = "the GPU failed its self-test: " + fault;
     } catch (const kernels::BackendError& error) {
       why_not_cuda = error.what();

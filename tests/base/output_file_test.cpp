@@ -50,7 +50,7 @@ TEST_CASE("A write that fails leaves the earlier file whole, and gives the cause
   CHECK_THROWS_WITH(write_file(folder.path(), ""), ContainsSubstring("Is a directory"));
 }
 
-TEST_CASE("Replacing a file keeps its permissions and the links to it", "[core]") {
+TEST_CASE("Replacing a file keeps its permissions and the links to it", "[core][posix]") {
   const ScratchFolder folder;
   using std::filesystem::perms;
   std::filesystem::permissions(folder.write("private", "old"), perms::owner_read | perms::owner_write);

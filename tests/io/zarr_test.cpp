@@ -44,7 +44,7 @@ TEST_CASE("A damaged chunk is an error that names it", "[io][zarr]") {
   }
 }
 
-TEST_CASE("A link to a chunk that is not there is no missing chunk", "[io][zarr]") {
+TEST_CASE("A link to a chunk that is not there is no missing chunk", "[io][zarr][posix]") {
   const Store store;
   const std::string path = store.write();
   std::filesystem::create_symlink("elsewhere", path + "/1.0.0");

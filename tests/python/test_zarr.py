@@ -129,7 +129,9 @@ def test_a_sliced_array_may_give_other_values_than_it_stores():
 
 
 def test_attributes_may_hold_nan_and_pack_the_values():
-    values = write_array("a.zarr", attributes={"note": 'NaN \\" NaN', "gap": np.nan, "scale_factor": 0.5, "add_offset": 1})
+    values = write_array(
+        "a.zarr", attributes={"note": 'NaN \\" NaN', "gap": np.nan, "scale_factor": 0.5, "add_offset": 1}
+    )
     assert np.array_equal(isolens.open("a.zarr").array, values * 0.5 + 1)
 
 

@@ -7,12 +7,14 @@
 #include <random>
 
 #include "base/errors.h"
+#include "base/os/paths.h"
 
 namespace isolens::os {
 
 namespace fs = std::filesystem;
 
 OutputFolder::OutputFolder(const fs::path& path) : shown_path_(path.string()) {
+  if (names_a_share(path)) throw OutputError(shown_path_, std::string(share_advice));
   std::error_code error;
   const fs::path whole = fs::absolute(path, error);
   target_ = (fs::weakly_canonical(whole, error) / "").parent_path();
@@ -47,10 +49,12 @@ void OutputFolder::commit() {
   std::error_code error;
   std::error_code ignored;
   const fs::path earlier = fs::path(temporary_).replace_extension(".replaced");
-  if (fs::exists(target_, ignored)) fs::rename(target_, earlier, error);
+  if (fs::exists(target_, ignored)) error = os::rename(target_, earlier);
   check(error);
-  fs::rename(temporary_, target_, error);
-  if (error) fs::rename(earlier, target_, ignored);
+  error = os::rename(temporary_, target_);
+  if (error && fs::exists(earlier, ignored) && os::rename(earlier, target_))
+    throw OutputError(shown_path_,
+                      fmt::format("{}; the earlier one is now {}", error.message(), earlier.string()));
   check(error);
   fs::remove_all(earlier, ignored);
 }

@@ -51,6 +51,7 @@ void run_view(const Arguments& arguments) {
                         .embeds_scene = !arguments.has("no-scene")});
     viewer.run();
   } catch (const gui::NoDisplay& error) {
+    if (os::show_without_terminal(fmt::format("The window cannot open: {}", error.what()))) return;
     print_note(fmt::format("cannot open a window, so rendering to a file instead: {}", error.what()));
     render_instead(input, arguments);
   }

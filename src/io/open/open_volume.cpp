@@ -7,6 +7,7 @@
 
 #include "base/bad_data.h"
 #include "base/errors.h"
+#include "base/os/paths.h"
 #include "base/url.h"
 #include "io/derive/derived_volume.h"
 #include "io/formats/zarr/zarr.h"
@@ -24,6 +25,7 @@ namespace fs = std::filesystem;
 
 Volume load(const std::string& input, ReadRequest& request, Progress& progress) {
   // A file wins over a sample, but a folder that happens to be called "head" does not: "head/" opens that.
+  if (os::names_a_share(input)) throw BadData(std::string(os::share_advice));
   std::error_code ignored;
   if (!fs::is_regular_file(input, ignored)) {
     if (std::optional<Volume> sample = make_sample(input, progress)) return std::move(*sample);

@@ -203,7 +203,8 @@ std::string encode_png(const Image& image) {
 std::filesystem::path stream_new_png(const std::filesystem::path& folder, std::string_view stem,
                                      const PngSource& source) {
   std::error_code error;
-  const std::filesystem::path base = std::filesystem::absolute(folder / ".", error).parent_path();
+  const std::filesystem::path base =
+      folder.empty() ? std::filesystem::current_path(error) : std::filesystem::absolute(folder, error);
   if (error) throw OutputError(folder.string(), error.message());
   // Samples have colons in their names, which many file systems refuse.
   std::string name(stem);

@@ -67,7 +67,9 @@ def array_input(argument: str, array: Any, look: _native.FirstLook, copy: bool) 
     """`argument` names the array in messages."""
     is_pyramid = isinstance(array, list) and any(is_read_by_slicing(level) for level in array)
     if is_pyramid or hasattr(array, "group_keys"):
-        raise UsageError(f"{argument}: give the path or the URL of a Zarr group or a pyramid, or else one of its arrays")
+        raise UsageError(
+            f"{argument}: give the path or the URL of a Zarr group or a pyramid, or else one of its arrays"
+        )
     if not copy and is_read_by_slicing(array):
         return sliced_input(argument, array)
     try:

@@ -58,6 +58,10 @@ TEST_CASE("A path may be long, and in any script", "[base]") {
   CHECK(os::stamp_of(path).size == 3);
 }
 
+TEST_CASE("The path of a share is refused, and not taken for one of this drive", "[base]") {
+  CHECK_THROWS_WITH(write_file(R"(\\localhost\share\a)", ""), ContainsSubstring("drive letter"));
+}
+
 TEST_CASE("Wildcards become the names that match", "[base]") {
   const ScratchFolder folder;
   const std::vector<std::string> maps{folder.write("a.mrc"), folder.write("B.MRC")};

@@ -99,7 +99,7 @@ TEST_CASE("With no pause at all, only a file that is replaced whole is read", "[
   CHECK(volume->statistics().mean == 400.0 / 120);
 }
 
-TEST_CASE("A file of the right length counts as half written until its writer closes it", "[gui]") {
+TEST_CASE("A file of the right length counts as half written until its writer closes it", "[gui][posix]") {
   const ScratchFolder folder;
   const std::string file = folder.write("data/a.nrrd", lone_voxels_nrrd(1));
   std::filesystem::create_symlink("data/a.nrrd", folder / "link.nrrd");

@@ -10,4 +10,6 @@ void prepare_terminal() {}
 
 void close_own_terminal() {}
 
+bool show_without_terminal(const std::string& /*message*/) { return false; }
+
 }  // namespace isolens::os

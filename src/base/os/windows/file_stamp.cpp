@@ -11,13 +11,12 @@ FileStamp stamp_of(const std::filesystem::path& path) {
   const Handle file = owned(CreateFileW(path.c_str(), FILE_READ_ATTRIBUTES, share_all, nullptr, OPEN_EXISTING,
                                         FILE_FLAG_BACKUP_SEMANTICS, nullptr));
   BY_HANDLE_FILE_INFORMATION facts{};
-  FILE_BASIC_INFO times{};
   if (!file || GetFileInformationByHandle(file.get(), &facts) == 0) return {};
-  GetFileInformationByHandleEx(file.get(), FileBasicInfo, &times, sizeof times);
-  // Windows counts tenths of microseconds from 1601, and FAT keeps no time of the last change.
+  // The time of the last change would also move when OneDrive fetches a file. Windows counts tenths of
+  // microseconds from 1601.
   constexpr std::chrono::seconds until_1970(11'644'473'600);
   const std::chrono::duration<int64_t, std::ratio<1, 10'000'000>> changed(
-      times.ChangeTime.QuadPart != 0 ? times.ChangeTime.QuadPart : times.LastWriteTime.QuadPart);
+      int64_t{facts.ftLastWriteTime.dwHighDateTime} << 32 | facts.ftLastWriteTime.dwLowDateTime);
   using Clock = std::chrono::system_clock;
   return {uint64_t{facts.nFileIndexHigh} << 32 | facts.nFileIndexLow,
           uint64_t{facts.nFileSizeHigh} << 32 | facts.nFileSizeLow,

@@ -9,6 +9,7 @@
 
 #include "base/bad_data.h"
 #include "base/errors.h"
+#include "base/os/paths.h"
 #include "base/os/windows/handle.h"
 
 namespace isolens::os {
@@ -55,6 +56,10 @@ DWORD rename_patiently(const std::filesystem::path& from, const std::filesystem:
 
 }  // namespace
 
+std::error_code rename(const std::filesystem::path& from, const std::filesystem::path& to) {
+  return {static_cast<int>(rename_patiently(from, to, MOVEFILE_REPLACE_EXISTING)), std::system_category()};
+}
+
 InputFile::InputFile(const std::filesystem::path& path)
     : descriptor_(open_file(path, GENERIC_READ, OPEN_EXISTING)) {
   if (descriptor_ < 0) {
@@ -91,6 +96,7 @@ size_t InputFile::read_at(uint64_t offset, std::span<std::byte> bytes) const {
 }
 
 OutputFile::OutputFile(const std::filesystem::path& path, Mode mode) : shown_path_(path), target_(path) {
+  if (names_a_share(path)) throw OutputError(path.string(), std::string(share_advice));
   const DWORD earlier = mode == Mode::replace ? GetFileAttributesW(path.c_str()) : INVALID_FILE_ATTRIBUTES;
   if (earlier != INVALID_FILE_ATTRIBUTES && (earlier & FILE_ATTRIBUTE_DIRECTORY) != 0)
     throw OutputError(path.string(), std::generic_category().message(EISDIR));
@@ -130,6 +136,10 @@ void OutputFile::close() {
 }
 
 void OutputFile::commit() {
+  // NTFS records a rename before the data, so a power cut could otherwise leave neither file.
+  if (GetFileAttributesW(target_.c_str()) != INVALID_FILE_ATTRIBUTES &&
+      FlushFileBuffers(handle_of(descriptor_)) == 0)
+    fail(static_cast<int>(GetLastError()));
   close();
   if (const DWORD error = rename_patiently(temporary_, target_, MOVEFILE_REPLACE_EXISTING);
       error != ERROR_SUCCESS)

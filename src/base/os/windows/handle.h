@@ -13,7 +13,7 @@ inline Handle owned(HANDLE handle) {
   return {handle == INVALID_HANDLE_VALUE ? nullptr : handle, CloseHandle};
 }
 
-/// isolens never keeps another program from writing, renaming or removing a file.
+/// With this, other programs may still write, rename or remove a file.
 inline constexpr DWORD share_all = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
 
 }  // namespace isolens::os

@@ -12,6 +12,8 @@
 namespace isolens::os {
 namespace {
 
+bool is_output_lost = false;
+
 bool is_console(DWORD stream) {
   DWORD mode = 0;
   return GetConsoleMode(GetStdHandle(stream), &mode) != 0;
@@ -30,11 +32,18 @@ void prepare_terminal() {
 }
 
 void close_own_terminal() {
+  is_output_lost = GetStdHandle(STD_ERROR_HANDLE) == nullptr;
   if (DWORD only = 0; stderr_is_terminal() && GetConsoleProcessList(&only, 1) == 1) {
     // Otherwise the streams would keep handles that the system may give to other files.
     for (std::FILE* const stream : {stdout, stderr}) std::ignore = std::freopen("NUL", "w", stream);
     FreeConsole();
+    is_output_lost = true;
   }
+}
+
+bool show_without_terminal(const std::string& message) {
+  if (is_output_lost) MessageBoxA(nullptr, message.c_str(), "isolens", MB_OK | MB_ICONERROR);
+  return is_output_lost;
 }
 
 }  // namespace isolens::os

@@ -11,7 +11,9 @@ namespace isolens::os {
 
 std::vector<std::string> expand_wildcards(const std::vector<std::string>& names) {
   std::vector<std::string> expanded;
-  for (const std::string& name : names) {
+  for (std::string name : names) {
+    // Windows PowerShell turns the last backslash of 'My Scans\' into a quote, which no name can hold.
+    if (name.ends_with('"')) name.pop_back();
     const std::filesystem::path pattern(name);
     const std::filesystem::path last = pattern.filename();
     const auto count = std::ssize(expanded);
