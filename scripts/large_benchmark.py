@@ -54,7 +54,8 @@ def noisy_ball(axes: Axes, _voxel: float) -> Voxels:
     radius = np.sqrt((x[None, :] ** 2 + y[:, None] ** 2)[None] + z[:, None, None] ** 2)
     ball = np.clip((np.float32(0.2) - radius) * 40000 + 100, 0, 200).astype(np.uint8)
     noise = np.random.default_rng([int(axis[0] * 1e6) for axis in axes]).integers(0, 8, ball.shape, np.uint8)
-    return ball + noise
+    values: Voxels = ball + noise
+    return values
 
 
 def write_layer(store: Path, field: Field, level: int, side: int, layer: int) -> int:

@@ -241,37 +241,49 @@ void limit_frames(Scene& scene, SourceId source) {
   });
 }
 
+namespace {
+
+/// A crop stays in its place at another resolution of the same array. Otherwise it is dropped.
+kernels::CropBox crop_in_other_level(const kernels::CropBox& crop, const Volume& from, const Volume& to) {
+  if (crop == kernels::CropBox{} || from.array_name != to.array_name ||
+      from.chosen_resolution == to.chosen_resolution)
+    return {};
+  const auto moved = [&](const kernels::Int3& voxel) {
+    const glm::dvec3 place =
+        glm::inverse(to.index_to_world) * from.index_to_world * glm::dvec4(voxel.x, voxel.y, voxel.z, 1);
+    const glm::ivec3 own = glm::clamp(glm::round(place), glm::dvec3(0), glm::dvec3(to.dims - 1));
+    return kernels::Int3{own.x, own.y, own.z};
+  };
+  const kernels::CropBox resized{moved(crop.first), moved(crop.last)};
+  return leaves_a_cell(resized, to.dims) ? resized : kernels::CropBox{};
+}
+
+/// Numbers of labels make no picture of voxels. Returns whether there was one to replace.
+bool show_labels_for_renderings(Scene& scene, SourceId source) {
+  const auto is_of_source = [&](const auto& item) { return item.source == source; };
+  if (!scene.volume(source)->holds_labels() || std::erase_if(scene.renderings(), is_of_source) == 0)
+    return false;
+  std::erase_if(scene.surfaces(), is_of_source);
+  forget_removed_items(scene);
+  add_suggested_surfaces(scene, source, Defaults::window);
+  slice_afresh(scene, source);
+  return true;
+}
+
+}  // namespace
+
 void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> volume) {
   const bool is_resized = scene.volume(source)->dims != volume->dims;
   const bool is_same_array = scene.volume(source)->array_name == volume->array_name;
   const Statistics values = volume->known_statistics();
   const bool changes_kind = scene.volume(source)->holds_labels() != volume->holds_labels();
-  const bool is_other_level =
-      is_same_array && scene.volume(source)->chosen_resolution != volume->chosen_resolution;
-  const glm::dmat4 to_new_voxels =
-      glm::inverse(volume->index_to_world) * scene.volume(source)->index_to_world;
-  const auto resize = [&, dims = volume->dims](kernels::CropBox& crop) {
-    const auto moved = [&](const kernels::Int3& voxel) {
-      const glm::ivec3 own =
-          glm::clamp(glm::round(glm::dvec3(to_new_voxels * glm::dvec4(voxel.x, voxel.y, voxel.z, 1))),
-                     glm::dvec3(0), glm::dvec3(dims - 1));
-      return kernels::Int3{own.x, own.y, own.z};
-    };
-    crop = is_other_level && crop != kernels::CropBox{}
-               ? kernels::CropBox{moved(crop.first), moved(crop.last)}
-               : kernels::CropBox{};
-    if (!leaves_a_cell(crop, dims)) crop = {};
+  const std::shared_ptr<const Volume> earlier =
+      std::exchange(scene.sources[scene.source_index(source)].volume, std::move(volume));
+  const auto resize = [&](kernels::CropBox& crop) {
+    crop = crop_in_other_level(crop, *earlier, *scene.volume(source));
   };
-  scene.sources[scene.source_index(source)].volume = std::move(volume);
   limit_frames(scene, source);
-  if (changes_kind && !is_same_array && scene.volume(source)->holds_labels() &&
-      std::erase_if(scene.renderings(), [&](const VolumeRendering& old) { return old.source == source; }) >
-          0) {
-    std::erase_if(scene.surfaces(), [&](const Surface& old) { return old.source == source; });
-    forget_removed_items(scene);
-    add_suggested_surfaces(scene, source, Defaults::window);
-    return slice_afresh(scene, source);
-  }
+  if (changes_kind && !is_same_array && show_labels_for_renderings(scene, source)) return;
   bool levels_suit = is_same_array && !changes_kind;
   const bool had_labels = std::erase_if(scene.label_maps(), [&](const LabelMap& map) {
                             return map.source == source && (!levels_suit || is_resized);

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <catch2/catch_test_macros.hpp>
 
+#include "io/open/open_volume.h"
+#include "scene/sources.h"
 #include "tests/window/running_viewer.h"
 
 namespace isolens::test {
@@ -33,6 +35,17 @@ TEST_CASE("A volume that follows the view comes to rest at the picture that a co
   CHECK(scene.first_volume()->follows_view);
   CHECK(viewer.value("activity").empty());
   CHECK(viewer.value("counts") == "current");
+}
+
+TEST_CASE("A crop keeps its place at another resolution", "[window]") {
+  const ScratchFolder home;
+  write_store(home);
+  Progress progress;
+  const std::string store = (home / "work/a.zarr").string();
+  Scene scene = make_scene(open_volume(store, progress));
+  scene.surfaces() = {{.level = 50, .crop = {{800, 800, 800}, {1200, 1200, 1200}}}};
+  reread_source(scene, scene.sources.front().id, open_volume(store, progress, {{"resolution", "1"}}));
+  CHECK(scene.surfaces().front().crop == kernels::CropBox{{100, 100, 100}, {150, 150, 150}});
 }
 
 TEST_CASE("The File menu opens a URL", "[window]") {

@@ -235,6 +235,12 @@ void TiffDecoder::read(const TiffPage& page, const SliceRect& rect, std::byte* v
   });
 }
 
+/// Tells whether a strip or a tile is not there, or too short to give `size` bytes.
+static bool is_missing(TIFF* handle, uint32_t block, uint64_t size) {
+  return TIFFGetStrileOffset(handle, block) == 0 ||
+         TIFFGetStrileByteCount(handle, block) < size / max_compression_ratio + 1;
+}
+
 /// A strip is a tile as wide as the page.
 void TiffDecoder::read_blocks(const TiffPage& page, const SliceRect& rect, std::byte* values) {
   const SliceShape& shape = page.shape;
@@ -261,7 +267,9 @@ void TiffDecoder::read_blocks(const TiffPage& page, const SliceRect& rect, std::
     const size_t rows = std::min(height, shape.height - y);
     const size_t left = std::max(x, rect.x);
     const size_t right = std::min(x + width, rect.x + rect.width);
-    if (left >= right || y >= rect.y + rect.height || y + rows <= rect.y) continue;
+    const size_t top = std::max(y, rect.y);
+    const size_t bottom = std::min(y + rows, rect.y + rect.height);
+    if (left >= right || top >= bottom) continue;
     file_.progress_->check();
     const auto place = [&](size_t row) {
       return values + ((y + row - rect.y) * rect.width + left - rect.x) * pixel_size +
@@ -269,25 +277,22 @@ void TiffDecoder::read_blocks(const TiffPage& page, const SliceRect& rect, std::
     };
     const auto index = static_cast<uint32_t>(block);
     const auto size = static_cast<tmsize_t>(row_size * (is_tiled ? height : rows));
-    const uint64_t stored_size = TIFFGetStrileByteCount(handle_, index);
-    if (TIFFGetStrileOffset(handle_, index) == 0 ||
-        stored_size < static_cast<uint64_t>(size) / max_compression_ratio + 1) {
+    if (is_missing(handle_, index, size)) {
       refuse("the file is corrupt: strip or tile {} is missing or too short", block + 1);
     }
     const auto decode = is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
     if (decode(handle_, index, is_direct ? place(0) : buffer.get(), size) != size || !error_.empty()) fail();
     const size_t samples = shape.channels / planes;
-    for (size_t row = std::max(y, rect.y) - y; row < rows && y + row < rect.y + rect.height && !is_direct;
-         ++row) {
+    // Packed samples need not start at a byte, so a row is unpacked from its start.
+    const bool is_packed = left > x && bits != 8 * shape.element.size;
+    const size_t copied_bits = is_packed ? 8 * shape.element.size : bits;
+    for (size_t row = top - y; y + row < bottom && !is_direct; ++row) {
       const std::byte* from = &buffer[row * row_size];
-      // Packed samples need not start at a byte, so a row is unpacked from its start.
-      const bool is_packed = left > x && bits != 8 * shape.element.size;
       if (is_packed)
         copy_samples(std::exchange(from, unpacked.data()), bits, (right - x) * samples, unpacked.data(),
                      shape.element.size, 1);
-      copy_samples(from + (left - x) * samples * shape.element.size,
-                   is_packed ? 8 * shape.element.size : bits, (right - left) * samples, place(row),
-                   shape.element.size, planes);
+      copy_samples(from + (left - x) * samples * shape.element.size, copied_bits, (right - left) * samples,
+                   place(row), shape.element.size, planes);
     }
   }
 }
