@@ -87,27 +87,27 @@ MeasuredRegions Engine::measure_regions(const Scene& scene, const IntensitySourc
   return result;
 }
 
-MeasuredMeshes Engine::measure(const Scene& asked, const MeshRequest& request, Progress& progress) {
+MeasuredMeshes Engine::measure(const Scene& given, const MeshRequest& request, Progress& progress) {
   const bool is_finished = request.finish != MeshFinish{};
   const bool with_edges = request.keeps_meshes || is_finished;
-  auto [given, exported] =
-      make_exported_meshes(pipeline_, asked, request.finish.smoothing_passes, with_edges, progress);
+  auto [rest, exported] =
+      make_exported_meshes(pipeline_, given, request.finish.smoothing_passes, with_edges, progress);
   auto& [with_labels, made] = exported;
-  if (with_labels.surfaces().empty() && !asked.label_maps().empty())
+  if (with_labels.surfaces().empty() && !given.label_maps().empty())
     throw SettingError({"no label is shown, so there is no mesh; ", SettingName{"labels"}, " chooses them"});
   MeasuredMeshes result{.scene = std::move(with_labels)};
   const auto smooth_maps = [](const Scene& scene) {
     return std::ranges::count(scene.label_maps(), LabelStyle::smooth, &LabelMap::style);
   };
-  if (smooth_maps(given) < smooth_maps(asked))
+  if (smooth_maps(rest) < smooth_maps(given))
     result.notes.push_back({"these labels are too large to be smoothed, unless you choose a ",
                             SettingName{"crop"}, " or one ", SettingName{"resolution"}});
   const Scene& scene = result.scene;
   require_visible_surface(scene);
   // Caps close a surface, but are no part of its area.
-  const std::vector<double> areas = scene.cap ? areas_without_caps(pipeline_, given) : std::vector<double>();
+  const std::vector<double> areas = scene.cap ? areas_without_caps(pipeline_, rest) : std::vector<double>();
   if (request.keeps_meshes) result.meshes.resize(scene.surfaces().size());
-  SceneSurfaces surfaces = pipeline_.surfaces(given);
+  SceneSurfaces surfaces = pipeline_.surfaces(rest);
   for (size_t index = 0; index < scene.surfaces().size(); ++index) {
     const Surface& surface = scene.surfaces()[index];
     if (!surface.visible) continue;
@@ -115,7 +115,7 @@ MeasuredMeshes Engine::measure(const Scene& asked, const MeshRequest& request, P
     const auto label = made.extract(index);
     Mesh mesh = label ? std::move(label.mapped().mesh) : surfaces.mesh(index, with_edges);
     // A cut through a label map may leave out thousands.
-    if (mesh.faces.empty() && index < given.surfaces().size())
+    if (mesh.faces.empty() && index < rest.surfaces().size())
       result.notes.push_back(note_on_empty_surface(scene, surface));
     MeshMeasures measures = isolens::measure(mesh);
     if (measures.volume ? *measures.volume < 0 : is_inside_out(scene, surface))

@@ -6,6 +6,7 @@
 #include "gui/actions/opening.h"
 #include "gui/common/text.h"
 #include "gui/panel_list.h"
+#include "gui/session/files.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/text_items.h"
 #include "gui/widgets/theme.h"
@@ -13,6 +14,7 @@
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
 #include "io/decode/text.h"
+#include "io/scene/open_scene.h"
 
 namespace isolens::gui {
 namespace {
