@@ -15,7 +15,7 @@ class BrokenPipeGuard {
   BrokenPipeGuard();
   BrokenPipeGuard(const BrokenPipeGuard&) = delete;
   BrokenPipeGuard& operator=(const BrokenPipeGuard&) = delete;
-  ~BrokenPipeGuard();
+  ~BrokenPipeGuard();  // NOLINT(performance-trivially-destructible): only on Windows has it nothing to do.
 
  private:
   bool was_blocked_ = false;
