@@ -30,6 +30,10 @@ target_link_libraries(isolens_kernels PUBLIC isolens_exact_maths PRIVATE isolens
 # On x86 this leaves SSE2, SSE4, AVX2 and AVX-512; the others would add build time and no speed.
 set(ISOLENS_HIGHWAY_TARGETS
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)" CACHE INTERNAL "")
+# The kernels need vectors whose length is known when they are compiled, so on Arm this leaves NEON.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
+  set(ISOLENS_HIGHWAY_TARGETS "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_NEON_BF16)" CACHE INTERNAL "")
+endif()
 target_compile_definitions(isolens_kernels PRIVATE ${ISOLENS_HIGHWAY_TARGETS})
 
 # This is a target of its own, so that the CPU code compiles alike, and is cached alike, with and without CUDA.

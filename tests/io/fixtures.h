@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <concepts>
 #include <memory>
 #include <optional>
 #include <string>
@@ -60,6 +61,14 @@ std::shared_ptr<const Volume> open_bytes(std::string_view bytes, std::string_vie
                                          const ReadOptions& options = {});
 /// The message of the InputError, or "opened".
 std::string refusal(const std::string& input, const ReadOptions& options = {});
+/// On Windows a path does not turn into a string by itself.
+std::shared_ptr<const Volume> open(const std::same_as<std::filesystem::path> auto& input,
+                                   const ReadOptions& options = {}) {
+  return open(input.string(), options);
+}
+std::string refusal(const std::same_as<std::filesystem::path> auto& input, const ReadOptions& options = {}) {
+  return refusal(input.string(), options);
+}
 std::string refusal_of_bytes(std::string_view bytes, std::string_view name = "volume");
 
 /// Of the small files that are kept beside the tests.

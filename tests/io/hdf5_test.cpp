@@ -17,7 +17,7 @@ TEST_CASE("HDF5 that is nearly all unwritten is past a limit, and not called tru
 }
 
 TEST_CASE("HDF5 blanks fill values, and finds VTKHDF's components on any grid", "[io]") {
-  const std::string path = kept_file("files/warned/filled.h5");
+  const std::string path = kept_file("files/warned/filled.h5").string();
   CHECK(open(path, {{"array", "reals"}})->statistics().max == 14450);
   CHECK_THAT(warnings_of(*open(path, {{"array", "integers"}})),
              ContainsSubstring("1 voxel(s) hold its _FillValue"));
@@ -29,7 +29,7 @@ TEST_CASE("HDF5 blanks fill values, and finds VTKHDF's components on any grid", 
 }
 
 TEST_CASE("HDF5 offers its datasets, and opens no other file", "[io]") {
-  const std::string path = kept_file("files/plain/gzip.h5");
+  const std::string path = kept_file("files/plain/gzip.h5").string();
   CHECK(choices_of(*open(path), "array") == "/a_small_mask */scan/values");
   const auto mask = open(path, {{"array", "a_small_mask"}});
   CHECK(mask->dims == glm::ivec3(4, 3, 2));
@@ -101,7 +101,7 @@ TEST_CASE("Imaris, Chimera and EMAN give their units, and a lack of sizes gets a
 TEST_CASE("Sizes and coordinates stay with their axes when the order is changed", "[io]") {
   CHECK(placement_of(*open(kept_file("files/spaced/fiji.h5"), {{"axes", "xyz"}})) ==
         Numbers{4, 0, 0, 0, 0, 3, 0, 0, 0, 0, 2, 0});
-  const std::string path = kept_file("files/placed/x_first.nc");
+  const std::string path = kept_file("files/placed/x_first.nc").string();
   const auto named = open(path);
   CHECK(choices_of(*named, "axes") == "zyx *xyz");
   CHECK(named->units == "m");
@@ -120,7 +120,7 @@ TEST_CASE("NetCDF coordinates that make no grid in space get a warning", "[io]")
 }
 
 TEST_CASE("NetCDF's uneven coordinates stretch the grid, unless a spacing is given", "[io]") {
-  const std::string path = kept_file("files/warned/grids.nc");
+  const std::string path = kept_file("files/warned/grids.nc").string();
   const auto volume = open(path, {{"array", "uneven"}});
   CHECK(warnings_of(*volume).empty());
   CHECK(std::abs(world_position(*volume, {2, 3, 1}).z - 1) < 1e-6);
@@ -130,7 +130,7 @@ TEST_CASE("NetCDF's uneven coordinates stretch the grid, unless a spacing is giv
 }
 
 TEST_CASE("NetCDF's packed, unsigned and unwritten values are those that its library gives", "[io]") {
-  const std::string path = kept_file("files/warned/grids.nc");
+  const std::string path = kept_file("files/warned/grids.nc").string();
   const auto packed = open(path, {{"array", "packed"}});
   CHECK(packed->statistics().finite_count == 103);
   CHECK(packed->statistics().min == 152 * 0.5 + 10);

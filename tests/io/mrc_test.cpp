@@ -129,7 +129,7 @@ TEST_CASE("Before MRC2014, the header's range shows that integers are unsigned",
 }
 
 TEST_CASE("An MRC map's type is overruled by a --type of the same size", "[io]") {
-  const std::string path = kept_file("faults/itk_uint8.mrc");
+  const std::string path = kept_file("faults/itk_uint8.mrc").string();
   CHECK(choices_of(*open(path), "type") == "int8 *uint8");
   const auto overruled = open(path, {{"type", "int8"}});
   CHECK(Numbers{overruled->statistics().min, overruled->statistics().max} == Numbers{-118, 121});

@@ -15,9 +15,9 @@ namespace fs = std::filesystem;
 using Numbers = std::vector<double>;
 
 /// However small it is, a series then stays in its files if it can.
-std::shared_ptr<const Volume> open_on_demand(const std::string& input, const ReadOptions& options = {}) {
+std::shared_ptr<const Volume> open_on_demand(const fs::path& input, const ReadOptions& options = {}) {
   Progress progress;
-  return open_volume(input, progress, options, {.most_loaded_bytes = 0});
+  return open_volume(input.string(), progress, options, {.most_loaded_bytes = 0});
 }
 
 std::string_view bytes_in(const FrameVoxels& frame, const Volume& volume) {
@@ -31,7 +31,7 @@ std::string box_of(const Volume& volume, int frame, const IndexBox& box) {
 }
 
 /// Returns whether the input was read on demand.
-bool check_same_as_loaded(const std::string& input, const ReadOptions& options = {}) {
+bool check_same_as_loaded(const fs::path& input, const ReadOptions& options = {}) {
   const auto loaded = open(input, options);
   const auto found = open_on_demand(input, options);
   REQUIRE_FALSE(loaded->is_on_demand());
@@ -229,7 +229,7 @@ TEST_CASE("A file that changes between reads gives a message, and opens again", 
   };
   const std::string name = kind == "gzipped data file" ? "t2.gz" : "t2";
   const fs::path file = folder.write(name, contents(0));
-  std::string input = file;
+  std::string input = file.string();
   ReadOptions options;
   if (kind.ends_with("data file")) {
     input = folder.write("a.nhdr",

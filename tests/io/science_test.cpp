@@ -179,7 +179,7 @@ TEST_CASE("TIFF says when it leaves an orientation, a size or a unit unapplied",
 }
 
 TEST_CASE("A plain image's resolution gets a warning with the flags that apply it", "[io]") {
-  const std::string path = kept_file("files/warned/per_cm.tif");
+  const std::string path = kept_file("files/warned/per_cm.tif").string();
   CHECK_THAT(warnings_of(*open(path)), ContainsSubstring("--spacing 0.5,0.25,Z --units um"));
   CHECK(!open(path)->has_geometry);
   CHECK(open(path, {{"spacing", "0.5,0.25,2"}})->warnings.empty());

@@ -55,7 +55,7 @@ TEST_CASE("A resampled image has no surface where its data end", "[io]") {
 TEST_CASE("Masks and blanking mark the same voxels in every VTK format", "[io]") {
   for (const std::string name : {"image.vti", "text.vtk", "binary.vtk", "image.vtkhdf"}) {
     CAPTURE(name);
-    const std::string path = kept_file("files/masked/" + name);
+    const std::string path = kept_file("files/masked/" + name).string();
     const bool is_hdf = name.ends_with("hdf");
     const auto on_points = open(path);
     CHECK(on_points->has_mask);

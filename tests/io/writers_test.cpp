@@ -20,7 +20,7 @@ Image noise_image(int width, int height) {
   return image;
 }
 
-TEST_CASE("A file has no name until it is whole, so a killed program leaves nothing", "[io]") {
+TEST_CASE("A file has no name until it is whole, so a killed program leaves nothing", "[io][posix]") {
   const ScratchFolder folder;
   os::OutputFile file(folder / "a.stl");
   file.write("whole");
@@ -57,7 +57,9 @@ TEST_CASE("A PNG that is missing, foreign or cut short is refused", "[io]") {
 TEST_CASE("A new PNG never takes another's name, even in a race", "[io]") {
   const ScratchFolder folder;
   folder.write("sphere-8-001.png", "precious");
-  CHECK(write_new_png(std::filesystem::relative(folder.path()), "sphere:8", noise_image(3, 2)).is_absolute());
+  // On Windows no relative path leads to another drive.
+  CHECK(
+      write_new_png(std::filesystem::proximate(folder.path()), "sphere:8", noise_image(3, 2)).is_absolute());
   CHECK(read_png(folder / "sphere-8-002.png") == noise_image(3, 2));
   CHECK(folder.read("sphere-8-001.png") == "precious");
 

@@ -1,6 +1,10 @@
 add_library(kernel_plugin SHARED shared_object/plugin.cpp)
 target_link_libraries(kernel_plugin PRIVATE isolens_kernels isolens_warnings)
 
+if(MINGW)
+  target_link_options(kernel_plugin PRIVATE LINKER:--export-all-symbols,--exclude-libs,ALL)
+endif()
+
 isolens_add_tests(kernel_tests
   SOURCES *_test.cpp drawing.cpp meshes.cpp reference_files.cpp
   LIBRARIES isolens_kernels kernel_plugin hwy::hwy ZLIB::ZLIB)
