@@ -2,7 +2,7 @@ add_library(kernel_plugin SHARED shared_object/plugin.cpp)
 target_link_libraries(kernel_plugin PRIVATE isolens_kernels isolens_warnings)
 
 if(MINGW)
-  target_link_options(kernel_plugin PRIVATE LINKER:--export-all-symbols,--exclude-libs,ALL)
+  target_link_options(kernel_plugin PRIVATE -static LINKER:--export-all-symbols,--exclude-libs,ALL)
 endif()
 
 isolens_add_tests(kernel_tests

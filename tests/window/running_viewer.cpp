@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <cstdlib>
 #include <sstream>
@@ -201,7 +202,10 @@ std::filesystem::path RunningViewer::save_screenshot() {
   const size_t found = log.rfind(marker);
   if (found == std::string::npos) FAIL("no screenshot was saved\n" << log);
   const size_t start = found + marker.size();
-  return home_ / "work" / log.substr(start, log.find('\n', start) - start);
+  std::string path = log.substr(start, log.find('\n', start) - start);
+  // Under Wine, this drive is the root.
+  if (path.starts_with("Z:")) std::ranges::replace(path.erase(0, 2), '\\', '/');
+  return home_ / "work" / path;
 }
 
 Image RunningViewer::screenshot() { return read_png(save_screenshot()); }
