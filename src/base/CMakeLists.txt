@@ -4,7 +4,7 @@ else()
   set(system_libraries ${CMAKE_DL_LIBS})
 endif()
 isolens_add_layer(base USES isolens_kernels glm::glm fmt::fmt EXCLUDE /base/os/${ISOLENS_OTHER_SYSTEM}/
-  LIBRARIES TBB::tbb reproc stb::truetype ${system_libraries})
+  LIBRARIES reproc stb::truetype ${system_libraries})
 target_include_directories(isolens_base PUBLIC ${PROJECT_SOURCE_DIR}/src)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ISOLENS_VERSION="${PROJECT_VERSION}")
 

@@ -16,6 +16,7 @@
 #include "cli/commands/commands.h"
 #include "cli/console.h"
 #include "io/formats/dicom/parse/parser.h"
+#include "kernels/threads.h"
 
 namespace isolens::cli {
 namespace {
@@ -25,7 +26,7 @@ void run(const std::vector<std::string>& words) {
   if (!arguments) return;
   // Loading and writing use threads too, not only the CPU back end.
   std::optional<tbb::global_control> thread_limit;
-  if (arguments->backend.threads > 0) {
+  if (arguments->backend.threads > 0 && kernels::may_use_threads()) {
     thread_limit.emplace(tbb::global_control::max_allowed_parallelism, arguments->backend.threads);
   }
   arguments->command->run(*arguments);

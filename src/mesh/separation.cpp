@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <functional>
 #include <optional>
 #include <span>
 #include <stdexcept>
 #include <tuple>
 
 #include "base/chunks.h"
+#include "kernels/threads.h"
 
 namespace isolens {
 namespace {
@@ -25,6 +27,12 @@ struct Neighbour {
 
   auto key() const { return std::tie(voxel.z, voxel.y, voxel.x, vertex); }
 };
+
+template <class T, class Order = std::less<>>
+void sort_on_threads(std::vector<T>& items, Order order = {}) {
+  if (kernels::may_use_threads()) return tbb::parallel_sort(items, order);
+  std::sort(items.begin(), items.end(), order);
+}
 
 kernels::Stretch stretch_of(const Mesh& mesh) {
   return mesh.stretch ? mesh.stretch->on_host() : kernels::Stretch();
@@ -57,7 +65,7 @@ std::vector<Neighbour> find_neighbours(const Mesh& mesh, float reach) {
   });
   std::vector<Neighbour> all;
   for (const auto& chunk : chunks) all.insert(all.end(), chunk.begin(), chunk.end());
-  tbb::parallel_sort(all, [](const Neighbour& a, const Neighbour& b) { return a.key() < b.key(); });
+  sort_on_threads(all, [](const Neighbour& a, const Neighbour& b) { return a.key() < b.key(); });
   return all;
 }
 
@@ -93,7 +101,7 @@ void snap_apart(Mesh& mesh, float gap) {
   places.reserve(mesh.positions.size());
   for (const auto& [x, y, z] : mesh.positions)
     places.emplace_back(snapped(z), snapped(y), snapped(x), places.size());
-  tbb::parallel_sort(places);
+  sort_on_threads(places);
   Float3 previous{0, NAN, NAN};
   for (const auto& [z, y, x, vertex] : places) {
     const bool is_in_line = previous.y == y && previous.z == z;

@@ -1,1 +1,1 @@
-isolens_add_layer(volume USES isolens_base LIBRARIES TBB::tbb)
+isolens_add_layer(volume USES isolens_base)

@@ -1,9 +1,9 @@
 #include "volume/frame_cache.h"
 
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <chrono>
+
+#include "kernels/threads.h"
 
 namespace isolens {
 namespace {
@@ -35,7 +35,8 @@ SharedBytes FrameCache::get(const Key& key, size_t frame_size, const Progress& p
   // Room is made first, so that the old frame and the new one are never both held for the cache's sake.
   keep_newest(std::max<size_t>(most_kept_bytes_ / frame_size, 1) - 1);
   // While it waits for the read's own tasks, this thread must not take up one that wants the lock.
-  SharedBytes bytes = tbb::this_task_arena::isolate(read);
+  SharedBytes bytes;
+  kernels::run_isolated([&] { bytes = read(); });
   const std::scoped_lock lock(mutex_);
   alive_[key] = kept_.emplace_front(bytes);
   return bytes;

@@ -3,6 +3,7 @@
 
 #include "base/version.h"
 #include "cli/program.h"
+#include "kernels/threads.h"
 #include "python/bindings/bindings.h"
 #include "python/bindings/conversions.h"
 #include "python/bindings/long_calls.h"
@@ -17,6 +18,7 @@ NB_MODULE(_native, module) {
   module.attr("version") = to_python(program_version());
   module.def("stop_other_threads", stop_other_threads);
   module.def("forget_parent", [] {
+    kernels::forget_threads();
     forget_other_threads();
     forget_backends();
   });

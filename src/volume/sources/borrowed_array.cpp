@@ -1,12 +1,11 @@
 #include "volume/sources/borrowed_array.h"
 
-#include <tbb/task_arena.h>
-
 #include <mutex>
 #include <stdexcept>
 #include <utility>
 
 #include "kernels/strided_voxels.h"
+#include "kernels/threads.h"
 
 namespace isolens {
 namespace {
@@ -99,7 +98,7 @@ class DeviceArray final : public VoxelSource {
     const std::scoped_lock lock(downloader_mutex);
     if (stream_) downloader_->memory()->wait_for(*stream_);
     // While it waits for the download's own tasks, this thread must not take up one that wants the lock.
-    tbb::this_task_arena::isolate(
+    kernels::run_isolated(
         [&] { kernels::download_voxels(*downloader_, frames_.view(frame, box), destination); });
   }
   std::optional<DeviceFrame> device_frame(const FrameId& frame) const override {
