@@ -253,9 +253,9 @@ Note note_on_empty_surface(const Scene& scene, const Surface& surface) {
   name_step(!scene.model().residues.empty(), "residue");
 
   const Volume& volume = *scene.volume(surface.source);
+  // Its values would be those of a sample, or of a crop.
+  if (volume.is_large() || volume.is_part_of_large) return note;
   const Statistics values = volume.statistics(surface.frame);
-  // These values would be those of a sample, or of a crop.
-  if (volume.is_large() || volume.colours_labels_by_number) return note;
   note +=
       volume.frames > 1 ? fmt::format(": frame {} of {}", surface.frame, volume.name) : ": " + volume.name;
   note += values.finite_count == 0

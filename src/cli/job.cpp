@@ -124,18 +124,16 @@ Json sizes_json(std::span<const glm::ivec3> sizes) {
 
 std::string sizes_text(std::span<const glm::ivec3> sizes) {
   std::string text;
-  for (const glm::ivec3& dims : sizes)
-    text += fmt::format("{}{} x {} x {}", text.empty() ? "" : ", ", dims.x, dims.y, dims.z);
+  for (const glm::ivec3& dims : sizes) text += (text.empty() ? "" : ", ") + size_text(dims);
   return text;
 }
 
 std::string resolution_text(const Volume& volume, const kernels::CropBox& crop) {
   if (!volume.is_large() && volume.stored_resolutions.size() < 2) return {};
-  std::string text =
-      fmt::format("{}{} ({})", volume.chosen_resolution, volume.chosen_resolution == 0 ? ", the finest" : "",
-                  sizes_text({&volume.dims, 1}));
+  std::string text = fmt::format("{}{} ({})", volume.chosen_resolution,
+                                 volume.chosen_resolution == 0 ? ", the finest" : "", size_text(volume.dims));
   if (const IndexBox kept = cropped_box(volume.dims, crop); kept.dims != volume.dims)
-    text += ", cropped to " + sizes_text({&kept.dims, 1});
+    text += ", cropped to " + size_text(kept.dims);
   return labelled("Resolution", text);
 }
 

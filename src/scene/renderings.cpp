@@ -8,8 +8,7 @@ namespace isolens {
 
 bool has_channels_to_blend(const VolumeInfo& volume) {
   return volume.channel_count() > 1 && volume.channel_count() <= kernels::max_volumes &&
-         (volume.format.find("TIFF") != std::string::npos || volume.format == "OME-Zarr" ||
-          volume.channels.front().colour);
+         (volume.is_microscopy() || volume.channels.front().colour);
 }
 
 std::vector<VolumeRendering> renderings_like(const Volume& volume, const VolumeRendering& model) {

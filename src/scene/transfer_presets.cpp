@@ -78,7 +78,7 @@ Colour channel_colour(const VolumeInfo& volume, int channel) {
 
 TransferPresets::TransferPresets(const Volume& volume, int frame)
     : volume_(volume), frame_(frame), surfaces_(volume.suggested_surfaces_in(frame)) {
-  const FrameVoxels held = (volume.is_large() ? volume.for_guesses() : volume).load_frame(frame);
+  const FrameVoxels held = volume.whole_or_sample().load_frame(frame);
   values_ = take_survey(held.voxels(), volume.statistics(frame)).values;
   is_ct_ = has_air_and_tissue(values_, 0);
   remove_padding(values_);
@@ -89,13 +89,12 @@ bool TransferPresets::suits(TransferPreset preset) const {
 }
 
 TransferPreset TransferPresets::usual_preset(VolumeMode mode) const {
-  const bool is_microscopy = volume_.format.find("TIFF") != std::string::npos || volume_.format == "OME-Zarr";
-  if (holds_colours(volume_) || (is_microscopy && volume_.channel_count() > 1))
+  if (holds_colours(volume_) || (volume_.is_microscopy() && volume_.channel_count() > 1))
     return TransferPreset::fluorescence;
   if (mode != VolumeMode::composite) return TransferPreset::grey;
   if (is_ct_) return TransferPreset::vessels;
   if (surfaces_.size() > 1 || surfaces_.front().inside != Inside::above) return TransferPreset::density;
-  if (is_microscopy) return TransferPreset::fluorescence;
+  if (volume_.is_microscopy()) return TransferPreset::fluorescence;
   return volume_.is_lps ? TransferPreset::mri : TransferPreset::density;
 }
 

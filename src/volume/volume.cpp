@@ -1,5 +1,7 @@
 #include "volume/volume.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <glm/gtc/matrix_transform.hpp>
@@ -95,6 +97,8 @@ struct Volume::Caches {
   }
 };
 
+std::string size_text(const glm::ivec3& dims) { return fmt::format("{} x {} x {}", dims.x, dims.y, dims.z); }
+
 Volume::Volume() : Volume(VolumeInfo()) {}
 
 Volume::Volume(VolumeInfo info, std::shared_ptr<VoxelSource> voxel_source) : VolumeInfo(std::move(info)) {
@@ -173,14 +177,24 @@ FrameVoxels Volume::load_frame(int frame, const Progress& progress) const {
                                      [&] { return stream_frame(frame, progress).bytes(); })};
 }
 
-void Volume::read_box(const FrameId& frame, const IndexBox& box, std::byte* destination,
-                      const Progress& progress) const {
+void Volume::require_box(const FrameId& frame, const IndexBox& box) const {
   require_frame(frame.number);
   const glm::ivec3 room = resolution(frame.resolution).dims - box.first;
   if (glm::any(glm::lessThan(glm::min(box.first, box.dims), glm::ivec3(0))) ||
       glm::any(glm::greaterThan(box.dims, room)))
     throw std::out_of_range("the box reaches outside the volume");
+}
+
+void Volume::read_box(const FrameId& frame, const IndexBox& box, std::byte* destination,
+                      const Progress& progress) const {
+  require_box(frame, box);
   if (box.count() > 0) naming_input(*this, [&] { voxel_source_->read(frame, box, destination, progress); });
+}
+
+void Volume::visit_chunks(const FrameId& frame, const IndexBox& box, const ChunkVisitor& visit,
+                          const Progress& progress) const {
+  require_box(frame, box);
+  if (box.count() > 0) naming_input(*this, [&] { voxel_source_->visit_chunks(frame, box, visit, progress); });
 }
 
 double Volume::value_at(int frame, const glm::ivec3& voxel) const {
@@ -321,7 +335,7 @@ std::vector<SuggestedSurface> Volume::suggested_surfaces(const Progress& progres
   int frame = 0;
   // A store may claim any number of frames that it has no chunks for.
   constexpr int most_frames_of_store = 32;
-  const int searched = format.ends_with("Zarr") ? std::min(frames, most_frames_of_store) : frames;
+  const int searched = is_store() ? std::min(frames, most_frames_of_store) : frames;
   while (frame < searched && statistics(frame, progress).is_constant()) ++frame;
   return own_suggestion(frame % searched, progress).surfaces;
 }

@@ -75,6 +75,9 @@ class Volume : public VolumeInfo {
   /// Fills `destination` with the stored values of a box, x fastest. Throws std::out_of_range.
   void read_box(const FrameId& frame, const IndexBox& box, std::byte* destination,
                 const Progress& progress = {}) const;
+  /// Shows the same values in parts, and perhaps from several threads.
+  void visit_chunks(const FrameId& frame, const IndexBox& box, const ChunkVisitor& visit,
+                    const Progress& progress = {}) const;
 
   /// Returns a voxel's value, which is read alone unless its frame is at hand.
   double value_at(int frame, const glm::ivec3& voxel) const;
@@ -105,6 +108,8 @@ class Volume : public VolumeInfo {
   /// values are, which surfaces suit them, and the slices' first window. Measures are never taken from it.
   void set_stand_in(std::shared_ptr<const Volume> stand_in) { stand_in_ = std::move(stand_in); }
   const Volume& for_guesses() const { return stand_in_ ? *stand_in_ : *this; }
+  /// Returns the stand-in only where the volume is too large to be loaded.
+  const Volume& whole_or_sample() const { return is_large() ? for_guesses() : *this; }
 
   /// A large volume has a pyramid, whose sample is its stand-in. If it `follows_view`, no frame can be
   /// loaded.
@@ -132,6 +137,7 @@ class Volume : public VolumeInfo {
   struct Caches;
 
   void require_frame(int frame) const;
+  void require_box(const FrameId& frame, const IndexBox& box) const;
 
   std::shared_ptr<VoxelSource> voxel_source_;
   std::unique_ptr<Caches> caches_;

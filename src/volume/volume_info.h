@@ -116,6 +116,9 @@ struct Movement {
   std::shared_ptr<const Volume> unmoved;
 };
 
+/// Returns a text such as "512 x 512 x 300".
+std::string size_text(const glm::ivec3& dims);
+
 struct VolumeInfo {
   /// This path or sample name opens it again.
   std::string source;
@@ -151,6 +154,8 @@ struct VolumeInfo {
   int chosen_resolution = 0;
   /// It is too large to be held, so a picture reads what its views need, from the levels that they need.
   bool follows_view = false;
+  /// It was cut out of a large volume, so its values and its labels are not all that there are.
+  bool is_part_of_large = false;
 
   ScalarType type = ScalarType::f32;
   /// A voxel's value is stored * slope + intercept. The slope is finite and not zero.
@@ -190,8 +195,6 @@ struct VolumeInfo {
   LabelLooks segments;
   /// The frames are layers of one label map, whose segments may overlap.
   bool has_label_layers = false;
-  /// It is part of a large volume, whose labels are never all known and so cannot be ranked.
-  bool colours_labels_by_number = false;
   /// This comes from a table of names that lies beside the file.
   LabelLooks label_table;
   /// No output may replace these.
@@ -208,6 +211,10 @@ struct VolumeInfo {
   static constexpr std::string_view sample_format = "built-in sample";
 
   bool is_sample() const { return format == sample_format; }
+  /// A store's metadata may claim far more voxels and frames than it has chunks for.
+  bool is_store() const { return format.ends_with("Zarr"); }
+  /// In such a format, channels are likely to be dyes.
+  bool is_microscopy() const { return format.find("TIFF") != std::string::npos || format == "OME-Zarr"; }
   size_t voxels_per_frame() const {
     return static_cast<size_t>(dims.x) * static_cast<size_t>(dims.y) * static_cast<size_t>(dims.z);
   }

@@ -14,6 +14,13 @@ SharedBytes VoxelSource::read_frame(const FrameId& frame, const Progress& progre
   return bytes;
 }
 
+void VoxelSource::visit_chunks(const FrameId& frame, const IndexBox& box, const ChunkVisitor& visit,
+                               const Progress& progress) const {
+  const auto bytes = os::allocate_large(box.count() * voxel_size());
+  read(frame, box, bytes.get(), progress);
+  visit(box, bytes.get());
+}
+
 void VoxelSource::copy_box(const std::byte* frame, const IndexBox& box, std::byte* destination) const {
   copy_overlap(frame, {.dims = dims_}, destination, box, voxel_size());
 }

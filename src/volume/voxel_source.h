@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <glm/common.hpp>
 #include <glm/ext/vector_int3_sized.hpp>
 #include <glm/vector_relational.hpp>
@@ -51,6 +52,9 @@ void copy_overlap(const std::byte* from, const IndexBox& from_box, std::byte* to
 /// Points to stored values on the host, x fastest and without gaps. Any copy of it keeps them alive.
 using SharedBytes = std::shared_ptr<const std::byte[]>;
 
+/// It is shown the values of a box, x fastest and without gaps, which last until it returns.
+using ChunkVisitor = std::function<void(const IndexBox& box, const std::byte* voxels)>;
+
 /// Describes one frame of an array that lies in a back end's memory.
 struct DeviceFrame {
   /// This is the address of voxel (0, 0, 0).
@@ -84,6 +88,12 @@ class VoxelSource {
   virtual bool is_on_demand() const { return false; }
   /// A read decodes whole chunks of this size, so it does best to ask for all of a chunk at once.
   virtual glm::ivec3 chunk_dims(int /*resolution*/) const { return {dims_.x, 1, 1}; }
+  /// Tells whether `visit_chunks` shows each chunk as it is decoded, while it is still in the processor's
+  /// cache.
+  virtual bool shows_chunks() const { return false; }
+  /// Shows all of a box, in parts and perhaps from several threads. By default it is one part.
+  virtual void visit_chunks(const FrameId& frame, const IndexBox& box, const ChunkVisitor& visit,
+                            const Progress& progress) const;
   /// Tells whether a box is known to hold one value throughout, because nothing is stored for it.
   virtual bool is_blank(const FrameId& /*frame*/, const IndexBox& /*box*/) const { return false; }
   /// Says where a back end can read the frame without a trip through the host, if it can.

@@ -1,6 +1,9 @@
 """Stores that zarr-python writes and reads, on a disk and behind a server on this machine."""
 
 import json
+import shutil
+import ssl
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -149,6 +152,17 @@ def test_a_large_zarr_array_gives_the_picture_of_its_store():
     assert same_pixels(isolens.render(array, **settings), isolens.render("a.zarr", **settings))
 
 
+@pytest.mark.parametrize("layout", ["zstd", "transposed", "2 fortran"])
+def test_a_large_store_streams_to_the_mesh_of_its_array(layout):
+    values = np.zeros((270, 500, 500), "i2")
+    values[60:140, 100:200, 400:] = np.random.default_rng(0).integers(0, 101, (80, 100, 100))
+    zarr.create_array("a.zarr", data=values, chunks=(64, 100, 90), **LAYOUTS[layout])
+    found, expected = (isolens.mesh(source, level=99.5) for source in ("a.zarr", values))
+    assert len(expected.faces) > 1000
+    assert np.array_equal(found.vertices, expected.vertices)
+    assert np.array_equal(found.normals, expected.normals)
+
+
 class Files(BaseHTTPRequestHandler):
     """Serves the working directory. The server's `statuses` lists the failures that a path gets first."""
 
@@ -199,6 +213,22 @@ def test_a_request_is_tried_again_and_then_is_an_error(server):
         server.statuses = {"/a.zarr/c/1/1/1": list(statuses)}
         with pytest.raises(isolens.InputError, match=f"c/1/1/1.*status {statuses[0]}"):
             isolens.open(server.url)
+
+
+def test_a_secure_server_must_have_a_trusted_certificate(server, monkeypatch):
+    openssl = shutil.which("openssl") or pytest.skip("it needs openssl")
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key -out crt"
+    subprocess.run([openssl, *request.split()], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("crt", "key")
+    accept = server.get_request
+    server.get_request = lambda: (context.wrap_socket(accept()[0], server_side=True), None)
+    values = write_array("a.zarr")
+    url = server.url.replace("http:", "https:")
+    with pytest.raises(isolens.InputError, match="certificate"):
+        isolens.open(url)
+    monkeypatch.setenv("SSL_CERT_FILE", "crt")
+    assert np.array_equal(isolens.open(url).array, values)
 
 
 def test_a_stored_scene_fetches_nothing_until_it_is_allowed(server):

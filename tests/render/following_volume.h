@@ -22,8 +22,17 @@ class WatchedSource final : public VoxelSource {
     whole_->read_box(frame, box, destination, progress);
   }
   bool is_on_demand() const override { return true; }
-  glm::ivec3 chunk_dims(int /*resolution*/) const override { return glm::ivec3(8); }
+  glm::ivec3 chunk_dims(int /*resolution*/) const override { return chunk; }
+  bool shows_chunks() const override { return true; }
+  void visit_chunks(const FrameId& frame, const IndexBox& box, const ChunkVisitor& visit,
+                    const Progress& progress) const override {
+    const IndexBox chunks = IndexBox::between(box.first / chunk, (box.end() - 1) / chunk + 1);
+    for (size_t number = 0; number < chunks.count(); ++number)
+      VoxelSource::visit_chunks(frame, box.overlap({chunks.voxel_at(number) * chunk, chunk}), visit,
+                                progress);
+  }
 
+  glm::ivec3 chunk{8};
   mutable std::atomic<size_t> voxels_read = 0;
   std::atomic<bool> fails = false;
 

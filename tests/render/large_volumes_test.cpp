@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
 #include <glm/geometric.hpp>
@@ -10,6 +11,7 @@
 #include "render/coarse_scene.h"
 #include "render/preview.h"
 #include "render/surfaces/slabs.h"
+#include "tests/render/following_volume.h"
 #include "tests/render/scenes.h"
 #include "tests/support/backends.h"
 
@@ -53,6 +55,34 @@ TEST_ON_BOTH_BACKENDS("Slabs of any thickness weld into the whole mesh", "[pipel
       const Mesh welded = gather_slabs(*backend, scene, 0, layers, true);
       CHECK(are_same(welded, whole));
       CHECK((welded.edges == with_edges.edges));
+    }
+  }
+}
+
+TEST_ON_BOTH_BACKENDS("Chunks that lie clear of the surface are left out, and change no bit of it",
+                      "[pipeline]") {
+  for (int variant = 0; variant < 24; ++variant) {
+    CAPTURE(variant);
+    const Inside inside = std::array{Inside::above, Inside::below, Inside::label}.at(variant % 3);
+    // Lone voxels are inside, and their normals depend on the noise around them. Some slabs have none.
+    Scene whole = scene_of_field({45, 38, 130}, skewed, [&](glm::ivec3 voxel) {
+      const uint64_t number = scramble((voxel.z * 1000 + voxel.y) * 1000 + voxel.x) % 2000;
+      const double value = number < 2 && voxel.z / 30 != 2 ? 5 : -1.0 - static_cast<double>(number);
+      return number == 2 && variant >= 12 ? std::numeric_limits<double>::quiet_NaN()
+             : inside == Inside::below    ? -value
+                                          : value;
+    });
+    whole.surfaces()[0].inside = inside;
+    whole.surfaces()[0].level = inside == Inside::label ? 5 : 0;
+    whole.cap = (variant & 1) != 0;
+    if ((variant & 4) != 0) whole.surfaces()[0].crop = {{2, 1, 21}, {40, 36, 120}};
+    const Mesh expected = Pipeline(backend).mesh(whole, 0);
+    REQUIRE(expected.faces.size() > 500);
+    const Scene large = following_view(whole);
+    for (const glm::ivec3& chunk : {glm::ivec3(8), glm::ivec3(5, 9, 3), glm::ivec3(11, 7, 50)}) {
+      source_of(large).chunk = chunk;
+      for (const int layers : {1, 4})
+        CHECK(are_same(gather_slabs(*backend, large, 0, layers, false), expected));
     }
   }
 }

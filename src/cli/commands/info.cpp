@@ -73,9 +73,8 @@ Json coordinates_json(const Volume& volume) {
 /// Gives nothing finite for the frames of a store that would take long to read through.
 Statistics statistics_of_all_frames(const Volume& volume) {
   constexpr size_t most_bytes_of_store = size_t{4} << 30;
-  const bool is_long =
-      volume.follows_view ||
-      (volume.format.ends_with("Zarr") && volume.bytes_per_frame() * volume.frames > most_bytes_of_store);
+  const bool is_long = volume.follows_view ||
+                       (volume.is_store() && volume.bytes_per_frame() * volume.frames > most_bytes_of_store);
   return volume.frames > 1 && is_long ? Statistics() : volume.for_measures().overall_statistics();
 }
 
@@ -223,7 +222,7 @@ std::string info_text(const Volume& volume, Coordinates coordinates) {
     type += fmt::format(", with slope {:.7g} and intercept {:.7g}", volume.slope, volume.intercept);
   }
   return labelled("Name", volume.name) + labelled("Format", volume.format) +
-         labelled("Voxels", fmt::format("{} x {} x {}", volume.dims.x, volume.dims.y, volume.dims.z)) +
+         labelled("Voxels", size_text(volume.dims)) +
          (volume.stored_resolutions.size() > 1
               ? labelled("Resolutions", sizes_text(volume.stored_resolutions))
               : "") +

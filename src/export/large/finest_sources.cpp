@@ -24,8 +24,7 @@ std::shared_ptr<const Volume> finest_part(const Volume& volume, const IndexBox& 
   } else if (part->bytes_per_frame() > overviews_in_small_crop * pyramid.sizes.most_overview_bytes) {
     part->set_pyramid(make_pyramid(*part, pyramid.sizes));
   }
-  // Labels keep the colours that they have in pictures.
-  part->colours_labels_by_number = true;
+  part->is_part_of_large = true;
   return part;
 }
 

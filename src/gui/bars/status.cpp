@@ -141,14 +141,19 @@ float offer_more_layers(Workspace& workspace, const LivePicture::Shown& shown, f
   return ImGui::GetItemRectMax().x + px(12);
 }
 
-std::string_view activity_of(const Workspace& workspace) {
-  if (workspace.jobs.screenshots.is_busy()) return "Saving…";
+struct Activity {
+  std::string_view text;
+  ImU32 colour = colours::accent;
+};
+
+Activity activity_of(const Workspace& workspace) {
+  if (workspace.jobs.screenshots.is_busy()) return {"Saving…"};
   const auto& shown = workspace.picture.shown();
-  if (shown && shown->is_sharpening && !workspace.picture.is_outdated()) return "Sharpening…";
-  if (workspace.picture.is_slow()) return "Rendering…";
-  if (shown && shown->lacks_detail) return "Not sharp";
-  if (shown && shown->is_detail_limited) return "Detail limited";
-  return shown && shown->is_streamed ? "In slabs" : "";
+  if (shown && shown->is_sharpening && !workspace.picture.is_outdated()) return {"Sharpening…"};
+  if (workspace.picture.is_slow()) return {"Rendering…"};
+  if (shown && shown->lacks_detail) return {"Not sharp", colours::error};
+  if (shown && shown->is_detail_limited) return {"Detail limited"};
+  return {shown && shown->is_streamed ? "In slabs" : ""};
 }
 
 /// The name stands by the pointer, where the eye already is.
@@ -170,7 +175,7 @@ void draw_status_bar(Workspace& workspace, const std::optional<Readout::Reading>
   ImGui::Dummy({0, ImGui::GetFontSize()});
   const float limit = draw_backend(workspace, right);
   if (reading && reading->is_current && !reading->label.empty()) draw_label_tag(reading->label);
-  const std::string_view activity = activity_of(workspace);
+  const auto [activity, activity_colour] = activity_of(workspace);
   float x = viewport_area().corner.x + left;
   if (const auto& shown = workspace.picture.shown()) {
     const float counts_end = draw_counts(*shown, workspace.session.scene, left);
@@ -181,8 +186,7 @@ void draw_status_bar(Workspace& workspace, const std::optional<Readout::Reading>
     x = reading ? draw_reading(*reading, x, room) : draw_stages(*shown, x, room);
     if (shown->truncated_pixels > 0 && x + warning_room <= limit) x = offer_more_layers(workspace, *shown, x);
   }
-  if (x + text_width(activity) < limit)
-    text_over_item(x, activity, activity == "Not sharp" ? colours::error : colours::accent);
+  if (x + text_width(activity) < limit) text_over_item(x, activity, activity_colour);
   if (!activity.empty()) report_value("activity", activity);
 }
 

@@ -32,6 +32,11 @@ class CoarserSource final : public VoxelSource {
     base_->read(in_base(frame), box, destination, progress);
   }
   glm::ivec3 chunk_dims(int resolution) const override { return base_->chunk_dims(resolution + skipped_); }
+  bool shows_chunks() const override { return base_->shows_chunks(); }
+  void visit_chunks(const FrameId& frame, const IndexBox& box, const ChunkVisitor& visit,
+                    const Progress& progress) const override {
+    base_->visit_chunks(in_base(frame), box, visit, progress);
+  }
   bool is_blank(const FrameId& frame, const IndexBox& box) const override {
     return base_->is_blank(in_base(frame), box);
   }
@@ -47,8 +52,6 @@ class CoarserSource final : public VoxelSource {
   int skipped_;
 };
 
-std::string size_text(const glm::ivec3& dims) { return fmt::format("{} x {} x {}", dims.x, dims.y, dims.z); }
-
 std::vector<glm::ivec3> sizes_of_levels(const VolumeInfo& volume) {
   std::vector<glm::ivec3> sizes{volume.dims};
   for (const Resolution& coarser : volume.coarser_resolutions) sizes.push_back(coarser.dims);
@@ -56,7 +59,7 @@ std::vector<glm::ivec3> sizes_of_levels(const VolumeInfo& volume) {
 }
 
 Chunking chunking_of(const Volume& volume) {
-  if (volume.format.ends_with("Zarr") || volume.format == memory_array_format) return Chunking::store;
+  if (volume.is_store() || volume.format == memory_array_format) return Chunking::store;
   return volume.stored_resolutions.size() > 1 ? Chunking::pyramid : Chunking::none;
 }
 

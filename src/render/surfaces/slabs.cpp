@@ -150,8 +150,9 @@ MeshCounts for_each_slab(kernels::Backend& backend, const Scene& scene, size_t s
     constexpr int most_streamed_layers = 4;
     layers_per_slab = std::min(layers_per_slab, most_streamed_layers);
     const int reach = input_box(recipe, {{0, 0, columns.dims.z / 2}, {1, 1, 1}}).dims.z;
-    stream.emplace(*recipe.volume, recipe.frame, (layers_per_slab + 1) * brick_side + reach,
-                   backend.memory());
+    stream.emplace(
+        *recipe.volume, recipe.frame, (layers_per_slab + 1) * brick_side + reach, backend.memory(),
+        recipe.is_plain() ? InsideVoxels::of(*recipe.volume, surface_options(scene, shown)) : std::nullopt);
   }
   kernels::DeviceMesh mesh(backend.memory());
   MeshCounts counts;
@@ -161,9 +162,10 @@ MeshCounts for_each_slab(kernels::Backend& backend, const Scene& scene, size_t s
     if (options.crop.last.z < options.crop.first.z) continue;
     {
       const kernels::VoxelBox read = input_box(recipe, slab.cut_from(columns));
-      const PreparedVoxels voxels(
-          backend, recipe, slab.cut_from(columns), nullptr,
-          stream ? std::optional(stream->slices(read.first.z, read.first.z + read.dims.z)) : std::nullopt);
+      const std::optional<HeldSlices> held =
+          stream ? stream->slices(read.first.z, read.first.z + read.dims.z) : std::nullopt;
+      if (stream && !held) continue;
+      const PreparedVoxels voxels(backend, recipe, slab.cut_from(columns), nullptr, held);
       backend.run([&] { voxels.queue_extraction(backend, options, mesh); });
     }
     const kernels::MeshSize start = size_below(*backend.memory(), mesh, slab.first_own - slab.first_loaded);

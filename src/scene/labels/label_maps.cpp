@@ -63,7 +63,7 @@ std::string_view label_name(const VolumeInfo& volume, const LabelMap& map, const
 
 LabelColours::LabelColours(const Volume& volume, const LabelMap& map) : volume_(volume), map_(map) {
   // The labels of a large volume are never all known, so their numbers alone give their colours.
-  if (volume.is_large() || volume.colours_labels_by_number) return;
+  if (volume.is_large() || volume.is_part_of_large) return;
   if (volume.frames > 1 && !volume.has_label_layers) {
     for (const SuggestedSurface& first : volume.suggested_surfaces()) {
       if (first.inside == Inside::label && first.colour)

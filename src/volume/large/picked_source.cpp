@@ -61,6 +61,16 @@ class PickedSource final : public VoxelSource {
                                glm::i64vec3(hull_of({.dims = dims()}).dims)),
                     1);
   }
+  bool shows_chunks() const override { return base_->shows_chunks() && is_unbroken({.dims = dims()}); }
+  void visit_chunks(const FrameId& frame, const IndexBox& box, const ChunkVisitor& visit,
+                    const Progress& progress) const override {
+    if (!is_unbroken(box)) return VoxelSource::visit_chunks(frame, box, visit, progress);
+    const IndexBox hull = hull_of(box);
+    const auto visit_shifted = [&](const IndexBox& chunk, const std::byte* voxels) {
+      visit({chunk.first - hull.first + box.first, chunk.dims}, voxels);
+    };
+    base_->visit_chunks(in_base(frame), hull, visit_shifted, progress);
+  }
   bool is_blank(const FrameId& frame, const IndexBox& box) const override {
     return base_->is_blank(in_base(frame), hull_of(box));
   }

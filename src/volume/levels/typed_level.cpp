@@ -230,7 +230,7 @@ bool is_in_hounsfield_units(const Volume& volume) {
   constexpr double highest_minimum = -900;
   const Statistics range = volume.statistics();
   if (range.min > highest_minimum || range.max < 0) return false;
-  const FrameVoxels first = (volume.is_large() ? volume.for_guesses() : volume).load_frame(0);
+  const FrameVoxels first = volume.whole_or_sample().load_frame(0);
   return has_air_and_tissue(take_survey(first.voxels(), range).values, 0);
 }
 

@@ -30,6 +30,20 @@ class ArraySource final : public VoxelSource {
     require_store(frame);
   }
 
+  bool shows_chunks() const override { return true; }
+  void visit_chunks(const FrameId& frame, const IndexBox& box, const ChunkVisitor& visit,
+                    const Progress& progress) const override {
+    const ChunkedArray& array = levels_.at(frame.resolution);
+    array.for_each_chunk_in(region_of(frame, box), progress, [&](const Chunk& chunk) {
+      const IndexBox part = box_of(chunk.part);
+      if (is_plain_box(array, chunk)) return visit(part, chunk.values.data());
+      const auto voxels = std::make_unique_for_overwrite<std::byte[]>(part.count() * voxel_size());
+      copy_out(array, chunk, part, voxels.get());
+      visit(part, voxels.get());
+    });
+    require_store(frame);
+  }
+
   bool is_blank(const FrameId& frame, const IndexBox& box) const override {
     return levels_.at(frame.resolution).lacks(region_of(frame, box));
   }
@@ -57,6 +71,21 @@ class ArraySource final : public VoxelSource {
     return region;
   }
 
+  IndexBox box_of(const Region& region) const {
+    const auto corner = [&](const Extent& place) {
+      return glm::ivec3(place[axes_[0]], place[axes_[1]], place[axes_[2]]);
+    };
+    return IndexBox::between(corner(region.first), corner(region.end));
+  }
+
+  /// Whether the chunk's values are just the voxels of its part, x fastest.
+  bool is_plain_box(const ChunkedArray& array, const Chunk& chunk) const {
+    const IndexBox part = box_of(chunk.part);
+    return scalar_type_of(array.layout().element) && chunk.values.size() == part.count() * voxel_size() &&
+           array.strides()[axes_[0]] == 1 && std::cmp_equal(array.strides()[axes_[1]], part.dims.x) &&
+           array.strides()[axes_[2]] == part.count() / part.dims.z;
+  }
+
   void copy_out(const ChunkedArray& array, const Chunk& chunk, const IndexBox& box,
                 std::byte* destination) const {
     const ArrayLayout& layout = array.layout();
@@ -71,14 +100,10 @@ class ArraySource final : public VoxelSource {
     uint64_t start = 0;
     for (size_t axis = 0; is_stored && axis < array.strides().size(); ++axis)
       start += (chunk.part.first[axis] - chunk.origin[axis]) * array.strides()[axis];
-    glm::u64vec3 first{};
-    glm::u64vec3 size{};
+    const glm::u64vec3 first(box_of(chunk.part).first - box.first);
+    const glm::u64vec3 size(box_of(chunk.part).dims);
     glm::u64vec3 strides{};
-    for (int axis = 0; axis < 3; ++axis) {
-      first[axis] = chunk.part.first[axes_[axis]] - box.first[axis];
-      size[axis] = chunk.part.end[axes_[axis]] - chunk.part.first[axes_[axis]];
-      strides[axis] = is_stored ? array.strides()[axes_[axis]] : 0;
-    }
+    for (int axis = 0; is_stored && axis < 3; ++axis) strides[axis] = array.strides()[axes_[axis]];
     kernels::with_stored_type(type(), [&]<class Stored>(Stored) {
       for (uint64_t z = 0; z < size.z; ++z) {
         for (uint64_t y = 0; y < size.y; ++y) {
