@@ -79,4 +79,11 @@ class InterruptibleBackend : public kernels::Backend {
   std::unique_ptr<Progress> own_progress_ = std::make_unique<Progress>();
 };
 
+/// Returns what tells a long read that the back end's work was interrupted.
+inline const Progress& progress_of(const kernels::Backend& backend) {
+  static const Progress never_cancelled;
+  const auto* const interruptible = dynamic_cast<const InterruptibleBackend*>(&backend);
+  return interruptible != nullptr ? interruptible->progress() : never_cancelled;
+}
+
 }  // namespace isolens

@@ -151,6 +151,19 @@ def test_a_forked_process_can_draw_its_parents_scene():
     assert done.stdout == "True\n"
 
 
+def test_a_forked_process_keeps_away_from_its_parents_threads():
+    done = script("""
+        import os
+        from isolens import _native
+        isolens.mesh(ball(), level=0, backend="cpu")
+        if os.fork() == 0:
+            _native.run_program([b"mesh", b"sphere:8", b"--backend", b"cpu"])
+        else:
+            os.wait()
+    """)
+    assert "CPU, 1 thread," in done.stdout
+
+
 def test_an_exit_handler_can_wait_for_a_thread_that_draws():
     done = script("""
         import atexit, threading

@@ -152,15 +152,19 @@ def test_a_large_zarr_array_gives_the_picture_of_its_store():
     assert same_pixels(isolens.render(array, **settings), isolens.render("a.zarr", **settings))
 
 
-@pytest.mark.parametrize("layout", ["zstd", "transposed", "2 fortran"])
-def test_a_large_store_streams_to_the_mesh_of_its_array(layout):
+@pytest.mark.parametrize(
+    "layout", [{}, LAYOUTS["transposed"], LAYOUTS["2 fortran"], {"shards": (64, 200, 180)}], ids=range(4)
+)
+def test_a_store_that_outgrows_the_memory_streams_to_the_mesh_of_its_array(layout):
+    """The block ends on the borders of chunks, so its normals need the noise of the chunks beyond."""
     values = np.zeros((270, 500, 500), "i2")
-    values[60:140, 100:200, 400:] = np.random.default_rng(0).integers(0, 101, (80, 100, 100))
-    zarr.create_array("a.zarr", data=values, chunks=(64, 100, 90), **LAYOUTS[layout])
-    found, expected = (isolens.mesh(source, level=99.5) for source in ("a.zarr", values))
+    values[50:140, 90:210, 350:] = np.random.default_rng(0).integers(1, 90, (90, 120, 150))
+    values[64:128, 100:200, 360:] += 100
+    zarr.create_array("a.zarr", data=values, chunks=(64, 100, 90), **layout)
+    found, expected = isolens.mesh("a.zarr", level=99.5, memory_limit="120M"), isolens.mesh(values, level=99.5)
     assert len(expected.faces) > 1000
-    assert np.array_equal(found.vertices, expected.vertices)
-    assert np.array_equal(found.normals, expected.normals)
+    for array in ("vertices", "normals", "faces"):
+        assert np.array_equal(getattr(found, array), getattr(expected, array))
 
 
 class Files(BaseHTTPRequestHandler):

@@ -26,6 +26,7 @@ class WatchedSource final : public VoxelSource {
   bool shows_chunks() const override { return true; }
   void visit_chunks(const FrameId& frame, const IndexBox& box, const ChunkVisitor& visit,
                     const Progress& progress) const override {
+    progress.check();
     const IndexBox chunks = IndexBox::between(box.first / chunk, (box.end() - 1) / chunk + 1);
     for (size_t number = 0; number < chunks.count(); ++number)
       VoxelSource::visit_chunks(frame, box.overlap({chunks.voxel_at(number) * chunk, chunk}), visit,

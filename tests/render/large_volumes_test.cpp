@@ -9,8 +9,10 @@
 #include "base/os/large_memory.h"
 #include "base/scramble.h"
 #include "render/coarse_scene.h"
+#include "render/interruptible_backend.h"
 #include "render/preview.h"
 #include "render/surfaces/slabs.h"
+#include "render/voxels/slice_stream.h"
 #include "tests/render/following_volume.h"
 #include "tests/render/scenes.h"
 #include "tests/support/backends.h"
@@ -75,6 +77,8 @@ TEST_ON_BOTH_BACKENDS("Chunks that lie clear of the surface are left out, and ch
     whole.surfaces()[0].inside = inside;
     whole.surfaces()[0].level = inside == Inside::label ? 5 : 0;
     whole.cap = (variant & 1) != 0;
+    whole.drop_nan = variant >= 18;
+    if ((variant & 2) != 0) whole.clip_plane = glm::dvec4(0.3, 0.2, -1, 60);
     if ((variant & 4) != 0) whole.surfaces()[0].crop = {{2, 1, 21}, {40, 36, 120}};
     const Mesh expected = Pipeline(backend).mesh(whole, 0);
     REQUIRE(expected.faces.size() > 500);
@@ -85,6 +89,20 @@ TEST_ON_BOTH_BACKENDS("Chunks that lie clear of the surface are left out, and ch
         CHECK(are_same(gather_slabs(*backend, large, 0, layers, false), expected));
     }
   }
+}
+
+TEST_CASE("A stream gives no slices where nothing is inside, and stops when it is interrupted",
+          "[pipeline]") {
+  const Scene scene = following_view(scene_of_field(
+      {16, 16, 64}, skewed, [](glm::ivec3 voxel) { return voxel == glm::ivec3(3, 3, 20) ? 1 : -1; }));
+  const Volume& volume = *scene.first_volume();
+  InterruptibleBackend backend(kernels::make_cpu_backend());
+  SliceStream stream(volume, 0, 16, backend, InsideVoxels::of(volume, {.level = 0}));
+  CHECK_FALSE(stream.slices(0, 16));
+  CHECK(stream.slices(16, 32));
+  CHECK_FALSE(stream.slices(32, 48));
+  backend.set_interrupted(true);
+  CHECK_THROWS_AS(stream.slices(48, 64), Cancelled);
 }
 
 TEST_ON_BOTH_BACKENDS("What does not fit in memory streams through it, to the same results", "[pipeline]") {

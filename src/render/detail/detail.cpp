@@ -34,11 +34,7 @@ void Detail::choose(const Scene& scene) {
   if (sources_.empty()) cache_share_.clear();
 }
 
-const Progress& Detail::progress() const {
-  static const Progress never_cancelled;
-  const auto* const interruptible = dynamic_cast<const InterruptibleBackend*>(&backend_);
-  return interruptible != nullptr ? interruptible->progress() : never_cancelled;
-}
+const Progress& Detail::progress() const { return progress_of(backend_); }
 
 void Detail::finish(const Scene& scene) {
   choose(scene);

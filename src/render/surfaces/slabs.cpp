@@ -145,19 +145,24 @@ MeshCounts for_each_slab(kernels::Backend& backend, const Scene& scene, size_t s
   const kernels::VoxelBox columns = columns_of(recipe);
   const int layers = brick_layers(columns.dims.z);
   std::optional<SliceStream> stream;
+  int first_thickness = layers_per_slab;
   if (recipe.volume->is_large() && !recipe.wraps) {
     // Thicker slabs are no faster, and one that finds no room for its mesh has the volume read again.
     constexpr int most_streamed_layers = 4;
     layers_per_slab = std::min(layers_per_slab, most_streamed_layers);
+    // A slab loads one slice beyond its layers. So where it ends just below a chunk's end, the fewest slices
+    // have to be kept for the next.
+    first_thickness = std::max(layers_per_slab - 1, 1);
     const int reach = input_box(recipe, {{0, 0, columns.dims.z / 2}, {1, 1, 1}}).dims.z;
     stream.emplace(
-        *recipe.volume, recipe.frame, (layers_per_slab + 1) * brick_side + reach, backend.memory(),
+        *recipe.volume, recipe.frame, (layers_per_slab + 1) * brick_side + reach, backend,
         recipe.is_plain() ? InsideVoxels::of(*recipe.volume, surface_options(scene, shown)) : std::nullopt);
   }
   kernels::DeviceMesh mesh(backend.memory());
   MeshCounts counts;
-  for (int first = 0; first < layers; first += std::min(layers_per_slab, layers)) {
-    const Slab slab(columns.dims.z, first, first + std::min(layers_per_slab, layers - first));
+  for (int first = 0, past = 0; first < layers; first = past) {
+    past = first + std::min(first == 0 ? first_thickness : layers_per_slab, layers - first);
+    const Slab slab(columns.dims.z, first, past);
     const kernels::SurfaceOptions options = slab.narrow(surface_options(scene, shown));
     if (options.crop.last.z < options.crop.first.z) continue;
     {

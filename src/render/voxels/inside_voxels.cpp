@@ -36,8 +36,12 @@ IndexBox bounds_of_inside(const kernels::Extraction& plan, const Stored* voxels,
       if (!any_inside(plan, row, dims.x)) continue;
       first = glm::min(first, {first.x, y, z});
       end = glm::max(end, {end.x, y + 1, z + 1});
-      while (any_inside(plan, row, first.x)) --first.x;
-      while (any_inside(plan, row + end.x, dims.x - end.x)) ++end.x;
+      if (any_inside(plan, row, first.x)) {
+        for (first.x = 0; !any_inside(plan, row + first.x, 1);) ++first.x;
+      }
+      if (any_inside(plan, row + end.x, dims.x - end.x)) {
+        for (end.x = dims.x; !any_inside(plan, row + end.x - 1, 1);) --end.x;
+      }
     }
   }
   return IndexBox::between(first, end);

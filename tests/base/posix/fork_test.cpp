@@ -4,6 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "base/chunks.h"
+#include "kernels/backend.h"
 #include "kernels/threads.h"
 
 namespace isolens::test {
@@ -18,7 +19,8 @@ TEST_CASE("A process that is forked after the threads were used does its work wi
   const pid_t child = fork();
   if (child == 0) {
     kernels::forget_threads();
-    _exit(!kernels::may_use_threads() && count_items() == expected ? 0 : 1);
+    const bool has_one_thread = kernels::make_cpu_backend()->device().starts_with("CPU, 1 thread,");
+    _exit(has_one_thread && count_items() == expected ? 0 : 1);
   }
   int status = -1;
   REQUIRE(waitpid(child, &status, 0) == child);
