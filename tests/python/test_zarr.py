@@ -156,10 +156,10 @@ def test_a_large_zarr_array_gives_the_picture_of_its_store():
     "layout", [{}, LAYOUTS["transposed"], LAYOUTS["2 fortran"], {"shards": (64, 200, 180)}], ids=range(4)
 )
 def test_a_store_that_outgrows_the_memory_streams_to_the_mesh_of_its_array(layout):
-    """The block ends on the borders of chunks, so its normals need the noise of the chunks beyond."""
+    """The block ends one voxel short of the borders of chunks, so its normals need the noise of the chunks beyond."""
     values = np.zeros((270, 500, 500), "i2")
     values[50:140, 90:210, 350:] = np.random.default_rng(0).integers(1, 90, (90, 120, 150))
-    values[64:128, 100:200, 360:] += 100
+    values[65:127, 101:199, 361:] += 100
     zarr.create_array("a.zarr", data=values, chunks=(64, 100, 90), **layout)
     found, expected = isolens.mesh("a.zarr", level=99.5, memory_limit="120M"), isolens.mesh(values, level=99.5)
     assert len(expected.faces) > 1000
@@ -217,6 +217,15 @@ def test_a_request_is_tried_again_and_then_is_an_error(server):
         server.statuses = {"/a.zarr/c/1/1/1": list(statuses)}
         with pytest.raises(isolens.InputError, match=f"c/1/1/1.*status {statuses[0]}"):
             isolens.open(server.url)
+
+
+def test_a_crop_fetches_little_of_a_store_with_no_pyramid(server):
+    array = zarr.create_array("a.zarr", shape=(1024,) * 3, dtype="u1", chunks=(64,) * 3)
+    array[10:20, 10:20, 10:20] = 200
+    with pytest.warns(isolens.IsolensWarning) as caught:
+        assert isolens.mesh(server.url, level=100, crop="0,0,0,40,40,40").area > 500
+    assert len(server.requests) < 100
+    assert any("hold only one value" in str(warning.message) for warning in caught)
 
 
 def test_a_secure_server_must_have_a_trusted_certificate(server, monkeypatch):

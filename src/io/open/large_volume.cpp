@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/os/large_memory.h"
+#include "base/url.h"
 #include "io/decode/text.h"
 #include "io/labels/settle_labels.h"
 #include "io/open/memory_array.h"
@@ -61,6 +62,12 @@ std::vector<glm::ivec3> sizes_of_levels(const VolumeInfo& volume) {
 Chunking chunking_of(const Volume& volume) {
   if (volume.is_store() || volume.format == memory_array_format) return Chunking::store;
   return volume.stored_resolutions.size() > 1 ? Chunking::pyramid : Chunking::none;
+}
+
+/// From a server even a modest frame takes long, so the window starts with a coarser one.
+bool follows_view_by_default(const Volume& volume, const Loading& loading) {
+  return volume.bytes_per_frame() > following_factor * loading.least_large_bytes ||
+         (loading.is_for_window && is_url(volume.source) && !volume.coarser_resolutions.empty());
 }
 
 void offer_resolutions(const Volume& volume, ReadRequest& request) {
@@ -135,9 +142,7 @@ void settle_size(Volume& volume, ReadRequest& request, const Progress& progress)
   if (volume.is_on_demand() && !volume.stretch &&
       is_large_frame(volume.bytes_per_frame(), chunking_of(volume), request)) {
     const std::optional<std::string> given = request.take("resolution");
-    volume.follows_view =
-        given ? given == "auto"
-              : volume.bytes_per_frame() > following_factor * request.loading().least_large_bytes;
+    volume.follows_view = given ? given == "auto" : follows_view_by_default(volume, request.loading());
     // The scene then opens alike on a machine with more memory.
     if (volume.follows_view) volume.read_options["resolution"] = "auto";
     take_kind_of_values(volume, request);
@@ -145,11 +150,15 @@ void settle_size(Volume& volume, ReadRequest& request, const Progress& progress)
     const std::shared_ptr<const Volume> overview = volume.pyramid().levels[volume.pyramid().overview].volume;
     const bool is_overview_slow = volume.pyramid().sample != overview;
     // The few boxes of a sample may all have missed the subject.
-    if (is_overview_slow && volume.bytes_per_frame() <= most_thinned_bytes &&
-        volume.statistics(0, progress).is_constant()) {
+    const bool has_missed = is_overview_slow && volume.statistics(0, progress).is_constant();
+    if (has_missed && volume.bytes_per_frame() <= most_thinned_bytes && !is_url(volume.source)) {
       const auto pyramid = std::make_shared<Pyramid>(volume.pyramid());
       pyramid->sample = overview;
       volume.set_pyramid(pyramid);
+    } else if (has_missed) {
+      volume.warnings.emplace_back(
+          "the few boxes that were sampled hold only one value, so neither a level nor labels can be "
+          "guessed");
     }
     if (volume.follows_view && is_overview_slow)
       volume.warnings.emplace_back(

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "base/chunks.h"
+#include "base/url.h"
+#include "base/work_queue.h"
 
 namespace isolens {
 namespace {
@@ -63,12 +64,13 @@ std::map<BlockId, Block> BlockCache::get(const VoxelRecipe& recipe, std::span<co
     }
   }
   const std::vector<std::vector<BlockId>> groups = in_groups(recipe, missing);
-  for_each_chunk(groups.size(), 1, [&](size_t group, size_t /*end*/) {
+  WorkQueue queue(groups.size(), [&](size_t group) {
     const std::vector<Block> read = read_blocks(recipe, groups[group], progress);
     const std::scoped_lock lock(mutex_);
     for (size_t place = 0; place < read.size(); ++place)
       add({recipe, groups[group][place]}, blocks[groups[group][place]] = read[place]);
   });
+  is_url(recipe.volume->source) ? queue.run_requests(groups.size()) : queue.run(groups.size());
   return blocks;
 }
 

@@ -41,13 +41,10 @@ SliceStream::SliceStream(const Volume& volume, int frame, int most_slices, const
       static_cast<int>(std::clamp<size_t>(room / slice_bytes_, most_slices, most_slices + chunk_depth_)),
       volume.dims.z);
   bytes_ = host_bytes(memory, capacity_ * slice_bytes_);
-  const IndexBox all = box_of(0, capacity_);
-  const IndexBox chunks{.dims = (all.dims - 1) / volume.voxel_source()->chunk_dims(0) + 1};
+  const IndexBox chunks{.dims = (box_of(0, capacity_).dims - 1) / volume.voxel_source()->chunk_dims(0) + 1};
   if (inside && volume.voxel_source()->shows_chunks() && chunks.count() <= most_sifted_chunks &&
-      chunk_bytes_ <= most_visited_bytes) {
+      chunk_bytes_ <= most_visited_bytes)
     inside_ = inside;
-    inside_->clear(bytes_.get(), all, all);
-  }
 }
 
 std::optional<HeldSlices> SliceStream::slices(int first, int end) {
@@ -93,6 +90,8 @@ void SliceStream::copy_in(const IndexBox& chunk, const std::byte* voxels) {
 }
 
 void SliceStream::read_inside_chunks(const IndexBox& box) {
+  inside_->clear(bytes_.get(), box_of(first_, end_), box_of(first_ + cleared_, end_));
+  cleared_ = std::max(cleared_, end_ - first_);
   std::mutex mutex;
   const auto sift = [&](const IndexBox& chunk, const std::byte* voxels) {
     const IndexBox bounds = inside_->bounds(voxels, chunk);

@@ -43,6 +43,8 @@ class SliceStream {
   int end_ = 0;
 
   std::optional<InsideVoxels> inside_;
+  /// So many slices of `bytes_` have been in use.
+  int cleared_ = 0;
   /// With `inside_`, each held chunk was either copied or left out. All else in `bytes_` is outside.
   std::vector<IndexBox> copied_;
   std::vector<IndexBox> left_out_;

@@ -1,7 +1,6 @@
 #include "io/formats/zarr/chunks.h"
 
 #include <algorithm>
-#include <future>
 #include <utility>
 
 #include "base/work_queue.h"
@@ -13,7 +12,6 @@ namespace {
 
 /// The chunks that are decoded at once take about this much, however many cores there are.
 constexpr size_t decoding_bytes = size_t{64} << 20;
-constexpr size_t requests_at_once = 8;
 constexpr size_t most_kept_index_bytes = size_t{16} << 20;
 
 /// The cells of a grid that a region touches.
@@ -66,13 +64,7 @@ ChunkedArray::ChunkedArray(std::shared_ptr<const Store> store, ArrayLayout layou
 
 void ChunkedArray::share_out(size_t count, size_t threads, const std::function<void(size_t)>& work) const {
   WorkQueue queue(count, work);
-  if (!store_->is_remote()) return queue.run(threads);
-  // Requests mostly wait, so there are more threads for them than there are cores.
-  std::vector<std::future<void>> others;
-  for (size_t other = 1; other < std::min({count, threads, requests_at_once}); ++other)
-    others.push_back(std::async(std::launch::async, [&] { queue.take_turns(); }));
-  queue.take_turns();
-  for (std::future<void>& other : others) other.get();
+  store_->is_remote() ? queue.run_requests(threads) : queue.run(threads);
 }
 
 ChunkedArray::Index ChunkedArray::shard_index(const std::string& key, const Progress& progress) const {
