@@ -21,10 +21,4 @@ isolens_add_layer(io USES isolens_scene EXCLUDE "/hdf5/helper/"
 isolens_find_sources(helper_sources formats/hdf5/helper/*.cpp)
 isolens_add_program(isolens-read-hdf5 ${helper_sources} streams/lz_blocks.cpp)
 target_link_libraries(isolens-read-hdf5 PRIVATE isolens_base isolens_warnings $<IF:$<TARGET_EXISTS:hdf5-shared>,hdf5-shared,hdf5-static> lz4::lz4)
-if(NOT TARGET hdf5-shared)
-  # The package of the static library does not name its SZIP filter.
-  set(libaec_USE_STATIC_LIBS ON)
-  find_package(libaec CONFIG REQUIRED)
-  target_link_libraries(isolens-read-hdf5 PRIVATE libaec::sz)
-endif()
 add_dependencies(isolens_io isolens-read-hdf5)

@@ -158,7 +158,8 @@ void check_storage(hid_t creation, uint64_t size, uint64_t file_size) {
         H5Pget_filter2(creation, i, nullptr, nullptr, nullptr, name.size() - 1, name.data(), nullptr);
     if (H5Zfilter_avail(filter) <= 0) {
       throw BadData("its filter, number " + std::to_string(filter) + " '" + name.data() +
-                    "', is not supported; gzip, LZF and SZIP are");
+                    "', is not supported; " +
+                    (H5Zfilter_avail(H5Z_FILTER_SZIP) > 0 ? "gzip, LZF and SZIP are" : "gzip and LZF are"));
     }
   }
   if (size > spare_memory / 2 + max_inflation * file_size)
