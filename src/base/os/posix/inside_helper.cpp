@@ -5,27 +5,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
+
+#include "base/os/transfer_blocking.h"
 
 namespace isolens::os {
-namespace {
-
-/// `move` returns what read and write do.
-template <class Byte, class Move>
-bool transfer_blocking(std::span<Byte> bytes, const Progress& progress, Move move) {
-  while (!bytes.empty()) {
-    progress.check();
-    const ssize_t count = move(bytes);
-    if (count > 0) {
-      bytes = bytes.subspan(static_cast<size_t>(count));
-    } else if (count == 0 || errno != EINTR) {
-      return false;
-    }
-  }
-  return true;
-}
-
-}  // namespace
 
 ParentChannel::ParentChannel() : output_(dup(STDOUT_FILENO)) {
   dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -38,16 +21,12 @@ ParentChannel::ParentChannel() : output_(dup(STDOUT_FILENO)) {
 
 bool ParentChannel::send(std::span<const std::byte> bytes, const Progress& progress,
                          std::chrono::seconds /*timeout*/) {
-  return transfer_blocking(bytes, progress, [&](std::span<const std::byte> rest) {
-    return write(output_, rest.data(), rest.size());
-  });
+  return transfer_blocking(output_, bytes, progress, write);
 }
 
 bool ParentChannel::receive(std::span<std::byte> bytes, const Progress& progress,
                             std::chrono::seconds /*timeout*/) {
-  return transfer_blocking(bytes, progress, [](std::span<std::byte> rest) {
-    return read(STDIN_FILENO, rest.data(), rest.size());
-  });
+  return transfer_blocking(STDIN_FILENO, bytes, progress, read);
 }
 
 void limit_own_memory([[maybe_unused]] uint64_t size) {

@@ -4,27 +4,11 @@
 #include <io.h>
 #include <windows.h>
 
-#include <algorithm>
 #include <cstdio>
 
+#include "base/os/transfer_blocking.h"
+
 namespace isolens::os {
-namespace {
-
-/// `move` is _read or _write.
-template <class Byte, class Move>
-bool move_all(int descriptor, std::span<Byte> bytes, const Progress& progress, Move move) {
-  constexpr size_t largest_move = size_t{1} << 20;
-  while (!bytes.empty()) {
-    progress.check();
-    const int count =
-        move(descriptor, bytes.data(), static_cast<unsigned>(std::min(bytes.size(), largest_move)));
-    if (count <= 0) return false;
-    bytes = bytes.subspan(static_cast<size_t>(count));
-  }
-  return true;
-}
-
-}  // namespace
 
 ParentChannel::ParentChannel() : output_(_dup(_fileno(stdout))) {
   _dup2(_fileno(stderr), _fileno(stdout));
@@ -34,12 +18,12 @@ ParentChannel::ParentChannel() : output_(_dup(_fileno(stdout))) {
 
 bool ParentChannel::send(std::span<const std::byte> bytes, const Progress& progress,
                          std::chrono::seconds /*timeout*/) {
-  return move_all(output_, bytes, progress, _write);
+  return transfer_blocking(output_, bytes, progress, _write);
 }
 
 bool ParentChannel::receive(std::span<std::byte> bytes, const Progress& progress,
                             std::chrono::seconds /*timeout*/) {
-  return move_all(_fileno(stdin), bytes, progress, _read);
+  return transfer_blocking(_fileno(stdin), bytes, progress, _read);
 }
 
 void limit_own_memory(uint64_t size) {
