@@ -19,6 +19,8 @@ struct NativeFileRequest {
   std::string name;
   /// They have their dots. With none, every file is listed.
   std::vector<std::string> extensions;
+  /// What the list of types calls such files. If it is empty, the list shows the extensions.
+  std::string type_name;
 };
 
 bool has_native_file_dialog();

@@ -18,6 +18,13 @@ Names names_in(const FileChooser& chooser) {
 
 }  // namespace
 
+TEST_CASE("The system's dialog is told the extensions of what the file chooser offers", "[gui]") {
+  const Names extensions = openable_extensions();
+  for (const char* wanted : {".dcm", ".nhdr", ".mtz", ".gz", ".json", ".png"})
+    CHECK(std::ranges::count(extensions, wanted) == 1);
+  for (const char* other : {"", ".txt"}) CHECK(std::ranges::count(extensions, other) == 0);
+}
+
 TEST_CASE("The file chooser lists, filters, completes and navigates", "[gui]") {
   const test::ScratchFolder scratch;
   for (const char* name :

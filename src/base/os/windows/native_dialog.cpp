@@ -23,7 +23,8 @@ void set_types(IFileDialog& dialog, const NativeFileRequest& request) {
   for (const std::string& extension : request.extensions)
     patterns += (patterns.empty() ? L"*" : L";*") + wide(extension);
   if (patterns.empty()) return;
-  const std::array<COMDLG_FILTERSPEC, 2> types{{{patterns.c_str(), patterns.c_str()}, {L"All files", L"*"}}};
+  const std::wstring name = request.type_name.empty() ? patterns : wide(request.type_name);
+  const std::array<COMDLG_FILTERSPEC, 2> types{{{name.c_str(), patterns.c_str()}, {L"All files", L"*"}}};
   dialog.SetFileTypes(request.kind == Kind::save ? 1 : 2, types.data());
   if (request.kind == Kind::save)
     dialog.SetDefaultExtension(wide(request.extensions.front().substr(1)).c_str());

@@ -41,6 +41,15 @@ FolderEntry describe(const fs::directory_entry& entry, bool is_wanted) {
 
 }  // namespace
 
+std::vector<std::string> openable_extensions() {
+  std::vector<std::string> extensions{".gz", ".bz2", ".json", ".png"};
+  for (const Format& format : volume_formats()) {
+    for (const std::string_view extension : split_words(format.extensions))
+      extensions.emplace_back(extension);
+  }
+  return extensions;
+}
+
 fs::path working_folder() {
   std::error_code error;
   return fs::current_path(error);

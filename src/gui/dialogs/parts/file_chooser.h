@@ -26,6 +26,9 @@ struct FileFilter {
   bool is_saving = false;
 };
 
+/// The last extensions of whatever isolens opens, for a dialog that can tell files apart by nothing else.
+std::vector<std::string> openable_extensions();
+
 /// Returns an empty path if the working directory has been removed.
 std::filesystem::path working_folder();
 /// The folder that holds `source` if that is a file or a folder, and otherwise the working directory.

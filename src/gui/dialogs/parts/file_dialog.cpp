@@ -158,12 +158,15 @@ std::optional<fs::path> FileDialog::draw_for_system(const std::function<void()>&
 std::optional<fs::path> FileDialog::ask_system() {
   using enum os::NativeFileRequest::Kind;
   const FileFilter& filter = request_.filter;
+  const bool takes_any = filter.extensions.empty();
+  const std::vector<std::string> to_open = takes_any ? openable_extensions() : filter.extensions;
   std::optional<fs::path> file =
       os::ask_for_file({.kind = filter.is_saving ? save : (request_.prefers_folder ? folder : open),
                         .title = request_.title,
                         .folder = request_.folder,
                         .name = chooser_.typed(),
-                        .extensions = filter.is_saving ? std::vector{extension()} : filter.extensions});
+                        .extensions = filter.is_saving ? std::vector{extension()} : to_open,
+                        .type_name = takes_any ? "Volumes, models and scenes" : ""});
   // The keys that opened it were released while it had the keyboard.
   ImGui::GetIO().ClearInputKeys();
   problem_.clear();
