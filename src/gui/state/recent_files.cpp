@@ -13,6 +13,15 @@ constexpr std::string_view store_name = "recent-files-1";
 // After the header, each path ends with a zero byte: the one byte that no path holds.
 constexpr std::string_view header = "isolens recent files 1\n";
 
+/// Returns an empty path for damaged text, since on Windows a path can only be made of valid UTF-8.
+std::filesystem::path path_from(const std::string& text) {
+  try {
+    return text;
+  } catch (const std::filesystem::filesystem_error&) {
+    return {};
+  }
+}
+
 }  // namespace
 
 RecentFiles::RecentFiles(const std::filesystem::path& folder) {
@@ -41,8 +50,8 @@ void RecentFiles::load() {
   size_t start = 0;
   for (size_t end = content.find('\0', start); end != std::string::npos && files_.size() < limit;
        end = content.find('\0', start)) {
-    const std::filesystem::path file = content.substr(start, end - start);
-    if (file.is_absolute()) files_.push_back(file);
+    if (std::filesystem::path file = path_from(content.substr(start, end - start)); file.is_absolute())
+      files_.push_back(std::move(file));
     start = end + 1;
   }
 }

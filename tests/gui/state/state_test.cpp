@@ -1,5 +1,6 @@
 #include <catch2/catch_test_macros.hpp>
 
+#include "base/os/platform.h"
 #include "gui/state/preferences.h"
 #include "gui/state/recent_files.h"
 #include "tests/support/scratch_folder.h"
@@ -10,6 +11,11 @@ namespace {
 using test::ScratchFolder;
 using Paths = std::vector<std::filesystem::path>;
 
+/// On Windows a path is absolute only if it has a drive.
+std::filesystem::path at_root(const std::string& name) {
+  return std::filesystem::current_path().root_path() / name;
+}
+
 }  // namespace
 
 TEST_CASE("Recent files outlast the window, newest first and once each", "[gui]") {
@@ -17,12 +23,14 @@ TEST_CASE("Recent files outlast the window, newest first and once each", "[gui]"
   const auto folder = scratch.path() / "not" / "yet";
   RecentFiles one(folder);
   RecentFiles other(folder);
-  one.add("/a.nii");
-  other.add("/new\nline \xe9.nii");
+  one.add(at_root("a.nii"));
+  // On Linux a name need not be UTF-8.
+  const std::filesystem::path odd = at_root(os::is_windows ? "new\nline é.nii" : "new\nline \xe9.nii");
+  other.add(odd);
   one.add(one.files().front());
-  CHECK(RecentFiles(folder).files() == Paths{"/a.nii", "/new\nline \xe9.nii"});
+  CHECK(RecentFiles(folder).files() == Paths{at_root("a.nii"), odd});
 
-  for (int i = 0; i < 20; ++i) one.add("/" + std::to_string(i));
+  for (int i = 0; i < 20; ++i) one.add(at_root(std::to_string(i)));
   CHECK(RecentFiles(folder).files().size() == RecentFiles::limit);
   one.clear();
   CHECK(RecentFiles(folder).files().empty());
@@ -32,25 +40,27 @@ TEST_CASE("Recent files that cannot be stored last as long as the window", "[gui
   const test::ScratchFolder scratch;
   for (const auto& folder : Paths{"", std::filesystem::path(scratch.write("a file")) / "folder"}) {
     RecentFiles recent(folder);
-    recent.add("/a.nii");
-    recent.add("/b.nii");
-    CHECK(recent.files() == Paths{"/b.nii", "/a.nii"});
+    recent.add(at_root("a.nii"));
+    recent.add(at_root("b.nii"));
+    CHECK(recent.files() == Paths{at_root("b.nii"), at_root("a.nii")});
   }
 }
 
 TEST_CASE("A damaged list of recent files costs only its damaged part", "[gui]") {
   const test::ScratchFolder scratch;
-  RecentFiles(scratch.path()).add("/older.nii");
-  RecentFiles(scratch.path()).add("/newer.nii");
+  RecentFiles(scratch.path()).add(at_root("older.nii"));
+  RecentFiles(scratch.path()).add(at_root("newer.nii"));
   const std::string whole = scratch.read("recent-files-1");
   scratch.write("recent-files-1", whole.substr(0, whole.size() - 3));
-  CHECK(RecentFiles(scratch.path()).files() == Paths{"/newer.nii"});
+  CHECK(RecentFiles(scratch.path()).files() == Paths{at_root("newer.nii")});
+  scratch.write("recent-files-1", whole + "\xff\xfe" + '\0');
+  CHECK(RecentFiles(scratch.path()).files() == Paths{at_root("newer.nii"), at_root("older.nii")});
 
   scratch.write("recent-files-1", std::string(1 << 20, '\xff'));
   RecentFiles recent(scratch.path());
   CHECK(recent.files().empty());
-  recent.add("/a.nii");
-  CHECK(RecentFiles(scratch.path()).files() == Paths{"/a.nii"});
+  recent.add(at_root("a.nii"));
+  CHECK(RecentFiles(scratch.path()).files() == Paths{at_root("a.nii")});
 }
 
 TEST_CASE("Preferences outlast a run, and those of two windows add up", "[gui]") {
