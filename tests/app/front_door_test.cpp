@@ -37,6 +37,27 @@ TEST_ON_BOTH_BACKENDS("The front door opens, edits, renders, measures and saves"
   CHECK(folder.read("a.stl").size() == 84 + 50 * picture.counts.triangles);
 }
 
+TEST_CASE("A store never replaces its own input, however the name is spelt", "[app]") {
+  const test::ScratchFolder folder;
+  Progress progress;
+  constexpr size_t most_bytes = 1 << 24;
+  app::save_store(app::open({.input = "sphere:12"}, progress).scene, folder / "scan.zarr", most_bytes,
+                  progress);
+  folder.write("scan.zarr/notes.txt", "precious");
+  const Scene scene = app::open({.input = (folder / "scan.zarr").string()}, progress).scene;
+  for (const char* name : {"scan.zarr", "./scan.zarr", "SCAN.zarr"}) {
+    CAPTURE(name);
+    // Only the file system knows whether it tells the cases apart.
+    if (std::filesystem::exists(folder / name)) {
+      CHECK_THROWS_WITH(app::save_store(scene, folder / name, most_bytes, progress),
+                        Catch::Matchers::ContainsSubstring("holds the input"));
+    } else {
+      CHECK_NOTHROW(app::save_store(scene, folder / name, most_bytes, progress));
+    }
+    CHECK(folder.read("scan.zarr/notes.txt") == "precious");
+  }
+}
+
 TEST_CASE("Notes name settings in each front end's way", "[app]") {
   Progress progress;
   Scene scene = app::open({.input = "sphere:12"}, progress).scene;

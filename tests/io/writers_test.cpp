@@ -54,6 +54,20 @@ TEST_CASE("A PNG that is missing, foreign or cut short is refused", "[io]") {
   }
 }
 
+TEST_CASE("A new PNG goes into the folder that is named, and by default into the working one", "[io]") {
+  namespace fs = std::filesystem;
+  const ScratchFolder folder;
+  const fs::path inner = folder / "inner";
+  fs::create_directory(inner);
+  const fs::path earlier = fs::current_path();
+  fs::current_path(inner);
+  for (const fs::path& name : {fs::path(), fs::path("."), inner, inner / ""})
+    CHECK_NOTHROW(write_new_png(name, "a", noise_image(3, 2)));
+  fs::current_path(earlier);
+  CHECK(fs::exists(inner / "a-004.png"));
+  CHECK(folder.entries() == 1);
+}
+
 TEST_CASE("A new PNG never takes another's name, even in a race", "[io]") {
   const ScratchFolder folder;
   folder.write("sphere-8-001.png", "precious");
