@@ -15,6 +15,7 @@
 #include "io/open/large_volume.h"
 #include "io/open/many_files.h"
 #include "io/open/overrides.h"
+#include "io/open/path_fault.h"
 #include "io/samples/samples.h"
 #include "io/sources/load_all.h"
 
@@ -119,6 +120,8 @@ std::shared_ptr<const Volume> open_with(const std::string& name, Progress& progr
     return steps.move(std::move(volume));
   } catch (const BadData& error) {
     throw InputError(name, error.what());
+  } catch (const fs::filesystem_error& error) {
+    throw InputError(name, path_fault(error));
   } catch (const std::bad_alloc&) {
     throw InputError(name, "there is not enough free memory for its voxels");
   }

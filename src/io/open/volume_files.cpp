@@ -94,6 +94,9 @@ Paths files_of(const Volume& volume) {
     for (const fs::path& file : Paths(files)) add_data_files(file, volume.format, files);
   } catch (const BadData&) {
     if (files.empty()) return {volume.source};
+  } catch (const fs::filesystem_error&) {
+    // A header that is being rewritten may hold a name of which Windows can make no path.
+    if (files.empty()) return {volume.source};
   }
   return files;
 }

@@ -10,6 +10,7 @@
 #include "base/url.h"
 #include "io/decode/text.h"
 #include "io/open/file_names.h"
+#include "io/open/path_fault.h"
 #include "io/open/read_flags.h"
 #include "io/scene/json_node.h"
 #include "io/scene/scene_text.h"
@@ -197,6 +198,8 @@ StoredScene parse_stored_scene(const std::string& text, const fs::path& file) {
     return read_scene({json, ""}, file);
   } catch (const BadData& error) {
     throw InputError(file.string(), error.what());
+  } catch (const fs::filesystem_error& error) {
+    throw InputError(file.string(), path_fault(error));
   }
 }
 
