@@ -9,8 +9,13 @@ use_wine() {
   export WINEPREFIX=$build_root/wine WINEDEBUG=-all LC_ALL=C.UTF-8
   # Wine would otherwise offer to fetch Mono and Gecko, and add entries to the desktop's menus.
   export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=d'
-  if [[ -f $WINEPREFIX/isolens-stamp ]]; then return; fi
-  env -u DISPLAY -u WAYLAND_DISPLAY wine winecfg -v win10 >&2
-  wineserver --wait
-  touch "$WINEPREFIX/isolens-stamp"
+  if [[ ! -f $WINEPREFIX/isolens-stamp ]]; then
+    env -u DISPLAY -u WAYLAND_DISPLAY wine winecfg -v win10 >&2
+    wineserver --wait
+    touch "$WINEPREFIX/isolens-stamp"
+  fi
+  # Starting Wine takes far longer than most commands do, so it stays for half a minute after the last one. Its services
+  # start here, since they would keep the output of the first command open. The server fails if one is there already.
+  wineserver --persistent=30 </dev/null &>/dev/null || true
+  env -u DISPLAY -u WAYLAND_DISPLAY wine cmd /c exit </dev/null &>/dev/null
 }

@@ -7,6 +7,7 @@
 
 #include "base/scramble.h"
 #include "tests/cli/program.h"
+#include "tests/support/tested_program.h"
 
 namespace isolens::test {
 namespace {
@@ -84,15 +85,19 @@ TEST_CASE_METHOD(Sandbox, "smoothing a mesh takes out its steps, and keeps its v
 
 TEST_CASE_METHOD(Sandbox, "mesh counts pieces, and leaves hidden surfaces out of its report, table and file",
                  "[cli]") {
-  write("=spike, \"a\".nrrd", spike_nrrd());
-  const auto report = run_json({"mesh", "=spike, \"a\".nrrd", "--level", "-900", "--level", "-500",
-                                "--visible", "false", "--visible", "true", "--csv", "a.csv", "-o", "a.stl"});
+  // No name on Windows holds a quote.
+  const std::string quote = tests_windows_program() ? "" : "\"";
+  const std::string name = "=spike, " + quote + "a.nrrd";
+  write(name, spike_nrrd());
+  const auto report = run_json({"mesh", name, "--level", "-900", "--level", "-500", "--visible", "false",
+                                "--visible", "true", "--csv", "a.csv", "-o", "a.stl"});
   CHECK(report["surfaces"].size() == 1);
   CHECK(report["pieces"] == 1);
   CHECK(read("a.stl").size() == 84 + 8 * 50);
   CHECK(read("a.csv") ==
         "surface,file,frame,inside,level,pieces,area,volume,distance,unit\n"
-        "2,\"'=spike, \"\"a\"\".nrrd\",0,above,-500,1,7,1,,mm\n");
+        "2,\"'=spike, " +
+            quote + quote + "a.nrrd\",0,above,-500,1,7,1,,mm\n");
 }
 
 TEST_CASE_METHOD(Sandbox, "the area of a kept piece leaves out its caps, though they hold it together",

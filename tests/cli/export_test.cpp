@@ -154,7 +154,8 @@ TEST_CASE_METHOD(Sandbox, "Each picture of an animation is the one that its flag
   CHECK(read_png(path() / "a-0000.png") != read_png(path() / "still.png"));
 }
 
-TEST_CASE_METHOD(Sandbox, "A video goes through ffmpeg, and a failure spares the earlier one", "[export]") {
+TEST_CASE_METHOD(Sandbox, "A video goes through ffmpeg, and a failure spares the earlier one",
+                 "[export][posix]") {
   const std::string name = "-it's $(a); b.mp4";
   const Words words{"render", "sphere:8", "--size", "301x200", "--turntable", "3", "-o", name};
   REQUIRE(run(words, {stand_in_for_ffmpeg(*this, R"(cat >"$last")")}).exit_code == 0);
@@ -172,7 +173,7 @@ TEST_CASE_METHOD(Sandbox, "A video goes through ffmpeg, and a failure spares the
   CHECK(files() == Words{name, "bin"});
 }
 
-TEST_CASE_METHOD(Sandbox, "A video gets the best encoder that ffmpeg has, and names it", "[export]") {
+TEST_CASE_METHOD(Sandbox, "A video gets the best encoder that ffmpeg has, and names it", "[export][posix]") {
   const auto save = [&](const std::string& name, const std::string& encoders) {
     return run({"render", "sphere:8", "--size", "32x20", "--turntable", "2", "-o", name},
                {stand_in_for_ffmpeg(*this, R"(cat >/dev/null; echo "$@" >"$last")", encoders)});
@@ -187,7 +188,7 @@ TEST_CASE_METHOD(Sandbox, "A video gets the best encoder that ffmpeg has, and na
   CHECK_THAT(refused.err, ContainsSubstring("none of the encoders libvpx-vp9, libvpx"));
 }
 
-TEST_CASE_METHOD(Sandbox, "The real ffmpeg takes pictures with odd sides", "[export]") {
+TEST_CASE_METHOD(Sandbox, "The real ffmpeg takes pictures with odd sides", "[export][posix]") {
   if (!can_make_video()) SKIP("ffmpeg is not installed");
   REQUIRE(run({"render", "sphere:8", "--size", "31x21", "--turntable", "3", "-o", "a.mp4"}).exit_code == 0);
   CHECK(read("a.mp4").substr(4, 4) == "ftyp");

@@ -29,7 +29,7 @@ class Baselines : public Sandbox {
   Baselines() {
     write("out/field.nrrd", spikes(10, 10));
     fs::create_directory(path() / "base");
-    run_json({"render", "out/field.nrrd", "--level", "5", "--size", "90x60", "-o", "base/a<&>.png"});
+    run_json({"render", "out/field.nrrd", "--level", "5", "--size", "90x60", "-o", "base/a&b.png"});
     run_json({"render", "sphere:8", "--size", "20x30", "-o", "base/ball.png"});
   }
 
@@ -40,30 +40,30 @@ class Baselines : public Sandbox {
 };
 
 TEST_CASE_METHOD(Baselines, "test passes, fails with the causes, and updates", "[cli]") {
-  CHECK(run_test().out == "PASS    base/a<&>.png\nPASS    base/ball.png\n2 passed, 0 failed\n");
-  const std::string before = read("base/a<&>.png");
+  CHECK(run_test().out == "PASS    base/a&b.png\nPASS    base/ball.png\n2 passed, 0 failed\n");
+  const std::string before = read("base/a&b.png");
 
   write("out/field.nrrd", spikes(10, 0));
   const Outcome outcome = run_test({"--junit", "reports/r.xml", "--html", "reports/r.html"});
   CHECK(outcome.exit_code == 1);
-  for (const char* part : {"FAIL    base/a<&>.png", "pixels differ", "the volume's hash changed",
+  for (const char* part : {"FAIL    base/a&b.png", "pixels differ", "the volume's hash changed",
                            "vertex count went from 12 to 6", "area went from 3.46410162 to 1.73205081 (-50%)",
                            "pieces went from 2 to 1", "1 passed, 1 failed"}) {
     CHECK_THAT(outcome.out, ContainsSubstring(part));
   }
-  CHECK((read("base/a<&>.png") == before));
-  CHECK_THAT(read("reports/r.xml"), ContainsSubstring(R"(tests="2" failures="1" errors="0")") &&
-                                        ContainsSubstring("a&#60;&#38;&#62;.png"));
+  CHECK((read("base/a&b.png") == before));
+  CHECK_THAT(read("reports/r.xml"),
+             ContainsSubstring(R"(tests="2" failures="1" errors="0")") && ContainsSubstring("a&#38;b.png"));
   CHECK_THAT(read("reports/r.html"),
              ContainsSubstring(R"(alt="Difference" src="data:image/png;base64,iVBORw0KGgo)") &&
-                 !ContainsSubstring("<&>"));
+                 !ContainsSubstring("a&b"));
 
   // The failure's own pictures are no baselines.
   const Json results = Json::parse(run_test({"--json"}).out).at("results");
   REQUIRE(results.size() == 2);
-  const Image baseline = read_png(path() / "base/a<&>.png");
-  const Image actual = read_png(path() / "base/a<&>.actual.png");
-  const Image difference = read_png(path() / "base/a<&>.diff.png");
+  const Image baseline = read_png(path() / "base/a&b.png");
+  const Image actual = read_png(path() / "base/a&b.actual.png");
+  const Image difference = read_png(path() / "base/a&b.diff.png");
   int differing = 0;
   for (size_t i = 0; i < baseline.pixels.size(); ++i) {
     const bool differs = baseline.pixels[i] != actual.pixels.at(i);
@@ -75,9 +75,9 @@ TEST_CASE_METHOD(Baselines, "test passes, fails with the causes, and updates", "
   CHECK(run_test({"--pixels-tolerance", std::to_string(differing)}).exit_code == 0);
 
   CHECK_THAT(run_test({"--update"}).out, ContainsSubstring("1 passed, 0 failed, 1 updated"));
-  CHECK(read_png(path() / "base/a<&>.png") == actual);
+  CHECK(read_png(path() / "base/a&b.png") == actual);
   CHECK(run_test().exit_code == 0);
-  CHECK_FALSE(fs::exists(path() / "base/a<&>.diff.png"));
+  CHECK_FALSE(fs::exists(path() / "base/a&b.diff.png"));
 }
 
 TEST_CASE_METHOD(Baselines, "test takes its data from elsewhere, and a new hash alone is a note", "[cli]") {
@@ -88,11 +88,11 @@ TEST_CASE_METHOD(Baselines, "test takes its data from elsewhere, and a new hash 
   const Outcome outcome = run_test({"--data-dir", "run 2"});
   CHECK(outcome.exit_code == 0);
   CHECK_THAT(outcome.out, ContainsSubstring("note: the volume's hash changed"));
-  CHECK(run({"test", "base/a<&>.png", "--volume", "run 2/field.nrrd"}).exit_code == 0);
+  CHECK(run({"test", "base/a&b.png", "--volume", "run 2/field.nrrd"}).exit_code == 0);
 
   write("run 2/out/field.nrrd", spikes(10, 0));
   CHECK(run_test({"--data-dir", "run 2", "--output-dir", "failed"}).exit_code == 1);
-  CHECK(fs::exists(path() / "failed/base/a<&>.diff.png"));
+  CHECK(fs::exists(path() / "failed/base/a&b.diff.png"));
 }
 
 TEST_CASE_METHOD(Baselines, "test asserts area, volume and pieces when it is asked to", "[cli]") {

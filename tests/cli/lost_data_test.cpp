@@ -87,7 +87,8 @@ TEST_CASE_METHOD(Sandbox, "A missing output folder is made", "[cli]") {
     CHECK(!read(name).empty());
 }
 
-TEST_CASE_METHOD(Sandbox, "An interrupt ends a command that is waiting, and leaves nothing behind", "[cli]") {
+TEST_CASE_METHOD(Sandbox, "An interrupt ends a command that is waiting, and leaves nothing behind",
+                 "[cli][posix]") {
   // This ffmpeg never reads, so nothing but the signal can end the command.
   const fs::path ffmpeg = write("bin/ffmpeg",
                                 "#!/bin/sh\nfor last; do :; done\n"
@@ -108,12 +109,12 @@ TEST_CASE_METHOD(Sandbox, "An interrupt ends a command that is waiting, and leav
   }
 }
 
-TEST_CASE_METHOD(Sandbox, "A JUnit report holds only characters that XML allows", "[cli]") {
-  const std::string name = "a\x01<&\xff\xef\xbf\xbe\xef\xbf\xbf\xc3\xa9.png";
+TEST_CASE_METHOD(Sandbox, "A JUnit report holds only characters that XML allows", "[cli][posix]") {
+  const std::string name = "a\x01<&>\xff\xef\xbf\xbe\xef\xbf\xbf\xc3\xa9.png";
   REQUIRE(run({"render", "sphere:8", "--size", "9x9", "-o", name}).exit_code == 0);
   REQUIRE(run({"test", name, "--junit", "a.xml"}).exit_code == 0);
   const std::string report = read("a.xml");
-  CHECK_THAT(report, ContainsSubstring("&#60;&#38;") && ContainsSubstring("\xc3\xa9.png"));
+  CHECK_THAT(report, ContainsSubstring("&#60;&#38;&#62;") && ContainsSubstring("\xc3\xa9.png"));
   for (const char* const forbidden : {"\x01", "\xff", "\xef\xbf\xbe", "\xef\xbf\xbf"})
     CHECK(report.find(forbidden) == std::string::npos);
 }

@@ -9,6 +9,7 @@
 
 #include "io/formats/png/read_image.h"
 #include "tests/cli/program.h"
+#include "tests/support/tested_program.h"
 
 namespace isolens::test {
 namespace {
@@ -244,6 +245,8 @@ TEST_CASE_METHOD(Sandbox, "bench reports the chosen stages for each input", "[cl
 TEST_CASE_METHOD(Sandbox, "any file name opens, and stays text in JSON", "[cli]") {
   const std::string name = GENERATE("two words.nrrd", "Schädel 頭.nrrd", "quote\"back\\slash\nline.nrrd",
                                     "[a,b]", "{}%s%n", "render", "-dash.nrrd", "--json");
+  // No name on Windows holds a quote.
+  if (tests_windows_program() && name.find('"') != std::string::npos) return;
   write(name, spike_nrrd());
   CHECK(run_json({"info", "--", name}).at("name") == name);
   if (name[0] != '-')

@@ -90,7 +90,8 @@ TEST_CASE_METHOD(Sandbox, "A key that is left out has the meaning it had in vers
   CHECK(is_same_view(expected, scene));
 }
 
-TEST_CASE_METHOD(Sandbox, "A scene comes back exactly from a file, a PNG and its command", "[scenes]") {
+TEST_CASE_METHOD(Sandbox, "A scene comes back exactly from a file, a PNG and its command",
+                 "[scenes][posix]") {
   const std::string name = "it's \"$a\" `b`;\n\xff #.nrrd";
   fs::copy_file(fs::path(ISOLENS_BASELINES) / "steps.nrrd", path() / name);
   Scene scene = opened(version_1).scene;
@@ -191,15 +192,32 @@ TEST_CASE_METHOD(Sandbox, "A scene may have no surface", "[scenes]") {
   }
 }
 
+TEST_CASE_METHOD(Sandbox, "A scene whose missing volume has a name that is not UTF-8 is bad input",
+                 "[scenes]") {
+  const std::string file = write("caf\xe9.nrrd", spike_nrrd());
+  write_scene_file(path() / "a.json", opened(file).scene);
+  fs::remove(file);
+  CHECK(run({"render", "a.json", "-o", "a.png"}).exit_code == 3);
+}
+
 TEST_CASE_METHOD(Sandbox, "A folder of scenes and data can be moved", "[scenes]") {
   write("project/data/crâne.nrrd", spike_nrrd());
-  fs::create_directories(path() / "project/figures");
-  fs::create_directory_symlink("project/figures", path() / "link");
-  const std::string output = GENERATE("project/figures/a.png", "link/a.png");
+  const std::string output = "project/figures/a.png";
   REQUIRE(run({"render", "project/data/crâne.nrrd", "--size", "30x20", "-o", output}).exit_code == 0);
   CHECK_THAT(read(output), ContainsSubstring(R"("path": "../data/crâne.nrrd")"));
   fs::rename(path() / "project", path() / "moved");
   CHECK(run({"test", "moved/figures"}).exit_code == 0);
+}
+
+TEST_CASE_METHOD(Sandbox, "A scene finds its data when it is saved or opened through a link",
+                 "[scenes][posix]") {
+  write("project/data/crâne.nrrd", spike_nrrd());
+  fs::create_directories(path() / "project/figures");
+  fs::create_directory_symlink("project/figures", path() / "link");
+  const std::string output = "link/a.png";
+  REQUIRE(run({"render", "project/data/crâne.nrrd", "--size", "30x20", "-o", output}).exit_code == 0);
+  CHECK_THAT(read(output), ContainsSubstring(R"("path": "../data/crâne.nrrd")"));
+  fs::rename(path() / "project", path() / "moved");
   fs::create_symlink("moved/figures/a.png", path() / "shortcut.png");
   CHECK(run({"info", "shortcut.png"}).exit_code == 0);
 }

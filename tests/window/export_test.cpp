@@ -3,6 +3,7 @@
 
 #include "io/writers/write_mesh.h"
 #include "render/pipeline.h"
+#include "tests/support/tested_program.h"
 #include "tests/window/running_viewer.h"
 
 namespace isolens::test {
@@ -41,7 +42,7 @@ TEST_CASE("The window exports the mesh as asked, and replaces no file unasked", 
   viewer.press("e", "Control_L");
   CHECK(viewer.value("typing") == "my scan.ply");
   for (const char* control : {"STL", "RAS", "Export"}) viewer.click(control);
-  CHECK(viewer.value("notice").ends_with(" mm: " + (home / "work/my scan.stl").string()));
+  CHECK(viewer.value("notice").ends_with(" mm: " + as_program_spells(home / "work/my scan.stl")));
   CHECK(home.read("work/my scan.stl") == mesh_file(scene, "a.stl", {.space = AnatomicalSpace::ras}));
 
   viewer.press("e", "Control_L");
@@ -68,6 +69,8 @@ TEST_CASE("The window exports the mesh as asked, and replaces no file unasked", 
   CHECK_THAT(viewer.value("notice"), StartsWith("Exported "));
   CHECK(home.read("work/cloud.vtp") == mesh_file(scene, "a.vtp", {.points = true}));
 
+  // Wine does not show a broken link to the program.
+  if (tests_windows_program()) return;
   std::filesystem::create_symlink("/dev/null/lost.ply", home / "work/lost.ply");
   viewer.press("Escape");
   viewer.press("e", "Control_L");

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "render/pipeline.h"
+#include "tests/support/tested_program.h"
 #include "tests/window/running_viewer.h"
 #include "volume/distinct_colours.h"
 
@@ -155,7 +156,7 @@ TEST_CASE("On a 2x display a 301x201 screenshot is 301x201, and a second one is 
   CHECK(comes_to_show(viewer, expected));
   CHECK(viewer.screenshot() == expected);
   const auto first = home.path() / "work" / "gyroid-24-1-001.png";
-  CHECK(viewer.value("notice") == "Saved a 301 × 201 screenshot: " + first.string());
+  CHECK(viewer.value("notice") == "Saved a 301 × 201 screenshot: " + as_program_spells(first));
 
   // Quitting straight after F12 loses nothing.
   const std::string first_bytes = home.read("work/gyroid-24-1-001.png");
@@ -222,7 +223,7 @@ TEST_CASE("The mouse and the keys move the camera", "[window]") {
   CHECK(viewer.value("dialog").empty());
 }
 
-TEST_CASE("An idle window never wakes", "[window]") {
+TEST_CASE("An idle window never wakes", "[window][posix]") {
 #ifdef __SANITIZE_THREAD__
   SKIP("ThreadSanitizer's own thread wakes ten times a second");
 #endif
@@ -242,7 +243,7 @@ TEST_CASE("An idle window never wakes", "[window]") {
 TEST_CASE("Interop that was asked for by name fails rather than falls back", "[window]") {
   const VirtualDisplay display;
   const ScratchFolder home;
-  Process process({ISOLENS_PROGRAM, sample, "--backend", "cpu", "--present", "interop"},
+  Process process({tested_program(), sample, "--backend", "cpu", "--present", "interop"},
                   {{"DISPLAY", display.name()}, {"XDG_SESSION_TYPE", "x11"}, {"HOME", home.path().string()}},
                   home.path(), home.path() / "log");
   REQUIRE(eventually([&] { return process.exit_code().has_value(); }));

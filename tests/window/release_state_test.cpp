@@ -6,6 +6,7 @@
 
 #include "tests/release/compare/differences.h"
 #include "tests/release/releases.h"
+#include "tests/support/tested_program.h"
 #include "tests/window/running_viewer.h"
 
 namespace isolens::test {
@@ -16,9 +17,11 @@ namespace fs = std::filesystem;
 fs::path lay_out_each_release(const ScratchFolder& home) {
   const fs::path folder = GENERATE(from_range(release::recorded_releases()));
   fs::copy(folder / "inputs", home / "work", fs::copy_options::recursive);
+  // Windows takes forward slashes too, which JSON need not escape.
+  const std::string home_name = (tests_windows_program() ? "Z:" : "") + home.path().string();
   for (const fs::path& file : fs::directory_iterator(folder / "window" / "state")) {
     home.write("state/isolens/" + file.filename().string(),
-               std::regex_replace(release::read_file(file), std::regex("@HOME@"), home.path().string()));
+               std::regex_replace(release::read_file(file), std::regex("@HOME@"), home_name));
   }
   return folder / "window";
 }

@@ -23,10 +23,7 @@ void start(std::optional<Process>& process, const VirtualDisplay& display, const
   std::filesystem::create_directory(top / "work");
   std::filesystem::remove(top / "report");
   std::filesystem::create_directory(top / "tmp");
-  const char* other_program = std::getenv("ISOLENS_TEST_PROGRAM");
-  arguments.insert(arguments.begin(), other_program != nullptr
-                                          ? std::filesystem::absolute(other_program).string()
-                                          : ISOLENS_PROGRAM);
+  arguments.insert(arguments.begin(), tested_program());
   process.emplace(std::move(arguments),
                   std::map<std::string, std::string>{{"DISPLAY", display.name()},
                                                      {"XDG_SESSION_TYPE", "x11"},
@@ -57,6 +54,11 @@ std::optional<Box> box_in(const std::string& text) {
 }
 
 }  // namespace
+
+std::string tested_program() {
+  const char* const other = std::getenv("ISOLENS_TEST_PROGRAM");
+  return other != nullptr ? std::filesystem::absolute(other).string() : ISOLENS_PROGRAM;
+}
 
 RunningViewer::RunningViewer(VirtualDisplay& display, const ScratchFolder& home,
                              const std::vector<std::string>& arguments)

@@ -5,6 +5,9 @@
 
 namespace isolens::test {
 
+/// The program of this build, unless ISOLENS_TEST_PROGRAM names another.
+std::string tested_program();
+
 struct Box {
   glm::ivec2 corner;
   glm::ivec2 size;

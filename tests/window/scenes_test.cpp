@@ -91,6 +91,8 @@ TEST_CASE("The export dialog previews and saves an image of its own size, and an
   export_turntable();
   CHECK(viewer.value("notice").ends_with("it is there already; choose another name"));
 
+  // With no window manager, Wine gets keys only while the pointer is on its window.
+  display.move_pointer({4, 4});
   display.resize_window({800, 480});
   viewer.wait_for("window", "800 480");
   viewer.press("i", "Control_L");

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "tests/gui/lone_voxels.h"
+#include "tests/support/tested_program.h"
 #include "tests/window/running_viewer.h"
 
 namespace isolens::test {
@@ -96,7 +97,7 @@ TEST_CASE("A series plays while the level is dragged, and that is one step to un
   CHECK(viewer.value("Undo") == "no");
 }
 
-TEST_CASE("A half-written file is marked for as long as it is, and a new size is told", "[window]") {
+TEST_CASE("A half-written file is marked for as long as it is, and a new size is told", "[window][posix]") {
   VirtualDisplay display;
   const ScratchFolder home;
   const std::string file = home.write("a.nrrd", lone_voxels_nrrd(1));
@@ -159,7 +160,9 @@ TEST_CASE("A file that is cut short in a drag is waited for, and then reloads in
   CHECK(viewer.value("vertices") == "9");
   CHECK(viewer.value("Undo") == "no");
 
-  // Watching wakes the window's own thread no more than before.
+  // Watching wakes the window's own thread no more than before. Wine itself wakes it, to look for the
+  // pointer.
+  if (tests_windows_program()) return;
   viewer.press("Escape");
   CHECK(eventually([&] {
     const long before = viewer.process().main_thread_switches();

@@ -11,6 +11,7 @@
 #include "io/writers/npy_header.h"
 #include "tests/gui/lone_voxels.h"
 #include "tests/support/repeatable.h"
+#include "tests/support/tested_program.h"
 #include "tests/window/running_viewer.h"
 
 namespace isolens::test {
@@ -243,7 +244,7 @@ class Monkey {
     if (key == "i" && click_if_shown(any_of(std::array{"Image", "Turntable", "Sweep"})))
       click_if_shown("Export…");
     viewer_.catch_up();
-    if (viewer_.value("folder") != (home_ / "work").string()) return;
+    if (viewer_.value("folder") != as_program_spells(home_ / "work")) return;
     tap("Return");
     if (!click_if_shown("Replace") && below(2) == 0) spoil_file();
     click_if_shown("Cancel");
@@ -275,6 +276,8 @@ class Monkey {
         std::array<glm::ivec2, 6>{{{1, 1}, {321, 31}, {5, 700}, {400, 200}, {5000, 300}, {2400, 1600}}});
     size_ = any_of(std::array<glm::ivec2, 3>{{screen, screen, {680, 450}}});
     for (const glm::ivec2 size : {extreme, size_}) {
+      // Windows itself keeps a window within its limits.
+      if (tests_windows_program() && size != size_) continue;
       note(fmt::format("resize to {}x{}", size.x, size.y));
       display_.resize_window(size);
       viewer_.wait_for("window", fmt::format("{} {}", size.x, size.y));
@@ -285,7 +288,7 @@ class Monkey {
   /// No deed here both changes the folder and saves, and none is done outside the working folder.
   void use_file_dialog(const std::string& folder) {
     const int way = below(8);
-    if (folder != (home_ / "work").string() || way == 0) {
+    if (folder != as_program_spells(home_ / "work") || way == 0) {
       tap("Escape");
     } else if (way < 3) {
       const std::string name = fmt::format("out{}", below(3));

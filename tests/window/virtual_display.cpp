@@ -6,6 +6,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "tests/support/tested_program.h"
+
 // Xlib comes last, since its macros have common words for names.
 #include <X11/Xatom.h>
 #include <X11/Xlib.h>
@@ -14,6 +16,18 @@
 #include <X11/keysym.h>
 
 namespace isolens::test {
+namespace {
+
+/// Wine takes the density from its registry, and not from the display.
+void set_density_of_wine(int dots_per_inch, const std::string& display, const ScratchFolder& scratch) {
+  Process editor({find_program("wine").value().string(), "reg", "add", R"(HKCU\Control Panel\Desktop)", "/v",
+                  "LogPixels", "/t", "REG_DWORD", "/d", std::to_string(dots_per_inch), "/f"},
+                 {{"DISPLAY", display}}, scratch.path(), scratch / "log");
+  eventually([&] { return editor.exit_code().has_value(); });
+  if (editor.exit_code() != 0) FAIL("Wine's density was not set: " << scratch.read("log"));
+}
+
+}  // namespace
 
 struct VirtualDisplay::Connection {
   std::unique_ptr<Display, int (*)(Display*)> handle;
@@ -54,6 +68,8 @@ struct VirtualDisplay::Connection {
 VirtualDisplay::VirtualDisplay(glm::ivec2 size, int content_scale) {
   const auto program = find_program("Xvfb");
   if (!program) SKIP("the window tests need Xvfb, which is not in PATH");
+  // On Windows the program leaves this much room for its window's frame.
+  if (tests_windows_program()) size += content_scale * glm::ivec2(16, 40);
 
   // Xvfb picks a free number, and writes it here once it is ready.
   const int number_file = open((scratch_.path() / "number").c_str(), O_WRONLY | O_CREAT, 0600);
@@ -73,6 +89,7 @@ VirtualDisplay::VirtualDisplay(glm::ivec2 size, int content_scale) {
   connection_->set_text_property(connection_->root(), XA_RESOURCE_MANAGER, XA_STRING,
                                  fmt::format("Xft.dpi:\t{}\n", 96 * content_scale));
   connection_->sync();
+  if (tests_windows_program()) set_density_of_wine(96 * content_scale, name_, scratch_);
 }
 
 VirtualDisplay::~VirtualDisplay() = default;
