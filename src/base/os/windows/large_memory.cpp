@@ -7,9 +7,13 @@
 namespace isolens::os {
 
 uint64_t installed_memory() {
-  MEMORYSTATUSEX status{.dwLength = sizeof status};
-  GlobalMemoryStatusEx(&status);
-  return status.ullTotalPhys;
+  // It is asked once, since Wine 8 answers zero to the second of two threads that ask together.
+  static const uint64_t bytes = [] {
+    MEMORYSTATUSEX status{.dwLength = sizeof status};
+    GlobalMemoryStatusEx(&status);
+    return status.ullTotalPhys;
+  }();
+  return bytes;
 }
 
 uint64_t resident_memory() {
