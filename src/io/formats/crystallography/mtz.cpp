@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <complex>
 #include <cstring>
 #include <gemmi/fourier.hpp>
 #include <gemmi/mtz.hpp>
@@ -13,8 +14,17 @@
 #include "io/formats/crystallography/whole_file.h"
 #include "io/formats/map_axes.h"
 #include "io/open/first_views.h"
-
+#include "kernels/shared/maths/elementary.h"
 #include "volume/levels/first_level.h"
+
+/// The FFT would take its twiddle factors from the system's maths library, which each system rounds in its
+/// own way.
+template <>
+pocketfft::detail::cmplx<double> pocketfft::detail::sincos_2pibyn<float>::calc(size_t x, size_t n,
+                                                                               double /*ang*/) {
+  const auto [sine, cosine] = isolens::kernels::sincos_turns(static_cast<double>(x) / static_cast<double>(n));
+  return {cosine, sine};
+}
 
 namespace isolens {
 namespace {
@@ -61,6 +71,32 @@ std::vector<Coefficients> choose_maps(std::vector<Coefficients> all, ReadRequest
                                                      "pairs of amplitudes and phases", volume.warnings);
   if (has_both && chosen == 0) return {all[0], all[1]};
   return {all[chosen - (has_both ? 1 : 0)]};
+}
+
+/// Expands the reflections by symmetry into the half of reciprocal space where l is not negative. gemmi can
+/// do so too, but with the system's sine and cosine, and so Windows and Linux would get different maps.
+gemmi::FPhiGrid<float> structure_factors(const gemmi::MtzDataProxy& data, const Coefficients& pair,
+                                         const std::array<int, 3>& size) {
+  gemmi::FPhiGrid<float> grid;
+  gemmi::initialize_hkl_grid(grid, data, size, true, gemmi::AxisOrder::XYZ);
+  const gemmi::GroupOps symmetry = grid.spacegroup->operations();
+  for (size_t row = 0; row < data.size(); row += data.stride()) {
+    const gemmi::Miller index = data.get_hkl(row);
+    const double amplitude = data.get_num(row + pair.amplitude->idx);
+    const double turns = data.get_num(row + pair.phase->idx) / 360.0;
+    for (const gemmi::Op& operation : symmetry.sym_ops) {
+      const auto [h, k, l] = operation.apply_to_hkl(index);
+      if (!grid.has_index(h, k, l)) continue;
+      const int side = l < 0 ? -1 : 1;
+      std::complex<float>& factor = grid.data[grid.index_n(side * h, side * k, side * l)];
+      if (factor != 0.0F) continue;
+      const auto [sine, cosine] =
+          kernels::sincos_turns(turns + operation.phase_shift(index) / (2 * kernels::pi));
+      factor = {static_cast<float>(amplitude * cosine), static_cast<float>(side * amplitude * sine)};
+    }
+  }
+  if (!symmetry.is_centrosymmetric()) gemmi::add_friedel_mates(grid);
+  return grid;
 }
 
 /// These are the levels and colours that crystallographers are used to.
@@ -111,11 +147,8 @@ Volume read_mtz(Source& source, ReadRequest& request) {
   std::byte* const voxels = volume.allocate_voxels();
   for (size_t frame = 0; frame < maps.size(); ++frame) {
     source.progress().check();
-    const gemmi::Grid<float> grid = through_gemmi([&] {
-      const gemmi::FPhiProxy<gemmi::MtzDataProxy> coefficients(data, maps[frame].amplitude->idx,
-                                                               maps[frame].phase->idx);
-      return gemmi::transform_f_phi_to_map<float>(coefficients, size, sample_rate, true);
-    });
+    const gemmi::Grid<float> grid = through_gemmi(
+        [&] { return gemmi::transform_f_phi_grid_to_map(structure_factors(data, maps[frame], size)); });
     std::memcpy(voxels + frame * volume.bytes_per_frame(), grid.data.data(), volume.bytes_per_frame());
     volume.frame_names.push_back(maps[frame].name());
   }
