@@ -12,15 +12,15 @@
 #include "cli/console.h"
 #include "gui/window/diagnosis.h"
 #include "kernels/shared/maths/elementary.h"
+#include "render/self_test.h"
 
 namespace isolens::cli {
 namespace {
 
-struct SelfTest {
+struct BallTest {
   /// Empty when it passed.
   std::string fault;
   std::vector<SurfaceMeasures> measures;
-  std::vector<Image> pictures;
 };
 
 bool is_near(double value, double expected) {
@@ -43,18 +43,15 @@ std::string fault_in_ball(const Scene& scene, const SurfaceMeasures& ball, const
              : "a ball's picture has the wrong size";
 }
 
-SelfTest run_self_test(const std::shared_ptr<kernels::Backend>& backend) {
+BallTest measure_ball(const std::shared_ptr<kernels::Backend>& backend) {
   Progress progress;
   Scene scene = app::open({.input = "sphere:48"}, progress).scene;
   app::edit(scene, {{"size", {"161x120"}}, {"background", {"transparent"}}, {"orthographic", {true}}});
-  SelfTest test;
+  BallTest test;
   try {
     app::Engine engine(backend);
     test.measures = engine.record(scene).measures;
-    test.pictures.push_back(engine.render(scene).image);
-    test.fault = fault_in_ball(scene, test.measures.front(), test.pictures.front());
-    app::edit(scene, {{"mode", {"both"}}, {"opacity", {0.4}}, {"orthographic", {false}}});
-    test.pictures.push_back(engine.render(scene).image);
+    test.fault = fault_in_ball(scene, test.measures.front(), engine.render(scene).image);
   } catch (const kernels::BackendError& error) {
     test.fault = error.what();
   }
@@ -84,13 +81,13 @@ Findings examine(BackendChoice choice) {
   choice.kind = BackendChoice::Kind::cpu;
   findings.cpu = open_backend(choice);
 
-  const SelfTest on_cpu = run_self_test(findings.cpu.backend);
+  const BallTest on_cpu = measure_ball(findings.cpu.backend);
   findings.cpu_fault = on_cpu.fault;
   if (findings.cuda.backend) {
-    const SelfTest on_gpu = run_self_test(findings.cuda.backend);
-    const bool agrees = on_gpu.measures == on_cpu.measures && on_gpu.pictures == on_cpu.pictures;
-    findings.cuda_fault =
-        on_gpu.fault.empty() && !agrees ? "it does not give exactly what the CPU gives" : on_gpu.fault;
+    const BallTest on_gpu = measure_ball(findings.cuda.backend);
+    findings.cuda_fault = on_gpu.fault.empty() ? fault_of_backend(findings.cuda.backend) : on_gpu.fault;
+    if (findings.cuda_fault.empty() && on_gpu.measures != on_cpu.measures)
+      findings.cuda_fault = "it does not measure exactly what the CPU measures";
   }
   findings.display = gui::diagnose_display(findings.cuda.backend.get());
   return findings;
