@@ -12,8 +12,9 @@ uint64_t installed_memory();
 /// Returns how many of those bytes this program's own data take, or zero where the system does not say.
 uint64_t resident_memory();
 
-/// The memory is not initialised. It is on large pages where the system has them, which makes filling it much
-/// faster.
+/// Asks for fresh memory to be on large pages, where the system has them. That makes filling it much faster.
+void prefer_large_pages(std::span<std::byte> bytes);
+/// The memory is not initialised, and prefers large pages.
 std::unique_ptr<std::byte[]> allocate_large(size_t size);
 
 /// Asks the system to back fresh memory now, and not at the first write. Another thread may be writing to it.

@@ -209,6 +209,7 @@ std::shared_ptr<std::byte[]> host_bytes(const std::shared_ptr<kernels::Memory>& 
     return os::allocate_large(size);
   }
   const auto buffer = std::make_shared<Buffer<std::byte>>(memory, size);
+  os::prefer_large_pages({buffer->data(), size});
   return {buffer, buffer->data()};
 }
 

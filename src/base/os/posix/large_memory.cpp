@@ -20,15 +20,20 @@ uint64_t resident_memory() {
   return (resident - std::min(resident, of_files)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
 }
 
-std::unique_ptr<std::byte[]> allocate_large(size_t size) {
-  auto bytes = std::make_unique_for_overwrite<std::byte[]>(size);
+void prefer_large_pages([[maybe_unused]] std::span<std::byte> bytes) {
 #ifdef MADV_HUGEPAGE
   constexpr size_t large_page = size_t{2} << 20;
-  void* first = bytes.get();
+  void* first = bytes.data();
+  size_t size = bytes.size();
   if (std::align(large_page, large_page, first, size) != nullptr) {
     madvise(first, size - size % large_page, MADV_HUGEPAGE);
   }
 #endif
+}
+
+std::unique_ptr<std::byte[]> allocate_large(size_t size) {
+  auto bytes = std::make_unique_for_overwrite<std::byte[]>(size);
+  prefer_large_pages({bytes.get(), size});
   return bytes;
 }
 
