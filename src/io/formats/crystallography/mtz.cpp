@@ -73,29 +73,16 @@ std::vector<Coefficients> choose_maps(std::vector<Coefficients> all, ReadRequest
   return {all[chosen - (has_both ? 1 : 0)]};
 }
 
-/// Expands the reflections by symmetry into the half of reciprocal space where l is not negative. gemmi can
-/// do so too, but with the system's sine and cosine, and so Windows and Linux would get different maps.
+/// Systems round the sines of the phases differently in the last bit. Taken as doubles and then rounded, they
+/// give Windows and Linux the same floats.
 gemmi::FPhiGrid<float> structure_factors(const gemmi::MtzDataProxy& data, const Coefficients& pair,
                                          const std::array<int, 3>& size) {
+  const gemmi::FPhiProxy<gemmi::MtzDataProxy> coefficients(data, pair.amplitude->idx, pair.phase->idx);
+  const gemmi::FPhiGrid<double> precise = gemmi::get_f_phi_on_grid<double>(coefficients, size, true);
   gemmi::FPhiGrid<float> grid;
   gemmi::initialize_hkl_grid(grid, data, size, true, gemmi::AxisOrder::XYZ);
-  const gemmi::GroupOps symmetry = grid.spacegroup->operations();
-  for (size_t row = 0; row < data.size(); row += data.stride()) {
-    const gemmi::Miller index = data.get_hkl(row);
-    const double amplitude = data.get_num(row + pair.amplitude->idx);
-    const double turns = data.get_num(row + pair.phase->idx) / 360.0;
-    for (const gemmi::Op& operation : symmetry.sym_ops) {
-      const auto [h, k, l] = operation.apply_to_hkl(index);
-      if (!grid.has_index(h, k, l)) continue;
-      const int side = l < 0 ? -1 : 1;
-      std::complex<float>& factor = grid.data[grid.index_n(side * h, side * k, side * l)];
-      if (factor != 0.0F) continue;
-      const auto [sine, cosine] =
-          kernels::sincos_turns(turns + operation.phase_shift(index) / (2 * kernels::pi));
-      factor = {static_cast<float>(amplitude * cosine), static_cast<float>(side * amplitude * sine)};
-    }
-  }
-  if (!symmetry.is_centrosymmetric()) gemmi::add_friedel_mates(grid);
+  std::ranges::transform(precise.data, grid.data.begin(),
+                         [](const std::complex<double>& factor) { return std::complex<float>(factor); });
   return grid;
 }
 
@@ -143,7 +130,7 @@ Volume read_mtz(Source& source, ReadRequest& request) {
   set_grid({.element = {ElementType::Kind::real, 4},
             .sizes = {1ULL * size[0], 1ULL * size[1], 1ULL * size[2], maps.size()}},
            volume);
-  require_memory(volume.bytes_per_frame() * (maps.size() + 2));
+  require_memory(volume.bytes_per_frame() * (maps.size() + 3));
   std::byte* const voxels = volume.allocate_voxels();
   for (size_t frame = 0; frame < maps.size(); ++frame) {
     source.progress().check();
