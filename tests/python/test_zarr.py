@@ -138,6 +138,47 @@ def test_attributes_may_hold_nan_and_pack_the_values():
     assert np.array_equal(isolens.open("a.zarr").array, values * 0.5 + 1)
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        {"attributes": {"scale_factor": 0.5, "_FillValue": -99}},
+        {"attributes": {"scale_factor": 0.5, "missing_value": -99}},
+        {"attributes": {"scale_factor": 0.5, "_ARRAY_DIMENSIONS": list("zyx")}, "fill_value": -99, "zarr_format": 2},
+    ],
+)
+def test_what_xarray_marks_as_missing_is_nan(layout):
+    values = np.arange(-100, -76, dtype="i2").reshape(2, 3, 4)
+    zarr.create_array("a.zarr", data=values, **layout)
+    assert np.array_equal(isolens.open("a.zarr").array, np.where(values == -99, np.nan, values / 2), equal_nan=True)
+
+
+def test_a_dataset_has_its_axes_by_name_and_says_that_its_coordinates_are_not_applied():
+    values = np.arange(24.0).reshape(2, 3, 4)
+    group = zarr.create_group("a.zarr")
+    group.create_array("at 10:30", data=values, dimension_names=("lon", "lat", "depth"))
+    group.create_array("depth", data=np.array([0, 10, 50, 200]))
+    with pytest.warns(isolens.IsolensWarning, match="coordinates are not applied"):
+        assert np.array_equal(isolens.open("a.zarr").array, values.T)
+
+
+def test_the_channels_of_an_early_flat_image_are_no_slices():
+    group = zarr.create_group("a.zarr", zarr_format=2, attributes={"multiscales": [{"datasets": [{"path": "0"}]}]})
+    group.create_array("0", data=np.ones((1, 4, 1, 6, 8)))
+    with pytest.raises(isolens.InputError, match="2D image"):
+        isolens.open("a.zarr")
+
+
+def test_a_scale_that_was_corrected_later_counts():
+    np.save("a.npy", ball())
+    command("convert", "a.npy", "--index-to-world", "0,1,0,0,1,0,0,0,0,0,1,0", "-o", "a.zarr")
+    assert command("info", "a.zarr")["index_to_world"][0] == [0, 1, 0, 0]
+    attributes = json.loads(Path("a.zarr/.zattrs").read_text())
+    attributes["multiscales"][0]["datasets"][0]["coordinateTransformations"][0]["scale"] = [1, 1, 5, 2, 2]
+    Path("a.zarr/.zattrs").write_text(json.dumps(attributes))
+    with pytest.warns(isolens.IsolensWarning, match="scale was changed"):
+        assert tuple(isolens.open("a.zarr").spacing) == (2, 2, 5)
+
+
 def test_labels_in_a_corner_of_a_large_store_are_found_and_never_averaged():
     array = zarr.create_array("a.zarr", shape=(560, 560, 560), dtype="u1", chunks=(70, 70, 70))
     array[3:40, 3:40, 3:20], array[3:40, 3:40, 21:45], array[3:40, 41:60, 3:45] = 10, 77, 200
@@ -207,6 +248,23 @@ def test_a_server_gives_the_array(server, layout, has_ranges):
     server.has_ranges = has_ranges
     values = write_array("a.zarr", **LAYOUTS[layout])
     assert np.array_equal(isolens.open(server.url).array, values)
+
+
+def test_nested_chunks_are_found_though_the_metadata_does_not_say_so(server):
+    values = write_array("a.zarr", **LAYOUTS["2 lz4"])
+    description = json.loads(Path("a.zarr/.zarray").read_text())
+    del description["dimension_separator"]
+    Path("a.zarr/.zarray").write_text(json.dumps(description))
+    assert np.array_equal(isolens.open("a.zarr").array, values)
+    assert np.array_equal(isolens.open(server.url).array, values)
+
+
+def test_a_server_offers_each_image_of_bioformats2raw(server):
+    group = zarr.create_group("a.zarr", zarr_format=2, attributes={"bioformats2raw.layout": 3})
+    for number in range(3):
+        image = group.create_group(str(number), attributes={"multiscales": [{"datasets": [{"path": "0"}]}]})
+        image.create_array("0", data=np.full((1, 1, 2, 3, 4), number))
+    assert isolens.open(server.url, array="2").array.max() == 2
 
 
 def test_a_request_is_tried_again_and_then_is_an_error(server):

@@ -16,9 +16,9 @@ std::string text_of(const Json& json) {
 }
 
 Json axes_of(const VolumeInfo& volume) {
-  const std::map<std::string, std::string> long_names{{"m", "meter"},       {"cm", "centimeter"},
-                                                      {"mm", "millimeter"}, {"um", "micrometer"},
-                                                      {"nm", "nanometer"},  {"pm", "picometer"}};
+  const std::map<std::string, std::string> long_names{
+      {"m", "meter"},      {"cm", "centimeter"}, {"mm", "millimeter"}, {"um", "micrometer"},
+      {"nm", "nanometer"}, {"pm", "picometer"},  {"km", "kilometer"},  {"in", "inch"}};
   Json axes{{{"name", "t"}, {"type", "time"}}, {{"name", "c"}, {"type", "channel"}}};
   for (const char* name : {"z", "y", "x"}) {
     axes.push_back({{"name", name}, {"type", "space"}});

@@ -227,6 +227,11 @@ std::string ArrayLayout::key_of(const Extent& place) const {
   return joined_key(key, name);
 }
 
+uint64_t most_stored_bytes(const ArrayLayout& layout) {
+  constexpr size_t longest_header = 4096;
+  return layout.chunk_bytes() + layout.chunk_bytes() / 8 + longest_header;
+}
+
 ArrayLayout layout_of(const Node& array) {
   return within(in_quotes(array.file), [&] {
     const JsonNode top(array.description, "");

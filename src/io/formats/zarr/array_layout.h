@@ -47,6 +47,9 @@ struct ArrayLayout {
 /// Throws BadData for what cannot be read, and for sizes that no real array has.
 ArrayLayout layout_of(const Node& array);
 
+/// No codec makes a chunk larger than this.
+uint64_t most_stored_bytes(const ArrayLayout& layout);
+
 uint64_t product_of(const Extent& extent);
 
 }  // namespace isolens::zarr

@@ -47,12 +47,6 @@ class TouchedCells {
   Extent counts_;
 };
 
-/// No codec makes a chunk grow by more than an eighth and a header.
-uint64_t most_stored_bytes(const ArrayLayout& layout) {
-  constexpr size_t longest_header = 4096;
-  return layout.chunk_bytes() + layout.chunk_bytes() / 8 + longest_header;
-}
-
 }  // namespace
 
 ChunkedArray::ChunkedArray(std::shared_ptr<const Store> store, ArrayLayout layout)

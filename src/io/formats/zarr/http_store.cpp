@@ -174,6 +174,9 @@ class HttpStore final : public Store {
                                   : fmt::format("{}-{}", wanted.offset, wanted.offset + wanted.size - 1);
     curl_easy_setopt(handle, CURLOPT_URL, url.c_str());
     curl_easy_setopt(handle, CURLOPT_RANGE, wanted.is_whole() ? nullptr : range.c_str());
+    // Metadata may have been uploaded compressed. A chunk must come as it is stored.
+    curl_easy_setopt(handle, CURLOPT_ACCEPT_ENCODING,
+                     wanted.kind == Wanted::Kind::all_if_known ? "" : nullptr);
     for (size_t tries = 0;; ++tries) {
       progress.check();
       Transfer transfer{handle, wanted, progress};

@@ -101,7 +101,6 @@ std::vector<std::string> named_children(const Node& group) {
   const JsonNode top(group.attributes, "");
   std::vector<std::string> names;
   if (is_ome_image(group)) names.emplace_back("labels");
-  if (top.find("bioformats2raw.layout") && !top.find("plate")) names.emplace_back("0");
   for (const JsonNode& name : entries_of(top, "labels")) names.push_back(name.text());
   for (const auto& [owner, list] : {std::pair("plate", "wells"), std::pair("well", "images")}) {
     for (const JsonNode& entry : top.find(owner) ? entries_of(top.at(owner), list) : std::vector<JsonNode>())

@@ -1,6 +1,8 @@
 #include "io/formats/zarr/zarr.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/matrix.hpp>
 #include <ranges>
@@ -14,6 +16,7 @@
 #include "io/decode/units.h"
 #include "io/formats/zarr/array_source.h"
 #include "io/formats/zarr/ome.h"
+#include "io/formats/zarr/xarray.h"
 #include "io/open/components.h"
 #include "io/open/first_views.h"
 #include "io/sources/region_array.h"
@@ -36,13 +39,21 @@ void find_contents(const Store& store, Node node, int depth, const Progress& pro
       found.push_back(std::move(node));
     return;
   }
-  const std::vector<std::string> names =
-      is_image || store.is_remote() ? named_children(node) : store.children_of(key);
+  const bool is_listed = !is_image && !store.is_remote();
+  std::vector<std::string> names = is_listed ? store.children_of(key) : named_children(node);
+  // bioformats2raw numbers its images from 0, and need not say how many there are.
+  const bool is_numbered = !is_listed && names.empty() && node.attributes.contains("bioformats2raw.layout");
+  while (is_numbered && names.size() < most_listed) names.push_back(std::to_string(names.size()));
   if (is_image) found.push_back(std::move(node));
   for (const std::string& name : names) {
     if (depth == deepest || found.size() >= most_listed) return;
-    if (std::optional<Node> child = read_node(store, joined_key(key, name), progress))
+    // A name from a folder's listing cannot lead out of it, whatever letters it has.
+    const std::string child_key = is_listed ? key + (key.empty() ? "" : "/") + name : joined_key(key, name);
+    if (std::optional<Node> child = read_node(store, child_key, progress)) {
       find_contents(store, std::move(*child), depth + 1, progress, found);
+    } else if (is_numbered) {
+      return;
+    }
   }
 }
 
@@ -85,6 +96,20 @@ struct Level {
   size_t own_axis(size_t stored_axis) const { return kept[kept.size() - 1 - stored_axis]; }
 };
 
+/// Early writers of OME-Zarr put chunks in nested folders, and did not say so.
+bool has_nested_chunks(const Store& store, const ArrayLayout& layout, const Progress& progress) {
+  if (!store.is_remote()) return !store.children_of(layout.key).empty();
+  ArrayLayout nested = layout;
+  nested.separator = '/';
+  const Wanted whole{Wanted::Kind::all_if_known, most_stored_bytes(layout)};
+  // A server lists nothing, so the first chunk is tried, and the middle one since corners are often empty.
+  Extent middle;
+  for (size_t axis = 0; axis < layout.shape.size(); ++axis)
+    middle.push_back(layout.shape[axis] / 2 / layout.file[axis]);
+  return store.get(nested.key_of(Extent(middle.size(), 0)), whole, progress) ||
+         store.get(nested.key_of(middle), whole, progress);
+}
+
 std::vector<Level> levels_of(const Store& store, const OmeImage& image, const Progress& progress) {
   constexpr size_t most_levels = 32;
   if (image.levels.size() > most_levels) refuse("its pyramid is past the limit of {} levels", most_levels);
@@ -94,6 +119,9 @@ std::vector<Level> levels_of(const Store& store, const OmeImage& image, const Pr
     if (!array || !array->is_array)
       refuse("the array {} of its pyramid is missing", in_quotes(placement.key));
     Level level{array->file, layout_of(*array), placement};
+    if (array->version == 2 && !array->description.contains("dimension_separator") &&
+        has_nested_chunks(store, level.layout, progress))
+      level.layout.separator = '/';
     const Extent& shape = level.layout.shape;
     const size_t rank = !image.axes.empty() ? image.axes.size()
                         : levels.empty()    ? shape.size()
@@ -119,18 +147,23 @@ std::string named_order(const OmeImage& image, bool is_ome, const Level& level) 
   if (all.empty() && is_ome && level.layout.shape.size() == 5) all = "tczyx";
   for (size_t axis = all.size(); axis < level.layout.axis_names.size(); ++axis) {
     const std::string name = lower_case(level.layout.axis_names[axis]);
-    all += is_one_of(name, "x y z t c time channel") ? name.front() : '?';
+    all += is_one_of(name, "x y z t c time channel") ? name.front()
+           : is_one_of(name, "lon longitude")        ? 'x'
+           : is_one_of(name, "lat latitude")         ? 'y'
+                                                     : '?';
   }
   std::string order;
   for (const size_t axis : level.kept) order += axis < all.size() ? all[axis] : '?';
   const auto has_once = [&](char letter) { return std::ranges::count(order, letter) == 1; };
+  // The third axis of space has many names, such as depth or level.
+  if (!has_once('z') && has_once('?')) std::ranges::replace(order, '?', 'z');
   if (std::ranges::all_of(std::string_view("xyz"), has_once)) {
     std::ranges::replace(order, '?', 't');
     return order;
   }
-  if (is_ome && !image.axes.empty())
+  if (is_ome && !all.empty())
     refuse("it is a 2D image ({} along {}), and a surface needs a 3D volume", shape_text(level.layout.shape),
-           image.axes);
+           all);
   return {};
 }
 
@@ -149,10 +182,20 @@ std::optional<glm::dmat4> placement_of(const Level& level, const StoredArray& ar
     const size_t own = level.own_axis(array.spatial_axes[axis]);
     const std::optional<LengthUnit> unit = unit_along(axis);
     const double to_unit_of_x = unit && unit_of_x ? unit->millimetres / unit_of_x->millimetres : 1;
+    if (unit.has_value() != unit_of_x.has_value())
+      warnings.push_back(
+          fmt::format("the units of x and {} cannot be compared, and are taken to be the same", "xyz"[axis]));
     scale[axis] = level.placement.scale[own] * to_unit_of_x;
     origin[axis] = level.placement.translation[own] * to_unit_of_x;
   }
   return glm::translate(glm::dmat4(1), origin) * grid_placement(scale, warnings);
+}
+
+bool has_spacing_of(const glm::dmat4& one, const glm::dmat4& other) {
+  constexpr double tolerance = 1e-6;
+  return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+    return std::abs(glm::length(one[axis]) / glm::length(other[axis]) - 1) < tolerance;
+  });
 }
 
 void place_levels(std::span<const Level> levels, const StoredArray& finest, const OmeImage& image,
@@ -160,7 +203,12 @@ void place_levels(std::span<const Level> levels, const StoredArray& finest, cons
   const std::optional<glm::dmat4> placement = placement_of(levels.front(), finest, image, volume.warnings);
   // Writers must give a scale, and give 1 where they know none.
   if (placement && (placement != glm::dmat4(1) || !volume.units.empty())) place_volume(volume, *placement);
-  if (image.index_to_world) place_volume(volume, *image.index_to_world);
+  if (image.index_to_world && (!placement || has_spacing_of(*image.index_to_world, *placement))) {
+    place_volume(volume, *image.index_to_world);
+  } else if (image.index_to_world) {
+    volume.warnings.emplace_back(
+        "its scale was changed after isolens wrote it, so its turn and mirroring are dropped");
+  }
   volume.is_lps = image.is_lps;
   for (const Level& level : levels.subspan(1)) {
     StoredArray array = finest;
@@ -228,16 +276,12 @@ Volume read_zarr(const std::string& location, ReadRequest& request, const Progre
   store->stamp(content.file, request);
   volume.format = is_ome ? "OME-Zarr" : "Zarr";
   if (is_ome) describe_image(image, levels.front(), finest, volume);
-  // xarray packs values as NetCDF does.
-  const JsonNode attributes(content.attributes, "");
-  if (const auto slope = attributes.find("scale_factor"); slope && !is_ome) {
-    if (slope->number() == 0) slope->reject("a number other than zero");
-    volume.slope = slope->number();
-  }
-  if (const auto intercept = attributes.find("add_offset"); intercept && !is_ome)
-    volume.intercept = intercept->number();
   place_levels(levels, finest, image, volume);
   attach_arrays(store, arrays, std::move(axes), volume, progress);
+  if (!is_ome) {
+    unpack_values(content, volume);
+    warn_of_coordinates(*store, levels.front().layout, progress, volume.warnings);
+  }
   volume.is_time_series = order.find('t') != std::string::npos && !request.has("axes");
   if (image.channels.size() == 1 && components.count < 2) volume.channels = image.channels;
   choose_component(volume, components, request);
