@@ -1,10 +1,15 @@
+#include <fmt/format.h>
+
+#include <cmath>
 #include <fstream>
+#include <numbers>
 #include <numeric>
 
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <nlohmann/json.hpp>
 
+#include "io/derive/crystal.h"
 #include "io/scene/open_scene.h"
 #include "scene/fit_colouring.h"
 #include "tests/io/fixtures.h"
@@ -44,6 +49,81 @@ TEST_CASE("A chain goes on after a TER record at a gap", "[io][models]") {
   const auto model = open_bytes(replaced(std::string(small_pdb), "ATOM      4", "TER\nATOM      4"), "a.pdb");
   CHECK(model->structure->residues[1].kind == Residue::Kind::polymer);
   CHECK(model->structure->residues[2].kind == Residue::Kind::ligand);
+}
+
+/// The name fills four columns, and the record has no element.
+std::string atom_record(std::string_view name, std::string_view residue, int number,
+                        std::string_view end = "") {
+  return fmt::format("ATOM      1 {:4} {:4} {:4}    {:8.3f}   0.000   0.000  1.00  0.00      {}\n", name,
+                     residue, number, 4.0 * number, end);
+}
+
+TEST_CASE("Molecules that share a chain's name and its numbers stay apart", "[io][models]") {
+  const auto chain = [](std::string_view end) {
+    return atom_record(" CA", "ALA", 1, end) + atom_record(" CA", "GLY", 2, end);
+  };
+  for (const std::string& text :
+       {chain("") + "TER\n" + atom_record(" CA", "MET", 0) + atom_record(" CA", "ALA", 1),
+        chain("PROA") + chain("PROB")}) {
+    const auto model = open_bytes(text, "a.pdb");
+    CHECK(model->structure->chains == std::vector<std::string>{"", "#2"});
+    CHECK(model->structure->count_residues() == 4);
+  }
+}
+
+TEST_CASE("Frames that end with END are models", "[io][models]") {
+  const std::string first = atom_record(" CA", "ALA", 1) + "END\n";
+  CHECK(open_bytes(first, "a.pdb")->warnings.empty());
+  const std::string both = first + atom_record(" CA", "ALA", 2) + "END\n";
+  CHECK_THAT(open_bytes(both, "a.pdb")->warnings.at(0), ContainsSubstring("2 models"));
+  CHECK(open_bytes(both, "a.pdb", {{"series", "2"}})->atoms.at(0).position.x == 8);
+}
+
+TEST_CASE("The atoms of a simulation have the elements that their names mean", "[io][models]") {
+  const auto model =
+      open_bytes(atom_record("CA", "ALA", 1) + atom_record("HG", "SER", 2) + atom_record(" CA", "CA", 3) +
+                     atom_record(" Na+", "Na+", 4) + atom_record(" CLA", "CLA", 5) +
+                     atom_record(" OH2", "TIP3", 6) + atom_record("OW", "SOL", 7),
+                 "a.pdb");
+  std::vector<int> elements;
+  std::ranges::transform(model->atoms, std::back_inserter(elements), &Atom::atomic_number);
+  CHECK(elements == std::vector{6, 1, 20, 11, 17, 8, 8});
+  CHECK(model->structure->chains.size() == 1);
+  CHECK(std::ranges::count(model->structure->residues, Residue::Kind::water, &Residue::kind) == 2);
+}
+
+TEST_CASE("An old entry of the archive has the numbers of its lines where elements now stand",
+          "[io][models]") {
+  const std::string header = fmt::format("{:62}1GDR      1GDR   1\n", "HEADER    OLD");
+  CHECK(open_bytes(header + atom_record(" CA", "ALA", 1, "1GDR 190"), "a.pdb")->atoms.at(0).atomic_number ==
+        6);
+}
+
+TEST_CASE("An mmCIF file says what it lacks, and what is left unread", "[io][models]") {
+  std::string block = "data_a\nloop_\n";
+  for (const char* const column : {"id", "type_symbol", "label_atom_id", "label_alt_id", "label_comp_id",
+                                   "label_asym_id", "label_seq_id", "Cartn_x", "Cartn_y", "Cartn_z"})
+    block += fmt::format("_atom_site.{}\n", column);
+  block += "1 C CA . ALA A 1 0 0 0\n";
+  CHECK(open_bytes(block, "a.cif")->warnings.empty());
+  CHECK_THAT(open_bytes(block + replaced(block, "data_a", "data_b"), "a.cif")->warnings.at(0),
+             ContainsSubstring("2 data blocks"));
+  CHECK_THAT(refusal_of_bytes(replaced(block, "label_alt_id", "other"), "a.cif"),
+             ContainsSubstring("label_alt_id"));
+}
+
+TEST_CASE("A map that lacks the symmetry of its header is expanded with a warning", "[io][models]") {
+  // P -1 takes each voxel to its opposite, at which a cosine is the same and a sine is not.
+  for (const bool is_even : {true, false}) {
+    Volume map(
+        VolumeInfo{.dims = {8, 8, 6}, .crystal = CrystalGrid{.space_group = 2, .sampling = glm::ivec3(8)}});
+    auto* const values = reinterpret_cast<float*>(map.allocate_voxels());
+    for (size_t voxel = 0; voxel < map.voxels_per_frame(); ++voxel) {
+      const float angle = static_cast<float>(voxel % 8) * std::numbers::pi_v<float> / 4;
+      values[voxel] = is_even ? std::cos(angle) : std::sin(angle);
+    }
+    CHECK(whole_cell(map, Progress()).warnings.size() == (is_even ? 0 : 1));
+  }
 }
 
 TEST_CASE("A bad model is refused with the place and the cause", "[io][models]") {

@@ -82,6 +82,34 @@ double value_by_symmetry(const kernels::Voxels& stored, const CrystalGrid& cryst
   return NAN;
 }
 
+/// Compares some stored voxels with those of their copies that are stored too.
+bool has_symmetry(const kernels::Voxels& stored, const CrystalGrid& crystal,
+                  std::span<const GridOperation> operations) {
+  constexpr int samples_across = 24;
+  // Unrelated values differ by 1.4 times their deviation, and true copies only by rounding.
+  constexpr double most_share_of_variance = 0.1;
+  const glm::ivec3 dims(stored.dims.x, stored.dims.y, stored.dims.z);
+  const glm::ivec3 step = dims / samples_across + 1;
+  const IndexBox samples{.dims = (dims - 1) / step + 1};
+  double count = 0;
+  double sum = 0;
+  double squares = 0;
+  double squared_differences = 0;
+  for (size_t sample = 0; sample < samples.count(); ++sample) {
+    const glm::ivec3 voxel = samples.voxel_at(sample) * step;
+    const double value = kernels::voxel_value(stored, {voxel.x, voxel.y, voxel.z});
+    const double difference =
+        value - value_by_symmetry(stored, crystal, operations.subspan(1), voxel + crystal.start);
+    if (!std::isfinite(difference)) continue;
+    count += 1;
+    sum += value;
+    squares += value * value;
+    squared_differences += difference * difference;
+  }
+  return squared_differences == 0 ||
+         squared_differences < most_share_of_variance * (squares - sum * sum / count);
+}
+
 std::vector<Atom> repeated_atoms(const VolumeInfo& cell, const glm::ivec3& repeats) {
   constexpr double most_atoms = 5e6;
   if (static_cast<double>(cell.atoms.size()) * repeats.x * repeats.y * repeats.z > most_atoms)
@@ -116,6 +144,12 @@ Volume whole_cell(const Volume& volume, const Progress& progress) {
   const size_t area = static_cast<size_t>(cell.dims.x) * cell.dims.y;
   for (int frame = 0; frame < cell.frames; ++frame) {
     const FrameVoxels stored = volume.load_frame(frame, progress);
+    // Phenix writes the number of the standard setting for a map in any other.
+    if (frame == 0 && !has_symmetry(stored.voxels(), crystal, operations))
+      cell.warnings.push_back(
+          fmt::format("its voxels lack the symmetry of {}, which its header names, so it is likely to be "
+                      "wrong where that has filled it in",
+                      gemmi::get_spacegroup_by_number(crystal.space_group).xhm()));
     for_each_chunk(cell.dims.z, 1, [&](size_t z, size_t /*end*/) {
       progress.check();
       float* next = values + frame * cell.voxels_per_frame() + z * area;

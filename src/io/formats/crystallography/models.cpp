@@ -1,7 +1,6 @@
 #include "io/formats/crystallography/models.h"
 
 #include <fmt/format.h>
-#include <ranges>
 
 #include <algorithm>
 #include <gemmi/mmcif.hpp>
@@ -12,9 +11,11 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <map>
 #include <set>
+#include <span>
 
 #include "io/decode/geometry.h"
 #include "io/decode/message.h"
+#include "io/formats/crystallography/pdb_text.h"
 #include "io/formats/crystallography/whole_file.h"
 #include "io/open/first_views.h"
 #include "mesh/bonds.h"
@@ -34,30 +35,8 @@ std::string model_text(Source& source) {
   return text;
 }
 
-/// gemmi reads a coordinate that is no number as zero, which would put an atom in the wrong place unnoticed.
-void check_pdb_coordinates(std::string_view text) {
-  constexpr size_t first_column = 30;
-  constexpr size_t width = 8;
-  size_t number = 0;
-  for (const auto part : std::views::split(text, '\n')) {
-    const std::string_view line(part.begin(), part.end());
-    ++number;
-    if (!line.starts_with("ATOM ") && !line.starts_with("HETATM")) continue;
-    for (size_t axis = 0; axis < 3; ++axis) {
-      const std::string_view field = line.substr(std::min(first_column + axis * width, line.size()), width);
-      const bool is_plain = field.find_first_not_of(" +-.0123456789") == std::string_view::npos &&
-                            trimmed(field).find_first_of("+-", 1) == std::string_view::npos;
-      if (field.size() < width || !is_plain || !to_number<double>(trimmed(field))) {
-        refuse("line {}: columns {} to {} must hold the atom's {}, but hold {}", number,
-               first_column + axis * width + 1, first_column + (axis + 1) * width, "xyz"[axis],
-               in_quotes(field));
-      }
-    }
-  }
-}
-
 Residue::Kind kind_of(const gemmi::Residue& residue) {
-  if (residue.is_water()) return Residue::Kind::water;
+  if (is_water_name(residue.name)) return Residue::Kind::water;
   const gemmi::ResidueInfo& known = gemmi::find_tabulated_residue(residue.name);
   const bool is_monomer = known.is_amino_acid() || known.is_nucleic_acid();
   // gemmi takes all that follows a TER record for ligands, but some programs write one at each gap in a
@@ -74,9 +53,13 @@ Residue::Kind kind_of(const gemmi::Residue& residue) {
 class ModelBuilder {
  public:
   void add(const gemmi::Chain& chain) {
-    const auto [known, is_new] = chain_numbers_.try_emplace(chain.name, structure_.chains.size());
-    if (is_new) structure_.chains.push_back(printable(chain.name));
-    for (const gemmi::Residue& residue : chain.residues) add(residue, known->second);
+    for (auto first = chain.residues.begin(); first != chain.residues.end();) {
+      const auto end = std::find_if(first, chain.residues.end(), [&](const gemmi::Residue& residue) {
+        return residue.segment != first->segment;
+      });
+      add_part(chain.name, {first, end});
+      first = end;
+    }
   }
 
   Volume finish(const gemmi::UnitCell& cell) && {
@@ -97,6 +80,34 @@ class ModelBuilder {
   }
 
  private:
+  /// It is a residue's number and its insertion code.
+  using Address = std::pair<int, char>;
+
+  /// This is the latest chain of one name.
+  struct NamedChain {
+    uint32_t number = 0;
+    int copies = 0;
+    std::set<Address> addresses;
+  };
+
+  /// A part that repeats its chain's numbers is another molecule, such as the second half of a dimer.
+  void add_part(const std::string& name, std::span<const gemmi::Residue> residues) {
+    std::set<Address> addresses;
+    for (const gemmi::Residue& residue : residues) {
+      if (kind_of(residue) == Residue::Kind::polymer)
+        addresses.emplace(residue.seqid.num.value, residue.seqid.icode);
+    }
+    NamedChain& chain = chains_[name];
+    const auto is_taken = [&](const Address& address) { return chain.addresses.contains(address); };
+    if (chain.copies == 0 || std::ranges::any_of(addresses, is_taken)) {
+      chain = {static_cast<uint32_t>(structure_.chains.size()), chain.copies + 1};
+      structure_.chains.push_back(printable(name) +
+                                  (chain.copies > 1 ? fmt::format("#{}", chain.copies) : ""));
+    }
+    chain.addresses.merge(addresses);
+    for (const gemmi::Residue& residue : residues) add(residue, chain.number);
+  }
+
   void add(const gemmi::Residue& given, uint32_t chain) {
     const auto index = static_cast<uint32_t>(structure_.residues.size());
     Residue& residue = structure_.residues.emplace_back(
@@ -142,7 +153,7 @@ class ModelBuilder {
 
   Volume volume_;
   Structure structure_;
-  std::map<std::string, uint32_t> chain_numbers_;
+  std::map<std::string, NamedChain> chains_;
   std::set<int> elements_;
   std::vector<char> conformers_;
 };
@@ -177,25 +188,38 @@ bool is_cif(std::string_view head) {
 }
 
 Volume read_pdb(Source& source, ReadRequest& request) {
-  const std::string text = model_text(source);
-  check_pdb_coordinates(text);
-  return model_volume(
-      through_gemmi([&] { return gemmi::read_pdb_from_memory(text.data(), text.size(), "line"); }), request);
+  const StandardPdb pdb = standardise_pdb(model_text(source));
+  const gemmi::Structure structure = through_gemmi([&] {
+    return gemmi::read_pdb_from_memory(pdb.text.data(), pdb.text.size(), "line",
+                                       {.split_chain_on_ter = pdb.repeats_chains});
+  });
+  return model_volume(structure, request);
 }
 
 Volume read_cif(Source& source, ReadRequest& request) {
   const std::string text = model_text(source);
+  const auto has_atoms = [](const gemmi::cif::Block& block) { return block.has_tag("_atom_site.Cartn_x"); };
+  ptrdiff_t blocks = 0;
   const gemmi::Structure structure = through_gemmi([&] {
     gemmi::cif::Document document = gemmi::read_cif_from_memory(text.data(), text.size(), "line");
-    const auto block = std::ranges::find_if(
-        document.blocks, [](const gemmi::cif::Block& one) { return one.has_tag("_atom_site.Cartn_x"); });
+    const auto block = std::ranges::find_if(document.blocks, has_atoms);
+    blocks = std::ranges::count_if(document.blocks, has_atoms);
     if (block == document.blocks.end())
       throw std::runtime_error(
           "it has no _atom_site.Cartn_x, so it is no mmCIF model. For reflections, gemmi cif2mtz makes an "
           "MTZ file");
+    // gemmi finds no atoms at all without one of these.
+    for (const std::string column : {"id", "type_symbol", "label_alt_id", "label_asym_id"}) {
+      if (!block->has_tag("_atom_site." + column))
+        throw std::runtime_error("it lacks the column _atom_site." + column);
+    }
     return gemmi::make_structure_from_block(*block);
   });
-  return model_volume(structure, request);
+  Volume volume = model_volume(structure, request);
+  if (blocks > 1)
+    volume.warnings.push_back(
+        fmt::format("it has {} data blocks with atoms, and only the first is read", blocks));
+  return volume;
 }
 
 }  // namespace isolens

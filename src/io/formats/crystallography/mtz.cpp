@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <complex>
 #include <cstring>
 #include <gemmi/fourier.hpp>
@@ -61,7 +62,8 @@ std::vector<Coefficients> find_coefficients(const gemmi::Mtz& mtz) {
 }
 
 std::vector<Coefficients> choose_maps(std::vector<Coefficients> all, ReadRequest& request, Volume& volume) {
-  const bool has_both = all.size() > 1 && all[0].is_main() && all[1].is_difference();
+  const auto difference = std::ranges::find_if(all, &Coefficients::is_difference);
+  const bool has_both = all.front().is_main() && difference != all.end();
   Alternatives alternatives;
   if (has_both) alternatives.push_back({"maps", "the 2Fo-Fc map and the difference map"});
   for (const Coefficients& pair : all) alternatives.push_back({pair.name(), ""});
@@ -69,7 +71,7 @@ std::vector<Coefficients> choose_maps(std::vector<Coefficients> all, ReadRequest
                             ? request.choose("array", std::move(alternatives))
                             : request.choose_or_warn("array", std::move(alternatives), 0,
                                                      "pairs of amplitudes and phases", volume.warnings);
-  if (has_both && chosen == 0) return {all[0], all[1]};
+  if (has_both && chosen == 0) return {all.front(), *difference};
   return {all[chosen - (has_both ? 1 : 0)]};
 }
 
@@ -122,6 +124,10 @@ Volume read_mtz(Source& source, ReadRequest& request) {
     if (!std::all_of(&mtz.data[row], &mtz.data[row + 3],
                      [](float index) { return std::abs(index) <= largest_index; }))
       refuse("reflection {} has an index past the limit of {}", row / mtz.columns.size() + 1, largest_index);
+  }
+  // A file may mark what is missing with a number in place of NaN. The first three columns are the indices.
+  for (size_t place = 0; place < mtz.data.size(); ++place) {
+    if (mtz.data[place] == mtz.valm && place % mtz.columns.size() >= 3) mtz.data[place] = NAN;
   }
   const gemmi::UnitCell& cell = mtz.cell;
   const gemmi::MtzDataProxy data{mtz};

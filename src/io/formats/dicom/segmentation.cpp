@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <ranges>
 
 #include "base/os/large_memory.h"
 #include "io/decode/geometry.h"
@@ -55,6 +56,24 @@ std::map<uint16_t, LabelLook> described_segments(const DicomFile& file) {
         colour_from_lab(item.numbers(segment_colour))};
   }
   return segments;
+}
+
+/// The frames of a segment are united plane by plane, which is right only for one whole segmentation.
+void warn_of_misread_frames(const DicomFile& file, const SparseStack& stack,
+                            std::vector<std::string>& warnings) {
+  if (!file.text(concatenation_uid).empty())
+    warnings.emplace_back("it is one part of a concatenation, and the other parts are not read");
+  const size_t frames = stack.planes.size();
+  const auto is_later = [&](size_t frame) {
+    return file.number(temporal_index, 1, frame) != file.number(temporal_index, 1);
+  };
+  if (std::ranges::any_of(std::views::iota(size_t{0}, frames), is_later))
+    warnings.emplace_back("its frames are of several times, whose segments are shown together");
+  const uint64_t area = stack.shape.width * stack.shape.height;
+  const uint64_t even_bytes = (area * frames + 15) / 16 * 2;
+  if (file.number(bits_allocated, 0) == 1 && area % 8 != 0 && file.pixels.front().size > even_bytes)
+    warnings.emplace_back(
+        "it has more bytes than its bits need; if its writer padded the frames, they are shifted");
 }
 
 /// Neighbouring voxels of one stored value. A segment fills little of its frames, so these take little room.
@@ -130,6 +149,7 @@ Volume read_dicom_segmentation(const DicomFile& file, ReadRequest& request, Prog
   if (!is_one_of(type, "BINARY FRACTIONAL LABELMAP"))
     refuse("its SegmentationType, {}, is not supported", in_quotes(type));
   const SparseStack stack = stack_sparse_frames(file, volume.warnings);
+  warn_of_misread_frames(file, stack, volume.warnings);
   const std::map<uint16_t, LabelLook> described = described_segments(file);
   // One segment's fractions make a finer surface than its labels would, and release 0.1 read them so.
   const bool keeps_fractions = type == "FRACTIONAL" && request.take("values").value_or(
