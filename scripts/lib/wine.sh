@@ -4,9 +4,10 @@
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
+# usage: use_wine NAME_OF_PREFIX
 use_wine() {
   have wine || die "Wine is not installed"
-  export WINEPREFIX=$build_root/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+  export WINEPREFIX=$build_root/$1 WINEDEBUG=-all LC_ALL=C.UTF-8
   # Wine would otherwise offer to fetch Mono and Gecko, and add entries to the desktop's menus.
   export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=d'
   if [[ ! -f $WINEPREFIX/isolens-stamp ]]; then

@@ -9,6 +9,7 @@
 #include "io/scene/scene_text.h"
 #include "io/writers/png.h"
 #include "tests/cli/program.h"
+#include "tests/support/tested_program.h"
 
 namespace isolens::test {
 namespace {
@@ -40,15 +41,17 @@ class Baselines : public Sandbox {
 };
 
 TEST_CASE_METHOD(Baselines, "test passes, fails with the causes, and updates", "[cli]") {
-  CHECK(run_test().out == "PASS    base/a&b.png\nPASS    base/ball.png\n2 passed, 0 failed\n");
+  const std::string base = tests_windows_program() ? "base\\" : "base/";
+  CHECK(run_test().out == fmt::format("PASS    {0}a&b.png\nPASS    {0}ball.png\n2 passed, 0 failed\n", base));
   const std::string before = read("base/a&b.png");
 
   write("out/field.nrrd", spikes(10, 0));
   const Outcome outcome = run_test({"--junit", "reports/r.xml", "--html", "reports/r.html"});
   CHECK(outcome.exit_code == 1);
-  for (const char* part : {"FAIL    base/a&b.png", "pixels differ", "the volume's hash changed",
-                           "vertex count went from 12 to 6", "area went from 3.46410162 to 1.73205081 (-50%)",
-                           "pieces went from 2 to 1", "1 passed, 1 failed"}) {
+  CHECK_THAT(outcome.out, ContainsSubstring("FAIL    " + base + "a&b.png"));
+  for (const char* part :
+       {"pixels differ", "the volume's hash changed", "vertex count went from 12 to 6",
+        "area went from 3.46410162 to 1.73205081 (-50%)", "pieces went from 2 to 1", "1 passed, 1 failed"}) {
     CHECK_THAT(outcome.out, ContainsSubstring(part));
   }
   CHECK((read("base/a&b.png") == before));
