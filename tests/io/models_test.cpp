@@ -71,12 +71,19 @@ TEST_CASE("Molecules that share a chain's name and its numbers stay apart", "[io
   }
 }
 
+TEST_CASE("Hydrogens that were added without a segment stay in their chain", "[io][models]") {
+  const auto model = open_bytes(atom_record(" CA", "ALA", 1, "A") + atom_record(" HA", "ALA", 1), "a.pdb");
+  CHECK(model->structure->chains.size() == 1);
+}
+
 TEST_CASE("Frames that end with END are models", "[io][models]") {
   const std::string first = atom_record(" CA", "ALA", 1) + "END\n";
   CHECK(open_bytes(first, "a.pdb")->warnings.empty());
   const std::string both = first + atom_record(" CA", "ALA", 2) + "END\n";
   CHECK_THAT(open_bytes(both, "a.pdb")->warnings.at(0), ContainsSubstring("2 models"));
   CHECK(open_bytes(both, "a.pdb", {{"series", "2"}})->atoms.at(0).position.x == 8);
+  const std::string numbered = "MODEL        1\n" + replaced(first, "END", "ENDMDL\nEND");
+  CHECK_THAT(open_bytes(numbered + numbered, "a.pdb")->warnings.at(0), ContainsSubstring("2 models"));
 }
 
 TEST_CASE("The atoms of a simulation have the elements that their names mean", "[io][models]") {

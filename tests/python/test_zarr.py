@@ -152,6 +152,16 @@ def test_what_xarray_marks_as_missing_is_nan(layout):
     assert np.array_equal(isolens.open("a.zarr").array, np.where(values == -99, np.nan, values / 2), equal_nan=True)
 
 
+def test_neither_a_stray_folder_nor_a_fill_value_of_zero_blanks_an_array():
+    values = np.arange(24.0).reshape(2, 3, 4)
+    zarr.create_array("a.zarr", data=values, zarr_format=2, fill_value=0, attributes={"_ARRAY_DIMENSIONS": list("zyx")})
+    description = json.loads(Path("a.zarr/.zarray").read_text())
+    del description["dimension_separator"]
+    Path("a.zarr/.zarray").write_text(json.dumps(description))
+    Path("a.zarr/.ipynb_checkpoints").mkdir()
+    assert np.array_equal(isolens.open("a.zarr").array, values)
+
+
 def test_a_dataset_has_its_axes_by_name_and_says_that_its_coordinates_are_not_applied():
     values = np.arange(24.0).reshape(2, 3, 4)
     group = zarr.create_group("a.zarr")

@@ -36,7 +36,10 @@ std::string model_text(Source& source) {
 }
 
 Residue::Kind kind_of(const gemmi::Residue& residue) {
-  if (is_water_name(residue.name)) return Residue::Kind::water;
+  // A few names of models of water are those of ligands too. No such model has more sites than this.
+  constexpr size_t most_sites_of_water = 5;
+  if (residue.is_water() || (is_water_name(residue.name) && residue.atoms.size() <= most_sites_of_water))
+    return Residue::Kind::water;
   const gemmi::ResidueInfo& known = gemmi::find_tabulated_residue(residue.name);
   const bool is_monomer = known.is_amino_acid() || known.is_nucleic_acid();
   // gemmi takes all that follows a TER record for ligands, but some programs write one at each gap in a
@@ -48,6 +51,10 @@ Residue::Kind kind_of(const gemmi::Residue& residue) {
                  ((is_monomer || residue.het_flag == 'A') && !is_apart)
              ? Residue::Kind::polymer
              : Residue::Kind::ligand;
+}
+
+bool is_on_trace(const gemmi::Atom& atom) {
+  return (atom.name == "CA" && atom.element == gemmi::El::C) || atom.name == "P";
 }
 
 class ModelBuilder {
@@ -94,7 +101,7 @@ class ModelBuilder {
   void add_part(const std::string& name, std::span<const gemmi::Residue> residues) {
     std::set<Address> addresses;
     for (const gemmi::Residue& residue : residues) {
-      if (kind_of(residue) == Residue::Kind::polymer)
+      if (kind_of(residue) == Residue::Kind::polymer && std::ranges::any_of(residue.atoms, is_on_trace))
         addresses.emplace(residue.seqid.num.value, residue.seqid.icode);
     }
     NamedChain& chain = chains_[name];
@@ -118,8 +125,8 @@ class ModelBuilder {
       const glm::dvec3 position(atom.pos.x, atom.pos.y, atom.pos.z);
       if (!glm::all(glm::lessThan(glm::abs(position), glm::dvec3(largest_coordinate))))
         refuse("atom {} of {} has no usable position", in_quotes(atom.name), structure_.title_of(index));
-      const bool is_on_trace = (atom.name == "CA" && atom.element == gemmi::El::C) || atom.name == "P";
-      if (is_on_trace && residue.kind == Residue::Kind::polymer && residue.trace_atom == Residue::no_atom)
+      if (is_on_trace(atom) && residue.kind == Residue::Kind::polymer &&
+          residue.trace_atom == Residue::no_atom)
         residue.trace_atom = static_cast<uint32_t>(volume_.atoms.size());
       volume_.atoms.push_back({atom.element.atomic_number(), position});
       elements_.insert(atom.element.atomic_number());

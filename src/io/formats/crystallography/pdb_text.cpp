@@ -8,6 +8,7 @@
 #include <map>
 #include <ranges>
 #include <unordered_map>
+#include <utility>
 
 #include "io/decode/message.h"
 #include "io/decode/text.h"
@@ -87,6 +88,7 @@ StandardPdb standardise_pdb(std::string_view text) {
   StandardPdb standard;
   standard.text.reserve(text.size());
   std::unordered_map<std::string, size_t> run_of_residue;
+  bool has_cell = false;
   size_t run = 0;
   size_t number = 0;
   for (const auto part : std::views::split(text, '\n')) {
@@ -94,8 +96,10 @@ StandardPdb standardise_pdb(std::string_view text) {
     ++number;
     if (line.ends_with('\r')) line.pop_back();
     if (has_numbered_lines) line.resize(std::min(line.size(), segment.first));
-    // gemmi stops at END, with which some programs end each frame.
-    if (trimmed(line) == "END") line = "ENDMDL";
+    // Some programs end each frame with END, where gemmi would stop, or give all frames one number.
+    if (trimmed(line) == "END" || line.starts_with("MODEL")) line = "ENDMDL";
+    // Each frame may have a cell of its own, and gemmi would keep the last.
+    if (line.starts_with("CRYST1") && std::exchange(has_cell, true)) line = "REMARK";
     if (line.starts_with("ENDMDL")) run_of_residue.clear();
     if (line.starts_with("TER")) ++run;
     if (is_atom_record(line)) {

@@ -58,8 +58,10 @@ std::vector<double> marks_of(const Node& array, Volume& volume) {
   };
   add(attributes.find("_FillValue"));
   add(attributes.find("missing_value"));
-  // In version 2, xarray has the array's own fill value stand for _FillValue.
-  if (attributes.find("_ARRAY_DIMENSIONS")) add(JsonNode(array.description, "").find("fill_value"));
+  // In version 2, xarray has the array's own fill value stand for _FillValue. Zero is only the default of
+  // other writers.
+  const auto fill = JsonNode(array.description, "").find("fill_value");
+  if (attributes.find("_ARRAY_DIMENSIONS") && fill && fill->json() != 0) add(fill);
   return marks;
 }
 

@@ -98,7 +98,8 @@ struct Level {
 
 /// Early writers of OME-Zarr put chunks in nested folders, and did not say so.
 bool has_nested_chunks(const Store& store, const ArrayLayout& layout, const Progress& progress) {
-  if (!store.is_remote()) return !store.children_of(layout.key).empty();
+  const auto is_number = [](const std::string& name) { return to_number<uint64_t>(name).has_value(); };
+  if (!store.is_remote()) return std::ranges::any_of(store.children_of(layout.key), is_number);
   ArrayLayout nested = layout;
   nested.separator = '/';
   const Wanted whole{Wanted::Kind::all_if_known, most_stored_bytes(layout)};
@@ -140,23 +141,25 @@ std::vector<Level> levels_of(const Store& store, const OmeImage& image, const Pr
   return levels;
 }
 
+char letter_of_axis(const std::string& name) {
+  if (is_one_of(name, "x y z t c time channel")) return name.front();
+  if (is_one_of(name, "lon longitude")) return 'x';
+  if (is_one_of(name, "lat latitude")) return 'y';
+  return is_one_of(name, "depth height altitude") ? 'z' : '?';
+}
+
 /// Returns the order of the kept axes as --axes spells it, or nothing if the store does not say.
 std::string named_order(const OmeImage& image, bool is_ome, const Level& level) {
   std::string all = image.axes;
   // Before version 0.3, OME-Zarr always had these five.
   if (all.empty() && is_ome && level.layout.shape.size() == 5) all = "tczyx";
-  for (size_t axis = all.size(); axis < level.layout.axis_names.size(); ++axis) {
-    const std::string name = lower_case(level.layout.axis_names[axis]);
-    all += is_one_of(name, "x y z t c time channel") ? name.front()
-           : is_one_of(name, "lon longitude")        ? 'x'
-           : is_one_of(name, "lat latitude")         ? 'y'
-                                                     : '?';
-  }
+  for (size_t axis = all.size(); axis < level.layout.axis_names.size(); ++axis)
+    all += letter_of_axis(lower_case(level.layout.axis_names[axis]));
   std::string order;
   for (const size_t axis : level.kept) order += axis < all.size() ? all[axis] : '?';
   const auto has_once = [&](char letter) { return std::ranges::count(order, letter) == 1; };
-  // The third axis of space has many names, such as depth or level.
-  if (!has_once('z') && has_once('?')) std::ranges::replace(order, '?', 'z');
+  // The third axis of space has many names, but one after x and y is more likely of components.
+  if (!has_once('z') && has_once('?') && order.back() != '?') std::ranges::replace(order, '?', 'z');
   if (std::ranges::all_of(std::string_view("xyz"), has_once)) {
     std::ranges::replace(order, '?', 't');
     return order;
