@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <gemmi/calculate.hpp>
 #include <gemmi/mmcif.hpp>
 #include <gemmi/pdb.hpp>
 #include <gemmi/read_cif.hpp>
@@ -168,8 +169,9 @@ class ModelBuilder {
 Volume model_volume(const gemmi::Structure& structure, ReadRequest& request) {
   if (structure.models.empty()) throw BadData("it lists no atoms");
   Alternatives models;
-  for (size_t index = 0; index < structure.models.size(); ++index)
-    models.push_back({std::to_string(index + 1), ""});
+  for (const gemmi::Model& model : structure.models)
+    models.push_back(
+        {std::to_string(models.size() + 1), fmt::format("{} atom(s)", gemmi::count_atom_sites(model))});
   std::vector<std::string> warnings;
   ModelBuilder builder;
   for (const gemmi::Chain& chain :
