@@ -17,7 +17,6 @@ std::optional<LengthUnit> find_length_unit(std::string_view name) {
       {{"um", 1e-3}, "micrometre micrometer micron \xc2\xb5m \xb5m \xce\xbcm"},
       {{"nm", 1e-6}, "nanometre nanometer"},
       {{"angstrom", 1e-7}, "\xc3\x85 \xe2\x84\xab"},
-      {{"pm", 1e-9}, "picometre picometer"},
       {{"in", 25.4}, "inch inche"},
   });
   std::string singular = lower_case(trimmed(name));
