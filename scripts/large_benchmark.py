@@ -143,7 +143,7 @@ def dense(program: str, folder: Path) -> None:
     store = make_store(folder / "ball.ome.zarr", noisy_ball, 1536)
     mesh = (program, "mesh", store, "--level", 100.5, *BACKEND)
     # The two take turns, since a shared machine's speed drifts.
-    ratios = [measure("mesh, streamed", *mesh, "--memory-limit", "800M", repeats=1) / decode(store) for _ in range(5)]
+    ratios = [measure("mesh, streamed", *mesh, "--memory-limit", "800M", repeats=1) / decode(store) for _ in range(15)]
     print(f"that is {statistics.median(ratios):.2f} times as long as decoding ({min(ratios):.2f} to {max(ratios):.2f})")
     measure("mesh, streamed and saved", *mesh, "--memory-limit", "800M", "-o", folder / "streamed.ply", repeats=1)
     measure("mesh, whole and saved", *mesh, "-o", folder / "whole.ply", repeats=1)

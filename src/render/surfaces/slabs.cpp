@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "base/host_memory.h"
+#include "base/os/large_memory.h"
 #include "render/surfaces/extraction_options.h"
 #include "render/voxels/prepared_voxels.h"
 #include "render/voxels/slice_stream.h"
@@ -68,6 +70,14 @@ kernels::MeshSize size_below(kernels::Memory& memory, const kernels::DeviceMesh&
 template <class T>
 std::span<T> append(kernels::Memory& memory, const kernels::Buffer<T>& from, kernels::IndexRange range,
                     std::vector<T>& to) {
+  // Left to itself, a vector would grow into small pages, whose faults cost more than the copy does.
+  if (to.size() + range.count > to.capacity()) {
+    std::vector<T> larger;
+    larger.reserve(to.size() + std::max<size_t>(to.size(), range.count));
+    os::prefer_large_pages(std::as_writable_bytes(std::span(larger.data(), larger.capacity())));
+    larger.assign(to.begin(), to.end());
+    to = std::move(larger);
+  }
   to.resize(to.size() + range.count);
   const std::span<T> added = std::span(to).last(range.count);
   memory.copy(added.data(), from.data() + range.first, added.size_bytes());
