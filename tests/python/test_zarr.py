@@ -298,7 +298,7 @@ def test_a_crop_fetches_little_of_a_store_with_no_pyramid(server):
 
 def test_a_secure_server_must_have_a_trusted_certificate(server, monkeypatch):
     openssl = shutil.which("openssl") or pytest.skip("it needs openssl")
-    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key -out crt"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=a -addext subjectAltName=IP:127.0.0.1 -keyout key -out crt"
     subprocess.run([openssl, *request.split()], check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain("crt", "key")
