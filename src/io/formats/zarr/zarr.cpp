@@ -1,5 +1,7 @@
 #include "io/formats/zarr/zarr.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -48,7 +50,8 @@ void find_contents(const Store& store, Node node, int depth, const Progress& pro
   for (const std::string& name : names) {
     if (depth == deepest || found.size() >= most_listed) return;
     // A name from a folder's listing cannot lead out of it, whatever letters it has.
-    const std::string child_key = is_listed ? key + (key.empty() ? "" : "/") + name : joined_key(key, name);
+    const std::string child_key =
+        is_listed ? fmt::format("{}{}{}", key, key.empty() ? "" : "/", name) : joined_key(key, name);
     if (std::optional<Node> child = read_node(store, child_key, progress)) {
       find_contents(store, std::move(*child), depth + 1, progress, found);
     } else if (is_numbered) {
