@@ -18,6 +18,14 @@
 namespace isolens::test {
 namespace {
 
+/// Wine's desktop keeps the size of the display that it began with, so each display gets a new one.
+void stop_wine(const ScratchFolder& scratch) {
+  for (const char* const order : {"--kill", "--wait"}) {
+    Process server({find_program("wineserver").value().string(), order}, {}, scratch.path(), scratch / "log");
+    eventually([&] { return server.exit_code().has_value(); });
+  }
+}
+
 /// Wine takes the density from its registry, and not from the display.
 void set_density_of_wine(int dots_per_inch, const std::string& display, const ScratchFolder& scratch) {
   Process editor({find_program("wine").value().string(), "reg", "add", R"(HKCU\Control Panel\Desktop)", "/v",
@@ -89,7 +97,10 @@ VirtualDisplay::VirtualDisplay(glm::ivec2 size, int content_scale) {
   connection_->set_text_property(connection_->root(), XA_RESOURCE_MANAGER, XA_STRING,
                                  fmt::format("Xft.dpi:\t{}\n", 96 * content_scale));
   connection_->sync();
-  if (tests_windows_program()) set_density_of_wine(96 * content_scale, name_, scratch_);
+  if (tests_windows_program()) {
+    stop_wine(scratch_);
+    set_density_of_wine(96 * content_scale, name_, scratch_);
+  }
 }
 
 VirtualDisplay::~VirtualDisplay() = default;
