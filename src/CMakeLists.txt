@@ -1,4 +1,8 @@
 # Each folder is a layer, and uses only those before it. tests/scripts/layering.cmake checks that.
+if(ISOLENS_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=fuzzer-no-link,address,undefined)
+endif()
 include(layers.cmake)
 foreach(layer IN ITEMS base volume mesh scene io render fit export app gui cli)
   add_subdirectory(${layer})

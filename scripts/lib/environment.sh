@@ -89,3 +89,20 @@ use_toolchain() {
   # With this, presets share what they compile alike, though each has its precompiled headers in its own folder.
   export CCACHE_BASEDIR=$build_root
 }
+
+# usage: clang_flags_like COMPILER
+# Prints the flags, one on each line, with which Clang uses the headers and libraries of that GCC.
+clang_flags_like() {
+  printf '%s\n' "--sysroot=$("$1" -print-sysroot)" "--target=$("$1" -dumpmachine)" \
+    "--gcc-install-dir=$(dirname -- "$("$1" -print-libgcc-file-name)")"
+}
+
+# Does what use_toolchain does, but with Clang in place of GCC.
+use_clang() {
+  local tools
+  need_environment clang
+  tools=$environment/bin
+  use_toolchain main
+  CXXFLAGS="--no-default-config $(clang_flags_like "$CXX" | tr '\n' ' ')"
+  export CXXFLAGS CXX=$tools/clang++ PATH=$PATH:$tools
+}

@@ -79,8 +79,8 @@ tidy_files() (
   compiler=$(cached_setting "$1" CMAKE_CXX_COMPILER)
   # Clang uses GCC's headers, and GCC judges the warnings. -O2 and -fPIC change nothing that is checked, and let all
   # files share precompiled headers.
-  tidy_flags=("--sysroot=$("$compiler" -print-sysroot)" "--target=$("$compiler" -dumpmachine)"
-    "--gcc-install-dir=$(dirname -- "$("$compiler" -print-libgcc-file-name)")" -w -O2 -fPIC) || return
+  mapfile -t tidy_flags < <(clang_flags_like "$compiler")
+  tidy_flags+=(-w -O2 -fPIC)
   tidy_folder=$(mktemp -d) || return
   trap 'rm -rf -- "$tidy_folder"' EXIT
   awk -v build="$1" -v flags="${tidy_flags[*]}" -f "$root/scripts/lib/tidy_commands.awk" \
