@@ -42,6 +42,12 @@ def write_array(path, dtype="int16", **layout):
     return values
 
 
+def forget_separator():
+    description = json.loads(Path("a.zarr/.zarray").read_text())
+    del description["dimension_separator"]
+    Path("a.zarr/.zarray").write_text(json.dumps(description))
+
+
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_layout_gives_the_array(layout):
     values = write_array("a.zarr", **LAYOUTS[layout])
@@ -155,9 +161,7 @@ def test_what_xarray_marks_as_missing_is_nan(layout):
 def test_neither_a_stray_folder_nor_a_fill_value_of_zero_blanks_an_array():
     values = np.arange(24.0).reshape(2, 3, 4)
     zarr.create_array("a.zarr", data=values, zarr_format=2, fill_value=0, attributes={"_ARRAY_DIMENSIONS": list("zyx")})
-    description = json.loads(Path("a.zarr/.zarray").read_text())
-    del description["dimension_separator"]
-    Path("a.zarr/.zarray").write_text(json.dumps(description))
+    forget_separator()
     Path("a.zarr/.ipynb_checkpoints").mkdir()
     assert np.array_equal(isolens.open("a.zarr").array, values)
 
@@ -262,11 +266,31 @@ def test_a_server_gives_the_array(server, layout, has_ranges):
 
 def test_nested_chunks_are_found_though_the_metadata_does_not_say_so(server):
     values = write_array("a.zarr", **LAYOUTS["2 lz4"])
-    description = json.loads(Path("a.zarr/.zarray").read_text())
-    del description["dimension_separator"]
-    Path("a.zarr/.zarray").write_text(json.dumps(description))
+    forget_separator()
     assert np.array_equal(isolens.open("a.zarr").array, values)
     assert np.array_equal(isolens.open(server.url).array, values)
+
+
+@pytest.mark.parametrize("separator", [".", "/"])
+def test_a_lone_chunk_is_found_though_the_metadata_names_no_separator(server, separator):
+    values = np.zeros((12, 12, 12), "u1")
+    values[9, 1, 10] = 5
+    keys = {"name": "v2", "separator": separator}
+    zarr.create_array("a.zarr", data=values, chunks=(4, 4, 4), fill_value=0, zarr_format=2, chunk_key_encoding=keys)
+    forget_separator()
+    for store in ("a.zarr", server.url):
+        assert np.array_equal(isolens.open(store).array, values)
+
+
+def test_a_refused_key_is_an_error_unless_the_chunk_has_the_other_key(server):
+    values = np.arange(24.0).reshape(2, 3, 4)
+    zarr.create_array("a.zarr", data=values, chunks=values.shape, **LAYOUTS["2 lz4"])
+    forget_separator()
+    server.statuses = {"/a.zarr/0.0.0": [403]}
+    assert np.array_equal(isolens.open(server.url).array, values)
+    server.statuses = {"/a.zarr/0/0/0": [403]}
+    with pytest.raises(isolens.InputError, match=r"0/0/0.*status 403"):
+        isolens.open(server.url)
 
 
 def test_a_server_offers_each_image_of_bioformats2raw(server):

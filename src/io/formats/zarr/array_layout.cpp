@@ -96,9 +96,9 @@ void add_codec(const std::string& name, std::vector<Codec>& codecs) {
     throw BadData("chunks that are compressed twice are not supported");
 }
 
-char separator_of(const std::optional<JsonNode>& node, char usual) {
+std::string separators_of(const std::optional<JsonNode>& node, const char* usual) {
   if (node && node->text() != "/" && node->text() != ".") node->reject("'/' or '.'");
-  return node ? node->text().front() : usual;
+  return node ? node->text() : usual;
 }
 
 void read_version_2(const JsonNode& top, ArrayLayout& layout) {
@@ -110,7 +110,8 @@ void read_version_2(const JsonNode& top, ArrayLayout& layout) {
   if (const auto filters = top.find("filters"); filters && !filters->list().empty())
     refuse("the filter {} is not supported", in_quotes(filters->list().front().at("id").text()));
   if (const auto compressor = top.find("compressor")) add_codec(compressor->at("id").text(), layout.codecs);
-  layout.separator = separator_of(top.find("dimension_separator"), '.');
+  // Early writers of OME-Zarr put chunks in nested folders, and did not say so.
+  layout.separators = separators_of(top.find("dimension_separator"), "./");
 }
 
 /// An extension with no settings may be given by its name alone.
@@ -183,8 +184,8 @@ void read_version_3(const JsonNode& top, ArrayLayout& layout) {
   const JsonNode keys = top.at("chunk_key_encoding");
   const bool is_default = name_of_extension(keys) == "default";
   if (!is_default && name_of_extension(keys) != "v2") keys.reject("'default' or 'v2'");
-  layout.separator = separator_of(setting_of(keys, "separator"), is_default ? '/' : '.');
-  if (is_default) layout.key_prefix = {'c', layout.separator};
+  layout.separators = separators_of(setting_of(keys, "separator"), is_default ? "/" : ".");
+  if (is_default) layout.key_prefix = "c" + layout.separators;
   if (const auto transformers = top.find("storage_transformers");
       transformers && !transformers->list().empty())
     transformers->reject("none");
@@ -220,7 +221,7 @@ uint64_t product_of(const Extent& extent) {
 
 size_t ArrayLayout::chunk_bytes() const { return product_of(chunk) * element.size; }
 
-std::string ArrayLayout::key_of(const Extent& place) const {
+std::string ArrayLayout::key_of(const Extent& place, char separator) const {
   std::string name = key_prefix;
   for (size_t axis = 0; axis < place.size(); ++axis)
     name += (axis > 0 ? std::string(1, separator) : "") + std::to_string(place[axis]);

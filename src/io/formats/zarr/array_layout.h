@@ -37,11 +37,12 @@ struct ArrayLayout {
   std::vector<size_t> order;
   std::vector<Codec> codecs;
   std::string key_prefix;
-  char separator = '.';
+  /// One of these stands between the numbers of a key. There are two unless the metadata says which.
+  std::string separators;
 
   size_t chunk_bytes() const;
   /// Returns the key of the file at this place in the grid of files.
-  std::string key_of(const Extent& place) const;
+  std::string key_of(const Extent& place, char separator) const;
 };
 
 /// Throws BadData for what cannot be read, and for sizes that no real array has.

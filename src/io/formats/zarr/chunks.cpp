@@ -1,6 +1,7 @@
 #include "io/formats/zarr/chunks.h"
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 #include "base/work_queue.h"
@@ -80,18 +81,40 @@ ChunkedArray::Index ChunkedArray::shard_index(const std::string& key, const Prog
   return index;
 }
 
-void ChunkedArray::read_chunk(const std::string& key, const Wanted& wanted, Chunk chunk,
-                              const Progress& progress, const Use& use) const {
-  progress.check();
-  if (wanted.size == 0 || wanted.size > most_stored_bytes(layout_))
-    refuse("it has {} bytes, which cannot be a chunk of {}", wanted.size, layout_.chunk_bytes());
-  const std::optional<std::vector<std::byte>> stored = store_->get(key, wanted, progress);
-  if (!stored && !wanted.is_whole()) throw BadData("it was removed while it was read");
-  if (!stored) return use(chunk);
+void ChunkedArray::decode_chunk(std::span<const std::byte> stored, Chunk chunk, const Progress& progress,
+                                const Use& use) const {
   const auto values = std::make_unique_for_overwrite<std::byte[]>(layout_.chunk_bytes());
   chunk.values = {values.get(), layout_.chunk_bytes()};
-  decode(layout_.codecs, *stored, chunk.values);
+  decode(layout_.codecs, stored, chunk.values);
   to_native_order(chunk.values, layout_.element, layout_.byte_order, progress);
+  use(chunk);
+}
+
+std::string ChunkedArray::possible_separators() const {
+  const char found = found_separator_;
+  return found == 0 ? layout_.separators : std::string(1, found);
+}
+
+/// A chunk counts as missing only if it is missing under each key that it may have.
+void ChunkedArray::read_unsharded(const Extent& place, const Chunk& chunk, const Progress& progress,
+                                  const Use& use) const {
+  std::exception_ptr failure;
+  for (const char separator : possible_separators()) {
+    progress.check();
+    const std::string key = layout_.key_of(place, separator);
+    std::optional<std::vector<std::byte>> stored;
+    try {
+      stored = within(in_quotes(key),
+                      [&] { return store_->get(key, {.size = most_stored_bytes(layout_)}, progress); });
+    } catch (const BadData&) {
+      // A server may refuse a key that it does not have, so the other key is still tried.
+      if (!failure) failure = std::current_exception();
+    }
+    if (!stored) continue;
+    found_separator_ = separator;
+    return within(in_quotes(key), [&] { decode_chunk(*stored, chunk, progress, use); });
+  }
+  if (failure) std::rethrow_exception(failure);
   use(chunk);
 }
 
@@ -108,7 +131,14 @@ void ChunkedArray::read_shard(const std::string& key, const Chunk& whole, size_t
               (chunk.origin[axis] - whole.origin[axis]) / layout_.chunk[axis];
     const Wanted wanted{Wanted::Kind::range, (*index)[2 * entry + 1], (*index)[2 * entry]};
     if (wanted.offset == UINT64_MAX && wanted.size == UINT64_MAX) return use(chunk);
-    within(fmt::format("chunk {}", entry), [&] { read_chunk(key, wanted, chunk, progress, use); });
+    within(fmt::format("chunk {}", entry), [&] {
+      progress.check();
+      if (wanted.size == 0 || wanted.size > most_stored_bytes(layout_))
+        refuse("it has {} bytes, which cannot be a chunk of {}", wanted.size, layout_.chunk_bytes());
+      const std::optional<std::vector<std::byte>> stored = store_->get(key, wanted, progress);
+      if (!stored) throw BadData("it was removed while it was read");
+      decode_chunk(*stored, chunk, progress, use);
+    });
   });
 }
 
@@ -116,36 +146,37 @@ void ChunkedArray::for_each_chunk_in(const Region& region, const Progress& progr
   const size_t threads = std::max<size_t>(decoding_bytes / layout_.chunk_bytes(), 1);
   const TouchedCells files(region, layout_.file);
   share_out(files.size(), threads, [&](size_t number) {
-    const std::string key = layout_.key_of(files.place(number));
+    if (!layout_.shard_index) return read_unsharded(files.place(number), files.cell(number), progress, use);
+    // Only version 3 has shards, and its separator is never in doubt.
+    const std::string key = layout_.key_of(files.place(number), layout_.separators.front());
     within(in_quotes(key), [&] {
-      if (layout_.shard_index)
-        return read_shard(key, files.cell(number), std::max<size_t>(threads / files.size(), 1), progress,
-                          use);
-      read_chunk(key, {.size = most_stored_bytes(layout_)}, files.cell(number), progress, use);
+      read_shard(key, files.cell(number), std::max<size_t>(threads / files.size(), 1), progress, use);
     });
   });
 }
 
 /// `place` holds the first few numbers of a key. Where they are folders, one that is missing rules out all
 /// within.
-bool ChunkedArray::lacks_beneath(const Region& region, Extent& place) const {
+bool ChunkedArray::lacks_beneath(const Region& region, char separator, Extent& place) const {
   const size_t axis = place.size();
   const bool is_file = axis == layout_.file.size();
-  if (is_file || (axis > 0 && layout_.separator == '/')) {
-    if (store_->lacks(layout_.key_of(place))) return true;
+  if (is_file || (axis > 0 && separator == '/')) {
+    if (store_->lacks(layout_.key_of(place, separator))) return true;
     if (is_file) return false;
   }
   for (place.push_back(region.first[axis] / layout_.file[axis]);
        place.back() * layout_.file[axis] < region.end[axis]; ++place.back()) {
-    if (!lacks_beneath(region, place)) return false;
+    if (!lacks_beneath(region, separator, place)) return false;
   }
   place.pop_back();
   return true;
 }
 
 bool ChunkedArray::lacks(const Region& region) const {
-  Extent place;
-  return lacks_beneath(region, place);
+  return std::ranges::all_of(possible_separators(), [&](char separator) {
+    Extent place;
+    return lacks_beneath(region, separator, place);
+  });
 }
 
 }  // namespace isolens::zarr

@@ -1,6 +1,7 @@
 // Goes through the chunks that hold a part of an array.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -45,15 +46,20 @@ class ChunkedArray {
   Index shard_index(const std::string& key, const Progress& progress) const;
   void read_shard(const std::string& key, const Chunk& whole, size_t threads, const Progress& progress,
                   const Use& use) const;
-  void read_chunk(const std::string& key, const Wanted& wanted, Chunk chunk, const Progress& progress,
-                  const Use& use) const;
+  void read_unsharded(const Extent& place, const Chunk& chunk, const Progress& progress, const Use& use) const;
+  void decode_chunk(std::span<const std::byte> stored, Chunk chunk, const Progress& progress,
+                    const Use& use) const;
   /// Calls `work` for each number below `count`, on at most `threads` threads.
   void share_out(size_t count, size_t threads, const std::function<void(size_t)>& work) const;
-  bool lacks_beneath(const Region& region, Extent& place) const;
+  bool lacks_beneath(const Region& region, char separator, Extent& place) const;
+  /// Returns those of the layout's separators that the keys may still turn out to have.
+  std::string possible_separators() const;
 
   std::shared_ptr<const Store> store_;
   ArrayLayout layout_;
   Extent strides_;
+  /// This is the separator in the key of a chunk that was found, and zero until one is.
+  mutable std::atomic<char> found_separator_ = 0;
   /// The indices of a server's shards are kept, since each would cost a request.
   mutable std::mutex mutex_;
   mutable std::map<std::string, Index> indices_;

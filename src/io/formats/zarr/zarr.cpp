@@ -99,21 +99,6 @@ struct Level {
   size_t own_axis(size_t stored_axis) const { return kept[kept.size() - 1 - stored_axis]; }
 };
 
-/// Early writers of OME-Zarr put chunks in nested folders, and did not say so.
-bool has_nested_chunks(const Store& store, const ArrayLayout& layout, const Progress& progress) {
-  const auto is_number = [](const std::string& name) { return to_number<uint64_t>(name).has_value(); };
-  if (!store.is_remote()) return std::ranges::any_of(store.children_of(layout.key), is_number);
-  ArrayLayout nested = layout;
-  nested.separator = '/';
-  const Wanted whole{Wanted::Kind::all_if_known, most_stored_bytes(layout)};
-  // A server lists nothing, so the first chunk is tried, and the middle one since corners are often empty.
-  Extent middle;
-  for (size_t axis = 0; axis < layout.shape.size(); ++axis)
-    middle.push_back(layout.shape[axis] / 2 / layout.file[axis]);
-  return store.get(nested.key_of(Extent(middle.size(), 0)), whole, progress) ||
-         store.get(nested.key_of(middle), whole, progress);
-}
-
 std::vector<Level> levels_of(const Store& store, const OmeImage& image, const Progress& progress) {
   constexpr size_t most_levels = 32;
   if (image.levels.size() > most_levels) refuse("its pyramid is past the limit of {} levels", most_levels);
@@ -123,9 +108,6 @@ std::vector<Level> levels_of(const Store& store, const OmeImage& image, const Pr
     if (!array || !array->is_array)
       refuse("the array {} of its pyramid is missing", in_quotes(placement.key));
     Level level{array->file, layout_of(*array), placement};
-    if (array->version == 2 && !array->description.contains("dimension_separator") &&
-        has_nested_chunks(store, level.layout, progress))
-      level.layout.separator = '/';
     const Extent& shape = level.layout.shape;
     const size_t rank = !image.axes.empty() ? image.axes.size()
                         : levels.empty()    ? shape.size()
