@@ -1,5 +1,6 @@
 """Stores that zarr-python writes and reads, on a disk and behind a server on this machine."""
 
+import gzip
 import json
 import shutil
 import ssl
@@ -227,7 +228,7 @@ class Files(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.server.requests.append(self.path)
-        path = Path(self.path[1:])
+        path = Path(self.path[1:].partition("?")[0])
         failures = self.server.statuses.get(self.path)
         if failures or not path.is_file():
             self.send_error(failures.pop(0) if failures else 404)
@@ -237,6 +238,9 @@ class Files(BaseHTTPRequestHandler):
             first, last = wanted.removeprefix("bytes=").split("-")
             content = content[int(first) : int(last) + 1] if first else content[-int(last) :]
         self.send_response(206 if wanted else 200)
+        if path.name in self.server.gzipped:
+            content = gzip.compress(content)
+            self.send_header("Content-Encoding", "gzip")
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         self.wfile.write(content)
@@ -249,7 +253,7 @@ class Files(BaseHTTPRequestHandler):
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Files) as running:
-        running.requests, running.statuses, running.has_ranges = [], {}, True
+        running.requests, running.statuses, running.has_ranges, running.gzipped = [], {}, True, []
         running.url = f"http://127.0.0.1:{running.server_port}/a.zarr"
         threading.Thread(target=running.serve_forever, args=[0.01]).start()
         yield running
@@ -262,6 +266,23 @@ def test_a_server_gives_the_array(server, layout, has_ranges):
     server.has_ranges = has_ranges
     values = write_array("a.zarr", **LAYOUTS[layout])
     assert np.array_equal(isolens.open(server.url).array, values)
+
+
+@pytest.mark.parametrize(("layout", "name"), [("zstd", "zarr.json"), ("2", ".zarray"), ("2", ".zattrs")])
+def test_the_url_of_a_file_of_metadata_opens_its_store(server, layout, name):
+    values = write_array("a.zarr", **LAYOUTS[layout])
+    assert np.array_equal(isolens.open(f"{server.url}/{name}").array, values)
+    server.requests.clear()
+    with pytest.warns(isolens.IsolensWarning, match="its query"):
+        assert np.array_equal(isolens.open(f"{server.url}/{name}?key=a/b").array, values)
+    assert all(request.endswith("?key=a/b") for request in server.requests)
+
+
+@pytest.mark.parametrize("layout", ["zstd", "2"])
+def test_a_server_may_keep_the_metadata_gzipped(server, layout):
+    server.gzipped = ["zarr.json", ".zarray", ".zattrs"]
+    values = write_array("a.zarr", attributes={"add_offset": 1}, **LAYOUTS[layout])
+    assert np.array_equal(isolens.open(server.url).array, values + 1)
 
 
 def test_nested_chunks_are_found_though_the_metadata_does_not_say_so(server):

@@ -24,22 +24,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
+Volume load_from_server(const std::string& url, ReadRequest& request, const Progress& progress) {
+  Volume volume = read_zarr(url, request, progress);
+  if (url.find('?') != std::string::npos)
+    volume.warnings.emplace_back("saved scenes and pictures keep the whole URL, and so any key in its query");
+  volume.name = (fs::path(url.substr(0, url.find_first_of("?#"))) / "").parent_path().filename().string();
+  return volume;
+}
+
 Volume load(const std::string& input, ReadRequest& request, Progress& progress) {
-  // A file wins over a sample, but a folder that happens to be called "head" does not: "head/" opens that.
   if (os::names_a_share(input)) throw BadData(std::string(os::share_advice));
+  // A file wins over a sample, but a folder that happens to be called "head" does not: "head/" opens that.
   std::error_code ignored;
   if (!fs::is_regular_file(input, ignored)) {
     if (std::optional<Volume> sample = make_sample(input, progress)) return std::move(*sample);
   }
-  if (is_url(input)) {
-    Volume volume = read_zarr(input, request, progress);
-    if (input.find('?') != std::string::npos)
-      volume.warnings.emplace_back(
-          "saved scenes and pictures keep the whole URL, and so any key in its query");
-    volume.name =
-        (fs::path(input.substr(0, input.find_first_of("?#"))) / "").parent_path().filename().string();
-    return volume;
-  }
+  if (is_url(input)) return load_from_server(zarr_store_url(input), request, progress);
   const std::optional<fs::path> store = find_zarr_store(input);
   const bool is_folder = store || fs::is_directory(input, ignored);
   Volume volume;

@@ -27,6 +27,8 @@ namespace isolens {
 namespace zarr {
 namespace {
 
+bool is_metadata_name(std::string_view name) { return is_one_of(name, "zarr.json .zarray .zgroup .zattrs"); }
+
 /// Lists the images and the arrays of three or more axes. A plate has its images three groups down.
 void find_contents(const Store& store, Node node, int depth, const Progress& progress,
                    std::vector<Node>& found) {
@@ -229,7 +231,7 @@ void describe_image(const OmeImage& image, const Level& level, const StoredArray
 }  // namespace zarr
 
 std::optional<std::filesystem::path> find_zarr_store(const std::filesystem::path& input) {
-  const bool is_metadata = is_one_of(input.filename().string(), "zarr.json .zarray .zgroup .zattrs");
+  const bool is_metadata = zarr::is_metadata_name(input.filename().string());
   const std::filesystem::path folder = !is_metadata              ? input
                                        : input.has_parent_path() ? input.parent_path()
                                                                  : ".";
@@ -238,6 +240,13 @@ std::optional<std::filesystem::path> find_zarr_store(const std::filesystem::path
     return std::filesystem::exists(folder / name, ignored);
   };
   return holds("zarr.json") || holds(".zarray") || holds(".zgroup") ? std::optional(folder) : std::nullopt;
+}
+
+std::string zarr_store_url(std::string url) {
+  const std::string path = url.substr(0, url.find_first_of("?#"));
+  const std::string name = path.substr(path.rfind('/') + 1);
+  if (zarr::is_metadata_name(name)) url.erase(path.size() - name.size(), name.size());
+  return url;
 }
 
 Volume read_zarr(const std::string& location, ReadRequest& request, const Progress& progress) {
