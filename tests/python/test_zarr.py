@@ -93,6 +93,26 @@ def test_an_image_has_its_pyramid_times_channels_and_place(version):
     assert tuple(coarse.spacing) == (4, 6, 4)
 
 
+def write_image_in_units(of_z, of_others):
+    units = {"z": of_z, "y": of_others, "x": of_others}
+    axes = [{"name": name, "type": "space", "unit": unit} for name, unit in units.items()]
+    dataset = {"path": "0", "coordinateTransformations": [{"type": "scale", "scale": [500, 3, 2]}]}
+    attributes = {"multiscales": [{"axes": axes, "datasets": [dataset]}]}
+    zarr.create_group("a.zarr", zarr_format=2, attributes=attributes).create_array("0", data=ball())
+
+
+def test_the_unit_of_x_serves_all_axes():
+    write_image_in_units("nanometer", "micrometer")
+    assert tuple(isolens.open("a.zarr").spacing) == pytest.approx((2, 3, 0.5))
+
+
+@pytest.mark.parametrize("units", [("parsec", "micrometer"), (None, "micrometer"), ("yard", "foot")])
+def test_units_that_cannot_be_compared_get_a_warning(units):
+    write_image_in_units(*units)
+    with pytest.warns(isolens.IsolensWarning, match="units of x and z cannot be compared"):
+        assert tuple(isolens.open("a.zarr").spacing) == (2, 3, 500)
+
+
 def test_zarr_python_reads_a_converted_pyramid():
     values = np.random.default_rng(1).random((140, 20, 270), np.float32)
     np.save("a.npy", values)

@@ -157,22 +157,25 @@ std::string named_order(const OmeImage& image, bool is_ome, const Level& level) 
   return {};
 }
 
+/// `axis` is 0 for x, 1 for y and 2 for z. The name is empty if the image gives none.
+std::string unit_name_along(int axis, const Level& level, const StoredArray& array, const OmeImage& image) {
+  return image.units.empty() ? "" : image.units[level.own_axis(array.spatial_axes[axis])];
+}
+
 /// Returns where a level lies in the world, or nothing if the store does not say.
 std::optional<glm::dmat4> placement_of(const Level& level, const StoredArray& array, const OmeImage& image,
                                        std::vector<std::string>& warnings) {
   if (level.placement.scale.empty()) return std::nullopt;
   glm::dvec3 scale(1);
   glm::dvec3 origin(0);
-  const auto unit_along = [&](int axis) {
-    return image.units.empty() ? std::nullopt
-                               : find_length_unit(image.units[level.own_axis(array.spatial_axes[axis])]);
-  };
-  const std::optional<LengthUnit> unit_of_x = unit_along(0);
+  const std::string unit_name_of_x = unit_name_along(0, level, array, image);
+  const std::optional<LengthUnit> unit_of_x = find_length_unit(unit_name_of_x);
   for (int axis = 0; axis < 3; ++axis) {
     const size_t own = level.own_axis(array.spatial_axes[axis]);
-    const std::optional<LengthUnit> unit = unit_along(axis);
+    const std::string unit_name = unit_name_along(axis, level, array, image);
+    const std::optional<LengthUnit> unit = find_length_unit(unit_name);
     const double to_unit_of_x = unit && unit_of_x ? unit->millimetres / unit_of_x->millimetres : 1;
-    if (unit.has_value() != unit_of_x.has_value())
+    if (unit_name != unit_name_of_x && (!unit || !unit_of_x))
       warnings.push_back(
           fmt::format("the units of x and {} cannot be compared, and are taken to be the same", "xyz"[axis]));
     scale[axis] = level.placement.scale[own] * to_unit_of_x;
@@ -220,7 +223,7 @@ void place_levels(std::span<const Level> levels, const StoredArray& finest, cons
 }
 
 void describe_image(const OmeImage& image, const Level& level, const StoredArray& array, Volume& volume) {
-  const std::string unit = image.units.empty() ? "" : image.units[level.own_axis(array.spatial_axes[0])];
+  const std::string unit = unit_name_along(0, level, array, image);
   volume.units = find_length_unit(unit) ? std::string(find_length_unit(unit)->symbol) : printable(unit);
   if (!image.is_lps) volume.suggested_view = image_stack_view;
   if (image.holds_labels) volume.quantity = Quantity::labels;
