@@ -179,6 +179,21 @@ def test_what_xarray_marks_as_missing_is_nan(layout):
     assert np.array_equal(isolens.open("a.zarr").array, np.where(values == -99, np.nan, values / 2), equal_nan=True)
 
 
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])
+def test_a_missing_value_is_rounded_as_the_floats_of_its_array_are(dtype):
+    values = np.arange(24, dtype=dtype).reshape(2, 3, 4)
+    values[1, 1, 1] = -99.9
+    zarr.create_array("a.zarr", data=values, attributes={"missing_value": -99.9})
+    assert np.array_equal(isolens.open("a.zarr").array, np.where(values < 0, np.nan, values), equal_nan=True)
+
+
+def test_integers_with_no_scale_keep_their_missing_values():
+    values = np.arange(-9, 15, dtype="i2").reshape(2, 3, 4)
+    zarr.create_array("a.zarr", data=values, attributes={"_FillValue": 0, "missing_value": -9})
+    with pytest.warns(isolens.IsolensWarning, match="-9, count as values"):
+        assert np.array_equal(isolens.open("a.zarr").array, values)
+
+
 def test_neither_a_stray_folder_nor_a_fill_value_of_zero_blanks_an_array():
     values = np.arange(24.0).reshape(2, 3, 4)
     zarr.create_array("a.zarr", data=values, zarr_format=2, fill_value=0, attributes={"_ARRAY_DIMENSIONS": list("zyx")})

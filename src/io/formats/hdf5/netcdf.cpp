@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
 #include <ranges>
 
@@ -13,6 +12,7 @@
 #include "io/decode/real_values.h"
 #include "io/decode/text.h"
 #include "io/decode/units.h"
+#include "io/formats/cf_conventions.h"
 
 namespace isolens {
 namespace {
@@ -21,12 +21,9 @@ using SpatialDimensions = std::array<const Hdf5Dimension*, 3>;
 
 /// Returns x, y, z or t, and otherwise a question mark.
 char role_of(const Hdf5Dimension& dimension) {
-  const std::string axis = lower_case(dimension.axis);
-  const std::string name = is_one_of(axis, "x y z t") ? axis : lower_case(dimension.name);
-  if (is_one_of(name, "x lon longitude")) return 'x';
-  if (is_one_of(name, "y lat latitude")) return 'y';
-  if (is_one_of(name, "t time")) return 't';
-  return name == "z" || !dimension.positive.empty() ? 'z' : '?';
+  const char letter =
+      axis_letter_of(is_one_of(lower_case(dimension.axis), "x y z t") ? dimension.axis : dimension.name);
+  return letter == '?' && !dimension.positive.empty() ? 'z' : letter;
 }
 
 /// Returns why the axes make no grid in space, or nothing if they make one.
@@ -44,12 +41,10 @@ std::string objection_to(const SpatialDimensions& axes) {
                      in_quotes(axes[1]->units), in_quotes(axes[2]->units));
 }
 
-/// Returns the value as a voxel would hold it. An attribute may be wider than the voxels, or signed when they
-/// are not.
+/// An attribute may be signed when the voxels are not.
 double as_stored(double value, const Hdf5Dataset& dataset) {
   const ElementType element = dataset.element;
-  if (element.kind == ElementType::Kind::real)
-    return element.size == 4 && std::abs(value) <= FLT_MAX ? static_cast<float>(value) : value;
+  if (element.kind == ElementType::Kind::real) return mark_as_stored(value, element);
   const bool wraps = dataset.sign == Hdf5Dataset::Sign::unsigned_bits && value < 0;
   return wraps ? value + std::ldexp(1.0, static_cast<int>(8 * element.size)) : value;
 }
@@ -69,7 +64,7 @@ size_t count_value(const Volume& volume, size_t count, double value) {
 }
 
 /// Integers become reals, since only those have NaN.
-void blank_values(Volume& volume, size_t count, double fill, double missing) {
+void blank_values(Volume& volume, size_t count, std::span<const double> marks) {
   const ScalarType type = real_type_for(volume.type);
   std::unique_ptr<std::byte[]> reals;
   if (type != volume.type) {
@@ -79,8 +74,7 @@ void blank_values(Volume& volume, size_t count, double fill, double missing) {
   fill_reals(reals ? reals.get() : volume.owned_bytes().get(), type, count,
              [&](size_t first, std::span<double> values) {
                load_values(volume, first, values);
-               std::ranges::replace_if(
-                   values, [&](double value) { return value == fill || value == missing; }, NAN);
+               blank_marked(values, marks);
              });
   volume.type = type;
   if (reals) volume.set_voxels(std::move(reals));
@@ -132,17 +126,17 @@ void place_by_coordinates(const std::vector<Hdf5Dimension>& dimensions, const St
 }
 
 void unpack_netcdf_values(const Hdf5Dataset& dataset, Volume& volume) {
-  const bool is_packed = std::isnormal(dataset.slope) && std::isfinite(dataset.intercept) &&
-                         (dataset.slope != 1 || dataset.intercept != 0);
+  const bool has_scale = std::isnormal(dataset.slope) && std::isfinite(dataset.intercept);
+  const double slope = has_scale ? dataset.slope : 1;
+  const double intercept = has_scale ? dataset.intercept : 0;
   const size_t count = volume.voxels_per_frame() * static_cast<size_t>(volume.frames);
   const double fill = as_stored(dataset.fill, dataset);
   const double missing = as_stored(dataset.missing, dataset);
   const size_t filled = count_value(volume, count, fill);
   const size_t missed = missing == fill ? 0 : count_value(volume, count, missing);
-  if (is_packed || dataset.element.kind == ElementType::Kind::real) {
-    if (filled + missed > 0) blank_values(volume, count, fill, missing);
+  if (blanks_marked_voxels(dataset.element, slope, intercept)) {
+    if (filled + missed > 0) blank_values(volume, count, std::array{fill, missing});
   } else {
-    // Plain integers may be labels, which must stay integers.
     const auto warn = [&](size_t voxels, std::string_view attribute, double value) {
       if (voxels > 0)
         volume.warnings.push_back(
@@ -151,9 +145,8 @@ void unpack_netcdf_values(const Hdf5Dataset& dataset, Volume& volume) {
     warn(filled, "_FillValue", fill);
     warn(missed, "missing_value", missing);
   }
-  if (!is_packed) return;
-  volume.slope = dataset.slope;
-  volume.intercept = dataset.intercept;
+  volume.slope = slope;
+  volume.intercept = intercept;
 }
 
 }  // namespace isolens

@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 #include <vector>
 
 #include "base/os/large_memory.h"
 #include "io/decode/real_values.h"
+#include "io/decode/text.h"
+#include "io/formats/cf_conventions.h"
 #include "volume/value_survey.h"
 
 namespace isolens::zarr {
@@ -27,7 +28,7 @@ class BlankedSource final : public VoxelSource {
     base_->read(frame, box, stored.get(), progress);
     fill_reals(destination, type(), box.count(), [&](size_t first, std::span<double> values) {
       read_values({stored.get(), base_type_, {box.dims.x, box.dims.y, box.dims.z}}, first, values);
-      for (const double mark : marks_) std::ranges::replace(values, mark, NAN);
+      blank_marked(values, marks_);
     });
   }
   glm::ivec3 chunk_dims(int resolution) const override { return base_->chunk_dims(resolution); }
@@ -43,16 +44,16 @@ class BlankedSource final : public VoxelSource {
 };
 
 /// Returns the stored values that stand for missing data, other than NaN itself.
-std::vector<double> marks_of(const Node& array, Volume& volume) {
+std::vector<double> marks_of(const Node& array, ElementType element, std::vector<std::string>& warnings) {
   // In version 3, xarray writes a real mark as the base64 of its bytes.
   constexpr std::string_view encoded_nan = "AAAAAAAA+H8=";
   const JsonNode attributes(array.attributes, "");
   std::vector<double> marks;
   const auto add = [&](const std::optional<JsonNode>& mark) {
     if (mark && mark->json().is_number()) {
-      marks.push_back(volume.type == ScalarType::f32 ? static_cast<float>(mark->number()) : mark->number());
+      marks.push_back(mark_as_stored(mark->number(), element));
     } else if (mark && mark->json() != "NaN" && mark->json() != encoded_nan) {
-      volume.warnings.push_back(
+      warnings.push_back(
           fmt::format("its {} is no plain number, so missing data count as values", mark->place()));
     }
   };
@@ -67,7 +68,13 @@ std::vector<double> marks_of(const Node& array, Volume& volume) {
 
 }  // namespace
 
-void unpack_values(const Node& array, Volume& volume) {
+char letter_of_axis(std::string_view name) {
+  const std::string lowered = lower_case(name);
+  if (is_one_of(lowered, "c channel")) return 'c';
+  return is_one_of(lowered, "depth height altitude") ? 'z' : axis_letter_of(name);
+}
+
+void unpack_values(const Node& array, ElementType element, Volume& volume) {
   const JsonNode attributes(array.attributes, "");
   if (const auto slope = attributes.find("scale_factor")) {
     if (slope->number() == 0) slope->reject("a number other than zero");
@@ -76,16 +83,17 @@ void unpack_values(const Node& array, Volume& volume) {
   if (const auto intercept = attributes.find("add_offset")) volume.intercept = intercept->number();
   if (const auto sign = attributes.find("_Unsigned"); sign && sign->json() == "true")
     volume.warnings.emplace_back("its _Unsigned is not applied, so the upper half of its values is negative");
-  std::vector<double> marks = marks_of(array, volume);
+  std::vector<double> marks = marks_of(array, element, volume.warnings);
   if (marks.empty()) return;
-  const ScalarType stored = volume.type;
-  // Plain integers may be labels, which must stay integers.
-  if (volume.slope == 1 && volume.intercept == 0 && real_type_for(stored) != stored) {
-    if (marks.front() != 0)
+  if (!blanks_marked_voxels(element, volume.slope, volume.intercept)) {
+    // Zero is the background of labels, so it needs no warning.
+    std::erase(marks, 0.0);
+    if (!marks.empty())
       volume.warnings.push_back(
           fmt::format("voxels that hold its fill value, {}, count as values", marks.front()));
     return;
   }
+  const ScalarType stored = volume.type;
   volume.type = real_type_for(stored);
   volume.set_source(std::make_shared<BlankedSource>(volume, volume.voxel_source(), stored, std::move(marks)));
 }

@@ -10,7 +10,6 @@
 #include <ranges>
 #include <utility>
 
-#include "base/lower_case.h"
 #include "base/url.h"
 #include "io/decode/geometry.h"
 #include "io/decode/message.h"
@@ -128,20 +127,13 @@ std::vector<Level> levels_of(const Store& store, const OmeImage& image, const Pr
   return levels;
 }
 
-char letter_of_axis(const std::string& name) {
-  if (is_one_of(name, "x y z t c time channel")) return name.front();
-  if (is_one_of(name, "lon longitude")) return 'x';
-  if (is_one_of(name, "lat latitude")) return 'y';
-  return is_one_of(name, "depth height altitude") ? 'z' : '?';
-}
-
 /// Returns the order of the kept axes as --axes spells it, or nothing if the store does not say.
 std::string named_order(const OmeImage& image, bool is_ome, const Level& level) {
   std::string all = image.axes;
   // Before version 0.3, OME-Zarr always had these five.
   if (all.empty() && is_ome && level.layout.shape.size() == 5) all = "tczyx";
   for (size_t axis = all.size(); axis < level.layout.axis_names.size(); ++axis)
-    all += letter_of_axis(lower_case(level.layout.axis_names[axis]));
+    all += letter_of_axis(level.layout.axis_names[axis]);
   std::string order;
   for (const size_t axis : level.kept) order += axis < all.size() ? all[axis] : '?';
   const auto has_once = [&](char letter) { return std::ranges::count(order, letter) == 1; };
@@ -279,7 +271,7 @@ Volume read_zarr(const std::string& location, ReadRequest& request, const Progre
   place_levels(levels, finest, image, volume);
   attach_arrays(store, arrays, std::move(axes), volume, progress);
   if (!is_ome) {
-    unpack_values(content, volume);
+    unpack_values(content, finest.element, volume);
     warn_of_coordinates(*store, levels.front().layout, progress, volume.warnings);
   }
   volume.is_time_series = order.find('t') != std::string::npos && !request.has("axes");
