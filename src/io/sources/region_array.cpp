@@ -11,11 +11,6 @@
 namespace isolens {
 namespace {
 
-glm::ivec3 along_space(const StoredArray& array, const std::vector<uint64_t>& sizes) {
-  const auto [x, y, z] = array.spatial_axes;
-  return glm::clamp(glm::u64vec3(sizes[x], sizes[y], sizes[z]), uint64_t{1}, max_volume_side);
-}
-
 class RegionSource final : public VoxelSource {
  public:
   RegionSource(const VolumeInfo& info, StoredArray array, std::vector<ArrayLevel> levels)
@@ -24,7 +19,7 @@ class RegionSource final : public VoxelSource {
   void read(const FrameId& frame, const IndexBox& box, std::byte* destination,
             const Progress& progress) const override {
     const ArrayLevel& level = levels_.at(frame.resolution);
-    const ArrayRegion region = region_of(frame.number, box);
+    const ArrayRegion region = region_of_box(array_.sizes, order_, frame.number, box);
     const size_t size = box.count() * array_.element.size;
     const bool is_narrowed = !scalar_type_of(array_.element);
     if (!is_narrowed && std::ranges::is_sorted(array_.spatial_axes))
@@ -38,32 +33,36 @@ class RegionSource final : public VoxelSource {
   }
 
   glm::ivec3 chunk_dims(int resolution) const override {
-    return along_space(array_, levels_.at(resolution).chunk);
+    return along_space(levels_.at(resolution).chunk, order_);
   }
   bool is_on_demand() const override { return true; }
 
  private:
-  ArrayRegion region_of(uint64_t frame, const IndexBox& box) const {
-    ArrayRegion region{std::vector<uint64_t>(order_.size()), std::vector<uint64_t>(order_.size(), 1)};
-    for (int place = 0; place < std::ssize(order_); ++place) {
-      const size_t axis = order_[place];
-      if (place < 3) {
-        region.first[axis] = box.first[place];
-        region.sizes[axis] = box.dims[place];
-      } else {
-        region.first[axis] = frame % array_.sizes[axis];
-        frame /= array_.sizes[axis];
-      }
-    }
-    return region;
-  }
-
   StoredArray array_;
   std::vector<size_t> order_;
   std::vector<ArrayLevel> levels_;
 };
 
 }  // namespace
+
+ArrayRegion region_of_box(std::span<const uint64_t> sizes, std::span<const size_t> order, uint64_t frame,
+                          const IndexBox& box) {
+  ArrayRegion region{std::vector<uint64_t>(sizes.size(), 0), std::vector<uint64_t>(sizes.size(), 1)};
+  for (int place = 0; place < 3; ++place) {
+    region.first[order[place]] = box.first[place];
+    region.sizes[order[place]] = box.dims[place];
+  }
+  for (const size_t axis : order.subspan(3)) {
+    region.first[axis] = frame % sizes[axis];
+    frame /= sizes[axis];
+  }
+  return region;
+}
+
+glm::ivec3 along_space(std::span<const uint64_t> sizes, std::span<const size_t> order) {
+  const glm::u64vec3 picked(sizes[order[0]], sizes[order[1]], sizes[order[2]]);
+  return glm::clamp(picked, uint64_t{1}, max_volume_side);
+}
 
 glm::dmat4 evenly_coarser(const glm::ivec3& dims, const glm::ivec3& finest) {
   const glm::dvec3 size = glm::dvec3(finest) / glm::dvec3(dims);
@@ -80,7 +79,7 @@ void attach_region_array(const StoredArray& array, std::vector<ArrayLevel> level
   set_grid(array, volume);
   volume.type = scalar_type_of(array.element).value_or(ScalarType::f64);
   for (const ArrayLevel& level : std::span(levels).subspan(1)) {
-    const glm::ivec3 dims = along_space(array, level.sizes);
+    const glm::ivec3 dims = along_space(level.sizes, array.spatial_axes);
     // A level that has shrunk to a single slice has no surface, and nor has any after it.
     if (std::min({dims.x, dims.y, dims.z}) < 2) break;
     volume.coarser_resolutions.push_back({dims, evenly_coarser(dims, volume.dims)});

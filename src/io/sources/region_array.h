@@ -2,16 +2,28 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "io/decode/stored_array.h"
 
 namespace isolens {
 
-/// Both have a number for each axis of an array, fastest first.
+/// Both have a number for each axis of an array. Those of an ArrayLevel come fastest first.
 struct ArrayRegion {
   std::vector<uint64_t> first, sizes;
+
+  uint64_t end(size_t axis) const { return first[axis] + sizes[axis]; }
 };
+
+/// Returns the part of an array of these `sizes` that holds a box of one frame. `order` lists its axes as
+/// `axis_order` does, and may leave out those of length 1.
+ArrayRegion region_of_box(std::span<const uint64_t> sizes, std::span<const size_t> order, uint64_t frame,
+                          const IndexBox& box);
+
+/// Picks the sizes along x, y and z, which are the first three axes of `order`. None is past the limit for a
+/// volume.
+glm::ivec3 along_space(std::span<const uint64_t> sizes, std::span<const size_t> order);
 
 struct ArrayLevel {
   /// Only its spatial axes are shorter than those of the finest.

@@ -11,6 +11,7 @@
 namespace isolens::zarr {
 namespace {
 
+/// Unlike a region array, it copies each chunk straight into its place, and knows which chunks are missing.
 class ArraySource final : public VoxelSource {
  public:
   ArraySource(const VolumeInfo& info, const std::shared_ptr<const Store>& store,
@@ -48,8 +49,7 @@ class ArraySource final : public VoxelSource {
     return levels_.at(frame.resolution).lacks(region_of(frame, box));
   }
   glm::ivec3 chunk_dims(int resolution) const override {
-    const Extent& chunk = levels_.at(resolution).layout().chunk;
-    return glm::min(glm::u64vec3(chunk[axes_[0]], chunk[axes_[1]], chunk[axes_[2]]), max_volume_side);
+    return along_space(levels_.at(resolution).layout().chunk, axes_);
   }
   bool is_on_demand() const override { return true; }
 
@@ -58,24 +58,13 @@ class ArraySource final : public VoxelSource {
     if (const auto& metadata = metadata_.at(frame.resolution)) metadata->require_unchanged();
   }
 
-  Region region_of(const FrameId& frame, const IndexBox& box) const {
-    const Extent& shape = levels_.at(frame.resolution).layout().shape;
-    Region region{Extent(shape.size(), 0), Extent(shape.size(), 1)};
-    uint64_t number = frame.number;
-    for (int place = 0; place < std::ssize(axes_); ++place) {
-      const size_t axis = axes_[place];
-      region.first[axis] = place < 3 ? box.first[place] : number % shape[axis];
-      region.end[axis] = region.first[axis] + (place < 3 ? box.dims[place] : 1);
-      if (place >= 3) number /= shape[axis];
-    }
-    return region;
+  ArrayRegion region_of(const FrameId& frame, const IndexBox& box) const {
+    return region_of_box(levels_.at(frame.resolution).layout().shape, axes_, frame.number, box);
   }
 
-  IndexBox box_of(const Region& region) const {
-    const auto corner = [&](const Extent& place) {
-      return glm::ivec3(place[axes_[0]], place[axes_[1]], place[axes_[2]]);
-    };
-    return IndexBox::between(corner(region.first), corner(region.end));
+  IndexBox box_of(const ArrayRegion& region) const {
+    const Extent& first = region.first;
+    return {glm::ivec3(first[axes_[0]], first[axes_[1]], first[axes_[2]]), along_space(region.sizes, axes_)};
   }
 
   /// Whether the chunk's values are just the voxels of its part, x fastest.

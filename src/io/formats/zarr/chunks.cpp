@@ -18,9 +18,9 @@ constexpr size_t most_kept_index_bytes = size_t{16} << 20;
 /// The cells of a grid that a region touches.
 class TouchedCells {
  public:
-  TouchedCells(const Region& region, const Extent& cell) : region_(region), cell_(cell) {
+  TouchedCells(const ArrayRegion& region, const Extent& cell) : region_(region), cell_(cell) {
     for (size_t axis = 0; axis < cell.size(); ++axis)
-      counts_.push_back((region.end[axis] - 1) / cell[axis] - region.first[axis] / cell[axis] + 1);
+      counts_.push_back((region.end(axis) - 1) / cell[axis] - region.first[axis] / cell[axis] + 1);
   }
 
   size_t size() const { return product_of(counts_); }
@@ -37,13 +37,14 @@ class TouchedCells {
     for (size_t axis = 0; axis < cell_.size(); ++axis) {
       chunk.origin[axis] *= cell_[axis];
       chunk.part.first[axis] = std::max(region_.first[axis], chunk.origin[axis]);
-      chunk.part.end[axis] = std::min(region_.end[axis], chunk.origin[axis] + cell_[axis]);
+      chunk.part.sizes[axis] =
+          std::min(region_.end(axis), chunk.origin[axis] + cell_[axis]) - chunk.part.first[axis];
     }
     return chunk;
   }
 
  private:
-  const Region& region_;
+  const ArrayRegion& region_;
   const Extent& cell_;
   Extent counts_;
 };
@@ -142,7 +143,7 @@ void ChunkedArray::read_shard(const std::string& key, const Chunk& whole, size_t
   });
 }
 
-void ChunkedArray::for_each_chunk_in(const Region& region, const Progress& progress, const Use& use) const {
+void ChunkedArray::for_each_chunk_in(const ArrayRegion& region, const Progress& progress, const Use& use) const {
   const size_t threads = std::max<size_t>(decoding_bytes / layout_.chunk_bytes(), 1);
   const TouchedCells files(region, layout_.file);
   share_out(files.size(), threads, [&](size_t number) {
@@ -157,7 +158,7 @@ void ChunkedArray::for_each_chunk_in(const Region& region, const Progress& progr
 
 /// `place` holds the first few numbers of a key. Where they are folders, one that is missing rules out all
 /// within.
-bool ChunkedArray::lacks_beneath(const Region& region, char separator, Extent& place) const {
+bool ChunkedArray::lacks_beneath(const ArrayRegion& region, char separator, Extent& place) const {
   const size_t axis = place.size();
   const bool is_file = axis == layout_.file.size();
   if (is_file || (axis > 0 && separator == '/')) {
@@ -165,14 +166,14 @@ bool ChunkedArray::lacks_beneath(const Region& region, char separator, Extent& p
     if (is_file) return false;
   }
   for (place.push_back(region.first[axis] / layout_.file[axis]);
-       place.back() * layout_.file[axis] < region.end[axis]; ++place.back()) {
+       place.back() * layout_.file[axis] < region.end(axis); ++place.back()) {
     if (!lacks_beneath(region, separator, place)) return false;
   }
   place.pop_back();
   return true;
 }
 
-bool ChunkedArray::lacks(const Region& region) const {
+bool ChunkedArray::lacks(const ArrayRegion& region) const {
   return std::ranges::all_of(possible_separators(), [&](char separator) {
     Extent place;
     return lacks_beneath(region, separator, place);

@@ -8,18 +8,14 @@
 
 #include "base/progress.h"
 #include "io/formats/zarr/array_layout.h"
+#include "io/sources/region_array.h"
 
 namespace isolens::zarr {
-
-/// It reaches from `first` up to, but without, `end`.
-struct Region {
-  Extent first, end;
-};
 
 struct Chunk {
   /// This is the place of its first value in the array, and the part of the region that it holds.
   Extent origin;
-  Region part;
+  ArrayRegion part;
   /// They are in this machine's byte order. There are none if the chunk is not stored.
   std::span<std::byte> values;
 };
@@ -35,9 +31,9 @@ class ChunkedArray {
   /// These are the distances in a chunk between neighbours along each axis, in values.
   const Extent& strides() const { return strides_; }
   /// Calls `use` from several threads. Throws BadData, which names the file, or Cancelled.
-  void for_each_chunk_in(const Region& region, const Progress& progress, const Use& use) const;
+  void for_each_chunk_in(const ArrayRegion& region, const Progress& progress, const Use& use) const;
   /// Whether it is known, without a read, that none of the region is stored.
-  bool lacks(const Region& region) const;
+  bool lacks(const ArrayRegion& region) const;
 
  private:
   using Index = std::shared_ptr<const std::vector<uint64_t>>;
@@ -51,7 +47,7 @@ class ChunkedArray {
                     const Use& use) const;
   /// Calls `work` for each number below `count`, on at most `threads` threads.
   void share_out(size_t count, size_t threads, const std::function<void(size_t)>& work) const;
-  bool lacks_beneath(const Region& region, char separator, Extent& place) const;
+  bool lacks_beneath(const ArrayRegion& region, char separator, Extent& place) const;
   /// Returns those of the layout's separators that the keys may still turn out to have.
   std::string possible_separators() const;
 
