@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 
+#include "io/open/volume_files.h"
 #include "tests/io/fixtures.h"
 
 namespace isolens::test {
@@ -105,6 +107,22 @@ TEST_CASE("NRRD's data files may be one, a numbered series or a list", "[io]") {
   CHECK_THAT(refusal_of("row%d 0 1 0"), ContainsSubstring("step"));
   CHECK_THAT(refusal_of("row%d 0 2000000000 1"), ContainsSubstring("limit"));
   CHECK_THAT(refusal_of("sub"), ContainsSubstring("folder"));
+}
+
+TEST_CASE("The files of a volume are those that its reader finds in the header", "[io]") {
+  const ScratchFolder folder;
+  folder.write("s1.raw", voxels.substr(0, 24));
+  folder.write("s2.raw", voxels.substr(24));
+  for (const std::string& header :
+       {start + "encoding: raw\ndata file: LIST\ns1.raw\ns2.raw\n",
+        start + "encoding: raw\n\ndata file: s%d.raw 1 2 1\n",
+        "\xef\xbb\xbf" + start + "encoding: raw\ndata file: s%d.raw 1 2 1\n",
+        std::string("DimSize = 4 3 2\nElementType = MET_SHORT\nElementDataFile = s%d.raw 1 2\n")}) {
+    CAPTURE(header);
+    const auto files = files_of(*open(folder.write("header", header)));
+    CHECK(files.size() == 3);
+    CHECK(std::ranges::count(files, folder / "s2.raw") == 1);
+  }
 }
 
 TEST_CASE("NRRD's anatomical spaces become LPS millimetres, and others stay as stored", "[io]") {

@@ -181,7 +181,12 @@ Packing describe_packing(const MetaHeader& header, const StoredArray& array) {
   return packing;
 }
 
-std::vector<std::string> data_file_names(const std::string& text, Source& source) {
+bool has_attached_voxels(const MetaHeader& header) {
+  return lower_case(header.text("ElementDataFile")) == "local";
+}
+
+std::vector<std::string> data_file_names(const MetaHeader& header, Source& source) {
+  const std::string& text = header.text("ElementDataFile");
   const std::string lowered = lower_case(text);
   if (lowered != "list" && !lowered.starts_with("list ")) {
     // The step may be left out.
@@ -206,6 +211,11 @@ bool is_metaimage(std::string_view head) {
   return text.find("dimsize") != std::string::npos && text.find("elementtype") != std::string::npos;
 }
 
+std::vector<std::string> metaimage_data_files(Source& source) {
+  const MetaHeader header(source);
+  return has_attached_voxels(header) ? std::vector<std::string>() : data_file_names(header, source);
+}
+
 Volume read_metaimage(Source& source, ReadRequest& request) {
   const MetaHeader header(source);
   if (header.has("ObjectType") && lower_case(header.text("ObjectType")) != "image") {
@@ -217,13 +227,12 @@ Volume read_metaimage(Source& source, ReadRequest& request) {
   Volume volume;
   place_meta_image(header, array.sizes.size() - 1, volume);
 
-  const std::string& data_file = header.text("ElementDataFile");
-  if (lower_case(data_file) == "local") {
+  if (has_attached_voxels(header)) {
     // HeaderSize counts from the start of the file.
     packing.packed_skip -= std::min(packing.packed_skip, source.position());
     open_attached_voxels(array, source, packing, request, volume);
   } else {
-    open_data_files(array, data_file_names(data_file, source), source, packing, request, volume);
+    open_data_files(array, data_file_names(header, source), source, packing, request, volume);
   }
   if (const double slope = header.numbers("ElementToIntensityFunctionSlope", {1})[0]; slope != 0) {
     volume.slope = slope;

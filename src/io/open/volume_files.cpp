@@ -4,11 +4,11 @@
 #include <set>
 
 #include "io/formats/dicom/folders.h"
-#include "io/formats/nrrd/header.h"
+#include "io/formats/metaimage.h"
+#include "io/formats/nrrd/nrrd.h"
 #include "io/open/data_files.h"
 #include "io/open/file_names.h"
 #include "io/open/file_order.h"
-#include "io/open/formats.h"
 
 namespace isolens {
 namespace {
@@ -16,30 +16,18 @@ namespace {
 namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 
-/// NRRD and MetaImage name their data files in the same ways.
-std::vector<std::string> data_file_names(const fs::path& header) {
-  Progress progress;
-  Source source(header, progress);
-  source.start_gzip_if_present();
-  const bool is_nrrd = source.peek(head_size).starts_with("NRRD");
-  while (const auto line = source.read_line()) {
-    if (is_nrrd && line->empty()) break;
-    const size_t mark = line->find_first_of(":=");
-    const std::string key = nrrd_keyword(trimmed(std::string_view(*line).substr(0, mark)));
-    if (mark == std::string::npos || key != (is_nrrd ? "datafile" : "elementdatafile")) continue;
-
-    const std::string value(trimmed(std::string_view(*line).substr(mark + 1)));
-    const std::string lower = lower_case(value);
-    if (!is_nrrd && lower == "local") break;
-    if (lower != "list" && !lower.starts_with("list "))
-      return numbered_names(value).value_or(std::vector{value});
-    std::vector<std::string> names;
-    while (const auto name = source.read_line()) {
-      if (!trimmed(*name).empty()) names.emplace_back(trimmed(*name));
-    }
-    return names;
+std::vector<std::string> names_in_header(const fs::path& file, std::string_view format) {
+  const bool is_of_nrrd = format.starts_with("NRRD");
+  if (!is_of_nrrd && !format.starts_with("MetaImage")) return {};
+  try {
+    Progress progress;
+    Source source(file, progress);
+    source.start_gzip_if_present();
+    return is_of_nrrd ? nrrd_data_files(source) : metaimage_data_files(source);
+  } catch (const BadData&) {
+    // A folder holds other files besides its headers, and a header may be only half written.
+    return {};
   }
-  return {};
 }
 
 void add_data_files(const fs::path& file, std::string_view format, Paths& files) {
@@ -49,8 +37,7 @@ void add_data_files(const fs::path& file, std::string_view format, Paths& files)
         files.push_back(without_gzip_extension(file).replace_extension(extension + suffix));
     }
   }
-  if (!format.starts_with("NRRD") && !format.starts_with("MetaImage")) return;
-  for (std::string& name : data_file_names(file)) {
+  for (std::string& name : names_in_header(file, format)) {
     try {
       files.push_back(locate_data_file(file, name));
     } catch (const BadData&) {

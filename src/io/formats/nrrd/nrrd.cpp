@@ -73,9 +73,21 @@ std::vector<uint64_t> parse_sizes(const NrrdHeader& header) {
   return sizes;
 }
 
+std::vector<std::string> data_file_names(const NrrdHeader& header) {
+  if (!header.listed_files().empty()) return header.listed_files();
+  const std::string& text = header.text("data file");
+  return numbered_names(text).value_or(std::vector{text});
+}
+
 }  // namespace
 
 bool is_nrrd(std::string_view head) { return lower_case(without_lead_in(head).substr(0, 5)) == "nrrd0"; }
+
+std::vector<std::string> nrrd_data_files(Source& source) {
+  std::vector<std::string> unused;
+  const NrrdHeader header(source, unused);
+  return header.has("data file") ? data_file_names(header) : std::vector<std::string>();
+}
 
 Volume read_nrrd(Source& source, ReadRequest& request) {
   Volume volume;
@@ -96,10 +108,7 @@ Volume read_nrrd(Source& source, ReadRequest& request) {
     header.reject("byte skip", "-1 cannot find the start of text");
 
   if (header.has("data file")) {
-    std::vector<std::string> names = header.listed_files();
-    const std::string& text = header.text("data file");
-    if (names.empty()) names = numbered_names(text).value_or(std::vector{text});
-    open_data_files(array, names, source, packing, request, volume);
+    open_data_files(array, data_file_names(header), source, packing, request, volume);
   } else {
     open_attached_voxels(array, source, packing, request, volume);
   }
