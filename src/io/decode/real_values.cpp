@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/chunks.h"
+#include "volume/value_survey.h"
 
 namespace isolens {
 
@@ -12,13 +13,7 @@ ScalarType real_type_for(ScalarType type) {
 }
 
 void load_values(const Volume& volume, size_t first, std::span<double> values) {
-  kernels::with_stored_type(volume.type, [&]<class Stored>(Stored) {
-    const auto* const stored = reinterpret_cast<const Stored*>(volume.owned_bytes().get()) + first;
-    std::transform(stored, stored + values.size(), values.begin(),
-                   [slope = volume.slope, intercept = volume.intercept](Stored value) {
-                     return kernels::to_real(value) * slope + intercept;
-                   });
-  });
+  read_values({volume.owned_bytes().get(), volume.type, {}, volume.slope, volume.intercept}, first, values);
 }
 
 void fill_reals(std::byte* destination, ScalarType type, size_t count,

@@ -12,7 +12,6 @@
 #include "io/decode/reorder_axes.h"
 #include "io/decode/text.h"
 #include "io/decode/wide_integers.h"
-#include "io/streams/source.h"
 
 namespace isolens {
 namespace {
@@ -63,6 +62,21 @@ std::optional<ElementType> find_element_type(std::string_view name) {
     for (size_t size = kind == real ? 2 : 1; size <= 8; size *= 2) {
       if (element_name({kind, size}) == wanted) return ElementType{kind, size};
     }
+  }
+  return std::nullopt;
+}
+
+std::optional<ElementType> element_of_type_code(std::string_view code) {
+  if (!is_one_of(code, "b1 u1 u2 u4 u8 i1 i2 i4 i8 f2 f4 f8")) return std::nullopt;
+  ElementType element{.size = static_cast<size_t>(code[1] - '0')};
+  if (code[0] == 'i') element.kind = ElementType::Kind::signed_integer;
+  if (code[0] == 'f') element.kind = ElementType::Kind::real;
+  return element;
+}
+
+std::optional<ElementType> find_aliased_type(std::span<const TypeAliases> types, std::string_view alias) {
+  for (const TypeAliases& type : types) {
+    if (is_one_of(alias, type.aliases)) return find_element_type(type.numpy_name);
   }
   return std::nullopt;
 }
@@ -148,6 +162,16 @@ void set_channel_axis(const StoredArray& array, size_t axis, std::vector<Channel
     info.channel_stride *= static_cast<int>(array.sizes[*faster]);
 }
 
+Bytes join_frames(std::vector<Bytes> frames, size_t frame_size) {
+  if (frames.size() == 1) return std::move(frames.front());
+  Bytes joined = os::allocate_large(frame_size * frames.size());
+  for (size_t frame = 0; frame < frames.size(); ++frame) {
+    std::copy_n(frames[frame].get(), frame_size, &joined[frame * frame_size]);
+    frames[frame].reset();
+  }
+  return joined;
+}
+
 void adopt_array(const StoredArray& array, Bytes bytes, Volume& volume, Progress& progress) {
   set_grid(array, volume);
   const std::span stored(bytes.get(), checked_size(array));
@@ -163,13 +187,6 @@ void adopt_array(const StoredArray& array, Bytes bytes, Volume& volume, Progress
   }
   reorder_axes(bytes, volume.type, array.sizes, axis_order(array), progress);
   volume.set_voxels(std::move(bytes));
-}
-
-void read_array(const StoredArray& array, Source& source, Volume& volume) {
-  const size_t size = checked_size(array);
-  source.require(size, "the voxels");
-  require_memory(size);
-  adopt_array(array, source.read_voxels(size, volume.warnings), volume, source.progress());
 }
 
 }  // namespace isolens

@@ -34,6 +34,17 @@ inline constexpr ElementType float64_element{ElementType::Kind::real, 8};
 
 /// Takes NumPy's names, such as "uint8" or "float32", in any letter case.
 std::optional<ElementType> find_element_type(std::string_view name);
+/// Takes NumPy's short codes without their byte order, such as "u2". A bool counts as a byte.
+std::optional<ElementType> element_of_type_code(std::string_view code);
+
+/// A format has its own names for a type, which are separated by spaces.
+struct TypeAliases {
+  std::string_view numpy_name;
+  std::string_view aliases;
+};
+
+std::optional<ElementType> find_aliased_type(std::span<const TypeAliases> types, std::string_view alias);
+
 std::string element_name(ElementType element);
 /// There is none for 64-bit integers, whose type in a volume depends on their values.
 std::optional<ScalarType> scalar_type_of(ElementType element);
@@ -74,13 +85,11 @@ void set_grid(const StoredArray& array, VolumeInfo& info);
 /// `channels` has one for each. The array must be within the limits.
 void set_channel_axis(const StoredArray& array, size_t axis, std::vector<Channel> channels, VolumeInfo& info);
 
+/// Copies frames of `frame_size` bytes into one block, and frees each as soon as it is copied.
+std::unique_ptr<std::byte[]> join_frames(std::vector<std::unique_ptr<std::byte[]>> frames, size_t frame_size);
+
 /// Sets the volume's dims, frames, type and voxels from the `checked_size` bytes of the array.
 void adopt_array(const StoredArray& array, std::unique_ptr<std::byte[]> bytes, Volume& volume,
                  Progress& progress);
-
-class Source;
-
-/// Loads an array that is the rest of `source`. `open_array` does the same, but may read it on demand.
-void read_array(const StoredArray& array, Source& source, Volume& volume);
 
 }  // namespace isolens

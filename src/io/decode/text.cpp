@@ -43,7 +43,7 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string_view without_lead_in(std::string_view text) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   return text.substr(std::min(text.size(), text.find_first_not_of(white_space)));
 }
 

@@ -12,6 +12,7 @@
 namespace isolens {
 
 inline constexpr std::string_view white_space = " \t\r\n\v\f";
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 std::string_view trimmed(std::string_view text);
 /// Drops a UTF-8 byte-order mark and white space from the start.

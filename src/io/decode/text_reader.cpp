@@ -41,7 +41,7 @@ size_t unsigned_length(std::string_view number) { return number.size() - (number
 
 TextReader::TextReader(Source& source, std::string_view comment_marks)
     : source_(&source), comment_marks_(comment_marks) {
-  if (source.peek(3) == "\xef\xbb\xbf") advance(source.peek(3));
+  counted_bytes_ = source.skip_byte_order_mark();
 }
 
 void TextReader::advance(std::string_view text) {

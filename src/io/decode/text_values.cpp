@@ -49,7 +49,7 @@ bool store(std::string_view word, std::byte* destination) {
 /// much of the block it used.
 template <class Use>
 void for_each_block(Source& source, uint64_t values, Use use) {
-  if (source.peek(3) == "\xef\xbb\xbf") source.skip_up_to(3);
+  source.skip_byte_order_mark();
   // Without a limit, a small gzip file of spaces would take minutes.
   const uint64_t limit = source.position() + max_values_filler + max_text_per_value * values;
   while (!source.peek(1).empty()) {

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <glm/matrix.hpp>
 #include <utility>
 
-#include "base/os/large_memory.h"
 #include "io/decode/geometry.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
@@ -153,12 +151,7 @@ Volume read_chgcar(Source& source, ReadRequest& /*request*/) {
   } while (find_next_grid(text, source, sizes, volume.atoms.size()));
 
   array.sizes.push_back(grids.size());
-  auto bytes = grids.size() == 1 ? std::move(grids[0]) : os::allocate_large(checked_size(array));
-  for (size_t grid = 0; grid < grids.size() && grids[grid]; ++grid) {
-    std::memcpy(&bytes[grid * size], grids[grid].get(), size);
-    grids[grid].reset();
-  }
-  adopt_array(array, std::move(bytes), volume, source.progress());
+  adopt_array(array, join_frames(std::move(grids), size), volume, source.progress());
   // Further grids hold the magnetisation, and not later times.
   set_channel_axis(array, 3, {}, volume);
   glm::dmat4 placement(cell.axes);

@@ -105,7 +105,7 @@ class MetaHeader {
 
 ElementType parse_type(const MetaHeader& header) {
   // MetaIO's long has four bytes on every machine.
-  static constexpr auto types = std::to_array<std::pair<std::string_view, std::string_view>>({
+  static constexpr auto types = std::to_array<TypeAliases>({
       {"int8", "met_char"},
       {"uint8", "met_uchar"},
       {"int16", "met_short"},
@@ -119,9 +119,7 @@ ElementType parse_type(const MetaHeader& header) {
   });
   std::string name = lower_case(header.text("ElementType"));
   if (name.ends_with("_array")) name.resize(name.size() - 6);
-  for (const auto& [type, names] : types) {
-    if (is_one_of(name, names)) return *find_element_type(type);
-  }
+  if (const auto element = find_aliased_type(types, name)) return *element;
   header.reject("ElementType", "it must be one of MetaImage's integer types, MET_FLOAT or MET_DOUBLE");
 }
 

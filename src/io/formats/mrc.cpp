@@ -82,6 +82,11 @@ struct Header {
     constexpr int last_year = 2999;
     return year >= 2014 && year <= last_year;
   }
+  bool is_stack() const {
+    const int space_group = integer(field::space_group);
+    return space_group > stack_space_groups && space_group <= stack_space_groups + last_space_group;
+  }
+
   bool is_imod() const {
     constexpr int imod_stamp = 1146047817;
     return integer(field::imod_stamp) == imod_stamp;
@@ -206,8 +211,7 @@ StoredArray describe_array(const Header& header, const glm::ivec3& axes, ReadReq
   const glm::ivec3 sizes = header.integers(field::sizes);
   if (std::min({sizes.x, sizes.y, sizes.z}) < 1) refuse("its size is {}x{}x{}", sizes.x, sizes.y, sizes.z);
   int sections = sizes.z;
-  const int space_group = header.integer(field::space_group);
-  if (space_group > stack_space_groups && space_group <= stack_space_groups + last_space_group) {
+  if (header.is_stack()) {
     sections = header.integers(field::sampling).z;
     if (sections < 1 || sizes.z % sections != 0) {
       refuse("it is a stack of volumes of {} sections, but has {} in all", sections, sizes.z);
@@ -310,17 +314,15 @@ void place(const Header& header, const glm::ivec3& axes, Volume& volume) {
   place_volume(volume, unskewing(header) * placement);
   if (lengths != glm::dvec3(0)) volume.units = "angstrom";
   const int space_group = header.integer(field::space_group);
-  volume.is_periodic = space_group > 1 && space_group <= last_space_group && sampling == volume.dims;
+  const bool has_symmetry = space_group > 1 && space_group <= last_space_group;
+  volume.is_periodic = has_symmetry && sampling == volume.dims;
   // Microscopes give rectangular boxes with no symmetry, and store them along x, y and z.
-  const bool is_crystal = (space_group > 1 && space_group <= last_space_group) ||
-                          axes != glm::ivec3(0, 1, 2) || grid[1].x != 0 || grid[2].x != 0 || grid[2].y != 0;
+  const bool is_crystal = has_symmetry || axes != glm::ivec3(0, 1, 2) || grid[1].x != 0 || grid[2].x != 0 || grid[2].y != 0;
   const glm::dvec3 start = glm::round(glm::dvec3(glm::inverse(grid) * placement[3]));
   // The symmetry holds only for a grid that starts at one of the cell's own points, and was not moved since.
   const bool is_in_cell = origin == glm::dvec3(0) && glm::dmat3(volume.index_to_world) == glm::dmat3(grid) &&
                           volume.index_to_world[3] == placement[3];
-  const bool is_stack =
-      space_group > stack_space_groups && space_group <= stack_space_groups + last_space_group;
-  if ((is_crystal || space_group > last_space_group) && is_in_cell && !is_stack &&
+  if ((is_crystal || space_group > last_space_group) && is_in_cell && !header.is_stack() &&
       is_known_space_group(space_group))
     volume.crystal = CrystalGrid{space_group, sampling, start};
   volume.quantity = is_crystal ? Quantity::crystal_density : Quantity::microscope_density;

@@ -121,7 +121,7 @@ uint64_t length_of(Source& source, uint64_t limit) {
 }  // namespace
 
 std::optional<ElementType> parse_type_flag(std::string_view text) {
-  static constexpr auto other_names = std::to_array<std::pair<std::string_view, std::string_view>>({
+  static constexpr auto other_names = std::to_array<TypeAliases>({
       {"uint8", "u8 uchar ubyte 8bit"},
       {"int8", "i8"},
       {"uint16", "u16 ushort"},
@@ -132,9 +132,7 @@ std::optional<ElementType> parse_type_flag(std::string_view text) {
       {"float32", "f32 float"},
       {"float64", "f64 double"},
   });
-  for (const auto& [type, names] : other_names) {
-    if (is_one_of(lower_case(text), names)) return find_element_type(type);
-  }
+  if (const auto element = find_aliased_type(other_names, lower_case(text))) return element;
   return find_element_type(text);
 }
 

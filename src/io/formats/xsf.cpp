@@ -4,12 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
 #include <utility>
 
-#include "base/os/large_memory.h"
 #include "io/decode/geometry.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
@@ -276,12 +274,7 @@ class Reader {
     const size_t size = checked_size(array);
     const size_t frames = grids.values.size();
     array.sizes.push_back(frames);
-    auto bytes = frames == 1 ? std::move(grids.values[0]) : os::allocate_large(checked_size(array));
-    for (size_t frame = 0; frames > 1 && frame < frames; ++frame) {
-      std::memcpy(&bytes[frame * size], grids.values[frame].get(), size);
-      grids.values[frame].reset();
-    }
-    adopt_array(array, std::move(bytes), volume_, source_.progress());
+    adopt_array(array, join_frames(std::move(grids.values), size), volume_, source_.progress());
     place_volume(volume_, shape.placement);
     volume_.is_periodic = is_one_period(shape);
     volume_.suggested_view = molecular_view;

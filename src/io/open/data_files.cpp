@@ -171,8 +171,7 @@ void open_attached_voxels(const StoredArray& array, Source& header, const Packin
   if (header.peek(1).empty())
     throw BadData("the file is truncated: it has no voxels, and names no data file");
   const Opener open = [&] {
-    Source again(header.path(), header.progress());
-    again.start_gzip_if_present();
+    Source again = open_unpacked(header.path(), header.progress());
     again.skip(header.position(), "the header");
     return again;
   };

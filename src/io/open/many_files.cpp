@@ -49,8 +49,7 @@ Volume read_file(const fs::path& path, ReadRequest& request, Progress& progress)
 /// Returns null for a file that is of no format that is read, or cannot be opened.
 const Format* format_of(const fs::path& path, Progress& progress) {
   try {
-    Source source(path, progress);
-    source.start_gzip_if_present();
+    Source source = open_unpacked(path, progress);
     if (const Format* const format = recognise_format(source.peek(head_size))) return format;
   } catch (const BadData&) {
     progress.check();

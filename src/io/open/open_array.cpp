@@ -13,7 +13,8 @@ void open_array(const StoredArray& array, Source& source, ReadRequest& request, 
     source.skip_voxels(size, volume.warnings);
     attach_file_array(array, {whole}, volume, source.progress());
   } else if (!describe_only(array, request, volume)) {
-    read_array(array, source, volume);
+    require_memory(size);
+    adopt_array(array, source.read_voxels(size, volume.warnings), volume, source.progress());
   }
 }
 

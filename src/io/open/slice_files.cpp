@@ -24,8 +24,7 @@ std::string shown_name(const std::filesystem::path& path) { return in_quotes(pat
 /// `tile` gets the size of a TIFF's tiles or strips.
 Slice read_slice(const std::filesystem::path& path, Progress& progress, glm::u64vec2* tile = nullptr) {
   return within(shown_name(path), [&] {
-    Source source(path, progress);
-    source.start_gzip_if_present();
+    Source source = open_unpacked(path, progress);
     if (is_png(source.peek(4))) return read_png_slice(source);
     if (!is_tiff(source.peek(4))) throw BadData("it is neither a TIFF nor a PNG");
     TiffFile file(path, progress);
@@ -82,8 +81,7 @@ ArrayLevel slices_on_demand(const std::vector<std::filesystem::path>& files, con
 /// ImageJ gives each slice of an image sequence the stack's pixel size and scale.
 void copy_calibration(const std::filesystem::path& path, const ReadRequest& request, Progress& progress,
                       Volume& volume) {
-  Source source(path, progress);
-  source.start_gzip_if_present();
+  Source source = open_unpacked(path, progress);
   volume.format = is_png(source.peek(4)) ? "PNG slices" : "TIFF slices";
   if (is_png(source.peek(4))) return warn_of_density(read_png_density(source), request, volume);
   const TiffFile file(path, progress);
@@ -114,8 +112,7 @@ void merge_equal_colours(Volume& volume) {
 }  // namespace
 
 bool is_slice_file(const std::filesystem::path& path, Progress& progress) {
-  Source source(path, progress);
-  source.start_gzip_if_present();
+  Source source = open_unpacked(path, progress);
   if (!is_tiff(source.peek(4))) return is_png(source.peek(4));
   const TiffFile file(path, progress);
   if (file.pages().size() > 1) return false;

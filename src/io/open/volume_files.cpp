@@ -21,8 +21,7 @@ std::vector<std::string> names_in_header(const fs::path& file, std::string_view 
   if (!is_of_nrrd && !format.starts_with("MetaImage")) return {};
   try {
     Progress progress;
-    Source source(file, progress);
-    source.start_gzip_if_present();
+    Source source = open_unpacked(file, progress);
     return is_of_nrrd ? nrrd_data_files(source) : metaimage_data_files(source);
   } catch (const BadData&) {
     // A folder holds other files besides its headers, and a header may be only half written.

@@ -11,6 +11,7 @@
 #include "base/bad_data.h"
 #include "base/chunks.h"
 #include "base/os/large_memory.h"
+#include "io/streams/decompressor.h"
 
 namespace isolens {
 namespace {
@@ -74,13 +75,10 @@ class GzipStream final : public ByteStream {
   bool inflate_whole(std::span<std::byte> output) const {
     const auto input = os::allocate_large(packed_size());
     const size_t length = packed_->read_at(offset_, {input.get(), packed_size()});
-    const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> decompressor(
-        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    if (!decompressor) throw std::bad_alloc();
     const bool has_gzip_header = length > 0 && input[0] == std::byte{0x1f};
     const auto decompress = has_gzip_header ? libdeflate_gzip_decompress_ex : libdeflate_zlib_decompress_ex;
     size_t used = 0;
-    return decompress(decompressor.get(), input.get(), length, output.data(), output.size(), &used,
+    return decompress(new_decompressor().get(), input.get(), length, output.data(), output.size(), &used,
                       nullptr) == LIBDEFLATE_SUCCESS &&
            used == length;
   }

@@ -15,8 +15,7 @@ constexpr uint64_t max_unmeasured = 32 << 20;
 constexpr size_t block_size = 1 << 16;
 
 uint64_t measure_inflated(const Source& source) {
-  Source again(source.path(), source.progress());
-  again.start_gzip_if_present();
+  Source again = open_unpacked(source.path(), source.progress());
   const uint64_t size = again.skip_up_to(max_inflated + 1);
   if (size > max_inflated)
     throw BadData("it is past the limit of 1 GiB for this format inside gzip or bzip2; unpack it first");
@@ -42,8 +41,7 @@ std::string inflate_rest(Source& source, uint64_t size) {
 }
 
 RandomAccess::RandomAccess(const std::filesystem::path& path, Progress& progress) {
-  Source source(path, progress);
-  source.start_gzip_if_present();
+  Source source = open_unpacked(path, progress);
   max_size_ = source.max_remaining();
   if (source.is_plain_file()) {
     plain_.emplace(path);

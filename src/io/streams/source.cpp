@@ -58,6 +58,12 @@ Source::Source(const std::filesystem::path& path, Progress& progress)
 Source::Source(std::unique_ptr<ByteStream> stream, std::filesystem::path path, Progress& progress)
     : stream_(std::move(stream)), path_(std::move(path)), progress_(&progress) {}
 
+Source open_unpacked(const std::filesystem::path& path, Progress& progress) {
+  Source source(path, progress);
+  source.start_gzip_if_present();
+  return source;
+}
+
 uint64_t Source::max_remaining() const { return std::max(stream_->max_size(), position_) - position_; }
 
 void Source::start_gzip(Wrapping wrapping) {
@@ -115,6 +121,10 @@ uint64_t Source::skip_up_to(uint64_t size) {
   return done;
 }
 
+uint64_t Source::skip_byte_order_mark() {
+  return peek(byte_order_mark.size()) == byte_order_mark ? skip_up_to(byte_order_mark.size()) : 0;
+}
+
 void Source::jump_to(uint64_t position) {
   stream_->seek(position);
   buffer_.clear();
@@ -127,8 +137,7 @@ void Source::seek(uint64_t position) {
     if (is_plain_file()) {
       jump_to(position);
     } else {
-      *this = Source(path_, *progress_);
-      start_gzip_if_present();
+      *this = open_unpacked(path_, *progress_);
     }
   }
   const uint64_t distance = position - position_;

@@ -10,6 +10,7 @@
 
 #include "base/bad_data.h"
 #include "base/progress.h"
+#include "io/decode/message.h"
 #include "io/streams/byte_stream.h"
 
 namespace isolens {
@@ -49,6 +50,8 @@ class Source {
   std::optional<std::string> read_line();
   /// Returns how many bytes there were to skip.
   uint64_t skip_up_to(uint64_t size);
+  /// Skips UTF-8's byte-order mark if it comes next, and returns how many bytes that was.
+  uint64_t skip_byte_order_mark();
 
   // These throw when the bytes are not there. `what` names them for the message, as in "the header".
   void require(uint64_t size, std::string_view what) const;
@@ -80,14 +83,13 @@ class Source {
   size_t used_ = 0;
 };
 
+/// Opens a file, and takes off any gzip or bzip2 that is around it.
+Source open_unpacked(const std::filesystem::path& path, Progress& progress);
+
 /// Runs `read`, and puts the name of a file that a header refers to into the message if it fails.
 template <class Read>
 auto in_data_file(const std::string& shown_name, Read read) {
-  try {
-    return read();
-  } catch (const BadData& error) {
-    throw BadData("its data file " + shown_name + ": " + error.what());
-  }
+  return within("its data file " + shown_name, read);
 }
 
 }  // namespace isolens

@@ -29,8 +29,8 @@ namespace {
 constexpr double largest_coordinate = 1e7;
 
 std::string model_text(Source& source) {
+  source.skip_byte_order_mark();
   std::string text = read_whole_file(source);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   // gemmi would take such a file for one line, and so for one atom.
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   return text;

@@ -29,8 +29,7 @@ constexpr size_t max_files_searched = 5000;
 DicomFile read_header(const fs::path& path, Progress& progress) {
   const auto is_named_so = [&] { return is_one_of(format_extension(path), ".dcm .ima"); };
   try {
-    Source source(path, progress);
-    source.start_gzip_if_present();
+    Source source = open_unpacked(path, progress);
     const std::string_view head = source.peek(head_size);
     if (is_dicom(head) || (head.size() < dicom_preamble_size && is_named_so()))
       return parse_dicom_file(source);

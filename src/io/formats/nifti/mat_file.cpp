@@ -12,6 +12,7 @@
 #include "io/decode/byte_order.h"
 #include "io/decode/element_types.h"
 #include "io/decode/message.h"
+#include "io/streams/decompressor.h"
 
 namespace isolens {
 namespace {
@@ -118,13 +119,10 @@ std::optional<MatArray> find_in_level_4(std::string_view file, std::string_view 
 
 /// Returns nothing if the variable is too large to be of use.
 std::string inflate_variable(std::string_view packed) {
-  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> decompressor(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  if (!decompressor) throw std::bad_alloc();
   std::string bytes(max_inflated_size, '\0');
   size_t size = 0;
   const libdeflate_result result = libdeflate_zlib_decompress(
-      decompressor.get(), packed.data(), packed.size(), bytes.data(), bytes.size(), &size);
+      new_decompressor().get(), packed.data(), packed.size(), bytes.data(), bytes.size(), &size);
   if (result == LIBDEFLATE_INSUFFICIENT_SPACE) return "";
   if (result != LIBDEFLATE_SUCCESS) throw BadData("one of its compressed variables is corrupt");
   bytes.resize(size);

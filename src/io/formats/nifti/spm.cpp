@@ -44,8 +44,7 @@ glm::dmat4 read_spm_matrix(std::string_view file, std::vector<std::string>& warn
 std::optional<glm::dmat4> spm_matrix_placement(const std::filesystem::path& mat_file, Progress& progress,
                                                std::vector<std::string>& warnings) {
   try {
-    Source source(mat_file, progress);
-    source.start_gzip_if_present();
+    Source source = open_unpacked(mat_file, progress);
     const std::string_view file = source.peek(max_mat_file_size + 1);
     if (file.size() > max_mat_file_size) refuse("it is past the limit of {} MiB", max_mat_file_size >> 20);
     return read_spm_matrix(file, warnings);

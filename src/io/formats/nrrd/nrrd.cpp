@@ -20,23 +20,19 @@ constexpr int64_t max_skip = int64_t{1} << 44;
 constexpr int64_t max_line_skip = 1 << 20;
 
 ElementType parse_type(const NrrdHeader& header) {
-  using enum ElementType::Kind;
-  static constexpr auto types = std::to_array<std::pair<ElementType, std::string_view>>({
-      {{signed_integer, 1}, "int8 int8t signedchar"},
-      {{unsigned_integer, 1}, "uint8 uint8t uchar unsignedchar"},
-      {{signed_integer, 2}, "int16 int16t short shortint signedshort signedshortint"},
-      {{unsigned_integer, 2}, "uint16 uint16t ushort unsignedshort unsignedshortint"},
-      {{signed_integer, 4}, "int32 int32t int signedint"},
-      {{unsigned_integer, 4}, "uint32 uint32t uint unsignedint"},
-      {{signed_integer, 8}, "int64 int64t longlong longlongint signedlonglong signedlonglongint"},
-      {{unsigned_integer, 8}, "uint64 uint64t ulonglong unsignedlonglong unsignedlonglongint"},
-      {{real, 4}, "float float32"},
-      {{real, 8}, "double float64"},
+  static constexpr auto types = std::to_array<TypeAliases>({
+      {"int8", "int8 int8t signedchar"},
+      {"uint8", "uint8 uint8t uchar unsignedchar"},
+      {"int16", "int16 int16t short shortint signedshort signedshortint"},
+      {"uint16", "uint16 uint16t ushort unsignedshort unsignedshortint"},
+      {"int32", "int32 int32t int signedint"},
+      {"uint32", "uint32 uint32t uint unsignedint"},
+      {"int64", "int64 int64t longlong longlongint signedlonglong signedlonglongint"},
+      {"uint64", "uint64 uint64t ulonglong unsignedlonglong unsignedlonglongint"},
+      {"float32", "float float32"},
+      {"float64", "double float64"},
   });
-  const std::string name = nrrd_keyword(header.text("type"));
-  for (const auto& [element, names] : types) {
-    if (is_one_of(name, names)) return element;
-  }
+  if (const auto element = find_aliased_type(types, nrrd_keyword(header.text("type")))) return *element;
   header.reject("type", "it must be one of NRRD's integer types, float or double");
 }
 

@@ -35,13 +35,12 @@ void parse_type(std::string_view value, StoredArray& array) {
   if (code.starts_with('>')) array.byte_order = std::endian::big;
   if (code.starts_with('<')) array.byte_order = std::endian::little;
   if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
-  if (!is_one_of(code, "b1 u1 u2 u4 u8 i1 i2 i4 i8 f2 f4 f8")) {
+  const std::optional<ElementType> element = element_of_type_code(code);
+  if (!element) {
     refuse("its dtype, {}, is not supported: it must be bool, an integer or a float of up to 64 bits",
            in_quotes(description));
   }
-  if (code[0] == 'i') array.element.kind = ElementType::Kind::signed_integer;
-  if (code[0] == 'f') array.element.kind = ElementType::Kind::real;
-  array.element.size = static_cast<size_t>(code[1] - '0');
+  array.element = *element;
 }
 
 /// The slowest axis comes first, as NumPy shows it.

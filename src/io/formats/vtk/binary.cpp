@@ -13,6 +13,7 @@
 #include "io/decode/message.h"
 #include "io/decode/stored_array.h"
 #include "io/decode/text.h"
+#include "io/streams/decompressor.h"
 #include "io/streams/lz_blocks.h"
 
 namespace isolens {
@@ -96,10 +97,7 @@ class Decoder {
 using Decompress = bool (*)(std::span<const std::byte> input, Bytes output);
 
 bool decode_zlib(std::span<const std::byte> input, Bytes output) {
-  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> decompressor(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  if (!decompressor) throw std::bad_alloc();
-  return libdeflate_zlib_decompress(decompressor.get(), input.data(), input.size(), output.data(),
+  return libdeflate_zlib_decompress(new_decompressor().get(), input.data(), input.size(), output.data(),
                                     output.size(), nullptr) == LIBDEFLATE_SUCCESS;
 }
 

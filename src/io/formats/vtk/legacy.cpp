@@ -41,7 +41,7 @@ std::string decoded_name(std::string_view text) {
 }
 
 std::optional<ElementType> parse_type(std::string_view name) {
-  static constexpr auto types = std::to_array<std::pair<std::string_view, std::string_view>>({
+  static constexpr auto types = std::to_array<TypeAliases>({
       {"uint8", "unsigned_char bit colour"},
       {"int8", "char signed_char"},
       {"uint16", "unsigned_short"},
@@ -53,9 +53,7 @@ std::optional<ElementType> parse_type(std::string_view name) {
       {"float32", "float"},
       {"float64", "double"},
   });
-  for (const auto& [type, names] : types) {
-    if (is_one_of(name, names)) return find_element_type(type);
-  }
+  if (const auto element = find_aliased_type(types, name)) return element;
   return find_element_type(name.starts_with("vtktype") ? name.substr(7) : name);
 }
 

@@ -237,8 +237,7 @@ auto with_named_file(const std::filesystem::path& owner, const std::string& name
   const std::filesystem::path path = locate_data_file(owner, name);
   request.stamp(path);
   return in_data_file(in_quotes(name), [&] {
-    Source source(path, progress);
-    source.start_gzip_if_present();
+    Source source = open_unpacked(path, progress);
     VtkXmlFile file(source);
     return use(file, source);
   });

@@ -85,7 +85,7 @@ VtkXmlFile::VtkXmlFile(Source& source) : source_(source) {
 }
 
 void VtkXmlFile::read_outline() {
-  if (source_.peek(3) == "\xef\xbb\xbf") source_.skip_up_to(3);
+  source_.skip_byte_order_mark();
   while (outline_.size() <= max_outline_size) {
     skip_spaces(source_);
     const uint64_t start = source_.position();

@@ -28,13 +28,7 @@ Extent extent_of(const JsonNode& list, uint64_t least, std::optional<size_t> ran
 /// Takes NumPy's short names, such as "<u2".
 void take_type_code(const JsonNode& node, ArrayLayout& layout) {
   const std::string code = node.json().is_string() ? node.text() : "";
-  const std::string_view kind = code.size() != 3                   ? ""
-                                : code[1] == 'f'                   ? "float"
-                                : code[1] == 'i'                   ? "int"
-                                : code[1] == 'u' || code[1] == 'b' ? "uint"
-                                                                   : "";
-  const std::optional<ElementType> element =
-      kind.empty() ? std::nullopt : find_element_type(fmt::format("{}{}", kind, 8 * (code[2] - '0')));
+  const std::optional<ElementType> element = code.empty() ? std::nullopt : element_of_type_code(code.substr(1));
   if (!element) node.reject("a type of plain numbers");
   layout.element = *element;
   layout.byte_order = code[0] == '>' ? std::endian::big : std::endian::little;

@@ -10,6 +10,7 @@
 
 #include "io/decode/byte_order.h"
 #include "io/decode/message.h"
+#include "io/streams/decompressor.h"
 #include "io/streams/lz_blocks.h"
 
 namespace isolens::zarr {
@@ -62,11 +63,8 @@ bool inflate(Codec codec, Bytes packed, std::span<std::byte> values) {
     return blosc_cbuffer_validate(packed.data(), packed.size(), &size) == 0 && size == values.size() &&
            std::cmp_equal(blosc_decompress_ctx(packed.data(), values.data(), values.size(), 1), size);
   }
-  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  if (!inflater) throw std::bad_alloc();
   const auto run = codec == Codec::gzip ? libdeflate_gzip_decompress : libdeflate_zlib_decompress;
-  return run(inflater.get(), packed.data(), packed.size(), values.data(), values.size(), nullptr) ==
+  return run(new_decompressor().get(), packed.data(), packed.size(), values.data(), values.size(), nullptr) ==
          LIBDEFLATE_SUCCESS;
 }
 

@@ -62,8 +62,7 @@ bool DicomFile::is_mosaic() const {
 bool DicomFile::is_index() const { return text(media_class) == "1.2.840.10008.1.3.10"; }
 
 Source DicomFile::open(Progress& progress) const {
-  Source source(path, progress);
-  source.start_gzip_if_present();
+  Source source = open_unpacked(path, progress);
   if (deflated_from) {
     source.skip(*deflated_from, "the header");
     source.start_gzip(Wrapping::none);
