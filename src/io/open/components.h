@@ -1,4 +1,4 @@
-// --component and --axes: what the axes beyond x, y and z mean.
+// The flags --component and --axes say what the axes beyond x, y and z mean.
 #pragma once
 
 #include <string>
@@ -30,8 +30,8 @@ std::vector<Channel> colour_channels(size_t count);
 void choose_component(Volume& volume, const Components& components, ReadRequest& request);
 
 /// Orders an array with no geometry, whose last axis is x unless the user says otherwise. In Fortran order
-/// the last axis is the slowest. `named_order` is the file's own word on it, if it has one, as --axes spells
-/// it.
+/// the last axis is the slowest. `named_order` is the order that the file states, if it does, as --axes
+/// spells it.
 Components choose_axes(StoredArray& array, bool is_fortran_order, ReadRequest& request,
                        std::vector<std::string>& warnings, const std::string& named_order = "");
 

@@ -19,7 +19,7 @@ namespace isolens {
 namespace {
 
 constexpr int64_t max_files = 1 << 20;
-/// How much may come before voxels that are to be found at the end of a gzip stream.
+/// This much may come before voxels that are to be found at the end of a gzip stream.
 constexpr uint64_t max_inflated_lead = 64 << 20;
 
 uint64_t least_stored_size(const Packing& packing) {
@@ -86,7 +86,7 @@ void open_detached(const StoredArray& array, const std::vector<std::filesystem::
     request.stamp(paths[file]);
     const Opener open = [&] {
       Source source(paths[file], progress);
-      // Raw voxels may start with gzip's signature by chance, so here the name has a say.
+      // Raw voxels may start with gzip's signature by chance, so here the name must end in .gz or .bz2 too.
       const bool is_encoded = packing.encoding == Encoding::gzip ||
                               (packing.encoding == Encoding::bzip2 && source.peek(3) == "BZh");
       if (!is_encoded && has_gzip_extension(paths[file])) source.start_gzip_if_present();

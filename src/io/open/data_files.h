@@ -1,5 +1,5 @@
-// Voxels that follow a text header or lie in files that it names, as in NRRD and MetaImage.
-// Failures throw BadData.
+// Reads voxels that follow a text header or lie in files that it names, as in NRRD and MetaImage. Failures
+// throw BadData.
 #pragma once
 
 #include <filesystem>
@@ -16,7 +16,7 @@ namespace isolens {
 
 enum class Encoding : uint8_t { raw, gzip, decimal, hex, bzip2 };
 
-/// How the voxels lie in each file that holds some.
+/// Says how the voxels lie in each file that holds some.
 struct Packing {
   Encoding encoding;
   ElementType element;

@@ -16,12 +16,12 @@ inline std::filesystem::path without_gzip_extension(std::filesystem::path path) 
   return path;
 }
 
-/// In lower case, and from before any ".gz" or ".bz2": ".nii" for "Brain.NII.gz".
+/// Returns the extension before any ".gz" or ".bz2", in lower case, such as ".nii" for "Brain.NII.gz".
 inline std::string format_extension(const std::filesystem::path& path) {
   return lower_case(without_gzip_extension(path).extension().string());
 }
 
-/// False too where the system will not say.
+/// A path that the system will not tell about counts as missing.
 inline bool path_exists(const std::filesystem::path& path) {
   std::error_code ignored;
   return std::filesystem::exists(path, ignored);

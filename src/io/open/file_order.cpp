@@ -51,7 +51,7 @@ std::vector<std::string> numbers_in(const fs::path& file) {
   return numbers;
 }
 
-/// Which of the numbers in these names takes the most values, and how many.
+/// Returns which of the numbers in these names takes the most values, and how many it takes.
 std::pair<size_t, size_t> find_counter(const std::vector<fs::path>& files) {
   std::map<size_t, std::set<std::string>> values;
   for (const fs::path& file : files) {
@@ -65,7 +65,7 @@ std::pair<size_t, size_t> find_counter(const std::vector<fs::path>& files) {
   return best;
 }
 
-/// The name with '#' for one of its numbers.
+/// Returns the name with '#' for one of its numbers.
 std::string without_counter(const fs::path& file, size_t counter) {
   std::string name = file.filename().string();
   size_t first = name.find_first_of(digits);

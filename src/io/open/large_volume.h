@@ -7,11 +7,11 @@
 
 namespace isolens {
 
-/// How much a format's files are made for being read in parts.
+/// Says how far a format's files are made for being read in parts.
 enum class Chunking : uint8_t { none, pyramid, store };
 
-/// Whether frames of this size must stay in their files, and be read a box at a time. What earlier releases
-/// loaded whole on the command line still is, unless the user gives a resolution.
+/// Tells whether frames of this size must stay in their files, and be read a box at a time. A command loads
+/// any file that fits in memory, unless it is a store or the user gives a resolution.
 bool is_large_frame(uint64_t bytes, Chunking chunking, const ReadRequest& request);
 
 /// Attaches the levels if the array's frames are large, or if the request may name one of them, and returns

@@ -33,7 +33,7 @@ Volume read_file(const fs::path& path, ReadRequest& request, Progress& progress)
   request.stamp(opened);
   Source source(opened, progress);
   const bool is_raw = must_be_raw(source, request);
-  // Raw voxels may start with gzip's signature by chance, so there the name has a say.
+  // Raw voxels may start with gzip's signature by chance, so there the name must end in .gz or .bz2 too.
   if (!is_raw || has_gzip_extension(path)) source.start_gzip_if_present();
   const Format& format = is_raw ? raw_format() : choose_format(source);
   Volume volume = format.read(source, request);

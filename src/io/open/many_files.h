@@ -1,4 +1,4 @@
-// Inputs of several files: folders and sequences. Failures throw BadData.
+// Reads a file, a sequence of files or a folder. Failures throw BadData.
 #pragma once
 
 #include <filesystem>
@@ -9,10 +9,10 @@
 
 namespace isolens {
 
-/// A DICOM series, slices, or frames.
+/// The folder may hold a DICOM series, slices or frames.
 Volume read_folder(const std::filesystem::path& folder, ReadRequest& request, Progress& progress);
 
-/// The file alone, or the sequence that the request names.
+/// Reads the file alone, or the sequence that the request names.
 Volume read_file_or_sequence(const std::filesystem::path& file, ReadRequest& request, Progress& progress);
 
 }  // namespace isolens

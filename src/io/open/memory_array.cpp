@@ -59,7 +59,7 @@ void narrow(Volume& volume, ElementType element, const Progress& progress) {
   narrow_integers(wide, element, volume.type, volume.allocate_voxels());
 }
 
-/// Every few voxels of each frame, over the same part of the world.
+/// The stand-in has every few voxels of each frame, and covers the same part of the world.
 std::shared_ptr<const Volume> make_stand_in(const Volume& volume, BorrowedArray frames,
                                             const MemoryArray& array) {
   const glm::ivec3 steps = (volume.dims - 1) / stand_in_side + 1;

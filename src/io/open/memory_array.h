@@ -25,9 +25,9 @@ struct MemoryArray {
   std::optional<void*> stream;
 };
 
-/// How closely the values are looked at when an array is opened.
+/// Says how closely the values are looked at when an array is opened.
 enum class FirstLook : uint8_t {
-  /// As closely as a file's are.
+  /// They are looked at as closely as a file's are.
   whole,
   /// The levels are known, so a sparse sample will do for the other guesses. An array on a GPU then stays
   /// there.

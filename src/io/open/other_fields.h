@@ -1,4 +1,4 @@
-// The other fields that a volume's own file can give, such as to colour its surfaces.
+// A volume's own file may give other fields, which can colour its surfaces.
 #pragma once
 
 #include <string>

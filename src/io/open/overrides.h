@@ -9,10 +9,10 @@
 
 namespace isolens {
 
-/// --index-to-world, --spacing, --units, --convert-units and --patient-axes, which suit every input.
+/// Applies --index-to-world, --spacing, --units, --convert-units and --patient-axes, which suit every input.
 class GeometryOverrides {
  public:
-  /// Before the input is read, so that a slip costs no time. Throws UsageError.
+  /// Make it before the input is read, so that a mistyped flag costs no time. Throws UsageError.
   explicit GeometryOverrides(ReadRequest& request);
 
   /// The first voxel stays where it is, and the axes keep their directions.

@@ -29,8 +29,7 @@ std::span<const Flag> read_flags() {
        "Whether the values name regions or measure something, in place of the header's word or a guess."},
       {"axes", "ORDER",
        "The axes of an array with no geometry, slowest first: zyx by default, or such as xyz or tzyxc, with "
-       "t "
-       "for frames and c for components."},
+       "t for frames and c for components."},
       {"sequence", "all|LIST",
        "Reads the files numbered like INPUT, or those listed as a|b|c, as frames; or as slices, if they are "
        "2D."},
@@ -53,8 +52,7 @@ std::span<const Flag> read_flags() {
        "Reads the file as raw voxels of this size, x fastest. A fourth number counts frames."},
       {"type", "TYPE",
        "The type of raw voxels, or of an MRC map in place of its own: uint8, int8, uint16, int16, and so on "
-       "to 64; "
-       "float16, float32 or float64."},
+       "to 64; float16, float32 or float64."},
       {"endian", "little|big", "The byte order of raw voxels; little by default."},
       {"header-bytes", "N", "How many bytes come before raw voxels."},
   });

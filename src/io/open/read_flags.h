@@ -1,4 +1,4 @@
-// How the user says what a file leaves open.
+// With these flags the user says what a file leaves open.
 #pragma once
 
 #include <cstdint>
@@ -13,11 +13,11 @@
 
 namespace isolens {
 
-/// The flags that say how an input is read. Each takes a value.
+/// Lists the flags that say how an input is read. Each takes a value.
 std::span<const Flag> read_flags();
 
-/// `options` with one flag changed, or removed if `value` is empty, and without those that only made sense
-/// beside its old value, such as the component of another array.
+/// Returns `options` with one flag changed, or removed if `value` is empty, and without those that only made
+/// sense beside its old value, such as the component of another array.
 ReadOptions with_read_option(ReadOptions options, const std::string& flag, const std::string& value);
 
 /// Makes one input of the files that a user named together: returns the first, and lists them all in
@@ -28,11 +28,11 @@ std::string combine_inputs(std::vector<std::string> files, ReadOptions& options)
 class ReadFlagsNeeded : public InputError {
  public:
   struct Need {
-    /// Of `read_flags`: what a dialog should ask for.
+    /// A dialog should ask for these of the `read_flags`.
     std::vector<std::string> flags;
-    /// Values to start from, for some of them.
+    /// Some of them have a value to start from.
     ReadOptions guesses;
-    /// The bytes that the answers must account for.
+    /// The answers must account for this many bytes.
     uint64_t file_size = 0;
   };
 

@@ -1,4 +1,5 @@
-// The user's options as the readers see them. A value that is malformed or names nothing throws UsageError.
+// Readers get the user's options through a ReadRequest. A value that is malformed or names nothing throws
+// UsageError.
 #pragma once
 
 #include <map>
@@ -32,15 +33,16 @@ class ReadRequest {
   /// Records what was settled on, so that the same voxels open again.
   void resolve(std::string_view flag, std::string value);
 
-  /// Which alternative the flag names, or else `usual`. Offers and resolves them, if there are several.
+  /// Returns the alternative that the flag names, or else `usual`. Offers and resolves them, if there are
+  /// several.
   size_t choose(std::string_view flag, Alternatives alternatives, size_t usual = 0);
-  /// The same, with a warning when the user did not say. `plural` is such as "datasets".
+  /// Does the same, with a warning when the user did not say. `plural` is such as "datasets".
   size_t choose_or_warn(std::string_view flag, Alternatives alternatives, size_t usual,
                         std::string_view plural, std::vector<std::string>& warnings);
   void offer(ReadChoice choice) { choices_.push_back(std::move(choice)); }
 
   [[noreturn]] void reject(std::string_view flag, std::string_view cause) const;
-  /// Once the input is read: a flag that nothing took would otherwise be ignored in silence.
+  /// Call it once the input is read. A flag that nothing took would otherwise be ignored in silence.
   void reject_unused(std::string_view format) const;
 
   /// Returns the file as it was at the first call for it. Readers call this before they open a file that
@@ -51,7 +53,7 @@ class ReadRequest {
   /// Records a file that the voxels come from, so that no output will replace it. `stamp` does this too.
   void note_file(const std::filesystem::path& path);
   const std::set<std::string>& files() const { return files_; }
-  /// The name of the array that was chosen, if the format has names for them.
+  /// Returns the name of the array that was chosen, if the format has names for them.
   const std::string& array_name() const { return array_name_; }
 
   const Loading& loading() const { return loading_; }

@@ -1,4 +1,4 @@
-// An array whose planes are images, as the pages of a TIFF file or the files of a folder are.
+// Makes an array of images, such as the pages of a TIFF file or the files of a folder.
 #pragma once
 
 #include "io/decode/slice.h"

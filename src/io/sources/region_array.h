@@ -1,4 +1,4 @@
-// An array that somebody else reads, a region at a time: a library, a helper program or Python.
+// Makes a source of an array that a library, a helper program or Python reads a region at a time.
 #pragma once
 
 #include <functional>

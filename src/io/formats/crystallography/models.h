@@ -1,4 +1,5 @@
-// Atomic models, through gemmi. A model opens as a volume that lists its atoms, on an empty grid around them.
+// Reads atomic models through gemmi. A model opens as a volume that lists its atoms, on an empty grid around
+// them.
 #pragma once
 
 #include <string_view>

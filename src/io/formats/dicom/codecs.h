@@ -1,4 +1,4 @@
-// The compressed frames of DICOM files. Failures throw BadData.
+// Decodes the compressed frames of DICOM files. Failures throw BadData.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// DICOM series and multi-frame images, in LPS millimetres.
+// Reads DICOM series and multi-frame images, in LPS millimetres.
 //
 // parse/ reads the attributes of a file. series/ turns files into slices, chooses a series, and puts its
 // slices in order. The files here find the files, read the pixels and scale them.

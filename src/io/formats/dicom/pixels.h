@@ -1,4 +1,4 @@
-// The pixels of a DICOM file. Failures throw BadData.
+// Reads the pixels of a DICOM file. Failures throw BadData.
 #pragma once
 
 #include <optional>

@@ -21,10 +21,8 @@ constexpr size_t look_ahead = 4096;
 
 constexpr std::string_view known_fields =
     "dimension type blocksize encoding endian content min max oldmin oldmax datafile lineskip byteskip "
-    "number "
-    "sampleunits sizes spacings thicknesses axismins axismaxs centers labels units kinds space "
-    "spacedimension "
-    "spaceunits spaceorigin spacedirections measurementframe";
+    "number sampleunits sizes spacings thicknesses axismins axismaxs centers labels units kinds space "
+    "spacedimension spaceunits spaceorigin spacedirections measurementframe";
 
 std::string field_name(std::string_view text) {
   const std::string name = nrrd_keyword(text);

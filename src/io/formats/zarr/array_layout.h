@@ -1,4 +1,4 @@
-// How one array of a store is cut into chunks, and how those are encoded.
+// Says how one array of a store is cut into chunks, and how those are encoded.
 #pragma once
 
 #include <string>

@@ -15,7 +15,7 @@ namespace {
 constexpr size_t decoding_bytes = size_t{64} << 20;
 constexpr size_t most_kept_index_bytes = size_t{16} << 20;
 
-/// The cells of a grid that a region touches.
+/// Numbers the cells of a grid that a region touches.
 class TouchedCells {
  public:
   TouchedCells(const ArrayRegion& region, const Extent& cell) : region_(region), cell_(cell) {

@@ -1,4 +1,4 @@
-// The metadata of one group or array, of either version of Zarr. Failures throw BadData.
+// Reads the metadata of one group or array, of either version of Zarr. Failures throw BadData.
 #pragma once
 
 #include <nlohmann/json.hpp>

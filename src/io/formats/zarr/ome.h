@@ -1,4 +1,4 @@
-// What OME-Zarr's attributes say of an image. Failures throw BadData.
+// Reads what OME-Zarr's attributes say of an image. Failures throw BadData.
 #pragma once
 
 #include <string>

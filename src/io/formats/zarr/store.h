@@ -16,14 +16,17 @@ namespace isolens::zarr {
 /// first.
 std::string joined_key(const std::string& group, std::string_view child);
 
-/// Which bytes of a value are wanted.
+/// Says which bytes of a value are wanted.
 struct Wanted {
   enum class Kind : uint8_t {
-    /// All of them, which may be no more than `size`.
+    /// All of them are wanted, and there may be no more than `size`.
     all,
-    /// The same, but the key is only tried, so a server's refusal counts as its absence.
+    /// The same holds, but the key is only tried, so a server's refusal counts as its absence, and a server
+    /// may send the bytes compressed.
     all_if_known,
+    /// `size` bytes are wanted from `offset` on.
     range,
+    /// The last `size` bytes are wanted.
     last,
   };
 

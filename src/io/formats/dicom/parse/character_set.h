@@ -1,4 +1,4 @@
-// Text in DICOM's character sets.
+// Converts text from DICOM's character sets.
 #pragma once
 
 #include <string>

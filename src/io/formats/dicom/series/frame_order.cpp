@@ -163,8 +163,7 @@ std::string_view doubt_about(const Order& order) {
         return are_tied(a, b) && a.trigger - b.trigger >= least_phase;
       })) {
     return "its trigger times repeat or are missing, so its frames are in the order of their instance "
-           "numbers, "
-           "which may not be that of time";
+           "numbers, which may not be that of time";
   }
   for (size_t frame = 1; frame < order[0].size(); ++frame) {
     const bool is_later_phase = order[0][frame].trigger - order[0][frame - 1].trigger >= least_phase;
@@ -173,8 +172,7 @@ std::string_view doubt_about(const Order& order) {
     if (slice.file == order[0][frame - 1].slice->file) {
       if (slice.text(temporal_index).empty()) continue;
       return "its temporal indices repeat, as in Canon's enhanced files, so its frames are in the order in "
-             "which "
-             "they are stored, which may not be that of time";
+             "which they are stored, which may not be that of time";
     }
     const bool is_philips = lower_case(slice.text(manufacturer)).starts_with("philips");
     if (is_philips || !is_numbered_regularly(order, frame - 1, frame)) {

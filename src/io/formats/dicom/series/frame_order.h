@@ -1,4 +1,4 @@
-// The order of DICOM slices that share a place, which become frames.
+// Orders the DICOM slices that share a place, which become frames.
 #pragma once
 
 #include "io/formats/dicom/series/places.h"

@@ -1,4 +1,4 @@
-// DICOM slices, gathered by how far along their normal they lie.
+// Gathers DICOM slices by how far along their normal they lie.
 #pragma once
 
 #include <algorithm>

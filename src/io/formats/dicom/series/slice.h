@@ -1,4 +1,4 @@
-// The slices that DICOM files hold. Coordinates are LPS millimetres.
+// Finds the slices that DICOM files hold. Coordinates are LPS millimetres.
 #pragma once
 
 #include <glm/geometric.hpp>
