@@ -13,7 +13,9 @@ isolens_add_layer(io USES isolens_scene EXCLUDE "/hdf5/helper/"
   COLD_FILES "decode/(geometry|pixel_density|units)" "formats/[a-z]+/(header|space|grid|imagej|ome)\\."
     "formats/(metaimage|raw|crystallography/)" "formats/dicom/(folders|series/)" "formats/hdf5/hdf5"
     "formats/zarr/(array_layout|http_store|node|ome|store|zarr)"
-    "writers/ome_metadata" "labels/(label_table|table_cells)" "formats/nrrd/segments" "open/(data_files|formats|large_volume|overrides|read_flags|read_request|volume_files)" "scene/([a-z_]*scene|json_node)"
+    "writers/ome_metadata" "labels/(label_table|table_cells)" "formats/nrrd/segments"
+    "open/(formats|overrides|read_flags|read_request|volume_files)" "open/arrays/(data_files|large_volume)"
+    "scene/([a-z_]*scene|json_node)"
   LIBRARIES libdeflate::libdeflate_shared libzip::zip PNG::PNG TIFF::TIFF zlib-ng::zlib BZip2::BZip2
     pugixml::pugixml LibLZMA::LibLZMA libjpeg-turbo::turbojpeg openjp2 charls nlohmann_json::nlohmann_json
     xxHash::xxhash DCMTK::dcmdata gemmi::gemmi blosc::blosc lz4::lz4 zstd::zstd CURL::libcurl)

@@ -11,8 +11,8 @@
 #include "io/decode/text.h"
 #include "io/decode/text_reader.h"
 #include "io/formats/header_limits.h"
+#include "io/open/arrays/open_array.h"
 #include "io/open/first_views.h"
-#include "io/open/open_array.h"
 
 namespace isolens {
 namespace {

@@ -13,8 +13,8 @@
 #include "io/decode/text_reader.h"
 #include "io/decode/units.h"
 #include "io/formats/header_limits.h"
-#include "io/open/components.h"
-#include "io/open/data_files.h"
+#include "io/open/arrays/components.h"
+#include "io/open/arrays/data_files.h"
 
 namespace isolens {
 namespace {

@@ -7,7 +7,7 @@
 #include "io/decode/geometry.h"
 #include "io/decode/message.h"
 #include "io/decode/stored_array.h"
-#include "io/open/open_array.h"
+#include "io/open/arrays/open_array.h"
 #include "io/sources/file_array.h"
 
 namespace isolens {

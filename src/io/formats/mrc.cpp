@@ -17,10 +17,10 @@
 #include "io/derive/crystal.h"
 #include "io/formats/map_axes.h"
 #include "io/formats/raw.h"
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
+#include "io/open/arrays/large_volume.h"
+#include "io/open/arrays/open_array.h"
 #include "io/open/first_views.h"
-#include "io/open/large_volume.h"
-#include "io/open/open_array.h"
 
 namespace isolens {
 namespace {

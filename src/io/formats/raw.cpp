@@ -8,9 +8,9 @@
 
 #include "io/decode/message.h"
 #include "io/decode/text.h"
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
+#include "io/open/arrays/open_array.h"
 #include "io/open/file_names.h"
-#include "io/open/open_array.h"
 #include "io/open/read_flags.h"
 
 namespace isolens {

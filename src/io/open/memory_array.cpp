@@ -9,7 +9,7 @@
 #include "io/decode/wide_integers.h"
 #include "io/derive/derived_volume.h"
 #include "io/labels/settle_labels.h"
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
 #include "io/open/open_volume.h"
 #include "io/open/overrides.h"
 #include "io/sources/load_all.h"

@@ -12,10 +12,10 @@
 #include "io/derive/derived_volume.h"
 #include "io/formats/zarr/zarr.h"
 #include "io/labels/settle_labels.h"
-#include "io/open/large_volume.h"
-#include "io/open/many_files.h"
+#include "io/open/arrays/large_volume.h"
 #include "io/open/overrides.h"
 #include "io/open/path_fault.h"
+#include "io/open/sequences/many_files.h"
 #include "io/samples/samples.h"
 #include "io/sources/load_all.h"
 

@@ -1,6 +1,6 @@
 #include "io/open/sliced_array.h"
 
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
 #include "io/open/memory_array.h"
 #include "io/open/open_volume.h"
 

@@ -6,7 +6,7 @@
 #include "io/formats/dicom/folders.h"
 #include "io/formats/metaimage.h"
 #include "io/formats/nrrd/nrrd.h"
-#include "io/open/data_files.h"
+#include "io/open/arrays/data_files.h"
 #include "io/open/file_names.h"
 #include "io/open/file_order.h"
 

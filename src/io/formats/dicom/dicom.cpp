@@ -16,7 +16,7 @@
 #include "io/formats/dicom/scale.h"
 #include "io/formats/dicom/segmentation.h"
 #include "io/formats/dicom/series/stack.h"
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
 
 namespace isolens {
 namespace {

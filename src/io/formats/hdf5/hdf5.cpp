@@ -16,7 +16,7 @@
 #include "io/formats/hdf5/on_demand.h"
 #include "io/formats/hdf5/vtkhdf.h"
 #include "io/formats/vtk/mask.h"
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
 
 namespace isolens {
 namespace {

@@ -13,7 +13,7 @@
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 #include "io/decode/units.h"
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
 
 namespace isolens {
 namespace {

@@ -8,7 +8,7 @@
 #include "base/chunks.h"
 #include "base/idle_pool.h"
 #include "base/turn.h"
-#include "io/open/large_volume.h"
+#include "io/open/arrays/large_volume.h"
 #include "io/sources/region_array.h"
 
 namespace isolens {

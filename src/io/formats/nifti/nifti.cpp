@@ -12,9 +12,9 @@
 #include "io/decode/stored_array.h"
 #include "io/formats/nifti/header.h"
 #include "io/formats/nifti/spm.h"
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
+#include "io/open/arrays/open_array.h"
 #include "io/open/file_names.h"
-#include "io/open/open_array.h"
 
 namespace isolens {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/formats/nrrd/header.h"
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
 
 namespace isolens {
 

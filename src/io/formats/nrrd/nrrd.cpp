@@ -8,8 +8,8 @@
 #include "io/formats/nrrd/kinds.h"
 #include "io/formats/nrrd/segments.h"
 #include "io/formats/nrrd/space.h"
-#include "io/open/components.h"
-#include "io/open/data_files.h"
+#include "io/open/arrays/components.h"
+#include "io/open/arrays/data_files.h"
 
 namespace isolens {
 namespace {

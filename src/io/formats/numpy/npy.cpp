@@ -5,8 +5,8 @@
 #include "io/decode/byte_order.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
-#include "io/open/components.h"
-#include "io/open/open_array.h"
+#include "io/open/arrays/components.h"
+#include "io/open/arrays/open_array.h"
 
 namespace isolens {
 namespace {

@@ -8,7 +8,7 @@
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 #include "io/formats/opendx/header.h"
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
 #include "io/open/first_views.h"
 
 namespace isolens {

@@ -14,11 +14,11 @@
 #include "io/decode/text.h"
 #include "io/formats/tiff/pages_on_demand.h"
 #include "io/formats/tiff/stack.h"
-#include "io/open/components.h"
-#include "io/open/data_files.h"
+#include "io/open/arrays/components.h"
+#include "io/open/arrays/data_files.h"
+#include "io/open/arrays/large_volume.h"
+#include "io/open/arrays/open_array.h"
 #include "io/open/first_views.h"
-#include "io/open/large_volume.h"
-#include "io/open/open_array.h"
 #include "io/sources/file_array.h"
 
 namespace isolens {

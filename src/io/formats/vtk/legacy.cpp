@@ -14,7 +14,7 @@
 #include "io/decode/text_reader.h"
 #include "io/formats/vtk/grid.h"
 #include "io/formats/vtk/mask.h"
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
 
 namespace isolens {
 namespace {

@@ -9,7 +9,7 @@
 #include "io/decode/element_types.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
-#include "io/open/open_array.h"
+#include "io/open/arrays/open_array.h"
 
 namespace isolens {
 namespace {

@@ -16,9 +16,9 @@
 #include "io/formats/vtk/grid.h"
 #include "io/formats/vtk/mask.h"
 #include "io/formats/vtk/xml_file.h"
-#include "io/open/components.h"
-#include "io/open/data_files.h"
-#include "io/open/frame_stack.h"
+#include "io/open/arrays/components.h"
+#include "io/open/arrays/data_files.h"
+#include "io/open/sequences/frame_stack.h"
 
 namespace isolens {
 namespace {

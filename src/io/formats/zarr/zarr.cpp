@@ -18,7 +18,7 @@
 #include "io/formats/zarr/array_source.h"
 #include "io/formats/zarr/ome.h"
 #include "io/formats/zarr/xarray.h"
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
 #include "io/open/first_views.h"
 #include "io/sources/region_array.h"
 

@@ -1,4 +1,4 @@
-#include "io/open/slice_files.h"
+#include "io/open/sequences/slice_files.h"
 
 #include <atomic>
 #include <cstring>
@@ -11,9 +11,9 @@
 #include "io/formats/png/png_slice.h"
 #include "io/formats/tiff/stack.h"
 #include "io/formats/tiff/tiff.h"
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
+#include "io/open/arrays/large_volume.h"
 #include "io/open/first_views.h"
-#include "io/open/large_volume.h"
 #include "io/sources/plane_array.h"
 
 namespace isolens {

@@ -1,4 +1,4 @@
-#include "io/open/data_files.h"
+#include "io/open/arrays/data_files.h"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,8 @@
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 #include "io/decode/text_values.h"
+#include "io/open/arrays/open_array.h"
 #include "io/open/file_names.h"
-#include "io/open/open_array.h"
 #include "io/sources/file_array.h"
 #include "io/streams/bzip2_stream.h"
 

@@ -1,6 +1,6 @@
-#include "io/open/open_array.h"
+#include "io/open/arrays/open_array.h"
 
-#include "io/open/large_volume.h"
+#include "io/open/arrays/large_volume.h"
 #include "io/sources/file_array.h"
 
 namespace isolens {

@@ -1,4 +1,4 @@
-#include "io/open/large_volume.h"
+#include "io/open/arrays/large_volume.h"
 
 #include <fmt/format.h>
 

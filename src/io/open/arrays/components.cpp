@@ -1,4 +1,4 @@
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "io/open/frame_stack.h"
+#include "io/open/sequences/frame_stack.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "io/open/many_files.h"
+#include "io/open/sequences/many_files.h"
 
 #include <fmt/format.h>
 
@@ -13,13 +13,13 @@
 #include "io/formats/nifti/nifti.h"
 #include "io/formats/raw.h"
 #include "io/formats/unread_formats.h"
-#include "io/open/components.h"
-#include "io/open/data_files.h"
+#include "io/open/arrays/components.h"
+#include "io/open/arrays/data_files.h"
 #include "io/open/file_names.h"
 #include "io/open/file_order.h"
 #include "io/open/formats.h"
-#include "io/open/frame_stack.h"
-#include "io/open/slice_files.h"
+#include "io/open/sequences/frame_stack.h"
+#include "io/open/sequences/slice_files.h"
 #include "io/streams/source.h"
 
 namespace isolens {
