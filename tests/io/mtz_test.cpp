@@ -41,7 +41,8 @@ void check_two_waves(const Volume& volume) {
   const std::vector<double> values = values_of(volume);
   const IndexBox grid{.dims = volume.dims};
   for (size_t offset = 0; offset < grid.count(); ++offset) {
-    const glm::dvec3 angles = glm::dvec3(grid.voxel_at(offset)) / glm::dvec3(grid.dims) * (2 * std::numbers::pi);
+    const glm::dvec3 angles =
+        glm::dvec3(grid.voxel_at(offset)) / glm::dvec3(grid.dims) * (2 * std::numbers::pi);
     CHECK(values[offset] == Approx(std::cos(angles.x)).margin(1e-6));
     CHECK(values[grid.count() + offset] == Approx(std::cos(angles.z) / 10).margin(1e-6));
   }

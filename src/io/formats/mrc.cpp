@@ -86,7 +86,6 @@ struct Header {
     const int space_group = integer(field::space_group);
     return space_group > stack_space_groups && space_group <= stack_space_groups + last_space_group;
   }
-
   bool is_imod() const {
     constexpr int imod_stamp = 1146047817;
     return integer(field::imod_stamp) == imod_stamp;
@@ -317,7 +316,8 @@ void place(const Header& header, const glm::ivec3& axes, Volume& volume) {
   const bool has_symmetry = space_group > 1 && space_group <= last_space_group;
   volume.is_periodic = has_symmetry && sampling == volume.dims;
   // Microscopes give rectangular boxes with no symmetry, and store them along x, y and z.
-  const bool is_crystal = has_symmetry || axes != glm::ivec3(0, 1, 2) || grid[1].x != 0 || grid[2].x != 0 || grid[2].y != 0;
+  const bool is_crystal =
+      has_symmetry || axes != glm::ivec3(0, 1, 2) || grid[1].x != 0 || grid[2].x != 0 || grid[2].y != 0;
   const glm::dvec3 start = glm::round(glm::dvec3(glm::inverse(grid) * placement[3]));
   // The symmetry holds only for a grid that starts at one of the cell's own points, and was not moved since.
   const bool is_in_cell = origin == glm::dvec3(0) && glm::dmat3(volume.index_to_world) == glm::dmat3(grid) &&

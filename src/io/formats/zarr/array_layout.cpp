@@ -28,7 +28,8 @@ Extent extent_of(const JsonNode& list, uint64_t least, std::optional<size_t> ran
 /// Takes NumPy's short names, such as "<u2".
 void take_type_code(const JsonNode& node, ArrayLayout& layout) {
   const std::string code = node.json().is_string() ? node.text() : "";
-  const std::optional<ElementType> element = code.empty() ? std::nullopt : element_of_type_code(code.substr(1));
+  const std::optional<ElementType> element =
+      code.empty() ? std::nullopt : element_of_type_code(code.substr(1));
   if (!element) node.reject("a type of plain numbers");
   layout.element = *element;
   layout.byte_order = code[0] == '>' ? std::endian::big : std::endian::little;

@@ -143,7 +143,8 @@ void ChunkedArray::read_shard(const std::string& key, const Chunk& whole, size_t
   });
 }
 
-void ChunkedArray::for_each_chunk_in(const ArrayRegion& region, const Progress& progress, const Use& use) const {
+void ChunkedArray::for_each_chunk_in(const ArrayRegion& region, const Progress& progress,
+                                     const Use& use) const {
   const size_t threads = std::max<size_t>(decoding_bytes / layout_.chunk_bytes(), 1);
   const TouchedCells files(region, layout_.file);
   share_out(files.size(), threads, [&](size_t number) {

@@ -42,7 +42,8 @@ class ChunkedArray {
   Index shard_index(const std::string& key, const Progress& progress) const;
   void read_shard(const std::string& key, const Chunk& whole, size_t threads, const Progress& progress,
                   const Use& use) const;
-  void read_unsharded(const Extent& place, const Chunk& chunk, const Progress& progress, const Use& use) const;
+  void read_unsharded(const Extent& place, const Chunk& chunk, const Progress& progress,
+                      const Use& use) const;
   void decode_chunk(std::span<const std::byte> stored, Chunk chunk, const Progress& progress,
                     const Use& use) const;
   /// Calls `work` for each number below `count`, on at most `threads` threads.
