@@ -1,5 +1,6 @@
 """Stores that zarr-python writes and reads, on a disk and behind a server on this machine."""
 
+import gzip
 import json
 import shutil
 import ssl
@@ -40,6 +41,12 @@ def write_array(path, dtype="int16", **layout):
     values[:4] = values[8:, 10:] = 3
     zarr.create_array(path, shape=values.shape, dtype=dtype, chunks=(4, 5, 6), fill_value=3, **layout)[:] = values
     return values
+
+
+def forget_separator():
+    description = json.loads(Path("a.zarr/.zarray").read_text())
+    del description["dimension_separator"]
+    Path("a.zarr/.zarray").write_text(json.dumps(description))
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -84,6 +91,26 @@ def test_an_image_has_its_pyramid_times_channels_and_place(version):
     coarse = isolens.open("a.zarr", resolution=1)
     assert np.array_equal(coarse.array.ravel(), values[..., ::2, ::2].ravel())
     assert tuple(coarse.spacing) == (4, 6, 4)
+
+
+def write_image_in_units(of_z, of_others):
+    units = {"z": of_z, "y": of_others, "x": of_others}
+    axes = [{"name": name, "type": "space", "unit": unit} for name, unit in units.items()]
+    dataset = {"path": "0", "coordinateTransformations": [{"type": "scale", "scale": [500, 3, 2]}]}
+    attributes = {"multiscales": [{"axes": axes, "datasets": [dataset]}]}
+    zarr.create_group("a.zarr", zarr_format=2, attributes=attributes).create_array("0", data=ball())
+
+
+def test_the_unit_of_x_serves_all_axes():
+    write_image_in_units("nanometer", "micrometer")
+    assert tuple(isolens.open("a.zarr").spacing) == pytest.approx((2, 3, 0.5))
+
+
+@pytest.mark.parametrize("units", [("parsec", "micrometer"), (None, "micrometer"), ("yard", "foot")])
+def test_units_that_cannot_be_compared_get_a_warning(units):
+    write_image_in_units(*units)
+    with pytest.warns(isolens.IsolensWarning, match="units of x and z cannot be compared"):
+        assert tuple(isolens.open("a.zarr").spacing) == (2, 3, 500)
 
 
 def test_zarr_python_reads_a_converted_pyramid():
@@ -152,12 +179,25 @@ def test_what_xarray_marks_as_missing_is_nan(layout):
     assert np.array_equal(isolens.open("a.zarr").array, np.where(values == -99, np.nan, values / 2), equal_nan=True)
 
 
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])
+def test_a_missing_value_is_rounded_as_the_floats_of_its_array_are(dtype):
+    values = np.arange(24, dtype=dtype).reshape(2, 3, 4)
+    values[1, 1, 1] = -99.9
+    zarr.create_array("a.zarr", data=values, attributes={"missing_value": -99.9})
+    assert np.array_equal(isolens.open("a.zarr").array, np.where(values < 0, np.nan, values), equal_nan=True)
+
+
+def test_integers_with_no_scale_keep_their_missing_values():
+    values = np.arange(-9, 15, dtype="i2").reshape(2, 3, 4)
+    zarr.create_array("a.zarr", data=values, attributes={"_FillValue": 0, "missing_value": -9})
+    with pytest.warns(isolens.IsolensWarning, match="-9, count as values"):
+        assert np.array_equal(isolens.open("a.zarr").array, values)
+
+
 def test_neither_a_stray_folder_nor_a_fill_value_of_zero_blanks_an_array():
     values = np.arange(24.0).reshape(2, 3, 4)
     zarr.create_array("a.zarr", data=values, zarr_format=2, fill_value=0, attributes={"_ARRAY_DIMENSIONS": list("zyx")})
-    description = json.loads(Path("a.zarr/.zarray").read_text())
-    del description["dimension_separator"]
-    Path("a.zarr/.zarray").write_text(json.dumps(description))
+    forget_separator()
     Path("a.zarr/.ipynb_checkpoints").mkdir()
     assert np.array_equal(isolens.open("a.zarr").array, values)
 
@@ -223,7 +263,7 @@ class Files(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.server.requests.append(self.path)
-        path = Path(self.path[1:])
+        path = Path(self.path[1:].partition("?")[0])
         failures = self.server.statuses.get(self.path)
         if failures or not path.is_file():
             self.send_error(failures.pop(0) if failures else 404)
@@ -233,6 +273,9 @@ class Files(BaseHTTPRequestHandler):
             first, last = wanted.removeprefix("bytes=").split("-")
             content = content[int(first) : int(last) + 1] if first else content[-int(last) :]
         self.send_response(206 if wanted else 200)
+        if path.name in self.server.gzipped:
+            content = gzip.compress(content)
+            self.send_header("Content-Encoding", "gzip")
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         self.wfile.write(content)
@@ -245,7 +288,7 @@ class Files(BaseHTTPRequestHandler):
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Files) as running:
-        running.requests, running.statuses, running.has_ranges = [], {}, True
+        running.requests, running.statuses, running.has_ranges, running.gzipped = [], {}, True, []
         running.url = f"http://127.0.0.1:{running.server_port}/a.zarr"
         threading.Thread(target=running.serve_forever, args=[0.01]).start()
         yield running
@@ -260,13 +303,50 @@ def test_a_server_gives_the_array(server, layout, has_ranges):
     assert np.array_equal(isolens.open(server.url).array, values)
 
 
+@pytest.mark.parametrize(("layout", "name"), [("zstd", "zarr.json"), ("2", ".zarray"), ("2", ".zattrs")])
+def test_the_url_of_a_file_of_metadata_opens_its_store(server, layout, name):
+    values = write_array("a.zarr", **LAYOUTS[layout])
+    assert np.array_equal(isolens.open(f"{server.url}/{name}").array, values)
+    server.requests.clear()
+    with pytest.warns(isolens.IsolensWarning, match="its query"):
+        assert np.array_equal(isolens.open(f"{server.url}/{name}?key=a/b").array, values)
+    assert all(request.endswith("?key=a/b") for request in server.requests)
+
+
+@pytest.mark.parametrize("layout", ["zstd", "2"])
+def test_a_server_may_keep_the_metadata_gzipped(server, layout):
+    server.gzipped = ["zarr.json", ".zarray", ".zattrs"]
+    values = write_array("a.zarr", attributes={"add_offset": 1}, **LAYOUTS[layout])
+    assert np.array_equal(isolens.open(server.url).array, values + 1)
+
+
 def test_nested_chunks_are_found_though_the_metadata_does_not_say_so(server):
     values = write_array("a.zarr", **LAYOUTS["2 lz4"])
-    description = json.loads(Path("a.zarr/.zarray").read_text())
-    del description["dimension_separator"]
-    Path("a.zarr/.zarray").write_text(json.dumps(description))
+    forget_separator()
     assert np.array_equal(isolens.open("a.zarr").array, values)
     assert np.array_equal(isolens.open(server.url).array, values)
+
+
+@pytest.mark.parametrize("separator", [".", "/"])
+def test_a_lone_chunk_is_found_though_the_metadata_names_no_separator(server, separator):
+    values = np.zeros((12, 12, 12), "u1")
+    values[9, 1, 10] = 5
+    keys = {"name": "v2", "separator": separator}
+    zarr.create_array("a.zarr", data=values, chunks=(4, 4, 4), fill_value=0, zarr_format=2, chunk_key_encoding=keys)
+    forget_separator()
+    for store in ("a.zarr", server.url):
+        assert np.array_equal(isolens.open(store).array, values)
+
+
+def test_a_refused_key_is_an_error_unless_the_chunk_has_the_other_key(server):
+    values = np.arange(24.0).reshape(2, 3, 4)
+    zarr.create_array("a.zarr", data=values, chunks=values.shape, **LAYOUTS["2 lz4"])
+    forget_separator()
+    server.statuses = {"/a.zarr/0.0.0": [403]}
+    assert np.array_equal(isolens.open(server.url).array, values)
+    server.statuses = {"/a.zarr/0/0/0": [403]}
+    with pytest.raises(isolens.InputError, match=r"0/0/0.*status 403"):
+        isolens.open(server.url)
 
 
 def test_a_server_offers_each_image_of_bioformats2raw(server):

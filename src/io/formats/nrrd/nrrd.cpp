@@ -8,8 +8,8 @@
 #include "io/formats/nrrd/kinds.h"
 #include "io/formats/nrrd/segments.h"
 #include "io/formats/nrrd/space.h"
-#include "io/open/components.h"
-#include "io/open/data_files.h"
+#include "io/open/arrays/components.h"
+#include "io/open/arrays/data_files.h"
 
 namespace isolens {
 namespace {
@@ -20,23 +20,19 @@ constexpr int64_t max_skip = int64_t{1} << 44;
 constexpr int64_t max_line_skip = 1 << 20;
 
 ElementType parse_type(const NrrdHeader& header) {
-  using enum ElementType::Kind;
-  static constexpr auto types = std::to_array<std::pair<ElementType, std::string_view>>({
-      {{signed_integer, 1}, "int8 int8t signedchar"},
-      {{unsigned_integer, 1}, "uint8 uint8t uchar unsignedchar"},
-      {{signed_integer, 2}, "int16 int16t short shortint signedshort signedshortint"},
-      {{unsigned_integer, 2}, "uint16 uint16t ushort unsignedshort unsignedshortint"},
-      {{signed_integer, 4}, "int32 int32t int signedint"},
-      {{unsigned_integer, 4}, "uint32 uint32t uint unsignedint"},
-      {{signed_integer, 8}, "int64 int64t longlong longlongint signedlonglong signedlonglongint"},
-      {{unsigned_integer, 8}, "uint64 uint64t ulonglong unsignedlonglong unsignedlonglongint"},
-      {{real, 4}, "float float32"},
-      {{real, 8}, "double float64"},
+  static constexpr auto types = std::to_array<TypeAliases>({
+      {"int8", "int8 int8t signedchar"},
+      {"uint8", "uint8 uint8t uchar unsignedchar"},
+      {"int16", "int16 int16t short shortint signedshort signedshortint"},
+      {"uint16", "uint16 uint16t ushort unsignedshort unsignedshortint"},
+      {"int32", "int32 int32t int signedint"},
+      {"uint32", "uint32 uint32t uint unsignedint"},
+      {"int64", "int64 int64t longlong longlongint signedlonglong signedlonglongint"},
+      {"uint64", "uint64 uint64t ulonglong unsignedlonglong unsignedlonglongint"},
+      {"float32", "float float32"},
+      {"float64", "double float64"},
   });
-  const std::string name = nrrd_keyword(header.text("type"));
-  for (const auto& [element, names] : types) {
-    if (is_one_of(name, names)) return element;
-  }
+  if (const auto element = find_aliased_type(types, nrrd_keyword(header.text("type")))) return *element;
   header.reject("type", "it must be one of NRRD's integer types, float or double");
 }
 
@@ -73,9 +69,21 @@ std::vector<uint64_t> parse_sizes(const NrrdHeader& header) {
   return sizes;
 }
 
+std::vector<std::string> data_file_names(const NrrdHeader& header) {
+  if (!header.listed_files().empty()) return header.listed_files();
+  const std::string& text = header.text("data file");
+  return numbered_names(text).value_or(std::vector{text});
+}
+
 }  // namespace
 
 bool is_nrrd(std::string_view head) { return lower_case(without_lead_in(head).substr(0, 5)) == "nrrd0"; }
+
+std::vector<std::string> nrrd_data_files(Source& source) {
+  std::vector<std::string> unused;
+  const NrrdHeader header(source, unused);
+  return header.has("data file") ? data_file_names(header) : std::vector<std::string>();
+}
 
 Volume read_nrrd(Source& source, ReadRequest& request) {
   Volume volume;
@@ -96,10 +104,7 @@ Volume read_nrrd(Source& source, ReadRequest& request) {
     header.reject("byte skip", "-1 cannot find the start of text");
 
   if (header.has("data file")) {
-    std::vector<std::string> names = header.listed_files();
-    const std::string& text = header.text("data file");
-    if (names.empty()) names = numbered_names(text).value_or(std::vector{text});
-    open_data_files(array, names, source, packing, request, volume);
+    open_data_files(array, data_file_names(header), source, packing, request, volume);
   } else {
     open_attached_voxels(array, source, packing, request, volume);
   }

@@ -28,13 +28,8 @@ Extent extent_of(const JsonNode& list, uint64_t least, std::optional<size_t> ran
 /// Takes NumPy's short names, such as "<u2".
 void take_type_code(const JsonNode& node, ArrayLayout& layout) {
   const std::string code = node.json().is_string() ? node.text() : "";
-  const std::string_view kind = code.size() != 3                   ? ""
-                                : code[1] == 'f'                   ? "float"
-                                : code[1] == 'i'                   ? "int"
-                                : code[1] == 'u' || code[1] == 'b' ? "uint"
-                                                                   : "";
   const std::optional<ElementType> element =
-      kind.empty() ? std::nullopt : find_element_type(fmt::format("{}{}", kind, 8 * (code[2] - '0')));
+      code.empty() ? std::nullopt : element_of_type_code(code.substr(1));
   if (!element) node.reject("a type of plain numbers");
   layout.element = *element;
   layout.byte_order = code[0] == '>' ? std::endian::big : std::endian::little;
@@ -96,9 +91,9 @@ void add_codec(const std::string& name, std::vector<Codec>& codecs) {
     throw BadData("chunks that are compressed twice are not supported");
 }
 
-char separator_of(const std::optional<JsonNode>& node, char usual) {
+std::string separators_of(const std::optional<JsonNode>& node, const char* usual) {
   if (node && node->text() != "/" && node->text() != ".") node->reject("'/' or '.'");
-  return node ? node->text().front() : usual;
+  return node ? node->text() : usual;
 }
 
 void read_version_2(const JsonNode& top, ArrayLayout& layout) {
@@ -110,7 +105,8 @@ void read_version_2(const JsonNode& top, ArrayLayout& layout) {
   if (const auto filters = top.find("filters"); filters && !filters->list().empty())
     refuse("the filter {} is not supported", in_quotes(filters->list().front().at("id").text()));
   if (const auto compressor = top.find("compressor")) add_codec(compressor->at("id").text(), layout.codecs);
-  layout.separator = separator_of(top.find("dimension_separator"), '.');
+  // Early writers of OME-Zarr put chunks in nested folders, and did not say so.
+  layout.separators = separators_of(top.find("dimension_separator"), "./");
 }
 
 /// An extension with no settings may be given by its name alone.
@@ -183,8 +179,8 @@ void read_version_3(const JsonNode& top, ArrayLayout& layout) {
   const JsonNode keys = top.at("chunk_key_encoding");
   const bool is_default = name_of_extension(keys) == "default";
   if (!is_default && name_of_extension(keys) != "v2") keys.reject("'default' or 'v2'");
-  layout.separator = separator_of(setting_of(keys, "separator"), is_default ? '/' : '.');
-  if (is_default) layout.key_prefix = {'c', layout.separator};
+  layout.separators = separators_of(setting_of(keys, "separator"), is_default ? "/" : ".");
+  if (is_default) layout.key_prefix = "c" + layout.separators;
   if (const auto transformers = top.find("storage_transformers");
       transformers && !transformers->list().empty())
     transformers->reject("none");
@@ -220,7 +216,7 @@ uint64_t product_of(const Extent& extent) {
 
 size_t ArrayLayout::chunk_bytes() const { return product_of(chunk) * element.size; }
 
-std::string ArrayLayout::key_of(const Extent& place) const {
+std::string ArrayLayout::key_of(const Extent& place, char separator) const {
   std::string name = key_prefix;
   for (size_t axis = 0; axis < place.size(); ++axis)
     name += (axis > 0 ? std::string(1, separator) : "") + std::to_string(place[axis]);

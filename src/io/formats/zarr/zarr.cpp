@@ -10,7 +10,6 @@
 #include <ranges>
 #include <utility>
 
-#include "base/lower_case.h"
 #include "base/url.h"
 #include "io/decode/geometry.h"
 #include "io/decode/message.h"
@@ -19,13 +18,15 @@
 #include "io/formats/zarr/array_source.h"
 #include "io/formats/zarr/ome.h"
 #include "io/formats/zarr/xarray.h"
-#include "io/open/components.h"
+#include "io/open/arrays/components.h"
 #include "io/open/first_views.h"
 #include "io/sources/region_array.h"
 
 namespace isolens {
 namespace zarr {
 namespace {
+
+bool is_metadata_name(std::string_view name) { return is_one_of(name, "zarr.json .zarray .zgroup .zattrs"); }
 
 /// Lists the images and the arrays of three or more axes. A plate has its images three groups down.
 void find_contents(const Store& store, Node node, int depth, const Progress& progress,
@@ -99,21 +100,6 @@ struct Level {
   size_t own_axis(size_t stored_axis) const { return kept[kept.size() - 1 - stored_axis]; }
 };
 
-/// Early writers of OME-Zarr put chunks in nested folders, and did not say so.
-bool has_nested_chunks(const Store& store, const ArrayLayout& layout, const Progress& progress) {
-  const auto is_number = [](const std::string& name) { return to_number<uint64_t>(name).has_value(); };
-  if (!store.is_remote()) return std::ranges::any_of(store.children_of(layout.key), is_number);
-  ArrayLayout nested = layout;
-  nested.separator = '/';
-  const Wanted whole{Wanted::Kind::all_if_known, most_stored_bytes(layout)};
-  // A server lists nothing, so the first chunk is tried, and the middle one since corners are often empty.
-  Extent middle;
-  for (size_t axis = 0; axis < layout.shape.size(); ++axis)
-    middle.push_back(layout.shape[axis] / 2 / layout.file[axis]);
-  return store.get(nested.key_of(Extent(middle.size(), 0)), whole, progress) ||
-         store.get(nested.key_of(middle), whole, progress);
-}
-
 std::vector<Level> levels_of(const Store& store, const OmeImage& image, const Progress& progress) {
   constexpr size_t most_levels = 32;
   if (image.levels.size() > most_levels) refuse("its pyramid is past the limit of {} levels", most_levels);
@@ -123,9 +109,6 @@ std::vector<Level> levels_of(const Store& store, const OmeImage& image, const Pr
     if (!array || !array->is_array)
       refuse("the array {} of its pyramid is missing", in_quotes(placement.key));
     Level level{array->file, layout_of(*array), placement};
-    if (array->version == 2 && !array->description.contains("dimension_separator") &&
-        has_nested_chunks(store, level.layout, progress))
-      level.layout.separator = '/';
     const Extent& shape = level.layout.shape;
     const size_t rank = !image.axes.empty() ? image.axes.size()
                         : levels.empty()    ? shape.size()
@@ -144,20 +127,13 @@ std::vector<Level> levels_of(const Store& store, const OmeImage& image, const Pr
   return levels;
 }
 
-char letter_of_axis(const std::string& name) {
-  if (is_one_of(name, "x y z t c time channel")) return name.front();
-  if (is_one_of(name, "lon longitude")) return 'x';
-  if (is_one_of(name, "lat latitude")) return 'y';
-  return is_one_of(name, "depth height altitude") ? 'z' : '?';
-}
-
 /// Returns the order of the kept axes as --axes spells it, or nothing if the store does not say.
 std::string named_order(const OmeImage& image, bool is_ome, const Level& level) {
   std::string all = image.axes;
   // Before version 0.3, OME-Zarr always had these five.
   if (all.empty() && is_ome && level.layout.shape.size() == 5) all = "tczyx";
   for (size_t axis = all.size(); axis < level.layout.axis_names.size(); ++axis)
-    all += letter_of_axis(lower_case(level.layout.axis_names[axis]));
+    all += letter_of_axis(level.layout.axis_names[axis]);
   std::string order;
   for (const size_t axis : level.kept) order += axis < all.size() ? all[axis] : '?';
   const auto has_once = [&](char letter) { return std::ranges::count(order, letter) == 1; };
@@ -173,22 +149,25 @@ std::string named_order(const OmeImage& image, bool is_ome, const Level& level) 
   return {};
 }
 
+/// `axis` is 0 for x, 1 for y and 2 for z. The name is empty if the image gives none.
+std::string unit_name_along(int axis, const Level& level, const StoredArray& array, const OmeImage& image) {
+  return image.units.empty() ? "" : image.units[level.own_axis(array.spatial_axes[axis])];
+}
+
 /// Returns where a level lies in the world, or nothing if the store does not say.
 std::optional<glm::dmat4> placement_of(const Level& level, const StoredArray& array, const OmeImage& image,
                                        std::vector<std::string>& warnings) {
   if (level.placement.scale.empty()) return std::nullopt;
   glm::dvec3 scale(1);
   glm::dvec3 origin(0);
-  const auto unit_along = [&](int axis) {
-    return image.units.empty() ? std::nullopt
-                               : find_length_unit(image.units[level.own_axis(array.spatial_axes[axis])]);
-  };
-  const std::optional<LengthUnit> unit_of_x = unit_along(0);
+  const std::string unit_name_of_x = unit_name_along(0, level, array, image);
+  const std::optional<LengthUnit> unit_of_x = find_length_unit(unit_name_of_x);
   for (int axis = 0; axis < 3; ++axis) {
     const size_t own = level.own_axis(array.spatial_axes[axis]);
-    const std::optional<LengthUnit> unit = unit_along(axis);
+    const std::string unit_name = unit_name_along(axis, level, array, image);
+    const std::optional<LengthUnit> unit = find_length_unit(unit_name);
     const double to_unit_of_x = unit && unit_of_x ? unit->millimetres / unit_of_x->millimetres : 1;
-    if (unit.has_value() != unit_of_x.has_value())
+    if (unit_name != unit_name_of_x && (!unit || !unit_of_x))
       warnings.push_back(
           fmt::format("the units of x and {} cannot be compared, and are taken to be the same", "xyz"[axis]));
     scale[axis] = level.placement.scale[own] * to_unit_of_x;
@@ -236,7 +215,7 @@ void place_levels(std::span<const Level> levels, const StoredArray& finest, cons
 }
 
 void describe_image(const OmeImage& image, const Level& level, const StoredArray& array, Volume& volume) {
-  const std::string unit = image.units.empty() ? "" : image.units[level.own_axis(array.spatial_axes[0])];
+  const std::string unit = unit_name_along(0, level, array, image);
   volume.units = find_length_unit(unit) ? std::string(find_length_unit(unit)->symbol) : printable(unit);
   if (!image.is_lps) volume.suggested_view = image_stack_view;
   if (image.holds_labels) volume.quantity = Quantity::labels;
@@ -247,7 +226,7 @@ void describe_image(const OmeImage& image, const Level& level, const StoredArray
 }  // namespace zarr
 
 std::optional<std::filesystem::path> find_zarr_store(const std::filesystem::path& input) {
-  const bool is_metadata = is_one_of(input.filename().string(), "zarr.json .zarray .zgroup .zattrs");
+  const bool is_metadata = zarr::is_metadata_name(input.filename().string());
   const std::filesystem::path folder = !is_metadata              ? input
                                        : input.has_parent_path() ? input.parent_path()
                                                                  : ".";
@@ -256,6 +235,13 @@ std::optional<std::filesystem::path> find_zarr_store(const std::filesystem::path
     return std::filesystem::exists(folder / name, ignored);
   };
   return holds("zarr.json") || holds(".zarray") || holds(".zgroup") ? std::optional(folder) : std::nullopt;
+}
+
+std::string zarr_store_url(std::string url) {
+  const std::string path = url.substr(0, url.find_first_of("?#"));
+  const std::string name = path.substr(path.rfind('/') + 1);
+  if (zarr::is_metadata_name(name)) url.erase(path.size() - name.size(), name.size());
+  return url;
 }
 
 Volume read_zarr(const std::string& location, ReadRequest& request, const Progress& progress) {
@@ -285,7 +271,7 @@ Volume read_zarr(const std::string& location, ReadRequest& request, const Progre
   place_levels(levels, finest, image, volume);
   attach_arrays(store, arrays, std::move(axes), volume, progress);
   if (!is_ome) {
-    unpack_values(content, volume);
+    unpack_values(content, finest.element, volume);
     warn_of_coordinates(*store, levels.front().layout, progress, volume.warnings);
   }
   volume.is_time_series = order.find('t') != std::string::npos && !request.has("axes");

@@ -1,4 +1,4 @@
-#include "io/open/data_files.h"
+#include "io/open/arrays/data_files.h"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,8 @@
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 #include "io/decode/text_values.h"
+#include "io/open/arrays/open_array.h"
 #include "io/open/file_names.h"
-#include "io/open/open_array.h"
 #include "io/sources/file_array.h"
 #include "io/streams/bzip2_stream.h"
 
@@ -19,7 +19,7 @@ namespace isolens {
 namespace {
 
 constexpr int64_t max_files = 1 << 20;
-/// How much may come before voxels that are to be found at the end of a gzip stream.
+/// This much may come before voxels that are to be found at the end of a gzip stream.
 constexpr uint64_t max_inflated_lead = 64 << 20;
 
 uint64_t least_stored_size(const Packing& packing) {
@@ -86,7 +86,7 @@ void open_detached(const StoredArray& array, const std::vector<std::filesystem::
     request.stamp(paths[file]);
     const Opener open = [&] {
       Source source(paths[file], progress);
-      // Raw voxels may start with gzip's signature by chance, so here the name has a say.
+      // Raw voxels may start with gzip's signature by chance, so here the name must end in .gz or .bz2 too.
       const bool is_encoded = packing.encoding == Encoding::gzip ||
                               (packing.encoding == Encoding::bzip2 && source.peek(3) == "BZh");
       if (!is_encoded && has_gzip_extension(paths[file])) source.start_gzip_if_present();
@@ -171,8 +171,7 @@ void open_attached_voxels(const StoredArray& array, Source& header, const Packin
   if (header.peek(1).empty())
     throw BadData("the file is truncated: it has no voxels, and names no data file");
   const Opener open = [&] {
-    Source again(header.path(), header.progress());
-    again.start_gzip_if_present();
+    Source again = open_unpacked(header.path(), header.progress());
     again.skip(header.position(), "the header");
     return again;
   };

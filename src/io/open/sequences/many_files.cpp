@@ -1,4 +1,4 @@
-#include "io/open/many_files.h"
+#include "io/open/sequences/many_files.h"
 
 #include <fmt/format.h>
 
@@ -13,13 +13,13 @@
 #include "io/formats/nifti/nifti.h"
 #include "io/formats/raw.h"
 #include "io/formats/unread_formats.h"
-#include "io/open/components.h"
-#include "io/open/data_files.h"
+#include "io/open/arrays/components.h"
+#include "io/open/arrays/data_files.h"
 #include "io/open/file_names.h"
 #include "io/open/file_order.h"
 #include "io/open/formats.h"
-#include "io/open/frame_stack.h"
-#include "io/open/slice_files.h"
+#include "io/open/sequences/frame_stack.h"
+#include "io/open/sequences/slice_files.h"
 #include "io/streams/source.h"
 
 namespace isolens {
@@ -33,7 +33,7 @@ Volume read_file(const fs::path& path, ReadRequest& request, Progress& progress)
   request.stamp(opened);
   Source source(opened, progress);
   const bool is_raw = must_be_raw(source, request);
-  // Raw voxels may start with gzip's signature by chance, so there the name has a say.
+  // Raw voxels may start with gzip's signature by chance, so there the name must end in .gz or .bz2 too.
   if (!is_raw || has_gzip_extension(path)) source.start_gzip_if_present();
   const Format& format = is_raw ? raw_format() : choose_format(source);
   Volume volume = format.read(source, request);
@@ -49,8 +49,7 @@ Volume read_file(const fs::path& path, ReadRequest& request, Progress& progress)
 /// Returns null for a file that is of no format that is read, or cannot be opened.
 const Format* format_of(const fs::path& path, Progress& progress) {
   try {
-    Source source(path, progress);
-    source.start_gzip_if_present();
+    Source source = open_unpacked(path, progress);
     if (const Format* const format = recognise_format(source.peek(head_size))) return format;
   } catch (const BadData&) {
     progress.check();
