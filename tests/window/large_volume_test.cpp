@@ -1,27 +1,16 @@
-#include <fmt/format.h>
 #include <catch2/catch_test_macros.hpp>
 
 #include "io/open/open_volume.h"
 #include "scene/sources.h"
 #include "tests/window/running_viewer.h"
+#include "tests/window/sparse_store.h"
 
 namespace isolens::test {
 namespace {
 
-/// A store of 8 GB, of which one chunk is there. It has a second level, with a voxel for each 8.
+/// The store has 8 GB of voxels.
 void write_store(const ScratchFolder& home) {
-  const auto write_level = [&](const std::string& level, int side, int chunk) {
-    home.write("work/a.zarr/" + level + "/.zarray",
-               fmt::format(R"({{"zarr_format": 2, "shape": [{0}, {0}, {0}], "chunks": [{1}, {1}, {1}],
-                   "dtype": "|u1", "fill_value": 0, "order": "C"}})",
-                           side, chunk));
-    home.write("work/a.zarr/" + level + "/8.8.8",
-               std::string(static_cast<size_t>(chunk) * chunk * chunk, 'd'));
-  };
-  write_level("0", 2048, 128);
-  write_level("1", 256, 16);
-  home.write("work/a.zarr/.zgroup", R"({"zarr_format": 2})");
-  home.write("work/a.zarr/.zattrs", R"({"multiscales": [{"datasets": [{"path": "0"}, {"path": "1"}]}]})");
+  for (const auto& [path, bytes] : sparse_store("work/a.zarr", 2048)) home.write(path, bytes);
 }
 
 TEST_CASE("A volume that follows the view comes to rest at the picture that a command gives", "[window]") {

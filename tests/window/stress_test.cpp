@@ -4,15 +4,17 @@
 #include <algorithm>
 #include <array>
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
 #include <random>
+#include <set>
+#include <thread>
 
 #include "io/decode/text.h"
-#include "io/open/open_volume.h"
-#include "io/writers/npy_header.h"
-#include "tests/gui/lone_voxels.h"
 #include "tests/support/repeatable.h"
 #include "tests/support/tested_program.h"
 #include "tests/window/running_viewer.h"
+#include "tests/window/stress_errands.h"
+#include "tests/window/stress_inputs.h"
 
 namespace isolens::test {
 namespace {
@@ -21,43 +23,21 @@ namespace fs = std::filesystem;
 using Control = std::pair<std::string, Box>;
 
 constexpr glm::ivec2 screen(1100, 720);
-
-std::string bytes_of(const std::string& sample) {
-  Progress progress;
-  const auto volume = open_volume(sample, progress);
-  return {reinterpret_cast<const char*>(volume->owned_bytes().get()),
-          volume->bytes_per_frame() * volume->frames};
-}
-
-/// Returns the contents of the inputs, by their names in the working folder.
-std::map<std::string, std::string> make_files() {
-  std::string labels(size_t{12} * 10 * 8, '\0');
-  for (size_t i = 0; i < labels.size(); ++i) labels[i] = static_cast<char>(i % 12 / 4 + i / 240 * 3);
-  std::string slow = "NRRD0004\ntype: float\ndimension: 3\nsizes: 120 100 80\nencoding: ascii\n\n";
-  for (int i = 0; i < 120 * 100 * 80; ++i) slow += std::to_string(i % 120 + i / 12000) + ' ';
-  std::string cube = "title\ncomment\n2 0 0 0\n4 0.5 0 0\n5 0 0.5 0\n6 0 0 0.5\n8 0 0.5 1 1\n1 0 1 1 2\n";
-  for (int i = 0; i < 120; ++i) cube += fmt::format("{}\n", (i * 7 % 11 - 5) / 10.0);
-  return {{"series.nrrd",
-           "NRRD0004\ntype: uint16\ndimension: 4\nsizes: 24 20 16 48\nendian: little\n"
-           "kinds: domain domain domain time\nencoding: raw\n\n" +
-               bytes_of("drops:24")},
-          {"orbital.npy", npy_header("<f4", "24, 20, 20") + bytes_of("orbital:24")},
-          {"labels.npy", npy_header("|u1", "8, 10, 12") + labels},
-          {"flat.nrrd", lone_voxels_nrrd(0)},
-          {"detached.nhdr", lone_voxels_header + "data file: detached.raw\n"},
-          {"detached.raw", lone_voxels(3)},
-          {"atoms.cube", cube},
-          {"views.json", R"({"format": "isolens scene", "version": 1, "volumes": [{"path": "atoms.cube"},
-              {"path": "series.nrrd"}], "surfaces": [], "atoms": true, "slice_volume": 1, "size": [400, 300],
-              "ruler": [0, 0, 0, 1, 1, 1], "rulers": [{}, {"ruler": [0, 0, 1, 2, 2, 2]}],
-              "views": [{}, {"place": [0.5, 0.4, 1, 1], "slices": true}]})"},
-          {"slow.nrrd", slow},
-          {"broken.nii", "not a volume"}};
-}
+/// The wheel scrolls the side panel here, and touches no control.
+constexpr glm::ivec2 panel_margin(4, 120);
 
 /// These ask for work that is only slow, such as a hundred million pixels, so they stay near their low end.
 bool is_costly_number(std::string_view control) {
-  return is_one_of(split_words(control).front(), "Width Height Samples Pictures Layers Radius Softness");
+  return is_one_of(split_words(control).front(),
+                   "Width Height Samples Pictures Layers Radius Softness Cells Key Movie");
+}
+
+/// These do nothing unless they are dragged.
+bool is_handle(std::string_view control) {
+  constexpr std::array endings{" divider", " edge", " first", " last", "Slide the plane",
+                               "Tilt the plane"};
+  return control.find(" mark") != std::string_view::npos ||
+         std::ranges::any_of(endings, [&](const char* ending) { return control.ends_with(ending); });
 }
 
 bool is_left_alone(std::string_view control) {
@@ -68,8 +48,8 @@ bool is_left_alone(std::string_view control) {
 
 class Monkey {
  public:
-  Monkey(const ScratchFolder& home, int seed)
-      : home_(home), random_(seed), files_(make_files()), viewer_(display_, home, {write("series.nrrd")}) {
+  Monkey(const ScratchFolder& home, int seed, std::vector<std::string> flags = {})
+      : home_(home), random_(seed), viewer_(display_, home, with_first_input(std::move(flags))) {
     for (const auto& file : files_) write(file.first);
   }
 
@@ -79,14 +59,16 @@ class Monkey {
       use_file_dialog(folder);
     } else {
       using Deed = void (Monkey::*)();
-      constexpr std::array<std::pair<int, Deed>, 8> deeds{{{45, &Monkey::use_control},
-                                                           {14, &Monkey::drag_in_picture},
-                                                           {14, &Monkey::press_key},
-                                                           {6, &Monkey::open_files},
-                                                           {5, &Monkey::spoil_file},
-                                                           {8, &Monkey::start_export},
-                                                           {3, &Monkey::resize},
-                                                           {5, &Monkey::scroll}}};
+      constexpr auto deeds = std::to_array<std::pair<int, Deed>>({{41, &Monkey::use_control},
+                                                                  {14, &Monkey::use_picture},
+                                                                  {11, &Monkey::press_key},
+                                                                  {7, &Monkey::run_next_errand},
+                                                                  {4, &Monkey::undo_and_redo},
+                                                                  {5, &Monkey::open_files},
+                                                                  {4, &Monkey::spoil_file},
+                                                                  {7, &Monkey::start_export},
+                                                                  {3, &Monkey::resize},
+                                                                  {4, &Monkey::scroll}});
       int draw = below(100);
       const auto* deed = deeds.begin();
       for (; draw >= deed->first; ++deed) draw -= deed->first;
@@ -95,15 +77,64 @@ class Monkey {
     viewer_.catch_up();
   }
 
-  int finish() {
-    for (int i = 0; i < 4; ++i) {
-      tap("Escape");
-      viewer_.catch_up();
+  /// Returns the subjects of the steps that found no control. With `is_patient`, each step waits until the
+  /// window is at rest.
+  std::vector<std::string> run(const Errand& errand, bool is_patient) {
+    note("errand: " + errand.name);
+    back_out();
+    for (const std::string& name : std::exchange(spoiled_, {})) write(name);
+    display_.drop_file(home_ / "work" / errand.input);
+    std::vector<std::string> missed;
+    for (const ErrandStep& step : errand.steps) {
+      if (is_patient) {
+        viewer_.settle();
+      } else {
+        wait_a_little();
+      }
+      if (!take(step)) missed.push_back(step.subject);
     }
+    return missed;
+  }
+
+  /// Goes to the start of the history, and to its end again.
+  void retrace_history() {
+    back_out();
+    for (const auto& [name, key] : {std::pair("Undo", "z"), std::pair("Redo", "y")}) {
+      constexpr int most_steps = 40;
+      viewer_.settle();
+      for (int step = 0; step < most_steps && viewer_.value(name) == "yes"; ++step) {
+        tap(key, "Control_L");
+        viewer_.settle();
+      }
+    }
+  }
+
+  int finish() {
+    back_out();
     return viewer_.quit();
   }
 
  private:
+  std::vector<std::string> with_first_input(std::vector<std::string> flags) const {
+    flags.insert(flags.begin(), write("series.nrrd"));
+    return flags;
+  }
+
+  /// Leaves any field, list, dialog and tool.
+  void back_out() {
+    for (int i = 0; i < 4; ++i) {
+      tap("Escape");
+      viewer_.catch_up();
+    }
+  }
+
+  /// A series that plays never comes to rest, so this gives up soon.
+  void wait_a_little() {
+    viewer_.catch_up();
+    for (int look = 0; look < 30 && viewer_.value("busy") != "no"; ++look)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+
   int below(size_t count) { return static_cast<int>(random_() % count); }
   template <class Items>
   auto any_of(const Items& items) {
@@ -137,10 +168,58 @@ class Monkey {
     display_.set_button(button, true);
   }
 
+  void click_at(glm::ivec2 point, int times = 1) {
+    press_at(point);
+    for (int more = 1; more < times; ++more) {
+      display_.set_button(Button::left, false);
+      display_.set_button(Button::left, true);
+    }
+    display_.set_button(Button::left, false);
+  }
+
   void click(const Control& control) {
     note("click " + control.first);
-    press_at(control.second.centre());
+    click_at(control.second.centre());
+  }
+
+  void turn_wheel(glm::ivec2 point, Button wheel, int notches) {
+    display_.move_pointer(on_screen(point));
+    for (int turn = 0; turn < 2 * notches; ++turn) display_.set_button(wheel, turn % 2 == 0);
+  }
+
+  static Box middle_of(const Box& box) { return {box.corner + box.size * 2 / 5, box.size / 5}; }
+
+  void drag_through(std::span<const glm::ivec2> points) {
+    press_at(points.front());
+    for (const glm::ivec2 point : points) {
+      display_.move_pointer(on_screen(point));
+      viewer_.catch_up();
+    }
     display_.set_button(Button::left, false);
+  }
+
+  /// Drags around the middle of the box, as a lasso needs.
+  void draw_outline(const Box& box) {
+    const glm::ivec2 reach = box.size / (4 + below(8));
+    const auto corner = [&](int x, int y) { return box.centre() + reach * glm::ivec2(x, y); };
+    drag_through(std::array{corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)});
+  }
+
+  /// Drags from the middle of a handle to a point that may lie well outside it.
+  void pull(const Box& box) {
+    drag_through(std::array{box.centre(), point_in({box.centre() - 60, glm::ivec2(120)})});
+  }
+
+  void fill_in(const Control& field) {
+    constexpr std::array small{"1", "2", "7", "0", "-3", "x"};
+    constexpr std::array wild{"0",    "0.5",  "3",  "-1",  "1e-300",   "1e300", "-1e38", "nan",
+                              "99.9", "%s%n", "40", "A:2", "H_{2}O^{", "3sigma", "99%"};
+    const std::string text = is_costly_number(field.first) ? any_of(small) : any_of(wild);
+    click(field);
+    note("type " + text);
+    display_.type(text);
+    viewer_.catch_up();
+    if (viewer_.value("folder").empty()) tap("Return");
   }
 
   /// Now and then something else happens in the middle of it.
@@ -178,45 +257,76 @@ class Monkey {
     std::optional<Control> control = choose_control();
     if (!control) return;
     auto& [name, box] = *control;
-    if (name.ends_with(" field")) {
-      constexpr std::array small{"1", "2", "7", "0", "-3", "x"};
-      constexpr std::array wild{"0",     "0.5", "3",    "-1",   "1e-300", "1e300",
-                                "-1e38", "nan", "99.9", "%s%n", "40"};
-      const std::string text = is_costly_number(name) ? any_of(small) : any_of(wild);
-      click(*control);
-      note("type " + text);
-      display_.type(text);
-      viewer_.catch_up();
-      if (viewer_.value("folder").empty()) tap("Return");
-    } else if (name.ends_with(" slider") || box.size.y > 60) {
+    if (name.ends_with(" field")) return fill_in(*control);
+    if (box.size.y > 60 || name == "Level slider") {
+      use_area(*control);
+    } else if (name.ends_with(" slider")) {
       note("drag " + name);
       if (is_costly_number(name)) box.size.x /= 4;
       drag(box, Button::left);
+    } else if (is_handle(name)) {
+      note("pull " + name);
+      pull(box);
+    } else if (below(6) == 0 && viewer_.value("dialog").empty()) {
+      click_in_another_way(*control);
     } else {
       click(*control);
     }
   }
 
-  void drag_in_picture() {
-    if (!viewer_.value("dialog").empty() || viewer_.value("@viewport").empty()) {
-      tap("Escape");
-      return;
+  /// A modifier shows a row alone or adds a level, and a double click renames a row.
+  void click_in_another_way(const Control& control) {
+    const bool is_row = control.first.starts_with("Surface ") || control.first.find(" row ") != std::string::npos;
+    if (is_row) {
+      note("double click " + control.first);
+      return click_at(control.second.centre(), 2);
     }
-    constexpr std::array buttons{Button::left,  Button::left,     Button::left,      Button::middle,
-                                 Button::right, Button::wheel_up, Button::wheel_down};
-    const Button button = any_of(buttons);
+    const std::string held = any_of(std::array{"Shift_L", "Control_L"});
+    note("hold " + held);
+    display_.set_key(held, true);
+    click(control);
+    display_.set_key(held, false);
+  }
+
+  /// Uses any gesture on a picture, a slice, a histogram or a transfer function.
+  void use_area(const Control& area) {
+    const auto& [name, box] = area;
     const std::string held = any_of(std::array{"", "", "", "Shift_L", "Control_L"});
-    note(fmt::format("drag in the picture with button {} {}", static_cast<int>(button), held));
     if (!held.empty()) display_.set_key(held, true);
-    drag(viewer_.control("viewport"), button);
+    if (const int way = below(10); way < 7) {
+      const Button button = any_of(std::array{Button::left, Button::left, Button::left, Button::middle,
+                                              Button::right, Button::wheel_up, Button::wheel_down});
+      note(fmt::format("drag in {} with button {} {}", name, static_cast<int>(button), held));
+      drag(box, button);
+    } else if (way < 9) {
+      const int times = 1 + below(2);
+      note(fmt::format("click {} times in {} {}", times, name, held));
+      click_at(point_in(below(2) == 0 ? box : middle_of(box)), times);
+    } else {
+      note(fmt::format("draw an outline in {} {}", name, held));
+      draw_outline(box);
+    }
     if (!held.empty()) display_.set_key(held, false);
   }
 
+  void use_picture() {
+    const std::optional<Control> picture = find_control("viewport");
+    if (!picture || !viewer_.value("dialog").empty()) return tap("Escape");
+    use_area(*picture);
+  }
+
   void scroll() {
-    const Button wheel = below(2) == 0 ? Button::wheel_up : Button::wheel_down;
     note("scroll the panel");
-    display_.move_pointer({4, 120});
-    for (int turn = 0; turn < 6; ++turn) display_.set_button(wheel, turn % 2 == 0);
+    turn_wheel(panel_margin, below(2) == 0 ? Button::wheel_up : Button::wheel_down, 3);
+  }
+
+  void undo_and_redo() {
+    for (const char* key : {"z", "y"}) {
+      for (int steps = below(8); steps > 0; --steps) {
+        tap(key, "Control_L");
+        viewer_.catch_up();
+      }
+    }
   }
 
   void press_key() {
@@ -224,16 +334,88 @@ class Monkey {
       tap(any_of(std::array{"z", "z", "z", "y", "c"}), "Control_L");
     } else {
       tap(any_of(std::array{"1", "3", "5", "7", "9", "Return", "space", "space", "Left", "Right", "Escape",
-                            "h", "F12"}));
+                            "h", "F12", "f", "k"}));
     }
+  }
+
+  std::optional<Control> find_control(const std::string& name) const {
+    const std::vector<Control> controls = viewer_.controls();
+    const auto control = std::ranges::find(controls, name, &Control::first);
+    return control != controls.end() ? std::optional(*control) : std::nullopt;
   }
 
   bool click_if_shown(const std::string& name) {
     viewer_.catch_up();
-    const std::vector<Control> controls = viewer_.controls();
-    const auto control = std::ranges::find(controls, name, &Control::first);
-    if (control != controls.end()) click(*control);
-    return control != controls.end();
+    const std::optional<Control> control = find_control(name);
+    if (control) click(*control);
+    return control.has_value();
+  }
+
+  /// Scrolls the side panel to a control if need be.
+  std::optional<Control> seek(const std::string& name) {
+    for (const Button wheel : {Button::wheel_down, Button::wheel_up}) {
+      for (int tries = 0; tries < 6 && !find_control(name); ++tries) {
+        turn_wheel(panel_margin, wheel, 4);
+        viewer_.catch_up();
+      }
+    }
+    return find_control(name);
+  }
+
+  bool choose_row() {
+    std::vector<Control> rows = usable_controls();
+    std::erase_if(rows, [](const Control& control) { return !control.first.starts_with("choice "); });
+    if (!rows.empty()) click(any_of(rows));
+    return !rows.empty();
+  }
+
+  bool choose_file(const std::string& name) {
+    if (viewer_.value("folder") != as_program_spells(home_ / "work")) return false;
+    note("type " + name);
+    display_.type(name);
+    viewer_.catch_up();
+    tap("Return");
+    return true;
+  }
+
+  /// Returns false if the window does not offer what the step needs.
+  bool take(const ErrandStep& step) {
+    using Verb = ErrandStep::Verb;
+    const auto& [verb, subject] = step;
+    if (verb == Verb::choose_file) return choose_file(subject);
+    // Any other step would be blind input to a file dialog.
+    if (!viewer_.value("folder").empty()) return false;
+    if (verb == Verb::choose_row) return choose_row();
+    if (verb == Verb::press) {
+      tap(subject);
+      return true;
+    }
+    const std::string name = verb == Verb::unfold ? subject + " section" : subject;
+    if (verb == Verb::unfold && viewer_.value(name) == "open") return true;
+    const std::optional<Control> control = seek(name);
+    if (!control) return false;
+    if (verb == Verb::unfold || verb == Verb::click) {
+      click(*control);
+    } else if (verb == Verb::fill_in) {
+      fill_in(*control);
+    } else {
+      note("make a gesture on " + name);
+      const Box& box = control->second;
+      if (verb == Verb::double_click) click_at(box.centre(), 2);
+      if (verb == Verb::drag) pull(box);
+      if (verb == Verb::turn_wheel) turn_wheel(box.centre(), Button::wheel_up, 2);
+      if (verb == Verb::point_at) click_at(point_in(middle_of(box)));
+      if (verb == Verb::draw_outline) draw_outline(box);
+    }
+    return true;
+  }
+
+  /// Each errand has its turn before any has another.
+  void run_next_errand() {
+    if (errands_left_.empty()) errands_left_ = errands();
+    const auto next = errands_left_.begin() + below(errands_left_.size());
+    run(*next, false);
+    errands_left_.erase(next);
   }
 
   /// Chance alone would seldom get through both dialogs, so half of these are seen through.
@@ -241,7 +423,7 @@ class Monkey {
     const std::string key = any_of(std::array{"e", "e", "i", "i", "i", "s", "o"});
     tap(key, "Control_L");
     if (key == "o" || below(2) == 0) return;
-    if (key == "i" && click_if_shown(any_of(std::array{"Image", "Turntable", "Sweep"})))
+    if (key == "i" && click_if_shown(any_of(std::array{"Image", "Turntable", "Sweep", "Frames", "Movie"})))
       click_if_shown("Export…");
     viewer_.catch_up();
     if (viewer_.value("folder") != as_program_spells(home_ / "work")) return;
@@ -263,6 +445,7 @@ class Monkey {
     const std::string name = files_.contains(open) ? open : any_of(files_).first;
     const int way = below(4);
     note(fmt::format("{} {}", std::array{"truncate", "delete", "alter", "restore"}[way], name));
+    spoiled_.insert(name);
     std::string bytes = files_.at(name);
     std::error_code ignored;
     if (way == 0) fs::resize_file(home_ / "work" / name, below(bytes.size()), ignored);
@@ -303,11 +486,13 @@ class Monkey {
 
   const ScratchFolder& home_;
   std::mt19937 random_;
-  std::map<std::string, std::string> files_;
+  std::map<std::string, std::string> files_ = stress_inputs();
+  std::set<std::string> spoiled_;
   VirtualDisplay display_{screen};
   RunningViewer viewer_;
   glm::ivec2 size_ = screen;
   std::vector<Control> earlier_controls_;
+  std::vector<Errand> errands_left_;
 };
 
 /// Lists whatever is neither an input, a finished export nor the window's own state.
@@ -316,16 +501,31 @@ std::vector<std::string> stray_files(const ScratchFolder& home) {
   for (const auto& entry : fs::recursive_directory_iterator(home.path())) {
     const fs::path path = entry.path().lexically_relative(home.path());
     const std::string name = path.filename().string();
+    const bool is_in_store = path.string().starts_with("work/store.zarr/");
     const bool is_expected =
         path.parent_path() == "work"
             ? !name.starts_with('.') && is_one_of(path.extension().string(),
-                                                  ".nrrd .nhdr .raw .npy .cube .nii .png .json .csv .mp4 "
-                                                  ".webm .ply .stl .obj .glb .vtp .npz")
-            : *path.begin() == "cache" ||
+                                                  ".nrrd .nhdr .raw .npy .cube .nii .pdb .mrc .zarr .tsv .png "
+                                                  ".json .csv .mp4 .webm .ply .stl .obj .glb .vtp .npz")
+            : *path.begin() == "cache" || (is_in_store && is_one_of(name, "0 1 8.8.8 .zarray .zattrs .zgroup")) ||
                   is_one_of(name, "work tmp state isolens log report window-1 recent-files-1 last-view.json");
     if (!is_expected) strays.push_back(path.string());
   }
   return strays;
+}
+
+void check_end(Monkey& monkey, const ScratchFolder& home) {
+  const int exit_code = monkey.finish();
+  const std::string log = home.read("log");
+  INFO(log);
+  REQUIRE(exit_code == 0);
+  for (const char* complaint : {"Sanitizer", "runtime error:", "fault in the interface"}) {
+    INFO(complaint);
+    REQUIRE(log.find(complaint) == std::string::npos);
+  }
+  const std::vector<std::string> strays = stray_files(home);
+  CAPTURE(strays);
+  CHECK(strays.empty());
 }
 
 }  // namespace
@@ -340,18 +540,21 @@ TEST_CASE("Random input neither crashes nor hangs the window, and leaves no stra
   Monkey monkey(home, seed);
   int deeds = 0;
   for (; deeds < fewest_deeds || std::chrono::steady_clock::now() < end; ++deeds) monkey.act();
-  const int exit_code = monkey.finish();
+  INFO(deeds << " deeds");
+  check_end(monkey, home);
+}
 
-  const std::string log = home.read("log");
-  INFO(deeds << " deeds:\n" << log);
-  REQUIRE(exit_code == 0);
-  for (const char* complaint : {"Sanitizer", "runtime error:", "fault in the interface"}) {
-    INFO(complaint);
-    REQUIRE(log.find(complaint) == std::string::npos);
-  }
-  const std::vector<std::string> strays = stray_files(home);
-  CAPTURE(strays);
-  CHECK(strays.empty());
+TEST_CASE("Each errand of the random input reaches its feature, and can be undone and redone",
+          "[window][stress]") {
+  const Errand errand = GENERATE(from_range(errands()));
+  INFO(errand.name);
+  const ScratchFolder home;
+  Monkey monkey(home, 1, {"--size", "240x180"});
+  const std::vector<std::string> missed = monkey.run(errand, true);
+  CAPTURE(missed);
+  CHECK(missed.empty());
+  monkey.retrace_history();
+  check_end(monkey, home);
 }
 
 }  // namespace isolens::test
