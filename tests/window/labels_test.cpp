@@ -80,6 +80,17 @@ TEST_CASE("Labels are found, picked, renamed, measured and saved in the window",
   CHECK_THAT(viewer.value("notice"), ContainsSubstring("in 3 files"));
 }
 
+TEST_CASE("Labels take the place of the only surface", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home,
+                       {write_bars(home), "--values", "intensities", "--level", "5", "--size", "120x90"});
+  viewer.click("Add");
+  viewer.click("Labels in its place");
+  CHECK(viewer.value("levels").empty());
+  viewer.wait_for("labels rows", "9");
+}
+
 TEST_CASE("Slices are laid out, maximised, measured on, and cut with a lasso", "[window]") {
   VirtualDisplay display;
   const ScratchFolder home;

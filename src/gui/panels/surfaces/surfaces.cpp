@@ -207,7 +207,8 @@ class SurfacesPanel {
     ImGui::SameLine();
     draw_add_menu(workspace);
     if (scene.mode != DrawMode::surface) draw_radius(workspace);
-    follow_selection(workspace);
+    // Labels may have taken the place of the last surface.
+    if (workspace.session.has_surface()) follow_selection(workspace);
   }
 
   void follow_selection(Workspace& workspace) {
