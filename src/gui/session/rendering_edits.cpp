@@ -17,10 +17,14 @@ Shown what_is_shown(const Scene& scene) {
 }
 
 void show(Scene& scene, Shown shown) {
-  const SourceId first = scene.sources.front().id;
+  const SourceId first = scene.first_grid();
   if (shown != Shown::surfaces && scene.renderings().empty()) add_renderings(scene, first);
   if (shown != Shown::volume && !has_meshes(scene)) {
-    set_first_surfaces(scene, scene.slices().source == first ? sliced_frame(scene) : 0, Defaults::window);
+    if (first == scene.sources.front().id) {
+      set_first_surfaces(scene, scene.slices().source == first ? sliced_frame(scene) : 0, Defaults::window);
+    } else {
+      add_suggested_surfaces(scene, first, Defaults::window);
+    }
     for (const VolumeRendering& rendering : scene.renderings()) {
       for (Surface& surface : scene.surfaces())
         surface.crop = rendering.source == first ? rendering.crop : surface.crop;

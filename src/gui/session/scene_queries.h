@@ -32,6 +32,13 @@ inline const SceneSource& source_of(const Scene& scene, SourceId id) {
   return scene.sources[scene.source_index(id)];
 }
 
+/// Leaves out the atomic models, whose grids are empty.
+inline std::vector<SceneSource> sources_with_voxels(const Scene& scene) {
+  std::vector<SceneSource> sources = scene.sources;
+  std::erase_if(sources, [](const SceneSource& source) { return source.volume->structure != nullptr; });
+  return sources;
+}
+
 inline bool holds_volume(const Scene& scene, const std::shared_ptr<const Volume>& volume) {
   return std::ranges::count(scene.sources, volume, &SceneSource::volume) > 0;
 }

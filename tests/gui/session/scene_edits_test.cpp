@@ -1,11 +1,13 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "gui/session/next_scene.h"
+#include "gui/session/rendering_edits.h"
 #include "gui/session/session.h"
 #include "gui/session/surface_edits.h"
 #include "scene/look.h"
 #include "scene/sources.h"
 #include "tests/gui/opened.h"
+#include "tests/support/scratch_folder.h"
 
 namespace isolens::gui {
 
@@ -81,6 +83,22 @@ TEST_CASE("The selection follows its surface through the list", "[gui]") {
   CHECK(session.scene.surfaces().at(session.selected().value()).level == 1);
   remove_surface(session.scene, session.selected_surface);
   CHECK(session.scene.surfaces().at(session.selected().value()).id == last);
+}
+
+TEST_CASE("The map is rendered, and not the empty grid of a model that was opened before it", "[gui]") {
+  const test::ScratchFolder folder;
+  Scene scene = make_scene(opened(folder.write(
+      "a.pdb", "ATOM      1  CA  GLY A   1       0.000   0.000   0.000  1.00  0.00           C\n")));
+  const SourceId map = add_volume_with_surfaces(scene, opened("particle:12"), Defaults::window);
+  REQUIRE(sources_with_voxels(scene).size() == 1);
+  show(scene, Shown::volume);
+  REQUIRE(scene.renderings().size() == 1);
+  CHECK(scene.renderings().front().source == map);
+
+  scene.surfaces().clear();
+  show(scene, Shown::both);
+  REQUIRE_FALSE(scene.surfaces().empty());
+  CHECK(scene.surfaces().front().source == map);
 }
 
 }  // namespace isolens::gui

@@ -10,6 +10,7 @@
 #include "gui/common/text.h"
 #include "gui/session/slice_edits.h"
 #include "gui/widgets/dropdowns.h"
+#include "gui/widgets/field_rows.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
@@ -49,16 +50,18 @@ UsualWindows study_windows(const Volume& volume, const int& frame, const UsualWi
 
 void draw_volume_choice(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
-  if (scene.sources.size() < 2) return;
-  const auto name_of = [&](size_t index) { return printable(scene.sources[index].volume->name); };
+  const std::vector<SceneSource> sources = sources_with_voxels(scene);
+  const SourceId sliced = scene.slices().source;
+  const size_t current = std::ranges::find(sources, sliced, &SceneSource::id) - sources.begin();
+  if (sources.size() == 1 && current == 0) return;
+  const auto name_of = [&](size_t row) { return printable(sources[row].volume->name); };
   ImGui::AlignTextToFramePadding();
   row_label("Volume");
-  const size_t current = scene.source_index(scene.slices().source);
-  const auto chosen = choice_list("Sliced volume", name_of(current), scene.sources.size(), name_of, current,
-                                  ImGui::GetContentRegionAvail().x, "The volume that is sliced.");
+  const auto chosen = choice_list("Sliced volume", printable(scene.volume(sliced)->name), sources.size(),
+                                  name_of, current, rest_of_row(), "The volume that is sliced.");
   if (!chosen) return;
-  edit_with_voxels(
-      workspace, {[source = scene.sources[*chosen].id](Scene& changed) { slice_instead(changed, source); }});
+  edit_with_voxels(workspace,
+                   {[source = sources[*chosen].id](Scene& changed) { slice_instead(changed, source); }});
 }
 
 void draw_cursor(Workspace& workspace, const Volume& volume) {

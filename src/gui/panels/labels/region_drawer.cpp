@@ -31,15 +31,19 @@ class IntensityChoice {
 
   void draw(Workspace& workspace, const RegionQuestion& question) {
     const Scene& scene = workspace.session.scene;
-    const size_t count = scene.sources.size();
+    const std::vector<SceneSource> sources = sources_with_voxels(scene);
+    const size_t count = sources.size();
     const auto name_of = [&](size_t row) {
-      return row < count ? printable(scene.sources[row].volume->name) : "Open a file…";
+      return row < count ? printable(sources[row].volume->name) : "Open a file…";
     };
-    const size_t current = question.intensity ? scene.source_index(*question.intensity) : count + 1;
+    const auto measured = std::ranges::find(sources, question.intensity, [](const SceneSource& source) {
+      return std::optional(source.id);
+    });
+    const size_t current = measured != sources.end() ? measured - sources.begin() : count + 1;
     ImGui::AlignTextToFramePadding();
     text("Values", colours::muted);
     ImGui::SameLine();
-    const std::string shown = question.intensity      ? name_of(current)
+    const std::string shown = current < count         ? name_of(current)
                               : question.is_of_pieces ? "Its own"
                                                       : "None";
     const auto chosen = choice_list("Measured volume", shown, count + 1, name_of, current, px(130),
@@ -48,7 +52,7 @@ class IntensityChoice {
     if (chosen) {
       chosen_.reset();
       frame_.reset();
-      if (*chosen < count) chosen_.emplace(scene.sources[*chosen].id, scene.sources[*chosen].volume);
+      if (*chosen < count) chosen_.emplace(sources[*chosen].id, sources[*chosen].volume);
     }
     if (question.intensity) draw_frame(*scene.volume(*question.intensity), question.intensity_frame);
   }
@@ -56,9 +60,11 @@ class IntensityChoice {
  private:
   static std::optional<SourceId> usual(const Scene& scene, const RegionQuestion& question) {
     if (question.is_of_pieces) return std::nullopt;
-    if (!has_label_map_of(scene, scene.slices().source)) return scene.slices().source;
-    const auto other = std::ranges::find_if(
-        scene.sources, [&](const SceneSource& source) { return !has_label_map_of(scene, source.id); });
+    const auto holds_intensities = [&](const SceneSource& source) {
+      return !source.volume->structure && !has_label_map_of(scene, source.id);
+    };
+    if (holds_intensities(source_of(scene, scene.slices().source))) return scene.slices().source;
+    const auto other = std::ranges::find_if(scene.sources, holds_intensities);
     return other != scene.sources.end() ? std::optional(other->id) : std::nullopt;
   }
 

@@ -69,7 +69,9 @@ void offer_other_volumes(Workspace& workspace) {
   for (size_t index = 0; index < scene.sources.size() && scene.renderings().size() < kernels::max_volumes;
        ++index) {
     const SourceId source = scene.sources[index].id;
-    if (std::ranges::count(scene.renderings(), source, &VolumeRendering::source) > 0) continue;
+    if (scene.volume(source)->structure ||
+        std::ranges::count(scene.renderings(), source, &VolumeRendering::source) > 0)
+      continue;
     if (button(fmt::format("Render volume {} too", index + 1).c_str(), ImGui::GetContentRegionAvail().x,
                printable(scene.volume(source)->name))) {
       return edit_with_voxels(workspace, {[source](Scene& later) {
