@@ -26,6 +26,20 @@ TEST_CASE("A volume that follows the view comes to rest at the picture that a co
   CHECK(viewer.value("counts") == "current");
 }
 
+TEST_CASE("The table of pieces closes when a volume that follows the view is opened", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  write_store(home);
+  RunningViewer viewer(display, home, {"sphere:8", "--size", "120x90"});
+  viewer.open_section("Clean and measure");
+  viewer.click("List pieces");
+  CHECK(viewer.value("pieces rows") == "1");
+  display.drop_file(home / "work/a.zarr");
+  viewer.wait_for("volume", "a.zarr");
+  viewer.settle();
+  CHECK(viewer.value("@Close table").empty());
+}
+
 TEST_CASE("A crop keeps its place at another resolution", "[window]") {
   const ScratchFolder home;
   write_store(home);

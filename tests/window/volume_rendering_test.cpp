@@ -17,6 +17,13 @@ TEST_CASE("One click goes between surfaces and voxels, and each is a step to und
   REQUIRE(voxels.renderings().size() == 1);
   CHECK(voxels.renderings().front().transfer.front().value < -900);
   CHECK_FALSE(voxels.surfaces().front().visible);
+  for (const char* section : {"Clean and measure", "Look"}) {
+    viewer.open_section(section);
+    for (const std::string control : {"Smooth slider", "List pieces", "Wire mesh", "Colour by"}) {
+      CAPTURE(control);
+      CHECK(viewer.value("@" + control).empty());
+    }
+  }
   viewer.click("Together");
   const Surface surface = scene_in(viewer).surfaces().at(0);
   CHECK((surface.visible && surface.opacity < 0.5));

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "gui/session/scene_queries.h"
+#include "gui/session/session.h"
 #include "scene/renderings.h"
 #include "scene/sources.h"
 
@@ -14,6 +15,10 @@ Shown what_is_shown(const Scene& scene) {
   const bool shows_meshes = std::ranges::any_of(scene.surfaces(), &Surface::visible) ||
                             std::ranges::any_of(scene.label_maps(), &LabelMap::visible);
   return shows_meshes ? Shown::both : Shown::volume;
+}
+
+std::optional<size_t> surface_to_edit(const Session& session) {
+  return what_is_shown(session.scene) == Shown::volume ? std::nullopt : session.selected();
 }
 
 void show(Scene& scene, Shown shown) {

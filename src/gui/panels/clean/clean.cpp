@@ -13,6 +13,7 @@
 #include "gui/panels/clean/cleaning_controls.h"
 #include "gui/panels/clean/measurement_list.h"
 #include "gui/session/cuts.h"
+#include "gui/session/rendering_edits.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
@@ -53,7 +54,7 @@ void draw_volume(Scene& scene, const Volume& volume, const SurfaceSummary& summa
 class CleanAndMeasure {
  public:
   void draw(Workspace& workspace) {
-    const std::optional<size_t> selected = workspace.session.selected();
+    const std::optional<size_t> selected = surface_to_edit(workspace.session);
     if (selected) draw_cleaning(workspace, *selected);
     if (cut_target(workspace.session)) {
       draw_lassos(workspace);
@@ -103,7 +104,7 @@ class CleanAndMeasure {
 
   void draw_table_buttons(Workspace& workspace) {
     const Scene& scene = workspace.session.scene;
-    const bool has_surface = workspace.session.has_surface();
+    const bool has_surface = surface_to_edit(workspace.session).has_value();
     if (has_surface && has_volume_that_follows_view(scene)) return;
     if (!has_surface && scene.rulers().empty() && scene.measurements().empty()) return;
     const float width = shared_width(has_surface ? 3 : 2);

@@ -42,11 +42,12 @@ void draw_arrangements(Workspace& workspace, size_t& selected) {
     ImGui::EndPopup();
   }
   ImGui::SameLine();
-  if (button("Add a view", rest_of_row(), "Add a copy of the first view.") &&
-      scene.views.size() < most_panels) {
+  ImGui::BeginDisabled(scene.views.size() >= most_panels);
+  if (button("Add a view", rest_of_row(), "Add a copy of the first view.")) {
     add_view(scene);
     selected = scene.views.size() - 1;
   }
+  ImGui::EndDisabled();
 }
 
 void draw_shown_items(Scene& scene, View& view) {

@@ -85,6 +85,12 @@ class IntensityChoice {
   std::optional<int> frame_;
 };
 
+/// A volume that follows the view would have to be read whole.
+bool can_be_measured(const Scene& scene, bool is_of_pieces, size_t place) {
+  const SourceId source = is_of_pieces ? scene.surfaces()[place].source : scene.label_maps()[place].source;
+  return !scene.volume(source)->follows_view;
+}
+
 class RegionDrawer {
  public:
   void draw(Workspace& workspace) {
@@ -92,7 +98,8 @@ class RegionDrawer {
     Drawer& drawer = workspace.chrome.drawer;
     const bool is_of_pieces = drawer.content == Drawer::Content::pieces;
     const std::optional<size_t> place = is_of_pieces ? session.selected() : session.selected_map();
-    if (!place) {
+    // Another scene may have been opened since the table was.
+    if (!place || !can_be_measured(session.scene, is_of_pieces, *place)) {
       drawer.content = Drawer::Content::none;
       return;
     }

@@ -2,6 +2,7 @@
 
 #include "gui/panel.h"
 #include "gui/panels/look/colours.h"
+#include "gui/session/rendering_edits.h"
 #include "gui/session/session.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/field_rows.h"
@@ -82,7 +83,7 @@ void draw_look_section(Workspace& workspace) {
   draw_looks(workspace);
   draw_backgrounds(scene);
   draw_light(workspace);
-  if (const std::optional<size_t> selected = workspace.session.selected()) {
+  if (const std::optional<size_t> selected = surface_to_edit(workspace.session)) {
     draw_style(scene, scene.surfaces()[*selected]);
     draw_colouring(workspace, *selected);
   }
