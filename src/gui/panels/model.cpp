@@ -33,6 +33,7 @@ class ModelPanel {
     Scene& scene = workspace.session.scene;
     const std::shared_ptr<const Structure> structure = atoms_source(scene, scene.model())->volume->structure;
     draw_style(scene.model());
+    follow_structure(structure);
     draw_residue_row(workspace, *structure);
     if (workspace.chrome.tool.is(residue_tool)) text("Click an atom.", colours::accent);
     const bool has_map = !scene.volume(scene.first_grid())->structure;
@@ -70,26 +71,33 @@ class ModelPanel {
       model.colours = colours[*row].value;
   }
 
-  void draw_residue_row(Workspace& workspace, const Structure& structure) {
-    std::vector<size_t> ligands;
-    for (size_t residue = 0; residue < structure.residues.size(); ++residue) {
-      if (structure.residues[residue].kind == Residue::Kind::ligand) ligands.push_back(residue);
+  void follow_structure(const std::shared_ptr<const Structure>& structure) {
+    if (std::exchange(listed_, structure).lock() == structure) return;
+    ligands_.clear();
+    for (size_t residue = 0; residue < structure->residues.size(); ++residue) {
+      if (structure->residues[residue].kind == Residue::Kind::ligand) ligands_.push_back(residue);
     }
+  }
+
+  void draw_residue_row(Workspace& workspace, const Structure& structure) {
     if (!is_typing_) typed_ = workspace.session.scene.model().residues;
-    text_field("Residue", typed_, rest_of_row() - px(ligands.empty() ? 60 : 156), "Residue, as A:17");
+    text_field("Residue", typed_, rest_of_row() - px(ligands_.empty() ? 60 : 156), "Residue, as A:17");
     is_typing_ = ImGui::IsItemActive();
     tooltip(scene_field("residue").help);
     if (ImGui::IsItemDeactivatedAfterEdit()) choose_residues(workspace, typed_);
     ImGui::SameLine();
     tool_button("Pick", workspace.chrome.tool, residue_tool, px(52), "Centre on the residue that you click.");
-    if (ligands.empty()) return;
+    if (ligands_.empty()) return;
     ImGui::SameLine();
-    const auto title_of = [&](size_t row) { return structure.title_of(ligands[row]); };
-    if (const auto row = choice_list("Ligands", "Ligands", ligands.size(), title_of, ligands.size(),
+    const auto title_of = [&](size_t row) { return structure.title_of(ligands_[row]); };
+    if (const auto row = choice_list("Ligands", "Ligands", ligands_.size(), title_of, ligands_.size(),
                                      rest_of_row(), "Centre on a ligand."))
-      choose_residues(workspace, structure.address_of(ligands[*row]));
+      choose_residues(workspace, structure.address_of(ligands_[*row]));
   }
 
+  /// `ligands_` are the places of the ligands among the residues of `listed_`.
+  std::weak_ptr<const Structure> listed_;
+  std::vector<size_t> ligands_;
   std::string typed_;
   bool is_typing_ = false;
 };
