@@ -12,15 +12,15 @@
 namespace isolens::gui {
 
 inline constexpr float scale_height = 16;
-inline constexpr float knob_radius = 6;
+inline constexpr float marker_radius = 6;
 
 /// Maps a range of levels onto a rectangle of the screen.
 struct Axis {
   LevelRange range;
   ImVec2 low, high;
 
-  float start() const { return low.x + px(knob_radius); }
-  float travel() const { return high.x - low.x - 2 * px(knob_radius); }
+  float start() const { return low.x + px(marker_radius); }
+  float travel() const { return high.x - low.x - 2 * px(marker_radius); }
   double position_at(float x) const { return (x - start()) / travel(); }
   float x_of(double level) const {
     return std::round(start() +

@@ -41,11 +41,11 @@ void draw_marker(const Axis& axis, const Surface& surface, bool is_selected, boo
                          is_above ? ImDrawFlags_RoundCornersRight : ImDrawFlags_RoundCornersLeft);
   }
   canvas.AddRectFilled({x - px(1), axis.low.y}, {x + (is_selected ? px(1) : 0), axis.high.y}, colour);
-  const ImVec2 knob(x, axis.high.y - px(knob_radius + 2));
-  if (is_highlighted) canvas.AddCircleFilled(knob, px(knob_radius + 4), ImGui::GetColorU32(colour, 0.3F));
-  canvas.AddCircleFilled(knob, px(is_selected ? knob_radius : knob_radius - 1),
+  const ImVec2 knob(x, axis.high.y - px(marker_radius + 2));
+  if (is_highlighted) canvas.AddCircleFilled(knob, px(marker_radius + 4), ImGui::GetColorU32(colour, 0.3F));
+  canvas.AddCircleFilled(knob, px(is_selected ? marker_radius : marker_radius - 1),
                          is_selected ? colours::text : colours::well);
-  canvas.AddCircleFilled(knob, px(knob_radius - 2), colour);
+  canvas.AddCircleFilled(knob, px(marker_radius - 2), colour);
 }
 
 /// The selected surface comes last.
@@ -62,7 +62,7 @@ std::vector<size_t> marked_surfaces(const Scene& scene, size_t selected) {
 std::optional<size_t> marker_at_pointer(const Scene& scene, const std::vector<size_t>& marked,
                                         const Axis& axis) {
   std::optional<size_t> nearest;
-  float least = px(knob_radius + 1);
+  float least = px(marker_radius + 1);
   for (const size_t surface : marked) {
     const float distance = std::abs(axis.x_of(scene.surfaces()[surface].level) - ImGui::GetIO().MousePos.x);
     if (distance > least) continue;
