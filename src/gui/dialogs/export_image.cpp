@@ -290,20 +290,16 @@ class ExportDialog {
                                              workspace.jobs.screenshots.embeds_scene ? "" : " --no-scene"));
     }
     ImGui::EndDisabled();
-    const float width = px(96);
-    align_right(2 * width + ImGui::GetStyle().ItemSpacing.x);
-    if (button("Cancel", width)) is_open_ = false;
-    ImGui::SameLine();
-    if (primary_button("Export…", width)) ask_for_name(workspace);
+    const Answer answer = draw_answers("Export…");
+    if (answer == Answer::cancel) is_open_ = false;
+    if (answer == Answer::accept) ask_for_name(workspace);
   }
 
   void ask_for_name(const Workspace& workspace) {
     is_open_ = false;
     using Extensions = std::vector<std::string>;
     const Extensions extensions = is_video() ? Extensions{".mp4", ".webm"} : Extensions{".png"};
-    if (folder_.empty())
-      folder_ =
-          workspace.jobs.screenshots.folder.empty() ? working_folder() : workspace.jobs.screenshots.folder;
+    if (folder_.empty()) folder_ = workspace.jobs.screenshots.folder;
     files_.show({.title = is_animated_ && !is_video() ? "Name the images; each gets a number" : "Export",
                  .verb = "Save",
                  .filter = {.extensions = extensions, .is_saving = true},

@@ -51,7 +51,6 @@ class ExportMesh {
     }
     FileFilter filter{.is_saving = true};
     for (const MeshFormat& format : mesh_formats()) filter.extensions.emplace_back(format.extension);
-    if (folder_.empty()) folder_ = working_folder();
     if (workspace.session.scene.cap) cap_.reset();
     dialog_.show({.title = "Export the mesh",
                   .verb = "Export",

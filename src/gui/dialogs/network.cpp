@@ -20,17 +20,12 @@ namespace isolens::gui {
 namespace {
 
 /// Returns whether the verb was chosen. Either choice closes the dialog.
-bool draw_answers(const char* verb, bool is_possible, bool is_entered, bool& is_open) {
-  const float width = px(88);
+bool is_accepted(const char* verb, bool is_possible, bool is_entered, bool& is_open) {
   ImGui::Spacing();
   ImGui::NewLine();
-  align_right(2 * width + ImGui::GetStyle().ItemSpacing.x);
-  if (button("Cancel", width)) is_open = false;
-  ImGui::SameLine();
-  ImGui::BeginDisabled(!is_possible);
-  const bool is_chosen = (primary_button(verb, width) || is_entered) && is_possible;
-  ImGui::EndDisabled();
-  is_open &= !is_chosen;
+  const Answer answer = draw_answers(verb, is_possible);
+  const bool is_chosen = answer == Answer::accept || (is_entered && is_possible);
+  if (is_chosen || answer == Answer::cancel) is_open = false;
   return is_chosen;
 }
 
@@ -50,7 +45,7 @@ class OpenUrl {
                                                      ImGuiInputTextFlags_EnterReturnsTrue);
     report_control("URL");
     const std::string url(trimmed(typed_.data()));
-    if (draw_answers("Open", is_url(url), is_entered, is_open_)) open_input(workspace, url);
+    if (is_accepted("Open", is_url(url), is_entered, is_open_)) open_input(workspace, url);
     ImGui::EndPopup();
   }
 
@@ -76,7 +71,7 @@ class NetworkConsent {
               colours::muted);
     for (const std::string& url : urls_) paragraph(printable(url));
     report_value("urls", std::to_string(urls_.size()));
-    if (draw_answers("Fetch", true, false, is_open_))
+    if (is_accepted("Fetch", true, false, is_open_))
       open_input(workspace, asked_.input, asked_.options, true);
     ImGui::EndPopup();
   }

@@ -31,7 +31,7 @@ class TestSaver {
     dialog_.show({.title = "Save this view as a test",
                   .verb = "Save",
                   .filter = {.extensions = {".png"}, .is_saving = true},
-                  .folder = folder_.empty() ? working_folder() : folder_,
+                  .folder = folder_,
                   .name = screenshot_stem(workspace.session.scene.first_volume()->name) + "-test.png",
                   .scene = &workspace.session.scene});
   }

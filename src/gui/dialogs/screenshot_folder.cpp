@@ -22,11 +22,10 @@ void choose_screenshot_folder(Workspace& workspace, const std::filesystem::path&
 class ScreenshotFolder {
  public:
   void open(const Workspace& workspace) {
-    const std::filesystem::path& folder = workspace.jobs.screenshots.folder;
     dialog_.show({.title = "Choose the folder for screenshots",
                   .verb = "Choose",
                   .filter = {.extensions = {".png"}},
-                  .folder = folder.empty() ? working_folder() : folder,
+                  .folder = workspace.jobs.screenshots.folder,
                   .takes_folders = true,
                   .prefers_folder = true});
   }

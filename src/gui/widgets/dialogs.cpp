@@ -2,6 +2,7 @@
 
 #include "gui/widgets/theme.h"
 #include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
 
 namespace isolens::gui {
 
@@ -35,6 +36,18 @@ bool begin_dialog(const char* id, bool& is_open, ImVec2 size) {
   if (!is_open) ImGui::CloseCurrentPopup();
   report_value("dialog", id);
   return true;
+}
+
+float width_of_answers() { return 2 * px(answer_width) + ImGui::GetStyle().ItemSpacing.x; }
+
+Answer draw_answers(const char* verb, bool is_possible) {
+  align_right(width_of_answers());
+  Answer answer = button("Cancel", px(answer_width)) ? Answer::cancel : Answer::none;
+  ImGui::SameLine();
+  ImGui::BeginDisabled(!is_possible);
+  if (primary_button(verb, px(answer_width))) answer = Answer::accept;
+  ImGui::EndDisabled();
+  return answer;
 }
 
 }  // namespace isolens::gui

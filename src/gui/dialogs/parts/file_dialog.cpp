@@ -27,7 +27,6 @@ namespace fs = std::filesystem;
 
 constexpr float row_height = 20;
 constexpr int rows_per_page = 12;
-constexpr float button_width = 88;
 constexpr std::string_view is_an_input = "The scene reads this file. Choose another name.";
 
 void draw_icon(FolderEntry::Kind kind, ImU32 colour) {
@@ -81,18 +80,18 @@ void scroll_to_row(size_t row) {
 }
 
 /// Starts the last line with `words`, and leaves room for two buttons and `more_width` at its right.
-void lead_to_buttons(const std::string& words, ImU32 colour, float more_width = 0) {
-  const float width = 2 * px(button_width) + ImGui::GetStyle().ItemSpacing.x + more_width;
+void start_last_row(const std::string& words, ImU32 colour, float more_width = 0) {
+  const float width = width_of_answers() + more_width;
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(6));
   ImGui::AlignTextToFramePadding();
   text(elided(words, ImGui::GetContentRegionAvail().x - width - px(16)), colour);
-  align_right(width);
 }
 
 }  // namespace
 
 void FileDialog::show(FileRequest request) {
   request_ = std::move(request);
+  if (request_.folder.empty()) request_.folder = working_folder();
   chooser_ = FileChooser(request_.filter);
   chooser_.go_to(request_.folder);
   chooser_.suggest(request_.name);
@@ -144,11 +143,10 @@ std::optional<fs::path> FileDialog::draw_for_system(const std::function<void()>&
   strong_text(request_.title, text_size::title);
   ImGui::Spacing();
   if (draw_options) draw_options();
-  lead_to_buttons(problem_, colours::error);
-  if (button("Cancel", px(button_width))) is_open_ = false;
-  ImGui::SameLine();
-  std::optional<fs::path> answer;
-  if (primary_button((std::string(request_.verb) + "…").c_str(), px(button_width))) answer = ask_system();
+  start_last_row(problem_, colours::error);
+  const Answer choice = draw_answers((std::string(request_.verb) + "…").c_str());
+  if (choice == Answer::cancel) is_open_ = false;
+  std::optional<fs::path> answer = choice == Answer::accept ? ask_system() : std::nullopt;
   if (answer || (!draw_options && problem_.empty())) is_open_ = false;
   if (!is_open_) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
@@ -346,12 +344,13 @@ void FileDialog::draw_buttons() {
   const float folder_width = px(112);
   const float more_width = request_.takes_folders ? folder_width + ImGui::GetStyle().ItemSpacing.x : 0;
   if (problem_.empty()) {
-    lead_to_buttons("Arrows choose, Tab completes, Enter confirms.", colours::faint, more_width);
+    start_last_row("Arrows choose, Tab completes, Enter confirms.", colours::faint, more_width);
   } else {
-    lead_to_buttons(problem_, colours::error, more_width);
+    start_last_row(problem_, colours::error, more_width);
     report_value("problem", problem_);
   }
-  if (button("Cancel", px(button_width))) is_open_ = false;
+  align_right(width_of_answers() + more_width);
+  if (button("Cancel", px(answer_width))) is_open_ = false;
   ImGui::SameLine();
   if (request_.takes_folders) {
     if (button(
@@ -363,7 +362,7 @@ void FileDialog::draw_buttons() {
     ImGui::SameLine();
   }
   ImGui::BeginDisabled(!chooser_.selected() && chooser_.typed().empty());
-  if (primary_button(request_.verb, px(button_width))) accept();
+  if (primary_button(request_.verb, px(answer_width))) accept();
   ImGui::EndDisabled();
 }
 
@@ -371,12 +370,13 @@ void FileDialog::draw_buttons() {
 void FileDialog::draw_question() {
   const std::string question =
       fmt::format("“{}” exists. Replace it?", printable(to_replace_->filename().string()));
-  lead_to_buttons(question, colours::warning);
+  start_last_row(question, colours::warning);
   report_value("question", question);
+  align_right(width_of_answers());
   // In the other order, the second half of a double click would land on Replace.
-  if (button("Replace", px(button_width), "Ctrl+Enter")) answer_ = to_replace_;
+  if (button("Replace", px(answer_width), "Ctrl+Enter")) answer_ = to_replace_;
   ImGui::SameLine();
-  if (primary_button("Keep", px(button_width), "Choose another name.")) start_afresh();
+  if (primary_button("Keep", px(answer_width), "Choose another name.")) start_afresh();
 }
 
 }  // namespace isolens::gui

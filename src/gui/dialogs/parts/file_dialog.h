@@ -21,6 +21,7 @@ struct FileRequest {
   /// The label of the button that accepts, such as "Open" or "Save". Also the dialog's id.
   const char* verb = "Open";
   FileFilter filter;
+  /// An empty folder stands for the working directory.
   std::filesystem::path folder;
   /// When saving, the name that is suggested.
   std::string name;

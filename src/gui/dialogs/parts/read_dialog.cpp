@@ -56,15 +56,11 @@ std::optional<ReadOptions> ReadDialog::draw() {
   ImGui::Spacing();
   draw_verdict();
 
-  const float width = px(88);
   const bool is_complete = question_.form.problem().empty();
   ImGui::NewLine();
-  align_right(2 * width + ImGui::GetStyle().ItemSpacing.x);
-  if (button("Cancel", width)) is_open_ = false;
-  ImGui::SameLine();
-  ImGui::BeginDisabled(!is_complete);
-  const bool is_accepted = (primary_button(question_.verb, width) || is_entered) && is_complete && is_open_;
-  ImGui::EndDisabled();
+  const Answer answer = draw_answers(question_.verb, is_complete);
+  if (answer == Answer::cancel) is_open_ = false;
+  const bool is_accepted = (answer == Answer::accept || is_entered) && is_complete && is_open_;
   if (is_accepted) {
     is_open_ = false;
     ImGui::CloseCurrentPopup();

@@ -18,7 +18,7 @@ void TableExport::draw(Workspace& workspace, bool is_enabled, float button_width
     dialog_.show({.title = "Save the measures",
                   .verb = "Save",
                   .filter = {.extensions = {".csv"}, .is_saving = true},
-                  .folder = folder_.empty() ? working_folder() : folder_,
+                  .folder = folder_,
                   .name = fmt::format("{}-{}.csv",
                                       screenshot_stem(workspace.session.scene.first_volume()->name), subject),
                   .scene = &workspace.session.scene});
