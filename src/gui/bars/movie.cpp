@@ -44,7 +44,7 @@ class MovieBar {
     const float beside_slider = px(64 + 96) + text_width("s") + 3 * ImGui::GetStyle().ItemSpacing.x;
     const double end = std::max({length, player.seconds, 1.0});
     std::optional<double> chosen = slider({"Movie", "The moment that is shown.", {.max = end}},
-                                          player.seconds, ImGui::GetContentRegionAvail().x - beside_slider);
+                                          player.seconds, rest_of_row() - beside_slider);
     draw_keyframe_marks(workspace.session.scene, end);
     ImGui::SameLine();
     if (const auto typed = number_field({"Movie", "The moment in seconds.", {.max = Keyframe::latest}},

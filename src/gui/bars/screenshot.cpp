@@ -9,7 +9,7 @@ namespace {
 void draw_screenshot_bar(Workspace& workspace) {
   ImGui::BeginDisabled(!workspace.session.has_volume());
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, ImGui::GetStyle().FramePadding.y + px(3));
-  if (primary_button("Save screenshot", ImGui::GetContentRegionAvail().x,
+  if (primary_button("Save screenshot", rest_of_row(),
                      "Save the image as a new PNG, at exactly its width and height, in the working directory "
                      "or the folder chosen under File.")) {
     save_screenshot(workspace);

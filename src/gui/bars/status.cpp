@@ -171,7 +171,7 @@ void draw_label_tag(const std::string& title) {
 
 void draw_status_bar(Workspace& workspace, const std::optional<Readout::Reading>& reading) {
   const float left = ImGui::GetCursorPosX();
-  const float right = left + ImGui::GetContentRegionAvail().x;
+  const float right = left + rest_of_row();
   ImGui::Dummy({0, ImGui::GetFontSize()});
   const float limit = draw_backend(workspace, right);
   if (reading && reading->is_current && !reading->label.empty()) draw_label_tag(reading->label);

@@ -51,7 +51,7 @@ void draw_rate(Workspace& workspace, float width) {
 
 void draw_controls(Workspace& workspace, const Series& series) {
   const Volume& volume = *series.volume;
-  const float room = ImGui::GetContentRegionAvail().x;
+  const float room = rest_of_row();
   const float gap = ImGui::GetStyle().ItemSpacing.x;
   const bool is_wide = room > px(560);
   const bool has_names = std::ssize(volume.frame_names) == series.length;
@@ -69,7 +69,7 @@ void draw_controls(Workspace& workspace, const Series& series) {
   const ValueControl control{
       "Frame", scene_field("frame").help, {.max = series.length - 1.0, .whole_numbers = true}};
   ImGui::SameLine();
-  show(slider(control, series.frame, ImGui::GetContentRegionAvail().x - beside_slider));
+  show(slider(control, series.frame, rest_of_row() - beside_slider));
   if (ImGui::IsItemActive()) workspace.session.is_playing = false;
   ImGui::SameLine();
   show(number_field(control, series.frame, field_width, workspace.chrome.notices));

@@ -31,7 +31,7 @@ void draw_commands(Workspace& workspace, Command::Menu menu) {
 }
 
 void draw_toolbar(Workspace& workspace) {
-  const float room = ImGui::GetContentRegionAvail().x - 3 * ImGui::GetStyle().ItemSpacing.x;
+  const float room = rest_of_row() - 3 * ImGui::GetStyle().ItemSpacing.x;
   const auto share = [&](float part) { return std::floor(room * part); };
   if (begin_dropdown("File", share(0.22F), "Save, export and more.")) {
     draw_commands(workspace, Command::Menu::scene);
@@ -50,7 +50,7 @@ void draw_toolbar(Workspace& workspace) {
     ImGui::EndPopup();
   }
   ImGui::SameLine();
-  if (button("Help", ImGui::GetContentRegionAvail().x, "The mouse and the keys (H)."))
+  if (button("Help", rest_of_row(), "The mouse and the keys (H)."))
     run_command(workspace, "Help");
 }
 

@@ -127,13 +127,11 @@ class ExportDialog {
     constexpr std::array widths{90, 140, 180};
     size_t current = 0;
     while (current < widths.size() && settings_.pixels_for(widths[current]) != settings_.width) ++current;
-    ImGui::AlignTextToFramePadding();
-    row_label("Print");
+    start_row("Print");
     std::optional<size_t> chosen =
         segmented(labels, current, "The width of one, one and a half or two columns of a journal.");
 
-    ImGui::AlignTextToFramePadding();
-    row_label("");
+    start_row("");
     const ValueControl control{"Resolution",
                                "The dots per inch that the PNG states. Most journals ask for 300.",
                                {.min = PngOptions::least_dots_per_inch,
@@ -156,8 +154,7 @@ class ExportDialog {
     const SliderScale sides{.min = size.min, .max = size.max, .knee = 400, .whole_numbers = true};
     is_size_chosen_ |= number_row(workspace, {"Width ", size.help, sides}, settings_.width);
     is_size_chosen_ |= number_row(workspace, {"Height ", size.help, sides}, settings_.height);
-    ImGui::AlignTextToFramePadding();
-    row_label("Window");
+    start_row("Window");
     constexpr std::array labels{"1×", "2×", "4×", "8×"};
     const Scene& scene = workspace.session.scene;
     const auto scaled = [](int side, size_t step) { return side << step; };
@@ -180,7 +177,7 @@ class ExportDialog {
   }
 
   void draw_switches(Workspace& workspace) {
-    const float second_column = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x / 2;
+    const float second_column = ImGui::GetCursorPosX() + rest_of_row() / 2;
     const auto next_column = [&] {
       ImGui::SameLine();
       ImGui::SetCursorPosX(second_column);
@@ -226,8 +223,7 @@ class ExportDialog {
       const SliderScale counts{.min = 2, .max = Animation::most_pictures, .knee = 30, .whole_numbers = true};
       number_row(workspace, {"Pictures", "How many pictures there are.", counts}, animation_.pictures);
     }
-    ImGui::AlignTextToFramePadding();
-    row_label("Save as");
+    start_row("Save as");
     constexpr std::array formats{"Numbered PNGs", "Video"};
     if (!has_ffmpeg_) {
       text("PNGs. A video needs ffmpeg.", colours::muted);
@@ -268,7 +264,7 @@ class ExportDialog {
     ImGui::BeginGroup();
     draw_preview(
         workspace,
-        std::floor(std::min({px(preview_side), ImGui::GetContentRegionAvail().x / 2, beside_slider})));
+        std::floor(std::min({px(preview_side), rest_of_row() / 2, beside_slider})));
     ImGui::EndGroup();
     ImGui::SameLine(0, px(20));
     ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, room});

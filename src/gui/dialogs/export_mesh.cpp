@@ -77,8 +77,7 @@ class ExportMesh {
     const std::filesystem::path example = "mesh" + dialog_.extension();
     const MeshFormat& format = mesh_format_for(example);
     draw_formats(format);
-    ImGui::AlignTextToFramePadding();
-    row_label("Options");
+    start_row("Options");
     if (bool cap = is_capped(scene, format);
         checkbox("Close at the borders", cap,
                  "Caps the surface where it meets the volume's borders or a cut, as 3D printing needs."))
@@ -107,8 +106,7 @@ class ExportMesh {
   }
 
   void draw_parts(const Scene& scene) {
-    ImGui::AlignTextToFramePadding();
-    row_label("Parts");
+    start_row("Parts");
     checkbox("A file each", is_split_, "Writes each label or surface to a file of its own, named after it.");
     if (scene.label_maps().empty() || scene.surfaces().empty()) return;
     ImGui::SameLine(0, px(20));
@@ -117,8 +115,7 @@ class ExportMesh {
   }
 
   void draw_finish() {
-    ImGui::AlignTextToFramePadding();
-    row_label("Smooth");
+    start_row("Smooth");
     finish_.smoothing_passes =
         segmented_choice(smoothing_passes, finish_.smoothing_passes,
                          "Irons out ripples and steps, and hardly changes the volume. Caps stay flat.",
@@ -138,8 +135,7 @@ class ExportMesh {
     std::vector<const char*> labels;
     // Their names are literals, so each ends with a zero.
     for (const MeshFormat& format : mesh_formats()) labels.push_back(&format.name.front());
-    ImGui::AlignTextToFramePadding();
-    row_label("Format");
+    start_row("Format");
     const auto chosen = segmented(labels, &current - mesh_formats().data(), {}, px(choices_width));
     if (chosen) dialog_.set_extension(std::string(mesh_formats()[*chosen].extension));
     ImGui::SameLine(0, px(12));

@@ -83,7 +83,7 @@ void draw_help(bool& is_open) {
   }
 
   // A window too narrow for three columns has two, and scrolls.
-  const bool is_wide = ImGui::GetContentRegionAvail().x > px(890);
+  const bool is_wide = rest_of_row() > px(890);
   const float left = ImGui::GetCursorPosX();
   const auto next_column = [&](float x) {
     ImGui::EndGroup();

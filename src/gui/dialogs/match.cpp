@@ -129,7 +129,7 @@ class Matching {
     const Area area = viewport_area();
     begin_card("match", area.corner + ImVec2(px(12), area.size.y - px(12)), {0, 1},
                std::min(px(320), area.size.x - px(24)));
-    strong_text(elided(fmt::format("{} {}", state(), name_), ImGui::GetContentRegionAvail().x));
+    strong_text(elided(fmt::format("{} {}", state(), name_), rest_of_row()));
     report_value("match", state());
     if (fit_) progress_bar(workspace, fit_->fraction());
     draw_result();

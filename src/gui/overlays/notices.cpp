@@ -21,7 +21,7 @@ ImU32 colour_of(Notice::Kind kind) {
 bool draw_notice(const Notice& notice) {
   const float close_width = px(20);
   ImGui::PushFont(strong_font(), text_size::body);
-  text(elided(notice.title, ImGui::GetContentRegionAvail().x - close_width - px(8)), colour_of(notice.kind));
+  text(elided(notice.title, rest_of_row() - close_width - px(8)), colour_of(notice.kind));
   ImGui::PopFont();
   align_right(close_width);
   const bool is_dismissed = ImGui::InvisibleButton("dismiss", {close_width, ImGui::GetFontSize()});

@@ -31,7 +31,7 @@ bool draw_heat_map(Workspace& workspace, HeatMap& heat, const std::string& suffi
   Notices& notices = workspace.chrome.notices;
   checkbox(("Shown" + suffix).c_str(), heat.visible, scene_field("overlay-visible").help);
   ImGui::SameLine();
-  text(elided(printable(volume.name), ImGui::GetContentRegionAvail().x - px(64)), colours::muted);
+  text(elided(printable(volume.name), rest_of_row() - px(64)), colours::muted);
   align_right(text_width("Remove"));
   if (text_link("Remove", "Remove heat map" + suffix, "Takes it off the slices.")) return true;
   if (!heat.visible) return false;
@@ -41,8 +41,7 @@ bool draw_heat_map(Workspace& workspace, HeatMap& heat, const std::string& suffi
   heat.strength =
       slider_row({"Strength" + suffix, scene_field("overlay-opacity").help}, heat.strength, notices)
           .value_or(heat.strength);
-  ImGui::AlignTextToFramePadding();
-  row_label("Map");
+  start_row("Map");
   colour_map_control(("Heat colours" + suffix).c_str(), heat.map, scene_field("overlay-map").help);
   checkbox(("Colour bar" + suffix).c_str(), heat.bar, scene_field("overlay-bar").help);
   if (values.min >= 0 || heat.range.x <= 0) return false;

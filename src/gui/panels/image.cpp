@@ -62,18 +62,18 @@ void draw_image_section(Workspace& workspace, std::optional<double>& aspect) {
   Scene& scene = workspace.session.scene;
   const float swatch = ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x;
   const float width = std::floor(shared_width(2) - swatch / 2 - px(27));
-  if ((workspace.session.fit_window ? primary_button : button)(
-          "Fit window", width, "Keep the image at the size of the viewport.")) {
+  if (toggle_button("Fit window", workspace.session.fit_window, width,
+                    "Keep the image at the size of the viewport.")) {
     workspace.session.fit_window = !workspace.session.fit_window;
   }
   ImGui::SameLine();
-  if (begin_dropdown("Presets", ImGui::GetContentRegionAvail().x - swatch - px(54), "Common image sizes.")) {
+  if (begin_dropdown("Presets", rest_of_row() - swatch - px(54), "Common image sizes.")) {
     draw_presets(workspace);
     ImGui::EndPopup();
   }
   ImGui::SameLine();
   const double shape = 1.0 * scene.height / scene.width;
-  if (toggle_button("Lock", aspect.has_value(), ImGui::GetContentRegionAvail().x - swatch,
+  if (toggle_button("Lock", aspect.has_value(), rest_of_row() - swatch,
                     "Keep the image's shape while you change its width or height."))
     aspect = aspect ? std::nullopt : std::optional(shape);
   // A preset, the window or an undo may have given it another shape.

@@ -7,6 +7,7 @@
 #include "gui/widgets/choices.h"
 #include "gui/widgets/field_rows.h"
 #include "gui/widgets/text_items.h"
+#include "gui/widgets/widgets.h"
 #include "gui/window/chrome.h"
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"

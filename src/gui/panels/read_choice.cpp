@@ -24,13 +24,12 @@ std::optional<ReadOptions> draw_read_choice(const Volume& volume, const ReadChoi
                       : choice.flag == "frame-order" ? "Order"
                                                      : choice.flag;
   label[0] = static_cast<char>(std::toupper(label[0]));
-  ImGui::AlignTextToFramePadding();
-  row_label(label, help);
+  start_row(label, help);
   // An array's name says more than its type, and there is seldom room for both.
   const std::string shown =
       choice.flag == "array" ? printable(choice.alternatives[choice.chosen].value) : text_of(choice.chosen);
   const auto chosen = choice_list(label.c_str(), shown, choice.alternatives.size(), text_of, choice.chosen,
-                                  ImGui::GetContentRegionAvail().x, help);
+                                  rest_of_row(), help);
   if (!chosen || *chosen == choice.chosen) return std::nullopt;
   return with_read_option(volume.read_options, choice.flag, choice.alternatives[*chosen].value);
 }

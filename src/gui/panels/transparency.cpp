@@ -52,7 +52,7 @@ void draw_layer_controls(Workspace& workspace) {
       .colour = scene.layers ? colours::accent : colours::faint};
   if (const auto count = slider_row(layers_control, layer_count(scene), workspace.chrome.notices))
     scene.layers = static_cast<int>(*count);
-  if (scene.layers && button("Choose the layers automatically", ImGui::GetContentRegionAvail().x))
+  if (scene.layers && button("Choose the layers automatically", rest_of_row()))
     scene.layers.reset();
 
   scene.compositor =

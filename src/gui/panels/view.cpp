@@ -23,7 +23,7 @@ void draw_view_section(Workspace& workspace) {
   view_button("Top", StandardView::top, "Look along -z (7). With Ctrl, from below.");
   if (button("Fill", width, "Fill the view with what is shown (F).")) fill_view(workspace);
   ImGui::SameLine();
-  if (button("Reset", ImGui::GetContentRegionAvail().x,
+  if (button("Reset", rest_of_row(),
              "Go back to the first view of the subject (Enter).")) {
     reset_view(workspace);
   }
@@ -33,7 +33,7 @@ void draw_view_section(Workspace& workspace) {
   if (const auto chosen =
           segmented(projections, scene.camera().orthographic ? 1 : 0,
                     "In an orthographic view, size does not depend on distance (5).",
-                    ImGui::GetContentRegionAvail().x - marks_width - ImGui::GetStyle().ItemSpacing.x)) {
+                    rest_of_row() - marks_width - ImGui::GetStyle().ItemSpacing.x)) {
     scene.camera().orthographic = *chosen == 1;
   }
   ImGui::SameLine();
@@ -47,8 +47,7 @@ void draw_view_section(Workspace& workspace) {
   constexpr std::string_view help =
       "How positions are shown. In RAS, x runs to the patient's right and y to the front. In LPS they run to "
       "the left and the back.";
-  ImGui::AlignTextToFramePadding();
-  row_label("Positions", help);
+  start_row("Positions", help);
   scene.coordinates =
       segmented_choice(enum_table<Coordinates>, scene.coordinates, help).value_or(scene.coordinates);
 }

@@ -50,7 +50,7 @@ void draw_fact(std::string_view label, const std::string& value, std::string_vie
 bool draw_linked_fact(std::string_view label, const std::string& value, ImU32 colour, const char* link,
                       std::string_view help) {
   row_label(label);
-  const std::string shown = elided(value, ImGui::GetContentRegionAvail().x - text_width(link) - px(10));
+  const std::string shown = elided(value, rest_of_row() - text_width(link) - px(10));
   text(shown, colour);
   if (shown != value) tooltip(value);
   report_value(label, value);
@@ -124,11 +124,10 @@ void draw_detail(Scene& scene) {
   const auto text_of = [&](size_t row) { return fmt::format("{} MiB", sizes.at(row)); };
   constexpr std::string_view help =
       "The most voxels that a picture reads. More makes it sharper, and takes more time and memory.";
-  ImGui::AlignTextToFramePadding();
-  row_label("Detail", help);
+  start_row("Detail", help);
   const auto shown = static_cast<size_t>(std::ranges::find(sizes, scene.detail) - sizes.begin());
   if (const auto chosen = choice_list("Detail", fmt::format("{} MiB", scene.detail), sizes.size(), text_of,
-                                      shown, ImGui::GetContentRegionAvail().x, help))
+                                      shown, rest_of_row(), help))
     scene.detail = sizes.at(*chosen);
 }
 
@@ -174,7 +173,7 @@ class VolumePanel {
       return fmt::format("{}: {}", index + 1, printable(scene.sources[index].volume->name));
     };
     const size_t shown = scene.source_index(described_in(scene).id);
-    const float width = ImGui::GetContentRegionAvail().x - px(74) - ImGui::GetStyle().ItemSpacing.x;
+    const float width = rest_of_row() - px(74) - ImGui::GetStyle().ItemSpacing.x;
     if (const auto chosen = choice_list("Volumes", name_of(shown), scene.sources.size(), name_of, shown,
                                         width, "The volume that this section describes."))
       source_ = scene.sources[*chosen].id;

@@ -5,7 +5,6 @@
 #include "gui/actions/late_edits.h"
 #include "gui/session/session.h"
 #include "gui/widgets/dropdowns.h"
-#include "gui/widgets/field_rows.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/window/chrome.h"
@@ -18,8 +17,7 @@ namespace isolens::gui {
 namespace {
 
 void start_step_row(const char* label, std::string_view flag) {
-  ImGui::AlignTextToFramePadding();
-  row_label(label, std::ranges::find(read_flags(), flag, &Flag::name)->help);
+  start_row(label, std::ranges::find(read_flags(), flag, &Flag::name)->help);
 }
 
 /// Returns whether one was changed.

@@ -2,6 +2,7 @@
 #include "gui/panel.h"
 #include "gui/widgets/theme.h"
 #include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
 #include "gui/window/picture_points.h"
 #include "gui/workspace.h"
 #include "scene/views/framing.h"
@@ -23,12 +24,12 @@ void drag_divider(Scene& scene, const Placement& placement, int axis) {
   ImGui::SetCursorScreenPos(line.corner - reach);
   ImGui::InvisibleButton(name, line.size + reach * 2);
   report_control(name);
-  if (!ImGui::IsItemHovered() && !ImGui::IsItemActive() && !ImGui::IsItemDeactivated()) return;
+  if (!ImGui::IsItemHovered() && !is_item_gripped()) return;
   ImGui::SetMouseCursor(axis == 0 ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
   ImGui::GetWindowDrawList()->AddLine(line.corner, line.corner + line.size, colours::accent, px(2));
 
   double& divider = scene.view().slices.dividers[axis];
-  const bool is_held = !ImGui::IsItemActivated() && (ImGui::IsItemActive() || ImGui::IsItemDeactivated());
+  const bool is_held = !ImGui::IsItemActivated() && is_item_gripped();
   if (ImGui::IsItemActivated() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) divider = 0;
   if (!is_held || !ImGui::IsMousePosValid() || ImGui::GetIO().MouseDelta == ImVec2()) return;
   const glm::dvec2 share = (pointer_in_image(placement) - glm::dvec2(place.left, place.top)) /

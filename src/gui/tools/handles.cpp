@@ -76,8 +76,7 @@ Grip HandleView::knob(const std::string& name, ImVec2 centre, float radius, std:
   ImGui::InvisibleButton(name.c_str(), half * 2);
   report_control(name);
   if (ImGui::IsItemActivated()) return Grip::taken;
-  // In a slow frame the last move and the release arrive together.
-  if ((ImGui::IsItemActive() || ImGui::IsItemDeactivated()) && ImGui::IsMousePosValid())
+  if (is_item_gripped() && ImGui::IsMousePosValid())
     return ImGui::GetIO().MouseDelta == ImVec2() ? Grip::hovered : Grip::dragged;
   if (ImGui::GetHoveredID() != ImGui::GetItemID()) return Grip::none;
   tooltip(help);

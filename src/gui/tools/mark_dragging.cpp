@@ -5,6 +5,7 @@
 #include "gui/session/session.h"
 #include "gui/widgets/theme.h"
 #include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
 #include "gui/window/picture_points.h"
 #include "gui/workspace.h"
 #include "scene/figure/layout.h"
@@ -43,14 +44,14 @@ class MarkDragging {
     ImGui::SetCursorScreenPos(low);
     ImGui::InvisibleButton(name.c_str(), high - low);
     report_control(name);
-    if (!ImGui::IsItemHovered() && !ImGui::IsItemActive() && !ImGui::IsItemDeactivated()) return;
+    if (!ImGui::IsItemHovered() && !is_item_gripped()) return;
     ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
     ImGui::GetWindowDrawList()->AddRect(low, high, colours::accent, px(3));
     if (ImGui::IsItemActivated()) {
       held_at_ = pointer_in_image(placement) - body.middle();
       if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
         place_graphic(scene, graphic.grip, std::nullopt);
-    } else if ((ImGui::IsItemActive() || ImGui::IsItemDeactivated()) && ImGui::IsMousePosValid() &&
+    } else if (is_item_gripped() && ImGui::IsMousePosValid() &&
                ImGui::GetIO().MouseDelta != ImVec2()) {
       place_graphic(scene, graphic.grip, pointer_in_image(placement) - held_at_);
     }

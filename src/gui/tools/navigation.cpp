@@ -7,6 +7,7 @@
 #include "gui/actions/maximise.h"
 #include "gui/panel.h"
 #include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
 #include "gui/window/picture_points.h"
 #include "gui/workspace.h"
 #include "scene/views/framing.h"
@@ -91,7 +92,7 @@ class Navigation {
       dragged_view_ = is_on_slices ? std::nullopt : std::optional(view);
       if (pointed && !is_on_slices && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
         take_double_click(workspace, view, placement);
-    } else if (dragged_view_ && (ImGui::IsItemActive() || ImGui::IsItemDeactivated())) {
+    } else if (dragged_view_ && is_item_gripped()) {
       drag(workspace, *dragged_view_, gesture_, placement);
     }
     Scene& scene = workspace.session.scene;

@@ -7,6 +7,7 @@
 #include "gui/panel.h"
 #include "gui/widgets/theme.h"
 #include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
 #include "gui/window/picture_points.h"
 #include "gui/workspace.h"
 #include "scene/views/slice_navigation.h"
@@ -101,7 +102,7 @@ class SliceInput {
         return toggle_maximised_slice(workspace, view);
       }
     }
-    if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) follow_drag(scene, view, placement, pointed);
+    if (is_item_gripped()) follow_drag(scene, view, placement, pointed);
     if (ImGui::IsItemHovered() && ImGui::GetIO().MouseWheel != 0) follow_wheel(scene, view, pointed);
   }
 

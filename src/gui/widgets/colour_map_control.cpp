@@ -10,7 +10,7 @@ namespace {
 void draw_ramp(ColourMap map) {
   constexpr int steps = 32;
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size(ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight());
+  const ImVec2 size(rest_of_row(), ImGui::GetFrameHeight());
   ImGui::Dummy(size);
   for (int step = 0; step < steps; ++step) {
     const auto share = [&](int edge) { return static_cast<float>(step + edge) / steps; };

@@ -7,11 +7,8 @@
 
 namespace isolens::gui {
 
-float rest_of_row() { return ImGui::GetContentRegionAvail().x; }
-
-void start_row(std::string_view label, std::string_view field) {
-  ImGui::AlignTextToFramePadding();
-  row_label(label, scene_field(field).help);
+void start_field_row(std::string_view label, std::string_view field) {
+  start_row(label, scene_field(field).help);
 }
 
 void field_checkbox(const char* label, std::string_view field, bool& value) {

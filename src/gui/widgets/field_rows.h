@@ -8,10 +8,9 @@
 
 namespace isolens::gui {
 
-float rest_of_row();
 
-/// Starts a row of controls with a label.
-void start_row(std::string_view label, std::string_view field);
+/// Starts a row of controls with a label, whose tooltip is the help of `field`.
+void start_field_row(std::string_view label, std::string_view field);
 
 void field_checkbox(const char* label, std::string_view field, bool& value);
 /// `most` ends the slider before the field's own limit, unless it is zero.

@@ -30,7 +30,7 @@ std::optional<MovedEnd> range_slider(const ValueControl& control, std::array<dou
   if (ImGui::IsItemActivated()) side = io.MousePos.x > (x_of(0) + x_of(1)) / 2 ? 1 : 0;
   const bool has_jumped =
       ImGui::IsItemActivated() && std::abs(io.MousePos.x - x_of(side)) > px(range_knob_radius);
-  const bool is_dragged = (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) && io.MouseDelta.x != 0;
+  const bool is_dragged = is_item_gripped() && io.MouseDelta.x != 0;
   std::optional<MovedEnd> moved;
   if (has_jumped || is_dragged) moved = {side, control.scale.value_at((io.MousePos.x - start) / travel)};
 
@@ -64,7 +64,7 @@ std::optional<MovedEnd> range_row(std::string_view label, const ValueControl& co
   ImGui::SameLine();
   if (const auto dragged =
           range_slider(control, ends,
-                       ImGui::GetContentRegionAvail().x - px(field_width) - ImGui::GetStyle().ItemSpacing.x))
+                       rest_of_row() - px(field_width) - ImGui::GetStyle().ItemSpacing.x))
     moved = dragged;
   ImGui::SameLine();
   field(1);

@@ -65,8 +65,7 @@ std::optional<double> slider(const ValueControl& control, double value, float wi
   if (ImGui::IsItemActivated()) {
     has_moved = std::abs(io.MousePos.x - x_of(value)) > px(knob_radius);
     grip = has_moved ? io.MousePos.x : x_of(value);
-  } else if ((ImGui::IsItemActive() || ImGui::IsItemDeactivated()) && io.MouseDelta.x != 0) {
-    // In a slow frame the last move and the release arrive together.
+  } else if (is_item_gripped() && io.MouseDelta.x != 0) {
     grip += io.MouseDelta.x * (io.KeyShift ? fine_pace : 1.0F);
     has_moved = true;
   }
@@ -103,10 +102,9 @@ std::optional<double> number_field(const ValueControl& control, double value, fl
 
 std::optional<double> slider_row(const ValueControl& control, double value, Notices& notices) {
   const float field_width = px(64);
-  ImGui::AlignTextToFramePadding();
-  row_label(control.name, control.help);
+  start_row(control.name, control.help);
   const auto dragged = slider(
-      control, value, ImGui::GetContentRegionAvail().x - field_width - ImGui::GetStyle().ItemSpacing.x);
+      control, value, rest_of_row() - field_width - ImGui::GetStyle().ItemSpacing.x);
   ImGui::SameLine();
   const auto typed = number_field(control, dragged.value_or(value), field_width, notices);
   return dragged ? dragged : typed;

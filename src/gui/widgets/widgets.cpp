@@ -23,14 +23,21 @@ void row_label(std::string_view label, std::string_view help) {
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), start + px(label_column)));
 }
 
+void start_row(std::string_view label, std::string_view help) {
+  ImGui::AlignTextToFramePadding();
+  row_label(label, help);
+}
+
+float rest_of_row() { return ImGui::GetContentRegionAvail().x; }
+
 float shared_width(int count) {
   const float gaps = ImGui::GetStyle().ItemSpacing.x * static_cast<float>(count - 1);
-  return std::floor((ImGui::GetContentRegionAvail().x - gaps) / static_cast<float>(count));
+  return std::floor((rest_of_row() - gaps) / static_cast<float>(count));
 }
 
 void align_right(float width) {
   ImGui::SameLine();
-  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(rest_of_row() - width, 0.0F));
 }
 
 bool button(const char* label, float width, std::string_view help) {
@@ -87,7 +94,7 @@ void text_field(const std::string& name, std::string& content, float width, std:
 std::optional<size_t> segmented(std::span<const char* const> labels, size_t current, std::string_view help,
                                 float width) {
   const ImVec2 start = ImGui::GetCursorScreenPos();
-  const ImVec2 size(width > 0 ? width : std::max(ImGui::GetContentRegionAvail().x, px(40)),
+  const ImVec2 size(width > 0 ? width : std::max(rest_of_row(), px(40)),
                     ImGui::GetFrameHeight());
   const float rounding = ImGui::GetStyle().FrameRounding;
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
@@ -123,7 +130,7 @@ bool section_header(const char* title, bool open_at_first) {
   bool is_open = storage.GetBool(id, open_at_first);
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(2));
   const bool is_clicked =
-      ImGui::InvisibleButton(title, {std::max(ImGui::GetContentRegionAvail().x, 1.0F), px(18)});
+      ImGui::InvisibleButton(title, {std::max(rest_of_row(), 1.0F), px(18)});
   ImGui::PopStyleVar();
   if (is_clicked) {
     is_open = !is_open;
@@ -136,6 +143,8 @@ bool section_header(const char* title, bool open_at_first) {
   draw_chevron(px(6), is_open, ImGui::IsItemHovered() ? colours::text : colours::faint);
   return is_open;
 }
+
+bool is_item_gripped() { return ImGui::IsItemActive() || ImGui::IsItemDeactivated(); }
 
 ImU32 to_imgui(Colour colour) { return IM_COL32(colour.red, colour.green, colour.blue, colour.alpha); }
 

@@ -13,8 +13,12 @@
 
 namespace isolens::gui {
 
-/// Starts a row with a label, and moves on to the column of controls.
+/// Starts a line of text with a label, and moves on to the column of controls.
 void row_label(std::string_view label, std::string_view help = {});
+/// The same for a row of controls, whose text sits lower than a line of text does.
+void start_row(std::string_view label, std::string_view help = {});
+/// The width that is left of the row.
+float rest_of_row();
 /// The width of each of `count` items that share what is left of the row.
 float shared_width(int count);
 /// Continues the row so that an item of `width` ends at its right edge.
@@ -41,6 +45,10 @@ std::optional<size_t> segmented(std::span<const char* const> labels, size_t curr
                                 std::string_view help = {}, float width = 0);
 /// Returns whether the section is open.
 bool section_header(const char* title, bool open_at_first);
+/// Whether the last item is held, or has just been let go. In a slow frame the last move and the release arrive
+/// together.
+bool is_item_gripped();
+
 ImU32 to_imgui(Colour colour);
 
 }  // namespace isolens::gui

@@ -27,7 +27,7 @@ bool progress_card(Workspace& workspace, const char* id, const std::string& titl
   begin_card(id, position, {0.5F, 0.5F}, std::min(px(400), area.size.x - px(24)));
   const float cancel_width = px(72);
   ImGui::AlignTextToFramePadding();
-  text(elided(title, ImGui::GetContentRegionAvail().x - cancel_width - px(12)));
+  text(elided(title, rest_of_row() - cancel_width - px(12)));
   align_right(cancel_width);
   const bool is_cancelled = button("Cancel", cancel_width);
   progress_bar(workspace, fraction);

@@ -84,7 +84,7 @@ void start_last_row(const std::string& words, ImU32 colour, float more_width = 0
   const float width = width_of_answers() + more_width;
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(6));
   ImGui::AlignTextToFramePadding();
-  text(elided(words, ImGui::GetContentRegionAvail().x - width - px(16)), colour);
+  text(elided(words, rest_of_row() - width - px(16)), colour);
 }
 
 }  // namespace
@@ -260,7 +260,7 @@ void FileDialog::draw_path_field() {
   if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown() && !has_popup) ImGui::SetKeyboardFocusHere();
   // A field holds on to its own text, so text from elsewhere gets a new field.
   ImGui::PushID(field_generation_);
-  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+  ImGui::SetNextItemWidth(rest_of_row());
   std::string typed = chooser_.typed();
   const bool is_entered = ImGui::InputTextWithHint(
       "##path", "Type a name or a path", &typed,

@@ -17,11 +17,6 @@ namespace {
 
 constexpr std::array<std::string_view, 4> axis_names{"x", "y", "z", "frames"};
 
-void start_row(std::string_view label, std::string_view help) {
-  ImGui::AlignTextToFramePadding();
-  row_label(label, help);
-}
-
 /// `values` are what `field` may hold, and `labels` what people see of them.
 void pick(const char* name, std::string& field, const std::vector<std::string>& values,
           const std::vector<std::string>& labels, float width) {

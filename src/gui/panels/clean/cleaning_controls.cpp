@@ -19,8 +19,7 @@ namespace {
 
 void draw_keep(Workspace& workspace, PieceFilter& filter) {
   const bool is_picking = workspace.chrome.tool.is(piece_tool);
-  ImGui::AlignTextToFramePadding();
-  row_label("Keep");
+  start_row("Keep");
   const auto chosen = segmented_choice(
       enum_table<Keep>, is_picking || !filter.kept_points.empty() ? Keep::nearest : filter.keep,
       "Keep every piece, the largest, or those that you click. A piece that is kept "
@@ -110,8 +109,7 @@ void draw_cleaning(Workspace& workspace, size_t index) {
 
 void draw_lassos(Workspace& workspace) {
   ActiveTool& tool = workspace.chrome.tool;
-  ImGui::AlignTextToFramePadding();
-  row_label("Lasso");
+  start_row("Lasso");
   const float width = shared_width(2);
   tool_button("Cut away", tool, lasso_cut_tool, width,
               "Draw around a region, in 3D or on a slice. All that lies behind it goes.");

@@ -5,7 +5,6 @@
 #include "gui/actions/keyframes.h"
 #include "gui/panels/figure/tabs.h"
 #include "gui/session/session.h"
-#include "gui/widgets/field_rows.h"
 #include "gui/widgets/text_items.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"

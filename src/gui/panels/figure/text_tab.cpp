@@ -8,6 +8,7 @@
 #include "gui/widgets/list_rows.h"
 #include "gui/widgets/text_items.h"
 #include "gui/widgets/value_controls.h"
+#include "gui/widgets/widgets.h"
 #include "gui/window/chrome.h"
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
@@ -18,7 +19,7 @@ namespace {
 
 void draw_times(Workspace& workspace) {
   Figure& figure = workspace.session.scene.figure;
-  start_row("Each step", "times");
+  start_field_row("Each step", "times");
   const ValueControl control{.name = "Time step",
                              .help = "The time between frames. With 0, the stamp names the frame.",
                              .scale = {.min = 0, .max = 1e30}};
@@ -49,7 +50,7 @@ void draw_annotations(Workspace& workspace) {
   for (size_t index = 0; index < scene.annotations().size(); ++index) {
     Annotation& note = scene.annotations()[index];
     const std::string name = fmt::format("Text {}", index + 1);
-    start_row(note.point ? "Label" : "Text", "text");
+    start_field_row(note.point ? "Label" : "Text", "text");
     if (workspace.chrome.text_to_type == note.id) {
       ImGui::SetKeyboardFocusHere();
       workspace.chrome.text_to_type = ItemId::none;
@@ -72,7 +73,7 @@ void draw_annotations(Workspace& workspace) {
 
 void draw_text_tab(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
-  start_row("Title", "title");
+  start_field_row("Title", "title");
   scene_text_field("Title", scene.figure.title, rest_of_row(), "such as H_{2}O or cm^{3}");
   draw_switches_of_marks(workspace);
   draw_annotations(workspace);

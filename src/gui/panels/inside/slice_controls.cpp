@@ -10,7 +10,6 @@
 #include "gui/common/text.h"
 #include "gui/session/slice_edits.h"
 #include "gui/widgets/dropdowns.h"
-#include "gui/widgets/field_rows.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
@@ -55,8 +54,7 @@ void draw_volume_choice(Workspace& workspace) {
   const size_t current = std::ranges::find(sources, sliced, &SceneSource::id) - sources.begin();
   if (sources.size() == 1 && current == 0) return;
   const auto name_of = [&](size_t row) { return printable(sources[row].volume->name); };
-  ImGui::AlignTextToFramePadding();
-  row_label("Volume");
+  start_row("Volume");
   const auto chosen = choice_list("Sliced volume", printable(scene.volume(sliced)->name), sources.size(),
                                   name_of, current, rest_of_row(), "The volume that is sliced.");
   if (!chosen) return;
@@ -171,7 +169,7 @@ void SliceControls::draw(Workspace& workspace) {
   draw_axes_choice("MIP", scene.view().slices.projected, *volume, shared_width(2),
                    "A maximum-intensity projection: the greatest value along the axis, in place of a slice.");
   ImGui::SameLine();
-  draw_axes_choice("In 3D", scene.slices().in_3d, *volume, ImGui::GetContentRegionAvail().x,
+  draw_axes_choice("In 3D", scene.slices().in_3d, *volume, rest_of_row(),
                    "Draw a slice among the surfaces too.");
   if (volume->is_lps && scene.view().slices.shown)
     checkbox("Left on the left (neurological)", scene.view().slices.is_neurological,

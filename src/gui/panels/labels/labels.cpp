@@ -33,7 +33,7 @@ void draw_map_choice(Session& session, size_t current) {
   };
   if (const auto chosen =
           choice_list("Label map", name_of(current), scene.label_maps().size(), name_of, current,
-                      ImGui::GetContentRegionAvail().x, "The label map that is listed."))
+                      rest_of_row(), "The label map that is listed."))
     session.selected_label = {scene.label_maps()[*chosen].id};
 }
 
@@ -88,8 +88,7 @@ class LabelsSection {
                       .value_or(map.style);
     }
     if (shows_slices(session.scene)) {
-      ImGui::AlignTextToFramePadding();
-      row_label("On slices");
+      start_row("On slices");
       map.on_slices =
           segmented_choice(enum_table<LabelOverlay>, map.on_slices, scene_field("label-overlay").help)
               .value_or(map.on_slices);
@@ -106,7 +105,7 @@ class LabelsSection {
     const float rows = study_.table() ? static_cast<float>(study_.table()->rows.size()) : most_rows;
     if (rows > most_rows || !workspace.chrome.label_search.empty())
       list_.draw_search(workspace.chrome.label_search, workspace.session.scene.label_maps()[place],
-                        ImGui::GetContentRegionAvail().x);
+                        rest_of_row());
     list_.draw(workspace, study_, false,
                std::floor(px(row_height) * (1 + std::min(rows, most_rows))) + px(2));
   }

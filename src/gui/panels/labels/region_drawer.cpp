@@ -112,14 +112,14 @@ class RegionDrawer {
     if (!is_of_pieces) {
       list.draw_search(
           workspace.chrome.label_search, session.scene.label_maps()[*place],
-          std::clamp(ImGui::GetContentRegionAvail().x - buttons_width - px(310), px(170), px(300)));
+          std::clamp(rest_of_row() - buttons_width - px(310), px(170), px(300)));
       ImGui::SameLine(0, px(16));
     }
     if (is_of_pieces) draw_surface_choice(session, *place);
     intensity_.draw(workspace, question);
     // A narrow window has the buttons on a line of their own.
     if (ImGui::GetItemRectMax().x + buttons_width <
-        ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x)
+        ImGui::GetCursorScreenPos().x + rest_of_row())
       align_right(buttons_width - ImGui::GetStyle().ItemSpacing.x);
     draw_buttons(workspace, is_of_pieces);
     list.draw(workspace, study_, true, std::max(ImGui::GetContentRegionAvail().y, px(30)));

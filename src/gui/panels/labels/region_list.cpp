@@ -28,7 +28,7 @@ std::string number_of(const RegionLooks& looks, bool is_label, const LabelKey& k
 
 void right_aligned_cell(std::string_view content, ImU32 colour) {
   ImGui::TableNextColumn();
-  ImGui::Dummy({ImGui::GetContentRegionAvail().x, px(row_height)});
+  ImGui::Dummy({rest_of_row(), px(row_height)});
   text_over_item(std::max(ImGui::GetItemRectMax().x - text_width(content), ImGui::GetItemRectMin().x),
                  content, colour);
 }
@@ -261,7 +261,7 @@ void RegionList::draw_looks(const Rows& rows, LabelMap& map, const LabelKey& lab
 
 void RegionList::draw_name(const Rows& rows, LabelMap& map, const LabelKey& label) {
   ImGui::TableNextColumn();
-  const float width = ImGui::GetContentRegionAvail().x;
+  const float width = rest_of_row();
   if (!renaming_ || renaming_->label != label) {
     const std::string name = printable(rows.looks.name(label));
     ImGui::Dummy({width, px(row_height)});

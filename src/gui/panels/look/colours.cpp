@@ -103,7 +103,7 @@ void draw_colour_source(Workspace& workspace, std::optional<ItemId> owner, Colou
   };
   const size_t current = std::ranges::find_if(ways, is_current) - ways.begin();
   const auto text_of = [&](size_t row) { return row < ways.size() ? ways[row].label : "By another file…"; };
-  start_row("Colours", "colour-by");
+  start_field_row("Colours", "colour-by");
   const auto chosen = choice_list("Colour by", text_of(current), ways.size() + (owner ? 0 : 1), text_of,
                                   current, rest_of_row(), scene_field("colour-by").help);
   if (!chosen) return;
@@ -136,10 +136,10 @@ void draw_threshold(Workspace& workspace, Colouring& colouring) {
 
 /// Returns whether the range is to be fitted again.
 bool draw_colour_map(Workspace& workspace, Colouring& colouring) {
-  start_row("Map", "colour-map");
+  start_field_row("Map", "colour-map");
   colour_map_control("Colour map", colouring.map, scene_field("colour-map").help);
 
-  start_row("Range", "colour-range");
+  start_field_row("Range", "colour-range");
   const float width = shared_width(3) + px(10);
   for (int end = 0; end < 2; ++end) {
     const ValueControl control{.name = end == 0 ? "Colour low" : "Colour high",
@@ -170,7 +170,7 @@ bool draw_colour_map(Workspace& workspace, Colouring& colouring) {
   ImGui::SameLine();
   draw_threshold(workspace, colouring);
   if (colouring.bar) {
-    start_row("Bar's title", "colour-title");
+    start_field_row("Bar's title", "colour-title");
     scene_text_field("Colour title", colouring.title, rest_of_row() - px(72), "Title");
     ImGui::SameLine();
     scene_text_field("Colour unit", colouring.unit, rest_of_row(), "Unit");

@@ -7,6 +7,7 @@
 #include "gui/widgets/choices.h"
 #include "gui/widgets/field_rows.h"
 #include "gui/widgets/value_controls.h"
+#include "gui/widgets/widgets.h"
 #include "gui/window/chrome.h"
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
@@ -28,7 +29,7 @@ void draw_looks(Workspace& workspace) {
 }
 
 void draw_backgrounds(Scene& scene) {
-  start_row("Behind", "background");
+  start_field_row("Behind", "background");
   const auto backgrounds = std::to_array<Choice<Colour>>(
       {{Scene().background, "Dark"}, {{0xff, 0xff, 0xff}, "White"}, {{0, 0, 0, 0}, "None"}});
   scene.background = segmented_choice(backgrounds, scene.background,
@@ -38,7 +39,7 @@ void draw_backgrounds(Scene& scene) {
 
 void draw_light(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
-  start_row("Light", "light-turn");
+  start_field_row("Light", "light-turn");
   if (!begin_dropdown("Turn and brighten", rest_of_row(), "Turn the lights, or brighten them.")) return;
   ImGui::Dummy(px(280, 0));
   field_slider("Bright", "brightness", scene.light.brightness, workspace.chrome.notices, 2);
@@ -52,7 +53,7 @@ void draw_light(Workspace& workspace) {
 void draw_style(Scene& scene, Surface& surface) {
   constexpr auto styles = std::to_array<Choice<SurfaceStyle>>(
       {{SurfaceStyle::solid, "Solid"}, {SurfaceStyle::wire, "Wire mesh"}});
-  start_row("Surface", "surface-style");
+  start_field_row("Surface", "surface-style");
   if (const auto chosen =
           segmented_choice(styles, is_wire(scene, surface) ? SurfaceStyle::wire : SurfaceStyle::solid,
                            "How the selected surface is drawn."))

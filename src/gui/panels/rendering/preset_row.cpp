@@ -48,7 +48,7 @@ void PresetRow::draw(Workspace& workspace, VolumeRendering& rendering) {
 
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   const auto count = static_cast<float>(findings->pictures.size());
-  const float width = std::floor((ImGui::GetContentRegionAvail().x - gap * (count - 1)) / count);
+  const float width = std::floor((rest_of_row() - gap * (count - 1)) / count);
   ImGui::PushFont(nullptr, 12);
   for (size_t index = 0; index < findings->pictures.size(); ++index) {
     const PresetPicture& picture = findings->pictures[index];

@@ -14,6 +14,7 @@
 #include "gui/widgets/colour_control.h"
 #include "gui/widgets/range_row.h"
 #include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
 #include "scene/renderings.h"
@@ -48,8 +49,7 @@ void set_for_source(Scene& scene, SourceId source, Value VolumeRendering::* memb
 void draw_light_and_slab(Workspace& workspace, const VolumeRendering& rendering) {
   Scene& scene = workspace.session.scene;
   if (rendering.mode == VolumeMode::composite) {
-    ImGui::AlignTextToFramePadding();
-    row_label("Light", scene_field("volume-light").help);
+    start_row("Light", scene_field("volume-light").help);
     set_for_source(
         scene, rendering.source, &VolumeRendering::light,
         segmented_choice(enum_table<VolumeLight>, rendering.light, scene_field("volume-light").help));
@@ -72,7 +72,7 @@ void offer_other_volumes(Workspace& workspace) {
     if (scene.volume(source)->structure ||
         std::ranges::count(scene.renderings(), source, &VolumeRendering::source) > 0)
       continue;
-    if (button(fmt::format("Render volume {} too", index + 1).c_str(), ImGui::GetContentRegionAvail().x,
+    if (button(fmt::format("Render volume {} too", index + 1).c_str(), rest_of_row(),
                printable(scene.volume(source)->name))) {
       return edit_with_voxels(workspace, {[source](Scene& later) {
                                 if (has_source(later, source)) add_renderings(later, source);
@@ -116,7 +116,7 @@ class RenderingPanel {
       report_control(fmt::format("Show channel {}", number));
       ImGui::SameLine();
       const float width =
-          ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x;
+          rest_of_row() - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x;
       ImGui::PushStyleColor(ImGuiCol_Button,
                             &rendering == &selected(scene) ? colours::control_active : colours::panel);
       if (ImGui::Button("##row", {width, 0})) selected_ = rendering.id;
@@ -169,12 +169,11 @@ class RenderingPanel {
   static void draw_point_row(TransferPoint& point, Notices& notices) {
     const ValueControl opacity{
         "Point opacity", "The selected point's opacity, for a path of one voxel.", {.max = 1, .knee = 0.01}};
-    ImGui::AlignTextToFramePadding();
-    row_label("Opacity", opacity.help);
+    start_row("Opacity", opacity.help);
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const float field = px(64);
     point.opacity = slider(opacity, point.opacity,
-                           ImGui::GetContentRegionAvail().x - field - ImGui::GetFrameHeight() - 2 * gap)
+                           rest_of_row() - field - ImGui::GetFrameHeight() - 2 * gap)
                         .value_or(point.opacity);
     ImGui::SameLine();
     colour_control("Point colour", point.colour, bright_colours, "The selected point's colour.");

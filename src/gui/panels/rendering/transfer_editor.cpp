@@ -130,12 +130,12 @@ void TransferEditor::take_input(VolumeRendering& rendering, const Axis& axis, st
 void TransferEditor::draw(VolumeRendering& rendering, const LevelRange& usual,
                           const LevelFindings* findings) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x, px(60)), px(editor_height));
+  const ImVec2 size(std::max(rest_of_row(), px(60)), px(editor_height));
   ImGui::InvisibleButton("Transfer function", size);
   ImGui::SetItemKeyOwner(ImGuiKey_MouseWheelY);
   report_control("Transfer function");
   const glm::dvec2 span = span_of(rendering.transfer);
-  const bool is_in_use = ImGui::IsItemHovered() || ImGui::IsItemActive() || ImGui::IsItemDeactivated();
+  const bool is_in_use = ImGui::IsItemHovered() || is_item_gripped();
   if (!is_in_use || !held_range_)
     held_range_ = {std::min(usual.min, span.x), std::max(usual.max, span.y), usual.knee};
   const Axis axis{*held_range_, corner, corner + size};

@@ -86,7 +86,7 @@ std::optional<TypedLevel> LevelField::draw(const Surface& surface, const LevelFi
 void LevelField::draw_units(const Surface& surface, const LevelFindings* findings) {
   // Each keeps its place while the numbers change.
   constexpr std::array<float, units.size()> shares{0.24F, 0.21F, 0.21F, 0.34F};
-  const float width = std::max(ImGui::GetContentRegionAvail().x, px(60));
+  const float width = std::max(rest_of_row(), px(60));
   ImGui::PushFont(nullptr, text_size::caption);
   for (size_t i = 0; i < units.size(); ++i) {
     const UnitChoice& choice = units[i];

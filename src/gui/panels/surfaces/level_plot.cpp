@@ -140,7 +140,7 @@ std::optional<LevelPlot::Edit> LevelPlot::draw(const Scene& scene, size_t select
   const Statistics known = volume.known_statistics();
   const LevelRange usual = findings != nullptr ? findings->range : LevelRange{known.min, known.max};
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x, px(60)), px(plot_height));
+  const ImVec2 size(std::max(rest_of_row(), px(60)), px(plot_height));
   ImGui::InvisibleButton("Level slider", size,
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);

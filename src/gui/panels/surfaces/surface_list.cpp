@@ -97,7 +97,7 @@ bool SurfaceList::draw_row(Session& session, size_t index, bool is_selected, boo
   Scene& scene = session.scene;
   Surface& surface = scene.surfaces()[index];
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size(ImGui::GetContentRegionAvail().x, px(row_height));
+  const ImVec2 size(rest_of_row(), px(row_height));
   const bool is_hovered = ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(corner, corner + size);
   if (is_selected || is_hovered) {
     ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size,

@@ -123,11 +123,10 @@ void draw_channel_choice(Workspace& workspace) {
   const auto title = [&](size_t channel) {
     return printable(channel_title(volume, static_cast<int>(channel)));
   };
-  ImGui::AlignTextToFramePadding();
-  row_label("Channel");
+  start_row("Channel");
   const auto chosen =
       choice_list("Surface channel", title(shown.channel), volume.channels.size(), title, shown.channel,
-                  ImGui::GetContentRegionAvail().x, "The channel that this surface comes from.");
+                  rest_of_row(), "The channel that this surface comes from.");
   if (!chosen) return;
   edit_with_voxels(
       workspace,
@@ -174,7 +173,7 @@ class SurfacesPanel {
   };
 
   static float width_beside_add_menu() {
-    return ImGui::GetContentRegionAvail().x - px(add_menu_width) - ImGui::GetStyle().ItemSpacing.x;
+    return rest_of_row() - px(add_menu_width) - ImGui::GetStyle().ItemSpacing.x;
   }
 
   void draw_offer(Workspace& workspace) const {
@@ -262,7 +261,7 @@ class SurfacesPanel {
     draw_inside_choice(surface);
     ImGui::SameLine();
     const float width =
-        ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x;
+        rest_of_row() - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x;
     const std::optional<TypedLevel> typed =
         field_.draw(surface, study_.findings(), width, workspace.chrome.notices);
     if (typed && typed->unit == LevelUnit::value) {
@@ -313,7 +312,7 @@ class SurfacesPanel {
     const bool has_mirror = mirror_of(workspace.session.scene, selected_index(workspace)).has_value();
     const float zoom_width = plot_.zoom() ? text_width("Unzoom") + px(16) : 0;
     const float link_width = has_mirror ? text_width("±") + px(16) + (plot_.zoom() ? px(4) : 0) : 0;
-    const float room = ImGui::GetContentRegionAvail().x - zoom_width - link_width - px(26);
+    const float room = rest_of_row() - zoom_width - link_width - px(26);
     ImGui::Dummy(px(20, 20));
     text_over_item(ImGui::GetItemRectMin().x, "Try", colours::muted);
     tooltip("Levels at which the data has boundaries.");
