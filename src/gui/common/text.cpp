@@ -48,6 +48,10 @@ std::string format_number(double value, int significant_digits) {
   return fmt::format("{:.{}g}", value + 0.0, significant_digits);
 }
 
+std::optional<double> round_to_digits(double value, int significant_digits) {
+  return parse_typed_number(format_number(value, significant_digits));
+}
+
 std::string with_unit(double value, const Volume& volume, std::string_view power) {
   const bool is_long = std::abs(value) >= 1e4 && std::abs(value) < 1e12;
   const std::string number = is_long ? (value < 0 ? "-" : "") + format_count(std::llround(std::abs(value)))

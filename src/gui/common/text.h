@@ -23,6 +23,8 @@ std::string format_bytes(uint64_t bytes);
 std::string format_milliseconds(double milliseconds);
 /// Writes the number with no trailing zeros.
 std::string format_number(double value, int significant_digits = 6);
+/// Returns the number that `format_number` writes, or nothing unless that is finite.
+std::optional<double> round_to_digits(double value, int significant_digits);
 std::string format_range(const Statistics& values);
 /// `power` follows the unit, as the "²" of an area does.
 std::string with_unit(double value, const Volume& volume, std::string_view power);

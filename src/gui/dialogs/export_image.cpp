@@ -107,7 +107,7 @@ class ExportDialog {
     animation_.first_level = surface.level;
     const double halfway = (surface.level + (surface.inside == Inside::below ? values.min : values.max)) / 2;
     // The last level gets few digits so that it fits its field, unless the first lies too near for that.
-    const double rounded = parse_typed_number(format_number(halfway, 3)).value_or(halfway);
+    const double rounded = round_to_digits(halfway, 3).value_or(halfway);
     animation_.last_level =
         std::abs(rounded - halfway) < std::abs(halfway - surface.level) / 10 ? rounded : halfway;
   }

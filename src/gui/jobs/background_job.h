@@ -18,8 +18,8 @@ namespace isolens::gui {
 /// Tells the window, from any thread, that there is something new to show.
 using Wake = std::function<void()>;
 
-template <class Result>
-bool is_ready(const std::future<Result>& future) {
+template <class Future>
+bool is_ready(const Future& future) {
   return future.valid() && future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 

@@ -92,7 +92,7 @@ class Inspector {
 
   void follow_pointer(Workspace& workspace) {
     if (answer_.valid()) {
-      if (answer_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+      if (!is_ready(answer_)) return;
       try {
         listed_ = answer_.get();
       } catch (const std::exception& error) {

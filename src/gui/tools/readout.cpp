@@ -181,7 +181,7 @@ void Readout::take(const std::optional<Reading>& reading) {
 }
 
 void Readout::take_answer() {
-  if (!answer_.valid() || answer_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  if (!is_ready(answer_)) return;
   token_.reset();
   try {
     const std::optional<Reading> reading = std::exchange(answer_, {}).get();

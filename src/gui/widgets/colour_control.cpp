@@ -6,6 +6,7 @@
 
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
+#include "volume/distinct_colours.h"
 
 namespace isolens::gui {
 namespace {
@@ -55,6 +56,12 @@ void colour_control(const char* name, Colour& colour, std::span<const Colour> su
     ImGui::EndPopup();
   }
   ImGui::PopID();
+}
+
+std::array<Colour, 6> usual_surface_colours() {
+  std::array<Colour, 6> palette{};
+  for (size_t i = 0; i < palette.size(); ++i) palette[i] = default_surface_colour(i);
+  return palette;
 }
 
 }  // namespace isolens::gui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string_view>
 
@@ -11,5 +12,8 @@ namespace isolens::gui {
 /// `suggestions` is offered as transparent.
 void colour_control(const char* name, Colour& colour, std::span<const Colour> suggestions,
                     std::string_view help, float side = 0);
+
+/// The colours that a scene's first surfaces get, to suggest for a surface or a label.
+std::array<Colour, 6> usual_surface_colours();
 
 }  // namespace isolens::gui

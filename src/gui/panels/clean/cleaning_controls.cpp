@@ -94,7 +94,7 @@ void draw_cleaning(Workspace& workspace, size_t index) {
   const ValueControl dust{
       "Hide dust",
       help,
-      {.max = parse_typed_number(format_number(across / 2, 2)).value_or(1), .knee = across / 100},
+      {.max = round_to_digits(across / 2, 2).value_or(1), .knee = across / 100},
       true};
   surface.pieces.min_size = std::max(
       slider_row(dust, surface.pieces.min_size, workspace.chrome.notices).value_or(surface.pieces.min_size),

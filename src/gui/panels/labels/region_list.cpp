@@ -250,10 +250,8 @@ void RegionList::draw_looks(const Rows& rows, LabelMap& map, const LabelKey& lab
   draw_eye(is_shown);
 
   ImGui::SetCursorScreenPos(corner + px(25, 3));
-  std::array<Colour, 6> palette{};
-  for (size_t i = 0; i < palette.size(); ++i) palette[i] = default_surface_colour(i);
   Colour colour = rows.looks.colour(label);
-  colour_control(fmt::format("{} colour {}", name_, number).c_str(), colour, palette, "The label's colour.",
+  colour_control(fmt::format("{} colour {}", name_, number).c_str(), colour, usual_surface_colours(), "The label's colour.",
                  px(16));
   if (colour != rows.looks.colour(label))
     map.looks.edit([&](LabelLooks& looks) { looks[label].colour = colour; });

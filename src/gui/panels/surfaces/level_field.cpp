@@ -11,6 +11,7 @@
 #include "gui/common/text.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
+#include "io/decode/text.h"
 
 namespace isolens::gui {
 namespace {
@@ -47,8 +48,7 @@ std::string text_in(LevelUnit unit, const Surface& surface, const LevelFindings*
 }
 
 std::optional<TypedLevel> parse_typed(const std::string& typed, LevelUnit unit, Inside inside) {
-  const size_t first = std::min(typed.find_first_not_of(' '), typed.size());
-  const std::string words = typed.substr(first, typed.find_last_not_of(' ') + 1 - first);
+  const std::string words(trimmed(typed));
   const std::optional<double> number = parse_typed_number(words);
   if (inside == Inside::label)
     return number && *number == std::floor(*number) ? std::optional(TypedLevel{*number}) : std::nullopt;

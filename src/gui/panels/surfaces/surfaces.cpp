@@ -276,9 +276,7 @@ class SurfacesPanel {
     }
 
     ImGui::SameLine();
-    std::array<Colour, 6> palette{};
-    for (size_t i = 0; i < palette.size(); ++i) palette[i] = default_surface_colour(i);
-    colour_control("Colour", surface.colour, palette, "The surface's colour.");
+    colour_control("Colour", surface.colour, usual_surface_colours(), "The surface's colour.");
   }
 
   /// Draws as many suggestions as fit in `width`.
