@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/jobs/volume_loader.h"
+#include "gui/jobs/loading/volume_loader.h"
 
 namespace isolens::gui {
 

@@ -6,7 +6,7 @@
 
 #include "app/notes.h"
 #include "gui/common/text.h"
-#include "gui/jobs/study.h"
+#include "gui/jobs/studies/study.h"
 #include "gui/panel.h"
 #include "gui/session/files.h"
 #include "gui/widgets/dialogs.h"

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "gui/jobs/reloader.h"
-#include "gui/jobs/volume_loader.h"
+#include "gui/jobs/loading/reloader.h"
+#include "gui/jobs/loading/volume_loader.h"
 #include "gui/state/recent_files.h"
 
 namespace isolens::gui {

@@ -1,8 +1,8 @@
-#include "gui/jobs/study.h"
+#include "gui/jobs/studies/study.h"
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "gui/jobs/level_study.h"
+#include "gui/jobs/studies/level_study.h"
 #include "tests/gui/on_demand.h"
 
 namespace isolens::gui {

@@ -1,7 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <semaphore>
 
-#include "gui/jobs/volume_loader.h"
+#include "gui/jobs/loading/volume_loader.h"
 
 namespace isolens::gui {
 

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <thread>
 
-#include "gui/jobs/volume_watch.h"
+#include "gui/jobs/loading/volume_watch.h"
 #include "io/writers/npy_header.h"
 #include "tests/gui/lone_voxels.h"
 #include "tests/gui/opened.h"

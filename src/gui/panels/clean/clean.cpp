@@ -8,7 +8,7 @@
 #include "export/measure_table.h"
 #include "gui/common/text.h"
 #include "gui/dialogs/parts/table_export.h"
-#include "gui/jobs/live_measures.h"
+#include "gui/jobs/studies/live_measures.h"
 #include "gui/panel.h"
 #include "gui/panels/clean/cleaning_controls.h"
 #include "gui/panels/clean/measurement_list.h"

@@ -4,7 +4,7 @@
 
 #include "gui/actions/late_edits.h"
 #include "gui/panels/figure/tabs.h"
-#include "gui/panels/layer_controls.h"
+#include "gui/panels/transparency/layer_controls.h"
 #include "gui/session/session.h"
 #include "gui/widgets/dropdowns.h"
 #include "gui/widgets/field_rows.h"

@@ -2,7 +2,7 @@
 
 #include <glm/vec2.hpp>
 
-#include "gui/jobs/study.h"
+#include "gui/jobs/studies/study.h"
 
 namespace isolens::gui {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <imgui.h>
-#include "gui/jobs/region_study.h"
+#include "gui/jobs/studies/region_study.h"
 #include "gui/panels/labels/region_order.h"
 #include "gui/workspace.h"
 

@@ -2,8 +2,8 @@
 
 #include <imgui.h>
 
-#include "gui/jobs/preset_study.h"
-#include "gui/jobs/study.h"
+#include "gui/jobs/studies/preset_study.h"
+#include "gui/jobs/studies/study.h"
 
 namespace isolens::gui {
 

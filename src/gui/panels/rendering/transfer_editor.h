@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "gui/jobs/level_study.h"
+#include "gui/jobs/studies/level_study.h"
 #include "gui/panels/surfaces/histogram.h"
 #include "scene/items/volume_rendering.h"
 

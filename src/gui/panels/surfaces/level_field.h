@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "gui/common/notices.h"
-#include "gui/jobs/level_study.h"
+#include "gui/jobs/studies/level_study.h"
 #include "scene/scene.h"
 
 namespace isolens::gui {

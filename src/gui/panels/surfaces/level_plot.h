@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "gui/jobs/level_study.h"
+#include "gui/jobs/studies/level_study.h"
 #include "scene/scene.h"
 
 namespace isolens::gui {

@@ -7,7 +7,7 @@
 
 #include "gui/actions/late_edits.h"
 #include "gui/common/text.h"
-#include "gui/jobs/study.h"
+#include "gui/jobs/studies/study.h"
 #include "gui/panel.h"
 #include "gui/panels/surfaces/level_field.h"
 #include "gui/panels/surfaces/level_plot.h"

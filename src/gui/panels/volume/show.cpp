@@ -3,7 +3,7 @@
 #include "gui/actions/opening.h"
 #include "gui/common/text.h"
 #include "gui/panel.h"
-#include "gui/panels/read_choice.h"
+#include "gui/panels/volume/read_choice.h"
 #include "gui/session/rendering_edits.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/ui_report.h"

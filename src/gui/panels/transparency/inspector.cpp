@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "gui/panels/inspector.h"
+#include "gui/panels/transparency/inspector.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/value_controls.h"

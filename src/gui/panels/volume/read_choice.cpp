@@ -1,4 +1,4 @@
-#include "gui/panels/read_choice.h"
+#include "gui/panels/volume/read_choice.h"
 
 #include <algorithm>
 #include <cctype>

@@ -1,4 +1,4 @@
-#include "gui/jobs/volume_loader.h"
+#include "gui/jobs/loading/volume_loader.h"
 
 #include "io/open/read_flags.h"
 

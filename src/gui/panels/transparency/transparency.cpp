@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "gui/panel.h"
-#include "gui/panels/inspector.h"
-#include "gui/panels/layer_controls.h"
+#include "gui/panels/transparency/inspector.h"
+#include "gui/panels/transparency/layer_controls.h"
 #include "gui/session/rendering_edits.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/value_controls.h"

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "gui/common/job_count.h"
-#include "gui/jobs/study.h"
+#include "gui/jobs/studies/study.h"
 #include "gui/picture/render_worker.h"
 
 namespace isolens::gui {

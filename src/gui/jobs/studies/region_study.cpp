@@ -1,7 +1,7 @@
-#include "gui/jobs/region_study.h"
+#include "gui/jobs/studies/region_study.h"
 
 #include <imgui.h>
-#include "gui/jobs/live_measures.h"
+#include "gui/jobs/studies/live_measures.h"
 #include "gui/workspace.h"
 #include "scene/labels/label_maps.h"
 

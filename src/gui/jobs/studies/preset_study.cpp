@@ -1,4 +1,4 @@
-#include "gui/jobs/preset_study.h"
+#include "gui/jobs/studies/preset_study.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "gui/jobs/reloader.h"
+#include "gui/jobs/loading/reloader.h"
 #include "base/url.h"
 
 #include <algorithm>

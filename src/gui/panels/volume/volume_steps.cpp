@@ -1,4 +1,4 @@
-#include "gui/panels/volume_steps.h"
+#include "gui/panels/volume/volume_steps.h"
 
 #include <fmt/format.h>
 

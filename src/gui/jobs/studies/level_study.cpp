@@ -1,4 +1,4 @@
-#include "gui/jobs/level_study.h"
+#include "gui/jobs/studies/level_study.h"
 
 #include <algorithm>
 #include <cmath>

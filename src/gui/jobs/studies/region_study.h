@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "export/labels/region_table.h"
-#include "gui/jobs/study.h"
+#include "gui/jobs/studies/study.h"
 
 namespace isolens::gui {
 

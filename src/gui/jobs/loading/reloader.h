@@ -7,7 +7,7 @@
 
 #include "base/progress.h"
 #include "gui/jobs/background_job.h"
-#include "gui/jobs/volume_watch.h"
+#include "gui/jobs/loading/volume_watch.h"
 #include "scene/scene.h"
 
 namespace isolens::gui {

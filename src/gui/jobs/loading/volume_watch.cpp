@@ -1,4 +1,4 @@
-#include "gui/jobs/volume_watch.h"
+#include "gui/jobs/loading/volume_watch.h"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "gui/jobs/live_measures.h"
+#include "gui/jobs/studies/live_measures.h"
 
 #include <utility>
 
