@@ -9,10 +9,10 @@
 #include "gui/common/text.h"
 #include "gui/jobs/studies/study.h"
 #include "gui/panel.h"
+#include "gui/panels/surfaces/add_menu.h"
 #include "gui/panels/surfaces/level_field.h"
 #include "gui/panels/surfaces/level_plot.h"
 #include "gui/panels/surfaces/surface_list.h"
-#include "gui/session/label_edits.h"
 #include "gui/session/rendering_edits.h"
 #include "gui/session/surface_edits.h"
 #include "gui/widgets/choices.h"
@@ -24,13 +24,10 @@
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
 #include "scene/renderings.h"
-#include "volume/distinct_colours.h"
 #include "volume/levels/opening_levels.h"
 
 namespace isolens::gui {
 namespace {
-
-constexpr float add_menu_width = 64;
 
 std::string_view what_it_encloses(Inside inside) {
   if (inside == Inside::label) return "encloses equal values";
@@ -49,27 +46,6 @@ size_t selected_index(const Workspace& workspace) { return workspace.session.sel
 
 Surface& selected_surface(Workspace& workspace) {
   return workspace.session.scene.surfaces()[selected_index(workspace)];
-}
-
-void add_suggested(Workspace& workspace, SourceId source) {
-  edit_with_voxels(workspace, {.change = [source](Scene& scene) { add_suggested_surface(scene, source); },
-                               .then =
-                                   [](Workspace& later, const Scene& /*before*/) {
-                                     later.session.selected_surface =
-                                         later.session.scene.surfaces().back().id;
-                                   }});
-}
-
-/// A mask, or labels that were taken for intensities, can still be shown as a label map.
-void offer_labels(Workspace& workspace, SourceId source) {
-  const Scene& scene = workspace.session.scene;
-  const Statistics values = scene.volume(source)->known_statistics();
-  if (has_label_map_of(scene, source) || values.min != 0 || values.max != std::round(values.max) ||
-      !menu_row("Labels in its place", "one for each whole number"))
-    return;
-  edit_with_voxels(workspace, {[source](Scene& changed) {
-                     if (has_source(changed, source)) show_as_labels(changed, source);
-                   }});
 }
 
 /// Draws a small round button, whose id is `name`.
@@ -158,7 +134,7 @@ class SurfacesPanel {
     if (workspace.session.has_surface()) {
       draw_selected(workspace);
     } else {
-      draw_offer(workspace);
+      offer_first_surface(workspace);
     }
     workspace.jobs.awaits_study |= resolving_.is_busy();
     report_surfaces(workspace);
@@ -171,18 +147,6 @@ class SurfacesPanel {
     std::weak_ptr<const Volume> volume;
     Isolevel level;
   };
-
-  static float width_beside_add_menu() {
-    return rest_of_row() - px(add_menu_width) - ImGui::GetStyle().ItemSpacing.x;
-  }
-
-  void draw_offer(Workspace& workspace) const {
-    if (primary_button("Add a surface", width_beside_add_menu(),
-                       "Add a surface at a level that suits the data."))
-      add_suggested(workspace, workspace.session.scene.slices().source);
-    ImGui::SameLine();
-    draw_add_menu(workspace);
-  }
 
   void draw_selected(Workspace& workspace) {
     Scene& scene = workspace.session.scene;
@@ -204,7 +168,7 @@ class SurfacesPanel {
         segmented_choice(enum_table<DrawMode>, scene.mode, scene_field("mode").help, width_beside_add_menu())
             .value_or(scene.mode);
     ImGui::SameLine();
-    draw_add_menu(workspace);
+    draw_add_menu(workspace, study_.findings());
     if (scene.mode != DrawMode::surface) draw_radius(workspace);
     // Labels may have taken the place of the last surface.
     if (workspace.session.has_surface()) follow_selection(workspace);
@@ -330,41 +294,6 @@ class SurfacesPanel {
         chip("Link signs", "±", links_signs_, "Change the level and the opacity of both signs together."))
       links_signs_ = !links_signs_;
     ImGui::PopFont();
-  }
-
-  void add_surface(Workspace& workspace, SourceId source) const {
-    Scene& scene = workspace.session.scene;
-    const LevelFindings* const findings = study_.findings();
-    if (!workspace.session.has_surface() || source != selected_surface(workspace).source ||
-        findings == nullptr)
-      return add_suggested(workspace, source);
-    const size_t model = selected_index(workspace);
-    const SuggestedLevel free =
-        free_level(scene, model, findings->suggested, findings->range, findings->survey);
-    workspace.session.selected_surface = add_surface_like(scene, model, free.level, free.inside);
-  }
-
-  void draw_add_menu(Workspace& workspace) const {
-    if (!begin_dropdown("Add", px(add_menu_width), "Add a surface, or another volume, to the scene.")) return;
-    const std::vector<SceneSource> sources = workspace.session.scene.sources;
-    const bool has_surface = workspace.session.has_surface();
-    if (sources.size() == 1) {
-      if (has_surface && menu_row("Another surface", "at another level"))
-        add_surface(workspace, sources.front().id);
-    } else {
-      for (size_t i = 0; i < sources.size(); ++i) {
-        if (!sources[i].volume->structure && menu_row(fmt::format("Surface of volume {}", i + 1).c_str(),
-                                                      elided(printable(sources[i].volume->name), px(220))))
-          add_surface(workspace, sources[i].id);
-      }
-    }
-    if (menu_row("Another volume…", "such as a mask over its scan")) run_command(workspace, "Add a volume");
-    if (has_surface && menu_row("Colours from a volume…", "such as a potential"))
-      run_command(workspace, "Colour by a volume");
-    if (menu_row("An atomic model…", "PDB or mmCIF")) run_command(workspace, "Add a volume");
-    if (menu_row("A heat map…", "over the slices")) run_command(workspace, "Add a heat map");
-    if (has_surface) offer_labels(workspace, selected_surface(workspace).source);
-    ImGui::EndPopup();
   }
 
   SurfaceList list_;
