@@ -7,8 +7,8 @@
 
 namespace isolens::test {
 
-/// Returns the files of a Zarr store by their paths, which start with `folder`. It is a cube of bytes, of which
-/// only one chunk in the middle is there. A second level has a voxel for each 8 along a side.
+/// Returns the files of a Zarr store by their paths, which start with `folder`. It is a cube of bytes, of
+/// which only one chunk in the middle is there. A second level has a voxel for each 8 along a side.
 inline std::map<std::string, std::string> sparse_store(const std::string& folder, int side) {
   std::map<std::string, std::string> files{
       {folder + "/.zgroup", R"({"zarr_format": 2})"},

@@ -77,8 +77,8 @@ std::map<std::string, std::string> stress_inputs() {
       {"series.nrrd",
        header_of_drops + "dimension: 4\nsizes: 24 20 16 48\nkinds: domain domain domain time\n\n" + drops},
       {"channels.nrrd",
-       header_of_drops + "dimension: 5\nsizes: 24 20 16 3 16\nkinds: domain domain domain RGB-color time\n\n" +
-           drops},
+       header_of_drops +
+           "dimension: 5\nsizes: 24 20 16 3 16\nkinds: domain domain domain RGB-color time\n\n" + drops},
       {"orbital.npy", npy_header("<f4", "24, 20, 20") + orbital},
       {"labels.npy", npy_header("|u1", "8, 10, 12") + label_blocks()},
       {"names.tsv", "index\tname\tcolor\n1\tLeft_lobe\t#ff0000\n2\t%s##Stem\t#0000ff\n"},

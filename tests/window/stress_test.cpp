@@ -34,8 +34,7 @@ bool is_costly_number(std::string_view control) {
 
 /// These do nothing unless they are dragged.
 bool is_handle(std::string_view control) {
-  constexpr std::array endings{" divider", " edge", " first", " last", "Slide the plane",
-                               "Tilt the plane"};
+  constexpr std::array endings{" divider", " edge", " first", " last", "Slide the plane", "Tilt the plane"};
   return control.find(" mark") != std::string_view::npos ||
          std::ranges::any_of(endings, [&](const char* ending) { return control.ends_with(ending); });
 }
@@ -212,7 +211,7 @@ class Monkey {
 
   void fill_in(const Control& field) {
     constexpr std::array small{"1", "2", "7", "0", "-3", "x"};
-    constexpr std::array wild{"0",    "0.5",  "3",  "-1",  "1e-300",   "1e300", "-1e38", "nan",
+    constexpr std::array wild{"0",    "0.5",  "3",  "-1",  "1e-300",   "1e300",  "-1e38", "nan",
                               "99.9", "%s%n", "40", "A:2", "H_{2}O^{", "3sigma", "99%"};
     const std::string text = is_costly_number(field.first) ? any_of(small) : any_of(wild);
     click(field);
@@ -276,7 +275,8 @@ class Monkey {
 
   /// A modifier shows a row alone or adds a level, and a double click renames a row.
   void click_in_another_way(const Control& control) {
-    const bool is_row = control.first.starts_with("Surface ") || control.first.find(" row ") != std::string::npos;
+    const bool is_row =
+        control.first.starts_with("Surface ") || control.first.find(" row ") != std::string::npos;
     if (is_row) {
       note("double click " + control.first);
       return click_at(control.second.centre(), 2);
@@ -504,10 +504,12 @@ std::vector<std::string> stray_files(const ScratchFolder& home) {
     const bool is_in_store = path.string().starts_with("work/store.zarr/");
     const bool is_expected =
         path.parent_path() == "work"
-            ? !name.starts_with('.') && is_one_of(path.extension().string(),
-                                                  ".nrrd .nhdr .raw .npy .cube .nii .pdb .mrc .zarr .tsv .png "
-                                                  ".json .csv .mp4 .webm .ply .stl .obj .glb .vtp .npz")
-            : *path.begin() == "cache" || (is_in_store && is_one_of(name, "0 1 8.8.8 .zarray .zattrs .zgroup")) ||
+            ? !name.starts_with('.') &&
+                  is_one_of(path.extension().string(),
+                            ".nrrd .nhdr .raw .npy .cube .nii .pdb .mrc .zarr .tsv .png "
+                            ".json .csv .mp4 .webm .ply .stl .obj .glb .vtp .npz")
+            : *path.begin() == "cache" ||
+                  (is_in_store && is_one_of(name, "0 1 8.8.8 .zarray .zattrs .zgroup")) ||
                   is_one_of(name, "work tmp state isolens log report window-1 recent-files-1 last-view.json");
     if (!is_expected) strays.push_back(path.string());
   }
