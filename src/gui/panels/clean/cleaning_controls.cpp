@@ -19,8 +19,7 @@ namespace {
 
 void draw_keep(Workspace& workspace, PieceFilter& filter) {
   const bool is_picking = workspace.chrome.tool.is(piece_tool);
-  ImGui::AlignTextToFramePadding();
-  row_label("Keep");
+  start_row("Keep");
   const auto chosen = segmented_choice(
       enum_table<Keep>, is_picking || !filter.kept_points.empty() ? Keep::nearest : filter.keep,
       "Keep every piece, the largest, or those that you click. A piece that is kept "
@@ -95,7 +94,7 @@ void draw_cleaning(Workspace& workspace, size_t index) {
   const ValueControl dust{
       "Hide dust",
       help,
-      {.max = parse_typed_number(format_number(across / 2, 2)).value_or(1), .knee = across / 100},
+      {.max = round_to_digits(across / 2, 2).value_or(1), .knee = across / 100},
       true};
   surface.pieces.min_size = std::max(
       slider_row(dust, surface.pieces.min_size, workspace.chrome.notices).value_or(surface.pieces.min_size),
@@ -110,8 +109,7 @@ void draw_cleaning(Workspace& workspace, size_t index) {
 
 void draw_lassos(Workspace& workspace) {
   ActiveTool& tool = workspace.chrome.tool;
-  ImGui::AlignTextToFramePadding();
-  row_label("Lasso");
+  start_row("Lasso");
   const float width = shared_width(2);
   tool_button("Cut away", tool, lasso_cut_tool, width,
               "Draw around a region, in 3D or on a slice. All that lies behind it goes.");

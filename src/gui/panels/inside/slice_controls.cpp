@@ -49,16 +49,17 @@ UsualWindows study_windows(const Volume& volume, const int& frame, const UsualWi
 
 void draw_volume_choice(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
-  if (scene.sources.size() < 2) return;
-  const auto name_of = [&](size_t index) { return printable(scene.sources[index].volume->name); };
-  ImGui::AlignTextToFramePadding();
-  row_label("Volume");
-  const size_t current = scene.source_index(scene.slices().source);
-  const auto chosen = choice_list("Sliced volume", name_of(current), scene.sources.size(), name_of, current,
-                                  ImGui::GetContentRegionAvail().x, "The volume that is sliced.");
+  const std::vector<SceneSource> sources = sources_with_voxels(scene);
+  const SourceId sliced = scene.slices().source;
+  const size_t current = std::ranges::find(sources, sliced, &SceneSource::id) - sources.begin();
+  if (sources.size() == 1 && current == 0) return;
+  const auto name_of = [&](size_t row) { return printable(sources[row].volume->name); };
+  start_row("Volume");
+  const auto chosen = choice_list("Sliced volume", printable(scene.volume(sliced)->name), sources.size(),
+                                  name_of, current, rest_of_row(), "The volume that is sliced.");
   if (!chosen) return;
-  edit_with_voxels(
-      workspace, {[source = scene.sources[*chosen].id](Scene& changed) { slice_instead(changed, source); }});
+  edit_with_voxels(workspace,
+                   {[source = sources[*chosen].id](Scene& changed) { slice_instead(changed, source); }});
 }
 
 void draw_cursor(Workspace& workspace, const Volume& volume) {
@@ -168,7 +169,7 @@ void SliceControls::draw(Workspace& workspace) {
   draw_axes_choice("MIP", scene.view().slices.projected, *volume, shared_width(2),
                    "A maximum-intensity projection: the greatest value along the axis, in place of a slice.");
   ImGui::SameLine();
-  draw_axes_choice("In 3D", scene.slices().in_3d, *volume, ImGui::GetContentRegionAvail().x,
+  draw_axes_choice("In 3D", scene.slices().in_3d, *volume, rest_of_row(),
                    "Draw a slice among the surfaces too.");
   if (volume->is_lps && scene.view().slices.shown)
     checkbox("Left on the left (neurological)", scene.view().slices.is_neurological,

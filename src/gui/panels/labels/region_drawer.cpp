@@ -31,15 +31,19 @@ class IntensityChoice {
 
   void draw(Workspace& workspace, const RegionQuestion& question) {
     const Scene& scene = workspace.session.scene;
-    const size_t count = scene.sources.size();
+    const std::vector<SceneSource> sources = sources_with_voxels(scene);
+    const size_t count = sources.size();
     const auto name_of = [&](size_t row) {
-      return row < count ? printable(scene.sources[row].volume->name) : "Open a file…";
+      return row < count ? printable(sources[row].volume->name) : "Open a file…";
     };
-    const size_t current = question.intensity ? scene.source_index(*question.intensity) : count + 1;
+    const auto measured = std::ranges::find(sources, question.intensity, [](const SceneSource& source) {
+      return std::optional(source.id);
+    });
+    const size_t current = measured != sources.end() ? measured - sources.begin() : count + 1;
     ImGui::AlignTextToFramePadding();
     text("Values", colours::muted);
     ImGui::SameLine();
-    const std::string shown = question.intensity      ? name_of(current)
+    const std::string shown = current < count         ? name_of(current)
                               : question.is_of_pieces ? "Its own"
                                                       : "None";
     const auto chosen = choice_list("Measured volume", shown, count + 1, name_of, current, px(130),
@@ -48,7 +52,7 @@ class IntensityChoice {
     if (chosen) {
       chosen_.reset();
       frame_.reset();
-      if (*chosen < count) chosen_.emplace(scene.sources[*chosen].id, scene.sources[*chosen].volume);
+      if (*chosen < count) chosen_.emplace(sources[*chosen].id, sources[*chosen].volume);
     }
     if (question.intensity) draw_frame(*scene.volume(*question.intensity), question.intensity_frame);
   }
@@ -56,9 +60,11 @@ class IntensityChoice {
  private:
   static std::optional<SourceId> usual(const Scene& scene, const RegionQuestion& question) {
     if (question.is_of_pieces) return std::nullopt;
-    if (!has_label_map_of(scene, scene.slices().source)) return scene.slices().source;
-    const auto other = std::ranges::find_if(
-        scene.sources, [&](const SceneSource& source) { return !has_label_map_of(scene, source.id); });
+    const auto holds_intensities = [&](const SceneSource& source) {
+      return !source.volume->structure && !has_label_map_of(scene, source.id);
+    };
+    if (holds_intensities(source_of(scene, scene.slices().source))) return scene.slices().source;
+    const auto other = std::ranges::find_if(scene.sources, holds_intensities);
     return other != scene.sources.end() ? std::optional(other->id) : std::nullopt;
   }
 
@@ -79,6 +85,12 @@ class IntensityChoice {
   std::optional<int> frame_;
 };
 
+/// A volume that follows the view would have to be read whole.
+bool can_be_measured(const Scene& scene, bool is_of_pieces, size_t place) {
+  const SourceId source = is_of_pieces ? scene.surfaces()[place].source : scene.label_maps()[place].source;
+  return !scene.volume(source)->follows_view;
+}
+
 class RegionDrawer {
  public:
   void draw(Workspace& workspace) {
@@ -86,7 +98,8 @@ class RegionDrawer {
     Drawer& drawer = workspace.chrome.drawer;
     const bool is_of_pieces = drawer.content == Drawer::Content::pieces;
     const std::optional<size_t> place = is_of_pieces ? session.selected() : session.selected_map();
-    if (!place) {
+    // Another scene may have been opened since the table was.
+    if (!place || !can_be_measured(session.scene, is_of_pieces, *place)) {
       drawer.content = Drawer::Content::none;
       return;
     }
@@ -99,14 +112,14 @@ class RegionDrawer {
     if (!is_of_pieces) {
       list.draw_search(
           workspace.chrome.label_search, session.scene.label_maps()[*place],
-          std::clamp(ImGui::GetContentRegionAvail().x - buttons_width - px(310), px(170), px(300)));
+          std::clamp(rest_of_row() - buttons_width - px(310), px(170), px(300)));
       ImGui::SameLine(0, px(16));
     }
     if (is_of_pieces) draw_surface_choice(session, *place);
     intensity_.draw(workspace, question);
     // A narrow window has the buttons on a line of their own.
     if (ImGui::GetItemRectMax().x + buttons_width <
-        ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x)
+        ImGui::GetCursorScreenPos().x + rest_of_row())
       align_right(buttons_width - ImGui::GetStyle().ItemSpacing.x);
     draw_buttons(workspace, is_of_pieces);
     list.draw(workspace, study_, true, std::max(ImGui::GetContentRegionAvail().y, px(30)));

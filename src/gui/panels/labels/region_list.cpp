@@ -28,7 +28,7 @@ std::string number_of(const RegionLooks& looks, bool is_label, const LabelKey& k
 
 void right_aligned_cell(std::string_view content, ImU32 colour) {
   ImGui::TableNextColumn();
-  ImGui::Dummy({ImGui::GetContentRegionAvail().x, px(row_height)});
+  ImGui::Dummy({rest_of_row(), px(row_height)});
   text_over_item(std::max(ImGui::GetItemRectMax().x - text_width(content), ImGui::GetItemRectMin().x),
                  content, colour);
 }
@@ -250,10 +250,8 @@ void RegionList::draw_looks(const Rows& rows, LabelMap& map, const LabelKey& lab
   draw_eye(is_shown);
 
   ImGui::SetCursorScreenPos(corner + px(25, 3));
-  std::array<Colour, 6> palette{};
-  for (size_t i = 0; i < palette.size(); ++i) palette[i] = default_surface_colour(i);
   Colour colour = rows.looks.colour(label);
-  colour_control(fmt::format("{} colour {}", name_, number).c_str(), colour, palette, "The label's colour.",
+  colour_control(fmt::format("{} colour {}", name_, number).c_str(), colour, usual_surface_colours(), "The label's colour.",
                  px(16));
   if (colour != rows.looks.colour(label))
     map.looks.edit([&](LabelLooks& looks) { looks[label].colour = colour; });
@@ -261,7 +259,7 @@ void RegionList::draw_looks(const Rows& rows, LabelMap& map, const LabelKey& lab
 
 void RegionList::draw_name(const Rows& rows, LabelMap& map, const LabelKey& label) {
   ImGui::TableNextColumn();
-  const float width = ImGui::GetContentRegionAvail().x;
+  const float width = rest_of_row();
   if (!renaming_ || renaming_->label != label) {
     const std::string name = printable(rows.looks.name(label));
     ImGui::Dummy({width, px(row_height)});

@@ -11,6 +11,7 @@
 #include "gui/common/text.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
+#include "io/decode/text.h"
 
 namespace isolens::gui {
 namespace {
@@ -47,8 +48,7 @@ std::string text_in(LevelUnit unit, const Surface& surface, const LevelFindings*
 }
 
 std::optional<TypedLevel> parse_typed(const std::string& typed, LevelUnit unit, Inside inside) {
-  const size_t first = std::min(typed.find_first_not_of(' '), typed.size());
-  const std::string words = typed.substr(first, typed.find_last_not_of(' ') + 1 - first);
+  const std::string words(trimmed(typed));
   const std::optional<double> number = parse_typed_number(words);
   if (inside == Inside::label)
     return number && *number == std::floor(*number) ? std::optional(TypedLevel{*number}) : std::nullopt;
@@ -86,7 +86,7 @@ std::optional<TypedLevel> LevelField::draw(const Surface& surface, const LevelFi
 void LevelField::draw_units(const Surface& surface, const LevelFindings* findings) {
   // Each keeps its place while the numbers change.
   constexpr std::array<float, units.size()> shares{0.24F, 0.21F, 0.21F, 0.34F};
-  const float width = std::max(ImGui::GetContentRegionAvail().x, px(60));
+  const float width = std::max(rest_of_row(), px(60));
   ImGui::PushFont(nullptr, text_size::caption);
   for (size_t i = 0; i < units.size(); ++i) {
     const UnitChoice& choice = units[i];

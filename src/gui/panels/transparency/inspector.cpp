@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "gui/panels/inspector.h"
+#include "gui/panels/transparency/inspector.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/value_controls.h"
@@ -18,10 +18,9 @@ namespace {
 
 void draw_view_choice(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
-  ImGui::AlignTextToFramePadding();
-  row_label("Show", scene_field("inspect").help);
+  start_row("Show", scene_field("inspect").help);
   scene.inspection =
-      dropdown_choice(enum_table<Inspection>, scene.inspection, {}, ImGui::GetContentRegionAvail().x)
+      dropdown_choice(enum_table<Inspection>, scene.inspection, {}, rest_of_row())
           .value_or(scene.inspection);
   if (scene.inspection == Inspection::none || scene.inspection == Inspection::count) return;
   const int last = std::max(layer_count(scene) - 1, 1);
@@ -93,7 +92,7 @@ class Inspector {
 
   void follow_pointer(Workspace& workspace) {
     if (answer_.valid()) {
-      if (answer_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+      if (!is_ready(answer_)) return;
       try {
         listed_ = answer_.get();
       } catch (const std::exception& error) {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "gui/panel.h"
-#include "gui/panels/inspector.h"
-#include "gui/panels/layer_controls.h"
+#include "gui/panels/transparency/inspector.h"
+#include "gui/panels/transparency/layer_controls.h"
 #include "gui/session/rendering_edits.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/value_controls.h"
@@ -52,7 +52,7 @@ void draw_layer_controls(Workspace& workspace) {
       .colour = scene.layers ? colours::accent : colours::faint};
   if (const auto count = slider_row(layers_control, layer_count(scene), workspace.chrome.notices))
     scene.layers = static_cast<int>(*count);
-  if (scene.layers && button("Choose the layers automatically", ImGui::GetContentRegionAvail().x))
+  if (scene.layers && button("Choose the layers automatically", rest_of_row()))
     scene.layers.reset();
 
   scene.compositor =
