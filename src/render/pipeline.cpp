@@ -169,6 +169,8 @@ Frame Pipeline::draw_bands(const Scene& scene, size_t image_bytes,
     });
     if (on_drawn) on_drawn(top, bottom);
   }
+  // Labels are counted from their meshes, which no view has asked for if none has any room.
+  if (context.labels.has_stale_mesh()) parts_->retry.run(demand, [&] { context.extract(Purpose::picture); });
 
   frame.milliseconds = context.timer.milliseconds();
   frame.spent_milliseconds = context.timer.spent_milliseconds();

@@ -97,7 +97,7 @@ BoundingSphere bounding_sphere(const Scene& scene) { return sphere_around(corner
 std::vector<glm::dvec3> corners_of_sources(const Scene& scene) {
   std::vector<glm::dvec3> corners;
   for (const auto& [id, volume] : scene.sources) {
-    const glm::ivec3 last = volume->dims - (scene.wrap && volume->is_periodic ? 0 : 1);
+    const glm::ivec3 last = volume->dims - (scene.wraps(*volume) ? 0 : 1);
     for (int corner = 0; corner < 8; ++corner) {
       const glm::ivec3 index = glm::ivec3(corner & 1, (corner >> 1) & 1, corner >> 2) * last;
       corners.emplace_back(volume->index_to_world * glm::dvec4(index, 1));

@@ -114,6 +114,8 @@ struct Scene {
 
   /// The first source that is more than an atomic model, or else the input.
   SourceId first_grid() const;
+  /// Whether the volume's grid continues to the far faces of its cell.
+  bool wraps(const VolumeInfo& volume) const { return wrap && volume.is_periodic; }
 
   // Shorthands for what is used most.
   std::vector<Surface>& surfaces() { return items.of<Surface>(); }

@@ -17,6 +17,14 @@ std::shared_ptr<const Volume> at_time(const Scene& scene, SourceId source, int f
   return blended_volume(volume, frame_at_place(scene, source, frame, place + 1) - frame, scene.step_blend);
 }
 
+std::shared_ptr<const Volume> near_residues(const Scene& scene, const std::shared_ptr<const Volume>& volume,
+                                            Inside inside) {
+  // The zone is cut from whole frames, which a volume that follows the view does not have.
+  if (scene.model().zone == 0 || volume->follows_view) return volume;
+  const std::vector<glm::dvec3> atoms = chosen_atoms(scene);
+  return atoms.empty() ? volume : volume_near(volume, atoms, scene.model().zone, inside == Inside::below);
+}
+
 std::shared_ptr<const Volume> after_lassos(const Scene& scene, const std::shared_ptr<const Volume>& volume,
                                            LassoFill fill) {
   std::vector<LassoShape> shapes;
@@ -31,10 +39,8 @@ std::shared_ptr<const Volume> after_lassos(const Scene& scene, const std::shared
 std::shared_ptr<const Volume> shown_volume(const Scene& scene, const Surface& surface) {
   if (surface.inside == Inside::label)
     return after_lassos(scene, scene.volume(surface.source), LassoFill::background);
-  std::shared_ptr<const Volume> volume = at_time(scene, surface.source, surface.frame);
-  if (const std::vector<glm::dvec3> atoms = chosen_atoms(scene); !atoms.empty() && scene.model().zone > 0)
-    volume = volume_near(volume, atoms, scene.model().zone, surface.inside == Inside::below);
-  return after_lassos(scene, volume,
+  return after_lassos(scene,
+                      near_residues(scene, at_time(scene, surface.source, surface.frame), surface.inside),
                       surface.inside == Inside::above ? LassoFill::lowest : LassoFill::highest);
 }
 

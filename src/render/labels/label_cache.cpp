@@ -96,7 +96,7 @@ void LabelCache::choose(const Scene& scene) {
       layer.is_fresh &= request == layer.request && cap_lift == layer.cap_lift;
       layer.request = request;
       layer.cap_lift = cap_lift;
-      layer.is_drawn = map.visible && has_camera;
+      const bool was_drawn = std::exchange(layer.is_drawn, map.visible && has_camera);
       const bool has_moved = std::exchange(layer.place, {index, number}) != LabelMesh{index, number};
 
       const Layer::Looks looks{map.looks, map.shown, map.on_slices, covers_slices(scene, map)};
@@ -108,9 +108,11 @@ void LabelCache::choose(const Scene& scene) {
         layer.palette = std::make_shared<LabelPalette>(label_palette(scene, map, number));
       const bool has_new_tiles =
           volume->follows_view && layer.choose_tiles(detail_, Subject::of(scene, map, number));
-      if (layer.is_stale() || has_moved || has_new_tiles) ++generation_;
+      if (layer.is_stale() || has_moved || has_new_tiles || was_drawn != layer.is_drawn) ++generation_;
     }
   }
+  // A layer that every view hides is still counted, so no view's draws would tell that it has gone.
+  if (layers_.size() != earlier.size()) ++generation_;
 }
 
 LabelCache::Layer& LabelCache::layer_of(const LabelMesh& mesh) const {

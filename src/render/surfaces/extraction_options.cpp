@@ -28,7 +28,7 @@ bool has_clean_rim(const Scene& scene) { return scene.clean_cuts && scene.clip_p
 
 kernels::CutPlanes cut_planes(const Scene& scene, const Surface& surface) {
   const Volume& volume = *scene.volume(surface.source);
-  const glm::ivec3 last_voxel = volume.dims - (scene.wrap && volume.is_periodic ? 0 : 1);
+  const glm::ivec3 last_voxel = volume.dims - (scene.wraps(volume) ? 0 : 1);
   const kernels::Stretch stretch = volume.stretch ? volume.stretch->on_host() : kernels::Stretch();
   const auto corner = [&](const kernels::Int3& voxel) {
     return stretch.place_of(

@@ -102,7 +102,8 @@ bool SliceRenderer::choose(const Scene& scene, const DrawList& list, uint64_t me
              slice_ground(scene),
              overlay_sources(scene, list, label_maps_, true),
              detail_.plan(),
-             detail_bytes(scene)};
+             detail_bytes(scene),
+             scene.figure.lettering};
     contours = {list.contours, mesh_generation, volume,           slices.cursor,
                 panel,         column,          greys.clip_plane, greys.panes};
     if (!panel.shows_contours) contours.contours.clear();

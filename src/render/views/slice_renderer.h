@@ -54,6 +54,8 @@ class SliceRenderer {
     /// Volumes that follow the view are drawn from this, within so many bytes.
     std::shared_ptr<const DetailPlan> plan;
     size_t detail_bytes = 0;
+    /// The labels are drawn together with the greys.
+    Lettering lettering = Lettering::strokes;
 
     bool operator==(const GreyInputs&) const = default;
   };

@@ -237,7 +237,7 @@ VoxelRecipe voxel_recipe(const Scene& scene, const Surface& surface) {
     throw std::out_of_range("the volume has no such frame");
   if (!std::isfinite(surface.smoothing) || surface.smoothing < 0)
     throw std::invalid_argument("the smoothing must be finite, and not negative");
-  VoxelRecipe recipe{volume, surface.frame, scene.wrap && volume->is_periodic, surface.smoothing};
+  VoxelRecipe recipe{volume, surface.frame, scene.wraps(*volume), surface.smoothing};
   if (surface.smoothing > 0 && surface.inside == Inside::label) recipe.label = surface.level;
   return recipe;
 }

@@ -62,7 +62,7 @@ MeshRecipe wire_recipe(const Scene& scene, const Surface& surface) {
                     volume,
                     {1.0 * surface.frame, surface.level, surface.inside == Inside::label ? 1.0 : 0.0,
                      1.0 * first.x, 1.0 * first.y, 1.0 * first.z, 1.0 * last.x, 1.0 * last.y, 1.0 * last.z,
-                     scene.wrap ? 1.0 : 0.0, radius, static_cast<double>(volume->revision())}};
+                     scene.wraps(*volume) ? 1.0 : 0.0, radius, static_cast<double>(volume->revision())}};
   for (int part = 0; scene.clip_plane && part < 4; ++part)
     recipe.parameters.push_back((*scene.clip_plane)[part]);
   return recipe;
