@@ -1,14 +1,9 @@
 #include "scene/sources.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <climits>
-#include <glm/geometric.hpp>
-#include <glm/matrix.hpp>
-#include <ranges>
 #include <utility>
 
 #include "scene/fit_colouring.h"
@@ -18,7 +13,6 @@
 #include "volume/distinct_colours.h"
 #include "volume/labels/label_guess.h"
 #include "volume/levels/first_level.h"
-#include "volume/structure/structure.h"
 
 namespace isolens {
 namespace {
@@ -85,20 +79,6 @@ std::vector<Surface> open_source(Scene& scene, SourceId source, int frame, Defau
       surfaces.back().name = label_name(volume, map, {0, static_cast<int64_t>(suggested.level)});
   }
   return surfaces;
-}
-
-/// Symmetry puts density around any model, so only the cells can tell that a map is another crystal's.
-std::string describe_other_crystal(const Volume& model, const Volume& map) {
-  constexpr double tolerance = 0.02;
-  if (!model.structure->cell || !map.crystal) return {};
-  const glm::dvec3 own = *model.structure->cell;
-  glm::dvec3 cell = map.is_periodic ? map.dims / map.repeats : map.crystal->sampling;
-  for (int axis = 0; axis < 3; ++axis) cell[axis] *= glm::length(map.index_to_world[axis]);
-  if (glm::all(glm::lessThan(glm::abs(cell - own), tolerance * own))) return {};
-  return fmt::format(
-      "warning: {} and {} seem to be of different crystals: their cells are {:.1f} x {:.1f} x {:.1f} and "
-      "{:.1f} x {:.1f} x {:.1f} Å",
-      model.name, map.name, own.x, own.y, own.z, cell.x, cell.y, cell.z);
 }
 
 /// Call once a source has been added. A model is shown, and shows through the maps that come before or after
@@ -241,82 +221,6 @@ void limit_frames(Scene& scene, SourceId source) {
   });
 }
 
-namespace {
-
-/// A crop stays in its place at another resolution of the same array. Otherwise it is dropped.
-kernels::CropBox crop_in_other_level(const kernels::CropBox& crop, const Volume& from, const Volume& to) {
-  if (crop == kernels::CropBox{} || from.array_name != to.array_name ||
-      from.chosen_resolution == to.chosen_resolution)
-    return {};
-  const auto moved = [&](const kernels::Int3& voxel) {
-    const glm::dvec3 place =
-        glm::inverse(to.index_to_world) * from.index_to_world * glm::dvec4(voxel.x, voxel.y, voxel.z, 1);
-    const glm::ivec3 own = glm::clamp(glm::round(place), glm::dvec3(0), glm::dvec3(to.dims - 1));
-    return kernels::Int3{own.x, own.y, own.z};
-  };
-  const kernels::CropBox resized{moved(crop.first), moved(crop.last)};
-  return leaves_a_cell(resized, to.dims) ? resized : kernels::CropBox{};
-}
-
-/// Numbers of labels make no picture of voxels. Returns whether there was one to replace.
-bool show_labels_for_renderings(Scene& scene, SourceId source) {
-  const auto is_of_source = [&](const auto& item) { return item.source == source; };
-  if (!scene.volume(source)->holds_labels() || std::erase_if(scene.renderings(), is_of_source) == 0)
-    return false;
-  std::erase_if(scene.surfaces(), is_of_source);
-  forget_removed_items(scene);
-  add_suggested_surfaces(scene, source, Defaults::window);
-  slice_afresh(scene, source);
-  return true;
-}
-
-}  // namespace
-
-void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> volume) {
-  const bool is_resized = scene.volume(source)->dims != volume->dims;
-  const bool is_same_array = scene.volume(source)->array_name == volume->array_name;
-  const Statistics values = volume->known_statistics();
-  const bool changes_kind = scene.volume(source)->holds_labels() != volume->holds_labels();
-  const std::shared_ptr<const Volume> earlier =
-      std::exchange(scene.sources[scene.source_index(source)].volume, std::move(volume));
-  const auto resize = [&](kernels::CropBox& crop) {
-    crop = crop_in_other_level(crop, *earlier, *scene.volume(source));
-  };
-  limit_frames(scene, source);
-  if (changes_kind && !is_same_array && show_labels_for_renderings(scene, source)) return;
-  bool levels_suit = is_same_array && !changes_kind;
-  const bool had_labels = std::erase_if(scene.label_maps(), [&](const LabelMap& map) {
-                            return map.source == source && (!levels_suit || is_resized);
-                          }) > 0;
-  if (had_labels && !has_surface_of(scene, source)) {
-    forget_removed_items(scene);
-    add_suggested_surfaces(scene, source, Defaults::window);
-  }
-  for (Surface& surface : scene.surfaces()) {
-    if (surface.source != source) continue;
-    if (is_resized) resize(surface.crop);
-    levels_suit &= surface.level >= values.min && surface.level <= values.max;
-  }
-  const auto is_of_source = [&](const Surface& surface) { return surface.source == source; };
-  if (!levels_suit && !had_labels && has_surface_of(scene, source)) {
-    const bool any_showed =
-        std::ranges::any_of(scene.surfaces() | std::views::filter(is_of_source), &Surface::visible);
-    std::erase_if(scene.surfaces(), is_of_source);
-    forget_removed_items(scene);
-    add_suggested_surfaces(scene, source, Defaults::window);
-    for (Surface& surface : scene.surfaces() | std::views::filter(is_of_source)) surface.visible = any_showed;
-  }
-  for (VolumeRendering& rendering : scene.renderings()) {
-    if (rendering.source != source) continue;
-    if (is_resized) resize(rendering.crop);
-    const glm::dvec2 span = span_of(rendering.transfer);
-    if (!levels_suit || span.x > values.max || span.y < values.min) rendering.transfer.clear();
-  }
-  choose_missing_transfers(scene);
-  if (scene.slices().source == source && (is_resized || !levels_suit)) slice_afresh(scene, source);
-  if (scene.colouring.source == source && scene.colouring.by == ColourBy::volume) fit_colouring(scene);
-}
-
 UnusedColours::UnusedColours(const Scene& scene, size_t wanted)
     : palette_(distinct_colours(scene.surfaces().size() + wanted)) {
   for (const Surface& surface : scene.surfaces()) used_.insert(std::bit_cast<uint32_t>(surface.colour));
@@ -329,32 +233,6 @@ Colour UnusedColours::take(std::optional<Colour> preferred) {
     if (claim(palette_[next_])) return palette_[next_];
   }
   return preferred.value_or(palette_.back());
-}
-
-std::string describe_mismatch(const Scene& scene, SourceId source) {
-  const Volume& first = *scene.first_volume();
-  const Volume& other = *scene.volume(source);
-  // A model's grid is only a box around its atoms, which a crystal's map reaches by its symmetry.
-  if (first.structure && other.quantity == Quantity::crystal_density)
-    return describe_other_crystal(first, other);
-  if (other.structure && first.quantity == Quantity::crystal_density)
-    return describe_other_crystal(other, first);
-  if (first.units != other.units) {
-    const auto units = [](const Volume& volume) {
-      return volume.units.empty() ? "unknown units" : volume.units;
-    };
-    return fmt::format("{} is in {} and {} in {}; their coordinates are used as they are", first.name,
-                       units(first), other.name, units(other));
-  }
-  if (first.has_geometry != other.has_geometry) {
-    return fmt::format("{} has no geometry, so its voxel indices stand for world coordinates",
-                       first.has_geometry ? other.name : first.name);
-  }
-  const BoundingSphere one = bounding_sphere({.sources = {scene.sources.front()}});
-  const BoundingSphere two = bounding_sphere({.sources = {{source, scene.volume(source)}}});
-  if (glm::distance(one.centre, two.centre) > one.radius + two.radius)
-    return fmt::format("{} and {} do not overlap", first.name, other.name);
-  return {};
 }
 
 void give_labels_a_level(Scene& scene) {

@@ -12,6 +12,7 @@
 #include "base/setting_error.h"
 #include "render/surfaces/cached_surface.h"
 #include "render/surfaces/mesh_editor.h"
+#include "render/voxels/corners.h"
 #include "render/voxels/voxel_cache.h"
 #include "scene/shown_voxels.h"
 
@@ -54,8 +55,7 @@ size_t hash_of(const MeshInputs& inputs) {
 }
 
 kernels::CropBox overlap(const kernels::CropBox& a, const kernels::CropBox& b) {
-  return {{std::max(a.first.x, b.first.x), std::max(a.first.y, b.first.y), std::max(a.first.z, b.first.z)},
-          {std::min(a.last.x, b.last.x), std::min(a.last.y, b.last.y), std::min(a.last.z, b.last.z)}};
+  return {upper_corner(a.first, b.first), lower_corner(a.last, b.last)};
 }
 
 void require_room_for_mesh(size_t vertices, size_t faces, bool with_edges) {

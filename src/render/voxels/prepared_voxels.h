@@ -1,7 +1,6 @@
 // A surface is extracted from a frame as it is, or wrapped, or blurred.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 
@@ -34,22 +33,6 @@ struct VoxelRecipe {
 
 /// Throws std::out_of_range or std::invalid_argument for a frame or a smoothing that cannot be.
 VoxelRecipe voxel_recipe(const Scene& scene, const Surface& surface);
-
-/// Knows where each value of a frame lies, so that a label costs no more than its own part of the volume.
-class LabelBoxes {
- public:
-  explicit LabelBoxes(const kernels::Voxels& host_voxels);
-
-  /// Returns the box of the label's voxels, with `margin` more on each side. It may reach beyond the volume.
-  kernels::CropBox around(double label, int margin) const;
-  /// Returns whole bricks that hold the surface of the label's blurred mask.
-  kernels::VoxelBox box_to_blur(double label) const;
-
- private:
-  kernels::Int3 dims_;
-  /// There are none when the values are too many to be labels.
-  std::optional<std::map<double, kernels::CropBox>> boxes_;
-};
 
 /// Whole slices of a plain frame, on the host.
 struct HeldSlices {

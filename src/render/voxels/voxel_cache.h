@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "render/voxels/label_boxes.h"
 #include "render/voxels/prepared_voxels.h"
 
 namespace isolens {
