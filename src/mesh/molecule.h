@@ -15,8 +15,8 @@ namespace isolens {
 std::vector<int> elements_of(const Volume& volume);
 
 /// Builds one element's balls and its halves of the sticks. With `wraps`, the atoms of a periodic volume move
-/// into the cell, and one on a face appears on the opposite face too.
-/// With `bonds_across`, the bonds to the atoms of the neighbouring cells are drawn too.
+/// into the cell, and one on a face appears on the opposite face too. With `bonds_across`, the bonds to
+/// the atoms of the neighbouring cells are drawn too.
 Mesh element_mesh(const Volume& volume, int atomic_number, bool wraps, bool bonds_across = false);
 
 }  // namespace isolens

@@ -6,6 +6,7 @@
 
 #include "mesh/elements.h"
 #include "mesh/round_shapes.h"
+#include "mesh/world_box.h"
 #include "volume/structure/structure.h"
 
 namespace isolens {
@@ -27,12 +28,7 @@ std::vector<bool> shown_residues(const VolumeInfo& volume, const StructureLook& 
   std::vector<bool> shown(structure.residues.size(), look.chosen.empty());
   const std::vector<glm::dvec3> centres = atoms_of_residues(volume, look.chosen);
   if (centres.empty()) return shown;
-  glm::dvec3 low = centres.front();
-  glm::dvec3 high = low;
-  for (const glm::dvec3& centre : centres) {
-    low = glm::min(low, centre);
-    high = glm::max(high, centre);
-  }
+  const auto [low, high] = WorldBox::around(centres);
   for (const size_t residue : look.chosen) shown[residue] = true;
   for (size_t atom = 0; atom < volume.atoms.size(); ++atom) {
     const glm::dvec3& position = volume.atoms[atom].position;

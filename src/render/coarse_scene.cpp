@@ -18,7 +18,7 @@ namespace {
 
 size_t count_of(const glm::ivec3& dims) { return static_cast<size_t>(dims.x) * dims.y * dims.z; }
 
-/// Smoothing counts these, which on a stretched grid are mean steps.
+/// This is the unit of a surface's smoothing. On a stretched grid it is a mean step.
 double finest_spacing(const Volume& volume) {
   const glm::dmat3 axes(volume.index_to_world);
   return std::min({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
@@ -68,7 +68,7 @@ std::vector<Taps> taps_along(int fine, int coarse, bool picks) {
   return all;
 }
 
-/// One coarse row, still at full length.
+/// Averages the fine rows under one coarse row. The result still has a value for each fine column.
 template <class Stored>
 void average_rows(const kernels::Voxels& fine, const Taps& slices, const Taps& rows,
                   std::vector<double>& sums) {

@@ -64,9 +64,10 @@ void MemoryRetry::give_up(const Demand& demand, size_t row_bytes) {
         detail_bytes(demand.scene));
   }
   size_t picture_bytes = demand.image_bytes;
-  for (size_t view = 0; view < demand.scene.views.size(); ++view) {
-    if (view_place(demand.scene, view).empty()) continue;
-    const Scene alone = isolate_view(demand.scene, view);
+  const std::vector<kernels::PixelRect> places = view_places(demand.scene);
+  for (size_t view = 0; view < places.size(); ++view) {
+    if (places[view].empty()) continue;
+    const Scene alone = isolate_view(demand.scene, view, places[view]);
     const RasterInputs raster = view_inputs(alone, build_draw_list(alone)).raster;
     picture_bytes += OcclusionMap::bytes_for(raster.occlusion_grid) + (1 + 2 * raster.margin) * row_bytes;
   }

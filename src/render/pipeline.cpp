@@ -17,8 +17,9 @@ namespace {
 /// At a zoom of one, the scene spans the short side of its view.
 double pixels_across(const Scene& scene) {
   double most = 0;
-  for (size_t view = 0; view < scene.views.size(); ++view) {
-    const kernels::PixelRect place = view_place(scene, view);
+  const std::vector<kernels::PixelRect> places = view_places(scene);
+  for (size_t view = 0; view < places.size(); ++view) {
+    const kernels::PixelRect& place = places[view];
     most = std::max(most, std::min(place.width(), place.height()) * camera_of(scene, view).zoom);
   }
   return most;
@@ -34,6 +35,7 @@ void add_counts(size_t surface, const MeshCounts& counts, Frame& frame) {
 /// Counts the frame if that takes no work. So far it counts only its labels.
 void add_known_counts(const SurfaceCache& surfaces, const Scene& scene, Frame& frame) {
   frame.is_counted = true;
+  // Streaming a surface that was not drawn, just to count it, could take minutes.
   for (size_t surface = 0; surface < scene.surfaces().size(); ++surface)
     frame.is_counted &=
         !scene.surfaces()[surface].visible || frame.is_streamed || surfaces.known_counts(surface).has_value();
@@ -207,7 +209,7 @@ std::optional<glm::dvec3> Pipeline::pick(const Scene& scene, glm::ivec2 pixel) {
   const kernels::PixelRect place = view_place(scene, *view);
   choose_surfaces(scene);
   return parts_->retry.run({scene}, [&] {
-    return pick_in_view(parts_->context, isolate_view(scene, *view),
+    return pick_in_view(parts_->context, isolate_view(scene, *view, place),
                         pixel - glm::ivec2(place.left, place.top));
   });
 }
@@ -226,7 +228,7 @@ FragmentLayers Pipeline::layers(const Scene& scene, const kernels::PixelRect& re
   return parts_->retry.run({scene, {scene.width, scene.height, rect, relative_size, layer_count(scene)}},
                            [&] {
                              parts_->context.extract();
-                             return read_layers(parts_->context, isolate_view(scene, view), within,
+                             return read_layers(parts_->context, isolate_view(scene, view, place), within,
                                                 parts_->retry.band_fragments() / relative_size);
                            });
 }

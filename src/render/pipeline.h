@@ -39,6 +39,7 @@ class Pipeline {
   /// These are the two halves of `render`. A picture that skips hidden bricks is not counted until `count` is
   /// called with its scene, which may wait until the picture has been shown.
   Frame draw(const Scene& scene);
+  void count(const Scene& scene, Frame& frame);
   /// The other calls first read all that the picture needs of the volumes that follow the view. This one
   /// draws them from a plan that another thread has made with `blocks`, and which may be unfinished.
   Frame draw(const Scene& scene, std::shared_ptr<const DetailPlan> plan);
@@ -47,10 +48,9 @@ class Pipeline {
   void borrow_blocks(std::shared_ptr<BlockCache> blocks);
   /// Returns about how many bytes the back end can hold, with those that it holds now.
   size_t memory_size() const;
-  void count(const Scene& scene, Frame& frame);
-  /// Gives the same pixels, a band at a time from the top, so that no whole image is held. The frame has no
-  /// pixels.
   using TakeRows = std::function<void(const Image& rows)>;
+  /// Gives the pixels of `render` a band at a time from the top, so that no whole image is held. The frame
+  /// has no pixels.
   Frame render_rows(const Scene& scene, const TakeRows& take_rows);
 
   /// Gives the meshes and their measures. Take it once to go through many surfaces.

@@ -28,10 +28,8 @@ constexpr size_t most_kept_bytes = 256 << 20;
 }  // namespace
 
 void Preview::follow(const Scene& scene) {
-  // Revisions only rise, so their sum changes whenever one does.
-  uint64_t revisions = 0;
-  for (const SceneSource& source : scene.sources) revisions += source.volume->revision();
-  if (std::exchange(revisions_, revisions) != revisions) coarse_volumes_.clear();
+  const uint64_t revision = scene.revision();
+  if (std::exchange(revision_, revision) != revision) coarse_volumes_.clear();
   if (scene.sources == sources_) return;
   sources_ = scene.sources;
   pipeline_.reset();

@@ -47,7 +47,7 @@ class Preview {
   /// The second was made from the first, for the present coarseness.
   std::shared_ptr<const DetailPlan> exact_plan_, coarse_plan_;
   std::vector<SceneSource> sources_;
-  uint64_t revisions_ = 0;
+  uint64_t revision_ = 0;
   /// It has its own pipeline, so that the exact surface is still there when the drag ends.
   std::optional<Pipeline> pipeline_;
   std::map<FrameKey, std::shared_ptr<const Volume>> coarse_volumes_;

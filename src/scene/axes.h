@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "base/enum_table.h"
+#include "base/image.h"
 
 namespace isolens {
 
@@ -18,6 +19,10 @@ inline constexpr auto enum_table<Axes> = std::to_array<EnumEntry<Axes>>({{Axes::
                                                                          {Axes::xz, "xz"},
                                                                          {Axes::yz, "yz"},
                                                                          {Axes::xyz, "xyz"}});
+
+/// The gizmo and the slices show world x, y and z in these colours.
+inline constexpr std::array<Colour, 3> world_axis_colours{
+    {{0xf2, 0x6b, 0x63}, {0x7d, 0xc9, 0x5e}, {0x62, 0xa8, 0xff}}};
 
 inline bool has_axis(Axes axes, int axis) { return (static_cast<int>(axes) >> axis & 1) != 0; }
 

@@ -12,7 +12,7 @@ void apply_window_defaults(Scene& scene);
 /// or whose subject may move.
 void frame_subject(Scene& scene);
 
-/// Does all three.
+/// Calls `make_scene`, and then the two functions above.
 Scene make_window_scene(std::shared_ptr<const Volume> volume);
 
 }  // namespace isolens

@@ -110,8 +110,7 @@ void fit_to_points(const Scene& scene, Colouring& colouring, std::span<const glm
   colouring.range = std::isnormal(range.y - range.x) ? rounded_outward(range, least_range_steps)
                                                      : range.x + glm::dvec2(-0.5, 0.5);
   if (colouring.is_logarithmic)
-    colouring.range = {round_length(range.x),
-                       round_length(std::min(2.6 * round_length(range.y), DBL_MAX / 10))};
+    colouring.range = {round_length(range.x), next_round_length(round_length(range.y))};
   // Whoever has chosen a map by its usual name knows what it is for.
   if (colouring.map < ColourMap::viridis && is_signed != (colouring.map == ColourMap::balance))
     colouring.map = is_signed ? ColourMap::balance : ColourMap::ocean;

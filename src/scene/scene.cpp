@@ -22,6 +22,12 @@ SourceId Scene::first_grid() const {
   return found != sources.end() ? found->id : sources.empty() ? SourceId{} : sources.front().id;
 }
 
+uint64_t Scene::revision() const {
+  uint64_t sum = 0;
+  for (const SceneSource& source : sources) sum += source.volume->revision();
+  return sum;
+}
+
 Scene make_scene(std::shared_ptr<const Volume> volume) {
   Scene scene{.wrap = volume->is_periodic, .look = first_look};
   Camera& camera = scene.camera();

@@ -114,6 +114,9 @@ struct Scene {
 
   /// The first source that is more than an atomic model, or else the input.
   SourceId first_grid() const;
+  /// Equal scenes give equal pictures only while this stays the same. It rises when voxels are changed in
+  /// place.
+  uint64_t revision() const;
   /// Whether the volume's grid continues to the far faces of its cell.
   bool wraps(const VolumeInfo& volume) const { return wrap && volume.is_periodic; }
 
@@ -165,8 +168,7 @@ inline const Colouring* colouring_of(const Scene& scene, const Surface& surface)
 }
 
 inline bool is_in_a_view(const Scene& scene, const Item& item) {
-  return std::ranges::any_of(
-      scene.views, [&](const View& view) { return !std::ranges::binary_search(view.hidden, item.id); });
+  return std::ranges::any_of(scene.views, [&](const View& view) { return !view.hides(item.id); });
 }
 
 /// Whether a crop or the clip plane cuts the surface.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "kernels/shared/filters/sample_voxels.h"
+#include "mesh/world_box.h"
 #include "volume/large/pyramid.h"
 #include "volume/positions.h"
 
@@ -54,12 +55,7 @@ std::vector<glm::dvec3> surface_points(const Scene& scene, const Surface& surfac
 
 BoundingSphere sphere_around(std::span<const glm::dvec3> points) {
   if (points.empty()) return {};
-  glm::dvec3 low = points.front();
-  glm::dvec3 high = low;
-  for (const glm::dvec3& point : points) {
-    low = glm::min(low, point);
-    high = glm::max(high, point);
-  }
+  const auto [low, high] = WorldBox::around(points);
   const glm::dvec3 centre = (low + high) / 2.0;
   double radius = 0;
   for (const glm::dvec3& point : points) radius = std::max(radius, glm::distance(point, centre));

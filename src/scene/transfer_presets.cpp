@@ -54,12 +54,7 @@ Transfer tidied(Transfer transfer) {
   return transfer;
 }
 
-}  // namespace
-
-bool holds_colours(const VolumeInfo& volume) {
-  return volume.channel_count() >= 3 && volume.channels[0].name == "red" && volume.channels[2].name == "blue";
-}
-
+/// Returns the colour that the file gives a channel, or else one that the channels before it do not have.
 Colour channel_colour(const VolumeInfo& volume, int channel) {
   // Green and magenta come first, since nearly everyone can tell those apart.
   constexpr auto palette = std::to_array<Colour>({{0x30, 0xff, 0x50},
@@ -74,6 +69,12 @@ Colour channel_colour(const VolumeInfo& volume, int channel) {
   // Some programs write white, or one colour, for every channel.
   const bool tells_apart = std::ranges::count(volume.channels, own, &Channel::colour) == 1;
   return own && tells_apart ? *own : palette[channel % palette.size()];
+}
+
+}  // namespace
+
+bool holds_colours(const VolumeInfo& volume) {
+  return volume.channel_count() >= 3 && volume.channels[0].name == "red" && volume.channels[2].name == "blue";
 }
 
 TransferPresets::TransferPresets(const Volume& volume, int frame)
@@ -148,7 +149,7 @@ Transfer TransferPresets::of_mri() const {
 Transfer TransferPresets::of_density() const {
   const SuggestedSurface& first = surfaces_.front();
   const double level = std::abs(first.level);
-  if (surfaces_.size() == 2 && surfaces_.back().inside == Inside::below) {
+  if (is_signed()) {
     const double peak = std::max(of_subject(0.95), 1.5 * level);
     // Below its threshold, a statistic is noise.
     const double onset = (volume_.quantity == Quantity::unknown ? 0.3 : 0.8) * level;
@@ -212,8 +213,7 @@ Transfer TransferPresets::ramp_to(Colour colour, VolumeMode mode) const {
 }
 
 Transfer TransferPresets::overlay(VolumeMode mode) const {
-  const bool is_signed = surfaces_.size() == 2 && surfaces_.back().inside == Inside::below;
-  return transfer(is_signed ? TransferPreset::density : TransferPreset::fluorescence, mode);
+  return transfer(is_signed() ? TransferPreset::density : TransferPreset::fluorescence, mode);
 }
 
 }  // namespace isolens

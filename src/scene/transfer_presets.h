@@ -42,6 +42,8 @@ class TransferPresets {
   Transfer overlay(VolumeMode mode) const;
 
  private:
+  /// Whether it opens with a surface for each sign, as an orbital does.
+  bool is_signed() const { return surfaces_.size() == 2 && surfaces_.back().inside == Inside::below; }
   TransferPreset usual_preset(VolumeMode mode) const;
   Transfer of_ct(TransferPreset preset) const;
   Transfer of_mri() const;
@@ -62,8 +64,5 @@ class TransferPresets {
 
 /// Whether its channels are red, green and blue.
 bool holds_colours(const VolumeInfo& volume);
-
-/// The colour that the file gives a channel, or else one that the channels before it do not have.
-Colour channel_colour(const VolumeInfo& volume, int channel);
 
 }  // namespace isolens

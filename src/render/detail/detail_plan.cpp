@@ -22,6 +22,7 @@ constexpr size_t empty_blocks_per_block = 8;
 /// The picture can be updated after this many blocks.
 constexpr size_t blocks_per_step = 32;
 
+/// A block that some view would like to have read.
 struct Wish {
   VoxelRecipe recipe;
   BlockId id;
@@ -65,8 +66,9 @@ class Planner {
         progress_(progress),
         on_step_(on_step),
         budget_(detail_bytes(scene)) {
-    for (size_t view = 0; view < scene.views.size(); ++view) {
-      if (!view_place(scene, view).empty()) sights_.emplace_back(isolate_view(scene, view));
+    const std::vector<kernels::PixelRect> places = view_places(scene);
+    for (size_t view = 0; view < places.size(); ++view) {
+      if (!places[view].empty()) sights_.emplace_back(isolate_view(scene, view, places[view]));
     }
   }
 

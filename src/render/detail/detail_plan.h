@@ -23,9 +23,11 @@ struct DetailPlan {
 /// Returns the most that the blocks of all trees may take together, and those of each patch.
 size_t detail_bytes(const Scene& scene);
 
-/// Refines the leaves whose voxels look largest first. What is the same as in `earlier` stays the same
-/// object. `on_step` is called often, with a function that gives the plan so far. Throws as a read does.
+/// It is called often during planning, with a function that gives the plan so far.
 using PlanStep = std::function<void(const std::function<DetailPlan()>&)>;
+
+/// Refines the leaves whose voxels look largest first. What is the same as in `earlier` stays the same
+/// object. Throws as a read does.
 DetailPlan plan_detail(const Scene& scene, BlockCache& blocks, const DetailPlan& earlier,
                        const Progress& progress, const PlanStep& on_step = {});
 

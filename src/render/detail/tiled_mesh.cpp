@@ -58,9 +58,8 @@ class TileMesher {
     options.level = inputs_.subject.level.value_or(options.level);
     options.inside = inputs_.subject.inside;
     options.crop = {frame.first_kept, frame.last_kept};
-    const glm::dmat3 rows =
-        glm::transpose(glm::dmat3(inputs_.subject.recipe.volume->index_to_world * tile.to_finest()));
-    options.axes = {to_kernel<double>(rows[0]), to_kernel<double>(rows[1]), to_kernel<double>(rows[2])};
+    options.axes = to_kernel_matrix<double>(
+        glm::dmat3(inputs_.subject.recipe.volume->index_to_world * tile.to_finest()));
     if (options.clip) {
       glm::dvec4 plane = to_plane(request.edits.cuts.clip) * tile.to_finest();
       plane /= std::max({std::abs(plane.x), std::abs(plane.y), std::abs(plane.z)});

@@ -33,10 +33,11 @@ class DeviceOverlays {
   DeviceOverlays(const std::shared_ptr<kernels::Memory>& memory, LabelCache& labels)
       : memory_(memory), labels_(labels), colours_(memory), overlays_(memory) {}
 
-  /// Makes the overlays once for each of `to_world`, which take a slice's points to the world. They last
-  /// until the next call. `patch_of` gives what one of them shows of a volume that follows the view. Without
-  /// it, they show the overview.
+  /// Gives what one slice shows of a volume that follows the view.
   using PatchOf = std::function<std::shared_ptr<const Volume>(const HeatDraw& values, size_t slice)>;
+
+  /// Makes the overlays once for each of `to_world`, which take a slice's points to the world. They last
+  /// until the next call. Without `patch_of`, a volume that follows the view shows its overview.
   std::vector<kernels::SliceOverlays> load(std::span<const OverlaySource> sources,
                                            std::span<const glm::dmat4> to_world, float line_width,
                                            const PatchOf& patch_of = {});

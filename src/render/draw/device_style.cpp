@@ -17,7 +17,7 @@ using kernels::Style;
 
 DeviceStyle::DeviceStyle(const std::shared_ptr<kernels::Memory>& memory, LabelCache& labels)
     : memory_(memory), overlays_(memory, labels), block_(memory) {
-  // Even steps of sRGB, as in the flat views.
+  // The greys rise in even steps of sRGB, as in the flat views.
   for (int step = 0; step <= ramp_steps; ++step) {
     const float grey = kernels::decode_srgb(static_cast<uint8_t>((255 * step + ramp_steps / 2) / ramp_steps));
     style_.greys.colours[step] = {grey, grey, grey};

@@ -10,7 +10,7 @@ namespace {
 
 using kernels::FindHorizons;
 
-// In NDC, so that a picture looks the same at any size. The image's short side is 2.
+// These lengths are in NDC, where the image's short side is 2, so that a picture looks the same at any size.
 constexpr double shortest_step = 0.005;
 constexpr double longest_step = 0.3;
 constexpr float reach = 0.7F;

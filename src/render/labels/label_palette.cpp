@@ -31,8 +31,8 @@ bool gather_swatches(std::span<const Colour> colours, int dropped_bits, LabelPal
 /// Fills in the palette's `listed_codes`, and returns a label for each code that they leave in use.
 std::vector<LabelRegion> list_labels(const Volume& volume, const LabelMap& map, int layer,
                                      LabelPalette& palette) {
-  // These stand for the unlisted labels that take the same colours, and are too great to be listed
-  // themselves.
+  // Each colour of the cycle needs a label that stands for all unlisted ones of that colour. With numbers
+  // this great, no real label can be one of them.
   constexpr int64_t far_cycle = int64_t{label_colour_cycle} << 53;
   std::vector<LabelRegion> labels;
   for (uint32_t code = 1; code <= label_colour_cycle; ++code) labels.push_back({far_cycle + code, code});

@@ -8,7 +8,7 @@
 namespace isolens {
 namespace {
 
-/// From `first` up to, but without, `end`.
+/// It holds the pixels from `first` up to, but without, `end`.
 struct Box {
   glm::ivec2 first, end;
 };
@@ -50,7 +50,7 @@ void draw_strokes(Image& image, const Strokes& strokes, double pen_radius, Colou
   // A pen that is thinner than a pixel draws a fainter line.
   const double most = std::min(1.0, 2 * pen_radius);
   const auto index = [&](int x, int y) { return static_cast<size_t>(y) * image.width + x; };
-  // Collected first, so that no pixel is painted twice where segments meet.
+  // The coverage is collected first, so that no pixel is blended twice where segments meet.
   std::vector<uint8_t> coverage(image.pixels.size());
   Box all{{image.width, image.height}, {0, 0}};
   for (const auto& points : strokes) {

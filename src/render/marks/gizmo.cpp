@@ -20,15 +20,15 @@ struct AxisEnd {
 /// The ends are listed from the back to the front.
 std::vector<AxisEnd> axis_ends(const GizmoMark& view) {
   const bool is_anatomical = view.is_anatomical;
-  constexpr std::array<Colour, 3> colours{{{0xf2, 0x6b, 0x63}, {0x7d, 0xc9, 0x5e}, {0x62, 0xa8, 0xff}}};
   const std::string_view positive = is_anatomical ? "LPS" : "XYZ";
   constexpr std::string_view negative = "RAI";
   std::vector<AxisEnd> ends;
   for (int axis = 0; axis < 3; ++axis) {
     const glm::dvec2 place(view.right[axis], -view.up[axis]);
-    ends.push_back({place, view.forward[axis], positive.substr(axis, 1), colours[axis], true});
+    ends.push_back({place, view.forward[axis], positive.substr(axis, 1), world_axis_colours[axis], true});
     if (is_anatomical)
-      ends.push_back({-place, -view.forward[axis], negative.substr(axis, 1), colours[axis], false});
+      ends.push_back(
+          {-place, -view.forward[axis], negative.substr(axis, 1), world_axis_colours[axis], false});
   }
   std::ranges::stable_sort(ends, std::greater(), &AxisEnd::depth);
   return ends;

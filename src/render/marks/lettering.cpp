@@ -17,8 +17,9 @@ constexpr double letter_gap = 8;
 struct Glyph {
   std::string_view character;
   int width;
-  /// With y up from the baseline. "M x y" starts a stroke, "L x y" continues it, and "A x y rx ry from to"
-  /// continues it along an ellipse about (x, y) between two angles in degrees. "N" starts an empty stroke.
+  /// Here y runs up from the baseline. "M x y" starts a stroke, "L x y" continues it, and "A x y rx ry from
+  /// to" continues it along an ellipse about (x, y) between two angles in degrees. "N" starts an empty
+  /// stroke.
   std::string_view path;
 };
 

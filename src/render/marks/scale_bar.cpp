@@ -9,22 +9,14 @@
 #include "scene/figure/ticks.h"
 
 namespace isolens {
-namespace {
-
-std::string length_label(double length, std::string units) {
-  if (units == "voxels" && length == 1) units = "voxel";
-  return fmt::format("{:g}{}{}", length, units.empty() ? "" : " ", units);
-}
-
-}  // namespace
 
 std::vector<Sprite> ScaleBarMark::sprites() const {
   const int short_side = std::min(area.x, area.y);
-  const double longest = 0.6 * half_extent;
+  const double longest = scale_bar_share * half_extent;
   if (!std::isnormal(longest)) return {};
   const double length = round_length(longest);
   const double bar = length / (2 * half_extent) * short_side;
-  const std::string label = length_label(length, units);
+  const std::string label = fmt::format("{:g}{}", length, unit_after(length, units));
   const double text_height = 0.022 * short_side;
   const double margin = 0.04 * short_side;
   const double content = std::max(bar, lettering_width(label, text_height));

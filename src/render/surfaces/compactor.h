@@ -13,9 +13,11 @@ class Compactor {
  public:
   explicit Compactor(kernels::Backend& backend) : backend_(backend) {}
 
-  /// `rim` decides what stays if it has anchors, and otherwise `work` does. `bound` is the mesh's
-  /// `size_bound`. A `mark` queues a job that decides in place of both, for so many words.
+  /// Queues a job that fills in so many words of bits, which say what stays.
   using Mark = std::function<void(const kernels::Compaction&, size_t words)>;
+
+  /// What stays is decided by `mark` if it is given, by `rim` if that has anchors, and otherwise by `work`.
+  /// `bound` is the mesh's `size_bound`.
   void queue(const kernels::PieceWork& work, const kernels::RimWork& rim, kernels::MeshSize bound,
              const Mark& mark = {});
 

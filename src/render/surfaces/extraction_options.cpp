@@ -43,15 +43,13 @@ kernels::CutPlanes cut_planes(const Scene& scene, const Surface& surface) {
 
 kernels::SurfaceOptions surface_options(const Scene& scene, const Surface& surface) {
   const Volume& volume = *scene.volume(surface.source);
-  const glm::dmat3 rows = glm::transpose(glm::dmat3(volume.index_to_world));
-  kernels::SurfaceOptions options{
-      .level = surface.level,
-      .inside = surface.inside,
-      .crop = surface.crop,
-      .cap = scene.cap,
-      .drop_nan = scene.drop_nan || volume.has_mask,
-      .axes = {to_kernel<double>(rows[0]), to_kernel<double>(rows[1]), to_kernel<double>(rows[2])},
-      .nan_is_outside = true};
+  kernels::SurfaceOptions options{.level = surface.level,
+                                  .inside = surface.inside,
+                                  .crop = surface.crop,
+                                  .cap = scene.cap,
+                                  .drop_nan = scene.drop_nan || volume.has_mask,
+                                  .axes = to_kernel_matrix<double>(glm::dmat3(volume.index_to_world)),
+                                  .nan_is_outside = true};
   if (scene.clip_plane) {
     glm::dvec4 plane = plane_in_even_coordinates(volume, *scene.clip_plane);
     if (has_clean_rim(scene)) plane.w += glm::dot(glm::abs(glm::dvec3(plane)), longest_steps(volume));

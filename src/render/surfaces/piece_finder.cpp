@@ -21,7 +21,7 @@ double longest_axis(const glm::dmat3& axes) {
   return std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
 }
 
-/// A power of two, so that dividing by it rounds nothing.
+/// Returns a length just above the longest axis. It is a power of two, so that dividing by it rounds nothing.
 double unit_above(const glm::dmat3& axes) {
   int exponent = 0;
   std::frexp(longest_axis(axes), &exponent);
@@ -51,10 +51,9 @@ void PieceFinder::queue_filter(kernels::DeviceMesh& mesh, bool with_edges, const
   if (bound.faces == 0) return;
   kernels::PieceWork work = queue_joining(mesh, with_edges, bound);
   const double unit = unit_above(glm::dmat3(index_to_world));
-  const glm::dmat3 rows = glm::transpose(glm::dmat3(index_to_world)) / unit;
   work.pieces = pieces_.reserve(bound.vertices, bound.vertices / 8);
   work.chosen = chosen_.reserve(1);
-  work.axes = {to_kernel(rows[0]), to_kernel(rows[1]), to_kernel(rows[2])};
+  work.axes = to_kernel_matrix(glm::dmat3(index_to_world) / unit);
   work.min_span = static_cast<float>(std::min(filter.min_size / unit, 1e30));
   work.keeps_only_chosen = filter.keeps_only_chosen();
   const size_t runs = parts_of(bound.faces, kernels::faces_per_run);

@@ -27,7 +27,7 @@ class PieceFinder {
   void queue_filter_like(kernels::DeviceMesh& mesh, const kernels::DeviceMesh& chosen,
                          const kernels::CutPlanes& cuts);
 
-  /// Of a finished mesh, which `options` cut from `box`. A capped one must have edge ids.
+  /// Measures a finished mesh, which `options` cut from `box`. A capped one must have edge ids.
   SurfaceSummary summarise(const kernels::DeviceMesh& mesh, const kernels::SurfaceOptions& options,
                            const kernels::VoxelBox& box, const kernels::Stretch& stretch);
 
@@ -48,7 +48,7 @@ class PieceFinder {
   kernels::Buffer<kernels::MeshSums> sums_{backend_.memory()};
 };
 
-/// Once the filter has finished.
+/// Brings the mesh's `size` up to date. Call it once the filter has finished.
 void read_size(kernels::DeviceMesh& mesh);
 
 }  // namespace isolens

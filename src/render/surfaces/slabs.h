@@ -29,7 +29,7 @@ struct DeviceMeshPart {
 /// A slab is a whole number of layers of bricks.
 int brick_layers(int slices);
 
-/// These two ignore Surface::pieces and Surface::visible.
+// The next two ignore Surface::pieces and Surface::visible.
 /// Each part has edge ids, and lasts until `visit` returns. Returns the surface's counts.
 MeshCounts for_each_slab(kernels::Backend& backend, const Scene& scene, size_t surface, int layers_per_slab,
                          const std::function<void(const DeviceMeshPart&)>& visit);

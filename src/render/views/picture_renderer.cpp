@@ -14,11 +14,12 @@ Change PictureRenderer::choose(const Scene& scene) {
                 .background = scene.background,
                 .marks = picture_marks(scene)};
   Change change = Change::none;
-  for (size_t view = 0; view < scene.views.size(); ++view) {
-    const kernels::PixelRect place = view_place(scene, view);
+  const std::vector<kernels::PixelRect> places = view_places(scene);
+  for (size_t view = 0; view < places.size(); ++view) {
+    const kernels::PixelRect& place = places[view];
     if (place.empty()) continue;
     if (views_.size() == layout.places.size()) views_.emplace_back(context_);
-    change = std::max(change, views_[layout.places.size()].choose(isolate_view(scene, view)));
+    change = std::max(change, views_[layout.places.size()].choose(isolate_view(scene, view, place)));
     layout.places.push_back(place);
   }
   while (views_.size() > layout.places.size()) views_.pop_back();

@@ -89,8 +89,8 @@ bool has_large_voxels(const Volume& volume, double step_voxels, const VolumeInpu
 }
 
 kernels::MarchSettings march_settings(const VolumeInputs& inputs) {
-  const glm::dmat3 rows = glm::transpose(glm::dmat3(inputs.view_to_world) / inputs.depth_unit);
-  const kernels::Matrix3<float> to_world{to_kernel(rows[0]), to_kernel(rows[1]), to_kernel(rows[2])};
+  const kernels::Matrix3<float> to_world =
+      to_kernel_matrix(glm::dmat3(inputs.view_to_world) / inputs.depth_unit);
   const kernels::Float3 key = to_world * kernels::toward_key_light;
   const kernels::Float3 eye = to_world * kernels::Float3{0, 0, -1};
   const VolumeDraw& first = inputs.draws.front();

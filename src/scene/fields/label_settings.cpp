@@ -10,6 +10,8 @@
 namespace isolens {
 namespace {
 
+bool is_label_setting(std::string_view name) { return scene_field(name).list == LabelMap::kind.list; }
+
 LabelKey label_of(const Volume& volume, const Surface& surface) {
   const bool is_whole = surface.level == std::floor(surface.level) && std::abs(surface.level) < 0x1p53;
   return {volume.has_label_layers ? surface.frame : 0, is_whole ? static_cast<int64_t>(surface.level) : 0};
@@ -23,8 +25,7 @@ SourceId source_for_labels(const SceneSettings& settings, const Scene& scene) {
     return source.volume->holds_labels() || is_mask(*source.volume);
   });
   if (labelled != scene.sources.end()) return labelled->id;
-  const auto given = std::ranges::find_if(
-      settings, [](const auto& setting) { return scene_field(setting.first).list == LabelMap::kind.list; });
+  const auto given = std::ranges::find_if(settings, is_label_setting, &SceneSettings::value_type::first);
   throw SettingError(
       {SettingName{given->first},
        fmt::format(" is for a label map, and {} does not look like one; ", scene.first_volume()->name),
@@ -37,8 +38,7 @@ void choose_label_maps(const SceneSettings& settings, const SettingOptions& opti
                        std::vector<Surface>& added) {
   if (scene.sources.empty()) return;
   std::vector<LabelMap>& maps = scene.label_maps();
-  const bool speaks_of_labels = std::ranges::any_of(
-      settings, [](const auto& setting) { return scene_field(setting.first).list == LabelMap::kind.list; });
+  const bool speaks_of_labels = std::ranges::any_of(settings | std::views::keys, is_label_setting);
   const bool has_levels = settings.contains("level");
   if (!speaks_of_labels) {
     const bool shows_other =
@@ -86,11 +86,10 @@ void forget_label_looks(Scene& scene, bool is_just_opened) {
 
 void name_label_surfaces(const SceneSettings& settings, Scene& scene) {
   if (!settings.contains("level") || scene.sources.empty()) return;
-  const auto is_about = [](std::string_view name) { return scene_field(name).list == LabelMap::kind.list; };
   const bool gives_looks_alone =
-      std::ranges::any_of(settings | std::views::keys, is_about) &&
+      std::ranges::any_of(settings | std::views::keys, is_label_setting) &&
       std::ranges::all_of(settings | std::views::keys, [&](const std::string& name) {
-        return !is_about(name) || name == "label-name" || name == "label-colour";
+        return !is_label_setting(name) || name == "label-name" || name == "label-colour";
       });
   const bool may_replace_map =
       gives_looks_alone && !scene.label_maps().empty() && scene.label_maps().front().id == ItemId::none;

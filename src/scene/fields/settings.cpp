@@ -144,19 +144,19 @@ class SettingsEditor {
   }
 
   bool turns_renderings_off() const {
-    const Values modes = values_for(scene_field("volume-render"), settings_);
-    return modes.size() == 1 && is_none(modes.front());
+    return is_just_none(values_for(scene_field("volume-render"), settings_));
   }
 
   /// Makes as many as the settings speak of. What a volume has opened with gives way to what they ask for.
   void make_renderings() {
     std::vector<VolumeRendering>& renderings = scene_.renderings();
     const size_t count = turns_renderings_off() ? 0 : count_given(VolumeRendering::kind.list);
-    const bool gives_way = turns_renderings_off() ||
-                           (options_.opened_with &&
-                            (count > 0 ? settings_.contains("volume-render") ||
-                                             settings_.contains("transfer") || settings_.contains("frame")
-                                       : count_given(Surface::kind.list, "crop") > 0));
+    const bool asks_for_other_voxels =
+        count > 0 && (settings_.contains("volume-render") || settings_.contains("transfer") ||
+                      settings_.contains("frame"));
+    const bool asks_for_surfaces = count == 0 && count_given(Surface::kind.list, "crop") > 0;
+    const bool gives_way =
+        turns_renderings_off() || (options_.opened_with && (asks_for_other_voxels || asks_for_surfaces));
     if (gives_way && options_.opened_with && count == 0 && !renderings.empty())
       set_first_surfaces(scene_, 0, *options_.opened_with);
     if (gives_way) renderings.clear();
@@ -168,11 +168,11 @@ class SettingsEditor {
     scene_.items.for_each_list([&]<class Kind>(std::vector<Kind>& items) {
       for (const SceneField& field : scene_fields()) {
         const Values values = values_for(field, settings_);
-        if (field.list == Kind::kind.list && field.is_repeated && field.is_required && !values.empty())
-          items.assign(is_just_none(values) && (!field.takes_any_text() || values.front() == FieldValue())
-                           ? 0
-                           : values.size(),
-                       {});
+        if (field.list != Kind::kind.list || !field.is_repeated || !field.is_required || values.empty())
+          continue;
+        const bool asks_for_none =
+            is_just_none(values) && (!field.takes_any_text() || values.front() == FieldValue());
+        items.assign(asks_for_none ? 0 : values.size(), {});
       }
     });
   }

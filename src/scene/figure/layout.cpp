@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "scene/fields/field_values.h"
 #include "scene/figure/keys.h"
 #include "scene/figure/ticks.h"
 #include "scene/figure/view_graphics.h"
@@ -45,7 +46,7 @@ std::string time_text(const Scene& scene) {
     double step = std::abs(times->y);
     for (; step > 0 && step < 9.5 && decimals < 9; ++decimals) step *= 10;
     const auto shows_exactly = [&](double number) {
-      return std::abs(std::stod(fmt::format("{:.{}f}", number, decimals)) - number) <=
+      return std::abs(to_number({}, fmt::format("{:.{}f}", number, decimals)) - number) <=
              1e-4 * std::abs(times->y);
     };
     while (decimals < 9 && !(shows_exactly(times->x) && shows_exactly(times->y))) ++decimals;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 namespace isolens {
@@ -42,6 +43,17 @@ double round_length(double limit) {
   return decade * 2 <= limit ? decade * 2 : decade;
 }
 
+double next_round_length(double length) {
+  // Round lengths lie 2 or 2.5 times apart, and this is a little more to allow for rounding.
+  constexpr double widest_gap = 2.6;
+  return round_length(std::min(widest_gap * length, DBL_MAX / 10));
+}
+
+std::string unit_after(double length, const std::string& unit) {
+  if (unit.empty()) return {};
+  return unit == "voxels" && length == 1 ? " voxel" : " " + unit;
+}
+
 std::vector<Tick> round_ticks(glm::dvec2 range, int most) {
   if (range.x > range.y) range = {range.y, range.x};
   const double largest = std::max(-range.x, range.y);
@@ -49,8 +61,8 @@ std::vector<Tick> round_ticks(glm::dvec2 range, int most) {
   if (!std::isnormal(spacing) || spacing < largest * 1e-14 || largest > 1e300)
     return {{range.x, as_type(fmt::format("{:.6g}", range.x))}};
   double step = round_length(spacing);
-  while (count_within(range, step) > most && count_within(range, round_length(2.6 * step)) >= 2)
-    step = round_length(2.6 * step);
+  while (count_within(range, step) > most && count_within(range, next_round_length(step)) >= 2)
+    step = next_round_length(step);
   std::vector<Tick> ticks;
   for (int tick = 0; tick < count_within(range, step); ++tick) {
     const double value = (std::ceil(range.x / step - slack) + tick) * step + 0.0;

@@ -14,6 +14,13 @@ struct Tick {
 
 /// The greatest of ..., 0.5, 1, 2, 5, 10, ... that is at most `limit`, which must be finite and above zero.
 double round_length(double limit);
+/// Takes one of those lengths to the next.
+double next_round_length(double length);
+
+/// A scale bar is the longest round length within this share of half of its view's short side.
+inline constexpr double scale_bar_share = 0.6;
+/// Returns what follows a scale bar's length: a space and the unit, or nothing if there is none.
+std::string unit_after(double length, const std::string& unit);
 
 /// The ticks lie within the range, whose ends may come in any order. There are at most `most`, unless that
 /// would leave fewer than two.

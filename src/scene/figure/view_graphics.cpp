@@ -20,7 +20,7 @@ class ViewMarker {
  public:
   ViewMarker(const Scene& scene, size_t view, const kernels::PixelRect& place)
       : picture_(scene.width, scene.height),
-        alone_(isolate_view(scene, view)),
+        alone_(isolate_view(scene, view, place)),
         framing_(alone_),
         type_{text_pixels(scene)},
         pen_(fine_pen(scene)),
@@ -132,16 +132,15 @@ class ViewMarker {
 
   void add_scale_bar() {
     const double half_extent = framing_.view().half_extent;
-    if (!std::isnormal(0.6 * half_extent)) return;
-    const double length = round_length(0.6 * half_extent);
+    if (!std::isnormal(scale_bar_share * half_extent)) return;
+    const double length = round_length(scale_bar_share * half_extent);
     const double pixels = length / (2 * half_extent) * std::min(area_.size().x, area_.size().y);
-    std::string unit = unit_symbol(*alone_.first_volume());
-    if (unit == "voxels" && length == 1) unit = "voxel";
     Graphic bar{.has_rim = true};
     bar.patches.push_back(
         {{{-pixels / 2, 0}, {pixels / 2, std::ceil(0.2 * type_.size)}}, ink_on(alone_.background)});
-    bar.add_text(as_type(fmt::format("{:g}", length)) + (unit.empty() ? "" : " ") + unit, type_,
-                 {0, -0.5 * type_.size}, {0.5, 1});
+    bar.add_text(
+        as_type(fmt::format("{:g}", length)) + unit_after(length, unit_symbol(*alone_.first_volume())), type_,
+        {0, -0.5 * type_.size}, {0.5, 1});
     bar.move_by(area_.high - type_.size - bar.body().high);
     graphics_.push_back(std::move(bar));
   }

@@ -31,12 +31,7 @@ Mesh outline_mesh(const MeshRecipe& recipe) {
 
 }  // namespace
 
-WorldBox box_of_sources(const Scene& scene) {
-  WorldBox box{glm::dvec3(HUGE_VAL), glm::dvec3(-HUGE_VAL)};
-  for (const glm::dvec3& corner : corners_of_sources(scene))
-    box = {glm::min(box.low, corner), glm::max(box.high, corner)};
-  return box;
-}
+WorldBox box_of_sources(const Scene& scene) { return WorldBox::around(corners_of_sources(scene)); }
 
 double pixel_length(const Scene& scene) {
   constexpr double steps = 8;

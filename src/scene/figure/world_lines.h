@@ -3,13 +3,10 @@
 
 #include <glm/mat4x4.hpp>
 
+#include "mesh/world_box.h"
 #include "scene/draw_list.h"
 
 namespace isolens {
-
-struct WorldBox {
-  glm::dvec3 low{0}, high{0};
-};
 
 WorldBox box_of_sources(const Scene& scene);
 

@@ -99,8 +99,8 @@ void set_keyframe(const SceneField& field, const FieldValue& value, Scene& scene
   keyframe.values = std::move(parsed.values);
 }
 
-/// A series may have gone since, for one. Such a value must not be stored, since the file would not open
-/// again.
+/// A value may no longer suit the scene, such as a step of a series that has gone. It must not be stored
+/// then, since the file would not open again.
 bool still_applies(const KeyedValue& keyed, size_t index, Scene& copy) {
   try {
     set_track(*find_track(keyed.track), keyed.value, copy, index);

@@ -20,9 +20,8 @@ void store_keyframe(Scene& scene, double seconds);
 /// that the movie stays the same.
 void go_to_moment(Scene& scene, double seconds);
 
-/// What is the same in all of several keyframes is no part of the movie, so this gives it the scene's present
-/// value.
-/// A name limits it to that setting.
+/// A setting that is the same in all of several keyframes is no part of the movie, so this gives it the
+/// scene's present value there. A name limits that to one setting.
 void adopt_unmoved_settings(Scene& scene, std::string_view name = {});
 
 }  // namespace isolens

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/fields/field_access.h"
 #include "scene/fields/field_table.h"
-#include "scene/fields/field_values.h"
 #include "scene/time/series.h"
 
 namespace isolens {
@@ -20,6 +20,11 @@ std::vector<ItemId> ids_in(const Scene& scene, std::string_view list) {
   return ids;
 }
 
+FieldValue get_step(const Scene& scene, size_t /*index*/) { return series_position(scene); }
+
+/// Its field also holds the opacities of single labels, which do not move.
+constexpr FieldAccess opacity_of_whole_map = member<&LabelMap::opacity>;
+
 }  // namespace
 
 std::span<const Track> tracks() {
@@ -31,11 +36,11 @@ std::span<const Track> tracks() {
                                                     {"zoom", eased_factor},
                                                     {"pan"},
                                                     {"field-of-view"},
-                                                    {"step", even},
+                                                    {"step", even, {.get = get_step}},
                                                     {"level"},
                                                     {"colour", colour},
                                                     {"opacity"},
-                                                    {"label-opacity"},
+                                                    {"label-opacity", eased, opacity_of_whole_map},
                                                     {"clip", plane},
                                                     {"crop", eased_voxels},
                                                     {"rendered-crop", eased_voxels},
@@ -58,19 +63,13 @@ const Track* find_track(std::string_view name) {
 std::string_view list_of(const Track& track) { return scene_field(track.name).list; }
 
 FieldValue track_value(const Track& track, const Scene& scene, size_t index) {
-  if (track.name == "step") return series_position(scene);
-  // That field also holds the opacities of single labels, which do not move.
-  if (track.name == "label-opacity") return scene.label_maps()[index].opacity;
+  if (track.access.get != nullptr) return track.access.get(scene, index);
   return field_value(scene_field(track.name), scene, index);
 }
 
 void set_track(const Track& track, const FieldValue& value, Scene& scene, size_t index) {
-  if (track.name == "label-opacity") {
-    scene.label_maps()[index].opacity = to_number({.name = track.name, .min = 0, .max = 1}, value);
-  } else {
-    const SceneField& field = scene_field(track.name);
-    field.access.set(field, value, scene, index);
-  }
+  const SceneField& field = scene_field(track.name);
+  (track.access.set != nullptr ? track.access : field.access).set(field, value, scene, index);
 }
 
 std::optional<size_t> index_of(const KeyedValue& keyed, const Scene& scene) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "scene/fields/field.h"
 #include "scene/scene.h"
 
 namespace isolens {
@@ -27,6 +28,8 @@ enum class Motion : uint8_t {
 struct Track {
   std::string_view name;
   Motion motion = Motion::eased;
+  /// Where it has either of these, that takes the place of the one in the field of its name.
+  FieldAccess access{};
 };
 
 std::span<const Track> tracks();

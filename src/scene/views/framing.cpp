@@ -7,7 +7,9 @@
 
 namespace isolens {
 
-kernels::PixelRect view_place(const Scene& scene, size_t view) { return lay_out(scene).places.at(view); }
+kernels::PixelRect view_place(const Scene& scene, size_t view) { return view_places(scene).at(view); }
+
+std::vector<kernels::PixelRect> view_places(const Scene& scene) { return lay_out(scene).places; }
 
 Camera camera_of(const Scene& scene, size_t view) {
   const std::optional<glm::dvec2>& link = scene.views.at(view).link;
@@ -29,6 +31,10 @@ void set_camera(Scene& scene, size_t view, Camera camera) {
 
 Scene isolate_view(Scene scene, size_t view) {
   const kernels::PixelRect place = view_place(scene, view);
+  return isolate_view(std::move(scene), view, place);
+}
+
+Scene isolate_view(Scene scene, size_t view, const kernels::PixelRect& place) {
   Figure& figure = scene.figure;
   if (uses_type(scene)) figure.lettering = Lettering::type;
   figure.is_part = true;
@@ -44,9 +50,9 @@ Scene isolate_view(Scene scene, size_t view) {
 }
 
 std::optional<size_t> view_at(const Scene& scene, glm::ivec2 pixel) {
-  const FigureLayout layout = lay_out(scene);
+  const std::vector<kernels::PixelRect> places = view_places(scene);
   for (size_t view = scene.views.size(); view-- > 0;) {
-    if (!layout.places[view].overlap({pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}).empty()) return view;
+    if (!places[view].overlap({pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}).empty()) return view;
   }
   return std::nullopt;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "scene/scene.h"
 
@@ -13,6 +14,8 @@ inline constexpr double near_plane = 0.01;
 /// The pixels of the picture that one of the views takes. A very thin view may get none. The views share
 /// what the title, the legend and the colour bars leave.
 kernels::PixelRect view_place(const Scene& scene, size_t view);
+/// Each call of either lays out the whole figure, so take this one to go through the views.
+std::vector<kernels::PixelRect> view_places(const Scene& scene);
 /// The camera that a view has in effect, which may be linked to the first.
 Camera camera_of(const Scene& scene, size_t view);
 /// Through a linked view this moves the first, and so all that are linked.
@@ -20,6 +23,8 @@ void set_camera(Scene& scene, size_t view, Camera camera);
 
 /// The scene whose whole picture is what that view shows.
 Scene isolate_view(Scene scene, size_t view);
+/// The same, for a caller that knows the view's place.
+Scene isolate_view(Scene scene, size_t view, const kernels::PixelRect& place);
 /// The uppermost view at a pixel.
 std::optional<size_t> view_at(const Scene& scene, glm::ivec2 pixel);
 

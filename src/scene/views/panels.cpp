@@ -19,16 +19,20 @@ struct PanelSubject {
   SourceId source{};
 };
 
-/// `depth` says what tells subjects apart: their source, then also their frame, then also the item itself.
-std::vector<PanelSubject> subjects_of(const Scene& scene, int depth) {
+/// What tells subjects apart. Each includes those before it.
+enum class Grouping : uint8_t { source, frame, item };
+
+std::vector<PanelSubject> subjects_of(const Scene& scene, Grouping grouping) {
   std::map<std::tuple<size_t, int, ItemId>, PanelSubject> subjects;
   const auto add = [&](const auto& items) {
     for (const auto& item : items) {
       if (!item.visible) continue;
-      PanelSubject& subject = subjects[{scene.source_index(item.source), depth > 0 ? item.frame : 0,
-                                        depth > 1 ? item.id : ItemId::none}];
+      PanelSubject& subject =
+          subjects[{scene.source_index(item.source), grouping != Grouping::source ? item.frame : 0,
+                    grouping == Grouping::item ? item.id : ItemId::none}];
       const std::vector<std::string>& names = scene.volume(item.source)->frame_names;
-      subject.caption = depth > 1 ? item.name : depth == 1 && !names.empty() ? names[item.frame] : "";
+      if (grouping == Grouping::item) subject.caption = item.name;
+      if (grouping == Grouping::frame && !names.empty()) subject.caption = names[item.frame];
       subject.items.push_back(item.id);
       subject.source = item.source;
     }
@@ -64,7 +68,9 @@ void give_each_its_atoms(Scene& scene, std::vector<PanelSubject>& subjects) {
 
 void give_each_a_view(Scene& scene) {
   std::vector<PanelSubject> subjects;
-  for (int depth = 0; depth < 3 && subjects.size() < 2; ++depth) subjects = subjects_of(scene, depth);
+  for (const Grouping grouping : {Grouping::source, Grouping::frame, Grouping::item}) {
+    if (subjects.size() < 2) subjects = subjects_of(scene, grouping);
+  }
   if (subjects.size() > most_panels)
     throw SettingError(
         "panels", fmt::format("each would make {} views, and {} are the most", subjects.size(), most_panels));
@@ -110,7 +116,7 @@ void match_sign_pairs(Scene& scene, bool with_levels) {
   for (const View& view : scene.views) {
     std::vector<Surface*> pair;
     for (Surface& surface : scene.surfaces()) {
-      if (surface.visible && !std::ranges::binary_search(view.hidden, surface.id)) pair.push_back(&surface);
+      if (surface.visible && !view.hides(surface.id)) pair.push_back(&surface);
     }
     if (pair.size() != 2 || pair[0]->level <= 0 || pair[0]->level != -pair[1]->level) return;
     if (first.empty()) first = pair;

@@ -12,7 +12,7 @@
 namespace isolens {
 namespace {
 
-/// Views share one scale, but for one that could be this much larger.
+/// The views share one scale, unless one of them could be drawn this many times as large.
 constexpr double most_wasted_scale = 1.6;
 
 /// The steps of a view's two voxel axes, in world units with y down. Lengths and the angle between them are
@@ -149,7 +149,6 @@ std::array<NamedAxis, 3> named_axes(const Volume& volume) {
   }
 
   constexpr std::array<std::string_view, 3> planes{"Sagittal", "Coronal", "Axial"};
-  constexpr std::array<Colour, 3> colours{{{0xf2, 0x6b, 0x63}, {0x7d, 0xc9, 0x5e}, {0x62, 0xa8, 0xff}}};
   std::array<NamedAxis, 3> named;
   for (int world = 0; world < 3; ++world) {
     const auto letter = [&](std::string_view letters) { return letters.substr(world, 1); };
@@ -158,7 +157,7 @@ std::array<NamedAxis, 3> named_axes(const Volume& volume) {
                     .plane = volume.is_lps ? planes[world] : letter("XYZ"),
                     .low_end = volume.is_lps ? letter("RAI") : "",
                     .high_end = letter(volume.is_lps ? "LPS" : "XYZ"),
-                    .colour = colours[world]};
+                    .colour = world_axis_colours[world]};
   }
   return named;
 }

@@ -13,7 +13,7 @@ const Volume& sliced_volume(const Scene& scene) { return *scene.volume(scene.sli
 
 glm::dvec3 middle_of(const Scene& scene) { return glm::dvec3(sliced_volume(scene).dims - 1) / 2.0; }
 
-/// No further out than a zoom from the fitted views could have led.
+/// Limits the pan to what a zoom from the fitted views could have led to.
 glm::dvec3 drawn_in(const Scene& scene, const glm::dvec3& pan) {
   const glm::dvec3 reach = glm::dvec3(sliced_volume(scene).dims) / 2.0 * (1 - 1 / scene.view().slices.zoom);
   // The sum leaves no minus zero for a scene file to state.

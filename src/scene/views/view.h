@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 #include <optional>
@@ -100,6 +101,8 @@ struct View {
   std::optional<DrawMode> mode;
   /// The items that this view leaves out, in rising order.
   std::vector<ItemId> hidden;
+
+  bool hides(ItemId item) const { return std::ranges::binary_search(hidden, item); }
 
   /// The key under which a scene file lists the views.
   static constexpr std::string_view list = "views";
