@@ -9,6 +9,7 @@
 #include "render/interruptible_backend.h"
 #include "render/pipeline.h"
 #include "scene/fields/settings.h"
+#include "tests/render/cpu_picture.h"
 #include "tests/render/following_volume.h"
 #include "tests/render/scenes.h"
 #include "tests/support/backends.h"
@@ -26,10 +27,6 @@ Scene with(Scene scene, std::string_view settings) {
         std::string(word.substr(word.find('=') + 1)));
   apply_settings(all, scene);
   return scene;
-}
-
-Image picture_of(const Scene& scene) {
-  return Pipeline(kernels::make_cpu_backend()).render(scene).download();
 }
 
 double share_that_differs(const Image& one, const Image& other, int tolerance) {
@@ -68,7 +65,7 @@ TEST_ON_BOTH_BACKENDS("Where voxels are larger than pixels, the picture is that 
         "level=500 slices=true layout=slice slice-on-clip=true clip=1,0.5,0.3,2 slice-window=-500,1500"}) {
     CAPTURE(settings);
     const Scene whole = with(head, settings);
-    const Image expected = picture_of(whole);
+    const Image expected = cpu_picture(whole);
     const Frame frame = pipeline.render(following_view(whole));
     CHECK_FALSE(frame.is_detail_limited);
     CHECK(share_that_differs(frame.download(), expected, 12) < 0.004);
@@ -80,7 +77,7 @@ TEST_ON_BOTH_BACKENDS("Labels cover the pixels that they do when whole", "[pipel
   const Scene whole = with(sample_scene("cells:60"), "label-style=exact samples=1 inspect=normal");
   REQUIRE(whole.label_maps().size() == 1);
   const Image tiled = Pipeline(backend).render(following_view(whole)).download();
-  CHECK(share_that_differs(tiled, picture_of(whole), 12) < 0.01);
+  CHECK(share_that_differs(tiled, cpu_picture(whole), 12) < 0.01);
 }
 
 TEST_ON_BOTH_BACKENDS("No ray slips between two resolutions", "[pipeline][detail]") {
@@ -113,7 +110,7 @@ TEST_ON_BOTH_BACKENDS("A cap has no cracks, even where it lies between blocks", 
                                   "clip=0,0,-1,193", "clip=0,0,-1,130.5", "clip=0.2,0,-1,100"}) {
     CAPTURE(plane);
     const Scene whole = with(with(ball, "cap=true elevation=80 size=400x400 zoom=1.6 samples=1"), plane);
-    CHECK(share_that_differs(Pipeline(backend).render(following_view(whole)).download(), picture_of(whole),
+    CHECK(share_that_differs(Pipeline(backend).render(following_view(whole)).download(), cpu_picture(whole),
                              20) < 0.002);
   }
 }
@@ -128,7 +125,7 @@ TEST_ON_BOTH_BACKENDS("A finished picture does not depend on memory, or on what 
         "volume-render=composite transfer=-4:red:0,4:white:0.2", "zoom=3", "zoom=1"}) {
     CAPTURE(settings);
     const Scene scene = with(start, settings);
-    CHECK((pipeline.render(scene).download() == picture_of(scene)));
+    CHECK((pipeline.render(scene).download() == cpu_picture(scene)));
   }
 }
 
@@ -140,7 +137,7 @@ TEST_CASE("A close view reads the finest voxels only where it looks", "[pipeline
   const auto finest = std::ranges::count_if(plan.trees.begin()->second->nodes(),
                                             [](const BlockTree::Node& node) { return node.id.level == 0; });
   CHECK((finest > 0 && finest < 13 * 13 * 13 / 20));
-  CHECK(share_that_differs(picture_of(scene), picture_of(whole), 12) < 0.004);
+  CHECK(share_that_differs(cpu_picture(scene), cpu_picture(whole), 12) < 0.004);
 }
 
 TEST_CASE("A read that fails is an error, and the picture comes once it works again", "[pipeline][detail]") {
@@ -149,7 +146,7 @@ TEST_CASE("A read that fails is an error, and the picture comes once it works ag
   source_of(scene).fails = true;
   CHECK_THROWS_WITH(pipeline.render(scene), ContainsSubstring("the disk has gone"));
   source_of(scene).fails = false;
-  CHECK((pipeline.render(scene).download() == picture_of(scene)));
+  CHECK((pipeline.render(scene).download() == cpu_picture(scene)));
   const size_t read = source_of(scene).voxels_read;
   pipeline.render(with(scene, "colour=red"));
   CHECK(source_of(scene).voxels_read == read);
@@ -172,7 +169,7 @@ TEST_CASE("A slice says when it has run out of detail", "[pipeline][detail]") {
 }
 
 TEST_CASE("What needs a whole surface says how to get one", "[pipeline][detail]") {
-  CHECK_THROWS_WITH(picture_of(with(following_view(bumpy_ball(40)), "keep=largest")),
+  CHECK_THROWS_WITH(cpu_picture(with(following_view(bumpy_ball(40)), "keep=largest")),
                     ContainsSubstring("resolution"));
 }
 

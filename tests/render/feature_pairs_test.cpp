@@ -4,6 +4,7 @@
 #include "render/pipeline.h"
 #include "scene/fields/settings.h"
 #include "scene/sources.h"
+#include "tests/render/cpu_picture.h"
 #include "tests/render/small_scenes.h"
 
 namespace isolens {
@@ -16,18 +17,16 @@ Scene at_size(Scene scene, int width, int height) {
   return scene;
 }
 
-Image fresh_image(const Scene& scene) {
-  return Pipeline(kernels::make_cpu_backend()).render(scene).download();
-}
+using testing::cpu_picture;
 
 TEST_CASE("Chosen residues leave a volume that follows the view whole", "[pipeline]") {
   const testing::SmallScenes small;
   Scene scene = at_size(small.following_head, 60, 40);
   add_source(scene, small.protein.first_volume());
   apply_settings({{"residue", {"A:2"}}}, scene);
-  const Image image = fresh_image(scene);
+  const Image image = cpu_picture(scene);
   scene.model().zone = 0;
-  const bool is_same = image == fresh_image(scene);
+  const bool is_same = image == cpu_picture(scene);
   CHECK(is_same);
 }
 
@@ -52,7 +51,7 @@ TEST_CASE("The labels of slices follow a change of lettering", "[pipeline]") {
   scene.figure.lettering = Lettering::type;
   const Image with_type = pipeline.render(scene).download();
   const bool has_changed = with_type != with_strokes;
-  const bool is_right = with_type == fresh_image(scene);
+  const bool is_right = with_type == cpu_picture(scene);
   CHECK(has_changed);
   CHECK(is_right);
 }

@@ -6,6 +6,7 @@
 #include "scene/figure/layout.h"
 #include "scene/fit_colouring.h"
 #include "scene/views/framing.h"
+#include "tests/render/cpu_picture.h"
 #include "tests/render/scenes.h"
 #include "tests/support/backends.h"
 
@@ -19,9 +20,7 @@ Scene figure_of(const std::string& sample, const SceneSettings& settings) {
   return scene;
 }
 
-Image picture_of(const Scene& scene) {
-  return Pipeline(kernels::make_cpu_backend()).render(scene).download();
-}
+using testing::cpu_picture;
 
 Scene full_figure() {
   return figure_of("orbital:26", {{"title", {"ψ_{3d} and |ψ|^{2}"}},
@@ -54,7 +53,7 @@ TEST_ON_BOTH_BACKENDS("A figure has the same pixels on each back end, and in ban
                    {"volume-render", {"composite"}}, {"background", {"transparent"}}, {"slices", {true}}}),
       scene);
   const size_t band_fragments = GENERATE(Pipeline::default_band_fragments, size_t{300'000});
-  const bool is_same = Pipeline(backend, band_fragments).render(scene).download() == picture_of(scene);
+  const bool is_same = Pipeline(backend, band_fragments).render(scene).download() == cpu_picture(scene);
   CHECK(is_same);
 }
 
@@ -99,7 +98,7 @@ TEST_CASE("From any side, the numbers of the axes lie outside their box", "[figu
 TEST_CASE("Type has its size in points at the resolution of print", "[figure]") {
   Scene scene = figure_of("sphere:16", {{"text", {"H"}}, {"level", {"none"}}, {"text-size", {12.0}}});
   size_type_for(scene, 360);
-  const Image image = picture_of(scene);
+  const Image image = cpu_picture(scene);
   std::set<size_t> rows;
   for (size_t pixel = 0; pixel < image.pixels.size(); ++pixel) {
     if (image.pixels[pixel].red < 128) rows.insert(pixel / 600);
@@ -162,7 +161,7 @@ TEST_ON_BOTH_BACKENDS("With only ambient light, a mapped colour is that of its b
 
 TEST_CASE("A light that turns right brightens the right side", "[figure]") {
   const auto right_over_left = [](const char* turn) {
-    const Image image = picture_of(figure_of("sphere:32", {{"light-turn", {turn}}}));
+    const Image image = cpu_picture(figure_of("sphere:32", {{"light-turn", {turn}}}));
     return image.pixels[200 * 600 + 360].red - image.pixels[200 * 600 + 240].red;
   };
   CHECK(right_over_left("80,0") > right_over_left("0,0") + 20);
@@ -181,8 +180,8 @@ TEST_CASE("A linked view follows the first camera, and moves it", "[figure]") {
 
 TEST_CASE("Thinned vertices leave most of their surface's colour in view", "[figure]") {
   const auto share_changed = [](bool thins) {
-    const Image plain = picture_of(figure_of("sphere:160", {}));
-    const Image both = picture_of(figure_of("sphere:160", {{"mode", {"both"}}, {"thin-points", {thins}}}));
+    const Image plain = cpu_picture(figure_of("sphere:160", {}));
+    const Image both = cpu_picture(figure_of("sphere:160", {{"mode", {"both"}}, {"thin-points", {thins}}}));
     double changed = 0;
     for (size_t pixel = 0; pixel < plain.pixels.size(); ++pixel)
       changed += plain.pixels[pixel] != both.pixels[pixel] ? 1 : 0;

@@ -138,7 +138,7 @@ std::span<const RandomWalk::Feature> RandomWalk::features() {
          walk.change(scene_field("at"));
        },
        [](const Scene& scene) { return !scene.keyframes().empty(); }},
-      {"second surface of another volume", [](RandomWalk& walk) { walk.add_surface_of(walk.small_.gyroid); },
+      {"surfaces of several sources", [](RandomWalk& walk) { walk.add_surface_of(walk.small_.gyroid); },
        [](const Scene& scene) {
          return !scene.surfaces().empty() &&
                 scene.surfaces().back().source != scene.surfaces().front().source;

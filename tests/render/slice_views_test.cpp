@@ -10,6 +10,7 @@
 #include "render/preview.h"
 #include "scene/sources.h"
 #include "scene/views/slice_navigation.h"
+#include "tests/render/cpu_picture.h"
 #include "tests/render/scenes.h"
 #include "tests/support/backends.h"
 #include "volume/slice_plane.h"
@@ -43,7 +44,7 @@ Scene ball_scene(const glm::dmat4& grid = plain_grid, glm::ivec3 dims = {40, 61,
   return scene;
 }
 
-Image render(const Scene& scene) { return Pipeline(kernels::make_cpu_backend()).render(scene).download(); }
+using testing::cpu_picture;
 
 Colour pixel_at(const Image& image, glm::ivec2 pixel) {
   return image.pixels.at(pixel.y * image.width + pixel.x);
@@ -116,7 +117,7 @@ TEST_CASE("Slice views are true in shape, value and direction, however the voxel
   const Scene scene = GENERATE(ball_scene(), ball_scene(turned_grid, {31, 40, 61}));
   Volume& volume = volume_of(scene);
   volume.is_lps = is_medical;
-  const Image image = render(scene);
+  const Image image = cpu_picture(scene);
   const std::vector<SliceView> views = slice_views(scene);
   REQUIRE(views.size() == 3);
   CHECK(views[0].across.plane == (is_medical ? "Axial" : "Z"));
@@ -147,7 +148,7 @@ TEST_CASE("Magnified views keep their contours on their voxels, about the point 
   scene.surfaces()[0].level = 3;
   scene.view().slices.zoom = 3;
   scene.view().slices.pan = glm::dvec3(scene.slices().cursor) - glm::dvec3(volume_of(scene).dims - 1) / 2.0;
-  const Image image = render(scene);
+  const Image image = cpu_picture(scene);
   for (size_t place = 0; place < 3; ++place) {
     const SliceView view = slice_views(scene).at(place);
     const double scale = 3 * pixels_per_unit(fitted, slice_views(fitted).at(place));
@@ -168,7 +169,7 @@ TEST_CASE("No contour is drawn over the labels of a magnified view", "[slices]")
   scene.view().slices.zoom = 4;
   for (int step = 1; step < 60; ++step)
     scene.surfaces().push_back({.level = 7 - step / 4.0, .colour = magenta});
-  const Image image = render(scene);
+  const Image image = cpu_picture(scene);
   int inked = 0;
   for (const Sprite& label : slice_labels(scene)) {
     for (int i = 0; i < std::ssize(label.image.pixels); ++i) {
@@ -239,7 +240,7 @@ TEST_CASE("A tilted gantry's slices are not squared up", "[slices]") {
   sheared[1].z = 0.125;
   sheared[3].z -= 38 * 0.125;
   const Scene scene = ball_scene(sheared);
-  check_circle(scene, render(scene), slice_views(scene).at(2), 7);
+  check_circle(scene, cpu_picture(scene), slice_views(scene).at(2), 7);
 }
 
 TEST_CASE("Contours follow the meshes: other grids, cuts and hidden surfaces", "[slices]") {
@@ -251,12 +252,12 @@ TEST_CASE("Contours follow the meshes: other grids, cuts and hidden surfaces", "
   scene.surfaces().push_back({.source = SourceId{1}, .level = 2, .colour = magenta});
   scene.surfaces()[0].visible = false;
   scene.slices().cursor.z += 2;
-  Image image = render(scene);
+  Image image = cpu_picture(scene);
   check_circle(scene, image, views[0], 4);
   check_circle(scene, image, views[1], 5);
 
   scene.surfaces() = {{.colour = magenta, .crop = {.first = {0, 0, scene.slices().cursor.z}}}};
-  image = render(scene);
+  image = cpu_picture(scene);
   check_circle(scene, image, views[0], std::sqrt(40.0));
   const std::vector<glm::dvec2> arc = contour_in(image, views[1]);
   REQUIRE_FALSE(arc.empty());
@@ -268,18 +269,18 @@ TEST_CASE("A projection shows the greatest value wherever the cursor is, and lab
   Scene scene = ball_scene();
   const SliceView view = slice_views(scene).front();
   const glm::ivec2 pixel = view.image_point(glm::dvec3(scene.slices().cursor) + glm::dvec3(3, 4, 0));
-  const Colour through_ball = pixel_at(render(scene), pixel);
+  const Colour through_ball = pixel_at(cpu_picture(scene), pixel);
   scene.slices().cursor.z = 2;
-  CHECK(pixel_at(render(scene), pixel) == Colour{0, 0, 0});
+  CHECK(pixel_at(cpu_picture(scene), pixel) == Colour{0, 0, 0});
   scene.view().slices.projected = Axes::z;
-  CHECK(pixel_at(render(scene), pixel) == through_ball);
+  CHECK(pixel_at(cpu_picture(scene), pixel) == through_ball);
 
   Scene labels =
       testing::scene_of_field({6, 5, 4}, glm::dmat4(1), [](glm::ivec3 voxel) { return voxel.x > 1 ? 9 : 0; });
   labels.surfaces() = {{.level = 9, .inside = Inside::label, .visible = false}};
   labels.slices() = {.cursor = {5, 4, 1}, .window = {0, 9}};
   labels.view().slices = {.shown = true};
-  const Image image = render(labels);
+  const Image image = cpu_picture(labels);
   const SliceView top = slice_views(labels).front();
   CHECK(pixel_at(image, top.image_point({1.4, 1, 1})).red == 0);
   CHECK(pixel_at(image, top.image_point({1.6, 1, 1})).red == 255);
@@ -289,7 +290,7 @@ TEST_ON_BOTH_BACKENDS("Slice views are the same in bands, in slabs and after any
   Scene scene = ball_scene(turned_grid, {31, 40, 61});
   Pipeline pipeline(backend);
   const auto check_same = [&] {
-    const Image expected = render(scene);
+    const Image expected = cpu_picture(scene);
     CHECK((pipeline.render(scene).download() == expected));
     return expected;
   };
@@ -337,7 +338,7 @@ TEST_ON_BOTH_BACKENDS("Contours are the same when the surface streams in slabs",
   Pipeline pipeline(backend);
   const Frame frame = pipeline.render(scene);
   CHECK(frame.is_streamed);
-  CHECK((frame.download() == render(scene)));
+  CHECK((frame.download() == cpu_picture(scene)));
 }
 
 TEST_CASE("A coarse preview keeps the slices sharp, and on their frame", "[slices]") {
@@ -353,5 +354,5 @@ TEST_CASE("A coarse preview keeps the slices sharp, and on their frame", "[slice
   preview.follow(scene);
   preview.adapt({.width = scene.width, .height = scene.height, .triangles = 50'000}, 1e6);
   REQUIRE(preview.coarseness().shrink > 1);
-  CHECK((preview.render(scene).download() == render(scene)));
+  CHECK((preview.render(scene).download() == cpu_picture(scene)));
 }

@@ -17,7 +17,8 @@ Scene coarse_noise(glm::ivec3 dims) {
   });
 }
 
-TEST_ON_BOTH_BACKENDS("Rims, raised caps and painted caps are the same from visible bricks", "[pipeline]") {
+TEST_ON_BOTH_BACKENDS("Rims, raised caps and caps that show voxels are the same from visible bricks",
+                      "[pipeline]") {
   Pipeline meshes(backend);
   Pipeline bricks(backend);
   meshes.set_path(SurfacePath::whole_mesh);
