@@ -22,6 +22,12 @@ SourceId Scene::first_grid() const {
   return found != sources.end() ? found->id : sources.empty() ? SourceId{} : sources.front().id;
 }
 
+uint64_t Scene::revision() const {
+  uint64_t sum = 0;
+  for (const SceneSource& source : sources) sum += source.volume->revision();
+  return sum;
+}
+
 Scene make_scene(std::shared_ptr<const Volume> volume) {
   Scene scene{.wrap = volume->is_periodic, .look = first_look};
   Camera& camera = scene.camera();
@@ -97,7 +103,7 @@ BoundingSphere bounding_sphere(const Scene& scene) { return sphere_around(corner
 std::vector<glm::dvec3> corners_of_sources(const Scene& scene) {
   std::vector<glm::dvec3> corners;
   for (const auto& [id, volume] : scene.sources) {
-    const glm::ivec3 last = volume->dims - (scene.wrap && volume->is_periodic ? 0 : 1);
+    const glm::ivec3 last = volume->dims - (scene.wraps(*volume) ? 0 : 1);
     for (int corner = 0; corner < 8; ++corner) {
       const glm::ivec3 index = glm::ivec3(corner & 1, (corner >> 1) & 1, corner >> 2) * last;
       corners.emplace_back(volume->index_to_world * glm::dvec4(index, 1));
