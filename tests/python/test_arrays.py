@@ -73,6 +73,16 @@ def test_axes_number_frames_as_in_a_file(axes):
     assert np.array_equal(isolens.open(stored["path"], **stored["options"]).array, expected)
 
 
+@pytest.mark.parametrize(
+    "steps", [{"derive": "gradient"}, {"supercell": (2, 1, 3)}, {"derive": "gradient", "supercell": (1, 2, 1)}], ids=str
+)
+def test_a_saved_scene_does_not_derive_or_repeat_its_array_twice(steps):
+    values = ball() ** 2
+    isolens.Scene(values, level=5, **steps).save("scene.json")
+    (stored,) = isolens.Scene("scene.json").document["volumes"]
+    assert np.array_equal(isolens.open(stored["path"], **stored["options"]).array, isolens.open(values, **steps).array)
+
+
 def test_a_contiguous_array_is_borrowed_and_then_let_go():
     values = ball()
     assert np.shares_memory(isolens.open(values).array, values)

@@ -140,6 +140,7 @@ nb::dict describe_volume(const VolumeHandle& handle) {
   facts["units"] = to_python(volume.units);
   facts["dtype"] = to_python(type_name(volume.type));
   facts["shape"] = nb::make_tuple(volume.frames, volume.dims.z, volume.dims.y, volume.dims.x);
+  facts["repeats"] = nb::make_tuple(volume.repeats.z, volume.repeats.y, volume.repeats.x);
   facts["channels"] = volume.channel_count();
   facts["channel_stride"] = volume.channel_stride;
   facts["slope"] = volume.slope;

@@ -8,22 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isolens import _native
-from isolens._volume import values_of
+from isolens._volume import as_stored
 from isolens.errors import OutputError
-
-
-def _as_stored(volume: _native.Volume) -> tuple[NDArray[Any], dict[str, str]]:
-    """Gives the frames with the options that read them back as the same channels and time steps."""
-    facts = volume.describe()
-    frames, *grid = facts["shape"]
-    channels, stride = facts["channels"], facts["channel_stride"]
-    options = volume.options()
-    options.pop("component", None)
-    sizes = [("t", frames // (channels * stride)), ("c", channels), ("t", stride)]
-    axes = [(axis, size) for axis, size in sizes if size > 1]
-    if options.pop("axes", None) and axes:
-        options["axes"] = "".join(axis for axis, _ in axes) + "zyx"
-    return values_of(volume).reshape([size for _, size in axes] + grid), options
 
 
 def _write_array(path: Path, values: NDArray[Any]) -> None:
@@ -49,7 +35,7 @@ def save_scene(scene: _native.Scene, path: Path) -> None:
         scene.check_output(output)
     stored = {}
     for index, file in files.items():
-        values, options = _as_stored(volumes[index])
+        values, options = as_stored(volumes[index])
         _write_array(file, values)
         stored[index] = (file, options)
     scene.save(path, stored)

@@ -105,6 +105,22 @@ def values_of(volume: _native.Volume) -> NDArray[Any]:
     return values
 
 
+def as_stored(volume: _native.Volume) -> tuple[NDArray[Any], dict[str, str]]:
+    """Gives an array, and the options that open it as the same voxels, channels and time steps."""
+    facts = volume.describe()
+    frames, *grid = facts["shape"]
+    channels, stride = facts["channels"], facts["channel_stride"]
+    # The values have been through these two steps already.
+    options = {flag: text for flag, text in volume.options().items() if flag not in ("component", "derive")}
+    sizes = [("t", frames // (channels * stride)), ("c", channels), ("t", stride)]
+    axes = [(axis, size) for axis, size in sizes if size > 1]
+    if options.pop("axes", None) and axes:
+        options["axes"] = "".join(axis for axis, _ in axes) + "zyx"
+    # A supercell keeps its option, which also makes it periodic, and so only its first cell is stored.
+    depth, height, width = (side // count for side, count in zip(grid, facts["repeats"], strict=True))
+    return values_of(volume).reshape([size for _, size in axes] + grid)[..., :depth, :height, :width], options
+
+
 def describe_shapes(argument: str, volume: _native.Volume, first: _native.Volume) -> str:
     """Gives an empty text if the two have one grid size."""
     own, wanted = volume.describe()["shape"][1:], first.describe()["shape"][1:]
