@@ -40,6 +40,12 @@ class OnlyDLPack:
         self.__dlpack_device__ = values.__dlpack_device__
 
 
+class UnversionedDLPack(OnlyDLPack):
+    def __init__(self, values):
+        super().__init__(values)
+        self.__dlpack__ = lambda *, stream=None: values.__dlpack__(stream=stream)
+
+
 LAYOUTS = {
     "Fortran": np.asfortranarray,
     "reversed": lambda values: values[::-1, :, ::-1].copy()[::-1, :, ::-1],
@@ -49,6 +55,8 @@ LAYOUTS = {
     "batch and channel of one": lambda values: values[None, ..., None],
     "buffer": memoryview,
     "DLPack": OnlyDLPack,
+    "read-only DLPack": lambda values: OnlyDLPack(np.broadcast_to(values, values.shape)),
+    "DLPack before 1.0": UnversionedDLPack,
     "lists": lambda values: values.tolist(),
 }
 

@@ -13,6 +13,7 @@ from isolens.errors import UsageError
 # These are DLPack's numbers.
 _CUDA_DEVICES = (2, 13)
 _DEFAULT_STREAM = 1
+_DLPACK_VERSION = (1, 0)
 
 
 def _torch_of(array: Any) -> Any:
@@ -47,6 +48,14 @@ def _as_host_array(argument: str, array: Any) -> Any:
     return values
 
 
+def _capsule_of(array: Any, **keywords: int) -> Any:
+    """Only a versioned capsule can hold a read-only array, but older libraries do not know the keyword for one."""
+    try:
+        return array.__dlpack__(max_version=_DLPACK_VERSION, **keywords)
+    except (TypeError, NotImplementedError):
+        return array.__dlpack__(**keywords)
+
+
 def _export(argument: str, array: Any) -> Any:
     torch = _torch_of(array)
     gpu = gpu_of(array)
@@ -57,10 +66,10 @@ def _export(argument: str, array: Any) -> Any:
     if "bfloat16" in str(getattr(array, "dtype", "")):
         array = array.float() if torch else array.astype("float32")
     if gpu is None:
-        return array.__dlpack__()
+        return _capsule_of(array)
     # The array's library makes the default stream wait for its own work, and our streams wait for that one.
     with torch.cuda.device(gpu) if torch else contextlib.nullcontext():
-        return array.__dlpack__(stream=_DEFAULT_STREAM)
+        return _capsule_of(array, stream=_DEFAULT_STREAM)
 
 
 def array_input(argument: str, array: Any, look: _native.FirstLook, copy: bool) -> _native.Input:
