@@ -193,6 +193,16 @@ def test_an_array_of_another_shape_is_pointed_out():
         isolens.Scene(ball(), add=ball().T)
 
 
+@pytest.mark.parametrize("source", ["array", "copied array", "a.npy", "sphere:12"])
+def test_a_volume_can_go_to_another_process(source):
+    np.save("a.npy", ball())
+    given = ball() if source.endswith("array") else source
+    volume = isolens.open(given, spacing=(1, 2, 3), derive="gradient", copy=source == "copied array")
+    copy = pickle.loads(pickle.dumps(volume))
+    assert np.array_equal(copy.array, volume.array)
+    assert copy.spacing == (1, 2, 3)
+
+
 def test_a_mesh_can_go_to_another_process():
     mesh = isolens.mesh(ball(), level=0)
     copy = pickle.loads(pickle.dumps(mesh))

@@ -149,6 +149,7 @@ nb::dict describe_volume(const VolumeHandle& handle) {
   facts["has_geometry"] = volume.has_geometry;
   facts["is_uneven"] = volume.stretch != nullptr;
   facts["is_in_file"] = !volume.source.empty();
+  facts["source"] = nb::bytes(volume.source.data(), volume.source.size());
   facts["notes"] = to_python(app::notes_on_volume(volume));
   return facts;
 }

@@ -31,7 +31,10 @@ class BorrowedArray:
 
 
 class Volume:
-    """An open volume, which every function takes in place of a path or an array. `isolens.open` makes one."""
+    """An open volume, which every function takes in place of a path or an array. `isolens.open` makes one.
+
+    Pickling keeps an array's values. Of a file it keeps only the name and the options, and unpickling opens it again.
+    """
 
     def __init__(self, native: _native.Volume, borrowed: BorrowedArray | None, gpu: int | None) -> None:
         self._native = native
@@ -82,6 +85,16 @@ class Volume:
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.array, dtype) if copy else np.asarray(self.array, dtype)
+
+    def __copy__(self) -> "Volume":
+        return Volume(self._native, self._borrowed, self._gpu)
+
+    def __reduce__(self) -> tuple[Any, tuple[Any, dict[str, str]]]:
+        if self._borrowed:
+            return _reopen, (self._borrowed.array, self._borrowed.options)
+        if self._facts["is_in_file"]:
+            return _reopen, (os.fsdecode(self._facts["source"]), self._native.options())
+        return _reopen, as_stored(self._native)
 
     def __repr__(self) -> str:
         return f"<isolens.Volume {self.name!r}: {self._facts['format']}, shape {self.shape}>"
@@ -180,6 +193,11 @@ def prepare(
         return Opening(_native.Input.of_name(os.fsencode(_lasting_name(argument, source))), options)
     borrowed = None if copy else BorrowedArray(argument, source, options)
     return Opening(array_input(argument, source, look, copy), options, borrowed, gpu_of(source))
+
+
+def _reopen(source: Any, options: dict[str, str]) -> Volume:
+    opening = prepare("source", source, options, False, _Look.none)
+    return Volume(opening.input.open(opening.options), opening.borrowed, opening.gpu)
 
 
 @lists_keywords(Takes.READING)
