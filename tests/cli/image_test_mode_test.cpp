@@ -25,12 +25,17 @@ std::string spikes(int first, int second) {
   return text;
 }
 
+/// The reports must escape this name. On Windows no name holds < or >.
+std::string odd_stem() { return tests_windows_program() ? "a&b" : "a<&>"; }
+
+std::string odd_file(const std::string& suffix = ".png") { return "base/" + odd_stem() + suffix; }
+
 class Baselines : public Sandbox {
  public:
   Baselines() {
     write("out/field.nrrd", spikes(10, 10));
     fs::create_directory(path() / "base");
-    run_json({"render", "out/field.nrrd", "--level", "5", "--size", "90x60", "-o", "base/a&b.png"});
+    run_json({"render", "out/field.nrrd", "--level", "5", "--size", "90x60", "-o", odd_file()});
     run_json({"render", "sphere:8", "--size", "20x30", "-o", "base/ball.png"});
   }
 
@@ -42,31 +47,33 @@ class Baselines : public Sandbox {
 
 TEST_CASE_METHOD(Baselines, "test passes, fails with the causes, and updates", "[cli]") {
   const std::string base = tests_windows_program() ? "base\\" : "base/";
-  CHECK(run_test().out == fmt::format("PASS    {0}a&b.png\nPASS    {0}ball.png\n2 passed, 0 failed\n", base));
-  const std::string before = read("base/a&b.png");
+  CHECK(run_test().out ==
+        fmt::format("PASS    {0}{1}.png\nPASS    {0}ball.png\n2 passed, 0 failed\n", base, odd_stem()));
+  const std::string before = read(odd_file());
 
   write("out/field.nrrd", spikes(10, 0));
   const Outcome outcome = run_test({"--junit", "reports/r.xml", "--html", "reports/r.html"});
   CHECK(outcome.exit_code == 1);
-  CHECK_THAT(outcome.out, ContainsSubstring("FAIL    " + base + "a&b.png"));
+  CHECK_THAT(outcome.out, ContainsSubstring("FAIL    " + base + odd_stem() + ".png"));
   for (const char* part :
        {"pixels differ", "the volume's hash changed", "vertex count went from 12 to 6",
         "area went from 3.46410162 to 1.73205081 (-50%)", "pieces went from 2 to 1", "1 passed, 1 failed"}) {
     CHECK_THAT(outcome.out, ContainsSubstring(part));
   }
-  CHECK((read("base/a&b.png") == before));
+  CHECK((read(odd_file()) == before));
   CHECK_THAT(read("reports/r.xml"),
-             ContainsSubstring(R"(tests="2" failures="1" errors="0")") && ContainsSubstring("a&#38;b.png"));
+             ContainsSubstring(R"(tests="2" failures="1" errors="0")") &&
+                 ContainsSubstring(tests_windows_program() ? "a&#38;b.png" : "a&#60;&#38;&#62;.png"));
   CHECK_THAT(read("reports/r.html"),
              ContainsSubstring(R"(alt="Difference" src="data:image/png;base64,iVBORw0KGgo)") &&
-                 !ContainsSubstring("a&b"));
+                 !ContainsSubstring(odd_stem()));
 
   // The failure's own pictures are no baselines.
   const Json results = Json::parse(run_test({"--json"}).out).at("results");
   REQUIRE(results.size() == 2);
-  const Image baseline = read_png(path() / "base/a&b.png");
-  const Image actual = read_png(path() / "base/a&b.actual.png");
-  const Image difference = read_png(path() / "base/a&b.diff.png");
+  const Image baseline = read_png(path() / odd_file());
+  const Image actual = read_png(path() / odd_file(".actual.png"));
+  const Image difference = read_png(path() / odd_file(".diff.png"));
   int differing = 0;
   for (size_t i = 0; i < baseline.pixels.size(); ++i) {
     const bool differs = baseline.pixels[i] != actual.pixels.at(i);
@@ -78,9 +85,9 @@ TEST_CASE_METHOD(Baselines, "test passes, fails with the causes, and updates", "
   CHECK(run_test({"--pixels-tolerance", std::to_string(differing)}).exit_code == 0);
 
   CHECK_THAT(run_test({"--update"}).out, ContainsSubstring("1 passed, 0 failed, 1 updated"));
-  CHECK(read_png(path() / "base/a&b.png") == actual);
+  CHECK(read_png(path() / odd_file()) == actual);
   CHECK(run_test().exit_code == 0);
-  CHECK_FALSE(fs::exists(path() / "base/a&b.diff.png"));
+  CHECK_FALSE(fs::exists(path() / odd_file(".diff.png")));
 }
 
 TEST_CASE_METHOD(Baselines, "test takes its data from elsewhere, and a new hash alone is a note", "[cli]") {
@@ -91,11 +98,11 @@ TEST_CASE_METHOD(Baselines, "test takes its data from elsewhere, and a new hash 
   const Outcome outcome = run_test({"--data-dir", "run 2"});
   CHECK(outcome.exit_code == 0);
   CHECK_THAT(outcome.out, ContainsSubstring("note: the volume's hash changed"));
-  CHECK(run({"test", "base/a&b.png", "--volume", "run 2/field.nrrd"}).exit_code == 0);
+  CHECK(run({"test", odd_file(), "--volume", "run 2/field.nrrd"}).exit_code == 0);
 
   write("run 2/out/field.nrrd", spikes(10, 0));
   CHECK(run_test({"--data-dir", "run 2", "--output-dir", "failed"}).exit_code == 1);
-  CHECK(fs::exists(path() / "failed/base/a&b.diff.png"));
+  CHECK(fs::exists(path() / "failed" / odd_file(".diff.png")));
 }
 
 TEST_CASE_METHOD(Baselines, "test asserts area, volume and pieces when it is asked to", "[cli]") {
