@@ -4,6 +4,7 @@
 
 #include "export/large/box_stream.h"
 #include "export/large/finest_sources.h"
+#include "render/detail/subject.h"
 #include "render/voxels/prepared_voxels.h"
 #include "scene/labels/label_maps.h"
 #include "scene/shown_voxels.h"
@@ -41,6 +42,13 @@ void gather_box(StreamedBox& box, const Extract& extract, std::map<int64_t, Gath
   }
 }
 
+/// A box of one value has no wall, so it gives a mesh only where caps close it.
+std::function<bool(double)> gives_no_mesh(const Scene& scene, Subject subject) {
+  return [has_caps = scene.cap, subject = std::move(subject)](double value) {
+    return !has_caps || !subject.encloses({value, value});
+  };
+}
+
 bool needs_boxes(const Pipeline& pipeline, const Scene& scene, const Surface& surface) {
   const Volume& volume = *scene.volume(surface.source);
   return surface.visible && volume.is_large() && !surface.pieces.hides_pieces() &&
@@ -53,12 +61,7 @@ bool needs_boxes(const Pipeline& pipeline, const Scene& scene, const Surface& su
 LabelMeshes::Made mesh_in_boxes(Pipeline& pipeline, const Scene& scene, const Surface& surface,
                                 Progress& progress) {
   const std::shared_ptr<const Volume> volume = shown_volume(scene, surface);
-  const auto is_empty = [&](double value) {
-    const bool is_inside = surface.inside == Inside::label
-                               ? value == surface.level
-                               : (value >= surface.level) == (surface.inside == Inside::above);
-    return !scene.cap || !is_inside;
-  };
+  const auto is_empty = gives_no_mesh(scene, {.level = surface.level, .inside = surface.inside});
   std::map<int64_t, Gathered> all;
   for_each_box(
       {scene, *volume, surface.frame, blur_reach(surface.smoothing), is_empty}, pipeline.memory_size(),
@@ -78,7 +81,7 @@ LabelMeshes::Made mesh_in_boxes(Pipeline& pipeline, const Scene& scene, const Su
 
 std::map<int64_t, Gathered> labels_in_boxes(Pipeline& pipeline, const Scene& scene, const LabelMap& map,
                                             Progress& progress) {
-  const auto is_empty = [&](double value) { return !scene.cap || value == 0; };
+  const auto is_empty = gives_no_mesh(scene, {});
   std::map<int64_t, Gathered> all;
   for_each_box(
       {scene, *shown_volume(scene, map), map.frame, 0, is_empty}, pipeline.memory_size(), progress,

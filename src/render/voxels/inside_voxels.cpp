@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
-#include <type_traits>
 
 #include "base/chunks.h"
 
@@ -16,14 +15,6 @@ bool any_inside(const kernels::Extraction& plan, const Stored* values, size_t co
   using Comparable = kernels::ComparableFor<Stored>;
   const auto first = static_cast<Comparable>(plan.first_high);
   const auto last = static_cast<Comparable>(plan.last_high);
-  // A surface around the high values is the usual one, and their maximum alone is quicker to find.
-  if constexpr (std::is_integral_v<Stored>) {
-    if (plan.encloses_high && first <= last && last == std::numeric_limits<Stored>::max()) {
-      Stored most = std::numeric_limits<Stored>::lowest();
-      for (size_t index = 0; index < count; ++index) most = std::max(most, values[index]);
-      return count > 0 && most >= first;
-    }
-  }
   const auto flip = static_cast<uint8_t>(plan.encloses_high ? 0 : 1);
   uint8_t found = 0;
   for (size_t index = 0; index < count; ++index) {
