@@ -1,7 +1,9 @@
 #include "app/files.h"
 
 #include <fmt/format.h>
+
 #include <set>
+
 #include "app/check_outputs.h"
 #include "base/errors.h"
 #include "base/lower_case.h"
@@ -20,11 +22,7 @@ void save_scene(const Scene& scene, const std::filesystem::path& path) {
 }
 
 void save_scene_without_hashes(const Scene& scene, const std::filesystem::path& path) {
-  SceneRecord record;
-  for (const SceneSource& source : scene.sources) record.volumes.push_back(stored_volume(*source.volume));
-  os::OutputFile file(path);
-  file.write(scene_json(scene, record, path.parent_path()));
-  file.commit();
+  os::write_file(path, scene_json(scene, record_without_hashes(scene), path.parent_path()));
 }
 
 std::vector<std::string> save_meshes(const Scene& scene, std::vector<Mesh> meshes,
@@ -68,6 +66,7 @@ std::vector<std::string> save_split_meshes(const Scene& scene, std::vector<Mesh>
     std::vector<Mesh> own(1);
     own.front() = std::move(meshes[index]);
     Progress of_file;
+    // The warnings are about the volumes and the format, so every file gives the same ones.
     warnings = write_mesh(paths[index], alone, std::move(own), options, of_file);
     progress.report(static_cast<double>(index + 1) / static_cast<double>(meshes.size()));
   }
@@ -76,9 +75,7 @@ std::vector<std::string> save_split_meshes(const Scene& scene, std::vector<Mesh>
 
 void save_regions(const Scene& scene, const RegionTable& table, const std::filesystem::path& path) {
   check_output(scene, path);
-  os::OutputFile file(path);
-  file.write(region_table_text(scene, table, ','));
-  file.commit();
+  os::write_file(path, region_table_text(scene, table, ','));
 }
 
 void save_measures(const Scene& scene, std::span<const SurfaceReport> reports,
@@ -88,13 +85,13 @@ void save_measures(const Scene& scene, std::span<const SurfaceReport> reports,
     summaries.at(report.surface) = {report.pieces, report.measures.area, report.measures.volume,
                                     report.is_smooth_label};
   check_output(scene, path);
-  write_measure_csv(path, scene, summaries, finish);
+  os::write_file(path, measure_table(scene, summaries, ',', finish));
 }
 
 void save_measures(const Scene& scene, const std::vector<SurfaceSummary>& summaries,
                    const std::filesystem::path& path) {
   check_output(scene, path);
-  write_measure_csv(path, scene, summaries, {});
+  os::write_file(path, measure_table(scene, summaries, ','));
 }
 
 WrittenStore save_store(const Scene& scene, const std::filesystem::path& path, size_t most_bytes,

@@ -8,7 +8,6 @@
 #include <functional>
 #include <glm/geometric.hpp>
 
-#include "base/os/files.h"
 #include "export/table_cells.h"
 #include "scene/coordinates.h"
 #include "scene/fields/field_table.h"
@@ -116,13 +115,6 @@ std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>&
   std::string table;
   for (const Row& row : rows) table += fmt::format("{}\n", fmt::join(row, {&separator, 1}));
   return table;
-}
-
-void write_measure_csv(const std::filesystem::path& path, const Scene& scene,
-                       const std::vector<SurfaceSummary>& summaries, const MeshFinish& finish) {
-  os::OutputFile file(path);
-  file.write(measure_table(scene, summaries, ',', finish));
-  file.commit();
 }
 
 }  // namespace isolens

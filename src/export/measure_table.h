@@ -1,7 +1,6 @@
 // A scene's measures as a table, for a spreadsheet.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -16,9 +15,5 @@ namespace isolens {
 /// the smoothing, the cuts and the filter that went into its measures.
 std::string measure_table(const Scene& scene, const std::vector<SurfaceSummary>& summaries, char separator,
                           const MeshFinish& finish = {});
-
-/// Throws OutputError.
-void write_measure_csv(const std::filesystem::path& path, const Scene& scene,
-                       const std::vector<SurfaceSummary>& summaries, const MeshFinish& finish);
 
 }  // namespace isolens

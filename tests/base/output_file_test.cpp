@@ -10,12 +10,7 @@ namespace isolens::test {
 namespace {
 
 using Catch::Matchers::ContainsSubstring;
-
-void write_file(const std::filesystem::path& path, std::string_view text) {
-  os::OutputFile file(path);
-  file.write(text);
-  file.commit();
-}
+using os::write_file;
 
 TEST_CASE("An output file appears only when it is committed", "[core]") {
   const ScratchFolder folder;

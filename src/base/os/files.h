@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+
 #include "base/os/interrupts.h"
 
 namespace isolens::os {
@@ -62,5 +63,12 @@ class OutputFile {
   std::optional<RemovedOnInterrupt> guard_;
   int descriptor_ = -1;
 };
+
+/// Writes a whole OutputFile at once.
+inline void write_file(const std::filesystem::path& path, std::string_view text) {
+  OutputFile file(path);
+  file.write(text);
+  file.commit();
+}
 
 }  // namespace isolens::os

@@ -15,7 +15,11 @@ uint64_t resident_memory();
 /// Asks for fresh memory to be on large pages, where the system has them. That makes filling it much faster.
 void prefer_large_pages(std::span<std::byte> bytes);
 /// The memory is not initialised, and prefers large pages.
-std::unique_ptr<std::byte[]> allocate_large(size_t size);
+inline std::unique_ptr<std::byte[]> allocate_large(size_t size) {
+  auto bytes = std::make_unique_for_overwrite<std::byte[]>(size);
+  prefer_large_pages({bytes.get(), size});
+  return bytes;
+}
 
 /// Asks the system to back fresh memory now, and not at the first write. Another thread may be writing to it.
 void prepare_memory(std::span<std::byte> bytes);

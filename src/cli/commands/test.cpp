@@ -159,12 +159,6 @@ class Tester {
   std::exception_ptr refusal_;
 };
 
-void write_report(const fs::path& path, const std::string& text) {
-  os::OutputFile file(path);
-  file.write(text);
-  file.commit();
-}
-
 void print_as_json(const std::vector<app::Verdict>& verdicts, std::string_view backend) {
   using enum app::Verdict::Status;
   Json object{{"passed", count_with(verdicts, passed)},
@@ -189,8 +183,8 @@ void run_test(const Arguments& arguments) {
     if (!arguments.json) print_result(verdict_text(verdicts.back()));
   }
   tester.check_reports();
-  if (const auto path = arguments.value("junit")) write_report(*path, junit_report(verdicts));
-  if (const auto path = arguments.value("html")) write_report(*path, html_report(verdicts));
+  if (const auto path = arguments.value("junit")) os::write_file(*path, junit_report(verdicts));
+  if (const auto path = arguments.value("html")) os::write_file(*path, html_report(verdicts));
   if (arguments.json) {
     print_as_json(verdicts, tester.backend_name());
   } else {

@@ -157,9 +157,7 @@ std::string scene_json(const Scene& scene, const SceneRecord& record, const fs::
 }
 
 void write_scene_file(const fs::path& path, const Scene& scene) {
-  os::OutputFile file(path);
-  file.write(scene_json(scene, record_scene(scene), path.parent_path()));
-  file.commit();
+  os::write_file(path, scene_json(scene, record_scene(scene), path.parent_path()));
 }
 
 }  // namespace isolens

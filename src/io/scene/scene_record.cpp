@@ -45,6 +45,12 @@ std::vector<int> frames_used(const Scene& scene, SourceId source) {
   return frames;
 }
 
+SceneRecord record_without_hashes(const Scene& scene) {
+  SceneRecord record;
+  for (const SceneSource& source : scene.sources) record.volumes.push_back(stored_volume(*source.volume));
+  return record;
+}
+
 SceneRecord record_scene(const Scene& scene) {
   SceneRecord record;
   for (const auto& [id, volume] : scene.sources) {

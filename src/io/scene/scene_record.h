@@ -53,6 +53,8 @@ struct SceneRecord {
 StoredVolume stored_volume(const Volume& volume);
 /// The frames of one source that the scene's picture depends on. Some may come twice.
 std::vector<int> frames_used(const Scene& scene, SourceId source);
+/// It reads no voxels.
+SceneRecord record_without_hashes(const Scene& scene);
 /// The record has the volumes' hashes, but no measures.
 SceneRecord record_scene(const Scene& scene);
 

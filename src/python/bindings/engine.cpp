@@ -123,12 +123,10 @@ nb::list save_movie(SharedEngine& shared, Scene scene, const std::filesystem::pa
       to_number({.name = "sweep"}, levels.second),
       to_number({.name = "fps", .min = Animation::lowest_rate, .max = Animation::highest_rate}, rate)};
   check_animation(scene, animation);
-  const bool is_in_files = std::ranges::none_of(
-      scene.sources, [](const SceneSource& source) { return source.volume->source.empty(); });
   return to_python(shared.call([&](app::Engine& engine, Progress& progress) {
     if (is_sweep) give_labels_a_level(scene);
     const Frame counts =
-        engine.save_animation(scene, animation, path, {.embeds_scene = is_in_files}, progress);
+        engine.save_animation(scene, animation, path, {.embeds_scene = is_in_files(scene)}, progress);
     return app::notes_on_picture(counts, animated_scene(scene, animation, 0));
   }));
 }

@@ -8,22 +8,13 @@
 #include "python/bindings/bindings.h"
 #include "python/bindings/conversions.h"
 #include "python/bindings/long_calls.h"
+#include "python/bindings/scene_edits.h"
 #include "scene/fields/field_values.h"
 
 namespace isolens::python {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A scene is left out if it shows an array, which no path leads to.
-std::string text_to_embed(const Scene& scene, const fs::path& folder) {
-  SceneRecord record;
-  for (const SceneSource& source : scene.sources) {
-    if (source.volume->source.empty()) return {};
-    record.volumes.push_back(stored_volume(*source.volume));
-  }
-  return scene_json(scene, record, folder);
-}
 
 void save_png(const fs::path& path, const ConstPixels& pixels, const std::optional<Scene>& scene,
               bool embeds_scene, std::optional<double> dpi) {
@@ -34,8 +25,10 @@ void save_png(const fs::path& path, const ConstPixels& pixels, const std::option
                                                 *dpi);
   long_call([&](Progress&) {
     if (scene) app::check_output(*scene, path);
-    write_png(path, to_image(pixels), scene && embeds_scene ? text_to_embed(*scene, path.parent_path()) : "",
-              dots_per_inch);
+    std::string text;
+    if (scene && embeds_scene && is_in_files(*scene))
+      text = scene_json(*scene, record_without_hashes(*scene), path.parent_path());
+    write_png(path, to_image(pixels), text, dots_per_inch);
   });
 }
 

@@ -15,6 +15,11 @@ app::Notes edit_keeping_insides(Scene& scene, SceneSettings settings) {
   return app::edit(scene, settings);
 }
 
+bool is_in_files(const Scene& scene) {
+  return std::ranges::none_of(scene.sources,
+                              [](const SceneSource& source) { return source.volume->source.empty(); });
+}
+
 Scene without_voxels(Scene scene) {
   for (SceneSource& source : scene.sources)
     source.volume = std::make_shared<Volume>(static_cast<const VolumeInfo&>(*source.volume));

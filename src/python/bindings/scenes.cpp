@@ -82,9 +82,7 @@ void save_with_arrays(const Scene& scene, const fs::path& path,
       record.volumes.at(index).source = file.first.string();
       record.volumes.at(index).options = file.second;
     }
-    os::OutputFile file(path);
-    file.write(scene_json(scene, record, path.parent_path()));
-    file.commit();
+    os::write_file(path, scene_json(scene, record, path.parent_path()));
   });
 }
 

@@ -1,5 +1,6 @@
 #include "base/os/large_memory.h"
 
+#include <memory>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -29,12 +30,6 @@ void prefer_large_pages([[maybe_unused]] std::span<std::byte> bytes) {
     madvise(first, size - size % large_page, MADV_HUGEPAGE);
   }
 #endif
-}
-
-std::unique_ptr<std::byte[]> allocate_large(size_t size) {
-  auto bytes = std::make_unique_for_overwrite<std::byte[]>(size);
-  prefer_large_pages({bytes.get(), size});
-  return bytes;
 }
 
 void prepare_memory([[maybe_unused]] std::span<std::byte> bytes) {
