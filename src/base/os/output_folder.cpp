@@ -35,10 +35,14 @@ void OutputFolder::check(const std::error_code& error) const {
 
 size_t OutputFolder::write(const std::string& name, std::span<const std::byte> bytes) const {
   const fs::path path = temporary_ / name;
-  std::error_code error;
-  fs::create_directories(path.parent_path(), error);
-  check(error);
   std::ofstream file(path, std::ios::binary);
+  // Most chunks of a store find their folder there already.
+  if (!file) {
+    std::error_code error;
+    fs::create_directories(path.parent_path(), error);
+    check(error);
+    file.open(path, std::ios::binary);
+  }
   file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
   file.close();
   if (!file) check({errno != 0 ? errno : EIO, std::generic_category()});

@@ -53,8 +53,7 @@ class PyramidWriter {
       store.resolutions.push_back(dims_of(level));
       write_text(fmt::format("{}/.zarray", level),
                  zarr_array_description(written_, dims_of(level), chunk_of(level)));
-      for (int frame = 0; frame < volume_.frames; ++frame)
-        level == 0 ? copy_finest(volume_.frame_id(frame)) : halve_into(level, volume_.frame_id(frame));
+      write_level(level);
     }
     write_text(".zattrs", ome_attributes(volume_, pyramid_->levels, holds_labels_));
     write_text(".zgroup", "{\"zarr_format\": 2}\n");
@@ -127,14 +126,18 @@ class PyramidWriter {
     });
   }
 
-  /// Each level is made from the one before it, as that was written.
-  void halve_into(size_t level, const FrameId& frame) {
-    const glm::ivec3 shift = pyramid_->levels[level].shift - pyramid_->levels[level - 1].shift;
+  /// Its frames are numbered with the channel fastest, whatever the order of the input's.
+  Volume written_level(size_t level) const {
     const std::shared_ptr<const zarr::Store> store = zarr::folder_store(folder_.temporary());
-    const std::optional<zarr::Node> array = zarr::read_node(*store, std::to_string(level - 1), progress_);
+    const std::optional<zarr::Node> array = zarr::read_node(*store, std::to_string(level), progress_);
     if (!array) throw OutputError(folder_.temporary().string(), "it was removed while it was written");
-    Volume finer(VolumeInfo{.name = volume_.name, .dims = dims_of(level - 1), .frames = volume_.frames});
-    zarr::attach_arrays(store, {{zarr::layout_of(*array)}}, {4, 3, 2, 1, 0}, finer, progress_);
+    Volume written(VolumeInfo{.name = volume_.name, .dims = dims_of(level), .frames = volume_.frames});
+    zarr::attach_arrays(store, {{zarr::layout_of(*array)}}, {4, 3, 2, 1, 0}, written, progress_);
+    return written;
+  }
+
+  void halve_into(size_t level, const Volume& finer, const FrameId& frame) {
+    const glm::ivec3 shift = pyramid_->levels[level].shift - pyramid_->levels[level - 1].shift;
     const int number = frame.time * volume_.channel_count() + frame.channel;
     const glm::ivec3 chunk = chunk_of(level);
     for_each_part(
@@ -146,6 +149,16 @@ class PyramidWriter {
           halve(*loaded_box(finer, number, covered, progress_), shift, holds_labels_, voxels.data());
           write_chunk(level, frame, box.first / chunk, voxels.data(), box);
         });
+  }
+
+  /// Each coarser level is made from the one before it, as that was written.
+  void write_level(size_t level) {
+    if (level == 0) {
+      for (int frame = 0; frame < volume_.frames; ++frame) copy_finest(volume_.frame_id(frame));
+      return;
+    }
+    const Volume finer = written_level(level - 1);
+    for (int frame = 0; frame < volume_.frames; ++frame) halve_into(level, finer, volume_.frame_id(frame));
   }
 
   const Volume& volume_;
