@@ -88,7 +88,8 @@ def test_a_saved_scene_does_not_derive_or_repeat_its_array_twice(steps):
     values = ball() ** 2
     isolens.Scene(values, level=5, **steps).save("scene.json")
     (stored,) = isolens.Scene("scene.json").document["volumes"]
-    assert np.array_equal(isolens.open(stored["path"], **stored["options"]).array, isolens.open(values, **steps).array)
+    reopened = isolens.open(stored["path"], **stored.get("options", {}))
+    assert np.array_equal(reopened.array, isolens.open(values, **steps).array)
 
 
 def test_a_contiguous_array_is_borrowed_and_then_let_go():
