@@ -28,6 +28,17 @@ void set_level(Scene& scene, double level) {
   scene.surfaces().front().level = level;
 }
 
+/// Keeps the greatest counts, the surfaces that were empty in both, and whatever ran short in either.
+void add_counts(Frame& most, const Frame& counts) {
+  most.vertices = std::max(most.vertices, counts.vertices);
+  most.triangles = std::max(most.triangles, counts.triangles);
+  most.truncated_pixels = std::max(most.truncated_pixels, counts.truncated_pixels);
+  std::erase_if(most.empty_surfaces,
+                [&](size_t surface) { return !std::ranges::binary_search(counts.empty_surfaces, surface); });
+  most.is_streamed |= counts.is_streamed;
+  most.is_detail_limited |= counts.is_detail_limited;
+}
+
 }  // namespace
 
 int picture_count(const Scene& scene, const Animation& animation) {
@@ -108,14 +119,8 @@ Frame save_animation(Pipeline& pipeline, const Scene& scene, const Animation& an
     } else {
       stream_png(numbered_path(path, picture), source);
     }
-    most.vertices = std::max(most.vertices, counts.vertices);
-    most.triangles = std::max(most.triangles, counts.triangles);
     if (picture == 0) most.empty_surfaces = counts.empty_surfaces;
-    std::erase_if(most.empty_surfaces, [&](size_t surface) {
-      return !std::ranges::binary_search(counts.empty_surfaces, surface);
-    });
-    most.is_streamed |= counts.is_streamed;
-    most.truncated_pixels = std::max(most.truncated_pixels, counts.truncated_pixels);
+    add_counts(most, counts);
   }
   if (video) video->finish();
   return most;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "export/animation.h"
 #include "export/picture.h"
 #include "export/surface_measures.h"
 #include "export/video.h"
@@ -12,7 +13,9 @@
 #include "io/open/open_volume.h"
 #include "scene/fields/settings.h"
 #include "tests/cli/program.h"
+#include "tests/render/following_volume.h"
 #include "tests/render/mark_sprites.h"
+#include "tests/render/scenes.h"
 
 namespace isolens::test {
 namespace {
@@ -152,6 +155,21 @@ TEST_CASE_METHOD(Sandbox, "Each picture of an animation is the one that its flag
   render(still, "still.png");
   CHECK((read("a-000" + std::to_string(count - 1) + ".png") == read("still.png")));
   CHECK(read_png(path() / "a-0000.png") != read_png(path() / "still.png"));
+}
+
+TEST_CASE_METHOD(Sandbox, "An animation says when it has run out of detail", "[export]") {
+  Scene scene = testing::following_view(
+      testing::scene_of_field({600, 600, 16}, glm::dmat4(1), [](glm::ivec3 voxel) { return voxel.x; }));
+  apply_settings({{"level", {"none"}},
+                  {"slices", {"true"}},
+                  {"layout", {"slice"}},
+                  {"size", {"700x700"}},
+                  {"detail", {"1"}}},
+                 scene);
+  Pipeline pipeline(kernels::make_cpu_backend());
+  Progress progress;
+  CHECK(save_animation(pipeline, scene, {.pictures = 2}, path() / "a.png", {.embeds_scene = false}, progress)
+            .is_detail_limited);
 }
 
 TEST_CASE_METHOD(Sandbox, "A video goes through ffmpeg, and a failure spares the earlier one",
