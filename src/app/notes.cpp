@@ -158,8 +158,7 @@ Notes notes_on_figure(const Scene& scene) {
 Notes notes_on_volume(const Volume& volume) {
   Notes notes;
   for (const std::string& warning : volume.warnings)
-    notes.push_back(
-        {fmt::format("warning: {}: {}", volume.source.empty() ? volume.name : volume.source, warning)});
+    notes.push_back({fmt::format("warning: {}: {}", volume.input_name(), warning)});
   return notes;
 }
 

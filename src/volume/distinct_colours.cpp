@@ -6,16 +6,18 @@
 #include <glm/glm.hpp>
 
 namespace isolens {
+namespace {
 
-Colour default_surface_colour(size_t surface) {
-  constexpr std::array<Colour, 6> palette{{{0xe6, 0xcf, 0xb4},
-                                           {0x58, 0x9c, 0xe0},
-                                           {0xe0, 0x6c, 0x58},
-                                           {0x6c, 0xc0, 0x84},
-                                           {0xb0, 0x84, 0xd8},
-                                           {0xe8, 0xc0, 0x48}}};
-  return palette[surface % palette.size()];
-}
+constexpr std::array<Colour, 6> default_colours{{{0xe6, 0xcf, 0xb4},
+                                                 {0x58, 0x9c, 0xe0},
+                                                 {0xe0, 0x6c, 0x58},
+                                                 {0x6c, 0xc0, 0x84},
+                                                 {0xb0, 0x84, 0xd8},
+                                                 {0xe8, 0xc0, 0x48}}};
+
+}  // namespace
+
+Colour default_surface_colour(size_t surface) { return default_colours[surface % default_colours.size()]; }
 
 int colour_distance(Colour one, Colour other) {
   const glm::ivec3 step(one.red - other.red, one.green - other.green, one.blue - other.blue);
@@ -42,11 +44,10 @@ std::vector<Colour> distinct_colours(size_t count) {
       candidates.push_back(colour);
   }
 
-  constexpr size_t default_colours = 6;
   std::vector<int> distances(candidates.size(), INT_MAX);
   std::vector<Colour> colours;
   while (colours.size() < count) {
-    colours.push_back(colours.size() < default_colours
+    colours.push_back(colours.size() < default_colours.size()
                           ? default_surface_colour(colours.size())
                           : candidates[std::ranges::max_element(distances) - distances.begin()]);
     for (size_t i = 0; i < candidates.size(); ++i)

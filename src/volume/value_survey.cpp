@@ -93,7 +93,7 @@ Survey survey_voxels(const kernels::Voxels& layout, size_t count, const Statisti
   survey.flatness = raised > 0 ? flat / raised : 1;
   survey.is_whole =
       std::ranges::all_of(survey.values, [](double value) { return value == std::floor(value); });
-  if (layout.type != ScalarType::f16 && layout.type != ScalarType::f32 && layout.type != ScalarType::f64) {
+  if (is_integer(layout.type)) {
     survey.origin = layout.intercept;
     survey.step = std::abs(layout.slope);
   } else if (survey.is_whole) {

@@ -62,7 +62,7 @@ auto naming_input(const VolumeInfo& info, Read read) {
   try {
     return read();
   } catch (const BadData& error) {
-    throw InputError(info.source.empty() ? info.name : info.source, error.what());
+    throw InputError(info.input_name(), error.what());
   }
 }
 
@@ -94,6 +94,14 @@ struct Volume::Caches {
     if (revision > findings.revision) findings = {.revision = revision};
     Findings outdated;
     return use(revision == findings.revision ? findings : outdated);
+  }
+
+  template <class Value>
+  std::optional<Value> find(uint64_t revision, std::map<int, Value> Findings::* table, int key) {
+    return at(revision, [&](const Findings& current) {
+      const auto found = (current.*table).find(key);
+      return found == (current.*table).end() ? std::nullopt : std::optional(found->second);
+    });
   }
 };
 
@@ -225,16 +233,12 @@ Statistics Volume::statistics(int frame, const Progress& progress) const {
   if (!voxel_source_) return {};
   if (is_large()) return stand_in_->statistics(frame, progress);
   const uint64_t start = revision();
-  const auto cached = caches_->at(start, [&](const Findings& findings) {
-    const auto found = findings.frame_statistics.find(frame);
-    return found == findings.frame_statistics.end() ? std::nullopt : std::optional(found->second);
-  });
-  if (cached) return *cached;
+  if (const auto cached = caches_->find(start, &Findings::frame_statistics, frame)) return *cached;
 
   const FrameVoxels voxels = stream_frame(frame, progress);
   const Statistics result = compute_statistics(voxels.voxels(), progress);
   if (!std::isfinite(result.min) || !std::isfinite(result.max))
-    throw InputError(source, "its slope and intercept take its values past the range of f64");
+    throw InputError(input_name(), "its slope and intercept take its values past the range of f64");
   caches_->at(start, [&](Findings& findings) {
     if (findings.frame_statistics.emplace(frame, result).second)
       findings.known = combined({findings.known, result});
@@ -272,10 +276,9 @@ Statistics Volume::known_statistics() const {
 Suggestion Volume::own_suggestion(int frame, const Progress& progress) const {
   if (stand_in_) return stand_in_->own_suggestion(frame, progress);
   const uint64_t start = revision();
-  Suggestion suggestion = caches_->at(start, [&](Findings& findings) { return findings.suggestions[frame]; });
-  if (!suggestion.surfaces.empty()) return suggestion;
+  if (auto cached = caches_->find(start, &Findings::suggestions, frame)) return std::move(*cached);
   const FrameVoxels voxels = load_frame(frame, progress);
-  suggestion = suggest_surfaces(*this, voxels.voxels(), statistics(frame, progress));
+  Suggestion suggestion = suggest_surfaces(*this, voxels.voxels(), statistics(frame, progress));
   if (quantity == Quantity::labels) {
     const std::shared_ptr<const LabelIndex> index = label_index(frame, progress);
     std::vector<double> labels;
@@ -296,10 +299,7 @@ bool Volume::holds_labels(int frame) const {
 }
 
 std::shared_ptr<const LabelIndex> Volume::known_label_index(int frame) const {
-  return caches_->at(revision(), [&](const Findings& findings) {
-    const auto found = findings.label_indices.find(frame);
-    return found == findings.label_indices.end() ? nullptr : found->second;
-  });
+  return caches_->find(revision(), &Findings::label_indices, frame).value_or(nullptr);
 }
 
 std::shared_ptr<const LabelIndex> Volume::label_index(int frame, const Progress& progress) const {
@@ -360,11 +360,7 @@ std::vector<SuggestedSurface> Volume::suggested_surfaces_in(int frame, const Pro
 
 uint64_t Volume::cached_hash(int key, const std::function<uint64_t()>& compute) const {
   const uint64_t start = revision();
-  const auto cached = caches_->at(start, [&](const Findings& findings) {
-    const auto found = findings.hashes.find(key);
-    return found == findings.hashes.end() ? std::nullopt : std::optional(found->second);
-  });
-  if (cached) return *cached;
+  if (const auto cached = caches_->find(start, &Findings::hashes, key)) return *cached;
   const uint64_t hash = compute();
   caches_->at(start, [&](Findings& findings) { findings.hashes[key] = hash; });
   return hash;

@@ -21,6 +21,10 @@ namespace isolens {
 using kernels::Inside;
 using kernels::ScalarType;
 
+inline bool is_integer(ScalarType type) {
+  return type != ScalarType::f16 && type != ScalarType::f32 && type != ScalarType::f64;
+}
+
 /// Such a surface makes a good first picture.
 struct SuggestedSurface {
   double level = 0;
@@ -210,6 +214,8 @@ struct VolumeInfo {
 
   static constexpr std::string_view sample_format = "built-in sample";
 
+  /// Errors and warnings call it this. An array has no source, and goes by its name.
+  const std::string& input_name() const { return source.empty() ? name : source; }
   bool is_sample() const { return format == sample_format; }
   /// A store's metadata may claim far more voxels and frames than it has chunks for.
   bool is_store() const { return format.ends_with("Zarr"); }

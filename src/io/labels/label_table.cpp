@@ -28,6 +28,9 @@ constexpr uint64_t max_table_size = uint64_t{64} << 20;
 /// MRIcron and ImageJ store 256 reds, then as many greens, then as many blues.
 constexpr size_t palette_length = 256;
 
+/// As a column, this stands for the cells that follow a name of several words, wherever that ends in a row.
+constexpr size_t behind_name = SIZE_MAX;
+
 struct Columns {
   size_t id = 0;
   Column layer, name, colour;
@@ -153,10 +156,10 @@ Columns columns_by_place(Rows rows, bool is_spaced) {
     if (after >= 3) columns.parts_of_colour = {2, 3, 4};
   } else if (first.cells.back().starts_with('#')) {
     columns.after_name = 1;
-    columns.colour = SIZE_MAX;
+    columns.colour = behind_name;
   } else if (after > 0) {
     columns.after_name = after;
-    if (after >= 3) columns.parts_of_colour = {SIZE_MAX, SIZE_MAX, SIZE_MAX};
+    if (after >= 3) columns.parts_of_colour = {behind_name, behind_name, behind_name};
     // One number is a further code, as in AAL's table, unless names such as "Area 4" need it to differ.
     std::set<std::string> names;
     for (const TableRow& row : rows) names.insert(name_in(row, columns));
@@ -167,13 +170,13 @@ Columns columns_by_place(Rows rows, bool is_spaced) {
   return columns;
 }
 
-/// Returns the cells of red, green and blue. SIZE_MAX stands for those that follow the name.
+/// Returns the cells of red, green and blue.
 std::array<std::string_view, 3> parts_in(const TableRow& row, const Columns& columns) {
   std::array<std::string_view, 3> parts;
   for (size_t part = 0; columns.parts_of_colour && part < 3; ++part) {
     const size_t column = (*columns.parts_of_colour)[part];
-    parts[part] =
-        cell_at(row, column == SIZE_MAX ? row.cells.size() - columns.after_name.value_or(0) + part : column);
+    const size_t end_of_name = row.cells.size() - columns.after_name.value_or(0);
+    parts[part] = cell_at(row, column == behind_name ? end_of_name + part : column);
   }
   return parts;
 }
@@ -189,7 +192,7 @@ double colour_scale(Rows rows, const Columns& columns) {
 }
 
 std::optional<Colour> colour_in(const TableRow& row, const Columns& columns, double scale) {
-  const std::string text(columns.colour == SIZE_MAX ? row.cells.back() : cell_at(row, columns.colour));
+  const std::string text(columns.colour == behind_name ? row.cells.back() : cell_at(row, columns.colour));
   if (!text.empty() && text != "n/a") {
     const bool lacks_sign =
         text.size() == 6 && text.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos;

@@ -26,8 +26,7 @@ namespace fs = std::filesystem;
 double rounding_of(const Volume& volume) {
   constexpr double of_floats = 1e-3;
   constexpr double greatest = 0.1;
-  const bool is_scaled = volume.type < ScalarType::f16;
-  return is_scaled ? std::clamp(0.51 * std::abs(volume.slope), of_floats, greatest) : of_floats;
+  return is_integer(volume.type) ? std::clamp(0.51 * std::abs(volume.slope), of_floats, greatest) : of_floats;
 }
 
 /// This takes a quick look, so that other data pays next to nothing.
@@ -37,7 +36,7 @@ bool may_hold_inexact_labels(const Volume& volume, const Progress& progress) {
     return std::abs(value - std::round(value)) <= rounding_of(volume);
   };
   if (volume.is_on_demand() ||
-      (volume.type < ScalarType::f16 && is_whole(volume.slope) && is_whole(volume.intercept)))
+      (is_integer(volume.type) && is_whole(volume.slope) && is_whole(volume.intercept)))
     return false;
   const Statistics range = volume.statistics(0, progress);
   const bool may_be_map = range.min > -0.5 && range.min < 1.5 && range.max > 0.5 && range.max < INT32_MAX;

@@ -7,7 +7,6 @@
 #include <glm/geometric.hpp>
 
 #include "base/chunks.h"
-#include "io/decode/stored_array.h"
 #include "io/samples/generators.h"
 #include "io/samples/grid.h"
 #include "kernels/shared/maths/elementary.h"
@@ -66,13 +65,9 @@ void fill_frame(Volume& volume, int frame) {
 }  // namespace
 
 Volume make_drops(int size, Progress& progress) {
-  Volume volume;
-  volume.dims = {size, std::max(size * 5 / 6, 2), std::max(size * 7 / 10, 2)};
-  volume.frames = frames;
-  volume.type = ScalarType::u16;
+  Volume volume =
+      blank_volume({size, std::max(size * 5 / 6, 2), std::max(size * 7 / 10, 2)}, ScalarType::u16, frames);
   volume.slope = 1 / steps_per_unit;
-  require_memory(volume.bytes_per_frame() * frames);
-  volume.allocate_voxels();
   centre_volume(volume, 20.0 / size);
   volume.units = "mm";
 

@@ -8,11 +8,12 @@
 
 namespace isolens {
 
-Volume blank_volume(const glm::ivec3& dims, ScalarType type) {
+Volume blank_volume(const glm::ivec3& dims, ScalarType type, int frames) {
   Volume volume;
   volume.dims = dims;
+  volume.frames = frames;
   volume.type = type;
-  require_memory(volume.bytes_per_frame());
+  require_memory(volume.bytes_per_frame() * frames);
   volume.allocate_voxels();
   return volume;
 }

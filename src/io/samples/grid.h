@@ -8,7 +8,7 @@
 namespace isolens {
 
 /// Makes a volume whose voxels are not yet set.
-Volume blank_volume(const glm::ivec3& dims, ScalarType type);
+Volume blank_volume(const glm::ivec3& dims, ScalarType type, int frames = 1);
 
 /// Puts the middle of the volume at the world's origin.
 void centre_volume(Volume& volume, double spacing);

@@ -110,7 +110,7 @@ std::string zarr_array_description(const VolumeInfo& volume, const glm::ivec3& d
                   {"shape", {volume.time_steps(), volume.channel_count(), dims.z, dims.y, dims.x}},
                   {"chunks", {1, 1, chunk.z, chunk.y, chunk.x}},
                   {"dtype", fmt::format("{}{}{}", size == 1 ? '|' : '<',
-                                        volume.type >= ScalarType::f16 ? 'f' : whole_kind, size)},
+                                        is_integer(volume.type) ? whole_kind : 'f', size)},
                   {"compressor",
                    {{"id", "blosc"},
                     {"cname", written_compressor},

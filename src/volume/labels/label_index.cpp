@@ -107,7 +107,7 @@ std::map<int64_t, RegionSums> sum_regions(const VolumeInfo& volume, const kernel
         for_each_label_run(voxels, y, z, [&](double value, int first, int end) {
           if (value != std::floor(value) || std::abs(value) >= 0x1p53) {
             throw InputError(
-                volume.source.empty() ? volume.name : volume.source,
+                volume.input_name(),
                 fmt::format("voxel {},{},{} holds {:.7g}, and a label is a whole number below 2^53", first, y,
                             z, value));
           }
@@ -143,7 +143,7 @@ LabelIndex::LabelIndex(const VolumeInfo& volume, const FrameVoxels& frame, const
                         volume.index_to_world * glm::dvec4(sums.moment / sums.size, 1),
                         {origin + sums.low, origin + sums.high}});
   }
-  const bool are_plain = voxels.type < ScalarType::f16 && voxels.slope == 1 && voxels.intercept == 0;
+  const bool are_plain = is_integer(voxels.type) && voxels.slope == 1 && voxels.intercept == 0;
   if (are_plain &&
       (regions_.empty() || (regions_.front().id > 0 && regions_.back().id <= greatest_plain_code))) {
     bytes_ = frame.bytes();
