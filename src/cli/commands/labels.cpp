@@ -69,7 +69,7 @@ Cells headings_of(const Scene& scene, const RegionTable& table, bool is_layered)
 
 Cells cells_of(const Scene& scene, const RegionTable& table, const RegionRow& row, bool is_layered) {
   Cells cells{fmt::to_string(row.key.id)};
-  if (is_layered) cells.push_back(fmt::to_string(row.key.layer + (table.map ? 0 : 1)));
+  if (is_layered) cells.push_back(fmt::to_string(table.shown_layer(row)));
   cells.insert(cells.end(), {fmt::to_string(row.region.voxels), number_text(row.region.volume),
                              number_text(row.mesh.value_or(SurfaceSummary()).volume),
                              row.mesh ? number_text(row.mesh->area) : "none"});
@@ -82,7 +82,8 @@ Cells cells_of(const Scene& scene, const RegionTable& table, const RegionRow& ro
 }
 
 /// Numbers stand to the right in their columns, and the name comes last, where its width does not matter.
-std::string table_text(const Scene& scene, const RegionTable& table, const RegionLooks& looks) {
+std::string table_text(const Scene& scene, const RegionTable& table) {
+  const RegionLooks looks(scene, table);
   const bool is_layered =
       std::ranges::any_of(table.rows, [](const RegionRow& row) { return row.key.layer > 0; });
   std::vector<Cells> lines{headings_of(scene, table, is_layered)};
@@ -117,8 +118,7 @@ void run_labels(const Arguments& arguments) {
     return app::Engine(job.opened.backend).measure_regions(scene, intensity, progress);
   }();
   print_notes(notes);
-  const RegionLooks looks(scene, table);
-  std::erase_if(table.rows, [&](const RegionRow& row) { return !looks.is_shown(row.key); });
+  drop_hidden_rows(scene, table);
   if (csv) app::save_regions(scene, table, *csv);
   if (arguments.json) {
     print_json({{"labels", region_table_json(scene, table)},
@@ -127,7 +127,7 @@ void run_labels(const Arguments& arguments) {
                 {"backend", job.opened.backend->name()}});
     return;
   }
-  print_result((csv ? "" : table_text(scene, table, looks) + "\n") +
+  print_result((csv ? "" : table_text(scene, table) + "\n") +
                labelled(table.map ? "Labels" : "Pieces", with_commas(table.rows.size())) +
                (table.map ? resolution_text(scene, scene.label_maps().front())
                           : resolution_text(scene, scene.surfaces().front())) +

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "app/export_values.h"
 #include "base/errors.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
@@ -49,10 +50,8 @@ MeshOptions options_from(const Arguments& arguments) {
 MeshFinish finish_from(const Arguments& arguments) {
   MeshFinish finish;
   if (const auto passes = arguments.value("smooth-mesh"))
-    finish.smoothing_passes =
-        to_whole_number({.name = "smooth-mesh", .min = 0, .max = MeshFinish::most_passes}, *passes);
-  if (const auto share = arguments.value("decimate"))
-    finish.kept_share = to_number({.name = "decimate", .min = MeshFinish::least_share, .max = 1}, *share);
+    finish.smoothing_passes = app::to_smoothing_passes(*passes);
+  if (const auto share = arguments.value("decimate")) finish.kept_share = app::to_kept_share(*share);
   return finish;
 }
 

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <limits>
 #include <nlohmann/json.hpp>
 
+#include "app/export_values.h"
 #include "cli/commands/commands.h"
 #include "cli/image_tests/reports.h"
 #include "cli/image_tests/tolerance_flags.h"
@@ -35,17 +35,14 @@ constexpr auto render_flags = with_tolerance_flags(std::to_array<Flag>({
 }));
 
 std::optional<Animation> parse_animation(const Arguments& arguments) {
-  const auto pictures = [](std::string_view flag, const FieldValue& text) {
-    return to_whole_number({.name = flag, .min = 2, .max = Animation::most_pictures}, text);
-  };
   std::vector<Animation> asked;
   if (const auto text = arguments.value("turntable"))
-    asked.push_back({.pictures = pictures("turntable", *text)});
+    asked.push_back({.pictures = app::to_picture_count("turntable", *text)});
   if (const auto text = arguments.value("sweep")) {
     const SceneField field{.name = "sweep", .form = "FROM,TO,N"};
     const auto parts = split_value(field, *text, 3);
-    asked.push_back({Animation::Kind::level_sweep, pictures("sweep", parts[2]), to_number(field, parts[0]),
-                     to_number(field, parts[1])});
+    asked.push_back({Animation::Kind::level_sweep, app::to_picture_count("sweep", parts[2]),
+                     to_number(field, parts[0]), to_number(field, parts[1])});
   }
   if (arguments.has("time-series")) asked.push_back({.kind = Animation::Kind::time_series});
   const bool implies_movie = asked.empty() && arguments.settings.contains("keyframe") && arguments.output &&
@@ -56,20 +53,14 @@ std::optional<Animation> parse_animation(const Arguments& arguments) {
   if (arguments.has("reference") || arguments.has("save-layers")) {
     throw UsageError("--reference and --save-layers are for a single picture");
   }
-  if (const auto text = arguments.value("fps")) {
-    asked.front().pictures_per_second =
-        to_number({.name = "fps", .min = Animation::lowest_rate, .max = Animation::highest_rate}, *text);
-  }
+  if (const auto text = arguments.value("fps"))
+    asked.front().pictures_per_second = app::to_pictures_per_second(*text);
   return asked.front();
 }
 
 PngOptions parse_png_options(const Arguments& arguments) {
   PngOptions options{.embeds_scene = !arguments.has("no-scene")};
-  if (const auto text = arguments.value("dpi")) {
-    options.dots_per_inch = to_number(
-        {.name = "dpi", .min = PngOptions::least_dots_per_inch, .max = PngOptions::most_dots_per_inch},
-        *text);
-  }
+  if (const auto text = arguments.value("dpi")) options.dots_per_inch = app::to_dots_per_inch(*text);
   return options;
 }
 

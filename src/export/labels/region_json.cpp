@@ -15,7 +15,7 @@ Json row_json(const RegionRow& row, const RegionTable& table, const RegionLooks&
   Json object{{"label", row.key.id},
               {"name", looks.name(row.key)},
               {"colour", colour_text(looks.colour(row.key))},
-              {table.map ? "layer" : "surface", row.key.layer + (table.map ? 0 : 1)},
+              {table.map ? "layer" : "surface", table.shown_layer(row)},
               {"voxels", row.region.voxels},
               {"volume", row.region.volume},
               {"mesh_volume", row.mesh && row.mesh->volume ? Json(*row.mesh->volume) : Json()},

@@ -33,6 +33,9 @@ struct RegionTable {
   std::optional<size_t> map;
   bool has_intensity = false;
   std::vector<RegionRow> rows;
+
+  /// People count the layers of labels from 0, and the surfaces of pieces from 1.
+  int shown_layer(const RegionRow& row) const { return row.key.layer + (map ? 0 : 1); }
 };
 
 struct IntensitySource {

@@ -27,6 +27,11 @@ const Volume& RegionLooks::volume(const LabelKey& key) const {
   return *scene_.volume(map_ != nullptr ? map_->source : scene_.surfaces().at(key.layer).source);
 }
 
+void drop_hidden_rows(const Scene& scene, RegionTable& table) {
+  const RegionLooks looks(scene, table);
+  std::erase_if(table.rows, [&](const RegionRow& row) { return !looks.is_shown(row.key); });
+}
+
 namespace {
 
 /// Each cell comes with its heading, so that the two cannot get out of step.
@@ -65,7 +70,7 @@ RegionLine line_of_region(const Scene& scene, const RegionTable& table, const Re
   line.add("label", fmt::to_string(row.key.id));
   line.add("name", looks != nullptr ? text_cell(looks->name(row.key)) : "");
   line.add("colour", looks != nullptr ? colour_text(looks->colour(row.key)) : "");
-  line.add(table.map ? "layer" : "surface", fmt::to_string(row.key.layer + (table.map ? 0 : 1)));
+  line.add(table.map ? "layer" : "surface", fmt::to_string(table.shown_layer(row)));
   line.add("voxels", fmt::to_string(row.region.voxels));
   line.add("volume", number_cell(row.region.volume));
   line.add("mesh_volume", number_cell(row.mesh ? row.mesh->volume : std::nullopt));

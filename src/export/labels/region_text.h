@@ -1,7 +1,6 @@
 // A table of regions, as it is shown and saved.
 #pragma once
 
-#include <filesystem>
 #include <string>
 
 #include "export/labels/region_table.h"
@@ -25,8 +24,10 @@ class RegionLooks {
   std::optional<LabelColours> colours_;
 };
 
-/// Has a heading, and a line for each row. Positions are in the scene's coordinates. The separator is a comma
-/// for CSV, and a tab for the clipboard.
+void drop_hidden_rows(const Scene& scene, RegionTable& table);
+
+/// The text has a heading, and a line for each row. Positions are in the scene's coordinates. The separator
+/// is a comma for CSV, and a tab for the clipboard.
 std::string region_table_text(const Scene& scene, const RegionTable& table, char separator);
 
 }  // namespace isolens

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/app.h"
+#include "app/export_values.h"
 #include "export/labels/region_json.h"
 #include "export/labels/region_text.h"
 #include "python/bindings/bindings.h"
@@ -81,9 +82,7 @@ Scene fitted(SharedEngine& shared, Scene scene, const SceneSettings& settings) {
 }
 
 nb::tuple make_meshes(SharedEngine& shared, const Scene& scene, double smoothing_passes, double kept_share) {
-  const MeshFinish finish{
-      to_whole_number({.name = "smooth-mesh", .min = 0, .max = MeshFinish::most_passes}, smoothing_passes),
-      to_number({.name = "decimate", .min = MeshFinish::least_share, .max = 1}, kept_share)};
+  const MeshFinish finish{app::to_smoothing_passes(smoothing_passes), app::to_kept_share(kept_share)};
   app::MeasuredMeshes meshes = shared.call([&](app::Engine& engine, Progress& progress) {
     return engine.measure(scene, {finish, true}, progress);
   });
@@ -107,8 +106,7 @@ nb::tuple measure_regions(SharedEngine& shared, Scene scene, bool are_pieces, bo
     if (intensity) values = app::add_intensity(scene, *intensity, frame, notes, progress);
     auto [table, more_notes] = engine.measure_regions(scene, values, progress);
     std::ranges::move(more_notes, std::back_inserter(notes));
-    const RegionLooks looks(scene, table);
-    std::erase_if(table.rows, [&](const RegionRow& row) { return !looks.is_shown(row.key); });
+    drop_hidden_rows(scene, table);
     return region_table_json(scene, table).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   });
   return nb::make_tuple(rows, to_python(notes));
@@ -117,11 +115,9 @@ nb::tuple measure_regions(SharedEngine& shared, Scene scene, bool are_pieces, bo
 nb::list save_movie(SharedEngine& shared, Scene scene, const std::filesystem::path& path,
                     Animation::Kind kind, double pictures, std::pair<double, double> levels, double rate) {
   const bool is_sweep = kind == Animation::Kind::level_sweep;
-  const SceneField field{.name = is_sweep ? "sweep" : "turntable", .min = 2, .max = Animation::most_pictures};
-  const Animation animation{
-      kind, to_whole_number(field, pictures), to_number({.name = "sweep"}, levels.first),
-      to_number({.name = "sweep"}, levels.second),
-      to_number({.name = "fps", .min = Animation::lowest_rate, .max = Animation::highest_rate}, rate)};
+  const Animation animation{kind, app::to_picture_count(is_sweep ? "sweep" : "turntable", pictures),
+                            to_number({.name = "sweep"}, levels.first),
+                            to_number({.name = "sweep"}, levels.second), app::to_pictures_per_second(rate)};
   check_animation(scene, animation);
   return to_python(shared.call([&](app::Engine& engine, Progress& progress) {
     if (is_sweep) give_labels_a_level(scene);

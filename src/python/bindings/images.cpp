@@ -1,7 +1,7 @@
 // Saves and compares pictures.
 #include "app/check_outputs.h"
 #include "app/comparison.h"
-#include "export/png_options.h"
+#include "app/export_values.h"
 #include "io/formats/png/read_image.h"
 #include "io/scene/scene_file.h"
 #include "io/writers/png.h"
@@ -9,7 +9,6 @@
 #include "python/bindings/conversions.h"
 #include "python/bindings/long_calls.h"
 #include "python/bindings/scene_edits.h"
-#include "scene/fields/field_values.h"
 
 namespace isolens::python {
 namespace {
@@ -18,11 +17,7 @@ namespace fs = std::filesystem;
 
 void save_png(const fs::path& path, const ConstPixels& pixels, const std::optional<Scene>& scene,
               bool embeds_scene, std::optional<double> dpi) {
-  const double dots_per_inch = !dpi ? 0
-                                    : to_number({.name = "dpi",
-                                                 .min = PngOptions::least_dots_per_inch,
-                                                 .max = PngOptions::most_dots_per_inch},
-                                                *dpi);
+  const double dots_per_inch = dpi ? app::to_dots_per_inch(*dpi) : 0;
   long_call([&](Progress&) {
     if (scene) app::check_output(*scene, path);
     std::string text;

@@ -25,6 +25,10 @@ namespace {
 
 using AnyArray = nb::ndarray<nb::ro>;
 
+[[noreturn]] void reject_dtype(const std::string& name) {
+  throw UsageError(name + ": its dtype must be bool, an integer or a float of 16, 32 or 64 bits");
+}
+
 ElementType element_of(const std::string& name, const AnyArray& array) {
   using Code = nb::dlpack::dtype_code;
   using Kind = ElementType::Kind;
@@ -37,7 +41,7 @@ ElementType element_of(const std::string& name, const AnyArray& array) {
   const bool is_plain = code == Code::Float || code == Code::Int || code == Code::UInt || code == Code::Bool;
   if (is_plain && type.lanes == 1 && type.bits % 8 == 0 && find_element_type(element_name(element)))
     return element;
-  throw UsageError(name + ": its dtype must be bool, an integer or a float of 16, 32 or 64 bits");
+  reject_dtype(name);
 }
 
 VolumeInput array_input(const std::string& name, const AnyArray& array, FirstLook look, bool copies) {
@@ -70,8 +74,7 @@ VolumeInput sliced_input(const std::string& name, const std::string& dtype,
                          const std::vector<uint64_t>& shape, const std::vector<uint64_t>& chunk,
                          nb::callable read) {
   const std::optional<ElementType> element = find_element_type(dtype);
-  if (!element)
-    throw UsageError(name + ": its dtype must be bool, an integer or a float of 16, 32 or 64 bits");
+  if (!element) reject_dtype(name);
   // The last thread to let go of it may be any.
   const std::shared_ptr<nb::callable> held(new nb::callable(std::move(read)), [](nb::callable* function) {
     if (!nb::is_alive()) return;
