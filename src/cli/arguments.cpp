@@ -2,6 +2,7 @@
 #include "cli/arguments.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -22,8 +23,7 @@ namespace isolens::cli {
 namespace {
 
 void add_flag(CLI::App& app, const CommandFlag& flag, Arguments& arguments) {
-  std::string names;
-  for (const std::string& name : flag.names | std::views::reverse) names += (names.empty() ? "" : ",") + name;
+  const std::string names = fmt::to_string(fmt::join(flag.names | std::views::reverse, ","));
   const std::string help(flag.help);
   const auto take = [give = flag.take, &arguments](const std::string& text) { give(text, arguments); };
   // Each use of a flag takes exactly the next word, even one that starts with a minus sign.

@@ -1,6 +1,7 @@
 #include "cli/job.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -86,10 +87,8 @@ void print_notes(const app::Notes& notes) {
 
 void check_extension(std::string_view flag, const std::string& path, std::string_view extensions) {
   if (is_one_of(lower_case(std::filesystem::path(path).extension().string()), extensions)) return;
-  std::string expected;
-  for (const std::string_view one : split_words(extensions))
-    expected.append(expected.empty() ? "" : " or ").append(one);
-  throw UsageError(fmt::format("{}: expected a name that ends in {}, but got '{}'", flag, expected, path));
+  throw UsageError(fmt::format("{}: expected a name that ends in {}, but got '{}'", flag,
+                               fmt::join(split_words(extensions), " or "), path));
 }
 
 void check_differs(std::string_view flag, const std::filesystem::path& output, const std::string& input,
@@ -123,9 +122,7 @@ Json sizes_json(std::span<const glm::ivec3> sizes) {
 }
 
 std::string sizes_text(std::span<const glm::ivec3> sizes) {
-  std::string text;
-  for (const glm::ivec3& dims : sizes) text += (text.empty() ? "" : ", ") + size_text(dims);
-  return text;
+  return fmt::to_string(fmt::join(sizes | std::views::transform(size_text), ", "));
 }
 
 std::string resolution_text(const Volume& volume, const kernels::CropBox& crop) {

@@ -1,6 +1,7 @@
 #include "export/video.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -61,7 +62,7 @@ const Encoder& choose_encoder(const std::filesystem::path& path) {
       throw OutputError(path.string(), fmt::format("ffmpeg failed: {}", trimmed(asked.messages())));
     return asked.messages(longest_list);
   });
-  std::string wanted;
+  std::vector<std::string_view> wanted;
   for (const Encoder& encoder : encoders) {
     if (!is_one_of(extension_of(path), encoder.extensions)) continue;
     // A line has six letters of flags, the first V for video, and then the encoder's name.
@@ -69,9 +70,10 @@ const Encoder& choose_encoder(const std::filesystem::path& path) {
       const std::vector<std::string_view> words = split_words(line);
       if (words.size() > 1 && words[0].starts_with('V') && words[1] == encoder.name) return encoder;
     }
-    wanted.append(wanted.empty() ? "" : ", ").append(encoder.name);
+    wanted.push_back(encoder.name);
   }
-  throw OutputError(path.string(), fmt::format("this ffmpeg has none of the encoders {}", wanted));
+  throw OutputError(path.string(),
+                    fmt::format("this ffmpeg has none of the encoders {}", fmt::join(wanted, ", ")));
 }
 
 }  // namespace

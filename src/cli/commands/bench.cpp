@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -30,10 +31,8 @@ constexpr auto bench_flags =
 void check_stages(const std::vector<std::string>& stages) {
   for (const std::string& stage : stages) {
     if (std::ranges::find(benchmark_stages(), stage) != benchmark_stages().end()) continue;
-    std::string known;
-    for (const std::string_view name : benchmark_stages())
-      known.append(known.empty() ? "" : "|").append(name);
-    throw UsageError(fmt::format("--stage: expected {}, but got '{}'", known, stage));
+    throw UsageError(
+        fmt::format("--stage: expected {}, but got '{}'", fmt::join(benchmark_stages(), "|"), stage));
   }
 }
 

@@ -1,6 +1,9 @@
+#include <ranges>
+
 #include "cli/manual/manual.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "io/decode/text.h"
 
@@ -9,20 +12,15 @@ namespace {
 
 /// The words of a form such as "a|b|N", with spaces between them. Those in capitals stand for other text.
 std::string choices_of(std::string_view form) {
-  std::string choices;
-  for (const std::string_view word : split_words(form, "|")) {
-    if (word == lower_case(word)) choices.append(choices.empty() ? "" : " ").append(word);
-  }
-  return choices;
+  std::vector<std::string_view> words = split_words(form, "|");
+  std::erase_if(words, [](std::string_view word) { return word != lower_case(word); });
+  return fmt::to_string(fmt::join(words, " "));
 }
 
 bool takes_path(std::string_view form) { return form.starts_with("FILE") || form == "DIR"; }
 
 std::string command_names() {
-  std::string names;
-  for (const Command* command : named_commands())
-    names.append(names.empty() ? "" : " ").append(command->name);
-  return names;
+  return fmt::to_string(fmt::join(named_commands() | std::views::transform(&Command::name), " "));
 }
 
 /// The window's comes last, since it stands for anything else.

@@ -1,6 +1,7 @@
 #include "cli/manual/manual.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/version.h"
 #include "cli/help.h"
@@ -21,9 +22,7 @@ std::string roff_block(std::string_view lines) {
 }
 
 std::string roff_flag(const CommandFlag& flag) {
-  std::string names;
-  for (const std::string& name : flag.names) names += (names.empty() ? "" : ", ") + name;
-  return ".TP\n.B " + roff(fmt::format("{} {}", names, flag.form)) + roff(flag.help);
+  return ".TP\n.B " + roff(fmt::format("{} {}", fmt::join(flag.names, ", "), flag.form)) + roff(flag.help);
 }
 
 }  // namespace

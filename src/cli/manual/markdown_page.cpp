@@ -1,11 +1,11 @@
 #include "cli/manual/manual.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <climits>
 #include <cmath>
 
-#include <fmt/ranges.h>
 #include "cli/help.h"
 #include "scene/fields/field_table.h"
 
@@ -17,8 +17,7 @@ std::string cell(std::string_view text) { return replaced(text, '|', "\\|"); }
 std::string code(std::string_view text) { return text.empty() ? "" : "`" + cell(text) + "`"; }
 
 std::string flag_cells(const CommandFlag& flag) {
-  std::string names;
-  for (const std::string& name : flag.names) names += (names.empty() ? "" : ", ") + name;
+  std::string names = fmt::to_string(fmt::join(flag.names, ", "));
   if (!flag.form.empty()) names.append(" ").append(flag.form);
   return fmt::format("| {} | {} |", code(names), cell(flag.help));
 }
