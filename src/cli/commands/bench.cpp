@@ -12,6 +12,7 @@
 #include "cli/benchmarks/benchmark.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/descriptions.h"
 #include "cli/job.h"
 #include "scene/fields/field_values.h"
 

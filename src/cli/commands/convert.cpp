@@ -6,8 +6,10 @@
 #include "app/backend_flags.h"
 #include "app/files.h"
 #include "base/os/interrupts.h"
+#include "cli/check_paths.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/descriptions.h"
 #include "cli/job.h"
 #include "cli/progress_line.h"
 

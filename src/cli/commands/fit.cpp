@@ -5,8 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.h"
+#include "cli/check_paths.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/descriptions.h"
 #include "cli/job.h"
 #include "fit/fit.h"
 #include "io/decode/text.h"

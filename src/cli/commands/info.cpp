@@ -8,6 +8,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/descriptions.h"
 #include "cli/job.h"
 #include "scene/fields/field_values.h"
 #include "volume/levels/level_profile.h"

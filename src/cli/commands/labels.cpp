@@ -5,8 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "app/app.h"
+#include "cli/check_paths.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/descriptions.h"
 #include "cli/job.h"
 #include "cli/progress_line.h"
 #include "export/labels/region_json.h"

@@ -9,8 +9,10 @@
 
 #include "app/export_values.h"
 #include "base/errors.h"
+#include "cli/check_paths.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/descriptions.h"
 #include "cli/job.h"
 #include "cli/progress_line.h"
 #include "io/decode/text.h"

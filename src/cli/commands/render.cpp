@@ -4,7 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "app/export_values.h"
+#include "cli/check_paths.h"
 #include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/descriptions.h"
 #include "cli/image_tests/reports.h"
 #include "cli/image_tests/tolerance_flags.h"
 #include "cli/job.h"

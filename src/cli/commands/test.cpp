@@ -2,7 +2,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/os/files.h"
+#include "cli/check_paths.h"
 #include "cli/commands/commands.h"
+#include "cli/console.h"
 #include "cli/image_tests/find_inputs.h"
 #include "cli/image_tests/reports.h"
 #include "cli/image_tests/tolerance_flags.h"
