@@ -5,9 +5,9 @@
 
 #include "base/errors.h"
 #include "io/decode/text.h"
-#include "io/writers/mesh_content.h"
-#include "io/writers/mesh_sink.h"
-#include "io/writers/mesh_writers.h"
+#include "io/writers/meshes/mesh_content.h"
+#include "io/writers/meshes/mesh_sink.h"
+#include "io/writers/meshes/mesh_writers.h"
 
 namespace isolens {
 

@@ -1,4 +1,4 @@
-// This is the one list of mesh formats. A new format is a file in writers/ and a line in write_mesh.cpp.
+// This is the one list of mesh formats. A new format is a file in meshes/ and a line in write_mesh.cpp.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include "io/writers/mesh_content.h"
+#include "io/writers/meshes/mesh_content.h"
 
 #include <fmt/format.h>
 
@@ -8,10 +8,10 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
-#include <utility>
-
 #include <map>
 #include <set>
+#include <utility>
+
 #include "base/chunks.h"
 #include "base/errors.h"
 #include "io/decode/text.h"

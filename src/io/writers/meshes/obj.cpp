@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "io/writers/mesh_writers.h"
+#include "io/writers/meshes/mesh_writers.h"
 
 namespace isolens {
 namespace {

@@ -1,7 +1,7 @@
 // libzip would need each array whole, or a file that it can seek in and rename itself. This writer streams.
 #include <libdeflate.h>
 
-#include "io/writers/mesh_writers.h"
+#include "io/writers/meshes/mesh_writers.h"
 #include "io/writers/npy_header.h"
 
 namespace isolens {

@@ -1,8 +1,8 @@
 // docs/reference/meshes.md describes what each of these writes.
 #pragma once
 
-#include "io/writers/mesh_content.h"
-#include "io/writers/mesh_sink.h"
+#include "io/writers/meshes/mesh_content.h"
+#include "io/writers/meshes/mesh_sink.h"
 
 namespace isolens {
 

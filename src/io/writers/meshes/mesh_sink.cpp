@@ -1,4 +1,4 @@
-#include "io/writers/mesh_sink.h"
+#include "io/writers/meshes/mesh_sink.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 #include <glm/geometric.hpp>
 
 #include "io/decode/text.h"
-#include "io/writers/mesh_writers.h"
+#include "io/writers/meshes/mesh_writers.h"
 
 namespace isolens {
 

@@ -5,7 +5,7 @@
 #include <glm/common.hpp>
 #include <nlohmann/json.hpp>
 
-#include "io/writers/mesh_writers.h"
+#include "io/writers/meshes/mesh_writers.h"
 #include "kernels/shared/shade/pixel.h"
 
 namespace isolens {

@@ -9,7 +9,7 @@
 #include "base/os/files.h"
 #include "base/progress.h"
 #include "io/decode/byte_order.h"
-#include "io/writers/mesh_content.h"
+#include "io/writers/meshes/mesh_content.h"
 
 namespace isolens {
 

@@ -1,7 +1,6 @@
-
 #include <fmt/format.h>
 
-#include "io/writers/mesh_writers.h"
+#include "io/writers/meshes/mesh_writers.h"
 
 namespace isolens {
 
