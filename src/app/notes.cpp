@@ -3,128 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <initializer_list>
 
 #include "scene/figure/layout.h"
 #include "scene/fit_colouring.h"
-#include "scene/labels/label_maps.h"
-#include "scene/labels/label_text.h"
 #include "volume/levels/distance_field.h"
 
 namespace isolens::app {
-
-namespace {
-
-Notes notes_on_missing_labels(const Scene& scene) {
-  if (scene.label_maps().empty()) return {};
-  const LabelMap& map = scene.label_maps().front();
-  const Volume& volume = *scene.volume(map.source);
-  if (volume.is_large()) return {};
-  std::set<LabelKey> missing = map.shown->only.value_or(std::set<LabelKey>());
-  std::erase_if(missing, [&](const LabelKey& label) {
-    return volume.label_index(frame_of_layer(volume, map, label.layer))->find(label.id) != nullptr;
-  });
-  if (missing.empty()) return {};
-  return {Note{SettingName{"labels"},
-               fmt::format(": {} has no label {}", volume.name, label_list_text(scene, map, missing))}};
-}
-
-}  // namespace
-
-Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene) {
-  using Name = SettingName;
-  Notes notes;
-  const auto note_unless = [&](bool is_used, std::initializer_list<const char*> names,
-                               std::initializer_list<Note::Part> needed) {
-    for (const char* name : names) {
-      if (is_used || !settings.contains(name)) continue;
-      Note& note = notes.emplace_back(Note{Name{name}, " has no effect without "});
-      for (const Note::Part& part : needed) note += part;
-    }
-  };
-  const auto keeps_nearest = [](const Surface& surface) { return surface.pieces.keep == Keep::nearest; };
-  const bool has_panel = scene.view().slices.shown;
-  note_unless(std::ranges::any_of(scene.surfaces(), keeps_nearest), {"keep-point"},
-              {Name{"keep"}, " nearest"});
-  note_unless(scene.colouring.by != ColourBy::none,
-              {"colour-map", "colour-range", "colour-log", "colour-threshold", "colour-title", "colour-unit",
-               "colour-place"},
-              {Name{"colour-by"}});
-  note_unless(scene.colouring.by == ColourBy::volume, {"colour-volume", "colour-frame"},
-              {Name{"colour-by"}, " volume"});
-  note_unless(has_panel,
-              {"slice-zoom", "slice-pan", "slice-mip", "neurological", "dividers", "slice-axis",
-               "slice-on-clip", "crosshair", "window-numbers"},
-              {Name{"slices"}});
-  const SlicePanel& panel = scene.view().slices;
-  note_unless(has_panel && panel.layout == SliceLayout::mosaic, {"mosaic-slices", "mosaic-span"},
-              {Name{"layout"}, " mosaic"});
-  note_unless(!panel.follows_clip || scene.clip_plane, {"slice-on-clip"}, {Name{"clip"}});
-  note_unless(!scene.cap_voxels || scene.cap, {"cap-voxels"}, {Name{"cap"}});
-  note_unless(!scene.lassos().empty(), {"lasso-eye", "lasso-keeps"}, {Name{"lasso"}});
-  note_unless(!scene.measurements().empty(), {"measure-name"}, {Name{"measure"}});
-  note_unless(shows_slices(scene), {"label-overlay"}, {Name{"slices"}, " or ", Name{"slice-planes"}});
-  if (!scene.heat_maps().empty() && !shows_slices(scene))
-    notes.push_back({"a heat map lies over slices, so it does not show without ", Name{"slices"}, " or ",
-                     Name{"slice-planes"}});
-  if (settings.contains("labels"))
-    std::ranges::move(notes_on_missing_labels(scene), std::back_inserter(notes));
-  note_unless(shows_slices(scene), {"slice-volume", "slice-frame", "slice-cursor", "slice-window"},
-              {Name{"slices"}, " or ", Name{"slice-planes"}});
-  note_unless(scene.sources.empty() || scene.first_volume()->is_lps, {"coordinates", "neurological"},
-              {"a volume that says where the patient's left and right are"});
-  note_unless(scene.inspection != Inspection::none, {"inspect-layer"}, {Name{"inspect"}});
-  note_unless(
-      std::ranges::any_of(
-          scene.views, [&](const View& view) { return view.mode.value_or(scene.mode) != DrawMode::surface; }),
-      {"point-radius"}, {Name{"mode"}, " points or both"});
-  note_unless(scene.model().visible, {"atoms-volume"}, {Name{"atoms"}});
-  if (const auto levels = settings.find("level"); levels != settings.end() && levels->second.size() > 1 &&
-                                                  !settings.contains("frame") && !scene.sources.empty() &&
-                                                  scene.surfaces().size() > 1) {
-    const Surface& second = scene.surfaces()[1];
-    if (const Volume& volume = *scene.volume(second.source);
-        volume.format == "MTZ" && second.frame != scene.surfaces()[0].frame)
-      notes.push_back({"the second ", Name{"level"},
-                       " is for the map " + volume.frame_names[second.frame] + "; ", Name{"frame"},
-                       " picks another"});
-  }
-  note_unless(!scene.annotations().empty(), {"text-point", "text-place"}, {Name{"text"}});
-  note_unless(scene.figure.has_time_stamp, {"times", "time-place"}, {Name{"time-stamp"}});
-  note_unless(scene.figure.times.has_value(), {"time-unit"}, {Name{"times"}});
-  note_unless(!scene.model().residues.empty(), {"residue-context", "residue-zone"}, {Name{"residue"}});
-  const auto has_source = [&](auto suits) {
-    return std::ranges::any_of(scene.sources,
-                               [&](const SceneSource& source) { return suits(*source.volume); });
-  };
-  note_unless(has_source([](const Volume& volume) { return volume.structure != nullptr; }),
-              {"model-style", "model-colours"}, {Name{"model"}});
-  note_unless(
-      !scene.model().shows_cell || has_source([](const Volume& volume) { return volume.is_periodic; }),
-      {"cell"}, {"a periodic grid"});
-  const auto is_cleaned_wire = [&](const Surface& surface) {
-    return is_wire(scene, surface) && (surface.smoothing > 0 || surface.pieces.hides_pieces());
-  };
-  note_unless(std::ranges::none_of(scene.surfaces(), is_cleaned_wire), {"smooth", "min-piece", "keep"},
-              {Name{"surface-style"}, " solid"});
-  const auto is_blended = [](const VolumeRendering& rendering) {
-    return rendering.mode == VolumeMode::composite;
-  };
-  note_unless(std::ranges::any_of(scene.renderings(), is_blended), {"volume-light"},
-              {Name{"volume-render"}, " composite"});
-  note_unless(scene.renderings().empty(), {"compositor"}, {"a scene that renders no volume"});
-  const auto smooths_unevenly = [&](const Surface& surface) {
-    return surface.smoothing > 0 && scene.volume(surface.source)->stretch;
-  };
-  if (settings.contains("smooth") && std::ranges::any_of(scene.surfaces(), smooths_unevenly))
-    notes.push_back(
-        {Name{"smooth"}, " counts voxels, so on a stretched grid it blurs more where they are larger"});
-  if (settings.contains("slice-frame") && sliced_frame(scene) != scene.slices().frame) {
-    notes.push_back(
-        {Name{"slice-frame"}, " has no effect while the sliced volume has a surface; use ", Name{"frame"}});
-  }
-  return notes;
-}
 
 Notes notes_on_figure(const Scene& scene) {
   Notes notes;
