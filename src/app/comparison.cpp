@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <cmath>
-
 #include <iterator>
+
 #include "base/version.h"
 #include "io/decode/text.h"
 #include "scene/corrections.h"

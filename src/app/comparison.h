@@ -19,9 +19,10 @@ struct Allowance {
 };
 
 struct Tolerances {
+  /// A pixel differs only if a channel is off by more than this, of 255.
   int steps = 0;
   Allowance pixels;
-  /// A measure is asserted only when it has one.
+  /// A measure is asserted only if it has an allowance.
   std::optional<Allowance> area, volume, pieces;
 };
 
@@ -48,7 +49,7 @@ struct Verdict {
   std::vector<std::string> problems;
   /// What else is not as it was when the baseline was made.
   std::vector<std::string> changes;
-  /// Empty unless they were written.
+  /// These are the pictures of a failure. They are empty unless the files were written.
   std::filesystem::path actual, difference;
   double seconds = 0;
 };
@@ -62,12 +63,12 @@ void compare_pixels(const Image& baseline, const Image& actual, const Tolerances
 Verdict compare(const Baseline& baseline, const Image& actual, const Scene& scene, const SceneRecord& record,
                 const Tolerances& tolerances);
 
-/// The baseline, pale and grey, with the differing pixels from yellow for the least difference to red.
+/// Draws the baseline in pale grey. Pixels that differ a little are yellow, and those that differ much red.
 Image difference_image(const Image& baseline, const Image& actual, int steps);
 
 inline constexpr std::string_view actual_suffix = ".actual.png";
 inline constexpr std::string_view difference_suffix = ".diff.png";
-/// In place of the extension.
+/// The suffix takes the place of the extension.
 std::filesystem::path with_suffix(std::filesystem::path picture, std::string_view suffix);
 
 }  // namespace isolens::app

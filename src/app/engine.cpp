@@ -1,6 +1,7 @@
 #include "app/engine.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 
 #include "app/check_outputs.h"
@@ -114,7 +115,7 @@ MeasuredMeshes Engine::measure(const Scene& given, const MeshRequest& request, P
     progress.check();
     const auto label = made.extract(index);
     Mesh mesh = label ? std::move(label.mapped().mesh) : surfaces.mesh(index, with_edges);
-    // A cut through a label map may leave out thousands.
+    // Empty labels get no note, since a cut through a label map may leave out thousands of them.
     if (mesh.faces.empty() && index < rest.surfaces().size())
       result.notes.push_back(note_on_empty_surface(scene, surface));
     MeshMeasures measures = isolens::measure(mesh);

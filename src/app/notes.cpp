@@ -64,7 +64,7 @@ Notes notes_on_picture(const Frame& frame, const Scene& scene) {
       std::ranges::none_of(scene.renderings(), &VolumeRendering::visible) && scene.label_maps().empty())
     notes.push_back({"every surface is hidden; ", SettingName{"visible"}, " true shows them"});
 
-  // A cut through a label map may leave out hundreds.
+  // Only a few are named, since a cut through a label map may empty hundreds of surfaces.
   constexpr size_t most_named = 4;
   const std::vector<size_t>& empty = frame.empty_surfaces;
   for (size_t i = 0; i < std::min(empty.size(), most_named); ++i)
@@ -136,7 +136,7 @@ Note note_on_empty_surface(const Scene& scene, const Surface& surface) {
   name_step(!scene.model().residues.empty(), "residue");
 
   const Volume& volume = *scene.volume(surface.source);
-  // Its values would be those of a sample, or of a crop.
+  // The range of such a volume is left out, since it would be only that of a sample or of a crop.
   if (volume.is_large() || volume.is_part_of_large) return note;
   const Statistics values = volume.statistics(surface.frame);
   note +=

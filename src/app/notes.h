@@ -13,7 +13,7 @@ namespace isolens::app {
 using Note = SettingMessage;
 using Notes = std::vector<Note>;
 
-/// The flaws of its file.
+/// Tells of the flaws in its file.
 Notes notes_on_volume(const Volume& volume);
 /// Tells of marks that will not come out as they were asked for.
 Notes notes_on_figure(const Scene& scene);
@@ -21,7 +21,8 @@ Notes notes_on_figure(const Scene& scene);
 /// A setting that only refines another would otherwise be ignored in silence.
 Notes notes_on_idle_settings(const SceneSettings& settings, const Scene& scene);
 
-/// Names each empty surface, says when layers or memory ran short, and adds the two kinds of note below.
+/// Names the surfaces that are empty or inside out, and says when layers, detail or memory ran short. It adds
+/// the notes on the figure and on missing colours.
 Notes notes_on_picture(const Frame& frame, const Scene& scene);
 
 /// Warns if the colouring's volume misses most of the surfaces. It reads voxels.

@@ -1,6 +1,7 @@
 #include "app/open.h"
 
 #include <fmt/format.h>
+
 #include "base/bad_data.h"
 #include "io/labels/label_table.h"
 #include "io/scene/model_maps.h"

@@ -17,7 +17,7 @@ std::shared_ptr<const Volume> open_intensities(const Scene& scene, const VolumeI
   const Volume& labels = *scene.first_volume();
   ReadOptions options = in_units_of(scene, {{"values", "intensities"}});
   std::shared_ptr<const Volume> volume = input.open(options, progress);
-  // What corrects the grid of the labels corrects that of a twin file too.
+  // Flags that corrected the labels' grid also apply to intensities of the same format and size.
   const ReadOptions plain = options;
   for (const char* flag : {"axes", "index-to-world", "spacing", "units"}) {
     if (labels.read_options.contains(flag) && volume->format == labels.format &&

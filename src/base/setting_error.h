@@ -33,7 +33,7 @@ class SettingMessage {
   }
 
   std::string worded(Spelling spelling) const;
-  /// The first setting that it mentions, which is the one at fault. Empty if it mentions none.
+  /// Returns the first setting that it mentions, which is the one at fault, or else an empty text.
   std::string_view setting() const;
 
  private:
@@ -44,7 +44,7 @@ class SettingMessage {
 class SettingError : public UsageError {
  public:
   explicit SettingError(SettingMessage message);
-  /// For the usual form, "SETTING: cause".
+  /// This gives the usual form, "SETTING: cause".
   SettingError(std::string_view setting, const std::string& cause);
 
   const SettingMessage& message() const { return message_; }

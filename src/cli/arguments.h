@@ -18,7 +18,7 @@ struct Command;
 /// A command line that is well formed. Each command reads only the members that its flags set.
 struct Arguments {
   const Command* command = nullptr;
-  /// As many as the command takes.
+  /// There are as many as the command takes.
   std::vector<std::string> inputs;
   std::optional<std::string> output;
   ReadOptions read_options;
@@ -33,12 +33,12 @@ struct Arguments {
 
   gui::PresentPath present = gui::PresentPath::automatic;
 
-  /// Each use of the command's own flags, in order. A switch has an empty value.
+  /// This lists each use of the command's own flags, in order. A switch has an empty value.
   std::multimap<std::string, std::string, std::less<>> own;
 
   bool has(std::string_view flag) const { return own.contains(flag); }
   std::vector<std::string> all(std::string_view flag) const;
-  /// The last one given.
+  /// Returns the last one that was given.
   std::optional<std::string> value(std::string_view flag) const;
 };
 

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "app/open.h"
-
 #include "app/backend_flags.h"
+#include "app/open.h"
 #include "io/open/read_flags.h"
 #include "scene/fields/field_values.h"
 

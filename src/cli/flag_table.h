@@ -10,11 +10,11 @@
 namespace isolens::cli {
 
 struct CommandFlag {
-  /// With their dashes. The last is the usual one.
+  /// They have their dashes, and the last is the usual one.
   std::vector<std::string> names;
-  /// Empty for a switch.
+  /// It is empty for a switch.
   std::string_view form;
-  /// Empty for a flag that is not listed.
+  /// A flag with no help is left out of the lists.
   std::string_view help;
   std::string_view group;
   /// Throws UsageError.

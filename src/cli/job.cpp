@@ -12,7 +12,6 @@
 #include "export/large/reading_cost.h"
 
 namespace isolens::cli {
-
 namespace {
 
 OpenedScene open_with_progress(const app::Input& input, Progress& progress) {

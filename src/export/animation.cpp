@@ -21,9 +21,9 @@ void set_level(Scene& scene, double level) {
   if (scene.surfaces().empty()) throw UsageError("the scene has no surface, so there is no level to sweep");
   const Surface first = scene.surfaces().front();
   for (Surface& surface : scene.surfaces()) {
-    const bool is_twin =
+    const bool is_opposite =
         surface.source == first.source && surface.level == -first.level && surface.inside != first.inside;
-    if (is_twin) surface.level = -level;
+    if (is_opposite) surface.level = -level;
   }
   scene.surfaces().front().level = level;
 }

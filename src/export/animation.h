@@ -29,7 +29,7 @@ int picture_count(const Scene& scene, const Animation& animation);
 /// Throws SettingError if the scene has nothing that such an animation could move.
 void check_animation(const Scene& scene, const Animation& animation);
 /// A turntable stops one step short of a whole turn, so that it loops. A sweep moves the first surface's
-/// level, and that of its twin of the other sign if it has one.
+/// level, and that of any surface at the opposite level which encloses the other side.
 Scene animated_scene(Scene scene, const Animation& animation, int picture);
 
 /// turn.png gives turn-0000.png, turn-0001.png and so on.

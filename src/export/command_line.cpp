@@ -39,7 +39,7 @@ std::vector<FieldValue> values_of(const SceneField& field, const Scene& scene) {
   return values;
 }
 
-/// The fewest settings that turn `opened` into `scene`, though the levels are always among them.
+/// Returns the fewest settings that turn `opened` into `scene`, though the levels are always among them.
 SceneSettings settings_for(const Scene& scene, const Scene& opened) {
   SceneSettings settings{{"level", values_of(scene_field("level"), scene)}};
   if (scene.surfaces().empty()) settings["level"] = {FieldValue()};

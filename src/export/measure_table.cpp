@@ -25,6 +25,7 @@ constexpr auto processing =
     std::to_array<std::string_view>({"wrap", "smooth", "crop", "clip", "cap", "clean-cuts", "drop-nan",
                                      "min-piece", "keep", "keep-point", "pieces-before-cuts"});
 
+/// These came later, so their columns follow those of the finish, and no earlier column moves.
 constexpr auto later_processing =
     std::to_array<std::string_view>({"keep-pieces", "remove-pieces", "fill-cavities"});
 

@@ -22,8 +22,9 @@ bool has_too_many_triangles(Pipeline& pipeline, const Scene& scene) {
 }  // namespace
 
 std::vector<double> areas_without_caps(Pipeline& pipeline, const Scene& scene) {
-  // Caps join pieces, so without them a filter would choose others. The rest are measured uncapped, whose
-  // very bits saved pictures hold.
+  // Caps join pieces, so without them a filter would keep other pieces, and such a surface is measured
+  // with its caps on. The others are extracted again without them, since saved pictures hold exactly the
+  // areas that this gives.
   const auto is_filtered = [&](size_t surface) { return scene.surfaces()[surface].pieces.hides_pieces(); };
   std::vector<double> areas(scene.surfaces().size());
   const Scene uncapped = without_caps(scene);

@@ -96,7 +96,7 @@ LinearImage Descent::difference(const Estimate& estimate, const DescentPlan& pla
   return image;
 }
 
-/// Each moves the picture by about half the blur.
+/// A probe is a trial step along one freedom. Each moves the picture by about half the width of the blur.
 Step Descent::probes(const DescentPlan& plan) const {
   const double pixels = 0.6 * std::sqrt(0.5 + plan.blur_passes / 2.0);
   const double turn = pixels / subject_radius_;
@@ -112,7 +112,8 @@ Step Descent::gradient(LinearImage difference, const DescentPlan& plan) {
   return gradient;
 }
 
-/// How the gradient answers each probe. `stiffness` is how much the picture does.
+/// Returns how the gradient changes with each probe. `stiffness` gets how much the picture changes, which
+/// scales the damping.
 Descent::Curvature Descent::curvature(const Estimate& estimate, const LinearImage& base,
                                       const DescentPlan& plan, Step& stiffness) {
   Curvature rows{};

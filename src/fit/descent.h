@@ -11,7 +11,7 @@
 namespace isolens::fit {
 
 struct Candidate {
-  /// Where the search put it.
+  /// This is where the search put it.
   Estimate start;
   Estimate estimate;
   double loss = 0;

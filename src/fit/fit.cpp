@@ -6,7 +6,6 @@
 #include <map>
 
 #include "base/errors.h"
-
 #include "fit/descent.h"
 #include "fit/level_scale.h"
 #include "fit/search.h"

@@ -9,15 +9,17 @@
 
 namespace isolens::fit {
 
+/// A name that starts with of_ is the gradient of the loss with respect to the rest of that name.
+///
 /// The true picture has no gradient at its edges, so this differentiates a stand-in of two layers: the
 /// surface, and over it a soft rim wherever a nearer part of the surface ends within a pixel.
 class PictureGradient {
  public:
   PictureGradient(kernels::Backend& backend, Scene scene);
 
-  /// The forward pass.
+  /// Runs the forward pass.
   void linearise(const Estimate& estimate);
-  /// The backward pass, at the estimate last given.
+  /// Runs the backward pass, at the estimate that was given last.
   Step pull_back(const LinearImage& of_pixels);
 
  private:
@@ -39,12 +41,12 @@ class PictureGradient {
   LiveSurface surface_{backend_, scene_};
   Estimate estimate_;
   kernels::Batch batch_;
-  /// The mesh's, but turned to the camera, since a back face is lit as one that faces it.
+  /// These are the mesh's normals, turned to the camera, since a back face is lit as one that faces it.
   std::vector<kernels::Float3> normals_;
   std::vector<kernels::EdgeId> edges_;
   kernels::Buffer<kernels::Float3> lit_normals_{memory_};
 
-  /// Slots: the rim's image, then the surface's. The colours end with the background's.
+  /// These hold the rim's image and then the surface's. The colours end with the background's.
   kernels::Buffer<int32_t> faces_{memory_, 2 * pixels_};
   kernels::Buffer<float> depths_{memory_, 2 * pixels_}, distances_{memory_, 2 * pixels_},
       of_distances_{memory_, 2 * pixels_};

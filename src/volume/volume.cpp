@@ -43,7 +43,7 @@ std::vector<SuggestedSurface> with_later_labels(const std::vector<SuggestedSurfa
   if (!volume.is_time_series && !own.holds_labels) return surface_for_each(labels);
   try {
     const std::shared_ptr<const LabelIndex> index = volume.label_index(frame, progress);
-    // So many make a label map, which the lack of label surfaces tells the scene.
+    // With no surface for each label, the scene shows so many labels as a label map.
     if (index->regions().size() > most_label_surfaces) return {{.level = 0.5}};
     for (const LabelRegion& region : index->regions()) {
       const auto label = static_cast<double>(region.id);

@@ -27,6 +27,7 @@ namespace {
 constexpr auto stage_names = std::to_array<std::string_view>(
     {"load", "read", "count", "extract", "raster", "raster_k8", "raster_soft", "raster_backward", "points",
      "composite", "composite_backward", "frame", "orbit", "jump", "sweep", "scene", "volume", "mip"});
+/// These go from "raster" to "composite_backward", and FragmentStages runs them.
 constexpr auto fragment_stage_names = std::span(stage_names).subspan(4, 7);
 
 /// A fixed camera, set in the volume's index axes so that the file's orientation does not change the work.
@@ -176,7 +177,7 @@ StageTiming time_read(kernels::Backend& backend, const void* voxels, size_t byte
                       [&](int /*repeat*/) { backend.run([&] { backend.for_each(elements, {job}); }); });
 }
 
-/// One input's stages.
+/// Times the stages of one input.
 class Run {
  public:
   Run(std::shared_ptr<kernels::Backend> backend, const Scene& given, const BenchmarkOptions& options)

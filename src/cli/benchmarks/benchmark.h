@@ -17,14 +17,14 @@ namespace isolens {
 /// Wall-clock times from the call until the device is idle.
 struct StageTiming {
   std::string stage;
-  /// The median.
+  /// This is the median.
   double milliseconds = 0;
   double fastest = 0;
   double slowest = 0;
   int repeats = 0;
   /// The most that the back end's arrays took, the volume among them.
   size_t peak_bytes = 0;
-  /// For `sweep` alone.
+  /// Only the stage `sweep` has one.
   std::optional<double> slowest_level;
 };
 

@@ -19,24 +19,24 @@ struct FlagGroups {
   bool window = false;
   bool backend = true;
   bool input = true;
-  /// Only beside `surface`.
+  /// These are flags such as --add, which a command has only together with `surface`.
   bool more_volumes = true;
 };
 
 struct Command {
-  /// Empty for the window.
+  /// The window's is empty.
   std::string_view name;
   std::string_view operands;
   std::string_view summary;
-  /// Whole lines, for --help.
+  /// These are whole lines, which --help prints.
   std::string_view examples;
   size_t min_inputs = 1;
   /// Where this is 1, several files become one input: a sequence.
   size_t max_inputs = 1;
-  /// Empty when there is no --output.
+  /// A command that leaves it empty has no --output.
   std::string_view output_help;
   FlagGroups flags;
-  /// Flags of this command alone.
+  /// No other command shares these flags.
   std::span<const Flag> own_flags;
   /// Reports a failure by throwing.
   void (*run)(const Arguments& arguments) = nullptr;
@@ -59,9 +59,9 @@ extern const Command manual_command;
 inline constexpr Flag no_scene_flag{"no-scene", "",
                                     "Leave the scene out of PNGs: it holds the volume's path."};
 
-/// All but the window.
+/// Returns all commands but the window, which has no name.
 std::span<const Command* const> named_commands();
-/// Null when there is none of that name.
+/// Returns null when there is none of that name.
 const Command* find_command(std::string_view name);
 
 }  // namespace isolens::cli

@@ -18,7 +18,7 @@ namespace isolens::cli {
 namespace {
 
 struct BallTest {
-  /// Empty when it passed.
+  /// It is empty if the test passed.
   std::string fault;
   std::vector<SurfaceMeasures> measures;
 };

@@ -29,7 +29,7 @@ std::vector<std::string> remarks_on(const app::Verdict& verdict) {
   return remarks;
 }
 
-/// For XML and HTML, also within an attribute.
+/// The result suits XML and HTML, also within an attribute.
 std::string escaped(std::string_view text) {
   std::string result;
   for (const char letter : gui::printable(text)) {

@@ -19,9 +19,9 @@ std::string fish_completions();
 /// The window's comes first.
 std::vector<const Command*> all_commands();
 std::vector<CommandFlag> listed_flags(const Command& command);
-/// The listed flags of a command, less the groups that several commands share.
+/// Returns the listed flags of a command, less the groups that several commands share.
 std::vector<CommandFlag> own_listed_flags(const Command& command);
-/// The listed flags of those groups.
+/// Returns the listed flags of those shared groups.
 std::vector<CommandFlag> shared_listed_flags();
 
 std::string replaced(std::string_view text, char letter, std::string_view replacement);

@@ -41,13 +41,15 @@ std::vector<LabelMeshes::Made> meshes_of_layer(Pipeline& pipeline, const Scene& 
     made.resize(meshes.size());
     for (size_t label = 0; label < meshes.size(); ++label) made[label].mesh = std::move(meshes[label]);
   };
+  // Areas leave out the caps, so the meshes are first made without them.
   Scene open = scene;
   open.cap &= !has_caps;
   take(open, with_edges && !has_caps);
-  for (auto& [mesh, area, is_net] : made) {
-    is_net = is_smooth;
-    area = measure(mesh).area - (is_smooth ? area_on_borders(mesh, *scene.volume(map.source)) : 0);
-    if (has_caps) mesh = {};
+  for (LabelMeshes::Made& label : made) {
+    label.is_smooth = is_smooth;
+    label.area =
+        measure(label.mesh).area - (is_smooth ? area_on_borders(label.mesh, *scene.volume(map.source)) : 0);
+    if (has_caps) label.mesh = {};
   }
   if (has_caps) take(scene, with_edges);
   if (is_smooth) {

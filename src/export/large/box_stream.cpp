@@ -15,8 +15,9 @@ namespace {
 
 /// A box is cut this far beyond its own cells, so that they get their usual normals and rims.
 constexpr int mesh_margin = 3;
-/// A box's voxels take at most this many overviews, or one part in that many of the free memory.
+/// A box takes at most this many times the bytes that a pyramid's overview may take.
 constexpr size_t overviews_in_box = 8;
+/// It also takes at most one part in this many of the free memory.
 constexpr size_t parts_of_memory = 6;
 
 glm::ivec3 voxel_of(const kernels::EdgeId& edge) { return {edge.voxel.x, edge.voxel.y, edge.voxel.z}; }

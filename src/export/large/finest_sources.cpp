@@ -13,7 +13,7 @@ namespace {
 
 /// Normals look two voxels past a crop, and a smooth label's net a few more.
 constexpr int crop_margin = 8;
-/// A crop is loaded whole if it takes no more than so many overviews.
+/// A crop is loaded whole if it takes at most this many times the bytes that a pyramid's overview may take.
 constexpr size_t overviews_in_small_crop = 4;
 
 std::shared_ptr<const Volume> finest_part(const Volume& volume, const IndexBox& box) {
@@ -49,7 +49,7 @@ Scene with_finest_sources(Scene scene) {
   for (LabelMap& map : scene.label_maps()) {
     const bool follows_view = scene.volume(map.source)->follows_view;
     move(map, 0, false);
-    // A net is smoothed as a whole.
+    // The smooth style needs all of a label at once, which such a volume cannot give.
     if (follows_view && scene.volume(map.source)->is_large()) map.style = LabelStyle::exact;
   }
   return scene;

@@ -103,7 +103,7 @@ ExportedMeshes make_exported_meshes(Pipeline& pipeline, const Scene& scene, int 
     if (needs_boxes(pipeline, rest, rest.surfaces()[index]))
       streamed[index] = mesh_in_boxes(pipeline, rest, rest.surfaces()[index], progress);
   }
-  // A net is smoothed as a whole, so a smooth map is loaded whole if it can be.
+  // The smooth style needs all of a label at once, so such a map is loaded whole and not streamed.
   const auto is_streamed = [&](const LabelMap& map) {
     return map.visible && rest.volume(map.source)->is_large() && !rest.volume(map.source)->has_label_layers &&
            map.style == LabelStyle::exact && smoothing_passes == 0;

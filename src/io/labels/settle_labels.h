@@ -11,8 +11,8 @@ namespace isolens {
 /// Takes the `values` flag, which outranks the header, and reads no voxels. Returns whether it was given.
 bool take_kind_of_values(Volume& volume, ReadRequest& request);
 
-/// Does that too. Rounds labels that were stored with a scale, and drops
-/// a header's claim that the values do not bear out. Call it before anything is worked out from the voxels.
+/// Takes that flag too. It also rounds labels that were stored with a scale, and drops a header's claim that
+/// the values do not bear out. Call it before anything is worked out from the voxels.
 void settle_labels(Volume& volume, ReadRequest& request, const Progress& progress);
 
 /// For a label map or a close guess, offers the other reading, and reads the tables that lie beside the file.

@@ -1,8 +1,8 @@
 #include "io/scene/open_scene.h"
 
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 #include <iterator>

@@ -18,7 +18,7 @@ namespace {
 constexpr size_t max_text_size = 1 << 24;
 constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 
-/// Shorter than `size` at the end of the file.
+/// The result is shorter than `size` at the end of the file.
 std::string read_part(const os::InputFile& file, uint64_t offset, size_t size) {
   std::string bytes(size, '\0');
   bytes.resize(file.read_at(offset, std::as_writable_bytes(std::span(bytes))));

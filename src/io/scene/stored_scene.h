@@ -2,9 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 
-#include <map>
 #include "io/scene/scene_record.h"
 #include "scene/fields/settings.h"
 

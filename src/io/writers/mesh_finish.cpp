@@ -48,9 +48,10 @@ std::vector<bool> vertices_of_caps(const Mesh& mesh, const Scene& scene, const S
 std::optional<std::string> finish_mesh(Mesh& mesh, const Scene& scene, const Surface& surface,
                                        const MeshFinish& finish, const Progress& progress) {
   if (finish == MeshFinish{} || mesh.faces.empty()) return std::nullopt;
-  const bool is_net = mesh.edges.empty();
-  if (!is_net) separate_vertices(mesh, gap);
-  if (finish.smoothing_passes > 0 && !is_net)
+  // Only the mesh of a label in the smooth style has no edge ids.
+  const bool is_smooth = mesh.edges.empty();
+  if (!is_smooth) separate_vertices(mesh, gap);
+  if (finish.smoothing_passes > 0 && !is_smooth)
     smooth_mesh(mesh, finish.smoothing_passes, vertices_of_caps(mesh, scene, surface), progress);
   mesh.edges = std::vector<kernels::EdgeId>();
   const auto faces = static_cast<double>(mesh.faces.size());

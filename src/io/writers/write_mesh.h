@@ -55,10 +55,9 @@ struct MeshOptions {
 /// Throws UsageError unless the extension names a format that suits the options.
 void check_mesh_options(const std::filesystem::path& path, const MeshOptions& options);
 
-/// Hidden surfaces are left out of the file.
-/// `meshes` are the scene's surfaces, with their edge ids unless `finish_mesh` took them. Returns what the
-/// user should be warned of. Throws UsageError, OutputError or Cancelled, and then an earlier file of that
-/// name is still whole.
+/// `meshes` are the scene's surfaces, with their edge ids unless `finish_mesh` took them. Hidden ones are
+/// left out. Returns what the user should be warned of. Throws UsageError, OutputError or Cancelled, and then
+/// an earlier file of that name is still whole.
 std::vector<std::string> write_mesh(const std::filesystem::path& path, const Scene& scene,
                                     std::vector<Mesh> meshes, const MeshOptions& options, Progress& progress);
 

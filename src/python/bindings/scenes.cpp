@@ -98,7 +98,7 @@ Scene moved(Scene scene, std::pair<double, double> turn, std::pair<double, doubl
   return scene;
 }
 
-/// The twin of the other sign, if there is one, moves too.
+/// A surface at the opposite level moves too, as it does in a sweep.
 Scene at_level(const Scene& scene, double level) {
   return scene.surfaces().empty() ? scene
                                   : animated_scene(scene, {Animation::Kind::level_sweep, 1, level, level}, 0);

@@ -64,8 +64,8 @@ def _intensities(intensity: Source, labels: _native.Volume) -> _native.Input:
     """An array says nothing of where it lies, so it can be paired only voxel by voxel."""
     axes = labels.options().get("axes", "")
     is_array_of_labels = not labels.describe()["is_in_file"]
-    is_twin = axes and is_array_of_labels and getattr(intensity, "ndim", 0) == len(axes)
-    opening = prepare("intensity", intensity, {"axes": axes} if is_twin else {}, False, _native.FirstLook.none)
+    shares_axes = axes and is_array_of_labels and getattr(intensity, "ndim", 0) == len(axes)
+    opening = prepare("intensity", intensity, {"axes": axes} if shares_axes else {}, False, _native.FirstLook.none)
     values = opening.input.with_options(opening.options)
     are_labels_placed = not is_array_of_labels or "index-to-world" in labels.options()
     if are_labels_placed and not is_array(intensity):

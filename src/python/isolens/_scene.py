@@ -58,12 +58,12 @@ class Scene:
         added = []
         axes = (source._native.options() if isinstance(source, Volume) else given.reading).get("axes", "")
         for keyword, volume in given.more_volumes:
-            is_twin = axes and is_array(source) and getattr(volume, "ndim", 0) == len(axes)
+            shares_axes = axes and is_array(source) and getattr(volume, "ndim", 0) == len(axes)
             if keyword == "colour_array":
                 # The native side reads the first source again, so an array must be borrowed again too.
                 added.append(Opening(_native.Input.of_name(os.fsencode(str(volume))), {}, first.borrowed))
             else:
-                added.append(prepare(keyword, volume, {"axes": axes} if is_twin else {}, copy))
+                added.append(prepare(keyword, volume, {"axes": axes} if shares_axes else {}, copy))
         gpus = [opening.gpu for opening in (first, *added) if opening.gpu is not None]
         follows_array = gpus and given.backend.get("backend") != "cpu"
         self._use_backend({"device": str(gpus[0]), **given.backend} if follows_array else given.backend)

@@ -38,12 +38,14 @@ Stored mean_of(const Eight<Stored>& values) {
 
 template <class Stored>
 Stored mode_of(const Eight<Stored>& values) {
+  // Each voxel counts twice, and a label gets one vote more so that it wins a tie with the background.
   const auto votes = [&](Stored one) {
     const auto same = std::ranges::count(values, kernels::to_comparable(one),
                                          [](Stored value) { return kernels::to_comparable(value); });
     return 2 * same + (kernels::to_comparable(one) != 0 ? 1 : 0);
   };
-  return votes(values[0]) > 9 ? values[0] : std::ranges::max(values, {}, votes);
+  constexpr int votes_of_half = 2 * 4 + 1;
+  return votes(values[0]) > votes_of_half ? values[0] : std::ranges::max(values, {}, votes);
 }
 
 template <class Stored, class Combine>

@@ -94,7 +94,7 @@ std::vector<Bin> weigh(const FrameOf& source, double sign, const Bin& range, int
 
 /// Goes up through the values times `sign` within `range` until they hold `percent` of the weight, and stops
 /// halfway to the next value. Each pass narrows the range to one bin, so nothing is copied or sorted.
-double cut(const FrameOf& source, double sign, Bin range, int power, double percent) {
+double level_at_share(const FrameOf& source, double sign, Bin range, int power, double percent) {
   const double scale = std::max(std::abs(range.low), std::abs(range.high));
   double next = range.high;
   std::optional<double> wanted;
@@ -128,10 +128,10 @@ double relative_level(const FrameOf& source, LevelUnit unit, double amount, doub
   }
   const double outermost = side > 0 ? values.min : -values.max;
   const double innermost = side > 0 ? values.max : -values.min;
-  if (unit == LevelUnit::percentile) return cut(source, side, {outermost, innermost}, 0, amount);
+  if (unit == LevelUnit::percentile) return level_at_share(source, side, {outermost, innermost}, 0, amount);
   if (innermost <= 0)
     throw UsageError(fmt::format("{} has no {} value to enclose", name, side > 0 ? "positive" : "negative"));
-  return cut(source, -side, {-innermost, 0}, unit == LevelUnit::enclosed ? 1 : 2, amount);
+  return level_at_share(source, -side, {-innermost, 0}, unit == LevelUnit::enclosed ? 1 : 2, amount);
 }
 
 }  // namespace

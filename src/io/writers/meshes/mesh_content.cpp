@@ -158,8 +158,7 @@ void check_precision(MeshContent& content, const Extent& extent, const MeshForma
   if (extent.is_far() && floats_hold_offset(extent, format)) {
     content.warnings.push_back(
         fmt::format("this far from the origin, {}'s 32-bit floats move vertices by up to {:.2g} voxels, and "
-                    "may join them; "
-                    "the other formats do not",
+                    "may join them; the other formats do not",
                     format.name, FLT_EPSILON / 2 * reach / voxel));
   }
 }
