@@ -1,5 +1,4 @@
 #include "tests/cli/program.h"
-#include "io/decode/byte_order.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -11,6 +10,9 @@
 #include <cmath>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
+
+#include "io/decode/byte_order.h"
+#include "io/writers/npy_header.h"
 
 namespace isolens::test {
 namespace {
@@ -92,18 +94,13 @@ std::string spike_nrrd() {
 }
 
 std::string ramp_npy() {
-  std::string header = "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 6, 5, 4), }";
-  header.resize(117, ' ');
-  std::string bytes = std::string("\x93NUMPY\x01\x00\x76\x00", 10) + header + "\n";
+  std::string bytes = npy_header("|u1", "2, 6, 5, 4");
   for (int voxel = 0; voxel < 2 * 120; ++voxel) bytes += static_cast<char>(voxel % 4 + 100 * (voxel / 120));
   return bytes;
 }
 
 std::string ball_npy(const std::function<double(double, int, int)>& value_at, int frames) {
-  std::string header =
-      "{'descr': '<f8', 'fortran_order': False, 'shape': (" + std::to_string(frames) + ", 24, 24, 24), }";
-  header.resize(117, ' ');
-  std::string bytes = std::string("\x93NUMPY\x01\x00\x76\x00", 10) + header + "\n";
+  std::string bytes = npy_header("<f8", std::to_string(frames) + ", 24, 24, 24");
   for (int voxel = 0; voxel < frames * 24 * 24 * 24; ++voxel) {
     const int x = voxel % 24;
     const int y = voxel / 24 % 24;

@@ -29,11 +29,11 @@ class Sandbox : public ScratchFolder {
   /// Renders to a.png, requires success, and returns the scene, which it saves as a.json.
   nlohmann::json render_scene(Words arguments, const std::string& size) const;
 
-  /// Sorted.
+  /// Returns the names in the working directory, sorted.
   Words files() const;
 
  private:
-  /// Also holds what the program prints.
+  /// This is the program's home folder, and also holds what it prints.
   ScratchFolder home_;
 };
 

@@ -14,12 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using Catch::Matchers::ContainsSubstring;
-
-void write_file(const fs::path& path, std::string_view text) {
-  os::OutputFile file(path);
-  file.write(text);
-  file.commit();
-}
+using os::write_file;
 
 os::Handle hold_open(const fs::path& path, DWORD sharing) {
   return os::owned(CreateFileW(path.c_str(), GENERIC_WRITE, sharing, nullptr, OPEN_EXISTING, 0, nullptr));
