@@ -40,6 +40,12 @@ class OnlyDLPack:
         self.__dlpack_device__ = values.__dlpack_device__
 
 
+class UnversionedDLPack(OnlyDLPack):
+    def __init__(self, values):
+        super().__init__(values)
+        self.__dlpack__ = lambda *, stream=None: values.__dlpack__(stream=stream)
+
+
 LAYOUTS = {
     "Fortran": np.asfortranarray,
     "reversed": lambda values: values[::-1, :, ::-1].copy()[::-1, :, ::-1],
@@ -49,6 +55,8 @@ LAYOUTS = {
     "batch and channel of one": lambda values: values[None, ..., None],
     "buffer": memoryview,
     "DLPack": OnlyDLPack,
+    "read-only DLPack": lambda values: OnlyDLPack(np.broadcast_to(values, values.shape)),
+    "DLPack before 1.0": UnversionedDLPack,
     "lists": lambda values: values.tolist(),
 }
 
@@ -71,6 +79,17 @@ def test_axes_number_frames_as_in_a_file(axes):
     isolens.Scene(values, axes=axes, level=0.5).save("scene.json")
     (stored,) = isolens.Scene("scene.json").document["volumes"]
     assert np.array_equal(isolens.open(stored["path"], **stored["options"]).array, expected)
+
+
+@pytest.mark.parametrize(
+    "steps", [{"derive": "gradient"}, {"supercell": (2, 1, 3)}, {"derive": "gradient", "supercell": (1, 2, 1)}], ids=str
+)
+def test_a_saved_scene_does_not_derive_or_repeat_its_array_twice(steps):
+    values = ball() ** 2
+    isolens.Scene(values, level=5, **steps).save("scene.json")
+    (stored,) = isolens.Scene("scene.json").document["volumes"]
+    reopened = isolens.open(stored["path"], **stored.get("options", {}))
+    assert np.array_equal(reopened.array, isolens.open(values, **steps).array)
 
 
 def test_a_contiguous_array_is_borrowed_and_then_let_go():
@@ -173,6 +192,16 @@ def test_an_array_of_another_shape_is_pointed_out():
         isolens.labels(ball() > 0, ball().T)
     with pytest.warns(isolens.IsolensWarning, match="add: its shape"):
         isolens.Scene(ball(), add=ball().T)
+
+
+@pytest.mark.parametrize("source", ["array", "copied array", "a.npy", "sphere:12"])
+def test_a_volume_can_go_to_another_process(source):
+    np.save("a.npy", ball())
+    given = ball() if source.endswith("array") else source
+    volume = isolens.open(given, spacing=(1, 2, 3), derive="gradient", copy=source == "copied array")
+    copy = pickle.loads(pickle.dumps(volume))
+    assert np.array_equal(copy.array, volume.array)
+    assert copy.spacing == (1, 2, 3)
 
 
 def test_a_mesh_can_go_to_another_process():

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +12,7 @@
 #include "cli/benchmarks/benchmark.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/descriptions.h"
 #include "cli/job.h"
 #include "scene/fields/field_values.h"
 
@@ -30,10 +32,8 @@ constexpr auto bench_flags =
 void check_stages(const std::vector<std::string>& stages) {
   for (const std::string& stage : stages) {
     if (std::ranges::find(benchmark_stages(), stage) != benchmark_stages().end()) continue;
-    std::string known;
-    for (const std::string_view name : benchmark_stages())
-      known.append(known.empty() ? "" : "|").append(name);
-    throw UsageError(fmt::format("--stage: expected {}, but got '{}'", known, stage));
+    throw UsageError(
+        fmt::format("--stage: expected {}, but got '{}'", fmt::join(benchmark_stages(), "|"), stage));
   }
 }
 

@@ -31,7 +31,10 @@ class BorrowedArray:
 
 
 class Volume:
-    """An open volume, which every function takes in place of a path or an array. `isolens.open` makes one."""
+    """An open volume, which every function takes in place of a path or an array. `isolens.open` makes one.
+
+    Pickling keeps an array's values. Of a file it keeps only the name and the options, and unpickling opens it again.
+    """
 
     def __init__(self, native: _native.Volume, borrowed: BorrowedArray | None, gpu: int | None) -> None:
         self._native = native
@@ -83,6 +86,16 @@ class Volume:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.array, dtype) if copy else np.asarray(self.array, dtype)
 
+    def __copy__(self) -> "Volume":
+        return Volume(self._native, self._borrowed, self._gpu)
+
+    def __reduce__(self) -> tuple[Any, tuple[Any, dict[str, str]]]:
+        if self._borrowed:
+            return _reopen, (self._borrowed.array, self._borrowed.options)
+        if self._facts["is_in_file"]:
+            return _reopen, (os.fsdecode(self._facts["source"]), self._native.options())
+        return _reopen, as_stored(self._native)
+
     def __repr__(self) -> str:
         return f"<isolens.Volume {self.name!r}: {self._facts['format']}, shape {self.shape}>"
 
@@ -103,6 +116,22 @@ def values_of(volume: _native.Volume) -> NDArray[Any]:
         values += facts["intercept"]
     values.flags.writeable = False
     return values
+
+
+def as_stored(volume: _native.Volume) -> tuple[NDArray[Any], dict[str, str]]:
+    """Gives an array, and the options that open it as the same voxels, channels and time steps."""
+    facts = volume.describe()
+    frames, *grid = facts["shape"]
+    channels, stride = facts["channels"], facts["channel_stride"]
+    # The values have been through these two steps already.
+    options = {flag: text for flag, text in volume.options().items() if flag not in ("component", "derive")}
+    sizes = [("t", frames // (channels * stride)), ("c", channels), ("t", stride)]
+    axes = [(axis, size) for axis, size in sizes if size > 1]
+    if options.pop("axes", None) and axes:
+        options["axes"] = "".join(axis for axis, _ in axes) + "zyx"
+    # A supercell keeps its option, which also makes it periodic, and so only its first cell is stored.
+    depth, height, width = (side // count for side, count in zip(grid, facts["repeats"], strict=True))
+    return values_of(volume).reshape([size for _, size in axes] + grid)[..., :depth, :height, :width], options
 
 
 def describe_shapes(argument: str, volume: _native.Volume, first: _native.Volume) -> str:
@@ -164,6 +193,11 @@ def prepare(
         return Opening(_native.Input.of_name(os.fsencode(_lasting_name(argument, source))), options)
     borrowed = None if copy else BorrowedArray(argument, source, options)
     return Opening(array_input(argument, source, look, copy), options, borrowed, gpu_of(source))
+
+
+def _reopen(source: Any, options: dict[str, str]) -> Volume:
+    opening = prepare("source", source, options, False, _Look.none)
+    return Volume(opening.input.open(opening.options), opening.borrowed, opening.gpu)
 
 
 @lists_keywords(Takes.READING)
