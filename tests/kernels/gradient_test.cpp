@@ -210,3 +210,30 @@ TEST_ON_BOTH_BACKENDS("The vertices' gradients by the level and the values match
                    [&](const Floats& level) { return loss(grid.values, level[0]); });
   }
 }
+
+TEST_ON_BOTH_BACKENDS("On a stretched grid, a vertex just inside the clip plane follows the level",
+                      "[gradients]") {
+  // The surface crosses four edges at voxel 1.25, which lies at 2.125. Voxel 1 is cut away.
+  const auto ramp = make_grid({4, 2, 2}, [](Int3 voxel) { return voxel.x; });
+  const OnDevice uneven(*backend, Floats{0, 2, 2.5F, 3});
+  const OnDevice even(*backend, Floats{0, 1});
+  const auto gradient_of_level = [&](float plane_at) {
+    const SurfaceOptions options{.level = 1.25,
+                                 .clip = LinearForm{{1, 0, 0}, -plane_at},
+                                 .cap = true,
+                                 .edge_ids = true,
+                                 .stretch = {{uneven.data(), 4}, {even.data(), 2}, {even.data(), 2}}};
+    const DeviceVolume volume(*backend, ramp.voxels());
+    DeviceMesh mesh(backend->memory());
+    backend->run([&] { backend->extract(volume, options, mesh); });
+    const OnDevice of_positions(*backend, std::vector<Float3>(mesh.size.vertices, {1, 0, 0}));
+    const OnDevice<double> of_level(*backend, 1);
+    backend->run([&] {
+      extract_backward(*backend, volume, options, mesh, of_positions.data(), of_level.data(), nullptr);
+    });
+    return of_level.read().front();
+  };
+  CHECK(gradient_of_level(2.0625F) == 4);
+  // This plane takes the surface's place, and does not move.
+  CHECK(gradient_of_level(2.25F) == 0);
+}

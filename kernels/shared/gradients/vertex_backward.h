@@ -76,8 +76,9 @@ struct ExtractBackward {
   ISOLENS_SHARED bool is_on_plane(const EdgeId& edge, double level_fraction) const {
     if (!extraction.is_clipped(edge.voxel) && !extraction.is_clipped(edge.voxel + along(edge.axis, 1)))
       return false;
-    const Float3 on_level =
-        extraction.position(edge.voxel) + along(edge.axis, static_cast<float>(level_fraction));
+    // The plane is in even coordinates.
+    const Float3 on_level = extraction.stretch.place_of(extraction.position(edge.voxel) +
+                                                        along(edge.axis, static_cast<float>(level_fraction)));
     return level_fraction < 0 || level_fraction > 1 || extraction.clip(on_level) < 0;
   }
 
