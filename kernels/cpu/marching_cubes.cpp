@@ -59,6 +59,8 @@ void MarchingCubes::extract(Workers& workers, const DeviceVolume& volume, const 
     vertices += size.vertices;
     faces += size.faces;
   }
+  // If memory runs out on the way, some of the mesh's arrays are gone.
+  *mesh.device_size.data() = mesh.size = {};
   mesh.reserve(vertices, faces, options.edge_ids);
   *mesh.device_size.data() = mesh.size = firsts[brick_count];
 

@@ -48,6 +48,23 @@ TEST_ON_BOTH_BACKENDS("A back end works on after any refusal, and trims to what 
   }
 }
 
+TEST_ON_BOTH_BACKENDS("A mesh that could not grow is left empty", "[memory]") {
+  const Grid<float> grid = noise({45, 20, 11}, 8);
+  const DeviceVolume volume(*backend, grid.voxels());
+  // This grows the back end's scratch memory, so that only the mesh is refused.
+  extract(*backend, volume, {.level = 0.5});
+  DeviceMesh mesh(backend->memory());
+  const auto extract_at = [&](double level) {
+    backend->run([&] { backend->extract(volume, {.level = level}, mesh); });
+  };
+  extract_at(0.99);
+  CHECK(mesh.size.faces > 0);
+  backend->memory()->set_limit(backend->memory()->used());
+  CHECK_THROWS_AS(extract_at(0.5), OutOfMemory);
+  CHECK(mesh.size == MeshSize{});
+  CHECK(mesh.device_size.download(1).front() == MeshSize{});
+}
+
 TEST_ON_BOTH_BACKENDS("An array large enough to be uploaded in pieces arrives whole", "[memory]") {
   std::vector<uint32_t> values(13'000'003);
   std::iota(values.begin(), values.end(), 7);
