@@ -17,7 +17,7 @@ class OutOfMemory : public BackendError {
  public:
   OutOfMemory(const std::string& message, size_t bytes) : BackendError(message), bytes_(bytes) {}
 
-  /// Returns the size that was refused.
+  /// Returns the size that was refused, or zero if that is not known.
   size_t bytes() const { return bytes_; }
 
  private:

@@ -35,7 +35,10 @@ void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   // Otherwise the next launch would report this failure as its own.
   cudaGetLastError();
-  throw BackendError(std::string("CUDA failed to ") + action + ": " + cause_of(status));
+  const std::string message = std::string("CUDA failed to ") + action + ": " + cause_of(status);
+  // The first launch of a kernel takes memory for its code and its stack. CUDA does not say how much.
+  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message, 0);
+  throw BackendError(message);
 }
 
 Event make_event(unsigned flags) {

@@ -11,7 +11,7 @@
 
 namespace isolens::kernels::cuda {
 
-/// Throws BackendError, which says what was being done.
+/// Throws BackendError or OutOfMemory, which says what was being done.
 void check(cudaError_t status, const char* action);
 
 using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;

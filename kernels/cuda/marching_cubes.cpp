@@ -36,15 +36,13 @@ void measure_bricks(const Device& device, DeviceVolume& volume) {
 MarchingCubes::MarchingCubes(const std::shared_ptr<Device>& device)
     : device_(device),
       table_(device),
-      counters_(device),
+      counters_(device, 1),
       active_bricks_(device),
       slots_(device),
       firsts_(device),
       group_sizes_(device),
       surfaces_(device) {
   table_.upload({&cell_table(), 1});
-  const BrickCounters zeros{};
-  counters_.upload({&zeros, 1});
 }
 
 BrickWork MarchingCubes::plan(const DeviceVolume& volume, const SurfaceOptions& options) {
@@ -65,6 +63,8 @@ void MarchingCubes::queue_counting(const BrickWork& work) {
   const Device& device = *device_;
   const size_t expected_slots = work.slot_capacity != 0 ? work.slot_capacity : work.brick_count;
   const LaunchShape over_groups{work.group_count(), brick_group_size};
+  if (has_stale_counters_) device_->clear(counters_.data(), sizeof(BrickCounters));
+  has_stale_counters_ = true;
   select_bricks(device, over_groups, work);
   kernels_for(work.extraction.type)
       .count(device,
@@ -72,6 +72,7 @@ void MarchingCubes::queue_counting(const BrickWork& work) {
               threads_per_block},
              work);
   scan_bricks(device, over_groups, work);
+  has_stale_counters_ = false;
 }
 
 void MarchingCubes::extract(const DeviceVolume& volume, const SurfaceOptions& options, DeviceMesh& mesh) {

@@ -51,6 +51,8 @@ class MarchingCubes {
   PinnedArray<ExtractionNeeds> needs_ = make_pinned<ExtractionNeeds>(max_queued + 1);
   std::vector<Queued> queued_;
   bool has_overflowed_ = false;
+  /// The scan resets the counters, but a launch before it may fail.
+  bool has_stale_counters_ = true;
 };
 
 }  // namespace isolens::kernels::cuda

@@ -33,16 +33,12 @@ LaunchShape over_rows(const Viewport& viewport, int per_sample, int per_warp) {
 
 }  // namespace
 
-Rasterizer::Rasterizer(const std::shared_ptr<Device>& device) : device_(device) {
-  const RasterCounters zeros{};
-  counters_.upload({&zeros, 1});
-}
-
 void Rasterizer::draw(const Screen& screen, const ArrayWriter& writer) {
   const RasterWork work = plan(screen);
   find_hits(work);
   write_arrays(*device_, over_rows(screen.viewport, screen.viewport.layers, resolved_slots_per_warp), work,
                writer);
+  needs_clearing_ = false;
 }
 
 void Rasterizer::draw(const Screen& screen, const FragmentMerger& merger) {
@@ -55,14 +51,20 @@ void Rasterizer::merge(const RasterWork& work, const FragmentMerger& merger) {
   auto& for_one_layer = merger.batch_index == 0 ? describe_one_layer : merge_one_layer;
   auto& kernel = work.screen.viewport.layers > 1 ? merge_layers : for_one_layer;
   kernel(*device_, over_rows(work.screen.viewport, 1, warp_size), work, merger);
+  needs_clearing_ = false;
 }
 
 RasterWork Rasterizer::plan(const Screen& screen) {
   const size_t key_count = screen.viewport.fragment_count();
   if (key_count > keys_.capacity()) {
+    needs_clearing_ = true;
     keys_.reserve(key_count, spare_for(key_count));
+  }
+  if (needs_clearing_) {
+    device_->clear(counters_.data(), sizeof(RasterCounters));
     check(cudaMemsetAsync(keys_.data(), 0xff, keys_.capacity() * sizeof(HitKey), device_->stream()),
           "clear memory");
+    needs_clearing_ = false;
   }
   const uint32_t most = most_primitives(screen.batch);
   RasterWork work{.screen = screen,
@@ -82,6 +84,7 @@ RasterWork Rasterizer::plan(const Screen& screen) {
 }
 
 void Rasterizer::find_hits(const RasterWork& work) {
+  needs_clearing_ = true;
   if (work.chunk_order != nullptr)
     sort_chunks(*device_, {(work.chunk_count + depth_buckets - 1) / depth_buckets, depth_buckets}, work);
   small_primitive_kernel(work.screen)(*device_, {work.chunk_count, threads_per_block}, work);

@@ -9,7 +9,7 @@ namespace isolens::kernels::cuda {
 /// scratch memory between calls.
 class Rasterizer {
  public:
-  explicit Rasterizer(const std::shared_ptr<Device>& device);
+  explicit Rasterizer(const std::shared_ptr<Device>& device) : device_(device) {}
 
   void draw(const Screen& screen, const ArrayWriter& writer);
   void draw(const Screen& screen, const FragmentMerger& merger);
@@ -23,11 +23,13 @@ class Rasterizer {
  private:
   std::shared_ptr<Device> device_;
   Buffer<HitKey> keys_{device_};
-  Buffer<RasterCounters> counters_{device_};
+  Buffer<RasterCounters> counters_{device_, 1};
   Buffer<DeferredFaces> deferred_{device_};
   Buffer<uint32_t> large_faces_{device_};
   Buffer<uint16_t> chunk_order_{device_};
   Buffer<uint32_t> limits_{device_};
+  /// Resolving leaves the keys and the counters clear, but a launch before it may fail.
+  bool needs_clearing_ = true;
 };
 
 void shade_pixels(const Device& device, const Shading& shading);
