@@ -78,6 +78,7 @@ class CudaBackend final : public Backend {
   bool is_lost() const override { return device_->is_lost(); }
 
   void mark_time(int timer) override {
+    device_->make_current();
     check(cudaEventRecord(events_.at(timer).get(), device_->stream()), "set a timer");
   }
   double milliseconds_between(int first_timer, int second_timer) const override {

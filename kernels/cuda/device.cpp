@@ -81,6 +81,11 @@ void Device::make_current() const {
     check(cudaSetDevice(index_), "choose a GPU");
 }
 
+void Device::wait() const {
+  make_current();
+  check(cudaStreamSynchronize(stream_), "run a kernel");
+}
+
 bool Device::is_lost() const {
   cudaSetDevice(index_);
   // Reading an error clears it, unless it is of the kind that stays.
@@ -142,7 +147,6 @@ bool Device::can_read(const void* address) const {
 
 void Device::wait_for(void* stream) {
   make_current();
-
   // CUDA keeps a destroyed event until the work that waits for it has started.
   const Event event = make_event(cudaEventDisableTiming);
   check(cudaEventRecord(event.get(), static_cast<cudaStream_t>(stream)), "wait for a stream");

@@ -36,11 +36,11 @@ class Device final : public CountedMemory {
   bool can_read(const void* address) const override;
   void wait_for(void* stream) override;
 
-  /// Each thread has a current GPU of its own, which allocations and launches go to.
+  /// Each thread has a current GPU of its own, which allocations, launches and the default stream go to.
   void make_current() const;
   bool is_lost() const;
   /// Waits for the queued work, or throws BackendError.
-  void wait() const { check(cudaStreamSynchronize(stream_), "run a kernel"); }
+  void wait() const;
 
   cudaStream_t stream() const { return stream_; }
   const std::string& name() const { return name_; }
