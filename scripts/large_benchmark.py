@@ -82,8 +82,9 @@ def make_store(store: Path, field: Field, side: int) -> Path:
         layers = range(-(-own // CHUNK))
         with ProcessPoolExecutor() as pool:
             counts = [pool.submit(write_layer, store, field, level, own, layer) for layer in layers]
+        # Asking for the results also raises what a worker raised.
+        stored = sum(count.result() for count in counts) * CHUNK**3
         if level == 0:
-            stored = sum(count.result() for count in counts) * CHUNK**3
             print(f"{store.name}: {stored / 1e9:.1f} GB of voxels in the finest chunks")
         array = {"shape": [own] * 3, "chunks": [CHUNK] * 3, "dtype": "|u1", "compressor": CODEC.get_config()}
         array |= {"zarr_format": 2, "fill_value": 0, "order": "C", "filters": None, "dimension_separator": "/"}
