@@ -16,8 +16,6 @@ namespace {
 using EdgeKey = std::array<int, 4>;
 using Triangle = std::array<EdgeKey, 3>;
 
-Int3 corner_step(int corner) { return {corner & 1, (corner >> 1) & 1, (corner >> 2) & 1}; }
-
 class NaiveCubes {
  public:
   NaiveCubes(const Voxels& voxels, const SurfaceOptions& options) : voxels_(voxels), options_(options) {
@@ -73,8 +71,8 @@ class NaiveCubes {
         const uint32_t place =
             edge_of_corner(entry.triangles[i], options_.inside == Inside::below ? 2 - corner : corner);
         for (int edge = 0; edge < 24; ++edge) {
-          const Int3 lower = cell + corner_step(edge);
-          if (edge_place(corner_step(edge), edge / 8) == place)
+          const Int3 lower = cell + corner_step(edge % 8);
+          if (edge_place(corner_step(edge % 8), edge / 8) == place)
             triangle[corner] = {lower.x, lower.y, lower.z, edge / 8};
         }
       }

@@ -145,7 +145,7 @@ extern "C" __global__ void __launch_bounds__(threads_per_block)
     for (int row = 0; row < limit_side; ++row) {
       const float earlier = work.fragments != nullptr
                                 ? depth_of_last_layer(viewport, work.fragments + offset_of(row))
-                                : float_from_bits(0x7f800000U);
+                                : INFINITY;
       farthest = larger(smaller(depths[row], bits_of(earlier)), farthest);
     }
   }

@@ -126,7 +126,7 @@ extern "C" __global__ void __launch_bounds__(threads_per_block)
         smaller(rect.top + node / work.estimates.columns * work.estimate_spacing, rect.bottom - 1), 0};
     const float farthest = work.fragments != nullptr
                                ? depth_of_last_layer(screen.viewport, work.fragments + screen.offset(sample))
-                               : float_from_bits(0x7f800000U);
+                               : INFINITY;
     const float depth = estimate_depth(work, {screen, work.extraction, screen.position(sample)}, farthest);
     if (lane_index() == 0) work.estimates.depths[node] = depth;
   }

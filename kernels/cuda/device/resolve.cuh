@@ -115,7 +115,7 @@ extern "C" __global__ void __launch_bounds__(threads_per_block, resident_describ
   if (offset + threadIdx.x == 0) *work.counters = {};
   const uint32_t count = smaller(rect.right - first.column, warp_size);
   const HitKey key = threadIdx.x < count ? work.keys[offset + threadIdx.x] : no_hit;
-  Fragment fragment{float_from_bits(0x7f800000U), 0, 0, 0};
+  Fragment fragment{INFINITY, 0, 0, 0};
   if (key != no_hit) {
     work.keys[offset + threadIdx.x] = no_hit;
     fragment = merger.describe(screen, {first.column + lane_index(), first.row, first.index}, to_hit(key));

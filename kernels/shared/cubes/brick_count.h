@@ -11,11 +11,8 @@ namespace isolens::kernels {
 ISOLENS_SHARED int clipped_corners(const Extraction& extraction, Int3 origin) {
   if (!extraction.has_clip) return 0;
   int count = 0;
-  for (int corner = 0; corner < 8; ++corner) {
-    const Int3 step{(corner & 1) * brick_length, ((corner >> 1) & 1) * brick_side,
-                    (corner >> 2) * brick_side};
-    count += extraction.is_clipped(origin + step) ? 1 : 0;
-  }
+  for (int corner = 0; corner < 8; ++corner)
+    count += extraction.is_clipped(origin + brick_corner_step(corner)) ? 1 : 0;
   return count;
 }
 
@@ -110,7 +107,7 @@ template <class Stored>
 ISOLENS_SHARED bool is_cell_usable(const Extraction& extraction, Int3 cell) {
   const Stored* voxels = Field<Stored>(extraction).data;
   for (int corner = 0; corner < 8; ++corner) {
-    const Int3 voxel = cell + Int3{corner & 1, (corner >> 1) & 1, corner >> 2};
+    const Int3 voxel = cell + corner_step(corner);
     if (!extraction.is_present(voxel)) {
       if (!extraction.cap) return false;
     } else if (extraction.drop_nan && is_nan(to_comparable(voxels[extraction.grid.offset(voxel)]))) {

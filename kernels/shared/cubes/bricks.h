@@ -18,6 +18,15 @@ inline constexpr int window_side = brick_side + 1;
 inline constexpr int window_rows = window_side * window_side;
 inline constexpr uint64_t whole_window_row = (uint64_t{2} << brick_length) - 1;
 
+/// Leads from the first corner of a cell to the one that has the number x + 2y + 4z.
+ISOLENS_SHARED Int3 corner_step(int corner) { return {corner & 1, corner >> 1 & 1, corner >> 2}; }
+
+/// Does the same for the corners of a brick.
+ISOLENS_SHARED Int3 brick_corner_step(int corner) {
+  const Int3 step = corner_step(corner);
+  return {step.x * brick_length, step.y * brick_side, step.z * brick_side};
+}
+
 struct BrickGrid {
   /// The volume's size is in voxels.
   Int3 dims{};

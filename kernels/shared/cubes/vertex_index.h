@@ -32,8 +32,8 @@ struct NeighbourBrick {
 /// `corner` is x + 2y + 4z, for the brick that lies (x, y, z) further on.
 ISOLENS_SHARED NeighbourBrick find_neighbour(const BrickGrid& grid, const CountedBricks& counted,
                                              uint32_t brick, Int3 origin, int corner) {
-  const Int3 step{corner & 1, (corner >> 1) & 1, corner >> 2};
-  const Int3 its_origin = origin + Int3{step.x * brick_length, step.y * brick_side, step.z * brick_side};
+  const Int3 step = corner_step(corner);
+  const Int3 its_origin = origin + brick_corner_step(corner);
   if (smallest(grid.dims - its_origin) <= 0) return {nullptr, 0};
   const uint32_t neighbour = brick + (step.z * grid.bricks.y + step.y) * grid.bricks.x + step.x;
   const uint32_t slot = counted.slots[neighbour];

@@ -46,7 +46,7 @@ ISOLENS_RARE int case_without_caps(const Extraction& extraction, const Int3 cell
     return 0;
   int cell_case = 0;
   for (int corner = 0; corner < 8; ++corner) {
-    const Int3 voxel = cell + Int3{corner & 1, (corner >> 1) & 1, corner >> 2};
+    const Int3 voxel = cell + corner_step(corner);
     cell_case |= (is_enclosed_at(extraction, voxel) == extraction.encloses_high ? 1 : 0) << corner;
   }
   return cell_case;
@@ -129,7 +129,7 @@ ISOLENS_SHARED void edit_vertex(const Extraction& extraction, const CellTable& t
     slide_toward(plane, anchor.vertex(), position, mesh.normals[vertex]);
   } else if (!output.has_faces) {
     // No point is drawn at NaN.
-    position.x = float_from_bits(0x7fc00000U);
+    position.x = NAN;
   }
 }
 

@@ -46,9 +46,10 @@ struct MatchPieces {
   ISOLENS_SHARED void operator()(size_t vertex) const {
     if (vertex >= work.size->vertices) return;
     uint32_t& verdict = work.verdicts[work.roots[vertex]];
-    const Float3 outward = cuts.outward_at(work.mesh.positions[vertex]);
+    const bool is_on_cut = cuts.holds(work.mesh.positions[vertex]);
     // The whole surface has no vertex where a cap has one.
-    if (load_shared(verdict) == chosen_piece || dot(outward, outward) > 0) return;
+    if (load_shared(verdict) == chosen_piece || is_on_cut) return;
+    // Each plus makes a copy, since the GPU cannot refer to the host's constants.
     const uint32_t found = was_chosen(work.mesh.edge_ids[vertex]) ? +chosen_piece : +dropped_piece;
     raise_shared(verdict, found);
   }

@@ -31,7 +31,7 @@ ISOLENS_SHARED bool is_cap_face(const Extraction& extraction, const EdgeId* edge
       Int3{smallest(Int3{a.x, b.x, c.x}), smallest(Int3{a.y, b.y, c.y}), smallest(Int3{a.z, b.z, c.z})} -
       first_voxel;
   for (int corner = 0; corner < 8; corner += extraction.has_clip ? 1 : 7) {
-    if (!extraction.is_present(cell + Int3{corner & 1, (corner >> 1) & 1, corner >> 2})) return true;
+    if (!extraction.is_present(cell + corner_step(corner))) return true;
   }
   return false;
 }

@@ -22,7 +22,7 @@ ISOLENS_SHARED float nearest_value(const Voxels& voxels, const Float3& position)
   const Float3 from_corner = position + Float3{0.5F, 0.5F, 0.5F};
   const bool is_inside =
       smallest(from_corner) >= 0 && smallest(convert<float>(voxels.dims) - from_corner) > 0;
-  if (!is_inside || !is_finite(dot(position, position))) return float_from_bits(0x7fc00000U);
+  if (!is_inside || !is_finite(dot(position, position))) return NAN;
   return static_cast<float>(voxel_value(voxels, convert<int>(from_corner)));
 }
 
@@ -51,7 +51,7 @@ ISOLENS_SHARED float interpolated(const Voxels& voxels, const Float3& position, 
                                   ToFloat to_float) {
   const bool is_outside =
       smallest(position) < -0.5F || largest(position - convert<float>(voxels.dims)) > -0.5F;
-  if (is_outside && !is_periodic) return float_from_bits(0x7fc00000U);
+  if (is_outside && !is_periodic) return NAN;
   const Between x(position.x, voxels.dims.x, is_periodic);
   const Between y(position.y, voxels.dims.y, is_periodic);
   const Between z(position.z, voxels.dims.z, is_periodic);

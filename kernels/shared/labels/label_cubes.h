@@ -46,9 +46,8 @@ struct LabelCellTable {
       table.counts[corners] = static_cast<uint8_t>(cell.count);
       for (uint32_t vertex = 0; vertex < 3 * cell.count; ++vertex) {
         const uint32_t place = edge_of_corner(cell.triangles[vertex / 3], static_cast<int>(vertex % 3));
-        const uint32_t row = place / 2 / runs_per_row;
-        const uint32_t corner = place % 2 + 2 * (row % window_side) + 4 * (row / window_side);
-        const uint32_t edge = corner | place / 2 % runs_per_row << 3 | (~corners >> corner & 1) << 5;
+        const int corner = dot(corner_of_place(place), {1, 2, 4});
+        const uint32_t edge = corner | axis_of_place(place) << 3 | (~corners >> corner & 1) << 5;
         table.triangles[corners][vertex / 3] |= edge << 8 * (vertex % 3);
       }
     }

@@ -32,8 +32,6 @@ ISOLENS_SHARED uint32_t code_at(const Extraction& labels, Int3 voxel) {
   return code_at(labels.voxels, labels.type, labels.grid.dims, voxel);
 }
 
-ISOLENS_SHARED Int3 corner_step(int corner) { return {corner & 1, corner >> 1 & 1, corner >> 2}; }
-
 /// Reads the codes at those corners of a cell that are in the mask `Corners`.
 template <uint32_t Corners>
 ISOLENS_SHARED void read_cell(const Extraction& labels, Int3 cell, uint32_t (&codes)[8]) {
@@ -62,9 +60,7 @@ struct CellPlace {
 
 ISOLENS_SHARED CellPlace place_of_cell(const BrickGrid& grid, Int3 cell) {
   const Vec3<uint32_t> at = convert<uint32_t>(cell + Int3{1, 1, 1});
-  const uint32_t brick =
-      (at.z / brick_side * grid.bricks.y + at.y / brick_side) * grid.bricks.x + at.x / brick_length;
-  return {brick * brick_rows + at.z % brick_side * brick_side + at.y % brick_side,
+  return {grid.brick_of(cell) * brick_rows + at.z % brick_side * brick_side + at.y % brick_side,
           static_cast<int>(at.x % brick_length)};
 }
 

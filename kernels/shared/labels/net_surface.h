@@ -88,6 +88,19 @@ struct NetSurface {
                   [&](int, int) { count += 2; });
     return count;
   }
+
+  /// Does `append_by_lane` for the cells of a row that hold vertices, at the place that `sums` gives the row.
+  /// It calls `count(corners, lane, start)` and `write(corners, lane, start, first)`.
+  template <class Count, class Write>
+  ISOLENS_SHARED void append_row(uint32_t row, const PrefixSums& sums, Count count, Write write) const {
+    if (numbers.cells[row] == 0) return;
+    const Int3 start = start_of_row(labels.grid, row);
+    CellCorners corners(labels, start);
+    corners.find_labels();
+    append_by_lane(
+        numbers.cells[row], sums.before(row), [&](int lane) { return count(corners, lane, start); },
+        [&](int lane, uint32_t first) { return write(corners, lane, start, first); });
+  }
 };
 
 /// An element is a row.
@@ -144,11 +157,10 @@ struct WriteNetVertices {
 
   ISOLENS_SHARED void operator()(size_t element) const {
     const auto row = static_cast<uint32_t>(element);
-    if (work.numbers.cells[row] == 0) return;
-    const Int3 start = start_of_row(work.labels.grid, row);
-    CellCorners corners(work.labels, start);
-    corners.find_labels();
-    const auto write = [&](int lane, uint32_t first) {
+    const auto count_vertices = [&](const CellCorners& corners, int lane, Int3 start) {
+      return work.count_vertices(corners, lane, start);
+    };
+    const auto write = [&](const CellCorners& corners, int lane, Int3 start, uint32_t first) {
       const Int3 cell = start + Int3{lane, 0, 0};
       const uint32_t cut = work.cut_corners(corners, lane, cell);
       Float3 position = convert<float>(cell) + Float3{0.5F, 0.5F, 0.5F};
@@ -165,9 +177,7 @@ struct WriteNetVertices {
       cells[work.numbers.of({row, lane})] = written;
       return count;
     };
-    append_by_lane(
-        work.numbers.cells[row], work.vertices.before(row),
-        [&](int lane) { return work.count_vertices(corners, lane, start); }, write);
+    work.append_row(row, work.vertices, count_vertices, write);
   }
 };
 
@@ -223,11 +233,10 @@ struct WriteNetFaces {
 
   ISOLENS_SHARED void operator()(size_t element) const {
     const auto row = static_cast<uint32_t>(element);
-    if (work.numbers.cells[row] == 0) return;
-    const Int3 start = start_of_row(work.labels.grid, row);
-    CellCorners corners(work.labels, start);
-    corners.find_labels();
-    const auto write = [&](int lane, uint32_t first) {
+    const auto count_faces = [&](const CellCorners& corners, int lane, Int3 start) {
+      return work.count_faces(corners, lane, start);
+    };
+    const auto write = [&](const CellCorners& corners, int lane, Int3 start, uint32_t first) {
       const Int3 cell = start + Int3{lane, 0, 0};
       const uint32_t open = work.open_corners(corners, lane, cell);
       uint32_t vertex = cell_at(cell).first_vertex;
@@ -242,9 +251,7 @@ struct WriteNetFaces {
       });
       return count;
     };
-    append_by_lane(
-        work.numbers.cells[row], work.faces.before(row),
-        [&](int lane) { return work.count_faces(corners, lane, start); }, write);
+    work.append_row(row, work.faces, count_faces, write);
   }
 };
 

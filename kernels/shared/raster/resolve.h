@@ -144,7 +144,7 @@ struct FragmentMerger {
       new_count += is_old_next ? 0 : 1;
     }
     if (old_count + new_count < layers)
-      store(fragment_in(old_count + new_count), {float_from_bits(0x7f800000U), 0, 0, 0});
+      store(fragment_in(old_count + new_count), {INFINITY, 0, 0, 0});
     for (; new_count > 0; --new_count) {
       const Hit hit = hit_in(new_count - 1);
       for (; old_count > 0 && fragment_in(old_count - 1).depth > hit.depth; --old_count) {

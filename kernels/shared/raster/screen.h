@@ -86,7 +86,7 @@ struct Screen {
 
   ISOLENS_SHARED ScreenVertex project(const Float3& position) const {
     const float w = batch.projection.w(position);
-    const float inverse_w = w > 0 ? 1 / w : float_from_bits(0x7fc00000U);
+    const float inverse_w = w > 0 ? 1 / w : NAN;
     return {to_x(position) * inverse_w, to_y(position) * inverse_w, batch.projection.z(position)};
   }
 

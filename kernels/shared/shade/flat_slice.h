@@ -20,14 +20,6 @@ struct PixelGrid {
   }
 };
 
-/// `coverage` is from 0 to 255.
-ISOLENS_SHARED Rgba8 tinted(Rgba8 under, Rgba8 over, int coverage) {
-  const auto mix = [&](int bottom, int top) {
-    return static_cast<uint8_t>((top * coverage + bottom * (255 - coverage) + 127) / 255);
-  };
-  return {mix(under.red, over.red), mix(under.green, over.green), mix(under.blue, over.blue), 255};
-}
-
 /// One of the two voxel axes that lie in a view.
 struct SliceAxis {
   int count;

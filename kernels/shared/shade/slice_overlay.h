@@ -5,6 +5,7 @@
 #include "kernels/draw_options.h"
 #include "kernels/shared/filters/sample_voxels.h"
 #include "kernels/shared/labels/label_rows.h"
+#include "kernels/shared/shade/srgb_blend.h"
 #include "kernels/shared/stretch.h"
 
 namespace isolens::kernels {
@@ -70,15 +71,7 @@ struct SliceOverlays {
 ISOLENS_RARE Rgba8 overlaid(const SliceOverlays overlays, const Float3 point, Rgba8 under) {
   for (int index = 0; index < overlays.count; ++index) {
     const Rgba8 over = overlays.all[index].colour_at(point);
-    if (over.alpha == 0) continue;
-    const int of_over = over.alpha * 255;
-    const int of_under = under.alpha * (255 - over.alpha);
-    const auto mix = [&](int top, int bottom) {
-      return static_cast<uint8_t>((top * of_over + bottom * of_under + (of_over + of_under) / 2) /
-                                  (of_over + of_under));
-    };
-    under = {mix(over.red, under.red), mix(over.green, under.green), mix(over.blue, under.blue),
-             static_cast<uint8_t>((of_over + of_under + 127) / 255)};
+    if (over.alpha != 0) under = laid_over(over, under);
   }
   return under;
 }

@@ -118,7 +118,7 @@ struct MarkOwned {
     const int whole_axes = (share.x == 0 ? 1 : 0) | (share.y == 0 ? 2 : 0) | (share.z == 0 ? 4 : 0);
     for (int back = 0; back < 8; ++back) {
       if ((back & ~whole_axes) != 0) continue;
-      const Int3 touched = cell - Int3{back & 1, (back >> 1) & 1, back >> 2};
+      const Int3 touched = cell - corner_step(back);
       if (tile.owns(touched) ||
           (is_in_cap(position) && (tile.owns(touched - across_cap()) || tile.owns(touched + across_cap()))))
         return true;
