@@ -4,8 +4,6 @@
 #include <queue>
 #include <utility>
 
-#include "kernels/shared/raster/brick_bounds.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/tile_raster.cpp"
 #include <hwy/cache_control.h>

@@ -7,8 +7,6 @@ namespace {
 constexpr uint32_t fewest_ordered_chunks = 2048;
 /// The passes for larger faces often find none, so they get only the blocks that can run at once.
 constexpr size_t larger_face_blocks_per_multiprocessor = 8;
-/// Each warp that shades ends with an atomic sum, so shading gets fewer blocks than most kernels.
-constexpr size_t shading_blocks_per_multiprocessor = 64;
 
 auto& small_primitive_kernel(const Screen& screen) {
   if (screen.batch.primitive == Primitive::points) return draw_points;
@@ -103,17 +101,6 @@ void Rasterizer::trim() {
   large_faces_.clear();
   chunk_order_.clear();
   limits_.clear();
-}
-
-void shade_pixels(const Device& device, const Shading& shading) {
-  const bool is_single =
-      shading.viewport.samples == 1 && shading.viewport.layers == 1 && shading.shown_layers >= 1;
-  auto& plain = is_single ? shade_plain_single : shade_plain;
-  auto& shade = shading.style != nullptr ? shade_styled : plain;
-  shade(device,
-        {device.blocks_for(shading.pixel_count(), threads_per_block, shading_blocks_per_multiprocessor),
-         threads_per_block},
-        shading);
 }
 
 }  // namespace isolens::kernels::cuda

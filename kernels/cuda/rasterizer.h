@@ -32,6 +32,4 @@ class Rasterizer {
   bool needs_clearing_ = true;
 };
 
-void shade_pixels(const Device& device, const Shading& shading);
-
 }  // namespace isolens::kernels::cuda

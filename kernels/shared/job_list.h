@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/shared/filters/blur.h"
+#include "kernels/shared/filters/choose_pieces.h"
 #include "kernels/shared/filters/compaction.h"
 #include "kernels/shared/filters/convert_arrays.h"
 #include "kernels/shared/filters/count_rim.h"
@@ -21,6 +22,7 @@
 #include "kernels/shared/march/march_pixels.h"
 #include "kernels/shared/shade/blend_sprite.h"
 #include "kernels/shared/shade/composite.h"
+#include "kernels/shared/shade/contours.h"
 #include "kernels/shared/shade/feather.h"
 #include "kernels/shared/shade/flat_slice.h"
 #include "kernels/shared/shade/inspect.h"
@@ -71,9 +73,9 @@
   JOB(sum_groups, SumGroups)                                          \
   JOB(count_label_cubes, CountLabelCubes)                             \
   JOB(write_label_cubes, WriteLabelCubes)                             \
-  JOB(list_label_cells, ListLabelCells)                             \
-  JOB(count_listed_faces, CountListedFaces)                             \
-  JOB(write_listed_cells, WriteListedCells)                             \
+  JOB(list_label_cells, ListLabelCells)                               \
+  JOB(count_listed_faces, CountListedFaces)                           \
+  JOB(write_listed_cells, WriteListedCells)                           \
   JOB(count_nodes, CountNodes)                                        \
   JOB(link_nodes, LinkNodes)                                          \
   JOB(measure_net, MeasureNet)                                        \

@@ -4,7 +4,6 @@
 
 #include "kernels/cuda/device/warp.cuh"
 #include "kernels/cuda/visible_kernels.h"
-#include "kernels/shared/raster/brick_bounds.h"
 
 namespace isolens::kernels::cuda {
 

@@ -4,7 +4,7 @@
 // row of voxels belongs to the piece around it, or else to one that lies beside it in the same space.
 #pragma once
 
-#include "kernels/shared/filters/pieces.h"
+#include "kernels/shared/filters/choose_pieces.h"
 
 namespace isolens::kernels {
 

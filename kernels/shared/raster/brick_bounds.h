@@ -102,12 +102,4 @@ ISOLENS_SHARED ScreenBounds bounds_of_cubes(const Screen& screen, const Extracti
   return bounds_of(screen, {(low + high) * 0.5F, (high - low) * 0.5F + Float3{reach, reach, reach}});
 }
 
-/// The depth of a sample's last layer in what earlier batches drew, behind which nothing more gets in.
-ISOLENS_SHARED float depth_of_last_layer(const Viewport& viewport, const Fragment* front) {
-  float depth = front->depth;
-  for (int layer = 1; layer < viewport.layers && is_finite(depth); ++layer)
-    depth = front[layer * viewport.sample_count()].depth;
-  return depth;
-}
-
 }  // namespace isolens::kernels

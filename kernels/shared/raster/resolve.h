@@ -115,6 +115,14 @@ ISOLENS_SHARED void store(Fragment& to, const Fragment& fragment) {
 #endif
 }
 
+/// Returns the depth of a sample's last layer in what earlier batches drew. Nothing behind it gets in.
+ISOLENS_SHARED float depth_of_last_layer(const Viewport& viewport, const Fragment* front) {
+  float depth = front->depth;
+  for (int layer = 1; layer < viewport.layers && is_finite(depth); ++layer)
+    depth = front[layer * viewport.sample_count()].depth;
+  return depth;
+}
+
 /// Merges a sample's hits with what earlier batches left; the earlier wins a tie.
 struct FragmentMerger {
   Fragment* fragments;
