@@ -50,7 +50,7 @@ void measure_line(const BrickGrid& grid, const Stored* voxels, uint32_t first_br
   }
 }
 
-/// A bit for each of 32 values in [first, last].
+/// Returns a bit for each of 32 values, which is set if the value lies in [first, last].
 template <class T>
 HWY_INLINE uint64_t bits_within(const T* values, T first, T last) {
   const hn::CappedTag<T, brick_length> tag;
@@ -75,7 +75,7 @@ HWY_INLINE uint64_t high_bits(const Field<Stored>& field, const Stored* values) 
   }
 }
 
-/// The window row that starts at `start`. Bits outside the volume are arbitrary.
+/// Reads the window row that starts at `start`. Bits outside the volume are arbitrary.
 template <class Stored>
 HWY_NOINLINE uint64_t high_bits_at_border(const BrickGrid& grid, const Field<Stored>& field, Int3 start) {
   const Int3 first = grid.nearest_voxel(start);
@@ -95,14 +95,15 @@ HWY_NOINLINE uint64_t high_bits_at_border(const BrickGrid& grid, const Field<Sto
 HWY_NOINLINE MeshSize count_whole(BrickSurface& surface) {
   // A cell with three to five crossed edges holds one polygon, so two triangles fewer than that.
   constexpr int most_plain_edges = 5;
-  // For each row, these mark the plain cells that have a first, a second and a third triangle, and the
-  // others.
+  // For each row, these mark the plain cells that have a first, a second and a third triangle. A cell with
+  // more crossed edges is intricate, and is looked up in the table.
   uint64_t first_and_second[brick_rows];
   uint32_t third[brick_rows];
   uint32_t intricate[brick_rows];
   for (int z = 0; z < brick_side; ++z) {
     for (int y = 0; y < brick_side; ++y) {
       const uint64_t* high = surface.high + z * window_side + y;
+      // Entry n has a bit for each cell that has more than n crossed edges.
       uint32_t with_more_than[most_plain_edges + 1]{};
       const auto add = [&](uint64_t edges) {
         const auto crossed = static_cast<uint32_t>(edges);

@@ -8,16 +8,16 @@
 
 namespace isolens::kernels::cpu {
 
-/// The ranges of one line of bricks along x. Lines are numbered like bricks, y first.
+/// Finds the ranges of one line of bricks along x. Lines are numbered like bricks, y first.
 void measure_brick_line(const Voxels& voxels, uint32_t line, BrickRange* ranges);
 
 MeshSize count_brick(const Extraction& extraction, const BrickRange* ranges, uint32_t brick,
                      BrickSurface& surface);
 
-/// This is scalar code, so it is compiled once and not for each instruction set.
+/// Writes a vertex that the vectors left out. It is scalar code, so it is compiled only once.
 template <class Stored>
-ISOLENS_RARE void write_alone(const Extraction& extraction, const EdgeId& edge, const MeshOutput& mesh,
-                              uint32_t index) {
+ISOLENS_RARE void write_rare_vertex(const Extraction& extraction, const EdgeId& edge, const MeshOutput& mesh,
+                                    uint32_t index) {
   write_vertex<Stored>(extraction, edge, mesh, index);
 }
 

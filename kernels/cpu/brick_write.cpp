@@ -67,14 +67,14 @@ HWY_NOINLINE HWY_FLATTEN uint64_t read_span(const Extraction& HWY_RESTRICT extra
   const int64_t strides[3]{1, row, slice};
   const Stored* lowers[EdgeSpan::length];
   uint64_t left_out = 0;
-  int inner = -1;
+  int last_inner = -1;
   for (int i = 0; i < count; ++i) {
     const EdgeId edge = span.edge(i);
     if (!is_plain && (!is_inner(grid, edge.voxel) || is_on_cap(extraction, edge))) {
       left_out |= uint64_t{1} << i;
       continue;
     }
-    inner = i;
+    last_inner = i;
     const Stored* lower = lowers[i] = static_cast<const Stored*>(extraction.voxels) + edge.voxel.z * slice +
                                       edge.voxel.y * row + edge.voxel.x;
     // The rows lie far apart, in a pattern that the processor does not foresee.
@@ -82,8 +82,9 @@ HWY_NOINLINE HWY_FLATTEN uint64_t read_span(const Extraction& HWY_RESTRICT extra
     hwy::Prefetch(lower + strides[edge.axis] + slice);
     hwy::Prefetch(lower + strides[edge.axis] + row);
   }
-  if (inner < 0) return left_out;
-  for (uint64_t rest = left_out; rest != 0; rest &= rest - 1) lowers[lowest_bit(rest)] = lowers[inner];
+  if (last_inner < 0) return left_out;
+  // An edge that is left out reads another's voxels, so that the loops below need no branch.
+  for (uint64_t rest = left_out; rest != 0; rest &= rest - 1) lowers[lowest_bit(rest)] = lowers[last_inner];
 
   // Each end has its own value, and then those of its neighbours before and after it on each axis.
   Stored values[2][7][EdgeSpan::length];
@@ -138,7 +139,7 @@ void write_vertices(const Extraction& extraction, const EdgeList& list, Int3 ori
       }
     }
     for (; rest != 0; rest &= rest - 1)
-      write_alone<Stored>(extraction, span.edge(lowest_bit(rest)), mesh, index + lowest_bit(rest));
+      write_rare_vertex<Stored>(extraction, span.edge(lowest_bit(rest)), mesh, index + lowest_bit(rest));
   }
 }
 
@@ -161,7 +162,7 @@ void write_lone_brick(const Extraction& extraction, const BrickSurface& surface,
               output.mesh.faces + first.faces);
 }
 
-void write_mesh(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
+void write_brick(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
                 const MeshOutput& mesh) {
   const MeshSize first = counted.firsts[brick];
   if (counted.firsts[brick + 1] == first) return;
@@ -170,7 +171,7 @@ void write_mesh(const Extraction& extraction, const CountedBricks& counted, uint
   NeighbourBrick neighbours[8];
   for (int corner = 0; corner < 8; ++corner)
     neighbours[corner] = find_neighbour(extraction.grid, counted, brick, origin, corner);
-  // The rows that the faces will need of the next bricks along y and z.
+  // The faces will need these rows of the next bricks along y and z.
   for (int step = 0; step < brick_side; ++step) {
     if (neighbours[2].surface != nullptr) hwy::Prefetch(neighbours[2].surface->edges + step * brick_side);
     if (neighbours[4].surface != nullptr) hwy::Prefetch(neighbours[4].surface->edges + step);
@@ -186,7 +187,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace isolens::kernels::cpu {
 
-HWY_EXPORT(write_mesh);
+HWY_EXPORT(write_brick);
 HWY_EXPORT(write_lone_brick);
 
 void write_lone_brick(const Extraction& extraction, const BrickSurface& surface, uint32_t brick,
@@ -196,7 +197,7 @@ void write_lone_brick(const Extraction& extraction, const BrickSurface& surface,
 
 void write_brick(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
                  const MeshOutput& mesh) {
-  HWY_DYNAMIC_DISPATCH(write_mesh)(extraction, counted, brick, mesh);
+  HWY_DYNAMIC_DISPATCH(write_brick)(extraction, counted, brick, mesh);
 }
 
 }  // namespace isolens::kernels::cpu

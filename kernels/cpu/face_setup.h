@@ -14,6 +14,7 @@ struct FaceSetup {
   /// This is the position of the area's first sample.
   Float2 corner;
 
+  /// Only the type of `kind` matters. It is the integer in which SnappedTriangle multiplies.
   template <class Wide>
   ISOLENS_SHARED FaceSetup(const Screen& screen, const ScreenTriangle& triangle, const PixelRect& tile,
                            int sample, Wide kind)
@@ -42,7 +43,8 @@ struct FaceSpan {
   }
 };
 
-/// Faces that are not small become a point, for which no integer overflows.
+/// A face is small if it snaps and is narrower than a tile. Any other becomes a point, for which no integer
+/// overflows.
 ISOLENS_SHARED FaceSpan project_faces(const Screen& screen, const CornerColumns<span_length>& positions) {
   FaceSpan span;
   for (int i = 0; i < span_length; ++i) {

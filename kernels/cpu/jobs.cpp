@@ -9,7 +9,7 @@ namespace isolens::kernels {
 namespace cpu {
 namespace {
 
-// The one below would otherwise hide those that use the processor's best instructions.
+// The overload below would otherwise hide those of blur.h, labels.h and occlusion.h.
 using cpu::run_rows;
 
 /// Finding a voxel's place takes two divisions, which a whole row can share.

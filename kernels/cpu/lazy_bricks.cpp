@@ -35,10 +35,11 @@ void LazyBricks::start(const SurfaceDraw& draw, const Extraction& extraction, co
   restart(PartialMesh::first_guess(bricks_.size()));
 }
 
-void LazyBricks::make_room(bool were_of_use) {
+void LazyBricks::make_room(bool has_finished_tiles) {
   const MeshSize capacity = mesh_.capacity();
   const bool can_grow = larger(capacity.vertices, capacity.faces) <= DeviceMesh::max_count / 2;
-  const bool grows = !were_of_use || (can_grow && memory_->available() / 2 > capacity.faces * bytes_per_face);
+  const bool grows =
+      !has_finished_tiles || (can_grow && memory_->available() / 2 > capacity.faces * bytes_per_face);
   restart(grows ? MeshSize{2 * capacity.vertices, 2 * capacity.faces} : capacity);
 }
 

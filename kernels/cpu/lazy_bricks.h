@@ -22,12 +22,13 @@ class LazyBricks {
   /// The draw and its extraction must last for as long as the bricks are used.
   void start(const SurfaceDraw& draw, const Extraction& extraction, const Viewport& viewport,
              std::vector<uint32_t> bricks);
-  /// Forgets what was extracted. The arrays grow too, unless memory is short and they `were_of_use`.
-  void make_room(bool were_of_use);
+  /// Forgets what was extracted, and doubles the arrays. If memory is short, they stay as they are for as
+  /// long as they are large enough to finish some tiles.
+  void make_room(bool has_finished_tiles);
   void trim();
 
-  /// Returns the primitives of the brick at a place in the list, or none if it has none in the `cubes`, for
-  /// which each has a bit. Any thread may ask.
+  /// Returns the primitives of the brick at a place in the list. `cubes` has a bit for each of its cubes that
+  /// may be seen, and the result is empty if none of those holds a cell. Any thread may ask.
   std::span<const TiledGroup> groups(uint32_t place, uint32_t cubes);
   bool is_full() const { return is_full_; }
   const Screen& screen() const { return screen_; }

@@ -99,7 +99,7 @@ HWY_NOINLINE HWY_FLATTEN bool shade_plainly(const Shading& HWY_RESTRICT shading,
   return true;
 }
 
-/// The rest of an Appearance, and the Surroundings, for each pixel of a span.
+/// Holds the Surroundings of each pixel of a span, and its Appearance except for the colour and the alpha.
 struct SpanAppearances {
   float lit[span_pixels]{}, brightness[span_pixels]{}, haze[span_pixels]{};
   float depths[span_pixels]{}, occlusions[span_pixels]{}, edge_gaps[span_pixels]{};

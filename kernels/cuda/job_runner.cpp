@@ -17,7 +17,7 @@ void JobRunner::run(const Device& device, size_t count, const ElementJob& job) {
   } else if (const auto* halves = job.get_if<CompositeBackward<Half>>()) {
     composite_backward_half(device, shape(staged_pixels(halves->inputs.layers.layers)), *halves, count);
   } else {
-    // The list that gives a type its name also gives the kernel of that name its parameters.
+    // job_list.h makes both the name and the kernel from the job's type, so the arguments always match.
     cudaKernel_t& kernel = kernels_[job.type];
     if (kernel == nullptr) kernel = jobs_module.find(job.type->name);
     for (size_t first = 0, end = 0; first < count; first = end) {

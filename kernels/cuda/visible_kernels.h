@@ -58,7 +58,8 @@ struct DepthGrid {
 
 struct alignas(8) ListedBrick {
   uint32_t brick;
-  /// Each cube has a bit. In view it is set until the cube is chosen, and in a round's list if it was.
+  /// Each cube has a bit. In `in_view` those are set that no round has chosen yet, and in `chosen` those that
+  /// the present round has.
   uint32_t cubes;
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 /// Only the GPU knows how long its lists are, so the kernels get the blocks that can run at once, and stride.
 constexpr size_t blocks_per_multiprocessor = 8;
-/// Bricks differ in cost, which more blocks than can run at once even out.
+/// Bricks differ in cost. Having more blocks than can run at once evens that out.
 constexpr size_t lone_bricks_per_multiprocessor = size_t{4} * resident_lone_bricks;
 /// The second round usually finds a few bricks, and each chunk costs a little even when it is empty.
 constexpr uint32_t most_remaining_chunks = 2048;
@@ -23,7 +23,7 @@ auto& lone_brick_kernel(ScalarType type) {
   throw std::invalid_argument("the voxels have no known type");
 }
 
-/// Closer rays cost more, and spare bricks only where these are many, and so small on the screen.
+/// Closer rays cost more. They save work only when the bricks are many, and so are small on the screen.
 int estimate_spacing_for(size_t brick_count) {
   constexpr size_t many_bricks = 1 << 16;
   return brick_count < many_bricks ? 16 : 8;
@@ -133,7 +133,7 @@ bool VisibleSurface::finish(bool did_all_else_fit) {
     wanted_ = {larger(wanted_.vertices, with_spare(needed.vertices)),
                larger(wanted_.faces, with_spare(needed.faces))};
   }
-  // Otherwise all of the draws come again.
+  // After an overflow every draw is queued again, and is tallied then.
   for (size_t i = 0; all_fit && i < finished.size(); ++i) {
     BrickTally& tally = *finished[i].tally;
     ++tally.draws;

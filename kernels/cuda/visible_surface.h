@@ -17,7 +17,8 @@ class VisibleSurface {
       : device_(device), rasterizer_(rasterizer), table_(table) {}
 
   void draw(const SurfaceDraw& draw, const Viewport& viewport, const FragmentMerger& merger);
-  /// Call it once the stream is idle. Returns false when anything since the previous call overflowed.
+  /// Call it once the stream is idle. Returns false when anything since the previous call overflowed:
+  /// a draw, or other work if `did_all_else_fit` is false.
   bool finish(bool did_all_else_fit);
   void trim();
 

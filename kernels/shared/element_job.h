@@ -3,7 +3,8 @@
 //
 //   backend.for_each(count, NarrowToHalf{from, to});
 //
-// A job whose `uses_lanes` is true takes 32 lanes for each element, as maths/lanes.h explains.
+// A job that declares `uses_lanes` takes 32 lanes for each element, as maths/lanes.h explains. One that
+// declares `blocks_at_once` is held to the registers that let so many blocks share a GPU's multiprocessor.
 //
 // To add one, write the struct and name it in job_list.h. A job that is not listed there does not link.
 #pragma once
@@ -31,7 +32,7 @@ struct JobType {
 template <class Job>
 inline constexpr size_t lanes_of = requires { Job::uses_lanes; } ? lane_count : 1;
 
-/// Windows resets a GPU whose kernel runs for two seconds. So a job whose `is_slow` is true, because each
+/// Windows resets a GPU whose kernel runs for two seconds. So a job that declares `is_slow`, because each
 /// element is a whole ray, is launched for about one picture of 1920 x 1080 pixels at a time.
 template <class Job>
 inline constexpr size_t most_at_once_of = requires { Job::is_slow; } ? size_t{1} << 21 : SIZE_MAX;

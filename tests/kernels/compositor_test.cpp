@@ -101,7 +101,7 @@ Blended run_blends(Backend& backend, SoftmaxInputs inputs, const Stack& stack, c
           of_zbuf.read()};
 }
 
-/// The silhouette, then the softmax image's red.
+/// Returns a pixel's silhouette, and the red of its softmax blend.
 std::pair<double, double> naive_blends(const SoftmaxInputs& inputs, const Stack& stack, const Floats& dists,
                                        const Floats& zbuf, const Floats& colours, size_t pixel) {
   const auto nearness = [&](size_t slot) {

@@ -13,7 +13,6 @@ Drawing::Drawing(Backend& backend, const HostMesh& mesh, const std::vector<float
       normals_(backend.memory()),
       faces_(backend.memory()),
       radii_(backend.memory()),
-
       index_(backend.memory()),
       zbuf_(backend.memory()),
       dists_(backend.memory()),

@@ -45,7 +45,7 @@ class Drawing {
   std::vector<Float3> position_gradients(Batch batch, const Viewport& viewport,
                                          const HostFragments& gradients,
                                          ProjectionGradient* of_projection = nullptr);
-  /// Lit in orange over a transparent background; translucent when there is more than one layer.
+  /// Draws in orange over a transparent background, and translucently when there is more than one layer.
   std::vector<Rgba8> picture(Batch batch, const Viewport& viewport);
   /// How many faces cover each sample, found by drawing them one by one.
   std::vector<int> coverage_counts(Batch batch, const Viewport& viewport);
@@ -55,11 +55,9 @@ class Drawing {
  private:
   Backend& backend_;
   MeshSize size_;
-
   Buffer<Float3> positions_, normals_;
   Buffer<Face> faces_;
   Buffer<float> radii_;
-
   Buffer<int32_t> index_;
   Buffer<float> zbuf_, dists_;
   Buffer<Float3> bary_;
@@ -67,7 +65,7 @@ class Drawing {
 
 /// Each three positions are a face.
 HostMesh triangle_soup(std::vector<Float3> positions);
-/// Centred at depths from 1 to 3, and mostly far smaller than `largest_face`.
+/// The faces are centred at depths from 1 to 3, and are mostly far smaller than `largest_face`.
 HostMesh random_faces(Random& random, int count, float spread, float largest_face);
 /// A closed mesh of radius about one at the origin, from a volume `side` voxels wide.
 HostMesh unit_sphere(int side);

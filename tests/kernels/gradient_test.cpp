@@ -109,7 +109,7 @@ TEST_ON_BOTH_BACKENDS("The rasterizers' and the projection's gradients match fin
     Drawing drawing(*backend, mesh);
     const RasterLoss loss(random, drawing.rasterize(batch, viewport), batch, viewport.layers,
                           all_layers.layers);
-    // So small that no fragment crosses a kink, where the nearest edge changes or clipping starts.
+    // With this step no fragment crosses a kink, where the nearest edge changes or clipping starts.
     constexpr float step = 1e-5F;
     ProjectionGradient of_projection{};
     const auto of_positions = drawing.position_gradients(batch, viewport, loss.weights, &of_projection);

@@ -32,9 +32,9 @@ Grid<Stored> make_grid(Int3 dims, ValueAt value_at, ScalarType type = ScalarType
   return grid;
 }
 
-/// Positive inside an ellipsoid that stays clear of the borders.
+/// The values are positive inside an ellipsoid that stays clear of the borders.
 Grid<float> blob(Int3 dims);
-/// Uniform in [0, 1).
+/// The values are uniform in [0, 1).
 Grid<float> noise(Int3 dims, uint32_t seed);
 /// Sets the outermost voxels.
 Grid<float> padded(Grid<float> grid, float value);
@@ -46,7 +46,7 @@ struct HostMesh {
   std::vector<EdgeId> edges;
 
   uint64_t hash() const;
-  /// In voxels.
+  /// The volume is in voxels.
   double volume() const;
   /// Every edge belongs to exactly two triangles, in opposite directions.
   bool is_closed() const;

@@ -27,7 +27,7 @@ class NaiveCubes {
     std::ranges::sort(triangles);
   }
 
-  /// Caps' vertices have none.
+  /// Returns how far along its edge a vertex lies, or nothing for a vertex of a cap.
   std::optional<double> fraction(const EdgeId& edge) const {
     const Int3 upper = edge.voxel + along(edge.axis, 1);
     if (!is_present(edge.voxel) || !is_present(upper)) return std::nullopt;
@@ -112,7 +112,8 @@ void check_against_naive(Backend& backend, const Voxels& voxels, const SurfaceOp
   CHECK(worst < 1e-5);
 }
 
-/// Small whole numbers, in patches so that some bricks are uniform; floats get a few NaN.
+/// The values are small whole numbers, with a constant part so that some bricks are uniform. Floats get a few
+/// NaN.
 template <class Stored>
 Grid<Stored> random_grid(Random& random, Int3 dims, ScalarType type) {
   const int calm_beyond = random.between(0, dims.x + 20);

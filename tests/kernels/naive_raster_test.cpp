@@ -16,7 +16,8 @@ namespace {
 struct NaiveHit {
   Double3 bary;
   double depth;
-  /// To the nearest edge in NDC; negative outside. Outside a face that passes the camera it is only a bound.
+  /// This is the distance in NDC to the nearest edge, and is negative outside. Outside a face that passes the
+  /// camera it is only a bound.
   double margin;
   bool is_culled;
 };
@@ -120,7 +121,7 @@ HostFragments reference_fragments(const Arrays& arrays, const char* index_name, 
           arrays.at(prefix + "dists").as<float>()};
 }
 
-/// By the reference folder's tolerances.
+/// The tolerances are those of the reference folder.
 void check_fragments(HostFragments found, const HostFragments& expected,
                      const std::vector<bool>& may_differ) {
   const size_t layers = expected.index.size() / may_differ.size();
@@ -150,7 +151,7 @@ TEST_ON_BOTH_BACKENDS("Random faces agree with the naive rasterizer", "[raster]"
     CAPTURE(seed);
     Random random(seed);
     Batch batch{.cull_backfaces = random.coin()};
-    // In NDC, flat and then in perspective; then homogeneous. The larger faces pass the camera.
+    // The seeds take turns: NDC, NDC with perspective correction, and a camera, which the larger faces pass.
     batch.projection = seed % 3 == 2 ? perspective(0, 1.5F, 0.2F)
                                      : Projection{.near_plane = 0.2F, .perspective_correct = seed % 3 == 1};
     const HostMesh mesh = random_faces(random, 40, 1.5F, seed % 2 == 0 ? 1 : 7);
@@ -169,7 +170,7 @@ TEST_ON_BOTH_BACKENDS("Any K, blur and flags agree with the naive rasterizer", "
     batch.projection = seed % 3 == 2 ? perspective(2, 3, 0.2F)
                                      : Projection{.z = {{0, 0, 1}, 2}, .perspective_correct = seed % 3 == 1};
     HostMesh mesh = random_faces(random, 60, 1, 2);
-    // Far beyond the guard band.
+    // This vertex lies far beyond the guard band.
     mesh.positions[0].x = 1e4F;
     const int layers = seed % 10 == 9 ? max_layers : random.between(1, 12);
     const int width = random.between(10, 150);

@@ -24,7 +24,7 @@ double ndc_radius(const Viewport& viewport, size_t pixel) {
   return std::sqrt(dot(ndc_of(viewport, pixel), ndc_of(viewport, pixel)));
 }
 
-/// Parallel, with the unit sphere in front of the camera.
+/// This parallel projection puts the unit sphere in front of the camera.
 Projection parallel(float scale) {
   return {.x = {{scale, 0, 0}, 0}, .y = {{0, scale, 0}, 0}, .z = {{0, 0, 1}, 3}};
 }
@@ -211,7 +211,7 @@ TEST_ON_BOTH_BACKENDS("Faces seen edge-on or with vertices that are not finite g
 }
 
 TEST_ON_BOTH_BACKENDS("The nearest of many large faces wins, and the first of equals", "[raster]") {
-  // More than the GPU's queue of large faces holds.
+  // These are more than the GPU's queue of large faces holds.
   std::vector<Float3> corners;
   for (int face = 0; face < 70000; ++face) {
     const float depth = face == 69990 || face == 69995 ? 1.0F : 2.0F;

@@ -11,7 +11,7 @@
 
 namespace isolens::testing {
 
-/// Of 32-bit values, in C order.
+/// The values have 32 bits, and are in C order.
 struct ReferenceArray {
   std::vector<int> shape;
   std::string bytes;
@@ -24,7 +24,7 @@ struct ReferenceArray {
   }
 };
 
-/// The largest error, as a share of the largest expected magnitude. Infinite for NaN.
+/// Returns the largest error, as a share of the largest expected magnitude. NaN gives infinity.
 double relative_error(std::span<const float> found, std::span<const float> expected);
 
 template <class T>

@@ -1,8 +1,6 @@
 // Meshes, fragments and pictures are the same bits on every instruction set, thread count and back end.
 #include <hwy/targets.h>
 
-#include <array>
-
 #include "tests/kernels/drawing.h"
 #include "tests/support/backends.h"
 #include "tests/support/repeatable.h"
@@ -15,7 +13,7 @@ struct Hashes {
   uint64_t mesh, fragments, picture;
 };
 
-/// Noise in a blob, in any stored type, seen from anywhere, inside too.
+/// The scene is a noisy blob of any stored type, seen from a random place, which may lie inside it.
 Hashes hash_scene(Backend& backend, uint32_t seed, bool is_layered) {
   Random random(seed);
   const Int3 dims{random.between(4, 70), random.between(4, 30), random.between(4, 30)};
@@ -48,9 +46,9 @@ Hashes hash_scene(Backend& backend, uint32_t seed, bool is_layered) {
   batch.projection.x.slope.y = random.uniform(-1, 1);
   if (seed % 5 == 4) batch.projection.w = {{}, 1};
   batch.projection.perspective_correct = seed % 5 < 3;
-  const Viewport viewport{
-      .width = random.between(30, 300), .height = random.between(30, 200), .samples = random.between(1, 5)};
-  Viewport whole = Viewport::whole(viewport.width, viewport.height, viewport.samples);
+  const int width = random.between(30, 300);
+  const int height = random.between(30, 200);
+  Viewport whole = Viewport::whole(width, height, random.between(1, 5));
   if (is_layered) {
     whole.layers = random.between(1, 20);
     whole.samples = random.between(1, 2);
@@ -95,7 +93,7 @@ TEST_CASE("Every instruction set gives the committed hashes, on one thread and o
 TEST_CASE("CUDA gives the committed hashes", "[same-bits][gpu]") { check_committed_hashes(*cuda_or_skip()); }
 
 TEST_ON_BOTH_BACKENDS("Skipping hidden primitives changes no fragment", "[same-bits]") {
-  // Deep, and large enough for the GPU to sort.
+  // This mesh is deep, and large enough for the GPU to sort.
   const HostMesh mesh = extract(*backend, noise({70, 60, 50}, 3).voxels(), {.level = 0.5});
   Drawing drawing(*backend, mesh);
   std::vector<uint64_t> hashes;
@@ -113,7 +111,7 @@ TEST_ON_BOTH_BACKENDS("Skipping hidden primitives changes no fragment", "[same-b
         drawing.rasterize(batch, {211, 157, {3, 5, 200, 150}, variant == 2 ? 3 : 1, variant < 3 ? 1 : 4})
             .hash());
   }
-  // From a rasterizer that drew every primitive, in order.
+  // This hash comes from a rasterizer that drew every primitive, in order.
   CHECK(hash_bytes(hashes) == 0x66c981f443e7d150);
 }
 

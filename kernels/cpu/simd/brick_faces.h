@@ -39,7 +39,7 @@ class VertexTable {
 
   HWY_INLINE VertexTable(const NeighbourBrick* neighbours, const EdgeList& own)
       : VertexTable(own, neighbours[0].first_vertex) {
-    // The rows and columns that belong to the next bricks.
+    // These list the window's rows whose edges, or whose last column's edges, belong to the next bricks.
     const uint64_t* high = neighbours[0].surface->high;
     uint8_t far_rows[window_rows];
     uint8_t far_columns[window_rows];
@@ -91,11 +91,11 @@ class VertexTable {
 };
 
 /// The corners of a cell's triangles, as slots of a VertexTable from the cell's own.
-using CellCorners = std::array<uint16_t, 3 * max_cell_triangles + 1>;
+using CornerSlots = std::array<uint16_t, 3 * max_cell_triangles + 1>;
 
-inline const std::array<CellCorners, 256>& cell_corners(bool reversed) {
+inline const std::array<CornerSlots, 256>& corner_slots(bool reversed) {
   static const auto tables = [] {
-    std::array<std::array<CellCorners, 256>, 2> both{};
+    std::array<std::array<CornerSlots, 256>, 2> both{};
     for (int cell_case = 0; cell_case < 256; ++cell_case) {
       for (int corner = 0; corner < 3 * max_cell_triangles; ++corner) {
         const auto place =
@@ -113,7 +113,7 @@ inline const std::array<CellCorners, 256>& cell_corners(bool reversed) {
 /// The cells, and then their corners, are listed first, so that no branch depends on the voxels.
 HWY_NOINLINE inline void write_faces(const BrickSurface& surface, const VertexTable& vertices, bool reversed,
                                      Face* faces) {
-  constexpr size_t corners_per_cell = std::tuple_size_v<CellCorners>;
+  constexpr size_t corners_per_cell = std::tuple_size_v<CornerSlots>;
   constexpr int cells_per_turn = 256;
   uint16_t cells[brick_rows * brick_length + 8];
   uint16_t* last_cell = cells;
@@ -122,7 +122,7 @@ HWY_NOINLINE inline void write_faces(const BrickSurface& surface, const VertexTa
         append_places(last_cell, surface.cells[lowest_bit(rows)], window_row_of(lowest_bit(rows)) << 5);
 
   const hn::CappedTag<uint16_t, corners_per_cell> tag;
-  const auto& corners = cell_corners(reversed);
+  const auto& corners = corner_slots(reversed);
   const uint8_t* counts = cell_table().counts;
   uint16_t slots[corners_per_cell * cells_per_turn];
   for (const uint16_t* cell = cells; cell != last_cell;) {

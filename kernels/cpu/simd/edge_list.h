@@ -66,6 +66,7 @@ class EdgeList {
   }
 
  private:
+  /// From its lowest bit, an entry holds x (6 bits), the axis (2), y (4) and z (4).
   static constexpr int entry_of(int y, int z, int axis) { return z << 12 | y << 8 | axis << 6; }
 
   HWY_INLINE uint16_t* list_owned(const BrickSurface& surface) {

@@ -16,6 +16,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace isolens::kernels::cpu::HWY_NAMESPACE {
 
+/// Tests a group against the limit of each pixel within its bounds.
 HWY_INLINE bool is_hidden(const Group& group, const float* limits) {
   const Floats floats;
   const int lanes = static_cast<int>(hn::Lanes(floats));
@@ -49,6 +50,7 @@ class Occluder {
  private:
   static constexpr int side = tile_side / 8;
 
+  /// Returns a bit for each square that the group touches, with a byte for each row of squares.
   HWY_INLINE static uint64_t squares_of(const Group& group) {
     const uint64_t in_row = (2U << (group.right - 1) / side) - (1U << group.left / side);
     const uint64_t rows =

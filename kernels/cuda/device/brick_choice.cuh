@@ -9,7 +9,7 @@ namespace isolens::kernels::cuda {
 
 inline constexpr uint32_t all_cubes = (1U << cubes_per_brick) - 1;
 
-/// The whole block calls this, and the threads that `add` put their bricks at the end of the list.
+/// The whole block calls this, and each thread that `adds` puts its brick at the end of the list.
 __device__ __forceinline__ void append(ListedBrick* list, uint32_t& count, bool adds, ListedBrick brick) {
   __shared__ uint32_t of_block, first_of_block;
   if (threadIdx.x == 0) of_block = 0;
@@ -50,6 +50,7 @@ __device__ __forceinline__ PixelRect squares_of(const VisibleWork& work, const P
           square(area.bottom - 1 - rect.top) + 1};
 }
 
+/// Tells whether a box begins in front of any estimate around it.
 __device__ __forceinline__ bool is_likely_seen(const VisibleWork& work, const ScreenBounds& bounds) {
   // A large box is judged from this many estimates each way.
   constexpr int most_estimates = 8;
@@ -65,6 +66,7 @@ __device__ __forceinline__ bool is_likely_seen(const VisibleWork& work, const Sc
   return false;
 }
 
+/// Tells whether a box begins in front of what the first round drew, anywhere within its bounds.
 __device__ __forceinline__ bool is_uncovered(const VisibleWork& work, const ScreenBounds& bounds) {
   constexpr int side = limits_per_coarse;
   const PixelRect coarse = squares_of(work, bounds.area, warp_size);

@@ -8,7 +8,8 @@
 
 namespace isolens::kernels::cuda {
 
-/// A warp queues the triangles of 32 cells: their edge places, then the cell's x and its row in the warp.
+/// A warp queues the triangles of 32 cells. From its lowest bit, an entry holds three edge places (22 bits),
+/// the cell's x (5) and its row in the warp (5).
 using TriangleQueue = uint32_t[warp_size * max_cell_triangles];
 
 struct BrickTables {

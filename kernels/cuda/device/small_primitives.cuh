@@ -9,8 +9,9 @@
 
 namespace isolens::kernels::cuda {
 
-/// The kernels are compiled for each of these. The first two have one sample and one layer.
-enum class Case : uint8_t { plain_whole_mesh, plain, one_layer, layered };
+/// The kernels are compiled for each of these. The two plain ones have one sample and one layer, and a ranked
+/// batch is a partial mesh.
+enum class Variant : uint8_t { plain, plain_ranked, multisampled, layered };
 
 /// The covered samples of a warp's primitives.
 template <class Depth>
@@ -38,7 +39,7 @@ struct SampleQueue {
     }
   }
 
-  template <Case Kind>
+  template <Variant Kind>
   __device__ __forceinline__ void record_all(const RasterWork& work, uint32_t count,
                                              uint32_t first_primitive) const {
     __syncwarp();
@@ -47,7 +48,7 @@ struct SampleQueue {
       const Owner owner = owners[entry >> 8];
       const int column = (entry & 7) | (entry >> 4 & 8);
       const int row = entry >> 3 & 15;
-      record<Kind == Case::layered, Kind != Case::plain_whole_mesh>(
+      record<Kind == Variant::layered, Kind != Variant::plain>(
           work, owner.offset + (row * work.screen.viewport.rect.width() + column),
           owner.depth.at(work.screen, stepped(owner.position, column, row)), first_primitive + (entry >> 8));
     }
@@ -56,7 +57,7 @@ struct SampleQueue {
 };
 
 /// The whole warp calls this, each lane with the primitive that is `first_primitive` plus its index.
-template <Case Kind, class Shape>
+template <Variant Kind, class Shape>
 __device__ __forceinline__ void draw_together(const RasterWork& work, const Shape& shape, bool is_drawn,
                                               uint32_t first_primitive) {
   using Queue = SampleQueue<typename Shape::Depth>;
@@ -67,7 +68,7 @@ __device__ __forceinline__ void draw_together(const RasterWork& work, const Shap
   typename Queue::Owner& own = queue.owners[lane_index()];
   if (is_drawn) own.depth = shape.depth(screen);
 
-  constexpr bool has_one_sample = Kind <= Case::plain;
+  constexpr bool has_one_sample = Kind == Variant::plain || Kind == Variant::plain_ranked;
   for (int sample = 0; sample < (has_one_sample ? 1 : screen.viewport.samples); ++sample) {
     const PixelRect area = shape.bounds(screen, sample);
     const int height = is_drawn && !area.empty() ? area.height() : 0;
@@ -109,7 +110,7 @@ __device__ __forceinline__ void for_each_warpful(const RasterWork& work, Draw dr
     draw(first, own.end);
 }
 
-template <Case Kind, class Shape>
+template <Variant Kind, class Shape>
 __device__ __forceinline__ void draw_small_faces(const RasterWork& work) {
   const Screen& screen = work.screen;
   for_each_warpful(work, [&](uint32_t first, uint32_t end) {
@@ -145,34 +146,34 @@ extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_
     const Point point(work.screen, smaller(first + lane_index(), end - 1));
     const bool is_in_view = first + lane_index() < end && may_be_seen(work, point.area, point.disc.depth);
     const uint32_t large = __ballot_sync(all_lanes, is_in_view && !point.is_small());
-    draw_together<Case::layered>(work, point, is_in_view && point.is_small(), first);
+    draw_together<Variant::layered>(work, point, is_in_view && point.is_small(), first);
     for (uint32_t rest = large; rest != 0; rest &= rest - 1) draw_large_point(work, first + lowest_bit(rest));
   });
 }
 
 extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
     draw_plain_faces(const __grid_constant__ RasterWork work) {
-  draw_small_faces<Case::plain_whole_mesh, SharpFace>(work);
+  draw_small_faces<Variant::plain, SharpFace>(work);
 }
 
 extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
     draw_plain_ranked_faces(const __grid_constant__ RasterWork work) {
-  draw_small_faces<Case::plain, SharpFace>(work);
+  draw_small_faces<Variant::plain_ranked, SharpFace>(work);
 }
 
 extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
     draw_multisampled_faces(const __grid_constant__ RasterWork work) {
-  draw_small_faces<Case::one_layer, SharpFace>(work);
+  draw_small_faces<Variant::multisampled, SharpFace>(work);
 }
 
 extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
     draw_layered_faces(const __grid_constant__ RasterWork work) {
-  draw_small_faces<Case::layered, SharpFace>(work);
+  draw_small_faces<Variant::layered, SharpFace>(work);
 }
 
 extern "C" __global__ void __launch_bounds__(threads_per_block, resident_raster_blocks)
     draw_blurred_faces(const __grid_constant__ RasterWork work) {
-  draw_small_faces<Case::layered, BlurredFace>(work);
+  draw_small_faces<Variant::layered, BlurredFace>(work);
 }
 
 }  // namespace isolens::kernels::cuda

@@ -6,7 +6,7 @@
 
 namespace isolens::kernels::cuda {
 
-/// The coverage of a stamp of samples is one word: bit column + 8 * row.
+/// A stamp is a block of samples whose coverage fits one word, as bit column + 8 * row.
 inline constexpr int stamp_width = 8;
 inline constexpr int stamp_height = 4;
 /// A primitive is small when it spans at most this many pixels each way.
@@ -74,8 +74,9 @@ class Spans {
   bool is_left_[3];
 };
 
-// A shape gives the `bounds` of a sample; a function from a stamp, counted from their corner, to its mask;
-// and a `Depth`, which is all that another lane needs to know of it.
+// Each shape below gives the `bounds` of the pixels that it may cover at one sample. Its `masks` returns a
+// function that takes a stamp, counted from the corner of those bounds, and returns its coverage. Its `Depth`
+// is all that another lane needs to know of it.
 
 struct SharpFace {
   using Depth = DepthPlane;

@@ -27,6 +27,7 @@ struct Crossing {
 ISOLENS_SHARED Float3 rescaled(const Float3& vector) {
   const float size =
       clamped(largest(Float3{fabsf(vector.x), fabsf(vector.y), fabsf(vector.z)}), 0x1p-126F, 0x1p126F);
+  // This is one over the power of two that is next below the size.
   return vector * float_from_bits(0x7f000000U - (bits_of(size) & 0x7f800000U));
 }
 ISOLENS_SHARED Float3 rescaled(const Double3& vector) {

@@ -5,10 +5,11 @@
 
 namespace isolens::kernels {
 
-/// An element is a vertex. It runs twice: for ChosenPieces::best, and then for ChosenPieces::around.
+/// Finds the piece with the greatest area. An element is a vertex. It runs twice: for ChosenPieces::best, and
+/// then for ChosenPieces::around.
 struct FindLargest {
   PieceWork work;
-  bool is_second = false;
+  bool seeks_around = false;
 
   ISOLENS_SHARED void operator()(size_t vertex) const {
     const auto root = static_cast<uint32_t>(vertex);
@@ -17,7 +18,7 @@ struct FindLargest {
       return;
     const Piece& piece = work.pieces[root];
     const uint32_t score = bits_of(static_cast<float>(piece.area));
-    if (!is_second) {
+    if (!seeks_around) {
       work.chosen->best.offer(score, root);
       return;
     }
@@ -45,7 +46,7 @@ ISOLENS_SHARED float squared_distance_to_triangle(const Float3& a, const Float3&
   return smallest(Float3{to_edge(a, b), to_edge(b, c), to_edge(c, a)});
 }
 
-/// An element is a run of faces.
+/// Finds the piece that is nearest to a point. An element is a run of faces.
 struct FindNearest {
   PieceWork work;
   /// The point is in voxel coordinates.

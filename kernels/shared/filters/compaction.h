@@ -8,7 +8,7 @@
 
 namespace isolens::kernels {
 
-/// A bit for each of 32 vertices or faces.
+/// Has a bit for each of 32 vertices or faces, which is set for those that are kept.
 struct KeptWord {
   uint32_t bits;
   /// This counts the items that the earlier words of its group keep.

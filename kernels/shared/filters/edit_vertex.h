@@ -111,7 +111,7 @@ class RimAnchor {
   Vertex vertex_{};
 };
 
-/// With a rim, a vertex's code says whether it lay on the kept side.
+/// Edits one vertex in place. With a rim, its code then says whether it lay on the kept side.
 ISOLENS_SHARED void edit_vertex(const Extraction& extraction, const CellTable& table,
                                 const VertexEdits& edits, const PartialOutput& output, uint32_t vertex) {
   const MeshOutput& mesh = output.mesh;

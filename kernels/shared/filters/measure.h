@@ -20,8 +20,8 @@ struct MeshSums {
   }
 };
 
-/// No face lies in a side of its cell, so the cell is where its edges start. The extraction's voxel 0 is the
-/// edges' `first_voxel`.
+/// A face belongs to a cap if a corner of its cell is absent. No face lies in a side of its cell, so the cell
+/// is where its edges start. The extraction's voxel 0 is the edges' `first_voxel`.
 ISOLENS_SHARED bool is_cap_face(const Extraction& extraction, const EdgeId* edges, const Face& face,
                                 Int3 first_voxel = {}) {
   const Int3 a = edges[face.x].voxel;
@@ -30,6 +30,7 @@ ISOLENS_SHARED bool is_cap_face(const Extraction& extraction, const EdgeId* edge
   const Int3 cell =
       Int3{smallest(Int3{a.x, b.x, c.x}), smallest(Int3{a.y, b.y, c.y}), smallest(Int3{a.z, b.z, c.z})} -
       first_voxel;
+  // With no clip plane, the first and the last corner tell for all.
   for (int corner = 0; corner < 8; corner += extraction.has_clip ? 1 : 7) {
     if (!extraction.is_present(cell + corner_step(corner))) return true;
   }

@@ -10,8 +10,8 @@ namespace isolens::kernels {
 /// How many faces an element takes in the jobs that sum over them.
 inline constexpr uint32_t faces_per_run = 32;
 
-/// Summed over faces, it is zero when each edge is walked as often one way as the other, and otherwise only
-/// by a chance of about 2^-60.
+/// Tells closed meshes from open ones. Summed over faces, it is zero when each edge is walked as often one
+/// way as the other, and otherwise only by a chance of about 2^-60.
 ISOLENS_SHARED SharedSum edge_imbalance(const Face& face) {
   const auto hash = [](SharedSum number) {
     number = (number + 1) * 0x9e3779b97f4a7c15ULL;

@@ -24,10 +24,13 @@ struct alignas(16) LabelRow {
     return cells | static_cast<uint32_t>(all | all >> 32);
   }
 
+  /// Returns the bits of `vertices` that come before one end of a lane's edge: both ends of each earlier
+  /// lane, and before an upper end its own lower one.
   ISOLENS_SHARED static uint64_t earlier_than(int lane, uint32_t is_upper) {
     return ((uint64_t{0x100000001} + is_upper) << lane) - 0x100000001;
   }
 
+  /// Returns a vertex's index, counted from the row's first.
   ISOLENS_SHARED uint32_t rank(int axis, int lane, uint32_t is_upper) const {
     return before[axis] + count_bits(vertices[axis] & earlier_than(lane, is_upper));
   }

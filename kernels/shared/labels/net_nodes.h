@@ -66,7 +66,7 @@ struct LinkNodes {
     return side % 2 << axis | (n & 1) << (axis + 1) % 3 | n >> 1 << (axis + 2) % 3;
   }
 
-  ISOLENS_SHARED static int count_unlike(const uint32_t (&codes)[4]) {
+  ISOLENS_SHARED static int count_distinct(const uint32_t (&codes)[4]) {
     return 1 + (codes[1] != codes[0] ? 1 : 0) + (codes[2] != codes[0] && codes[2] != codes[1] ? 1 : 0) +
            (codes[3] != codes[0] && codes[3] != codes[1] && codes[3] != codes[2] ? 1 : 0);
   }
@@ -94,13 +94,13 @@ struct LinkNodes {
         codes[n] = corners.code(lane, corner_of(side, n));
         regions[n] = (corners.present(corner_of(side, n)) >> lane & 1) != 0 ? codes[n] : UINT32_MAX;
       }
-      const bool is_passed = count_unlike(codes) > 1;
+      const bool is_passed = count_distinct(codes) > 1;
       node.links[side] =
           is_passed ? net.numbers.of(place_of_cell(net.labels.grid, cell + step_through(side))) : own;
       const auto bit = static_cast<uint8_t>(1 << side);
       if (is_passed) node.pulled |= bit;
-      if (count_unlike(regions) > 2) junctions |= bit;
-      if (count_unlike(regions) == 1 && regions[0] == UINT32_MAX) node.outside |= bit;
+      if (count_distinct(regions) > 2) junctions |= bit;
+      if (count_distinct(regions) == 1 && regions[0] == UINT32_MAX) node.outside |= bit;
       if (is_thin(corners, lane, cell, side)) node.thin |= bit;
     }
     // A line along which three labels meet is smoothed as a line. Otherwise it would sink into a groove.

@@ -66,12 +66,13 @@ struct MeasureNet {
         static_cast<int64_t>((volume - (axis == 0 ? x : 0)) * LabelPressure::volume_units));
   }
 
-  ISOLENS_SHARED void hand_in(const Share& share) const {
+  ISOLENS_SHARED void add_to_label(const Share& share) const {
     accumulate(pressures[share.code].excess, share.excess);
     accumulate(pressures[share.code].quads, share.quads);
   }
 
   ISOLENS_SHARED void operator()(size_t run) const {
+    // Most runs lie on one wall, so the two labels that were met last are summed here.
     Share latest;
     Share other;
     const auto add = [&](uint32_t code, SharedSum gain) {
@@ -80,7 +81,7 @@ struct MeasureNet {
         const Share earlier = other;
         other = latest;
         latest = code == earlier.code ? earlier : Share{code};
-        if (code != earlier.code) hand_in(earlier);
+        if (code != earlier.code) add_to_label(earlier);
       }
       latest.excess += gain;
       ++latest.quads;
@@ -99,8 +100,8 @@ struct MeasureNet {
         add(upper, -gain);
       }
     }
-    hand_in(latest);
-    hand_in(other);
+    add_to_label(latest);
+    add_to_label(other);
   }
 };
 

@@ -110,11 +110,11 @@ struct VolumeStep {
   }
 };
 
-/// With other `Volumes` than a plain array, they are tiles, and only the stretch of the ray within them is
-/// marched.
+/// `Volumes` is a plain array, or else a list of tiles. With tiles, only the part of the ray between the
+/// depths `from` and `to` is marched.
 template <int Capacity, class Stored, class Volumes = const MarchedVolume*>
 class CompositeRay {
-  static constexpr bool is_stretch = !std::is_pointer_v<Volumes>;
+  static constexpr bool has_tiles = !std::is_pointer_v<Volumes>;
 
  public:
   /// Volumes in other modes than `composite` are passed over.
@@ -125,9 +125,9 @@ class CompositeRay {
     for (int index = 0; index < count_; ++index) {
       VolumeRay& ray = walks_[index].ray = VolumeRay::through(volumes[index], view);
       if (volumes[index].mode != VolumeMode::composite) ray.exit = -INFINITY;
-      if (is_stretch) ray.exit = to > larger(ray.enter, from) ? smaller(ray.exit, to) : -INFINITY;
+      if (has_tiles) ray.exit = to > larger(ray.enter, from) ? smaller(ray.exit, to) : -INFINITY;
       if (!ray.hits()) continue;
-      first_depth_ = smaller(is_stretch ? larger(ray.enter, from) : ray.enter, first_depth_);
+      first_depth_ = smaller(has_tiles ? larger(ray.enter, from) : ray.enter, first_depth_);
       last_depth = larger(ray.exit, last_depth);
       step_depth_ = smaller(ray.voxel_length() * volumes[index].step_voxels, step_depth_);
       step_voxels_ = larger(volumes[index].step_voxels, step_voxels_);
@@ -144,7 +144,7 @@ class CompositeRay {
       walk.inverse_step = walk.ray.inverse_step();
       walk.step_length = step_in_view * volumes[index].spacings_per_unit;
       walk.clear_until =
-          hits ? walk.leap(volumes[index], is_stretch ? larger(walk.ray.enter, 0.0F) : walk.ray.enter)
+          hits ? walk.leap(volumes[index], has_tiles ? larger(walk.ray.enter, 0.0F) : walk.ray.enter)
                : INFINITY;
     }
   }
@@ -176,10 +176,10 @@ class CompositeRay {
     return 1 - depth * (0.5F - depth * (1.0F / 6 - depth * (1.0F / 24 - depth * (1.0F / 120))));
   }
 
-  /// A CPU without SSE4 has no instruction for floorf.
+  /// Rounds down a place that is not negative. A CPU without SSE4 has no instruction for floorf.
   ISOLENS_SHARED static float whole_part(float place) { return static_cast<float>(static_cast<int>(place)); }
 
-  /// It takes a power of two, and needs no division.
+  /// Returns one over a power of two, with no division.
   ISOLENS_SHARED static float inverse_of_power(float power) {
     return float_from_bits(0x7f000000U - bits_of(power));
   }

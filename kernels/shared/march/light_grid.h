@@ -72,6 +72,7 @@ struct GatherExtinction {
   }
 };
 
+/// Finds how much of the key light and of the ambient light arrives at each node.
 struct CastLight {
   LightGrid grid;
   const float* depths;
@@ -91,7 +92,10 @@ struct CastLight {
       return static_cast<uint32_t>(round_to_int(smaller(share, 1.0F) * 255));
     };
     const uint32_t ambient = keeps_ambient ? words[node] >> 16 : to_code(ambient_at(start));
-    words[node] = to_code(light_along(start, toward_key, 64, 1.04F)) | ambient << 16;
+    // Shadows fall far, so the key light takes many steps, which grow slowly.
+    constexpr int key_steps = 64;
+    constexpr float key_growth = 1.04F;
+    words[node] = to_code(light_along(start, toward_key, key_steps, key_growth)) | ambient << 16;
   }
 
  private:
@@ -131,12 +135,15 @@ struct CastLight {
   ISOLENS_SHARED float ambient_at(const Float3& start) const {
     // An open surface sees little more than half of all directions, and should get all the ambient light.
     constexpr float open_share = 0.6F;
+    // Only what is near keeps ambient light away, so a few steps that grow fast are enough.
+    constexpr int steps = 5;
+    constexpr float growth = 1.5F;
     float sum = 0;
     for (int corner = 0; corner < 12; ++corner) {
       const int axis = corner / 4;
       const Float3 direction = along(axis, (corner & 1) != 0 ? 0.8507F : -0.8507F) +
                                along((axis + 1) % 3, (corner & 2) != 0 ? 0.5257F : -0.5257F);
-      sum += light_along(start, direction, 5, 1.5F);
+      sum += light_along(start, direction, steps, growth);
     }
     return sum / (12 * open_share);
   }

@@ -113,8 +113,8 @@ struct PixelTiles {
   }
 };
 
-/// The switches say which modes its volumes may have. A single volume needs only one of them, and is then far
-/// quicker.
+/// `Composites` and `Projects` say which modes the volumes may have. A single volume needs only one of the
+/// two, and is then far quicker.
 template <int Capacity, bool Composites, bool Projects, class Stored, bool HasTiles = false>
 struct MarchPixels {
   /// A GPU hides the wait for voxels best with this many blocks at once, though registers then run short.

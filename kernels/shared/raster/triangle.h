@@ -58,7 +58,7 @@ struct Coverage {
 
 class SnappedTriangle {
  public:
-  /// `Wide` may be int, here and below, for an extent within a tile.
+  /// Products are taken in the type `Wide`, here and below. It may be int for a face no wider than a tile.
   template <class Wide = int64_t>
   ISOLENS_SHARED SnappedTriangle(const Screen& screen, const ScreenTriangle& triangle, Wide /*kind*/ = {})
       : a_(screen.snap(triangle.a)), b_(screen.snap(triangle.b)), c_(screen.snap(triangle.c)) {

@@ -1,5 +1,5 @@
 // Edge softness. An empty sample near a silhouette takes the nearest covered sample's fragments, faded by the
-// distance. Covered samples are left alone, so the interior keeps its opacity and no layer is used up.
+// distance. Covered samples are strength alone, so the interior keeps its opacity and no layer is used up.
 #pragma once
 
 #include "kernels/draw_options.h"
@@ -22,6 +22,7 @@ struct Feathering {
   ISOLENS_SHARED int reach() const { return static_cast<int>(ceilf(softness)); }
 };
 
+/// Fills in `steps`. An element is a sample, here and below.
 struct FindCoveredInRow : Feathering {
   ISOLENS_SHARED void operator()(size_t sample) const {
     const int width = viewport.rect.width();
@@ -36,6 +37,7 @@ struct FindCoveredInRow : Feathering {
   }
 };
 
+/// Searches a sample's column of `steps` for the nearest covered sample, and copies its fragments.
 struct CopyNearestCovered : Feathering {
   ISOLENS_SHARED void operator()(size_t sample) const {
     if (steps[sample] == 0) return;
@@ -51,12 +53,13 @@ struct CopyNearestCovered : Feathering {
       to_nearest = down * width + across;
     }
     // The silhouette lies about half a pixel beyond the covered sample.
-    const float left = 1 - (sqrtf(static_cast<float>(least)) - 0.5F) / softness;
-    if (left <= 0) return;
+    const float strength = 1 - (sqrtf(static_cast<float>(least)) - 0.5F) / softness;
+    if (strength <= 0) return;
     for (int layer = 0; layer < viewport.layers; ++layer) {
       Fragment* own = fragments + layer * viewport.sample_count() + sample;
       Fragment copy = own[to_nearest];
-      copy.alpha = static_cast<uint16_t>(round_to_int(static_cast<float>(copy.alpha) * left * left * left));
+      const float alpha = static_cast<float>(copy.alpha) * strength * strength * strength;
+      copy.alpha = static_cast<uint16_t>(round_to_int(alpha));
       *own = copy;
       if (!is_finite(copy.depth)) break;
     }

@@ -19,7 +19,7 @@ struct ColourSource {
   LinearForm x, y, z;
   int texture = 0;
   bool is_periodic = false;
-  /// The value at the start of the ramp, and one over its length.
+  /// The ramp starts at the value `low`, and `scale` is one over its length.
   float low = 0, scale = 1;
   /// Which of the style's maps it takes.
   int map = 0;
@@ -27,7 +27,7 @@ struct ColourSource {
   bool is_logarithmic = false;
   /// Strictly between these two values, the material's own colour stays.
   float unmapped_from = 0, unmapped_to = 0;
-  /// The share of its colour that comes through the lighting. A line is clearer with less.
+  /// This share of its colour comes through the lighting. A line is clearer with less.
   float lit = 1;
   /// How much occlusion darkens it.
   float occlusion = 0;
@@ -42,12 +42,12 @@ struct Effects {
   /// The width is in pixels. A band of an image needs as many more rows on either side.
   int line_width = 0;
   float depth_cue = 0;
-  /// Where the haze begins, and one over the distance in which it thickens.
+  /// The haze begins at this depth, and the rate is one over the distance in which it thickens.
   float haze_start = 0, haze_rate = 0;
   /// This takes a normal in view space to the space in which the lights are fixed.
   Matrix3<float> to_lights;
   bool are_lights_turned = false;
-  /// The share of each colour that stays as it is, and a factor on all that is lit.
+  /// `ambient` is the share of each colour that stays as it is, and `brightness` multiplies all that is lit.
   float ambient = 0, brightness = 1;
 
   bool operator==(const Effects&) const = default;

@@ -6,9 +6,9 @@ namespace isolens::kernels {
 
 /// Takes a place in a grid over the image, and a depth, back to view space.
 struct ViewRays {
-  /// The NDC of column 0 and row 0, and how much less each further one has.
+  /// Column 0 and row 0 lie at `left` and `top` in NDC, and each further one has `step` less.
   float left = 0, top = 0, step = 0;
-  /// The length of one NDC unit at a depth of one.
+  /// This is the length of one NDC unit at a depth of one.
   float spread = 1;
   bool is_perspective = false;
 

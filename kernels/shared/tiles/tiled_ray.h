@@ -39,7 +39,7 @@ struct MarchedTree {
   }
 };
 
-/// Has the calls of CompositeRay.
+/// Takes the place of CompositeRay, and marches one of those through each stretch.
 template <int Capacity>
 class TiledCompositeRay {
  public:
@@ -69,7 +69,7 @@ class TiledCompositeRay {
     ISOLENS_SHARED const MarchedVolume& operator[](int index) const { return *all[index]; }
   };
 
-  /// Lowers `end` to where another takes its place.
+  /// Returns the tile of a volume that the ray has reached, or null, and lowers `end` to where that changes.
   ISOLENS_SHARED const MarchedVolume* tile_of(int index, float& end) const {
     const VolumeRay ray = VolumeRay::through(volumes_[index], view_);
     if (volumes_[index].mode != VolumeMode::composite || !ray.hits() || reached_ >= ray.exit) return nullptr;
