@@ -35,7 +35,10 @@ void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   // Otherwise the next launch would report this failure as its own.
   cudaGetLastError();
-  throw BackendError(std::string("CUDA failed to ") + action + ": " + cause_of(status));
+  const std::string message = std::string("CUDA failed to ") + action + ": " + cause_of(status);
+  // The first launch of a kernel takes memory for its code and its stack. CUDA does not say how much.
+  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message, 0);
+  throw BackendError(message);
 }
 
 Event make_event(unsigned flags) {
@@ -76,6 +79,11 @@ void Device::make_current() const {
   int current = 0;
   if (cudaGetDevice(&current) != cudaSuccess || current != index_)
     check(cudaSetDevice(index_), "choose a GPU");
+}
+
+void Device::wait() const {
+  make_current();
+  check(cudaStreamSynchronize(stream_), "run a kernel");
 }
 
 bool Device::is_lost() const {
@@ -139,7 +147,6 @@ bool Device::can_read(const void* address) const {
 
 void Device::wait_for(void* stream) {
   make_current();
-
   // CUDA keeps a destroyed event until the work that waits for it has started.
   const Event event = make_event(cudaEventDisableTiming);
   check(cudaEventRecord(event.get(), static_cast<cudaStream_t>(stream)), "wait for a stream");

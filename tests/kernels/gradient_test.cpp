@@ -109,7 +109,7 @@ TEST_ON_BOTH_BACKENDS("The rasterizers' and the projection's gradients match fin
     Drawing drawing(*backend, mesh);
     const RasterLoss loss(random, drawing.rasterize(batch, viewport), batch, viewport.layers,
                           all_layers.layers);
-    // So small that no fragment crosses a kink, where the nearest edge changes or clipping starts.
+    // With this step no fragment crosses a kink, where the nearest edge changes or clipping starts.
     constexpr float step = 1e-5F;
     ProjectionGradient of_projection{};
     const auto of_positions = drawing.position_gradients(batch, viewport, loss.weights, &of_projection);
@@ -209,4 +209,31 @@ TEST_ON_BOTH_BACKENDS("The vertices' gradients by the level and the values match
     check_gradient(random, {0}, Floats{static_cast<float>(of_level.read().front())}, 5e-3F,
                    [&](const Floats& level) { return loss(grid.values, level[0]); });
   }
+}
+
+TEST_ON_BOTH_BACKENDS("On a stretched grid, a vertex just inside the clip plane follows the level",
+                      "[gradients]") {
+  // The surface crosses four edges at voxel 1.25, which lies at 2.125. Voxel 1 is cut away.
+  const auto ramp = make_grid({4, 2, 2}, [](Int3 voxel) { return voxel.x; });
+  const OnDevice uneven(*backend, Floats{0, 2, 2.5F, 3});
+  const OnDevice even(*backend, Floats{0, 1});
+  const auto gradient_of_level = [&](float plane_at) {
+    const SurfaceOptions options{.level = 1.25,
+                                 .clip = LinearForm{{1, 0, 0}, -plane_at},
+                                 .cap = true,
+                                 .edge_ids = true,
+                                 .stretch = {{uneven.data(), 4}, {even.data(), 2}, {even.data(), 2}}};
+    const DeviceVolume volume(*backend, ramp.voxels());
+    DeviceMesh mesh(backend->memory());
+    backend->run([&] { backend->extract(volume, options, mesh); });
+    const OnDevice of_positions(*backend, std::vector<Float3>(mesh.size.vertices, {1, 0, 0}));
+    const OnDevice<double> of_level(*backend, 1);
+    backend->run([&] {
+      extract_backward(*backend, volume, options, mesh, of_positions.data(), of_level.data(), nullptr);
+    });
+    return of_level.read().front();
+  };
+  CHECK(gradient_of_level(2.0625F) == 4);
+  // This plane takes the surface's place, and does not move.
+  CHECK(gradient_of_level(2.25F) == 0);
 }

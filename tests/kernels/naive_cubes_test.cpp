@@ -16,8 +16,6 @@ namespace {
 using EdgeKey = std::array<int, 4>;
 using Triangle = std::array<EdgeKey, 3>;
 
-Int3 corner_step(int corner) { return {corner & 1, (corner >> 1) & 1, (corner >> 2) & 1}; }
-
 class NaiveCubes {
  public:
   NaiveCubes(const Voxels& voxels, const SurfaceOptions& options) : voxels_(voxels), options_(options) {
@@ -29,7 +27,7 @@ class NaiveCubes {
     std::ranges::sort(triangles);
   }
 
-  /// Caps' vertices have none.
+  /// Returns how far along its edge a vertex lies, or nothing for a vertex of a cap.
   std::optional<double> fraction(const EdgeId& edge) const {
     const Int3 upper = edge.voxel + along(edge.axis, 1);
     if (!is_present(edge.voxel) || !is_present(upper)) return std::nullopt;
@@ -73,8 +71,8 @@ class NaiveCubes {
         const uint32_t place =
             edge_of_corner(entry.triangles[i], options_.inside == Inside::below ? 2 - corner : corner);
         for (int edge = 0; edge < 24; ++edge) {
-          const Int3 lower = cell + corner_step(edge);
-          if (edge_place(corner_step(edge), edge / 8) == place)
+          const Int3 lower = cell + corner_step(edge % 8);
+          if (edge_place(corner_step(edge % 8), edge / 8) == place)
             triangle[corner] = {lower.x, lower.y, lower.z, edge / 8};
         }
       }
@@ -114,7 +112,8 @@ void check_against_naive(Backend& backend, const Voxels& voxels, const SurfaceOp
   CHECK(worst < 1e-5);
 }
 
-/// Small whole numbers, in patches so that some bricks are uniform; floats get a few NaN.
+/// The values are small whole numbers, with a constant part so that some bricks are uniform. Floats get a few
+/// NaN.
 template <class Stored>
 Grid<Stored> random_grid(Random& random, Int3 dims, ScalarType type) {
   const int calm_beyond = random.between(0, dims.x + 20);

@@ -24,10 +24,13 @@ struct alignas(16) LabelRow {
     return cells | static_cast<uint32_t>(all | all >> 32);
   }
 
+  /// Returns the bits of `vertices` that come before one end of a lane's edge: both ends of each earlier
+  /// lane, and before an upper end its own lower one.
   ISOLENS_SHARED static uint64_t earlier_than(int lane, uint32_t is_upper) {
     return ((uint64_t{0x100000001} + is_upper) << lane) - 0x100000001;
   }
 
+  /// Returns a vertex's index, counted from the row's first.
   ISOLENS_SHARED uint32_t rank(int axis, int lane, uint32_t is_upper) const {
     return before[axis] + count_bits(vertices[axis] & earlier_than(lane, is_upper));
   }
@@ -46,9 +49,8 @@ struct LabelCellTable {
       table.counts[corners] = static_cast<uint8_t>(cell.count);
       for (uint32_t vertex = 0; vertex < 3 * cell.count; ++vertex) {
         const uint32_t place = edge_of_corner(cell.triangles[vertex / 3], static_cast<int>(vertex % 3));
-        const uint32_t row = place / 2 / runs_per_row;
-        const uint32_t corner = place % 2 + 2 * (row % window_side) + 4 * (row / window_side);
-        const uint32_t edge = corner | place / 2 % runs_per_row << 3 | (~corners >> corner & 1) << 5;
+        const int corner = dot(corner_of_place(place), {1, 2, 4});
+        const uint32_t edge = corner | axis_of_place(place) << 3 | (~corners >> corner & 1) << 5;
         table.triangles[corners][vertex / 3] |= edge << 8 * (vertex % 3);
       }
     }

@@ -115,6 +115,14 @@ ISOLENS_SHARED void store(Fragment& to, const Fragment& fragment) {
 #endif
 }
 
+/// Returns the depth of a sample's last layer in what earlier batches drew. Nothing behind it gets in.
+ISOLENS_SHARED float depth_of_last_layer(const Viewport& viewport, const Fragment* front) {
+  float depth = front->depth;
+  for (int layer = 1; layer < viewport.layers && is_finite(depth); ++layer)
+    depth = front[layer * viewport.sample_count()].depth;
+  return depth;
+}
+
 /// Merges a sample's hits with what earlier batches left; the earlier wins a tie.
 struct FragmentMerger {
   Fragment* fragments;
@@ -144,7 +152,7 @@ struct FragmentMerger {
       new_count += is_old_next ? 0 : 1;
     }
     if (old_count + new_count < layers)
-      store(fragment_in(old_count + new_count), {float_from_bits(0x7f800000U), 0, 0, 0});
+      store(fragment_in(old_count + new_count), {INFINITY, 0, 0, 0});
     for (; new_count > 0; --new_count) {
       const Hit hit = hit_in(new_count - 1);
       for (; old_count > 0 && fragment_in(old_count - 1).depth > hit.depth; --old_count) {
