@@ -163,7 +163,7 @@ void write_lone_brick(const Extraction& extraction, const BrickSurface& surface,
 }
 
 void write_brick(const Extraction& extraction, const CountedBricks& counted, uint32_t brick,
-                const MeshOutput& mesh) {
+                 const MeshOutput& mesh) {
   const MeshSize first = counted.firsts[brick];
   if (counted.firsts[brick + 1] == first) return;
   const BrickSurface& surface = counted.surfaces[counted.slots[brick]];

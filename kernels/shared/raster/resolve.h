@@ -151,8 +151,7 @@ struct FragmentMerger {
       old_count += is_old_next ? 1 : 0;
       new_count += is_old_next ? 0 : 1;
     }
-    if (old_count + new_count < layers)
-      store(fragment_in(old_count + new_count), {INFINITY, 0, 0, 0});
+    if (old_count + new_count < layers) store(fragment_in(old_count + new_count), {INFINITY, 0, 0, 0});
     for (; new_count > 0; --new_count) {
       const Hit hit = hit_in(new_count - 1);
       for (; old_count > 0 && fragment_in(old_count - 1).depth > hit.depth; --old_count) {

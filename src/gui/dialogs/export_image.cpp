@@ -262,9 +262,7 @@ class ExportDialog {
     const float room = std::max(ImGui::GetIO().DisplaySize.y - px(height_of_title_and_buttons), px(120));
     const float beside_slider = room - (is_animated_ ? ImGui::GetFrameHeightWithSpacing() : 0);
     ImGui::BeginGroup();
-    draw_preview(
-        workspace,
-        std::floor(std::min({px(preview_side), rest_of_row() / 2, beside_slider})));
+    draw_preview(workspace, std::floor(std::min({px(preview_side), rest_of_row() / 2, beside_slider})));
     ImGui::EndGroup();
     ImGui::SameLine(0, px(20));
     ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, room});

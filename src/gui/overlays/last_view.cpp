@@ -31,8 +31,7 @@ void draw_last_view_overlay(LastView& last_view, Workspace& workspace) {
     return;
   const Area area = viewport_area();
   begin_card("last view", {area.corner.x + area.size.x - px(16), px(16)}, {1, 0}, px(200));
-  if (button("Restore the last view", rest_of_row(),
-             "Go back to where the last run ended.")) {
+  if (button("Restore the last view", rest_of_row(), "Go back to where the last run ended.")) {
     restore_last_view(workspace);
   }
   ImGui::End();

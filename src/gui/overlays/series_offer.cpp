@@ -29,9 +29,7 @@ class SeriesOffer {
     const float width = shared_width(3);
     const bool is_accepted = primary_button("Open as a series", 2 * width);
     ImGui::SameLine();
-    if (button("No", rest_of_row(),
-               "The Volume section keeps this choice, under Files.") ||
-        is_accepted)
+    if (button("No", rest_of_row(), "The Volume section keeps this choice, under Files.") || is_accepted)
       answered_for_ = volume.source;
     ImGui::End();
     if (is_accepted)

@@ -14,8 +14,7 @@ namespace isolens::gui {
 namespace {
 
 void draw_heat_range(HeatMap& heat, const Statistics& values, const std::string& suffix, Notices& notices) {
-  const double reach =
-      round_to_digits(std::max(std::abs(values.min), std::abs(values.max)), 3).value_or(1);
+  const double reach = round_to_digits(std::max(std::abs(values.min), std::abs(values.max)), 3).value_or(1);
   const SliderScale scale{.min = heat.range.x < 0 ? -reach : 0, .max = reach > 0 ? reach : 1};
   for (int end = 0; end < 2; ++end) {
     const auto value = slider_row(

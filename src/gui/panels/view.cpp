@@ -23,17 +23,15 @@ void draw_view_section(Workspace& workspace) {
   view_button("Top", StandardView::top, "Look along -z (7). With Ctrl, from below.");
   if (button("Fill", width, "Fill the view with what is shown (F).")) fill_view(workspace);
   ImGui::SameLine();
-  if (button("Reset", rest_of_row(),
-             "Go back to the first view of the subject (Enter).")) {
+  if (button("Reset", rest_of_row(), "Go back to the first view of the subject (Enter).")) {
     reset_view(workspace);
   }
 
   const float marks_width = px(74);
   constexpr std::array projections{"Perspective", "Orthographic"};
-  if (const auto chosen =
-          segmented(projections, scene.camera().orthographic ? 1 : 0,
-                    "In an orthographic view, size does not depend on distance (5).",
-                    rest_of_row() - marks_width - ImGui::GetStyle().ItemSpacing.x)) {
+  if (const auto chosen = segmented(projections, scene.camera().orthographic ? 1 : 0,
+                                    "In an orthographic view, size does not depend on distance (5).",
+                                    rest_of_row() - marks_width - ImGui::GetStyle().ItemSpacing.x)) {
     scene.camera().orthographic = *chosen == 1;
   }
   ImGui::SameLine();

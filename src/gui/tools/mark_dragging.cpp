@@ -51,8 +51,7 @@ class MarkDragging {
       held_at_ = pointer_in_image(placement) - body.middle();
       if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
         place_graphic(scene, graphic.grip, std::nullopt);
-    } else if (is_item_gripped() && ImGui::IsMousePosValid() &&
-               ImGui::GetIO().MouseDelta != ImVec2()) {
+    } else if (is_item_gripped() && ImGui::IsMousePosValid() && ImGui::GetIO().MouseDelta != ImVec2()) {
       place_graphic(scene, graphic.grip, pointer_in_image(placement) - held_at_);
     }
   }

@@ -8,7 +8,6 @@
 
 namespace isolens::gui {
 
-
 /// Starts a row of controls with a label, whose tooltip is the help of `field`.
 void start_field_row(std::string_view label, std::string_view field);
 

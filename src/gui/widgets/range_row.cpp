@@ -63,8 +63,7 @@ std::optional<MovedEnd> range_row(std::string_view label, const ValueControl& co
   field(0);
   ImGui::SameLine();
   if (const auto dragged =
-          range_slider(control, ends,
-                       rest_of_row() - px(field_width) - ImGui::GetStyle().ItemSpacing.x))
+          range_slider(control, ends, rest_of_row() - px(field_width) - ImGui::GetStyle().ItemSpacing.x))
     moved = dragged;
   ImGui::SameLine();
   field(1);

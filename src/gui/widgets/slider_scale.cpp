@@ -16,8 +16,7 @@ double round_to_step(double value, double step) {
   if (!(step > 0)) return value;
   if (std::abs(value) < step / 2) return 0;
   const double digits = std::floor(std::log10(std::abs(value))) - std::floor(std::log10(step)) + 1;
-  return round_to_digits(value, static_cast<int>(std::clamp(digits, 1.0, 17.0)))
-      .value_or(value);
+  return round_to_digits(value, static_cast<int>(std::clamp(digits, 1.0, 17.0))).value_or(value);
 }
 
 }  // namespace

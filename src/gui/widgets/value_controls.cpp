@@ -103,8 +103,7 @@ std::optional<double> number_field(const ValueControl& control, double value, fl
 std::optional<double> slider_row(const ValueControl& control, double value, Notices& notices) {
   const float field_width = px(64);
   start_row(control.name, control.help);
-  const auto dragged = slider(
-      control, value, rest_of_row() - field_width - ImGui::GetStyle().ItemSpacing.x);
+  const auto dragged = slider(control, value, rest_of_row() - field_width - ImGui::GetStyle().ItemSpacing.x);
   ImGui::SameLine();
   const auto typed = number_field(control, dragged.value_or(value), field_width, notices);
   return dragged ? dragged : typed;

@@ -94,8 +94,7 @@ void text_field(const std::string& name, std::string& content, float width, std:
 std::optional<size_t> segmented(std::span<const char* const> labels, size_t current, std::string_view help,
                                 float width) {
   const ImVec2 start = ImGui::GetCursorScreenPos();
-  const ImVec2 size(width > 0 ? width : std::max(rest_of_row(), px(40)),
-                    ImGui::GetFrameHeight());
+  const ImVec2 size(width > 0 ? width : std::max(rest_of_row(), px(40)), ImGui::GetFrameHeight());
   const float rounding = ImGui::GetStyle().FrameRounding;
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.AddRectFilled(start, start + size, colours::well, rounding);
@@ -129,8 +128,7 @@ bool section_header(const char* title, bool open_at_first) {
 
   bool is_open = storage.GetBool(id, open_at_first);
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(2));
-  const bool is_clicked =
-      ImGui::InvisibleButton(title, {std::max(rest_of_row(), 1.0F), px(18)});
+  const bool is_clicked = ImGui::InvisibleButton(title, {std::max(rest_of_row(), 1.0F), px(18)});
   ImGui::PopStyleVar();
   if (is_clicked) {
     is_open = !is_open;

@@ -45,8 +45,8 @@ std::optional<size_t> segmented(std::span<const char* const> labels, size_t curr
                                 std::string_view help = {}, float width = 0);
 /// Returns whether the section is open.
 bool section_header(const char* title, bool open_at_first);
-/// Whether the last item is held, or has just been let go. In a slow frame the last move and the release arrive
-/// together.
+/// Whether the last item is held, or has just been let go. In a slow frame the last move and the release
+/// arrive together.
 bool is_item_gripped();
 
 ImU32 to_imgui(Colour colour);

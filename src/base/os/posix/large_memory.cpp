@@ -1,8 +1,8 @@
 #include "base/os/large_memory.h"
 
-#include <memory>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <memory>
 
 #include <algorithm>
 #include <fstream>

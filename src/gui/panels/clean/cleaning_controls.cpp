@@ -92,10 +92,7 @@ void draw_cleaning(Workspace& workspace, size_t index) {
       fmt::format("Hide the pieces, and fill the cavities, that are less than this across, in {}.",
                   volume.units.empty() ? "the volume's own units" : printable(unit_symbol(volume)));
   const ValueControl dust{
-      "Hide dust",
-      help,
-      {.max = round_to_digits(across / 2, 2).value_or(1), .knee = across / 100},
-      true};
+      "Hide dust", help, {.max = round_to_digits(across / 2, 2).value_or(1), .knee = across / 100}, true};
   surface.pieces.min_size = std::max(
       slider_row(dust, surface.pieces.min_size, workspace.chrome.notices).value_or(surface.pieces.min_size),
       0.0);

@@ -71,8 +71,7 @@ void draw_clip_choices(Scene& scene) {
   if (button("Face me", shared_width(2) + px(10), "Turn the plane to face the camera."))
     scene.clip_plane = Cut{-view_of(scene).forward, cut_origin(scene)}.plane();
   ImGui::SameLine();
-  if (button("Flip", rest_of_row(), "Keep the other side."))
-    scene.clip_plane = 0.0 - *scene.clip_plane;
+  if (button("Flip", rest_of_row(), "Keep the other side.")) scene.clip_plane = 0.0 - *scene.clip_plane;
 }
 
 /// Rounds away the stray last digits that normalising a plane leaves.

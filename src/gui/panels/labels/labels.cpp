@@ -31,9 +31,8 @@ void draw_map_choice(Session& session, size_t current) {
   const auto name_of = [&](size_t index) {
     return printable(scene.volume(scene.label_maps()[index].source)->name);
   };
-  if (const auto chosen =
-          choice_list("Label map", name_of(current), scene.label_maps().size(), name_of, current,
-                      rest_of_row(), "The label map that is listed."))
+  if (const auto chosen = choice_list("Label map", name_of(current), scene.label_maps().size(), name_of,
+                                      current, rest_of_row(), "The label map that is listed."))
     session.selected_label = {scene.label_maps()[*chosen].id};
 }
 

@@ -36,16 +36,13 @@ class IntensityChoice {
     const auto name_of = [&](size_t row) {
       return row < count ? printable(sources[row].volume->name) : "Open a file…";
     };
-    const auto measured = std::ranges::find(sources, question.intensity, [](const SceneSource& source) {
-      return std::optional(source.id);
-    });
+    const auto measured = std::ranges::find(
+        sources, question.intensity, [](const SceneSource& source) { return std::optional(source.id); });
     const size_t current = measured != sources.end() ? measured - sources.begin() : count + 1;
     ImGui::AlignTextToFramePadding();
     text("Values", colours::muted);
     ImGui::SameLine();
-    const std::string shown = current < count         ? name_of(current)
-                              : question.is_of_pieces ? "Its own"
-                                                      : "None";
+    const std::string shown = current < count ? name_of(current) : question.is_of_pieces ? "Its own" : "None";
     const auto chosen = choice_list("Measured volume", shown, count + 1, name_of, current, px(130),
                                     "The volume whose values are measured within each region.");
     if (chosen == count) run_command(workspace, "Add a volume to slice");
@@ -110,16 +107,14 @@ class RegionDrawer {
     RegionList& list = is_of_pieces ? pieces_ : labels_;
     const float buttons_width = 3 * (px(button_width) + ImGui::GetStyle().ItemSpacing.x);
     if (!is_of_pieces) {
-      list.draw_search(
-          workspace.chrome.label_search, session.scene.label_maps()[*place],
-          std::clamp(rest_of_row() - buttons_width - px(310), px(170), px(300)));
+      list.draw_search(workspace.chrome.label_search, session.scene.label_maps()[*place],
+                       std::clamp(rest_of_row() - buttons_width - px(310), px(170), px(300)));
       ImGui::SameLine(0, px(16));
     }
     if (is_of_pieces) draw_surface_choice(session, *place);
     intensity_.draw(workspace, question);
     // A narrow window has the buttons on a line of their own.
-    if (ImGui::GetItemRectMax().x + buttons_width <
-        ImGui::GetCursorScreenPos().x + rest_of_row())
+    if (ImGui::GetItemRectMax().x + buttons_width < ImGui::GetCursorScreenPos().x + rest_of_row())
       align_right(buttons_width - ImGui::GetStyle().ItemSpacing.x);
     draw_buttons(workspace, is_of_pieces);
     list.draw(workspace, study_, true, std::max(ImGui::GetContentRegionAvail().y, px(30)));

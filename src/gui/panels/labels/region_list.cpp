@@ -251,8 +251,8 @@ void RegionList::draw_looks(const Rows& rows, LabelMap& map, const LabelKey& lab
 
   ImGui::SetCursorScreenPos(corner + px(25, 3));
   Colour colour = rows.looks.colour(label);
-  colour_control(fmt::format("{} colour {}", name_, number).c_str(), colour, usual_surface_colours(), "The label's colour.",
-                 px(16));
+  colour_control(fmt::format("{} colour {}", name_, number).c_str(), colour, usual_surface_colours(),
+                 "The label's colour.", px(16));
   if (colour != rows.looks.colour(label))
     map.looks.edit([&](LabelLooks& looks) { looks[label].colour = colour; });
 }

@@ -115,8 +115,7 @@ class RenderingPanel {
       ImGui::EndDisabled();
       report_control(fmt::format("Show channel {}", number));
       ImGui::SameLine();
-      const float width =
-          rest_of_row() - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x;
+      const float width = rest_of_row() - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x;
       ImGui::PushStyleColor(ImGuiCol_Button,
                             &rendering == &selected(scene) ? colours::control_active : colours::panel);
       if (ImGui::Button("##row", {width, 0})) selected_ = rendering.id;
@@ -172,8 +171,7 @@ class RenderingPanel {
     start_row("Opacity", opacity.help);
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const float field = px(64);
-    point.opacity = slider(opacity, point.opacity,
-                           rest_of_row() - field - ImGui::GetFrameHeight() - 2 * gap)
+    point.opacity = slider(opacity, point.opacity, rest_of_row() - field - ImGui::GetFrameHeight() - 2 * gap)
                         .value_or(point.opacity);
     ImGui::SameLine();
     colour_control("Point colour", point.colour, bright_colours, "The selected point's colour.");

@@ -78,7 +78,8 @@ void draw_add_menu(Workspace& workspace, const LevelFindings* findings) {
 }
 
 void offer_first_surface(Workspace& workspace) {
-  if (primary_button("Add a surface", width_beside_add_menu(), "Add a surface at a level that suits the data."))
+  if (primary_button("Add a surface", width_beside_add_menu(),
+                     "Add a surface at a level that suits the data."))
     add_suggested(workspace, workspace.session.scene.slices().source);
   ImGui::SameLine();
   draw_add_menu(workspace, nullptr);

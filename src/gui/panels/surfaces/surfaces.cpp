@@ -100,9 +100,8 @@ void draw_channel_choice(Workspace& workspace) {
     return printable(channel_title(volume, static_cast<int>(channel)));
   };
   start_row("Channel");
-  const auto chosen =
-      choice_list("Surface channel", title(shown.channel), volume.channels.size(), title, shown.channel,
-                  rest_of_row(), "The channel that this surface comes from.");
+  const auto chosen = choice_list("Surface channel", title(shown.channel), volume.channels.size(), title,
+                                  shown.channel, rest_of_row(), "The channel that this surface comes from.");
   if (!chosen) return;
   edit_with_voxels(
       workspace,
@@ -224,8 +223,7 @@ class SurfacesPanel {
     ImGui::SameLine();
     draw_inside_choice(surface);
     ImGui::SameLine();
-    const float width =
-        rest_of_row() - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x;
+    const float width = rest_of_row() - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x;
     const std::optional<TypedLevel> typed =
         field_.draw(surface, study_.findings(), width, workspace.chrome.notices);
     if (typed && typed->unit == LevelUnit::value) {

@@ -20,8 +20,7 @@ void draw_view_choice(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
   start_row("Show", scene_field("inspect").help);
   scene.inspection =
-      dropdown_choice(enum_table<Inspection>, scene.inspection, {}, rest_of_row())
-          .value_or(scene.inspection);
+      dropdown_choice(enum_table<Inspection>, scene.inspection, {}, rest_of_row()).value_or(scene.inspection);
   if (scene.inspection == Inspection::none || scene.inspection == Inspection::count) return;
   const int last = std::max(layer_count(scene) - 1, 1);
   const ValueControl control{"Layer",

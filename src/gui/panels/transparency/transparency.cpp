@@ -52,8 +52,7 @@ void draw_layer_controls(Workspace& workspace) {
       .colour = scene.layers ? colours::accent : colours::faint};
   if (const auto count = slider_row(layers_control, layer_count(scene), workspace.chrome.notices))
     scene.layers = static_cast<int>(*count);
-  if (scene.layers && button("Choose the layers automatically", rest_of_row()))
-    scene.layers.reset();
+  if (scene.layers && button("Choose the layers automatically", rest_of_row())) scene.layers.reset();
 
   scene.compositor =
       segmented_choice(enum_table<Compositor>, scene.compositor, scene_field("compositor").help)
