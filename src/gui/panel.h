@@ -49,13 +49,19 @@ struct Panel {
   bool (*applies)(const Scene& scene) = nullptr;
   /// It is then also left out while the scene has nothing but atomic models.
   bool needs_voxels = false;
+  /// This takes the results of the panel's jobs. It is called on each frame, even while the panel is folded.
+  std::function<void(Workspace&)> follow_jobs;
 };
 
-/// Makes a panel from a class with `draw(Workspace&)`, whose one instance lasts as long as the window.
+/// Makes a panel from a class with `draw(Workspace&)`, and perhaps `follow_jobs(Workspace&)`. Its one instance
+/// lasts as long as the window.
 template <class State>
 Panel make_panel(Place place, const char* title, bool open_at_first = true) {
-  return {place, title, [state = std::make_shared<State>()](Workspace& workspace) { state->draw(workspace); },
-          open_at_first};
+  const auto state = std::make_shared<State>();
+  Panel panel{place, title, [state](Workspace& workspace) { state->draw(workspace); }, open_at_first};
+  if constexpr (requires(Workspace& workspace) { state->follow_jobs(workspace); })
+    panel.follow_jobs = [state](Workspace& workspace) { state->follow_jobs(workspace); };
+  return panel;
 }
 
 inline Panel about_voxels(Panel panel) {

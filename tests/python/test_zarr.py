@@ -211,6 +211,14 @@ def test_a_dataset_has_its_axes_by_name_and_says_that_its_coordinates_are_not_ap
         assert np.array_equal(isolens.open("a.zarr").array, values.T)
 
 
+@pytest.mark.parametrize("names", [("time", "lat", "lon"), ("time", "lon", "lat"), ("lon", "lat", "time")])
+def test_a_series_of_flat_fields_has_x_and_y_where_their_names_say(names):
+    values = np.arange(24.0).reshape(2, 3, 4)
+    zarr.create_array("a.zarr", data=values, dimension_names=names)
+    expected = values.transpose([names.index(name) for name in ("time", "lat", "lon")])
+    assert np.array_equal(isolens.open("a.zarr").array, expected)
+
+
 def test_the_channels_of_an_early_flat_image_are_no_slices():
     group = zarr.create_group("a.zarr", zarr_format=2, attributes={"multiscales": [{"datasets": [{"path": "0"}]}]})
     group.create_array("0", data=np.ones((1, 4, 1, 6, 8)))

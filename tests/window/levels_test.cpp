@@ -91,7 +91,7 @@ TEST_CASE("The counts of a surface that is drawn from its visible bricks end exa
   Scene scene = scene_of("gyroid:96:2", {300, 300});
   scene.surfaces()[0].level = 1.25;
   viewer.enter_value("Level", "1.25");
-  CHECK_FALSE(viewer.value("draw").empty());
+  CHECK(viewer.value("first stage") == "Making and drawing what is seen");
   CHECK(viewer.value("counts") == "current");
   CHECK(viewer.value("triangles") ==
         std::to_string(Pipeline(kernels::make_cpu_backend()).mesh(scene, 0).faces.size()));

@@ -17,7 +17,7 @@ namespace {
 
 /// Columns are fixed, so that changing digits do not push their neighbours about.
 constexpr float count_column = 160;
-constexpr float stage_column = 126;
+constexpr float time_column = 150;
 
 void draw_pair(float x, std::string_view first, ImU32 first_colour, std::string_view second,
                ImU32 second_colour, std::string_view help) {
@@ -36,7 +36,7 @@ bool awaits_other_counts(const LivePicture::Shown& shown, Scene scene) {
   scene.width = shown.scene.width;
   scene.height = shown.scene.height;
   scene.samples = shown.scene.samples;
-  return scene != shown.scene || revision_of(scene) != shown.revision;
+  return scene != shown.scene || scene.revision() != shown.revision;
 }
 
 /// Returns where they end.
@@ -57,29 +57,36 @@ float draw_counts(const LivePicture::Shown& shown, const Scene& scene, float lef
   return ImGui::GetItemRectMax().x;
 }
 
-/// Returns where they end.
-float draw_stages(const LivePicture::Shown& shown, float x, float limit) {
+struct StageTime {
+  std::string_view work;
+  double milliseconds;
+};
+
+std::vector<StageTime> stage_times(const LivePicture::Shown& shown) {
   const PerStage<double>& milliseconds = shown.milliseconds;
-  if (x + 3 * px(stage_column) > limit) return x;
-  const auto stage = [&](std::string_view name, double time, std::string_view work) {
-    draw_pair(x, name, colours::muted, format_milliseconds(time), colours::text,
-              fmt::format("The time that {} took when it last ran.", work));
-    report_value(name, format_milliseconds(time));
-    x += px(stage_column);
-  };
-  if (what_is_shown(shown.scene) == Shown::volume) {
-    stage("rays", milliseconds.shade, "marching rays through the volume");
-    return x;
+  if (what_is_shown(shown.scene) == Shown::volume) return {{"Marching rays", milliseconds.shade}};
+  if (shown.skips_bricks)
+    return {{"Making and drawing what is seen", milliseconds.raster}, {"Lighting", milliseconds.shade}};
+  return {{"Making the meshes", has_meshes(shown.scene) ? milliseconds.extract : 0},
+          {"Drawing them", milliseconds.raster},
+          {"Lighting", milliseconds.shade}};
+}
+
+/// Returns where it ends.
+float draw_time(const LivePicture::Shown& shown, float x, float limit) {
+  if (x + px(time_column) > limit) return x;
+  const std::vector<StageTime> stages = stage_times(shown);
+  double total = 0;
+  std::string help = "What each stage took when it last ran:";
+  for (const auto& [work, milliseconds] : stages) {
+    total += milliseconds;
+    help += fmt::format("\n{}: {}", work, format_milliseconds(milliseconds));
   }
-  if (shown.skips_bricks) {
-    if (shown.count_milliseconds) stage("count", *shown.count_milliseconds, "counting all the triangles");
-    stage("draw", milliseconds.raster, "extracting and rasterizing what can be seen");
-  } else {
-    if (has_meshes(shown.scene)) stage("extract", milliseconds.extract, "making the meshes");
-    stage("raster", milliseconds.raster, "the rasterizer");
-  }
-  stage("shade", milliseconds.shade, "lighting");
-  return x;
+  if (shown.skips_bricks && shown.count_milliseconds)
+    help += fmt::format("\nCounting, afterwards: {}", format_milliseconds(*shown.count_milliseconds));
+  draw_pair(x, "drawn in", colours::muted, format_milliseconds(total), colours::text, help);
+  report_value("first stage", stages.front().work);
+  return x + px(time_column);
 }
 
 /// Returns where it ends. With too little room it leaves out the voxel, and then the position.
@@ -107,21 +114,16 @@ float draw_reading(const Readout::Reading& reading, float x, float limit) {
 /// Returns where it starts.
 float draw_backend(const Workspace& workspace, float right) {
   const Presenter& presenter = workspace.picture.presenter();
-  const float path_x = right - text_width(presenter.name()) - text_width("display") - px(5);
-  draw_pair(path_x, "display", colours::muted, presenter.name(), colours::text, presenter.description());
-  report_control("presentation");
-  report_value("presentation", presenter.name());
-
   const BackendInfo& backend = workspace.jobs.backend;
   const bool is_cuda = backend.name == "cuda";
-  const std::string_view name = is_cuda ? "CUDA" : "CPU";
-  const float room = ImGui::GetWindowWidth() - px(960);
-  std::string device = printable(backend.device);
-  if (device.starts_with("CPU, ")) device = device.substr(device.find(' ') + 1);
-  device = room < px(80) ? "" : elided(device, room);
-  const float x = path_x - px(20) - text_width(device) - px(5) - text_width(name);
+  const std::string_view name = is_cuda ? "GPU" : "CPU";
+  const float room = ImGui::GetWindowWidth() - px(860);
+  const std::string device = !is_cuda || room < px(80) ? "" : elided(printable(backend.device), room);
+  const float x = right - text_width(device) - px(5) - text_width(name);
+  const std::string why = backend.why_not_cuda.empty() ? "" : "\nWhy not the GPU: " + backend.why_not_cuda;
   draw_pair(x, name, is_cuda ? colours::success : colours::text, device, colours::muted,
-            backend.device + (backend.why_not_cuda.empty() ? "" : "\nWhy not CUDA: " + backend.why_not_cuda));
+            fmt::format("{}{}\n{}", backend.device, why, presenter.description()));
+  report_value("presentation", presenter.name());
   report_control("backend");
   report_value("backend", backend.name);
   return x;
@@ -183,7 +185,7 @@ void draw_status_bar(Workspace& workspace, const std::optional<Readout::Reading>
     // Whether a large volume is sharp yet matters more than the times do.
     const float room = limit - warning_room - (has_volume_that_follows_view(shown->scene) ? px(110) : 0);
     x = std::max(x, counts_end + px(12));
-    x = reading ? draw_reading(*reading, x, room) : draw_stages(*shown, x, room);
+    x = reading ? draw_reading(*reading, x, room) : draw_time(*shown, x, room);
     if (shown->truncated_pixels > 0 && x + warning_room <= limit) x = offer_more_layers(workspace, *shown, x);
   }
   if (x + text_width(activity) < limit) text_over_item(x, activity, activity_colour);

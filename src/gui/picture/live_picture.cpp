@@ -48,7 +48,7 @@ void LivePicture::update(const Scene& scene, bool in_gesture, double now, Notice
   const bool was_busy = worker_->is_busy();
   if (!was_busy) waiting_since_ = now;
 
-  if (const uint64_t revision = revision_of(scene); std::exchange(revision_, revision) != revision)
+  if (const uint64_t revision = scene.revision(); std::exchange(revision_, revision) != revision)
     drafts_.forget_latest();
   std::optional<Scene> next =
       is_playing_ ? drafts_.next_in_playback(scene, exact_milliseconds_ > quick_milliseconds, was_busy, now)

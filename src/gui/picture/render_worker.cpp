@@ -197,7 +197,7 @@ void RenderWorker::render_request(std::unique_lock<std::mutex>& lock, Scene scen
   yields_to_drafts_ = !is_draft && preview_.is_needed();
   uncounted_.reset();
   lock.unlock();
-  const uint64_t revision = revision_of(scene);
+  const uint64_t revision = scene.revision();
   Result result{.scene = std::move(scene), .revision = revision, .number = ++pictures_begun_};
   bool is_given_up = false;
   try {

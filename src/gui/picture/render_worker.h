@@ -23,7 +23,7 @@ class RenderWorker {
  public:
   struct Result {
     Scene scene;
-    /// The `revision_of` the scene when its picture was begun.
+    /// This is the scene's revision when its picture was begun.
     uint64_t revision = 0;
     /// This is empty after a failure.
     std::optional<Frame> frame;

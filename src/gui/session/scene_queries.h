@@ -43,23 +43,11 @@ inline bool holds_volume(const Scene& scene, const std::shared_ptr<const Volume>
   return std::ranges::count(scene.sources, volume, &SceneSource::volume) > 0;
 }
 
-inline bool is_hidden_in(const View& view, const Item& item) {
-  return std::ranges::binary_search(view.hidden, item.id);
-}
-
 /// Whether a file or a sample gives each of its volumes, so that the scene can be stored and opened again.
 inline bool can_be_stored(const Scene& scene) {
   return !scene.sources.empty() && std::ranges::none_of(scene.sources, [](const SceneSource& source) {
     return source.volume->source.empty();
   });
-}
-
-/// Equal scenes give equal pictures only while this stays the same. It rises when voxels are changed in
-/// place.
-inline uint64_t revision_of(const Scene& scene) {
-  uint64_t sum = 0;
-  for (const SceneSource& source : scene.sources) sum += source.volume->revision();
-  return sum;
 }
 
 }  // namespace isolens::gui

@@ -21,7 +21,7 @@ glm::ivec3 voxel_under_surface(const Scene& scene, SourceId source, int frame, c
     };
     return std::ranges::any_of(scene.label_maps(), is_in_map) ||
            std::ranges::any_of(scene.surfaces(), [&](const Surface& surface) {
-             return surface.visible && !is_hidden_in(scene.view(), surface) && surface.source == source &&
+             return surface.visible && !scene.view().hides(surface.id) && surface.source == source &&
                     surface.inside == Inside::label && surface.level == value;
            });
   };

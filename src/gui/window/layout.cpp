@@ -211,6 +211,9 @@ Placement picture_placement(const Workspace& workspace) {
 
 void draw_layout(std::span<const Panel> panels, Workspace& workspace, double now) {
   leave_room_for_bars(workspace);
+  for (const Panel& panel : panels) {
+    if (panel.follow_jobs) panel.follow_jobs(workspace);
+  }
   draw_side_panel(panels, workspace);
   draw_drawer(panels, workspace);
   draw_timeline(panels, workspace);

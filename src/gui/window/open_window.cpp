@@ -119,7 +119,7 @@ bool OpenWindow::wait_for_frame(double seconds) {
   if (session_.has_volume() && !can_be_stored(session_.scene))
     seconds = std::min(seconds, seconds_between_looks_at_arrays);
   const bool is_woken = desktop_.wait(std::min(seconds, redraws.seconds_to_sleep(seconds_now())));
-  const uint64_t revision = revision_of(session_.scene);
+  const uint64_t revision = session_.scene.revision();
   if (std::exchange(revision_, revision) != revision) redraws.redraw_until_settled();
   const double now = seconds_now();
   const bool has_input = has_queued_input() && !window_.is_minimised();

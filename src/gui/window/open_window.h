@@ -52,7 +52,7 @@ class OpenWindow {
   UiReport report_;
   /// It is set until the first scene has been framed as `--fit` asks.
   std::optional<SceneSettings> settings_to_fit_with_;
-  /// The `revision_of` the scene when it was last looked at.
+  /// This is the scene's revision when it was last looked at.
   uint64_t revision_ = 0;
   double tooltip_time_ = RedrawSchedule::never;
 };

@@ -219,9 +219,4 @@ std::filesystem::path stream_new_png(const std::filesystem::path& folder, std::s
   return numbered(number);
 }
 
-std::filesystem::path write_new_png(const std::filesystem::path& folder, std::string_view stem,
-                                    const Image& image) {
-  return stream_new_png(folder, stem, source_of(image, {}));
-}
-
 }  // namespace isolens

@@ -36,10 +36,8 @@ void write_png(const std::filesystem::path& path, const Image& image, std::strin
 /// Returns the bytes of the file, with no scene.
 std::string encode_png(const Image& image);
 
-/// These take the first free name of stem-001.png, stem-002.png and so on, and return its absolute path.
+/// Takes the first free name of stem-001.png, stem-002.png and so on, and returns its absolute path.
 std::filesystem::path stream_new_png(const std::filesystem::path& folder, std::string_view stem,
                                      const PngSource& source);
-std::filesystem::path write_new_png(const std::filesystem::path& folder, std::string_view stem,
-                                    const Image& image);
 
 }  // namespace isolens

@@ -153,11 +153,11 @@ TEST_CASE_METHOD(Fixture, "An edit that leaves a scene which cannot be drawn is 
 }
 
 TEST_CASE_METHOD(Fixture, "An update with the same volume marks it as changed, and makes no step", "[gui]") {
-  const uint64_t revision = revision_of(session.scene);
+  const uint64_t revision = session.scene.revision();
   auto updated = queue.post_volume(source, session.scene.first_volume());
   apply();
   CHECK(updated.get());
-  CHECK(revision_of(session.scene) > revision);
+  CHECK(session.scene.revision() > revision);
   CHECK(undo_all() == 0);
 }
 

@@ -55,9 +55,9 @@ void ExportPreview::collect(Workspace& workspace) {
 }
 
 void ExportPreview::update(Workspace& workspace, const Scene& scene) {
-  if (pending_.valid() || (scene == asked_ && revision_of(scene) == asked_revision_)) return;
+  if (pending_.valid() || (scene == asked_ && scene.revision() == asked_revision_)) return;
   asked_ = scene;
-  asked_revision_ = revision_of(scene);
+  asked_revision_ = scene.revision();
   token_ = workspace.jobs.running.start();
   pending_ =
       workspace.picture.worker().submit([scene](app::Engine& engine) { return engine.render(scene).image; });

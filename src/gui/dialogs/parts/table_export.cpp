@@ -28,7 +28,6 @@ void TableExport::draw(Workspace& workspace, bool is_enabled, float button_width
     folder_ = path->parent_path();
     start(workspace, *path, prepare());
   }
-  if (is_ready(text_)) report(workspace);
 }
 
 void TableExport::start(Workspace& workspace, const std::filesystem::path& path, Work work) {
@@ -38,7 +37,8 @@ void TableExport::start(Workspace& workspace, const std::filesystem::path& path,
                                             app::Engine& engine) { return run(engine, path); });
 }
 
-void TableExport::report(Workspace& workspace) {
+void TableExport::report_when_done(Workspace& workspace) {
+  if (!is_ready(text_)) return;
   constexpr std::string_view topic = "measures";
   Notices& notices = workspace.chrome.notices;
   try {

@@ -19,10 +19,10 @@ class TableExport {
   /// the suggested name of the file.
   void draw(Workspace& workspace, bool is_enabled, float button_width, std::string_view subject,
             std::string_view content, const std::function<Work()>& prepare);
+  void report_when_done(Workspace& workspace);
 
  private:
   void start(Workspace& workspace, const std::filesystem::path& path, Work work);
-  void report(Workspace& workspace);
 
   FileDialog dialog_;
   std::filesystem::path folder_, path_;

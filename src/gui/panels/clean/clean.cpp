@@ -53,6 +53,8 @@ void draw_volume(Scene& scene, const Volume& volume, const SurfaceSummary& summa
 
 class CleanAndMeasure {
  public:
+  void follow_jobs(Workspace& workspace) { table_.report_when_done(workspace); }
+
   void draw(Workspace& workspace) {
     const std::optional<size_t> selected = surface_to_edit(workspace.session);
     if (selected) draw_cleaning(workspace, *selected);

@@ -53,7 +53,7 @@ void draw_arrangements(Workspace& workspace, size_t& selected) {
 void draw_shown_items(Scene& scene, View& view) {
   if (!begin_dropdown("What it shows", rest_of_row(), "The items that are in this view.")) return;
   const auto offer = [&](const Item& item, const std::string& description) {
-    bool is_shown = !is_hidden_in(view, item);
+    bool is_shown = !view.hides(item.id);
     if (checkbox(fmt::format("##Show item {}", static_cast<uint32_t>(item.id)).c_str(), is_shown)) {
       if (std::erase(view.hidden, item.id) == 0)
         view.hidden.insert(std::ranges::upper_bound(view.hidden, item.id), item.id);

@@ -90,6 +90,8 @@ bool can_be_measured(const Scene& scene, bool is_of_pieces, size_t place) {
 
 class RegionDrawer {
  public:
+  void follow_jobs(Workspace& workspace) { export_.report_when_done(workspace); }
+
   void draw(Workspace& workspace) {
     Session& session = workspace.session;
     Drawer& drawer = workspace.chrome.drawer;

@@ -43,7 +43,7 @@ std::string draw_title(const Scene& scene, const Surface& surface, bool is_empty
     ImGui::PopFont();
   };
   if (is_empty) note("empty", colours::warning);
-  if (is_hidden_in(scene.view(), surface)) note("not in view 1", colours::muted);
+  if (scene.view().hides(surface.id)) note("not in view 1", colours::muted);
 
   std::string title = surface.name.empty() ? level_in_words(surface) : printable(surface.name);
   const float start = left + px(19);

@@ -124,8 +124,12 @@ void report_surfaces(const Workspace& workspace) {
 
 class SurfacesPanel {
  public:
-  void draw(Workspace& workspace) {
+  void follow_jobs(Workspace& workspace) {
     take_resolved_level(workspace);
+    workspace.jobs.awaits_study |= resolving_.is_busy();
+  }
+
+  void draw(Workspace& workspace) {
     const auto& shown = workspace.picture.shown();
     const bool shows_these =
         shown && shown->is_counted && shown->scene.sources == workspace.session.scene.sources;

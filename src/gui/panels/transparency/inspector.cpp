@@ -111,7 +111,7 @@ class Inspector {
     Scene scene = workspace.picture.shown()->scene;
     // An opaque picture uses one layer, but what lies behind it is worth listing.
     scene.inspection = Inspection::count;
-    Query query{scene, scene.first_volume().get(), revision_of(scene), *pixel};
+    Query query{scene, scene.first_volume().get(), scene.revision(), *pixel};
     query.settings.sources.clear();
     if (query == asked_) return;
     asked_ = query;

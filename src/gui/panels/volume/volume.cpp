@@ -15,6 +15,7 @@
 #include "gui/session/next_scene.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/dropdowns.h"
+#include "gui/widgets/field_rows.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
 #include "gui/window/progress_card.h"
@@ -140,7 +141,6 @@ class VolumePanel {
  public:
   void draw(Workspace& workspace) {
     Scene& scene = workspace.session.scene;
-    follow_rereading(workspace);
     if (scene.sources.size() > 1) draw_volume_choice(workspace);
     const SceneSource source = described_in(scene);
     const std::shared_ptr<const Volume>& volume = source.volume;
@@ -154,12 +154,31 @@ class VolumePanel {
     }
     if (volume->follows_view) draw_detail(scene);
     if (const auto options = draw_volume_steps(workspace, source)) reread(workspace, volume, *options);
-    if (volume->is_periodic) checkbox("Wrap the cell", scene.wrap, scene_field("wrap").help);
+    if (volume->is_periodic) field_checkbox("Wrap the cell", "wrap", scene.wrap);
 
     draw_warnings_dialog(*volume, warnings_of(scene, source.id), is_showing_warnings_);
     // Another file may have been dropped on the window while the dialog was open.
     if (const auto options = dialog_.draw(); options && volume->source == edited_input_)
       reread(workspace, volume, *options);
+  }
+
+  void follow_jobs(Workspace& workspace) {
+    if (!loader_) return;
+    const auto outcome = loader_->take_outcome();
+    const auto status = loader_->status();
+    if (!status) token_.reset();
+    if (status && progress_card(workspace, "rereading", "Reading it again", status->fraction, 120))
+      loader_->cancel();
+    if (!outcome) return;
+    if (!outcome->opened)
+      return workspace.chrome.notices.post(Notice::Kind::error, "add", "Could not read it again",
+                                           outcome->error);
+    const std::shared_ptr<const Volume> volume = outcome->opened->scene.first_volume();
+    const auto change = [volume, replaced = replaced_](Scene& scene) {
+      const auto source = std::ranges::find(scene.sources, replaced.lock(), &SceneSource::volume);
+      if (source != scene.sources.end()) reread_volume(scene, source->id, volume);
+    };
+    edit_with_voxels(workspace, {change, volume});
   }
 
  private:
@@ -192,25 +211,6 @@ class VolumePanel {
     replaced_ = volume;
     loader_->open({volume->source, in_units_of(scene, options)});
     token_ = workspace.jobs.running.start();
-  }
-
-  void follow_rereading(Workspace& workspace) {
-    if (!loader_) return;
-    const auto outcome = loader_->take_outcome();
-    const auto status = loader_->status();
-    if (!status) token_.reset();
-    if (status && progress_card(workspace, "rereading", "Reading it again", status->fraction, 120))
-      loader_->cancel();
-    if (!outcome) return;
-    if (!outcome->opened)
-      return workspace.chrome.notices.post(Notice::Kind::error, "add", "Could not read it again",
-                                           outcome->error);
-    const std::shared_ptr<const Volume> volume = outcome->opened->scene.first_volume();
-    const auto change = [volume, replaced = replaced_](Scene& scene) {
-      const auto source = std::ranges::find(scene.sources, replaced.lock(), &SceneSource::volume);
-      if (source != scene.sources.end()) reread_volume(scene, source->id, volume);
-    };
-    edit_with_voxels(workspace, {change, volume});
   }
 
   void draw_facts(const Scene& scene, const SceneSource& source) {

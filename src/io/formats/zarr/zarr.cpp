@@ -139,6 +139,8 @@ std::string named_order(const OmeImage& image, bool is_ome, const Level& level) 
   const auto has_once = [&](char letter) { return std::ranges::count(order, letter) == 1; };
   // The third axis of space has many names, but one after x and y is more likely of components.
   if (!has_once('z') && has_once('?') && order.back() != '?') std::ranges::replace(order, '?', 'z');
+  // A series of 2D fields is stacked along z. Its x and y must still be those that are named so.
+  if (!is_ome && order.size() == 3 && order != "tyx") std::ranges::replace(order, 't', 'z');
   if (std::ranges::all_of(std::string_view("xyz"), has_once)) {
     std::ranges::replace(order, '?', 't');
     return order;
