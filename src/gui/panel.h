@@ -53,8 +53,8 @@ struct Panel {
   std::function<void(Workspace&)> follow_jobs;
 };
 
-/// Makes a panel from a class with `draw(Workspace&)`, and perhaps `follow_jobs(Workspace&)`. Its one instance
-/// lasts as long as the window.
+/// Makes a panel from a class with `draw(Workspace&)`, and perhaps `follow_jobs(Workspace&)`. Its one
+/// instance lasts as long as the window.
 template <class State>
 Panel make_panel(Place place, const char* title, bool open_at_first = true) {
   const auto state = std::make_shared<State>();

@@ -54,8 +54,10 @@ TEST_CASE("A PNG that is missing, foreign or cut short is refused", "[io]") {
   }
 }
 
-std::filesystem::path write_new_png(const std::filesystem::path& folder, std::string_view stem, const Image& image) {
-  return stream_new_png(folder, stem, {image.width, image.height, [&](const TakeRows& take) { take(image.pixels); }});
+std::filesystem::path write_new_png(const std::filesystem::path& folder, std::string_view stem,
+                                    const Image& image) {
+  return stream_new_png(folder, stem,
+                        {image.width, image.height, [&](const TakeRows& take) { take(image.pixels); }});
 }
 
 TEST_CASE("A new PNG goes into the folder that is named, and by default into the working one", "[io]") {
