@@ -5,6 +5,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "base/lower_case.h"
 #include "kernels/shared/maths/elementary.h"
 #include "scene/fields/field_table.h"
 #include "scene/fields/field_values.h"
@@ -68,7 +69,15 @@ Colour channel_colour(const VolumeInfo& volume, int channel) {
   const std::optional<Colour> own = volume.channels.at(channel).colour;
   // Some programs write white, or one colour, for every channel.
   const bool tells_apart = std::ranges::count(volume.channels, own, &Channel::colour) == 1;
-  return own && tells_apart ? *own : palette[channel % palette.size()];
+  if (own && tells_apart) return *own;
+  // People expect a green dye to be green, so it changes places with the first channel.
+  const auto found = std::ranges::find_if(volume.channels, [](const Channel& each) {
+    const std::string name = lower_case(each.name);
+    return name.find("gfp") != std::string::npos || name.find("fitc") != std::string::npos;
+  });
+  const ptrdiff_t green = found == volume.channels.end() ? 0 : found - volume.channels.begin();
+  const ptrdiff_t place = channel == green ? 0 : channel == 0 ? green : channel;
+  return palette[place % palette.size()];
 }
 
 }  // namespace

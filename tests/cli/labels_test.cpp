@@ -190,6 +190,9 @@ TEST_CASE_METHOD(Sandbox, "Labels and pieces are measured in another volume, on 
   check_numbers(column_of<double>(rows, "std"), {std::sqrt(200.0 / 3), std::sqrt(125.0)}, 1e-4);
   check_numbers(column_of<double>(rows, "max"), {30, 100}, 1e-4);
 
+  run_json({"labels", "blocks.nrrd", "--intensity", "ramp.nrrd", "--csv", "means.csv"});
+  CHECK_THAT(read("means.csv"), ContainsSubstring(",values_of\n") && ContainsSubstring(",ramp.nrrd\n"));
+
   // Plain labels are paired with their stack voxel by voxel, whatever its spacing.
   const std::string blocks = read("blocks.nrrd");
   write("plain.nrrd", blocks.substr(0, blocks.find("space:")) + blocks.substr(blocks.find("encoding:")));

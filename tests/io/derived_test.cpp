@@ -38,6 +38,14 @@ TEST_CASE("Derived fields are in world units, up to the grid's borders", "[io][d
   CHECK_THROWS_WITH(open("sphere:8", {{"derive", "vorticity"}}), ContainsSubstring("needs vectors"));
 }
 
+TEST_CASE("A field that is derived from a series of vectors keeps the names of its steps", "[io][derive]") {
+  const ScratchFolder folder;
+  folder.write("flow_5.npy", linear_flow());
+  const auto series = open(folder.write("flow_20.npy", linear_flow()),
+                           {{"axes", "zyxc"}, {"sequence", "all"}, {"derive", "q-criterion"}});
+  CHECK(series->frame_names == std::vector<std::string>{"flow_5.npy", "flow_20.npy"});
+}
+
 TEST_CASE("A volume turns about its middle, and then moves", "[io][derive]") {
   const auto volume = open_bytes(npy_file("'<f4'", "(2, 3, 5)", packed<float>(ramp(30))), "a.npy",
                                  {{"turn", "0,0,90"}, {"move", "10.000000,0.000000,0.000000"}});

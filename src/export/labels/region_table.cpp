@@ -1,11 +1,24 @@
 #include "export/labels/region_table.h"
 
+#include <fmt/format.h>
+
 #include "export/labels/piece_voxels.h"
 #include "scene/labels/label_maps.h"
+#include "scene/renderings.h"
 #include "scene/shown_voxels.h"
 
 namespace isolens {
 namespace {
+
+std::string title_of(const IntensitySource& intensity) {
+  if (!intensity.volume) return {};
+  const Volume& volume = *intensity.volume;
+  const FrameId frame = volume.frame_id(intensity.frame);
+  std::string title = volume.name;
+  if (volume.channel_count() > 1) title += ": " + channel_title(volume, frame.channel);
+  if (volume.time_steps() > 1) title += fmt::format(": frame {}", frame.time);
+  return title;
+}
 
 /// Appends a row for each region, and returns those rows.
 std::span<RegionRow> add_rows(RegionTable& table, const Volume& volume, int frame, int layer,
@@ -15,8 +28,9 @@ std::span<RegionRow> add_rows(RegionTable& table, const Volume& volume, int fram
   std::vector<LabelIntensity> values(regions.size());
   if (intensity.volume)
     values = measure_intensities(volume, *index, *intensity.volume, intensity.frame, progress);
+  const std::string title = title_of(intensity);
   for (size_t region = 0; region < regions.size(); ++region)
-    table.rows.push_back({{layer, regions[region].id}, regions[region], std::nullopt, values[region]});
+    table.rows.push_back({{layer, regions[region].id}, regions[region], std::nullopt, values[region], title});
   return std::span(table.rows).last(regions.size());
 }
 

@@ -19,6 +19,8 @@ struct RegionRow {
   /// Its number of pieces is not counted.
   std::optional<SurfaceSummary> mesh;
   LabelIntensity intensity;
+  /// This names the volume, and the channel or frame of it, whose values `intensity` describes.
+  std::string values_of;
   /// The peak is the least value, and not the greatest.
   bool peaks_below = false;
 

@@ -84,6 +84,7 @@ RegionLine line_of_region(const Scene& scene, const RegionTable& table, const Re
   line.add("unit", looks != nullptr ? text_cell(looks->volume(row.key).units) : "");
   line.add("coordinates", std::string(coordinates_name(scene)));
   if (table.map) line.add("mesh_style", std::string(enum_entry(scene.label_maps()[*table.map].style).name));
+  if (table.has_intensity) line.add("values_of", text_cell(row.values_of));
   return line;
 }
 

@@ -22,12 +22,7 @@ namespace isolens::gui {
 namespace {
 
 constexpr std::array rates{1.0, 2.0, 5.0, 10.0, 15.0, 24.0, 30.0, 60.0};
-constexpr std::string_view rate_name = "frames a second";
 constexpr int frames_ahead = 2;
-
-double chosen_rate(const Workspace& workspace) {
-  return workspace.chrome.preferences.number(rate_name, 15, rates.front(), rates.back());
-}
 
 void draw_buttons(Workspace& workspace, bool has_steps) {
   if (icon_button("Play", workspace.session.is_playing ? Icon::pause : Icon::play, "Play or pause (Space)."))
@@ -42,11 +37,11 @@ void draw_buttons(Workspace& workspace, bool has_steps) {
 
 void draw_rate(Workspace& workspace, float width) {
   const auto text_of = [](size_t row) { return fmt::format("{} fps", rates[row]); };
-  const auto current =
-      static_cast<size_t>(std::ranges::lower_bound(rates, chosen_rate(workspace)) - rates.begin());
+  const auto current = static_cast<size_t>(
+      std::ranges::lower_bound(rates, playback_rate(workspace.chrome.preferences)) - rates.begin());
   const auto chosen = choice_list("Speed", text_of(current), rates.size(), text_of, current, width,
                                   "Frames a second. None is skipped, so a slow computer may show fewer.");
-  if (chosen) workspace.chrome.preferences.set(rate_name, rates[*chosen]);
+  if (chosen) workspace.chrome.preferences.set(playback_rate_name, rates[*chosen]);
 }
 
 void draw_controls(Workspace& workspace, const Series& series) {
@@ -58,14 +53,22 @@ void draw_controls(Workspace& workspace, const Series& series) {
   const std::string count = is_wide ? fmt::format("of 0–{}", series.length - 1) : "";
   const float field_width = text_width(std::to_string(series.length)) + px(24);
   const float name_width = std::min(std::floor(room * 0.22F), px(160));
+  // Channels are chosen among, and not played.
+  const bool plays = volume.time_steps() > 1;
   const float rate_width = px(78);
-  const float beside_slider = field_width + rate_width + 2 * gap + (is_wide ? text_width(count) + gap : 0) +
-                              (has_names ? name_width + gap : 0);
+  const float beside_slider = field_width + gap + (plays ? rate_width + gap : 0) +
+                              (is_wide ? text_width(count) + gap : 0) + (has_names ? name_width + gap : 0);
   const auto show = [&](auto frame) {
     if (frame) go_by_frames(workspace, static_cast<int>(*frame) - series.frame);
   };
 
-  draw_buttons(workspace, is_wide);
+  if (plays) {
+    draw_buttons(workspace, is_wide);
+  } else {
+    ImGui::AlignTextToFramePadding();
+    text("Channel", colours::muted);
+    workspace.session.is_playing = false;
+  }
   const ValueControl control{
       "Frame", scene_field("frame").help, {.max = series.length - 1.0, .whole_numbers = true}};
   ImGui::SameLine();
@@ -84,6 +87,7 @@ void draw_controls(Workspace& workspace, const Series& series) {
     show(choice_list("Frame name", name_of(series.frame), volume.frame_names.size(), name_of, series.frame,
                      name_width, "What the file calls this frame."));
   }
+  if (!plays) return;
   ImGui::SameLine();
   draw_rate(workspace, rate_width);
 }
@@ -111,7 +115,7 @@ class Timeline {
     const auto asked = requested ? find_series(*requested, workspace.session.selected_surface) : std::nullopt;
     const bool is_ready = asked && asked->frame == series.frame;
     const double now = seconds_now();
-    if (clock_.tick(now, chosen_rate(workspace), is_ready)) {
+    if (clock_.tick(now, playback_rate(workspace.chrome.preferences), is_ready)) {
       step_frames(workspace.session.scene, series, 1);
       std::vector<Scene> upcoming(frames_ahead, workspace.session.scene);
       for (int i = 0; i < frames_ahead; ++i) step_frames(upcoming[i], series, i + 1);

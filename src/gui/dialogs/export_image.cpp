@@ -15,8 +15,10 @@
 #include "gui/dialogs/parts/export_settings.h"
 #include "gui/dialogs/parts/file_dialog.h"
 #include "gui/panel.h"
+#include "gui/state/preferences.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/dialogs.h"
+#include "gui/widgets/ui_report.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
@@ -70,9 +72,8 @@ class ExportDialog {
     }
   }
 
-  void open_for_movie(Workspace& workspace) {
-    is_animated_ = true;
-    animation_.kind = Animation::Kind::keyframes;
+  void open_for(Workspace& workspace, Animation::Kind kind) {
+    choose_kind(workspace, kind);
     open(workspace);
   }
 
@@ -91,14 +92,33 @@ class ExportDialog {
   void start_from(const Scene& scene) {
     is_open_ = true;
     has_ffmpeg_ = can_make_video();
-    if (!is_size_chosen_)
-      settings_ = {scene.width, scene.height, scene.samples, false, settings_.dots_per_inch};
-    // At this size the type of a figure comes out as the window has shown it.
-    if (!is_size_chosen_ && !is_animated_ && !figure_graphics(scene).empty())
-      settings_.set_width(settings_.pixels_for(scene.figure.print_width));
+    if (!is_size_chosen_) take_size_of(scene);
     settings_.is_transparent = scene.background.alpha == 0;
     if (!scene.surfaces().empty()) start_sweep_from(scene);
     shown_picture_ = 0;
+  }
+
+  void take_size_of(const Scene& scene) {
+    settings_ = {scene.width, scene.height, scene.samples, settings_.is_transparent, settings_.dots_per_inch};
+    // At this size the type of a figure comes out as the window has shown it.
+    if (!is_animated_ && !figure_graphics(scene).empty())
+      settings_.set_width(settings_.pixels_for(scene.figure.print_width));
+  }
+
+  void choose_kind(const Workspace& workspace, std::optional<Animation::Kind> chosen) {
+    if (chosen == kind()) return;
+    is_animated_ = chosen.has_value();
+    animation_.kind = chosen.value_or(animation_.kind);
+    if (!is_rate_chosen_) {
+      animation_.pictures_per_second = chosen == Animation::Kind::time_series
+                                           ? playback_rate(workspace.chrome.preferences)
+                                           : Animation().pictures_per_second;
+    }
+    // A size that was good enough for a movie is too coarse for a figure.
+    if (!is_animated_ && std::exchange(has_size_of_animation_, false)) {
+      is_size_chosen_ = false;
+      take_size_of(workspace.session.scene);
+    }
   }
 
   void start_sweep_from(const Scene& scene) {
@@ -200,13 +220,11 @@ class ExportDialog {
     return is_animated_ ? std::optional(animation_.kind) : std::nullopt;
   }
 
-  void draw_kind(const std::vector<KindChoice>& kinds) {
+  void draw_kind(const Workspace& workspace, const std::vector<KindChoice>& kinds) {
     const auto chosen = segmented_choice(kinds, std::make_optional(kind()),
                                          "One picture, a turn about the z axis, a change of level, each "
                                          "frame of a series, or the movie of the keyframes.");
-    if (!chosen) return;
-    is_animated_ = chosen->has_value();
-    animation_.kind = chosen->value_or(animation_.kind);
+    if (chosen) choose_kind(workspace, *chosen);
   }
 
   void draw_animation(Workspace& workspace) {
@@ -230,9 +248,17 @@ class ExportDialog {
     } else if (const auto format = segmented(formats, wants_video_ ? 1 : 0)) {
       wants_video_ = *format == 1;
     }
+    report_value("export rate", format_number(animation_.pictures_per_second));
     if (!is_video() && !is_movie) return;
     const SliderScale rates{.min = 1, .max = Animation::highest_rate, .knee = 30, .whole_numbers = true};
-    number_row(workspace, {"Rate", "Pictures a second.", rates}, animation_.pictures_per_second);
+    is_rate_chosen_ |=
+        number_row(workspace, {"Rate", "Pictures a second.", rates}, animation_.pictures_per_second);
+    const int pictures = picture_count(workspace.session.scene, animation_);
+    const std::string length =
+        fmt::format("{} pictures, {} a second: {} s", format_count(pictures), animation_.pictures_per_second,
+                    format_number(pictures / animation_.pictures_per_second, 3));
+    start_row("");
+    text(length, colours::muted);
   }
 
   void draw_preview(Workspace& workspace, float side) {
@@ -268,7 +294,7 @@ class ExportDialog {
     ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, room});
     ImGui::BeginChild("settings", {0, 0}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_NavFlattened,
                       ImGuiWindowFlags_NoBackground);
-    draw_kind(kinds);
+    draw_kind(workspace, kinds);
     draw_size(workspace);
     draw_switches(workspace);
     if (is_animated_) draw_animation(workspace);
@@ -304,6 +330,7 @@ class ExportDialog {
 
   void start(Workspace& workspace, const std::filesystem::path& path) {
     folder_ = path.parent_path();
+    has_size_of_animation_ = is_animated_;
     progress_.start(
         workspace, exported_scene(workspace), is_animated_ ? std::optional(animation_) : std::nullopt, path,
         PngOptions{workspace.jobs.screenshots.embeds_scene && can_be_stored(workspace.session.scene),
@@ -314,6 +341,8 @@ class ExportDialog {
   ExportSettings settings_;
   /// Until the user chooses a size, it follows the window's image.
   bool is_size_chosen_ = false;
+  bool has_size_of_animation_ = false;
+  bool is_rate_chosen_ = false;
   bool is_animated_ = false;
   Animation animation_;
   bool wants_video_ = true;
@@ -330,8 +359,12 @@ class ExportDialog {
 Panel export_image_dialog() {
   const auto dialog = std::make_shared<ExportDialog>();
   Panel panel = make_dialog({"Export an image or an animation…", Command::Menu::scene, "Ctrl+I"}, dialog);
-  panel.commands.push_back({.name = "Export the movie",
-                            .run = [dialog](Workspace& workspace) { dialog->open_for_movie(workspace); }});
+  const auto add_command = [&](const char* name, Animation::Kind kind) {
+    panel.commands.push_back(
+        {.name = name, .run = [dialog, kind](Workspace& workspace) { dialog->open_for(workspace, kind); }});
+  };
+  add_command("Export the movie", Animation::Kind::keyframes);
+  add_command("Export the series", Animation::Kind::time_series);
   return panel;
 }
 

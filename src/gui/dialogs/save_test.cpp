@@ -18,9 +18,10 @@ class TestSaver {
       folder_ = path->parent_path();
       ImageExport& job =
           progress_.start(workspace, workspace.session.scene, std::nullopt, *path, {.embeds_scene = true});
-      job.announce_as("Saved a test",
-                      "In CI, run “isolens test” on " + path->string() +
-                          " or its folder. It fails once the data no longer gives this picture.");
+      job.announce_as(
+          "Saved a test",
+          "In CI, run “isolens test” on " + path->string() +
+              ", or on a folder of such pictures. It fails once the data no longer gives this picture.");
     }
     progress_.draw(workspace, "Saving the test");
   }

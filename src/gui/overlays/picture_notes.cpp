@@ -16,6 +16,7 @@
 #include "gui/workspace.h"
 #include "scene/draw_list.h"
 #include "scene/views/framing.h"
+#include "volume/unit_symbol.h"
 
 namespace isolens::gui {
 namespace {
@@ -29,10 +30,13 @@ void draw_message(std::string_view title, std::string_view detail, const Area& a
   report_value("message", fmt::format("{}: {}", title, detail));
 }
 
-/// A series on disk is not read through for the sake of a message.
+/// A series on disk is not read through for the sake of a message, and each channel has a range of its own.
+bool is_judged_by_frame(const Volume& volume) { return volume.is_on_demand() || volume.channel_count() > 1; }
+
 Statistics study_range(const Volume& volume, const int& frame, const Statistics* /*earlier*/,
                        Progress& progress) {
-  return volume.is_on_demand() ? volume.statistics(frame, progress) : volume.overall_statistics(progress);
+  return is_judged_by_frame(volume) ? volume.statistics(frame, progress)
+                                    : volume.overall_statistics(progress);
 }
 
 using RangeStudy = Study<int, Statistics>;
@@ -69,9 +73,18 @@ void explain_empty_surfaces(Workspace& workspace, const Scene& scene, const Area
   }
   const SceneSource& source = source_of(scene, shown->source);
   range.follow(source, shown->frame, workspace.jobs);
-  const std::string_view subject = source.volume->is_on_demand() ? "This frame's" : "The data's";
+  const std::string_view subject = is_judged_by_frame(*source.volume) ? "This frame's" : "The data's";
+  const Statistics* const values = range.findings();
+  const bool is_in_range = values != nullptr && shown->level > values->min && shown->level < values->max;
+  if (is_in_range && shown->pieces.min_size > 0) {
+    return draw_message(
+        "Every piece is hidden as dust",
+        fmt::format("None spans {} {}. Lower Hide dust under Clean and measure.",
+                    format_number(shown->pieces.min_size), printable(unit_symbol(*source.volume))),
+        area);
+  }
   std::string detail = "Try another level.";
-  if (const Statistics* const values = range.findings()) {
+  if (values != nullptr) {
     detail = values->finite_count == 0 ? fmt::format("{} values are all NaN or infinite.", subject)
                                        : fmt::format("{} range is {}.", subject, format_range(*values));
   }

@@ -39,4 +39,11 @@ class Preferences {
   double next_save_ = 0;
 };
 
+/// This names the speed at which a series plays, and at which it is first offered as a video.
+inline constexpr std::string_view playback_rate_name = "frames a second";
+
+inline double playback_rate(const Preferences& preferences) {
+  return preferences.number(playback_rate_name, 15, 1, 60);
+}
+
 }  // namespace isolens::gui

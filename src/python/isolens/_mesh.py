@@ -28,6 +28,8 @@ class Surface:
 class Mesh:
     """All visible surfaces of a scene, as one welded mesh in world coordinates. The arrays are read-only.
 
+    It comes from `isolens.mesh` or `Scene.mesh`, and cannot be made from arrays.
+
     Attributes:
         vertices: (V, 3) float64, as (x, y, z).
         faces: (F, 3) int64. Seen from outside, they run anticlockwise.

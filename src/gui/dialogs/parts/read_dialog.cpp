@@ -94,7 +94,8 @@ void ReadDialog::draw_spacing_fields() {
   const float width = shared_width(4);
   const bool is_shared = !form.spacing[0].empty() && form.spacing[1].empty() && form.spacing[2].empty();
   for (size_t axis = 0; axis < form.spacing.size(); ++axis) {
-    const std::string hint = is_shared ? form.spacing[0] : question_.own_spacing[axis];
+    const std::string hint =
+        fmt::format("{}: {}", axis_names[axis], is_shared ? form.spacing[0] : question_.own_spacing[axis]);
     text_field(fmt::format("Spacing {}", axis_names[axis]), form.spacing[axis], width, hint);
     ImGui::SameLine();
   }

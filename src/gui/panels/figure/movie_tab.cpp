@@ -10,6 +10,7 @@
 #include "gui/widgets/widgets.h"
 #include "gui/window/chrome.h"
 #include "gui/workspace.h"
+#include "scene/time/series.h"
 
 namespace isolens::gui {
 namespace {
@@ -58,6 +59,10 @@ void draw_movie_tab(Workspace& workspace) {
   ImGui::BeginDisabled(scene.keyframes().size() < 2);
   if (button("Export the movie…", rest_of_row())) run_command(workspace, "Export the movie");
   ImGui::EndDisabled();
+  if (scene.keyframes().size() < 2 && series_steps(scene) > 1 &&
+      button("Export the series…", rest_of_row(),
+             "A movie with one picture for each step needs no keyframes."))
+    run_command(workspace, "Export the series");
 }
 
 }  // namespace isolens::gui

@@ -43,6 +43,10 @@ std::vector<RegionColumn> region_columns(const Scene& scene, const RegionTable& 
   std::vector<RegionColumn> columns{
       {"Voxels", [](const RegionRow& row) { return static_cast<double>(row.region.voxels); }, nullptr, 68},
       {in_units("Volume", "³"), [](const RegionRow& row) { return row.region.volume; }, nullptr, 98}};
+  // With no spacing, the two are the same number.
+  if (std::ranges::none_of(scene.sources,
+                           [](const SceneSource& source) { return source.volume->has_geometry; }))
+    columns.pop_back();
   if (table.has_intensity && table.map) {
     columns.insert(columns.end(), {{"Mean", intensity_of<&LabelIntensity::mean>, nullptr, 56},
                                    {"SD", intensity_of<&LabelIntensity::deviation>, nullptr, 56},

@@ -17,13 +17,19 @@ namespace {
 /// Chooses the volume whose values are measured within the regions.
 class IntensityChoice {
  public:
-  /// Until the user has chosen, labels take the sliced volume, or else the first that holds no labels.
+  /// Until the user has chosen, labels take a heat map, the sliced volume, or the first that holds no labels.
   void fill_in(const Scene& scene, RegionQuestion& question) {
+    if (awaited_place_ && *awaited_place_ < scene.sources.size()) {
+      const SceneSource& added = scene.sources[*std::exchange(awaited_place_, std::nullopt)];
+      if (!added.volume->structure) chosen_.emplace(added.id, added.volume);
+    }
     if (chosen_ &&
         (!has_source(scene, chosen_->first) || scene.volume(chosen_->first) != chosen_->second.lock()))
       chosen_.reset();
     question.intensity = chosen_ ? std::optional(chosen_->first) : usual(scene, question);
     if (!question.intensity) return;
+    // The numbers must not become those of another volume merely because that was added.
+    chosen_.emplace(*question.intensity, scene.volume(*question.intensity));
     const int usual_frame = question.intensity == scene.slices().source ? sliced_frame(scene) : 0;
     question.intensity_frame =
         std::min(frame_.value_or(usual_frame), scene.volume(*question.intensity)->frames - 1);
@@ -45,13 +51,22 @@ class IntensityChoice {
     const std::string shown = current < count ? name_of(current) : question.is_of_pieces ? "Its own" : "None";
     const auto chosen = choice_list("Measured volume", shown, count + 1, name_of, current, px(130),
                                     "The volume whose values are measured within each region.");
-    if (chosen == count) run_command(workspace, "Add a volume to slice");
+    if (chosen == count) {
+      run_command(workspace, "Add a volume to slice");
+      awaited_place_ = scene.sources.size();
+    }
     if (chosen) {
       chosen_.reset();
       frame_.reset();
       if (*chosen < count) chosen_.emplace(sources[*chosen].id, sources[*chosen].volume);
     }
-    if (question.intensity) draw_frame(*scene.volume(*question.intensity), question.intensity_frame);
+    if (question.intensity) {
+      draw_frame(*scene.volume(*question.intensity), question.intensity_frame);
+    } else if (question.is_of_pieces) {
+      const Surface& surface = scene.surfaces()[question.place];
+      if (draw_frame(*scene.volume(surface.source), surface.frame))
+        chosen_.emplace(surface.source, scene.volume(surface.source));
+    }
   }
 
  private:
@@ -60,26 +75,32 @@ class IntensityChoice {
     const auto holds_intensities = [&](const SceneSource& source) {
       return !source.volume->structure && !has_label_map_of(scene, source.id);
     };
+    if (const auto& heat_maps = scene.items.of<HeatMap>(); !heat_maps.empty())
+      return heat_maps.front().source;
     if (holds_intensities(source_of(scene, scene.slices().source))) return scene.slices().source;
     const auto other = std::ranges::find_if(scene.sources, holds_intensities);
     return other != scene.sources.end() ? std::optional(other->id) : std::nullopt;
   }
 
-  void draw_frame(const Volume& volume, int current) {
-    if (volume.frames < 2) return;
+  /// Returns whether a frame was chosen.
+  bool draw_frame(const Volume& volume, int current) {
+    if (volume.frames < 2) return false;
     const auto title = [&](size_t frame) {
       return volume.channel_count() == volume.frames
                  ? printable(channel_title(volume, static_cast<int>(frame)))
                  : fmt::format("Frame {}", frame);
     };
     ImGui::SameLine();
-    if (const auto chosen = choice_list("Measured frame", title(current), volume.frames, title, current,
-                                        px(100), "Its channel or time point."))
-      frame_ = static_cast<int>(*chosen);
+    const auto chosen = choice_list("Measured frame", title(current), volume.frames, title, current, px(100),
+                                    "The channel or the time point whose values are measured.");
+    if (chosen) frame_ = static_cast<int>(*chosen);
+    return chosen.has_value();
   }
 
   std::optional<std::pair<SourceId, std::weak_ptr<const Volume>>> chosen_;
   std::optional<int> frame_;
+  /// The file that the user is opening will be the source at this place.
+  std::optional<size_t> awaited_place_;
 };
 
 /// A volume that follows the view would have to be read whole.
@@ -103,7 +124,8 @@ class RegionDrawer {
       return;
     }
     RegionQuestion question{*place, is_of_pieces, true};
-    intensity_.fill_in(session.scene, question);
+    IntensityChoice& intensity = is_of_pieces ? piece_values_ : label_values_;
+    intensity.fill_in(session.scene, question);
     study_.follow(workspace, question);
 
     RegionList& list = is_of_pieces ? pieces_ : labels_;
@@ -114,7 +136,7 @@ class RegionDrawer {
       ImGui::SameLine(0, px(16));
     }
     if (is_of_pieces) draw_surface_choice(session, *place);
-    intensity_.draw(workspace, question);
+    intensity.draw(workspace, question);
     // A narrow window has the buttons on a line of their own.
     if (ImGui::GetItemRectMax().x + buttons_width < ImGui::GetCursorScreenPos().x + rest_of_row())
       align_right(buttons_width - ImGui::GetStyle().ItemSpacing.x);
@@ -144,27 +166,27 @@ class RegionDrawer {
   }
 
   void draw_buttons(Workspace& workspace, bool is_of_pieces) {
-    export_.draw(
-        workspace, study_.is_current() && study_.table(), px(button_width),
-        is_of_pieces ? "pieces" : "labels", is_of_pieces ? "every piece" : "the labels that are shown", [&] {
-          return [scene = workspace.session.scene, all = study_.table()](app::Engine& /*engine*/,
-                                                                         const std::filesystem::path& path) {
-            if (!all) throw UsageError("the regions have not been measured");
-            RegionTable table = *all;
-            const RegionLooks looks(scene, table);
-            std::erase_if(table.rows, [&](const RegionRow& row) { return !looks.is_shown(row.key); });
-            if (path.empty()) return region_table_text(scene, table, '\t');
-            app::save_regions(scene, table, path);
-            return std::string();
-          };
-        });
+    export_.draw(workspace, study_.is_current() && study_.table(), px(button_width),
+                 is_of_pieces ? "pieces" : "labels",
+                 is_of_pieces ? "every piece" : "the labels that are shown", [&] {
+                   return [scene = workspace.session.scene, all = study_.table()](
+                              app::Engine& /*engine*/, const std::filesystem::path& path) {
+                     if (!all) throw UsageError("the regions have not been measured");
+                     RegionTable table = *all;
+                     drop_hidden_rows(scene, table);
+                     if (path.empty()) return region_table_text(scene, table, '\t');
+                     app::save_regions(scene, table, path);
+                     return std::string();
+                   };
+                 });
 
     ImGui::SameLine();
     if (button("Close table", px(button_width))) workspace.chrome.drawer.content = Drawer::Content::none;
   }
 
   RegionStudy study_;
-  IntensityChoice intensity_;
+  IntensityChoice label_values_;
+  IntensityChoice piece_values_;
   RegionList labels_{"table"};
   RegionList pieces_{"pieces"};
   TableExport export_;

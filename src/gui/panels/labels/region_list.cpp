@@ -33,9 +33,10 @@ void right_aligned_cell(std::string_view content, ImU32 colour) {
                  content, colour);
 }
 
+constexpr float sort_arrow_width = 20;
+
 std::string count_text(size_t found, size_t all) {
-  return fmt::format("{}{} label{}", found < all ? format_count(found) + " of " : "", format_count(all),
-                     all == 1 ? "" : "s");
+  return (found < all ? format_count(found) + " of " : "") + format_count(all);
 }
 
 void draw_headings() {
@@ -140,14 +141,15 @@ void RegionList::set_up_columns(const Rows& rows, const RegionTable& table) {
                           std::max(widest, px(has_labels ? 36 : 50)), of_number);
   if (has_labels)
     ImGui::TableSetupColumn(
-        fmt::format("{}###Name", count_text(order_.rows().size(), table.rows.size())).c_str(),
+        fmt::format("Name ({})###Name", count_text(order_.rows().size(), table.rows.size())).c_str(),
         rows.columns.empty() ? ImGuiTableColumnFlags_WidthStretch : fixed,
         rows.columns.empty() ? 1 : name_width_, of_name);
   for (ImGuiID id = first_measure; const RegionColumn& column : rows.columns)
     ImGui::TableSetupColumn(column.title.c_str(),
                             fixed | (column.place != nullptr ? ImGuiTableColumnFlags_NoSort
                                                              : ImGuiTableColumnFlags_PreferSortDescending),
-                            std::max(px(column.width), text_width(column.title) + px(12)), id++);
+                            std::max(px(column.width), text_width(column.title) + px(sort_arrow_width)),
+                            id++);
 
   const ImGuiTableSortSpecs* const sorting = ImGui::TableGetSortSpecs();
   if (sorting == nullptr || sorting->SpecsCount == 0) return;

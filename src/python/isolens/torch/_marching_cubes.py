@@ -95,7 +95,8 @@ def marching_cubes(
     Returns:
         A list of N tensors of vertices, (V, 3) float32 as (x, y, z), and a list of N of faces, (F, 3) int64. As in
         PyTorch3D, a volume with no surface gives `[]` in both. The vertices have gradients with respect to
-        `vol_batch` and `isolevel`.
+        `vol_batch` and `isolevel`. The faces are wound as PyTorch3D's are, and face the higher values. So the signed
+        volume of an object of high values is negative, and `faces.flip(1)` gives the winding of `isolens.mesh`.
     """
     if check_tensor("vol_batch", vol_batch).ndim != 4 or min(vol_batch.shape[1:]) < 2:
         raise UsageError(f"vol_batch: expected (N, D, H, W) with sides of 2 or more, but got {tuple(vol_batch.shape)}")

@@ -1,0 +1,45 @@
+// Steps at which people who had not read the manual went astray.
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "tests/window/running_viewer.h"
+
+namespace isolens::test {
+namespace {
+
+using Catch::Matchers::StartsWith;
+
+TEST_CASE("A series becomes a movie with no keyframes, at the speed at which it plays", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home, {"drops:8", "--size", "120x90"});
+  viewer.open_section("Figure");
+  viewer.click("Movie");
+  viewer.click("Export the series…");
+  CHECK(viewer.value("@Pictures slider").empty());
+  CHECK(viewer.number("export rate") == 15);
+  viewer.click("Turntable");
+  CHECK(viewer.number("export rate") == 30);
+}
+
+TEST_CASE("An empty picture blames the filter of dust, and not the level", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home,
+                       {"sphere:16", "--level", "0", "--min-piece", "100", "--size", "120x90"});
+  viewer.settle();
+  CHECK_THAT(viewer.value("message"), StartsWith("Every piece is hidden as dust: None spans 100"));
+}
+
+TEST_CASE("A table of labels measures the heat map, and not the scan beneath it", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home,
+                       {"cells:16:4", "--add", "sphere:16", "--overlay", "gyroid:16", "--size", "120x90"});
+  viewer.click("Measure");
+  viewer.wait_for("table", "current");
+  CHECK(viewer.value("Measured volume") == "gyroid:16");
+}
+
+}  // namespace
+}  // namespace isolens::test
