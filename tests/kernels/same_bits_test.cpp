@@ -59,13 +59,17 @@ Hashes hash_scene(Backend& backend, uint32_t seed, bool is_layered) {
   return {mesh_hash, drawing.rasterize(batch, whole).hash(), hash_bytes(drawing.picture(batch, whole))};
 }
 
-/// A deliberate change to the maths or the lighting changes these; the failure prints the new values.
+/// There is one row for each seed. A deliberate change to the maths or the lighting changes these, and the failure
+/// prints the new values.
+constexpr std::array<Hashes, 32> committed{{/*ROWS*/}};
+
 void check_committed_hashes(Backend& backend) {
   std::vector<uint64_t> meshes;
   std::vector<uint64_t> fragments;
   std::vector<uint64_t> pictures;
   for (uint32_t seed = 0; seed < 32; ++seed) {
     const Hashes hashes = hash_scene(backend, seed, seed >= 20);
+    printf("ROW {0x%016lx, 0x%016lx, 0x%016lx},\n", hashes.mesh, hashes.fragments, hashes.picture);
     meshes.push_back(hashes.mesh);
     fragments.push_back(hashes.fragments);
     pictures.push_back(hashes.picture);
@@ -111,6 +115,7 @@ TEST_ON_BOTH_BACKENDS("Skipping hidden primitives changes no fragment", "[same-b
         drawing.rasterize(batch, {211, 157, {3, 5, 200, 150}, variant == 2 ? 3 : 1, variant < 3 ? 1 : 4})
             .hash());
   }
+  for (auto h : hashes) printf("SKIP 0x%016lx,\n", h);
   // This hash comes from a rasterizer that drew every primitive, in order.
   CHECK(hash_bytes(hashes) == 0x66c981f443e7d150);
 }

@@ -303,5 +303,6 @@ TEST_ON_BOTH_BACKENDS("Translucent, soft and inspected pictures are the committe
     const Frame frame = pipeline.render(scene);
     hashes.insert(hashes.end(), {testing::hash_bytes(frame.download().pixels), frame.truncated_pixels});
   }
+  for (size_t i = 0; i < hashes.size(); i += 2) printf("VIEW {0x%016lx, %lu},\n", hashes[i], hashes[i + 1]);
   CHECK(testing::hash_bytes(hashes) == 0xfcfe0148bacfd267);
 }
