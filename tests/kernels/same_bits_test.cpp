@@ -59,8 +59,8 @@ Hashes hash_scene(Backend& backend, uint32_t seed, bool is_layered) {
   return {mesh_hash, drawing.rasterize(batch, whole).hash(), hash_bytes(drawing.picture(batch, whole))};
 }
 
-/// There is one row for each seed. A deliberate change to the maths or the lighting changes these, and the failure
-/// prints the new values.
+/// There is one row for each seed. A deliberate change to the maths or the lighting changes these, and the
+/// failure prints the new values.
 constexpr std::array<Hashes, 32> committed{{/*ROWS*/}};
 
 void check_committed_hashes(Backend& backend) {
