@@ -8,6 +8,7 @@
 #include "scene/coordinates.h"
 #include "scene/fields/field_values.h"
 #include "scene/first_picture.h"
+#include "scene/map_zone.h"
 
 namespace isolens::app {
 
@@ -41,7 +42,7 @@ Notes edit_opened(OpenedScene& opened, Defaults defaults, const SceneSettings& s
   if (opened_with && settings.contains("level") && !settings.contains("inside"))
     std::ranges::move(notes_on_distances(opened.scene), std::back_inserter(notes));
   if (opened_with == Defaults::window && !settings.contains("zoom") && !settings.contains("pan") &&
-      opened.scene.model().residues.empty())
+      is_whole_model(opened.scene.model().residues))
     frame_subject(opened.scene);
   return notes;
 }

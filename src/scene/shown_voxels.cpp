@@ -1,4 +1,5 @@
 #include "scene/shown_voxels.h"
+#include "scene/map_zone.h"
 #include "scene/renderings.h"
 #include "scene/time/series.h"
 #include "volume/large/pyramid.h"
@@ -21,7 +22,7 @@ std::shared_ptr<const Volume> near_residues(const Scene& scene, const std::share
                                             Inside inside) {
   // The zone is cut from whole frames, which a volume that follows the view does not have.
   if (scene.model().zone == 0 || volume->follows_view) return volume;
-  const std::vector<glm::dvec3> atoms = chosen_atoms(scene);
+  const std::vector<glm::dvec3> atoms = atoms_of_zone(scene);
   return atoms.empty() ? volume : volume_near(volume, atoms, scene.model().zone, inside == Inside::below);
 }
 

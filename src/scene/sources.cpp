@@ -9,6 +9,7 @@
 #include "scene/fit_colouring.h"
 #include "scene/frame_users.h"
 #include "scene/labels/label_maps.h"
+#include "scene/map_zone.h"
 #include "scene/renderings.h"
 #include "volume/distinct_colours.h"
 #include "volume/labels/label_guess.h"
@@ -83,7 +84,7 @@ std::vector<Surface> open_source(Scene& scene, SourceId source, int frame, Defau
 
 /// Call once a source has been added. A model is shown, and shows through the maps that come before or after
 /// it.
-void suit_to_models(Scene& scene, SourceId added) {
+void suit_to_models(Scene& scene, SourceId added, Defaults defaults) {
   constexpr double opacity_around_model = 0.3;
   const auto is_model = [](const SceneSource& source) { return source.volume->structure != nullptr; };
   const bool has_added_model = is_model(scene.sources.back());
@@ -101,6 +102,11 @@ void suit_to_models(Scene& scene, SourceId added) {
     // Crystallographers are used to this blue, and the usual ivory would be lost among the atoms.
     if (surface.colour == default_surface_colour(0)) surface.colour = negative_colour;
   }
+  if (defaults != Defaults::window || scene.surfaces().empty()) return;
+  // A map has about this many folds in front of the far side of its model.
+  constexpr int map_layers = 24;
+  scene.layers = scene.layers.value_or(map_layers);
+  if (scene.model().residues.empty()) scene.model().residues = usual_whole_model(scene);
 }
 
 }  // namespace
@@ -140,7 +146,7 @@ void add_suggested_surfaces(Scene& scene, SourceId source, Defaults defaults) {
 SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume, Defaults defaults) {
   const SourceId source = add_source(scene, std::move(volume));
   add_suggested_surfaces(scene, source, defaults);
-  suit_to_models(scene, source);
+  suit_to_models(scene, source, defaults);
   // Labels belong over the scan that they were drawn on.
   const auto is_labelled = [&](SourceId id) {
     return std::ranges::count(scene.label_maps(), id, &LabelMap::source) > 0;

@@ -23,7 +23,7 @@ const std::vector<Errand>& errands() {
         {unfold, "Isosurface"}, {click, "Surface channel"}, {choose_row}, {click, "Next frame"}}},
       {"model and map", "model.pdb",
        {{unfold, "Model"}, {click, "Model style"}, {choose_row}, {click, "Ligands"}, {choose_row},
-        {click, "Label it"}, {click, "Add a map…"}, {choose_file, "map.mrc"}, {drag, "Map near slider"},
+        {click, "Label it"}, {click, "Add a map…"}, {choose_file, "map.mrc"}, {drag, "Map, Å slider"},
         {click, "Pick"}, {point_at, "viewport"}, {click, "Together"}}},
       {"several views", "orbital.npy",
        {{unfold, "Figure"}, {click, "Views"}, {click, "Arrange"}, {click, "Four sides"}, {click, "Add a view"},

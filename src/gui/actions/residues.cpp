@@ -8,6 +8,7 @@
 #include "gui/window/chrome.h"
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
+#include "scene/map_zone.h"
 #include "volume/structure/structure.h"
 
 namespace isolens::gui {
@@ -16,9 +17,10 @@ void choose_residues(Workspace& workspace, const std::string& text) {
   constexpr std::string_view topic = "residue";
   try {
     const SceneField& field = scene_field("residue");
-    field.access.set(field, text, workspace.session.scene, 0);
+    Scene& scene = workspace.session.scene;
+    field.access.set(field, text.empty() ? std::string(usual_whole_model(scene)) : text, scene, 0);
     workspace.chrome.notices.dismiss(topic);
-    if (text.empty()) reset_view(workspace);
+    if (is_whole_model(text)) reset_view(workspace);
   } catch (const SettingError& error) {
     const std::string cause = error.what();
     workspace.chrome.notices.post(Notice::Kind::hint, topic, "That residue cannot be shown",

@@ -11,6 +11,7 @@
 #include "gui/window/chrome.h"
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
+#include "scene/map_zone.h"
 #include "scene/surface_points.h"
 #include "volume/structure/structure.h"
 
@@ -28,6 +29,15 @@ void label_residues(Scene& scene, const Structure& structure) {
           std::ranges::min(atoms, {}, [&](const glm::dvec3& atom) { return glm::distance(atom, middle); })});
 }
 
+void draw_zone(Model& model, Notices& notices) {
+  const double shown = model.residues.empty() ? 0 : model.zone;
+  double zone = shown;
+  field_slider("Map, Å", "residue-zone", zone, notices, 8);
+  if (zone == shown) return;
+  model.zone = zone;
+  if (model.residues.empty()) model.residues = all_residues;
+}
+
 class ModelPanel {
  public:
   void draw(Workspace& workspace) {
@@ -38,9 +48,14 @@ class ModelPanel {
     draw_residue_row(workspace, *structure);
     if (workspace.chrome.tool.is(residue_tool)) text("Click an atom.", colours::accent);
     const bool has_map = !scene.volume(scene.first_grid())->structure;
-    if (!chosen_residues(scene, scene.model()).empty()) {
-      field_slider("Around", "residue-context", scene.model().context, workspace.chrome.notices, 12);
-      if (has_map) field_slider("Map near", "residue-zone", scene.model().zone, workspace.chrome.notices, 8);
+    const bool has_chosen = !chosen_residues(scene, scene.model()).empty();
+    if (has_chosen || has_map)
+      text(has_chosen ? "Show within this distance of it" : "Show within this distance of the model",
+           colours::muted);
+    if (has_chosen)
+      field_slider("Atoms, Å", "residue-context", scene.model().context, workspace.chrome.notices, 12);
+    if (has_map) draw_zone(scene.model(), workspace.chrome.notices);
+    if (has_chosen) {
       if (button("Label it", shared_width(2), "Pin its name to it.")) label_residues(scene, *structure);
       ImGui::SameLine();
       if (button("Whole model", rest_of_row())) choose_residues(workspace, "");
@@ -81,7 +96,8 @@ class ModelPanel {
   }
 
   void draw_residue_row(Workspace& workspace, const Structure& structure) {
-    if (!is_typing_) typed_ = workspace.session.scene.model().residues;
+    const std::string& residues = workspace.session.scene.model().residues;
+    if (!is_typing_) typed_ = is_whole_model(residues) ? "" : residues;
     text_field("Residue", typed_, rest_of_row() - px(ligands_.empty() ? 60 : 156), "Residue, as A:17");
     is_typing_ = ImGui::IsItemActive();
     tooltip(scene_field("residue").help);

@@ -10,6 +10,7 @@
 #include "scene/draw_list.h"
 #include "scene/fields/field_access.h"
 #include "scene/figure/world_lines.h"
+#include "scene/map_zone.h"
 #include "scene/views/subject.h"
 #include "volume/structure/structure.h"
 
@@ -63,7 +64,7 @@ void set_residues(const SceneField& field, const FieldValue& value, Scene& scene
     throw SettingError({SettingName{"residue"}, " needs an atomic model, as ", SettingName{"model"}});
   try {
     const std::vector<size_t> residues =
-        text.empty() ? std::vector<size_t>() : structure->find_residues(text);
+        is_whole_model(text) ? std::vector<size_t>() : structure->find_residues(text);
     model.residues = text;
     if (index == 0 && !residues.empty())
       face_points(scene, atoms_of_residues(*atoms_source(scene, model)->volume, residues), model.context);
@@ -74,6 +75,7 @@ void set_residues(const SceneField& field, const FieldValue& value, Scene& scene
 
 FieldValue get_residues(const Scene& scene, size_t index) {
   const Model& model = scene.items.of<Model>()[index];
+  if (model.residues == all_residues && structure_of(scene, model) != nullptr) return model.residues;
   return chosen_residues(scene, model).empty() ? FieldValue() : model.residues;
 }
 
@@ -82,8 +84,16 @@ void add_cell_outline(const Scene& scene, DrawList& list) {
       scene.sources, [](const SceneSource& source) { return source.volume->is_periodic; });
   if (periodic == scene.sources.end()) return;
   const Volume& volume = *periodic->volume;
-  list.draws.push_back(outline_draw(
-      scene, glm::scale(volume.index_to_world, glm::dvec3(volume.dims) / glm::dvec3(volume.repeats))));
+  const glm::dmat4 cell =
+      glm::scale(volume.index_to_world, glm::dvec3(volume.dims) / glm::dvec3(volume.repeats));
+  // The lines of more cells than this would hide what is in them, so then one stands for all.
+  constexpr double most_cells = 64;
+  const bool has_few = 1.0 * volume.repeats.x * volume.repeats.y * volume.repeats.z <= most_cells;
+  const glm::ivec3 count = has_few ? volume.repeats : glm::ivec3(1);
+  for (int index = 0; index < count.x * count.y * count.z; ++index) {
+    const glm::ivec3 place(index % count.x, index / count.x % count.y, index / (count.x * count.y));
+    list.draws.push_back(outline_draw(scene, glm::translate(cell, glm::dvec3(place))));
+  }
 }
 
 }  // namespace
@@ -150,7 +160,7 @@ const SceneSource* atoms_source(const Scene& scene, const Model& model) {
 }
 
 std::vector<size_t> chosen_residues(const Scene& scene, const Model& model) {
-  const Structure* const structure = model.residues.empty() ? nullptr : structure_of(scene, model);
+  const Structure* const structure = is_whole_model(model.residues) ? nullptr : structure_of(scene, model);
   try {
     return structure == nullptr ? std::vector<size_t>() : structure->find_residues(model.residues);
   } catch (const std::invalid_argument&) {

@@ -7,6 +7,7 @@
 #include "scene/draw_list.h"
 #include "scene/fields/field_access.h"
 #include "scene/figure/world_lines.h"
+#include "scene/map_zone.h"
 #include "scene/shown_voxels.h"
 #include "volume/levels/typed_level.h"
 
@@ -138,7 +139,7 @@ void Surface::add_draws(const Scene& scene, size_t index, DrawList& list) {
 
 bool is_wire(const Scene& scene, const Surface& surface) {
   if (surface.style != SurfaceStyle::automatic) return surface.style == SurfaceStyle::wire;
-  return !scene.model().residues.empty() && scene.model().zone > 0 &&
+  return !is_whole_model(scene.model().residues) && scene.model().zone > 0 &&
          scene.volume(surface.source)->quantity == Quantity::crystal_density;
 }
 
