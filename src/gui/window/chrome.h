@@ -7,6 +7,7 @@
 #include "gui/tools/active_tool.h"
 #include "gui/window/commands.h"
 #include "scene/ids.h"
+#include "scene/time/movie.h"
 #include "scene/views/view.h"
 
 namespace isolens::gui {
@@ -28,6 +29,8 @@ struct MoviePlayer {
   double seconds = 0;
   /// While the movie plays, this makes all of it one step to undo.
   JobToken playing;
+  /// These are as they were when a keyframe was last stored.
+  StillSettings still;
 };
 
 /// The state of the window around the picture. None of it is saved with a scene, or undone.
@@ -39,6 +42,10 @@ struct Chrome {
   ActiveTool tool;
   Drawer drawer;
   MoviePlayer movie;
+  /// The view that the Figure section edits. The scene may have lost it since.
+  size_t selected_view = 0;
+  /// The section sets this on each frame on which it shows that view's settings.
+  bool marks_selected_view = false;
   /// The keyboard goes to the field of this text, which has just been added.
   ItemId text_to_type = ItemId::none;
   /// The list of labels and their table find the same ones.

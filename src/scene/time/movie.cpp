@@ -8,6 +8,8 @@
 #include "kernels/shared/maths/elementary.h"
 #include "scene/fields/field_table.h"
 #include "scene/fields/field_values.h"
+#include "scene/map_zone.h"
+#include "scene/time/series.h"
 #include "scene/time/tracks.h"
 #include "scene/transfer.h"
 
@@ -63,6 +65,13 @@ Transfer mixed_transfer(const Transfer& from, const Transfer& to, double share) 
   return mixed;
 }
 
+FieldValue residues_of_both(const SceneField& field, const FieldValue& from, const FieldValue& to) {
+  if (is_none(from) || is_none(to)) return {};
+  const std::string one = field_text(field, from);
+  const std::string other = field_text(field, to);
+  return is_whole_model(one) || is_whole_model(other) ? std::string(all_residues) : one + "," + other;
+}
+
 /// Moves one setting of one item or view to a time that lies between two of its keys.
 class Mover {
  public:
@@ -91,6 +100,8 @@ class Mover {
                 colour_text(mixed_colour(parts_of(to_colour(field_, from)), parts_of(to_colour(field_, to)),
                                          eased_share(share_))),
                 scene_, index_);
+    } else if (track_.motion == Motion::residues) {
+      set_track(track_, residues_of_both(field_, from, to), scene_, index_);
     } else if (track_.motion == Motion::transfer) {
       scene_.renderings()[index_].transfer =
           mixed_transfer(parse_transfer(field_, field_text(field_, from)),
@@ -185,6 +196,22 @@ std::map<size_t, Keys> keys_of(const Track& track, const Scene& scene) {
   return all;
 }
 
+/// Whether a keyframe of the scene as it is now says anything of that item or view.
+bool is_stored(const Track& track, const Scene& scene, size_t index) {
+  if (track.motion != Motion::residues) return list_of(track) != View::list || !scene.views[index].link;
+  const SceneSource* const source = atoms_source(scene, scene.items.of<Model>()[index]);
+  return source != nullptr && source->volume->structure != nullptr;
+}
+
+/// Whether the field is a choice that the user makes for the whole movie.
+bool holds_throughout(const SceneField& field, const Scene& scene) {
+  // The size follows the window, the layers follow the opacities, and the frames follow the step.
+  const bool follows = field.name == "size" || field.name == "layers" || field.name == "step-blend" ||
+                       (field.name.ends_with("frame") && series_steps(scene) > 1);
+  return !follows && field.access.get != nullptr && field.list != Keyframe::kind.list &&
+         find_track(field.name) == nullptr;
+}
+
 }  // namespace
 
 double movie_seconds(const Scene& scene) {
@@ -223,7 +250,7 @@ void store_keyframe(Scene& scene, double seconds) {
   for (const Track& track : tracks()) {
     const std::map<size_t, Keys> earlier = keys_of(track, scene);
     for (size_t index = 0; index < list_size(scene, list_of(track)); ++index) {
-      if (list_of(track) == View::list && scene.views[index].link) continue;
+      if (!is_stored(track, scene, index)) continue;
       FieldValue value = track_value(track, scene, index);
       if ((track.name == "azimuth" || track.name == "roll") && earlier.contains(index)) {
         const Keys& keys = earlier.at(index);
@@ -238,6 +265,30 @@ void store_keyframe(Scene& scene, double seconds) {
   scene.items.add(std::move(keyframe));
   std::ranges::sort(scene.keyframes(), {}, &Keyframe::seconds);
   bind_keyframes(scene);
+}
+
+StillSettings still_settings(const Scene& scene) {
+  StillSettings settings;
+  for (const SceneField& field : scene_fields()) {
+    if (!holds_throughout(field, scene)) continue;
+    std::vector<FieldValue>& values = settings[field.name];
+    for (size_t index = 0; index < list_size(scene, field.list); ++index)
+      values.push_back(field_value(field, scene, index));
+  }
+  return settings;
+}
+
+std::vector<std::string> still_changes(const StillSettings& earlier, const StillSettings& later) {
+  std::vector<std::string> changes;
+  for (const auto& [name, values] : later) {
+    const auto before = earlier.find(name);
+    if (before == earlier.end() || before->second == values) continue;
+    std::string words(before->second.size() == values.size() ? name : scene_field(name).list);
+    std::ranges::replace(words, '-', ' ');
+    std::ranges::replace(words, '_', ' ');
+    if (std::ranges::count(changes, words) == 0) changes.push_back(std::move(words));
+  }
+  return changes;
 }
 
 void go_to_moment(Scene& scene, double seconds) {

@@ -1,6 +1,11 @@
 // The movie that a scene's keyframes describe.
 #pragma once
 
+#include <map>
+#include <string>
+#include <vector>
+
+#include "scene/fields/field.h"
 #include "scene/scene.h"
 
 namespace isolens {
@@ -15,6 +20,12 @@ Scene scene_at(Scene scene, double seconds);
 /// Stores all that can move as it is now, in place of any keyframe at that time. The camera is taken to have
 /// turned the shorter way from the keyframe before.
 void store_keyframe(Scene& scene, double seconds);
+
+/// The settings that no keyframe can hold, by name, with a value for each item or view.
+using StillSettings = std::map<std::string_view, std::vector<FieldValue>>;
+StillSettings still_settings(const Scene& scene);
+/// Names those that differ. Where items have come or gone, it names their list instead.
+std::vector<std::string> still_changes(const StillSettings& earlier, const StillSettings& later);
 
 /// Gives the scene the settings of that moment. What the movie started from is first stored at its start, so
 /// that the movie stays the same.

@@ -22,6 +22,20 @@ std::vector<ItemId> ids_in(const Scene& scene, std::string_view list) {
 
 FieldValue get_step(const Scene& scene, size_t /*index*/) { return series_position(scene); }
 
+/// A keyframe's words have no spaces.
+FieldValue get_keyed_residues(const Scene& scene, size_t index) {
+  FieldValue value = field_value(scene_field("residue"), scene, index);
+  if (auto* const text = std::get_if<std::string>(&value)) std::erase(*text, ' ');
+  return value;
+}
+
+/// Choosing residues turns the camera to them, but in a movie the camera has its own keys.
+void set_keyed_residues(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+  const Camera camera = scene.camera();
+  field.access.set(field, value, scene, index);
+  scene.camera() = camera;
+}
+
 /// Its field also holds the opacities of single labels, which do not move.
 constexpr FieldAccess opacity_of_whole_map = member<&LabelMap::opacity>;
 
@@ -30,28 +44,30 @@ constexpr FieldAccess opacity_of_whole_map = member<&LabelMap::opacity>;
 std::span<const Track> tracks() {
   using enum Motion;
   // Visibility comes last, since it scales the opacity that has been set.
-  static constexpr auto all = std::to_array<Track>({{"azimuth"},
-                                                    {"elevation"},
-                                                    {"roll"},
-                                                    {"zoom", eased_factor},
-                                                    {"pan"},
-                                                    {"field-of-view"},
-                                                    {"step", even, {.get = get_step}},
-                                                    {"level"},
-                                                    {"colour", colour},
-                                                    {"opacity"},
-                                                    {"label-opacity", eased, opacity_of_whole_map},
-                                                    {"clip", plane},
-                                                    {"crop", eased_voxels},
-                                                    {"rendered-crop", eased_voxels},
-                                                    {"label-crop", eased_voxels},
-                                                    {"transfer", transfer},
-                                                    {"colour-range"},
-                                                    {"slice-cursor", eased_voxels},
-                                                    {"slice-window"},
-                                                    {"light-turn"},
-                                                    {"brightness"},
-                                                    {"visible", visibility}});
+  static constexpr auto all =
+      std::to_array<Track>({{"azimuth"},
+                            {"elevation"},
+                            {"roll"},
+                            {"zoom", eased_factor},
+                            {"pan"},
+                            {"field-of-view"},
+                            {"step", even, {.get = get_step}},
+                            {"level"},
+                            {"colour", colour},
+                            {"opacity"},
+                            {"label-opacity", eased, opacity_of_whole_map},
+                            {"clip", plane},
+                            {"crop", eased_voxels},
+                            {"rendered-crop", eased_voxels},
+                            {"label-crop", eased_voxels},
+                            {"transfer", transfer},
+                            {"colour-range"},
+                            {"slice-cursor", eased_voxels},
+                            {"slice-window"},
+                            {"light-turn"},
+                            {"brightness"},
+                            {"residue", residues, {set_keyed_residues, get_keyed_residues}},
+                            {"visible", visibility}});
   return all;
 }
 

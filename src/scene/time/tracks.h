@@ -21,6 +21,8 @@ enum class Motion : uint8_t {
   colour,
   plane,
   transfer,
+  /// On the way, all that either keyframe has chosen is shown.
+  residues,
   /// It changes at once, but a surface fades in or out on the way.
   visibility,
 };
