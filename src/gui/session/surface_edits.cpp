@@ -60,8 +60,6 @@ void remove_surface(Scene& scene, ItemId id) {
 }
 
 void uncover_added_source(Scene& scene, SourceId added) {
-  // This is lower than for two levels of one volume, since a scan's surface has many folds.
-  constexpr double see_through = 0.2;
   // Labels have made glass of the scan already.
   if (has_label_map_of(scene, added)) return;
   // All the levels of a source count as one, so that both signs of a map are treated alike.
@@ -89,7 +87,7 @@ void uncover_added_source(Scene& scene, SourceId added) {
     if (!is_outer) continue;
     for (Surface& outer : scene.surfaces()) {
       if (outer.source == source.id && outer.opacity == 1 && outer.inside != Inside::label)
-        outer.opacity = see_through;
+        outer.opacity = uncovering_opacity;
     }
   }
 }

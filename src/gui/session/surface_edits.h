@@ -22,6 +22,9 @@ ItemId add_suggested_surface(Scene& scene, SourceId source);
 /// Slices that followed the surface stay at its frame.
 void remove_surface(Scene& scene, ItemId id);
 
+/// This is lower than for two levels of one volume, since a scan's surface has many folds.
+inline constexpr double uncovering_opacity = 0.2;
+
 /// Makes translucent whatever would hide the surfaces of `added`, or whichever of those would hide the
 /// others. It reads voxels.
 void uncover_added_source(Scene& scene, SourceId added);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "gui/actions/camera.h"
 #include "gui/actions/maximise.h"
@@ -69,6 +70,35 @@ void take_double_click(Workspace& workspace, size_t view, const Placement& place
   recentre(workspace, pointer_in_image(placement));
 }
 
+/// The panels then edit that view, and one of its surfaces.
+void select_clicked_view(Workspace& workspace, const Placement& placement) {
+  Session& session = workspace.session;
+  const Scene& scene = session.scene;
+  if (scene.views.size() < 2) return;
+  const glm::dvec2 point = pointer_in_image(placement);
+  std::optional<size_t> view = view_at(scene, point);
+  // A caption stands just above its view.
+  if (!view) view = view_at(scene, point + glm::dvec2(0, 2.5 * text_pixels(scene)));
+  if (!view) return;
+  workspace.chrome.selected_view = *view;
+  const auto is_shown = [&](const Surface& surface) { return !scene.views[*view].hides(surface.id); };
+  const std::optional<size_t> selected = session.selected();
+  if (!selected || is_shown(scene.surfaces()[*selected])) return;
+  if (const auto first = std::ranges::find_if(scene.surfaces(), is_shown); first != scene.surfaces().end())
+    session.selected_surface = first->id;
+}
+
+void mark_selected_view(Workspace& workspace, const Placement& placement) {
+  const Scene& scene = workspace.session.scene;
+  const size_t view = workspace.chrome.selected_view;
+  if (!std::exchange(workspace.chrome.marks_selected_view, false) || scene.views.size() < 2 ||
+      view >= scene.views.size())
+    return;
+  const Area area = area_in_window(placement, view_place(scene, view));
+  ImGui::GetWindowDrawList()->AddRect(area.corner + px(2, 2), area.corner + area.size - px(2, 2),
+                                      colours::accent, px(4));
+}
+
 class Navigation {
  public:
   void operator()(Workspace& workspace) {
@@ -80,6 +110,8 @@ class Navigation {
     report_control("viewport");
     const Placement placement = picture_placement(workspace);
     if (placement.whole.empty()) return;
+    if (ImGui::IsItemActivated()) select_clicked_view(workspace, placement);
+    mark_selected_view(workspace, placement);
 
     const ImGuiIO& io = ImGui::GetIO();
     const bool is_zoomed = ImGui::IsItemHovered() && io.MouseWheel != 0;

@@ -8,6 +8,7 @@
 #include "scene/figure/keys.h"
 #include "scene/figure/ticks.h"
 #include "scene/figure/view_graphics.h"
+#include "scene/figure/world_lines.h"
 #include "scene/scene.h"
 #include "scene/time/series.h"
 
@@ -168,7 +169,27 @@ class MarginSetter {
     room_.high.x = left - gap();
   }
 
+  /// A subject is fitted to the shorter side of its view, so in a tall one it would lie far beneath its
+  /// caption. Only a long volume has a use for that height.
+  void trim_tall_cell(Bounds& cell) const {
+    const auto has_caption = [](const View& view) { return !view.caption.empty(); };
+    const auto has_slices = [](const View& view) { return view.slices.shown; };
+    if (scene_.views.size() < 2 || std::ranges::any_of(scene_.views, has_slices) ||
+        (!scene_.figure.has_letters && std::ranges::none_of(scene_.views, has_caption)))
+      return;
+    const WorldBox box = box_of_sources(scene_);
+    const glm::dvec3 sides = box.high - box.low;
+    const auto [shortest, longest] = std::minmax({sides.x, sides.y, sides.z});
+    if (!(shortest > 0)) return;
+    const double spare = cell.size().y - cell.size().x * longest / shortest - 3 * type_.size;
+    // Whole pixels keep the views equally large.
+    const double margin = std::floor(std::max(spare, 0.0) / 2);
+    cell.low.y += margin;
+    cell.high.y -= margin;
+  }
+
   void set_view(size_t index, Bounds& cell) {
+    trim_tall_cell(cell);
     const View& view = scene_.views[index];
     const double top = cell.low.y + gap();
     const double baseline = top + capital_share * type_.size;

@@ -41,6 +41,30 @@ Colour telling_colour(const Transfer& transfer) {
   return std::ranges::max(transfer | std::views::reverse, {}, chroma).colour;
 }
 
+/// Says what a surface is of: by the caption of its only view, by its channel, or by its file.
+std::string subject_name(const Scene& scene, const Surface& surface) {
+  const auto shows = [&](const View& view) { return !view.hides(surface.id); };
+  if (scene.views.size() > 1 && std::ranges::count_if(scene.views, shows) == 1) {
+    const std::string& caption = std::ranges::find_if(scene.views, shows)->caption;
+    if (!caption.empty()) return caption;
+  }
+  const Volume& volume = *scene.volume(surface.source);
+  if (volume.channel_count() > 1) return channel_title(volume, volume.frame_id(surface.frame).channel);
+  std::string_view name = volume.name;
+  for (const std::string_view ending : {".gz", ".bz2"}) {
+    if (name.ends_with(ending)) name.remove_suffix(ending.size());
+  }
+  return std::string(name.substr(0, name.rfind('.')));
+}
+
+/// Whether one entry stands for it and for a surface of another volume or frame.
+bool shares_entry(const Scene& scene, const Surface& surface) {
+  return std::ranges::any_of(scene.surfaces(), [&](const Surface& other) {
+    return other.visible && other.name.empty() && other.level == surface.level &&
+           other.colour == surface.colour && (other.source != surface.source || other.frame != surface.frame);
+  });
+}
+
 std::string legend_name(const Scene& scene, const Surface& surface) {
   if (!surface.name.empty()) return surface.name;
   if (surface.inside == Inside::label) return fmt::format("Label {}", surface.level);
@@ -50,7 +74,10 @@ std::string legend_name(const Scene& scene, const Surface& surface) {
   const Volume& volume = *scene.volume(surface.source);
   if (volume.quantity == Quantity::crystal_density && !volume.cell_spreads.empty())
     return crystal_name(volume, surface);
-  return (has_signs && surface.level > 0 ? "+" : "") + as_type(fmt::format("{:.4g}", surface.level));
+  const std::string level =
+      (has_signs && surface.level > 0 ? "+" : "") + as_type(fmt::format("{:.4g}", surface.level));
+  const std::string subject = shares_entry(scene, surface) ? "" : subject_name(scene, surface);
+  return subject.empty() ? level : subject + " at " + level;
 }
 
 std::vector<LegendEntry> legend_entries(const Scene& scene) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <set>
+#include <span>
 
 #include "base/setting_error.h"
 #include "scene/time/tracks.h"
@@ -66,7 +68,20 @@ void give_each_its_atoms(Scene& scene, std::vector<PanelSubject>& subjects) {
   }
 }
 
-void give_each_a_view(Scene& scene) {
+/// Null unless the item is in just one of several views.
+const View* only_view_of(const std::vector<View>& views, ItemId item) {
+  const auto shows = [&](const View& view) { return !view.hides(item); };
+  if (views.size() < 2 || std::ranges::count_if(views, shows) != 1) return nullptr;
+  return &*std::ranges::find_if(views, shows);
+}
+
+void hide_items(View& view, const std::vector<ItemId>& items) {
+  for (const ItemId item : items) {
+    if (!view.hides(item)) view.hidden.insert(std::ranges::upper_bound(view.hidden, item), item);
+  }
+}
+
+void give_each_a_view(Scene& scene, const std::vector<View>& earlier) {
   std::vector<PanelSubject> subjects;
   for (const Grouping grouping : {Grouping::source, Grouping::frame, Grouping::item}) {
     if (subjects.size() < 2) subjects = subjects_of(scene, grouping);
@@ -78,24 +93,24 @@ void give_each_a_view(Scene& scene) {
   while (scene.views.size() < subjects.size()) add_view(scene);
   for (size_t index = 0; index < subjects.size(); ++index) {
     View& view = scene.views[index];
-    view.caption = subjects[index].caption;
+    const View* const own = only_view_of(earlier, subjects[index].items.front());
+    view.caption = own != nullptr && !own->caption.empty() ? own->caption : subjects[index].caption;
     for (const PanelSubject& other : subjects) {
-      if (&other != &subjects[index])
-        view.hidden.insert(view.hidden.end(), other.items.begin(), other.items.end());
+      if (&other != &subjects[index]) hide_items(view, other.items);
     }
-    std::ranges::sort(view.hidden);
   }
 }
 
 }  // namespace
 
 void set_panels(Scene& scene, Panels panels) {
+  const std::vector<View> earlier = scene.views;
   while (scene.views.size() > 1) remove_view(scene, scene.views.size() - 1);
   View& first = scene.view();
   first.hidden.clear();
   first.caption.clear();
   first.mode.reset();
-  if (panels == Panels::each) give_each_a_view(scene);
+  if (panels == Panels::each) give_each_a_view(scene, earlier);
   for (int side = 1; panels == Panels::sides && side < 4; ++side) {
     add_view(scene);
     scene.views.back().link = {90.0 * side, 0};
@@ -109,6 +124,28 @@ void set_panels(Scene& scene, Panels panels) {
     scene.views[1].caption = "Composited";
   }
   arrange_in_grid(scene);
+}
+
+bool has_view_for_each_source(const Scene& scene) {
+  std::set<const View*> taken;
+  for (const PanelSubject& subject : subjects_of(scene, Grouping::source)) {
+    const View* const own = only_view_of(scene.views, subject.items.front());
+    if (own == nullptr || !taken.insert(own).second) return false;
+  }
+  return taken.size() == scene.views.size();
+}
+
+void give_own_view(Scene& scene, SourceId source) {
+  std::vector<PanelSubject> subjects = subjects_of(scene, Grouping::source);
+  give_each_its_atoms(scene, subjects);
+  const auto own = std::ranges::find(subjects, source, &PanelSubject::source);
+  if (own == subjects.end()) return;
+  add_view(scene);
+  View& added = scene.views.back();
+  for (View& view : std::span(scene.views).first(scene.views.size() - 1)) {
+    hide_items(added, view.hidden);
+    hide_items(view, own->items);
+  }
 }
 
 void match_sign_pairs(Scene& scene, bool with_levels) {

@@ -18,8 +18,13 @@ inline constexpr size_t most_panels = 26;
 
 /// Replaces the views, and keeps the first one's camera, to which the others are linked. `each` gives a view
 /// to each volume that is shown; or with only one, to each of its frames; or else to each item. Throws
-/// SettingError if that makes too many.
+/// SettingError if that makes too many. A subject that had a view to itself keeps its caption.
 void set_panels(Scene& scene, Panels panels);
+
+/// Whether there are several views, and each shows one volume that no other does.
+bool has_view_for_each_source(const Scene& scene);
+/// Moves the items of a source out of all views, and into a new one.
+void give_own_view(Scene& scene, SourceId source);
 
 /// Where each view shows one ± pair, such as an orbital, the later pairs take the first one's look, so that
 /// they can be compared. Without `with_levels`, only those at its level do.

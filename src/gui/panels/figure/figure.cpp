@@ -13,13 +13,12 @@ class FigurePanel {
     constexpr std::array tabs{"Text", "Views", "Movie"};
     tab_ = segmented(tabs, tab_).value_or(tab_);
     if (tab_ == 0) draw_text_tab(workspace);
-    if (tab_ == 1) draw_views_tab(workspace, view_);
+    if (tab_ == 1) draw_views_tab(workspace);
     if (tab_ == 2) draw_movie_tab(workspace);
   }
 
  private:
   size_t tab_ = 0;
-  size_t view_ = 0;
 };
 
 }  // namespace

@@ -77,7 +77,7 @@ void draw_text_tab(Workspace& workspace) {
   scene_text_field("Title", scene.figure.title, rest_of_row(), "such as H_{2}O or cm^{3}");
   draw_switches_of_marks(workspace);
   draw_annotations(workspace);
-  const ValueControl size{"Points",
+  const ValueControl size{"Font, pt",
                           scene_field("text-size").help,
                           {.min = scene_field("text-size").min,
                            .max = scene_field("text-size").max,

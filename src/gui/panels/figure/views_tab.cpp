@@ -6,6 +6,7 @@
 #include "gui/panels/figure/tabs.h"
 #include "gui/panels/transparency/layer_controls.h"
 #include "gui/session/session.h"
+#include "gui/session/view_edits.h"
 #include "gui/widgets/dropdowns.h"
 #include "gui/widgets/field_rows.h"
 #include "gui/widgets/text_items.h"
@@ -24,15 +25,22 @@ std::string_view note_on_panels(Panels panels) {
   return notes.at(static_cast<size_t>(panels));
 }
 
+void arrange(Workspace& workspace, Panels panels) {
+  const auto announce = [](Workspace& later, const Scene& before) {
+    const Scene& scene = later.session.scene;
+    if (std::ranges::equal(scene.surfaces(), before.surfaces(), {}, &Surface::level, &Surface::level)) return;
+    later.chrome.notices.post(Notice::Kind::hint, "arrange", "The levels were matched",
+                              "The other views took the level of view a, so that they can be compared.");
+  };
+  edit_with_voxels(workspace,
+                   {.change = [panels](Scene& scene) { arrange_views(scene, panels); }, .then = announce});
+}
+
 void draw_arrangements(Workspace& workspace, size_t& selected) {
   Scene& scene = workspace.session.scene;
   if (begin_dropdown("Arrange", shared_width(2), scene_field("panels").help)) {
     for (const auto& entry : enum_table<Panels>) {
-      if (menu_row(entry.label, note_on_panels(entry.value)))
-        edit_with_voxels(workspace, {[panels = entry.value](Scene& changed) {
-                           set_panels(changed, panels);
-                           match_sign_pairs(changed, true);
-                         }});
+      if (menu_row(entry.label, note_on_panels(entry.value))) arrange(workspace, entry.value);
     }
     for (int columns = 1;
          scene.views.size() > 1 && columns <= std::min<ptrdiff_t>(std::ssize(scene.views), 4); ++columns) {
@@ -78,14 +86,15 @@ void draw_shown_items(Scene& scene, View& view) {
 }
 
 void draw_one_view(Scene& scene, size_t& selected) {
-  const auto name_of = [](size_t view) {
-    return fmt::format("View {}", static_cast<char>('a' + view % most_panels));
-  };
+  const auto name_of = [](size_t view) { return fmt::format("View {}", letter_of_view(view)); };
   selected = choice_list("View to edit", name_of(selected), scene.views.size(), name_of, selected, px(88))
                  .value_or(selected);
   View& view = scene.views[selected];
   ImGui::SameLine();
+  // Each view has a field of its own, or what was being typed would follow a click to the next view.
+  ImGui::PushID(static_cast<int>(selected));
   scene_text_field("Caption", view.caption, rest_of_row(), "Caption");
+  ImGui::PopID();
   draw_shown_items(scene, view);
   field_checkbox("Letters", "letters", scene.figure.has_letters);
   if (selected > 0) {
@@ -105,7 +114,9 @@ void draw_one_view(Scene& scene, size_t& selected) {
 
 }  // namespace
 
-void draw_views_tab(Workspace& workspace, size_t& selected) {
+void draw_views_tab(Workspace& workspace) {
+  size_t& selected = workspace.chrome.selected_view;
+  workspace.chrome.marks_selected_view = true;
   Scene& scene = workspace.session.scene;
   draw_arrangements(workspace, selected);
   selected = std::min(selected, scene.views.size() - 1);

@@ -10,6 +10,7 @@
 #include "gui/common/text.h"
 #include "gui/session/session.h"
 #include "gui/session/surface_edits.h"
+#include "gui/session/view_edits.h"
 #include "gui/widgets/list_rows.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
@@ -43,7 +44,7 @@ std::string draw_title(const Scene& scene, const Surface& surface, bool is_empty
     ImGui::PopFont();
   };
   if (is_empty) note("empty", colours::warning);
-  if (scene.view().hides(surface.id)) note("not in view 1", colours::muted);
+  if (const std::string views = views_in_words(scene, surface); !views.empty()) note(views, colours::accent);
 
   std::string title = surface.name.empty() ? level_in_words(surface) : printable(surface.name);
   const float start = left + px(19);

@@ -15,6 +15,7 @@
 #include "gui/panels/surfaces/surface_list.h"
 #include "gui/session/rendering_edits.h"
 #include "gui/session/surface_edits.h"
+#include "gui/session/view_edits.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/colour_control.h"
 #include "gui/widgets/dropdowns.h"
@@ -64,8 +65,27 @@ bool chip(const std::string& name, std::string_view label, bool is_on, std::stri
   return is_clicked;
 }
 
-void draw_opacity(Workspace& workspace, bool links_signs) {
-  Surface& surface = selected_surface(workspace);
+/// Which other surfaces change along with the one that is edited.
+struct SurfaceLinks {
+  bool signs = true;
+  bool views = true;
+
+  /// The surface itself is among them.
+  std::vector<size_t> followers(const Scene& scene, size_t surface) const {
+    std::vector<size_t> all = views ? twins_of(scene, surface) : std::vector<size_t>();
+    all.push_back(surface);
+    for (size_t index = all.size(); signs && index-- > 0;) {
+      if (const auto mirror = mirror_of(scene, all[index])) all.push_back(*mirror);
+    }
+    return all;
+  }
+};
+
+void draw_opacity(Workspace& workspace, const SurfaceLinks& links) {
+  Scene& scene = workspace.session.scene;
+  const Surface& surface = selected_surface(workspace);
+  // A wire mesh is always opaque.
+  if (is_wire(scene, surface)) return;
   const SceneField& field = scene_field("opacity");
   const ValueControl control{.name = "Opacity",
                              .help = field.help,
@@ -73,10 +93,8 @@ void draw_opacity(Workspace& workspace, bool links_signs) {
                              .colour = to_imgui(surface.colour)};
   const auto opacity = slider_row(control, surface.opacity, workspace.chrome.notices);
   if (!opacity) return;
-  surface.opacity = *opacity;
-  if (const auto mirror = mirror_of(workspace.session.scene, selected_index(workspace));
-      mirror && links_signs)
-    workspace.session.scene.surfaces()[*mirror].opacity = *opacity;
+  for (const size_t index : links.followers(scene, selected_index(workspace)))
+    scene.surfaces()[index].opacity = *opacity;
 }
 
 void draw_radius(Workspace& workspace) {
@@ -165,7 +183,8 @@ class SurfacesPanel {
     }
     ImGui::PopStyleVar();
     if (!is_label || plot_.zoom()) draw_chips(workspace);
-    draw_opacity(workspace, links_signs_);
+    draw_opacity(workspace, links_);
+    if (!links_.views || !twins_of(scene, selected_index(workspace)).empty()) draw_view_link(scene);
 
     scene.mode =
         segmented_choice(enum_table<DrawMode>, scene.mode, scene_field("mode").help, width_beside_add_menu())
@@ -188,15 +207,27 @@ class SurfacesPanel {
   }
 
   void set_level(Scene& scene, size_t surface, double level) const {
-    if (const auto mirror = mirror_of(scene, surface); mirror && links_signs_)
-      scene.surfaces()[*mirror].level = 0 - level;
-    scene.surfaces()[surface].level = level;
+    const Inside inside = scene.surfaces()[surface].inside;
+    for (const size_t index : links_.followers(scene, surface)) {
+      Surface& follower = scene.surfaces()[index];
+      follower.level = follower.inside == inside ? level : 0 - level;
+    }
+  }
+
+  void draw_view_link(Scene& scene) {
+    if (scene.views.size() < 2) {
+      links_.views = true;
+    } else if (checkbox("Same level in all views", links_.views,
+                        "Change the level and the opacity in the other views too.") &&
+               links_.views) {
+      match_sign_pairs(scene, true);
+    }
   }
 
   /// In a linked pair, the surface that already encloses that side takes the level.
   void set_level_and_inside(Scene& scene, size_t surface, double level, Inside inside) const {
     const auto mirror = mirror_of(scene, surface);
-    if (mirror && links_signs_ && scene.surfaces()[*mirror].inside == inside) surface = *mirror;
+    if (mirror && links_.signs && scene.surfaces()[*mirror].inside == inside) surface = *mirror;
     scene.surfaces()[surface].inside = inside;
     set_level(scene, surface, level);
   }
@@ -293,8 +324,8 @@ class SurfacesPanel {
       if (has_mirror) ImGui::SameLine(0, px(4));
     }
     if (has_mirror &&
-        chip("Link signs", "±", links_signs_, "Change the level and the opacity of both signs together."))
-      links_signs_ = !links_signs_;
+        chip("Link signs", "±", links_.signs, "Change the level and the opacity of both signs together."))
+      links_.signs = !links_.signs;
     ImGui::PopFont();
   }
 
@@ -304,7 +335,7 @@ class SurfacesPanel {
   Study<LevelQuestion, LevelFindings> study_{study_levels};
   int studied_frame_ = 0;
   LatestJob<ResolvedLevel> resolving_;
-  bool links_signs_ = true;
+  SurfaceLinks links_;
 };
 
 }  // namespace
