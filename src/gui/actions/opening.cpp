@@ -7,6 +7,7 @@
 
 #include "base/errors.h"
 #include "base/os/user_folders.h"
+#include "gui/actions/adding.h"
 #include "gui/actions/late_edits.h"
 #include "gui/actions/undo.h"
 #include "gui/common/text.h"
@@ -37,6 +38,9 @@ void show_opened(Workspace& workspace, OpenedScene opened, const SceneSettings& 
     return edit_with_voxels(workspace, {change, volume});
   }
   Scene& scene = opened.scene;
+  if (!opened.is_stored && scene.sources.size() == 1 && settings.empty() &&
+      completes_scene(session.scene, scene.first_volume()))
+    return add_to_scene(workspace, {.volume = scene.first_volume(), .was_opened = true});
   if (opened.is_stored) {
     session.fit_window = scene.width == workspace.chrome.viewport.width() &&
                          scene.height == viewport_height_for(scene) && !settings.contains("size");
@@ -44,6 +48,7 @@ void show_opened(Workspace& workspace, OpenedScene opened, const SceneSettings& 
     keep_picture_settings(scene, session.scene);
   }
   session.selected_surface = ItemId::none;
+  workspace.chrome.movie.still = scene.keyframes().empty() ? StillSettings() : still_settings(scene);
   session.scene = std::move(scene);
 }
 

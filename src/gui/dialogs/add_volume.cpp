@@ -1,87 +1,26 @@
 // Adds another volume to the open scene.
 #include <filesystem>
 #include <memory>
+#include <utility>
 
-#include "gui/actions/late_edits.h"
+#include "gui/actions/adding.h"
 #include "gui/common/text.h"
 #include "gui/dialogs/parts/file_dialog.h"
 #include "gui/dialogs/parts/read_dialog.h"
 #include "gui/panel.h"
 #include "gui/session/files.h"
-#include "gui/session/slice_edits.h"
-#include "gui/session/surface_edits.h"
 #include "gui/window/progress_card.h"
 #include "gui/workspace.h"
 #include "io/open/read_flags.h"
-#include "io/scene/model_maps.h"
-#include "scene/sources.h"
+#include "io/scene/open_scene.h"
 
 namespace isolens::gui {
 namespace {
-
-enum class Purpose : uint8_t { subject, colours, heat_map, slices };
 
 const char* title_for(Purpose purpose) {
   constexpr std::array titles{"Add a volume to the scene", "Colour by another volume",
                               "Lay a heat map over the slices", "Add the scan or the stack of the labels"};
   return titles.at(static_cast<size_t>(purpose));
-}
-
-/// Returns a warning, if there is one. It reads voxels.
-std::string add_for(Purpose purpose, Scene& scene, const std::shared_ptr<const Volume>& volume) {
-  check_added_model(*volume, purpose == Purpose::subject);
-  if (purpose == Purpose::colours) {
-    add_volume_for_colours(scene, volume);
-    const auto note = app::note_on_missing_colours(scene);
-    return note ? note->worded(Spelling::flag) : "";
-  }
-  if (purpose == Purpose::subject) {
-    uncover_added_source(scene, add_volume_with_surfaces(scene, volume, Defaults::window));
-    cover_model(scene, Progress());
-    return {};
-  }
-  if (purpose == Purpose::heat_map) {
-    add_volume_as_heat_map(scene, volume);
-    // The many contours of a scan would hide it.
-    scene.view().slices.shows_contours = false;
-  } else {
-    slice_instead(scene, add_source(scene, volume));
-  }
-  if (!shows_slices(scene)) scene.view().slices.shown = true;
-  return {};
-}
-
-/// Selects the first surface of the source that was just added, and says what else has changed.
-void announce_addition(Workspace& workspace, const Scene& before, const std::string& title,
-                       const std::string& missing_colours) {
-  const Scene& scene = workspace.session.scene;
-  const auto& [source, volume] = scene.sources.back();
-  std::string remarks;
-  if (volume->read_options.contains("convert-units"))
-    remarks = "Its coordinates were converted to " + volume->units + ". ";
-  const auto added = std::ranges::find(scene.surfaces(), source, &Surface::source);
-  if (added != scene.surfaces().end()) workspace.session.selected_surface = added->id;
-  if (has_label_map_of(scene, source)) workspace.session.selected_label = {scene.label_maps().back().id};
-  if (scene.colouring.by == ColourBy::volume && scene.colouring.source == source) {
-    remarks += "The colour map and its range are in the Look section.";
-  } else {
-    const auto translucent_in = [](const Scene& state) {
-      return std::ranges::count_if(state.surfaces(), [&](const Surface& surface) {
-        return surface.opacity < 1 && !is_wire(state, surface);
-      });
-    };
-    if (translucent_in(scene) > translucent_in(before)) remarks += "The outer surface is now translucent.";
-  }
-  std::string warning = describe_mismatch(scene, source);
-  if (warning.empty() && !volume->warnings.empty()) warning = volume->warnings.back();
-  if (warning.empty()) warning = missing_colours;
-  if (!warning.empty()) {
-    workspace.chrome.notices.post(Notice::Kind::hint, "add", title + " with a warning", warning);
-  } else if (!remarks.empty()) {
-    workspace.chrome.notices.post(Notice::Kind::success, "add", title, remarks);
-  } else {
-    workspace.chrome.notices.dismiss("add");
-  }
 }
 
 class AddVolume {
@@ -106,6 +45,7 @@ class AddVolume {
     if (const auto outcome = loader_->take_outcome()) take(workspace, *outcome);
 
     const auto status = loader_->status();
+    if (!status) awaits_labels_.reset();
     token_ = status ? workspace.jobs.running.start() : JobToken();
     if (status && progress_card(workspace, "adding", "Adding " + name(), status->fraction, 120))
       loader_->cancel();
@@ -115,6 +55,7 @@ class AddVolume {
   std::string name() const { return printable(std::filesystem::path(input_).filename().string()); }
 
   void load(const Workspace& workspace, const ReadOptions& options) {
+    awaits_labels_.reset();
     first_source_ = workspace.session.scene.first_volume()->source;
     loader_->open({input_, in_units_of(workspace.session.scene, options)});
   }
@@ -145,16 +86,16 @@ class AddVolume {
       return refuse(workspace, "Another scene was opened meanwhile.");
 
     const std::shared_ptr<const Volume> volume = outcome.opened->scene.first_volume();
+    if (awaits_labels_)
+      return add_to_scene(
+          workspace,
+          {.volume = std::exchange(awaits_labels_, nullptr), .purpose = purpose_, .respaced_labels = volume});
     if (const auto options = options_for_same_grid(scene, *volume)) return load(workspace, *options);
-    // This is worked out along with the change, since it reads voxels too.
-    const auto missing = std::make_shared<std::string>();
-    const auto change = [volume, missing, purpose = purpose_](Scene& changed) {
-      *missing = add_for(purpose, changed, volume);
-    };
-    edit_with_voxels(workspace, {change, volume,
-                                 [title = "Added " + name(), missing](Workspace& later, const Scene& before) {
-                                   announce_addition(later, before, title, *missing);
-                                 }});
+    if (const auto options = options_for_first_labels(scene, volume)) {
+      awaits_labels_ = volume;
+      return loader_->open({first_source_, *options});
+    }
+    add_to_scene(workspace, {.volume = volume, .purpose = purpose_});
   }
 
   FileDialog files_;
@@ -165,6 +106,8 @@ class AddVolume {
   std::string input_;
   /// The first volume's file identifies the scene that the new volume is meant for.
   std::string first_source_;
+  /// This has been loaded, and waits while the scene's labels are read again with its spacing.
+  std::shared_ptr<const Volume> awaits_labels_;
 };
 
 }  // namespace

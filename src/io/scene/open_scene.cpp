@@ -85,6 +85,17 @@ std::shared_ptr<const Volume> open_own_field(const Scene& scene, const VolumeInp
   return (input.opener ? input : VolumeInput{first.source}).open(options, progress);
 }
 
+void respace_first_labels(OpenedScene& opened, const std::shared_ptr<const Volume>& added,
+                          const Loading& loading, Progress& progress) {
+  Scene& scene = opened.scene;
+  const std::optional<ReadOptions> options = options_for_first_labels(scene, added);
+  if (!options) return;
+  reread_source(scene, scene.sources.front().id,
+                open_volume(scene.first_volume()->source, progress, *options, loading));
+  opened.notes.push_back(
+      fmt::format("{} states no spacing, so it took that of {}", scene.first_volume()->name, added->name));
+}
+
 void add_to(OpenedScene& opened, const AddedVolume& added, Defaults defaults, const Loading& loading,
             Progress& progress) {
   Scene& scene = opened.scene;
@@ -105,6 +116,8 @@ void add_to(OpenedScene& opened, const AddedVolume& added, Defaults defaults, co
   if (const auto options =
           defaults == Defaults::window ? options_for_same_grid(scene, *volume) : std::nullopt)
     volume = input.open(*options, progress);
+  if (defaults == Defaults::window && !opened.is_stored)
+    respace_first_labels(opened, volume, loading, progress);
   if (added.role == VolumeRole::colours) {
     add_volume_for_colours(scene, std::move(volume));
   } else if (added.role == VolumeRole::heat_map) {
@@ -135,6 +148,13 @@ std::optional<ReadOptions> options_for_same_grid(const Scene& scene, const Volum
   options["spacing"] = fmt::format("{},{},{}", spacing.x, spacing.y, spacing.z);
   if (const auto unit = find_length_unit(first.units)) options["units"] = unit->symbol;
   return options;
+}
+
+std::optional<ReadOptions> options_for_first_labels(const Scene& scene,
+                                                    const std::shared_ptr<const Volume>& added) {
+  if (scene.sources.size() != 1 || scene.first_volume()->source.empty() || added->structure)
+    return std::nullopt;
+  return options_for_same_grid({.sources = {{.volume = added}}}, *scene.first_volume());
 }
 
 NetworkNotAllowed::NetworkNotAllowed(const std::string& scene_file, std::vector<std::string> urls)

@@ -79,6 +79,10 @@ struct AddedVolume {
 /// returns the options that give them its spacing, or nothing for any other volume.
 std::optional<ReadOptions> options_for_same_grid(const Scene& scene, const Volume& labels);
 
+/// The same where the labels came first: the options that give a scene's lone volume the spacing of `added`.
+std::optional<ReadOptions> options_for_first_labels(const Scene& scene,
+                                                    const std::shared_ptr<const Volume>& added);
+
 /// Adds the unit of the scene's first volume to `options`, unless they name a unit to convert to.
 ReadOptions in_units_of(const Scene& scene, ReadOptions options);
 
