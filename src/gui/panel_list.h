@@ -7,6 +7,7 @@
 #define ISOLENS_PANELS(PANEL) \
   PANEL(toolbar_panel) \
   PANEL(show_panel) \
+  PANEL(flow_fields_panel) \
   PANEL(volume_panel) \
   PANEL(model_panel) \
   PANEL(rendering_panel) \

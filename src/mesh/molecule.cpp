@@ -68,6 +68,19 @@ std::vector<Atom> neighbouring_atoms(const Volume& volume, const std::vector<Ato
   return neighbours;
 }
 
+/// The first `shown` atoms are those of the cell. They keep their hydrogens beyond its faces, since a bond
+/// that stops halfway to one looks like another molecule.
+std::vector<bool> drawn_atoms(const std::vector<Atom>& atoms, size_t shown, const std::vector<Bond>& bonds) {
+  std::vector<bool> is_drawn(shown, true);
+  is_drawn.resize(atoms.size());
+  for (const Bond& bond : bonds) {
+    const size_t inner = std::min(bond.first, bond.second);
+    const size_t outer = std::max(bond.first, bond.second);
+    if (inner < shown && atoms[outer].atomic_number == 1) is_drawn[outer] = true;
+  }
+  return is_drawn;
+}
+
 }  // namespace
 
 std::vector<int> elements_of(const Volume& volume) {
@@ -79,17 +92,20 @@ std::vector<int> elements_of(const Volume& volume) {
 Mesh element_mesh(const Volume& volume, int atomic_number, bool wraps, bool bonds_across) {
   std::vector<Atom> atoms = shown_atoms(volume, wraps);
   RoundShapes builder(volume.index_to_world, atoms.size() > most_fine_atoms ? coarse_sides : fine_sides);
-  for (const Atom& atom : atoms) {
-    if (atom.atomic_number == atomic_number)
-      builder.add_ball(atom.position, least_ball_radius + ball_growth * covalent_radius(atomic_number));
-  }
   const size_t shown = atoms.size();
   if (bonds_across && wraps && volume.is_periodic)
     std::ranges::copy(neighbouring_atoms(volume, atoms), std::back_inserter(atoms));
-  for (const Bond& bond : find_bonds(atoms)) {
+  const std::vector<Bond> bonds = find_bonds(atoms);
+  const std::vector<bool> is_drawn = drawn_atoms(atoms, shown, bonds);
+  for (size_t index = 0; index < atoms.size(); ++index) {
+    if (is_drawn[index] && atoms[index].atomic_number == atomic_number)
+      builder.add_ball(atoms[index].position,
+                       least_ball_radius + ball_growth * covalent_radius(atomic_number));
+  }
+  for (const Bond& bond : bonds) {
     const glm::dvec3 middle = (atoms[bond.first].position + atoms[bond.second].position) / 2.0;
     for (const size_t end : {bond.first, bond.second}) {
-      if (end < shown && atoms[end].atomic_number == atomic_number)
+      if (is_drawn[end] && atoms[end].atomic_number == atomic_number)
         builder.add_stick(atoms[end].position, middle, stick_radius);
     }
   }

@@ -26,6 +26,11 @@ kernels::CropBox crop_in_other_level(const kernels::CropBox& crop, const Volume&
   return leaves_a_cell(resized, to.dims) ? resized : kernels::CropBox{};
 }
 
+std::string derivation_of(const Volume& volume) {
+  const auto derived = volume.read_options.find("derive");
+  return derived == volume.read_options.end() ? "" : derived->second;
+}
+
 /// Numbers of labels make no picture of voxels. Returns whether there was one to replace.
 bool show_labels_for_renderings(Scene& scene, SourceId source) {
   const auto is_of_source = [&](const auto& item) { return item.source == source; };
@@ -42,7 +47,8 @@ bool show_labels_for_renderings(Scene& scene, SourceId source) {
 
 void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> volume) {
   const bool is_resized = scene.volume(source)->dims != volume->dims;
-  const bool is_same_array = scene.volume(source)->array_name == volume->array_name;
+  const bool is_same_array = scene.volume(source)->array_name == volume->array_name &&
+                             derivation_of(*scene.volume(source)) == derivation_of(*volume);
   const Statistics values = volume->known_statistics();
   const bool changes_kind = scene.volume(source)->holds_labels() != volume->holds_labels();
   const std::shared_ptr<const Volume> earlier =

@@ -133,10 +133,11 @@ float draw_backend(const Workspace& workspace, float right) {
 float offer_more_layers(Workspace& workspace, const LivePicture::Shown& shown, float x) {
   const int layers = layer_count(shown.scene);
   const int more = std::min(2 * layers, kernels::max_layers);
-  const std::string offer = more > layers ? fmt::format("use {}", more) : "";
-  draw_pair(x, "Out of layers", colours::warning, offer, colours::accent,
-            fmt::format("At {} pixels, light passes all {} layers and more surface may lie behind.",
-                        format_count(shown.truncated_pixels), layers));
+  const std::string offer = more > layers ? "show more" : "";
+  draw_pair(
+      x, "Far surfaces left out", colours::warning, offer, colours::accent,
+      fmt::format("At {} pixels, only the nearest {} layers of surface are drawn, and more may lie behind.",
+                  format_count(shown.truncated_pixels), layers));
   report_control("More layers");
   if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   if (ImGui::IsItemClicked()) workspace.session.scene.layers = more;
@@ -181,7 +182,7 @@ void draw_status_bar(Workspace& workspace, const std::optional<Readout::Reading>
   float x = viewport_area().corner.x + left;
   if (const auto& shown = workspace.picture.shown()) {
     const float counts_end = draw_counts(*shown, workspace.session.scene, left);
-    const float warning_room = shown->truncated_pixels > 0 ? px(150) : 0;
+    const float warning_room = shown->truncated_pixels > 0 ? px(210) : 0;
     // Whether a large volume is sharp yet matters more than the times do.
     const float room = limit - warning_room - (has_volume_that_follows_view(shown->scene) ? px(110) : 0);
     x = std::max(x, counts_end + px(12));

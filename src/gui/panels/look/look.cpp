@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "gui/panel.h"
 #include "gui/panels/look/colours.h"
 #include "gui/session/rendering_edits.h"
@@ -15,14 +13,19 @@
 namespace isolens::gui {
 namespace {
 
+constexpr Colour white_page{0xff, 0xff, 0xff};
+
 void draw_looks(Workspace& workspace) {
   Look& look = workspace.session.scene.look;
   std::optional<NamedLook> current;
   for (const auto& entry : enum_table<NamedLook>) {
     if (look_of(entry.value) == look) current = entry.value;
   }
-  if (const auto chosen = segmented_choice(enum_table<NamedLook>, current, scene_field("look").help))
+  if (const auto chosen = segmented_choice(enum_table<NamedLook>, current, scene_field("look").help)) {
     look = look_of(*chosen);
+    Colour& background = workspace.session.scene.background;
+    if (chosen == NamedLook::paper && background == Scene().background) background = white_page;
+  }
   field_slider("Occlusion", "occlusion", look.occlusion, workspace.chrome.notices);
   field_slider("Outlines", "silhouettes", look.silhouettes, workspace.chrome.notices);
   field_slider("Haze", "depth-cue", look.depth_cue, workspace.chrome.notices);
@@ -31,7 +34,7 @@ void draw_looks(Workspace& workspace) {
 void draw_backgrounds(Scene& scene) {
   start_field_row("Behind", "background");
   const auto backgrounds = std::to_array<Choice<Colour>>(
-      {{Scene().background, "Dark"}, {{0xff, 0xff, 0xff}, "White"}, {{0, 0, 0, 0}, "None"}});
+      {{Scene().background, "Dark"}, {white_page, "White"}, {{0, 0, 0, 0}, "None"}});
   scene.background = segmented_choice(backgrounds, scene.background,
                                       "The background. With none, saved pictures are transparent.")
                          .value_or(scene.background);
@@ -60,23 +63,13 @@ void draw_style(Scene& scene, Surface& surface) {
     surface.style = *chosen;
 }
 
-void draw_atoms_and_cell(Scene& scene) {
+void draw_atoms(Scene& scene) {
   const SceneSource* const atoms = atoms_source(scene, scene.model());
   // An atomic model has a section of its own.
   const bool has_atoms = atoms != nullptr && !atoms->volume->structure;
   if (has_atoms && checkbox("Atoms and bonds", scene.model().visible, scene_field("atoms").help)) {
     for (Model& model : scene.items.of<Model>()) model.visible = scene.model().visible;
   }
-  if (std::ranges::none_of(scene.sources,
-                           [](const SceneSource& source) { return source.volume->is_periodic; }))
-    return;
-  if (has_atoms) {
-    ImGui::SameLine();
-    field_checkbox("Across faces", "bonds-across", scene.model().bonds_across);
-  }
-  field_checkbox("Fill the cell", "wrap", scene.wrap);
-  ImGui::SameLine();
-  field_checkbox("Outline it", "cell", scene.model().shows_cell);
 }
 
 void draw_look_section(Workspace& workspace) {
@@ -88,7 +81,7 @@ void draw_look_section(Workspace& workspace) {
     draw_style(scene, scene.surfaces()[*selected]);
     draw_colouring(workspace, *selected);
   }
-  draw_atoms_and_cell(scene);
+  draw_atoms(scene);
 }
 
 }  // namespace

@@ -15,7 +15,6 @@
 #include "gui/session/next_scene.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/dropdowns.h"
-#include "gui/widgets/field_rows.h"
 #include "gui/widgets/ui_report.h"
 #include "gui/widgets/widgets.h"
 #include "gui/window/progress_card.h"
@@ -154,7 +153,6 @@ class VolumePanel {
     }
     if (volume->follows_view) draw_detail(scene);
     if (const auto options = draw_volume_steps(workspace, source)) reread(workspace, volume, *options);
-    if (volume->is_periodic) field_checkbox("Wrap the cell", "wrap", scene.wrap);
 
     draw_warnings_dialog(*volume, warnings_of(scene, source.id), is_showing_warnings_);
     // Another file may have been dropped on the window while the dialog was open.

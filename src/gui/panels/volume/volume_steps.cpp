@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include "gui/actions/late_edits.h"
+#include "gui/actions/opening.h"
+#include "gui/panel.h"
 #include "gui/session/session.h"
 #include "gui/widgets/dropdowns.h"
+#include "gui/widgets/field_rows.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/window/chrome.h"
@@ -54,6 +57,26 @@ std::optional<ReadOptions> draw_derivation(const Volume& volume) {
   return with_read_option(volume.read_options, "derive", names[*chosen]);
 }
 
+/// The fields of a flow are what its user came for, so they stand at the top of the side panel.
+bool leads_with_fields(const Scene& scene) {
+  if (scene.sources.empty() || scene.first_volume()->source.empty()) return false;
+  return std::ranges::count(fields_beside(*scene.first_volume()), "vorticity",
+                            &ReadChoice::Alternative::value) > 0;
+}
+
+void draw_flow_fields(Workspace& workspace) {
+  const std::shared_ptr<const Volume> volume = workspace.session.scene.first_volume();
+  if (const auto options = draw_derivation(*volume)) open_input(workspace, volume->source, *options);
+}
+
+void draw_cell_switches(Scene& scene, const Volume& volume) {
+  field_checkbox("Wrap the cell", "wrap", scene.wrap);
+  ImGui::SameLine();
+  field_checkbox("Outline it", "cell", scene.model().shows_cell);
+  if (scene.wrap && !volume.atoms.empty())
+    field_checkbox("Bonds across its faces", "bonds-across", scene.model().bonds_across);
+}
+
 void draw_movement(Workspace& workspace, const SceneSource& source) {
   constexpr double furthest = 1e29;
   glm::dvec3 turn = source.volume->movement.turn;
@@ -74,7 +97,9 @@ void draw_movement(Workspace& workspace, const SceneSource& source) {
 std::optional<ReadOptions> draw_volume_steps(Workspace& workspace, const SceneSource& source) {
   const Volume& volume = *source.volume;
   std::optional<ReadOptions> options;
-  if (!volume.source.empty() && !volume.structure) options = draw_derivation(volume);
+  Scene& scene = workspace.session.scene;
+  const bool has_fields_above = source.volume == scene.first_volume() && leads_with_fields(scene);
+  if (!volume.source.empty() && !volume.structure && !has_fields_above) options = draw_derivation(volume);
   if (!volume.source.empty() &&
       (volume.is_periodic || (volume.crystal && volume.quantity == Quantity::crystal_density))) {
     glm::dvec3 repeats = volume.repeats;
@@ -85,9 +110,15 @@ std::optional<ReadOptions> draw_volume_steps(Workspace& workspace, const SceneSo
     if (!volume.is_periodic && button("Fill the cell by symmetry", rest_of_row()))
       options = with_read_option(volume.read_options, "expand", "cell");
   }
+  if (volume.is_periodic) draw_cell_switches(scene, volume);
   // A lone volume would take the camera with it.
-  if (workspace.session.scene.sources.size() > 1 || volume.movement.unmoved) draw_movement(workspace, source);
+  if (scene.sources.size() > 1 || volume.movement.unmoved) draw_movement(workspace, source);
   return options;
+}
+
+Panel flow_fields_panel() {
+  return {
+      .place = Place::lead, .title = "Flow fields", .draw = draw_flow_fields, .applies = leads_with_fields};
 }
 
 }  // namespace isolens::gui
