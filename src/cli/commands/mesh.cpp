@@ -27,6 +27,7 @@ constexpr auto mesh_flags = std::to_array<Flag>({
     {"points", "", "Write the vertices alone, as a point cloud."},
     {"split", "", "Write each label or surface to a file of its own, named after it."},
     {"keep-units", "", "Write STL and glTF in the volume's own units, not in millimetres and metres."},
+    {"scale", "FACTOR", "Scale the mesh in the file, such as by 0.5 for a print at half size."},
     {"smooth-mesh", "PASSES",
      "Smooth the mesh itself, and hardly change its volume; 10 passes are a good start."},
     {"decimate", "SHARE", "Keep about this share of the triangles, such as 0.25."},
@@ -38,11 +39,14 @@ MeshOptions options_from(const Arguments& arguments) {
   if (const auto space = arguments.value("space")) {
     options.space = to_enum<AnatomicalSpace>({.name = "space"}, *space);
   }
+  if (const auto scale = arguments.value("scale")) {
+    options.scale = to_number({.name = "scale", .min = MeshOptions::least_scale, .max = MeshOptions::most_scale}, *scale);
+  }
   if (arguments.output) {
     check_mesh_options(*arguments.output, options);
     return options;
   }
-  for (const std::string_view flag : {"space", "points", "split", "keep-units"}) {
+  for (const std::string_view flag : {"space", "points", "split", "keep-units", "scale"}) {
     if (arguments.has(flag))
       throw UsageError(fmt::format("--{} applies to the file that is written, so it needs -o FILE", flag));
   }
@@ -178,6 +182,8 @@ void run_mesh(const Arguments& arguments) {
   text += has_surfaces ? resolution_text(job.scene, job.scene.surfaces().front())
                        : resolution_text(job.scene, job.scene.label_maps().front());
   text += labelled("Back end", describe_backend(job.opened));
+  if (options.scale != 1)
+    text += labelled("Scale", fmt::format("{} in the mesh file; the measures are not scaled", options.scale));
   if (arguments.has("split")) {
     const std::vector<std::filesystem::path> paths = app::split_mesh_paths(scene, *arguments.output);
     for (const SurfaceReport& report : reports) {

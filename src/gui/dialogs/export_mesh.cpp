@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
@@ -7,9 +8,11 @@
 #include "gui/common/text.h"
 #include "gui/dialogs/parts/file_dialog.h"
 #include "gui/jobs/mesh_export.h"
+#include "gui/jobs/print_size.h"
 #include "gui/panel.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/ui_report.h"
+#include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/window/progress_card.h"
 #include "gui/workspace.h"
@@ -37,7 +40,8 @@ class ExportMesh {
 
   void draw(Workspace& workspace) {
     if (!workspace.session.has_volume()) return;
-    const auto path = dialog_.draw([&] { draw_options(workspace.session.scene); });
+    const auto path = dialog_.draw([&] { draw_options(workspace); });
+    if (!dialog_.is_open()) sides_.reset();
     if (path) start(workspace, *path);
     if (running_) follow(workspace);
   }
@@ -52,6 +56,8 @@ class ExportMesh {
     FileFilter filter{.is_saving = true};
     for (const MeshFormat& format : mesh_formats()) filter.extensions.emplace_back(format.extension);
     if (workspace.session.scene.cap) cap_.reset();
+    // A scale that was left from another print would be easy to overlook.
+    options_.scale = 1;
     dialog_.show({.title = "Export the mesh",
                   .verb = "Export",
                   .filter = filter,
@@ -64,14 +70,25 @@ class ExportMesh {
   MeshOptions options_for(const Volume& volume, const MeshFormat& format) const {
     return {.space = volume.is_lps ? options_.space : AnatomicalSpace::lps,
             .points = options_.points && format.holds_points,
-            .keep_units = options_.keep_units};
+            .keep_units = options_.keep_units,
+            .scale = is_for_printing(format) ? options_.scale : 1};
   }
 
   bool is_capped(const Scene& scene, const MeshFormat& format) const {
     return cap_.value_or(scene.cap || is_for_printing(format));
   }
 
-  void draw_options(const Scene& scene) {
+  Scene exported_scene(Scene scene, const MeshFormat& format) const {
+    scene.cap = is_capped(scene, format);
+    if (has_labels_only_ && !scene.label_maps().empty()) {
+      scene.surfaces().clear();
+      forget_removed_items(scene);
+    }
+    return scene;
+  }
+
+  void draw_options(Workspace& workspace) {
+    const Scene& scene = workspace.session.scene;
     const Volume& volume = *scene.first_volume();
     ImGui::Dummy(px(0, 2));
     const std::filesystem::path example = "mesh" + dialog_.extension();
@@ -97,12 +114,46 @@ class ExportMesh {
 
     if (volume.is_lps) draw_space();
     draw_finish();
+    if (is_for_printing(format)) draw_scale(workspace, format);
     if (can_split(scene)) draw_parts(scene);
     if (const size_t size = daunting_gibibytes(scene); size > 0)
       paragraph(fmt::format("This goes through {} GiB of voxels. Crop the volume, or choose a Resolution "
                             "under Volume, to take fewer.",
                             size),
                 colours::warning);
+  }
+
+  /// A large volume is not read through just for this.
+  std::optional<glm::dvec3> printed_sides(Workspace& workspace, const MeshFormat& format) {
+    const Scene scene = exported_scene(workspace.session.scene, format);
+    if (has_volume_that_follows_view(scene) || daunting_gibibytes(scene) > 0) return std::nullopt;
+    if (!sides_ || !sides_->is_of(scene)) sides_.emplace(scene, workspace.picture.worker(), workspace.jobs.running.start());
+    const std::optional<glm::dvec3> sides = sides_->sides();
+    if (!sides) return std::nullopt;
+    return *sides * printed_per_unit(*scene.first_volume(), options_);
+  }
+
+  void draw_scale(Workspace& workspace, const MeshFormat& format) {
+    const auto scale_by_field = [&](const char* name, std::string_view help, double value) {
+      const ValueControl control{name, help, {.max = 2 * value}, true};
+      const std::optional<double> typed = number_field(control, value, px(72), workspace.chrome.notices);
+      if (typed && *typed > 0 && value > 0)
+        options_.scale = std::clamp(options_.scale * *typed / value, MeshOptions::least_scale, MeshOptions::most_scale);
+      ImGui::SameLine();
+    };
+    start_row("Scale");
+    scale_by_field("Scale", "The size of the print, in percent of the true size.", 100 * options_.scale);
+    text("%", colours::muted);
+    const std::optional<glm::dvec3> sides = printed_sides(workspace, format);
+    if (!sides) return;
+    ImGui::SameLine(0, px(20));
+    text("Longest side", colours::muted);
+    ImGui::SameLine();
+    scale_by_field("Longest side", "Type the length that suits your printer.", std::max({sides->x, sides->y, sides->z}));
+    text("mm", colours::muted);
+    ImGui::SameLine(0, px(20));
+    text(fmt::format("The print will be {} mm.", format_sides(*sides)));
+    report_value("print size", format_sides(*sides));
   }
 
   void draw_parts(const Scene& scene) {
@@ -159,12 +210,7 @@ class ExportMesh {
     const MeshFormat& format = mesh_format_for(path);
     folder_ = path.parent_path();
     extension_ = format.extension;
-    Scene scene = workspace.session.scene;
-    scene.cap = is_capped(scene, format);
-    if (has_labels_only_ && !scene.label_maps().empty()) {
-      scene.surfaces().clear();
-      forget_removed_items(scene);
-    }
+    Scene scene = exported_scene(workspace.session.scene, format);
     const MeshOptions options = options_for(*scene.first_volume(), format);
     workspace.chrome.notices.dismiss(topic);
     running_ = std::make_unique<MeshExport>(path, std::move(scene), options, workspace.picture.worker(),
@@ -195,6 +241,7 @@ class ExportMesh {
   MeshFinish finish_;
   bool is_split_ = false;
   bool has_labels_only_ = true;
+  std::optional<MeshSides> sides_;
   std::unique_ptr<MeshExport> running_;
   JobToken token_;
 };

@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <glm/common.hpp>
+#include <algorithm>
 #include <iostream>
-#include <limits>
 #include <utility>
 
 #include "app/files.h"
 #include "base/errors.h"
 #include "gui/common/text.h"
+#include "gui/jobs/print_size.h"
 #include "gui/picture/render_worker.h"
 #include "mesh/measures.h"
 #include "volume/unit_symbol.h"
@@ -21,26 +21,21 @@ namespace {
 struct PrintCheck {
   /// The size is empty if there is no mesh.
   std::string size;
+  bool is_closed = false;
   std::vector<std::string> warnings;
 };
 
-PrintCheck check_for_printing(const Scene& scene, const std::vector<Mesh>& meshes) {
-  glm::dvec3 low(std::numeric_limits<double>::max());
-  glm::dvec3 high = -low;
-  bool is_open = false;
-  for (const Mesh& mesh : meshes) {
-    const MeshMeasures measures = measure(mesh);
-    if (!measures.bounds) continue;
-    low = glm::min(low, measures.bounds->front());
-    high = glm::max(high, measures.bounds->back());
-    is_open |= measures.boundary_edges > 0;
-  }
-  if (low.x > high.x) return {};
+PrintCheck check_for_printing(const Scene& scene, const std::vector<Mesh>& meshes, const MeshOptions& options) {
+  const std::optional<glm::dvec3> sides = sides_of(meshes);
+  if (!sides) return {};
   const Volume& volume = *scene.first_volume();
-  const auto side = [&](int axis) { return format_number(high[axis] - low[axis], 4); };
-  PrintCheck check{fmt::format(", {} × {} × {} {}", side(0), side(1), side(2), unit_symbol(volume))};
-  if (is_open) check.warnings.emplace_back("the surface is open, so it cannot be printed as it is");
-  if (volume.units.empty())
+  const double factor = printed_per_unit(volume, options);
+  PrintCheck check{
+      .size = fmt::format(", {} {}", format_sides(*sides * factor), factor == 1 ? unit_symbol(volume) : "mm"),
+      .is_closed = std::ranges::all_of(meshes, [](const Mesh& mesh) { return measure(mesh).boundary_edges == 0; })};
+  if (!check.is_closed) check.warnings.emplace_back("the surface is open, so it cannot be printed as it is");
+  // Whoever has set a scale has chosen the size.
+  if (volume.units.empty() && options.scale == 1)
     check.warnings.emplace_back(
         "the unit is unknown, and a printer will take it for mm; set it under Volume, Spacing");
   return check;
@@ -81,13 +76,14 @@ MeshExport::Saved MeshExport::write(const std::filesystem::path& path, const Sce
         throw UsageError(fmt::format("'{}' is already there; choose another name", file.string()));
     }
     const PrintCheck check =
-        is_for_printing(mesh_format_for(path)) ? check_for_printing(scene, meshes) : PrintCheck();
+        is_for_printing(mesh_format_for(path)) ? check_for_printing(scene, meshes, options) : PrintCheck();
     const auto files = std::ranges::count_if(meshes, [](const Mesh& mesh) { return !mesh.faces.empty(); });
     Saved saved{format_count(count) + (options.points ? " points" : " triangles") +
                     (is_split ? fmt::format(" in {} files", files) : "") + check.size,
                 (is_split ? app::save_split_meshes : app::save_meshes)(scene, std::move(meshes), path,
                                                                        options, progress)};
     saved.is_split = is_split;
+    saved.is_closed = check.is_closed;
     saved.warnings.insert(saved.warnings.end(), check.warnings.begin(), check.warnings.end());
     if (shortfall) saved.warnings.push_back(*shortfall);
     if (count == 0) saved.warnings.emplace_back("no surface is shown, so the file is empty");
@@ -105,6 +101,7 @@ bool MeshExport::report(Notices& notices, std::string_view topic) {
     if (!writing_ || !writing_->is_done()) return false;
     const Saved saved = writing_->take();
     std::string detail = (saved.is_split ? path_.parent_path() : path_).string();
+    if (saved.is_closed) detail += "; the mesh is closed, as a print needs";
     for (const std::string& warning : saved.warnings) detail += "; " + warning;
     notices.post(saved.warnings.empty() ? Notice::Kind::success : Notice::Kind::hint, topic,
                  "Exported " + saved.amount, detail);

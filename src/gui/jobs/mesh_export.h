@@ -37,6 +37,8 @@ class MeshExport {
     std::string amount;
     std::vector<std::string> warnings;
     bool is_split = false;
+    /// Only a print is checked for this.
+    bool is_closed = false;
   };
   using Writing = std::unique_ptr<BackgroundJob<Saved>>;
 

@@ -44,12 +44,17 @@ inline constexpr auto enum_table<AnatomicalSpace> = std::to_array<EnumEntry<Anat
     {{AnatomicalSpace::lps, "lps", "LPS"}, {AnatomicalSpace::ras, "ras", "RAS"}});
 
 struct MeshOptions {
+  /// A building and a molecule can both be printed within these.
+  static constexpr double least_scale = 1e-9, most_scale = 1e12;
+
   /// RAS needs an anatomical volume.
   AnatomicalSpace space = AnatomicalSpace::lps;
   /// Writes the vertices alone.
   bool points = false;
   /// Keeps the volume's own units, even where the format assumes others.
   bool keep_units = false;
+  /// Every position is multiplied by this.
+  double scale = 1;
 };
 
 /// Throws UsageError unless the extension names a format that suits the options.

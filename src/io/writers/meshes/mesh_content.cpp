@@ -115,6 +115,10 @@ void turn_to_ras(Mesh& mesh) {
   for (kernels::Float3& normal : mesh.normals) normal = {-normal.x, -normal.y, normal.z};
 }
 
+void scale_about_origin(Mesh& mesh, double scale) {
+  for (int column = 0; column < 4; ++column) mesh.index_to_world[column] *= glm::dvec4(glm::dvec3(scale), 1);
+}
+
 std::string name_of(const Surface& surface, size_t index) {
   if (!surface.name.empty()) return printable(surface.name);
   return fmt::format("surface_{}_{}_{}", index + 1, enum_entry(surface.inside).name, surface.level);
@@ -135,13 +139,13 @@ std::vector<Colour> colours_of_vertices(const Scene& scene, const Surface& surfa
   return colours;
 }
 
-void choose_units(MeshContent& content, const Volume& volume, const MeshFormat& format, bool keep_units) {
+void choose_units(MeshContent& content, const Volume& volume, const MeshFormat& format, const MeshOptions& options) {
   const std::optional<LengthUnit> own = find_length_unit(volume.units);
   if (!own) return;
-  const LengthUnit written = keep_units ? *own : find_length_unit(format.assumed_unit).value_or(*own);
+  const LengthUnit written = options.keep_units ? *own : find_length_unit(format.assumed_unit).value_or(*own);
   content.units = written.symbol;
   content.scale = own->millimetres / written.millimetres;
-  const double across = Extent(volume).across;
+  const double across = Extent(volume).across * options.scale;
   if (content.scale < 1 && across * own->millimetres < smallest_visible_model) {
     content.warnings.push_back(fmt::format(
         "{} is in {}, which makes the volume only {:.2g} across; keep the units (--keep-units) to write {}",
@@ -149,9 +153,9 @@ void choose_units(MeshContent& content, const Volume& volume, const MeshFormat& 
   }
 }
 
-void check_precision(MeshContent& content, const Extent& extent, const MeshFormat& format) {
-  const double reach = (extent.across + extent.offset) * content.scale;
-  const double voxel = content.scale / extent.voxels_per_unit;
+void check_precision(MeshContent& content, const Extent& extent, const MeshFormat& format, double scale) {
+  const double reach = (extent.across + extent.offset) * scale;
+  const double voxel = scale / extent.voxels_per_unit;
   const bool suits_floats = reach < FLT_MAX && voxel * FLT_EPSILON > FLT_MIN;
   content.is_in_range &= suits_floats || format.precision == MeshPrecision::doubles;
   content.needs_doubles |= extent.is_far() || !suits_floats;
@@ -182,8 +186,9 @@ MeshContent prepare_content(const Scene& scene, std::vector<Mesh> meshes, const 
   }
   MeshContent content{.is_points = options.points};
   if (first.is_lps) content.space = is_ras ? "RAS" : "LPS";
-  choose_units(content, first, format, options.keep_units);
-  for (const auto& source : scene.sources) check_precision(content, Extent(*source.volume), format);
+  choose_units(content, first, format, options);
+  const double whole_scale = content.scale * options.scale;
+  for (const auto& source : scene.sources) check_precision(content, Extent(*source.volume), format, whole_scale);
 
   const std::vector<uint32_t> slot_of = slots_of(scene);
   const uint32_t slots = slot_of.empty() ? 1 : std::bit_ceil(std::ranges::max(slot_of) + 1);
@@ -199,10 +204,11 @@ MeshContent prepare_content(const Scene& scene, std::vector<Mesh> meshes, const 
     if (options.points) {
       part.mesh.faces.clear();
     } else if (format.is_welded) {
-      keep_apart(part.mesh, slot_of[index], slots, least_gap(extent, format, content.scale),
+      keep_apart(part.mesh, slot_of[index], slots, least_gap(extent, format, whole_scale),
                  surface.inside == Inside::label && sharers[slot_of[index]] > 1);
     }
     if (is_ras) turn_to_ras(part.mesh);
+    scale_about_origin(part.mesh, options.scale);
     if (extent.is_far()) part.anchor = part.mesh.index_to_world[3];
     content.has_names |= !surface.name.empty();
     content.vertices += part.mesh.positions.size();
