@@ -1,9 +1,14 @@
 // The section for the volumes that lie over the slices in colour.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <memory>
+#include <utility>
+
 #include "gui/common/text.h"
 #include "gui/panel.h"
 #include "gui/widgets/colour_map_control.h"
+#include "gui/widgets/field_rows.h"
 #include "gui/widgets/value_controls.h"
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
@@ -43,9 +48,13 @@ bool draw_heat_map(Workspace& workspace, HeatMap& heat, const std::string& suffi
   start_row("Map");
   colour_map_control(("Heat colours" + suffix).c_str(), heat.map, scene_field("overlay-map").help);
   checkbox(("Colour bar" + suffix).c_str(), heat.bar, scene_field("overlay-bar").help);
-  if (values.min >= 0 || heat.range.x <= 0) return false;
-  ImGui::SameLine(0, px(20));
-  checkbox(("Negative too" + suffix).c_str(), heat.shows_negative, scene_field("overlay-negative").help);
+  if (values.min < 0 && heat.range.x > 0) {
+    ImGui::SameLine(0, px(20));
+    checkbox(("Negative too" + suffix).c_str(), heat.shows_negative, scene_field("overlay-negative").help);
+  }
+  if (!heat.bar) return false;
+  start_field_row("Bar's title", "overlay-title");
+  scene_text_field("Heat title" + suffix, heat.name, rest_of_row(), "such as t value");
   return false;
 }
 
@@ -61,13 +70,35 @@ void draw_heat_maps(Workspace& workspace) {
   }
 }
 
+/// The section lies far down the panel, so it scrolls into view when a heat map is added.
+class HeatMaps {
+ public:
+  void follow_jobs(const Workspace& workspace) {
+    if (!workspace.session.has_volume()) return;
+    const Scene& scene = workspace.session.scene;
+    const bool has_more = std::exchange(count_, scene.heat_maps().size()) < scene.heat_maps().size();
+    is_new_ = has_more && first_volume_.lock() == scene.first_volume();
+    first_volume_ = scene.first_volume();
+  }
+
+  void draw(Workspace& workspace) const {
+    draw_heat_maps(workspace);
+    const float needed = ImGui::GetCursorPosY() - ImGui::GetWindowHeight();
+    if (is_new_ && needed > ImGui::GetScrollY()) ImGui::SetScrollY(needed);
+  }
+
+ private:
+  std::weak_ptr<const Volume> first_volume_;
+  size_t count_ = 0;
+  bool is_new_ = false;
+};
+
 }  // namespace
 
 Panel heat_maps_panel() {
-  return {.place = Place::section,
-          .title = "Heat map",
-          .draw = draw_heat_maps,
-          .applies = [](const Scene& scene) { return !scene.heat_maps().empty(); }};
+  Panel panel = make_panel<HeatMaps>(Place::section, "Heat map");
+  panel.applies = [](const Scene& scene) { return !scene.heat_maps().empty(); };
+  return panel;
 }
 
 }  // namespace isolens::gui

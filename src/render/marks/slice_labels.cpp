@@ -141,9 +141,11 @@ std::vector<Sprite> slice_labels(const Scene& scene) {
       std::ranges::any_of(scene.label_maps(), [&](const LabelMap& map) { return covers_slices(scene, map); });
   if (slices.shows_window && !slices_show_channels(scene) && !is_covered) {
     const int edge = is_mosaic && views.size() > 1 ? -1 : 1;
-    add(views.back(), {-1, edge}, fmt::format("W {:.5g}", window.y - window.x));
+    // Beside the letters of a patient's sides, "L" reads as left. Only the lettering of release 0.1 keeps it.
+    const bool has_words = scene.figure.lettering == Lettering::type;
+    add(views.back(), {-1, edge}, fmt::format("{} {:.5g}", has_words ? "Window" : "W", window.y - window.x));
     add(views.back(), {1, edge},
-        fmt::format("L {:.{}g}", window.x / 2 + window.y / 2,
+        fmt::format("{} {:.{}g}", has_words ? "Centre" : "L", window.x / 2 + window.y / 2,
                     scale_for(volume, window).is_identity() ? 5 : 11));
   }
   if (slices.zoom != 1)

@@ -1,4 +1,7 @@
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/shared/maths/elementary.h"
 #include "scene/draw_list.h"
@@ -16,6 +19,8 @@ struct BarContent {
   Graphic::Grip grip;
   /// What lies below the threshold has this colour.
   Colour unmapped;
+  /// The start of a heat map's range is its threshold, which a reader needs to know.
+  bool marks_start = false;
 };
 
 std::vector<BarContent> bar_contents(const Scene& scene) {
@@ -33,11 +38,13 @@ std::vector<BarContent> bar_contents(const Scene& scene) {
                     {colouring == &scene.colouring ? Kind::colour_bar : Kind::own_colour_bar, index},
                     surface.colour});
   }
-  DrawList list;
-  for (size_t index = 0; shows_slices(scene) && index < scene.heat_maps().size(); ++index)
+  for (size_t index = 0; shows_slices(scene) && index < scene.heat_maps().size(); ++index) {
+    DrawList list;
     HeatMap::add_draws(scene, index, list);
-  for (const HeatDraw& heat : list.heat) {
-    if (heat.has_bar) bars.push_back({{.map = heat.map, .range = heat.range}});
+    for (const HeatDraw& heat : list.heat) {
+      if (heat.has_bar)
+        bars.push_back({.colouring = {.map = heat.map, .range = heat.range, .title = scene.heat_maps()[index].name}, .marks_start = true});
+    }
   }
   return bars;
 }
@@ -50,6 +57,13 @@ std::string bar_title(const Scene& scene, const Colouring& colouring) {
   const std::string unit =
       is_length && colouring.unit.empty() ? unit_symbol(*scene.first_volume()) : colouring.unit;
   return title.empty() || unit.empty() ? title + unit : title + " (" + unit + ")";
+}
+
+/// The round ticks that lie within `room` of the new one give way to it.
+void add_tick_at(std::vector<Tick>& ticks, double value, double room) {
+  std::erase_if(ticks, [&](const Tick& tick) { return std::abs(tick.value - value) < room; });
+  const int digits = 4 + static_cast<int>(std::log10(std::clamp(std::abs(value) / room / 10, 1.0, 1e12)));
+  ticks.push_back({value, as_type(fmt::format("{:.{}g}", value, digits))});
 }
 
 Graphic bar_graphic(const Scene& scene, const BarContent& content, double height) {
@@ -76,7 +90,9 @@ Graphic bar_graphic(const Scene& scene, const BarContent& content, double height
   bar.lines.push_back(
       {{{0.5, 0.5}, {width - 0.5, 0.5}, {width - 0.5, height - 0.5}, {0.5, height - 0.5}, {0.5, 0.5}}, pen});
   const int most = std::clamp(static_cast<int>(height / (2.2 * type.size)), 2, 7);
-  for (const Tick& tick : (colouring.uses_logarithm() ? logarithmic_ticks : round_ticks)(range, most)) {
+  std::vector<Tick> ticks = (colouring.uses_logarithm() ? logarithmic_ticks : round_ticks)(range, most);
+  if (content.marks_start) add_tick_at(ticks, colouring.range.x, (range.y - range.x) * 1.2 * type.size / height);
+  for (const Tick& tick : ticks) {
     const double y = std::min(std::floor(y_of(tick.value)), height - 1) + 0.5;
     bar.lines.push_back({{{width, y}, {width + 0.3 * type.size, y}}, pen});
     bar.add_text(tick.label, type, {width + 0.6 * type.size, y}, {0, 0.5});

@@ -28,6 +28,10 @@ void set_heat_range(const SceneField& field, const FieldValue& value, Scene& sce
   owner_at<HeatMap>(scene, index).range = range;
 }
 
+void set_heat_title(const SceneField& field, const FieldValue& value, Scene& scene, size_t index) {
+  owner_at<HeatMap>(scene, index).name = from_field_value<std::string>(field, value, scene);
+}
+
 }  // namespace
 
 std::vector<SceneField> HeatMap::fields() {
@@ -48,6 +52,8 @@ std::vector<SceneField> HeatMap::fields() {
        .min = 0, .max = 1, .access = member<&HeatMap::strength>},
       {.name = "overlay-bar", .help = "Show the heat map's colours with their values.",
        .access = member<&HeatMap::bar>},
+      {.name = "overlay-title", .form = "TEXT", .help = "The heat map's name, which stands beside its colour bar.",
+       .access = {set_heat_title, [](const Scene& scene, size_t index) -> FieldValue { return scene.heat_maps()[index].name; }}},
       {.name = "overlay-visible", .form = "true|false", .help = "Whether the heat map is shown.",
        .access = member<&HeatMap::visible>},
   };
