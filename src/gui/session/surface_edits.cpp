@@ -153,4 +153,22 @@ SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const Sugg
   return {survey.round_level({level, (level - range.value_at(taken[widest - 1])) / 8}), earlier.inside};
 }
 
+bool is_one_value(const Scene& scene, const Colouring& colouring, std::optional<ItemId> owner) {
+  if (colouring.by != ColourBy::volume) return false;
+  const Volume& read = *scene.volume(colouring.source);
+  std::optional<double> level;
+  for (const Surface& surface : scene.surfaces()) {
+    const bool takes_it = owner ? surface.id == *owner : surface.visible && surface.mapped && surface.colouring.by == ColourBy::none;
+    if (!takes_it) continue;
+    const Volume& own = *scene.volume(surface.source);
+    const bool is_same = &own == &read || (!own.source.empty() && own.source == read.source && own.read_options == read.read_options);
+    // A cap runs through other values.
+    if (!is_same || surface.frame != colouring.frame || surface.level != level.value_or(surface.level) ||
+        (scene.cap && is_cut(scene, surface)))
+      return false;
+    level = surface.level;
+  }
+  return level.has_value();
+}
+
 }  // namespace isolens::gui

@@ -35,4 +35,8 @@ SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const Sugg
 /// and a frame of unknown kind gets its own level if the present one gives no surface. It reads voxels.
 void suit_levels_to_frame(Scene& scene, SourceId source, int earlier_frame);
 
+/// Whether the surfaces that take `colouring` all lie at one level of the very values that it reads, so that
+/// it has only one value to show. With an `owner`, only that surface takes it.
+bool is_one_value(const Scene& scene, const Colouring& colouring, std::optional<ItemId> owner);
+
 }  // namespace isolens::gui

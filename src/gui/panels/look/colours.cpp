@@ -4,6 +4,7 @@
 
 #include "gui/actions/late_edits.h"
 #include "gui/session/session.h"
+#include "gui/session/surface_edits.h"
 #include "gui/widgets/colour_map_control.h"
 #include "gui/widgets/dropdowns.h"
 #include "gui/widgets/field_rows.h"
@@ -35,6 +36,11 @@ void take_colouring(Workspace& workspace, std::optional<ItemId> owner, const Col
                    }});
 }
 
+std::string field_title(const Volume& first, const std::string& field) {
+  const bool is_of_array = field == "magnitude" && !first.array_name.empty();
+  return printable(is_of_array ? "magnitude of " + first.array_name : field);
+}
+
 void colour_by_field(Workspace& workspace, std::optional<ItemId> owner, const Colouring& colouring,
                      const std::string& field) {
   ask_engine(
@@ -49,7 +55,7 @@ void colour_by_field(Workspace& workspace, std::optional<ItemId> owner, const Co
           changed.by = ColourBy::volume;
           changed.source = add_source(scene, volume);
           changed.frame = frame_in_step(scene, changed.source).value_or(0);
-          changed.title = printable(field);
+          changed.title = field_title(*first, field);
           take_colouring(later, owner, changed);
         };
       });
@@ -81,8 +87,7 @@ std::vector<ColourWay> colour_ways(const Scene& scene) {
       return source.volume->source == first.source &&
              (source.volume->read_options == options || is_its_array);
     });
-    const bool is_of_array = name == "magnitude" && !first.array_name.empty();
-    const std::string label = "By " + printable(is_of_array ? "magnitude of " + first.array_name : name);
+    const std::string label = "By " + field_title(first, name);
     fields.push_back(open == others.end() ? ColourWay{.label = label, .field = name}
                                           : ColourWay{.label = label, .source = open->id});
     if (open != others.end()) others.erase(open);
@@ -94,13 +99,35 @@ std::vector<ColourWay> colour_ways(const Scene& scene) {
   return ways;
 }
 
+bool is_read_as_magnitude(const Volume& volume) {
+  const auto choice = std::ranges::find(volume.read_choices, "component", &ReadChoice::flag);
+  return choice != volume.read_choices.end() && !volume.read_options.contains("derive") &&
+         choice->alternatives[choice->chosen].value == "magnitude";
+}
+
+/// Whether a way would only repeat another, or give the surfaces one colour.
+bool is_idle(const Scene& scene, const ColourWay& way, std::optional<ItemId> owner) {
+  const Volume& first = *scene.first_volume();
+  if (way.field == "magnitude") return is_read_as_magnitude(first);
+  // Vectors give colours by their magnitude, which has a row of its own.
+  if (!way.field.empty())
+    return way.field == first.array_name && std::ranges::count(fields_beside(first), "magnitude", &ReadChoice::Alternative::value) > 0;
+  const Volume& volume = *scene.volume(way.source);
+  // Another of its channels can be chosen afterward.
+  if (volume.channel_count() > 1 || (volume.frames > 1 && !volume.is_time_series)) return false;
+  return std::ranges::any_of(scene.surfaces(), [&](const Surface& surface) {
+    return is_one_value(scene, {.by = way.by, .source = way.source, .frame = surface.frame}, owner);
+  });
+}
+
 void draw_colour_source(Workspace& workspace, std::optional<ItemId> owner, Colouring colouring) {
   const Scene& scene = workspace.session.scene;
-  const std::vector<ColourWay> ways = colour_ways(scene);
+  std::vector<ColourWay> ways = colour_ways(scene);
   const auto is_current = [&](const ColourWay& way) {
     return way.by == colouring.by && way.field.empty() &&
            (way.by != ColourBy::volume || way.source == colouring.source);
   };
+  std::erase_if(ways, [&](const ColourWay& way) { return !is_current(way) && is_idle(scene, way, owner); });
   const size_t current = std::ranges::find_if(ways, is_current) - ways.begin();
   const auto text_of = [&](size_t row) { return row < ways.size() ? ways[row].label : "By another file…"; };
   start_field_row("Colours", "colour-by");
@@ -190,6 +217,8 @@ void draw_colouring(Workspace& workspace, size_t surface) {
   const auto colouring = [&]() -> Colouring& { return owner() ? selected().colouring : scene.colouring; };
   draw_colour_source(workspace, owner(), colouring());
   if (colouring().by == ColourBy::none) return;
+  if (is_one_value(scene, colouring(), owner()))
+    paragraph("A surface has the same value of its own volume everywhere, so these colours say nothing. Choose other values.", colours::warning);
   if (draw_colour_map(workspace, colouring())) take_colouring(workspace, owner(), colouring());
   if (scene.surfaces().size() == 1 && selected().mapped && !owner()) return;
   if (!owner()) {
