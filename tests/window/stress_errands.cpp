@@ -14,7 +14,7 @@ const std::vector<Errand>& errands() {
        {{unfold, "Isosurface"}, {click, "Add"}, {click, "Labels in its place"},
         {unfold, "Labels"}, {drag, "Solidity slider"}}},
       {"volume rendering", "orbital.npy",
-       {{click, "Volume"}, {unfold, "Volume rendering"}, {click, "Grey preset"},
+       {{click, "Voxels"}, {unfold, "Volume rendering"}, {click, "Grey preset"},
         {double_click, "Transfer function"}, {drag, "Transfer function"}, {turn_wheel, "Transfer function"},
         {click, "Add another volume"}, {choose_file, "series.nrrd"}, {click, "Render volume 2 too"},
         {click, "Max"}}},

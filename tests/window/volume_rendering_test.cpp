@@ -10,7 +10,7 @@ TEST_CASE("One click goes between surfaces and voxels, and each is a step to und
   const ScratchFolder home;
   RunningViewer viewer(display, home, {"head:24", "--size", "120x90"});
   const Scene first = scene_in(viewer);
-  viewer.click("Volume");
+  viewer.click("Voxels");
   CHECK(viewer.value("Isosurface section").empty());
   viewer.click("Lung preset");
   const Scene voxels = scene_in(viewer);

@@ -9,6 +9,19 @@
 #include "scene/sources.h"
 
 namespace isolens::gui {
+namespace {
+
+/// The numbers of labels are no densities, and a heat map belongs over a scan, so a scan comes before both.
+SourceId source_to_render(const Scene& scene) {
+  const auto unfitness = [&](const SceneSource& source) {
+    if (source.volume->structure) return 3;
+    if (has_label_map_of(scene, source.id)) return 2;
+    return std::ranges::count(scene.heat_maps(), source.id, &HeatMap::source) > 0 ? 1 : 0;
+  };
+  return std::ranges::min_element(scene.sources, {}, unfitness)->id;
+}
+
+}  // namespace
 
 Shown what_is_shown(const Scene& scene) {
   if (std::ranges::none_of(scene.renderings(), &VolumeRendering::visible)) return Shown::surfaces;
@@ -23,7 +36,7 @@ std::optional<size_t> surface_to_edit(const Session& session) {
 
 void show(Scene& scene, Shown shown) {
   const SourceId first = scene.first_grid();
-  if (shown != Shown::surfaces && scene.renderings().empty()) add_renderings(scene, first);
+  if (shown != Shown::surfaces && scene.renderings().empty()) add_renderings(scene, source_to_render(scene));
   if (shown != Shown::volume && !has_meshes(scene)) {
     if (first == scene.sources.front().id) {
       set_first_surfaces(scene, scene.slices().source == first ? sliced_frame(scene) : 0, Defaults::window);

@@ -146,7 +146,9 @@ class SeeInside {
     }
     if (target) draw_cuts(workspace, *target, width);
     if (scene.view().slices.shown) draw_layout_controls(workspace);
-    if (shows_slices(scene)) slices_.draw(workspace);
+    // The slices' window also serves the caps, which go with the surfaces.
+    const bool has_planes = scene.view().slices.shown || scene.slices().in_3d != Axes::none;
+    if (shows_slices(scene) && (has_planes || what_is_shown(scene) != Shown::volume)) slices_.draw(workspace);
   }
 
  private:
@@ -163,7 +165,7 @@ class SeeInside {
         text_link("Make the cut clean", "Clean cuts", scene_field("clean-cuts").help))
       scene.clean_cuts = true;
     const bool is_cut = scene.clip_plane || target.crop != kernels::CropBox{};
-    if (scene.cap && workspace.session.has_surface() && (is_cut || scene.cap_voxels))
+    if (scene.cap && surface_to_edit(workspace.session) && (is_cut || scene.cap_voxels))
       checkbox("Show the voxels on the caps", scene.cap_voxels, scene_field("cap-voxels").help);
     draw_removals(workspace, target);
   }

@@ -61,6 +61,18 @@ void draw_light_and_slab(Workspace& workspace, const VolumeRendering& rendering)
   if (thickness >= 0) set_for_source(scene, rendering.source, &VolumeRendering::slab, thickness);
 }
 
+/// A file's name cannot be a button's label, which is its id too.
+bool render_button(const Volume& volume, size_t number) {
+  const std::string name = fmt::format("Render volume {} too", number);
+  const float width = rest_of_row();
+  const bool is_clicked = ImGui::Button(("##" + name).c_str(), {width, 0});
+  report_control(name);
+  tooltip(fmt::format("Mixes the voxels of volume {} with those that are shown.", number));
+  const std::string words = fmt::format("Render {} too", elided(printable(volume.name), width - px(96)));
+  text_over_item(ImGui::GetItemRectMin().x + (width - text_width(words)) / 2, words, colours::text);
+  return is_clicked;
+}
+
 void offer_other_volumes(Workspace& workspace) {
   const Scene& scene = workspace.session.scene;
   if (scene.sources.size() == 1 && text_link("Add another volume…", "Add another volume",
@@ -69,11 +81,10 @@ void offer_other_volumes(Workspace& workspace) {
   for (size_t index = 0; index < scene.sources.size() && scene.renderings().size() < kernels::max_volumes;
        ++index) {
     const SourceId source = scene.sources[index].id;
-    if (scene.volume(source)->structure ||
+    if (scene.volume(source)->structure || has_label_map_of(scene, source) ||
         std::ranges::count(scene.renderings(), source, &VolumeRendering::source) > 0)
       continue;
-    if (button(fmt::format("Render volume {} too", index + 1).c_str(), rest_of_row(),
-               printable(scene.volume(source)->name))) {
+    if (render_button(*scene.volume(source), index + 1)) {
       return edit_with_voxels(workspace, {[source](Scene& later) {
                                 if (has_source(later, source)) add_renderings(later, source);
                               }});

@@ -62,9 +62,12 @@ void draw_add_menu(Workspace& workspace, const LevelFindings* findings) {
       add_surface(workspace, sources.front().id, findings);
   } else {
     for (size_t i = 0; i < sources.size(); ++i) {
-      if (!sources[i].volume->structure && menu_row(fmt::format("Surface of volume {}", i + 1).c_str(),
-                                                    elided(printable(sources[i].volume->name), px(220))))
-        add_surface(workspace, sources[i].id, findings);
+      if (sources[i].volume->structure) continue;
+      // Two volumes may have one name.
+      ImGui::PushID(static_cast<int>(i));
+      const std::string label = "Surface of " + elided(printable(sources[i].volume->name), px(220));
+      if (menu_row(label.c_str(), fmt::format("volume {}", i + 1))) add_surface(workspace, sources[i].id, findings);
+      ImGui::PopID();
     }
   }
   if (menu_row("Another volume…", "such as a mask over its scan")) run_command(workspace, "Add a volume");

@@ -7,6 +7,7 @@
 #include "gui/session/rendering_edits.h"
 #include "gui/widgets/choices.h"
 #include "gui/widgets/ui_report.h"
+#include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
 
 namespace isolens::gui {
@@ -28,11 +29,12 @@ void draw_array(Workspace& workspace) {
 
 void draw_what_is_shown(Workspace& workspace) {
   constexpr auto ways = std::to_array<Choice<Shown>>(
-      {{Shown::surfaces, "Surfaces"}, {Shown::volume, "Volume"}, {Shown::both, "Together"}});
+      {{Shown::surfaces, "Surfaces"}, {Shown::volume, "Voxels"}, {Shown::both, "Together"}});
   const Shown current = what_is_shown(workspace.session.scene);
   report_value("shown", ways[row_of(ways, current)].label);
+  start_row("Show");
   if (const auto chosen =
-          segmented_choice(ways, current, "Show surfaces at a level, the voxels themselves, or both."))
+          segmented_choice(ways, current, "Surfaces at a level, a volume rendering of the voxels themselves, or both in one picture."))
     edit_with_voxels(workspace, {[shown = *chosen](Scene& scene) { show(scene, shown); }});
   draw_array(workspace);
 }
