@@ -68,13 +68,23 @@ void compare_measures(const std::vector<SurfaceMeasures>& before, const std::vec
   }
 }
 
+/// One file may be read as several fields, so the flags that choose one follow its name.
+std::string field_flags(const Volume& volume) {
+  std::string flags;
+  for (const char* const flag : {"series", "array", "component", "derive"}) {
+    if (const auto option = volume.read_options.find(flag); option != volume.read_options.end())
+      flags += fmt::format(" --{} {}", flag, option->second);
+  }
+  return flags;
+}
+
 void compare_sources(const StoredScene& before, const Scene& scene, const SceneRecord& now,
                      Verdict& verdict) {
   for (size_t i = 0; i < std::min(before.record.volumes.size(), now.volumes.size()); ++i) {
     const std::string& hash = before.record.volumes[i].hash;
     if (hash.empty() || hash == now.volumes[i].hash) continue;
-    verdict.changes.push_back(fmt::format("the volume's hash changed: {} gives {}, not {}",
-                                          now.volumes[i].source, now.volumes[i].hash, hash));
+    verdict.changes.push_back(fmt::format("the volume's hash changed: {}{} gives {}, not {}",
+ now.volumes[i].source, field_flags(*scene.sources[i].volume), now.volumes[i].hash, hash));
     if (auto change = reader_change(*scene.sources[i].volume, before.renderer))
       verdict.changes.push_back(std::move(*change));
   }

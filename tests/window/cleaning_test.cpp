@@ -90,7 +90,7 @@ TEST_CASE("The window cleans a surface, measures it, and saves the measures", "[
   click_at({22, 3, 8});
   viewer.reveal("Clear Length 1");
   CHECK(viewer.number("measured Length 1") == Catch::Approx(5).margin(0.3));
-  viewer.click("Save CSV");
+  viewer.click("Save totals");
   viewer.click("Save");
   CHECK_THAT(viewer.value("notice"), StartsWith("Saved the measures"));
   CHECK_THAT(home.read("work/blocks-measures.csv"),

@@ -7,9 +7,17 @@
 #include "gui/widgets/widgets.h"
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
+#include "scene/views/slice_layout.h"
 
 namespace isolens::gui {
 namespace {
+
+void warn_of_perspective(Scene& scene) {
+  if (!scene.view().scale_bar || scene.camera().orthographic || !has_camera_view(scene.view())) return;
+  paragraph("In perspective the scale bar is true at one depth only. Nearer things look larger.", colours::warning);
+  if (text_link("Make it true everywhere", "Make it true everywhere", "Changes to the orthographic view (5)."))
+    scene.camera().orthographic = true;
+}
 
 void draw_view_section(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
@@ -40,6 +48,7 @@ void draw_view_section(Workspace& workspace) {
     checkbox("Scale bar", scene.view().scale_bar, scene_field("scale-bar").help);
     ImGui::EndPopup();
   }
+  warn_of_perspective(scene);
 
   if (!scene.first_volume()->is_lps) return;
   constexpr std::string_view help =

@@ -8,13 +8,13 @@
 namespace isolens::gui {
 
 void TableExport::draw(Workspace& workspace, bool is_enabled, float button_width, std::string_view subject,
-                       std::string_view content, const std::function<Work()>& prepare) {
+                       std::string_view content, const std::function<Work()>& prepare, const Labels& labels) {
   ImGui::BeginDisabled(!is_enabled);
-  if (button("Copy table", button_width,
+  if (button(labels.copy, button_width,
              fmt::format("Copies the measures of {}, for a spreadsheet.", content)))
     start(workspace, {}, prepare());
   ImGui::SameLine();
-  if (button("Save CSV", button_width, fmt::format("Saves the measures of {}.", content))) {
+  if (button(labels.save, button_width, fmt::format("Saves the measures of {}.", content))) {
     dialog_.show({.title = "Save the measures",
                   .verb = "Save",
                   .filter = {.extensions = {".csv"}, .is_saving = true},

@@ -15,10 +15,16 @@ class TableExport {
   /// cells.
   using Work = std::function<std::string(app::Engine&, const std::filesystem::path&)>;
 
+  struct Labels {
+    const char* copy;
+    const char* save;
+  };
+
   /// Draws the two buttons. `prepare` is called once the user has said where the table goes. `subject` ends
   /// the suggested name of the file.
   void draw(Workspace& workspace, bool is_enabled, float button_width, std::string_view subject,
-            std::string_view content, const std::function<Work()>& prepare);
+            std::string_view content, const std::function<Work()>& prepare,
+            const Labels& labels = {"Copy table", "Save CSV"});
   void report_when_done(Workspace& workspace);
 
  private:

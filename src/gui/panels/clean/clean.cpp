@@ -6,6 +6,7 @@
 
 #include "app/files.h"
 #include "export/measure_table.h"
+#include "gui/actions/late_edits.h"
 #include "gui/common/text.h"
 #include "gui/dialogs/parts/table_export.h"
 #include "gui/jobs/studies/live_measures.h"
@@ -51,11 +52,18 @@ void draw_volume(Scene& scene, const Volume& volume, const SurfaceSummary& summa
   if (text_link("Cap it", "Cap it", scene_field("cap").help)) scene.cap = true;
 }
 
+void offer_surfaces(Workspace& workspace) {
+  paragraph("Objects are counted and measured by their surfaces.", colours::muted);
+  if (text_link("Show the surfaces", "Show the surfaces"))
+    edit_with_voxels(workspace, {[](Scene& scene) { show(scene, Shown::surfaces); }});
+}
+
 class CleanAndMeasure {
  public:
   void follow_jobs(Workspace& workspace) { table_.report_when_done(workspace); }
 
   void draw(Workspace& workspace) {
+    if (what_is_shown(workspace.session.scene) == Shown::volume) offer_surfaces(workspace);
     const std::optional<size_t> selected = surface_to_edit(workspace.session);
     if (selected) draw_cleaning(workspace, *selected);
     if (cut_target(workspace.session)) {
@@ -94,7 +102,7 @@ class CleanAndMeasure {
     const Volume& volume = *scene.volume(surface.source);
     const auto& summary = reading.summary;
     measure_row("Area", "Of the surface, without its caps.",
-                summary ? with_unit(summary->area, volume, "²") : "…", colour);
+                summary ? with_unit(summary->area, volume, "²") + (scene.cap ? "  (without caps)" : "") : "…", colour);
     if (summary) {
       draw_volume(scene, volume, *summary, colour);
     } else {
@@ -117,13 +125,16 @@ class CleanAndMeasure {
         drawer.toggle(Drawer::Content::pieces);
       ImGui::SameLine();
     }
-    table_.draw(workspace, true, width, "measures", "every visible surface, distance and angle", [&] {
+    const auto prepare = [&] {
       return [scene](app::Engine& engine, const std::filesystem::path& path) {
         const std::vector<SurfaceSummary> summaries = engine.summarise(scene);
         if (!path.empty()) app::save_measures(scene, summaries, path);
         return measure_table(scene, summaries, '\t');
       };
-    });
+    };
+    // The table of pieces has buttons of its own, which give a row for each piece.
+    table_.draw(workspace, true, width, "measures", "every visible surface as a whole, and of each distance and angle", prepare,
+                has_surface ? TableExport::Labels{"Copy totals", "Save totals"} : TableExport::Labels{"Copy table", "Save CSV"});
   }
 
   LiveMeasures measures_;
