@@ -44,6 +44,18 @@ constexpr auto panel_gestures = std::to_array<Gesture>({
     {"Ctrl+click", "On an eye, show it alone"},
 });
 
+constexpr auto usual_jobs = std::to_array<Gesture>({
+    {"Open your data", "Drop a file or a DICOM folder on the window, or press Open."},
+    {"Choose what is seen", "Under Isosurface, drag the line in the histogram, or click a level beside Try."},
+    {"See soft tissue or dyes", "At the top of the panel, show Voxels. Together keeps the surfaces in the picture too."},
+    {"Cut it open", "Under See inside, press Clip, Crop or Slices."},
+    {"Count and measure", "Open Clean and measure. List pieces gives a row for each object."},
+    {"Combine files", "The Add menu brings in a mask, a heat map, an atomic model, or colours from another volume."},
+    {"Print in 3D", "Under Clean and measure, keep the Largest piece. Then choose File, Export the mesh, and STL."},
+    {"Make a figure or a movie", "Choose a Look, add text under Figure, and export it from the File menu."},
+    {"Come back later", "Drop a saved picture on the window to return to its view."},
+});
+
 void draw_row(std::string_view keys, std::string_view description, float keys_column) {
   const float start = ImGui::GetCursorScreenPos().x;
   ImGui::Dummy({text_width(keys) + px(16), px(22)});
@@ -70,18 +82,17 @@ void draw_shortcuts(std::string_view title, Shortcut::Group group) {
   }
 }
 
-void draw_help(bool& is_open) {
-  if (!begin_dialog("Help", is_open, {px(950), 0})) return;
-  const bool is_pressed_again =
-      ImGui::IsKeyPressed(ImGuiKey_H, false) || ImGui::IsKeyPressed(ImGuiKey_F1, false);
-  const bool is_clicked_outside = ImGui::IsMouseClicked(ImGuiMouseButton_Left) &&
-                                  !ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem);
-  strong_text("Mouse and keys", text_size::title);
-  align_right(px(64));
-  if (button("Close", px(64)) || ((is_pressed_again || is_clicked_outside) && !ImGui::IsWindowAppearing())) {
-    is_open = false;
+void draw_usual_jobs() {
+  const float left = ImGui::GetCursorPosX();
+  for (const auto& [job, start] : usual_jobs) {
+    ImGui::Spacing();
+    strong_text(job);
+    ImGui::SameLine(left + px(200));
+    paragraph(start);
   }
+}
 
+void draw_mouse_and_keys() {
   // A window too narrow for three columns has two, and scrolls.
   const bool is_wide = rest_of_row() > px(890);
   const float left = ImGui::GetCursorPosX();
@@ -101,17 +112,37 @@ void draw_help(bool& is_open) {
   draw_shortcuts("Edit and play", Shortcut::Group::edit);
   draw_shortcuts("Files and more", Shortcut::Group::file);
   ImGui::EndGroup();
+}
+
+void draw_help(bool& is_open, bool& shows_keys) {
+  if (!begin_dialog("Help", is_open, {px(950), 0})) return;
+  const bool is_pressed_again =
+      ImGui::IsKeyPressed(ImGuiKey_H, false) || ImGui::IsKeyPressed(ImGuiKey_F1, false);
+  const bool is_clicked_outside = ImGui::IsMouseClicked(ImGuiMouseButton_Left) &&
+                                  !ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem);
+  constexpr std::array pages{"How to start", "Mouse and keys"};
+  if (const auto page = segmented(pages, shows_keys ? 1 : 0, {}, px(280))) shows_keys = *page == 1;
+  align_right(px(64));
+  if (button("Close", px(64)) || ((is_pressed_again || is_clicked_outside) && !ImGui::IsWindowAppearing())) {
+    is_open = false;
+  }
+  (shows_keys ? draw_mouse_and_keys : draw_usual_jobs)();
   report_value("hidden help", std::to_string(std::lround(ImGui::GetScrollMaxY())));
   ImGui::EndPopup();
 }
 
 class Help {
  public:
-  void open(const Workspace& /*workspace*/) { is_open_ = true; }
-  void draw(const Workspace& /*workspace*/) { draw_help(is_open_); }
+  void open(const Workspace& /*workspace*/) {
+    is_open_ = true;
+    // Whoever asks with a key is likely to want the other keys.
+    shows_keys_ = !ImGui::IsMouseReleased(ImGuiMouseButton_Left);
+  }
+  void draw(const Workspace& /*workspace*/) { draw_help(is_open_, shows_keys_); }
 
  private:
   bool is_open_ = false;
+  bool shows_keys_ = false;
 };
 
 }  // namespace

@@ -1,5 +1,8 @@
-// Keeps the view on disk, and offers the one from the last run while the window shows nothing of the user's.
+// Keeps the view on disk. While the window shows nothing of the user's, it says so, and offers the view from
+// the last run.
 #include "gui/state/last_view.h"
+
+#include <algorithm>
 
 #include "base/os/user_folders.h"
 #include "gui/actions/opening.h"
@@ -11,6 +14,7 @@
 #include "gui/window/window.h"
 #include "gui/workspace.h"
 #include "io/open/file_names.h"
+#include "io/samples/samples.h"
 
 namespace isolens::gui {
 namespace {
@@ -26,12 +30,13 @@ bool has_earlier_view(const Workspace& /*workspace*/) {
 void draw_last_view_overlay(LastView& last_view, Workspace& workspace) {
   if (const auto time = last_view.follow(workspace.session.scene, seconds_now()))
     workspace.chrome.redraws.redraw_at(*time);
-  if (!last_view.has_earlier_view() || !is_welcome_view(workspace.session.scene) ||
-      workspace.files.loader.status())
-    return;
+  if (workspace.files.loader.status() || !is_welcome_view(workspace.session.scene)) return;
   const Area area = viewport_area();
-  begin_card("last view", {area.corner.x + area.size.x - px(16), px(16)}, {1, 0}, px(200));
-  if (button("Restore the last view", rest_of_row(), "Go back to where the last run ended.")) {
+  begin_card("last view", {area.corner.x + area.size.x - px(16), px(16)}, {1, 0}, px(256), last_view.has_earlier_view() ? ImGuiWindowFlags_None : ImGuiWindowFlags_NoInputs);
+  const auto sample = std::ranges::find(built_in_samples(), default_sample, &SampleInfo::name);
+  strong_text("A sample: " + std::string(sample->title));
+  paragraph("Drop your own file on this window, or press Open. Help shows how the usual jobs start.", colours::muted);
+  if (last_view.has_earlier_view() && button("Restore the last view", rest_of_row(), "Go back to where the last run ended.")) {
     restore_last_view(workspace);
   }
   ImGui::End();
