@@ -4,6 +4,7 @@
 
 #include "render/pipeline.h"
 #include "scene/colour_maps.h"
+#include "scene/figure/keys.h"
 #include "scene/labels/label_maps.h"
 #include "scene/sources.h"
 #include "scene/views/framing.h"
@@ -75,6 +76,31 @@ TEST_ON_BOTH_BACKENDS("Labels and a heat map lie over a slice where their voxels
   scene.heat_maps().front().range = {6, 9};
   CHECK(is_grey(at(2.56, 8)));
   CHECK(is_grey(at(24, 8)));
+}
+
+TEST_ON_BOTH_BACKENDS("A heat map covers the fill of labels, but not their outlines", "[slices]") {
+  Scene scene = scan_with_overlays();
+  scene.heat_maps().front().range = {0.25, 0.5};
+  Pipeline pipeline(backend);
+  const auto at_rim = [&] {
+    return pixel_at(pipeline.render(scene).download(), slice_views(scene).at(0).image_point({2.56, 8, 16}));
+  };
+  CHECK(at_rim() == map_swatch(ColourMap::hot, 1));
+  scene.label_maps().front().on_slices = LabelOverlay::outline;
+  CHECK(at_rim().green > at_rim().red + 100);
+}
+
+TEST_CASE("The bars of a heat map have its threshold and its title", "[slices]") {
+  Scene scene = scan_with_overlays();
+  HeatMap& heat = scene.heat_maps().front();
+  heat.range = {3.1, 12};
+  heat.bar = true;
+  heat.name = "t";
+  const std::vector<Graphic> bars = colour_bar_graphics(scene, 800);
+  REQUIRE(bars.size() == 2);
+  CHECK(std::ranges::count(bars[0].texts, "3.1", &Graphic::Text::text) == 1);
+  CHECK(std::ranges::count(bars[1].texts, "−3.1", &Graphic::Text::text) == 1);
+  CHECK(bars[0].texts.back().text == "t");
 }
 
 TEST_ON_BOTH_BACKENDS("Each view of each layout shows the voxels that it says, at any angle", "[slices]") {

@@ -450,6 +450,8 @@ class PictureKeywords(TypedDict, total=False):
     """Below 1, the slices show through the heat map."""
     overlay_bar: bool
     """Show the heat map's colours with their values."""
+    overlay_title: str | None
+    """The heat map's name, which stands beside its colour bar."""
     overlay_visible: bool
     """Whether the heat map is shown."""
     text: Each[str | None]
