@@ -84,7 +84,8 @@ void compare_sources(const StoredScene& before, const Scene& scene, const SceneR
     const std::string& hash = before.record.volumes[i].hash;
     if (hash.empty() || hash == now.volumes[i].hash) continue;
     verdict.changes.push_back(fmt::format("the volume's hash changed: {}{} gives {}, not {}",
- now.volumes[i].source, field_flags(*scene.sources[i].volume), now.volumes[i].hash, hash));
+                                          now.volumes[i].source, field_flags(*scene.sources[i].volume),
+                                          now.volumes[i].hash, hash));
     if (auto change = reader_change(*scene.sources[i].volume, before.renderer))
       verdict.changes.push_back(std::move(*change));
   }

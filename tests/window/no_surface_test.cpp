@@ -16,8 +16,9 @@ TEST_CASE("The last surface can be removed, the slices play on, and one click ad
   viewer.click("Crop");
   viewer.click("Remove 1");
   CHECK(viewer.value("message").starts_with("There is no surface"));
-  for (const std::string control : {"Level field", "Opacity slider", "Vertices", "Crop", "Clip", "Caps",
-                                    "Crop x first", "Smooth slider", "Save CSV", "Save totals", "Colour by", "Play"}) {
+  for (const std::string control :
+       {"Level field", "Opacity slider", "Vertices", "Crop", "Clip", "Caps", "Crop x first", "Smooth slider",
+        "Save CSV", "Save totals", "Colour by", "Play"}) {
     CAPTURE(control);
     CHECK(viewer.value("@" + control).empty());
   }

@@ -40,7 +40,8 @@ MeshOptions options_from(const Arguments& arguments) {
     options.space = to_enum<AnatomicalSpace>({.name = "space"}, *space);
   }
   if (const auto scale = arguments.value("scale")) {
-    options.scale = to_number({.name = "scale", .min = MeshOptions::least_scale, .max = MeshOptions::most_scale}, *scale);
+    options.scale =
+        to_number({.name = "scale", .min = MeshOptions::least_scale, .max = MeshOptions::most_scale}, *scale);
   }
   if (arguments.output) {
     check_mesh_options(*arguments.output, options);

@@ -50,7 +50,8 @@ void draw_toolbar(Workspace& workspace) {
     ImGui::EndPopup();
   }
   ImGui::SameLine();
-  if (button("Help", rest_of_row(), "How to start the usual jobs, and the mouse and the keys (H).")) run_command(workspace, "Help");
+  if (button("Help", rest_of_row(), "How to start the usual jobs, and the mouse and the keys (H)."))
+    run_command(workspace, "Help");
 }
 
 }  // namespace

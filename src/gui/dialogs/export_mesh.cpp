@@ -127,7 +127,8 @@ class ExportMesh {
   std::optional<glm::dvec3> printed_sides(Workspace& workspace, const MeshFormat& format) {
     const Scene scene = exported_scene(workspace.session.scene, format);
     if (has_volume_that_follows_view(scene) || daunting_gibibytes(scene) > 0) return std::nullopt;
-    if (!sides_ || !sides_->is_of(scene)) sides_.emplace(scene, workspace.picture.worker(), workspace.jobs.running.start());
+    if (!sides_ || !sides_->is_of(scene))
+      sides_.emplace(scene, workspace.picture.worker(), workspace.jobs.running.start());
     const std::optional<glm::dvec3> sides = sides_->sides();
     if (!sides) return std::nullopt;
     return *sides * printed_per_unit(*scene.first_volume(), options_);
@@ -138,7 +139,8 @@ class ExportMesh {
       const ValueControl control{name, help, {.max = 2 * value}, true};
       const std::optional<double> typed = number_field(control, value, px(72), workspace.chrome.notices);
       if (typed && *typed > 0 && value > 0)
-        options_.scale = std::clamp(options_.scale * *typed / value, MeshOptions::least_scale, MeshOptions::most_scale);
+        options_.scale =
+            std::clamp(options_.scale * *typed / value, MeshOptions::least_scale, MeshOptions::most_scale);
       ImGui::SameLine();
     };
     start_row("Scale");
@@ -149,7 +151,8 @@ class ExportMesh {
     ImGui::SameLine(0, px(20));
     text("Longest side", colours::muted);
     ImGui::SameLine();
-    scale_by_field("Longest side", "Type the length that suits your printer.", std::max({sides->x, sides->y, sides->z}));
+    scale_by_field("Longest side", "Type the length that suits your printer.",
+                   std::max({sides->x, sides->y, sides->z}));
     text("mm", colours::muted);
     ImGui::SameLine(0, px(20));
     text(fmt::format("The print will be {} mm.", format_sides(*sides)));

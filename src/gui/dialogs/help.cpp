@@ -47,11 +47,14 @@ constexpr auto panel_gestures = std::to_array<Gesture>({
 constexpr auto usual_jobs = std::to_array<Gesture>({
     {"Open your data", "Drop a file or a DICOM folder on the window, or press Open."},
     {"Choose what is seen", "Under Isosurface, drag the line in the histogram, or click a level beside Try."},
-    {"See soft tissue or dyes", "At the top of the panel, show Voxels. Together keeps the surfaces in the picture too."},
+    {"See soft tissue or dyes",
+     "At the top of the panel, show Voxels. Together keeps the surfaces in the picture too."},
     {"Cut it open", "Under See inside, press Clip, Crop or Slices."},
     {"Count and measure", "Open Clean and measure. List pieces gives a row for each object."},
-    {"Combine files", "The Add menu brings in a mask, a heat map, an atomic model, or colours from another volume."},
-    {"Print in 3D", "Under Clean and measure, keep the Largest piece. Then choose File, Export the mesh, and STL."},
+    {"Combine files",
+     "The Add menu brings in a mask, a heat map, an atomic model, or colours from another volume."},
+    {"Print in 3D",
+     "Under Clean and measure, keep the Largest piece. Then choose File, Export the mesh, and STL."},
     {"Make a figure or a movie", "Choose a Look, add text under Figure, and export it from the File menu."},
     {"Come back later", "Drop a saved picture on the window to return to its view."},
 });

@@ -32,13 +32,15 @@ double printed_per_unit(const Volume& volume, const MeshOptions& options) {
 }
 
 std::string format_sides(const glm::dvec3& sides) {
-  return fmt::format("{} × {} × {}", format_number(sides.x, 4), format_number(sides.y, 4), format_number(sides.z, 4));
+  return fmt::format("{} × {} × {}", format_number(sides.x, 4), format_number(sides.y, 4),
+                     format_number(sides.z, 4));
 }
 
 MeshSides::MeshSides(Scene scene, RenderWorker& worker, JobToken token) : scene_(std::move(scene)) {
-  pending_ = worker.submit([scene = scene_, progress = progress_, held = std::move(token)](app::Engine& engine) {
-    return sides_of(engine.meshes(scene, *progress).meshes);
-  });
+  pending_ =
+      worker.submit([scene = scene_, progress = progress_, held = std::move(token)](app::Engine& engine) {
+        return sides_of(engine.meshes(scene, *progress).meshes);
+      });
 }
 
 const std::optional<glm::dvec3>& MeshSides::sides() {

@@ -32,11 +32,14 @@ void draw_last_view_overlay(LastView& last_view, Workspace& workspace) {
     workspace.chrome.redraws.redraw_at(*time);
   if (workspace.files.loader.status() || !is_welcome_view(workspace.session.scene)) return;
   const Area area = viewport_area();
-  begin_card("last view", {area.corner.x + area.size.x - px(16), px(16)}, {1, 0}, px(256), last_view.has_earlier_view() ? ImGuiWindowFlags_None : ImGuiWindowFlags_NoInputs);
+  begin_card("last view", {area.corner.x + area.size.x - px(16), px(16)}, {1, 0}, px(256),
+             last_view.has_earlier_view() ? ImGuiWindowFlags_None : ImGuiWindowFlags_NoInputs);
   const auto sample = std::ranges::find(built_in_samples(), default_sample, &SampleInfo::name);
   strong_text("A sample: " + std::string(sample->title));
-  paragraph("Drop your own file on this window, or press Open. Help shows how the usual jobs start.", colours::muted);
-  if (last_view.has_earlier_view() && button("Restore the last view", rest_of_row(), "Go back to where the last run ended.")) {
+  paragraph("Drop your own file on this window, or press Open. Help shows how the usual jobs start.",
+            colours::muted);
+  if (last_view.has_earlier_view() &&
+      button("Restore the last view", rest_of_row(), "Go back to where the last run ended.")) {
     restore_last_view(workspace);
   }
   ImGui::End();

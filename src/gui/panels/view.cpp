@@ -14,8 +14,10 @@ namespace {
 
 void warn_of_perspective(Scene& scene) {
   if (!scene.view().scale_bar || scene.camera().orthographic || !has_camera_view(scene.view())) return;
-  paragraph("In perspective the scale bar is true at one depth only. Nearer things look larger.", colours::warning);
-  if (text_link("Make it true everywhere", "Make it true everywhere", "Changes to the orthographic view (5)."))
+  paragraph("In perspective the scale bar is true at one depth only. Nearer things look larger.",
+            colours::warning);
+  if (text_link("Make it true everywhere", "Make it true everywhere",
+                "Changes to the orthographic view (5)."))
     scene.camera().orthographic = true;
 }
 

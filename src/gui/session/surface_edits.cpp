@@ -158,10 +158,12 @@ bool is_one_value(const Scene& scene, const Colouring& colouring, std::optional<
   const Volume& read = *scene.volume(colouring.source);
   std::optional<double> level;
   for (const Surface& surface : scene.surfaces()) {
-    const bool takes_it = owner ? surface.id == *owner : surface.visible && surface.mapped && surface.colouring.by == ColourBy::none;
+    const bool takes_it = owner ? surface.id == *owner
+                                : surface.visible && surface.mapped && surface.colouring.by == ColourBy::none;
     if (!takes_it) continue;
     const Volume& own = *scene.volume(surface.source);
-    const bool is_same = &own == &read || (!own.source.empty() && own.source == read.source && own.read_options == read.read_options);
+    const bool is_same = &own == &read || (!own.source.empty() && own.source == read.source &&
+                                           own.read_options == read.read_options);
     // A cap runs through other values.
     if (!is_same || surface.frame != colouring.frame || surface.level != level.value_or(surface.level) ||
         (scene.cap && is_cut(scene, surface)))

@@ -58,7 +58,9 @@ std::vector<OverlaySource> overlay_sources(const Scene& scene, const DrawList& l
   }
   for (const HeatDraw& heat : list.heat) sources.push_back({.values = heat});
   // An outline hides little, and is there to show in which region the heat lies.
-  std::ranges::stable_partition(sources, [](const OverlaySource& source) { return source.kind != SliceOverlay::Kind::outlined_labels; });
+  std::ranges::stable_partition(sources, [](const OverlaySource& source) {
+    return source.kind != SliceOverlay::Kind::outlined_labels;
+  });
   return sources;
 }
 

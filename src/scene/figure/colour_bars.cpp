@@ -43,7 +43,9 @@ std::vector<BarContent> bar_contents(const Scene& scene) {
     HeatMap::add_draws(scene, index, list);
     for (const HeatDraw& heat : list.heat) {
       if (heat.has_bar)
-        bars.push_back({.colouring = {.map = heat.map, .range = heat.range, .title = scene.heat_maps()[index].name}, .marks_start = true});
+        bars.push_back(
+            {.colouring = {.map = heat.map, .range = heat.range, .title = scene.heat_maps()[index].name},
+             .marks_start = true});
     }
   }
   return bars;
@@ -91,7 +93,8 @@ Graphic bar_graphic(const Scene& scene, const BarContent& content, double height
       {{{0.5, 0.5}, {width - 0.5, 0.5}, {width - 0.5, height - 0.5}, {0.5, height - 0.5}, {0.5, 0.5}}, pen});
   const int most = std::clamp(static_cast<int>(height / (2.2 * type.size)), 2, 7);
   std::vector<Tick> ticks = (colouring.uses_logarithm() ? logarithmic_ticks : round_ticks)(range, most);
-  if (content.marks_start) add_tick_at(ticks, colouring.range.x, (range.y - range.x) * 1.2 * type.size / height);
+  if (content.marks_start)
+    add_tick_at(ticks, colouring.range.x, (range.y - range.x) * 1.2 * type.size / height);
   for (const Tick& tick : ticks) {
     const double y = std::min(std::floor(y_of(tick.value)), height - 1) + 0.5;
     bar.lines.push_back({{{width, y}, {width + 0.3 * type.size, y}}, pen});

@@ -28,9 +28,11 @@ TEST_CASE("A surface has one value of its own volume, unless a cap or another le
   const Colouring own{.by = ColourBy::volume, .source = scene.sources.front().id};
   CHECK(is_one_value(scene, own, {}));
   CHECK(is_one_value(scene, {.by = ColourBy::volume, .source = add_source(scene, opened("sphere:8"))}, {}));
-  CHECK_FALSE(is_one_value(scene, {.by = ColourBy::volume, .source = add_source(scene, opened("head:8"))}, {}));
+  CHECK_FALSE(
+      is_one_value(scene, {.by = ColourBy::volume, .source = add_source(scene, opened("head:8"))}, {}));
 
-  const ItemId second = scene.items.add(Surface{.source = own.source, .level = scene.surfaces().front().level + 1}).id;
+  const ItemId second =
+      scene.items.add(Surface{.source = own.source, .level = scene.surfaces().front().level + 1}).id;
   CHECK_FALSE(is_one_value(scene, own, {}));
   CHECK(is_one_value(scene, own, second));
   scene.cap = true;

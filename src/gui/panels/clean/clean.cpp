@@ -102,7 +102,8 @@ class CleanAndMeasure {
     const Volume& volume = *scene.volume(surface.source);
     const auto& summary = reading.summary;
     measure_row("Area", "Of the surface, without its caps.",
-                summary ? with_unit(summary->area, volume, "²") + (scene.cap ? "  (without caps)" : "") : "…", colour);
+                summary ? with_unit(summary->area, volume, "²") + (scene.cap ? "  (without caps)" : "") : "…",
+                colour);
     if (summary) {
       draw_volume(scene, volume, *summary, colour);
     } else {
@@ -133,8 +134,10 @@ class CleanAndMeasure {
       };
     };
     // The table of pieces has buttons of its own, which give a row for each piece.
-    table_.draw(workspace, true, width, "measures", "every visible surface as a whole, and of each distance and angle", prepare,
-                has_surface ? TableExport::Labels{"Copy totals", "Save totals"} : TableExport::Labels{"Copy table", "Save CSV"});
+    table_.draw(workspace, true, width, "measures",
+                "every visible surface as a whole, and of each distance and angle", prepare,
+                has_surface ? TableExport::Labels{"Copy totals", "Save totals"}
+                            : TableExport::Labels{"Copy table", "Save CSV"});
   }
 
   LiveMeasures measures_;

@@ -111,7 +111,8 @@ bool is_idle(const Scene& scene, const ColourWay& way, std::optional<ItemId> own
   if (way.field == "magnitude") return is_read_as_magnitude(first);
   // Vectors give colours by their magnitude, which has a row of its own.
   if (!way.field.empty())
-    return way.field == first.array_name && std::ranges::count(fields_beside(first), "magnitude", &ReadChoice::Alternative::value) > 0;
+    return way.field == first.array_name &&
+           std::ranges::count(fields_beside(first), "magnitude", &ReadChoice::Alternative::value) > 0;
   const Volume& volume = *scene.volume(way.source);
   // Another of its channels can be chosen afterward.
   if (volume.channel_count() > 1 || (volume.frames > 1 && !volume.is_time_series)) return false;
@@ -218,7 +219,10 @@ void draw_colouring(Workspace& workspace, size_t surface) {
   draw_colour_source(workspace, owner(), colouring());
   if (colouring().by == ColourBy::none) return;
   if (is_one_value(scene, colouring(), owner()))
-    paragraph("A surface has the same value of its own volume everywhere, so these colours say nothing. Choose other values.", colours::warning);
+    paragraph(
+        "A surface has the same value of its own volume everywhere, so these colours say nothing. Choose "
+        "other values.",
+        colours::warning);
   if (draw_colour_map(workspace, colouring())) take_colouring(workspace, owner(), colouring());
   if (scene.surfaces().size() == 1 && selected().mapped && !owner()) return;
   if (!owner()) {

@@ -66,7 +66,8 @@ void draw_add_menu(Workspace& workspace, const LevelFindings* findings) {
       // Two volumes may have one name.
       ImGui::PushID(static_cast<int>(i));
       const std::string label = "Surface of " + elided(printable(sources[i].volume->name), px(220));
-      if (menu_row(label.c_str(), fmt::format("volume {}", i + 1))) add_surface(workspace, sources[i].id, findings);
+      if (menu_row(label.c_str(), fmt::format("volume {}", i + 1)))
+        add_surface(workspace, sources[i].id, findings);
       ImGui::PopID();
     }
   }

@@ -33,8 +33,9 @@ void draw_what_is_shown(Workspace& workspace) {
   const Shown current = what_is_shown(workspace.session.scene);
   report_value("shown", ways[row_of(ways, current)].label);
   start_row("Show");
-  if (const auto chosen =
-          segmented_choice(ways, current, "Surfaces at a level, a volume rendering of the voxels themselves, or both in one picture."))
+  if (const auto chosen = segmented_choice(
+          ways, current,
+          "Surfaces at a level, a volume rendering of the voxels themselves, or both in one picture."))
     edit_with_voxels(workspace, {[shown = *chosen](Scene& scene) { show(scene, shown); }});
   draw_array(workspace);
 }

@@ -139,7 +139,8 @@ std::vector<Colour> colours_of_vertices(const Scene& scene, const Surface& surfa
   return colours;
 }
 
-void choose_units(MeshContent& content, const Volume& volume, const MeshFormat& format, const MeshOptions& options) {
+void choose_units(MeshContent& content, const Volume& volume, const MeshFormat& format,
+                  const MeshOptions& options) {
   const std::optional<LengthUnit> own = find_length_unit(volume.units);
   if (!own) return;
   const LengthUnit written = options.keep_units ? *own : find_length_unit(format.assumed_unit).value_or(*own);
@@ -188,7 +189,8 @@ MeshContent prepare_content(const Scene& scene, std::vector<Mesh> meshes, const 
   if (first.is_lps) content.space = is_ras ? "RAS" : "LPS";
   choose_units(content, first, format, options);
   const double whole_scale = content.scale * options.scale;
-  for (const auto& source : scene.sources) check_precision(content, Extent(*source.volume), format, whole_scale);
+  for (const auto& source : scene.sources)
+    check_precision(content, Extent(*source.volume), format, whole_scale);
 
   const std::vector<uint32_t> slot_of = slots_of(scene);
   const uint32_t slots = slot_of.empty() ? 1 : std::bit_ceil(std::ranges::max(slot_of) + 1);
