@@ -60,8 +60,6 @@ void remove_surface(Scene& scene, ItemId id) {
 }
 
 void uncover_added_source(Scene& scene, SourceId added) {
-  // This is lower than for two levels of one volume, since a scan's surface has many folds.
-  constexpr double see_through = 0.2;
   // Labels have made glass of the scan already.
   if (has_label_map_of(scene, added)) return;
   // All the levels of a source count as one, so that both signs of a map are treated alike.
@@ -89,7 +87,7 @@ void uncover_added_source(Scene& scene, SourceId added) {
     if (!is_outer) continue;
     for (Surface& outer : scene.surfaces()) {
       if (outer.source == source.id && outer.opacity == 1 && outer.inside != Inside::label)
-        outer.opacity = see_through;
+        outer.opacity = uncovering_opacity;
     }
   }
 }
@@ -151,6 +149,26 @@ SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const Sugg
   const double middle = (taken[widest - 1] + taken[widest]) / 2;
   const double level = range.value_at(middle);
   return {survey.round_level({level, (level - range.value_at(taken[widest - 1])) / 8}), earlier.inside};
+}
+
+bool is_one_value(const Scene& scene, const Colouring& colouring, std::optional<ItemId> owner) {
+  if (colouring.by != ColourBy::volume) return false;
+  const Volume& read = *scene.volume(colouring.source);
+  std::optional<double> level;
+  for (const Surface& surface : scene.surfaces()) {
+    const bool takes_it = owner ? surface.id == *owner
+                                : surface.visible && surface.mapped && surface.colouring.by == ColourBy::none;
+    if (!takes_it) continue;
+    const Volume& own = *scene.volume(surface.source);
+    const bool is_same = &own == &read || (!own.source.empty() && own.source == read.source &&
+                                           own.read_options == read.read_options);
+    // A cap runs through other values.
+    if (!is_same || surface.frame != colouring.frame || surface.level != level.value_or(surface.level) ||
+        (scene.cap && is_cut(scene, surface)))
+      return false;
+    level = surface.level;
+  }
+  return level.has_value();
 }
 
 }  // namespace isolens::gui

@@ -22,6 +22,9 @@ ItemId add_suggested_surface(Scene& scene, SourceId source);
 /// Slices that followed the surface stay at its frame.
 void remove_surface(Scene& scene, ItemId id);
 
+/// This is lower than for two levels of one volume, since a scan's surface has many folds.
+inline constexpr double uncovering_opacity = 0.2;
+
 /// Makes translucent whatever would hide the surfaces of `added`, or whichever of those would hide the
 /// others. It reads voxels.
 void uncover_added_source(Scene& scene, SourceId added);
@@ -34,5 +37,9 @@ SuggestedLevel free_level(const Scene& scene, size_t model, std::span<const Sugg
 /// Call this when a source's surfaces have gone to another frame. Each channel gets its own level and window,
 /// and a frame of unknown kind gets its own level if the present one gives no surface. It reads voxels.
 void suit_levels_to_frame(Scene& scene, SourceId source, int earlier_frame);
+
+/// Whether the surfaces that take `colouring` all lie at one level of the very values that it reads, so that
+/// it has only one value to show. With an `owner`, only that surface takes it.
+bool is_one_value(const Scene& scene, const Colouring& colouring, std::optional<ItemId> owner);
 
 }  // namespace isolens::gui
