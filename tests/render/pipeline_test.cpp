@@ -295,14 +295,28 @@ TEST_ON_BOTH_BACKENDS("Translucent, soft and inspected pictures are the committe
   Scene scene = sample_scene("orbital:48");
   scene.surfaces()[0].opacity = 0.4;
   scene.softness = 3.5;
-  std::vector<uint64_t> hashes;
+  struct Committed {
+    uint64_t hash, truncated_pixels;
+  };
+  constexpr std::array<Committed, 12> committed{{{0x84a494f38985f749, 0},
+                                                 {0xab63f7204b7ff2a8, 0},
+                                                 {0xa7ac38b2e47bc97a, 1287},
+                                                 {0xe356dcb9b8b8cefb, 1287},
+                                                 {0xed083319faac2248, 0},
+                                                 {0xdb40fed45f7f2b88, 0},
+                                                 {0x78833b4685ea4a85, 0},
+                                                 {0x50294889779df87c, 0},
+                                                 {0x9e0970c716f56b38, 0},
+                                                 {0xb9786b228e76a6e1, 0},
+                                                 {0xd31e8bfd48c23bc3, 0},
+                                                 {0x11fc06d307e779be, 0}}};
   for (int view = 0; view < 12; ++view) {
+    CAPTURE(view);
     scene.mode = static_cast<DrawMode>(view / 2 % 3);
     scene.compositor = static_cast<Compositor>(view % 3);
     scene.inspection = static_cast<Inspection>(std::max(view - 4, 0));
     const Frame frame = pipeline.render(scene);
-    hashes.insert(hashes.end(), {testing::hash_bytes(frame.download().pixels), frame.truncated_pixels});
+    CHECK(testing::hash_bytes(frame.download().pixels) == committed.at(view).hash);
+    CHECK(frame.truncated_pixels == committed.at(view).truncated_pixels);
   }
-  for (size_t i = 0; i < hashes.size(); i += 2) printf("VIEW {0x%016lx, %lu},\n", hashes[i], hashes[i + 1]);
-  CHECK(testing::hash_bytes(hashes) == 0xfcfe0148bacfd267);
 }
