@@ -89,7 +89,7 @@ std::string remarks_on(const Addition& addition, const Scene& scene, const Scene
   if (volume->read_options.contains("convert-units"))
     remarks += "Its coordinates were converted to " + volume->units + ". ";
   remarks += remarks_on_model(scene, before) + remarks_on_surfaces(scene, before, source);
-  if (addition.was_opened) remarks += "To see it alone, remove the other in the Volume section. ";
+  if (addition.was_opened) remarks += "To see this file alone, remove the other in the Volume section. ";
   if (!remarks.empty()) remarks.pop_back();
   return remarks;
 }

@@ -179,9 +179,10 @@ class MarginSetter {
       return;
     const WorldBox box = box_of_sources(scene_);
     const glm::dvec3 sides = box.high - box.low;
-    const auto [shortest, longest] = std::minmax({sides.x, sides.y, sides.z});
-    if (!(shortest > 0)) return;
-    const double spare = cell.size().y - cell.size().x * longest / shortest - 3 * type_.size;
+    const double longest = std::max({sides.x, sides.y, sides.z});
+    const double middle = std::clamp(sides.x, std::min(sides.y, sides.z), std::max(sides.y, sides.z));
+    if (!(middle > 0)) return;
+    const double spare = cell.size().y - cell.size().x * longest / middle - 3 * type_.size;
     // Whole pixels keep the views equally large.
     const double margin = std::floor(std::max(spare, 0.0) / 2);
     cell.low.y += margin;

@@ -106,8 +106,9 @@ TEST_CASE("A caption stands near its subject in a tall picture", "[figure edits]
   Scene scene = two_orbitals_apart();
   apply_settings({{"size", {"600x900"}}, {"columns", {2.0}}, {"letters", {true}}}, scene);
   const std::vector<kernels::PixelRect> places = view_places(scene);
-  CHECK(places[0].height() >= 300);
-  CHECK(places[0].height() < 330);
+  // The views are 300 pixels wide, and the grids are a quarter higher than wide.
+  CHECK(places[0].height() >= 350);
+  CHECK(places[0].height() < 390);
   CHECK(places[1].height() == places[0].height());
 }
 
