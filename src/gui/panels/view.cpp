@@ -45,12 +45,16 @@ void draw_view_section(Workspace& workspace) {
     scene.camera().orthographic = *chosen == 1;
   }
   ImGui::SameLine();
+  bool is_bar_toggled = false;
   if (begin_dropdown("Marks", marks_width, "The gizmo and the scale bar.")) {
     checkbox("Gizmo", scene.view().gizmo, scene_field("gizmo").help);
-    checkbox("Scale bar", scene.view().scale_bar, scene_field("scale-bar").help);
+    is_bar_toggled = checkbox("Scale bar", scene.view().scale_bar, scene_field("scale-bar").help);
     ImGui::EndPopup();
   }
   warn_of_perspective(scene);
+  // The section is often at the foot of the panel, where the new warning would be out of sight.
+  if (const float needed = ImGui::GetCursorPosY() - ImGui::GetWindowHeight(); is_bar_toggled && needed > ImGui::GetScrollY())
+    ImGui::SetScrollY(needed);
 
   if (!scene.first_volume()->is_lps) return;
   constexpr std::string_view help =
