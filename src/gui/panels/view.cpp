@@ -53,7 +53,8 @@ void draw_view_section(Workspace& workspace) {
   }
   warn_of_perspective(scene);
   // The section is often at the foot of the panel, where the new warning would be out of sight.
-  if (const float needed = ImGui::GetCursorPosY() - ImGui::GetWindowHeight(); is_bar_toggled && needed > ImGui::GetScrollY())
+  if (const float needed = ImGui::GetCursorPosY() - ImGui::GetWindowHeight();
+      is_bar_toggled && needed > ImGui::GetScrollY())
     ImGui::SetScrollY(needed);
 
   if (!scene.first_volume()->is_lps) return;
