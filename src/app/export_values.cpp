@@ -3,6 +3,7 @@
 #include "export/animation.h"
 #include "export/png_options.h"
 #include "io/writers/mesh_finish.h"
+#include "io/writers/write_mesh.h"
 #include "scene/fields/field_values.h"
 
 namespace isolens::app {
@@ -13,6 +14,10 @@ int to_smoothing_passes(const FieldValue& value) {
 
 double to_kept_share(const FieldValue& value) {
   return to_number({.name = "decimate", .min = MeshFinish::least_share, .max = 1}, value);
+}
+
+double to_mesh_scale(const FieldValue& value) {
+  return to_number({.name = "scale", .min = MeshOptions::least_scale, .max = MeshOptions::most_scale}, value);
 }
 
 double to_dots_per_inch(const FieldValue& value) {

@@ -10,6 +10,7 @@ namespace isolens::app {
 
 int to_smoothing_passes(const FieldValue& value);
 double to_kept_share(const FieldValue& value);
+double to_mesh_scale(const FieldValue& value);
 double to_dots_per_inch(const FieldValue& value);
 double to_pictures_per_second(const FieldValue& value);
 /// `setting` names the kind of animation, such as "turntable".

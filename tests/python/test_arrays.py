@@ -105,6 +105,15 @@ def test_a_contiguous_array_is_borrowed_and_then_let_go():
     results[1].save("a.stl")
 
 
+def test_a_mesh_is_saved_at_a_scale():
+    mesh = isolens.mesh(ball(), level=0)
+    mesh.save("whole.npz")
+    mesh.save("half.npz", scale=0.5)
+    assert np.array_equal(np.load("half.npz")["vertices"] * 2, np.load("whole.npz")["vertices"])
+    with pytest.raises(isolens.UsageError, match=r"^scale: "):
+        mesh.save("none.npz", scale=0)
+
+
 @pytest.mark.parametrize("dtype", ["f4", "i8"])
 def test_a_change_in_place_is_seen_unless_the_array_was_copied(dtype):
     values = (ball(4) * 9).astype(dtype)

@@ -39,10 +39,7 @@ MeshOptions options_from(const Arguments& arguments) {
   if (const auto space = arguments.value("space")) {
     options.space = to_enum<AnatomicalSpace>({.name = "space"}, *space);
   }
-  if (const auto scale = arguments.value("scale")) {
-    options.scale =
-        to_number({.name = "scale", .min = MeshOptions::least_scale, .max = MeshOptions::most_scale}, *scale);
-  }
+  if (const auto scale = arguments.value("scale")) options.scale = app::to_mesh_scale(*scale);
   if (arguments.output) {
     check_mesh_options(*arguments.output, options);
     return options;

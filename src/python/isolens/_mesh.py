@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from isolens import _native
 from isolens._runtime import AnyPath, checked_path, warn_of
+from isolens._values import to_number
 from isolens.errors import UsageError
 
 
@@ -75,6 +76,7 @@ class Mesh:
         points: bool = False,
         keep_units: bool = False,
         split: bool = False,
+        scale: float = 1,
     ) -> None:
         """Writes the same file as `isolens mesh` does.
 
@@ -84,10 +86,12 @@ class Mesh:
             points: Write the vertices alone.
             keep_units: Write STL and glTF in the volume's own units, not in millimetres and metres.
             split: Write each surface to a file of its own, named after it.
+            scale: Multiply every position in the file by this, such as by 0.5 for a print at half size.
         """
         if self._native is None:
             raise UsageError("a mesh that was pickled or copied has only its arrays and measures, and cannot be saved")
-        warn_of(self._native.save(checked_path("path", path), str(space), bool(points), bool(keep_units), bool(split)))
+        switches = bool(points), bool(keep_units), bool(split)
+        warn_of(self._native.save(checked_path("path", path), str(space), *switches, to_number("scale", scale)))
 
     def __getstate__(self) -> dict[str, object]:
         return {**vars(self), "_native": None}
