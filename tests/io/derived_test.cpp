@@ -2,6 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "tests/io/fixtures.h"
+#include "volume/levels/opening_levels.h"
 
 namespace isolens::test {
 namespace {
@@ -44,6 +45,21 @@ TEST_CASE("A field that is derived from a series of vectors keeps the names of i
   const auto series = open(folder.write("flow_20.npy", linear_flow()),
                            {{"axes", "zyxc"}, {"sequence", "all"}, {"derive", "q-criterion"}});
   CHECK(series->frame_names == std::vector<std::string>{"flow_5.npy", "flow_20.npy"});
+}
+
+TEST_CASE("The Q-criterion opens with its vortices alone", "[io][derive]") {
+  std::vector<double> values;
+  for (int voxel = 0; voxel < 24 * 24 * 24; ++voxel) {
+    const glm::dvec3 place = glm::dvec3(glm::ivec3(voxel % 24, voxel / 24 % 24, voxel / 576)) * (std::numbers::pi / 12);
+    values.insert(values.end(), {std::sin(place.x) * std::cos(place.y) * std::cos(place.z),
+                                 -std::cos(place.x) * std::sin(place.y) * std::cos(place.z), 0});
+  }
+  const auto field = open_bytes(npy_file("'<f4'", "(24, 24, 24, 3)", packed<float>(values)), "flow.npy",
+                                {{"axes", "zyxc"}, {"derive", "q-criterion"}});
+  const std::vector<SuggestedSurface> surfaces = opening_surfaces(*field, 0, Defaults::window);
+  REQUIRE(surfaces.size() == 1);
+  CHECK(surfaces.front().inside == Inside::above);
+  CHECK(surfaces.front().level > 0);
 }
 
 TEST_CASE("A volume turns about its middle, and then moves", "[io][derive]") {

@@ -199,7 +199,7 @@ class SurfaceKeywords(TypedDict, total=False):
     colour_threshold: Number
     """Below this, a surface keeps its own colour; or none. In a range across zero, the value's size counts."""
     residue: str | int | Sequence[str | int] | None
-    """Centre on these residues, and show the maps only near them: A:170, A:10-20, or a name such as NDP; or none."""
+    """Centre on these residues, and show the maps only near them: A:170, A:10-20, a name such as NDP, all or none."""
     residue_zone: Number
     """How far from their atoms the maps are shown, in ångströms. 0 shows them whole."""
     label_volume: Number

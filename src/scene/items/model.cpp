@@ -110,7 +110,7 @@ std::vector<SceneField> Model::fields() {
        .access = member<&Model::style>, .storage = if_changed},
       {.name = "model-colours", .help = "Colour it by element or by chain.",
        .access = member<&Model::colours>, .storage = if_changed},
-      {.name = "residue", .form = "LIST", .help = "Centre on these residues, and show the maps only near them: A:170, A:10-20, or a name such as NDP; or none.",
+      {.name = "residue", .form = "LIST", .help = "Centre on these residues, and show the maps only near them: A:170, A:10-20, a name such as NDP, all or none.",
        .access = {set_residues, get_residues}, .scope = FieldScope::mesh, .stage = FieldStage::preset, .storage = if_changed},
       {.name = "residue-context", .form = "LENGTH", .help = "Also show the residues that come this near to them, in ångströms.",
        .min = 0, .max = 1000, .access = member<&Model::context>, .stage = FieldStage::frame, .storage = if_changed},

@@ -32,6 +32,10 @@ double level_of_lobes(double found, const Statistics& range) {
 
 std::vector<SuggestedSurface> opening_surfaces(const Volume& volume, int frame, Defaults defaults) {
   std::vector<SuggestedSurface> surfaces = volume.suggested_surfaces_in(frame);
+  // Vortices lie where Q is positive. Its other sign marks strain, which would hide them.
+  if (const auto derived = volume.read_options.find("derive");
+      derived != volume.read_options.end() && derived->second == "q-criterion" && surfaces.size() == 2)
+    return {surfaces.front()};
   // XSF came after release 0.1, so its command lines have no earlier default to keep.
   const bool keeps_released_default = defaults == Defaults::command_line && volume.format != "XSF";
   if (keeps_released_default || !volume.preset_surfaces.empty() || !volume.has_voxels() ||
