@@ -50,7 +50,8 @@ TEST_CASE("A field that is derived from a series of vectors keeps the names of i
 TEST_CASE("The Q-criterion opens with its vortices alone", "[io][derive]") {
   std::vector<double> values;
   for (int voxel = 0; voxel < 24 * 24 * 24; ++voxel) {
-    const glm::dvec3 place = glm::dvec3(glm::ivec3(voxel % 24, voxel / 24 % 24, voxel / 576)) * (std::numbers::pi / 12);
+    const glm::dvec3 place =
+        glm::dvec3(glm::ivec3(voxel % 24, voxel / 24 % 24, voxel / 576)) * (std::numbers::pi / 12);
     values.insert(values.end(), {std::sin(place.x) * std::cos(place.y) * std::cos(place.z),
                                  -std::cos(place.x) * std::sin(place.y) * std::cos(place.z), 0});
   }

@@ -51,7 +51,8 @@ nb::list describe_surfaces(const MeasuredMeshes& meshes) {
 
 nb::list save_surfaces(const MeasuredMeshes& meshes, const std::filesystem::path& path,
                        const std::string& space, bool points, bool keep_units, bool is_split, double scale) {
-  const MeshOptions options{to_enum<AnatomicalSpace>({.name = "space"}, space), points, keep_units, app::to_mesh_scale(scale)};
+  const MeshOptions options{to_enum<AnatomicalSpace>({.name = "space"}, space), points, keep_units,
+                            app::to_mesh_scale(scale)};
   check_mesh_options(path, options);
   const std::vector<std::string> warnings = long_call([&](Progress& progress) {
     return (is_split ? app::save_split_meshes : app::save_meshes)(meshes.scene, meshes.meshes, path, options,
