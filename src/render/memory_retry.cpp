@@ -33,8 +33,8 @@ size_t whole_frame_bytes(const Scene& scene, const kernels::Memory& memory) {
 
 }  // namespace
 
-void MemoryRetry::make_room(const Demand& demand, size_t refused_bytes) {
-  const size_t wanted = context_.backend.memory()->used() + refused_bytes;
+void MemoryRetry::make_room(const Demand& demand, const kernels::OutOfMemory& refused) {
+  const size_t wanted = context_.backend.memory()->used() + refused.bytes();
   trim_();
   context_.backend.trim();
   if (context_.fields.do_without_normals()) return;
@@ -50,10 +50,10 @@ void MemoryRetry::make_room(const Demand& demand, size_t refused_bytes) {
   }
   if (!is_band_large && context_.surfaces.thin_slabs()) return;
   band_fragments_ = rows / 2 * row_fragments;
-  if (rows == 1) give_up(demand, row_bytes);
+  if (rows == 1) give_up(demand, row_bytes, refused);
 }
 
-void MemoryRetry::give_up(const Demand& demand, size_t row_bytes) {
+void MemoryRetry::give_up(const Demand& demand, size_t row_bytes, const kernels::OutOfMemory& refused) {
   const kernels::Memory& memory = *context_.backend.memory();
   if (!context_.detail.plan()->trees.empty()) {
     start_over();
@@ -80,6 +80,8 @@ void MemoryRetry::give_up(const Demand& demand, size_t row_bytes) {
   context_.fields.choose({});
   context_.surfaces.choose({});
   start_over();
+  // It was the driver that lacked memory, and no count of our arrays would explain that.
+  if (refused.bytes() == 0) throw kernels::OutOfMemory(refused.what(), 0);
   if (has_labels) {
     throw kernels::OutOfMemory(
         fmt::format("out of memory: a label map and its mesh are held whole, and the {} back end has {} MiB. "

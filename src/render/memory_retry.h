@@ -29,7 +29,7 @@ class MemoryRetry {
       try {
         return work();
       } catch (const kernels::OutOfMemory& refused) {
-        make_room(demand, refused.bytes());
+        make_room(demand, refused);
       }
     }
   }
@@ -40,8 +40,8 @@ class MemoryRetry {
   void start_over() { band_fragments_ = usual_band_fragments_; }
 
  private:
-  void make_room(const Demand& demand, size_t refused_bytes);
-  [[noreturn]] void give_up(const Demand& demand, size_t row_bytes);
+  void make_room(const Demand& demand, const kernels::OutOfMemory& refused);
+  [[noreturn]] void give_up(const Demand& demand, size_t row_bytes, const kernels::OutOfMemory& refused);
 
   RenderContext& context_;
   size_t usual_band_fragments_;

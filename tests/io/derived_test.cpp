@@ -48,19 +48,22 @@ TEST_CASE("A field that is derived from a series of vectors keeps the names of i
 }
 
 TEST_CASE("The Q-criterion opens with its vortices alone", "[io][derive]") {
+  // A vortex lies beside a point of strain, in a fluid that is otherwise still.
   std::vector<double> values;
-  for (int voxel = 0; voxel < 24 * 24 * 24; ++voxel) {
-    const glm::dvec3 place =
-        glm::dvec3(glm::ivec3(voxel % 24, voxel / 24 % 24, voxel / 576)) * (std::numbers::pi / 12);
-    values.insert(values.end(), {std::sin(place.x) * std::cos(place.y) * std::cos(place.z),
-                                 -std::cos(place.x) * std::sin(place.y) * std::cos(place.z), 0});
+  for (int voxel = 0; voxel < 32 * 16 * 16; ++voxel) {
+    const bool is_vortex = voxel % 32 < 16;
+    const glm::dvec3 place = glm::dvec3(glm::ivec3(voxel % 16, voxel / 32 % 16, voxel / 512)) - 7.5;
+    const double strength = std::exp(-glm::dot(place, place) / 8);
+    values.insert(values.end(), {(is_vortex ? -place.y : place.y) * strength, place.x * strength, 0});
   }
-  const auto field = open_bytes(npy_file("'<f4'", "(24, 24, 24, 3)", packed<float>(values)), "flow.npy",
-                                {{"axes", "zyxc"}, {"derive", "q-criterion"}});
-  const std::vector<SuggestedSurface> surfaces = opening_surfaces(*field, 0, Defaults::window);
-  REQUIRE(surfaces.size() == 1);
-  CHECK(surfaces.front().inside == Inside::above);
-  CHECK(surfaces.front().level > 0);
+  const std::string file = npy_file("'<f4'", "(16, 16, 32, 3)", packed<float>(values));
+  for (const char* name : {"q-criterion", "Q-criterion"}) {
+    const auto field = open_bytes(file, "flow.npy", {{"axes", "zyxc"}, {"derive", name}});
+    REQUIRE(field->suggested_surfaces().size() == 2);
+    const std::vector<SuggestedSurface> surfaces = opening_surfaces(*field, 0, Defaults::window);
+    REQUIRE(surfaces.size() == 1);
+    CHECK(surfaces.front().level > 0);
+  }
 }
 
 TEST_CASE("A volume turns about its middle, and then moves", "[io][derive]") {

@@ -4,6 +4,7 @@
 
 #include "base/errors.h"
 #include "render/pipeline.h"
+#include "scene/views/slice_layout.h"
 #include "tests/render/random_walk.h"
 #include "tests/support/backends.h"
 
@@ -47,11 +48,17 @@ std::optional<Frame> picture_in_less_memory(Pipeline& pipeline, kernels::Memory&
   return frame;
 }
 
-void require_same_picture(const Frame& frame, const Frame& expected) {
+bool draws_all_as_solids(const Scene& scene) {
+  return scene.views.size() == 1 && scene.view().hidden.empty() && has_camera_view(scene.view()) &&
+         std::ranges::none_of(scene.surfaces(),
+                              [&](const Surface& surface) { return is_wire(scene, surface); });
+}
+
+void require_same_picture(const Scene& scene, const Frame& frame, const Frame& expected) {
   const bool is_same = frame.download() == expected.download();
   REQUIRE(is_same);
   // A surface is not streamed just to be counted, so one that no view draws as a solid may be missing.
-  if (frame.is_streamed) {
+  if (frame.is_streamed && !draws_all_as_solids(scene)) {
     REQUIRE(frame.triangles <= expected.triangles);
     return;
   }
@@ -125,7 +132,7 @@ TEST_ON_BOTH_BACKENDS(
         frame = picture_in_less_memory(pipeline, *backend->memory(), scene, walk.values());
       in_less_memory += frame ? 1 : 0;
       if (!frame) frame = pipeline.render(scene);
-      require_same_picture(*frame, *expected);
+      require_same_picture(scene, *frame, *expected);
       from_bricks += frame->skips_bricks ? 1 : 0;
       drawn += frame->triangles > 0 ? 1 : 0;
       for (const RandomWalk::Feature& feature : RandomWalk::features()) {

@@ -35,10 +35,12 @@ TEST_CASE("A table of labels measures the heat map, and not the scan beneath it"
   VirtualDisplay display;
   const ScratchFolder home;
   RunningViewer viewer(display, home,
-                       {"cells:16:4", "--add", "sphere:16", "--overlay", "gyroid:16", "--size", "120x90"});
+                       {"cells:16:4", "--add", "sphere:16", "--overlay", "drops:16", "--overlay-frame", "3",
+                        "--size", "120x90"});
   viewer.click("Measure");
   viewer.wait_for("table", "current");
-  CHECK(viewer.value("Measured volume") == "gyroid:16");
+  CHECK(viewer.value("Measured volume") == "drops:16");
+  CHECK(viewer.value("Measured frame") == "Frame 3");
 }
 
 }  // namespace

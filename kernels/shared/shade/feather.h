@@ -1,5 +1,5 @@
 // Edge softness. An empty sample near a silhouette takes the nearest covered sample's fragments, faded by the
-// distance. Covered samples are strength alone, so the interior keeps its opacity and no layer is used up.
+// distance. Covered samples are left alone, so the interior keeps its opacity and no layer is used up.
 #pragma once
 
 #include "kernels/draw_options.h"

@@ -86,6 +86,10 @@ std::string remarks_on(const Addition& addition, const Scene& scene, const Scene
   std::string remarks;
   if (addition.respaced_labels)
     remarks = printable(scene.first_volume()->name) + " states no spacing, so it took this one's. ";
+  if (addition.respaced_labels &&
+      (before.clip_plane || !before.lassos().empty() || !before.rulers().empty() ||
+       !before.measurements().empty() || !before.annotations().empty()))
+    remarks += "The cuts, measurements and pinned texts no longer fitted, and were removed. ";
   if (volume->read_options.contains("convert-units"))
     remarks += "Its coordinates were converted to " + volume->units + ". ";
   remarks += remarks_on_model(scene, before) + remarks_on_surfaces(scene, before, source);

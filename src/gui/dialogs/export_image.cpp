@@ -107,14 +107,8 @@ class ExportDialog {
   }
 
   void choose_kind(const Workspace& workspace, std::optional<Animation::Kind> chosen) {
-    if (chosen == kind()) return;
     is_animated_ = chosen.has_value();
     animation_.kind = chosen.value_or(animation_.kind);
-    if (!is_rate_chosen_) {
-      animation_.pictures_per_second = chosen == Animation::Kind::time_series
-                                           ? playback_rate(workspace.chrome.preferences)
-                                           : Animation().pictures_per_second;
-    }
     // A size that was good enough for a movie is too coarse for a figure.
     if (!is_animated_ && std::exchange(has_size_of_animation_, false)) {
       is_size_chosen_ = false;
@@ -232,6 +226,11 @@ class ExportDialog {
   }
 
   void draw_animation(Workspace& workspace) {
+    if (!is_rate_chosen_) {
+      animation_.pictures_per_second = animation_.kind == Animation::Kind::time_series
+                                           ? playback_rate(workspace.chrome.preferences)
+                                           : Animation().pictures_per_second;
+    }
     if (animation_.kind == Animation::Kind::level_sweep) {
       const Statistics values = swept_values(workspace.session.scene);
       const SliderScale levels{.min = values.min, .max = values.max};

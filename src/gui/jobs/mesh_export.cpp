@@ -31,10 +31,10 @@ PrintCheck check_for_printing(const Scene& scene, const std::vector<Mesh>& meshe
   if (!sides) return {};
   const Volume& volume = *scene.first_volume();
   const double factor = printed_per_unit(volume, options);
-  PrintCheck check{
-      .size = fmt::format(", {} {}", format_sides(*sides * factor), factor == 1 ? unit_symbol(volume) : "mm"),
-      .is_closed =
-          std::ranges::all_of(meshes, [](const Mesh& mesh) { return measure(mesh).boundary_edges == 0; })};
+  PrintCheck check{.size = fmt::format(", {} {}", format_sides(*sides * factor),
+                                       factor == 1 && options.scale == 1 ? unit_symbol(volume) : "mm"),
+                   .is_closed = std::ranges::all_of(
+                       meshes, [](const Mesh& mesh) { return measure(mesh).boundary_edges == 0; })};
   if (!check.is_closed) check.warnings.emplace_back("the surface is open, so it cannot be printed as it is");
   // Whoever has set a scale has chosen the size.
   if (volume.units.empty() && options.scale == 1)

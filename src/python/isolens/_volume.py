@@ -89,12 +89,12 @@ class Volume:
     def __copy__(self) -> "Volume":
         return Volume(self._native, self._borrowed, self._gpu)
 
-    def __reduce__(self) -> tuple[Any, tuple[Any, dict[str, str]]]:
+    def __reduce__(self) -> tuple[Any, tuple[Any, dict[str, str], bool]]:
         if self._borrowed:
-            return _reopen, (self._borrowed.array, self._borrowed.options)
+            return _reopen, (self._borrowed.array, self._borrowed.options, False)
         if self._facts["is_in_file"]:
-            return _reopen, (os.fsdecode(self._facts["source"]), self._native.options())
-        return _reopen, as_stored(self._native)
+            return _reopen, (os.fsdecode(self._facts["source"]), self._native.options(), False)
+        return _reopen, (*as_stored(self._native), True)
 
     def __repr__(self) -> str:
         return f"<isolens.Volume {self.name!r}: {self._facts['format']}, shape {self.shape}>"
@@ -195,8 +195,8 @@ def prepare(
     return Opening(array_input(argument, source, look, copy), options, borrowed, gpu_of(source))
 
 
-def _reopen(source: Any, options: dict[str, str]) -> Volume:
-    opening = prepare("source", source, options, False, _Look.none)
+def _reopen(source: Any, options: dict[str, str], copy: bool) -> Volume:
+    opening = prepare("source", source, options, copy, _Look.none)
     return Volume(opening.input.open(opening.options), opening.borrowed, opening.gpu)
 
 

@@ -28,6 +28,11 @@ TEST_CASE("Another volume keeps the look, and a smaller one keeps every setting 
   Scene next = make_scene(small);
   keep_picture_settings(next, scene);
   CHECK(next.look == scene.look);
+  Scene with_model = scene;
+  with_model.layers = 24;
+  with_model.sources.push_back({SourceId{1}, small});
+  keep_picture_settings(next, with_model);
+  CHECK_FALSE(next.layers);
 
   Scene reread = scene;
   reread_volume(reread, scene.sources.front().id, small);

@@ -21,7 +21,8 @@ class IntensityChoice {
   void fill_in(const Scene& scene, RegionQuestion& question) {
     if (awaited_place_ && *awaited_place_ < scene.sources.size()) {
       const SceneSource& added = scene.sources[*std::exchange(awaited_place_, std::nullopt)];
-      if (!added.volume->structure) chosen_.emplace(added.id, added.volume);
+      // The user may have cancelled, and have added this one for another purpose.
+      if (added.id == scene.slices().source) chosen_.emplace(added.id, added.volume);
     }
     if (chosen_ &&
         (!has_source(scene, chosen_->first) || scene.volume(chosen_->first) != chosen_->second.lock()))
@@ -30,9 +31,8 @@ class IntensityChoice {
     if (!question.intensity) return;
     // The numbers must not become those of another volume merely because that was added.
     chosen_.emplace(*question.intensity, scene.volume(*question.intensity));
-    const int usual_frame = question.intensity == scene.slices().source ? sliced_frame(scene) : 0;
-    question.intensity_frame =
-        std::min(frame_.value_or(usual_frame), scene.volume(*question.intensity)->frames - 1);
+    question.intensity_frame = std::min(frame_.value_or(shown_frame(scene, *question.intensity)),
+                                        scene.volume(*question.intensity)->frames - 1);
   }
 
   void draw(Workspace& workspace, const RegionQuestion& question) {
@@ -51,11 +51,9 @@ class IntensityChoice {
     const std::string shown = current < count ? name_of(current) : question.is_of_pieces ? "Its own" : "None";
     const auto chosen = choice_list("Measured volume", shown, count + 1, name_of, current, px(130),
                                     "The volume whose values are measured within each region.");
-    if (chosen == count) {
-      run_command(workspace, "Add a volume to slice");
-      awaited_place_ = scene.sources.size();
-    }
+    if (chosen == count) run_command(workspace, "Add a volume to slice");
     if (chosen) {
+      awaited_place_ = *chosen == count ? std::optional(scene.sources.size()) : std::nullopt;
       chosen_.reset();
       frame_.reset();
       if (*chosen < count) chosen_.emplace(sources[*chosen].id, sources[*chosen].volume);
@@ -70,6 +68,13 @@ class IntensityChoice {
   }
 
  private:
+  static int shown_frame(const Scene& scene, SourceId source) {
+    const auto& heat_maps = scene.items.of<HeatMap>();
+    const auto heat_map = std::ranges::find(heat_maps, source, &HeatMap::source);
+    if (heat_map != heat_maps.end()) return heat_map->frame;
+    return source == scene.slices().source ? sliced_frame(scene) : 0;
+  }
+
   static std::optional<SourceId> usual(const Scene& scene, const RegionQuestion& question) {
     if (question.is_of_pieces) return std::nullopt;
     const auto holds_intensities = [&](const SceneSource& source) {

@@ -184,7 +184,8 @@ class SurfacesPanel {
     ImGui::PopStyleVar();
     if (!is_label || plot_.zoom()) draw_chips(workspace);
     draw_opacity(workspace, links_);
-    if (!links_.views || !twins_of(scene, selected_index(workspace)).empty()) draw_view_link(scene);
+    if (!links_.views || !twins_of(scene, selected_index(workspace)).empty())
+      draw_view_link(scene, selected_index(workspace));
 
     scene.mode =
         segmented_choice(enum_table<DrawMode>, scene.mode, scene_field("mode").help, width_beside_add_menu())
@@ -214,12 +215,20 @@ class SurfacesPanel {
     }
   }
 
-  void draw_view_link(Scene& scene) {
+  void draw_view_link(Scene& scene, size_t selected) {
     if (scene.views.size() < 2) {
       links_.views = true;
     } else if (checkbox("Same level in all views", links_.views,
                         "Change the level and the opacity in the other views too.") &&
                links_.views) {
+      // The user has asked for it, so it does not matter how far apart the levels are.
+      const double level = scene.surfaces()[selected].level;
+      for (size_t index = 0; index < scene.surfaces().size(); ++index) {
+        const std::optional<size_t> mirror = mirror_of(scene, index);
+        if (!mirror || *mirror < index) continue;
+        for (const size_t sign : {index, *mirror})
+          scene.surfaces()[sign].level = std::copysign(level, scene.surfaces()[sign].level);
+      }
       match_sign_pairs(scene, true);
     }
   }
