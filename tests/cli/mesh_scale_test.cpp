@@ -5,7 +5,7 @@
 
 namespace isolens::test {
 
-TEST_CASE_METHOD(Sandbox, "--scale scales the mesh file, and not the measures", "[cli]") {
+TEST_CASE_METHOD(Sandbox, "A scale applies to the mesh file, and not to the measures", "[cli]") {
   write("spike.nrrd", spike_nrrd());
   const Outcome doubled =
       run({"mesh", "spike.nrrd", "--level", "-500", "--points", "--scale", "2", "-o", "a.obj"});

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <glm/matrix.hpp>
+#include <ranges>
 
 #include "base/bad_data.h"
 #include "base/errors.h"

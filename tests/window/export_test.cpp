@@ -42,7 +42,8 @@ TEST_CASE("The window exports the mesh as asked, and replaces no file unasked", 
   viewer.press("e", "Control_L");
   CHECK(viewer.value("typing") == "my scan.ply");
   for (const char* control : {"STL", "RAS", "Export"}) viewer.click(control);
-  CHECK(viewer.value("notice").ends_with(" mm: " + as_program_spells(home / "work/my scan.stl")));
+  CHECK(viewer.value("notice").ends_with(" mm: " + as_program_spells(home / "work/my scan.stl") +
+                                         "; the mesh is closed, as a print needs"));
   CHECK(home.read("work/my scan.stl") == mesh_file(scene, "a.stl", {.space = AnatomicalSpace::ras}));
 
   viewer.press("e", "Control_L");
