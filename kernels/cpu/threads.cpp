@@ -24,7 +24,9 @@ bool may_use_threads() {
 }
 
 void parallel_for(size_t count, const std::function<void(size_t)>& job) {
-  if (may_use_threads()) return tbb::parallel_for(size_t{0}, count, job);
+  // A thread that waits for this loop must not take up a job of an outer one, which may want a lock that it
+  // holds.
+  if (may_use_threads()) return run_isolated([&] { tbb::parallel_for(size_t{0}, count, job); });
   for (size_t item = 0; item < count; ++item) job(item);
 }
 

@@ -31,6 +31,10 @@ std::string derivation_of(const Volume& volume) {
   return derived == volume.read_options.end() ? "" : derived->second;
 }
 
+bool have_same_field(const Volume& one, const Volume& other) {
+  return one.array_name == other.array_name && derivation_of(one) == derivation_of(other);
+}
+
 /// Numbers of labels make no picture of voxels. Returns whether there was one to replace.
 bool show_labels_for_renderings(Scene& scene, SourceId source) {
   const auto is_of_source = [&](const auto& item) { return item.source == source; };
@@ -47,8 +51,7 @@ bool show_labels_for_renderings(Scene& scene, SourceId source) {
 
 void reread_source(Scene& scene, SourceId source, std::shared_ptr<const Volume> volume) {
   const bool is_resized = scene.volume(source)->dims != volume->dims;
-  const bool is_same_array = scene.volume(source)->array_name == volume->array_name &&
-                             derivation_of(*scene.volume(source)) == derivation_of(*volume);
+  const bool is_same_array = have_same_field(*scene.volume(source), *volume);
   const Statistics values = volume->known_statistics();
   const bool changes_kind = scene.volume(source)->holds_labels() != volume->holds_labels();
   const std::shared_ptr<const Volume> earlier =

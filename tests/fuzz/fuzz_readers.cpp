@@ -94,7 +94,7 @@ void check_several_files(std::string_view bytes) {
 /// These take the place of whatever volumes a scene names. scripts/fuzz makes its scenes from the same ones.
 std::vector<std::shared_ptr<const Volume>> stand_ins() {
   Progress progress;
-  return {open_volume("drops:8", progress), open_volume("cells:12:4", progress),
+  return {open_volume("drops:8", progress, {{"units", "angstrom"}}), open_volume("cells:12:4", progress),
           open_volume((tests_folder() / "fuzz/seeds/model.pdb").string(), progress)};
 }
 

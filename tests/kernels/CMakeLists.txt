@@ -7,7 +7,7 @@ endif()
 
 isolens_add_tests(kernel_tests
   SOURCES *_test.cpp drawing.cpp meshes.cpp reference_files.cpp
-  LIBRARIES isolens_kernels kernel_plugin hwy::hwy ZLIB::ZLIB)
+  LIBRARIES isolens_kernels kernel_plugin hwy::hwy TBB::tbb ZLIB::ZLIB)
 # Built as a user's program would be, with the kernels alone.
 add_executable(fit_radius_example ${PROJECT_SOURCE_DIR}/docs/examples/fit_radius.cpp)
 target_link_libraries(fit_radius_example PRIVATE isolens_kernels isolens_warnings)

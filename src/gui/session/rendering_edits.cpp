@@ -21,6 +21,20 @@ SourceId source_to_render(const Scene& scene) {
   return std::ranges::min_element(scene.sources, {}, unfitness)->id;
 }
 
+/// They are cropped as the rendering of their volume is.
+void add_first_surfaces(Scene& scene) {
+  const SourceId first = scene.first_grid();
+  if (first == scene.sources.front().id) {
+    set_first_surfaces(scene, scene.slices().source == first ? sliced_frame(scene) : 0, Defaults::window);
+  } else {
+    add_suggested_surfaces(scene, first, Defaults::window);
+  }
+  for (const VolumeRendering& rendering : scene.renderings()) {
+    for (Surface& surface : scene.surfaces())
+      surface.crop = rendering.source == first ? rendering.crop : surface.crop;
+  }
+}
+
 }  // namespace
 
 Shown what_is_shown(const Scene& scene) {
@@ -35,19 +49,8 @@ std::optional<size_t> surface_to_edit(const Session& session) {
 }
 
 void show(Scene& scene, Shown shown) {
-  const SourceId first = scene.first_grid();
   if (shown != Shown::surfaces && scene.renderings().empty()) add_renderings(scene, source_to_render(scene));
-  if (shown != Shown::volume && !has_meshes(scene)) {
-    if (first == scene.sources.front().id) {
-      set_first_surfaces(scene, scene.slices().source == first ? sliced_frame(scene) : 0, Defaults::window);
-    } else {
-      add_suggested_surfaces(scene, first, Defaults::window);
-    }
-    for (const VolumeRendering& rendering : scene.renderings()) {
-      for (Surface& surface : scene.surfaces())
-        surface.crop = rendering.source == first ? rendering.crop : surface.crop;
-    }
-  }
+  if (shown != Shown::volume && !has_meshes(scene)) add_first_surfaces(scene);
   // Those that the user has hidden one by one stay hidden while any of their kind shows.
   const auto set_visible = [](auto& items, bool is_wanted) {
     if (std::ranges::any_of(items, [](const auto& item) { return item.visible; }) == is_wanted) return;
