@@ -4,7 +4,7 @@
 #include "kernels/cuda/job_runner.h"
 #include "kernels/cuda/marching_cubes.h"
 #include "kernels/cuda/rasterizer.h"
-#include "kernels/cuda/shading.h"
+#include "kernels/cuda/shade_pixels.h"
 #include "kernels/cuda/visible_surface.h"
 
 namespace isolens::kernels {

@@ -1,4 +1,4 @@
-#include "kernels/cuda/shading.h"
+#include "kernels/cuda/shade_pixels.h"
 
 #include "kernels/cuda/raster_kernels.h"
 
