@@ -15,7 +15,7 @@
 
 namespace isolens::kernels {
 
-class DeviceMesh;
+struct DeviceMesh;
 class DeviceVolume;
 struct SurfaceDraw;
 
@@ -70,18 +70,32 @@ class Backend {
   virtual void mark_time(int timer) = 0;
   virtual double milliseconds_between(int first_timer, int second_timer) const = 0;
 
-  /// Calls `queue_work` and waits, again if need be, so that an overflow never shows.
+  /// Calls `queue_work` and waits, again if need be, so that an overflow never shows. Calls may be nested.
   template <class Function>
   void run(Function queue_work) {
-    try {
-      queue_work();
-    } catch (...) {
-      // No queued work may be left pointing at arrays that the caller is about to release.
-      static_cast<void>(finish());
-      throw;
+    // What an outer call has queued so far may have overflowed, and it is that call which must run again.
+    bool* const outer_fits = fits_;
+    if (outer_fits != nullptr && !finish()) *outer_fits = false;
+    bool fits = false;
+    while (!fits) {
+      fits = true;
+      fits_ = &fits;
+      try {
+        queue_work();
+      } catch (...) {
+        fits_ = outer_fits;
+        // No queued work may be left pointing at arrays that the caller is about to release.
+        static_cast<void>(finish());
+        throw;
+      }
+      fits_ = outer_fits;
+      if (!finish()) fits = false;
     }
-    if (!finish()) run(queue_work);
   }
+
+ private:
+  /// This says whether the work of the innermost call of `run` has fitted so far. It is null outside of any.
+  bool* fits_ = nullptr;
 };
 
 /// Zero threads means every core.

@@ -48,6 +48,19 @@ TEST_ON_BOTH_BACKENDS("A back end works on after any refusal, and trims to what 
   }
 }
 
+TEST_ON_BOTH_BACKENDS("A run within a run does not hide that the outer one's mesh has overflowed", "[memory]") {
+  const Grid<float> grid = noise({45, 20, 11}, 8);
+  const DeviceVolume volume(*backend, grid.voxels());
+  DeviceMesh outer(backend->memory());
+  DeviceMesh inner(backend->memory());
+  backend->run([&] {
+    backend->extract(volume, {.level = 0.5}, outer);
+    backend->run([&] { backend->extract(volume, {.level = 0.5}, inner); });
+  });
+  CHECK(inner.size.faces > 0);
+  CHECK(outer.size == inner.size);
+}
+
 TEST_ON_BOTH_BACKENDS("A mesh that could not grow is left empty", "[memory]") {
   const Grid<float> grid = noise({45, 20, 11}, 8);
   const DeviceVolume volume(*backend, grid.voxels());
