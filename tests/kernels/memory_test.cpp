@@ -48,7 +48,8 @@ TEST_ON_BOTH_BACKENDS("A back end works on after any refusal, and trims to what 
   }
 }
 
-TEST_ON_BOTH_BACKENDS("A run within a run does not hide that the outer one's mesh has overflowed", "[memory]") {
+TEST_ON_BOTH_BACKENDS("A run within a run does not hide that the outer one's mesh has overflowed",
+                      "[memory]") {
   const Grid<float> grid = noise({45, 20, 11}, 8);
   const DeviceVolume volume(*backend, grid.voxels());
   DeviceMesh outer(backend->memory());
