@@ -5,6 +5,7 @@
 
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "tests/io/fixtures.h"
 
@@ -12,6 +13,7 @@ namespace isolens::test {
 namespace {
 
 using Catch::Approx;
+using Catch::Matchers::ContainsSubstring;
 
 /// The cell is a cube of 10 angstroms in P 1. A row has H, K, L, DELFWT, PHDELWT, FWT and PHWT.
 std::string mtz_file(const std::vector<double>& rows, std::string_view missing = "NAN") {
@@ -72,6 +74,20 @@ TEST_CASE("MTZ leaves out the reflections that are missing, whatever marks them"
     rows.insert(rows.end(), {1, 1, 0, mark, 30, 70, mark});
     check_two_waves(*open_bytes(mtz_file(rows, text), "a.mtz"));
   }
+}
+
+TEST_CASE("An MTZ file whose sizes do not fit its bytes is refused", "[io][models]") {
+  const std::string sound = mtz_file(two_waves());
+  for (const double place : {2e9, -5.0, 20.0}) {
+    std::string bytes = sound;
+    bytes.replace(4, 4, packed<int32_t>({place}));
+    CHECK_THROWS_WITH(open_bytes(bytes, "a.mtz"), ContainsSubstring("its header is not where it says"));
+  }
+  CHECK_THROWS_WITH(open_bytes(sound.substr(0, 120), "a.mtz"), ContainsSubstring("cut short"));
+  std::vector<double> rows = two_waves();
+  rows.push_back(1);
+  CHECK_THROWS_WITH(open_bytes(mtz_file(rows), "a.mtz"),
+                    ContainsSubstring("3 reflections of 7 columns, but it holds 22 numbers"));
 }
 
 }  // namespace

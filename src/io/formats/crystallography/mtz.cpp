@@ -42,6 +42,27 @@ struct Coefficients {
   bool is_difference() const { return is_one_of(amplitude->label, "DELFWT FOFCWT"); }
 };
 
+gemmi::Mtz parse_mtz(const std::string& bytes) {
+  // gemmi makes room for all that lies before the header, wherever the file says that this is. The place is
+  // counted in words from 1, and the first 20 words are the file's own start.
+  constexpr int64_t word_size = 4;
+  constexpr int64_t first_place = 21;
+  gemmi::Mtz start;
+  gemmi::MemoryStream start_stream(bytes.data(), bytes.size());
+  through_gemmi([&] { start.read_first_bytes(start_stream); });
+  if (start.header_offset < first_place || start.header_offset > std::ssize(bytes) / word_size)
+    throw BadData("its header is not where it says, so it is damaged or cut short");
+
+  gemmi::Mtz mtz;
+  gemmi::MemoryStream stream(bytes.data(), bytes.size());
+  through_gemmi([&] { mtz.read_stream(stream, true); });
+  if (!mtz.has_data()) {
+    refuse("its header lists {} reflections of {} columns, but it holds {} numbers", mtz.nreflections,
+           mtz.columns.size(), mtz.data.size());
+  }
+  return mtz;
+}
+
 /// Each phase goes with the nearest amplitude before it. The usual two maps come first.
 std::vector<Coefficients> find_coefficients(const gemmi::Mtz& mtz) {
   std::vector<Coefficients> found;
@@ -110,10 +131,7 @@ void suggest_levels(const Coefficients& pair, int frame, Volume& volume) {
 }  // namespace
 
 Volume read_mtz(Source& source, ReadRequest& request) {
-  const std::string bytes = read_whole_file(source);
-  gemmi::Mtz mtz;
-  gemmi::MemoryStream stream(bytes.data(), bytes.size());
-  through_gemmi([&] { mtz.read_stream(stream, true); });
+  gemmi::Mtz mtz = parse_mtz(read_whole_file(source));
   Volume volume;
   const std::vector<Coefficients> maps = choose_maps(find_coefficients(mtz), request, volume);
   if (mtz.spacegroup == nullptr || mtz.columns.size() < 5 || !mtz.is_merged() || mtz.data.empty())
