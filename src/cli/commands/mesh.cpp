@@ -144,6 +144,18 @@ std::vector<std::string> save_mesh_file(const std::string& path, const Scene& sc
                                                                 progress);
 }
 
+/// Such a mesh takes long, and a level within the noise would make it huge, so the user hears of it first.
+void note_guessed_level(const Job& job, const Arguments& arguments) {
+  if (job.is_stored || arguments.settings.contains("level") || job.scene.surfaces().empty()) return;
+  const Surface& surface = job.scene.surfaces().front();
+  if (!job.scene.volume(surface.source)->is_large()) return;
+  print_note(
+      fmt::format("the level {} is a guess from a sample of the voxels, and one within the noise makes a "
+                  "huge mesh; --level "
+                  "sets another",
+                  surface.level));
+}
+
 void run_mesh(const Arguments& arguments) {
   const MeshOptions options = options_from(arguments);
   const MeshFinish finish = finish_from(arguments);
@@ -156,6 +168,7 @@ void run_mesh(const Arguments& arguments) {
   }
 
   note_long_read(job.scene);
+  note_guessed_level(job, arguments);
   auto [scene, reports, meshes, notes] = [&] {
     Progress progress;
     const ProgressLine line("Extracting", progress);
