@@ -30,7 +30,7 @@ struct Neighbour {
 
 template <class T, class Order = std::less<>>
 void sort_on_threads(std::vector<T>& items, Order order = {}) {
-  if (kernels::may_use_threads()) return tbb::parallel_sort(items, order);
+  if (kernels::may_use_threads()) return kernels::run_isolated([&] { tbb::parallel_sort(items, order); });
   std::sort(items.begin(), items.end(), order);
 }
 

@@ -26,13 +26,8 @@ kernels::CropBox crop_in_other_level(const kernels::CropBox& crop, const Volume&
   return leaves_a_cell(resized, to.dims) ? resized : kernels::CropBox{};
 }
 
-std::string derivation_of(const Volume& volume) {
-  const auto derived = volume.read_options.find("derive");
-  return derived == volume.read_options.end() ? "" : derived->second;
-}
-
 bool have_same_field(const Volume& one, const Volume& other) {
-  return one.array_name == other.array_name && derivation_of(one) == derivation_of(other);
+  return one.array_name == other.array_name && one.derivation == other.derivation;
 }
 
 /// Numbers of labels make no picture of voxels. Returns whether there was one to replace.

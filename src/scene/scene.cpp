@@ -93,9 +93,16 @@ bool is_opaque(const Scene& scene) {
 int layer_count(const Scene& scene) {
   // Eight layers hold the fronts and backs of four nested surfaces.
   constexpr int usual = 8;
+  // A map has about this many folds in front of its model, and so has a head in front of its labels.
+  constexpr int around_contents = 24;
   if (scene.layers) return *scene.layers;
   if (scene.inspection != Inspection::none) return std::max(usual, scene.inspected_layer + 1);
-  return is_opaque(scene) ? 1 : usual;
+  if (is_opaque(scene)) return 1;
+  const bool has_contents =
+      !scene.label_maps().empty() || std::ranges::any_of(scene.sources, [](const SceneSource& source) {
+        return source.volume->structure != nullptr;
+      });
+  return has_contents && !scene.surfaces().empty() ? around_contents : usual;
 }
 
 BoundingSphere bounding_sphere(const Scene& scene) { return sphere_around(corners_of_sources(scene)); }

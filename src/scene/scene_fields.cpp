@@ -111,7 +111,7 @@ std::vector<SceneField> Scene::fields() {
        .access = member<&Scene::mode>},
       {.name = "point-radius", .form = "PIXELS", .help = "The radius of each point.",
        .min = 0.25, .max = 64, .access = member<&Scene::point_radius>},
-      {.name = "layers", .form = "K", .help = "How many of the nearest fragments a pixel keeps; by default 1 when opaque, else 8.",
+      {.name = "layers", .form = "K", .help = "How many of the nearest fragments a pixel keeps; by default 1 when opaque, else 8, or 24 around a model or labels.",
        .min = 1, .max = kernels::max_layers, .access = {set_layers, get_layers}},
       {.name = "compositor", .help = "Let near layers hide far ones, add the layers up, or average them.",
        .access = member<&Scene::compositor>},

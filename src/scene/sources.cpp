@@ -103,9 +103,6 @@ void suit_to_models(Scene& scene, SourceId added, Defaults defaults) {
     if (surface.colour == default_surface_colour(0)) surface.colour = negative_colour;
   }
   if (defaults != Defaults::window || scene.surfaces().empty()) return;
-  // A map has about this many folds in front of the far side of its model.
-  constexpr int map_layers = 24;
-  scene.layers = scene.layers.value_or(map_layers);
   if (scene.model().residues.empty()) scene.model().residues = usual_whole_model(scene);
 }
 
@@ -156,8 +153,6 @@ SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> vo
   // They are also what the user wants to see, whichever of the two came first.
   constexpr double glass = 0.07;
   constexpr Colour glass_colour{0xd8, 0xe0, 0xec};
-  // A head has about this many folds in front of its middle.
-  constexpr int glass_layers = 24;
   for (Surface& surface : scene.surfaces()) {
     const bool may_hide_labels =
         is_labelled(source) || (surface.source == source && !scene.label_maps().empty());
@@ -166,7 +161,6 @@ SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> vo
       continue;
     surface.opacity = glass;
     if (surface.colour == default_surface_colour(0)) surface.colour = glass_colour;
-    scene.layers = scene.layers.value_or(glass_layers);
     scene.view().slices.shows_contours = false;
   }
   return source;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <chrono>
 
-#include "kernels/threads.h"
-
 namespace isolens {
 namespace {
 
@@ -34,9 +32,7 @@ SharedBytes FrameCache::get(const Key& key, size_t frame_size, const Progress& p
 
   // Room is made first, so that the old frame and the new one are never both held for the cache's sake.
   keep_newest(std::max<size_t>(most_kept_bytes_ / frame_size, 1) - 1);
-  // While it waits for the read's own tasks, this thread must not take up one that wants the lock.
-  SharedBytes bytes;
-  kernels::run_isolated([&] { bytes = read(); });
+  SharedBytes bytes = read();
   const std::scoped_lock lock(mutex_);
   alive_[key] = kept_.emplace_front(bytes);
   return bytes;

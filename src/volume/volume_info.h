@@ -12,6 +12,7 @@
 
 #include "base/image.h"
 #include "kernels/surface_options.h"
+#include "volume/derivation.h"
 #include "volume/grid_stretch.h"
 #include "volume/labels/label_looks.h"
 #include "volume/read_options.h"
@@ -143,6 +144,8 @@ struct VolumeInfo {
   int frames = 1;
   /// Unless it is empty, it names each frame's time, channel, orbital or file.
   std::vector<std::string> frame_names;
+  /// A series of files has a name for each of them, however many frames each holds.
+  std::vector<std::string> step_names;
   /// There is always one at least, and their number divides `frames`.
   std::vector<Channel> channels = std::vector<Channel>(1);
   /// The frame number moves this far from one channel to the next. Frames are numbered in the order of the
@@ -166,6 +169,8 @@ struct VolumeInfo {
   double slope = 1;
   double intercept = 0;
   Quantity quantity = Quantity::unknown;
+  /// The values were worked out in this way from those of the file.
+  std::optional<Derivation> derivation;
   /// A t statistic has this many degrees of freedom. It is zero when that is unknown.
   double degrees_of_freedom = 0;
 

@@ -17,7 +17,8 @@ struct GridCell {
   Float3 share;
   size_t offset;
 
-  /// The place must lie within the grid, but for rounding. The grid has fewer than 2^32 rows.
+  /// The place must lie within the grid, but for rounding. The grid has two voxels or more on each side, and
+  /// fewer than 2^32 rows.
   ISOLENS_SHARED static GridCell at(const Int3& dims, const Float3& place) {
     const auto lower = [](float coordinate, int count) {
       return clamped(static_cast<int>(coordinate), 0, count - 2);

@@ -38,7 +38,7 @@ void add_subject(Scene& scene, const std::shared_ptr<const Volume>& volume) {
   const SourceId source = add_volume_with_surfaces(scene, volume, Defaults::window);
   if (gets_view) {
     give_own_view(scene, source);
-    match_sign_pairs(scene, true);
+    match_sign_pairs(scene, MatchedLevels::near);
   } else {
     uncover_added_source(scene, source);
   }

@@ -200,8 +200,7 @@ class ExportDialog {
     checkbox("With the gizmo", workspace.session.scene.view().gizmo, scene_field("gizmo").help);
     next_column();
     checkbox("With a scale bar", workspace.session.scene.view().scale_bar, scene_field("scale-bar").help);
-    if (const Scene& scene = workspace.session.scene;
-        scene.view().scale_bar && !scene.camera().orthographic && has_camera_view(scene.view()))
+    if (has_scale_bar_in_perspective(workspace.session.scene.view()))
       paragraph("In perspective the scale bar is true at one depth only.", colours::warning);
     ImGui::BeginDisabled(is_video());
     checkbox("Transparent", settings_.is_transparent, "Leave out the background.");

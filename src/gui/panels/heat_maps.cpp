@@ -83,8 +83,7 @@ class HeatMaps {
 
   void draw(Workspace& workspace) const {
     draw_heat_maps(workspace);
-    const float needed = ImGui::GetCursorPosY() - ImGui::GetWindowHeight();
-    if (is_new_ && needed > ImGui::GetScrollY()) ImGui::SetScrollY(needed);
+    if (is_new_) bring_into_view(ImGui::GetCursorPosY());
   }
 
  private:

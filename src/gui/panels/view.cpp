@@ -13,7 +13,7 @@ namespace isolens::gui {
 namespace {
 
 void warn_of_perspective(Scene& scene) {
-  if (!scene.view().scale_bar || scene.camera().orthographic || !has_camera_view(scene.view())) return;
+  if (!has_scale_bar_in_perspective(scene.view())) return;
   paragraph("In perspective the scale bar is true at one depth only. Nearer things look larger.",
             colours::warning);
   if (text_link("Make it true everywhere", "Make it true everywhere",
@@ -53,9 +53,7 @@ void draw_view_section(Workspace& workspace) {
   }
   warn_of_perspective(scene);
   // The section is often at the foot of the panel, where the new warning would be out of sight.
-  if (const float needed = ImGui::GetCursorPosY() - ImGui::GetWindowHeight();
-      is_bar_toggled && needed > ImGui::GetScrollY())
-    ImGui::SetScrollY(needed);
+  if (is_bar_toggled) bring_into_view(ImGui::GetCursorPosY());
 
   if (!scene.first_volume()->is_lps) return;
   constexpr std::string_view help =

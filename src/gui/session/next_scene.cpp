@@ -51,8 +51,7 @@ void keep_picture_settings(Scene& scene, const Scene& earlier) {
   scene.mode = earlier.mode;
   scene.point_radius = earlier.point_radius;
   scene.background = earlier.background;
-  // A volume that is added may bring many layers, which would only slow the next scene down.
-  if (earlier.sources.size() <= 1) scene.layers = earlier.layers;
+  scene.layers = earlier.layers;
   scene.compositor = earlier.compositor;
   scene.softness = earlier.softness;
   scene.view().gizmo = earlier.view().gizmo;

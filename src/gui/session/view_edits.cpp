@@ -17,7 +17,7 @@ void arrange_views(Scene& scene, Panels panels) {
       if (surface.opacity == uncovering_opacity) surface.opacity = 1;
     }
   }
-  match_sign_pairs(scene, true);
+  match_sign_pairs(scene, MatchedLevels::near);
 }
 
 std::vector<size_t> twins_of(const Scene& scene, size_t surface) {

@@ -35,6 +35,11 @@ float shared_width(int count) {
   return std::floor((rest_of_row() - gaps) / static_cast<float>(count));
 }
 
+void bring_into_view(float top) {
+  const float needed = std::min(top, ImGui::GetCursorPosY() - ImGui::GetWindowHeight());
+  if (needed > ImGui::GetScrollY()) ImGui::SetScrollY(needed);
+}
+
 void align_right(float width) {
   ImGui::SameLine();
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(rest_of_row() - width, 0.0F));

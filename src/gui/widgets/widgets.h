@@ -23,6 +23,8 @@ float rest_of_row();
 float shared_width(int count);
 /// Continues the row so that an item of `width` ends at its right edge.
 void align_right(float width);
+/// Scrolls down to show all from `top` to the cursor, or as much of its start as fits.
+void bring_into_view(float top);
 
 /// A width of zero fits the label.
 bool button(const char* label, float width = 0, std::string_view help = {});

@@ -47,12 +47,6 @@ void leave_room_for_bars(const Workspace& workspace) {
   ImGui::GetMainViewport()->WorkSize.y = height_of_viewport(workspace.session.scene, workspace.chrome.drawer);
 }
 
-/// Scrolls to show all from `top` to the cursor, or as much of its start as fits.
-void bring_into_view(float top) {
-  const float needed = std::min(top, ImGui::GetCursorPosY() - ImGui::GetWindowHeight());
-  if (needed > ImGui::GetScrollY()) ImGui::SetScrollY(needed);
-}
-
 void draw_section(const Panel& panel, Workspace& workspace) {
   Preferences& preferences = workspace.chrome.preferences;
   const float top = ImGui::GetCursorPosY();

@@ -77,17 +77,6 @@ double derive_from(const glm::dmat3& slopes, Derivation derivation) {
   return -(squared[0].x + squared[1].y + squared[2].z) / 2;
 }
 
-/// A series of files names each component of a step after that step, as in "time 3, frame 0".
-std::vector<std::string> names_of_steps(const VolumeInfo& volume) {
-  std::vector<std::string> names;
-  for (int step = 0; step < volume.time_steps() && volume.is_time_series && !volume.frame_names.empty();
-       ++step) {
-    const std::string& name = volume.frame_names.at(volume.frame_at(step, 0));
-    names.push_back(name.substr(0, name.rfind(", frame ")));
-  }
-  return names;
-}
-
 }  // namespace
 
 Volume derived_field(const std::shared_ptr<const Volume>& volume, Derivation derivation) {
@@ -97,8 +86,10 @@ Volume derived_field(const std::shared_ptr<const Volume>& volume, Derivation der
     info.frames = volume->time_steps();
     info.channels = std::vector<Channel>(1);
     info.channel_stride = 1;
-    info.frame_names = names_of_steps(*volume);
+    info.frame_names = info.step_names;
+    if (std::ssize(info.frame_names) != info.frames) info.frame_names.clear();
   }
+  info.derivation = derivation;
   info.quantity = Quantity::intensities;
   info.preset_surfaces.clear();
   info.cell_spreads.clear();

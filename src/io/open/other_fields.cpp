@@ -7,7 +7,6 @@
 #include <algorithm>
 
 #include "base/setting_error.h"
-#include "io/derive/derived_volume.h"
 #include "io/open/read_flags.h"
 
 namespace isolens {
@@ -24,7 +23,7 @@ std::vector<ReadChoice::Alternative> fields_beside(const VolumeInfo& volume) {
   std::vector<ReadChoice::Alternative> fields = arrays_of(volume);
   const auto components = std::ranges::find(volume.read_choices, "component", &ReadChoice::flag);
   // The alternatives are all of them, their length, and each alone.
-  const bool has_vectors = derives_from_vectors(volume.read_options) ||
+  const bool has_vectors = (volume.derivation && needs_vectors(*volume.derivation)) ||
                            (components != volume.read_choices.end() && components->alternatives.size() == 5);
   if (has_vectors) fields.push_back({"magnitude", "the length of the vectors"});
   for (const auto& entry : enum_table<Derivation>) {

@@ -93,7 +93,8 @@ class SettingsEditor {
     keep_colours_in_step();
     apply_stages([](FieldStage stage) { return stage > FieldStage::level && stage < FieldStage::keyframes; });
     if (settings_.contains("panels") && !settings_.contains("colour") && !settings_.contains("opacity"))
-      match_sign_pairs(scene_, !settings_.contains("surface-volume"));
+      match_sign_pairs(scene_,
+                       settings_.contains("surface-volume") ? MatchedLevels::equal : MatchedLevels::near);
     share_with_renderings("crop", "rendered-crop");
     render_each_channel();
     choose_missing_transfers(scene_);

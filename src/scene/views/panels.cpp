@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <ranges>
 #include <set>
@@ -101,6 +102,22 @@ void give_each_a_view(Scene& scene, const std::vector<View>& earlier) {
   }
 }
 
+using SignPair = std::array<Surface*, 2>;
+
+/// It stops at the first view that shows anything but one pair.
+std::vector<SignPair> sign_pairs_of_views(Scene& scene) {
+  std::vector<SignPair> pairs;
+  for (const View& view : scene.views) {
+    std::vector<Surface*> shown;
+    for (Surface& surface : scene.surfaces()) {
+      if (surface.visible && !view.hides(surface.id)) shown.push_back(&surface);
+    }
+    if (shown.size() != 2 || shown[0]->level <= 0 || shown[0]->level != -shown[1]->level) break;
+    pairs.push_back({shown[0], shown[1]});
+  }
+  return pairs;
+}
+
 }  // namespace
 
 void set_panels(Scene& scene, Panels panels) {
@@ -148,22 +165,22 @@ void give_own_view(Scene& scene, SourceId source) {
   }
 }
 
-void match_sign_pairs(Scene& scene, bool with_levels) {
-  std::vector<Surface*> first;
-  for (const View& view : scene.views) {
-    std::vector<Surface*> pair;
-    for (Surface& surface : scene.surfaces()) {
-      if (surface.visible && !view.hides(surface.id)) pair.push_back(&surface);
-    }
-    if (pair.size() != 2 || pair[0]->level <= 0 || pair[0]->level != -pair[1]->level) return;
-    if (first.empty()) first = pair;
+void match_sign_pairs(Scene& scene, MatchedLevels matched, ItemId leader) {
+  const std::vector<SignPair> pairs = sign_pairs_of_views(scene);
+  if (pairs.empty()) return;
+  const auto led = std::ranges::find_if(
+      pairs, [&](const SignPair& pair) { return pair[0]->id == leader || pair[1]->id == leader; });
+  const SignPair& lead = led == pairs.end() ? pairs.front() : *led;
+  for (const SignPair& pair : pairs) {
     // Levels that are far apart are those of different quantities.
-    const bool takes_levels =
-        with_levels && pair[0]->level < 3 * first[0]->level && first[0]->level < 3 * pair[0]->level;
-    for (size_t sign = 0; sign < 2 && (takes_levels || pair[0]->level == first[0]->level); ++sign) {
-      pair[sign]->colour = first[sign]->colour;
-      pair[sign]->opacity = first[sign]->opacity;
-      pair[sign]->level = first[sign]->level;
+    const bool is_near = pair[0]->level < 3 * lead[0]->level && lead[0]->level < 3 * pair[0]->level;
+    if (matched == MatchedLevels::equal ? pair[0]->level != lead[0]->level
+                                        : matched == MatchedLevels::near && !is_near)
+      continue;
+    for (size_t sign = 0; sign < 2; ++sign) {
+      pair[sign]->colour = lead[sign]->colour;
+      pair[sign]->opacity = lead[sign]->opacity;
+      pair[sign]->level = lead[sign]->level;
     }
   }
 }

@@ -26,9 +26,11 @@ bool has_view_for_each_source(const Scene& scene);
 /// Moves the items of a source out of all views, and into a new one.
 void give_own_view(Scene& scene, SourceId source);
 
-/// Where each view shows one ± pair, such as an orbital, the later pairs take the first one's look, so that
-/// they can be compared. Without `with_levels`, only those at its level do.
-void match_sign_pairs(Scene& scene, bool with_levels);
+/// Says which pairs are matched, by how far their levels are from the one that leads.
+enum class MatchedLevels : uint8_t { equal, near, any };
+/// Where each view shows one ± pair, such as an orbital, the other pairs take the level and the look of the
+/// one that leads, so that they can be compared. That is the pair of `leader`, or else the first.
+void match_sign_pairs(Scene& scene, MatchedLevels matched, ItemId leader = ItemId::none);
 
 /// With no number of columns, it takes the one that makes the views largest.
 void arrange_in_grid(Scene& scene, int columns = 0);

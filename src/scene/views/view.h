@@ -114,4 +114,9 @@ inline bool has_camera_view(const View& view) {
   return !view.slices.shown || view.slices.layout < SliceLayout::single;
 }
 
+/// Such a bar is true at one depth only.
+inline bool has_scale_bar_in_perspective(const View& view) {
+  return view.scale_bar && !view.camera.orthographic && has_camera_view(view);
+}
+
 }  // namespace isolens

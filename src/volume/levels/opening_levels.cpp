@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/lower_case.h"
 #include "volume/levels/distance_field.h"
 #include "volume/levels/first_level.h"
 #include "volume/value_survey.h"
@@ -34,10 +33,7 @@ double level_of_lobes(double found, const Statistics& range) {
 std::vector<SuggestedSurface> opening_surfaces(const Volume& volume, int frame, Defaults defaults) {
   std::vector<SuggestedSurface> surfaces = volume.suggested_surfaces_in(frame);
   // Vortices lie where Q is positive. Its other sign marks strain, which would hide them.
-  if (const auto derived = volume.read_options.find("derive"); derived != volume.read_options.end() &&
-                                                               lower_case(derived->second) == "q-criterion" &&
-                                                               surfaces.size() == 2)
-    return {surfaces.front()};
+  if (volume.derivation == Derivation::q_criterion && surfaces.size() == 2) return {surfaces.front()};
   // XSF came after release 0.1, so its command lines have no earlier default to keep.
   const bool keeps_released_default = defaults == Defaults::command_line && volume.format != "XSF";
   if (keeps_released_default || !volume.preset_surfaces.empty() || !volume.has_voxels() ||

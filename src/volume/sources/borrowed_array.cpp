@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "kernels/strided_voxels.h"
-#include "kernels/threads.h"
 
 namespace isolens {
 namespace {
@@ -97,9 +96,7 @@ class DeviceArray final : public VoxelSource {
             const Progress& /*progress*/) const override {
     const std::scoped_lock lock(downloader_mutex);
     if (stream_) downloader_->memory()->wait_for(*stream_);
-    // While it waits for the download's own tasks, this thread must not take up one that wants the lock.
-    kernels::run_isolated(
-        [&] { kernels::download_voxels(*downloader_, frames_.view(frame, box), destination); });
+    kernels::download_voxels(*downloader_, frames_.view(frame, box), destination);
   }
   std::optional<DeviceFrame> device_frame(const FrameId& frame) const override {
     const auto [x, y, z] = frames_.view(frame).strides;

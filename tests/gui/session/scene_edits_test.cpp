@@ -6,6 +6,7 @@
 #include "gui/session/surface_edits.h"
 #include "scene/look.h"
 #include "scene/sources.h"
+#include "scene/views/panels.h"
 #include "tests/gui/opened.h"
 #include "tests/support/scratch_folder.h"
 
@@ -28,11 +29,6 @@ TEST_CASE("Another volume keeps the look, and a smaller one keeps every setting 
   Scene next = make_scene(small);
   keep_picture_settings(next, scene);
   CHECK(next.look == scene.look);
-  Scene with_model = scene;
-  with_model.layers = 24;
-  with_model.sources.push_back({SourceId{1}, small});
-  keep_picture_settings(next, with_model);
-  CHECK_FALSE(next.layers);
 
   Scene reread = scene;
   reread_volume(reread, scene.sources.front().id, small);
@@ -88,6 +84,33 @@ TEST_CASE("The selection follows its surface through the list", "[gui]") {
   CHECK(session.scene.surfaces().at(session.selected().value()).level == 1);
   remove_surface(session.scene, session.selected_surface);
   CHECK(session.scene.surfaces().at(session.selected().value()).id == last);
+}
+
+TEST_CASE("A clear map keeps more layers for as long as it holds a model", "[gui]") {
+  const test::ScratchFolder folder;
+  Scene scene = make_scene(opened("particle:12"));
+  const auto model = opened(folder.write(
+      "a.pdb", "ATOM      1  CA  GLY A   1       0.000   0.000   0.000  1.00  0.00           C\n"));
+  const SourceId source = add_volume_with_surfaces(scene, model, Defaults::window);
+  CHECK(layer_count(scene) == 24);
+  remove_source(scene, source);
+  CHECK(layer_count(scene) == 8);
+}
+
+TEST_CASE("Pairs whose levels are far apart are matched only when that is asked for", "[gui]") {
+  Scene scene = make_scene(opened("orbital:12"));
+  add_volume_with_surfaces(scene, opened("orbital:14"));
+  set_panels(scene, Panels::each);
+  std::vector<Surface>& surfaces = scene.surfaces();
+  REQUIRE(surfaces.size() == 4);
+  const double far = 10 * surfaces[0].level;
+  surfaces[2].level = far;
+  surfaces[3].level = -far;
+  match_sign_pairs(scene, MatchedLevels::near);
+  CHECK(surfaces[2].level == far);
+  match_sign_pairs(scene, MatchedLevels::any, surfaces[3].id);
+  CHECK(surfaces[0].level == far);
+  CHECK(surfaces[1].level == -far);
 }
 
 TEST_CASE("The map is rendered, and not the empty grid of a model that was opened before it", "[gui]") {

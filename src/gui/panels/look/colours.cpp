@@ -82,8 +82,7 @@ std::vector<ColourWay> colour_ways(const Scene& scene) {
        first.source.empty() ? std::vector<ReadChoice::Alternative>() : fields_beside(first)) {
     const ReadOptions options = options_for_field(first, name);
     const auto open = std::ranges::find_if(others, [&](const SceneSource& source) {
-      const bool is_its_array =
-          source.volume->array_name == name && !source.volume->read_options.contains("derive");
+      const bool is_its_array = source.volume->array_name == name && !source.volume->derivation;
       return source.volume->source == first.source &&
              (source.volume->read_options == options || is_its_array);
     });
@@ -101,7 +100,7 @@ std::vector<ColourWay> colour_ways(const Scene& scene) {
 
 bool is_read_as_magnitude(const Volume& volume) {
   const auto choice = std::ranges::find(volume.read_choices, "component", &ReadChoice::flag);
-  return choice != volume.read_choices.end() && !volume.read_options.contains("derive") &&
+  return choice != volume.read_choices.end() && !volume.derivation &&
          choice->alternatives[choice->chosen].value == "magnitude";
 }
 

@@ -221,15 +221,7 @@ class SurfacesPanel {
     } else if (checkbox("Same level in all views", links_.views,
                         "Change the level and the opacity in the other views too.") &&
                links_.views) {
-      // The user has asked for it, so it does not matter how far apart the levels are.
-      const double level = scene.surfaces()[selected].level;
-      for (size_t index = 0; index < scene.surfaces().size(); ++index) {
-        const std::optional<size_t> mirror = mirror_of(scene, index);
-        if (!mirror || *mirror < index) continue;
-        for (const size_t sign : {index, *mirror})
-          scene.surfaces()[sign].level = std::copysign(level, scene.surfaces()[sign].level);
-      }
-      match_sign_pairs(scene, true);
+      match_sign_pairs(scene, MatchedLevels::any, scene.surfaces()[selected].id);
     }
   }
 

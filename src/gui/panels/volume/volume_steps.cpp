@@ -43,8 +43,7 @@ std::optional<ReadOptions> draw_derivation(const Volume& volume) {
   for (const auto& [name, description] : fields_beside(volume)) {
     if (find_enum<Derivation>(name)) names.push_back(name);
   }
-  const auto derived = volume.read_options.find("derive");
-  const std::string current = derived == volume.read_options.end() ? "" : derived->second;
+  const std::string current(volume.derivation ? enum_entry(*volume.derivation).name : "");
   const auto text_of = [](const std::string& name) {
     const std::optional<Derivation> derivation = find_enum<Derivation>(name);
     return std::string(derivation ? enum_entry(*derivation).label : "As stored");

@@ -66,6 +66,7 @@ class StepNotes {
     }
     if (frame_names_.size() + step.frames > max_volume_frames)
       refuse("it is past the limit of {} frames", max_volume_frames);
+    step_names_.push_back(name);
     for (int frame = 0; frame < step.frames; ++frame)
       frame_names_.push_back(step.frames == 1 ? name : fmt::format("{}, frame {}", name, frame));
 
@@ -82,6 +83,7 @@ class StepNotes {
 
   void write_to(VolumeInfo& series) {
     series.frame_names = std::move(frame_names_);
+    series.step_names = std::move(step_names_);
     series.has_mask = has_mask_;
     series.is_time_series = true;
     if (!flaw_.empty()) series.warnings.push_back(flaw_);
@@ -95,6 +97,7 @@ class StepNotes {
   const VolumeInfo& first_;
   const std::string& first_name_;
   std::vector<std::string> frame_names_;
+  std::vector<std::string> step_names_;
   std::string flaw_;
   std::string move_;
   bool has_mask_ = false;
