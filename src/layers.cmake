@@ -1,6 +1,6 @@
 # How the folders of src/ become libraries, and what keeps their build short.
 
-option(ISOLENS_UNITY "Compile each folder of src/ as one file" ON)
+option(ISOLENS_UNITY "Compile each folder of src/ and tests/ as one file" ON)
 
 # Nearly every file includes these, and reading them takes longer than compiling most files does. GCC instantiates
 # again, for every file, the templates that their inline functions use, so a header that few files need is left out.

@@ -23,6 +23,7 @@ function(isolens_add_tests name)
     target_precompile_headers(${name} PRIVATE <algorithm> <cmath> <functional> <memory> <span> <vector> ${headers})
   else()
     isolens_use_precompiled(${name} test_headers)
+    isolens_compile_by_folder(${name} ${sources})
   endif()
   # Listing a program's tests would need the emulator during the build. .ci/release runs such programs itself.
   if(NOT CMAKE_CROSSCOMPILING)

@@ -22,7 +22,7 @@ using Catch::Matchers::ContainsSubstring;
 
 const fs::path version_1 = fs::path(ISOLENS_BASELINES) / "version-1.json";
 
-OpenedScene opened(const fs::path& input) {
+OpenedScene opened_scene(const fs::path& input) {
   Progress progress;
   return open_scene({input.string()}, progress);
 }
@@ -38,7 +38,7 @@ std::string scene_with(const std::string& keys) {
 
 // Users hold files like this one. It must never be changed to make this test pass.
 TEST_CASE("A scene file of version 1 opens whole", "[scenes]") {
-  const OpenedScene result = opened(version_1);
+  const OpenedScene result = opened_scene(version_1);
   CHECK(result.notes.empty());
   const Scene& scene = result.scene;
   REQUIRE(scene.sources.size() == 1);
@@ -76,7 +76,7 @@ TEST_CASE("A scene file of version 1 opens whole", "[scenes]") {
 }
 
 TEST_CASE_METHOD(Sandbox, "A key that is left out has the meaning it had in version 1", "[scenes]") {
-  const Scene scene = opened(write("a.json", scene_with(R"(, "surfaces": [{"level": 0.5}])"))).scene;
+  const Scene scene = opened_scene(write("a.json", scene_with(R"(, "surfaces": [{"level": 0.5}])"))).scene;
   Scene expected{.sources = scene.sources,
                  .views = {{.camera = {30, 20, 0, 1, 30, false, {0, 0, 0}}}},
                  .width = 1920,
@@ -94,7 +94,7 @@ TEST_CASE_METHOD(Sandbox, "A scene comes back exactly from a file, a PNG and its
                  "[scenes][posix]") {
   const std::string name = "it's \"$a\" `b`;\n\xff #.nrrd";
   fs::copy_file(fs::path(ISOLENS_BASELINES) / "steps.nrrd", path() / name);
-  Scene scene = opened(version_1).scene;
+  Scene scene = opened_scene(version_1).scene;
   Progress progress;
   scene.sources = open_scene({(path() / name).string()}, progress, {{"units", "um"}}).scene.sources;
   scene.camera().pan = {1.0 / 3, -2e-300, 1e17};
@@ -107,7 +107,7 @@ TEST_CASE_METHOD(Sandbox, "A scene comes back exactly from a file, a PNG and its
   scene.view().slices.pan = {-1.0 / 3, 2, 0};
 
   write_scene_file(path() / "a.json", scene);
-  const Scene again = opened(path() / "a.json").scene;
+  const Scene again = opened_scene(path() / "a.json").scene;
   CHECK(is_same_view(again, scene));
   CHECK(again.first_volume()->name == name);
   CHECK(again.first_volume()->read_options == scene.first_volume()->read_options);
@@ -118,13 +118,13 @@ TEST_CASE_METHOD(Sandbox, "A scene comes back exactly from a file, a PNG and its
   // NOLINTNEXTLINE(bugprone-command-processor): what a shell makes of the line is under test.
   const int status = std::system(("sh '" + script + "' >/dev/null").c_str());
   REQUIRE(status == 0);
-  CHECK(is_same_view(opened(path() / "b c.png").scene, scene));
+  CHECK(is_same_view(opened_scene(path() / "b c.png").scene, scene));
   REQUIRE(run({"render", "a.json", "-o", "a.png"}).exit_code == 0);
   CHECK((read("a.png") == read("b c.png")));
 }
 
 TEST_CASE_METHOD(Sandbox, "Ids, names, views and further items come back from a file", "[scenes]") {
-  Scene scene = opened("molecule:16").scene;
+  Scene scene = opened_scene("molecule:16").scene;
   scene.items.add(Ruler{.to = {1, 2, 3}}).name = "a \"bond\"\n\xff";
   scene.items.add(Ruler{.from = {4, 5, 6}});
   const ItemId second = scene.items.add(Surface{.level = 0.3}).id;
@@ -134,7 +134,7 @@ TEST_CASE_METHOD(Sandbox, "Ids, names, views and further items come back from a 
   if (GENERATE(false, true)) scene.views.back().hidden = {scene.model().id, second};
 
   write_scene_file(path() / "a.json", scene);
-  CHECK(is_same_view(opened(path() / "a.json").scene, scene));
+  CHECK(is_same_view(opened_scene(path() / "a.json").scene, scene));
   CHECK_FALSE(fits_command_line(scene));
 
   // Scripts know only the keys at the top, which go on changing the first view and the first ruler.
@@ -142,7 +142,7 @@ TEST_CASE_METHOD(Sandbox, "Ids, names, views and further items come back from a 
   const size_t azimuth = text.find(R"("azimuth": )");
   text.replace(azimuth, text.find(',', azimuth) - azimuth, R"("azimuth": 45)");
   text.replace(text.find(R"("ruler": [0, 0, 0, 1, 2, 3])"), 27, R"("ruler": null)");
-  const Scene edited = opened(write("b.json", text)).scene;
+  const Scene edited = opened_scene(write("b.json", text)).scene;
   CHECK(edited.camera().azimuth == 45);
   CHECK(edited.views.back() == scene.views.back());
   CHECK(edited.rulers() == std::vector{scene.rulers().back()});
@@ -159,7 +159,7 @@ TEST_CASE_METHOD(Sandbox, "A scene that release 0.1 could state gets no new key"
 
 TEST_CASE_METHOD(Sandbox, "A copied entry gets an id of its own, and the file's ids come first", "[scenes]") {
   const std::string keys = R"(, "surfaces": [{"level": 0}, {"level": 1, "id": 1}, {"level": 2, "id": 1}])";
-  const Scene scene = opened(write("a.json", scene_with(keys))).scene;
+  const Scene scene = opened_scene(write("a.json", scene_with(keys))).scene;
   CHECK(scene.surfaces()[1].id == ItemId{1});
   const std::set ids{ItemId::none,           scene.surfaces()[0].id, scene.surfaces()[1].id,
                      scene.surfaces()[2].id, scene.slices().id,      scene.model().id};
@@ -174,7 +174,7 @@ TEST_CASE_METHOD(Sandbox, "A scene may have no surface", "[scenes]") {
     return run(more);
   };
   REQUIRE(with_flags("render", {"-o", "a.png"}).exit_code == 0);
-  const Scene scene = opened(path() / "a.png").scene;
+  const Scene scene = opened_scene(path() / "a.png").scene;
   CHECK(scene.surfaces().empty());
   CHECK(sliced_frame(scene) == 2);
   CHECK_THAT(render_command_line(scene, "b.png"),
@@ -195,7 +195,7 @@ TEST_CASE_METHOD(Sandbox, "A scene may have no surface", "[scenes]") {
 TEST_CASE_METHOD(Sandbox, "A scene whose missing volume has a name that is not UTF-8 is bad input",
                  "[scenes]") {
   const std::string file = write("caf\xe9.nrrd", spike_nrrd());
-  write_scene_file(path() / "a.json", opened(file).scene);
+  write_scene_file(path() / "a.json", opened_scene(file).scene);
   fs::remove(file);
   CHECK(run({"render", "a.json", "-o", "a.png"}).exit_code == 3);
 }
@@ -234,7 +234,7 @@ TEST_CASE_METHOD(Sandbox, "Flags override a scene, and a changed volume is a not
       run({"render", "a.png", "--no-orthographic", "--clip", "none", "--opacity", "0.5", "-o", "b.png"});
   CHECK(outcome.exit_code == 0);
   CHECK_THAT(outcome.err, ContainsSubstring("spike.nrrd has changed"));
-  const Scene scene = opened(path() / "b.png").scene;
+  const Scene scene = opened_scene(path() / "b.png").scene;
   CHECK(scene.camera() == Camera{.roll = 5});
   CHECK_FALSE(scene.clip_plane);
   CHECK(scene.width == 30);
@@ -245,7 +245,7 @@ TEST_CASE_METHOD(Sandbox, "The flag --no-scene leaves no trace of the volume's n
   write("Jane Doe.nrrd", spike_nrrd());
   REQUIRE(run({"render", "Jane Doe.nrrd", "--size", "30x20", "--no-scene", "-o", "a.png"}).exit_code == 0);
   CHECK_THAT(read("a.png"), !ContainsSubstring("Jane") && !ContainsSubstring("isolens"));
-  CHECK_THROWS_WITH(opened(path() / "a.png"), ContainsSubstring("holds no scene"));
+  CHECK_THROWS_WITH(opened_scene(path() / "a.png"), ContainsSubstring("holds no scene"));
 }
 
 TEST_CASE_METHOD(Sandbox, "A faulty scene is refused, with the key and the cause", "[scenes]") {

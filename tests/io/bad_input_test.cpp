@@ -15,8 +15,8 @@ namespace {
 const std::string nrrd_header =
     "NRRD0005\ntype: short\ndimension: 3\nsizes: 4 3 2\nendian: little\nspace: RAS\n"
     "space directions: (2,0,0) (0,3,0) (0,0,4)\nspace origin: (5,6,7)\nspace units: \"mm\" \"mm\" \"mm\"\n";
-const std::string voxels = packed<int16_t>(ramp(24));
-const std::string npy = npy_file("'<i2'", "(2, 3, 4)", voxels);
+const std::string sound_voxels = packed<int16_t>(ramp(24));
+const std::string npy = npy_file("'<i2'", "(2, 3, 4)", sound_voxels);
 
 /// Each holds the same voxels. The other formats are in kept_files_test.cpp.
 std::vector<std::string> whole_files() {
@@ -28,8 +28,8 @@ std::vector<std::string> whole_files() {
                 .quatern = {},
                 .srow = {2, 0, 0, 5, 0, 3, 0, 6, 0, 0, 4, 7}}
               .file(),
-          nrrd_header + "encoding: raw\n\n" + voxels,
-          nrrd_header + "encoding: gzip\n\n" + gzipped(voxels),
+          nrrd_header + "encoding: raw\n\n" + sound_voxels,
+          nrrd_header + "encoding: gzip\n\n" + gzipped(sound_voxels),
           npy,
           gzipped(npy),
           bzipped(npy),
@@ -60,8 +60,8 @@ TEST_CASE("A file cut short at any length is refused by name", "[io]") {
 
 TEST_CASE("A mutated file is refused or gives a sound volume", "[io]") {
   const ScratchFolder folder;
-  folder.write("part0", voxels.substr(0, 24));
-  folder.write("part1", voxels.substr(24));
+  folder.write("part0", sound_voxels.substr(0, 24));
+  folder.write("part1", sound_voxels.substr(24));
   std::vector<std::string> files = whole_files();
   files.push_back(nrrd_header + "encoding: raw\nbyte skip: -1\nline skip: 0\ndata file: part%01d 0 1 1 2\n");
   files.emplace_back(
@@ -123,15 +123,15 @@ TEST_CASE("A long gzip stream is checked to its end, in one member or several", 
 
 TEST_CASE("Files that a header names, and raw ones, may be in bzip2", "[io]") {
   const ScratchFolder folder;
-  folder.write("a.raw.bz2", bzipped(voxels));
+  folder.write("a.raw.bz2", bzipped(sound_voxels));
   for (const char* const rest :
        {"encoding: raw\ndata file: a.raw\n", "encoding: bzip2\ndata file: a.raw.bz2\n"}) {
     CAPTURE(rest);
     CHECK(values_of(*open(folder.write("a.nhdr", nrrd_header + rest))) == ramp(24));
   }
-  CHECK(values_of(*open(folder.write("b_4x3x2_int16.raw.bz2", bzipped(voxels)))) == ramp(24));
+  CHECK(values_of(*open(folder.write("b_4x3x2_int16.raw.bz2", bzipped(sound_voxels)))) == ramp(24));
   folder.write("c.hdr.bz2", bzipped(Nifti{.storage = 'i'}.header()));
-  folder.write("c.img.bz2", bzipped(voxels));
+  folder.write("c.img.bz2", bzipped(sound_voxels));
   for (const char* const name : {"c.hdr.bz2", "c.img.bz2"})
     CHECK(values_of(*open(folder / name)) == ramp(24));
 }

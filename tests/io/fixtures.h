@@ -17,6 +17,7 @@
 namespace isolens::test {
 
 using Catch::Matchers::ContainsSubstring;
+using Numbers = std::vector<double>;
 
 /// 0, 1, 2 and so on.
 std::vector<double> ramp(size_t count);
@@ -26,6 +27,12 @@ std::string packed(const std::vector<double>& values, std::endian order = std::e
   std::string bytes;
   for (const double value : values) append_number(bytes, static_cast<Number>(value), order);
   return bytes;
+}
+
+inline std::string repeated(std::string_view text, size_t count) {
+  std::string all;
+  for (size_t i = 0; i < count; ++i) all += text;
+  return all;
 }
 
 std::string gzipped(std::string_view bytes);

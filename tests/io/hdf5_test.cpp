@@ -9,7 +9,6 @@ namespace isolens::test {
 namespace {
 
 using Catch::Approx;
-using Numbers = std::vector<double>;
 
 TEST_CASE("HDF5 that is nearly all unwritten is past a limit, and not called truncated", "[io]") {
   CHECK_THAT(refusal(kept_file("files/refused/sparse.h5")),

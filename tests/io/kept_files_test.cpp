@@ -79,7 +79,7 @@ std::vector<double> expected_values(const fs::path& input) {
   return values;
 }
 
-void check_volume(const fs::path& input) {
+void check_kept_volume(const fs::path& input) {
   const auto volume = open_all(input);
   CHECK(volume->dims == glm::ivec3(7, 5, 3));
   const std::vector<double> values = values_of(*volume);
@@ -104,11 +104,11 @@ TEST_CASE("The ramp is the same from every writer, plain or gzipped, whatever it
   REQUIRE(copies.inputs.size() > 60);
   for (const fs::path& input : copies.inputs) {
     DYNAMIC_SECTION(kind_of(input) << "/" << input.filename().string()) {
-      check_volume(input);
+      check_kept_volume(input);
       if (input.extension() != ".gz") copies.overwrite(input, gzipped(bytes_of(Copies::file_of(input))));
       const fs::path renamed = input.string() + " \xc3\xa9.odd";
       fs::rename(input, renamed);
-      check_volume(renamed);
+      check_kept_volume(renamed);
     }
   }
 }
@@ -122,7 +122,7 @@ TEST_CASE("The ramp is the same in every format through bzip2", "[io]") {
     // Parallel compressors write several streams.
     const std::string whole = bytes_of(Copies::file_of(input));
     copies.overwrite(input, bzipped(whole.substr(0, 20)) + bzipped(whole.substr(20)));
-    check_volume(input);
+    check_kept_volume(input);
   }
 }
 
@@ -211,7 +211,7 @@ TEST_CASE("Text gives the same volume however it was saved", "[io]") {
     for (const std::string& variant : variants) {
       CAPTURE(variant);
       copies.overwrite(input, variant);
-      check_volume(input);
+      check_kept_volume(input);
     }
   }
 }

@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string box_of(const Volume& volume, const IndexBox& box) {
+std::string box_of_last_frame(const Volume& volume, const IndexBox& box) {
   std::string bytes(box.count() * kernels::size_of(volume.type), '\0');
   volume.read_box(volume.frame_id(volume.frames - 1), box, reinterpret_cast<std::byte*>(bytes.data()));
   return bytes;
@@ -38,7 +38,8 @@ TEST_CASE("A kept file that follows the view has the boxes of the loaded one", "
     REQUIRE((large->dims == loaded->dims && large->frames == loaded->frames));
     CHECK(placement_of(*large) == placement_of(*loaded));
     for (const IndexBox& box : {IndexBox{.dims = loaded->dims}, IndexBox{{2, 1, 1}, {4, 3, 2}}}) {
-      if (large->type == loaded->type) CHECK(box_of(*large, box) == box_of(*loaded, box));
+      if (large->type == loaded->type)
+        CHECK(box_of_last_frame(*large, box) == box_of_last_frame(*loaded, box));
     }
     CHECK(large->value_at(0, {6, 3, 2}) == loaded->value_at(0, {6, 3, 2}));
   }

@@ -6,8 +6,6 @@
 namespace isolens::test {
 namespace {
 
-using Numbers = std::vector<double>;
-
 /// Returns a file of 7x5x3 voxels, with big-endian integers in place of the bytes from `offset` on.
 std::string changed(size_t offset, const Numbers& integers) {
   return bytes_of(kept_file("files/turned/nibabel.mgh"))

@@ -8,8 +8,6 @@
 namespace isolens::test {
 namespace {
 
-using Numbers = std::vector<double>;
-
 struct Mrc {
   Numbers sizes{4, 5, 6};
   double mode = 1;

@@ -6,7 +6,6 @@
 namespace isolens::test {
 namespace {
 
-using Numbers = std::vector<double>;
 using std::endian;
 
 TEST_CASE("NIfTI opens in both versions and byte orders, gzipped or not", "[io]") {

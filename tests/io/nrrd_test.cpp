@@ -8,13 +8,11 @@
 namespace isolens::test {
 namespace {
 
-using Numbers = std::vector<double>;
-
 const std::string start = "NRRD0005\ntype: short\ndimension: 3\nsizes: 4 3 2\nendian: little\n";
-const std::string voxels = packed<int16_t>(ramp(24));
+const std::string nrrd_voxels = packed<int16_t>(ramp(24));
 
 std::string with_fields(const std::string& fields) {
-  return start + "encoding: raw\n" + fields + "\n" + voxels;
+  return start + "encoding: raw\n" + fields + "\n" + nrrd_voxels;
 }
 
 std::string decimals(const std::string& separator) {
@@ -28,12 +26,13 @@ TEST_CASE("NRRD opens in each encoding", "[io]") {
   for (int value = 0; value < 24; ++value)
     hex += std::string{"01"[value / 16], "0123456789aBcDeF"[value % 16]} + "0\n0 ";
   for (const std::string& rest :
-       {"encoding: raw\n\n" + voxels, "encoding: gz\n\n" + gzipped(voxels), "encoding: hex\n\n" + hex,
-        "encoding: ascii\n\n" + decimals(" "), "encoding: text\n\n" + decimals(".0,\r\n"),
-        "encoding: raw\nline skip: 2\nbyte skip: 3\n\ntype: one\ntwo\nabc" + voxels,
-        "encoding: gzip\nline skip: 1\nbyte skip: 3\n\none\n" + gzipped("abc" + voxels),
-        "encoding: raw\nbyte skip: -1\n\nanything" + voxels,
-        "encoding: gzip\nbyte skip: -1\n\n" + gzipped("anything" + voxels)}) {
+       {"encoding: raw\n\n" + nrrd_voxels, "encoding: gz\n\n" + gzipped(nrrd_voxels),
+        "encoding: hex\n\n" + hex, "encoding: ascii\n\n" + decimals(" "),
+        "encoding: text\n\n" + decimals(".0,\r\n"),
+        "encoding: raw\nline skip: 2\nbyte skip: 3\n\ntype: one\ntwo\nabc" + nrrd_voxels,
+        "encoding: gzip\nline skip: 1\nbyte skip: 3\n\none\n" + gzipped("abc" + nrrd_voxels),
+        "encoding: raw\nbyte skip: -1\n\nanything" + nrrd_voxels,
+        "encoding: gzip\nbyte skip: -1\n\n" + gzipped("anything" + nrrd_voxels)}) {
     CAPTURE(rest.substr(0, rest.find("\n\n")));
     for (const std::string& bytes : {start + rest, gzipped(start + rest)}) {
       const auto volume = open_bytes(bytes);
@@ -77,14 +76,14 @@ TEST_CASE("NRRD's text may be long, and hold NaN", "[io]") {
 TEST_CASE("NRRD's data files may be one, a numbered series or a list", "[io]") {
   const ScratchFolder folder;
   std::filesystem::create_directory(folder / "sub");
-  folder.write("sub/s\xc3\xa9rie 1.raw", voxels);
-  folder.write("later.raw.gz", gzipped(voxels));
-  folder.write("tail.raw", "header" + voxels);
+  folder.write("sub/s\xc3\xa9rie 1.raw", nrrd_voxels);
+  folder.write("later.raw.gz", gzipped(nrrd_voxels));
+  folder.write("tail.raw", "header" + nrrd_voxels);
   for (int slice = 0; slice < 2; ++slice) {
-    folder.write("5% z0" + std::to_string(12 - 2 * slice), "ab" + voxels.substr(24 * slice, 24));
+    folder.write("5% z0" + std::to_string(12 - 2 * slice), "ab" + nrrd_voxels.substr(24 * slice, 24));
   }
   for (int row = 0; row < 6; ++row)
-    folder.write("row" + std::to_string(row), gzipped(voxels.substr(8 * row, 8)));
+    folder.write("row" + std::to_string(row), gzipped(nrrd_voxels.substr(8 * row, 8)));
   for (const char* const fields :
        {"encoding: raw\ndata file: sub/s\xc3\xa9rie 1.raw",
         "encoding: raw\r\ndatafile: sub\\s\xc3\xa9rie 1.raw\r\n\r\n",
@@ -111,8 +110,8 @@ TEST_CASE("NRRD's data files may be one, a numbered series or a list", "[io]") {
 
 TEST_CASE("The files of a volume are those that its reader finds in the header", "[io]") {
   const ScratchFolder folder;
-  folder.write("s1.raw", voxels.substr(0, 24));
-  folder.write("s2.raw", voxels.substr(24));
+  folder.write("s1.raw", nrrd_voxels.substr(0, 24));
+  folder.write("s2.raw", nrrd_voxels.substr(24));
   for (const std::string& header :
        {start + "encoding: raw\ndata file: LIST\ns1.raw\ns2.raw\n",
         start + "encoding: raw\n\ndata file: s%d.raw 1 2 1\n",
@@ -182,7 +181,7 @@ TEST_CASE("A flawed NRRD that has one reading opens with a warning", "[io]") {
              ContainsSubstring("line 7: the unknown field"));
   CHECK_THAT(warnings_of(*open_bytes(with_fields("") + "more")), ContainsSubstring("4 bytes after"));
   CHECK_THAT(warnings_of(*open_bytes("NRRD0001\ntype: short\ndimension: 3\nsizes: 4 3 2\nencoding: raw\n\n" +
-                                     voxels)),
+                                     nrrd_voxels)),
              ContainsSubstring("endian"));
 }
 
@@ -197,9 +196,9 @@ TEST_CASE("An NRRD that is ambiguous or wrong is refused, with the place and the
       {with_fields("sizes: 2 3 4\n"), "lines 4 and 7"},
       {with_fields("kinds: RGBA-color space space\n"), "2D image (3x2)"},
       {with_fields("byte skip: -2\n"), "byte skip"},
-      {start + "\n" + voxels, "no 'encoding'"},
-      {start + "encoding: bzip2\n\n" + voxels, "bzip2 stream is corrupt"},
-      {start + "encoding: gzip\n\n" + voxels, "corrupt"},
+      {start + "\n" + nrrd_voxels, "no 'encoding'"},
+      {start + "encoding: bzip2\n\n" + nrrd_voxels, "bzip2 stream is corrupt"},
+      {start + "encoding: gzip\n\n" + nrrd_voxels, "corrupt"},
       {text + decimals(",5 "), "decimals need a point"},
       {text + decimals(".5 "), "value 1, '0.5'"},
       {text + decimals("0000 "), "value 5, '40000'"},

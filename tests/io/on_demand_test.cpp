@@ -12,7 +12,6 @@ namespace isolens::test {
 namespace {
 
 namespace fs = std::filesystem;
-using Numbers = std::vector<double>;
 
 /// However small it is, a series then stays in its files if it can.
 std::shared_ptr<const Volume> open_on_demand(const fs::path& input, const ReadOptions& options = {}) {

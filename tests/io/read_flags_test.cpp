@@ -7,9 +7,7 @@
 namespace isolens::test {
 namespace {
 
-using Numbers = std::vector<double>;
-
-const std::string voxels = packed<uint16_t>(ramp(24));
+const std::string raw_voxels = packed<uint16_t>(ramp(24));
 
 std::string constant_npy(double value, const std::string& shape = "(2, 3, 4)") {
   return npy_file("'<i2'", shape, packed<int16_t>(Numbers(24, value)));
@@ -32,11 +30,11 @@ ReadFlagsNeeded::Need need_of(const std::string& path) {
 }
 
 TEST_CASE("Raw voxels take their size and type from the name or from flags", "[io]") {
-  const auto named = open_bytes(voxels, "foot_4x3x2_uint16.raw");
+  const auto named = open_bytes(raw_voxels, "foot_4x3x2_uint16.raw");
   CHECK(named->dims == glm::ivec3(4, 3, 2));
   CHECK(values_of(*named) == ramp(24));
   CHECK(named->read_options == ReadOptions{{"dims", "4x3x2"}, {"type", "uint16"}});
-  const auto implied = open_bytes(gzipped(voxels), "Ball4X3X2.raw.gz");
+  const auto implied = open_bytes(gzipped(raw_voxels), "Ball4X3X2.raw.gz");
   CHECK(values_of(*implied) == ramp(24));
   CHECK_THAT(warnings_of(*implied), ContainsSubstring("uint16"));
   const auto flagged =
@@ -54,8 +52,8 @@ TEST_CASE("Raw voxels that are not explained ask for flags", "[io]") {
   CHECK(need.file_size == 250);
   CHECK(need.guesses.at("dims") == "5x5x5");
   CHECK(need.guesses.at("type") == "uint16");
-  CHECK(need_of(folder.write("a_4x3x2_uint8.raw", voxels)).file_size == 48);
-  CHECK_THAT(refusal(folder.write("a_4x3x3_uint16.raw", voxels)), ContainsSubstring("24 bytes shorter"));
+  CHECK(need_of(folder.write("a_4x3x2_uint8.raw", raw_voxels)).file_size == 48);
+  CHECK_THAT(refusal(folder.write("a_4x3x3_uint16.raw", raw_voxels)), ContainsSubstring("24 bytes shorter"));
 }
 
 TEST_CASE("A flag that is malformed, or does not suit the input, is wrong usage", "[io]") {
@@ -93,11 +91,11 @@ TEST_CASE("The flag --spacing keeps the origin and the directions, and takes ato
 }
 
 TEST_CASE("The flag --axes names the axes of an array in C or Fortran order", "[io]") {
-  const auto swapped = open_bytes(npy_file("'<u2'", "(2, 3, 4)", voxels), "a", {{"axes", "xyz"}});
+  const auto swapped = open_bytes(npy_file("'<u2'", "(2, 3, 4)", raw_voxels), "a", {{"axes", "xyz"}});
   CHECK(swapped->dims == glm::ivec3(2, 3, 4));
   CHECK(values_of(*swapped).at(1) == 12);
   CHECK(choices_of(*swapped, "axes") == "zyx *xyz");
-  CHECK(values_of(*open_bytes(npy_file("'<u2'", "(4, 3, 2)", voxels, true), "a", {{"axes", "xyz"}})) ==
+  CHECK(values_of(*open_bytes(npy_file("'<u2'", "(4, 3, 2)", raw_voxels, true), "a", {{"axes", "xyz"}})) ==
         ramp(24));
 
   const std::string five = npy_file("'<u2'", "(2, 2, 3, 4, 2)", packed<uint16_t>(ramp(96)));

@@ -9,15 +9,8 @@ namespace isolens::test {
 namespace {
 
 using Catch::Approx;
-using Numbers = std::vector<double>;
 
 std::string kept(std::string_view name) { return bytes_of(kept_file(name)); }
-
-std::string repeated(std::string_view text, size_t count) {
-  std::string all;
-  for (size_t i = 0; i < count; ++i) all += text;
-  return all;
-}
 
 TEST_CASE("A cube has atoms, orbitals, and lengths in bohr unless its counts are negative", "[io]") {
   const auto angstroms = open(kept_file("text_files/placed/angstroms.cube"));

@@ -9,8 +9,6 @@
 namespace isolens::test {
 namespace {
 
-using Numbers = std::vector<double>;
-
 const Numbers turned{0, -3, 0, 5, 2, 0, 0, 6, 0, 0, 4, 7};
 const Numbers as_stored{2, 0, 0, 0, 0, 3, 0, 0, 0, 0, 4, 0};
 

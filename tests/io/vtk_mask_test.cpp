@@ -16,20 +16,14 @@ std::string pattern_of(const Volume& volume) {
   return pattern;
 }
 
-std::string repeated(std::string_view text, size_t count) {
-  std::string all;
-  for (size_t i = 0; i < count; ++i) all += text;
-  return all;
-}
-
 std::string data_array(const std::string& name, const std::string& values, int components = 1) {
   return "<DataArray type='UInt8' format='ascii' Name='" + name + "' NumberOfComponents='" +
          std::to_string(components) + "'>" + values + "</DataArray>";
 }
 
 /// It is 2 points wide and high.
-std::string piece(const std::string& z_range, const std::string& on_points,
-                  const std::string& on_cells = "") {
+std::string masked_piece(const std::string& z_range, const std::string& on_points,
+                         const std::string& on_cells = "") {
   return "<Piece Extent='0 1 0 1 " + z_range + "'><PointData>" + on_points + "</PointData><CellData>" +
          on_cells + "</CellData></Piece>";
 }
@@ -74,17 +68,18 @@ TEST_CASE("Masks apply to every component, and ghosts that only repeat a neighbo
           "[io]") {
   const std::string vectors = data_array("a", repeated("3 4 ", 16), 2);
   const std::string file =
-      image_of(piece("0 3", vectors + data_array("vtkGhostType", "2 1 3 " + repeated("0 ", 13))));
+      image_of(masked_piece("0 3", vectors + data_array("vtkGhostType", "2 1 3 " + repeated("0 ", 13))));
   const std::string pattern = "010" + repeated("1", 13);
   CHECK(pattern_of(*open_bytes(file)) == pattern);
   CHECK(pattern_of(*open_bytes(file, "a.vti", {{"component", "all"}})) == pattern + pattern);
-  CHECK_FALSE(open_bytes(image_of(piece("0 3", vectors, data_array("vtkGhostType", "1 8 16"))))->has_mask);
+  CHECK_FALSE(
+      open_bytes(image_of(masked_piece("0 3", vectors, data_array("vtkGhostType", "1 8 16"))))->has_mask);
 }
 
 TEST_CASE("Blanked cells hide the points that only they have", "[io]") {
   const auto with_cells = [](const std::string& ghosts) {
-    return open_bytes(
-        image_of(piece("0 3", data_array("a", repeated("7 ", 16)), data_array("vtkGhostType", ghosts))));
+    return open_bytes(image_of(
+        masked_piece("0 3", data_array("a", repeated("7 ", 16)), data_array("vtkGhostType", ghosts))));
   };
   CHECK(pattern_of(*with_cells("0 32 33")) == "1111111100000000");
   CHECK(with_cells("0 32 33")->warnings.empty());
@@ -93,9 +88,10 @@ TEST_CASE("Blanked cells hide the points that only they have", "[io]") {
 }
 
 TEST_CASE("A voxel that pieces share has data if either gives it some", "[io]") {
-  const std::string lower = piece("0 1", data_array("a", repeated("7 ", 8)));
-  const std::string upper = piece("1 3", data_array("a", repeated("0 ", 8) + "9 9 9 9") +
-                                             data_array("vtkValidPointMask", repeated("0 ", 8) + "1 1 1 1"));
+  const std::string lower = masked_piece("0 1", data_array("a", repeated("7 ", 8)));
+  const std::string upper =
+      masked_piece("1 3", data_array("a", repeated("0 ", 8) + "9 9 9 9") +
+                              data_array("vtkValidPointMask", repeated("0 ", 8) + "1 1 1 1"));
   const ScratchFolder folder;
   folder.write("lower.vti", image_of(lower));
   folder.write("upper.vti", image_of(upper));
@@ -114,17 +110,18 @@ TEST_CASE("A voxel that pieces share has data if either gives it some", "[io]") 
 TEST_CASE("Each time step has its own mask, and a mask that is cut short is refused", "[io]") {
   const ScratchFolder folder;
   const std::string values = data_array("a", repeated("7 ", 16));
-  folder.write("0.vti", image_of(piece("0 3", values)));
+  folder.write("0.vti", image_of(masked_piece("0 3", values)));
   folder.write("1.vti",
-               image_of(piece("0 3", values + data_array("vtkGhostType", "2 " + repeated("0 ", 15)))));
+               image_of(masked_piece("0 3", values + data_array("vtkGhostType", "2 " + repeated("0 ", 15)))));
   const auto series =
       open(folder.write("a.pvd",
                         "<VTKFile type='Collection'><Collection><DataSet timestep='0' file='0.vti'/>"
                         "<DataSet timestep='1' file='1.vti'/></Collection></VTKFile>"));
   CHECK(pattern_of(*series) == repeated("1", 16) + "0" + repeated("1", 15));
   CHECK(series->has_mask);
-  CHECK_THAT(refusal_of_bytes(image_of(piece("0 3", values + data_array("vtkValidPointMask", "1 1 ")))),
-             ContainsSubstring("array 'vtkValidPointMask'"));
+  CHECK_THAT(
+      refusal_of_bytes(image_of(masked_piece("0 3", values + data_array("vtkValidPointMask", "1 1 ")))),
+      ContainsSubstring("array 'vtkValidPointMask'"));
 }
 
 }  // namespace

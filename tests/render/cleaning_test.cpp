@@ -25,8 +25,6 @@ const glm::dmat4 stretched{{0.5, 0, 0, 0}, {0, -0.8, 0, 0}, {0, 0, 1.1, 0}, {100
 const glm::dmat4 hexagonal{{1, 0, 0, 0}, {-0.5, 0.866, 0, 0}, {0.2, 0, 1.3, 0}, {5, -7, 1, 1}};
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
-Volume& volume_of(const Scene& scene) { return const_cast<Volume&>(*scene.first_volume()); }
-
 double noise(glm::ivec3 voxel) {
   return static_cast<double>(scramble((voxel.z * 1000 + voxel.y) * 1000 + voxel.x) % 1000);
 }
@@ -60,7 +58,6 @@ Scene balls_scene() {
 }
 
 double ball_area(double radius) { return 4 * pi * radius * radius; }
-double ball_volume(double radius) { return ball_area(radius) * radius / 3; }
 
 bool are_same(const Mesh& first, const Mesh& second) {
   return first.positions == second.positions && first.normals == second.normals &&

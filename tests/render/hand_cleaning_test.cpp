@@ -1,6 +1,5 @@
 // Pieces that are clicked, cavities that are filled, and regions that a lasso cuts away.
 #include <catch2/catch_approx.hpp>
-#include <numbers>
 
 #include "render/pipeline.h"
 #include "tests/render/scenes.h"
@@ -11,8 +10,6 @@ using namespace isolens::testing;
 using Catch::Approx;
 
 namespace {
-
-double ball_volume(double radius) { return 4 * std::numbers::pi / 3 * std::pow(radius, 3); }
 
 /// At x = 15 a ball of radius 12, with a hollow of radius 8 that holds a ball of radius 4. Balls of radius 5
 /// and 6 lie at x = 36 and x = 52.

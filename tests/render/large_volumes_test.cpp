@@ -24,14 +24,14 @@ namespace {
 
 const glm::dmat4 skewed{{1, 0.1, 0, 0}, {0, -0.9, 0, 0}, {0.1, 0, 0.4, 0}, {50, -70, 10, 1}};
 
-Scene noise_scene(glm::ivec3 dims) {
+Scene sparse_noise_scene(glm::ivec3 dims) {
   return scene_of_field(dims, skewed, [](glm::ivec3 voxel) {
     const uint64_t number = scramble((voxel.z * 1000 + voxel.y) * 1000 + voxel.x) % 1000;
     return number == 0 ? std::numeric_limits<double>::quiet_NaN() : static_cast<double>(number) - 700;
   });
 }
 
-bool are_same(const Mesh& first, const Mesh& second) {
+bool have_same_triangles(const Mesh& first, const Mesh& second) {
   return first.positions == second.positions && first.normals == second.normals &&
          first.faces == second.faces;
 }
@@ -41,7 +41,7 @@ bool are_same(const Mesh& first, const Mesh& second) {
 TEST_ON_BOTH_BACKENDS("Slabs of any thickness weld into the whole mesh", "[pipeline]") {
   for (int variant = 0; variant < 48; ++variant) {
     CAPTURE(variant);
-    Scene scene = noise_scene({35, 11, 30 + variant % 3});
+    Scene scene = sparse_noise_scene({35, 11, 30 + variant % 3});
     scene.cap = (variant & 1) != 0;
     scene.drop_nan = (variant & 2) != 0;
     if ((variant & 4) != 0) scene.clip_plane = glm::dvec4(0.3, 0.2, -1, 11);
@@ -51,11 +51,11 @@ TEST_ON_BOTH_BACKENDS("Slabs of any thickness weld into the whole mesh", "[pipel
     const Mesh whole = pipeline.mesh(scene, 0);
     REQUIRE(whole.faces.size() > 500);
     const Mesh with_edges = pipeline.mesh(scene, 0, true);
-    CHECK(are_same(with_edges, whole));
+    CHECK(have_same_triangles(with_edges, whole));
     CHECK(with_edges.edges.size() == whole.positions.size());
     for (const int layers : {1, 3}) {
       const Mesh welded = gather_slabs(*backend, scene, 0, layers, true);
-      CHECK(are_same(welded, whole));
+      CHECK(have_same_triangles(welded, whole));
       CHECK((welded.edges == with_edges.edges));
     }
   }
@@ -86,7 +86,7 @@ TEST_ON_BOTH_BACKENDS("Chunks that lie clear of the surface are left out, and ch
     for (const glm::ivec3& chunk : {glm::ivec3(8), glm::ivec3(5, 9, 3), glm::ivec3(11, 7, 50)}) {
       source_of(large).chunk = chunk;
       for (const int layers : {1, 4})
-        CHECK(are_same(gather_slabs(*backend, large, 0, layers, false), expected));
+        CHECK(have_same_triangles(gather_slabs(*backend, large, 0, layers, false), expected));
     }
   }
 }
@@ -106,7 +106,7 @@ TEST_CASE("A stream gives no slices where nothing is inside, and stops when it i
 }
 
 TEST_ON_BOTH_BACKENDS("What does not fit in memory streams through it, to the same results", "[pipeline]") {
-  Scene scene = noise_scene({33, 21, 250});
+  Scene scene = sparse_noise_scene({33, 21, 250});
   scene.cap = true;
   scene.surfaces().push_back({.level = 250, .colour = {0, 200, 0}});
   std::vector<Scene> scenes(4, scene);
@@ -129,7 +129,7 @@ TEST_ON_BOTH_BACKENDS("What does not fit in memory streams through it, to the sa
     CHECK(frame.triangles == expected.triangles);
     CHECK(frame.truncated_pixels == expected.truncated_pixels);
   }
-  CHECK(are_same(tight.mesh(scene, 1), roomy.mesh(scene, 1)));
+  CHECK(have_same_triangles(tight.mesh(scene, 1), roomy.mesh(scene, 1)));
   CHECK(tight.surfaces(scene).count(0).faces == roomy.mesh(scene, 0).faces.size());
   CHECK(tight.pick(scene, {80, 60}).value() == roomy.pick(scene, {80, 60}).value());
   CHECK(
@@ -142,7 +142,7 @@ TEST_ON_BOTH_BACKENDS("What does not fit in memory streams through it, to the sa
 }
 
 TEST_ON_BOTH_BACKENDS("When no slab fits, the error gives an amount that is enough", "[pipeline]") {
-  const Scene scene = noise_scene({90, 70, 20});
+  const Scene scene = sparse_noise_scene({90, 70, 20});
   backend->memory()->set_limit(1 << 20);
   Pipeline pipeline(backend);
   std::string message;

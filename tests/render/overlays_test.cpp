@@ -47,10 +47,6 @@ Scene scan_with_overlays() {
   return scene;
 }
 
-Colour pixel_at(const Image& image, const glm::dvec2& point) {
-  return image.pixels.at(static_cast<size_t>(point.y) * image.width + static_cast<size_t>(point.x));
-}
-
 bool is_grey(Colour colour) { return colour.red == colour.green && colour.green == colour.blue; }
 
 }  // namespace

@@ -12,6 +12,7 @@
 
 using namespace isolens;
 using Catch::Approx;
+using testing::pixel_at;
 using testing::sample_scene;
 
 namespace {
@@ -28,16 +29,12 @@ Scene ball_scene(glm::dvec3 offset = {}) {
   });
 }
 
-Colour pixel_at(const Image& image, int column, int row) {
-  return image.pixels.at(row * image.width + column);
-}
-
 /// The mean position of the pixels that are not background, from the image's centre.
 glm::dvec2 centroid(const Image& image, Colour background) {
   glm::dvec3 sum(0);
   for (int row = 0; row < image.height; ++row) {
     for (int column = 0; column < image.width; ++column) {
-      if (pixel_at(image, column, row) != background)
+      if (pixel_at(image, {column, row}) != background)
         sum += glm::dvec3(column - image.width / 2, row - image.height / 2, 1);
     }
   }
@@ -132,7 +129,7 @@ TEST_ON_BOTH_BACKENDS("Surfaces hide one another by depth, in either order", "[p
   // With the front cut off, the red ball shows.
   scene.surfaces()[1].crop.last.y = 30;
   scene.camera() = {.azimuth = 0, .elevation = 0};
-  const Colour centre = pixel_at(Pipeline(backend).render(scene).download(), 80, 60);
+  const Colour centre = pixel_at(Pipeline(backend).render(scene).download(), {80, 60});
   CHECK(centre.red > 2 * centre.green);
 }
 
@@ -159,7 +156,7 @@ TEST_ON_BOTH_BACKENDS("Edges are anti-aliased into straight alpha, and the key l
     std::set<int> alphas;
     for (const Colour& pixel : image.pixels) alphas.insert(pixel.alpha);
     CHECK(alphas == (samples == 1 ? std::set{0, 255} : std::set{0, 64, 128, 191, 255}));
-    CHECK(pixel_at(image, 68, 46).red > pixel_at(image, 92, 74).red + 50);
+    CHECK(pixel_at(image, {68, 46}).red > pixel_at(image, {92, 74}).red + 50);
   }
 }
 
@@ -197,10 +194,10 @@ TEST_ON_BOTH_BACKENDS("Nested translucent balls both show from every side, in ei
     const Image image = frame.download();
     CHECK(frame.truncated_pixels == 0);
     for (int step = -6; step <= 6; ++step) {
-      CHECK(pixel_at(image, 80 + step, 60).alpha == std::lround(255 * (1 - std::pow(0.7, 4))));
-      CHECK(pixel_at(image, 80 + step, 60).red > pixel_at(image, 80 + step, 60).green + 40);
+      CHECK(pixel_at(image, {80 + step, 60}).alpha == std::lround(255 * (1 - std::pow(0.7, 4))));
+      CHECK(pixel_at(image, {80 + step, 60}).red > pixel_at(image, {80 + step, 60}).green + 40);
     }
-    CHECK(pixel_at(image, 103, 60).alpha == std::lround(255 * (1 - 0.7 * 0.7)));
+    CHECK(pixel_at(image, {103, 60}).alpha == std::lround(255 * (1 - 0.7 * 0.7)));
     std::swap(scene.surfaces()[0], scene.surfaces()[1]);
     CHECK((pipeline.render(scene).download() == image));
   }
@@ -210,10 +207,10 @@ TEST_ON_BOTH_BACKENDS("Nested translucent balls both show from every side, in ei
   CHECK(pipeline.render(scene).truncated_pixels > 500);
 
   const uint64_t rasterized = pipeline.runs().raster;
-  const Colour alpha = pixel_at(pipeline.render(scene).download(), 80, 60);
+  const Colour alpha = pixel_at(pipeline.render(scene).download(), {80, 60});
   for (const Compositor compositor : {Compositor::sum, Compositor::norm}) {
     scene.compositor = compositor;
-    const Colour other = pixel_at(pipeline.render(scene).download(), 80, 60);
+    const Colour other = pixel_at(pipeline.render(scene).download(), {80, 60});
     CHECK(other.alpha == alpha.alpha);
     CHECK(other.red > alpha.red);
   }
@@ -232,10 +229,10 @@ TEST_ON_BOTH_BACKENDS("Softness fades out beyond the silhouette and leaves the i
   CHECK(std::ranges::equal(hard.pixels, soft.pixels,
                            [](Colour before, Colour after) { return before.alpha == 0 || before == after; }));
   int edge = 80;
-  while (pixel_at(hard, edge, 60).alpha != 0) ++edge;
+  while (pixel_at(hard, {edge, 60}).alpha != 0) ++edge;
   for (int column = edge; column < edge + 7; ++column)
-    CHECK(pixel_at(soft, column, 60).alpha < pixel_at(soft, column - 1, 60).alpha);
-  CHECK(pixel_at(soft, edge + 10, 60).alpha == 0);
+    CHECK(pixel_at(soft, {column, 60}).alpha < pixel_at(soft, {column - 1, 60}).alpha);
+  CHECK(pixel_at(soft, {edge + 10, 60}).alpha == 0);
   CHECK((Pipeline(backend, 11000).render(scene).download() == soft));
 }
 
@@ -262,7 +259,7 @@ TEST_ON_BOTH_BACKENDS("The inspector shows what the fragment arrays hold", "[pip
   const auto centre = [&](Inspection inspection, int layer) {
     scene.inspection = inspection;
     scene.inspected_layer = layer;
-    return pixel_at(pipeline.render(scene).download(), 80, 60);
+    return pixel_at(pipeline.render(scene).download(), {80, 60});
   };
   const Colour bary = centre(Inspection::bary, 1);
   const FragmentLayers layers = pipeline.layers(scene, {80, 60, 81, 61});

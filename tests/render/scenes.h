@@ -1,11 +1,23 @@
 #pragma once
 
+#include <numbers>
+
 #include "io/open/open_volume.h"
 #include "scene/scene.h"
 
 namespace isolens::testing {
 
-// Both have the plain look.
+inline Volume& volume_of(const Scene& scene) {
+  return *std::const_pointer_cast<Volume>(scene.first_volume());
+}
+
+inline Colour pixel_at(const Image& image, glm::ivec2 pixel) {
+  return image.pixels.at(pixel.y * image.width + pixel.x);
+}
+
+inline double ball_volume(double radius) { return 4 * std::numbers::pi / 3 * radius * radius * radius; }
+
+// Both scenes have the plain look.
 
 inline Scene sample_scene(const std::string& name) {
   Progress progress;

@@ -17,37 +17,31 @@
 #include "volume/statistics.h"
 
 using namespace isolens;
+using namespace isolens::testing;
 using Catch::Approx;
 
 namespace {
 
 constexpr Colour magenta{255, 0, 255};
-const glm::dvec3 ball_centre(108, -196, 53);
+const glm::dvec3 sliced_centre(108, -196, 53);
 const glm::dmat4 plain_grid{{1, 0, 0, 0}, {0, 0.5, 0, 0}, {0, 0, 1.5, 0}, {85, -215, 26, 1}};
 /// The same places: its axes run down z, along x and down y.
 const glm::dmat4 turned_grid{{0, 0, -1.5, 0}, {1, 0, 0, 0}, {0, -0.5, 0, 0}, {85, -185, 71, 1}};
 
-Volume& volume_of(const Scene& scene) { return *std::const_pointer_cast<Volume>(scene.first_volume()); }
-
 /// Its value is 7 less the distance from `ball_centre`, which is a voxel's centre.
-Scene ball_scene(const glm::dmat4& grid = plain_grid, glm::ivec3 dims = {40, 61, 31}) {
-  Scene scene = testing::scene_of_field(dims, grid, [&](glm::ivec3 voxel) {
-    return 7 - glm::distance(glm::dvec3(grid * glm::dvec4(voxel, 1)), ball_centre);
+Scene sliced_ball(const glm::dmat4& grid = plain_grid, glm::ivec3 dims = {40, 61, 31}) {
+  Scene scene = scene_of_field(dims, grid, [&](glm::ivec3 voxel) {
+    return 7 - glm::distance(glm::dvec3(grid * glm::dvec4(voxel, 1)), sliced_centre);
   });
   const Volume& volume = volume_of(scene);
   scene.width = 610;
   scene.height = 481;
   scene.samples = 1;
   scene.surfaces()[0].colour = magenta;
-  scene.slices() = {.cursor = nearest_voxel(volume, voxel_position(volume, ball_centre)), .window = {-13, 7}};
+  scene.slices() = {.cursor = nearest_voxel(volume, voxel_position(volume, sliced_centre)),
+                    .window = {-13, 7}};
   scene.view().slices = {.shown = true};
   return scene;
-}
-
-using testing::cpu_picture;
-
-Colour pixel_at(const Image& image, glm::ivec2 pixel) {
-  return image.pixels.at(pixel.y * image.width + pixel.x);
 }
 
 /// The centres of the pixels that are mostly `magenta`.
@@ -71,7 +65,7 @@ double pixels_per_unit(const Scene& scene, const SliceView& view) {
 
 void check_circle(const Scene& scene, const Image& image, const SliceView& view, double radius,
                   double tolerance = 1) {
-  const glm::dvec2 centre = view.image_point(voxel_position(volume_of(scene), ball_centre));
+  const glm::dvec2 centre = view.image_point(voxel_position(volume_of(scene), sliced_centre));
   const double expected = radius * pixels_per_unit(scene, view);
   const std::vector<glm::dvec2> points = contour_in(image, view);
   CHECK(static_cast<double>(points.size()) > 6 * expected);
@@ -84,7 +78,7 @@ void check_circle(const Scene& scene, const Image& image, const SliceView& view,
 }  // namespace
 
 TEST_CASE("Planes and projections hold real values, whichever way the slope goes", "[slices]") {
-  const Scene scene = testing::scene_of_field({4, 3, 2}, glm::dmat4(1), [](glm::ivec3 voxel) {
+  const Scene scene = scene_of_field({4, 3, 2}, glm::dmat4(1), [](glm::ivec3 voxel) {
     return voxel == glm::ivec3(0) ? NAN : voxel.x + 10.0 * voxel.y + 100.0 * voxel.z;
   });
   Volume& volume = volume_of(scene);
@@ -98,7 +92,7 @@ TEST_CASE("Planes and projections hold real values, whichever way the slope goes
 
 TEST_CASE("The first window leaves out padding and outliers, and keeps a small mask", "[slices]") {
   const auto window_of = [](auto value_at) {
-    const Scene scene = testing::scene_of_field({50, 40, 30}, glm::dmat4(1), value_at);
+    const Scene scene = scene_of_field({50, 40, 30}, glm::dmat4(1), value_at);
     return first_window(volume_of(scene), 0);
   };
   const glm::dvec2 padded = window_of([](glm::ivec3 voxel) {
@@ -114,7 +108,7 @@ TEST_CASE("The first window leaves out padding and outliers, and keeps a small m
 
 TEST_CASE("Slice views are true in shape, value and direction, however the voxels are stored", "[slices]") {
   const bool is_medical = GENERATE(false, true);
-  const Scene scene = GENERATE(ball_scene(), ball_scene(turned_grid, {31, 40, 61}));
+  const Scene scene = GENERATE(sliced_ball(), sliced_ball(turned_grid, {31, 40, 61}));
   Volume& volume = volume_of(scene);
   volume.is_lps = is_medical;
   const Image image = cpu_picture(scene);
@@ -131,7 +125,7 @@ TEST_CASE("Slice views are true in shape, value and direction, however the voxel
     check_circle(scene, image, view, 7);
     const glm::dvec2 centre =
         glm::dvec2(view.rect.left + view.rect.right, view.rect.top + view.rect.bottom) / 2.0;
-    const glm::dvec2 ball_offset = (ball_centre - middle) * directions[place];
+    const glm::dvec2 ball_offset = (sliced_centre - middle) * directions[place];
     for (const glm::ivec2 step : {glm::ivec2(-30, 25), {17, -28}, {-22, -9}}) {
       const glm::ivec2 pixel = glm::ivec2(centre) + step;
       const double distance =
@@ -143,7 +137,7 @@ TEST_CASE("Slice views are true in shape, value and direction, however the voxel
 
 TEST_CASE("Magnified views keep their contours on their voxels, about the point that is panned to",
           "[slices]") {
-  const Scene fitted = GENERATE(ball_scene(), ball_scene(turned_grid, {31, 40, 61}));
+  const Scene fitted = GENERATE(sliced_ball(), sliced_ball(turned_grid, {31, 40, 61}));
   Scene scene = fitted;
   scene.surfaces()[0].level = 3;
   scene.view().slices.zoom = 3;
@@ -165,7 +159,7 @@ TEST_CASE("Magnified views keep their contours on their voxels, about the point 
 }
 
 TEST_CASE("No contour is drawn over the labels of a magnified view", "[slices]") {
-  Scene scene = ball_scene();
+  Scene scene = sliced_ball();
   scene.view().slices.zoom = 4;
   for (int step = 1; step < 60; ++step)
     scene.surfaces().push_back({.level = 7 - step / 4.0, .colour = magenta});
@@ -185,7 +179,7 @@ TEST_CASE("No contour is drawn over the labels of a magnified view", "[slices]")
 
 TEST_CASE("A zoom holds its anchor still, a pan follows the pointer, and zooming out fits the views",
           "[slices]") {
-  Scene scene = ball_scene(turned_grid, {31, 40, 61});
+  Scene scene = sliced_ball(turned_grid, {31, 40, 61});
   const Scene fitted = scene;
   const glm::dvec3 anchor(4, 33.5, 50);
   const auto place_in = [&](size_t view) { return slice_views(scene).at(view).image_point(anchor); };
@@ -204,7 +198,7 @@ TEST_CASE("A zoom holds its anchor still, a pan follows the pointer, and zooming
 }
 
 TEST_CASE("Magnified views pan after a slice only when they would lose its line", "[slices]") {
-  Scene scene = ball_scene();
+  Scene scene = sliced_ball();
   go_to_slice(scene, 2, 99);
   centre_slices_on_cursor(scene);
   CHECK(scene.slices().cursor.z == 30);
@@ -223,7 +217,7 @@ TEST_CASE("Magnified views pan after a slice only when they would lose its line"
 }
 
 TEST_CASE("Slices are the way up that their volume opens", "[slices]") {
-  const Scene scene = ball_scene();
+  const Scene scene = sliced_ball();
   const auto runs_down = [&](size_t place, const glm::dvec3& voxel) {
     const SliceView view = slice_views(scene).at(place);
     return view.image_point(voxel).y > view.image_point(glm::dvec3(0)).y;
@@ -239,15 +233,15 @@ TEST_CASE("A tilted gantry's slices are not squared up", "[slices]") {
   glm::dmat4 sheared = plain_grid;
   sheared[1].z = 0.125;
   sheared[3].z -= 38 * 0.125;
-  const Scene scene = ball_scene(sheared);
+  const Scene scene = sliced_ball(sheared);
   check_circle(scene, cpu_picture(scene), slice_views(scene).at(2), 7);
 }
 
 TEST_CASE("Contours follow the meshes: other grids, cuts and hidden surfaces", "[slices]") {
-  Scene scene = ball_scene();
+  Scene scene = sliced_ball();
   const std::vector<SliceView> views = slice_views(scene);
-  add_source(scene, ball_scene({{0, 0.7, 0, 0}, {-0.6, 0, 0, 0}, {0, 0, 0.8, 0}, {118.1, -207.2, 42.3, 1}},
-                               {33, 35, 29})
+  add_source(scene, sliced_ball({{0, 0.7, 0, 0}, {-0.6, 0, 0, 0}, {0, 0, 0.8, 0}, {118.1, -207.2, 42.3, 1}},
+                                {33, 35, 29})
                         .first_volume());
   scene.surfaces().push_back({.source = SourceId{1}, .level = 2, .colour = magenta});
   scene.surfaces()[0].visible = false;
@@ -266,7 +260,7 @@ TEST_CASE("Contours follow the meshes: other grids, cuts and hidden surfaces", "
 
 TEST_CASE("A projection shows the greatest value wherever the cursor is, and labels are not blended",
           "[slices]") {
-  Scene scene = ball_scene();
+  Scene scene = sliced_ball();
   const SliceView view = slice_views(scene).front();
   const glm::ivec2 pixel = view.image_point(glm::dvec3(scene.slices().cursor) + glm::dvec3(3, 4, 0));
   const Colour through_ball = pixel_at(cpu_picture(scene), pixel);
@@ -276,7 +270,7 @@ TEST_CASE("A projection shows the greatest value wherever the cursor is, and lab
   CHECK(pixel_at(cpu_picture(scene), pixel) == through_ball);
 
   Scene labels =
-      testing::scene_of_field({6, 5, 4}, glm::dmat4(1), [](glm::ivec3 voxel) { return voxel.x > 1 ? 9 : 0; });
+      scene_of_field({6, 5, 4}, glm::dmat4(1), [](glm::ivec3 voxel) { return voxel.x > 1 ? 9 : 0; });
   labels.surfaces() = {{.level = 9, .inside = Inside::label, .visible = false}};
   labels.slices() = {.cursor = {5, 4, 1}, .window = {0, 9}};
   labels.view().slices = {.shown = true};
@@ -287,7 +281,7 @@ TEST_CASE("A projection shows the greatest value wherever the cursor is, and lab
 }
 
 TEST_ON_BOTH_BACKENDS("Slice views are the same in bands, in slabs and after any change", "[slices]") {
-  Scene scene = ball_scene(turned_grid, {31, 40, 61});
+  Scene scene = sliced_ball(turned_grid, {31, 40, 61});
   Pipeline pipeline(backend);
   const auto check_same = [&] {
     const Image expected = cpu_picture(scene);
@@ -342,8 +336,8 @@ TEST_ON_BOTH_BACKENDS("Contours are the same when the surface streams in slabs",
 }
 
 TEST_CASE("A coarse preview keeps the slices sharp, and on their frame", "[slices]") {
-  Scene scene = testing::scene_of_field({90, 80, 140}, glm::dmat4(1),
-                                        [](glm::ivec3 voxel) { return voxel.x % 7 + voxel.z; });
+  Scene scene =
+      scene_of_field({90, 80, 140}, glm::dmat4(1), [](glm::ivec3 voxel) { return voxel.x % 7 + voxel.z; });
   volume_of(scene).dims.z = 70;
   volume_of(scene).frames = 2;
   volume_of(scene).set_voxels(volume_of(scene).owned_bytes());

@@ -17,12 +17,12 @@ namespace {
 using Catch::Approx;
 using std::numbers::pi;
 
-const glm::dvec3 centre(0.1, -0.05, 0.15);
+const glm::dvec3 stretched_centre(0.1, -0.05, 0.15);
 constexpr double radius = 0.7;
 constexpr int side = 61;
 
 /// The grid spans -1 to 1. With a bend of 0 it is even, and with 1 its steps vary fourfold.
-Scene ball_scene(double bend) {
+Scene stretched_ball(double bend) {
   std::array<std::vector<double>, 3> coordinates;
   for (int voxel = 0; voxel < side; ++voxel) {
     const double even = 2.0 * voxel / (side - 1) - 1;
@@ -31,21 +31,22 @@ Scene ball_scene(double bend) {
     coordinates[2].push_back(even - bend * 0.3 * (1 - even * even));
   }
   Scene scene = scene_of_field(glm::ivec3(side), glm::dmat4(1), [&](glm::ivec3 at) {
-    return radius - glm::distance(centre, {coordinates[0][at.x], coordinates[1][at.y], coordinates[2][at.z]});
+    return radius - glm::distance(stretched_centre,
+                                  {coordinates[0][at.x], coordinates[1][at.y], coordinates[2][at.z]});
   });
   place_rectilinear(const_cast<Volume&>(*scene.first_volume()), coordinates, 1e-4);
   return scene;
 }
 
 TEST_ON_BOTH_BACKENDS("Vertices, normals and measures are those of the true coordinates", "[stretched]") {
-  Scene scene = ball_scene(1);
+  Scene scene = stretched_ball(1);
   REQUIRE(scene.first_volume()->stretch);
   Pipeline pipeline(backend);
   const Mesh mesh = pipeline.mesh(scene, 0);
   double worst_place = 0;
   double worst_normal = 1;
   for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-    const glm::dvec3 offset = mesh.world_position(vertex) - centre;
+    const glm::dvec3 offset = mesh.world_position(vertex) - stretched_centre;
     const auto [x, y, z] = mesh.normals[vertex];
     worst_place = std::max(worst_place, std::abs(glm::length(offset) - radius));
     worst_normal = std::min(worst_normal, glm::dot(glm::normalize(offset), {x, y, z}));
@@ -56,7 +57,7 @@ TEST_ON_BOTH_BACKENDS("Vertices, normals and measures are those of the true coor
   CHECK(measure(mesh).volume.value() == Approx(volume).epsilon(0.004));
 
   const glm::dvec3 normal = glm::normalize(glm::dvec3(1, 2, -1.5));
-  scene.clip_plane = glm::dvec4(normal, -glm::dot(normal, centre));
+  scene.clip_plane = glm::dvec4(normal, -glm::dot(normal, stretched_centre));
   scene.cap = true;
   const SurfaceSummary half = pipeline.summarise(scene, 0);
   CHECK(half.volume.value() == Approx(volume / 2).epsilon(0.006));
@@ -65,7 +66,7 @@ TEST_ON_BOTH_BACKENDS("Vertices, normals and measures are those of the true coor
   const Mesh cut = pipeline.mesh(scene, 0);
   for (size_t vertex = 0; vertex < cut.positions.size(); ++vertex) {
     const auto [x, y, z] = cut.normals[vertex];
-    if (glm::distance(cut.world_position(vertex), centre) < 0.6)
+    if (glm::distance(cut.world_position(vertex), stretched_centre) < 0.6)
       REQUIRE(glm::dot(normal, {x, y, z}) < -0.99999);
   }
 }
@@ -73,7 +74,7 @@ TEST_ON_BOTH_BACKENDS("Vertices, normals and measures are those of the true coor
 TEST_ON_BOTH_BACKENDS("Slices, contours and colours of a stretched grid lie where an even one has them",
                       "[stretched]") {
   const auto picture_of = [&](const BackendPointer& drawer, double bend) {
-    Scene scene = ball_scene(bend);
+    Scene scene = stretched_ball(bend);
     apply_settings({{"slices", {}},
                     {"slice-planes", {"x"}},
                     {"slice-window", {"-1,1"}},

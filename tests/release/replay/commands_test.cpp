@@ -74,7 +74,7 @@ void replay(const Topic& topic, const std::string& backend) {
   }
 }
 
-const bool is_registered = register_for_topics("the commands give the same", replay);
+const bool has_command_tests = register_for_topics("the commands give the same", replay);
 
 /// Each is a command, a space and a word. A line that was refused shows nothing about its flags.
 std::set<std::string> words_in_use(const std::filesystem::path& release) {

@@ -90,7 +90,7 @@ void reopen(const Topic& topic, const std::string& backend) {
   if (!baselines.empty()) check_baselines_pass(baselines, sandbox);
 }
 
-const bool is_registered = register_for_topics(
+const bool has_scene_tests = register_for_topics(
     "the stored scenes open whole", reopen, [](const Topic& topic) { return !stored_scenes(topic).empty(); });
 
 }  // namespace
