@@ -6,6 +6,7 @@
 
 #include "base/idle_pool.h"
 #include "io/decode/message.h"
+#include "io/formats/tiff/decoder.h"
 #include "io/sources/plane_array.h"
 
 namespace isolens {

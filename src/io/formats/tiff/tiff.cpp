@@ -12,6 +12,7 @@
 #include "base/os/large_memory.h"
 #include "io/decode/message.h"
 #include "io/decode/text.h"
+#include "io/formats/tiff/decoder.h"
 #include "io/formats/tiff/pages_on_demand.h"
 #include "io/formats/tiff/stack.h"
 #include "io/open/arrays/components.h"

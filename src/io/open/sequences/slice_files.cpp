@@ -9,6 +9,7 @@
 #include "io/decode/message.h"
 #include "io/decode/text.h"
 #include "io/formats/png/png_slice.h"
+#include "io/formats/tiff/decoder.h"
 #include "io/formats/tiff/stack.h"
 #include "io/formats/tiff/tiff.h"
 #include "io/open/arrays/components.h"
