@@ -13,6 +13,7 @@
 #include "io/formats/zarr/zarr.h"
 #include "io/labels/settle_labels.h"
 #include "io/open/arrays/large_volume.h"
+#include "io/open/arrays/large_volume_resolution.h"
 #include "io/open/overrides.h"
 #include "io/open/path_fault.h"
 #include "io/open/sequences/many_files.h"

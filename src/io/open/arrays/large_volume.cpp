@@ -1,14 +1,11 @@
 #include "io/open/arrays/large_volume.h"
 
-#include <fmt/format.h>
-
-#include <glm/matrix.hpp>
 #include <utility>
 
 #include "base/os/large_memory.h"
 #include "base/url.h"
-#include "io/decode/text.h"
 #include "io/labels/settle_labels.h"
+#include "io/open/arrays/large_volume_resolution.h"
 #include "io/open/memory_array.h"
 #include "volume/large/picked_source.h"
 #include "volume/large/pyramid.h"
@@ -22,43 +19,6 @@ constexpr uint64_t following_factor = 8;
 /// The window loads no frame that takes more than one part in this many of the machine's memory.
 constexpr uint64_t parts_for_window = 4;
 
-/// Reads a coarser resolution as if it were the finest.
-class CoarserSource final : public VoxelSource {
- public:
-  CoarserSource(const VolumeInfo& info, std::shared_ptr<const VoxelSource> base)
-      : VoxelSource(info), base_(std::move(base)), skipped_(info.chosen_resolution) {}
-
-  void read(const FrameId& frame, const IndexBox& box, std::byte* destination,
-            const Progress& progress) const override {
-    base_->read(in_base(frame), box, destination, progress);
-  }
-  glm::ivec3 chunk_dims(int resolution) const override { return base_->chunk_dims(resolution + skipped_); }
-  bool shows_chunks() const override { return base_->shows_chunks(); }
-  void visit_chunks(const FrameId& frame, const IndexBox& box, const ChunkVisitor& visit,
-                    const Progress& progress) const override {
-    base_->visit_chunks(in_base(frame), box, visit, progress);
-  }
-  bool is_blank(const FrameId& frame, const IndexBox& box) const override {
-    return base_->is_blank(in_base(frame), box);
-  }
-  bool is_on_demand() const override { return true; }
-
- private:
-  FrameId in_base(FrameId frame) const {
-    frame.resolution += skipped_;
-    return frame;
-  }
-
-  std::shared_ptr<const VoxelSource> base_;
-  int skipped_;
-};
-
-std::vector<glm::ivec3> sizes_of_levels(const VolumeInfo& volume) {
-  std::vector<glm::ivec3> sizes{volume.dims};
-  for (const Resolution& coarser : volume.coarser_resolutions) sizes.push_back(coarser.dims);
-  return sizes;
-}
-
 Chunking chunking_of(const Volume& volume) {
   if (volume.is_store() || volume.format == memory_array_format) return Chunking::store;
   return volume.stored_resolutions.size() > 1 ? Chunking::pyramid : Chunking::none;
@@ -68,25 +28,6 @@ Chunking chunking_of(const Volume& volume) {
 bool follows_view_by_default(const Volume& volume, const Loading& loading) {
   return volume.bytes_per_frame() > following_factor * loading.least_large_bytes ||
          (loading.is_for_window && is_url(volume.source) && !volume.coarser_resolutions.empty());
-}
-
-void offer_resolutions(const Volume& volume, ReadRequest& request) {
-  const auto bytes_of = [&](const glm::ivec3& dims) {
-    return IndexBox{.dims = dims}.count() * kernels::size_of(volume.type);
-  };
-  ReadChoice choice{"resolution"};
-  if (volume.is_large() ||
-      (volume.stored_resolutions.size() > 1 &&
-       bytes_of(volume.stored_resolutions.front()) > request.loading().least_large_bytes))
-    choice.alternatives.push_back({"auto", "as the view needs"});
-  for (int level = 0; level < std::ssize(volume.stored_resolutions); ++level) {
-    const bool is_chosen = level == volume.chosen_resolution && !volume.follows_view;
-    if (is_chosen) choice.chosen = choice.alternatives.size();
-    // One that does not fit is read again for each picture, which is of no use in the window.
-    if (is_chosen || bytes_of(volume.stored_resolutions[level]) <= os::installed_memory())
-      choice.alternatives.push_back({std::to_string(level), size_text(volume.stored_resolutions[level])});
-  }
-  if (choice.alternatives.size() > 1) request.offer(std::move(choice));
 }
 
 }  // namespace
@@ -112,30 +53,6 @@ bool keep_levels_in_file(const StoredArray& array, std::vector<ArrayLevel> level
   attach_region_array(array, std::move(levels), described);
   volume.stored_resolutions = sizes_of_levels(described);
   return false;
-}
-
-void choose_resolution(Volume& volume, ReadRequest& request) {
-  if (volume.stored_resolutions.empty()) volume.stored_resolutions = sizes_of_levels(volume);
-  const std::string text = request.take("resolution").value_or("auto");
-  const int64_t level = text == "auto" ? 0 : to_number<int64_t>(text).value_or(-1);
-  if (level < 0 || level > std::ssize(volume.coarser_resolutions)) {
-    request.reject(
-        "resolution",
-        volume.coarser_resolutions.empty()
-            ? fmt::format("{} has no pyramid, so it must be 0 or auto; 'isolens convert' writes one",
-                          volume.name)
-            : fmt::format("it must be auto, or from 0 to {}", volume.coarser_resolutions.size()));
-  }
-  if (level == 0) return;
-  const Resolution chosen = volume.resolution(static_cast<int>(level));
-  volume.chosen_resolution = static_cast<int>(level);
-  volume.dims = chosen.dims;
-  volume.index_to_world *= chosen.to_finest;
-  volume.coarser_resolutions.erase(volume.coarser_resolutions.begin(),
-                                   volume.coarser_resolutions.begin() + level);
-  for (Resolution& coarser : volume.coarser_resolutions)
-    coarser.to_finest = glm::inverse(chosen.to_finest) * coarser.to_finest;
-  volume.set_source(std::make_shared<CoarserSource>(volume, volume.voxel_source()));
 }
 
 void settle_size(Volume& volume, ReadRequest& request, const Progress& progress) {

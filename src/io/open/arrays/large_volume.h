@@ -1,4 +1,4 @@
-// Decides whether a volume is too large to load, and which of its resolutions is read.
+// Decides whether a volume is too large to load, and sets it up to be read in parts.
 #pragma once
 
 #include "io/open/read_request.h"
@@ -18,10 +18,6 @@ bool is_large_frame(uint64_t bytes, Chunking chunking, const ReadRequest& reques
 /// whether it has. Otherwise it only notes their sizes.
 bool keep_levels_in_file(const StoredArray& array, std::vector<ArrayLevel> levels, const ReadRequest& request,
                          Volume& volume);
-
-/// Puts the resolution that the request names in the place of the finest. Throws UsageError if there is none
-/// such.
-void choose_resolution(Volume& volume, ReadRequest& request);
 
 /// Gives a large volume its pyramid, and says whether it follows the view. Call it once the volume is in
 /// place.
