@@ -36,7 +36,8 @@ void require_shape(const SliceShape& shape, uint64_t width, uint64_t height, uin
          channels, bits, shape.text());
 }
 
-/// `sample(pixel, channel)` gives each value, whose low bytes are stored.
+/// Fills the pixels with interleaved channels. `sample(pixel, channel)` gives each value, which is cut to the
+/// size of an element.
 template <class Sample>
 void store_samples(const SliceShape& shape, std::byte* pixels, Sample sample) {
   const auto store_as = [&]<class Stored>(Stored) {
@@ -53,7 +54,8 @@ void store_samples(const SliceShape& shape, std::byte* pixels, Sample sample) {
   throw BadData("compressed pixels of 64 bits are not supported");
 }
 
-/// `decode` fills an array of `Sample`, which is interleaved unless `is_planar`.
+/// Decodes into a buffer of the codec's own type, and converts that to the pixels. `decode` fills the buffer,
+/// whose channels are interleaved unless `is_planar`.
 template <class Sample, class Decode>
 void decode_through(const SliceShape& shape, std::byte* pixels, bool is_planar, Decode decode) {
   const size_t count = shape.width * shape.height;
@@ -170,7 +172,7 @@ void decode_jpeg_2000(std::string_view frame, const SliceShape& shape, std::byte
   opj_dparameters_t parameters;
   opj_set_default_decoder_parameters(&parameters);
   check(opj_setup_decoder(codec.get(), &parameters));
-  // Strict mode drops, in silence, the last part of each tile from writers that count them one short.
+  // Some writers count one part too few in each tile, and strict mode would silently drop the last part.
   check(opj_decoder_set_strict_mode(codec.get(), OPJ_FALSE));
   opj_image_t* header = nullptr;
   const OPJ_BOOL has_header = opj_read_header(stream.get(), codec.get(), &header);
@@ -209,7 +211,7 @@ void unpack_segment(std::string_view segment, std::byte* bytes, size_t count, si
   }
 }
 
-/// There is a segment for each byte of each channel, the most significant first.
+/// RLE stores a segment for each byte of each channel, starting with the most significant byte.
 void decode_rle(std::string_view frame, const SliceShape& shape, std::byte* pixels) {
   constexpr size_t header_size = 64;
   if (frame.size() < header_size) throw BadData("its RLE is truncated within its header");
@@ -247,8 +249,8 @@ DicomCodec find_dicom_codec(std::string_view transfer_syntax) {
 }
 
 void mark_jpeg_as_rgb(std::string& frame) {
-  // This is Adobe's segment, with a colour transform of zero. JFIF's, or another of Adobe's, still overrules
-  // it.
+  // This is Adobe's segment with a colour transform of zero, which means RGB. If the frame has a JFIF segment
+  // or an Adobe segment of its own, that still overrules it.
   if (frame.starts_with("\xff\xd8")) {
     frame.insert(2, "\xff\xee\0\16Adobe\0\144\0\0\0\0\0"sv);
   }

@@ -27,7 +27,7 @@ using Paths = std::vector<std::filesystem::path>;
 /// Reading the pixels fills the rest of the progress bar.
 constexpr ProgressSpan pixels_span{dicom_headers_span.to, 1};
 
-/// Reads slices, given by their indices, which lie in one file.
+/// Reads the slices with these indices, which must all lie in one file.
 void read_from_file(const DicomStack& stack, std::span<const size_t> indices, const SliceShape& shape,
                     std::byte* voxels, Progress& progress) {
   DicomFrameReader reader(*stack.slices[indices[0]].file, progress);
@@ -63,7 +63,7 @@ void read_voxels(const DicomStack& stack, const SliceShape& shape, Volume& volum
   });
   const bool is_one_file = stack.slices[order.front()].file == stack.slices[order.back()].file;
   std::atomic<size_t> done = 0;
-  // Each chunk of one gzipped file inflates it from the start, so there are few.
+  // Each chunk of a gzipped file has to inflate it from the start, so one file is cut into few chunks.
   constexpr size_t chunks_of_one_file = 16;
   constexpr size_t chunks_of_many_files = 256;
   for_each_chunk(order.size(),
@@ -134,7 +134,7 @@ void apply_scales(const DicomStack& stack, size_t channels, Volume& volume, Prog
   volume.set_voxels(std::move(voxels));
 }
 
-/// `folder` is the one that was searched, if any was. `warnings` are those of that search.
+/// `folder` is the folder that was searched for the files, if any, and `warnings` come from that search.
 Volume read_series(const DicomFiles& files, const std::optional<std::filesystem::path>& folder,
                    std::vector<std::string> warnings, ReadRequest& request, Progress& progress) {
   Volume volume;

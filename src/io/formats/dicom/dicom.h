@@ -15,7 +15,7 @@
 
 namespace isolens {
 
-/// A single slice brings the others of its series, from its folder and the folders below.
+/// If the file is a single slice, the rest of its series is read too, from its folder and the folders below.
 Volume read_dicom(Source& source, ReadRequest& request);
 
 /// Reads one series among these files. Those that are not DICOM are passed over.

@@ -24,8 +24,8 @@ using Paths = std::vector<fs::path>;
 /// start or end with its series are read.
 constexpr size_t max_files_searched = 5000;
 
-/// Returns a file with no path unless it is DICOM. One that is only named so may have been cut off or damaged
-/// before its signature, and counts.
+/// The result has an empty path if the file is not DICOM. A file with a DICOM name but no signature still
+/// counts as DICOM, since it may have been cut off or damaged.
 DicomFile read_header(const fs::path& path, Progress& progress) {
   const auto is_named_so = [&] { return is_one_of(format_extension(path), ".dcm .ima"); };
   try {

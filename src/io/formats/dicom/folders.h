@@ -13,11 +13,11 @@ namespace isolens {
 /// Reading the headers fills this part of the progress bar.
 inline constexpr ProgressSpan dicom_headers_span{0, 0.2};
 
-/// Whether the file is named DICOMDIR, as the index of a disc is.
+/// Tells whether the file is named DICOMDIR, as the index of a disc is.
 bool is_dicom_directory(const std::filesystem::path& path);
 
-/// Whether opening the file opens its folder. The list in an index is not used, since the files that it names
-/// are often renamed or missing.
+/// Tells whether opening the file should open its folder instead. The list in an index is not used, since the
+/// files that it names are often renamed or missing.
 bool stands_for_folder(const DicomFile& file);
 
 /// Files that are not DICOM are passed over.

@@ -18,9 +18,9 @@ namespace fs = std::filesystem;
 using enum DicomTag;
 using Paths = std::vector<fs::path>;
 
-/// Every opening tries this many folders on each side, so it must be few.
+/// This many folders on each side are tried whenever a series is opened, so the number must be small.
 constexpr size_t first_reach = 4;
-/// A series that goes on is followed through this many folders, and this many files.
+/// A series that continues in another folder is followed through at most this many folders and files.
 constexpr size_t max_reach = 64;
 constexpr size_t max_files_followed = 20'000;
 
@@ -75,8 +75,9 @@ Paths folders_beside(const fs::path& folder, size_t reach) {
   return near;
 }
 
-/// Returns the folder above and those beside, and then the same one level up. Each comes with its first and
-/// last subfolder, where an export with several levels goes on. A folder may come more than once.
+/// Returns the parent folder and the sibling folders, and then the same one level up. Each comes with its
+/// first and last subfolder, since that is where a nested export continues. A folder may be listed more than
+/// once.
 Paths folders_around(const fs::path& folder, size_t reach) {
   Paths around;
   const auto add_level = [&](const fs::path& own, size_t own_reach) {
@@ -124,7 +125,7 @@ class SeriesSearch {
   Paths holders;
 
  private:
-  /// Some anonymisers and converters give every scan one UID, so more than that must be the same.
+  /// Some anonymisers and converters give every scan the same UID, so other attributes must match too.
   bool is_of_series(const DicomFile& file) const {
     return std::ranges::all_of(
         std::array{series_uid, series_number, modality, series_description},

@@ -11,7 +11,8 @@ namespace {
 
 using enum DicomTag;
 
-/// A blank frame of JPEG 2000 takes a few bytes at any size, so only a limit bounds it.
+/// A blank frame of JPEG 2000 takes a few bytes at any size, so the file's length cannot bound a frame's
+/// size.
 constexpr uint64_t max_compressed_frame = 1 << 28;
 constexpr uint64_t max_compression_ratio = 1 << 16;
 /// Noise grows when it is compressed, but not beyond this factor and some room for the codec's headers.
@@ -28,7 +29,8 @@ uint64_t count_of(const DicomFile& file, DicomTag tag, std::string_view name, do
   return static_cast<uint64_t>(value);
 }
 
-/// The other bits may hold anything, such as an overlay.
+/// Keeps only the bits that hold the value, and extends its sign. The others may hold anything, such as an
+/// overlay.
 template <class Word>
 void keep_stored_bits(std::span<Word> words, uint64_t bits, uint64_t shift, bool is_signed) {
   const auto mask = static_cast<Word>((uint64_t{1} << bits) - 1);
@@ -113,7 +115,7 @@ void DicomFrameReader::move_to(uint64_t offset) {
   source_.seek(offset);
 }
 
-/// The table of offsets is often empty, so the frames are told by how they start.
+/// The table of offsets is often empty, so each frame is recognised by its first bytes.
 void DicomFrameReader::find_frames() {
   for (size_t fragment = 0; fragment < file_.pixels.size(); ++fragment) {
     bool is_first = fragment == 0 || file_.pixels.size() == image_.frames;

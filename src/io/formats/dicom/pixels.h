@@ -16,10 +16,10 @@ struct DicomImage {
   bool has_single_bits = false;
 };
 
-/// Checks the size against the length of the pixels.
+/// Returns the layout of the file's frames, after checking that its pixel data is long enough for them.
 DicomImage describe_dicom_image(const DicomFile& file);
 
-/// Reads frames one after another, best in ascending order.
+/// Reads one frame at a time. It is fastest if the frames are read in ascending order.
 class DicomFrameReader {
  public:
   DicomFrameReader(const DicomFile& file, Progress& progress);

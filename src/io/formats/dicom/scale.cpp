@@ -26,8 +26,8 @@ DicomScale rescale_of(const DicomSlice& slice) {
 
 size_t count_mappings(const DicomSlice& slice) { return slice.file->text(mappings, slice.frame).size(); }
 
-/// Returns nothing unless the slice has one mapping, which is a straight line. Like a rescale, it starts from
-/// stored values.
+/// Returns the slice's real-world value mapping, if it has just one and that is linear. Like a rescale, the
+/// mapping applies to the stored values.
 std::optional<DicomScale> mapping_of(const DicomSlice& slice) {
   const auto number = [&](DicomTag tag) {
     return to_number<double>(slice.file->text(tag, slice.frame)).value_or(NAN);

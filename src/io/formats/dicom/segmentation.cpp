@@ -76,7 +76,8 @@ void warn_of_misread_frames(const DicomFile& file, const SparseStack& stack,
         "it has more bytes than its bits need; if its writer padded the frames, they are shifted");
 }
 
-/// Neighbouring voxels of one stored value. A segment fills little of its frames, so these take little room.
+/// A run of neighbouring voxels with the same stored value. A segment fills little of its frames, so runs
+/// save memory.
 struct VoxelRun {
   size_t first;
   uint32_t count;
@@ -151,7 +152,8 @@ Volume read_dicom_segmentation(const DicomFile& file, ReadRequest& request, Prog
   const SparseStack stack = stack_sparse_frames(file, volume.warnings);
   warn_of_misread_frames(file, stack, volume.warnings);
   const std::map<uint16_t, LabelLook> described = described_segments(file);
-  // One segment's fractions make a finer surface than its labels would, and release 0.1 read them so.
+  // A lone segment keeps its fractions, because they give a finer surface than labels, and because release
+  // 0.1 read such files that way.
   const bool keeps_fractions = type == "FRACTIONAL" && request.take("values").value_or(
                                                            described.size() > 1 ? "labels" : "") != "labels";
   const double least = type == "FRACTIONAL" && !keeps_fractions ? file.number(greatest_fraction, 255) / 2 : 1;

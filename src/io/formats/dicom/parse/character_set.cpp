@@ -49,8 +49,8 @@ std::string dicom_text_as_utf8(std::string_view text, std::string_view character
   constexpr char escape = '\x1b';
   const auto is_plain = [](char letter) { return letter != escape && static_cast<uint8_t>(letter) < 0x80; };
   if (std::ranges::all_of(text, is_plain)) return std::string(text);
-  // Programs that edit files often write UTF-8 and leave the name of Latin-1, whose words are never valid
-  // UTF-8.
+  // Programs that edit files often write UTF-8 but still declare Latin-1. Accented words in Latin-1 are not
+  // valid UTF-8, so the two can be told apart.
   if (character_set == latin_1 && is_utf8(text)) return std::string(text);
   if (!character_set.empty()) {
     if (auto result = converted(text, character_set)) return *result;

@@ -110,7 +110,7 @@ constexpr auto public_entries = std::to_array<DicomEntry>({
 static_assert(std::ranges::is_sorted(public_entries, {}, &DicomEntry::tag));
 
 struct PrivateEntry {
-  /// It is in lower case here, since files differ in that.
+  /// The creator's name is in lower case here, because files differ in how they capitalise it.
   std::string_view creator;
   DicomEntry entry;
 };

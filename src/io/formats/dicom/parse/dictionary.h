@@ -9,16 +9,16 @@
 
 namespace isolens {
 
-/// What becomes of an element.
+/// Says what the parser does with an element.
 enum class DicomRole : uint8_t {
   value,
   /// Only the fact that the element is there is kept.
   presence,
   /// The attributes of the sequence's items count as those of the item or the file that holds it.
   flattened,
-  /// The same, but only inside another sequence that is read.
+  /// The sequence is flattened only if it lies inside another sequence that is read.
   functional_group,
-  /// The same as `flattened` for the first item. The others are only counted.
+  /// Only the first item is flattened, and the others are counted.
   first_item,
   shared_groups,
   frame_groups,

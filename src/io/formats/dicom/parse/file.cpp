@@ -30,7 +30,8 @@ std::string DicomFile::utf8_text(DicomTag tag, size_t frame) const {
 }
 
 std::vector<double> DicomFile::numbers(DicomTag tag, size_t frame) const {
-  // A shared value is parsed again for each frame, so only those that list all frames may be long.
+  // A shared value is parsed again for each frame, so its length is limited unless it has an entry for every
+  // frame.
   constexpr size_t max_length = 512;
   const std::string_view value = text(tag, frame);
   if (value.size() > max_length && tag != frame_offsets && tag != slice_vector)

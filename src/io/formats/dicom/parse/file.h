@@ -28,13 +28,13 @@ struct DicomFile {
   std::filesystem::path path;
   /// Says why the file could not be read to the end of its pixels. What came before is still here.
   std::string damage;
-  /// The tag of the last element that was reached, outside all sequences.
+  /// This is the tag of the last top-level element that the parser reached.
   uint32_t last_tag = 0;
   DicomAttributes attributes;
   /// The functional groups of an enhanced image are flattened into these two.
   DicomAttributes shared;
   std::vector<DicomAttributes> frames;
-  /// United Imaging's grids describe each of their slices here.
+  /// United Imaging tiles many slices into one frame, and describes each of them here.
   std::vector<DicomAttributes> tiles;
   /// A segmentation describes each of its segments here.
   std::vector<DicomAttributes> segments;
@@ -51,7 +51,7 @@ struct DicomFile {
 
   /// Returns the frame's own value, or else the file's, or else an empty text.
   std::string_view raw_value(DicomTag tag, size_t frame = 0) const;
-  /// Returns the same without its padding.
+  /// Returns the value as `raw_value` does, but without its padding.
   std::string_view text(DicomTag tag, size_t frame = 0) const;
   /// Returns a text that is meant for people, turned from the file's character set into UTF-8.
   std::string utf8_text(DicomTag tag, size_t frame = 0) const;
@@ -61,12 +61,12 @@ struct DicomFile {
 
   /// Returns the UID that says what kind of object this is, or an empty text.
   std::string_view object_class() const;
-  /// Whether the frame is a Siemens mosaic of slices.
+  /// Tells whether the frame is a Siemens mosaic, which holds many slices side by side.
   bool is_mosaic() const;
-  /// Whether the file is an index of others, such as DICOMDIR or Philips's DIRFILE.
+  /// Tells whether the file is an index of others, such as DICOMDIR or Philips's DIRFILE.
   bool is_index() const;
 
-  /// Returns a source in which the offsets of `pixels` hold.
+  /// Opens the file so that the offsets in `pixels` can be used on it.
   Source open(Progress& progress) const;
 };
 

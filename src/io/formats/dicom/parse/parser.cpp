@@ -44,7 +44,7 @@ bool has_preamble(std::string_view head) {
   return head.size() >= dicom_preamble_size && head.substr(0, dicom_preamble_size).ends_with("DICM");
 }
 
-/// Opens up the steps by which DCMTK reads a data set.
+/// Makes DCMTK's protected functions public, so that a data set can be read one element at a time.
 class ElementReader : public DcmItem {
  public:
   ElementReader() : DcmItem(DcmTag(DCM_Item, EVR_na), DCM_UndefinedLength) {}
@@ -120,7 +120,7 @@ std::string text_of(DcmElement& element) {
   return {reinterpret_cast<const char*>(bytes), element.getLengthField()};
 }
 
-/// What precedes an element's value.
+/// The header comes before an element's value, and gives its tag and its length.
 struct Header {
   DcmTag tag;
   Uint32 length = 0;
@@ -131,12 +131,12 @@ struct Header {
   bool is_delimited() const { return length == DCM_UndefinedLength; }
 };
 
-/// The data set, or an item of a sequence.
+/// A scope holds the parser's state for the data set, or for one item of a sequence.
 struct Scope {
   /// Nothing is kept when this is null.
   DicomAttributes* kept = nullptr;
   int depth = 0;
-  /// The names of private blocks, by the upper three bytes of their elements' tags.
+  /// This maps the upper three bytes of a private element's tag to the name of its block.
   std::map<uint32_t, std::string> creators;
 };
 
@@ -239,7 +239,8 @@ class Parser {
     return !is_sequence && header.length <= max_value_size && !scope.kept->contains(entry.tag);
   }
 
-  /// The value is taken to be of `usual_type` unless the file says more than that it is bytes.
+  /// Reads the value as the type that the file states. If it states none, or only bytes or a sequence,
+  /// `usual_type` is used.
   std::string read_value(const Header& header, DcmEVR usual_type) {
     kept_size_ += header.length + kept_overhead;
     if (kept_size_ > max_kept_size)
@@ -275,7 +276,8 @@ class Parser {
     for (const DicomTag tag : {position, orientation}) kept.insert(spare.extract(tag));
   }
 
-  /// Null unless the sequence's items are kept apart.
+  /// Returns the list that gets an entry for each item of the sequence, or null if its items are not kept
+  /// apart.
   std::vector<DicomAttributes>* list_for(const DicomEntry& entry) const {
     if (entry.role == DicomRole::frame_groups) return &file_.frames;
     if (entry.role == DicomRole::tiles) return &file_.tiles;
@@ -377,7 +379,7 @@ bool is_dicom(std::string_view head) {
 }
 
 DicomFile parse_dicom_file(Source& source) {
-  // DCMTK would print its complaints, which reach the user as our own messages.
+  // DCMTK's log is turned off, because we report failures in messages of our own.
   static std::once_flag silenced;
   std::call_once(silenced, [] { OFLog::getLogger("dcmtk.dcmdata").setLogLevel(OFLogger::OFF_LOG_LEVEL); });
   DicomFile file{.path = source.path()};

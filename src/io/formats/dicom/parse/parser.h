@@ -16,7 +16,7 @@ bool is_dicom(std::string_view head);
 /// thrown.
 DicomFile parse_dicom_file(Source& source);
 
-/// Whether the standard gives pixels to objects of this class.
+/// Tells whether the standard says that objects of this class have pixels.
 bool is_dicom_image_class(std::string_view uid);
 
 /// At its first use DCMTK loads any dictionary files that it finds, which are not needed here and take longer

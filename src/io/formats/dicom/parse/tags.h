@@ -68,8 +68,8 @@ enum class DicomTag : uint32_t {
   rescale_intercept = 0x00281052,
   rescale_slope = 0x00281053,
   modality_table = 0x00283000,
-  /// The real-world value mappings. The text has a character for each, and only the first one's attributes
-  /// are kept.
+  /// This sequence holds the real-world value mappings. Its text has one character for each mapping, and only
+  /// the first mapping's attributes are kept.
   mappings = 0x00409096,
   mapping_label = 0x00409210,
   mapping_intercept = 0x00409224,
@@ -99,7 +99,7 @@ enum class DicomTag : uint32_t {
   philips_gradient_x = 0x200510b0,
   philips_gradient_y = 0x200510b1,
   philips_gradient_z = 0x200510b2,
-  /// It has a text only where the position was taken from this sequence, for want of a public one.
+  /// This has a value only if the file has no public position, so that the one in this sequence was used.
   philips_private_position = 0x2005140f,
   philips_b_value_number = 0x20051412,
   philips_gradient_number = 0x20051413,
@@ -109,7 +109,8 @@ enum class DicomTag : uint32_t {
   siemens_mosaic_count = 0x0019100a,
   siemens_b_value = 0x0019100c,
   siemens_gradient_direction = 0x0019100e,
-  /// Siemens XA's counters, such as "X_4_1_1_1_1_160". The first is the coil, and the second the echo.
+  /// Siemens XA writes counters here, such as "X_4_1_1_1_1_160". The first is the coil, and the second the
+  /// echo.
   siemens_counters = 0x00211106,
   siemens_image_type = 0x00211175,
   siemens_image_header = 0x00291010,

@@ -1,4 +1,4 @@
-// Tells the rest of a series in another folder from a copy of it.
+// Decides whether slices in another folder continue a series or are a copy of it.
 #pragma once
 
 #include <set>
@@ -14,10 +14,10 @@ class KnownSlices {
   explicit KnownSlices(const DicomSeries& stack);
 
   void add(const DicomSlices& slices);
-  /// Whether the very same image is known, by its instance UID.
+  /// Tells whether an image with the same instance UID is already known.
   bool has(const DicomSlice& slice) const;
-  /// Whether the slice has neither a new place nor a new instance number. A copy keeps both, even if it was
-  /// given a new UID, while a later frame has a number of its own.
+  /// Tells whether the slice has neither a new place nor a new instance number. A copy keeps both, even if it
+  /// was given a new UID, while a later frame has a number of its own.
   bool is_repeated_by(const DicomSlice& slice) const;
 
  private:
@@ -27,11 +27,11 @@ class KnownSlices {
   std::set<double> heights_;
 };
 
-/// The first `in_folder` slices of the stack lie in the folder that was opened. Of the folders below it, the
-/// stack keeps those that go on with it, and the others are returned as stacks of their own.
+/// The first `in_folder` slices of the stack lie in the folder that was opened. The stack keeps the
+/// subfolders that continue it, and the others are returned as stacks of their own.
 std::vector<DicomSeries> set_apart_subfolders(DicomSeries& stack, size_t in_folder);
 
-/// Whether the further slices lie beyond the ends of the stack, and make an evenly spaced one with it.
+/// Tells whether the further slices lie beyond the ends of the stack, and continue it at an even spacing.
 bool extends_evenly(const DicomSeries& stack, const DicomSlices& further);
 
 }  // namespace isolens

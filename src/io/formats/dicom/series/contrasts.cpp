@@ -75,14 +75,15 @@ Value gradient_of(const DicomSlice& slice) {
   return {part.empty() ? canon_diffusion(slice, axis + 1) : number_at(part, 0), {}};
 }
 
-/// Philips files the mean of all directions among the measured images.
+/// Philips stores the mean of all diffusion directions among the measured images, so it must be told from
+/// them.
 Value isotropy_of(const DicomSlice& slice) {
   const bool is_isotropic =
       slice.text(diffusion_directionality) == "ISOTROPIC" || slice.text(philips_diffusion_direction) == "I";
   return is_isotropic && b_value_of(slice).first > 0 ? Value(1, "isotropic") : Value();
 }
 
-/// They are in the order of GE's numbers for them.
+/// The order matches the numbers that GE gives to these components.
 constexpr std::array<std::string_view, 4> components{"magnitude", "phase", "real", "imaginary"};
 
 Value component_of(const DicomSlice& slice) {
@@ -107,18 +108,18 @@ Value siemens_counter_of(const DicomSlice& slice) {
 }
 
 struct Setting {
-  /// It is in the plural, for messages.
+  /// The name is in the plural, as messages use it.
   std::string_view name;
   Value (*of)(const DicomSlice& slice);
-  /// The pattern of a frame's name, in which {0} is the number and {1} the word. It is empty for a mere
-  /// counter.
+  /// This is the pattern of a frame's name, in which {0} is the number and {1} the word. It is empty for a
+  /// setting that is only a counter.
   std::string_view label;
   double tolerance = 0;
-  /// A frame whose slices differ in this setting is striped.
+  /// This is true if a frame would look striped when its slices differ in the setting.
   bool changes_image = false;
 };
 
-/// The earlier a setting, the slower it counts when frames are sorted.
+/// Frames are sorted by these settings in this order, so the first one changes most slowly.
 constexpr auto settings = std::to_array<Setting>({
     {"derived images", isotropy_of, "{1}"},
     {"diffusion volumes", number_of<philips_diffusion_order>},

@@ -1,5 +1,6 @@
-// What makes the images at one place look different: b-values, echoes, magnitude and phase, and so on. Each
-// vendor has its own attributes for these, and does not always number its files in their order.
+// A contrast is what makes the images at one place look different, such as a b-value, an echo, or magnitude
+// and phase. Each vendor has its own attributes for these, and does not always number its files in their
+// order.
 #pragma once
 
 #include <string>
@@ -10,15 +11,15 @@
 
 namespace isolens {
 
-/// Ranks the slices by every such setting.
+/// Ranks the slices by all the settings that affect their contrast.
 DicomRanks rank_contrasts(const DicomPlaces& places);
 
 /// The contrasts that every place has equally often, so that frames can be made of them.
 struct DicomContrasts {
   DicomRanks ranks;
-  /// For each rank, a name such as "b = 1000". There are none if nothing that has a name differs.
+  /// Each rank has a name, such as "b = 1000". The list is empty if only unnamed settings differ.
   std::vector<std::string> names;
-  /// What differs, in the plural, such as "b-values".
+  /// These name the settings that differ, in the plural, such as "b-values".
   std::vector<std::string_view> settings;
 };
 

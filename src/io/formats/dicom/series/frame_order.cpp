@@ -23,21 +23,21 @@ constexpr std::string_view flag = "frame-order";
 /// beats.
 constexpr double least_phase = 5;
 
-/// What orders a slice, most telling first.
+/// An entry holds the keys by which a slice is sorted, with the most significant first.
 struct Entry {
   const DicomSlice* slice = nullptr;
-  /// The echo and the time point, which count more slowly than any contrast.
+  /// These are the echo and the time point, which change more slowly from frame to frame than any contrast.
   std::array<int64_t, 2> outer{};
-  /// What else the scanner counted. An enhanced image may store its frames in any order, and PET need not
-  /// number its instances in the order of time.
+  /// These are the scanner's other counters. They are needed because an enhanced image may store its frames
+  /// in any order, and PET need not number its instances in the order of time.
   std::tuple<int64_t, std::vector<double>, int64_t, int64_t> counters;
   /// Tells image types apart, such as magnitude and phase, which repeat the same times.
   size_t type = 0;
-  /// It is NaN if the slice has none.
+  /// The trigger time is NaN if the slice has none.
   double trigger = 0;
-  /// The date and the time, whose fields have fixed widths.
+  /// The date and the time have fields of fixed width, so they can be compared as text.
   std::pair<std::string_view, std::string_view> clock;
-  /// The slice's rank among the contrasts.
+  /// This is the slice's rank among the contrasts.
   size_t contrast = 0;
 
   auto run() const { return std::tie(outer, counters, type); }
@@ -45,7 +45,7 @@ struct Entry {
 };
 
 using Entries = std::vector<Entry>;
-/// The entries of each place, frame after frame.
+/// An order lists the entries of each place, frame after frame.
 using Order = std::vector<Entries>;
 
 Entry entry_of(const DicomSlice& slice) {
@@ -117,7 +117,7 @@ bool share_phase(const Entry& a, const Entry& b) {
   return a.run() == b.run() && std::abs(b.trigger - a.trigger) < least_phase;
 }
 
-/// Whether only their instance numbers, or their order in a file, put one slice before the other.
+/// Tells whether nothing orders the two slices but their instance numbers or their order in a file.
 bool are_tied(const Entry& a, const Entry& b) {
   return a.run() == b.run() && a.clock == b.clock && a.contrast == b.contrast;
 }
@@ -143,8 +143,8 @@ Order grouped_by_contrast(const Order& order, const std::optional<Order>& by_tri
   return jitters ? group(order) : gated;
 }
 
-/// Whether the instance numbers of two frames follow each other, either frame after frame or by the same step
-/// at every place.
+/// Tells whether the instance numbers of two frames follow each other, either frame after frame or by the
+/// same step at every place.
 bool is_numbered_regularly(const Order& order, size_t frame, size_t next) {
   std::vector<double> firsts;
   std::vector<double> seconds;

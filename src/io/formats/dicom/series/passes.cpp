@@ -23,7 +23,7 @@ constexpr std::string_view acquisition_flag = "acquisition";
 
 /// Every pass is compared with every other, so their number is bounded.
 constexpr size_t max_passes = 8192;
-/// Passes that share more than this of the shorter one's length show the same anatomy again.
+/// Two passes show the same anatomy if they overlap by more than this share of the shorter one's length.
 constexpr double max_overlap_in_sweep = 0.5;
 /// Two gaps that differ by less than this share are the same step.
 constexpr double step_tolerance = 0.1;
@@ -32,9 +32,9 @@ constexpr double max_interleaved_thickness = 0.75;
 /// Any two slices are evenly spaced, so it takes three to show a pass by its instance numbers alone.
 constexpr size_t shortest_run = 3;
 
-/// Some of the slices of a series: a pass, a sweep or a stack.
+/// A part is a subset of a series' slices, such as a pass, a sweep or a stack.
 struct Part {
-  /// The slices by the index of their place in the series.
+  /// The key is the index of the slices' place in the series.
   std::map<size_t, DicomSlices> at;
 
   const DicomSlice& lowest() const { return at.begin()->second.front(); }
@@ -59,12 +59,12 @@ struct Part {
 
 using Parts = std::vector<Part>;
 
-/// The ways to read a series. Each has the value of the flag that picks it.
+/// These are the ways to read a series, each with the value of `--acquisition` that picks it.
 struct Readings {
   Alternatives alternatives;
   Parts parts;
   size_t usual = 0;
-  /// It says what the usual reading does.
+  /// The warning tells the user what the usual reading does.
   std::string warning;
 };
 
@@ -107,7 +107,7 @@ class Passes {
   double height(size_t place) const { return axis_.height(places_[place][0]); }
   double low(const Part& part) const { return height(part.at.begin()->first); }
   double high(const Part& part) const { return height(part.at.rbegin()->first); }
-  /// The result is negative for parts that lie apart.
+  /// Returns the length that two parts share along the normal, which is negative if they lie apart.
   double overlap(const Part& a, const Part& b) const {
     return std::min(high(a), high(b)) - std::max(low(a), low(b));
   }
@@ -142,7 +142,7 @@ class Passes {
   /// A run is a stretch of slices that go on by one step, in the order in which they were made. Returns
   /// nothing if most slices are in no run, as when they are numbered at random.
   std::optional<DicomRanks> rank_by_runs() const {
-    // MR excites its slices out of order, so only CT's clock follows the table.
+    // MR acquires its slices out of order, so only in CT does the time of a slice follow its position.
     const bool uses_clock = is_ct();
     DicomRanks ranks = rank_slices(places_, [&](size_t place, size_t i) {
       const DicomSlice& slice = places_[place][i];
@@ -227,7 +227,7 @@ class Passes {
     return joined;
   }
 
-  /// Makes one part of all that can be frames of each other.
+  /// Merges the parts that can be frames of one stack.
   Parts merge_frames(const Parts& parts) const {
     const auto index_of = [](const auto& place) { return place.first; };
     Parts stacks;
@@ -242,7 +242,8 @@ class Passes {
     return stacks;
   }
 
-  /// Whether the stacks together are one, as when MR acquires its odd and its even slices in turn.
+  /// Tells whether the stacks interleave to form one, as when MR acquires its odd and its even slices in
+  /// turn.
   bool are_interleaved(const Parts& stacks, const Part& largest) const {
     const double narrowest = gaps_of(whole_).front();
     const double own_step = step_of(largest);
@@ -326,8 +327,8 @@ class Passes {
     return readings;
   }
 
-  /// Instance numbers alone do not outweigh the scanner's word that an even stack is one acquisition, since
-  /// some number their odd slices first. A clock that tells the parts apart does.
+  /// If the scanner calls an evenly spaced stack one acquisition, instance numbers alone do not split it,
+  /// since some scanners number their odd slices first. It is split only if the times tell the parts apart.
   void prefer_whole_acquisition(Readings& readings) const {
     const std::string_view acquisition = places_[0][0].text(acquisition_number);
     const Part& usual = readings.parts[readings.usual];
@@ -347,7 +348,8 @@ class Passes {
         "its slices are numbered in runs that lie between each other, and were taken as one stack";
   }
 
-  /// Returns nothing if passes with these ranks neither show a flaw nor mend one.
+  /// Reads the series as the passes that these ranks give. Returns nothing if that neither reveals a flaw in
+  /// the stack nor mends one.
   std::optional<Readings> read_as(const DicomRanks& ranks, const DicomFile* named) const {
     const Parts passes = gather(ranks);
     size_t places_of_passes = 0;
@@ -395,7 +397,7 @@ class Passes {
   const DicomPlaces& places_;
   DicomAxis axis_;
   Part whole_;
-  /// All slices lie along one line.
+  /// This is true if all slices lie along one line.
   bool is_in_line_ = true;
 };
 
@@ -407,8 +409,8 @@ DicomPlaces choose_dicom_passes(DicomPlaces places, const DicomAxis& axis, const
   const std::optional<Readings> readings = passes.find_readings(named);
   if (!readings) {
     if (!has_equal_counts(places)) refuse("{}, so slices are missing or doubled", passes.describe_counts());
-    // A scene that was saved while the scanner was still writing has this value, and must open when it is
-    // done.
+    // A scene that was saved while the scanner was still writing may ask for "all". It must still open once
+    // the series is complete.
     request.choose(acquisition_flag, {{"all", "the whole series"}});
     return places;
   }

@@ -21,7 +21,7 @@ void drop_copies(DicomSlices& place) {
 }  // namespace
 
 DicomIdentity identity_of(const DicomSlice& slice) {
-  // Some anonymisers give all files one UID, so more than that must be the same.
+  // Some anonymisers give all files the same UID, so other attributes must match too.
   return {{slice.text(instance_uid), slice.text(instance_number), slice.text(acquisition_number),
            slice.text(temporal_position), slice.text(echo_number), slice.text(b_value)},
           slice.frame};

@@ -10,13 +10,14 @@
 
 namespace isolens {
 
-/// The slices at each place, from the lowest place to the highest. No place is empty.
+/// A place is a position along the normal. This lists the slices at each place, from the lowest to the
+/// highest, and no place is empty.
 using DicomPlaces = std::vector<DicomSlices>;
 
 /// The direction in which slices are stacked.
 struct DicomAxis {
   glm::dvec3 normal{0, 0, 1};
-  /// A slice that lies further aside than this, which is the size of a pixel, is not part of a stack.
+  /// This is the size of a pixel. A slice that lies further than this to the side is not part of the stack.
   double pixel = 1;
 
   double height(const DicomSlice& slice) const { return glm::dot(*slice.position, normal); }
@@ -27,7 +28,8 @@ struct DicomAxis {
 /// Positions are text, often of two decimals, so slices this many millimetres apart share a place.
 inline constexpr double same_dicom_place = 0.01;
 
-/// It is the same for a file and its copy. Its first text is the instance UID, without which it says little.
+/// A slice and its copy have the same identity. The first text is the instance UID, and without that a match
+/// means little.
 using DicomIdentity = std::pair<std::array<std::string_view, 6>, size_t>;
 DicomIdentity identity_of(const DicomSlice& slice);
 
@@ -35,10 +37,11 @@ DicomIdentity identity_of(const DicomSlice& slice);
 /// place are in the order of their instance numbers.
 DicomPlaces sort_into_places(DicomSlices slices, const DicomAxis& axis);
 
-/// Whether every place has as many slices as the others, so that they can be frames.
+/// Tells whether every place has the same number of slices, so that they can form frames.
 bool has_equal_counts(const DicomPlaces& places);
 
-/// A number for each slice of each place, which counts the distinct values of something in ascending order.
+/// Each slice of each place has a rank, which is the index of its key among the distinct keys in ascending
+/// order.
 using DicomRanks = std::vector<std::vector<size_t>>;
 
 /// Ranks the slices by `key(place, index in the place)`.

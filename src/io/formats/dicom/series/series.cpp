@@ -23,7 +23,7 @@ constexpr size_t max_planes_in_series = 4096;
 /// The files that share a series UID.
 struct Group {
   std::vector<DicomSeries> stacks;
-  /// The first file that could not be read, and the reason.
+  /// These are the first file that could not be read, and the reason.
   const DicomFile* damaged = nullptr;
   std::string damage;
 
@@ -65,7 +65,7 @@ Groups group_files(const DicomFiles& files) {
     try {
       if (!file.damage.empty()) throw BadData(file.damage);
       if (file.pixels.empty()) throw BadData("it has no pixels: it is truncated, or is no image");
-      // Its many frames would otherwise outnumber the slices of the scan that it lies beside.
+      // A segmentation is left out, since its many frames would outnumber the slices of the scan beside it.
       if (describe_dicom_image(file).has_single_bits)
         throw BadData("it is a segmentation, which opens by its own name");
       for (const DicomSeries& part : slices_of_dicom_file(file)) group.add(part);
@@ -87,7 +87,7 @@ size_t count_in_folder(const DicomSeries& stack, const DicomFiles& files) {
                                [&](const DicomSlice& slice) { return !files.is_below(slice.file); });
 }
 
-/// A stack in the folder itself is not to be changed by the copies and other scans that people keep below it.
+/// People keep copies and other scans in subfolders, and those must not change a stack in the opened folder.
 void separate_subfolders(Group& group, const DicomFiles& files) {
   std::vector<DicomSeries> apart;
   for (DicomSeries& stack : group.stacks) {
@@ -100,14 +100,14 @@ void separate_subfolders(Group& group, const DicomFiles& files) {
 struct Candidate {
   Group* group;
   DicomSeries* stack;
-  /// It has no slice in the folder that was opened.
+  /// This is true if none of its slices lies directly in the folder that was opened.
   bool is_below;
 
   const DicomSlice& first() const { return stack->slices.front(); }
 };
 
-/// A number that several series share gets a suffix. Series below the folder do not change the names of those
-/// in it, which scenes have stored.
+/// A number that several series share gets a suffix. Series in subfolders never change the names of those in
+/// the folder itself, because saved scenes refer to those names.
 Alternatives describe(const std::vector<Candidate>& candidates) {
   std::map<std::string_view, int> everywhere;
   std::map<std::string_view, int> in_folder;

@@ -14,7 +14,7 @@ struct DicomFiles {
   std::vector<DicomFile> all;
   /// This many of the first files lie in the folder that was opened, and the others lie in folders below it.
   size_t in_folder = 0;
-  /// The file that the user opened, if it was one.
+  /// If the user opened a single file, this is its index.
   std::optional<size_t> named;
 
   bool is_below(const DicomFile* file) const { return file >= all.data() + in_folder; }

@@ -14,7 +14,8 @@ using enum DicomTag;
 
 /// A length in millimetres beyond this is damage, and its square could overflow.
 constexpr double max_coordinate = 1e12;
-/// Directions are text of few digits, so the area that they span may miss 1 by this much.
+/// Directions are stored with few digits, so the area that the two unit vectors span may differ from 1 by
+/// this much.
 constexpr double unit_area_tolerance = 0.05;
 /// Directions and spacings are text, whose last digits may differ from slice to slice by this share.
 constexpr double plane_tolerance = 1e-3;

@@ -16,23 +16,23 @@ namespace isolens {
 struct DicomSlice {
   const DicomFile* file = nullptr;
   size_t frame = 0;
-  /// The column and the row of the frame at which the slice starts.
+  /// The slice starts at this column and row of the frame.
   uint64_t left = 0;
   uint64_t top = 0;
   /// The centre of the first pixel lies here.
   std::optional<glm::dvec3> position;
 
   std::string_view text(DicomTag tag) const { return file->text(tag, frame); }
-  /// Returns a number that only orders slices, so one that is missing or malformed counts as zero.
+  /// Returns an attribute that is used only for sorting, so one that is missing or malformed counts as zero.
   int64_t ordinal(DicomTag tag) const;
 };
 
 using DicomSlices = std::vector<DicomSlice>;
 
-/// What the slices of one volume share.
+/// A plane holds what all slices of one volume have in common.
 struct DicomPlane {
   SliceShape shape;
-  /// The distance between columns, and the distance between rows.
+  /// This is the distance between columns, and then the distance between rows.
   std::optional<glm::dvec2> spacing;
   bool is_oriented = false;
   glm::dvec3 along_row{1, 0, 0};
@@ -41,10 +41,10 @@ struct DicomPlane {
   glm::dvec3 normal() const { return glm::normalize(glm::cross(along_row, along_column)); }
 };
 
-/// Whether slices in these planes can be stacked.
+/// Tells whether slices in these planes can be stacked.
 bool is_alike(const DicomPlane& a, const DicomPlane& b);
 
-/// Slices of one size and direction.
+/// The slices of a series all have the same size and direction.
 struct DicomSeries {
   DicomPlane plane;
   DicomSlices slices;
@@ -53,14 +53,15 @@ struct DicomSeries {
 /// Returns the slices of a file, with an entry for each frame. Throws BadData.
 std::vector<DicomSeries> slices_of_dicom_file(const DicomFile& file);
 
-/// Whether the file's one frame is a sheet of slices: a Siemens mosaic, or a grid of United Imaging.
+/// Tells whether the file's one frame holds many slices side by side, as Siemens's mosaics and United
+/// Imaging's grids do.
 bool is_tiled(const DicomFile& file);
 
 /// Returns the distance between slices that the file states, or else their thickness, or else zero. It may be
 /// negative.
 double stated_slice_step(const DicomFile& file);
 
-/// Warns where a position is less sure than the standard's would be.
+/// Warns if positions had to be guessed, because the standard attributes do not give them.
 void warn_of_guessed_positions(const DicomSlices& slices, std::vector<std::string>& warnings);
 
 }  // namespace isolens

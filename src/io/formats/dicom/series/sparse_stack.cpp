@@ -11,7 +11,8 @@ namespace {
 /// Positions are text of few digits, so a frame may miss its plane by this share of a step.
 constexpr double grid_tolerance = 0.05;
 
-/// `heights` ascend from zero. A stated spacing comes first, since any gap may have empty planes in it.
+/// `heights` must ascend from zero. The spacing that the file states is preferred to the gaps, since any gap
+/// may hide empty planes.
 double step_between(const DicomFile& file, const std::vector<double>& heights,
                     std::vector<std::string>& warnings) {
   // Frames that are nearer than this many millimetres lie in one plane.

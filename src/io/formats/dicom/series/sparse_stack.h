@@ -13,7 +13,7 @@ struct SparseStack {
   /// The grid runs from the lowest stored plane to the highest.
   uint64_t depth = 1;
   glm::dmat4 index_to_world{1};
-  /// Each frame lies in one of the planes.
+  /// This gives the index of the plane in which each frame lies.
   std::vector<size_t> planes;
 };
 

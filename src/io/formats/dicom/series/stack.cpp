@@ -29,7 +29,7 @@ constexpr double multiple_tolerance = 0.05;
 constexpr double max_steps_per_gap = 8;
 constexpr double spare_steps = 64;
 
-/// Such frames can be stacked, but the third axis is then no length.
+/// Warns if the frames are projections or moments in time. They can be stacked, but z is then not a length.
 void warn_unless_slices(const DicomFile& file, std::vector<std::string>& warnings) {
   if (to_number<int64_t>(file.text(frame_count)).value_or(1) < 2 || !file.frames.empty()) return;
   if (file.text(modality) == "NM" && file.text(image_type).find("RECON") == std::string_view::npos) {
@@ -40,7 +40,7 @@ void warn_unless_slices(const DicomFile& file, std::vector<std::string>& warning
   }
 }
 
-/// Names the widest gap.
+/// Returns a warning about uneven spacing, which names the widest gap.
 std::string describe_unevenness(const DicomPlaces& places, const std::vector<double>& heights,
                                 const std::vector<double>& gaps, double step) {
   const auto widest = static_cast<size_t>(std::ranges::max_element(gaps) - gaps.begin());

@@ -9,12 +9,12 @@
 
 namespace isolens {
 
-/// A series put in order.
 struct DicomStack {
-  /// They come frame after frame, each from its first slice to its last.
+  /// The slices come frame after frame, and in order along the normal within each frame.
   DicomSlices slices;
   size_t depth = 0;
-  /// Where each slice lies, counted in slices of the resampled volume. It is empty if they are evenly spaced.
+  /// This says where each slice lies, counted in slices of the resampled volume. It is empty if they are
+  /// evenly spaced.
   std::vector<double> uneven_places;
 };
 
