@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "scene/colours/fit_colouring.h"
 #include "scene/figure/layout.h"
-#include "scene/fit_colouring.h"
 #include "volume/levels/distance_field.h"
 
 namespace isolens::app {

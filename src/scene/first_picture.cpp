@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "scene/colours/transfer_presets.h"
 #include "scene/renderings.h"
 #include "scene/sources.h"
 #include "scene/surface_points.h"
-#include "scene/transfer_presets.h"
 #include "scene/views/subject.h"
 
 namespace isolens {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/transfer_presets.h"
+#include "scene/colours/transfer_presets.h"
 
 namespace isolens {
 

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <utility>
 
-#include "scene/fit_colouring.h"
+#include "scene/colours/fit_colouring.h"
 #include "scene/renderings.h"
 #include "scene/sources.h"
 

@@ -9,7 +9,7 @@
 
 #include "base/enum_table.h"
 #include "base/image.h"
-#include "scene/colouring.h"
+#include "scene/colours/colouring.h"
 #include "scene/figure/figure.h"
 #include "scene/items/kinds.h"
 #include "scene/look.h"

@@ -6,7 +6,7 @@
 #include <climits>
 #include <utility>
 
-#include "scene/fit_colouring.h"
+#include "scene/colours/fit_colouring.h"
 #include "scene/frame_users.h"
 #include "scene/labels/label_maps.h"
 #include "scene/map_zone.h"

@@ -11,7 +11,7 @@
 
 #include "io/derive/crystal.h"
 #include "io/scene/open_scene.h"
-#include "scene/fit_colouring.h"
+#include "scene/colours/fit_colouring.h"
 #include "tests/io/fixtures.h"
 #include "volume/levels/typed_level.h"
 #include "volume/structure/structure.h"

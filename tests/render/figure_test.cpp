@@ -2,9 +2,9 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "render/pipeline.h"
+#include "scene/colours/fit_colouring.h"
 #include "scene/fields/settings.h"
 #include "scene/figure/layout.h"
-#include "scene/fit_colouring.h"
 #include "scene/views/framing.h"
 #include "tests/render/cpu_picture.h"
 #include "tests/render/scenes.h"

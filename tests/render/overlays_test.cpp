@@ -3,7 +3,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "render/pipeline.h"
-#include "scene/colour_maps.h"
+#include "scene/colours/colour_maps.h"
 #include "scene/figure/keys.h"
 #include "scene/labels/label_maps.h"
 #include "scene/sources.h"

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "io/decode/text.h"
+#include "scene/colours/transfer_presets.h"
 #include "scene/fields/field_table.h"
 #include "scene/time/tracks.h"
-#include "scene/transfer_presets.h"
 
 namespace isolens::testing {
 

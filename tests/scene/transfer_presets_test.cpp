@@ -1,4 +1,4 @@
-#include "scene/transfer_presets.h"
+#include "scene/colours/transfer_presets.h"
 
 #include <catch2/catch_test_macros.hpp>
 #include <numeric>

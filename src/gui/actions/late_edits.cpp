@@ -6,7 +6,7 @@
 #include "app/fit_view.h"
 #include "gui/session/playback.h"
 #include "gui/workspace.h"
-#include "scene/fit_colouring.h"
+#include "scene/colours/fit_colouring.h"
 
 namespace isolens::gui {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "scene/colour_maps.h"
+#include "scene/colours/colour_maps.h"
 
 namespace isolens::gui {
 

@@ -6,7 +6,7 @@
 #include "base/chunks.h"
 #include "base/os/large_memory.h"
 #include "render/to_kernel.h"
-#include "scene/colour_maps.h"
+#include "scene/colours/colour_maps.h"
 #include "scene/shown_voxels.h"
 #include "volume/large/pyramid.h"
 #include "volume/value_survey.h"

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "kernels/shared/shade/pixel.h"
-#include "scene/colour_maps.h"
+#include "scene/colours/colour_maps.h"
 #include "volume/slice_plane.h"
 
 namespace isolens {

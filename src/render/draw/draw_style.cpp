@@ -11,7 +11,7 @@
 #include "base/errors.h"
 #include "kernels/shared/shade/pixel.h"
 #include "render/to_kernel.h"
-#include "scene/fit_colouring.h"
+#include "scene/colours/fit_colouring.h"
 #include "scene/shown_voxels.h"
 #include "volume/large/pyramid.h"
 #include "volume/slice_plane.h"

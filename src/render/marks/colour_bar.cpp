@@ -7,7 +7,7 @@
 #include "render/marks/ink.h"
 #include "render/marks/lettering.h"
 #include "render/marks/mark_list.h"
-#include "scene/colour_maps.h"
+#include "scene/colours/colour_maps.h"
 
 namespace isolens {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <climits>
 
+#include "scene/colours/fit_colouring.h"
 #include "scene/fields/field_access.h"
-#include "scene/fit_colouring.h"
 
 namespace isolens {
 namespace {

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "kernels/shared/maths/elementary.h"
+#include "scene/colours/fit_colouring.h"
 #include "scene/draw_list.h"
 #include "scene/figure/keys.h"
 #include "scene/figure/ticks.h"
-#include "scene/fit_colouring.h"
 #include "scene/scene.h"
 #include "volume/unit_symbol.h"
 

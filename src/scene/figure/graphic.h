@@ -10,7 +10,7 @@
 
 #include "base/image.h"
 #include "base/typeset.h"
-#include "scene/colouring.h"
+#include "scene/colours/colouring.h"
 
 namespace isolens {
 

@@ -3,7 +3,7 @@
 #include <glm/glm.hpp>
 #include <vector>
 
-#include "scene/colouring.h"
+#include "scene/colours/colouring.h"
 #include "scene/items/item.h"
 
 namespace isolens {

@@ -6,7 +6,7 @@
 #include "base/enum_table.h"
 #include "base/image.h"
 #include "kernels/surface_options.h"
-#include "scene/colouring.h"
+#include "scene/colours/colouring.h"
 #include "scene/items/item.h"
 
 namespace isolens {

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "base/errors.h"
+#include "scene/colours/transfer_presets.h"
 #include "scene/draw_list.h"
 #include "scene/fields/field_access.h"
 #include "scene/shown_voxels.h"
-#include "scene/transfer_presets.h"
 
 namespace isolens {
 namespace {

@@ -5,8 +5,8 @@
 #include "base/enum_table.h"
 #include "kernels/surface_options.h"
 #include "kernels/volume_options.h"
+#include "scene/colours/transfer.h"
 #include "scene/items/item.h"
-#include "scene/transfer.h"
 
 namespace isolens {
 

@@ -6,12 +6,12 @@
 
 #include "base/setting_error.h"
 #include "kernels/shared/maths/elementary.h"
+#include "scene/colours/transfer.h"
 #include "scene/fields/field_table.h"
 #include "scene/fields/field_values.h"
 #include "scene/map_zone.h"
 #include "scene/time/series.h"
 #include "scene/time/tracks.h"
-#include "scene/transfer.h"
 
 namespace isolens {
 namespace {

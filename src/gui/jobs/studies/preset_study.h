@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/progress.h"
-#include "scene/transfer_presets.h"
+#include "scene/colours/transfer_presets.h"
 
 namespace isolens::gui {
 

@@ -15,8 +15,8 @@
 #include "io/decode/text.h"
 #include "io/open/open_volume.h"
 #include "io/open/other_fields.h"
+#include "scene/colours/fit_colouring.h"
 #include "scene/fields/field_table.h"
-#include "scene/fit_colouring.h"
 #include "scene/sources.h"
 
 namespace isolens::gui {

@@ -17,7 +17,7 @@
 #include "io/decode/text.h"
 #include "io/decode/units.h"
 #include "mesh/separation.h"
-#include "scene/fit_colouring.h"
+#include "scene/colours/fit_colouring.h"
 
 namespace isolens {
 namespace {

@@ -1,4 +1,4 @@
-#include "scene/transfer_presets.h"
+#include "scene/colours/transfer_presets.h"
 
 #include <algorithm>
 #include <array>

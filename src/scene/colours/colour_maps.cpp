@@ -1,4 +1,4 @@
-#include "scene/colour_maps.h"
+#include "scene/colours/colour_maps.h"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include <glm/common.hpp>
 
 #include "kernels/shared/shade/pixel.h"
-#include "scene/standard_maps.h"
+#include "scene/colours/standard_maps.h"
 
 namespace isolens {
 namespace {

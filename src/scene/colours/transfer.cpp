@@ -1,4 +1,4 @@
-#include "scene/transfer.h"
+#include "scene/colours/transfer.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/image.h"
-#include "scene/colouring.h"
+#include "scene/colours/colouring.h"
 
 namespace isolens {
 

@@ -1,4 +1,4 @@
-#include "scene/fit_colouring.h"
+#include "scene/colours/fit_colouring.h"
 
 #include <algorithm>
 #include <cfloat>
@@ -10,7 +10,7 @@
 #include "base/round_range.h"
 #include "kernels/shared/filters/sample_voxels.h"
 #include "kernels/shared/maths/elementary.h"
-#include "scene/colour_maps.h"
+#include "scene/colours/colour_maps.h"
 #include "scene/figure/ticks.h"
 #include "scene/shown_voxels.h"
 #include "scene/surface_points.h"

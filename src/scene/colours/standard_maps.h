@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "scene/colouring.h"
+#include "scene/colours/colouring.h"
 
 namespace isolens {
 
