@@ -11,6 +11,8 @@ import isolens
 from isolens._settings import KEYWORDS
 
 BAD_CALLS = [
+    (lambda: isolens.render((np.zeros((4, 3)), np.zeros((2, 3)))), isolens.UsageError, "look like vertices and faces"),
+    (lambda: isolens.Mesh(np.zeros((4, 3)), np.zeros((2, 3))), TypeError, "cannot be made from arrays"),
     (lambda: isolens.render(ball(), levl=1), TypeError, "did you mean 'level'"),
     (lambda: isolens.mesh(ball(), size=(9, 9)), TypeError, "'size'"),
     (lambda: isolens.render(ball(), min_piece=-1), ValueError, "^min_piece: expected"),

@@ -30,13 +30,9 @@ void draw_message(std::string_view title, std::string_view detail, const Area& a
   report_value("message", fmt::format("{}: {}", title, detail));
 }
 
-/// A series on disk is not read through for the sake of a message, and each channel has a range of its own.
-bool is_judged_by_frame(const Volume& volume) { return volume.is_on_demand() || volume.channel_count() > 1; }
-
 Statistics study_range(const Volume& volume, const int& frame, const Statistics* /*earlier*/,
                        Progress& progress) {
-  return is_judged_by_frame(volume) ? volume.statistics(frame, progress)
-                                    : volume.overall_statistics(progress);
+  return volume.statistics(frame, progress);
 }
 
 using RangeStudy = Study<int, Statistics>;
@@ -73,7 +69,7 @@ void explain_empty_surfaces(Workspace& workspace, const Scene& scene, const Area
   }
   const SceneSource& source = source_of(scene, shown->source);
   range.follow(source, shown->frame, workspace.jobs);
-  const std::string_view subject = is_judged_by_frame(*source.volume) ? "This frame's" : "The data's";
+  const std::string_view subject = source.volume->frames > 1 ? "This frame's" : "The data's";
   const Statistics* const values = range.findings();
   const bool is_in_range = values != nullptr && shown->level > values->min && shown->level < values->max;
   if (is_in_range && shown->pieces.min_size > 0) {

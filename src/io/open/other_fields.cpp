@@ -33,6 +33,12 @@ std::vector<ReadChoice::Alternative> fields_beside(const VolumeInfo& volume) {
   return fields;
 }
 
+bool is_read_as_magnitude(const VolumeInfo& volume) {
+  const auto choice = std::ranges::find(volume.read_choices, "component", &ReadChoice::flag);
+  return choice != volume.read_choices.end() && !volume.derivation &&
+         choice->alternatives[choice->chosen].value == "magnitude";
+}
+
 ReadOptions options_for_field(const VolumeInfo& volume, const std::string& name) {
   using Alternative = ReadChoice::Alternative;
   const std::vector<Alternative> fields = fields_beside(volume);

@@ -11,6 +11,8 @@ namespace isolens {
 /// Lists the file's arrays by name, and then what can be computed from the one that was read.
 std::vector<ReadChoice::Alternative> fields_beside(const VolumeInfo& volume);
 
+bool is_read_as_magnitude(const VolumeInfo& volume);
+
 /// Returns the options that read one of those on the same grid. Throws SettingError for any other name.
 ReadOptions options_for_field(const VolumeInfo& volume, const std::string& name);
 

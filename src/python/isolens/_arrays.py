@@ -15,6 +15,8 @@ _CUDA_DEVICES = (2, 13)
 _DEFAULT_STREAM = 1
 _DLPACK_VERSION = (1, 0)
 
+MESH_ADVICE = "isolens draws and meshes volumes, so give it the grid of values that the vertices came from"
+
 
 def _torch_of(array: Any) -> Any:
     """Gives the torch module if this is one of its tensors. It is never imported from here."""
@@ -72,6 +74,14 @@ def _export(argument: str, array: Any) -> Any:
         return _capsule_of(array, stream=_DEFAULT_STREAM)
 
 
+def _is_mesh(array: Any) -> bool:
+    """Says whether it is a pair of vertices and faces."""
+    if not isinstance(array, tuple | list) or len(array) != 2:
+        return False
+    shapes = [tuple(getattr(part, "shape", ())) for part in array]
+    return shapes[0] != shapes[1] and all(shape[1:] == (3,) for shape in shapes)
+
+
 def array_input(argument: str, array: Any, look: _native.FirstLook, copy: bool) -> _native.Input:
     """`argument` names the array in messages."""
     is_pyramid = isinstance(array, list) and any(is_read_by_slicing(level) for level in array)
@@ -79,6 +89,8 @@ def array_input(argument: str, array: Any, look: _native.FirstLook, copy: bool) 
         raise UsageError(
             f"{argument}: give the path or the URL of a Zarr group or a pyramid, or else one of its arrays"
         )
+    if _is_mesh(array):
+        raise UsageError(f"{argument}: these look like vertices and faces; {MESH_ADVICE}")
     if not copy and is_read_by_slicing(array):
         return sliced_input(argument, array)
     try:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isolens import _native
+from isolens._arrays import MESH_ADVICE
 from isolens._runtime import AnyPath, checked_path, warn_of
 from isolens._values import to_number
 from isolens.errors import UsageError
@@ -38,7 +39,9 @@ class Mesh:
         surfaces: The level, name, colour and measures of each surface or label.
     """
 
-    def __init__(self, native: _native.Meshes) -> None:
+    def __init__(self, native: _native.Meshes, *arrays: object) -> None:
+        if arrays or not isinstance(native, _native.Meshes):
+            raise TypeError(f"a Mesh cannot be made from arrays; {MESH_ADVICE}")
         self._native: _native.Meshes | None = native
         rows = native.surfaces()
         self.vertices: NDArray[np.float64] = np.empty((sum(row[1] for row in rows), 3))

@@ -98,12 +98,6 @@ std::vector<ColourWay> colour_ways(const Scene& scene) {
   return ways;
 }
 
-bool is_read_as_magnitude(const Volume& volume) {
-  const auto choice = std::ranges::find(volume.read_choices, "component", &ReadChoice::flag);
-  return choice != volume.read_choices.end() && !volume.derivation &&
-         choice->alternatives[choice->chosen].value == "magnitude";
-}
-
 /// Whether a way would only repeat another, or give the surfaces one colour.
 bool is_idle(const Scene& scene, const ColourWay& way, std::optional<ItemId> owner) {
   const Volume& first = *scene.first_volume();

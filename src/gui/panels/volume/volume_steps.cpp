@@ -44,9 +44,10 @@ std::optional<ReadOptions> draw_derivation(const Volume& volume) {
     if (find_enum<Derivation>(name)) names.push_back(name);
   }
   const std::string current(volume.derivation ? enum_entry(*volume.derivation).name : "");
-  const auto text_of = [](const std::string& name) {
+  const char* const underived = is_read_as_magnitude(volume) ? "Magnitude" : "As stored";
+  const auto text_of = [&](const std::string& name) {
     const std::optional<Derivation> derivation = find_enum<Derivation>(name);
-    return std::string(derivation ? enum_entry(*derivation).label : "As stored");
+    return std::string(derivation ? enum_entry(*derivation).label : underived);
   };
   start_step_row("Field", "derive");
   const auto chosen = choice_list(
