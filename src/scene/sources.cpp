@@ -106,6 +106,46 @@ void suit_to_models(Scene& scene, SourceId added, Defaults defaults) {
   if (scene.model().residues.empty()) scene.model().residues = usual_whole_model(scene);
 }
 
+/// The surfaces of a statistic or of a signed pair are findings, where those of a scan are surroundings.
+bool shows_findings(const Scene& scene, SourceId source) {
+  const auto has_side = [&](Inside inside, double sign) {
+    return std::ranges::any_of(scene.surfaces(), [&](const Surface& surface) {
+      return surface.source == source && surface.inside == inside && surface.level * sign > 0;
+    });
+  };
+  return scene.volume(source)->quantity == Quantity::t_or_z_statistic ||
+         (has_side(Inside::above, 1) && has_side(Inside::below, -1));
+}
+
+/// Call once a source has been added. Whichever came first, labels show through a scan, and findings show
+/// through labels.
+void suit_to_labels(Scene& scene, SourceId added) {
+  constexpr double glass = 0.07;
+  constexpr Colour glass_colour{0xd8, 0xe0, 0xec};
+  constexpr double opacity_around_findings = 0.15;
+  const auto is_labelled = [&](SourceId id) {
+    return std::ranges::count(scene.label_maps(), id, &LabelMap::source) > 0;
+  };
+  if (scene.label_maps().empty()) return;
+  // Labels belong over the scan that they were drawn on.
+  if (is_labelled(scene.slices().source) && !is_labelled(added)) slice_afresh(scene, added);
+  bool meets_findings = false;
+  for (Surface& surface : scene.surfaces()) {
+    if (surface.source != added && !is_labelled(added)) continue;
+    if (shows_findings(scene, surface.source)) {
+      meets_findings |= surface.visible;
+    } else if (surface.opacity == 1 && surface.inside == Inside::above) {
+      surface.opacity = glass;
+      if (surface.colour == default_surface_colour(0)) surface.colour = glass_colour;
+      scene.view().slices.shows_contours = false;
+    }
+  }
+  for (LabelMap& map : scene.label_maps()) {
+    const bool is_newly_met = map.source == added || !is_labelled(added);
+    if (meets_findings && is_newly_met && map.opacity == 1) map.opacity = opacity_around_findings;
+  }
+}
+
 }  // namespace
 
 SourceId add_source(Scene& scene, std::shared_ptr<const Volume> volume) {
@@ -144,25 +184,7 @@ SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> vo
   const SourceId source = add_source(scene, std::move(volume));
   add_suggested_surfaces(scene, source, defaults);
   suit_to_models(scene, source, defaults);
-  // Labels belong over the scan that they were drawn on.
-  const auto is_labelled = [&](SourceId id) {
-    return std::ranges::count(scene.label_maps(), id, &LabelMap::source) > 0;
-  };
-  if (defaults == Defaults::window && is_labelled(scene.slices().source) && !is_labelled(source))
-    slice_afresh(scene, source);
-  // They are also what the user wants to see, whichever of the two came first.
-  constexpr double glass = 0.07;
-  constexpr Colour glass_colour{0xd8, 0xe0, 0xec};
-  for (Surface& surface : scene.surfaces()) {
-    const bool may_hide_labels =
-        is_labelled(source) || (surface.source == source && !scene.label_maps().empty());
-    if (defaults != Defaults::window || !may_hide_labels || surface.opacity != 1 ||
-        surface.inside != Inside::above)
-      continue;
-    surface.opacity = glass;
-    if (surface.colour == default_surface_colour(0)) surface.colour = glass_colour;
-    scene.view().slices.shows_contours = false;
-  }
+  if (defaults == Defaults::window) suit_to_labels(scene, source);
   return source;
 }
 

@@ -16,6 +16,7 @@
 #include "scene/fields/field_values.h"
 #include "scene/first_picture.h"
 #include "scene/map_zone.h"
+#include "scene/renderings.h"
 #include "scene/sources.h"
 
 namespace isolens::gui {
@@ -31,11 +32,22 @@ void cover_model_at_round_levels(Scene& scene) {
   }
 }
 
+/// Channels glow just beyond the labels that were drawn on them, as a ragged fringe, so they move to the
+/// slices.
+void put_channels_on_slices(Scene& scene) {
+  for (VolumeRendering& rendering : scene.renderings()) {
+    if (!rendering.visible || !has_channels_to_blend(*scene.volume(rendering.source))) continue;
+    rendering.visible = false;
+    if (!shows_slices(scene)) scene.view().slices.shown = true;
+  }
+}
+
 void add_subject(Scene& scene, const std::shared_ptr<const Volume>& volume) {
   const bool gets_view = has_view_for_each_source(scene) && scene.views.size() < most_panels &&
                          !volume->structure && !volume->holds_labels();
   const bool had_zone = !scene.model().residues.empty();
   const SourceId source = add_volume_with_surfaces(scene, volume, Defaults::window);
+  if (has_label_map_of(scene, source)) put_channels_on_slices(scene);
   if (gets_view) {
     give_own_view(scene, source);
     match_sign_pairs(scene, MatchedLevels::near);
@@ -81,6 +93,20 @@ std::string remarks_on_surfaces(const Scene& scene, const Scene& before, SourceI
   return translucent_in(scene) > translucent_in(before) ? "The outer surface is now translucent. " : "";
 }
 
+std::string remarks_on_labels(const Scene& scene, const Scene& before) {
+  const auto translucent_in = [](const Scene& state) {
+    return std::ranges::count_if(state.label_maps(), [](const LabelMap& map) { return map.opacity < 1; });
+  };
+  const auto rendered_in = [](const Scene& state) {
+    return std::ranges::count(state.renderings(), true, &VolumeRendering::visible);
+  };
+  if (translucent_in(scene) > translucent_in(before))
+    return "The labels are translucent, so that the map shows within them. ";
+  return rendered_in(scene) < rendered_in(before)
+             ? "The stack is on the slices. To see it in 3D too, choose Together. "
+             : "";
+}
+
 std::string remarks_on(const Addition& addition, const Scene& scene, const Scene& before) {
   const auto& [source, volume] = scene.sources.back();
   std::string remarks;
@@ -93,6 +119,7 @@ std::string remarks_on(const Addition& addition, const Scene& scene, const Scene
   if (volume->read_options.contains("convert-units"))
     remarks += "Its coordinates were converted to " + volume->units + ". ";
   remarks += remarks_on_model(scene, before) + remarks_on_surfaces(scene, before, source);
+  remarks += remarks_on_labels(scene, before);
   if (addition.was_opened) remarks += "To see this file alone, remove the other in the Volume section. ";
   if (!remarks.empty()) remarks.pop_back();
   return remarks;
@@ -148,6 +175,7 @@ std::string apply_addition(Scene& scene, const Addition& addition) {
     slice_instead(scene, add_source(scene, volume));
   }
   if (!shows_slices(scene)) scene.view().slices.shown = true;
+  if (addition.purpose == Purpose::heat_map) slice_through_heat(scene, scene.heat_maps().back());
   return {};
 }
 

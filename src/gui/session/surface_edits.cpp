@@ -70,10 +70,13 @@ void uncover_added_source(Scene& scene, SourceId added) {
     const std::vector<glm::dvec3> points = outline_of_surfaces(part);
     return points.empty() ? std::nullopt : std::optional(sphere_around(points));
   };
+  const auto is_statistic = [&](SourceId source) {
+    return scene.volume(source)->quantity == Quantity::t_or_z_statistic;
+  };
   const auto is_overlay = [&](SourceId source) {
     const auto first = std::ranges::find(scene.surfaces(), source, &Surface::source);
-    return first != scene.surfaces().end() &&
-           (first->inside == Inside::label || mirror_of(scene, first - scene.surfaces().begin()));
+    return first != scene.surfaces().end() && (first->inside == Inside::label || is_statistic(source) ||
+                                               mirror_of(scene, first - scene.surfaces().begin()));
   };
   for (const SceneSource& source : scene.sources) {
     const auto around = extent_of([&](SourceId other) { return other == source.id; });
@@ -84,7 +87,7 @@ void uncover_added_source(Scene& scene, SourceId added) {
     const double reach = around->radius + (is_over_scan ? within->radius : 0);
     if (glm::distance(within->centre, around->centre) > reach) continue;
     const bool is_outer = is_over_scan ? source.id != added : within->radius < around->radius;
-    if (!is_outer) continue;
+    if (!is_outer || is_statistic(source.id)) continue;
     for (Surface& outer : scene.surfaces()) {
       if (outer.source == source.id && outer.opacity == 1 && outer.inside != Inside::label)
         outer.opacity = uncovering_opacity;

@@ -39,6 +39,13 @@ void offer_labels(Workspace& workspace, SourceId source) {
                    }});
 }
 
+bool has_labels_without_scan(const Scene& scene) {
+  return !scene.label_maps().empty() && std::ranges::all_of(scene.sources, [&](const SceneSource& source) {
+    return has_label_map_of(scene, source.id) ||
+           std::ranges::count(scene.heat_maps(), source.id, &HeatMap::source) > 0;
+  });
+}
+
 void add_surface(Workspace& workspace, SourceId source, const LevelFindings* findings) {
   Scene& scene = workspace.session.scene;
   const std::optional<size_t> model = workspace.session.selected();
@@ -71,6 +78,9 @@ void draw_add_menu(Workspace& workspace, const LevelFindings* findings) {
       ImGui::PopID();
     }
   }
+  if (has_labels_without_scan(workspace.session.scene) &&
+      menu_row("The labels' scan or stack…", "such as an anatomical template"))
+    run_command(workspace, "Add a volume to slice");
   if (menu_row("Another volume…", "such as a mask over its scan")) run_command(workspace, "Add a volume");
   if (has_surface && menu_row("Colours from a volume…", "such as a potential"))
     run_command(workspace, "Colour by a volume");
