@@ -85,6 +85,12 @@ MeasuredRegions Engine::measure_regions(const Scene& scene, const IntensitySourc
                      "left out of the intensities",
                      intensity.volume->name, partial, result.table.rows.size())});
   }
+  if (result.table.masked_rows > 0) {
+    result.notes.push_back({fmt::format(
+        "warning: {} is masked with zeros, which count in the intensities of {} of the {} regions; "
+        "nonzero_mean leaves them out",
+        intensity.volume->name, result.table.masked_rows, result.table.rows.size())});
+  }
   return result;
 }
 

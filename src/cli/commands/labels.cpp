@@ -62,6 +62,7 @@ Cells headings_of(const Scene& scene, const RegionTable& table, bool is_layered)
   if (is_layered) cells.emplace_back(table.map ? "Layer" : "Surface");
   cells.insert(cells.end(), {"Voxels", "Volume" + units_suffix(scene.first_volume()->units, 3), "Mesh volume",
                              "Mesh area"});
+  if (table.masked_rows > 0) cells.emplace_back("Nonzero mean");
   if (table.has_intensity) cells.insert(cells.end(), {"Mean", table.map ? "Max" : "Peak"});
   cells.emplace_back(
       trimmed(fmt::format("{} {}", table.map ? "Centroid" : "Peak at", coordinates_name(scene))));
@@ -75,6 +76,7 @@ Cells cells_of(const Scene& scene, const RegionTable& table, const RegionRow& ro
   cells.insert(cells.end(), {fmt::to_string(row.region.voxels), number_text(row.region.volume),
                              number_text(row.mesh.value_or(SurfaceSummary()).volume),
                              row.mesh ? number_text(row.mesh->area) : "none"});
+  if (table.masked_rows > 0) cells.push_back(number_text(row.intensity.nonzero_mean()));
   for (const double value : {row.intensity.mean, row.peak()}) {
     if (table.has_intensity) cells.push_back(row.intensity.samples > 0 ? number_text(value) : "none");
   }

@@ -25,12 +25,16 @@ Json row_json(const RegionRow& row, const RegionTable& table, const RegionLooks&
   if (!table.has_intensity) return object;
   const LabelIntensity& values = row.intensity;
   const auto known = [&](Json value) { return values.samples > 0 ? std::move(value) : Json(); };
+  const std::optional<double> nonzero_mean = values.nonzero_mean();
   object.update({{"mean", known(values.mean)},
                  {"std", known(values.deviation)},
                  {"min", known(values.min)},
                  {"max", known(values.max)},
                  {"peak", known(place(row.peak_place()))},
-                 {"sampled_voxels", values.samples}});
+                 {"sampled_voxels", values.samples},
+                 {"min_at", known(place(values.place_of_min))},
+                 {"zero_voxels", values.zeros},
+                 {"nonzero_mean", nonzero_mean ? Json(*nonzero_mean) : Json()}});
   return object;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "export/labels/piece_voxels.h"
 #include "scene/labels/label_maps.h"
 #include "scene/renderings.h"
@@ -36,6 +38,13 @@ std::span<RegionRow> add_rows(RegionTable& table, const Volume& volume, int fram
 
 }  // namespace
 
+void count_masked_rows(RegionTable& table, const IntensitySource& intensity, const Progress& progress) {
+  const auto count =
+      std::ranges::count_if(table.rows, [](const RegionRow& row) { return row.intensity.zeros > 0; });
+  if (count > 0 && intensity.volume && is_masked_with_zeros(*intensity.volume, intensity.frame, progress))
+    table.masked_rows = static_cast<size_t>(count);
+}
+
 RegionTable measure_labels(const Scene& scene, size_t map, const IntensitySource& intensity,
                            const Progress& progress) {
   const LabelMap& labels = scene.label_maps().at(map);
@@ -43,6 +52,7 @@ RegionTable measure_labels(const Scene& scene, size_t map, const IntensitySource
   RegionTable table{map, intensity.volume != nullptr, {}};
   for (int layer = 0; layer < label_layers(*volume); ++layer)
     add_rows(table, *volume, frame_of_layer(*volume, labels, layer), layer, intensity, progress);
+  count_masked_rows(table, intensity, progress);
   return table;
 }
 
@@ -74,6 +84,7 @@ RegionTable measure_pieces(Pipeline& pipeline, Scene scene, std::span<const size
       row.peaks_below = surface.inside == Inside::below && (!intensity.volume || intensity.volume == volume);
     }
   }
+  count_masked_rows(table, intensity, progress);
   return table;
 }
 

@@ -35,6 +35,8 @@ struct RegionTable {
   std::optional<size_t> map;
   bool has_intensity = false;
   std::vector<RegionRow> rows;
+  /// The means of this many rows count zeros that only stand for a mask.
+  size_t masked_rows = 0;
 
   /// People count the layers of labels from 0, and the surfaces of pieces from 1.
   int shown_layer(const RegionRow& row) const { return row.key.layer + (map ? 0 : 1); }
@@ -46,6 +48,9 @@ struct IntensitySource {
 
   bool operator==(const IntensitySource&) const = default;
 };
+
+/// Sets the table's `masked_rows`, once its rows are measured.
+void count_masked_rows(RegionTable& table, const IntensitySource& intensity, const Progress& progress);
 
 /// Measures the voxels of every label of every layer, less what lassos cut away. It needs no back end.
 RegionTable measure_labels(const Scene& scene, size_t map, const IntensitySource& intensity,

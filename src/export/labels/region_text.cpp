@@ -57,9 +57,14 @@ struct RegionLine {
     add_value("std", values.deviation);
     add_value("min", values.min);
     add_value("max", values.max);
-    add_place("peak",
-              values.samples > 0 ? std::optional(shown_position(scene, row.peak_place())) : std::nullopt);
+    const auto add_known_place = [&](const char* heading, const glm::dvec3& place) {
+      add_place(heading, values.samples > 0 ? std::optional(shown_position(scene, place)) : std::nullopt);
+    };
+    add_known_place("peak", row.peak_place());
     add("sampled_voxels", fmt::to_string(values.samples));
+    add_known_place("min_at", values.place_of_min);
+    add("zero_voxels", fmt::to_string(values.zeros));
+    add("nonzero_mean", number_cell(values.nonzero_mean()));
   }
 };
 

@@ -113,6 +113,7 @@ RegionTable measure_large_labels(Pipeline& pipeline, const Scene& scene, const I
     row.mesh = meshes[id];
     table.rows.push_back(row);
   }
+  count_masked_rows(table, intensity, progress);
   return table;
 }
 

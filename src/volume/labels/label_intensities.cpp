@@ -1,5 +1,6 @@
 #include "volume/labels/label_intensities.h"
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 #include <unordered_map>
@@ -8,6 +9,7 @@
 #include "base/chunks.h"
 #include "kernels/shared/filters/sample_voxels.h"
 #include "volume/positions.h"
+#include "volume/value_survey.h"
 
 namespace isolens {
 namespace {
@@ -21,6 +23,7 @@ struct Moments {
   double spread = 0;
   double min = HUGE_VAL, max = -HUGE_VAL;
   glm::ivec3 at_min{0}, at_max{0};
+  uint64_t zeros = 0;
 
   void add(const Moments& later) {
     const double step = later.mean - mean;
@@ -28,6 +31,7 @@ struct Moments {
     spread += later.spread + step * step * static_cast<double>(count) * share;
     mean += step * share;
     count += later.count;
+    zeros += later.zeros;
     if (later.min < min) std::tie(min, at_min) = std::pair(later.min, later.at_min);
     if (later.max > max) std::tie(max, at_max) = std::pair(later.max, later.at_max);
   }
@@ -75,7 +79,31 @@ void LabelIntensity::add(const LabelIntensity& other) {
            both.min,
            both.max,
            other.min < min ? other.place_of_min : place_of_min,
-           other.max > max ? other.place_of_max : place_of_max};
+           other.max > max ? other.place_of_max : place_of_max,
+           zeros + other.zeros};
+}
+
+std::optional<double> LabelIntensity::nonzero_mean() const {
+  if (zeros == samples) return std::nullopt;
+  return mean * (static_cast<double>(samples) / static_cast<double>(samples - zeros));
+}
+
+bool is_masked_with_zeros(const Volume& volume, int frame, const Progress& progress) {
+  // A mask holds one in this many of the voxels at least.
+  constexpr ptrdiff_t least_share_divisor = 10;
+  // A dark background has values beside zero too, where a mask outnumbers the next value this many times.
+  constexpr ptrdiff_t least_spike = 100;
+  // Among fewer values than this, zero is a class like the others.
+  constexpr size_t least_values = 32;
+  if (volume.quantity == Quantity::t_or_z_statistic) return true;
+  const Volume& sample = volume.for_guesses();
+  const FrameVoxels held = sample.load_frame(frame, progress);
+  SortedValues values = take_survey(held.voxels(), sample.statistics(frame, progress)).values;
+  const ptrdiff_t zeros = std::ranges::count(values, 0.0);
+  const auto next = std::ranges::upper_bound(values, 0.0);
+  const ptrdiff_t beside = next == values.end() ? 0 : std::ranges::count(values, *next);
+  if (zeros * least_share_divisor < std::ssize(values) || zeros < least_spike * beside) return false;
+  return values.size() - std::ranges::unique(values).size() >= least_values;
 }
 
 std::vector<LabelIntensity> measure_intensities(const VolumeInfo& labels, const LabelIndex& index,
@@ -94,7 +122,8 @@ std::vector<LabelIntensity> measure_intensities(const VolumeInfo& labels, const 
       if (codes[x] == 0) continue;
       if (x == 0 || codes[x] != codes[x - 1]) own = &sums[codes[x]];
       const double value = value_at({x, y, z});
-      if (std::isfinite(value)) own->add({1, value, 0, value, value, {x, y, z}, {x, y, z}});
+      if (std::isfinite(value))
+        own->add({1, value, 0, value, value, {x, y, z}, {x, y, z}, value == 0 ? 1U : 0U});
     }
   };
   const auto slices = static_cast<size_t>(labels.dims.z);
@@ -122,7 +151,7 @@ std::vector<LabelIntensity> measure_intensities(const VolumeInfo& labels, const 
   for (const Moments& total : totals) {
     all.push_back({total.count, total.mean, std::sqrt(total.spread / static_cast<double>(total.count)),
                    total.min, total.max, world_position(labels, total.at_min),
-                   world_position(labels, total.at_max)});
+                   world_position(labels, total.at_max), total.zeros});
   }
   return all;
 }

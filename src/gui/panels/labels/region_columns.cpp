@@ -1,6 +1,7 @@
 #include "gui/panels/labels/region_columns.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <cmath>
 
 #include "gui/common/text.h"
@@ -39,7 +40,8 @@ std::vector<RegionColumn> region_columns(const Scene& scene, const RegionTable& 
     return unit.empty() ? title : fmt::format("{}, {}{}", title, unit, power);
   };
   const std::string axes =
-      coordinates_name(scene).empty() ? "" : fmt::format(", {}", coordinates_name(scene));
+      in_units("", "") +
+      (coordinates_name(scene).empty() ? "" : fmt::format(", {}", coordinates_name(scene)));
   std::vector<RegionColumn> columns{
       {"Voxels", [](const RegionRow& row) { return static_cast<double>(row.region.voxels); }, nullptr, 68},
       {in_units("Volume", "³"), [](const RegionRow& row) { return row.region.volume; }, nullptr, 98}};
@@ -59,12 +61,21 @@ std::vector<RegionColumn> region_columns(const Scene& scene, const RegionTable& 
                                    {"Peak at" + axes, peak,
                                     [](const RegionRow& row) { return row.peak_place(); }, place_width}});
   }
+  if (table.masked_rows > 0) {
+    columns.insert(
+        std::ranges::find(columns, "Mean", &RegionColumn::title) + 1,
+        {.title = "Nonzero mean",
+         .value = [](const RegionRow& row) { return row.intensity.nonzero_mean().value_or(no_value); },
+         .help = "The measured volume is masked with zeros. They count in the other columns, but not in this "
+                 "one."});
+  }
   columns.insert(
       columns.end(),
-      {{"Mesh volume",
+      {{in_units("Mesh volume", "³"),
         [](const RegionRow& row) { return row.mesh ? row.mesh->volume.value_or(no_value) : no_value; },
         nullptr, 98},
-       {"Mesh area", [](const RegionRow& row) { return row.mesh ? row.mesh->area : no_value; }},
+       {in_units("Mesh area", "²"),
+        [](const RegionRow& row) { return row.mesh ? row.mesh->area : no_value; }},
        {"Centroid" + axes, [](const RegionRow& row) { return row.region.centroid.z; },
         [](const RegionRow& row) { return row.region.centroid; }, place_width}});
   return columns;

@@ -15,6 +15,7 @@ struct RegionColumn {
   /// A column that shows a place has this too.
   glm::dvec3 (*place)(const RegionRow& row) = nullptr;
   float width = 82;
+  const char* help = "";
 
   std::string text(const Scene& scene, const RegionRow& row) const;
 };

@@ -1,6 +1,7 @@
 #include "gui/panels/labels/region_list.h"
 
 #include <fmt/format.h>
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include "gui/common/text.h"
@@ -39,7 +40,9 @@ std::string count_text(size_t found, size_t all) {
   return (found < all ? format_count(found) + " of " : "") + format_count(all);
 }
 
-void draw_headings() {
+/// The columns of measures come last.
+void draw_headings(std::span<const RegionColumn> measures) {
+  const int first = ImGui::TableGetColumnCount() - static_cast<int>(measures.size());
   ImGui::TableNextRow(ImGuiTableRowFlags_Headers, px(row_height));
   for (int column = 0; column < ImGui::TableGetColumnCount(); ++column) {
     if (!ImGui::TableSetColumnIndex(column)) continue;
@@ -51,8 +54,16 @@ void draw_headings() {
     ImGui::PopStyleColor();
     const std::string_view whole = title;
     report_control(fmt::format("Sort by {}", whole.substr(whole.rfind('#') + 1)));
+    if (column >= first) tooltip(measures[column - first].help);
     ImGui::PopID();
   }
+}
+
+/// The menu of the headings is the library's own, which heeds Escape only with keyboard navigation.
+void close_heading_menu_on_escape() {
+  if (ImGui::GetCurrentTable()->IsContextPopupOpen && ImGui::IsKeyPressed(ImGuiKey_Escape) &&
+      ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
+    ImGui::ClosePopupToLevel(0, true);
 }
 
 }  // namespace
@@ -108,7 +119,8 @@ void RegionList::draw(Workspace& workspace, const RegionStudy& study, bool with_
     set_up_columns(rows, *table);
     follow_order(table, rows);
     report_value(name_ + " rows", std::to_string(order_.rows().size()));
-    draw_headings();
+    draw_headings(columns);
+    close_heading_menu_on_escape();
     draw_rows(rows);
     ImGui::EndTable();
   }
