@@ -138,6 +138,11 @@ double between_steps(double level, double origin, double step, const Statistics&
 
 double Survey::round_level(const LevelEstimate& estimate) const {
   const double level = roundest(estimate, range);
+  // A level is clear of the values when it is this share of a step away from them.
+  constexpr double clearance = 0.01;
+  if (keeps_round_levels && step > 0 && step < 1 && level > range.min && level < range.max &&
+      std::abs(std::remainder(level - origin, step)) > clearance * step)
+    return level;
   return step > 0 ? between_steps(level, origin, step, range) : level;
 }
 

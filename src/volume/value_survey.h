@@ -26,6 +26,8 @@ struct Survey {
   /// Every value is origin + n * step. The step is zero where they are continuous.
   double origin = 0;
   double step = 0;
+  /// A round level that lies between two fine steps stays, and does not move to their middle.
+  bool keeps_round_levels = false;
 
   /// Returns a short number that no voxel of an integer volume can equal.
   double round_level(const LevelEstimate& estimate) const;

@@ -59,6 +59,8 @@ void PresetRow::draw(Workspace& workspace, VolumeRendering& rendering) {
       rendering.gamma = 1;
     }
     report_control(std::string(label) + " preset");
+    if (picture.preset == TransferPreset::vessels)
+      tooltip("For a CT with contrast agent. Without it, vessels do not show, and bone turns red.");
     const ImVec2 low = ImGui::GetItemRectMin();
     const ImVec2 high = low + ImVec2(width, side);
     const ImVec2 corner = low + ImVec2(std::floor((width - side) / 2), 0);
