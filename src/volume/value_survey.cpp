@@ -138,12 +138,17 @@ double between_steps(double level, double origin, double step, const Statistics&
 
 double Survey::round_level(const LevelEstimate& estimate) const {
   const double level = roundest(estimate, range);
-  // A level is clear of the values when it is this share of a step away from them.
-  constexpr double clearance = 0.01;
-  if (keeps_round_levels && step > 0 && step < 1 && level > range.min && level < range.max &&
-      std::abs(std::remainder(level - origin, step)) > clearance * step)
-    return level;
-  return step > 0 ? between_steps(level, origin, step, range) : level;
+  if (step <= 0) return level;
+  const double moved = between_steps(level, origin, step, range);
+  if (moved == level || !prefers_short_levels || step >= 1 || level == 0) return moved;
+  const double decade = std::pow(10.0, std::floor(std::log10(std::abs(level))));
+  for (const double share : {0.1, -0.1, 0.01, -0.01}) {
+    const double other = with_digits(level + share * decade, std::numeric_limits<double>::digits10);
+    if (std::abs(other - estimate.level) <= estimate.tolerance && other > range.min && other < range.max &&
+        between_steps(other, origin, step, range) == other)
+      return other;
+  }
+  return moved;
 }
 
 Survey take_survey(const kernels::Voxels& voxels, const Statistics& range) {

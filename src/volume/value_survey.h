@@ -26,8 +26,8 @@ struct Survey {
   /// Every value is origin + n * step. The step is zero where they are continuous.
   double origin = 0;
   double step = 0;
-  /// A round level that lies between two fine steps stays, and does not move to their middle.
-  bool keeps_round_levels = false;
+  /// Where a fine step meets a round level, this takes a short neighbour, such as 7.1 in place of 7.00005.
+  bool prefers_short_levels = false;
 
   /// Returns a short number that no voxel of an integer volume can equal.
   double round_level(const LevelEstimate& estimate) const;

@@ -75,7 +75,7 @@ LevelFindings study_levels(const Volume& volume, const LevelQuestion& question, 
     findings.survey =
         volume.is_on_demand() ? survey_some_frames(volume, progress) : survey_all_frames(volume, progress);
     findings.range = useful_range(volume, findings.survey);
-    findings.survey.keeps_round_levels = true;
+    findings.survey.prefers_short_levels = true;
   }
   if (std::exchange(findings.frame, frame) != frame) {
     findings.profile = profile_levels(volume, frame, findings.survey, findings.range, progress);
