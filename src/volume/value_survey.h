@@ -26,6 +26,8 @@ struct Survey {
   /// Every value is origin + n * step. The step is zero where they are continuous.
   double origin = 0;
   double step = 0;
+  /// Where a fine step meets a round level, this takes a short neighbour, such as 7.1 in place of 7.00005.
+  bool prefers_short_levels = false;
 
   /// Returns a short number that no voxel of an integer volume can equal.
   double round_level(const LevelEstimate& estimate) const;
