@@ -9,6 +9,7 @@
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
 #include "scene/map_zone.h"
+#include "scene/surface_points.h"
 #include "volume/structure/structure.h"
 
 namespace isolens::gui {
@@ -25,6 +26,22 @@ void choose_residues(Workspace& workspace, const std::string& text) {
     const std::string cause = error.what();
     workspace.chrome.notices.post(Notice::Kind::hint, topic, "That residue cannot be shown",
                                   cause.substr(cause.find(' ') + 1));
+  }
+}
+
+void label_residues(Scene& scene) {
+  constexpr size_t most_labels = 12;
+  std::vector<size_t> residues = chosen_residues(scene, scene.model());
+  if (residues.size() > most_labels) residues = {residues.front(), residues.back()};
+  for (const size_t residue : residues) {
+    const Volume& volume = *atoms_source(scene, scene.model())->volume;
+    const std::string title = volume.structure->title_of(residue);
+    if (std::ranges::count(scene.annotations(), title, &Annotation::text) > 0) continue;
+    // The label goes to the atom that is nearest to the middle, since the middle itself may be empty.
+    const std::vector<glm::dvec3> atoms = atoms_of_residues(volume, std::vector{residue});
+    const glm::dvec3 middle = sphere_around(atoms).centre;
+    const auto from_middle = [&](const glm::dvec3& atom) { return glm::distance(atom, middle); };
+    scene.items.add(Annotation{.text = title, .point = std::ranges::min(atoms, {}, from_middle)});
   }
 }
 

@@ -13,6 +13,9 @@ struct Workspace;
 /// Centres on them, or with an empty text shows the whole model. A text that matches nothing leaves a notice.
 void choose_residues(Workspace& workspace, const std::string& text);
 
+/// Pins its name to each chosen residue that lacks it. Of many, only the first and the last get theirs.
+void label_residues(Scene& scene);
+
 struct NamedResidue {
   std::string address, title;
 };

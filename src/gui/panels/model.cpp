@@ -12,22 +12,10 @@
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
 #include "scene/map_zone.h"
-#include "scene/surface_points.h"
 #include "volume/structure/structure.h"
 
 namespace isolens::gui {
 namespace {
-
-/// The label goes to the atom that is nearest to the middle, since the middle itself may be empty.
-void label_residues(Scene& scene, const Structure& structure) {
-  const std::vector<size_t> residues = chosen_residues(scene, scene.model());
-  const std::vector<glm::dvec3> atoms = chosen_atoms(scene);
-  const glm::dvec3 middle = sphere_around(atoms).centre;
-  scene.items.add(Annotation{
-      .text = residues.size() == 1 ? structure.title_of(residues.front()) : scene.model().residues,
-      .point =
-          std::ranges::min(atoms, {}, [&](const glm::dvec3& atom) { return glm::distance(atom, middle); })});
-}
 
 void draw_zone(Model& model, Notices& notices) {
   const double shown = model.residues.empty() ? 0 : model.zone;
@@ -56,7 +44,9 @@ class ModelPanel {
       field_slider("Atoms, Å", "residue-context", scene.model().context, workspace.chrome.notices, 12);
     if (has_map) draw_zone(scene.model(), workspace.chrome.notices);
     if (has_chosen) {
-      if (button("Label it", shared_width(2), "Pin its name to it.")) label_residues(scene, *structure);
+      if (button("Label it", shared_width(2),
+                 "Pin its name to each residue, or to the first and the last of more than twelve."))
+        label_residues(scene);
       ImGui::SameLine();
       if (button("Whole model", rest_of_row())) choose_residues(workspace, "");
     }
@@ -74,9 +64,9 @@ class ModelPanel {
     };
     if (const auto row =
             choice_list("Model style", style_of(row_of(styles, model.style)), styles.size(), style_of,
-                        row_of(styles, model.style), shared_width(2), scene_field("model-style").help))
+                        row_of(styles, model.style), rest_of_row(), scene_field("model-style").help))
       model.style = styles[*row].value;
-    ImGui::SameLine();
+    start_row("Colours");
     const auto& colours = enum_table<AtomColours>;
     const auto colours_of = [&](size_t row) {
       return row == 0 ? "Usual colours" : fmt::format("By {}", colours[row].name);

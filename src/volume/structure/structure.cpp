@@ -63,6 +63,34 @@ std::vector<size_t> residues_of_entry(const Structure& structure, std::string_vi
   return by_name.empty() ? by_number : by_name;
 }
 
+/// Finds a residue that is written as Phe31, A:Phe31 or PHEA:31, which is its title less the space.
+std::vector<size_t> residue_by_name_and_number(const Structure& structure, std::string_view entry) {
+  for (size_t index = 0; index < structure.residues.size(); ++index) {
+    const std::string& name = structure.residues[index].name;
+    const std::string address = structure.address_of(index);
+    const std::string chain = address.substr(0, address.find(':') + 1);
+    // The case of a chain's name matters, and that of a residue's does not.
+    const size_t start = entry.starts_with(chain) ? chain.size() : 0;
+    if (lower_case(entry.substr(start, name.size())) != lower_case(name)) continue;
+    const std::string_view rest = entry.substr(start + name.size());
+    if (rest == address || rest == address.substr(chain.size())) return {index};
+  }
+  return {};
+}
+
+std::vector<size_t> residues_written_as(const Structure& structure, std::string_view entry) {
+  const std::vector<size_t> found = residues_of_entry(structure, entry);
+  return found.empty() ? residue_by_name_and_number(structure, entry) : found;
+}
+
+std::string complaint_about(const Structure& structure, std::string_view entry) {
+  std::string complaint = fmt::format("the model has no residue '{}'", entry);
+  if (structure.residues.empty()) return complaint;
+  const Residue& first = structure.residues.front();
+  return fmt::format("{}; its first can be written as {} or {}{}", complaint, structure.address_of(0),
+                     first.name, first.number);
+}
+
 }  // namespace
 
 std::string Structure::address_of(size_t residue) const {
@@ -84,11 +112,17 @@ size_t Structure::count_residues() const {
 
 std::vector<size_t> Structure::find_residues(std::string_view text) const {
   std::set<size_t> all;
+  // In B:30,31 both are of chain B.
+  std::string chain;
   for (const auto part : std::views::split(text, ',')) {
     std::string entry(part.begin(), part.end());
     std::erase(entry, ' ');
-    const std::vector<size_t> found = residues_of_entry(*this, entry);
-    if (found.empty()) throw std::invalid_argument(fmt::format("the model has no residue '{}'", entry));
+    const size_t colon = entry.find(':');
+    std::vector<size_t> found;
+    if (colon == std::string::npos && !chain.empty()) found = residues_written_as(*this, chain + entry);
+    if (found.empty()) found = residues_written_as(*this, entry);
+    if (found.empty()) throw std::invalid_argument(complaint_about(*this, entry));
+    if (colon != std::string::npos) chain = chains[residues[found.front()].chain] + ":";
     all.insert(found.begin(), found.end());
   }
   return {all.begin(), all.end()};

@@ -49,8 +49,9 @@ struct Structure {
   /// Counts a residue that is listed with alternative names once.
   size_t count_residues() const;
 
-  /// Takes a list with commas between, of entries such as A:170, A:170B, A:10-20, 170 or NAP. A name alone
-  /// means its first residue. Throws std::invalid_argument, which names the entry that matches nothing.
+  /// Takes a list with commas between, of entries such as A:170, A:170B, A:10-20, 170, Phe31 or NAP. A name
+  /// alone means its first residue, and an entry with no chain prefers that of the entry before. Throws
+  /// std::invalid_argument, which names the entry that matches nothing.
   std::vector<size_t> find_residues(std::string_view text) const;
 };
 
