@@ -69,7 +69,7 @@ void fill_view(Workspace& workspace) {
   }
   const auto frame = [scene](app::Engine* engine) -> LateEdit {
     return [points = app::points_in_view(engine, scene)](Workspace& later) {
-      frame_points(later.session.scene, points);
+      fill_with_points(later.session.scene, points);
     };
   };
   if (app::needs_meshes_for_points(scene)) {

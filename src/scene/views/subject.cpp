@@ -13,6 +13,7 @@
 #include "scene/labels/label_maps.h"
 #include "scene/shown_voxels.h"
 #include "scene/surface_points.h"
+#include "scene/views/framing.h"
 #include "volume/large/pyramid.h"
 #include "volume/positions.h"
 #include "volume/value_survey.h"
@@ -163,6 +164,27 @@ std::vector<glm::dvec3> outline_of_labels(Scene scene, const LabelMesh& mesh) {
   return Outliner(scene, all).points();
 }
 
+/// The factor by which the only view can zoom in before a point comes near to its edge.
+double room_to_zoom(const Scene& scene, std::span<const glm::dvec3> points) {
+  constexpr double margin = 1.08;
+  const kernels::PixelRect rect = camera_rect(scene);
+  if (rect.empty()) return 1;
+  const CameraPose pose = place_camera(scene.camera(), bounding_sphere(scene));
+  const glm::dvec2 sides(rect.width(), rect.height());
+  const glm::dvec2 slopes = sides / std::min(sides.x, sides.y) * pose.half_extent / pose.distance / margin;
+  const bool is_perspective = !scene.camera().orthographic;
+  double distance = 0;
+  for (const glm::dvec3& point : points) {
+    const glm::dvec3 offset = point - pose.target;
+    const double nearer = -glm::dot(offset, pose.forward);
+    const double away = std::max(std::abs(glm::dot(offset, pose.right)) / slopes.x,
+                                 std::abs(glm::dot(offset, pose.up)) / slopes.y);
+    // The eye stays well outside a subject that points at it.
+    distance = std::max({distance, is_perspective ? away + nearer : away, 2 * nearer});
+  }
+  return distance > 0 ? pose.distance / distance : 1;
+}
+
 }  // namespace
 
 std::vector<glm::dvec3> outline_of_surfaces(const Scene& scene) {
@@ -219,6 +241,18 @@ void frame_points(Scene& scene, std::span<const glm::dvec3> points, double margi
   scene.camera().pan = rounded(subject.centre - all.centre, subject.radius);
   scene.camera().zoom = 1;
   zoom(scene.camera(), rounded(factor, factor));
+}
+
+void fill_with_points(Scene& scene, std::span<const glm::dvec3> points) {
+  frame_points(scene, points);
+  double factor = HUGE_VAL;
+  for (size_t view = 0; view < scene.views.size(); ++view) {
+    if (view == 0 || scene.views[view].link)
+      factor = std::min(factor, room_to_zoom(isolate_view(scene, view), points));
+  }
+  // Steps of a twentieth keep the zoom a short number.
+  constexpr double steps = 20;
+  if (factor > 1) zoom(scene.camera(), std::floor(factor * steps) / steps);
 }
 
 void face_points(Scene& scene, std::span<const glm::dvec3> points, double room) {
