@@ -1,13 +1,17 @@
 #include "scene/first_picture.h"
 
 #include <algorithm>
+#include <climits>
 #include <glm/geometric.hpp>
 
+#include "mesh/elements.h"
+#include "mesh/molecule.h"
 #include "scene/colours/transfer_presets.h"
 #include "scene/renderings.h"
 #include "scene/sources.h"
 #include "scene/surface_points.h"
 #include "scene/views/subject.h"
+#include "volume/distinct_colours.h"
 
 namespace isolens {
 namespace {
@@ -22,6 +26,21 @@ bool has_few_slices(const Volume& volume) {
   const int slices = shortest_side(volume);
   return slices <= few_in_a_scan &&
          (volume.is_lps ? longest_side(volume) > slices : longest_side(volume) >= least_flatness * slices);
+}
+
+/// Returns `usual`, unless some atoms have nearly that colour, as silicon has.
+Colour colour_unlike_atoms(const Volume& volume, Colour usual) {
+  constexpr int least_distance = 6000;
+  constexpr size_t candidates = 6;
+  const std::vector<int> elements = elements_of(volume);
+  const auto from_atoms = [&](Colour colour) {
+    int least = INT_MAX;
+    for (const int element : elements)
+      least = std::min(least, colour_distance(colour, element_colour(element)));
+    return least;
+  };
+  if (from_atoms(usual) >= least_distance) return usual;
+  return std::ranges::max(distinct_colours(candidates), {}, from_atoms);
 }
 
 }  // namespace
@@ -42,8 +61,11 @@ void apply_window_defaults(Scene& scene) {
   const Volume& volume = *scene.first_volume();
   scene.model().shows_cell = scene.model().bonds_across = volume.is_periodic;
   if (volume.is_lps && volume.is_stored_as_ras) scene.coordinates = Coordinates::ras;
-  if (!volume.atoms.empty() && scene.surfaces().size() == 1)
-    scene.surfaces()[0].opacity = opacity_around_atoms;
+  if (!volume.atoms.empty() && scene.surfaces().size() == 1) {
+    Surface& density = scene.surfaces()[0];
+    density.opacity = opacity_around_atoms;
+    density.colour = colour_unlike_atoms(volume, density.colour);
+  }
   if (has_channels_to_blend(volume) && !volume.has_label_layers) {
     scene.surfaces().clear();
     scene.label_maps().clear();
