@@ -105,6 +105,21 @@ Graphic bar_graphic(const Scene& scene, const BarContent& content, double height
   return bar;
 }
 
+/// The bars stand above one another, and the labels of their ticks differ in width.
+void align_bar_titles(std::vector<Graphic>& bars) {
+  std::vector<Bounds*> titles;
+  double left = 0;
+  for (Graphic& bar : bars) {
+    if (bar.texts.empty() || !bar.texts.back().is_turned) continue;
+    titles.push_back(&bar.texts.back().bounds);
+    left = std::max(left, titles.back()->low.x);
+  }
+  for (Bounds* const title : titles) {
+    title->high.x += left - title->low.x;
+    title->low.x = left;
+  }
+}
+
 }  // namespace
 
 std::vector<Graphic> colour_bar_graphics(const Scene& scene, double height) {
@@ -114,6 +129,7 @@ std::vector<Graphic> colour_bar_graphics(const Scene& scene, double height) {
   const double share = std::min(0.6, 0.75 / static_cast<double>(std::max<size_t>(contents.size(), 1)));
   for (const BarContent& content : contents)
     bars.push_back(bar_graphic(scene, content, std::max(std::round(share * height), 2.0)));
+  align_bar_titles(bars);
   return bars;
 }
 

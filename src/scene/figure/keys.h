@@ -9,6 +9,10 @@ namespace isolens {
 
 struct Scene;
 
+/// Whether a legend could list anything. A colour bar explains mapped colours, and plain voxels have no
+/// entry.
+bool has_use_for_legend(const Scene& scene);
+
 /// Its rows are at most `width` long, and with no width each entry has its own. It may be empty.
 Graphic legend_graphic(const Scene& scene, double width);
 

@@ -119,6 +119,11 @@ std::vector<LegendEntry> legend_entries(const Scene& scene) {
 
 }  // namespace
 
+bool has_use_for_legend(const Scene& scene) {
+  // There may be too many labels to list them just for this.
+  return std::ranges::any_of(scene.label_maps(), &LabelMap::visible) || !legend_entries(scene).empty();
+}
+
 Graphic legend_graphic(const Scene& scene, double width) {
   const Type type{text_pixels(scene)};
   const double swatch = std::round(0.9 * type.size);

@@ -12,6 +12,7 @@
 #include "gui/window/chrome.h"
 #include "gui/workspace.h"
 #include "scene/fields/field_table.h"
+#include "scene/figure/keys.h"
 #include "scene/time/series.h"
 
 namespace isolens::gui {
@@ -33,8 +34,10 @@ void draw_times(Workspace& workspace) {
 
 void draw_switches_of_marks(Workspace& workspace) {
   Scene& scene = workspace.session.scene;
-  field_checkbox("Legend", "legend", scene.figure.has_legend);
-  ImGui::SameLine();
+  if (has_use_for_legend(scene)) {
+    field_checkbox("Legend", "legend", scene.figure.has_legend);
+    ImGui::SameLine();
+  }
   if (bool has_box = scene.view().box; checkbox("Axes", has_box, scene_field("box").help)) {
     const SceneField& field = scene_field("box");
     for (size_t view = 0; view < scene.views.size(); ++view) field.access.set(field, has_box, scene, view);
