@@ -27,7 +27,7 @@ const std::vector<Errand>& errands() {
         {click, "Pick"}, {point_at, "viewport"}, {click, "Together"}}},
       {"several views", "orbital.npy",
        {{unfold, "Figure"}, {click, "Views"}, {click, "Arrange"}, {click, "Four sides"}, {click, "Add a view"},
-        {drag, "viewport"}, {click, "Linked"}, {fill_in, "Caption field"}, {click, "Remove##view"},
+        {drag, "viewport"}, {click, "Linked"}, {fill_in, "Caption b field"}, {click, "Remove##view"},
         {click, "What it shows"}}},
       {"texts", "series.nrrd",
        {{unfold, "Figure"}, {click, "Text"}, {click, "Legend"}, {click, "Time"}, {click, "Add a text"},

@@ -112,10 +112,12 @@ void announce_addition(Workspace& workspace, const Scene& before, const Addition
   std::string warning = describe_mismatch(scene, source);
   if (warning.empty() && !volume->warnings.empty()) warning = volume->warnings.back();
   if (warning.empty()) warning = missing_colours;
+  const std::string_view offer = shares_only_view(scene, source) ? "Show side by side" : "";
   if (!warning.empty()) {
-    workspace.chrome.notices.post(Notice::Kind::hint, "add", title + " with a warning", warning);
-  } else if (!remarks.empty()) {
-    workspace.chrome.notices.post(Notice::Kind::success, "add", title, remarks);
+    workspace.chrome.notices.post(Notice::Kind::hint, "add", title + " with a warning", warning, offer);
+  } else if (!remarks.empty() || !offer.empty()) {
+    workspace.chrome.notices.post(Notice::Kind::success, "add", title,
+                                  remarks.empty() ? "The volumes share one view." : remarks, offer);
   } else {
     workspace.chrome.notices.dismiss("add");
   }

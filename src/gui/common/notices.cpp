@@ -6,9 +6,10 @@
 
 namespace isolens::gui {
 
-void Notices::post(Notice::Kind kind, std::string_view topic, std::string_view title,
-                   std::string_view detail) {
-  Notice notice{kind, std::string(topic), printable(title), printable(detail)};
+void Notices::post(Notice::Kind kind, std::string_view topic, std::string_view title, std::string_view detail,
+                   std::string_view offer) {
+  Notice notice{kind,         std::string(topic), printable(title), printable(detail),
+                std::nullopt, std::string(offer)};
   dismiss(notice.topic);
   notices_.push_back(std::move(notice));
 }
@@ -22,7 +23,8 @@ std::optional<double> Notices::expire(double now) {
   std::optional<double> next;
   for (Notice& notice : notices_) {
     if (notice.kind == Notice::Kind::error) continue;
-    const double expiry = notice.expiry.value_or(now + lifetime_seconds);
+    const double expiry =
+        notice.expiry.value_or(now + (notice.offer.empty() ? lifetime_seconds : lifetime_of_offer));
     notice.expiry = expiry;
     if (!next || expiry < *next) next = expiry;
   }

@@ -20,15 +20,20 @@ struct Notice {
   std::string detail;
   /// The time at which it fades, which is set when it is first seen.
   std::optional<double> expiry;
+  /// It names a command that the notice offers as a button, or is empty.
+  std::string offer;
 };
 
 /// Messages that lie over the picture, oldest first.
 class Notices {
  public:
   static constexpr double lifetime_seconds = 8;
+  /// An offer needs a look at the picture, and then a decision.
+  static constexpr double lifetime_of_offer = 30;
 
   /// The texts may hold any bytes.
-  void post(Notice::Kind kind, std::string_view topic, std::string_view title, std::string_view detail);
+  void post(Notice::Kind kind, std::string_view topic, std::string_view title, std::string_view detail,
+            std::string_view offer = {});
   void dismiss(std::string_view topic);
   void dismiss_all() { notices_.clear(); }
 

@@ -44,14 +44,20 @@ void draw_notices_overlay(Workspace& workspace) {
   const Area area = viewport_area();
   ImVec2 bottom(area.centre().x, area.size.y - px(16));
   std::optional<std::string> dismissed;
+  std::string accepted;
   for (const Notice& notice : workspace.chrome.notices.all() | std::views::reverse) {
     begin_card(("notice " + notice.topic).c_str(), bottom, {0.5F, 1},
                std::min(px(500), area.size.x - px(24)));
     if (draw_notice(notice)) dismissed = notice.topic;
+    if (!notice.offer.empty() && button(notice.offer.c_str(), 0)) {
+      accepted = notice.offer;
+      dismissed = notice.topic;
+    }
     bottom.y -= ImGui::GetWindowHeight() + px(8);
     ImGui::End();
   }
   if (dismissed) workspace.chrome.notices.dismiss(*dismissed);
+  if (!accepted.empty()) run_command(workspace, accepted);
 }
 
 }  // namespace

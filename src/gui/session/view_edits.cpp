@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "gui/session/surface_edits.h"
 
@@ -18,6 +19,14 @@ void arrange_views(Scene& scene, Panels panels) {
     }
   }
   match_sign_pairs(scene, MatchedLevels::near);
+}
+
+bool shares_only_view(const Scene& scene, SourceId source) {
+  std::set<SourceId> shown;
+  for (const Surface& surface : scene.surfaces()) {
+    if (surface.visible) shown.insert(surface.source);
+  }
+  return scene.views.size() == 1 && shown.contains(source) && shown.size() > 1 && shown.size() <= most_panels;
 }
 
 std::vector<size_t> twins_of(const Scene& scene, size_t surface) {

@@ -13,6 +13,9 @@ inline char letter_of_view(size_t view) { return static_cast<char>('a' + view % 
 /// Like `set_panels`. Volumes that no longer hide each other become opaque again, and ± pairs are matched.
 void arrange_views(Scene& scene, Panels panels);
 
+/// Whether the only view shows surfaces of this source among those of another.
+bool shares_only_view(const Scene& scene, SourceId source);
+
 /// The surfaces of other volumes or frames, in other views, that have this one's level and colour.
 std::vector<size_t> twins_of(const Scene& scene, size_t surface);
 

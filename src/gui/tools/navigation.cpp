@@ -11,6 +11,7 @@
 #include "gui/widgets/widgets.h"
 #include "gui/window/picture_points.h"
 #include "gui/workspace.h"
+#include "scene/figure/layout.h"
 #include "scene/views/framing.h"
 
 namespace isolens::gui {
@@ -75,10 +76,7 @@ void select_clicked_view(Workspace& workspace, const Placement& placement) {
   Session& session = workspace.session;
   const Scene& scene = session.scene;
   if (scene.views.size() < 2) return;
-  const glm::dvec2 point = pointer_in_image(placement);
-  std::optional<size_t> view = view_at(scene, point);
-  // A caption stands just above its view.
-  if (!view) view = view_at(scene, point + glm::dvec2(0, 2.5 * text_pixels(scene)));
+  const std::optional<size_t> view = cell_at(scene, pointer_in_image(placement));
   if (!view) return;
   workspace.chrome.selected_view = *view;
   const auto is_shown = [&](const Surface& surface) { return !scene.views[*view].hides(surface.id); };
@@ -94,7 +92,10 @@ void mark_selected_view(Workspace& workspace, const Placement& placement) {
   if (!std::exchange(workspace.chrome.marks_selected_view, false) || scene.views.size() < 2 ||
       view >= scene.views.size())
     return;
-  const Area area = area_in_window(placement, view_place(scene, view));
+  const Bounds cell = lay_out(scene).cells[view];
+  const glm::ivec2 low = glm::round(cell.low);
+  const glm::ivec2 high = glm::round(cell.high);
+  const Area area = area_in_window(placement, kernels::PixelRect{low.x, low.y, high.x, high.y});
   ImGui::GetWindowDrawList()->AddRect(area.corner + px(2, 2), area.corner + area.size - px(2, 2),
                                       colours::accent, px(4));
 }

@@ -79,7 +79,12 @@ class MarginSetter {
       const glm::dvec2 low = glm::round(room_.low);
       const glm::dvec2 size = glm::max(glm::round(room_.high) - low, 0.0);
       Bounds cell{low + glm::dvec2(shares.x, shares.y) * size, low + glm::dvec2(shares.z, shares.w) * size};
-      if (has_marks) set_view(view, cell);
+      layout_.cells.push_back(cell);
+      if (has_marks) {
+        const double spare = trim_tall_cell(cell) / std::max(shares.w - shares.y, 1 / size_.y);
+        layout_.spare_height = view == 0 ? spare : std::min(layout_.spare_height, spare);
+        set_view(view, cell);
+      }
       const glm::ivec2 first = glm::clamp(glm::round(cell.low), glm::dvec2(0), size_);
       const glm::ivec2 end = glm::clamp(glm::round(cell.high), glm::dvec2(first), size_);
       layout_.places.push_back({first.x, first.y, end.x, end.y});
@@ -170,27 +175,27 @@ class MarginSetter {
   }
 
   /// A subject is fitted to the shorter side of its view, so in a tall one it would lie far beneath its
-  /// caption. Only a long volume has a use for that height.
-  void trim_tall_cell(Bounds& cell) const {
+  /// caption. Only a long volume has a use for that height. Returns how much was taken off.
+  double trim_tall_cell(Bounds& cell) const {
     const auto has_caption = [](const View& view) { return !view.caption.empty(); };
     const auto has_slices = [](const View& view) { return view.slices.shown; };
     if (scene_.views.size() < 2 || std::ranges::any_of(scene_.views, has_slices) ||
         (!scene_.figure.has_letters && std::ranges::none_of(scene_.views, has_caption)))
-      return;
+      return 0;
     const WorldBox box = box_of_sources(scene_);
     const glm::dvec3 sides = box.high - box.low;
     const double longest = std::max({sides.x, sides.y, sides.z});
     const double middle = std::clamp(sides.x, std::min(sides.y, sides.z), std::max(sides.y, sides.z));
-    if (!(middle > 0)) return;
+    if (!(middle > 0)) return 0;
     const double spare = cell.size().y - cell.size().x * longest / middle - 3 * type_.size;
     // Whole pixels keep the views equally large.
     const double margin = std::floor(std::max(spare, 0.0) / 2);
     cell.low.y += margin;
     cell.high.y -= margin;
+    return 2 * margin;
   }
 
   void set_view(size_t index, Bounds& cell) {
-    trim_tall_cell(cell);
     const View& view = scene_.views[index];
     const double top = cell.low.y + gap();
     const double baseline = top + capital_share * type_.size;
@@ -226,6 +231,14 @@ class MarginSetter {
 }  // namespace
 
 FigureLayout lay_out(const Scene& scene) { return MarginSetter(scene).lay_out(); }
+
+std::optional<size_t> cell_at(const Scene& scene, glm::dvec2 point) {
+  const std::vector<Bounds> cells = lay_out(scene).cells;
+  for (size_t view = cells.size(); view-- > 0;) {
+    if (cells[view].overlaps({point, point + 0.5})) return view;
+  }
+  return std::nullopt;
+}
 
 std::vector<Graphic> figure_graphics(const Scene& scene) {
   if (scene.figure.is_part || scene.sources.empty() || !uses_type(scene)) return {};

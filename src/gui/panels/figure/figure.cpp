@@ -23,6 +23,10 @@ class FigurePanel {
 
 }  // namespace
 
-Panel figure_panel() { return make_panel<FigurePanel>(Place::section, "Figure", false); }
+Panel figure_panel() {
+  Panel panel = make_panel<FigurePanel>(Place::section, "Figure", false);
+  panel.commands.push_back({.name = "Show side by side", .run = show_side_by_side});
+  return panel;
+}
 
 }  // namespace isolens::gui

@@ -85,16 +85,22 @@ void draw_shown_items(Scene& scene, View& view) {
   ImGui::EndPopup();
 }
 
+/// With a field for each view, no caption can go to a view that was selected by mistake.
+void draw_captions(Scene& scene, size_t& selected) {
+  for (size_t view = 0; view < scene.views.size(); ++view) {
+    const std::string name = fmt::format("Caption {}", letter_of_view(view));
+    start_row(name.c_str());
+    scene_text_field(name, scene.views[view].caption, rest_of_row(), "None");
+    if (ImGui::IsItemActivated()) selected = view;
+  }
+}
+
 void draw_one_view(Scene& scene, size_t& selected) {
   const auto name_of = [](size_t view) { return fmt::format("View {}", letter_of_view(view)); };
   selected = choice_list("View to edit", name_of(selected), scene.views.size(), name_of, selected, px(88))
                  .value_or(selected);
   View& view = scene.views[selected];
   ImGui::SameLine();
-  // Each view has a field of its own, or what was being typed would follow a click to the next view.
-  ImGui::PushID(static_cast<int>(selected));
-  scene_text_field("Caption", view.caption, rest_of_row(), "Caption");
-  ImGui::PopID();
   draw_shown_items(scene, view);
   field_checkbox("Letters", "letters", scene.figure.has_letters);
   if (selected > 0) {
@@ -114,13 +120,21 @@ void draw_one_view(Scene& scene, size_t& selected) {
 
 }  // namespace
 
+void show_side_by_side(Workspace& workspace) {
+  // The addition may have been undone since this was offered.
+  if (workspace.session.scene.sources.size() > 1) arrange(workspace, Panels::each);
+}
+
 void draw_views_tab(Workspace& workspace) {
   size_t& selected = workspace.chrome.selected_view;
   workspace.chrome.marks_selected_view = true;
   Scene& scene = workspace.session.scene;
   draw_arrangements(workspace, selected);
   selected = std::min(selected, scene.views.size() - 1);
-  if (scene.views.size() > 1) draw_one_view(scene, selected);
+  if (scene.views.size() > 1) {
+    draw_captions(scene, selected);
+    draw_one_view(scene, selected);
+  }
   if (std::ranges::count(scene.views, DrawMode::points, &View::mode) > 0) draw_layer_controls(workspace);
 }
 
