@@ -68,6 +68,9 @@ TEST_CASE("The export dialog previews and saves an image of its own size, and an
   viewer.enter_value("Resolution", "600");
   CHECK(viewer.value("Width ") == "2126");
   CHECK(viewer.value("Height ") == "1420");
+  for (const char* control : {"Export…", "Cancel", "Turntable"}) viewer.click(control);
+  CHECK(viewer.value("Width ") == "120");
+  viewer.click("Image");
   viewer.click("1×");
   viewer.click("Embed the scene");
   viewer.click("Cancel");

@@ -85,7 +85,12 @@ class ExportDialog {
       draw_contents(workspace);
       ImGui::EndPopup();
     }
-    if (const auto path = files_.draw()) start(workspace, *path);
+    const bool was_naming = files_.is_open();
+    if (const auto path = files_.draw()) {
+      start(workspace, *path);
+    } else if (was_naming && !files_.is_open()) {
+      is_open_ = true;
+    }
     progress_.draw(workspace, "Exporting");
   }
 
@@ -101,19 +106,20 @@ class ExportDialog {
 
   void take_size_of(const Scene& scene) {
     settings_ = {scene.width, scene.height, scene.samples, settings_.is_transparent, settings_.dots_per_inch};
-    // At this size the type of a figure comes out as the window has shown it.
-    if (!is_animated_ && !figure_graphics(scene).empty())
-      settings_.set_width(settings_.pixels_for(scene.figure.print_width));
+    if (!is_animated_) settings_.suit_figure(scene);
   }
 
   void choose_kind(const Workspace& workspace, std::optional<Animation::Kind> chosen) {
-    is_animated_ = chosen.has_value();
+    const bool was_animated = std::exchange(is_animated_, chosen.has_value());
     animation_.kind = chosen.value_or(animation_.kind);
-    // A size that was good enough for a movie is too coarse for a figure.
-    if (!is_animated_ && std::exchange(has_size_of_animation_, false)) {
-      is_size_chosen_ = false;
-      take_size_of(workspace.session.scene);
-    }
+    if (is_animated_ == was_animated) return;
+    // A size that was good enough for a movie is too coarse for a figure, and one for print too large for a
+    // movie.
+    if (std::exchange(is_size_for_one_kind_, false)) is_size_chosen_ = false;
+    if (is_size_chosen_) return;
+    const int samples = settings_.samples;
+    take_size_of(workspace.session.scene);
+    settings_.samples = samples;
   }
 
   void start_sweep_from(const Scene& scene) {
@@ -161,13 +167,16 @@ class ExportDialog {
     text("dpi, which gives " + settings_.printed_size(), colours::muted);
     if (!chosen) return;
     settings_.set_width(settings_.pixels_for(widths[*chosen]));
-    is_size_chosen_ = true;
+    is_size_chosen_ = is_size_for_one_kind_ = true;
   }
 
   void draw_size(Workspace& workspace) {
     const SceneField& size = scene_field("size");
     const SliderScale sides{.min = size.min, .max = size.max, .knee = 400, .whole_numbers = true};
-    is_size_chosen_ |= number_row(workspace, {"Width ", size.help, sides}, settings_.width);
+    if (number_row(workspace, {"Width ", size.help, sides}, settings_.width)) {
+      is_size_chosen_ = true;
+      is_size_for_one_kind_ = false;
+    }
     is_size_chosen_ |= number_row(workspace, {"Height ", size.help, sides}, settings_.height);
     start_row("Window");
     constexpr std::array labels{"1×", "2×", "4×", "8×"};
@@ -332,7 +341,7 @@ class ExportDialog {
 
   void start(Workspace& workspace, const std::filesystem::path& path) {
     folder_ = path.parent_path();
-    has_size_of_animation_ = is_animated_;
+    is_size_for_one_kind_ = true;
     progress_.start(
         workspace, exported_scene(workspace), is_animated_ ? std::optional(animation_) : std::nullopt, path,
         PngOptions{workspace.jobs.screenshots.embeds_scene && can_be_stored(workspace.session.scene),
@@ -343,7 +352,8 @@ class ExportDialog {
   ExportSettings settings_;
   /// Until the user chooses a size, it follows the window's image.
   bool is_size_chosen_ = false;
-  bool has_size_of_animation_ = false;
+  /// A size that was chosen for print, or has been exported, does not pass between images and animations.
+  bool is_size_for_one_kind_ = false;
   bool is_rate_chosen_ = false;
   bool is_animated_ = false;
   Animation animation_;

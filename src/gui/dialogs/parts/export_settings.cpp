@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "scene/fields/field_table.h"
+#include "scene/figure/layout.h"
 
 namespace isolens::gui {
 
@@ -29,6 +30,13 @@ void ExportSettings::set_width(int pixels) {
   const double longest = scene_field("size").max;
   const double scale = std::min(1.0 * pixels / width, longest / std::max(width, height));
   for (int* const side : {&width, &height}) *side = std::max(1, static_cast<int>(std::lround(*side * scale)));
+}
+
+void ExportSettings::suit_figure(const Scene& scene) {
+  if (figure_graphics(scene).empty()) return;
+  // At this size the type of a figure comes out as the window has shown it.
+  set_width(pixels_for(scene.figure.print_width));
+  height = std::max(height - static_cast<int>(lay_out(applied_to(scene)).spare_height), 1);
 }
 
 std::string ExportSettings::printed_size() const {

@@ -19,6 +19,8 @@ struct ExportSettings {
   int pixels_for(double millimetres) const;
   /// Keeps the picture's shape, as far as the longest side allows.
   void set_width(int pixels);
+  /// A picture with type gets its width in print, and loses the blank above and beneath its views.
+  void suit_figure(const Scene& scene);
   /// Returns words such as "90 × 60 mm".
   std::string printed_size() const;
 };
