@@ -30,6 +30,7 @@ bool has_few_slices(const Volume& volume) {
 
 /// Returns `usual`, unless some atoms have nearly that colour, as silicon has.
 Colour colour_unlike_atoms(const Volume& volume, Colour usual) {
+  // Atoms differ from a surface in shape too, so their colours may be nearer than those of two surfaces.
   constexpr int least_distance = 6000;
   constexpr size_t candidates = 6;
   const std::vector<int> elements = elements_of(volume);

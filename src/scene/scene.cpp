@@ -96,13 +96,13 @@ int layer_count(const Scene& scene) {
   // A map has about this many folds in front of its model, and so has a head in front of its labels.
   constexpr int around_contents = 24;
   if (scene.layers) return *scene.layers;
-  if (scene.inspection != Inspection::none) return std::max(usual, scene.inspected_layer + 1);
-  if (is_opaque(scene)) return 1;
   const bool has_contents =
       !scene.label_maps().empty() || std::ranges::any_of(scene.sources, [](const SceneSource& source) {
         return source.volume->structure != nullptr;
       });
-  return has_contents && !scene.surfaces().empty() ? around_contents : usual;
+  const int when_clear = has_contents && !scene.surfaces().empty() ? around_contents : usual;
+  if (scene.inspection != Inspection::none) return std::max(when_clear, scene.inspected_layer + 1);
+  return is_opaque(scene) ? 1 : when_clear;
 }
 
 BoundingSphere bounding_sphere(const Scene& scene) { return sphere_around(corners_of_sources(scene)); }

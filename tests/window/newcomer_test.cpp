@@ -2,6 +2,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "io/writers/npy_header.h"
+#include "tests/gui/lone_voxels.h"
 #include "tests/window/running_viewer.h"
 
 namespace isolens::test {
@@ -20,6 +22,21 @@ TEST_CASE("A series becomes a movie with no keyframes, at the speed at which it 
   CHECK(viewer.number("export rate") == 15);
   viewer.click("Turntable");
   CHECK(viewer.number("export rate") == 30);
+}
+
+TEST_CASE("A second volume can be set beside the first from its notice", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  const std::string spots = home.write("spots.npy", npy_header("|u1", "6, 5, 4") + lone_voxels(1));
+  RunningViewer viewer(display, home, {spots, "--size", "160x90"});
+  viewer.click("Add");
+  viewer.click("Another volume…");
+  viewer.type(home.write("more.npy", npy_header("|u1", "6, 5, 4") + lone_voxels(2)));
+  viewer.press("Return");
+  viewer.click("Show side by side");
+  viewer.open_section("Figure");
+  viewer.click("Views");
+  CHECK_FALSE(viewer.value("@Caption b field").empty());
 }
 
 TEST_CASE("An empty picture blames the filter of dust, and not the level", "[window]") {

@@ -173,11 +173,11 @@ class ExportDialog {
   void draw_size(Workspace& workspace) {
     const SceneField& size = scene_field("size");
     const SliderScale sides{.min = size.min, .max = size.max, .knee = 400, .whole_numbers = true};
-    if (number_row(workspace, {"Width ", size.help, sides}, settings_.width)) {
+    const bool has_new_width = number_row(workspace, {"Width ", size.help, sides}, settings_.width);
+    if (number_row(workspace, {"Height ", size.help, sides}, settings_.height) || has_new_width) {
       is_size_chosen_ = true;
       is_size_for_one_kind_ = false;
     }
-    is_size_chosen_ |= number_row(workspace, {"Height ", size.help, sides}, settings_.height);
     start_row("Window");
     constexpr std::array labels{"1×", "2×", "4×", "8×"};
     const Scene& scene = workspace.session.scene;
@@ -192,6 +192,7 @@ class ExportDialog {
       settings_.width = static_cast<int>(std::lround(scene.width * factor));
       settings_.height = static_cast<int>(std::lround(scene.height * factor));
       is_size_chosen_ = *step > 0;
+      is_size_for_one_kind_ = false;
     }
     if (!is_video()) draw_print(workspace);
     const SceneField& samples = scene_field("samples");

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "gui/dialogs/parts/export_progress.h"
 #include "gui/dialogs/parts/file_dialog.h"
 #include "gui/panel.h"
@@ -19,7 +21,9 @@ std::string how_to_run(const std::filesystem::path& path) {
 std::string what_it_misses(const Workspace& workspace) {
   std::string text;
   const auto& shown = workspace.picture.shown();
-  if (shown && shown->has_exact_counts() && shown->vertices == 0 && !shown->scene.surfaces().empty())
+  if (shown && shown->has_exact_counts() && shown->vertices == 0 &&
+      std::ranges::any_of(shown->scene.surfaces(), &Surface::visible) &&
+      std::ranges::none_of(shown->scene.renderings(), &VolumeRendering::visible))
     text += " No surface is in this picture, so most changes would pass.";
   if (const int steps = series_steps(workspace.session.scene); steps > 1) {
     text += fmt::format(

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/chunks.h"
 #include "gui/session/scene_queries.h"
 #include "scene/views/slice_layout.h"
 #include "scene/views/slice_navigation.h"
@@ -37,22 +38,29 @@ void slice_through_heat(Scene& scene, const HeatMap& heat) {
   const bool has_both_signs = heat.shows_negative && heat.range.x > 0;
   const auto strength = [&](double value) { return has_both_signs ? std::abs(value) : value; };
   const glm::dvec3 cursor = world_position(*scene.volume(scene.slices().source), slice_cursor(scene));
-  if (strength(volume.value_at(heat.frame, nearest_voxel(volume, voxel_position(volume, cursor)))) >=
-      heat.range.x)
-    return;
+  const glm::dvec3 place = voxel_position(volume, cursor);
+  const glm::ivec3 nearest = nearest_voxel(volume, place);
+  const bool is_within_map = glm::distance(place, glm::dvec3(nearest)) < 1;
+  if (is_within_map && strength(volume.value_at(heat.frame, nearest)) >= heat.range.x) return;
 
-  double most = heat.range.x;
-  std::optional<glm::ivec3> strongest;
-  std::vector<double> values(volume.dims.x);
-  for (int row = 0; row < volume.dims.y * volume.dims.z; ++row) {
-    read_values(held.voxels(), static_cast<size_t>(row) * values.size(), values);
-    for (int x = 0; x < volume.dims.x; ++x) {
-      if (!std::isfinite(values[x]) || strength(values[x]) <= most) continue;
-      most = strength(values[x]);
-      strongest = glm::ivec3(x, row % volume.dims.y, row / volume.dims.y);
+  struct Peak {
+    double strength = -HUGE_VAL;
+    glm::ivec3 voxel{0};
+  };
+  const auto peak_of_slice = [&](size_t z, size_t /*end*/) {
+    Peak peak;
+    std::vector<double> values(volume.dims.x);
+    for (int y = 0; y < volume.dims.y; ++y) {
+      read_values(held.voxels(), (z * volume.dims.y + y) * values.size(), values);
+      for (int x = 0; x < volume.dims.x; ++x) {
+        if (std::isfinite(values[x]) && strength(values[x]) > peak.strength)
+          peak = {strength(values[x]), {x, y, z}};
+      }
     }
-  }
-  if (strongest) slice_through(scene, world_position(volume, *strongest));
+    return peak;
+  };
+  const Peak peak = std::ranges::max(map_chunks(volume.dims.z, 1, peak_of_slice), {}, &Peak::strength);
+  if (peak.strength > heat.range.x) slice_through(scene, world_position(volume, peak.voxel));
 }
 
 }  // namespace isolens::gui

@@ -104,16 +104,17 @@ void give_each_a_view(Scene& scene, const std::vector<View>& earlier) {
 
 using SignPair = std::array<Surface*, 2>;
 
-/// It stops at the first view that shows anything but one pair.
-std::vector<SignPair> sign_pairs_of_views(Scene& scene) {
+/// Unless it `skips_others`, it stops at the first view that shows anything but one pair.
+std::vector<SignPair> sign_pairs_of_views(Scene& scene, bool skips_others) {
   std::vector<SignPair> pairs;
   for (const View& view : scene.views) {
     std::vector<Surface*> shown;
     for (Surface& surface : scene.surfaces()) {
       if (surface.visible && !view.hides(surface.id)) shown.push_back(&surface);
     }
-    if (shown.size() != 2 || shown[0]->level <= 0 || shown[0]->level != -shown[1]->level) break;
-    pairs.push_back({shown[0], shown[1]});
+    const bool is_pair = shown.size() == 2 && shown[0]->level > 0 && shown[0]->level == -shown[1]->level;
+    if (!is_pair && !skips_others) break;
+    if (is_pair) pairs.push_back({shown[0], shown[1]});
   }
   return pairs;
 }
@@ -166,7 +167,7 @@ void give_own_view(Scene& scene, SourceId source) {
 }
 
 void match_sign_pairs(Scene& scene, MatchedLevels matched, ItemId leader) {
-  const std::vector<SignPair> pairs = sign_pairs_of_views(scene);
+  const std::vector<SignPair> pairs = sign_pairs_of_views(scene, matched == MatchedLevels::any);
   if (pairs.empty()) return;
   const auto led = std::ranges::find_if(
       pairs, [&](const SignPair& pair) { return pair[0]->id == leader || pair[1]->id == leader; });

@@ -89,9 +89,9 @@ std::optional<double> LabelIntensity::nonzero_mean() const {
 }
 
 bool is_masked_with_zeros(const Volume& volume, int frame, const Progress& progress) {
-  // A mask holds one in this many of the voxels at least.
+  // A mask covers at least a tenth of the voxels.
   constexpr ptrdiff_t least_share_divisor = 10;
-  // A dark background has values beside zero too, where a mask outnumbers the next value this many times.
+  // A dark background has many values just above zero. A mask has far more zeros than those.
   constexpr ptrdiff_t least_spike = 100;
   // Among fewer values than this, zero is a class like the others.
   constexpr size_t least_values = 32;

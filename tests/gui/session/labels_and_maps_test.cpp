@@ -75,6 +75,15 @@ TEST_CASE("A masked map has a mean without its zeros, and its minimum has a plac
   CHECK_FALSE(is_masked_with_zeros(*scene.first_volume(), 0, Progress()));
 }
 
+TEST_CASE("Zeros count as a mask where they stand apart, and not in a dark background", "[labels]") {
+  const bool has_dark_background = GENERATE(false, true);
+  Volume scan(VolumeInfo{.dims = {16, 16, 16}});
+  auto* const values = reinterpret_cast<float*>(scan.allocate_voxels());
+  for (int voxel = 0; voxel < 4096; ++voxel)
+    values[voxel] = static_cast<float>(voxel >= 2048 ? voxel : has_dark_background ? voxel % 3 : 0);
+  CHECK(is_masked_with_zeros(scan, 0, Progress()) == !has_dark_background);
+}
+
 TEST_CASE("A round level that meets a fine step gives way to a short neighbour", "[levels]") {
   Survey survey{.range = {.min = -7, .max = 12}, .step = 0.0003709984};
   CHECK(survey.round_level({7.02, 0.1}) == 7.00005);

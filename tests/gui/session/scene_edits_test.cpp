@@ -93,6 +93,8 @@ TEST_CASE("A clear map keeps more layers for as long as it holds a model", "[gui
       "a.pdb", "ATOM      1  CA  GLY A   1       0.000   0.000   0.000  1.00  0.00           C\n"));
   const SourceId source = add_volume_with_surfaces(scene, model, Defaults::window);
   CHECK(layer_count(scene) == 24);
+  scene.inspection = Inspection::count;
+  CHECK(layer_count(scene) == 24);
   remove_source(scene, source);
   CHECK(layer_count(scene) == 8);
 }
