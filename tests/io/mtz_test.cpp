@@ -13,7 +13,6 @@ namespace isolens::test {
 namespace {
 
 using Catch::Approx;
-using Catch::Matchers::ContainsSubstring;
 
 /// The cell is a cube of 10 angstroms in P 1. A row has H, K, L, DELFWT, PHDELWT, FWT and PHWT.
 std::string mtz_file(const std::vector<double>& rows, std::string_view missing = "NAN") {
@@ -84,10 +83,8 @@ TEST_CASE("An MTZ file whose sizes do not fit its bytes is refused", "[io][model
     CHECK_THROWS_WITH(open_bytes(bytes, "a.mtz"), ContainsSubstring("its header is not where it says"));
   }
   CHECK_THROWS_WITH(open_bytes(sound.substr(0, 120), "a.mtz"), ContainsSubstring("cut short"));
-  std::vector<double> rows = two_waves();
-  rows.push_back(1);
-  CHECK_THROWS_WITH(open_bytes(mtz_file(rows), "a.mtz"),
-                    ContainsSubstring("3 reflections of 7 columns, but it holds 22 numbers"));
+  CHECK_THROWS_WITH(open_bytes(replaced(sound, "NCOL 7 3", "NCOL 7 4"), "a.mtz"),
+                    ContainsSubstring("4 reflections of 7 columns, but it holds 21 numbers"));
 }
 
 }  // namespace

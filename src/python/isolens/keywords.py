@@ -265,7 +265,8 @@ class PictureKeywords(TypedDict, total=False):
     point_radius: Number
     """The radius of each point."""
     layers: Number
-    """How many of the nearest fragments a pixel keeps; by default 1 when opaque, else 8, or 24 around a model or labels."""
+    """How many of the nearest fragments a pixel keeps; by default 1 when opaque, else 8, or 24 around a model or
+    labels."""
     compositor: Literal["alpha", "sum", "norm"] | None
     """Let near layers hide far ones, add the layers up, or average them."""
     softness: Number

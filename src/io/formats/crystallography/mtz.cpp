@@ -43,24 +43,26 @@ struct Coefficients {
 };
 
 gemmi::Mtz parse_mtz(const std::string& bytes) {
+  const auto parse = [&](const auto& read) {
+    gemmi::Mtz mtz;
+    gemmi::MemoryStream stream(bytes.data(), bytes.size());
+    through_gemmi([&] { read(mtz, stream); });
+    return mtz;
+  };
   // gemmi makes room for all that lies before the header, wherever the file says that this is. The place is
   // counted in words from 1, and the first 20 words are the file's own start.
   constexpr int64_t word_size = 4;
   constexpr int64_t first_place = 21;
-  gemmi::Mtz start;
-  gemmi::MemoryStream start_stream(bytes.data(), bytes.size());
-  through_gemmi([&] { start.read_first_bytes(start_stream); });
-  if (start.header_offset < first_place || start.header_offset > std::ssize(bytes) / word_size)
+  const int64_t place = parse([](auto& mtz, auto& stream) { mtz.read_first_bytes(stream); }).header_offset;
+  if (place < first_place || place > std::ssize(bytes) / word_size)
     throw BadData("its header is not where it says, so it is damaged or cut short");
 
-  gemmi::Mtz mtz;
-  gemmi::MemoryStream stream(bytes.data(), bytes.size());
-  through_gemmi([&] { mtz.read_stream(stream, true); });
-  if (!mtz.has_data()) {
-    refuse("its header lists {} reflections of {} columns, but it holds {} numbers", mtz.nreflections,
-           mtz.columns.size(), mtz.data.size());
+  const gemmi::Mtz header = parse([](auto& mtz, auto& stream) { mtz.read_stream(stream, false); });
+  if (header.nreflections < 0 || header.nreflections * std::ssize(header.columns) > place - first_place) {
+    refuse("its header lists {} reflections of {} columns, but it holds {} numbers", header.nreflections,
+           header.columns.size(), place - first_place);
   }
-  return mtz;
+  return parse([](auto& mtz, auto& stream) { mtz.read_stream(stream, true); });
 }
 
 /// Each phase goes with the nearest amplitude before it. The usual two maps come first.
