@@ -108,6 +108,10 @@
   JOB(composite_volume_u16, CompositeOneVolume<uint16_t>)             \
   JOB(composite_volume_i16, CompositeOneVolume<int16_t>)              \
   JOB(composite_volume_f32, CompositeOneVolume<float>)                \
+  JOB(composite_lone_u8, CompositeLoneVolume<uint8_t>)               \
+  JOB(composite_lone_u16, CompositeLoneVolume<uint16_t>)             \
+  JOB(composite_lone_i16, CompositeLoneVolume<int16_t>)              \
+  JOB(composite_lone_f32, CompositeLoneVolume<float>)                \
   JOB(project_volume_u8, ProjectOneVolume<uint8_t>)                   \
   JOB(project_volume_u16, ProjectOneVolume<uint16_t>)                 \
   JOB(project_volume_i16, ProjectOneVolume<int16_t>)                  \

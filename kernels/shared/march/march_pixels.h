@@ -114,9 +114,12 @@ struct PixelTiles {
 };
 
 /// `Composites` and `Projects` say which modes the volumes may have. A single volume needs only one of the
-/// two, and is then far quicker.
-template <int Capacity, bool Composites, bool Projects, class Stored, bool HasTiles = false>
+/// two, and is then far quicker. Without `HasSurfaces`, no registers go to lighting fragments.
+template <int Capacity, bool Composites, bool Projects, class Stored, bool HasTiles = false,
+          bool HasSurfaces = true>
 struct MarchPixels {
+  static_assert(HasSurfaces || !Projects);
+
   /// A GPU hides the wait for voxels best with this many blocks at once, though registers then run short.
   static constexpr int blocks_at_once = Capacity > 1 || HasTiles ? 4 : (Composites ? 6 : 8);
   static constexpr bool is_slow = true;
@@ -170,24 +173,35 @@ struct MarchPixels {
     return sum;
   }
 
-  ISOLENS_SHARED auto composite_ray(const ViewRay& ray) const {
-    if constexpr (HasTiles) {
-      return TiledCompositeRay<Capacity>(volumes, trees, count, settings, ray);
-    } else {
-      return CompositeRay<Capacity, Stored>(volumes, count, settings, ray);
-    }
-  }
-
+  /// The marcher is made in place. If a function returned it, nvcc would keep it in memory and not in
+  /// registers, and a picture would take half as long again.
   ISOLENS_SHARED GatheredLight gather(size_t pixel, int column, int row) const {
     const Float3 origin = rays.position(column, row, 0);
     const ViewRay ray{origin, rays.position(column, row, 1) - origin};
+    if constexpr (HasTiles) {
+      TiledCompositeRay<Capacity> composite(volumes, trees, count, settings, ray);
+      return gather_along(ray, composite, pixel, column, row);
+    } else {
+      CompositeRay<Capacity, Stored> composite(volumes, count, settings, ray);
+      if constexpr (HasSurfaces) {
+        return gather_along(ray, composite, pixel, column, row);
+      } else {
+        GatheredLight light;
+        composite.march_to(INFINITY, light);
+        return light;
+      }
+    }
+  }
+
+  template <class Marcher>
+  ISOLENS_SHARED GatheredLight gather_along(const ViewRay& ray, Marcher& composite, size_t pixel, int column,
+                                            int row) const {
     PixelFragments fragments(shading, pixel);
     float projection_depth = INFINITY;
     Medium projection;
     if constexpr (Projects) projection = projections(ray, fragments.hidden_depth(), projection_depth);
 
     GatheredLight light;
-    auto composite = composite_ray(ray);
     while (light.clear() > 0) {
       const float depth = smaller(fragments.find_next(), projection_depth);
       if constexpr (Composites) composite.march_to(depth, light);
@@ -208,6 +222,8 @@ struct MarchPixels {
 
 template <class Stored>
 using CompositeOneVolume = MarchPixels<1, true, false, Stored>;
+template <class Stored>
+using CompositeLoneVolume = MarchPixels<1, true, false, Stored, false, false>;
 template <class Stored>
 using ProjectOneVolume = MarchPixels<1, false, true, Stored>;
 using MarchAnyVolumes = MarchPixels<max_volumes, true, true, void>;

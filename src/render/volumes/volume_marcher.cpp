@@ -200,6 +200,8 @@ void VolumeMarcher::queue(const kernels::Shading& shading, float* depths) const 
       lacks_normals)
     return prepared_->queue<kernels::MarchAnyVolumes>(backend_, shading, depths);
   first.field.with_quick_type([&]<class Stored>(const Stored*) {
+    if (is_composite && shading.fragments == nullptr)
+      return prepared_->queue<kernels::CompositeLoneVolume<Stored>>(backend_, shading, depths);
     if (is_composite) return prepared_->queue<kernels::CompositeOneVolume<Stored>>(backend_, shading, depths);
     prepared_->queue<kernels::ProjectOneVolume<Stored>>(backend_, shading, depths);
   });
