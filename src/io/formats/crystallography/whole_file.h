@@ -1,8 +1,8 @@
 #pragma once
 
-#include <regex>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 #include "base/bad_data.h"
 #include "io/decode/stored_array.h"
@@ -25,6 +25,19 @@ inline std::string read_whole_file(Source& source) {
   return text;
 }
 
+/// gemmi starts a message with the text's name, the line, and perhaps the column and the offset, as in
+/// "line:12:3(456)". This leaves "line 12" of that.
+inline std::string with_plain_place(std::string message) {
+  constexpr std::string_view start = "line:";
+  if (!message.starts_with(start)) return message;
+  message[start.size() - 1] = ' ';
+  const size_t after_line = message.find_first_not_of("0123456789", start.size());
+  const size_t bracket = message.find_first_not_of(":(0123456789", after_line);
+  if (bracket != std::string::npos && message[bracket] == ')')
+    message.erase(after_line, bracket + 1 - after_line);
+  return message;
+}
+
 /// Runs `read`, and turns what gemmi throws into BadData.
 template <class Read>
 auto through_gemmi(Read read) {
@@ -32,10 +45,7 @@ auto through_gemmi(Read read) {
   try {
     return read();
   } catch (const std::runtime_error& error) {
-    // gemmi starts with the name that it was given for the text, the line, and perhaps the column and the
-    // offset.
-    static const std::regex place(R"(^line:(\d+)(:\d+\(\d+\))?)");
-    throw BadData(std::regex_replace(printable(error.what(), longest_message), place, "line $1"));
+    throw BadData(with_plain_place(printable(error.what(), longest_message)));
   } catch (const std::logic_error& error) {
     throw BadData(printable(error.what(), longest_message));
   }
