@@ -1,3 +1,3 @@
-// Linked into the program when it is built with a sanitizer. Mesa keeps a few allocations in its globals, and
-// once GLFW has unloaded it, LeakSanitizer would find nothing that points to them.
-extern "C" int dlclose(void* /*library*/) { return 0; }
+// Linked into what opens a window, when it is built with a sanitizer. Mesa keeps a few allocations in its
+// globals, and once GLFW has unloaded it, LeakSanitizer would find nothing that points to them.
+extern "C" [[gnu::visibility("default")]] int dlclose(void* /*library*/) { return 0; }
