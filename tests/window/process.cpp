@@ -34,7 +34,13 @@ long switches_of(const std::filesystem::path& thread) {
 }  // namespace
 
 bool eventually(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(90);
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  // A sanitizer makes a fit some fifteen times as slow.
+  constexpr std::chrono::seconds patience(600);
+#else
+  constexpr std::chrono::seconds patience(90);
+#endif
+  const auto deadline = std::chrono::steady_clock::now() + patience;
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));

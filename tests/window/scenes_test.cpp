@@ -1,4 +1,5 @@
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "io/formats/png/read_image.h"
 #include "tests/window/running_viewer.h"
@@ -75,7 +76,7 @@ TEST_CASE("The export dialog previews and saves an image of its own size, and an
   viewer.click("Embed the scene");
   viewer.click("Cancel");
   for (const char* control : {"File", "Save as a test…", "Save"}) viewer.click(control);
-  CHECK(viewer.value("notice").starts_with("Saved a test: "));
+  CHECK_THAT(viewer.value("notice"), Catch::Matchers::StartsWith("Saved a test: "));
   CHECK(render(stored_in(home / "work/gyroid-16-test.png")) == read_png(home / "work/gyroid-16-test.png"));
   viewer.press("i", "Control_L");
   viewer.click("Embed the scene");
