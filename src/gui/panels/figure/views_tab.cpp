@@ -89,7 +89,7 @@ void draw_shown_items(Scene& scene, View& view) {
 void draw_captions(Scene& scene, size_t& selected) {
   for (size_t view = 0; view < scene.views.size(); ++view) {
     const std::string name = fmt::format("Caption {}", letter_of_view(view));
-    start_row(name.c_str());
+    start_row(name);
     scene_text_field(name, scene.views[view].caption, rest_of_row(), "None");
     if (ImGui::IsItemActivated()) selected = view;
   }
