@@ -1,5 +1,6 @@
 #include "gui/common/notices.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "gui/common/text.h"
@@ -10,6 +11,9 @@ void Notices::post(Notice::Kind kind, std::string_view topic, std::string_view t
                    std::string_view offer) {
   Notice notice{kind,         std::string(topic), printable(title), printable(detail),
                 std::nullopt, std::string(offer)};
+  has_news_ |= std::ranges::none_of(notices_, [&](const Notice& shown) {
+    return shown.topic == notice.topic && shown.title == notice.title && shown.detail == notice.detail;
+  });
   dismiss(notice.topic);
   notices_.push_back(std::move(notice));
 }

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace isolens::gui {
@@ -40,9 +41,12 @@ class Notices {
   /// Drops those whose time is up, and returns when the next one's will be.
   std::optional<double> expire(double now);
   std::span<const Notice> all() const { return notices_; }
+  /// Whether something new was posted since the last call.
+  bool take_news() { return std::exchange(has_news_, false); }
 
  private:
   std::vector<Notice> notices_;
+  bool has_news_ = false;
 };
 
 }  // namespace isolens::gui

@@ -176,7 +176,8 @@ void OpenWindow::draw_frame() {
   if (const auto time = preferences_.save_soon(seconds_now())) chrome_.redraws.redraw_at(*time);
   window_.set_title(title_of(session_));
   window_.end_frame([&] { draw_picture(workspace_); });
-  if (is_animating()) chrome_.redraws.redraw_until_settled();
+  // Dialogs are drawn after the notices, so what they post needs another frame.
+  if (chrome_.notices.take_news() || is_animating()) chrome_.redraws.redraw_until_settled();
   if (picture_.is_following_gesture()) chrome_.redraws.settle_from(seconds_now() + seconds_before_settling);
 }
 
