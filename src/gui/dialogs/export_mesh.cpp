@@ -226,7 +226,6 @@ class ExportMesh {
     if (running_->report(workspace.chrome.notices, topic)) {
       running_.reset();
       token_.reset();
-      workspace.chrome.redraws.redraw_until_settled();
       return;
     }
     const std::string name = printable(running_->path().filename().string());
