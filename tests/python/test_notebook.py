@@ -29,7 +29,12 @@ def page(tmp_path):
     cells = [
         {"cell_type": "code", "source": text, "metadata": {}, "outputs": [], "execution_count": None} for text in CELLS
     ]
-    kernel = {"name": "python3", "display_name": "Python 3"}
+    # The usual kernel may name another Python than this one, which has the package.
+    kernel = {"name": "tested", "display_name": "Python 3"}
+    command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    specification = tmp_path / "DATA/kernels/tested/kernel.json"
+    specification.parent.mkdir(parents=True)
+    specification.write_text(json.dumps({"argv": command, "display_name": "Python 3", "language": "python"}))
     notebook = {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 4}
     Path("test.ipynb").write_text(json.dumps(notebook))
     token = secrets.token_hex()
