@@ -75,7 +75,9 @@ use_toolchain() {
     CUDAARCHS CUDAFLAGS CUDA_HOME CUDA_PATH CUDAToolkit_ROOT NVCC_APPEND_FLAGS NVCC_PREPEND_FLAGS \
     CMAKE_TOOLCHAIN_FILE PKG_CONFIG_PATH
   export PATH=$environment/bin:$PATH CONDA_PREFIX=$environment CMAKE_PREFIX_PATH=$environment
-  export CXX=$environment/bin/x86_64-conda-linux-gnu-c++ CUDACXX=$environment/bin/nvcc
+  # ccache knows GCC only by this name. Under another, each build folder would compile its own precompiled headers, and
+  # so everything else.
+  export CXX=$environment/bin/x86_64-conda-linux-gnu-g++ CUDACXX=$environment/bin/nvcc
   export CUDAHOSTCXX=$CXX
   # An RPATH, unlike a RUNPATH, wins over whatever the user has in LD_LIBRARY_PATH.
   export LDFLAGS="-Wl,--as-needed,--disable-new-dtags,-z,relro,-z,now,--allow-shlib-undefined"
