@@ -65,6 +65,17 @@ void forget_removed_items(Scene& scene) {
     });
 }
 
+std::optional<size_t> mirror_of(const Scene& scene, size_t surface) {
+  const Surface& one = scene.surfaces()[surface];
+  if (one.inside == Inside::label) return std::nullopt;
+  const auto mirror = std::ranges::find_if(scene.surfaces(), [&](const Surface& other) {
+    return other.source == one.source && other.frame == one.frame && other.level == -one.level &&
+           other.inside == (one.inside == Inside::above ? Inside::below : Inside::above);
+  });
+  if (mirror == scene.surfaces().end()) return std::nullopt;
+  return static_cast<size_t>(mirror - scene.surfaces().begin());
+}
+
 bool is_opaque(const Scene& scene) {
   constexpr auto draws_only_surfaces = [](const Scene& all) {
     return std::ranges::all_of(

@@ -180,6 +180,13 @@ inline bool has_surface_of(const Scene& scene, SourceId source) {
   return std::ranges::find(scene.surfaces(), source, &Surface::source) != scene.surfaces().end();
 }
 
+inline bool has_label_map_of(const Scene& scene, SourceId source) {
+  return std::ranges::count(scene.label_maps(), source, &LabelMap::source) > 0;
+}
+
+/// The surface that encloses the other side of the same frame, at minus this one's level.
+std::optional<size_t> mirror_of(const Scene& scene, size_t surface);
+
 /// Whether the slices' voxels are drawn among the surfaces, on their caps, or in the panel of any view.
 inline bool shows_slices(const Scene& scene) {
   return scene.slices().in_3d != Axes::none || (scene.cap && scene.cap_voxels) ||

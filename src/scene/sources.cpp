@@ -106,32 +106,19 @@ void suit_to_models(Scene& scene, SourceId added, Defaults defaults) {
   if (scene.model().residues.empty()) scene.model().residues = usual_whole_model(scene);
 }
 
-/// The surfaces of a statistic or of a signed pair are findings, where those of a scan are surroundings.
-bool shows_findings(const Scene& scene, SourceId source) {
-  const auto has_side = [&](Inside inside, double sign) {
-    return std::ranges::any_of(scene.surfaces(), [&](const Surface& surface) {
-      return surface.source == source && surface.inside == inside && surface.level * sign > 0;
-    });
-  };
-  return scene.volume(source)->quantity == Quantity::t_or_z_statistic ||
-         (has_side(Inside::above, 1) && has_side(Inside::below, -1));
-}
-
 /// Call once a source has been added. Whichever came first, labels show through a scan, and findings show
 /// through labels.
 void suit_to_labels(Scene& scene, SourceId added) {
   constexpr double glass = 0.07;
   constexpr Colour glass_colour{0xd8, 0xe0, 0xec};
   constexpr double opacity_around_findings = 0.15;
-  const auto is_labelled = [&](SourceId id) {
-    return std::ranges::count(scene.label_maps(), id, &LabelMap::source) > 0;
-  };
   if (scene.label_maps().empty()) return;
+  const bool has_added_labels = has_label_map_of(scene, added);
   // Labels belong over the scan that they were drawn on.
-  if (is_labelled(scene.slices().source) && !is_labelled(added)) slice_afresh(scene, added);
+  if (has_label_map_of(scene, scene.slices().source) && !has_added_labels) slice_afresh(scene, added);
   bool meets_findings = false;
   for (Surface& surface : scene.surfaces()) {
-    if (surface.source != added && !is_labelled(added)) continue;
+    if (surface.source != added && !has_added_labels) continue;
     if (shows_findings(scene, surface.source)) {
       meets_findings |= surface.visible;
     } else if (surface.opacity == 1 && surface.inside == Inside::above) {
@@ -141,7 +128,7 @@ void suit_to_labels(Scene& scene, SourceId added) {
     }
   }
   for (LabelMap& map : scene.label_maps()) {
-    const bool is_newly_met = map.source == added || !is_labelled(added);
+    const bool is_newly_met = map.source == added || !has_added_labels;
     if (meets_findings && is_newly_met && map.opacity == 1) map.opacity = opacity_around_findings;
   }
 }
@@ -178,6 +165,12 @@ void add_suggested_surfaces(Scene& scene, SourceId source, Defaults defaults) {
     scene.surfaces().push_back(std::move(surface));
   }
   scene.items.assign_ids();
+}
+
+bool shows_findings(const Scene& scene, SourceId source) {
+  const auto first = std::ranges::find(scene.surfaces(), source, &Surface::source);
+  return first != scene.surfaces().end() && (scene.volume(source)->quantity == Quantity::t_or_z_statistic ||
+                                             mirror_of(scene, first - scene.surfaces().begin()));
 }
 
 SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume, Defaults defaults) {

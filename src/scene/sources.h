@@ -20,6 +20,9 @@ void set_first_surfaces(Scene& scene, int frame = 0, Defaults defaults = Default
 /// map.
 void add_suggested_surfaces(Scene& scene, SourceId source, Defaults defaults);
 
+/// The surfaces of a statistic or of a ± pair are findings, where those of a scan are surroundings.
+bool shows_findings(const Scene& scene, SourceId source);
+
 SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume,
                                   Defaults defaults = Defaults::command_line);
 /// Appends the volume with no surface, and colours the surfaces by its values.

@@ -138,7 +138,7 @@ TEST_CASE("A bad model is refused with the place and the cause", "[io][models]")
              ContainsSubstring("line 4: columns 31 to 38"));
   CHECK_THAT(refusal_of_bytes(small_pdb.substr(0, 120), "a.pdb"), ContainsSubstring("line 2"));
   CHECK_THAT(refusal_of_bytes("HEADER    EMPTY\nEND\n", "a.pdb"), ContainsSubstring("no atoms"));
-  CHECK_THAT(refusal_of_bytes("data_a\n_cell.length_a 'open\n", "a.cif"), ContainsSubstring("line 2"));
+  CHECK_THAT(refusal_of_bytes("data_a\n_cell.length_a 'open\n", "a.cif"), ContainsSubstring("line 2: "));
 }
 
 double mean_value_at_atoms(const Scene& scene, int frame) {

@@ -151,8 +151,7 @@ void note_guessed_level(const Job& job, const Arguments& arguments) {
   if (!job.scene.volume(surface.source)->is_large()) return;
   print_note(
       fmt::format("the level {} is a guess from a sample of the voxels, and one within the noise makes a "
-                  "huge mesh; --level "
-                  "sets another",
+                  "huge mesh; --level sets another",
                   surface.level));
 }
 

@@ -139,7 +139,7 @@ void announce_addition(Workspace& workspace, const Scene& before, const Addition
   std::string warning = describe_mismatch(scene, source);
   if (warning.empty() && !volume->warnings.empty()) warning = volume->warnings.back();
   if (warning.empty()) warning = missing_colours;
-  const std::string_view offer = shares_only_view(scene, source) ? "Show side by side" : "";
+  const std::string_view offer = shares_only_view(scene, source) ? side_by_side_command : "";
   if (!warning.empty()) {
     workspace.chrome.notices.post(Notice::Kind::hint, "add", title + " with a warning", warning, offer);
   } else if (!remarks.empty() || !offer.empty()) {

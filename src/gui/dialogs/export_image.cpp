@@ -98,7 +98,7 @@ class ExportDialog {
   void start_from(const Scene& scene) {
     is_open_ = true;
     has_ffmpeg_ = can_make_video();
-    if (!is_size_chosen_) take_size_of(scene);
+    if (size_choice_ == SizeChoice::none) take_size_of(scene);
     settings_.is_transparent = scene.background.alpha == 0;
     if (!scene.surfaces().empty()) start_sweep_from(scene);
     shown_picture_ = 0;
@@ -115,8 +115,8 @@ class ExportDialog {
     if (is_animated_ == was_animated) return;
     // A size that was good enough for a movie is too coarse for a figure, and one for print too large for a
     // movie.
-    if (std::exchange(is_size_for_one_kind_, false)) is_size_chosen_ = false;
-    if (is_size_chosen_) return;
+    if (size_choice_ == SizeChoice::for_both_kinds) return;
+    size_choice_ = SizeChoice::none;
     const int samples = settings_.samples;
     take_size_of(workspace.session.scene);
     settings_.samples = samples;
@@ -167,17 +167,15 @@ class ExportDialog {
     text("dpi, which gives " + settings_.printed_size(), colours::muted);
     if (!chosen) return;
     settings_.set_width(settings_.pixels_for(widths[*chosen]));
-    is_size_chosen_ = is_size_for_one_kind_ = true;
+    size_choice_ = SizeChoice::for_this_kind;
   }
 
   void draw_size(Workspace& workspace) {
     const SceneField& size = scene_field("size");
     const SliderScale sides{.min = size.min, .max = size.max, .knee = 400, .whole_numbers = true};
     const bool has_new_width = number_row(workspace, {"Width ", size.help, sides}, settings_.width);
-    if (number_row(workspace, {"Height ", size.help, sides}, settings_.height) || has_new_width) {
-      is_size_chosen_ = true;
-      is_size_for_one_kind_ = false;
-    }
+    if (number_row(workspace, {"Height ", size.help, sides}, settings_.height) || has_new_width)
+      size_choice_ = SizeChoice::for_both_kinds;
     start_row("Window");
     constexpr std::array labels{"1×", "2×", "4×", "8×"};
     const Scene& scene = workspace.session.scene;
@@ -191,8 +189,7 @@ class ExportDialog {
           std::min<double>(scaled(1, *step), size.max / std::max(scene.width, scene.height));
       settings_.width = static_cast<int>(std::lround(scene.width * factor));
       settings_.height = static_cast<int>(std::lround(scene.height * factor));
-      is_size_chosen_ = *step > 0;
-      is_size_for_one_kind_ = false;
+      size_choice_ = *step > 0 ? SizeChoice::for_both_kinds : SizeChoice::none;
     }
     if (!is_video()) draw_print(workspace);
     const SceneField& samples = scene_field("samples");
@@ -342,7 +339,7 @@ class ExportDialog {
 
   void start(Workspace& workspace, const std::filesystem::path& path) {
     folder_ = path.parent_path();
-    is_size_for_one_kind_ = true;
+    if (size_choice_ != SizeChoice::none) size_choice_ = SizeChoice::for_this_kind;
     progress_.start(
         workspace, exported_scene(workspace), is_animated_ ? std::optional(animation_) : std::nullopt, path,
         PngOptions{workspace.jobs.screenshots.embeds_scene && can_be_stored(workspace.session.scene),
@@ -351,10 +348,10 @@ class ExportDialog {
 
   bool is_open_ = false;
   ExportSettings settings_;
-  /// Until the user chooses a size, it follows the window's image.
-  bool is_size_chosen_ = false;
-  /// A size that was chosen for print, or has been exported, does not pass between images and animations.
-  bool is_size_for_one_kind_ = false;
+  /// Until the user chooses a size, it follows the window's image. One that was chosen for print, or has
+  /// been exported, does not pass between images and animations.
+  enum class SizeChoice : uint8_t { none, for_this_kind, for_both_kinds };
+  SizeChoice size_choice_ = SizeChoice::none;
   bool is_rate_chosen_ = false;
   bool is_animated_ = false;
   Animation animation_;

@@ -20,10 +20,6 @@ inline bool has_meshes(const Scene& scene) {
   return !scene.surfaces().empty() || !scene.label_maps().empty();
 }
 
-inline bool has_label_map_of(const Scene& scene, SourceId source) {
-  return std::ranges::count(scene.label_maps(), source, &LabelMap::source) > 0;
-}
-
 inline bool has_source(const Scene& scene, SourceId id) {
   return std::ranges::count(scene.sources, id, &SceneSource::id) > 0;
 }

@@ -13,17 +13,6 @@
 
 namespace isolens::gui {
 
-std::optional<size_t> mirror_of(const Scene& scene, size_t surface) {
-  const Surface& one = scene.surfaces()[surface];
-  if (one.inside == Inside::label) return std::nullopt;
-  const auto mirror = std::ranges::find_if(scene.surfaces(), [&](const Surface& other) {
-    return other.source == one.source && other.frame == one.frame && other.level == -one.level &&
-           other.inside == (one.inside == Inside::above ? Inside::below : Inside::above);
-  });
-  if (mirror == scene.surfaces().end()) return std::nullopt;
-  return static_cast<size_t>(mirror - scene.surfaces().begin());
-}
-
 ItemId add_surface_like(Scene& scene, size_t model, double level, Inside inside) {
   constexpr double see_through = 0.35;
   Surface& earlier = scene.surfaces()[model];
@@ -70,13 +59,10 @@ void uncover_added_source(Scene& scene, SourceId added) {
     const std::vector<glm::dvec3> points = outline_of_surfaces(part);
     return points.empty() ? std::nullopt : std::optional(sphere_around(points));
   };
-  const auto is_statistic = [&](SourceId source) {
-    return scene.volume(source)->quantity == Quantity::t_or_z_statistic;
-  };
   const auto is_overlay = [&](SourceId source) {
     const auto first = std::ranges::find(scene.surfaces(), source, &Surface::source);
-    return first != scene.surfaces().end() && (first->inside == Inside::label || is_statistic(source) ||
-                                               mirror_of(scene, first - scene.surfaces().begin()));
+    return first != scene.surfaces().end() &&
+           (first->inside == Inside::label || shows_findings(scene, source));
   };
   for (const SceneSource& source : scene.sources) {
     const auto around = extent_of([&](SourceId other) { return other == source.id; });
@@ -87,7 +73,7 @@ void uncover_added_source(Scene& scene, SourceId added) {
     const double reach = around->radius + (is_over_scan ? within->radius : 0);
     if (glm::distance(within->centre, around->centre) > reach) continue;
     const bool is_outer = is_over_scan ? source.id != added : within->radius < around->radius;
-    if (!is_outer || is_statistic(source.id)) continue;
+    if (!is_outer || source.volume->quantity == Quantity::t_or_z_statistic) continue;
     for (Surface& outer : scene.surfaces()) {
       if (outer.source == source.id && outer.opacity == 1 && outer.inside != Inside::label)
         outer.opacity = uncovering_opacity;

@@ -9,9 +9,6 @@
 
 namespace isolens::gui {
 
-/// The surface that encloses the other side of the same frame, at minus this one's level.
-std::optional<size_t> mirror_of(const Scene& scene, size_t surface);
-
 /// Appends a surface like `model`, in a colour of its own. If one of the two would hide the other, it becomes
 /// translucent.
 ItemId add_surface_like(Scene& scene, size_t model, double level, Inside inside);

@@ -8,6 +8,9 @@
 
 namespace isolens::gui {
 
+/// The name of the command that gives each volume a view, which a notice offers too.
+inline constexpr const char* side_by_side_command = "Show side by side";
+
 inline char letter_of_view(size_t view) { return static_cast<char>('a' + view % most_panels); }
 
 /// Like `set_panels`. Volumes that no longer hide each other become opaque again, and ± pairs are matched.

@@ -104,8 +104,8 @@ void give_each_a_view(Scene& scene, const std::vector<View>& earlier) {
 
 using SignPair = std::array<Surface*, 2>;
 
-/// Unless it `skips_others`, it stops at the first view that shows anything but one pair.
-std::vector<SignPair> sign_pairs_of_views(Scene& scene, bool skips_others) {
+/// Passes over the views that show anything but one pair.
+std::vector<SignPair> sign_pairs_of_views(Scene& scene) {
   std::vector<SignPair> pairs;
   for (const View& view : scene.views) {
     std::vector<Surface*> shown;
@@ -113,7 +113,6 @@ std::vector<SignPair> sign_pairs_of_views(Scene& scene, bool skips_others) {
       if (surface.visible && !view.hides(surface.id)) shown.push_back(&surface);
     }
     const bool is_pair = shown.size() == 2 && shown[0]->level > 0 && shown[0]->level == -shown[1]->level;
-    if (!is_pair && !skips_others) break;
     if (is_pair) pairs.push_back({shown[0], shown[1]});
   }
   return pairs;
@@ -167,7 +166,7 @@ void give_own_view(Scene& scene, SourceId source) {
 }
 
 void match_sign_pairs(Scene& scene, MatchedLevels matched, ItemId leader) {
-  const std::vector<SignPair> pairs = sign_pairs_of_views(scene, matched == MatchedLevels::any);
+  const std::vector<SignPair> pairs = sign_pairs_of_views(scene);
   if (pairs.empty()) return;
   const auto led = std::ranges::find_if(
       pairs, [&](const SignPair& pair) { return pair[0]->id == leader || pair[1]->id == leader; });

@@ -28,8 +28,8 @@ void give_own_view(Scene& scene, SourceId source);
 
 /// Says which pairs are matched, by how far their levels are from the one that leads.
 enum class MatchedLevels : uint8_t { equal, near, any };
-/// Where each view shows one ± pair, such as an orbital, the other pairs take the level and the look of the
-/// one that leads, so that they can be compared. That is the pair of `leader`, or else the first.
+/// The views that show one ± pair each, such as an orbital, take the level and the look of the pair that
+/// leads, so that they can be compared. That is the pair of `leader`, or else the first.
 void match_sign_pairs(Scene& scene, MatchedLevels matched, ItemId leader = ItemId::none);
 
 /// With no number of columns, it takes the one that makes the views largest.

@@ -115,6 +115,31 @@ TEST_CASE("Pairs whose levels are far apart are matched only when that is asked 
   CHECK(surfaces[1].level == -far);
 }
 
+TEST_CASE("Pairs are matched even if a view before them shows something else", "[gui]") {
+  Scene scene = make_scene(opened("sphere:12"));
+  for (const char* const orbital : {"orbital:12", "orbital:14"})
+    add_volume_with_surfaces(scene, opened(orbital));
+  set_panels(scene, Panels::each);
+  std::vector<Surface>& surfaces = scene.surfaces();
+  REQUIRE(surfaces.size() == 5);
+  surfaces[3].level = 1.5 * surfaces[1].level;
+  surfaces[4].level = -surfaces[3].level;
+  match_sign_pairs(scene, MatchedLevels::near);
+  CHECK(surfaces[3].level == surfaces[1].level);
+  CHECK(surfaces[4].colour == surfaces[2].colour);
+}
+
+TEST_CASE("Bone and lungs are surroundings for labels, though their levels differ in sign", "[gui]") {
+  Scene scene = make_scene(opened("head:24"));
+  Surface& bone = scene.surfaces().front();
+  bone.level = 300;
+  scene.items.add(Surface{.source = bone.source, .level = -400, .inside = Inside::below});
+  add_volume_with_surfaces(scene, opened("cells:24:4"), Defaults::window);
+  REQUIRE(scene.label_maps().size() == 1);
+  CHECK(scene.label_maps().front().opacity == 1);
+  CHECK(scene.surfaces().front().opacity < 0.1);
+}
+
 TEST_CASE("The map is rendered, and not the empty grid of a model that was opened before it", "[gui]") {
   const test::ScratchFolder folder;
   Scene scene = make_scene(opened(folder.write(

@@ -2,6 +2,7 @@
 
 #include "gui/panel.h"
 #include "gui/panels/figure/tabs.h"
+#include "gui/session/view_edits.h"
 #include "gui/widgets/widgets.h"
 
 namespace isolens::gui {
@@ -25,7 +26,7 @@ class FigurePanel {
 
 Panel figure_panel() {
   Panel panel = make_panel<FigurePanel>(Place::section, "Figure", false);
-  panel.commands.push_back({.name = "Show side by side", .run = show_side_by_side});
+  panel.commands.push_back({.name = side_by_side_command, .run = show_side_by_side});
   return panel;
 }
 
