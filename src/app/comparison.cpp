@@ -83,11 +83,12 @@ void compare_sources(const StoredScene& before, const Scene& scene, const SceneR
   for (size_t i = 0; i < std::min(before.record.volumes.size(), now.volumes.size()); ++i) {
     const std::string& hash = before.record.volumes[i].hash;
     if (hash.empty() || hash == now.volumes[i].hash) continue;
-    verdict.changes.push_back(fmt::format("the volume's hash changed: {}{} gives {}, not {}",
-                                          now.volumes[i].source, field_flags(*scene.sources[i].volume),
-                                          now.volumes[i].hash, hash));
-    if (auto change = reader_change(*scene.sources[i].volume, before.renderer))
-      verdict.changes.push_back(std::move(*change));
+    const Volume& volume = *scene.sources[i].volume;
+    verdict.changes.push_back(fmt::format("the volume's hash changed: {}{}{} gives {}, not {}",
+                                          volume.step_names.size() > 1 ? "the series of " : "",
+                                          now.volumes[i].source, field_flags(volume), now.volumes[i].hash,
+                                          hash));
+    if (auto change = reader_change(volume, before.renderer)) verdict.changes.push_back(std::move(*change));
   }
   if (before.renderer > renderer_version) {
     verdict.changes.push_back(

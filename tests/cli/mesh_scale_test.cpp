@@ -39,4 +39,14 @@ TEST_CASE_METHOD(Sandbox, "A failed test says which field of a file has changed"
              Catch::Matchers::ContainsSubstring("ball.npy --derive gradient gives"));
 }
 
+TEST_CASE_METHOD(Sandbox, "A failed test of a series does not blame its first file", "[cli]") {
+  for (const char* const name : {"step1.npy", "step2.npy"})
+    write(name, ball_npy([](double distance, int, int) { return 6 - distance; }));
+  REQUIRE(run({"render", "step1.npy", "--sequence", "all", "--frame", "1", "--level", "0", "--size", "64x48",
+               "-o", "a.png"})
+              .exit_code == 0);
+  write("step2.npy", ball_npy([](double distance, int, int) { return 4 - distance; }));
+  CHECK_THAT(run({"test", "a.png"}).out, Catch::Matchers::ContainsSubstring("the series of step1.npy gives"));
+}
+
 }  // namespace isolens::test

@@ -39,6 +39,19 @@ TEST_CASE("A second volume can be set beside the first from its notice", "[windo
   CHECK_FALSE(viewer.value("@Caption b field").empty());
 }
 
+TEST_CASE("Labels that were opened first ask for their scan only until they have one", "[window]") {
+  VirtualDisplay display;
+  const ScratchFolder home;
+  RunningViewer viewer(display, home, {"cells:12:4", "--size", "160x90"});
+  viewer.click("Add");
+  viewer.click("The labels' scan or stack…");
+  viewer.type(home.write("scan.npy", npy_header("|u1", "6, 5, 4") + lone_voxels(2)));
+  viewer.press("Return");
+  viewer.click("Add");
+  CHECK_FALSE(viewer.value("@Another volume…").empty());
+  CHECK(viewer.value("@The labels' scan or stack…").empty());
+}
+
 TEST_CASE("An empty picture blames the filter of dust, and not the level", "[window]") {
   VirtualDisplay display;
   const ScratchFolder home;

@@ -3,6 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "export/labels/region_json.h"
 #include "gui/actions/adding.h"
@@ -48,6 +49,19 @@ TEST_CASE("A statistic stays solid within translucent labels, whichever came fir
   REQUIRE(scene.surfaces().size() == 2);
   for (const Surface& surface : scene.surfaces()) CHECK(surface.opacity == 1);
   CHECK(scene.label_maps().at(0).opacity == 0.15);
+}
+
+TEST_CASE("Labels move the channels of a stack from the 3D view to the slices", "[labels]") {
+  const test::ScratchFolder folder;
+  const auto stack = std::make_shared<Volume>(VolumeInfo{.dims = {8, 8, 8}, .frames = 2});
+  stack->channels = {{.colour = Colour{255, 0, 0}}, {.colour = Colour{0, 255, 0}}};
+  auto* const values = reinterpret_cast<float*>(stack->allocate_voxels());
+  std::iota(values, values + 1024, 0.5F);
+  Scene scene = make_window_scene(stack);
+  REQUIRE(std::ranges::count(scene.renderings(), true, &VolumeRendering::visible) == 2);
+  apply_addition(scene, {.volume = one_cube_label(folder)});
+  CHECK(std::ranges::count(scene.renderings(), false, &VolumeRendering::visible) == 2);
+  CHECK(shows_slices(scene));
 }
 
 TEST_CASE("A new heat map takes the cursor to its strongest voxel, unless it is on a blob", "[labels]") {
