@@ -60,8 +60,9 @@ requirements:
     - xxhash
     - zlib
     - zlib-ng
-  # The others add themselves.
+  # The other libraries add themselves. gemmi's has no version in its name, so it must be the one that was linked.
   run:
+    - ${{ pin_compatible("gemmi", lower_bound="x.x.x", upper_bound="x.x.x") }}
   # CUDA's runtime is linked statically, so the package installs and runs with no CUDA at all.
   ignore_run_exports:
     by_name:
@@ -69,8 +70,7 @@ requirements:
       - cuda-version
       # Only libpng and the other libraries use it.
       - libzlib
-      # Only the headers of these are used.
-      - gemmi
+      # Only its headers are used.
       - glm
 
 tests:
