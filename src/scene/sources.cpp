@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <climits>
+#include <cmath>
 #include <utility>
 
 #include "scene/colours/fit_colouring.h"
@@ -169,8 +170,15 @@ void add_suggested_surfaces(Scene& scene, SourceId source, Defaults defaults) {
 
 bool shows_findings(const Scene& scene, SourceId source) {
   const auto first = std::ranges::find(scene.surfaces(), source, &Surface::source);
-  return first != scene.surfaces().end() && (scene.volume(source)->quantity == Quantity::t_or_z_statistic ||
-                                             mirror_of(scene, first - scene.surfaces().begin()));
+  if (first == scene.surfaces().end()) return false;
+  // Levels such as +3 σ and -3 σ lie about the mean, which is seldom exactly zero.
+  const auto is_about_opposite = [&](const Surface& other) {
+    constexpr double most_imbalance = 0.1;
+    return other.source == source && other.inside != first->inside &&
+           std::abs(other.level + first->level) <= most_imbalance * std::abs(first->level);
+  };
+  return scene.volume(source)->quantity == Quantity::t_or_z_statistic ||
+         std::ranges::any_of(scene.surfaces(), is_about_opposite);
 }
 
 SourceId add_volume_with_surfaces(Scene& scene, std::shared_ptr<const Volume> volume, Defaults defaults) {

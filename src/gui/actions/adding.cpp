@@ -83,7 +83,8 @@ std::string remarks_on_surfaces(const Scene& scene, const Scene& before, SourceI
   if (scene.views.size() > before.views.size()) {
     const bool is_matched =
         !scene.surfaces().empty() && !twins_of(scene, scene.surfaces().size() - 1).empty();
-    return is_matched ? "It has a view of its own, at the level of view a. " : "It has a view of its own. ";
+    return is_matched ? "It has a view of its own, at the level of the first ± pair. "
+                      : "It has a view of its own. ";
   }
   const auto translucent_in = [](const Scene& state) {
     return std::ranges::count_if(state.surfaces(), [&](const Surface& surface) {

@@ -36,9 +36,11 @@ std::vector<SuggestedSurface> opening_surfaces(const Volume& volume, int frame, 
   if (volume.derivation == Derivation::q_criterion && surfaces.size() == 2) return {surfaces.front()};
   // XSF came after release 0.1, so its command lines have no earlier default to keep.
   const bool keeps_released_default = defaults == Defaults::command_line && volume.format != "XSF";
-  if (keeps_released_default || !volume.preset_surfaces.empty() || !volume.has_voxels() ||
-      surfaces.size() > 1 || surfaces.front().inside != Inside::above)
-    return surfaces;
+  if (keeps_released_default || !volume.preset_surfaces.empty() || !volume.has_voxels()) return surfaces;
+  // Both signs were moved up, off the values that whole numbers store. Only exact opposites act as a pair.
+  if (surfaces.size() == 2 && surfaces.back().inside == Inside::below && surfaces.back().level < 0)
+    surfaces.back().level = -surfaces.front().level;
+  if (surfaces.size() > 1 || surfaces.front().inside != Inside::above) return surfaces;
   // A series keeps the level of its first step.
   if (volume.is_time_series) frame = volume.frame_at(0, volume.frame_id(frame).channel);
   const Volume& sample = volume.for_guesses();

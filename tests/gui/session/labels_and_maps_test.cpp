@@ -2,6 +2,7 @@
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
@@ -49,6 +50,29 @@ TEST_CASE("A statistic stays solid within translucent labels, whichever came fir
   REQUIRE(scene.surfaces().size() == 2);
   for (const Surface& surface : scene.surfaces()) CHECK(surface.opacity == 1);
   CHECK(scene.label_maps().at(0).opacity == 0.15);
+}
+
+TEST_CASE("Two signs whose levels are only about opposite stay solid within labels", "[labels]") {
+  Scene scene = make_scene(opened("orbital:16"));
+  REQUIRE(scene.surfaces().size() == 2);
+  scene.surfaces().back().level *= 0.97;
+  const test::ScratchFolder folder;
+  apply_addition(scene, {.volume = one_cube_label(folder)});
+  CHECK(scene.surfaces().front().opacity == 1);
+  CHECK(scene.label_maps().at(0).opacity == 0.15);
+}
+
+TEST_CASE("The two signs of a map in whole numbers open in the window as one pair", "[labels]") {
+  const test::ScratchFolder folder;
+  std::string file = "NRRD0004\ntype: int16\ndimension: 3\nsizes: 16 16 16\nencoding: ascii\n\n";
+  for (int voxel = 0; voxel < 4096; ++voxel) {
+    const glm::dvec3 place = glm::dvec3(glm::ivec3(voxel % 16, voxel / 16 % 16, voxel / 256)) - 7.5;
+    file += std::to_string(std::lround(900 * place.x * std::exp(-glm::dot(place, place) / 8))) + " ";
+  }
+  const auto lobes = opened(folder.write("lobes.nrrd", file));
+  REQUIRE(lobes->suggested_surfaces().size() == 2);
+  REQUIRE_FALSE(mirror_of(make_scene(lobes), 0));
+  CHECK(mirror_of(make_window_scene(lobes), 0) == 1);
 }
 
 TEST_CASE("Labels move the channels of a stack from the 3D view to the slices", "[labels]") {

@@ -30,7 +30,7 @@ void arrange(Workspace& workspace, Panels panels) {
     const Scene& scene = later.session.scene;
     if (std::ranges::equal(scene.surfaces(), before.surfaces(), {}, &Surface::level, &Surface::level)) return;
     later.chrome.notices.post(Notice::Kind::hint, "arrange", "The levels were matched",
-                              "The other views took the level of view a, so that they can be compared.");
+                              "The other ± pairs took the level of the first, so that they can be compared.");
   };
   edit_with_voxels(workspace,
                    {.change = [panels](Scene& scene) { arrange_views(scene, panels); }, .then = announce});
