@@ -84,10 +84,11 @@ void compare_sources(const StoredScene& before, const Scene& scene, const SceneR
     const std::string& hash = before.record.volumes[i].hash;
     if (hash.empty() || hash == now.volumes[i].hash) continue;
     const Volume& volume = *scene.sources[i].volume;
-    verdict.changes.push_back(fmt::format("the volume's hash changed: {}{}{} gives {}, not {}",
-                                          volume.step_names.size() > 1 ? "the series of " : "",
+    verdict.changes.push_back(fmt::format("the volume's hash changed: {}{} gives {}, not {}",
                                           now.volumes[i].source, field_flags(volume), now.volumes[i].hash,
                                           hash));
+    if (const size_t steps = volume.step_names.size(); steps > 1)
+      verdict.changes.push_back(fmt::format("that hash covers all {} files of the series", steps));
     if (auto change = reader_change(volume, before.renderer)) verdict.changes.push_back(std::move(*change));
   }
   if (before.renderer > renderer_version) {

@@ -46,7 +46,8 @@ TEST_CASE_METHOD(Sandbox, "A failed test of a series does not blame its first fi
                "-o", "a.png"})
               .exit_code == 0);
   write("step2.npy", ball_npy([](double distance, int, int) { return 4 - distance; }));
-  CHECK_THAT(run({"test", "a.png"}).out, Catch::Matchers::ContainsSubstring("the series of ./step1.npy"));
+  CHECK_THAT(run({"test", "a.png"}).out,
+             Catch::Matchers::ContainsSubstring("covers all 2 files of the series"));
 }
 
 }  // namespace isolens::test
