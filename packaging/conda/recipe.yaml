@@ -60,10 +60,8 @@ requirements:
     - xxhash
     - zlib
     - zlib-ng
-  # The other libraries add themselves. gemmi's has no version in its name, so it must be the one that was linked.
-  run:
-    - ${{ pin_compatible("gemmi", lower_bound="x.x.x", upper_bound="x.x.x") }}
-  # CUDA's runtime is linked statically, so the package installs and runs with no CUDA at all.
+  # The libraries add themselves to what the package needs. CUDA's runtime is linked statically, so the package installs
+  # and runs with no CUDA at all.
   ignore_run_exports:
     by_name:
       - cuda-cudart
