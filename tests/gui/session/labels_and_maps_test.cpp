@@ -62,14 +62,14 @@ TEST_CASE("Two signs whose levels are only about opposite stay solid within labe
   CHECK(scene.label_maps().at(0).opacity == 0.15);
 }
 
-TEST_CASE("The two signs of a map in whole numbers open in the window as one pair", "[labels]") {
-  const test::ScratchFolder folder;
-  std::string file = "NRRD0004\ntype: int16\ndimension: 3\nsizes: 16 16 16\nencoding: ascii\n\n";
+TEST_CASE("The two signs of a map in scaled integers open in the window as one pair", "[labels]") {
+  const auto lobes =
+      std::make_shared<Volume>(VolumeInfo{.dims = {16, 16, 16}, .type = ScalarType::i16, .slope = 0.001});
+  auto* const values = reinterpret_cast<int16_t*>(lobes->allocate_voxels());
   for (int voxel = 0; voxel < 4096; ++voxel) {
     const glm::dvec3 place = glm::dvec3(glm::ivec3(voxel % 16, voxel / 16 % 16, voxel / 256)) - 7.5;
-    file += std::to_string(std::lround(900 * place.x * std::exp(-glm::dot(place, place) / 8))) + " ";
+    values[voxel] = static_cast<int16_t>(std::lround(900 * place.x * std::exp(-glm::dot(place, place) / 8)));
   }
-  const auto lobes = opened(folder.write("lobes.nrrd", file));
   REQUIRE(lobes->suggested_surfaces().size() == 2);
   REQUIRE_FALSE(mirror_of(make_scene(lobes), 0));
   CHECK(mirror_of(make_window_scene(lobes), 0) == 1);
