@@ -24,6 +24,10 @@ std::string describe_other_crystal(const Volume& model, const Volume& map) {
       model.name, map.name, own.x, own.y, own.z, cell.x, cell.y, cell.z);
 }
 
+std::string describe_speck(const Volume& smaller, const Volume& larger) {
+  return fmt::format("{} is too small to be seen beside {}; check their units", smaller.name, larger.name);
+}
+
 }  // namespace
 
 std::string describe_mismatch(const Scene& scene, SourceId source) {
@@ -49,6 +53,10 @@ std::string describe_mismatch(const Scene& scene, SourceId source) {
   const BoundingSphere two = bounding_sphere({.sources = {{source, scene.volume(source)}}});
   if (glm::distance(one.centre, two.centre) > one.radius + two.radius)
     return fmt::format("{} and {} do not overlap", first.name, other.name);
+  // Beyond this ratio, the smaller volume covers about one pixel of a picture of both.
+  constexpr double most_size_ratio = 500;
+  if (one.radius > most_size_ratio * two.radius) return describe_speck(other, first);
+  if (two.radius > most_size_ratio * one.radius) return describe_speck(first, other);
   return {};
 }
 

@@ -157,6 +157,13 @@ TEST_CASE_METHOD(Sandbox, "An added volume keeps its own surface, in the first o
   CHECK(surfaces[0].at("area").get<double>() == Approx(7));
 }
 
+TEST_CASE_METHOD(Sandbox, "A note says that one volume is a speck beside the other", "[scenes]") {
+  const auto speck = ContainsSubstring("orbital:12 is too small to be seen beside head:12");
+  CHECK_THAT(run({"mesh", "head:12", "--add", "orbital:12"}).err, speck);
+  CHECK_THAT(run({"mesh", "orbital:12", "--add", "head:12"}).err, speck);
+  CHECK_THAT(run({"mesh", "head:12", "--add", "head:24"}).err, !ContainsSubstring("too small"));
+}
+
 TEST_CASE("More levels leave an added volume a colour of its own", "[scenes]") {
   OpenedScene both = opened("sphere:8", {{.input = "gyroid:8"}});
   apply_settings({{"level", {"0", "1"}}}, both.scene, {.added_surfaces = both.added_surfaces});
