@@ -135,11 +135,11 @@ using Surfaces = std::vector<SuggestedSurface>;
 /// A sign that has no values as large gets no surface.
 Surfaces both_signs(const Survey& survey, const Estimate& size, Colour positive = positive_colour,
                     Colour negative = negative_colour) {
-  Surfaces surfaces{{survey.round_level(size), Inside::above, positive},
-                    {survey.round_level({-size.level, size.tolerance}), Inside::below, negative}};
-  if (surfaces.back().level <= survey.range.min) surfaces.pop_back();
-  if (surfaces.size() > 1 && surfaces.front().level >= survey.range.max) surfaces.erase(surfaces.begin());
-  return surfaces;
+  const SuggestedSurface upper{survey.round_level(size), Inside::above, positive};
+  const SuggestedSurface lower{survey.round_level({-size.level, size.tolerance}), Inside::below, negative};
+  if (lower.level <= survey.range.min) return {upper};
+  if (upper.level >= survey.range.max) return {lower};
+  return {upper, lower};
 }
 
 /// This is the value that chance passes once in a thousand voxels, which is where maps are usually cut.
