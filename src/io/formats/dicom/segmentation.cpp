@@ -104,7 +104,8 @@ SegmentRuns read_runs(const DicomFile& file, const SparseStack& stack, double le
     if (shape.element.size == 2) {
       std::memcpy(values.data(), bytes.data(), bytes.size());
     } else {
-      std::ranges::transform(bytes, values.begin(), std::to_integer<uint16_t>);
+      std::ranges::transform(bytes, values.begin(),
+                             [](std::byte value) { return std::to_integer<uint16_t>(value); });
     }
     const uint16_t own =
         is_label_map ? 0

@@ -211,8 +211,7 @@ StoredArray describe_array(const SliceShape& shape, const TiffStack& stack) {
 
 /// tifffile fills its pages from the last axes, whichever they are. Returns how many components then come
 /// before x, or nothing unless it named x, y and z of this array.
-std::optional<size_t> apply_tifffile_axes(const TiffFile& file, StoredArray& array,
-                                          std::optional<size_t>& channel_axis) {
+std::optional<size_t> apply_tifffile_axes(const TiffFile& file, StoredArray& array, size_t& channel_axis) {
   std::vector<uint64_t> sizes = tifffile_shape(file);
   std::string axes = tifffile_axes(file);
   const auto is_named_once = [&](char axis) { return std::ranges::count(axes, axis) == 1; };
@@ -227,8 +226,7 @@ std::optional<size_t> apply_tifffile_axes(const TiffFile& file, StoredArray& arr
   array.sizes = sizes;
   array.spatial_axes = {axes.find('x'), axes.find('y'), axes.find('z')};
   // A first axis of channels is that of the components.
-  channel_axis.reset();
-  if (const size_t axis = axes.find('c', 1); axis != std::string::npos) channel_axis = axis;
+  channel_axis = axes.find('c', 1);
   return std::ranges::min(array.spatial_axes) > 0 ? sizes[0] : 1;
 }
 
@@ -294,7 +292,7 @@ Volume read_tiff(Source& source, ReadRequest& request) {
       [&](const TiffFile& holder, size_t plane, size_t /*end*/) { first = files.page(holder, plane); });
   StoredArray array = describe_array(first.shape, *stack);
   size_t components = first.shape.channels;
-  std::optional<size_t> channel_axis;
+  size_t channel_axis = std::string::npos;
   if (stack->channel_axis) channel_axis = *stack->channel_axis + array.sizes.size() - stack->sizes.size();
   if (!first.is_planar) {
     components = apply_tifffile_axes(file, array, channel_axis).value_or(components);
@@ -320,7 +318,7 @@ Volume read_tiff(Source& source, ReadRequest& request) {
     adopt_array(array, std::move(bytes), volume, source.progress());
   }
   volume.is_time_series = is_ome(file.description()) || is_imagej(file.description());
-  if (channel_axis) set_channel_axis(array, *channel_axis, stack->channels, volume);
+  if (channel_axis != std::string::npos) set_channel_axis(array, channel_axis, stack->channels, volume);
   if (std::cmp_not_equal(volume.frame_names.size(), volume.frames)) volume.frame_names.clear();
   file.warn_if_turned(volume.warnings);
   warn_of_density(file.density(), request, volume);
