@@ -43,6 +43,8 @@ def python(*arguments, check=True):
 def script(text, check=True):
     """Runs in another interpreter, which has isolens, NumPy and `ball`."""
     start = f"import sys; sys.path.append({str(Path(__file__).parent)!r})\n"
+    # A shell's background job inherits that Ctrl+C is ignored, and Python would leave it so.
+    start += "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
     start += "import isolens, numpy as np\nfrom support import ball\n"
     return python("-c", start + textwrap.dedent(text), check=check)
 
