@@ -1,5 +1,6 @@
 #include "io/derive/differences.h"
 
+#include <algorithm>
 #include <array>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>

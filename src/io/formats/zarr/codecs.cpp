@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <utility>
 
 #include "io/decode/byte_order.h"
 #include "io/decode/message.h"
