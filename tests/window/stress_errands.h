@@ -2,6 +2,7 @@
 // feature open to the random input that follows.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
